@@ -1,0 +1,20 @@
+//! What is bundled.
+
+use crate::link::{bundled_names, bundled_text};
+use crate::model::FileId;
+use crate::syntax::{self, Form};
+
+/// Each bundled game with its summary, then each house rule with its sentence.
+pub fn catalogue() -> Vec<(&'static str, String)> {
+    let describe = |name: &'static str| {
+        let declarations = syntax::parse(FileId::new(0), bundled_text(name)?, &mut Vec::new());
+        declarations.into_iter().find_map(|declaration| match declaration.form {
+            Form::Game { summary, .. } => Some((false, name, summary)),
+            Form::Rule(rule) if name.contains("/house/") => Some((true, name, rule.sentence)),
+            _ => None,
+        })
+    };
+    let mut found: Vec<_> = bundled_names().into_iter().filter_map(describe).collect();
+    found.sort();
+    found.into_iter().map(|(_, name, words)| (name, words)).collect()
+}

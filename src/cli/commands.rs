@@ -1,0 +1,172 @@
+//! The commands that start with a colon.
+
+use std::path::Path;
+
+use super::arguments::Start;
+use super::disk;
+use super::session::{Session, fresh_seed};
+use crate::game::{Detail, Error, Input};
+use crate::model::*;
+
+/// Each command, what follows it, and what it does.
+pub const COMMANDS: [(&str, &str, &str); 15] = [
+    (":help", "", "this list"),
+    (":board", "", "draw the position again"),
+    (":moves", "[CELL]", "the legal moves, or those from one cell"),
+    (":why", "MOVE", "why a move is not legal"),
+    (":undo", "", "take back your last move"),
+    (":hint", "", "the move that a bot would make"),
+    (":rules", "", "the rules in force"),
+    (":log", "", "the game so far"),
+    (":trace", "", "all that the last moves changed, hook by hook"),
+    (":eval", "EXPRESSION", "work something out, as in `:eval count(pieces)`"),
+    (":reload", "", "read the rule files again, and replay the game"),
+    (":save", "FILE", "save the game, with its rules"),
+    (":load", "FILE", "go on with a saved game"),
+    (":play", "GAME", "start another game"),
+    (":quit", "", "leave"),
+];
+
+pub enum Reply {
+    Text(String),
+    /// The game is another now, and should be drawn.
+    Changed(String),
+    Quit,
+}
+
+impl Session {
+    /// Carries out one line of input, whatever it is.
+    pub fn submit(&mut self, line: &str) -> Result<Reply, Error> {
+        let line = line.trim();
+        if !line.starts_with(':') {
+            self.game.play_line(line, self.voice())?;
+            return Ok(Reply::Changed(String::new()));
+        }
+        let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
+        let word = match word.to_lowercase().as_str() {
+            ":q" | ":exit" => ":quit".into(),
+            ":?" | ":h" => ":help".into(),
+            other => other.to_string(),
+        };
+        let &(command, takes, _) = COMMANDS.iter().find(|(name, ..)| *name == word).ok_or_else(|| {
+            let problem = Problem::new(format!("there is no command `{}`", String::from_iter(word.chars().take(40))));
+            problem.hint("`:help` lists them").maybe_hint(did_you_mean(&word, COMMANDS.map(|(name, ..)| name)))
+        })?;
+        if takes.is_empty() != rest.is_empty() && !takes.starts_with('[') {
+            let what = if takes.is_empty() { "takes nothing after it" } else { "needs something after it" };
+            return Err(Problem::new(format!("`{command}` {what}")).hint(format!("write `{}`", format!("{command} {takes}").trim_end())).into());
+        }
+        self.command(command, rest)
+    }
+
+    fn command(&mut self, command: &str, rest: &str) -> Result<Reply, Error> {
+        let path = Path::new(rest.trim_matches(['"', '\'']));
+        Ok(Reply::Text(match command {
+            ":help" => help(),
+            ":board" => return Ok(Reply::Changed(String::new())),
+            ":moves" => self.moves(rest)?,
+            ":why" => self.game.why(rest, self.voice())?,
+            ":undo" => return self.undo(),
+            ":hint" => {
+                self.need_turn()?;
+                let chosen = crate::bots::RandomBot::new(self.game.setup.seed ^ self.game.inputs.len() as u64).choose(&self.game);
+                chosen.map_or("There is no move to make.".into(), |chosen| format!("A random bot would play {}.", self.game.spell(&chosen)))
+            }
+            ":rules" => self.game.rulebook()?,
+            ":log" => self.log(0, Detail::Table),
+            ":trace" => self.log(self.last_own_input().map_or(self.game.log.len() - 1, |input| input + 1), Detail::Trace),
+            ":eval" => self.game.evaluate(rest, self.person(), self.viewer())?,
+            ":reload" => return self.reload(),
+            ":save" => {
+                disk::write(path, &self.game.save()?)?;
+                printable(&format!("Saved to {}.", path.display()))
+            }
+            ":load" => {
+                self.switch_to(disk::load(path)?);
+                return Ok(Reply::Changed(printable(&format!("Loaded {}, after {}.", self.game.title(), counted(self.game.inputs.len(), "move")))));
+            }
+            ":play" => {
+                self.switch_to(Start::default().game(&path.to_string_lossy(), fresh_seed())?);
+                return Ok(Reply::Changed(self.welcome()));
+            }
+            _ => return Ok(Reply::Quit),
+        }))
+    }
+
+    pub fn welcome(&self) -> String {
+        let people = listed(self.humans.iter().map(|&seat| self.game.components().seat_name(seat)), "and");
+        let seats = match self.humans.len() {
+            0 => "Bots play every seat.".into(),
+            all if all == self.game.seats().len() => "People play every seat.".into(),
+            1 => format!("You are {people}, against random bots."),
+            _ => format!("People play {people}, and random bots the rest."),
+        };
+        printable(&format!("{}. {seats} Type :help for help.", self.game.title()))
+    }
+
+    fn need_turn(&self) -> Result<(), Error> {
+        match (self.game.decider(), self.viewer()) {
+            (None, _) => Err(Problem::new("the game is over").into()),
+            (Some(decider), Some(viewer)) if decider != viewer => Err(Problem::new(format!("it is {}'s turn", self.game.components().seat_name(decider))).into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn moves(&mut self, cell: &str) -> Result<String, Error> {
+        self.need_turn()?;
+        let (mut legal, board) = (self.game.legal.clone(), &self.game.components().board);
+        if !cell.is_empty() {
+            let cell = board.named(&cell.to_lowercase()).ok_or_else(|| Problem::new(format!("there is no cell `{cell}`")))?;
+            legal.retain(|chosen| self.game.first_cell(chosen) == Some(cell));
+        }
+        let moves = if legal.is_empty() { "There are none.".into() } else { textwrap::fill(&self.game.spell_all(&legal).join(", "), 96) };
+        let asides = self.person().or(self.game.decider()).filter(|_| cell.is_empty()).map(|seat| self.game.asides(seat)).unwrap_or_default();
+        Ok(if asides.is_empty() { moves } else { format!("{moves}\nAt any time: {}", self.game.spell_all(&asides).join(", ")) })
+    }
+
+    fn log(&self, from: usize, detail: Detail) -> String {
+        let lines: Vec<_> = self.game.log[from..].iter().flat_map(|entry| self.game.story(entry, self.viewer(), detail)).collect();
+        if lines.is_empty() { "Nothing has happened yet.".into() } else { lines.join("\n") }
+    }
+
+    /// With no people, the last input of all.
+    fn last_own_input(&self) -> Option<usize> {
+        let is_own = |entry: &crate::game::Entry| self.humans.is_empty() || entry.by.as_ref().is_none_or(|(seat, _)| self.humans.contains(seat));
+        self.game.log[1..].iter().rposition(is_own)
+    }
+
+    fn undo(&mut self) -> Result<Reply, Error> {
+        if self.takes_turns_in_secret() {
+            return Err(Problem::new("there is no undo when several people have secrets").hint("`--open` plays with everything face up").into());
+        }
+        let last = self.last_own_input().ok_or_else(|| Problem::new("there is nothing to undo"))?;
+        let undone = match &self.game.inputs[last] {
+            Input::Move(_, text) | Input::Attempt(_, text) => text.clone(),
+            Input::Declare(_) => "the new rule".into(),
+        };
+        self.switch_to(self.game.rewound(last)?);
+        Ok(Reply::Changed(format!("Took back {undone}.")))
+    }
+
+    fn reload(&mut self) -> Result<Reply, Error> {
+        let (game, stopped) = self.game.reloaded()?;
+        let (kept, all) = (game.inputs.len(), self.game.inputs.len());
+        // Why another seat's move is no longer legal is that seat's business.
+        let why = stopped.map(|error| if self.viewer().is_some() { "the next is no longer legal".into() } else { error.to_string() });
+        self.switch_to(game);
+        Ok(Reply::Changed(match why {
+            None => format!("Reloaded, and replayed {}.", counted(all, "move")),
+            Some(why) => format!("Reloaded, and replayed {kept} of {}. Stopped {why}", counted(all, "move")).replace("Stopped the", "Stopped: the"),
+        }))
+    }
+}
+
+fn help() -> String {
+    let commands = COMMANDS.map(|(name, takes, does)| format!("  {:18}{does}\n", format!("{name} {takes}")));
+    format!(
+        "Type a move, such as `e2e4`, `play Qd` or `pass`. Put `;` between several, and `SEAT:` before one\n\
+         to name who makes it. Tab completes moves and commands.\n\n{}\n\
+         A line that starts with `rule`, `replace`, `repeal` or `use` changes the rules from now on.",
+        commands.concat()
+    )
+}

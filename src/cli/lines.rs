@@ -1,0 +1,105 @@
+//! Lines of input, from a person or from a pipe.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::path::PathBuf;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config, Editor};
+
+use super::completion::Completion;
+use crate::model::limits;
+
+pub enum Line {
+    Text(String),
+    Cancelled,
+    End,
+}
+
+pub enum Lines {
+    Terminal(Box<Editor<Completion, FileHistory>>),
+    /// With the lines that were read ahead.
+    Pipe(VecDeque<String>),
+}
+
+fn history_file() -> Option<PathBuf> {
+    Some(std::env::home_dir()?.join(".houserules_history"))
+}
+
+impl Lines {
+    pub fn piped() -> Lines {
+        Lines::Pipe(VecDeque::new())
+    }
+
+    pub fn open() -> io::Result<Lines> {
+        if !io::stdin().is_terminal() {
+            return Ok(Lines::piped());
+        }
+        let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
+        let mut editor = Editor::with_config(config).map_err(io::Error::other)?;
+        editor.set_helper(Some(Completion::default()));
+        // History is a convenience, which a missing or read-only home only does without.
+        history_file().map(|file| editor.load_history(&file));
+        Ok(Lines::Terminal(Box::new(editor)))
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Lines::Terminal(_))
+    }
+
+    pub fn offer(&mut self, words: Vec<String>) {
+        if let Lines::Terminal(editor) = self {
+            editor.set_helper(Some(Completion::new(words)));
+        }
+    }
+
+    /// Leaves nothing of one person's turn for the next to find, on the screen or in the history.
+    pub fn wipe(&mut self) -> io::Result<()> {
+        let Lines::Terminal(editor) = self else { return Ok(()) };
+        editor.set_helper(Some(Completion::default()));
+        editor.clear_history().and_then(|()| editor.clear_screen()).map_err(io::Error::other)?;
+        io::Write::write_all(&mut io::stdout(), b"\x1b[3J")
+    }
+
+    /// A piped line goes back, to be read again.
+    pub fn unread(&mut self, line: String) {
+        if let Lines::Pipe(ahead) = self {
+            ahead.push_front(line);
+        }
+    }
+
+    pub fn read(&mut self, prompt: &str) -> io::Result<Line> {
+        match self {
+            Lines::Pipe(ahead) => ahead.pop_front().map_or_else(read_piped, |line| Ok(Line::Text(line))),
+            Lines::Terminal(editor) => match editor.readline(prompt) {
+                Ok(line) => Ok(Line::Text(line)),
+                Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
+                Err(ReadlineError::Eof) => Ok(Line::End),
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => Ok(Line::Cancelled),
+                Err(error) => Err(io::Error::other(error)),
+            },
+        }
+    }
+}
+
+impl Drop for Lines {
+    fn drop(&mut self) {
+        if let (Lines::Terminal(editor), Some(file)) = (self, history_file()) {
+            editor.append_history(&file).ok();
+        }
+    }
+}
+
+/// Of a line that is too long, only enough is kept to tell that it is.
+fn read_piped() -> io::Result<Line> {
+    let (mut stdin, mut bytes) = (io::stdin().lock(), Vec::new());
+    let most = 4 * limits::LINE_CHARACTERS + 8;
+    if stdin.by_ref().take(most as u64).read_until(b'\n', &mut bytes)? == 0 {
+        return Ok(Line::End);
+    }
+    if bytes.len() == most && bytes.last() != Some(&b'\n') {
+        stdin.skip_until(b'\n')?;
+    }
+    Ok(Line::Text(encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.trim_end_matches(['\r', '\n']).into()))
+}

@@ -1,0 +1,54 @@
+//! The commands and the REPL. Nothing else touches files, the terminal or the clock.
+
+mod arguments;
+mod commands;
+mod completion;
+mod disk;
+mod json;
+mod lines;
+mod output;
+mod repl;
+mod reports;
+mod session;
+mod testing;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use arguments::{Arguments, Command};
+use output::{Done, Failure};
+
+/// Runs the `houserules` command.
+pub fn main() -> ExitCode {
+    match run(Arguments::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading has seen enough.
+        Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            match failure {
+                Failure::Game(error) => output::complain(&error),
+                Failure::Output(error) => output::complain(&crate::model::Problem::new(format!("cannot go on: {error}")).into()),
+                Failure::Reported => {}
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Option<Command>) -> Done {
+    match command {
+        None if std::io::stdin().is_terminal() => repl::lobby(),
+        None => Arguments::command().error(clap::error::ErrorKind::MissingSubcommand, "name a command, such as `houserules play bastardo`").exit(),
+        Some(Command::Games) => output::say(&reports::games()),
+        Some(Command::Play(play)) if play.json => json::play(&play),
+        Some(Command::Play(play)) => repl::play(&play),
+        Some(Command::Check { game, strict, json }) => reports::check(&game, strict, json),
+        Some(Command::Test(test)) => testing::test(&test),
+        Some(Command::Rules { game }) => output::say(&game.start()?.rulebook()?),
+        Some(Command::Perft { game, depth, divide }) => reports::perft(&game, depth, divide),
+        Some(Command::Bench { game, games, count, json }) => reports::bench(&game, games, count, json),
+        Some(Command::Bytecode { game, plain }) => output::say(&crate::analysis::listing(&game.start()?, !plain)?),
+    }
+}

@@ -1,0 +1,183 @@
+//! The loop that reads a line, carries it out, lets the bots move, and draws the result.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::arguments::{Play, Start};
+use super::commands::Reply;
+use super::lines::{Line, Lines};
+use super::output::{Done, Failure, complain, say, stdout_has_colour};
+use super::session::{Session, fresh_seed};
+use super::{disk, reports};
+use crate::model::{Problem, Seat, limits, listed};
+use crate::syntax;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+struct Repl {
+    session: Session,
+    lines: Lines,
+    colour: bool,
+}
+
+pub fn play(play: &Play) -> Done {
+    Repl::run(Session::start(play)?, Lines::open()?)
+}
+
+/// Asks which game to play.
+pub fn lobby() -> Done {
+    let mut lines = Lines::open()?;
+    say(&format!("{}\nType the name of a game or of a rule file, or :load FILE.", reports::games()))?;
+    lines.offer(crate::analysis::catalogue().into_iter().map(|(name, _)| name.into()).collect());
+    loop {
+        let game = match lines.read("houserules> ")? {
+            Line::End => return Ok(()),
+            Line::Cancelled => continue,
+            Line::Text(line) => match line.trim().split_once(' ').unwrap_or(("", line.trim())) {
+                (_, "") => continue,
+                ("", ":quit" | ":q" | ":exit") => return Ok(()),
+                ("", command) if command.starts_with(':') => Err(Problem::new("no game has started").hint("type its name, as in `bastardo`, or :quit").into()),
+                (":load", path) => disk::load(path.trim().as_ref()),
+                ("" | ":play" | "play" | "use", name) => Start::default().game(name.trim(), fresh_seed()),
+                _ => Start::default().game(line.trim(), fresh_seed()),
+            },
+        };
+        match game {
+            Ok(game) => return Repl::run(Session::new(game, vec![Seat::new(0)], false), lines),
+            Err(error) => complain(&error),
+        }
+    }
+}
+
+impl Repl {
+    fn run(session: Session, lines: Lines) -> Done {
+        if lines.is_terminal() {
+            ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).map_err(std::io::Error::other)?;
+        }
+        let mut repl = Repl { colour: lines.is_terminal() && stdout_has_colour(), session, lines };
+        say(&repl.session.welcome())?;
+        let mut step = repl.go_on();
+        loop {
+            match step {
+                Err(Failure::Game(error)) if repl.lines.is_terminal() => complain(&error),
+                other => other?,
+            }
+            let Some(line) = repl.read()? else { return Ok(()) };
+            let played = repl.session.game.inputs.len();
+            step = match repl.session.submit(&line) {
+                Ok(Reply::Quit) => return Ok(()),
+                Ok(Reply::Text(text)) => say(&text),
+                Ok(Reply::Changed(text)) if text.is_empty() => repl.go_on(),
+                Ok(Reply::Changed(text)) => say(&text).and_then(|()| repl.go_on()),
+                Err(error) if error.was_punished() || repl.lines.is_terminal() && repl.session.game.inputs.len() > played => {
+                    complain(&error);
+                    repl.go_on()
+                }
+                Err(error) => Err(error.into()),
+            };
+        }
+    }
+
+    /// The next thing to do. A declaration goes on until its brackets are closed.
+    fn read(&mut self) -> Result<Option<String>, Failure> {
+        let game = &self.session.game;
+        let mut text = String::new();
+        loop {
+            let prompt = if text.is_empty() { format!("{}> ", game.turn().unwrap_or("over")) } else { "  ... ".into() };
+            let line = match self.lines.read(&prompt)? {
+                Line::End => return Ok(Some(text).filter(|text| !text.is_empty())),
+                Line::Cancelled => {
+                    text.clear();
+                    continue;
+                }
+                Line::Text(line) => line,
+            };
+            let is_idle = line.trim().starts_with("//") || line.trim().is_empty() && !self.lines.is_terminal();
+            if text.is_empty() && is_idle {
+                continue;
+            }
+            if !text.is_empty() && !syntax::is_unfinished(&text) && !line.trim_start().starts_with(['{', '"']) {
+                self.lines.unread(line);
+                return Ok(Some(text));
+            }
+            text += &line;
+            // A script may put a rule's brace on the next line.
+            let may_have_body = !self.lines.is_terminal() && text.trim_end().ends_with('"');
+            if !game.is_declaration(&text) || !(syntax::is_unfinished(&text) || may_have_body) || text.len() > limits::FILE_BYTES {
+                return Ok(Some(text));
+            }
+            text.push('\n');
+        }
+    }
+
+    /// Lets the bots move until a person must decide, and shows that person the game.
+    fn go_on(&mut self) -> Done {
+        INTERRUPTED.store(false, Ordering::Relaxed);
+        let (mut round, mut moves, mut trouble) = (self.session.game.round(), 0, None);
+        while self.session.game.decider().is_some_and(|seat| !self.session.humans.contains(&seat)) && trouble.is_none() {
+            if !self.session.takes_turns_in_secret() {
+                self.tell()?;
+            }
+            let Session { game, bot, .. } = &mut self.session;
+            moves = if game.round() == std::mem::replace(&mut round, game.round()) { moves + 1 } else { 1 };
+            let pause = match moves > limits::BOT_MOVES {
+                true => Some(format!("The round is unfinished after {} moves by bots alone.", limits::BOT_MOVES)),
+                false => INTERRUPTED.load(Ordering::Relaxed).then(|| "The bots have paused. Press Enter to let them go on.".into()),
+            };
+            if let Some(pause) = pause {
+                return self.draw().and_then(|()| say(&pause));
+            }
+            trouble = bot.play(game).err();
+        }
+        self.hand_over()?;
+        self.draw()?;
+        trouble.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// Passes the keyboard to whoever must decide, with the screen wiped in between.
+    fn hand_over(&mut self) -> Done {
+        let session = &self.session;
+        let next = session.game.decider().filter(|seat| session.takes_turns_in_secret() && session.humans.contains(seat) && session.keyboard != Some(*seat));
+        let Some(next) = next else { return Ok(()) };
+        let name = session.game.components().seat_name(next).to_string();
+        self.tell()?;
+        if self.lines.is_terminal() {
+            self.lines.read(&format!("Press Enter to clear the screen for {name}. "))?;
+            self.lines.wipe()?;
+            self.lines.read(&format!("{name}, press Enter when only you can see. "))?;
+        } else {
+            say(&format!("\n---- for {name} alone ----"))?;
+        }
+        self.session.keyboard = Some(next);
+        Ok(())
+    }
+
+    fn tell(&mut self) -> Done {
+        for (mover, line) in self.session.news() {
+            say(&match mover.zip(line.split_once(':')) {
+                Some((seat, (name, rest))) => format!("{}:{rest}", self.session.game.paint_seat(seat, name, self.colour)),
+                None => line,
+            })?;
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Done {
+        self.tell()?;
+        let seat = self.session.viewer();
+        let game = &mut self.session.game;
+        let view = game.view_of(seat)?;
+        let mut text = format!("\n{}", game.picture(&view, self.colour));
+        if let Some(question) = &view.question {
+            let options = (!view.moves.is_empty()).then(|| format!(" Type {}.", listed(&view.moves, "or")));
+            text += &format!("\n{}{}\n", question.text, options.unwrap_or_default());
+        }
+        if view.over {
+            text += &format!("\n{}\n", game.result());
+        }
+        say(&text)?;
+        let person = self.session.person().or(self.session.game.decider());
+        let asides = person.map(|seat| self.session.game.asides(seat)).unwrap_or_default();
+        self.lines.offer([view.moves, self.session.game.spell_all(&asides)].concat());
+        if self.lines.is_terminal() { say("") } else { Ok(()) }
+    }
+}

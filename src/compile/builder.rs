@@ -1,0 +1,322 @@
+//! Builds the core form, folding what is known as it goes.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::node::*;
+use super::plan::{Plan, Slots};
+use crate::model::{self, BitSet, Bits, Components, NONE, Sort, Type, Word};
+use crate::vm::{Outcome, Routine};
+
+pub struct Builder<'a> {
+    pub components: &'a Components,
+    pub slots: &'a Slots,
+    /// Without it, only constants are folded.
+    pub optimised: bool,
+    vars: Cell<u32>,
+    /// Nodes that may still be copied by inlining and unrolling, so that no file makes them grow without end.
+    budget: Cell<usize>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(plan: &'a Plan, optimised: bool) -> Builder<'a> {
+        Builder { components: &plan.components, slots: &plan.slots, optimised, vars: Cell::new(0), budget: Cell::new(400_000) }
+    }
+
+    pub fn fresh(&self, ty: Type) -> Var {
+        Var { id: self.vars.replace(self.vars.get() + 1), ty }
+    }
+
+    pub fn afford(&self, nodes: usize) -> bool {
+        self.budget.get().checked_sub(nodes).map(|left| self.budget.set(left)).is_some()
+    }
+
+    pub fn make(&self, form: Form, parts: Vec<Node>) -> Node {
+        self.simplify(&form, &parts).unwrap_or_else(|| Node::new(form, parts))
+    }
+
+    pub fn op<const N: usize>(&self, form: Form, parts: [&Node; N]) -> Node {
+        self.make(form, parts.map(Node::clone).into())
+    }
+
+    pub fn routine<const N: usize>(&self, routine: Routine, parts: [&Node; N]) -> Node {
+        self.op(Form::Do(routine), parts)
+    }
+
+    pub fn at(&self, slot: Slot, index: &Node) -> Node {
+        self.op(Form::Load(slot), [index])
+    }
+
+    pub fn store(&self, slot: Slot, value: &Node) -> Node {
+        self.op(Form::Store(slot), [value])
+    }
+
+    pub fn choose(&self, condition: &Node, then: &Node, otherwise: &Node) -> Node {
+        self.op(Form::If, [condition, then, otherwise])
+    }
+
+    pub fn when(&self, condition: &Node, then: &Node) -> Node {
+        self.choose(condition, then, &nothing())
+    }
+
+    pub fn not(&self, condition: &Node) -> Node {
+        self.choose(condition, &truth(false), &truth(true))
+    }
+
+    pub fn and(&self, a: &Node, b: &Node) -> Node {
+        self.choose(a, b, &truth(false))
+    }
+
+    pub fn or(&self, a: &Node, b: &Node) -> Node {
+        self.choose(a, &truth(true), b)
+    }
+
+    pub fn equal(&self, a: &Node, b: &Node) -> Node {
+        self.op(Form::Equal(0), [a, b])
+    }
+
+    pub fn is_none(&self, value: &Node) -> Node {
+        self.equal(value, &word(NONE))
+    }
+
+    pub fn sequence(&self, steps: impl IntoIterator<Item = Node>) -> Node {
+        self.make(Form::Sequence, steps.into_iter().collect())
+    }
+
+    /// Joins many in a balanced tree, keeping their order.
+    pub fn join(&self, nodes: &[Node], none: Node, join: fn(&Self, &Node, &Node) -> Node) -> Node {
+        match nodes {
+            [] => none,
+            [only] => only.clone(),
+            _ => {
+                let (left, right) = nodes.split_at(nodes.len() / 2);
+                join(self, &self.join(left, none.clone(), join), &self.join(right, none, join))
+            }
+        }
+    }
+
+    pub fn all(&self, conditions: &[Node]) -> Node {
+        self.join(conditions, truth(true), Self::and)
+    }
+
+    pub fn any_of(&self, conditions: &[Node]) -> Node {
+        self.join(conditions, truth(false), Self::or)
+    }
+
+    /// The conditions that must all hold for this one to hold (or, if not `holds`, to fail).
+    pub fn conjuncts(&self, condition: &Node, holds: bool, found: &mut Vec<Node>) {
+        let fails = Some(Word::from(!holds));
+        match (&condition.form, &condition.parts[..]) {
+            (Form::If, [test, then, otherwise]) if then.word() == fails || otherwise.word() == fails => {
+                let passes = otherwise.word() == fails;
+                self.conjuncts(test, passes, found);
+                self.conjuncts(if passes { then } else { otherwise }, holds, found);
+            }
+            _ if condition.word() == Some(holds.into()) => {}
+            _ => found.push(if holds { condition.clone() } else { self.not(condition) }),
+        }
+    }
+
+    /// Works a value out once, for `body` to use as often as it likes.
+    pub fn with(&self, value: &Node, ty: Type, body: impl FnOnce(&Node) -> Node) -> Node {
+        if value.is_constant() {
+            return body(value);
+        }
+        let name = self.fresh(ty);
+        self.op(Form::Let(name), [value, &body(&var(name))])
+    }
+
+    /// Whether `value` can stand for `name` throughout `body`.
+    fn can_inline(&self, name: Var, value: &Node, body: &Node) -> bool {
+        fn uses(node: &Node, name: Var, in_loop: bool) -> usize {
+            match node.form {
+                _ if !node.mentions(name) => 0,
+                Form::Var(_) => 1 + usize::from(in_loop),
+                _ => {
+                    let loops = |at| matches!((&node.form, at), (Form::Fold(..) | Form::For(_), 1..) | (Form::While, _));
+                    node.parts.iter().enumerate().map(|(at, part)| uses(part, name, in_loop || loops(at))).sum()
+                }
+            }
+        }
+        let undisturbed = value.does.reads & (body.does.writes | body.does.imagines) == 0;
+        let small = value.size <= 12 && !value.does.costly;
+        match value.form {
+            Form::Word(_) | Form::Set(_) | Form::Var(_) => true,
+            _ if value.does.acts || value.does.may_fault && body.does.acts => false,
+            _ if !body.mentions(name) => true,
+            _ => undisturbed && value.depth + body.depth < 200 && (small || uses(body, name, false) == 1) && self.afford(value.size),
+        }
+    }
+
+    /// Replaces each of some nodes, and simplifies what holds them.
+    pub fn replace(&self, node: &Node, changes: &[(Node, Node)]) -> Node {
+        if !changes.iter().any(|(old, _)| old.free.iter().all(|id| node.free.contains(id))) {
+            return node.clone();
+        }
+        if let Some((_, new)) = changes.iter().find(|(old, _)| old == node) {
+            return new.clone();
+        }
+        let Some((first, rest)) = node.parts.split_first() else { return node.clone() };
+        let first = self.replace(first, changes);
+        if let (Form::If, Some(holds)) = (&node.form, first.word()) {
+            return self.replace(&rest[usize::from(holds == 0)], changes);
+        }
+        let (mut form, mut changes) = (node.form.clone(), std::borrow::Cow::from(changes));
+        // A new name for the copy, so that it can capture nothing.
+        if let Form::Let(name) | Form::Fold(_, name) | Form::For(name) = &mut form {
+            let old = std::mem::replace(name, self.fresh(name.ty));
+            changes.to_mut().insert(0, (var(old), var(*name)));
+        }
+        self.make(form, [first].into_iter().chain(rest.iter().map(|part| self.replace(part, &changes))).collect())
+    }
+
+    pub fn put_for(&self, node: &Node, name: Var, value: &Node) -> Node {
+        self.replace(node, &[(var(name), value.clone())])
+    }
+
+    /// The value of a node for each value of `name`, absent first, if it depends on nothing else.
+    pub fn tabulate(&self, node: &Node, name: Var) -> Option<Vec<Node>> {
+        let Type::One(sort) = name.ty else { return None };
+        let size = self.components.size(sort);
+        if !self.optimised || size == 0 || node.free != [name.id] || node.does.reads != 0 || !node.does.is_harmless() || !self.afford(size * node.size / 8) {
+            return None;
+        }
+        let first = if sort.can_be_absent() { NONE } else { 0 };
+        (NONE..size as Word).map(|value| Some(self.put_for(node, name, &word(value.max(first)))).filter(Node::is_constant)).collect()
+    }
+
+    pub fn table(&self, values: impl IntoIterator<Item = Node>, index: &Node) -> Node {
+        self.op(Form::Table(values.into_iter().collect::<Rc<_>>()), [index])
+    }
+
+    pub fn every(&self, sort: Sort) -> Node {
+        set(self.components.every(sort))
+    }
+
+    fn simplify(&self, form: &Form, parts: &[Node]) -> Option<Node> {
+        let words = || Some((parts[0].word()?, parts[1].word()?));
+        match (form, parts) {
+            (Form::Add, [a, b]) if b.word() == Some(0) => Some(a.clone()),
+            (Form::Add, _) => words().and_then(|(a, b)| a.checked_add(b)).map(word),
+            (Form::Subtract, _) => words().and_then(|(a, b)| a.checked_sub(b)).map(word),
+            (Form::Less, _) => self.less(&parts[0], &parts[1]),
+            (Form::Equal(_), [a, b]) => self.same(form, a, b),
+            (Form::If, [condition, then, otherwise]) => self.branch(condition, then, otherwise),
+            (Form::Let(name), [value, body]) => self.can_inline(*name, value, body).then(|| self.put_for(body, *name, value)),
+            (Form::Table(values), [index]) => match index.word() {
+                Some(index) => values.get((index + 1) as usize).cloned(),
+                None => (!index.does.acts && values.iter().all(|value| *value == values[0])).then(|| values[0].clone()),
+            },
+            (Form::Store(slot), [value]) => (*value == load(*slot)).then(nothing),
+            (Form::At(_), [inner]) => (inner.does.is_harmless() || matches!(inner.form, Form::At(_))).then(|| inner.clone()),
+            (Form::While, [condition, _]) => (condition.word() == Some(0)).then(nothing),
+            (Form::Sequence, _) => Some(flatten(parts)),
+            (Form::Fold(fold, name), [source, guard, value]) => self.fold(*fold, *name, source, guard, value),
+            (Form::For(name), [source, body]) => self.repeat(*name, source, body),
+            (Form::Do(routine), _) => self.fold_routine(*routine, parts).or_else(|| self.tabulate_routine(*routine, parts)),
+            _ => self.simplify_sets(form, parts),
+        }
+    }
+
+    fn less(&self, a: &Node, b: &Node) -> Option<Node> {
+        match (&a.form, &b.form) {
+            (Form::Word(a), Form::Word(b)) => Some(truth(a < b)),
+            (Form::Word(0), Form::Count) => Some(self.any(&b.parts[0])),
+            (Form::Count, Form::Word(1)) => Some(self.not(&self.any(&a.parts[0]))),
+            _ => None,
+        }
+    }
+
+    fn same(&self, form: &Form, a: &Node, b: &Node) -> Option<Node> {
+        match (&a.form, b.word()) {
+            _ if a == b && !a.does.acts => Some(truth(true)),
+            (Form::Word(_), Some(_)) => Some(truth(false)),
+            (Form::Word(_), None) => Some(self.op(form.clone(), [b, a])),
+            (Form::Count, Some(0)) | (Form::First, Some(NONE)) => Some(self.not(&self.any(&a.parts[0]))),
+            (Form::If, Some(_)) if a.parts[1..].iter().any(Node::is_constant) => {
+                let [then, otherwise] = [1, 2].map(|at| self.op(form.clone(), [&a.parts[at], b]));
+                Some(self.choose(&a.parts[0], &then, &otherwise))
+            }
+            _ => None,
+        }
+    }
+
+    fn branch(&self, condition: &Node, then: &Node, otherwise: &Node) -> Option<Node> {
+        let answers = |a: &Node, b: &Node| (a.word(), b.word());
+        match (&condition.form, &condition.parts[..]) {
+            (Form::Word(holds), _) => Some(if *holds != 0 { then } else { otherwise }.clone()),
+            _ if then == otherwise && !condition.does.acts => Some(then.clone()),
+            _ if answers(then, otherwise) == (Some(1), Some(0)) => Some(condition.clone()),
+            (Form::If, [inner, yes, no]) if answers(yes, no) == (Some(0), Some(1)) => Some(self.choose(inner, otherwise, then)),
+            _ => None,
+        }
+    }
+
+    fn fold_routine(&self, routine: Routine, parts: &[Node]) -> Option<Node> {
+        if let (Routine::Join, [list, more]) = (routine, parts) {
+            let items = self.items(more).filter(|items| list.depth + items.len() < 32)?;
+            return Some(items.iter().fold(list.clone(), |list, item| self.routine(Routine::Append, [&list, item])));
+        }
+        let blockable = match routine {
+            Routine::Slide => parts[2].word() != Some(1),
+            Routine::Ride => parts[3].word() != Some(1),
+            _ => false,
+        };
+        if blockable || !parts.iter().all(Node::is_constant) {
+            return None;
+        }
+        let words = std::array::from_fn(|at| parts.get(at).and_then(Node::word).unwrap_or(0));
+        let sets = std::array::from_fn(|at| parts.get(at).and_then(Node::set).unwrap_or(Bits::EMPTY));
+        match routine.pure(self.components, words, sets, Bits::EMPTY)?.ok()? {
+            Outcome::Word(result) => Some(word(result)),
+            Outcome::Set(result) => Some(set(result)),
+            Outcome::Nothing => None,
+        }
+    }
+
+    /// Geometry with fixed arguments becomes a table.
+    fn tabulate_routine(&self, routine: Routine, parts: &[Node]) -> Option<Node> {
+        let pattern = |leaps: Vec<model::Offset>, range: &Node, from: &Node, seat: &Node| {
+            let range = range.word()?.clamp(0, model::limits::MEMBERS as Word);
+            let mut lines: Vec<_> = leaps.into_iter().map(|leap| (leap, range)).filter(|_| range > 0).collect();
+            lines.sort_unstable();
+            Some(self.op(Form::Reach(Rc::new(lines)), [from, seat]))
+        };
+        match (routine, parts) {
+            _ if !self.optimised => None,
+            (Routine::Slide, [from, directions, range, seat]) => pattern(model::Offset::compass(directions.set()?), range, from, seat),
+            (Routine::Ride, [from, a, b, range]) => pattern(model::Offset::leaps(a.word()?, b.word()?), range, from, &word(NONE)),
+            (Routine::Line, [number, axis, seat]) if number.is_constant() => {
+                let lines = (NONE..self.components.players.len() as Word).map(|seat| self.routine(routine, [number, axis, &word(seat)]));
+                Some(self.table(lines, seat))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Drops what does nothing, and what comes after the round has ended.
+fn flatten(parts: &[Node]) -> Node {
+    let mut steps: Vec<Node> = Vec::new();
+    let value = parts.last().filter(|last| last.bank != Bank::Nothing);
+    for part in parts.iter().take(parts.len() - usize::from(value.is_some())).filter(|part| !part.does.is_harmless()) {
+        match part.form {
+            Form::Sequence => steps.extend(part.parts.iter().cloned()),
+            _ => steps.push(part.clone()),
+        }
+        if always_halts(part) {
+            break;
+        }
+    }
+    steps.extend(value.cloned());
+    if steps.len() == 1 { steps.swap_remove(0) } else { Node::new(Form::Sequence, steps) }
+}
+
+pub fn always_halts(node: &Node) -> bool {
+    match node.form {
+        Form::Halt => true,
+        Form::Sequence | Form::Let(_) | Form::At(_) => node.parts.last().is_some_and(always_halts),
+        Form::If => node.parts[1..].iter().all(always_halts),
+        _ => false,
+    }
+}

@@ -1,0 +1,129 @@
+//! The engine's own functions, in the core form.
+
+use super::functions::Key;
+use super::lower::{Env, Lowerer};
+use super::node::*;
+use crate::model::*;
+use crate::types::{Builtin, Is, Term};
+use crate::vm::{Heap, Phase, Routine};
+
+impl Lowerer<'_> {
+    pub fn builtin(&mut self, builtin: Builtin, terms: &[Term], ty: Type, env: &Env) -> Node {
+        let slots = self.plan.slots;
+        let given = terms.first().map_or(ty, |term| term.ty);
+        let values = match (builtin, terms.first().map(|term| &*term.is)) {
+            // How much a zone holds is no secret.
+            (Builtin::Count | Builtin::Any, Some(Is::Builtin(Builtin::Contents, zone))) => {
+                let zone = self.term(&zone[0], env);
+                vec![self.b.at(slots.contents, &zone)]
+            }
+            _ => self.terms(terms, env),
+        };
+        let item = match given.sort() {
+            Sort::Piece | Sort::Zone(Item::Piece) => Item::Piece,
+            _ => Item::Card,
+        };
+        match builtin {
+            Builtin::Contents => self.guarded_zone(&values[0], item, |it, zone| it.b.at(slots.contents, zone)),
+            Builtin::Top => self.guarded_zone(&values[0], item, |it, zone| it.b.at(slots.top, zone)),
+            Builtin::Stacked => self.guarded_zone(&values[0], item, |it, zone| it.b.routine(Routine::Stacked, [zone])),
+            Builtin::ZoneOf => {
+                let zone = self.b.at(if item == Item::Piece { slots.piece_zone } else { slots.card_zone }, &values[0]);
+                self.guarded_zone(&zone, item, |_, zone| zone.clone())
+            }
+            Builtin::Moves => self.call(Key::Moves, values),
+            Builtin::Attacks => self.call(Key::Attacks, values),
+            Builtin::Attackers => {
+                let cells = self.call(Key::Attackers, values);
+                self.b.pieces_on(&cells)
+            }
+            _ => self.plain_builtin(builtin, values, given, ty, &env.me),
+        }
+    }
+
+    /// `given` is the type of the first argument.
+    fn plain_builtin(&self, builtin: Builtin, values: Vec<Node>, given: Type, ty: Type, me: &Node) -> Node {
+        let (b, slots, components) = (&self.b, self.plan.slots, &self.plan.components);
+        let at = |place: usize| &values[place];
+        let op = |form| b.make(form, values.clone());
+        let routine = |routine| op(Form::Do(routine));
+        let line = |routine, axis| b.routine(routine, [at(0), &word(axis), me]);
+        match builtin {
+            Builtin::Add => op(Form::Add),
+            Builtin::Subtract => op(Form::Subtract),
+            Builtin::Multiply => routine(Routine::Multiply),
+            Builtin::Divide => routine(Routine::Divide),
+            Builtin::Remainder => routine(Routine::Remainder),
+            Builtin::Less => op(Form::Less),
+            Builtin::Equal if given.is_set() => b.with(at(0), given, |x| b.with(at(1), given, |y| b.not(&b.any(&b.union(&b.minus(x, y), &b.minus(y, x)))))),
+            Builtin::Equal if given == Type::TEXT && !values.contains(&word(NONE)) => routine(Routine::SameText),
+            Builtin::Equal => op(Form::Equal(if matches!(given, Type::One(_)) { components.size(given.sort()) } else { 0 })),
+            Builtin::Twins => {
+                let first_named = |card: &Card| components.cards.iter().position(|other| other.name == card.name).unwrap_or(0) as Word;
+                let [x, y] = [0, 1].map(|place| b.table([NONE].into_iter().chain(components.cards.iter().map(first_named)).map(word), at(place)));
+                b.equal(&x, &y)
+            }
+            Builtin::Not => b.not(at(0)),
+            Builtin::And => b.and(at(0), at(1)),
+            Builtin::Or => b.or(at(0), at(1)),
+            Builtin::OrElse => b.with(at(0), given, |first| b.choose(&b.is_none(first), at(1), first)),
+
+            Builtin::Single => op(Form::Single),
+            Builtin::Union => op(Form::Union),
+            Builtin::Meet => op(Form::Meet),
+            Builtin::Minus => op(Form::Minus),
+            Builtin::Has => op(Form::Has),
+            Builtin::Any if given.is_set() => op(Form::Any),
+            Builtin::Any => b.not(&b.equal(at(0), &word(Heap::EMPTY_LIST))),
+            Builtin::Count if given.is_set() => op(Form::Count),
+            Builtin::Count => routine(Routine::Length),
+            Builtin::Next => op(Form::Next),
+            Builtin::Range if ty.is_set() => routine(Routine::Range),
+            Builtin::Range => op(Form::Numbers),
+            Builtin::Position => b.op(Form::Add, [at(0), &word(1)]),
+            Builtin::Random => self.random(at(0), given),
+
+            Builtin::Append => routine(Routine::Append),
+            Builtin::Join => routine(Routine::Join),
+            Builtin::Nth => b.routine(Routine::Nth, [at(0), at(1), &blank(ty)]),
+            Builtin::Contains => routine(Routine::Contains),
+            Builtin::NumbersIn => routine(Routine::NumbersIn),
+
+            Builtin::Occupant => b.at(slots.occupant, at(0)),
+            Builtin::CellOf => b.at(slots.cell_of, at(0)),
+            Builtin::KindOf => b.at(slots.kind_of, at(0)),
+            Builtin::OwnerOf => b.at(slots.owner_of, at(0)),
+            Builtin::CellsHeld => b.at(slots.owner_cells, at(0)),
+            Builtin::PiecesHeld => b.pieces_on(&b.at(slots.owner_cells, at(0))),
+            Builtin::Pieces => b.pieces_on(&load(slots.occupied)),
+            Builtin::Empty => load(slots.empty),
+            Builtin::Occupied => load(slots.occupied),
+            Builtin::Slide => b.routine(Routine::Slide, [at(2), at(0), at(1), me]),
+            Builtin::Ride => b.routine(Routine::Ride, [at(3), at(0), at(1), at(2)]),
+            Builtin::Column => line(Routine::Line, 0),
+            Builtin::Row => line(Routine::Line, 1),
+            Builtin::ColumnOf => line(Routine::LineOf, 0),
+            Builtin::RowOf => line(Routine::LineOf, 1),
+            Builtin::Distance => routine(Routine::Distance),
+            Builtin::Between => routine(Routine::Between),
+
+            Builtin::Over => b.equal(&load(slots.phase), &word(Phase::Over as Word)),
+            Builtin::Asking => routine(Routine::Asking),
+            Builtin::AddedRules => set(Bits::of((0..).zip(&components.rules).filter(|(_, rule)| rule.added).map(|(id, _)| id))),
+            Builtin::Contents | Builtin::Top | Builtin::Stacked | Builtin::ZoneOf | Builtin::Moves | Builtin::Attacks | Builtin::Attackers => blank(ty),
+        }
+    }
+
+    fn random(&self, options: &Node, ty: Type) -> Node {
+        let b = &self.b;
+        let roll = |sides: Node| b.routine(Routine::Roll, [&sides]);
+        let add = |x: &Node, y: &Node| b.op(Form::Add, [x, y]);
+        if let (Form::Numbers, [low, high]) = (&options.form, &options.parts[..]) {
+            return b.with(low, Type::NUMBER, |low| add(low, &roll(add(&b.op(Form::Subtract, [high, low]), &word(1)))));
+        }
+        b.with(options, ty, |options| match ty {
+            Type::Set(_) => b.routine(Routine::Member, [options, &roll(b.op(Form::Count, [options]))]),
+            _ => b.routine(Routine::Nth, [options, &add(&roll(b.routine(Routine::Length, [options])), &word(1)), &blank(Type::One(ty.sort()))]),
+        })
+    }
+}

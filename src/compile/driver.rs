@@ -1,0 +1,247 @@
+//! The course of play: rounds, turns, and what follows each move. These are the program's entry points.
+
+use super::functions::{FunctionId, Key};
+use super::lower::{Env, Lowerer};
+use super::node::*;
+use super::{FenFields, Note, Settings};
+use crate::model::*;
+use crate::types::*;
+use crate::vm::{Heap, Phase, Routine};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Root {
+    Start,
+    NextRound,
+    EndRound,
+    Offer,
+    Stuck,
+    DeadEnd,
+    Check(ActionId),
+    Play(ActionId),
+    Explain(ActionId),
+    Refused,
+    Asides,
+    View,
+    Initialise,
+    Probe,
+}
+
+impl Lowerer<'_> {
+    pub fn roots(&mut self, settings: &Settings) -> Vec<(Root, FunctionId)> {
+        let (core, rules) = (self.rules.core, self.rules);
+        if let Some(fen) = settings.position.as_ref().and_then(|position| position.fen.as_ref()) {
+            self.from_fen = self.read_fen(fen);
+        }
+        let mut roots: Vec<(Root, String, Node)> = Vec::new();
+        let (mut offers, mut asides) = (Vec::new(), Vec::new());
+        let (turn, me) = (self.turn(), load(self.plan.slots.me));
+        for (id, procedure) in rules.procedures.iter().enumerate() {
+            let (id, Some(action), name) = (ProcedureId::new(id), procedure.action, &procedure.name) else { continue };
+            let arguments = self.arguments(procedure.parameters.iter().filter(|it| !it.is_derived()).count());
+            if procedure.role == Role::Action {
+                let (offer, check) = self.offer(id, action, &turn, true);
+                offers.push(offer);
+                if check.word() != Some(1) {
+                    roots.push((Root::Check(action), format!("check a {name}"), self.b.store(self.plan.slots.result, &check)));
+                }
+                roots.push((Root::Play(action), format!("play a {name}"), self.play(id, arguments)));
+            } else if self.mode.traced {
+                asides.push(self.offer(id, action, &me, false).0);
+                roots.push((Root::Play(action), format!("play a {name}"), self.interlude(|it| it.call_procedure(id, arguments))));
+            }
+            if self.mode.traced {
+                roots.push((Root::Explain(action), format!("explain a {name}"), self.explain(id)));
+            }
+        }
+        roots.insert(0, (Root::Offer, "offer moves".into(), self.b.sequence(offers)));
+        let start = [self.restart_all(false, |store| store.lasts == Lifetime::Match), self.call(Key::BeginRound, Vec::new())];
+        roots.extend([
+            (Root::Start, "start the match".into(), self.b.sequence(start)),
+            (Root::Stuck, "no move".into(), self.interlude(|it| it.call_procedure(core.stuck, Vec::new()))),
+            (Root::DeadEnd, "no move and no result".into(), self.nobody_wins()),
+            (Root::EndRound, "end the round".into(), self.end_round()),
+            (Root::NextRound, "start the next round".into(), self.next_round()),
+        ]);
+        if self.mode.traced {
+            roots.extend([
+                (Root::Asides, "offer asides".into(), self.b.sequence(asides)),
+                (Root::Refused, "a refused move".into(), self.interlude(|it| it.call_procedure(core.refused, it.arguments(2)))),
+                (Root::View, "view".into(), self.view()),
+                (Root::Initialise, "start variables".into(), self.restart_all(false, |store| store.holds.is_none())),
+            ]);
+            roots.extend(rules.probes.iter().map(|probe| (Root::Probe, "probe".into(), self.probe(probe))));
+        }
+        self.define_waiting();
+        (0..rules.stores.len()).for_each(|id| drop(self.constant_start(StoreId::new(id))));
+        roots.into_iter().map(|(root, name, body)| (root, self.entry_point(name, body))).collect()
+    }
+
+    fn turn(&mut self) -> Node {
+        self.read(self.rules.core.turn, &[])
+    }
+
+    fn me_on_turn(&mut self) -> Node {
+        let turn = self.turn();
+        self.b.store(self.plan.slots.me, &turn)
+    }
+
+    fn turn_is_playing(&mut self) -> Node {
+        let (playing, turn) = (self.read(self.rules.core.playing, &[]), self.turn());
+        self.b.has(&playing, &turn)
+    }
+
+    fn set_phase(&self, phase: Phase) -> Node {
+        self.b.store(self.plan.slots.phase, &word(phase as Word))
+    }
+
+    fn nobody_wins(&mut self) -> Node {
+        let steps = [self.note(Note::DeadEnd, &[]), self.write(self.rules.core.winners, &[], &vacant()), self.note(Note::Won, &[&vacant()]), Node::new(Form::Halt, Vec::new())];
+        self.b.sequence(steps)
+    }
+
+    /// The fields' templates are the last ones.
+    fn read_fen(&mut self, fen: &FenFields) -> Node {
+        let core = self.rules.core;
+        let first = self.plan.components.templates.len() - fen.fields.len();
+        let fields: Vec<_> = (first..).take(fen.fields.len()).map(|id| word(Heap::plain_text(TemplateId::new(id)))).collect();
+        let arguments = vec![self.list(&fields), set(Bits::of(fen.marked.iter().copied()))];
+        let steps = [self.write(core.turn, &[], &word(fen.turn.word())), self.me_on_turn(), self.call_procedure(core.read_fen, arguments)];
+        self.b.sequence(steps)
+    }
+
+    pub fn begin_round(&mut self) -> Node {
+        let core = self.rules.core;
+        let (round, turn, playing) = (self.read(core.round, &[]), self.turn(), self.read(core.playing, &[]));
+        let steps = [
+            self.b.routine(Routine::Reset, []),
+            self.note(Note::RoundStarted, &[&round]),
+            self.restart_all(false, |store| store.lasts != Lifetime::Match),
+            self.me_on_turn(),
+            self.call_procedure(core.start_round, Vec::new()),
+            self.from_fen.clone(),
+            // The position is judged as if the player before had just moved.
+            self.b.store(self.plan.slots.me, &self.b.op(Form::Next, [&turn, &playing, &word(-1)])),
+            self.record(),
+            self.call(Key::Judge, Vec::new()),
+            self.call(Key::OpenTurn, Vec::new()),
+        ];
+        self.b.sequence(steps)
+    }
+
+    fn record(&mut self) -> Node {
+        let (turn, mut steps) = (self.turn(), Vec::new());
+        for ((rule, terms), &(count, salt)) in self.rules.repeats.iter().zip(&self.plan.repeats) {
+            let env = Env::outside(self).in_rule(*rule);
+            for value in self.terms(terms, &env).iter().filter(|value| !value.is_constant()) {
+                steps.push(self.b.op(if value.bank == Bank::Set { Form::Mix } else { Form::Do(Routine::MixWord) }, [value]));
+            }
+            steps.push(self.b.store(count, &self.b.op(Form::Record, [&word(salt), &turn])));
+        }
+        self.b.sequence(steps)
+    }
+
+    /// If starting a turn passes it on, the next one starts.
+    pub fn open_turn(&mut self) -> Node {
+        let (core, me) = (self.rules.core, load(self.plan.slots.me));
+        let (turn, playing, is_playing) = (self.turn(), self.read(core.playing, &[]), self.turn_is_playing());
+        let unless_playing = |it: &Self, steps: Vec<Node>| it.b.when(&it.b.not(&is_playing), &it.b.sequence(steps));
+        let (next, nobody) = (self.b.op(Form::Next, [&turn, &playing, &word(1)]), self.nobody_wins());
+        let skip = vec![self.write(core.turn, &[], &next), unless_playing(self, vec![nobody])];
+        let leave = vec![self.me_on_turn(), self.call_procedure(core.end_turn, Vec::new()), unless_playing(self, skip)];
+        let hooks = [self.restart_all(true, |store| store.lasts == Lifetime::Turn), self.call_procedure(core.start_turn, Vec::new())];
+        let hooks = self.b.sequence(hooks);
+        let may_pass = hooks.does.writes & (turn.does.reads | playing.does.reads) != 0;
+        let start = [unless_playing(self, leave), self.me_on_turn(), hooks];
+        let (b, start) = (&self.b, self.b.sequence(start));
+        if !may_pass {
+            return start;
+        }
+        let has_passed = b.not(&b.and(&b.equal(&turn, &me), &is_playing));
+        b.op(Form::While, [&b.sequence([start, has_passed]), &nothing()])
+    }
+
+    fn play(&mut self, id: ProcedureId, arguments: Vec<Node>) -> Node {
+        let core = self.rules.core;
+        let (continues, is_playing) = (self.read(core.turn_continues, &[]), self.turn_is_playing());
+        let (end_turn, open_turn, go_on) = (self.call_procedure(core.end_turn, Vec::new()), self.call(Key::OpenTurn, Vec::new()), self.me_on_turn());
+        let steps = [
+            self.write(core.turn_continues, &[], &truth(false)),
+            self.call_procedure(id, arguments),
+            self.b.when(&self.b.not(&continues), &end_turn),
+            self.record(),
+            self.call(Key::Judge, Vec::new()),
+            self.b.choose(&self.b.and(&continues, &is_playing), &go_on, &open_turn),
+        ];
+        self.b.sequence(steps)
+    }
+
+    /// Something that happens between moves. While a question waits, the move that asked it is not judged.
+    fn interlude(&mut self, happening: impl FnOnce(&mut Self) -> Node) -> Node {
+        let (turn, happening, is_playing) = (self.turn(), happening(self), self.turn_is_playing());
+        let (judge, open_turn, go_on) = (self.call(Key::Judge, Vec::new()), self.call(Key::OpenTurn, Vec::new()), self.me_on_turn());
+        let b = &self.b;
+        let in_play = b.and(&b.not(&b.routine(Routine::Asking, [])), &b.equal(&load(self.plan.slots.phase), &word(Phase::Playing as Word)));
+        b.with(&turn, Type::PLAYER, |before| {
+            let hand_on = b.choose(&b.and(&b.equal(&turn, before), &is_playing), &go_on, &open_turn);
+            b.sequence([happening, b.when(&in_play, &b.sequence([judge, hand_on]))])
+        })
+    }
+
+    fn end_round(&mut self) -> Node {
+        let (core, env) = (self.rules.core, Env::outside(self));
+        let (is_over, winners) = (self.call_def(core.match_over, Vec::new(), &env), self.call_def(core.match_winners, Vec::new(), &env));
+        let over = [self.write(core.winners, &[], &winners), self.set_phase(Phase::Over)];
+        let (amender, next_round) = (self.read(core.amender, &[]), self.next_round());
+        let go_on = self.b.choose(&self.b.is_none(&amender), &next_round, &self.set_phase(Phase::Amending));
+        let steps = [self.note(Note::RoundEnded, &[]), self.call_procedure(core.end_round, Vec::new()), self.b.choose(&is_over, &self.b.sequence(over), &go_on)];
+        self.b.sequence(steps)
+    }
+
+    fn next_round(&mut self) -> Node {
+        let round = self.read(self.rules.core.round, &[]);
+        let next = self.b.op(Form::Add, [&round, &word(1)]);
+        let steps = [self.set_phase(Phase::Playing), self.write(self.rules.core.round, &[], &next), self.call(Key::BeginRound, Vec::new())];
+        self.b.sequence(steps)
+    }
+
+    /// Notes who sees each secret, then each line that the rules show to `me`.
+    fn view(&mut self) -> Node {
+        let (rules, mut steps) = (self.rules, Vec::new());
+        for id in (0..rules.stores.len()).map(StoreId::new).filter(|id| rules.stores[id.index()].seen_by.is_some()) {
+            steps.push(self.for_keys(id, None, |it, keys| {
+                let audience = it.audience(id, keys);
+                it.note(Note::Audience(id), &keys.iter().chain([&audience]).collect::<Vec<_>>())
+            }));
+        }
+        steps.push(self.b.store(self.plan.watcher, &self.arguments(1)[0]));
+        for show in &rules.shows {
+            let env = Env::outside(self).in_rule(show.site.rule);
+            let each = show.each.as_ref().map(|each| self.each(each, &env));
+            let inner = each.as_ref().map_or(&env, |(.., inner)| inner);
+            let (applies, text) = (self.applies(show.site, &show.guard, inner), self.term(&show.text, inner));
+            let line = self.note(Note::Shown, &[&self.b.choose(&applies, &text, &word(NONE))]);
+            let lines = each.map_or(line.clone(), |(member, source, _)| self.b.op(Form::For(member), [&source, &line]));
+            let lines = self.credited(show.site, lines);
+            steps.push(self.located(show.site, &lines));
+        }
+        self.b.sequence(steps)
+    }
+
+    fn probe(&mut self, probe: &CheckedProbe) -> Node {
+        let env = Env::outside(self);
+        match probe {
+            CheckedProbe::Steps(steps) => {
+                let steps = [self.steps(steps, &env), self.me_on_turn()];
+                self.b.sequence(steps)
+            }
+            CheckedProbe::Value(site, value, subject) => {
+                let mut notes = Vec::new();
+                for term in [value].into_iter().chain(subject.iter().map(|(_, term)| term)) {
+                    let value = self.term(term, &env);
+                    notes.push(self.note(Note::Value, &[&value]));
+                }
+                self.located(*site, &self.b.sequence(notes))
+            }
+        }
+    }
+}

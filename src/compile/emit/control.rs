@@ -1,0 +1,276 @@
+//! Branches, loops and bindings.
+
+use super::super::folds::neutral;
+use super::super::node::*;
+use super::Emitter;
+use crate::model::*;
+use crate::types::Fold;
+use crate::vm::*;
+
+impl Emitter<'_, '_> {
+    /// What is worked out inside may not have been, afterwards.
+    fn sometimes(&mut self, work: impl FnOnce(&mut Self)) {
+        let scope = self.registers.scope();
+        work(self);
+        self.registers.leave(&scope);
+    }
+
+    fn named(&mut self, name: Var, register: u16, work: impl FnOnce(&mut Self)) {
+        let outer = self.registers.bind(name, register);
+        work(self);
+        self.registers.bind(name, outer);
+    }
+
+    /// Runs all but the last part of a form that gives its last part's value, then `last` on that part.
+    fn through(&mut self, node: &Node, last: impl FnOnce(&mut Self, &Node)) -> bool {
+        match (&node.form, &node.parts[..]) {
+            (Form::At(site), [inner]) => {
+                let outer = self.site;
+                self.site = Some(Site { rule: site.rule.or(outer.and_then(|outer| outer.rule)), ..*site });
+                last(self, inner);
+                self.site = outer;
+            }
+            (Form::Let(name), [value, body]) => {
+                let register = self.lasting(value, body.does.writes | body.does.imagines);
+                self.named(*name, register, |it| last(it, body));
+            }
+            (Form::Sequence, [steps @ .., value]) => {
+                let scope = self.registers.scope();
+                for step in steps {
+                    let unused = self.registers.fresh(step.bank);
+                    self.into(step, unused);
+                    if self.registers.used_in(&scope) > 100 {
+                        self.registers.leave(&scope);
+                    }
+                }
+                last(self, value);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Emits a form that is more than one instruction, and says whether it was one.
+    pub fn control(&mut self, node: &Node, to: u16) -> bool {
+        match (&node.form, &node.parts[..]) {
+            (Form::Sequence, []) => {}
+            (Form::Store(slot), [value]) => self.assign(value, slot.at),
+            (Form::Store(slot), [index, value]) if let Some(index) = index.word() => {
+                let place = if index == NONE { self.registers.fresh(slot.bank) } else { slot.at.wrapping_add(index as u16) };
+                self.assign(value, place);
+            }
+            (Form::If, [condition, then, otherwise]) => self.either(condition, then, otherwise, to),
+            (Form::Less | Form::Equal(_) | Form::Has | Form::Any | Form::Fold(Fold::Any, _), _) => self.either(node, &truth(true), &truth(false), to),
+            (Form::While, [condition, body]) => {
+                let (top, end) = (self.label(), self.label());
+                self.registers.changed(node.does.writes);
+                self.place(top);
+                self.sometimes(|it| {
+                    it.jump(condition, false, end);
+                    it.into(body, 0);
+                });
+                self.push(Op::Loop { label: top });
+                self.place(end);
+            }
+            (Form::For(member), [source, body]) => self.each(*member, source, node, |it| it.into(body, 0)),
+            (Form::Fold(fold, member), [source, guard, value]) => self.fold(*fold, *member, source, guard, value, node, to),
+            (Form::Numbers, _) => {
+                let number = self.lowerer.b.fresh(Type::NUMBER);
+                self.fold(Fold::Gather, number, node, &truth(true), &var(number), node, to);
+            }
+            (Form::Imagine, [steps, value]) => {
+                let (resume, result) = (self.label(), self.registers.fresh(node.bank));
+                self.push(Op::Imagine { label: resume });
+                self.sometimes(|it| it.into(steps, 0));
+                self.place(resume);
+                self.registers.changed(node.does.imagines);
+                self.sometimes(|it| it.into(value, result));
+                self.push(Op::Recall {});
+                self.copy(node.bank, to, result);
+            }
+            (Form::Call(id, ..), _) => self.call(*id, node, to),
+            _ => return self.through(node, |it, last| it.into(last, to)),
+        }
+        true
+    }
+
+    fn assign(&mut self, value: &Node, place: u16) {
+        // A question's answer must not be written where an aside could see it coming.
+        if value.does.acts && value.form != Form::Record {
+            let from = self.value(value);
+            return self.copy(value.bank, place, from);
+        }
+        self.into(value, place);
+    }
+
+    fn either(&mut self, condition: &Node, then: &Node, otherwise: &Node, to: u16) {
+        let (holds, then, otherwise) = if then.is_nothing() { (false, otherwise, then) } else { (true, then, otherwise) };
+        let (skip, end) = (self.label(), self.label());
+        self.jump(condition, !holds, skip);
+        self.sometimes(|it| it.into(then, to));
+        self.push(Op::Jump { label: end });
+        self.place(skip);
+        self.sometimes(|it| it.into(otherwise, to));
+        self.place(end);
+    }
+
+    /// Jumps if the condition is `holds`, and else goes on.
+    fn jump(&mut self, condition: &Node, holds: bool, label: Label) {
+        let known = self.standing(condition).is_some();
+        let op = match (&condition.form, &condition.parts[..]) {
+            (Form::Word(value), _) if (*value != 0) == holds => Op::Jump { label },
+            (Form::Word(_), _) => return,
+            (Form::If, [test, then, otherwise]) if !known => return self.jump_by_cases(test, then, otherwise, holds, label),
+            (Form::Fold(Fold::Any, member), [source, guard, value]) if !known => {
+                let (found, test) = (if holds { label } else { self.label() }, self.lowerer.b.and(guard, value));
+                self.each(*member, source, condition, |it| it.jump(&test, true, found));
+                if !holds {
+                    self.push(Op::Jump { label });
+                    self.place(found);
+                }
+                return;
+            }
+            (Form::Equal(_), [read, value]) if !known && !value.does.acts && let Some((array, index)) = self.unread_entry(read) => {
+                let (array, index, value) = (WordAt(array), WordAt(self.value(index)), WordAt(self.value(value)));
+                if holds { Op::IfEntryIs { array, index, value, label } } else { Op::IfEntryIsNot { array, index, value, label } }
+            }
+            (Form::Equal(_) | Form::Less | Form::Has, parts) if !known => {
+                let registers = self.operands(parts);
+                let (a, b, set) = (WordAt(registers[0]), WordAt(registers[1]), SetAt(registers[0]));
+                match (&condition.form, holds) {
+                    (Form::Less, true) => Op::IfLess { a, b, label },
+                    (Form::Less, false) => Op::IfNotLess { a, b, label },
+                    (Form::Has, true) => Op::IfHas { set, member: b, label },
+                    (Form::Has, false) => Op::IfLacks { set, member: b, label },
+                    (_, true) => Op::IfEqual { a, b, label },
+                    (_, false) => Op::IfUnequal { a, b, label },
+                }
+            }
+            (Form::Any, [members]) if !known => {
+                let is_meet = members.form == Form::Meet && self.standing(members).is_none();
+                let registers = self.operands(if is_meet { &members.parts } else { &condition.parts });
+                let (a, b) = (SetAt(registers[0]), SetAt(registers[registers.len() - 1]));
+                if holds { Op::IfMeet { a, b, label } } else { Op::IfApart { a, b, label } }
+            }
+            _ if !known && self.through(condition, |it, last| it.jump(last, holds, label)) => return,
+            _ => {
+                let (a, b) = (WordAt(self.value(condition)), WordAt(self.value(&truth(false))));
+                if holds { Op::IfUnequal { a, b, label } } else { Op::IfEqual { a, b, label } }
+            }
+        };
+        self.push(op);
+    }
+
+    fn jump_by_cases(&mut self, test: &Node, then: &Node, otherwise: &Node, holds: bool, label: Label) {
+        let end = self.label();
+        let decided = |arm: &Node| arm.word().map(|value| if (value != 0) == holds { label } else { end });
+        match (decided(then), decided(otherwise)) {
+            (Some(target), _) => {
+                self.jump(test, true, target);
+                self.sometimes(|it| it.jump(otherwise, holds, label));
+            }
+            (_, Some(target)) => {
+                self.jump(test, false, target);
+                self.sometimes(|it| it.jump(then, holds, label));
+            }
+            _ => {
+                let skip = self.label();
+                self.jump(test, false, skip);
+                self.sometimes(|it| it.jump(then, holds, label));
+                self.push(Op::Jump { label: end });
+                self.place(skip);
+                self.sometimes(|it| it.jump(otherwise, holds, label));
+            }
+        }
+        self.place(end);
+    }
+
+    /// Runs `body` for each member of the source, which is worked out once. `whole` is the loop's node.
+    fn each(&mut self, name: Var, source: &Node, whole: &Node, body: impl FnOnce(&mut Self)) {
+        let (top, end) = (self.label(), self.label());
+        let parts = if matches!(source.form, Form::Numbers | Form::StartingWith) { &source.parts[..] } else { std::slice::from_ref(source) };
+        let given: Vec<_> = parts.iter().map(|part| self.lasting(part, if part.bank == Bank::Set { 0 } else { whole.does.writes })).collect();
+        let [one, zero] = [1, 0].map(|number| WordAt(self.value(&word(number))));
+        self.registers.changed(whole.does.writes);
+        self.sometimes(|it| {
+            let member = WordAt(it.registers.fresh(Bank::Word));
+            let round = |it: &mut Self| it.named(name, member.0, |it| it.sometimes(body));
+            match (&source.form, source.bank) {
+                (Form::StartingWith, _) => {
+                    let (rest, first, taken) = (SetAt(it.copied(Bank::Set, given[0])), WordAt(given[1]), it.label());
+                    it.copy(Bank::Word, member.0, first.0);
+                    it.push(Op::IfHas { set: rest, member, label: taken });
+                    it.place(top);
+                    it.push(Op::Next { to: member, from: member, set: rest, steps: one });
+                    it.push(Op::IfLacks { set: rest, member, label: end });
+                    it.place(taken);
+                    it.push(Op::Without { to: rest, set: rest, member });
+                    round(it);
+                    it.push(Op::Loop { label: top });
+                }
+                (_, Bank::Set) => {
+                    let rest = SetAt(it.registers.fresh(Bank::Set));
+                    it.push(Op::Begin { to: member, rest, set: SetAt(given[0]), label: end });
+                    it.place(top);
+                    round(it);
+                    it.push(Op::Again { to: member, rest, label: top });
+                }
+                (form, _) => {
+                    let is_list = *form != Form::Numbers;
+                    let (place, last) = if is_list { (it.copied(Bank::Word, one.0), it.registers.fresh(Bank::Word)) } else { (member.0, given[1]) };
+                    match is_list {
+                        true => it.push(Op::Do { routine: Routine::Length, registers: [last, given[0], 0, 0, 0] }),
+                        false => it.copy(Bank::Word, place, given[0]),
+                    }
+                    let (place, last) = (WordAt(place), WordAt(last));
+                    it.push(Op::IfLess { a: last, b: place, label: end });
+                    it.place(top);
+                    if is_list {
+                        it.push(Op::Do { routine: Routine::Nth, registers: [member.0, given[0], place.0, zero.0, 0] });
+                    }
+                    round(it);
+                    it.push(Op::IfEqual { a: last, b: place, label: end });
+                    it.push(Op::Add { to: place, a: place, b: one });
+                    it.push(Op::Loop { label: top });
+                }
+            }
+        });
+        self.place(end);
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "they are the parts of one node")]
+    fn fold(&mut self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node, whole: &Node, to: u16) {
+        let [start, one, zero] = [neutral(fold), word(1), word(0)].map(|constant| self.value(&constant));
+        let (total, done) = (self.copied(whole.bank, start), self.label());
+        let seen = matches!(fold, Fold::Max | Fold::Min).then(|| self.copied(Bank::Word, zero));
+        self.each(member, source, whole, |it| {
+            let next = it.label();
+            it.jump(guard, false, next);
+            let is_one = fold == Fold::Union && value.form == Form::Single;
+            let part = it.value(if is_one { &value.parts[0] } else { value });
+            let (sum, word, union) = (WordAt(total), WordAt(part), SetAt(total));
+            match fold {
+                Fold::Union if is_one => it.push(Op::With { to: union, set: union, member: word }),
+                Fold::Union => it.push(Op::Union { to: union, a: union, b: SetAt(part) }),
+                Fold::Sum => it.push(Op::Add { to: sum, a: sum, b: word }),
+                Fold::Gather => it.push(Op::Do { routine: Routine::Append, registers: [total, total, part, 0, 0] }),
+                Fold::First | Fold::Any => {
+                    it.copy(Bank::Word, total, part);
+                    it.push(Op::Jump { label: done });
+                }
+                Fold::Max | Fold::Min => {
+                    let (better, seen) = (it.label(), seen.unwrap_or(zero));
+                    let (a, b) = if fold == Fold::Max { (sum, word) } else { (word, sum) };
+                    it.push(Op::IfEqual { a: WordAt(seen), b: WordAt(zero), label: better });
+                    it.push(Op::IfNotLess { a, b, label: next });
+                    it.place(better);
+                    it.copy(Bank::Word, total, part);
+                    it.copy(Bank::Word, seen, one);
+                }
+            }
+            it.place(next);
+        });
+        self.place(done);
+        self.copy(whole.bank, to, total);
+    }
+}

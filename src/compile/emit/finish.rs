@@ -1,0 +1,110 @@
+//! Turns labels into places, drops idle jumps, and writes the starting state.
+
+use super::super::node::*;
+use super::{Emitter, entry};
+use crate::model::*;
+use crate::types::{Lifetime, StoreId};
+use crate::vm::*;
+
+/// Each pattern is a table for every cell.
+const MOST_TABLE_WORDS: usize = 1 << 24;
+
+fn label_of(op: &mut Op) -> Option<&mut Label> {
+    op.parts().1.into_iter().find_map(|operand| match operand {
+        Operand::Label(label) => Some(label),
+        _ => None,
+    })
+}
+
+impl Emitter<'_, '_> {
+    pub fn finish(&mut self) -> Result<(), Problem> {
+        for &(at, parameter) in &self.passes {
+            match &mut self.program.code[at] {
+                Op::Copy { to, .. } => to.0 = self.parameters[&parameter],
+                Op::CopySet { to, .. } => to.0 = self.parameters[&parameter],
+                _ => {}
+            }
+        }
+        self.resolve_labels();
+        for (kind, pattern) in &self.lowerer.attacks {
+            let pattern = entry(&mut self.program.patterns, pattern.to_vec());
+            self.program.attacks.push((*kind, pattern));
+        }
+        let (highest, lowest) = (self.registers.highest, self.registers.lowest);
+        let Program { patterns, shifts, offers, questions, frames, components, members, .. } = &self.program;
+        let rays: usize = patterns.iter().map(|pattern| 2 + pattern.len()).sum();
+        let entries = [patterns.len(), shifts.len(), offers.len(), questions.len(), frames.len()];
+        let tables = rays * components.board.squares() * members.div_ceil(64);
+        if highest.words > lowest.words || highest.sets > lowest.sets || entries.iter().any(|&count| count >= BANK) || tables > MOST_TABLE_WORDS {
+            return Err(Problem::new(format!("this game is too large: it is over the limit of {BANK} variables, constants and tables")));
+        }
+        self.program.layout.registers_end = highest;
+        self.program.words = std::mem::take(&mut self.registers.words);
+        self.program.sets = std::mem::take(&mut self.registers.sets);
+        self.write_fresh_state();
+        Ok(())
+    }
+
+    fn resolve_labels(&mut self) {
+        let (code, labels) = (&mut self.program.code, &mut self.labels);
+        // Backwards, so that each jump's target has been followed to its end already.
+        let mut lands: Vec<u32> = (0..=code.len() as u32).collect();
+        let mut idle = vec![false; code.len()];
+        let mut next_kept = code.len() as u32;
+        for at in (0..code.len()).rev() {
+            if let Op::Jump { label } = code[at] {
+                lands[at] = lands[labels[label.0 as usize] as usize];
+                idle[at] = lands[at] == lands[next_kept as usize];
+                if !idle[at] && matches!(code[lands[at] as usize], Op::Return {}) {
+                    code[at] = Op::Return {};
+                }
+            }
+            next_kept = if idle[at] { next_kept } else { at as u32 };
+        }
+        let mut kept_before = vec![0];
+        kept_before.extend(idle.iter().scan(0, |kept, &idle| {
+            *kept += u32::from(!idle);
+            Some(*kept)
+        }));
+        for (at, op) in code.iter_mut().enumerate() {
+            if let Some(label) = label_of(op) {
+                let target = labels[label.0 as usize] as usize;
+                label.0 = kept_before[if target > at { lands[target] as usize } else { target }];
+            }
+        }
+        labels.iter_mut().for_each(|place| *place = kept_before[*place as usize]);
+        let (mut ops, mut sites) = (idle.iter(), idle.iter());
+        code.retain(|_| ops.next() == Some(&false));
+        self.program.sites.retain(|_| sites.next() == Some(&false));
+    }
+
+    fn write_fresh_state(&mut self) {
+        let (lowerer, program) = (self.lowerer, &mut self.program);
+        let (plan, components) = (lowerer.plan, &lowerer.plan.components);
+        let mut write = |at: u16, value: &Node| {
+            program.words.extend(value.word().filter(|&word| word != 0).map(|word| (WordAt(at), word)));
+            program.sets.extend(value.set().filter(|set| !set.vacant()).map(|set| (SetAt(at), set)));
+        };
+        for (id, array) in plan.arrays.iter().enumerate().filter(|(_, array)| !array.name.is_empty()) {
+            let absent = blank(array.ty);
+            let start = lowerer.constant_starts.get(&StoreId::new(id)).cloned().flatten().unwrap_or(absent.clone());
+            match array.keys[..] {
+                [] => write(array.at, &start),
+                [key] if array.packed => write(array.at, &if start == absent { vacant() } else { lowerer.b.every(key) }),
+                _ => {
+                    write(array.at - 1, &absent);
+                    (array.at..).take(array.length(components)).for_each(|at| write(at, &start));
+                }
+            }
+        }
+        write(plan.slots.empty.at, &lowerer.b.every(Sort::Cell));
+        for (id, slot) in plan.faces.iter().enumerate().filter(|(_, slot)| slot.parts != IDENTITY) {
+            program.words.extend((slot.at..).map(WordAt).zip(lowerer.printed_faces(EnumId::new(id))));
+        }
+        for (store, &first) in lowerer.rules.stores.iter().zip(&plan.first_zones) {
+            if store.holds.is_some() && store.lasts == Lifetime::Match {
+                program.lasting_zones.extend((first..).take(store.keys.first().map_or(1, |&(_, sort)| components.size(sort))));
+            }
+        }
+    }
+}

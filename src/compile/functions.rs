@@ -1,0 +1,161 @@
+//! Each def, procedure and ban is lowered once, then copied to where it is used if it is small.
+
+use std::collections::HashSet;
+
+use super::driver::Root;
+use super::lower::{Env, Lowerer};
+use super::node::*;
+use crate::model::*;
+use crate::types::{DefId, ProcedureId, StoreId};
+
+ids!(FunctionId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Def(DefId),
+    /// A procedure under that many of its `instead` hooks.
+    Procedure(ProcedureId, usize),
+    /// A body that a newer one has replaced.
+    OldBody(ProcedureId, usize),
+    /// Whether one ban forbids a move.
+    Ban(ProcedureId, usize),
+    Moves,
+    Attacks,
+    Attackers,
+    Audience(StoreId),
+    ZoneAudience,
+    BeginRound,
+    Judge,
+    OpenTurn,
+}
+
+pub struct Function {
+    pub name: String,
+    pub parameters: Vec<Var>,
+    pub bank: Bank,
+    /// None while it waits to be lowered.
+    pub body: Option<Node>,
+}
+
+/// Functions lowered within each other beyond this depth wait their turn instead.
+const MOST_NESTED: usize = 24;
+
+impl Lowerer<'_> {
+    fn declare(&mut self, key: Key) -> Function {
+        let rules = self.rules;
+        let given = |id: ProcedureId| rules.procedures[id.index()].parameters.iter().filter(|it| !it.is_derived()).map(|it| it.ty);
+        let named = |id: ProcedureId| &rules.procedures[id.index()].name;
+        let (name, types, bank): (String, Vec<Type>, Bank) = match key {
+            Key::Def(id) => {
+                let def = &rules.defs[id.index()];
+                (def.name.clone(), def.parameters.iter().map(|it| it.ty).chain(Env::CONTEXT).collect(), Bank::of(def.body.ty))
+            }
+            Key::Procedure(id, _) | Key::OldBody(id, _) => (named(id).clone(), given(id).collect(), Bank::Nothing),
+            Key::Ban(id, _) => (format!("a ban on {}", named(id)), given(id).chain([Type::PLAYER]).collect(), Bank::Word),
+            Key::Moves => ("moves".into(), vec![Type::PIECE], Bank::Set),
+            Key::Attacks => ("attacks".into(), vec![Type::PIECE], Bank::Set),
+            Key::Attackers => ("attackers".into(), vec![Type::CELL], Bank::Set),
+            Key::Audience(id) => {
+                let store = &rules.stores[id.index()];
+                (format!("who sees {}", store.name), store.keys.iter().map(|&(_, sort)| Type::One(sort)).collect(), Bank::Set)
+            }
+            Key::ZoneAudience => ("who sees a zone".into(), vec![Type::NUMBER], Bank::Set),
+            Key::BeginRound => ("begin a round".into(), Vec::new(), Bank::Nothing),
+            Key::Judge => ("look at each `when`".into(), Vec::new(), Bank::Nothing),
+            Key::OpenTurn => ("open a turn".into(), Vec::new(), Bank::Nothing),
+        };
+        Function { name, parameters: types.into_iter().map(|ty| self.b.fresh(ty)).collect(), bank, body: None }
+    }
+
+    fn define(&mut self, key: Key, id: FunctionId) {
+        self.nesting += 1;
+        let given: Vec<_> = self.functions[id.index()].parameters.iter().copied().map(var).collect();
+        let body = match key {
+            Key::Def(def) => self.def_body(def, &given),
+            Key::Procedure(procedure, insteads) => self.hooked(procedure, insteads, &given),
+            Key::OldBody(procedure, version) => self.old_body(procedure, version, &given),
+            Key::Ban(procedure, ban) => self.ban_body(procedure, ban, &given),
+            Key::Moves | Key::Attacks => self.movement_body(key, &given[0]),
+            Key::Attackers => self.attackers_body(&given[0]),
+            Key::Audience(store) => self.audience_body(store, &given),
+            Key::ZoneAudience => self.zone_audience_body(&given[0]),
+            Key::BeginRound => self.begin_round(),
+            Key::Judge => self.judge(),
+            Key::OpenTurn => self.open_turn(),
+        };
+        self.functions[id.index()].body = Some(body);
+        self.nesting -= 1;
+    }
+
+    pub fn define_waiting(&mut self) {
+        while let Some((key, id)) = self.waiting.pop() {
+            self.define(key, id);
+        }
+    }
+
+    pub fn call(&mut self, key: Key, arguments: Vec<Node>) -> Node {
+        let id = self.function_ids.get(&key).copied().unwrap_or_else(|| {
+            let (id, function) = (FunctionId::new(self.functions.len()), self.declare(key));
+            self.functions.push(function);
+            self.function_ids.insert(key, id);
+            if self.nesting < MOST_NESTED {
+                self.define(key, id);
+            } else {
+                self.waiting.push((key, id));
+            }
+            id
+        });
+        let Function { parameters, bank, body, .. } = &self.functions[id.index()];
+        // Values are inlined more freely, because the optimiser must see through them.
+        let largest = if *bank == Bank::Nothing { 400 } else { 4000 };
+        match body {
+            Some(body) if body.size < 8 || body.size < largest && body.depth < 100 && self.b.afford(body.size) => {
+                let bind = |body, (&name, value): (&Var, &Node)| self.b.op(Form::Let(name), [value, &body]);
+                // Under new names, so that an argument which mentions a parameter is not captured.
+                let is_plain = |value: &Node| value.is_constant() || matches!(value.form, Form::Var(_));
+                let names: Vec<_> = parameters.iter().map(|name| self.b.fresh(name.ty)).collect();
+                let renamed = |((&old, &new), value): ((&Var, &Var), &Node)| (var(old), if is_plain(value) { value.clone() } else { var(new) });
+                let changes: Vec<_> = parameters.iter().zip(&names).zip(&arguments).map(renamed).collect();
+                names.iter().zip(&arguments).rev().filter(|(_, value)| !is_plain(value)).fold(self.b.replace(body, &changes), bind)
+            }
+            Some(body) => {
+                let passed = |(&name, value): (&Var, Node)| if body.mentions(name) || value.does.acts { value } else { blank(name.ty) };
+                Node::new(Form::Call(id, *bank, body.does), parameters.iter().zip(arguments).map(passed).collect())
+            }
+            None if *bank == Bank::Nothing => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_PROCEDURE), arguments),
+            None => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_DEF), arguments),
+        }
+    }
+
+    pub fn entry_point(&mut self, name: impl Into<String>, body: Node) -> FunctionId {
+        self.functions.push(Function { name: name.into(), parameters: Vec::new(), bank: Bank::Nothing, body: Some(body) });
+        FunctionId::new(self.functions.len() - 1)
+    }
+
+    /// The functions that some of `roots` can reach, those first, and what each of them calls.
+    pub fn reachable(&self, roots: &[FunctionId]) -> Vec<(FunctionId, Vec<FunctionId>)> {
+        let mut seen: HashSet<_> = roots.iter().copied().collect();
+        let mut found: Vec<_> = roots.iter().map(|&root| (root, Vec::new())).collect();
+        let mut at = 0;
+        while at < found.len() {
+            let mut callees = Vec::new();
+            if let Some(body) = &self.functions[found[at].0.index()].body {
+                body.visit(&mut |node| callees.extend(if let Form::Call(callee, ..) = node.form { Some(callee) } else { None }));
+            }
+            found.extend(callees.iter().filter(|&&callee| seen.insert(callee)).map(|&callee| (callee, Vec::new())));
+            found[at].1 = callees;
+            at += 1;
+        }
+        found
+    }
+
+    pub fn written_arrays(&self, roots: &[(Root, FunctionId)]) -> HashSet<Slot> {
+        let mut written = HashSet::new();
+        for (function, _) in self.reachable(&Vec::from_iter(roots.iter().map(|&(_, id)| id))) {
+            if let Some(body) = &self.functions[function.index()].body {
+                body.visit(&mut |node| written.extend(if let Form::Store(slot) = node.form { Some(slot) } else { None }));
+            }
+        }
+        written
+    }
+}

@@ -1,0 +1,130 @@
+//! Whether a move is legal, and why not.
+
+use super::Note;
+use super::functions::Key;
+use super::lower::{Env, Lowerer};
+use super::node::*;
+use crate::model::*;
+use crate::types::*;
+
+/// A parameter that a player picks, as the optimiser sees it.
+#[derive(Clone)]
+pub struct Pick {
+    pub name: Var,
+    pub range: Node,
+    pub range_type: Type,
+    /// Where it fails, the parameter is absent.
+    pub guard: Node,
+}
+
+impl Lowerer<'_> {
+    /// Each range and guard is in terms of the picks before it. A text to be typed has an empty list for its range.
+    pub fn picks(&mut self, id: ProcedureId, me: &Node) -> Vec<Pick> {
+        let mut picks: Vec<Pick> = Vec::new();
+        for (at, parameter) in self.rules.procedures[id.index()].parameters.iter().enumerate().filter(|(_, it)| !it.is_derived()) {
+            let earlier: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
+            let env = Env::outside(self).as_seat(me).in_rule(parameter.site.rule);
+            let name = self.b.fresh(parameter.ty);
+            picks.push(match &parameter.source {
+                Supplied::Picked { range, guard } => Pick {
+                    name,
+                    range: self.with_parameters(id, at, &earlier, &env, |it, env| it.term(range, env)),
+                    range_type: range.ty,
+                    guard: match guard {
+                        Some(_) => self.with_parameters(id, at, &earlier, &env, |it, env| it.applies(parameter.site, guard, env)),
+                        None => truth(true),
+                    },
+                },
+                _ => Pick { name, range: word(0), range_type: Type::List(Sort::Text), guard: truth(true) },
+            });
+        }
+        picks
+    }
+
+    pub fn ban_body(&mut self, id: ProcedureId, ban: usize, given: &[Node]) -> Node {
+        let ban = &self.rules.procedures[id.index()].bans[ban];
+        let Some((me, given)) = given.split_last() else { return truth(false) };
+        let env = Env::outside(self).as_seat(me).in_rule(ban.site.rule);
+        self.with_all_parameters(id, given, &Env { asker: env.rule.clone(), ..env }, |it, env| {
+            let mut part = |site: Site, guard| {
+                let applies = it.applies(site, guard, &env.in_rule(site.rule));
+                it.located(site, &applies)
+            };
+            let forbidden = part(ban.site, &ban.guard);
+            let waivers: Vec<_> = ban.waivers.iter().map(|(site, guard)| part(*site, guard)).collect();
+            it.b.and(&forbidden, &it.b.not(&it.b.any_of(&waivers)))
+        })
+    }
+
+    /// Each ban's site, and whether it forbids the move.
+    pub fn bans(&mut self, id: ProcedureId, given: &[Node], me: &Node) -> Vec<(Site, Node)> {
+        let bans = self.rules.procedures[id.index()].bans.iter().enumerate();
+        bans.map(|(at, ban)| (ban.site, self.call(Key::Ban(id, at), [given, std::slice::from_ref(me)].concat()))).collect()
+    }
+
+    /// Whether the player has a legal move of one of those actions, were it their turn.
+    pub fn can(&mut self, player: &Node, actions: &[(ProcedureId, Option<Term>)], env: &Env) -> Node {
+        let mut possible = Vec::new();
+        for (id, condition) in actions {
+            let picks = self.picks(*id, player);
+            let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
+            let inner = Env { mover: Some(player.clone()), ..env.clone() };
+            let mut tests = vec![self.with_all_parameters(*id, &given, &inner, |it, env| it.condition(condition, env))];
+            for (site, forbidden) in self.bans(*id, &given, player) {
+                let is_own = site.rule.map_or(truth(false), |rule| self.b.equal(&env.asker, &word(rule.word())));
+                if site.rule != self.rules.core.turn_order {
+                    tests.push(self.b.or(&is_own, &self.b.not(&forbidden)));
+                }
+            }
+            possible.push(picks.iter().rev().fold(self.b.all(&tests), |legal, pick| {
+                let some = self.b.fold_of(Fold::Any, pick.name, &pick.range, &truth(true), &legal);
+                match pick.guard.word() {
+                    Some(1) => some,
+                    _ => self.b.choose(&pick.guard, &some, &self.b.put_for(&legal, pick.name, &word(NONE))),
+                }
+            }));
+        }
+        self.b.any_of(&possible)
+    }
+
+    pub fn afterwards(&mut self, action: ProcedureId, value: &Term, env: &Env) -> Node {
+        let parameters = self.rules.procedures[action.index()].parameters.iter().filter(|it| !it.is_derived());
+        let given = parameters.map(|parameter| env.get(parameter.local).cloned().unwrap_or_else(|| blank(parameter.ty))).collect();
+        let steps = [self.b.store(self.plan.slots.me, env.mover.as_ref().unwrap_or(&env.me)), self.call_procedure(action, given)];
+        self.pinned(&env.me, Type::PLAYER, |it, me| {
+            let value = it.term(value, &env.as_seat(me));
+            Node::new(Form::Imagine, vec![it.b.sequence(steps), value])
+        })
+    }
+
+    /// The host's arguments.
+    pub fn arguments(&self, count: usize) -> Vec<Node> {
+        (0..count).map(|at| self.b.at(self.plan.slots.arguments, &word(at as Word))).collect()
+    }
+
+    /// Names each pick for the argument that the host has given.
+    pub fn given_arguments(&self, picks: &[Pick], body: Node) -> Node {
+        let arguments = self.arguments(picks.len());
+        picks.iter().zip(&arguments).rev().fold(body, |body, (pick, argument)| self.b.op(Form::Let(pick.name), [argument, &body]))
+    }
+
+    /// Notes the first argument that is out of range, or else every ban.
+    pub fn explain(&mut self, id: ProcedureId) -> Node {
+        let me = load(self.plan.slots.me);
+        let picks = self.picks(id, &me);
+        let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
+        let mut reasons = Vec::new();
+        for (site, forbidden) in self.bans(id, &given, &me) {
+            let note = self.note(Note::Banned(site), &[]);
+            reasons.push(self.located(site, &self.b.when(&forbidden, &note)));
+        }
+        let mut body = self.b.sequence(reasons);
+        for (at, pick) in picks.iter().enumerate().rev().filter(|(_, pick)| pick.name.ty != Type::TEXT) {
+            let (note, b, other) = (self.note(Note::OutOfRange(at), &[]), &self.b, self.b.fresh(pick.name.ty));
+            let within = b.fold_of(Fold::Any, other, &pick.range, &truth(true), &b.equal(&var(other), &given[at]));
+            body = b.choose(&b.choose(&pick.guard, &within, &b.is_none(&given[at])), &body, &note);
+        }
+        let body = self.given_arguments(&picks, body);
+        self.located(self.rules.procedures[id.index()].site, &body)
+    }
+}

@@ -1,0 +1,273 @@
+//! Terms to the core form.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::builder::Builder;
+use super::functions::{Function, FunctionId, Key};
+use super::node::*;
+use super::plan::Plan;
+use super::{Mode, Note};
+use crate::model::*;
+use crate::types::*;
+use crate::vm::{Heap, Pattern, Routine};
+
+pub struct Lowerer<'a> {
+    pub b: Builder<'a>,
+    pub rules: &'a Rules,
+    pub plan: &'a Plan,
+    pub mode: Mode,
+    /// The variables known to be written. With none, all are.
+    pub written: Option<HashSet<Slot>>,
+    pub constant_starts: HashMap<StoreId, Option<Node>>,
+    pub functions: Vec<Function>,
+    pub function_ids: HashMap<Key, FunctionId>,
+    pub waiting: Vec<(Key, FunctionId)>,
+    pub nesting: usize,
+    pub notes: Vec<Note>,
+    pub note_ids: HashMap<Note, usize>,
+    /// The kinds that attack by a fixed pattern.
+    pub attacks: Vec<(KindId, Rc<Pattern>)>,
+    /// What reading a FEN does once the round is set up.
+    pub from_fen: Node,
+}
+
+pub struct Binding {
+    local: LocalId,
+    value: Node,
+    outer: Option<Rc<Binding>>,
+}
+
+/// What the names in a term stand for.
+#[derive(Clone)]
+pub struct Env {
+    pub locals: Option<Rc<Binding>>,
+    pub me: Node,
+    pub here: Node,
+    pub rule: Node,
+    /// The rule whose ban is being worked out, which `can` leaves out.
+    pub asker: Node,
+    /// Who would make the move that `can` asks about, where that is not `me`.
+    pub mover: Option<Node>,
+    /// What `previous` calls in a procedure.
+    pub previous: Option<Key>,
+}
+
+impl Env {
+    /// What a def takes from its caller besides its arguments.
+    pub const CONTEXT: [Type; 4] = [Type::PLAYER, Type::CELL, Type::One(Sort::Rule), Type::One(Sort::Rule)];
+
+    pub fn outside(lowerer: &Lowerer) -> Env {
+        Env { locals: None, me: load(lowerer.plan.slots.me), here: word(NONE), rule: word(NONE), asker: word(NONE), mover: None, previous: None }
+    }
+
+    pub fn with(&self, local: LocalId, value: &Node) -> Env {
+        Env { locals: Some(Rc::new(Binding { local, value: value.clone(), outer: self.locals.clone() })), ..self.clone() }
+    }
+
+    pub fn with_all<'n>(&self, locals: impl IntoIterator<Item = LocalId>, values: impl IntoIterator<Item = &'n Node>) -> Env {
+        locals.into_iter().zip(values).fold(self.clone(), |env, (local, value)| env.with(local, value))
+    }
+
+    pub fn as_seat(&self, me: &Node) -> Env {
+        Env { me: me.clone(), ..self.clone() }
+    }
+
+    pub fn in_rule(&self, rule: Option<RuleId>) -> Env {
+        Env { rule: rule.map_or(self.rule.clone(), |rule| word(rule.word())), ..self.clone() }
+    }
+
+    pub fn get(&self, local: LocalId) -> Option<&Node> {
+        let mut bindings = std::iter::successors(self.locals.as_deref(), |binding| binding.outer.as_deref());
+        bindings.find(|binding| binding.local == local).map(|binding| &binding.value)
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    pub fn new(rules: &'a Rules, plan: &'a Plan, mode: Mode, written: Option<HashSet<Slot>>) -> Lowerer<'a> {
+        Lowerer {
+            b: Builder::new(plan, mode.optimised),
+            rules,
+            plan,
+            mode,
+            written,
+            constant_starts: HashMap::new(),
+            functions: Vec::new(),
+            function_ids: HashMap::new(),
+            waiting: Vec::new(),
+            nesting: 0,
+            notes: Vec::new(),
+            note_ids: HashMap::new(),
+            attacks: Vec::new(),
+            from_fen: nothing(),
+        }
+    }
+
+    /// Works a value out once, for `body` to use as often as it likes.
+    pub fn pinned(&mut self, value: &Node, ty: Type, body: impl FnOnce(&mut Self, &Node) -> Node) -> Node {
+        if value.is_constant() || matches!(value.form, Form::Var(_)) {
+            return body(self, value);
+        }
+        let name = self.b.fresh(ty);
+        let body = body(self, &var(name));
+        self.b.op(Form::Let(name), [value, &body])
+    }
+
+    /// The same for several terms, in order.
+    pub fn pinned_terms(&mut self, terms: &[Term], env: &Env, body: impl FnOnce(&mut Self, &[Node]) -> Node) -> Node {
+        let values = self.terms(terms, env);
+        let names: Vec<_> = terms.iter().map(|term| self.b.fresh(term.ty)).collect();
+        let stand_ins: Vec<_> = names.iter().zip(&values).map(|(&name, value)| if value.is_constant() { value.clone() } else { var(name) }).collect();
+        let body = body(self, &stand_ins);
+        names.iter().zip(&values).rev().fold(body, |body, (&name, value)| self.b.op(Form::Let(name), [value, &body]))
+    }
+
+    pub fn terms(&mut self, terms: &[Term], env: &Env) -> Vec<Node> {
+        terms.iter().map(|term| self.term(term, env)).collect()
+    }
+
+    pub fn condition(&mut self, guard: &Option<Term>, env: &Env) -> Node {
+        guard.as_ref().map_or(truth(true), |guard| self.term(guard, env))
+    }
+
+    pub fn located(&self, site: Site, node: &Node) -> Node {
+        self.b.op(Form::At(site), [node])
+    }
+
+    pub fn term(&mut self, term: &Term, env: &Env) -> Node {
+        match &*term.is {
+            Is::Word(value) => word(*value),
+            Is::Blank => blank(term.ty),
+            Is::Every => self.b.every(term.ty.sort()),
+            Is::Card(faces) => word(self.plan.components.cards.iter().position(|card| card.faces == *faces).map_or(NONE, |card| card as Word)),
+            // Before they are settled, they stand for something that is not a constant.
+            Is::Pack(pack) => self.plan.packs.get(*pack).map_or(load(self.plan.slots.empty), |&cards| set(cards)),
+            Is::Option(id) => self.plan.options.get(id.index()).map_or(load(self.plan.slots.phase), |&value| word(value)),
+            Is::Local(local) => env.get(*local).cloned().unwrap_or_else(|| blank(term.ty)),
+            Is::Me => env.me.clone(),
+            Is::Here => env.here.clone(),
+            Is::ThisRule => env.rule.clone(),
+            Is::Store(id, keys) => self.pinned_terms(keys, env, |it, keys| it.read_guarded(*id, keys)),
+            Is::Face(id, card) => {
+                let card = self.term(card, env);
+                self.face(*id, &card)
+            }
+            Is::Call(id, arguments) => {
+                let arguments = self.terms(arguments, env);
+                self.call_def(*id, arguments, env)
+            }
+            Is::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, term.ty, env),
+            Is::If(condition, then, otherwise) => {
+                let [condition, then, otherwise] = [condition, then, otherwise].map(|part| self.term(part, env));
+                self.b.choose(&condition, &then, &otherwise)
+            }
+            Is::Fold { fold, each, guard, value } => {
+                let (member, source, inner) = self.each(each, env);
+                let (guard, result) = (self.condition(guard, &inner), self.term(value, &inner));
+                if *fold == Fold::First && blank(term.ty) != word(NONE) {
+                    let all = self.b.fold_of(Fold::Gather, member, &source, &guard, &result);
+                    return self.b.routine(Routine::Nth, [&all, &word(1), &word(0)]);
+                }
+                self.b.fold_of(*fold, member, &source, &guard, &result)
+            }
+            Is::Text(template, holes) if holes.is_empty() => word(Heap::plain_text(*template)),
+            Is::Text(template, holes) => {
+                let values = [vec![word(template.word())], self.terms(holes, env)].concat();
+                self.list(&values)
+            }
+            Is::Choose { player, secretly, prompt, options } => {
+                let [player, prompt, offered] = [player, prompt, options].map(|part| self.term(part, env));
+                let offered = self.distinct(&offered, options.ty);
+                self.ask(&player, &prompt, &offered, options.ty, *secretly)
+            }
+            Is::Can(player, actions) => {
+                let player = self.term(player, env);
+                self.pinned(&player, Type::PLAYER, |it, player| it.can(player, actions, env))
+            }
+            Is::Afterwards(action, value) => self.afterwards(*action, value, env),
+            Is::Repeats(id) => load(self.plan.repeats[*id].0),
+            Is::SeenFrom(player, value) => {
+                let player = self.term(player, env);
+                self.pinned(&player, Type::PLAYER, |it, player| it.term(value, &env.as_seat(player)))
+            }
+        }
+    }
+
+    pub fn list(&self, values: &[Node]) -> Node {
+        let append = |list: Node, value: &Node| self.b.routine(Routine::Append, [&list, value]);
+        let chunks: Vec<_> = values.chunks(16).map(|chunk| chunk.iter().fold(word(Heap::EMPTY_LIST), append)).collect();
+        self.b.join(&chunks, word(Heap::EMPTY_LIST), |b, front, back| b.routine(Routine::Join, [front, back]))
+    }
+
+    /// A loop's variable and source, and the names inside it.
+    pub fn each(&mut self, each: &Each, env: &Env) -> (Var, Node, Env) {
+        let mut source = self.term(&each.source, env);
+        if let Some(first) = &each.first {
+            source = Node::new(Form::StartingWith, vec![source, self.term(first, env)]);
+        }
+        let member = self.b.fresh(Type::One(each.source.ty.sort()));
+        (member, source, env.with(each.local, &var(member)))
+    }
+
+    /// Nobody is asked when there is nobody, or nothing to pick.
+    fn ask(&self, player: &Node, prompt: &Node, options: &Node, ty: Type, secret: bool) -> Node {
+        let b = &self.b;
+        b.with(player, Type::PLAYER, |player| {
+            b.with(options, ty, |options| {
+                let some = if ty.is_set() { b.any(options) } else { b.not(&b.equal(options, &word(Heap::EMPTY_LIST))) };
+                let asked = b.op(Form::Ask { ty, secret }, [player, prompt, options]);
+                b.choose(&b.and(&b.not(&b.is_none(player)), &some), &asked, &blank(Type::One(ty.sort())))
+            })
+        })
+    }
+
+    /// Of cards with one name, only the first is offered.
+    pub fn distinct(&self, options: &Node, ty: Type) -> Node {
+        let (b, cards) = (&self.b, &self.plan.components.cards);
+        let earlier = |card: usize| Bits::of((0..card).filter(|&other| cards[other].name == cards[card].name).map(|other| other as Word));
+        if ty != Type::Set(Sort::Card) || (0..cards.len()).all(|card| earlier(card).vacant()) {
+            return options.clone();
+        }
+        let card = b.fresh(Type::One(Sort::Card));
+        let twins = b.table([vacant()].into_iter().chain((0..cards.len()).map(earlier).map(set)), &var(card));
+        b.with(options, ty, |options| b.filter(card, options, &b.not(&b.any(&b.meet(options, &twins)))))
+    }
+
+    pub fn call_def(&mut self, id: DefId, arguments: Vec<Node>, env: &Env) -> Node {
+        let context = [&env.me, &env.here, &env.rule, &env.asker].map(Node::clone);
+        self.call(Key::Def(id), arguments.into_iter().chain(context).collect())
+    }
+
+    pub fn def_body(&mut self, id: DefId, given: &[Node]) -> Node {
+        let def = &self.rules.defs[id.index()];
+        let (arguments, context) = given.split_at(def.parameters.len());
+        let [me, here, rule, asker] = [0, 1, 2, 3].map(|at| context[at].clone());
+        let caller = Env { me, here, rule, asker, ..Env::outside(self) };
+        let env = caller.in_rule(def.site.rule).with_all(def.parameters.iter().map(|it| it.local), arguments);
+        let mut body = self.term(&def.body, &env);
+        if let Some((older, guard)) = &def.replaces {
+            let applies = self.applies(def.site, guard, &env);
+            if applies.word() != Some(1) {
+                let older = self.call_def(*older, arguments.to_vec(), &caller);
+                body = self.b.choose(&applies, &body, &older);
+            }
+        }
+        let table = given.iter().filter(|_| body.size > 3).find_map(|parameter| match parameter.form {
+            Form::Var(name) => Some(self.b.table(self.b.tabulate(&body, name)?, parameter)),
+            _ => None,
+        });
+        table.unwrap_or_else(|| self.located(def.site, &body))
+    }
+
+    /// Whether a part of a rule is not suspended, and its guard holds.
+    pub fn applies(&mut self, site: Site, guard: &Option<Term>, env: &Env) -> Node {
+        let holds = self.condition(guard, env);
+        match site.rule.filter(|_| self.rules.set_sorts.contains(&Sort::Rule)) {
+            Some(rule) => {
+                let suspended = self.read(self.rules.core.suspended, &[]);
+                self.b.and(&self.b.not(&self.b.has(&suspended, &word(rule.word()))), &holds)
+            }
+            None => holds,
+        }
+    }
+}

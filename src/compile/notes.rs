@@ -1,0 +1,119 @@
+//! What a traced program tells its host.
+
+use super::functions::Key;
+use super::lower::Lowerer;
+use super::node::*;
+use crate::model::*;
+use crate::types::StoreId;
+use crate::vm::Routine;
+
+/// Each follows its values, which are listed here in order. An audience is the set of seats that see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Note {
+    /// A hook starts.
+    Enter(Site),
+    Leave,
+    /// Kind, owner, the cell and zone that it leaves, the cell and zone that it goes to, audience.
+    PieceMoved,
+    /// The card, the zone that it leaves, the zone that it goes to, audience.
+    CardMoved,
+    /// Its cell, its old kind and owner, its new kind and owner, audience.
+    PieceChanged,
+    /// The card, its new face, audience.
+    FaceChanged(EnumId),
+    /// The zone.
+    Shuffled,
+    /// The keys, the new value, audience.
+    Stored(StoreId),
+    /// The text, audience.
+    Announced,
+    /// The number of the round.
+    RoundStarted,
+    /// The winners.
+    Won,
+    /// Nobody could move, and no rule said what happens.
+    DeadEnd,
+    RoundEnded,
+
+    /// The move's argument at that place is not one that can be picked.
+    OutOfRange(usize),
+    Banned(Site),
+
+    /// The keys, audience.
+    Audience(StoreId),
+    /// The text.
+    Shown,
+    /// The value that was asked for.
+    Value,
+}
+
+impl Lowerer<'_> {
+    pub fn note(&mut self, note: Note, values: &[&Node]) -> Node {
+        if !self.mode.traced {
+            return nothing();
+        }
+        let id = *self.note_ids.entry(note).or_insert_with(|| {
+            self.notes.push(note);
+            self.notes.len() - 1
+        });
+        let mark = |value: &&Node| self.b.routine(if value.bank == Bank::Set { Routine::MarkSet } else { Routine::MarkWord }, [value]);
+        self.b.sequence(values.iter().map(mark).chain([self.b.routine(Routine::MarkNote, [&word(id as Word)])]))
+    }
+
+    /// A hook's body, between the notes that tell whose work it is.
+    pub fn credited(&mut self, site: Site, body: Node) -> Node {
+        let steps = [self.note(Note::Enter(site), &[]), body, self.note(Note::Leave, &[])];
+        self.b.sequence(steps)
+    }
+
+    pub fn audience(&mut self, store: StoreId, keys: &[Node]) -> Node {
+        match self.rules.stores[store.index()].seen_by {
+            Some(_) if self.mode.traced => self.call(Key::Audience(store), keys.to_vec()),
+            _ => self.b.every(Sort::Player),
+        }
+    }
+
+    /// Who sees into a zone. Nobody sees into an absent one.
+    pub fn zone_audience(&mut self, zone: &Node) -> Node {
+        if self.mode.traced { self.call(Key::ZoneAudience, vec![zone.clone()]) } else { vacant() }
+    }
+
+    pub fn zone_audience_body(&mut self, zone: &Node) -> Node {
+        let mut cases = Vec::new();
+        for (id, store) in self.rules.stores.iter().enumerate().filter(|(_, store)| store.holds.is_some()) {
+            let first = self.plan.first_zones[id];
+            let count = store.keys.first().map_or(1, |&(_, sort)| self.plan.components.size(sort));
+            let key = self.b.op(Form::Subtract, [zone, &word(first)]);
+            let is_one = self.b.and(&self.b.not(&self.b.op(Form::Less, [&key, &word(0)])), &self.b.op(Form::Less, [&key, &word(count as Word)]));
+            let audience = self.audience(StoreId::new(id), &Vec::from_iter(store.keys.first().map(|_| key)));
+            cases.push(self.b.choose(&is_one, &audience, &vacant()));
+        }
+        self.b.join(&cases, vacant(), super::builder::Builder::union)
+    }
+
+    /// Reads a value, telling the host first if the watcher is not in its audience.
+    pub fn guarded(&mut self, value: Node, is_secret: bool, audience: impl FnOnce(&mut Self) -> Node) -> Node {
+        if !self.mode.traced || !is_secret {
+            return value;
+        }
+        let (audience, b) = (audience(self), &self.b);
+        let watcher = load(self.plan.watcher);
+        // Who sees a thing may itself depend on secrets, so nobody watches while that is worked out.
+        let check = b.with(&watcher, Type::PLAYER, |seat| {
+            let peek = b.when(&b.not(&b.has(&audience, seat)), &b.routine(Routine::Peek, []));
+            b.sequence([b.store(self.plan.watcher, &word(NONE)), peek, b.store(self.plan.watcher, seat)])
+        });
+        b.sequence([b.when(&b.not(&b.is_none(&watcher)), &check), value])
+    }
+
+    pub fn guarded_zone(&mut self, zone: &Node, item: Item, read: impl FnOnce(&Self, &Node) -> Node) -> Node {
+        let is_secret = self.rules.stores.iter().any(|store| store.holds == Some(item) && store.seen_by.is_some());
+        self.pinned(zone, Type::One(Sort::Zone(item)), |it, zone| {
+            let value = read(it, zone);
+            it.guarded(value, is_secret, |it| {
+                let audience = it.zone_audience(zone);
+                it.b.choose(&it.b.is_none(zone), &it.b.every(Sort::Player), &audience)
+            })
+        })
+    }
+}

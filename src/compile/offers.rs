@@ -1,0 +1,156 @@
+//! Lists candidate moves as sets. A ban that sets can express is applied at once, and the rest wait until a move is drawn.
+
+use super::legality::Pick;
+use super::lower::Lowerer;
+use super::node::*;
+use crate::model::*;
+use crate::types::ProcedureId;
+
+/// The code that offers one action's moves.
+struct Offering<'l, 'a> {
+    lowerer: &'l Lowerer<'a>,
+    action: ActionId,
+    picks: Vec<Pick>,
+    /// Conditions on a whole move, to be asked before it is offered.
+    tests: Node,
+}
+
+impl Lowerer<'_> {
+    /// The code that offers an action's moves, and the test that each must still pass.
+    pub fn offer(&mut self, id: ProcedureId, action: ActionId, me: &Node, lazily: bool) -> (Node, Node) {
+        let mut picks = self.picks(id, me);
+        let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
+        let (mut first, mut later) = (Vec::new(), Vec::new());
+        for (site, forbidden) in self.bans(id, &given, me) {
+            let mut tests = Vec::new();
+            self.b.conjuncts(&forbidden, false, &mut tests);
+            for test in tests {
+                let last = picks.iter_mut().rfind(|pick| test.mentions(pick.name));
+                match last {
+                    None if self.mode.optimised => first.push(self.located(site, &test)),
+                    Some(pick) if pick.range_type.is_set() && pick.guard.word() == Some(1) && let Some(narrowed) = self.b.sieve(pick.name, &pick.range, &test).filter(|it| it.depth < 150) => {
+                        pick.range = narrowed;
+                    }
+                    _ => later.push(Node::new(Form::At(site), vec![test])),
+                }
+            }
+        }
+        for pick in &mut picks {
+            pick.range = self.distinct(&pick.range, pick.range_type);
+        }
+        let later = self.b.all(&later);
+        let (tests, check) = if lazily { (truth(true), self.given_arguments(&picks, later)) } else { (later, truth(true)) };
+        let offers = Offering { lowerer: self, action, picks, tests }.all();
+        let offers = self.b.when(&self.b.all(&first), &self.shared(offers));
+        (self.located(self.rules.procedures[id.index()].site, &offers), check)
+    }
+
+    /// Works out first what several parts of the code would each work out for themselves.
+    fn shared(&self, code: Node) -> Node {
+        fn count(node: &Node, in_loop: bool, found: &mut Vec<(Node, usize)>) {
+            let settled = node.free.is_empty() && node.does.is_harmless() && node.bank != Bank::Nothing;
+            if settled && node.does.costly {
+                let weight = 1 + usize::from(in_loop);
+                return match found.iter_mut().find(|(known, _)| known == node) {
+                    Some((_, uses)) => *uses += weight,
+                    None => found.push((node.clone(), weight)),
+                };
+            }
+            if node.form != Form::Imagine && found.len() < 32 {
+                let loops = matches!(node.form, Form::For(_) | Form::Fold(..));
+                node.parts.iter().enumerate().for_each(|(at, part)| count(part, in_loop || loops && at > 0, found));
+            }
+        }
+        fn put(node: &Node, changes: &[(Node, Var)]) -> Node {
+            match changes.iter().find(|(value, _)| value == node) {
+                Some(&(_, name)) => var(name),
+                None if node.form == Form::Imagine || !node.does.costly => node.clone(),
+                None => Node::new(node.form.clone(), node.parts.iter().map(|part| put(part, changes)).collect()),
+            }
+        }
+        let mut found = Vec::new();
+        count(&code, false, &mut found);
+        let named = |(value, _): (Node, usize)| (value.clone(), self.b.fresh(if value.bank == Bank::Set { Type::CELLS } else { Type::NUMBER }));
+        let changes: Vec<_> = found.into_iter().filter(|(value, uses)| self.mode.optimised && *uses > 1 && value.form != Form::Numbers).map(named).collect();
+        changes.iter().fold(put(&code, &changes), |code, (value, name)| Node::new(Form::Let(*name), vec![value.clone(), code]))
+    }
+}
+
+impl Offering<'_, '_> {
+    fn all(&self) -> Node {
+        self.by_kind().unwrap_or_else(|| self.from(0, &self.picks, &[]))
+    }
+
+    /// Offers the moves that start with `chosen`.
+    fn from(&self, at: usize, picks: &[Pick], chosen: &[Node]) -> Node {
+        let b = &self.lowerer.b;
+        let changes: Vec<_> = picks.iter().map(|pick| var(pick.name)).zip(chosen.iter().cloned()).filter(|(old, new)| old != new).collect();
+        let Some(pick) = picks.get(at) else {
+            return b.when(&b.replace(&self.tests, &changes), &self.offer(chosen, limits::ACTION_PARAMETERS, &set(Bits::of([0]))));
+        };
+        let [range, guard] = [&pick.range, &pick.guard].map(|part| b.replace(part, &changes));
+        let then = |value: Node| self.from(at + 1, picks, &[chosen, &[value]].concat());
+        let one_by_one = |range: &Node| b.op(Form::For(pick.name), [range, &then(var(pick.name))]);
+        let present = match self.needing_more(at, picks) {
+            Some(needy) if guard.word() != Some(0) => b.with(&range, pick.range_type, |range| {
+                let needy = b.meet(range, &b.replace(&needy, &changes));
+                b.sequence([self.offer(chosen, at, &b.minus(range, &needy)), one_by_one(&needy)])
+            }),
+            _ => one_by_one(&range),
+        };
+        if guard.word() == Some(1) { present } else { b.choose(&guard, &present, &then(word(NONE))) }
+    }
+
+    /// The values of a pick after which more must be picked, if the others can be offered as one set.
+    fn needing_more(&self, at: usize, picks: &[Pick]) -> Option<Node> {
+        let (b, pick, later) = (&self.lowerer.b, &picks[at], &picks[at + 1..]);
+        if !pick.range_type.is_set() || self.tests.word() != Some(1) || later.iter().any(|it| it.guard.word() == Some(1)) {
+            return None;
+        }
+        let absent: Vec<_> = later.iter().map(|it| (var(it.name), word(NONE))).collect();
+        let guards: Vec<_> = later.iter().map(|it| b.replace(&it.guard, &absent)).collect();
+        match b.any_of(&guards) {
+            never if never.word() == Some(0) => Some(vacant()),
+            sometimes => b.sieve(pick.name, &full(), &sometimes),
+        }
+    }
+
+    fn offer(&self, chosen: &[Node], slot: usize, members: &Node) -> Node {
+        let (b, none) = (&self.lowerer.b, word(NONE));
+        let more = chosen.iter().skip(1).any(|value| *value != none);
+        let arguments = self.lowerer.plan.slots.arguments;
+        let write = |at: usize| b.op(Form::Store(arguments), [&word(at as Word), chosen.get(at).unwrap_or(&none)]);
+        let offer = b.op(Form::Offer { action: self.action, slot, more }, [chosen.first().unwrap_or(&none), members]);
+        b.sequence((1..limits::ACTION_PARAMETERS).filter(|_| more).map(write).chain([offer]))
+    }
+
+    /// For moves from one cell to another: the code for each kind of piece apart, in which only that kind's movement is left.
+    fn by_kind(&self) -> Option<Node> {
+        let (b, slots) = (&self.lowerer.b, self.lowerer.plan.slots);
+        let [from, to, ..] = &self.picks[..] else { return None };
+        let plain = |pick: &Pick| pick.range_type == Type::CELLS && pick.guard.word() == Some(1);
+        if !b.optimised || !plain(from) || !plain(to) || !b.is_within(&from.range, &load(slots.occupied)) {
+            return None;
+        }
+        let piece = b.at(slots.occupant, &var(from.name));
+        let mut facts = vec![(b.at(slots.cell_of, &piece), var(from.name))];
+        from.range.visit(&mut |node| {
+            if let Some(owner) = node.index_into(slots.owner_cells).filter(|_| b.is_within(&from.range, node)) {
+                facts.push((b.at(slots.owner_of, &piece), owner.clone()));
+            }
+        });
+        let kinds = self.lowerer.plan.components.kinds.iter().zip(0..).filter(|(kind, _)| kind.in_play);
+        if !b.afford(kinds.clone().count() * to.range.size / 4) {
+            return None;
+        }
+        Some(b.sequence(kinds.map(|(_, kind)| {
+            let facts = [&facts[..], &[(b.at(slots.kind_of, &piece), word(kind))]].concat();
+            let known = |pick: &Pick| Pick { range: b.replace(&pick.range, &facts), guard: b.replace(&pick.guard, &facts), ..pick.clone() };
+            let mut picks: Vec<_> = self.picks.iter().map(known).collect();
+            picks[0].range = b.meet(&from.range, &b.at(slots.kind_cells, &word(kind)));
+            let one_by_one = self.from(0, &picks, &[]);
+            let needy = self.needing_more(1, &picks).filter(|needy| !needy.mentions(from.name));
+            needy.and_then(|needy| b.all_at_once(self.action, &picks[0], &picks[1].range, &needy, &one_by_one)).unwrap_or(one_by_one)
+        })))
+    }
+}

@@ -1,0 +1,128 @@
+//! Places the hooks into their procedures.
+
+use super::Note;
+use super::functions::Key;
+use super::lower::{Env, Lowerer};
+use super::node::*;
+use crate::model::*;
+use crate::types::*;
+
+impl Lowerer<'_> {
+    pub fn call_procedure(&mut self, id: ProcedureId, arguments: Vec<Node>) -> Node {
+        self.call(Key::Procedure(id, self.rules.procedures[id.index()].insteads.len()), arguments)
+    }
+
+    /// Names the first `count` parameters for `body`, working out those that follow from the ones given.
+    pub fn with_parameters(&mut self, id: ProcedureId, count: usize, given: &[Node], env: &Env, body: impl FnOnce(&mut Self, &Env) -> Node) -> Node {
+        let (mut env, mut given, mut derived) = (env.clone(), given.iter(), Vec::new());
+        for parameter in &self.rules.procedures[id.index()].parameters[..count] {
+            let value = match &parameter.source {
+                Supplied::Derived(term) => {
+                    let name = self.b.fresh(parameter.ty);
+                    derived.push((name, self.term(term, &env)));
+                    var(name)
+                }
+                _ => given.next().cloned().unwrap_or_else(|| blank(parameter.ty)),
+            };
+            env = env.with(parameter.local, &value);
+        }
+        let body = body(self, &env);
+        derived.iter().rev().fold(body, |body, (name, value)| self.b.op(Form::Let(*name), [value, &body]))
+    }
+
+    pub fn with_all_parameters(&mut self, id: ProcedureId, given: &[Node], env: &Env, body: impl FnOnce(&mut Self, &Env) -> Node) -> Node {
+        self.with_parameters(id, self.rules.procedures[id.index()].parameters.len(), given, env, body)
+    }
+
+    /// Runs a hook if it applies, and else `otherwise`.
+    fn hook(&mut self, hook: &Hook, env: &Env, otherwise: impl FnOnce(&mut Self) -> Node) -> Node {
+        let env = env.in_rule(hook.site.rule);
+        let (applies, body) = (self.applies(hook.site, &hook.guard, &env), self.steps(&hook.body, &env));
+        let body = self.credited(hook.site, body);
+        let otherwise = if applies.word() == Some(1) { nothing() } else { otherwise(self) };
+        self.located(hook.site, &self.b.choose(&applies, &body, &otherwise))
+    }
+
+    pub fn hooked(&mut self, id: ProcedureId, insteads: usize, given: &[Node]) -> Node {
+        let procedure = &self.rules.procedures[id.index()];
+        self.with_all_parameters(id, given, &Env::outside(self), |it, env| {
+            if let Some(older) = insteads.checked_sub(1) {
+                let previous = Key::Procedure(id, older);
+                return it.hook(&procedure.insteads[older], &Env { previous: Some(previous), ..env.clone() }, |it| it.call(previous, given.to_vec()));
+            }
+            let mut steps = vec![it.body(id, procedure.bodies.len() - 1, given, env)];
+            let ends_round = id == it.rules.core.win;
+            if ends_round {
+                steps.extend([it.write(it.rules.core.winners, &[], &given[0]), it.note(Note::Won, &[&given[0]])]);
+            }
+            steps.extend(procedure.afters.iter().map(|hook| it.hook(hook, env, |_| nothing())));
+            steps.extend(ends_round.then(|| Node::new(Form::Halt, Vec::new())));
+            it.b.sequence(steps)
+        })
+    }
+
+    fn body(&mut self, id: ProcedureId, version: usize, given: &[Node], env: &Env) -> Node {
+        let body = &self.rules.procedures[id.index()].bodies[version];
+        match version.checked_sub(1).map(|older| Key::OldBody(id, older)) {
+            Some(older) => self.hook(body, &Env { previous: Some(older), ..env.clone() }, |it| it.call(older, given.to_vec())),
+            None => {
+                let steps = self.steps(&body.body, &env.in_rule(body.site.rule));
+                // A rule's own action is that rule at work. Its other procedures work for whoever calls them.
+                let is_action = self.rules.procedures[id.index()].action.is_some();
+                if is_action && body.site.rule.is_some() { self.credited(body.site, steps) } else { steps }
+            }
+        }
+    }
+
+    pub fn old_body(&mut self, id: ProcedureId, version: usize, given: &[Node]) -> Node {
+        self.with_all_parameters(id, given, &Env::outside(self), |it, env| it.body(id, version, given, env))
+    }
+
+    /// Every `when`, newest first.
+    pub fn judge(&mut self) -> Node {
+        let steps: Vec<_> = (0..self.rules.whens.len()).rev().map(|id| self.when(id)).collect();
+        self.b.sequence(steps)
+    }
+
+    fn when(&mut self, id: usize) -> Node {
+        let when = &self.rules.whens[id];
+        let env = Env::outside(self).in_rule(when.site.rule);
+        let each = when.each.as_ref().map(|each| self.each(each, &env));
+        let inner = each.as_ref().map_or(&env, |(.., inner)| inner);
+        let holds = self.applies(when.site, &Some(when.condition.clone()), inner);
+        let body = self.steps(&when.body, inner);
+        // One that always ends the round cannot have held before.
+        let remembers = !super::builder::always_halts(&body);
+        let body = self.credited(when.site, body);
+        let key = if remembers && self.depends_on_me(when) { env.me.clone() } else { word(0) };
+        let (b, slot) = (&self.b, self.plan.whens[id]);
+        let (held, remember) = (b.at(slot, &key), |now: &Node| b.op(Form::Store(slot), [&key, now]));
+        let step = match &each {
+            None if remembers => b.choose(&holds, &b.when(&b.equal(&held, &word(0)), &b.sequence([remember(&word(1)), body])), &remember(&word(0))),
+            None => b.when(&holds, &body),
+            Some((member, source, _)) => {
+                let (all, first) = if source.form == Form::StartingWith { (&source.parts[0], source.parts.get(1)) } else { (source, None) };
+                let ty = Type::Set(member.ty.sort());
+                b.with(&b.filter(*member, all, &holds), ty, |now| {
+                    b.with(&b.minus(now, &held), ty, |new| {
+                        let new = first.map_or(new.clone(), |first| Node::new(Form::StartingWith, vec![new.clone(), first.clone()]));
+                        b.sequence([remember(now), b.op(Form::For(*member), [&new, &body])])
+                    })
+                })
+            }
+        };
+        self.located(when.site, &step)
+    }
+
+    /// A condition about `me` is watched for each player apart. The answer must not depend on the optimiser.
+    fn depends_on_me(&self, when: &When) -> bool {
+        let mut plain = Lowerer::new(self.rules, self.plan, super::Mode { traced: false, optimised: false }, None);
+        let me = plain.b.fresh(Type::PLAYER);
+        let env = Env::outside(&plain).as_seat(&var(me));
+        let (source, inner) = when.each.as_ref().map_or((vacant(), env.clone()), |each| {
+            let (_, source, inner) = plain.each(each, &env);
+            (source, inner)
+        });
+        source.mentions(me) || plain.term(&when.condition, &inner).mentions(me)
+    }
+}

@@ -1,0 +1,180 @@
+//! Reading, writing and starting variables, zones and the faces of cards.
+
+use super::Note;
+use super::lower::{Env, Lowerer};
+use super::node::*;
+use crate::model::*;
+use crate::types::{Lifetime, StoreId};
+use crate::vm::Routine;
+
+impl Lowerer<'_> {
+    fn is_written(&self, slot: Slot) -> bool {
+        self.written.as_ref().is_none_or(|written| written.contains(&slot))
+    }
+
+    /// A variable's starting value, if it is the same constant for every key.
+    pub fn constant_start(&mut self, id: StoreId) -> Option<Node> {
+        if let Some(known) = self.constant_starts.get(&id) {
+            return known.clone();
+        }
+        self.constant_starts.insert(id, None);
+        let store = &self.rules.stores[id.index()];
+        let keys: Vec<_> = store.keys.iter().map(|&(_, sort)| var(self.b.fresh(Type::One(sort)))).collect();
+        // Other variables may not be folded in: they can have changed by the time that this one starts again.
+        let start = Lowerer::new(self.rules, self.plan, super::Mode { traced: false, optimised: false }, None).start(id, &keys).filter(Node::is_constant);
+        self.constant_starts.insert(id, start.clone());
+        start
+    }
+
+    fn start(&mut self, id: StoreId, keys: &[Node]) -> Option<Node> {
+        let store = &self.rules.stores[id.index()];
+        let env = Env::outside(self).in_rule(store.site.rule).with_all(store.keys.iter().map(|&(local, _)| local), keys);
+        Some(self.term(store.start.as_ref()?, &env))
+    }
+
+    fn index(&self, id: StoreId, keys: &[Node]) -> Option<Node> {
+        match (keys, self.rules.stores[id.index()].keys.last()) {
+            ([first, second], Some(&(_, sort))) => Some(self.b.routine(Routine::Pair, [first, second, &word(self.plan.components.size(sort) as Word)])),
+            _ => keys.first().cloned(),
+        }
+    }
+
+    /// The value of a variable that is never written.
+    fn unchanging(&mut self, id: StoreId) -> Option<Node> {
+        let store = &self.rules.stores[id.index()];
+        if self.is_written(self.plan.arrays[id.index()].slot()) {
+            return None;
+        }
+        // An absent key reads as blank.
+        self.constant_start(id).filter(|start| store.keys.is_empty() || *start == blank(store.ty))
+    }
+
+    pub fn read(&mut self, id: StoreId, keys: &[Node]) -> Node {
+        let (store, array) = (&self.rules.stores[id.index()], &self.plan.arrays[id.index()]);
+        if store.holds.is_some() {
+            let first = self.plan.first_zones.get(id.index()).copied().unwrap_or(0);
+            return match (keys, &store.keys[..]) {
+                ([key], &[(_, sort)]) => self.b.table([NONE].into_iter().chain((first..).take(self.plan.components.size(sort))).map(word), key),
+                _ => word(first),
+            };
+        }
+        match (self.unchanging(id), self.index(id, keys)) {
+            (Some(value), _) => value,
+            (_, Some(key)) if array.packed => self.b.has(&load(array.slot()), &key),
+            (_, Some(index)) => self.b.at(array.slot(), &index),
+            (_, None) => load(array.slot()),
+        }
+    }
+
+    pub fn read_guarded(&mut self, id: StoreId, keys: &[Node]) -> Node {
+        let store = &self.rules.stores[id.index()];
+        let value = self.read(id, keys);
+        self.guarded(value, store.seen_by.is_some() && store.holds.is_none(), |it| it.audience(id, keys))
+    }
+
+    /// `keys` may be used twice.
+    pub fn write(&mut self, id: StoreId, keys: &[Node], value: &Node) -> Node {
+        if self.unchanging(id).as_ref() == Some(value) {
+            return nothing();
+        }
+        let (b, array) = (&self.b, &self.plan.arrays[id.index()]);
+        let slot = array.slot();
+        match self.index(id, keys) {
+            Some(key) if array.packed => {
+                let [with, without] = [Form::Union, Form::Minus].map(|form| b.store(slot, &b.op(form, [&load(slot), &b.single(&key)])));
+                b.choose(value, &with, &without)
+            }
+            Some(index) => b.op(Form::Store(slot), [&index, value]),
+            None => b.store(slot, value),
+        }
+    }
+
+    pub fn write_noted(&mut self, id: StoreId, keys: &[Node], value: &Node) -> Node {
+        let ty = self.rules.stores[id.index()].ty;
+        if !self.mode.traced {
+            return self.write(id, keys, value);
+        }
+        self.pinned(value, ty, |it, value| {
+            let (old, audience) = (it.read(id, keys), it.audience(id, keys));
+            let unchanged = match ty {
+                Type::Set(_) => it.b.not(&it.b.any(&it.b.union(&it.b.minus(&old, value), &it.b.minus(value, &old)))),
+                _ => it.b.equal(&old, value),
+            };
+            let steps = [it.write(id, keys, value), it.note(Note::Stored(id), &keys.iter().chain([value, &audience]).collect::<Vec<_>>())];
+            it.b.when(&it.b.not(&unchanged), &it.b.sequence(steps))
+        })
+    }
+
+    pub fn audience_body(&mut self, id: StoreId, keys: &[Node]) -> Node {
+        let store = &self.rules.stores[id.index()];
+        let env = Env::outside(self).in_rule(store.site.rule).with_all(store.keys.iter().map(|&(local, _)| local), keys);
+        store.seen_by.as_ref().map_or(vacant(), |seen_by| self.term(seen_by, &env))
+    }
+
+    pub fn printed_faces(&self, id: EnumId) -> impl Iterator<Item = Word> {
+        let face = move |card: &Card| card.faces.iter().find(|&&(face, _)| face == id).map_or(NONE, |&(_, value)| value);
+        self.plan.components.cards.iter().map(face)
+    }
+
+    pub fn face(&self, id: EnumId, card: &Node) -> Node {
+        let slot = self.plan.faces[id.index()];
+        if slot.parts != IDENTITY && self.is_written(slot) {
+            return self.b.at(slot, card);
+        }
+        self.b.table([NONE].into_iter().chain(self.printed_faces(id)).map(word), card)
+    }
+
+    /// Runs `body` for every combination of a store's keys, or for those that include `piece`.
+    pub fn for_keys(&mut self, id: StoreId, piece: Option<&Node>, body: impl Fn(&mut Self, &[Node]) -> Node) -> Node {
+        let sorts: Vec<_> = self.rules.stores[id.index()].keys.iter().map(|&(_, sort)| sort).collect();
+        let fixed: Vec<_> = match piece {
+            Some(_) => (0..sorts.len()).filter(|&at| sorts[at] == Sort::Piece).map(Some).collect(),
+            None => vec![None],
+        };
+        let mut loops = Vec::new();
+        for fixed in fixed {
+            let names: Vec<_> = sorts.iter().map(|&sort| self.b.fresh(Type::One(sort))).collect();
+            let inner = body(self, &names.iter().copied().map(var).collect::<Vec<_>>());
+            loops.push(names.iter().enumerate().rev().fold(inner, |inner, (at, &name)| match piece.filter(|_| fixed == Some(at)) {
+                Some(piece) => self.b.op(Form::Let(name), [piece, &inner]),
+                None => self.b.op(Form::For(name), [&self.b.every(name.ty.sort()), &inner]),
+            }));
+        }
+        self.b.sequence(loops)
+    }
+
+    /// Gives a store its starting value, for every key or for one new piece.
+    pub fn restart(&mut self, id: StoreId, piece: Option<&Node>) -> Node {
+        let store = &self.rules.stores[id.index()];
+        let steps = self.for_keys(id, piece, |it, keys| {
+            let start = it.start(id, keys);
+            let Some(item) = store.holds else { return start.map_or(nothing(), |start| it.write(id, keys, &start)) };
+            let (zone, thing) = (it.read(id, keys), it.b.fresh(Type::One(item.sort())));
+            let (put, remove) = match item {
+                Item::Piece => (Form::PutPiece, Routine::RemovePiece),
+                Item::Card => (Form::PutCard, Routine::RemoveCard),
+            };
+            let b = &it.b;
+            let held = if store.lasts == Lifetime::Turn || piece.is_some() { b.at(it.plan.slots.contents, &zone) } else { vacant() };
+            let emptied = b.op(Form::For(thing), [&held, &b.routine(remove, [&var(thing)])]);
+            // What lasts the match stays where it is.
+            let is_loose = b.is_none(&b.at(if item == Item::Piece { it.plan.slots.piece_zone } else { it.plan.slots.card_zone }, &var(thing)));
+            let lasting = it.rules.stores.iter().any(|other| other.holds == Some(item) && other.lasts == Lifetime::Match);
+            let filled = b.when(&if lasting { is_loose } else { truth(true) }, &b.op(put, [&var(thing), &zone]));
+            b.sequence([emptied, b.op(Form::For(thing), [&start.unwrap_or_else(vacant), &filled])])
+        });
+        self.located(store.site, &steps)
+    }
+
+    /// Starts the stores that `chosen` picks. Constant values are in the fresh state already, unless `afresh`.
+    pub fn restart_all(&mut self, afresh: bool, chosen: impl Fn(&crate::types::Store) -> bool) -> Node {
+        let mut steps = Vec::new();
+        for (id, store) in self.rules.stores.iter().enumerate().filter(|(_, store)| chosen(store)) {
+            let id = StoreId::new(id);
+            if afresh || store.holds.is_some() || self.constant_start(id).is_none() {
+                steps.push(self.restart(id, None));
+            }
+        }
+        self.b.sequence(steps)
+    }
+}

@@ -1,0 +1,76 @@
+//! Changing the rules in the middle of a match.
+
+use super::carry::{carry, same_table};
+use super::{Build, Entry, Error, Game, Input};
+use crate::model::*;
+use crate::vm::{self, Status};
+
+impl Game {
+    /// Adds declarations to the rules, as the newest. They hold from now on, or from the next round if one was asked for.
+    ///
+    /// After an error, nothing has changed.
+    pub fn declare(&mut self, text: &str) -> Result<(), Error> {
+        let status = self.engine.status();
+        let has_begun = self.inputs.iter().any(|input| !matches!(input, Input::Declare(_)));
+        if text.len() > limits::FILE_BYTES {
+            return Err(Problem::new("this is over the limit of 1 MiB for a rule file").into());
+        }
+        if has_begun && status == Status::Asking {
+            return Err(Problem::new("the rules cannot change in the middle of a move").hint("answer the question first").into());
+        }
+        let earlier = self.inputs.iter().filter_map(|input| if let Input::Declare(text) = input { Some(text.as_str()) } else { None });
+        let mut shelf = self.shelf.clone();
+        let set = Build::link(&self.setup, &earlier.chain([text]).collect::<Vec<_>>(), &mut shelf, &*self.files)?;
+        let build = Build::checked(set, &self.setup, &self.build.probes)?;
+        let mut entry = Entry { by: self.decider().filter(|_| status == Status::Amending).map(|seat| (seat, "adds a rule".into())), ..Entry::default() };
+        changes(&self.build, &build).iter().for_each(|change| entry.tell(change));
+        let mut changed = match has_begun || status == Status::Amending {
+            true => self.carried(build)?,
+            false => Game::begin(self.setup.clone(), shelf.clone(), self.files.clone(), build)?,
+        };
+        entry.events.extend(changed.log.drain(..).flat_map(|start| start.events));
+        (changed.shelf, changed.inputs, changed.log) = (shelf, std::mem::take(&mut self.inputs), std::mem::take(&mut self.log));
+        changed.inputs.push(Input::Declare(text.into()));
+        changed.log.push(entry);
+        *self = changed;
+        Ok(())
+    }
+
+    /// This game's state under other rules, with no past.
+    pub(super) fn twin(&self, build: Build) -> Game {
+        let mut engine = vm::engine(build.compiled.program.clone());
+        carry(&*self.engine, &self.build.compiled, &mut *engine, &build.compiled);
+        let (setup, files) = (self.setup.clone(), self.files.clone());
+        Game { setup, shelf: Default::default(), files, build, engine, legal: Vec::new(), inputs: Vec::new(), log: Vec::new(), earlier: Default::default() }
+    }
+
+    fn carried(&self, build: Build) -> Result<Game, Error> {
+        let (old, new) = (self.components(), &build.compiled.program.components);
+        let between_rounds = self.engine.status() == Status::Amending;
+        if old.players != new.players || !between_rounds && !same_table(old, new) {
+            return Err(Problem::new("the players, the board and the cards cannot change once play has begun").hint("start a new game, and type this first").into());
+        }
+        let (mut game, compiled) = (self.twin(build.clone()), &build.compiled);
+        // New variables take their starting values. Those that were there already are then carried again.
+        game.engine.enter(compiled.host.initialise, &[]).map_err(|fault| build.fault(&fault))?;
+        carry(&*self.engine, &self.build.compiled, &mut *game.engine, compiled);
+        game.engine.take_marks();
+        let entry = game.attempt(|engine| if between_rounds { engine.enter(compiled.program.entries.next_round, &[]) } else { Ok(()) })?;
+        game.log.push(entry);
+        Ok(game)
+    }
+}
+
+/// The rules that come and go, in words.
+fn changes(old: &Build, new: &Build) -> Vec<String> {
+    let (old, new) = (&old.set, &new.set);
+    let text = |set: &crate::link::RuleSet, rule: &Rule| (rule.name.clone(), set.sources.place(rule.span));
+    let gone = old.rules.iter().filter(|rule| new.rules.iter().all(|other| other.name != rule.name));
+    let come = new.rules.iter().filter(|rule| old.rules.iter().all(|other| text(old, other) != text(new, rule)));
+    let mut lines: Vec<_> = gone.map(|rule| format!("The rule {} is repealed.", rule.name)).collect();
+    lines.extend(come.map(|rule| format!("New rule {}: {}", rule.name, rule.sentence)));
+    if lines.is_empty() {
+        lines.push(if new.members.len() == old.members.len() { "That adds nothing to the rules." } else { "The rules are changed." }.into());
+    }
+    lines
+}

@@ -1,0 +1,72 @@
+//! The pipeline, from a game's name to its program.
+
+use std::sync::Arc;
+
+use super::{Error, Setup, position};
+use crate::compile::{self, Compiled, Mode, Settings};
+use crate::link::{self, Addition, Files, RuleSet, Shelf};
+use crate::model::Problem;
+use crate::types::{self, Probe, Rules};
+
+/// The limits bound how deep the stages recurse, but to more than a thread's usual stack.
+const STACK_BYTES: usize = 256 << 20;
+
+const TRACED: Mode = Mode { traced: true, optimised: true };
+
+#[derive(Clone)]
+pub struct Build {
+    pub set: Arc<RuleSet>,
+    pub rules: Arc<Rules>,
+    pub settings: Settings,
+    /// The traced program, which people play.
+    pub compiled: Arc<Compiled>,
+    pub warnings: Vec<Problem>,
+    pub probes: Vec<Probe>,
+}
+
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|error| Problem::new(format!("cannot start the compiler: {error}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+impl Build {
+    /// `typed` are the declarations added in play.
+    pub fn link(setup: &Setup, typed: &[&str], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
+        let with = setup.with.iter().map(|name| Addition::File { name: name.clone(), from: setup.test.from.clone() });
+        let additions: Vec<_> = with.chain(typed.iter().map(|text| Addition::Typed(text.to_string()))).collect();
+        on_deep_stack(|| {
+            let set = link::link(&setup.game, &additions, shelf, files);
+            if set.problems.is_empty() { Ok(set) } else { Err(Error::new(set.problems, &set.sources)) }
+        })
+    }
+
+    pub fn checked(set: RuleSet, setup: &Setup, probes: &[Probe]) -> Result<Build, Error> {
+        on_deep_stack(|| {
+            let mut problems = Vec::new();
+            let Some(rules) = types::check(&set, setup.players, probes, &mut problems) else {
+                problems.retain(Problem::is_error);
+                return Err(Error::new(problems, &set.sources));
+            };
+            let located = |problem| Error::new(vec![problem], &set.sources);
+            let settings = Settings {
+                options: setup.options.clone(),
+                stack: setup.stack.iter().flat_map(|cards| cards.split([' ', ',', '\t', '\n'])).filter(|card| !card.is_empty()).map(super::notation::tidy).collect(),
+                position: position::read(setup, &rules.components).map_err(located)?,
+            };
+            let compiled = compile::compile(&rules, &settings, TRACED).map_err(located)?;
+            Ok(Build { set: Arc::new(set), rules: Arc::new(rules), settings, compiled: Arc::new(compiled), warnings: problems, probes: probes.to_vec() })
+        })
+    }
+
+    /// The same rules, for play that nobody watches.
+    pub fn untraced(&self, optimised: bool) -> Result<Compiled, Error> {
+        on_deep_stack(|| compile::compile(&self.rules, &self.settings, Mode { traced: false, optimised }).map_err(|problem| self.error(problem)))
+    }
+
+    pub fn error(&self, problem: Problem) -> Error {
+        Error::new(vec![problem], &self.set.sources)
+    }
+}

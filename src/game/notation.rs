@@ -1,0 +1,184 @@
+//! Moves as people write them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Game;
+use crate::model::*;
+use crate::types::{Parameter, Procedure, Supplied, Written};
+use crate::vm::Move;
+
+/// In lower case, with single spaces, and without the marks that make a suit an emoji.
+pub fn tidy(text: &str) -> String {
+    let text = text.replace(['\u{fe0e}', '\u{fe0f}', '\u{feff}'], "").to_lowercase();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The place among a move's arguments of a parameter.
+fn slot(procedure: &Procedure, parameter: usize) -> usize {
+    procedure.parameters[..parameter].iter().filter(|it| !it.is_derived()).count()
+}
+
+/// A notation full of things that may be left out has very many ways to match.
+const MOST_TRIES: usize = 20_000;
+
+/// Finds every way in which a text fits the notation of an action.
+struct Reader<'g> {
+    game: &'g Game,
+    spellings: HashMap<Sort, Vec<(String, Word)>>,
+    found: Vec<(Move, Option<String>)>,
+    tries: usize,
+}
+
+impl Game {
+    pub(crate) fn actions(&self) -> impl Iterator<Item = &Procedure> {
+        self.build.rules.procedures.iter().filter(|procedure| procedure.action.is_some())
+    }
+
+    pub(crate) fn action_of(&self, chosen: &Move) -> Option<&Procedure> {
+        self.actions().find(|procedure| procedure.action == chosen.action)
+    }
+
+    /// The parameters that a move's arguments fill.
+    pub(crate) fn picked<'p>(&self, procedure: &'p Procedure) -> impl Iterator<Item = &'p Parameter> + use<'p> {
+        procedure.parameters.iter().filter(|parameter| !parameter.is_derived())
+    }
+
+    /// The first cell that a move names.
+    pub(crate) fn first_cell(&self, chosen: &Move) -> Option<Cell> {
+        let at = self.picked(self.action_of(chosen)?).position(|parameter| parameter.ty == Type::CELL)?;
+        Cell::from_word(chosen.arguments[at])
+    }
+
+    /// A piece is named by its cell, or by its kind if it has none.
+    pub(crate) fn spell_value(&self, sort: Sort, value: Word) -> String {
+        let layout = &self.engine.program().layout;
+        match sort {
+            Sort::Piece if value != NONE => match self.engine.word(layout.cell_of.at(value)) {
+                NONE => self.components().name(Sort::Kind, self.engine.word(layout.kind_of.at(value))),
+                cell => self.components().name(Sort::Cell, cell),
+            },
+            _ => self.engine.heap().show(self.components(), Type::One(sort), value),
+        }
+    }
+
+    pub(crate) fn spell(&self, chosen: &Move) -> String {
+        let Some(procedure) = self.action_of(chosen) else {
+            return self.spell_value(self.engine.question().map_or(Sort::Number, |question| question.sort), chosen.arguments[0]);
+        };
+        let mut text = String::new();
+        for part in &procedure.notation {
+            let &Written::Value { parameter, spaced } = part else {
+                text.extend(if let Written::Words(words) = part { Some(words.as_str()) } else { None });
+                continue;
+            };
+            let (sort, value) = (procedure.parameters[parameter].ty.sort(), chosen.arguments[slot(procedure, parameter)]);
+            match sort {
+                _ if value == NONE && sort.can_be_absent() => {}
+                _ if spaced => text += &format!(" {}", self.spell_value(sort, value)),
+                // `N@e4`, but `e7e8q`.
+                Sort::Kind if text.is_empty() => text.push(self.components().kinds[value as usize].letter),
+                Sort::Kind => text.extend(self.components().kinds[value as usize].letter.to_lowercase()),
+                _ => text += &self.spell_value(sort, value),
+            }
+        }
+        text
+    }
+
+    pub(crate) fn spell_all(&self, moves: &[Move]) -> Vec<String> {
+        let mut seen = HashSet::new();
+        moves.iter().map(|chosen| self.spell(chosen)).filter(|text| seen.insert(text.clone())).collect()
+    }
+
+    /// The option that a text names, if a question is waiting.
+    pub(crate) fn read_answer(&self, text: &str) -> Option<Move> {
+        let (question, text) = (self.engine.question()?, tidy(text));
+        let is_named = |&option: &Word| loosely(&self.spell_value(question.sort, option)) == loosely(&text) && (question.sort != Sort::Number || option.to_string() == text);
+        let is_spelled = |&option: &Word| question.sort.is_finite() && option != NONE && self.components().spellings(question.sort, option).contains(&text);
+        let options = || question.options.iter().copied();
+        options().find(is_named).or_else(|| options().find(is_spelled)).map(Move::answer)
+    }
+
+    /// Every move that a text could be, legal or not, each with the text that it takes as typed.
+    /// `offered` are the moves that are open, for those that pick from a list of texts.
+    pub(crate) fn readings(&self, text: &str, offered: &[Move]) -> Vec<(Move, Option<String>)> {
+        let picks_text = |procedure: &Procedure| self.picked(procedure).any(|it| it.ty == Type::TEXT && !matches!(it.source, Supplied::Typed));
+        let spoken = offered.iter().filter(|chosen| self.action_of(chosen).is_some_and(picks_text) && loosely(&self.spell(chosen)) == loosely(text));
+        if let Some(&chosen) = spoken.into_iter().next() {
+            return vec![(chosen, None)];
+        }
+        let mut reader = Reader { game: self, spellings: HashMap::new(), found: Vec::new(), tries: 0 };
+        let tidied = tidy(text);
+        // An action's name can be left out, if nothing else fits.
+        for bare in [false, true] {
+            for procedure in self.actions().filter(|procedure| !picks_text(procedure)) {
+                let blank = Move { action: procedure.action, arguments: [NONE; limits::ACTION_PARAMETERS] };
+                match &procedure.notation[..] {
+                    whole if !bare => reader.read(procedure, whole, &tidied, blank),
+                    [Written::Words(_), rest @ ..] if procedure.role == crate::types::Role::Action && !tidied.is_empty() => reader.read(procedure, rest, &tidied, blank),
+                    _ => {}
+                }
+            }
+            if !reader.found.is_empty() {
+                break;
+            }
+        }
+        // What was typed freely keeps its capitals.
+        let words: Vec<_> = text.split_whitespace().collect();
+        for typed in reader.found.iter_mut().filter_map(|(_, typed)| typed.as_mut()) {
+            *typed = words[words.len().saturating_sub(typed.split(' ').count())..].join(" ");
+        }
+        reader.found
+    }
+}
+
+impl Reader<'_> {
+    fn read(&mut self, procedure: &Procedure, parts: &[Written], text: &str, mut so_far: Move) {
+        self.tries += 1;
+        let text = text.trim_start();
+        let Some((part, parts)) = parts.split_first().filter(|_| self.tries < MOST_TRIES) else {
+            return self.found.extend((text.is_empty() && parts.is_empty() && !self.found.contains(&(so_far, None))).then_some((so_far, None)));
+        };
+        let parameter = match part {
+            Written::Words(words) => return after_words(text, words).into_iter().for_each(|rest| self.read(procedure, parts, rest, so_far)),
+            Written::Value { parameter, .. } => *parameter,
+        };
+        let (Parameter { ty, source, .. }, slot) = (&procedure.parameters[parameter], slot(procedure, parameter));
+        match source {
+            Supplied::Typed => return self.found.extend((!text.is_empty()).then(|| (so_far, Some(text.into())))),
+            Supplied::Picked { guard: Some(_), .. } => self.read(procedure, parts, text, so_far),
+            _ => {}
+        }
+        let joined = text.strip_prefix(['-', 'x', '=', '×', '–']).filter(|_| slot > 0 && *ty != Type::NUMBER).map(str::trim_start);
+        for text in [text].into_iter().chain(joined) {
+            for (length, value) in self.values_starting(ty.sort(), text) {
+                so_far.arguments[slot] = value;
+                self.read(procedure, parts, &text[length..], so_far);
+            }
+        }
+    }
+
+    /// Each value that the text starts with, and how much of the text that is.
+    fn values_starting(&mut self, sort: Sort, text: &str) -> Vec<(usize, Word)> {
+        if sort == Sort::Number {
+            let length = text.char_indices().find(|&(at, c)| !(c.is_ascii_digit() || at == 0 && c == '-')).map_or(text.len(), |(at, _)| at);
+            return Vec::from_iter(text[..length].parse().ok().map(|number| (length, number)));
+        }
+        let (game, components) = (self.game, self.game.components());
+        let ways = |value| match sort {
+            Sort::Piece => vec![game.spell_value(sort, value).to_lowercase()],
+            _ => components.spellings(sort, value),
+        };
+        let all = || components.every(sort).members().flat_map(|value| ways(value).into_iter().map(move |way| (way, value))).collect();
+        let known = self.spellings.entry(sort).or_insert_with(all);
+        known.iter().filter(|(way, _)| text.starts_with(way)).map(|(way, value)| (way.len(), *value)).collect()
+    }
+}
+
+/// The rest of a text that starts with some words, however they are joined.
+fn after_words<'t>(mut text: &'t str, words: &str) -> Option<&'t str> {
+    for word in words.to_lowercase().split([' ', '_']).filter(|word| !word.is_empty()) {
+        text = text.trim_start_matches([' ', '_']);
+        text = text.strip_prefix(word).or_else(|| text.strip_prefix('-')?.strip_prefix(word))?;
+    }
+    Some(text)
+}

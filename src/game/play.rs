@@ -1,0 +1,173 @@
+//! Making moves. Whatever goes wrong, the game is left as it was.
+
+use super::events::Entry;
+use super::refusal::Verdict;
+use super::{Error, Game, Input, Viewer};
+use crate::model::*;
+use crate::syntax;
+use crate::types::Role;
+use crate::vm::{Engine, Move, Run, State, Status, WordAt};
+
+/// How far back `take_back` can go.
+const MOST_TAKEN_BACK: usize = 64;
+
+/// Who is typing a line.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Voice {
+    /// Who makes an aside that names no seat, before anyone on the line has acted.
+    pub person: Option<Seat>,
+    /// Whether every move that names no seat is that person's.
+    pub only_own: bool,
+    /// Who reads the errors.
+    pub viewer: Viewer,
+}
+
+impl Game {
+    /// Plays a move, an answer or an aside, or several with `;` between them. Those before an error stay played.
+    ///
+    /// A line that starts like a declaration goes to [`Game::declare`].
+    pub fn play(&mut self, line: &str) -> Result<(), Error> {
+        self.play_line(line, Voice::default())
+    }
+
+    pub(crate) fn is_declaration(&self, line: &str) -> bool {
+        let word = line.split_whitespace().next().unwrap_or_default();
+        syntax::DECLARATION_WORDS.contains(&word) && self.actions().all(|action| action.name != word) && self.read_answer(line).is_none()
+    }
+
+    /// Plays the lines of `--moves`, going on past an attempt that is punished.
+    pub(crate) fn play_all(&mut self, moves: &str) -> Result<(), Error> {
+        let (mut line, mut person) = (String::new(), None);
+        let mut parts = moves.split_inclusive([';', '\n']).peekable();
+        while let Some(part) = parts.next() {
+            line += part;
+            if parts.peek().is_some() && self.is_declaration(&line) && syntax::is_unfinished(&line) {
+                continue;
+            }
+            let played = self.play_line(std::mem::take(&mut line).trim(), Voice { person, ..Voice::default() });
+            played.or_else(|error| if error.was_punished() { Ok(()) } else { Err(error) })?;
+            person = self.log.last().and_then(|entry| Some(entry.by.as_ref()?.0));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn play_line(&mut self, line: &str, mut voice: Voice) -> Result<(), Error> {
+        if self.is_declaration(line) {
+            return self.declare(line);
+        }
+        if line.chars().count() > limits::LINE_CHARACTERS {
+            return Err(Problem::new(format!("this line is over the limit of {} characters", limits::LINE_CHARACTERS)).into());
+        }
+        for text in line.split(';').map(str::trim).filter(|text| !text.is_empty()) {
+            let (seat, verdict) = self.judge(text, voice)?;
+            self.carry_out(seat, verdict, voice.viewer)?;
+            voice.person = if voice.only_own { voice.person } else { Some(seat) };
+        }
+        Ok(())
+    }
+
+    pub(super) fn carry_out(&mut self, seat: Seat, verdict: Verdict, viewer: Viewer) -> Result<(), Error> {
+        let Verdict::Legal(chosen) = verdict else {
+            let refusal = self.refusal(seat, &verdict);
+            return Err(match self.punish(seat, &verdict)? {
+                true => refusal.punished(),
+                false => self.discreet(seat, &verdict, viewer).unwrap_or(refusal),
+            });
+        };
+        self.make(seat, chosen)
+    }
+
+    /// Makes a move that is known to be legal.
+    pub(crate) fn make(&mut self, seat: Seat, chosen: Move) -> Result<(), Error> {
+        let (text, question) = (self.spell(&chosen), self.engine.question());
+        let is_move = self.action_of(&chosen).is_some_and(|action| action.role == Role::Action);
+        let mut before = State::default();
+        self.engine.save(&mut before);
+        let mut entry = self.attempt(|engine| {
+            engine.write_word(engine.program().layout.me, seat.word());
+            engine.play(&chosen)
+        })?;
+        if is_move {
+            self.earlier.drain(..self.earlier.len().saturating_sub(MOST_TAKEN_BACK - 1));
+            self.earlier.push_back(before);
+        }
+        entry.secret = chosen.action.is_none() && question.is_some_and(|question| question.secret);
+        entry.chosen = (is_move || chosen.action.is_none()).then_some(chosen);
+        self.record(Input::Move, seat, text, entry)
+    }
+
+    /// Tells the rules of a forbidden attempt, and says whether they did anything about it.
+    fn punish(&mut self, seat: Seat, verdict: &Verdict) -> Result<bool, Error> {
+        let refused = &self.build.rules.procedures[self.build.rules.core.refused.index()];
+        let Verdict::Banned(chosen, site) = verdict else { return Ok(false) };
+        if refused.afters.is_empty() && refused.insteads.is_empty() && refused.bodies.iter().all(|body| body.body.is_empty()) {
+            return Ok(false);
+        }
+        let (text, entry_point) = (self.spell(chosen), self.build.compiled.host.refused);
+        let arguments = [chosen.action.map_or(NONE, ActionId::word), site.rule.map_or(NONE, RuleId::word)];
+        let mut before = State::default();
+        self.engine.save(&mut before);
+        let mut entry = self.attempt(|engine| {
+            engine.write_word(engine.program().layout.me, seat.word());
+            engine.enter(entry_point, &arguments)
+        })?;
+        if entry.events.is_empty() {
+            self.engine.restore(&before);
+            return Ok(false);
+        }
+        entry.refused = true;
+        self.record(Input::Attempt, seat, text, entry)?;
+        Ok(true)
+    }
+
+    fn record(&mut self, input: fn(String, String) -> Input, seat: Seat, text: String, mut entry: Entry) -> Result<(), Error> {
+        let taking_back = WordAt(self.build.compiled.arrays[self.build.rules.core.taking_back.index()].at);
+        if self.engine.word(taking_back) != 0 && self.engine.status() != Status::Asking {
+            self.engine.write_word(taking_back, 0);
+            if let Some(state) = self.earlier.pop_back() {
+                self.engine.restore(&state);
+                entry.tell("The last move is taken back.");
+                entry.events.extend(self.attempt(|_| Ok(()))?.events);
+            }
+        }
+        self.inputs.push(input(self.components().seat_name(seat).into(), text.clone()));
+        self.log.push(Entry { by: Some((seat, text)), ..entry });
+        Ok(())
+    }
+
+    /// Runs something, and lists the moves that follow. After a fault in either, nothing has changed.
+    pub(crate) fn attempt(&mut self, work: impl FnOnce(&mut dyn Engine) -> Run) -> Result<Entry, Error> {
+        let (mut before, mut legal) = (State::default(), Vec::new());
+        self.engine.save(&mut before);
+        if let Err(fault) = work(&mut *self.engine).and_then(|()| self.engine.moves(&mut legal)) {
+            self.engine.restore(&before);
+            return Err(self.build.fault(&fault));
+        }
+        legal.sort_unstable();
+        self.legal = legal;
+        let marks = self.engine.take_marks();
+        Ok(self.entry(marks))
+    }
+
+    /// Runs something as `me`, for a watcher, and then undoes it.
+    pub(crate) fn peek<T>(&mut self, me: Option<Seat>, watcher: Viewer, work: impl FnOnce(&mut dyn Engine) -> Run<T>) -> (Run<T>, Vec<crate::vm::Mark>) {
+        let mut before = State::default();
+        self.engine.save(&mut before);
+        let layout = self.engine.program().layout;
+        self.engine.write_word(layout.me, me.map_or(self.engine.word(layout.turn), Seat::word));
+        self.engine.write_word(self.build.compiled.watcher, watcher.map_or(NONE, Seat::word));
+        let result = work(&mut *self.engine);
+        let marks = self.engine.take_marks();
+        self.engine.restore(&before);
+        (result, marks)
+    }
+
+    /// The asides that are open to a seat, but for those that take any text.
+    pub(crate) fn asides(&mut self, seat: Seat) -> Vec<Move> {
+        let entry = self.build.compiled.host.asides;
+        match self.engine.status() {
+            Status::Moving | Status::Asking => self.peek(Some(seat), None, |engine| engine.offered(entry)).0.unwrap_or_default(),
+            Status::Amending | Status::Over => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Saving, loading and undoing, which all play the game again from its inputs.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::refusal::Verdict;
+use super::{Error, Game, Input, Setup, Voice};
+use crate::link::{Files, NoFiles, Shelf};
+use crate::model::{Problem, limits};
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Houserules")]
+struct Saved {
+    format: u32,
+    setup: Setup,
+    inputs: Vec<Input>,
+    files: Shelf,
+}
+
+/// What every format starts with.
+#[derive(Deserialize)]
+#[serde(rename = "Houserules")]
+struct Header {
+    format: u32,
+}
+
+impl Game {
+    /// The game as RON, with the text of every rule file that it uses.
+    pub fn save(&self) -> Result<String, Error> {
+        let saved = Saved { format: FORMAT, setup: self.setup.clone(), inputs: self.inputs.clone(), files: self.shelf.clone() };
+        let style = ron::ser::PrettyConfig::new().indentor("  ").new_line("\n").escape_strings(false).depth_limit(3);
+        let text = ron::ser::to_string_pretty(&saved, style).map_err(|error| Problem::new(format!("cannot save the game: {error}")))?;
+        if text.len() > limits::SAVE_BYTES {
+            return Err(too_large());
+        }
+        Ok(text + "\n")
+    }
+
+    /// The game that [`Game::save`] wrote. It plays by the rules in the save, whatever has happened to the files.
+    pub fn load(saved: &str) -> Result<Game, Error> {
+        Game::load_with(saved, Arc::new(NoFiles))
+    }
+
+    pub(crate) fn load_with(text: &str, files: Arc<dyn Files>) -> Result<Game, Error> {
+        if text.len() > limits::SAVE_BYTES + 1 {
+            return Err(too_large());
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        let saved = ron::from_str::<Saved>(text);
+        let format = saved.as_ref().map(|saved| saved.format).or_else(|_| ron::from_str::<Header>(text).map(|header| header.format));
+        if let Some(newer) = format.ok().filter(|&format| format > FORMAT) {
+            let problem = Problem::new(format!("this game was saved in format {newer}, and this houserules reads format {FORMAT}"));
+            return Err(problem.hint("open it with a newer houserules").into());
+        }
+        let saved = saved.map_err(|error| Problem::new(format!("this is not a saved game, or it is damaged: {error}")))?;
+        let mut game = saved.setup.start_from(saved.files, files)?;
+        game.replay(&saved.inputs).map_err(|error| error.within("this save is damaged"))?;
+        Ok(game)
+    }
+
+    /// Takes back the last move, aside or declaration, and says whether there was one.
+    pub fn undo(&mut self) -> Result<bool, Error> {
+        let Some(kept) = self.inputs.len().checked_sub(1) else { return Ok(false) };
+        *self = self.rewound(kept)?;
+        Ok(true)
+    }
+
+    /// The game as it was after that many inputs.
+    pub(crate) fn rewound(&self, kept: usize) -> Result<Game, Error> {
+        let mut game = self.setup.clone().start_from(self.shelf.clone(), self.files.clone())?;
+        game.replay(&self.inputs[..kept])?;
+        Ok(game)
+    }
+
+    /// The game under the files as they are now, as far as its moves are still legal, and what stopped it.
+    pub(crate) fn reloaded(&self) -> Result<(Game, Option<Error>), Error> {
+        let mut game = self.setup.clone().start_from(Shelf::default(), self.files.clone())?;
+        let stopped = game.replay(&self.inputs).err();
+        Ok((game, stopped))
+    }
+
+    fn replay(&mut self, inputs: &[Input]) -> Result<(), Error> {
+        for (at, input) in inputs.iter().enumerate() {
+            let (seat, text) = match input {
+                Input::Declare(text) => {
+                    self.declare(text).map_err(|error| error.within(&format!("at step {}, a typed rule", at + 1)))?;
+                    continue;
+                }
+                Input::Move(seat, text) | Input::Attempt(seat, text) => (seat, text),
+            };
+            let played = self.judge(&format!("{seat}: {text}"), Voice::default()).and_then(|(seat, verdict)| match (input, &verdict) {
+                (Input::Move(..), Verdict::Legal(_)) | (Input::Attempt(..), Verdict::Banned(..)) => self.carry_out(seat, verdict, None),
+                _ => Err(self.refusal(seat, &verdict)),
+            });
+            if let Some(error) = played.err().filter(|error| !error.was_punished()) {
+                return Err(error.within(&format!("at step {}, {seat}'s {text}", at + 1)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn too_large() -> Error {
+    Problem::new("this is over the limit of 16 MiB for a saved game").into()
+}

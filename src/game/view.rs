@@ -1,0 +1,206 @@
+//! The game as one seat may know it. Every screen and every line of JSON is made from this.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Error, Game, Viewer};
+use crate::compile::Note;
+use crate::model::*;
+use crate::types::StoreId;
+use crate::vm::{Mark, SetAt, Status, WordAt};
+
+/// The game as one seat may know it. It serialises to the fields of `play --json`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct View {
+    /// Whoever must decide now.
+    pub turn: Option<String>,
+    /// All that they may choose. It is empty on others' turns.
+    pub moves: Vec<String>,
+    /// Whether the whole match is over.
+    pub over: bool,
+    /// The winners of the match, in seat order.
+    pub winners: Vec<String>,
+    /// For each occupied cell, the owner and kind of its piece, as in `white King`.
+    pub board: BTreeMap<String, String>,
+    /// Every zone, by its name.
+    pub zones: BTreeMap<String, Zone>,
+    /// The asides that are open, each after the seat that can make it, as in `golden: resign`.
+    pub asides: Vec<String>,
+    /// The question that is waiting for an answer.
+    pub question: Option<Question>,
+    /// The lines that the rules `show`.
+    pub notices: Vec<String>,
+    /// The number of the round, from 1.
+    pub round: i32,
+    /// Each seat's `score`, if the rules have such a variable.
+    pub score: BTreeMap<String, i32>,
+    pub(crate) variables: BTreeMap<String, Value>,
+}
+
+/// What a zone holds.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Zone {
+    /// The names of its cards, or the kinds of its pieces. The last is on top.
+    Seen(Vec<String>),
+    /// Only how many there are.
+    Hidden(usize),
+}
+
+/// A question that a player has been asked. Its options are the view's moves.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Question {
+    /// Who must answer.
+    pub seat: String,
+    /// The question in words.
+    pub text: String,
+    /// Whether the others will not hear the answer.
+    pub secret: bool,
+}
+
+/// The keys of each secret store that the viewer can see.
+pub(crate) struct Sight(HashMap<(StoreId, Vec<Word>), bool>);
+
+impl Sight {
+    fn reaches(&self, store: StoreId, keys: Vec<Word>) -> bool {
+        self.0.get(&(store, keys)).copied().unwrap_or(true)
+    }
+}
+
+impl Game {
+    /// The game as that seat may know it, or with `None`, all of it.
+    pub fn view(&mut self, seat: Option<&str>) -> Result<View, Error> {
+        let viewer = seat.map(|seat| self.seat_named(seat)).transpose()?;
+        self.view_of(viewer)
+    }
+
+    pub(crate) fn view_of(&mut self, seat: Viewer) -> Result<View, Error> {
+        let viewer = self.eyes(seat);
+        let (sight, notices) = self.look(seat, viewer)?;
+        let mut asides = Vec::new();
+        for seat in self.components().seats().filter(|&seat| viewer.is_none_or(|viewer| viewer == seat)) {
+            let open = self.asides(seat);
+            asides.extend(self.spell_all(&open).iter().map(|aside| format!("{}: {aside}", self.components().seat_name(seat))));
+        }
+        let decides = viewer.is_none() || viewer == self.decider();
+        let variables = self.variables(&sight);
+        let score = |seat: &str| Some((seat.to_string(), variables.get(&format!("{seat}.score"))?.as_i64()? as i32));
+        Ok(View {
+            turn: self.turn().map(String::from),
+            moves: if decides { self.moves() } else { Vec::new() },
+            over: self.is_over(),
+            winners: self.winners().into_iter().map(String::from).collect(),
+            board: self.components().board.cells().filter_map(|cell| self.cell_entry(cell)).collect(),
+            zones: self.zones(&sight),
+            question: self.question(decides),
+            round: self.round(),
+            score: self.seats().into_iter().filter_map(score).collect(),
+            asides,
+            notices,
+            variables,
+        })
+    }
+
+    /// Who sees what, and the lines shown to a seat. With no seat, those shown to anyone.
+    fn look(&mut self, seat: Viewer, viewer: Viewer) -> Result<(Sight, Vec<String>), Error> {
+        let (entry, mut sight, mut notices) = (self.build.compiled.host.view, HashMap::new(), Vec::new());
+        let readers: Vec<_> = self.components().seats().filter(|&reader| seat.is_none_or(|seat| seat == reader)).collect();
+        for reader in readers {
+            let (run, marks) = self.peek(Some(reader), None, |engine| engine.enter(entry, &[viewer.map_or(NONE, Seat::word)]));
+            run.map_err(|fault| self.build.fault(&fault))?;
+            for noted in self.notes(marks) {
+                match noted.note {
+                    Note::Audience(store) => drop(sight.insert((store, (0..noted.values.len() - 1).map(|at| noted.word(at)).collect()), noted.audience().includes(viewer))),
+                    Note::Shown if !noted.peeked && noted.word(0) != NONE => {
+                        let line = self.spell_value(Sort::Text, noted.word(0));
+                        notices.extend((!notices.contains(&line)).then_some(line));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok((Sight(sight), notices))
+    }
+
+    /// The owner and kind of the piece on a cell.
+    pub(crate) fn piece_on(&self, cell: Cell) -> Option<(Seat, KindId)> {
+        let layout = &self.engine.program().layout;
+        let piece = self.engine.word(layout.occupant.at(cell.word()));
+        Seat::from_word(self.engine.word(layout.owner_of.at(piece))).zip(KindId::from_word(self.engine.word(layout.kind_of.at(piece))))
+    }
+
+    fn cell_entry(&self, cell: Cell) -> Option<(String, String)> {
+        let ((owner, kind), components) = (self.piece_on(cell)?, self.components());
+        Some((components.board.name(cell), format!("{} {}", components.seat_name(owner), components.kinds[kind.index()].name)))
+    }
+
+    fn zones(&self, sight: &Sight) -> BTreeMap<String, Zone> {
+        let (components, mut zones) = (self.components(), BTreeMap::new());
+        let mut all = components.zones.iter().zip(0..);
+        for (id, store) in self.build.rules.stores.iter().enumerate().filter(|(_, store)| store.holds.is_some()) {
+            let keys = store.keys.first().map(|&(_, sort)| components.size(sort));
+            for (key, (zone, index)) in all.by_ref().take(keys.unwrap_or(1)).enumerate() {
+                let held = self.engine.stacked(index);
+                zones.insert(zone.name.clone(), match sight.reaches(StoreId::new(id), Vec::from_iter(keys.map(|_| key as Word))) {
+                    true => Zone::Seen(held.iter().rev().map(|&thing| self.spell_value(zone.holds.sort(), thing)).collect()),
+                    false => Zone::Hidden(held.len()),
+                });
+            }
+        }
+        zones
+    }
+
+    fn question(&self, is_asked: bool) -> Option<Question> {
+        let seat = self.turn()?.to_string();
+        if self.engine.status() == Status::Amending {
+            return Some(Question { text: format!("{seat} adds a rule."), seat, secret: false });
+        }
+        let question = self.engine.question()?;
+        let prompt = (question.prompt != NONE && (is_asked || !question.secret)).then(|| self.spell_value(Sort::Text, question.prompt));
+        let text = match (prompt, question.sort) {
+            (Some(prompt), Sort::Truth) if prompt.starts_with("to ") => format!("Does {seat} agree {prompt}?"),
+            (Some(prompt), _) => format!("{seat} chooses {prompt}{}.", if question.secret { ", in secret" } else { "" }),
+            (None, _) if question.secret && !is_asked => format!("{seat} chooses in secret."),
+            (None, sort) => format!("{seat} chooses {}.", self.components().a(Type::One(sort))),
+        };
+        Some(Question { seat, text, secret: question.secret })
+    }
+
+    /// For keys other than a seat, only the values that are not blank.
+    fn variables(&self, sight: &Sight) -> BTreeMap<String, Value> {
+        let (components, mut variables) = (self.components(), BTreeMap::new());
+        let stores = self.build.rules.stores.iter().zip(&self.build.compiled.arrays).enumerate();
+        for (id, (store, array)) in stores.filter(|(_, (store, _))| !store.core && store.holds.is_none()) {
+            for index in 0..array.length(components) {
+                let (id, keys, at) = (StoreId::new(id), array.keys_at(components, index), index as Word);
+                let value = match store.ty {
+                    _ if array.packed => Mark::Word(self.engine.set(SetAt(array.at)).has(at).into()),
+                    Type::Set(_) => Mark::Set(Box::new(self.engine.set(SetAt(array.at).at(at)))),
+                    _ => Mark::Word(self.engine.word(WordAt(array.at).at(at))),
+                };
+                let value = self.json(store.ty, &value);
+                let is_blank = [Value::Null, false.into(), 0.into(), Value::Array(Vec::new())].contains(&value);
+                if sight.reaches(id, keys.clone()) && (!is_blank || matches!(array.keys[..], [] | [Sort::Player])) {
+                    let name = self.variable_name(id, &keys);
+                    let rule = store.site.rule.filter(|_| variables.contains_key(&name)).map(|rule| format!(" in {}", components.rules[rule.index()].name));
+                    variables.insert(name + &rule.unwrap_or_default(), value);
+                }
+            }
+        }
+        variables
+    }
+
+    fn json(&self, ty: Type, value: &Mark) -> Value {
+        match (ty, value) {
+            (Type::NUMBER, Mark::Word(number)) => (*number).into(),
+            (Type::TRUTH, Mark::Word(truth)) => (*truth != 0).into(),
+            (Type::One(_), Mark::Word(NONE)) => Value::Null,
+            (Type::One(sort), Mark::Word(value)) => self.spell_value(sort, *value).into(),
+            _ => self.members(value).into_iter().map(|member| self.json(Type::One(ty.sort()), &Mark::Word(member))).collect(),
+        }
+    }
+}

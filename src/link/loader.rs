@@ -1,0 +1,106 @@
+//! Follows `use`, and puts the files in order of age.
+
+use std::collections::HashSet;
+
+use super::{Addition, Files, RuleSet, Scope, Shelf};
+use crate::model::{Problem, Source, Span, limits};
+use crate::syntax::{self, Declaration, Form};
+
+pub struct Loaded {
+    pub scope: Scope,
+    pub declarations: Vec<Declaration>,
+}
+
+struct Loader<'a> {
+    shelf: &'a mut Shelf,
+    files: &'a dyn Files,
+    set: &'a mut RuleSet,
+    seen: HashSet<usize>,
+    /// The files whose `use` lines are being followed.
+    open: Vec<usize>,
+    adding: bool,
+    loaded: Vec<Loaded>,
+}
+
+pub fn load(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files, set: &mut RuleSet) -> Vec<Loaded> {
+    let mut loader = Loader {
+        shelf,
+        files,
+        set,
+        seen: HashSet::new(),
+        open: Vec::new(),
+        adding: false,
+        loaded: Vec::new(),
+    };
+    match loader.shelf.core() {
+        Ok(core) => loader.file(core, None),
+        Err(problem) => loader.set.problems.push(problem),
+    }
+    loader.named(game, None, None);
+    loader.set.file = loader.loaded.last().map(|file| file.scope.file);
+    loader.adding = true;
+    let mut typed = 0;
+    for addition in additions {
+        match addition {
+            Addition::File { name, from } => loader.named(name, from.as_deref(), None),
+            Addition::Typed(text) => {
+                typed += 1;
+                let file = loader.parse(Source::new(&format!("(typed {typed})"), text), false);
+                loader.follow(file, None);
+            }
+        }
+    }
+    loader.loaded
+}
+
+impl Loader<'_> {
+    fn named(&mut self, name: &str, from: Option<&str>, used_at: Option<Span>) {
+        match self.shelf.find(name, from, self.files) {
+            Ok(index) => self.file(index, used_at),
+            Err(problem) => self.set.problems.push(Problem::at(used_at, problem.message).maybe_hint(problem.hint)),
+        }
+    }
+
+    fn file(&mut self, index: usize, used_at: Option<Span>) {
+        if let Some(start) = self.open.iter().position(|&open| open == index) {
+            let circle = self.open[start..].iter().chain([&index]);
+            let circle: Vec<_> = circle.map(|&file| self.shelf.get(file).path.as_str()).collect();
+            let problem = Problem::at(used_at, format!("these files use each other: {}", circle.join(" uses ")));
+            return self.set.problems.push(problem.hint("move what they share into a file of its own, and use that"));
+        }
+        if !self.seen.insert(index) {
+            return;
+        }
+        if self.seen.len() > limits::FILES {
+            let problem = Problem::at(used_at, format!("this game is over the limit of {} files", limits::FILES));
+            return self.set.problems.extend((self.seen.len() == limits::FILES + 1).then_some(problem));
+        }
+        let shelved = self.shelf.get(index);
+        let (path, std) = (shelved.path.clone(), shelved.bundled && shelved.path.starts_with("std/"));
+        let file = self.parse(Source::new(&path, &shelved.text), std);
+        // A house rule names the game that it was written for, but goes on whatever is being played.
+        let is_game = file.declarations.iter().any(|it| matches!(it.form, Form::Players(_)) && !it.replaces);
+        if !(self.adding && used_at.is_some() && is_game) {
+            self.open.push(index);
+            self.follow(file, Some(&path));
+            self.open.pop();
+        }
+    }
+
+    fn parse(&mut self, source: Source, std: bool) -> Loaded {
+        let file = self.set.sources.add(source);
+        Loaded {
+            scope: Scope { file, rule: None, std, added: self.adding },
+            declarations: syntax::parse(file, &self.set.sources.get(file).text, &mut self.set.problems),
+        }
+    }
+
+    fn follow(&mut self, file: Loaded, path: Option<&str>) {
+        for declaration in &file.declarations {
+            if let Form::Use(name) = &declaration.form {
+                self.named(&name.text, path, Some(name.span));
+            }
+        }
+        self.loaded.push(file);
+    }
+}

@@ -1,0 +1,169 @@
+//! Decides which rules are in force, and lists their members in order of age.
+
+use std::collections::HashMap;
+
+use super::loader::Loaded;
+use super::{Member, RuleSet, Scope};
+use crate::model::{Problem, Rule, RuleId, did_you_mean};
+use crate::syntax::{Declaration, Form, Name};
+
+struct Merger<'a> {
+    set: &'a mut RuleSet,
+    /// Top-level declarations. One that is replaced or repealed leaves a hole.
+    kept: Vec<Option<Member>>,
+    rules: HashMap<String, usize>,
+}
+
+pub fn merge(files: Vec<Loaded>, set: &mut RuleSet) {
+    let mut merger = Merger { set, kept: Vec::new(), rules: HashMap::new() };
+    for Loaded { scope, declarations } in files {
+        let first = merger.kept.len();
+        for declaration in declarations {
+            if let Err(problem) = merger.declare(Member { declaration, scope }, first) {
+                merger.set.problems.push(problem);
+            }
+        }
+    }
+    merger.check_needs();
+    merger.flatten();
+}
+
+impl Merger<'_> {
+    fn declare(&mut self, member: Member, first_of_file: usize) -> Result<(), Problem> {
+        let Member { declaration, scope } = &member;
+        check_modifiers(declaration)?;
+        match &declaration.form {
+            Form::Use(_) => {}
+            Form::Game { .. } if scope.added => {}
+            Form::Game { title, summary } => (self.set.title, self.set.summary) = (title.clone(), summary.clone()),
+            Form::Note(note) => self.set.notes.push(note.clone()),
+            Form::Test(test) => self.set.tests.extend((Some(scope.file) == self.set.file).then(|| test.clone())),
+            Form::Repeal(names) => {
+                for name in names {
+                    self.repeal(name, *scope, "repeal")?;
+                }
+            }
+            Form::Rule(rule) => {
+                if declaration.replaces {
+                    self.repeal(&rule.name, *scope, "replace")?;
+                } else if let Some((at, older)) = self.rule(&rule.name.text)
+                    && (!older.scope.std || scope.std)
+                {
+                    let hint = if at >= first_of_file { "give one another name" } else { "write `replace rule` to take its place, or choose another name" };
+                    return Err(Problem::at(rule.name.span, format!("there is already a rule `{}`", rule.name.text))
+                        .also(older.declaration.span, "the first one")
+                        .hint(hint));
+                }
+                self.rules.insert(rule.name.text.clone(), self.kept.len());
+                self.kept.push(Some(member));
+            }
+            Form::Hook(_) | Form::When { .. } | Form::Movement(..) | Form::Extend { .. } => {
+                return Err(Problem::at(declaration.span, "this belongs inside a rule")
+                    .hint("wrap it: `rule my_rule \"What it does.\" { ... }`"));
+            }
+            _ => self.kept.push(Some(member)),
+        }
+        Ok(())
+    }
+
+    fn rule(&self, name: &str) -> Option<(usize, &Member)> {
+        let at = *self.rules.get(name)?;
+        Some((at, self.kept[at].as_ref()?))
+    }
+
+    fn repeal(&mut self, name: &Name, by: Scope, verb: &str) -> Result<(), Problem> {
+        let Some((at, rule)) = self.rule(&name.text) else {
+            // Two variants that are played together may each repeal the same rule.
+            if verb == "repeal" && self.was_repealed(&name.text) {
+                return Ok(());
+            }
+            let mut problem = Problem::at(name.span, format!("there is no rule `{}` to {verb}", name.text));
+            problem = problem.hint("`houserules rules` lists the rules of a game");
+            return Err(problem.maybe_hint(did_you_mean(&name.text, self.rules.keys().map(String::as_str))));
+        };
+        if rule.declaration.fixed && by.added {
+            return Err(Problem::at(name.span, format!("`{}` is fixed: an added rule may not {verb} it", name.text))
+                .also(rule.declaration.span, "fixed here"));
+        }
+        if let Some(Form::Rule(rule)) = self.kept[at].take().map(|it| it.declaration.form) {
+            let declared = rule.members.iter().filter(|it| !it.replaces).filter_map(|it| it.form.name());
+            self.set.repealed.push((name.text.clone(), declared.map(|name| name.text.clone()).collect()));
+        }
+        self.rules.remove(&name.text);
+        Ok(())
+    }
+
+    fn was_repealed(&self, name: &str) -> bool {
+        self.set.repealed.iter().any(|(repealed, _)| repealed == name)
+    }
+
+    fn check_needs(&mut self) {
+        let mut problems = Vec::new();
+        for member in self.kept.iter().flatten() {
+            let (who, declarations) = match &member.declaration.form {
+                Form::Rule(rule) => (format!("`{}`", rule.name.text), rule.members.as_slice()),
+                _ => ("this file".into(), std::slice::from_ref(&member.declaration)),
+            };
+            for declaration in declarations {
+                let Form::Needs(names) = &declaration.form else { continue };
+                for name in names.iter().filter(|name| !self.rules.contains_key(&name.text)) {
+                    let problem = Problem::at(name.span, format!("{who} needs the rule `{}`, which is not in force", name.text));
+                    problems.push(if self.was_repealed(&name.text) {
+                        problem.hint(format!("keep `{}`, or repeal what needs it too", name.text))
+                    } else {
+                        let near = did_you_mean(&name.text, self.rules.keys().map(String::as_str));
+                        problem.hint("add that rule too, with `use` or `--with`").maybe_hint(near)
+                    });
+                }
+            }
+        }
+        self.set.problems.extend(problems);
+    }
+
+    fn flatten(self) {
+        for Member { declaration, scope } in self.kept.into_iter().flatten() {
+            let Form::Rule(rule) = declaration.form else {
+                self.set.members.push(Member { declaration, scope });
+                continue;
+            };
+            let scope = Scope { rule: Some(RuleId::new(self.set.rules.len())), ..scope };
+            self.set.rules.push(Rule {
+                name: rule.name.text,
+                sentence: rule.sentence,
+                span: rule.name.span,
+                added: scope.added,
+            });
+            for mut member in rule.members {
+                match check_modifiers(&member).and_then(|()| check_fits_in_rule(&member)) {
+                    Ok(()) => {
+                        member.fixed |= declaration.fixed;
+                        self.set.members.push(Member { declaration: member, scope });
+                    }
+                    Err(problem) => self.set.problems.push(problem),
+                }
+            }
+        }
+    }
+}
+
+fn check_modifiers(declaration: &Declaration) -> Result<(), Problem> {
+    let named = declaration.form.name().is_some() || matches!(declaration.form, Form::Players(_) | Form::Board(_));
+    if declaration.replaces && matches!(declaration.form, Form::Enum { .. }) {
+        return Err(Problem::at(declaration.span, "an enumeration cannot be replaced").hint("add to it with `extend`"));
+    }
+    if (declaration.replaces || declaration.fixed) && !named {
+        return Err(Problem::at(declaration.span, "only something with a name can be replaced or fixed")
+            .hint("to change a hook, write `replace rule` and the whole rule"));
+    }
+    Ok(())
+}
+
+fn check_fits_in_rule(declaration: &Declaration) -> Result<(), Problem> {
+    match declaration.form {
+        Form::Game { .. } | Form::Note(_) | Form::Use(_) | Form::Repeal(_) | Form::Rule(_) | Form::Test(_) => {
+            Err(Problem::at(declaration.span, "this cannot stand inside a rule")
+                .hint("move it out, or add the `}` that ends the rule above"))
+        }
+        _ => Ok(()),
+    }
+}

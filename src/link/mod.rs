@@ -1,0 +1,62 @@
+//! `use`, `needs`, `replace` and `repeal`: many files to one rule set.
+
+mod bundled;
+mod loader;
+mod merge;
+mod shelf;
+
+use crate::model::{FileId, Problem, Rule, RuleId, Sources};
+use crate::syntax::{Declaration, Test};
+pub use bundled::{bundled_names, bundled_text};
+pub use shelf::{Files, NoFiles, RuleFile, Shelf};
+
+/// Something laid on top of a game.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Addition {
+    /// A file, as named on the command line or in the file `from`.
+    File { name: String, from: Option<String> },
+    Typed(String),
+}
+
+/// Where a declaration stands, which decides the names that it sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scope {
+    pub file: FileId,
+    pub rule: Option<RuleId>,
+    pub std: bool,
+    /// Whether it came on top of the game: by `--with`, or in play.
+    pub added: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub declaration: Declaration,
+    pub scope: Scope,
+}
+
+/// The declarations in force, oldest first.
+#[derive(Clone, Debug, Default)]
+pub struct RuleSet {
+    pub sources: Sources,
+    pub title: String,
+    pub summary: String,
+    pub notes: Vec<String>,
+    pub members: Vec<Member>,
+    pub rules: Vec<Rule>,
+    /// Each repealed rule, with the names that it declared.
+    pub repealed: Vec<(String, Vec<String>)>,
+    /// The game's own file.
+    pub file: Option<FileId>,
+    /// The tests of the game's own file.
+    pub tests: Vec<Test>,
+    pub problems: Vec<Problem>,
+}
+
+pub fn link(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files) -> RuleSet {
+    let mut set = RuleSet::default();
+    let loaded = loader::load(game, additions, shelf, files, &mut set);
+    if set.problems.is_empty() {
+        merge::merge(loaded, &mut set);
+    }
+    set
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    houserules::run_command_line()
+}

@@ -1,0 +1,224 @@
+//! Sets as arrays of machine words.
+
+use super::{NONE, Word, limits};
+
+/// A set wide enough for any game: how sets look outside the machine.
+pub type Bits = [u64; limits::MEMBERS / 64];
+
+/// A set of small numbers. `NONE`, and anything else out of range, is never a member.
+pub trait BitSet: Copy + Eq {
+    const EMPTY: Self;
+
+    fn from_words(words: &[u64]) -> Self;
+    fn union(self, other: Self) -> Self;
+    fn meet(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn has(&self, member: Word) -> bool;
+    fn with(self, member: Word) -> Self;
+    fn without(self, member: Word) -> Self;
+    fn count(&self) -> u32;
+    fn lowest(&self) -> Word;
+    fn highest(&self) -> Word;
+    fn pop(&mut self) -> Option<Word>;
+    /// Adds `by` to every member.
+    fn shifted(self, by: i32) -> Self;
+    /// The members greater than `member`.
+    fn above(self, member: Word) -> Self;
+    /// The members up to the lowest that is among `stops`.
+    fn up_to(self, stops: Self) -> Self;
+    /// The members down to the highest that is among `stops`.
+    fn down_to(self, stops: Self) -> Self;
+
+    #[inline(always)]
+    fn vacant(&self) -> bool {
+        *self == Self::EMPTY
+    }
+
+    fn of(members: impl IntoIterator<Item = Word>) -> Self {
+        members.into_iter().fold(Self::EMPTY, Self::with)
+    }
+
+    #[inline(always)]
+    fn members(mut self) -> impl Iterator<Item = Word> {
+        std::iter::from_fn(move || self.pop())
+    }
+
+    /// The member with `n` smaller ones.
+    #[inline(always)]
+    fn nth(mut self, n: u32) -> Word {
+        for _ in 0..n {
+            self.pop();
+        }
+        self.lowest()
+    }
+
+    /// The member `steps` places round from `from`, which need not be a member.
+    #[inline]
+    fn round_from(self, mut from: Word, steps: Word) -> Word {
+        if from == NONE || self.vacant() {
+            return NONE;
+        }
+        if steps == 1 {
+            let later = self.above(from);
+            return if later.vacant() { self } else { later }.lowest();
+        }
+        if steps == 0 {
+            return from;
+        }
+        for _ in 0..=(steps.unsigned_abs() - 1) % self.count() {
+            from = if steps > 0 {
+                self.round_from(from, 1)
+            } else {
+                let earlier = self.minus(self.above(from)).without(from);
+                if earlier.vacant() { self } else { earlier }.highest()
+            };
+        }
+        from
+    }
+}
+
+impl<const N: usize> BitSet for [u64; N] {
+    const EMPTY: Self = [0; N];
+
+    fn from_words(words: &[u64]) -> Self {
+        std::array::from_fn(|i| words.get(i).copied().unwrap_or(0))
+    }
+
+    #[inline(always)]
+    fn union(self, other: Self) -> Self {
+        std::array::from_fn(|i| self[i] | other[i])
+    }
+
+    #[inline(always)]
+    fn meet(self, other: Self) -> Self {
+        std::array::from_fn(|i| self[i] & other[i])
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        std::array::from_fn(|i| self[i] & !other[i])
+    }
+
+    #[inline(always)]
+    fn has(&self, member: Word) -> bool {
+        let (word, bit) = locate(member);
+        self.get(word).is_some_and(|word| word & bit != 0)
+    }
+
+    #[inline(always)]
+    fn with(mut self, member: Word) -> Self {
+        let (word, bit) = locate(member);
+        if let Some(word) = self.get_mut(word) {
+            *word |= bit;
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn without(mut self, member: Word) -> Self {
+        let (word, bit) = locate(member);
+        if let Some(word) = self.get_mut(word) {
+            *word &= !bit;
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn count(&self) -> u32 {
+        self.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
+    fn lowest(&self) -> Word {
+        let mut rest = *self;
+        rest.pop().unwrap_or(NONE)
+    }
+
+    #[inline(always)]
+    fn highest(&self) -> Word {
+        match self.iter().rposition(|&word| word != 0) {
+            Some(i) => (i as u32 * 64 + self[i].ilog2()) as Word,
+            None => NONE,
+        }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Word> {
+        for (i, word) in self.iter_mut().enumerate() {
+            if *word != 0 {
+                let bit = word.trailing_zeros();
+                *word &= *word - 1;
+                return Some((i as u32 * 64 + bit) as Word);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn shifted(self, by: i32) -> Self {
+        let (words, bits) = (by.div_euclid(64), by.rem_euclid(64));
+        let word = |i: i32| u128::from(self.get(i as usize).copied().unwrap_or(0));
+        std::array::from_fn(|i| {
+            let from = i as i32 - words;
+            (((word(from) << 64 | word(from - 1)) << bits) >> 64) as u64
+        })
+    }
+
+    #[inline(always)]
+    fn above(self, member: Word) -> Self {
+        let (word, bit) = locate(member);
+        std::array::from_fn(|i| match i.cmp(&word) {
+            std::cmp::Ordering::Less => 0,
+            std::cmp::Ordering::Equal => self[i] & !(bit | (bit - 1)),
+            std::cmp::Ordering::Greater => self[i],
+        })
+    }
+
+    #[inline(always)]
+    fn up_to(mut self, stops: Self) -> Self {
+        let mut open = u64::MAX;
+        for (word, stops) in self.iter_mut().zip(stops) {
+            let met = *word & stops;
+            *word &= open & (met ^ met.wrapping_sub(1));
+            open = if met == 0 { open } else { 0 };
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn down_to(mut self, stops: Self) -> Self {
+        let mut open = u64::MAX;
+        for (word, stops) in self.iter_mut().zip(stops).rev() {
+            let met = *word & stops;
+            *word &= open & (u64::MAX << (met | 1).ilog2());
+            open = if met == 0 { open } else { 0 };
+        }
+        self
+    }
+}
+
+#[inline(always)]
+fn locate(member: Word) -> (usize, u64) {
+    ((member as u32 / 64) as usize, 1 << (member as u32 % 64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shifts_carry_between_words() {
+        let set = <[u64; 4]>::of([0, 63, 64, 200]);
+        for by in [-200, -65, -64, -1, 0, 1, 55, 64, 130] {
+            assert_eq!(set.shifted(by), BitSet::of(set.members().map(|m| m + by)));
+        }
+    }
+
+    #[test]
+    fn going_round_wraps_and_skips_the_absent() {
+        let seats = <[u64; 1]>::of([0, 2, 3]);
+        let from_one = |steps| seats.round_from(1, steps);
+        assert_eq!([-2, -1, 1, 2, 3, 4].map(from_one), [3, 0, 2, 3, 0, 2]);
+        assert_eq!(seats.round_from(NONE, 1), NONE);
+    }
+}

@@ -1,0 +1,20 @@
+//! What every stage shares: ids, sets, geometry, spans and limits.
+
+mod bits;
+mod board;
+mod components;
+mod ids;
+pub mod limits;
+mod problem;
+mod source;
+mod sort;
+mod words;
+
+pub use bits::{BitSet, Bits};
+pub use board::{Board, COMPASS, Offset, View};
+pub use components::*;
+pub use ids::*;
+pub use problem::Problem;
+pub use sort::{Item, Sort, Type};
+pub use source::{Site, Source, Sources, Span, printable};
+pub use words::{counted, did_you_mean, listed, loosely, with_article};

@@ -1,0 +1,42 @@
+//! Small helpers for messages.
+
+/// A hint that names the known word nearest to a mistyped one.
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let wanted: String = typed.to_lowercase().chars().take(80).collect();
+    let slips = wanted.chars().count() / 3;
+    known
+        .into_iter()
+        .filter(|&word| word != typed && word.len().abs_diff(wanted.len()) <= slips + 1)
+        .map(|word| (strsim::osa_distance(&wanted, &word.to_lowercase()), word))
+        .filter(|&(distance, _)| distance <= slips)
+        .min()
+        .map(|(_, word)| format!("did you mean `{word}`?"))
+}
+
+/// "a, b and c".
+pub fn listed<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunction: &str) -> String {
+    let items: Vec<S> = items.into_iter().collect();
+    let items: Vec<&str> = items.iter().map(S::as_ref).collect();
+    match items.split_last() {
+        None => String::new(),
+        Some((only, [])) => only.to_string(),
+        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}
+
+/// "1 card", "2 cards".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Words as they sound: without case, punctuation or spacing.
+pub fn loosely(text: &str) -> String {
+    let heard = |c: &char| !c.is_whitespace() && !".,;:!?'\"“”‘’-".contains(*c);
+    text.to_lowercase().chars().filter(heard).collect()
+}
+
+/// "a Rook", "an Amazon".
+pub fn with_article(noun: &str) -> String {
+    let vowel = noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']);
+    format!("{} {noun}", if vowel { "an" } else { "a" })
+}

@@ -1,0 +1,77 @@
+//! Pairs to statements.
+
+use super::parts::{Pair, Parts, Read, Reader};
+use super::*;
+
+impl Reader {
+    /// The statements of the next block, if there is one.
+    pub fn block(self, parts: &mut Parts) -> Read<Vec<Statement>> {
+        parts.take(Rule::block).map_or(Ok(Vec::new()), |block| self.statements(block))
+    }
+
+    fn statements(self, block: Pair) -> Read<Vec<Statement>> {
+        self.parts(block).all(Rule::statement).map(|it| self.statement(it)).collect()
+    }
+
+    pub fn statement(self, pair: Pair) -> Read<Statement> {
+        let span = self.first_line(&pair);
+        let pair = self.parts(pair).last()?;
+        let rule = pair.as_rule();
+        let parts = &mut self.parts(pair);
+        let does = match rule {
+            Rule::binding => Does::Let(
+                self.name(parts)?,
+                self.annotation(parts)?,
+                self.wrapped(parts, Rule::start)?.ok_or_else(|| parts.incomplete())?,
+            ),
+            Rule::branch => {
+                let conditions = self.conditions(parts)?;
+                let mut blocks = parts.all(Rule::block).map(|it| self.statements(it)).collect::<Read<Vec<_>>>()?;
+                let otherwise = blocks.drain(conditions.len().min(blocks.len())..).flatten().collect();
+                Does::If(conditions.into_iter().zip(blocks).collect(), otherwise)
+            }
+            Rule::for_loop => Does::For(
+                self.each(parts.need(Rule::each)?)?,
+                self.wrapped(parts, Rule::guard)?,
+                self.block(parts)?,
+            ),
+            Rule::while_loop => Does::While(self.next_expression(parts)?, self.block(parts)?),
+            Rule::repeat => Does::Repeat(self.next_expression(parts)?, self.block(parts)?),
+            _ => self.simple(parts)?,
+        };
+        Ok(Statement { does, span })
+    }
+
+    fn simple(self, parts: &mut Parts) -> Read<Does> {
+        let first = self.expression(parts.need(Rule::condition)?)?;
+        let second = self.maybe_expression(parts)?;
+        let assignments = [
+            (Rule::p_equals, None),
+            (Rule::p_add, Some(Operator::Plus)),
+            (Rule::p_subtract, Some(Operator::Minus)),
+            (Rule::p_keep, Some(Operator::Both)),
+        ];
+        let assignment = assignments.into_iter().find(|&(rule, _)| parts.has(rule));
+        let span = first.span;
+        match (assignment, second) {
+            (Some((_, operator)), Some(value)) => Ok(Does::Assign(first, operator, value)),
+            (_, second) => match (*first.shape, second) {
+                (Shape::Call(name, arguments), None) => Ok(Does::Call(name, arguments)),
+                (Shape::Name(text), value) => {
+                    let argument = value.map(|value| Argument { label: None, value });
+                    Ok(Does::Call(Name { text, span }, argument.into_iter().collect()))
+                }
+                (_, Some(extra)) => Err(Problem::at(extra.span, "the statement before this has already ended")
+                    .hint("put each statement on its own line, and a condition first: `if ... { ... }`")),
+                (Shape::Binary(Operator::Equal, ..), None) => {
+                    Err(Problem::at(span, "this compares two things, and does nothing").hint("to change a value, write `=`"))
+                }
+                (Shape::Choose { .. }, None) => {
+                    Err(Problem::at(span, "nothing is done with the answer").hint("name it: `let answer = ...`"))
+                }
+                (_, None) => Err(Problem::at(span, "this is a value, and does nothing")
+                    .hint("call a procedure, such as `win me`, or change a variable with `=`")),
+            },
+        }
+    }
+}

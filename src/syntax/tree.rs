@@ -1,0 +1,294 @@
+//! A rule file as it was written.
+
+use crate::model::{Span, View};
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub form: Form,
+    pub replaces: bool,
+    pub fixed: bool,
+    /// Its first line.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    Game { title: String, summary: String },
+    Note(String),
+    Use(Name),
+    Needs(Vec<Name>),
+    Repeal(Vec<Name>),
+    Players(Players),
+    Board(Vec<Vec<(char, Span)>>),
+    Piece(Piece),
+    /// More movement for a kind that is declared elsewhere.
+    Movement(Name, Movement),
+    Enum { name: Name, values: Vec<EnumValue>, extends: bool },
+    /// More parameters for an action that is declared elsewhere.
+    Extend { action: Name, parameters: Vec<Parameter>, written: Option<Name> },
+    Cards { name: Name, copies: Expression, faces: Vec<Expression> },
+    Zone(Name, Storage),
+    Var(Storage),
+    Option(GameOption),
+    Def(Def),
+    Procedure(Procedure),
+    Rule(RuleBody),
+    Hook(Hook),
+    When { condition: Expression, each: Option<Each>, body: Vec<Statement> },
+    Show { text: Expression, each: Option<Each>, guard: Option<Expression> },
+    Test(Test),
+}
+
+impl Form {
+    /// The name that it declares, if it declares one.
+    pub fn name(&self) -> Option<&Name> {
+        match self {
+            Form::Piece(Piece { name, .. })
+            | Form::Enum { name, extends: false, .. }
+            | Form::Cards { name, .. }
+            | Form::Zone(_, Storage { name, .. })
+            | Form::Var(Storage { name, .. })
+            | Form::Option(GameOption { name, .. })
+            | Form::Def(Def { name, .. })
+            | Form::Procedure(Procedure { name, .. })
+            | Form::Rule(RuleBody { name, .. }) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Players {
+    Named(Vec<(Name, View)>),
+    Numbered { fewest: i32, most: i32, usually: i32 },
+}
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub name: Name,
+    pub letter: Name,
+    pub movements: Vec<Movement>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Movement {
+    pub verb: Verb,
+    pub cells: Expression,
+    pub guard: Option<Expression>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Goes,
+    Moves,
+    Takes,
+}
+
+#[derive(Clone, Debug)]
+pub struct EnumValue {
+    pub name: Name,
+    pub short: Vec<String>,
+}
+
+/// A variable or a zone.
+#[derive(Clone, Debug)]
+pub struct Storage {
+    pub name: Name,
+    pub keys: Vec<Parameter>,
+    pub annotation: Option<Annotation>,
+    pub start: Option<Expression>,
+    pub seen_by: Option<Expression>,
+    pub lasts: Lifetime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lifetime {
+    Turn,
+    Round,
+    Match,
+}
+
+#[derive(Clone, Debug)]
+pub struct GameOption {
+    pub name: Name,
+    pub annotation: Option<Annotation>,
+    pub default: Option<Expression>,
+    pub allowed: Option<Expression>,
+    pub sentence: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Def {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub annotation: Option<Annotation>,
+    pub body: Expression,
+    /// In a replacement: where it applies.
+    pub guard: Option<Expression>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Procedure {
+    pub role: Role,
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub written: Option<Name>,
+    pub sentence: String,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Procedure,
+    Action,
+    Aside,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub annotation: Option<Annotation>,
+    /// After `=`.
+    pub value: Option<Expression>,
+    /// After `in`.
+    pub range: Option<Expression>,
+    pub guard: Option<Expression>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Annotation {
+    /// `set of zone of card` has two, outermost first.
+    pub containers: Vec<Container>,
+    pub name: Name,
+    pub optional: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Container {
+    Set,
+    List,
+    Zone,
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleBody {
+    pub name: Name,
+    pub sentence: String,
+    pub members: Vec<Declaration>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Hook {
+    pub kind: HookKind,
+    pub targets: Vec<Name>,
+    pub guard: Option<Expression>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Debug)]
+pub enum HookKind {
+    Forbid,
+    Waive(Name),
+    Instead,
+    After,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub title: String,
+    pub steps: Vec<TestStep>,
+}
+
+#[derive(Clone, Debug)]
+pub enum TestStep {
+    Expect(Expression),
+    Given(Statement),
+    /// A setting or some moves.
+    Line(Name),
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub does: Does,
+    /// Its first line.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Does {
+    Let(Name, Option<Annotation>, Expression),
+    If(Vec<(Expression, Vec<Statement>)>, Vec<Statement>),
+    For(Each, Option<Expression>, Vec<Statement>),
+    While(Expression, Vec<Statement>),
+    Repeat(Expression, Vec<Statement>),
+    /// With an operator for `+=` and its like.
+    Assign(Expression, Option<Operator>, Expression),
+    Call(Name, Vec<Argument>),
+}
+
+/// `for name in source starting with first`.
+#[derive(Clone, Debug)]
+pub struct Each {
+    pub name: Name,
+    pub source: Expression,
+    pub first: Option<Expression>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub shape: Box<Shape>,
+    pub span: Span,
+    pub depth: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Number(i32),
+    Name(String),
+    /// One more part than holes.
+    Text(Vec<String>, Vec<Expression>),
+    Collection(Container, Vec<Expression>),
+    /// `value for each if guard`, in braces, in square brackets, or as an argument.
+    Comprehension { into: Option<Container>, value: Expression, each: Each, guard: Option<Expression> },
+    /// `a.f(b)` is `f(a, b)`.
+    Call(Name, Vec<Argument>),
+    Index(Expression, Expression),
+    Not(Expression),
+    Negative(Expression),
+    Binary(Operator, Expression, Expression),
+    If(Vec<(Expression, Expression)>, Expression),
+    Can { player: Expression, action: Name, condition: Option<Expression> },
+    /// With no options, the question is yes or no.
+    Choose { player: Expression, secretly: bool, prompt: Option<Expression>, options: Option<Expression> },
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub label: Option<Name>,
+    pub value: Expression,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    In,
+    Is,
+    Equal,
+    Less,
+    More,
+    Range,
+    Plus,
+    Minus,
+    Both,
+    Times,
+    Over,
+    Remainder,
+}

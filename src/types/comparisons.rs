@@ -1,0 +1,131 @@
+//! `==`, `in` and `is`.
+
+use super::calls::Callable;
+use super::checker::*;
+use super::names::{Class, Meaning};
+use super::*;
+use crate::model::*;
+use crate::syntax::{Argument, Expression, Name, Shape};
+
+impl Checker<'_> {
+    pub fn equal(&mut self, a: Term, b: Term, span: Span) -> Check<Term> {
+        if self.describes(b.ty.sort(), a.ty.sort()) || self.describes(a.ty.sort(), b.ty.sort()) {
+            return Err(self.mismatch(b.ty, a.ty, span).hint("write `is`, as in `piece is Pawn` or `card is Q`").into());
+        }
+        if let (Type::One(one), Type::Set(several) | Type::List(several)) = (a.ty, b.ty)
+            && one == several
+        {
+            return Err(self.mismatch(b.ty, a.ty, span).hint("write `in` to ask whether it is one of them").into());
+        }
+        let named_card = matches!(*a.is, Is::Card(_)) || matches!(*b.is, Is::Card(_));
+        let ty = if matches!(a.ty, Type::One(Sort::Zone(_))) && b.ty.sort().item().is_some() { b.ty } else { a.ty };
+        let builtin = if named_card && ty == Type::One(Sort::Card) { Builtin::Twins } else { Builtin::Equal };
+        Ok(Term::builtin(builtin, [self.convert(a, ty, span)?, self.convert(b, ty, span)?], Type::TRUTH))
+    }
+
+    /// Whether one thing is another, or is among several.
+    pub fn member_of(&mut self, one: Term, among: Term, span: Span) -> Check<Term> {
+        let sort = one.ty.sort();
+        match among.ty {
+            ty if ty == one.ty => self.equal(one, among, span),
+            Type::List(_) => match &*among.is {
+                Is::Builtin(Builtin::Range, ends) if one.ty == Type::NUMBER => {
+                    let less = |a: &Term, b: &Term| Term::builtin(Builtin::Less, [a.clone(), b.clone()], Type::TRUTH);
+                    let (low, high) = (ends[0].clone(), ends[1].clone());
+                    let only = self.convert(one, Type::List(sort), span)?;
+                    self.fold_over(Fold::Any, only, |_, n| Ok((None, Term::builtin(Builtin::Or, [less(&n, &low), less(&high, &n)], Type::TRUTH).negated())))
+                }
+                _ => self.fold_over(Fold::Any, among, |it, member| Ok((None, it.equal(one, member, span)?))),
+            },
+            _ if matches!(*one.is, Is::Card(_)) => {
+                let cards = self.convert(among, Type::Set(sort), span)?;
+                self.fold_over(Fold::Any, cards, |it, card| Ok((None, it.equal(card, one, span)?)))
+            }
+            _ => Ok(Term::builtin(Builtin::Has, [self.convert(among, Type::several(sort), span)?, one], Type::TRUTH)),
+        }
+    }
+
+    pub fn within(&mut self, left: &Expression, right: &Expression, guide: Option<Type>) -> Check<Term> {
+        let [one, among] = if self.needs_guide(left) && !self.needs_guide(right) {
+            let among = self.infer(right, None)?;
+            [self.infer(left, Some(Type::One(self.element(among.ty))))?, among]
+        } else {
+            let one = self.infer(left, None)?;
+            let among = self.infer(right, Some(Type::several(one.ty.sort())))?;
+            [one, among]
+        };
+        let held = self.element(among.ty);
+        match one.ty {
+            Type::TEXT if among.ty == Type::TEXT => Ok(Term::builtin(Builtin::Contains, [among, one], Type::TRUTH)),
+            ty if self.describes(ty.sort(), held) => {
+                let among = self.as_collection(among, right.span)?;
+                let those = self.those_that_are(one, among, left.span)?;
+                Ok(if guide == Some(Type::TRUTH) { Term::builtin(Builtin::Any, [those], Type::TRUTH) } else { those })
+            }
+            Type::PIECE if held == Sort::Cell => self.member_of(Term::builtin(Builtin::CellOf, [one], Type::CELL), among, right.span),
+            Type::One(sort) if self.describes(held, sort) => self.fits(one, among, right.span),
+            Type::One(_) => self.member_of(one, among, right.span),
+            ty => Err(self.mismatch(ty, Type::One(held), left.span).hint("`a & b` is what two sets share").into()),
+        }
+    }
+
+    /// The pieces of those kinds, or the cards with those faces.
+    pub fn those_that_are(&mut self, description: Term, among: Term, span: Span) -> Check<Term> {
+        self.filtered(among, |it, thing| it.fits(thing, description, span))
+    }
+
+    /// Whether a piece is of a kind, or a card counts as having a face.
+    fn fits(&mut self, thing: Term, description: Term, span: Span) -> Check<Term> {
+        let feature = match description.ty.sort() {
+            Sort::Enum(id) => self.counts_as(id, thing, span)?,
+            sort => Term::builtin(Builtin::KindOf, [thing], Type::One(sort)),
+        };
+        self.member_of(feature, description, span)
+    }
+
+    fn counts_as(&mut self, id: EnumId, card: Term, span: Span) -> Check<Term> {
+        let name = Name { text: self.components.enums[id.index()].name.clone(), span };
+        let made_by_checker = |it: &Self, def: DefId| it.defs[def.index()].older.is_some();
+        match self.lookup(&name, |meaning| matches!(meaning, Meaning::Def(def) if made_by_checker(self, def)))? {
+            Some((_, symbol)) if let Meaning::Def(def) = symbol.meaning => self.called(def, vec![card], span),
+            _ => Ok(Term::new(Is::Face(id, card), Type::One(Sort::Enum(id)))),
+        }
+    }
+
+    pub fn is(&mut self, left: &Expression, right: &Expression) -> Check<Term> {
+        let word = match &*right.shape {
+            Shape::Name(text) if self.local_named(text).is_none() => Some(Name { text: text.clone(), span: right.span }),
+            _ => None,
+        };
+        if let Some(name) = &word
+            && matches!(self.callable(name, 1)?, Some(Callable::Declared(..)))
+            && !self.visible(&name.text).iter().any(|(_, it)| matches!(it.meaning.class(), Class::Kind | Class::EnumValue(_)))
+        {
+            let quality = self.call(name, &[Argument { label: None, value: left.clone() }], Some(Type::TRUTH))?;
+            return self.convert(quality, Type::TRUTH, right.span);
+        }
+        let thing = self.infer(left, None)?;
+        if word.is_some_and(|name| name.text == "empty") && thing.ty != Type::CELL {
+            let things = self.as_collection(thing, left.span)?;
+            return Ok(Term::builtin(Builtin::Any, [things], Type::TRUTH).negated());
+        }
+        let description = self.infer(right, Some(thing.ty))?;
+        match (&*description.is, thing.ty) {
+            (Is::Card(faces), Type::One(Sort::Card)) => {
+                let faces = faces.clone();
+                let only = self.as_collection(thing, left.span)?;
+                self.fold_over(Fold::Any, only, |it, card| {
+                    let mut all = Term::word(1, Sort::Truth);
+                    for (id, value) in faces {
+                        let one = it.fits(card.clone(), Term::word(value, Sort::Enum(id)), right.span)?;
+                        all = Term::builtin(Builtin::And, [all, one], Type::TRUTH);
+                    }
+                    Ok((None, all))
+                })
+            }
+            (_, Type::One(sort)) if self.describes(description.ty.sort(), sort) => self.fits(thing, description, right.span),
+            (_, Type::One(_)) => self.member_of(thing, description, right.span),
+            _ => self.equal(thing, description, right.span),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The first pass: gives every declaration its name, and applies `replace`.
+
+use super::checker::*;
+use super::names::{Class, Meaning, Symbol};
+use super::*;
+use crate::link::{Member, Scope};
+use crate::model::*;
+use crate::syntax::{self, Form, Name};
+
+impl<'a> Checker<'a> {
+    pub fn declare_all(&mut self, seats: Option<usize>) {
+        let set = self.set;
+        for member in &set.members {
+            let age = self.ages.len();
+            self.ages.entry(member.scope.file).or_insert(age);
+        }
+        for (id, rule) in set.rules.iter().enumerate() {
+            let symbol = Symbol { meaning: Meaning::Rule(RuleId::new(id)), scope: CORE, span: rule.span, fixed: false };
+            // Newest first, so that a rule shadows std's of the same name.
+            self.symbols.entry(&rule.name).or_default().insert(0, symbol);
+        }
+        let seated = self.seat_players(seats);
+        self.report(seated);
+        for member in &set.members {
+            self.frame = Frame::new(member.scope, Within::Value);
+            let declared = if member.declaration.replaces { self.replace(member) } else { self.declare(member) };
+            self.report(declared);
+        }
+        if !self.has_failed() {
+            let laid = self.lay_board();
+            self.report(laid);
+        }
+    }
+
+    fn declare(&mut self, member: &'a Member) -> Check<()> {
+        match &member.declaration.form {
+            Form::Def(def) => {
+                let id = self.add_def(def, member, None);
+                self.name(&def.name, Meaning::Def(id), member)
+            }
+            Form::Var(syntax) | Form::Zone(_, syntax) => {
+                self.stores.push(Draft { syntax, member, checked: Lazy::Waiting });
+                self.name(&syntax.name, Meaning::Store(StoreId::new(self.stores.len() - 1)), member)
+            }
+            Form::Option(syntax) => {
+                self.options.push(Draft { syntax, member, checked: Lazy::Waiting });
+                self.name(&syntax.name, Meaning::Option(OptionId::new(self.options.len() - 1)), member)
+            }
+            Form::Cards { name, .. } => {
+                self.pack_members.push(member);
+                self.name(name, Meaning::Pack(self.pack_members.len() - 1), member)
+            }
+            Form::Piece(piece) => {
+                self.kinds.push((piece, member));
+                self.name(&piece.name, Meaning::Kind(KindId::new(self.kinds.len() - 1)), member)
+            }
+            Form::Procedure(procedure) => self.add_procedure(procedure, member),
+            Form::Enum { name, values, extends } => self.add_values(name, values, *extends, member),
+            Form::Extend { action, .. } => {
+                let (id, symbol) = self.procedure_named(action)?;
+                self.refuse_if_fixed(&symbol, action, "extend")?;
+                let draft = &mut self.procedures[id.index()];
+                if draft.action.is_none() {
+                    return Err(Problem::at(action.span, format!("`{}` is not an action, so no player picks its parameters", action.text)).into());
+                }
+                draft.extensions.push(member);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add_def(&mut self, def: &'a syntax::Def, member: &'a Member, older: Option<DefId>) -> DefId {
+        self.defs.push(DefDraft { syntax: Some((def, member)), older, parameters: Lazy::Waiting, checked: Lazy::Waiting });
+        DefId::new(self.defs.len() - 1)
+    }
+
+    fn add_procedure(&mut self, procedure: &'a syntax::Procedure, member: &'a Member) -> Check<()> {
+        let action = (procedure.role != Role::Procedure).then(|| {
+            self.components.actions.push(procedure.name.text.clone());
+            ActionId::new(self.components.actions.len() - 1)
+        });
+        self.procedures.push(ProcedureDraft {
+            versions: vec![(procedure, member)],
+            extensions: Vec::new(),
+            action,
+            parameters: Lazy::Waiting,
+            checked: None,
+        });
+        self.name(&procedure.name, Meaning::Procedure(ProcedureId::new(self.procedures.len() - 1)), member)
+    }
+
+    fn add_values(&mut self, name: &'a Name, values: &'a [syntax::EnumValue], extends: bool, member: &Member) -> Check<()> {
+        let id = if extends {
+            let known = self.enum_named(&name.text);
+            known.ok_or_else(|| self.unknown(name, "enumeration", |class| class == Class::Enum))?
+        } else {
+            let id = EnumId::new(self.components.enums.len());
+            self.components.enums.push(Enumeration { name: name.text.clone(), values: Vec::new() });
+            self.name(name, Meaning::Enum(id), member)?;
+            id
+        };
+        for value in values {
+            let known = &mut self.components.enums[id.index()].values;
+            if known.len() == limits::MEMBERS {
+                let message = format!("`{}` is over the limit of {} values", name.text, limits::MEMBERS);
+                return Err(Problem::at(value.name.span, message).into());
+            }
+            let meaning = Meaning::EnumValue(id, known.len() as Word);
+            known.push(Spellings { name: value.name.text.clone(), short: value.short.clone() });
+            self.name(&value.name, meaning, member)?;
+        }
+        Ok(())
+    }
+
+    pub fn name(&mut self, name: &'a Name, meaning: Meaning, member: &Member) -> Check<()> {
+        // What players can name belongs to the whole game, wherever it is declared.
+        let private = match &member.declaration.form {
+            Form::Def(_) | Form::Var(_) => true,
+            Form::Procedure(procedure) => procedure.role == Role::Procedure,
+            _ => false,
+        };
+        let scope = Scope { rule: member.scope.rule.filter(|_| private), ..member.scope };
+        let symbols = self.symbols.entry(&name.text).or_default();
+        let namesakes = symbols.iter().filter(|old| old.meaning.class() == meaning.class() && old.scope.rule == scope.rule);
+        for old in namesakes {
+            let replace = "write `replace` before it to take the older one's place, or choose another name";
+            if old.scope.std == scope.std || matches!(meaning, Meaning::EnumValue(..)) {
+                let replaceable = old.scope.file != scope.file && !matches!(old.meaning, Meaning::Player(_) | Meaning::Enum(_) | Meaning::EnumValue(..));
+                return Err(Problem::at(name.span, format!("`{}` is declared twice", name.text))
+                    .also(old.span, "first declared here")
+                    .hint(if replaceable { replace } else { "choose another name" })
+                    .into());
+            }
+            if old.scope.std {
+                let message = format!("this `{}` hides std's, which std's own rules go on using", name.text);
+                self.problems.push(Problem::at(name.span, message).hint(replace).warning());
+            }
+        }
+        symbols.push(Symbol { meaning, scope, span: name.span, fixed: member.declaration.fixed });
+        Ok(())
+    }
+
+    fn replace(&mut self, member: &'a Member) -> Check<()> {
+        let form = &member.declaration.form;
+        let Some(name) = form.name() else { return Ok(()) };
+        let class = match form {
+            Form::Piece(_) => Class::Kind,
+            Form::Procedure(_) => Class::Procedure,
+            _ => Class::Value,
+        };
+        let old = match (self.lookup_class(name, class)?, form) {
+            (None, Form::Def(_)) => self.declare_face(name),
+            (old, _) => old,
+        };
+        let old = old.ok_or_else(|| {
+            let problem = self.unknown(name, "older", |known| known == class);
+            let hint = problem.hint.clone().filter(|hint| hint.starts_with("did") || hint.starts_with("keep"));
+            problem.hint("leave out `replace` to declare something new").maybe_hint(hint)
+        })?;
+        self.refuse_if_fixed(&old, name, "replace")?;
+        let mut meaning = old.meaning;
+        match (form, old.meaning) {
+            (Form::Def(def), Meaning::Def(older)) => meaning = Meaning::Def(self.add_def(def, member, Some(older))),
+            (Form::Var(syntax) | Form::Zone(_, syntax), Meaning::Store(id)) if old.scope.file != CORE.file => {
+                self.stores[id.index()] = Draft { syntax, member, checked: Lazy::Waiting };
+            }
+            (Form::Option(syntax), Meaning::Option(id)) => self.options[id.index()] = Draft { syntax, member, checked: Lazy::Waiting },
+            (Form::Cards { .. }, Meaning::Pack(id)) => self.pack_members[id] = member,
+            (Form::Piece(piece), Meaning::Kind(id)) => self.kinds[id.index()] = (piece, member),
+            (Form::Procedure(new), Meaning::Procedure(id)) if self.procedures[id.index()].versions[0].0.role == new.role => {
+                self.procedures[id.index()].versions.push((new, member));
+            }
+            _ => {
+                return Err(Problem::at(name.span, format!("`{}` cannot be replaced by this", name.text))
+                    .also(old.span, "declared here")
+                    .hint("a replacement starts with the same word as what it replaces; to set one of the engine's variables, use `after start_round`")
+                    .into());
+            }
+        }
+        let symbols = self.symbols.entry(&name.text).or_default();
+        for symbol in symbols.iter_mut().filter(|symbol| symbol.meaning == old.meaning) {
+            symbol.meaning = meaning;
+            symbol.fixed |= member.declaration.fixed;
+        }
+        Ok(())
+    }
+
+    /// Makes `rank(card)` a `def`, so that a rule can say what a card counts as.
+    fn declare_face(&mut self, name: &'a Name) -> Option<Symbol> {
+        let enumeration = self.lookup_class(name, Class::Enum).ok()??;
+        let Meaning::Enum(id) = enumeration.meaning else { return None };
+        let site = Site { span: enumeration.span, rule: None };
+        let card = self.new_local(Some(Type::One(Sort::Card)));
+        let slot = Slot { name: "card".into(), local: card, source: Supplied::ByCaller(None), site };
+        let body = Term::new(Is::Face(id, self.local(card).ok()?), Type::One(Sort::Enum(id)));
+        let def = self.add_made_def(&name.text, vec![slot], body, site);
+        let symbol = Symbol { meaning: Meaning::Def(def), ..enumeration };
+        self.symbols.entry(&name.text).or_default().push(symbol);
+        Some(symbol)
+    }
+
+    pub fn add_made_def(&mut self, name: &str, slots: Vec<Slot>, body: Term, site: Site) -> DefId {
+        let parameters = self.parameters_of(&slots).unwrap_or_default();
+        let checked = Lazy::Done(Def { name: name.into(), parameters, body, site, replaces: None });
+        self.defs.push(DefDraft { syntax: None, older: None, parameters: Lazy::Done(slots), checked });
+        DefId::new(self.defs.len() - 1)
+    }
+}

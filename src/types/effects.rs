@@ -1,0 +1,99 @@
+//! The five things that the engine itself can do.
+
+use super::checker::*;
+use super::*;
+use crate::model::*;
+use crate::syntax::{Argument, Expression, Name};
+
+impl Checker<'_> {
+    pub fn effect(&mut self, name: &Name, arguments: &[Argument], site: Site) -> Check<Vec<Does>> {
+        let values: Vec<_> = arguments.iter().map(|argument| &argument.value).collect();
+        let (effect, arguments) = match (name.text.as_str(), &values[..]) {
+            ("put", [things, place]) => {
+                let (place, item) = self.place(place)?;
+                let things = match place.ty {
+                    Type::CELL => self.check(things, Type::PIECE)?,
+                    _ => self.things(things, Some(item))?,
+                };
+                return self.one_by_one(Effect::Put, things, Some(place), site);
+            }
+            ("remove", [things]) => {
+                let things = self.things(things, None)?;
+                return self.one_by_one(Effect::Remove, things, None, site);
+            }
+            ("make", [kind, owner, at]) => {
+                self.makes_pieces = true;
+                let (place, item) = self.place(at)?;
+                if item != Item::Piece {
+                    return Err(Problem::at(at.span, "this zone holds cards, and only pieces can be made").into());
+                }
+                (Effect::Make, vec![self.check(kind, Type::One(Sort::Kind))?, self.check(owner, Type::PLAYER)?, place])
+            }
+            ("shuffle", [zone]) => {
+                self.need_effects(name.span, "shuffle")?;
+                match self.infer(zone, None)? {
+                    zone @ Term { ty: Type::One(Sort::Zone(_)), .. } => (Effect::Shuffle, vec![zone]),
+                    other => return Err(self.mismatch(other.ty, Type::One(Sort::Zone(Item::Card)), zone.span).into()),
+                }
+            }
+            ("announce", [text, to @ ..]) if to.len() <= 1 => {
+                let to = to.first().map_or(Ok(Term::new(Is::Every, Type::PLAYERS)), |to| self.check(to, Type::PLAYERS))?;
+                (Effect::Announce, vec![self.check(text, Type::TEXT)?, to])
+            }
+            (word, _) => {
+                let usage = match word {
+                    "put" => "put(thing, place)",
+                    "remove" => "remove(thing)",
+                    "make" => "make(kind, owner, place)",
+                    "shuffle" => "shuffle(zone)",
+                    _ => "announce(text)` or `announce(text, to: players)",
+                };
+                let problem = Problem::at(name.span, format!("`{word}` cannot take {}", counted(values.len(), "argument")));
+                return Err(problem.hint(format!("write `{usage}`")).into());
+            }
+        };
+        Ok(vec![Does::Effect(effect, arguments)])
+    }
+
+    /// A cell or a zone, and what goes there.
+    fn place(&mut self, expression: &Expression) -> Check<(Term, Item)> {
+        let place = self.infer(expression, Some(Type::CELL))?;
+        match place.ty {
+            Type::CELL => Ok((place, Item::Piece)),
+            Type::One(Sort::Zone(item)) => Ok((place, item)),
+            other => {
+                let hint = self.mismatch(other, Type::CELL, expression.span).hint;
+                let message = format!("this is {}, but a cell or a zone is needed here", self.components.a(other));
+                Err(Problem::at(expression.span, message).maybe_hint(hint).into())
+            }
+        }
+    }
+
+    /// A piece or a card, or several.
+    fn things(&mut self, expression: &Expression, wanted: Option<Item>) -> Check<Term> {
+        let things = self.infer(expression, wanted.map(|item| Type::One(item.sort())))?;
+        match self.element(things.ty).item() {
+            Some(item) if wanted.is_none_or(|wanted| wanted == item) => match things.ty {
+                Type::One(Sort::Zone(_)) => self.as_collection(things, expression.span),
+                _ => Ok(things),
+            },
+            _ => Err(self.mismatch(things.ty, Type::One(wanted.unwrap_or(Item::Piece).sort()), expression.span).into()),
+        }
+    }
+
+    fn one_by_one(&mut self, effect: Effect, things: Term, place: Option<Term>, site: Site) -> Check<Vec<Does>> {
+        if matches!(things.ty, Type::One(_)) {
+            return Ok(vec![Does::Effect(effect, [things].into_iter().chain(place).collect())]);
+        }
+        let local = self.new_local(Some(Type::One(things.ty.sort())));
+        let (mut steps, mut arguments) = (Vec::new(), vec![self.local(local)?]);
+        if let Some(place) = place {
+            let pinned = self.new_local(Some(place.ty));
+            steps.push(Does::Let(pinned, place));
+            arguments.push(self.local(pinned)?);
+        }
+        let each = Each { local, source: things, first: None };
+        steps.push(Does::For(each, vec![Step { site, does: Does::Effect(effect, arguments) }]));
+        Ok(steps)
+    }
+}

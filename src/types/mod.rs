@@ -1,0 +1,55 @@
+//! Names and types: a rule set to typed rules.
+
+mod annotations;
+mod builtins;
+mod calls;
+mod checker;
+mod collections;
+mod comparisons;
+mod declare;
+mod definitions;
+mod effects;
+mod hooks;
+mod literals;
+mod names;
+mod operators;
+mod procedures;
+mod reach;
+mod seating;
+mod special;
+mod steps;
+mod terms;
+mod tree;
+
+use crate::link::RuleSet;
+use crate::model::Problem;
+use crate::syntax::{Expression, Statement};
+pub use builtins::Builtin;
+use checker::Checker;
+pub use tree::*;
+
+/// Code from a test or the prompt, compiled along with the game.
+#[derive(Clone, Debug)]
+pub enum Probe {
+    Value(Expression),
+    /// A value in the engine's own words, whatever names the game has.
+    Builtin(Expression),
+    Condition(Expression),
+    Statement(Statement),
+}
+
+/// Adds its errors and warnings to `problems`, and gives the rules only if there is no error.
+pub fn check(set: &RuleSet, seats: Option<usize>, probes: &[Probe], problems: &mut Vec<Problem>) -> Option<Rules> {
+    let mut checker = Checker::new(set);
+    checker.declare_all(seats);
+    if !checker.has_failed() {
+        checker.check_definitions();
+        checker.check_procedures(probes);
+        checker.check_reach();
+    }
+    let rules = checker.finish();
+    checker.problems.sort_by_key(|problem| problem.marks.first().map(|&(span, _)| span));
+    checker.problems.dedup();
+    problems.append(&mut checker.problems);
+    rules
+}

@@ -1,0 +1,153 @@
+//! Statements to steps.
+
+use super::builtins;
+use super::calls::Callable;
+use super::checker::*;
+use super::names::{Class, Meaning, Nearness};
+use super::reach::Node;
+use super::*;
+use crate::model::*;
+use crate::syntax::{self, Argument, Expression, Name, Operator, Shape, Statement};
+
+impl Checker<'_> {
+    /// Reports each faulty statement, and goes on.
+    pub fn block(&mut self, statements: &[Statement]) -> Vec<Step> {
+        self.nested(|it| {
+            let mut steps = Vec::new();
+            for statement in statements {
+                let does = it.statement(statement);
+                let site = it.site(statement.span);
+                steps.extend(it.report(does).into_iter().flatten().map(|does| Step { site, does }));
+            }
+            steps
+        })
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Check<Vec<Does>> {
+        let site = self.site(statement.span);
+        Ok(vec![match &statement.does {
+            syntax::Does::Let(name, annotation, value) => {
+                let value = self.annotated(annotation).and_then(|written| self.typed(value, written, &name.text));
+                Does::Let(self.bind(&name.text, value.as_ref().ok().map(|value| value.ty)), value?)
+            }
+            syntax::Does::If(arms, otherwise) => {
+                let mut chain = self.block(otherwise);
+                for (condition, body) in arms.iter().rev() {
+                    let (site, body) = (self.site(condition.span), self.block(body));
+                    chain = vec![Step { site, does: Does::If(self.check(condition, Type::TRUTH)?, body, chain) }];
+                }
+                return Ok(chain.into_iter().map(|step| step.does).collect());
+            }
+            syntax::Does::For(each, guard, body) => self.nested(|it| {
+                let (each, guard, body) = (it.each(each)?, it.guard(guard)?, it.block(body));
+                Check::Ok(Does::For(each, match guard {
+                    Some(guard) => vec![Step { site, does: Does::If(guard, body, Vec::new()) }],
+                    None => body,
+                }))
+            })?,
+            syntax::Does::While(condition, body) => Does::While(self.check(condition, Type::TRUTH)?, self.block(body)),
+            syntax::Does::Repeat(times, body) => {
+                let ends = [Term::word(1, Sort::Number), self.check(times, Type::NUMBER)?];
+                let source = Term::builtin(Builtin::Range, ends, Type::List(Sort::Number));
+                Does::For(Each { local: self.new_local(Some(Type::NUMBER)), source, first: None }, self.block(body))
+            }
+            syntax::Does::Assign(place, operator, value) => return self.assignment(place, *operator, value),
+            syntax::Does::Call(name, arguments) => return self.command(name, arguments, site),
+        }])
+    }
+
+    fn command(&mut self, name: &Name, arguments: &[Argument], site: Site) -> Check<Vec<Does>> {
+        if name.text == "previous" {
+            return Ok(vec![self.previous_procedure(name, arguments)?]);
+        }
+        let found = self.lookup(name, |meaning| meaning.class() == Class::Procedure)?;
+        if builtins::EFFECTS.contains(&name.text.as_str()) && found.is_none_or(|(nearness, _)| nearness > Nearness::Builtin) {
+            return self.effect(name, arguments, site);
+        }
+        if found.is_none() {
+            return Err(match self.callable(name, arguments.len())? {
+                Some(_) => Problem::at(name.span, format!("`{}` is a value, and does nothing", name.text)).hint("change a variable with `=`, or call a procedure"),
+                None => self.unknown(name, "procedure", |class| class == Class::Procedure),
+            }
+            .into());
+        }
+        let (id, symbol) = self.procedure_named(name)?;
+        self.refuse_if_fixed(&symbol, name, "call")?;
+        self.graph.call(self.frame.within, Node::Procedure(id), name.span);
+        let slots = self.given_slots(id)?;
+        Ok(vec![Does::Call(id, self.arguments(name, &slots, arguments)?)])
+    }
+
+    /// The parameters that a caller supplies.
+    fn given_slots(&mut self, id: ProcedureId) -> Check<Vec<Slot>> {
+        let mut slots = self.procedure_slots(id)?;
+        slots.retain(|slot| !matches!(slot.source, Supplied::Derived(_)));
+        Ok(slots)
+    }
+
+    /// Arguments that are left out stay as they are.
+    fn previous_procedure(&mut self, name: &Name, arguments: &[Argument]) -> Check<Does> {
+        let (Within::Procedure(id), true) = (self.frame.within, self.frame.has_previous) else {
+            return Err(Problem::at(name.span, "there is nothing here for `previous` to pass on to")
+                .hint("it belongs in an `instead of` hook, or in a procedure that replaces another")
+                .into());
+        };
+        let mut slots = self.given_slots(id)?;
+        for slot in &mut slots {
+            slot.source = Supplied::Derived(self.local(slot.local)?);
+        }
+        Ok(Does::Previous(self.arguments(name, &slots, arguments)?))
+    }
+
+    fn assignment(&mut self, place: &Expression, operator: Option<Operator>, value: &Expression) -> Check<Vec<Does>> {
+        let (name, keys) = match &*place.shape {
+            Shape::Name(text) => (Name { text: text.clone(), span: place.span }, &[][..]),
+            Shape::Call(name, keys) => (name.clone(), &keys[..]),
+            _ => return Err(Problem::at(place.span, "only a variable can be changed").into()),
+        };
+        let unchangeable = |hint: String| Fail::from(Problem::at(place.span, format!("`{}` cannot be changed with `=`", name.text)).hint(hint));
+        let declare = || unchangeable("declare what changes with `var`".into());
+        if keys.is_empty() && self.local_named(&name.text).is_some() {
+            return Err(declare());
+        }
+        let mut current = match self.callable(&name, keys.len())? {
+            Some(Callable::Declared(_, symbol)) => {
+                self.refuse_if_fixed(&symbol, &name, "change")?;
+                match (symbol.meaning, self.enum_named(&name.text), keys) {
+                    (Meaning::Def(_), Some(id), [card]) if self.describes(Sort::Enum(id), Sort::Card) => {
+                        Term::new(Is::Face(id, self.check(&card.value, Type::One(Sort::Card))?), Type::One(Sort::Enum(id)))
+                    }
+                    _ => self.infer(place, None)?,
+                }
+            }
+            _ => self.infer(place, None)?,
+        };
+        // What is changed is worked out once, and before the new value.
+        let mut steps = Vec::new();
+        let mut pin = |it: &mut Self, key: &mut Term| {
+            let local = it.new_local(Some(key.ty));
+            steps.push(Does::Let(local, std::mem::replace(key, it.local(local)?)));
+            Check::Ok(key.clone())
+        };
+        let target = match &mut *current.is {
+            Is::Store(id, _) if self.stores[id.index()].checked.done().is_some_and(|store| store.holds.is_some()) => {
+                return Err(unchangeable(format!("move things into a zone with `put(..., {})`", self.set.sources.text(place.span))));
+            }
+            Is::Store(id, keys) => Target::Var(*id, keys.iter_mut().map(|key| pin(self, key)).collect::<Check<_>>()?),
+            Is::Face(id, card) => Target::Face(*id, pin(self, card)?),
+            Is::Builtin(Builtin::KindOf, piece) => Target::Kind(pin(self, &mut piece[0])?),
+            Is::Builtin(Builtin::OwnerOf, piece) => Target::Owner(pin(self, &mut piece[0])?),
+            Is::Builtin(Builtin::CellOf | Builtin::Occupant | Builtin::ZoneOf, _) => return Err(unchangeable("move it with `put(thing, place)`".into())),
+            Is::Fold { .. } => return Err(unchangeable("change one at a time, with `for`".into())),
+            Is::Call(..) => return Err(unchangeable("it is a `def`: change what it means with `replace def`".into())),
+            _ => return Err(declare()),
+        };
+        let ty = current.ty;
+        let mut new = self.infer(value, Some(ty))?;
+        if let Some(operator) = operator {
+            new = self.combine(operator, (current, place.span), (new, value.span))?;
+        }
+        steps.push(Does::Set(target, self.convert(new, ty, value.span)?));
+        Ok(steps)
+    }
+}

@@ -1,0 +1,323 @@
+//! The rules with every name resolved and every value typed.
+
+use super::Builtin;
+use crate::model::*;
+pub use crate::syntax::{Lifetime, Role, Verb};
+
+ids! {
+    /// A parameter, a `let`, or the variable of a `for`.
+    LocalId,
+    /// One version of a `def`.
+    DefId,
+    ProcedureId,
+    /// A variable or a zone.
+    StoreId,
+    OptionId,
+}
+
+#[derive(Debug)]
+pub struct Rules {
+    /// Without cards and zones, whose number can depend on options.
+    pub components: Components,
+    pub defs: Vec<Def>,
+    pub procedures: Vec<Procedure>,
+    pub stores: Vec<Store>,
+    pub options: Vec<GameOption>,
+    pub packs: Vec<Pack>,
+    pub movements: Vec<Movement>,
+    /// `piece`, in a movement.
+    pub mover: LocalId,
+    pub whens: Vec<When>,
+    pub shows: Vec<Show>,
+    /// What each `repeats` names besides the position.
+    pub repeats: Vec<(Option<RuleId>, Vec<Term>)>,
+    pub probes: Vec<CheckedProbe>,
+    pub core: Core,
+    /// The sorts that some rule keeps in a set.
+    pub set_sorts: Vec<Sort>,
+    pub makes_pieces: bool,
+}
+
+/// What the engine itself uses of std/core.
+#[derive(Clone, Copy, Debug)]
+pub struct Core {
+    pub turn: StoreId,
+    pub playing: StoreId,
+    pub round: StoreId,
+    pub winners: StoreId,
+    pub suspended: StoreId,
+    pub turn_continues: StoreId,
+    pub amender: StoreId,
+    pub taking_back: StoreId,
+    pub match_over: DefId,
+    pub match_winners: DefId,
+    pub start_round: ProcedureId,
+    pub end_round: ProcedureId,
+    pub start_turn: ProcedureId,
+    pub end_turn: ProcedureId,
+    pub win: ProcedureId,
+    pub stuck: ProcedureId,
+    pub refused: ProcedureId,
+    pub read_fen: ProcedureId,
+    pub turn_order: Option<RuleId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Def {
+    pub name: String,
+    pub parameters: Vec<Parameter>,
+    pub body: Term,
+    pub site: Site,
+    /// For a replacement: the older version, which holds where the guard does not.
+    pub replaces: Option<(DefId, Option<Term>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub local: LocalId,
+    pub ty: Type,
+    pub source: Supplied,
+    pub site: Site,
+}
+
+/// Where a parameter's value comes from.
+#[derive(Clone, Debug)]
+pub enum Supplied {
+    /// The caller, with the default if it gives none.
+    ByCaller(Option<DefId>),
+    /// A player picks it from a set or list. Where the guard fails, it is absent.
+    Picked { range: Term, guard: Option<Term> },
+    /// A player types it.
+    Typed,
+    /// It follows from the earlier parameters.
+    Derived(Term),
+}
+
+impl Parameter {
+    pub fn is_derived(&self) -> bool {
+        matches!(self.source, Supplied::Derived(_))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Procedure {
+    pub name: String,
+    pub role: Role,
+    pub action: Option<ActionId>,
+    pub sentence: String,
+    pub site: Site,
+    pub parameters: Vec<Parameter>,
+    pub notation: Vec<Written>,
+    /// The body and its replacements, oldest first, as are the hooks.
+    pub bodies: Vec<Hook>,
+    pub insteads: Vec<Hook>,
+    pub afters: Vec<Hook>,
+    pub bans: Vec<Ban>,
+}
+
+/// One part of how an action is written.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Written {
+    Words(String),
+    /// A parameter, by its place in the list. An absent one is left out.
+    Value { parameter: usize, spaced: bool },
+}
+
+#[derive(Clone, Debug)]
+pub struct Hook {
+    pub site: Site,
+    pub guard: Option<Term>,
+    pub body: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ban {
+    pub site: Site,
+    pub guard: Option<Term>,
+    pub waivers: Vec<(Site, Option<Term>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct When {
+    pub site: Site,
+    pub condition: Term,
+    pub each: Option<Each>,
+    pub body: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Show {
+    pub site: Site,
+    pub text: Term,
+    pub each: Option<Each>,
+    pub guard: Option<Term>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Movement {
+    pub site: Site,
+    /// With none, every kind.
+    pub kind: Option<KindId>,
+    pub verb: Verb,
+    pub cells: Term,
+    pub guard: Option<Term>,
+}
+
+/// A variable, or a zone.
+#[derive(Clone, Debug)]
+pub struct Store {
+    pub name: String,
+    pub site: Site,
+    pub keys: Vec<(LocalId, Sort)>,
+    pub ty: Type,
+    /// For a zone, what it holds.
+    pub holds: Option<Item>,
+    pub start: Option<Term>,
+    pub seen_by: Option<Term>,
+    pub lasts: Lifetime,
+    /// Whether it belongs to std/core.
+    pub core: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct GameOption {
+    pub name: String,
+    pub sentence: String,
+    pub site: Site,
+    pub default: Term,
+    pub allowed: Option<Term>,
+}
+
+/// Some copies of every combination of faces.
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub site: Site,
+    pub copies: Term,
+    pub faces: Vec<(EnumId, Term)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum CheckedProbe {
+    /// With the left side of a comparison, to show when it fails.
+    Value(Site, Term, Option<(Span, Term)>),
+    Steps(Vec<Step>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub site: Site,
+    pub does: Does,
+}
+
+#[derive(Clone, Debug)]
+pub enum Does {
+    Let(LocalId, Term),
+    If(Term, Vec<Step>, Vec<Step>),
+    For(Each, Vec<Step>),
+    While(Term, Vec<Step>),
+    Set(Target, Term),
+    Call(ProcedureId, Vec<Term>),
+    /// The older `instead`, or the older body.
+    Previous(Vec<Term>),
+    Effect(Effect, Vec<Term>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Var(StoreId, Vec<Term>),
+    Kind(Term),
+    Owner(Term),
+    Face(EnumId, Term),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Effect {
+    /// The thing, then a cell or a zone.
+    Put,
+    Remove,
+    /// Kind, owner, then a cell or a zone.
+    Make,
+    Shuffle,
+    /// The text, then who hears it.
+    Announce,
+}
+
+#[derive(Clone, Debug)]
+pub struct Each {
+    pub local: LocalId,
+    /// A set or a list.
+    pub source: Term,
+    pub first: Option<Term>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub is: Box<Is>,
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug)]
+pub enum Is {
+    Word(Word),
+    /// No, 0, none or empty, by the type.
+    Blank,
+    Every,
+    /// The first card with these faces.
+    Card(Vec<(EnumId, Word)>),
+    Pack(usize),
+    Local(LocalId),
+    Me,
+    Here,
+    ThisRule,
+    Option(OptionId),
+    Store(StoreId, Vec<Term>),
+    /// What is on the card, before any rule says what it counts as.
+    Face(EnumId, Term),
+    Call(DefId, Vec<Term>),
+    Builtin(Builtin, Vec<Term>),
+    If(Term, Term, Term),
+    Fold { fold: Fold, each: Each, guard: Option<Term>, value: Term },
+    Text(TemplateId, Vec<Term>),
+    Choose { player: Term, secretly: bool, prompt: Term, options: Term },
+    /// Each action asked about, with the condition on its parameters.
+    Can(Term, Vec<(ProcedureId, Option<Term>)>),
+    Afterwards(ProcedureId, Term),
+    Repeats(usize),
+    SeenFrom(Term, Term),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fold {
+    Any,
+    Sum,
+    Max,
+    Min,
+    First,
+    /// The union of sets.
+    Union,
+    /// A list of the values.
+    Gather,
+}
+
+impl Term {
+    pub fn new(is: Is, ty: Type) -> Term {
+        Term { is: Box::new(is), ty }
+    }
+
+    pub fn blank(ty: Type) -> Term {
+        Term::new(Is::Blank, ty)
+    }
+
+    pub fn word(word: Word, sort: Sort) -> Term {
+        Term::new(Is::Word(word), Type::One(sort))
+    }
+
+    pub fn builtin<const N: usize>(builtin: Builtin, arguments: [Term; N], ty: Type) -> Term {
+        Term::new(Is::Builtin(builtin, arguments.into()), ty)
+    }
+
+    pub fn negated(self) -> Term {
+        Term::builtin(Builtin::Not, [self], Type::TRUTH)
+    }
+}

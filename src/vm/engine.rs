@@ -1,0 +1,115 @@
+//! The machine as the rest of the crate sees it, whatever the width of its sets.
+
+use std::sync::Arc;
+
+use super::history::History;
+use super::machine::Machine;
+use super::memory::Flow;
+use super::*;
+use crate::model::*;
+
+/// An action with its arguments, or the answer to a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Move {
+    pub action: Option<ActionId>,
+    pub arguments: Arguments,
+}
+
+impl Move {
+    pub fn answer(option: Word) -> Move {
+        let mut arguments = [NONE; limits::ACTION_PARAMETERS];
+        arguments[0] = option;
+        Move { action: None, arguments }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Moving,
+    Asking,
+    /// Between rounds, waiting for a new rule.
+    Amending,
+    Over,
+}
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub player: Word,
+    pub prompt: Word,
+    pub options: Vec<Word>,
+    pub sort: Sort,
+    pub secret: bool,
+}
+
+/// What a traced program tells its host. Values come before the note that they belong to.
+#[derive(Clone, Debug)]
+pub enum Mark {
+    Word(Word),
+    Set(Box<Bits>),
+    Note(Word),
+    Peek,
+}
+
+/// A copy of everything that a move can change.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    pub(super) words: Vec<Word>,
+    pub(super) sets: Vec<u64>,
+    pub(super) dice: Option<Dice>,
+    pub(super) flow: Flow,
+    pub(super) kept_words: Vec<Word>,
+    pub(super) kept_sets: Vec<u64>,
+}
+
+pub trait Engine: Send {
+    fn program(&self) -> &Arc<Program>;
+    /// Forgets the match, ready for a new one.
+    fn clear(&mut self, seed: u64);
+    /// Runs an entry point. After a fault, restore or clear the state.
+    fn enter(&mut self, entry: Label, arguments: &[Word]) -> Run;
+    fn status(&self) -> Status;
+    fn question(&self) -> Option<Question>;
+    /// Lists the legal moves. While there are none, it lets the rules deal with that first.
+    fn moves(&mut self, moves: &mut Vec<Move>) -> Run;
+    /// The moves that another entry point offers.
+    fn offered(&mut self, entry: Label) -> Run<Vec<Move>>;
+    /// As many as `moves` would list.
+    fn count_moves(&mut self) -> Run<usize>;
+    fn play(&mut self, chosen: &Move) -> Run;
+    /// Plays uniformly random moves until the match ends or `most` are made, and gives their number.
+    fn play_out(&mut self, dice: &mut Dice, most: usize) -> Run<usize>;
+    /// The same, and it also gives the number of instructions run.
+    fn play_out_counting(&mut self, dice: &mut Dice, most: usize) -> Run<(usize, u64)>;
+
+    fn save(&self, state: &mut State);
+    fn restore(&mut self, state: &State);
+    fn word(&self, at: WordAt) -> Word;
+    fn set(&self, at: SetAt) -> Bits;
+    fn write_word(&mut self, at: WordAt, word: Word);
+    fn write_set(&mut self, at: SetAt, set: Bits);
+    /// Clears the board but for one piece of the first seat's, to see how it moves.
+    fn show_alone(&mut self, kind: KindId, cell: Cell);
+    /// What a zone holds, top first.
+    fn stacked(&self, zone: Word) -> Vec<Word>;
+    fn heap(&self) -> &Heap;
+    fn heap_mut(&mut self) -> &mut Heap;
+    fn take_marks(&mut self) -> Vec<Mark>;
+    /// What carries over to another program, besides the state's values.
+    fn past(&self) -> Past;
+    fn inherit(&mut self, past: Past);
+}
+
+pub struct Past {
+    pub(super) dice: Dice,
+    pub(super) history: History,
+}
+
+/// A machine whose sets are just wide enough.
+pub fn engine(program: Arc<Program>) -> Box<dyn Engine> {
+    match program.members {
+        0..=64 => Box::new(Machine::<1>::new(program)),
+        65..=128 => Box::new(Machine::<2>::new(program)),
+        129..=256 => Box::new(Machine::<4>::new(program)),
+        _ => Box::new(Machine::<16>::new(program)),
+    }
+}

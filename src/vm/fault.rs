@@ -1,0 +1,24 @@
+//! What can go wrong while rules run.
+
+use crate::model::{Site, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trouble {
+    Endless,
+    TooDeep,
+    Overflow,
+    DivisionByZero,
+    CellTaken(Word),
+    NoRoom,
+    ListsTooLong,
+    NotInDeck(Word),
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub trouble: Trouble,
+    /// Where it happened, then the rest of the loop and the calls that led there.
+    pub sites: Vec<Site>,
+}
+
+pub type Run<T = ()> = Result<T, Box<Fault>>;

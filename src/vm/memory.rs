@@ -1,0 +1,156 @@
+//! The two banks, and the stacks beside them.
+
+use std::ops::{Index, IndexMut};
+
+use super::history::History;
+use super::offers::Offers;
+use super::*;
+use crate::model::{BitSet, Word};
+
+pub struct Bank<T>(pub Box<[T; BANK]>);
+
+impl<T: Clone> Bank<T> {
+    /// Zeroed memory costs nothing until it is touched.
+    fn new(zero: T) -> Bank<T> {
+        let cells = vec![zero; BANK].into_boxed_slice().try_into();
+        Bank(cells.unwrap_or_else(|_| unreachable!("the vector has the length of a bank")))
+    }
+}
+
+macro_rules! addressed_by {
+    ($address:ty) => {
+        impl<T> Index<$address> for Bank<T> {
+            type Output = T;
+
+            #[inline(always)]
+            fn index(&self, at: $address) -> &T {
+                &self.0[usize::from(at.0)]
+            }
+        }
+
+        impl<T> IndexMut<$address> for Bank<T> {
+            #[inline(always)]
+            fn index_mut(&mut self, at: $address) -> &mut T {
+                &mut self.0[usize::from(at.0)]
+            }
+        }
+    };
+}
+addressed_by!(WordAt);
+addressed_by!(SetAt);
+
+/// A run that stopped to ask a question.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Waiting {
+    pub asked_at: Label,
+    pub question: Entry,
+    pub answer_to: WordAt,
+    /// How many calls belong to earlier runs.
+    pub floor: usize,
+    pub me: Word,
+}
+
+/// Where to come back to from a move that was only imagined.
+#[derive(Clone, Copy)]
+pub struct Imagining {
+    pub resume: Label,
+    pub calls: usize,
+    pub kept: usize,
+}
+
+/// All that a suspended run needs besides the state.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Flow {
+    pub calls: Vec<Label>,
+    pub waiting: Vec<Waiting>,
+    /// The stretches of each bank that have been put aside, newest last.
+    pub kept: Vec<(Extent, Extent)>,
+}
+
+pub struct Memory<const N: usize> {
+    pub words: Bank<Word>,
+    pub sets: Bank<[u64; N]>,
+    pub layout: Layout,
+    pub dice: Dice,
+    pub flow: Flow,
+    pub kept_words: Vec<Word>,
+    pub kept_sets: Vec<[u64; N]>,
+    pub imagining: Vec<Imagining>,
+    pub offers: Offers<[u64; N]>,
+    pub heap: Heap,
+    pub history: History,
+    /// What `Mix` has gathered for the next `Record`.
+    pub mixed: u64,
+    pub marks: Vec<Mark>,
+    /// Instructions left for this move. Loops and calls pay for their length.
+    pub fuel: i64,
+    /// Instructions run, where they are being counted.
+    pub executed: u64,
+    pub scratch: Vec<Word>,
+}
+
+impl<const N: usize> Memory<N> {
+    pub fn new(program: &Program) -> Memory<N> {
+        let mut memory = Memory {
+            words: Bank::new(0),
+            sets: Bank::new([0; N]),
+            layout: program.layout,
+            dice: Dice::for_game(0),
+            flow: Flow::default(),
+            kept_words: Vec::new(),
+            kept_sets: Vec::new(),
+            imagining: Vec::new(),
+            offers: Offers::default(),
+            heap: Heap::default(),
+            history: History::default(),
+            mixed: 0,
+            marks: Vec::new(),
+            fuel: 0,
+            executed: 0,
+            scratch: Vec::new(),
+        };
+        for &(at, word) in &program.words {
+            memory.words[at] = word;
+        }
+        for (at, set) in &program.sets {
+            memory.sets[*at] = BitSet::from_words(set);
+        }
+        memory
+    }
+
+    /// Puts a copy of a stretch of each bank aside.
+    #[inline(always)]
+    pub fn keep(&mut self, start: Extent, end: Extent) {
+        self.kept_words.extend_from_slice(&self.words.0[start.words..end.words]);
+        self.kept_sets.extend_from_slice(&self.sets.0[start.sets..end.sets]);
+        self.flow.kept.push((start, end));
+    }
+
+    #[inline(always)]
+    pub fn unkeep(&mut self) {
+        fn bring_back<T: Copy>(kept: &mut Vec<T>, place: &mut [T]) {
+            let start = kept.len() - place.len();
+            place.copy_from_slice(&kept[start..]);
+            kept.truncate(start);
+        }
+        if let Some((start, end)) = self.flow.kept.pop() {
+            bring_back(&mut self.kept_words, &mut self.words.0[start.words..end.words]);
+            bring_back(&mut self.kept_sets, &mut self.sets.0[start.sets..end.sets]);
+        }
+    }
+
+    /// Forgets every run that is under way or waiting.
+    pub fn abandon(&mut self) {
+        self.flow.calls.clear();
+        self.flow.waiting.clear();
+        self.flow.kept.clear();
+        self.kept_words.clear();
+        self.kept_sets.clear();
+        self.imagining.clear();
+    }
+
+    #[inline(always)]
+    pub fn arguments(&mut self) -> &mut [Word] {
+        &mut self.words.0[usize::from(self.layout.arguments.0)..][..crate::model::limits::ACTION_PARAMETERS]
+    }
+}

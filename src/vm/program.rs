@@ -1,0 +1,88 @@
+//! A compiled game.
+
+use super::*;
+use crate::model::*;
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub components: Components,
+    pub layout: Layout,
+    pub code: Vec<Op>,
+    /// Where each instruction comes from. The engine's own have no site.
+    pub sites: Vec<Option<Site>>,
+    /// Constants, and the starting values of the state.
+    pub words: Vec<(WordAt, Word)>,
+    pub sets: Vec<(SetAt, Bits)>,
+    /// The most members that a set of this game can have.
+    pub members: usize,
+    pub starts: Vec<Start>,
+    pub lasting_zones: Vec<Word>,
+    /// The top of the deck after its first shuffle.
+    pub stack: Vec<Word>,
+
+    pub patterns: Vec<Pattern>,
+    pub shifts: Vec<Offset>,
+    /// The kinds that attack by a fixed pattern, with that pattern reversed.
+    pub attacks: Vec<(KindId, Entry)>,
+    pub offers: Vec<OfferSite>,
+    pub questions: Vec<QuestionSite>,
+    pub frames: Vec<Frame>,
+    pub actions: Vec<ActionCode>,
+    pub entries: EntryPoints,
+}
+
+/// Leaps, each with the most times that it can be repeated.
+pub type Pattern = Vec<(Offset, Word)>;
+
+/// A piece at the start of a round: on its cell, or else in its zone.
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    pub kind: KindId,
+    pub owner: Seat,
+    pub cell: Word,
+    pub zone: Word,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OfferSite {
+    pub action: ActionId,
+    /// The argument that the set's members fill.
+    pub slot: usize,
+    /// Whether arguments besides that one and the first stand in the argument registers.
+    pub more: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct QuestionSite {
+    pub player: WordAt,
+    pub prompt: WordAt,
+    /// The register of the options: a set or a list, by their type.
+    pub options: u16,
+    pub ty: Type,
+    pub secret: bool,
+}
+
+/// The registers of one function.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Frame {
+    pub start: Extent,
+    pub end: Extent,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ActionCode {
+    /// Asks the bans that offering the move left open.
+    pub check: Option<Label>,
+    pub play: Label,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EntryPoints {
+    pub start: Label,
+    pub next_round: Label,
+    pub end_round: Label,
+    pub offer: Label,
+    pub stuck: Label,
+    /// Ends a round in which nobody can move and no rule says what happens.
+    pub dead_end: Label,
+}

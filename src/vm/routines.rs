@@ -1,0 +1,141 @@
+//! The rarer operations, kept out of the interpreter's loop.
+
+use super::history::mix;
+use super::machine::Loaded;
+use super::memory::Memory;
+use super::*;
+use crate::model::*;
+
+/// What a routine gives.
+pub enum Outcome<S> {
+    Word(Word),
+    Set(S),
+    Nothing,
+}
+
+impl<const N: usize> Memory<N> {
+    #[inline(never)]
+    pub fn routine(&mut self, loaded: &Loaded<N>, routine: Routine, [to, registers @ ..]: [u16; 5]) -> Result<(), Trouble> {
+        let words = registers.map(|at| self.words[WordAt(at)]);
+        let sets = [registers[0], registers[1]].map(|at| self.sets[SetAt(at)]);
+        let outcome = match routine.pure(&loaded.program.components, words, sets, self.sets[self.layout.occupied]) {
+            Some(outcome) => {
+                if matches!(routine, Routine::Slide | Routine::Ride | Routine::Line | Routine::Range) {
+                    self.fuel -= i64::from(N as u32 * 8 + if routine == Routine::Line { 0 } else { sets[0].count() });
+                }
+                outcome?
+            }
+            None => self.stateful(loaded, routine, words, sets[0])?,
+        };
+        match outcome {
+            Outcome::Word(word) => self.words[WordAt(to)] = word,
+            Outcome::Set(set) => self.sets[SetAt(to)] = set,
+            Outcome::Nothing => {}
+        }
+        Ok(())
+    }
+
+    fn stateful(&mut self, loaded: &Loaded<N>, routine: Routine, [a, b, c, _]: [Word; 4], set: [u64; N]) -> Result<Outcome<[u64; N]>, Trouble> {
+        let (program, layout) = (&*loaded.program, self.layout);
+        let mut text = |text| {
+            let words = self.heap.show(&program.components, Type::TEXT, text);
+            self.fuel -= words.len() as i64;
+            words
+        };
+        let word = match routine {
+            Routine::SameText => (a == b || a != NONE && b != NONE && loosely(&text(a)) == loosely(&text(b))).into(),
+            Routine::Contains => (a != NONE && b != NONE && text(a).contains(&text(b))).into(),
+            Routine::NumbersIn => {
+                let words = text(a);
+                let numbers = words.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+                self.heap.extend(Heap::EMPTY_LIST, numbers)?
+            }
+            Routine::Append => self.heap.append(a, b)?,
+            Routine::Join => {
+                self.fuel -= i64::from(self.heap.length(b)) * 4;
+                self.heap.extend(a, self.heap.items(b))?
+            }
+            Routine::Length => self.heap.length(a),
+            Routine::Nth => {
+                let from_end = if b < 0 { -(b + 1) } else { self.heap.length(a) - b };
+                let from_end = usize::try_from(from_end).unwrap_or(usize::MAX);
+                self.fuel -= from_end.min(self.heap.length(a) as usize) as i64 / 4;
+                self.heap.backwards(a).nth(from_end).unwrap_or(c)
+            }
+            Routine::Stacked => {
+                let items: Vec<_> = self.stacked(program, a).collect();
+                self.fuel -= items.len() as i64;
+                self.heap.extend(Heap::EMPTY_LIST, items)?
+            }
+            Routine::Asking => (!self.flow.waiting.is_empty()).into(),
+            Routine::Roll if a <= 0 => 0,
+            Routine::Roll => self.dice.roll(a as u32) as Word,
+            Routine::Make => self.make(program, a, b)?,
+            effect => {
+                match effect {
+                    Routine::Shuffle => self.shuffle(program, a)?,
+                    Routine::RemovePiece => self.lift_piece(a),
+                    Routine::RemoveCard => drop(self.unstack(layout.card_stacks, a)),
+                    Routine::SetKind => self.change(a, layout.kind_of, layout.kind_pieces, b),
+                    Routine::SetOwner => self.change(a, layout.owner_of, layout.owner_pieces, b),
+                    Routine::Reset => self.reset(program, &loaded.fresh_words, &loaded.fresh_sets)?,
+                    Routine::MixWord => self.mixed = mix(self.mixed.rotate_left(1), a as u64),
+                    Routine::Peek => self.marks.push(Mark::Peek),
+                    _ if !self.imagining.is_empty() => {}
+                    Routine::MarkWord => self.marks.push(Mark::Word(a)),
+                    Routine::MarkSet => self.marks.push(Mark::Set(Box::new(BitSet::from_words(&set)))),
+                    _ => self.marks.push(Mark::Note(a)),
+                }
+                return Ok(Outcome::Nothing);
+            }
+        };
+        Ok(Outcome::Word(word))
+    }
+}
+
+impl Routine {
+    /// What a routine gives, if that follows from its arguments and the occupied cells alone.
+    /// The compiler folds constants with this too.
+    #[inline(always)]
+    pub fn pure<S: BitSet>(self, components: &Components, [a, b, c, d]: [Word; 4], sets: [S; 2], occupied: S) -> Option<Result<Outcome<S>, Trouble>> {
+        let board = &components.board;
+        let cells = |cells: &mut dyn Iterator<Item = Cell>| Outcome::Set(S::of(cells.map(Cell::word)));
+        let walk = |leaps: Vec<Offset>, range: Word| {
+            let rays = sets[0].members().filter_map(Cell::from_word).flat_map(|from| leaps.iter().map(move |&leap| board.ray(from, leap)));
+            let open = |ray| {
+                let mut blocked = false;
+                Iterator::take_while(ray, move |cell: &Cell| !std::mem::replace(&mut blocked, occupied.has(cell.word())))
+            };
+            cells(&mut rays.flat_map(|ray| open(ray).take(range.max(0) as usize)))
+        };
+        let line = |cell: Cell, axis: Word, seat: Word| {
+            let Offset(column, row) = board.position_seen(cell, components.view(seat));
+            1 + if axis == 0 { column } else { row }
+        };
+        Some(Ok(match (self, Cell::from_word(a), Cell::from_word(b)) {
+            (Routine::Divide | Routine::Remainder, ..) if b == 0 => return Some(Err(Trouble::DivisionByZero)),
+            (Routine::Multiply, ..) => return Some(a.checked_mul(b).map(Outcome::Word).ok_or(Trouble::Overflow)),
+            (Routine::Divide, ..) => return Some(a.checked_div_euclid(b).map(Outcome::Word).ok_or(Trouble::Overflow)),
+            (Routine::Remainder, ..) => Outcome::Word(a.wrapping_rem_euclid(b)),
+            (Routine::Pair, ..) => Outcome::Word(if a == NONE || b == NONE { NONE } else { a * c + b }),
+            (Routine::Range, ..) => Outcome::Set(S::of((a..=b).filter(|_| a != NONE))),
+            (Routine::Member, ..) => Outcome::Word(sets[0].nth(b as u32)),
+            (Routine::Slide, ..) => {
+                let directions = Offset::compass(Bits::of(sets[1].members()));
+                walk(directions.into_iter().map(|leap| components.view(d).apply(leap)).collect(), c)
+            }
+            (Routine::Ride, ..) => walk(Offset::leaps(b, c), d),
+            (Routine::Line, ..) => {
+                let length = if (b == 0) != components.view(c).is_sideways() { board.width } else { board.height };
+                let wanted = if a < 0 { length + 1 + a } else { a };
+                cells(&mut board.cells().filter(|&cell| line(cell, b, c) == wanted))
+            }
+            (Routine::LineOf, cell, _) => Outcome::Word(cell.map_or(0, |cell| line(cell, b, c))),
+            (Routine::Distance, Some(from), Some(to)) => Outcome::Word(board.distance(from, to)),
+            (Routine::Distance, ..) => Outcome::Word(0),
+            (Routine::Between, Some(from), Some(to)) => cells(&mut board.between(from, to)),
+            (Routine::Between, ..) => Outcome::Set(S::EMPTY),
+            _ => return None,
+        }))
+    }
+}
