@@ -1,1 +1,11 @@
+//! Every integration test. Most run the real binary, and keep what a user would see as a snapshot.
 
+mod binary;
+mod commands;
+mod diagnostics;
+mod library;
+mod protocol;
+mod reference;
+mod scripts;
+mod terminal;
+mod transcripts;

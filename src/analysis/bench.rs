@@ -1,7 +1,7 @@
 //! Uniformly random games.
 
 use crate::game::{Error, Game, Runner};
-use crate::vm::{Dice, Engine, Run, State, Status};
+use crate::vm::{Dice, Run, State, Status};
 
 pub struct Bench {
     runner: Runner,
@@ -14,6 +14,7 @@ pub struct Bench {
 pub struct Tally {
     pub moves: u64,
     pub unfinished: u64,
+    pub instructions: u64,
 }
 
 impl Bench {
@@ -23,35 +24,24 @@ impl Bench {
         Ok(Bench { runner, seed: game.setup.seed, start: (!game.inputs.is_empty()).then_some(state) })
     }
 
-    fn each(&mut self, games: u64, mut play: impl FnMut(&mut dyn Engine, &mut Dice, usize) -> Run<usize>) -> Result<Tally, Error> {
-        let mut tally = Tally::default();
+    fn each(&mut self, games: u64, mut play: impl FnMut(&mut Runner, &mut Dice) -> Run<usize>) -> Result<Tally, Error> {
+        let (mut tally, before) = (Tally::default(), self.runner.engine.executed());
         for seed in (0..games).map(|game| self.seed.wrapping_add(game)) {
             let mut one = || {
                 match &self.start {
                     Some(state) => self.runner.engine.restore(state),
                     None => self.runner.restart(seed)?,
                 }
-                self.runner.finish(&mut Dice::for_bots(seed), &mut play)
+                play(&mut self.runner, &mut Dice::for_bots(seed))
             };
             tally.moves += one().map_err(|fault| self.runner.build.fault(&fault))? as u64;
             tally.unfinished += u64::from(self.runner.engine.status() != Status::Over);
         }
-        Ok(tally)
+        Ok(Tally { instructions: self.runner.engine.executed() - before, ..tally })
     }
 
     pub fn play(&mut self, games: u64) -> Result<Tally, Error> {
-        self.each(games, |engine, dice, most| engine.play_out(dice, most))
-    }
-
-    /// The instructions that the moves of the same games take.
-    pub fn count_instructions(&mut self, games: u64) -> Result<u64, Error> {
-        let mut total = 0;
-        self.each(games, |engine, dice, most| {
-            let (moves, instructions) = engine.play_out_counting(dice, most)?;
-            total += instructions;
-            Ok(moves)
-        })?;
-        Ok(total)
+        self.each(games, Runner::finish)
     }
 }
 
@@ -59,12 +49,11 @@ impl Bench {
 pub fn try_out(game: &Game) -> Result<(), Error> {
     const GAMES: u64 = 50;
     const MOVES: usize = 1000;
-    let mut budget: u64 = 100_000_000;
-    let play = |engine: &mut dyn Engine, dice: &mut Dice, _| {
+    const INSTRUCTIONS: u64 = 100_000_000;
+    let play = |Runner { engine, .. }: &mut Runner, dice: &mut Dice| {
         let mut made = 0;
-        while made < MOVES && budget > 0 && engine.status() != Status::Over {
-            budget = budget.saturating_sub(engine.play_out_counting(dice, 10)?.1 + 1);
-            made += 10;
+        while made < MOVES && engine.executed() < INSTRUCTIONS && engine.status() != Status::Over {
+            made += engine.play_out(dice, 10)?.max(1);
         }
         Ok(made)
     };

@@ -21,7 +21,10 @@ pub fn listing(game: &Game, optimised: bool) -> Result<String, Error> {
         let place = site.map(|site| sources.place(site.span));
         if place != last_place {
             let source = site.map(|site| sources.text(site.span).lines().next().unwrap_or_default());
-            text += &place.as_ref().zip(source).map_or("  // (the course of play)\n".into(), |(place, source)| format!("  // {place}: {source}\n"));
+            text += &place
+                .as_ref()
+                .zip(source)
+                .map_or("  // (the course of play)\n".into(), |(place, source)| format!("  // {place}: {source}\n"));
             last_place = place;
         }
         text += format!("  {at:4}  {}", names.instruction(*op)).trim_end();
@@ -57,13 +60,23 @@ impl Names<'_> {
             let name = array.name.rsplit('/').next().unwrap_or_default().trim_matches(['(', ')']).replace(' ', "_");
             let bank = if array.packed || array.ty.is_set() { &mut names.sets } else { &mut names.words };
             match array.keys[..] {
-                [key] if !array.packed => bank.extend((array.at..).zip(0..array.length(&program.components) as Word).map(|(at, index)| {
-                    (at, format!("{name}[{}]", if key == Sort::Piece { index.to_string() } else { program.components.name(key, index) }))
-                })),
+                [key] if !array.packed => {
+                    bank.extend((array.at..).zip(0..array.length(&program.components) as Word).map(|(at, index)| {
+                        (
+                            at,
+                            format!(
+                                "{name}[{}]",
+                                if key == Sort::Piece { index.to_string() } else { program.components.name(key, index) }
+                            ),
+                        )
+                    }))
+                }
                 _ => drop(bank.insert(array.at, name)),
             }
         }
-        names.words.extend((0..limits::ACTION_PARAMETERS as u16).map(|at| (layout.arguments.0 + at, format!("argument{}", at + 1))));
+        names
+            .words
+            .extend((0..limits::ACTION_PARAMETERS as u16).map(|at| (layout.arguments.0 + at, format!("argument{}", at + 1))));
         names.words.insert(layout.result.0, "result".into());
         names.sets.insert(layout.set_result.0, "result".into());
         names
@@ -94,16 +107,22 @@ impl Names<'_> {
                 Operand::Label(label) => shown.push(format!("-> {}", label.0)),
                 Operand::Entry(entry) => shown.push(format!("#{}", entry.0)),
                 Operand::Routine(routine) => (name, signature) = (format!("{routine:?}"), routine.signature()),
-                Operand::Untyped(registers) => shown.extend(signature.chars().zip(registers).filter_map(|(bank, &at)| match bank {
-                    'w' => Some(self.word(WordAt(at))),
-                    's' => Some(self.set(SetAt(at))),
-                    _ => None,
-                })),
+                Operand::Untyped(registers) => {
+                    shown.extend(signature.chars().zip(registers).filter_map(|(bank, &at)| match bank {
+                        'w' => Some(self.word(WordAt(at))),
+                        's' => Some(self.set(SetAt(at))),
+                        _ => None,
+                    }))
+                }
             }
         }
         // An array's address is that of its first entry.
         if let Some(array) = array.and_then(|at| shown.get_mut(at)) {
-            *array = if array.starts_with(char::is_alphabetic) { array.split('[').next().unwrap_or_default().into() } else { "table".into() };
+            *array = if array.starts_with(char::is_alphabetic) {
+                array.split('[').next().unwrap_or_default().into()
+            } else {
+                "table".into()
+            };
         }
         format!("{name:<12} {}", shown.join(", "))
     }

@@ -8,7 +8,7 @@ mod tests;
 #[cfg(test)]
 mod twins;
 
-pub use bench::{Bench, try_out};
+pub use bench::{Bench, Tally, try_out};
 pub use catalogue::catalogue;
 pub use listing::listing;
 pub use perft::perft;

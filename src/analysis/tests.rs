@@ -26,7 +26,8 @@ pub fn run_tests(file: &str, files: &Arc<dyn Files>) -> Result<Vec<Outcome>, Err
     let run = |test: &Test| {
         let mut transcript = format!("test \"{}\"\n", test.title);
         let failure = settings(test, setup.clone(), &mut transcript).map_err(located).and_then(|(setup, steps)| {
-            let mut run = Run { game: start(setup, steps, shelf.clone(), files)?, transcript: &mut transcript, told: 1, probes: 0 };
+            let mut run =
+                Run { game: start(setup, steps, shelf.clone(), files)?, transcript: &mut transcript, told: 1, probes: 0 };
             let result = steps.iter().try_for_each(|step| run.step(step));
             run.finish().and(result)
         });
@@ -49,7 +50,9 @@ fn settings<'t>(test: &'t Test, mut setup: Setup, transcript: &mut String) -> Re
             "fen" => setup = setup.fen(value.trim_matches('"')),
             "start" => setup.test.armies.push(value.into()),
             "set" => {
-                let (option, value) = value.split_once('=').ok_or_else(|| Problem::at(*span, "an option is set with `=`").hint("write it as in `set first=black`"))?;
+                let (option, value) = value
+                    .split_once('=')
+                    .ok_or_else(|| Problem::at(*span, "an option is set with `=`").hint("write it as in `set first=black`"))?;
                 setup = setup.set(option, value);
             }
             _ => break,
@@ -66,7 +69,8 @@ fn start(setup: Setup, steps: &[TestStep], mut shelf: Shelf, files: &Arc<dyn Fil
         TestStep::Given(statement) => Some(Probe::Statement(statement.clone())),
         TestStep::Line(_) => None,
     };
-    let build = Build::checked(Build::link(&setup, &[], &mut shelf, &**files)?, &setup, &Vec::from_iter(steps.iter().filter_map(probe)))?;
+    let build =
+        Build::checked(Build::link(&setup, &[], &mut shelf, &**files)?, &setup, &Vec::from_iter(steps.iter().filter_map(probe)))?;
     Game::begin(setup, shelf, files.clone(), build)
 }
 
@@ -86,7 +90,8 @@ impl Run<'_> {
     }
 
     fn tell(&mut self) {
-        let stories: Vec<_> = self.game.log[self.told..].iter().flat_map(|entry| self.game.story(entry, None, Detail::Test)).collect();
+        let stories: Vec<_> =
+            self.game.log[self.told..].iter().flat_map(|entry| self.game.story(entry, None, Detail::Test)).collect();
         stories.iter().for_each(|line| self.write(line));
         self.told = self.game.log.len();
     }
@@ -120,7 +125,9 @@ impl Run<'_> {
         }
         let Build { rules, set, .. } = &self.game.build;
         let found = match (&rules.probes[self.probes], values.get(1)) {
-            (CheckedProbe::Value(_, _, Some((span, term))), Some(value)) => Some(format!("`{}` is {}", set.sources.text(*span), self.game.value(term.ty, value))),
+            (CheckedProbe::Value(_, _, Some((span, term))), Some(value)) => {
+                Some(format!("`{}` is {}", set.sources.text(*span), self.game.value(term.ty, value)))
+            }
             _ => None,
         };
         Err(self.failure(span, "this expectation does not hold".into(), found))
@@ -146,7 +153,9 @@ impl Run<'_> {
         }
         self.write(&format!("refuse {attempt}: {error}"));
         match rule.filter(|&rule| error.rule() != Some(rule)) {
-            Some(rule) => Err(self.failure(*span, format!("`{attempt}` was refused, but not by `{rule}`"), Some(error.to_string()))),
+            Some(rule) => {
+                Err(self.failure(*span, format!("`{attempt}` was refused, but not by `{rule}`"), Some(error.to_string())))
+            }
             None => Ok(()),
         }
     }

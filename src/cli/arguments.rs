@@ -56,9 +56,6 @@ pub enum Command {
         /// How many games to play
         #[arg(long, value_name = "N", default_value_t = 1000)]
         games: u64,
-        /// Also count instructions a move, in a run that is not timed
-        #[arg(long)]
-        count: bool,
         /// Write the figures as JSON
         #[arg(long)]
         json: bool,
@@ -154,7 +151,13 @@ fn setting(text: &str) -> Result<(String, String), String> {
 impl Start {
     /// `seed` is for when the user has given none.
     pub fn game(&self, name: &str, seed: u64) -> Result<Game, Error> {
-        let setup = Setup { with: self.with.clone(), players: self.players, stack: self.stack.clone(), fen: self.fen.clone(), ..Setup::new(name) };
+        let setup = Setup {
+            with: self.with.clone(),
+            players: self.players,
+            stack: self.stack.clone(),
+            fen: self.fen.clone(),
+            ..Setup::new(name)
+        };
         let setup = self.set.iter().fold(setup.seed(self.seed.unwrap_or(seed)), |setup, (name, value)| setup.set(name, value));
         self.played(setup.start_with(Disk)?)
     }

@@ -54,7 +54,9 @@ impl Session {
         })?;
         if takes.is_empty() != rest.is_empty() && !takes.starts_with('[') {
             let what = if takes.is_empty() { "takes nothing after it" } else { "needs something after it" };
-            return Err(Problem::new(format!("`{command}` {what}")).hint(format!("write `{}`", format!("{command} {takes}").trim_end())).into());
+            return Err(Problem::new(format!("`{command}` {what}"))
+                .hint(format!("write `{}`", format!("{command} {takes}").trim_end()))
+                .into());
         }
         self.command(command, rest)
     }
@@ -70,7 +72,9 @@ impl Session {
             ":hint" => {
                 self.need_turn()?;
                 let chosen = crate::bots::RandomBot::new(self.game.setup.seed ^ self.game.inputs.len() as u64).choose(&self.game);
-                chosen.map_or("There is no move to make.".into(), |chosen| format!("A random bot would play {}.", self.game.spell(&chosen)))
+                chosen.map_or("There is no move to make.".into(), |chosen| {
+                    format!("A random bot would play {}.", self.game.spell(&chosen))
+                })
             }
             ":rules" => self.game.rulebook()?,
             ":log" => self.log(0, Detail::Table),
@@ -83,7 +87,11 @@ impl Session {
             }
             ":load" => {
                 self.switch_to(disk::load(path)?);
-                return Ok(Reply::Changed(printable(&format!("Loaded {}, after {}.", self.game.title(), counted(self.game.inputs.len(), "move")))));
+                return Ok(Reply::Changed(printable(&format!(
+                    "Loaded {}, after {}.",
+                    self.game.title(),
+                    counted(self.game.inputs.len(), "move")
+                ))));
             }
             ":play" => {
                 self.switch_to(Start::default().game(&path.to_string_lossy(), fresh_seed())?);
@@ -107,7 +115,9 @@ impl Session {
     fn need_turn(&self) -> Result<(), Error> {
         match (self.game.decider(), self.viewer()) {
             (None, _) => Err(Problem::new("the game is over").into()),
-            (Some(decider), Some(viewer)) if decider != viewer => Err(Problem::new(format!("it is {}'s turn", self.game.components().seat_name(decider))).into()),
+            (Some(decider), Some(viewer)) if decider != viewer => {
+                Err(Problem::new(format!("it is {}'s turn", self.game.components().seat_name(decider))).into())
+            }
             _ => Ok(()),
         }
     }
@@ -119,25 +129,36 @@ impl Session {
             let cell = board.named(&cell.to_lowercase()).ok_or_else(|| Problem::new(format!("there is no cell `{cell}`")))?;
             legal.retain(|chosen| self.game.first_cell(chosen) == Some(cell));
         }
-        let moves = if legal.is_empty() { "There are none.".into() } else { textwrap::fill(&self.game.spell_all(&legal).join(", "), 96) };
-        let asides = self.person().or(self.game.decider()).filter(|_| cell.is_empty()).map(|seat| self.game.asides(seat)).unwrap_or_default();
+        let moves =
+            if legal.is_empty() { "There are none.".into() } else { textwrap::fill(&self.game.spell_all(&legal).join(", "), 96) };
+        let asides = self
+            .person()
+            .or(self.game.decider())
+            .filter(|_| cell.is_empty())
+            .map(|seat| self.game.asides(seat))
+            .unwrap_or_default();
         Ok(if asides.is_empty() { moves } else { format!("{moves}\nAt any time: {}", self.game.spell_all(&asides).join(", ")) })
     }
 
     fn log(&self, from: usize, detail: Detail) -> String {
-        let lines: Vec<_> = self.game.log[from..].iter().flat_map(|entry| self.game.story(entry, self.viewer(), detail)).collect();
+        let lines: Vec<_> =
+            self.game.log[from..].iter().flat_map(|entry| self.game.story(entry, self.viewer(), detail)).collect();
         if lines.is_empty() { "Nothing has happened yet.".into() } else { lines.join("\n") }
     }
 
     /// With no people, the last input of all.
     fn last_own_input(&self) -> Option<usize> {
-        let is_own = |entry: &crate::game::Entry| self.humans.is_empty() || entry.by.as_ref().is_none_or(|(seat, _)| self.humans.contains(seat));
+        let is_own = |entry: &crate::game::Entry| {
+            self.humans.is_empty() || entry.by.as_ref().is_none_or(|(seat, _)| self.humans.contains(seat))
+        };
         self.game.log[1..].iter().rposition(is_own)
     }
 
     fn undo(&mut self) -> Result<Reply, Error> {
         if self.takes_turns_in_secret() {
-            return Err(Problem::new("there is no undo when several people have secrets").hint("`--open` plays with everything face up").into());
+            return Err(Problem::new("there is no undo when several people have secrets")
+                .hint("`--open` plays with everything face up")
+                .into());
         }
         let last = self.last_own_input().ok_or_else(|| Problem::new("there is nothing to undo"))?;
         let undone = match &self.game.inputs[last] {
@@ -152,11 +173,13 @@ impl Session {
         let (game, stopped) = self.game.reloaded()?;
         let (kept, all) = (game.inputs.len(), self.game.inputs.len());
         // Why another seat's move is no longer legal is that seat's business.
-        let why = stopped.map(|error| if self.viewer().is_some() { "the next is no longer legal".into() } else { error.to_string() });
+        let why =
+            stopped.map(|error| if self.viewer().is_some() { "the next is no longer legal".into() } else { error.to_string() });
         self.switch_to(game);
         Ok(Reply::Changed(match why {
             None => format!("Reloaded, and replayed {}.", counted(all, "move")),
-            Some(why) => format!("Reloaded, and replayed {kept} of {}. Stopped {why}", counted(all, "move")).replace("Stopped the", "Stopped: the"),
+            Some(why) => format!("Reloaded, and replayed {kept} of {}. Stopped {why}", counted(all, "move"))
+                .replace("Stopped the", "Stopped: the"),
         }))
     }
 }

@@ -28,7 +28,9 @@ impl Completer for Completion {
             Some((":save" | ":load", _)) => return self.files.complete_path(line, at),
             Some((":play" | "use", name)) => (name, catalogue().into_iter().map(|(name, _)| name.into()).collect()),
             Some((":why", attempt)) => (attempt, self.words.clone()),
-            None if before.starts_with(':') => (before, COMMANDS.map(|(name, takes, _)| format!("{name}{}", if takes.is_empty() { "" } else { " " })).into()),
+            None if before.starts_with(':') => {
+                (before, COMMANDS.map(|(name, takes, _)| format!("{name}{}", if takes.is_empty() { "" } else { " " })).into())
+            }
             _ => (before.rsplit(';').next().unwrap_or_default().trim_start(), self.words.clone()),
         };
         let fitting = words.into_iter().filter(|word| word.to_lowercase().starts_with(&typed.to_lowercase()));

@@ -40,7 +40,9 @@ pub fn main() -> ExitCode {
 fn run(command: Option<Command>) -> Done {
     match command {
         None if std::io::stdin().is_terminal() => repl::lobby(),
-        None => Arguments::command().error(clap::error::ErrorKind::MissingSubcommand, "name a command, such as `houserules play bastardo`").exit(),
+        None => Arguments::command()
+            .error(clap::error::ErrorKind::MissingSubcommand, "name a command, such as `houserules play bastardo`")
+            .exit(),
         Some(Command::Games) => output::say(&reports::games()),
         Some(Command::Play(play)) if play.json => json::play(&play),
         Some(Command::Play(play)) => repl::play(&play),
@@ -48,7 +50,7 @@ fn run(command: Option<Command>) -> Done {
         Some(Command::Test(test)) => testing::test(&test),
         Some(Command::Rules { game }) => output::say(&game.start()?.rulebook()?),
         Some(Command::Perft { game, depth, divide }) => reports::perft(&game, depth, divide),
-        Some(Command::Bench { game, games, count, json }) => reports::bench(&game, games, count, json),
+        Some(Command::Bench { game, games, json }) => reports::bench(&game, games, json),
         Some(Command::Bytecode { game, plain }) => output::say(&crate::analysis::listing(&game.start()?, !plain)?),
     }
 }

@@ -35,7 +35,9 @@ pub fn lobby() -> Done {
             Line::Text(line) => match line.trim().split_once(' ').unwrap_or(("", line.trim())) {
                 (_, "") => continue,
                 ("", ":quit" | ":q" | ":exit") => return Ok(()),
-                ("", command) if command.starts_with(':') => Err(Problem::new("no game has started").hint("type its name, as in `bastardo`, or :quit").into()),
+                ("", command) if command.starts_with(':') => {
+                    Err(Problem::new("no game has started").hint("type its name, as in `bastardo`, or :quit").into())
+                }
                 (":load", path) => disk::load(path.trim().as_ref()),
                 ("" | ":play" | "play" | "use", name) => Start::default().game(name.trim(), fresh_seed()),
                 _ => Start::default().game(line.trim(), fresh_seed()),
@@ -102,7 +104,8 @@ impl Repl {
             text += &line;
             // A script may put a rule's brace on the next line.
             let may_have_body = !self.lines.is_terminal() && text.trim_end().ends_with('"');
-            if !game.is_declaration(&text) || !(syntax::is_unfinished(&text) || may_have_body) || text.len() > limits::FILE_BYTES {
+            if !game.is_declaration(&text) || !(syntax::is_unfinished(&text) || may_have_body) || text.len() > limits::FILE_BYTES
+            {
                 return Ok(Some(text));
             }
             text.push('\n');
@@ -121,7 +124,9 @@ impl Repl {
             moves = if game.round() == std::mem::replace(&mut round, game.round()) { moves + 1 } else { 1 };
             let pause = match moves > limits::BOT_MOVES {
                 true => Some(format!("The round is unfinished after {} moves by bots alone.", limits::BOT_MOVES)),
-                false => INTERRUPTED.load(Ordering::Relaxed).then(|| "The bots have paused. Press Enter to let them go on.".into()),
+                false => {
+                    INTERRUPTED.load(Ordering::Relaxed).then(|| "The bots have paused. Press Enter to let them go on.".into())
+                }
             };
             if let Some(pause) = pause {
                 return self.draw().and_then(|()| say(&pause));
@@ -136,7 +141,10 @@ impl Repl {
     /// Passes the keyboard to whoever must decide, with the screen wiped in between.
     fn hand_over(&mut self) -> Done {
         let session = &self.session;
-        let next = session.game.decider().filter(|seat| session.takes_turns_in_secret() && session.humans.contains(seat) && session.keyboard != Some(*seat));
+        let next = session
+            .game
+            .decider()
+            .filter(|seat| session.takes_turns_in_secret() && session.humans.contains(seat) && session.keyboard != Some(*seat));
         let Some(next) = next else { return Ok(()) };
         let name = session.game.components().seat_name(next).to_string();
         self.tell()?;

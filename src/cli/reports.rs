@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::arguments::Chosen;
 use super::output::{Done, Failure, complain, say};
-use crate::analysis::{self, Bench};
+use crate::analysis::{self, Bench, Tally};
 use crate::game::Error;
 use crate::model::{counted, limits, printable};
 
@@ -35,8 +35,12 @@ pub fn check(chosen: &Chosen, strict: bool, as_json: bool) -> Done {
     let (verdict, problems) = match checked {
         Ok(game) => {
             let warnings = &game.build.warnings;
-            let verdict = format!("{}: no errors in {}.", printable(game.title()), counted(game.components().rules.len(), "rule"));
-            ((warnings.is_empty() || !strict).then_some(verdict), (!warnings.is_empty()).then(|| Error::new(warnings.clone(), &game.build.set.sources)))
+            let verdict =
+                format!("{}: no errors in {}.", printable(game.title()), counted(game.components().rules.len(), "rule"));
+            (
+                (warnings.is_empty() || !strict).then_some(verdict),
+                (!warnings.is_empty()).then(|| Error::new(warnings.clone(), &game.build.set.sources)),
+            )
         }
         Err(error) => (None, Some(error)),
     };
@@ -62,21 +66,25 @@ pub fn perft(chosen: &Chosen, depth: usize, divide: bool) -> Done {
     say(&counts.iter().map(|(_, count)| count).sum::<u64>().to_string())
 }
 
-pub fn bench(chosen: &Chosen, games: u64, count: bool, as_json: bool) -> Done {
+pub fn bench(chosen: &Chosen, games: u64, as_json: bool) -> Done {
     let mut bench = Bench::new(&chosen.start()?)?;
     let clock = Instant::now();
     let tally = bench.play(games)?;
     let seconds = clock.elapsed().as_secs_f64();
-    let per_move = count.then(|| bench.count_instructions(games)).transpose()?.map(|total| total as f64 / tally.moves.max(1) as f64);
+    let per_move = tally.instructions as f64 / tally.moves.max(1) as f64;
     if as_json {
-        let mut figures = json!({ "games": games, "moves": tally.moves, "seconds": seconds, "unfinished": tally.unfinished });
-        per_move.into_iter().for_each(|per_move| figures["instructions_per_move"] = per_move.into());
+        let Tally { moves, unfinished, .. } = tally;
+        let figures = json!({ "games": games, "moves": moves, "seconds": seconds, "unfinished": unfinished, "instructions_per_move": per_move });
         return say(&figures.to_string());
     }
     let rate = tally.moves as f64 / seconds.max(1e-9) / 1e6;
-    say(&format!("{}, {} in {seconds:.3} s: {rate:.2} million moves a second", counted(games as usize, "game"), counted(tally.moves as usize, "move")))?;
+    say(&format!(
+        "{}, {} in {seconds:.3} s: {rate:.2} million moves a second",
+        counted(games as usize, "game"),
+        counted(tally.moves as usize, "move")
+    ))?;
     if tally.unfinished > 0 {
         say(&format!("{} unfinished after {} moves in one round", tally.unfinished, limits::BOT_MOVES))?;
     }
-    per_move.iter().try_for_each(|per_move| say(&format!("{per_move:.1} instructions a move")))
+    say(&format!("{per_move:.1} instructions a move"))
 }

@@ -22,7 +22,9 @@ pub fn test(arguments: &Test) -> Done {
     for (file, short_name) in paths.iter().map(|path| rule_files(path)).collect::<Result<Vec<_>, _>>()?.concat() {
         let failure = |title: &str, error| Outcome { title: title.into(), transcript: String::new(), failure: Some(error) };
         let mut outcomes = run_tests(&file, &files).unwrap_or_else(|error| vec![failure("the file loads", error)]);
-        if let Some(folder) = arguments.snapshots.as_ref().filter(|_| !outcomes.is_empty() && outcomes.iter().all(|it| it.failure.is_none())) {
+        if let Some(folder) =
+            arguments.snapshots.as_ref().filter(|_| !outcomes.is_empty() && outcomes.iter().all(|it| it.failure.is_none()))
+        {
             let transcripts = Vec::from_iter(outcomes.iter().map(|outcome| outcome.transcript.as_str())).join("\n");
             let compared = compare(&folder.join(short_name.with_extension("txt")), &transcripts, arguments.accept);
             outcomes.extend(compared.err().map(|error| failure("the snapshot matches", error)));
@@ -35,14 +37,22 @@ pub fn test(arguments: &Test) -> Done {
                 say(&printable(&format!("{}  {file}: {title}", if failure.is_some() { "FAIL" } else { "ok  " })))?;
                 // An error in the rules fails every test alike, and is shown once.
                 if let Some(error) = failure.filter(|error| last_report.replace(error.report()) != Some(error.report())) {
-                    transcript.split_once('\n').iter().filter(|(_, steps)| !steps.is_empty()).try_for_each(|(_, steps)| say(steps))?;
+                    transcript
+                        .split_once('\n')
+                        .iter()
+                        .filter(|(_, steps)| !steps.is_empty())
+                        .try_for_each(|(_, steps)| say(steps))?;
                     complain(&error);
                 }
             }
         }
     }
     let passed = results.len() - failed;
-    say(&if arguments.json { json!({ "passed": passed, "failed": failed, "tests": results }).to_string() } else { format!("{passed} passed, {failed} failed") })?;
+    say(&if arguments.json {
+        json!({ "passed": passed, "failed": failed, "tests": results }).to_string()
+    } else {
+        format!("{passed} passed, {failed} failed")
+    })?;
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
@@ -60,13 +70,18 @@ fn rule_files(path: &str) -> Result<Vec<(String, PathBuf)>, Error> {
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(path);
             } else if path.extension().is_some_and(|extension| extension == "rules") {
-                found.push((path.strip_prefix("./").unwrap_or(&path).display().to_string(), path.strip_prefix(root).unwrap_or(&path).into()));
+                found.push((
+                    path.strip_prefix("./").unwrap_or(&path).display().to_string(),
+                    path.strip_prefix(root).unwrap_or(&path).into(),
+                ));
             }
         }
     }
     found.sort();
     if found.is_empty() {
-        return Err(Problem::new(format!("there are no rule files in {path}")).hint("name a file that ends in .rules, or a bundled game").into());
+        return Err(Problem::new(format!("there are no rule files in {path}"))
+            .hint("name a file that ends in .rules, or a bundled game")
+            .into());
     }
     Ok(found)
 }
@@ -83,7 +98,9 @@ fn compare(snapshot: &Path, transcripts: &str, accept: bool) -> Result<(), Error
     match pairs.zip(1..).find(|((old, new), _)| old != new) {
         Some(((old, new), line)) => {
             let [old, new] = [old, new].map(|line| line.map_or("(the end)", str::trim));
-            Err(Problem::new(format!("{} differs at line {line}\nwas: {old}\nnow: {new}", snapshot.display())).hint(accept).into())
+            Err(Problem::new(format!("{} differs at line {line}\nwas: {old}\nnow: {new}", snapshot.display()))
+                .hint(accept)
+                .into())
         }
         None => Ok(()),
     }

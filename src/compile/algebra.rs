@@ -58,7 +58,9 @@ impl Builder<'_> {
                 (Form::Minus, [a, _]) => self.is_within(a, outer),
                 (Form::Union, [a, b]) | (Form::If, [_, a, b]) => self.is_within(a, outer) && self.is_within(b, outer),
                 (Form::CellsOf | Form::Attackers, [_, among]) => holds_pieces() || self.is_within(among, outer),
-                (Form::Load(slot) | Form::Gather(slot), _) => [slots.kind_cells, slots.owner_cells].contains(slot) && holds_pieces(),
+                (Form::Load(slot) | Form::Gather(slot), _) => {
+                    [slots.kind_cells, slots.owner_cells].contains(slot) && holds_pieces()
+                }
                 _ => false,
             }
     }
@@ -67,7 +69,8 @@ impl Builder<'_> {
         if parts.iter().any(|part| part.does.acts) {
             return None;
         }
-        self.plain_law(form, parts).or_else(|| self.optimised.then(|| self.set_law(form, parts).or_else(|| self.board_law(form, parts)))?)
+        self.plain_law(form, parts)
+            .or_else(|| self.optimised.then(|| self.set_law(form, parts).or_else(|| self.board_law(form, parts)))?)
     }
 
     fn plain_law(&self, form: &Form, parts: &[Node]) -> Option<Node> {
@@ -89,9 +92,17 @@ impl Builder<'_> {
             (Form::Count, [members]) => Some(word(members.set()?.count() as Word)),
             (Form::First, [members]) => Some(word(members.set()?.lowest())),
             (Form::Next, [from, members, steps]) => Some(word(members.set()?.round_from(from.word()?, steps.word()?))),
-            (Form::Reach(_) | Form::Shift(_) | Form::PiecesOn | Form::CellsOf | Form::Gather(_), [from, ..]) if from.is_vacant() => Some(vacant()),
+            (Form::Reach(_) | Form::Shift(_) | Form::PiecesOn | Form::CellsOf | Form::Gather(_), [from, ..])
+                if from.is_vacant() =>
+            {
+                Some(vacant())
+            }
             (Form::CellsOf | Form::Attackers, [_, among]) if among.is_vacant() => Some(vacant()),
-            (Form::Offer { .. }, [_, offered]) | (Form::OfferShift(..) | Form::OfferReach(..), [offered, ..]) if offered.is_vacant() => Some(nothing()),
+            (Form::Offer { .. }, [_, offered]) | (Form::OfferShift(..) | Form::OfferReach(..), [offered, ..])
+                if offered.is_vacant() =>
+            {
+                Some(nothing())
+            }
             _ => None,
         }
     }
@@ -107,11 +118,17 @@ impl Builder<'_> {
                 let [then, otherwise] = [1, 2].map(|at| self.op(form.clone(), [a, &b.parts[at]]));
                 Some(self.choose(&b.parts[0], &then, &otherwise))
             }
-            (Form::Minus, [a, b]) if b.form == Form::Union && b.parts[1].form == Form::Single => Some(self.minus(&self.minus(a, &b.parts[0]), &b.parts[1])),
+            (Form::Minus, [a, b]) if b.form == Form::Union && b.parts[1].form == Form::Single => {
+                Some(self.minus(&self.minus(a, &b.parts[0]), &b.parts[1]))
+            }
             (Form::Has, [members, member]) => match (&members.form, &members.parts[..]) {
                 (Form::Set(only), _) if only.count() == 1 => Some(self.equal(member, &word(only.lowest()))),
-                (Form::Union, [a, b]) if b.form == Form::Single && member.size < 8 => Some(self.or(&self.has(a, member), &self.has(b, member))),
-                (Form::Single, [only]) if member.size < 8 => Some(self.and(&self.equal(member, only), &self.not(&self.is_none(member)))),
+                (Form::Union, [a, b]) if b.form == Form::Single && member.size < 8 => {
+                    Some(self.or(&self.has(a, member), &self.has(b, member)))
+                }
+                (Form::Single, [only]) if member.size < 8 => {
+                    Some(self.and(&self.equal(member, only), &self.not(&self.is_none(member))))
+                }
                 _ => None,
             },
             (Form::Any, [members]) => match (&members.form, &members.parts[..]) {
@@ -129,14 +146,23 @@ impl Builder<'_> {
         let on = |node: &Node| (node.form == Form::PiecesOn).then(|| node.parts[0].clone());
         match (form, parts) {
             (Form::Meet, [a, b] | [b, a]) if let Some(cells) = on(a) => Some(self.pieces_on(&self.cells_of(b, &cells))),
-            (Form::Minus, [a, b]) if let Some(cells) = on(a) => Some(self.pieces_on(&self.minus(&cells, &self.cells_of(b, &cells)))),
+            (Form::Minus, [a, b]) if let Some(cells) = on(a) => {
+                Some(self.pieces_on(&self.minus(&cells, &self.cells_of(b, &cells))))
+            }
             (Form::Union, [a, b]) if let (Some(a), Some(b)) = (on(a), on(b)) => Some(self.pieces_on(&self.union(&a, &b))),
             (Form::Any | Form::Count, [pieces]) => Some(self.op(form.clone(), [&self.occupied(&on(pieces)?)])),
             (Form::Has, [pieces, piece]) => Some(self.has(&on(pieces)?, &self.at(slots.cell_of, piece))),
             (Form::CellsOf, [pieces, among]) => self.cells_by_sets(pieces, among),
-            (Form::Meet, [a, b] | [b, a]) if a.form == Form::Attackers => Some(self.op(Form::Attackers, [&a.parts[0], &self.meet(&a.parts[1], b)])),
+            (Form::Meet, [a, b] | [b, a]) if a.form == Form::Attackers => {
+                Some(self.op(Form::Attackers, [&a.parts[0], &self.meet(&a.parts[1], b)]))
+            }
             (Form::Gather(slot), [indices]) => self.gather(*slot, indices),
-            (Form::Union, [a, b] | [b, a]) if *a == load(slots.empty) && b.form == Form::Minus && b.parts[0] == load(slots.occupied) && self.is_within(&b.parts[1], &b.parts[0]) => {
+            (Form::Union, [a, b] | [b, a])
+                if *a == load(slots.empty)
+                    && b.form == Form::Minus
+                    && b.parts[0] == load(slots.occupied)
+                    && self.is_within(&b.parts[1], &b.parts[0]) =>
+            {
                 Some(self.minus(&self.every(Sort::Cell), &b.parts[1]))
             }
             (Form::Union, [a, b]) => match (&a.form, &b.form) {
@@ -150,7 +176,8 @@ impl Builder<'_> {
             },
             (Form::Reach(pattern), _) if pattern.is_empty() => Some(vacant()),
             (Form::Reach(pattern), [from, seat]) if seat.word() != Some(NONE) => {
-                let alike = |player: &Player| pattern.iter().all(|&(leap, range)| pattern.contains(&(player.view.apply(leap), range)));
+                let alike =
+                    |player: &Player| pattern.iter().all(|&(leap, range)| pattern.contains(&(player.view.apply(leap), range)));
                 self.components.players.iter().all(alike).then(|| self.op(form.clone(), [from, &word(NONE)]))
             }
             _ => None,
@@ -160,15 +187,23 @@ impl Builder<'_> {
     /// The cells of some pieces, from the sets that the engine keeps by kind and by owner.
     fn cells_by_sets(&self, pieces: &Node, among: &Node) -> Option<Node> {
         let slots = self.slots;
-        let by_cell = |slot: Slot| [(slots.kind_pieces, slots.kind_cells), (slots.owner_pieces, slots.owner_cells)].into_iter().find(|&(by_piece, _)| by_piece == slot);
+        let by_cell = |slot: Slot| {
+            [(slots.kind_pieces, slots.kind_cells), (slots.owner_pieces, slots.owner_cells)]
+                .into_iter()
+                .find(|&(by_piece, _)| by_piece == slot)
+        };
         match (&pieces.form, &pieces.parts[..]) {
             (Form::PiecesOn, [cells]) => Some(self.occupied(&self.meet(among, cells))),
             (Form::Load(slot), [index]) => Some(self.meet(among, &self.at(by_cell(*slot)?.1, index))),
             (Form::Gather(slot), [indices]) => Some(self.meet(among, &self.op(Form::Gather(by_cell(*slot)?.1), [indices]))),
             (Form::Single, [piece]) => Some(self.meet(among, &self.single(&self.at(slots.cell_of, piece)))),
             (Form::Set(_), _) if self.is_within(&self.every(Sort::Piece), pieces) => Some(self.occupied(among)),
-            (Form::Meet, [a, b] | [b, a]) if let Some(narrowed) = self.cells_by_sets(a, among) => Some(self.cells_of(b, &narrowed)),
-            (Form::Union | Form::Minus, [a, b]) if among.size < 16 => Some(self.op(pieces.form.clone(), [&self.cells_by_sets(a, among)?, &self.cells_of(b, among)])),
+            (Form::Meet, [a, b] | [b, a]) if let Some(narrowed) = self.cells_by_sets(a, among) => {
+                Some(self.cells_of(b, &narrowed))
+            }
+            (Form::Union | Form::Minus, [a, b]) if among.size < 16 => {
+                Some(self.op(pieces.form.clone(), [&self.cells_by_sets(a, among)?, &self.cells_of(b, among)]))
+            }
             _ => None,
         }
     }
@@ -180,7 +215,9 @@ impl Builder<'_> {
             _ if is_everyone(indices) => Some(load(self.slots.occupied)),
             (Form::Minus, [all, others]) if is_everyone(all) => Some(self.minus(&gather(all), &gather(others))),
             (Form::Single, [index]) => Some(self.at(slot, index)),
-            (Form::Set(few), _) if few.count() <= 3 => Some(few.members().fold(vacant(), |all, index| self.union(&all, &self.at(slot, &word(index))))),
+            (Form::Set(few), _) if few.count() <= 3 => {
+                Some(few.members().fold(vacant(), |all, index| self.union(&all, &self.at(slot, &word(index)))))
+            }
             _ => None,
         }
     }

@@ -144,7 +144,12 @@ impl<'a> Builder<'a> {
             Form::Word(_) | Form::Set(_) | Form::Var(_) => true,
             _ if value.does.acts || value.does.may_fault && body.does.acts => false,
             _ if !body.mentions(name) => true,
-            _ => undisturbed && value.depth + body.depth < 200 && (small || uses(body, name, false) == 1) && self.afford(value.size),
+            _ => {
+                undisturbed
+                    && value.depth + body.depth < 200
+                    && (small || uses(body, name, false) == 1)
+                    && self.afford(value.size)
+            }
         }
     }
 
@@ -178,11 +183,19 @@ impl<'a> Builder<'a> {
     pub fn tabulate(&self, node: &Node, name: Var) -> Option<Vec<Node>> {
         let Type::One(sort) = name.ty else { return None };
         let size = self.components.size(sort);
-        if !self.optimised || size == 0 || node.free != [name.id] || node.does.reads != 0 || !node.does.is_harmless() || !self.afford(size * node.size / 8) {
+        if !self.optimised
+            || size == 0
+            || node.free != [name.id]
+            || node.does.reads != 0
+            || !node.does.is_harmless()
+            || !self.afford(size * node.size / 8)
+        {
             return None;
         }
         let first = if sort.can_be_absent() { NONE } else { 0 };
-        (NONE..size as Word).map(|value| Some(self.put_for(node, name, &word(value.max(first)))).filter(Node::is_constant)).collect()
+        (NONE..size as Word)
+            .map(|value| Some(self.put_for(node, name, &word(value.max(first)))).filter(Node::is_constant))
+            .collect()
     }
 
     pub fn table(&self, values: impl IntoIterator<Item = Node>, index: &Node) -> Node {
@@ -284,10 +297,13 @@ impl<'a> Builder<'a> {
         };
         match (routine, parts) {
             _ if !self.optimised => None,
-            (Routine::Slide, [from, directions, range, seat]) => pattern(model::Offset::compass(directions.set()?), range, from, seat),
+            (Routine::Slide, [from, directions, range, seat]) => {
+                pattern(model::Offset::compass(directions.set()?), range, from, seat)
+            }
             (Routine::Ride, [from, a, b, range]) => pattern(model::Offset::leaps(a.word()?, b.word()?), range, from, &word(NONE)),
             (Routine::Line, [number, axis, seat]) if number.is_constant() => {
-                let lines = (NONE..self.components.players.len() as Word).map(|seat| self.routine(routine, [number, axis, &word(seat)]));
+                let lines =
+                    (NONE..self.components.players.len() as Word).map(|seat| self.routine(routine, [number, axis, &word(seat)]));
                 Some(self.table(lines, seat))
             }
             _ => None,

@@ -55,12 +55,17 @@ impl Lowerer<'_> {
             Builtin::Divide => routine(Routine::Divide),
             Builtin::Remainder => routine(Routine::Remainder),
             Builtin::Less => op(Form::Less),
-            Builtin::Equal if given.is_set() => b.with(at(0), given, |x| b.with(at(1), given, |y| b.not(&b.any(&b.union(&b.minus(x, y), &b.minus(y, x)))))),
+            Builtin::Equal if given.is_set() => {
+                b.with(at(0), given, |x| b.with(at(1), given, |y| b.not(&b.any(&b.union(&b.minus(x, y), &b.minus(y, x))))))
+            }
             Builtin::Equal if given == Type::TEXT && !values.contains(&word(NONE)) => routine(Routine::SameText),
             Builtin::Equal => op(Form::Equal(if matches!(given, Type::One(_)) { components.size(given.sort()) } else { 0 })),
             Builtin::Twins => {
-                let first_named = |card: &Card| components.cards.iter().position(|other| other.name == card.name).unwrap_or(0) as Word;
-                let [x, y] = [0, 1].map(|place| b.table([NONE].into_iter().chain(components.cards.iter().map(first_named)).map(word), at(place)));
+                let first_named =
+                    |card: &Card| components.cards.iter().position(|other| other.name == card.name).unwrap_or(0) as Word;
+                let [x, y] = [0, 1].map(|place| {
+                    b.table([NONE].into_iter().chain(components.cards.iter().map(first_named)).map(word), at(place))
+                });
                 b.equal(&x, &y)
             }
             Builtin::Not => b.not(at(0)),
@@ -110,7 +115,13 @@ impl Lowerer<'_> {
             Builtin::Over => b.equal(&load(slots.phase), &word(Phase::Over as Word)),
             Builtin::Asking => routine(Routine::Asking),
             Builtin::AddedRules => set(Bits::of((0..).zip(&components.rules).filter(|(_, rule)| rule.added).map(|(id, _)| id))),
-            Builtin::Contents | Builtin::Top | Builtin::Stacked | Builtin::ZoneOf | Builtin::Moves | Builtin::Attacks | Builtin::Attackers => blank(ty),
+            Builtin::Contents
+            | Builtin::Top
+            | Builtin::Stacked
+            | Builtin::ZoneOf
+            | Builtin::Moves
+            | Builtin::Attacks
+            | Builtin::Attackers => blank(ty),
         }
     }
 
@@ -123,7 +134,10 @@ impl Lowerer<'_> {
         }
         b.with(options, ty, |options| match ty {
             Type::Set(_) => b.routine(Routine::Member, [options, &roll(b.op(Form::Count, [options]))]),
-            _ => b.routine(Routine::Nth, [options, &add(&roll(b.routine(Routine::Length, [options])), &word(1)), &blank(Type::One(ty.sort()))]),
+            _ => b.routine(
+                Routine::Nth,
+                [options, &add(&roll(b.routine(Routine::Length, [options])), &word(1)), &blank(Type::One(ty.sort()))],
+            ),
         })
     }
 }

@@ -95,7 +95,12 @@ impl Lowerer<'_> {
     }
 
     fn nobody_wins(&mut self) -> Node {
-        let steps = [self.note(Note::DeadEnd, &[]), self.write(self.rules.core.winners, &[], &vacant()), self.note(Note::Won, &[&vacant()]), Node::new(Form::Halt, Vec::new())];
+        let steps = [
+            self.note(Note::DeadEnd, &[]),
+            self.write(self.rules.core.winners, &[], &vacant()),
+            self.note(Note::Won, &[&vacant()]),
+            Node::new(Form::Halt, Vec::new()),
+        ];
         self.b.sequence(steps)
     }
 
@@ -105,7 +110,11 @@ impl Lowerer<'_> {
         let first = self.plan.components.templates.len() - fen.fields.len();
         let fields: Vec<_> = (first..).take(fen.fields.len()).map(|id| word(Heap::plain_text(TemplateId::new(id)))).collect();
         let arguments = vec![self.list(&fields), set(Bits::of(fen.marked.iter().copied()))];
-        let steps = [self.write(core.turn, &[], &word(fen.turn.word())), self.me_on_turn(), self.call_procedure(core.read_fen, arguments)];
+        let steps = [
+            self.write(core.turn, &[], &word(fen.turn.word())),
+            self.me_on_turn(),
+            self.call_procedure(core.read_fen, arguments),
+        ];
         self.b.sequence(steps)
     }
 
@@ -148,7 +157,8 @@ impl Lowerer<'_> {
         let (next, nobody) = (self.b.op(Form::Next, [&turn, &playing, &word(1)]), self.nobody_wins());
         let skip = vec![self.write(core.turn, &[], &next), unless_playing(self, vec![nobody])];
         let leave = vec![self.me_on_turn(), self.call_procedure(core.end_turn, Vec::new()), unless_playing(self, skip)];
-        let hooks = [self.restart_all(true, |store| store.lasts == Lifetime::Turn), self.call_procedure(core.start_turn, Vec::new())];
+        let hooks =
+            [self.restart_all(true, |store| store.lasts == Lifetime::Turn), self.call_procedure(core.start_turn, Vec::new())];
         let hooks = self.b.sequence(hooks);
         let may_pass = hooks.does.writes & (turn.does.reads | playing.does.reads) != 0;
         let start = [unless_playing(self, leave), self.me_on_turn(), hooks];
@@ -163,7 +173,8 @@ impl Lowerer<'_> {
     fn play(&mut self, id: ProcedureId, arguments: Vec<Node>) -> Node {
         let core = self.rules.core;
         let (continues, is_playing) = (self.read(core.turn_continues, &[]), self.turn_is_playing());
-        let (end_turn, open_turn, go_on) = (self.call_procedure(core.end_turn, Vec::new()), self.call(Key::OpenTurn, Vec::new()), self.me_on_turn());
+        let (end_turn, open_turn, go_on) =
+            (self.call_procedure(core.end_turn, Vec::new()), self.call(Key::OpenTurn, Vec::new()), self.me_on_turn());
         let steps = [
             self.write(core.turn_continues, &[], &truth(false)),
             self.call_procedure(id, arguments),
@@ -178,9 +189,11 @@ impl Lowerer<'_> {
     /// Something that happens between moves. While a question waits, the move that asked it is not judged.
     fn interlude(&mut self, happening: impl FnOnce(&mut Self) -> Node) -> Node {
         let (turn, happening, is_playing) = (self.turn(), happening(self), self.turn_is_playing());
-        let (judge, open_turn, go_on) = (self.call(Key::Judge, Vec::new()), self.call(Key::OpenTurn, Vec::new()), self.me_on_turn());
+        let (judge, open_turn, go_on) =
+            (self.call(Key::Judge, Vec::new()), self.call(Key::OpenTurn, Vec::new()), self.me_on_turn());
         let b = &self.b;
-        let in_play = b.and(&b.not(&b.routine(Routine::Asking, [])), &b.equal(&load(self.plan.slots.phase), &word(Phase::Playing as Word)));
+        let in_play =
+            b.and(&b.not(&b.routine(Routine::Asking, [])), &b.equal(&load(self.plan.slots.phase), &word(Phase::Playing as Word)));
         b.with(&turn, Type::PLAYER, |before| {
             let hand_on = b.choose(&b.and(&b.equal(&turn, before), &is_playing), &go_on, &open_turn);
             b.sequence([happening, b.when(&in_play, &b.sequence([judge, hand_on]))])
@@ -189,18 +202,27 @@ impl Lowerer<'_> {
 
     fn end_round(&mut self) -> Node {
         let (core, env) = (self.rules.core, Env::outside(self));
-        let (is_over, winners) = (self.call_def(core.match_over, Vec::new(), &env), self.call_def(core.match_winners, Vec::new(), &env));
+        let (is_over, winners) =
+            (self.call_def(core.match_over, Vec::new(), &env), self.call_def(core.match_winners, Vec::new(), &env));
         let over = [self.write(core.winners, &[], &winners), self.set_phase(Phase::Over)];
         let (amender, next_round) = (self.read(core.amender, &[]), self.next_round());
         let go_on = self.b.choose(&self.b.is_none(&amender), &next_round, &self.set_phase(Phase::Amending));
-        let steps = [self.note(Note::RoundEnded, &[]), self.call_procedure(core.end_round, Vec::new()), self.b.choose(&is_over, &self.b.sequence(over), &go_on)];
+        let steps = [
+            self.note(Note::RoundEnded, &[]),
+            self.call_procedure(core.end_round, Vec::new()),
+            self.b.choose(&is_over, &self.b.sequence(over), &go_on),
+        ];
         self.b.sequence(steps)
     }
 
     fn next_round(&mut self) -> Node {
         let round = self.read(self.rules.core.round, &[]);
         let next = self.b.op(Form::Add, [&round, &word(1)]);
-        let steps = [self.set_phase(Phase::Playing), self.write(self.rules.core.round, &[], &next), self.call(Key::BeginRound, Vec::new())];
+        let steps = [
+            self.set_phase(Phase::Playing),
+            self.write(self.rules.core.round, &[], &next),
+            self.call(Key::BeginRound, Vec::new()),
+        ];
         self.b.sequence(steps)
     }
 

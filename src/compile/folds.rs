@@ -42,11 +42,13 @@ impl Builder<'_> {
         if [source, guard, value].iter().any(|part| part.does.acts) {
             return None;
         }
-        let finds_nothing = guard.word() == Some(0) || fold == Fold::Any && value.word() == Some(0) || fold == Fold::Union && value.is_vacant();
+        let finds_nothing =
+            guard.word() == Some(0) || fold == Fold::Any && value.word() == Some(0) || fold == Fold::Union && value.is_vacant();
         if finds_nothing {
             return Some(neutral(fold));
         }
-        self.unroll(fold, member, source, guard, value).or_else(|| self.optimised.then(|| self.by_sets(fold, member, source, guard, value))?)
+        self.unroll(fold, member, source, guard, value)
+            .or_else(|| self.optimised.then(|| self.by_sets(fold, member, source, guard, value))?)
     }
 
     /// Writes out a short loop, or one whose every round is constant.
@@ -58,14 +60,21 @@ impl Builder<'_> {
         let size = guard.size + value.size;
         let is_static = [&guard, value].iter().all(|part| part.does.reads == 0 && part.free.iter().all(|&id| id == member.id));
         // Directions are written out so that movement becomes tables.
-        let few = if member.ty.sort() == Sort::Direction { 8 } else if source.bank == Bank::Word { 4 } else { 1 };
+        let few = if member.ty.sort() == Sort::Direction {
+            8
+        } else if source.bank == Bank::Word {
+            4
+        } else {
+            1
+        };
         let is_short = items.len() <= 1 || items.len() <= few && size < 200;
         if !(is_short || is_static && items.iter().all(Node::is_constant)) || !self.afford(items.len() * size) {
             return None;
         }
         let given = |item: &Node, body: &Node| self.op(Form::Let(member), [item, body]);
         let rounds: Vec<_> = items.iter().map(|item| (given(item, &guard), given(item, value))).collect();
-        let is_constant = rounds.iter().all(|(guard, value)| guard.word() == Some(0) || guard.is_constant() && value.is_constant());
+        let is_constant =
+            rounds.iter().all(|(guard, value)| guard.word() == Some(0) || guard.is_constant() && value.is_constant());
         let guarded: Vec<_> = rounds.iter().map(|(guard, value)| self.choose(guard, value, &neutral(fold))).collect();
         let passed = || rounds.iter().filter(|(guard, _)| guard.word() != Some(0)).map(|(_, value)| value);
         match fold {
@@ -74,12 +83,18 @@ impl Builder<'_> {
             Fold::Union => Some(self.join(&guarded, vacant(), Self::union)),
             Fold::Sum => Some(self.join(&guarded, word(0), |it, a, b| it.op(Form::Add, [a, b]))),
             Fold::First if is_constant => Some(passed().next().cloned().unwrap_or(neutral(fold))),
-            Fold::First => Some(rounds.iter().rev().fold(neutral(fold), |later, (guard, value)| self.choose(guard, value, &later))),
+            Fold::First => {
+                Some(rounds.iter().rev().fold(neutral(fold), |later, (guard, value)| self.choose(guard, value, &later)))
+            }
             Fold::Max if is_constant => Some(word(passed().filter_map(Node::word).max().unwrap_or(0))),
             Fold::Min if is_constant => Some(word(passed().filter_map(Node::word).min().unwrap_or(0))),
-            Fold::Max | Fold::Min if rounds.len() == 2 && guard.word() == Some(1) => Some(self.with(&rounds[0].1, Type::NUMBER, |a| {
-                self.with(&rounds[1].1, Type::NUMBER, |b| self.choose(&self.op(Form::Less, if fold == Fold::Max { [a, b] } else { [b, a] }), b, a))
-            })),
+            Fold::Max | Fold::Min if rounds.len() == 2 && guard.word() == Some(1) => {
+                Some(self.with(&rounds[0].1, Type::NUMBER, |a| {
+                    self.with(&rounds[1].1, Type::NUMBER, |b| {
+                        self.choose(&self.op(Form::Less, if fold == Fold::Max { [a, b] } else { [b, a] }), b, a)
+                    })
+                }))
+            }
             _ => None,
         }
     }
@@ -91,8 +106,15 @@ impl Builder<'_> {
         let in_any_order = !matches!(fold, Fold::First | Fold::Gather);
         if source.form == Form::PiecesOn && in_any_order && guard.does.imagines | value.does.imagines == 0 {
             let cell = self.fresh(Type::CELL);
-            let changes = [(self.at(self.slots.cell_of, &var(member)), var(cell)), (var(member), self.at(self.slots.occupant, &var(cell)))];
-            return Some(self.fold_of(fold, cell, &self.occupied(&source.parts[0]), &self.replace(guard, &changes), &self.replace(value, &changes)));
+            let changes =
+                [(self.at(self.slots.cell_of, &var(member)), var(cell)), (var(member), self.at(self.slots.occupant, &var(cell)))];
+            return Some(self.fold_of(
+                fold,
+                cell,
+                &self.occupied(&source.parts[0]),
+                &self.replace(guard, &changes),
+                &self.replace(value, &changes),
+            ));
         }
         let mut tests = Vec::new();
         self.conjuncts(guard, true, &mut tests);
@@ -121,13 +143,17 @@ impl Builder<'_> {
         let slots = self.slots;
         match (&value.form, &value.parts[..]) {
             (Form::Single, [one]) if is_member(one) => Some(source.clone()),
-            (Form::Single, [one]) if let Some(cell) = one.index_into(slots.occupant) => Some(self.pieces_on(&self.image(member, source, &self.single(cell))?)),
+            (Form::Single, [one]) if let Some(cell) = one.index_into(slots.occupant) => {
+                Some(self.pieces_on(&self.image(member, source, &self.single(cell))?))
+            }
             (Form::Single, [one]) if let Some(piece) = one.index_into(slots.cell_of) => {
                 Some(self.cells_of(&self.image(member, source, &self.single(piece))?, &load(slots.occupied)))
             }
             (Form::Load(slot), [index]) if is_member(index) => Some(self.op(Form::Gather(*slot), [source])),
             (Form::PiecesOn, [cells]) => Some(self.pieces_on(&self.fold_of(Fold::Union, member, source, &truth(true), cells))),
-            (Form::Reach(_), [from, seat]) if !seat.mentions(member) => Some(self.op(value.form.clone(), [&self.image(member, source, from)?, seat])),
+            (Form::Reach(_), [from, seat]) if !seat.mentions(member) => {
+                Some(self.op(value.form.clone(), [&self.image(member, source, from)?, seat]))
+            }
             _ => None,
         }
     }

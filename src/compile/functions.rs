@@ -43,7 +43,8 @@ const MOST_NESTED: usize = 24;
 impl Lowerer<'_> {
     fn declare(&mut self, key: Key) -> Function {
         let rules = self.rules;
-        let given = |id: ProcedureId| rules.procedures[id.index()].parameters.iter().filter(|it| !it.is_derived()).map(|it| it.ty);
+        let given =
+            |id: ProcedureId| rules.procedures[id.index()].parameters.iter().filter(|it| !it.is_derived()).map(|it| it.ty);
         let named = |id: ProcedureId| &rules.procedures[id.index()].name;
         let (name, types, bank): (String, Vec<Type>, Bank) = match key {
             Key::Def(id) => {
@@ -114,12 +115,20 @@ impl Lowerer<'_> {
                 // Under new names, so that an argument which mentions a parameter is not captured.
                 let is_plain = |value: &Node| value.is_constant() || matches!(value.form, Form::Var(_));
                 let names: Vec<_> = parameters.iter().map(|name| self.b.fresh(name.ty)).collect();
-                let renamed = |((&old, &new), value): ((&Var, &Var), &Node)| (var(old), if is_plain(value) { value.clone() } else { var(new) });
+                let renamed = |((&old, &new), value): ((&Var, &Var), &Node)| {
+                    (var(old), if is_plain(value) { value.clone() } else { var(new) })
+                };
                 let changes: Vec<_> = parameters.iter().zip(&names).zip(&arguments).map(renamed).collect();
-                names.iter().zip(&arguments).rev().filter(|(_, value)| !is_plain(value)).fold(self.b.replace(body, &changes), bind)
+                names
+                    .iter()
+                    .zip(&arguments)
+                    .rev()
+                    .filter(|(_, value)| !is_plain(value))
+                    .fold(self.b.replace(body, &changes), bind)
             }
             Some(body) => {
-                let passed = |(&name, value): (&Var, Node)| if body.mentions(name) || value.does.acts { value } else { blank(name.ty) };
+                let passed =
+                    |(&name, value): (&Var, Node)| if body.mentions(name) || value.does.acts { value } else { blank(name.ty) };
                 Node::new(Form::Call(id, *bank, body.does), parameters.iter().zip(arguments).map(passed).collect())
             }
             None if *bank == Bank::Nothing => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_PROCEDURE), arguments),

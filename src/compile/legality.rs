@@ -21,7 +21,8 @@ impl Lowerer<'_> {
     /// Each range and guard is in terms of the picks before it. A text to be typed has an empty list for its range.
     pub fn picks(&mut self, id: ProcedureId, me: &Node) -> Vec<Pick> {
         let mut picks: Vec<Pick> = Vec::new();
-        for (at, parameter) in self.rules.procedures[id.index()].parameters.iter().enumerate().filter(|(_, it)| !it.is_derived()) {
+        for (at, parameter) in self.rules.procedures[id.index()].parameters.iter().enumerate().filter(|(_, it)| !it.is_derived())
+        {
             let earlier: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
             let env = Env::outside(self).as_seat(me).in_rule(parameter.site.rule);
             let name = self.b.fresh(parameter.ty);
@@ -89,7 +90,8 @@ impl Lowerer<'_> {
 
     pub fn afterwards(&mut self, action: ProcedureId, value: &Term, env: &Env) -> Node {
         let parameters = self.rules.procedures[action.index()].parameters.iter().filter(|it| !it.is_derived());
-        let given = parameters.map(|parameter| env.get(parameter.local).cloned().unwrap_or_else(|| blank(parameter.ty))).collect();
+        let given =
+            parameters.map(|parameter| env.get(parameter.local).cloned().unwrap_or_else(|| blank(parameter.ty))).collect();
         let steps = [self.b.store(self.plan.slots.me, env.mover.as_ref().unwrap_or(&env.me)), self.call_procedure(action, given)];
         self.pinned(&env.me, Type::PLAYER, |it, me| {
             let value = it.term(value, &env.as_seat(me));

@@ -58,7 +58,15 @@ impl Env {
     pub const CONTEXT: [Type; 4] = [Type::PLAYER, Type::CELL, Type::One(Sort::Rule), Type::One(Sort::Rule)];
 
     pub fn outside(lowerer: &Lowerer) -> Env {
-        Env { locals: None, me: load(lowerer.plan.slots.me), here: word(NONE), rule: word(NONE), asker: word(NONE), mover: None, previous: None }
+        Env {
+            locals: None,
+            me: load(lowerer.plan.slots.me),
+            here: word(NONE),
+            rule: word(NONE),
+            asker: word(NONE),
+            mover: None,
+            previous: None,
+        }
     }
 
     pub fn with(&self, local: LocalId, value: &Node) -> Env {
@@ -117,7 +125,8 @@ impl<'a> Lowerer<'a> {
     pub fn pinned_terms(&mut self, terms: &[Term], env: &Env, body: impl FnOnce(&mut Self, &[Node]) -> Node) -> Node {
         let values = self.terms(terms, env);
         let names: Vec<_> = terms.iter().map(|term| self.b.fresh(term.ty)).collect();
-        let stand_ins: Vec<_> = names.iter().zip(&values).map(|(&name, value)| if value.is_constant() { value.clone() } else { var(name) }).collect();
+        let stand_ins: Vec<_> =
+            names.iter().zip(&values).map(|(&name, value)| if value.is_constant() { value.clone() } else { var(name) }).collect();
         let body = body(self, &stand_ins);
         names.iter().zip(&values).rev().fold(body, |body, (&name, value)| self.b.op(Form::Let(name), [value, &body]))
     }
@@ -139,7 +148,9 @@ impl<'a> Lowerer<'a> {
             Is::Word(value) => word(*value),
             Is::Blank => blank(term.ty),
             Is::Every => self.b.every(term.ty.sort()),
-            Is::Card(faces) => word(self.plan.components.cards.iter().position(|card| card.faces == *faces).map_or(NONE, |card| card as Word)),
+            Is::Card(faces) => {
+                word(self.plan.components.cards.iter().position(|card| card.faces == *faces).map_or(NONE, |card| card as Word))
+            }
             // Before they are settled, they stand for something that is not a constant.
             Is::Pack(pack) => self.plan.packs.get(*pack).map_or(load(self.plan.slots.empty), |&cards| set(cards)),
             Is::Option(id) => self.plan.options.get(id.index()).map_or(load(self.plan.slots.phase), |&value| word(value)),
@@ -224,7 +235,8 @@ impl<'a> Lowerer<'a> {
     /// Of cards with one name, only the first is offered.
     pub fn distinct(&self, options: &Node, ty: Type) -> Node {
         let (b, cards) = (&self.b, &self.plan.components.cards);
-        let earlier = |card: usize| Bits::of((0..card).filter(|&other| cards[other].name == cards[card].name).map(|other| other as Word));
+        let earlier =
+            |card: usize| Bits::of((0..card).filter(|&other| cards[other].name == cards[card].name).map(|other| other as Word));
         if ty != Type::Set(Sort::Card) || (0..cards.len()).all(|card| earlier(card).vacant()) {
             return options.clone();
         }

@@ -50,8 +50,11 @@ impl<'a> Lowerer<'a> {
             while let Some(part) = parts.pop() {
                 match (&part.form, &part.parts[..], movement.kind) {
                     (Form::Union, both, _) => parts.extend_from_slice(both),
-                    (Form::Reach(pattern), [start, view], Some(kind)) if *start == self.b.single(&var(from)) && [var(seat), word(NONE)].contains(view) => {
-                        self.attacks.push((kind, Rc::new(pattern.iter().map(|&(leap, range)| (leap.reversed(), range)).collect())));
+                    (Form::Reach(pattern), [start, view], Some(kind))
+                        if *start == self.b.single(&var(from)) && [var(seat), word(NONE)].contains(view) =>
+                    {
+                        self.attacks
+                            .push((kind, Rc::new(pattern.iter().map(|&(leap, range)| (leap.reversed(), range)).collect())));
                     }
                     (.., kind) => {
                         let b = &self.b;

@@ -101,7 +101,10 @@ pub enum Form {
     Call(FunctionId, Bank, Behaviour),
     At(Site),
     /// The player, the prompt, then the options.
-    Ask { ty: Type, secret: bool },
+    Ask {
+        ty: Type,
+        secret: bool,
+    },
 
     /// Statements in order. It has the value of the last.
     Sequence,
@@ -112,7 +115,11 @@ pub enum Form {
     PutOnCell,
     PutCard,
     PutPiece,
-    Offer { action: ActionId, slot: usize, more: bool },
+    Offer {
+        action: ActionId,
+        slot: usize,
+        more: bool,
+    },
     OfferShift(ActionId, Offset),
     OfferReach(ActionId, Rc<Pattern>),
     Mix,
@@ -135,7 +142,8 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    pub const OF_ANY_DEF: Behaviour = Behaviour { reads: ALL, writes: 0, imagines: 0, acts: false, may_fault: true, costly: true };
+    pub const OF_ANY_DEF: Behaviour =
+        Behaviour { reads: ALL, writes: 0, imagines: 0, acts: false, may_fault: true, costly: true };
     pub const OF_ANY_PROCEDURE: Behaviour = Behaviour { writes: ALL, acts: true, ..Behaviour::OF_ANY_DEF };
 
     fn and(self, other: Behaviour) -> Behaviour {
@@ -209,10 +217,36 @@ impl Form {
             Table(values) => values[0].bank,
             Call(_, bank, _) => *bank,
             Do(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
-            If | Let(_) | Imagine | At(_) | Sequence | Fold(crate::types::Fold::Union, _) => parts.last().map_or(Bank::Nothing, |last| last.bank),
-            Word(_) | Add | Subtract | Less | Equal(_) | Has | Any | Count | First | Next | Numbers | Fold(..) | Ask { .. } | Record => Bank::Word,
-            Set(_) | Union | Meet | Minus | Single | StartingWith | Reach(_) | Shift(_) | Attackers | PiecesOn | CellsOf | Gather(_) => Bank::Set,
-            Store(_) | For(_) | While | PutOnCell | PutCard | PutPiece | Offer { .. } | OfferShift(..) | OfferReach(..) | Mix | Halt => Bank::Nothing,
+            If | Let(_) | Imagine | At(_) | Sequence | Fold(crate::types::Fold::Union, _) => {
+                parts.last().map_or(Bank::Nothing, |last| last.bank)
+            }
+            Word(_)
+            | Add
+            | Subtract
+            | Less
+            | Equal(_)
+            | Has
+            | Any
+            | Count
+            | First
+            | Next
+            | Numbers
+            | Fold(..)
+            | Ask { .. }
+            | Record => Bank::Word,
+            Set(_) | Union | Meet | Minus | Single | StartingWith | Reach(_) | Shift(_) | Attackers | PiecesOn | CellsOf
+            | Gather(_) => Bank::Set,
+            Store(_)
+            | For(_)
+            | While
+            | PutOnCell
+            | PutCard
+            | PutPiece
+            | Offer { .. }
+            | OfferShift(..)
+            | OfferReach(..)
+            | Mix
+            | Halt => Bank::Nothing,
         }
     }
 
@@ -234,7 +268,12 @@ impl Form {
             Form::PutOnCell | Form::PutPiece | Form::Do(RemovePiece) => writes(BOARD | ZONES),
             Form::Do(SetKind | SetOwner | Make) => writes(BOARD | IDENTITY),
             Form::Ask { .. } | Form::Do(Reset) => writes(ALL),
-            Form::While | Form::Halt | Form::Mix | Form::Do(Roll | MixWord | MarkWord | MarkSet | MarkNote | Peek) | Form::Offer { .. } | Form::OfferShift(..) => writes(0),
+            Form::While
+            | Form::Halt
+            | Form::Mix
+            | Form::Do(Roll | MixWord | MarkWord | MarkSet | MarkNote | Peek)
+            | Form::Offer { .. }
+            | Form::OfferShift(..) => writes(0),
             Form::Record | Form::OfferReach(..) => Behaviour { reads: BOARD | ZONES, ..writes(0) },
             _ => reads(0),
         }
@@ -246,7 +285,13 @@ impl Node {
     pub fn new(form: Form, parts: Vec<Node>) -> Node {
         let mut does = parts.iter().fold(form.behaviour(&parts), |all, part| all.and(part.does));
         if form == Form::Imagine {
-            does = Behaviour { writes: 0, imagines: does.imagines | does.writes | FLOW, acts: parts[1].does.acts, costly: true, ..does };
+            does = Behaviour {
+                writes: 0,
+                imagines: does.imagines | does.writes | FLOW,
+                acts: parts[1].does.acts,
+                costly: true,
+                ..does
+            };
         }
         let mut free = Vec::new();
         for (at, part) in parts.iter().enumerate() {

@@ -56,7 +56,8 @@ impl Lowerer<'_> {
             self.notes.push(note);
             self.notes.len() - 1
         });
-        let mark = |value: &&Node| self.b.routine(if value.bank == Bank::Set { Routine::MarkSet } else { Routine::MarkWord }, [value]);
+        let mark =
+            |value: &&Node| self.b.routine(if value.bank == Bank::Set { Routine::MarkSet } else { Routine::MarkWord }, [value]);
         self.b.sequence(values.iter().map(mark).chain([self.b.routine(Routine::MarkNote, [&word(id as Word)])]))
     }
 
@@ -84,7 +85,9 @@ impl Lowerer<'_> {
             let first = self.plan.first_zones[id];
             let count = store.keys.first().map_or(1, |&(_, sort)| self.plan.components.size(sort));
             let key = self.b.op(Form::Subtract, [zone, &word(first)]);
-            let is_one = self.b.and(&self.b.not(&self.b.op(Form::Less, [&key, &word(0)])), &self.b.op(Form::Less, [&key, &word(count as Word)]));
+            let is_one = self
+                .b
+                .and(&self.b.not(&self.b.op(Form::Less, [&key, &word(0)])), &self.b.op(Form::Less, [&key, &word(count as Word)]));
             let audience = self.audience(StoreId::new(id), &Vec::from_iter(store.keys.first().map(|_| key)));
             cases.push(self.b.choose(&is_one, &audience, &vacant()));
         }

@@ -28,7 +28,11 @@ impl Lowerer<'_> {
                 let last = picks.iter_mut().rfind(|pick| test.mentions(pick.name));
                 match last {
                     None if self.mode.optimised => first.push(self.located(site, &test)),
-                    Some(pick) if pick.range_type.is_set() && pick.guard.word() == Some(1) && let Some(narrowed) = self.b.sieve(pick.name, &pick.range, &test).filter(|it| it.depth < 150) => {
+                    Some(pick)
+                        if pick.range_type.is_set()
+                            && pick.guard.word() == Some(1)
+                            && let Some(narrowed) = self.b.sieve(pick.name, &pick.range, &test).filter(|it| it.depth < 150) =>
+                    {
                         pick.range = narrowed;
                     }
                     _ => later.push(Node::new(Form::At(site), vec![test])),
@@ -70,8 +74,14 @@ impl Lowerer<'_> {
         }
         let mut found = Vec::new();
         count(&code, false, &mut found);
-        let named = |(value, _): (Node, usize)| (value.clone(), self.b.fresh(if value.bank == Bank::Set { Type::CELLS } else { Type::NUMBER }));
-        let changes: Vec<_> = found.into_iter().filter(|(value, uses)| self.mode.optimised && *uses > 1 && value.form != Form::Numbers).map(named).collect();
+        let named = |(value, _): (Node, usize)| {
+            (value.clone(), self.b.fresh(if value.bank == Bank::Set { Type::CELLS } else { Type::NUMBER }))
+        };
+        let changes: Vec<_> = found
+            .into_iter()
+            .filter(|(value, uses)| self.mode.optimised && *uses > 1 && value.form != Form::Numbers)
+            .map(named)
+            .collect();
         changes.iter().fold(put(&code, &changes), |code, (value, name)| Node::new(Form::Let(*name), vec![value.clone(), code]))
     }
 }
@@ -84,9 +94,11 @@ impl Offering<'_, '_> {
     /// Offers the moves that start with `chosen`.
     fn from(&self, at: usize, picks: &[Pick], chosen: &[Node]) -> Node {
         let b = &self.lowerer.b;
-        let changes: Vec<_> = picks.iter().map(|pick| var(pick.name)).zip(chosen.iter().cloned()).filter(|(old, new)| old != new).collect();
+        let changes: Vec<_> =
+            picks.iter().map(|pick| var(pick.name)).zip(chosen.iter().cloned()).filter(|(old, new)| old != new).collect();
         let Some(pick) = picks.get(at) else {
-            return b.when(&b.replace(&self.tests, &changes), &self.offer(chosen, limits::ACTION_PARAMETERS, &set(Bits::of([0]))));
+            return b
+                .when(&b.replace(&self.tests, &changes), &self.offer(chosen, limits::ACTION_PARAMETERS, &set(Bits::of([0]))));
         };
         let [range, guard] = [&pick.range, &pick.guard].map(|part| b.replace(part, &changes));
         let then = |value: Node| self.from(at + 1, picks, &[chosen, &[value]].concat());
@@ -145,12 +157,18 @@ impl Offering<'_, '_> {
         }
         Some(b.sequence(kinds.map(|(_, kind)| {
             let facts = [&facts[..], &[(b.at(slots.kind_of, &piece), word(kind))]].concat();
-            let known = |pick: &Pick| Pick { range: b.replace(&pick.range, &facts), guard: b.replace(&pick.guard, &facts), ..pick.clone() };
+            let known = |pick: &Pick| Pick {
+                range: b.replace(&pick.range, &facts),
+                guard: b.replace(&pick.guard, &facts),
+                ..pick.clone()
+            };
             let mut picks: Vec<_> = self.picks.iter().map(known).collect();
             picks[0].range = b.meet(&from.range, &b.at(slots.kind_cells, &word(kind)));
             let one_by_one = self.from(0, &picks, &[]);
             let needy = self.needing_more(1, &picks).filter(|needy| !needy.mentions(from.name));
-            needy.and_then(|needy| b.all_at_once(self.action, &picks[0], &picks[1].range, &needy, &one_by_one)).unwrap_or(one_by_one)
+            needy
+                .and_then(|needy| b.all_at_once(self.action, &picks[0], &picks[1].range, &needy, &one_by_one))
+                .unwrap_or(one_by_one)
         })))
     }
 }

@@ -46,10 +46,16 @@ impl Builder<'_> {
             lines[..at].iter().any(|&&(b, b_range)| a == b || parallel(b) && a_range.max(b_range) > 1)
         };
         let seats: Vec<_> = paths.iter().map(|path| &path.legs[0].seat).filter(|seat| seat.word() != Some(NONE)).collect();
-        if !needy.is_vacant() || paths.iter().any(|path| path.legs.len() > 1) || lines.iter().enumerate().any(overlap) || seats.iter().any(|seat| *seat != seats[0]) {
+        if !needy.is_vacant()
+            || paths.iter().any(|path| path.legs.len() > 1)
+            || lines.iter().enumerate().any(overlap)
+            || seats.iter().any(|seat| *seat != seats[0])
+        {
             return None;
         }
-        Some(self.sequence(paths.iter().map(|Path { from, legs }| self.op(Form::OfferReach(action, legs[0].pattern.clone()), [from, &legs[0].seat, &legs[0].mask]))))
+        Some(self.sequence(paths.iter().map(|Path { from, legs }| {
+            self.op(Form::OfferReach(action, legs[0].pattern.clone()), [from, &legs[0].seat, &legs[0].mask])
+        })))
     }
 
     /// The paths that together give `targets`, if it is made of nothing else.
@@ -68,7 +74,9 @@ impl Builder<'_> {
             (Form::Single, [cell]) if *cell == var(origin) => Some(vec![Path { from: among.clone(), legs: Vec::new() }]),
             (Form::Reach(pattern), [start, seat]) if shared(seat) => {
                 let mut paths = self.paths(origin, among, start)?;
-                paths.iter_mut().for_each(|path| path.legs.push(Leg { pattern: pattern.clone(), seat: seat.clone(), mask: full() }));
+                paths
+                    .iter_mut()
+                    .for_each(|path| path.legs.push(Leg { pattern: pattern.clone(), seat: seat.clone(), mask: full() }));
                 Some(paths)
             }
             (Form::Meet | Form::Minus, [inner, mask]) if shared(mask) => masked(inner, mask),
@@ -78,7 +86,9 @@ impl Builder<'_> {
                 let [passing, failing] = [condition.clone(), self.not(condition)].map(|test| self.sieve(origin, among, &test));
                 Some([self.paths(origin, &passing?, then)?, self.paths(origin, &failing?, otherwise)?].concat())
             }
-            (Form::Let(name), [value, body]) if targets.does.is_harmless() && targets.does.imagines == 0 && self.afford(value.size * body.size) => {
+            (Form::Let(name), [value, body])
+                if targets.does.is_harmless() && targets.does.imagines == 0 && self.afford(value.size * body.size) =>
+            {
                 self.paths(origin, among, &self.put_for(body, *name, value))
             }
             _ => None,
@@ -115,7 +125,8 @@ impl Builder<'_> {
             singles.extend(self.single_leaps(path, &seat)?);
         }
         let singles = self.merged(singles);
-        let covers = |wide: &Path, narrow: &Path| wide != narrow && wide.legs == narrow.legs && self.is_within(&narrow.from, &wide.from);
+        let covers =
+            |wide: &Path, narrow: &Path| wide != narrow && wide.legs == narrow.legs && self.is_within(&narrow.from, &wide.from);
         let mut shifts = BTreeMap::new();
         for (at, path) in singles.iter().enumerate() {
             if singles.iter().enumerate().any(|(other, wide)| covers(wide, path) && (other < at || !covers(path, wide))) {
@@ -143,7 +154,9 @@ impl Builder<'_> {
                 let one = |mask: &Node| Leg { pattern: Rc::new(vec![(leap, 1)]), seat: seat.clone(), mask: mask.clone() };
                 let routes = [vec![one(&leg.mask)], vec![one(&load(self.slots.empty)), one(&leg.mask)]];
                 for route in &routes[..range as usize] {
-                    longer.extend(paths.iter().map(|path| Path { from: path.from.clone(), legs: [&path.legs[..], route].concat() }));
+                    longer.extend(
+                        paths.iter().map(|path| Path { from: path.from.clone(), legs: [&path.legs[..], route].concat() }),
+                    );
                 }
             }
             paths = longer;

@@ -97,7 +97,15 @@ impl Allocator<'_> {
     fn place(&mut self, name: String, keys: &[Sort], ty: Type, parts: Option<Parts>) -> Array {
         self.variables += u32::from(parts.is_none());
         let packed = ty == Type::TRUTH && keys.len() == 1;
-        let mut array = Array { name, keys: keys.into(), ty, at: 0, packed, lasts_match: self.for_match, parts: parts.unwrap_or(32 << (self.variables % 59)) };
+        let mut array = Array {
+            name,
+            keys: keys.into(),
+            ty,
+            at: 0,
+            packed,
+            lasts_match: self.for_match,
+            parts: parts.unwrap_or(32 << (self.variables % 59)),
+        };
         let next = if array.slot().bank == Bank::Set { &mut self.next.sets } else { &mut self.next.words };
         let indexed = !packed && !keys.is_empty();
         array.at = (*next + usize::from(indexed)) as u16;
@@ -114,13 +122,16 @@ impl Allocator<'_> {
     fn stacks(&mut self, item: Item) -> (Slot, Stacks) {
         let (name, key) = (self.components.type_name(Type::One(item.sort())), [item.sort()]);
         let zone = self.own(&format!("zone of {name}"), &key, Type::One(Sort::Zone(item)), Some(ZONES));
-        let [below, above] = ["below", "above"].map(|side| self.own(&format!("{name} {side}"), &key, Type::One(key[0]), Some(ZONES)));
+        let [below, above] =
+            ["below", "above"].map(|side| self.own(&format!("{name} {side}"), &key, Type::One(key[0]), Some(ZONES)));
         (zone, Stacks { zone: WordAt(zone.at), below: WordAt(below.at), above: WordAt(above.at) })
     }
 
     fn stores(&mut self, rules: &Rules) {
         let for_match = self.for_match;
-        for (id, store) in rules.stores.iter().enumerate().filter(|(_, it)| (it.lasts == Lifetime::Match) == for_match && it.holds.is_none()) {
+        for (id, store) in
+            rules.stores.iter().enumerate().filter(|(_, it)| (it.lasts == Lifetime::Match) == for_match && it.holds.is_none())
+        {
             let rule = store.site.rule.map_or("", |rule| &self.components.rules[rule.index()].name);
             let keys: Vec<_> = store.keys.iter().map(|&(_, sort)| sort).collect();
             let origin = if store.core { "core" } else { "" };
@@ -140,8 +151,15 @@ impl Plan {
 
     fn lay_out(rules: &Rules, components: Components, options: Vec<Word>) -> Result<Plan, Problem> {
         use Sort::*;
-        let unplaced = Array { name: String::new(), keys: Vec::new(), ty: Type::NUMBER, at: 0, packed: false, lasts_match: false, parts: 0 };
-        let mut it = Allocator { components: &components, arrays: vec![unplaced; rules.stores.len()], next: Extent::default(), variables: 0, for_match: false };
+        let unplaced =
+            Array { name: String::new(), keys: Vec::new(), ty: Type::NUMBER, at: 0, packed: false, lasts_match: false, parts: 0 };
+        let mut it = Allocator {
+            components: &components,
+            arrays: vec![unplaced; rules.stores.len()],
+            next: Extent::default(),
+            variables: 0,
+            for_match: false,
+        };
         let (board, identity, zones) = (Some(BOARD), Some(IDENTITY), Some(ZONES));
         let (any_zone, pieces) = (Zone(Item::Card), Type::Set(Piece));
 
@@ -198,7 +216,8 @@ impl Plan {
         if state_end.words.max(state_end.sets) > BANK * 3 / 4 {
             let largest = rules.stores.iter().zip(&it.arrays).max_by_key(|(_, array)| array.length(&components));
             let message = format!("this game's variables are over the limit of {} values", BANK * 3 / 4);
-            return Err(Problem::at(largest.map(|(store, _)| store.site.span), message).hint("a set for each key takes less room than a truth for each pair"));
+            return Err(Problem::at(largest.map(|(store, _)| store.site.span), message)
+                .hint("a set for each key takes less room than a truth for each pair"));
         }
 
         let register = |offset: usize| Slot { at: (state_end.words + offset) as u16, bank: Bank::Word, parts: ARGUMENTS };

@@ -13,7 +13,14 @@ impl Lowerer<'_> {
     }
 
     /// Names the first `count` parameters for `body`, working out those that follow from the ones given.
-    pub fn with_parameters(&mut self, id: ProcedureId, count: usize, given: &[Node], env: &Env, body: impl FnOnce(&mut Self, &Env) -> Node) -> Node {
+    pub fn with_parameters(
+        &mut self,
+        id: ProcedureId,
+        count: usize,
+        given: &[Node],
+        env: &Env,
+        body: impl FnOnce(&mut Self, &Env) -> Node,
+    ) -> Node {
         let (mut env, mut given, mut derived) = (env.clone(), given.iter(), Vec::new());
         for parameter in &self.rules.procedures[id.index()].parameters[..count] {
             let value = match &parameter.source {
@@ -30,7 +37,13 @@ impl Lowerer<'_> {
         derived.iter().rev().fold(body, |body, (name, value)| self.b.op(Form::Let(*name), [value, &body]))
     }
 
-    pub fn with_all_parameters(&mut self, id: ProcedureId, given: &[Node], env: &Env, body: impl FnOnce(&mut Self, &Env) -> Node) -> Node {
+    pub fn with_all_parameters(
+        &mut self,
+        id: ProcedureId,
+        given: &[Node],
+        env: &Env,
+        body: impl FnOnce(&mut Self, &Env) -> Node,
+    ) -> Node {
         self.with_parameters(id, self.rules.procedures[id.index()].parameters.len(), given, env, body)
     }
 
@@ -48,7 +61,9 @@ impl Lowerer<'_> {
         self.with_all_parameters(id, given, &Env::outside(self), |it, env| {
             if let Some(older) = insteads.checked_sub(1) {
                 let previous = Key::Procedure(id, older);
-                return it.hook(&procedure.insteads[older], &Env { previous: Some(previous), ..env.clone() }, |it| it.call(previous, given.to_vec()));
+                return it.hook(&procedure.insteads[older], &Env { previous: Some(previous), ..env.clone() }, |it| {
+                    it.call(previous, given.to_vec())
+                });
             }
             let mut steps = vec![it.body(id, procedure.bodies.len() - 1, given, env)];
             let ends_round = id == it.rules.core.win;
@@ -98,14 +113,18 @@ impl Lowerer<'_> {
         let (b, slot) = (&self.b, self.plan.whens[id]);
         let (held, remember) = (b.at(slot, &key), |now: &Node| b.op(Form::Store(slot), [&key, now]));
         let step = match &each {
-            None if remembers => b.choose(&holds, &b.when(&b.equal(&held, &word(0)), &b.sequence([remember(&word(1)), body])), &remember(&word(0))),
+            None if remembers => {
+                b.choose(&holds, &b.when(&b.equal(&held, &word(0)), &b.sequence([remember(&word(1)), body])), &remember(&word(0)))
+            }
             None => b.when(&holds, &body),
             Some((member, source, _)) => {
-                let (all, first) = if source.form == Form::StartingWith { (&source.parts[0], source.parts.get(1)) } else { (source, None) };
+                let (all, first) =
+                    if source.form == Form::StartingWith { (&source.parts[0], source.parts.get(1)) } else { (source, None) };
                 let ty = Type::Set(member.ty.sort());
                 b.with(&b.filter(*member, all, &holds), ty, |now| {
                     b.with(&b.minus(now, &held), ty, |new| {
-                        let new = first.map_or(new.clone(), |first| Node::new(Form::StartingWith, vec![new.clone(), first.clone()]));
+                        let new =
+                            first.map_or(new.clone(), |first| Node::new(Form::StartingWith, vec![new.clone(), first.clone()]));
                         b.sequence([remember(now), b.op(Form::For(*member), [&new, &body])])
                     })
                 })

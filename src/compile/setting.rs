@@ -34,14 +34,18 @@ fn lowered(plan: &Plan, rules: &Rules, term: &Term) -> Node {
 }
 
 fn unsettled(site: Site) -> Problem {
-    Problem::at(site.span, "this must be known before play starts").hint("use numbers, earlier options, and definitions made of those")
+    Problem::at(site.span, "this must be known before play starts")
+        .hint("use numbers, earlier options, and definitions made of those")
 }
 
 fn set_options(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(), Problem> {
     let names = || rules.options.iter().map(|option| option.name.as_str());
     if let Some((unknown, _)) = settings.options.iter().find(|(name, _)| !names().any(|known| known.eq_ignore_ascii_case(name))) {
-        let hint = if rules.options.is_empty() { "it has none".into() } else { format!("its options are {}", listed(names(), "and")) };
-        return Err(Problem::new(format!("this game has no option `{unknown}`")).hint(hint).maybe_hint(did_you_mean(unknown, names())));
+        let hint =
+            if rules.options.is_empty() { "it has none".into() } else { format!("its options are {}", listed(names(), "and")) };
+        return Err(Problem::new(format!("this game has no option `{unknown}`"))
+            .hint(hint)
+            .maybe_hint(did_you_mean(unknown, names())));
     }
     for option in &rules.options {
         let value = match settings.options.iter().rfind(|(name, _)| option.name.eq_ignore_ascii_case(name)) {
@@ -72,10 +76,15 @@ fn chosen_value(plan: &Plan, rules: &Rules, option: &GameOption, text: &str) -> 
             let items = builder.items(&allowed.unwrap_or_else(|| builder.every(sort)));
             let values: Option<Vec<_>> = items.and_then(|items| items.iter().map(Node::word).collect());
             let values = values.ok_or_else(|| unsettled(option.site))?;
-            (value.is_some_and(|value| values.contains(&value)), listed(values.iter().map(|&value| components.name(sort, value)), "or"))
+            (
+                value.is_some_and(|value| values.contains(&value)),
+                listed(values.iter().map(|&value| components.name(sort, value)), "or"),
+            )
         }
     };
-    value.filter(|_| fits).ok_or_else(|| Problem::new(format!("the option `{}` cannot be `{text}`", option.name)).hint(format!("it can be {choices}")))
+    value.filter(|_| fits).ok_or_else(|| {
+        Problem::new(format!("the option `{}` cannot be `{text}`", option.name)).hint(format!("it can be {choices}"))
+    })
 }
 
 fn print_cards(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
@@ -90,7 +99,11 @@ fn print_cards(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
                 name: format!("{}{}", card.name, plan.components.face(*id, value).shortest()),
                 faces: [&card.faces[..], &[(*id, value)]].concat(),
             };
-            printed = printed.iter().flat_map(|card| values.members().map(|value| longer(card, value))).take(limits::MEMBERS + 1).collect();
+            printed = printed
+                .iter()
+                .flat_map(|card| values.members().map(|value| longer(card, value)))
+                .take(limits::MEMBERS + 1)
+                .collect();
         }
         let first = cards.len();
         if first + printed.len() * copies.max(0) as usize > limits::MEMBERS {
@@ -127,7 +140,8 @@ fn name_zones(plan: &mut Plan, rules: &Rules) {
         let zones: Vec<_> = match store.keys[..] {
             [(_, sort)] => (0..components.size(sort))
                 .map(|key| {
-                    let whose = if sort == Sort::Piece { format!("piece{}", key + 1) } else { components.name(sort, key as Word) };
+                    let whose =
+                        if sort == Sort::Piece { format!("piece{}", key + 1) } else { components.name(sort, key as Word) };
                     zone(format!("{whose}.{}", store.name), (sort == Sort::Player).then(|| Seat::new(key)))
                 })
                 .collect(),
@@ -144,7 +158,10 @@ fn size_sets(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
         let size = plan.components.size(sort);
         if size > limits::MEMBERS {
             let name = plan.components.type_name(Type::One(sort));
-            return Err(Problem::new(format!("this game has {size} of `{name}`, over the limit of {} for a set", limits::MEMBERS)));
+            return Err(Problem::new(format!(
+                "this game has {size} of `{name}`, over the limit of {} for a set",
+                limits::MEMBERS
+            )));
         }
         plan.members = plan.members.max(size);
     }
@@ -158,7 +175,8 @@ fn place_pieces(plan: &mut Plan) -> Result<(), Problem> {
             (Place::Cell(cell), _) => Start { kind, owner, cell: cell.word(), zone: NONE },
             (Place::Hand, Some(zone)) => Start { kind, owner, cell: NONE, zone: zone as Word },
             (Place::Hand, None) => {
-                return Err(Problem::new("this position has pieces in hand, but the game has no hands").hint("it needs `zone hand(player) of piece`"));
+                return Err(Problem::new("this position has pieces in hand, but the game has no hands")
+                    .hint("it needs `zone hand(player) of piece`"));
             }
         });
     }
@@ -169,7 +187,10 @@ fn stack_deck(plan: &mut Plan, names: &[String]) -> Result<(), Problem> {
     let cards = &plan.components.cards;
     for name in names {
         let card = plan.components.named(Sort::Card, name).ok_or_else(|| {
-            let examples = cards.first().zip(cards.last()).map(|(first, last)| format!("cards are written as in `{}` or `{}`", first.name, last.name));
+            let examples = cards
+                .first()
+                .zip(cards.last())
+                .map(|(first, last)| format!("cards are written as in `{}` or `{}`", first.name, last.name));
             Problem::new(format!("this game has no card `{name}` to stack")).maybe_hint(examples)
         })?;
         plan.stack.push(card);

@@ -21,8 +21,12 @@ impl Builder<'_> {
     /// For "the piece on this cell is (not) one of these", those pieces.
     fn occupant_test(&self, cell: Var, test: &Node) -> Option<(Node, bool)> {
         match (&test.form, &test.parts[..]) {
-            (Form::If, [inner, yes, no]) if (yes.word(), no.word()) == (Some(0), Some(1)) => self.occupant_test(cell, inner).map(|(pieces, negated)| (pieces, !negated)),
-            (Form::Has, [pieces, piece]) if !pieces.mentions(cell) && *piece == self.at(self.slots.occupant, &var(cell)) => Some((pieces.clone(), false)),
+            (Form::If, [inner, yes, no]) if (yes.word(), no.word()) == (Some(0), Some(1)) => {
+                self.occupant_test(cell, inner).map(|(pieces, negated)| (pieces, !negated))
+            }
+            (Form::Has, [pieces, piece]) if !pieces.mentions(cell) && *piece == self.at(self.slots.occupant, &var(cell)) => {
+                Some((pieces.clone(), false))
+            }
             _ => None,
         }
     }
@@ -62,10 +66,16 @@ impl Builder<'_> {
                     _ => self.union(&self.meet(&holds, &then), &self.minus(&otherwise, &holds)),
                 })
             }
-            (Form::Let(name), [value, body]) if independent(value) => Some(self.op(Form::Let(*name), [value, &self.mask(member, body)?])),
-            (Form::Let(name), [value, body]) if body.does.imagines == 0 && self.afford(value.size * body.size) => self.mask(member, &self.put_for(body, *name, value)),
+            (Form::Let(name), [value, body]) if independent(value) => {
+                Some(self.op(Form::Let(*name), [value, &self.mask(member, body)?]))
+            }
+            (Form::Let(name), [value, body]) if body.does.imagines == 0 && self.afford(value.size * body.size) => {
+                self.mask(member, &self.put_for(body, *name, value))
+            }
             (Form::Has, [members, value]) if independent(members) => self.giving_one_of(member, value, members),
-            (Form::Equal(size), [value, wanted] | [wanted, value]) if independent(wanted) => self.giving(member, value, wanted, *size),
+            (Form::Equal(size), [value, wanted] | [wanted, value]) if independent(wanted) => {
+                self.giving(member, value, wanted, *size)
+            }
             _ => None,
         }
     }
@@ -75,7 +85,9 @@ impl Builder<'_> {
         if *value == var(member) {
             return Some(self.single(wanted));
         }
-        if size > 0 && let Some(results) = self.tabulate(value, member) {
+        if size > 0
+            && let Some(results) = self.tabulate(value, member)
+        {
             let sets = (NONE..size as Word).map(|each| passing(&results, |result| result.word() == Some(each)));
             return Some(self.table(sets, wanted));
         }

@@ -138,7 +138,8 @@ impl Lowerer<'_> {
         }
         let arriving = self.zone_audience(zone);
         let note = if ty == Type::PIECE {
-            let [kind, owner, from_cell, from_zone] = [slots.kind_of, slots.owner_of, slots.cell_of, slots.piece_zone].map(|array| self.b.at(array, thing));
+            let [kind, owner, from_cell, from_zone] =
+                [slots.kind_of, slots.owner_of, slots.cell_of, slots.piece_zone].map(|array| self.b.at(array, thing));
             let leaving = self.piece_audience(thing);
             let audience = self.b.choose(&self.b.is_none(cell), &self.b.union(&leaving, &arriving), &self.b.every(Sort::Player));
             self.note(Note::PieceMoved, &[&kind, &owner, &from_cell, &from_zone, cell, zone, &audience])

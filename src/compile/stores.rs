@@ -21,7 +21,9 @@ impl Lowerer<'_> {
         let store = &self.rules.stores[id.index()];
         let keys: Vec<_> = store.keys.iter().map(|&(_, sort)| var(self.b.fresh(Type::One(sort)))).collect();
         // Other variables may not be folded in: they can have changed by the time that this one starts again.
-        let start = Lowerer::new(self.rules, self.plan, super::Mode { traced: false, optimised: false }, None).start(id, &keys).filter(Node::is_constant);
+        let start = Lowerer::new(self.rules, self.plan, super::Mode { traced: false, optimised: false }, None)
+            .start(id, &keys)
+            .filter(Node::is_constant);
         self.constant_starts.insert(id, start.clone());
         start
     }
@@ -34,7 +36,9 @@ impl Lowerer<'_> {
 
     fn index(&self, id: StoreId, keys: &[Node]) -> Option<Node> {
         match (keys, self.rules.stores[id.index()].keys.last()) {
-            ([first, second], Some(&(_, sort))) => Some(self.b.routine(Routine::Pair, [first, second, &word(self.plan.components.size(sort) as Word)])),
+            ([first, second], Some(&(_, sort))) => {
+                Some(self.b.routine(Routine::Pair, [first, second, &word(self.plan.components.size(sort) as Word)]))
+            }
             _ => keys.first().cloned(),
         }
     }
@@ -54,7 +58,9 @@ impl Lowerer<'_> {
         if store.holds.is_some() {
             let first = self.plan.first_zones.get(id.index()).copied().unwrap_or(0);
             return match (keys, &store.keys[..]) {
-                ([key], &[(_, sort)]) => self.b.table([NONE].into_iter().chain((first..).take(self.plan.components.size(sort))).map(word), key),
+                ([key], &[(_, sort)]) => {
+                    self.b.table([NONE].into_iter().chain((first..).take(self.plan.components.size(sort))).map(word), key)
+                }
                 _ => word(first),
             };
         }
@@ -81,7 +87,8 @@ impl Lowerer<'_> {
         let slot = array.slot();
         match self.index(id, keys) {
             Some(key) if array.packed => {
-                let [with, without] = [Form::Union, Form::Minus].map(|form| b.store(slot, &b.op(form, [&load(slot), &b.single(&key)])));
+                let [with, without] =
+                    [Form::Union, Form::Minus].map(|form| b.store(slot, &b.op(form, [&load(slot), &b.single(&key)])));
                 b.choose(value, &with, &without)
             }
             Some(index) => b.op(Form::Store(slot), [&index, value]),
@@ -100,7 +107,10 @@ impl Lowerer<'_> {
                 Type::Set(_) => it.b.not(&it.b.any(&it.b.union(&it.b.minus(&old, value), &it.b.minus(value, &old)))),
                 _ => it.b.equal(&old, value),
             };
-            let steps = [it.write(id, keys, value), it.note(Note::Stored(id), &keys.iter().chain([value, &audience]).collect::<Vec<_>>())];
+            let steps = [
+                it.write(id, keys, value),
+                it.note(Note::Stored(id), &keys.iter().chain([value, &audience]).collect::<Vec<_>>()),
+            ];
             it.b.when(&it.b.not(&unchanged), &it.b.sequence(steps))
         })
     }
@@ -135,10 +145,13 @@ impl Lowerer<'_> {
         for fixed in fixed {
             let names: Vec<_> = sorts.iter().map(|&sort| self.b.fresh(Type::One(sort))).collect();
             let inner = body(self, &names.iter().copied().map(var).collect::<Vec<_>>());
-            loops.push(names.iter().enumerate().rev().fold(inner, |inner, (at, &name)| match piece.filter(|_| fixed == Some(at)) {
-                Some(piece) => self.b.op(Form::Let(name), [piece, &inner]),
-                None => self.b.op(Form::For(name), [&self.b.every(name.ty.sort()), &inner]),
-            }));
+            loops.push(names.iter().enumerate().rev().fold(
+                inner,
+                |inner, (at, &name)| match piece.filter(|_| fixed == Some(at)) {
+                    Some(piece) => self.b.op(Form::Let(name), [piece, &inner]),
+                    None => self.b.op(Form::For(name), [&self.b.every(name.ty.sort()), &inner]),
+                },
+            ));
         }
         self.b.sequence(loops)
     }
@@ -155,10 +168,13 @@ impl Lowerer<'_> {
                 Item::Card => (Form::PutCard, Routine::RemoveCard),
             };
             let b = &it.b;
-            let held = if store.lasts == Lifetime::Turn || piece.is_some() { b.at(it.plan.slots.contents, &zone) } else { vacant() };
+            let held =
+                if store.lasts == Lifetime::Turn || piece.is_some() { b.at(it.plan.slots.contents, &zone) } else { vacant() };
             let emptied = b.op(Form::For(thing), [&held, &b.routine(remove, [&var(thing)])]);
             // What lasts the match stays where it is.
-            let is_loose = b.is_none(&b.at(if item == Item::Piece { it.plan.slots.piece_zone } else { it.plan.slots.card_zone }, &var(thing)));
+            let is_loose = b.is_none(
+                &b.at(if item == Item::Piece { it.plan.slots.piece_zone } else { it.plan.slots.card_zone }, &var(thing)),
+            );
             let lasting = it.rules.stores.iter().any(|other| other.holds == Some(item) && other.lasts == Lifetime::Match);
             let filled = b.when(&if lasting { is_loose } else { truth(true) }, &b.op(put, [&var(thing), &zone]));
             b.sequence([emptied, b.op(Form::For(thing), [&start.unwrap_or_else(vacant), &filled])])

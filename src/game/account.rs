@@ -8,7 +8,7 @@ use crate::model::*;
 pub enum Detail {
     /// What can be seen at the table, and whatever an added rule does.
     Table,
-    /// Also whatever the rules of the game's own file do.
+    /// Also whatever a house rule that is being tested does.
     Test,
     /// Every variable that changes, and the line of each hook.
     Trace,
@@ -30,7 +30,10 @@ impl Game {
             What::Went { .. } => true,
             _ if !event.audience.includes(viewer) => false,
             What::Happened(_) => true,
-            What::Stored(_) => detail == Detail::Trace || event.cause.as_ref().is_some_and(|cause| cause.added || cause.in_game_file && detail == Detail::Test),
+            What::Stored(_) => {
+                detail == Detail::Trace
+                    || event.cause.as_ref().is_some_and(|cause| cause.added || cause.under_test && detail == Detail::Test)
+            }
         };
         let events: Vec<_> = entry.events.iter().filter(is_told).collect();
         let mut lines = Vec::new();
@@ -65,7 +68,9 @@ struct Convoy<'e> {
 /// A piece that simply moves is left out unless `whole`: the move has said so.
 fn tell(events: &[&Event], viewer: Viewer, whole: bool) -> Vec<String> {
     let route = |event: &Event| match &event.what {
-        What::Went { owner, from, to, on_board: [left_cell, false], .. } => Some((owner.clone(), from.clone().filter(|_| !left_cell), to.clone())),
+        What::Went { owner, from, to, on_board: [left_cell, false], .. } => {
+            Some((owner.clone(), from.clone().filter(|_| !left_cell), to.clone()))
+        }
         _ => None,
     };
     let mut lines = Vec::new();

@@ -18,11 +18,15 @@ impl Game {
         if has_begun && status == Status::Asking {
             return Err(Problem::new("the rules cannot change in the middle of a move").hint("answer the question first").into());
         }
-        let earlier = self.inputs.iter().filter_map(|input| if let Input::Declare(text) = input { Some(text.as_str()) } else { None });
+        let earlier =
+            self.inputs.iter().filter_map(|input| if let Input::Declare(text) = input { Some(text.as_str()) } else { None });
         let mut shelf = self.shelf.clone();
         let set = Build::link(&self.setup, &earlier.chain([text]).collect::<Vec<_>>(), &mut shelf, &*self.files)?;
         let build = Build::checked(set, &self.setup, &self.build.probes)?;
-        let mut entry = Entry { by: self.decider().filter(|_| status == Status::Amending).map(|seat| (seat, "adds a rule".into())), ..Entry::default() };
+        let mut entry = Entry {
+            by: self.decider().filter(|_| status == Status::Amending).map(|seat| (seat, "adds a rule".into())),
+            ..Entry::default()
+        };
         changes(&self.build, &build).iter().for_each(|change| entry.tell(change));
         let mut changed = match has_begun || status == Status::Amending {
             true => self.carried(build)?,
@@ -41,21 +45,34 @@ impl Game {
         let mut engine = vm::engine(build.compiled.program.clone());
         carry(&*self.engine, &self.build.compiled, &mut *engine, &build.compiled);
         let (setup, files) = (self.setup.clone(), self.files.clone());
-        Game { setup, shelf: Default::default(), files, build, engine, legal: Vec::new(), inputs: Vec::new(), log: Vec::new(), earlier: Default::default() }
+        Game {
+            setup,
+            shelf: Default::default(),
+            files,
+            build,
+            engine,
+            legal: Vec::new(),
+            inputs: Vec::new(),
+            log: Vec::new(),
+            earlier: Default::default(),
+        }
     }
 
     fn carried(&self, build: Build) -> Result<Game, Error> {
         let (old, new) = (self.components(), &build.compiled.program.components);
         let between_rounds = self.engine.status() == Status::Amending;
         if old.players != new.players || !between_rounds && !same_table(old, new) {
-            return Err(Problem::new("the players, the board and the cards cannot change once play has begun").hint("start a new game, and type this first").into());
+            return Err(Problem::new("the players, the board and the cards cannot change once play has begun")
+                .hint("start a new game, and type this first")
+                .into());
         }
         let (mut game, compiled) = (self.twin(build.clone()), &build.compiled);
         // New variables take their starting values. Those that were there already are then carried again.
         game.engine.enter(compiled.host.initialise, &[]).map_err(|fault| build.fault(&fault))?;
         carry(&*self.engine, &self.build.compiled, &mut *game.engine, compiled);
         game.engine.take_marks();
-        let entry = game.attempt(|engine| if between_rounds { engine.enter(compiled.program.entries.next_round, &[]) } else { Ok(()) })?;
+        let entry =
+            game.attempt(|engine| if between_rounds { engine.enter(compiled.program.entries.next_round, &[]) } else { Ok(()) })?;
         game.log.push(entry);
         Ok(game)
     }
@@ -70,7 +87,10 @@ fn changes(old: &Build, new: &Build) -> Vec<String> {
     let mut lines: Vec<_> = gone.map(|rule| format!("The rule {} is repealed.", rule.name)).collect();
     lines.extend(come.map(|rule| format!("New rule {}: {}", rule.name, rule.sentence)));
     if lines.is_empty() {
-        lines.push(if new.members.len() == old.members.len() { "That adds nothing to the rules." } else { "The rules are changed." }.into());
+        lines.push(
+            if new.members.len() == old.members.len() { "That adds nothing to the rules." } else { "The rules are changed." }
+                .into(),
+        );
     }
     lines
 }

@@ -53,17 +53,33 @@ impl Build {
             let located = |problem| Error::new(vec![problem], &set.sources);
             let settings = Settings {
                 options: setup.options.clone(),
-                stack: setup.stack.iter().flat_map(|cards| cards.split([' ', ',', '\t', '\n'])).filter(|card| !card.is_empty()).map(super::notation::tidy).collect(),
+                stack: setup
+                    .stack
+                    .iter()
+                    .flat_map(|cards| cards.split([' ', ',', '\t', '\n']))
+                    .filter(|card| !card.is_empty())
+                    .map(super::notation::tidy)
+                    .collect(),
                 position: position::read(setup, &rules.components).map_err(located)?,
             };
             let compiled = compile::compile(&rules, &settings, TRACED).map_err(located)?;
-            Ok(Build { set: Arc::new(set), rules: Arc::new(rules), settings, compiled: Arc::new(compiled), warnings: problems, probes: probes.to_vec() })
+            Ok(Build {
+                set: Arc::new(set),
+                rules: Arc::new(rules),
+                settings,
+                compiled: Arc::new(compiled),
+                warnings: problems,
+                probes: probes.to_vec(),
+            })
         })
     }
 
     /// The same rules, for play that nobody watches.
     pub fn untraced(&self, optimised: bool) -> Result<Compiled, Error> {
-        on_deep_stack(|| compile::compile(&self.rules, &self.settings, Mode { traced: false, optimised }).map_err(|problem| self.error(problem)))
+        on_deep_stack(|| {
+            compile::compile(&self.rules, &self.settings, Mode { traced: false, optimised })
+                .map_err(|problem| self.error(problem))
+        })
     }
 
     pub fn error(&self, problem: Problem) -> Error {

@@ -43,7 +43,9 @@ impl Carrier<'_> {
         }
         for index in 0..old.length(self.old) {
             let mut keys = old.keys_at(self.old, index).into_iter().zip(&old.keys).zip(&new.keys);
-            let place = keys.try_fold(0, |place, ((key, &was), &is)| Some(self.one(was, is, key)).filter(|&key| key != NONE).map(|key| place * self.new.size(is) as Word + key));
+            let place = keys.try_fold(0, |place, ((key, &was), &is)| {
+                Some(self.one(was, is, key)).filter(|&key| key != NONE).map(|key| place * self.new.size(is) as Word + key)
+            });
             let (Some(place), index, was, is) = (place, index as Word, old.ty.sort(), new.ty.sort()) else { continue };
             if old.ty.is_set() {
                 to.write_set(SetAt(new.at).at(place), self.set(was, is, self.from.set(SetAt(old.at).at(index))));
@@ -56,7 +58,11 @@ impl Carrier<'_> {
                 _ => self.one(was, is, item),
             };
             let items: Vec<_> = items.into_iter().map(&mut carried).collect();
-            let word = if matches!(old.ty, Type::List(_)) { to.heap_mut().extend(Heap::EMPTY_LIST, items).unwrap_or(Heap::EMPTY_LIST) } else { items[0] };
+            let word = if matches!(old.ty, Type::List(_)) {
+                to.heap_mut().extend(Heap::EMPTY_LIST, items).unwrap_or(Heap::EMPTY_LIST)
+            } else {
+                items[0]
+            };
             to.write_word(WordAt(new.at).at(place), word);
         }
     }
@@ -68,15 +74,24 @@ impl Carrier<'_> {
     fn one(&mut self, was: Sort, is: Sort, value: Word) -> Word {
         let keeps_number = match was {
             Sort::Kind | Sort::Rule | Sort::Action | Sort::Zone(_) | Sort::Enum(_) => false,
-            _ => !was.is_finite() || self.old.size(was) <= self.new.size(is) && (was != Sort::Card || self.old.cards.len() == self.new.cards.len()),
+            _ => {
+                !was.is_finite()
+                    || self.old.size(was) <= self.new.size(is)
+                        && (was != Sort::Card || self.old.cards.len() == self.new.cards.len())
+            }
         };
         if keeps_number || value == NONE {
             return value;
         }
         let new = self.new;
-        let names = self.names.entry(is).or_insert_with(|| (0..new.size(is) as Word).map(|value| (new.name(is, value), value)).collect());
+        let names =
+            self.names.entry(is).or_insert_with(|| (0..new.size(is) as Word).map(|value| (new.name(is, value), value)).collect());
         // Two kinds can share a name, where a game hides one of std's.
         let name = self.old.name(was, value);
-        if (value as usize) < new.size(is) && new.name(is, value) == name { value } else { names.get(&name).copied().unwrap_or(NONE) }
+        if (value as usize) < new.size(is) && new.name(is, value) == name {
+            value
+        } else {
+            names.get(&name).copied().unwrap_or(NONE)
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! Errors as users see them.
 
-use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+use miette::{
+    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
+    SpanContents,
+};
 
 use super::Build;
 use crate::model::*;
@@ -48,7 +51,12 @@ impl Error {
             problem: Problem { message: printable(&problem.message), hint: problem.hint.as_deref().map(printable), ..problem },
             sources: sources.clone(),
         };
-        Error(Box::new(Details { marked: problems.into_iter().map(marked).collect(), rule: None, punished: false, unreadable: false }))
+        Error(Box::new(Details {
+            marked: problems.into_iter().map(marked).collect(),
+            rule: None,
+            punished: false,
+            unreadable: false,
+        }))
     }
 
     pub(crate) fn by_rule(mut self, rule: Option<String>) -> Error {
@@ -161,18 +169,34 @@ impl Diagnostic for Marked {
         Some(Box::new(self.problem.marks.iter().enumerate().map(|(at, (span, label))| {
             let first_line = self.sources.text(*span).lines().next().unwrap_or_default();
             let place = (span.file.index() * STRETCH + span.start as usize, first_line.len());
-            if at == 0 { LabeledSpan::new_primary_with_span(label.clone(), place) } else { LabeledSpan::new_with_span(label.clone(), place) }
+            if at == 0 {
+                LabeledSpan::new_primary_with_span(label.clone(), place)
+            } else {
+                LabeledSpan::new_with_span(label.clone(), place)
+            }
         })))
     }
 }
 
 impl SourceCode for Marked {
-    fn read_span<'a>(&'a self, span: &SourceSpan, before: usize, after: usize) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        before: usize,
+        after: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let (file, offset) = (span.offset() / STRETCH, span.offset() % STRETCH);
         let source = self.sources.get(FileId::new(file));
         let found = source.text.read_span(&(offset, span.len()).into(), before, after)?;
         let place = (file * STRETCH + found.span().offset(), found.span().len());
-        Ok(Box::new(MietteSpanContents::new_named(source.name.clone(), found.data(), place.into(), found.line(), found.column(), found.line_count())))
+        Ok(Box::new(MietteSpanContents::new_named(
+            source.name.clone(),
+            found.data(),
+            place.into(),
+            found.line(),
+            found.column(),
+            found.line_count(),
+        )))
     }
 }
 
@@ -188,14 +212,32 @@ impl Build {
         rules.truncate(if is_loop { 8 } else { 1 });
         let names = listed(rules.iter().map(|rule| format!("`{}`", components.rules[rule.index()].name)), "and");
         let (what, hint) = match fault.trouble {
-            Trouble::Endless => (format!("play never finishes: it passed the limit of {} million instructions", limits::INSTRUCTIONS / 1_000_000), "give the loop a condition that ends it"),
-            Trouble::TooDeep => (format!("play never finishes: it passed the limit of {} calls within each other", limits::CALL_DEPTH), "something sets itself off: add an `if` that stops it"),
+            Trouble::Endless => (
+                format!("play never finishes: it passed the limit of {} million instructions", limits::INSTRUCTIONS / 1_000_000),
+                "give the loop a condition that ends it",
+            ),
+            Trouble::TooDeep => (
+                format!("play never finishes: it passed the limit of {} calls within each other", limits::CALL_DEPTH),
+                "something sets itself off: add an `if` that stops it",
+            ),
             Trouble::Overflow => (format!("a number passed the limit of {}", i32::MAX), "keep it smaller, with `min` or `%`"),
             Trouble::DivisionByZero => ("a number was divided by zero".into(), "test for zero first"),
-            Trouble::CellTaken(cell) => (format!("a piece was put on {}, which is not empty", components.name(Sort::Cell, cell)), "take or remove the piece there first"),
-            Trouble::NoRoom => (format!("there is no room for another piece: the limit is {}", components.piece_room), "`remove` the pieces that are out of play"),
-            Trouble::ListsTooLong => (format!("lists and texts passed the limit of {} entries", limits::LIST_ENTRIES), "keep only what is still needed"),
-            Trouble::NotInDeck(card) => (format!("{} is stacked, but is not in the deck that is shuffled", components.name(Sort::Card, card)), "leave it out of the stack"),
+            Trouble::CellTaken(cell) => (
+                format!("a piece was put on {}, which is not empty", components.name(Sort::Cell, cell)),
+                "take or remove the piece there first",
+            ),
+            Trouble::NoRoom => (
+                format!("there is no room for another piece: the limit is {}", components.piece_room),
+                "`remove` the pieces that are out of play",
+            ),
+            Trouble::ListsTooLong => (
+                format!("lists and texts passed the limit of {} entries", limits::LIST_ENTRIES),
+                "keep only what is still needed",
+            ),
+            Trouble::NotInDeck(card) => (
+                format!("{} is stacked, but is not in the deck that is shuffled", components.name(Sort::Card, card)),
+                "leave it out of the stack",
+            ),
         };
         let message = match rules.len() {
             0 => what,

@@ -12,7 +12,8 @@ impl Game {
     pub(crate) fn evaluate(&self, text: &str, me: Option<Seat>, viewer: Viewer) -> Result<String, Error> {
         let mut set = (*self.build.set).clone();
         let file = set.sources.add(Source::new("(typed)", text));
-        let expression = syntax::parse_expression(file, &set.sources.get(file).text).map_err(|problem| Error::new(vec![problem], &set.sources))?;
+        let expression = syntax::parse_expression(file, &set.sources.get(file).text)
+            .map_err(|problem| Error::new(vec![problem], &set.sources))?;
         let mut twin = self.twin(Build::checked(set, &self.setup, &[Probe::Value(expression)])?);
         let viewer = self.eyes(viewer);
         let value = twin.probe(0, me, viewer)?.swap_remove(0);
@@ -22,7 +23,9 @@ impl Game {
         Ok(match twin.view_of(viewer)?.zones.remove(&name) {
             Some(super::Zone::Seen(things)) if things.is_empty() => "nothing".into(),
             Some(super::Zone::Seen(things)) => listed(things.iter().rev(), "and"),
-            Some(super::Zone::Hidden(count)) => format!("{}, unseen", counted(count, &twin.components().type_name(Type::One(item.sort())))),
+            Some(super::Zone::Hidden(count)) => {
+                format!("{}, unseen", counted(count, &twin.components().type_name(Type::One(item.sort()))))
+            }
             None => name,
         })
     }
@@ -32,7 +35,8 @@ impl Game {
         let entry = self.build.compiled.host.probes[index];
         let (run, marks) = self.peek(me, viewer, |engine| engine.enter(entry, &[]));
         if let Some(seat) = viewer.filter(|_| marks.iter().any(|mark| matches!(mark, Mark::Peek))) {
-            let problem = Problem::new(format!("that depends on something that {} may not see", self.components().seat_name(seat)));
+            let problem =
+                Problem::new(format!("that depends on something that {} may not see", self.components().seat_name(seat)));
             return Err(problem.hint("`--open` plays with everything face up").into());
         }
         run.map_err(|fault| self.build.fault(&fault))?;

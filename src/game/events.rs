@@ -37,13 +37,20 @@ pub struct Cause {
     pub place: String,
     /// Whether the rule was added on top of the game.
     pub added: bool,
-    pub in_game_file: bool,
+    /// Whether the file that was loaded as the game is only this rule's, as when a house rule is tested.
+    pub under_test: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum What {
     /// Others see only that something went. A piece has an owner, and may leave a cell, which is not a zone.
-    Went { thing: String, owner: Option<String>, from: Option<String>, to: Option<String>, on_board: [bool; 2] },
+    Went {
+        thing: String,
+        owner: Option<String>,
+        from: Option<String>,
+        to: Option<String>,
+        on_board: [bool; 2],
+    },
     Happened(String),
     /// A variable changed.
     Stored(String),
@@ -89,7 +96,11 @@ impl Game {
         let (mut notes, mut values, mut peeked) = (Vec::new(), Vec::new(), false);
         for mark in marks {
             match mark {
-                Mark::Note(id) => notes.push(Noted { note: self.build.compiled.notes[id as usize], values: std::mem::take(&mut values), peeked: std::mem::take(&mut peeked) }),
+                Mark::Note(id) => notes.push(Noted {
+                    note: self.build.compiled.notes[id as usize],
+                    values: std::mem::take(&mut values),
+                    peeked: std::mem::take(&mut peeked),
+                }),
                 Mark::Peek => peeked = true,
                 value => values.push(value),
             }
@@ -123,7 +134,7 @@ impl Game {
             sentence: rule.sentence.clone(),
             place: set.sources.place(site.span),
             added: rule.added,
-            in_game_file: Some(site.span.file) == set.file,
+            under_test: Some(site.span.file) == set.file && set.title_file != set.file,
         }))
     }
 
@@ -141,7 +152,13 @@ impl Game {
                 to: present(Sort::Cell, 4).or(present(zone, 5)),
                 on_board: [2, 4].map(|at| noted.word(at) != NONE),
             },
-            Note::CardMoved => What::Went { thing: name(Sort::Card, 0), owner: None, from: present(zone, 1), to: present(zone, 2), on_board: [false; 2] },
+            Note::CardMoved => What::Went {
+                thing: name(Sort::Card, 0),
+                owner: None,
+                from: present(zone, 1),
+                to: present(zone, 2),
+                on_board: [false; 2],
+            },
             Note::PieceChanged if [1, 3, 4].iter().all(|&at| noted.word(at) != NONE) => {
                 let place = present(Sort::Cell, 0).map(|cell| format!(" on {cell}")).unwrap_or_default();
                 let new = match noted.word(2) == noted.word(4) {
@@ -150,7 +167,12 @@ impl Game {
                 };
                 What::Happened(format!("{}'s {}{place} becomes {new}.", name(Sort::Player, 2), name(Sort::Kind, 1)))
             }
-            Note::FaceChanged(id) => What::Happened(format!("The {} of {} becomes {}.", components.enums[id.index()].name, name(Sort::Card, 0), name(Sort::Enum(id), 1))),
+            Note::FaceChanged(id) => What::Happened(format!(
+                "The {} of {} becomes {}.",
+                components.enums[id.index()].name,
+                name(Sort::Card, 0),
+                name(Sort::Enum(id), 1)
+            )),
             Note::Announced => What::Happened(self.spell_value(Sort::Text, noted.word(0))),
             Note::Stored(id) => return self.stored(id, noted),
             Note::Shuffled => return public(format!("{} is shuffled.", name(zone, 0))),
@@ -170,7 +192,10 @@ impl Game {
         let value = self.value(store.ty, noted.values.get(store.keys.len())?);
         let what = match id == self.build.rules.core.playing {
             true => What::Happened(format!("Still playing: {value}.")),
-            false => What::Stored(format!("{} = {value}", self.variable_name(id, &Vec::from_iter((0..store.keys.len()).map(|at| noted.word(at)))))),
+            false => What::Stored(format!(
+                "{} = {value}",
+                self.variable_name(id, &Vec::from_iter((0..store.keys.len()).map(|at| noted.word(at))))
+            )),
         };
         Some((what, noted.audience()))
     }
@@ -197,9 +222,13 @@ impl Game {
 
     pub(crate) fn value(&self, ty: Type, value: &Mark) -> String {
         let layout = &self.engine.program().layout;
-        let one = |value: Word| match (ty.sort(), self.engine.word(layout.kind_of.at(if ty.sort() == Sort::Piece { value } else { NONE }))) {
+        let one = |value: Word| match (
+            ty.sort(),
+            self.engine.word(layout.kind_of.at(if ty.sort() == Sort::Piece { value } else { NONE })),
+        ) {
             (Sort::Piece, kind) if kind != NONE => {
-                let (owner, cell) = (self.engine.word(layout.owner_of.at(value)), Cell::from_word(self.engine.word(layout.cell_of.at(value))));
+                let (owner, cell) =
+                    (self.engine.word(layout.owner_of.at(value)), Cell::from_word(self.engine.word(layout.cell_of.at(value))));
                 let place = cell.map(|cell| format!(" on {}", self.components().board.name(cell))).unwrap_or_default();
                 format!("{}'s {}{place}", self.components().name(Sort::Player, owner), self.components().name(Sort::Kind, kind))
             }

@@ -66,7 +66,17 @@ pub struct Game {
 impl Game {
     pub(crate) fn begin(setup: Setup, shelf: Shelf, files: Arc<dyn Files>, build: Build) -> Result<Game, Error> {
         let engine = vm::engine(build.compiled.program.clone());
-        let mut game = Game { setup, shelf, files, build, engine, legal: Vec::new(), inputs: Vec::new(), log: Vec::new(), earlier: VecDeque::new() };
+        let mut game = Game {
+            setup,
+            shelf,
+            files,
+            build,
+            engine,
+            legal: Vec::new(),
+            inputs: Vec::new(),
+            log: Vec::new(),
+            earlier: VecDeque::new(),
+        };
         game.engine.clear(game.setup.seed);
         let entry = game.attempt(|engine| engine.enter(engine.program().entries.start, &[]))?;
         game.log.push(entry);
@@ -90,7 +100,10 @@ impl Game {
         let seat = self.components().named(crate::model::Sort::Player, name).and_then(Seat::from_word);
         seat.ok_or_else(|| {
             let problem = Problem::new(format!("there is no seat `{}`", name.trim()));
-            problem.hint(format!("the seats are {}", listed(self.seats(), "and"))).maybe_hint(did_you_mean(name.trim(), self.seats())).into()
+            problem
+                .hint(format!("the seats are {}", listed(self.seats(), "and")))
+                .maybe_hint(did_you_mean(name.trim(), self.seats()))
+                .into()
         })
     }
 
@@ -133,7 +146,8 @@ impl Game {
 
     /// Whether anything can be hidden from a seat.
     pub(crate) fn has_secrets(&self) -> bool {
-        self.build.rules.stores.iter().any(|store| store.seen_by.is_some()) || self.build.compiled.program.questions.iter().any(|question| question.secret)
+        self.build.rules.stores.iter().any(|store| store.seen_by.is_some())
+            || self.build.compiled.program.questions.iter().any(|question| question.secret)
     }
 
     /// Once the match is over, everything is shown.

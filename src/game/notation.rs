@@ -92,8 +92,13 @@ impl Game {
     /// The option that a text names, if a question is waiting.
     pub(crate) fn read_answer(&self, text: &str) -> Option<Move> {
         let (question, text) = (self.engine.question()?, tidy(text));
-        let is_named = |&option: &Word| loosely(&self.spell_value(question.sort, option)) == loosely(&text) && (question.sort != Sort::Number || option.to_string() == text);
-        let is_spelled = |&option: &Word| question.sort.is_finite() && option != NONE && self.components().spellings(question.sort, option).contains(&text);
+        let is_named = |&option: &Word| {
+            loosely(&self.spell_value(question.sort, option)) == loosely(&text)
+                && (question.sort != Sort::Number || option.to_string() == text)
+        };
+        let is_spelled = |&option: &Word| {
+            question.sort.is_finite() && option != NONE && self.components().spellings(question.sort, option).contains(&text)
+        };
         let options = || question.options.iter().copied();
         options().find(is_named).or_else(|| options().find(is_spelled)).map(Move::answer)
     }
@@ -101,8 +106,11 @@ impl Game {
     /// Every move that a text could be, legal or not, each with the text that it takes as typed.
     /// `offered` are the moves that are open, for those that pick from a list of texts.
     pub(crate) fn readings(&self, text: &str, offered: &[Move]) -> Vec<(Move, Option<String>)> {
-        let picks_text = |procedure: &Procedure| self.picked(procedure).any(|it| it.ty == Type::TEXT && !matches!(it.source, Supplied::Typed));
-        let spoken = offered.iter().filter(|chosen| self.action_of(chosen).is_some_and(picks_text) && loosely(&self.spell(chosen)) == loosely(text));
+        let picks_text =
+            |procedure: &Procedure| self.picked(procedure).any(|it| it.ty == Type::TEXT && !matches!(it.source, Supplied::Typed));
+        let spoken = offered
+            .iter()
+            .filter(|chosen| self.action_of(chosen).is_some_and(picks_text) && loosely(&self.spell(chosen)) == loosely(text));
         if let Some(&chosen) = spoken.into_iter().next() {
             return vec![(chosen, None)];
         }
@@ -114,7 +122,9 @@ impl Game {
                 let blank = Move { action: procedure.action, arguments: [NONE; limits::ACTION_PARAMETERS] };
                 match &procedure.notation[..] {
                     whole if !bare => reader.read(procedure, whole, &tidied, blank),
-                    [Written::Words(_), rest @ ..] if procedure.role == crate::types::Role::Action && !tidied.is_empty() => reader.read(procedure, rest, &tidied, blank),
+                    [Written::Words(_), rest @ ..] if procedure.role == crate::types::Role::Action && !tidied.is_empty() => {
+                        reader.read(procedure, rest, &tidied, blank)
+                    }
                     _ => {}
                 }
             }
@@ -136,10 +146,14 @@ impl Reader<'_> {
         self.tries += 1;
         let text = text.trim_start();
         let Some((part, parts)) = parts.split_first().filter(|_| self.tries < MOST_TRIES) else {
-            return self.found.extend((text.is_empty() && parts.is_empty() && !self.found.contains(&(so_far, None))).then_some((so_far, None)));
+            return self.found.extend(
+                (text.is_empty() && parts.is_empty() && !self.found.contains(&(so_far, None))).then_some((so_far, None)),
+            );
         };
         let parameter = match part {
-            Written::Words(words) => return after_words(text, words).into_iter().for_each(|rest| self.read(procedure, parts, rest, so_far)),
+            Written::Words(words) => {
+                return after_words(text, words).into_iter().for_each(|rest| self.read(procedure, parts, rest, so_far));
+            }
             Written::Value { parameter, .. } => *parameter,
         };
         let (Parameter { ty, source, .. }, slot) = (&procedure.parameters[parameter], slot(procedure, parameter));
@@ -148,7 +162,8 @@ impl Reader<'_> {
             Supplied::Picked { guard: Some(_), .. } => self.read(procedure, parts, text, so_far),
             _ => {}
         }
-        let joined = text.strip_prefix(['-', 'x', '=', '×', '–']).filter(|_| slot > 0 && *ty != Type::NUMBER).map(str::trim_start);
+        let joined =
+            text.strip_prefix(['-', 'x', '=', '×', '–']).filter(|_| slot > 0 && *ty != Type::NUMBER).map(str::trim_start);
         for text in [text].into_iter().chain(joined) {
             for (length, value) in self.values_starting(ty.sort(), text) {
                 so_far.arguments[slot] = value;
@@ -160,7 +175,10 @@ impl Reader<'_> {
     /// Each value that the text starts with, and how much of the text that is.
     fn values_starting(&mut self, sort: Sort, text: &str) -> Vec<(usize, Word)> {
         if sort == Sort::Number {
-            let length = text.char_indices().find(|&(at, c)| !(c.is_ascii_digit() || at == 0 && c == '-')).map_or(text.len(), |(at, _)| at);
+            let length = text
+                .char_indices()
+                .find(|&(at, c)| !(c.is_ascii_digit() || at == 0 && c == '-'))
+                .map_or(text.len(), |(at, _)| at);
             return Vec::from_iter(text[..length].parse().ok().map(|number| (length, number)));
         }
         let (game, components) = (self.game, self.game.components());
@@ -168,7 +186,9 @@ impl Reader<'_> {
             Sort::Piece => vec![game.spell_value(sort, value).to_lowercase()],
             _ => components.spellings(sort, value),
         };
-        let all = || components.every(sort).members().flat_map(|value| ways(value).into_iter().map(move |way| (way, value))).collect();
+        // A gap in the board is read too, so that the refusal can name it.
+        let values = if sort == Sort::Cell { Bits::of(0..components.size(sort) as Word) } else { components.every(sort) };
+        let all = || values.members().flat_map(|value| ways(value).into_iter().map(move |way| (way, value))).collect();
         let known = self.spellings.entry(sort).or_insert_with(all);
         known.iter().filter(|(way, _)| text.starts_with(way)).map(|(way, value)| (way.len(), *value)).collect()
     }

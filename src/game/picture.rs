@@ -59,7 +59,12 @@ impl Game {
         };
         let row = |y: i32| format!("{:>2} {}", y + 1, String::from_iter((0..board.width).map(|x| square(Offset(x, y)))));
         let columns = String::from_iter((0..board.width).map(|x| format!(" {:inner$} ", Board::column_name(x))));
-        (0..board.height).rev().map(row).chain((board.width > 0).then(|| format!("   {columns}"))).map(|line| line.trim_end().into()).collect()
+        (0..board.height)
+            .rev()
+            .map(row)
+            .chain((board.width > 0).then(|| format!("   {columns}")))
+            .map(|line| line.trim_end().into())
+            .collect()
     }
 
     fn card_picture(&self, name: &str, colour: bool) -> String {
@@ -67,7 +72,11 @@ impl Game {
         let faces = components.cards.iter().find(|card| card.name == name).map_or(&[][..], |card| &card.faces);
         let label: String = faces.iter().map(|&(id, face)| components.face(id, face).symbol()).collect();
         let ink = shade(if label.contains(RED_SYMBOLS) { 160 } else { 16 });
-        if colour { painted(&format!(" {label} "), Style::new().bold().fg_color(ink).bg_color(shade(255)), true) } else { format!("[{label}]") }
+        if colour {
+            painted(&format!(" {label} "), Style::new().bold().fg_color(ink).bg_color(shade(255)), true)
+        } else {
+            format!("[{label}]")
+        }
     }
 
     /// A seat's cards are sorted, as in a hand. The table's are a pile, with its top first.
@@ -81,7 +90,13 @@ impl Game {
             Zone::Seen(pieces) if zone.holds == Item::Piece => tally(pieces).join(", "),
             Zone::Seen(names) if zone.owner.is_some() => {
                 let mut names = names.clone();
-                let faces = |name: &String| self.components().cards.iter().find(|card| card.name == *name).map(|card| Vec::from_iter(card.faces.iter().rev().copied()));
+                let faces = |name: &String| {
+                    self.components()
+                        .cards
+                        .iter()
+                        .find(|card| card.name == *name)
+                        .map(|card| Vec::from_iter(card.faces.iter().rev().copied()))
+                };
                 names.sort_by_cached_key(faces);
                 cards(&names)
             }
@@ -109,7 +124,11 @@ impl Game {
             let out = (!playing.has(seat.word())).then(|| "(out)".to_string());
             let score = view.score.get(name).map(|score| format!("score: {score}"));
             let facts: Vec<_> = out.into_iter().chain(score).chain([zones(Some(seat))]).collect();
-            lines.push(format!(" {pointer} {}   {}", self.paint_seat(seat, &format!("{name:width$}"), colour), facts.join("   ")));
+            lines.push(format!(
+                " {pointer} {}   {}",
+                self.paint_seat(seat, &format!("{name:width$}"), colour),
+                facts.join("   ")
+            ));
         }
         lines.extend(Some(zones(None)).filter(|table| !table.is_empty()).map(|table| format!("\n   {table}")));
         lines.extend((!view.notices.is_empty()).then(String::new));

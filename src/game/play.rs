@@ -32,7 +32,9 @@ impl Game {
 
     pub(crate) fn is_declaration(&self, line: &str) -> bool {
         let word = line.split_whitespace().next().unwrap_or_default();
-        syntax::DECLARATION_WORDS.contains(&word) && self.actions().all(|action| action.name != word) && self.read_answer(line).is_none()
+        syntax::DECLARATION_WORDS.contains(&word)
+            && self.actions().all(|action| action.name != word)
+            && self.read_answer(line).is_none()
     }
 
     /// Plays the lines of `--moves`, going on past an attempt that is punished.
@@ -150,7 +152,12 @@ impl Game {
     }
 
     /// Runs something as `me`, for a watcher, and then undoes it.
-    pub(crate) fn peek<T>(&mut self, me: Option<Seat>, watcher: Viewer, work: impl FnOnce(&mut dyn Engine) -> Run<T>) -> (Run<T>, Vec<crate::vm::Mark>) {
+    pub(crate) fn peek<T>(
+        &mut self,
+        me: Option<Seat>,
+        watcher: Viewer,
+        work: impl FnOnce(&mut dyn Engine) -> Run<T>,
+    ) -> (Run<T>, Vec<crate::vm::Mark>) {
         let mut before = State::default();
         self.engine.save(&mut before);
         let layout = self.engine.program().layout;

@@ -7,10 +7,13 @@ use crate::model::*;
 pub fn read(setup: &Setup, components: &Components) -> Result<Option<Position>, Problem> {
     match &setup.fen {
         Some(text) => fen(text, components).map(Some).map_err(|why| {
-            Problem::new(format!("cannot read the FEN: {why}")).hint("a FEN gives the rows from the top, then `w` or `b`, as in `4k3/8/8/8/8/8/8/4K2R w K - 0 1`")
+            Problem::new(format!("cannot read the FEN: {why}"))
+                .hint("a FEN gives the rows from the top, then `w` or `b`, as in `4k3/8/8/8/8/8/8/4K2R w K - 0 1`")
         }),
         None if setup.test.armies.is_empty() => Ok(None),
-        None => armies(&setup.test.armies, components).map(Some).map_err(|why| Problem::new(why).hint("write it as in `start white Ka1 Pb2`")),
+        None => armies(&setup.test.armies, components)
+            .map(Some)
+            .map_err(|why| Problem::new(why).hint("write it as in `start white Ka1 Pb2`")),
     }
 }
 
@@ -27,11 +30,14 @@ fn fen(text: &str, components: &Components) -> Result<Position, String> {
     let whole = fields.next().unwrap_or_default();
     let (placement, pockets) = whole.strip_suffix(']').and_then(|rest| rest.split_once('[')).unwrap_or((whole, ""));
     let mut rows: Vec<_> = placement.split('/').collect();
-    let pockets = rows.pop_if(|_| pockets.is_empty() && placement.matches('/').count() == board.height as usize).unwrap_or(pockets);
+    let pockets =
+        rows.pop_if(|_| pockets.is_empty() && placement.matches('/').count() == board.height as usize).unwrap_or(pockets);
     if rows.len() != board.height as usize {
         return Err(format!("it has {}, and the board has {}", counted(rows.len(), "row"), board.height));
     }
-    let piece = |letter: char, place| Ok::<_, String>(Placement { kind: kind(letter, components)?, owner: Seat::new(letter.is_lowercase().into()), place });
+    let piece = |letter: char, place| {
+        Ok::<_, String>(Placement { kind: kind(letter, components)?, owner: Seat::new(letter.is_lowercase().into()), place })
+    };
     let (mut placements, mut marked) = (Vec::new(), Vec::new());
     for (row, y) in rows.iter().rev().zip(0..) {
         let (mut x, mut gap) = (0i32, 0i32);
@@ -51,7 +57,12 @@ fn fen(text: &str, components: &Components) -> Result<Position, String> {
             x = x.saturating_add((mark != '~').into());
         }
         if x.saturating_add(gap) != board.width {
-            return Err(format!("row {} has {}, and the board has {}", y + 1, counted(x.saturating_add(gap) as usize, "square"), board.width));
+            return Err(format!(
+                "row {} has {}, and the board has {}",
+                y + 1,
+                counted(x.saturating_add(gap) as usize, "square"),
+                board.width
+            ));
         }
     }
     for letter in pockets.chars().filter(|&letter| letter != '-') {
@@ -62,7 +73,10 @@ fn fen(text: &str, components: &Components) -> Result<Position, String> {
         Some("b") => Seat::new(1),
         Some(other) => return Err(format!("the side to move is `{other}`")),
     };
-    Ok(Position { placements, fen: Some(FenFields { turn, fields: fields.take(limits::NESTING).map(printable).collect(), marked }) })
+    Ok(Position {
+        placements,
+        fen: Some(FenFields { turn, fields: fields.take(limits::NESTING).map(printable).collect(), marked }),
+    })
 }
 
 fn armies(lines: &[String], components: &Components) -> Result<Position, String> {
@@ -70,11 +84,13 @@ fn armies(lines: &[String], components: &Components) -> Result<Position, String>
     for line in lines {
         let mut words = line.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty());
         let seat = words.next().unwrap_or_default();
-        let owner = components.named(Sort::Player, seat).and_then(Seat::from_word).ok_or_else(|| format!("there is no seat `{seat}`"))?;
+        let owner =
+            components.named(Sort::Player, seat).and_then(Seat::from_word).ok_or_else(|| format!("there is no seat `{seat}`"))?;
         for word in words {
             let mut letters = word.chars();
             let kind = kind(letters.next().unwrap_or_default(), components)?;
-            let cell = components.board.named(letters.as_str()).ok_or_else(|| format!("`{word}` is not a piece's letter and a cell"))?;
+            let cell =
+                components.board.named(letters.as_str()).ok_or_else(|| format!("`{word}` is not a piece's letter and a cell"))?;
             if placements.iter().any(|other| other.place == Place::Cell(cell)) {
                 return Err(format!("two pieces start on {}", letters.as_str()));
             }

@@ -26,7 +26,11 @@ impl Game {
         let name = |seat| self.components().seat_name(seat).to_string();
         let decider = match (self.decider(), self.engine.status()) {
             (None, _) => return Err(Problem::new("the game is over").into()),
-            (Some(seat), Status::Amending) => return Err(Problem::new(format!("{} must add a rule first", name(seat))).hint("type a `rule`, or `use` a file").into()),
+            (Some(seat), Status::Amending) => {
+                return Err(Problem::new(format!("{} must add a rule first", name(seat)))
+                    .hint("type a `rule`, or `use` a file")
+                    .into());
+            }
             (Some(seat), _) => seat,
         };
         if let Some(person) = voice.person.filter(|&person| voice.only_own && named.is_some_and(|named| named != person)) {
@@ -41,7 +45,8 @@ impl Game {
         let mut verdicts = Vec::new();
         for (mut chosen, typed) in self.readings(text, &offered) {
             let Some(action) = self.action_of(&chosen) else { continue };
-            let (is_aside, free) = (action.role == Role::Aside, self.picked(action).position(|it| matches!(it.source, Supplied::Typed)));
+            let (is_aside, free) =
+                (action.role == Role::Aside, self.picked(action).position(|it| matches!(it.source, Supplied::Typed)));
             if let Some((at, typed)) = free.zip(typed) {
                 chosen.arguments[at] = self.engine.heap_mut().typed_text(&printable(&typed));
             }
@@ -50,10 +55,15 @@ impl Game {
                 verdicts.push((seat, self.verdict(seat, chosen, None)?.0));
             }
         }
-        let legal: Vec<_> = verdicts.iter().filter_map(|(_, verdict)| if let Verdict::Legal(chosen) = verdict { Some(*chosen) } else { None }).collect();
+        let legal: Vec<_> = verdicts
+            .iter()
+            .filter_map(|(_, verdict)| if let Verdict::Legal(chosen) = verdict { Some(*chosen) } else { None })
+            .collect();
         let meanings = self.spell_all(&legal);
         if meanings.len() > 1 && !meanings.iter().any(|meaning| tidy(meaning) == tidy(text)) {
-            return Err(Problem::new(format!("`{text}` could be more than one move")).hint(format!("write {}", listed(meanings, "or"))).into());
+            return Err(Problem::new(format!("`{text}` could be more than one move"))
+                .hint(format!("write {}", listed(meanings, "or")))
+                .into());
         }
         let nearness = |(_, verdict): &(Seat, Verdict)| match verdict {
             Verdict::Legal(chosen) => 100 + usize::from(tidy(&self.spell(chosen)) == tidy(text)),
@@ -66,7 +76,9 @@ impl Game {
 
     /// The verdict, and whether reaching it took something that the watcher may not see.
     fn verdict(&mut self, seat: Seat, chosen: Move, watcher: Viewer) -> Result<(Verdict, bool), Error> {
-        let Some(entry) = chosen.action.map(|action| self.build.compiled.host.explain[action.index()]) else { return Ok((Verdict::Legal(chosen), false)) };
+        let Some(entry) = chosen.action.map(|action| self.build.compiled.host.explain[action.index()]) else {
+            return Ok((Verdict::Legal(chosen), false));
+        };
         let (run, marks) = self.peek(Some(seat), watcher, |engine| engine.enter(entry, &chosen.arguments));
         run.map_err(|fault| self.build.fault(&fault))?;
         let refusal = marks.iter().find_map(|mark| match mark {
@@ -87,7 +99,8 @@ impl Game {
             Verdict::Banned(chosen, _) => self.verdict(seat, *chosen, Some(viewer)).is_ok_and(|(_, peeked)| !peeked),
             _ => false,
         };
-        (!is_public).then(|| Problem::new(format!("that is not a move that {} can make", self.components().seat_name(seat))).into())
+        (!is_public)
+            .then(|| Problem::new(format!("that is not a move that {} can make", self.components().seat_name(seat))).into())
     }
 
     pub(super) fn refusal(&self, seat: Seat, verdict: &Verdict) -> Error {
@@ -101,6 +114,7 @@ impl Game {
                 Error::from(problem.hint(format!("that ban is at {place}"))).by_rule(Some(name.into()))
             }
             Verdict::OutOfRange(chosen, at) => self.out_of_range(seat, chosen, *at).into(),
+            Verdict::Unreadable(text) if self.engine.status() == Status::Asking => self.unreadable(seat, text).into(),
             Verdict::Unreadable(text) => Error::from(self.unreadable(seat, text)).unreadable(),
             Verdict::Legal(chosen) => Problem::new(format!("{} is legal", self.spell(chosen))).into(),
         }
@@ -110,7 +124,10 @@ impl Game {
         let text: String = text.chars().take(60).collect();
         let moves = if self.decider() == Some(seat) { self.moves() } else { Vec::new() };
         if let Some(asked) = self.decider().filter(|_| self.engine.status() == Status::Asking) {
-            let problem = Problem::new(format!("`{text}` does not answer the question that {} has been asked", self.components().seat_name(asked)));
+            let problem = Problem::new(format!(
+                "`{text}` does not answer the question that {} has been asked",
+                self.components().seat_name(asked)
+            ));
             return problem.maybe_hint((!moves.is_empty()).then(|| format!("answer {}", some_of(&moves, "or"))));
         }
         let names = self.actions().map(|action| action.name.as_str());
@@ -125,7 +142,10 @@ impl Game {
         let parameters: Vec<_> = self.picked(action).collect();
         let (who, text, value) = (components.seat_name(seat), self.spell(chosen), chosen.arguments[at]);
         let own_moves = self.legal.iter().filter(|_| self.decider() == Some(seat));
-        let alike: Vec<_> = own_moves.filter(|other| other.action == chosen.action && other.arguments[..at] == chosen.arguments[..at]).copied().collect();
+        let alike: Vec<_> = own_moves
+            .filter(|other| other.action == chosen.action && other.arguments[..at] == chosen.arguments[..at])
+            .copied()
+            .collect();
         let instead = (!alike.is_empty()).then(|| format!("{who} can play {}", some_of(&self.spell_all(&alike), "or")));
         let is_move = parameters.len() >= 2 && parameters[..2].iter().all(|it| it.ty == Type::CELL);
         let piece = if is_move { self.engine.word(layout.occupant.at(chosen.arguments[0])) } else { NONE };
@@ -134,18 +154,31 @@ impl Game {
         let the_piece = || format!("the {} on {}", components.name(Sort::Kind, kind), cell(0));
         match at {
             0 if is_move && piece == NONE => Problem::new(format!("there is no piece on {}", cell(0))),
-            0 if is_move && owner != seat.word() => Problem::new(format!("{} is {}'s, not {who}'s", the_piece(), components.name(Sort::Player, owner))),
+            0 if is_move && owner != seat.word() => {
+                Problem::new(format!("{} is {}'s, not {who}'s", the_piece(), components.name(Sort::Player, owner)))
+            }
             1 if is_move && piece != NONE => {
                 let now = instead.unwrap_or_else(|| "it has no move now".into());
                 let how = KindId::from_word(kind).map(|kind| self.movement_lines(kind)).unwrap_or_default();
-                Problem::new(format!("{} cannot go to {}", the_piece(), cell(1))).hint([now].into_iter().chain(how).collect::<Vec<_>>().join("\n"))
+                Problem::new(format!("{} cannot go to {}", the_piece(), cell(1)))
+                    .hint([now].into_iter().chain(how).collect::<Vec<_>>().join("\n"))
             }
-            _ if value == NONE && parameters[at].ty.sort().can_be_absent() => Problem::new(format!("{text} needs a choice as well")).maybe_hint(instead),
+            _ if value == NONE && parameters[at].ty.sort().can_be_absent() => {
+                Problem::new(format!("{text} needs a choice as well")).maybe_hint(instead)
+            }
             _ => {
                 let needs = self.build.set.sources.text(parameters[at].site.span);
-                let shorter = Move { arguments: std::array::from_fn(|place| if place < at { chosen.arguments[place] } else { NONE }), ..*chosen };
+                let shorter = Move {
+                    arguments: std::array::from_fn(|place| if place < at { chosen.arguments[place] } else { NONE }),
+                    ..*chosen
+                };
                 let plain = self.legal.contains(&shorter).then(|| format!("write just {}", self.spell(&shorter)));
-                Problem::new(format!("{who} cannot {}{text}: that needs `{needs}`", if text.starts_with(&action.name) { "" } else { "play " })).maybe_hint(instead).maybe_hint(plain)
+                Problem::new(format!(
+                    "{who} cannot {}{text}: that needs `{needs}`",
+                    if text.starts_with(&action.name) { "" } else { "play " }
+                ))
+                .maybe_hint(instead)
+                .maybe_hint(plain)
             }
         }
     }
@@ -165,7 +198,10 @@ impl Game {
                 let sources = &self.build.set.sources;
                 format!("{}\n  {}: {}", capital(message), sources.place(site.span), sources.text(site.span))
             }
-            Verdict::OutOfRange(..) => hint.iter().flat_map(|hint| hint.lines()).fold(format!("{}.", capital(message)), |text, line| format!("{text}\n  {line}")),
+            Verdict::OutOfRange(..) => hint
+                .iter()
+                .flat_map(|hint| hint.lines())
+                .fold(format!("{}.", capital(message)), |text, line| format!("{text}\n  {line}")),
         })
     }
 }

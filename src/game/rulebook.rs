@@ -45,7 +45,9 @@ impl Game {
             book += &glossary(title, &Vec::from_iter(actions.map(|action| (pattern(action), action.sentence.clone()))));
         }
         let options = rules.options.iter().zip(&self.build.compiled.options);
-        let options = options.map(|(option, &value)| (format!("{}={}", option.name, components.name(option.default.ty.sort(), value)), option.sentence.clone()));
+        let options = options.map(|(option, &value)| {
+            (format!("{}={}", option.name, components.name(option.default.ty.sort(), value)), option.sentence.clone())
+        });
         book += &glossary("Options", &Vec::from_iter(options));
         for (title, added) in [("Rules, oldest first", false), ("Added rules", true)] {
             let rules = components.rules.iter().filter(|rule| rule.added == added);
@@ -62,7 +64,11 @@ impl Game {
             let (span, name) = (movement.site.span, with_article(&components.kinds[kind.index()].name));
             let line = match movement.site.rule.map(|rule| &components.rules[rule.index()]) {
                 Some(rule) => format!("{}: {} ({})", rule.name, rule.sentence, sources.place(span)),
-                None => format!("{name} {} ({})", sources.text(span).split_whitespace().collect::<Vec<_>>().join(" "), sources.place(span)),
+                None => format!(
+                    "{name} {} ({})",
+                    sources.text(span).split_whitespace().collect::<Vec<_>>().join(" "),
+                    sources.place(span)
+                ),
             };
             lines.push(line);
         }
@@ -73,7 +79,10 @@ impl Game {
         let components = self.components();
         let (board, kinds) = (&components.board, components.kinds.iter().enumerate().filter(|(_, kind)| kind.in_play));
         let middle = Offset((board.width - 1) / 2, (board.height - 1) / 2);
-        let Some(centre) = board.cells().min_by_key(|&cell| (board.position(cell).0 - middle.0).abs() + (board.position(cell).1 - middle.1).abs()) else {
+        let Some(centre) = board
+            .cells()
+            .min_by_key(|&cell| (board.position(cell).0 - middle.0).abs() + (board.position(cell).1 - middle.1).abs())
+        else {
             return Ok(String::new());
         };
         let mut open = self.on_open_board()?;
@@ -119,7 +128,14 @@ impl Game {
         let build = self.build.clone();
         self.engine.clear(0);
         self.engine.show_alone(kind, centre);
-        let mut cells = |probe| Ok::<_, Error>(self.probe(probe, None, None)?.pop().and_then(|mark| if let Mark::Set(cells) = mark { Some(*cells) } else { None }).unwrap_or(Bits::EMPTY));
+        let mut cells = |probe| {
+            Ok::<_, Error>(
+                self.probe(probe, None, None)?
+                    .pop()
+                    .and_then(|mark| if let Mark::Set(cells) = mark { Some(*cells) } else { None })
+                    .unwrap_or(Bits::EMPTY),
+            )
+        };
         let (moves, attacks, components) = (cells(0)?, cells(1)?, &build.compiled.program.components);
         let Offset(x, y) = components.board.position(centre);
         let mark = |at: Offset| match components.board.cell(at) {
@@ -128,7 +144,8 @@ impl Game {
             None if components.board.square(at).is_some_and(|square| components.board.blocked.has(square.word())) => '#',
             None => ' ',
         };
-        let far = moves.union(attacks).members().filter_map(Cell::from_word).map(|cell| components.board.distance(cell, centre)).max();
+        let far =
+            moves.union(attacks).members().filter_map(Cell::from_word).map(|cell| components.board.distance(cell, centre)).max();
         let reach = far.unwrap_or(0).clamp(1, DIAGRAM_REACH);
         let row = |dy: i32| Vec::from_iter((-reach..=reach).map(|dx| mark(Offset(x + dx, y + dy)).to_string())).join(" ");
         Ok((-reach..=reach).rev().map(row).filter(|row| !row.trim().is_empty()).collect())

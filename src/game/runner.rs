@@ -58,13 +58,16 @@ impl Runner {
         program.questions.is_empty() && !program.code.iter().any(|op| matches!(op, vm::Op::Copy { to, .. } if *to == flag))
     }
 
-    /// Plays at random until the match ends, or a round goes on too long. `play` makes up to that many moves.
-    pub fn finish(&mut self, dice: &mut Dice, mut play: impl FnMut(&mut dyn Engine, &mut Dice, usize) -> Run<usize>) -> Run<usize> {
+    /// Plays at random until the match ends, or a round goes on too long.
+    pub fn finish(&mut self, dice: &mut Dice) -> Run<usize> {
         let mut made = 0;
         for _ in 0..limits::BOT_MOVES {
             let round = self.word(self.build.rules.core.round);
-            made += play(&mut *self.engine, dice, limits::BOT_MOVES)?;
-            if self.engine.status() == Status::Over || self.word(self.build.rules.core.round) == round || made >= 100 * limits::BOT_MOVES {
+            made += self.engine.play_out(dice, limits::BOT_MOVES)?;
+            if self.engine.status() == Status::Over
+                || self.word(self.build.rules.core.round) == round
+                || made >= 100 * limits::BOT_MOVES
+            {
                 break;
             }
         }

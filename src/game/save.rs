@@ -32,7 +32,8 @@ impl Game {
     pub fn save(&self) -> Result<String, Error> {
         let saved = Saved { format: FORMAT, setup: self.setup.clone(), inputs: self.inputs.clone(), files: self.shelf.clone() };
         let style = ron::ser::PrettyConfig::new().indentor("  ").new_line("\n").escape_strings(false).depth_limit(3);
-        let text = ron::ser::to_string_pretty(&saved, style).map_err(|error| Problem::new(format!("cannot save the game: {error}")))?;
+        let text =
+            ron::ser::to_string_pretty(&saved, style).map_err(|error| Problem::new(format!("cannot save the game: {error}")))?;
         if text.len() > limits::SAVE_BYTES {
             return Err(too_large());
         }
@@ -50,9 +51,11 @@ impl Game {
         }
         let text = text.trim_start_matches('\u{feff}');
         let saved = ron::from_str::<Saved>(text);
-        let format = saved.as_ref().map(|saved| saved.format).or_else(|_| ron::from_str::<Header>(text).map(|header| header.format));
+        let format =
+            saved.as_ref().map(|saved| saved.format).or_else(|_| ron::from_str::<Header>(text).map(|header| header.format));
         if let Some(newer) = format.ok().filter(|&format| format > FORMAT) {
-            let problem = Problem::new(format!("this game was saved in format {newer}, and this houserules reads format {FORMAT}"));
+            let problem =
+                Problem::new(format!("this game was saved in format {newer}, and this houserules reads format {FORMAT}"));
             return Err(problem.hint("open it with a newer houserules").into());
         }
         let saved = saved.map_err(|error| Problem::new(format!("this is not a saved game, or it is damaged: {error}")))?;
@@ -91,10 +94,13 @@ impl Game {
                 }
                 Input::Move(seat, text) | Input::Attempt(seat, text) => (seat, text),
             };
-            let played = self.judge(&format!("{seat}: {text}"), Voice::default()).and_then(|(seat, verdict)| match (input, &verdict) {
-                (Input::Move(..), Verdict::Legal(_)) | (Input::Attempt(..), Verdict::Banned(..)) => self.carry_out(seat, verdict, None),
-                _ => Err(self.refusal(seat, &verdict)),
-            });
+            let played =
+                self.judge(&format!("{seat}: {text}"), Voice::default()).and_then(|(seat, verdict)| match (input, &verdict) {
+                    (Input::Move(..), Verdict::Legal(_)) | (Input::Attempt(..), Verdict::Banned(..)) => {
+                        self.carry_out(seat, verdict, None)
+                    }
+                    _ => Err(self.refusal(seat, &verdict)),
+                });
             if let Some(error) = played.err().filter(|error| !error.was_punished()) {
                 return Err(error.within(&format!("at step {}, {seat}'s {text}", at + 1)));
             }

@@ -114,7 +114,10 @@ impl Game {
             run.map_err(|fault| self.build.fault(&fault))?;
             for noted in self.notes(marks) {
                 match noted.note {
-                    Note::Audience(store) => drop(sight.insert((store, (0..noted.values.len() - 1).map(|at| noted.word(at)).collect()), noted.audience().includes(viewer))),
+                    Note::Audience(store) => drop(sight.insert(
+                        (store, (0..noted.values.len() - 1).map(|at| noted.word(at)).collect()),
+                        noted.audience().includes(viewer),
+                    )),
                     Note::Shown if !noted.peeked && noted.word(0) != NONE => {
                         let line = self.spell_value(Sort::Text, noted.word(0));
                         notices.extend((!notices.contains(&line)).then_some(line));
@@ -130,7 +133,8 @@ impl Game {
     pub(crate) fn piece_on(&self, cell: Cell) -> Option<(Seat, KindId)> {
         let layout = &self.engine.program().layout;
         let piece = self.engine.word(layout.occupant.at(cell.word()));
-        Seat::from_word(self.engine.word(layout.owner_of.at(piece))).zip(KindId::from_word(self.engine.word(layout.kind_of.at(piece))))
+        Seat::from_word(self.engine.word(layout.owner_of.at(piece)))
+            .zip(KindId::from_word(self.engine.word(layout.kind_of.at(piece))))
     }
 
     fn cell_entry(&self, cell: Cell) -> Option<(String, String)> {
@@ -145,10 +149,13 @@ impl Game {
             let keys = store.keys.first().map(|&(_, sort)| components.size(sort));
             for (key, (zone, index)) in all.by_ref().take(keys.unwrap_or(1)).enumerate() {
                 let held = self.engine.stacked(index);
-                zones.insert(zone.name.clone(), match sight.reaches(StoreId::new(id), Vec::from_iter(keys.map(|_| key as Word))) {
-                    true => Zone::Seen(held.iter().rev().map(|&thing| self.spell_value(zone.holds.sort(), thing)).collect()),
-                    false => Zone::Hidden(held.len()),
-                });
+                zones.insert(
+                    zone.name.clone(),
+                    match sight.reaches(StoreId::new(id), Vec::from_iter(keys.map(|_| key as Word))) {
+                        true => Zone::Seen(held.iter().rev().map(|&thing| self.spell_value(zone.holds.sort(), thing)).collect()),
+                        false => Zone::Hidden(held.len()),
+                    },
+                );
             }
         }
         zones
@@ -160,7 +167,8 @@ impl Game {
             return Some(Question { text: format!("{seat} adds a rule."), seat, secret: false });
         }
         let question = self.engine.question()?;
-        let prompt = (question.prompt != NONE && (is_asked || !question.secret)).then(|| self.spell_value(Sort::Text, question.prompt));
+        let prompt =
+            (question.prompt != NONE && (is_asked || !question.secret)).then(|| self.spell_value(Sort::Text, question.prompt));
         let text = match (prompt, question.sort) {
             (Some(prompt), Sort::Truth) if prompt.starts_with("to ") => format!("Does {seat} agree {prompt}?"),
             (Some(prompt), _) => format!("{seat} chooses {prompt}{}.", if question.secret { ", in secret" } else { "" }),
@@ -186,7 +194,11 @@ impl Game {
                 let is_blank = [Value::Null, false.into(), 0.into(), Value::Array(Vec::new())].contains(&value);
                 if sight.reaches(id, keys.clone()) && (!is_blank || matches!(array.keys[..], [] | [Sort::Player])) {
                     let name = self.variable_name(id, &keys);
-                    let rule = store.site.rule.filter(|_| variables.contains_key(&name)).map(|rule| format!(" in {}", components.rules[rule.index()].name));
+                    let rule = store
+                        .site
+                        .rule
+                        .filter(|_| variables.contains_key(&name))
+                        .map(|rule| format!(" in {}", components.rules[rule.index()].name));
                     variables.insert(name + &rule.unwrap_or_default(), value);
                 }
             }

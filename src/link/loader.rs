@@ -23,15 +23,7 @@ struct Loader<'a> {
 }
 
 pub fn load(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files, set: &mut RuleSet) -> Vec<Loaded> {
-    let mut loader = Loader {
-        shelf,
-        files,
-        set,
-        seen: HashSet::new(),
-        open: Vec::new(),
-        adding: false,
-        loaded: Vec::new(),
-    };
+    let mut loader = Loader { shelf, files, set, seen: HashSet::new(), open: Vec::new(), adding: false, loaded: Vec::new() };
     match loader.shelf.core() {
         Ok(core) => loader.file(core, None),
         Err(problem) => loader.set.problems.push(problem),

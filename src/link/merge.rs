@@ -35,7 +35,9 @@ impl Merger<'_> {
         match &declaration.form {
             Form::Use(_) => {}
             Form::Game { .. } if scope.added => {}
-            Form::Game { title, summary } => (self.set.title, self.set.summary) = (title.clone(), summary.clone()),
+            Form::Game { title, summary } => {
+                (self.set.title, self.set.summary, self.set.title_file) = (title.clone(), summary.clone(), Some(scope.file))
+            }
             Form::Note(note) => self.set.notes.push(note.clone()),
             Form::Test(test) => self.set.tests.extend((Some(scope.file) == self.set.file).then(|| test.clone())),
             Form::Repeal(names) => {
@@ -49,7 +51,11 @@ impl Merger<'_> {
                 } else if let Some((at, older)) = self.rule(&rule.name.text)
                     && (!older.scope.std || scope.std)
                 {
-                    let hint = if at >= first_of_file { "give one another name" } else { "write `replace rule` to take its place, or choose another name" };
+                    let hint = if at >= first_of_file {
+                        "give one another name"
+                    } else {
+                        "write `replace rule` to take its place, or choose another name"
+                    };
                     return Err(Problem::at(rule.name.span, format!("there is already a rule `{}`", rule.name.text))
                         .also(older.declaration.span, "the first one")
                         .hint(hint));
@@ -127,12 +133,7 @@ impl Merger<'_> {
                 continue;
             };
             let scope = Scope { rule: Some(RuleId::new(self.set.rules.len())), ..scope };
-            self.set.rules.push(Rule {
-                name: rule.name.text,
-                sentence: rule.sentence,
-                span: rule.name.span,
-                added: scope.added,
-            });
+            self.set.rules.push(Rule { name: rule.name.text, sentence: rule.sentence, span: rule.name.span, added: scope.added });
             for mut member in rule.members {
                 match check_modifiers(&member).and_then(|()| check_fits_in_rule(&member)) {
                     Ok(()) => {

@@ -14,7 +14,10 @@ pub use shelf::{Files, NoFiles, RuleFile, Shelf};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Addition {
     /// A file, as named on the command line or in the file `from`.
-    File { name: String, from: Option<String> },
+    File {
+        name: String,
+        from: Option<String>,
+    },
     Typed(String),
 }
 
@@ -39,6 +42,7 @@ pub struct Member {
 pub struct RuleSet {
     pub sources: Sources,
     pub title: String,
+    pub title_file: Option<FileId>,
     pub summary: String,
     pub notes: Vec<String>,
     pub members: Vec<Member>,

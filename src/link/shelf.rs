@@ -84,12 +84,8 @@ impl Shelf {
 }
 
 fn bundled_file(name: &str, from: Option<&str>) -> Result<RuleFile, Problem> {
-    let found = bundled::resolve(name, from).and_then(|full| {
-        Some(RuleFile {
-            text: bundled::bundled_text(&full)?.into(),
-            path: format!("{full}.rules"),
-        })
-    });
+    let found = bundled::resolve(name, from)
+        .and_then(|full| Some(RuleFile { text: bundled::bundled_text(&full)?.into(), path: format!("{full}.rules") }));
     found.ok_or_else(|| {
         let names = bundled::bundled_names();
         let folders = names.iter().filter_map(|name| name.split('/').next());

@@ -210,7 +210,7 @@ mod tests {
     fn shifts_carry_between_words() {
         let set = <[u64; 4]>::of([0, 63, 64, 200]);
         for by in [-200, -65, -64, -1, 0, 1, 55, 64, 130] {
-            assert_eq!(set.shifted(by), BitSet::of(set.members().map(|m| m + by)));
+            assert_eq!(set.shifted(by), <[u64; 4]>::of(set.members().map(|m| m + by)));
         }
     }
 

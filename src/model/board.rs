@@ -50,25 +50,16 @@ pub struct View {
 }
 
 impl View {
-    pub const AS_DRAWN: View = View {
-        right: Offset(1, 0),
-        forward: Offset(0, 1),
-    };
+    pub const AS_DRAWN: View = View { right: Offset(1, 0), forward: Offset(0, 1) };
 
     pub fn mirrored(self) -> View {
-        View {
-            right: self.right.reversed(),
-            ..self
-        }
+        View { right: self.right.reversed(), ..self }
     }
 
     /// The view from the next side of the board, clockwise.
     pub fn turned(self) -> View {
         let turn = |Offset(x, y)| Offset(y, -x);
-        View {
-            right: turn(self.right),
-            forward: turn(self.forward),
-        }
+        View { right: turn(self.right), forward: turn(self.forward) }
     }
 
     pub fn is_sideways(self) -> bool {
@@ -76,10 +67,7 @@ impl View {
     }
 
     pub fn apply(self, Offset(x, y): Offset) -> Offset {
-        Offset(
-            x * self.right.0 + y * self.forward.0,
-            x * self.right.1 + y * self.forward.1,
-        )
+        Offset(x * self.right.0 + y * self.forward.0, x * self.right.1 + y * self.forward.1)
     }
 }
 
@@ -132,10 +120,7 @@ impl Board {
     pub fn cell_seen(&self, at: Offset, view: View) -> Option<Cell> {
         let Offset(x, y) = view.apply(at);
         let Offset(east, north) = view.apply(Offset(1, 1));
-        self.cell(Offset(
-            if east < 0 { self.width - 1 + x } else { x },
-            if north < 0 { self.height - 1 + y } else { y },
-        ))
+        self.cell(Offset(if east < 0 { self.width - 1 + x } else { x }, if north < 0 { self.height - 1 + y } else { y }))
     }
 
     /// The cells reached by repeating a leap, up to the first gap or edge.

@@ -6,8 +6,8 @@ mod components;
 mod ids;
 pub mod limits;
 mod problem;
-mod source;
 mod sort;
+mod source;
 mod words;
 
 pub use bits::{BitSet, Bits};

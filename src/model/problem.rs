@@ -21,19 +21,11 @@ pub struct Problem {
 impl Problem {
     /// An error with no place in a file.
     pub fn new(message: impl Into<String>) -> Problem {
-        Problem {
-            severity: Severity::Error,
-            message: message.into(),
-            marks: Vec::new(),
-            hint: None,
-        }
+        Problem { severity: Severity::Error, message: message.into(), marks: Vec::new(), hint: None }
     }
 
     pub fn at(span: impl Into<Option<Span>>, message: impl Into<String>) -> Problem {
-        Problem {
-            marks: span.into().map(|span| (span, None)).into_iter().collect(),
-            ..Problem::new(message)
-        }
+        Problem { marks: span.into().map(|span| (span, None)).into_iter().collect(), ..Problem::new(message) }
     }
 
     pub fn also(mut self, span: Span, label: impl Into<String>) -> Problem {

@@ -11,19 +11,12 @@ pub struct Span {
 
 impl Span {
     pub fn new(file: FileId, start: usize, end: usize) -> Span {
-        Span {
-            file,
-            start: start as u32,
-            end: end as u32,
-        }
+        Span { file, start: start as u32, end: end as u32 }
     }
 
     /// From the start of this span to the end of a later one.
     pub fn to(self, last: Span) -> Span {
-        Span {
-            end: last.end,
-            ..self
-        }
+        Span { end: last.end, ..self }
     }
 }
 
@@ -46,11 +39,7 @@ impl Source {
         let text = text.trim_start_matches('\u{feff}');
         let text = printable(&text.replace("\r\n", "\n").replace('\r', "\n"));
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-        Source {
-            name: printable(name),
-            line_starts: std::iter::once(0).chain(breaks).collect(),
-            text,
-        }
+        Source { name: printable(name), line_starts: std::iter::once(0).chain(breaks).collect(), text }
     }
 
     /// Line and column, both from 1.
@@ -88,8 +77,7 @@ impl Sources {
 
 /// The text with anything that could steer a terminal made visible.
 pub fn printable(text: &str) -> String {
-    let steers = |c: char| {
-        c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+    let steers =
+        |c: char| c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(steers, "\u{fffd}")
 }

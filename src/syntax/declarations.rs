@@ -20,10 +20,7 @@ impl Reader {
         let rule = pair.as_rule();
         let parts = &mut self.parts(pair);
         Ok(match rule {
-            Rule::game => Form::Game {
-                title: self.quoted(parts.need(Rule::quoted)?).text,
-                summary: self.sentence(parts),
-            },
+            Rule::game => Form::Game { title: self.quoted(parts.need(Rule::quoted)?).text, summary: self.sentence(parts) },
             Rule::note => Form::Note(self.sentence(parts)),
             Rule::using => Form::Use(match parts.take(Rule::quoted) {
                 Some(quoted) => self.quoted(quoted),
@@ -44,11 +41,9 @@ impl Reader {
                 values: self.values(parts.need(Rule::values)?)?,
                 extends: rule == Rule::extension,
             },
-            Rule::extension => Form::Extend {
-                action: self.name(parts)?,
-                parameters: self.parameters(parts)?,
-                written: self.written(parts)?,
-            },
+            Rule::extension => {
+                Form::Extend { action: self.name(parts)?, parameters: self.parameters(parts)?, written: self.written(parts)? }
+            }
             Rule::cards => Form::Cards {
                 name: self.name(parts)?,
                 copies: self.next_expression(parts)?,
@@ -83,11 +78,9 @@ impl Reader {
             Rule::waive => self.hook(HookKind::Waive(self.name(parts)?), parts)?,
             Rule::instead => self.hook(HookKind::Instead, parts)?,
             Rule::after => self.hook(HookKind::After, parts)?,
-            Rule::when => Form::When {
-                condition: self.next_expression(parts)?,
-                each: self.maybe_each(parts)?,
-                body: self.block(parts)?,
-            },
+            Rule::when => {
+                Form::When { condition: self.next_expression(parts)?, each: self.maybe_each(parts)?, body: self.block(parts)? }
+            }
             Rule::show => Form::Show {
                 text: self.next_expression(parts)?,
                 each: self.maybe_each(parts)?,
@@ -104,11 +97,7 @@ impl Reader {
         let count = &mut self.parts(count);
         let fewest = self.number(count.need(Rule::number)?)?;
         let mut next = || count.take(Rule::number).map_or(Ok(fewest), |it| self.number(it));
-        Ok(Players::Numbered {
-            fewest,
-            most: next()?,
-            usually: next()?,
-        })
+        Ok(Players::Numbered { fewest, most: next()?, usually: next()? })
     }
 
     fn seat(self, pair: Pair) -> Read<(Name, View)> {

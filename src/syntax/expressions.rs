@@ -64,11 +64,7 @@ impl Reader {
 
     pub fn each(self, pair: Pair) -> Read<Each> {
         let parts = &mut self.parts(pair);
-        Ok(Each {
-            name: self.name(parts)?,
-            source: self.next_expression(parts)?,
-            first: self.maybe_expression(parts)?,
-        })
+        Ok(Each { name: self.name(parts)?, source: self.next_expression(parts)?, first: self.maybe_expression(parts)? })
     }
 
     pub fn expression(self, pair: Pair) -> Read<Expression> {
@@ -163,16 +159,14 @@ impl Reader {
         let shape = match operator.as_rule() {
             Rule::member => Shape::Call(self.name(&mut self.parts(operator))?, vec![Argument { label: None, value: operand }]),
             Rule::index => Shape::Index(operand, self.next_expression(&mut self.parts(operator))?),
-            Rule::can => Shape::Can {
-                player: operand,
-                action: self.name(&mut self.parts(operator))?,
-                condition: None,
-            },
+            Rule::can => Shape::Can { player: operand, action: self.name(&mut self.parts(operator))?, condition: None },
             _ => {
                 let (name, mut arguments) = match *operand.shape {
                     Shape::Name(text) => (Name { text, span: operand.span }, Vec::new()),
                     Shape::Call(name, receiver) if name.span.end == operand.span.end => (name, receiver),
-                    _ => return Err(Problem::at(own, "only a name takes arguments").hint("an operator may be missing before this")),
+                    _ => {
+                        return Err(Problem::at(own, "only a name takes arguments").hint("an operator may be missing before this"));
+                    }
                 };
                 let (items, comprehension) = self.contents(operator, None)?;
                 arguments.extend(items);
@@ -252,7 +246,9 @@ impl Shape {
         match self {
             Shape::Number(_) | Shape::Name(_) => Vec::new(),
             Shape::Text(_, items) | Shape::Collection(_, items) => items.iter().collect(),
-            Shape::Comprehension { value, each, guard, .. } => [value, &each.source].into_iter().chain(&each.first).chain(guard).collect(),
+            Shape::Comprehension { value, each, guard, .. } => {
+                [value, &each.source].into_iter().chain(&each.first).chain(guard).collect()
+            }
             Shape::Call(_, arguments) => arguments.iter().map(|argument| &argument.value).collect(),
             Shape::Not(only) | Shape::Negative(only) => vec![only],
             Shape::Index(left, right) | Shape::Binary(_, left, right) => vec![left, right],

@@ -80,7 +80,8 @@ fn describe(expected: &[Rule]) -> String {
     }
     let after_value = expected.contains(&Rule::equal);
     let named = NEEDED.iter().filter(|(rules, _)| rules.iter().any(|rule| expected.contains(rule)));
-    let named: Vec<_> = named.map(|&(_, words)| words).filter(|&words| !(after_value && matches!(words, "a value" | "`=`"))).collect();
+    let named: Vec<_> =
+        named.map(|&(_, words)| words).filter(|&words| !(after_value && matches!(words, "a value" | "`=`"))).collect();
     match named.as_slice() {
         [] if expected.contains(&Rule::k_in) && !after_value => "`in`".into(),
         [] => "more".into(),
@@ -89,9 +90,8 @@ fn describe(expected: &[Rule]) -> String {
 }
 
 fn hint(line: &str, found: &str, rest: &str, expected: &[Rule]) -> Option<String> {
-    const OTHER_WORDS: [&str; 16] = [
-        "if", "else", "and", "or", "not", "in", "is", "for", "of", "let", "goes", "moves", "takes", "written", "seen", "lasts",
-    ];
+    const OTHER_WORDS: [&str; 16] =
+        ["if", "else", "and", "or", "not", "in", "is", "for", "of", "let", "goes", "moves", "takes", "written", "seen", "lasts"];
     let mut keywords = DECLARATION_WORDS.into_iter().chain(OTHER_WORDS);
     let lower = found.to_lowercase();
     let fixed = match found {

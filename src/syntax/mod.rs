@@ -24,9 +24,8 @@ const MOST_ERRORS: usize = 20;
 
 /// Reads what it can of a file, and adds the rest to `problems`.
 pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Declaration> {
-    let parsed = size::check(file, text).and_then(|()| {
-        Grammar::parse(Rule::file, text).map_err(|error| mistakes::reword(&error, file, text, 0))
-    });
+    let parsed = size::check(file, text)
+        .and_then(|()| Grammar::parse(Rule::file, text).map_err(|error| mistakes::reword(&error, file, text, 0)));
     let pairs = match parsed {
         Ok(pairs) => pairs.flat_map(|file| file.into_inner()),
         Err(problem) => {
@@ -71,7 +70,6 @@ pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem>
 
 /// The words that a declaration can start with.
 pub const DECLARATION_WORDS: [&str; 28] = [
-    "game", "note", "use", "needs", "repeal", "replace", "fixed", "players", "board", "piece", "enum", "extend",
-    "cards", "zone", "var", "option", "def", "to", "action", "aside", "rule", "forbid", "waive", "instead", "after",
-    "when", "show", "test",
+    "game", "note", "use", "needs", "repeal", "replace", "fixed", "players", "board", "piece", "enum", "extend", "cards", "zone",
+    "var", "option", "def", "to", "action", "aside", "rule", "forbid", "waive", "instead", "after", "when", "show", "test",
 ];

@@ -50,10 +50,7 @@ impl<'a> Parts<'a> {
 
 impl Reader {
     pub fn parts(self, pair: Pair<'_>) -> Parts<'_> {
-        Parts {
-            span: self.span(&pair),
-            pairs: pair.into_inner().collect(),
-        }
+        Parts { span: self.span(&pair), pairs: pair.into_inner().collect() }
     }
 
     pub fn span(self, pair: &Pair) -> Span {
@@ -69,10 +66,7 @@ impl Reader {
     }
 
     pub fn word(self, pair: Pair) -> Name {
-        Name {
-            text: pair.as_str().trim_end().into(),
-            span: self.span(&pair),
-        }
+        Name { text: pair.as_str().trim_end().into(), span: self.span(&pair) }
     }
 
     pub fn name(self, parts: &mut Parts) -> Read<Name> {
@@ -86,18 +80,15 @@ impl Reader {
     }
 
     pub fn number(self, pair: Pair) -> Read<i32> {
-        pair.as_str().parse().map_err(|_| {
-            Problem::at(self.span(&pair), "this number is too large").hint(format!("the largest is {}", i32::MAX))
-        })
+        pair.as_str()
+            .parse()
+            .map_err(|_| Problem::at(self.span(&pair), "this number is too large").hint(format!("the largest is {}", i32::MAX)))
     }
 
     pub fn quoted(self, pair: Pair) -> Name {
         let span = self.span(&pair);
         let inside = pair.into_inner().next();
-        Name {
-            text: unescape(inside.map_or("", |inside| inside.as_str())),
-            span,
-        }
+        Name { text: unescape(inside.map_or("", |inside| inside.as_str())), span }
     }
 
     /// Quoted lines that follow each other make one sentence.

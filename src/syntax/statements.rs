@@ -30,11 +30,9 @@ impl Reader {
                 let otherwise = blocks.drain(conditions.len().min(blocks.len())..).flatten().collect();
                 Does::If(conditions.into_iter().zip(blocks).collect(), otherwise)
             }
-            Rule::for_loop => Does::For(
-                self.each(parts.need(Rule::each)?)?,
-                self.wrapped(parts, Rule::guard)?,
-                self.block(parts)?,
-            ),
+            Rule::for_loop => {
+                Does::For(self.each(parts.need(Rule::each)?)?, self.wrapped(parts, Rule::guard)?, self.block(parts)?)
+            }
             Rule::while_loop => Does::While(self.next_expression(parts)?, self.block(parts)?),
             Rule::repeat => Does::Repeat(self.next_expression(parts)?, self.block(parts)?),
             _ => self.simple(parts)?,

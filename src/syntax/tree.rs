@@ -19,7 +19,10 @@ pub struct Declaration {
 
 #[derive(Clone, Debug)]
 pub enum Form {
-    Game { title: String, summary: String },
+    Game {
+        title: String,
+        summary: String,
+    },
     Note(String),
     Use(Name),
     Needs(Vec<Name>),
@@ -29,10 +32,22 @@ pub enum Form {
     Piece(Piece),
     /// More movement for a kind that is declared elsewhere.
     Movement(Name, Movement),
-    Enum { name: Name, values: Vec<EnumValue>, extends: bool },
+    Enum {
+        name: Name,
+        values: Vec<EnumValue>,
+        extends: bool,
+    },
     /// More parameters for an action that is declared elsewhere.
-    Extend { action: Name, parameters: Vec<Parameter>, written: Option<Name> },
-    Cards { name: Name, copies: Expression, faces: Vec<Expression> },
+    Extend {
+        action: Name,
+        parameters: Vec<Parameter>,
+        written: Option<Name>,
+    },
+    Cards {
+        name: Name,
+        copies: Expression,
+        faces: Vec<Expression>,
+    },
     Zone(Name, Storage),
     Var(Storage),
     Option(GameOption),
@@ -40,8 +55,16 @@ pub enum Form {
     Procedure(Procedure),
     Rule(RuleBody),
     Hook(Hook),
-    When { condition: Expression, each: Option<Each>, body: Vec<Statement> },
-    Show { text: Expression, each: Option<Each>, guard: Option<Expression> },
+    When {
+        condition: Expression,
+        each: Option<Each>,
+        body: Vec<Statement>,
+    },
+    Show {
+        text: Expression,
+        each: Option<Each>,
+        guard: Option<Expression>,
+    },
     Test(Test),
 }
 
@@ -256,7 +279,12 @@ pub enum Shape {
     Text(Vec<String>, Vec<Expression>),
     Collection(Container, Vec<Expression>),
     /// `value for each if guard`, in braces, in square brackets, or as an argument.
-    Comprehension { into: Option<Container>, value: Expression, each: Each, guard: Option<Expression> },
+    Comprehension {
+        into: Option<Container>,
+        value: Expression,
+        each: Each,
+        guard: Option<Expression>,
+    },
     /// `a.f(b)` is `f(a, b)`.
     Call(Name, Vec<Argument>),
     Index(Expression, Expression),
@@ -264,9 +292,18 @@ pub enum Shape {
     Negative(Expression),
     Binary(Operator, Expression, Expression),
     If(Vec<(Expression, Expression)>, Expression),
-    Can { player: Expression, action: Name, condition: Option<Expression> },
+    Can {
+        player: Expression,
+        action: Name,
+        condition: Option<Expression>,
+    },
     /// With no options, the question is yes or no.
-    Choose { player: Expression, secretly: bool, prompt: Option<Expression>, options: Option<Expression> },
+    Choose {
+        player: Expression,
+        secretly: bool,
+        prompt: Option<Expression>,
+        options: Option<Expression>,
+    },
 }
 
 #[derive(Clone, Debug)]

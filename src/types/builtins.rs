@@ -137,12 +137,24 @@ pub static SIGNATURES: &[Signature] = &[
 
 /// Functions whose types depend on their arguments.
 pub const SPECIAL: [&str; 14] = [
-    "any", "all", "count", "sum", "max", "min", "first", "next", "number", "every", "random", "seen_from", "afterwards", "repeats",
+    "any",
+    "all",
+    "count",
+    "sum",
+    "max",
+    "min",
+    "first",
+    "next",
+    "number",
+    "every",
+    "random",
+    "seen_from",
+    "afterwards",
+    "repeats",
 ];
 
-pub const CONSTANTS: [&str; 13] = [
-    "me", "here", "this_rule", "this_action", "previous", "none", "yes", "no", "true", "false", "players", "cells", "cards",
-];
+pub const CONSTANTS: [&str; 13] =
+    ["me", "here", "this_rule", "this_action", "previous", "none", "yes", "no", "true", "false", "players", "cells", "cards"];
 
 pub const EFFECTS: [&str; 5] = ["put", "remove", "make", "shuffle", "announce"];
 

@@ -52,7 +52,8 @@ impl Checker<'_> {
             self.enum_named(text).filter(on_cards).map(Callable::Face)
         };
         let fits = |meaning| self.arity(meaning).is_some_and(|(fewest, most)| (fewest..=most).contains(&count));
-        if builtin.is_some() && !self.visible(text).iter().any(|(nearness, it)| *nearness < Nearness::Builtin && fits(it.meaning)) {
+        if builtin.is_some() && !self.visible(text).iter().any(|(nearness, it)| *nearness < Nearness::Builtin && fits(it.meaning))
+        {
             return Ok(builtin);
         }
         Ok(self.lookup(name, fits)?.map(|(nearness, symbol)| Callable::Declared(nearness, symbol)))
@@ -70,7 +71,8 @@ impl Checker<'_> {
             return Problem::at(name.span, format!("`{text}` takes {}, not {count}", counted(needed, "argument"))).hint(hint);
         }
         if builtins::EFFECTS.contains(&text.as_str()) || matches!(self.lookup_class(name, Class::Procedure), Ok(Some(_))) {
-            return Problem::at(name.span, format!("`{text}` does something, and has no value")).hint("put it on a line of its own, inside `{ ... }`");
+            return Problem::at(name.span, format!("`{text}` does something, and has no value"))
+                .hint("put it on a line of its own, inside `{ ... }`");
         }
         self.unknown(name, "name", |class| class != Class::Procedure)
     }
@@ -153,7 +155,13 @@ impl Checker<'_> {
     }
 
     /// Builds a call. Given several things where its first parameter wants one, it gathers the results.
-    fn apply(&mut self, name: &Name, slots: &[Slot], arguments: &[Argument], build: impl FnOnce(&mut Self, Vec<Term>) -> Check<Term>) -> Check<Term> {
+    fn apply(
+        &mut self,
+        name: &Name,
+        slots: &[Slot],
+        arguments: &[Argument],
+        build: impl FnOnce(&mut Self, Vec<Term>) -> Check<Term>,
+    ) -> Check<Term> {
         let given = match_up(name, slots, arguments)?;
         let first_type = slots.first().and_then(|slot| self.local_types[slot.local.index()]);
         let (Some(&Some(first)), Some(wanted)) = (given.first(), first_type) else {
@@ -168,7 +176,13 @@ impl Checker<'_> {
         })
     }
 
-    fn mapped(&mut self, value: Term, wanted: Type, span: Span, build: impl FnOnce(&mut Self, Term) -> Check<Term>) -> Check<Term> {
+    fn mapped(
+        &mut self,
+        value: Term,
+        wanted: Type,
+        span: Span,
+        build: impl FnOnce(&mut Self, Term) -> Check<Term>,
+    ) -> Check<Term> {
         let found = value.ty;
         if found == wanted || wanted != Type::One(self.element(found)) {
             let value = self.convert(value, wanted, span)?;
@@ -179,7 +193,10 @@ impl Checker<'_> {
         let one = self.local(local)?;
         let result = build(self, one)?;
         if result.ty == Type::TRUTH {
-            return Err(self.mismatch(found, wanted, span).hint("ask about each with `any(... for ... in ...)` or `all(...)`").into());
+            return Err(self
+                .mismatch(found, wanted, span)
+                .hint("ask about each with `any(... for ... in ...)` or `all(...)`")
+                .into());
         }
         self.gathered(Each { local, source, first: None }, None, result, false, span)
     }
@@ -190,18 +207,21 @@ impl Checker<'_> {
     }
 
     fn supply(&mut self, name: &Name, slots: &[Slot], given: &[Option<&Expression>]) -> Check<Vec<Term>> {
-        let argument = |(slot, given): (&Slot, &Option<&Expression>)| match (given, self.local_types[slot.local.index()], &slot.source) {
-            (Some(value), Some(ty), _) => self.check(value, ty),
-            (Some(value), None, _) => {
-                let value = self.infer(value, None)?;
-                self.local_types[slot.local.index()] = Some(value.ty);
-                Ok(value)
-            }
-            (None, _, Supplied::ByCaller(Some(default))) => self.called(*default, Vec::new(), name.span),
-            (None, _, Supplied::Derived(default)) => Ok(default.clone()),
-            (None, Some(ty), Supplied::Picked { guard: Some(_), .. }) => Ok(Term::blank(ty)),
-            (None, ..) => Err(Problem::at(name.span, format!("`{}` needs its `{}`", name.text, slot.name)).hint(usage(name, slots)).into()),
-        };
+        let argument =
+            |(slot, given): (&Slot, &Option<&Expression>)| match (given, self.local_types[slot.local.index()], &slot.source) {
+                (Some(value), Some(ty), _) => self.check(value, ty),
+                (Some(value), None, _) => {
+                    let value = self.infer(value, None)?;
+                    self.local_types[slot.local.index()] = Some(value.ty);
+                    Ok(value)
+                }
+                (None, _, Supplied::ByCaller(Some(default))) => self.called(*default, Vec::new(), name.span),
+                (None, _, Supplied::Derived(default)) => Ok(default.clone()),
+                (None, Some(ty), Supplied::Picked { guard: Some(_), .. }) => Ok(Term::blank(ty)),
+                (None, ..) => Err(Problem::at(name.span, format!("`{}` needs its `{}`", name.text, slot.name))
+                    .hint(usage(name, slots))
+                    .into()),
+            };
         slots.iter().zip(given).map(argument).collect()
     }
 }
@@ -225,7 +245,9 @@ fn match_up<'e>(name: &Name, slots: &[Slot], arguments: &'e [Argument]) -> Check
         })?;
         given[at] = Some(value);
     }
-    if let Some((slot, _)) = slots.iter().zip(&given).find(|(slot, given)| given.is_none() && matches!(slot.source, Supplied::ByCaller(None))) {
+    if let Some((slot, _)) =
+        slots.iter().zip(&given).find(|(slot, given)| given.is_none() && matches!(slot.source, Supplied::ByCaller(None)))
+    {
         return Err(Problem::at(name.span, format!("`{}` needs its `{}`", name.text, slot.name)).hint(usage(name, slots)).into());
     }
     Ok(given)

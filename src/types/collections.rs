@@ -25,7 +25,10 @@ impl Checker<'_> {
     pub fn collection(&mut self, expression: &Expression, guide: Option<Type>) -> Check<Term> {
         let term = self.infer(expression, guide)?;
         if matches!(term.ty, Type::NUMBER | Type::TRUTH) {
-            let problem = Problem::at(expression.span, format!("this is {}, but a set or a list is needed here", self.components.a(term.ty)));
+            let problem = Problem::at(
+                expression.span,
+                format!("this is {}, but a set or a list is needed here", self.components.a(term.ty)),
+            );
             return Err(problem.hint("write a set as in `{a, b}`, or a range as in `1..6`").into());
         }
         self.as_collection(term, expression.span)
@@ -37,7 +40,9 @@ impl Checker<'_> {
         let source = self.collection(&each.source, guide)?;
         let one = Type::One(source.ty.sort());
         let first = match &each.first {
-            Some(first) if !source.ty.is_set() => return Err(Problem::at(first.span, "a list is always gone through from its start").into()),
+            Some(first) if !source.ty.is_set() => {
+                return Err(Problem::at(first.span, "a list is always gone through from its start").into());
+            }
             Some(first) => Some(self.check(first, one)?),
             None => None,
         };
@@ -45,7 +50,11 @@ impl Checker<'_> {
     }
 
     /// The loop, the guard and the value of a comprehension.
-    pub fn comprehension_parts(&mut self, expression: &Expression, guide: Option<Type>) -> Check<Option<(Each, Option<Term>, Term)>> {
+    pub fn comprehension_parts(
+        &mut self,
+        expression: &Expression,
+        guide: Option<Type>,
+    ) -> Check<Option<(Each, Option<Term>, Term)>> {
         let Shape::Comprehension { value, each, guard, .. } = &*expression.shape else { return Ok(None) };
         self.nested(|it| Ok(Some((it.each(each)?, it.guard(guard)?, it.infer(value, guide)?))))
     }
@@ -67,7 +76,12 @@ impl Checker<'_> {
     }
 
     /// A fold that the checker writes itself. `body` gives the guard and the value for one member.
-    pub fn fold_over(&mut self, fold: Fold, source: Term, body: impl FnOnce(&mut Self, Term) -> Check<(Option<Term>, Term)>) -> Check<Term> {
+    pub fn fold_over(
+        &mut self,
+        fold: Fold,
+        source: Term,
+        body: impl FnOnce(&mut Self, Term) -> Check<(Option<Term>, Term)>,
+    ) -> Check<Term> {
         let local = self.new_local(Some(Type::One(source.ty.sort())));
         let member = self.local(local)?;
         let (guard, value) = body(self, member)?;
@@ -89,10 +103,18 @@ impl Checker<'_> {
         })
     }
 
-    pub fn literal_collection(&mut self, container: Container, items: &[Expression], span: Span, guide: Option<Type>) -> Check<Term> {
+    pub fn literal_collection(
+        &mut self,
+        container: Container,
+        items: &[Expression],
+        span: Span,
+        guide: Option<Type>,
+    ) -> Check<Term> {
         let shaped = |sort| if container == Container::Set { Type::several(sort) } else { Type::List(sort) };
         if items.is_empty() {
-            let guide = guide.ok_or_else(|| Problem::at(span, "nothing says what this would hold").hint("give a type, as in `var seen: set of card`"))?;
+            let guide = guide.ok_or_else(|| {
+                Problem::at(span, "nothing says what this would hold").hint("give a type, as in `var seen: set of card`")
+            })?;
             return Ok(Term::blank(if matches!(guide, Type::List(_)) { guide } else { shaped(self.element(guide)) }));
         }
         let terms = self.alike(&items.iter().collect::<Vec<_>>(), guide.map(|ty| Type::One(ty.sort())))?;

@@ -33,7 +33,9 @@ impl Checker<'_> {
                     let less = |a: &Term, b: &Term| Term::builtin(Builtin::Less, [a.clone(), b.clone()], Type::TRUTH);
                     let (low, high) = (ends[0].clone(), ends[1].clone());
                     let only = self.convert(one, Type::List(sort), span)?;
-                    self.fold_over(Fold::Any, only, |_, n| Ok((None, Term::builtin(Builtin::Or, [less(&n, &low), less(&high, &n)], Type::TRUTH).negated())))
+                    self.fold_over(Fold::Any, only, |_, n| {
+                        Ok((None, Term::builtin(Builtin::Or, [less(&n, &low), less(&high, &n)], Type::TRUTH).negated()))
+                    })
                 }
                 _ => self.fold_over(Fold::Any, among, |it, member| Ok((None, it.equal(one, member, span)?))),
             },
@@ -62,7 +64,9 @@ impl Checker<'_> {
                 let those = self.those_that_are(one, among, left.span)?;
                 Ok(if guide == Some(Type::TRUTH) { Term::builtin(Builtin::Any, [those], Type::TRUTH) } else { those })
             }
-            Type::PIECE if held == Sort::Cell => self.member_of(Term::builtin(Builtin::CellOf, [one], Type::CELL), among, right.span),
+            Type::PIECE if held == Sort::Cell => {
+                self.member_of(Term::builtin(Builtin::CellOf, [one], Type::CELL), among, right.span)
+            }
             Type::One(sort) if self.describes(held, sort) => self.fits(one, among, right.span),
             Type::One(_) => self.member_of(one, among, right.span),
             ty => Err(self.mismatch(ty, Type::One(held), left.span).hint("`a & b` is what two sets share").into()),

@@ -61,7 +61,11 @@ impl<'a> Checker<'a> {
                 self.refuse_if_fixed(&symbol, action, "extend")?;
                 let draft = &mut self.procedures[id.index()];
                 if draft.action.is_none() {
-                    return Err(Problem::at(action.span, format!("`{}` is not an action, so no player picks its parameters", action.text)).into());
+                    return Err(Problem::at(
+                        action.span,
+                        format!("`{}` is not an action, so no player picks its parameters", action.text),
+                    )
+                    .into());
                 }
                 draft.extensions.push(member);
                 Ok(())
@@ -126,7 +130,8 @@ impl<'a> Checker<'a> {
         for old in namesakes {
             let replace = "write `replace` before it to take the older one's place, or choose another name";
             if old.scope.std == scope.std || matches!(meaning, Meaning::EnumValue(..)) {
-                let replaceable = old.scope.file != scope.file && !matches!(old.meaning, Meaning::Player(_) | Meaning::Enum(_) | Meaning::EnumValue(..));
+                let replaceable = old.scope.file != scope.file
+                    && !matches!(old.meaning, Meaning::Player(_) | Meaning::Enum(_) | Meaning::EnumValue(..));
                 return Err(Problem::at(name.span, format!("`{}` is declared twice", name.text))
                     .also(old.span, "first declared here")
                     .hint(if replaceable { replace } else { "choose another name" })
@@ -165,7 +170,9 @@ impl<'a> Checker<'a> {
             (Form::Var(syntax) | Form::Zone(_, syntax), Meaning::Store(id)) if old.scope.file != CORE.file => {
                 self.stores[id.index()] = Draft { syntax, member, checked: Lazy::Waiting };
             }
-            (Form::Option(syntax), Meaning::Option(id)) => self.options[id.index()] = Draft { syntax, member, checked: Lazy::Waiting },
+            (Form::Option(syntax), Meaning::Option(id)) => {
+                self.options[id.index()] = Draft { syntax, member, checked: Lazy::Waiting }
+            }
             (Form::Cards { .. }, Meaning::Pack(id)) => self.pack_members[id] = member,
             (Form::Piece(piece), Meaning::Kind(id)) => self.kinds[id.index()] = (piece, member),
             (Form::Procedure(new), Meaning::Procedure(id)) if self.procedures[id.index()].versions[0].0.role == new.role => {

@@ -47,7 +47,8 @@ impl<'a> Checker<'a> {
                     .into());
             }
             Lazy::Waiting if depth >= limits::CALL_DEPTH => {
-                let message = format!("`{}` is over the limit of {} definitions that depend on each other", name.text, limits::CALL_DEPTH);
+                let message =
+                    format!("`{}` is over the limit of {} definitions that depend on each other", name.text, limits::CALL_DEPTH);
                 return Err(Problem::at(name.span, message).into());
             }
             waiting => *waiting = Lazy::Started,
@@ -102,8 +103,9 @@ impl<'a> Checker<'a> {
         let mut slots = self.def_slots(id)?;
         let older = self.defs[id.index()].older;
         self.rename(&mut slots, &def.name, &def.parameters)?;
-        let parameters = self.parameters_of(&slots)?;
         self.frame = self.frame.clone().with(&slots);
+        self.guess_types(&slots, &def.body);
+        let parameters = self.parameters_of(&slots)?;
         self.frame.has_previous = older.is_some();
         let body = match older {
             Some(older) => {
@@ -113,7 +115,9 @@ impl<'a> Checker<'a> {
             }
             None => {
                 if let Some(guard) = &def.guard {
-                    return Err(Problem::at(guard.span, "a new `def` needs a value in every case").hint("write `if ... { ... } else { ... }`").into());
+                    return Err(Problem::at(guard.span, "a new `def` needs a value in every case")
+                        .hint("write `if ... { ... } else { ... }`")
+                        .into());
                 }
                 let written = self.annotated(&def.annotation)?;
                 self.typed(&def.body, written, &def.name.text)?
@@ -127,6 +131,19 @@ impl<'a> Checker<'a> {
             site: self.site(member.declaration.span),
             replaces: older.map(|older| (older, guard)),
         })
+    }
+
+    /// Where no call has said what a parameter is, it is the first thing with which the body makes sense.
+    fn guess_types(&mut self, slots: &[Slot], body: &syntax::Expression) {
+        let unknown: Vec<_> =
+            slots.iter().map(|slot| slot.local.index()).filter(|&local| self.local_types[local].is_none()).collect();
+        let guesses = [Sort::Number, Sort::Piece, Sort::Card, Sort::Player, Sort::Cell].map(|sort| Some(Type::One(sort)));
+        for guess in guesses.into_iter().chain([None]).filter(|_| !unknown.is_empty()) {
+            unknown.iter().for_each(|&local| self.local_types[local] = guess);
+            if guess.is_some() && self.infer(body, None).is_ok() {
+                return;
+            }
+        }
     }
 
     /// Gives an older version's parameters the names that a replacement uses.
@@ -153,9 +170,13 @@ impl<'a> Checker<'a> {
             let default = it.starting_value(&syntax.name, &syntax.annotation, &syntax.default)?;
             let allowed = syntax.allowed.as_ref().map(|allowed| it.collection(allowed, Some(Type::several(default.ty.sort()))));
             let allowed = allowed.transpose()?;
-            let settable = matches!(default.ty, Type::One(sort) if !matches!(sort, Sort::Piece | Sort::Card | Sort::Zone(_) | Sort::Text));
+            let settable =
+                matches!(default.ty, Type::One(sort) if !matches!(sort, Sort::Piece | Sort::Card | Sort::Zone(_) | Sort::Text));
             if !settable || allowed.as_ref().is_some_and(|allowed| allowed.ty.sort() != default.ty.sort()) {
-                let problem = Problem::at(syntax.name.span, "an option is one number, truth, player, cell, kind or value of an enumeration");
+                let problem = Problem::at(
+                    syntax.name.span,
+                    "an option is one number, truth, player, cell, kind or value of an enumeration",
+                );
                 return Err(problem.hint("write it as in `option deals = 6 from 1..99`").into());
             }
             let site = it.site(member.declaration.span);
@@ -165,7 +186,12 @@ impl<'a> Checker<'a> {
         self.options[id.index()].checked.done().map(|option| option.default.ty).ok_or(Fail::Echo)
     }
 
-    fn starting_value(&mut self, name: &Name, annotation: &Option<syntax::Annotation>, start: &Option<syntax::Expression>) -> Check<Term> {
+    fn starting_value(
+        &mut self,
+        name: &Name,
+        annotation: &Option<syntax::Annotation>,
+        start: &Option<syntax::Expression>,
+    ) -> Check<Term> {
         let written = self.annotated(annotation)?;
         match (start, written) {
             (Some(start), _) => self.typed(start, written, &name.text),
@@ -209,10 +235,15 @@ impl<'a> Checker<'a> {
                 _ if keys.len() == if holds.is_some() { 1 } else { 2 } => {
                     return Err(Problem::at(site.span, "a zone belongs to one thing at most, and a variable to two").into());
                 }
-                Type::One(sort) if sort.is_finite() && !matches!(sort, Sort::Zone(_) if holds.is_some()) => keys.push((local, sort)),
+                Type::One(sort) if sort.is_finite() && !matches!(sort, Sort::Zone(_) if holds.is_some()) => {
+                    keys.push((local, sort))
+                }
                 _ => {
-                    let problem = Problem::at(site.span, format!("there cannot be one for each {}", self.components.type_name(ty)));
-                    return Err(problem.hint("it can belong to a player, a piece, a card, a cell or a value of an enumeration").into());
+                    let problem =
+                        Problem::at(site.span, format!("there cannot be one for each {}", self.components.type_name(ty)));
+                    return Err(problem
+                        .hint("it can belong to a player, a piece, a card, a cell or a value of an enumeration")
+                        .into());
                 }
             }
         }

@@ -84,13 +84,25 @@ impl Checker<'_> {
         let frame = Frame::new(member.scope, within).with(&self.procedure_slots(on)?);
         self.in_frame(Frame { has_previous: matches!(kind, Attachment::Instead), ..frame }, |it| {
             let body = it.block(&hook.body);
-            Ok(CheckedHook { on, kind, hook: Hook { site: it.site(member.declaration.span), guard: it.guard(&hook.guard)?, body } })
+            Ok(CheckedHook {
+                on,
+                kind,
+                hook: Hook { site: it.site(member.declaration.span), guard: it.guard(&hook.guard)?, body },
+            })
         })
     }
 
     /// With no action named, it covers each one that the rule forbids and that its condition makes sense for.
-    fn waiver(&mut self, name: &Name, targets: Vec<ProcedureId>, hook: &syntax::Hook, member: &Member) -> Check<Vec<CheckedHook>> {
-        let Some(Meaning::Rule(rule)) = self.visible(&name.text).iter().map(|(_, it)| it.meaning).find(|it| it.class() == Class::Rule) else {
+    fn waiver(
+        &mut self,
+        name: &Name,
+        targets: Vec<ProcedureId>,
+        hook: &syntax::Hook,
+        member: &Member,
+    ) -> Check<Vec<CheckedHook>> {
+        let Some(Meaning::Rule(rule)) =
+            self.visible(&name.text).iter().map(|(_, it)| it.meaning).find(|it| it.class() == Class::Rule)
+        else {
             if self.set.repealed.iter().any(|(repealed, _)| *repealed == name.text) {
                 return Ok(Vec::new());
             }
@@ -102,7 +114,8 @@ impl Checker<'_> {
             if ban.declaration.fixed && member.scope.added {
                 return Err(Problem::at(name.span, format!("`{}` is fixed: an added rule may not waive it", name.text)).into());
             }
-            let named = |it: &mut Self| Vec::from_iter(targets.iter().flat_map(|name| it.actions_named(name).unwrap_or_default()));
+            let named =
+                |it: &mut Self| Vec::from_iter(targets.iter().flat_map(|name| it.actions_named(name).unwrap_or_default()));
             banned.extend(self.in_frame(Frame::new(ban.scope, Within::Value), named));
         }
         banned.sort_unstable();
@@ -166,7 +179,10 @@ impl Checker<'_> {
             Form::When { condition, each, body } => {
                 let each = each.as_ref().map(|each| self.each(each)).transpose()?;
                 if let Some(each) = each.as_ref().filter(|each| !each.source.ty.is_set()) {
-                    let problem = Problem::at(site.span, format!("`when` cannot watch each {}", self.components.type_name(Type::One(each.source.ty.sort()))));
+                    let problem = Problem::at(
+                        site.span,
+                        format!("`when` cannot watch each {}", self.components.type_name(Type::One(each.source.ty.sort()))),
+                    );
                     return Err(problem.hint("give it a set, such as `players`").into());
                 }
                 let body = self.in_frame(Frame { within: Within::Effects, ..self.frame.clone() }, |it| it.block(body));

@@ -85,7 +85,10 @@ impl Checker<'_> {
         let suited = constants.iter().position(|term| self.suits(term.ty.sort(), guide));
         // A rule or an action often shares its name with a variable, which is meant unless it cannot be.
         let callable = self.callable(name, 0)?;
-        let yields = |at: usize| callable.is_none_or(|it| it.nearness() > Nearness::Builtin) || matches!(constants[at].ty.sort(), Sort::Rule | Sort::Action);
+        let yields = |at: usize| {
+            callable.is_none_or(|it| it.nearness() > Nearness::Builtin)
+                || matches!(constants[at].ty.sort(), Sort::Rule | Sort::Action)
+        };
         if let Some(at) = suited.filter(|&at| yields(at)) {
             return Ok(self.mentioned(constants.swap_remove(at)));
         }
@@ -132,7 +135,9 @@ impl Checker<'_> {
                     Within::Ban(id) | Within::Procedure(id) => self.procedures[id.index()].action,
                     _ => None,
                 };
-                let action = action.ok_or_else(|| Problem::at(name.span, "there is no action here").hint("use it in a hook such as `after act`"))?;
+                let action = action.ok_or_else(|| {
+                    Problem::at(name.span, "there is no action here").hint("use it in a hook such as `after act`")
+                })?;
                 Term::word(action.word(), Sort::Action)
             }
             "players" => every(Sort::Player),
@@ -145,7 +150,11 @@ impl Checker<'_> {
                     return Err(Problem::at(name.span, message).hint("use 0 or `no`").into());
                 }
                 Some(ty) => Term::blank(ty),
-                None => return Err(Problem::at(name.span, "nothing says what this is none of").hint("give a type, as in `var last: card?`").into()),
+                None => {
+                    return Err(Problem::at(name.span, "nothing says what this is none of")
+                        .hint("give a type, as in `var last: card?`")
+                        .into());
+                }
             },
             _ => return Ok(None),
         }))

@@ -137,7 +137,8 @@ impl Checker<'_> {
     /// The error for a name that means nothing of the wanted classes.
     pub fn unknown(&self, name: &Name, what: &str, wanted: impl Fn(Class) -> bool) -> Problem {
         let text = name.text.as_str();
-        if let Some((rule, _)) = self.set.repealed.iter().find(|(rule, names)| rule == text || names.iter().any(|it| it == text)) {
+        if let Some((rule, _)) = self.set.repealed.iter().find(|(rule, names)| rule == text || names.iter().any(|it| it == text))
+        {
             return Problem::at(name.span, format!("`{text}` needs the rule `{rule}`, which is not in force"))
                 .hint(format!("keep `{rule}`, or repeal what uses it too"));
         }

@@ -81,7 +81,9 @@ impl Checker<'_> {
                 let shared = it.member_of(member, b, b_span)?;
                 Ok(if operator == Operator::Minus { shared.negated() } else { shared })
             }),
-            (_, Type::One(Sort::Enum(_) | Sort::Player)) if matches!(*b.is, Is::Word(_)) && self.set.sources.text(b_span).parse::<i32>().is_ok() => {
+            (_, Type::One(Sort::Enum(_) | Sort::Player))
+                if matches!(*b.is, Is::Word(_)) && self.set.sources.text(b_span).parse::<i32>().is_ok() =>
+            {
                 Err(Problem::at(b_span, format!("{} cannot be counted on from", self.components.a(a.ty)))
                     .hint("`next(x, among, steps)` goes round a set, as in `next(turn, players, 2)`")
                     .into())

@@ -9,7 +9,8 @@ use crate::syntax::{self, Form, Name, Shape};
 impl Checker<'_> {
     /// A parameter with no written type has that of its first argument, so callers go first.
     pub fn check_procedures(&mut self, probes: &[Probe]) {
-        let mut hooks: Vec<_> = self.set.members.iter().enumerate().filter(|(_, it)| matches!(it.declaration.form, Form::Hook(_))).collect();
+        let mut hooks: Vec<_> =
+            self.set.members.iter().enumerate().filter(|(_, it)| matches!(it.declaration.form, Form::Hook(_))).collect();
         let mut procedures: Vec<_> = (0..self.procedures.len()).map(ProcedureId::new).collect();
         let mut checked_hooks = Vec::new();
         self.check_other_members();
@@ -50,7 +51,9 @@ impl Checker<'_> {
     fn check_ready_defs(&mut self, patient: bool) -> bool {
         let mut progress = false;
         for id in (0..self.defs.len()).map(DefId::new) {
-            if matches!(self.defs[id.index()].checked, Lazy::Waiting) && (!patient || self.def_slots(id).map_or(true, |slots| self.knows_types(&slots))) {
+            if matches!(self.defs[id.index()].checked, Lazy::Waiting)
+                && (!patient || self.def_slots(id).map_or(true, |slots| self.knows_types(&slots)))
+            {
                 let checked = self.def(id);
                 self.report(checked);
                 progress = true;
@@ -85,13 +88,20 @@ impl Checker<'_> {
                 }
             }
             match slots.iter().find(|slot| matches!(slot.source, Supplied::Typed)) {
-                Some(slot) if procedure.role == Role::Action => Err(Problem::at(slot.site.span, "an action's moves must be listed, so it cannot take any text")
-                    .hint("make it an `aside`, or give the texts to pick from with `in`")
-                    .into()),
+                Some(slot) if procedure.role == Role::Action => {
+                    Err(Problem::at(slot.site.span, "an action's moves must be listed, so it cannot take any text")
+                        .hint("make it an `aside`, or give the texts to pick from with `in`")
+                        .into())
+                }
                 _ => Ok(slots),
             }
         };
-        self.force(&procedure.name, Frame::new(member.scope, Within::Value), |it| &mut it.procedures[id.index()].parameters, work)?;
+        self.force(
+            &procedure.name,
+            Frame::new(member.scope, Within::Value),
+            |it| &mut it.procedures[id.index()].parameters,
+            work,
+        )?;
         self.procedures[id.index()].parameters.done().cloned().ok_or(Fail::Echo)
     }
 
@@ -152,7 +162,9 @@ impl Checker<'_> {
             }
             Probe::Value(value) | Probe::Builtin(value) => {
                 let scope = if matches!(probe, Probe::Builtin(_)) { CORE } else { scope(value.span) };
-                self.in_frame(Frame::new(scope, Within::Value), |it| Ok(CheckedProbe::Value(it.site(value.span), it.infer(value, None)?, None)))
+                self.in_frame(Frame::new(scope, Within::Value), |it| {
+                    Ok(CheckedProbe::Value(it.site(value.span), it.infer(value, None)?, None))
+                })
             }
             Probe::Condition(condition) => self.in_frame(Frame::new(scope(condition.span), Within::Value), |it| {
                 let holds = it.check(condition, Type::TRUTH)?;

@@ -81,9 +81,14 @@ impl Checker<'_> {
             if let Some(&cause) = causes.get(action) {
                 let name = &self.procedures[action.index()].versions[0].0.name.text;
                 self.problems.push(
-                    Problem::at(cause, format!("a `{name}` cannot lead to a question or to chance, because a rule looks past it"))
-                        .also(*span, "this must know how the move ends")
-                        .hint(format!("do this in `after end_turn` or a `when`, or make the choice part of the move with `extend {name}(...)`")),
+                    Problem::at(
+                        cause,
+                        format!("a `{name}` cannot lead to a question or to chance, because a rule looks past it"),
+                    )
+                    .also(*span, "this must know how the move ends")
+                    .hint(format!(
+                        "do this in `after end_turn` or a `when`, or make the choice part of the move with `extend {name}(...)`"
+                    )),
                 );
             }
         }

@@ -46,7 +46,9 @@ impl<'a> Checker<'a> {
             return Err(Problem::at(span, format!("this is over the limit of {} seats", limits::SEATS)).into());
         }
         if fewest == 0 || !(fewest..=most).contains(&usually) {
-            return Err(Problem::at(span, "these numbers of players do not fit together").hint("write them as in `players 3 to 8, usually 4`").into());
+            return Err(Problem::at(span, "these numbers of players do not fit together")
+                .hint("write them as in `players 3 to 8, usually 4`")
+                .into());
         }
         let count = wanted.unwrap_or(usually);
         if !(fewest..=most).contains(&count) {
@@ -76,7 +78,9 @@ impl<'a> Checker<'a> {
 
     fn letter_kinds(&mut self) -> Check<()> {
         if let Some((extra, _)) = self.kinds.get(limits::MEMBERS) {
-            return Err(Problem::at(extra.name.span, format!("this is over the limit of {} kinds of piece", limits::MEMBERS)).into());
+            return Err(
+                Problem::at(extra.name.span, format!("this is over the limit of {} kinds of piece", limits::MEMBERS)).into()
+            );
         }
         for &(piece, member) in &self.kinds {
             let letters: Vec<char> = piece.letter.text.to_uppercase().chars().collect();
@@ -104,15 +108,21 @@ impl<'a> Checker<'a> {
         let Some((span, Form::Board(rows))) = member.map(|member| (member.declaration.span, &member.declaration.form)) else {
             return Ok(());
         };
-        let width = rows.first().ok_or_else(|| Problem::at(span, "this board has no cells").hint("draw each row on a line, with `.` for a cell"))?.len();
+        let width = rows
+            .first()
+            .ok_or_else(|| Problem::at(span, "this board has no cells").hint("draw each row on a line, with `.` for a cell"))?
+            .len();
         if let Some(row) = rows.iter().find(|row| row.len() != width) {
             let message = format!("this row has {}, but the first has {width}", counted(row.len(), "square"));
-            return Err(Problem::at(row[0].1.to(row[row.len() - 1].1), message).hint("mark a gap in the outline with `-`").into());
+            return Err(Problem::at(row[0].1.to(row[row.len() - 1].1), message)
+                .hint("mark a gap in the outline with `-`")
+                .into());
         }
         let squares = || rows.iter().rev().flatten().zip(0..);
         let is_cell = |mark: char| !matches!(mark, '-' | '#');
         if squares().filter(|((mark, _), _)| is_cell(*mark)).count() > limits::CELLS || width * rows.len() > limits::MEMBERS {
-            let message = format!("this board is over the limit of {} cells, or {} squares with its gaps", limits::CELLS, limits::MEMBERS);
+            let message =
+                format!("this board is over the limit of {} cells, or {} squares with its gaps", limits::CELLS, limits::MEMBERS);
             return Err(Problem::at(span, message).into());
         }
         let marked = |wanted: &dyn Fn(char) -> bool| Bits::of(squares().filter(|((mark, _), _)| wanted(*mark)).map(|(_, at)| at));
@@ -144,10 +154,15 @@ impl<'a> Checker<'a> {
                 let cell = components.board.cell_seen(components.board.position(cell), view);
                 let whose = format!("{}'s {}", components.seat_name(seat), components.kinds[kind.index()].name);
                 let cell = cell.ok_or_else(|| {
-                    Problem::at(span, format!("{whose} would stand off the board")).hint("each seat has the army as seen from its own side, so the board must look alike from each")
+                    Problem::at(span, format!("{whose} would stand off the board"))
+                        .hint("each seat has the army as seen from its own side, so the board must look alike from each")
                 })?;
                 if let Some(other) = components.placements.iter().find(|other| other.place == Place::Cell(cell)) {
-                    let message = format!("{whose} would stand on {}, where {} has a piece", components.board.name(cell), components.seat_name(other.owner));
+                    let message = format!(
+                        "{whose} would stand on {}, where {} has a piece",
+                        components.board.name(cell),
+                        components.seat_name(other.owner)
+                    );
                     return Err(Problem::at(span, message)
                         .hint("draw one army, and give each seat its side, as in `players white, black flipped`; or draw the second army in small letters")
                         .into());

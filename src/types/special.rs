@@ -18,7 +18,9 @@ impl Checker<'_> {
             }
             ("next", [from, rest @ ..]) if rest.len() <= 2 => self.next(from, rest, guide),
             ("number", [only]) => match self.infer(only, None)? {
-                value @ Term { ty: Type::One(Sort::Enum(_) | Sort::Player), .. } => Ok(Term::builtin(Builtin::Position, [value], Type::NUMBER)),
+                value @ Term { ty: Type::One(Sort::Enum(_) | Sort::Player), .. } => {
+                    Ok(Term::builtin(Builtin::Position, [value], Type::NUMBER))
+                }
                 other => Err(Problem::at(only.span, format!("{} has no number", self.components.a(other.ty)))
                     .hint("`number` gives the place of a seat or of a value in its enumeration, as in `number(card.rank)`")
                     .into()),
@@ -26,7 +28,9 @@ impl Checker<'_> {
             ("every", [only]) => {
                 let text = self.set.sources.text(only.span).into();
                 match self.written_type(&Name { text, span: only.span })?.sort() {
-                    Sort::Piece => Err(Problem::at(only.span, "pieces come and go").hint("`pieces` is all that are on the board").into()),
+                    Sort::Piece => {
+                        Err(Problem::at(only.span, "pieces come and go").hint("`pieces` is all that are on the board").into())
+                    }
                     sort if sort.is_finite() => Ok(Term::new(Is::Every, Type::Set(sort))),
                     _ => Err(Problem::at(only.span, "there is no end to those").hint("write a range, as in `1..6`").into()),
                 }
@@ -50,7 +54,9 @@ impl Checker<'_> {
                     "seen_from" => "seen_from(player, value)".into(),
                     _ => format!("{word}(...)` with one argument, such as a set, or `x for x in ..."),
                 };
-                Err(Problem::at(name.span, format!("`{word}` cannot take {}", counted(values.len(), "argument"))).hint(format!("write `{usage}`")).into())
+                Err(Problem::at(name.span, format!("`{word}` cannot take {}", counted(values.len(), "argument")))
+                    .hint(format!("write `{usage}`"))
+                    .into())
             }
         }
     }
@@ -88,7 +94,9 @@ impl Checker<'_> {
             "count" => {
                 // `count(card is Q for card in hand)` counts the times that it holds.
                 if value.ty == Type::TRUTH {
-                    guard = Some(guard.into_iter().fold(value, |holds, guard| Term::builtin(Builtin::And, [guard, holds], Type::TRUTH)));
+                    guard = Some(
+                        guard.into_iter().fold(value, |holds, guard| Term::builtin(Builtin::And, [guard, holds], Type::TRUTH)),
+                    );
                 }
                 (Fold::Sum, Term::word(1, Sort::Number))
             }

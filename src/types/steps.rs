@@ -40,10 +40,13 @@ impl Checker<'_> {
             }
             syntax::Does::For(each, guard, body) => self.nested(|it| {
                 let (each, guard, body) = (it.each(each)?, it.guard(guard)?, it.block(body));
-                Check::Ok(Does::For(each, match guard {
-                    Some(guard) => vec![Step { site, does: Does::If(guard, body, Vec::new()) }],
-                    None => body,
-                }))
+                Check::Ok(Does::For(
+                    each,
+                    match guard {
+                        Some(guard) => vec![Step { site, does: Does::If(guard, body, Vec::new()) }],
+                        None => body,
+                    },
+                ))
             })?,
             syntax::Does::While(condition, body) => Does::While(self.check(condition, Type::TRUTH)?, self.block(body)),
             syntax::Does::Repeat(times, body) => {
@@ -66,7 +69,8 @@ impl Checker<'_> {
         }
         if found.is_none() {
             return Err(match self.callable(name, arguments.len())? {
-                Some(_) => Problem::at(name.span, format!("`{}` is a value, and does nothing", name.text)).hint("change a variable with `=`, or call a procedure"),
+                Some(_) => Problem::at(name.span, format!("`{}` is a value, and does nothing", name.text))
+                    .hint("change a variable with `=`, or call a procedure"),
                 None => self.unknown(name, "procedure", |class| class == Class::Procedure),
             }
             .into());
@@ -105,7 +109,8 @@ impl Checker<'_> {
             Shape::Call(name, keys) => (name.clone(), &keys[..]),
             _ => return Err(Problem::at(place.span, "only a variable can be changed").into()),
         };
-        let unchangeable = |hint: String| Fail::from(Problem::at(place.span, format!("`{}` cannot be changed with `=`", name.text)).hint(hint));
+        let unchangeable =
+            |hint: String| Fail::from(Problem::at(place.span, format!("`{}` cannot be changed with `=`", name.text)).hint(hint));
         let declare = || unchangeable("declare what changes with `var`".into());
         if keys.is_empty() && self.local_named(&name.text).is_some() {
             return Err(declare());
@@ -131,13 +136,18 @@ impl Checker<'_> {
         };
         let target = match &mut *current.is {
             Is::Store(id, _) if self.stores[id.index()].checked.done().is_some_and(|store| store.holds.is_some()) => {
-                return Err(unchangeable(format!("move things into a zone with `put(..., {})`", self.set.sources.text(place.span))));
+                return Err(unchangeable(format!(
+                    "move things into a zone with `put(..., {})`",
+                    self.set.sources.text(place.span)
+                )));
             }
             Is::Store(id, keys) => Target::Var(*id, keys.iter_mut().map(|key| pin(self, key)).collect::<Check<_>>()?),
             Is::Face(id, card) => Target::Face(*id, pin(self, card)?),
             Is::Builtin(Builtin::KindOf, piece) => Target::Kind(pin(self, &mut piece[0])?),
             Is::Builtin(Builtin::OwnerOf, piece) => Target::Owner(pin(self, &mut piece[0])?),
-            Is::Builtin(Builtin::CellOf | Builtin::Occupant | Builtin::ZoneOf, _) => return Err(unchangeable("move it with `put(thing, place)`".into())),
+            Is::Builtin(Builtin::CellOf | Builtin::Occupant | Builtin::ZoneOf, _) => {
+                return Err(unchangeable("move it with `put(thing, place)`".into()));
+            }
             Is::Fold { .. } => return Err(unchangeable("change one at a time, with `for`".into())),
             Is::Call(..) => return Err(unchangeable("it is a `def`: change what it means with `replace def`".into())),
             _ => return Err(declare()),

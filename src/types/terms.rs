@@ -107,7 +107,9 @@ impl Checker<'_> {
             let kind = |piece| Term::builtin(Builtin::KindOf, [piece], Type::One(Sort::Kind));
             *hole = match hole.ty {
                 Type::PIECE => kind(hole.clone()),
-                Type::Set(Sort::Piece) | Type::List(Sort::Piece) => self.fold_over(Fold::Gather, hole.clone(), |_, piece| Ok((None, kind(piece))))?,
+                Type::Set(Sort::Piece) | Type::List(Sort::Piece) => {
+                    self.fold_over(Fold::Gather, hole.clone(), |_, piece| Ok((None, kind(piece))))?
+                }
                 Type::Set(_) => self.listed(hole.clone())?,
                 _ => continue,
             };
@@ -126,12 +128,22 @@ impl Checker<'_> {
         Ok(match (term.ty, wanted) {
             (found, _) if found == wanted => term,
             (Type::One(found), Type::Set(sort)) if found == sort => Term::builtin(Builtin::Single, [term], wanted),
-            (Type::One(found), Type::List(sort)) if found == sort => Term::builtin(Builtin::Append, [Term::blank(wanted), term], wanted),
-            (Type::One(Sort::Zone(item)), Type::Set(sort)) if item.sort() == sort => Term::builtin(Builtin::Contents, [term], wanted),
-            (Type::One(Sort::Zone(item)), Type::List(sort)) if item.sort() == sort => Term::builtin(Builtin::Stacked, [term], wanted),
+            (Type::One(found), Type::List(sort)) if found == sort => {
+                Term::builtin(Builtin::Append, [Term::blank(wanted), term], wanted)
+            }
+            (Type::One(Sort::Zone(item)), Type::Set(sort)) if item.sort() == sort => {
+                Term::builtin(Builtin::Contents, [term], wanted)
+            }
+            (Type::One(Sort::Zone(item)), Type::List(sort)) if item.sort() == sort => {
+                Term::builtin(Builtin::Stacked, [term], wanted)
+            }
             (Type::Set(found), Type::List(sort)) if found == sort => self.listed(term)?,
-            (Type::List(found), Type::Set(sort)) if found == sort => self.fold_over(Fold::Union, term, |it, one| Ok((None, it.convert(one, wanted, span)?)))?,
-            (found, Type::Set(sort)) if self.describes(found.sort(), sort) => self.those_that_are(term, Term::new(Is::Every, wanted), span)?,
+            (Type::List(found), Type::Set(sort)) if found == sort => {
+                self.fold_over(Fold::Union, term, |it, one| Ok((None, it.convert(one, wanted, span)?)))?
+            }
+            (found, Type::Set(sort)) if self.describes(found.sort(), sort) => {
+                self.those_that_are(term, Term::new(Is::Every, wanted), span)?
+            }
             (found, _) => return Err(self.mismatch(found, wanted, span).into()),
         })
     }
@@ -140,10 +152,14 @@ impl Checker<'_> {
         let text = self.set.sources.text(span);
         let text = if text.len() < 40 && !text.contains('\n') { text } else { "..." };
         let hint = match (found, wanted) {
-            (Type::Set(_) | Type::List(_) | Type::One(Sort::Zone(_)), Type::TRUTH) => Some(format!("write `any({text})` to ask whether it holds anything")),
+            (Type::Set(_) | Type::List(_) | Type::One(Sort::Zone(_)), Type::TRUTH) => {
+                Some(format!("write `any({text})` to ask whether it holds anything"))
+            }
             (Type::Set(_) | Type::List(_) | Type::One(Sort::Zone(_)), Type::NUMBER) => Some(format!("write `count({text})`")),
             (Type::One(Sort::Zone(item)), Type::One(sort)) if item.sort() == sort => Some(format!("write `top({text})`")),
-            (Type::Set(a) | Type::List(a), Type::One(b)) if a == b => Some(format!("take one with `first({text})`, or go through them with `for`")),
+            (Type::Set(a) | Type::List(a), Type::One(b)) if a == b => {
+                Some(format!("take one with `first({text})`, or go through them with `for`"))
+            }
             (Type::One(Sort::Enum(_)), Type::NUMBER) => Some(format!("`number({text})` is its place in the enumeration")),
             (Type::NUMBER, Type::TRUTH) => Some(format!("compare it, as in `{text} > 0`")),
             (Type::One(_), Type::TRUTH) => Some(format!("compare it with something, as in `... is {text}` or `{text} != none`")),
@@ -158,6 +174,7 @@ impl Checker<'_> {
                 _ => None,
             },
         };
-        Problem::at(span, format!("this is {}, but {} is needed here", self.components.a(found), self.components.a(wanted))).maybe_hint(hint)
+        Problem::at(span, format!("this is {}, but {} is needed here", self.components.a(found), self.components.a(wanted)))
+            .maybe_hint(hint)
     }
 }

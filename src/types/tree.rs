@@ -121,7 +121,10 @@ pub struct Procedure {
 pub enum Written {
     Words(String),
     /// A parameter, by its place in the list. An absent one is left out.
-    Value { parameter: usize, spaced: bool },
+    Value {
+        parameter: usize,
+        spaced: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -277,9 +280,19 @@ pub enum Is {
     Call(DefId, Vec<Term>),
     Builtin(Builtin, Vec<Term>),
     If(Term, Term, Term),
-    Fold { fold: Fold, each: Each, guard: Option<Term>, value: Term },
+    Fold {
+        fold: Fold,
+        each: Each,
+        guard: Option<Term>,
+        value: Term,
+    },
     Text(TemplateId, Vec<Term>),
-    Choose { player: Term, secretly: bool, prompt: Term, options: Term },
+    Choose {
+        player: Term,
+        secretly: bool,
+        prompt: Term,
+        options: Term,
+    },
     /// Each action asked about, with the condition on its parameters.
     Can(Term, Vec<(ProcedureId, Option<Term>)>),
     Afterwards(ProcedureId, Term),

@@ -78,8 +78,8 @@ pub trait Engine: Send {
     fn play(&mut self, chosen: &Move) -> Run;
     /// Plays uniformly random moves until the match ends or `most` are made, and gives their number.
     fn play_out(&mut self, dice: &mut Dice, most: usize) -> Run<usize>;
-    /// The same, and it also gives the number of instructions run.
-    fn play_out_counting(&mut self, dice: &mut Dice, most: usize) -> Run<(usize, u64)>;
+    /// How many instructions it has ever run.
+    fn executed(&self) -> u64;
 
     fn save(&self, state: &mut State);
     fn restore(&mut self, state: &State);

@@ -90,7 +90,9 @@ impl Heap {
         let (template, values) = match ty {
             Type::TEXT if value == NONE => return "none".into(),
             Type::TEXT if value & Self::PLAIN != 0 => (value & !Self::PLAIN, Vec::new()),
-            Type::TEXT if value & Self::TYPED != 0 => return self.typed.get((value & !Self::TYPED) as usize).cloned().unwrap_or_default(),
+            Type::TEXT if value & Self::TYPED != 0 => {
+                return self.typed.get((value & !Self::TYPED) as usize).cloned().unwrap_or_default();
+            }
             Type::TEXT => {
                 let items = self.items(value);
                 (items.first().copied().unwrap_or(NONE), items.into_iter().skip(1).collect())
@@ -105,6 +107,8 @@ impl Heap {
         let Some(Template { parts, holes }) = components.templates.get(template as usize) else { return String::new() };
         *budget = budget.saturating_sub(parts.iter().map(String::len).sum());
         let filled = holes.iter().zip(values).zip(&parts[1..]);
-        filled.fold(parts[0].clone(), |text, ((&ty, value), part)| text + &self.words(components, ty, value, depth + 1, budget) + part)
+        filled.fold(parts[0].clone(), |text, ((&ty, value), part)| {
+            text + &self.words(components, ty, value, depth + 1, budget) + part
+        })
     }
 }

@@ -9,10 +9,11 @@ use crate::model::*;
 
 impl<const N: usize> Memory<N> {
     /// Runs until the entry point returns or a question is asked. `floor` is the number of calls that belong to earlier runs.
-    pub fn run<const COUNTING: bool>(&mut self, loaded: &Loaded<N>, from: Label, mut floor: usize) -> Run {
+    pub fn run(&mut self, loaded: &Loaded<N>, from: Label, mut floor: usize) -> Run {
         let (program, tables) = (&*loaded.program, &loaded.tables);
         let code = &program.code[..];
         let mut next = from.0 as usize;
+        let mut steps: i64 = 0;
 
         macro_rules! word {
             ($at:expr) => {
@@ -42,8 +43,7 @@ impl<const N: usize> Memory<N> {
         macro_rules! go_back {
             ($label:expr) => {{
                 let start = $label.0 as usize;
-                self.fuel -= (next - start) as i64;
-                if self.fuel < 0 {
+                if steps > self.fuel {
                     return Err(self.fault(program, Trouble::Endless, start..next));
                 }
                 next = start;
@@ -53,9 +53,7 @@ impl<const N: usize> Memory<N> {
         loop {
             let op = &code[next];
             next += 1;
-            if COUNTING {
-                self.executed += 1;
-            }
+            steps += 1;
             match *op {
                 Op::Copy { to, from } => word!(to) = word!(from),
                 Op::Add { to, a, b } => word!(to) = attempt!(word!(a).checked_add(word!(b)).ok_or(Trouble::Overflow)),
@@ -111,17 +109,16 @@ impl<const N: usize> Memory<N> {
                     }
                 }
                 Op::Loop { label } => go_back!(label),
-                Op::Call { cost, label } => {
-                    self.fuel -= i64::from(cost.0);
-                    if self.fuel < 0 || self.flow.calls.len() - floor >= limits::CALL_DEPTH {
-                        attempt!(Err(if self.fuel < 0 { Trouble::Endless } else { Trouble::TooDeep }));
+                Op::Call { label } => {
+                    if steps > self.fuel || self.flow.calls.len() - floor >= limits::CALL_DEPTH {
+                        attempt!(Err(if steps > self.fuel { Trouble::Endless } else { Trouble::TooDeep }));
                     }
                     self.flow.calls.push(Label(next as u32));
                     next = label.0 as usize;
                 }
                 Op::Return {} => match self.flow.calls.len() > floor {
                     true => next = self.flow.calls.pop().unwrap_or_default().0 as usize,
-                    false => return Ok(()),
+                    false => break,
                 },
 
                 Op::Reach { to, from, pattern, seat } => {
@@ -136,13 +133,17 @@ impl<const N: usize> Memory<N> {
                     set!(to) = set!(from).meet(shift.from).shifted(shift.by).meet(set!(mask));
                 }
                 Op::Attackers { to, cell, among } => set!(to) = self.attackers(loaded, word!(cell), set!(among)),
-                Op::PiecesOn { to, cells } => set!(to) = BitSet::of(set!(cells).members().map(|cell| word!(self.layout.occupant.at(cell)))),
+                Op::PiecesOn { to, cells } => {
+                    set!(to) = BitSet::of(set!(cells).members().map(|cell| word!(self.layout.occupant.at(cell))))
+                }
                 Op::CellsOf { to, pieces, cells } => {
                     let pieces = set!(pieces);
                     let holding = |cell| if pieces.has(word!(self.layout.occupant.at(cell))) { cell } else { NONE };
                     set!(to) = BitSet::of(set!(cells).members().map(holding));
                 }
-                Op::Gather { to, array, indices } => set!(to) = set!(indices).members().fold([0; N], |all, index| all.union(set!(array.at(index)))),
+                Op::Gather { to, array, indices } => {
+                    set!(to) = set!(indices).members().fold([0; N], |all, index| all.union(set!(array.at(index))))
+                }
                 Op::PutOnCell { piece, cell } => attempt!(self.put_on_cell(word!(piece), word!(cell))),
                 Op::PutCard { card, zone } => self.put_card(word!(card), word!(zone)),
                 Op::PutPiece { piece, zone } => self.put_piece(word!(piece), word!(zone)),
@@ -153,7 +154,9 @@ impl<const N: usize> Memory<N> {
                     }
                     self.offers.add(offer, word!(first), set!(set), false);
                 }
-                Op::OfferShift { offer, set, shift, seat } => self.offers.add(offer, tables.shift(shift, word!(seat)).by, set!(set), true),
+                Op::OfferShift { offer, set, shift, seat } => {
+                    self.offers.add(offer, tables.shift(shift, word!(seat)).by, set!(set), true)
+                }
                 Op::OfferReach { offer, from, pattern, seat, mask } => {
                     let (reach, occupied, mask) = (tables.reach(pattern, word!(seat)), set!(self.layout.occupied), set!(mask));
                     for cell in set!(from).members() {
@@ -170,10 +173,12 @@ impl<const N: usize> Memory<N> {
                     self.imagining.pop();
                     self.unkeep();
                 }
-                Op::Mix { set } => self.mixed = set!(set).into_iter().enumerate().fold(mix(self.mixed, 1), |hash, (at, word)| match (at, word) {
-                    (1.., 0) => hash,
-                    _ => mix(hash.wrapping_add(at as u64), word),
-                }),
+                Op::Mix { set } => {
+                    self.mixed = set!(set).into_iter().enumerate().fold(mix(self.mixed, 1), |hash, (at, word)| match (at, word) {
+                        (1.., 0) => hash,
+                        _ => mix(hash.wrapping_add(at as u64), word),
+                    })
+                }
                 Op::Record { to, salt, turn } => {
                     let named = mix(std::mem::take(&mut self.mixed), (word!(salt) as u64) << 8 ^ word!(turn) as u64);
                     let length = word!(self.layout.remembered);
@@ -185,7 +190,7 @@ impl<const N: usize> Memory<N> {
                     if resume.is_none() {
                         floor = 0;
                         self.fuel -= 100;
-                        attempt!(if self.fuel < 0 { Err(Trouble::Endless) } else { Ok(()) });
+                        attempt!(if steps > self.fuel { Err(Trouble::Endless) } else { Ok(()) });
                     }
                     next = resume.unwrap_or(program.entries.end_round).0 as usize;
                 }
@@ -195,7 +200,7 @@ impl<const N: usize> Memory<N> {
                     self.keep(self.layout.state_end, self.layout.registers_end);
                     let (asked_at, me) = (Label(next as u32 - 1), word!(self.layout.me));
                     self.flow.waiting.push(Waiting { asked_at, question, answer_to: to, floor, me });
-                    return Ok(());
+                    break;
                 }
                 Op::Keep { frame } => {
                     let Frame { start, end } = program.frames[usize::from(frame.0)];
@@ -205,6 +210,9 @@ impl<const N: usize> Memory<N> {
                 Op::Do { routine, registers } => attempt!(self.routine(loaded, routine, registers)),
             }
         }
+        self.fuel -= steps;
+        self.executed += steps as u64;
+        Ok(())
     }
 
     #[inline(always)]

@@ -39,52 +39,52 @@ impl<const N: usize> Machine<N> {
     }
 
     #[inline(always)]
-    fn run<const COUNTING: bool>(&mut self, entry: Label) -> Run {
+    fn run(&mut self, entry: Label) -> Run {
         let floor = self.memory.flow.calls.len();
-        self.memory.run::<COUNTING>(&self.loaded, entry, floor)
+        self.memory.run(&self.loaded, entry, floor)
     }
 
     #[inline(always)]
-    fn offer<const COUNTING: bool>(&mut self) -> Run {
+    fn offer(&mut self) -> Run {
         self.memory.fuel = limits::INSTRUCTIONS;
         self.memory.offers.clear();
-        self.run::<COUNTING>(self.loaded.program.entries.offer)
+        self.run(self.loaded.program.entries.offer)
     }
 
     #[inline(always)]
-    fn is_legal<const COUNTING: bool>(&mut self, offered: &Move) -> Run<bool> {
+    fn is_legal(&mut self, offered: &Move) -> Run<bool> {
         let Some(check) = offered.action.and_then(|action| self.loaded.program.actions[action.index()].check) else {
             return Ok(true);
         };
         self.memory.arguments().copy_from_slice(&offered.arguments);
-        self.run::<COUNTING>(check)?;
+        self.run(check)?;
         Ok(self.memory.words[self.memory.layout.result] != 0)
     }
 
     #[inline(always)]
-    fn make<const COUNTING: bool>(&mut self, chosen: &Move) -> Run {
+    fn make(&mut self, chosen: &Move) -> Run {
         self.memory.fuel = limits::INSTRUCTIONS;
         if let Some(action) = chosen.action {
             self.memory.arguments().copy_from_slice(&chosen.arguments);
-            return self.run::<COUNTING>(self.loaded.program.actions[action.index()].play);
+            return self.run(self.loaded.program.actions[action.index()].play);
         }
         let Some(Waiting { asked_at, answer_to, floor, me, .. }) = self.memory.flow.waiting.pop() else { return Ok(()) };
         self.memory.unkeep();
         self.memory.words[answer_to] = chosen.arguments[0];
         self.memory.words[self.memory.layout.me] = me;
-        self.memory.run::<COUNTING>(&self.loaded, Label(asked_at.0 + 1), floor)
+        self.memory.run(&self.loaded, Label(asked_at.0 + 1), floor)
     }
 
     /// Lets the rules deal with a player who has no move. `times` is how often that has happened in a row.
     #[cold]
-    fn unstick<const COUNTING: bool>(&mut self, times: usize) -> Run {
+    fn unstick(&mut self, times: usize) -> Run {
         let entries = self.loaded.program.entries;
         let (mut before, mut after) = (State::default(), State::default());
         self.save(&mut before);
-        self.run::<COUNTING>(entries.stuck)?;
+        self.run(entries.stuck)?;
         self.save(&mut after);
         if self.status() == Status::Moving && (before == after || times > limits::MEMBERS) {
-            self.run::<COUNTING>(entries.dead_end)?;
+            self.run(entries.dead_end)?;
         }
         if times > 2 * limits::MEMBERS {
             return Err(Box::new(Fault { trouble: Trouble::Endless, sites: Vec::new() }));
@@ -92,14 +92,14 @@ impl<const N: usize> Machine<N> {
         Ok(())
     }
 
-    fn random_moves<const COUNTING: bool>(&mut self, dice: &mut Dice, most: usize) -> Run<usize> {
+    fn random_moves(&mut self, dice: &mut Dice, most: usize) -> Run<usize> {
         let (mut made, mut stuck) = (0, 0);
         'moves: while made < most {
             let chosen = match self.status() {
                 Status::Over => break,
                 Status::Amending => {
                     self.memory.fuel = limits::INSTRUCTIONS;
-                    self.run::<COUNTING>(self.loaded.program.entries.next_round)?;
+                    self.run(self.loaded.program.entries.next_round)?;
                     continue;
                 }
                 Status::Asking => {
@@ -107,21 +107,21 @@ impl<const N: usize> Machine<N> {
                     Move::answer(options.get(dice.roll(options.len().max(1) as u32) as usize).copied().unwrap_or(NONE))
                 }
                 Status::Moving => {
-                    self.offer::<COUNTING>()?;
+                    self.offer()?;
                     // Drawing again after a refusal keeps every legal move equally likely.
                     loop {
                         let Some(offered) = self.memory.offers.draw(&self.loaded.program, dice) else {
                             stuck += 1;
-                            self.unstick::<COUNTING>(stuck)?;
+                            self.unstick(stuck)?;
                             continue 'moves;
                         };
-                        if self.is_legal::<COUNTING>(&offered)? {
+                        if self.is_legal(&offered)? {
                             break offered;
                         }
                     }
                 }
             };
-            self.make::<COUNTING>(&chosen)?;
+            self.make(&chosen)?;
             (made, stuck) = (made + 1, 0);
         }
         self.memory.marks.clear();
@@ -147,7 +147,7 @@ impl<const N: usize> Engine for Machine<N> {
     fn enter(&mut self, entry: Label, arguments: &[Word]) -> Run {
         self.memory.fuel = limits::INSTRUCTIONS;
         self.memory.arguments().iter_mut().zip(arguments).for_each(|(slot, &argument)| *slot = argument);
-        self.run::<false>(entry)
+        self.run(entry)
     }
 
     #[inline(always)]
@@ -177,12 +177,12 @@ impl<const N: usize> Engine for Machine<N> {
         moves.clear();
         let mut stuck = 0;
         while self.status() == Status::Moving {
-            self.offer::<false>()?;
+            self.offer()?;
             self.memory.offers.list(&self.loaded.program, moves);
             let mut legal = 0;
             for at in 0..moves.len() {
                 let offered = moves[at];
-                if self.is_legal::<false>(&offered)? {
+                if self.is_legal(&offered)? {
                     moves[legal] = offered;
                     legal += 1;
                 }
@@ -192,7 +192,7 @@ impl<const N: usize> Engine for Machine<N> {
                 return Ok(());
             }
             stuck += 1;
-            self.unstick::<false>(stuck)?;
+            self.unstick(stuck)?;
         }
         moves.extend(self.question().into_iter().flat_map(|question| question.options).map(Move::answer));
         Ok(())
@@ -208,7 +208,7 @@ impl<const N: usize> Engine for Machine<N> {
 
     fn count_moves(&mut self) -> Run<usize> {
         if self.status() == Status::Moving && self.loaded.program.actions.iter().all(|action| action.check.is_none()) {
-            self.offer::<false>()?;
+            self.offer()?;
             if self.memory.offers.total() > 0 {
                 return Ok(self.memory.offers.total());
             }
@@ -220,16 +220,15 @@ impl<const N: usize> Engine for Machine<N> {
     }
 
     fn play(&mut self, chosen: &Move) -> Run {
-        self.make::<false>(chosen)
+        self.make(chosen)
     }
 
     fn play_out(&mut self, dice: &mut Dice, most: usize) -> Run<usize> {
-        self.random_moves::<false>(dice, most)
+        self.random_moves(dice, most)
     }
 
-    fn play_out_counting(&mut self, dice: &mut Dice, most: usize) -> Run<(usize, u64)> {
-        self.memory.executed = 0;
-        Ok((self.random_moves::<true>(dice, most)?, self.memory.executed))
+    fn executed(&self) -> u64 {
+        self.memory.executed
     }
 
     fn save(&self, state: &mut State) {

@@ -82,9 +82,9 @@ pub struct Memory<const N: usize> {
     /// What `Mix` has gathered for the next `Record`.
     pub mixed: u64,
     pub marks: Vec<Mark>,
-    /// Instructions left for this move. Loops and calls pay for their length.
+    /// Instructions left for this move. Slow operations take more than one.
     pub fuel: i64,
-    /// Instructions run, where they are being counted.
+    /// Instructions run so far.
     pub executed: u64,
     pub scratch: Vec<Word>,
 }

@@ -131,10 +131,10 @@ instructions! {
     Begin { to: WordAt, rest: SetAt, set: SetAt, label: Label }
     /// Jumps back with the next member, if there is one.
     Again { to: WordAt, rest: SetAt, label: Label }
-    /// Jumps back, and pays for the loop.
+    /// Jumps back, unless the move has run out of instructions.
     Loop { label: Label }
-    /// Calls a function, and pays `cost` for it.
-    Call { cost: Entry, label: Label }
+    /// Calls a function.
+    Call { label: Label }
     /// Goes back to the caller, or to the host.
     Return {}
 

@@ -35,7 +35,13 @@ impl<const N: usize> Memory<N> {
         Ok(())
     }
 
-    fn stateful(&mut self, loaded: &Loaded<N>, routine: Routine, [a, b, c, _]: [Word; 4], set: [u64; N]) -> Result<Outcome<[u64; N]>, Trouble> {
+    fn stateful(
+        &mut self,
+        loaded: &Loaded<N>,
+        routine: Routine,
+        [a, b, c, _]: [Word; 4],
+        set: [u64; N],
+    ) -> Result<Outcome<[u64; N]>, Trouble> {
         let (program, layout) = (&*loaded.program, self.layout);
         let mut text = |text| {
             let words = self.heap.show(&program.components, Type::TEXT, text);
@@ -97,11 +103,20 @@ impl Routine {
     /// What a routine gives, if that follows from its arguments and the occupied cells alone.
     /// The compiler folds constants with this too.
     #[inline(always)]
-    pub fn pure<S: BitSet>(self, components: &Components, [a, b, c, d]: [Word; 4], sets: [S; 2], occupied: S) -> Option<Result<Outcome<S>, Trouble>> {
+    pub fn pure<S: BitSet>(
+        self,
+        components: &Components,
+        [a, b, c, d]: [Word; 4],
+        sets: [S; 2],
+        occupied: S,
+    ) -> Option<Result<Outcome<S>, Trouble>> {
         let board = &components.board;
         let cells = |cells: &mut dyn Iterator<Item = Cell>| Outcome::Set(S::of(cells.map(Cell::word)));
         let walk = |leaps: Vec<Offset>, range: Word| {
-            let rays = sets[0].members().filter_map(Cell::from_word).flat_map(|from| leaps.iter().map(move |&leap| board.ray(from, leap)));
+            let rays = sets[0]
+                .members()
+                .filter_map(Cell::from_word)
+                .flat_map(|from| leaps.iter().map(move |&leap| board.ray(from, leap)));
             let open = |ray| {
                 let mut blocked = false;
                 Iterator::take_while(ray, move |cell: &Cell| !std::mem::replace(&mut blocked, occupied.has(cell.word())))

@@ -173,7 +173,8 @@ impl<const N: usize> Memory<N> {
         if (piece as usize) < program.components.piece_room {
             self.words[made] += 1;
         } else {
-            let is_gone = |&piece: &Word| self.words[cell_of.at(piece)] == NONE && self.words[piece_stacks.zone.at(piece)] == NONE;
+            let is_gone =
+                |&piece: &Word| self.words[cell_of.at(piece)] == NONE && self.words[piece_stacks.zone.at(piece)] == NONE;
             piece = (0..piece).find(is_gone).ok_or(Trouble::NoRoom)?;
         }
         self.change(piece, kind_of, kind_pieces, kind);

@@ -60,7 +60,9 @@ impl Emitter<'_, '_> {
                 self.assign(value, place);
             }
             (Form::If, [condition, then, otherwise]) => self.either(condition, then, otherwise, to),
-            (Form::Less | Form::Equal(_) | Form::Has | Form::Any | Form::Fold(Fold::Any, _), _) => self.either(node, &truth(true), &truth(false), to),
+            (Form::Less | Form::Equal(_) | Form::Has | Form::Any | Form::Fold(Fold::Any, _), _) => {
+                self.either(node, &truth(true), &truth(false), to)
+            }
             (Form::While, [condition, body]) => {
                 let (top, end) = (self.label(), self.label());
                 self.registers.changed(node.does.writes);
@@ -130,7 +132,11 @@ impl Emitter<'_, '_> {
                 }
                 return;
             }
-            (Form::Equal(_), [read, value]) if !known && !value.does.acts && let Some((array, index)) = self.unread_entry(read) => {
+            (Form::Equal(_), [read, value])
+                if !known
+                    && !value.does.acts
+                    && let Some((array, index)) = self.unread_entry(read) =>
+            {
                 let (array, index, value) = (WordAt(array), WordAt(self.value(index)), WordAt(self.value(value)));
                 if holds { Op::IfEntryIs { array, index, value, label } } else { Op::IfEntryIsNot { array, index, value, label } }
             }
@@ -188,8 +194,13 @@ impl Emitter<'_, '_> {
     /// Runs `body` for each member of the source, which is worked out once. `whole` is the loop's node.
     fn each(&mut self, name: Var, source: &Node, whole: &Node, body: impl FnOnce(&mut Self)) {
         let (top, end) = (self.label(), self.label());
-        let parts = if matches!(source.form, Form::Numbers | Form::StartingWith) { &source.parts[..] } else { std::slice::from_ref(source) };
-        let given: Vec<_> = parts.iter().map(|part| self.lasting(part, if part.bank == Bank::Set { 0 } else { whole.does.writes })).collect();
+        let parts = if matches!(source.form, Form::Numbers | Form::StartingWith) {
+            &source.parts[..]
+        } else {
+            std::slice::from_ref(source)
+        };
+        let given: Vec<_> =
+            parts.iter().map(|part| self.lasting(part, if part.bank == Bank::Set { 0 } else { whole.does.writes })).collect();
         let [one, zero] = [1, 0].map(|number| WordAt(self.value(&word(number))));
         self.registers.changed(whole.does.writes);
         self.sometimes(|it| {
@@ -217,7 +228,11 @@ impl Emitter<'_, '_> {
                 }
                 (form, _) => {
                     let is_list = *form != Form::Numbers;
-                    let (place, last) = if is_list { (it.copied(Bank::Word, one.0), it.registers.fresh(Bank::Word)) } else { (member.0, given[1]) };
+                    let (place, last) = if is_list {
+                        (it.copied(Bank::Word, one.0), it.registers.fresh(Bank::Word))
+                    } else {
+                        (member.0, given[1])
+                    };
                     match is_list {
                         true => it.push(Op::Do { routine: Routine::Length, registers: [last, given[0], 0, 0, 0] }),
                         false => it.copy(Bank::Word, place, given[0]),

@@ -35,8 +35,14 @@ impl Emitter<'_, '_> {
         let rays: usize = patterns.iter().map(|pattern| 2 + pattern.len()).sum();
         let entries = [patterns.len(), shifts.len(), offers.len(), questions.len(), frames.len()];
         let tables = rays * components.board.squares() * members.div_ceil(64);
-        if highest.words > lowest.words || highest.sets > lowest.sets || entries.iter().any(|&count| count >= BANK) || tables > MOST_TABLE_WORDS {
-            return Err(Problem::new(format!("this game is too large: it is over the limit of {BANK} variables, constants and tables")));
+        if highest.words > lowest.words
+            || highest.sets > lowest.sets
+            || entries.iter().any(|&count| count >= BANK)
+            || tables > MOST_TABLE_WORDS
+        {
+            return Err(Problem::new(format!(
+                "this game is too large: it is over the limit of {BANK} variables, constants and tables"
+            )));
         }
         self.program.layout.registers_end = highest;
         self.program.words = std::mem::take(&mut self.registers.words);

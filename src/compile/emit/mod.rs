@@ -142,7 +142,8 @@ impl Emitter<'_, '_> {
     fn call(&mut self, id: FunctionId, node: &Node, to: u16) {
         let function = &self.lowerer.functions[id.index()];
         let mut arguments = self.operands(&node.parts);
-        let used: Vec<_> = function.parameters.iter().map(|&it| function.body.as_ref().is_some_and(|body| body.mentions(it))).collect();
+        let used: Vec<_> =
+            function.parameters.iter().map(|&it| function.body.as_ref().is_some_and(|body| body.mentions(it))).collect();
         let frame = self.reentrant.get(&id).copied();
         if let Some(frame) = frame {
             // The arguments may stand in the very registers that they are about to fill.
@@ -155,8 +156,7 @@ impl Emitter<'_, '_> {
             self.passes.push((self.program.code.len(), parameter));
             self.copy(Bank::of(parameter.ty), arguments[at].wrapping_add(1), arguments[at]);
         }
-        let cost = function.body.as_ref().map_or(1, |body| body.size / 3 + 1).min(10_000);
-        self.push(Op::Call { cost: Entry(cost as u16), label: self.starts[&id] });
+        self.push(Op::Call { label: self.starts[&id] });
         if frame.is_some() {
             self.push(Op::Unkeep {});
         }

@@ -64,13 +64,29 @@ impl Emitter<'_, '_> {
         let (to, is_single) = (SetAt(to), |part: &Node| part.form == Form::Single);
         Some(match (&node.form, &node.parts[..]) {
             _ if node.does.acts => return None,
-            (Form::Union, [rest, one] | [one, rest]) if is_single(one) => Op::With { to, set: SetAt(self.value(rest)), member: WordAt(self.value(&one.parts[0])) },
-            (Form::Minus, [rest, one]) if is_single(one) => Op::Without { to, set: SetAt(self.value(rest)), member: WordAt(self.value(&one.parts[0])) },
-            (Form::Meet, [shifted, mask] | [mask, shifted]) if let Form::Shift(leap) = shifted.form && self.standing(shifted).is_none() => {
-                let [from, seat, mask] = [&shifted.parts[0], &shifted.parts[1], mask].map(|part| self.value(part));
-                Op::Shift { to, from: SetAt(from), shift: entry(&mut self.program.shifts, leap), seat: WordAt(seat), mask: SetAt(mask) }
+            (Form::Union, [rest, one] | [one, rest]) if is_single(one) => {
+                Op::With { to, set: SetAt(self.value(rest)), member: WordAt(self.value(&one.parts[0])) }
             }
-            (Form::Meet, [read, mask] | [mask, read]) if matches!(read.form, Form::Table(_)) && let Some((array, index)) = self.unread_entry(read) => {
+            (Form::Minus, [rest, one]) if is_single(one) => {
+                Op::Without { to, set: SetAt(self.value(rest)), member: WordAt(self.value(&one.parts[0])) }
+            }
+            (Form::Meet, [shifted, mask] | [mask, shifted])
+                if let Form::Shift(leap) = shifted.form
+                    && self.standing(shifted).is_none() =>
+            {
+                let [from, seat, mask] = [&shifted.parts[0], &shifted.parts[1], mask].map(|part| self.value(part));
+                Op::Shift {
+                    to,
+                    from: SetAt(from),
+                    shift: entry(&mut self.program.shifts, leap),
+                    seat: WordAt(seat),
+                    mask: SetAt(mask),
+                }
+            }
+            (Form::Meet, [read, mask] | [mask, read])
+                if matches!(read.form, Form::Table(_))
+                    && let Some((array, index)) = self.unread_entry(read) =>
+            {
                 Op::LoadMeet { to, array: SetAt(array), index: WordAt(self.value(index)), mask: SetAt(self.value(mask)) }
             }
             (Form::Reach(pattern), [from, seat]) if is_single(from) => {
@@ -105,21 +121,40 @@ impl Emitter<'_, '_> {
             Form::Count => Op::Count { to: to_word, set: s(0) },
             Form::First => Op::First { to: to_word, set: s(0) },
             Form::Next => Op::Next { to: to_word, from: w(0), set: s(1), steps: w(2) },
-            Form::Reach(pattern) => Op::ReachAll { to: to_set, from: s(0), pattern: entry(&mut program.patterns, pattern.to_vec()), seat: w(1) },
-            Form::Shift(leap) => Op::Shift { to: to_set, from: s(0), shift: entry(&mut program.shifts, *leap), seat: w(1), mask: SetAt(self.value(&full())) },
+            Form::Reach(pattern) => {
+                Op::ReachAll { to: to_set, from: s(0), pattern: entry(&mut program.patterns, pattern.to_vec()), seat: w(1) }
+            }
+            Form::Shift(leap) => Op::Shift {
+                to: to_set,
+                from: s(0),
+                shift: entry(&mut program.shifts, *leap),
+                seat: w(1),
+                mask: SetAt(self.value(&full())),
+            },
             Form::Attackers => Op::Attackers { to: to_set, cell: w(0), among: s(1) },
             Form::PiecesOn => Op::PiecesOn { to: to_set, cells: s(0) },
             Form::CellsOf => Op::CellsOf { to: to_set, pieces: s(0), cells: s(1) },
             Form::Gather(slot) => Op::Gather { to: to_set, array: SetAt(slot.at), indices: s(0) },
-            Form::Do(routine) => Op::Do { routine: *routine, registers: std::array::from_fn(|at| at.checked_sub(1).map_or(to, |at| registers.get(at).copied().unwrap_or(0))) },
+            Form::Do(routine) => Op::Do {
+                routine: *routine,
+                registers: std::array::from_fn(|at| at.checked_sub(1).map_or(to, |at| registers.get(at).copied().unwrap_or(0))),
+            },
             Form::PutOnCell => Op::PutOnCell { piece: w(0), cell: w(1) },
             Form::PutCard => Op::PutCard { card: w(0), zone: w(1) },
             Form::PutPiece => Op::PutPiece { piece: w(0), zone: w(1) },
-            &Form::Offer { action, slot, more } => Op::Offer { offer: entry(&mut program.offers, OfferSite { action, slot, more }), first: w(0), set: s(1) },
-            Form::OfferShift(action, leap) => Op::OfferShift { offer: moving(*action), set: s(0), shift: entry(&mut program.shifts, *leap), seat: w(1) },
-            Form::OfferReach(action, pattern) => {
-                Op::OfferReach { offer: moving(*action), from: s(0), pattern: entry(&mut program.patterns, pattern.to_vec()), seat: w(1), mask: s(2) }
+            &Form::Offer { action, slot, more } => {
+                Op::Offer { offer: entry(&mut program.offers, OfferSite { action, slot, more }), first: w(0), set: s(1) }
             }
+            Form::OfferShift(action, leap) => {
+                Op::OfferShift { offer: moving(*action), set: s(0), shift: entry(&mut program.shifts, *leap), seat: w(1) }
+            }
+            Form::OfferReach(action, pattern) => Op::OfferReach {
+                offer: moving(*action),
+                from: s(0),
+                pattern: entry(&mut program.patterns, pattern.to_vec()),
+                seat: w(1),
+                mask: s(2),
+            },
             Form::Mix => Op::Mix { set: s(0) },
             Form::Record => Op::Record { to: to_word, salt: w(0), turn: w(1) },
             &Form::Ask { ty, secret } => {

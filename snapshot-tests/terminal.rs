@@ -1,0 +1,67 @@
+//! The REPL on a terminal.
+#![cfg(unix)]
+
+use rexpect::session::{Options, PtySession, spawn_with_options};
+
+use crate::binary::{BINARY, Desk};
+
+fn open(desk: &Desk, arguments: &[&str]) -> PtySession {
+    let mut command = std::process::Command::new(BINARY);
+    command.args(arguments).current_dir(desk.path()).env("HOME", desk.path()).env("TERM", "xterm").env("NO_COLOR", "1");
+    spawn_with_options(command, Options::new().timeout_ms(Some(60_000)).strip_ansi_escape_codes(true)).unwrap()
+}
+
+fn answer(session: &mut PtySession, prompt: &str, typed: &str) {
+    session.exp_string(prompt).unwrap();
+    session.send(typed).unwrap();
+    session.flush().unwrap();
+}
+
+#[test]
+fn errors_and_ctrl_c_never_lose_the_game() {
+    let desk = Desk::new();
+    desk.write("a.rules", "use b").write("b.rules", "use a");
+    let session = &mut open(&desk, &["play", "pirates", "--humans", "all"]);
+    answer(session, "white> ", "c2c3\r");
+    let mistakes = [
+        ("c6c2\r", "cannot go to c2"),
+        (":load missing.ron\r", "cannot read missing.ron"),
+        ("use missing\r", "there is no rule file"),
+        ("use a\r", "use each other"),
+        ("rule spin \"Spin.\" { after move { move(to, from) } }\r", "New rule spin"),
+        ("c6c5\r", "never finishes"),
+        ("repeal spin\r", "is repealed"),
+    ];
+    for (typed, told) in mistakes {
+        answer(session, "black> ", typed);
+        session.exp_string(told).unwrap();
+    }
+    answer(session, "black> ", "half a li");
+    answer(session, "li", "\x03");
+    answer(session, "black> ", ":lo\tg\r");
+    session.exp_string("white: c2c3").unwrap();
+    answer(session, "black> ", "b7\t\r");
+    session.exp_string("black: b7d5").unwrap();
+    answer(session, "white> ", ":quit\r");
+    session.exp_eof().unwrap();
+}
+
+#[test]
+fn with_no_arguments_it_asks_which_game() {
+    let desk = Desk::new();
+    let session = &mut open(&desk, &[]);
+    session.exp_string("pirates/pirates").unwrap();
+    answer(session, "houserules> ", "pirates\r");
+    session.exp_string("You are white").unwrap();
+}
+
+#[test]
+fn people_with_secrets_take_turns_at_the_screen() {
+    let desk = Desk::new();
+    let session = &mut open(&desk, &["play", "bartok", "--humans", "p1,p2", "--set", "dealer=p4"]);
+    answer(session, "p1> ", "draw\r");
+    answer(session, "clear the screen for p2", "\r");
+    answer(session, "only you can see", "\r");
+    let shown = session.exp_string("p2> ").unwrap();
+    assert!(shown.contains("p1   hand: 6 cards") && shown.contains("p2   hand: ["), "{shown}");
+}
