@@ -26,6 +26,20 @@ fn every_bundled_file_passes_a_strict_check() {
     }
 }
 
+/// A variant can drop any one rule of a bundled game.
+#[test]
+fn any_rule_can_be_repealed() {
+    for game in ["chess", "bastardo", "pirates"] {
+        let book = run(&["rules", game]).text;
+        let lines = book.split("Rules, oldest first\n").nth(1).unwrap().lines();
+        for rule in lines.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()) {
+            let outcome =
+                Desk::new().write("less.rules", format!("use {game}\nrepeal {rule}")).run(&["perft", "less.rules", "1"], "");
+            assert_eq!(outcome.status, 0, "{game} without {rule}: {outcome}");
+        }
+    }
+}
+
 #[test]
 fn perft() {
     let lines = [

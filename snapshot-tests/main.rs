@@ -4,6 +4,7 @@ mod binary;
 mod commands;
 mod diagnostics;
 mod library;
+mod manual;
 mod protocol;
 mod reference;
 mod scripts;

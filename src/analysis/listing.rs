@@ -13,7 +13,8 @@ pub fn listing(game: &Game, optimised: bool) -> Result<String, Error> {
     let names = Names::new(&compiled);
     let starts: HashMap<_, _> = compiled.functions.iter().map(|(label, name)| (label.0 as usize, name)).collect();
     let (mut text, mut last_place) = (String::new(), None);
-    for (at, (op, site)) in program.code.iter().zip(&program.sites).enumerate() {
+    for (at, op) in program.code.iter().enumerate() {
+        let site = program.sites_of(at).next();
         if let Some(name) = starts.get(&at) {
             text += &format!("{}{name}:\n", if at == 0 { "" } else { "\n" });
             last_place = None;

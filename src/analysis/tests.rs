@@ -21,7 +21,7 @@ pub fn run_tests(file: &str, files: &Arc<dyn Files>) -> Result<Vec<Outcome>, Err
     let mut shelf = Shelf::default();
     let set = Build::link(&Setup::new(file), &[], &mut shelf, &**files)?;
     let mut setup = Setup::new(file);
-    setup.test.from = set.file.map(|file| set.sources.get(file).name.clone());
+    setup.staging.from = set.file.map(|file| set.sources.get(file).name.clone());
     let located = |problem| Error::new(vec![problem], &set.sources);
     let run = |test: &Test| {
         let mut transcript = format!("test \"{}\"\n", test.title);
@@ -48,7 +48,7 @@ fn settings<'t>(test: &'t Test, mut setup: Setup, transcript: &mut String) -> Re
             "seed" => setup = setup.seed(number()?),
             "stack" => setup.stack = Some(format!("{} {value}", setup.stack.unwrap_or_default())),
             "fen" => setup = setup.fen(value.trim_matches('"')),
-            "start" => setup.test.armies.push(value.into()),
+            "start" => setup.staging.armies.push(value.into()),
             "set" => {
                 let (option, value) = value
                     .split_once('=')

@@ -73,7 +73,7 @@ impl Session {
                 self.need_turn()?;
                 let chosen = crate::bots::RandomBot::new(self.game.setup.seed ^ self.game.inputs.len() as u64).choose(&self.game);
                 chosen.map_or("There is no move to make.".into(), |chosen| {
-                    format!("A random bot would play {}.", self.game.spell(&chosen))
+                    format!("A random bot would choose: {}", self.game.spell(&chosen))
                 })
             }
             ":rules" => self.game.rulebook()?,
@@ -173,14 +173,17 @@ impl Session {
         let (game, stopped) = self.game.reloaded()?;
         let (kept, all) = (game.inputs.len(), self.game.inputs.len());
         // Why another seat's move is no longer legal is that seat's business.
-        let why =
-            stopped.map(|error| if self.viewer().is_some() { "the next is no longer legal".into() } else { error.to_string() });
+        let why = stopped.map(|error| {
+            if self.viewer().is_some() {
+                "It stopped at one that is no longer legal.".into()
+            } else {
+                format!("It stopped {error}.")
+            }
+        });
         self.switch_to(game);
-        Ok(Reply::Changed(match why {
-            None => format!("Reloaded, and replayed {}.", counted(all, "move")),
-            Some(why) => format!("Reloaded, and replayed {kept} of {}. Stopped {why}", counted(all, "move"))
-                .replace("Stopped the", "Stopped: the"),
-        }))
+        Ok(Reply::Changed(
+            format!("Reloaded, and replayed {kept} of {}. {}", counted(all, "move"), why.unwrap_or_default()).trim_end().into(),
+        ))
     }
 }
 

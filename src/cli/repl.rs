@@ -180,7 +180,7 @@ impl Repl {
             text += &format!("\n{}{}\n", question.text, options.unwrap_or_default());
         }
         if view.over {
-            text += &format!("\n{}\n", game.result());
+            text += &format!("\n{} Its seed was {}.\n", game.result(), game.setup.seed);
         }
         say(&text)?;
         let person = self.session.person().or(self.session.game.decider());

@@ -221,7 +221,7 @@ impl<'a> Builder<'a> {
                 None => (!index.does.acts && values.iter().all(|value| *value == values[0])).then(|| values[0].clone()),
             },
             (Form::Store(slot), [value]) => (*value == load(*slot)).then(nothing),
-            (Form::At(_), [inner]) => (inner.does.is_harmless() || matches!(inner.form, Form::At(_))).then(|| inner.clone()),
+            (Form::At(_), [inner]) => (inner.does.is_harmless() || inner.form == *form).then(|| inner.clone()),
             (Form::While, [condition, _]) => (condition.word() == Some(0)).then(nothing),
             (Form::Sequence, _) => Some(flatten(parts)),
             (Form::Fold(fold, name), [source, guard, value]) => self.fold(*fold, *name, source, guard, value),

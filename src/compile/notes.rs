@@ -23,7 +23,7 @@ pub enum Note {
     FaceChanged(EnumId),
     /// The zone.
     Shuffled,
-    /// The keys, the new value, audience.
+    /// The keys, the new value, the old one, audience.
     Stored(StoreId),
     /// The text, audience.
     Announced,

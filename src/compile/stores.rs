@@ -107,10 +107,8 @@ impl Lowerer<'_> {
                 Type::Set(_) => it.b.not(&it.b.any(&it.b.union(&it.b.minus(&old, value), &it.b.minus(value, &old)))),
                 _ => it.b.equal(&old, value),
             };
-            let steps = [
-                it.write(id, keys, value),
-                it.note(Note::Stored(id), &keys.iter().chain([value, &audience]).collect::<Vec<_>>()),
-            ];
+            let note = it.note(Note::Stored(id), &keys.iter().chain([value, &old, &audience]).collect::<Vec<_>>());
+            let steps = [note, it.write(id, keys, value)];
             it.b.when(&it.b.not(&unchanged), &it.b.sequence(steps))
         })
     }

@@ -1,5 +1,8 @@
 //! A plain account of what a move set off, as one seat may know it.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use super::events::{Cause, Entry, Event, What};
 use super::{Game, Viewer};
 use crate::model::*;
@@ -36,10 +39,18 @@ impl Game {
             }
         };
         let events: Vec<_> = entry.events.iter().filter(is_told).collect();
+        let in_sight: HashSet<_> = events
+            .iter()
+            .filter(|event| event.audience.includes(viewer))
+            .filter_map(|event| event.cause.as_ref().map(Arc::as_ptr))
+            .collect();
+        let cause = |event: &Event| event.cause.clone().filter(|cause| in_sight.contains(&Arc::as_ptr(cause)));
+        let heading =
+            |event: &Event| cause(event).map(|it| if detail == Detail::Trace { it.place.clone() } else { it.rule.clone() });
         let mut lines = Vec::new();
-        for run in events.chunk_by(|a, b| a.cause.as_ref().map(|it| &it.rule) == b.cause.as_ref().map(|it| &it.rule)) {
+        for run in events.chunk_by(|a, b| heading(a) == heading(b)) {
             let told = tell(run, viewer, detail == Detail::Trace || run[0].cause.is_some());
-            match run[0].cause.as_deref() {
+            match cause(run[0]).as_deref() {
                 Some(Cause { rule, sentence, place, .. }) => {
                     lines.push(if detail == Detail::Trace { format!("{rule} ({place})") } else { format!("{rule}: {sentence}") });
                     lines.extend(told.iter().map(|line| format!("  {line}")));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Error, Setup, position};
 use crate::compile::{self, Compiled, Mode, Settings};
 use crate::link::{self, Addition, Files, RuleSet, Shelf};
-use crate::model::Problem;
+use crate::model::{BitSet, Bits, Problem, Word};
 use crate::types::{self, Probe, Rules};
 
 /// The limits bound how deep the stages recurse, but to more than a thread's usual stack.
@@ -35,7 +35,7 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Res
 impl Build {
     /// `typed` are the declarations added in play.
     pub fn link(setup: &Setup, typed: &[&str], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
-        let with = setup.with.iter().map(|name| Addition::File { name: name.clone(), from: setup.test.from.clone() });
+        let with = setup.with.iter().map(|name| Addition::File { name: name.clone(), from: setup.staging.from.clone() });
         let additions: Vec<_> = with.chain(typed.iter().map(|text| Addition::Typed(text.to_string()))).collect();
         on_deep_stack(|| {
             let set = link::link(&setup.game, &additions, shelf, files);
@@ -46,10 +46,14 @@ impl Build {
     pub fn checked(set: RuleSet, setup: &Setup, probes: &[Probe]) -> Result<Build, Error> {
         on_deep_stack(|| {
             let mut problems = Vec::new();
-            let Some(rules) = types::check(&set, setup.players, probes, &mut problems) else {
+            let Some(mut rules) = types::check(&set, setup.players, probes, &mut problems) else {
                 problems.retain(Problem::is_error);
                 return Err(Error::new(problems, &set.sources));
             };
+            if setup.staging.open_board {
+                let board = &mut rules.components.board;
+                board.cells = Bits::of(0..board.squares() as Word);
+            }
             let located = |problem| Error::new(vec![problem], &set.sources);
             let settings = Settings {
                 options: setup.options.clone(),
@@ -58,7 +62,7 @@ impl Build {
                     .iter()
                     .flat_map(|cards| cards.split([' ', ',', '\t', '\n']))
                     .filter(|card| !card.is_empty())
-                    .map(super::notation::tidy)
+                    .map(String::from)
                     .collect(),
                 position: position::read(setup, &rules.components).map_err(located)?,
             };

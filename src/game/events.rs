@@ -189,13 +189,19 @@ impl Game {
 
     fn stored(&self, id: StoreId, noted: &Noted) -> Option<(What, Audience)> {
         let store = &self.build.rules.stores[id.index()];
-        let value = self.value(store.ty, noted.values.get(store.keys.len())?);
-        let what = match id == self.build.rules.core.playing {
-            true => What::Happened(format!("Still playing: {value}.")),
-            false => What::Stored(format!(
-                "{} = {value}",
-                self.variable_name(id, &Vec::from_iter((0..store.keys.len()).map(|at| noted.word(at))))
-            )),
+        let name = self.variable_name(id, &Vec::from_iter((0..store.keys.len()).map(|at| noted.word(at))));
+        let show = |members: Bits| self.value(store.ty, &Mark::Set(members.into()));
+        let what = match &noted.values[store.keys.len()..] {
+            [Mark::Set(new), Mark::Set(old), ..] if new.minus(**old).vacant() => match old.minus(**new) {
+                gone if id == self.build.rules.core.playing => {
+                    What::Happened(format!("{} {} out.", show(gone), if gone.count() > 1 { "are" } else { "is" }))
+                }
+                gone => What::Stored(format!("{name} -= {}", show(gone))),
+            },
+            [Mark::Set(new), Mark::Set(old), ..] if old.minus(**new).vacant() => {
+                What::Stored(format!("{name} += {}", show(new.minus(**old))))
+            }
+            values => What::Stored(format!("{name} = {}", self.value(store.ty, values.first()?))),
         };
         Some((what, noted.audience()))
     }

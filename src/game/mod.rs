@@ -4,6 +4,7 @@ mod account;
 mod amend;
 mod build;
 mod carry;
+mod diagrams;
 mod error;
 mod evaluate;
 mod events;

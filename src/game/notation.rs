@@ -7,12 +7,6 @@ use crate::model::*;
 use crate::types::{Parameter, Procedure, Supplied, Written};
 use crate::vm::Move;
 
-/// In lower case, with single spaces, and without the marks that make a suit an emoji.
-pub fn tidy(text: &str) -> String {
-    let text = text.replace(['\u{fe0e}', '\u{fe0f}', '\u{feff}'], "").to_lowercase();
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 /// The place among a move's arguments of a parameter.
 fn slot(procedure: &Procedure, parameter: usize) -> usize {
     procedure.parameters[..parameter].iter().filter(|it| !it.is_derived()).count()

@@ -10,8 +10,8 @@ pub fn read(setup: &Setup, components: &Components) -> Result<Option<Position>, 
             Problem::new(format!("cannot read the FEN: {why}"))
                 .hint("a FEN gives the rows from the top, then `w` or `b`, as in `4k3/8/8/8/8/8/8/4K2R w K - 0 1`")
         }),
-        None if setup.test.armies.is_empty() => Ok(None),
-        None => armies(&setup.test.armies, components)
+        None if setup.staging.armies.is_empty() => Ok(None),
+        None => armies(&setup.staging.armies, components)
             .map(Some)
             .map_err(|why| Problem::new(why).hint("write it as in `start white Ka1 Pb2`")),
     }

@@ -1,6 +1,5 @@
 //! What a typed move means, whether it is legal, and why not.
 
-use super::notation::tidy;
 use super::{Error, Game, Viewer, Voice};
 use crate::compile::Note;
 use crate::model::*;
@@ -146,7 +145,7 @@ impl Game {
             .filter(|other| other.action == chosen.action && other.arguments[..at] == chosen.arguments[..at])
             .copied()
             .collect();
-        let instead = (!alike.is_empty()).then(|| format!("{who} can play {}", some_of(&self.spell_all(&alike), "or")));
+        let instead = (!alike.is_empty()).then(|| format!("what is open instead: {}", some_of(&self.spell_all(&alike), "or")));
         let is_move = parameters.len() >= 2 && parameters[..2].iter().all(|it| it.ty == Type::CELL);
         let piece = if is_move { self.engine.word(layout.occupant.at(chosen.arguments[0])) } else { NONE };
         let (kind, owner) = (self.engine.word(layout.kind_of.at(piece)), self.engine.word(layout.owner_of.at(piece)));

@@ -1,14 +1,10 @@
 //! The rules in force, in plain words.
 
-use super::{Build, Error, Game};
+use super::{Error, Game};
 use crate::model::*;
-use crate::syntax;
-use crate::types::{Probe, Procedure, Role, Supplied, Written};
-use crate::vm::Mark;
+use crate::types::{Procedure, Role, Supplied, Written};
 
 const WIDTH: usize = 96;
-/// How far a diagram reaches from its piece.
-const DIAGRAM_REACH: i32 = 3;
 
 /// Words on lines no wider than the page. Each line after the first starts as far in as the first.
 fn wrapped(start: &str, text: &str) -> String {
@@ -74,85 +70,9 @@ impl Game {
         }
         lines
     }
-
-    fn pieces_chapter(&self) -> Result<String, Error> {
-        let components = self.components();
-        let (board, kinds) = (&components.board, components.kinds.iter().enumerate().filter(|(_, kind)| kind.in_play));
-        let middle = Offset((board.width - 1) / 2, (board.height - 1) / 2);
-        let Some(centre) = board
-            .cells()
-            .min_by_key(|&cell| (board.position(cell).0 - middle.0).abs() + (board.position(cell).1 - middle.1).abs())
-        else {
-            return Ok(String::new());
-        };
-        let mut open = self.on_open_board()?;
-        let mut chapter = format!("\nThe board\n{}\n", open.board_picture(&[], false).join("\n"));
-        let first = components.seat_name(Seat::new(0));
-        chapter += &format!("\nPieces, as {first} sees them: o moves, x takes, * does both\n");
-        for (id, kind) in kinds {
-            let sources = &self.build.set.sources;
-            let lines = self.build.rules.movements.iter().filter(|movement| movement.kind.is_none_or(|it| it.index() == id));
-            let mut words: Vec<_> = lines
-                .map(|movement| match movement.site.rule {
-                    Some(rule) => format!("see also {}", components.rules[rule.index()].name),
-                    None => sources.text(movement.site.span).split_whitespace().collect::<Vec<_>>().join(" "),
-                })
-                .collect();
-            words.dedup();
-            words.insert(0, format!("{} ({})", kind.name, kind.letter));
-            let rows = open.diagram(KindId::new(id), centre)?;
-            chapter.push('\n');
-            for at in 0..rows.len().max(words.len()) {
-                let (row, words) = (rows.get(at).map_or("", String::as_str), words.get(at).map_or("", String::as_str));
-                chapter += format!("  {row:width$}    {words}", width = 4 * DIAGRAM_REACH as usize + 1).trim_end();
-                chapter.push('\n');
-            }
-        }
-        Ok(chapter)
-    }
-
-    /// The game before its first round, able to say where a piece goes.
-    fn on_open_board(&self) -> Result<Game, Error> {
-        let mut set = (*self.build.set).clone();
-        let mut probes = Vec::new();
-        for text in ["first(pieces).moves", "first(pieces).attacks"] {
-            let file = set.sources.add(Source::new("(diagram)", text));
-            probes.push(Probe::Builtin(syntax::parse_expression(file, text)?));
-        }
-        let mut open = self.twin(Build::checked(set, &self.setup, &probes)?);
-        open.engine.clear(0);
-        Ok(open)
-    }
-
-    fn diagram(&mut self, kind: KindId, centre: Cell) -> Result<Vec<String>, Error> {
-        let build = self.build.clone();
-        self.engine.clear(0);
-        self.engine.show_alone(kind, centre);
-        let mut cells = |probe| {
-            Ok::<_, Error>(
-                self.probe(probe, None, None)?
-                    .pop()
-                    .and_then(|mark| if let Mark::Set(cells) = mark { Some(*cells) } else { None })
-                    .unwrap_or(Bits::EMPTY),
-            )
-        };
-        let (moves, attacks, components) = (cells(0)?, cells(1)?, &build.compiled.program.components);
-        let Offset(x, y) = components.board.position(centre);
-        let mark = |at: Offset| match components.board.cell(at) {
-            Some(cell) if cell == centre => components.kinds[kind.index()].letter,
-            Some(cell) => [['.', 'x'], ['o', '*']][usize::from(moves.has(cell.word()))][usize::from(attacks.has(cell.word()))],
-            None if components.board.square(at).is_some_and(|square| components.board.blocked.has(square.word())) => '#',
-            None => ' ',
-        };
-        let far =
-            moves.union(attacks).members().filter_map(Cell::from_word).map(|cell| components.board.distance(cell, centre)).max();
-        let reach = far.unwrap_or(0).clamp(1, DIAGRAM_REACH);
-        let row = |dy: i32| Vec::from_iter((-reach..=reach).map(|dx| mark(Offset(x + dx, y + dy)).to_string())).join(" ");
-        Ok((-reach..=reach).rev().map(row).filter(|row| !row.trim().is_empty()).collect())
-    }
 }
 
-/// `play CARD`, `FROM TO [BECOMES]`.
+/// `play <card>`, `<from><to>[becomes]`.
 fn pattern(action: &Procedure) -> String {
     let part = |part: &Written| match part {
         Written::Words(words) => words.clone(),

@@ -18,16 +18,18 @@ pub struct Setup {
     pub(crate) stack: Option<String>,
     pub(crate) fen: Option<String>,
     #[serde(skip)]
-    pub(crate) test: TestSetup,
+    pub(crate) staging: Staging,
 }
 
-/// What only a `test` block can ask for.
+/// What only a `test` block, or the rulebook, can ask for.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct TestSetup {
-    /// The path of its file, from which `with` is looked up.
+pub(crate) struct Staging {
+    /// The path of a test's file, from which `with` is looked up.
     pub from: Option<String>,
     /// Lines such as `white Ka1 Pb2`.
     pub armies: Vec<String>,
+    /// Whether the gaps in the board are filled in.
+    pub open_board: bool,
 }
 
 impl Setup {

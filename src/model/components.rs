@@ -161,7 +161,7 @@ impl Components {
 
     /// The first value of a finite sort with that name, in any letter case.
     pub fn named(&self, sort: Sort, name: &str) -> Option<Word> {
-        let (name, lower) = (name.trim(), name.trim().to_lowercase());
+        let (name, lower) = (name.trim(), tidy(name));
         let values = || self.every(sort).members();
         let exact = values().find(|&value| self.name(sort, value) == name);
         exact.or_else(|| values().find(|&value| self.spellings(sort, value).contains(&lower)))

@@ -17,4 +17,4 @@ pub use ids::*;
 pub use problem::Problem;
 pub use sort::{Item, Sort, Type};
 pub use source::{Site, Source, Sources, Span, printable};
-pub use words::{counted, did_you_mean, listed, loosely, with_article};
+pub use words::{counted, did_you_mean, listed, loosely, tidy, with_article};

@@ -40,3 +40,9 @@ pub fn with_article(noun: &str) -> String {
     let vowel = noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']);
     format!("{} {noun}", if vowel { "an" } else { "a" })
 }
+
+/// In lower case, with single spaces, and without the marks that make a suit an emoji.
+pub fn tidy(text: &str) -> String {
+    let text = text.replace(['\u{fe0e}', '\u{fe0f}', '\u{feff}'], "").to_lowercase();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -165,7 +165,9 @@ impl Reader {
                     Shape::Name(text) => (Name { text, span: operand.span }, Vec::new()),
                     Shape::Call(name, receiver) if name.span.end == operand.span.end => (name, receiver),
                     _ => {
-                        return Err(Problem::at(own, "only a name takes arguments").hint("an operator may be missing before this"));
+                        return Err(
+                            Problem::at(own, "only a name takes arguments").hint("an operator may be missing before this")
+                        );
                     }
                 };
                 let (items, comprehension) = self.contents(operator, None)?;

@@ -28,6 +28,21 @@ pub fn reword(error: &Error<Rule>, file: FileId, text: &str, start: usize) -> Pr
         return Problem::at(Span::new(file, bracket, bracket + 1), format!("this `{opener}` is never closed"))
             .hint(format!("add the `{closer}` that ends it"));
     }
+    // A first word that is no keyword is taken for a piece, until its movement fails to follow.
+    let first_word = before.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+    if expected.contains(&Rule::k_goes)
+        && !expected.contains(&Rule::k_forbid)
+        && !before.trim_end().ends_with(['{', '}', ')'])
+        && did_you_mean(found, ["goes", "moves", "takes"]).is_none_or(|_| first_word.starts_with(char::is_lowercase))
+    {
+        let end = before.trim_end().len();
+        let outer = if size::is_unfinished(&before[start..]) { Rule::p_close_brace } else { Rule::EOI };
+        return Problem::at(
+            Span::new(file, end - first_word.len(), end),
+            format!("expected a declaration, but found `{first_word}`"),
+        )
+        .maybe_hint(hint("", first_word, "", &[Rule::declaration, outer]));
+    }
     let wanted = describe(expected);
     let message = match found {
         "" => format!("expected {wanted} before the end of the line"),
@@ -60,7 +75,7 @@ fn describe(expected: &[Rule]) -> String {
         (&[Rule::path], "the name of a rule file"),
         (&[Rule::name, Rule::names, Rule::parameter, Rule::seat, Rule::word, Rule::value], "a name"),
         (&[Rule::number, Rule::seat_count], "a number"),
-        (&[Rule::movement], "`goes`, `moves` or `takes`"),
+        (&[Rule::movement, Rule::k_goes], "`goes`, `moves` or `takes`"),
         (&[Rule::k_turn], "`turn`, `round` or `match`"),
         (&[Rule::k_else], "`else`"),
         (&[Rule::k_of], "`of`"),
@@ -107,6 +122,7 @@ fn hint(line: &str, found: &str, rest: &str, expected: &[Rule]) -> Option<String
         "'" | "‘" | "’" => "text goes in double quotes",
         "then" | ":" if expected.contains(&Rule::block) => "what happens goes in braces: `{ ... }`",
         "-" if line.ends_with(char::is_alphanumeric) => "a name joins its words with `_`",
+        "if" if expected.contains(&Rule::end) => "the condition comes first: `if ... { ... }`",
         "before" => "write `instead of ... { ...; previous }` to act first",
         _ if starts_declaration(expected) => {
             return did_you_mean(found, DECLARATION_WORDS).or_else(|| {
@@ -117,7 +133,7 @@ fn hint(line: &str, found: &str, rest: &str, expected: &[Rule]) -> Option<String
                 })
             });
         }
-        _ if expected.contains(&Rule::sentence) && line.contains("rule") => {
+        _ if expected.contains(&Rule::quoted) && line.contains("rule ") => {
             "a rule has a name and a sentence: `rule my_rule \"What it does.\" { ... }`"
         }
         _ if expected.contains(&Rule::k_else) => "an `if` that gives a value needs an `else { ... }` too",

@@ -254,7 +254,7 @@ impl<const N: usize> Memory<N> {
     #[cold]
     fn fault(&self, program: &Program, trouble: Trouble, at: std::ops::Range<usize>) -> Box<Fault> {
         let callers = self.flow.calls.iter().rev().map(|label| label.0 as usize - 1);
-        let sites = at.rev().chain(callers).filter_map(|at| program.sites[at]).collect();
+        let sites = at.rev().chain(callers).flat_map(|at| program.sites_of(at)).collect();
         Box::new(Fault { trouble, sites })
     }
 }

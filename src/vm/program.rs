@@ -8,8 +8,10 @@ pub struct Program {
     pub components: Components,
     pub layout: Layout,
     pub code: Vec<Op>,
-    /// Where each instruction comes from. The engine's own have no site.
-    pub sites: Vec<Option<Site>>,
+    /// For each instruction, its place in `origins`. The engine's own have none.
+    pub sites: Vec<Option<usize>>,
+    /// A site, and the one that it stands in or was inlined into.
+    pub origins: Vec<(Site, Option<usize>)>,
     /// Constants, and the starting values of the state.
     pub words: Vec<(WordAt, Word)>,
     pub sets: Vec<(SetAt, Bits)>,
@@ -29,6 +31,13 @@ pub struct Program {
     pub frames: Vec<Frame>,
     pub actions: Vec<ActionCode>,
     pub entries: EntryPoints,
+}
+
+impl Program {
+    /// Where an instruction comes from, innermost first.
+    pub fn sites_of(&self, at: usize) -> impl Iterator<Item = Site> {
+        std::iter::successors(self.sites[at], |&origin| self.origins[origin].1).map(|origin| self.origins[origin].0)
+    }
 }
 
 /// Leaps, each with the most times that it can be repeated.

@@ -26,7 +26,8 @@ impl Emitter<'_, '_> {
         match (&node.form, &node.parts[..]) {
             (Form::At(site), [inner]) => {
                 let outer = self.site;
-                self.site = Some(Site { rule: site.rule.or(outer.and_then(|outer| outer.rule)), ..*site });
+                self.site = Some(self.program.origins.len());
+                self.program.origins.push((*site, outer));
                 last(self, inner);
                 self.site = outer;
             }

@@ -18,7 +18,7 @@ struct Emitter<'l, 'a> {
     lowerer: &'l Lowerer<'a>,
     program: Program,
     registers: Registers,
-    site: Option<Site>,
+    site: Option<usize>,
     /// Where each label stands. Until the end, instructions hold indices into this.
     labels: Vec<u32>,
     starts: HashMap<FunctionId, Label>,
