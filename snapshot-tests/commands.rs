@@ -13,8 +13,8 @@ fn games() {
 
 #[test]
 fn rulebooks() {
-    for game in ["bastardo", "pirates", "chess", "bartok"] {
-        snapshot("commands", &format!("rules-{game}"), &run(&["rules", game]).text);
+    for game in ["bastardo", "bastardo/objective", "pirates", "chess", "bartok"] {
+        snapshot("commands", &format!("rules-{}", game.replace('/', "-")), &run(&["rules", game]).text);
     }
 }
 
@@ -85,7 +85,7 @@ fn instructions_a_move() {
             figures["instructions_per_move"].as_f64().unwrap()
         )
     };
-    snapshot("commands", "instructions", &["bastardo", "pirates", "chess", "bartok"].map(line).concat());
+    snapshot("commands", "instructions", &["bastardo", "bastardo/objective", "pirates", "chess", "bartok"].map(line).concat());
 }
 
 #[test]

@@ -29,6 +29,18 @@ fn the_shuffle_is_pinned() {
     assert_eq!(view.zones["p2.hand"], Zone::Hidden(5));
 }
 
+#[test]
+fn a_game_saved_in_the_middle_of_the_deal_goes_on_alike() {
+    let mut game = Setup::new("bastardo/objective").stack("Major 3 8 10 1 4 5 King 2 Queen 1 Page 4").start().unwrap();
+    for answer in ["King", "no", "no", "yes", "golden", "2", "Queen", "a1b2", "pass"] {
+        let mut loaded = Game::load(&game.save().unwrap()).unwrap();
+        assert_eq!(loaded.view(None).unwrap(), game.view(None).unwrap());
+        game.play(answer).unwrap();
+        loaded.play(answer).unwrap();
+        assert_eq!(loaded.view(None).unwrap(), game.view(None).unwrap());
+    }
+}
+
 fn played(game: &str, seed: u64, picks: &[usize]) -> Game {
     let mut game = Setup::new(game).seed(seed).start().unwrap();
     for pick in picks {
@@ -43,7 +55,7 @@ fn played(game: &str, seed: u64, picks: &[usize]) -> Game {
 }
 
 fn any_game() -> impl Strategy<Value = &'static str> {
-    prop::sample::select(vec!["bastardo", "pirates", "chess", "bartok"])
+    prop::sample::select(vec!["bastardo", "pirates", "chess", "bartok", "bastardo/objective", "bastardo/president-bluff"])
 }
 
 proptest! {

@@ -8,5 +8,6 @@ mod manual;
 mod protocol;
 mod reference;
 mod scripts;
+mod secrets;
 mod terminal;
 mod transcripts;

@@ -75,3 +75,28 @@ fn classic_games() {
 fn pirates_games() {
     check_games("pirates");
 }
+
+#[test]
+fn objective_games() {
+    check_games("objective");
+}
+
+#[test]
+fn objective_rare_games() {
+    check_games("objective-rare");
+}
+
+#[test]
+fn president_games() {
+    check_games("president");
+}
+
+#[test]
+fn dynamic_games() {
+    check_games("dynamic");
+}
+
+#[test]
+fn halloween_games() {
+    check_games("halloween");
+}

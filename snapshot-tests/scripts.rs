@@ -14,7 +14,7 @@ fn scripts() {
 
 #[test]
 fn bots_play_each_game_to_its_end() {
-    for game in ["bastardo", "pirates", "chess", "bartok"] {
+    for game in ["bastardo", "bastardo/objective", "bastardo/president-bluff", "bastardo/dynamic", "pirates", "chess", "bartok"] {
         let outcome = Desk::new().run(&["play", game, "--humans", "none", "--seed", "1"], "");
         assert!(outcome.status == 0 && outcome.text.contains("The game is over"), "{game}: {outcome}");
     }

@@ -55,6 +55,7 @@ impl Game {
             inputs: Vec::new(),
             log: Vec::new(),
             earlier: Default::default(),
+            askers: Vec::new(),
         }
     }
 

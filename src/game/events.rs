@@ -30,6 +30,9 @@ pub struct Event {
     pub audience: Audience,
 }
 
+/// The hooks that are running, innermost last.
+pub type Causes = Vec<Option<Arc<Cause>>>;
+
 #[derive(Debug, PartialEq)]
 pub struct Cause {
     pub rule: String,
@@ -108,8 +111,9 @@ impl Game {
         notes
     }
 
-    pub(crate) fn entry(&self, marks: Vec<Mark>) -> Entry {
-        let (mut entry, mut causes) = (Entry::default(), Vec::new());
+    /// An answer goes on inside the hooks that asked for it.
+    pub(crate) fn entry(&mut self, marks: Vec<Mark>, is_answer: bool) -> Entry {
+        let (mut entry, mut causes) = (Entry::default(), self.askers.pop_if(|_| is_answer).unwrap_or_default());
         for noted in self.notes(marks) {
             match noted.note {
                 Note::Enter(site) => causes.push(self.cause(site).or(causes.last().cloned().flatten())),
@@ -124,6 +128,7 @@ impl Game {
                 }
             }
         }
+        self.askers.resize(self.engine.waiting(), causes);
         entry
     }
 
@@ -134,7 +139,7 @@ impl Game {
             sentence: rule.sentence.clone(),
             place: set.sources.place(site.span),
             added: rule.added,
-            under_test: Some(site.span.file) == set.file && set.title_file != set.file,
+            under_test: Some(site.span.file) == set.file && !set.is_whole,
         }))
     }
 

@@ -62,6 +62,8 @@ pub struct Game {
     pub(crate) log: Vec<Entry>,
     /// The state before each of the latest moves, for `take_back`.
     earlier: VecDeque<State>,
+    /// For each question that is waiting, the hooks that were running when it was asked.
+    askers: Vec<events::Causes>,
 }
 
 impl Game {
@@ -77,6 +79,7 @@ impl Game {
             inputs: Vec::new(),
             log: Vec::new(),
             earlier: VecDeque::new(),
+            askers: Vec::new(),
         };
         game.engine.clear(game.setup.seed);
         let entry = game.attempt(|engine| engine.enter(engine.program().entries.start, &[]))?;

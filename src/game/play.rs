@@ -85,7 +85,7 @@ impl Game {
         let is_move = self.action_of(&chosen).is_some_and(|action| action.role == Role::Action);
         let mut before = State::default();
         self.engine.save(&mut before);
-        let mut entry = self.attempt(|engine| {
+        let mut entry = self.resume_or_start(chosen.action.is_none(), |engine| {
             engine.write_word(engine.program().layout.me, seat.word());
             engine.play(&chosen)
         })?;
@@ -139,6 +139,10 @@ impl Game {
 
     /// Runs something, and lists the moves that follow. After a fault in either, nothing has changed.
     pub(crate) fn attempt(&mut self, work: impl FnOnce(&mut dyn Engine) -> Run) -> Result<Entry, Error> {
+        self.resume_or_start(false, work)
+    }
+
+    fn resume_or_start(&mut self, is_answer: bool, work: impl FnOnce(&mut dyn Engine) -> Run) -> Result<Entry, Error> {
         let (mut before, mut legal) = (State::default(), Vec::new());
         self.engine.save(&mut before);
         if let Err(fault) = work(&mut *self.engine).and_then(|()| self.engine.moves(&mut legal)) {
@@ -148,7 +152,7 @@ impl Game {
         legal.sort_unstable();
         self.legal = legal;
         let marks = self.engine.take_marks();
-        Ok(self.entry(marks))
+        Ok(self.entry(marks, is_answer))
     }
 
     /// Runs something as `me`, for a watcher, and then undoes it.

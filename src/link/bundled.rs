@@ -26,7 +26,18 @@ pub fn bundled_names() -> Vec<&'static str> {
 pub fn resolve(name: &str, from: Option<&str>) -> Option<String> {
     let name = name.strip_suffix(".rules").unwrap_or(name).to_lowercase();
     let from = from.and_then(|from| from.strip_suffix(".rules"));
-    let sibling = from.and_then(|from| Some(format!("{}/{name}", from.rsplit_once('/')?.0)));
+    let sibling = from.map(|from| {
+        let mut path: Vec<_> = from.split('/').collect();
+        path.pop();
+        for step in name.split('/') {
+            if step == ".." {
+                path.pop();
+            } else {
+                path.push(step);
+            }
+        }
+        path.join("/")
+    });
     let elsewhere = [name.clone(), format!("{name}/{name}"), format!("{name}/classic")];
     let mut candidates = sibling.filter(|sibling| Some(sibling.as_str()) != from).into_iter().chain(elsewhere);
     candidates.find(|candidate| bundled_text(candidate).is_some())

@@ -18,18 +18,20 @@ struct Loader<'a> {
     seen: HashSet<usize>,
     /// The files whose `use` lines are being followed.
     open: Vec<usize>,
+    /// The game's own file, until its turn comes.
+    parsed: Option<(usize, Loaded)>,
     adding: bool,
     loaded: Vec<Loaded>,
 }
 
 pub fn load(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files, set: &mut RuleSet) -> Vec<Loaded> {
-    let mut loader = Loader { shelf, files, set, seen: HashSet::new(), open: Vec::new(), adding: false, loaded: Vec::new() };
+    let mut loader =
+        Loader { shelf, files, set, seen: HashSet::new(), open: Vec::new(), parsed: None, adding: false, loaded: Vec::new() };
     match loader.shelf.core() {
         Ok(core) => loader.file(core, None),
         Err(problem) => loader.set.problems.push(problem),
     }
-    loader.named(game, None, None);
-    loader.set.file = loader.loaded.last().map(|file| file.scope.file);
+    loader.game(game);
     loader.adding = true;
     let mut typed = 0;
     for addition in additions {
@@ -46,6 +48,30 @@ pub fn load(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn F
 }
 
 impl Loader<'_> {
+    /// A part of a game is played as the whole game, but keeps its own tests.
+    fn game(&mut self, name: &str) {
+        let index = match self.shelf.find(name, None, self.files) {
+            Ok(index) => index,
+            Err(problem) => return self.set.problems.push(problem),
+        };
+        let file = self.parse_shelved(index);
+        self.set.file = Some(file.scope.file);
+        let whole =
+            file.declarations.iter().find_map(|it| if let Form::PartOf(whole) = &it.form { Some(whole.clone()) } else { None });
+        self.parsed = Some((index, file));
+        if let Some(whole) = whole {
+            self.named(&whole.text, Some(&self.shelf.get(index).path.clone()), Some(whole.span));
+        }
+        self.file(index, None);
+    }
+
+    fn parse_shelved(&mut self, index: usize) -> Loaded {
+        self.parsed.take_if(|(known, _)| *known == index).map(|(_, file)| file).unwrap_or_else(|| {
+            let shelved = self.shelf.get(index);
+            self.parse(Source::new(&shelved.path, &shelved.text), shelved.bundled && shelved.path.starts_with("std/"))
+        })
+    }
+
     fn named(&mut self, name: &str, from: Option<&str>, used_at: Option<Span>) {
         match self.shelf.find(name, from, self.files) {
             Ok(index) => self.file(index, used_at),
@@ -67,9 +93,7 @@ impl Loader<'_> {
             let problem = Problem::at(used_at, format!("this game is over the limit of {} files", limits::FILES));
             return self.set.problems.extend((self.seen.len() == limits::FILES + 1).then_some(problem));
         }
-        let shelved = self.shelf.get(index);
-        let (path, std) = (shelved.path.clone(), shelved.bundled && shelved.path.starts_with("std/"));
-        let file = self.parse(Source::new(&path, &shelved.text), std);
+        let (path, file) = (self.shelf.get(index).path.clone(), self.parse_shelved(index));
         // A house rule names the game that it was written for, but goes on whatever is being played.
         let is_game = file.declarations.iter().any(|it| matches!(it.form, Form::Players(_)) && !it.replaces);
         if !(self.adding && used_at.is_some() && is_game) {

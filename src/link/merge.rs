@@ -32,12 +32,11 @@ impl Merger<'_> {
     fn declare(&mut self, member: Member, first_of_file: usize) -> Result<(), Problem> {
         let Member { declaration, scope } = &member;
         check_modifiers(declaration)?;
+        self.set.is_whole |= Some(scope.file) == self.set.file && matches!(declaration.form, Form::Game { .. } | Form::PartOf(_));
         match &declaration.form {
-            Form::Use(_) => {}
+            Form::Use(_) | Form::PartOf(_) => {}
             Form::Game { .. } if scope.added => {}
-            Form::Game { title, summary } => {
-                (self.set.title, self.set.summary, self.set.title_file) = (title.clone(), summary.clone(), Some(scope.file))
-            }
+            Form::Game { title, summary } => (self.set.title, self.set.summary) = (title.clone(), summary.clone()),
             Form::Note(note) => self.set.notes.push(note.clone()),
             Form::Test(test) => self.set.tests.extend((Some(scope.file) == self.set.file).then(|| test.clone())),
             Form::Repeal(names) => {
@@ -161,7 +160,7 @@ fn check_modifiers(declaration: &Declaration) -> Result<(), Problem> {
 
 fn check_fits_in_rule(declaration: &Declaration) -> Result<(), Problem> {
     match declaration.form {
-        Form::Game { .. } | Form::Note(_) | Form::Use(_) | Form::Repeal(_) | Form::Rule(_) | Form::Test(_) => {
+        Form::Game { .. } | Form::Note(_) | Form::Use(_) | Form::PartOf(_) | Form::Repeal(_) | Form::Rule(_) | Form::Test(_) => {
             Err(Problem::at(declaration.span, "this cannot stand inside a rule")
                 .hint("move it out, or add the `}` that ends the rule above"))
         }

@@ -42,7 +42,6 @@ pub struct Member {
 pub struct RuleSet {
     pub sources: Sources,
     pub title: String,
-    pub title_file: Option<FileId>,
     pub summary: String,
     pub notes: Vec<String>,
     pub members: Vec<Member>,
@@ -51,6 +50,8 @@ pub struct RuleSet {
     pub repealed: Vec<(String, Vec<String>)>,
     /// The game's own file.
     pub file: Option<FileId>,
+    /// Whether that file is a game or a part of one, and not just a rule on top.
+    pub is_whole: bool,
     /// The tests of the game's own file.
     pub tests: Vec<Test>,
     pub problems: Vec<Problem>,

@@ -22,10 +22,8 @@ impl Reader {
         Ok(match rule {
             Rule::game => Form::Game { title: self.quoted(parts.need(Rule::quoted)?).text, summary: self.sentence(parts) },
             Rule::note => Form::Note(self.sentence(parts)),
-            Rule::using => Form::Use(match parts.take(Rule::quoted) {
-                Some(quoted) => self.quoted(quoted),
-                None => self.word(parts.need(Rule::path)?),
-            }),
+            Rule::using => Form::Use(self.path(parts)?),
+            Rule::part => Form::PartOf(self.path(parts)?),
             Rule::needs => Form::Needs(self.names(parts)),
             Rule::repeal => Form::Repeal(self.names(parts)),
             Rule::players => Form::Players(self.players(parts)?),
@@ -88,6 +86,13 @@ impl Reader {
             },
             _ => Form::Test(self.test(parts)?),
         })
+    }
+
+    fn path(self, parts: &mut Parts) -> Read<Name> {
+        match parts.take(Rule::quoted) {
+            Some(quoted) => Ok(self.quoted(quoted)),
+            None => Ok(self.word(parts.need(Rule::path)?)),
+        }
     }
 
     fn players(self, parts: &mut Parts) -> Read<Players> {

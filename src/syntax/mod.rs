@@ -69,7 +69,8 @@ pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem>
 }
 
 /// The words that a declaration can start with.
-pub const DECLARATION_WORDS: [&str; 28] = [
-    "game", "note", "use", "needs", "repeal", "replace", "fixed", "players", "board", "piece", "enum", "extend", "cards", "zone",
-    "var", "option", "def", "to", "action", "aside", "rule", "forbid", "waive", "instead", "after", "when", "show", "test",
+pub const DECLARATION_WORDS: [&str; 29] = [
+    "game", "note", "use", "part", "needs", "repeal", "replace", "fixed", "players", "board", "piece", "enum", "extend", "cards",
+    "zone", "var", "option", "def", "to", "action", "aside", "rule", "forbid", "waive", "instead", "after", "when", "show",
+    "test",
 ];

@@ -25,6 +25,8 @@ pub enum Form {
     },
     Note(String),
     Use(Name),
+    /// The game that this file means nothing without.
+    PartOf(Name),
     Needs(Vec<Name>),
     Repeal(Vec<Name>),
     Players(Players),

@@ -69,6 +69,8 @@ pub trait Engine: Send {
     fn enter(&mut self, entry: Label, arguments: &[Word]) -> Run;
     fn status(&self) -> Status;
     fn question(&self) -> Option<Question>;
+    /// How many questions are waiting. An aside can ask one on top of another.
+    fn waiting(&self) -> usize;
     /// Lists the legal moves. While there are none, it lets the rules deal with that first.
     fn moves(&mut self, moves: &mut Vec<Move>) -> Run;
     /// The moves that another entry point offers.

@@ -160,6 +160,10 @@ impl<const N: usize> Engine for Machine<N> {
         }
     }
 
+    fn waiting(&self) -> usize {
+        self.memory.flow.waiting.len()
+    }
+
     fn question(&self) -> Option<Question> {
         let Memory { flow, kept_words, kept_sets, layout, heap, .. } = &self.memory;
         let (waiting, program) = (flow.waiting.last()?, &self.loaded.program);
