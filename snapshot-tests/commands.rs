@@ -89,6 +89,13 @@ fn instructions_a_move() {
 }
 
 #[test]
+fn made_pieces_can_outnumber_the_cells() {
+    let heap = "players 2\nboard { . . }\npiece Stone \"S\"\nzone pile of piece\naction add { make(Stone, me, pile) }\n\
+                rule stop \"Stop.\" { when count(pile) == 100 { win me } }";
+    assert_eq!(Desk::new().write("heap.rules", heap).run(&["perft", "heap.rules", "100"], "").text, "1\n");
+}
+
+#[test]
 fn bytecode() {
     let desk = Desk::new();
     let race = "use std/chessmen\nplayers white, black flipped\nboard {\n . . .\n . . .\n . . .\n P P P\n}\n\

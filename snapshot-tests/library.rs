@@ -32,7 +32,7 @@ fn the_shuffle_is_pinned() {
 #[test]
 fn a_game_saved_in_the_middle_of_the_deal_goes_on_alike() {
     let mut game = Setup::new("bastardo/objective").stack("Major 3 8 10 1 4 5 King 2 Queen 1 Page 4").start().unwrap();
-    for answer in ["King", "no", "no", "yes", "golden", "2", "Queen", "a1b2", "pass"] {
+    for answer in ["King", "no", "no", "yes", "golden", "2", "Queen", "5", "a1b2", "pass"] {
         let mut loaded = Game::load(&game.save().unwrap()).unwrap();
         assert_eq!(loaded.view(None).unwrap(), game.view(None).unwrap());
         game.play(answer).unwrap();

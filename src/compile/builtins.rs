@@ -83,6 +83,7 @@ impl Lowerer<'_> {
             Builtin::Count if given.is_set() => op(Form::Count),
             Builtin::Count => routine(Routine::Length),
             Builtin::Next => op(Form::Next),
+            Builtin::Range if ty == Type::CELLS => routine(Routine::Rectangle),
             Builtin::Range if ty.is_set() => routine(Routine::Range),
             Builtin::Range => op(Form::Numbers),
             Builtin::Position => b.op(Form::Add, [at(0), &word(1)]),

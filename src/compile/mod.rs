@@ -39,6 +39,8 @@ pub struct Settings {
     pub options: Vec<(String, String)>,
     pub stack: Vec<String>,
     pub position: Option<Position>,
+    /// Room for at least this many pieces.
+    pub piece_room: usize,
 }
 
 /// A placement to start from, in place of the one drawn.
@@ -90,7 +92,7 @@ pub struct HostEntries {
 }
 
 pub fn compile(rules: &Rules, settings: &Settings, mode: Mode) -> Result<Compiled, Problem> {
-    let plan = Plan::new(rules, settings, mode)?;
+    let plan = Plan::new(rules, settings)?;
     // A variable that nothing writes is a constant. That is assumed of all, until the code shows otherwise.
     let mut written = (mode.optimised && !mode.traced).then(HashSet::new);
     for pass in 0.. {

@@ -1,7 +1,7 @@
 //! Lays out the state. It depends on the rules and the settings, and not on how they are optimised.
 
 use super::node::*;
-use super::{Mode, Settings, setting};
+use super::{Settings, setting};
 use crate::model::*;
 use crate::types::{Lifetime, Rules};
 use crate::vm::{BANK, Extent, Layout, SetAt, Stacks, Start, WordAt};
@@ -141,10 +141,10 @@ impl Allocator<'_> {
 }
 
 impl Plan {
-    pub fn new(rules: &Rules, settings: &Settings, mode: Mode) -> Result<Plan, Problem> {
+    pub fn new(rules: &Rules, settings: &Settings) -> Result<Plan, Problem> {
         // Cards and zones are counted by working out constants, which needs a layout of its own.
         let mut draft = Plan::lay_out(rules, rules.components.clone(), Vec::new())?;
-        setting::settle(&mut draft, rules, settings, mode)?;
+        setting::settle(&mut draft, rules, settings)?;
         let Plan { components, options, packs, first_zones, starts, stack, members, .. } = draft;
         Ok(Plan { packs, first_zones, starts, stack, members, ..Plan::lay_out(rules, components, options)? })
     }

@@ -99,19 +99,42 @@ impl Lowerer<'_> {
         self.b.sequence(steps)
     }
 
+    /// A condition about `me` is looked at for each player in turn, starting with the one who moved.
     fn when(&mut self, id: usize) -> Node {
+        let (when, me) = (&self.rules.whens[id], self.plan.slots.me);
+        if !self.depends_on_me(when) {
+            return self.watch(id, &word(0), &load(me), &nothing());
+        }
+        let seat = self.b.fresh(Type::PLAYER);
+        let step = self.watch(id, &var(seat), &var(seat), &self.b.store(me, &var(seat)));
+        let (b, players) = (&self.b, self.b.every(Sort::Player));
+        let each = b.with(&load(me), Type::PLAYER, |mover| {
+            let in_turn = Node::new(Form::StartingWith, vec![players.clone(), mover.clone()]);
+            b.sequence([b.op(Form::For(seat), [&in_turn, &step]), b.store(me, mover)])
+        });
+        // The order matters only once the condition holds for somebody.
+        let test = if let Form::At(_) = step.form { &step.parts[0] } else { &step };
+        match &test.parts[..] {
+            [holds, _, otherwise] if test.form == Form::If && otherwise.is_nothing() && holds.does.is_harmless() => {
+                self.located(when.site, &b.when(&b.fold_of(Fold::Any, seat, &players, &truth(true), holds), &each))
+            }
+            _ => each,
+        }
+    }
+
+    /// One look at a `when`. `key` picks what it remembers, and `first` runs before its body.
+    fn watch(&mut self, id: usize, key: &Node, me: &Node, first: &Node) -> Node {
         let when = &self.rules.whens[id];
-        let env = Env::outside(self).in_rule(when.site.rule);
+        let env = Env::outside(self).as_seat(me).in_rule(when.site.rule);
         let each = when.each.as_ref().map(|each| self.each(each, &env));
         let inner = each.as_ref().map_or(&env, |(.., inner)| inner);
         let holds = self.applies(when.site, &Some(when.condition.clone()), inner);
         let body = self.steps(&when.body, inner);
         // One that always ends the round cannot have held before.
         let remembers = !super::builder::always_halts(&body);
-        let body = self.credited(when.site, body);
-        let key = if remembers && self.depends_on_me(when) { env.me.clone() } else { word(0) };
+        let body = self.credited(when.site, self.b.sequence([first.clone(), body]));
         let (b, slot) = (&self.b, self.plan.whens[id]);
-        let (held, remember) = (b.at(slot, &key), |now: &Node| b.op(Form::Store(slot), [&key, now]));
+        let (held, remember) = (b.at(slot, key), |now: &Node| b.op(Form::Store(slot), [key, now]));
         let step = match &each {
             None if remembers => {
                 b.choose(&holds, &b.when(&b.equal(&held, &word(0)), &b.sequence([remember(&word(1)), body])), &remember(&word(0)))
@@ -133,7 +156,7 @@ impl Lowerer<'_> {
         self.located(when.site, &step)
     }
 
-    /// A condition about `me` is watched for each player apart. The answer must not depend on the optimiser.
+    /// The answer must not depend on the optimiser.
     fn depends_on_me(&self, when: &When) -> bool {
         let mut plain = Lowerer::new(self.rules, self.plan, super::Mode { traced: false, optimised: false }, None);
         let me = plain.b.fresh(Type::PLAYER);

@@ -8,7 +8,7 @@ use crate::model::*;
 use crate::types::{GameOption, Rules, Term};
 use crate::vm::Start;
 
-pub fn settle(plan: &mut Plan, rules: &Rules, settings: &Settings, mode: Mode) -> Result<(), Problem> {
+pub fn settle(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(), Problem> {
     set_options(plan, rules, settings)?;
     print_cards(plan, rules)?;
     if let Some(position) = &settings.position {
@@ -20,7 +20,7 @@ pub fn settle(plan: &mut Plan, rules: &Rules, settings: &Settings, mode: Mode) -
             plan.components.templates.push(Template { parts: vec![field.clone()], holes: Vec::new() });
         }
     }
-    make_room(plan, rules, mode)?;
+    make_room(plan, rules, settings.piece_room)?;
     name_zones(plan, rules);
     size_sets(plan, rules)?;
     place_pieces(plan)?;
@@ -116,18 +116,19 @@ fn print_cards(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
     Ok(())
 }
 
-/// A game that makes pieces gets room to fill its board. One that people play gets all there is, as speed does not matter.
-fn make_room(plan: &mut Plan, rules: &Rules, mode: Mode) -> Result<(), Problem> {
+/// Made pieces can only fill the board, unless there are zones for them to pile up in.
+fn make_room(plan: &mut Plan, rules: &Rules, least: usize) -> Result<(), Problem> {
     let components = &mut plan.components;
     let placed = components.placements.len();
     if placed > limits::MEMBERS {
         return Err(Problem::new(format!("this position is over the limit of {} pieces", limits::MEMBERS)));
     }
-    components.piece_room = match (rules.makes_pieces, mode.traced) {
+    let room = match (rules.makes_pieces, rules.stores.iter().any(|store| store.holds == Some(Item::Piece))) {
         (false, _) => placed,
-        (true, false) => (placed + components.board.cells().count()).next_multiple_of(64).min(limits::MEMBERS),
+        (true, false) => (components.board.cells().count() + 1).next_multiple_of(64),
         (true, true) => limits::MEMBERS,
     };
+    components.piece_room = room.max(least);
     Ok(())
 }
 

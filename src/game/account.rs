@@ -23,7 +23,9 @@ impl Game {
         let (seat, text) = entry.by.as_ref()?;
         let hidden = entry.secret && self.eyes(viewer).is_some_and(|viewer| viewer != *seat);
         let text = if hidden { "(in secret)" } else { text };
-        Some(format!("{}: {text}{}", self.components().seat_name(*seat), if entry.refused { " (refused)" } else { "" }))
+        let remark =
+            entry.asked.as_ref().map(|words| format!(" (asked: {words})")).or(entry.refused.then(|| " (refused)".into()));
+        Some(format!("{}: {text}{}", self.components().seat_name(*seat), remark.unwrap_or_default()))
     }
 
     /// A rule is named only where it did something that the viewer can see.
@@ -47,12 +49,16 @@ impl Game {
         let cause = |event: &Event| event.cause.clone().filter(|cause| in_sight.contains(&Arc::as_ptr(cause)));
         let heading =
             |event: &Event| cause(event).map(|it| if detail == Detail::Trace { it.place.clone() } else { it.rule.clone() });
-        let mut lines = Vec::new();
+        let (mut lines, mut named) = (Vec::new(), HashSet::new());
         for run in events.chunk_by(|a, b| heading(a) == heading(b)) {
             let told = tell(run, viewer, detail == Detail::Trace || run[0].cause.is_some());
             match cause(run[0]).as_deref() {
                 Some(Cause { rule, sentence, place, .. }) => {
-                    lines.push(if detail == Detail::Trace { format!("{rule} ({place})") } else { format!("{rule}: {sentence}") });
+                    lines.push(match detail {
+                        Detail::Trace => format!("{rule} ({place})"),
+                        _ if named.insert(rule.clone()) => format!("{rule}: {sentence}"),
+                        _ => format!("{rule}:"),
+                    });
                     lines.extend(told.iter().map(|line| format!("  {line}")));
                 }
                 None => lines.extend(told),

@@ -22,7 +22,9 @@ impl Game {
             self.inputs.iter().filter_map(|input| if let Input::Declare(text) = input { Some(text.as_str()) } else { None });
         let mut shelf = self.shelf.clone();
         let set = Build::link(&self.setup, &earlier.chain([text]).collect::<Vec<_>>(), &mut shelf, &*self.files)?;
-        let build = Build::checked(set, &self.setup, &self.build.probes)?;
+        let mut setup = self.setup.clone();
+        setup.staging.piece_room = self.components().piece_room;
+        let build = Build::checked(set, &setup, &self.build.probes)?;
         let mut entry = Entry {
             by: self.decider().filter(|_| status == Status::Amending).map(|seat| (seat, "adds a rule".into())),
             ..Entry::default()
@@ -34,6 +36,7 @@ impl Game {
         };
         entry.events.extend(changed.log.drain(..).flat_map(|start| start.events));
         (changed.shelf, changed.inputs, changed.log) = (shelf, std::mem::take(&mut self.inputs), std::mem::take(&mut self.log));
+        changed.setup = setup;
         changed.inputs.push(Input::Declare(text.into()));
         changed.log.push(entry);
         *self = changed;

@@ -57,6 +57,7 @@ impl Build {
             let located = |problem| Error::new(vec![problem], &set.sources);
             let settings = Settings {
                 options: setup.options.clone(),
+                piece_room: setup.staging.piece_room,
                 stack: setup
                     .stack
                     .iter()

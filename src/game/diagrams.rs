@@ -54,7 +54,7 @@ impl Game {
             let file = set.sources.add(Source::new("(diagram)", text));
             probes.push(Probe::Builtin(syntax::parse_expression(file, text)?));
         }
-        setup.staging.open_board = true;
+        (setup.staging.open_board, setup.staging.piece_room) = (true, self.components().piece_room.max(1));
         Ok(self.twin(Build::checked(set, &setup, &probes)?))
     }
 

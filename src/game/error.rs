@@ -214,7 +214,7 @@ impl Build {
         let (what, hint) = match fault.trouble {
             Trouble::Endless => (
                 format!("play never finishes: it passed the limit of {} million instructions", limits::INSTRUCTIONS / 1_000_000),
-                "give the loop a condition that ends it",
+                "a loop, or the turn, goes round for ever: add a condition that ends it",
             ),
             Trouble::TooDeep => (
                 format!("play never finishes: it passed the limit of {} calls within each other", limits::CALL_DEPTH),

@@ -16,6 +16,8 @@ pub struct Entry {
     pub chosen: Option<Move>,
     /// Whether it is an answer that only its player knows.
     pub secret: bool,
+    /// For an answer that all hear, the words of its question.
+    pub asked: Option<String>,
     pub refused: bool,
     pub events: Vec<Event>,
     /// The cells that pieces left or reached.

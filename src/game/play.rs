@@ -93,7 +93,10 @@ impl Game {
             self.earlier.drain(..self.earlier.len().saturating_sub(MOST_TAKEN_BACK - 1));
             self.earlier.push_back(before);
         }
-        entry.secret = chosen.action.is_none() && question.is_some_and(|question| question.secret);
+        if let Some(question) = question.filter(|_| chosen.action.is_none()) {
+            entry.secret = question.secret;
+            entry.asked = (!question.secret && question.prompt != NONE).then(|| self.spell_value(Sort::Text, question.prompt));
+        }
         entry.chosen = (is_move || chosen.action.is_none()).then_some(chosen);
         self.record(Input::Move, seat, text, entry)
     }
@@ -150,6 +153,9 @@ impl Game {
             return Err(self.build.fault(&fault));
         }
         legal.sort_unstable();
+        if self.engine.question().is_some_and(|question| question.sort == Sort::Truth) {
+            legal.reverse();
+        }
         self.legal = legal;
         let marks = self.engine.take_marks();
         Ok(self.entry(marks, is_answer))

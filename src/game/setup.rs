@@ -21,7 +21,7 @@ pub struct Setup {
     pub(crate) staging: Staging,
 }
 
-/// What only a `test` block, or the rulebook, can ask for.
+/// What the engine adds to a setup for its own purposes. It is not saved.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Staging {
     /// The path of a test's file, from which `with` is looked up.
@@ -30,6 +30,8 @@ pub(crate) struct Staging {
     pub armies: Vec<String>,
     /// Whether the gaps in the board are filled in.
     pub open_board: bool,
+    /// Room for the pieces that were made under earlier rules.
+    pub piece_room: usize,
 }
 
 impl Setup {

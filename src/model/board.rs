@@ -147,6 +147,12 @@ impl Board {
         (1..steps).filter_map(move |n| self.cell(along(n)))
     }
 
+    pub fn rectangle(&self, a: Cell, b: Cell) -> impl Iterator<Item = Cell> {
+        let (a, b) = (self.position(a), self.position(b));
+        let within = |at: i32, a: i32, b: i32| (a.min(b)..=a.max(b)).contains(&at);
+        self.cells().filter(move |&cell| within(self.position(cell).0, a.0, b.0) && within(self.position(cell).1, a.1, b.1))
+    }
+
     /// a to z, then aa.
     pub fn column_name(column: i32) -> String {
         let letter = char::from(b'a' + (column % 26) as u8);

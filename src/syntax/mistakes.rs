@@ -30,9 +30,8 @@ pub fn reword(error: &Error<Rule>, file: FileId, text: &str, start: usize) -> Pr
     }
     // A first word that is no keyword is taken for a piece, until its movement fails to follow.
     let first_word = before.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-    if expected.contains(&Rule::k_goes)
-        && !expected.contains(&Rule::k_forbid)
-        && !before.trim_end().ends_with(['{', '}', ')'])
+    if expected.iter().all(|rule| matches!(rule, Rule::k_goes | Rule::k_moves | Rule::k_takes))
+        && !expected.is_empty()
         && did_you_mean(found, ["goes", "moves", "takes"]).is_none_or(|_| first_word.starts_with(char::is_lowercase))
     {
         let end = before.trim_end().len();
@@ -123,6 +122,13 @@ fn hint(line: &str, found: &str, rest: &str, expected: &[Rule]) -> Option<String
         "then" | ":" if expected.contains(&Rule::block) => "what happens goes in braces: `{ ... }`",
         "-" if line.ends_with(char::is_alphanumeric) => "a name joins its words with `_`",
         "if" if expected.contains(&Rule::end) => "the condition comes first: `if ... { ... }`",
+        "when" | "unless" | "where" if line.contains("forbid") || line.contains("after") => {
+            "a hook's condition starts with `if`, or `if not`"
+        }
+        "for" if line.contains(" for ") => {
+            "a bracket holds one `for`: nest them, as in `any(any(... for b in ...) for a in ...)`"
+        }
+        _ if line.ends_with('.') && found.starts_with(|c: char| c.is_ascii_digit()) => "there are only whole numbers",
         "before" => "write `instead of ... { ...; previous }` to act first",
         _ if starts_declaration(expected) => {
             return did_you_mean(found, DECLARATION_WORDS).or_else(|| {

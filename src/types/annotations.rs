@@ -71,7 +71,7 @@ impl Checker<'_> {
     pub fn typed(&mut self, value: &syntax::Expression, written: Option<Type>, name: &str) -> Check<Term> {
         match written {
             Some(ty) => self.check(value, ty),
-            None => self.infer(value, self.type_named(name)),
+            None => self.infer(value, self.type_named(name).filter(|_| !matches!(*value.shape, syntax::Shape::Number(_)))),
         }
     }
 

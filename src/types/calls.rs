@@ -191,7 +191,10 @@ impl Checker<'_> {
         let source = self.as_collection(value, span)?;
         let local = self.new_local(Some(wanted));
         let one = self.local(local)?;
-        let result = build(self, one)?;
+        let mut result = build(self, one)?;
+        if matches!(result.ty, Type::One(Sort::Zone(_))) && !matches!(*result.is, Is::Builtin(..)) {
+            result = self.as_collection(result, span)?;
+        }
         if result.ty == Type::TRUTH {
             return Err(self
                 .mismatch(found, wanted, span)

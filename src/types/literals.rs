@@ -22,11 +22,16 @@ impl Checker<'_> {
 
     pub fn number(&mut self, number: i32, span: Span, guide: Option<Type>) -> Check<Term> {
         let named = self.constants(&number.to_string()).into_iter().find(|term| self.suits(term.ty.sort(), guide));
-        match (named, guide.map(Type::sort)) {
+        match (named, self.guiding_enums(guide).first()) {
             (Some(term), _) => Ok(term),
-            (None, Some(Sort::Enum(id))) => Err(self.not_a_value_of(id, &number.to_string(), span).into()),
+            (None, Some(&id)) => Err(self.not_a_value_of(id, &number.to_string(), span).into()),
             (None, _) => Ok(Term::word(number, Sort::Number)),
         }
+    }
+
+    /// The enumerations whose values would suit.
+    fn guiding_enums(&self, guide: Option<Type>) -> Vec<EnumId> {
+        (0..self.components.enums.len()).map(EnumId::new).filter(|&id| self.suits(Sort::Enum(id), guide)).collect()
     }
 
     fn not_a_value_of(&self, id: EnumId, text: &str, span: Span) -> Problem {
@@ -103,15 +108,18 @@ impl Checker<'_> {
         if !constants.is_empty() && self.callable(name, 1)?.is_none() {
             return Ok(self.mentioned(constants.swap_remove(0)));
         }
-        let mut problem = self.not_callable(name, 0);
-        if let (Some(Sort::Enum(id)), true) = (guide.map(Type::sort), problem.message.starts_with("there is no")) {
-            let other = self.not_a_value_of(id, &name.text, name.span);
-            let is_near = |problem: &Problem| problem.hint.as_ref().is_some_and(|hint| hint.starts_with("did"));
-            if is_near(&other) || !is_near(&problem) {
-                problem = other;
-            }
+        let problem = self.not_callable(name, 0);
+        if !problem.message.starts_with("there is no") {
+            return Err(problem.into());
         }
-        Err(problem.into())
+        let is_near = |problem: &Problem| problem.hint.as_ref().is_some_and(|hint| hint.starts_with("did"));
+        let values = self.guiding_enums(guide).into_iter().map(|id| self.not_a_value_of(id, &name.text, name.span));
+        let directions = self.suits(Sort::Direction, guide).then(|| {
+            Problem::at(name.span, format!("there is no direction `{}`", name.text))
+                .hint(format!("it can be {}", listed(COMPASS.map(|(name, _)| name), "or")))
+        });
+        let mut guesses: Vec<_> = values.chain(directions).chain([problem]).collect();
+        Err(guesses.swap_remove(guesses.iter().position(is_near).unwrap_or(0)).into())
     }
 
     /// A kind that a game's own rules name can come into play.

@@ -161,7 +161,12 @@ impl Checker<'_> {
             other = Some(format!("this game has {}", listed(known.iter().take(40).map(|name| format!("`{name}`")), "and")));
         } else if wanted(Class::Procedure) {
             known.extend(builtins::EFFECTS);
-            other = Some(format!("declare it with `to {text} {{ ... }}`"));
+            other = Some(match text {
+                "return" | "break" | "continue" | "stop" => {
+                    "a block always runs to its end: put the rest under `if` or `else`".into()
+                }
+                _ => format!("declare it with `to {text} {{ ... }}`"),
+            });
         }
         problem.maybe_hint(other).maybe_hint(did_you_mean(text, known))
     }

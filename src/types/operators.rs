@@ -3,7 +3,7 @@
 use super::checker::*;
 use super::*;
 use crate::model::*;
-use crate::syntax::{Expression, Operator};
+use crate::syntax::{Expression, Operator, Shape};
 
 impl Checker<'_> {
     pub fn binary(&mut self, operator: Operator, left: &Expression, right: &Expression, guide: Option<Type>) -> Check<Term> {
@@ -22,7 +22,15 @@ impl Checker<'_> {
             }
             Operator::Less | Operator::More | Operator::Range => self.ordered(operator, left, right, guide),
             Operator::Plus | Operator::Minus | Operator::Both => {
-                let [a, b] = self.pair(left, right, guide.filter(|&ty| ty != Type::TRUTH))?;
+                let guide = guide.filter(|&ty| ty != Type::TRUTH);
+                let [a, b] = match *right.shape {
+                    Shape::Number(_) => {
+                        let a = self.infer(left, guide)?;
+                        let b = self.infer(right, Some(a.ty).filter(|ty| !matches!(ty, Type::One(Sort::Enum(_)))))?;
+                        [a, b]
+                    }
+                    _ => self.pair(left, right, guide)?,
+                };
                 self.combine(operator, (a, left.span), (b, right.span))
             }
         }
@@ -52,8 +60,10 @@ impl Checker<'_> {
 
     fn ordered(&mut self, operator: Operator, left: &Expression, right: &Expression, guide: Option<Type>) -> Check<Term> {
         let [a, b] = self.pair(left, right, guide.filter(|_| operator == Operator::Range))?;
-        let Type::One(sort @ (Sort::Number | Sort::Enum(_))) = a.ty else {
-            return Err(self.mismatch(a.ty, Type::NUMBER, left.span).into());
+        let sort = match a.ty {
+            Type::One(sort @ (Sort::Number | Sort::Enum(_))) => sort,
+            Type::CELL if operator == Operator::Range => Sort::Cell,
+            other => return Err(self.mismatch(other, Type::NUMBER, left.span).into()),
         };
         let b = self.convert(b, a.ty, right.span)?;
         Ok(match operator {
@@ -81,11 +91,9 @@ impl Checker<'_> {
                 let shared = it.member_of(member, b, b_span)?;
                 Ok(if operator == Operator::Minus { shared.negated() } else { shared })
             }),
-            (_, Type::One(Sort::Enum(_) | Sort::Player))
-                if matches!(*b.is, Is::Word(_)) && self.set.sources.text(b_span).parse::<i32>().is_ok() =>
-            {
+            (_, Type::One(Sort::Enum(_) | Sort::Player)) if b.ty == Type::NUMBER => {
                 Err(Problem::at(b_span, format!("{} cannot be counted on from", self.components.a(a.ty)))
-                    .hint("`next(x, among, steps)` goes round a set, as in `next(turn, players, 2)`")
+                    .hint("`next(x, among, steps)` goes round a set, as in `next(card.rank)`, and `number(x)` can be added to")
                     .into())
             }
             _ => {

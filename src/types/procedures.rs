@@ -40,6 +40,8 @@ impl Checker<'_> {
         }
         checked_hooks.sort_by_key(|&(age, _)| age);
         self.attach(checked_hooks.into_iter().map(|(_, hook)| hook).collect());
+        let letters = self.check_letters();
+        self.report(letters);
         for probe in probes {
             let checked = self.probe(probe);
             if let Some(checked) = self.report(checked) {

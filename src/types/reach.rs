@@ -83,7 +83,7 @@ impl Checker<'_> {
                 self.problems.push(
                     Problem::at(
                         cause,
-                        format!("a `{name}` cannot lead to a question or to chance, because a rule looks past it"),
+                        format!("a `{name}` cannot lead to a question or to chance, because a `forbid` looks at how it ends"),
                     )
                     .also(*span, "this must know how the move ends")
                     .hint(format!(

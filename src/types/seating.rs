@@ -88,16 +88,24 @@ impl<'a> Checker<'a> {
                 [letter] if letter.is_alphabetic() => letter,
                 _ => return Err(Problem::at(piece.letter.span, "a piece is written with one letter").into()),
             };
-            if let Some(older) = self.components.kind_lettered(letter).map(|kind| self.kinds[kind.index()])
-                && !older.1.scope.std
-                && !member.scope.std
-            {
-                return Err(Problem::at(piece.letter.span, format!("the letter {letter} is taken by the {}", older.0.name.text))
-                    .also(older.0.letter.span, "here")
-                    .hint("choose another letter")
-                    .into());
-            }
             self.components.kinds.push(Kind { name: piece.name.text.clone(), letter, in_play: !member.scope.std });
+        }
+        Ok(())
+    }
+
+    /// A game may reuse the letter of one of std's kinds, as long as that kind stays out of play.
+    pub fn check_letters(&self) -> Check<()> {
+        let mut taken = std::collections::HashMap::new();
+        for (kind, &(piece, _)) in self.components.kinds.iter().zip(&self.kinds).filter(|(kind, _)| kind.in_play) {
+            if let Some(older) = taken.insert(kind.letter, piece) {
+                return Err(Problem::at(
+                    piece.letter.span,
+                    format!("the letter {} is taken by the {}", kind.letter, older.name.text),
+                )
+                .also(older.letter.span, "here")
+                .hint(format!("choose another letter, or change that piece with `replace piece {}`", older.name.text))
+                .into());
+            }
         }
         Ok(())
     }

@@ -86,6 +86,14 @@ impl Checker<'_> {
         };
         let span = argument.span;
         let (fold, value) = match word {
+            "any" if !matches!(value.ty, Type::One(_)) => (Fold::Any, Term::builtin(Builtin::Any, [value], Type::TRUTH)),
+            // Counted from 1, so that the 0 of an empty set comes back as none.
+            "max" | "min" if let ty @ Type::One(Sort::Enum(_)) = value.ty => {
+                let (fold, value) =
+                    (if word == "max" { Fold::Max } else { Fold::Min }, Term::builtin(Builtin::Position, [value], Type::NUMBER));
+                let place = Term::new(Is::Fold { fold, each, guard, value }, Type::NUMBER);
+                return Ok(Term::builtin(Builtin::Subtract, [place, Term::word(1, Sort::Number)], ty));
+            }
             "any" => (Fold::Any, self.convert(value, Type::TRUTH, span)?),
             "all" => (Fold::Any, self.convert(value, Type::TRUTH, span)?.negated()),
             "sum" => (Fold::Sum, self.convert(value, Type::NUMBER, span)?),

@@ -28,6 +28,13 @@ impl Checker<'_> {
         Ok(vec![match &statement.does {
             syntax::Does::Let(name, annotation, value) => {
                 let value = self.annotated(annotation).and_then(|written| self.typed(value, written, &name.text));
+                // `let old = me.hand` keeps the cards, and does not follow the zone as it changes.
+                let value = value.and_then(|value| match (&*value.is, value.ty, annotation) {
+                    (Is::Store(id, _), Type::One(Sort::Zone(_)), None) if self.is_zone(*id) => {
+                        self.as_collection(value, statement.span)
+                    }
+                    _ => Ok(value),
+                });
                 Does::Let(self.bind(&name.text, value.as_ref().ok().map(|value| value.ty)), value?)
             }
             syntax::Does::If(arms, otherwise) => {
@@ -57,6 +64,10 @@ impl Checker<'_> {
             syntax::Does::Assign(place, operator, value) => return self.assignment(place, *operator, value),
             syntax::Does::Call(name, arguments) => return self.command(name, arguments, site),
         }])
+    }
+
+    fn is_zone(&self, id: StoreId) -> bool {
+        self.stores[id.index()].checked.done().is_some_and(|store| store.holds.is_some())
     }
 
     fn command(&mut self, name: &Name, arguments: &[Argument], site: Site) -> Check<Vec<Does>> {
@@ -109,8 +120,9 @@ impl Checker<'_> {
             Shape::Call(name, keys) => (name.clone(), &keys[..]),
             _ => return Err(Problem::at(place.span, "only a variable can be changed").into()),
         };
-        let unchangeable =
-            |hint: String| Fail::from(Problem::at(place.span, format!("`{}` cannot be changed with `=`", name.text)).hint(hint));
+        let unchangeable = |hint: String| {
+            Fail::from(Problem::at(place.span, format!("`{}` cannot be changed like a variable", name.text)).hint(hint))
+        };
         let declare = || unchangeable("declare what changes with `var`".into());
         if keys.is_empty() && self.local_named(&name.text).is_some() {
             return Err(declare());
@@ -135,7 +147,7 @@ impl Checker<'_> {
             Check::Ok(key.clone())
         };
         let target = match &mut *current.is {
-            Is::Store(id, _) if self.stores[id.index()].checked.done().is_some_and(|store| store.holds.is_some()) => {
+            Is::Store(id, _) if self.is_zone(*id) => {
                 return Err(unchangeable(format!(
                     "move things into a zone with `put(..., {})`",
                     self.set.sources.text(place.span)
@@ -145,8 +157,8 @@ impl Checker<'_> {
             Is::Face(id, card) => Target::Face(*id, pin(self, card)?),
             Is::Builtin(Builtin::KindOf, piece) => Target::Kind(pin(self, &mut piece[0])?),
             Is::Builtin(Builtin::OwnerOf, piece) => Target::Owner(pin(self, &mut piece[0])?),
-            Is::Builtin(Builtin::CellOf | Builtin::Occupant | Builtin::ZoneOf, _) => {
-                return Err(unchangeable("move it with `put(thing, place)`".into()));
+            Is::Builtin(Builtin::CellOf | Builtin::Occupant | Builtin::ZoneOf | Builtin::PiecesHeld | Builtin::Pieces, _) => {
+                return Err(unchangeable("move things with `put(thing, place)` or `remove thing`".into()));
             }
             Is::Fold { .. } => return Err(unchangeable("change one at a time, with `for`".into())),
             Is::Call(..) => return Err(unchangeable("it is a `def`: change what it means with `replace def`".into())),

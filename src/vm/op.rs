@@ -213,6 +213,8 @@ routines! {
     Pair "wwww"
     /// The members from one to another.
     Range "sww"
+    /// The cells from one corner to the other.
+    Rectangle "sww"
     Append "www"
     Join "www"
     Length "ww"

@@ -20,7 +20,7 @@ impl<const N: usize> Memory<N> {
         let sets = [registers[0], registers[1]].map(|at| self.sets[SetAt(at)]);
         let outcome = match routine.pure(&loaded.program.components, words, sets, self.sets[self.layout.occupied]) {
             Some(outcome) => {
-                if matches!(routine, Routine::Slide | Routine::Ride | Routine::Line | Routine::Range) {
+                if matches!(routine, Routine::Slide | Routine::Ride | Routine::Line | Routine::Range | Routine::Rectangle) {
                     self.fuel -= i64::from(N as u32 * 8 + if routine == Routine::Line { 0 } else { sets[0].count() });
                 }
                 outcome?
@@ -130,8 +130,9 @@ impl Routine {
         Some(Ok(match (self, Cell::from_word(a), Cell::from_word(b)) {
             (Routine::Divide | Routine::Remainder, ..) if b == 0 => return Some(Err(Trouble::DivisionByZero)),
             (Routine::Multiply, ..) => return Some(a.checked_mul(b).map(Outcome::Word).ok_or(Trouble::Overflow)),
-            (Routine::Divide, ..) => return Some(a.checked_div_euclid(b).map(Outcome::Word).ok_or(Trouble::Overflow)),
-            (Routine::Remainder, ..) => Outcome::Word(a.wrapping_rem_euclid(b)),
+            (Routine::Divide, ..) => return Some(Word::try_from(floor(a, b)).map(Outcome::Word).map_err(|_| Trouble::Overflow)),
+            (Routine::Remainder, ..) => Outcome::Word((i64::from(a) - floor(a, b) * i64::from(b)) as Word),
+            (Routine::Rectangle, Some(from), Some(to)) => cells(&mut board.rectangle(from, to)),
             (Routine::Pair, ..) => Outcome::Word(if a == NONE || b == NONE { NONE } else { a * c + b }),
             (Routine::Range, ..) => Outcome::Set(S::of((a..=b).filter(|_| a != NONE))),
             (Routine::Member, ..) => Outcome::Word(sets[0].nth(b as u32)),
@@ -149,8 +150,12 @@ impl Routine {
             (Routine::Distance, Some(from), Some(to)) => Outcome::Word(board.distance(from, to)),
             (Routine::Distance, ..) => Outcome::Word(0),
             (Routine::Between, Some(from), Some(to)) => cells(&mut board.between(from, to)),
-            (Routine::Between, ..) => Outcome::Set(S::EMPTY),
+            (Routine::Between | Routine::Rectangle, ..) => Outcome::Set(S::EMPTY),
             _ => return None,
         }))
     }
+}
+
+fn floor(a: Word, b: Word) -> i64 {
+    (i64::from(a) * i64::from(b.signum())).div_euclid(i64::from(b).abs())
 }
