@@ -21,7 +21,13 @@ fn rulebooks() {
 #[test]
 fn every_bundled_file_passes_a_strict_check() {
     for line in run(&["games"]).text.lines() {
-        let outcome = run(&["check", line.split(' ').next().unwrap(), "--strict"]);
+        let name = line.split(' ').next().unwrap();
+        let game = if name.contains("/house/") {
+            vec!["bartok", "--set", "deals=1", "--with", "twos-stack", "--with", name]
+        } else {
+            vec![name]
+        };
+        let outcome = run(&[&["check", "--strict"], &game[..]].concat());
         assert_eq!(outcome.status, 0, "{outcome}");
     }
 }

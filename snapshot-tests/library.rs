@@ -47,6 +47,7 @@ fn played(game: &str, seed: u64, picks: &[usize]) -> Game {
         let view = game.view(None).unwrap();
         // Mostly moves, so that the game gets somewhere.
         let open = if pick % 16 == 0 && !view.asides.is_empty() { view.asides } else { view.moves };
+        let open = if open.is_empty() && !view.over { vec![format!("rule filler_{} \"Nothing.\"", view.round)] } else { open };
         if let Some(chosen) = open.get(pick / 16 % open.len().max(1)) {
             game.play(chosen).unwrap();
         }
@@ -73,7 +74,7 @@ proptest! {
     fn undo_restores(name in any_game(), seed: u64, picks in prop::collection::vec(any::<usize>(), 0..40)) {
         let mut game = played(name, seed, &picks);
         let before = game.view(None).unwrap();
-        prop_assume!(!before.over);
+        prop_assume!(!before.moves.is_empty());
         game.play(&before.moves[0]).unwrap();
         prop_assert!(game.undo().unwrap());
         prop_assert_eq!(game.view(None).unwrap(), before);

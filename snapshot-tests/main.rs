@@ -1,5 +1,6 @@
 //! Every integration test. Most run the real binary, and keep what a user would see as a snapshot.
 
+mod bartok;
 mod binary;
 mod commands;
 mod diagnostics;

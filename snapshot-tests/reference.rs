@@ -100,3 +100,8 @@ fn dynamic_games() {
 fn halloween_games() {
     check_games("halloween");
 }
+
+#[test]
+fn bartok_games() {
+    check_games("bartok");
+}

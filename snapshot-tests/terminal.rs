@@ -63,5 +63,5 @@ fn people_with_secrets_take_turns_at_the_screen() {
     answer(session, "clear the screen for p2", "\r");
     answer(session, "only you can see", "\r");
     let shown = session.exp_string("p2> ").unwrap();
-    assert!(shown.contains("p1   hand: 6 cards") && shown.contains("p2   hand: ["), "{shown}");
+    assert!(shown.contains("hand: 6 cards") && shown.contains("p2   score: 0   hand: ["), "{shown}");
 }

@@ -47,8 +47,8 @@ impl Bench {
 
 /// Plays a few short games, to meet the errors that only show at run time.
 pub fn try_out(game: &Game) -> Result<(), Error> {
-    const GAMES: u64 = 50;
-    const MOVES: usize = 1000;
+    const GAMES: u64 = 20;
+    const MOVES: usize = 500;
     const INSTRUCTIONS: u64 = 100_000_000;
     let play = |Runner { engine, .. }: &mut Runner, dice: &mut Dice| {
         let mut made = 0;

@@ -1,16 +1,17 @@
 //! What is bundled.
 
-use crate::link::{bundled_names, bundled_text};
+use crate::link::{bundled_names, bundled_text, house_rules};
 use crate::model::FileId;
 use crate::syntax::{self, Form};
 
 /// Each bundled game with its summary, then each house rule with its sentence.
 pub fn catalogue() -> Vec<(&'static str, String)> {
+    let house_rules = house_rules();
     let describe = |name: &'static str| {
         let declarations = syntax::parse(FileId::new(0), bundled_text(name)?, &mut Vec::new());
         declarations.into_iter().find_map(|declaration| match declaration.form {
             Form::Game { summary, .. } => Some((false, name, summary)),
-            Form::Rule(rule) if name.contains("/house/") => Some((true, name, rule.sentence)),
+            Form::Rule(rule) if house_rules.contains(&name) => Some((true, name, rule.sentence)),
             _ => None,
         })
     };

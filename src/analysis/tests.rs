@@ -19,7 +19,11 @@ pub struct Outcome {
 /// Runs each test of a file, with that file as the game.
 pub fn run_tests(file: &str, files: &Arc<dyn Files>) -> Result<Vec<Outcome>, Error> {
     let mut shelf = Shelf::default();
-    let set = Build::link(&Setup::new(file), &[], &mut shelf, &**files)?;
+    let set = Build::gather(&Setup::new(file), &[], &mut shelf, &**files)?;
+    // A test may bring a rule that the file needs.
+    if set.tests.is_empty() && !set.problems.is_empty() {
+        return Err(Error::new(set.problems, &set.sources));
+    }
     let mut setup = Setup::new(file);
     setup.staging.from = set.file.map(|file| set.sources.get(file).name.clone());
     let located = |problem| Error::new(vec![problem], &set.sources);

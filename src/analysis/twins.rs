@@ -67,7 +67,10 @@ fn compare(game: &Game, games: u64) {
 #[test]
 fn bundled_games() {
     for (name, _) in super::catalogue() {
-        compare(&Setup::new(name).start().unwrap(), if name.contains("/house/") { 2 } else { 6 });
+        match name.contains("/house/") {
+            true => compare(&Setup::new("bartok").with("twos-stack").with(name).start().unwrap(), 1),
+            false => compare(&Setup::new(name).start().unwrap(), 6),
+        }
     }
 }
 

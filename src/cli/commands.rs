@@ -3,13 +3,16 @@
 use std::path::Path;
 
 use super::arguments::Start;
-use super::disk;
+use super::disk::{self, Disk};
 use super::session::{Session, fresh_seed};
+use crate::analysis::try_out;
 use crate::game::{Detail, Error, Input};
+use crate::link::Files;
 use crate::model::*;
+use crate::vm::Status;
 
 /// Each command, what follows it, and what it does.
-pub const COMMANDS: [(&str, &str, &str); 15] = [
+pub const COMMANDS: [(&str, &str, &str); 17] = [
     (":help", "", "this list"),
     (":board", "", "draw the position again"),
     (":moves", "[CELL]", "the legal moves, or those from one cell"),
@@ -17,6 +20,8 @@ pub const COMMANDS: [(&str, &str, &str); 15] = [
     (":undo", "", "take back your last move"),
     (":hint", "", "the move that a bot would make"),
     (":rules", "", "the rules in force"),
+    (":house", "", "the bundled house rules"),
+    (":export", "FILE", "write the added rules as a rule file"),
     (":log", "", "the game so far"),
     (":trace", "", "all that the last moves changed, hook by hook"),
     (":eval", "EXPRESSION", "work something out, as in `:eval count(pieces)`"),
@@ -39,6 +44,10 @@ impl Session {
     pub fn submit(&mut self, line: &str) -> Result<Reply, Error> {
         let line = line.trim();
         if !line.starts_with(':') {
+            // A rule that fails in play would spoil the round that it was asked for.
+            if let Some(rule) = self.game.declaration_in(line).filter(|_| self.game.engine.status() == Status::Amending) {
+                try_out(&self.game.trial(&rule)?)?;
+            }
             self.game.play_line(line, self.voice())?;
             return Ok(Reply::Changed(String::new()));
         }
@@ -77,6 +86,13 @@ impl Session {
                 })
             }
             ":rules" => self.game.rulebook()?,
+            ":house" => super::reports::house_rules(),
+            ":export" => {
+                let game = &self.game.setup.game;
+                let on_disk = Disk.find(game, None).ok().flatten().and_then(|file| std::path::absolute(file.path).ok());
+                disk::write(path, &self.game.house_rules_file(&on_disk.map_or(game.clone(), |file| file.display().to_string())))?;
+                printable(&format!("Wrote the added rules to {0}. `houserules play {0}` plays with them.", path.display()))
+            }
             ":log" => self.log(0, Detail::Table),
             ":trace" => self.log(self.last_own_input().map_or(self.game.log.len() - 1, |input| input + 1), Detail::Trace),
             ":eval" => self.game.evaluate(rest, self.person(), self.viewer())?,

@@ -62,7 +62,7 @@ impl Lines {
         io::Write::write_all(&mut io::stdout(), b"\x1b[3J")
     }
 
-    /// A piped line goes back, to be read again.
+    /// A piped line goes back, to be read again. A person can type theirs again.
     pub fn unread(&mut self, line: String) {
         if let Lines::Pipe(ahead) = self {
             ahead.push_front(line);

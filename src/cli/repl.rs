@@ -8,8 +8,11 @@ use super::lines::{Line, Lines};
 use super::output::{Done, Failure, complain, say, stdout_has_colour};
 use super::session::{Session, fresh_seed};
 use super::{disk, reports};
+use crate::analysis::try_out;
+use crate::link::{house_rules, short_name};
 use crate::model::{Problem, Seat, limits, listed};
 use crate::syntax;
+use crate::vm::Status;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -112,30 +115,74 @@ impl Repl {
         }
     }
 
-    /// Lets the bots move until a person must decide, and shows that person the game.
+    /// Lets the bots act until a person must decide, and shows that person the game.
     fn go_on(&mut self) -> Done {
         INTERRUPTED.store(false, Ordering::Relaxed);
         let (mut round, mut moves, mut trouble) = (self.session.game.round(), 0, None);
-        while self.session.game.decider().is_some_and(|seat| !self.session.humans.contains(&seat)) && trouble.is_none() {
+        // What a person's own move left them to do, they have had their chance at.
+        let mut had_chance = self.session.game.advised();
+        had_chance.retain(|(seat, _)| {
+            self.session.game.log.last().and_then(|entry| entry.by.as_ref()).is_some_and(|(by, _)| by == seat)
+        });
+        had_chance.retain(|_| !self.session.game.log.last().is_some_and(|entry| entry.refused));
+        while trouble.is_none() {
+            let Session { game, humans, .. } = &mut self.session;
+            let advised = game.advised();
+            had_chance.retain(|aside| advised.contains(aside));
+            let bots_turn = game.decider().is_some_and(|seat| !humans.contains(&seat));
+            let by_bot = advised.iter().position(|(seat, _)| !humans.contains(seat));
+            if by_bot.is_none() && !bots_turn {
+                break;
+            }
+            let before_bots = &advised[..by_bot.unwrap_or(0)];
+            if before_bots
+                .iter()
+                .any(|aside| !had_chance.contains(aside) && Some(aside.1.action) != by_bot.map(|at| advised[at].1.action))
+            {
+                had_chance.extend_from_slice(before_bots);
+                if self.wait_for_asides()? {
+                    continue;
+                }
+            }
             if !self.session.takes_turns_in_secret() {
                 self.tell()?;
             }
             let Session { game, bot, .. } = &mut self.session;
             moves = if game.round() == std::mem::replace(&mut round, game.round()) { moves + 1 } else { 1 };
-            let pause = match moves > limits::BOT_MOVES {
-                true => Some(format!("The round is unfinished after {} moves by bots alone.", limits::BOT_MOVES)),
-                false => {
-                    INTERRUPTED.load(Ordering::Relaxed).then(|| "The bots have paused. Press Enter to let them go on.".into())
-                }
-            };
-            if let Some(pause) = pause {
-                return self.draw().and_then(|()| say(&pause));
+            if moves > limits::BOT_MOVES {
+                return self
+                    .draw()
+                    .and_then(|()| say(&format!("The round is unfinished after {} moves by bots alone.", limits::BOT_MOVES)));
             }
-            trouble = bot.play(game).err();
+            if INTERRUPTED.load(Ordering::Relaxed) {
+                return self.draw().and_then(|()| say("The bots have paused. Press Enter to let them go on."));
+            }
+            trouble = match by_bot {
+                Some(at) => game.make(advised[at].0, advised[at].1),
+                None => bot.play(game, try_out),
+            }
+            .err();
         }
         self.hand_over()?;
         self.draw()?;
         trouble.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// Gives people a moment to speak before a bot does, and says whether they did.
+    fn wait_for_asides(&mut self) -> Result<bool, Failure> {
+        self.tell()?;
+        loop {
+            let Line::Text(line) = self.lines.read("Anything to say? (Enter goes on) ")? else { return Ok(false) };
+            let voice = self.session.voice();
+            if self.session.game.is_aside(&line, voice) {
+                return Ok(self.session.submit(&line).map(|_| true)?);
+            }
+            if line.trim().is_empty() || !self.lines.is_terminal() {
+                self.lines.unread(line);
+                return Ok(false);
+            }
+            say("Only an aside can be made now.")?;
+        }
     }
 
     /// Passes the keyboard to whoever must decide, with the screen wiped in between.
@@ -177,7 +224,12 @@ impl Repl {
         let mut text = format!("\n{}", game.picture(&view, self.colour));
         if let Some(question) = &view.question {
             let options = (!view.moves.is_empty()).then(|| format!(" Type {}.", listed(&view.moves, "or")));
-            text += &format!("\n{}{}\n", question.text, options.unwrap_or_default());
+            let house = view
+                .moves
+                .is_empty()
+                .then(|| " `:house` lists ours.".into())
+                .filter(|_| game.engine.status() == Status::Amending);
+            text += &format!("\n{}{}\n", question.text, options.or(house).unwrap_or_default());
         }
         if view.over {
             text += &format!("\n{} Its seed was {}.\n", game.result(), game.setup.seed);
@@ -185,7 +237,9 @@ impl Repl {
         say(&text)?;
         let person = self.session.person().or(self.session.game.decider());
         let asides = person.map(|seat| self.session.game.asides(seat)).unwrap_or_default();
-        self.lines.offer([view.moves, self.session.game.spell_all(&asides)].concat());
+        let rules = house_rules().into_iter().map(|name| short_name(name).into());
+        let rules = rules.filter(|_| self.session.game.engine.status() == Status::Amending).collect();
+        self.lines.offer([view.moves, rules, self.session.game.spell_all(&asides)].concat());
         if self.lines.is_terminal() { say("") } else { Ok(()) }
     }
 }

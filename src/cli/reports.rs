@@ -8,12 +8,20 @@ use super::arguments::Chosen;
 use super::output::{Done, Failure, complain, say};
 use crate::analysis::{self, Bench, Tally};
 use crate::game::Error;
+use crate::link::short_name;
 use crate::model::{counted, limits, printable};
 
 pub fn games() -> String {
     let catalogue = analysis::catalogue();
     let width = catalogue.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     catalogue.iter().map(|(name, words)| format!("{name:width$}  {words}\n")).collect()
+}
+
+/// By their short names.
+pub fn house_rules() -> String {
+    let names = crate::link::house_rules();
+    let rules = analysis::catalogue().into_iter().filter(|(name, _)| names.contains(name));
+    rules.map(|(name, words)| format!("{:22}  {words}\n", short_name(name))).collect()
 }
 
 pub fn findings(error: &Error) -> Vec<Value> {

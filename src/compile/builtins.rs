@@ -17,6 +17,12 @@ impl Lowerer<'_> {
                 let zone = self.term(&zone[0], env);
                 vec![self.b.at(slots.contents, &zone)]
             }
+            (Builtin::Nth, Some(Is::Builtin(Builtin::Stacked, zone))) => {
+                let (zone, place) = (self.term(&zone[0], env), self.term(&terms[1], env));
+                return self.guarded_zone(&zone, ty.sort().item().unwrap_or(Item::Card), |it, zone| {
+                    it.b.routine(Routine::NthInZone, [zone, &place])
+                });
+            }
             _ => self.terms(terms, env),
         };
         let item = match given.sort() {
@@ -47,6 +53,9 @@ impl Lowerer<'_> {
         let at = |place: usize| &values[place];
         let op = |form| b.make(form, values.clone());
         let routine = |routine| op(Form::Do(routine));
+        let rules = |wanted: fn(&Rule) -> bool| {
+            set(Bits::of((0..).zip(&components.rules).filter(|(_, rule)| wanted(rule)).map(|(id, _)| id)))
+        };
         let line = |routine, axis| b.routine(routine, [at(0), &word(axis), me]);
         match builtin {
             Builtin::Add => op(Form::Add),
@@ -58,6 +67,7 @@ impl Lowerer<'_> {
             Builtin::Equal if given.is_set() => {
                 b.with(at(0), given, |x| b.with(at(1), given, |y| b.not(&b.any(&b.union(&b.minus(x, y), &b.minus(y, x))))))
             }
+            Builtin::Equal if given == Type::List(Sort::Text) => routine(Routine::SameTexts),
             Builtin::Equal if given == Type::TEXT && !values.contains(&word(NONE)) => routine(Routine::SameText),
             Builtin::Equal => op(Form::Equal(if matches!(given, Type::One(_)) { components.size(given.sort()) } else { 0 })),
             Builtin::Twins => {
@@ -115,7 +125,8 @@ impl Lowerer<'_> {
 
             Builtin::Over => b.equal(&load(slots.phase), &word(Phase::Over as Word)),
             Builtin::Asking => routine(Routine::Asking),
-            Builtin::AddedRules => set(Bits::of((0..).zip(&components.rules).filter(|(_, rule)| rule.added).map(|(id, _)| id))),
+            Builtin::AddedRules => rules(|rule| rule.added),
+            Builtin::BareRules => rules(|rule| rule.bare),
             Builtin::Contents
             | Builtin::Top
             | Builtin::Stacked

@@ -3,6 +3,7 @@
 use super::functions::{FunctionId, Key};
 use super::lower::{Env, Lowerer};
 use super::node::*;
+use super::offers::Wanted;
 use super::{FenFields, Note, Settings};
 use crate::model::*;
 use crate::types::*;
@@ -21,6 +22,7 @@ pub enum Root {
     Explain(ActionId),
     Refused,
     Asides,
+    Advised,
     View,
     Initialise,
     Probe,
@@ -33,20 +35,21 @@ impl Lowerer<'_> {
             self.from_fen = self.read_fen(fen);
         }
         let mut roots: Vec<(Root, String, Node)> = Vec::new();
-        let (mut offers, mut asides) = (Vec::new(), Vec::new());
+        let (mut offers, mut asides, mut advised) = (Vec::new(), Vec::new(), Vec::new());
         let (turn, me) = (self.turn(), load(self.plan.slots.me));
         for (id, procedure) in rules.procedures.iter().enumerate() {
             let (id, Some(action), name) = (ProcedureId::new(id), procedure.action, &procedure.name) else { continue };
             let arguments = self.arguments(procedure.parameters.iter().filter(|it| !it.is_derived()).count());
             if procedure.role == Role::Action {
-                let (offer, check) = self.offer(id, action, &turn, true);
+                let (offer, check) = self.offer(id, action, &turn, Wanted::Candidates);
                 offers.push(offer);
                 if check.word() != Some(1) {
                     roots.push((Root::Check(action), format!("check a {name}"), self.b.store(self.plan.slots.result, &check)));
                 }
                 roots.push((Root::Play(action), format!("play a {name}"), self.play(id, arguments)));
             } else if self.mode.traced {
-                asides.push(self.offer(id, action, &me, false).0);
+                asides.push(self.offer(id, action, &me, Wanted::Legal).0);
+                advised.push(self.offer(id, action, &me, Wanted::Advised).0);
                 roots.push((Root::Play(action), format!("play a {name}"), self.interlude(|it| it.call_procedure(id, arguments))));
             }
             if self.mode.traced {
@@ -65,6 +68,7 @@ impl Lowerer<'_> {
         if self.mode.traced {
             roots.extend([
                 (Root::Asides, "offer asides".into(), self.b.sequence(asides)),
+                (Root::Advised, "offer advised asides".into(), self.b.sequence(advised)),
                 (Root::Refused, "a refused move".into(), self.interlude(|it| it.call_procedure(core.refused, it.arguments(2)))),
                 (Root::View, "view".into(), self.view()),
                 (Root::Initialise, "start variables".into(), self.restart_all(false, |store| store.holds.is_none())),

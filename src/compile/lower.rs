@@ -24,6 +24,8 @@ pub struct Lowerer<'a> {
     pub function_ids: HashMap<Key, FunctionId>,
     pub waiting: Vec<(Key, FunctionId)>,
     pub nesting: usize,
+    /// Whether a rule can be suspended when this code runs.
+    pub suspends: bool,
     pub notes: Vec<Note>,
     pub note_ids: HashMap<Note, usize>,
     /// The kinds that attack by a fixed pattern.
@@ -49,8 +51,8 @@ pub struct Env {
     pub asker: Node,
     /// Who would make the move that `can` asks about, where that is not `me`.
     pub mover: Option<Node>,
-    /// What `previous` calls in a procedure.
-    pub previous: Option<Key>,
+    /// What `previous` calls in a procedure, and the hook that it steps out of meanwhile.
+    pub previous: Option<(Key, Site)>,
 }
 
 impl Env {
@@ -104,6 +106,7 @@ impl<'a> Lowerer<'a> {
             function_ids: HashMap::new(),
             waiting: Vec::new(),
             nesting: 0,
+            suspends: rules.set_sorts.contains(&Sort::Rule),
             notes: Vec::new(),
             note_ids: HashMap::new(),
             attacks: Vec::new(),
@@ -274,7 +277,7 @@ impl<'a> Lowerer<'a> {
     /// Whether a part of a rule is not suspended, and its guard holds.
     pub fn applies(&mut self, site: Site, guard: &Option<Term>, env: &Env) -> Node {
         let holds = self.condition(guard, env);
-        match site.rule.filter(|_| self.rules.set_sorts.contains(&Sort::Rule)) {
+        match site.rule.filter(|_| self.suspends) {
             Some(rule) => {
                 let suspended = self.read(self.rules.core.suspended, &[]);
                 self.b.and(&self.b.not(&self.b.has(&suspended, &word(rule.word()))), &holds)

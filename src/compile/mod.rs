@@ -84,6 +84,7 @@ pub struct Compiled {
 pub struct HostEntries {
     pub refused: Label,
     pub asides: Label,
+    pub advised: Label,
     pub view: Label,
     pub initialise: Label,
     /// For each action, why a move is or is not legal.
@@ -128,6 +129,7 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, functions::FunctionId)>) -> Resu
             Root::Explain(action) => host.explain[action.index()] = label,
             Root::Refused => host.refused = label,
             Root::Asides => host.asides = label,
+            Root::Advised => host.advised = label,
             Root::View => host.view = label,
             Root::Initialise => host.initialise = label,
             Root::Probe => host.probes.push(label),

@@ -258,7 +258,7 @@ impl Form {
             Form::Load(slot) | Form::Gather(slot) => reads(slot.parts),
             Form::Reach(pattern) if pattern.iter().all(|&(_, range)| range == 1) => reads(0),
             Form::Reach(_) | Form::Attackers | Form::PiecesOn | Form::CellsOf | Form::Do(Slide | Ride) => reads(BOARD),
-            Form::Do(Stacked) => reads(ZONES),
+            Form::Do(Stacked | NthInZone) => reads(ZONES),
             Form::Do(Asking) => reads(FLOW),
             Form::Do(Divide | Remainder) => Behaviour { may_fault: parts[1].word().is_none_or(|by| by == 0), ..reads(0) },
             Form::Fold(..) | Form::Numbers => Behaviour { costly: true, ..reads(0) },

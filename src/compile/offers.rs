@@ -1,10 +1,19 @@
 //! Lists candidate moves as sets. A ban that sets can express is applied at once, and the rest wait until a move is drawn.
 
 use super::legality::Pick;
-use super::lower::Lowerer;
+use super::lower::{Env, Lowerer};
 use super::node::*;
 use crate::model::*;
 use crate::types::ProcedureId;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    /// Moves that must still pass a test.
+    Candidates,
+    Legal,
+    /// The legal ones that the rules advise.
+    Advised,
+}
 
 /// The code that offers one action's moves.
 struct Offering<'l, 'a> {
@@ -17,7 +26,7 @@ struct Offering<'l, 'a> {
 
 impl Lowerer<'_> {
     /// The code that offers an action's moves, and the test that each must still pass.
-    pub fn offer(&mut self, id: ProcedureId, action: ActionId, me: &Node, lazily: bool) -> (Node, Node) {
+    pub fn offer(&mut self, id: ProcedureId, action: ActionId, me: &Node, wanted: Wanted) -> (Node, Node) {
         let mut picks = self.picks(id, me);
         let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
         let (mut first, mut later) = (Vec::new(), Vec::new());
@@ -42,8 +51,17 @@ impl Lowerer<'_> {
         for pick in &mut picks {
             pick.range = self.distinct(&pick.range, pick.range_type);
         }
+        if wanted == Wanted::Advised {
+            let advice = &self.rules.procedures[id.index()].advice;
+            later.push(self.with_all_parameters(id, &given, &Env::outside(self).as_seat(me), |it, env| {
+                let each: Vec<_> =
+                    advice.iter().map(|hook| it.applies(hook.site, &hook.guard, &env.in_rule(hook.site.rule))).collect();
+                it.b.any_of(&each)
+            }));
+        }
         let later = self.b.all(&later);
-        let (tests, check) = if lazily { (truth(true), self.given_arguments(&picks, later)) } else { (later, truth(true)) };
+        let (tests, check) =
+            if wanted == Wanted::Candidates { (truth(true), self.given_arguments(&picks, later)) } else { (later, truth(true)) };
         let offers = Offering { lowerer: self, action, picks, tests }.all();
         let offers = self.b.when(&self.b.all(&first), &self.shared(offers));
         (self.located(self.rules.procedures[id.index()].site, &offers), check)

@@ -61,9 +61,11 @@ impl Lowerer<'_> {
         self.with_all_parameters(id, given, &Env::outside(self), |it, env| {
             if let Some(older) = insteads.checked_sub(1) {
                 let previous = Key::Procedure(id, older);
-                return it.hook(&procedure.insteads[older], &Env { previous: Some(previous), ..env.clone() }, |it| {
-                    it.call(previous, given.to_vec())
-                });
+                return it.hook(
+                    &procedure.insteads[older],
+                    &Env { previous: Some((previous, procedure.insteads[older].site)), ..env.clone() },
+                    |it| it.call(previous, given.to_vec()),
+                );
             }
             let mut steps = vec![it.body(id, procedure.bodies.len() - 1, given, env)];
             let ends_round = id == it.rules.core.win;
@@ -79,7 +81,9 @@ impl Lowerer<'_> {
     fn body(&mut self, id: ProcedureId, version: usize, given: &[Node], env: &Env) -> Node {
         let body = &self.rules.procedures[id.index()].bodies[version];
         match version.checked_sub(1).map(|older| Key::OldBody(id, older)) {
-            Some(older) => self.hook(body, &Env { previous: Some(older), ..env.clone() }, |it| it.call(older, given.to_vec())),
+            Some(older) => {
+                self.hook(body, &Env { previous: Some((older, body.site)), ..env.clone() }, |it| it.call(older, given.to_vec()))
+            }
             None => {
                 let steps = self.steps(&body.body, &env.in_rule(body.site.rule));
                 // A rule's own action is that rule at work. Its other procedures work for whoever calls them.

@@ -29,6 +29,7 @@ pub fn settle(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(),
 
 fn lowered(plan: &Plan, rules: &Rules, term: &Term) -> Node {
     let mut lowerer = Lowerer::new(rules, plan, Mode { traced: false, optimised: false }, None);
+    lowerer.suspends = false;
     let env = Env::outside(&lowerer);
     lowerer.term(term, &env)
 }

@@ -57,7 +57,9 @@ impl Lowerer<'_> {
             }
             Does::Previous(arguments) => {
                 let arguments = self.terms(arguments, env);
-                env.previous.map_or(nothing(), |older| self.call(older, arguments))
+                let Some((older, site)) = env.previous else { return nothing() };
+                let steps = [self.note(Note::Leave, &[]), self.call(older, arguments), self.note(Note::Enter(site), &[])];
+                self.b.sequence(steps)
             }
             Does::Effect(effect, terms) => self.pinned_terms(terms, env, |it, values| it.effect(*effect, terms, values)),
         }

@@ -51,8 +51,11 @@ impl Game {
             |event: &Event| cause(event).map(|it| if detail == Detail::Trace { it.place.clone() } else { it.rule.clone() });
         let (mut lines, mut named) = (Vec::new(), HashSet::new());
         for run in events.chunk_by(|a, b| heading(a) == heading(b)) {
-            let told = tell(run, viewer, detail == Detail::Trace || run[0].cause.is_some());
+            // At the table, it is enough to know that the rule has fired.
+            let spelt_out = run.iter().copied().filter(|event| detail != Detail::Table || !matches!(event.what, What::Stored(_)));
+            let told = tell(&Vec::from_iter(spelt_out), viewer, detail == Detail::Trace || run[0].cause.is_some());
             match cause(run[0]).as_deref() {
+                Some(Cause { rule, .. }) if told.is_empty() && named.contains(rule) => {}
                 Some(Cause { rule, sentence, place, .. }) => {
                     lines.push(match detail {
                         Detail::Trace => format!("{rule} ({place})"),

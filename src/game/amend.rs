@@ -1,7 +1,8 @@
 //! Changing the rules in the middle of a match.
 
 use super::carry::{carry, same_table};
-use super::{Build, Entry, Error, Game, Input};
+use super::{Build, Entry, Error, Game, Input, Setup};
+use crate::link::{RuleSet, Shelf};
 use crate::model::*;
 use crate::vm::{self, Status};
 
@@ -12,24 +13,26 @@ impl Game {
     pub fn declare(&mut self, text: &str) -> Result<(), Error> {
         let status = self.engine.status();
         let has_begun = self.inputs.iter().any(|input| !matches!(input, Input::Declare(_)));
-        if text.len() > limits::FILE_BYTES {
-            return Err(Problem::new("this is over the limit of 1 MiB for a rule file").into());
-        }
         if has_begun && status == Status::Asking {
             return Err(Problem::new("the rules cannot change in the middle of a move").hint("answer the question first").into());
         }
-        let earlier =
-            self.inputs.iter().filter_map(|input| if let Input::Declare(text) = input { Some(text.as_str()) } else { None });
-        let mut shelf = self.shelf.clone();
-        let set = Build::link(&self.setup, &earlier.chain([text]).collect::<Vec<_>>(), &mut shelf, &*self.files)?;
-        let mut setup = self.setup.clone();
-        setup.staging.piece_room = self.components().piece_room;
-        let build = Build::checked(set, &setup, &self.build.probes)?;
-        let mut entry = Entry {
-            by: self.decider().filter(|_| status == Status::Amending).map(|seat| (seat, "adds a rule".into())),
-            ..Entry::default()
+        let (setup, shelf, build) = self.built_with(text)?;
+        let author = self.decider().filter(|_| status == Status::Amending);
+        let mut entry = Entry { by: author.map(|seat| (seat, "adds a rule".into())), ..Entry::default() };
+        let (gone, come) = changes(&self.build.set, &build.set);
+        if build.set.additions == self.build.set.additions && !text.is_empty() {
+            return Err(Problem::new("that changes nothing in the rules").hint("`:rules` lists those in force").into());
+        }
+        gone.iter().for_each(|rule| entry.tell(&format!("The rule {} is repealed.", rule.name)));
+        come.iter().for_each(|rule| entry.tell(&format!("New rule {}: {}", rule.name, rule.sentence)));
+        if gone.is_empty() && come.is_empty() && !text.is_empty() {
+            entry.tell("The rules are changed.");
+        }
+        let when = match author {
+            Some(seat) => format!("by {}, after round {}", self.components().seat_name(seat), self.round()),
+            None => format!("in round {}", self.round()),
         };
-        changes(&self.build, &build).iter().for_each(|change| entry.tell(change));
+        entry.added = come.iter().map(|rule| (rule.name.clone(), when.clone())).collect();
         let mut changed = match has_begun || status == Status::Amending {
             true => self.carried(build)?,
             false => Game::begin(self.setup.clone(), shelf.clone(), self.files.clone(), build)?,
@@ -41,6 +44,31 @@ impl Game {
         changed.log.push(entry);
         *self = changed;
         Ok(())
+    }
+
+    fn built_with(&self, text: &str) -> Result<(Setup, Shelf, Build), Error> {
+        if text.len() > limits::FILE_BYTES {
+            return Err(Problem::new("this is over the limit of 1 MiB for a rule file").into());
+        }
+        let earlier =
+            self.inputs.iter().filter_map(|input| if let Input::Declare(text) = input { Some(text.as_str()) } else { None });
+        let (mut setup, mut shelf) = (self.setup.clone(), self.shelf.clone());
+        setup.staging.piece_room = self.components().piece_room;
+        let set = Build::link(&setup, &earlier.chain([text]).collect::<Vec<_>>(), &mut shelf, &*self.files)?;
+        let build = Build::checked(set, &setup, &self.build.probes)?;
+        Ok((setup, shelf, build))
+    }
+
+    /// A new match at this table, under its rules and these declarations.
+    pub(crate) fn trial(&self, text: &str) -> Result<Game, Error> {
+        let (setup, shelf, build) = self.built_with(text)?;
+        Game::begin(setup, shelf, self.files.clone(), build)
+    }
+
+    /// The rules that have been added, as a file that lays them on `game`.
+    pub(crate) fn house_rules_file(&self, game: &str) -> String {
+        let used = format!("use \"{}\"", game.replace('\\', "/"));
+        [&used].into_iter().chain(&self.build.set.additions).map(|text| format!("{text}\n")).collect::<Vec<_>>().join("\n")
     }
 
     /// This game's state under other rules, with no past.
@@ -82,19 +110,10 @@ impl Game {
     }
 }
 
-/// The rules that come and go, in words.
-fn changes(old: &Build, new: &Build) -> Vec<String> {
-    let (old, new) = (&old.set, &new.set);
-    let text = |set: &crate::link::RuleSet, rule: &Rule| (rule.name.clone(), set.sources.place(rule.span));
+/// The rules that go, and those that come.
+fn changes<'s>(old: &'s RuleSet, new: &'s RuleSet) -> (Vec<&'s Rule>, Vec<&'s Rule>) {
+    let identity = |set: &RuleSet, rule: &Rule| (rule.name.clone(), set.sources.place(rule.span));
     let gone = old.rules.iter().filter(|rule| new.rules.iter().all(|other| other.name != rule.name));
-    let come = new.rules.iter().filter(|rule| old.rules.iter().all(|other| text(old, other) != text(new, rule)));
-    let mut lines: Vec<_> = gone.map(|rule| format!("The rule {} is repealed.", rule.name)).collect();
-    lines.extend(come.map(|rule| format!("New rule {}: {}", rule.name, rule.sentence)));
-    if lines.is_empty() {
-        lines.push(
-            if new.members.len() == old.members.len() { "That adds nothing to the rules." } else { "The rules are changed." }
-                .into(),
-        );
-    }
-    lines
+    let come = new.rules.iter().filter(|rule| old.rules.iter().all(|other| identity(old, other) != identity(new, rule)));
+    (gone.collect(), come.collect())
 }

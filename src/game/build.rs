@@ -35,12 +35,15 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Res
 impl Build {
     /// `typed` are the declarations added in play.
     pub fn link(setup: &Setup, typed: &[&str], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
+        let set = Build::gather(setup, typed, shelf, files)?;
+        if set.problems.is_empty() { Ok(set) } else { Err(Error::new(set.problems, &set.sources)) }
+    }
+
+    /// The same, with its problems left in it.
+    pub fn gather(setup: &Setup, typed: &[&str], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
         let with = setup.with.iter().map(|name| Addition::File { name: name.clone(), from: setup.staging.from.clone() });
         let additions: Vec<_> = with.chain(typed.iter().map(|text| Addition::Typed(text.to_string()))).collect();
-        on_deep_stack(|| {
-            let set = link::link(&setup.game, &additions, shelf, files);
-            if set.problems.is_empty() { Ok(set) } else { Err(Error::new(set.problems, &set.sources)) }
-        })
+        on_deep_stack(|| Ok(link::link(&setup.game, &additions, shelf, files)))
     }
 
     pub fn checked(set: RuleSet, setup: &Setup, probes: &[Probe]) -> Result<Build, Error> {

@@ -19,6 +19,8 @@ pub struct Entry {
     /// For an answer that all hear, the words of its question.
     pub asked: Option<String>,
     pub refused: bool,
+    /// The rules that it added, each with who added it and when.
+    pub added: Vec<(String, String)>,
     pub events: Vec<Event>,
     /// The cells that pieces left or reached.
     pub cells: Vec<Cell>,

@@ -6,7 +6,7 @@ use super::{Error, Game, Input, Viewer};
 use crate::model::*;
 use crate::syntax;
 use crate::types::Role;
-use crate::vm::{Engine, Move, Run, State, Status, WordAt};
+use crate::vm::{Engine, Label, Move, Run, State, Status, WordAt};
 
 /// How far back `take_back` can go.
 const MOST_TAKEN_BACK: usize = 64;
@@ -37,6 +37,17 @@ impl Game {
             && self.read_answer(line).is_none()
     }
 
+    /// A player who is asked for a rule may give just the name of its file.
+    pub(crate) fn declaration_in(&self, line: &str) -> Option<String> {
+        let name = line.trim().trim_end_matches(';').trim_matches('"');
+        let is_name = self.engine.status() == Status::Amending && self.shelf.clone().find(name, None, &*self.files).is_ok();
+        if self.is_declaration(line) {
+            Some(line.into())
+        } else {
+            is_name.then(|| format!("use \"{}\"", name.replace('\\', "/")))
+        }
+    }
+
     /// Plays the lines of `--moves`, going on past an attempt that is punished.
     pub(crate) fn play_all(&mut self, moves: &str) -> Result<(), Error> {
         let (mut line, mut person) = (String::new(), None);
@@ -54,8 +65,8 @@ impl Game {
     }
 
     pub(crate) fn play_line(&mut self, line: &str, mut voice: Voice) -> Result<(), Error> {
-        if self.is_declaration(line) {
-            return self.declare(line);
+        if let Some(declaration) = self.declaration_in(line) {
+            return self.declare(&declaration);
         }
         if line.chars().count() > limits::LINE_CHARACTERS {
             return Err(Problem::new(format!("this line is over the limit of {} characters", limits::LINE_CHARACTERS)).into());
@@ -181,7 +192,28 @@ impl Game {
 
     /// The asides that are open to a seat, but for those that take any text.
     pub(crate) fn asides(&mut self, seat: Seat) -> Vec<Move> {
-        let entry = self.build.compiled.host.asides;
+        self.offered_to(seat, self.build.compiled.host.asides)
+    }
+
+    /// The asides that the rules advise, to every seat. Those declared first come first.
+    pub(crate) fn advised(&mut self) -> Vec<(Seat, Move)> {
+        let mut advised = Vec::new();
+        for seat in self.components().seats() {
+            advised.extend(self.offered_to(seat, self.build.compiled.host.advised).into_iter().map(|aside| (seat, aside)));
+        }
+        advised.sort_by_key(|(_, aside)| aside.action);
+        advised
+    }
+
+    /// Whether a line starts with an aside.
+    pub(crate) fn is_aside(&mut self, line: &str, voice: Voice) -> bool {
+        match self.judge(line.split(';').next().unwrap_or_default().trim(), voice) {
+            Ok((_, Verdict::Legal(chosen))) => self.action_of(&chosen).is_some_and(|action| action.role == Role::Aside),
+            _ => false,
+        }
+    }
+
+    fn offered_to(&mut self, seat: Seat, entry: Label) -> Vec<Move> {
         match self.engine.status() {
             Status::Moving | Status::Asking => self.peek(Some(seat), None, |engine| engine.offered(entry)).0.unwrap_or_default(),
             Status::Amending | Status::Over => Vec::new(),

@@ -2,6 +2,7 @@
 
 use super::{Error, Game, Viewer, Voice};
 use crate::compile::Note;
+use crate::link::{house_rules, short_name};
 use crate::model::*;
 use crate::types::{Role, Supplied};
 use crate::vm::{Mark, Move, Status};
@@ -26,8 +27,11 @@ impl Game {
         let decider = match (self.decider(), self.engine.status()) {
             (None, _) => return Err(Problem::new("the game is over").into()),
             (Some(seat), Status::Amending) => {
-                return Err(Problem::new(format!("{} must add a rule first", name(seat)))
-                    .hint("type a `rule`, or `use` a file")
+                let short_names = house_rules().into_iter().map(short_name);
+                let problem = Problem::new(format!("{} must add a rule first", name(seat)));
+                return Err(problem
+                    .hint("type a `rule`, or the name of a rule file")
+                    .maybe_hint(did_you_mean(text, short_names))
                     .into());
             }
             (Some(seat), _) => seat,

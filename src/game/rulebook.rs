@@ -47,9 +47,14 @@ impl Game {
         book += &glossary("Options", &Vec::from_iter(options));
         for (title, added) in [("Rules, oldest first", false), ("Added rules", true)] {
             let rules = components.rules.iter().filter(|rule| rule.added == added);
-            book += &glossary(title, &Vec::from_iter(rules.map(|rule| (rule.name.clone(), rule.sentence.clone()))));
+            book += &glossary(title, &Vec::from_iter(rules.map(|rule| (rule.name.clone(), self.sentence_and_origin(rule)))));
         }
         Ok(book)
+    }
+
+    fn sentence_and_origin(&self, rule: &Rule) -> String {
+        let origin = self.log.iter().flat_map(|entry| &entry.added).rfind(|(name, _)| *name == rule.name);
+        origin.map_or(rule.sentence.clone(), |(_, when)| format!("{} (Added {when}.)", rule.sentence))
     }
 
     /// How a kind moves: its own lines as they are written, then the rules that add to them.

@@ -164,7 +164,13 @@ impl Game {
     fn question(&self, is_asked: bool) -> Option<Question> {
         let seat = self.turn()?.to_string();
         if self.engine.status() == Status::Amending {
-            return Some(Question { text: format!("{seat} adds a rule."), seat, secret: false });
+            return Some(Question {
+                text: format!(
+                    "{seat} adds a rule: one typed out, as in `rule NAME \"Its sentence.\" {{ ... }}`, or the name of a file."
+                ),
+                seat,
+                secret: false,
+            });
         }
         let question = self.engine.question()?;
         let prompt =

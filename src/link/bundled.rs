@@ -22,7 +22,7 @@ pub fn bundled_names() -> Vec<&'static str> {
     names
 }
 
-/// The full name of a bundled file. A folder stands for its main game.
+/// The full name of a bundled file. A folder stands for its main game, and a house rule needs no folder.
 pub fn resolve(name: &str, from: Option<&str>) -> Option<String> {
     let name = name.strip_suffix(".rules").unwrap_or(name).to_lowercase();
     let from = from.and_then(|from| from.strip_suffix(".rules"));
@@ -40,5 +40,15 @@ pub fn resolve(name: &str, from: Option<&str>) -> Option<String> {
     });
     let elsewhere = [name.clone(), format!("{name}/{name}"), format!("{name}/classic")];
     let mut candidates = sibling.filter(|sibling| Some(sibling.as_str()) != from).into_iter().chain(elsewhere);
-    candidates.find(|candidate| bundled_text(candidate).is_some())
+    let house_rule = || house_rules().into_iter().find(|full| short_name(full) == name).map(String::from);
+    candidates.find(|candidate| bundled_text(candidate).is_some()).or_else(house_rule)
+}
+
+/// The bundled files that are meant to be added to a game.
+pub fn house_rules() -> Vec<&'static str> {
+    bundled_names().into_iter().filter(|name| name.contains("/house/")).collect()
+}
+
+pub fn short_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
 }

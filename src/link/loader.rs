@@ -9,6 +9,8 @@ use crate::syntax::{self, Declaration, Form};
 pub struct Loaded {
     pub scope: Scope,
     pub declarations: Vec<Declaration>,
+    /// Whether it was loaded before, and is named again to bring back its repealed rules.
+    pub again: bool,
 }
 
 struct Loader<'a> {
@@ -87,7 +89,14 @@ impl Loader<'_> {
             return self.set.problems.push(problem.hint("move what they share into a file of its own, and use that"));
         }
         if !self.seen.insert(index) {
-            return;
+            let path = &self.shelf.get(index).path;
+            let added = self.loaded.iter().find(|file| file.scope.added && self.set.sources.get(file.scope.file).name == *path);
+            let again = added.filter(|_| self.open.is_empty()).map(|file| Loaded {
+                scope: file.scope,
+                declarations: file.declarations.clone(),
+                again: true,
+            });
+            return self.loaded.extend(again);
         }
         if self.seen.len() > limits::FILES {
             let problem = Problem::at(used_at, format!("this game is over the limit of {} files", limits::FILES));
@@ -106,6 +115,7 @@ impl Loader<'_> {
     fn parse(&mut self, source: Source, std: bool) -> Loaded {
         let file = self.set.sources.add(source);
         Loaded {
+            again: false,
             scope: Scope { file, rule: None, std, added: self.adding },
             declarations: syntax::parse(file, &self.set.sources.get(file).text, &mut self.set.problems),
         }

@@ -16,7 +16,10 @@ struct Merger<'a> {
 
 pub fn merge(files: Vec<Loaded>, set: &mut RuleSet) {
     let mut merger = Merger { set, kept: Vec::new(), rules: HashMap::new() };
-    for Loaded { scope, declarations } in files {
+    for Loaded { scope, mut declarations, again } in files {
+        if again {
+            declarations.retain(|it| matches!(&it.form, Form::Rule(rule) if merger.rule(&rule.name.text).is_none()));
+        }
         let first = merger.kept.len();
         for declaration in declarations {
             if let Err(problem) = merger.declare(Member { declaration, scope }, first) {
@@ -90,6 +93,9 @@ impl Merger<'_> {
             return Err(Problem::at(name.span, format!("`{}` is fixed: an added rule may not {verb} it", name.text))
                 .also(rule.declaration.span, "fixed here"));
         }
+        if by.added && !rule.scope.added {
+            self.set.additions.push(format!("repeal {}", name.text));
+        }
         if let Some(Form::Rule(rule)) = self.kept[at].take().map(|it| it.declaration.form) {
             let declared = rule.members.iter().filter(|it| !it.replaces).filter_map(|it| it.form.name());
             self.set.repealed.push((name.text.clone(), declared.map(|name| name.text.clone()).collect()));
@@ -127,12 +133,26 @@ impl Merger<'_> {
 
     fn flatten(self) {
         for Member { declaration, scope } in self.kept.into_iter().flatten() {
+            let replaces = declaration.replaces && !matches!(declaration.form, Form::Rule(_));
+            let addition = match &self.set.sources.get(scope.file).name {
+                file if scope.std => format!("use {}", file.trim_end_matches(".rules")),
+                _ => format!("{}{}", if replaces { "replace " } else { "" }, self.set.sources.text(declaration.whole)),
+            };
+            if scope.added && self.set.additions.last() != Some(&addition) {
+                self.set.additions.push(addition);
+            }
             let Form::Rule(rule) = declaration.form else {
                 self.set.members.push(Member { declaration, scope });
                 continue;
             };
             let scope = Scope { rule: Some(RuleId::new(self.set.rules.len())), ..scope };
-            self.set.rules.push(Rule { name: rule.name.text, sentence: rule.sentence, span: rule.name.span, added: scope.added });
+            self.set.rules.push(Rule {
+                name: rule.name.text,
+                sentence: rule.sentence,
+                span: rule.name.span,
+                added: scope.added,
+                bare: rule.members.is_empty(),
+            });
             for mut member in rule.members {
                 match check_modifiers(&member).and_then(|()| check_fits_in_rule(&member)) {
                     Ok(()) => {

@@ -7,7 +7,7 @@ mod shelf;
 
 use crate::model::{FileId, Problem, Rule, RuleId, Sources};
 use crate::syntax::{Declaration, Test};
-pub use bundled::{bundled_names, bundled_text};
+pub use bundled::{bundled_names, bundled_text, house_rules, short_name};
 pub use shelf::{Files, NoFiles, RuleFile, Shelf};
 
 /// Something laid on top of a game.
@@ -48,6 +48,8 @@ pub struct RuleSet {
     pub rules: Vec<Rule>,
     /// Each repealed rule, with the names that it declared.
     pub repealed: Vec<(String, Vec<String>)>,
+    /// Declarations that give what has been added, and is still in force, when laid on the game.
+    pub additions: Vec<String>,
     /// The game's own file.
     pub file: Option<FileId>,
     /// Whether that file is a game or a part of one, and not just a rule on top.

@@ -89,7 +89,7 @@ fn bundled_file(name: &str, from: Option<&str>) -> Result<RuleFile, Problem> {
     found.ok_or_else(|| {
         let names = bundled::bundled_names();
         let folders = names.iter().filter_map(|name| name.split('/').next());
-        let same_ending = names.iter().find(|full| full.rsplit('/').next() == name.rsplit('/').next());
+        let same_ending = names.iter().find(|full| bundled::short_name(full) == bundled::short_name(name));
         Problem::new(format!("there is no rule file `{name}`"))
             .hint("give the path of a file, or a name that `houserules games` lists")
             .maybe_hint(did_you_mean(name, names.iter().copied().chain(folders)))

@@ -71,6 +71,8 @@ pub struct Rule {
     pub span: Span,
     /// Whether it came on top of the game: by `--with`, or in play.
     pub added: bool,
+    /// Whether it is only a sentence.
+    pub bare: bool,
 }
 
 /// A text with holes: `parts` has one more entry than `holes`.

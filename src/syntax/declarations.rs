@@ -8,10 +8,12 @@ impl Reader {
     pub fn declaration(self, pair: Pair) -> Read<Declaration> {
         let span = self.first_line(&pair);
         let mut parts = self.parts(pair);
+        let form = parts.last()?;
         Ok(Declaration {
+            whole: self.span(&form),
             replaces: parts.has(Rule::k_replace),
             fixed: parts.has(Rule::k_fixed),
-            form: self.form(parts.last()?)?,
+            form: self.form(form)?,
             span,
         })
     }
@@ -74,6 +76,7 @@ impl Reader {
             }),
             Rule::forbid => self.hook(HookKind::Forbid, parts)?,
             Rule::waive => self.hook(HookKind::Waive(self.name(parts)?), parts)?,
+            Rule::advise => self.hook(HookKind::Advise, parts)?,
             Rule::instead => self.hook(HookKind::Instead, parts)?,
             Rule::after => self.hook(HookKind::After, parts)?,
             Rule::when => {

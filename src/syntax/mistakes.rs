@@ -74,7 +74,7 @@ fn describe(expected: &[Rule]) -> String {
         (&[Rule::path], "the name of a rule file"),
         (&[Rule::name, Rule::names, Rule::parameter, Rule::seat, Rule::word, Rule::value], "a name"),
         (&[Rule::number, Rule::seat_count], "a number"),
-        (&[Rule::movement, Rule::k_goes], "`goes`, `moves` or `takes`"),
+        (&[Rule::movement], "`goes`, `moves` or `takes`"),
         (&[Rule::k_turn], "`turn`, `round` or `match`"),
         (&[Rule::k_else], "`else`"),
         (&[Rule::k_of], "`of`"),
@@ -97,6 +97,7 @@ fn describe(expected: &[Rule]) -> String {
     let named: Vec<_> =
         named.map(|&(_, words)| words).filter(|&words| !(after_value && matches!(words, "a value" | "`=`"))).collect();
     match named.as_slice() {
+        [] if expected.contains(&Rule::k_goes) => "`goes`, `moves` or `takes`".into(),
         [] if expected.contains(&Rule::k_in) && !after_value => "`in`".into(),
         [] => "more".into(),
         _ => listed(named.iter().take(3), "or"),

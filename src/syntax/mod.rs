@@ -69,8 +69,8 @@ pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem>
 }
 
 /// The words that a declaration can start with.
-pub const DECLARATION_WORDS: [&str; 29] = [
+pub const DECLARATION_WORDS: [&str; 30] = [
     "game", "note", "use", "part", "needs", "repeal", "replace", "fixed", "players", "board", "piece", "enum", "extend", "cards",
-    "zone", "var", "option", "def", "to", "action", "aside", "rule", "forbid", "waive", "instead", "after", "when", "show",
-    "test",
+    "zone", "var", "option", "def", "to", "action", "aside", "rule", "forbid", "waive", "advise", "instead", "after", "when",
+    "show", "test",
 ];

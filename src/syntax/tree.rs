@@ -15,6 +15,8 @@ pub struct Declaration {
     pub fixed: bool,
     /// Its first line.
     pub span: Span,
+    /// All of it, from after any `replace` or `fixed`.
+    pub whole: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -221,6 +223,7 @@ pub struct Hook {
 pub enum HookKind {
     Forbid,
     Waive(Name),
+    Advise,
     Instead,
     After,
 }

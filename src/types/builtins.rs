@@ -69,6 +69,7 @@ pub enum Builtin {
     Over,
     Asking,
     AddedRules,
+    BareRules,
 }
 
 #[derive(Clone, Copy)]
@@ -132,6 +133,7 @@ pub static SIGNATURES: &[Signature] = &[
     sign("numbers", &[TEXT], Type::List(Sort::Number), Builtin::NumbersIn),
     sign("over", &[], Type::TRUTH, Builtin::Over),
     sign("asking", &[], Type::TRUTH, Builtin::Asking),
+    sign("bare_rules", &[], Type::Set(Sort::Rule), Builtin::BareRules),
     sign("added_rules", &[], Type::Set(Sort::Rule), Builtin::AddedRules),
 ];
 

@@ -20,6 +20,7 @@ pub struct CheckedHook {
 enum Attachment {
     Forbid,
     Waive(RuleId),
+    Advise,
     Instead,
     After,
 }
@@ -69,6 +70,10 @@ impl Checker<'_> {
         }
         let kind = match &hook.kind {
             HookKind::Forbid => Attachment::Forbid,
+            HookKind::Advise if targets.iter().any(|id| self.procedures[id.index()].versions[0].0.role != Role::Aside) => {
+                return Err(Problem::at(member.declaration.span, "only an aside can be advised").into());
+            }
+            HookKind::Advise => Attachment::Advise,
             HookKind::Instead => Attachment::Instead,
             HookKind::After => Attachment::After,
             HookKind::Waive(rule) => return self.waiver(rule, targets, hook, member),
@@ -78,7 +83,7 @@ impl Checker<'_> {
 
     fn hook_on(&mut self, on: ProcedureId, kind: Attachment, hook: &syntax::Hook, member: &Member) -> Check<CheckedHook> {
         let within = match kind {
-            Attachment::Forbid | Attachment::Waive(_) => Within::Ban(on),
+            Attachment::Forbid | Attachment::Waive(_) | Attachment::Advise => Within::Ban(on),
             Attachment::Instead | Attachment::After => Within::Procedure(on),
         };
         let frame = Frame::new(member.scope, within).with(&self.procedure_slots(on)?);
@@ -140,6 +145,7 @@ impl Checker<'_> {
             let Some(procedure) = &mut self.procedures[on.index()].checked else { continue };
             match kind {
                 Attachment::Instead => procedure.insteads.push(hook),
+                Attachment::Advise => procedure.advice.push(hook),
                 Attachment::After => procedure.afters.push(hook),
                 Attachment::Forbid => procedure.bans.push(Ban { site: hook.site, guard: hook.guard, waivers: Vec::new() }),
                 Attachment::Waive(rule) => {

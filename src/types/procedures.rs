@@ -134,6 +134,7 @@ impl Checker<'_> {
             insteads: Vec::new(),
             afters: Vec::new(),
             bans: Vec::new(),
+            advice: Vec::new(),
         })
     }
 

@@ -114,6 +114,8 @@ pub struct Procedure {
     pub insteads: Vec<Hook>,
     pub afters: Vec<Hook>,
     pub bans: Vec<Ban>,
+    /// When a bot makes this aside.
+    pub advice: Vec<Hook>,
 }
 
 /// One part of how an action is written.

@@ -222,8 +222,12 @@ routines! {
     Nth "wwww"
     /// A zone's cards or pieces as a list, top first.
     Stacked "ww"
+    /// Counts from 1 at the top, or back from -1 at the bottom.
+    NthInZone "www"
     /// Whether two texts sound the same.
     SameText "www"
+    /// The same, of two lists of texts.
+    SameTexts "www"
     Contains "www"
     NumbersIn "ww"
     /// From cells, in directions, up to a distance, in a seat's view.

@@ -43,13 +43,18 @@ impl<const N: usize> Memory<N> {
         set: [u64; N],
     ) -> Result<Outcome<[u64; N]>, Trouble> {
         let (program, layout) = (&*loaded.program, self.layout);
+        let heap = &self.heap;
         let mut text = |text| {
-            let words = self.heap.show(&program.components, Type::TEXT, text);
+            let words = heap.show(&program.components, Type::TEXT, text);
             self.fuel -= words.len() as i64;
             words
         };
         let word = match routine {
             Routine::SameText => (a == b || a != NONE && b != NONE && loosely(&text(a)) == loosely(&text(b))).into(),
+            Routine::SameTexts => {
+                let [a, b] = [a, b].map(|list| heap.items(list));
+                (a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| loosely(&text(a)) == loosely(&text(b)))).into()
+            }
             Routine::Contains => (a != NONE && b != NONE && text(a).contains(&text(b))).into(),
             Routine::NumbersIn => {
                 let words = text(a);
@@ -72,6 +77,14 @@ impl<const N: usize> Memory<N> {
                 let items: Vec<_> = self.stacked(program, a).collect();
                 self.fuel -= items.len() as i64;
                 self.heap.extend(Heap::EMPTY_LIST, items)?
+            }
+            Routine::NthInZone => {
+                let held = self.sets[layout.contents.at(a)].count() as Word;
+                self.fuel -= i64::from(held / 4);
+                usize::try_from(if b < 0 { held + b } else { b - 1 })
+                    .ok()
+                    .and_then(|above| self.stacked(program, a).nth(above))
+                    .unwrap_or(NONE)
             }
             Routine::Asking => (!self.flow.waiting.is_empty()).into(),
             Routine::Roll if a <= 0 => 0,
