@@ -102,6 +102,17 @@ fn made_pieces_can_outnumber_the_cells() {
 }
 
 #[test]
+fn variants_combine_or_show_their_conflict() {
+    let lines = [
+        "perft chess/atomic 3 --with chess/three-check",
+        "perft chess/crazyhouse 2 --with chess/king-of-the-hill --with chess/capablanca",
+        "check chess/horde --with chess/racing-kings",
+        "check chess/antichess --with chess/atomic",
+    ];
+    snapshot("commands", "combinations", &shown(&lines));
+}
+
+#[test]
 fn bytecode() {
     let desk = Desk::new();
     let race = "use std/chessmen\nplayers white, black flipped\nboard {\n . . .\n . . .\n . . .\n P P P\n}\n\

@@ -24,6 +24,11 @@ fn bundled_rules() {
     check("rules");
 }
 
+#[test]
+fn examples() {
+    check("examples");
+}
+
 /// Small games that each pin one part of the language.
 #[test]
 fn language() {

@@ -91,7 +91,7 @@ impl Session {
                 let game = &self.game.setup.game;
                 let on_disk = Disk.find(game, None).ok().flatten().and_then(|file| std::path::absolute(file.path).ok());
                 disk::write(path, &self.game.house_rules_file(&on_disk.map_or(game.clone(), |file| file.display().to_string())))?;
-                printable(&format!("Wrote the added rules to {0}. `houserules play {0}` plays with them.", path.display()))
+                printable(&format!("Wrote the added rules to {0}. Play with them by adding `--with {0}`.", path.display()))
             }
             ":log" => self.log(0, Detail::Table),
             ":trace" => self.log(self.last_own_input().map_or(self.game.log.len() - 1, |input| input + 1), Detail::Trace),

@@ -206,8 +206,16 @@ impl Repl {
         Ok(())
     }
 
+    /// On a terminal, a long line is broken between words.
+    fn fitted(&self, line: &str) -> String {
+        let indent = " ".repeat(line.len() - line.trim_start().len() + 4);
+        let options = || textwrap::Options::with_termwidth().subsequent_indent(&indent).break_words(false);
+        if self.lines.is_terminal() { textwrap::fill(line, options()) } else { line.into() }
+    }
+
     fn tell(&mut self) -> Done {
         for (mover, line) in self.session.news() {
+            let line = self.fitted(&line);
             say(&match mover.zip(line.split_once(':')) {
                 Some((seat, (name, rest))) => format!("{}:{rest}", self.session.game.paint_seat(seat, name, self.colour)),
                 None => line,

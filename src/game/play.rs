@@ -71,7 +71,7 @@ impl Game {
         if line.chars().count() > limits::LINE_CHARACTERS {
             return Err(Problem::new(format!("this line is over the limit of {} characters", limits::LINE_CHARACTERS)).into());
         }
-        for text in line.split(';').map(str::trim).filter(|text| !text.is_empty()) {
+        for text in line.split([';', '\n']).map(str::trim).filter(|text| !text.is_empty()) {
             let (seat, verdict) = self.judge(text, voice)?;
             self.carry_out(seat, verdict, voice.viewer)?;
             voice.person = if voice.only_own { voice.person } else { Some(seat) };

@@ -76,7 +76,10 @@ impl Loader<'_> {
 
     fn named(&mut self, name: &str, from: Option<&str>, used_at: Option<Span>) {
         match self.shelf.find(name, from, self.files) {
-            Ok(index) => self.file(index, used_at),
+            Ok(index) => {
+                self.set.uses.extend(from.map(|from| (from.into(), self.shelf.get(index).path.clone())));
+                self.file(index, used_at);
+            }
             Err(problem) => self.set.problems.push(Problem::at(used_at, problem.message).maybe_hint(problem.hint)),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::loader::Loaded;
-use super::{Member, RuleSet, Scope};
+use super::{Member, Repealed, RuleSet, Scope};
 use crate::model::{Problem, Rule, RuleId, did_you_mean};
 use crate::syntax::{Declaration, Form, Name};
 
@@ -36,6 +36,7 @@ impl Merger<'_> {
         let Member { declaration, scope } = &member;
         check_modifiers(declaration)?;
         self.set.is_whole |= Some(scope.file) == self.set.file && matches!(declaration.form, Form::Game { .. } | Form::PartOf(_));
+        self.set.variants.extend(matches!(declaration.form, Form::Game { .. }).then_some(scope.file));
         match &declaration.form {
             Form::Use(_) | Form::PartOf(_) => {}
             Form::Game { .. } if scope.added => {}
@@ -49,6 +50,8 @@ impl Merger<'_> {
             }
             Form::Rule(rule) => {
                 if declaration.replaces {
+                    self.rule(&rule.name.text)
+                        .map_or(Ok(()), |(_, old)| self.set.check_conflict(&rule.name.text, &member, old))?;
                     self.repeal(&rule.name, *scope, "replace")?;
                 } else if let Some((at, older)) = self.rule(&rule.name.text)
                     && (!older.scope.std || scope.std)
@@ -86,6 +89,9 @@ impl Merger<'_> {
                 return Ok(());
             }
             let mut problem = Problem::at(name.span, format!("there is no rule `{}` to {verb}", name.text));
+            if let Some(repealed) = self.set.repealed.iter().rfind(|repealed| repealed.rule == name.text) {
+                return Err(problem.also(repealed.at, "it is repealed here").hint("leave out `replace` to bring in a new one"));
+            }
             problem = problem.hint("`houserules rules` lists the rules of a game");
             return Err(problem.maybe_hint(did_you_mean(&name.text, self.rules.keys().map(String::as_str))));
         };
@@ -98,14 +104,18 @@ impl Merger<'_> {
         }
         if let Some(Form::Rule(rule)) = self.kept[at].take().map(|it| it.declaration.form) {
             let declared = rule.members.iter().filter(|it| !it.replaces).filter_map(|it| it.form.name());
-            self.set.repealed.push((name.text.clone(), declared.map(|name| name.text.clone()).collect()));
+            self.set.repealed.push(Repealed {
+                rule: name.text.clone(),
+                names: declared.map(|name| name.text.clone()).collect(),
+                at: name.span,
+            });
         }
         self.rules.remove(&name.text);
         Ok(())
     }
 
     fn was_repealed(&self, name: &str) -> bool {
-        self.set.repealed.iter().any(|(repealed, _)| repealed == name)
+        self.set.repealed.iter().any(|repealed| repealed.rule == name)
     }
 
     fn check_needs(&mut self) {

@@ -5,7 +5,7 @@ use super::names::{Class, Meaning, Symbol};
 use super::*;
 use crate::link::{Member, Scope};
 use crate::model::*;
-use crate::syntax::{self, Form, Name};
+use crate::syntax::{self, Form, Name, Shape};
 
 impl<'a> Checker<'a> {
     pub fn declare_all(&mut self, seats: Option<usize>) {
@@ -164,6 +164,9 @@ impl<'a> Checker<'a> {
             problem.hint("leave out `replace` to declare something new").maybe_hint(hint)
         })?;
         self.refuse_if_fixed(&old, name, "replace")?;
+        if let Some(replaced) = self.wiped_out(old.meaning, form) {
+            self.set.check_conflict(&name.text, member, replaced)?;
+        }
         let mut meaning = old.meaning;
         match (form, old.meaning) {
             (Form::Def(def), Meaning::Def(older)) => meaning = Meaning::Def(self.add_def(def, member, Some(older))),
@@ -191,6 +194,25 @@ impl<'a> Checker<'a> {
             symbol.fixed |= member.declaration.fixed;
         }
         Ok(())
+    }
+
+    /// The declaration of which a replacement would leave nothing.
+    fn wiped_out(&self, old: Meaning, new: &Form) -> Option<&'a Member> {
+        fn passes_on(expression: &syntax::Expression) -> bool {
+            matches!(&*expression.shape, Shape::Name(text) | Shape::Call(Name { text, .. }, _) if text == "previous")
+                || expression.shape.children().into_iter().any(passes_on)
+        }
+        match (old, new) {
+            (_, Form::Def(def)) if def.guard.is_some() || passes_on(&def.body) => None,
+            (_, Form::Procedure(procedure)) if super::procedures::passes_on(&procedure.body) => None,
+            (Meaning::Def(id), _) => self.defs[id.index()].syntax.map(|(_, member)| member),
+            (Meaning::Procedure(id), _) => self.procedures[id.index()].versions.last().map(|&(_, member)| member),
+            (Meaning::Store(id), _) => Some(self.stores[id.index()].member),
+            (Meaning::Option(id), _) => Some(self.options[id.index()].member),
+            (Meaning::Kind(id), _) => Some(self.kinds[id.index()].1),
+            (Meaning::Pack(id), _) => Some(self.pack_members[id]),
+            _ => None,
+        }
     }
 
     /// Makes `rank(card)` a `def`, so that a rule can say what a card counts as.

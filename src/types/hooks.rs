@@ -108,7 +108,7 @@ impl Checker<'_> {
         let Some(Meaning::Rule(rule)) =
             self.visible(&name.text).iter().map(|(_, it)| it.meaning).find(|it| it.class() == Class::Rule)
         else {
-            if self.set.repealed.iter().any(|(repealed, _)| *repealed == name.text) {
+            if self.set.repealed.iter().any(|repealed| repealed.rule == name.text) {
                 return Ok(Vec::new());
             }
             return Err(self.unknown(name, "rule", |class| class == Class::Rule).into());

@@ -3,7 +3,7 @@
 use super::builtins;
 use super::checker::{Check, Checker};
 use super::*;
-use crate::link::Scope;
+use crate::link::{Repealed, Scope};
 use crate::model::*;
 use crate::syntax::Name;
 
@@ -137,9 +137,11 @@ impl Checker<'_> {
     /// The error for a name that means nothing of the wanted classes.
     pub fn unknown(&self, name: &Name, what: &str, wanted: impl Fn(Class) -> bool) -> Problem {
         let text = name.text.as_str();
-        if let Some((rule, _)) = self.set.repealed.iter().find(|(rule, names)| rule == text || names.iter().any(|it| it == text))
+        if let Some(Repealed { rule, at, .. }) =
+            self.set.repealed.iter().rfind(|it| it.rule == text || it.names.iter().any(|name| name == text))
         {
             return Problem::at(name.span, format!("`{text}` needs the rule `{rule}`, which is not in force"))
+                .also(*at, "it is repealed here")
                 .hint(format!("keep `{rule}`, or repeal what uses it too"));
         }
         let problem = Problem::at(name.span, format!("there is no {what} `{text}`"));

@@ -188,7 +188,7 @@ impl Checker<'_> {
     }
 }
 
-fn passes_on(body: &[syntax::Statement]) -> bool {
+pub fn passes_on(body: &[syntax::Statement]) -> bool {
     use syntax::Does::*;
     body.iter().any(|statement| match &statement.does {
         Call(name, _) => name.text == "previous",

@@ -23,7 +23,10 @@ impl<'a> Checker<'a> {
                     let message = format!("`{word}` is fixed: an added rule may not replace it");
                     return Err(Problem::at(span, message).also(old.span, "fixed here").into());
                 }
-                _ => standing = Some(member),
+                _ => {
+                    standing.map_or(Ok(()), |old| self.set.check_conflict(word, member, old))?;
+                    standing = Some(member);
+                }
             }
         }
         Ok(standing)
