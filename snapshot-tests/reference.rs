@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::binary::{Desk, project, run};
 
 /// Counts above this are left to `cargo test --release -- --ignored`.
-const QUICK: u64 = 200_000;
+const QUICK: u64 = 300_000;
 
 fn check_perft(wanted: impl Fn(u64) -> bool) {
     let table = std::fs::read_to_string(project("snapshot-tests/data/perft.tsv")).unwrap();

@@ -23,6 +23,12 @@ fn bots_play_each_game_to_its_end() {
 }
 
 #[test]
+fn there_is_no_undo_once_the_cards_are_shown() {
+    let outcome = Desk::new().run(&["play", "bastardo/president", "--seed", "1"], "resign\n:undo\n");
+    assert!(outcome.status == 1 && outcome.text.contains("no undo once the secrets have been shown"), "{outcome}");
+}
+
+#[test]
 fn a_save_outlives_its_rule_file_until_it_is_reloaded() {
     let desk = Desk::new();
     desk.write("mine.rules", "use pirates\nrule far \"Pawns go far.\" { Pawn moves slide(forward) }\n");

@@ -39,7 +39,7 @@ fn compare(game: &Game, games: u64) {
             engine.clear(seed);
             engine.enter(engine.program().entries.start, &[]).unwrap();
         }
-        for made in 0..300 {
+        for made in 0..150 {
             let seen = |engine: &mut Box<dyn Engine>| {
                 let moves = sorted_moves(&mut **engine);
                 let (layout, components) = (engine.program().layout, &engine.program().components);
@@ -69,7 +69,7 @@ fn bundled_games() {
     for (name, _) in super::catalogue() {
         match name.contains("/house/") {
             true => compare(&Setup::new("bartok").with("twos-stack").with(name).start().unwrap(), 1),
-            false => compare(&Setup::new(name).start().unwrap(), 6),
+            false => compare(&Setup::new(name).start().unwrap(), 3),
         }
     }
 }

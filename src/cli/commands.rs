@@ -176,6 +176,11 @@ impl Session {
                 .hint("`--open` plays with everything face up")
                 .into());
         }
+        if self.viewer().is_some() && self.game.is_over() {
+            return Err(Problem::new("there is no undo once the secrets have been shown")
+                .hint("`:play GAME` starts another")
+                .into());
+        }
         let last = self.last_own_input().ok_or_else(|| Problem::new("there is nothing to undo"))?;
         let undone = match &self.game.inputs[last] {
             Input::Move(_, text) | Input::Attempt(_, text) => text.clone(),

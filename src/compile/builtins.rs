@@ -125,7 +125,7 @@ impl Lowerer<'_> {
 
             Builtin::Over => b.equal(&load(slots.phase), &word(Phase::Over as Word)),
             Builtin::Asking => routine(Routine::Asking),
-            Builtin::AddedRules => rules(|rule| rule.added),
+            Builtin::AddedRules => rules(|rule| rule.added && !rule.stands_in),
             Builtin::BareRules => rules(|rule| rule.bare),
             Builtin::Contents
             | Builtin::Top

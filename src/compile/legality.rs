@@ -59,8 +59,14 @@ impl Lowerer<'_> {
 
     /// Each ban's site, and whether it forbids the move.
     pub fn bans(&mut self, id: ProcedureId, given: &[Node], me: &Node) -> Vec<(Site, Node)> {
-        let bans = self.rules.procedures[id.index()].bans.iter().enumerate();
-        bans.map(|(at, ban)| (ban.site, self.call(Key::Ban(id, at), [given, std::slice::from_ref(me)].concat()))).collect()
+        let procedure = &self.rules.procedures[id.index()];
+        // A suspended rule's own actions go with it.
+        let in_force = self.applies(procedure.site, &None, &Env::outside(self));
+        let mut bans = vec![(procedure.site, self.b.not(&in_force))];
+        for (at, ban) in procedure.bans.iter().enumerate() {
+            bans.push((ban.site, self.call(Key::Ban(id, at), [given, std::slice::from_ref(me)].concat())));
+        }
+        bans
     }
 
     /// Whether the player has a legal move of one of those actions, were it their turn.

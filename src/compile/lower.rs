@@ -277,7 +277,7 @@ impl<'a> Lowerer<'a> {
     /// Whether a part of a rule is not suspended, and its guard holds.
     pub fn applies(&mut self, site: Site, guard: &Option<Term>, env: &Env) -> Node {
         let holds = self.condition(guard, env);
-        match site.rule.filter(|_| self.suspends) {
+        match site.rule.filter(|rule| self.suspends && !self.plan.components.rules[rule.index()].fixed) {
             Some(rule) => {
                 let suspended = self.read(self.rules.core.suspended, &[]);
                 self.b.and(&self.b.not(&self.b.has(&suspended, &word(rule.word()))), &holds)

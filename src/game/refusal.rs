@@ -134,9 +134,16 @@ impl Game {
             return problem.maybe_hint((!moves.is_empty()).then(|| format!("answer {}", some_of(&moves, "or"))));
         }
         let names = self.actions().map(|action| action.name.as_str());
+        let patterns =
+            self.actions().map(super::rulebook::pattern).filter(|it| it.split(' ').next() == tidy(&text).split(' ').next());
+        let patterns = listed(patterns.map(|it| format!("`{it}`")), "or");
         Problem::new(format!("`{text}` is not a move in this game"))
             .maybe_hint(moves.first().map(|example| format!("a move looks like `{example}`")))
             .maybe_hint(did_you_mean(&text, moves.iter().map(String::as_str).chain(names)))
+            .maybe_hint((!patterns.is_empty()).then(|| format!("it is written {patterns}, and `:moves` lists what is open")))
+            .maybe_hint(
+                house_rules().into_iter().any(|name| short_name(name) == text).then(|| format!("`use {text}` adds that rule")),
+            )
     }
 
     fn out_of_range(&self, seat: Seat, chosen: &Move, at: usize) -> Problem {

@@ -78,7 +78,7 @@ impl Game {
 }
 
 /// `play <card>`, `<from><to>[becomes]`.
-fn pattern(action: &Procedure) -> String {
+pub fn pattern(action: &Procedure) -> String {
     let part = |part: &Written| match part {
         Written::Words(words) => words.clone(),
         &Written::Value { parameter, spaced } => {

@@ -176,7 +176,9 @@ impl Game {
         let prompt =
             (question.prompt != NONE && (is_asked || !question.secret)).then(|| self.spell_value(Sort::Text, question.prompt));
         let text = match (prompt, question.sort) {
-            (Some(prompt), Sort::Truth) if prompt.starts_with("to ") => format!("Does {seat} agree {prompt}?"),
+            (Some(prompt), Sort::Truth) if prompt.starts_with("to ") || prompt.starts_with("that ") => {
+                format!("Does {seat} agree {prompt}?")
+            }
             (Some(prompt), _) => format!("{seat} chooses {prompt}{}.", if question.secret { ", in secret" } else { "" }),
             (None, _) if question.secret && !is_asked => format!("{seat} chooses in secret."),
             (None, sort) => format!("{seat} chooses {}.", self.components().a(Type::One(sort))),

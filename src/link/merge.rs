@@ -92,7 +92,7 @@ impl Merger<'_> {
             if let Some(repealed) = self.set.repealed.iter().rfind(|repealed| repealed.rule == name.text) {
                 return Err(problem.also(repealed.at, "it is repealed here").hint("leave out `replace` to bring in a new one"));
             }
-            problem = problem.hint("`houserules rules` lists the rules of a game");
+            problem = problem.hint("`houserules rules GAME`, or `:rules` in play, lists them");
             return Err(problem.maybe_hint(did_you_mean(&name.text, self.rules.keys().map(String::as_str))));
         };
         if rule.declaration.fixed && by.added {
@@ -156,7 +156,10 @@ impl Merger<'_> {
                 continue;
             };
             let scope = Scope { rule: Some(RuleId::new(self.set.rules.len())), ..scope };
+            let stands_in = self.set.additions.contains(&format!("repeal {}", rule.name.text));
             self.set.rules.push(Rule {
+                stands_in,
+                fixed: declaration.fixed,
                 name: rule.name.text,
                 sentence: rule.sentence,
                 span: rule.name.span,

@@ -73,6 +73,9 @@ pub struct Rule {
     pub added: bool,
     /// Whether it is only a sentence.
     pub bare: bool,
+    pub fixed: bool,
+    /// Whether it has taken the place of one of the game's own.
+    pub stands_in: bool,
 }
 
 /// A text with holes: `parts` has one more entry than `holes`.

@@ -104,6 +104,9 @@ impl Checker<'_> {
     /// A piece in a text is named by its kind, which is read when the text is made.
     pub fn text(&mut self, parts: Vec<String>, mut holes: Vec<Term>) -> Check<Term> {
         for hole in &mut holes {
+            if let Type::One(Sort::Zone(item)) = hole.ty {
+                *hole = Term::builtin(Builtin::Contents, [hole.clone()], Type::Set(item.sort()));
+            }
             let kind = |piece| Term::builtin(Builtin::KindOf, [piece], Type::One(Sort::Kind));
             *hole = match hole.ty {
                 Type::PIECE => kind(hole.clone()),
