@@ -105,6 +105,7 @@ fn made_pieces_can_outnumber_the_cells() {
 fn variants_combine_or_show_their_conflict() {
     let lines = [
         "perft chess/atomic 3 --with chess/three-check",
+        "perft chess/three-check 3 --with chess/atomic",
         "perft chess/crazyhouse 2 --with chess/king-of-the-hill --with chess/capablanca",
         "check chess/horde --with chess/racing-kings",
         "check chess/antichess --with chess/atomic",

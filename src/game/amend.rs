@@ -4,7 +4,7 @@ use super::carry::{carry, same_table};
 use super::{Build, Entry, Error, Game, Input, Setup};
 use crate::link::{RuleSet, Shelf};
 use crate::model::*;
-use crate::vm::{self, Status};
+use crate::vm::Status;
 
 impl Game {
     /// Adds declarations to the rules, as the newest. They hold from now on, or from the next round if one was asked for.
@@ -73,21 +73,9 @@ impl Game {
 
     /// This game's state under other rules, with no past.
     pub(super) fn twin(&self, build: Build) -> Game {
-        let mut engine = vm::engine(build.compiled.program.clone());
-        carry(&*self.engine, &self.build.compiled, &mut *engine, &build.compiled);
-        let (setup, files) = (self.setup.clone(), self.files.clone());
-        Game {
-            setup,
-            shelf: Default::default(),
-            files,
-            build,
-            engine,
-            legal: Vec::new(),
-            inputs: Vec::new(),
-            log: Vec::new(),
-            earlier: Default::default(),
-            askers: Vec::new(),
-        }
+        let mut twin = Game::unstarted(self.setup.clone(), Shelf::default(), self.files.clone(), build);
+        carry(&*self.engine, &self.build.compiled, &mut *twin.engine, &twin.build.compiled);
+        twin
     }
 
     fn carried(&self, build: Build) -> Result<Game, Error> {

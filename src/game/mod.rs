@@ -68,8 +68,16 @@ pub struct Game {
 
 impl Game {
     pub(crate) fn begin(setup: Setup, shelf: Shelf, files: Arc<dyn Files>, build: Build) -> Result<Game, Error> {
+        let mut game = Game::unstarted(setup, shelf, files, build);
+        game.engine.clear(game.setup.seed);
+        let entry = game.attempt(|engine| engine.enter(engine.program().entries.start, &[]))?;
+        game.log.push(entry);
+        Ok(game)
+    }
+
+    fn unstarted(setup: Setup, shelf: Shelf, files: Arc<dyn Files>, build: Build) -> Game {
         let engine = vm::engine(build.compiled.program.clone());
-        let mut game = Game {
+        Game {
             setup,
             shelf,
             files,
@@ -80,11 +88,7 @@ impl Game {
             log: Vec::new(),
             earlier: VecDeque::new(),
             askers: Vec::new(),
-        };
-        game.engine.clear(game.setup.seed);
-        let entry = game.attempt(|engine| engine.enter(engine.program().entries.start, &[]))?;
-        game.log.push(entry);
-        Ok(game)
+        }
     }
 
     pub(crate) fn components(&self) -> &Components {
