@@ -108,6 +108,7 @@ fn hint(line: &str, found: &str, rest: &str, expected: &[Rule]) -> Option<String
     const OTHER_WORDS: [&str; 16] =
         ["if", "else", "and", "or", "not", "in", "is", "for", "of", "let", "goes", "moves", "takes", "written", "seen", "lasts"];
     let mut keywords = DECLARATION_WORDS.into_iter().chain(OTHER_WORDS);
+    let declares = |word| line.trim_start().trim_start_matches("replace ").starts_with(word);
     let lower = found.to_lowercase();
     let fixed = match found {
         _ if lower != found && keywords.any(|word| word == lower) => {
@@ -140,11 +141,11 @@ fn hint(line: &str, found: &str, rest: &str, expected: &[Rule]) -> Option<String
                 })
             });
         }
-        _ if expected.contains(&Rule::quoted) && line.contains("rule ") => {
+        _ if expected.contains(&Rule::quoted) && declares("rule ") => {
             "a rule has a name and a sentence: `rule my_rule \"What it does.\" { ... }`"
         }
         _ if expected.contains(&Rule::k_else) => "an `if` that gives a value needs an `else { ... }` too",
-        _ if expected.contains(&Rule::quoted) && line.contains("piece") => "a piece has a letter: `piece Knight \"N\" { ... }`",
+        _ if expected.contains(&Rule::quoted) && declares("piece ") => "a piece has a letter: `piece Knight \"N\" { ... }`",
         _ => return did_you_mean(found, OTHER_WORDS),
     };
     Some(fixed.into())
