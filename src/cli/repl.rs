@@ -120,11 +120,10 @@ impl Repl {
         INTERRUPTED.store(false, Ordering::Relaxed);
         let (mut round, mut moves, mut trouble) = (self.session.game.round(), 0, None);
         // What a person's own move left them to do, they have had their chance at.
+        let last = self.session.game.log.last().filter(|entry| !entry.refused);
+        let mover = last.and_then(|entry| entry.by.as_ref()).map(|&(seat, _)| seat);
         let mut had_chance = self.session.game.advised();
-        had_chance.retain(|(seat, _)| {
-            self.session.game.log.last().and_then(|entry| entry.by.as_ref()).is_some_and(|(by, _)| by == seat)
-        });
-        had_chance.retain(|_| !self.session.game.log.last().is_some_and(|entry| entry.refused));
+        had_chance.retain(|&(seat, _)| Some(seat) == mover);
         while trouble.is_none() {
             let Session { game, humans, .. } = &mut self.session;
             let advised = game.advised();
@@ -228,15 +227,11 @@ impl Repl {
         self.tell()?;
         let seat = self.session.viewer();
         let game = &mut self.session.game;
-        let view = game.view_of(seat)?;
+        let (view, wants_rule) = (game.view_of(seat)?, game.engine.status() == Status::Amending);
         let mut text = format!("\n{}", game.picture(&view, self.colour));
         if let Some(question) = &view.question {
             let options = (!view.moves.is_empty()).then(|| format!(" Type {}.", listed(&view.moves, "or")));
-            let house = view
-                .moves
-                .is_empty()
-                .then(|| " `:house` lists ours.".into())
-                .filter(|_| game.engine.status() == Status::Amending);
+            let house = wants_rule.then(|| " `:house` lists ours.".into());
             text += &format!("\n{}{}\n", question.text, options.or(house).unwrap_or_default());
         }
         if view.over {
@@ -245,8 +240,7 @@ impl Repl {
         say(&text)?;
         let person = self.session.person().or(self.session.game.decider());
         let asides = person.map(|seat| self.session.game.asides(seat)).unwrap_or_default();
-        let rules = house_rules().into_iter().map(|name| short_name(name).into());
-        let rules = rules.filter(|_| self.session.game.engine.status() == Status::Amending).collect();
+        let rules = if wants_rule { house_rules().into_iter().map(|name| short_name(name).into()).collect() } else { Vec::new() };
         self.lines.offer([view.moves, rules, self.session.game.spell_all(&asides)].concat());
         if self.lines.is_terminal() { say("") } else { Ok(()) }
     }

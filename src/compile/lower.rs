@@ -114,6 +114,11 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// One that only folds constants, for answers that must not depend on the optimiser.
+    pub fn plain(rules: &'a Rules, plan: &'a Plan) -> Lowerer<'a> {
+        Lowerer::new(rules, plan, Mode { traced: false, optimised: false }, None)
+    }
+
     /// Works a value out once, for `body` to use as often as it likes.
     pub fn pinned(&mut self, value: &Node, ty: Type, body: impl FnOnce(&mut Self, &Node) -> Node) -> Node {
         if value.is_constant() || matches!(value.form, Form::Var(_)) {

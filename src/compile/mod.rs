@@ -25,8 +25,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::model::{Placement, Problem, Seat, Word};
-use crate::types::Rules;
-use crate::vm::{Label, Program, WordAt};
+use crate::types::{Rules, StoreId};
+use crate::vm::{Label, Program, SetAt, WordAt};
 use driver::Root;
 use lower::Lowerer;
 pub use notes::Note;
@@ -77,6 +77,18 @@ pub struct Compiled {
     /// Where each function starts, and its name.
     pub functions: Vec<(Label, String)>,
     pub host: HostEntries,
+}
+
+impl Compiled {
+    /// Where a variable with no keys stands, if it holds a word.
+    pub fn word_of(&self, store: StoreId) -> WordAt {
+        WordAt(self.arrays[store.index()].at)
+    }
+
+    /// The same, if it holds a set.
+    pub fn set_of(&self, store: StoreId) -> SetAt {
+        SetAt(self.arrays[store.index()].at)
+    }
 }
 
 /// What a traced program offers besides play.

@@ -160,9 +160,8 @@ impl Lowerer<'_> {
         self.located(when.site, &step)
     }
 
-    /// The answer must not depend on the optimiser.
     fn depends_on_me(&self, when: &When) -> bool {
-        let mut plain = Lowerer::new(self.rules, self.plan, super::Mode { traced: false, optimised: false }, None);
+        let mut plain = Lowerer::plain(self.rules, self.plan);
         let me = plain.b.fresh(Type::PLAYER);
         let env = Env::outside(&plain).as_seat(&var(me));
         let (source, inner) = when.each.as_ref().map_or((vacant(), env.clone()), |each| {

@@ -1,9 +1,9 @@
 //! Works out what is fixed before play: options, cards, zones and the starting pieces.
 
+use super::Settings;
 use super::lower::{Env, Lowerer};
 use super::node::{Form, Node};
 use super::plan::Plan;
-use super::{Mode, Settings};
 use crate::model::*;
 use crate::types::{GameOption, Rules, Term};
 use crate::vm::Start;
@@ -28,7 +28,7 @@ pub fn settle(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(),
 }
 
 fn lowered(plan: &Plan, rules: &Rules, term: &Term) -> Node {
-    let mut lowerer = Lowerer::new(rules, plan, Mode { traced: false, optimised: false }, None);
+    let mut lowerer = Lowerer::plain(rules, plan);
     lowerer.suspends = false;
     let env = Env::outside(&lowerer);
     lowerer.term(term, &env)

@@ -21,9 +21,7 @@ impl Lowerer<'_> {
         let store = &self.rules.stores[id.index()];
         let keys: Vec<_> = store.keys.iter().map(|&(_, sort)| var(self.b.fresh(Type::One(sort)))).collect();
         // Other variables may not be folded in: they can have changed by the time that this one starts again.
-        let start = Lowerer::new(self.rules, self.plan, super::Mode { traced: false, optimised: false }, None)
-            .start(id, &keys)
-            .filter(Node::is_constant);
+        let start = Lowerer::plain(self.rules, self.plan).start(id, &keys).filter(Node::is_constant);
         self.constant_starts.insert(id, start.clone());
         start
     }

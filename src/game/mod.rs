@@ -126,7 +126,7 @@ impl Game {
     }
 
     fn core_word(&self, store: crate::types::StoreId) -> crate::model::Word {
-        self.engine.word(vm::WordAt(self.build.compiled.arrays[store.index()].at))
+        self.engine.word(self.build.compiled.word_of(store))
     }
 
     /// The seat that must decide now, unless the match is over.
@@ -147,7 +147,7 @@ impl Game {
     /// The winners of the match, in seat order. A draw has none.
     pub fn winners(&self) -> Vec<&str> {
         use crate::model::BitSet;
-        let winners = self.engine.set(vm::SetAt(self.build.compiled.arrays[self.build.rules.core.winners.index()].at));
+        let winners = self.engine.set(self.build.compiled.set_of(self.build.rules.core.winners));
         let seats = self.components().seats().filter(|seat| self.is_over() && winners.has(seat.word()));
         seats.map(|seat| self.components().seat_name(seat)).collect()
     }

@@ -116,7 +116,7 @@ impl Game {
             let owned = components.zones.iter().filter(move |zone| zone.owner == owner);
             owned.filter_map(|zone| self.zone_picture(zone, view.zones.get(&zone.name)?, colour)).collect::<Vec<_>>().join("   ")
         };
-        let playing = self.engine.set(crate::vm::SetAt(self.build.compiled.arrays[self.build.rules.core.playing.index()].at));
+        let playing = self.engine.set(self.build.compiled.set_of(self.build.rules.core.playing));
         let width = self.seats().iter().map(|name| name.chars().count()).max().unwrap_or(0);
         for seat in components.seats() {
             let name = components.seat_name(seat);

@@ -6,7 +6,7 @@ use super::{Error, Game, Input, Viewer};
 use crate::model::*;
 use crate::syntax;
 use crate::types::Role;
-use crate::vm::{Engine, Label, Move, Run, State, Status, WordAt};
+use crate::vm::{Engine, Label, Move, Run, State, Status};
 
 /// How far back `take_back` can go.
 const MOST_TAKEN_BACK: usize = 64;
@@ -39,13 +39,12 @@ impl Game {
 
     /// A player who is asked for a rule may give just the name of its file.
     pub(crate) fn declaration_in(&self, line: &str) -> Option<String> {
+        if self.is_declaration(line) {
+            return Some(line.into());
+        }
         let name = line.trim().trim_end_matches(';').trim_matches('"');
         let is_name = self.engine.status() == Status::Amending && self.shelf.clone().find(name, None, &*self.files).is_ok();
-        if self.is_declaration(line) {
-            Some(line.into())
-        } else {
-            is_name.then(|| format!("use \"{}\"", name.replace('\\', "/")))
-        }
+        is_name.then(|| format!("use \"{}\"", name.replace('\\', "/")))
     }
 
     /// Plays the lines of `--moves`, going on past an attempt that is punished.
@@ -137,7 +136,7 @@ impl Game {
     }
 
     fn record(&mut self, input: fn(String, String) -> Input, seat: Seat, text: String, mut entry: Entry) -> Result<(), Error> {
-        let taking_back = WordAt(self.build.compiled.arrays[self.build.rules.core.taking_back.index()].at);
+        let taking_back = self.build.compiled.word_of(self.build.rules.core.taking_back);
         if self.engine.word(taking_back) != 0 && self.engine.status() != Status::Asking {
             self.engine.write_word(taking_back, 0);
             if let Some(state) = self.earlier.pop_back() {

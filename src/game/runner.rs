@@ -6,7 +6,7 @@ use super::{Build, Error, Game};
 use crate::compile::Compiled;
 use crate::model::{Word, limits};
 use crate::types::StoreId;
-use crate::vm::{self, Dice, Engine, Run, Status, WordAt};
+use crate::vm::{self, Dice, Engine, Run, Status};
 
 pub struct Runner {
     pub engine: Box<dyn Engine>,
@@ -39,7 +39,7 @@ impl Runner {
     }
 
     fn word(&self, store: StoreId) -> Word {
-        self.engine.word(WordAt(self.compiled.arrays[store.index()].at))
+        self.engine.word(self.compiled.word_of(store))
     }
 
     /// Whether the last move has opened a further decision.
@@ -53,7 +53,7 @@ impl Runner {
 
     /// Whether every move is a whole turn.
     pub fn has_plain_turns(&self) -> bool {
-        let flag = WordAt(self.compiled.arrays[self.build.rules.core.turn_continues.index()].at);
+        let flag = self.compiled.word_of(self.build.rules.core.turn_continues);
         let program = &self.compiled.program;
         program.questions.is_empty() && !program.code.iter().any(|op| matches!(op, vm::Op::Copy { to, .. } if *to == flag))
     }

@@ -89,8 +89,8 @@ impl Checker<'_> {
 
     fn counts_as(&mut self, id: EnumId, card: Term, span: Span) -> Check<Term> {
         let name = Name { text: self.components.enums[id.index()].name.clone(), span };
-        let made_by_checker = |it: &Self, def: DefId| it.defs[def.index()].older.is_some();
-        match self.lookup(&name, |meaning| matches!(meaning, Meaning::Def(def) if made_by_checker(self, def)))? {
+        let is_replacement = |it: &Self, def: DefId| it.defs[def.index()].older.is_some();
+        match self.lookup(&name, |meaning| matches!(meaning, Meaning::Def(def) if is_replacement(self, def)))? {
             Some((_, symbol)) if let Meaning::Def(def) = symbol.meaning => self.called(def, vec![card], span),
             _ => Ok(Term::new(Is::Face(id, card), Type::One(Sort::Enum(id)))),
         }
