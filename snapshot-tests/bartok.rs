@@ -92,7 +92,7 @@ fn cards(view: &View) -> Vec<String> {
 /// Every variable but those that last the match, or follow from a smaller hand.
 fn pending(view: &View) -> serde_json::Map<String, serde_json::Value> {
     let mut variables = serde_json::to_value(view).unwrap()["variables"].as_object().unwrap().clone();
-    variables.retain(|name, _| !name.ends_with("score") && name != "dealing");
+    variables.retain(|name, _| !name.ends_with("score") && name != "dealer");
     variables
 }
 

@@ -62,6 +62,12 @@ impl Desk {
         std::fs::read_to_string(self.path().join(name)).unwrap()
     }
 
+    /// Runs a command line that the program itself has printed.
+    pub fn run_printed(&self, command: &str, input: &str) -> Outcome {
+        let words = shlex::split(command).unwrap();
+        self.run(&Vec::from_iter(words[1..].iter().map(String::as_str)), input)
+    }
+
     pub fn run(&self, arguments: &[&str], input: &str) -> Outcome {
         let (mut reader, writer) = std::io::pipe().unwrap();
         let mut child = Command::new(BINARY)

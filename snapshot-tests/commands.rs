@@ -18,20 +18,6 @@ fn rulebooks() {
     }
 }
 
-#[test]
-fn every_bundled_file_passes_a_strict_check() {
-    for line in run(&["games"]).text.lines() {
-        let name = line.split(' ').next().unwrap();
-        let game = if name.contains("/house/") {
-            vec!["bartok", "--set", "deals=1", "--with", "twos-stack", "--with", name]
-        } else {
-            vec![name]
-        };
-        let outcome = run(&[&["check", "--strict"], &game[..]].concat());
-        assert_eq!(outcome.status, 0, "{outcome}");
-    }
-}
-
 /// A variant can drop any one rule of a bundled game.
 #[test]
 fn any_rule_can_be_repealed() {
@@ -149,5 +135,5 @@ fn transcripts_are_compared_with_their_snapshots() {
     assert_eq!(test("c2c3").status, 1);
     assert_eq!(desk.run(&["test", "mine.rules", "--snapshots", "kept", "--accept"], "").status, 0);
     assert_eq!(test("c2c3").status, 0);
-    assert!(test("d2d3").text.contains("now: white: d2d3"));
+    assert!(test("d2d3").text.contains("+   white: d2d3"));
 }

@@ -16,7 +16,7 @@ fn scripts() {
 fn bots_play_each_game_to_its_end() {
     for game in ["bastardo", "bastardo/objective", "bastardo/president-bluff", "bastardo/dynamic", "pirates", "chess", "bartok"] {
         let short = if game == "bartok" { &["--set", "deals=2"][..] } else { &[] };
-        let outcome = Desk::new().run(&[&["play", game, "--humans", "none", "--seed", "1"], short].concat(), "");
+        let outcome = Desk::new().run(&[&["play", game, "--humans", "none", "--seed", "1", "--level", "1"], short].concat(), "");
         assert_eq!(game == "bartok", outcome.text.contains("New rule "));
         assert!(outcome.status == 0 && outcome.text.contains("The game is over"), "{game}: {outcome}");
     }

@@ -29,7 +29,7 @@ fn errors_and_ctrl_c_never_lose_the_game() {
         ("use missing\r", "there is no rule file"),
         ("use a\r", "use each other"),
         ("rule spin \"Spin.\" { after move { move(to, from) } }\r", "New rule spin"),
-        ("c6c5\r", "never finishes"),
+        ("c6c5\r", "never ends"),
         ("repeal spin\r", "is repealed"),
     ];
     for (typed, told) in mistakes {

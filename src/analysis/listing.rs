@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use crate::compile::Compiled;
+use crate::compile::{Compiled, Mode};
 use crate::game::{Error, Game};
 use crate::model::*;
 use crate::vm::{Op, Operand, SetAt, WordAt};
 
-pub fn listing(game: &Game, optimised: bool) -> Result<String, Error> {
-    let compiled = game.build.untraced(optimised)?;
+pub fn listing(game: &Game, plain: bool) -> Result<String, Error> {
+    let compiled = game.build.program(&Mode { plain, ..Mode::default() })?;
     let (program, sources) = (&compiled.program, &game.build.set.sources);
     let names = Names::new(&compiled);
     let starts: HashMap<_, _> = compiled.functions.iter().map(|(label, name)| (label.0 as usize, name)).collect();

@@ -1,15 +1,26 @@
 //! Questions about a game as a whole.
 
+mod appearance;
 mod bench;
 mod catalogue;
+mod diff;
+mod explorer;
+mod gates;
 mod listing;
 mod perft;
+mod playtest;
+mod starter;
 mod tests;
 #[cfg(test)]
 mod twins;
+mod validate;
 
-pub use bench::{Bench, Tally, try_out};
+pub use bench::{Bench, Tally};
 pub use catalogue::catalogue;
+pub use diff::{Aspect, Comparison, Difference, diff};
 pub use listing::listing;
 pub use perft::perft;
-pub use tests::{Outcome, run_tests};
+pub use playtest::{Ended, Fired, Named, Playtest, Rate, Report, Spread, percent};
+pub use starter::starter;
+pub use tests::{Coverage, Outcome, run_tests};
+pub use validate::{is_sound, validate, validate_newest};

@@ -1,5 +1,6 @@
 //! Counts the sequences of whole turns.
 
+use crate::compile::Purpose;
 use crate::game::{Error, Game, Runner};
 use crate::vm::{Move, Run, State};
 
@@ -13,7 +14,7 @@ struct Level {
 
 /// For each first move, as it is written, the number of sequences that start with it.
 pub fn perft(game: &Game, depth: usize) -> Result<Vec<(String, u64)>, Error> {
-    let mut runner = game.runner(true)?;
+    let mut runner = game.runner(Purpose::Moves)?;
     let (mut root, mut firsts, mut levels) = (State::default(), Vec::new(), Vec::new());
     let mut count = || -> Run<Vec<_>> {
         runner.engine.moves(&mut firsts)?;

@@ -1,10 +1,13 @@
 //! Runs `test` blocks, and writes their transcripts.
 
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use super::gates::{Kind, gates};
+use crate::compile::Note;
 use crate::game::{Build, Detail, Error, Game, Setup};
 use crate::link::{Files, Shelf};
-use crate::model::{Problem, Span};
+use crate::model::{FileId, Problem, Span};
 use crate::syntax::{Name, Test, TestStep};
 use crate::types::{CheckedProbe, Probe};
 use crate::vm::Mark;
@@ -16,16 +19,75 @@ pub struct Outcome {
     pub failure: Option<Error>,
 }
 
+/// What some tests have reached. Places are `file:line`, which is the same in every game that has the file.
+#[derive(Default)]
+pub struct Coverage {
+    /// For each rule of the tested files that can be seen to act: its name, and the places at which it does.
+    rules: BTreeMap<(String, Span), (String, String, Vec<String>)>,
+    reached: HashSet<String>,
+}
+
+impl Coverage {
+    /// The name and place of each rule that has done nothing.
+    pub fn unreached(&self) -> Vec<(&str, &str)> {
+        let idle = self.rules.values().filter(|(.., places)| !places.iter().any(|place| self.reached.contains(place)));
+        idle.map(|(name, place, _)| (name.as_str(), place.as_str())).collect()
+    }
+
+    fn declare(&mut self, game: &Game) {
+        let (Build { set, rules, .. }, components) = (&game.build, game.components());
+        for gate in gates(rules).into_iter().filter(|gate| Some(gate.site.span.file) == set.file && gate.kind.is_noted()) {
+            let Some(rule) = gate.site.rule.filter(|_| gate.within.is_none()).map(|rule| &components.rules[rule.index()]) else {
+                continue;
+            };
+            let key = (set.sources.get(rule.span.file).name.clone(), Span { file: FileId::new(0), ..rule.span });
+            let known = self.rules.entry(key).or_insert_with(|| (rule.name.clone(), set.sources.place(rule.span), Vec::new()));
+            known.2.push(set.sources.place(gate.site.span));
+        }
+    }
+
+    fn add(&mut self, game: &Game) {
+        let played = |kind| game.record.acts.iter().any(|act| act.chosen.action.map(Kind::Action) == Some(kind));
+        let actions = gates(&game.build.rules).into_iter().filter(|gate| played(gate.kind)).map(|gate| gate.site);
+        self.reached.extend(game.reached.iter().copied().chain(actions).map(|site| game.build.set.sources.place(site.span)));
+        self.declare(game);
+    }
+}
+
+/// The places that the tests of some of a game's files reach. What applies with other rules or seats need not `at_this_table`.
+pub fn reached_by_tests(game: &Game, tested: &[FileId], at_this_table: bool) -> HashSet<String> {
+    let is_elsewhere = |step: &TestStep| matches!(step, TestStep::Line(line) if ["with ", "players "].iter().any(|word| line.text.starts_with(word)));
+    let (mut coverage, wanted) = (Coverage::default(), &|test: &Test| !(at_this_table && test.steps.iter().any(is_elsewhere)));
+    for &file in tested {
+        run_tests_on(&game.build.set.sources.get(file).name, game.shelf.clone(), &game.files, Some(wanted), &mut coverage).ok();
+    }
+    coverage.reached
+}
+
 /// Runs each test of a file, with that file as the game.
-pub fn run_tests(file: &str, files: &Arc<dyn Files>) -> Result<Vec<Outcome>, Error> {
-    let mut shelf = Shelf::default();
-    let set = Build::gather(&Setup::new(file), &[], &mut shelf, &**files)?;
+pub fn run_tests(file: &str, files: &Arc<dyn Files>, coverage: &mut Coverage) -> Result<Vec<Outcome>, Error> {
+    run_tests_on(file, Shelf::default(), files, None, coverage)
+}
+
+/// Those that are picked to be watched `closely` also tell of each `if` and line of movement. The others are then left out.
+fn run_tests_on(
+    file: &str,
+    mut shelf: Shelf,
+    files: &Arc<dyn Files>,
+    closely: Option<&dyn Fn(&Test) -> bool>,
+    coverage: &mut Coverage,
+) -> Result<Vec<Outcome>, Error> {
+    let set = Build::gather(file, &[], &mut shelf, &**files)?;
     // A test may bring a rule that the file needs.
     if set.tests.is_empty() && !set.problems.is_empty() {
         return Err(Error::new(set.problems, &set.sources));
     }
     let mut setup = Setup::new(file);
     setup.staging.from = set.file.map(|file| set.sources.get(file).name.clone());
+    setup.staging.gauged = closely.is_some();
+    if set.tests.is_empty() && closely.is_none() {
+        start(setup.clone(), &[], shelf.clone(), files).iter().for_each(|game| coverage.declare(game));
+    }
     let located = |problem| Error::new(vec![problem], &set.sources);
     let run = |test: &Test| {
         let mut transcript = format!("test \"{}\"\n", test.title);
@@ -33,11 +95,12 @@ pub fn run_tests(file: &str, files: &Arc<dyn Files>) -> Result<Vec<Outcome>, Err
             let mut run =
                 Run { game: start(setup, steps, shelf.clone(), files)?, transcript: &mut transcript, told: 1, probes: 0 };
             let result = steps.iter().try_for_each(|step| run.step(step));
+            coverage.add(&run.game);
             run.finish().and(result)
         });
         Outcome { title: test.title.clone(), transcript, failure: failure.err() }
     };
-    Ok(set.tests.iter().map(run).collect())
+    Ok(set.tests.iter().filter(|test| closely.is_none_or(|picked| picked(test))).map(run).collect())
 }
 
 /// Reads the lines at the top of a test that set the game up, and gives the steps after them.
@@ -105,7 +168,11 @@ impl Run<'_> {
     }
 
     fn step(&mut self, step: &TestStep) -> Result<(), Error> {
-        let set = self.game.build.set.clone();
+        let (set, survey) = (self.game.build.set.clone(), self.game.build.compiled.host.survey);
+        let (_, marks) = self.game.peek(None, None, |engine| engine.enter(survey, &[]));
+        for noted in self.game.notes(marks) {
+            self.game.reached.extend(if let Note::Passed(site) = noted.note { Some(site) } else { None });
+        }
         let result = match step {
             TestStep::Line(line) => self.line(line),
             TestStep::Given(statement) => {

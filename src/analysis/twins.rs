@@ -1,7 +1,6 @@
-//! The optimised, the plain and the traced program must play the same games.
+//! Programs for every purpose, optimised or not, must play the same games.
 
-use std::sync::Arc;
-
+use crate::compile::{Mode, Purpose};
 use crate::game::{Game, Setup};
 use crate::link::{Files, RuleFile};
 use crate::vm::{Dice, Engine, Move, Status};
@@ -27,12 +26,9 @@ fn sorted_moves(engine: &mut dyn Engine) -> Vec<Move> {
 }
 
 fn compare(game: &Game, games: u64) {
-    let traced = Arc::clone(&game.build.compiled);
-    let mut programs = [true, false]
-        .map(|optimised| game.runner(optimised).unwrap().engine)
-        .into_iter()
-        .chain([crate::vm::engine(traced.program.clone())])
-        .collect::<Vec<_>>();
+    let every_file = Mode { gauged: game.build.set.sources.files().collect(), ..Purpose::Counting.into() };
+    let modes = [Mode::default(), Mode { plain: true, ..Mode::default() }, every_file, Purpose::Telling.into()];
+    let mut programs = modes.map(|mode| game.runner(mode).unwrap().engine);
     for seed in 0..games {
         let mut dice = Dice::for_bots(seed);
         for engine in &mut programs {
@@ -86,7 +82,7 @@ fn language_tests() {
 fn random_play_is_uniform() {
     const DRAWS: usize = 12_000;
     let game = Setup::new("chess").fen("4k3/8/8/8/1b6/8/PP3PPP/RN1QKB1R w KQ - 0 1").start().unwrap();
-    let (mut runner, mut dice) = (game.runner(true).unwrap(), Dice::for_bots(1));
+    let (mut runner, mut dice) = (game.runner(Purpose::Moves).unwrap(), Dice::for_bots(1));
     let (mut start, mut counts) = (Default::default(), std::collections::HashMap::<_, usize>::new());
     runner.engine.save(&mut start);
     for _ in 0..DRAWS {

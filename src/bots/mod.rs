@@ -1,39 +1,121 @@
 //! Players that are not people.
 
-use crate::game::{Error, Game};
-use crate::link::house_rules;
-use crate::vm::{Dice, Move, Status};
+mod fitting;
+mod greedy;
+mod knowledge;
+mod names;
+mod opponents;
+mod search;
+mod tactics;
+#[cfg(test)]
+mod tests;
+mod worlds;
 
-/// Picks uniformly among the legal moves.
-pub struct RandomBot(Dice);
+use serde::Serialize;
 
-impl RandomBot {
-    pub fn new(seed: u64) -> RandomBot {
-        RandomBot(Dice::for_bots(seed))
-    }
+use crate::compile::Purpose;
+use crate::game::{Act, Deed, Error, Game, Runner};
+use crate::model::*;
+use crate::vm::{Dice, Move, Run, Status};
+pub use greedy::Greedy;
+use names::Names;
+pub use opponents::Opponents;
+use worlds::Worlds;
 
-    pub fn choose(&mut self, game: &Game) -> Option<Move> {
-        (!game.legal.is_empty()).then(|| game.legal[self.0.roll(game.legal.len() as u32) as usize])
-    }
+/// The playouts for each decision, from level 1.
+pub const LEVELS: [u32; 5] = [40, 200, 1000, 5000, 40_000];
 
-    /// Decides for whoever must decide now. `try_out` finds fault with a game, for when that means adding a rule.
-    pub fn play(&mut self, game: &mut Game, try_out: fn(&Game) -> Result<(), Error>) -> Result<(), Error> {
-        match game.decider().zip(self.choose(game)) {
-            Some((seat, chosen)) => game.make(seat, chosen),
-            None if game.engine.status() == Status::Amending => self.add_rule(game, try_out),
-            None => Ok(()),
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Random,
+    Greedy,
+    Search,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 3] = [Kind::Random, Kind::Greedy, Kind::Search];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Random => "random",
+            Kind::Greedy => "greedy",
+            Kind::Search => "search",
         }
     }
+}
 
-    /// Adds a bundled house rule that is sound at this table, if one is left.
-    fn add_rule(&mut self, game: &mut Game, try_out: fn(&Game) -> Result<(), Error>) -> Result<(), Error> {
-        let mut names = house_rules();
-        self.0.shuffle(&mut names);
-        for text in names.into_iter().map(|name| format!("use {name}")) {
-            if game.trial(&text).and_then(|trial| try_out(&trial)).and_then(|()| game.declare(&text)).is_ok() {
-                return Ok(());
+/// Who plays each seat. The last kind also plays all the seats after its own.
+#[derive(Clone, Debug)]
+pub struct Lineup {
+    pub kinds: Vec<Kind>,
+    pub playouts: u32,
+}
+
+impl Lineup {
+    pub fn at(&self, place: usize) -> Kind {
+        self.kinds.get(place).or(self.kinds.last()).copied().unwrap_or(Kind::Search)
+    }
+}
+
+/// The machines that bots think on. It remembers nothing from one decision to the next.
+pub struct Mind {
+    worlds: Worlds,
+    names: Names,
+    greedy: Greedy,
+}
+
+impl Mind {
+    pub fn new(game: &Game) -> Result<Mind, Error> {
+        Ok(Mind::on(game.runner(Purpose::Searching)?, game.runner(Purpose::Telling)?))
+    }
+
+    fn on(quick: Runner, telling: Runner) -> Mind {
+        Mind { names: Names::new(quick.components()), worlds: Worlds::new(quick, telling), greedy: Greedy::default() }
+    }
+
+    pub fn another(&self) -> Mind {
+        Mind::on(self.worlds.quick.another(), self.worlds.telling.another())
+    }
+
+    /// What a bot does in the position that `table` stands at, and is left at.
+    ///
+    /// It follows from the dice and from what the decider has seen, and from nothing else.
+    pub fn decide(&mut self, kind: Kind, playouts: u32, table: &mut Runner, dice: &mut Dice) -> Run<Option<Act>> {
+        let Some(seat) = table.decider() else { return Ok(None) };
+        let chosen = match kind {
+            _ if table.engine.status() == Status::Amending => return Ok(Some(Act::next_round(seat))),
+            Kind::Random => table.engine.pick(dice)?,
+            Kind::Greedy | Kind::Search => self.think(kind, playouts, table, seat, dice)?,
+        };
+        Ok(chosen.map(|chosen| table.act(seat, Deed::Legal, chosen)))
+    }
+
+    fn think(&mut self, kind: Kind, playouts: u32, table: &mut Runner, seat: Seat, dice: &mut Dice) -> Run<Option<Move>> {
+        let mut legal = Vec::new();
+        table.engine.moves(&mut legal)?;
+        let mut legal = Vec::from_iter(legal.into_iter().map(|chosen| (self.names.of(table, &chosen), chosen)));
+        legal.sort_unstable();
+        let ranked = match kind {
+            _ if legal.len() < 2 => Vec::new(),
+            // A waiting question may hold a secret that no zone or variable does.
+            Kind::Greedy if table.engine.status() == Status::Moving => {
+                let truth = table.state();
+                let chosen = self.worlds.blur(table, seat, dice).and_then(|()| self.greedy.choose(table, dice));
+                table.engine.restore(&truth);
+                Vec::from_iter(chosen?.map(|chosen| self.names.of(table, &chosen)))
             }
-        }
-        game.declare("")
+            Kind::Greedy => {
+                self.worlds.imagine(&table.record, seat, &self.names, 1, dice)?;
+                let quick = self.worlds.enter(0, dice)?;
+                Vec::from_iter(self.greedy.choose(quick, dice)?.map(|chosen| self.names.of(quick, &chosen)))
+            }
+            _ => {
+                self.worlds.imagine(&table.record, seat, &self.names, search::worlds_for(playouts), dice)?;
+                search::rank(&mut self.worlds, &self.names, seat, playouts, dice)?
+            }
+        };
+        let best = ranked.iter().find_map(|name| legal.iter().find(|(known, _)| known == name));
+        Ok(best.or_else(|| dice.pick(&legal)).map(|&(_, chosen)| chosen))
     }
 }

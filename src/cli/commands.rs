@@ -3,16 +3,14 @@
 use std::path::Path;
 
 use super::arguments::Start;
-use super::disk::{self, Disk};
+use super::disk;
 use super::session::{Session, fresh_seed};
-use crate::analysis::try_out;
+use crate::analysis::validate_newest;
 use crate::game::{Detail, Error, Input};
-use crate::link::Files;
 use crate::model::*;
-use crate::vm::Status;
 
 /// Each command, what follows it, and what it does.
-pub const COMMANDS: [(&str, &str, &str); 17] = [
+pub const COMMANDS: [(&str, &str, &str); 18] = [
     (":help", "", "this list"),
     (":board", "", "draw the position again"),
     (":moves", "[CELL]", "the legal moves, or those from one cell"),
@@ -22,6 +20,7 @@ pub const COMMANDS: [(&str, &str, &str); 17] = [
     (":rules", "", "the rules in force"),
     (":house", "", "the bundled house rules"),
     (":export", "FILE", "write the added rules as a rule file"),
+    (":test", "[FILE]", "the game so far as a `test` block, shown or added to a file"),
     (":log", "", "the game so far"),
     (":trace", "", "all that the last moves changed, hook by hook"),
     (":eval", "EXPRESSION", "work something out, as in `:eval count(pieces)`"),
@@ -44,9 +43,14 @@ impl Session {
     pub fn submit(&mut self, line: &str) -> Result<Reply, Error> {
         let line = line.trim();
         if !line.starts_with(':') {
-            // A rule that fails in play would spoil the round that it was asked for.
-            if let Some(rule) = self.game.declaration_in(line).filter(|_| self.game.engine.status() == Status::Amending) {
-                try_out(&self.game.trial(&rule)?)?;
+            match self.game.declaration_in(line).filter(|_| self.game.wants_rule()) {
+                Some(rule) if self.doubted.take().as_ref() != Some(&rule) => self.vet(rule)?,
+                None if tidy(line) == "accept"
+                    && let Some(rule) = self.doubted.take_if(|_| self.game.wants_rule()) =>
+                {
+                    return self.game.declare(&rule).map(|()| Reply::Changed(String::new()));
+                }
+                _ => {}
             }
             self.game.play_line(line, self.voice())?;
             return Ok(Reply::Changed(String::new()));
@@ -70,6 +74,24 @@ impl Session {
         self.command(command, rest)
     }
 
+    /// A winner's rule with an error is refused. One with a warning is held until its author accepts it.
+    fn vet(&mut self, rule: String) -> Result<(), Error> {
+        let trial = self.game.trial(&rule)?;
+        let mut findings = validate_newest(&trial)?;
+        if !findings.has(Severity::Error) {
+            if !findings.has(Severity::Warning) {
+                return Ok(());
+            }
+            self.doubted = Some(rule);
+            findings.problems.push(
+                Problem::new("the rule is not added yet")
+                    .hint("type `accept` to add it as it is, or type it again, mended")
+                    .note(),
+            );
+        }
+        Err(Error::new(findings.problems, &trial.build.set.sources))
+    }
+
     fn command(&mut self, command: &str, rest: &str) -> Result<Reply, Error> {
         let path = Path::new(rest.trim_matches(['"', '\'']));
         Ok(Reply::Text(match command {
@@ -80,18 +102,36 @@ impl Session {
             ":undo" => return self.undo(),
             ":hint" => {
                 self.need_turn()?;
-                let chosen = crate::bots::RandomBot::new(self.game.setup.seed ^ self.game.inputs.len() as u64).choose(&self.game);
+                let chosen = self.bots.choose(crate::bots::Kind::Search, &mut self.game)?;
                 chosen.map_or("There is no move to make.".into(), |chosen| {
-                    format!("A random bot would choose: {}", self.game.spell(&chosen))
+                    format!("A bot would choose: {}", self.game.spell(&chosen))
                 })
             }
             ":rules" => self.game.rulebook()?,
             ":house" => super::reports::house_rules(),
             ":export" => {
-                let game = &self.game.setup.game;
-                let on_disk = Disk.find(game, None).ok().flatten().and_then(|file| std::path::absolute(file.path).ok());
-                disk::write(path, &self.game.house_rules_file(&on_disk.map_or(game.clone(), |file| file.display().to_string())))?;
+                disk::write(path, &self.game.house_rules_file(&disk::name_for_use(&self.game.setup.game, path)))?;
                 printable(&format!("Wrote the added rules to {0}. Play with them by adding `--with {0}`.", path.display()))
+            }
+            ":test" if self.viewer().is_some() && !self.game.is_over() => {
+                return Err(Problem::new("a test would show what the others have kept secret")
+                    .hint("`--open` plays with everything face up")
+                    .into());
+            }
+            ":test" if rest.is_empty() => self.game.as_test(|rule| rule.into())?,
+            ":test" => {
+                let older = match path.exists() {
+                    true => disk::read(path, limits::FILE_BYTES).map_err(Problem::new)?,
+                    false => format!("use {}\n", disk::name_for_use(&self.game.setup.game, path)),
+                };
+                let test = self.game.as_test(|rule| disk::name_for_use(rule, path))?;
+                let test = if older.contains("\r\n") {
+                    format!("\r\n\r\n{}", test.replace('\n', "\r\n"))
+                } else {
+                    format!("\n\n{test}")
+                };
+                disk::write(path, &format!("{}{test}", older.trim_end()))?;
+                printable(&format!("Added the test to {0}. Run it with `houserules test {0}`.", path.display()))
             }
             ":log" => self.log(0, Detail::Table),
             ":trace" => self.log(self.last_own_input().map_or(self.game.log.len() - 1, |input| input + 1), Detail::Trace),
@@ -119,11 +159,13 @@ impl Session {
 
     pub fn welcome(&self) -> String {
         let people = listed(self.humans.iter().map(|&seat| self.game.components().seat_name(seat)), "and");
+        let bots = self.game.components().seats().filter(|seat| !self.humans.contains(seat)).map(|seat| self.bot_at(seat));
+        let bots = listed(std::collections::BTreeSet::from_iter(bots).into_iter().map(|kind| kind.name()), "and");
         let seats = match self.humans.len() {
             0 => "Bots play every seat.".into(),
             all if all == self.game.seats().len() => "People play every seat.".into(),
-            1 => format!("You are {people}, against random bots."),
-            _ => format!("People play {people}, and random bots the rest."),
+            1 => format!("You are {people}, against {bots} bots."),
+            _ => format!("People play {people}, and {bots} bots the rest."),
         };
         printable(&format!("{}. {seats} Type :help for help.", self.game.title()))
     }

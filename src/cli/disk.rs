@@ -38,17 +38,34 @@ pub fn read(path: &Path, limit: usize) -> Result<String, String> {
 
 /// The old file stays whole until the new one is.
 pub fn write(path: &Path, text: &str) -> Result<(), Error> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let attempt = || {
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    beside(path, |mut file| {
         file.write_all(text.as_bytes())?;
         file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    attempt().map_err(|error: std::io::Error| Problem::new(format!("cannot write {}: {}", path.display(), error.kind())).into())
+    })
+}
+
+pub fn check_writable(path: &Path) -> Result<(), Error> {
+    beside(path, |_| if path.is_dir() { Err(std::io::ErrorKind::IsADirectory.into()) } else { Ok(()) })
+}
+
+/// Works with a new file in the same folder, which goes again unless it is kept.
+fn beside(path: &Path, work: impl FnOnce(tempfile::NamedTempFile) -> std::io::Result<()>) -> Result<(), Error> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let done = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path)).and_then(work);
+    done.map_err(|error| Problem::new(format!("cannot write {}: {}", path.display(), error.kind())).into())
 }
 
 pub fn load(path: &Path) -> Result<Game, Error> {
     let text = read(path, limits::SAVE_BYTES).map_err(Problem::new)?;
     Game::load_with(&text, Arc::new(Disk)).map_err(|error| error.within(&path.display().to_string()))
+}
+
+/// How a file that is about to be written can `use` a game.
+pub fn name_for_use(game: &str, file: &Path) -> String {
+    let Some(found) = Disk.find(game, None).ok().flatten().and_then(|found| std::path::absolute(found.path).ok()) else {
+        return game.into();
+    };
+    let folder = std::path::absolute(file).ok().and_then(|file| file.parent()?.canonicalize().ok()).unwrap_or_default();
+    format!("\"{}\"", found.strip_prefix(folder).unwrap_or(&found).display()).replace('\\', "/")
 }

@@ -18,6 +18,9 @@ struct Answer<'a> {
     rule: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'a str>,
+    /// What the validator has to say of a rule.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    diagnostics: Vec<serde_json::Value>,
     #[serde(flatten)]
     view: View,
     /// What has just happened.
@@ -48,6 +51,7 @@ fn answer(session: &mut Session, reply: Result<String, Error>) -> Done {
         error: error.map(|error| if error.first().marks.is_empty() { error.to_string() } else { error.report().trim().into() }),
         rule: error.and_then(Error::rule),
         hint: error.and_then(|error| error.first().hint.as_deref()),
+        diagnostics: error.filter(|error| !error.first().marks.is_empty()).map_or(Vec::new(), super::checking::diagnostics),
         view: session.game.view_of(session.keyboard)?,
         events: session.news().into_iter().map(|(_, line)| line).collect(),
         output: reply.as_deref().unwrap_or_default(),

@@ -1,12 +1,17 @@
 //! The commands and the REPL. Nothing else touches files, the terminal or the clock.
 
 mod arguments;
+mod checking;
 mod commands;
 mod completion;
+mod differing;
 mod disk;
+mod interrupt;
 mod json;
 mod lines;
 mod output;
+mod page;
+mod playtesting;
 mod repl;
 mod reports;
 mod session;
@@ -46,11 +51,14 @@ fn run(command: Option<Command>) -> Done {
         Some(Command::Games) => output::say(&reports::games()),
         Some(Command::Play(play)) if play.json => json::play(&play),
         Some(Command::Play(play)) => repl::play(&play),
-        Some(Command::Check { game, strict, json }) => reports::check(&game, strict, json),
+        Some(Command::New { file, from }) => reports::new(&file, &from),
+        Some(Command::Check(check)) => checking::check(&check),
+        Some(Command::Playtest(playtest)) => playtesting::playtest(&playtest),
+        Some(Command::Diff(diff)) => differing::diff(&diff),
         Some(Command::Test(test)) => testing::test(&test),
         Some(Command::Rules { game }) => output::say(&game.start()?.rulebook()?),
         Some(Command::Perft { game, depth, divide }) => reports::perft(&game, depth, divide),
         Some(Command::Bench { game, games, json }) => reports::bench(&game, games, json),
-        Some(Command::Bytecode { game, plain }) => output::say(&crate::analysis::listing(&game.start()?, !plain)?),
+        Some(Command::Bytecode { game, plain }) => output::say(&crate::analysis::listing(&game.start()?, plain)?),
     }
 }

@@ -1,20 +1,16 @@
 //! The loop that reads a line, carries it out, lets the bots move, and draws the result.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::arguments::{Play, Start};
 use super::commands::Reply;
 use super::lines::{Line, Lines};
 use super::output::{Done, Failure, complain, say, stdout_has_colour};
 use super::session::{Session, fresh_seed};
-use super::{disk, reports};
-use crate::analysis::try_out;
+use super::{disk, interrupt, reports};
+use crate::analysis::is_sound;
 use crate::link::{house_rules, short_name};
 use crate::model::{Problem, Seat, limits, listed};
 use crate::syntax;
-use crate::vm::Status;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+use crate::vm::Move;
 
 struct Repl {
     session: Session,
@@ -47,7 +43,7 @@ pub fn lobby() -> Done {
             },
         };
         match game {
-            Ok(game) => return Repl::run(Session::new(game, vec![Seat::new(0)], false), lines),
+            Ok(game) => return Repl::run(Session::new(game)?, lines),
             Err(error) => complain(&error),
         }
     }
@@ -56,7 +52,7 @@ pub fn lobby() -> Done {
 impl Repl {
     fn run(session: Session, lines: Lines) -> Done {
         if lines.is_terminal() {
-            ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).map_err(std::io::Error::other)?;
+            interrupt::catch()?;
         }
         let mut repl = Repl { colour: lines.is_terminal() && stdout_has_colour(), session, lines };
         say(&repl.session.welcome())?;
@@ -76,6 +72,10 @@ impl Repl {
                 Err(error) if error.was_punished() || repl.lines.is_terminal() && repl.session.game.inputs.len() > played => {
                     complain(&error);
                     repl.go_on()
+                }
+                Err(error) if !error.first().is_error() => {
+                    complain(&error);
+                    Ok(())
                 }
                 Err(error) => Err(error.into()),
             };
@@ -117,54 +117,62 @@ impl Repl {
 
     /// Lets the bots act until a person must decide, and shows that person the game.
     fn go_on(&mut self) -> Done {
-        INTERRUPTED.store(false, Ordering::Relaxed);
-        let (mut round, mut moves, mut trouble) = (self.session.game.round(), 0, None);
+        let paused = match self.let_bots_act() {
+            Err(Failure::Game(error)) => Err(error),
+            other => Ok(other?),
+        };
+        if !matches!(paused, Ok(Some(_))) {
+            self.hand_over()?;
+        }
+        self.draw()?;
+        paused?.iter().try_for_each(|why| say(why))
+    }
+
+    /// Says why, if they stop before a person must decide.
+    fn let_bots_act(&mut self) -> Result<Option<String>, Failure> {
+        interrupt::forget();
+        let (mut round, mut moves) = (self.session.game.round(), 0);
         // What a person's own move left them to do, they have had their chance at.
         let last = self.session.game.log.last().filter(|entry| !entry.refused);
         let mover = last.and_then(|entry| entry.by.as_ref()).map(|&(seat, _)| seat);
         let mut had_chance = self.session.game.advised();
         had_chance.retain(|&(seat, _)| Some(seat) == mover);
-        while trouble.is_none() {
-            let Session { game, humans, .. } = &mut self.session;
-            let advised = game.advised();
-            had_chance.retain(|aside| advised.contains(aside));
-            let bots_turn = game.decider().is_some_and(|seat| !humans.contains(&seat));
-            let by_bot = advised.iter().position(|(seat, _)| !humans.contains(seat));
-            if by_bot.is_none() && !bots_turn {
-                break;
-            }
-            let before_bots = &advised[..by_bot.unwrap_or(0)];
-            if before_bots
-                .iter()
-                .any(|aside| !had_chance.contains(aside) && Some(aside.1.action) != by_bot.map(|at| advised[at].1.action))
-            {
-                had_chance.extend_from_slice(before_bots);
-                if self.wait_for_asides()? {
-                    continue;
-                }
-            }
+        loop {
+            let aside = self.bots_aside(&mut had_chance)?;
+            let bot = self.session.game.decider().filter(|seat| !self.session.humans.contains(seat));
+            let Some(seat) = aside.map(|(seat, _)| seat).or(bot) else { return Ok(None) };
             if !self.session.takes_turns_in_secret() {
                 self.tell()?;
             }
-            let Session { game, bot, .. } = &mut self.session;
+            let kind = self.session.bot_at(seat);
+            let Session { game, bots, .. } = &mut self.session;
             moves = if game.round() == std::mem::replace(&mut round, game.round()) { moves + 1 } else { 1 };
-            if moves > limits::BOT_MOVES {
-                return self
-                    .draw()
-                    .and_then(|()| say(&format!("The round is unfinished after {} moves by bots alone.", limits::BOT_MOVES)));
+            match aside {
+                _ if moves > limits::BOT_MOVES => {
+                    return Ok(Some(format!("The round is unfinished after {} moves by bots alone.", limits::BOT_MOVES)));
+                }
+                _ if interrupt::has_come() => return Ok(Some("The bots have paused. Press Enter to let them go on.".into())),
+                Some((seat, aside)) => game.make(seat, aside)?,
+                None => bots.play(kind, game, is_sound)?,
             }
-            if INTERRUPTED.load(Ordering::Relaxed) {
-                return self.draw().and_then(|()| say("The bots have paused. Press Enter to let them go on."));
-            }
-            trouble = match by_bot {
-                Some(at) => game.make(advised[at].0, advised[at].1),
-                None => bot.play(game, try_out),
-            }
-            .err();
         }
-        self.hand_over()?;
-        self.draw()?;
-        trouble.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// The aside that a bot is advised to make, once people have had a chance at any that come before it.
+    fn bots_aside(&mut self, had_chance: &mut Vec<(Seat, Move)>) -> Result<Option<(Seat, Move)>, Failure> {
+        loop {
+            let advised = self.session.game.advised();
+            had_chance.retain(|aside| advised.contains(aside));
+            let Some(at) = advised.iter().position(|(seat, _)| !self.session.humans.contains(seat)) else { return Ok(None) };
+            let is_new = |aside: &(Seat, Move)| !had_chance.contains(aside) && aside.1.action != advised[at].1.action;
+            if !advised[..at].iter().any(is_new) {
+                return Ok(Some(advised[at]));
+            }
+            had_chance.extend_from_slice(&advised[..at]);
+            if !self.wait_for_asides()? {
+                return Ok(Some(advised[at]));
+            }
+        }
     }
 
     /// Gives people a moment to speak before a bot does, and says whether they did.
@@ -227,7 +235,7 @@ impl Repl {
         self.tell()?;
         let seat = self.session.viewer();
         let game = &mut self.session.game;
-        let (view, wants_rule) = (game.view_of(seat)?, game.engine.status() == Status::Amending);
+        let (view, wants_rule) = (game.view_of(seat)?, game.wants_rule());
         let mut text = format!("\n{}", game.picture(&view, self.colour));
         if let Some(question) = &view.question {
             let options = (!view.moves.is_empty()).then(|| format!(" Type {}.", listed(&view.moves, "or")));

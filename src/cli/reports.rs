@@ -1,15 +1,17 @@
 //! The commands that answer a question and stop.
 
+use std::path::Path;
 use std::time::Instant;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::arguments::Chosen;
-use super::output::{Done, Failure, complain, say};
+use super::arguments::{Chosen, Start, quoted};
+use super::disk;
+use super::output::{Done, say};
 use crate::analysis::{self, Bench, Tally};
 use crate::game::Error;
 use crate::link::short_name;
-use crate::model::{counted, limits, printable};
+use crate::model::{Problem, counted, limits, printable};
 
 pub fn games() -> String {
     let catalogue = analysis::catalogue();
@@ -24,41 +26,28 @@ pub fn house_rules() -> String {
     rules.map(|(name, words)| format!("{:22}  {words}\n", short_name(name))).collect()
 }
 
-pub fn findings(error: &Error) -> Vec<Value> {
-    let finding = |(problem, place): (&crate::model::Problem, Option<(&str, usize, usize)>)| {
-        json!({
-            "severity": if problem.is_error() { "error" } else { "warning" },
-            "message": problem.message,
-            "hint": problem.hint,
-            "file": place.map(|place| place.0),
-            "line": place.map(|place| place.1),
-            "column": place.map(|place| place.2),
-        })
-    };
-    error.problems().map(finding).collect()
-}
-
-pub fn check(chosen: &Chosen, strict: bool, as_json: bool) -> Done {
-    let checked = chosen.start().and_then(|game| analysis::try_out(&game).map(|()| game));
-    let (verdict, problems) = match checked {
-        Ok(game) => {
-            let warnings = &game.build.warnings;
-            let verdict =
-                format!("{}: no errors in {}.", printable(game.title()), counted(game.components().rules.len(), "rule"));
-            (
-                (warnings.is_empty() || !strict).then_some(verdict),
-                (!warnings.is_empty()).then(|| Error::new(warnings.clone(), &game.build.set.sources)),
-            )
-        }
-        Err(error) => (None, Some(error)),
-    };
-    if as_json {
-        say(&json!({ "ok": verdict.is_some(), "diagnostics": problems.as_ref().map_or(Vec::new(), findings) }).to_string())?;
-    } else {
-        problems.iter().for_each(complain);
-        verdict.iter().try_for_each(|verdict| say(verdict))?;
+pub fn new(file: &Path, from: &str) -> Done {
+    let file = &if file.extension().is_some() { file.into() } else { file.with_extension("rules") };
+    if file.exists() {
+        return Err(Error::from(Problem::new(format!("{} is there already", file.display())).hint("choose another name")).into());
     }
-    verdict.map(drop).ok_or(Failure::Reported)
+    let mut game = Start::default().game(from, 0)?;
+    let name = file
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace(['-', '_'], " ")
+        .replace(['"', '“', '”', '{', '}', '\\'], "");
+    let title = String::from_iter(name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)));
+    let text = analysis::starter(&mut game, &printable(&title), &disk::name_for_use(from, file))?;
+    disk::write(file, &text)?;
+    let file = quoted(&file.to_string_lossy());
+    say(&printable(&format!(
+        "Wrote {file}. Edit it, and then:
+  houserules check {file}
+  houserules test {file}
+  houserules play {file}"
+    )))
 }
 
 pub fn perft(chosen: &Chosen, depth: usize, divide: bool) -> Done {

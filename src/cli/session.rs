@@ -2,9 +2,9 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::arguments::Play;
+use super::arguments::{Bots, Play};
 use super::disk;
-use crate::bots::RandomBot;
+use crate::bots::{Kind, Lineup, Opponents};
 use crate::game::{Detail, Error, Game, Viewer, Voice};
 use crate::model::Seat;
 
@@ -15,8 +15,10 @@ pub struct Session {
     pub keyboard: Viewer,
     /// Whether the person at the keyboard is playing against the others, and not driving them.
     pub competes: bool,
-    pub bot: RandomBot,
+    pub bots: Opponents,
     pub open: bool,
+    /// A winner's rule that has had a warning, and waits to be accepted.
+    pub doubted: Option<String>,
     /// For each seat, how much of the log it has been shown. The last is for no seat.
     told: Vec<usize>,
 }
@@ -39,7 +41,7 @@ impl Session {
             Some("none") => Vec::new(),
             Some(names) => names.split(',').map(|name| game.seat_named(name)).collect::<Result<_, _>>()?,
         };
-        let mut session = Session::new(game, humans, play.open);
+        let mut session = Session::seated(Session::lineup(&play.bots, &game)?, game, humans, play.open);
         if play.json {
             session.keyboard = play.seat.as_ref().map(|name| session.game.seat_named(name)).transpose()?;
             session.competes = false;
@@ -47,14 +49,29 @@ impl Session {
         Ok(session)
     }
 
-    pub fn new(game: Game, mut humans: Vec<Seat>, open: bool) -> Session {
+    fn lineup(bots: &Bots, game: &Game) -> Result<Lineup, Error> {
+        bots.lineup(game, Kind::Search, 4)
+    }
+
+    /// With a person in the first seat.
+    pub fn new(game: Game) -> Result<Session, Error> {
+        Ok(Session::seated(Session::lineup(&Bots::default(), &game)?, game, vec![Seat::new(0)], false))
+    }
+
+    /// The kinds are given out to the seats that people do not play.
+    pub fn bot_at(&self, seat: Seat) -> Kind {
+        self.bots.lineup.at((0..seat.index()).filter(|&earlier| !self.humans.contains(&Seat::new(earlier))).count())
+    }
+
+    fn seated(lineup: Lineup, game: Game, mut humans: Vec<Seat>, open: bool) -> Session {
         humans.retain(|seat| seat.index() < game.seats().len());
         humans.sort_unstable();
         humans.dedup();
         Session {
             keyboard: game.decider().filter(|seat| humans.contains(seat)).or(humans.first().copied()).filter(|_| !open),
             competes: true,
-            bot: RandomBot::new(game.setup.seed),
+            doubted: None,
+            bots: Opponents::new(lineup),
             told: vec![0; game.seats().len() + 1],
             game,
             humans,
@@ -66,8 +83,7 @@ impl Session {
     pub fn switch_to(&mut self, game: Game) {
         let (keyboard, competes, everyone) = (self.keyboard, self.competes, self.humans.len() == self.game.seats().len());
         let humans = if everyone { game.components().seats().collect() } else { std::mem::take(&mut self.humans) };
-        let bot = std::mem::replace(&mut self.bot, RandomBot::new(0));
-        *self = Session { bot, competes, ..Session::new(game, humans, self.open) };
+        *self = Session { competes, ..Session::seated(self.bots.lineup.clone(), game, humans, self.open) };
         if !competes {
             self.keyboard = keyboard.map(|seat| Seat::new(seat.index().min(self.game.seats().len() - 1)));
         }

@@ -4,35 +4,38 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::json;
+use similar::{ChangeTag, TextDiff};
 
 use super::arguments::Test;
+use super::checking::diagnostics;
 use super::disk::{self, Disk};
 use super::output::{Done, Failure, complain, say};
-use super::reports::findings;
-use crate::analysis::{Outcome, run_tests};
+use crate::analysis::{Coverage, Outcome, run_tests};
 use crate::game::Error;
 use crate::link::Files;
-use crate::model::{Problem, limits, printable};
+use crate::model::{Problem, counted, limits, printable};
 
 pub fn test(arguments: &Test) -> Done {
     let here = [".".to_string()];
     let paths = if arguments.paths.is_empty() { &here[..] } else { &arguments.paths };
     let files: Arc<dyn Files> = Arc::new(Disk);
-    let (mut results, mut failed) = (Vec::new(), 0);
+    let (mut results, mut failed, mut coverage) = (Vec::new(), 0, Coverage::default());
     for (file, short_name) in paths.iter().map(|path| rule_files(path)).collect::<Result<Vec<_>, _>>()?.concat() {
         let failure = |title: &str, error| Outcome { title: title.into(), transcript: String::new(), failure: Some(error) };
-        let mut outcomes = run_tests(&file, &files).unwrap_or_else(|error| vec![failure("the file loads", error)]);
+        let mut outcomes = run_tests(&file, &files, &mut coverage).unwrap_or_else(|error| vec![failure("the file loads", error)]);
         if let Some(folder) =
             arguments.snapshots.as_ref().filter(|_| !outcomes.is_empty() && outcomes.iter().all(|it| it.failure.is_none()))
         {
             let transcripts = Vec::from_iter(outcomes.iter().map(|outcome| outcome.transcript.as_str())).join("\n");
             let compared = compare(&folder.join(short_name.with_extension("txt")), &transcripts, arguments.accept);
-            outcomes.extend(compared.err().map(|error| failure("the snapshot matches", error)));
+            let differing =
+                |(changes, error)| Outcome { transcript: format!("\n{changes}"), ..failure("the snapshot matches", error) };
+            outcomes.extend(compared.err().map(differing));
         }
         let mut last_report = None;
         for Outcome { title, transcript, failure } in outcomes {
             failed += usize::from(failure.is_some());
-            results.push(json!({ "file": file, "test": title, "ok": failure.is_none(), "diagnostics": failure.as_ref().map_or(Vec::new(), findings) }));
+            results.push(json!({ "file": file, "test": title, "ok": failure.is_none(), "transcript": transcript, "diagnostics": failure.as_ref().map_or(Vec::new(), diagnostics) }));
             if !arguments.json {
                 say(&printable(&format!("{}  {file}: {title}", if failure.is_some() { "FAIL" } else { "ok  " })))?;
                 // An error in the rules fails every test alike, and is shown once.
@@ -47,12 +50,28 @@ pub fn test(arguments: &Test) -> Done {
             }
         }
     }
-    let passed = results.len() - failed;
-    say(&if arguments.json {
-        json!({ "passed": passed, "failed": failed, "tests": results }).to_string()
+    let (passed, unreached) = (results.len() - failed, coverage.unreached());
+    if arguments.json {
+        let unreached = Vec::from_iter(unreached.iter().map(|(rule, place)| json!({ "rule": rule, "place": place })));
+        say(&json!({ "passed": passed, "failed": failed, "tests": results, "unreached": unreached }).to_string())?;
     } else {
-        format!("{passed} passed, {failed} failed")
-    })?;
+        let lines = String::from_iter(unreached.iter().map(|(rule, place)| {
+            format!(
+                "  {rule} ({place})
+"
+            )
+        }));
+        let heading = if lines.is_empty() {
+            String::new()
+        } else {
+            format!(
+                "No test reaches {}:
+",
+                counted(unreached.len(), "rule")
+            )
+        };
+        say(&format!("{heading}{lines}{passed} passed, {failed} failed"))?;
+    }
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
@@ -86,22 +105,47 @@ fn rule_files(path: &str) -> Result<Vec<(String, PathBuf)>, Error> {
     Ok(found)
 }
 
-fn compare(snapshot: &Path, transcripts: &str, accept: bool) -> Result<(), Error> {
+/// An error comes with the lines that have changed.
+fn compare(snapshot: &Path, transcripts: &str, accept: bool) -> Result<(), (String, Error)> {
     if accept {
         snapshot.parent().map(std::fs::create_dir_all);
-        return disk::write(snapshot, transcripts);
+        return disk::write(snapshot, transcripts).map_err(|error| (String::new(), error));
     }
-    let accept = "if the new transcript is right, run again with --accept";
-    let kept = disk::read(snapshot, limits::SAVE_BYTES).map_err(|why| Problem::new(why).hint(accept))?;
-    let (mut old, mut new) = (kept.lines(), transcripts.lines());
-    let pairs = std::iter::from_fn(|| Some((old.next(), new.next())).filter(|pair| *pair != (None, None)));
-    match pairs.zip(1..).find(|((old, new), _)| old != new) {
-        Some(((old, new), line)) => {
-            let [old, new] = [old, new].map(|line| line.map_or("(the end)", str::trim));
-            Err(Problem::new(format!("{} differs at line {line}\nwas: {old}\nnow: {new}", snapshot.display()))
-                .hint(accept)
-                .into())
-        }
-        None => Ok(()),
+    let (kept, message) = match disk::read(snapshot, limits::SAVE_BYTES) {
+        Ok(kept) => (printable(&kept.replace("\r\n", "\n")), format!("the transcript differs from {}", snapshot.display())),
+        Err(_) if !snapshot.exists() => (String::new(), format!("there is no snapshot {} yet", snapshot.display())),
+        Err(why) => return Err((String::new(), Problem::new(why).into())),
+    };
+    if kept.trim_end() == transcripts.trim_end() {
+        return Ok(());
     }
+    let hint = "`-` lines were there and `+` lines are now; if the new transcript is right, run again with --accept";
+    Err((changes(&kept, transcripts), Problem::new(message).hint(hint).into()))
+}
+
+/// Each stretch of changed lines, under the title of its test.
+fn changes(old: &str, new: &str) -> String {
+    let (diff, mut text) = (TextDiff::from_lines(old, new), String::new());
+    for stretch in diff.grouped_ops(2) {
+        let lines = Vec::from_iter(stretch.iter().flat_map(|op| diff.iter_changes(op)));
+        let before = stretch.first().map_or(0, |op| op.new_range().start);
+        let title = new.lines().take(before).filter(|line| line.starts_with("test ")).last();
+        let is_in_it =
+            lines.iter().take_while(|line| line.tag() == ChangeTag::Equal).all(|line| !line.value().starts_with("test "));
+        text.extend(title.filter(|_| is_in_it).map(|title| {
+            format!(
+                "  {title}
+    ...
+"
+            )
+        }));
+        text.extend(lines.iter().map(|line| {
+            format!(
+                "{}
+",
+                format!("{} {}", line.tag(), line.value()).trim_end()
+            )
+        }));
+    }
+    text
 }

@@ -75,6 +75,14 @@ impl<'a> Builder<'a> {
         self.op(Form::Equal(0), [a, b])
     }
 
+    /// Whether two values of any type are the very same. Each is worked out twice.
+    pub fn alike(&self, a: &Node, b: &Node, ty: Type) -> Node {
+        match ty {
+            Type::Set(_) => self.not(&self.any(&self.union(&self.minus(a, b), &self.minus(b, a)))),
+            _ => self.equal(a, b),
+        }
+    }
+
     pub fn is_none(&self, value: &Node) -> Node {
         self.equal(value, &word(NONE))
     }

@@ -64,9 +64,7 @@ impl Lowerer<'_> {
             Builtin::Divide => routine(Routine::Divide),
             Builtin::Remainder => routine(Routine::Remainder),
             Builtin::Less => op(Form::Less),
-            Builtin::Equal if given.is_set() => {
-                b.with(at(0), given, |x| b.with(at(1), given, |y| b.not(&b.any(&b.union(&b.minus(x, y), &b.minus(y, x))))))
-            }
+            Builtin::Equal if given.is_set() => b.with(at(0), given, |x| b.with(at(1), given, |y| b.alike(x, y, given))),
             Builtin::Equal if given == Type::List(Sort::Text) => routine(Routine::SameTexts),
             Builtin::Equal if given == Type::TEXT && !values.contains(&word(NONE)) => routine(Routine::SameText),
             Builtin::Equal => op(Form::Equal(if matches!(given, Type::One(_)) { components.size(given.sort()) } else { 0 })),

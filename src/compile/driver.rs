@@ -4,7 +4,7 @@ use super::functions::{FunctionId, Key};
 use super::lower::{Env, Lowerer};
 use super::node::*;
 use super::offers::Wanted;
-use super::{FenFields, Note, Settings};
+use super::{FenFields, Note, Purpose, Settings};
 use crate::model::*;
 use crate::types::*;
 use crate::vm::{Heap, Phase, Routine};
@@ -23,7 +23,11 @@ pub enum Root {
     Refused,
     Asides,
     Advised,
-    View,
+    Standing,
+    Attempts,
+    Survey,
+    Sight,
+    Shows,
     Initialise,
     Probe,
 }
@@ -35,7 +39,8 @@ impl Lowerer<'_> {
             self.from_fen = self.read_fen(fen);
         }
         let mut roots: Vec<(Root, String, Node)> = Vec::new();
-        let (mut offers, mut asides, mut advised) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut offers, mut asides, mut advised, mut attempts] = [const { Vec::new() }; 4];
+        let purpose = self.mode.purpose;
         let (turn, me) = (self.turn(), load(self.plan.slots.me));
         for (id, procedure) in rules.procedures.iter().enumerate() {
             let (id, Some(action), name) = (ProcedureId::new(id), procedure.action, &procedure.name) else { continue };
@@ -47,12 +52,15 @@ impl Lowerer<'_> {
                     roots.push((Root::Check(action), format!("check a {name}"), self.b.store(self.plan.slots.result, &check)));
                 }
                 roots.push((Root::Play(action), format!("play a {name}"), self.play(id, arguments)));
-            } else if self.mode.traced {
+            } else if purpose >= Purpose::Searching {
                 asides.push(self.offer(id, action, &me, Wanted::Legal).0);
-                advised.push(self.offer(id, action, &me, Wanted::Advised).0);
+                advised.extend((!procedure.advice.is_empty()).then(|| self.offer(id, action, &me, Wanted::Advised).0));
                 roots.push((Root::Play(action), format!("play a {name}"), self.interlude(|it| it.call_procedure(id, arguments))));
             }
-            if self.mode.traced {
+            if self.mode.attempts {
+                attempts.push(self.offer(id, action, &me, Wanted::Attempts).0);
+            }
+            if purpose >= Purpose::Counting {
                 roots.push((Root::Explain(action), format!("explain a {name}"), self.explain(id)));
             }
         }
@@ -65,12 +73,26 @@ impl Lowerer<'_> {
             (Root::EndRound, "end the round".into(), self.end_round()),
             (Root::NextRound, "start the next round".into(), self.next_round()),
         ]);
-        if self.mode.traced {
+        if purpose >= Purpose::Searching {
+            let standing = self.call_def(core.standing, self.arguments(1), &Env::outside(self));
+            roots.push((
+                Root::Refused,
+                "a refused move".into(),
+                self.interlude(|it| it.call_procedure(core.refused, it.arguments(2))),
+            ));
+            roots.extend((!asides.is_empty()).then(|| (Root::Asides, "offer asides".into(), self.b.sequence(asides))));
+            roots.extend((!advised.is_empty()).then(|| (Root::Advised, "offer advised asides".into(), self.b.sequence(advised))));
+            roots.push((Root::Sight, "who sees what".into(), self.sight()));
+            let result = self.b.store(self.plan.slots.result, &standing);
+            roots.extend((!standing.is_constant()).then(|| (Root::Standing, "a player's standing".into(), result)));
+        }
+        if purpose >= Purpose::Counting {
+            roots.push((Root::Survey, "look at each line of movement".into(), self.survey()));
+        }
+        roots.extend(self.mode.attempts.then(|| (Root::Attempts, "offer attempts".into(), self.b.sequence(attempts))));
+        if purpose == Purpose::Telling {
             roots.extend([
-                (Root::Asides, "offer asides".into(), self.b.sequence(asides)),
-                (Root::Advised, "offer advised asides".into(), self.b.sequence(advised)),
-                (Root::Refused, "a refused move".into(), self.interlude(|it| it.call_procedure(core.refused, it.arguments(2)))),
-                (Root::View, "view".into(), self.view()),
+                (Root::Shows, "show".into(), self.shows()),
                 (Root::Initialise, "start variables".into(), self.restart_all(false, |store| store.holds.is_none())),
             ]);
             roots.extend(rules.probes.iter().map(|probe| (Root::Probe, "probe".into(), self.probe(probe))));
@@ -211,7 +233,13 @@ impl Lowerer<'_> {
         let over = [self.write(core.winners, &[], &winners), self.set_phase(Phase::Over)];
         let (amender, next_round) = (self.read(core.amender, &[]), self.next_round());
         let go_on = self.b.choose(&self.b.is_none(&amender), &next_round, &self.set_phase(Phase::Amending));
+        let (seat, won) = (self.b.fresh(Type::PLAYER), self.read(core.winners, &[]));
+        let traits = self.call_def(core.traits, vec![var(seat)], &env);
+        let has_traits = self.mode.purpose == Purpose::Counting && !traits.is_constant();
+        let traits = if has_traits { self.note(Note::Traits, &[&var(seat), &traits]) } else { nothing() };
         let steps = [
+            self.b.store(self.plan.slots.victors, &won),
+            self.b.op(Form::For(seat), [&self.b.every(Sort::Player), &traits]),
             self.note(Note::RoundEnded, &[]),
             self.call_procedure(core.end_round, Vec::new()),
             self.b.choose(&is_over, &self.b.sequence(over), &go_on),
@@ -230,8 +258,8 @@ impl Lowerer<'_> {
         self.b.sequence(steps)
     }
 
-    /// Notes who sees each secret, then each line that the rules show to `me`.
-    fn view(&mut self) -> Node {
+    /// Notes who sees each secret.
+    fn sight(&mut self) -> Node {
         let (rules, mut steps) = (self.rules, Vec::new());
         for id in (0..rules.stores.len()).map(StoreId::new).filter(|id| rules.stores[id.index()].seen_by.is_some()) {
             steps.push(self.for_keys(id, None, |it, keys| {
@@ -239,8 +267,13 @@ impl Lowerer<'_> {
                 it.note(Note::Audience(id), &keys.iter().chain([&audience]).collect::<Vec<_>>())
             }));
         }
-        steps.push(self.b.store(self.plan.watcher, &self.arguments(1)[0]));
-        for show in &rules.shows {
+        self.b.sequence(steps)
+    }
+
+    /// Notes each line that the rules show to `me`, for the watcher that the host names.
+    fn shows(&mut self) -> Node {
+        let mut steps = vec![self.b.store(self.plan.watcher, &self.arguments(1)[0])];
+        for show in &self.rules.shows {
             let env = Env::outside(self).in_rule(show.site.rule);
             let each = show.each.as_ref().map(|each| self.each(each, &env));
             let inner = each.as_ref().map_or(&env, |(.., inner)| inner);

@@ -44,11 +44,23 @@ impl Lowerer<'_> {
 
     pub fn ban_body(&mut self, id: ProcedureId, ban: usize, given: &[Node]) -> Node {
         let ban = &self.rules.procedures[id.index()].bans[ban];
-        let Some((me, given)) = given.split_last() else { return truth(false) };
+        given.split_last().map_or(truth(false), |(me, given)| self.forbids(id, ban, given, me, |_, _, holds| holds))
+    }
+
+    /// `watch` is given each condition, with its place.
+    fn forbids(
+        &mut self,
+        id: ProcedureId,
+        ban: &Ban,
+        given: &[Node],
+        me: &Node,
+        watch: fn(&mut Self, Site, Node) -> Node,
+    ) -> Node {
         let env = Env::outside(self).as_seat(me).in_rule(ban.site.rule);
         self.with_all_parameters(id, given, &Env { asker: env.rule.clone(), ..env }, |it, env| {
             let mut part = |site: Site, guard| {
                 let applies = it.applies(site, guard, &env.in_rule(site.rule));
+                let applies = watch(it, site, applies);
                 it.located(site, &applies)
             };
             let forbidden = part(ban.site, &ban.guard);
@@ -116,17 +128,26 @@ impl Lowerer<'_> {
         picks.iter().zip(&arguments).rev().fold(body, |body, (pick, argument)| self.b.op(Form::Let(pick.name), [argument, &body]))
     }
 
+    /// Notes each ban whose condition holds, then the waivers that lift it, or else that it stands.
+    fn reasons(&mut self, id: ProcedureId, given: &[Node], me: &Node) -> Node {
+        let procedure = &self.rules.procedures[id.index()];
+        let (in_force, note) =
+            (self.applies(procedure.site, &None, &Env::outside(self)), self.note(Note::Banned(procedure.site), &[]));
+        let mut reasons = vec![self.b.when(&self.b.not(&in_force), &note)];
+        for ban in &procedure.bans {
+            let forbidden = self.forbids(id, ban, given, me, Self::gated);
+            let note = self.note(Note::Banned(ban.site), &[]);
+            reasons.push(self.located(ban.site, &self.b.when(&forbidden, &note)));
+        }
+        self.b.sequence(reasons)
+    }
+
     /// Notes the first argument that is out of range, or else every ban.
     pub fn explain(&mut self, id: ProcedureId) -> Node {
         let me = load(self.plan.slots.me);
         let picks = self.picks(id, &me);
         let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
-        let mut reasons = Vec::new();
-        for (site, forbidden) in self.bans(id, &given, &me) {
-            let note = self.note(Note::Banned(site), &[]);
-            reasons.push(self.located(site, &self.b.when(&forbidden, &note)));
-        }
-        let mut body = self.b.sequence(reasons);
+        let mut body = self.reasons(id, &given, &me);
         for (at, pick) in picks.iter().enumerate().rev().filter(|(_, pick)| pick.name.ty != Type::TEXT) {
             let (note, b, other) = (self.note(Note::OutOfRange(at), &[]), &self.b, self.b.fresh(pick.name.ty));
             let within = b.fold_of(Fold::Any, other, &pick.range, &truth(true), &b.equal(&var(other), &given[at]));

@@ -32,6 +32,8 @@ pub struct Lowerer<'a> {
     pub attacks: Vec<(KindId, Rc<Pattern>)>,
     /// What reading a FEN does once the round is set up.
     pub from_fen: Node,
+    /// For each gauged site, whether it can have no effect.
+    pub impossible: HashMap<Site, bool>,
 }
 
 pub struct Binding {
@@ -96,7 +98,7 @@ impl Env {
 impl<'a> Lowerer<'a> {
     pub fn new(rules: &'a Rules, plan: &'a Plan, mode: Mode, written: Option<HashSet<Slot>>) -> Lowerer<'a> {
         Lowerer {
-            b: Builder::new(plan, mode.optimised),
+            b: Builder::new(plan, !mode.plain),
             rules,
             plan,
             mode,
@@ -111,12 +113,13 @@ impl<'a> Lowerer<'a> {
             note_ids: HashMap::new(),
             attacks: Vec::new(),
             from_fen: nothing(),
+            impossible: HashMap::new(),
         }
     }
 
     /// One that only folds constants, for answers that must not depend on the optimiser.
     pub fn plain(rules: &'a Rules, plan: &'a Plan) -> Lowerer<'a> {
-        Lowerer::new(rules, plan, Mode { traced: false, optimised: false }, None)
+        Lowerer::new(rules, plan, Mode { plain: true, ..Mode::default() }, None)
     }
 
     /// Works a value out once, for `body` to use as often as it likes.
@@ -223,6 +226,8 @@ impl<'a> Lowerer<'a> {
         let mut source = self.term(&each.source, env);
         if let Some(first) = &each.first {
             source = Node::new(Form::StartingWith, vec![source, self.term(first, env)]);
+        } else if self.mode.renumbered && each.source.ty == Type::PLAYERS {
+            source = Node::new(Form::StartingWith, vec![source, word(1)]);
         }
         let member = self.b.fresh(Type::One(each.source.ty.sort()));
         (member, source, env.with(each.local, &var(member)))
@@ -267,8 +272,12 @@ impl<'a> Lowerer<'a> {
         let mut body = self.term(&def.body, &env);
         if let Some((older, guard)) = &def.replaces {
             let applies = self.applies(def.site, guard, &env);
-            if applies.word() != Some(1) {
+            if applies.word() != Some(1) || self.is_gauged(def.site) {
                 let older = self.call_def(*older, arguments.to_vec(), &caller);
+                if self.is_gauged(def.site) {
+                    let differs = self.b.not(&self.b.alike(&body, &older, def.body.ty));
+                    self.judge_possible(def.site, &self.b.and(&applies, &differs));
+                }
                 body = self.b.choose(&applies, &body, &older);
             }
         }

@@ -7,6 +7,7 @@ mod driver;
 mod emit;
 mod folds;
 mod functions;
+mod gates;
 mod legality;
 mod lower;
 mod movement;
@@ -24,7 +25,7 @@ mod stores;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::model::{Placement, Problem, Seat, Word};
+use crate::model::{FileId, Placement, Problem, Seat, Site, Word};
 use crate::types::{Rules, StoreId};
 use crate::vm::{Label, Program, SetAt, WordAt};
 use driver::Root;
@@ -59,11 +60,39 @@ pub struct FenFields {
     pub marked: Vec<Word>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a program is for. Each can do all that the earlier ones can, more slowly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub enum Purpose {
+    /// Moves and nothing else.
+    #[default]
+    Moves,
+    /// Also asides, advice for bots, and who sees what.
+    Searching,
+    /// Also notes of which rules apply.
+    Counting,
+    /// Also notes of all that happens.
+    Telling,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Mode {
-    /// Whether the program tells its host what happens, and can explain itself.
-    pub traced: bool,
-    pub optimised: bool,
+    pub purpose: Purpose,
+    /// Whether the optimiser is switched off.
+    pub plain: bool,
+    /// Whether it will be given a state that another program has made, so that nothing can be assumed of a variable.
+    pub carried: bool,
+    /// Whether the seats are gone through from the second, and not the first. Impartial rules play the same either way.
+    pub renumbered: bool,
+    /// Whether it can list the moves that are not legal, too.
+    pub attempts: bool,
+    /// The files whose every condition is watched closely.
+    pub gauged: Vec<FileId>,
+}
+
+impl From<Purpose> for Mode {
+    fn from(purpose: Purpose) -> Mode {
+        Mode { purpose, attempts: purpose == Purpose::Counting, ..Mode::default() }
+    }
 }
 
 pub struct Compiled {
@@ -72,11 +101,17 @@ pub struct Compiled {
     /// All of the state, by name. The first are the rules' own variables and zones, in order.
     pub arrays: Vec<Array>,
     pub options: Vec<Word>,
+    /// For each store that is a zone, its first zone.
+    pub first_zones: Vec<Word>,
     /// The seat that an expression is being worked out for, which may not read others' secrets.
     pub watcher: WordAt,
     /// Where each function starts, and its name.
     pub functions: Vec<(Label, String)>,
     pub host: HostEntries,
+    /// Of the gauged conditions and replacements, those that can have no effect.
+    pub impossible: HashSet<Site>,
+    /// Whether the rules say that added ones must treat all seats alike.
+    pub impartial: bool,
 }
 
 impl Compiled {
@@ -91,25 +126,31 @@ impl Compiled {
     }
 }
 
-/// What a traced program offers besides play.
+/// What a program offers besides play, as far as its purpose goes.
 #[derive(Debug, Default)]
 pub struct HostEntries {
     pub refused: Label,
-    pub asides: Label,
-    pub advised: Label,
-    pub view: Label,
+    pub asides: Option<Label>,
+    pub advised: Option<Label>,
+    /// Gives a seat's `standing`, unless that is the same for all.
+    pub standing: Option<Label>,
+    /// Offers every move and aside whose arguments are in range, legal or not.
+    pub attempts: Option<Label>,
+    pub survey: Label,
+    pub sight: Label,
+    pub shows: Label,
     pub initialise: Label,
     /// For each action, why a move is or is not legal.
     pub explain: Vec<Label>,
     pub probes: Vec<Label>,
 }
 
-pub fn compile(rules: &Rules, settings: &Settings, mode: Mode) -> Result<Compiled, Problem> {
+pub fn compile(rules: &Rules, settings: &Settings, mode: &Mode) -> Result<Compiled, Problem> {
     let plan = Plan::new(rules, settings)?;
     // A variable that nothing writes is a constant. That is assumed of all, until the code shows otherwise.
-    let mut written = (mode.optimised && !mode.traced).then(HashSet::new);
+    let mut written = (!mode.plain && !mode.carried && mode.purpose < Purpose::Telling).then(HashSet::new);
     for pass in 0.. {
-        let mut lowerer = Lowerer::new(rules, &plan, mode, written.clone());
+        let mut lowerer = Lowerer::new(rules, &plan, mode.clone(), written.clone());
         let roots = lowerer.roots(settings);
         let found = lowerer.written_arrays(&roots);
         match &mut written {
@@ -140,18 +181,27 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, functions::FunctionId)>) -> Resu
             Root::Play(action) => program.actions[action.index()].play = label,
             Root::Explain(action) => host.explain[action.index()] = label,
             Root::Refused => host.refused = label,
-            Root::Asides => host.asides = label,
-            Root::Advised => host.advised = label,
-            Root::View => host.view = label,
+            Root::Asides => host.asides = Some(label),
+            Root::Advised => host.advised = Some(label),
+            Root::Standing => host.standing = Some(label),
+            Root::Attempts => host.attempts = Some(label),
+            Root::Survey => host.survey = label,
+            Root::Sight => host.sight = label,
+            Root::Shows => host.shows = label,
             Root::Initialise => host.initialise = label,
             Root::Probe => host.probes.push(label),
         }
     }
+    let mut plain = Lowerer::plain(lowerer.rules, plan);
+    plain.suspends = false;
     Ok(Compiled {
+        impartial: plain.call_def(lowerer.rules.core.impartial, Vec::new(), &lower::Env::outside(&plain)).word() != Some(0),
+        impossible: lowerer.impossible.into_iter().filter(|&(_, never)| never).map(|(site, _)| site).collect(),
         program: Arc::new(program),
         notes: lowerer.notes,
         arrays: plan.arrays.clone(),
         options: plan.options.clone(),
+        first_zones: plan.first_zones.clone(),
         watcher: WordAt(plan.watcher.at),
         functions,
         host,

@@ -17,7 +17,7 @@ impl<'a> Lowerer<'a> {
         self.rules.movements.iter().filter(|movement| movement.verb != left_out && in_play(movement)).collect()
     }
 
-    fn line(&mut self, movement: &Movement, piece: &Node, here: &Node, owner: &Node) -> Node {
+    pub fn line(&mut self, movement: &Movement, piece: &Node, here: &Node, owner: &Node) -> Node {
         let env = Env { here: here.clone(), ..Env::outside(self).as_seat(owner) };
         let env = env.in_rule(movement.site.rule).with(self.rules.mover, piece);
         let (applies, cells) = (self.applies(movement.site, &movement.guard, &env), self.term(&movement.cells, &env));

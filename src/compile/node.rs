@@ -122,6 +122,7 @@ pub enum Form {
     },
     OfferShift(ActionId, Offset),
     OfferReach(ActionId, Rc<Pattern>),
+    Note,
     Mix,
     Record,
     Halt,
@@ -245,6 +246,7 @@ impl Form {
             | Offer { .. }
             | OfferShift(..)
             | OfferReach(..)
+            | Note
             | Mix
             | Halt => Bank::Nothing,
         }
@@ -271,7 +273,8 @@ impl Form {
             Form::While
             | Form::Halt
             | Form::Mix
-            | Form::Do(Roll | MixWord | MarkWord | MarkSet | MarkNote | Peek)
+            | Form::Note
+            | Form::Do(Roll | MixWord | MarkWord | MarkSet | Peek)
             | Form::Offer { .. }
             | Form::OfferShift(..) => writes(0),
             Form::Record | Form::OfferReach(..) => Behaviour { reads: BOARD | ZONES, ..writes(0) },

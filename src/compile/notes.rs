@@ -1,5 +1,6 @@
-//! What a traced program tells its host.
+//! What a program tells its host.
 
+use super::Purpose;
 use super::functions::Key;
 use super::lower::Lowerer;
 use super::node::*;
@@ -35,6 +36,24 @@ pub enum Note {
     DeadEnd,
     RoundEnded,
 
+    /// A condition holds.
+    Passed(Site),
+    /// A gauged condition fails, at that one of its parts.
+    Missed(Site, usize),
+    /// A variable changes, while conditions are gauged. The keys.
+    Wrote {
+        site: Site,
+        store: StoreId,
+        blind: bool,
+    },
+    /// An `instead` keeps an older hook from running.
+    Overruled {
+        older: Site,
+        newer: Site,
+    },
+    /// A seat, and the list of its traits.
+    Traits,
+
     /// The move's argument at that place is not one that can be picked.
     OutOfRange(usize),
     Banned(Site),
@@ -47,9 +66,21 @@ pub enum Note {
     Value,
 }
 
+impl Note {
+    /// The first purpose that needs it.
+    fn purpose(self) -> Purpose {
+        use Note::*;
+        match self {
+            PieceMoved | CardMoved | PieceChanged | FaceChanged(_) | Shuffled | Stored(_) | Announced | Shown => Purpose::Telling,
+            Audience(_) => Purpose::Searching,
+            _ => Purpose::Counting,
+        }
+    }
+}
+
 impl Lowerer<'_> {
     pub fn note(&mut self, note: Note, values: &[&Node]) -> Node {
-        if !self.mode.traced {
+        if self.mode.purpose < note.purpose() {
             return nothing();
         }
         let id = *self.note_ids.entry(note).or_insert_with(|| {
@@ -58,7 +89,7 @@ impl Lowerer<'_> {
         });
         let mark =
             |value: &&Node| self.b.routine(if value.bank == Bank::Set { Routine::MarkSet } else { Routine::MarkWord }, [value]);
-        self.b.sequence(values.iter().map(mark).chain([self.b.routine(Routine::MarkNote, [&word(id as Word)])]))
+        self.b.sequence(values.iter().map(mark).chain([self.b.op(Form::Note, [&word(id as Word)])]))
     }
 
     /// A hook's body, between the notes that tell whose work it is.
@@ -69,14 +100,14 @@ impl Lowerer<'_> {
 
     pub fn audience(&mut self, store: StoreId, keys: &[Node]) -> Node {
         match self.rules.stores[store.index()].seen_by {
-            Some(_) if self.mode.traced => self.call(Key::Audience(store), keys.to_vec()),
+            Some(_) => self.call(Key::Audience(store), keys.to_vec()),
             _ => self.b.every(Sort::Player),
         }
     }
 
     /// Who sees into a zone. Nobody sees into an absent one.
     pub fn zone_audience(&mut self, zone: &Node) -> Node {
-        if self.mode.traced { self.call(Key::ZoneAudience, vec![zone.clone()]) } else { vacant() }
+        if self.mode.purpose == Purpose::Telling { self.call(Key::ZoneAudience, vec![zone.clone()]) } else { vacant() }
     }
 
     pub fn zone_audience_body(&mut self, zone: &Node) -> Node {
@@ -96,7 +127,7 @@ impl Lowerer<'_> {
 
     /// Reads a value, telling the host first if the watcher is not in its audience.
     pub fn guarded(&mut self, value: Node, is_secret: bool, audience: impl FnOnce(&mut Self) -> Node) -> Node {
-        if !self.mode.traced || !is_secret {
+        if self.mode.purpose < Purpose::Telling || !is_secret {
             return value;
         }
         let (audience, b) = (audience(self), &self.b);

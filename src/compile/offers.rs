@@ -13,6 +13,8 @@ pub enum Wanted {
     Legal,
     /// The legal ones that the rules advise.
     Advised,
+    /// All whose arguments are in range.
+    Attempts,
 }
 
 /// The code that offers one action's moves.
@@ -30,13 +32,13 @@ impl Lowerer<'_> {
         let mut picks = self.picks(id, me);
         let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
         let (mut first, mut later) = (Vec::new(), Vec::new());
-        for (site, forbidden) in self.bans(id, &given, me) {
+        for (site, forbidden) in if wanted == Wanted::Attempts { Vec::new() } else { self.bans(id, &given, me) } {
             let mut tests = Vec::new();
             self.b.conjuncts(&forbidden, false, &mut tests);
             for test in tests {
                 let last = picks.iter_mut().rfind(|pick| test.mentions(pick.name));
                 match last {
-                    None if self.mode.optimised => first.push(self.located(site, &test)),
+                    None if self.b.optimised => first.push(self.located(site, &test)),
                     Some(pick)
                         if pick.range_type.is_set()
                             && pick.guard.word() == Some(1)
@@ -97,7 +99,7 @@ impl Lowerer<'_> {
         };
         let changes: Vec<_> = found
             .into_iter()
-            .filter(|(value, uses)| self.mode.optimised && *uses > 1 && value.form != Form::Numbers)
+            .filter(|(value, uses)| self.b.optimised && *uses > 1 && value.form != Form::Numbers)
             .map(named)
             .collect();
         changes.iter().fold(put(&code, &changes), |code, (value, name)| Node::new(Form::Let(*name), vec![value.clone(), code]))

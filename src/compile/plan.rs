@@ -44,6 +44,7 @@ impl Array {
 pub struct Slots {
     pub me: Slot,
     pub phase: Slot,
+    pub victors: Slot,
     pub occupant: Slot,
     pub cell_of: Slot,
     pub kind_of: Slot,
@@ -210,6 +211,7 @@ impl Plan {
         it.for_match = true;
         it.stores(rules);
         let phase = it.own("phase", &[], Type::NUMBER, Some(FLOW));
+        let victors = it.own("victors", &[], Type::PLAYERS, Some(FLOW));
         let shuffled = it.own("shuffled", &[], Type::TRUTH, Some(FLOW));
         let watcher = it.own("watcher", &[], Type::PLAYER, Some(FLOW));
         let state_end = it.next;
@@ -229,6 +231,8 @@ impl Plan {
             registers_end: Extent { words: usize::from(result.at) + 1, sets: state_end.sets + 1 },
             me: word(me),
             turn: WordAt(it.arrays[rules.core.turn.index()].at),
+            round: WordAt(it.arrays[rules.core.round.index()].at),
+            victors: set(victors),
             phase: word(phase),
             shuffled: word(shuffled),
             remembered: word(remembered),
@@ -254,7 +258,7 @@ impl Plan {
         };
         #[rustfmt::skip]
         let slots = Slots {
-            me, phase, occupant, cell_of, kind_of, owner_of, empty, occupied, kind_cells, owner_cells,
+            me, phase, victors, occupant, cell_of, kind_of, owner_of, empty, occupied, kind_cells, owner_cells,
             kind_pieces, owner_pieces, piece_zone, card_zone, top, contents, arguments, result,
         };
         Ok(Plan {

@@ -53,6 +53,7 @@ impl Lowerer<'_> {
         let (applies, body) = (self.applies(hook.site, &hook.guard, &env), self.steps(&hook.body, &env));
         let body = self.credited(hook.site, body);
         let otherwise = if applies.word() == Some(1) { nothing() } else { otherwise(self) };
+        let applies = self.gated(hook.site, applies);
         self.located(hook.site, &self.b.choose(&applies, &body, &otherwise))
     }
 
@@ -61,11 +62,10 @@ impl Lowerer<'_> {
         self.with_all_parameters(id, given, &Env::outside(self), |it, env| {
             if let Some(older) = insteads.checked_sub(1) {
                 let previous = Key::Procedure(id, older);
-                return it.hook(
-                    &procedure.insteads[older],
-                    &Env { previous: Some((previous, procedure.insteads[older].site)), ..env.clone() },
-                    |it| it.call(previous, given.to_vec()),
-                );
+                let (hook, overruled) = (&procedure.insteads[older], it.overruled(procedure, older, env));
+                let env = Env { previous: Some((previous, hook.site)), ..env.clone() };
+                let hooked = it.hook(hook, &env, |it| it.call(previous, given.to_vec()));
+                return it.b.sequence([overruled, hooked]);
             }
             let mut steps = vec![it.body(id, procedure.bodies.len() - 1, given, env)];
             let ends_round = id == it.rules.core.win;
@@ -136,7 +136,12 @@ impl Lowerer<'_> {
         let body = self.steps(&when.body, inner);
         // One that always ends the round cannot have held before.
         let remembers = !super::builder::always_halts(&body);
-        let body = self.credited(when.site, self.b.sequence([first.clone(), body]));
+        // One that has not become true since it was last looked at does not count as applying.
+        let (holds, passed) = match self.is_gauged(when.site) {
+            true => (self.gated(when.site, holds), nothing()),
+            false => (holds, self.note(Note::Passed(when.site), &[])),
+        };
+        let body = self.credited(when.site, self.b.sequence([passed, first.clone(), body]));
         let (b, slot) = (&self.b, self.plan.whens[id]);
         let (held, remember) = (b.at(slot, key), |now: &Node| b.op(Form::Store(slot), [key, now]));
         let step = match &each {

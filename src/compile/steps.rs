@@ -1,8 +1,8 @@
 //! Steps to the core form.
 
-use super::Note;
 use super::lower::{Env, Lowerer};
 use super::node::*;
+use super::{Note, Purpose};
 use crate::model::*;
 use crate::types::*;
 use crate::vm::Routine;
@@ -21,7 +21,7 @@ impl Lowerer<'_> {
                 env = env.with(*local, &if is_plain { value.clone() } else { var(name) });
                 stretches.extend((!is_plain).then(|| (std::mem::take(&mut done), name, value)));
             } else {
-                let step = self.step(does, &env);
+                let step = self.step(*site, does, &env);
                 done.push(self.located(*site, &step));
             }
         }
@@ -34,23 +34,30 @@ impl Lowerer<'_> {
         })
     }
 
-    fn step(&mut self, does: &Does, env: &Env) -> Node {
+    fn step(&mut self, site: Site, does: &Does, env: &Env) -> Node {
         match does {
             Does::Let(..) => nothing(),
             Does::If(condition, then, otherwise) => {
-                let parts = [self.term(condition, env), self.steps(then, env), self.steps(otherwise, env)];
+                let holds = self.term(condition, env);
+                let holds = if self.is_gauged(site) { self.gated(site, holds) } else { holds };
+                let parts = [holds, self.steps(then, env), self.steps(otherwise, env)];
                 self.b.make(Form::If, parts.into())
             }
             Does::For(each, body) => {
                 let (member, source, inner) = self.each(each, env);
+                let has_guard = body.first().is_some_and(|step| step.site == site);
                 let body = self.steps(body, &inner);
+                if self.is_gauged(site) && !has_guard {
+                    let is_set = source.bank == Bank::Set && source.form != Form::StartingWith;
+                    self.judge_possible(site, &if is_set { self.b.any(&source) } else { truth(true) });
+                }
                 self.b.op(Form::For(member), [&source, &body])
             }
             Does::While(condition, body) => {
                 let parts = [self.term(condition, env), self.steps(body, env)];
                 self.b.make(Form::While, parts.into())
             }
-            Does::Set(target, value) => self.assign(target, value, env),
+            Does::Set(target, value) => self.assign(site, target, value, env),
             Does::Call(id, arguments) => {
                 let arguments = self.terms(arguments, env);
                 self.call_procedure(*id, arguments)
@@ -65,13 +72,13 @@ impl Lowerer<'_> {
         }
     }
 
-    fn assign(&mut self, target: &Target, value: &Term, env: &Env) -> Node {
+    fn assign(&mut self, site: Site, target: &Target, value: &Term, env: &Env) -> Node {
         let slots = self.plan.slots;
         let new = self.term(value, env);
         match target {
             Target::Var(id, keys) => {
                 let keys = self.terms(keys, env);
-                self.write_noted(*id, &keys, &new)
+                self.write_noted(site, *id, &keys, &new)
             }
             Target::Face(id, card) => self.pinned(&new, value.ty, |it, new| {
                 let card = it.term(card, env);
@@ -135,7 +142,7 @@ impl Lowerer<'_> {
             (_, Some(_)) => self.b.op(Form::PutCard, [thing, zone]),
             (_, None) => self.b.routine(Routine::RemoveCard, [thing]),
         };
-        if !self.mode.traced {
+        if self.mode.purpose < Purpose::Telling {
             return done;
         }
         let arriving = self.zone_audience(zone);

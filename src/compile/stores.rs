@@ -1,8 +1,8 @@
 //! Reading, writing and starting variables, zones and the faces of cards.
 
-use super::Note;
 use super::lower::{Env, Lowerer};
 use super::node::*;
+use super::{Note, Purpose};
 use crate::model::*;
 use crate::types::{Lifetime, StoreId};
 use crate::vm::Routine;
@@ -21,7 +21,9 @@ impl Lowerer<'_> {
         let store = &self.rules.stores[id.index()];
         let keys: Vec<_> = store.keys.iter().map(|&(_, sort)| var(self.b.fresh(Type::One(sort)))).collect();
         // Other variables may not be folded in: they can have changed by the time that this one starts again.
-        let start = Lowerer::plain(self.rules, self.plan).start(id, &keys).filter(Node::is_constant);
+        let mut plain = Lowerer::plain(self.rules, self.plan);
+        plain.mode.renumbered = self.mode.renumbered;
+        let start = plain.start(id, &keys).filter(Node::is_constant);
         self.constant_starts.insert(id, start.clone());
         start
     }
@@ -94,17 +96,16 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn write_noted(&mut self, id: StoreId, keys: &[Node], value: &Node) -> Node {
+    pub fn write_noted(&mut self, site: Site, id: StoreId, keys: &[Node], value: &Node) -> Node {
         let ty = self.rules.stores[id.index()].ty;
-        if !self.mode.traced {
-            return self.write(id, keys, value);
+        match self.mode.purpose {
+            Purpose::Telling => {}
+            Purpose::Counting if !self.mode.gauged.is_empty() => return self.written_over(site, id, keys, value),
+            _ => return self.write(id, keys, value),
         }
         self.pinned(value, ty, |it, value| {
             let (old, audience) = (it.read(id, keys), it.audience(id, keys));
-            let unchanged = match ty {
-                Type::Set(_) => it.b.not(&it.b.any(&it.b.union(&it.b.minus(&old, value), &it.b.minus(value, &old)))),
-                _ => it.b.equal(&old, value),
-            };
+            let unchanged = it.b.alike(&old, value, ty);
             let note = it.note(Note::Stored(id), &keys.iter().chain([value, &old, &audience]).collect::<Vec<_>>());
             let steps = [note, it.write(id, keys, value)];
             it.b.when(&it.b.not(&unchanged), &it.b.sequence(steps))

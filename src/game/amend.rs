@@ -1,7 +1,8 @@
 //! Changing the rules in the middle of a match.
 
 use super::carry::{carry, same_table};
-use super::{Build, Entry, Error, Game, Input, Setup};
+use super::record::Carried;
+use super::{Act, Build, Entry, Error, Game, Input, Setup};
 use crate::link::{RuleSet, Shelf};
 use crate::model::*;
 use crate::vm::Status;
@@ -59,15 +60,9 @@ impl Game {
         Ok((setup, shelf, build))
     }
 
-    /// A new match at this table, under its rules and these declarations.
-    pub(crate) fn trial(&self, text: &str) -> Result<Game, Error> {
-        let (setup, shelf, build) = self.built_with(text)?;
-        Game::begin(setup, shelf, self.files.clone(), build)
-    }
-
     /// The rules that have been added, as a file that lays them on `game`.
     pub(crate) fn house_rules_file(&self, game: &str) -> String {
-        let used = format!("use \"{}\"", game.replace('\\', "/"));
+        let used = format!("use {game}");
         [&used].into_iter().chain(&self.build.set.additions).map(|text| format!("{text}\n")).collect::<Vec<_>>().join("\n")
     }
 
@@ -90,7 +85,9 @@ impl Game {
         // New variables take their starting values. Those that were there already are then carried again.
         game.engine.enter(compiled.host.initialise, &[]).map_err(|fault| build.fault(&fault))?;
         carry(&*self.engine, &self.build.compiled, &mut *game.engine, compiled);
-        game.engine.take_marks();
+        game.engine.marks().clear();
+        game.record.carried = Some(Carried::of(&*game.engine));
+        game.record.acts.extend(self.decider().filter(|_| between_rounds).map(Act::next_round));
         let entry =
             game.attempt(|engine| if between_rounds { engine.enter(compiled.program.entries.next_round, &[]) } else { Ok(()) })?;
         game.log.push(entry);

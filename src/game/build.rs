@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Error, Setup, position};
-use crate::compile::{self, Compiled, Mode, Settings};
+use crate::compile::{self, Compiled, Mode, Purpose, Settings};
 use crate::link::{self, Addition, Files, RuleSet, Shelf};
 use crate::model::{BitSet, Bits, Problem, Word};
 use crate::types::{self, Probe, Rules};
@@ -11,14 +11,12 @@ use crate::types::{self, Probe, Rules};
 /// The limits bound how deep the stages recurse, but to more than a thread's usual stack.
 const STACK_BYTES: usize = 256 << 20;
 
-const TRACED: Mode = Mode { traced: true, optimised: true };
-
 #[derive(Clone)]
 pub struct Build {
     pub set: Arc<RuleSet>,
     pub rules: Arc<Rules>,
     pub settings: Settings,
-    /// The traced program, which people play.
+    /// The program that people play.
     pub compiled: Arc<Compiled>,
     pub warnings: Vec<Problem>,
     pub probes: Vec<Probe>,
@@ -35,15 +33,23 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Res
 impl Build {
     /// `typed` are the declarations added in play.
     pub fn link(setup: &Setup, typed: &[&str], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
-        let set = Build::gather(setup, typed, shelf, files)?;
+        let with = setup.with.iter().map(|name| Addition::File { name: name.clone(), from: setup.staging.from.clone() });
+        Build::laid(
+            &setup.game,
+            &Vec::from_iter(with.chain(typed.iter().map(|text| Addition::Typed(text.to_string())))),
+            shelf,
+            files,
+        )
+    }
+
+    pub fn laid(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
+        let set = Build::gather(game, additions, shelf, files)?;
         if set.problems.is_empty() { Ok(set) } else { Err(Error::new(set.problems, &set.sources)) }
     }
 
     /// The same, with its problems left in it.
-    pub fn gather(setup: &Setup, typed: &[&str], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
-        let with = setup.with.iter().map(|name| Addition::File { name: name.clone(), from: setup.staging.from.clone() });
-        let additions: Vec<_> = with.chain(typed.iter().map(|text| Addition::Typed(text.to_string()))).collect();
-        on_deep_stack(|| Ok(link::link(&setup.game, &additions, shelf, files)))
+    pub fn gather(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
+        on_deep_stack(|| Ok(link::link(game, additions, shelf, files)))
     }
 
     pub fn checked(set: RuleSet, setup: &Setup, probes: &[Probe]) -> Result<Build, Error> {
@@ -70,7 +76,8 @@ impl Build {
                     .collect(),
                 position: position::read(setup, &rules.components).map_err(located)?,
             };
-            let compiled = compile::compile(&rules, &settings, TRACED).map_err(located)?;
+            let mode = Mode { gauged: set.sources.files().filter(|_| setup.staging.gauged).collect(), ..Purpose::Telling.into() };
+            let compiled = compile::compile(&rules, &settings, &mode).map_err(located)?;
             Ok(Build {
                 set: Arc::new(set),
                 rules: Arc::new(rules),
@@ -83,11 +90,14 @@ impl Build {
     }
 
     /// The same rules, for play that nobody watches.
-    pub fn untraced(&self, optimised: bool) -> Result<Compiled, Error> {
-        on_deep_stack(|| {
-            compile::compile(&self.rules, &self.settings, Mode { traced: false, optimised })
-                .map_err(|problem| self.error(problem))
-        })
+    pub fn program(&self, mode: &Mode) -> Result<Arc<Compiled>, Error> {
+        on_deep_stack(|| compile::compile(&self.rules, &self.settings, mode).map(Arc::new).map_err(|problem| self.error(problem)))
+    }
+
+    /// Whether anything can be hidden from a seat.
+    pub fn has_secrets(&self) -> bool {
+        self.rules.stores.iter().any(|store| store.seen_by.is_some())
+            || self.compiled.program.questions.iter().any(|question| question.secret)
     }
 
     pub fn error(&self, problem: Problem) -> Error {

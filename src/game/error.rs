@@ -86,20 +86,20 @@ impl Error {
         self
     }
 
+    /// Gives each game that it tells of the command that plays it.
+    pub(crate) fn with_command(mut self, command: impl Fn(&Replay) -> String) -> Error {
+        for replay in self.0.marked.iter_mut().filter_map(|marked| marked.problem.replay.as_mut()) {
+            replay.command = Some(command(replay));
+        }
+        self
+    }
+
     pub(crate) fn first(&self) -> &Problem {
         &self.0.marked[0].problem
     }
 
-    /// Each problem, with the file, line and column of the place at fault.
-    pub(crate) fn problems(&self) -> impl Iterator<Item = (&Problem, Option<(&str, usize, usize)>)> {
-        self.0.marked.iter().map(|Marked { problem, sources }| {
-            let place = problem.marks.first().map(|(span, _)| {
-                let source = sources.get(span.file);
-                let (line, column) = source.position(span.start);
-                (source.name.as_str(), line, column)
-            });
-            (problem, place)
-        })
+    pub(crate) fn problems(&self) -> impl Iterator<Item = (&Problem, &Sources)> {
+        self.0.marked.iter().map(|marked| (&marked.problem, &marked.sources))
     }
 
     /// The rule that forbade a move, if one did.
@@ -126,6 +126,14 @@ impl Error {
             if handler.render_report(&mut text, marked).is_err() {
                 text += &format!("{marked}\n");
             }
+            // On one line, so that it can be copied.
+            text.extend(marked.problem.replay.iter().map(|replay| {
+                let moves = if replay.moves.is_empty() { "at the start".into() } else { replay.moves.join("; ") };
+                printable(&format!(
+                    "  see it: {}\n",
+                    replay.command.clone().unwrap_or(format!("with seed {}, {moves}", replay.seed))
+                ))
+            }));
         }
         text
     }
@@ -154,7 +162,11 @@ const STRETCH: usize = 4 * limits::FILE_BYTES;
 
 impl Diagnostic for Marked {
     fn severity(&self) -> Option<miette::Severity> {
-        Some(if self.problem.is_error() { miette::Severity::Error } else { miette::Severity::Warning })
+        Some(match self.problem.severity {
+            Severity::Error => miette::Severity::Error,
+            Severity::Warning => miette::Severity::Warning,
+            Severity::Note => miette::Severity::Advice,
+        })
     }
 
     fn help<'a>(&'a self) -> Option<Box<dyn std::fmt::Display + 'a>> {
@@ -204,20 +216,23 @@ impl Build {
     /// An error at run time, with the rule and the line that it comes from.
     pub fn fault(&self, fault: &Fault) -> Error {
         let components = &self.compiled.program.components;
-        let mut rules: Vec<_> = Vec::new();
-        for rule in fault.sites.iter().filter_map(|site| site.rule) {
+        let (mut rules, running): (Vec<_>, _) = (Vec::new(), fault.sites.iter().filter_map(|site| site.rule));
+        // What only led to a circle of calls is not part of it.
+        let recurs =
+            |&rule: &RuleId| fault.trouble != Trouble::TooDeep || running.clone().filter(|&other| other == rule).count() > 4;
+        let is_circle = running.clone().any(|rule| recurs(&rule));
+        for rule in running.clone().filter(|rule| recurs(rule) || !is_circle) {
             rules.extend((!rules.contains(&rule)).then_some(rule));
         }
-        let is_loop = matches!(fault.trouble, Trouble::Endless | Trouble::TooDeep);
-        rules.truncate(if is_loop { 8 } else { 1 });
+        rules.truncate(if fault.is_loop() { 8 } else { 1 });
         let names = listed(rules.iter().map(|rule| format!("`{}`", components.rules[rule.index()].name)), "and");
         let (what, hint) = match fault.trouble {
             Trouble::Endless => (
-                format!("play never finishes: it passed the limit of {} million instructions", limits::INSTRUCTIONS / 1_000_000),
+                format!("play never ends: it passed the limit of {} million instructions", limits::INSTRUCTIONS / 1_000_000),
                 "a loop, or the turn, goes round for ever: add a condition that ends it",
             ),
             Trouble::TooDeep => (
-                format!("play never finishes: it passed the limit of {} calls within each other", limits::CALL_DEPTH),
+                format!("play never ends: it passed the limit of {} calls within each other", limits::CALL_DEPTH),
                 "something sets itself off: add an `if` that stops it",
             ),
             Trouble::Overflow => (format!("a number passed the limit of {}", i32::MAX), "keep it smaller, with `min` or `%`"),

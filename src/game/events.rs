@@ -1,4 +1,4 @@
-//! What happened, decoded from a traced program's marks. It is kept in words, which outlive a change of rules.
+//! What happened, decoded from the program's marks. It is kept in words, which outlive a change of rules.
 
 use std::sync::Arc;
 
@@ -6,14 +6,12 @@ use super::{Game, Viewer};
 use crate::compile::Note;
 use crate::model::*;
 use crate::types::StoreId;
-use crate::vm::{Mark, Move};
+use crate::vm::Mark;
 
 /// The set-up, or one input, with all that it set off.
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
     pub by: Option<(Seat, String)>,
-    /// The move or answer, as the program of that time knew it.
-    pub chosen: Option<Move>,
     /// Whether it is an answer that only its player knows.
     pub secret: bool,
     /// For an answer that all hear, the words of its question.
@@ -90,7 +88,7 @@ pub struct Noted {
 
 impl Noted {
     pub fn word(&self, at: usize) -> Word {
-        if let Some(Mark::Word(word)) = self.values.get(at) { *word } else { NONE }
+        self.values.get(at).map_or(NONE, Mark::word)
     }
 
     pub fn audience(&self) -> Audience {
@@ -121,6 +119,7 @@ impl Game {
         for noted in self.notes(marks) {
             match noted.note {
                 Note::Enter(site) => causes.push(self.cause(site).or(causes.last().cloned().flatten())),
+                Note::Passed(site) => drop(self.reached.insert(site)),
                 Note::Leave => drop(causes.pop()),
                 Note::RoundEnded => causes.clear(),
                 _ => {

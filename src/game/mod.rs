@@ -12,28 +12,34 @@ mod notation;
 mod picture;
 mod play;
 mod position;
+mod record;
 mod refusal;
 mod rulebook;
 mod runner;
 mod save;
+mod script;
 mod setup;
+mod sight;
+mod trials;
 mod view;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::link::{Files, Shelf};
-use crate::model::{Components, Problem, Seat, did_you_mean, listed};
+use crate::model::{Components, Problem, Seat, Site, did_you_mean, listed};
 use crate::vm::{self, Engine, Move, State, Status};
 pub(crate) use account::Detail;
 pub(crate) use build::Build;
 pub use error::Error;
 pub(crate) use events::Entry;
 pub(crate) use play::Voice;
+pub(crate) use record::{Act, Deed, Record};
 pub(crate) use runner::Runner;
 pub use setup::Setup;
+pub(crate) use sight::Sight;
 pub use view::{Question, View, Zone};
 
 /// Whose eyes something is seen through. With none, everything shows.
@@ -52,16 +58,19 @@ pub(crate) enum Input {
 /// A match in progress. [`Setup::start`] begins one.
 pub struct Game {
     pub(crate) setup: Setup,
-    shelf: Shelf,
-    files: Arc<dyn Files>,
+    pub(crate) shelf: Shelf,
+    pub(crate) files: Arc<dyn Files>,
     pub(crate) build: Build,
     pub(crate) engine: Box<dyn Engine>,
     pub(crate) legal: Vec<Move>,
     pub(crate) inputs: Vec<Input>,
     /// The set-up, then an entry for each input.
     pub(crate) log: Vec<Entry>,
-    /// The state before each of the latest moves, for `take_back`.
-    earlier: VecDeque<State>,
+    pub(crate) record: Record,
+    /// The conditions that have held.
+    pub(crate) reached: HashSet<Site>,
+    /// The state before each of the latest moves, and the number of acts that led to it, for `take_back`.
+    earlier: VecDeque<(State, usize)>,
     /// For each question that is waiting, the hooks that were running when it was asked.
     askers: Vec<events::Causes>,
 }
@@ -78,6 +87,8 @@ impl Game {
     fn unstarted(setup: Setup, shelf: Shelf, files: Arc<dyn Files>, build: Build) -> Game {
         let engine = vm::engine(build.compiled.program.clone());
         Game {
+            record: Record { seed: setup.seed, ..Record::default() },
+            reached: HashSet::new(),
             setup,
             shelf,
             files,
@@ -117,12 +128,12 @@ impl Game {
 
     /// Whoever must decide now.
     pub(crate) fn decider(&self) -> Option<Seat> {
-        Seat::from_word(match self.engine.status() {
-            Status::Moving => self.core_word(self.build.rules.core.turn),
-            Status::Asking => self.engine.question()?.player,
-            Status::Amending => self.core_word(self.build.rules.core.amender),
-            Status::Over => return None,
-        })
+        decider(&*self.engine, &self.build.compiled, &self.build.rules)
+    }
+
+    /// Whether a player must add a rule before the next round.
+    pub(crate) fn wants_rule(&self) -> bool {
+        self.engine.status() == Status::Amending
     }
 
     fn core_word(&self, store: crate::types::StoreId) -> crate::model::Word {
@@ -152,14 +163,21 @@ impl Game {
         seats.map(|seat| self.components().seat_name(seat)).collect()
     }
 
-    /// Whether anything can be hidden from a seat.
     pub(crate) fn has_secrets(&self) -> bool {
-        self.build.rules.stores.iter().any(|store| store.seen_by.is_some())
-            || self.build.compiled.program.questions.iter().any(|question| question.secret)
+        self.build.has_secrets()
     }
 
     /// Once the match is over, everything is shown.
     pub(crate) fn eyes(&self, viewer: Viewer) -> Viewer {
         viewer.filter(|_| !self.is_over())
     }
+}
+
+fn decider(engine: &dyn Engine, compiled: &crate::compile::Compiled, rules: &crate::types::Rules) -> Option<Seat> {
+    Seat::from_word(match engine.status() {
+        Status::Moving => engine.word(compiled.word_of(rules.core.turn)),
+        Status::Asking => engine.question()?.player,
+        Status::Amending => engine.word(compiled.word_of(rules.core.amender)),
+        Status::Over => return None,
+    })
 }

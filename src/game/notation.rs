@@ -7,11 +7,6 @@ use crate::model::*;
 use crate::types::{Parameter, Procedure, Supplied, Written};
 use crate::vm::Move;
 
-/// The place among a move's arguments of a parameter.
-fn slot(procedure: &Procedure, parameter: usize) -> usize {
-    procedure.parameters[..parameter].iter().filter(|it| !it.is_derived()).count()
-}
-
 /// A notation full of things that may be left out has very many ways to match.
 const MOST_TRIES: usize = 20_000;
 
@@ -29,17 +24,12 @@ impl Game {
     }
 
     pub(crate) fn action_of(&self, chosen: &Move) -> Option<&Procedure> {
-        self.actions().find(|procedure| procedure.action == chosen.action)
-    }
-
-    /// The parameters that a move's arguments fill.
-    pub(crate) fn picked<'p>(&self, procedure: &'p Procedure) -> impl Iterator<Item = &'p Parameter> + use<'p> {
-        procedure.parameters.iter().filter(|parameter| !parameter.is_derived())
+        self.build.rules.action(chosen.action)
     }
 
     /// The first cell that a move names.
     pub(crate) fn first_cell(&self, chosen: &Move) -> Option<Cell> {
-        let at = self.picked(self.action_of(chosen)?).position(|parameter| parameter.ty == Type::CELL)?;
+        let at = self.action_of(chosen)?.picked().position(|parameter| parameter.ty == Type::CELL)?;
         Cell::from_word(chosen.arguments[at])
     }
 
@@ -65,7 +55,7 @@ impl Game {
                 text.extend(if let Written::Words(words) = part { Some(words.as_str()) } else { None });
                 continue;
             };
-            let (sort, value) = (procedure.parameters[parameter].ty.sort(), chosen.arguments[slot(procedure, parameter)]);
+            let (sort, value) = (procedure.parameters[parameter].ty.sort(), chosen.arguments[procedure.slot(parameter)]);
             match sort {
                 _ if value == NONE && sort.can_be_absent() => {}
                 _ if spaced => text += &format!(" {}", self.spell_value(sort, value)),
@@ -101,7 +91,7 @@ impl Game {
     /// `offered` are the moves that are open, for those that pick from a list of texts.
     pub(crate) fn readings(&self, text: &str, offered: &[Move]) -> Vec<(Move, Option<String>)> {
         let picks_text =
-            |procedure: &Procedure| self.picked(procedure).any(|it| it.ty == Type::TEXT && !matches!(it.source, Supplied::Typed));
+            |procedure: &Procedure| procedure.picked().any(|it| it.ty == Type::TEXT && !matches!(it.source, Supplied::Typed));
         let spoken = offered
             .iter()
             .filter(|chosen| self.action_of(chosen).is_some_and(picks_text) && loosely(&self.spell(chosen)) == loosely(text));
@@ -150,7 +140,7 @@ impl Reader<'_> {
             }
             Written::Value { parameter, .. } => *parameter,
         };
-        let (Parameter { ty, source, .. }, slot) = (&procedure.parameters[parameter], slot(procedure, parameter));
+        let (Parameter { ty, source, .. }, slot) = (&procedure.parameters[parameter], procedure.slot(parameter));
         match source {
             Supplied::Typed => return self.found.extend((!text.is_empty()).then(|| (so_far, Some(text.into())))),
             Supplied::Picked { guard: Some(_), .. } => self.read(procedure, parts, text, so_far),

@@ -2,7 +2,7 @@
 
 use super::events::Entry;
 use super::refusal::Verdict;
-use super::{Error, Game, Input, Viewer};
+use super::{Act, Deed, Error, Game, Input, Viewer};
 use crate::model::*;
 use crate::syntax;
 use crate::types::Role;
@@ -92,6 +92,7 @@ impl Game {
     /// Makes a move that is known to be legal.
     pub(crate) fn make(&mut self, seat: Seat, chosen: Move) -> Result<(), Error> {
         let (text, question) = (self.spell(&chosen), self.engine.question());
+        let act = Act::new(&self.build.rules, &*self.engine, seat, Deed::Legal, chosen);
         let is_move = self.action_of(&chosen).is_some_and(|action| action.role == Role::Action);
         let mut before = State::default();
         self.engine.save(&mut before);
@@ -101,18 +102,18 @@ impl Game {
         })?;
         if is_move {
             self.earlier.drain(..self.earlier.len().saturating_sub(MOST_TAKEN_BACK - 1));
-            self.earlier.push_back(before);
+            self.earlier.push_back((before, self.record.acts.len()));
         }
         if let Some(question) = question.filter(|_| chosen.action.is_none()) {
             entry.secret = question.secret;
             entry.asked = (!question.secret && question.prompt != NONE).then(|| self.spell_value(Sort::Text, question.prompt));
         }
-        entry.chosen = (is_move || chosen.action.is_none()).then_some(chosen);
-        self.record(Input::Move, seat, text, entry)
+        self.record.acts.push(act);
+        self.log_input(Input::Move, seat, text, entry)
     }
 
     /// Tells the rules of a forbidden attempt, and says whether they did anything about it.
-    fn punish(&mut self, seat: Seat, verdict: &Verdict) -> Result<bool, Error> {
+    pub(super) fn punish(&mut self, seat: Seat, verdict: &Verdict) -> Result<bool, Error> {
         let refused = &self.build.rules.procedures[self.build.rules.core.refused.index()];
         let Verdict::Banned(chosen, site) = verdict else { return Ok(false) };
         if refused.afters.is_empty() && refused.insteads.is_empty() && refused.bodies.iter().all(|body| body.body.is_empty()) {
@@ -131,15 +132,17 @@ impl Game {
             return Ok(false);
         }
         entry.refused = true;
-        self.record(Input::Attempt, seat, text, entry)?;
+        self.record.acts.push(Act::new(&self.build.rules, &*self.engine, seat, Deed::Forbidden(*site), *chosen));
+        self.log_input(Input::Attempt, seat, text, entry)?;
         Ok(true)
     }
 
-    fn record(&mut self, input: fn(String, String) -> Input, seat: Seat, text: String, mut entry: Entry) -> Result<(), Error> {
+    fn log_input(&mut self, input: fn(String, String) -> Input, seat: Seat, text: String, mut entry: Entry) -> Result<(), Error> {
         let taking_back = self.build.compiled.word_of(self.build.rules.core.taking_back);
         if self.engine.word(taking_back) != 0 && self.engine.status() != Status::Asking {
             self.engine.write_word(taking_back, 0);
-            if let Some(state) = self.earlier.pop_back() {
+            if let Some((state, acts)) = self.earlier.pop_back() {
+                self.record.acts.truncate(acts);
                 self.engine.restore(&state);
                 entry.tell("The last move is taken back.");
                 entry.events.extend(self.attempt(|_| Ok(()))?.events);
@@ -167,7 +170,7 @@ impl Game {
             legal.reverse();
         }
         self.legal = legal;
-        let marks = self.engine.take_marks();
+        let marks = std::mem::take(self.engine.marks());
         Ok(self.entry(marks, is_answer))
     }
 
@@ -184,7 +187,7 @@ impl Game {
         self.engine.write_word(layout.me, me.map_or(self.engine.word(layout.turn), Seat::word));
         self.engine.write_word(self.build.compiled.watcher, watcher.map_or(NONE, Seat::word));
         let result = work(&mut *self.engine);
-        let marks = self.engine.take_marks();
+        let marks = std::mem::take(self.engine.marks());
         self.engine.restore(&before);
         (result, marks)
     }
@@ -212,10 +215,12 @@ impl Game {
         }
     }
 
-    fn offered_to(&mut self, seat: Seat, entry: Label) -> Vec<Move> {
-        match self.engine.status() {
-            Status::Moving | Status::Asking => self.peek(Some(seat), None, |engine| engine.offered(entry)).0.unwrap_or_default(),
-            Status::Amending | Status::Over => Vec::new(),
+    fn offered_to(&mut self, seat: Seat, entry: Option<Label>) -> Vec<Move> {
+        match (entry, self.engine.status()) {
+            (Some(entry), Status::Moving | Status::Asking) => {
+                self.peek(Some(seat), None, |engine| engine.offered(entry)).0.unwrap_or_default()
+            }
+            _ => Vec::new(),
         }
     }
 }

@@ -49,7 +49,7 @@ impl Game {
         for (mut chosen, typed) in self.readings(text, &offered) {
             let Some(action) = self.action_of(&chosen) else { continue };
             let (is_aside, free) =
-                (action.role == Role::Aside, self.picked(action).position(|it| matches!(it.source, Supplied::Typed)));
+                (action.role == Role::Aside, action.picked().position(|it| matches!(it.source, Supplied::Typed)));
             if let Some((at, typed)) = free.zip(typed) {
                 chosen.arguments[at] = self.engine.heap_mut().typed_text(&printable(&typed));
             }
@@ -84,6 +84,9 @@ impl Game {
         };
         let (run, marks) = self.peek(Some(seat), watcher, |engine| engine.enter(entry, &chosen.arguments));
         run.map_err(|fault| self.build.fault(&fault))?;
+        for noted in self.notes(marks.clone()) {
+            self.reached.extend(if let Note::Passed(site) = noted.note { Some(site) } else { None });
+        }
         let refusal = marks.iter().find_map(|mark| match mark {
             Mark::Note(note) => match self.build.compiled.notes[*note as usize] {
                 Note::OutOfRange(at) => Some(Verdict::OutOfRange(chosen, at)),
@@ -149,7 +152,7 @@ impl Game {
     fn out_of_range(&self, seat: Seat, chosen: &Move, at: usize) -> Problem {
         let (components, layout) = (self.components(), self.engine.program().layout);
         let Some(action) = self.action_of(chosen) else { return Problem::new("that is not an option") };
-        let parameters: Vec<_> = self.picked(action).collect();
+        let parameters: Vec<_> = action.picked().collect();
         let (who, text, value) = (components.seat_name(seat), self.spell(chosen), chosen.arguments[at]);
         let own_moves = self.legal.iter().filter(|_| self.decider() == Some(seat));
         let alike: Vec<_> = own_moves

@@ -1,45 +1,228 @@
-//! A game's position on a machine of its own, for play that nobody watches.
+//! A game on a machine of its own, for play that nobody watches.
 
 use std::sync::Arc;
 
-use super::{Build, Error, Game};
-use crate::compile::Compiled;
-use crate::model::{Word, limits};
+use super::record::Carried;
+use super::{Act, Build, Deed, Error, Game, Record};
+use crate::compile::{Compiled, Mode, Note, Purpose};
+use crate::model::*;
 use crate::types::StoreId;
-use crate::vm::{self, Dice, Engine, Run, Status};
+use crate::vm::{self, Dice, Engine, Heap, Label, Mark, Move, Run, State, Status};
 
 pub struct Runner {
     pub engine: Box<dyn Engine>,
     pub compiled: Arc<Compiled>,
     pub build: Build,
+    /// The game that is being played.
+    pub record: Record,
+    /// What every game starts with.
+    opening: Record,
 }
 
 impl Game {
-    pub(crate) fn runner(&self, optimised: bool) -> Result<Runner, Error> {
-        let build = self.build.clone();
-        // Only the traced program knows asides, and typed rules took effect part of the way through.
-        let Some(moves) = self.log[1..].iter().map(|entry| entry.chosen).collect::<Option<Vec<_>>>() else {
-            return Ok(Runner { engine: self.rewound(self.inputs.len())?.engine, compiled: build.compiled.clone(), build });
-        };
-        let compiled = Arc::new(build.untraced(optimised)?);
-        let mut runner = Runner { engine: vm::engine(compiled.program.clone()), compiled, build };
-        let mut replay = || {
-            runner.restart(self.setup.seed)?;
-            moves.iter().try_for_each(|chosen| runner.engine.count_moves().and_then(|_| runner.engine.play(chosen)))
-        };
-        replay().map_err(|fault| self.build.fault(&fault))?;
+    /// It stands where this game does.
+    pub(crate) fn runner(&self, mode: impl Into<Mode>) -> Result<Runner, Error> {
+        let mut mode = Mode { carried: self.record.carried.is_some(), ..mode.into() };
+        let needs_more = |act: &Act| matches!(act.deed, Deed::Forbidden(_)) || act.is_aside(&self.build.rules);
+        if mode.purpose == Purpose::Moves && self.record.acts.iter().any(needs_more) {
+            mode.purpose = Purpose::Searching;
+        }
+        let is_ours = mode.purpose == Purpose::Telling && !mode.attempts;
+        let compiled = if is_ours { self.build.compiled.clone() } else { self.build.program(&mode)? };
+        let mut runner = Runner::new(self.build.clone(), compiled, self.record.clone());
+        runner.restart(self.record.seed).map_err(|fault| self.build.fault(&fault))?;
         Ok(runner)
     }
 }
 
 impl Runner {
-    pub fn restart(&mut self, seed: u64) -> Run {
-        self.engine.clear(seed);
-        self.engine.enter(self.compiled.program.entries.start, &[])
+    pub fn new(build: Build, compiled: Arc<Compiled>, opening: Record) -> Runner {
+        Runner { engine: vm::engine(compiled.program.clone()), compiled, build, record: Record::default(), opening }
     }
 
-    fn word(&self, store: StoreId) -> Word {
+    /// Another like it, which has yet to start.
+    pub fn another(&self) -> Runner {
+        Runner::new(self.build.clone(), self.compiled.clone(), self.opening.clone())
+    }
+
+    pub fn components(&self) -> &Components {
+        &self.compiled.program.components
+    }
+
+    /// How many acts every game starts with.
+    pub fn opened(&self) -> usize {
+        self.opening.acts.len()
+    }
+
+    /// Deals a new game. If moves were made before there was a runner, it plays those again instead.
+    pub fn restart(&mut self, seed: u64) -> Run {
+        let seed = if self.opening.has_begun() { self.opening.seed } else { seed };
+        self.replay(&Record { seed, ..self.opening.clone() })
+    }
+
+    /// Goes back to before a record's first act.
+    pub fn rewind(&mut self, record: &Record) -> Run {
+        self.record.acts.clear();
+        (self.record.seed, self.record.carried) = (record.seed, record.carried.clone());
+        self.engine.clear(record.seed);
+        let Some(carried) = &record.carried else {
+            return self.engine.enter(self.compiled.program.entries.start, &[]).and_then(|()| self.settle());
+        };
+        self.engine.restore(&carried.state);
+        self.engine.heap_mut().clone_from(&carried.heap);
+        self.engine.inherit(carried.past.clone());
+        self.settle()
+    }
+
+    pub fn replay(&mut self, record: &Record) -> Run {
+        self.rewind(record)?;
+        record.acts.iter().try_for_each(|act| self.repeat(act))
+    }
+
+    /// Lets the rules deal with a player who has no move.
+    fn settle(&mut self) -> Run {
+        if self.engine.status() == Status::Moving { self.engine.pick(&mut Dice::for_bots(0)).map(drop) } else { Ok(()) }
+    }
+
+    /// An act in which the move is as this machine knows it.
+    pub fn act(&self, seat: Seat, deed: Deed, chosen: Move) -> Act {
+        Act::new(&self.build.rules, &*self.engine, seat, deed, chosen)
+    }
+
+    /// Carries out one of this runner's own acts.
+    pub fn perform(&mut self, act: Act) -> Run {
+        self.perform_only(act).and_then(|()| self.settle())
+    }
+
+    /// The same, but it stops short of finding out whether the next player has a move.
+    pub fn perform_only(&mut self, act: Act) -> Run {
+        let (&Act { seat, deed, chosen, .. }, program) = (&act, &self.compiled.program);
+        self.record.acts.push(act);
+        self.engine.write_word(program.layout.me, seat.word());
+        match deed {
+            Deed::Legal => self.engine.play(&chosen),
+            Deed::NextRound => self.engine.enter(program.entries.next_round, &[]),
+            Deed::Forbidden(ban) => {
+                let arguments = [chosen.action.map_or(NONE, ActionId::word), ban.rule.map_or(NONE, RuleId::word)];
+                self.engine.enter(self.compiled.host.refused, &arguments)
+            }
+        }
+    }
+
+    /// Another machine's act, as this one knows it.
+    pub fn translated(&mut self, act: &Act) -> Run<Act> {
+        let mut open = Vec::new();
+        if !act.texts.is_empty() {
+            self.engine.moves(&mut open)?;
+            open.extend(self.offered(act.seat, self.compiled.host.asides)?);
+        }
+        Ok(Act { chosen: act.heard_by(&mut *self.engine, &open), ..act.clone() })
+    }
+
+    pub fn repeat(&mut self, act: &Act) -> Run {
+        self.translated(act).and_then(|act| self.perform(act))
+    }
+
+    /// Runs something that changes nothing, with that seat as `me`.
+    pub fn as_seat<T>(&mut self, seat: Seat, work: impl FnOnce(&mut dyn Engine) -> T) -> T {
+        let me = self.compiled.program.layout.me;
+        let before = self.engine.word(me);
+        self.engine.write_word(me, seat.word());
+        let result = work(&mut *self.engine);
+        self.engine.write_word(me, before);
+        result
+    }
+
+    pub fn offered(&mut self, seat: Seat, entry: Option<Label>) -> Run<Vec<Move>> {
+        match (entry, self.engine.status()) {
+            (Some(entry), Status::Moving | Status::Asking) => self.as_seat(seat, |engine| engine.offered(entry)),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The first of the asides that the rules advise, to any seat. Those declared first come first.
+    pub fn advised(&mut self) -> Run<Option<Act>> {
+        let mut first: Option<(Seat, Move)> = None;
+        for seat in self.components().seats().filter(|_| self.compiled.host.advised.is_some()).collect::<Vec<_>>() {
+            let advised = self.offered(seat, self.compiled.host.advised)?.into_iter().map(|aside| (seat, aside));
+            first = first.into_iter().chain(advised).min_by_key(|(_, aside)| aside.action);
+        }
+        Ok(first.map(|(seat, aside)| self.act(seat, Deed::Legal, aside)))
+    }
+
+    /// What trying a move would be, unless it is no move at all. Each note on the way is heard.
+    pub fn judge(&mut self, seat: Seat, chosen: &Move, mut hear: impl FnMut(Note)) -> Run<Option<Deed>> {
+        let Some(action) = chosen.action else {
+            let question = self.engine.question().filter(|question| question.player == seat.word());
+            return Ok(question.filter(|question| question.options.contains(&chosen.arguments[0])).map(|_| Deed::Legal));
+        };
+        let (entry, mut deed) = (self.compiled.host.explain[action.index()], Some(Deed::Legal));
+        let earlier = self.engine.marks().len();
+        self.as_seat(seat, |engine| engine.enter(entry, &chosen.arguments))?;
+        self.hear_from(earlier, |note, _, _| {
+            match note {
+                Note::OutOfRange(_) => deed = None,
+                Note::Banned(ban) if deed == Some(Deed::Legal) => deed = Some(Deed::Forbidden(ban)),
+                _ => {}
+            }
+            hear(note);
+        });
+        Ok(deed)
+    }
+
+    /// Takes the notes that have been made, each with its values.
+    pub fn hear(&mut self, hear: impl FnMut(Note, &[Mark], &Heap)) {
+        self.hear_from(0, hear);
+    }
+
+    pub fn hear_from(&mut self, earlier: usize, mut hear: impl FnMut(Note, &[Mark], &Heap)) {
+        let mut marks = std::mem::take(self.engine.marks());
+        for noted in marks[earlier..].split_inclusive(|mark| matches!(mark, Mark::Note(_))) {
+            if let [values @ .., Mark::Note(id)] = noted {
+                hear(self.compiled.notes[*id as usize], values, self.engine.heap());
+            }
+        }
+        marks.truncate(earlier);
+        *self.engine.marks() = marks;
+    }
+
+    /// The type of each of a move's arguments.
+    pub fn types_of(&self, chosen: &Move) -> impl Iterator<Item = Type> {
+        let answer = chosen.action.is_none().then(|| self.engine.question()).flatten().map(|question| Type::One(question.sort));
+        self.build.rules.action(chosen.action).into_iter().flat_map(|action| action.picked().map(|it| it.ty)).chain(answer)
+    }
+
+    /// Makes the record start here, so that playing it again is quick.
+    pub fn start_afresh(&mut self) {
+        self.record = Record { seed: self.record.seed, carried: Some(Carried::of(&*self.engine)), acts: Vec::new() };
+    }
+
+    pub fn word(&self, store: StoreId) -> Word {
         self.engine.word(self.compiled.word_of(store))
+    }
+
+    pub fn state(&self) -> State {
+        let mut state = State::default();
+        self.engine.save(&mut state);
+        state
+    }
+
+    pub fn decider(&self) -> Option<Seat> {
+        super::decider(&*self.engine, &self.compiled, &self.build.rules)
+    }
+
+    pub fn round(&self) -> Word {
+        self.engine.word(self.compiled.program.layout.round)
+    }
+
+    /// Who won that round, once it has ended and until the next one has.
+    pub fn victors(&self, round: Word) -> Option<Bits> {
+        let has_ended = self.round() != round || matches!(self.engine.status(), Status::Amending | Status::Over);
+        has_ended.then(|| self.engine.set(self.compiled.program.layout.victors))
+    }
+
+    pub fn seats_in(&self, store: StoreId) -> Bits {
+        self.engine.set(self.compiled.set_of(store))
     }
 
     /// Whether the last move has opened a further decision.
@@ -62,13 +245,13 @@ impl Runner {
     pub fn finish(&mut self, dice: &mut Dice) -> Run<usize> {
         let mut made = 0;
         for _ in 0..limits::BOT_MOVES {
-            let round = self.word(self.build.rules.core.round);
+            let round = self.round();
             made += self.engine.play_out(dice, limits::BOT_MOVES)?;
-            if self.engine.status() == Status::Over
-                || self.word(self.build.rules.core.round) == round
-                || made >= 100 * limits::BOT_MOVES
-            {
-                break;
+            match self.engine.status() {
+                _ if made >= 100 * limits::BOT_MOVES => break,
+                Status::Amending => self.engine.enter(self.compiled.program.entries.next_round, &[])?,
+                Status::Moving | Status::Asking if self.round() != round => {}
+                _ => break,
             }
         }
         Ok(made)

@@ -85,7 +85,7 @@ impl Game {
         Ok((game, stopped))
     }
 
-    fn replay(&mut self, inputs: &[Input]) -> Result<(), Error> {
+    pub(super) fn replay(&mut self, inputs: &[Input]) -> Result<(), Error> {
         for (at, input) in inputs.iter().enumerate() {
             let (seat, text) = match input {
                 Input::Declare(text) => {

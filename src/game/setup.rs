@@ -32,6 +32,8 @@ pub(crate) struct Staging {
     pub open_board: bool,
     /// Room for the pieces that were made under earlier rules.
     pub piece_room: usize,
+    /// Whether every condition of the rules is noted when it holds.
+    pub gauged: bool,
 }
 
 impl Setup {

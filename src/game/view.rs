@@ -107,10 +107,13 @@ impl Game {
 
     /// Who sees what, and the lines shown to a seat. With no seat, those shown to anyone.
     fn look(&mut self, seat: Viewer, viewer: Viewer) -> Result<(Sight, Vec<String>), Error> {
-        let (entry, mut sight, mut notices) = (self.build.compiled.host.view, HashMap::new(), Vec::new());
+        let (mut sight, mut notices) = (HashMap::new(), Vec::new());
+        let (who_sees, shows) = (self.build.compiled.host.sight, self.build.compiled.host.shows);
         let readers: Vec<_> = self.components().seats().filter(|&reader| seat.is_none_or(|seat| seat == reader)).collect();
         for reader in readers {
-            let (run, marks) = self.peek(Some(reader), None, |engine| engine.enter(entry, &[viewer.map_or(NONE, Seat::word)]));
+            let (run, marks) = self.peek(Some(reader), None, |engine| {
+                engine.enter(who_sees, &[]).and_then(|()| engine.enter(shows, &[viewer.map_or(NONE, Seat::word)]))
+            });
             run.map_err(|fault| self.build.fault(&fault))?;
             for noted in self.notes(marks) {
                 match noted.note {

@@ -37,6 +37,7 @@ pub fn load(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn F
     loader.adding = true;
     let mut typed = 0;
     for addition in additions {
+        loader.set.first_files.push(loader.set.sources.files().count());
         match addition {
             Addition::File { name, from } => loader.named(name, from.as_deref(), None),
             Addition::Typed(text) => {

@@ -6,7 +6,7 @@ mod merge;
 mod shelf;
 
 use crate::model::{FileId, Problem, Rule, RuleId, Sources, Span};
-use crate::syntax::{Declaration, Test};
+use crate::syntax::{Declaration, Form, Players, Test};
 pub use bundled::{bundled_names, bundled_text, house_rules, short_name};
 pub use shelf::{Files, NoFiles, RuleFile, Shelf};
 
@@ -53,6 +53,9 @@ pub struct RuleSet {
     variants: Vec<FileId>,
     /// Declarations that give what has been added, and is still in force, when laid on the game.
     pub additions: Vec<String>,
+    /// What was laid on the game, and for each, the first file that it brought.
+    pub laid: Vec<Addition>,
+    first_files: Vec<usize>,
     /// The game's own file.
     pub file: Option<FileId>,
     /// Whether that file is a game or a part of one, and not just a rule on top.
@@ -71,19 +74,69 @@ pub struct Repealed {
 }
 
 impl RuleSet {
+    /// A file and those that it uses, however indirectly, by way of files that `follows` accepts.
+    fn used_by<'s>(&'s self, path: &'s str, follows: impl Fn(&str) -> bool) -> Vec<&'s str> {
+        let (mut known, mut followed) = (vec![path], 0);
+        while let Some(&file) = known.get(followed) {
+            for (_, used) in self.uses.iter().filter(|(user, used)| user == file && follows(used)) {
+                known.extend((!known.contains(&used.as_str())).then_some(used.as_str()));
+            }
+            followed += 1;
+        }
+        known
+    }
+
+    fn is_std(&self, file: FileId) -> bool {
+        self.members.iter().any(|member| member.scope.file == file && member.scope.std)
+    }
+
+    /// The game's file and its parts, without std and the games that it builds on.
+    pub fn own_files(&self) -> Vec<FileId> {
+        let is_game = |path: &str| self.variants.iter().any(|&file| self.sources.get(file).name == path);
+        let own = self.file.map(|file| self.used_by(&self.sources.get(file).name, |path| !is_game(path))).unwrap_or_default();
+        self.sources.files().filter(|&file| own.contains(&self.sources.get(file).name.as_str()) && !self.is_std(file)).collect()
+    }
+
+    /// The files that some of the additions brought, but for std.
+    pub fn files_laid(&self, additions: std::ops::Range<usize>) -> Vec<FileId> {
+        let first = |at: usize| self.first_files.get(at).copied().unwrap_or(usize::MAX);
+        let brought = first(additions.start)..first(additions.end);
+        self.sources.files().filter(|&file| brought.contains(&file.index()) && !self.is_std(file)).collect()
+    }
+
+    /// What best stands for some files: their newest rule, or else a repeal, or else any declaration.
+    pub fn headline(&self, files: &[FileId]) -> Option<Span> {
+        let newest = |spans: &mut dyn Iterator<Item = Span>| spans.filter(|span| files.contains(&span.file)).last();
+        newest(&mut self.rules.iter().map(|rule| rule.span))
+            .or_else(|| newest(&mut self.repealed.iter().map(|repealed| repealed.at)))
+            .or_else(|| newest(&mut self.members.iter().map(|member| member.declaration.span)))
+    }
+
+    /// For a file that is only rules on top of a game, the path of that game.
+    pub fn parent(&self) -> Option<&str> {
+        let own = self.file.filter(|_| !self.is_whole)?;
+        let is_earlier = |file: &&FileId| file.index() < self.first_files.first().copied().unwrap_or(usize::MAX) && **file != own;
+        Some(&self.sources.get(*self.variants.iter().rfind(is_earlier)?).name)
+    }
+
+    pub fn has_range_of_players(&self) -> bool {
+        let players = self
+            .members
+            .iter()
+            .rev()
+            .find_map(|it| if let Form::Players(players) = &it.declaration.form { Some(players) } else { None });
+        matches!(players, Some(Players::Numbered { fewest, most, .. }) if fewest < most)
+    }
+
     /// Refuses a variant's replacement that would wipe out that of another, which it knows nothing of.
     pub fn check_conflict(&self, what: &str, new: &Member, old: &Member) -> Result<(), Problem> {
         if !(new.scope.added && self.variants.contains(&new.scope.file) && old.declaration.replaces) {
             return Ok(());
         }
-        let (mut known, mut followed) = (vec![&self.sources.get(new.scope.file).name], 0);
-        while let Some(&file) = known.get(followed) {
-            let used: Vec<_> =
-                self.uses.iter().filter(|(user, used)| user == file && !known.contains(&used)).map(|(_, used)| used).collect();
-            known.extend(used);
-            followed += 1;
-        }
-        if known.contains(&&self.sources.get(old.scope.file).name) {
+        if self
+            .used_by(&self.sources.get(new.scope.file).name, |_| true)
+            .contains(&self.sources.get(old.scope.file).name.as_str())
+        {
             return Ok(());
         }
         Err(Problem::at(new.declaration.span, format!("two variants each replace `{what}`, so they cannot be played together"))
@@ -93,7 +146,7 @@ impl RuleSet {
 }
 
 pub fn link(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files) -> RuleSet {
-    let mut set = RuleSet::default();
+    let mut set = RuleSet { laid: additions.into(), ..RuleSet::default() };
     let loaded = loader::load(game, additions, shelf, files, &mut set);
     if set.problems.is_empty() {
         merge::merge(loaded, &mut set);

@@ -50,6 +50,10 @@ impl Shelf {
         &self.0[index]
     }
 
+    pub fn is_bundled(&self, path: &str) -> bool {
+        self.0.iter().filter(|file| file.path == path).all(|file| file.bundled)
+    }
+
     pub fn core(&mut self) -> Result<usize, Problem> {
         self.find(bundled::CORE, None, &NoFiles)
     }

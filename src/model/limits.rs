@@ -14,4 +14,6 @@ pub const INSTRUCTIONS: i64 = 10_000_000;
 /// Entries of all the lists and texts that one match makes.
 pub const LIST_ENTRIES: usize = 1 << 21;
 pub const BOT_MOVES: usize = 10_000;
+/// After this many asides with no move between them, bots get on with the game.
+pub const ASIDES_IN_A_ROW: usize = 64;
 pub const SAVE_BYTES: usize = 16 << 20;

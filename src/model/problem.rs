@@ -1,11 +1,30 @@
 //! Something wrong with a rule file, in its author's words.
 
+use serde::Serialize;
+
 use super::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
+    /// Worth knowing, and perhaps nothing to mend.
+    Note,
+}
+
+/// A game that shows something.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Replay {
+    pub seed: u64,
+    pub moves: Vec<String>,
+    /// Whether it starts from the position that the user set up, and how many of the additions it has.
+    #[serde(skip)]
+    pub is_as_set_up: bool,
+    #[serde(skip)]
+    pub additions: usize,
+    /// The command line that plays it, where there is one.
+    pub command: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,12 +35,13 @@ pub struct Problem {
     pub marks: Vec<(Span, Option<String>)>,
     /// What to type instead.
     pub hint: Option<String>,
+    pub replay: Option<Box<Replay>>,
 }
 
 impl Problem {
     /// An error with no place in a file.
     pub fn new(message: impl Into<String>) -> Problem {
-        Problem { severity: Severity::Error, message: message.into(), marks: Vec::new(), hint: None }
+        Problem { severity: Severity::Error, message: message.into(), marks: Vec::new(), hint: None, replay: None }
     }
 
     pub fn at(span: impl Into<Option<Span>>, message: impl Into<String>) -> Problem {
@@ -45,6 +65,14 @@ impl Problem {
     pub fn warning(mut self) -> Problem {
         self.severity = Severity::Warning;
         self
+    }
+
+    pub fn note(self) -> Problem {
+        Problem { severity: Severity::Note, ..self }
+    }
+
+    pub fn replayed(self, replay: Replay) -> Problem {
+        Problem { replay: Some(replay.into()), ..self }
     }
 
     pub fn is_error(&self) -> bool {

@@ -21,7 +21,7 @@ impl Span {
 }
 
 /// A place in a rule file, and the rule that it is part of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site {
     pub span: Span,
     pub rule: Option<RuleId>,
@@ -57,6 +57,10 @@ impl Sources {
     pub fn add(&mut self, source: Source) -> FileId {
         self.0.push(source.into());
         FileId::new(self.0.len() - 1)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.0.len()).map(FileId::new)
     }
 
     pub fn get(&self, file: FileId) -> &Source {

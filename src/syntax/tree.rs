@@ -242,6 +242,16 @@ pub enum TestStep {
     Line(Name),
 }
 
+impl TestStep {
+    pub fn span(&self) -> Span {
+        match self {
+            TestStep::Expect(Expression { span, .. })
+            | TestStep::Given(Statement { span, .. })
+            | TestStep::Line(Name { span, .. }) => *span,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub does: Does,

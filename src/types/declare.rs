@@ -122,6 +122,10 @@ impl<'a> Checker<'a> {
         let private = match &member.declaration.form {
             Form::Def(_) | Form::Var(_) => true,
             Form::Procedure(procedure) => procedure.role == Role::Procedure,
+            // So that an option can give a variable of the same name its first value.
+            Form::Option(_) => {
+                self.symbols.get(&*name.text).is_some_and(|all| all.iter().any(|it| matches!(it.meaning, Meaning::Store(_))))
+            }
             _ => false,
         };
         let scope = Scope { rule: member.scope.rule.filter(|_| private), ..member.scope };

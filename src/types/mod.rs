@@ -20,6 +20,7 @@ mod special;
 mod steps;
 mod terms;
 mod tree;
+mod walk;
 
 use crate::link::RuleSet;
 use crate::model::Problem;
@@ -27,6 +28,7 @@ use crate::syntax::{Expression, Statement};
 pub use builtins::Builtin;
 use checker::Checker;
 pub use tree::*;
+pub use walk::{Line, all_steps, passes_on};
 
 /// Code from a test or the prompt, compiled along with the game.
 #[derive(Clone, Debug)]

@@ -38,6 +38,19 @@ pub struct Rules {
     pub makes_pieces: bool,
 }
 
+impl Rules {
+    pub fn action(&self, action: Option<ActionId>) -> Option<&Procedure> {
+        self.procedures.iter().find(|procedure| action.is_some() && procedure.action == action)
+    }
+
+    /// A definition, then each older one that it has replaced.
+    pub fn versions(&self, id: DefId) -> impl Iterator<Item = &Def> {
+        std::iter::successors(Some(&self.defs[id.index()]), |def| {
+            def.replaces.as_ref().map(|(older, _)| &self.defs[older.index()])
+        })
+    }
+}
+
 /// What the engine itself uses of std/core.
 #[derive(Clone, Copy, Debug)]
 pub struct Core {
@@ -51,6 +64,9 @@ pub struct Core {
     pub taking_back: StoreId,
     pub match_over: DefId,
     pub match_winners: DefId,
+    pub impartial: DefId,
+    pub standing: DefId,
+    pub traits: DefId,
     pub start_round: ProcedureId,
     pub end_round: ProcedureId,
     pub start_turn: ProcedureId,
@@ -116,6 +132,18 @@ pub struct Procedure {
     pub bans: Vec<Ban>,
     /// When a bot makes this aside.
     pub advice: Vec<Hook>,
+}
+
+impl Procedure {
+    /// The parameters that a move's arguments fill.
+    pub fn picked(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().filter(|parameter| !parameter.is_derived())
+    }
+
+    /// The place of a parameter among a move's arguments.
+    pub fn slot(&self, parameter: usize) -> usize {
+        self.parameters[..parameter].iter().filter(|it| !it.is_derived()).count()
+    }
 }
 
 /// One part of how an action is written.

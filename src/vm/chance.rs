@@ -3,6 +3,9 @@
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
+use super::history::mix;
+use crate::model::Word;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dice(Pcg32);
 
@@ -26,10 +29,107 @@ impl Dice {
         }
     }
 
+    pub fn pick<'i, T>(&mut self, items: &'i [T]) -> Option<&'i T> {
+        items.get(self.roll(items.len().max(1) as u32) as usize)
+    }
+
+    pub fn one_in(&mut self, times: u32) -> bool {
+        self.roll(times) == 0
+    }
+
+    pub fn seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     /// Fisher and Yates.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.roll(last as u32 + 1) as usize);
         }
+    }
+}
+
+/// The dice of a game, and how often they have been used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Luck {
+    pub dice: Dice,
+    pub rolls: u32,
+    pub shuffles: u32,
+}
+
+impl Luck {
+    pub fn new(dice: Dice) -> Luck {
+        Luck { dice, rolls: 0, shuffles: 0 }
+    }
+}
+
+pub struct Chance {
+    pub luck: Luck,
+    /// What stands in for the dice, while a bot imagines how the game so far could have come about.
+    pub guess: Option<Guess>,
+    /// Under a guess, the number of each shuffle and what it shuffled.
+    pub shuffled: Vec<(u32, Vec<Word>)>,
+}
+
+impl Default for Chance {
+    fn default() -> Chance {
+        Chance { luck: Luck::new(Dice::for_game(0)), guess: None, shuffled: Vec::new() }
+    }
+}
+
+impl Chance {
+    pub(super) fn roll(&mut self, sides: u32) -> u32 {
+        self.luck.rolls = self.luck.rolls.wrapping_add(1);
+        match &self.guess {
+            Some(guess) => (guess.key(Lot::Roll(self.luck.rolls)) % u64::from(sides)) as u32,
+            None => self.luck.dice.roll(sides),
+        }
+    }
+
+    pub(super) fn shuffle(&mut self, items: &mut [Word]) {
+        self.luck.shuffles = self.luck.shuffles.wrapping_add(1);
+        match &self.guess {
+            Some(guess) => {
+                items.sort_by_cached_key(|&item| guess.key(Lot::Place(self.luck.shuffles, item)));
+                self.shuffled.push((self.luck.shuffles, items.into()));
+            }
+            None => self.luck.dice.shuffle(items),
+        }
+    }
+}
+
+/// One thing that chance or a secret decides. Rolls, shuffles and answers are counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lot {
+    Roll(u32),
+    /// Where a shuffle puts one thing: the lowest key is on top.
+    Place(u32, Word),
+    Answer(u32),
+}
+
+/// A key for every lot. Changing one leaves all the others as they were.
+#[derive(Clone, Debug)]
+pub struct Guess {
+    seed: u64,
+    changed: std::collections::BTreeMap<Lot, u64>,
+}
+
+impl Guess {
+    pub fn new(seed: u64) -> Guess {
+        Guess { seed, changed: Default::default() }
+    }
+
+    pub fn key(&self, lot: Lot) -> u64 {
+        let (kind, count, item) = match lot {
+            Lot::Roll(count) => (0, count, 0),
+            Lot::Place(count, item) => (1, count, item),
+            Lot::Answer(count) => (2, count, 0),
+        };
+        let number = u64::from(count) << 32 | (item as u64) << 2 | kind;
+        self.changed.get(&lot).copied().unwrap_or_else(|| mix(mix(self.seed, number), 0))
+    }
+
+    pub fn change(&mut self, lot: Lot, key: u64) {
+        self.changed.insert(lot, key);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::chance::Luck;
 use super::history::History;
 use super::machine::Machine;
 use super::memory::Flow;
@@ -41,7 +42,7 @@ pub struct Question {
     pub secret: bool,
 }
 
-/// What a traced program tells its host. Values come before the note that they belong to.
+/// What a program tells its host. Values come before the note that they belong to.
 #[derive(Clone, Debug)]
 pub enum Mark {
     Word(Word),
@@ -50,18 +51,28 @@ pub enum Mark {
     Peek,
 }
 
+impl Mark {
+    pub fn set(&self) -> Bits {
+        if let Mark::Set(set) = self { **set } else { Bits::EMPTY }
+    }
+
+    pub fn word(&self) -> Word {
+        if let Mark::Word(word) = self { *word } else { NONE }
+    }
+}
+
 /// A copy of everything that a move can change.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     pub(super) words: Vec<Word>,
     pub(super) sets: Vec<u64>,
-    pub(super) dice: Option<Dice>,
+    pub(super) luck: Option<Luck>,
     pub(super) flow: Flow,
     pub(super) kept_words: Vec<Word>,
     pub(super) kept_sets: Vec<u64>,
 }
 
-pub trait Engine: Send {
+pub trait Engine: Send + Sync {
     fn program(&self) -> &Arc<Program>;
     /// Forgets the match, ready for a new one.
     fn clear(&mut self, seed: u64);
@@ -78,7 +89,9 @@ pub trait Engine: Send {
     /// As many as `moves` would list.
     fn count_moves(&mut self) -> Run<usize>;
     fn play(&mut self, chosen: &Move) -> Run;
-    /// Plays uniformly random moves until the match ends or `most` are made, and gives their number.
+    /// One of the moves that `moves` would list, each as likely as any other.
+    fn pick(&mut self, dice: &mut Dice) -> Run<Option<Move>>;
+    /// Plays uniformly random moves until the round ends or `most` are made, and gives their number.
     fn play_out(&mut self, dice: &mut Dice, most: usize) -> Run<usize>;
     /// How many instructions it has ever run.
     fn executed(&self) -> u64;
@@ -95,15 +108,25 @@ pub trait Engine: Send {
     fn stacked(&self, zone: Word) -> Vec<Word>;
     fn heap(&self) -> &Heap;
     fn heap_mut(&mut self) -> &mut Heap;
-    fn take_marks(&mut self) -> Vec<Mark>;
+    fn marks(&mut self) -> &mut Vec<Mark>;
+    fn chance(&mut self) -> &mut Chance;
+    /// Makes a zone hold just these, top first. Whatever it held and that has no other place is out of play.
+    fn restack(&mut self, zone: Word, items: &[Word]);
     /// What carries over to another program, besides the state's values.
     fn past(&self) -> Past;
     fn inherit(&mut self, past: Past);
 }
 
+#[derive(Clone)]
 pub struct Past {
-    pub(super) dice: Dice,
+    pub(super) luck: Luck,
     pub(super) history: History,
+}
+
+impl Past {
+    pub fn has_used_chance(&self) -> bool {
+        self.luck.rolls > 0 || self.luck.shuffles > 0
+    }
 }
 
 /// A machine whose sets are just wide enough.

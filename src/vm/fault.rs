@@ -21,4 +21,10 @@ pub struct Fault {
     pub sites: Vec<Site>,
 }
 
+impl Fault {
+    pub fn is_loop(&self) -> bool {
+        matches!(self.trouble, Trouble::Endless | Trouble::TooDeep)
+    }
+}
+
 pub type Run<T = ()> = Result<T, Box<Fault>>;

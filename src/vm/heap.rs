@@ -41,6 +41,11 @@ impl Heap {
         self.typed.clear();
     }
 
+    /// Whether it is far from its limit.
+    pub fn is_roomy(&self) -> bool {
+        self.links.len() < limits::LIST_ENTRIES / 8
+    }
+
     fn link(&self, list: Word) -> Option<Link> {
         self.links.get((list as usize).wrapping_sub(1)).copied()
     }

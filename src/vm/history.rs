@@ -51,3 +51,7 @@ pub fn mix(hash: u64, value: u64) -> u64 {
     let wide = u128::from(hash ^ value ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     wide as u64 ^ (wide >> 64) as u64
 }
+
+pub fn hashed(text: &str) -> u64 {
+    text.bytes().fold(1, |hash, byte| mix(hash, byte.into()))
+}

@@ -36,7 +36,7 @@ impl<const N: usize> Memory<N> {
             ($result:expr) => {
                 match $result {
                     Ok(value) => value,
-                    Err(trouble) => return Err(self.fault(program, trouble, next - 1..next)),
+                    Err(trouble) => return Err(self.fault(program, trouble, next - 1..next, steps)),
                 }
             };
         }
@@ -44,7 +44,7 @@ impl<const N: usize> Memory<N> {
             ($label:expr) => {{
                 let start = $label.0 as usize;
                 if steps > self.fuel {
-                    return Err(self.fault(program, Trouble::Endless, start..next));
+                    return Err(self.fault(program, Trouble::Endless, start..next, steps));
                 }
                 next = start;
             }};
@@ -207,6 +207,8 @@ impl<const N: usize> Memory<N> {
                     self.keep(start, end);
                 }
                 Op::Unkeep {} => self.unkeep(),
+                Op::Note { note } if self.imagining.is_empty() => self.marks.push(Mark::Note(word!(note))),
+                Op::Note { .. } => {}
                 Op::Do { routine, registers } => attempt!(self.routine(loaded, routine, registers)),
             }
         }
@@ -252,7 +254,8 @@ impl<const N: usize> Memory<N> {
     }
 
     #[cold]
-    fn fault(&self, program: &Program, trouble: Trouble, at: std::ops::Range<usize>) -> Box<Fault> {
+    fn fault(&mut self, program: &Program, trouble: Trouble, at: std::ops::Range<usize>, steps: i64) -> Box<Fault> {
+        self.executed += steps as u64;
         let callers = self.flow.calls.iter().rev().map(|label| label.0 as usize - 1);
         let sites = at.rev().chain(callers).flat_map(|at| program.sites_of(at)).collect();
         Box::new(Fault { trouble, sites })

@@ -34,6 +34,9 @@ pub struct Layout {
 
     pub me: WordAt,
     pub turn: WordAt,
+    pub round: WordAt,
+    /// Who won the last round to end.
+    pub victors: SetAt,
     /// One of [`Phase`].
     pub phase: WordAt,
     /// Whether the first shuffle has been made.

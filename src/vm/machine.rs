@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::engine::Past;
+use super::chance::Luck;
 use super::memory::{Memory, Waiting};
 use super::tables::Tables;
 use super::*;
@@ -92,40 +92,21 @@ impl<const N: usize> Machine<N> {
         Ok(())
     }
 
-    fn random_moves(&mut self, dice: &mut Dice, most: usize) -> Run<usize> {
-        let (mut made, mut stuck) = (0, 0);
-        'moves: while made < most {
-            let chosen = match self.status() {
-                Status::Over => break,
-                Status::Amending => {
-                    self.memory.fuel = limits::INSTRUCTIONS;
-                    self.run(self.loaded.program.entries.next_round)?;
-                    continue;
+    #[inline(always)]
+    fn random_move(&mut self, dice: &mut Dice) -> Run<Option<Move>> {
+        let mut stuck = 0;
+        while self.status() == Status::Moving {
+            self.offer()?;
+            // Drawing again after a refusal keeps every legal move equally likely.
+            while let Some(offered) = self.memory.offers.draw(&self.loaded.program, dice) {
+                if self.is_legal(&offered)? {
+                    return Ok(Some(offered));
                 }
-                Status::Asking => {
-                    let options = self.question().map(|question| question.options).unwrap_or_default();
-                    Move::answer(options.get(dice.roll(options.len().max(1) as u32) as usize).copied().unwrap_or(NONE))
-                }
-                Status::Moving => {
-                    self.offer()?;
-                    // Drawing again after a refusal keeps every legal move equally likely.
-                    loop {
-                        let Some(offered) = self.memory.offers.draw(&self.loaded.program, dice) else {
-                            stuck += 1;
-                            self.unstick(stuck)?;
-                            continue 'moves;
-                        };
-                        if self.is_legal(&offered)? {
-                            break offered;
-                        }
-                    }
-                }
-            };
-            self.make(&chosen)?;
-            (made, stuck) = (made + 1, 0);
+            }
+            stuck += 1;
+            self.unstick(stuck)?;
         }
-        self.memory.marks.clear();
-        Ok(made)
+        Ok(self.question().and_then(|question| dice.pick(&question.options).copied()).map(Move::answer))
     }
 }
 
@@ -141,7 +122,7 @@ impl<const N: usize> Engine for Machine<N> {
         self.memory.abandon();
         self.memory.heap.clear();
         self.memory.marks.clear();
-        self.memory.dice = Dice::for_game(seed);
+        self.memory.chance.luck = Luck::new(Dice::for_game(seed));
     }
 
     fn enter(&mut self, entry: Label, arguments: &[Word]) -> Run {
@@ -227,8 +208,22 @@ impl<const N: usize> Engine for Machine<N> {
         self.make(chosen)
     }
 
+    fn pick(&mut self, dice: &mut Dice) -> Run<Option<Move>> {
+        self.random_move(dice)
+    }
+
     fn play_out(&mut self, dice: &mut Dice, most: usize) -> Run<usize> {
-        self.random_moves(dice, most)
+        let (round, mut made) = (self.memory.layout.round, 0);
+        let this_round = self.memory.words[round];
+        while made < most
+            && let Some(chosen) = self.random_move(dice)?
+            && self.memory.words[round] == this_round
+        {
+            self.make(&chosen)?;
+            made += 1;
+        }
+        self.memory.marks.clear();
+        Ok(made)
     }
 
     fn executed(&self) -> u64 {
@@ -246,7 +241,7 @@ impl<const N: usize> Engine for Machine<N> {
         copy(&mut state.kept_words, &memory.kept_words);
         copy(&mut state.kept_sets, memory.kept_sets.as_flattened());
         state.flow.clone_from(&memory.flow);
-        state.dice = Some(memory.dice.clone());
+        state.luck = Some(memory.chance.luck.clone());
     }
 
     fn restore(&mut self, state: &State) {
@@ -259,7 +254,7 @@ impl<const N: usize> Engine for Machine<N> {
             memory.kept_words.clone_from(&state.kept_words);
             memory.kept_sets.extend_from_slice(state.kept_sets.as_chunks().0);
         }
-        memory.dice = state.dice.clone().unwrap_or_else(|| memory.dice.clone());
+        state.luck.iter().for_each(|luck| memory.chance.luck.clone_from(luck));
         memory.mixed = 0;
         memory.marks.clear();
     }
@@ -298,15 +293,23 @@ impl<const N: usize> Engine for Machine<N> {
         &mut self.memory.heap
     }
 
-    fn take_marks(&mut self) -> Vec<Mark> {
-        std::mem::take(&mut self.memory.marks)
+    fn marks(&mut self) -> &mut Vec<Mark> {
+        &mut self.memory.marks
+    }
+
+    fn chance(&mut self) -> &mut Chance {
+        &mut self.memory.chance
+    }
+
+    fn restack(&mut self, zone: Word, items: &[Word]) {
+        self.memory.restack(&self.loaded.program, zone, items);
     }
 
     fn past(&self) -> Past {
-        Past { dice: self.memory.dice.clone(), history: self.memory.history.clone() }
+        Past { luck: self.memory.chance.luck.clone(), history: self.memory.history.clone() }
     }
 
     fn inherit(&mut self, past: Past) {
-        (self.memory.dice, self.memory.history) = (past.dice, past.history);
+        (self.memory.chance.luck, self.memory.history) = (past.luck, past.history);
     }
 }

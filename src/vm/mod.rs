@@ -16,10 +16,11 @@ mod routines;
 mod table;
 mod tables;
 
-pub use chance::Dice;
-pub use engine::{Engine, Mark, Move, Question, State, Status, engine};
+pub use chance::{Chance, Dice, Guess, Lot};
+pub use engine::{Engine, Mark, Move, Past, Question, State, Status, engine};
 pub use fault::{Fault, Run, Trouble};
 pub use heap::Heap;
+pub use history::{hashed, mix};
 pub use layout::*;
 pub use op::*;
 pub use program::*;

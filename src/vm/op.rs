@@ -182,6 +182,8 @@ instructions! {
     Keep { frame: Entry }
     /// Brings back what `Keep` put aside.
     Unkeep {}
+    /// Tells the host what is happening.
+    Note { note: WordAt }
     /// Runs one of the rarer operations. The first register takes its result.
     Do { routine: Routine, registers: [u16; 5] }
 }
@@ -260,8 +262,6 @@ routines! {
     /// Tells the host a value, for the next note.
     MarkWord "-w"
     MarkSet "-s"
-    /// Tells the host what is happening.
-    MarkNote "-w"
     /// Tells the host that a secret was read.
     Peek "-"
 }

@@ -88,7 +88,7 @@ impl<const N: usize> Memory<N> {
             }
             Routine::Asking => (!self.flow.waiting.is_empty()).into(),
             Routine::Roll if a <= 0 => 0,
-            Routine::Roll => self.dice.roll(a as u32) as Word,
+            Routine::Roll => self.chance.roll(a as u32) as Word,
             Routine::Make => self.make(program, a, b)?,
             effect => {
                 match effect {
@@ -102,8 +102,7 @@ impl<const N: usize> Memory<N> {
                     Routine::Peek => self.marks.push(Mark::Peek),
                     _ if !self.imagining.is_empty() => {}
                     Routine::MarkWord => self.marks.push(Mark::Word(a)),
-                    Routine::MarkSet => self.marks.push(Mark::Set(Box::new(BitSet::from_words(&set)))),
-                    _ => self.marks.push(Mark::Note(a)),
+                    _ => self.marks.push(Mark::Set(Box::new(BitSet::from_words(&set)))),
                 }
                 return Ok(Outcome::Nothing);
             }

@@ -128,8 +128,9 @@ impl<const N: usize> Memory<N> {
         let mut order = std::mem::take(&mut self.scratch);
         order.clear();
         order.extend(self.stacked(program, zone));
-        self.dice.shuffle(&mut order);
-        if holds == Item::Card && std::mem::replace(&mut self.words[self.layout.shuffled], 1) == 0 {
+        self.chance.shuffle(&mut order);
+        if holds == Item::Card && std::mem::replace(&mut self.words[self.layout.shuffled], 1) == 0 && self.chance.guess.is_none()
+        {
             let cards = &program.components.cards;
             for (place, &wanted) in program.stack.iter().enumerate() {
                 let found = order.iter().skip(place).position(|&card| cards[card as usize].name == cards[wanted as usize].name);
@@ -143,6 +144,19 @@ impl<const N: usize> Memory<N> {
         self.fuel -= order.len() as i64;
         self.scratch = order;
         Ok(())
+    }
+
+    pub fn restack(&mut self, program: &Program, zone: Word, items: &[Word]) {
+        let holds = program.components.zones[zone as usize].holds;
+        for old in self.sets[self.layout.contents.at(zone)].members() {
+            match holds {
+                Item::Card => drop(self.unstack(self.layout.card_stacks, old)),
+                Item::Piece => self.lift_piece(old),
+            }
+        }
+        for &item in items.iter().rev() {
+            if holds == Item::Card { self.put_card(item, zone) } else { self.put_piece(item, zone) }
+        }
     }
 
     /// Changes a piece's kind or owner. `feature` is the array of that, and `holders` its sets of pieces.

@@ -46,7 +46,7 @@ pub fn emit(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted, Proble
     let mut emitter = Emitter {
         lowerer,
         program,
-        registers: Registers::new(plan.layout.registers_end, lowerer.mode.optimised),
+        registers: Registers::new(plan.layout.registers_end, lowerer.b.optimised),
         site: None,
         labels: Vec::new(),
         starts: HashMap::new(),

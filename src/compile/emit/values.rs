@@ -155,6 +155,7 @@ impl Emitter<'_, '_> {
                 seat: w(1),
                 mask: s(2),
             },
+            Form::Note => Op::Note { note: w(0) },
             Form::Mix => Op::Mix { set: s(0) },
             Form::Record => Op::Record { to: to_word, salt: w(0), turn: w(1) },
             &Form::Ask { ty, secret } => {

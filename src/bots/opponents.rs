@@ -1,0 +1,62 @@
+//! The bots at a table with people.
+
+use std::sync::Arc;
+
+use super::{Kind, Lineup, Mind};
+use crate::compile::{Compiled, Purpose};
+use crate::game::{Error, Game, Runner};
+use crate::link::house_rules;
+use crate::vm::{Dice, Move, mix};
+
+pub struct Opponents {
+    pub lineup: Lineup,
+    /// For the rules that they were last asked about.
+    ready: Option<(Arc<Compiled>, Runner, Mind)>,
+}
+
+impl Opponents {
+    pub fn new(lineup: Lineup) -> Opponents {
+        Opponents { lineup, ready: None }
+    }
+
+    /// The same seed and moves give the same choice, whatever was asked or taken back before.
+    fn dice(game: &Game) -> Dice {
+        Dice::for_bots(mix(game.setup.seed, game.inputs.len() as u64))
+    }
+
+    pub fn choose(&mut self, kind: Kind, game: &mut Game) -> Result<Option<Move>, Error> {
+        let mut dice = Opponents::dice(game);
+        if kind == Kind::Random || game.legal.len() < 2 {
+            return Ok(dice.pick(&game.legal).copied());
+        }
+        let (_, table, mind) = match self.ready.take().filter(|(compiled, ..)| Arc::ptr_eq(compiled, &game.build.compiled)) {
+            Some(ready) => self.ready.insert(ready),
+            None => self.ready.insert((game.build.compiled.clone(), game.runner(Purpose::Searching)?, Mind::new(game)?)),
+        };
+        let act = table.replay(&game.record).and_then(|()| mind.decide(kind, self.lineup.playouts, table, &mut dice));
+        let chosen = act.map_err(|fault| game.build.fault(&fault))?.map(|act| act.heard_by(&mut *game.engine, &game.legal));
+        Ok(chosen.filter(|chosen| game.legal.contains(chosen)).or(game.legal.first().copied()))
+    }
+
+    /// Decides for whoever must decide now. `is_sound` judges a trial, for when that means adding a rule.
+    pub fn play(&mut self, kind: Kind, game: &mut Game, is_sound: fn(&Game) -> bool) -> Result<(), Error> {
+        match game.decider().zip(self.choose(kind, game)?) {
+            Some((seat, chosen)) => game.make(seat, chosen),
+            None if game.wants_rule() => add_rule(game, is_sound),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Adds a bundled house rule that is sound at this table, if one is left.
+fn add_rule(game: &mut Game, is_sound: fn(&Game) -> bool) -> Result<(), Error> {
+    let mut names = house_rules();
+    Opponents::dice(game).shuffle(&mut names);
+    for text in names.into_iter().map(|name| format!("use {name}")) {
+        let is_new = |trial: &Game| trial.build.set.additions != game.build.set.additions;
+        if game.trial(&text).is_ok_and(|trial| is_new(&trial) && is_sound(&trial)) && game.declare(&text).is_ok() {
+            return Ok(());
+        }
+    }
+    game.declare("")
+}

@@ -1,0 +1,124 @@
+//! `houserules check`.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::arguments::Check;
+use super::disk::Disk;
+use super::output::{Done, Failure, complain, say};
+use crate::analysis::validate;
+use crate::game::Error;
+use crate::link::{Files, RuleFile};
+use crate::model::*;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+
+/// What was asked for, from where, and what the disk gave.
+type Read = (String, Option<String>, Result<Option<String>, String>);
+
+/// The disk, with a note of each file that was looked for.
+#[derive(Clone, Default)]
+struct Watched(Arc<Mutex<Vec<Read>>>);
+
+impl Files for Watched {
+    fn find(&self, name: &str, from: Option<&str>) -> Result<Option<RuleFile>, String> {
+        let found = Disk.find(name, from);
+        let read = (name.into(), from.map(String::from), found.clone().map(|file| file.map(|file| file.text)));
+        self.0.lock().map(|mut reads| reads.push(read)).ok();
+        found
+    }
+}
+
+impl Watched {
+    fn has_changed(&self) -> bool {
+        let is_stale =
+            |(name, from, text): &Read| Disk.find(name, from.as_deref()).map(|file| file.map(|file| file.text)) != *text;
+        self.0.lock().is_ok_and(|reads| reads.iter().any(is_stale))
+    }
+}
+
+pub fn check(arguments: &Check) -> Done {
+    loop {
+        let files = Watched::default();
+        match check_once(arguments, files.clone()) {
+            Ok(()) | Err(Failure::Reported) if arguments.watch => {}
+            other => return other,
+        }
+        if !arguments.json {
+            say("\nWatching for changes. Ctrl-C stops.")?;
+        }
+        while !files.has_changed() {
+            std::thread::sleep(BETWEEN_LOOKS);
+        }
+        // An editor may save in two steps.
+        std::thread::sleep(BETWEEN_LOOKS / 2);
+        if !arguments.json {
+            say(&format!("{}\n", "─".repeat(60)))?;
+        }
+    }
+}
+
+fn check_once(arguments: &Check, files: Watched) -> Done {
+    let checked =
+        arguments.game.start_with(files).and_then(|game| game.into_house_rule()).and_then(|game| Ok((validate(&game)?, game)));
+    let (is_sound, report, summary, sample) = match checked {
+        Err(error) => (false, Some(error), None, Value::Null),
+        Ok((findings, game)) => {
+            let count = |severity| findings.problems.iter().filter(|problem| problem.severity == severity).count();
+            let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+            let verdict = match (errors, warnings) {
+                (0, 0) => "no errors or warnings".into(),
+                (0, _) => format!("no errors, {}", counted(warnings, "warning")),
+                (_, 0) => counted(errors, "error"),
+                _ => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
+            };
+            let summary = format!(
+                "{}: {verdict}, from {} and {} ({}).",
+                printable(game.title()),
+                counted(game.components().rules.len(), "rule"),
+                counted(findings.games as usize, "sampled game"),
+                counted(findings.moves as usize, "move")
+            );
+            let report = (!findings.problems.is_empty()).then(|| {
+                Error::new(findings.problems, &game.build.set.sources)
+                    .with_command(|replay| arguments.game.command_for(&game, replay))
+            });
+            let sample = json!({ "games": findings.games, "moves": findings.moves });
+            (errors == 0 && (warnings == 0 || !arguments.strict), report, Some(summary), sample)
+        }
+    };
+    if arguments.json {
+        say(&json!({ "ok": is_sound, "diagnostics": report.as_ref().map_or(Vec::new(), diagnostics), "sample": sample })
+            .to_string())?;
+    } else {
+        report.iter().for_each(complain);
+        summary.iter().try_for_each(|summary| say(summary))?;
+    }
+    if is_sound { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// For editors.
+pub fn diagnostics(error: &Error) -> Vec<Value> {
+    let diagnostic = |(problem, sources): (&Problem, &Sources)| {
+        let place = |(span, label): &(Span, Option<String>)| {
+            let source = sources.get(span.file);
+            let (line, column) = source.position(span.start);
+            json!({ "file": source.name, "line": line, "column": column, "label": label })
+        };
+        let places = Vec::from_iter(problem.marks.iter().map(place));
+        let first = |field| places.first().map_or(Value::Null, |place| place[field].clone());
+        json!({
+            "severity": problem.severity,
+            "message": problem.message,
+            "hint": problem.hint,
+            "file": first("file"),
+            "line": first("line"),
+            "column": first("column"),
+            "related": places.get(1..).unwrap_or_default(),
+            "replay": problem.replay,
+        })
+    };
+    error.problems().map(diagnostic).collect()
+}

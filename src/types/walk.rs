@@ -1,0 +1,137 @@
+//! Going through the typed rules.
+
+use super::*;
+use crate::model::Site;
+
+/// One statement, or what else a declaration says.
+pub struct Line<'r> {
+    pub site: Site,
+    pub terms: Vec<&'r Term>,
+    pub does: Option<&'r Does>,
+}
+
+impl Each {
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        [&self.source].into_iter().chain(&self.first)
+    }
+}
+
+impl Term {
+    pub fn parts(&self) -> Vec<&Term> {
+        match &*self.is {
+            Is::Store(_, terms) | Is::Call(_, terms) | Is::Builtin(_, terms) | Is::Text(_, terms) => terms.iter().collect(),
+            Is::Face(_, term) | Is::Afterwards(_, term) => vec![term],
+            Is::If(a, b, c) | Is::Choose { player: a, prompt: b, options: c, .. } => vec![a, b, c],
+            Is::Fold { each, guard, value, .. } => each.terms().chain(guard).chain([value]).collect(),
+            Is::Can(player, actions) => [player].into_iter().chain(actions.iter().flat_map(|(_, term)| term)).collect(),
+            Is::SeenFrom(player, value) => vec![player, value],
+            _ => Vec::new(),
+        }
+    }
+
+    /// It and all the terms within it.
+    pub fn all(&self) -> Vec<&Term> {
+        let (mut all, mut opened) = (vec![self], 0);
+        while let Some(term) = all.get(opened) {
+            all.extend(term.parts());
+            opened += 1;
+        }
+        all
+    }
+}
+
+impl Step {
+    /// Without those of the steps within it.
+    fn terms(&self) -> Vec<&Term> {
+        match &self.does {
+            Does::Let(_, term) | Does::If(term, ..) | Does::While(term, _) => vec![term],
+            Does::For(each, _) => each.terms().collect(),
+            Does::Set(Target::Var(_, keys), value) => keys.iter().chain([value]).collect(),
+            Does::Set(Target::Kind(thing) | Target::Owner(thing) | Target::Face(_, thing), value) => vec![thing, value],
+            Does::Call(_, terms) | Does::Previous(terms) | Does::Effect(_, terms) => terms.iter().collect(),
+        }
+    }
+}
+
+/// Some steps, and all those within them.
+pub fn all_steps(steps: &[Step]) -> Vec<&Step> {
+    let (mut all, mut opened) = (Vec::from_iter(steps), 0);
+    while let Some(step) = all.get(opened) {
+        match &step.does {
+            Does::If(_, then, otherwise) => all.extend(then.iter().chain(otherwise)),
+            Does::For(_, body) | Does::While(_, body) => all.extend(body),
+            _ => {}
+        }
+        opened += 1;
+    }
+    all
+}
+
+/// Whether a hook calls `previous`.
+pub fn passes_on(steps: &[Step]) -> bool {
+    all_steps(steps).iter().any(|step| matches!(step.does, Does::Previous(_)))
+}
+
+impl Rules {
+    /// All the code of the rules, in no order.
+    pub fn lines(&self) -> Vec<Line<'_>> {
+        let (mut terms, mut blocks) = (Vec::<(Site, Vec<&Term>)>::new(), Vec::<&[Step]>::new());
+        for Def { site, body, replaces, .. } in &self.defs {
+            terms.push((*site, replaces.iter().flat_map(|(_, guard)| guard).chain([body]).collect()));
+        }
+        for procedure in &self.procedures {
+            for Parameter { site, source, .. } in &procedure.parameters {
+                match source {
+                    Supplied::Picked { range, guard } => terms.push((*site, guard.iter().chain([range]).collect())),
+                    Supplied::Derived(term) => terms.push((*site, vec![term])),
+                    Supplied::ByCaller(_) | Supplied::Typed => {}
+                }
+            }
+            for hook in [&procedure.bodies, &procedure.insteads, &procedure.afters, &procedure.advice].into_iter().flatten() {
+                terms.push((hook.site, hook.guard.iter().collect()));
+                blocks.push(&hook.body);
+            }
+            for ban in &procedure.bans {
+                terms.push((ban.site, ban.guard.iter().collect()));
+                terms.extend(ban.waivers.iter().map(|(site, guard)| (*site, guard.iter().collect())));
+            }
+        }
+        for When { site, condition, each, body } in &self.whens {
+            terms.push((*site, each.iter().flat_map(Each::terms).chain([condition]).collect()));
+            blocks.push(body);
+        }
+        for Show { site, text, each, guard } in &self.shows {
+            terms.push((*site, each.iter().flat_map(Each::terms).chain(guard).chain([text]).collect()));
+        }
+        terms.extend(self.stores.iter().map(|it| (it.site, it.start.iter().chain(&it.seen_by).collect())));
+        terms.extend(self.options.iter().map(|it| (it.site, it.allowed.iter().chain([&it.default]).collect())));
+        terms.extend(self.packs.iter().map(|it| (it.site, it.faces.iter().map(|(_, term)| term).chain([&it.copies]).collect())));
+        terms.extend(self.movements.iter().map(|it| (it.site, it.guard.iter().chain([&it.cells]).collect())));
+        let steps = blocks.into_iter().flat_map(all_steps).map(|step| Line {
+            site: step.site,
+            terms: step.terms(),
+            does: Some(&step.does),
+        });
+        terms.into_iter().map(|(site, terms)| Line { site, terms, does: None }).chain(steps).collect()
+    }
+
+    /// A term and all those within it, and within the definitions that it uses.
+    pub fn all_used_by<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
+        let (mut all, mut opened, mut followed) = (self.within(term), 0, std::collections::HashSet::new());
+        while let Some(term) = all.get(opened) {
+            if let Is::Call(id, _) = *term.is
+                && followed.insert(id)
+            {
+                all.extend(self.versions(id).flat_map(|def| def.body.all()));
+            }
+            opened += 1;
+        }
+        all
+    }
+
+    /// A term and all those within it, including what a `repeats` names.
+    pub fn within<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
+        let named = |term: &Term| if let Is::Repeats(id) = *term.is { &self.repeats[id].1[..] } else { &[] };
+        term.all().into_iter().flat_map(|term| named(term).iter().flat_map(Term::all).chain([term])).collect()
+    }
+}
