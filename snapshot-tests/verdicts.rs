@@ -41,6 +41,7 @@ verdicts! {
     not_impartial: 1 "is not impartial",
     fixed: 1 "is fixed",
     hardly_won: 1 "can hardly be won",
+    drags: 0 "play drags on",
     stuck: 1 "play gets stuck",
     never_ends: 1 "play never ends",
     needs: 1 "which is not in force",

@@ -114,6 +114,13 @@ pub fn fitted(runner: &mut Runner, act: &Act) -> Run<Option<Act>> {
     if status == Status::Amending || status == Status::Asking && !is_aside && !act.is_answer() {
         return Ok((status == Status::Amending).then(|| Act::next_round(decider)));
     }
+    // Judging a move takes its texts on trust.
+    if !act.texts.is_empty()
+        && !act.is_answer()
+        && !runner.offered(act.seat, runner.compiled.host.attempts)?.contains(&act.chosen)
+    {
+        return Ok(None);
+    }
     for seat in [act.seat, decider].into_iter().take(if is_aside { 1 } else { 2 }) {
         if runner.judge(seat, &act.chosen, drop)? == Some(act.deed) {
             return Ok(Some(Act { seat, ..act }));

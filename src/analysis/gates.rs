@@ -24,7 +24,7 @@ impl Kind {
 
     pub fn verb(self) -> &'static str {
         match self {
-            Kind::Ban => "it forbade nothing",
+            Kind::Ban => "it forbade nothing that was otherwise legal",
             Kind::Waiver => "it allowed nothing that was forbidden",
             Kind::Movement(_) => "it led to no cell",
             _ => "its condition did not once hold",

@@ -96,7 +96,12 @@ impl Names<'_> {
     fn instruction(&self, mut op: Op) -> String {
         let array = match op {
             Op::Load { .. } | Op::LoadSet { .. } | Op::LoadMeet { .. } | Op::Gather { .. } => Some(1),
-            Op::Store { .. } | Op::StoreSet { .. } | Op::IfEntryIs { .. } | Op::IfEntryIsNot { .. } => Some(0),
+            Op::Store { .. }
+            | Op::StoreSet { .. }
+            | Op::IfEntryIs { .. }
+            | Op::IfEntryIsNot { .. }
+            | Op::IfEntryHas { .. }
+            | Op::IfEntryLacks { .. } => Some(0),
             _ => None,
         };
         let (name, operands) = op.parts();

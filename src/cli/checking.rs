@@ -74,8 +74,10 @@ fn check_once(arguments: &Check, files: Watched) -> Done {
                 (_, 0) => counted(errors, "error"),
                 _ => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
             };
+            let table =
+                if game.build.set.has_range_of_players() { format!(" for {}", game.seats().len()) } else { String::new() };
             let summary = format!(
-                "{}: {verdict}, from {} and {} ({}).",
+                "{}{table}: {verdict}, from {} and {} ({}).",
                 printable(game.title()),
                 counted(game.components().rules.len(), "rule"),
                 counted(findings.games as usize, "sampled game"),

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::builder::Builder;
 use super::node::*;
 use crate::model::*;
+use crate::types::Fold;
 
 impl Builder<'_> {
     pub fn union(&self, a: &Node, b: &Node) -> Node {
@@ -118,6 +119,12 @@ impl Builder<'_> {
                 let [then, otherwise] = [1, 2].map(|at| self.op(form.clone(), [a, &b.parts[at]]));
                 Some(self.choose(&b.parts[0], &then, &otherwise))
             }
+            (Form::Minus, [a, b]) if b.form == Form::Minus && self.is_within(a, &b.parts[0]) => Some(self.meet(a, &b.parts[1])),
+            (Form::Minus, [a, b])
+                if let Some(a) = complement(a).filter(|a| [a, b].iter().all(|part| part.form != Form::Single)) =>
+            {
+                Some(Node::new(Form::Minus, vec![full(), self.union(&a, b)]))
+            }
             (Form::Minus, [a, b]) if b.form == Form::Union && b.parts[1].form == Form::Single => {
                 Some(self.minus(&self.minus(a, &b.parts[0]), &b.parts[1]))
             }
@@ -125,6 +132,9 @@ impl Builder<'_> {
                 (Form::Set(only), _) if only.count() == 1 => Some(self.equal(member, &word(only.lowest()))),
                 (Form::Union, [a, b]) if b.form == Form::Single && member.size < 8 => {
                     Some(self.or(&self.has(a, member), &self.has(b, member)))
+                }
+                (Form::If, [condition, then, otherwise]) if otherwise.is_vacant() => {
+                    Some(self.and(condition, &self.has(then, member)))
                 }
                 (Form::Single, [only]) if member.size < 8 => {
                     Some(self.and(&self.equal(member, only), &self.not(&self.is_none(member))))
@@ -151,6 +161,22 @@ impl Builder<'_> {
             }
             (Form::Union, [a, b]) if let (Some(a), Some(b)) = (on(a), on(b)) => Some(self.pieces_on(&self.union(&a, &b))),
             (Form::Any | Form::Count, [pieces]) => Some(self.op(form.clone(), [&self.occupied(&on(pieces)?)])),
+            // An attacker that is found by a loop is looked for only among those that are wanted.
+            (Form::Meet, [found, wanted] | [wanted, found])
+                if found.form == Form::Union
+                    && wanted.size < 12
+                    && found.parts.iter().any(|part| part.form == Form::Attackers) =>
+            {
+                Some(self.union(&self.meet(&found.parts[0], wanted), &self.meet(&found.parts[1], wanted)))
+            }
+            (Form::Meet, [found, wanted] | [wanted, found])
+                if let (&Form::Fold(Fold::Union, member), [source, guard, value]) = (&found.form, &found.parts[..])
+                    && *value == self.single(&var(member))
+                    && source.bank == Bank::Set
+                    && source.form != Form::StartingWith =>
+            {
+                Some(self.filter(member, &self.meet(source, wanted), guard))
+            }
             (Form::Has, [pieces, piece]) => Some(self.has(&on(pieces)?, &self.at(slots.cell_of, piece))),
             (Form::CellsOf, [pieces, among]) => self.cells_by_sets(pieces, among),
             (Form::Meet, [a, b] | [b, a]) if a.form == Form::Attackers => {
@@ -214,6 +240,14 @@ impl Builder<'_> {
         match (&indices.form, &indices.parts[..]) {
             _ if is_everyone(indices) => Some(load(self.slots.occupied)),
             (Form::Minus, [all, others]) if is_everyone(all) => Some(self.minus(&gather(all), &gather(others))),
+            (Form::Minus, [most, one])
+                if slot == self.slots.owner_cells
+                    && one.form == Form::Single
+                    && most.form == Form::Minus
+                    && is_everyone(&most.parts[0]) =>
+            {
+                Some(self.minus(&gather(most), &gather(one)))
+            }
             (Form::Single, [index]) => Some(self.at(slot, index)),
             (Form::Set(few), _) if few.count() <= 3 => {
                 Some(few.members().fold(vacant(), |all, index| self.union(&all, &self.at(slot, &word(index)))))

@@ -120,6 +120,16 @@ impl<'a> Builder<'a> {
                 self.conjuncts(test, passes, found);
                 self.conjuncts(if passes { then } else { otherwise }, holds, found);
             }
+            // Those that come before a name is needed can stand outside it.
+            (Form::Let(name), [value, body])
+                if self.optimised && body.form == Form::If && value.does.is_harmless() && value.does.imagines == 0 =>
+            {
+                let mut inner = Vec::new();
+                self.conjuncts(body, holds, &mut inner);
+                let (first, _) = inner.split_at(inner.iter().position(|part| part.mentions(*name)).unwrap_or(inner.len()));
+                found.extend_from_slice(first);
+                found.push(self.op(Form::Let(*name), [value, &self.all(&inner[first.len()..])]));
+            }
             _ if condition.word() == Some(holds.into()) => {}
             _ => found.push(if holds { condition.clone() } else { self.not(condition) }),
         }
@@ -228,6 +238,10 @@ impl<'a> Builder<'a> {
                 Some(index) => values.get((index + 1) as usize).cloned(),
                 None => (!index.does.acts && values.iter().all(|value| *value == values[0])).then(|| values[0].clone()),
             },
+            (Form::Do(Routine::Multiply), [zero, other] | [other, zero]) if zero.word() == Some(0) && !other.does.acts => {
+                Some(word(0))
+            }
+            (Form::Do(Routine::Multiply), [one, other] | [other, one]) if one.word() == Some(1) => Some(other.clone()),
             (Form::Store(slot), [value]) => (*value == load(*slot)).then(nothing),
             (Form::At(_), [inner]) => (inner.does.is_harmless() || inner.form == *form).then(|| inner.clone()),
             (Form::While, [condition, _]) => (condition.word() == Some(0)).then(nothing),
@@ -269,8 +283,23 @@ impl<'a> Builder<'a> {
             _ if then == otherwise && !condition.does.acts => Some(then.clone()),
             _ if answers(then, otherwise) == (Some(1), Some(0)) => Some(condition.clone()),
             (Form::If, [inner, yes, no]) if answers(yes, no) == (Some(0), Some(1)) => Some(self.choose(inner, otherwise, then)),
+            (Form::Equal(_), [subject, known]) if self.optimised && known.is_constant() && self.is_asked_again(subject, then) => {
+                Some(self.choose(condition, &self.replace(then, &[(subject.clone(), known.clone())]), otherwise))
+            }
             _ => None,
         }
+    }
+
+    /// Whether a value reads a piece's kind, which has just been tested and cannot have changed.
+    fn is_asked_again(&self, subject: &Node, value: &Node) -> bool {
+        fn holds(node: &Node, subject: &Node) -> bool {
+            node == subject
+                || node.size > subject.size
+                    && node.does.reads & IDENTITY != 0
+                    && node.parts.iter().any(|part| holds(part, subject))
+        }
+        let is_settled = !subject.does.acts && (value.does.writes | value.does.imagines) & subject.does.reads == 0;
+        subject.form == Form::Load(self.slots.kind_of) && is_settled && holds(value, subject)
     }
 
     fn fold_routine(&self, routine: Routine, parts: &[Node]) -> Option<Node> {
@@ -338,7 +367,7 @@ fn flatten(parts: &[Node]) -> Node {
 
 pub fn always_halts(node: &Node) -> bool {
     match node.form {
-        Form::Halt => true,
+        Form::Halt | Form::Call(.., true) => true,
         Form::Sequence | Form::Let(_) | Form::At(_) => node.parts.last().is_some_and(always_halts),
         Form::If => node.parts[1..].iter().all(always_halts),
         _ => false,

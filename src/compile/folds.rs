@@ -47,18 +47,6 @@ impl Builder<'_> {
         if finds_nothing {
             return Some(neutral(fold));
         }
-        self.unroll(fold, member, source, guard, value)
-            .or_else(|| self.optimised.then(|| self.by_sets(fold, member, source, guard, value))?)
-    }
-
-    /// Writes out a short loop, or one whose every round is constant.
-    fn unroll(&self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node) -> Option<Node> {
-        let (items, guard) = match (&source.form, &source.parts[..]) {
-            (Form::Single, [only]) => (vec![only.clone()], self.and(&self.not(&self.is_none(&var(member))), guard)),
-            _ => (self.items(source)?, guard.clone()),
-        };
-        let size = guard.size + value.size;
-        let is_static = [&guard, value].iter().all(|part| part.does.reads == 0 && part.free.iter().all(|&id| id == member.id));
         // Directions are written out so that movement becomes tables.
         let few = if member.ty.sort() == Sort::Direction {
             8
@@ -67,6 +55,21 @@ impl Builder<'_> {
         } else {
             1
         };
+        self.unroll(fold, member, source, guard, value, few).or_else(|| {
+            let is_tiny = guard.size + value.size <= 16 && !guard.does.costly && !value.does.costly;
+            let unrolled = || is_tiny.then(|| self.unroll(fold, member, source, guard, value, 12))?;
+            self.optimised.then(|| self.by_sets(fold, member, source, guard, value).or_else(unrolled))?
+        })
+    }
+
+    /// Writes out a loop of a `few` rounds, or one whose every round is constant.
+    fn unroll(&self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node, few: usize) -> Option<Node> {
+        let (items, guard) = match (&source.form, &source.parts[..]) {
+            (Form::Single, [only]) => (vec![only.clone()], self.and(&self.not(&self.is_none(&var(member))), guard)),
+            _ => (self.items(source)?, guard.clone()),
+        };
+        let size = guard.size + value.size;
+        let is_static = [&guard, value].iter().all(|part| part.does.reads == 0 && part.free.iter().all(|&id| id == member.id));
         let is_short = items.len() <= 1 || items.len() <= few && size < 200;
         if !(is_short || is_static && items.iter().all(Node::is_constant)) || !self.afford(items.len() * size) {
             return None;
@@ -80,6 +83,7 @@ impl Builder<'_> {
         match fold {
             _ if !is_short && !is_constant => None,
             Fold::Any => Some(self.any_of(&guarded)),
+            Fold::Union if items.len() <= 12 => Some(guarded.iter().fold(vacant(), |all, more| self.union(&all, more))),
             Fold::Union => Some(self.join(&guarded, vacant(), Self::union)),
             Fold::Sum => Some(self.join(&guarded, word(0), |it, a, b| it.op(Form::Add, [a, b]))),
             Fold::First if is_constant => Some(passed().next().cloned().unwrap_or(neutral(fold))),

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::builder::always_halts;
 use super::driver::Root;
 use super::lower::{Env, Lowerer};
 use super::node::*;
@@ -39,6 +40,7 @@ pub struct Function {
 
 /// Functions lowered within each other beyond this depth wait their turn instead.
 const MOST_NESTED: usize = 24;
+const MOST_UNWOUND: usize = 12;
 
 impl Lowerer<'_> {
     fn declare(&mut self, key: Key) -> Function {
@@ -106,9 +108,38 @@ impl Lowerer<'_> {
             }
             id
         });
+        let call = self.apply(id, arguments);
+        // Only a call of something that is still being lowered is taken to read everything.
+        let recurs = self.b.optimised && call.bank != Bank::Nothing && call.does.reads == Behaviour::OF_ANY_DEF.reads;
+        recurs.then(|| self.unwound(&call, MOST_UNWOUND)).flatten().unwrap_or(call)
+    }
+
+    /// A definition that calls itself, written out to its end, where a constant number says how far that is.
+    fn unwound(&self, node: &Node, depth: usize) -> Option<Node> {
+        if node.does.reads != Behaviour::OF_ANY_DEF.reads {
+            return Some(node.clone());
+        }
+        let parts = node.parts.iter().map(|part| self.unwound(part, depth)).collect::<Option<Vec<_>>>()?;
+        let Form::Call(id, ..) = node.form else { return Some(self.b.make(node.form.clone(), parts)) };
+        let function = &self.functions[id.index()];
+        let is_counted =
+            function.parameters.iter().zip(&parts).any(|(name, value)| name.ty == Type::NUMBER && value.is_constant());
+        let inlined = (is_counted && function.body.is_some()).then(|| self.apply(id, parts)).filter(|inlined| inlined != node)?;
+        self.unwound(&inlined, depth.checked_sub(1)?)
+    }
+
+    fn apply(&self, id: FunctionId, arguments: Vec<Node>) -> Node {
         let Function { parameters, bank, body, .. } = &self.functions[id.index()];
         // Values are inlined more freely, because the optimiser must see through them.
-        let largest = if *bank == Bank::Nothing { 400 } else { 4000 };
+        // What ends the round is run too seldom to be worth a copy.
+        let ends_round = body.as_ref().is_some_and(always_halts);
+        let largest = if ends_round {
+            30
+        } else if *bank == Bank::Nothing {
+            800
+        } else {
+            4000
+        };
         match body {
             Some(body) if body.size < 8 || body.size < largest && body.depth < 100 && self.b.afford(body.size) => {
                 let bind = |body, (&name, value): (&Var, &Node)| self.b.op(Form::Let(name), [value, &body]);
@@ -129,10 +160,10 @@ impl Lowerer<'_> {
             Some(body) => {
                 let passed =
                     |(&name, value): (&Var, Node)| if body.mentions(name) || value.does.acts { value } else { blank(name.ty) };
-                Node::new(Form::Call(id, *bank, body.does), parameters.iter().zip(arguments).map(passed).collect())
+                Node::new(Form::Call(id, *bank, body.does, ends_round), parameters.iter().zip(arguments).map(passed).collect())
             }
-            None if *bank == Bank::Nothing => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_PROCEDURE), arguments),
-            None => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_DEF), arguments),
+            None if *bank == Bank::Nothing => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_PROCEDURE, false), arguments),
+            None => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_DEF, false), arguments),
         }
     }
 

@@ -1,9 +1,9 @@
 //! Whether a move is legal, and why not.
 
-use super::Note;
 use super::functions::Key;
 use super::lower::{Env, Lowerer};
 use super::node::*;
+use super::{Note, Purpose};
 use crate::model::*;
 use crate::types::*;
 
@@ -88,20 +88,27 @@ impl Lowerer<'_> {
             let picks = self.picks(*id, player);
             let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
             let inner = Env { mover: Some(player.clone()), ..env.clone() };
-            let mut tests = vec![self.with_all_parameters(*id, &given, &inner, |it, env| it.condition(condition, env))];
+            let (wanted, mut tests) =
+                (self.with_all_parameters(*id, &given, &inner, |it, env| it.condition(condition, env)), Vec::new());
+            self.b.conjuncts(&wanted, true, &mut tests);
             for (site, forbidden) in self.bans(*id, &given, player) {
                 let is_own = site.rule.map_or(truth(false), |rule| self.b.equal(&env.asker, &word(rule.word())));
                 if site.rule != self.rules.core.turn_order {
-                    tests.push(self.b.or(&is_own, &self.b.not(&forbidden)));
+                    self.b.conjuncts(&self.b.or(&is_own, &self.b.not(&forbidden)), true, &mut tests);
                 }
             }
-            possible.push(picks.iter().rev().fold(self.b.all(&tests), |legal, pick| {
+            // Each test is made as soon as all that it mentions has been picked.
+            let may_move_up = |test: &Node| self.b.optimised && test.does.is_harmless() && test.does.imagines == 0;
+            let legal = picks.iter().rev().fold(truth(true), |later, pick| {
+                let here = tests.extract_if(.., |test| test.mentions(pick.name) || !may_move_up(test));
+                let legal = self.b.all(&Vec::from_iter(here.chain([later])));
                 let some = self.b.fold_of(Fold::Any, pick.name, &pick.range, &truth(true), &legal);
                 match pick.guard.word() {
                     Some(1) => some,
                     _ => self.b.choose(&pick.guard, &some, &self.b.put_for(&legal, pick.name, &word(NONE))),
                 }
-            }));
+            });
+            possible.push(self.b.and(&self.b.all(&tests), &legal));
         }
         self.b.any_of(&possible)
     }
@@ -110,10 +117,16 @@ impl Lowerer<'_> {
         let parameters = self.rules.procedures[action.index()].parameters.iter().filter(|it| !it.is_derived());
         let given =
             parameters.map(|parameter| env.get(parameter.local).cloned().unwrap_or_else(|| blank(parameter.ty))).collect();
-        let steps = [self.b.store(self.plan.slots.me, env.mover.as_ref().unwrap_or(&env.me)), self.call_procedure(action, given)];
-        self.pinned(&env.me, Type::PLAYER, |it, me| {
-            let value = it.term(value, &env.as_seat(me));
-            Node::new(Form::Imagine, vec![it.b.sequence(steps), value])
+        let (me, mover, the_move) =
+            (self.plan.slots.me, env.mover.clone().unwrap_or(env.me.clone()), self.call_procedure(action, given));
+        self.pinned(&env.me, Type::PLAYER, |it, seat| {
+            let (value, b) = (it.term(value, &env.as_seat(seat)), &it.b);
+            // Only a whole move shows every secret that it reads.
+            let may_suppose = b.optimised && it.mode.purpose < Purpose::Telling && mover.does.reads & the_move.does.writes == 0;
+            let supposed = may_suppose.then(|| b.supposed(&b.replace(&the_move, &[(load(me), mover.clone())]), &value)).flatten();
+            supposed.unwrap_or_else(|| {
+                Node::new(Form::Imagine { lightly: false }, vec![b.sequence([b.store(me, &mover), the_move]), value])
+            })
         })
     }
 

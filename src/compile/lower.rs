@@ -281,7 +281,7 @@ impl<'a> Lowerer<'a> {
                 body = self.b.choose(&applies, &body, &older);
             }
         }
-        let table = given.iter().filter(|_| body.size > 3).find_map(|parameter| match parameter.form {
+        let table = given.iter().filter(|_| body.size > 4).find_map(|parameter| match parameter.form {
             Form::Var(name) => Some(self.b.table(self.b.tabulate(&body, name)?, parameter)),
             _ => None,
         });

@@ -21,6 +21,7 @@ mod setting;
 mod sieve;
 mod steps;
 mod stores;
+mod supposing;
 
 use std::collections::HashSet;
 use std::sync::Arc;

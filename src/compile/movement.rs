@@ -32,11 +32,17 @@ impl<'a> Lowerer<'a> {
             by_kind.entry(movement.kind).or_default().push(self.line(movement, piece, &here, &owner));
         }
         let b = &self.b;
-        let of_kind = |(wanted, lines): (Option<KindId>, Vec<Node>)| {
-            let is_kind = wanted.map_or(b.not(&b.is_none(piece)), |wanted| b.equal(&kind, &word(wanted.word())));
-            b.choose(&is_kind, &b.join(&lines, vacant(), Builder::union), &vacant())
+        let mut joined = |wanted| b.join(&by_kind.remove(&wanted).unwrap_or_default(), vacant(), Builder::union);
+        let for_all = b.choose(&b.is_none(piece), &vacant(), &joined(None));
+        // A chain of cases, which is balanced so that it stays shallow.
+        let kinds = Vec::from_iter((0..self.plan.components.kinds.len()).map(KindId::new));
+        let mut chain = |kinds: &[KindId]| {
+            kinds
+                .iter()
+                .rev()
+                .fold(vacant(), |later, &wanted| b.choose(&b.equal(&kind, &word(wanted.word())), &joined(Some(wanted)), &later))
         };
-        b.join(&by_kind.into_iter().map(of_kind).collect::<Vec<_>>(), vacant(), Builder::union)
+        b.union(&b.join(&Vec::from_iter(kinds.chunks(16).map(&mut chain)), vacant(), Builder::union), &for_all)
     }
 
     /// The cells of the pieces that attack a cell. A fixed pattern is looked up backwards from that cell; any other line is tried for each piece.
@@ -60,7 +66,8 @@ impl<'a> Lowerer<'a> {
                         let b = &self.b;
                         let suspects = kind.map_or(load(slots.occupied), |kind| b.at(slots.kind_cells, &word(kind.word())));
                         let reached = b.op(Form::Let(seat), [&b.at(slots.owner_of, &piece), &part]);
-                        found.push(b.filter(from, &suspects, &b.has(&reached, cell)));
+                        let facts = Vec::from_iter(kind.map(|kind| (b.at(slots.kind_of, &piece), word(kind.word()))));
+                        found.push(b.filter(from, &suspects, &b.replace(&b.has(&reached, cell), &facts)));
                     }
                 }
             }

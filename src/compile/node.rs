@@ -97,8 +97,12 @@ pub enum Form {
     Gather(Slot),
     Do(Routine),
     /// The move, then the value to take from where it leads.
-    Imagine,
-    Call(FunctionId, Bank, Behaviour),
+    Imagine {
+        /// Whether the move only supposes.
+        lightly: bool,
+    },
+    /// With whether it is sure to end the round.
+    Call(FunctionId, Bank, Behaviour, bool),
     At(Site),
     /// The player, the prompt, then the options.
     Ask {
@@ -115,6 +119,8 @@ pub enum Form {
     PutOnCell,
     PutCard,
     PutPiece,
+    SupposePut,
+    SupposeGone,
     Offer {
         action: ActionId,
         slot: usize,
@@ -138,14 +144,16 @@ pub struct Behaviour {
     /// Whether it matters that it runs, and how often.
     pub acts: bool,
     pub may_fault: bool,
+    /// Whether it may end the round.
+    pub halts: bool,
     /// Whether it loops or calls.
     pub costly: bool,
 }
 
 impl Behaviour {
     pub const OF_ANY_DEF: Behaviour =
-        Behaviour { reads: ALL, writes: 0, imagines: 0, acts: false, may_fault: true, costly: true };
-    pub const OF_ANY_PROCEDURE: Behaviour = Behaviour { writes: ALL, acts: true, ..Behaviour::OF_ANY_DEF };
+        Behaviour { reads: ALL, writes: 0, imagines: 0, acts: false, may_fault: true, halts: false, costly: true };
+    pub const OF_ANY_PROCEDURE: Behaviour = Behaviour { writes: ALL, acts: true, halts: true, ..Behaviour::OF_ANY_DEF };
 
     fn and(self, other: Behaviour) -> Behaviour {
         Behaviour {
@@ -154,6 +162,7 @@ impl Behaviour {
             imagines: self.imagines | other.imagines,
             acts: self.acts | other.acts,
             may_fault: self.may_fault | other.may_fault,
+            halts: self.halts | other.halts,
             costly: self.costly | other.costly,
         }
     }
@@ -216,9 +225,9 @@ impl Form {
             Var(var) => Bank::of(var.ty),
             Load(slot) => slot.bank,
             Table(values) => values[0].bank,
-            Call(_, bank, _) => *bank,
+            Call(_, bank, ..) => *bank,
             Do(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
-            If | Let(_) | Imagine | At(_) | Sequence | Fold(crate::types::Fold::Union, _) => {
+            If | Let(_) | Imagine { .. } | At(_) | Sequence | Fold(crate::types::Fold::Union, _) => {
                 parts.last().map_or(Bank::Nothing, |last| last.bank)
             }
             Word(_)
@@ -243,6 +252,8 @@ impl Form {
             | PutOnCell
             | PutCard
             | PutPiece
+            | SupposePut
+            | SupposeGone
             | Offer { .. }
             | OfferShift(..)
             | OfferReach(..)
@@ -264,14 +275,15 @@ impl Form {
             Form::Do(Asking) => reads(FLOW),
             Form::Do(Divide | Remainder) => Behaviour { may_fault: parts[1].word().is_none_or(|by| by == 0), ..reads(0) },
             Form::Fold(..) | Form::Numbers => Behaviour { costly: true, ..reads(0) },
-            Form::Call(_, _, behaviour) => Behaviour { costly: true, ..*behaviour },
+            Form::Call(_, _, behaviour, _) => Behaviour { costly: true, ..*behaviour },
             Form::Store(slot) => writes(slot.parts),
             Form::PutCard | Form::Do(Shuffle | RemoveCard) => writes(ZONES),
             Form::PutOnCell | Form::PutPiece | Form::Do(RemovePiece) => writes(BOARD | ZONES),
-            Form::Do(SetKind | SetOwner | Make) => writes(BOARD | IDENTITY),
+            Form::SupposePut | Form::SupposeGone => writes(BOARD),
+            Form::Halt => Behaviour { halts: true, ..writes(0) },
+            Form::Do(SetKind | SupposeKind | SetOwner | Make) => writes(BOARD | IDENTITY),
             Form::Ask { .. } | Form::Do(Reset) => writes(ALL),
             Form::While
-            | Form::Halt
             | Form::Mix
             | Form::Note
             | Form::Do(Roll | MixWord | MarkWord | MarkSet | Peek)
@@ -287,11 +299,12 @@ impl Node {
     /// Builds a node as it stands. [`super::builder::Builder::make`] simplifies first.
     pub fn new(form: Form, parts: Vec<Node>) -> Node {
         let mut does = parts.iter().fold(form.behaviour(&parts), |all, part| all.and(part.does));
-        if form == Form::Imagine {
+        if let Form::Imagine { .. } = form {
             does = Behaviour {
                 writes: 0,
                 imagines: does.imagines | does.writes | FLOW,
                 acts: parts[1].does.acts,
+                halts: false,
                 costly: true,
                 ..does
             };
@@ -306,7 +319,7 @@ impl Node {
         }
         free.sort_unstable();
         free.dedup();
-        let mut hasher = std::hash::DefaultHasher::new();
+        let mut hasher = rustc_hash::FxHasher::default();
         (&form, &parts).hash(&mut hasher);
         Node(Rc::new(Parcel {
             bank: form.bank(&parts),
@@ -344,6 +357,10 @@ impl Node {
 
     pub fn is_full(&self) -> bool {
         matches!(&self.form, Form::Set(set) if **set == FULL)
+    }
+
+    pub fn imagines(&self) -> bool {
+        matches!(self.form, Form::Imagine { .. })
     }
 
     pub fn is_nothing(&self) -> bool {

@@ -80,15 +80,17 @@ impl Lowerer<'_> {
                     None => found.push((node.clone(), weight)),
                 };
             }
-            if node.form != Form::Imagine && found.len() < 32 {
+            if !node.imagines() && found.len() < 32 {
                 let loops = matches!(node.form, Form::For(_) | Form::Fold(..));
-                node.parts.iter().enumerate().for_each(|(at, part)| count(part, in_loop || loops && at > 0, found));
+                // What only one arm of a choice needs is left there.
+                let always = if node.form == Form::If { &node.parts[..1] } else { &node.parts[..] };
+                always.iter().enumerate().for_each(|(at, part)| count(part, in_loop || loops && at > 0, found));
             }
         }
         fn put(node: &Node, changes: &[(Node, Var)]) -> Node {
             match changes.iter().find(|(value, _)| value == node) {
                 Some(&(_, name)) => var(name),
-                None if node.form == Form::Imagine || !node.does.costly => node.clone(),
+                None if node.imagines() || !node.does.costly => node.clone(),
                 None => Node::new(node.form.clone(), node.parts.iter().map(|part| put(part, changes)).collect()),
             }
         }

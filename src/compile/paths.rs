@@ -35,10 +35,15 @@ impl Builder<'_> {
             return None;
         }
         if let Some((seat, shifts)) = self.shifts(&paths) {
-            let sets: Vec<_> = shifts.values().cloned().collect();
-            let offers = shifts.iter().map(|(&leap, cells)| self.op(Form::OfferShift(action, leap), [cells, &seat]));
-            let is_needy = self.any(&self.meet(&self.join(&sets, vacant(), Self::union), needy));
-            return Some(self.choose(&is_needy, one_by_one, &self.sequence(offers)));
+            // Each set is named first, so that it is worked out once for the test and the offer.
+            let names = Vec::from_iter(shifts.values().map(|cells| (cells.clone(), self.fresh(Type::CELLS))));
+            let are_needy = Vec::from_iter(names.iter().map(|&(_, name)| self.any(&self.meet(&var(name), needy))));
+            let offers =
+                shifts.keys().zip(&names).map(|(&leap, &(_, name))| self.op(Form::OfferShift(action, leap), [&var(name), &seat]));
+            let code = self.choose(&self.any_of(&are_needy), one_by_one, &self.sequence(offers));
+            return Some(
+                names.iter().rev().fold(code, |code, (cells, name)| Node::new(Form::Let(*name), vec![cells.clone(), code])),
+            );
         }
         let lines: Vec<_> = paths.iter().flat_map(|path| path.legs[0].pattern.iter()).collect();
         let overlap = |(at, &&(a, a_range)): (usize, &&(Offset, Word))| {
@@ -132,10 +137,16 @@ impl Builder<'_> {
             if singles.iter().enumerate().any(|(other, wide)| covers(wide, path) && (other < at || !covers(path, wide))) {
                 continue;
             }
-            let (whole, cells) = path.legs.iter().fold((Offset(0, 0), path.from.clone()), |(Offset(x, y), cells), leg| {
+            // A way that is open only at times is not worked out at others.
+            let (is_open, from) = match (&path.from.form, &path.from.parts[..]) {
+                (Form::If, [condition, from, otherwise]) if otherwise.is_vacant() => (condition.clone(), from),
+                _ => (truth(true), &path.from),
+            };
+            let (whole, cells) = path.legs.iter().fold((Offset(0, 0), from.clone()), |(Offset(x, y), cells), leg| {
                 let leap = leg.pattern[0].0;
                 (Offset(x + leap.0, y + leap.1), self.meet(&self.op(Form::Shift(leap), [&cells, &seat]), &leg.mask))
             });
+            let cells = self.choose(&is_open, &cells, &vacant());
             let all = shifts.entry(whole).or_insert_with(vacant);
             *all = self.union(all, &cells);
         }

@@ -34,6 +34,11 @@ pub trait BitSet: Copy + Eq {
         *self == Self::EMPTY
     }
 
+    #[inline(always)]
+    fn is_single(mut self) -> bool {
+        self.pop().is_some() && self.vacant()
+    }
+
     fn of(members: impl IntoIterator<Item = Word>) -> Self {
         members.into_iter().fold(Self::EMPTY, Self::with)
     }
@@ -53,27 +58,20 @@ pub trait BitSet: Copy + Eq {
     }
 
     /// The member `steps` places round from `from`, which need not be a member.
-    #[inline]
-    fn round_from(self, mut from: Word, steps: Word) -> Word {
-        if from == NONE || self.vacant() {
-            return NONE;
+    #[inline(always)]
+    fn round_from(self, from: Word, steps: Word) -> Word {
+        let step = |from| match steps > 0 {
+            true => Some(self.above(from)).filter(|later| !later.vacant()).unwrap_or(self).lowest(),
+            false => {
+                Some(self.minus(self.above(from)).without(from)).filter(|earlier| !earlier.vacant()).unwrap_or(self).highest()
+            }
+        };
+        match steps {
+            _ if from == NONE || self.vacant() => NONE,
+            1 | -1 => step(from),
+            0 => from,
+            _ => (0..=(steps.unsigned_abs() - 1) % self.count()).fold(from, |from, _| step(from)),
         }
-        if steps == 1 {
-            let later = self.above(from);
-            return if later.vacant() { self } else { later }.lowest();
-        }
-        if steps == 0 {
-            return from;
-        }
-        for _ in 0..=(steps.unsigned_abs() - 1) % self.count() {
-            from = if steps > 0 {
-                self.round_from(from, 1)
-            } else {
-                let earlier = self.minus(self.above(from)).without(from);
-                if earlier.vacant() { self } else { earlier }.highest()
-            };
-        }
-        from
     }
 }
 
@@ -125,7 +123,8 @@ impl<const N: usize> BitSet for [u64; N] {
 
     #[inline(always)]
     fn count(&self) -> u32 {
-        self.iter().map(|word| word.count_ones()).sum()
+        // Sets are mostly far smaller than their width.
+        self.iter().enumerate().filter(|&(at, &word)| at == 0 || word != 0).map(|(_, word)| word.count_ones()).sum()
     }
 
     #[inline(always)]

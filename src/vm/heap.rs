@@ -1,6 +1,6 @@
 //! Lists and texts. Each is made once and never changes, so the state holds just a word for it.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Trouble;
 use crate::model::*;
@@ -15,7 +15,7 @@ struct Link {
 #[derive(Clone, Debug, Default)]
 pub struct Heap {
     links: Vec<Link>,
-    known: HashMap<(Word, Word), Word>,
+    known: FxHashMap<(Word, Word), Word>,
     typed: Vec<String>,
 }
 

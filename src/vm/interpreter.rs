@@ -58,6 +58,10 @@ impl<const N: usize> Memory<N> {
                 Op::Copy { to, from } => word!(to) = word!(from),
                 Op::Add { to, a, b } => word!(to) = attempt!(word!(a).checked_add(word!(b)).ok_or(Trouble::Overflow)),
                 Op::Subtract { to, a, b } => word!(to) = attempt!(word!(a).checked_sub(word!(b)).ok_or(Trouble::Overflow)),
+                Op::Multiply { to, a, b } => word!(to) = attempt!(word!(a).checked_mul(word!(b)).ok_or(Trouble::Overflow)),
+                Op::Pair { to, a, b, size } => {
+                    word!(to) = if word!(a) == NONE || word!(b) == NONE { NONE } else { word!(a) * word!(size) + word!(b) }
+                }
                 Op::Load { to, array, index } => word!(to) = word!(array.at(word!(index))),
                 Op::Store { array, index, from } => {
                     let index = word!(index);
@@ -84,7 +88,7 @@ impl<const N: usize> Memory<N> {
                 Op::First { to, set } => word!(to) = set!(set).lowest(),
                 Op::Next { to, from, set, steps } => word!(to) = set!(set).round_from(word!(from), word!(steps)),
 
-                Op::Jump { label } => next = label.0 as usize,
+                Op::Jump { label } | Op::Case { label } => next = label.0 as usize,
                 Op::IfEqual { a, b, label } => jump_if!(word!(a) == word!(b), label),
                 Op::IfUnequal { a, b, label } => jump_if!(word!(a) != word!(b), label),
                 Op::IfLess { a, b, label } => jump_if!(word!(a) < word!(b), label),
@@ -95,6 +99,21 @@ impl<const N: usize> Memory<N> {
                 Op::IfLacks { set, member, label } => jump_if!(!set!(set).has(word!(member)), label),
                 Op::IfMeet { a, b, label } => jump_if!(!set!(a).meet(set!(b)).vacant(), label),
                 Op::IfApart { a, b, label } => jump_if!(set!(a).meet(set!(b)).vacant(), label),
+                Op::IfWithin { a, b, label } => jump_if!(set!(a).minus(set!(b)).vacant(), label),
+                Op::IfBeyond { a, b, label } => jump_if!(!set!(a).minus(set!(b)).vacant(), label),
+                Op::IfEntryHas { array, index, member, label } => {
+                    jump_if!(set!(array.at(word!(index))).has(word!(member)), label)
+                }
+                Op::IfEntryLacks { array, index, member, label } => {
+                    jump_if!(!set!(array.at(word!(index))).has(word!(member)), label)
+                }
+                Op::IfOne { set, label } => jump_if!(set!(set).is_single(), label),
+                Op::IfNotOne { set, label } => jump_if!(!set!(set).is_single(), label),
+                Op::Switch { value, count } => {
+                    if let Op::Case { label } = code[next + (word!(value) as u32).min(count.0.into()) as usize] {
+                        next = label.0 as usize;
+                    }
+                }
                 Op::Begin { to, rest, set, label } => {
                     let mut members = set!(set);
                     match members.pop() {
@@ -105,6 +124,13 @@ impl<const N: usize> Memory<N> {
                 Op::Again { to, rest, label } => {
                     if let Some(member) = set!(rest).pop() {
                         word!(to) = member;
+                        go_back!(label);
+                    }
+                }
+                Op::AgainRound { to, rest, label } => {
+                    set!(rest) = set!(rest).without(word!(to));
+                    if !set!(rest).vacant() {
+                        word!(to) = set!(rest).round_from(word!(to), 1);
                         go_back!(label);
                     }
                 }
@@ -125,13 +151,12 @@ impl<const N: usize> Memory<N> {
                     set!(to) = tables.reach(pattern, word!(seat)).from(word!(from), set!(self.layout.occupied));
                 }
                 Op::ReachAll { to, from, pattern, seat } => {
-                    let (reach, occupied) = (tables.reach(pattern, word!(seat)), set!(self.layout.occupied));
-                    set!(to) = set!(from).members().fold([0; N], |all, cell| all.union(reach.from(cell, occupied)));
+                    set!(to) = tables.reach(pattern, word!(seat)).of_all(set!(from), set!(self.layout.occupied))
                 }
                 Op::Shift { to, from, shift, seat, mask } => {
-                    let shift = tables.shift(shift, word!(seat));
-                    set!(to) = set!(from).meet(shift.from).shifted(shift.by).meet(set!(mask));
+                    set!(to) = tables.shift(shift, word!(seat)).of(set!(from)).meet(set!(mask))
                 }
+                Op::Distance { to, a, b } => word!(to) = tables.distance(word!(a), word!(b)),
                 Op::Attackers { to, cell, among } => set!(to) = self.attackers(loaded, word!(cell), set!(among)),
                 Op::PiecesOn { to, cells } => {
                     set!(to) = BitSet::of(set!(cells).members().map(|cell| word!(self.layout.occupant.at(cell))))
@@ -144,6 +169,7 @@ impl<const N: usize> Memory<N> {
                 Op::Gather { to, array, indices } => {
                     set!(to) = set!(indices).members().fold([0; N], |all, index| all.union(set!(array.at(index))))
                 }
+                Op::Make { to, kind, owner } => word!(to) = attempt!(self.make(program, word!(kind), word!(owner))),
                 Op::PutOnCell { piece, cell } => attempt!(self.put_on_cell(word!(piece), word!(cell))),
                 Op::PutCard { card, zone } => self.put_card(word!(card), word!(zone)),
                 Op::PutPiece { piece, zone } => self.put_piece(word!(piece), word!(zone)),
@@ -173,6 +199,10 @@ impl<const N: usize> Memory<N> {
                     self.imagining.pop();
                     self.unkeep();
                 }
+                Op::Suppose { to } => word!(to) = self.supposed.len() as Word,
+                Op::SupposePut { piece, cell } => attempt!(self.suppose_put(word!(piece), word!(cell))),
+                Op::SupposeGone { piece } => self.suppose_gone(word!(piece)),
+                Op::Retract { since } => self.retract(word!(since) as usize),
                 Op::Mix { set } => {
                     self.mixed = set!(set).into_iter().enumerate().fold(mix(self.mixed, 1), |hash, (at, word)| match (at, word) {
                         (1.., 0) => hash,
@@ -221,20 +251,12 @@ impl<const N: usize> Memory<N> {
     fn attackers(&self, loaded: &Loaded<N>, cell: Word, among: [u64; N]) -> [u64; N] {
         let Layout { kind_cells, owner_cells, occupied, .. } = self.layout;
         let mut found = [0; N];
-        let mut look = |pattern, seat, suspects: [u64; N]| {
-            let reach = loaded.tables.reach(pattern, seat);
+        for &attack in &loaded.tables.attacks {
+            let suspects = self.sets[kind_cells.at(attack.kind.word())].meet(among);
+            let suspects = attack.seat.map_or(suspects, |seat| suspects.meet(self.sets[owner_cells.at(seat.word())]));
+            let reach = loaded.tables.reach_back(attack);
             if !reach.at_most(cell).meet(suspects).vacant() {
                 found = found.union(reach.from(cell, self.sets[occupied]).meet(suspects));
-            }
-        };
-        for &(kind, pattern, same_for_all) in &loaded.tables.attacks {
-            let suspects = self.sets[kind_cells.at(kind.word())].meet(among);
-            if same_for_all {
-                look(pattern, NONE, suspects);
-            } else {
-                for seat in 0..loaded.program.components.players.len() as Word {
-                    look(pattern, seat, suspects.meet(self.sets[owner_cells.at(seat)]));
-                }
             }
         }
         found

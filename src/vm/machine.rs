@@ -11,7 +11,7 @@ use crate::model::*;
 /// What never changes while a program runs.
 pub struct Loaded<const N: usize> {
     pub program: Arc<Program>,
-    pub tables: Tables<[u64; N]>,
+    pub tables: Tables<N>,
     /// The state before a match starts.
     pub fresh_words: Vec<Word>,
     pub fresh_sets: Vec<[u64; N]>,
@@ -20,7 +20,6 @@ pub struct Loaded<const N: usize> {
 pub struct Machine<const N: usize> {
     loaded: Loaded<N>,
     memory: Memory<N>,
-    listed: Vec<Move>,
 }
 
 impl<const N: usize> Machine<N> {
@@ -35,7 +34,7 @@ impl<const N: usize> Machine<N> {
             fresh_sets: memory.sets.0[..end.sets].to_vec(),
             program,
         };
-        Machine { loaded, memory, listed: Vec::new() }
+        Machine { loaded, memory }
     }
 
     #[inline(always)]
@@ -192,16 +191,25 @@ impl<const N: usize> Engine for Machine<N> {
     }
 
     fn count_moves(&mut self) -> Run<usize> {
-        if self.status() == Status::Moving && self.loaded.program.actions.iter().all(|action| action.check.is_none()) {
+        if self.status() == Status::Moving {
             self.offer()?;
-            if self.memory.offers.total() > 0 {
-                return Ok(self.memory.offers.total());
+            let mut count = 0;
+            for offer in 0..self.memory.offers.len() {
+                let (members, action) = self.memory.offers.get(&self.loaded.program, offer);
+                if self.loaded.program.actions[action.index()].check.is_none() {
+                    count += members.count() as usize;
+                    continue;
+                }
+                for member in members.members() {
+                    count += usize::from(self.is_legal(&self.memory.offers.spell(&self.loaded.program, offer, member))?);
+                }
+            }
+            if count > 0 {
+                return Ok(count);
             }
         }
-        let mut listed = std::mem::take(&mut self.listed);
-        let count = self.moves(&mut listed).map(|()| listed.len());
-        self.listed = listed;
-        count
+        let mut listed = Vec::new();
+        self.moves(&mut listed).map(|()| listed.len())
     }
 
     fn play(&mut self, chosen: &Move) -> Run {

@@ -76,6 +76,10 @@ pub struct Memory<const N: usize> {
     pub kept_words: Vec<Word>,
     pub kept_sets: Vec<[u64; N]>,
     pub imagining: Vec<Imagining>,
+    /// For each change that is only supposed: the piece, and its cell and kind before.
+    pub supposed: Vec<[Word; 3]>,
+    /// Whether anything reads the hash of the placement.
+    pub is_hashed: bool,
     pub offers: Offers<[u64; N]>,
     pub heap: Heap,
     pub history: History,
@@ -100,6 +104,8 @@ impl<const N: usize> Memory<N> {
             kept_words: Vec::new(),
             kept_sets: Vec::new(),
             imagining: Vec::new(),
+            supposed: Vec::new(),
+            is_hashed: program.is_hashed,
             offers: Offers::default(),
             heap: Heap::default(),
             history: History::default(),
@@ -147,6 +153,7 @@ impl<const N: usize> Memory<N> {
         self.kept_words.clear();
         self.kept_sets.clear();
         self.imagining.clear();
+        self.supposed.clear();
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Candidate moves, kept as sets until one is wanted.
 
 use super::{Arguments, Dice, Entry, Move, Program};
-use crate::model::{BitSet, NONE, Word, limits};
+use crate::model::{ActionId, BitSet, NONE, Word, limits};
 
 #[derive(Clone, Copy)]
 pub struct Offer<S> {
@@ -42,13 +42,17 @@ impl<S: BitSet> Offers<S> {
 
     #[inline(always)]
     pub fn add(&mut self, site: Entry, first: Word, set: S, is_shift: bool) {
+        if set.vacant() {
+            return;
+        }
         let count = set.count();
         self.total += count;
         self.offers.push(Offer { set, count, first, more: self.more.len() as u32, site, is_shift });
     }
 
     #[inline(always)]
-    fn spell(&self, program: &Program, offer: &Offer<S>, member: Word) -> Move {
+    pub fn spell(&self, program: &Program, offer: usize, member: Word) -> Move {
+        let offer = &self.offers[offer];
         let site = program.offers[usize::from(offer.site.0)];
         let mut arguments = if site.more { self.more[offer.more as usize - 1] } else { [NONE; limits::ACTION_PARAMETERS] };
         arguments[0] = if offer.is_shift { member - offer.first } else { offer.first };
@@ -58,13 +62,17 @@ impl<S: BitSet> Offers<S> {
         Move { action: Some(site.action), arguments }
     }
 
-    pub fn total(&self) -> usize {
-        self.total as usize
+    pub fn len(&self) -> usize {
+        self.offers.len()
+    }
+
+    pub fn get(&self, program: &Program, offer: usize) -> (S, ActionId) {
+        (self.offers[offer].set, program.offers[usize::from(self.offers[offer].site.0)].action)
     }
 
     pub fn list(&self, program: &Program, moves: &mut Vec<Move>) {
-        for offer in &self.offers {
-            moves.extend(offer.set.members().map(|member| self.spell(program, offer, member)));
+        for (at, offer) in self.offers.iter().enumerate() {
+            moves.extend(offer.set.members().map(|member| self.spell(program, at, member)));
         }
     }
 
@@ -76,13 +84,12 @@ impl<S: BitSet> Offers<S> {
         }
         let mut place = dice.roll(self.total);
         self.total -= 1;
-        for offer in &mut self.offers {
+        for (at, offer) in self.offers.iter_mut().enumerate() {
             if place < offer.count {
                 let member = offer.set.nth(place);
                 offer.set = offer.set.without(member);
                 offer.count -= 1;
-                let offer = *offer;
-                return Some(self.spell(program, &offer, member));
+                return Some(self.spell(program, at, member));
             }
             place -= offer.count;
         }

@@ -75,6 +75,10 @@ instructions! {
     Add { to: WordAt, a: WordAt, b: WordAt }
     /// Subtracts, and faults on overflow.
     Subtract { to: WordAt, a: WordAt, b: WordAt }
+    /// Multiplies, and faults on overflow.
+    Multiply { to: WordAt, a: WordAt, b: WordAt }
+    /// The index for two keys, of which the second has `size` values.
+    Pair { to: WordAt, a: WordAt, b: WordAt, size: WordAt }
     /// Reads an array. The slot before it answers for an absent index.
     Load { to: WordAt, array: WordAt, index: WordAt }
     /// Writes an array, unless the index is absent.
@@ -127,10 +131,28 @@ instructions! {
     IfMeet { a: SetAt, b: SetAt, label: Label }
     /// Jumps if two sets share no member.
     IfApart { a: SetAt, b: SetAt, label: Label }
+    /// Jumps if every member of `a` is in `b`.
+    IfWithin { a: SetAt, b: SetAt, label: Label }
+    /// Jumps if some member of `a` is not in `b`.
+    IfBeyond { a: SetAt, b: SetAt, label: Label }
+    /// Jumps if an array's set has the member.
+    IfEntryHas { array: SetAt, index: WordAt, member: WordAt, label: Label }
+    /// Jumps if an array's set lacks the member.
+    IfEntryLacks { array: SetAt, index: WordAt, member: WordAt, label: Label }
+    /// Jumps if the set has exactly one member.
+    IfOne { set: SetAt, label: Label }
+    /// Jumps if the set has none, or several.
+    IfNotOne { set: SetAt, label: Label }
+    /// Jumps by one of the `count` cases that follow, or by the one after them for any other value.
+    Switch { value: WordAt, count: Entry }
+    /// Where a `Switch` goes.
+    Case { label: Label }
     /// Starts a loop with the set's lowest member, or jumps past it if there is none.
     Begin { to: WordAt, rest: SetAt, set: SetAt, label: Label }
     /// Jumps back with the next member, if there is one.
     Again { to: WordAt, rest: SetAt, label: Label }
+    /// The same, with the next member round from the last.
+    AgainRound { to: WordAt, rest: SetAt, label: Label }
     /// Jumps back, unless the move has run out of instructions.
     Loop { label: Label }
     /// Calls a function.
@@ -146,12 +168,16 @@ instructions! {
     Shift { to: SetAt, from: SetAt, shift: Entry, seat: WordAt, mask: SetAt }
     /// Those of the cells `among` whose piece attacks `cell` by a fixed pattern.
     Attackers { to: SetAt, cell: WordAt, among: SetAt }
+    /// King's steps from one cell to another.
+    Distance { to: WordAt, a: WordAt, b: WordAt }
     /// The pieces that stand on a set of cells.
     PiecesOn { to: SetAt, cells: SetAt }
     /// Those of `cells` on which one of `pieces` stands.
     CellsOf { to: SetAt, pieces: SetAt, cells: SetAt }
     /// The union of an array's sets, over a set of indices.
     Gather { to: SetAt, array: SetAt, indices: SetAt }
+    /// A piece of that kind and owner, not yet anywhere.
+    Make { to: WordAt, kind: WordAt, owner: WordAt }
     /// Puts a piece on an empty cell.
     PutOnCell { piece: WordAt, cell: WordAt }
     /// Puts a card on top of a zone.
@@ -170,6 +196,14 @@ instructions! {
     Imagine { label: Label }
     /// Brings back the state that `Imagine` saved.
     Recall {}
+    /// Notes how much has been supposed so far.
+    Suppose { to: WordAt }
+    /// Puts a piece on an empty cell, for the time being.
+    SupposePut { piece: WordAt, cell: WordAt }
+    /// Takes a piece off the board, for the time being.
+    SupposeGone { piece: WordAt }
+    /// Takes back all that has been supposed since.
+    Retract { since: WordAt }
     /// Adds a set to what the next `Record` remembers.
     Mix { set: SetAt }
     /// Remembers the position, and counts how often it has stood.
@@ -206,6 +240,7 @@ macro_rules! routines {
     };
 }
 
+// The compiler folds these alike, but gives `Multiply`, `Pair`, `Distance` and `Make` instructions of their own.
 routines! {
     Multiply "www"
     /// Rounds down.
@@ -253,6 +288,8 @@ routines! {
     RemoveCard "-w"
     SetKind "-ww"
     SetOwner "-ww"
+    /// Changes a piece's kind, for the time being.
+    SupposeKind "-ww"
     /// A piece of that kind and owner, not yet anywhere.
     Make "www"
     /// Puts everything that lasts a round back as it started.

@@ -17,6 +17,8 @@ pub struct Program {
     pub sets: Vec<(SetAt, Bits)>,
     /// The most members that a set of this game can have.
     pub members: usize,
+    /// Whether the hash of the placement is kept up.
+    pub is_hashed: bool,
     pub starts: Vec<Start>,
     pub lasting_zones: Vec<Word>,
     /// The top of the deck after its first shuffle.

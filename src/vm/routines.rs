@@ -42,7 +42,7 @@ impl<const N: usize> Memory<N> {
         [a, b, c, _]: [Word; 4],
         set: [u64; N],
     ) -> Result<Outcome<[u64; N]>, Trouble> {
-        let (program, layout) = (&*loaded.program, self.layout);
+        let (program, layout) = (&*loaded.program, &loaded.program.layout);
         let heap = &self.heap;
         let mut text = |text| {
             let words = heap.show(&program.components, Type::TEXT, text);
@@ -89,7 +89,6 @@ impl<const N: usize> Memory<N> {
             Routine::Asking => (!self.flow.waiting.is_empty()).into(),
             Routine::Roll if a <= 0 => 0,
             Routine::Roll => self.chance.roll(a as u32) as Word,
-            Routine::Make => self.make(program, a, b)?,
             effect => {
                 match effect {
                     Routine::Shuffle => self.shuffle(program, a)?,
@@ -97,6 +96,7 @@ impl<const N: usize> Memory<N> {
                     Routine::RemoveCard => drop(self.unstack(layout.card_stacks, a)),
                     Routine::SetKind => self.change(a, layout.kind_of, layout.kind_pieces, b),
                     Routine::SetOwner => self.change(a, layout.owner_of, layout.owner_pieces, b),
+                    Routine::SupposeKind => self.suppose_kind(a, b),
                     Routine::Reset => self.reset(program, &loaded.fresh_words, &loaded.fresh_sets)?,
                     Routine::MixWord => self.mixed = mix(self.mixed.rotate_left(1), a as u64),
                     Routine::Peek => self.marks.push(Mark::Peek),

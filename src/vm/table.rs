@@ -6,39 +6,46 @@ use super::*;
 use crate::model::*;
 
 impl<const N: usize> Memory<N> {
-    /// Puts a piece into the sets of a cell, or takes it out of them.
+    /// Moves a piece on the board, onto it or off it, but for the hash. One of the cells may be absent.
     #[inline(always)]
-    fn toggle(&mut self, piece: Word, cell: Word, arrives: bool) {
-        let Layout { kind_of, owner_of, kind_cells, owner_cells, empty, occupied, occupant, .. } = self.layout;
+    fn slide(&mut self, piece: Word, from: Word, to: Word) {
+        let Layout { kind_of, owner_of, kind_cells, owner_cells, empty, occupied, occupant, cell_of, .. } = self.layout;
         let (kind, owner) = (self.words[kind_of.at(piece)], self.words[owner_of.at(piece)]);
-        let (word, bit) = (cell as usize / 64 % N, 1 << (cell as u32 % 64));
-        for set in [kind_cells.at(kind), owner_cells.at(owner), empty, occupied] {
-            self.sets[set][word] ^= bit;
+        let sets = [kind_cells.at(kind), owner_cells.at(owner), empty, occupied];
+        let bit = |cell: Word| u64::from(cell != NONE) << (cell as u32 % 64);
+        if N == 1 || from.max(to) < 64 {
+            sets.into_iter().for_each(|set| self.sets[set][0] ^= bit(from) ^ bit(to));
+        } else {
+            for cell in [from, to] {
+                sets.into_iter().for_each(|set| self.sets[set][cell as usize / 64 % N] ^= bit(cell));
+            }
         }
-        self.words[occupant.at(cell)] = if arrives { piece } else { NONE };
-        self.rehash(kind, owner, cell, arrives);
+        self.words[occupant.at(from)] = NONE;
+        self.words[occupant.at(to)] = if to == NONE { NONE } else { piece };
+        self.words[cell_of.at(piece)] = to;
     }
 
     /// The hash is a sum, so that two like pieces in one zone do not cancel.
     #[inline(always)]
-    fn rehash(&mut self, kind: Word, owner: Word, place: Word, arrives: bool) {
-        let key = mix(0, (place as u64) << 16 | (kind as u64) << 4 | owner as u64);
-        let key = mix(key, 0);
-        let hash = &mut self.sets[self.layout.hash][0];
-        *hash = if arrives { hash.wrapping_add(key) } else { hash.wrapping_sub(key) };
+    fn rehash(&mut self, piece: Word, place: Word, arrives: bool) {
+        if self.is_hashed {
+            let (kind, owner) = (self.words[self.layout.kind_of.at(piece)], self.words[self.layout.owner_of.at(piece)]);
+            let key = mix(mix(0, (place as u64) << 16 | (kind as u64) << 4 | owner as u64), 0);
+            let hash = &mut self.sets[self.layout.hash][0];
+            *hash = if arrives { hash.wrapping_add(key) } else { hash.wrapping_sub(key) };
+        }
     }
 
     fn rehash_in_zone(&mut self, piece: Word, zone: Word, arrives: bool) {
-        let (kind, owner) = (self.words[self.layout.kind_of.at(piece)], self.words[self.layout.owner_of.at(piece)]);
-        self.rehash(kind, owner, limits::MEMBERS as Word + zone, arrives);
+        self.rehash(piece, limits::MEMBERS as Word + zone, arrives);
     }
 
     #[inline(always)]
     pub fn lift_piece(&mut self, piece: Word) {
         let cell = self.words[self.layout.cell_of.at(piece)];
         if cell != NONE {
-            self.toggle(piece, cell, false);
-            self.words[self.layout.cell_of.at(piece)] = NONE;
+            self.rehash(piece, cell, false);
+            self.slide(piece, cell, NONE);
         } else {
             self.lift_from_zone(piece);
         }
@@ -51,18 +58,67 @@ impl<const N: usize> Memory<N> {
         }
     }
 
+    /// Where the piece is now, unless putting it there does nothing.
+    #[inline(always)]
+    fn departure(&self, piece: Word, cell: Word) -> Result<Option<Word>, Trouble> {
+        let from = self.words[self.layout.cell_of.at(piece)];
+        match self.sets[self.layout.empty].has(cell) {
+            _ if piece == NONE => Ok(None),
+            true => Ok(Some(from)),
+            false if cell == NONE || cell == from => Ok(None),
+            false => Err(Trouble::CellTaken(cell)),
+        }
+    }
+
     #[inline(always)]
     pub fn put_on_cell(&mut self, piece: Word, cell: Word) -> Result<(), Trouble> {
-        if piece == NONE || cell == NONE {
-            return Ok(());
+        let Some(from) = self.departure(piece, cell)? else { return Ok(()) };
+        if from == NONE {
+            self.lift_from_zone(piece)
+        } else {
+            self.rehash(piece, from, false)
         }
-        if !self.sets[self.layout.empty].has(cell) && self.words[self.layout.occupant.at(cell)] != piece {
-            return Err(Trouble::CellTaken(cell));
-        }
-        self.lift_piece(piece);
-        self.toggle(piece, cell, true);
-        self.words[self.layout.cell_of.at(piece)] = cell;
+        self.rehash(piece, cell, true);
+        self.slide(piece, from, cell);
         Ok(())
+    }
+
+    /// What is supposed leaves the zones and the hash as they are.
+    #[inline(always)]
+    pub fn suppose_put(&mut self, piece: Word, cell: Word) -> Result<(), Trouble> {
+        if let Some(from) = self.departure(piece, cell)? {
+            self.supposed.push([piece, from, NONE]);
+            self.slide(piece, from, cell);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn suppose_gone(&mut self, piece: Word) {
+        let from = self.words[self.layout.cell_of.at(piece)];
+        if from != NONE {
+            self.supposed.push([piece, from, NONE]);
+            self.slide(piece, from, NONE);
+        }
+    }
+
+    pub fn suppose_kind(&mut self, piece: Word, kind: Word) {
+        if piece != NONE {
+            self.supposed.push([piece, NONE, self.words[self.layout.kind_of.at(piece)]]);
+            self.change(piece, self.layout.kind_of, self.layout.kind_pieces, kind);
+        }
+    }
+
+    #[inline(always)]
+    pub fn retract(&mut self, since: usize) {
+        while self.supposed.len() > since
+            && let Some([piece, cell, kind]) = self.supposed.pop()
+        {
+            match kind {
+                NONE => self.slide(piece, self.words[self.layout.cell_of.at(piece)], cell),
+                _ => self.change(piece, self.layout.kind_of, self.layout.kind_pieces, kind),
+            }
+        }
     }
 
     pub fn put_piece(&mut self, piece: Word, zone: Word) {
@@ -137,10 +193,13 @@ impl<const N: usize> Memory<N> {
                 order[place..=place + found.ok_or(Trouble::NotInDeck(wanted))?].rotate_right(1);
             }
         }
-        self.words[self.layout.top.at(zone)] = NONE;
+        let (stacks, mut below) = (self.stacks(holds), NONE);
         for &item in order.iter().rev() {
-            self.stack(self.stacks(holds), item, zone);
+            (self.words[stacks.below.at(item)], self.words[stacks.above.at(below)]) = (below, item);
+            below = item;
         }
+        (self.words[stacks.above.at(below)], self.words[stacks.above.at(NONE)]) = (NONE, NONE);
+        self.words[self.layout.top.at(zone)] = below;
         self.fuel -= order.len() as i64;
         self.scratch = order;
         Ok(())
@@ -160,6 +219,7 @@ impl<const N: usize> Memory<N> {
     }
 
     /// Changes a piece's kind or owner. `feature` is the array of that, and `holders` its sets of pieces.
+    #[inline(never)]
     pub fn change(&mut self, piece: Word, feature: WordAt, holders: SetAt, value: Word) {
         if piece == NONE || value == NONE {
             return;
@@ -168,16 +228,25 @@ impl<const N: usize> Memory<N> {
         let count = |memory: &mut Self, arrives| match (cell, zone) {
             (NONE, NONE) => {}
             (NONE, _) => memory.rehash_in_zone(piece, zone, arrives),
-            _ => memory.toggle(piece, cell, arrives),
+            _ => {
+                memory.rehash(piece, cell, arrives);
+                if arrives { memory.slide(piece, NONE, cell) } else { memory.slide(piece, cell, NONE) }
+            }
         };
         count(self, false);
-        let old = std::mem::replace(&mut self.words[feature.at(piece)], value);
-        self.sets[holders.at(old)] = self.sets[holders.at(old)].without(piece);
-        self.sets[holders.at(value)] = self.sets[holders.at(value)].with(piece);
+        self.relabel(piece, feature, holders, value);
         count(self, true);
     }
 
+    #[inline(always)]
+    fn relabel(&mut self, piece: Word, feature: WordAt, holders: SetAt, value: Word) {
+        let old = std::mem::replace(&mut self.words[feature.at(piece)], value);
+        self.sets[holders.at(old)] = self.sets[holders.at(old)].without(piece);
+        self.sets[holders.at(value)] = self.sets[holders.at(value)].with(piece);
+    }
+
     /// A removed piece's number is used again only when no fresh one is left.
+    #[inline(always)]
     pub fn make(&mut self, program: &Program, kind: Word, owner: Word) -> Result<Word, Trouble> {
         if kind == NONE || owner == NONE {
             return Ok(NONE);
@@ -191,8 +260,8 @@ impl<const N: usize> Memory<N> {
                 |&piece: &Word| self.words[cell_of.at(piece)] == NONE && self.words[piece_stacks.zone.at(piece)] == NONE;
             piece = (0..piece).find(is_gone).ok_or(Trouble::NoRoom)?;
         }
-        self.change(piece, kind_of, kind_pieces, kind);
-        self.change(piece, owner_of, owner_pieces, owner);
+        self.relabel(piece, kind_of, kind_pieces, kind);
+        self.relabel(piece, owner_of, owner_pieces, owner);
         Ok(piece)
     }
 

@@ -15,8 +15,8 @@ pub use blame::Culprit;
 pub use contrast::Aspect;
 
 /// In instructions, so that the same seed gives the same answer.
-const WORK: u64 = 400_000_000;
-const WORK_OF_AN_ACT: u64 = 500;
+const WORK: u64 = 250_000_000;
+const WORK_OF_AN_ACT: u64 = 700;
 const LONGEST_GAME: usize = 1500;
 
 #[derive(Serialize)]

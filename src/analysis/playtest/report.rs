@@ -202,9 +202,9 @@ impl Report {
         report
     }
 
-    /// "games", unless a match has several rounds.
+    /// "games", unless a match has several rounds, or some did not end.
     pub fn unit(&self) -> &'static str {
-        if self.rounds > self.games { "rounds" } else { "games" }
+        if self.rounds != self.games { "rounds" } else { "games" }
     }
 
     fn in_plain_words(&self) -> Vec<String> {
@@ -212,6 +212,7 @@ impl Report {
             return vec!["No game was finished.".into()];
         }
         let mut lines = vec![match &self.bots[..] {
+            _ if self.seats.iter().all(|seat| seat.wins.count == 0) => "Nobody won a game.".into(),
             [_] => compared(&self.seats, "The seats are uneven", "No seat is clearly ahead", "of games"),
             _ => format!(
                 "The bots differ, so this says more of them than of the seats: {}.",
@@ -235,7 +236,7 @@ impl Report {
             counted(self.choices.median as usize, "choice")
         ));
         lines.extend(self.endings.first().and_then(|ended| {
-            Some(format!("{} of {} end by the rule {}.", percent(ended.rounds.rate), self.unit(), ended.rule.as_ref()?))
+            Some(format!("{} of finished {} end by the rule {}.", percent(ended.rounds.rate), self.unit(), ended.rule.as_ref()?))
         }));
         lines.extend(
             (self.traits.len() > 1)

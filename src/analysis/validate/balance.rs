@@ -1,189 +1,163 @@
 //! Whether rounds end, can be won, and are won by play and not by where one sits.
 
 use super::Case;
+use super::first_turn::instant_wins;
 use super::sample::{LONG_ROUND, Round, Sample};
-use crate::analysis::explorer::{Explorer, Style, game_seed};
-use crate::game::{Deed, Record, Runner};
+use super::shares::{Careful, SURE, Share, Stage};
+use crate::analysis::explorer::{Explorer, Style};
+use crate::game::Runner;
 use crate::model::*;
 use crate::types::StoreId;
-use crate::vm::{Run, Status};
 
-/// How many standard errors make a difference real. Chance gives that about once in 100,000 comparisons.
-const SURE: f64 = 4.4;
 /// By what factor a share of the wins must have changed, and by how many standard errors: to be worth more games, to be
 /// worth a warning, and to need no more games.
-const SUSPECT: (f64, f64) = (1.2, 2.0);
-const NOTICEABLE: (f64, f64) = (1.35, SURE);
+const SUSPECT: (f64, f64) = (1.15, 2.0);
+const NOTICEABLE: (f64, f64) = (1.25, SURE);
 const GLARING: (f64, f64) = (1.7, SURE);
-const DEALS_SEARCHED: u64 = 40;
-const LONGEST_TURN: usize = 16;
+/// Whatever makes play easier helps whoever starts, so their share must change by this much more.
+const HEAD_START: f64 = 1.15;
+/// How many times as long as before a round may get.
+const DRAGGING: usize = 6;
 
-/// So many out of so many.
-#[derive(Clone, Copy)]
-struct Share(f64, usize);
-
-impl Share {
-    fn of<'r>(rounds: impl Iterator<Item = &'r Round>, part: impl Fn(&Round) -> f64) -> Share {
-        rounds.fold(Share(0.0, 0), |Share(sum, count), round| Share(sum + part(round), count + 1))
-    }
-
-    fn rate(self) -> f64 {
-        self.0 / self.1.max(1) as f64
-    }
-
-    fn differs(self, other: Share, errors: f64) -> bool {
-        let pooled = Share(self.0 + other.0, self.1 + other.1).rate();
-        let error = (pooled * (1.0 - pooled) * (1.0 / self.1 as f64 + 1.0 / other.1 as f64)).sqrt();
-        (self.rate() - other.rate()).abs() > errors * error
-    }
+fn is_unfinished(round: &Round) -> bool {
+    round.victors.is_none()
 }
 
-impl std::fmt::Display for Share {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{:.0}% of {}", 100.0 * self.rate(), counted(self.1, "round"))
-    }
+fn is_walkover(round: &Round) -> bool {
+    round.is_won() && !round.is_contested
 }
 
-fn careful(sample: &Sample) -> impl Iterator<Item = &Round> {
-    sample.rounds.iter().filter(|round| round.style == Style::Careful && round.is_first)
+/// `before` is always of first rounds, of which there are most.
+fn is_hardly_won(now: Careful, before: Careful) -> bool {
+    let (now, then) = (now.share(Round::is_won), before.share(Round::is_won));
+    now.rate() < then.rate() / 4.0 && now.differs(then, SURE)
 }
 
-fn is_won(round: &Round) -> bool {
-    round.victors.is_some_and(|victors| !victors.vacant())
-}
-
-fn won(sample: &Sample) -> Share {
-    Share::of(careful(sample), |round| is_won(round).into())
-}
-
-fn is_hardly_won(sample: &Sample, before: &Sample) -> bool {
-    won(sample).rate() < won(before).rate() / 4.0 && won(sample).differs(won(before), SURE)
-}
-
-/// The wins of the player who sits so many places after the one who starts.
-fn wins_at(sample: &Sample, places: usize) -> Share {
-    let seats = sample.runner.components().players.len();
-    Share::of(careful(sample).filter(|round| is_won(round) && round.opener.is_some()), |round| {
-        let (seat, victors) = (round.opener.map_or(0, Seat::index) + places, round.victors.unwrap_or_default());
-        f64::from(victors.has((seat % seats) as Word)) / f64::from(victors.count())
-    })
+fn drags(now: Careful, before: Careful) -> bool {
+    let (unfinished, then) = (now.share(is_unfinished), before.share(is_unfinished));
+    unfinished.0 >= 3.0 && unfinished.rate() >= then.rate() + 0.1 && unfinished.differs(then, SURE)
+        || unfinished.1 >= 10 && now.median_length() > DRAGGING * before.median_length().max(10)
 }
 
 /// The place that has gained most, or else lost most, if its share has moved that far.
-fn tilt(sample: &Sample, before: &Sample, (factor, errors): (f64, f64)) -> Option<usize> {
-    let seats = sample.runner.components().players.len();
+fn tilt(now: Careful, before: Careful, (factor, errors): (f64, f64)) -> Option<usize> {
+    let seats = now.0.runner.components().players.len();
     let change = |places: usize| {
-        let (now, then, fair) = (wins_at(sample, places), wins_at(before, places), 1.0 / seats as f64);
+        let (now, then, fair) = (now.wins_at(places), before.wins_at(places), 1.0 / seats as f64);
+        let factor = if places == 0 { factor * HEAD_START } else { factor };
         let gains = now.rate() > (then.rate() * factor).min(then.rate() + 0.2).max(fair * 1.1);
-        let loses = now.rate() * factor * factor < then.rate().min(fair);
+        let loses = now.rate() * factor.powi(3) < then.rate().min(fair);
         ((gains || loses) && now.differs(then, errors)).then_some((gains, (now.rate() - then.rate()).abs(), places))
     };
     (0..seats).filter_map(change).max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., places)| places)
 }
 
-/// In how many deals whoever starts can win before anyone else has moved, and the shortest such game.
-fn instant_wins(runner: &mut Runner, series: u64) -> (Share, Option<Record>) {
-    let (mut share, mut shortest) = (Share(0.0, 0), None::<Record>);
-    for seed in (0..DEALS_SEARCHED).map(|deal| game_seed(series, deal)) {
-        let (mut explorer, mut is_only_deal) = (Explorer::new(Style::Random, seed), false);
-        let mut search = || {
-            runner.restart(seed)?;
-            let round = runner.round();
-            while runner.engine.status() == Status::Asking && runner.record.acts.len() < LONG_ROUND {
-                explorer.next(runner)?.map_or(Ok(()), |act| runner.perform(act))?;
-            }
-            is_only_deal = !runner.engine.past().has_used_chance() && runner.record.acts.is_empty();
-            let mut enough = runner.engine.executed() + if is_only_deal { 10_000_000 } else { 250_000 };
-            wins_now(runner, runner.decider(), round, &mut enough, LONGEST_TURN)
-        };
-        let wins = search().unwrap_or(false);
-        share = Share(share.0 + f64::from(wins), share.1 + 1);
-        if wins && shortest.as_ref().is_none_or(|known| known.acts.len() > runner.record.acts.len()) {
-            shortest = Some(runner.record.clone());
-        }
-        if is_only_deal {
-            break;
-        }
-    }
-    (share, shortest)
-}
-
-/// The runner is left at the win, if there is one.
-fn wins_now(runner: &mut Runner, opener: Option<Seat>, round: Word, enough: &mut u64, depth: usize) -> Run<bool> {
-    if let Some(victors) = runner.victors(round) {
-        return Ok(depth == LONGEST_TURN && !victors.vacant() || opener.is_some_and(|seat| victors.has(seat.word())));
-    }
-    let Some(seat) = opener.filter(|_| runner.decider() == opener && depth > 0) else { return Ok(false) };
-    let (mut moves, before) = (Vec::new(), runner.state());
-    runner.engine.moves(&mut moves)?;
-    for chosen in moves {
-        runner.perform(runner.act(seat, Deed::Legal, chosen))?;
-        if wins_now(runner, opener, round, enough, depth - 1)? {
-            return Ok(true);
-        }
-        runner.record.acts.pop();
-        runner.engine.restore(&before);
-        if runner.engine.executed() > *enough {
-            break;
-        }
-    }
-    Ok(false)
+fn when(stage: Stage) -> &'static str {
+    if stage == Stage::Later { "after the first round, " } else { "" }
 }
 
 impl Case<'_> {
+    /// The worst that there is to say.
     pub(super) fn balance(&self, sample: &mut Sample, before: Option<&mut Sample>) -> Option<Problem> {
-        let is_instant = |sample: &Sample| instant_wins(&mut sample.runner.another(), sample.series).0.rate() >= 0.5;
-        let is_for_several = self.game.seats().len() > 1;
-        if let (share, Some(record)) = instant_wins(&mut sample.runner.another(), sample.series)
-            && share.rate() >= 0.5
-            && is_for_several
-            && !before.as_deref().is_some_and(is_instant)
-        {
-            let how = if share.rate() < 1.0 { "can usually win" } else { "always wins" };
-            let evidence = if share.1 > 1 { format!(" (in {} of {} deals searched)", share.0, share.1) } else { String::new() };
-            let what = format!("the first player {how} at once, before anyone else has moved{evidence}");
-            let problem =
-                self.blamed(&what, |sample| is_instant(sample)).hint("limit what one turn can do, or make a win take longer");
-            return Some(problem.replayed(self.replay(&record)));
+        if let Some(problem) = self.instant(sample, before.as_deref()) {
+            return Some(problem);
         }
         let Some(before) = before else { return self.endings(sample) };
-        if is_hardly_won(sample, before) {
-            let unfinished = Share::of(careful(sample), |round| round.victors.is_none().into());
-            let what = format!(
-                "a round can hardly be won any more: careful players won {}, against {:.0}% before; in {:.0}%, play never ended in {} moves",
-                won(sample),
-                100.0 * won(before).rate(),
-                100.0 * unfinished.rate(),
-                grouped(LONG_ROUND as u64)
-            );
-            let problem = self.blamed(&what, |sample| is_hardly_won(sample, before));
-            let problem =
-                problem.hint("play reaches a state that it cannot leave: add a way out, or make the rule apply less often");
-            return Some(problem.replayed(self.example(sample, |round| !is_won(round), 20)));
+        let stages = [Stage::First, Stage::Later];
+        let found = stages.iter().find_map(|&stage| self.hardly_won(Careful(sample, stage), Careful(before, Stage::First)));
+        let found = found
+            .or_else(|| stages.iter().find_map(|&stage| self.dragging(Careful(sample, stage), Careful(before, Stage::First))));
+        if found.is_some() {
+            return found;
         }
         for _ in 0..6 {
-            tilt(sample, before, SUSPECT)?;
-            if tilt(sample, before, GLARING).is_some() {
+            let [suspect, glaring] =
+                [SUSPECT, GLARING].map(|bar| tilt(Careful(sample, Stage::First), Careful(before, Stage::First), bar));
+            if suspect.is_none() || glaring.is_some() {
                 break;
             }
             rayon::join(|| sample.play_carefully(), || before.play_carefully());
         }
-        let (places, before) = (tilt(sample, before, NOTICEABLE)?, &*before);
-        let (now, then, seats) = (wins_at(sample, places), wins_at(before, places), self.game.seats().len());
-        let what = format!(
-            "play {} {}, who won {now} of careful play, against {:.0}% before and a fair share of {:.0}%",
-            if now.rate() > then.rate() { "favours" } else { "goes against" },
-            self.role(sample, places),
-            100.0 * then.rate(),
-            100.0 / seats as f64
-        );
-        let shows_it = |round: &Round| {
-            let seat = round.opener.map_or(0, |opener| (opener.index() + places) % seats) as Word;
-            is_won(round) && round.victors.is_some_and(|victors| victors.has(seat)) == (now.rate() > then.rate())
+        // What a winner has earned is no favour, unless it settles the next round too.
+        let bars = [(Stage::First, NOTICEABLE), (Stage::Later, GLARING)];
+        bars.into_iter().find_map(|(stage, bar)| self.favour(Careful(sample, stage), Careful(before, Stage::First), bar))
+    }
+
+    fn instant(&self, sample: &Sample, before: Option<&Sample>) -> Option<Problem> {
+        let searched = |sample: &Sample| instant_wins(&mut sample.runner.another(), &self.files, sample.series);
+        let walkovers =
+            |sample, stage| Some(Careful(sample, stage).share(is_walkover)).filter(|share| share.rate() >= 0.5 && share.1 >= 8);
+        let holds = |sample: &Sample| {
+            let is_played = [Stage::First, Stage::Later].into_iter().map(|stage| Careful(sample, stage).share(is_walkover));
+            is_played.into_iter().any(|share| share.rate() >= 0.5 && share.1 >= 8) || searched(sample).0.rate() >= 0.5
         };
-        let problem = self.blamed(&what, |sample| tilt(sample, before, SUSPECT) == Some(places)).warning();
-        let problem = problem.hint("if that is not meant, make the difference smaller, or let everyone have it in turn");
-        Some(problem.replayed(self.example(sample, shows_it, LONG_ROUND)))
+        let (share, stage, replay) = match searched(sample) {
+            _ if self.game.seats().len() < 2 => return None,
+            (share, Some(record)) if share.rate() >= 0.5 => (share, Stage::First, self.replay(&record)),
+            _ => {
+                let (share, stage) =
+                    [Stage::First, Stage::Later].into_iter().find_map(|stage| Some((walkovers(sample, stage)?, stage)))?;
+                (share, stage, self.example(Careful(sample, stage), is_walkover, LONG_ROUND))
+            }
+        };
+        let how = if share.rate() < 1.0 { "can usually win" } else { "always wins" };
+        let evidence = if share.1 > 1 { format!(" (in {share})") } else { String::new() };
+        let what = format!("{}the first player {how} at once, before anyone else has moved{evidence}", when(stage));
+        let hint = "limit what one turn can do, or make a win take longer";
+        (!before.is_some_and(holds)).then(|| self.blamed(&what, holds).hint(hint).replayed(replay))
+    }
+
+    fn hardly_won(&self, now: Careful, before: Careful) -> Option<Problem> {
+        if !is_hardly_won(now, before) {
+            return None;
+        }
+        let (unfinished, drawn) = (now.share(is_unfinished), now.share(|round| !round.is_won() && !is_unfinished(round)));
+        let (rest, hint) = match unfinished.0 >= drawn.0 {
+            true => (
+                format!("in {}, play never ended in {} moves", unfinished.percent(), grouped(LONG_ROUND as u64)),
+                "play reaches a state that it cannot leave: add a way out, or make the rule apply less often",
+            ),
+            false => (format!("{} ended with no winner", drawn.percent()), "see how the game below ends, and make that rarer"),
+        };
+        let won =
+            format!("careful players won {}, against {} before", now.share(Round::is_won), before.share(Round::is_won).percent());
+        let what = format!("{}a round can hardly be won any more: {won}; {rest}", when(now.1));
+        let problem = self.blamed(&what, |sample| is_hardly_won(Careful(sample, now.1), before)).hint(hint);
+        Some(problem.replayed(self.example(now, |round| !round.is_won(), if unfinished.0 >= drawn.0 { 40 } else { LONG_ROUND })))
+    }
+
+    fn dragging(&self, now: Careful, before: Careful) -> Option<Problem> {
+        if !drags(now, before) {
+            return None;
+        }
+        let what = format!(
+            "{}play drags on, or never ends: {} of careful play were unfinished after {} moves, and the median was {}, against {} before",
+            when(now.1),
+            now.share(is_unfinished),
+            grouped(LONG_ROUND as u64),
+            counted(now.median_length(), "move"),
+            before.median_length()
+        );
+        let problem = self.blamed(&what, |sample| drags(Careful(sample, now.1), before)).warning();
+        let example = self.example(now, |round| round.length > DRAGGING * before.median_length() || is_unfinished(round), 40);
+        Some(problem.hint("make a win easier to reach, or add an ending").replayed(example))
+    }
+
+    fn favour(&self, careful: Careful, before: Careful, bar: (f64, f64)) -> Option<Problem> {
+        let places = tilt(careful, before, bar)?;
+        let (now, then, seats) = (careful.wins_at(places), before.wins_at(places), self.game.seats().len());
+        let gains = now.rate() > then.rate();
+        let what = format!(
+            "{}play {} {}, who won {now} of careful play, against {} before and a fair share of {}",
+            when(careful.1),
+            if gains { "favours" } else { "goes against" },
+            self.role(Careful(careful.0, Stage::First), places),
+            then.percent(),
+            Share(1.0, seats).percent()
+        );
+        let problem = self.blamed(&what, |sample| tilt(Careful(sample, careful.1), before, SUSPECT) == Some(places)).warning();
+        let example = self.example(careful, |round| round.is_won() && (round.share_at(places, seats) > 0.0) == gains, LONG_ROUND);
+        Some(problem.hint("if that is not meant, make the difference smaller, or let everyone have it in turn").replayed(example))
     }
 
     /// For a game on its own: rounds that go on for ever however they are played, or are never won.
@@ -209,37 +183,38 @@ impl Case<'_> {
             );
             let problem =
                 Problem::at(self.last_word(), message).hint("add an ending, such as `when repeats >= 3 { win nobody }`");
-            let problem = problem.replayed(self.example(sample, |round| round.victors.is_none(), 20));
+            let problem = problem.replayed(self.example(Careful(sample, Stage::First), |round| round.victors.is_none(), 20));
             return Some(if never { problem } else { problem.warning() });
         }
         None
     }
 
-    /// The shortest of a few careful rounds of some sort, up to so many acts.
-    fn example(&self, sample: &Sample, wanted: impl Fn(&Round) -> bool, most: usize) -> Replay {
-        let mut runner = sample.runner.another();
-        let played = careful(sample).filter(|round| wanted(round)).take(30).filter_map(|round| {
-            let mut explorer = Explorer::new(Style::Careful, round.seed);
+    /// The shortest game that holds one of a few careful rounds of some sort, up to so many acts into that round.
+    fn example(&self, careful: Careful, wanted: impl Fn(&Round) -> bool, most: usize) -> Replay {
+        let mut runner = careful.0.runner.another();
+        let again = |runner: &mut Runner, round: &Round| {
+            let (mut explorer, mut length) = (Explorer::new(Style::Careful, round.seed), 0);
             runner.restart(round.seed).ok()?;
-            let first = runner.round();
-            while runner.victors(first).is_none() && runner.record.acts.len() < most {
+            while (runner.round() < round.number || runner.victors(round.number).is_none()) && length < most {
                 runner.engine.marks().clear();
-                let act = explorer.next(&mut runner).ok()??;
+                length += usize::from(runner.round() == round.number);
+                let act = explorer.next(runner).ok()??;
                 runner.perform(act).ok()?;
             }
             Some(runner.record.clone())
-        });
+        };
+        let played = careful.rounds().filter(|round| wanted(round)).take(30).filter_map(|round| again(&mut runner, round));
         self.replay(&played.min_by_key(|record| record.acts.len()).unwrap_or_default())
     }
 
     /// What the rules call the player at that place: the name of a variable that holds them, or their seat.
-    fn role(&self, sample: &Sample, places: usize) -> String {
-        let (mut runner, seats, stores) = (sample.runner.another(), self.game.seats(), &self.game.build.rules.stores);
+    fn role(&self, careful: Careful, places: usize) -> String {
+        let (mut runner, seats, stores) = (careful.0.runner.another(), self.game.seats(), &self.game.build.rules.stores);
         let mut holders = Vec::from_iter(
             (0..stores.len()).filter(|&id| stores[id].ty == Type::PLAYER && stores[id].keys.is_empty() && !stores[id].core),
         );
         let mut sitting = Vec::new();
-        for round in careful(sample).take(20).filter(|round| round.opener.is_some()) {
+        for round in careful.rounds().take(20).filter(|round| round.opener.is_some()) {
             let seat = (round.opener.map_or(0, Seat::index) + places) % seats.len();
             let has_started = runner.restart(round.seed).is_ok();
             holders.retain(|&id| has_started && runner.word(StoreId::new(id)) == seat as Word);

@@ -20,7 +20,16 @@ impl Case<'_> {
                     if !fault.is_loop() {
                         record = sample.shortest(seen, record);
                     }
-                    self.game.build.fault(&fault).first().clone()
+                    let mut problem = self.game.build.fault(&fault).first().clone();
+                    // The rule at fault may only have led the game's own astray.
+                    let is_elsewhere =
+                        self.settled.is_some() && !problem.marks.iter().any(|(span, _)| self.files.contains(&span.file));
+                    if let Some(span) = self.last_word().filter(|_| is_elsewhere) {
+                        problem.message = format!("with `{}`, {}", self.game.build.set.sources.text(span), problem.message);
+                        problem.marks.iter_mut().for_each(|(_, label)| *label = Some("it shows here".into()));
+                        problem.marks.insert(0, (span, None));
+                    }
+                    problem
                 }
                 (Seen::DeadEnd, _) => {
                     record = sample.shortest(seen, record);

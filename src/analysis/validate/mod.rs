@@ -2,11 +2,13 @@
 
 mod balance;
 mod clashes;
+mod first_turn;
 mod leaks;
 mod mishaps;
 mod partiality;
 mod reach;
 mod sample;
+mod shares;
 mod unused;
 mod watcher;
 

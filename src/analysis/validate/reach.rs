@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Case;
 use super::sample::Sample;
+use super::watcher::Seen;
 use crate::analysis::explorer::Style;
 use crate::analysis::gates::{Gate, Kind, gates};
 use crate::analysis::tests::reached_by_tests;
@@ -15,6 +16,8 @@ use crate::types::{Is, Term};
 const MOST_WORK: u64 = 150_000_000;
 /// A part of a condition that has failed this often, each time that all the parts before it held, is not just unlucky.
 const CHANCES: u64 = 2000;
+/// The same, for a ban that has held only where the move was forbidden anyway.
+const MOOT_TIMES: u64 = 100;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Doubt {
@@ -34,6 +37,10 @@ impl Case<'_> {
             gates.into_iter().partition(|gate| sample.runner.compiled.impossible.contains(&gate.site));
         // What stands within something impossible needs no word of its own.
         open.retain(|gate| gate.kind.is_noted() && !impossible.iter().any(|outer| Some(outer.site) == gate.within));
+        // What a newer hook keeps from running has a finding of its own.
+        open.retain(|gate| {
+            !sample.sightings.keys().any(|seen| matches!(seen, Seen::Overruled { older, .. } if *older == gate.site))
+        });
         keep_unreached(&mut open, sample);
         if !open.is_empty() {
             let reached = reached_by_tests(self.game, &self.files, self.settled.is_some());
@@ -96,6 +103,9 @@ impl Case<'_> {
             String::new()
         };
         let (verb, prove) = (gate.kind.verb(), "a `test` in which it applies shows that it can");
+        let is_after = self.game.build.set.sources.text(gate.within.unwrap_or(gate.site).span).starts_with("after");
+        let too_late =
+            if is_after { " (`after` sees the game once the thing has been done, and `instead of` sees it before)" } else { "" };
         let problem = match doubt {
             Doubt::Unasked if let (None, Kind::Movement(Some(kind))) = (gate.site.rule, gate.kind) => {
                 let name = &self.game.components().kinds[kind.index()].name;
@@ -115,7 +125,7 @@ impl Case<'_> {
                 "{subject} never applies{table}: in {played}, {}",
                 if doubt == Doubt::Never { verb } else { gate.kind.why_unasked() }
             ))
-            .hint(format!("change the condition, or add the rule that it relies on; if it is merely rare, {prove}"))
+            .hint(format!("change the condition, or add the rule that it relies on{too_late}; if it is merely rare, {prove}"))
             .warning(),
         };
         Problem { marks: dead.iter().take(4).map(|(gate, _)| (gate.site.span, None)).collect(), ..problem }
@@ -160,6 +170,7 @@ fn doubt(gate: &Gate, totals: &HashMap<Note, u64>) -> Doubt {
     match (0..=limits::NESTING).rev().find_map(missed) {
         None => Doubt::Unasked,
         Some(CHANCES..) => Doubt::Never,
+        Some(MOOT_TIMES..) if missed(limits::NESTING).is_some() => Doubt::Never,
         Some(_) => Doubt::Rare,
     }
 }

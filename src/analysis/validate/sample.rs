@@ -6,7 +6,7 @@ use super::watcher::{Seen, Watcher};
 use crate::analysis::explorer::{Explorer, Style, fitted, game_seed, shortened};
 use crate::game::{Act, Deed, Record, Runner};
 use crate::model::*;
-use crate::vm::{Fault, Run, Status};
+use crate::vm::{Dice, Fault, Run, Status};
 
 const CAREFUL_GAMES: u64 = 700;
 const CAREFUL_WORK: u64 = 15_000_000;
@@ -23,9 +23,13 @@ const WORK_OF_AN_ACT: u64 = 100;
 pub struct Round {
     pub style: Style,
     pub seed: u64,
+    pub number: Word,
     pub is_first: bool,
     /// Who made its first move.
     pub opener: Option<Seat>,
+    /// Whether anyone else made one.
+    pub is_contested: bool,
+    pub length: usize,
     /// With none, it was given up.
     pub victors: Option<Bits>,
 }
@@ -46,19 +50,20 @@ pub struct Sample {
     pub rounds: Vec<Round>,
     pub sightings: BTreeMap<Seen, Sighting>,
     acts: u64,
+    surveys: bool,
 }
 
 impl Sample {
     pub fn new(runner: Runner, series: u64) -> Sample {
         let (watcher, rounds, sightings) = Default::default();
-        Sample { runner, watcher, series, games: 0, moves: 0, rounds, sightings, acts: 0 }
+        Sample { runner, watcher, series, games: 0, moves: 0, rounds, sightings, acts: 0, surveys: false }
     }
 
     pub fn work(&self) -> u64 {
         self.runner.engine.executed() + self.acts * WORK_OF_AN_ACT
     }
 
-    /// The first rounds from which balance is judged.
+    /// The rounds from which balance is judged.
     pub fn carefully(mut self) -> Sample {
         self.play_carefully();
         self
@@ -67,7 +72,7 @@ impl Sample {
     pub fn play_carefully(&mut self) {
         let (games, work) = (self.games + CAREFUL_GAMES, self.work() + CAREFUL_WORK);
         while self.games < games && self.work() < work {
-            self.play(Style::Careful, 1);
+            self.play(Style::Careful, if self.games.is_multiple_of(16) { MOST_ROUNDS } else { 1 });
         }
     }
 
@@ -83,12 +88,14 @@ impl Sample {
 
     /// Whole matches, with as much work for each style.
     pub fn explore(&mut self) {
+        self.surveys = true;
         for style in Style::ALL {
             let enough = self.work() + EXPLORING_WORK / Style::ALL.len() as u64;
             while self.work() < enough {
                 self.play(style, MOST_ROUNDS);
             }
         }
+        self.surveys = false;
     }
 
     pub fn play(&mut self, style: Style, rounds: Word) {
@@ -106,19 +113,29 @@ impl Sample {
         let (style, first, seats) = (explorer.style, self.runner.round(), self.runner.components().players.len());
         let longest = if style == Style::Random { limits::BOT_MOVES } else { LONG_ROUND };
         let (mut round, mut opener, mut length, mut streak) = (first, None, 0, (None, 0));
-        let enough = self.work() + 4 * CAREFUL_WORK;
+        let mut dice = Dice::for_bots(!seed);
+        let (enough, mut is_contested) = (self.work() + 4 * CAREFUL_WORK, false);
         loop {
             self.watcher.listen(&mut self.runner);
-            // Surveys are slow, and careful first rounds are there to be counted.
-            if let Some(decider) = self.runner.decider().filter(|_| rounds > 1 && explorer.dice.one_in(2)) {
-                let anyone = Seat::new(explorer.dice.roll(seats as u32) as usize);
-                self.watcher.survey(&mut self.runner, if explorer.dice.one_in(2) { decider } else { anyone })?;
+            // Surveys are slow.
+            if let Some(decider) = self.runner.decider().filter(|_| self.surveys && dice.one_in(2)) {
+                let anyone = Seat::new(dice.roll(seats as u32) as usize);
+                self.watcher.survey(&mut self.runner, if dice.one_in(2) { decider } else { anyone })?;
             }
             self.watcher.seen.extend((streak.1 == LONG_TURN).then_some(Seen::EndlessTurn));
             self.keep_sightings(seen, None);
             let victors = self.runner.victors(round).filter(|_| length != usize::MAX);
             if victors.is_some() || length == longest {
-                self.rounds.push(Round { style, seed, is_first: round == first, opener, victors });
+                self.rounds.push(Round {
+                    style,
+                    seed,
+                    number: round,
+                    is_first: round == first,
+                    opener,
+                    is_contested,
+                    length,
+                    victors,
+                });
                 if victors.is_none() || round - first + 1 >= rounds {
                     return Ok(());
                 }
@@ -126,13 +143,14 @@ impl Sample {
                 length = usize::MAX;
             }
             if self.runner.round() != round {
-                (round, opener, length, streak) = (self.runner.round(), None, 0, (None, 0));
+                (round, opener, length, streak, is_contested) = (self.runner.round(), None, 0, (None, 0), false);
                 continue;
             }
             let Some(act) = explorer.next(&mut self.runner)?.filter(|_| self.work() < enough) else { return Ok(()) };
             if act.deed == Deed::Legal && !act.is_aside(&self.runner.build.rules) {
                 opener = opener.or((self.runner.engine.status() == Status::Moving).then_some(act.seat));
                 streak = (Some(act.seat), if streak.0 == Some(act.seat) && seats > 1 { streak.1 + 1 } else { 0 });
+                is_contested |= opener.is_some_and(|opener| opener != act.seat);
                 length += 1;
                 self.moves += 1;
             }

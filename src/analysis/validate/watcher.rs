@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rustc_hash::FxHashMap;
+
 use crate::compile::Note;
 use crate::game::{Deed, Runner};
 use crate::model::*;
@@ -33,7 +35,7 @@ pub enum Seen {
 /// How often each condition has held or failed, by the number of its note, and what has moved.
 #[derive(Default)]
 pub struct Watcher {
-    pub noted: HashMap<Note, u64>,
+    pub noted: FxHashMap<Note, u64>,
     pub actions: HashSet<ActionId>,
     /// For each kind that has stood on the board on its owner's turn, whether it had a legal move.
     pub mobile: HashMap<KindId, bool>,
@@ -86,7 +88,7 @@ impl Watcher {
 
     /// How often each note has been made.
     pub fn totals(&self, runner: &Runner) -> HashMap<Note, u64> {
-        let mut totals = self.noted.clone();
+        let mut totals = HashMap::from_iter(self.noted.clone());
         runner.compiled.notes.iter().zip(&self.counts).for_each(|(&note, count)| *totals.entry(note).or_default() += count);
         totals
     }
@@ -114,7 +116,22 @@ impl Watcher {
             };
             notes.clear();
             let deed = runner.judge(seat, &attempt, |note| notes.push(note))?;
-            notes.iter().for_each(|&note| *self.noted.entry(note).or_default() += 1);
+            let is_added = |site: &Site| site.rule.is_some_and(|rule| components.rules[rule.index()].added);
+            let standing = notes.iter().filter_map(|note| if let Note::Banned(ban) = note { Some(*ban) } else { None });
+            // An added ban does nothing where the game has a ban of its own.
+            let is_moot = standing.clone().any(|ban| !is_added(&ban));
+            for &note in &notes {
+                let note = match note {
+                    Note::Passed(ban) if is_moot && is_added(&ban) && standing.clone().any(|other| other == ban) => {
+                        if standing.clone().any(|other| other.rule == rules.core.turn_order) {
+                            continue;
+                        }
+                        Note::Missed(ban, limits::NESTING)
+                    }
+                    other => other,
+                };
+                *self.noted.entry(note).or_default() += 1;
+            }
             if deed == Some(Deed::Legal) {
                 self.actions.extend(attempt.action);
                 let starts = action.picked().next().map(|first| first.ty).filter(|_| action.role == Role::Action);
@@ -126,10 +143,7 @@ impl Watcher {
                 self.mobile.extend(kind.map(|kind| (kind, true)));
                 continue;
             }
-            let standing = notes.iter().filter_map(|note| if let Note::Banned(ban) = note { Some(*ban) } else { None });
-            let is_added = |site: &Site| site.rule.is_some_and(|rule| components.rules[rule.index()].added);
-            // With no ban of the game's own against it, the move would be legal but for the added ones.
-            if standing.clone().all(|ban| is_added(&ban)) {
+            if !is_moot {
                 let waivers = action.bans.iter().flat_map(|ban| &ban.waivers).map(|&(waiver, _)| waiver);
                 for waiver in waivers.filter(|waiver| is_added(waiver) && notes.contains(&Note::Passed(*waiver))) {
                     for ban in standing.clone().filter(|ban| ban.rule != waiver.rule) {

@@ -3,13 +3,14 @@
 use super::super::folds::neutral;
 use super::super::node::*;
 use super::Emitter;
+use super::shortcuts::cases;
 use crate::model::*;
 use crate::types::Fold;
 use crate::vm::*;
 
 impl Emitter<'_, '_> {
     /// What is worked out inside may not have been, afterwards.
-    fn sometimes(&mut self, work: impl FnOnce(&mut Self)) {
+    pub fn sometimes(&mut self, work: impl FnOnce(&mut Self)) {
         let scope = self.registers.scope();
         work(self);
         self.registers.leave(&scope);
@@ -60,6 +61,8 @@ impl Emitter<'_, '_> {
                 let place = if index == NONE { self.registers.fresh(slot.bank) } else { slot.at.wrapping_add(index as u16) };
                 self.assign(value, place);
             }
+            (Form::If, _) if let Some(cases) = cases(node) => self.switch(cases, |it, arm| it.into(arm, to)),
+            (Form::Union, _) => return self.seldom_union(node, to),
             (Form::If, [condition, then, otherwise]) => self.either(condition, then, otherwise, to),
             (Form::Less | Form::Equal(_) | Form::Has | Form::Any | Form::Fold(Fold::Any, _), _) => {
                 self.either(node, &truth(true), &truth(false), to)
@@ -81,7 +84,14 @@ impl Emitter<'_, '_> {
                 let number = self.lowerer.b.fresh(Type::NUMBER);
                 self.fold(Fold::Gather, number, node, &truth(true), &var(number), node, to);
             }
-            (Form::Imagine, [steps, value]) => {
+            (Form::Imagine { lightly: true }, [steps, value]) => {
+                let result = if self.is_private(node.bank, to) { to } else { self.registers.fresh(node.bank) };
+                let since = self.suppose(node, steps);
+                self.sometimes(|it| it.into(value, result));
+                self.push(Op::Retract { since });
+                self.copy(node.bank, to, result);
+            }
+            (Form::Imagine { .. }, [steps, value]) => {
                 let (resume, result) = (self.label(), self.registers.fresh(node.bank));
                 self.push(Op::Imagine { label: resume });
                 self.sometimes(|it| it.into(steps, 0));
@@ -95,6 +105,15 @@ impl Emitter<'_, '_> {
             _ => return self.through(node, |it, last| it.into(last, to)),
         }
         true
+    }
+
+    /// Gives the register that says how much to retract.
+    fn suppose(&mut self, whole: &Node, steps: &Node) -> WordAt {
+        let since = WordAt(self.registers.fresh(Bank::Word));
+        self.push(Op::Suppose { to: since });
+        self.sometimes(|it| it.into(steps, 0));
+        self.registers.changed(whole.does.imagines);
+        since
     }
 
     fn assign(&mut self, value: &Node, place: u16) {
@@ -118,11 +137,14 @@ impl Emitter<'_, '_> {
     }
 
     /// Jumps if the condition is `holds`, and else goes on.
-    fn jump(&mut self, condition: &Node, holds: bool, label: Label) {
+    pub fn jump(&mut self, condition: &Node, holds: bool, label: Label) {
         let known = self.standing(condition).is_some();
         let op = match (&condition.form, &condition.parts[..]) {
             (Form::Word(value), _) if (*value != 0) == holds => Op::Jump { label },
             (Form::Word(_), _) => return,
+            (Form::If, _) if !known && let Some(cases) = cases(condition) => {
+                return self.switch(cases, |it, arm| it.jump(arm, holds, label));
+            }
             (Form::If, [test, then, otherwise]) if !known => return self.jump_by_cases(test, then, otherwise, holds, label),
             (Form::Fold(Fold::Any, member), [source, guard, value]) if !known => {
                 let (found, test) = (if holds { label } else { self.label() }, self.lowerer.b.and(guard, value));
@@ -132,6 +154,39 @@ impl Emitter<'_, '_> {
                     self.place(found);
                 }
                 return;
+            }
+            (Form::Imagine { lightly: true }, [steps, value]) if !known => {
+                let (since, taken, end) = (self.suppose(condition, steps), self.label(), self.label());
+                self.sometimes(|it| it.jump(value, holds, taken));
+                self.push(Op::Retract { since });
+                self.push(Op::Jump { label: end });
+                self.place(taken);
+                self.push(Op::Retract { since });
+                self.push(Op::Jump { label });
+                return self.place(end);
+            }
+            (Form::Equal(_), [count, one]) if !known && count.form == Form::Count && one.word() == Some(1) => {
+                let set = SetAt(self.value(&count.parts[0]));
+                if holds { Op::IfOne { set, label } } else { Op::IfNotOne { set, label } }
+            }
+            (Form::Has, [read, member])
+                if !known
+                    && !member.does.acts
+                    && let Some((array, index)) = self.unread_entry(read) =>
+            {
+                let (array, index, member) = (SetAt(array), WordAt(self.value(index)), WordAt(self.value(member)));
+                if holds {
+                    Op::IfEntryHas { array, index, member, label }
+                } else {
+                    Op::IfEntryLacks { array, index, member, label }
+                }
+            }
+            (Form::Any, [rest])
+                if !known && rest.form == Form::Minus && rest.parts[1].form != Form::Single && self.standing(rest).is_none() =>
+            {
+                let registers = self.operands(&rest.parts);
+                let (a, b) = (SetAt(registers[0]), SetAt(registers[1]));
+                if holds { Op::IfBeyond { a, b, label } } else { Op::IfWithin { a, b, label } }
             }
             (Form::Equal(_), [read, value])
                 if !known
@@ -212,17 +267,18 @@ impl Emitter<'_, '_> {
                     let (rest, first, taken) = (SetAt(it.copied(Bank::Set, given[0])), WordAt(given[1]), it.label());
                     it.copy(Bank::Word, member.0, first.0);
                     it.push(Op::IfHas { set: rest, member, label: taken });
-                    it.place(top);
                     it.push(Op::Next { to: member, from: member, set: rest, steps: one });
                     it.push(Op::IfLacks { set: rest, member, label: end });
                     it.place(taken);
-                    it.push(Op::Without { to: rest, set: rest, member });
+                    it.hoist(whole);
+                    it.place(top);
                     round(it);
-                    it.push(Op::Loop { label: top });
+                    it.push(Op::AgainRound { to: member, rest, label: top });
                 }
                 (_, Bank::Set) => {
                     let rest = SetAt(it.registers.fresh(Bank::Set));
                     it.push(Op::Begin { to: member, rest, set: SetAt(given[0]), label: end });
+                    it.hoist(whole);
                     it.place(top);
                     round(it);
                     it.push(Op::Again { to: member, rest, label: top });
@@ -257,7 +313,8 @@ impl Emitter<'_, '_> {
     #[expect(clippy::too_many_arguments, reason = "they are the parts of one node")]
     fn fold(&mut self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node, whole: &Node, to: u16) {
         let [start, one, zero] = [neutral(fold), word(1), word(0)].map(|constant| self.value(&constant));
-        let (total, done) = (self.copied(whole.bank, start), self.label());
+        let (total, done) = (if self.is_private(whole.bank, to) { to } else { self.registers.fresh(whole.bank) }, self.label());
+        self.copy(whole.bank, total, start);
         let seen = matches!(fold, Fold::Max | Fold::Min).then(|| self.copied(Bank::Word, zero));
         self.each(member, source, whole, |it| {
             let next = it.label();

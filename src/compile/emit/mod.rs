@@ -3,6 +3,7 @@
 mod control;
 mod finish;
 mod registers;
+mod shortcuts;
 mod values;
 
 use std::collections::{HashMap, HashSet};
@@ -39,6 +40,8 @@ pub fn emit(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted, Proble
         components: plan.components.clone(),
         layout: plan.layout,
         members: plan.members,
+        // A rule that is added in play may ask about positions that have stood.
+        is_hashed: !lowerer.rules.repeats.is_empty() || lowerer.mode.purpose == super::Purpose::Telling,
         starts: plan.starts.clone(),
         stack: plan.stack.clone(),
         ..Program::default()

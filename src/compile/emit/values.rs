@@ -4,6 +4,20 @@ use super::super::node::*;
 use super::{Emitter, entry};
 use crate::vm::*;
 
+/// The leap by which a node moves a whole set.
+fn single_leap(node: &Node) -> Option<crate::model::Offset> {
+    match &node.form {
+        Form::Shift(leap) => Some(*leap),
+        Form::Reach(pattern)
+            if let [(leap, 1)] = pattern[..]
+                && node.parts[0].form != Form::Single =>
+        {
+            Some(leap)
+        }
+        _ => None,
+    }
+}
+
 impl Emitter<'_, '_> {
     /// Where a value already stands.
     pub fn standing(&mut self, node: &Node) -> Option<u16> {
@@ -71,7 +85,7 @@ impl Emitter<'_, '_> {
                 Op::Without { to, set: SetAt(self.value(rest)), member: WordAt(self.value(&one.parts[0])) }
             }
             (Form::Meet, [shifted, mask] | [mask, shifted])
-                if let Form::Shift(leap) = shifted.form
+                if let Some(leap) = single_leap(shifted)
                     && self.standing(shifted).is_none() =>
             {
                 let [from, seat, mask] = [&shifted.parts[0], &shifted.parts[1], mask].map(|part| self.value(part));
@@ -121,20 +135,26 @@ impl Emitter<'_, '_> {
             Form::Count => Op::Count { to: to_word, set: s(0) },
             Form::First => Op::First { to: to_word, set: s(0) },
             Form::Next => Op::Next { to: to_word, from: w(0), set: s(1), steps: w(2) },
-            Form::Reach(pattern) => {
-                Op::ReachAll { to: to_set, from: s(0), pattern: entry(&mut program.patterns, pattern.to_vec()), seat: w(1) }
-            }
-            Form::Shift(leap) => Op::Shift {
+            Form::Reach(_) | Form::Shift(_) if let Some(leap) = single_leap(node) => Op::Shift {
                 to: to_set,
                 from: s(0),
-                shift: entry(&mut program.shifts, *leap),
+                shift: entry(&mut program.shifts, leap),
                 seat: w(1),
                 mask: SetAt(self.value(&full())),
             },
+            Form::Reach(pattern) => {
+                Op::ReachAll { to: to_set, from: s(0), pattern: entry(&mut program.patterns, pattern.to_vec()), seat: w(1) }
+            }
             Form::Attackers => Op::Attackers { to: to_set, cell: w(0), among: s(1) },
             Form::PiecesOn => Op::PiecesOn { to: to_set, cells: s(0) },
             Form::CellsOf => Op::CellsOf { to: to_set, pieces: s(0), cells: s(1) },
             Form::Gather(slot) => Op::Gather { to: to_set, array: SetAt(slot.at), indices: s(0) },
+            Form::Do(Routine::Multiply) => Op::Multiply { to: to_word, a: w(0), b: w(1) },
+            Form::Do(Routine::Pair) => Op::Pair { to: to_word, a: w(0), b: w(1), size: w(2) },
+            Form::Do(Routine::Distance) => Op::Distance { to: to_word, a: w(0), b: w(1) },
+            Form::Do(Routine::Make) => Op::Make { to: to_word, kind: w(0), owner: w(1) },
+            Form::SupposePut => Op::SupposePut { piece: w(0), cell: w(1) },
+            Form::SupposeGone => Op::SupposeGone { piece: w(0) },
             Form::Do(routine) => Op::Do {
                 routine: *routine,
                 registers: std::array::from_fn(|at| at.checked_sub(1).map_or(to, |at| registers.get(at).copied().unwrap_or(0))),
