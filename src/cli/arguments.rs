@@ -232,6 +232,8 @@ pub struct Start {
     /// Play these first, as in "e2e4; e7e5"
     #[arg(long)]
     pub moves: Option<String>,
+    #[arg(skip)]
+    is_unwatched: bool,
 }
 
 #[derive(Args)]
@@ -287,13 +289,14 @@ impl Start {
     }
 
     fn game_with(&self, name: &str, seed: u64, files: impl Files + 'static) -> Result<Game, Error> {
-        let setup = Setup {
+        let mut setup = Setup {
             with: self.with.clone(),
             players: self.players,
             stack: self.stack.clone(),
             fen: self.fen.clone(),
             ..Setup::new(name)
         };
+        setup.staging.is_unwatched = self.is_unwatched;
         let setup = self.set.iter().fold(setup.seed(self.seed.unwrap_or(seed)), |setup, (name, value)| setup.set(name, value));
         self.played(setup.start_with(files)?)
     }
@@ -319,6 +322,11 @@ impl Start {
 impl Chosen {
     pub fn start(&self) -> Result<Game, Error> {
         self.start_with(Disk)
+    }
+
+    /// For counting and timing. Only typed moves need more.
+    pub fn start_unwatched(&self) -> Result<Game, Error> {
+        Start { is_unwatched: self.start.moves.is_none(), ..self.start.clone() }.game(&self.game, 0)
     }
 
     pub fn start_with(&self, files: impl Files + 'static) -> Result<Game, Error> {

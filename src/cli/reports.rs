@@ -51,7 +51,7 @@ pub fn new(file: &Path, from: &str) -> Done {
 }
 
 pub fn perft(chosen: &Chosen, depth: usize, divide: bool) -> Done {
-    let game = chosen.start()?;
+    let game = chosen.start_unwatched()?;
     if depth == 0 {
         return say("1");
     }
@@ -64,7 +64,7 @@ pub fn perft(chosen: &Chosen, depth: usize, divide: bool) -> Done {
 }
 
 pub fn bench(chosen: &Chosen, games: u64, as_json: bool) -> Done {
-    let mut bench = Bench::new(&chosen.start()?)?;
+    let mut bench = Bench::new(&chosen.start_unwatched()?)?;
     let clock = Instant::now();
     let tally = bench.play(games)?;
     let seconds = clock.elapsed().as_secs_f64();

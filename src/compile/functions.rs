@@ -180,7 +180,9 @@ impl Lowerer<'_> {
         while at < found.len() {
             let mut callees = Vec::new();
             if let Some(body) = &self.functions[found[at].0.index()].body {
-                body.visit(&mut |node| callees.extend(if let Form::Call(callee, ..) = node.form { Some(callee) } else { None }));
+                body.visit_where(|does| does.costly, &mut |node| {
+                    callees.extend(if let Form::Call(callee, ..) = node.form { Some(callee) } else { None })
+                });
             }
             found.extend(callees.iter().filter(|&&callee| seen.insert(callee)).map(|&callee| (callee, Vec::new())));
             found[at].1 = callees;
@@ -189,13 +191,18 @@ impl Lowerer<'_> {
         found
     }
 
+    /// Of the variables and faces that would otherwise be constants, those that the code writes.
     pub fn written_arrays(&self, roots: &[(Root, FunctionId)]) -> HashSet<Slot> {
         let mut written = HashSet::new();
         for (function, _) in self.reachable(&Vec::from_iter(roots.iter().map(|&(_, id)| id))) {
             if let Some(body) = &self.functions[function.index()].body {
-                body.visit(&mut |node| written.extend(if let Form::Store(slot) = node.form { Some(slot) } else { None }));
+                body.visit_where(|does| does.writes | does.imagines != 0, &mut |node| {
+                    written.extend(if let Form::Store(slot) = node.form { Some(slot) } else { None })
+                });
             }
         }
-        written
+        let starts =
+            self.constant_starts.iter().filter(|(_, start)| start.is_some()).map(|(id, _)| self.plan.arrays[id.index()].slot());
+        starts.chain(self.plan.faces.iter().copied()).filter(|slot| written.contains(slot)).collect()
     }
 }

@@ -98,6 +98,7 @@ impl From<Purpose> for Mode {
 
 pub struct Compiled {
     pub program: Arc<Program>,
+    pub purpose: Purpose,
     pub notes: Vec<Note>,
     /// All of the state, by name. The first are the rules' own variables and zones, in order.
     pub arrays: Vec<Array>,
@@ -148,12 +149,16 @@ pub struct HostEntries {
 
 pub fn compile(rules: &Rules, settings: &Settings, mode: &Mode) -> Result<Compiled, Problem> {
     let plan = Plan::new(rules, settings)?;
-    // A variable that nothing writes is a constant. That is assumed of all, until the code shows otherwise.
-    let mut written = (!mode.plain && !mode.carried && mode.purpose < Purpose::Telling).then(HashSet::new);
+    // A variable that nothing writes is a constant. That is assumed where it is likely, until the code shows otherwise.
+    let mut written = (!mode.plain && !mode.carried && mode.purpose < Purpose::Telling).then(|| {
+        let changed =
+            rules.likely_changed(mode.purpose > Purpose::Moves).into_iter().chain([rules.core.winners, rules.core.round]);
+        HashSet::from_iter(changed.map(|id| plan.arrays[id.index()].slot()))
+    });
     for pass in 0.. {
         let mut lowerer = Lowerer::new(rules, &plan, mode.clone(), written.clone());
         let roots = lowerer.roots(settings);
-        let found = lowerer.written_arrays(&roots);
+        let found = if written.is_some() { lowerer.written_arrays(&roots) } else { HashSet::new() };
         match &mut written {
             Some(written) if !found.is_subset(written) && pass < 4 => written.extend(found),
             Some(known) if !found.is_subset(known) => written = None,
@@ -199,6 +204,7 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, functions::FunctionId)>) -> Resu
         impartial: plain.call_def(lowerer.rules.core.impartial, Vec::new(), &lower::Env::outside(&plain)).word() != Some(0),
         impossible: lowerer.impossible.into_iter().filter(|&(_, never)| never).map(|(site, _)| site).collect(),
         program: Arc::new(program),
+        purpose: lowerer.mode.purpose,
         notes: lowerer.notes,
         arrays: plan.arrays.clone(),
         options: plan.options.clone(),

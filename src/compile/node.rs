@@ -377,8 +377,15 @@ impl Node {
     }
 
     pub fn visit(&self, see: &mut impl FnMut(&Node)) {
-        see(self);
-        self.parts.iter().for_each(|part| part.visit(see));
+        self.visit_where(|_| true, see);
+    }
+
+    /// Leaves out each part that does nothing of interest.
+    pub fn visit_where(&self, is_of_interest: fn(&Behaviour) -> bool, see: &mut impl FnMut(&Node)) {
+        if is_of_interest(&self.does) {
+            see(self);
+            self.parts.iter().for_each(|part| part.visit_where(is_of_interest, see));
+        }
     }
 }
 

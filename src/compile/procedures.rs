@@ -166,6 +166,12 @@ impl Lowerer<'_> {
     }
 
     fn depends_on_me(&self, when: &When) -> bool {
+        use Builtin::{Column, ColumnOf, Row, RowOf, Slide};
+        let terms = when.each.iter().flat_map(|each| [&each.source].into_iter().chain(&each.first)).chain([&when.condition]);
+        let may = |term: &Term| matches!(*term.is, Is::Me | Is::Builtin(Slide | Row | Column | RowOf | ColumnOf, _));
+        if !terms.flat_map(|term| self.rules.all_used_by(term)).any(may) {
+            return false;
+        }
         let mut plain = Lowerer::plain(self.rules, self.plan);
         let me = plain.b.fresh(Type::PLAYER);
         let env = Env::outside(&plain).as_seat(&var(me));

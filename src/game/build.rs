@@ -76,7 +76,8 @@ impl Build {
                     .collect(),
                 position: position::read(setup, &rules.components).map_err(located)?,
             };
-            let mode = Mode { gauged: set.sources.files().filter(|_| setup.staging.gauged).collect(), ..Purpose::Telling.into() };
+            let purpose = if setup.staging.is_unwatched { Purpose::Moves } else { Purpose::Telling };
+            let mode = Mode { gauged: set.sources.files().filter(|_| setup.staging.gauged).collect(), ..purpose.into() };
             let compiled = compile::compile(&rules, &settings, &mode).map_err(located)?;
             Ok(Build {
                 set: Arc::new(set),

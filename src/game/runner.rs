@@ -27,7 +27,7 @@ impl Game {
         if mode.purpose == Purpose::Moves && self.record.acts.iter().any(needs_more) {
             mode.purpose = Purpose::Searching;
         }
-        let is_ours = mode.purpose == Purpose::Telling && !mode.attempts;
+        let is_ours = mode.purpose == self.build.compiled.purpose && !mode.attempts && !mode.plain;
         let compiled = if is_ours { self.build.compiled.clone() } else { self.build.program(&mode)? };
         let mut runner = Runner::new(self.build.clone(), compiled, self.record.clone());
         runner.restart(self.record.seed).map_err(|fault| self.build.fault(&fault))?;

@@ -34,6 +34,8 @@ pub(crate) struct Staging {
     pub piece_room: usize,
     /// Whether every condition of the rules is noted when it holds.
     pub gauged: bool,
+    /// Whether it will only be counted or timed, so that it need not be able to tell or explain.
+    pub is_unwatched: bool,
 }
 
 impl Setup {

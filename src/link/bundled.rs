@@ -52,3 +52,18 @@ pub fn house_rules() -> Vec<&'static str> {
 pub fn short_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::model::FileId;
+    use crate::syntax::{Form, parse};
+
+    /// The loader relies on it.
+    #[test]
+    fn tests_come_last() {
+        for name in super::bundled_names() {
+            let declarations = parse(FileId::new(0), super::bundled_text(name).unwrap(), &mut Vec::new());
+            assert!(declarations.is_sorted_by_key(|it| matches!(it.form, Form::Test(_))), "{name}");
+        }
+    }
+}

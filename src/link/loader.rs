@@ -42,7 +42,7 @@ pub fn load(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn F
             Addition::File { name, from } => loader.named(name, from.as_deref(), None),
             Addition::Typed(text) => {
                 typed += 1;
-                let file = loader.parse(Source::new(&format!("(typed {typed})"), text), false);
+                let file = loader.parse(Source::new(&format!("(typed {typed})"), text), false, false);
                 loader.follow(file, None);
             }
         }
@@ -71,7 +71,13 @@ impl Loader<'_> {
     fn parse_shelved(&mut self, index: usize) -> Loaded {
         self.parsed.take_if(|(known, _)| *known == index).map(|(_, file)| file).unwrap_or_else(|| {
             let shelved = self.shelf.get(index);
-            self.parse(Source::new(&shelved.path, &shelved.text), shelved.bundled && shelved.path.starts_with("std/"))
+            // A bundled file ends with its tests, which are half of the reading and matter only in the game's own file.
+            let is_only_used = shelved.bundled && self.set.file.is_some();
+            self.parse(
+                Source::new(&shelved.path, &shelved.text),
+                shelved.bundled && shelved.path.starts_with("std/"),
+                is_only_used,
+            )
         })
     }
 
@@ -116,12 +122,14 @@ impl Loader<'_> {
         }
     }
 
-    fn parse(&mut self, source: Source, std: bool) -> Loaded {
+    fn parse(&mut self, source: Source, std: bool, stops_at_tests: bool) -> Loaded {
         let file = self.set.sources.add(source);
+        let text = &self.set.sources.get(file).text;
+        let text = text.split_once("\ntest \"").filter(|_| stops_at_tests).map_or(text.as_str(), |(rules, _)| rules);
         Loaded {
             again: false,
             scope: Scope { file, rule: None, std, added: self.adding },
-            declarations: syntax::parse(file, &self.set.sources.get(file).text, &mut self.set.problems),
+            declarations: syntax::parse(file, text, &mut self.set.problems),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Going through the typed rules.
 
+use std::collections::HashSet;
+
 use super::*;
 use crate::model::Site;
 
@@ -115,14 +117,43 @@ impl Rules {
         terms.into_iter().map(|(site, terms)| Line { site, terms, does: None }).chain(steps).collect()
     }
 
+    /// The variables that play is likely to change. What an option may switch off is left out.
+    pub fn likely_changed(&self, by_asides: bool) -> HashSet<StoreId> {
+        let is_optional = |guard: &Term| guard.all().iter().any(|term| matches!(*term.is, Is::Option(_)));
+        let Core { start_round, end_round, start_turn, end_turn, stuck, refused, .. } = self.core;
+        let is_played =
+            |&id: &usize| self.procedures[id].role == Role::Action || by_asides && self.procedures[id].role == Role::Aside;
+        let mut called = Vec::from_iter((0..self.procedures.len()).filter(is_played).map(ProcedureId::new));
+        called.extend([start_round, end_round, start_turn, end_turn, stuck].into_iter().chain(by_asides.then_some(refused)));
+        let (mut steps, mut changed, mut opened) =
+            (Vec::from_iter(self.whens.iter().flat_map(|when| &when.body)), HashSet::new(), HashSet::new());
+        loop {
+            for procedure in called.drain(..).filter(|&id| opened.insert(id)).map(|id| &self.procedures[id.index()]) {
+                let hooks = [&procedure.bodies, &procedure.insteads, &procedure.afters].into_iter().flatten();
+                steps.extend(hooks.filter(|hook| !hook.guard.iter().any(is_optional)).flat_map(|hook| &hook.body));
+            }
+            match steps.pop().map(|step| &step.does) {
+                None => return changed,
+                Some(Does::If(condition, then, otherwise)) if !is_optional(condition) => {
+                    steps.extend(then.iter().chain(otherwise))
+                }
+                Some(Does::For(_, body) | Does::While(_, body)) => steps.extend(body),
+                Some(Does::Call(id, _)) => called.push(*id),
+                Some(Does::Set(Target::Var(id, _), _)) => _ = changed.insert(*id),
+                Some(_) => {}
+            }
+        }
+    }
+
     /// A term and all those within it, and within the definitions that it uses.
     pub fn all_used_by<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
-        let (mut all, mut opened, mut followed) = (self.within(term), 0, std::collections::HashSet::new());
+        let (mut all, mut opened, mut followed) = (self.within(term), 0, HashSet::new());
         while let Some(term) = all.get(opened) {
             if let Is::Call(id, _) = *term.is
                 && followed.insert(id)
             {
-                all.extend(self.versions(id).flat_map(|def| def.body.all()));
+                let guards = self.versions(id).filter_map(|def| def.replaces.as_ref()?.1.as_ref());
+                all.extend(self.versions(id).map(|def| &def.body).chain(guards).flat_map(Term::all));
             }
             opened += 1;
         }

@@ -11,11 +11,11 @@ use crate::types::StoreId;
 
 /// By what factor a share of the wins must have changed, and by how many standard errors: to be worth more games, to be
 /// worth a warning, and to need no more games.
-const SUSPECT: (f64, f64) = (1.15, 2.0);
-const NOTICEABLE: (f64, f64) = (1.25, SURE);
+const SUSPECT: (f64, f64) = (1.1, 1.4);
+const NOTICEABLE: (f64, f64) = (1.2, SURE);
 const GLARING: (f64, f64) = (1.7, SURE);
 /// Whatever makes play easier helps whoever starts, so their share must change by this much more.
-const HEAD_START: f64 = 1.15;
+const HEAD_START: f64 = 1.2;
 /// How many times as long as before a round may get.
 const DRAGGING: usize = 6;
 
@@ -45,8 +45,8 @@ fn tilt(now: Careful, before: Careful, (factor, errors): (f64, f64)) -> Option<u
     let change = |places: usize| {
         let (now, then, fair) = (now.wins_at(places), before.wins_at(places), 1.0 / seats as f64);
         let factor = if places == 0 { factor * HEAD_START } else { factor };
-        let gains = now.rate() > (then.rate() * factor).min(then.rate() + 0.2).max(fair * 1.1);
-        let loses = now.rate() * factor.powi(3) < then.rate().min(fair);
+        let gains = now.rate() > (then.rate() * factor).min(then.rate() + 0.2).max(fair * (2.0 + factor) / 3.0);
+        let loses = now.rate() * factor.powi(4) < then.rate().min(fair);
         ((gains || loses) && now.differs(then, errors)).then_some((gains, (now.rate() - then.rate()).abs(), places))
     };
     (0..seats).filter_map(change).max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., places)| places)

@@ -30,7 +30,8 @@ enum Doubt {
 
 impl Case<'_> {
     pub(super) fn unreached(&self, sample: &mut Sample) -> Vec<Problem> {
-        let mut gates = gates(&self.game.build.rules);
+        let all = gates(&self.game.build.rules);
+        let mut gates = all.clone();
         let optional = self.optional();
         gates.retain(|gate| self.is_judged(gate.site) && !gate.hears_typing && !optional.contains(&gate.site));
         let (impossible, mut open): (Vec<_>, Vec<_>) =
@@ -58,6 +59,12 @@ impl Case<'_> {
         let immobile = self.immobile(sample);
         open.retain(|gate| !matches!(gate.kind, Kind::Movement(Some(kind)) if immobile.contains(&kind)));
         let totals = sample.watcher.totals(&sample.runner);
+        // In a rule that does other things, a ban that is never needed is only caution.
+        let is_live = |gate: &Gate| totals.get(&Note::Passed(gate.site)).is_some_and(|&times| times > 0);
+        open.retain(|gate| {
+            !totals.contains_key(&Note::Missed(gate.site, limits::NESTING))
+                || !all.iter().any(|other| other.site.rule == gate.site.rule && is_live(other))
+        });
         let doubts = open
             .iter()
             .map(|gate| (gate, doubt(gate, &totals)))
