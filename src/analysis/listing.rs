@@ -112,6 +112,7 @@ impl Names<'_> {
                 Operand::Set(at) => shown.push(self.set(at)),
                 Operand::Label(label) => shown.push(format!("-> {}", label.0)),
                 Operand::Entry(entry) => shown.push(format!("#{}", entry.0)),
+                Operand::Watches(watches) => shown.extend([watches.0].members().map(|watch| format!("test {watch}"))),
                 Operand::Routine(routine) => (name, signature) = (format!("{routine:?}"), routine.signature()),
                 Operand::Untyped(registers) => {
                     shown.extend(signature.chars().zip(registers).filter_map(|(bank, &at)| match bank {

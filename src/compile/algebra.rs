@@ -46,6 +46,29 @@ impl Builder<'_> {
         self.meet(cells, &load(self.slots.occupied))
     }
 
+    fn finds_attackers(&self, node: &Node) -> bool {
+        node.form == Form::Attackers || matches!(node.form, Form::Call(id, ..) if Some(id) == self.attackers.get())
+    }
+
+    /// The index of the set, in an array of cells by kind or by owner, that these cells are known to lie within.
+    fn shared_by(cells: &Node, array: Slot) -> Option<&Node> {
+        match (&cells.form, &cells.parts[..]) {
+            (Form::Meet, [a, b]) => Self::shared_by(a, array).or_else(|| Self::shared_by(b, array)),
+            (Form::Minus, [a, _]) | (Form::CellsOf, [_, a]) => Self::shared_by(a, array),
+            _ => cells.index_into(array),
+        }
+    }
+
+    /// What is known of the piece on `cell`, which is one of `cells`: each value, and a simpler one for it.
+    pub fn facts_about(&self, cell: Var, cells: &Node) -> Vec<(Node, Node)> {
+        let (slots, piece) = (self.slots, self.at(self.slots.occupant, &var(cell)));
+        let shared = [(slots.owner_cells, slots.owner_of), (slots.kind_cells, slots.kind_of)];
+        let shared =
+            shared.into_iter().filter_map(|(sets, array)| Some((self.at(array, &piece), Self::shared_by(cells, sets)?.clone())));
+        let stands = self.is_within(cells, &load(slots.occupied)).then(|| (self.at(slots.cell_of, &piece), var(cell)));
+        stands.into_iter().chain(shared).collect()
+    }
+
     /// Whether the first set is known to lie within the second.
     pub fn is_within(&self, inner: &Node, outer: &Node) -> bool {
         let slots = self.slots;
@@ -58,7 +81,9 @@ impl Builder<'_> {
                 (Form::Meet, [a, b]) => self.is_within(a, outer) || self.is_within(b, outer),
                 (Form::Minus, [a, _]) => self.is_within(a, outer),
                 (Form::Union, [a, b]) | (Form::If, [_, a, b]) => self.is_within(a, outer) && self.is_within(b, outer),
-                (Form::CellsOf | Form::Attackers, [_, among]) => holds_pieces() || self.is_within(among, outer),
+                (form, [_, among]) if *form == Form::CellsOf || self.finds_attackers(inner) => {
+                    holds_pieces() || self.is_within(among, outer)
+                }
                 (Form::Load(slot) | Form::Gather(slot), _) => {
                     [slots.kind_cells, slots.owner_cells].contains(slot) && holds_pieces()
                 }
@@ -161,14 +186,6 @@ impl Builder<'_> {
             }
             (Form::Union, [a, b]) if let (Some(a), Some(b)) = (on(a), on(b)) => Some(self.pieces_on(&self.union(&a, &b))),
             (Form::Any | Form::Count, [pieces]) => Some(self.op(form.clone(), [&self.occupied(&on(pieces)?)])),
-            // An attacker that is found by a loop is looked for only among those that are wanted.
-            (Form::Meet, [found, wanted] | [wanted, found])
-                if found.form == Form::Union
-                    && wanted.size < 12
-                    && found.parts.iter().any(|part| part.form == Form::Attackers) =>
-            {
-                Some(self.union(&self.meet(&found.parts[0], wanted), &self.meet(&found.parts[1], wanted)))
-            }
             (Form::Meet, [found, wanted] | [wanted, found])
                 if let (&Form::Fold(Fold::Union, member), [source, guard, value]) = (&found.form, &found.parts[..])
                     && *value == self.single(&var(member))
@@ -179,8 +196,8 @@ impl Builder<'_> {
             }
             (Form::Has, [pieces, piece]) => Some(self.has(&on(pieces)?, &self.at(slots.cell_of, piece))),
             (Form::CellsOf, [pieces, among]) => self.cells_by_sets(pieces, among),
-            (Form::Meet, [a, b] | [b, a]) if a.form == Form::Attackers => {
-                Some(self.op(Form::Attackers, [&a.parts[0], &self.meet(&a.parts[1], b)]))
+            (Form::Meet, [a, b] | [b, a]) if self.finds_attackers(a) => {
+                Some(self.op(a.form.clone(), [&a.parts[0], &self.meet(&a.parts[1], b)]))
             }
             (Form::Gather(slot), [indices]) => self.gather(*slot, indices),
             (Form::Union, [a, b] | [b, a])

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::functions::FunctionId;
 use super::node::*;
 use super::plan::{Plan, Slots};
 use crate::model::{self, BitSet, Bits, Components, NONE, Sort, Type, Word};
@@ -13,6 +14,8 @@ pub struct Builder<'a> {
     pub slots: &'a Slots,
     /// Without it, only constants are folded.
     pub optimised: bool,
+    /// The function that does what `Form::Attackers` does, for a game in which not every attack is a fixed pattern.
+    pub attackers: Cell<Option<FunctionId>>,
     vars: Cell<u32>,
     /// Nodes that may still be copied by inlining and unrolling, so that no file makes them grow without end.
     budget: Cell<usize>,
@@ -20,7 +23,14 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(plan: &'a Plan, optimised: bool) -> Builder<'a> {
-        Builder { components: &plan.components, slots: &plan.slots, optimised, vars: Cell::new(0), budget: Cell::new(400_000) }
+        Builder {
+            components: &plan.components,
+            slots: &plan.slots,
+            optimised,
+            attackers: Cell::new(None),
+            vars: Cell::new(0),
+            budget: Cell::new(400_000),
+        }
     }
 
     pub fn fresh(&self, ty: Type) -> Var {

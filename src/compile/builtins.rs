@@ -40,7 +40,7 @@ impl Lowerer<'_> {
             Builtin::Moves => self.call(Key::Moves, values),
             Builtin::Attacks => self.call(Key::Attacks, values),
             Builtin::Attackers => {
-                let cells = self.call(Key::Attackers, values);
+                let cells = self.attackers(&values[0]);
                 self.b.pieces_on(&cells)
             }
             _ => self.plain_builtin(builtin, values, given, ty, &env.me),

@@ -168,7 +168,7 @@ impl Lowerer<'_> {
         for ((rule, terms), &(count, salt)) in self.rules.repeats.iter().zip(&self.plan.repeats) {
             let env = Env::outside(self).in_rule(*rule);
             for value in self.terms(terms, &env).iter().filter(|value| !value.is_constant()) {
-                steps.push(self.b.op(if value.bank == Bank::Set { Form::Mix } else { Form::Do(Routine::MixWord) }, [value]));
+                steps.push(self.b.op(Form::Mix, [value]));
             }
             steps.push(self.b.store(count, &self.b.op(Form::Record, [&word(salt), &turn])));
         }

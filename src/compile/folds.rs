@@ -107,6 +107,12 @@ impl Builder<'_> {
         if source.bank != Bank::Set || source.form == Form::StartingWith {
             return None;
         }
+        if let (Form::If, [condition, arms @ ..]) = (&source.form, &source.parts[..])
+            && arms.iter().any(Node::is_vacant)
+        {
+            let [then, otherwise] = [0, 1].map(|arm| self.fold_of(fold, member, &arms[arm], guard, value));
+            return Some(self.choose(condition, &then, &otherwise));
+        }
         let in_any_order = !matches!(fold, Fold::First | Fold::Gather);
         if source.form == Form::PiecesOn && in_any_order && guard.does.imagines | value.does.imagines == 0 {
             let cell = self.fresh(Type::CELL);
@@ -132,12 +138,41 @@ impl Builder<'_> {
             return Some(self.fold_of(fold, member, &narrowed, &self.all(&tests), &value));
         }
         match fold {
-            _ if !tests.is_empty() => None,
+            _ if !tests.is_empty() => self.knowing_the_piece(fold, member, source, guard, value),
             Fold::Any => Some(self.any(source)),
             Fold::Sum if value.word() == Some(1) => Some(self.op(Form::Count, [source])),
             Fold::First if *value == var(member) => Some(self.op(Form::First, [source])),
             Fold::Union => self.image(member, source, value),
             _ => None,
+        }
+    }
+
+    /// A search among some pieces' cells, with what those pieces have in common put in, and left out where it must fail.
+    fn knowing_the_piece(&self, fold: Fold, cell: Var, source: &Node, guard: &Node, value: &Node) -> Option<Node> {
+        let facts = self.facts_about(cell, source);
+        let known =
+            Some(guard).filter(|_| !facts.is_empty() && self.afford(guard.size)).map(|it| self.as_things_stand(it, &facts))?;
+        if known.size < guard.size {
+            return Some(self.fold_of(fold, cell, source, &known, value));
+        }
+        let mut tests = Vec::new();
+        self.conjuncts(guard, true, &mut tests);
+        // A source that has been narrowed once is no longer small.
+        tests.retain(|_| source.size < 12);
+        let has_somewhere = |test: &Node| match (&test.form, &test.parts[..]) {
+            (Form::Fold(Fold::Any, _), [targets, ..]) => self.origins(cell, targets, &self.every(Sort::Cell)),
+            _ => None,
+        };
+        let hopeful = self.meet(source, &tests.iter().find_map(has_somewhere)?);
+        Some(Node::new(Form::Fold(fold, cell), vec![hopeful, guard.clone(), value.clone()]))
+    }
+
+    /// Replaces values, but not after an imagined move.
+    fn as_things_stand(&self, node: &Node, facts: &[(Node, Node)]) -> Node {
+        match node.does.imagines {
+            0 => self.replace(node, facts),
+            _ if node.imagines() || matches!(node.form, Form::Call(..)) => node.clone(),
+            _ => self.make(node.form.clone(), node.parts.iter().map(|part| self.as_things_stand(part, facts)).collect()),
         }
     }
 

@@ -57,7 +57,7 @@ impl Lowerer<'_> {
             Key::Ban(id, _) => (format!("a ban on {}", named(id)), given(id).chain([Type::PLAYER]).collect(), Bank::Word),
             Key::Moves => ("moves".into(), vec![Type::PIECE], Bank::Set),
             Key::Attacks => ("attacks".into(), vec![Type::PIECE], Bank::Set),
-            Key::Attackers => ("attackers".into(), vec![Type::CELL], Bank::Set),
+            Key::Attackers => ("attackers".into(), vec![Type::CELL, Type::CELLS], Bank::Set),
             Key::Audience(id) => {
                 let store = &rules.stores[id.index()];
                 (format!("who sees {}", store.name), store.keys.iter().map(|&(_, sort)| Type::One(sort)).collect(), Bank::Set)
@@ -79,7 +79,7 @@ impl Lowerer<'_> {
             Key::OldBody(procedure, version) => self.old_body(procedure, version, &given),
             Key::Ban(procedure, ban) => self.ban_body(procedure, ban, &given),
             Key::Moves | Key::Attacks => self.movement_body(key, &given[0]),
-            Key::Attackers => self.attackers_body(&given[0]),
+            Key::Attackers => self.attackers_body(&given[0], &given[1]),
             Key::Audience(store) => self.audience_body(store, &given),
             Key::ZoneAudience => self.zone_audience_body(&given[0]),
             Key::BeginRound => self.begin_round(),
@@ -96,8 +96,8 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn call(&mut self, key: Key, arguments: Vec<Node>) -> Node {
-        let id = self.function_ids.get(&key).copied().unwrap_or_else(|| {
+    pub fn function(&mut self, key: Key) -> FunctionId {
+        self.function_ids.get(&key).copied().unwrap_or_else(|| {
             let (id, function) = (FunctionId::new(self.functions.len()), self.declare(key));
             self.functions.push(function);
             self.function_ids.insert(key, id);
@@ -107,7 +107,11 @@ impl Lowerer<'_> {
                 self.waiting.push((key, id));
             }
             id
-        });
+        })
+    }
+
+    pub fn call(&mut self, key: Key, arguments: Vec<Node>) -> Node {
+        let id = self.function(key);
         let call = self.apply(id, arguments);
         // Only a call of something that is still being lowered is taken to read everything.
         let recurs = self.b.optimised && call.bank != Bank::Nothing && call.does.reads == Behaviour::OF_ANY_DEF.reads;

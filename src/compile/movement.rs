@@ -1,5 +1,6 @@
 //! Where pieces move and what they attack, gathered from every rule.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::builder::Builder;
@@ -7,7 +8,8 @@ use super::functions::Key;
 use super::lower::{Env, Lowerer};
 use super::node::*;
 use crate::model::*;
-use crate::types::{Movement, Verb};
+use crate::types::{Fold, Movement, Verb};
+use crate::vm::Pattern;
 
 impl<'a> Lowerer<'a> {
     /// Each line of movement of a kind that is in play, for `moves` or for `attacks`.
@@ -27,7 +29,7 @@ impl<'a> Lowerer<'a> {
     pub fn movement_body(&mut self, key: Key, piece: &Node) -> Node {
         let slots = self.plan.slots;
         let [kind, here, owner] = [slots.kind_of, slots.cell_of, slots.owner_of].map(|array| self.b.at(array, piece));
-        let mut by_kind = std::collections::BTreeMap::<_, Vec<_>>::new();
+        let mut by_kind = BTreeMap::<_, Vec<_>>::new();
         for movement in self.lines(key) {
             by_kind.entry(movement.kind).or_default().push(self.line(movement, piece, &here, &owner));
         }
@@ -45,12 +47,23 @@ impl<'a> Lowerer<'a> {
         b.union(&b.join(&Vec::from_iter(kinds.chunks(16).map(&mut chain)), vacant(), Builder::union), &for_all)
     }
 
-    /// The cells of the pieces that attack a cell. A fixed pattern is looked up backwards from that cell; any other line is tried for each piece.
-    pub fn attackers_body(&mut self, cell: &Node) -> Node {
+    /// The cells of the pieces that attack a cell. Which are wanted is left for the optimiser to narrow.
+    pub fn attackers(&mut self, cell: &Node) -> Node {
+        let arguments = vec![cell.clone(), load(self.plan.slots.occupied)];
+        let id = self.function(Key::Attackers);
+        self.b.attackers.set(Some(id));
+        match &self.functions[id.index()].body {
+            Some(body) if body.does.costly => Node::new(Form::Call(id, Bank::Set, body.does, false), arguments),
+            _ => self.call(Key::Attackers, arguments),
+        }
+    }
+
+    /// A fixed pattern is looked up backwards from the cell. Other lines are followed backwards, or else tried for each piece.
+    pub fn attackers_body(&mut self, cell: &Node, among: &Node) -> Node {
         let slots = self.plan.slots;
         let (from, seat) = (self.b.fresh(Type::CELL), self.b.fresh(Type::PLAYER));
         let piece = self.b.at(slots.occupant, &var(from));
-        let mut found = Vec::new();
+        let mut irregular = BTreeMap::<_, Vec<_>>::new();
         for movement in self.lines(Key::Attacks) {
             let mut parts = vec![self.line(movement, &piece, &var(from), &var(seat))];
             while let Some(part) = parts.pop() {
@@ -59,22 +72,64 @@ impl<'a> Lowerer<'a> {
                     (Form::Reach(pattern), [start, view], Some(kind))
                         if *start == self.b.single(&var(from)) && [var(seat), word(NONE)].contains(view) =>
                     {
-                        self.attacks
-                            .push((kind, Rc::new(pattern.iter().map(|&(leap, range)| (leap.reversed(), range)).collect())));
+                        self.attacks.push((kind, reversed(pattern)));
                     }
-                    (.., kind) => {
-                        let b = &self.b;
-                        let suspects = kind.map_or(load(slots.occupied), |kind| b.at(slots.kind_cells, &word(kind.word())));
-                        let reached = b.op(Form::Let(seat), [&b.at(slots.owner_of, &piece), &part]);
-                        let facts = Vec::from_iter(kind.map(|kind| (b.at(slots.kind_of, &piece), word(kind.word()))));
-                        found.push(b.filter(from, &suspects, &b.replace(&b.has(&reached, cell), &facts)));
-                    }
+                    (.., kind) => irregular.entry(kind).or_default().push(part),
                 }
             }
         }
-        if !self.attacks.is_empty() {
-            found.push(self.b.op(Form::Attackers, [cell, &load(slots.occupied)]));
+        let b = &self.b;
+        let mut found = Vec::from_iter((!self.attacks.is_empty()).then(|| b.op(Form::Attackers, [cell, among])));
+        // Following lines backwards is done for each seat, which is worth it only if there are several.
+        let is_by_seat = irregular.values().flatten().count() >= self.plan.components.players.len();
+        let among = if is_by_seat { b.meet(among, &b.at(slots.owner_cells, &var(seat))) } else { among.clone() };
+        let mut of_each_kind = vacant();
+        for (kind, lines) in irregular {
+            let suspects = kind.map_or(among.clone(), |kind| b.meet(&among, &b.at(slots.kind_cells, &word(kind.word()))));
+            let owner = b.at(slots.owner_of, &piece);
+            let mut facts = vec![if is_by_seat { (owner, var(seat)) } else { (var(seat), owner) }];
+            facts.push((b.at(slots.cell_of, &piece), var(from)));
+            facts.extend(kind.map(|kind| (b.at(slots.kind_of, &piece), word(kind.word()))));
+            let origins = lines.iter().map(|line| b.replace(line, &facts)).map(|line| {
+                let backwards = is_by_seat.then(|| b.origins(from, &line, &b.single(cell))).flatten();
+                backwards.unwrap_or_else(|| b.filter(from, &suspects, &b.has(&line, cell)))
+            });
+            let origins = b.join(&Vec::from_iter(origins), vacant(), Builder::union);
+            let origins = if is_by_seat { b.choose(&b.any(&suspects), &b.meet(&suspects, &origins), &vacant()) } else { origins };
+            of_each_kind = b.union(&of_each_kind, &origins);
         }
-        self.b.join(&found, vacant(), Builder::union)
+        found.push(match is_by_seat {
+            true => b.fold_of(Fold::Union, seat, &b.every(Sort::Player), &b.any(&among), &of_each_kind),
+            false => of_each_kind,
+        });
+        b.join(&found, vacant(), Builder::union)
+    }
+}
+
+fn reversed(pattern: &Pattern) -> Rc<Pattern> {
+    Rc::new(pattern.iter().map(|&(leap, range)| (leap.reversed(), range)).collect())
+}
+
+impl Builder<'_> {
+    /// The values of `from` for which `cells` has one of `wanted`, if sets alone can work that out.
+    pub fn origins(&self, from: Var, cells: &Node, wanted: &Node) -> Option<Node> {
+        let is_shared = |node: &Node| !node.mentions(from);
+        match (&cells.form, &cells.parts[..]) {
+            _ if !self.optimised || !cells.does.is_harmless() || wanted.size > 200 => None,
+            _ if cells.is_vacant() => Some(vacant()),
+            (Form::Single, [cell]) if *cell == var(from) => Some(wanted.clone()),
+            (Form::Reach(pattern), [start, seat]) if is_shared(seat) => {
+                self.origins(from, start, &self.op(Form::Reach(reversed(pattern)), [wanted, seat]))
+            }
+            (Form::Meet | Form::Minus, [inner, mask]) if is_shared(mask) => {
+                self.origins(from, inner, &self.op(cells.form.clone(), [wanted, mask]))
+            }
+            (Form::Meet, [mask, inner]) if is_shared(mask) => self.origins(from, inner, &self.meet(wanted, mask)),
+            (Form::Union, [a, b]) => Some(self.union(&self.origins(from, a, wanted)?, &self.origins(from, b, wanted)?)),
+            (Form::If, [condition, then, otherwise]) if otherwise.is_vacant() => {
+                self.sieve(from, &self.origins(from, then, wanted)?, condition)
+            }
+            _ => None,
+        }
     }
 }

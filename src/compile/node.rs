@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::functions::FunctionId;
 use crate::model::*;
 use crate::types::Fold;
-use crate::vm::{Pattern, Routine};
+use crate::vm::{Pattern, Routine, Watches};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bank {
@@ -53,6 +53,13 @@ pub struct Slot {
 pub struct Var {
     pub id: u32,
     pub ty: Type,
+}
+
+/// What is offered: moves of an action, which may still have to pass its check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Offered {
+    pub action: ActionId,
+    pub is_checked: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -121,13 +128,17 @@ pub enum Form {
     PutPiece,
     SupposePut,
     SupposeGone,
+    /// The first argument, then the set.
     Offer {
-        action: ActionId,
+        of: Offered,
         slot: usize,
         more: bool,
     },
-    OfferShift(ActionId, Offset),
-    OfferReach(ActionId, Rc<Pattern>),
+    /// The cells that the leap leads to, then the seat.
+    OfferShift(Offered, Offset),
+    /// The cells to start from, the seat, then where to end.
+    OfferReach(Offered, Rc<Pattern>),
+    Wake(Watches),
     Note,
     Mix,
     Record,
@@ -257,13 +268,15 @@ impl Form {
             | Offer { .. }
             | OfferShift(..)
             | OfferReach(..)
+            | Wake(_)
             | Note
             | Mix
             | Halt => Bank::Nothing,
         }
     }
 
-    fn behaviour(&self, parts: &[Node]) -> Behaviour {
+    /// What it does itself, apart from its parts.
+    pub fn behaviour(&self, parts: &[Node]) -> Behaviour {
         use Routine::*;
         let reads = |reads| Behaviour { reads, ..Behaviour::default() };
         let writes = |writes| Behaviour { writes, acts: true, ..Behaviour::default() };
@@ -285,8 +298,9 @@ impl Form {
             Form::Ask { .. } | Form::Do(Reset) => writes(ALL),
             Form::While
             | Form::Mix
+            | Form::Wake(_)
             | Form::Note
-            | Form::Do(Roll | MixWord | MarkWord | MarkSet | Peek)
+            | Form::Do(Roll | MarkWord | MarkSet | Peek)
             | Form::Offer { .. }
             | Form::OfferShift(..) => writes(0),
             Form::Record | Form::OfferReach(..) => Behaviour { reads: BOARD | ZONES, ..writes(0) },

@@ -18,9 +18,12 @@ pub enum Wanted {
 }
 
 /// The code that offers one action's moves.
+#[derive(Clone)]
 struct Offering<'l, 'a> {
     lowerer: &'l Lowerer<'a>,
     action: ActionId,
+    /// What each must pass once it has been drawn.
+    check: Node,
     picks: Vec<Pick>,
     /// Conditions on a whole move, to be asked before it is offered.
     tests: Node,
@@ -62,9 +65,9 @@ impl Lowerer<'_> {
             }));
         }
         let later = self.b.all(&later);
-        let (tests, check) =
-            if wanted == Wanted::Candidates { (truth(true), self.given_arguments(&picks, later)) } else { (later, truth(true)) };
-        let offers = Offering { lowerer: self, action, picks, tests }.all();
+        let (tests, check) = if wanted == Wanted::Candidates { (truth(true), later) } else { (later, truth(true)) };
+        let offering = Offering { lowerer: self, action, check, picks, tests };
+        let (offers, check) = (offering.all(), self.given_arguments(&offering.picks, offering.check.clone()));
         let offers = self.b.when(&self.b.all(&first), &self.shared(offers));
         (self.located(self.rules.procedures[id.index()].site, &offers), check)
     }
@@ -113,6 +116,10 @@ impl Offering<'_, '_> {
         self.by_kind().unwrap_or_else(|| self.from(0, &self.picks, &[]))
     }
 
+    fn offered(&self) -> Offered {
+        Offered { action: self.action, is_checked: self.check.word() != Some(1) }
+    }
+
     /// Offers the moves that start with `chosen`.
     fn from(&self, at: usize, picks: &[Pick], chosen: &[Node]) -> Node {
         let b = &self.lowerer.b;
@@ -154,7 +161,7 @@ impl Offering<'_, '_> {
         let more = chosen.iter().skip(1).any(|value| *value != none);
         let arguments = self.lowerer.plan.slots.arguments;
         let write = |at: usize| b.op(Form::Store(arguments), [&word(at as Word), chosen.get(at).unwrap_or(&none)]);
-        let offer = b.op(Form::Offer { action: self.action, slot, more }, [chosen.first().unwrap_or(&none), members]);
+        let offer = b.op(Form::Offer { of: self.offered(), slot, more }, [chosen.first().unwrap_or(&none), members]);
         b.sequence((1..limits::ACTION_PARAMETERS).filter(|_| more).map(write).chain([offer]))
     }
 
@@ -167,17 +174,12 @@ impl Offering<'_, '_> {
             return None;
         }
         let piece = b.at(slots.occupant, &var(from.name));
-        let mut facts = vec![(b.at(slots.cell_of, &piece), var(from.name))];
-        from.range.visit(&mut |node| {
-            if let Some(owner) = node.index_into(slots.owner_cells).filter(|_| b.is_within(&from.range, node)) {
-                facts.push((b.at(slots.owner_of, &piece), owner.clone()));
-            }
-        });
+        let facts = b.facts_about(from.name, &from.range);
         let kinds = self.lowerer.plan.components.kinds.iter().zip(0..).filter(|(kind, _)| kind.in_play);
         if !b.afford(kinds.clone().count() * to.range.size / 4) {
             return None;
         }
-        Some(b.sequence(kinds.map(|(_, kind)| {
+        let each = kinds.map(|(_, kind)| {
             let facts = [&facts[..], &[(b.at(slots.kind_of, &piece), word(kind))]].concat();
             let known = |pick: &Pick| Pick {
                 range: b.replace(&pick.range, &facts),
@@ -186,11 +188,51 @@ impl Offering<'_, '_> {
             };
             let mut picks: Vec<_> = self.picks.iter().map(known).collect();
             picks[0].range = b.meet(&from.range, &b.at(slots.kind_cells, &word(kind)));
-            let one_by_one = self.from(0, &picks, &[]);
-            let needy = self.needing_more(1, &picks).filter(|needy| !needy.mentions(from.name));
-            needy
-                .and_then(|needy| b.all_at_once(self.action, &picks[0], &picks[1].range, &needy, &one_by_one))
-                .unwrap_or(one_by_one)
-        })))
+            // Looking ahead costs the same for every kind, and is not worth going through again.
+            let check = if self.check.does.imagines == 0 { b.replace(&self.check, &facts) } else { self.check.clone() };
+            Offering { picks, check, ..self.clone() }.of_one_kind()
+        });
+        // What always runs comes first, so that the rest can use what it has worked out.
+        let (sometimes, always): (Vec<_>, Vec<_>) = each.partition(|code| code.form == Form::If);
+        Some(b.sequence(always.into_iter().chain(sometimes)))
+    }
+
+    /// Ways to move that are open only at times get code of their own, which leaves the usual case simple.
+    fn of_one_kind(&self) -> Node {
+        let (b, mut seldom) = (&self.lowerer.b, Vec::new());
+        let usual = self.usual(&self.picks[1].range, &mut seldom);
+        let mut picks = self.picks.clone();
+        picks[1].range = usual;
+        let usual = (!seldom.is_empty()).then(|| Offering { picks, ..self.clone() }.all_at_once()).flatten();
+        let always = self.all_at_once().unwrap_or_else(|| self.from(0, &self.picks, &[]));
+        let code = usual.map_or(always.clone(), |usual| b.choose(&b.any_of(&seldom), &always, &usual));
+        let is_brief = matches!(code.form, Form::OfferReach(..) | Form::For(_)) || self.lowerer.plan.components.kinds.len() == 1;
+        if is_brief { code } else { b.when(&b.any(&self.picks[0].range), &code) }
+    }
+
+    /// A set, without the parts that it has only under conditions that are the same for every piece. Those go to `seldom`.
+    fn usual(&self, cells: &Node, seldom: &mut Vec<Node>) -> Node {
+        let b = &self.lowerer.b;
+        match (&cells.form, &cells.parts[..]) {
+            (Form::If, [condition, _, otherwise]) if otherwise.is_vacant() => {
+                let mut tests = Vec::new();
+                b.conjuncts(condition, true, &mut tests);
+                let Some(test) = tests.into_iter().find(|test| test.free.is_empty() && test.does.is_harmless()) else {
+                    return cells.clone();
+                };
+                seldom.extend((!seldom.contains(&test)).then_some(test));
+                vacant()
+            }
+            (Form::Union | Form::Meet | Form::Minus, [one, other]) => {
+                b.op(cells.form.clone(), [&self.usual(one, seldom), &self.usual(other, seldom)])
+            }
+            _ => cells.clone(),
+        }
+    }
+
+    fn all_at_once(&self) -> Option<Node> {
+        let (from, to) = (&self.picks[0], &self.picks[1]);
+        let needy = self.needing_more(1, &self.picks).filter(|needy| !needy.mentions(from.name))?;
+        self.lowerer.b.all_at_once(self.offered(), from, &to.range, &needy, || self.from(0, &self.picks, &[]))
     }
 }

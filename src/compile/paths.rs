@@ -29,18 +29,30 @@ const MOST_SHIFTS: usize = 5;
 
 impl Builder<'_> {
     /// `targets` is in terms of `from`. Should any of them be `needy`, the moves are offered `one_by_one` instead.
-    pub fn all_at_once(&self, action: ActionId, from: &Pick, targets: &Node, needy: &Node, one_by_one: &Node) -> Option<Node> {
+    pub fn all_at_once(
+        &self,
+        of: Offered,
+        from: &Pick,
+        targets: &Node,
+        needy: &Node,
+        one_by_one: impl FnOnce() -> Node,
+    ) -> Option<Node> {
         let paths = self.merged(self.paths(from.name, &from.range, targets)?);
         if paths.iter().any(|path| path.legs.is_empty()) {
             return None;
         }
         if let Some((seat, shifts)) = self.shifts(&paths) {
+            if needy.is_vacant() {
+                return Some(
+                    self.sequence(shifts.iter().map(|(&leap, cells)| self.op(Form::OfferShift(of, leap), [cells, &seat]))),
+                );
+            }
             // Each set is named first, so that it is worked out once for the test and the offer.
             let names = Vec::from_iter(shifts.values().map(|cells| (cells.clone(), self.fresh(Type::CELLS))));
             let are_needy = Vec::from_iter(names.iter().map(|&(_, name)| self.any(&self.meet(&var(name), needy))));
             let offers =
-                shifts.keys().zip(&names).map(|(&leap, &(_, name))| self.op(Form::OfferShift(action, leap), [&var(name), &seat]));
-            let code = self.choose(&self.any_of(&are_needy), one_by_one, &self.sequence(offers));
+                shifts.keys().zip(&names).map(|(&leap, &(_, name))| self.op(Form::OfferShift(of, leap), [&var(name), &seat]));
+            let code = self.choose(&self.any_of(&are_needy), &one_by_one(), &self.sequence(offers));
             return Some(
                 names.iter().rev().fold(code, |code, (cells, name)| Node::new(Form::Let(*name), vec![cells.clone(), code])),
             );
@@ -59,7 +71,7 @@ impl Builder<'_> {
             return None;
         }
         Some(self.sequence(paths.iter().map(|Path { from, legs }| {
-            self.op(Form::OfferReach(action, legs[0].pattern.clone()), [from, &legs[0].seat, &legs[0].mask])
+            self.op(Form::OfferReach(of, legs[0].pattern.clone()), [from, &legs[0].seat, &legs[0].mask])
         })))
     }
 

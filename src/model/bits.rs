@@ -19,7 +19,10 @@ pub trait BitSet: Copy + Eq {
     fn count(&self) -> u32;
     fn lowest(&self) -> Word;
     fn highest(&self) -> Word;
-    fn pop(&mut self) -> Option<Word>;
+    fn but_lowest(self) -> Self;
+    /// The member with `n` smaller ones.
+    fn nth(self, n: u32) -> Word;
+    fn members(self) -> impl Iterator<Item = Word>;
     /// Adds `by` to every member.
     fn shifted(self, by: i32) -> Self;
     /// The members greater than `member`.
@@ -35,33 +38,26 @@ pub trait BitSet: Copy + Eq {
     }
 
     #[inline(always)]
-    fn is_single(mut self) -> bool {
-        self.pop().is_some() && self.vacant()
+    fn is_single(self) -> bool {
+        !self.vacant() && self.but_lowest().vacant()
     }
 
     fn of(members: impl IntoIterator<Item = Word>) -> Self {
         members.into_iter().fold(Self::EMPTY, Self::with)
     }
 
+    /// The next member round from `from`, which need not be a member.
     #[inline(always)]
-    fn members(mut self) -> impl Iterator<Item = Word> {
-        std::iter::from_fn(move || self.pop())
-    }
-
-    /// The member with `n` smaller ones.
-    #[inline(always)]
-    fn nth(mut self, n: u32) -> Word {
-        for _ in 0..n {
-            self.pop();
-        }
-        self.lowest()
+    fn following(self, from: Word) -> Word {
+        let later = self.above(from);
+        if from == NONE { NONE } else { if later.vacant() { self } else { later }.lowest() }
     }
 
     /// The member `steps` places round from `from`, which need not be a member.
     #[inline(always)]
     fn round_from(self, from: Word, steps: Word) -> Word {
         let step = |from| match steps > 0 {
-            true => Some(self.above(from)).filter(|later| !later.vacant()).unwrap_or(self).lowest(),
+            true => self.following(from),
             false => {
                 Some(self.minus(self.above(from)).without(from)).filter(|earlier| !earlier.vacant()).unwrap_or(self).highest()
             }
@@ -78,6 +74,7 @@ pub trait BitSet: Copy + Eq {
 impl<const N: usize> BitSet for [u64; N] {
     const EMPTY: Self = [0; N];
 
+    #[inline(always)]
     fn from_words(words: &[u64]) -> Self {
         std::array::from_fn(|i| words.get(i).copied().unwrap_or(0))
     }
@@ -104,21 +101,13 @@ impl<const N: usize> BitSet for [u64; N] {
     }
 
     #[inline(always)]
-    fn with(mut self, member: Word) -> Self {
-        let (word, bit) = locate(member);
-        if let Some(word) = self.get_mut(word) {
-            *word |= bit;
-        }
-        self
+    fn with(self, member: Word) -> Self {
+        self.union(only(member))
     }
 
     #[inline(always)]
-    fn without(mut self, member: Word) -> Self {
-        let (word, bit) = locate(member);
-        if let Some(word) = self.get_mut(word) {
-            *word &= !bit;
-        }
-        self
+    fn without(self, member: Word) -> Self {
+        self.minus(only(member))
     }
 
     #[inline(always)]
@@ -129,8 +118,7 @@ impl<const N: usize> BitSet for [u64; N] {
 
     #[inline(always)]
     fn lowest(&self) -> Word {
-        let mut rest = *self;
-        rest.pop().unwrap_or(NONE)
+        self.iter().position(|&word| word != 0).map_or(NONE, |at| (at as u32 * 64 + self[at].trailing_zeros()) as Word)
     }
 
     #[inline(always)]
@@ -142,15 +130,31 @@ impl<const N: usize> BitSet for [u64; N] {
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<Word> {
-        for (i, word) in self.iter_mut().enumerate() {
-            if *word != 0 {
-                let bit = word.trailing_zeros();
-                *word &= *word - 1;
-                return Some((i as u32 * 64 + bit) as Word);
-            }
+    fn but_lowest(self) -> Self {
+        let mut is_first = true;
+        std::array::from_fn(|at| {
+            let rest = self[at] & self[at].wrapping_sub(is_first.into());
+            is_first &= self[at] == 0;
+            rest
+        })
+    }
+
+    #[inline(always)]
+    fn members(mut self) -> impl Iterator<Item = Word> {
+        std::iter::from_fn(move || {
+            let (at, word) = self.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+            let bit = word.trailing_zeros();
+            *word &= *word - 1;
+            Some((at as u32 * 64 + bit) as Word)
+        })
+    }
+
+    #[inline(always)]
+    fn nth(self, n: u32) -> Word {
+        match self[1..].iter().all(|&word| word == 0) {
+            true => (0..n.min(64)).fold([self[0]], |rest, _| rest.but_lowest()).lowest(),
+            false => self.members().nth(n as usize).unwrap_or(NONE),
         }
-        None
     }
 
     #[inline(always)]
@@ -176,8 +180,8 @@ impl<const N: usize> BitSet for [u64; N] {
     #[inline(always)]
     fn up_to(mut self, stops: Self) -> Self {
         let mut open = u64::MAX;
-        for (word, stops) in self.iter_mut().zip(stops) {
-            let met = *word & stops;
+        for (at, word) in self.iter_mut().enumerate() {
+            let met = *word & stops[at];
             *word &= open & (met ^ met.wrapping_sub(1));
             open = if met == 0 { open } else { 0 };
         }
@@ -187,9 +191,9 @@ impl<const N: usize> BitSet for [u64; N] {
     #[inline(always)]
     fn down_to(mut self, stops: Self) -> Self {
         let mut open = u64::MAX;
-        for (word, stops) in self.iter_mut().zip(stops).rev() {
-            let met = *word & stops;
-            *word &= open & (u64::MAX << (met | 1).ilog2());
+        for at in (0..N).rev() {
+            let met = self[at] & stops[at];
+            self[at] &= open & (u64::MAX << (met | 1).ilog2());
             open = if met == 0 { open } else { 0 };
         }
         self
@@ -199,6 +203,15 @@ impl<const N: usize> BitSet for [u64; N] {
 #[inline(always)]
 fn locate(member: Word) -> (usize, u64) {
     ((member as u32 / 64) as usize, 1 << (member as u32 % 64))
+}
+
+#[inline(always)]
+fn only<const N: usize>(member: Word) -> [u64; N] {
+    let (word, bit) = locate(member);
+    match member {
+        ..64 => BitSet::from_words(&[if member < 0 { 0 } else { bit }]),
+        _ => std::array::from_fn(|at| if at == word { bit } else { 0 }),
+    }
 }
 
 #[cfg(test)]

@@ -139,9 +139,18 @@ impl Rules {
                 }
                 Some(Does::For(_, body) | Does::While(_, body)) => steps.extend(body),
                 Some(Does::Call(id, _)) => called.push(*id),
-                Some(Does::Set(Target::Var(id, _), _)) => _ = changed.insert(*id),
+                Some(Does::Set(Target::Var(id, _), value)) if !self.is_start(*id, value) => _ = changed.insert(*id),
                 Some(_) => {}
             }
+        }
+    }
+
+    /// Whether a term is plainly what a variable starts as.
+    fn is_start(&self, id: StoreId, term: &Term) -> bool {
+        match (&*term.is, self.stores[id.index()].start.as_ref().map(|start| &*start.is)) {
+            (Is::Word(value), Some(Is::Word(start))) => value == start,
+            (Is::Blank, None | Some(Is::Blank)) => true,
+            _ => false,
         }
     }
 

@@ -131,10 +131,12 @@ impl Past {
 
 /// A machine whose sets are just wide enough.
 pub fn engine(program: Arc<Program>) -> Box<dyn Engine> {
-    match program.members {
-        0..=64 => Box::new(Machine::<1>::new(program)),
-        65..=128 => Box::new(Machine::<2>::new(program)),
-        129..=256 => Box::new(Machine::<4>::new(program)),
-        _ => Box::new(Machine::<16>::new(program)),
+    match (program.members, program.components.board.squares()) {
+        (0..=64, _) => Box::new(Machine::<1, 1>::new(program)),
+        (65..=128, 0..=64) => Box::new(Machine::<2, 1>::new(program)),
+        (65..=128, _) => Box::new(Machine::<2, 2>::new(program)),
+        (129..=256, _) => Box::new(Machine::<4, 4>::new(program)),
+        (_, 0..=64) => Box::new(Machine::<16, 1>::new(program)),
+        _ => Box::new(Machine::<16, 8>::new(program)),
     }
 }

@@ -27,14 +27,21 @@ fn bucket(hash: u64) -> usize {
 }
 
 impl History {
-    /// Adds a position after the first `length`, and counts it among them.
+    /// Whether it has just that many positions, and room for one more.
     #[inline(always)]
-    pub fn record(&mut self, length: usize, hash: u64) -> i32 {
-        while self.seen.len() > length
-            && let Some(undone) = self.seen.pop()
-        {
+    pub fn is_ready(&self, length: usize) -> bool {
+        self.seen.len() == length && self.seen.len() != self.seen.capacity()
+    }
+
+    pub fn make_ready(&mut self, length: usize) {
+        for undone in self.seen.drain(length.min(self.seen.len())..).rev() {
             self.latest[bucket(undone.hash)] = undone.earlier;
         }
+    }
+
+    /// Adds a position, and counts how often it has stood.
+    #[inline(always)]
+    pub fn record(&mut self, hash: u64) -> i32 {
         let earlier = self.latest[bucket(hash)];
         let entry = |at: u32| self.seen.get((at as usize).wrapping_sub(1));
         let same = std::iter::successors(entry(earlier), |seen| entry(seen.earlier)).find(|seen| seen.hash == hash);
@@ -47,8 +54,8 @@ impl History {
 
 /// Folds a value into a hash.
 #[inline(always)]
-pub fn mix(hash: u64, value: u64) -> u64 {
-    let wide = u128::from(hash ^ value ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+pub const fn mix(hash: u64, value: u64) -> u64 {
+    let wide = (hash ^ value ^ 0x243f_6a88_85a3_08d3) as u128 * 0x9e37_79b9_7f4a_7c15;
     wide as u64 ^ (wide >> 64) as u64
 }
 

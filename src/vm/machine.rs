@@ -3,44 +3,58 @@
 use std::sync::Arc;
 
 use super::chance::Luck;
-use super::memory::{Memory, Waiting};
+use super::dispatch::{Step, thread};
+use super::memory::{Fresh, Memory, Waiting};
+use super::offers::Offer;
 use super::tables::Tables;
 use super::*;
 use crate::model::*;
 
 /// What never changes while a program runs.
-pub struct Loaded<const N: usize> {
+pub struct Loaded<const N: usize, const B: usize> {
     pub program: Arc<Program>,
-    pub tables: Tables<N>,
-    /// The state before a match starts.
-    pub fresh_words: Vec<Word>,
-    pub fresh_sets: Vec<[u64; N]>,
+    pub steps: Vec<Step<N, B>>,
+    pub tables: Tables<B>,
+    pub fresh: Fresh<N>,
 }
 
-pub struct Machine<const N: usize> {
-    loaded: Loaded<N>,
+/// A set is `N` words wide, of which cells take up at most `B`.
+pub struct Machine<const N: usize, const B: usize> {
+    loaded: Loaded<N, B>,
     memory: Memory<N>,
 }
 
-impl<const N: usize> Machine<N> {
-    pub fn new(program: Arc<Program>) -> Machine<N> {
+impl<const N: usize, const B: usize> Machine<N, B> {
+    pub fn new(program: Arc<Program>) -> Machine<N, B> {
         let mut memory = Memory::new(&program);
         // The compiler has made room for these pieces, and has given each a place of its own.
         memory.set_up(&program).ok();
         let end = program.layout.state_end;
-        let loaded = Loaded {
-            tables: Tables::new(&program),
-            fresh_words: memory.words.0[..end.words].to_vec(),
-            fresh_sets: memory.sets.0[..end.sets].to_vec(),
-            program,
-        };
-        Machine { loaded, memory }
+        let fresh = Fresh { words: memory.words[..end.words].to_vec(), sets: memory.sets[..end.sets].to_vec() };
+        Machine { loaded: Loaded { steps: thread(&program.code), tables: Tables::new(&program), fresh, program }, memory }
     }
 
     #[inline(always)]
     fn run(&mut self, entry: Label) -> Run {
         let floor = self.memory.flow.calls.len();
-        self.memory.run(&self.loaded, entry, floor)
+        self.loaded.run(&mut self.memory, entry, floor)
+    }
+
+    /// Puts a candidate's arguments in their registers, and gives its site.
+    #[inline(always)]
+    fn spell(&mut self, at: usize, member: Word) -> OfferSite {
+        let Offer { site, first, .. } = self.memory.offers.all()[at];
+        let site = &self.loaded.program.offers[usize::from(site.0)];
+        match site.more {
+            true => *self.memory.arguments() = self.memory.offers.described(at),
+            false => *self.memory.arguments() = [NONE; limits::ACTION_PARAMETERS],
+        }
+        let (shift, arguments) = (site.shift.and_then(|shift| self.loaded.tables.shift(shift, first)), self.memory.arguments());
+        arguments[0] = shift.map_or(first, |shift| member - shift.by);
+        if let Some(argument) = arguments.get_mut(site.slot) {
+            *argument = member;
+        }
+        *site
     }
 
     #[inline(always)]
@@ -50,28 +64,33 @@ impl<const N: usize> Machine<N> {
         self.run(self.loaded.program.entries.offer)
     }
 
+    /// Whether the candidate in the argument registers is legal.
     #[inline(always)]
-    fn is_legal(&mut self, offered: &Move) -> Run<bool> {
-        let Some(check) = offered.action.and_then(|action| self.loaded.program.actions[action.index()].check) else {
+    fn is_legal(&mut self, site: OfferSite) -> Run<bool> {
+        let Some(check) = site.is_checked.then(|| self.loaded.program.actions[site.action.index()].check).flatten() else {
             return Ok(true);
         };
-        self.memory.arguments().copy_from_slice(&offered.arguments);
         self.run(check)?;
         Ok(self.memory.words[self.memory.layout.result] != 0)
     }
 
+    /// Makes the move whose arguments are in their registers.
     #[inline(always)]
-    fn make(&mut self, chosen: &Move) -> Run {
+    fn make(&mut self, action: Option<ActionId>) -> Run {
         self.memory.fuel = limits::INSTRUCTIONS;
-        if let Some(action) = chosen.action {
-            self.memory.arguments().copy_from_slice(&chosen.arguments);
-            return self.run(self.loaded.program.actions[action.index()].play);
+        match action {
+            Some(action) => self.run(self.loaded.program.actions[action.index()].play),
+            None => self.answer(),
         }
+    }
+
+    fn answer(&mut self) -> Run {
+        let answer = self.memory.arguments()[0];
         let Some(Waiting { asked_at, answer_to, floor, me, .. }) = self.memory.flow.waiting.pop() else { return Ok(()) };
         self.memory.unkeep();
-        self.memory.words[answer_to] = chosen.arguments[0];
+        self.memory.words[answer_to] = answer;
         self.memory.words[self.memory.layout.me] = me;
-        self.memory.run(&self.loaded, Label(asked_at.0 + 1), floor)
+        self.loaded.run(&mut self.memory, Label(asked_at.0 + 1), floor)
     }
 
     /// Lets the rules deal with a player who has no move. `times` is how often that has happened in a row.
@@ -91,33 +110,51 @@ impl<const N: usize> Machine<N> {
         Ok(())
     }
 
+    /// Leaves the move's arguments in their registers, and gives its action, which an answer lacks.
     #[inline(always)]
-    fn random_move(&mut self, dice: &mut Dice) -> Run<Option<Move>> {
+    fn random_move(&mut self, dice: &mut Dice) -> Run<Option<Option<ActionId>>> {
         let mut stuck = 0;
         while self.status() == Status::Moving {
             self.offer()?;
             // Drawing again after a refusal keeps every legal move equally likely.
-            while let Some(offered) = self.memory.offers.draw(&self.loaded.program, dice) {
-                if self.is_legal(&offered)? {
-                    return Ok(Some(offered));
+            for left in (1..self.memory.offers.count() + 1).rev() {
+                let (offer, member) = self.memory.offers.find(dice.roll(left));
+                let site = self.spell(offer, member);
+                if self.is_legal(site)? {
+                    return Ok(Some(Some(site.action)));
                 }
+                self.memory.offers.withdraw(offer, member);
             }
             stuck += 1;
             self.unstick(stuck)?;
         }
-        Ok(self.question().and_then(|question| dice.pick(&question.options).copied()).map(Move::answer))
+        let answer = self.question().and_then(|question| dice.pick(&question.options).copied());
+        Ok(answer.map(|answer| *self.memory.arguments() = Move::answer(answer).arguments).map(|()| None))
+    }
+
+    /// Lists what has been offered and is legal.
+    fn list(&mut self, moves: &mut Vec<Move>) -> Run {
+        for offer in 0..self.memory.offers.all().len() {
+            for member in self.memory.offers.all()[offer].set.members() {
+                let site = self.spell(offer, member);
+                if self.is_legal(site)? {
+                    moves.push(Move { action: Some(site.action), arguments: *self.memory.arguments() });
+                }
+            }
+        }
+        Ok(())
     }
 }
 
-impl<const N: usize> Engine for Machine<N> {
+impl<const N: usize, const B: usize> Engine for Machine<N, B> {
     fn program(&self) -> &Arc<Program> {
         &self.loaded.program
     }
 
     fn clear(&mut self, seed: u64) {
-        let Loaded { fresh_words, fresh_sets, .. } = &self.loaded;
-        self.memory.words.0[..fresh_words.len()].copy_from_slice(fresh_words);
-        self.memory.sets.0[..fresh_sets.len()].copy_from_slice(fresh_sets);
+        let Fresh { words, sets } = &self.loaded.fresh;
+        self.memory.words[..words.len()].copy_from_slice(words);
+        self.memory.sets[..sets.len()].copy_from_slice(sets);
         self.memory.abandon();
         self.memory.heap.clear();
         self.memory.marks.clear();
@@ -162,17 +199,8 @@ impl<const N: usize> Engine for Machine<N> {
         let mut stuck = 0;
         while self.status() == Status::Moving {
             self.offer()?;
-            self.memory.offers.list(&self.loaded.program, moves);
-            let mut legal = 0;
-            for at in 0..moves.len() {
-                let offered = moves[at];
-                if self.is_legal(&offered)? {
-                    moves[legal] = offered;
-                    legal += 1;
-                }
-            }
-            moves.truncate(legal);
-            if legal > 0 {
+            self.list(moves)?;
+            if !moves.is_empty() {
                 return Ok(());
             }
             stuck += 1;
@@ -186,7 +214,7 @@ impl<const N: usize> Engine for Machine<N> {
         let mut moves = Vec::new();
         self.memory.offers.clear();
         self.enter(entry, &[])?;
-        self.memory.offers.list(&self.loaded.program, &mut moves);
+        self.list(&mut moves)?;
         Ok(moves)
     }
 
@@ -194,14 +222,15 @@ impl<const N: usize> Engine for Machine<N> {
         if self.status() == Status::Moving {
             self.offer()?;
             let mut count = 0;
-            for offer in 0..self.memory.offers.len() {
-                let (members, action) = self.memory.offers.get(&self.loaded.program, offer);
-                if self.loaded.program.actions[action.index()].check.is_none() {
-                    count += members.count() as usize;
+            for offer in 0..self.memory.offers.all().len() {
+                let Offer { set, site, .. } = self.memory.offers.all()[offer];
+                if !self.loaded.program.offers[usize::from(site.0)].is_checked {
+                    count += set.count() as usize;
                     continue;
                 }
-                for member in members.members() {
-                    count += usize::from(self.is_legal(&self.memory.offers.spell(&self.loaded.program, offer, member))?);
+                for member in set.members() {
+                    let site = self.spell(offer, member);
+                    count += usize::from(self.is_legal(site)?);
                 }
             }
             if count > 0 {
@@ -213,11 +242,12 @@ impl<const N: usize> Engine for Machine<N> {
     }
 
     fn play(&mut self, chosen: &Move) -> Run {
-        self.make(chosen)
+        *self.memory.arguments() = chosen.arguments;
+        self.make(chosen.action)
     }
 
     fn pick(&mut self, dice: &mut Dice) -> Run<Option<Move>> {
-        self.random_move(dice)
+        Ok(self.random_move(dice)?.map(|action| Move { action, arguments: *self.memory.arguments() }))
     }
 
     fn play_out(&mut self, dice: &mut Dice, most: usize) -> Run<usize> {
@@ -227,7 +257,7 @@ impl<const N: usize> Engine for Machine<N> {
             && let Some(chosen) = self.random_move(dice)?
             && self.memory.words[round] == this_round
         {
-            self.make(&chosen)?;
+            self.make(chosen)?;
             made += 1;
         }
         self.memory.marks.clear();
@@ -244,8 +274,8 @@ impl<const N: usize> Engine for Machine<N> {
             to.extend_from_slice(from);
         }
         let (memory, end) = (&self.memory, self.memory.layout.state_end);
-        copy(&mut state.words, &memory.words.0[..end.words]);
-        copy(&mut state.sets, memory.sets.0[..end.sets].as_flattened());
+        copy(&mut state.words, &memory.words[..end.words]);
+        copy(&mut state.sets, memory.sets[..end.sets].as_flattened());
         copy(&mut state.kept_words, &memory.kept_words);
         copy(&mut state.kept_sets, memory.kept_sets.as_flattened());
         state.flow.clone_from(&memory.flow);
@@ -255,8 +285,8 @@ impl<const N: usize> Engine for Machine<N> {
     fn restore(&mut self, state: &State) {
         let memory = &mut self.memory;
         memory.abandon();
-        memory.words.0[..state.words.len()].copy_from_slice(&state.words);
-        memory.sets.0.as_flattened_mut()[..state.sets.len()].copy_from_slice(&state.sets);
+        memory.words[..state.words.len()].copy_from_slice(&state.words);
+        memory.sets.as_flattened_mut()[..state.sets.len()].copy_from_slice(&state.sets);
         if !state.flow.waiting.is_empty() {
             memory.flow.clone_from(&state.flow);
             memory.kept_words.clone_from(&state.kept_words);
@@ -277,10 +307,12 @@ impl<const N: usize> Engine for Machine<N> {
 
     fn write_word(&mut self, at: WordAt, word: Word) {
         self.memory.words[at] = word;
+        self.memory.idle = 0;
     }
 
     fn write_set(&mut self, at: SetAt, set: Bits) {
         self.memory.sets[at] = BitSet::from_words(&set);
+        self.memory.idle = 0;
     }
 
     fn show_alone(&mut self, kind: KindId, cell: Cell) {

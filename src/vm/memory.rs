@@ -2,36 +2,34 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::dispatch::Interruption;
 use super::history::History;
 use super::offers::Offers;
 use super::*;
 use crate::model::{BitSet, Word};
 
-pub struct Bank<T>(pub Box<[T; BANK]>);
+pub type Bank<T> = [T; BANK];
 
-impl<T: Clone> Bank<T> {
-    /// Zeroed memory costs nothing until it is touched.
-    fn new(zero: T) -> Bank<T> {
-        let cells = vec![zero; BANK].into_boxed_slice().try_into();
-        Bank(cells.unwrap_or_else(|_| unreachable!("the vector has the length of a bank")))
-    }
+/// Zeroed memory costs nothing until it is touched.
+fn bank<T: Clone>(zero: T) -> Box<Bank<T>> {
+    vec![zero; BANK].into_boxed_slice().try_into().unwrap_or_else(|_| unreachable!("the vector has the length of a bank"))
 }
 
 macro_rules! addressed_by {
     ($address:ty) => {
-        impl<T> Index<$address> for Bank<T> {
+        impl<T> Index<$address> for [T] {
             type Output = T;
 
             #[inline(always)]
             fn index(&self, at: $address) -> &T {
-                &self.0[usize::from(at.0)]
+                &self[usize::from(at.0)]
             }
         }
 
-        impl<T> IndexMut<$address> for Bank<T> {
+        impl<T> IndexMut<$address> for [T] {
             #[inline(always)]
             fn index_mut(&mut self, at: $address) -> &mut T {
-                &mut self.0[usize::from(at.0)]
+                &mut self[usize::from(at.0)]
             }
         }
     };
@@ -67,20 +65,30 @@ pub struct Flow {
     pub kept: Vec<(Extent, Extent)>,
 }
 
+/// The state before a match starts.
+pub struct Fresh<const N: usize> {
+    pub words: Vec<Word>,
+    pub sets: Vec<[u64; N]>,
+}
+
 pub struct Memory<const N: usize> {
-    pub words: Bank<Word>,
-    pub sets: Bank<[u64; N]>,
+    pub words: Box<Bank<Word>>,
+    pub sets: Box<Bank<[u64; N]>>,
     pub layout: Layout,
     pub chance: Chance,
     pub flow: Flow,
+    /// How many of the calls belong to earlier runs.
+    pub floor: usize,
+    pub interrupted: Interruption,
     pub kept_words: Vec<Word>,
     pub kept_sets: Vec<[u64; N]>,
     pub imagining: Vec<Imagining>,
     /// For each change that is only supposed: the piece, and its cell and kind before.
     pub supposed: Vec<[Word; 3]>,
-    /// Whether anything reads the hash of the placement.
-    pub is_hashed: bool,
-    pub offers: Offers<[u64; N]>,
+    pub offers: Offers<N>,
+    /// The tests that found nothing to do, and whose inputs have not changed since.
+    pub idle: u64,
+    watching_the_table: Watches,
     pub heap: Heap,
     pub history: History,
     /// What `Mix` has gathered for the next `Record`.
@@ -96,17 +104,20 @@ pub struct Memory<const N: usize> {
 impl<const N: usize> Memory<N> {
     pub fn new(program: &Program) -> Memory<N> {
         let mut memory = Memory {
-            words: Bank::new(0),
-            sets: Bank::new([0; N]),
+            words: bank(0),
+            sets: bank([0; N]),
             layout: program.layout,
             chance: Chance::default(),
             flow: Flow::default(),
+            floor: 0,
+            interrupted: Interruption::ResumeAt(Label(0)),
             kept_words: Vec::new(),
             kept_sets: Vec::new(),
             imagining: Vec::new(),
             supposed: Vec::new(),
-            is_hashed: program.is_hashed,
             offers: Offers::default(),
+            idle: 0,
+            watching_the_table: program.watching_the_table,
             heap: Heap::default(),
             history: History::default(),
             mixed: 0,
@@ -127,8 +138,8 @@ impl<const N: usize> Memory<N> {
     /// Puts a copy of a stretch of each bank aside.
     #[inline(always)]
     pub fn keep(&mut self, start: Extent, end: Extent) {
-        self.kept_words.extend_from_slice(&self.words.0[start.words..end.words]);
-        self.kept_sets.extend_from_slice(&self.sets.0[start.sets..end.sets]);
+        self.kept_words.extend_from_slice(&self.words[start.words..end.words]);
+        self.kept_sets.extend_from_slice(&self.sets[start.sets..end.sets]);
         self.flow.kept.push((start, end));
     }
 
@@ -140,8 +151,40 @@ impl<const N: usize> Memory<N> {
             kept.truncate(start);
         }
         if let Some((start, end)) = self.flow.kept.pop() {
-            bring_back(&mut self.kept_words, &mut self.words.0[start.words..end.words]);
-            bring_back(&mut self.kept_sets, &mut self.sets.0[start.sets..end.sets]);
+            bring_back(&mut self.kept_words, &mut self.words[start.words..end.words]);
+            bring_back(&mut self.kept_sets, &mut self.sets[start.sets..end.sets]);
+        }
+    }
+
+    /// A zone has changed, or which pieces are on the board.
+    #[inline(always)]
+    pub fn table_changed(&mut self) {
+        self.idle &= !self.watching_the_table.0;
+    }
+
+    /// Leaves a function, unless it is the entry point.
+    #[inline(always)]
+    pub fn caller(&mut self) -> Option<Label> {
+        if self.flow.calls.len() > self.floor { self.flow.calls.pop() } else { None }
+    }
+
+    /// Goes back to the end of the move being imagined, if there is one, and else all the way.
+    pub fn unwind(&mut self) -> Option<Label> {
+        let Some(&Imagining { resume, calls, kept }) = self.imagining.last() else {
+            self.abandon();
+            return None;
+        };
+        self.flow.calls.truncate(calls);
+        while self.flow.kept.len() > kept {
+            self.unkeep();
+        }
+        Some(resume)
+    }
+
+    #[inline(never)]
+    pub fn note(&mut self, note: Word) {
+        if self.imagining.is_empty() {
+            self.marks.push(Mark::Note(note));
         }
     }
 
@@ -154,10 +197,13 @@ impl<const N: usize> Memory<N> {
         self.kept_sets.clear();
         self.imagining.clear();
         self.supposed.clear();
+        self.idle = 0;
     }
 
     #[inline(always)]
-    pub fn arguments(&mut self) -> &mut [Word] {
-        &mut self.words.0[usize::from(self.layout.arguments.0)..][..crate::model::limits::ACTION_PARAMETERS]
+    pub fn arguments(&mut self) -> &mut Arguments {
+        self.words[usize::from(self.layout.arguments.0)..]
+            .first_chunk_mut()
+            .unwrap_or_else(|| unreachable!("the compiler has made room"))
     }
 }

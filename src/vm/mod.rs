@@ -1,6 +1,7 @@
 //! Bytecode, state, and the interpreter.
 
 mod chance;
+mod dispatch;
 mod engine;
 mod fault;
 mod heap;

@@ -1,98 +1,92 @@
 //! Candidate moves, kept as sets until one is wanted.
 
-use super::{Arguments, Dice, Entry, Move, Program};
-use crate::model::{ActionId, BitSet, NONE, Word, limits};
+use super::{Arguments, Entry};
+use crate::model::{BitSet, NONE, Word, limits};
 
 #[derive(Clone, Copy)]
-pub struct Offer<S> {
-    set: S,
+pub struct Offer<const N: usize> {
+    pub set: [u64; N],
+    /// Its members, once they have been counted.
     count: u32,
-    /// The first argument; or, for a shift, how far back from each member it lies.
-    first: Word,
-    /// The place of the other arguments in `Offers::more`.
-    more: u32,
-    site: Entry,
-    is_shift: bool,
+    /// The first argument; or, for a shift, the seat whose view it is in.
+    pub first: Word,
+    pub site: Entry,
 }
 
-pub struct Offers<S> {
-    offers: Vec<Offer<S>>,
-    more: Vec<Arguments>,
-    total: u32,
+#[derive(Default)]
+pub struct Offers<const N: usize> {
+    /// Only the first `length` count.
+    offers: Vec<Offer<N>>,
+    length: usize,
+    /// The further arguments of those offers that have any, by the offer's place.
+    more: Vec<(usize, Arguments)>,
 }
 
-impl<S> Default for Offers<S> {
-    fn default() -> Self {
-        Offers { offers: Vec::new(), more: Vec::new(), total: 0 }
-    }
-}
-
-impl<S: BitSet> Offers<S> {
+impl<const N: usize> Offers<N> {
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.offers.clear();
+        self.length = 0;
         self.more.clear();
-        self.total = 0;
+    }
+
+    /// Whether there is room for an offer from every cell.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.length + limits::CELLS < self.offers.len()
+    }
+
+    #[cold]
+    pub fn make_room(&mut self) {
+        self.offers.resize(2 * self.length + 2 * limits::CELLS, Offer { set: [0; N], count: 0, first: NONE, site: Entry(0) });
     }
 
     /// Gives the further arguments of the next offer.
     pub fn describe(&mut self, arguments: &[Word]) {
-        self.more.push(std::array::from_fn(|at| arguments[at]));
+        self.more.push((self.length, std::array::from_fn(|at| arguments[at])));
+    }
+
+    pub fn described(&self, at: usize) -> Arguments {
+        self.more[self.more.partition_point(|&(place, _)| place <= at) - 1].1
+    }
+
+    /// Whether a set is empty is hard to predict, so an empty one is written too, and then overwritten.
+    #[inline(always)]
+    pub fn add<const M: usize>(&mut self, site: Entry, first: Word, set: [u64; M]) {
+        if let Some(place) = self.offers.get_mut(self.length) {
+            (place.set, place.first, place.site) = (BitSet::from_words(&set), first, site);
+            self.length += usize::from(!set.vacant());
+        }
     }
 
     #[inline(always)]
-    pub fn add(&mut self, site: Entry, first: Word, set: S, is_shift: bool) {
-        if set.vacant() {
-            return;
-        }
-        let count = set.count();
-        self.total += count;
-        self.offers.push(Offer { set, count, first, more: self.more.len() as u32, site, is_shift });
+    pub fn all(&self) -> &[Offer<N>] {
+        &self.offers[..self.length]
     }
 
+    /// How many candidates there are.
     #[inline(always)]
-    pub fn spell(&self, program: &Program, offer: usize, member: Word) -> Move {
-        let offer = &self.offers[offer];
-        let site = program.offers[usize::from(offer.site.0)];
-        let mut arguments = if site.more { self.more[offer.more as usize - 1] } else { [NONE; limits::ACTION_PARAMETERS] };
-        arguments[0] = if offer.is_shift { member - offer.first } else { offer.first };
-        if let Some(argument) = arguments.get_mut(site.slot) {
-            *argument = member;
-        }
-        Move { action: Some(site.action), arguments }
+    pub fn count(&mut self) -> u32 {
+        self.offers[..self.length].iter_mut().fold(0, |total, offer| {
+            offer.count = offer.set.count();
+            total + offer.count
+        })
     }
 
-    pub fn len(&self) -> usize {
-        self.offers.len()
-    }
-
-    pub fn get(&self, program: &Program, offer: usize) -> (S, ActionId) {
-        (self.offers[offer].set, program.offers[usize::from(self.offers[offer].site.0)].action)
-    }
-
-    pub fn list(&self, program: &Program, moves: &mut Vec<Move>) {
+    /// The offer and the member of the candidate that has so many before it.
+    #[inline(always)]
+    pub fn find(&self, mut place: u32) -> (usize, Word) {
         for (at, offer) in self.offers.iter().enumerate() {
-            moves.extend(offer.set.members().map(|member| self.spell(program, at, member)));
-        }
-    }
-
-    /// Takes out one candidate, each as likely as any other.
-    #[inline(always)]
-    pub fn draw(&mut self, program: &Program, dice: &mut Dice) -> Option<Move> {
-        if self.total == 0 {
-            return None;
-        }
-        let mut place = dice.roll(self.total);
-        self.total -= 1;
-        for (at, offer) in self.offers.iter_mut().enumerate() {
             if place < offer.count {
-                let member = offer.set.nth(place);
-                offer.set = offer.set.without(member);
-                offer.count -= 1;
-                return Some(self.spell(program, at, member));
+                return (at, offer.set.nth(place));
             }
             place -= offer.count;
         }
-        None
+        (0, NONE)
+    }
+
+    #[inline(always)]
+    pub fn withdraw(&mut self, at: usize, member: Word) {
+        let offer = &mut self.offers[at];
+        (offer.set, offer.count) = (offer.set.without(member), offer.count - 1);
     }
 }

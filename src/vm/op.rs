@@ -16,11 +16,16 @@ pub struct Label(pub u32);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Entry(pub u16);
 
+/// Tests that are skipped while they are idle, a bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Watches(pub u64);
+
 pub enum Operand<'a> {
     Word(WordAt),
     Set(SetAt),
     Label(&'a mut Label),
     Entry(Entry),
+    Watches(Watches),
     Routine(Routine),
     /// Registers whose bank depends on the routine.
     Untyped(&'a [u16]),
@@ -46,6 +51,7 @@ operands! {
     SetAt => |it| Operand::Set(*it),
     Label => |it| Operand::Label(it),
     Entry => |it| Operand::Entry(*it),
+    Watches => |it| Operand::Watches(*it),
     Routine => |it| Operand::Routine(*it),
     [u16; 5] => |it| Operand::Untyped(it),
 }
@@ -62,6 +68,17 @@ macro_rules! instructions {
             pub fn parts(&mut self) -> (&'static str, Vec<Operand<'_>>) {
                 match self {
                     $(Op::$name { $($field),* } => (stringify!($name), vec![$($field.operand()),*]),)*
+                }
+            }
+
+            pub fn label(&mut self) -> Option<&mut Label> {
+                match self {
+                    $(Op::$name { $($field),* } => {
+                        $(if let Operand::Label(label) = $field.operand() {
+                            return Some(label);
+                        })*
+                        None
+                    })*
                 }
             }
         }
@@ -81,8 +98,8 @@ instructions! {
     Pair { to: WordAt, a: WordAt, b: WordAt, size: WordAt }
     /// Reads an array. The slot before it answers for an absent index.
     Load { to: WordAt, array: WordAt, index: WordAt }
-    /// Writes an array, unless the index is absent.
-    Store { array: WordAt, index: WordAt, from: WordAt }
+    /// Writes an array, unless the index is absent. A change wakes some tests.
+    Store { array: WordAt, index: WordAt, from: WordAt, wakes: Watches }
 
     /// Copies a set.
     CopySet { to: SetAt, from: SetAt }
@@ -90,8 +107,8 @@ instructions! {
     LoadSet { to: SetAt, array: SetAt, index: WordAt }
     /// Reads an array of sets, and keeps what is also in `mask`.
     LoadMeet { to: SetAt, array: SetAt, index: WordAt, mask: SetAt }
-    /// Writes an array of sets, unless the index is absent.
-    StoreSet { array: SetAt, index: WordAt, from: SetAt }
+    /// The same for an array of sets.
+    StoreSet { array: SetAt, index: WordAt, from: SetAt, wakes: Watches }
     /// What is in either.
     Union { to: SetAt, a: SetAt, b: SetAt }
     /// What is in both.
@@ -155,10 +172,16 @@ instructions! {
     AgainRound { to: WordAt, rest: SetAt, label: Label }
     /// Jumps back, unless the move has run out of instructions.
     Loop { label: Label }
+    /// Jumps past a test that has not been woken since it last found nothing to do. Otherwise it now counts as idle.
+    IfIdle { label: Label, watch: Watches }
+    /// Has tests made again.
+    Wake { wakes: Watches }
     /// Calls a function.
     Call { label: Label }
     /// Goes back to the caller, or to the host.
     Return {}
+    /// The same, with a word for its result.
+    ReturnWord { from: WordAt }
 
     /// The cells that a pattern reaches from a cell, in a seat's view.
     Reach { to: SetAt, from: WordAt, pattern: Entry, seat: WordAt }
@@ -166,12 +189,16 @@ instructions! {
     ReachAll { to: SetAt, from: SetAt, pattern: Entry, seat: WordAt }
     /// Moves a whole set by one leap, and keeps what lands in `mask`.
     Shift { to: SetAt, from: SetAt, shift: Entry, seat: WordAt, mask: SetAt }
+    /// The same, two or three times over.
+    Shifts { to: SetAt, from: SetAt, shift: Entry, seat: WordAt, mask: SetAt, times: Entry }
     /// Those of the cells `among` whose piece attacks `cell` by a fixed pattern.
     Attackers { to: SetAt, cell: WordAt, among: SetAt }
     /// King's steps from one cell to another.
     Distance { to: WordAt, a: WordAt, b: WordAt }
     /// The pieces that stand on a set of cells.
     PiecesOn { to: SetAt, cells: SetAt }
+    /// The cell of the first piece on any cell that is in both sets. All of those are occupied.
+    FirstOn { to: WordAt, cells: SetAt, among: SetAt }
     /// Those of `cells` on which one of `pieces` stands.
     CellsOf { to: SetAt, pieces: SetAt, cells: SetAt }
     /// The union of an array's sets, over a set of indices.
@@ -182,15 +209,19 @@ instructions! {
     PutOnCell { piece: WordAt, cell: WordAt }
     /// Puts a card on top of a zone.
     PutCard { card: WordAt, zone: WordAt }
+    /// Puts each of a set of cards on top of a zone.
+    PutCards { cards: SetAt, zone: WordAt }
     /// Puts a piece on top of a zone.
     PutPiece { piece: WordAt, zone: WordAt }
 
-    /// Offers a move for each member of a set.
-    Offer { offer: Entry, first: WordAt, set: SetAt }
-    /// Offers a move to each of a set of cells, from one leap back.
-    OfferShift { offer: Entry, set: SetAt, shift: Entry, seat: WordAt }
-    /// Offers a move from each of a set of cells to each that a pattern reaches in `mask`.
-    OfferReach { offer: Entry, from: SetAt, pattern: Entry, seat: WordAt, mask: SetAt }
+    /// Offers a move for each member of a set that is also in `mask`.
+    Offer { offer: Entry, first: WordAt, set: SetAt, mask: SetAt }
+    /// Gives the next `Offer` the arguments that stand in the argument registers.
+    OfferMore {}
+    /// Offers one leap from each of a set of cells, where it lands in `mask`.
+    OfferShift { offer: Entry, from: SetAt, shift: Entry, seat: WordAt, mask: SetAt }
+    /// Offers a move from each cell in both `from` and `among` to each that a pattern reaches in `mask`.
+    OfferReach { offer: Entry, from: SetAt, among: SetAt, pattern: Entry, seat: WordAt, mask: SetAt }
 
     /// Saves the state. If the round then ends, play resumes at the label.
     Imagine { label: Label }
@@ -204,6 +235,8 @@ instructions! {
     SupposeGone { piece: WordAt }
     /// Takes back all that has been supposed since.
     Retract { since: WordAt }
+    /// Adds a word to what the next `Record` remembers.
+    MixWord { word: WordAt }
     /// Adds a set to what the next `Record` remembers.
     Mix { set: SetAt }
     /// Remembers the position, and counts how often it has stood.
@@ -294,8 +327,6 @@ routines! {
     Make "www"
     /// Puts everything that lasts a round back as it started.
     Reset "-"
-    /// Adds a word to what the next `Record` remembers.
-    MixWord "-w"
     /// Tells the host a value, for the next note.
     MarkWord "-w"
     MarkSet "-s"

@@ -17,8 +17,6 @@ pub struct Program {
     pub sets: Vec<(SetAt, Bits)>,
     /// The most members that a set of this game can have.
     pub members: usize,
-    /// Whether the hash of the placement is kept up.
-    pub is_hashed: bool,
     pub starts: Vec<Start>,
     pub lasting_zones: Vec<Word>,
     /// The top of the deck after its first shuffle.
@@ -27,10 +25,12 @@ pub struct Program {
     pub patterns: Vec<Pattern>,
     pub shifts: Vec<Offset>,
     /// The kinds that attack by a fixed pattern, with that pattern reversed.
-    pub attacks: Vec<(KindId, Entry)>,
+    pub attacks: Vec<(KindId, Pattern)>,
     pub offers: Vec<OfferSite>,
     pub questions: Vec<QuestionSite>,
     pub frames: Vec<Frame>,
+    /// The tests that depend on a zone, or on which pieces are on the board.
+    pub watching_the_table: Watches,
     pub actions: Vec<ActionCode>,
     pub entries: EntryPoints,
 }
@@ -61,6 +61,10 @@ pub struct OfferSite {
     pub slot: usize,
     /// Whether arguments besides that one and the first stand in the argument registers.
     pub more: bool,
+    /// The leap that leads from the first argument to each member, if there is one.
+    pub shift: Option<Entry>,
+    /// Whether its moves must still pass the action's check.
+    pub is_checked: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,8 +1,6 @@
 //! The rarer operations, kept out of the interpreter's loop.
 
-use super::history::mix;
-use super::machine::Loaded;
-use super::memory::Memory;
+use super::memory::{Fresh, Memory};
 use super::*;
 use crate::model::*;
 
@@ -15,17 +13,23 @@ pub enum Outcome<S> {
 
 impl<const N: usize> Memory<N> {
     #[inline(never)]
-    pub fn routine(&mut self, loaded: &Loaded<N>, routine: Routine, [to, registers @ ..]: [u16; 5]) -> Result<(), Trouble> {
+    pub fn routine(
+        &mut self,
+        program: &Program,
+        fresh: &Fresh<N>,
+        routine: Routine,
+        [to, registers @ ..]: [u16; 5],
+    ) -> Result<(), Trouble> {
         let words = registers.map(|at| self.words[WordAt(at)]);
         let sets = [registers[0], registers[1]].map(|at| self.sets[SetAt(at)]);
-        let outcome = match routine.pure(&loaded.program.components, words, sets, self.sets[self.layout.occupied]) {
+        let outcome = match routine.pure(&program.components, words, sets, self.sets[self.layout.occupied]) {
             Some(outcome) => {
                 if matches!(routine, Routine::Slide | Routine::Ride | Routine::Line | Routine::Range | Routine::Rectangle) {
                     self.fuel -= i64::from(N as u32 * 8 + if routine == Routine::Line { 0 } else { sets[0].count() });
                 }
                 outcome?
             }
-            None => self.stateful(loaded, routine, words, sets[0])?,
+            None => self.stateful(program, fresh, routine, words, sets[0])?,
         };
         match outcome {
             Outcome::Word(word) => self.words[WordAt(to)] = word,
@@ -37,13 +41,13 @@ impl<const N: usize> Memory<N> {
 
     fn stateful(
         &mut self,
-        loaded: &Loaded<N>,
+        program: &Program,
+        fresh: &Fresh<N>,
         routine: Routine,
         [a, b, c, _]: [Word; 4],
         set: [u64; N],
     ) -> Result<Outcome<[u64; N]>, Trouble> {
-        let (program, layout) = (&*loaded.program, &loaded.program.layout);
-        let heap = &self.heap;
+        let (layout, heap) = (&program.layout, &self.heap);
         let mut text = |text| {
             let words = heap.show(&program.components, Type::TEXT, text);
             self.fuel -= words.len() as i64;
@@ -97,8 +101,7 @@ impl<const N: usize> Memory<N> {
                     Routine::SetKind => self.change(a, layout.kind_of, layout.kind_pieces, b),
                     Routine::SetOwner => self.change(a, layout.owner_of, layout.owner_pieces, b),
                     Routine::SupposeKind => self.suppose_kind(a, b),
-                    Routine::Reset => self.reset(program, &loaded.fresh_words, &loaded.fresh_sets)?,
-                    Routine::MixWord => self.mixed = mix(self.mixed.rotate_left(1), a as u64),
+                    Routine::Reset => self.reset(program, fresh)?,
                     Routine::Peek => self.marks.push(Mark::Peek),
                     _ if !self.imagining.is_empty() => {}
                     Routine::MarkWord => self.marks.push(Mark::Word(a)),

@@ -1,53 +1,80 @@
 //! Moving pieces and cards, so that every way of finding them stays true.
 
 use super::history::mix;
-use super::memory::Memory;
+use super::memory::{Fresh, Memory};
 use super::*;
 use crate::model::*;
 
+/// Odd numbers that look random, for cells, then seats, then kinds.
+static KEYS: [u64; 2048] = {
+    let (mut keys, mut at) = ([0; 2048], 0);
+    while at < keys.len() {
+        keys[at] = mix(mix(0, at as u64), 0) | 1;
+        at += 1;
+    }
+    keys
+};
+
+#[inline(always)]
+fn key(at: Word) -> u64 {
+    KEYS[at as usize % KEYS.len()]
+}
+
 impl<const N: usize> Memory<N> {
-    /// Moves a piece on the board, onto it or off it, but for the hash. One of the cells may be absent.
+    /// The hash is the sum of each piece's key times its place's, so that two like pieces in one zone do not cancel.
     #[inline(always)]
-    fn slide(&mut self, piece: Word, from: Word, to: Word) {
-        let Layout { kind_of, owner_of, kind_cells, owner_cells, empty, occupied, occupant, cell_of, .. } = self.layout;
-        let (kind, owner) = (self.words[kind_of.at(piece)], self.words[owner_of.at(piece)]);
-        let sets = [kind_cells.at(kind), owner_cells.at(owner), empty, occupied];
-        let bit = |cell: Word| u64::from(cell != NONE) << (cell as u32 % 64);
-        if N == 1 || from.max(to) < 64 {
-            sets.into_iter().for_each(|set| self.sets[set][0] ^= bit(from) ^ bit(to));
-        } else {
-            for cell in [from, to] {
-                sets.into_iter().for_each(|set| self.sets[set][cell as usize / 64 % N] ^= bit(cell));
-            }
-        }
-        self.words[occupant.at(from)] = NONE;
-        self.words[occupant.at(to)] = if to == NONE { NONE } else { piece };
-        self.words[cell_of.at(piece)] = to;
+    fn rehash(&mut self, piece: Word, place: u64, arrives: bool) {
+        let (kind, owner) = (self.words[self.layout.kind_of.at(piece)], self.words[self.layout.owner_of.at(piece)]);
+        let (key, hash) =
+            (key(1000 + owner).wrapping_mul(key(1024 + kind)).wrapping_mul(place), &mut self.sets[self.layout.hash][0]);
+        *hash = if arrives { hash.wrapping_add(key) } else { hash.wrapping_sub(key) };
     }
 
-    /// The hash is a sum, so that two like pieces in one zone do not cancel.
+    /// Moves a piece from one cell to another, but for the hash. The board has at most `B` words.
     #[inline(always)]
-    fn rehash(&mut self, piece: Word, place: Word, arrives: bool) {
-        if self.is_hashed {
-            let (kind, owner) = (self.words[self.layout.kind_of.at(piece)], self.words[self.layout.owner_of.at(piece)]);
-            let key = mix(mix(0, (place as u64) << 16 | (kind as u64) << 4 | owner as u64), 0);
-            let hash = &mut self.sets[self.layout.hash][0];
-            *hash = if arrives { hash.wrapping_add(key) } else { hash.wrapping_sub(key) };
-        }
+    fn slide<const B: usize>(&mut self, piece: Word, from: Word, to: Word) {
+        let (words, layout) = (&mut *self.words, &self.layout);
+        words[layout.cell_of.at(piece)] = to;
+        words[layout.occupant.at(from)] = NONE;
+        words[layout.occupant.at(to)] = piece;
+        let bit = |cell: Word, at: usize| u64::from(cell as usize / 64 % B == at) << (cell as u32 % 64);
+        self.flip::<B>(piece, std::array::from_fn(|at| bit(from, at) | bit(to, at)));
+    }
+
+    #[inline(always)]
+    fn flip<const B: usize>(&mut self, piece: Word, cells: [u64; B]) {
+        let (words, sets, layout) = (&*self.words, &mut *self.sets, &self.layout);
+        let mut flip = |set: SetAt| (0..B).for_each(|at| sets[set][at] ^= cells[at]);
+        flip(layout.kind_cells.at(words[layout.kind_of.at(piece)]));
+        flip(layout.owner_cells.at(words[layout.owner_of.at(piece)]));
+        flip(layout.empty);
+        flip(layout.occupied);
+    }
+
+    /// Puts a piece on the board or takes it off, but for the hash.
+    #[inline(always)]
+    fn stand<const B: usize>(&mut self, piece: Word, cell: Word, arrives: bool) {
+        let (words, layout) = (&mut *self.words, &self.layout);
+        (words[layout.cell_of.at(piece)], words[layout.occupant.at(cell)]) = if arrives { (cell, piece) } else { (NONE, NONE) };
+        self.flip::<B>(piece, BitSet::of([cell]));
+        self.table_changed();
+    }
+
+    #[inline(always)]
+    pub fn stand_really<const B: usize>(&mut self, piece: Word, cell: Word, arrives: bool) {
+        self.stand::<B>(piece, cell, arrives);
+        self.rehash(piece, key(cell), arrives);
     }
 
     fn rehash_in_zone(&mut self, piece: Word, zone: Word, arrives: bool) {
-        self.rehash(piece, limits::MEMBERS as Word + zone, arrives);
+        self.rehash(piece, mix(mix(1, zone as u64), 1) | 1, arrives);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn lift_piece(&mut self, piece: Word) {
-        let cell = self.words[self.layout.cell_of.at(piece)];
-        if cell != NONE {
-            self.rehash(piece, cell, false);
-            self.slide(piece, cell, NONE);
-        } else {
-            self.lift_from_zone(piece);
+        match self.words[self.layout.cell_of.at(piece)] {
+            NONE => self.lift_from_zone(piece),
+            cell => self.stand_really::<N>(piece, cell, false),
         }
     }
 
@@ -58,47 +85,49 @@ impl<const N: usize> Memory<N> {
         }
     }
 
-    /// Where the piece is now, unless putting it there does nothing.
+    /// Whether putting a piece on a cell changes anything.
     #[inline(always)]
-    fn departure(&self, piece: Word, cell: Word) -> Result<Option<Word>, Trouble> {
-        let from = self.words[self.layout.cell_of.at(piece)];
+    pub fn is_move(&self, piece: Word, cell: Word) -> Result<bool, Trouble> {
         match self.sets[self.layout.empty].has(cell) {
-            _ if piece == NONE => Ok(None),
-            true => Ok(Some(from)),
-            false if cell == NONE || cell == from => Ok(None),
+            _ if piece == NONE => Ok(false),
+            true => Ok(true),
+            false if cell == NONE || cell == self.cell_of(piece) => Ok(false),
             false => Err(Trouble::CellTaken(cell)),
         }
     }
 
     #[inline(always)]
+    pub fn cell_of(&self, piece: Word) -> Word {
+        self.words[self.layout.cell_of.at(piece)]
+    }
+
+    #[inline(always)]
+    pub fn is_nowhere(&self, piece: Word) -> bool {
+        self.cell_of(piece) == NONE && self.words[self.layout.piece_stacks.zone.at(piece)] == NONE
+    }
+
+    /// From its cell to an empty one.
+    #[inline(always)]
+    pub fn move_piece<const B: usize>(&mut self, piece: Word, from: Word, to: Word) {
+        self.rehash(piece, key(to).wrapping_sub(key(from)), true);
+        self.slide::<B>(piece, from, to);
+    }
+
     pub fn put_on_cell(&mut self, piece: Word, cell: Word) -> Result<(), Trouble> {
-        let Some(from) = self.departure(piece, cell)? else { return Ok(()) };
-        if from == NONE {
-            self.lift_from_zone(piece)
-        } else {
-            self.rehash(piece, from, false)
-        }
-        self.rehash(piece, cell, true);
-        self.slide(piece, from, cell);
-        Ok(())
-    }
-
-    /// What is supposed leaves the zones and the hash as they are.
-    #[inline(always)]
-    pub fn suppose_put(&mut self, piece: Word, cell: Word) -> Result<(), Trouble> {
-        if let Some(from) = self.departure(piece, cell)? {
-            self.supposed.push([piece, from, NONE]);
-            self.slide(piece, from, cell);
+        if self.is_move(piece, cell)? {
+            self.lift_piece(piece);
+            self.stand_really::<N>(piece, cell, true);
         }
         Ok(())
     }
 
+    /// Moves a piece, but leaves the zones and the hash as they are. One of the cells may be absent.
     #[inline(always)]
-    pub fn suppose_gone(&mut self, piece: Word) {
-        let from = self.words[self.layout.cell_of.at(piece)];
-        if from != NONE {
-            self.supposed.push([piece, from, NONE]);
-            self.slide(piece, from, NONE);
+    pub fn pretend<const B: usize>(&mut self, piece: Word, from: Word, to: Word) {
+        match (from, to) {
+            (NONE, _) => self.stand::<B>(piece, to, true),
+            (_, NONE) => self.stand::<B>(piece, from, false),
+            _ => self.slide::<B>(piece, from, to),
         }
     }
 
@@ -110,12 +139,12 @@ impl<const N: usize> Memory<N> {
     }
 
     #[inline(always)]
-    pub fn retract(&mut self, since: usize) {
+    pub fn retract<const B: usize>(&mut self, since: usize) {
         while self.supposed.len() > since
             && let Some([piece, cell, kind]) = self.supposed.pop()
         {
             match kind {
-                NONE => self.slide(piece, self.words[self.layout.cell_of.at(piece)], cell),
+                NONE => self.pretend::<B>(piece, self.cell_of(piece), cell),
                 _ => self.change(piece, self.layout.kind_of, self.layout.kind_pieces, kind),
             }
         }
@@ -137,31 +166,55 @@ impl<const N: usize> Memory<N> {
         }
     }
 
+    pub fn put_cards(&mut self, cards: [u64; N], zone: Word) {
+        let (stacks, Layout { top, contents, .. }) = (self.layout.card_stacks, self.layout);
+        if zone == NONE {
+            return;
+        }
+        cards.members().for_each(|card| _ = self.unstack(stacks, card));
+        let words = &mut *self.words;
+        words[top.at(zone)] = cards.members().fold(words[top.at(zone)], |below, card| {
+            (words[stacks.zone.at(card)], words[stacks.below.at(card)]) = (zone, below);
+            (words[stacks.above.at(below)], words[stacks.above.at(card)]) = (card, NONE);
+            card
+        });
+        words[stacks.above.at(NONE)] = NONE;
+        self.sets[contents.at(zone)] = self.sets[contents.at(zone)].union(cards);
+        self.fuel -= i64::from(cards.count());
+        self.table_changed();
+    }
+
     #[inline(always)]
     fn stack(&mut self, stacks: Stacks, item: Word, zone: Word) {
-        let below = std::mem::replace(&mut self.words[self.layout.top.at(zone)], item);
-        self.words[stacks.zone.at(item)] = zone;
-        self.words[stacks.below.at(item)] = below;
-        self.words[stacks.above.at(item)] = NONE;
-        self.words[stacks.above.at(below)] = item;
-        self.words[stacks.above.at(NONE)] = NONE;
-        let contents = &mut self.sets[self.layout.contents.at(zone)];
-        *contents = contents.with(item);
+        let (words, layout) = (&mut *self.words, &self.layout);
+        let below = std::mem::replace(&mut words[layout.top.at(zone)], item);
+        words[stacks.zone.at(item)] = zone;
+        words[stacks.below.at(item)] = below;
+        words[stacks.above.at(item)] = NONE;
+        words[stacks.above.at(below)] = item;
+        words[stacks.above.at(NONE)] = NONE;
+        self.toggle(item, zone);
     }
 
     /// Gives the zone that it was in.
     #[inline(always)]
     pub fn unstack(&mut self, stacks: Stacks, item: Word) -> Word {
-        let zone = std::mem::replace(&mut self.words[stacks.zone.at(item)], NONE);
+        let (words, layout) = (&mut *self.words, &self.layout);
+        let zone = std::mem::replace(&mut words[stacks.zone.at(item)], NONE);
         if zone != NONE {
-            let (below, above) = (self.words[stacks.below.at(item)], self.words[stacks.above.at(item)]);
-            self.words[if above == NONE { self.layout.top.at(zone) } else { stacks.below.at(above) }] = below;
-            self.words[stacks.above.at(below)] = above;
-            self.words[stacks.above.at(NONE)] = NONE;
-            let contents = &mut self.sets[self.layout.contents.at(zone)];
-            *contents = contents.without(item);
+            let (below, above) = (words[stacks.below.at(item)], words[stacks.above.at(item)]);
+            words[if above == NONE { layout.top.at(zone) } else { stacks.below.at(above) }] = below;
+            words[stacks.above.at(below)] = above;
+            words[stacks.above.at(NONE)] = NONE;
+            self.toggle(item, zone);
         }
         zone
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, item: Word, zone: Word) {
+        self.sets[self.layout.contents.at(zone)][item as usize / 64 % N] ^= 1 << (item as u32 % 64);
+        self.table_changed();
     }
 
     fn stacks(&self, item: Item) -> Stacks {
@@ -202,6 +255,7 @@ impl<const N: usize> Memory<N> {
         self.words[self.layout.top.at(zone)] = below;
         self.fuel -= order.len() as i64;
         self.scratch = order;
+        self.table_changed();
         Ok(())
     }
 
@@ -228,21 +282,31 @@ impl<const N: usize> Memory<N> {
         let count = |memory: &mut Self, arrives| match (cell, zone) {
             (NONE, NONE) => {}
             (NONE, _) => memory.rehash_in_zone(piece, zone, arrives),
-            _ => {
-                memory.rehash(piece, cell, arrives);
-                if arrives { memory.slide(piece, NONE, cell) } else { memory.slide(piece, cell, NONE) }
-            }
+            _ => memory.stand_really::<N>(piece, cell, arrives),
         };
         count(self, false);
-        self.relabel(piece, feature, holders, value);
+        self.unlabel(piece, feature, holders);
+        self.label(piece, feature, holders, value);
         count(self, true);
     }
 
     #[inline(always)]
-    fn relabel(&mut self, piece: Word, feature: WordAt, holders: SetAt, value: Word) {
-        let old = std::mem::replace(&mut self.words[feature.at(piece)], value);
-        self.sets[holders.at(old)] = self.sets[holders.at(old)].without(piece);
-        self.sets[holders.at(value)] = self.sets[holders.at(value)].with(piece);
+    fn unlabel(&mut self, piece: Word, feature: WordAt, holders: SetAt) {
+        let holders = &mut self.sets[holders.at(self.words[feature.at(piece)])];
+        *holders = holders.without(piece);
+    }
+
+    #[inline(always)]
+    fn label(&mut self, piece: Word, feature: WordAt, holders: SetAt, value: Word) {
+        self.words[feature.at(piece)] = value;
+        self.sets[holders.at(value)][piece as usize / 64 % N] |= 1 << (piece as u32 % 64);
+        self.table_changed();
+    }
+
+    /// Whether a piece that is made can have a number that no other has had.
+    #[inline(always)]
+    pub fn has_fresh_piece(&self, program: &Program) -> bool {
+        (self.words[self.layout.made] as usize) < program.components.piece_room
     }
 
     /// A removed piece's number is used again only when no fresh one is left.
@@ -251,17 +315,16 @@ impl<const N: usize> Memory<N> {
         if kind == NONE || owner == NONE {
             return Ok(NONE);
         }
-        let Layout { made, cell_of, piece_stacks, kind_of, kind_pieces, owner_of, owner_pieces, .. } = self.layout;
-        let mut piece = self.words[made];
-        if (piece as usize) < program.components.piece_room {
-            self.words[made] += 1;
+        let mut piece = self.words[self.layout.made];
+        if self.has_fresh_piece(program) {
+            self.words[self.layout.made] += 1;
         } else {
-            let is_gone =
-                |&piece: &Word| self.words[cell_of.at(piece)] == NONE && self.words[piece_stacks.zone.at(piece)] == NONE;
-            piece = (0..piece).find(is_gone).ok_or(Trouble::NoRoom)?;
+            piece = (0..piece).find(|&piece| self.is_nowhere(piece)).ok_or(Trouble::NoRoom)?;
+            self.unlabel(piece, self.layout.kind_of, self.layout.kind_pieces);
+            self.unlabel(piece, self.layout.owner_of, self.layout.owner_pieces);
         }
-        self.relabel(piece, kind_of, kind_pieces, kind);
-        self.relabel(piece, owner_of, owner_pieces, owner);
+        self.label(piece, self.layout.kind_of, self.layout.kind_pieces, kind);
+        self.label(piece, self.layout.owner_of, self.layout.owner_pieces, owner);
         Ok(piece)
     }
 
@@ -275,15 +338,16 @@ impl<const N: usize> Memory<N> {
     }
 
     /// Starts a round afresh, but for the zones that last the match.
-    pub fn reset(&mut self, program: &Program, words: &[Word], sets: &[[u64; N]]) -> Result<(), Trouble> {
+    pub fn reset(&mut self, program: &Program, Fresh { words, sets }: &Fresh<N>) -> Result<(), Trouble> {
         let Layout { kind_of, owner_of, round_end, .. } = self.layout;
         let mut lasting = Vec::new();
         for &zone in &program.lasting_zones {
             let held = |item| (zone, item, self.words[kind_of.at(item)], self.words[owner_of.at(item)]);
             lasting.extend(self.stacked(program, zone).map(held));
         }
-        self.words.0[..round_end.words].copy_from_slice(&words[..round_end.words]);
-        self.sets.0[..round_end.sets].copy_from_slice(&sets[..round_end.sets]);
+        self.words[..round_end.words].copy_from_slice(&words[..round_end.words]);
+        self.sets[..round_end.sets].copy_from_slice(&sets[..round_end.sets]);
+        self.idle = 0;
         for &(zone, item, kind, owner) in lasting.iter().rev() {
             match program.components.zones[zone as usize].holds {
                 Item::Card => self.put_card(item, zone),

@@ -1,206 +1,196 @@
-//! Movement worked out in advance, for every cell and every seat's view.
-//!
-//! A board of up to 64 squares has tables of single words, however wide the game's cards or pieces make its sets.
+//! Movement worked out in advance, for every cell and every seat's view. A set of cells is `B` words wide here.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::{Entry, Pattern, Program};
+use super::memory::Memory;
+use super::{Entry, Pattern, Program, SetAt};
 use crate::model::*;
 
 /// With more leaps than this, shifting a whole set is no quicker than visiting its members.
 const MOST_SHIFTS: usize = 8;
 
-/// For each cell: its single leaps, all that it could reach, its rising rays, and its falling ones.
-/// The first row is for an absent cell.
-struct Rows<S> {
-    sets: Vec<S>,
-    rising: usize,
-    stride: usize,
-}
+/// How many kinds are looked at in one go.
+const GROUP: usize = 8;
 
-impl<S: BitSet> Rows<S> {
-    fn new(board: &Board, lines: &Pattern, squares: usize) -> Rows<S> {
-        let is_rising = |&&(Offset(x, y), _): &&(Offset, Word)| y > 0 || y == 0 && x > 0;
-        let (single, rays): (Vec<_>, Vec<_>) = lines.iter().partition(|&&(_, range)| range == 1);
-        let (rising, falling): (Vec<_>, Vec<_>) = rays.into_iter().partition(is_rising);
-        let stride = 2 + rising.len() + falling.len();
-        let mut sets = vec![S::EMPTY; stride];
-        for from in (0..squares).map(Cell::new) {
-            let ray = |&(leap, range): &(Offset, Word)| S::of(board.ray(from, leap).take(range.max(0) as usize).map(Cell::word));
-            let (start, leaps) = (sets.len(), single.iter().copied().map(ray).fold(S::EMPTY, S::union));
-            sets.extend([leaps, leaps].into_iter().chain(rising.iter().chain(&falling).copied().map(ray)));
-            sets[start + 1] = sets[start..].iter().copied().fold(S::EMPTY, S::union);
-        }
-        Rows { sets, rising: rising.len(), stride }
-    }
-
-    #[inline(always)]
-    fn from(&self, cell: Word, occupied: S) -> S {
-        let start = (cell + 1) as usize * self.stride;
-        let [single, _, rays @ ..] = &self.sets[start..start + self.stride] else { return S::EMPTY };
-        let (rising, falling) = rays.split_at(self.rising);
-        let up = rising.iter().fold(*single, |all, ray| all.union(ray.up_to(occupied)));
-        falling.iter().fold(up, |all, ray| all.union(ray.down_to(occupied)))
-    }
-
-    #[inline(always)]
-    fn at_most(&self, cell: Word) -> S {
-        self.sets[(cell + 1) as usize * self.stride + 1]
-    }
+/// A table with an entry for each cell, after one for an absent cell.
+fn by_cell<T>(board: &Board, entry: impl FnMut(Option<Cell>) -> T) -> Arc<[T]> {
+    (NONE..board.squares() as Word).map(Cell::from_word).map(entry).collect()
 }
 
 #[inline(always)]
-fn widened<const N: usize>([word]: [u64; 1]) -> [u64; N] {
-    std::array::from_fn(|at| if at == 0 { word } else { 0 })
+fn row(cell: Word) -> usize {
+    (cell + 1) as u32 as usize
 }
+
+/// Two rising rays and two falling ones, so that a Rook's or a Bishop's need no loop.
+type Bundle<const B: usize> = [[u64; B]; 4];
 
 /// One pattern in one view.
-pub struct Reach<const N: usize> {
-    is_narrow: bool,
-    narrow: Rows<[u64; 1]>,
-    wide: Rows<[u64; N]>,
+#[derive(Clone)]
+pub struct Reach<const B: usize> {
+    leaps: Arc<[[u64; B]]>,
+    rays: Vec<Arc<[Bundle<B>]>>,
     /// The same, if it is a few single leaps.
-    shifts: Vec<Shift<N>>,
+    shifts: Vec<Shift<B>>,
 }
 
-impl<const N: usize> Reach<N> {
-    fn new(board: &Board, lines: &Pattern) -> Reach<N> {
-        let (is_narrow, is_few) =
-            (board.squares() <= 64, lines.len() <= MOST_SHIFTS && lines.iter().all(|&(_, range)| range == 1));
+impl<const B: usize> Reach<B> {
+    fn new(board: &Board, lines: &Pattern) -> Reach<B> {
+        let is_rising = |&(Offset(x, y), _): &(Offset, Word)| y > 0 || y == 0 && x > 0;
+        let (single, rays): (Pattern, Pattern) = lines.iter().partition(|&&(_, range)| range == 1);
+        let is_few = rays.is_empty() && single.len() <= MOST_SHIFTS;
+        let (rising, falling): (Pattern, Pattern) = rays.into_iter().partition(is_rising);
+        let ray = |from: Option<Cell>, line: Option<&(Offset, Word)>| match from.zip(line) {
+            Some((from, &(leap, range))) => BitSet::of(board.ray(from, leap).take(range.max(0) as usize).map(Cell::word)),
+            None => [0; B],
+        };
+        let bundle = |at: usize| {
+            let lines = [rising.get(at), rising.get(at + 1), falling.get(at), falling.get(at + 1)];
+            by_cell(board, |from| lines.map(|line| ray(from, line)))
+        };
         Reach {
-            narrow: Rows::new(board, lines, if is_narrow { board.squares() } else { 0 }),
-            wide: Rows::new(board, lines, if is_narrow { 0 } else { board.squares() }),
-            shifts: lines.iter().filter(|_| is_few).map(|&(leap, _)| Shift::new(board, leap)).collect(),
-            is_narrow,
+            leaps: by_cell(board, |from| single.iter().fold([0; B], |all, line| all.union(ray(from, Some(line))))),
+            rays: (0..rising.len().max(falling.len())).step_by(2).map(bundle).collect(),
+            shifts: single.iter().filter(|_| is_few).map(|&(leap, _)| Shift::new(board, leap)).collect(),
         }
     }
 
     #[inline(always)]
-    pub fn from(&self, cell: Word, occupied: [u64; N]) -> [u64; N] {
-        if N == 1 || self.is_narrow { widened(self.narrow.from(cell, [occupied[0]])) } else { self.wide.from(cell, occupied) }
+    pub fn from(&self, cell: Word, occupied: [u64; B]) -> [u64; B] {
+        let mut all = self.leaps.get(row(cell)).copied().unwrap_or([0; B]);
+        for bundle in &self.rays {
+            if let Some([a, b, c, d]) = bundle.get(row(cell)) {
+                all = all.union(a.up_to(occupied)).union(b.up_to(occupied)).union(c.down_to(occupied)).union(d.down_to(occupied));
+            }
+        }
+        all
     }
 
     #[inline(always)]
-    pub fn of_all(&self, cells: [u64; N], occupied: [u64; N]) -> [u64; N] {
+    pub fn of_all(&self, cells: [u64; B], occupied: [u64; B]) -> [u64; B] {
         match self.shifts.is_empty() {
-            true => cells.members().fold([0; N], |all, cell| all.union(self.from(cell, occupied))),
-            false => self.shifts.iter().fold([0; N], |all, shift| all.union(shift.of(cells))),
+            true => cells.members().fold([0; B], |all, cell| all.union(self.from(cell, occupied))),
+            false => self.shifts.iter().fold([0; B], |all, shift| all.union(shift.of(cells))),
         }
-    }
-
-    /// What it would reach on an empty board.
-    #[inline(always)]
-    pub fn at_most(&self, cell: Word) -> [u64; N] {
-        if N == 1 || self.is_narrow { widened(self.narrow.at_most(cell)) } else { self.wide.at_most(cell) }
     }
 }
 
 /// A leap of a whole set.
 #[derive(Clone, Copy)]
-pub struct Shift<const N: usize> {
+pub struct Shift<const B: usize> {
     /// The cells from which it lands on the board.
-    from: [u64; N],
+    from: [u64; B],
     pub by: Word,
-    is_narrow: bool,
 }
 
-impl<const N: usize> Shift<N> {
-    fn new(board: &Board, leap: Offset) -> Shift<N> {
+impl<const B: usize> Shift<B> {
+    fn new(board: &Board, leap: Offset) -> Shift<B> {
         Shift {
             from: BitSet::of(board.cells().filter(|&cell| board.ray(cell, leap).next().is_some()).map(Cell::word)),
             by: leap.1 * board.width + leap.0,
-            is_narrow: board.squares() <= 64,
         }
     }
 
     #[inline(always)]
-    pub fn of(&self, cells: [u64; N]) -> [u64; N] {
-        match N == 1 || self.is_narrow {
+    pub fn of(&self, cells: [u64; B]) -> [u64; B] {
+        match B {
             // Nothing that is left can go round the end.
-            true => widened([(cells[0] & self.from[0]).rotate_left(self.by as u32)]),
-            false => cells.meet(self.from).shifted(self.by),
+            1 => [(cells[0] & self.from[0]).rotate_left(self.by as u32); B],
+            _ => cells.meet(self.from).shifted(self.by),
         }
     }
 }
 
-/// One way in which a kind attacks, for one seat or for all.
-#[derive(Clone, Copy)]
-pub struct Attack {
-    pub kind: KindId,
-    pub seat: Option<Seat>,
-    /// Reversed.
-    reach: u32,
+/// One way in which a kind attacks, from the attacked cell back to the attacker.
+struct Attack<const B: usize> {
+    /// Where the cells are kept of the seat that attacks so. For every seat, that is all that are occupied.
+    owner: SetAt,
+    back: Reach<B>,
 }
 
-pub struct Tables<const N: usize> {
-    reaches: Vec<Reach<N>>,
-    /// For each pattern, then each view: nobody's first.
-    reach_of: Vec<u32>,
-    shifts: Vec<Shift<N>>,
+pub struct Tables<const B: usize> {
+    /// For each pattern or shift, then each view: nobody's first.
+    reaches: Vec<Reach<B>>,
+    shifts: Vec<Shift<B>>,
     views: usize,
-    pub attacks: Vec<Attack>,
+    /// For each kind.
+    attacks: Vec<Vec<Attack<B>>>,
+    /// For each group of kinds, then each cell: where each kind could attack that cell from on an empty board.
+    exposed: Vec<Arc<[[[u64; B]; GROUP]]>>,
     positions: Vec<Offset>,
 }
 
-impl<const N: usize> Tables<N> {
-    pub fn new(program: &Program) -> Tables<N> {
-        let Components { board, players, .. } = &program.components;
+impl<const B: usize> Tables<B> {
+    pub fn new(program: &Program) -> Tables<B> {
+        let (Components { board, players, .. }, layout) = (&program.components, &program.layout);
         let views: Vec<_> = (NONE..players.len() as Word).map(|seat| program.components.view(seat)).collect();
-        let (mut reaches, mut reach_of, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-        for pattern in &program.patterns {
-            for view in &views {
-                let mut lines: Pattern = pattern.iter().map(|&(leap, range)| (view.apply(leap), range)).collect();
-                lines.sort_unstable();
-                reach_of.push(*known.entry(lines).or_insert_with_key(|lines| {
-                    reaches.push(Reach::new(board, lines));
-                    reaches.len() as u32 - 1
-                }));
-            }
-        }
-        let attacks = |&(kind, pattern): &(KindId, Entry)| {
-            let in_each_view = &reach_of[pattern.0 as usize * views.len()..][..views.len()];
-            match in_each_view.iter().all(|&reach| reach == in_each_view[0]) {
-                true => vec![Attack { kind, seat: None, reach: in_each_view[0] }],
-                false => program
-                    .components
-                    .seats()
-                    .zip(&in_each_view[1..])
-                    .map(|(seat, &reach)| Attack { kind, seat: Some(seat), reach })
-                    .collect(),
-            }
+        let in_each_view = |pattern: &Pattern| {
+            let turned = |view: &View| Pattern::from_iter(pattern.iter().map(|&(leap, range)| (view.apply(leap), range)));
+            let mut seen = Vec::from_iter(views.iter().map(turned));
+            seen.iter_mut().for_each(|lines| lines.sort_unstable());
+            seen
         };
+        let mut known = HashMap::new();
+        let mut reach = |lines: Pattern| known.entry(lines).or_insert_with_key(|lines| Reach::new(board, lines)).clone();
+        let kinds = program.attacks.iter().map(|(kind, _)| kind.index() + 1).max().unwrap_or(0);
+        let mut attacks = Vec::from_iter((0..kinds).map(|_| Vec::new()));
+        for (kind, pattern) in &program.attacks {
+            let seen = in_each_view(pattern);
+            let owners = match seen.iter().all(|lines| *lines == seen[0]) {
+                true => vec![(layout.occupied, &seen[0])],
+                false => (0..).map(|seat| layout.owner_cells.at(seat)).zip(&seen[1..]).collect(),
+            };
+            attacks[kind.index()].extend(owners.into_iter().map(|(owner, lines)| Attack { owner, back: reach(lines.clone()) }));
+        }
+        let exposed = attacks.chunks(GROUP).map(|group: &[Vec<Attack<B>>]| {
+            by_cell(board, |cell| {
+                let open = |way: &Attack<B>| way.back.from(cell.map_or(NONE, Cell::word), [0; B]);
+                std::array::from_fn(|kind| group.get(kind).into_iter().flatten().map(open).fold([0; B], BitSet::union))
+            })
+        });
+        let shifts = program.shifts.iter().flat_map(|&leap| views.iter().map(move |view| Shift::new(board, view.apply(leap))));
         Tables {
-            shifts: program
-                .shifts
-                .iter()
-                .flat_map(|&leap| views.iter().map(move |view| Shift::new(board, view.apply(leap))))
-                .collect(),
-            attacks: program.attacks.iter().flat_map(attacks).collect(),
-            positions: (0..board.squares()).map(|cell| board.position(Cell::new(cell))).collect(),
+            reaches: program.patterns.iter().flat_map(in_each_view).map(reach).collect(),
+            shifts: shifts.collect(),
             views: views.len(),
-            reaches,
-            reach_of,
+            exposed: exposed.collect(),
+            attacks,
+            positions: (0..board.squares()).map(|cell| board.position(Cell::new(cell))).collect(),
         }
     }
 
+    /// The pieces that would attack a cell, if nothing stood in the way and whoever's they were.
     #[inline(always)]
-    fn place(&self, entry: Entry, seat: Word) -> usize {
-        entry.0 as usize * self.views + (seat + 1) as usize
+    pub fn suspects<const N: usize>(&self, memory: &Memory<N>, cell: Word) -> [u64; B] {
+        let (mut all, groups) = ([0; B], memory.sets[usize::from(memory.layout.kind_cells.0)..].as_chunks::<GROUP>().0);
+        for (exposed, standing) in self.exposed.iter().zip(groups) {
+            if let Some(exposed) = exposed.get(row(cell)) {
+                all = (0..GROUP).fold(all, |all, kind| all.union(exposed[kind].meet(BitSet::from_words(&standing[kind]))));
+            }
+        }
+        all
     }
 
     #[inline(always)]
-    pub fn reach(&self, pattern: Entry, seat: Word) -> &Reach<N> {
-        &self.reaches[self.reach_of[self.place(pattern, seat)] as usize]
+    pub fn attacks<const N: usize>(&self, Memory { words, sets, layout, .. }: &Memory<N>, from: Word, cell: Word) -> bool {
+        let kind = words[layout.kind_of.at(words[layout.occupant.at(from)])];
+        for way in self.attacks.get(kind as usize).map_or(&[][..], Vec::as_slice) {
+            if sets[way.owner].has(from) && way.back.from(cell, BitSet::from_words(&sets[layout.occupied])).has(from) {
+                return true;
+            }
+        }
+        false
     }
 
     #[inline(always)]
-    pub fn reach_back(&self, attack: Attack) -> &Reach<N> {
-        &self.reaches[attack.reach as usize]
+    pub fn reach(&self, pattern: Entry, seat: Word) -> Option<&Reach<B>> {
+        self.reaches.get(usize::from(pattern.0) * self.views + row(seat))
     }
 
     #[inline(always)]
-    pub fn shift(&self, shift: Entry, seat: Word) -> &Shift<N> {
-        &self.shifts[self.place(shift, seat)]
+    pub fn shift(&self, shift: Entry, seat: Word) -> Option<&Shift<B>> {
+        self.shifts.get(usize::from(shift.0) * self.views + row(seat))
     }
 
     #[inline(always)]

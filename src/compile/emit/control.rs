@@ -3,7 +3,7 @@
 use super::super::folds::neutral;
 use super::super::node::*;
 use super::Emitter;
-use super::shortcuts::cases;
+use super::shortcuts::{cases, gathered_from, zone_for_all};
 use crate::model::*;
 use crate::types::Fold;
 use crate::vm::*;
@@ -56,13 +56,17 @@ impl Emitter<'_, '_> {
     pub fn control(&mut self, node: &Node, to: u16) -> bool {
         match (&node.form, &node.parts[..]) {
             (Form::Sequence, []) => {}
-            (Form::Store(slot), [value]) => self.assign(value, slot.at),
-            (Form::Store(slot), [index, value]) if let Some(index) = index.word() => {
-                let place = if index == NONE { self.registers.fresh(slot.bank) } else { slot.at.wrapping_add(index as u16) };
-                self.assign(value, place);
+            (Form::For(member), [cards, put]) if let Some(zone) = zone_for_all(*member, cards, put) => {
+                let [cards, zone] = [cards, zone].map(|part| self.value(part));
+                self.push(Op::PutCards { cards: SetAt(cards), zone: WordAt(zone) });
+            }
+            (Form::For(_) | Form::If, _) if self.unless_idle(node) => {}
+            (&Form::Store(slot), [value]) => self.assign(value, slot, slot.at),
+            (&Form::Store(slot), [index, value]) if let Some(index @ 0..) = index.word() => {
+                self.assign(value, slot, slot.at + index as u16)
             }
             (Form::If, _) if let Some(cases) = cases(node) => self.switch(cases, |it, arm| it.into(arm, to)),
-            (Form::Union, _) => return self.seldom_union(node, to),
+            (Form::Union | Form::Minus, _) => return self.seldom(node, to),
             (Form::If, [condition, then, otherwise]) => self.either(condition, then, otherwise, to),
             (Form::Less | Form::Equal(_) | Form::Has | Form::Any | Form::Fold(Fold::Any, _), _) => {
                 self.either(node, &truth(true), &truth(false), to)
@@ -78,7 +82,15 @@ impl Emitter<'_, '_> {
                 self.push(Op::Loop { label: top });
                 self.place(end);
             }
-            (Form::For(member), [source, body]) => self.each(*member, source, node, |it| it.into(body, 0)),
+            (Form::For(member), [source, body]) => match gathered_from(source) {
+                Some(zone) => {
+                    let end = self.label();
+                    self.jump(&Node::new(Form::Any, vec![zone.clone()]), false, end);
+                    self.sometimes(|it| it.each(*member, source, node, |it| it.into(body, 0)));
+                    self.place(end);
+                }
+                None => self.each(*member, source, node, |it| it.into(body, 0)),
+            },
             (Form::Fold(fold, member), [source, guard, value]) => self.fold(*fold, *member, source, guard, value, node, to),
             (Form::Numbers, _) => {
                 let number = self.lowerer.b.fresh(Type::NUMBER);
@@ -116,13 +128,16 @@ impl Emitter<'_, '_> {
         since
     }
 
-    fn assign(&mut self, value: &Node, place: u16) {
+    fn assign(&mut self, value: &Node, slot: Slot, place: u16) {
         // A question's answer must not be written where an aside could see it coming.
         if value.does.acts && value.form != Form::Record {
             let from = self.value(value);
-            return self.copy(value.bank, place, from);
+            self.copy(value.bank, place, from);
+        } else {
+            self.into(value, place);
         }
-        self.into(value, place);
+        self.will_wake(slot);
+        self.push(Op::Wake { wakes: Watches(0) });
     }
 
     fn either(&mut self, condition: &Node, then: &Node, otherwise: &Node, to: u16) {
@@ -209,9 +224,7 @@ impl Emitter<'_, '_> {
                 }
             }
             (Form::Any, [members]) if !known => {
-                let is_meet = members.form == Form::Meet && self.standing(members).is_none();
-                let registers = self.operands(if is_meet { &members.parts } else { &condition.parts });
-                let (a, b) = (SetAt(registers[0]), SetAt(registers[registers.len() - 1]));
+                let (a, b) = self.halves(members);
                 if holds { Op::IfMeet { a, b, label } } else { Op::IfApart { a, b, label } }
             }
             _ if !known && self.through(condition, |it, last| it.jump(last, holds, label)) => return,

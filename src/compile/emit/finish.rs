@@ -1,20 +1,13 @@
 //! Turns labels into places, drops idle jumps, and writes the starting state.
 
 use super::super::node::*;
-use super::{Emitter, entry};
+use super::Emitter;
 use crate::model::*;
 use crate::types::{Lifetime, StoreId};
 use crate::vm::*;
 
 /// Each pattern is a table for every cell.
 const MOST_TABLE_WORDS: usize = 1 << 24;
-
-fn label_of(op: &mut Op) -> Option<&mut Label> {
-    op.parts().1.into_iter().find_map(|operand| match operand {
-        Operand::Label(label) => Some(label),
-        _ => None,
-    })
-}
 
 impl Emitter<'_, '_> {
     pub fn finish(&mut self) -> Result<(), Problem> {
@@ -25,14 +18,13 @@ impl Emitter<'_, '_> {
                 _ => {}
             }
         }
+        self.resolve_wakers();
         self.resolve_labels();
-        for (kind, pattern) in &self.lowerer.attacks {
-            let pattern = entry(&mut self.program.patterns, pattern.to_vec());
-            self.program.attacks.push((*kind, pattern));
-        }
+        self.program.attacks = self.lowerer.attacks.iter().map(|(kind, pattern)| (*kind, pattern.to_vec())).collect();
         let (highest, lowest) = (self.registers.highest, self.registers.lowest);
-        let Program { patterns, shifts, offers, questions, frames, components, members, .. } = &self.program;
-        let rays: usize = patterns.iter().map(|pattern| 2 + pattern.len()).sum();
+        let Program { patterns, attacks, shifts, offers, questions, frames, components, members, .. } = &self.program;
+        let rays: usize =
+            patterns.iter().chain(attacks.iter().map(|(_, pattern)| pattern)).map(|pattern| 2 + pattern.len()).sum();
         let entries = [patterns.len(), shifts.len(), offers.len(), questions.len(), frames.len()];
         let tables = rays * components.board.squares() * members.div_ceil(64);
         if highest.words > lowest.words
@@ -49,39 +41,6 @@ impl Emitter<'_, '_> {
         self.program.sets = std::mem::take(&mut self.registers.sets);
         self.write_fresh_state();
         Ok(())
-    }
-
-    fn resolve_labels(&mut self) {
-        let (code, labels) = (&mut self.program.code, &mut self.labels);
-        // Backwards, so that each jump's target has been followed to its end already.
-        let mut lands: Vec<u32> = (0..=code.len() as u32).collect();
-        let mut idle = vec![false; code.len()];
-        let mut next_kept = code.len() as u32;
-        for at in (0..code.len()).rev() {
-            if let Op::Jump { label } = code[at] {
-                lands[at] = lands[labels[label.0 as usize] as usize];
-                idle[at] = lands[at] == lands[next_kept as usize];
-                if !idle[at] && matches!(code[lands[at] as usize], Op::Return {}) {
-                    code[at] = Op::Return {};
-                }
-            }
-            next_kept = if idle[at] { next_kept } else { at as u32 };
-        }
-        let mut kept_before = vec![0];
-        kept_before.extend(idle.iter().scan(0, |kept, &idle| {
-            *kept += u32::from(!idle);
-            Some(*kept)
-        }));
-        for (at, op) in code.iter_mut().enumerate() {
-            if let Some(label) = label_of(op) {
-                let target = labels[label.0 as usize] as usize;
-                label.0 = kept_before[if target > at { lands[target] as usize } else { target }];
-            }
-        }
-        labels.iter_mut().for_each(|place| *place = kept_before[*place as usize]);
-        let (mut ops, mut sites) = (idle.iter(), idle.iter());
-        code.retain(|_| ops.next() == Some(&false));
-        self.program.sites.retain(|_| sites.next() == Some(&false));
     }
 
     fn write_fresh_state(&mut self) {

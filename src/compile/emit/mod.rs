@@ -2,6 +2,8 @@
 
 mod control;
 mod finish;
+mod idling;
+mod jumps;
 mod registers;
 mod shortcuts;
 mod values;
@@ -28,6 +30,12 @@ struct Emitter<'l, 'a> {
     /// Copies into a parameter whose register is not known yet.
     passes: Vec<(usize, Var)>,
     parameters: HashMap<Var, u16>,
+    /// For each test that is skipped while it is idle, what it depends on.
+    watched: Vec<Vec<Slot>>,
+    /// The instructions that follow a change to a slot.
+    wakers: Vec<(usize, Slot)>,
+    /// Whether this is inside a test that may be skipped.
+    is_watching: bool,
 }
 
 type Emitted = (Program, Vec<Label>, Vec<(Label, String)>);
@@ -40,8 +48,6 @@ pub fn emit(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted, Proble
         components: plan.components.clone(),
         layout: plan.layout,
         members: plan.members,
-        // A rule that is added in play may ask about positions that have stood.
-        is_hashed: !lowerer.rules.repeats.is_empty() || lowerer.mode.purpose == super::Purpose::Telling,
         starts: plan.starts.clone(),
         stack: plan.stack.clone(),
         ..Program::default()
@@ -56,6 +62,9 @@ pub fn emit(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted, Proble
         reentrant: in_cycles(&functions).into_iter().zip(0..).map(|(id, frame)| (id, Entry(frame))).collect(),
         passes: Vec::new(),
         parameters: HashMap::new(),
+        watched: Vec::new(),
+        wakers: Vec::new(),
+        is_watching: false,
     };
     emitter.program.frames = vec![Frame::default(); emitter.reentrant.len()];
     for &(id, _) in &functions {
@@ -144,6 +153,13 @@ impl Emitter<'_, '_> {
 
     fn call(&mut self, id: FunctionId, node: &Node, to: u16) {
         let function = &self.lowerer.functions[id.index()];
+        // The optimiser keeps some small functions whole, only so as to see what they are.
+        if let Some(body) = function.body.as_ref().filter(|body| body.size < 60 && node.bank != Bank::Nothing)
+            && !self.reentrant.contains_key(&id)
+        {
+            let bind = |body, (&name, value): (&Var, &Node)| self.lowerer.b.op(Form::Let(name), [value, &body]);
+            return self.into(&function.parameters.iter().zip(&node.parts).rev().fold(body.clone(), bind), to);
+        }
         let mut arguments = self.operands(&node.parts);
         let used: Vec<_> =
             function.parameters.iter().map(|&it| function.body.as_ref().is_some_and(|body| body.mentions(it))).collect();

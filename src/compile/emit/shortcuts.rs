@@ -37,6 +37,24 @@ pub fn cases(node: &Node) -> Option<Cases<'_>> {
     (cases.arms.len() >= FEWEST_CASES).then_some(cases)
 }
 
+/// The stored set from whose members a set is gathered. While that is empty, so is this.
+pub fn gathered_from(members: &Node) -> Option<&Node> {
+    let source = members.parts.first().filter(|_| matches!(members.form, Form::Fold(crate::types::Fold::Union, _)))?;
+    (matches!(source.form, Form::Load(_)) && source.bank == Bank::Set && !source.does.acts).then_some(source)
+}
+
+/// The zone, if a loop only puts each card of a set into one.
+pub fn zone_for_all<'n>(member: Var, cards: &Node, step: &'n Node) -> Option<&'n Node> {
+    match (&step.form, &step.parts[..]) {
+        _ if cards.bank != Bank::Set || cards.form == Form::StartingWith || cards.does.acts => None,
+        (Form::At(_), [inner]) => zone_for_all(member, cards, inner),
+        (Form::PutCard, [card, zone]) if *card == var(member) && !zone.mentions(member) => {
+            (zone.does.is_harmless() && zone.does.reads & ZONES == 0).then_some(zone)
+        }
+        _ => None,
+    }
+}
+
 /// What every round of a loop works out first, and gets the same for.
 fn invariants<'n>(node: &'n Node, is_settled: &impl Fn(&Node) -> bool, found: &mut Vec<&'n Node>) {
     let is_test = matches!(
@@ -95,11 +113,11 @@ impl Emitter<'_, '_> {
         usize::from(register) >= if bank == Bank::Set { end.sets } else { end.words }
     }
 
-    /// A union with something that is mostly empty costs one test while it is.
-    pub fn seldom_union(&mut self, node: &Node, to: u16) -> bool {
+    /// Adding or taking away something that is mostly empty costs one test while it is.
+    pub fn seldom(&mut self, node: &Node, to: u16) -> bool {
         let is_seldom = |part: &Node| part.form == Form::If && part.parts[2].is_vacant();
-        let (Form::Union, [usual, seldom]) = (&node.form, &node.parts[..]) else { return false };
-        let (usual, seldom) = if is_seldom(seldom) { (usual, seldom) } else { (seldom, usual) };
+        let [usual, seldom] = &node.parts[..] else { return false };
+        let (usual, seldom) = if is_seldom(seldom) || node.form == Form::Minus { (usual, seldom) } else { (seldom, usual) };
         if !is_seldom(seldom) || node.does.acts || !self.is_private(Bank::Set, to) || self.standing(seldom).is_some() {
             return false;
         }
@@ -107,8 +125,8 @@ impl Emitter<'_, '_> {
         self.into(usual, to);
         self.jump(&seldom.parts[0], false, end);
         self.sometimes(|it| {
-            let more = SetAt(it.value(&seldom.parts[1]));
-            it.push(Op::Union { to: SetAt(to), a: SetAt(to), b: more });
+            let (to, b) = (SetAt(to), SetAt(it.value(&seldom.parts[1])));
+            it.push(if node.form == Form::Union { Op::Union { to, a: to, b } } else { Op::Minus { to, a: to, b } });
         });
         self.place(end);
         true

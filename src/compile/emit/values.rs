@@ -67,15 +67,68 @@ impl Emitter<'_, '_> {
             return self.copy(node.bank, to, from);
         }
         if !self.control(node, to) {
-            let op = self.fused(node, to).unwrap_or_else(|| self.plain(node, to));
+            let op = self.offer(node).or_else(|| self.fused(node, to)).unwrap_or_else(|| self.plain(node, to));
             self.push(op);
         }
         self.registers.changed(node.does.writes);
     }
 
+    /// The shift and the mask, if the node is one that has not been worked out yet.
+    pub fn masked_leap<'n>(&mut self, node: &'n Node) -> Option<(&'n Node, &'n Node)> {
+        match (&node.form, &node.parts[..]) {
+            _ if self.standing(node).is_some() => None,
+            (Form::Meet, [shifted, mask] | [mask, shifted])
+                if single_leap(shifted).is_some() && self.standing(shifted).is_none() =>
+            {
+                Some((shifted, mask))
+            }
+            _ => None,
+        }
+    }
+
+    /// Two sets whose meet is the node.
+    pub fn halves(&mut self, node: &Node) -> (SetAt, SetAt) {
+        let is_meet = node.form == Form::Meet && self.standing(node).is_none() && self.masked_leap(node).is_none();
+        let registers = self.operands(if is_meet { &node.parts } else { std::slice::from_ref(node) });
+        (SetAt(registers[0]), SetAt(registers[registers.len() - 1]))
+    }
+
+    fn offer(&mut self, node: &Node) -> Option<Op> {
+        let site = |it: &mut Self, Offered { action, is_checked }, slot, more, shift| {
+            entry(&mut it.program.offers, OfferSite { action, slot, more, shift, is_checked })
+        };
+        Some(match (&node.form, &node.parts[..]) {
+            (&Form::Offer { of, slot, more }, [first, members]) => {
+                let (first, (set, mask)) = (WordAt(self.value(first)), self.halves(members));
+                more.then(|| self.push(Op::OfferMore {}));
+                Op::Offer { offer: site(self, of, slot, more, None), first, set, mask }
+            }
+            (&Form::OfferShift(of, leap), [cells, view]) => {
+                let (shift, seat) = (entry(&mut self.program.shifts, leap), WordAt(self.value(view)));
+                let offer = site(self, of, 1, false, Some(shift));
+                match self.masked_leap(cells).filter(|(it, _)| single_leap(it) == Some(leap) && it.parts[1] == *view) {
+                    Some((shifted, mask)) => {
+                        let [from, mask] = [&shifted.parts[0], mask].map(|part| SetAt(self.value(part)));
+                        Op::OfferShift { offer, from, shift, seat, mask }
+                    }
+                    None => {
+                        let (set, mask) = self.halves(cells);
+                        Op::Offer { offer, first: seat, set, mask }
+                    }
+                }
+            }
+            (Form::OfferReach(of, pattern), [cells, seat, mask]) => {
+                let ((from, among), seat, mask) = (self.halves(cells), WordAt(self.value(seat)), SetAt(self.value(mask)));
+                let pattern = entry(&mut self.program.patterns, pattern.to_vec());
+                Op::OfferReach { offer: site(self, *of, 1, false, None), from, among, pattern, seat, mask }
+            }
+            _ => return None,
+        })
+    }
+
     /// One instruction that does the work of two forms.
     fn fused(&mut self, node: &Node, to: u16) -> Option<Op> {
-        let (to, is_single) = (SetAt(to), |part: &Node| part.form == Form::Single);
+        let (slots, to, is_single) = (self.lowerer.plan.slots, SetAt(to), |part: &Node| part.form == Form::Single);
         Some(match (&node.form, &node.parts[..]) {
             _ if node.does.acts => return None,
             (Form::Union, [rest, one] | [one, rest]) if is_single(one) => {
@@ -84,17 +137,22 @@ impl Emitter<'_, '_> {
             (Form::Minus, [rest, one]) if is_single(one) => {
                 Op::Without { to, set: SetAt(self.value(rest)), member: WordAt(self.value(&one.parts[0])) }
             }
-            (Form::Meet, [shifted, mask] | [mask, shifted])
-                if let Some(leap) = single_leap(shifted)
-                    && self.standing(shifted).is_none() =>
+            _ if let Some((shifted, mask)) = self.masked_leap(node)
+                && let Some(leap) = single_leap(shifted) =>
             {
-                let [from, seat, mask] = [&shifted.parts[0], &shifted.parts[1], mask].map(|part| self.value(part));
-                Op::Shift {
-                    to,
-                    from: SetAt(from),
-                    shift: entry(&mut self.program.shifts, leap),
-                    seat: WordAt(seat),
-                    mask: SetAt(mask),
+                let (mut from, mut times) = (&shifted.parts[0], 1);
+                while times < 3
+                    && let Some((earlier, _)) = self
+                        .masked_leap(from)
+                        .filter(|&(it, by)| it.form == shifted.form && it.parts[1] == shifted.parts[1] && by == mask)
+                {
+                    (from, times) = (&earlier.parts[0], times + 1);
+                }
+                let [from, seat, mask] = [from, &shifted.parts[1], mask].map(|part| self.value(part));
+                let (from, shift, seat, mask) = (SetAt(from), entry(&mut self.program.shifts, leap), WordAt(seat), SetAt(mask));
+                match times {
+                    1 => Op::Shift { to, from, shift, seat, mask },
+                    _ => Op::Shifts { to, from, shift, seat, mask, times: Entry(times) },
                 }
             }
             (Form::Meet, [read, mask] | [mask, read])
@@ -102,6 +160,15 @@ impl Emitter<'_, '_> {
                     && let Some((array, index)) = self.unread_entry(read) =>
             {
                 Op::LoadMeet { to, array: SetAt(array), index: WordAt(self.value(index)), mask: SetAt(self.value(mask)) }
+            }
+            (Form::Load(slot), [piece])
+                if *slot == slots.cell_of
+                    && let (Form::First, [pieces]) = (&piece.form, &piece.parts[..])
+                    && let (Form::PiecesOn, [cells]) = (&pieces.form, &pieces.parts[..])
+                    && self.lowerer.b.is_within(cells, &load(slots.occupied)) =>
+            {
+                let (cells, among) = self.halves(cells);
+                Op::FirstOn { to: WordAt(to.0), cells, among }
             }
             (Form::Reach(pattern), [from, seat]) if is_single(from) => {
                 let pattern = entry(&mut self.program.patterns, pattern.to_vec());
@@ -120,12 +187,16 @@ impl Emitter<'_, '_> {
             _ => Op::Load { to: to_word, array: WordAt(array), index: w(0) },
         };
         let program = &mut self.program;
-        let mut moving = |action| entry(&mut program.offers, OfferSite { action, slot: 1, more: false });
         match &node.form {
             Form::Load(slot) => read(slot.at),
             Form::Table(values) => read(self.registers.constants(values).wrapping_add(1)),
-            Form::Store(slot) if slot.bank == Bank::Set => Op::StoreSet { array: SetAt(slot.at), index: w(0), from: s(1) },
-            Form::Store(slot) => Op::Store { array: WordAt(slot.at), index: w(0), from: w(1) },
+            &Form::Store(slot) => {
+                self.will_wake(slot);
+                match slot.bank {
+                    Bank::Set => Op::StoreSet { array: SetAt(slot.at), index: w(0), from: s(1), wakes: Watches(0) },
+                    _ => Op::Store { array: WordAt(slot.at), index: w(0), from: w(1), wakes: Watches(0) },
+                }
+            }
             Form::Add => Op::Add { to: to_word, a: w(0), b: w(1) },
             Form::Subtract => Op::Subtract { to: to_word, a: w(0), b: w(1) },
             Form::Union => Op::Union { to: to_set, a: s(0), b: s(1) },
@@ -162,21 +233,10 @@ impl Emitter<'_, '_> {
             Form::PutOnCell => Op::PutOnCell { piece: w(0), cell: w(1) },
             Form::PutCard => Op::PutCard { card: w(0), zone: w(1) },
             Form::PutPiece => Op::PutPiece { piece: w(0), zone: w(1) },
-            &Form::Offer { action, slot, more } => {
-                Op::Offer { offer: entry(&mut program.offers, OfferSite { action, slot, more }), first: w(0), set: s(1) }
-            }
-            Form::OfferShift(action, leap) => {
-                Op::OfferShift { offer: moving(*action), set: s(0), shift: entry(&mut program.shifts, *leap), seat: w(1) }
-            }
-            Form::OfferReach(action, pattern) => Op::OfferReach {
-                offer: moving(*action),
-                from: s(0),
-                pattern: entry(&mut program.patterns, pattern.to_vec()),
-                seat: w(1),
-                mask: s(2),
-            },
+            &Form::Wake(wakes) => Op::Wake { wakes },
             Form::Note => Op::Note { note: w(0) },
-            Form::Mix => Op::Mix { set: s(0) },
+            Form::Mix if node.parts[0].bank == Bank::Set => Op::Mix { set: s(0) },
+            Form::Mix => Op::MixWord { word: w(0) },
             Form::Record => Op::Record { to: to_word, salt: w(0), turn: w(1) },
             &Form::Ask { ty, secret } => {
                 // The question is read from the registers that are put aside.

@@ -1,0 +1,127 @@
+//! A test that seldom finds anything to do is skipped until something that it looks at has changed.
+
+use super::super::builder::Builder;
+use super::super::node::*;
+use super::super::plan::Plan;
+use super::Emitter;
+use crate::vm::*;
+
+/// The size of the smallest test that is worth skipping, if it has no loop and no way out early.
+const SMALLEST: usize = 8;
+
+fn is_slow(test: &Node) -> bool {
+    test.does.costly || test.size >= SMALLEST && test.form != Form::If
+}
+
+struct Watcher<'a> {
+    plan: &'a Plan,
+    b: &'a Builder<'a>,
+    bit: Watches,
+    slots: Vec<Slot>,
+    /// Whether there is enough work to be saved.
+    saves: bool,
+}
+
+impl Watcher<'_> {
+    /// The same statement, waking its watch whenever it does something. There is none if it always does.
+    fn telling(&mut self, step: &Node) -> Option<Node> {
+        let (slots, saves) = (self.slots.len(), self.saves);
+        let told = self.look_into(step);
+        if told.is_none() {
+            self.slots.truncate(slots);
+            self.saves = saves;
+        }
+        told
+    }
+
+    fn look_into(&mut self, step: &Node) -> Option<Node> {
+        let parts = match (&step.form, &step.parts[..]) {
+            (Form::Sequence | Form::At(_), steps) => steps.iter().map(|step| self.telling(step)).collect::<Option<_>>()?,
+            (Form::For(_) | Form::Let(_), [value, body]) => {
+                self.saves |= matches!(step.form, Form::For(_));
+                // Where a loop starts makes no difference to whether it does anything.
+                self.reads(if value.form == Form::StartingWith && !value.does.acts { &value.parts[0] } else { value })?;
+                vec![value.clone(), self.telling(body)?]
+            }
+            (Form::If, [condition, then, otherwise]) => {
+                self.saves |= is_slow(condition);
+                self.reads(condition)?;
+                let arms = [then, otherwise].map(|arm| (self.telling(arm), arm));
+                arms.iter().any(|(told, _)| told.is_some()).then_some(())?;
+                let busy = |arm: &Node| self.b.sequence([Node::new(Form::Wake(self.bit), Vec::new()), arm.clone()]);
+                [condition.clone()].into_iter().chain(arms.map(|(told, arm)| told.unwrap_or_else(|| busy(arm)))).collect()
+            }
+            _ => return None,
+        };
+        Some(Node::new(step.form.clone(), parts))
+    }
+
+    /// Watches all that a value depends on, unless some of that changes with every move.
+    fn reads(&mut self, value: &Node) -> Option<()> {
+        match (&value.form, &value.parts[..]) {
+            _ if !value.does.is_harmless() || value.does.reads & (FLOW | ARGUMENTS) != 0 => None,
+            (Form::Any | Form::Count, [cells]) if self.is_material(cells) => self.material(cells),
+            (Form::Load(slot) | Form::Gather(slot), index) => {
+                let is_turn = *slot == self.plan.slots.me || (slot.bank, slot.at) == (Bank::Word, self.plan.layout.turn.0);
+                self.slots.push(*slot);
+                index.iter().try_for_each(|index| self.reads(index)).filter(|()| !is_turn && slot.parts != BOARD)
+            }
+            (Form::Call(..) | Form::Imagine { .. }, _) => None,
+            (form, parts) if form.behaviour(parts).reads == 0 => parts.iter().try_for_each(|part| self.reads(part)),
+            _ => None,
+        }
+    }
+
+    /// Whether the number of some cells depends only on which pieces are on the board, and not on where.
+    fn is_material(&self, cells: &Node) -> bool {
+        let slots = &self.plan.slots;
+        match &cells.form {
+            Form::Load(slot) | Form::Gather(slot) => [slots.kind_cells, slots.owner_cells, slots.occupied].contains(slot),
+            Form::Union | Form::Meet | Form::Minus => cells.parts.iter().all(|part| self.is_material(part)),
+            _ => false,
+        }
+    }
+
+    fn material(&mut self, cells: &Node) -> Option<()> {
+        self.slots.push(self.plan.slots.occupied);
+        let is_read = matches!(cells.form, Form::Load(_) | Form::Gather(_));
+        cells.parts.iter().try_for_each(|part| if is_read { self.reads(part) } else { self.material(part) })
+    }
+}
+
+impl Emitter<'_, '_> {
+    /// Emits a statement so that it is skipped while it is idle, and says whether it was one that can be.
+    pub fn unless_idle(&mut self, step: &Node) -> bool {
+        let (plan, b) = (self.lowerer.plan, &self.lowerer.b);
+        let is_worth_it = matches!(step.form, Form::For(_)) || step.bank == Bank::Nothing && is_slow(&step.parts[0]);
+        let may = b.optimised && is_worth_it && step.free.is_empty() && !self.is_watching;
+        let Some(bit) = 1u64.checked_shl(self.watched.len() as u32).filter(|_| may).map(Watches) else { return false };
+        let mut watcher = Watcher { plan, b, bit, slots: Vec::new(), saves: false };
+        let Some(told) = watcher.telling(step).filter(|_| watcher.saves) else { return false };
+        let end = self.label();
+        self.watched.push(watcher.slots);
+        self.push(Op::IfIdle { label: end, watch: bit });
+        self.is_watching = true;
+        self.sometimes(|it| it.into(&told, 0));
+        self.is_watching = false;
+        self.place(end);
+        true
+    }
+
+    /// The next instruction is to wake whatever watches a slot, which is not known yet.
+    pub fn will_wake(&mut self, slot: Slot) {
+        self.wakers.push((self.program.code.len(), slot));
+    }
+
+    pub fn resolve_wakers(&mut self) {
+        let watching = |is_watched: &dyn Fn(&Slot) -> bool| {
+            Watches(self.watched.iter().rev().fold(0, |bits, slots| bits << 1 | u64::from(slots.iter().any(is_watched))))
+        };
+        self.program.watching_the_table = watching(&|slot| slot.parts & (BOARD | IDENTITY | ZONES) != 0);
+        for &(at, slot) in &self.wakers {
+            if let Op::Store { wakes, .. } | Op::StoreSet { wakes, .. } | Op::Wake { wakes } = &mut self.program.code[at] {
+                *wakes = watching(&|watched| *watched == slot);
+            }
+        }
+    }
+}
