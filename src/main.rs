@@ -1,3 +1,7 @@
+/// Loading a game is mostly small allocations, and takes a third longer with the system's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     houserules::run_command_line()
 }

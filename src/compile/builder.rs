@@ -195,12 +195,38 @@ impl<'a> Builder<'a> {
             return self.replace(&rest[usize::from(holds == 0)], changes);
         }
         let (mut form, mut changes) = (node.form.clone(), std::borrow::Cow::from(changes));
-        // A new name for the copy, so that it can capture nothing.
-        if let Form::Let(name) | Form::Fold(_, name) | Form::For(name) = &mut form {
+        // A new name, where the old one would capture something.
+        if let Form::Let(name) | Form::Fold(_, name) | Form::For(name) = &mut form
+            && changes.iter().any(|(old, new)| old.mentions(*name) || new.mentions(*name))
+        {
             let old = std::mem::replace(name, self.fresh(name.ty));
             changes.to_mut().insert(0, (var(old), var(*name)));
         }
-        self.make(form, [first].into_iter().chain(rest.iter().map(|part| self.replace(part, &changes))).collect())
+        let mut parts = Vec::with_capacity(node.parts.len());
+        parts.push(first);
+        rest.iter().for_each(|part| parts.push(self.replace(part, &changes)));
+        if form == node.form && parts.iter().zip(&node.parts).all(|(new, old)| new.is(old)) {
+            node.clone()
+        } else {
+            self.make(form, parts)
+        }
+    }
+
+    /// As a `Let` for each name in turn would, but going through the body only once if it can.
+    pub fn bind(&self, names: &[Var], values: &[Node], body: &Node) -> Node {
+        let is_calm = values.iter().all(|value| !value.does.acts);
+        let mut kept = Vec::new();
+        let stand_in = |(&name, value): (&Var, &Node)| {
+            if value.is_plain() || is_calm && self.can_inline(name, value, body) {
+                return (var(name), value.clone());
+            }
+            // Under a new name, so that a value which mentions one of the old is not captured.
+            let new = self.fresh(name.ty);
+            kept.push((new, value.clone()));
+            (var(name), var(new))
+        };
+        let body = self.replace(body, &Vec::from_iter(names.iter().zip(values).map(stand_in)));
+        kept.iter().rev().fold(body, |body, (name, value)| self.op(Form::Let(*name), [value, &body]))
     }
 
     pub fn put_for(&self, node: &Node, name: Var, value: &Node) -> Node {
@@ -213,7 +239,7 @@ impl<'a> Builder<'a> {
         let size = self.components.size(sort);
         if !self.optimised
             || size == 0
-            || node.free != [name.id]
+            || node.free[..] != [name.id]
             || node.does.reads != 0
             || !node.does.is_harmless()
             || !self.afford(size * node.size / 8)

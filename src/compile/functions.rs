@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Purpose;
 use super::builder::always_halts;
 use super::driver::Root;
 use super::lower::{Env, Lowerer};
@@ -134,32 +135,19 @@ impl Lowerer<'_> {
 
     fn apply(&self, id: FunctionId, arguments: Vec<Node>) -> Node {
         let Function { parameters, bank, body, .. } = &self.functions[id.index()];
-        // Values are inlined more freely, because the optimiser must see through them.
-        // What ends the round is run too seldom to be worth a copy.
         let ends_round = body.as_ref().is_some_and(always_halts);
-        let largest = if ends_round {
-            30
-        } else if *bank == Bank::Nothing {
-            800
-        } else {
-            4000
+        let largest = match bank {
+            // What ends the round is run too seldom to be worth a copy.
+            _ if ends_round => 30,
+            // People notice loading, and not a call.
+            Bank::Nothing if self.mode.purpose == Purpose::Telling => 150,
+            Bank::Nothing => 800,
+            // The optimiser must see through values.
+            _ => 4000,
         };
         match body {
             Some(body) if body.size < 8 || body.size < largest && body.depth < 100 && self.b.afford(body.size) => {
-                let bind = |body, (&name, value): (&Var, &Node)| self.b.op(Form::Let(name), [value, &body]);
-                // Under new names, so that an argument which mentions a parameter is not captured.
-                let is_plain = |value: &Node| value.is_constant() || matches!(value.form, Form::Var(_));
-                let names: Vec<_> = parameters.iter().map(|name| self.b.fresh(name.ty)).collect();
-                let renamed = |((&old, &new), value): ((&Var, &Var), &Node)| {
-                    (var(old), if is_plain(value) { value.clone() } else { var(new) })
-                };
-                let changes: Vec<_> = parameters.iter().zip(&names).zip(&arguments).map(renamed).collect();
-                names
-                    .iter()
-                    .zip(&arguments)
-                    .rev()
-                    .filter(|(_, value)| !is_plain(value))
-                    .fold(self.b.replace(body, &changes), bind)
+                self.b.bind(parameters, &arguments, body)
             }
             Some(body) => {
                 let passed =

@@ -42,7 +42,7 @@ impl Lowerer<'_> {
         names.sort_unstable_by_key(|name| name.id);
         names.dedup();
         let rules_out = |&name: &Var| {
-            let about = parts.iter().filter(|part| part.free == [name.id] && part.does.reads == 0).cloned();
+            let about = parts.iter().filter(|part| part.free[..] == [name.id] && part.does.reads == 0).cloned();
             let results = self.b.tabulate(&self.b.all(&Vec::from_iter(about)), name);
             results.is_some_and(|results| results.iter().all(|result| result.word() == Some(0)))
         };

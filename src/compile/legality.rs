@@ -137,8 +137,7 @@ impl Lowerer<'_> {
 
     /// Names each pick for the argument that the host has given.
     pub fn given_arguments(&self, picks: &[Pick], body: Node) -> Node {
-        let arguments = self.arguments(picks.len());
-        picks.iter().zip(&arguments).rev().fold(body, |body, (pick, argument)| self.b.op(Form::Let(pick.name), [argument, &body]))
+        self.b.bind(&Vec::from_iter(picks.iter().map(|pick| pick.name)), &self.arguments(picks.len()), &body)
     }
 
     /// Notes each ban whose condition holds, then the waivers that lift it, or else that it stands.

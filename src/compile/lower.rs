@@ -124,7 +124,7 @@ impl<'a> Lowerer<'a> {
 
     /// Works a value out once, for `body` to use as often as it likes.
     pub fn pinned(&mut self, value: &Node, ty: Type, body: impl FnOnce(&mut Self, &Node) -> Node) -> Node {
-        if value.is_constant() || matches!(value.form, Form::Var(_)) {
+        if value.is_plain() {
             return body(self, value);
         }
         let name = self.b.fresh(ty);
@@ -137,7 +137,7 @@ impl<'a> Lowerer<'a> {
         let values = self.terms(terms, env);
         let names: Vec<_> = terms.iter().map(|term| self.b.fresh(term.ty)).collect();
         let stand_ins: Vec<_> =
-            names.iter().zip(&values).map(|(&name, value)| if value.is_constant() { value.clone() } else { var(name) }).collect();
+            names.iter().zip(&values).map(|(&name, value)| if value.is_plain() { value.clone() } else { var(name) }).collect();
         let body = body(self, &stand_ins);
         names.iter().zip(&values).rev().fold(body, |body, (&name, value)| self.b.op(Form::Let(name), [value, &body]))
     }

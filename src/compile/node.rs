@@ -3,6 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::functions::FunctionId;
 use crate::model::*;
 use crate::types::Fold;
@@ -191,10 +193,10 @@ pub struct Parcel {
     pub bank: Bank,
     pub does: Behaviour,
     /// The ids of its free variables, in order.
-    pub free: Vec<u32>,
+    pub free: SmallVec<[u32; 4]>,
     pub size: usize,
     pub depth: usize,
-    hash: u64,
+    pub hash: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -210,7 +212,7 @@ impl std::ops::Deref for Node {
 
 impl PartialEq for Node {
     fn eq(&self, other: &Node) -> bool {
-        Rc::ptr_eq(&self.0, &other.0) || self.0.hash == other.0.hash && self.form == other.form && self.parts == other.parts
+        self.is(other) || self.0.hash == other.0.hash && self.form == other.form && self.parts == other.parts
     }
 }
 
@@ -323,16 +325,18 @@ impl Node {
                 ..does
             };
         }
-        let mut free = Vec::new();
+        let mut free = SmallVec::<[u32; 4]>::new();
         for (at, part) in parts.iter().enumerate() {
             let bound = form.binder().filter(|_| at > 0).map(|var| var.id);
-            free.extend(part.free.iter().filter(|&&id| Some(id) != bound));
+            for &id in part.free.iter().filter(|&&id| Some(id) != bound) {
+                if let Err(place) = free.binary_search(&id) {
+                    free.insert(place, id);
+                }
+            }
         }
         if let Form::Var(var) = form {
             free.push(var.id);
         }
-        free.sort_unstable();
-        free.dedup();
         let mut hasher = rustc_hash::FxHasher::default();
         (&form, &parts).hash(&mut hasher);
         Node(Rc::new(Parcel {
@@ -363,6 +367,15 @@ impl Node {
 
     pub fn is_constant(&self) -> bool {
         matches!(self.form, Form::Word(_) | Form::Set(_))
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.is_constant() || matches!(self.form, Form::Var(_))
+    }
+
+    /// Whether it is the very same node, and not only an equal one.
+    pub fn is(&self, other: &Node) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
     }
 
     pub fn is_vacant(&self) -> bool {

@@ -1,25 +1,31 @@
 //! The files of rules/, embedded as text.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use include_dir::{Dir, include_dir};
 
 static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
+
+static TEXTS: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
+    let (mut texts, mut folders) = (BTreeMap::new(), vec![&RULES]);
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        texts.extend(folder.files().filter_map(|file| file.path().to_str()?.strip_suffix(".rules").zip(file.contents_utf8())));
+    }
+    texts
+});
 
 /// The file that every game starts from.
 pub const CORE: &str = "std/core";
 
 pub fn bundled_text(name: &str) -> Option<&'static str> {
-    RULES.get_file(format!("{name}.rules"))?.contents_utf8()
+    TEXTS.get(name).copied()
 }
 
 /// Every bundled file's name, such as `chess/chess`, in order.
 pub fn bundled_names() -> Vec<&'static str> {
-    let (mut names, mut folders) = (Vec::new(), vec![&RULES]);
-    while let Some(folder) = folders.pop() {
-        folders.extend(folder.dirs());
-        names.extend(folder.files().filter_map(|file| file.path().to_str()?.strip_suffix(".rules")));
-    }
-    names.sort_unstable();
-    names
+    TEXTS.keys().copied().collect()
 }
 
 /// The full name of a bundled file. A folder stands for its main game, and a house rule needs no folder.

@@ -55,6 +55,7 @@ fn first_token(text: &str) -> &str {
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
     let end = match text.chars().next() {
         None | Some('\n') => 0,
+        _ if text.starts_with("//") => 0,
         Some(c) if in_word(c) => text.find(|c| !in_word(c)).unwrap_or(text.len()),
         Some(c) => c.len_utf8(),
     };

@@ -157,8 +157,7 @@ impl Emitter<'_, '_> {
         if let Some(body) = function.body.as_ref().filter(|body| body.size < 60 && node.bank != Bank::Nothing)
             && !self.reentrant.contains_key(&id)
         {
-            let bind = |body, (&name, value): (&Var, &Node)| self.lowerer.b.op(Form::Let(name), [value, &body]);
-            return self.into(&function.parameters.iter().zip(&node.parts).rev().fold(body.clone(), bind), to);
+            return self.into(&self.lowerer.b.bind(&function.parameters, &node.parts, body), to);
         }
         let mut arguments = self.operands(&node.parts);
         let used: Vec<_> =

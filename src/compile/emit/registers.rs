@@ -1,6 +1,6 @@
 //! Hands out registers and constants, and remembers which values are already in one.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::super::node::*;
 use crate::model::{Bits, Word};
@@ -13,10 +13,10 @@ pub struct Registers {
     pub lowest: Extent,
     pub words: Vec<(WordAt, Word)>,
     pub sets: Vec<(SetAt, Bits)>,
-    constants: HashMap<Vec<Node>, u16>,
-    vars: HashMap<u32, u16>,
-    /// Values that have been worked out on every way to this point. A forgotten one leaves a hole.
-    known: Vec<Option<(Node, u16)>>,
+    constants: FxHashMap<Vec<Node>, u16>,
+    vars: FxHashMap<u32, u16>,
+    /// Values that have been worked out on every way to this point, each after its hash. A forgotten one leaves a hole.
+    known: Vec<Option<(u64, Node, u16)>>,
     reuses: bool,
 }
 
@@ -34,8 +34,8 @@ impl Registers {
             lowest: Extent { words: BANK, sets: BANK },
             words: Vec::new(),
             sets: Vec::new(),
-            constants: HashMap::new(),
-            vars: HashMap::new(),
+            constants: FxHashMap::default(),
+            vars: FxHashMap::default(),
             known: Vec::new(),
             reuses,
         }
@@ -86,17 +86,17 @@ impl Registers {
     }
 
     pub fn holding(&self, node: &Node) -> Option<u16> {
-        self.known.iter().flatten().find(|(known, _)| known == node).map(|&(_, register)| register)
+        self.known.iter().flatten().find(|(hash, known, _)| *hash == node.hash && known == node).map(|&(.., register)| register)
     }
 
     pub fn learn(&mut self, node: &Node, register: u16) {
         if self.reuses && !node.does.acts && self.known.len() < 256 {
-            self.known.push(Some((node.clone(), register)));
+            self.known.push(Some((node.hash, node.clone(), register)));
         }
     }
 
     fn forget(&mut self, stale: impl Fn(&Node) -> bool) {
-        self.known.iter_mut().for_each(|known| drop(known.take_if(|(node, _)| stale(node))));
+        self.known.iter_mut().for_each(|known| drop(known.take_if(|(_, node, _)| stale(node))));
     }
 
     pub fn changed(&mut self, parts: Parts) {

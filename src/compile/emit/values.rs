@@ -26,6 +26,7 @@ impl Emitter<'_, '_> {
             (Form::Var(name), _) => Some(self.registers.of(*name)),
             (Form::Load(slot), []) => Some(slot.at),
             (Form::Load(slot), [index]) if let Some(index) = index.word() => Some(slot.at.wrapping_add(index as u16)),
+            _ if node.does.acts => None,
             _ => self.registers.holding(node),
         }
     }
