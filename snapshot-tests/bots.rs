@@ -31,6 +31,12 @@ fn search_beats_the_others() {
 }
 
 #[test]
+fn it_plays_a_short_game_perfectly() {
+    let report = run(&words("playtest classics/tic-tac-toe --json --bots search --games 150")).json_lines().remove(0);
+    assert_eq!(report["draws"]["count"], 150);
+}
+
+#[test]
 fn it_takes_a_win_in_one_at_any_level() {
     let desk = Desk::new();
     assert_eq!(hint(&desk, &["chess", "--moves", "f2f3; e7e5; g2g4", "--playouts", "1"]), "d8h4");

@@ -1,5 +1,6 @@
 //! Players that are not people.
 
+mod endgame;
 mod fitting;
 mod greedy;
 mod knowledge;

@@ -5,8 +5,8 @@
 
 use super::greedy::standing;
 use super::names::Names;
-use super::tactics;
 use super::worlds::Worlds;
+use super::{endgame, tactics};
 use crate::game::Runner;
 use crate::model::*;
 use crate::vm::{Dice, Move, Run, State};
@@ -87,6 +87,10 @@ pub fn rank(worlds: &mut Worlds, names: &Names, seat: Seat, playouts: u32, dice:
     let mut ranked = Vec::from_iter(moves.into_iter().map(|(name, _)| name));
     if let Some(safe) = tactics::first_safe_move(worlds, names, seat, &ranked, dice)? {
         ranked.insert(0, safe);
+    }
+    if worlds.hide_nothing() {
+        let best = endgame::best_move(worlds.enter(0, dice)?, names, seat, &ranked, playouts);
+        ranked.splice(..0, best);
     }
     Ok(ranked)
 }

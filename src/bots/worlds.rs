@@ -46,6 +46,10 @@ impl Worlds {
         }
     }
 
+    pub fn hide_nothing(&self) -> bool {
+        matches!(self.source, Source::Plain(_))
+    }
+
     /// Whether each has been checked against all that the seat has seen.
     #[cfg(test)]
     pub fn are_fitted(&self) -> bool {

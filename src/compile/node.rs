@@ -113,6 +113,8 @@ pub enum Form {
     /// With whether it is sure to end the round.
     Call(FunctionId, Bank, Behaviour, bool),
     At(Site),
+    /// A value in a check that is the same for every move on offer, and is worked out only for the first.
+    Once,
     /// The player, the prompt, then the options.
     Ask {
         ty: Type,
@@ -240,7 +242,7 @@ impl Form {
             Table(values) => values[0].bank,
             Call(_, bank, ..) => *bank,
             Do(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
-            If | Let(_) | Imagine { .. } | At(_) | Sequence | Fold(crate::types::Fold::Union, _) => {
+            If | Let(_) | Imagine { .. } | At(_) | Once | Sequence | Fold(crate::types::Fold::Union, _) => {
                 parts.last().map_or(Bank::Nothing, |last| last.bank)
             }
             Word(_)

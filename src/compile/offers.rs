@@ -67,9 +67,20 @@ impl Lowerer<'_> {
         let later = self.b.all(&later);
         let (tests, check) = if wanted == Wanted::Candidates { (truth(true), later) } else { (later, truth(true)) };
         let offering = Offering { lowerer: self, action, check, picks, tests };
-        let (offers, check) = (offering.all(), self.given_arguments(&offering.picks, offering.check.clone()));
+        let (offers, check) = (offering.all(), self.given_arguments(&offering.picks, self.once(&offering.check)));
         let offers = self.b.when(&self.b.all(&first), &self.shared(offers));
         (self.located(self.rules.procedures[id.index()].site, &offers), check)
+    }
+
+    /// Marks what does not depend on the move, such as whether any capture is possible.
+    fn once(&self, check: &Node) -> Node {
+        match &check.form {
+            _ if !self.b.optimised || !check.does.costly => check.clone(),
+            Form::Numbers | Form::StartingWith => check.clone(),
+            _ if check.free.is_empty() && !check.does.acts => Node::new(Form::Once, vec![check.clone()]),
+            Form::Imagine { .. } => check.clone(),
+            form => Node::new(form.clone(), check.parts.iter().map(|part| self.once(part)).collect()),
+        }
     }
 
     /// Works out first what several parts of the code would each work out for themselves.

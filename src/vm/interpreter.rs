@@ -153,6 +153,7 @@ handlers! { |memory, loaded|
         set!(to) = BitSet::from_words(&found)
     },
     Distance { to, a, b } => word!(to) = loaded.tables.distance(word!(a), word!(b)),
+    Between { to, a, b } => set!(to) = BitSet::from_words(&loaded.tables.between(word!(a), word!(b)).unwrap_or([0; B])),
     PiecesOn { to, cells } => set!(to) = BitSet::of(cells!(cells).members().map(|cell| word!(memory.layout.occupant.at(cell)))),
     FirstOn { to, cells, among } => {
         let cells = cells!(cells).meet(cells!(among));
@@ -217,12 +218,12 @@ handlers! { |memory, loaded|
 
     Imagine { label } => {
         memory.keep(Extent::default(), memory.layout.state_end);
-        memory.imagining.push(Imagining { resume: label, calls: memory.flow.calls.len(), kept: memory.flow.kept.len() });
+        let (calls, kept) = (memory.flow.calls.len(), memory.flow.kept.len());
+        memory.imagining.push(Imagining { resume: label, calls, kept, idle: memory.idle });
         memory.fuel -= (memory.layout.state_end.words / 32) as i64
     },
     Recall {} => {
-        memory.imagining.pop();
-        memory.idle = 0;
+        memory.idle = memory.imagining.pop().map_or(0, |imagining| imagining.idle);
         memory.unkeep()
     },
     Suppose { to } => word!(to) = memory.supposed.len() as Word,

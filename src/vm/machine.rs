@@ -61,6 +61,7 @@ impl<const N: usize, const B: usize> Machine<N, B> {
     fn offer(&mut self) -> Run {
         self.memory.fuel = limits::INSTRUCTIONS;
         self.memory.offers.clear();
+        self.memory.idle &= !self.loaded.program.watching_the_offers.0;
         self.run(self.loaded.program.entries.offer)
     }
 

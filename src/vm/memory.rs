@@ -54,6 +54,7 @@ pub struct Imagining {
     pub resume: Label,
     pub calls: usize,
     pub kept: usize,
+    pub idle: u64,
 }
 
 /// All that a suspended run needs besides the state.
@@ -170,7 +171,7 @@ impl<const N: usize> Memory<N> {
 
     /// Goes back to the end of the move being imagined, if there is one, and else all the way.
     pub fn unwind(&mut self) -> Option<Label> {
-        let Some(&Imagining { resume, calls, kept }) = self.imagining.last() else {
+        let Some(&Imagining { resume, calls, kept, .. }) = self.imagining.last() else {
             self.abandon();
             return None;
         };

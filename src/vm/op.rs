@@ -195,6 +195,8 @@ instructions! {
     Attackers { to: SetAt, cell: WordAt, among: SetAt }
     /// King's steps from one cell to another.
     Distance { to: WordAt, a: WordAt, b: WordAt }
+    /// The cells between two that are in line.
+    Between { to: SetAt, a: WordAt, b: WordAt }
     /// The pieces that stand on a set of cells.
     PiecesOn { to: SetAt, cells: SetAt }
     /// The cell of the first piece on any cell that is in both sets. All of those are occupied.
@@ -273,7 +275,7 @@ macro_rules! routines {
     };
 }
 
-// The compiler folds these alike, but gives `Multiply`, `Pair`, `Distance` and `Make` instructions of their own.
+// The compiler folds these alike, but gives `Multiply`, `Pair`, `Distance`, `Between` and `Make` instructions of their own.
 routines! {
     Multiply "www"
     /// Rounds down.

@@ -31,6 +31,8 @@ pub struct Program {
     pub frames: Vec<Frame>,
     /// The tests that depend on a zone, or on which pieces are on the board.
     pub watching_the_table: Watches,
+    /// Those that last until moves are next offered.
+    pub watching_the_offers: Watches,
     pub actions: Vec<ActionCode>,
     pub entries: EntryPoints,
 }

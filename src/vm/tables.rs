@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::memory::Memory;
-use super::{Entry, Pattern, Program, SetAt};
+use super::{Entry, Op, Pattern, Program, SetAt};
 use crate::model::*;
 
 /// With more leaps than this, shifting a whole set is no quicker than visiting its members.
@@ -102,6 +102,15 @@ impl<const B: usize> Shift<B> {
     }
 }
 
+fn lines_from<const B: usize>(board: &Board, cell: Cell) -> [[u64; B]; 9] {
+    let Offset(x, y) = board.position(cell);
+    std::array::from_fn(|way| {
+        let (right, up) = (way as i32 % 3 - 1, way as i32 / 3 - 1);
+        let steps = (1..board.width.max(board.height)).filter(|_| (right, up) != (0, 0));
+        BitSet::of(steps.filter_map(|n| board.cell(Offset(x + n * right, y + n * up))).map(Cell::word))
+    })
+}
+
 /// One way in which a kind attacks, from the attacked cell back to the attacker.
 struct Attack<const B: usize> {
     /// Where the cells are kept of the seat that attacks so. For every seat, that is all that are occupied.
@@ -119,6 +128,8 @@ pub struct Tables<const B: usize> {
     /// For each group of kinds, then each cell: where each kind could attack that cell from on an empty board.
     exposed: Vec<Arc<[[[u64; B]; GROUP]]>>,
     positions: Vec<Offset>,
+    /// For each cell, all that lie in each of the nine ways from it, across any gaps. It is empty unless `Between` needs it.
+    lines: Vec<[[u64; B]; 9]>,
 }
 
 impl<const B: usize> Tables<B> {
@@ -150,12 +161,14 @@ impl<const B: usize> Tables<B> {
             })
         });
         let shifts = program.shifts.iter().flat_map(|&leap| views.iter().map(move |view| Shift::new(board, view.apply(leap))));
+        let needs_lines = program.code.iter().any(|op| matches!(op, Op::Between { .. }));
         Tables {
             reaches: program.patterns.iter().flat_map(in_each_view).map(reach).collect(),
             shifts: shifts.collect(),
             views: views.len(),
             exposed: exposed.collect(),
             attacks,
+            lines: (0..board.squares()).map(Cell::new).filter(|_| needs_lines).map(|cell| lines_from(board, cell)).collect(),
             positions: (0..board.squares()).map(|cell| board.position(Cell::new(cell))).collect(),
         }
     }
@@ -191,6 +204,13 @@ impl<const B: usize> Tables<B> {
     #[inline(always)]
     pub fn shift(&self, shift: Entry, seat: Word) -> Option<&Shift<B>> {
         self.shifts.get(usize::from(shift.0) * self.views + row(seat))
+    }
+
+    #[inline(always)]
+    pub fn between(&self, a: Word, b: Word) -> Option<[u64; B]> {
+        let (from, to) = (self.positions.get(a as usize)?, self.positions.get(b as usize)?);
+        let way = (4 + (to.0 - from.0).signum() + 3 * (to.1 - from.1).signum()) as usize;
+        Some(self.lines.get(a as usize)?[way].meet(self.lines.get(b as usize)?[8 - way]))
     }
 
     #[inline(always)]

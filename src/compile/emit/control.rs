@@ -113,6 +113,7 @@ impl Emitter<'_, '_> {
                 self.push(Op::Recall {});
                 self.copy(node.bank, to, result);
             }
+            (Form::Once, [value]) => self.once(value, to),
             (Form::Call(id, ..), _) => self.call(*id, node, to),
             _ => return self.through(node, |it, last| it.into(last, to)),
         }

@@ -90,12 +90,31 @@ impl Watcher<'_> {
 }
 
 impl Emitter<'_, '_> {
+    fn next_watch(&self) -> Option<Watches> {
+        1u64.checked_shl(self.watched.len() as u32).map(Watches)
+    }
+
+    /// Keeps a value until moves are next offered.
+    pub fn once(&mut self, value: &Node, to: u16) {
+        let Some(watch) = self.next_watch() else { return self.into(value, to) };
+        let (kept, end) = (self.registers.apart(value.bank, 1), self.label());
+        self.watched.push(Vec::new());
+        self.program.watching_the_offers.0 |= watch.0;
+        self.push(Op::IfIdle { label: end, watch });
+        self.sometimes(|it| {
+            let from = it.value(value);
+            it.copy(value.bank, kept, from);
+        });
+        self.place(end);
+        self.copy(value.bank, to, kept);
+    }
+
     /// Emits a statement so that it is skipped while it is idle, and says whether it was one that can be.
     pub fn unless_idle(&mut self, step: &Node) -> bool {
         let (plan, b) = (self.lowerer.plan, &self.lowerer.b);
         let is_worth_it = matches!(step.form, Form::For(_)) || step.bank == Bank::Nothing && is_slow(&step.parts[0]);
         let may = b.optimised && is_worth_it && step.free.is_empty() && !self.is_watching;
-        let Some(bit) = 1u64.checked_shl(self.watched.len() as u32).filter(|_| may).map(Watches) else { return false };
+        let Some(bit) = self.next_watch().filter(|_| may) else { return false };
         let mut watcher = Watcher { plan, b, bit, slots: Vec::new(), saves: false };
         let Some(told) = watcher.telling(step).filter(|_| watcher.saves) else { return false };
         let end = self.label();

@@ -59,14 +59,19 @@ impl Registers {
         (*next - 1) as u16
     }
 
+    /// The first of some places that nothing else will use.
+    pub fn apart(&mut self, bank: Bank, count: usize) -> u16 {
+        let lowest = if bank == Bank::Set { &mut self.lowest.sets } else { &mut self.lowest.words };
+        *lowest = lowest.saturating_sub(count);
+        *lowest as u16
+    }
+
     /// Where the first of some constants stands.
     pub fn constants(&mut self, values: &[Node]) -> u16 {
         if let Some(&at) = self.constants.get(values) {
             return at;
         }
-        let lowest = if values[0].bank == Bank::Set { &mut self.lowest.sets } else { &mut self.lowest.words };
-        *lowest = lowest.saturating_sub(values.len());
-        let first = *lowest as u16;
+        let first = self.apart(values[0].bank, values.len());
         for (at, value) in (first..=u16::MAX).zip(values) {
             self.words.extend(value.word().map(|word| (WordAt(at), word)));
             self.sets.extend(value.set().map(|set| (SetAt(at), set)));

@@ -224,6 +224,7 @@ impl Emitter<'_, '_> {
             Form::Do(Routine::Multiply) => Op::Multiply { to: to_word, a: w(0), b: w(1) },
             Form::Do(Routine::Pair) => Op::Pair { to: to_word, a: w(0), b: w(1), size: w(2) },
             Form::Do(Routine::Distance) => Op::Distance { to: to_word, a: w(0), b: w(1) },
+            Form::Do(Routine::Between) => Op::Between { to: to_set, a: w(0), b: w(1) },
             Form::Do(Routine::Make) => Op::Make { to: to_word, kind: w(0), owner: w(1) },
             Form::SupposePut => Op::SupposePut { piece: w(0), cell: w(1) },
             Form::SupposeGone => Op::SupposeGone { piece: w(0) },
