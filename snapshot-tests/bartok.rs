@@ -48,9 +48,9 @@ fn a_whole_match() {
 
     let (desk, half) = (Desk::new(), lines.iter().position(|line| line.starts_with(":save")).unwrap() + 1);
     let mut answers =
-        desk.run(&["play", "bartok", "--json", "--players", "3", "--seed", "4"], &lines[..half].join("\n")).json_lines();
+        desk.run(&["play", "bartok", "--json", "--players", "3", "--seed", "4"], lines[..half].join("\n")).json_lines();
     answers
-        .extend(desk.run(&["play", "--load", "half.ron", "--json"], &lines[half..].join("\n")).json_lines().into_iter().skip(1));
+        .extend(desk.run(&["play", "--load", "half.ron", "--json"], lines[half..].join("\n")).json_lines().into_iter().skip(1));
     let mut told = Vec::new();
     for answer in &answers {
         let events = answer["events"].as_array().unwrap().iter().filter_map(|event| event.as_str());

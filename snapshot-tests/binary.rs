@@ -68,10 +68,19 @@ impl Desk {
         self.run(&Vec::from_iter(words[1..].iter().map(String::as_str)), input)
     }
 
-    pub fn run(&self, arguments: &[&str], input: &str) -> Outcome {
+    pub fn run(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+        self.outcome(Command::new(BINARY).args(arguments), input.as_ref())
+    }
+
+    /// In the script, `"$0"` is the binary.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str, input: &str) -> Outcome {
+        self.outcome(Command::new("sh").args(["-c", script, BINARY]), input.as_bytes())
+    }
+
+    fn outcome(&self, command: &mut Command, input: &[u8]) -> Outcome {
         let (mut reader, writer) = std::io::pipe().unwrap();
-        let mut child = Command::new(BINARY)
-            .args(arguments)
+        let mut child = command
             .current_dir(self.path())
             .env_remove("CLICOLOR_FORCE")
             .stdin(Stdio::piped())
@@ -79,10 +88,12 @@ impl Desk {
             .stderr(writer)
             .spawn()
             .unwrap();
+        // The command holds the pipe open until it lets go of it.
+        command.stdout(Stdio::null()).stderr(Stdio::null());
         let (mut stdin, mut text) = (child.stdin.take().unwrap(), String::new());
         std::thread::scope(|scope| {
             // It may stop reading at an error.
-            scope.spawn(move || stdin.write_all(input.as_bytes()).ok());
+            scope.spawn(move || stdin.write_all(input).ok());
             reader.read_to_string(&mut text).unwrap();
         });
         Outcome { status: child.wait().unwrap().code().unwrap_or(-1), text }

@@ -68,6 +68,17 @@ fn mistaken_arguments() {
 /// A slowdown shows here, with no clock.
 #[test]
 fn instructions_a_move() {
+    const GAMES: [&str; 9] = [
+        "bastardo",
+        "bastardo/objective",
+        "pirates",
+        "chess",
+        "bartok",
+        "chess/xiangqi",
+        "chess/antichess",
+        "classics/breakthrough",
+        "classics/connect-four",
+    ];
     let line = |game| {
         let figures = &run(&["bench", game, "--games", "50", "--json"]).json_lines()[0];
         assert!(figures["games"] == 50 && figures["seconds"].is_f64());
@@ -77,7 +88,7 @@ fn instructions_a_move() {
             figures["instructions_per_move"].as_f64().unwrap()
         )
     };
-    snapshot("commands", "instructions", &["bastardo", "bastardo/objective", "pirates", "chess", "bartok"].map(line).concat());
+    snapshot("commands", "instructions", &GAMES.map(line).concat());
 }
 
 #[test]

@@ -4,18 +4,18 @@ use houserules::{Files, Game, RuleFile, Setup, Zone};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-struct OneFile(&'static str);
+pub struct OneFile(pub String);
 
 impl Files for OneFile {
     fn find(&self, name: &str, _: Option<&str>) -> Result<Option<RuleFile>, String> {
-        Ok((name == "mine").then(|| RuleFile { path: "mine.rules".into(), text: self.0.into() }))
+        Ok((name == "mine").then(|| RuleFile { path: "mine.rules".into(), text: self.0.clone() }))
     }
 }
 
 #[test]
 fn rules_can_come_from_anywhere() {
     let mut game = Setup::new("mine")
-        .start_with(OneFile("use pirates\nrule still \"No Pawn moves.\" { forbid move if piece is Pawn }"))
+        .start_with(OneFile("use pirates\nrule still \"No Pawn moves.\" { forbid move if piece is Pawn }".into()))
         .unwrap();
     assert_eq!(game.play("c2c3").unwrap_err().rule(), Some("still"));
     assert_eq!(game.moves().len(), 4);
@@ -41,7 +41,7 @@ fn a_game_saved_in_the_middle_of_the_deal_goes_on_alike() {
     }
 }
 
-fn played(game: &str, seed: u64, picks: &[usize]) -> Game {
+pub fn played(game: &str, seed: u64, picks: &[usize]) -> Game {
     let mut game = Setup::new(game).seed(seed).start().unwrap();
     for pick in picks {
         let view = game.view(None).unwrap();
@@ -55,12 +55,16 @@ fn played(game: &str, seed: u64, picks: &[usize]) -> Game {
     game
 }
 
-fn any_game() -> impl Strategy<Value = &'static str> {
+pub fn any_game() -> impl Strategy<Value = &'static str> {
     prop::sample::select(vec!["bastardo", "pirates", "chess", "bartok", "bastardo/objective", "bastardo/president-bluff"])
 }
 
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn a_save_loads_to_the_same_game(name in any_game(), seed: u64, picks in prop::collection::vec(any::<usize>(), 0..80)) {

@@ -43,7 +43,7 @@ fn check_games(name: &str) {
     for (line, number) in games.lines().zip(1..) {
         let game: Value = serde_json::from_str(line).unwrap();
         let moves = strings(&game["moves"]);
-        let states = desk.run(&[&["play", "--json"], &strings(&game["args"])[..]].concat(), &moves.join("\n")).json_lines();
+        let states = desk.run(&[&["play", "--json"], &strings(&game["args"])[..]].concat(), moves.join("\n")).json_lines();
         assert_eq!(states.len(), moves.len() + 1);
         for (at, chosen) in moves.iter().enumerate() {
             let (open, place) = (strings(&states[at]["moves"]), format!("{name} game {number}, move {} ({chosen})", at + 1));

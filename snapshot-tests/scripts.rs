@@ -28,28 +28,41 @@ fn there_is_no_undo_once_the_cards_are_shown() {
     assert!(outcome.status == 1 && outcome.text.contains("no undo once the secrets have been shown"), "{outcome}");
 }
 
+const RACE: &str = "use bartok
+rule snap \"On a heart, all slap the table, and the last draws two.\" {
+  var slow = nobody
+  after play if card is hearts { slow = players }
+  aside slap { slow -= me; if count(slow) == 1 { pick_up(first(slow), 2); slow = nobody } }
+  forbid slap if me not in slow
+  advise slap
+}";
+
 #[test]
-fn a_save_outlives_its_rule_file_until_it_is_reloaded() {
+fn a_race_of_asides_is_open_to_people_and_fair_to_every_seat() {
     let desk = Desk::new();
-    desk.write("mine.rules", "use pirates\nrule far \"Pawns go far.\" { Pawn moves slide(forward) }\n");
-    assert_eq!(desk.run(&["play", "mine.rules", "--humans", "all"], "c2c3; f6f5; b2b4\n:save kept.ron\n").status, 0);
-    desk.write("mine.rules", "use pirates\n");
-    let outcome = desk.run(&["play", "--load", "kept.ron", "--humans", "all"], ":reload\n");
-    snapshot("scripts", "save-and-reload", &outcome.to_string());
+    desk.write("race.rules", RACE);
+    let start =
+        "play race.rules --players 3 --set dealer=p1 --bots greedy --stack \"2h 2c 2d 3s 3c 3d 4s 4c 4d 5s 5c 5d 6s 6c 6d Kh\"";
+    let played = desk.run(&words(start), "slap\n").text;
+    assert!(played.contains("p1: slap\np3: slap\n"), "{played}");
+    let report = desk.run(&words("playtest race.rules --set deals=1 --games 400 --json"), "").json_lines().remove(0);
+    assert!(
+        report["seats"].as_array().unwrap().iter().all(|seat| seat["wins"]["count"].as_u64() > Some(70)),
+        "{}",
+        report["seats"]
+    );
 }
 
 #[test]
-fn a_damaged_or_newer_save_says_so() {
+fn a_pieces_own_action_is_among_its_moves() {
     let desk = Desk::new();
-    desk.run(&["play", "pirates", "--humans", "all"], "c2c3\n:save kept.ron\n");
-    let kept = desk.read("kept.ron");
-    let cases = [
-        (kept[..kept.len() / 2].to_string(), "damaged"),
-        (kept.replace("format: 1", "format: 99, extra: 3"), "format 99"),
-        (kept.replacen("c2c3", "c2c5", 1), "cannot go to c5"),
-    ];
-    for (text, told) in cases {
-        let outcome = desk.write("bad.ron", text).run(&["play", "--load", "bad.ron"], "");
-        assert!(outcome.status == 1 && outcome.text.contains(told), "{outcome}");
-    }
+    desk.write(
+        "nod.rules",
+        "use pirates\naction nod(piece in Rook in me.pieces) {}\nshow \"You have {count(me.pieces)}.\" if me == black\n",
+    );
+    let played = desk.run(&words("play nod.rules --humans all"), ":moves a1\n:why a1a2\n:why a1b1\n").text;
+    assert!(
+        played.contains("\nnod a1\n") && played.contains("open instead: nod a1") && played.contains("For black: You have 12."),
+        "{played}"
+    );
 }

@@ -62,7 +62,7 @@ fn look_alike(name: &str, deals: [Deal; 2], picks: &[usize], bluffs: bool) -> Re
     let [first, second] = deals.map(|deal| {
         let lines: Vec<_> = deal.answers.iter().copied().chain(shared.iter().map(String::as_str)).chain(PRYING).collect();
         Desk::new()
-            .run(&["play", name, "--json", "--as", "golden", "--seed", "1", "--stack", &deal.stack.join(" ")], &lines.join("\n"))
+            .run(&["play", name, "--json", "--as", "golden", "--seed", "1", "--stack", &deal.stack.join(" ")], lines.join("\n"))
             .json_lines()
     });
     for (first, second) in first.iter().zip(&second) {

@@ -95,11 +95,12 @@ impl Names<'_> {
 
     fn instruction(&self, mut op: Op) -> String {
         let array = match op {
-            Op::Load { .. } | Op::LoadSet { .. } | Op::LoadMeet { .. } | Op::Gather { .. } => Some(1),
+            Op::Load { .. } | Op::LoadSet { .. } | Op::LoadMeet { .. } | Op::MinusEntry { .. } | Op::Gather { .. } => Some(1),
             Op::Store { .. }
             | Op::StoreSet { .. }
             | Op::IfEntryIs { .. }
             | Op::IfEntryIsNot { .. }
+            | Op::IfEntryVacant { .. }
             | Op::IfEntryHas { .. }
             | Op::IfEntryLacks { .. } => Some(0),
             _ => None,

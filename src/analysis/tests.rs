@@ -86,7 +86,12 @@ fn run_tests_on(
     setup.staging.from = set.file.map(|file| set.sources.get(file).name.clone());
     setup.staging.gauged = closely.is_some();
     if set.tests.is_empty() && closely.is_none() {
-        start(setup.clone(), &[], shelf.clone(), files).iter().for_each(|game| coverage.declare(game));
+        match start(setup.clone(), &[], shelf.clone(), files) {
+            Ok(game) => coverage.declare(&game),
+            Err(error) if set.players().is_some() => return Err(error),
+            // It is only for other files to use.
+            Err(_) => {}
+        }
     }
     let located = |problem| Error::new(vec![problem], &set.sources);
     let run = |test: &Test| {

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use super::disk::Disk;
+use super::starting::{Chosen, Start, flags};
 use crate::bots::{Kind, LEVELS, Lineup};
-use crate::game::{Error, Game, Setup};
-use crate::link::Files;
-use crate::model::{Problem, Replay, counted};
+use crate::game::{Error, Game};
+use crate::model::{Problem, counted};
 
 /// Write, play and test board and card games in a small rule language.
 #[derive(Parser)]
@@ -74,6 +73,8 @@ pub enum Command {
         #[arg(long)]
         plain: bool,
     },
+    /// Print a script that teaches a shell to complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -166,30 +167,17 @@ impl PlaytestArguments {
             ("--level", level.map(|it| it.to_string())),
             ("--playouts", playouts.map(|it| it.to_string())),
         ]);
-        format!(
-            "houserules playtest {}{}{more}{}",
-            quoted(&self.game.game),
-            self.game.start.flags(),
-            if self.rotate { " --rotate" } else { "" }
-        )
+        format!("houserules playtest {}{more}{}", self.game.words(), if self.rotate { " --rotate" } else { "" })
     }
-}
-
-pub fn quoted(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or_default().into()
-}
-
-fn flags<'f>(flags: impl IntoIterator<Item = (&'f str, Option<String>)>) -> String {
-    flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", quoted(&value?)))).collect()
 }
 
 #[derive(Args)]
 pub struct Diff {
     /// The rules as they were: a file, or the name of a bundled game
-    a: String,
+    pub a: String,
     /// The rules as they are now. Without it, A is compared with itself under the --with rules
     #[arg(required_unless_present = "with")]
-    b: Option<String>,
+    pub b: Option<String>,
     /// How many games to try [default: a few seconds' worth]
     #[arg(long, value_name = "N")]
     pub games: Option<u64>,
@@ -197,43 +185,7 @@ pub struct Diff {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    start: Start,
-}
-
-#[derive(Args)]
-pub struct Chosen {
-    /// A rule file, or the name of a bundled game
-    game: String,
-    #[command(flatten)]
-    start: Start,
-}
-
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = "How the game starts")]
-pub struct Start {
-    /// Add a rule file on top; later is newer
-    #[arg(long, value_name = "RULE")]
-    with: Vec<String>,
-    /// Set an option that the rules declare
-    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<(String, String)>,
-    /// The number of players, where the game allows a range
-    #[arg(long, value_name = "N")]
-    players: Option<usize>,
-    /// The same seed and moves give the same game
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// The top of the deck after its first shuffle, as in "Qd 7h"
-    #[arg(long, value_name = "CARDS")]
-    stack: Option<String>,
-    /// Start a board game for two from this position
-    #[arg(long)]
-    fen: Option<String>,
-    /// Play these first, as in "e2e4; e7e5"
-    #[arg(long)]
-    pub moves: Option<String>,
-    #[arg(skip)]
-    is_unwatched: bool,
+    pub start: Start,
 }
 
 #[derive(Args)]
@@ -275,92 +227,4 @@ pub struct Test {
     /// Write the results as JSON
     #[arg(long)]
     pub json: bool,
-}
-
-fn setting(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, as in first=black")?;
-    Ok((name.into(), value.into()))
-}
-
-impl Start {
-    /// `seed` is for when the user has given none.
-    pub fn game(&self, name: &str, seed: u64) -> Result<Game, Error> {
-        self.game_with(name, seed, Disk)
-    }
-
-    fn game_with(&self, name: &str, seed: u64, files: impl Files + 'static) -> Result<Game, Error> {
-        let mut setup = Setup {
-            with: self.with.clone(),
-            players: self.players,
-            stack: self.stack.clone(),
-            fen: self.fen.clone(),
-            ..Setup::new(name)
-        };
-        setup.staging.is_unwatched = self.is_unwatched;
-        let setup = self.set.iter().fold(setup.seed(self.seed.unwrap_or(seed)), |setup, (name, value)| setup.set(name, value));
-        self.played(setup.start_with(files)?)
-    }
-
-    /// As it would be typed.
-    fn flags(&self) -> String {
-        let with = self.with.iter().map(|rule| ("--with", Some(rule.clone())));
-        flags(with.chain(self.set.iter().map(|(name, value)| ("--set", Some(format!("{name}={value}"))))).chain([
-            ("--players", self.players.map(|count| count.to_string())),
-            ("--stack", self.stack.clone()),
-            ("--fen", self.fen.clone()),
-            ("--seed", self.seed.map(|seed| seed.to_string())),
-            ("--moves", self.moves.clone()),
-        ]))
-    }
-
-    pub fn played(&self, mut game: Game) -> Result<Game, Error> {
-        game.play_all(self.moves.as_deref().unwrap_or_default()).map_err(|error| error.within("in --moves"))?;
-        Ok(game)
-    }
-}
-
-impl Chosen {
-    pub fn start(&self) -> Result<Game, Error> {
-        self.start_with(Disk)
-    }
-
-    /// For counting and timing. Only typed moves need more.
-    pub fn start_unwatched(&self) -> Result<Game, Error> {
-        Start { is_unwatched: self.start.moves.is_none(), ..self.start.clone() }.game(&self.game, 0)
-    }
-
-    pub fn start_with(&self, files: impl Files + 'static) -> Result<Game, Error> {
-        self.start.game_with(&self.game, 0, files)
-    }
-
-    pub fn label(&self) -> String {
-        self.start.with.iter().fold(self.game.clone(), |label, rule| format!("{label} with {rule}"))
-    }
-
-    /// The command that opens the REPL at the end of a game of these rules.
-    pub fn command_for(&self, game: &Game, replay: &Replay) -> String {
-        let as_set_up = |value: &Option<String>| value.clone().filter(|_| replay.is_as_set_up);
-        let moves = Vec::from_iter(as_set_up(&self.start.moves).into_iter().chain(replay.moves.clone())).join("; ");
-        let start = Start {
-            with: game.setup.with.iter().take(replay.additions).cloned().collect(),
-            seed: Some(replay.seed),
-            stack: as_set_up(&self.start.stack),
-            fen: as_set_up(&self.start.fen),
-            moves: Some(moves).filter(|moves| !moves.is_empty()),
-            ..self.start.clone()
-        };
-        format!("houserules play {} --open --humans all{}", quoted(&game.setup.game), start.flags())
-    }
-}
-
-impl Diff {
-    /// The options hold for both, but for `--with` where both sides would then be the same.
-    pub fn sides(&self) -> [Chosen; 2] {
-        let b = self.b.clone().unwrap_or(self.a.clone());
-        let with = if b == self.a { Vec::new() } else { self.start.with.clone() };
-        [
-            Chosen { game: self.a.clone(), start: Start { with, ..self.start.clone() } },
-            Chosen { game: b, start: self.start.clone() },
-        ]
-    }
 }

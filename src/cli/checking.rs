@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::arguments::Check;
 use super::disk::Disk;
-use super::output::{Done, Failure, complain, say};
+use super::output::{Done, Failure, complain, conclude, say, say_fitted};
 use crate::analysis::validate;
 use crate::game::Error;
 use crate::link::{Files, RuleFile};
@@ -91,14 +91,14 @@ fn check_once(arguments: &Check, files: Watched) -> Done {
             (errors == 0 && (warnings == 0 || !arguments.strict), report, Some(summary), sample)
         }
     };
-    if arguments.json {
+    let said = if arguments.json {
         say(&json!({ "ok": is_sound, "diagnostics": report.as_ref().map_or(Vec::new(), diagnostics), "sample": sample })
-            .to_string())?;
+            .to_string())
     } else {
         report.iter().for_each(complain);
-        summary.iter().try_for_each(|summary| say(summary))?;
-    }
-    if is_sound { Ok(()) } else { Err(Failure::Reported) }
+        summary.iter().try_for_each(|summary| say_fitted(summary))
+    };
+    conclude(said, is_sound)
 }
 
 /// For editors.

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::arguments::Start;
 use super::disk;
+use super::output::page_width;
 use super::session::{Session, fresh_seed};
+use super::starting::Start;
 use crate::analysis::validate_newest;
-use crate::game::{Detail, Error, Input};
+use crate::game::{Detail, Error, Input, check_lengths};
 use crate::model::*;
 
 /// Each command, what follows it, and what it does.
@@ -31,8 +32,12 @@ pub const COMMANDS: [(&str, &str, &str); 18] = [
     (":quit", "", "leave"),
 ];
 
+const EXPORTED: &str = "// Written by :export, which may write it again for as long as this line stands.";
+
 pub enum Reply {
     Text(String),
+    /// To be copied, and so shown as it is.
+    Code(String),
     /// The game is another now, and should be drawn.
     Changed(String),
     Quit,
@@ -41,6 +46,7 @@ pub enum Reply {
 impl Session {
     /// Carries out one line of input, whatever it is.
     pub fn submit(&mut self, line: &str) -> Result<Reply, Error> {
+        check_lengths(line)?;
         let line = line.trim();
         if !line.starts_with(':') {
             match self.game.declaration_in(line).filter(|_| self.game.wants_rule()) {
@@ -107,10 +113,14 @@ impl Session {
                     format!("A bot would choose: {}", self.game.spell(&chosen))
                 })
             }
-            ":rules" => self.game.rulebook()?,
+            ":rules" => self.game.rulebook(page_width())?,
             ":house" => super::reports::house_rules(),
             ":export" => {
-                disk::write(path, &self.game.house_rules_file(&disk::name_for_use(&self.game.setup.game, path)))?;
+                if !disk::read(path, limits::FILE_BYTES).is_ok_and(|older| older.starts_with(EXPORTED)) {
+                    disk::spare_rules(path)?;
+                }
+                let rules = self.game.house_rules_file(&disk::name_for_use(&self.game.setup.game, path));
+                disk::write(path, &format!("{EXPORTED}\n{rules}"))?;
                 printable(&format!("Wrote the added rules to {0}. Play with them by adding `--with {0}`.", path.display()))
             }
             ":test" if self.viewer().is_some() && !self.game.is_over() => {
@@ -118,7 +128,7 @@ impl Session {
                     .hint("`--open` plays with everything face up")
                     .into());
             }
-            ":test" if rest.is_empty() => self.game.as_test(|rule| rule.into())?,
+            ":test" if rest.is_empty() => return Ok(Reply::Code(self.game.as_test(|rule| rule.into())?)),
             ":test" => {
                 let older = match path.exists() {
                     true => disk::read(path, limits::FILE_BYTES).map_err(Problem::new)?,
@@ -138,6 +148,7 @@ impl Session {
             ":eval" => self.game.evaluate(rest, self.person(), self.viewer())?,
             ":reload" => return self.reload(),
             ":save" => {
+                disk::spare_rules(path)?;
                 disk::write(path, &self.game.save()?)?;
                 printable(&format!("Saved to {}.", path.display()))
             }
@@ -185,10 +196,13 @@ impl Session {
         let (mut legal, board) = (self.game.legal.clone(), &self.game.components().board);
         if !cell.is_empty() {
             let cell = board.named(&cell.to_lowercase()).ok_or_else(|| Problem::new(format!("there is no cell `{cell}`")))?;
-            legal.retain(|chosen| self.game.first_cell(chosen) == Some(cell));
+            legal = self.game.moves_from(cell);
         }
-        let moves =
-            if legal.is_empty() { "There are none.".into() } else { textwrap::fill(&self.game.spell_all(&legal).join(", "), 96) };
+        let moves = if legal.is_empty() {
+            "There are none.".into()
+        } else {
+            wrapped("", &self.game.spell_all(&legal).join(", "), page_width())
+        };
         let asides = self
             .person()
             .or(self.game.decider())
@@ -253,7 +267,7 @@ impl Session {
 fn help() -> String {
     let commands = COMMANDS.map(|(name, takes, does)| format!("  {:18}{does}\n", format!("{name} {takes}")));
     format!(
-        "Type a move, such as `e2e4`, `play Qd` or `pass`. Put `;` between several, and `SEAT:` before one\n\
+        "Type a move, such as `e2e4`, `play Qd` or `pass`. Put `;` between several, and `SEAT:` before one \
          to name who makes it. Tab completes moves and commands.\n\n{}\n\
          A line that starts with `rule`, `replace`, `repeal` or `use` changes the rules from now on.",
         commands.concat()

@@ -1,12 +1,12 @@
 //! `houserules diff`.
 
 use super::arguments::Diff;
-use super::output::{Done, Failure, say};
+use super::output::{Done, conclude, page_width, say};
 use crate::analysis::{Aspect, Comparison, Difference};
-use crate::model::{Replay, counted, printable};
+use crate::model::{Replay, counted, printable, wrapped};
 
 pub fn diff(arguments: &Diff) -> Done {
-    let sides = arguments.sides();
+    let sides = arguments.start.sides(&arguments.a, arguments.b.as_ref().unwrap_or(&arguments.a));
     let games = [sides[0].start()?, sides[1].start()?];
     let mut comparison = crate::analysis::diff(&games, arguments.games)?;
     let commands = comparison.difference.as_ref().map(|it| {
@@ -17,7 +17,7 @@ pub fn diff(arguments: &Diff) -> Done {
     }
     let Comparison { games, moves, difference } = &comparison;
     let tried = format!("{} ({})", counted(*games as usize, "game"), counted(*moves as usize, "move"));
-    say(&match difference.as_ref().zip(commands) {
+    let said = say(&match difference.as_ref().zip(commands) {
         _ if arguments.json => {
             let mut report = serde_json::to_value(&comparison).map_err(std::io::Error::other)?;
             report["same"] = difference.is_none().into();
@@ -29,8 +29,8 @@ pub fn diff(arguments: &Diff) -> Done {
         None => format!(
             "No difference in {tried}, played in four styles.\nThat is a sample, and not a proof: `--games N` tries more."
         ),
-    })?;
-    if difference.is_none() { Ok(()) } else { Err(Failure::Reported) }
+    });
+    conclude(said, difference.is_none())
 }
 
 fn told(difference: &Difference, names: [String; 2], commands: &[String; 2], tried: &str) -> String {
@@ -44,11 +44,7 @@ fn told(difference: &Difference, names: [String; 2], commands: &[String; 2], tri
     let mut text = format!("A is {}, and B is {}.\n\n", names[0], names[1]);
     text += &match replay.moves.len() {
         0 => format!("{what} from the start.\n"),
-        count => format!(
-            "{what} after {}:\n{}\n",
-            counted(count, "move"),
-            textwrap::indent(&textwrap::fill(&replay.moves.join("; "), 96), "  ")
-        ),
+        count => format!("{what} after {}:\n{}\n", counted(count, "move"), wrapped("  ", &replay.moves.join("; "), page_width())),
     };
     text.extend(contrasts.iter().map(|[a, b]| format!("\n  A: {a}\n  B: {b}\n")));
     text.extend((!rules.is_empty()).then_some("\nBecause of:\n"));

@@ -1,10 +1,10 @@
 //! Reading and writing files.
 
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::game::{Error, Game};
+use crate::game::{Error, Game, not_a_save};
 use crate::link::{Files, RuleFile};
 use crate::model::{Problem, limits};
 
@@ -25,40 +25,66 @@ impl Files for Disk {
     }
 }
 
-/// Reads no more than is needed to tell that a file is over its limit.
 pub fn read(path: &Path, limit: usize) -> Result<String, String> {
+    decoded(path, limit)?.ok_or_else(|| format!("{} is not UTF-8 text: save it with that encoding", path.display()))
+}
+
+/// Reads no more than is needed to tell that a file is over its limit. A BOM picks the encoding.
+fn decoded(path: &Path, limit: usize) -> Result<Option<String>, String> {
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path).and_then(|file| file.take(2 * limit as u64 + 8).read_to_end(&mut bytes));
     file.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, damaged) if !damaged || text.len() > limit => Ok(text.into()),
-        _ => Err(format!("{} is not UTF-8 text: save it with that encoding", path.display())),
-    }
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    Ok((!damaged || text.len() > limit).then(|| text.into()))
 }
 
 /// The old file stays whole until the new one is.
 pub fn write(path: &Path, text: &str) -> Result<(), Error> {
-    beside(path, |mut file| {
-        file.write_all(text.as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    })
+    let (real, old) = (path.canonicalize().unwrap_or(path.into()), path.metadata().ok());
+    let written = match old {
+        // A device or a pipe is written to, and never replaced.
+        Some(old) if !old.is_file() => std::fs::write(path, text),
+        Some(old) if old.permissions().readonly() => Err(ErrorKind::PermissionDenied.into()),
+        _ => beside(&real).and_then(|mut file| {
+            old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+            file.write_all(text.as_bytes())?;
+            file.as_file().sync_all()?;
+            file.persist(&real).map(drop).map_err(|error| error.error)
+        }),
+    };
+    written.map_err(|error| unwritable(path, error))
 }
 
 pub fn check_writable(path: &Path) -> Result<(), Error> {
-    beside(path, |_| if path.is_dir() { Err(std::io::ErrorKind::IsADirectory.into()) } else { Ok(()) })
+    let tried = if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { beside(path).map(drop) };
+    tried.map_err(|error| unwritable(path, error))
 }
 
-/// Works with a new file in the same folder, which goes again unless it is kept.
-fn beside(path: &Path, work: impl FnOnce(tempfile::NamedTempFile) -> std::io::Result<()>) -> Result<(), Error> {
+/// A slip of the Tab key must not cost an author their rules.
+pub fn spare_rules(path: &Path) -> Result<(), Error> {
+    let is_rule_file = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules"));
+    if is_rule_file && path.metadata().is_ok_and(|file| file.len() > 0) {
+        return Err(Problem::new(format!("{} is a rule file, and would be lost", path.display()))
+            .hint("choose another name")
+            .into());
+    }
+    Ok(())
+}
+
+/// A new file in the same folder, which goes again unless it is kept.
+fn beside(path: &Path) -> std::io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let done = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path)).and_then(work);
-    done.map_err(|error| Problem::new(format!("cannot write {}: {}", path.display(), error.kind())).into())
+    tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))
+}
+
+fn unwritable(path: &Path, error: std::io::Error) -> Error {
+    let why = if error.kind() == ErrorKind::NotFound { "there is no such folder".into() } else { error.kind().to_string() };
+    Problem::new(format!("cannot write {}: {why}", path.display())).into()
 }
 
 pub fn load(path: &Path) -> Result<Game, Error> {
-    let text = read(path, limits::SAVE_BYTES).map_err(Problem::new)?;
-    Game::load_with(&text, Arc::new(Disk)).map_err(|error| error.within(&path.display().to_string()))
+    let text = decoded(path, limits::SAVE_BYTES).map_err(Problem::new)?.ok_or_else(|| not_a_save("it is not text"));
+    text.and_then(|text| Game::load_with(&text, Arc::new(Disk))).map_err(|error| error.within(&path.display().to_string()))
 }
 
 /// How a file that is about to be written can `use` a game.

@@ -36,7 +36,7 @@ pub fn play(play: &Play) -> Done {
     while let Line::Text(line) = lines.read("")? {
         let reply = match session.submit(&line) {
             Ok(Reply::Quit) => return answer(&mut session, Ok(String::new())),
-            Ok(Reply::Text(text) | Reply::Changed(text)) => Ok(text),
+            Ok(Reply::Text(text) | Reply::Code(text) | Reply::Changed(text)) => Ok(text),
             Err(error) => Err(error),
         };
         answer(&mut session, reply)?;

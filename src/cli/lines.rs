@@ -1,7 +1,6 @@
 //! Lines of input, from a person or from a pipe.
 
-use std::collections::VecDeque;
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
 
 use rustyline::error::ReadlineError;
@@ -19,8 +18,13 @@ pub enum Line {
 
 pub enum Lines {
     Terminal(Box<Editor<Completion, FileHistory>>),
-    /// With the lines that were read ahead.
-    Pipe(VecDeque<String>),
+    Pipe(Pipe),
+}
+
+pub struct Pipe {
+    /// It follows a BOM. At the end of the input there is none.
+    decoder: Option<encoding_rs::Decoder>,
+    ahead: String,
 }
 
 fn history_file() -> Option<PathBuf> {
@@ -29,7 +33,7 @@ fn history_file() -> Option<PathBuf> {
 
 impl Lines {
     pub fn piped() -> Lines {
-        Lines::Pipe(VecDeque::new())
+        Lines::Pipe(Pipe { decoder: Some(encoding_rs::UTF_8.new_decoder()), ahead: String::new() })
     }
 
     pub fn open() -> io::Result<Lines> {
@@ -64,14 +68,14 @@ impl Lines {
 
     /// A piped line goes back, to be read again. A person can type theirs again.
     pub fn unread(&mut self, line: String) {
-        if let Lines::Pipe(ahead) = self {
-            ahead.push_front(line);
+        if let Lines::Pipe(pipe) = self {
+            pipe.ahead.insert_str(0, &(line + "\n"));
         }
     }
 
     pub fn read(&mut self, prompt: &str) -> io::Result<Line> {
         match self {
-            Lines::Pipe(ahead) => ahead.pop_front().map_or_else(read_piped, |line| Ok(Line::Text(line))),
+            Lines::Pipe(pipe) => pipe.line(),
             Lines::Terminal(editor) => match editor.readline(prompt) {
                 Ok(line) => Ok(Line::Text(line)),
                 Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
@@ -91,15 +95,20 @@ impl Drop for Lines {
     }
 }
 
-/// Of a line that is too long, only enough is kept to tell that it is.
-fn read_piped() -> io::Result<Line> {
-    let (mut stdin, mut bytes) = (io::stdin().lock(), Vec::new());
-    let most = 4 * limits::LINE_CHARACTERS + 8;
-    if stdin.by_ref().take(most as u64).read_until(b'\n', &mut bytes)? == 0 {
-        return Ok(Line::End);
+impl Pipe {
+    fn line(&mut self) -> io::Result<Line> {
+        while let Some(decoder) = self.decoder.as_mut().filter(|_| !self.ahead.contains('\n')) {
+            // Of a line that is too long, only enough is kept to tell that it is.
+            self.ahead.truncate(self.ahead.floor_char_boundary(4 * limits::LINE_CHARACTERS + 8));
+            let mut stdin = io::stdin().lock();
+            let bytes = stdin.fill_buf()?;
+            self.ahead.reserve(3 * bytes.len() + 16);
+            let (_, read, _) = decoder.decode_to_string(bytes, &mut self.ahead, bytes.is_empty());
+            self.decoder.take_if(|_| bytes.is_empty());
+            stdin.consume(read);
+        }
+        let Some(line) = self.ahead.split_inclusive('\n').next().map(String::from) else { return Ok(Line::End) };
+        self.ahead.drain(..line.len());
+        Ok(Line::Text(line.trim_end_matches(['\r', '\n']).into()))
     }
-    if bytes.len() == most && bytes.last() != Some(&b'\n') {
-        stdin.skip_until(b'\n')?;
-    }
-    Ok(Line::Text(encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.trim_end_matches(['\r', '\n']).into()))
 }

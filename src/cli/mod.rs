@@ -9,12 +9,15 @@ mod disk;
 mod interrupt;
 mod json;
 mod lines;
+mod lobby;
 mod output;
 mod page;
 mod playtesting;
 mod repl;
 mod reports;
 mod session;
+mod shells;
+mod starting;
 mod testing;
 
 use std::io::IsTerminal;
@@ -44,11 +47,11 @@ pub fn main() -> ExitCode {
 
 fn run(command: Option<Command>) -> Done {
     match command {
-        None if std::io::stdin().is_terminal() => repl::lobby(),
+        None if std::io::stdin().is_terminal() => lobby::lobby(),
         None => Arguments::command()
             .error(clap::error::ErrorKind::MissingSubcommand, "name a command, such as `houserules play bastardo`")
             .exit(),
-        Some(Command::Games) => output::say(&reports::games()),
+        Some(Command::Games) => output::say_fitted(&reports::games()),
         Some(Command::Play(play)) if play.json => json::play(&play),
         Some(Command::Play(play)) => repl::play(&play),
         Some(Command::New { file, from }) => reports::new(&file, &from),
@@ -56,9 +59,10 @@ fn run(command: Option<Command>) -> Done {
         Some(Command::Playtest(playtest)) => playtesting::playtest(&playtest),
         Some(Command::Diff(diff)) => differing::diff(&diff),
         Some(Command::Test(test)) => testing::test(&test),
-        Some(Command::Rules { game }) => output::say(&game.start()?.rulebook()?),
+        Some(Command::Rules { game }) => output::say_fitted(&game.start()?.rulebook(output::page_width())?),
         Some(Command::Perft { game, depth, divide }) => reports::perft(&game, depth, divide),
         Some(Command::Bench { game, games, json }) => reports::bench(&game, games, json),
         Some(Command::Bytecode { game, plain }) => output::say(&crate::analysis::listing(&game.start()?, plain)?),
+        Some(Command::Completions { shell }) => output::say(&shells::completions(shell)),
     }
 }

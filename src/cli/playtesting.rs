@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::PlaytestArguments;
-use super::output::{Done, Failure, say};
+use super::output::{Done, Failure, page_width, say};
 use super::{disk, interrupt, page};
 use crate::analysis::{Named, Playtest, Rate, Report, percent};
 use crate::game::{Detail, Error, Game};
@@ -25,7 +25,7 @@ pub fn playtest(arguments: &PlaytestArguments) -> Done {
         };
     }
     // Better to hear now than after the last game.
-    arguments.html.iter().try_for_each(|path| disk::check_writable(path))?;
+    arguments.html.iter().try_for_each(|path| disk::spare_rules(path).and_then(|()| disk::check_writable(path)))?;
     interrupt::catch()?;
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left. Ctrl-C reports those so far.");
@@ -69,12 +69,7 @@ pub fn interval(rate: &Rate) -> String {
 
 fn text(report: &Report) -> String {
     let mut text = format!("{}: {}\n\n", report.title, heading(report));
-    text.extend(
-        report
-            .summary
-            .iter()
-            .map(|line| textwrap::fill(line, textwrap::Options::new(96).initial_indent("- ").subsequent_indent("  ")) + "\n"),
-    );
+    text.extend(report.summary.iter().map(|line| wrapped("- ", line, page_width()) + "\n"));
     let example = |rate: &Rate| rate.example.map(|number| number.to_string()).unwrap_or_default();
     let row = |name: String, rate: &Rate| vec![name, grouped(rate.count), percent(rate.rate), interval(rate), example(rate)];
     let named = |it: &Named| {

@@ -1,18 +1,18 @@
 //! The loop that reads a line, carries it out, lets the bots move, and draws the result.
 
-use super::arguments::{Play, Start};
+use super::arguments::Play;
 use super::commands::Reply;
+use super::interrupt;
 use super::lines::{Line, Lines};
-use super::output::{Done, Failure, complain, say, stdout_has_colour};
-use super::session::{Session, fresh_seed};
-use super::{disk, interrupt, reports};
+use super::output::{Done, Failure, complain, say, say_fitted, stdout_has_colour};
+use super::session::Session;
 use crate::analysis::is_sound;
 use crate::link::{house_rules, short_name};
-use crate::model::{Problem, Seat, limits, listed};
+use crate::model::{Seat, limits, listed};
 use crate::syntax;
 use crate::vm::Move;
 
-struct Repl {
+pub struct Repl {
     session: Session,
     lines: Lines,
     colour: bool,
@@ -22,40 +22,13 @@ pub fn play(play: &Play) -> Done {
     Repl::run(Session::start(play)?, Lines::open()?)
 }
 
-/// Asks which game to play.
-pub fn lobby() -> Done {
-    let mut lines = Lines::open()?;
-    say(&format!("{}\nType the name of a game or of a rule file, or :load FILE.", reports::games()))?;
-    lines.offer(crate::analysis::catalogue().into_iter().map(|(name, _)| name.into()).collect());
-    loop {
-        let game = match lines.read("houserules> ")? {
-            Line::End => return Ok(()),
-            Line::Cancelled => continue,
-            Line::Text(line) => match line.trim().split_once(' ').unwrap_or(("", line.trim())) {
-                (_, "") => continue,
-                ("", ":quit" | ":q" | ":exit") => return Ok(()),
-                ("", command) if command.starts_with(':') => {
-                    Err(Problem::new("no game has started").hint("type its name, as in `bastardo`, or :quit").into())
-                }
-                (":load", path) => disk::load(path.trim().as_ref()),
-                ("" | ":play" | "play" | "use", name) => Start::default().game(name.trim(), fresh_seed()),
-                _ => Start::default().game(line.trim(), fresh_seed()),
-            },
-        };
-        match game {
-            Ok(game) => return Repl::run(Session::new(game)?, lines),
-            Err(error) => complain(&error),
-        }
-    }
-}
-
 impl Repl {
-    fn run(session: Session, lines: Lines) -> Done {
+    pub fn run(session: Session, lines: Lines) -> Done {
         if lines.is_terminal() {
             interrupt::catch()?;
         }
         let mut repl = Repl { colour: lines.is_terminal() && stdout_has_colour(), session, lines };
-        say(&repl.session.welcome())?;
+        say_fitted(&repl.session.welcome())?;
         let mut step = repl.go_on();
         loop {
             match step {
@@ -66,9 +39,10 @@ impl Repl {
             let played = repl.session.game.inputs.len();
             step = match repl.session.submit(&line) {
                 Ok(Reply::Quit) => return Ok(()),
-                Ok(Reply::Text(text)) => say(&text),
+                Ok(Reply::Text(text)) => say_fitted(&text),
+                Ok(Reply::Code(text)) => say(&text),
                 Ok(Reply::Changed(text)) if text.is_empty() => repl.go_on(),
-                Ok(Reply::Changed(text)) => say(&text).and_then(|()| repl.go_on()),
+                Ok(Reply::Changed(text)) => say_fitted(&text).and_then(|()| repl.go_on()),
                 Err(error) if error.was_punished() || repl.lines.is_terminal() && repl.session.game.inputs.len() > played => {
                     complain(&error);
                     repl.go_on()
@@ -158,17 +132,19 @@ impl Repl {
         }
     }
 
-    /// The aside that a bot is advised to make, once people have had a chance at any that come before it.
+    /// The aside that a bot is advised to make, once people have had a chance at any that come before it, or race with it.
     fn bots_aside(&mut self, had_chance: &mut Vec<(Seat, Move)>) -> Result<Option<(Seat, Move)>, Failure> {
         loop {
             let advised = self.session.game.advised();
             had_chance.retain(|aside| advised.contains(aside));
             let Some(at) = advised.iter().position(|(seat, _)| !self.session.humans.contains(seat)) else { return Ok(None) };
-            let is_new = |aside: &(Seat, Move)| !had_chance.contains(aside) && aside.1.action != advised[at].1.action;
-            if !advised[..at].iter().any(is_new) {
+            let is_urgent =
+                |(seat, aside): &&(Seat, Move)| self.session.humans.contains(seat) && aside.action <= advised[at].1.action;
+            let urgent = Vec::from_iter(advised.iter().filter(is_urgent).filter(|aside| !had_chance.contains(aside)).copied());
+            if urgent.is_empty() {
                 return Ok(Some(advised[at]));
             }
-            had_chance.extend_from_slice(&advised[..at]);
+            had_chance.extend(urgent);
             if !self.wait_for_asides()? {
                 return Ok(Some(advised[at]));
             }
@@ -213,17 +189,9 @@ impl Repl {
         Ok(())
     }
 
-    /// On a terminal, a long line is broken between words.
-    fn fitted(&self, line: &str) -> String {
-        let indent = " ".repeat(line.len() - line.trim_start().len() + 4);
-        let options = || textwrap::Options::with_termwidth().subsequent_indent(&indent).break_words(false);
-        if self.lines.is_terminal() { textwrap::fill(line, options()) } else { line.into() }
-    }
-
     fn tell(&mut self) -> Done {
         for (mover, line) in self.session.news() {
-            let line = self.fitted(&line);
-            say(&match mover.zip(line.split_once(':')) {
+            say_fitted(&match mover.zip(line.split_once(':')) {
                 Some((seat, (name, rest))) => format!("{}:{rest}", self.session.game.paint_seat(seat, name, self.colour)),
                 None => line,
             })?;
@@ -245,7 +213,7 @@ impl Repl {
         if view.over {
             text += &format!("\n{} Its seed was {}.\n", game.result(), game.setup.seed);
         }
-        say(&text)?;
+        say_fitted(&text)?;
         let person = self.session.person().or(self.session.game.decider());
         let asides = person.map(|seat| self.session.game.asides(seat)).unwrap_or_default();
         let rules = if wants_rule { house_rules().into_iter().map(|name| short_name(name).into()).collect() } else { Vec::new() };

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::arguments::{Chosen, Start, quoted};
 use super::disk;
 use super::output::{Done, say};
+use super::starting::{Chosen, Start, quoted};
 use crate::analysis::{self, Bench, Tally};
 use crate::game::Error;
 use crate::link::short_name;

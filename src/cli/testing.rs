@@ -9,7 +9,7 @@ use similar::{ChangeTag, TextDiff};
 use super::arguments::Test;
 use super::checking::diagnostics;
 use super::disk::{self, Disk};
-use super::output::{Done, Failure, complain, say};
+use super::output::{Done, complain, conclude, say};
 use crate::analysis::{Coverage, Outcome, run_tests};
 use crate::game::Error;
 use crate::link::Files;
@@ -20,6 +20,7 @@ pub fn test(arguments: &Test) -> Done {
     let paths = if arguments.paths.is_empty() { &here[..] } else { &arguments.paths };
     let files: Arc<dyn Files> = Arc::new(Disk);
     let (mut results, mut failed, mut coverage) = (Vec::new(), 0, Coverage::default());
+    let mut said = Ok(());
     for (file, short_name) in paths.iter().map(|path| rule_files(path)).collect::<Result<Vec<_>, _>>()?.concat() {
         let failure = |title: &str, error| Outcome { title: title.into(), transcript: String::new(), failure: Some(error) };
         let mut outcomes = run_tests(&file, &files, &mut coverage).unwrap_or_else(|error| vec![failure("the file loads", error)]);
@@ -37,42 +38,30 @@ pub fn test(arguments: &Test) -> Done {
             failed += usize::from(failure.is_some());
             results.push(json!({ "file": file, "test": title, "ok": failure.is_none(), "transcript": transcript, "diagnostics": failure.as_ref().map_or(Vec::new(), diagnostics) }));
             if !arguments.json {
-                say(&printable(&format!("{}  {file}: {title}", if failure.is_some() { "FAIL" } else { "ok  " })))?;
+                let verdict = format!("{}  {file}: {title}", if failure.is_some() { "FAIL" } else { "ok  " });
                 // An error in the rules fails every test alike, and is shown once.
-                if let Some(error) = failure.filter(|error| last_report.replace(error.report()) != Some(error.report())) {
-                    transcript
-                        .split_once('\n')
-                        .iter()
-                        .filter(|(_, steps)| !steps.is_empty())
-                        .try_for_each(|(_, steps)| say(steps))?;
-                    complain(&error);
-                }
+                let error = failure.filter(|error| last_report.replace(error.report()) != Some(error.report()));
+                said = said.and_then(|()| tell(&verdict, &transcript, error));
             }
         }
     }
     let (passed, unreached) = (results.len() - failed, coverage.unreached());
-    if arguments.json {
+    let summary = if arguments.json {
         let unreached = Vec::from_iter(unreached.iter().map(|(rule, place)| json!({ "rule": rule, "place": place })));
-        say(&json!({ "passed": passed, "failed": failed, "tests": results, "unreached": unreached }).to_string())?;
+        json!({ "passed": passed, "failed": failed, "tests": results, "unreached": unreached }).to_string()
     } else {
-        let lines = String::from_iter(unreached.iter().map(|(rule, place)| {
-            format!(
-                "  {rule} ({place})
-"
-            )
-        }));
-        let heading = if lines.is_empty() {
-            String::new()
-        } else {
-            format!(
-                "No test reaches {}:
-",
-                counted(unreached.len(), "rule")
-            )
-        };
-        say(&format!("{heading}{lines}{passed} passed, {failed} failed"))?;
-    }
-    if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+        let heading = (!unreached.is_empty()).then(|| format!("No test reaches {}:\n", counted(unreached.len(), "rule")));
+        let lines = unreached.iter().map(|(rule, place)| format!("  {rule} ({place})\n"));
+        format!("{}{passed} passed, {failed} failed", String::from_iter(heading.into_iter().chain(lines)))
+    };
+    conclude(said.and_then(|()| say(&summary)), failed == 0)
+}
+
+fn tell(verdict: &str, transcript: &str, error: Option<Error>) -> Done {
+    let steps = transcript.split_once('\n').filter(|_| error.is_some()).map_or("", |(_, steps)| steps);
+    say(&printable(&format!("{verdict}\n{steps}")))?;
+    error.iter().for_each(complain);
+    Ok(())
 }
 
 /// Each rule file under a path, with its name from there down.
@@ -132,20 +121,8 @@ fn changes(old: &str, new: &str) -> String {
         let title = new.lines().take(before).filter(|line| line.starts_with("test ")).last();
         let is_in_it =
             lines.iter().take_while(|line| line.tag() == ChangeTag::Equal).all(|line| !line.value().starts_with("test "));
-        text.extend(title.filter(|_| is_in_it).map(|title| {
-            format!(
-                "  {title}
-    ...
-"
-            )
-        }));
-        text.extend(lines.iter().map(|line| {
-            format!(
-                "{}
-",
-                format!("{} {}", line.tag(), line.value()).trim_end()
-            )
-        }));
+        text.extend(title.filter(|_| is_in_it).map(|title| format!("  {title}\n    ...\n")));
+        text.extend(lines.iter().map(|line| format!("{}\n", format!("{} {}", line.tag(), line.value()).trim_end())));
     }
     text
 }

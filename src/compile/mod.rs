@@ -6,6 +6,7 @@ mod builtins;
 mod driver;
 mod emit;
 mod folds;
+mod form;
 mod functions;
 mod gates;
 mod legality;

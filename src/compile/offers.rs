@@ -214,10 +214,13 @@ impl Offering<'_, '_> {
         let usual = self.usual(&self.picks[1].range, &mut seldom);
         let mut picks = self.picks.clone();
         picks[1].range = usual;
-        let usual = (!seldom.is_empty()).then(|| Offering { picks, ..self.clone() }.all_at_once()).flatten();
+        let facts = Vec::from_iter(seldom.iter().map(|test| (test.clone(), truth(false))));
+        let check = || if self.check.does.imagines == 0 { b.replace(&self.check, &facts) } else { self.check.clone() };
+        let usual = (!seldom.is_empty()).then(|| Offering { picks, check: check(), ..self.clone() }.all_at_once()).flatten();
         let always = self.all_at_once().unwrap_or_else(|| self.from(0, &self.picks, &[]));
-        let code = usual.map_or(always.clone(), |usual| b.choose(&b.any_of(&seldom), &always, &usual));
-        let is_brief = matches!(code.form, Form::OfferReach(..) | Form::For(_)) || self.lowerer.plan.components.kinds.len() == 1;
+        let code = usual.as_ref().map_or(always.clone(), |usual| b.choose(&b.any_of(&seldom), &always, usual));
+        let is_brief = matches!(usual.unwrap_or(always).form, Form::OfferReach(..) | Form::For(_))
+            || self.lowerer.plan.components.kinds.len() == 1;
         if is_brief { code } else { b.when(&b.any(&self.picks[0].range), &code) }
     }
 

@@ -41,7 +41,7 @@ impl Game {
         entry.events.extend(changed.log.drain(..).flat_map(|start| start.events));
         (changed.shelf, changed.inputs, changed.log) = (shelf, std::mem::take(&mut self.inputs), std::mem::take(&mut self.log));
         changed.setup = setup;
-        changed.inputs.push(Input::Declare(text.into()));
+        changed.inputs.push(Input::Declare(clean(text)));
         changed.log.push(entry);
         *self = changed;
         Ok(())

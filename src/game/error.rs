@@ -34,6 +34,7 @@ struct Marked {
 }
 
 const MOST_SHOWN: usize = 20;
+const REPORT_WIDTH: usize = 100;
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Error {
@@ -45,7 +46,7 @@ impl Error {
     pub(crate) fn new(mut problems: Vec<Problem>, sources: &Sources) -> Error {
         if problems.len() > MOST_SHOWN + 1 || problems.is_empty() {
             let more = problems.drain(MOST_SHOWN.min(problems.len())..).count();
-            problems.push(Problem::new(format!("and {more} more")));
+            problems.push(Problem::new(format!("and {more} more")).note());
         }
         let marked = |problem: Problem| Marked {
             problem: Problem { message: printable(&problem.message), hint: problem.hint.as_deref().map(printable), ..problem },
@@ -114,12 +115,15 @@ impl Error {
 
     /// Every problem, with its source marked and its hint, as plain text.
     pub fn report(&self) -> String {
-        self.drawn(false)
+        self.drawn(false, REPORT_WIDTH)
     }
 
-    pub(crate) fn drawn(&self, colour: bool) -> String {
+    pub(crate) fn drawn(&self, colour: bool, width: usize) -> String {
         let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-        let handler = GraphicalReportHandler::new_themed(theme).with_width(100).with_links(false).with_break_words(false);
+        let handler = GraphicalReportHandler::new_themed(theme)
+            .with_width(width.min(REPORT_WIDTH))
+            .with_links(false)
+            .with_break_words(false);
         let mut text = String::new();
         for marked in &self.0.marked {
             text.extend((!text.is_empty()).then_some('\n'));
@@ -136,24 +140,6 @@ impl Error {
             }));
         }
         text
-    }
-}
-
-impl Diagnostic for Error {
-    fn help<'a>(&'a self) -> Option<Box<dyn std::fmt::Display + 'a>> {
-        self.0.marked[0].help()
-    }
-
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        self.0.marked[0].source_code()
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        self.0.marked[0].labels()
-    }
-
-    fn related<'a>(&'a self) -> Option<Box<dyn Iterator<Item = &'a dyn Diagnostic> + 'a>> {
-        Some(Box::new(self.0.marked[1..].iter().map(|marked| marked as &dyn Diagnostic)))
     }
 }
 
@@ -234,6 +220,13 @@ impl Build {
             Trouble::TooDeep => (
                 format!("play never ends: it passed the limit of {} calls within each other", limits::CALL_DEPTH),
                 "something sets itself off: add an `if` that stops it",
+            ),
+            Trouble::TooManyMoves => (
+                format!(
+                    "there are too many moves to list within the limit of {} million instructions",
+                    limits::INSTRUCTIONS / 1_000_000
+                ),
+                "pick fewer things in one action, and ask for the rest with `chooses`",
             ),
             Trouble::Overflow => (format!("a number passed the limit of {}", i32::MAX), "keep it smaller, with `min` or `%`"),
             Trouble::DivisionByZero => ("a number was divided by zero".into(), "test for zero first"),

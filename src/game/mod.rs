@@ -35,9 +35,10 @@ pub(crate) use account::Detail;
 pub(crate) use build::Build;
 pub use error::Error;
 pub(crate) use events::Entry;
-pub(crate) use play::Voice;
+pub(crate) use play::{Voice, check_lengths};
 pub(crate) use record::{Act, Deed, Record};
 pub(crate) use runner::Runner;
+pub(crate) use save::not_a_save;
 pub use setup::Setup;
 pub(crate) use sight::Sight;
 pub use view::{Question, View, Zone};
@@ -73,6 +74,12 @@ pub struct Game {
     earlier: VecDeque<(State, usize)>,
     /// For each question that is waiting, the hooks that were running when it was asked.
     askers: Vec<events::Causes>,
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Game").field("setup", &self.setup).field("inputs", &self.inputs).finish_non_exhaustive()
+    }
 }
 
 impl Game {

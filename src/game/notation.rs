@@ -27,10 +27,15 @@ impl Game {
         self.build.rules.action(chosen.action)
     }
 
-    /// The first cell that a move names.
-    pub(crate) fn first_cell(&self, chosen: &Move) -> Option<Cell> {
-        let at = self.action_of(chosen)?.picked().position(|parameter| parameter.ty == Type::CELL)?;
-        Cell::from_word(chosen.arguments[at])
+    /// The legal moves whose first cell, or first piece, is there.
+    pub(crate) fn moves_from(&self, cell: Cell) -> Vec<Move> {
+        let piece = self.engine.word(self.engine.program().layout.occupant.at(cell.word()));
+        let starts_there = |chosen: &&Move| {
+            let picks = self.action_of(chosen).into_iter().flat_map(Procedure::picked).zip(chosen.arguments);
+            let first = picks.map(|(pick, value)| (pick.ty, value)).find(|(ty, _)| [Type::CELL, Type::PIECE].contains(ty));
+            first == Some((Type::CELL, cell.word())) || piece != NONE && first == Some((Type::PIECE, piece))
+        };
+        self.legal.iter().filter(starts_there).copied().collect()
     }
 
     /// A piece is named by its cell, or by its kind if it has none.

@@ -73,7 +73,7 @@ impl Game {
         let label: String = faces.iter().map(|&(id, face)| components.face(id, face).symbol()).collect();
         let ink = shade(if label.contains(RED_SYMBOLS) { 160 } else { 16 });
         if colour {
-            painted(&format!(" {label} "), Style::new().bold().fg_color(ink).bg_color(shade(255)), true)
+            painted(&format!("\u{a0}{label}\u{a0}"), Style::new().bold().fg_color(ink).bg_color(shade(255)), true)
         } else {
             format!("[{label}]")
         }

@@ -67,9 +67,7 @@ impl Game {
         if let Some(declaration) = self.declaration_in(line) {
             return self.declare(&declaration);
         }
-        if line.chars().count() > limits::LINE_CHARACTERS {
-            return Err(Problem::new(format!("this line is over the limit of {} characters", limits::LINE_CHARACTERS)).into());
-        }
+        check_lengths(line)?;
         for text in line.split([';', '\n']).map(str::trim).filter(|text| !text.is_empty()) {
             let (seat, verdict) = self.judge(text, voice)?;
             self.carry_out(seat, verdict, voice.viewer)?;
@@ -200,7 +198,7 @@ impl Game {
     /// The asides that the rules advise, to every seat. Those declared first come first.
     pub(crate) fn advised(&mut self) -> Vec<(Seat, Move)> {
         let mut advised = Vec::new();
-        for seat in self.components().seats() {
+        for seat in self.components().seats_from(self.core_word(self.build.rules.core.turn)) {
             advised.extend(self.offered_to(seat, self.build.compiled.host.advised).into_iter().map(|aside| (seat, aside)));
         }
         advised.sort_by_key(|(_, aside)| aside.action);
@@ -222,5 +220,12 @@ impl Game {
             }
             _ => Vec::new(),
         }
+    }
+}
+
+pub(crate) fn check_lengths(typed: &str) -> Result<(), Problem> {
+    match typed.lines().any(|line| line.chars().count() > limits::LINE_CHARACTERS) {
+        true => Err(Problem::new(format!("this line is over the limit of {} characters", limits::LINE_CHARACTERS))),
+        false => Ok(()),
     }
 }

@@ -144,6 +144,7 @@ impl Game {
             .maybe_hint(moves.first().map(|example| format!("a move looks like `{example}`")))
             .maybe_hint(did_you_mean(&text, moves.iter().map(String::as_str).chain(names)))
             .maybe_hint((!patterns.is_empty()).then(|| format!("it is written {patterns}, and `:moves` lists what is open")))
+            .maybe_hint(slip(&text))
             .maybe_hint(
                 house_rules().into_iter().any(|name| short_name(name) == text).then(|| format!("`use {text}` adds that rule")),
             )
@@ -159,7 +160,10 @@ impl Game {
             .filter(|other| other.action == chosen.action && other.arguments[..at] == chosen.arguments[..at])
             .copied()
             .collect();
-        let instead = (!alike.is_empty()).then(|| format!("what is open instead: {}", some_of(&self.spell_all(&alike), "or")));
+        let open = |moves: &[Move]| {
+            (!moves.is_empty()).then(|| format!("what is open instead: {}", some_of(&self.spell_all(moves), "or")))
+        };
+        let instead = open(&alike);
         let is_move = parameters.len() >= 2 && parameters[..2].iter().all(|it| it.ty == Type::CELL);
         let piece = if is_move { self.engine.word(layout.occupant.at(chosen.arguments[0])) } else { NONE };
         let (kind, owner) = (self.engine.word(layout.kind_of.at(piece)), self.engine.word(layout.owner_of.at(piece)));
@@ -171,7 +175,10 @@ impl Game {
                 Problem::new(format!("{} is {}'s, not {who}'s", the_piece(), components.name(Sort::Player, owner)))
             }
             1 if is_move && piece != NONE => {
-                let now = instead.unwrap_or_else(|| "it has no move now".into());
+                let others = Cell::from_word(chosen.arguments[0])
+                    .filter(|_| self.decider() == Some(seat))
+                    .map(|from| self.moves_from(from));
+                let now = others.and_then(|others| open(&others)).unwrap_or_else(|| "it has no move now".into());
                 let how = KindId::from_word(kind).map(|kind| self.movement_lines(kind)).unwrap_or_default();
                 Problem::new(format!("{} cannot go to {}", the_piece(), cell(1)))
                     .hint([now].into_iter().chain(how).collect::<Vec<_>>().join("\n"))
@@ -227,4 +234,18 @@ fn some_of(moves: &[String], conjunction: &str) -> String {
     const MOST: usize = 16;
     let more = (moves.len() > MOST).then(|| format!("{} more", moves.len() - MOST));
     listed(moves.iter().take(MOST).chain(&more), conjunction)
+}
+
+/// For a line that was meant as a comment, a declaration or a step of a test.
+fn slip(line: &str) -> Option<String> {
+    const TEST_WORDS: [&str; 10] = ["expect", "given", "refuse", "with", "players", "set", "seed", "stack", "fen", "start"];
+    let word = line.split_whitespace().next()?;
+    let mut keywords = crate::syntax::DECLARATION_WORDS.into_iter().chain(TEST_WORDS);
+    match keywords.find(|keyword| word != *keyword && word.eq_ignore_ascii_case(keyword)) {
+        Some(keyword) => Some(format!("keywords are in small letters: write `{keyword}`")),
+        None if line.contains('#') => Some("a comment starts with `//`".into()),
+        None => line
+            .contains(['(', '='])
+            .then(|| "in a test, each statement has `given` before it, and each condition `expect`".into()),
+    }
 }

@@ -4,20 +4,12 @@ use super::{Error, Game};
 use crate::model::*;
 use crate::types::{Procedure, Role, Supplied, Written};
 
-const WIDTH: usize = 96;
-
-/// Words on lines no wider than the page. Each line after the first starts as far in as the first.
-fn wrapped(start: &str, text: &str) -> String {
-    let indent = " ".repeat(start.chars().count());
-    textwrap::fill(text, textwrap::Options::new(WIDTH).initial_indent(start).subsequent_indent(&indent).break_words(false)) + "\n"
-}
-
 /// Names in one column, and their sentences in another.
-fn glossary(title: &str, entries: &[(String, String)]) -> String {
+fn glossary(title: &str, entries: &[(String, String)], page: usize) -> String {
     let width = entries.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(28);
     let line = |(name, sentence): &(String, String)| match sentence.is_empty() {
         true => format!("  {name}\n"),
-        false => wrapped(&format!("  {name:width$}  "), sentence),
+        false => wrapped(&format!("  {name:width$}  "), sentence, page) + "\n",
     };
     if entries.is_empty() { String::new() } else { format!("\n{title}\n{}", String::from_iter(entries.iter().map(line))) }
 }
@@ -27,27 +19,28 @@ impl Game {
         if self.build.set.title.is_empty() { &self.setup.game } else { &self.build.set.title }
     }
 
-    pub(crate) fn rulebook(&self) -> Result<String, Error> {
+    pub(crate) fn rulebook(&self, page: usize) -> Result<String, Error> {
         let (set, rules, components) = (&self.build.set, &self.build.rules, self.components());
-        let mut book = format!("{}\n{}", printable(self.title()), wrapped("", &set.summary));
-        book.extend(set.notes.iter().map(|note| format!("\n{}", wrapped("", note))));
-        book += &format!("\nPlayers, in turn order: {}.\n", listed(self.seats(), "and"));
+        let mut book = format!("{}\n{}\n", printable(self.title()), wrapped("", &set.summary, page));
+        book.extend(set.notes.iter().map(|note| format!("\n{}\n", wrapped("", note, page))));
+        book += &format!("\n{}.\n", wrapped("Players, in turn order: ", &listed(self.seats(), "and"), page));
         if !components.cards.is_empty() {
             book += &format!("The deck has {}.\n", counted(components.cards.len(), "card"));
         }
         book += &self.pieces_chapter()?;
         for (title, role) in [("Moves", Role::Action), ("Asides, which anyone may make at any time", Role::Aside)] {
             let actions = self.actions().filter(|action| action.role == role);
-            book += &glossary(title, &Vec::from_iter(actions.map(|action| (pattern(action), action.sentence.clone()))));
+            book += &glossary(title, &Vec::from_iter(actions.map(|action| (pattern(action), action.sentence.clone()))), page);
         }
         let options = rules.options.iter().zip(&self.build.compiled.options);
         let options = options.map(|(option, &value)| {
             (format!("{}={}", option.name, components.name(option.default.ty.sort(), value)), option.sentence.clone())
         });
-        book += &glossary("Options", &Vec::from_iter(options));
+        book += &glossary("Options", &Vec::from_iter(options), page);
         for (title, added) in [("Rules, oldest first", false), ("Added rules", true)] {
             let rules = components.rules.iter().filter(|rule| rule.added == added);
-            book += &glossary(title, &Vec::from_iter(rules.map(|rule| (rule.name.clone(), self.sentence_and_origin(rule)))));
+            book +=
+                &glossary(title, &Vec::from_iter(rules.map(|rule| (rule.name.clone(), self.sentence_and_origin(rule)))), page);
         }
         Ok(book)
     }

@@ -143,8 +143,9 @@ impl Runner {
     /// The first of the asides that the rules advise, to any seat. Those declared first come first.
     pub fn advised(&mut self) -> Run<Option<Act>> {
         let mut first: Option<(Seat, Move)> = None;
-        for seat in self.components().seats().filter(|_| self.compiled.host.advised.is_some()).collect::<Vec<_>>() {
-            let advised = self.offered(seat, self.compiled.host.advised)?.into_iter().map(|aside| (seat, aside));
+        let Some(entry) = self.compiled.host.advised else { return Ok(None) };
+        for seat in self.components().seats_from(self.word(self.build.rules.core.turn)) {
+            let advised = self.offered(seat, Some(entry))?.into_iter().map(|aside| (seat, aside));
             first = first.into_iter().chain(advised).min_by_key(|(_, aside)| aside.action);
         }
         Ok(first.map(|(seat, aside)| self.act(seat, Deed::Legal, aside)))

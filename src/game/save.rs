@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::refusal::Verdict;
+use super::setup::Staging;
 use super::{Error, Game, Input, Setup, Voice};
 use crate::link::{Files, NoFiles, Shelf};
 use crate::model::{Problem, limits};
@@ -15,9 +16,25 @@ const FORMAT: u32 = 1;
 #[serde(rename = "Houserules")]
 struct Saved {
     format: u32,
+    #[serde(with = "SavedSetup")]
     setup: Setup,
     inputs: Vec<Input>,
     files: Shelf,
+}
+
+/// Apart from `Setup`, so that the format is no part of the public API.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Setup")]
+struct SavedSetup {
+    game: String,
+    with: Vec<String>,
+    options: Vec<(String, String)>,
+    players: Option<usize>,
+    seed: u64,
+    stack: Option<String>,
+    fen: Option<String>,
+    #[serde(skip)]
+    staging: Staging,
 }
 
 /// What every format starts with.
@@ -34,10 +51,7 @@ impl Game {
         let style = ron::ser::PrettyConfig::new().indentor("  ").new_line("\n").escape_strings(false).depth_limit(3);
         let text =
             ron::ser::to_string_pretty(&saved, style).map_err(|error| Problem::new(format!("cannot save the game: {error}")))?;
-        if text.len() > limits::SAVE_BYTES {
-            return Err(too_large());
-        }
-        Ok(text + "\n")
+        if text.len() >= limits::SAVE_BYTES { Err(too_large()) } else { Ok(text + "\n") }
     }
 
     /// The game that [`Game::save`] wrote. It plays by the rules in the save, whatever has happened to the files.
@@ -46,7 +60,7 @@ impl Game {
     }
 
     pub(crate) fn load_with(text: &str, files: Arc<dyn Files>) -> Result<Game, Error> {
-        if text.len() > limits::SAVE_BYTES + 1 {
+        if text.len() > limits::SAVE_BYTES {
             return Err(too_large());
         }
         let text = text.trim_start_matches('\u{feff}');
@@ -58,10 +72,14 @@ impl Game {
                 Problem::new(format!("this game was saved in format {newer}, and this houserules reads format {FORMAT}"));
             return Err(problem.hint("open it with a newer houserules").into());
         }
-        let saved = saved.map_err(|error| Problem::new(format!("this is not a saved game, or it is damaged: {error}")))?;
-        let mut game = saved.setup.start_from(saved.files, files)?;
-        game.replay(&saved.inputs).map_err(|error| error.within("this save is damaged"))?;
-        Ok(game)
+        let saved = saved.map_err(not_a_save)?;
+        if saved.format != FORMAT {
+            return Err(not_a_save(format!("there is no format {}", saved.format)));
+        }
+        // A save holds all that it needs, and the files of today serve only for what is added later.
+        let game = saved.setup.start_from(saved.files, Arc::new(NoFiles));
+        let game = game.and_then(|mut game| game.replay(&saved.inputs).map(|()| game));
+        Ok(Game { files, ..game.map_err(|error| error.within("this save is damaged"))? })
     }
 
     /// Takes back the last move, aside or declaration, and says whether there was one.
@@ -107,6 +125,11 @@ impl Game {
         }
         Ok(())
     }
+}
+
+pub(crate) fn not_a_save(why: impl std::fmt::Display) -> Error {
+    let why = String::from_iter(why.to_string().chars().take(200));
+    Problem::new(format!("this is not a saved game, or it is damaged: {why}")).into()
 }
 
 fn too_large() -> Error {

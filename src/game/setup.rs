@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Build, Error, Game};
 use crate::link::{Files, NoFiles, Shelf};
 
 /// Which game to play, and how it starts. Each method is like the command-line option of the same name.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
 pub struct Setup {
     pub(crate) game: String,
     pub(crate) with: Vec<String>,
@@ -17,7 +16,6 @@ pub struct Setup {
     pub(crate) seed: u64,
     pub(crate) stack: Option<String>,
     pub(crate) fen: Option<String>,
-    #[serde(skip)]
     pub(crate) staging: Staging,
 }
 
@@ -41,7 +39,16 @@ pub(crate) struct Staging {
 impl Setup {
     /// `game` is the name of a bundled game, such as `chess`, or a name that your [`Files`] finds.
     pub fn new(game: &str) -> Setup {
-        Setup { game: game.into(), ..Setup::default() }
+        Setup {
+            game: game.into(),
+            with: Vec::new(),
+            options: Vec::new(),
+            players: None,
+            seed: 0,
+            stack: None,
+            fen: None,
+            staging: Staging::default(),
+        }
     }
 
     /// Adds a rule file on top. Later is newer.

@@ -107,10 +107,10 @@ impl Game {
 
     /// Who sees what, and the lines shown to a seat. With no seat, those shown to anyone.
     fn look(&mut self, seat: Viewer, viewer: Viewer) -> Result<(Sight, Vec<String>), Error> {
-        let (mut sight, mut notices) = (HashMap::new(), Vec::new());
+        let (mut sight, mut notices) = (HashMap::new(), Vec::<(String, Bits)>::new());
         let (who_sees, shows) = (self.build.compiled.host.sight, self.build.compiled.host.shows);
         let readers: Vec<_> = self.components().seats().filter(|&reader| seat.is_none_or(|seat| seat == reader)).collect();
-        for reader in readers {
+        for &reader in &readers {
             let (run, marks) = self.peek(Some(reader), None, |engine| {
                 engine.enter(who_sees, &[]).and_then(|()| engine.enter(shows, &[viewer.map_or(NONE, Seat::word)]))
             });
@@ -123,13 +123,23 @@ impl Game {
                     )),
                     Note::Shown if !noted.peeked && noted.word(0) != NONE => {
                         let line = self.spell_value(Sort::Text, noted.word(0));
-                        notices.extend((!notices.contains(&line)).then_some(line));
+                        match notices.iter_mut().find(|(known, _)| *known == line) {
+                            Some((_, its_readers)) => *its_readers = its_readers.with(reader.word()),
+                            None => notices.push((line, Bits::of([reader.word()]))),
+                        }
                     }
                     _ => {}
                 }
             }
         }
-        Ok((Sight(sight), notices))
+        // "Your card is the 5" means nothing without its reader.
+        let addressed = |(line, its_readers): (String, Bits)| {
+            let names = Vec::from_iter(its_readers.members().map(|seat| self.components().name(Sort::Player, seat)));
+            let is_clear =
+                names.len() == readers.len() || names.iter().all(|name| line.split([' ', '\'', ':']).next() == Some(name));
+            if is_clear { line } else { format!("For {}: {line}", listed(names, "and")) }
+        };
+        Ok((Sight(sight), notices.into_iter().map(addressed).collect()))
     }
 
     /// The owner and kind of the piece on a cell.

@@ -119,13 +119,15 @@ impl RuleSet {
         Some(&self.sources.get(*self.variants.iter().rfind(is_earlier)?).name)
     }
 
-    pub fn has_range_of_players(&self) -> bool {
-        let players = self
-            .members
+    pub fn players(&self) -> Option<&Players> {
+        self.members
             .iter()
             .rev()
-            .find_map(|it| if let Form::Players(players) = &it.declaration.form { Some(players) } else { None });
-        matches!(players, Some(Players::Numbered { fewest, most, .. }) if fewest < most)
+            .find_map(|it| if let Form::Players(players) = &it.declaration.form { Some(players) } else { None })
+    }
+
+    pub fn has_range_of_players(&self) -> bool {
+        matches!(self.players(), Some(Players::Numbered { fewest, most, .. }) if fewest < most)
     }
 
     /// Refuses a variant's replacement that would wipe out that of another, which it knows nothing of.

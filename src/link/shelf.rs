@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::bundled;
-use crate::model::{Problem, did_you_mean, limits};
+use crate::model::{Problem, clean, did_you_mean, limits};
 
 /// Where rule files that are not bundled come from.
 pub trait Files: Send + Sync {
@@ -79,7 +79,7 @@ impl Shelf {
         }
         let known = self.0.iter().position(|file| file.path == path && file.bundled == bundled);
         let index = known.unwrap_or_else(|| {
-            self.0.push(Shelved { path, bundled, used_as: Vec::new(), text });
+            self.0.push(Shelved { path, bundled, used_as: Vec::new(), text: clean(&text) });
             self.0.len() - 1
         });
         self.0[index].used_as.push(asked);

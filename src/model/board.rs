@@ -82,6 +82,9 @@ pub struct Board {
 }
 
 impl Board {
+    /// The distance to what is not on the board: further than any cell, so that it is never near.
+    pub const FAR: i32 = 9999;
+
     pub fn squares(&self) -> usize {
         (self.width * self.height) as usize
     }

@@ -192,6 +192,12 @@ impl Components {
         &self.enums[id.index()].values[value as usize]
     }
 
+    /// Round the table, so that no seat is always the first.
+    pub fn seats_from(&self, first: Word) -> impl Iterator<Item = Seat> + use<> {
+        let count = self.players.len();
+        (0..count).map(move |step| Seat::new((first.max(0) as usize + step) % count))
+    }
+
     pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
         (0..self.players.len()).map(Seat::new)
     }

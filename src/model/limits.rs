@@ -11,6 +11,8 @@ pub const CELLS: usize = 512;
 pub const MEMBERS: usize = 1024;
 pub const ACTION_PARAMETERS: usize = 8;
 pub const INSTRUCTIONS: i64 = 10_000_000;
+/// Listing a move counts as ten instructions.
+pub const LISTED_MOVES: usize = INSTRUCTIONS as usize / 10;
 /// Entries of all the lists and texts that one match makes.
 pub const LIST_ENTRIES: usize = 1 << 21;
 pub const BOT_MOVES: usize = 10_000;

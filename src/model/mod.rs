@@ -16,5 +16,5 @@ pub use components::*;
 pub use ids::*;
 pub use problem::{Problem, Replay, Severity};
 pub use sort::{Item, Sort, Type};
-pub use source::{Site, Source, Sources, Span, printable};
-pub use words::{counted, did_you_mean, grouped, listed, loosely, tidy, with_article};
+pub use source::*;
+pub use words::*;

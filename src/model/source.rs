@@ -1,6 +1,8 @@
 //! The text of rule files, and places in it.
 
-use super::{FileId, RuleId};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{EMOJI_MARKS, FileId, RuleId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -36,8 +38,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: &str, text: &str) -> Source {
-        let text = text.trim_start_matches('\u{feff}');
-        let text = printable(&text.replace("\r\n", "\n").replace('\r', "\n"));
+        let text = clean(text);
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         Source { name: printable(name), line_starts: std::iter::once(0).chain(breaks).collect(), text }
     }
@@ -77,6 +78,12 @@ impl Sources {
         let source = self.get(span.file);
         format!("{}:{}", source.name, source.position(span.start).0)
     }
+}
+
+/// The same text, whichever editor saved it.
+pub fn clean(text: &str) -> String {
+    let text = printable(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"));
+    if text.is_ascii() { text } else { text.nfc().filter(|c| !EMOJI_MARKS.contains(c)).collect() }
 }
 
 /// The text with anything that could steer a terminal made visible.

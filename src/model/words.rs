@@ -1,5 +1,10 @@
 //! Small helpers for messages.
 
+use unicode_normalization::UnicodeNormalization;
+
+/// Each follows a suit, unseen, to say whether it is drawn as an emoji.
+pub const EMOJI_MARKS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
+
 /// A hint that names the known word nearest to a mistyped one.
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let wanted: String = typed.to_lowercase().chars().take(80).collect();
@@ -46,8 +51,16 @@ pub fn with_article(noun: &str) -> String {
     format!("{} {noun}", if vowel { "an" } else { "a" })
 }
 
-/// In lower case, with single spaces, and without the marks that make a suit an emoji.
+/// In lower case, with single spaces, and the same whichever keyboard typed it.
 pub fn tidy(text: &str) -> String {
-    let text = text.replace(['\u{fe0e}', '\u{fe0f}', '\u{feff}'], "").to_lowercase();
+    let text = String::from_iter(text.nfc().filter(|&c| !EMOJI_MARKS.contains(&c) && c != '\u{feff}')).to_lowercase();
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Words after `start`, on lines no wider than `width`. The later lines start where the words did, if that leaves room.
+pub fn wrapped(start: &str, text: &str, width: usize) -> String {
+    let indent = Some(textwrap::core::display_width(start)).filter(|&indent| indent <= width / 2).unwrap_or(6);
+    let indent = " ".repeat(indent);
+    let options = textwrap::Options::new(width).subsequent_indent(&indent).break_words(false);
+    textwrap::fill(&format!("{start}{text}"), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }

@@ -1,20 +1,29 @@
 //! pest's errors in the author's words.
 
+use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::{DECLARATION_WORDS, Rule, size};
+use super::{DECLARATION_WORDS, Grammar, Rule, size};
 use crate::model::{FileId, Problem, Span, did_you_mean, listed};
+
+const MOST_SUSPECTS: usize = 8;
 
 /// `error` comes from parsing `text` from `start` on.
 pub fn reword(error: &Error<Rule>, file: FileId, text: &str, start: usize) -> Problem {
-    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    let (before, rest) = text.split_at(start + at);
+    let (before, rest) = text.split_at(start + place_of(error));
     let found = first_token(rest);
     let span = Span::new(file, before.len(), before.len() + found.len());
     let expected = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
         ErrorVariant::CustomError { .. } => return size::too_deep(span),
     };
+    if found == "\u{fffd}" {
+        return Problem::at(span, "this cannot be read")
+            .hint("it is a control character: delete it, or save the file as plain text in UTF-8");
+    }
+    if let Some(problem) = capitals(file, text, start, span.end as usize) {
+        return problem;
+    }
     if expected.iter().any(|rule| matches!(rule, Rule::p_close_quote | Rule::p_close_straight)) {
         return Problem::at(span, "this text has no closing quote").hint("end it with `\"` on the same line");
     }
@@ -49,6 +58,30 @@ pub fn reword(error: &Error<Rule>, file: FileId, text: &str, start: usize) -> Pr
     };
     let line = before.rsplit('\n').next().unwrap_or_default();
     Problem::at(span, message).maybe_hint(hint(line, found, rest, expected))
+}
+
+fn place_of(error: &Error<Rule>) -> usize {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    at
+}
+
+/// A keyword in capitals is read as a name, so the fault may show only some words later. Each is tried in small letters.
+fn capitals(file: FileId, text: &str, start: usize, end: usize) -> Option<Problem> {
+    let line = text[..end].rfind('\n').map_or(0, |at| at + 1).max(start);
+    let words = text[line..end]
+        .split_inclusive(|c: char| !c.is_alphanumeric() && c != '_')
+        .scan(line, |at, word| Some((std::mem::replace(at, *at + word.len()), first_token(word))));
+    let is_keyword = |word: &str| Rule::all_rules().iter().any(|rule| format!("{rule:?}").strip_prefix("k_") == Some(word));
+    let reach = |text: &str| Grammar::parse(Rule::lone_declaration, text).map_or_else(|error| place_of(&error), |_| usize::MAX);
+    let suspects = Vec::from_iter(words.filter(|(_, word)| word.contains(|c: char| c.is_ascii_uppercase())));
+    suspects.into_iter().rev().take(MOST_SUSPECTS).find_map(|(at, word)| {
+        let small = Some(word.to_ascii_lowercase()).filter(|small| is_keyword(small))?;
+        let mended = [&text[start..at], &small, &text[at + word.len()..]].concat();
+        (reach(&mended) > reach(&text[start..])).then(|| {
+            Problem::at(Span::new(file, at, at + word.len()), format!("`{word}` is not a keyword"))
+                .hint(format!("keywords are in small letters: write `{small}`"))
+        })
+    })
 }
 
 fn first_token(text: &str) -> &str {
@@ -105,6 +138,25 @@ fn describe(expected: &[Rule]) -> String {
     }
 }
 
+/// What word processors and other languages write, and what we do.
+const SYMBOLS: [(&str, &str); 11] = [
+    ("–", "-"),
+    ("—", "-"),
+    ("−", "-"),
+    ("×", "*"),
+    ("÷", "/"),
+    ("…", ".."),
+    ("≤", "<="),
+    ("≥", ">="),
+    ("≠", "!="),
+    ("=<", "<="),
+    ("=>", ">="),
+];
+
+fn is_invisible(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
 fn hint(line: &str, found: &str, rest: &str, expected: &[Rule]) -> Option<String> {
     const OTHER_WORDS: [&str; 16] =
         ["if", "else", "and", "or", "not", "in", "is", "for", "of", "let", "goes", "moves", "takes", "written", "seen", "lasts"];
@@ -115,13 +167,24 @@ fn hint(line: &str, found: &str, rest: &str, expected: &[Rule]) -> Option<String
         _ if lower != found && keywords.any(|word| word == lower) => {
             return Some(format!("keywords are in small letters: write `{lower}`"));
         }
+        _ if let Some((_, plain)) = SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol)) => {
+            return Some(format!("write `{plain}`"));
+        }
+        ">" if line.ends_with('<') => "write `!=`",
+        "=" if line.ends_with("==") || line.ends_with("!=") => "leave out this `=`",
+        "{" if rest.starts_with("{\\rtf") => "this file is rich text: save it as plain text",
+        _ if found.starts_with(is_invisible) => "this is a character that cannot be seen: type an ordinary space in its place",
+        _ if line.ends_with(['"', '“', '”']) && found.starts_with(char::is_alphanumeric) => {
+            "a quote within a text has a backslash before it: `\\\"`"
+        }
+        _ if declares("use ") && found != "#" => "a path with spaces or signs goes in quotes: `use \"my game\"`",
         "#" => "a comment starts with `//`",
         "/" if rest.starts_with("/*") => "a comment starts with `//`, and runs to the end of its line",
         "=" if expected.contains(&Rule::equal) => "to compare two things, write `==`",
         "&" => "write `and`",
         "|" => "write `or`, or `+` to join two sets",
         "!" => "write `not`",
-        "'" | "‘" | "’" => "text goes in double quotes",
+        "'" | "‘" | "’" | "„" | "«" | "»" | "`" => "text goes in straight double quotes: `\"...\"`",
         "then" | ":" if expected.contains(&Rule::block) => "what happens goes in braces: `{ ... }`",
         "-" if line.ends_with(char::is_alphanumeric) => "a name joins its words with `_`",
         "if" if expected.contains(&Rule::end) => "the condition comes first: `if ... { ... }`",

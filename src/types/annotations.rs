@@ -111,7 +111,12 @@ impl Checker<'_> {
             let (ty, source) = match (&parameter.range, &parameter.value, written.or_else(|| self.type_named(name))) {
                 (Some(range), _, guide) => {
                     let range = self.collection(range, guide.map(|ty| Type::several(ty.sort())))?;
-                    let guard = self.guard(&parameter.guard)?;
+                    let guard = self.guard(&parameter.guard).map_err(|fail| match fail {
+                        Fail::Problem(problem) if problem.message.ends_with(&format!("name `{name}`")) => problem
+                            .hint(format!("this `if` says whether `{name}` is picked at all: to narrow the choice, use `forbid`"))
+                            .into(),
+                        other => other,
+                    })?;
                     if guard.is_some() && !range.ty.sort().can_be_absent() {
                         let message = format!("{} cannot be left out of a move", self.components.a(Type::One(range.ty.sort())));
                         return Err(Problem::at(span, message).hint("ask for it afterwards, with `chooses`").into());

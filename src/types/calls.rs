@@ -74,7 +74,15 @@ impl Checker<'_> {
             return Problem::at(name.span, format!("`{text}` does something, and has no value"))
                 .hint("put it on a line of its own, inside `{ ... }`");
         }
-        self.unknown(name, "name", |class| class != Class::Procedure)
+        let hint = match text.as_str() {
+            _ if count == 0 && self.enum_named(text).is_some() => Some(format!("that is a type: its values are `every({text})`")),
+            _ if count == 1 && matches!(self.lookup_class(name, Class::Kind), Ok(Some(_))) => Some(format!(
+                "that is a kind: a player's are `{text} in me.pieces`, and one of them is `first({text} in me.pieces)`"
+            )),
+            "abs" => Some("write `max(x, -x)`".into()),
+            _ => None,
+        };
+        self.unknown(name, "name", |class| class != Class::Procedure).maybe_hint(hint)
     }
 
     pub fn call(&mut self, name: &Name, arguments: &[Argument], guide: Option<Type>) -> Check<Term> {

@@ -58,6 +58,7 @@ pub struct DefDraft<'a> {
     /// With none, the checker made it: a card's face, or a parameter's default.
     pub syntax: Option<(&'a syntax::Def, &'a Member)>,
     pub older: Option<DefId>,
+    pub oldest: Option<DefId>,
     pub parameters: Lazy<Vec<Slot>>,
     pub checked: Lazy<Def>,
 }
@@ -256,6 +257,10 @@ impl<'a> Checker<'a> {
         Some(Rules {
             core: self.core()?,
             components: take(&mut self.components),
+            actions: (0..self.procedures.len())
+                .filter(|&id| self.procedures[id].action.is_some())
+                .map(ProcedureId::new)
+                .collect(),
             defs: self.defs.iter_mut().map(|def| def.checked.take()).collect::<Option<_>>()?,
             procedures: self.procedures.iter_mut().map(|it| it.checked.take()).collect::<Option<_>>()?,
             stores: self.stores.iter_mut().map(|store| store.checked.take()).collect::<Option<_>>()?,

@@ -75,7 +75,14 @@ impl<'a> Checker<'a> {
     }
 
     fn add_def(&mut self, def: &'a syntax::Def, member: &'a Member, older: Option<DefId>) -> DefId {
-        self.defs.push(DefDraft { syntax: Some((def, member)), older, parameters: Lazy::Waiting, checked: Lazy::Waiting });
+        let oldest = older.map(|older| self.oldest(older));
+        self.defs.push(DefDraft {
+            syntax: Some((def, member)),
+            older,
+            oldest,
+            parameters: Lazy::Waiting,
+            checked: Lazy::Waiting,
+        });
         DefId::new(self.defs.len() - 1)
     }
 
@@ -236,7 +243,7 @@ impl<'a> Checker<'a> {
     pub fn add_made_def(&mut self, name: &str, slots: Vec<Slot>, body: Term, site: Site) -> DefId {
         let parameters = self.parameters_of(&slots).unwrap_or_default();
         let checked = Lazy::Done(Def { name: name.into(), parameters, body, site, replaces: None });
-        self.defs.push(DefDraft { syntax: None, older: None, parameters: Lazy::Done(slots), checked });
+        self.defs.push(DefDraft { syntax: None, older: None, oldest: None, parameters: Lazy::Done(slots), checked });
         DefId::new(self.defs.len() - 1)
     }
 }

@@ -60,8 +60,8 @@ impl<'a> Checker<'a> {
         state(self).done().map(drop).ok_or(Fail::Echo)
     }
 
-    fn oldest(&self, id: DefId) -> DefId {
-        std::iter::successors(Some(id), |id| self.defs[id.index()].older).last().unwrap_or(id)
+    pub fn oldest(&self, id: DefId) -> DefId {
+        self.defs[id.index()].oldest.unwrap_or(id)
     }
 
     /// A replacement has the parameters of what it replaces.

@@ -112,6 +112,12 @@ impl Checker<'_> {
         if !problem.message.starts_with("there is no") {
             return Err(problem.into());
         }
+        let capitalised = String::from_iter(
+            name.text.char_indices().map(|(at, c)| if at == 0 { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() }),
+        );
+        if let Some(known) = [name.text.to_lowercase(), capitalised].iter().find(|text| !self.constants(text).is_empty()) {
+            return Err(problem.hint(format!("did you mean `{known}`?")).into());
+        }
         let is_near = |problem: &Problem| problem.hint.as_ref().is_some_and(|hint| hint.starts_with("did"));
         let values = self.guiding_enums(guide).into_iter().map(|id| self.not_a_value_of(id, &name.text, name.span));
         let directions = self.suits(Sort::Direction, guide).then(|| {

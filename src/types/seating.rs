@@ -125,8 +125,12 @@ impl<'a> Checker<'a> {
             .len();
         if let Some(row) = rows.iter().find(|row| row.len() != width) {
             let message = format!("this row has {}, but the first has {width}", counted(row.len(), "square"));
+            let has_comment = |row: &&Vec<(char, _)>| row.iter().skip_while(|it| it.0 != '#').any(|it| it.0.is_lowercase());
+            let comment =
+                [&rows[0], row].iter().any(has_comment).then(|| "`#` is an obstacle, and a comment starts with `//`".into());
             return Err(Problem::at(row[0].1.to(row[row.len() - 1].1), message)
                 .hint("mark a gap in the outline with `-`")
+                .maybe_hint(comment)
                 .into());
         }
         let squares = || rows.iter().rev().flatten().zip(0..);

@@ -154,6 +154,12 @@ impl Checker<'_> {
     pub fn mismatch(&self, found: Type, wanted: Type, span: Span) -> Problem {
         let text = self.set.sources.text(span);
         let text = if text.len() < 40 && !text.contains('\n') { text } else { "..." };
+        let is_several = matches!((found, wanted), (Type::Set(_) | Type::List(_), Type::One(_)));
+        let owner = match text.contains(' ') {
+            _ if is_several => format!("first({text})"),
+            true => format!("({text})"),
+            false => text.into(),
+        };
         let hint = match (found, wanted) {
             (Type::Set(_) | Type::List(_) | Type::One(Sort::Zone(_)), Type::TRUTH) => {
                 Some(format!("write `any({text})` to ask whether it holds anything"))
@@ -167,13 +173,13 @@ impl Checker<'_> {
             (Type::NUMBER, Type::TRUTH) => Some(format!("compare it, as in `{text} > 0`")),
             (Type::One(_), Type::TRUTH) => Some(format!("compare it with something, as in `... is {text}` or `{text} != none`")),
             _ => match (found.sort(), wanted.sort()) {
-                (Sort::Piece, Sort::Cell) => Some(format!("write `{text}.cell`")),
-                (Sort::Cell, Sort::Piece) => Some(format!("write `{text}.piece`")),
-                (Sort::Piece, Sort::Player) => Some(format!("write `{text}.owner`")),
-                (Sort::Piece, Sort::Kind) => Some(format!("write `{text}.kind`")),
-                (Sort::Player, Sort::Cell) => Some(format!("write `{text}.cells`")),
-                (Sort::Player, Sort::Piece) => Some(format!("write `{text}.pieces`")),
-                (Sort::Card, Sort::Enum(id)) => Some(format!("write `{text}.{}`", self.components.enums[id.index()].name)),
+                (Sort::Piece, Sort::Cell) => Some(format!("write `{owner}.cell`")),
+                (Sort::Cell, Sort::Piece) => Some(format!("write `{owner}.piece`")),
+                (Sort::Piece, Sort::Player) => Some(format!("write `{owner}.owner`")),
+                (Sort::Piece, Sort::Kind) => Some(format!("write `{owner}.kind`")),
+                (Sort::Player, Sort::Cell) => Some(format!("write `{owner}.cells`")),
+                (Sort::Player, Sort::Piece) => Some(format!("write `{owner}.pieces`")),
+                (Sort::Card, Sort::Enum(id)) => Some(format!("write `{owner}.{}`", self.components.enums[id.index()].name)),
                 _ => None,
             },
         };

@@ -21,6 +21,8 @@ pub struct Rules {
     pub components: Components,
     pub defs: Vec<Def>,
     pub procedures: Vec<Procedure>,
+    /// The procedure of each action and aside.
+    pub actions: Vec<ProcedureId>,
     pub stores: Vec<Store>,
     pub options: Vec<GameOption>,
     pub packs: Vec<Pack>,
@@ -40,7 +42,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn action(&self, action: Option<ActionId>) -> Option<&Procedure> {
-        self.procedures.iter().find(|procedure| action.is_some() && procedure.action == action)
+        Some(&self.procedures[self.actions.get(action?.index())?.index()])
     }
 
     /// A definition, then each older one that it has replaced.

@@ -6,6 +6,7 @@ use crate::model::{Site, Word};
 pub enum Trouble {
     Endless,
     TooDeep,
+    TooManyMoves,
     Overflow,
     DivisionByZero,
     CellTaken(Word),

@@ -27,6 +27,7 @@ handlers! { |memory, loaded|
 
     CopySet { to, from } => set!(to) = set!(from),
     LoadSet { to, array, index } => set!(to) = set!(array.at(word!(index))),
+    MinusEntry { to, array, index, set } => set!(to) = set!(set).minus(set!(array.at(word!(index)))),
     LoadMeet { to, array, index, mask } => set!(to) = set!(array.at(word!(index))).meet(set!(mask)),
     StoreSet { array, index, from, wakes } => if word!(index) != NONE && set!(array.at(word!(index))) != set!(from) {
         set!(array.at(word!(index))) = set!(from);
@@ -71,6 +72,7 @@ handlers! { |memory, loaded|
     IfWithin { a, b, label } => go_if!(set!(a).minus(set!(b)).vacant(), label),
     IfBeyond { a, b, label } => go_if!(!set!(a).minus(set!(b)).vacant(), label),
     IfEntryHas { array, index, member, label } => go_if!(set!(array.at(word!(index))).has(word!(member)), label),
+    IfEntryVacant { array, index, label } => go_if!(set!(array.at(word!(index))).vacant(), label),
     IfEntryLacks { array, index, member, label } => go_if!(!set!(array.at(word!(index))).has(word!(member)), label),
     IfOne { set, label } => go_if!(set!(set).is_single(), label),
     IfNotOne { set, label } => go_if!(!set!(set).is_single(), label),

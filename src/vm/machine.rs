@@ -136,6 +136,9 @@ impl<const N: usize, const B: usize> Machine<N, B> {
     /// Lists what has been offered and is legal.
     fn list(&mut self, moves: &mut Vec<Move>) -> Run {
         for offer in 0..self.memory.offers.all().len() {
+            if moves.len() > limits::LISTED_MOVES {
+                return Err(Box::new(Fault { trouble: Trouble::TooManyMoves, sites: Vec::new() }));
+            }
             for member in self.memory.offers.all()[offer].set.members() {
                 let site = self.spell(offer, member);
                 if self.is_legal(site)? {

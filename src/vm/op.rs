@@ -107,6 +107,8 @@ instructions! {
     LoadSet { to: SetAt, array: SetAt, index: WordAt }
     /// Reads an array of sets, and keeps what is also in `mask`.
     LoadMeet { to: SetAt, array: SetAt, index: WordAt, mask: SetAt }
+    /// What a set has and an array's set has not.
+    MinusEntry { to: SetAt, array: SetAt, index: WordAt, set: SetAt }
     /// The same for an array of sets.
     StoreSet { array: SetAt, index: WordAt, from: SetAt, wakes: Watches }
     /// What is in either.
@@ -156,6 +158,8 @@ instructions! {
     IfEntryHas { array: SetAt, index: WordAt, member: WordAt, label: Label }
     /// Jumps if an array's set lacks the member.
     IfEntryLacks { array: SetAt, index: WordAt, member: WordAt, label: Label }
+    /// Jumps if an array's set has no member.
+    IfEntryVacant { array: SetAt, index: WordAt, label: Label }
     /// Jumps if the set has exactly one member.
     IfOne { set: SetAt, label: Label }
     /// Jumps if the set has none, or several.

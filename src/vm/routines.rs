@@ -163,7 +163,7 @@ impl Routine {
             }
             (Routine::LineOf, cell, _) => Outcome::Word(cell.map_or(0, |cell| line(cell, b, c))),
             (Routine::Distance, Some(from), Some(to)) => Outcome::Word(board.distance(from, to)),
-            (Routine::Distance, ..) => Outcome::Word(0),
+            (Routine::Distance, ..) => Outcome::Word(Board::FAR),
             (Routine::Between, Some(from), Some(to)) => cells(&mut board.between(from, to)),
             (Routine::Between | Routine::Rectangle, ..) => Outcome::Set(S::EMPTY),
             _ => return None,

@@ -216,6 +216,6 @@ impl<const B: usize> Tables<B> {
     #[inline(always)]
     pub fn distance(&self, a: Word, b: Word) -> Word {
         let both = self.positions.get(a as usize).zip(self.positions.get(b as usize));
-        both.map_or(0, |(a, b)| (a.0 - b.0).abs().max((a.1 - b.1).abs()))
+        both.map_or(Board::FAR, |(a, b)| (a.0 - b.0).abs().max((a.1 - b.1).abs()))
     }
 }

@@ -260,7 +260,7 @@ fn compared(all: &[Named], uneven: &str, even: &str, of: &str) -> String {
         Some((only, _)) if all.len() == 1 => format!("{} wins {} {of}.", only.name, percent(only.wins.rate)),
         Some((best, worst)) if best.wins.low > worst.wins.high => {
             format!(
-                "{uneven}: {} wins {} {of}, and {} {}.",
+                "{uneven}: {} wins {} {of}, and {} only {}.",
                 best.name,
                 percent(best.wins.rate),
                 worst.name,

@@ -18,6 +18,8 @@ const MOST_WORK: u64 = 150_000_000;
 const CHANCES: u64 = 2000;
 /// The same, for a ban that has held only where the move was forbidden anyway.
 const MOOT_TIMES: u64 = 100;
+/// Rules that are very slow leave too small a sample to call a piece immobile.
+const FEWEST_MOVES: u64 = 2000;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Doubt {
@@ -146,6 +148,7 @@ impl Case<'_> {
             Vec::from_iter(mobile.iter().filter(|&(&kind, &moves)| !moves && has_movement(kind)).map(|(&kind, _)| kind));
         // Where nothing has been seen to move, moves may not start with the piece's cell.
         kinds.retain(|_| mobile.values().any(|&moves| moves));
+        kinds.retain(|_| sample.moves >= FEWEST_MOVES);
         kinds.sort_unstable();
         kinds
     }

@@ -91,10 +91,10 @@ impl Emitter<'_, '_> {
                 }
                 None => self.each(*member, source, node, |it| it.into(body, 0)),
             },
-            (Form::Fold(fold, member), [source, guard, value]) => self.fold(*fold, *member, source, guard, value, node, to),
+            (Form::Fold(fold, member), [source, guard, value]) => self.fold(*fold, *member, [source, guard, value], node, to),
             (Form::Numbers, _) => {
                 let number = self.lowerer.b.fresh(Type::NUMBER);
-                self.fold(Fold::Gather, number, node, &truth(true), &var(number), node, to);
+                self.fold(Fold::Gather, number, [node, &truth(true), &var(number)], node, to);
             }
             (Form::Imagine { lightly: true }, [steps, value]) => {
                 let result = if self.is_private(node.bank, to) { to } else { self.registers.fresh(node.bank) };
@@ -224,6 +224,13 @@ impl Emitter<'_, '_> {
                     (_, false) => Op::IfUnequal { a, b, label },
                 }
             }
+            (Form::Any, [read])
+                if !known
+                    && !holds
+                    && let Some((array, index)) = self.unread_entry(read) =>
+            {
+                Op::IfEntryVacant { array: SetAt(array), index: WordAt(self.value(index)), label }
+            }
             (Form::Any, [members]) if !known => {
                 let (a, b) = self.halves(members);
                 if holds { Op::IfMeet { a, b, label } } else { Op::IfApart { a, b, label } }
@@ -324,8 +331,7 @@ impl Emitter<'_, '_> {
         self.place(end);
     }
 
-    #[expect(clippy::too_many_arguments, reason = "they are the parts of one node")]
-    fn fold(&mut self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node, whole: &Node, to: u16) {
+    fn fold(&mut self, fold: Fold, member: Var, [source, guard, value]: [&Node; 3], whole: &Node, to: u16) {
         let [start, one, zero] = [neutral(fold), word(1), word(0)].map(|constant| self.value(&constant));
         let (total, done) = (if self.is_private(whole.bank, to) { to } else { self.registers.fresh(whole.bank) }, self.label());
         self.copy(whole.bank, total, start);

@@ -184,7 +184,8 @@ impl Emitter<'_, '_> {
 
 /// The place of a value in a table, which gains it if need be.
 fn entry<T: PartialEq>(table: &mut Vec<T>, value: T) -> Entry {
-    let at = table.iter().position(|known| *known == value).unwrap_or_else(|| {
+    // Only the latest are searched, so that the time stays in step with the input.
+    let at = (0..table.len()).rev().take(256).find(|&at| table[at] == value).unwrap_or_else(|| {
         table.push(value);
         table.len() - 1
     });

@@ -162,6 +162,9 @@ impl Emitter<'_, '_> {
             {
                 Op::LoadMeet { to, array: SetAt(array), index: WordAt(self.value(index)), mask: SetAt(self.value(mask)) }
             }
+            (Form::Minus, [set, read]) if let Some((array, index)) = self.unread_entry(read) => {
+                Op::MinusEntry { to, array: SetAt(array), index: WordAt(self.value(index)), set: SetAt(self.value(set)) }
+            }
             (Form::Load(slot), [piece])
                 if *slot == slots.cell_of
                     && let (Form::First, [pieces]) = (&piece.form, &piece.parts[..])
