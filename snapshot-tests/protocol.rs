@@ -69,3 +69,11 @@ fn an_error_at_run_time_leaves_the_game_as_it_was() {
     assert_eq!((&states[2]["board"], &states[2]["moves"]), (&states[1]["board"], &states[1]["moves"]));
     assert_eq!(states[3]["turn"], "black");
 }
+
+#[test]
+fn a_card_is_listed_if_any_copy_of_it_is_legal() {
+    let game = crate::binary::project("snapshot-tests/language/copies.rules");
+    let answers = Desk::new().run(&["play", game.to_str().unwrap(), "--json"], "play one; play one\n").json_lines();
+    assert_eq!(answers[0]["moves"], serde_json::json!(["play one", "play two"]));
+    assert_eq!(answers[1]["moves"], serde_json::json!(["play two"]));
+}

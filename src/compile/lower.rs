@@ -245,19 +245,6 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    /// Of cards with one name, only the first is offered.
-    pub fn distinct(&self, options: &Node, ty: Type) -> Node {
-        let (b, cards) = (&self.b, &self.plan.components.cards);
-        let earlier =
-            |card: usize| Bits::of((0..card).filter(|&other| cards[other].name == cards[card].name).map(|other| other as Word));
-        if ty != Type::Set(Sort::Card) || (0..cards.len()).all(|card| earlier(card).vacant()) {
-            return options.clone();
-        }
-        let card = b.fresh(Type::One(Sort::Card));
-        let twins = b.table([vacant()].into_iter().chain((0..cards.len()).map(earlier).map(set)), &var(card));
-        b.with(options, ty, |options| b.filter(card, options, &b.not(&b.any(&b.meet(options, &twins)))))
-    }
-
     pub fn call_def(&mut self, id: DefId, arguments: Vec<Node>, env: &Env) -> Node {
         let context = [&env.me, &env.here, &env.rule, &env.asker].map(Node::clone);
         self.call(Key::Def(id), arguments.into_iter().chain(context).collect())

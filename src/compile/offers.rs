@@ -1,5 +1,7 @@
 //! Lists candidate moves as sets. A ban that sets can express is applied at once, and the rest wait until a move is drawn.
 
+use rustc_hash::FxHashMap;
+
 use super::legality::Pick;
 use super::lower::{Env, Lowerer};
 use super::node::*;
@@ -49,6 +51,10 @@ impl Lowerer<'_> {
                     {
                         pick.range = narrowed;
                     }
+                    // A ban may tell copies apart, and the one that is offered must be one that it lets through.
+                    Some(pick) if pick.guard.word() == Some(1) && self.earlier_copies(&pick.range, pick.range_type).is_some() => {
+                        pick.range = self.b.filter(pick.name, &pick.range, &self.located(site, &test));
+                    }
                     _ => later.push(Node::new(Form::At(site), vec![test])),
                 }
             }
@@ -70,6 +76,26 @@ impl Lowerer<'_> {
         let (offers, check) = (offering.all(), self.given_arguments(&offering.picks, self.once(&offering.check)));
         let offers = self.b.when(&self.b.all(&first), &self.shared(offers));
         (self.located(self.rules.procedures[id.index()].site, &offers), check)
+    }
+
+    /// For each card, the earlier ones of the same name, if the options can hold two such.
+    fn earlier_copies(&self, options: &Node, ty: Type) -> Option<Vec<Bits>> {
+        let (cards, among) = (&self.plan.components.cards, options.set());
+        let mut seen = FxHashMap::<&str, Bits>::default();
+        let earlier = cards.iter().zip(0..).filter(|_| ty == Type::Set(Sort::Card)).map(|(card, id)| {
+            let copies = seen.entry(&card.name).or_insert(Bits::EMPTY);
+            std::mem::replace(copies, copies.with(id))
+        });
+        let earlier = Vec::from_iter(earlier);
+        earlier.iter().any(|copies| !among.map_or(*copies, |among| copies.meet(among)).vacant()).then_some(earlier)
+    }
+
+    /// Of cards with one name, only the first is offered.
+    pub fn distinct(&self, options: &Node, ty: Type) -> Node {
+        let (b, Some(earlier)) = (&self.b, self.earlier_copies(options, ty)) else { return options.clone() };
+        let card = b.fresh(Type::One(Sort::Card));
+        let twins = b.table([vacant()].into_iter().chain(earlier.into_iter().map(set)), &var(card));
+        b.with(options, ty, |options| b.filter(card, options, &b.not(&b.any(&b.meet(options, &twins)))))
     }
 
     /// Marks what does not depend on the move, such as whether any capture is possible.
