@@ -11,7 +11,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 const OURS: &str = env!("CARGO_BIN_EXE_houserules");
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 const PERFT_5: f64 = 4_865_609.0;
 const TEN_HOUSE_RULES: [&str; 10] = [
     "queen-reverses",
@@ -120,14 +120,11 @@ fn grown_games(folder: &std::path::Path) -> std::io::Result<Vec<String>> {
     texts.into_iter().map(write).collect()
 }
 
-/// In milliseconds: a whole run that loads the game and counts its first moves.
+/// In milliseconds: a whole run that starts the program, loads the game and shows its first position.
 fn loading(game: &str) -> f64 {
-    let once = |_| {
-        let clock = Instant::now();
-        output(Command::new(OURS).args(["perft", game, "1"]), "");
-        1000.0 * clock.elapsed().as_secs_f64()
-    };
-    median((0..3 * ROUNDS).map(once).collect())
+    let clock = Instant::now();
+    output(Command::new(OURS).args(["play", game, "--json"]), "");
+    1000.0 * clock.elapsed().as_secs_f64()
 }
 
 fn main() -> std::io::Result<()> {
@@ -153,14 +150,16 @@ fn main() -> std::io::Result<()> {
     if is_wanted("loading and growth") {
         let (folder, listed) = (tempfile::tempdir()?, output(Command::new(OURS).arg("games"), "").unwrap_or_default());
         let bundled = listed.lines().filter_map(|line| line.split(' ').next()).filter(|name| !name.contains("/house/"));
-        println!("\n| Game | Loading, in ms | Millions of moves a second |\n|---|---|---|");
-        for game in bundled.map(String::from).chain(grown_games(folder.path())?) {
-            let rate = median((0..3).map(|_| ours(&format!("{game} --games 500")).unwrap_or(0.0)).collect()) / 1e6;
-            println!(
-                "| {} | {:.1} | {rate:.2} |",
-                game.trim_start_matches(&*folder.path().to_string_lossy()).trim_start_matches('/'),
-                loading(&game)
-            );
+        let games = Vec::from_iter(bundled.map(String::from).chain(grown_games(folder.path())?));
+        let once = |game: &String| (loading(game), ours(&format!("{game} --games 300")).unwrap_or(0.0) / 1e6);
+        // Each round goes through them all, so that a slow spell of the machine falls on all alike.
+        let rounds = Vec::from_iter((0..ROUNDS).map(|_| Vec::from_iter(games.iter().map(once))));
+        println!("\n| Game | Loading in ms: least | median | Millions of moves a second |\n|---|---|---|---|");
+        for (at, game) in games.iter().enumerate() {
+            let (times, rates): (Vec<_>, Vec<_>) = rounds.iter().map(|round| round[at]).unzip();
+            let name = game.trim_start_matches(&*folder.path().to_string_lossy()).trim_start_matches('/');
+            let least = times.iter().copied().fold(f64::MAX, f64::min);
+            println!("| {name} | {least:.0} | {:.0} | {:.2} |", median(times), median(rates));
         }
     }
     Ok(())

@@ -10,7 +10,7 @@ mod listing;
 mod perft;
 mod playtest;
 mod starter;
-mod tests;
+mod test_blocks;
 #[cfg(test)]
 mod twins;
 mod validate;
@@ -22,5 +22,5 @@ pub use listing::listing;
 pub use perft::perft;
 pub use playtest::{Ended, Fired, Named, Playtest, Rate, Report, Spread, percent};
 pub use starter::starter;
-pub use tests::{Coverage, Outcome, run_tests};
+pub use test_blocks::{Coverage, Outcome, run_tests};
 pub use validate::{is_sound, validate, validate_newest};

@@ -7,7 +7,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
 
-use super::completion::Completion;
+use super::tab::Completion;
 use crate::model::limits;
 
 pub enum Line {

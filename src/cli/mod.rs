@@ -3,7 +3,6 @@
 mod arguments;
 mod checking;
 mod commands;
-mod completion;
 mod differing;
 mod disk;
 mod interrupt;
@@ -18,6 +17,7 @@ mod reports;
 mod session;
 mod shells;
 mod starting;
+mod tab;
 mod testing;
 
 use std::io::IsTerminal;

@@ -63,9 +63,9 @@ pub struct Question {
 }
 
 /// The keys of each secret store that the viewer can see.
-pub(crate) struct Sight(HashMap<(StoreId, Vec<Word>), bool>);
+struct Visible(HashMap<(StoreId, Vec<Word>), bool>);
 
-impl Sight {
+impl Visible {
     fn reaches(&self, store: StoreId, keys: Vec<Word>) -> bool {
         self.0.get(&(store, keys)).copied().unwrap_or(true)
     }
@@ -106,7 +106,7 @@ impl Game {
     }
 
     /// Who sees what, and the lines shown to a seat. With no seat, those shown to anyone.
-    fn look(&mut self, seat: Viewer, viewer: Viewer) -> Result<(Sight, Vec<String>), Error> {
+    fn look(&mut self, seat: Viewer, viewer: Viewer) -> Result<(Visible, Vec<String>), Error> {
         let (mut sight, mut notices) = (HashMap::new(), Vec::<(String, Bits)>::new());
         let (who_sees, shows) = (self.build.compiled.host.sight, self.build.compiled.host.shows);
         let readers: Vec<_> = self.components().seats().filter(|&reader| seat.is_none_or(|seat| seat == reader)).collect();
@@ -139,7 +139,7 @@ impl Game {
                 names.len() == readers.len() || names.iter().all(|name| line.split([' ', '\'', ':']).next() == Some(name));
             if is_clear { line } else { format!("For {}: {line}", listed(names, "and")) }
         };
-        Ok((Sight(sight), notices.into_iter().map(addressed).collect()))
+        Ok((Visible(sight), notices.into_iter().map(addressed).collect()))
     }
 
     /// The owner and kind of the piece on a cell.
@@ -155,7 +155,7 @@ impl Game {
         Some((components.board.name(cell), format!("{} {}", components.seat_name(owner), components.kinds[kind.index()].name)))
     }
 
-    fn zones(&self, sight: &Sight) -> BTreeMap<String, Zone> {
+    fn zones(&self, sight: &Visible) -> BTreeMap<String, Zone> {
         let (components, mut zones) = (self.components(), BTreeMap::new());
         let mut all = components.zones.iter().zip(0..);
         for (id, store) in self.build.rules.stores.iter().enumerate().filter(|(_, store)| store.holds.is_some()) {
@@ -200,7 +200,7 @@ impl Game {
     }
 
     /// For keys other than a seat, only the values that are not blank.
-    fn variables(&self, sight: &Sight) -> BTreeMap<String, Value> {
+    fn variables(&self, sight: &Visible) -> BTreeMap<String, Value> {
         let (components, mut variables) = (self.components(), BTreeMap::new());
         let stores = self.build.rules.stores.iter().zip(&self.build.compiled.arrays).enumerate();
         for (id, (store, array)) in stores.filter(|(_, (store, _))| !store.core && store.holds.is_none()) {

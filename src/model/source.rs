@@ -82,8 +82,11 @@ impl Sources {
 
 /// The same text, whichever editor saved it.
 pub fn clean(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.into();
+    }
     let text = printable(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"));
-    if text.is_ascii() { text } else { text.nfc().filter(|c| !EMOJI_MARKS.contains(c)).collect() }
+    text.nfc().filter(|c| !EMOJI_MARKS.contains(c)).collect()
 }
 
 /// The text with anything that could steer a terminal made visible.

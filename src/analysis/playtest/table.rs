@@ -1,6 +1,7 @@
 //! One game of a playtest. It depends on the seed and its number alone.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Playtest;
 use super::tally::{Ending, Outcome};
@@ -9,7 +10,7 @@ use crate::bots::Mind;
 use crate::compile::Note;
 use crate::game::{Act, Deed, Record, Runner};
 use crate::model::*;
-use crate::vm::{Dice, Run, Status};
+use crate::vm::{Dice, Program, Run, Status};
 
 /// In the games numbered below this, every move that might be tried is looked at, which is slow.
 pub const SURVEYED_GAMES: u64 = 500;
@@ -20,6 +21,8 @@ pub struct Table<'p> {
     playtest: &'p Playtest,
     series: u64,
     runner: Runner,
+    /// Held here because threads that each counted a reference at every move would wait for each other.
+    program: Arc<Program>,
     mind: Mind,
     outcome: Outcome,
     /// The whole game, where that is wanted. The runner's own record starts again with each round.
@@ -34,6 +37,7 @@ impl<'p> Table<'p> {
         Table {
             playtest,
             series,
+            program: runner.compiled.program.clone(),
             runner,
             mind,
             outcome: Outcome::default(),
@@ -132,8 +136,8 @@ impl<'p> Table<'p> {
 
     /// A rule counts once for each act that sets it off.
     fn listen(&mut self) {
-        let Table { runner, outcome, running, applied, .. } = self;
-        let (compiled, mut ending) = (runner.compiled.clone(), Ending::default());
+        let Table { runner, program, outcome, running, applied, .. } = self;
+        let mut ending = Ending::default();
         runner.hear(|note, values, heap| match note {
             Note::Enter(site) => running.push(site),
             Note::Leave => drop(running.pop()),
@@ -144,7 +148,7 @@ impl<'p> Table<'p> {
             }
             Note::Traits => {
                 for text in heap.items(values[1].word()).into_iter().take(MOST_TRAITS) {
-                    let holders = ending.traits.entry(heap.show(&compiled.program.components, Type::TEXT, text)).or_default();
+                    let holders = ending.traits.entry(heap.show(&program.components, Type::TEXT, text)).or_default();
                     *holders = holders.with(values[0].word());
                 }
             }

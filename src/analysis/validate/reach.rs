@@ -7,7 +7,7 @@ use super::sample::Sample;
 use super::watcher::Seen;
 use crate::analysis::explorer::Style;
 use crate::analysis::gates::{Gate, Kind, gates};
-use crate::analysis::tests::reached_by_tests;
+use crate::analysis::test_blocks::reached_by_tests;
 use crate::compile::Note;
 use crate::model::*;
 use crate::types::{Is, Term};
