@@ -12,7 +12,7 @@ struct OneFile(String);
 
 impl Files for OneFile {
     fn find(&self, name: &str, _: Option<&str>) -> Result<Option<RuleFile>, String> {
-        Ok((name == "fuzzed").then(|| RuleFile { path: "fuzzed.rules".into(), text: self.0.clone() }))
+        Ok((name == "fuzzed").then(|| RuleFile::new("fuzzed.rules", &self.0)))
     }
 }
 

@@ -31,3 +31,12 @@ fn differences() {
     });
     snapshot("commands", "diff", &told.join("\n"));
 }
+
+#[test]
+fn a_rule_may_share_its_name_with_a_declaration() {
+    let (desk, game) = (Desk::new(), "use std/chessmen\nplayers white, black flipped\n");
+    desk.write("a.rules", format!("{game}board {{\n..\n..\nK.\n}}\n"));
+    desk.write("b.rules", format!("{game}rule board \"Mind the board.\"\nboard {{\n..\n..\n.K\n}}\n"));
+    let outcome = desk.run(&words("diff a.rules b.rules"), "");
+    assert!(outcome.status == 1 && outcome.text.contains("A: board (a.rules:3)"), "{outcome}");
+}

@@ -8,7 +8,7 @@ pub struct OneFile(pub String);
 
 impl Files for OneFile {
     fn find(&self, name: &str, _: Option<&str>) -> Result<Option<RuleFile>, String> {
-        Ok((name == "mine").then(|| RuleFile { path: "mine.rules".into(), text: self.0.clone() }))
+        Ok((name == "mine").then(|| RuleFile::new("mine.rules", &self.0)))
     }
 }
 

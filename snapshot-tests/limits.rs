@@ -110,6 +110,30 @@ fn seats_cells_pieces_and_cards() {
 }
 
 #[test]
+fn cells_far_up_a_board_of_gaps() {
+    let board = format!("..R\n...\n{}", "---\n".repeat(330));
+    let rules = format!("use std/chessmen\nplayers white, black\nboard {{\nr--\n{board}}}\n");
+    assert_eq!(capped(Desk::new().write("big.rules", rules), "perft big.rules 1", "").text, "3\n");
+}
+
+#[test]
+fn long_texts_and_many_versions() {
+    let desk = Desk::new();
+    desk.write(
+        "big.rules",
+        "players 2\nvar t = \"x\"\naction add { repeat 400 { t += \"y\" } }\naction double { repeat 100 { t += t } }\n",
+    );
+    let answers = capped(&desk, "play big.rules --json", "add\ndouble\n").json_lines();
+    assert_eq!(answers[1]["variables"]["t"], format!("x{}", "y".repeat(400)));
+    assert!(answers[2]["variables"]["t"].as_str().unwrap().ends_with('…'));
+    desk.write(
+        "big.rules",
+        pirates("d < 0", &format!("def d = quiet_turns\n{}", "replace def d = previous + 1\n".repeat(30_000))),
+    );
+    assert_refused(&capped(&desk, "perft big.rules 1", ""), "limit of 8192 versions");
+}
+
+#[test]
 fn instructions() {
     let (desk, limit) = (Desk::new(), "limit of 10 million instructions");
     let spinning = |times: usize| {

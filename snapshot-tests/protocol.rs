@@ -77,3 +77,11 @@ fn a_card_is_listed_if_any_copy_of_it_is_legal() {
     assert_eq!(answers[0]["moves"], serde_json::json!(["play one", "play two"]));
     assert_eq!(answers[1]["moves"], serde_json::json!(["play two"]));
 }
+
+#[test]
+fn a_typed_rule_cannot_change_the_seats() {
+    let answers =
+        Desk::new().run(&["play", "bartok", "--json", "--as", "p4"], "replace players 2\nreplace players 6\n").json_lines();
+    assert!(answers[1..].iter().all(|answer| answer["ok"] == false && answer["zones"]["p1.hand"] == 5));
+    assert_eq!(answers.len(), 3);
+}

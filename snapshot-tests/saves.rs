@@ -57,8 +57,11 @@ fn a_save_keeps_its_link_and_its_permissions() {
 #[test]
 fn nothing_is_written_over_an_authors_rules() {
     let desk = Desk::new();
-    desk.write("mine.rules", "use pirates\n");
+    desk.write("mine.rules", "use pirates\n").write("bare", "use pirates\n");
     let outcomes = [
+        desk.run(&["play", "./bare"], ":save bare"),
+        desk.run(&["play", "pirates"], ":save kept.ron\n:test kept.ron"),
+        desk.run(&["play", "pirates"], ":export kept.ron"),
         desk.run(&["play", "mine.rules"], ":save mine.rules"),
         desk.run(&["play", "mine.rules"], ":export mine.rules"),
         desk.run(&["playtest", "mine.rules", "--html", "mine.rules"], ""),
@@ -67,6 +70,31 @@ fn nothing_is_written_over_an_authors_rules() {
     assert_eq!(desk.read("mine.rules"), "use pirates\n");
     assert_eq!(desk.run(&["play", "bartok"], "use jack-skips\n:export ours.rules\nuse moo\n:export ours.rules\n").status, 0);
     assert!(desk.read("ours.rules").contains("moo"));
+}
+
+#[test]
+fn moves_that_are_hard_to_read_back_load_as_they_were_made() {
+    let desk = Desk::new();
+    desk.write(
+        "odd.rules",
+        "players 2\nvar n = 0\nrule last \"Last.\" { when n > 2000 { win me } }\n\
+        action a(x in 1..3) written \"{x}\" { n += x }\naction b(x in 1..3) written \"{x}\" { n += 10 * x }\n\
+        action c(x in 4..5, y in 1..2) written \"{x}{y}\" { n += 20 * x + y }\n",
+    );
+    let played =
+        desk.run(&["play", "odd.rules", "--humans", "none", "--bots", "random", "--seed", "1"], ":save odd.ron\n:eval n\n");
+    let loaded = desk.run(&["play", "--load", "odd.ron"], ":eval n\n");
+    assert!(desk.read("odd.ron").contains("Alike(") && loaded.status == 0, "{loaded}");
+    assert_eq!(loaded.text.lines().last(), played.text.lines().last());
+}
+
+#[test]
+fn reloading_keeps_the_game_if_an_added_file_has_gone() {
+    let desk = Desk::new();
+    desk.write("m.rules", "rule quiet \"Hush.\"").run(&["play", "pirates", "--humans", "all"], "use m\nc2c3\n:save kept.ron\n");
+    std::fs::remove_file(desk.path().join("m.rules")).unwrap();
+    let answer = desk.run(&["play", "--load", "kept.ron", "--json"], ":reload\n").json_lines().remove(1);
+    assert_eq!((&answer["ok"], &answer["board"]["c3"]), (&false.into(), &"white Pawn".into()));
 }
 
 #[test]
@@ -89,6 +117,8 @@ fn a_damaged_or_newer_save_says_so() {
         (kept.replace("format: 1", "format: 99, extra: 3"), "format 99"),
         (kept.replace("format: 1", "format: 0"), "damaged"),
         (kept.replace("piece Maiden", "pie e Maiden"), "damaged"),
+        (kept.replace("to win(winners: set of player)", "to win"), "damaged"),
+        (kept.replace("var amender: player?", "var amender = 9").replace("amender = player", ""), "damaged"),
         (String::new(), "not a saved game"),
         (format!("(format: 1, extra: {})", "[".repeat(100_000)), "damaged"),
         (kept.replacen("c2c3", "c2c5", 1), "cannot go to c5"),

@@ -37,6 +37,13 @@ fn rule_files() {
 }
 
 #[test]
+fn a_file_is_found_however_its_accents_are_stored() {
+    let desk = Desk::new();
+    desk.write("nin\u{303}o.rules", "use pirates\n").write("mine.rules", "use nin\u{303}o\n");
+    assert_eq!(desk.run(&["perft", "mine.rules", "1"], "").status, 0);
+}
+
+#[test]
 fn scripts() {
     let clean = "rule café \"Très bien.\" {\n  after play { announce \"Olé\" }\n}\nQ♦\n:moves\n";
     let start = words(

@@ -6,7 +6,7 @@ use crate::compile::Note;
 use crate::game::Runner;
 use crate::model::*;
 use crate::types::Written;
-use crate::vm::{Mark, Move, Run, SetAt, Status, WordAt, hashed, mix};
+use crate::vm::{Mark, Move, Run, Status, hashed, mix};
 
 /// What decides the game.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -126,10 +126,9 @@ impl Onlooker {
         }
         for array in variables.iter().map(|&id| &compiled.arrays[id]) {
             for at in 0..array.length(components) as Word {
-                let value = match array.ty {
-                    _ if array.packed => runner.engine.set(SetAt(array.at)).has(at).into(),
-                    Type::Set(sort) => self.members(runner, sort, runner.engine.set(SetAt(array.at).at(at))),
-                    ty => self.name(runner, ty.sort(), runner.engine.word(WordAt(array.at).at(at))),
+                let value = match array.read(&*runner.engine, at) {
+                    Mark::Set(members) => self.members(runner, array.ty.sort(), *members),
+                    word => self.name(runner, array.ty.sort(), word.word()),
                 };
                 words = mix(words, value);
             }

@@ -2,7 +2,6 @@
 
 mod appearance;
 mod bench;
-mod catalogue;
 mod diff;
 mod explorer;
 mod gates;
@@ -16,7 +15,6 @@ mod twins;
 mod validate;
 
 pub use bench::{Bench, Tally};
-pub use catalogue::catalogue;
 pub use diff::{Aspect, Comparison, Difference, diff};
 pub use listing::listing;
 pub use perft::perft;

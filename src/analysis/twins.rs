@@ -27,7 +27,13 @@ fn sorted_moves(engine: &mut dyn Engine) -> Vec<Move> {
 
 fn compare(game: &Game, games: u64) {
     let every_file = Mode { gauged: game.build.set.sources.files().collect(), ..Purpose::Counting.into() };
-    let modes = [Mode::default(), Mode { plain: true, ..Mode::default() }, every_file, Purpose::Telling.into()];
+    let modes = [
+        Mode::default(),
+        Mode { plain: true, ..Mode::default() },
+        Purpose::Searching.into(),
+        every_file,
+        Purpose::Telling.into(),
+    ];
     let mut programs = modes.map(|mode| game.runner(mode).unwrap().engine);
     for seed in 0..games {
         let mut dice = Dice::for_bots(seed);
@@ -62,7 +68,7 @@ fn compare(game: &Game, games: u64) {
 
 #[test]
 fn bundled_games() {
-    for (name, _) in super::catalogue() {
+    for (name, _) in crate::link::catalogue() {
         match name.contains("/house/") {
             true => compare(&Setup::new("bartok").with("twos-stack").with(name).start().unwrap(), 1),
             false => compare(&Setup::new(name).start().unwrap(), 3),

@@ -1,11 +1,11 @@
-//! What one seat has seen of a game. Nothing else of the true game gets past this file to the search.
+//! What one seat has seen of a game. The worlds that fit are found from this alone; for when none does, see `worlds::blur`.
 
 use super::names::Names;
 use crate::compile::Note;
 use crate::game::{Act, Record, Runner, Sight};
 use crate::model::*;
 use crate::types::StoreId;
-use crate::vm::{Mark, Run, SetAt, WordAt, mix};
+use crate::vm::{Mark, Run, mix};
 
 /// One thing that was seen to happen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -135,11 +135,10 @@ impl Witness<'_> {
         let arrays = runner.compiled.arrays.iter().zip(&runner.build.rules.stores).enumerate();
         for (id, (array, _)) in arrays.filter(|(_, (array, store))| store.holds.is_none() && !array.keys.contains(&Sort::Card)) {
             let is_hidden = |at: &Word| hidden.iter().any(|secret| secret.store == StoreId::new(id) && secret.place == *at);
-            let value = |at: Word| match array.ty {
-                _ if array.packed => runner.engine.set(SetAt(array.at)).has(at).into(),
-                Type::Set(sort) => self.names.set(sort, &runner.engine.set(SetAt(array.at).at(at))),
-                Type::TEXT if runner.engine.word(WordAt(array.at).at(at)) == NONE => 0,
-                ty => self.names.value(runner, ty, runner.engine.word(WordAt(array.at).at(at))),
+            let value = |at: Word| match array.read(&*runner.engine, at) {
+                Mark::Set(members) => self.names.set(array.ty.sort(), &members),
+                Mark::Word(NONE) if array.ty == Type::TEXT => 0,
+                word => self.names.value(runner, array.ty, word.word()),
             };
             seen.push(plain((0..array.length(components) as Word).filter(|at| !is_hidden(at)).map(value).fold(7, mix)));
         }

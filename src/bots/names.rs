@@ -11,8 +11,7 @@ pub struct Names {
 
 impl Names {
     pub fn new(components: &Components) -> Names {
-        let first_named = |card: &Card| components.cards.iter().position(|other| other.name == card.name).unwrap_or(0) as Word;
-        Names { first_twins: components.cards.iter().map(first_named).collect() }
+        Names { first_twins: components.first_copies().collect() }
     }
 
     pub fn card(&self, card: Word) -> Word {

@@ -49,7 +49,8 @@ pub enum Command {
         #[command(flatten)]
         game: Chosen,
         /// How many turns to look ahead
-        depth: usize,
+        #[arg(value_parser = value_parser!(u16).range(..=1000))]
+        depth: u16,
         /// Split the count by first move
         #[arg(long)]
         divide: bool,

@@ -1,7 +1,5 @@
 //! The commands that start with a colon.
 
-use std::path::Path;
-
 use super::disk;
 use super::output::page_width;
 use super::session::{Session, fresh_seed};
@@ -99,7 +97,7 @@ impl Session {
     }
 
     fn command(&mut self, command: &str, rest: &str) -> Result<Reply, Error> {
-        let path = Path::new(rest.trim_matches(['"', '\'']));
+        let path = &disk::typed_path(rest);
         Ok(Reply::Text(match command {
             ":help" => help(),
             ":board" => return Ok(Reply::Changed(String::new())),
@@ -116,9 +114,7 @@ impl Session {
             ":rules" => self.game.rulebook(page_width())?,
             ":house" => super::reports::house_rules(),
             ":export" => {
-                if !disk::read(path, limits::FILE_BYTES).is_ok_and(|older| older.starts_with(EXPORTED)) {
-                    disk::spare_rules(path)?;
-                }
+                disk::spare(path, disk::read(path, limits::FILE_BYTES).is_ok_and(|older| older.starts_with(EXPORTED)))?;
                 let rules = self.game.house_rules_file(&disk::name_for_use(&self.game.setup.game, path));
                 disk::write(path, &format!("{EXPORTED}\n{rules}"))?;
                 printable(&format!("Wrote the added rules to {0}. Play with them by adding `--with {0}`.", path.display()))
@@ -130,6 +126,7 @@ impl Session {
             }
             ":test" if rest.is_empty() => return Ok(Reply::Code(self.game.as_test(|rule| rule.into())?)),
             ":test" => {
+                disk::spare(path, disk::is_rule_file(path, &self.game))?;
                 let older = match path.exists() {
                     true => disk::read(path, limits::FILE_BYTES).map_err(Problem::new)?,
                     false => format!("use {}\n", disk::name_for_use(&self.game.setup.game, path)),
@@ -148,7 +145,7 @@ impl Session {
             ":eval" => self.game.evaluate(rest, self.person(), self.viewer())?,
             ":reload" => return self.reload(),
             ":save" => {
-                disk::spare_rules(path)?;
+                disk::spare(path, !disk::is_rule_file(path, &self.game))?;
                 disk::write(path, &self.game.save()?)?;
                 printable(&format!("Saved to {}.", path.display()))
             }
@@ -239,7 +236,7 @@ impl Session {
         }
         let last = self.last_own_input().ok_or_else(|| Problem::new("there is nothing to undo"))?;
         let undone = match &self.game.inputs[last] {
-            Input::Move(_, text) | Input::Attempt(_, text) => text.clone(),
+            Input::Move(_, text) | Input::Alike(_, text, _) | Input::Attempt(_, text) => text.clone(),
             Input::Declare(_) => "the new rule".into(),
         };
         self.switch_to(self.game.rewound(last)?);

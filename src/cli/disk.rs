@@ -2,7 +2,8 @@
 
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::game::{Error, Game, not_a_save};
 use crate::link::{Files, RuleFile};
@@ -16,8 +17,11 @@ impl Files for Disk {
         let folder = from.and_then(|from| Path::new(from).parent()).unwrap_or(Path::new(""));
         let is_file = |path: &PathBuf| path.exists() && !path.is_dir();
         // A bare word with no such file may be a bundled name, even where a program of that name lies about.
-        let exact = name.contains(['.', '/', '\\']).then(|| folder.join(name));
-        let Some(path) = [folder.join(format!("{name}.rules"))].into_iter().chain(exact).find(is_file) else { return Ok(None) };
+        let exact = name.contains(['.', '/', '\\']).then(|| name.into());
+        // The accents of a rule file have been composed, and those of a file's name may not be.
+        let names =
+            [format!("{name}.rules")].into_iter().chain(exact).flat_map(|name| [name.nfd().collect(), name].into_iter().rev());
+        let Some(path) = names.map(|name: String| folder.join(name)).find(is_file) else { return Ok(None) };
         let text = read(&path, limits::FILE_BYTES)?;
         let whole = path.canonicalize().unwrap_or(path);
         let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
@@ -60,15 +64,27 @@ pub fn check_writable(path: &Path) -> Result<(), Error> {
     tried.map_err(|error| unwritable(path, error))
 }
 
-/// A slip of the Tab key must not cost an author their rules.
-pub fn spare_rules(path: &Path) -> Result<(), Error> {
-    let is_rule_file = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules"));
-    if is_rule_file && path.metadata().is_ok_and(|file| file.len() > 0) {
-        return Err(Problem::new(format!("{} is a rule file, and would be lost", path.display()))
-            .hint("choose another name")
-            .into());
+/// By its name, or because the game has read it.
+pub fn is_rule_file(path: &Path, game: &Game) -> bool {
+    let real = path.canonicalize().unwrap_or(path.into());
+    let is_read = |file| Path::new(&game.build.set.sources.get(file).name).canonicalize().is_ok_and(|read| read == real);
+    real.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules"))
+        || game.build.set.sources.files().any(is_read)
+}
+
+/// A slip of the Tab key must not cost anyone a file, unless it is one that `may_go`.
+pub fn spare(path: &Path, may_go: bool) -> Result<(), Error> {
+    if !may_go && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        let problem = Problem::new(format!("{} holds something else, which would be lost", path.display()));
+        return Err(problem.hint("choose another name").into());
     }
     Ok(())
+}
+
+/// A path as it is typed at the prompt, where no shell has been at it.
+pub fn typed_path(typed: &str) -> PathBuf {
+    let path = Path::new(typed.trim().trim_matches(['"', '\'']));
+    path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.into(), |(rest, home)| home.join(rest))
 }
 
 /// A new file in the same folder, which goes again unless it is kept.
@@ -84,7 +100,7 @@ fn unwritable(path: &Path, error: std::io::Error) -> Error {
 
 pub fn load(path: &Path) -> Result<Game, Error> {
     let text = decoded(path, limits::SAVE_BYTES).map_err(Problem::new)?.ok_or_else(|| not_a_save("it is not text"));
-    text.and_then(|text| Game::load_with(&text, Arc::new(Disk))).map_err(|error| error.within(&path.display().to_string()))
+    text.and_then(|text| Game::load_with(&text, Disk)).map_err(|error| error.within(&path.display().to_string()))
 }
 
 /// How a file that is about to be written can `use` a game.

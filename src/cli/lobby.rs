@@ -11,7 +11,7 @@ use crate::model::Problem;
 pub fn lobby() -> Done {
     let mut lines = Lines::open()?;
     say_fitted(&format!("{}\nType the name of a game or of a rule file, or :load FILE.", reports::games()))?;
-    lines.offer(crate::analysis::catalogue().into_iter().map(|(name, _)| name.into()).collect());
+    lines.offer(crate::link::catalogue().into_iter().map(|(name, _)| name.into()).collect());
     loop {
         let game = match lines.read("houserules> ")? {
             Line::End => return Ok(()),
@@ -22,7 +22,7 @@ pub fn lobby() -> Done {
                 ("", command) if command.starts_with(':') => {
                     Err(Problem::new("no game has started").hint("type its name, as in `bastardo`, or :quit").into())
                 }
-                (":load", path) => disk::load(path.trim().as_ref()),
+                (":load", path) => disk::load(&disk::typed_path(path)),
                 ("" | ":play" | "play" | "use", name) => Start::default().game(name.trim(), fresh_seed()),
                 _ => Start::default().game(line.trim(), fresh_seed()),
             },

@@ -20,7 +20,7 @@ mod starting;
 mod tab;
 mod testing;
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -30,7 +30,15 @@ use output::{Done, Failure};
 
 /// Runs the `houserules` command.
 pub fn main() -> ExitCode {
-    match run(Arguments::parse().command) {
+    let done = match Arguments::try_parse() {
+        Ok(arguments) => run(arguments.command),
+        Err(mistake) if mistake.use_stderr() => {
+            write!(std::io::stderr(), "{}", crate::model::printable(&mistake.to_string())).ok();
+            return ExitCode::from(2);
+        }
+        Err(help) => help.print().map_err(Failure::from),
+    };
+    match done {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has seen enough.
         Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -60,7 +68,7 @@ fn run(command: Option<Command>) -> Done {
         Some(Command::Diff(diff)) => differing::diff(&diff),
         Some(Command::Test(test)) => testing::test(&test),
         Some(Command::Rules { game }) => output::say_fitted(&game.start()?.rulebook(output::page_width())?),
-        Some(Command::Perft { game, depth, divide }) => reports::perft(&game, depth, divide),
+        Some(Command::Perft { game, depth, divide }) => reports::perft(&game, depth.into(), divide),
         Some(Command::Bench { game, games, json }) => reports::bench(&game, games, json),
         Some(Command::Bytecode { game, plain }) => output::say(&crate::analysis::listing(&game.start()?, plain)?),
         Some(Command::Completions { shell }) => output::say(&shells::completions(shell)),

@@ -25,7 +25,10 @@ pub fn playtest(arguments: &PlaytestArguments) -> Done {
         };
     }
     // Better to hear now than after the last game.
-    arguments.html.iter().try_for_each(|path| disk::spare_rules(path).and_then(|()| disk::check_writable(path)))?;
+    arguments
+        .html
+        .iter()
+        .try_for_each(|path| disk::spare(path, !disk::is_rule_file(path, &game)).and_then(|()| disk::check_writable(path)))?;
     interrupt::catch()?;
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left. Ctrl-C reports those so far.");
@@ -107,7 +110,7 @@ fn text(report: &Report) -> String {
 /// With no rows, there is no table.
 fn table(headings: [&str; 5], rows: impl Iterator<Item = Vec<String>>) -> String {
     let rows = Vec::from_iter([headings.map(String::from).into()].into_iter().chain(rows));
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
     let line = |row: &Vec<String>| {
         let rest = String::from_iter((1..row.len()).map(|column| format!("  {:>1$}", row[column], width(column))));
         format!("{}\n", format!("{:1$}{rest}", row[0], width(0).max(16)).trim_end())

@@ -14,7 +14,7 @@ use crate::link::short_name;
 use crate::model::{Problem, counted, limits, printable};
 
 pub fn games() -> String {
-    let catalogue = analysis::catalogue();
+    let catalogue = crate::link::catalogue();
     let width = catalogue.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     catalogue.iter().map(|(name, words)| format!("{name:width$}  {words}\n")).collect()
 }
@@ -22,7 +22,7 @@ pub fn games() -> String {
 /// By their short names.
 pub fn house_rules() -> String {
     let names = crate::link::house_rules();
-    let rules = analysis::catalogue().into_iter().filter(|(name, _)| names.contains(name));
+    let rules = crate::link::catalogue().into_iter().filter(|(name, _)| names.contains(name));
     rules.map(|(name, words)| format!("{:22}  {words}\n", short_name(name))).collect()
 }
 

@@ -4,7 +4,7 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::{Context, Helper};
 
 use super::commands::COMMANDS;
-use crate::analysis::catalogue;
+use crate::link::catalogue;
 
 #[derive(Default)]
 pub struct Completion {

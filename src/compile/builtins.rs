@@ -69,11 +69,8 @@ impl Lowerer<'_> {
             Builtin::Equal if given == Type::TEXT && !values.contains(&word(NONE)) => routine(Routine::SameText),
             Builtin::Equal => op(Form::Equal(if matches!(given, Type::One(_)) { components.size(given.sort()) } else { 0 })),
             Builtin::Twins => {
-                let first_named =
-                    |card: &Card| components.cards.iter().position(|other| other.name == card.name).unwrap_or(0) as Word;
-                let [x, y] = [0, 1].map(|place| {
-                    b.table([NONE].into_iter().chain(components.cards.iter().map(first_named)).map(word), at(place))
-                });
+                let [x, y] =
+                    [0, 1].map(|place| b.table([NONE].into_iter().chain(components.first_copies()).map(word), at(place)));
                 b.equal(&x, &y)
             }
             Builtin::Not => b.not(at(0)),

@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         let (turn, me) = (self.turn(), load(self.plan.slots.me));
         for (id, procedure) in rules.procedures.iter().enumerate() {
             let (id, Some(action), name) = (ProcedureId::new(id), procedure.action, &procedure.name) else { continue };
-            let arguments = self.arguments(procedure.parameters.iter().filter(|it| !it.is_derived()).count());
+            let arguments = self.arguments(procedure.picked().count());
             if procedure.role == Role::Action {
                 let (offer, check) = self.offer(id, action, &turn, Wanted::Candidates);
                 offers.push(offer);

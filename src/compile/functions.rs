@@ -46,8 +46,7 @@ const MOST_UNWOUND: usize = 12;
 impl Lowerer<'_> {
     fn declare(&mut self, key: Key) -> Function {
         let rules = self.rules;
-        let given =
-            |id: ProcedureId| rules.procedures[id.index()].parameters.iter().filter(|it| !it.is_derived()).map(|it| it.ty);
+        let given = |id: ProcedureId| rules.procedures[id.index()].picked().map(|it| it.ty);
         let named = |id: ProcedureId| &rules.procedures[id.index()].name;
         let (name, types, bank): (String, Vec<Type>, Bank) = match key {
             Key::Def(id) => {

@@ -114,7 +114,7 @@ impl Lowerer<'_> {
     }
 
     pub fn afterwards(&mut self, action: ProcedureId, value: &Term, env: &Env) -> Node {
-        let parameters = self.rules.procedures[action.index()].parameters.iter().filter(|it| !it.is_derived());
+        let parameters = self.rules.procedures[action.index()].picked();
         let given =
             parameters.map(|parameter| env.get(parameter.local).cloned().unwrap_or_else(|| blank(parameter.ty))).collect();
         let (me, mover, the_move) =

@@ -62,7 +62,7 @@ pub struct FenFields {
     pub marked: Vec<Word>,
 }
 
-/// What a program is for. Each can do all that the earlier ones can, more slowly.
+/// What a program is for. Each can play as the earlier ones can, more slowly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum Purpose {
     /// Moves and nothing else.
@@ -72,7 +72,7 @@ pub enum Purpose {
     Searching,
     /// Also notes of which rules apply.
     Counting,
-    /// Also notes of all that happens.
+    /// Notes of all that happens, in place of those that only counting needs.
     Telling,
 }
 

@@ -21,7 +21,7 @@ impl<'a> Lowerer<'a> {
 
     pub fn line(&mut self, movement: &Movement, piece: &Node, here: &Node, owner: &Node) -> Node {
         let env = Env { here: here.clone(), ..Env::outside(self).as_seat(owner) };
-        let env = env.in_rule(movement.site.rule).with(self.rules.mover, piece);
+        let env = env.in_rule(movement.site.rule).with(crate::types::Rules::mover(), piece);
         let (applies, cells) = (self.applies(movement.site, &movement.guard, &env), self.term(&movement.cells, &env));
         self.located(movement.site, &self.b.choose(&applies, &cells, &vacant()))
     }

@@ -4,7 +4,7 @@ use super::node::*;
 use super::{Settings, setting};
 use crate::model::*;
 use crate::types::{Lifetime, Rules};
-use crate::vm::{BANK, Extent, Layout, SetAt, Stacks, Start, WordAt};
+use crate::vm::{BANK, Engine, Extent, Layout, Mark, SetAt, Stacks, Start, WordAt};
 
 /// A variable, or one of the engine's own, with a value for each of its keys.
 #[derive(Clone, Debug)]
@@ -27,6 +27,14 @@ impl Array {
 
     pub fn length(&self, components: &Components) -> usize {
         self.keys.iter().map(|&key| components.size(key)).product()
+    }
+
+    pub fn read(&self, engine: &dyn Engine, at: Word) -> Mark {
+        match self.ty {
+            _ if self.packed => Mark::Word(engine.set(SetAt(self.at)).has(at).into()),
+            Type::Set(_) => Mark::Set(Box::new(engine.set(SetAt(self.at).at(at)))),
+            _ => Mark::Word(engine.word(WordAt(self.at).at(at))),
+        }
     }
 
     /// The keys at a place in the array.

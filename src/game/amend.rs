@@ -10,7 +10,7 @@ use crate::vm::Status;
 impl Game {
     /// Adds declarations to the rules, as the newest. They hold from now on, or from the next round if one was asked for.
     ///
-    /// After an error, nothing has changed.
+    /// An empty text starts that round with no new rule. After an error, nothing has changed.
     pub fn declare(&mut self, text: &str) -> Result<(), Error> {
         let status = self.engine.status();
         let has_begun = self.inputs.iter().any(|input| !matches!(input, Input::Declare(_)));
@@ -18,6 +18,11 @@ impl Game {
             return Err(Problem::new("the rules cannot change in the middle of a move").hint("answer the question first").into());
         }
         let (setup, shelf, build) = self.built_with(text)?;
+        if !build.compiled.program.components.players.iter().map(|player| player.name.as_str()).eq(self.seats()) {
+            return Err(Problem::new("the seats cannot change once the game is open")
+                .hint("use `--players`, or put this in a file")
+                .into());
+        }
         let author = self.decider().filter(|_| status == Status::Amending);
         let mut entry = Entry { by: author.map(|seat| (seat, "adds a rule".into())), ..Entry::default() };
         let (gone, come) = changes(&self.build.set, &build.set);
@@ -49,7 +54,9 @@ impl Game {
 
     fn built_with(&self, text: &str) -> Result<(Setup, Shelf, Build), Error> {
         if text.len() > limits::FILE_BYTES {
-            return Err(Problem::new("this is over the limit of 1 MiB for a rule file").into());
+            return Err(
+                Problem::new(format!("this is over the limit of {} MiB for a rule file", limits::FILE_BYTES >> 20)).into()
+            );
         }
         let earlier =
             self.inputs.iter().filter_map(|input| if let Input::Declare(text) = input { Some(text.as_str()) } else { None });

@@ -14,6 +14,7 @@ mod play;
 mod position;
 mod record;
 mod refusal;
+mod retelling;
 mod rulebook;
 mod runner;
 mod save;
@@ -51,6 +52,8 @@ pub(crate) type Viewer = Option<Seat>;
 pub(crate) enum Input {
     /// A seat's name, and its move, answer or aside.
     Move(String, String),
+    /// The same, where so many earlier moves of the list are written alike.
+    Alike(String, String, usize),
     /// The same, for an attempt that was refused and punished.
     Attempt(String, String),
     Declare(String),
@@ -138,8 +141,8 @@ impl Game {
         decider(&*self.engine, &self.build.compiled, &self.build.rules)
     }
 
-    /// Whether a player must add a rule before the next round.
-    pub(crate) fn wants_rule(&self) -> bool {
+    /// Whether the seat on turn must add a rule before the next round. There are then no moves: see [`Game::declare`].
+    pub fn wants_rule(&self) -> bool {
         self.engine.status() == Status::Amending
     }
 
@@ -152,7 +155,7 @@ impl Game {
         self.decider().map(|seat| self.components().seat_name(seat))
     }
 
-    /// All that the seat on turn may choose, each once.
+    /// The moves or answers that the seat on turn may choose, each once. The asides are in [`View::asides`].
     pub fn moves(&self) -> Vec<String> {
         self.spell_all(&self.legal)
     }

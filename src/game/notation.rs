@@ -78,6 +78,11 @@ impl Game {
         moves.iter().map(|chosen| self.spell(chosen)).filter(|text| seen.insert(text.clone())).collect()
     }
 
+    /// The legal moves that are written just so. Only a careless notation gives more than one.
+    pub(super) fn written_as(&self, text: &str) -> Vec<Move> {
+        self.legal.iter().copied().filter(|chosen| self.spell(chosen) == text).collect()
+    }
+
     /// The option that a text names, if a question is waiting.
     pub(crate) fn read_answer(&self, text: &str) -> Option<Move> {
         let (question, text) = (self.engine.question()?, tidy(text));

@@ -1,4 +1,4 @@
-//! Making moves. Whatever goes wrong, the game is left as it was.
+//! Making moves. One that fails leaves the game as it was, unless the rules punish the attempt.
 
 use super::events::Entry;
 use super::refusal::Verdict;
@@ -25,6 +25,7 @@ pub struct Voice {
 impl Game {
     /// Plays a move, an answer or an aside, or several with `;` between them. Those before an error stay played.
     ///
+    /// `p3: say Bartok` names who acts, and any seat may be named. An error may tell what that seat alone should know.
     /// A line that starts like a declaration goes to [`Game::declare`].
     pub fn play(&mut self, line: &str) -> Result<(), Error> {
         self.play_line(line, Voice::default())
@@ -92,6 +93,7 @@ impl Game {
         let (text, question) = (self.spell(&chosen), self.engine.question());
         let act = Act::new(&self.build.rules, &*self.engine, seat, Deed::Legal, chosen);
         let is_move = self.action_of(&chosen).is_some_and(|action| action.role == Role::Action);
+        let alike = self.written_as(&text).iter().position(|other| *other == chosen).unwrap_or(0);
         let mut before = State::default();
         self.engine.save(&mut before);
         let mut entry = self.resume_or_start(chosen.action.is_none(), |engine| {
@@ -107,7 +109,12 @@ impl Game {
             entry.asked = (!question.secret && question.prompt != NONE).then(|| self.spell_value(Sort::Text, question.prompt));
         }
         self.record.acts.push(act);
-        self.log_input(Input::Move, seat, text, entry)
+        self.log_input(
+            |seat, text| if alike == 0 { Input::Move(seat, text) } else { Input::Alike(seat, text, alike) },
+            seat,
+            text,
+            entry,
+        )
     }
 
     /// Tells the rules of a forbidden attempt, and says whether they did anything about it.
@@ -118,7 +125,7 @@ impl Game {
             return Ok(false);
         }
         let (text, entry_point) = (self.spell(chosen), self.build.compiled.host.refused);
-        let arguments = [chosen.action.map_or(NONE, ActionId::word), site.rule.map_or(NONE, RuleId::word)];
+        let arguments = super::record::told_of(chosen, *site);
         let mut before = State::default();
         self.engine.save(&mut before);
         let mut entry = self.attempt(|engine| {
@@ -135,7 +142,13 @@ impl Game {
         Ok(true)
     }
 
-    fn log_input(&mut self, input: fn(String, String) -> Input, seat: Seat, text: String, mut entry: Entry) -> Result<(), Error> {
+    fn log_input(
+        &mut self,
+        input: impl Fn(String, String) -> Input,
+        seat: Seat,
+        text: String,
+        mut entry: Entry,
+    ) -> Result<(), Error> {
         let taking_back = self.build.compiled.word_of(self.build.rules.core.taking_back);
         if self.engine.word(taking_back) != 0 && self.engine.status() != Status::Asking {
             self.engine.write_word(taking_back, 0);

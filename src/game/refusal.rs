@@ -44,6 +44,9 @@ impl Game {
         if let Some(answer) = self.read_answer(text).filter(|_| mover == decider) {
             return Ok((mover, Verdict::Legal(answer)));
         }
+        if let Some(&chosen) = self.written_as(text).first().filter(|_| mover == decider) {
+            return Ok((mover, self.verdict(mover, chosen, None)?.0));
+        }
         let offered = [self.asides(speaker), self.legal.clone()].concat();
         let mut verdicts = Vec::new();
         for (mut chosen, typed) in self.readings(text, &offered) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::record::Carried;
+use super::record::{Carried, told_of};
 use super::{Act, Build, Deed, Error, Game, Record};
 use crate::compile::{Compiled, Mode, Note, Purpose};
 use crate::model::*;
@@ -102,10 +102,7 @@ impl Runner {
         match deed {
             Deed::Legal => self.engine.play(&chosen),
             Deed::NextRound => self.engine.enter(program.entries.next_round, &[]),
-            Deed::Forbidden(ban) => {
-                let arguments = [chosen.action.map_or(NONE, ActionId::word), ban.rule.map_or(NONE, RuleId::word)];
-                self.engine.enter(self.compiled.host.refused, &arguments)
-            }
+            Deed::Forbidden(ban) => self.engine.enter(self.compiled.host.refused, &told_of(&chosen, ban)),
         }
     }
 

@@ -56,10 +56,11 @@ impl Game {
 
     /// The game that [`Game::save`] wrote. It plays by the rules in the save, whatever has happened to the files.
     pub fn load(saved: &str) -> Result<Game, Error> {
-        Game::load_with(saved, Arc::new(NoFiles))
+        Game::load_with(saved, NoFiles)
     }
 
-    pub(crate) fn load_with(text: &str, files: Arc<dyn Files>) -> Result<Game, Error> {
+    /// The same, with somewhere to look for the rule files that are added later.
+    pub fn load_with(text: &str, files: impl Files + 'static) -> Result<Game, Error> {
         if text.len() > limits::SAVE_BYTES {
             return Err(too_large());
         }
@@ -79,7 +80,7 @@ impl Game {
         // A save holds all that it needs, and the files of today serve only for what is added later.
         let game = saved.setup.start_from(saved.files, Arc::new(NoFiles));
         let game = game.and_then(|mut game| game.replay(&saved.inputs).map(|()| game));
-        Ok(Game { files, ..game.map_err(|error| error.within("this save is damaged"))? })
+        Ok(Game { files: Arc::new(files), ..game.map_err(|error| error.within("this save is damaged"))? })
     }
 
     /// Takes back the last move, aside or declaration, and says whether there was one.
@@ -99,8 +100,15 @@ impl Game {
     /// The game under the files as they are now, as far as its moves are still legal, and what stopped it.
     pub(crate) fn reloaded(&self) -> Result<(Game, Option<Error>), Error> {
         let mut game = self.setup.clone().start_from(Shelf::default(), self.files.clone())?;
-        let stopped = game.replay(&self.inputs).err();
-        Ok((game, stopped))
+        match game.replay(&self.inputs) {
+            // A file that was added in play no longer loads, which is no reason to lose the moves after it.
+            Err(error)
+                if matches!(self.inputs.get(game.inputs.len()), Some(Input::Declare(_))) && !error.first().marks.is_empty() =>
+            {
+                Err(error)
+            }
+            replayed => Ok((game, replayed.err())),
+        }
     }
 
     pub(super) fn replay(&mut self, inputs: &[Input]) -> Result<(), Error> {
@@ -110,11 +118,14 @@ impl Game {
                     self.declare(text).map_err(|error| error.within(&format!("at step {}, a typed rule", at + 1)))?;
                     continue;
                 }
-                Input::Move(seat, text) | Input::Attempt(seat, text) => (seat, text),
+                Input::Move(seat, text) | Input::Alike(seat, text, _) | Input::Attempt(seat, text) => (seat, text),
             };
             let played =
                 self.judge(&format!("{seat}: {text}"), Voice::default()).and_then(|(seat, verdict)| match (input, &verdict) {
-                    (Input::Move(..), Verdict::Legal(_)) | (Input::Attempt(..), Verdict::Banned(..)) => {
+                    (&Input::Alike(.., alike), _) if let Some(&chosen) = self.written_as(text).get(alike) => {
+                        self.make(seat, chosen)
+                    }
+                    (Input::Move(..) | Input::Alike(..), Verdict::Legal(_)) | (Input::Attempt(..), Verdict::Banned(..)) => {
                         self.carry_out(seat, verdict, None)
                     }
                     _ => Err(self.refusal(seat, &verdict)),
@@ -133,5 +144,5 @@ pub(crate) fn not_a_save(why: impl std::fmt::Display) -> Error {
 }
 
 fn too_large() -> Error {
-    Problem::new("this is over the limit of 16 MiB for a saved game").into()
+    Problem::new(format!("this is over the limit of {} MiB for a saved game", limits::SAVE_BYTES >> 20)).into()
 }

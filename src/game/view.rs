@@ -1,4 +1,4 @@
-//! The game as one seat may know it. Every screen and every line of JSON is made from this.
+//! The game as one seat may know it. Whatever can be secret reaches the screen and the JSON through this.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,9 +9,9 @@ use super::{Error, Game, Viewer};
 use crate::compile::Note;
 use crate::model::*;
 use crate::types::StoreId;
-use crate::vm::{Mark, SetAt, Status, WordAt};
+use crate::vm::{Mark, Status};
 
-/// The game as one seat may know it. It serialises to the fields of `play --json`.
+/// The game as one seat may know it. It serialises to the fields of `play --json`, `variables` among them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct View {
@@ -37,12 +37,14 @@ pub struct View {
     pub round: i32,
     /// Each seat's `score`, if the rules have such a variable.
     pub score: BTreeMap<String, i32>,
+    /// Only for serialising, so that the JSON library is no part of the API.
     pub(crate) variables: BTreeMap<String, Value>,
 }
 
 /// What a zone holds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Zone {
     /// The names of its cards, or the kinds of its pieces. The last is on top.
     Seen(Vec<String>),
@@ -206,12 +208,7 @@ impl Game {
         for (id, (store, array)) in stores.filter(|(_, (store, _))| !store.core && store.holds.is_none()) {
             for index in 0..array.length(components) {
                 let (id, keys, at) = (StoreId::new(id), array.keys_at(components, index), index as Word);
-                let value = match store.ty {
-                    _ if array.packed => Mark::Word(self.engine.set(SetAt(array.at)).has(at).into()),
-                    Type::Set(_) => Mark::Set(Box::new(self.engine.set(SetAt(array.at).at(at)))),
-                    _ => Mark::Word(self.engine.word(WordAt(array.at).at(at))),
-                };
-                let value = self.json(store.ty, &value);
+                let value = self.json(store.ty, &array.read(&*self.engine, at));
                 let is_blank = [Value::Null, false.into(), 0.into(), Value::Array(Vec::new())].contains(&value);
                 if sight.reaches(id, keys.clone()) && (!is_blank || matches!(array.keys[..], [] | [Sort::Player])) {
                     let name = self.variable_name(id, &keys);

@@ -1,13 +1,15 @@
 //! `use`, `needs`, `replace` and `repeal`: many files to one rule set.
 
 mod bundled;
+mod catalogue;
 mod loader;
 mod merge;
 mod shelf;
 
 use crate::model::{FileId, Problem, Rule, RuleId, Sources, Span};
 use crate::syntax::{Declaration, Form, Players, Test};
-pub use bundled::{bundled_names, bundled_text, house_rules, short_name};
+pub use bundled::{house_rules, short_name};
+pub use catalogue::catalogue;
 pub use shelf::{Files, NoFiles, RuleFile, Shelf};
 
 /// Something laid on top of a game.

@@ -15,11 +15,19 @@ pub trait Files: Send + Sync {
 
 /// A rule file that [`Files`] has found.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct RuleFile {
     /// The same for a file however it was named, so that it loads once.
     pub path: String,
     /// Its contents.
     pub text: String,
+}
+
+impl RuleFile {
+    /// A file from its path and its contents.
+    pub fn new(path: impl Into<String>, text: impl Into<String>) -> RuleFile {
+        RuleFile { path: path.into(), text: text.into() }
+    }
 }
 
 /// The bundled files alone.
@@ -75,7 +83,7 @@ impl Shelf {
             None => (bundled_file(name, from_bundled)?, true),
         };
         if text.len() > limits::FILE_BYTES {
-            return Err(Problem::new(format!("{path} is over the limit of 1 MiB for a rule file")));
+            return Err(Problem::new(format!("{path} is over the limit of {} MiB for a rule file", limits::FILE_BYTES >> 20)));
         }
         let known = self.0.iter().position(|file| file.path == path && file.bundled == bundled);
         let index = known.unwrap_or_else(|| {

@@ -192,6 +192,11 @@ impl Components {
         &self.enums[id.index()].values[value as usize]
     }
 
+    /// For each card, the first that has its name.
+    pub fn first_copies(&self) -> impl Iterator<Item = Word> {
+        self.cards.iter().map(|card| self.cards.iter().position(|other| other.name == card.name).unwrap_or(0) as Word)
+    }
+
     /// Round the table, so that no seat is always the first.
     pub fn seats_from(&self, first: Word) -> impl Iterator<Item = Seat> + use<> {
         let count = self.players.len();

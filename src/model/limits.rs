@@ -5,6 +5,10 @@ pub const LINE_CHARACTERS: usize = 10_000;
 pub const FILES: usize = 256;
 pub const NESTING: usize = 64;
 pub const CALL_DEPTH: usize = 64;
+/// Of one definition.
+pub const VERSIONS: usize = 8192;
+/// How often a text can have been added to.
+pub const JOINS: usize = 500;
 pub const SEATS: usize = 16;
 pub const CELLS: usize = 512;
 /// The most members that any set can have, and so the most pieces or cards.

@@ -59,6 +59,7 @@ pub struct DefDraft<'a> {
     pub syntax: Option<(&'a syntax::Def, &'a Member)>,
     pub older: Option<DefId>,
     pub oldest: Option<DefId>,
+    pub version: usize,
     pub parameters: Lazy<Vec<Slot>>,
     pub checked: Lazy<Def>,
 }
@@ -136,7 +137,6 @@ pub struct Checker<'a> {
     pub kinds: Vec<(&'a syntax::Piece, &'a Member)>,
     pub pack_members: Vec<&'a Member>,
     pub packs: Vec<Pack>,
-    pub mover: LocalId,
     pub movements: Vec<Movement>,
     pub whens: Vec<When>,
     pub shows: Vec<Show>,
@@ -170,7 +170,6 @@ impl<'a> Checker<'a> {
             kinds: Vec::new(),
             pack_members: Vec::new(),
             packs: Vec::new(),
-            mover: LocalId::new(0),
             movements: Vec::new(),
             whens: Vec::new(),
             shows: Vec::new(),
@@ -245,7 +244,7 @@ impl<'a> Checker<'a> {
         if self.has_failed() {
             return None;
         }
-        let rules = self.collect();
+        let rules = self.collect().filter(Rules::has_sound_core);
         if rules.is_none() {
             self.problems.push(Problem::new("std/core lacks something that the engine needs"));
         }
@@ -267,7 +266,6 @@ impl<'a> Checker<'a> {
             options: self.options.iter_mut().map(|option| option.checked.take()).collect::<Option<_>>()?,
             packs: take(&mut self.packs),
             movements: take(&mut self.movements),
-            mover: self.mover,
             whens: take(&mut self.whens),
             shows: take(&mut self.shows),
             repeats: take(&mut self.repeats),

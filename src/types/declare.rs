@@ -75,11 +75,13 @@ impl<'a> Checker<'a> {
     }
 
     fn add_def(&mut self, def: &'a syntax::Def, member: &'a Member, older: Option<DefId>) -> DefId {
+        let version = older.map_or(1, |older| self.defs[older.index()].version + 1);
         let oldest = older.map(|older| self.oldest(older));
         self.defs.push(DefDraft {
             syntax: Some((def, member)),
             older,
             oldest,
+            version,
             parameters: Lazy::Waiting,
             checked: Lazy::Waiting,
         });
@@ -180,6 +182,13 @@ impl<'a> Checker<'a> {
         }
         let mut meaning = old.meaning;
         match (form, old.meaning) {
+            (Form::Def(_), Meaning::Def(older)) if self.defs[older.index()].version == limits::VERSIONS => {
+                return Err(Problem::at(
+                    name.span,
+                    format!("this is over the limit of {} versions of one definition", limits::VERSIONS),
+                )
+                .into());
+            }
             (Form::Def(def), Meaning::Def(older)) => meaning = Meaning::Def(self.add_def(def, member, Some(older))),
             (Form::Var(syntax) | Form::Zone(_, syntax), Meaning::Store(id)) if old.scope.file != CORE.file => {
                 self.stores[id.index()] = Draft { syntax, member, checked: Lazy::Waiting };
@@ -243,7 +252,7 @@ impl<'a> Checker<'a> {
     pub fn add_made_def(&mut self, name: &str, slots: Vec<Slot>, body: Term, site: Site) -> DefId {
         let parameters = self.parameters_of(&slots).unwrap_or_default();
         let checked = Lazy::Done(Def { name: name.into(), parameters, body, site, replaces: None });
-        self.defs.push(DefDraft { syntax: None, older: None, oldest: None, parameters: Lazy::Done(slots), checked });
+        self.defs.push(DefDraft { syntax: None, older: None, oldest: None, version: 1, parameters: Lazy::Done(slots), checked });
         DefId::new(self.defs.len() - 1)
     }
 }

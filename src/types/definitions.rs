@@ -106,7 +106,6 @@ impl<'a> Checker<'a> {
         self.frame = self.frame.clone().with(&slots);
         self.guess_types(&slots, &def.body);
         let parameters = self.parameters_of(&slots)?;
-        self.frame.has_previous = older.is_some();
         let body = match older {
             Some(older) => {
                 self.graph.call(self.frame.within, Node::Def(older), def.name.span);
@@ -258,6 +257,9 @@ impl<'a> Checker<'a> {
                 (start.ty, Some(start))
             }
         };
+        if keys.iter().any(|&(_, sort)| sort == Sort::Piece) {
+            self.graph.starts_piece(member.declaration.whole);
+        }
         // A truth for each of something is kept as a set.
         match (ty, &keys[..]) {
             (Type::Set(sort), _) | (Type::TRUTH, &[(_, sort)]) => self.note_set_of(sort),

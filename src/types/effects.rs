@@ -23,6 +23,7 @@ impl Checker<'_> {
             }
             ("make", [kind, owner, at]) => {
                 self.makes_pieces = true;
+                self.graph.makes_piece(self.frame.within);
                 let (place, item) = self.place(at)?;
                 if item != Item::Piece {
                     return Err(Problem::at(at.span, "this zone holds cards, and only pieces can be made").into());

@@ -207,7 +207,7 @@ impl Checker<'_> {
 
     fn movement(&mut self, kind: Option<KindId>, movement: &syntax::Movement, scope: Scope) -> Check<()> {
         self.frame = Frame::new(scope, Within::Movement);
-        self.frame.locals.push(("piece".into(), self.mover));
+        self.frame.locals.push(("piece".into(), Rules::mover()));
         let (cells, guard) = (self.check(&movement.cells, Type::CELLS)?, self.guard(&movement.guard)?);
         self.movements.push(Movement { site: self.site(movement.span), kind, verb: movement.verb, cells, guard });
         Ok(())

@@ -153,6 +153,11 @@ impl Checker<'_> {
             }
             start += count;
         }
+        let is_typed = |part: &&Written| matches!(part, &&Written::Value { parameter, .. } if matches!(parameters[parameter].source, Supplied::Typed));
+        if notation.iter().rev().skip(1).any(|part| is_typed(&part)) {
+            let problem = Problem::at(procedure.name.span, "nothing can be written after words that are freely typed");
+            return Err(problem.hint("put the `text` last").into());
+        }
         Ok(notation)
     }
 

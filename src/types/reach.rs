@@ -18,6 +18,9 @@ pub struct Graph {
     heres: Vec<(Within, Span)>,
     /// Questions and chance.
     unforeseeable: Vec<(Within, Span)>,
+    /// Where pieces are made, and a question or chance in what a new piece starts with.
+    makers: Vec<Within>,
+    unforeseeable_piece: Option<Span>,
     imagined: Vec<(ProcedureId, Span)>,
 }
 
@@ -28,6 +31,16 @@ impl Graph {
 
     pub fn here(&mut self, within: Within, span: Span) {
         self.heres.push((within, span));
+    }
+
+    pub fn makes_piece(&mut self, within: Within) {
+        self.makers.push(within);
+    }
+
+    /// Notes a variable that starts afresh for each piece that is made.
+    pub fn starts_piece(&mut self, value: Span) {
+        let is_within = |span: &Span| span.file == value.file && (value.start..value.end).contains(&span.start);
+        self.unforeseeable_piece = self.unforeseeable.iter().map(|&(_, span)| span).rfind(is_within).or(self.unforeseeable_piece);
     }
 
     pub fn unforeseeable(&mut self, within: Within, span: Span) {
@@ -68,6 +81,7 @@ impl Checker<'_> {
 
     fn check_afterwards(&mut self) {
         let mut open = self.graph.unforeseeable.clone();
+        open.extend(self.graph.makers.iter().filter_map(|&maker| Some((maker, self.graph.unforeseeable_piece?))));
         let mut causes = HashMap::new();
         while let Some((within, cause)) = open.pop() {
             if let Within::Procedure(id) = within

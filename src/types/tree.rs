@@ -27,8 +27,6 @@ pub struct Rules {
     pub options: Vec<GameOption>,
     pub packs: Vec<Pack>,
     pub movements: Vec<Movement>,
-    /// `piece`, in a movement.
-    pub mover: LocalId,
     pub whens: Vec<When>,
     pub shows: Vec<Show>,
     /// What each `repeats` names besides the position.
@@ -41,6 +39,34 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// `piece`, in a movement.
+    pub fn mover() -> LocalId {
+        LocalId::new(0)
+    }
+
+    /// A save brings its own std/core, which may have been damaged.
+    pub(super) fn has_sound_core(&self) -> bool {
+        let (core, seats, texts) = (&self.core, Type::Set(Sort::Player), Type::List(Sort::Text));
+        let takes = |parameters: &[Parameter], types: &[Type]| parameters.iter().map(|it| it.ty).eq(types.iter().copied());
+        let holds = |id: StoreId, ty| self.stores[id.index()].ty == ty && self.stores[id.index()].keys.is_empty();
+        let gives =
+            |id: DefId, from: &[Type], ty| takes(&self.defs[id.index()].parameters, from) && self.defs[id.index()].body.ty == ty;
+        let is_given = |id: ProcedureId, types: &[Type]| takes(&self.procedures[id.index()].parameters, types);
+        [core.turn, core.amender].iter().all(|&id| holds(id, Type::PLAYER))
+            && [core.playing, core.winners].iter().all(|&id| holds(id, seats))
+            && [core.turn_continues, core.taking_back].iter().all(|&id| holds(id, Type::TRUTH))
+            && holds(core.round, Type::NUMBER)
+            && holds(core.suspended, Type::Set(Sort::Rule))
+            && [core.match_over, core.impartial].iter().all(|&id| gives(id, &[], Type::TRUTH))
+            && gives(core.match_winners, &[], seats)
+            && gives(core.standing, &[Type::PLAYER], Type::NUMBER)
+            && gives(core.traits, &[Type::PLAYER], texts)
+            && [core.start_round, core.end_round, core.start_turn, core.end_turn, core.stuck].iter().all(|&id| is_given(id, &[]))
+            && is_given(core.win, &[seats])
+            && is_given(core.refused, &[Type::One(Sort::Action), Type::One(Sort::Rule)])
+            && is_given(core.read_fen, &[texts, Type::Set(Sort::Piece)])
+    }
+
     pub fn action(&self, action: Option<ActionId>) -> Option<&Procedure> {
         Some(&self.procedures[self.actions.get(action?.index())?.index()])
     }

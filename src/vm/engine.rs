@@ -137,6 +137,7 @@ pub fn engine(program: Arc<Program>) -> Box<dyn Engine> {
         (65..=128, _) => Box::new(Machine::<2, 2>::new(program)),
         (129..=256, _) => Box::new(Machine::<4, 4>::new(program)),
         (_, 0..=64) => Box::new(Machine::<16, 1>::new(program)),
-        _ => Box::new(Machine::<16, 8>::new(program)),
+        (_, 0..=512) => Box::new(Machine::<16, 8>::new(program)),
+        _ => Box::new(Machine::<16, 16>::new(program)),
     }
 }

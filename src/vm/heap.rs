@@ -83,15 +83,17 @@ impl Heap {
     /// A single value or a list in words.
     pub fn show(&self, components: &Components, ty: Type, value: Word) -> String {
         let mut budget = limits::LINE_CHARACTERS;
-        self.words(components, ty, value, 0, &mut budget)
+        let words = self.words(components, ty, value, 0, &mut budget);
+        if budget == 0 { words + "…" } else { words }
     }
 
     /// A text can hold itself many times over, so the work is bounded.
     fn words(&self, components: &Components, ty: Type, value: Word, depth: usize, budget: &mut usize) -> String {
-        if *budget == 0 || depth > limits::NESTING {
-            return String::new();
+        let Some(left) = budget.checked_sub(1) else { return String::new() };
+        *budget = left;
+        if depth > limits::JOINS {
+            return "…".into();
         }
-        *budget -= 1;
         let (template, values) = match ty {
             Type::TEXT if value == NONE => return "none".into(),
             Type::TEXT if value & Self::PLAIN != 0 => (value & !Self::PLAIN, Vec::new()),

@@ -109,7 +109,7 @@ instructions! {
     LoadMeet { to: SetAt, array: SetAt, index: WordAt, mask: SetAt }
     /// What a set has and an array's set has not.
     MinusEntry { to: SetAt, array: SetAt, index: WordAt, set: SetAt }
-    /// The same for an array of sets.
+    /// As `Store`, for an array of sets.
     StoreSet { array: SetAt, index: WordAt, from: SetAt, wakes: Watches }
     /// What is in either.
     Union { to: SetAt, a: SetAt, b: SetAt }

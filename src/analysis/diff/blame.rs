@@ -74,7 +74,9 @@ pub fn blame(games: &[Game; 2], replay: &Replay) -> Vec<Culprit> {
     suspects.truncate(MOST_TRIED);
     let endings = games.each_ref().map(|game| Ending::of(game.dealt(replay.seed), &replay.moves).1);
     let matters = |&&(side, unit): &&(usize, &Unit)| {
-        let twin = units[1 - side].iter().find(|other| other.name == unit.name && is_changed(1 - side, other));
+        let twin = units[1 - side]
+            .iter()
+            .find(|other| other.name == unit.name && other.rule.is_some() == unit.rule.is_some() && is_changed(1 - side, other));
         let mut trials = undone(sets[side], unit, twin.map(|twin| (sets[1 - side], twin))).into_iter();
         let trial = trials.find_map(|set| games[side].dealt_under(set, replay.seed).ok());
         trial.map(|game| !Ending::of(Ok(game), &replay.moves).1.plays_like(&endings[side]))

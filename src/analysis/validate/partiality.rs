@@ -83,9 +83,6 @@ impl Case<'_> {
                     open.extend(both.iter().flat_map(Term::parts))
                 }
                 _ if is_position(term) => return Some("it goes by the number of a seat".into()),
-                Is::Builtin(Builtin::Less | Builtin::Range, ends) if ends[0].ty == Type::PLAYER => {
-                    return Some("it puts the seats in order".into());
-                }
                 Is::Builtin(Builtin::Equal | Builtin::Contains | Builtin::NumbersIn, texts)
                     if texts.iter().filter(names_seat).count() == 1
                         && !texts.iter().flat_map(Term::all).any(|term| is_spoken(rules, term)) =>

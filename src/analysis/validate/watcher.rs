@@ -32,7 +32,7 @@ pub enum Seen {
     },
 }
 
-/// How often each condition has held or failed, by the number of its note, and what has moved.
+/// How often each condition has held or failed, and what has moved.
 #[derive(Default)]
 pub struct Watcher {
     pub noted: FxHashMap<Note, u64>,
@@ -44,6 +44,7 @@ pub struct Watcher {
     pub disputed: Option<Move>,
     /// The bans that have stopped the player on turn.
     pub bans: Vec<Site>,
+    /// By the number of the note.
     counts: Vec<u64>,
 }
 

@@ -1,6 +1,6 @@
 //! What is bundled.
 
-use crate::link::{bundled_names, bundled_text, house_rules};
+use super::bundled::{bundled_names, bundled_text, house_rules};
 use crate::model::FileId;
 use crate::syntax::{self, Form};
 
