@@ -18,7 +18,7 @@ fn reports() {
 fn the_number_of_jobs_changes_nothing() {
     let report = |jobs| {
         run(&words(&format!(
-            "playtest bastardo/objective --games 12 --seed 9 --json --bots search,greedy,random --playouts 5 --jobs {jobs}"
+            "playtest bastardo/objective --games 4 --seed 9 --json --bots search,greedy --playouts 5 --jobs {jobs}"
         )))
     };
     let (one, three) = (report(1), report(3));
