@@ -194,6 +194,13 @@ impl Builder<'_> {
             {
                 Some(self.filter(member, &self.meet(source, wanted), guard))
             }
+            (Form::Meet, [found, wanted] | [wanted, found])
+                if let (&Form::Fold(Fold::Union, member), [source, guard, value]) = (&found.form, &found.parts[..])
+                    && self.finds_attackers(value)
+                    && !wanted.mentions(member) =>
+            {
+                Some(self.op(found.form.clone(), [source, guard, &self.meet(value, wanted)]))
+            }
             (Form::Has, [pieces, piece]) => Some(self.has(&on(pieces)?, &self.at(slots.cell_of, piece))),
             (Form::CellsOf, [pieces, among]) => self.cells_by_sets(pieces, among),
             (Form::Meet, [a, b] | [b, a]) if self.finds_attackers(a) => {

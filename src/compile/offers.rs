@@ -243,7 +243,12 @@ impl Offering<'_, '_> {
         let facts = Vec::from_iter(seldom.iter().map(|test| (test.clone(), truth(false))));
         let check = || if self.check.does.imagines == 0 { b.replace(&self.check, &facts) } else { self.check.clone() };
         let usual = (!seldom.is_empty()).then(|| Offering { picks, check: check(), ..self.clone() }.all_at_once()).flatten();
-        let always = self.all_at_once().unwrap_or_else(|| self.from(0, &self.picks, &[]));
+        // With only one such condition, the other case knows that it holds.
+        let (mut open, cells) = (self.clone(), &self.picks[1].range);
+        if let (Some(_), [only], 0) = (&usual, &seldom[..], cells.does.imagines) {
+            open.picks[1].range = b.replace(cells, &[(only.clone(), truth(true))]);
+        }
+        let always = open.all_at_once().unwrap_or_else(|| open.from(0, &open.picks, &[]));
         let code = usual.as_ref().map_or(always.clone(), |usual| b.choose(&b.any_of(&seldom), &always, usual));
         let is_brief = matches!(usual.unwrap_or(always).form, Form::OfferReach(..) | Form::For(_))
             || self.lowerer.plan.components.kinds.len() == 1;

@@ -114,11 +114,16 @@ impl Emitter<'_, '_> {
         let (plan, b) = (self.lowerer.plan, &self.lowerer.b);
         let is_worth_it = matches!(step.form, Form::For(_)) || step.bank == Bank::Nothing && is_slow(&step.parts[0]);
         let may = b.optimised && is_worth_it && step.free.is_empty() && !self.is_watching;
-        let Some(bit) = self.next_watch().filter(|_| may) else { return false };
+        // A hook is copied into every action, and what one copy has found holds for all.
+        let shared = self.watches.get(step).copied();
+        let Some(bit) = shared.or_else(|| self.next_watch()).filter(|_| may) else { return false };
         let mut watcher = Watcher { plan, b, bit, slots: Vec::new(), saves: false };
         let Some(told) = watcher.telling(step).filter(|_| watcher.saves) else { return false };
         let end = self.label();
-        self.watched.push(watcher.slots);
+        if shared.is_none() {
+            self.watches.insert(step.clone(), bit);
+            self.watched.push(watcher.slots);
+        }
         self.push(Op::IfIdle { label: end, watch: bit });
         self.is_watching = true;
         self.sometimes(|it| it.into(&told, 0));

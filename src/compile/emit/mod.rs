@@ -32,6 +32,8 @@ struct Emitter<'l, 'a> {
     parameters: HashMap<Var, u16>,
     /// For each test that is skipped while it is idle, what it depends on.
     watched: Vec<Vec<Slot>>,
+    /// The watch that the copies of a test share.
+    watches: HashMap<Node, Watches>,
     /// The instructions that follow a change to a slot.
     wakers: Vec<(usize, Slot)>,
     /// Whether this is inside a test that may be skipped.
@@ -63,6 +65,7 @@ pub fn emit(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted, Proble
         passes: Vec::new(),
         parameters: HashMap::new(),
         watched: Vec::new(),
+        watches: HashMap::new(),
         wakers: Vec::new(),
         is_watching: false,
     };
