@@ -4,7 +4,7 @@
 
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cozy_chess::{Board, GameStatus};
 use rand_pcg::Pcg32;
@@ -12,6 +12,8 @@ use rand_pcg::rand_core::Rng;
 
 const OURS: &str = env!("CARGO_BIN_EXE_houserules");
 const ROUNDS: usize = 15;
+/// Many short pairs cancel the machine's drift better than a few long ones.
+const LEAST_FOR_A_ROW: Duration = Duration::from_secs(20);
 const PERFT_5: f64 = 4_865_609.0;
 const TEN_HOUSE_RULES: [&str; 10] = [
     "queen-reverses",
@@ -97,7 +99,9 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 fn compare(&(name, peer, one, other): &Row) -> Result<String, String> {
-    let pairs = (0..ROUNDS).map(|_| Ok((one()?, other()?))).collect::<Result<Vec<_>, String>>()?;
+    let clock = Instant::now();
+    let rounds = (0..).take_while(|&round| round < ROUNDS || clock.elapsed() < LEAST_FOR_A_ROW);
+    let pairs = rounds.map(|_| Ok((one()?, other()?))).collect::<Result<Vec<_>, String>>()?;
     let [ours, theirs, ratio] = [|&(a, _): &(f64, f64)| a / 1e6, |&(_, b): &(f64, f64)| b / 1e6, |&(a, b): &(f64, f64)| a / b]
         .map(|part| median(pairs.iter().map(part).collect()));
     Ok(format!("| {name} | {ours:.2} | {peer} | {theirs:.2} | {ratio:.2} |"))
@@ -130,7 +134,7 @@ fn loading(game: &str) -> f64 {
 fn main() -> std::io::Result<()> {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default().to_lowercase();
     let is_wanted = |name: &str| name.to_lowercase().contains(&wanted);
-    let (classic, bartok) = (|| ours("bastardo --games 5000"), || ours("bartok --set deals=1 --games 5000"));
+    let (classic, bartok) = (|| ours("bastardo --games 2000"), || ours("bartok --set deals=1 --games 5000"));
     let ten_rules = format!("bartok --set deals=1 --games 2000 --with {}", TEN_HOUSE_RULES.join(" --with "));
     let our_perft = || perft(Command::new(OURS).args(["perft", "chess", "5"]), "").ok_or("the count is wrong".to_string());
     let rows: [Row; 8] = [
@@ -140,7 +144,7 @@ fn main() -> std::io::Result<()> {
         ("Connect Four", "OpenSpiel", &|| ours("classics/connect-four --games 100000"), &|| open_spiel("connect_four")),
         ("One deal of Bartok", "OpenSpiel's crazy_eights", &bartok, &|| open_spiel("crazy_eights")),
         ("Chess perft 5", "Fairy-Stockfish", &our_perft, &fairy_stockfish),
-        ("Objective BASTARDO", "classic BASTARDO", &|| ours("bastardo/objective --games 5000"), &classic),
+        ("Objective BASTARDO", "classic BASTARDO", &|| ours("bastardo/objective --games 1500"), &classic),
         ("Bartok, ten house rules", "plain Bartok", &|| ours(&ten_rules), &bartok),
     ];
     println!("| Millions a second | Ours | Against | Theirs | Ratio |\n|---|---|---|---|---|");

@@ -170,11 +170,11 @@ impl<const N: usize> BitSet for [u64; N] {
     #[inline(always)]
     fn above(self, member: Word) -> Self {
         let (word, bit) = locate(member);
-        std::array::from_fn(|i| match i.cmp(&word) {
-            std::cmp::Ordering::Less => 0,
-            std::cmp::Ordering::Equal => self[i] & !(bit | (bit - 1)),
-            std::cmp::Ordering::Greater => self[i],
-        })
+        let passed = |at: usize| if at == word { bit | (bit - 1) } else { u64::from(at < word).wrapping_neg() };
+        match word {
+            0 => self.minus(Self::from_words(&[passed(0)])),
+            _ => self.minus(std::array::from_fn(passed)),
+        }
     }
 
     #[inline(always)]
@@ -232,5 +232,7 @@ mod tests {
         let from_one = |steps| seats.round_from(1, steps);
         assert_eq!([-2, -1, 1, 2, 3, 4].map(from_one), [3, 0, 2, 3, 0, 2]);
         assert_eq!(seats.round_from(NONE, 1), NONE);
+        let cards = <[u64; 4]>::of([0, 63, 64, 200]);
+        assert_eq!([0, 63, 64, 130, 200].map(|from| cards.following(from)), [63, 64, 200, 200, 0]);
     }
 }
