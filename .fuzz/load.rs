@@ -1,8 +1,8 @@
 //! Loads any text as a rule file, and plays a little of it. Seed it with real files, and keep what it finds in snapshot-tests/faulty:
 //!
 //! ```sh
-//! mkdir -p fuzz/corpus/load
-//! cargo fuzz run --sanitizer none load fuzz/corpus/load rules snapshot-tests/language -- -max_len=3000 -timeout=20
+//! mkdir -p .fuzz/corpus/load
+//! cargo fuzz run --fuzz-dir .fuzz --sanitizer none load .fuzz/corpus/load rules snapshot-tests/language -- -max_len=3000 -timeout=20
 //! ```
 #![no_main]
 
