@@ -2,6 +2,7 @@
 
 use super::node::*;
 use super::{Settings, setting};
+use crate::link::Origin;
 use crate::model::*;
 use crate::types::{Lifetime, Rules};
 use crate::vm::{BANK, Engine, Extent, Layout, Mark, SetAt, Stacks, Start, WordAt};
@@ -143,7 +144,14 @@ impl Allocator<'_> {
         {
             let rule = store.site.rule.map_or("", |rule| &self.components.rules[rule.index()].name);
             let keys: Vec<_> = store.keys.iter().map(|&(_, sort)| sort).collect();
-            let origin = if store.core { "core" } else { "" };
+            // A user's variable may share its name with one of std's, or with a later one of a bundled game's.
+            let origin = if store.core {
+                "core"
+            } else if store.origin == Origin::User {
+                ""
+            } else {
+                "bundled"
+            };
             self.arrays[id] = self.place(format!("{origin}/{rule}/{}", store.name), &keys, store.ty, None);
         }
     }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{Error, Game, Viewer};
 use crate::compile::Note;
+use crate::link::Origin;
 use crate::model::*;
 use crate::types::StoreId;
 use crate::vm::{Mark, Status};
@@ -204,8 +205,10 @@ impl Game {
     /// For keys other than a seat, only the values that are not blank.
     fn variables(&self, sight: &Visible) -> BTreeMap<String, Value> {
         let (components, mut variables) = (self.components(), BTreeMap::new());
-        let stores = self.build.rules.stores.iter().zip(&self.build.compiled.arrays).enumerate();
-        for (id, (store, array)) in stores.filter(|(_, (store, _))| !store.core && store.holds.is_none()) {
+        let mut stores = Vec::from_iter(self.build.rules.stores.iter().zip(&self.build.compiled.arrays).enumerate());
+        // Of two variables with one name, the first keeps the plain key.
+        stores.sort_by_key(|(_, (store, _))| store.origin == Origin::LaterRelease);
+        for (id, (store, array)) in stores.into_iter().filter(|(_, (store, _))| !store.core && store.holds.is_none()) {
             for index in 0..array.length(components) {
                 let (id, keys, at) = (StoreId::new(id), array.keys_at(components, index), index as Word);
                 let value = self.json(store.ty, &array.read(&*self.engine, at));

@@ -73,11 +73,13 @@ impl Loader<'_> {
             let shelved = self.shelf.get(index);
             // A bundled file ends with its tests, which are half of the reading and matter only in the game's own file.
             let is_only_used = shelved.bundled && self.set.file.is_some();
-            self.parse(
-                Source::new(&shelved.path, &shelved.text),
-                shelved.bundled && shelved.path.starts_with("std/"),
-                is_only_used,
-            )
+            let is_bundled = shelved.bundled;
+            let is_std = is_bundled && shelved.path.starts_with("std/");
+            let file = self.parse(Source::new(&shelved.path, &shelved.text), is_std, is_only_used);
+            if is_bundled {
+                self.set.bundled.insert(file.scope.file);
+            }
+            file
         })
     }
 

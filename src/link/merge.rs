@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::loader::Loaded;
-use super::{Member, Repealed, RuleSet, Scope};
+use super::{Member, Origin, Repealed, RuleSet, Scope};
 use crate::model::{Problem, Rule, RuleId, did_you_mean};
 use crate::syntax::{Declaration, Form, Name};
 
@@ -49,12 +49,16 @@ impl Merger<'_> {
                 }
             }
             Form::Rule(rule) => {
+                let origin = self.set.origin(scope.file, &rule.name.text);
+                let namesake = self.rule(&rule.name.text).map(|(_, older)| self.set.origin(older.scope.file, &rule.name.text));
+                let is_apart = !declaration.replaces && namesake.is_some_and(|older| older.is_apart_from(origin));
                 if declaration.replaces {
                     self.rule(&rule.name.text)
                         .map_or(Ok(()), |(_, old)| self.set.check_conflict(&rule.name.text, &member, old))?;
                     self.repeal(&rule.name, *scope, "replace")?;
                 } else if let Some((at, older)) = self.rule(&rule.name.text)
                     && (!older.scope.std || scope.std)
+                    && !is_apart
                 {
                     let hint = if at >= first_of_file {
                         "give one another name"
@@ -65,7 +69,9 @@ impl Merger<'_> {
                         .also(older.declaration.span, "the first one")
                         .hint(hint));
                 }
-                self.rules.insert(rule.name.text.clone(), self.kept.len());
+                if !is_apart || origin == Origin::User {
+                    self.rules.insert(rule.name.text.clone(), self.kept.len());
+                }
                 self.kept.push(Some(member));
             }
             Form::Hook(_) | Form::When { .. } | Form::Movement(..) | Form::Extend { .. } => {

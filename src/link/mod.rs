@@ -4,12 +4,16 @@ mod bundled;
 mod catalogue;
 mod loader;
 mod merge;
+mod origin;
 mod shelf;
+
+use std::collections::HashSet;
 
 use crate::model::{FileId, Problem, Rule, RuleId, Sources, Span};
 use crate::syntax::{Declaration, Form, Players, Test};
 pub use bundled::{house_rules, short_name};
 pub use catalogue::catalogue;
+pub use origin::Origin;
 pub use shelf::{Files, NoFiles, RuleFile, Shelf};
 
 /// Something laid on top of a game.
@@ -51,6 +55,7 @@ pub struct RuleSet {
     pub repealed: Vec<Repealed>,
     /// The path of each file, with that of one that it uses.
     uses: Vec<(String, String)>,
+    bundled: HashSet<FileId>,
     /// The files that declare a `game`.
     variants: Vec<FileId>,
     /// Declarations that give what has been added, and is still in force, when laid on the game.
@@ -86,6 +91,15 @@ impl RuleSet {
             followed += 1;
         }
         known
+    }
+
+    pub fn is_bundled(&self, file: FileId) -> bool {
+        self.bundled.contains(&file)
+    }
+
+    /// Where a name comes from that is declared in that file.
+    pub fn origin(&self, file: FileId, name: &str) -> Origin {
+        if self.is_bundled(file) { Origin::of_bundled(&self.sources.get(file).name, name) } else { Origin::User }
     }
 
     fn is_std(&self, file: FileId) -> bool {

@@ -163,3 +163,7 @@ pub const EFFECTS: [&str; 5] = ["put", "remove", "make", "shuffle", "announce"];
 pub fn value_names() -> impl Iterator<Item = &'static str> {
     SIGNATURES.iter().map(|signature| signature.name).chain(SPECIAL).chain(CONSTANTS)
 }
+
+pub fn is_builtin(name: &str) -> bool {
+    value_names().chain(EFFECTS).any(|known| known == name)
+}

@@ -16,21 +16,20 @@ pub enum Callable {
     Face(EnumId),
 }
 
-impl Callable {
-    pub fn nearness(self) -> Nearness {
-        match self {
-            Callable::Declared(nearness, _) => nearness,
-            _ => Nearness::Builtin,
-        }
-    }
-}
-
 fn takes(signature: &Signature, count: usize) -> bool {
     let needed = signature.parameters.iter().filter(|(.., omitted)| matches!(omitted, Omitted::Never));
     (needed.count()..=signature.parameters.len()).contains(&count)
 }
 
 impl Checker<'_> {
+    pub fn nearness_of(&self, callable: Callable, name: &str) -> Nearness {
+        match callable {
+            Callable::Declared(nearness, _) => nearness,
+            Callable::Face(_) => Nearness::Builtin,
+            Callable::Builtin | Callable::Special => self.builtin_nearness(name),
+        }
+    }
+
     fn arity(&self, meaning: Meaning) -> Option<(usize, usize)> {
         match meaning {
             Meaning::Def(id) => Some(self.def_arity(id)),
@@ -52,9 +51,11 @@ impl Checker<'_> {
             self.enum_named(text).filter(on_cards).map(Callable::Face)
         };
         let fits = |meaning| self.arity(meaning).is_some_and(|(fewest, most)| (fewest..=most).contains(&count));
-        if builtin.is_some() && !self.visible(text).iter().any(|(nearness, it)| *nearness < Nearness::Builtin && fits(it.meaning))
-        {
-            return Ok(builtin);
+        if let Some(builtin) = builtin {
+            let rank = self.nearness_of(builtin, text);
+            if !self.visible(text).iter().any(|(nearness, it)| *nearness < rank && fits(it.meaning)) {
+                return Ok(Some(builtin));
+            }
         }
         Ok(self.lookup(name, fits)?.map(|(nearness, symbol)| Callable::Declared(nearness, symbol)))
     }

@@ -2,8 +2,9 @@
 
 use super::calls::Callable;
 use super::checker::*;
-use super::names::{Class, Meaning};
+use super::names::{Class, Meaning, Nearness, Symbol};
 use super::*;
+use crate::link::Origin;
 use crate::model::*;
 use crate::syntax::{Argument, Expression, Name, Shape};
 
@@ -96,14 +97,24 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a name after `is` means a `def` of one parameter, as in `card is red`.
+    fn is_quality(&self, name: &Name) -> Check<bool> {
+        let Some(Callable::Declared(nearness, _)) = self.callable(name, 1)? else { return Ok(false) };
+        let is_meant_instead = |symbol: &Symbol| match symbol.meaning.class() {
+            Class::Kind | Class::EnumValue(_) => true,
+            Class::Value => nearness == Nearness::LaterBundled && symbol.origin == Origin::User,
+            Class::Procedure | Class::Enum | Class::Rule => false,
+        };
+        Ok(!self.visible(&name.text).iter().any(|(_, symbol)| is_meant_instead(symbol)))
+    }
+
     pub fn is(&mut self, left: &Expression, right: &Expression) -> Check<Term> {
         let word = match &*right.shape {
             Shape::Name(text) if self.local_named(text).is_none() => Some(Name { text: text.clone(), span: right.span }),
             _ => None,
         };
         if let Some(name) = &word
-            && matches!(self.callable(name, 1)?, Some(Callable::Declared(..)))
-            && !self.visible(&name.text).iter().any(|(_, it)| matches!(it.meaning.class(), Class::Kind | Class::EnumValue(_)))
+            && self.is_quality(name)?
         {
             let quality = self.call(name, &[Argument { label: None, value: left.clone() }], Some(Type::TRUTH))?;
             return self.convert(quality, Type::TRUTH, right.span);

@@ -15,7 +15,8 @@ impl<'a> Checker<'a> {
             self.ages.entry(member.scope.file).or_insert(age);
         }
         for (id, rule) in set.rules.iter().enumerate() {
-            let symbol = Symbol { meaning: Meaning::Rule(RuleId::new(id)), scope: CORE, span: rule.span, fixed: false };
+            let origin = set.origin(rule.span.file, &rule.name);
+            let symbol = Symbol { meaning: Meaning::Rule(RuleId::new(id)), scope: CORE, span: rule.span, fixed: false, origin };
             // Newest first, so that a rule shadows std's of the same name.
             self.symbols.entry(&rule.name).or_default().insert(0, symbol);
         }
@@ -138,9 +139,10 @@ impl<'a> Checker<'a> {
             _ => false,
         };
         let scope = Scope { rule: member.scope.rule.filter(|_| private), ..member.scope };
+        let origin = self.set.origin(member.scope.file, &name.text);
         let symbols = self.symbols.entry(&name.text).or_default();
         let namesakes = symbols.iter().filter(|old| old.meaning.class() == meaning.class() && old.scope.rule == scope.rule);
-        for old in namesakes {
+        for old in namesakes.filter(|old| !old.origin.is_apart_from(origin)) {
             let replace = "write `replace` before it to take the older one's place, or choose another name";
             if old.scope.std == scope.std || matches!(meaning, Meaning::EnumValue(..)) {
                 let replaceable = old.scope.file != scope.file
@@ -155,7 +157,7 @@ impl<'a> Checker<'a> {
                 self.problems.push(Problem::at(name.span, message).hint(replace).warning());
             }
         }
-        symbols.push(Symbol { meaning, scope, span: name.span, fixed: member.declaration.fixed });
+        symbols.push(Symbol { meaning, scope, span: name.span, fixed: member.declaration.fixed, origin });
         Ok(())
     }
 

@@ -275,6 +275,7 @@ impl<'a> Checker<'a> {
             seen_by: None,
             lasts: syntax.lasts,
             core: member.scope.file == CORE.file,
+            origin: self.set.origin(member.scope.file, &syntax.name.text),
         })
     }
 

@@ -1,8 +1,9 @@
 //! Numbers and bare names, which mean what their context expects.
 
 use super::checker::*;
-use super::names::{Class, Meaning, Nearness};
+use super::names::{Class, Meaning, Nearness, Symbol};
 use super::*;
+use crate::link::Origin;
 use crate::model::*;
 use crate::syntax::{Expression, Name, Operator, Shape};
 
@@ -89,23 +90,28 @@ impl Checker<'_> {
         let mut constants = self.constants(&name.text);
         let suited = constants.iter().position(|term| self.suits(term.ty.sort(), guide));
         // A rule or an action often shares its name with a variable, which is meant unless it cannot be.
-        let callable = self.callable(name, 0)?;
+        let mut nearness = self.callable(name, 0)?.map(|callable| self.nearness_of(callable, &name.text));
+        let is_users = |(_, symbol): &(Nearness, Symbol)| symbol.origin == Origin::User && symbol.meaning.is_constant();
+        if nearness >= Some(Nearness::LaterBundled) && self.visible(&name.text).iter().any(is_users) {
+            nearness = None;
+        }
         let yields = |at: usize| {
-            callable.is_none_or(|it| it.nearness() > Nearness::Builtin)
+            nearness.is_none_or(|nearness| nearness > Nearness::Builtin)
                 || matches!(constants[at].ty.sort(), Sort::Rule | Sort::Action)
         };
         if let Some(at) = suited.filter(|&at| yields(at)) {
             return Ok(self.mentioned(constants.swap_remove(at)));
         }
-        if callable.is_none_or(|it| it.nearness() >= Nearness::Builtin)
+        if nearness.is_none_or(|nearness| nearness >= Nearness::Builtin)
             && let Some(term) = self.engine_name(name, guide)?
         {
             return Ok(term);
         }
-        if callable.is_some() {
+        if nearness.is_some() {
             return self.call(name, &[], guide);
         }
-        if !constants.is_empty() && self.callable(name, 1)?.is_none() {
+        let function = self.callable(name, 1)?.map(|callable| self.nearness_of(callable, &name.text));
+        if !constants.is_empty() && function.is_none_or(|nearness| nearness >= Nearness::LaterBundled) {
             return Ok(self.mentioned(constants.swap_remove(0)));
         }
         let problem = self.not_callable(name, 0);

@@ -3,7 +3,7 @@
 use super::builtins;
 use super::checker::{Check, Checker};
 use super::*;
-use crate::link::{Repealed, Scope};
+use crate::link::{Origin, Repealed, Scope};
 use crate::model::*;
 use crate::syntax::Name;
 
@@ -34,6 +34,11 @@ pub enum Class {
 }
 
 impl Meaning {
+    /// Whether its bare name is a value that never changes.
+    pub fn is_constant(self) -> bool {
+        matches!(self, Meaning::Player(_) | Meaning::Kind(_) | Meaning::EnumValue(..))
+    }
+
     pub fn class(self) -> Class {
         match self {
             Meaning::Def(_) | Meaning::Store(_) | Meaning::Option(_) | Meaning::Pack(_) | Meaning::Player(_) => Class::Value,
@@ -53,6 +58,7 @@ pub struct Symbol {
     pub scope: Scope,
     pub span: Span,
     pub fixed: bool,
+    pub origin: Origin,
 }
 
 /// How close a declaration is to a use of its name. The closest wins.
@@ -67,6 +73,10 @@ pub enum Nearness {
     NewerFile,
     RuleInSameFile,
     OtherRule,
+    /// From a user's file, a name that a bundled file has gained since the first release.
+    LaterBundled,
+    /// From a user's file, a name that the engine has gained since the first release.
+    LaterBuiltin,
 }
 
 impl Checker<'_> {
@@ -75,6 +85,7 @@ impl Checker<'_> {
         let age = |scope: Scope| self.ages.get(&scope.file).copied().unwrap_or(usize::MAX);
         Some(match to.rule {
             _ if from.std && !to.std => return None,
+            _ if symbol.origin == Origin::LaterRelease && !self.is_in_bundled_file() => Nearness::LaterBundled,
             Some(_) if to.rule == from.rule => Nearness::SameRule,
             Some(_) if to.file == from.file => Nearness::RuleInSameFile,
             Some(_) => Nearness::OtherRule,
@@ -85,10 +96,30 @@ impl Checker<'_> {
         })
     }
 
+    fn is_in_bundled_file(&self) -> bool {
+        self.set.is_bundled(self.frame.scope.file)
+    }
+
+    /// How close one of the engine's own names is.
+    pub fn builtin_nearness(&self, name: &str) -> Nearness {
+        if self.is_in_bundled_file() || Origin::of_builtin(name) == Origin::FirstRelease {
+            Nearness::Builtin
+        } else {
+            Nearness::LaterBuiltin
+        }
+    }
+
     /// Every declaration of that name that can be seen from here, closest first.
     pub fn visible(&self, name: &str) -> Vec<(Nearness, Symbol)> {
         let symbols = self.symbols.get(name).into_iter().flatten();
         let mut seen: Vec<_> = symbols.filter_map(|symbol| Some((self.nearness(symbol)?, *symbol))).collect();
+        // A bundled file that uses a later name means its own, whatever the user has called by it.
+        if seen.iter().any(|(_, symbol)| symbol.origin == Origin::User) && self.is_in_bundled_file() {
+            let is_later_builtin = builtins::is_builtin(name) && Origin::of_builtin(name) == Origin::LaterRelease;
+            if is_later_builtin || seen.iter().any(|(_, symbol)| symbol.origin == Origin::LaterRelease) {
+                seen.retain(|(_, symbol)| symbol.origin != Origin::User);
+            }
+        }
         seen.sort_by_key(|&(nearness, _)| nearness);
         seen
     }

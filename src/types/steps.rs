@@ -3,7 +3,7 @@
 use super::builtins;
 use super::calls::Callable;
 use super::checker::*;
-use super::names::{Class, Meaning, Nearness};
+use super::names::{Class, Meaning};
 use super::reach::Node;
 use super::*;
 use crate::model::*;
@@ -75,7 +75,8 @@ impl Checker<'_> {
             return Ok(vec![self.previous_procedure(name, arguments)?]);
         }
         let found = self.lookup(name, |meaning| meaning.class() == Class::Procedure)?;
-        if builtins::EFFECTS.contains(&name.text.as_str()) && found.is_none_or(|(nearness, _)| nearness > Nearness::Builtin) {
+        let is_effect = builtins::EFFECTS.contains(&name.text.as_str());
+        if is_effect && found.is_none_or(|(nearness, _)| nearness > self.builtin_nearness(&name.text)) {
             return self.effect(name, arguments, site);
         }
         if found.is_none() {

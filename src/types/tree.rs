@@ -1,6 +1,7 @@
 //! The rules with every name resolved and every value typed.
 
 use super::Builtin;
+use crate::link::Origin;
 use crate::model::*;
 pub use crate::syntax::{Lifetime, Role, Verb};
 
@@ -239,6 +240,7 @@ pub struct Store {
     pub lasts: Lifetime,
     /// Whether it belongs to std/core.
     pub core: bool,
+    pub origin: Origin,
 }
 
 #[derive(Clone, Debug)]
