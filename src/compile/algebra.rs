@@ -92,7 +92,7 @@ impl Builder<'_> {
     }
 
     pub fn simplify_sets(&self, form: &Form, parts: &[Node]) -> Option<Node> {
-        if parts.iter().any(|part| part.does.acts) {
+        if parts.iter().any(|part| !part.does.is_harmless()) {
             return None;
         }
         self.plain_law(form, parts)

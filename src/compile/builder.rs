@@ -69,6 +69,11 @@ impl<'a> Builder<'a> {
         self.choose(condition, then, &nothing())
     }
 
+    /// The value, or `otherwise` where working it out is a fault.
+    pub fn catching(&self, value: &Node, otherwise: &Node) -> Node {
+        self.op(Form::Catch, [value, otherwise])
+    }
+
     pub fn not(&self, condition: &Node) -> Node {
         self.choose(condition, &truth(false), &truth(true))
     }
@@ -170,7 +175,7 @@ impl<'a> Builder<'a> {
         let small = value.size <= 12 && !value.does.costly;
         match value.form {
             Form::Word(_) | Form::Set(_) | Form::Var(_) => true,
-            _ if value.does.acts || value.does.may_fault && body.does.acts => false,
+            _ if !value.does.is_harmless() => false,
             _ if !body.mentions(name) => true,
             _ => {
                 undisturbed
@@ -272,14 +277,17 @@ impl<'a> Builder<'a> {
             (Form::Let(name), [value, body]) => self.can_inline(*name, value, body).then(|| self.put_for(body, *name, value)),
             (Form::Table(values), [index]) => match index.word() {
                 Some(index) => values.get((index + 1) as usize).cloned(),
-                None => (!index.does.acts && values.iter().all(|value| *value == values[0])).then(|| values[0].clone()),
+                None => (index.does.is_harmless() && values.iter().all(|value| *value == values[0])).then(|| values[0].clone()),
             },
-            (Form::Do(Routine::Multiply), [zero, other] | [other, zero]) if zero.word() == Some(0) && !other.does.acts => {
+            (Form::Do(Routine::Multiply), [zero, other] | [other, zero])
+                if zero.word() == Some(0) && other.does.is_harmless() =>
+            {
                 Some(word(0))
             }
             (Form::Do(Routine::Multiply), [one, other] | [other, one]) if one.word() == Some(1) => Some(other.clone()),
             (Form::Store(slot), [value]) => (*value == load(*slot)).then(nothing),
             (Form::At(_), [inner]) => (inner.does.is_harmless() || inner.form == *form).then(|| inner.clone()),
+            (Form::Catch, [value, _]) => (!value.does.is_risky()).then(|| value.clone()),
             (Form::While, [condition, _]) => (condition.word() == Some(0)).then(nothing),
             (Form::Sequence, _) => Some(flatten(parts)),
             (Form::Fold(fold, name), [source, guard, value]) => self.fold(*fold, *name, source, guard, value),
@@ -300,7 +308,7 @@ impl<'a> Builder<'a> {
 
     fn same(&self, form: &Form, a: &Node, b: &Node) -> Option<Node> {
         match (&a.form, b.word()) {
-            _ if a == b && !a.does.acts => Some(truth(true)),
+            _ if a == b && a.does.is_harmless() => Some(truth(true)),
             (Form::Word(_), Some(_)) => Some(truth(false)),
             (Form::Word(_), None) => Some(self.op(form.clone(), [b, a])),
             (Form::Count, Some(0)) | (Form::First, Some(NONE)) => Some(self.not(&self.any(&a.parts[0]))),
@@ -316,7 +324,7 @@ impl<'a> Builder<'a> {
         let answers = |a: &Node, b: &Node| (a.word(), b.word());
         match (&condition.form, &condition.parts[..]) {
             (Form::Word(holds), _) => Some(if *holds != 0 { then } else { otherwise }.clone()),
-            _ if then == otherwise && !condition.does.acts => Some(then.clone()),
+            _ if then == otherwise && condition.does.is_harmless() => Some(then.clone()),
             _ if answers(then, otherwise) == (Some(1), Some(0)) => Some(condition.clone()),
             (Form::If, [inner, yes, no]) if answers(yes, no) == (Some(0), Some(1)) => Some(self.choose(inner, otherwise, then)),
             (Form::Equal(_), [subject, known]) if self.optimised && known.is_constant() && self.is_asked_again(subject, then) => {

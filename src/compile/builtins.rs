@@ -5,7 +5,7 @@ use super::lower::{Env, Lowerer};
 use super::node::*;
 use crate::model::*;
 use crate::types::{Builtin, Is, Term};
-use crate::vm::{Heap, Phase, Routine};
+use crate::vm::{Heap, Likeness, Phase, Routine};
 
 impl Lowerer<'_> {
     pub fn builtin(&mut self, builtin: Builtin, terms: &[Term], ty: Type, env: &Env) -> Node {
@@ -22,6 +22,14 @@ impl Lowerer<'_> {
                 return self.guarded_zone(&zone, ty.sort().item().unwrap_or(Item::Card), |it, zone| {
                     it.b.routine(Routine::NthInZone, [zone, &place])
                 });
+            }
+            // What can never be reached is not lowered, so that it cannot make its neighbours look recursive.
+            (Builtin::And | Builtin::Or, _) => {
+                let first = self.term(&terms[0], env);
+                if first.word() == Some((builtin == Builtin::Or).into()) {
+                    return first;
+                }
+                vec![first, self.term(&terms[1], env)]
             }
             _ => self.terms(terms, env),
         };
@@ -56,6 +64,7 @@ impl Lowerer<'_> {
         let rules = |wanted: fn(&Rule) -> bool| {
             set(Bits::of((0..).zip(&components.rules).filter(|(_, rule)| wanted(rule)).map(|(id, _)| id)))
         };
+        let without = |likeness: Likeness| b.routine(Routine::Without, [at(0), at(1), &word(likeness.word())]);
         let line = |routine, axis| b.routine(routine, [at(0), &word(axis), me]);
         match builtin {
             Builtin::Add => op(Form::Add),
@@ -79,6 +88,7 @@ impl Lowerer<'_> {
             Builtin::OrElse => b.with(at(0), given, |first| b.choose(&b.is_none(first), at(1), first)),
 
             Builtin::Single => op(Form::Single),
+            Builtin::Copies => self.copies(at(0)),
             Builtin::Union => op(Form::Union),
             Builtin::Meet => op(Form::Meet),
             Builtin::Minus => op(Form::Minus),
@@ -88,6 +98,7 @@ impl Lowerer<'_> {
             Builtin::Count if given.is_set() => op(Form::Count),
             Builtin::Count => routine(Routine::Length),
             Builtin::Next => op(Form::Next),
+            Builtin::NextInList => routine(Routine::NextInList),
             Builtin::Range if ty == Type::CELLS => routine(Routine::Rectangle),
             Builtin::Range if ty.is_set() => routine(Routine::Range),
             Builtin::Range => op(Form::Numbers),
@@ -96,9 +107,13 @@ impl Lowerer<'_> {
 
             Builtin::Append => routine(Routine::Append),
             Builtin::Join => routine(Routine::Join),
+            Builtin::Without if ty.sort() == Sort::Text => without(Likeness::Sound),
+            Builtin::Without => without(Likeness::Identity),
+            Builtin::WithoutNamed => without(Likeness::CardName),
             Builtin::Nth => b.routine(Routine::Nth, [at(0), at(1), &blank(ty)]),
             Builtin::Contains => routine(Routine::Contains),
             Builtin::NumbersIn => routine(Routine::NumbersIn),
+            Builtin::LettersIn => routine(Routine::LettersIn),
 
             Builtin::Occupant => b.at(slots.occupant, at(0)),
             Builtin::CellOf => b.at(slots.cell_of, at(0)),

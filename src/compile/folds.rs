@@ -31,7 +31,7 @@ impl Builder<'_> {
 
     /// A `for` statement.
     pub fn repeat(&self, member: Var, source: &Node, body: &Node) -> Option<Node> {
-        if source.is_vacant() || body.does.is_harmless() && !source.does.acts {
+        if source.is_vacant() || body.does.is_harmless() && source.does.is_harmless() {
             return Some(nothing());
         }
         let only = self.items(source).filter(|items| items.len() == 1)?;
@@ -39,12 +39,12 @@ impl Builder<'_> {
     }
 
     pub fn fold(&self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node) -> Option<Node> {
-        if [source, guard, value].iter().any(|part| part.does.acts) {
+        if !source.does.is_harmless() || guard.does.acts || value.does.acts {
             return None;
         }
         let finds_nothing =
             guard.word() == Some(0) || fold == Fold::Any && value.word() == Some(0) || fold == Fold::Union && value.is_vacant();
-        if finds_nothing {
+        if finds_nothing && !guard.does.may_fault {
             return Some(neutral(fold));
         }
         // Directions are written out so that movement becomes tables.
@@ -105,6 +105,10 @@ impl Builder<'_> {
 
     fn by_sets(&self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node) -> Option<Node> {
         if source.bank != Bank::Set || source.form == Form::StartingWith {
+            return None;
+        }
+        // Which fault is met, if any, depends on the order in which members are tried.
+        if guard.does.may_fault || value.does.may_fault {
             return None;
         }
         if let (Form::If, [condition, arms @ ..]) = (&source.form, &source.parts[..])

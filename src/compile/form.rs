@@ -108,6 +108,8 @@ pub enum Form {
         /// Whether the move only supposes.
         lightly: bool,
     },
+    /// A value, then what stands in for it if working it out is a fault.
+    Catch,
     /// With whether it is sure to end the round.
     Call(FunctionId, Bank, Behaviour, bool),
     At(Site),
@@ -180,6 +182,11 @@ impl Behaviour {
         }
     }
 
+    /// Whether running it can be a fault. An imagined move can put a piece on a cell that is taken.
+    pub fn is_risky(self) -> bool {
+        self.may_fault || self.imagines != 0
+    }
+
     /// Whether it may be run early, late, twice or not at all.
     pub fn is_harmless(self) -> bool {
         !self.acts && !self.may_fault
@@ -202,7 +209,7 @@ impl Form {
             Table(values) => values[0].bank,
             Call(_, bank, ..) => *bank,
             Do(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
-            If | Let(_) | Imagine { .. } | At(_) | Once | Sequence | Fold(crate::types::Fold::Union, _) => {
+            If | Let(_) | Imagine { .. } | Catch | At(_) | Once | Sequence | Fold(crate::types::Fold::Union, _) => {
                 parts.last().map_or(Bank::Nothing, |last| last.bank)
             }
             Word(_)
@@ -249,9 +256,12 @@ impl Form {
             Form::Reach(pattern) if pattern.iter().all(|&(_, range)| range == 1) => reads(0),
             Form::Reach(_) | Form::Attackers | Form::PiecesOn | Form::CellsOf | Form::Do(Slide | Ride) => reads(BOARD),
             Form::Do(Stacked | NthInZone) => reads(ZONES),
+            Form::Do(Distinct | DistinctPieces) => reads(BOARD | IDENTITY),
             Form::Do(Asking) => reads(FLOW),
             Form::Do(Divide | Remainder) => Behaviour { may_fault: parts[1].word().is_none_or(|by| by == 0), ..reads(0) },
-            Form::Fold(..) | Form::Numbers => Behaviour { costly: true, ..reads(0) },
+            Form::Add | Form::Subtract => Behaviour { may_fault: !parts.iter().any(Node::is_small), ..reads(0) },
+            Form::Do(Multiply) => Behaviour { may_fault: !parts.iter().all(Node::is_small), ..reads(0) },
+            Form::Fold(..) | Form::Numbers | Form::Catch => Behaviour { costly: true, ..reads(0) },
             Form::Call(_, _, behaviour, _) => Behaviour { costly: true, ..*behaviour },
             Form::Store(slot) => writes(slot.parts),
             Form::PutCard | Form::Do(Shuffle | RemoveCard) => writes(ZONES),

@@ -149,8 +149,9 @@ impl Lowerer<'_> {
                 self.b.bind(parameters, &arguments, body)
             }
             Some(body) => {
-                let passed =
-                    |(&name, value): (&Var, Node)| if body.mentions(name) || value.does.acts { value } else { blank(name.ty) };
+                let passed = |(&name, value): (&Var, Node)| {
+                    if body.mentions(name) || !value.does.is_harmless() { value } else { blank(name.ty) }
+                };
                 Node::new(Form::Call(id, *bank, body.does, ends_round), parameters.iter().zip(arguments).map(passed).collect())
             }
             None if *bank == Bank::Nothing => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_PROCEDURE, false), arguments),

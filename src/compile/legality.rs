@@ -1,5 +1,6 @@
 //! Whether a move is legal, and why not.
 
+use super::conditions::Conditions;
 use super::functions::Key;
 use super::lower::{Env, Lowerer};
 use super::node::*;
@@ -88,18 +89,20 @@ impl Lowerer<'_> {
             let picks = self.picks(*id, player);
             let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
             let inner = Env { mover: Some(player.clone()), ..env.clone() };
-            let (wanted, mut tests) =
-                (self.with_all_parameters(*id, &given, &inner, |it, env| it.condition(condition, env)), Vec::new());
-            self.b.conjuncts(&wanted, true, &mut tests);
+            let wanted = self.with_all_parameters(*id, &given, &inner, |it, env| it.condition(condition, env));
+            let mut conditions = Conditions::default();
+            conditions.require(&self.b, self.rules.procedures[id.index()].site, &wanted, true);
             for (site, forbidden) in self.bans(*id, &given, player) {
                 let is_own = site.rule.map_or(truth(false), |rule| self.b.equal(&env.asker, &word(rule.word())));
                 if site.rule != self.rules.core.turn_order {
-                    self.b.conjuncts(&self.b.or(&is_own, &self.b.not(&forbidden)), true, &mut tests);
+                    conditions.require(&self.b, site, &self.b.or(&is_own, &self.b.not(&forbidden)), true);
                 }
             }
+            let risky = conditions.risky(&self.b);
+            let mut tests = Vec::from_iter(conditions.safe.into_iter().map(|(_, test)| test));
             // Each test is made as soon as all that it mentions has been picked.
             let may_move_up = |test: &Node| self.b.optimised && test.does.is_harmless() && test.does.imagines == 0;
-            let legal = picks.iter().rev().fold(truth(true), |later, pick| {
+            let legal = picks.iter().rev().fold(risky, |later, pick| {
                 let here = tests.extract_if(.., |test| test.mentions(pick.name) || !may_move_up(test));
                 let legal = self.b.all(&Vec::from_iter(here.chain([later])));
                 let some = self.b.fold_of(Fold::Any, pick.name, &pick.range, &truth(true), &legal);
@@ -148,8 +151,19 @@ impl Lowerer<'_> {
         let mut reasons = vec![self.b.when(&self.b.not(&in_force), &note)];
         for ban in &procedure.bans {
             let forbidden = self.forbids(id, ban, given, me, Self::gated);
+            // Listing the moves has already met any fault that counts.
+            let forbidden = self.b.catching(&forbidden, &truth(false));
             let note = self.note(Note::Banned(ban.site), &[]);
             reasons.push(self.located(ban.site, &self.b.when(&forbidden, &note)));
+        }
+        // Asides are listed only when they are asked for, so their faults are met here.
+        if procedure.role == Role::Aside {
+            let mut conditions = Conditions::default();
+            for (site, forbidden) in self.bans(id, given, me) {
+                conditions.require(&self.b, site, &forbidden, false);
+            }
+            let safe = self.b.all(&Vec::from_iter(conditions.safe.iter().map(|(_, test)| test.clone())));
+            reasons.push(self.b.when(&self.b.and(&safe, &conditions.risky(&self.b)), &nothing()));
         }
         self.b.sequence(reasons)
     }

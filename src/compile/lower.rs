@@ -180,8 +180,16 @@ impl<'a> Lowerer<'a> {
             }
             Is::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, term.ty, env),
             Is::If(condition, then, otherwise) => {
-                let [condition, then, otherwise] = [condition, then, otherwise].map(|part| self.term(part, env));
+                let condition = self.term(condition, env);
+                if let Some(holds) = condition.word() {
+                    return self.term(if holds == 0 { otherwise } else { then }, env);
+                }
+                let [then, otherwise] = [then, otherwise].map(|part| self.term(part, env));
                 self.b.choose(&condition, &then, &otherwise)
+            }
+            Is::Let(local, value, body) => {
+                let node = self.term(value, env);
+                self.pinned(&node, value.ty, |it, value| it.term(body, &env.with(*local, value)))
             }
             Is::Fold { fold, each, guard, value } => {
                 let (member, source, inner) = self.each(each, env);

@@ -3,6 +3,8 @@
 mod algebra;
 mod builder;
 mod builtins;
+mod conditions;
+mod copies;
 mod driver;
 mod emit;
 mod folds;

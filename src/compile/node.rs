@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 pub use super::form::*;
 use crate::model::*;
+use crate::vm::Routine;
 
 #[derive(Debug)]
 pub struct Parcel {
@@ -60,6 +61,9 @@ impl Node {
                 ..does
             };
         }
+        if form == Form::Catch {
+            does.may_fault = parts[1].does.may_fault;
+        }
         let mut free = SmallVec::<[u32; 4]>::new();
         for (at, part) in parts.iter().enumerate() {
             let bound = form.binder().filter(|_| at > 0).map(|var| var.id);
@@ -102,6 +106,18 @@ impl Node {
 
     pub fn is_constant(&self) -> bool {
         matches!(self.form, Form::Word(_) | Form::Set(_))
+    }
+
+    /// Whether it is a number known to be so far from the limit that two such can be multiplied.
+    pub fn is_small(&self) -> bool {
+        match &self.form {
+            Form::Word(number) => number.unsigned_abs() <= SMALL,
+            Form::Count | Form::Do(Routine::LineOf | Routine::Distance) => true,
+            Form::Table(values) => values.iter().all(Node::is_small),
+            Form::If => self.size < 64 && self.parts[1..].iter().all(Node::is_small),
+            Form::At(_) => self.parts[0].is_small(),
+            _ => false,
+        }
     }
 
     pub fn is_plain(&self) -> bool {
@@ -150,6 +166,9 @@ impl Node {
         }
     }
 }
+
+/// The largest number that is taken not to overflow in arithmetic. Its square is a word.
+const SMALL: u32 = 1 << 15;
 
 /// Every possible member. It only ever serves as a mask.
 const FULL: Bits = [u64::MAX; limits::MEMBERS / 64];

@@ -1,12 +1,11 @@
 //! Lists candidate moves as sets. A ban that sets can express is applied at once, and the rest wait until a move is drawn.
 
-use rustc_hash::FxHashMap;
-
+use super::conditions::Conditions;
 use super::legality::Pick;
 use super::lower::{Env, Lowerer};
 use super::node::*;
 use crate::model::*;
-use crate::types::ProcedureId;
+use crate::types::{Fold, ProcedureId};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
@@ -36,29 +35,41 @@ impl Lowerer<'_> {
     pub fn offer(&mut self, id: ProcedureId, action: ActionId, me: &Node, wanted: Wanted) -> (Node, Node) {
         let mut picks = self.picks(id, me);
         let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
-        let (mut first, mut later) = (Vec::new(), Vec::new());
-        for (site, forbidden) in if wanted == Wanted::Attempts { Vec::new() } else { self.bans(id, &given, me) } {
-            let mut tests = Vec::new();
-            self.b.conjuncts(&forbidden, false, &mut tests);
-            for test in tests {
-                let last = picks.iter_mut().rfind(|pick| test.mentions(pick.name));
-                match last {
-                    None if self.b.optimised => first.push(self.located(site, &test)),
-                    Some(pick)
-                        if pick.range_type.is_set()
-                            && pick.guard.word() == Some(1)
-                            && let Some(narrowed) = self.b.sieve(pick.name, &pick.range, &test).filter(|it| it.depth < 150) =>
-                    {
-                        pick.range = narrowed;
-                    }
-                    // A ban may tell copies apart, and the one that is offered must be one that it lets through.
-                    Some(pick) if pick.guard.word() == Some(1) && self.earlier_copies(&pick.range, pick.range_type).is_some() => {
-                        pick.range = self.b.filter(pick.name, &pick.range, &self.located(site, &test));
-                    }
-                    _ => later.push(Node::new(Form::At(site), vec![test])),
-                }
+        let mut conditions = Conditions::default();
+        if wanted != Wanted::Attempts {
+            for (site, forbidden) in self.bans(id, &given, me) {
+                conditions.require(&self.b, site, &forbidden, false);
             }
         }
+        let risky = conditions.risky(&self.b);
+        let mut first = Vec::new();
+        let mut later = Vec::new();
+        for (site, test) in conditions.safe {
+            match picks.iter_mut().rfind(|pick| test.mentions(pick.name)) {
+                None => first.push(self.located(site, &test)),
+                Some(pick)
+                    if pick.range_type.is_set()
+                        && pick.guard.word() == Some(1)
+                        && let Some(narrowed) = self.b.sieve(pick.name, &pick.range, &test).filter(|it| it.depth < 150) =>
+                {
+                    pick.range = narrowed;
+                }
+                // A ban may tell copies apart, and the one that is offered must be one that it lets through.
+                Some(pick) if self.may_hold_lookalikes(&pick.range, pick.range_type) => {
+                    pick.range = self.passing(pick, &test);
+                    if pick.guard.word() != Some(1) {
+                        later.push(test);
+                    }
+                }
+                Some(_) => later.push(Node::new(Form::At(site), vec![test])),
+            }
+        }
+        if let Some(pick) = picks.iter_mut().rfind(|pick| risky.mentions(pick.name))
+            && self.may_hold_lookalikes(&pick.range, pick.range_type)
+        {
+            pick.range = self.passing(pick, &self.b.catching(&risky, &truth(true)));
+        }
+        later.push(risky);
         for pick in &mut picks {
             pick.range = self.distinct(&pick.range, pick.range_type);
         }
@@ -78,24 +89,13 @@ impl Lowerer<'_> {
         (self.located(self.rules.procedures[id.index()].site, &offers), check)
     }
 
-    /// For each card, the earlier ones of the same name, if the options can hold two such.
-    fn earlier_copies(&self, options: &Node, ty: Type) -> Option<Vec<Bits>> {
-        let (cards, among) = (&self.plan.components.cards, options.set());
-        let mut seen = FxHashMap::<&str, Bits>::default();
-        let earlier = cards.iter().zip(0..).filter(|_| ty == Type::Set(Sort::Card)).map(|(card, id)| {
-            let copies = seen.entry(&card.name).or_insert(Bits::EMPTY);
-            std::mem::replace(copies, copies.with(id))
-        });
-        let earlier = Vec::from_iter(earlier);
-        earlier.iter().any(|copies| !among.map_or(*copies, |among| copies.meet(among)).vacant()).then_some(earlier)
-    }
-
-    /// Of cards with one name, only the first is offered.
-    pub fn distinct(&self, options: &Node, ty: Type) -> Node {
-        let (b, Some(earlier)) = (&self.b, self.earlier_copies(options, ty)) else { return options.clone() };
-        let card = b.fresh(Type::One(Sort::Card));
-        let twins = b.table([vacant()].into_iter().chain(earlier.into_iter().map(set)), &var(card));
-        b.with(options, ty, |options| b.filter(card, options, &b.not(&b.any(&b.meet(options, &twins)))))
+    /// What is left of a pick's range after a test.
+    fn passing(&self, pick: &Pick, test: &Node) -> Node {
+        if pick.range_type.is_set() {
+            self.b.filter(pick.name, &pick.range, test)
+        } else {
+            self.b.fold_of(Fold::Gather, pick.name, &pick.range, test, &var(pick.name))
+        }
     }
 
     /// Marks what does not depend on the move, such as whether any capture is possible.

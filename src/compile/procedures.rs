@@ -12,7 +12,8 @@ impl Lowerer<'_> {
         self.call(Key::Procedure(id, self.rules.procedures[id.index()].insteads.len()), arguments)
     }
 
-    /// Names the first `count` parameters for `body`, working out those that follow from the ones given.
+    /// Names the first `count` parameters for a condition, working out those that follow from the ones given.
+    /// One that cannot be worked out is blank, so that a ban can forbid the move before that is a fault.
     pub fn with_parameters(
         &mut self,
         id: ProcedureId,
@@ -26,7 +27,8 @@ impl Lowerer<'_> {
             let value = match &parameter.source {
                 Supplied::Derived(term) => {
                     let name = self.b.fresh(parameter.ty);
-                    derived.push((name, self.term(term, &env)));
+                    let value = self.term(term, &env);
+                    derived.push((name, self.b.catching(&value, &blank(parameter.ty))));
                     var(name)
                 }
                 _ => given.next().cloned().unwrap_or_else(|| blank(parameter.ty)),

@@ -15,8 +15,14 @@ impl Builder<'_> {
     /// Without the steps that change nothing `needed` later, to which it adds what the others need.
     /// There is none if they do more than move pieces and change their kinds.
     fn cut(&self, step: &Node, needed: &mut Parts) -> Option<Node> {
-        if !step.does.acts || step.does.writes & *needed == 0 && !step.does.halts {
+        let is_idle = !step.does.acts || step.does.writes & *needed == 0 && !step.does.halts;
+        if is_idle && !step.does.may_fault {
             return Some(nothing());
+        }
+        // A value that is worked out only for its fault is kept as it is.
+        if !step.does.acts {
+            *needed |= step.does.reads;
+            return Some(step.clone());
         }
         let given = match step.form {
             Form::Sequence | Form::At(_) => 0,
@@ -32,6 +38,7 @@ impl Builder<'_> {
         let cut = match (&step.form, values) {
             _ if values.iter().any(|value| value.does.acts) => return None,
             _ if !steps.is_empty() => self.make(step.form.clone(), [values, &steps].concat()),
+            _ if is_idle => self.sequence(values.iter().cloned().chain([nothing()])),
             (Form::Do(Routine::SetKind), [piece, kind]) => self.routine(Routine::SupposeKind, [piece, kind]),
             _ if *needed & ZONES != 0 => return None,
             (Form::PutOnCell, [piece, cell]) => self.op(Form::SupposePut, [piece, cell]),

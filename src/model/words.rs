@@ -39,10 +39,43 @@ pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
-/// Words as they sound: without case, punctuation or spacing.
+/// Whether a character counts when texts are compared, wherever it stands.
+pub fn is_heard(character: char) -> bool {
+    !character.is_whitespace() && !".,;:!?'\"“”‘’-".contains(character)
+}
+
+/// Words as they sound: without case, punctuation or spacing. Numbers keep their sign and point, and stay apart.
 pub fn loosely(text: &str) -> String {
-    let heard = |c: &char| !c.is_whitespace() && !".,;:!?'\"“”‘’-".contains(*c);
-    text.to_lowercase().chars().filter(heard).collect()
+    let mut heard = String::new();
+    let mut unheard = String::new();
+    for character in text.to_lowercase().chars() {
+        if !is_heard(character) {
+            unheard.push(character);
+            continue;
+        }
+        if character.is_ascii_digit() {
+            heard += mark_before_digit(heard.chars().next_back(), &unheard);
+        }
+        unheard.clear();
+        heard.push(character);
+    }
+    heard
+}
+
+/// What is kept of the spaces and punctuation between the last character heard and a digit.
+fn mark_before_digit(last: Option<char>, between: &str) -> &'static str {
+    let starts_number = |mark: &&str| match between.strip_suffix(mark) {
+        Some("") => last.is_none(),
+        Some(before) => before.ends_with(char::is_whitespace),
+        None => false,
+    };
+    if let Some(mark) = ["-.", "-", "."].into_iter().find(starts_number) {
+        return mark;
+    }
+    if between.is_empty() || !last.is_some_and(|last| last.is_ascii_digit()) {
+        return "";
+    }
+    if between == "." { "." } else { " " }
 }
 
 /// "a Rook", "an Amazon".

@@ -20,6 +20,8 @@ pub enum Builtin {
     OrElse,
 
     Single,
+    /// A card, and every other that has its name.
+    Copies,
     Union,
     Meet,
     Minus,
@@ -27,6 +29,7 @@ pub enum Builtin {
     Any,
     Count,
     Next,
+    NextInList,
     /// From one value to another, both included: a set, or a list of numbers.
     Range,
     /// The place of a value in its enumeration, from 1.
@@ -35,9 +38,14 @@ pub enum Builtin {
 
     Append,
     Join,
+    /// A list, less one entry for each entry of another.
+    Without,
+    /// As `Without`, where any copy of a card will do.
+    WithoutNamed,
     Nth,
     Contains,
     NumbersIn,
+    LettersIn,
 
     Contents,
     /// A zone as a list, top first.
@@ -131,6 +139,7 @@ pub static SIGNATURES: &[Signature] = &[
     sign("attacks", &[PIECE], Type::CELLS, Builtin::Attacks),
     sign("attackers", &[CELL], PIECES, Builtin::Attackers),
     sign("numbers", &[TEXT], Type::List(Sort::Number), Builtin::NumbersIn),
+    sign("letters", &[TEXT], Type::List(Sort::Text), Builtin::LettersIn),
     sign("over", &[], Type::TRUTH, Builtin::Over),
     sign("asking", &[], Type::TRUTH, Builtin::Asking),
     sign("bare_rules", &[], Type::Set(Sort::Rule), Builtin::BareRules),

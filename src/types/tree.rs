@@ -340,6 +340,8 @@ pub enum Is {
     Call(DefId, Vec<Term>),
     Builtin(Builtin, Vec<Term>),
     If(Term, Term, Term),
+    /// A value that is worked out once, then the term that uses it.
+    Let(LocalId, Term, Term),
     Fold {
         fold: Fold,
         each: Each,

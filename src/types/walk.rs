@@ -26,7 +26,7 @@ impl Term {
             Is::If(a, b, c) | Is::Choose { player: a, prompt: b, options: c, .. } => vec![a, b, c],
             Is::Fold { each, guard, value, .. } => each.terms().chain(guard).chain([value]).collect(),
             Is::Can(player, actions) => [player].into_iter().chain(actions.iter().flat_map(|(_, term)| term)).collect(),
-            Is::SeenFrom(player, value) => vec![player, value],
+            Is::SeenFrom(first, second) | Is::Let(_, first, second) => vec![first, second],
             _ => Vec::new(),
         }
     }

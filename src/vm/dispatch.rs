@@ -68,7 +68,13 @@ impl<const N: usize, const B: usize> Loaded<N, B> {
     }
 
     #[cold]
-    fn resume(&self, memory: &Memory<N>) -> Run<Label> {
+    fn resume(&self, memory: &mut Memory<N>) -> Run<Label> {
+        if let Interruption::Trouble(trouble, _) = memory.interrupted
+            && trouble.can_be_caught()
+            && let Some(label) = memory.catch()
+        {
+            return Ok(label);
+        }
         match &memory.interrupted {
             Interruption::ResumeAt(label) => Ok(*label),
             Interruption::Trouble(trouble, at) => {

@@ -15,6 +15,13 @@ pub enum Trouble {
     NotInDeck(Word),
 }
 
+impl Trouble {
+    /// Work or memory that has run out stays run out, so nothing can go on after it.
+    pub fn can_be_caught(self) -> bool {
+        !matches!(self, Trouble::Endless | Trouble::ListsTooLong)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub trouble: Trouble,

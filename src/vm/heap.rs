@@ -17,6 +17,7 @@ pub struct Heap {
     links: Vec<Link>,
     known: FxHashMap<(Word, Word), Word>,
     typed: Vec<String>,
+    typed_ids: FxHashMap<String, Word>,
 }
 
 impl Heap {
@@ -31,14 +32,20 @@ impl Heap {
 
     /// A text that comes from outside the rules.
     pub fn typed_text(&mut self, text: &str) -> Word {
+        if let Some(&known) = self.typed_ids.get(text) {
+            return known;
+        }
+        let id = Self::TYPED | self.typed.len() as Word;
         self.typed.push(text.into());
-        Self::TYPED | (self.typed.len() - 1) as Word
+        self.typed_ids.insert(text.into(), id);
+        id
     }
 
     pub fn clear(&mut self) {
         self.links.clear();
         self.known.clear();
         self.typed.clear();
+        self.typed_ids.clear();
     }
 
     /// Whether it is far from its limit.

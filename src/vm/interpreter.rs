@@ -221,13 +221,15 @@ handlers! { |memory, loaded|
     Imagine { label } => {
         memory.keep(Extent::default(), memory.layout.state_end);
         let (calls, kept) = (memory.flow.calls.len(), memory.flow.kept.len());
-        memory.imagining.push(Imagining { resume: label, calls, kept, idle: memory.idle });
+        memory.imagining.push(Imagining { resume: label, calls, kept, supposed: memory.supposed.len(), idle: memory.idle });
         memory.fuel -= (memory.layout.state_end.words / 32) as i64
     },
     Recall {} => {
         memory.idle = memory.imagining.pop().map_or(0, |imagining| imagining.idle);
         memory.unkeep()
     },
+    Try { label } => memory.begin_try(label),
+    EndTry {} => _ = memory.catchers.pop(),
     Suppose { to } => word!(to) = memory.supposed.len() as Word,
     SupposePut { piece, cell } => {
         let (piece, from, to) = (word!(piece), memory.cell_of(word!(piece)), word!(cell));

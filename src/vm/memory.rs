@@ -54,7 +54,18 @@ pub struct Imagining {
     pub resume: Label,
     pub calls: usize,
     pub kept: usize,
+    pub supposed: usize,
     pub idle: u64,
+}
+
+/// Where to resume after a fault, and how deep each stack was at the `Try`.
+#[derive(Clone, Copy)]
+pub struct Catcher {
+    resume: Label,
+    calls: usize,
+    kept: usize,
+    imagining: usize,
+    supposed: usize,
 }
 
 /// All that a suspended run needs besides the state.
@@ -84,6 +95,7 @@ pub struct Memory<const N: usize> {
     pub kept_words: Vec<Word>,
     pub kept_sets: Vec<[u64; N]>,
     pub imagining: Vec<Imagining>,
+    pub catchers: Vec<Catcher>,
     /// For each change that is only supposed: the piece, and its cell and kind before.
     pub supposed: Vec<[Word; 3]>,
     pub offers: Offers<N>,
@@ -115,6 +127,7 @@ impl<const N: usize> Memory<N> {
             kept_words: Vec::new(),
             kept_sets: Vec::new(),
             imagining: Vec::new(),
+            catchers: Vec::new(),
             supposed: Vec::new(),
             offers: Offers::default(),
             idle: 0,
@@ -183,6 +196,35 @@ impl<const N: usize> Memory<N> {
     }
 
     #[inline(never)]
+    pub fn begin_try(&mut self, resume: Label) {
+        self.catchers.push(Catcher {
+            resume,
+            calls: self.flow.calls.len(),
+            kept: self.flow.kept.len(),
+            imagining: self.imagining.len(),
+            supposed: self.supposed.len(),
+        });
+    }
+
+    /// Goes back to the latest `Try`, if there is one, and gives the place at which to resume.
+    pub fn catch(&mut self) -> Option<Label> {
+        let catcher = self.catchers.pop()?;
+        // What was supposed inside an imagined move goes when the state before that move comes back.
+        if let Some(outermost) = self.imagining.get(catcher.imagining) {
+            self.supposed.truncate(outermost.supposed);
+        }
+        self.imagining.truncate(catcher.imagining);
+        self.flow.calls.truncate(catcher.calls);
+        while self.flow.kept.len() > catcher.kept {
+            self.unkeep();
+        }
+        self.retract::<N>(catcher.supposed);
+        self.idle = 0;
+        self.mixed = 0;
+        Some(catcher.resume)
+    }
+
+    #[inline(never)]
     pub fn note(&mut self, note: Word) {
         if self.imagining.is_empty() {
             self.marks.push(Mark::Note(note));
@@ -197,6 +239,7 @@ impl<const N: usize> Memory<N> {
         self.kept_words.clear();
         self.kept_sets.clear();
         self.imagining.clear();
+        self.catchers.clear();
         self.supposed.clear();
         self.idle = 0;
     }

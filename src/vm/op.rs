@@ -233,7 +233,11 @@ instructions! {
     Imagine { label: Label }
     /// Brings back the state that `Imagine` saved.
     Recall {}
-    /// Notes how much has been supposed so far.
+    /// Until the next `EndTry`, a fault undoes whatever is being imagined, and play resumes at the label.
+Try { label: Label }
+/// Ends the latest `Try`, which has met no fault.
+EndTry {}
+/// Notes how much has been supposed so far.
     Suppose { to: WordAt }
     /// Puts a piece on an empty cell, for the time being.
     SupposePut { piece: WordAt, cell: WordAt }
@@ -294,6 +298,14 @@ routines! {
     Append "www"
     Join "www"
     Length "ww"
+    /// A list, less one entry for each of a second list, by a `Likeness`.
+    Without "wwww"
+    /// A list with only the first of the entries that have a `Likeness`.
+    Distinct "www"
+    /// A set of pieces with only the first of those that are named alike.
+    DistinctPieces "ss"
+    /// From a value, round a list, by some steps.
+    NextInList "wwww"
     /// Counts from 1, or back from -1. The last argument answers for a place past the end.
     Nth "wwww"
     /// A zone's cards or pieces as a list, top first.
@@ -306,6 +318,8 @@ routines! {
     SameTexts "www"
     Contains "www"
     NumbersIn "ww"
+    /// A text's characters as a list of texts, without those that comparing texts passes over.
+    LettersIn "ww"
     /// From cells, in directions, up to a distance, in a seat's view.
     Slide "sssww"
     /// From cells, by a leap's two lengths, up to a number of leaps.

@@ -65,6 +65,16 @@ impl<const N: usize> Memory<N> {
                 let numbers = words.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
                 self.heap.extend(Heap::EMPTY_LIST, numbers)?
             }
+            Routine::LettersIn => {
+                let words = if a == NONE { String::new() } else { text(a) };
+                let letters = words.chars().filter(|&letter| is_heard(letter));
+                let letters = Vec::from_iter(letters.map(|letter| self.heap.typed_text(&letter.to_string())));
+                self.heap.extend(Heap::EMPTY_LIST, letters)?
+            }
+            Routine::Without => self.without(&program.components, a, b, Likeness::from_word(c))?,
+            Routine::Distinct => self.distinct(&program.components, a, Likeness::from_word(b))?,
+            Routine::DistinctPieces => return Ok(Outcome::Set(self.distinct_pieces(&program.components, set))),
+            Routine::NextInList => self.next_in_list(a, b, c),
             Routine::Append => self.heap.append(a, b)?,
             Routine::Join => {
                 self.fuel -= i64::from(self.heap.length(b)) * 4;

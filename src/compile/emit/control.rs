@@ -113,11 +113,26 @@ impl Emitter<'_, '_> {
                 self.push(Op::Recall {});
                 self.copy(node.bank, to, result);
             }
+            (Form::Catch, [value, otherwise]) => self.catch(value, otherwise, to),
             (Form::Once, [value]) => self.once(value, to),
             (Form::Call(id, ..), _) => self.call(*id, node, to),
             _ => return self.through(node, |it, last| it.into(last, to)),
         }
         true
+    }
+
+    fn catch(&mut self, value: &Node, otherwise: &Node, to: u16) {
+        let caught = self.label();
+        let end = self.label();
+        let result = self.registers.fresh(value.bank);
+        self.push(Op::Try { label: caught });
+        self.sometimes(|it| it.into(value, result));
+        self.push(Op::EndTry {});
+        self.push(Op::Jump { label: end });
+        self.place(caught);
+        self.sometimes(|it| it.into(otherwise, result));
+        self.place(end);
+        self.copy(value.bank, to, result);
     }
 
     /// Gives the register that says how much to retract.

@@ -65,7 +65,7 @@ fn invariants<'n>(node: &'n Node, is_settled: &impl Fn(&Node) -> bool, found: &m
     let is_fused = matches!(node.form, Form::Single | Form::StartingWith | Form::Numbers);
     let parts = match node.form {
         _ if node.bank != Bank::Nothing && !is_test && !is_fused && is_settled(node) => return found.push(node),
-        Form::Imagine { .. } | Form::While => 0,
+        Form::Imagine { .. } | Form::Catch | Form::While => 0,
         Form::If | Form::Fold(..) | Form::For(_) => 1,
         _ => node.parts.len(),
     };
