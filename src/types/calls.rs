@@ -42,13 +42,16 @@ impl Checker<'_> {
     /// What a name means when it is given that many arguments.
     pub fn callable(&self, name: &Name, count: usize) -> Check<Option<Callable>> {
         let text = name.text.as_str();
-        let builtin = if SIGNATURES.iter().any(|it| it.name == text && takes(it, count)) {
+        let on_cards = |&id: &EnumId| count == 1 && self.describes(Sort::Enum(id), Sort::Card);
+        let face = self.enum_named(text).filter(on_cards).map(Callable::Face);
+        let builtin = if face.is_some() && self.builtin_nearness(text) > Nearness::Builtin {
+            face
+        } else if SIGNATURES.iter().any(|it| it.name == text && takes(it, count)) {
             Some(Callable::Builtin)
         } else if builtins::SPECIAL.contains(&text) && (count > 0 || text == "repeats") {
             Some(Callable::Special)
         } else {
-            let on_cards = |&id: &EnumId| count == 1 && self.describes(Sort::Enum(id), Sort::Card);
-            self.enum_named(text).filter(on_cards).map(Callable::Face)
+            face
         };
         let fits = |meaning| self.arity(meaning).is_some_and(|(fewest, most)| (fewest..=most).contains(&count));
         if let Some(builtin) = builtin {
@@ -178,11 +181,20 @@ impl Checker<'_> {
             return build(self, arguments);
         };
         let value = self.infer(first, Some(wanted))?;
-        let mut arguments = self.supply(name, &slots[1..], &given[1..])?;
-        self.mapped(value, wanted, first.span, |it, one| {
-            arguments.insert(0, one);
-            build(it, arguments)
-        })
+        let others = self.supply(name, &slots[1..], &given[1..])?;
+        let gathers = self.gathers(value.ty, wanted);
+        let call = |it: &mut Self, mut arguments: Vec<Term>| {
+            it.mapped(value, wanted, first.span, |it, one| {
+                arguments.insert(0, one);
+                build(it, arguments)
+            })
+        };
+        if gathers { self.each_once(others, call) } else { call(self, others) }
+    }
+
+    /// Whether several things are given where one is wanted.
+    fn gathers(&self, found: Type, wanted: Type) -> bool {
+        found != wanted && wanted == Type::One(self.element(found))
     }
 
     fn mapped(
@@ -193,7 +205,7 @@ impl Checker<'_> {
         build: impl FnOnce(&mut Self, Term) -> Check<Term>,
     ) -> Check<Term> {
         let found = value.ty;
-        if found == wanted || wanted != Type::One(self.element(found)) {
+        if !self.gathers(found, wanted) {
             let value = self.convert(value, wanted, span)?;
             return build(self, value);
         }

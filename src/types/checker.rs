@@ -1,6 +1,6 @@
 //! What the checker knows as it works.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::names::{Class, Meaning, Symbol};
 use super::reach::Graph;
@@ -127,6 +127,9 @@ pub struct Checker<'a> {
     pub frame: Frame,
     pub depth: usize,
     pub local_types: Vec<Option<Type>>,
+    /// The locals that hold cards which were given by name.
+    pub named_cards: HashSet<LocalId>,
+    pub defs_naming_cards: HashMap<DefId, bool>,
     pub graph: Graph,
     pub template_ids: HashMap<Template, TemplateId>,
 
@@ -161,6 +164,8 @@ impl<'a> Checker<'a> {
             frame: Frame::new(CORE, Within::Value),
             depth: 0,
             local_types: vec![Some(Type::PIECE)],
+            named_cards: HashSet::new(),
+            defs_naming_cards: HashMap::new(),
             graph: Graph::default(),
             template_ids: HashMap::new(),
             defs: Vec::new(),

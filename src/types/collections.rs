@@ -34,6 +34,13 @@ impl Checker<'_> {
         self.as_collection(term, expression.span)
     }
 
+    /// A set already holds every copy of a card that is named, but a list holds the name.
+    fn note_member(&mut self, member: LocalId, source: &Term) {
+        if !source.ty.is_set() && self.names_cards(source) {
+            self.named_cards.insert(member);
+        }
+    }
+
     /// Brings the variable of a `for` into scope.
     pub fn each(&mut self, each: &syntax::Each) -> Check<Each> {
         let guide = self.type_named(&each.name.text).map(|ty| Type::several(ty.sort()));
@@ -46,7 +53,9 @@ impl Checker<'_> {
             Some(first) => Some(self.check(first, one)?),
             None => None,
         };
-        Ok(Each { local: self.bind(&each.name.text, Some(one)), source, first })
+        let local = self.bind(&each.name.text, Some(one));
+        self.note_member(local, &source);
+        Ok(Each { local, source, first })
     }
 
     /// The loop, the guard and the value of a comprehension.
@@ -83,6 +92,7 @@ impl Checker<'_> {
         body: impl FnOnce(&mut Self, Term) -> Check<(Option<Term>, Term)>,
     ) -> Check<Term> {
         let local = self.new_local(Some(Type::One(source.ty.sort())));
+        self.note_member(local, &source);
         let member = self.local(local)?;
         let (guard, value) = body(self, member)?;
         let ty = if fold == Fold::Gather { Type::List(value.ty.sort()) } else { value.ty };
@@ -120,17 +130,21 @@ impl Checker<'_> {
         let terms = self.alike(&items.iter().collect::<Vec<_>>(), guide.map(|ty| Type::One(ty.sort())))?;
         let ty = shaped(terms[0].ty.sort());
         let parts = terms.into_iter().zip(items).map(|(term, item)| self.convert(term, ty, item.span));
-        let mut parts: Vec<_> = parts.collect::<Check<_>>()?;
-        // Paired off, so that a long literal makes a shallow tree.
-        let join = if ty.is_set() { Builtin::Union } else { Builtin::Join };
-        while parts.len() > 1 {
-            let mut singles = parts.into_iter();
-            let pair = || {
-                let first = singles.next()?;
-                Some(singles.next().into_iter().fold(first, |a, b| Term::builtin(join, [a, b], ty)))
-            };
-            parts = std::iter::from_fn(pair).collect();
-        }
-        parts.pop().ok_or(Fail::Echo)
+        let parts = parts.collect::<Check<_>>()?;
+        paired_off(if ty.is_set() { Builtin::Union } else { Builtin::Join }, parts).ok_or(Fail::Echo)
     }
+}
+
+/// Joins terms two by two, so that many make a shallow tree.
+pub fn paired_off(join: Builtin, mut parts: Vec<Term>) -> Option<Term> {
+    let ty = parts.first()?.ty;
+    while parts.len() > 1 {
+        let mut singles = parts.into_iter();
+        let pair = || {
+            let first = singles.next()?;
+            Some(singles.next().into_iter().fold(first, |a, b| Term::builtin(join, [a, b], ty)))
+        };
+        parts = std::iter::from_fn(pair).collect();
+    }
+    parts.pop()
 }

@@ -1,7 +1,9 @@
 //! `==`, `in` and `is`.
 
 use super::calls::Callable;
+use super::cards::{Faces, written_cards};
 use super::checker::*;
+use super::collections::paired_off;
 use super::names::{Class, Meaning, Nearness, Symbol};
 use super::*;
 use crate::link::Origin;
@@ -18,10 +20,19 @@ impl Checker<'_> {
         {
             return Err(self.mismatch(b.ty, a.ty, span).hint("write `in` to ask whether it is one of them").into());
         }
-        let named_card = matches!(*a.is, Is::Card(_)) || matches!(*b.is, Is::Card(_));
-        let ty = if matches!(a.ty, Type::One(Sort::Zone(_))) && b.ty.sort().item().is_some() { b.ty } else { a.ty };
-        let builtin = if named_card && ty == Type::One(Sort::Card) { Builtin::Twins } else { Builtin::Equal };
-        Ok(Term::builtin(builtin, [self.convert(a, ty, span)?, self.convert(b, ty, span)?], Type::TRUTH))
+        let is_by_name = self.names_cards(&a) || self.names_cards(&b);
+        let is_zone = matches!(a.ty, Type::One(Sort::Zone(_)));
+        let takes_type_of_b = is_zone && b.ty.sort().item().is_some() || matches!((a.ty, b.ty), (Type::List(_), Type::Set(_)));
+        let ty = if takes_type_of_b { b.ty } else { a.ty };
+        let a = self.convert(a, ty, span)?;
+        let b = self.convert(b, ty, span)?;
+        Ok(match ty {
+            Type::One(Sort::Card) if is_by_name => Term::builtin(Builtin::Twins, [a, b], Type::TRUTH),
+            Type::Set(Sort::Card) if is_by_name => {
+                Term::builtin(Builtin::Equal, [self.with_copies(a)?, self.with_copies(b)?], Type::TRUTH)
+            }
+            _ => Term::builtin(Builtin::Equal, [a, b], Type::TRUTH),
+        })
     }
 
     /// Whether one thing is another, or is among several.
@@ -38,13 +49,17 @@ impl Checker<'_> {
                         Ok((None, Term::builtin(Builtin::Or, [less(&n, &low), less(&high, &n)], Type::TRUTH).negated()))
                     })
                 }
-                _ => self.fold_over(Fold::Any, among, |it, member| Ok((None, it.equal(one, member, span)?))),
+                _ => self
+                    .once(one, |it, one| it.fold_over(Fold::Any, among, |it, member| Ok((None, it.equal(one, member, span)?)))),
             },
-            _ if matches!(*one.is, Is::Card(_)) => {
+            _ if self.names_cards(&one) => {
                 let cards = self.convert(among, Type::Set(sort), span)?;
-                self.fold_over(Fold::Any, cards, |it, card| Ok((None, it.equal(card, one, span)?)))
+                self.once(one, |it, one| it.fold_over(Fold::Any, cards, |it, card| Ok((None, it.equal(card, one, span)?))))
             }
-            _ => Ok(Term::builtin(Builtin::Has, [self.convert(among, Type::several(sort), span)?, one], Type::TRUTH)),
+            _ => {
+                let among = self.convert(among, Type::several(sort), span)?;
+                self.reversed(Builtin::Has, one, among)
+            }
         }
     }
 
@@ -76,7 +91,7 @@ impl Checker<'_> {
 
     /// The pieces of those kinds, or the cards with those faces.
     pub fn those_that_are(&mut self, description: Term, among: Term, span: Span) -> Check<Term> {
-        self.filtered(among, |it, thing| it.fits(thing, description, span))
+        self.once(description, |it, description| it.filtered(among, |it, thing| it.fits(thing, description, span)))
     }
 
     /// Whether a piece is of a kind, or a card counts as having a face.
@@ -125,22 +140,33 @@ impl Checker<'_> {
             return Ok(Term::builtin(Builtin::Any, [things], Type::TRUTH).negated());
         }
         let description = self.infer(right, Some(thing.ty))?;
-        match (&*description.is, thing.ty) {
-            (Is::Card(faces), Type::One(Sort::Card)) => {
-                let faces = faces.clone();
-                let only = self.as_collection(thing, left.span)?;
-                self.fold_over(Fold::Any, only, |it, card| {
-                    let mut all = Term::word(1, Sort::Truth);
-                    for (id, value) in faces {
-                        let one = it.fits(card.clone(), Term::word(value, Sort::Enum(id)), right.span)?;
-                        all = Term::builtin(Builtin::And, [all, one], Type::TRUTH);
-                    }
-                    Ok((None, all))
-                })
+        match thing.ty {
+            Type::One(Sort::Card) if let Some(names) = written_cards(&description) => {
+                self.counts_as_one_of(thing, names, right.span)
             }
-            (_, Type::One(sort)) if self.describes(description.ty.sort(), sort) => self.fits(thing, description, right.span),
-            (_, Type::One(_)) => self.member_of(thing, description, right.span),
+            Type::One(Sort::Card) if description.ty == thing.ty => {
+                Ok(Term::builtin(Builtin::Twins, [thing, description], Type::TRUTH))
+            }
+            Type::One(sort) if self.describes(description.ty.sort(), sort) => self.fits(thing, description, right.span),
+            Type::One(_) => self.member_of(thing, description, right.span),
             _ => self.equal(thing, description, right.span),
         }
+    }
+
+    /// Whether a card counts as having all the faces of one of some cards.
+    fn counts_as_one_of(&mut self, card: Term, names: Vec<Faces>, span: Span) -> Check<Term> {
+        let only = Term::builtin(Builtin::Single, [card], Type::Set(Sort::Card));
+        self.fold_over(Fold::Any, only, |it, card| {
+            let mut ways = Vec::new();
+            for faces in names {
+                let mut all = Term::word(1, Sort::Truth);
+                for (id, value) in faces {
+                    let one = it.fits(card.clone(), Term::word(value, Sort::Enum(id)), span)?;
+                    all = Term::builtin(Builtin::And, [all, one], Type::TRUTH);
+                }
+                ways.push(all);
+            }
+            Ok((None, paired_off(Builtin::Or, ways).ok_or(Fail::Echo)?))
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Defs, variables, zones, options and cards, each checked when it is first needed.
 
+use super::cards::take_one_of_each;
 use super::checker::*;
 use super::reach::Node;
 use super::*;
@@ -249,7 +250,7 @@ impl<'a> Checker<'a> {
         self.frame = self.frame.clone().with(&slots);
         let (ty, start) = match holds {
             Some(item) => {
-                let start = syntax.start.as_ref().map(|start| self.check(start, Type::Set(item.sort())));
+                let start = syntax.start.as_ref().map(|start| self.zone_start(start, item));
                 (Type::One(Sort::Zone(item)), start.transpose()?)
             }
             None => {
@@ -277,6 +278,17 @@ impl<'a> Checker<'a> {
             core: member.scope.file == CORE.file,
             origin: self.set.origin(member.scope.file, &syntax.name.text),
         })
+    }
+
+    /// A list is put into the zone in its order, as `put` would do it.
+    fn zone_start(&mut self, start: &syntax::Expression, item: Item) -> Check<Term> {
+        let things = self.infer(start, Some(Type::Set(item.sort())))?;
+        if things.ty == Type::List(item.sort()) {
+            return Ok(things);
+        }
+        let mut things = self.convert(things, Type::Set(item.sort()), start.span)?;
+        take_one_of_each(&mut things);
+        Ok(things)
     }
 
     /// Checked apart, because who sees a variable may depend on that variable.

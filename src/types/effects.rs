@@ -1,5 +1,6 @@
 //! The five things that the engine itself can do.
 
+use super::cards::take_one_of_each;
 use super::checker::*;
 use super::*;
 use crate::model::*;
@@ -72,7 +73,8 @@ impl Checker<'_> {
 
     /// A piece or a card, or several.
     fn things(&mut self, expression: &Expression, wanted: Option<Item>) -> Check<Term> {
-        let things = self.infer(expression, wanted.map(|item| Type::One(item.sort())))?;
+        let mut things = self.infer(expression, wanted.map(|item| Type::One(item.sort())))?;
+        take_one_of_each(&mut things);
         match self.element(things.ty).item() {
             Some(item) if wanted.is_none_or(|wanted| wanted == item) => match things.ty {
                 Type::One(Sort::Zone(_)) => self.as_collection(things, expression.span),

@@ -3,6 +3,7 @@
 mod annotations;
 mod builtins;
 mod calls;
+mod cards;
 mod checker;
 mod collections;
 mod comparisons;
@@ -12,6 +13,7 @@ mod effects;
 mod hooks;
 mod literals;
 mod names;
+mod once;
 mod operators;
 mod procedures;
 mod reach;

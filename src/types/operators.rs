@@ -68,7 +68,7 @@ impl Checker<'_> {
         let b = self.convert(b, a.ty, right.span)?;
         Ok(match operator {
             Operator::Less => Term::builtin(Builtin::Less, [a, b], Type::TRUTH),
-            Operator::More => Term::builtin(Builtin::Less, [b, a], Type::TRUTH),
+            Operator::More => self.reversed(Builtin::Less, a, b)?,
             _ => Term::builtin(Builtin::Range, [a, b], Type::several(sort)),
         })
     }
@@ -87,9 +87,15 @@ impl Checker<'_> {
             }
             (Operator::Plus, ty @ Type::List(sort)) if b.ty == Type::One(sort) => Ok(Term::builtin(Builtin::Append, [a, b], ty)),
             (Operator::Plus, ty @ Type::List(_)) => Ok(Term::builtin(Builtin::Join, [a, self.convert(b, ty, b_span)?], ty)),
-            (_, Type::List(_)) => self.filtered(a, |it, member| {
-                let shared = it.member_of(member, b, b_span)?;
-                Ok(if operator == Operator::Minus { shared.negated() } else { shared })
+            (Operator::Minus, ty @ Type::List(sort)) if b.ty == ty || b.ty == Type::One(sort) => {
+                let builtin = if self.names_cards(&a) || self.names_cards(&b) { Builtin::WithoutNamed } else { Builtin::Without };
+                Ok(Term::builtin(builtin, [a, self.convert(b, ty, b_span)?], ty))
+            }
+            (_, Type::List(_)) => self.once(b, |it, b| {
+                it.filtered(a, |it, member| {
+                    let shared = it.member_of(member, b, b_span)?;
+                    Ok(if operator == Operator::Minus { shared.negated() } else { shared })
+                })
             }),
             (_, Type::One(Sort::Enum(_) | Sort::Player)) if b.ty == Type::NUMBER => {
                 Err(Problem::at(b_span, format!("{} cannot be counted on from", self.components.a(a.ty)))

@@ -126,9 +126,13 @@ impl Checker<'_> {
         }
         let set = Type::Set(ty.sort());
         self.note_set_of(ty.sort());
-        let among = rest.first().map_or(Ok(Term::new(Is::Every, set)), |among| self.check(among, set))?;
+        let mut among = rest.first().map_or(Ok(Term::new(Is::Every, set)), |among| self.infer(among, Some(set)))?;
+        let builtin = if among.ty == Type::List(ty.sort()) { Builtin::NextInList } else { Builtin::Next };
+        if let (Builtin::Next, Some(written)) = (builtin, rest.first()) {
+            among = self.convert(among, set, written.span)?;
+        }
         let steps = rest.get(1).map_or(Ok(Term::word(1, Sort::Number)), |steps| self.check(steps, Type::NUMBER))?;
-        Ok(Term::builtin(Builtin::Next, [start, among, steps], ty))
+        Ok(Term::builtin(builtin, [start, among, steps], ty))
     }
 
     fn afterwards(&mut self, name: &Name, value: &Expression, guide: Option<Type>) -> Check<Term> {

@@ -35,7 +35,12 @@ impl Checker<'_> {
                     }
                     _ => Ok(value),
                 });
-                Does::Let(self.bind(&name.text, value.as_ref().ok().map(|value| value.ty)), value?)
+                let local = self.bind(&name.text, value.as_ref().ok().map(|value| value.ty));
+                let value = value?;
+                if self.names_cards(&value) {
+                    self.named_cards.insert(local);
+                }
+                Does::Let(local, value)
             }
             syntax::Does::If(arms, otherwise) => {
                 let mut chain = self.block(otherwise);

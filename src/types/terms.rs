@@ -130,6 +130,9 @@ impl Checker<'_> {
     pub fn convert(&mut self, term: Term, wanted: Type, span: Span) -> Check<Term> {
         Ok(match (term.ty, wanted) {
             (found, _) if found == wanted => term,
+            (Type::One(Sort::Card), Type::Set(Sort::Card)) if self.names_cards(&term) => {
+                Term::builtin(Builtin::Copies, [term], wanted)
+            }
             (Type::One(found), Type::Set(sort)) if found == sort => Term::builtin(Builtin::Single, [term], wanted),
             (Type::One(found), Type::List(sort)) if found == sort => {
                 Term::builtin(Builtin::Append, [Term::blank(wanted), term], wanted)
