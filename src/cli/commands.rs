@@ -46,7 +46,9 @@ impl Session {
     pub fn submit(&mut self, line: &str) -> Result<Reply, Error> {
         check_lengths(line)?;
         let line = line.trim();
-        if !line.starts_with(':') {
+        let is_command =
+            line.starts_with(':') && (COMMANDS.iter().any(|(name, ..)| line.starts_with(name)) || !self.game.lists(line));
+        if !is_command {
             match self.game.declaration_in(line).filter(|_| self.game.wants_rule()) {
                 Some(rule) if self.doubted.take().as_ref() != Some(&rule) => self.vet(rule)?,
                 None if tidy(line) == "accept"

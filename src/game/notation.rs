@@ -5,10 +5,47 @@ use std::collections::{HashMap, HashSet};
 use super::Game;
 use crate::model::*;
 use crate::types::{Parameter, Procedure, Supplied, Written};
-use crate::vm::Move;
+use crate::vm::{Move, Question};
 
 /// A notation full of things that may be left out has very many ways to match.
 const MOST_TRIES: usize = 20_000;
+
+/// How nearly a typed text is the name of something, closest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Closeness {
+    Exact,
+    /// Only letter case and spacing differ.
+    Tidy,
+    /// Punctuation differs too.
+    Loose,
+    /// It is another spelling that the rules declare, such as `h` for hearts.
+    ShortForm,
+}
+
+impl Closeness {
+    fn of(typed: &str, name: &str) -> Option<Closeness> {
+        if typed.trim() == name.trim() {
+            Some(Closeness::Exact)
+        } else if tidy(typed) == tidy(name) {
+            Some(Closeness::Tidy)
+        } else if loosely(&tidy(typed)) == loosely(name) {
+            Some(Closeness::Loose)
+        } else {
+            None
+        }
+    }
+}
+
+/// The one candidate that is closer than all the others. Of several with the very same name, it is the first.
+fn closest<T: Copy>(candidates: impl Iterator<Item = (Option<Closeness>, T)>) -> Option<T> {
+    let mut candidates = Vec::from_iter(candidates.filter_map(|(closeness, value)| Some((closeness?, value))));
+    candidates.sort_by_key(|&(closeness, _)| closeness);
+    match candidates[..] {
+        [] => None,
+        [(best, _), (second, _), ..] if best == second && best != Closeness::Exact => None,
+        [(_, value), ..] => Some(value),
+    }
+}
 
 /// Finds every way in which a text fits the notation of an action.
 struct Reader<'g> {
@@ -83,18 +120,26 @@ impl Game {
         self.legal.iter().copied().filter(|chosen| self.spell(chosen) == text).collect()
     }
 
-    /// The option that a text names, if a question is waiting.
+    /// The option that a text names, if a question is waiting. The closest spelling wins, and a tie names none.
     pub(crate) fn read_answer(&self, text: &str) -> Option<Move> {
-        let (question, text) = (self.engine.question()?, tidy(text));
-        let is_named = |&option: &Word| {
-            loosely(&self.spell_value(question.sort, option)) == loosely(&text)
-                && (question.sort != Sort::Number || option.to_string() == text)
+        let Question { options, sort, .. } = self.engine.question()?;
+        let tidied = tidy(text);
+        let closeness = |option: Word| {
+            let name = self.spell_value(sort, option);
+            let is_short_form =
+                || sort.is_finite() && option != NONE && self.components().spellings(sort, option).contains(&tidied);
+            match Closeness::of(text, &name) {
+                Some(Closeness::Loose) if sort == Sort::Number => None,
+                None if is_short_form() => Some(Closeness::ShortForm),
+                other => other,
+            }
         };
-        let is_spelled = |&option: &Word| {
-            question.sort.is_finite() && option != NONE && self.components().spellings(question.sort, option).contains(&text)
-        };
-        let options = || question.options.iter().copied();
-        options().find(is_named).or_else(|| options().find(is_spelled)).map(Move::answer)
+        closest(options.into_iter().map(|option| (closeness(option), option))).map(Move::answer)
+    }
+
+    /// Whether a line is, just as it stands, a move or an answer that is open.
+    pub(crate) fn lists(&self, line: &str) -> bool {
+        !self.written_as(line.trim()).is_empty()
     }
 
     /// Every move that a text could be, legal or not, each with the text that it takes as typed.
@@ -102,10 +147,10 @@ impl Game {
     pub(crate) fn readings(&self, text: &str, offered: &[Move]) -> Vec<(Move, Option<String>)> {
         let picks_text =
             |procedure: &Procedure| procedure.picked().any(|it| it.ty == Type::TEXT && !matches!(it.source, Supplied::Typed));
-        let spoken = offered
-            .iter()
-            .filter(|chosen| self.action_of(chosen).is_some_and(picks_text) && loosely(&self.spell(chosen)) == loosely(text));
-        if let Some(&chosen) = spoken.into_iter().next() {
+        let mut seen = HashSet::new();
+        let spoken = offered.iter().filter(|chosen| self.action_of(chosen).is_some_and(picks_text));
+        let spoken = spoken.map(|&chosen| (self.spell(&chosen), chosen)).filter(|(name, _)| seen.insert(name.clone()));
+        if let Some(chosen) = closest(spoken.map(|(name, chosen)| (Closeness::of(text, &name), chosen))) {
             return vec![(chosen, None)];
         }
         let mut reader = Reader { game: self, spellings: HashMap::new(), found: Vec::new(), tries: 0 };

@@ -31,11 +31,18 @@ impl Game {
         self.play_line(line, Voice::default())
     }
 
+    /// A move may start with a word such as `use`, and is then a move.
     pub(crate) fn is_declaration(&self, line: &str) -> bool {
         let word = line.split_whitespace().next().unwrap_or_default();
-        syntax::DECLARATION_WORDS.contains(&word)
-            && self.actions().all(|action| action.name != word)
-            && self.read_answer(line).is_none()
+        if !syntax::DECLARATION_WORDS.contains(&word) {
+            return false;
+        }
+        let first = line.split(';').next().unwrap_or_default();
+        let is_move = self.actions().any(|action| action.name == word)
+            || self.read_answer(first).is_some()
+            || self.lists(line)
+            || self.readings(first, &self.legal).iter().any(|(_, typed_freely)| typed_freely.is_none());
+        !is_move
     }
 
     /// A player who is asked for a rule may give just the name of its file.
@@ -69,7 +76,9 @@ impl Game {
             return self.declare(&declaration);
         }
         check_lengths(line)?;
-        for text in line.split([';', '\n']).map(str::trim).filter(|text| !text.is_empty()) {
+        // A text that is one of the options may hold a `;` of its own.
+        let separators: &[char] = if line.contains(';') && self.lists(line) { &[] } else { &[';', '\n'] };
+        for text in line.split(separators).map(str::trim).filter(|text| !text.is_empty()) {
             let (seat, verdict) = self.judge(text, voice)?;
             self.carry_out(seat, verdict, voice.viewer)?;
             voice.person = if voice.only_own { voice.person } else { Some(seat) };

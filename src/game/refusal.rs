@@ -19,7 +19,7 @@ pub enum Verdict {
 impl Game {
     /// Who would make the move, and whether they may.
     pub(super) fn judge(&mut self, text: &str, voice: Voice) -> Result<(Seat, Verdict), Error> {
-        let (named, text) = match text.split_once(':').filter(|(seat, _)| !seat.trim().contains(' ')) {
+        let (named, text) = match text.split_once(':').filter(|(seat, _)| !seat.trim().contains(' ') && !self.lists(text)) {
             Some((seat, text)) => (Some(self.seat_named(seat)?), text.trim()),
             None => (None, text),
         };
