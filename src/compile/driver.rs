@@ -28,7 +28,8 @@ pub enum Root {
     Survey,
     Sight,
     Shows,
-    Initialise,
+    Initialise(StoreId),
+    CountPosition,
     Probe,
 }
 
@@ -65,7 +66,7 @@ impl Lowerer<'_> {
             }
         }
         roots.insert(0, (Root::Offer, "offer moves".into(), self.b.sequence(offers)));
-        let start = [self.restart_all(false, |store| store.lasts == Lifetime::Match), self.call(Key::BeginRound, Vec::new())];
+        let start = [self.start_match(), self.call(Key::BeginRound, Vec::new())];
         roots.extend([
             (Root::Start, "start the match".into(), self.b.sequence(start)),
             (Root::Stuck, "no move".into(), self.interlude(|it| it.call_procedure(core.stuck, Vec::new()))),
@@ -91,10 +92,16 @@ impl Lowerer<'_> {
         }
         roots.extend(self.mode.attempts.then(|| (Root::Attempts, "offer attempts".into(), self.b.sequence(attempts))));
         if purpose == Purpose::Telling {
-            roots.extend([
-                (Root::Shows, "show".into(), self.shows()),
-                (Root::Initialise, "start variables".into(), self.restart_all(false, |store| store.holds.is_none())),
-            ]);
+            roots.push((Root::Shows, "show".into(), self.shows()));
+            if !rules.repeats.is_empty() {
+                roots.push((Root::CountPosition, "count the position".into(), self.record_first()));
+            }
+            for id in rules.store_ids() {
+                let start = self.first_start(id);
+                if !start.is_nothing() {
+                    roots.push((Root::Initialise(id), format!("start {}", rules.stores[id.index()].name), start));
+                }
+            }
             roots.extend(rules.probes.iter().map(|probe| (Root::Probe, "probe".into(), self.probe(probe))));
         }
         self.define_waiting();
@@ -150,7 +157,7 @@ impl Lowerer<'_> {
         let steps = [
             self.b.routine(Routine::Reset, []),
             self.note(Note::RoundStarted, &[&round]),
-            self.restart_all(false, |store| store.lasts != Lifetime::Match),
+            self.start_round(),
             self.me_on_turn(),
             self.call_procedure(core.start_round, Vec::new()),
             self.from_fen.clone(),
@@ -163,18 +170,6 @@ impl Lowerer<'_> {
         self.b.sequence(steps)
     }
 
-    fn record(&mut self) -> Node {
-        let (turn, mut steps) = (self.turn(), Vec::new());
-        for ((rule, terms), &(count, salt)) in self.rules.repeats.iter().zip(&self.plan.repeats) {
-            let env = Env::outside(self).in_rule(*rule);
-            for value in self.terms(terms, &env).iter().filter(|value| !value.is_constant()) {
-                steps.push(self.b.op(Form::Mix, [value]));
-            }
-            steps.push(self.b.store(count, &self.b.op(Form::Record, [&word(salt), &turn])));
-        }
-        self.b.sequence(steps)
-    }
-
     /// If starting a turn passes it on, the next one starts.
     pub fn open_turn(&mut self) -> Node {
         let (core, me) = (self.rules.core, load(self.plan.slots.me));
@@ -183,8 +178,7 @@ impl Lowerer<'_> {
         let (next, nobody) = (self.b.op(Form::Next, [&turn, &playing, &word(1)]), self.nobody_wins());
         let skip = vec![self.write(core.turn, &[], &next), unless_playing(self, vec![nobody])];
         let leave = vec![self.me_on_turn(), self.call_procedure(core.end_turn, Vec::new()), unless_playing(self, skip)];
-        let hooks =
-            [self.restart_all(true, |store| store.lasts == Lifetime::Turn), self.call_procedure(core.start_turn, Vec::new())];
+        let hooks = [self.start_turn(), self.call_procedure(core.start_turn, Vec::new())];
         let hooks = self.b.sequence(hooks);
         let may_pass = hooks.does.writes & (turn.does.reads | playing.does.reads) != 0;
         let start = [unless_playing(self, leave), self.me_on_turn(), hooks];
@@ -290,7 +284,9 @@ impl Lowerer<'_> {
         let env = Env::outside(self);
         match probe {
             CheckedProbe::Steps(steps) => {
-                let steps = [self.steps(steps, &env), self.me_on_turn()];
+                let recount = self.record_instead();
+                let recount = self.b.when(&self.b.not(&self.b.routine(Routine::Asking, [])), &recount);
+                let steps = [self.steps(steps, &env), self.me_on_turn(), recount];
                 self.b.sequence(steps)
             }
             CheckedProbe::Value(site, value, subject) => {

@@ -277,7 +277,8 @@ impl Form {
             | Form::Do(Roll | MarkWord | MarkSet | Peek)
             | Form::Offer { .. }
             | Form::OfferShift(..) => writes(0),
-            Form::Record | Form::OfferReach(..) => Behaviour { reads: BOARD | ZONES, ..writes(0) },
+            Form::Record => Behaviour { reads: BOARD | ZONES | FLOW, ..writes(FLOW) },
+            Form::OfferReach(..) => Behaviour { reads: BOARD | ZONES, ..writes(0) },
             _ => reads(0),
         }
     }

@@ -122,6 +122,14 @@ impl Lowerer<'_> {
             parameters.map(|parameter| env.get(parameter.local).cloned().unwrap_or_else(|| blank(parameter.ty))).collect();
         let (me, mover, the_move) =
             (self.plan.slots.me, env.mover.clone().unwrap_or(env.me.clone()), self.call_procedure(action, given));
+        let counted = self.record_imagined(value);
+        let the_move = if counted.is_nothing() {
+            the_move
+        } else {
+            // Whether the turn goes on is for this move to say.
+            let afresh = self.write(self.rules.core.turn_continues, &[], &truth(false));
+            self.b.sequence([afresh, the_move, counted])
+        };
         self.pinned(&env.me, Type::PLAYER, |it, seat| {
             let (value, b) = (it.term(value, &env.as_seat(seat)), &it.b);
             // Only a whole move shows every secret that it reads.

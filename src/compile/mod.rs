@@ -20,13 +20,14 @@ mod offers;
 mod paths;
 mod plan;
 mod procedures;
+mod repetition;
 mod setting;
 mod sieve;
 mod steps;
 mod stores;
 mod supposing;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use crate::model::{FileId, Placement, Problem, Seat, Site, Word};
@@ -105,6 +106,8 @@ pub struct Compiled {
     pub notes: Vec<Note>,
     /// All of the state, by name. The first are the rules' own variables and zones, in order.
     pub arrays: Vec<Array>,
+    /// For each `when`, the place among `arrays` of what it remembers.
+    pub when_arrays: Vec<usize>,
     pub options: Vec<Word>,
     /// For each store that is a zone, its first zone.
     pub first_zones: Vec<Word>,
@@ -144,7 +147,10 @@ pub struct HostEntries {
     pub survey: Label,
     pub sight: Label,
     pub shows: Label,
-    pub initialise: Label,
+    /// Gives a store its starting value, for each that does not start as a constant.
+    pub initialise: BTreeMap<StoreId, Label>,
+    /// Counts the position for each `repeats` that has not counted any.
+    pub count_position: Option<Label>,
     /// For each action, why a move is or is not legal.
     pub explain: Vec<Label>,
     pub probes: Vec<Label>,
@@ -197,7 +203,8 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, functions::FunctionId)>) -> Resu
             Root::Survey => host.survey = label,
             Root::Sight => host.sight = label,
             Root::Shows => host.shows = label,
-            Root::Initialise => host.initialise = label,
+            Root::Initialise(store) => _ = host.initialise.insert(store, label),
+            Root::CountPosition => host.count_position = Some(label),
             Root::Probe => host.probes.push(label),
         }
     }
@@ -210,6 +217,7 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, functions::FunctionId)>) -> Resu
         purpose: lowerer.mode.purpose,
         notes: lowerer.notes,
         arrays: plan.arrays.clone(),
+        when_arrays: (plan.first_when..).take(plan.whens.len()).collect(),
         options: plan.options.clone(),
         first_zones: plan.first_zones.clone(),
         watcher: WordAt(plan.watcher.at),

@@ -54,6 +54,7 @@ pub struct Slots {
     pub me: Slot,
     pub phase: Slot,
     pub victors: Slot,
+    pub remembered: Slot,
     pub occupant: Slot,
     pub cell_of: Slot,
     pub kind_of: Slot,
@@ -91,6 +92,8 @@ pub struct Plan {
     pub faces: Vec<Slot>,
     /// For each `when`, whether it held the last time.
     pub whens: Vec<Slot>,
+    /// The place of the first of those among `arrays`.
+    pub first_when: usize,
     /// For each `repeats`, its count, and a number that tells it from the others.
     pub repeats: Vec<(Slot, Word)>,
 }
@@ -166,6 +169,18 @@ impl Plan {
         Ok(Plan { packs, first_zones, starts, stack, members, ..Plan::lay_out(rules, components, options)? })
     }
 
+    /// The zones that keep what they hold from round to round.
+    pub fn lasting_zones(&self, rules: &Rules) -> Vec<Word> {
+        let mut zones = Vec::new();
+        for (store, &first) in rules.stores.iter().zip(&self.first_zones) {
+            if store.holds.is_some() && store.lasts == Lifetime::Match {
+                let count = store.keys.first().map_or(1, |&(_, sort)| self.components.size(sort));
+                zones.extend((first..self.components.zones.len() as Word).take(count));
+            }
+        }
+        zones
+    }
+
     fn lay_out(rules: &Rules, components: Components, options: Vec<Word>) -> Result<Plan, Problem> {
         use Sort::*;
         let unplaced =
@@ -210,6 +225,7 @@ impl Plan {
             let number = numbered.entry((word, rule)).and_modify(|number| *number += 1).or_insert(1);
             format!("{word} {number} of {}", rule.map_or("the game", |rule| &components.rules[rule.index()].name))
         };
+        let first_when = it.arrays.len();
         let whens = rules.whens.iter().map(|when| {
             let held = when.each.as_ref().map_or(Type::NUMBER, |each| each.source.ty);
             it.own(&name_in("when", when.site.rule), &[Player], held, None)
@@ -274,7 +290,7 @@ impl Plan {
         };
         #[rustfmt::skip]
         let slots = Slots {
-            me, phase, victors, occupant, cell_of, kind_of, owner_of, empty, occupied, kind_cells, owner_cells,
+            me, phase, victors, remembered, occupant, cell_of, kind_of, owner_of, empty, occupied, kind_cells, owner_cells,
             kind_pieces, owner_pieces, piece_zone, card_zone, top, contents, arguments, result,
         };
         Ok(Plan {
@@ -291,6 +307,7 @@ impl Plan {
             watcher,
             faces,
             whens,
+            first_when,
             repeats,
         })
     }

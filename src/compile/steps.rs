@@ -115,7 +115,8 @@ impl Lowerer<'_> {
                 let piece = self.b.routine(Routine::Make, [&values[0], &values[1]]);
                 self.pinned(&piece, Type::PIECE, |it, piece| {
                     let mut steps = vec![it.put(Type::PIECE, piece, place)];
-                    steps.extend((0..it.rules.stores.len()).map(|id| it.restart(StoreId::new(id), Some(piece))));
+                    let rules = it.rules;
+                    steps.extend(rules.start_order.all().into_iter().map(|id| it.restart(id, Some(piece))));
                     it.b.sequence(steps)
                 })
             }

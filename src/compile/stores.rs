@@ -168,26 +168,49 @@ impl Lowerer<'_> {
             let held =
                 if store.lasts == Lifetime::Turn || piece.is_some() { b.at(it.plan.slots.contents, &zone) } else { vacant() };
             let emptied = b.op(Form::For(thing), [&held, &b.routine(remove, [&var(thing)])]);
-            // What lasts the match stays where it is.
-            let is_loose = b.is_none(
-                &b.at(if item == Item::Piece { it.plan.slots.piece_zone } else { it.plan.slots.card_zone }, &var(thing)),
-            );
-            let lasting = it.rules.stores.iter().any(|other| other.holds == Some(item) && other.lasts == Lifetime::Match);
-            let filled = b.when(&if lasting { is_loose } else { truth(true) }, &b.op(put, [&var(thing), &zone]));
+            let is_lasting = it.is_in_lasting_zone(&var(thing), item);
+            let filled = b.when(&b.not(&is_lasting), &b.op(put, [&var(thing), &zone]));
             b.sequence([emptied, b.op(Form::For(thing), [&start.unwrap_or_else(vacant), &filled])])
         });
         self.located(store.site, &steps)
     }
 
-    /// Starts the stores that `chosen` picks. Constant values are in the fresh state already, unless `afresh`.
-    pub fn restart_all(&mut self, afresh: bool, chosen: impl Fn(&crate::types::Store) -> bool) -> Node {
-        let mut steps = Vec::new();
-        for (id, store) in self.rules.stores.iter().enumerate().filter(|(_, store)| chosen(store)) {
-            let id = StoreId::new(id);
-            if afresh || store.holds.is_some() || self.constant_start(id).is_none() {
-                steps.push(self.restart(id, None));
-            }
+    /// What lasts the match stays where it is, whichever zone would start with it.
+    fn is_in_lasting_zone(&self, thing: &Node, item: Item) -> Node {
+        let zone_of = if item == Item::Piece { self.plan.slots.piece_zone } else { self.plan.slots.card_zone };
+        let mut lasting = vec![truth(false); 1 + self.plan.components.zones.len()];
+        for zone in self.plan.lasting_zones(self.rules) {
+            lasting[1 + zone as usize] = truth(true);
         }
+        self.b.table(lasting, &self.b.at(zone_of, thing))
+    }
+
+    /// Gives a store its starting value, unless that is a constant, which the fresh state holds already.
+    pub fn first_start(&mut self, id: StoreId) -> Node {
+        let is_fresh = self.rules.stores[id.index()].holds.is_none() && self.constant_start(id).is_some();
+        if is_fresh { nothing() } else { self.restart(id, None) }
+    }
+
+    pub fn start_match(&mut self) -> Node {
+        let steps = Vec::from_iter(self.rules.start_order.before_play.iter().map(|&id| self.first_start(id)));
+        self.b.sequence(steps)
+    }
+
+    pub fn start_round(&mut self) -> Node {
+        let round = self.read(self.rules.core.round, &[]);
+        let mut steps = Vec::new();
+        for &id in &self.rules.start_order.each_round {
+            let start = self.first_start(id);
+            let lasts_match = self.rules.stores[id.index()].lasts == Lifetime::Match;
+            steps.push(if lasts_match { self.b.when(&self.b.equal(&round, &word(1)), &start) } else { start });
+        }
+        self.b.sequence(steps)
+    }
+
+    pub fn start_turn(&mut self) -> Node {
+        let rules = self.rules;
+        let lasting_a_turn = rules.start_order.each_round.iter().filter(|id| rules.stores[id.index()].lasts == Lifetime::Turn);
+        let steps = Vec::from_iter(lasting_a_turn.map(|&id| self.restart(id, None)));
         self.b.sequence(steps)
     }
 }

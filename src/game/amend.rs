@@ -1,10 +1,14 @@
 //! Changing the rules in the middle of a match.
 
+use std::collections::HashSet;
+
 use super::carry::{carry, same_table};
+use super::handover::{Handover, hand_over, hand_over_by_name};
 use super::record::Carried;
 use super::{Act, Build, Entry, Error, Game, Input, Setup};
-use crate::link::{RuleSet, Shelf};
+use crate::link::{Member, RuleSet, Shelf};
 use crate::model::*;
+use crate::syntax::{Form, Role};
 use crate::vm::Status;
 
 impl Game {
@@ -12,8 +16,12 @@ impl Game {
     ///
     /// An empty text starts that round with no new rule. After an error, nothing has changed.
     pub fn declare(&mut self, text: &str) -> Result<(), Error> {
+        self.change_rules(text, Handover::Afresh)
+    }
+
+    pub(super) fn change_rules(&mut self, text: &str, handover: Handover) -> Result<(), Error> {
         let status = self.engine.status();
-        let has_begun = self.inputs.iter().any(|input| !matches!(input, Input::Declare(_)));
+        let has_begun = self.inputs.iter().any(|input| input.declaration().is_none());
         if has_begun && status == Status::Asking {
             return Err(Problem::new("the rules cannot change in the middle of a move").hint("answer the question first").into());
         }
@@ -29,6 +37,9 @@ impl Game {
         if build.set.additions == self.build.set.additions && !text.is_empty() {
             return Err(Problem::new("that changes nothing in the rules").hint("`:rules` lists those in force").into());
         }
+        if status == Status::Amending && handover == Handover::Afresh {
+            allow_one_rule(&self.build.set, &build.set)?;
+        }
         gone.iter().for_each(|rule| entry.tell(&format!("The rule {} is repealed.", rule.name)));
         come.iter().for_each(|rule| entry.tell(&format!("New rule {}: {}", rule.name, rule.sentence)));
         if gone.is_empty() && come.is_empty() && !text.is_empty() {
@@ -40,13 +51,16 @@ impl Game {
         };
         entry.added = come.iter().map(|rule| (rule.name.clone(), when.clone())).collect();
         let mut changed = match has_begun || status == Status::Amending {
-            true => self.carried(build)?,
+            true => self.carried(build, handover)?,
             false => Game::begin(self.setup.clone(), shelf.clone(), self.files.clone(), build)?,
         };
         entry.events.extend(changed.log.drain(..).flat_map(|start| start.events));
         (changed.shelf, changed.inputs, changed.log) = (shelf, std::mem::take(&mut self.inputs), std::mem::take(&mut self.log));
         changed.setup = setup;
-        changed.inputs.push(Input::Declare(clean(text)));
+        changed.inputs.push(match handover {
+            Handover::Afresh => Input::Declare(clean(text)),
+            Handover::ByName => Input::Overlay(clean(text)),
+        });
         changed.log.push(entry);
         *self = changed;
         Ok(())
@@ -58,8 +72,7 @@ impl Game {
                 Problem::new(format!("this is over the limit of {} MiB for a rule file", limits::FILE_BYTES >> 20)).into()
             );
         }
-        let earlier =
-            self.inputs.iter().filter_map(|input| if let Input::Declare(text) = input { Some(text.as_str()) } else { None });
+        let earlier = self.inputs.iter().filter_map(Input::declaration);
         let (mut setup, mut shelf) = (self.setup.clone(), self.shelf.clone());
         setup.staging.piece_room = self.components().piece_room;
         let set = Build::link(&setup, &earlier.chain([text]).collect::<Vec<_>>(), &mut shelf, &*self.files)?;
@@ -76,11 +89,11 @@ impl Game {
     /// This game's state under other rules, with no past.
     pub(super) fn twin(&self, build: Build) -> Game {
         let mut twin = Game::unstarted(self.setup.clone(), Shelf::default(), self.files.clone(), build);
-        carry(&*self.engine, &self.build.compiled, &mut *twin.engine, &twin.build.compiled);
+        carry(&*self.engine, &self.build.compiled, &mut *twin.engine, &twin.build.compiled, &HashSet::new());
         twin
     }
 
-    fn carried(&self, build: Build) -> Result<Game, Error> {
+    fn carried(&self, build: Build, handover: Handover) -> Result<Game, Error> {
         let (old, new) = (self.components(), &build.compiled.program.components);
         let between_rounds = self.engine.status() == Status::Amending;
         if old.players != new.players || !between_rounds && !same_table(old, new) {
@@ -88,10 +101,13 @@ impl Game {
                 .hint("start a new game, and type this first")
                 .into());
         }
-        let (mut game, compiled) = (self.twin(build.clone()), &build.compiled);
-        // New variables take their starting values. Those that were there already are then carried again.
-        game.engine.enter(compiled.host.initialise, &[]).map_err(|fault| build.fault(&fault))?;
-        carry(&*self.engine, &self.build.compiled, &mut *game.engine, compiled);
+        let mut game = Game::unstarted(self.setup.clone(), Shelf::default(), self.files.clone(), build.clone());
+        let compiled = &build.compiled;
+        let handed_over = match handover {
+            Handover::Afresh => hand_over(&*self.engine, &self.build, &mut *game.engine, &build),
+            Handover::ByName => hand_over_by_name(&*self.engine, &self.build, &mut *game.engine, &build),
+        };
+        handed_over.map_err(|fault| build.fault(&fault))?;
         game.engine.marks().clear();
         game.record.carried = Some(Carried::of(&*game.engine));
         game.record.acts.extend(self.decider().filter(|_| between_rounds).map(Act::next_round));
@@ -108,4 +124,22 @@ fn changes<'s>(old: &'s RuleSet, new: &'s RuleSet) -> (Vec<&'s Rule>, Vec<&'s Ru
     let gone = old.rules.iter().filter(|rule| new.rules.iter().all(|other| other.name != rule.name));
     let come = new.rules.iter().filter(|rule| old.rules.iter().all(|other| identity(old, other) != identity(new, rule)));
     (gone.collect(), come.collect())
+}
+
+/// A player who is asked for a rule adds one. Outside any rule, each replacement and each new action counts as a rule too.
+fn allow_one_rule(old: &RuleSet, new: &RuleSet) -> Result<(), Error> {
+    let is_loose = |member: &&Member| {
+        let is_new = member.scope.file.index() >= old.sources.files().count();
+        let is_action = matches!(&member.declaration.form, Form::Procedure(procedure) if procedure.role != Role::Procedure);
+        is_new && !member.scope.std && member.scope.rule.is_none() && (member.declaration.replaces || is_action)
+    };
+    let (_, come) = changes(old, new);
+    let mut rules = Vec::from_iter(come.iter().map(|rule| rule.span).filter(|span| !new.is_std(span.file)));
+    rules.extend(new.members.iter().filter(is_loose).map(|member| member.declaration.span));
+    rules.sort_unstable();
+    let [first, second, ..] = rules[..] else { return Ok(()) };
+    let problem = Problem::at(second, format!("only one rule can be added now, and these are {}", rules.len()))
+        .also(first, "the first one")
+        .hint("keep one, and save the others for another win");
+    Err(Error::new(vec![problem], &new.sources))
 }

@@ -1,6 +1,6 @@
 //! Carries the state over to another program, by name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::compile::{Array, Compiled};
 use crate::model::*;
@@ -12,7 +12,7 @@ pub fn same_table(old: &Components, new: &Components) -> bool {
     old.players == new.players && old.board == new.board && names(old) == names(new) && old.piece_room <= new.piece_room
 }
 
-struct Carrier<'a> {
+pub struct Carrier<'a> {
     from: &'a dyn Engine,
     old: &'a Components,
     new: &'a Components,
@@ -20,23 +20,29 @@ struct Carrier<'a> {
     names: HashMap<Sort, HashMap<String, Word>>,
 }
 
-pub fn carry(from: &dyn Engine, old: &Compiled, to: &mut dyn Engine, new: &Compiled) {
-    let mut carrier = Carrier { from, old: &old.program.components, new: &new.program.components, names: HashMap::new() };
+/// `left_behind` are the places, among the new program's arrays, of those that take nothing from the old.
+pub fn carry(from: &dyn Engine, old: &Compiled, to: &mut dyn Engine, new: &Compiled, left_behind: &HashSet<usize>) {
+    let mut carrier = Carrier::new(from, old, new);
     let whole = same_table(carrier.old, carrier.new);
     let shape = |array: &Array, components: &Components| {
         let types = array.keys.iter().map(|&key| Type::One(key)).chain([array.ty]);
         (array.name.clone(), Vec::from_iter(types.map(|ty| components.type_name(ty))))
     };
     let olds: HashMap<_, _> = old.arrays.iter().map(|array| (shape(array, carrier.old), array)).collect();
-    for array in new.arrays.iter().filter(|array| !array.name.is_empty() && (whole || array.lasts_match)) {
-        if let Some(old) = olds.get(&shape(array, carrier.new)) {
+    for (at, array) in new.arrays.iter().enumerate() {
+        let is_carried = !array.name.is_empty() && (whole || array.lasts_match) && !left_behind.contains(&at);
+        if is_carried && let Some(old) = olds.get(&shape(array, carrier.new)) {
             carrier.array(old, array, to);
         }
     }
     to.inherit(from.past());
 }
 
-impl Carrier<'_> {
+impl<'a> Carrier<'a> {
+    pub fn new(from: &'a dyn Engine, old: &'a Compiled, new: &'a Compiled) -> Carrier<'a> {
+        Carrier { from, old: &old.program.components, new: &new.program.components, names: HashMap::new() }
+    }
+
     fn array(&mut self, old: &Array, new: &Array, to: &mut dyn Engine) {
         if old.packed {
             return to.write_set(SetAt(new.at), self.set(old.keys[0], new.keys[0], self.from.set(SetAt(old.at))));
@@ -71,7 +77,8 @@ impl Carrier<'_> {
         Bits::of(members.members().map(|member| self.one(was, is, member)))
     }
 
-    fn one(&mut self, was: Sort, is: Sort, value: Word) -> Word {
+    /// The new program's value of the same name, or none.
+    pub fn one(&mut self, was: Sort, is: Sort, value: Word) -> Word {
         let keeps_number = match was {
             Sort::Kind | Sort::Rule | Sort::Action | Sort::Zone(_) | Sort::Enum(_) => false,
             _ => {

@@ -1,11 +1,13 @@
 //! Working out expressions, and running a test's statements, in a game as it stands.
 
-use super::{Build, Error, Game, Viewer};
+use super::handover::hand_over;
+use super::record::Carried;
+use super::{Build, Error, Game, Record, Runner, Viewer};
 use crate::compile::Note;
 use crate::model::*;
 use crate::syntax;
 use crate::types::{CheckedProbe, Probe};
-use crate::vm::Mark;
+use crate::vm::{self, Mark};
 
 impl Game {
     /// The value of an expression in words. `me` is the viewer, who may not read others' secrets.
@@ -14,7 +16,9 @@ impl Game {
         let file = set.sources.add(Source::new("(typed)", text));
         let expression = syntax::parse_expression(file, &set.sources.get(file).text)
             .map_err(|problem| Error::new(vec![problem], &set.sources))?;
-        let mut twin = self.twin(Build::checked(set, &self.setup, &[Probe::Value(expression)])?);
+        let build = Build::checked(set, &self.setup, &[Probe::Value(expression)])?;
+        let counts_positions = build.rules.repeats.len() > self.build.rules.repeats.len();
+        let mut twin = if counts_positions { self.replayed_under(build, viewer)? } else { self.twin(build) };
         let viewer = self.eyes(viewer);
         let value = twin.probe(0, me, viewer)?.swap_remove(0);
         let CheckedProbe::Value(_, term, _) = &twin.build.rules.probes[0] else { return Ok(String::new()) };
@@ -30,14 +34,42 @@ impl Game {
         })
     }
 
+    /// This game played again under a build that has a `repeats` of its own, so that it has counted every position.
+    fn replayed_under(&self, build: Build, viewer: Viewer) -> Result<Game, Error> {
+        let named = build.rules.repeats[self.build.rules.repeats.len()..].iter().flat_map(|(_, terms)| terms);
+        let uses = build.rules.uses(named, &[]);
+        let names_secret = build.rules.store_ids().any(|id| build.rules.stores[id.index()].seen_by.is_some() && uses.reads(id));
+        if let Some(seat) = self.eyes(viewer)
+            && names_secret
+        {
+            return Err(self.secret_from(seat));
+        }
+
+        let mut opening = self.record.clone();
+        if self.record.carried.is_some() {
+            let mut before = Runner::new(self.build.clone(), self.build.compiled.clone(), Record::default());
+            before.rewind(&self.record).map_err(|fault| self.build.fault(&fault))?;
+            let mut after = vm::engine(build.compiled.program.clone());
+            hand_over(&*before.engine, &self.build, &mut *after, &build).map_err(|fault| build.fault(&fault))?;
+            opening.carried = Some(Carried::of(&*after));
+        }
+        let mut runner = Runner::new(build.clone(), build.compiled.clone(), Record::default());
+        runner.replay(&opening).map_err(|fault| build.fault(&fault))?;
+        runner.engine.marks().clear();
+        Ok(Game { engine: runner.engine, ..self.twin(build) })
+    }
+
+    fn secret_from(&self, seat: Seat) -> Error {
+        let problem = Problem::new(format!("that depends on something that {} may not see", self.components().seat_name(seat)));
+        problem.hint("`--open` plays with everything face up").into()
+    }
+
     /// The values of one of the probes that this game was built with.
     pub(crate) fn probe(&mut self, index: usize, me: Option<Seat>, viewer: Viewer) -> Result<Vec<Mark>, Error> {
         let entry = self.build.compiled.host.probes[index];
         let (run, marks) = self.peek(me, viewer, |engine| engine.enter(entry, &[]));
         if let Some(seat) = viewer.filter(|_| marks.iter().any(|mark| matches!(mark, Mark::Peek))) {
-            let problem =
-                Problem::new(format!("that depends on something that {} may not see", self.components().seat_name(seat)));
-            return Err(problem.hint("`--open` plays with everything face up").into());
+            return Err(self.secret_from(seat));
         }
         run.map_err(|fault| self.build.fault(&fault))?;
         Ok(self.notes(marks).into_iter().filter(|noted| noted.note == Note::Value).flat_map(|noted| noted.values).collect())

@@ -8,6 +8,7 @@ mod diagrams;
 mod error;
 mod evaluate;
 mod events;
+mod handover;
 mod notation;
 mod picture;
 mod play;
@@ -57,6 +58,17 @@ pub(crate) enum Input {
     /// The same, for an attempt that was refused and punished.
     Attempt(String, String),
     Declare(String),
+    /// Declarations after which every value that keeps its name stays as it was, and which may be several rules.
+    Overlay(String),
+}
+
+impl Input {
+    pub fn declaration(&self) -> Option<&str> {
+        match self {
+            Input::Declare(text) | Input::Overlay(text) => Some(text),
+            Input::Move(..) | Input::Alike(..) | Input::Attempt(..) => None,
+        }
+    }
 }
 
 /// A match in progress. [`Setup::start`] begins one.

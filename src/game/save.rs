@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::handover::Handover;
 use super::refusal::Verdict;
 use super::setup::Staging;
 use super::{Error, Game, Input, Setup, Voice};
@@ -103,7 +104,8 @@ impl Game {
         match game.replay(&self.inputs) {
             // A file that was added in play no longer loads, which is no reason to lose the moves after it.
             Err(error)
-                if matches!(self.inputs.get(game.inputs.len()), Some(Input::Declare(_))) && !error.first().marks.is_empty() =>
+                if self.inputs.get(game.inputs.len()).and_then(Input::declaration).is_some()
+                    && !error.first().marks.is_empty() =>
             {
                 Err(error)
             }
@@ -114,8 +116,10 @@ impl Game {
     pub(super) fn replay(&mut self, inputs: &[Input]) -> Result<(), Error> {
         for (at, input) in inputs.iter().enumerate() {
             let (seat, text) = match input {
-                Input::Declare(text) => {
-                    self.declare(text).map_err(|error| error.within(&format!("at step {}, a typed rule", at + 1)))?;
+                Input::Declare(text) | Input::Overlay(text) => {
+                    let handover = if matches!(input, Input::Overlay(_)) { Handover::ByName } else { Handover::Afresh };
+                    self.change_rules(text, handover)
+                        .map_err(|error| error.within(&format!("at step {}, a typed rule", at + 1)))?;
                     continue;
                 }
                 Input::Move(seat, text) | Input::Alike(seat, text, _) | Input::Attempt(seat, text) => (seat, text),

@@ -19,7 +19,7 @@ impl Game {
                 Input::Move(seat, text) if again.turn() == Some(seat) && again.moves().contains(text) => text.clone(),
                 Input::Move(seat, text) | Input::Alike(seat, text, _) => format!("{seat}: {text}"),
                 Input::Attempt(seat, text) => format!("refuse {seat}: {text}"),
-                Input::Declare(_) => {
+                Input::Declare(_) | Input::Overlay(_) => {
                     return Err(Problem::new("a test cannot change the rules part of the way through")
                         .hint("`:export FILE` writes the added rules; play with `--with FILE`, and make the test from that game")
                         .into());

@@ -45,7 +45,7 @@ impl Game {
         let setup = self.setup.clone().seed(seed);
         let build = Build::checked(set, &setup, &[])?;
         let mut game = Game::begin(setup, self.shelf.clone(), self.files.clone(), build)?;
-        game.replay(&Vec::from_iter(self.inputs.iter().filter(|input| !matches!(input, super::Input::Declare(_))).cloned()))?;
+        game.replay(&Vec::from_iter(self.inputs.iter().filter(|input| input.declaration().is_none()).cloned()))?;
         Ok(game)
     }
 }

@@ -102,7 +102,7 @@ impl RuleSet {
         if self.is_bundled(file) { Origin::of_bundled(&self.sources.get(file).name, name) } else { Origin::User }
     }
 
-    fn is_std(&self, file: FileId) -> bool {
+    pub fn is_std(&self, file: FileId) -> bool {
         self.members.iter().any(|member| member.scope.file == file && member.scope.std)
     }
 

@@ -249,7 +249,8 @@ impl<'a> Checker<'a> {
         if self.has_failed() {
             return None;
         }
-        let rules = self.collect().filter(Rules::has_sound_core);
+        let rules =
+            self.collect().filter(Rules::has_sound_core).map(|rules| Rules { start_order: rules.order_starts(), ..rules });
         if rules.is_none() {
             self.problems.push(Problem::new("std/core lacks something that the engine needs"));
         }
@@ -269,6 +270,7 @@ impl<'a> Checker<'a> {
             procedures: self.procedures.iter_mut().map(|it| it.checked.take()).collect::<Option<_>>()?,
             stores: self.stores.iter_mut().map(|store| store.checked.take()).collect::<Option<_>>()?,
             options: self.options.iter_mut().map(|option| option.checked.take()).collect::<Option<_>>()?,
+            start_order: Default::default(),
             packs: take(&mut self.packs),
             movements: take(&mut self.movements),
             whens: take(&mut self.whens),
@@ -307,6 +309,7 @@ impl<'a> Checker<'a> {
             turn_continues: store("turn_continues")?,
             amender: store("amender")?,
             taking_back: store("taking_back")?,
+            next_player: def("next_player")?,
             match_over: def("match_over")?,
             match_winners: def("match_winners")?,
             impartial: def("impartial")?,

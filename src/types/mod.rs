@@ -19,9 +19,11 @@ mod procedures;
 mod reach;
 mod seating;
 mod special;
+mod starting;
 mod steps;
 mod terms;
 mod tree;
+mod uses;
 mod walk;
 
 use crate::link::RuleSet;

@@ -1,6 +1,7 @@
 //! The rules with every name resolved and every value typed.
 
 use super::Builtin;
+use super::starting::StartOrder;
 use crate::link::Origin;
 use crate::model::*;
 pub use crate::syntax::{Lifetime, Role, Verb};
@@ -25,6 +26,7 @@ pub struct Rules {
     /// The procedure of each action and aside.
     pub actions: Vec<ProcedureId>,
     pub stores: Vec<Store>,
+    pub start_order: StartOrder,
     pub options: Vec<GameOption>,
     pub packs: Vec<Pack>,
     pub movements: Vec<Movement>,
@@ -60,12 +62,18 @@ impl Rules {
             && holds(core.suspended, Type::Set(Sort::Rule))
             && [core.match_over, core.impartial].iter().all(|&id| gives(id, &[], Type::TRUTH))
             && gives(core.match_winners, &[], seats)
+            && gives(core.next_player, &[], Type::PLAYER)
             && gives(core.standing, &[Type::PLAYER], Type::NUMBER)
             && gives(core.traits, &[Type::PLAYER], texts)
             && [core.start_round, core.end_round, core.start_turn, core.end_turn, core.stuck].iter().all(|&id| is_given(id, &[]))
             && is_given(core.win, &[seats])
             && is_given(core.refused, &[Type::One(Sort::Action), Type::One(Sort::Rule)])
             && is_given(core.read_fen, &[texts, Type::Set(Sort::Piece)])
+    }
+
+    /// Whether any piece can come into the game.
+    pub fn has_pieces(&self) -> bool {
+        self.makes_pieces || self.components.kinds.iter().any(|kind| kind.in_play)
     }
 
     pub fn action(&self, action: Option<ActionId>) -> Option<&Procedure> {
@@ -91,6 +99,7 @@ pub struct Core {
     pub turn_continues: StoreId,
     pub amender: StoreId,
     pub taking_back: StoreId,
+    pub next_player: DefId,
     pub match_over: DefId,
     pub match_winners: DefId,
     pub impartial: DefId,

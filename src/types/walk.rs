@@ -13,7 +13,7 @@ pub struct Line<'r> {
 }
 
 impl Each {
-    fn terms(&self) -> impl Iterator<Item = &Term> {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
         [&self.source].into_iter().chain(&self.first)
     }
 }
@@ -44,7 +44,7 @@ impl Term {
 
 impl Step {
     /// Without those of the steps within it.
-    fn terms(&self) -> Vec<&Term> {
+    pub fn terms(&self) -> Vec<&Term> {
         match &self.does {
             Does::Let(_, term) | Does::If(term, ..) | Does::While(term, _) => vec![term],
             Does::For(each, _) => each.terms().collect(),

@@ -112,6 +112,9 @@ pub trait Engine: Send + Sync {
     fn chance(&mut self) -> &mut Chance;
     /// Makes a zone hold just these, top first. Whatever it held and that has no other place is out of play.
     fn restack(&mut self, zone: Word, items: &[Word]);
+    /// A new piece, not yet anywhere, if there is room for one.
+    fn make_piece(&mut self, kind: Word, owner: Word) -> Option<Word>;
+    fn remove_piece(&mut self, piece: Word);
     /// What carries over to another program, besides the state's values.
     fn past(&self) -> Past;
     fn inherit(&mut self, past: Past);

@@ -349,6 +349,14 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         self.memory.restack(&self.loaded.program, zone, items);
     }
 
+    fn make_piece(&mut self, kind: Word, owner: Word) -> Option<Word> {
+        self.memory.make(&self.loaded.program, kind, owner).ok().filter(|&piece| piece != NONE)
+    }
+
+    fn remove_piece(&mut self, piece: Word) {
+        self.memory.lift_piece(piece);
+    }
+
     fn past(&self) -> Past {
         Past { luck: self.memory.chance.luck.clone(), history: self.memory.history.clone() }
     }

@@ -3,7 +3,7 @@
 use super::super::node::*;
 use super::Emitter;
 use crate::model::*;
-use crate::types::{Lifetime, StoreId};
+use crate::types::StoreId;
 use crate::vm::*;
 
 /// Each pattern is a table for every cell.
@@ -66,10 +66,6 @@ impl Emitter<'_, '_> {
         for (id, slot) in plan.faces.iter().enumerate().filter(|(_, slot)| slot.parts != IDENTITY) {
             program.words.extend((slot.at..).map(WordAt).zip(lowerer.printed_faces(EnumId::new(id))));
         }
-        for (store, &first) in lowerer.rules.stores.iter().zip(&plan.first_zones) {
-            if store.holds.is_some() && store.lasts == Lifetime::Match {
-                program.lasting_zones.extend((first..).take(store.keys.first().map_or(1, |&(_, sort)| components.size(sort))));
-            }
-        }
+        program.lasting_zones = plan.lasting_zones(lowerer.rules);
     }
 }

@@ -1,0 +1,153 @@
+//! All the code that some code can come to run, through definitions, procedures, hooks and movement.
+
+use std::collections::HashSet;
+
+use super::walk::all_steps;
+use super::{Builtin, DefId, Does, Effect, Is, ProcedureId, Rules, Step, StoreId, Supplied, Target, Term};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Part {
+    Def(DefId),
+    /// What runs when the procedure is called.
+    Effects(ProcedureId),
+    /// What decides which of an action's moves are legal.
+    Legality(ProcedureId),
+    Movement,
+    Repeats(usize),
+}
+
+pub struct Uses<'r> {
+    rules: &'r Rules,
+    pub terms: Vec<&'r Term>,
+    pub steps: Vec<&'r Step>,
+    followed: HashSet<Part>,
+    waiting: Vec<Part>,
+}
+
+impl Rules {
+    pub fn uses<'r>(&'r self, terms: impl IntoIterator<Item = &'r Term>, steps: &'r [Step]) -> Uses<'r> {
+        let mut uses = Uses::new(self);
+        uses.add_terms(terms);
+        uses.add_steps(steps);
+        uses.completed()
+    }
+
+    pub fn uses_of_procedure(&self, id: ProcedureId) -> Uses<'_> {
+        let mut uses = Uses::new(self);
+        uses.follow(Part::Effects(id));
+        uses.completed()
+    }
+
+    /// What the conditions and bodies of every `when` use.
+    pub fn uses_of_whens(&self) -> Uses<'_> {
+        let mut uses = Uses::new(self);
+        for when in &self.whens {
+            uses.add_terms(when.each.iter().flat_map(|each| each.terms()).chain([&when.condition]));
+            uses.add_steps(&when.body);
+        }
+        uses.completed()
+    }
+}
+
+impl<'r> Uses<'r> {
+    fn new(rules: &'r Rules) -> Uses<'r> {
+        Uses { rules, terms: Vec::new(), steps: Vec::new(), followed: HashSet::new(), waiting: Vec::new() }
+    }
+
+    pub fn reads(&self, store: StoreId) -> bool {
+        self.terms.iter().any(|term| matches!(*term.is, Is::Store(id, _) if id == store))
+    }
+
+    pub fn writes(&self, store: StoreId) -> bool {
+        self.steps.iter().any(|step| matches!(step.does, Does::Set(Target::Var(id, _), _) if id == store))
+    }
+
+    /// Whether any of it rolls, shuffles or asks.
+    pub fn is_unforeseeable(&self) -> bool {
+        let shuffles = self.steps.iter().any(|step| matches!(step.does, Does::Effect(Effect::Shuffle, _)));
+        shuffles || self.terms.iter().any(|term| matches!(*term.is, Is::Choose { .. } | Is::Builtin(Builtin::Random, _)))
+    }
+
+    fn follow(&mut self, part: Part) {
+        if self.followed.insert(part) {
+            self.waiting.push(part);
+        }
+    }
+
+    fn add_terms(&mut self, terms: impl IntoIterator<Item = &'r Term>) {
+        for term in terms.into_iter().flat_map(Term::all) {
+            self.terms.push(term);
+            match &*term.is {
+                Is::Call(id, _) => self.follow(Part::Def(*id)),
+                Is::Can(_, actions) => actions.iter().for_each(|(id, _)| self.follow(Part::Legality(*id))),
+                Is::Afterwards(id, _) => self.follow(Part::Effects(*id)),
+                Is::Repeats(id) => self.follow(Part::Repeats(*id)),
+                Is::Builtin(Builtin::Moves | Builtin::Attacks | Builtin::Attackers, _) => self.follow(Part::Movement),
+                _ => {}
+            }
+        }
+    }
+
+    fn add_steps(&mut self, steps: &'r [Step]) {
+        for step in all_steps(steps) {
+            self.steps.push(step);
+            self.add_terms(step.terms());
+            if let Does::Call(id, _) = step.does {
+                self.follow(Part::Effects(id));
+            }
+        }
+    }
+
+    fn completed(mut self) -> Uses<'r> {
+        while let Some(part) = self.waiting.pop() {
+            self.open(part);
+        }
+        self
+    }
+
+    fn open(&mut self, part: Part) {
+        let rules = self.rules;
+        match part {
+            Part::Def(id) => {
+                let def = &rules.defs[id.index()];
+                self.add_terms([&def.body]);
+                if let Some((older, guard)) = &def.replaces {
+                    self.add_terms(guard);
+                    self.follow(Part::Def(*older));
+                }
+            }
+            Part::Effects(id) => {
+                let procedure = &rules.procedures[id.index()];
+                for parameter in &procedure.parameters {
+                    if let Supplied::Derived(term) = &parameter.source {
+                        self.add_terms([term]);
+                    }
+                }
+                for hook in procedure.bodies.iter().chain(&procedure.insteads).chain(&procedure.afters) {
+                    self.add_terms(&hook.guard);
+                    self.add_steps(&hook.body);
+                }
+            }
+            Part::Legality(id) => {
+                let procedure = &rules.procedures[id.index()];
+                for parameter in &procedure.parameters {
+                    match &parameter.source {
+                        Supplied::Picked { range, guard } => self.add_terms(guard.iter().chain([range])),
+                        Supplied::Derived(term) => self.add_terms([term]),
+                        Supplied::ByCaller(_) | Supplied::Typed => {}
+                    }
+                }
+                for ban in &procedure.bans {
+                    self.add_terms(&ban.guard);
+                    self.add_terms(ban.waivers.iter().flat_map(|(_, guard)| guard));
+                }
+            }
+            Part::Movement => {
+                for movement in &rules.movements {
+                    self.add_terms(movement.guard.iter().chain([&movement.cells]));
+                }
+            }
+            Part::Repeats(id) => self.add_terms(&rules.repeats[id].1),
+        }
+    }
+}
