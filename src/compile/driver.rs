@@ -33,9 +33,31 @@ pub enum Root {
     Probe,
 }
 
+/// What the course of play must allow for once a turn has ended. A game that needs neither pays for neither.
+#[derive(Clone, Copy, Default)]
+pub struct Timing {
+    /// Whether a `when` reads `just_moved`, as `next_player` does.
+    pub whens_look_back: bool,
+    /// Whether `continue_turn` can be called by a `when`, or as the turn ends.
+    continues_late: bool,
+}
+
+impl Timing {
+    fn of(rules: &Rules) -> Timing {
+        let core = rules.core;
+        let whens = rules.uses_of_whens();
+        let ending = rules.uses_of_procedure(core.end_turn);
+        Timing {
+            whens_look_back: whens.reads(core.just_moved),
+            continues_late: whens.writes(core.turn_continues) || ending.writes(core.turn_continues),
+        }
+    }
+}
+
 impl Lowerer<'_> {
     pub fn roots(&mut self, settings: &Settings) -> Vec<(Root, FunctionId)> {
         let (core, rules) = (self.rules.core, self.rules);
+        self.timing = Timing::of(rules);
         if let Some(fen) = settings.position.as_ref().and_then(|position| position.fen.as_ref()) {
             self.from_fen = self.read_fen(fen);
         }
@@ -192,18 +214,41 @@ impl Lowerer<'_> {
 
     fn play(&mut self, id: ProcedureId, arguments: Vec<Node>) -> Node {
         let core = self.rules.core;
-        let (continues, is_playing) = (self.read(core.turn_continues, &[]), self.turn_is_playing());
-        let (end_turn, open_turn, go_on) =
-            (self.call_procedure(core.end_turn, Vec::new()), self.call(Key::OpenTurn, Vec::new()), self.me_on_turn());
+        let continues = self.read(core.turn_continues, &[]);
+        let is_playing = self.turn_is_playing();
+        let open_turn = self.call(Key::OpenTurn, Vec::new());
+        let go_on = self.me_on_turn();
         let steps = [
             self.write(core.turn_continues, &[], &truth(false)),
             self.call_procedure(id, arguments),
-            self.b.when(&self.b.not(&continues), &end_turn),
-            self.record(),
-            self.call(Key::Judge, Vec::new()),
+            self.after_move(),
             self.b.choose(&self.b.and(&continues, &is_playing), &go_on, &open_turn),
         ];
         self.b.sequence(steps)
+    }
+
+    /// Ends the turn, unless it continues, and looks at each `when`.
+    fn after_move(&mut self) -> Node {
+        let core = self.rules.core;
+        let continues = self.read(core.turn_continues, &[]);
+        let turn = self.turn();
+        // The player whose turn ends, if it does.
+        let finisher = self.b.choose(&continues, &word(NONE), &turn);
+        self.pinned(&finisher, Type::PLAYER, |it, finisher| {
+            let end_turn = it.call_procedure(core.end_turn, Vec::new());
+            let mut steps = vec![it.b.when(&it.b.not(&continues), &end_turn), it.record()];
+            let judge = it.call(Key::Judge, Vec::new());
+            if it.timing.whens_look_back {
+                steps.extend([it.write(core.just_moved, &[], finisher), judge, it.write(core.just_moved, &[], &word(NONE))]);
+            } else {
+                steps.push(judge);
+            }
+            if it.timing.continues_late {
+                let resume = it.call_procedure(core.resume_turn, vec![finisher.clone()]);
+                steps.push(it.b.when(&it.b.and(&continues, &it.b.not(&it.b.is_none(finisher))), &resume));
+            }
+            it.b.sequence(steps)
+        })
     }
 
     /// Something that happens between moves. While a question waits, the move that asked it is not judged.
@@ -231,7 +276,10 @@ impl Lowerer<'_> {
         let traits = self.call_def(core.traits, vec![var(seat)], &env);
         let has_traits = self.mode.purpose == Purpose::Counting && !traits.is_constant();
         let traits = if has_traits { self.note(Note::Traits, &[&var(seat), &traits]) } else { nothing() };
+        // A `when` that ends the round does not come back to clear it.
+        let forget = if self.timing.whens_look_back { self.write(core.just_moved, &[], &word(NONE)) } else { nothing() };
         let steps = [
+            forget,
             self.b.store(self.plan.slots.victors, &won),
             self.b.op(Form::For(seat), [&self.b.every(Sort::Player), &traits]),
             self.note(Note::RoundEnded, &[]),

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::builder::Builder;
+use super::driver::Timing;
 use super::functions::{Function, FunctionId, Key};
 use super::node::*;
 use super::plan::Plan;
@@ -26,6 +27,7 @@ pub struct Lowerer<'a> {
     pub nesting: usize,
     /// Whether a rule can be suspended when this code runs.
     pub suspends: bool,
+    pub timing: Timing,
     pub notes: Vec<Note>,
     pub note_ids: HashMap<Note, usize>,
     /// The kinds that attack by a fixed pattern.
@@ -109,6 +111,7 @@ impl<'a> Lowerer<'a> {
             waiting: Vec::new(),
             nesting: 0,
             suspends: rules.set_sorts.contains(&Sort::Rule),
+            timing: Timing::default(),
             notes: Vec::new(),
             note_ids: HashMap::new(),
             attacks: Vec::new(),
@@ -283,15 +286,21 @@ impl<'a> Lowerer<'a> {
         table.unwrap_or_else(|| self.located(def.site, &body))
     }
 
+    /// Whether a part of a rule is not suspended.
+    pub fn in_force(&mut self, site: Site) -> Node {
+        match site.rule {
+            Some(rule) if self.suspends && self.rules.can_suspend(site) => {
+                let suspended = self.read(self.rules.core.suspended, &[]);
+                self.b.not(&self.b.has(&suspended, &word(rule.word())))
+            }
+            _ => truth(true),
+        }
+    }
+
     /// Whether a part of a rule is not suspended, and its guard holds.
     pub fn applies(&mut self, site: Site, guard: &Option<Term>, env: &Env) -> Node {
         let holds = self.condition(guard, env);
-        match site.rule.filter(|rule| self.suspends && !self.plan.components.rules[rule.index()].fixed) {
-            Some(rule) => {
-                let suspended = self.read(self.rules.core.suspended, &[]);
-                self.b.and(&self.b.not(&self.b.has(&suspended, &word(rule.word()))), &holds)
-            }
-            None => holds,
-        }
+        let in_force = self.in_force(site);
+        self.b.and(&in_force, &holds)
     }
 }

@@ -108,7 +108,7 @@ impl Lowerer<'_> {
     /// A condition about `me` is looked at for each player in turn, starting with the one who moved.
     fn when(&mut self, id: usize) -> Node {
         let (when, me) = (&self.rules.whens[id], self.plan.slots.me);
-        if !self.depends_on_me(when) {
+        if !self.rules.is_about_me(when, self.suspends) {
             return self.watch(id, &word(0), &load(me), &nothing());
         }
         let seat = self.b.fresh(Type::PLAYER);
@@ -134,7 +134,11 @@ impl Lowerer<'_> {
         let env = Env::outside(self).as_seat(me).in_rule(when.site.rule);
         let each = when.each.as_ref().map(|each| self.each(each, &env));
         let inner = each.as_ref().map_or(&env, |(.., inner)| inner);
-        let holds = self.applies(when.site, &Some(when.condition.clone()), inner);
+        let in_force = self.in_force(when.site);
+        let condition = self.term(&when.condition, inner);
+        let holds = self.b.and(&in_force, &condition);
+        // A suspended rule still forgets a condition that is no longer true, but nothing that it asks is a fault.
+        let still_holds = self.b.catching(&condition, &truth(true));
         let body = self.steps(&when.body, inner);
         // One that always ends the round cannot have held before.
         let remembers = !super::builder::always_halts(&body);
@@ -148,39 +152,29 @@ impl Lowerer<'_> {
         let (held, remember) = (b.at(slot, key), |now: &Node| b.op(Form::Store(slot), [key, now]));
         let step = match &each {
             None if remembers => {
-                b.choose(&holds, &b.when(&b.equal(&held, &word(0)), &b.sequence([remember(&word(1)), body])), &remember(&word(0)))
+                let looked_at = b.choose(
+                    &holds,
+                    &b.when(&b.equal(&held, &word(0)), &b.sequence([remember(&word(1)), body])),
+                    &remember(&word(0)),
+                );
+                b.choose(&in_force, &looked_at, &b.when(&b.not(&still_holds), &remember(&word(0))))
             }
             None => b.when(&holds, &body),
             Some((member, source, _)) => {
                 let (all, first) =
                     if source.form == Form::StartingWith { (&source.parts[0], source.parts.get(1)) } else { (source, None) };
                 let ty = Type::Set(member.ty.sort());
-                b.with(&b.filter(*member, all, &holds), ty, |now| {
+                let looked_at = b.with(&b.filter(*member, all, &holds), ty, |now| {
                     b.with(&b.minus(now, &held), ty, |new| {
                         let new =
                             first.map_or(new.clone(), |first| Node::new(Form::StartingWith, vec![new.clone(), first.clone()]));
                         b.sequence([remember(now), b.op(Form::For(*member), [&new, &body])])
                     })
-                })
+                });
+                let still_held = b.filter(*member, &b.meet(&b.catching(all, &held), &held), &still_holds);
+                b.choose(&in_force, &looked_at, &remember(&still_held))
             }
         };
         self.located(when.site, &step)
-    }
-
-    fn depends_on_me(&self, when: &When) -> bool {
-        use Builtin::{Column, ColumnOf, Row, RowOf, Slide};
-        let terms = when.each.iter().flat_map(|each| [&each.source].into_iter().chain(&each.first)).chain([&when.condition]);
-        let may = |term: &Term| matches!(*term.is, Is::Me | Is::Builtin(Slide | Row | Column | RowOf | ColumnOf, _));
-        if !terms.flat_map(|term| self.rules.all_used_by(term)).any(may) {
-            return false;
-        }
-        let mut plain = Lowerer::plain(self.rules, self.plan);
-        let me = plain.b.fresh(Type::PLAYER);
-        let env = Env::outside(&plain).as_seat(&var(me));
-        let (source, inner) = when.each.as_ref().map_or((vacant(), env.clone()), |each| {
-            let (_, source, inner) = plain.each(each, &env);
-            (source, inner)
-        });
-        source.mentions(me) || plain.term(&when.condition, &inner).mentions(me)
     }
 }

@@ -74,7 +74,10 @@ impl Lowerer<'_> {
 
     fn assign(&mut self, site: Site, target: &Target, value: &Term, env: &Env) -> Node {
         let slots = self.plan.slots;
-        let new = self.term(value, env);
+        let mut new = self.term(value, env);
+        if self.timing.whens_look_back && matches!(target, Target::Var(id, _) if *id == self.rules.core.turn) {
+            new = self.counted_from_turn(&new);
+        }
         match target {
             Target::Var(id, keys) => {
                 let keys = self.terms(keys, env);
@@ -98,6 +101,18 @@ impl Lowerer<'_> {
                 it.b.sequence([note, it.b.routine(routine, [&piece, new])])
             }),
         }
+    }
+
+    /// `turn = next_player` passes the turn on from whoever has it, even in a `when`.
+    fn counted_from_turn(&mut self, new_turn: &Node) -> Node {
+        let id = self.rules.core.just_moved;
+        let just_moved = self.read(id, &[]);
+        self.pinned(&just_moved, Type::PLAYER, |it, just_moved| {
+            let forget = it.write(id, &[], &word(NONE));
+            let recall = it.write(id, &[], just_moved);
+            let value = it.b.with(new_turn, Type::PLAYER, |new_turn| it.b.sequence([recall, new_turn.clone()]));
+            it.b.sequence([forget, value])
+        })
     }
 
     fn piece_audience(&mut self, piece: &Node) -> Node {

@@ -1,5 +1,6 @@
 //! Names and types: a rule set to typed rules.
 
+mod about_me;
 mod annotations;
 mod builtins;
 mod calls;

@@ -55,7 +55,7 @@ impl Rules {
         let gives =
             |id: DefId, from: &[Type], ty| takes(&self.defs[id.index()].parameters, from) && self.defs[id.index()].body.ty == ty;
         let is_given = |id: ProcedureId, types: &[Type]| takes(&self.procedures[id.index()].parameters, types);
-        [core.turn, core.amender].iter().all(|&id| holds(id, Type::PLAYER))
+        [core.turn, core.just_moved, core.amender].iter().all(|&id| holds(id, Type::PLAYER))
             && [core.playing, core.winners].iter().all(|&id| holds(id, seats))
             && [core.turn_continues, core.taking_back].iter().all(|&id| holds(id, Type::TRUTH))
             && holds(core.round, Type::NUMBER)
@@ -67,6 +67,7 @@ impl Rules {
             && gives(core.traits, &[Type::PLAYER], texts)
             && [core.start_round, core.end_round, core.start_turn, core.end_turn, core.stuck].iter().all(|&id| is_given(id, &[]))
             && is_given(core.win, &[seats])
+            && is_given(core.resume_turn, &[Type::PLAYER])
             && is_given(core.refused, &[Type::One(Sort::Action), Type::One(Sort::Rule)])
             && is_given(core.read_fen, &[texts, Type::Set(Sort::Piece)])
     }
@@ -78,6 +79,15 @@ impl Rules {
 
     pub fn action(&self, action: Option<ActionId>) -> Option<&Procedure> {
         Some(&self.procedures[self.actions.get(action?.index())?.index()])
+    }
+
+    pub fn def(&self, id: DefId) -> &Def {
+        &self.defs[id.index()]
+    }
+
+    /// Whether a place is in a rule that can be suspended.
+    pub fn can_suspend(&self, site: Site) -> bool {
+        site.rule.is_some_and(|rule| !self.components.rules[rule.index()].fixed)
     }
 
     /// A definition, then each older one that it has replaced.
@@ -97,6 +107,7 @@ pub struct Core {
     pub winners: StoreId,
     pub suspended: StoreId,
     pub turn_continues: StoreId,
+    pub just_moved: StoreId,
     pub amender: StoreId,
     pub taking_back: StoreId,
     pub next_player: DefId,
@@ -109,6 +120,7 @@ pub struct Core {
     pub end_round: ProcedureId,
     pub start_turn: ProcedureId,
     pub end_turn: ProcedureId,
+    pub resume_turn: ProcedureId,
     pub win: ProcedureId,
     pub stuck: ProcedureId,
     pub refused: ProcedureId,
