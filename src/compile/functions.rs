@@ -15,9 +15,11 @@ ids!(FunctionId);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
     Def(DefId),
-    /// A procedure under that many of its `instead` hooks.
-    Procedure(ProcedureId, usize),
-    /// A body that a newer one has replaced.
+    /// A procedure with all of its hooks, given what a caller supplies.
+    Procedure(ProcedureId),
+    /// A procedure under that many of its `instead` hooks, given every parameter.
+    Hooked(ProcedureId, usize),
+    /// A body that a newer one has replaced, given every parameter.
     OldBody(ProcedureId, usize),
     /// Whether one ban forbids a move.
     Ban(ProcedureId, usize),
@@ -53,7 +55,10 @@ impl Lowerer<'_> {
                 let def = &rules.defs[id.index()];
                 (def.name.clone(), def.parameters.iter().map(|it| it.ty).chain(Env::CONTEXT).collect(), Bank::of(def.body.ty))
             }
-            Key::Procedure(id, _) | Key::OldBody(id, _) => (named(id).clone(), given(id).collect(), Bank::Nothing),
+            Key::Procedure(id) => (named(id).clone(), given(id).collect(), Bank::Nothing),
+            Key::Hooked(id, _) | Key::OldBody(id, _) => {
+                (named(id).clone(), rules.procedures[id.index()].parameters.iter().map(|it| it.ty).collect(), Bank::Nothing)
+            }
             Key::Ban(id, _) => (format!("a ban on {}", named(id)), given(id).chain([Type::PLAYER]).collect(), Bank::Word),
             Key::Moves => ("moves".into(), vec![Type::PIECE], Bank::Set),
             Key::Attacks => ("attacks".into(), vec![Type::PIECE], Bank::Set),
@@ -75,7 +80,8 @@ impl Lowerer<'_> {
         let given: Vec<_> = self.functions[id.index()].parameters.iter().copied().map(var).collect();
         let body = match key {
             Key::Def(def) => self.def_body(def, &given),
-            Key::Procedure(procedure, insteads) => self.hooked(procedure, insteads, &given),
+            Key::Procedure(procedure) => self.procedure_body(procedure, &given),
+            Key::Hooked(procedure, insteads) => self.hooked(procedure, insteads, &given),
             Key::OldBody(procedure, version) => self.old_body(procedure, version, &given),
             Key::Ban(procedure, ban) => self.ban_body(procedure, ban, &given),
             Key::Moves | Key::Attacks => self.movement_body(key, &given[0]),

@@ -9,7 +9,66 @@ use crate::types::*;
 
 impl Lowerer<'_> {
     pub fn call_procedure(&mut self, id: ProcedureId, arguments: Vec<Node>) -> Node {
-        self.call(Key::Procedure(id, self.rules.procedures[id.index()].insteads.len()), arguments)
+        self.call(Key::Procedure(id), arguments)
+    }
+
+    /// The parameters that follow from the others are worked out once, before any hook runs.
+    pub fn procedure_body(&mut self, id: ProcedureId, given: &[Node]) -> Node {
+        let procedure = &self.rules.procedures[id.index()];
+        let mut given = given.iter().cloned();
+        let values = procedure.parameters.iter().map(|parameter| if parameter.is_derived() { None } else { given.next() });
+        self.with_derived(id, values.collect(), &Env::outside(self), |it, all| it.hooked(id, procedure.insteads.len(), all))
+    }
+
+    /// Gives `body` a value for every parameter, working out each that has none.
+    fn with_derived(
+        &mut self,
+        id: ProcedureId,
+        values: Vec<Option<Node>>,
+        env: &Env,
+        body: impl FnOnce(&mut Self, &[Node]) -> Node,
+    ) -> Node {
+        let mut env = env.clone();
+        let mut all = Vec::new();
+        let mut bindings = Vec::new();
+        for (parameter, value) in self.rules.procedures[id.index()].parameters.iter().zip(values) {
+            let mut value = match (value, &parameter.source) {
+                (Some(value), _) => value,
+                (None, Supplied::Derived(term)) => self.term(term, &env),
+                (None, _) => blank(parameter.ty),
+            };
+            if !value.is_plain() {
+                let name = self.b.fresh(parameter.ty);
+                bindings.push((name, std::mem::replace(&mut value, var(name))));
+            }
+            env = env.with(parameter.local, &value);
+            all.push(value);
+        }
+        let body = body(self, &all);
+        bindings.iter().rev().fold(body, |body, (name, value)| self.b.op(Form::Let(*name), [value, &body]))
+    }
+
+    /// Passes on to the older hook or body. Only what follows an argument that is given anew is worked out again.
+    pub fn previous(&mut self, arguments: &[Option<Term>], env: &Env) -> Node {
+        let Some((older @ (Key::Hooked(id, _) | Key::OldBody(id, _)), site)) = env.previous else { return nothing() };
+        let mut values = Vec::new();
+        let mut has_changed = false;
+        for (parameter, argument) in self.rules.procedures[id.index()].parameters.iter().zip(arguments) {
+            has_changed |= argument.is_some();
+            values.push(match argument {
+                Some(term) => Some(self.term(term, env)),
+                None if has_changed && parameter.is_derived() => None,
+                None => env.get(parameter.local).cloned(),
+            });
+        }
+        self.with_derived(id, values, &Env::outside(self), |it, all| {
+            let steps = [it.note(Note::Leave, &[]), it.call(older, all.to_vec()), it.note(Note::Enter(site), &[])];
+            it.b.sequence(steps)
+        })
+    }
+
+    fn naming_parameters(&self, id: ProcedureId, all: &[Node]) -> Env {
+        Env::outside(self).with_all(self.rules.procedures[id.index()].parameters.iter().map(|it| it.local), all)
     }
 
     /// Names the first `count` parameters for a condition, working out those that follow from the ones given.
@@ -59,25 +118,28 @@ impl Lowerer<'_> {
         self.located(hook.site, &self.b.choose(&applies, &body, &otherwise))
     }
 
-    pub fn hooked(&mut self, id: ProcedureId, insteads: usize, given: &[Node]) -> Node {
+    /// `all` has a value for every parameter.
+    pub fn hooked(&mut self, id: ProcedureId, insteads: usize, all: &[Node]) -> Node {
         let procedure = &self.rules.procedures[id.index()];
-        self.with_all_parameters(id, given, &Env::outside(self), |it, env| {
-            if let Some(older) = insteads.checked_sub(1) {
-                let previous = Key::Procedure(id, older);
-                let (hook, overruled) = (&procedure.insteads[older], it.overruled(procedure, older, env));
-                let env = Env { previous: Some((previous, hook.site)), ..env.clone() };
-                let hooked = it.hook(hook, &env, |it| it.call(previous, given.to_vec()));
-                return it.b.sequence([overruled, hooked]);
-            }
-            let mut steps = vec![it.body(id, procedure.bodies.len() - 1, given, env)];
-            let ends_round = id == it.rules.core.win;
-            if ends_round {
-                steps.extend([it.write(it.rules.core.winners, &[], &given[0]), it.note(Note::Won, &[&given[0]])]);
-            }
-            steps.extend(procedure.afters.iter().map(|hook| it.hook(hook, env, |_| nothing())));
-            steps.extend(ends_round.then(|| Node::new(Form::Halt, Vec::new())));
-            it.b.sequence(steps)
-        })
+        let env = self.naming_parameters(id, all);
+        if let Some(older) = insteads.checked_sub(1) {
+            let previous = Key::Hooked(id, older);
+            let hook = &procedure.insteads[older];
+            let overruled = self.overruled(procedure, older, &env);
+            let env = Env { previous: Some((previous, hook.site)), ..env };
+            let hooked = self.hook(hook, &env, |it| it.call(previous, all.to_vec()));
+            return self.b.sequence([overruled, hooked]);
+        }
+        let mut steps = vec![self.body(id, procedure.bodies.len() - 1, all, &env)];
+        let ends_round = id == self.rules.core.win;
+        if ends_round {
+            steps.extend([self.write(self.rules.core.winners, &[], &all[0]), self.note(Note::Won, &[&all[0]])]);
+        }
+        steps.extend(procedure.afters.iter().map(|hook| self.hook(hook, &env, |_| nothing())));
+        if ends_round {
+            steps.push(Node::new(Form::Halt, Vec::new()));
+        }
+        self.b.sequence(steps)
     }
 
     fn body(&mut self, id: ProcedureId, version: usize, given: &[Node], env: &Env) -> Node {
@@ -95,8 +157,8 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn old_body(&mut self, id: ProcedureId, version: usize, given: &[Node]) -> Node {
-        self.with_all_parameters(id, given, &Env::outside(self), |it, env| it.body(id, version, given, env))
+    pub fn old_body(&mut self, id: ProcedureId, version: usize, all: &[Node]) -> Node {
+        self.body(id, version, all, &self.naming_parameters(id, all))
     }
 
     /// Every `when`, newest first.

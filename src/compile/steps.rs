@@ -62,12 +62,7 @@ impl Lowerer<'_> {
                 let arguments = self.terms(arguments, env);
                 self.call_procedure(*id, arguments)
             }
-            Does::Previous(arguments) => {
-                let arguments = self.terms(arguments, env);
-                let Some((older, site)) = env.previous else { return nothing() };
-                let steps = [self.note(Note::Leave, &[]), self.call(older, arguments), self.note(Note::Enter(site), &[])];
-                self.b.sequence(steps)
-            }
+            Does::Previous(arguments) => self.previous(arguments, env),
             Does::Effect(effect, terms) => self.pinned_terms(terms, env, |it, values| it.effect(*effect, terms, values)),
         }
     }

@@ -256,7 +256,7 @@ fn usage(name: &Name, slots: &[Slot]) -> String {
 }
 
 /// The argument for each parameter, by label or else in order.
-fn match_up<'e>(name: &Name, slots: &[Slot], arguments: &'e [Argument]) -> Check<Vec<Option<&'e Expression>>> {
+pub fn match_up<'e>(name: &Name, slots: &[Slot], arguments: &'e [Argument]) -> Check<Vec<Option<&'e Expression>>> {
     let mut given = vec![None; slots.len()];
     for Argument { label, value } in arguments {
         let free = |at: &usize| given[*at].is_none() && label.as_ref().is_none_or(|label| label.text == slots[*at].name);

@@ -19,6 +19,7 @@ mod operators;
 mod procedures;
 mod reach;
 mod seating;
+mod snapshots;
 mod special;
 mod starting;
 mod steps;

@@ -1,7 +1,7 @@
 //! Statements to steps.
 
 use super::builtins;
-use super::calls::Callable;
+use super::calls::{Callable, match_up};
 use super::checker::*;
 use super::names::{Class, Meaning};
 use super::reach::Node;
@@ -14,10 +14,20 @@ impl Checker<'_> {
     pub fn block(&mut self, statements: &[Statement]) -> Vec<Step> {
         self.nested(|it| {
             let mut steps = Vec::new();
+            let mut named_zones = Vec::new();
             for statement in statements {
                 let does = it.statement(statement);
                 let site = it.site(statement.span);
-                steps.extend(it.report(does).into_iter().flatten().map(|does| Step { site, does }));
+                let does = it.report(does).unwrap_or_default();
+                if let (syntax::Does::Let(_, None, _), [Does::Let(_, Term { ty: Type::One(Sort::Zone(_)), .. })]) =
+                    (&statement.does, &does[..])
+                {
+                    named_zones.push(steps.len());
+                }
+                steps.extend(does.into_iter().map(|does| Step { site, does }));
+            }
+            for at in named_zones.into_iter().rev() {
+                it.keep_contents(&mut steps, at);
             }
             steps
         })
@@ -113,11 +123,23 @@ impl Checker<'_> {
                 .hint("it belongs in an `instead of` hook, or in a procedure that replaces another")
                 .into());
         };
-        let mut slots = self.given_slots(id)?;
+        let all = self.procedure_slots(id)?;
+        // A parameter that follows from the others can be given only by its name, so those go last.
+        let mut slots = all.clone();
+        slots.sort_by_key(|slot| matches!(slot.source, Supplied::Derived(_)));
         for slot in &mut slots {
             slot.source = Supplied::Derived(self.local(slot.local)?);
         }
-        Ok(Does::Previous(self.arguments(name, &slots, arguments)?))
+        let given = match_up(name, &slots, arguments)?;
+        let mut terms = vec![None; all.len()];
+        for ((slot, term), given) in slots.iter().zip(self.arguments(name, &slots, arguments)?).zip(given) {
+            if let Some(at) = all.iter().position(|other| other.local == slot.local)
+                && given.is_some()
+            {
+                terms[at] = Some(term);
+            }
+        }
+        Ok(Does::Previous(terms))
     }
 
     fn assignment(&mut self, place: &Expression, operator: Option<Operator>, value: &Expression) -> Check<Vec<Does>> {

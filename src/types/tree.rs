@@ -302,8 +302,8 @@ pub enum Does {
     While(Term, Vec<Step>),
     Set(Target, Term),
     Call(ProcedureId, Vec<Term>),
-    /// The older `instead`, or the older body.
-    Previous(Vec<Term>),
+    /// The older `instead`, or the older body, with the argument for each parameter that is given anew.
+    Previous(Vec<Option<Term>>),
     Effect(Effect, Vec<Term>),
 }
 

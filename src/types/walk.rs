@@ -50,7 +50,8 @@ impl Step {
             Does::For(each, _) => each.terms().collect(),
             Does::Set(Target::Var(_, keys), value) => keys.iter().chain([value]).collect(),
             Does::Set(Target::Kind(thing) | Target::Owner(thing) | Target::Face(_, thing), value) => vec![thing, value],
-            Does::Call(_, terms) | Does::Previous(terms) | Does::Effect(_, terms) => terms.iter().collect(),
+            Does::Call(_, terms) | Does::Effect(_, terms) => terms.iter().collect(),
+            Does::Previous(terms) => terms.iter().flatten().collect(),
         }
     }
 }
