@@ -105,7 +105,13 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
         }
     }
     gates.extend(rules.whens.iter().flat_map(|when| hooked(when.site, &when.body)));
-    gates.extend(rules.movements.iter().map(|movement| gate(movement.site, Kind::Movement(movement.kind))));
+    gates.extend(
+        rules
+            .movements
+            .iter()
+            .filter(|movement| !movement.is_fallback)
+            .map(|movement| gate(movement.site, Kind::Movement(movement.kind))),
+    );
     gates.extend(rules.defs.iter().filter(|def| def.replaces.is_some()).map(|def| gate(def.site, Kind::Replacement)));
     gates.iter_mut().for_each(|gate| gate.hears_typing |= gate.site.rule.is_some_and(|rule| listeners.contains(&rule)));
     gates.sort_by_key(|gate| gate.site);

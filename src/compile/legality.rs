@@ -32,9 +32,13 @@ impl Lowerer<'_> {
                     name,
                     range: self.with_parameters(id, at, &earlier, &env, |it, env| it.term(range, env)),
                     range_type: range.ty,
-                    guard: match guard {
-                        Some(_) => self.with_parameters(id, at, &earlier, &env, |it, env| it.applies(parameter.site, guard, env)),
-                        None => truth(true),
+                    guard: {
+                        // What a rule has added to an action is left out while that rule is suspended.
+                        let is_added =
+                            at >= self.rules.procedures[id.index()].own_parameters && parameter.ty.sort().can_be_absent();
+                        let in_force = if is_added { self.in_force(parameter.site) } else { truth(true) };
+                        let holds = self.with_parameters(id, at, &earlier, &env, |it, env| it.condition(guard, env));
+                        self.b.and(&in_force, &holds)
                     },
                 },
                 _ => Pick { name, range: word(0), range_type: Type::List(Sort::Text), guard: truth(true) },
@@ -70,11 +74,16 @@ impl Lowerer<'_> {
         })
     }
 
+    /// A suspended rule's own actions go with it, but one that it has only replaced is as it was before.
+    fn has_body_in_force(&mut self, procedure: &Procedure) -> Node {
+        let in_force = Vec::from_iter(procedure.bodies.iter().map(|body| self.in_force(body.site)));
+        self.b.any_of(&in_force)
+    }
+
     /// Each ban's site, and whether it forbids the move.
     pub fn bans(&mut self, id: ProcedureId, given: &[Node], me: &Node) -> Vec<(Site, Node)> {
         let procedure = &self.rules.procedures[id.index()];
-        // A suspended rule's own actions go with it.
-        let in_force = self.applies(procedure.site, &None, &Env::outside(self));
+        let in_force = self.has_body_in_force(procedure);
         let mut bans = vec![(procedure.site, self.b.not(&in_force))];
         for (at, ban) in procedure.bans.iter().enumerate() {
             bans.push((ban.site, self.call(Key::Ban(id, at), [given, std::slice::from_ref(me)].concat())));
@@ -154,8 +163,8 @@ impl Lowerer<'_> {
     /// Notes each ban whose condition holds, then the waivers that lift it, or else that it stands.
     fn reasons(&mut self, id: ProcedureId, given: &[Node], me: &Node) -> Node {
         let procedure = &self.rules.procedures[id.index()];
-        let (in_force, note) =
-            (self.applies(procedure.site, &None, &Env::outside(self)), self.note(Note::Banned(procedure.site), &[]));
+        let in_force = self.has_body_in_force(procedure);
+        let note = self.note(Note::Banned(procedure.site), &[]);
         let mut reasons = vec![self.b.when(&self.b.not(&in_force), &note)];
         for ban in &procedure.bans {
             let forbidden = self.forbids(id, ban, given, me, Self::gated);

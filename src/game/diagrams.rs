@@ -23,7 +23,7 @@ impl Game {
                 &format!("\nPieces, as {} moves them: o moves, x takes, * does both\n", components.seat_name(Seat::new(0)));
         }
         for (id, kind) in kinds() {
-            let lines = self.build.rules.movements.iter().filter(|movement| movement.kind.is_none_or(|it| it == id));
+            let lines = self.build.rules.movements.iter().filter(|movement| movement.describes(id));
             let line = |movement: &crate::types::Movement| match movement.site.rule {
                 Some(rule) => format!("see also {}", components.rules[rule.index()].name),
                 None => sources.text(movement.site.span).split_whitespace().collect::<Vec<_>>().join(" "),

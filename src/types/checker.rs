@@ -138,6 +138,10 @@ pub struct Checker<'a> {
     pub stores: Vec<Draft<'a, syntax::Storage, Store>>,
     pub options: Vec<Draft<'a, syntax::GameOption, GameOption>>,
     pub kinds: Vec<(&'a syntax::Piece, &'a Member)>,
+    /// The older declarations of each kind that has been replaced, oldest first.
+    pub replaced_kinds: HashMap<KindId, Vec<(&'a syntax::Piece, &'a Member)>>,
+    /// The variables that some statement changes.
+    pub assigned: HashSet<StoreId>,
     pub pack_members: Vec<&'a Member>,
     pub packs: Vec<Pack>,
     pub movements: Vec<Movement>,
@@ -173,6 +177,8 @@ impl<'a> Checker<'a> {
             stores: Vec::new(),
             options: Vec::new(),
             kinds: Vec::new(),
+            replaced_kinds: HashMap::new(),
+            assigned: HashSet::new(),
             pack_members: Vec::new(),
             packs: Vec::new(),
             movements: Vec::new(),
@@ -279,10 +285,11 @@ impl<'a> Checker<'a> {
             probes: take(&mut self.probes),
             set_sorts: take(&mut self.set_sorts),
             makes_pieces: self.makes_pieces,
+            assigned: take(&mut self.assigned),
         })
     }
 
-    fn core(&self) -> Option<Core> {
+    pub fn core(&self) -> Option<Core> {
         let find = |name, class| {
             let mut symbols = self.symbols.get(name)?.iter();
             let symbol = symbols.find(|it| it.scope.file == CORE.file && it.meaning.class() == class)?;

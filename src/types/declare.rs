@@ -199,7 +199,10 @@ impl<'a> Checker<'a> {
                 self.options[id.index()] = Draft { syntax, member, checked: Lazy::Waiting }
             }
             (Form::Cards { .. }, Meaning::Pack(id)) => self.pack_members[id] = member,
-            (Form::Piece(piece), Meaning::Kind(id)) => self.kinds[id.index()] = (piece, member),
+            (Form::Piece(piece), Meaning::Kind(id)) => {
+                let older = std::mem::replace(&mut self.kinds[id.index()], (piece, member));
+                self.replaced_kinds.entry(id).or_default().push(older);
+            }
             (Form::Procedure(new), Meaning::Procedure(id)) if self.procedures[id.index()].versions[0].0.role == new.role => {
                 self.procedures[id.index()].versions.push((new, member));
             }

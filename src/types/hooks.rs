@@ -161,7 +161,8 @@ impl Checker<'_> {
         for (id, (piece, member)) in self.kinds.clone().into_iter().enumerate() {
             for movement in &piece.movements {
                 let checked = self.movement(Some(KindId::new(id)), movement, Scope { rule: None, ..member.scope });
-                self.report(checked);
+                let checked = self.report(checked);
+                self.movements.extend(checked);
             }
         }
         for member in &self.set.members {
@@ -180,7 +181,8 @@ impl Checker<'_> {
                     _ if name.text == "piece" => None,
                     _ => return Err(self.unknown(name, "piece", |class| class == Class::Kind).into()),
                 };
-                self.movement(kind, movement, member.scope)?;
+                let movement = self.movement(kind, movement, member.scope)?;
+                self.movements.push(movement);
             }
             Form::When { condition, each, body } => {
                 let each = each.as_ref().map(|each| self.each(each)).transpose()?;
@@ -205,11 +207,10 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn movement(&mut self, kind: Option<KindId>, movement: &syntax::Movement, scope: Scope) -> Check<()> {
+    pub fn movement(&mut self, kind: Option<KindId>, movement: &syntax::Movement, scope: Scope) -> Check<Movement> {
         self.frame = Frame::new(scope, Within::Movement);
         self.frame.locals.push(("piece".into(), Rules::mover()));
         let (cells, guard) = (self.check(&movement.cells, Type::CELLS)?, self.guard(&movement.guard)?);
-        self.movements.push(Movement { site: self.site(movement.span), kind, verb: movement.verb, cells, guard });
-        Ok(())
+        Ok(Movement { site: self.site(movement.span), kind, verb: movement.verb, cells, guard, is_fallback: false })
     }
 }

@@ -11,6 +11,7 @@ mod comparisons;
 mod declare;
 mod definitions;
 mod effects;
+mod fallbacks;
 mod hooks;
 mod literals;
 mod names;
@@ -53,6 +54,7 @@ pub fn check(set: &RuleSet, seats: Option<usize>, probes: &[Probe], problems: &m
     if !checker.has_failed() {
         checker.check_definitions();
         checker.check_procedures(probes);
+        checker.keep_fallbacks();
         checker.check_reach();
     }
     let rules = checker.finish();

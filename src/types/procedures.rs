@@ -114,20 +114,14 @@ impl Checker<'_> {
         let (leading, member) = versions[self.leading_version(id)];
         // A version that the next one never passes on to is not part of the game.
         let oldest = (1..versions.len()).rev().find(|&at| !passes_on(&versions[at].0.body)).unwrap_or(0);
-        let mut bodies = Vec::new();
-        for (at, (version, member)) in versions.iter().enumerate().skip(oldest) {
-            let mut own = slots[..leading.parameters.len()].to_vec();
-            let frame = Frame::new(member.scope, Within::Procedure(id));
-            self.in_frame(frame.clone(), |it| it.rename(&mut own, &version.name, &version.parameters))?;
-            let body = self.in_frame(Frame { has_previous: at > 0, ..frame.with(&own) }, |it| it.block(&version.body));
-            bodies.push(Hook { site: Site { span: member.declaration.span, rule: member.scope.rule }, guard: None, body });
-        }
+        let bodies = (oldest..versions.len()).map(|at| self.version_body(id, at)).collect::<Check<_>>()?;
         Ok(Procedure {
             name: leading.name.text.clone(),
             role: leading.role,
             action: self.procedures[id.index()].action,
             sentence: leading.sentence.clone(),
             site: Site { span: member.declaration.span, rule: member.scope.rule },
+            own_parameters: leading.parameters.len(),
             notation: self.notation(id, leading, &parameters)?,
             parameters,
             bodies,
@@ -136,6 +130,18 @@ impl Checker<'_> {
             bans: Vec::new(),
             advice: Vec::new(),
         })
+    }
+
+    pub fn version_body(&mut self, id: ProcedureId, at: usize) -> Check<Hook> {
+        let versions = &self.procedures[id.index()].versions;
+        let (version, member) = versions[at];
+        let own_parameters = versions[self.leading_version(id)].0.parameters.len();
+        let mut slots = self.procedure_slots(id)?;
+        slots.truncate(own_parameters);
+        let frame = Frame::new(member.scope, Within::Procedure(id));
+        self.in_frame(frame.clone(), |it| it.rename(&mut slots, &version.name, &version.parameters))?;
+        let body = self.in_frame(Frame { has_previous: at > 0, ..frame.with(&slots) }, |it| it.block(&version.body));
+        Ok(Hook { site: Site { span: member.declaration.span, rule: member.scope.rule }, guard: None, body })
     }
 
     fn notation(&self, id: ProcedureId, procedure: &syntax::Procedure, parameters: &[Parameter]) -> Check<Vec<Written>> {

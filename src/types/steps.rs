@@ -192,6 +192,9 @@ impl Checker<'_> {
             Is::Call(..) => return Err(unchangeable("it is a `def`: change what it means with `replace def`".into())),
             _ => return Err(declare()),
         };
+        if let Target::Var(id, _) = target {
+            self.assigned.insert(id);
+        }
         let ty = current.ty;
         let mut new = self.infer(value, Some(ty))?;
         if let Some(operator) = operator {

@@ -1,5 +1,7 @@
 //! The rules with every name resolved and every value typed.
 
+use std::collections::HashSet;
+
 use super::Builtin;
 use super::starting::StartOrder;
 use crate::link::Origin;
@@ -39,6 +41,8 @@ pub struct Rules {
     /// The sorts that some rule keeps in a set.
     pub set_sorts: Vec<Sort>,
     pub makes_pieces: bool,
+    /// The variables that some statement changes.
+    pub assigned: HashSet<StoreId>,
 }
 
 impl Rules {
@@ -174,6 +178,8 @@ pub struct Procedure {
     pub sentence: String,
     pub site: Site,
     pub parameters: Vec<Parameter>,
+    /// How many of the parameters are its own. Rules have added the rest with `extend`.
+    pub own_parameters: usize,
     pub notation: Vec<Written>,
     /// The body and its replacements, oldest first, as are the hooks.
     pub bodies: Vec<Hook>,
@@ -245,6 +251,15 @@ pub struct Movement {
     pub verb: Verb,
     pub cells: Term,
     pub guard: Option<Term>,
+    /// Whether it has been replaced, and holds only while its replacement is suspended.
+    pub is_fallback: bool,
+}
+
+impl Movement {
+    /// Whether it is part of how that kind is said to move.
+    pub fn describes(&self, kind: KindId) -> bool {
+        !self.is_fallback && self.kind.is_none_or(|it| it == kind)
+    }
 }
 
 /// A variable, or a zone.
