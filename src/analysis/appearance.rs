@@ -108,8 +108,13 @@ impl Onlooker {
     pub fn words(&mut self, runner: &mut Runner, variables: &[usize]) -> Run<u64> {
         let (compiled, mut words) = (runner.compiled.clone(), 0u64);
         let components = &compiled.program.components;
-        for seat in components.seats().filter(|_| !runner.build.rules.shows.is_empty()).collect::<Vec<_>>() {
-            runner.as_seat(seat, |engine| engine.enter(compiled.host.shows, &[NONE]))?;
+        for seat in components.seats() {
+            for &show in &compiled.host.shows {
+                // A line that cannot be shown is one that is missing.
+                if runner.as_seat(seat, |engine| engine.enter(show, &[NONE])).is_err() {
+                    runner.engine.unwind();
+                }
+            }
         }
         runner.hear(|note, values, heap| {
             if let (Note::Announced | Note::Shown, Some(&Mark::Word(text @ 0..))) = (note, values.first()) {

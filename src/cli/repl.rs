@@ -202,8 +202,9 @@ impl Repl {
     fn draw(&mut self) -> Done {
         self.tell()?;
         let seat = self.session.viewer();
+        let readers = self.session.readers();
         let game = &mut self.session.game;
-        let (view, wants_rule) = (game.view_of(seat)?, game.wants_rule());
+        let (view, wants_rule) = (game.view_for(seat, &readers)?, game.wants_rule());
         let mut text = format!("\n{}", game.picture(&view, self.colour));
         if let Some(question) = &view.question {
             let options = (!view.moves.is_empty()).then(|| format!(" Type {}.", listed(&view.moves, "or")));

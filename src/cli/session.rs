@@ -94,6 +94,15 @@ impl Session {
         self.keyboard.filter(|_| self.game.has_secrets())
     }
 
+    /// Whose lines the screen shows: not those meant for bots, unless everything is face up or only bots play.
+    pub fn readers(&self) -> Vec<Seat> {
+        match self.viewer() {
+            Some(seat) => vec![seat],
+            None if self.open || self.humans.is_empty() => self.game.components().seats().collect(),
+            None => self.humans.clone(),
+        }
+    }
+
     /// Whether people must look away from each other's turns.
     pub fn takes_turns_in_secret(&self) -> bool {
         self.humans.len() > 1 && self.viewer().is_some()

@@ -45,6 +45,8 @@ impl Lowerer<'_> {
                 let zone = self.b.at(if item == Item::Piece { slots.piece_zone } else { slots.card_zone }, &values[0]);
                 self.guarded_zone(&zone, item, |_, zone| zone.clone())
             }
+            Builtin::KindOf => self.guarded_piece(&values[0], slots.kind_of),
+            Builtin::OwnerOf => self.guarded_piece(&values[0], slots.owner_of),
             Builtin::Moves => self.call(Key::Moves, values),
             Builtin::Attacks => self.call(Key::Attacks, values),
             Builtin::Attackers => {
@@ -117,8 +119,7 @@ impl Lowerer<'_> {
 
             Builtin::Occupant => b.at(slots.occupant, at(0)),
             Builtin::CellOf => b.at(slots.cell_of, at(0)),
-            Builtin::KindOf => b.at(slots.kind_of, at(0)),
-            Builtin::OwnerOf => b.at(slots.owner_of, at(0)),
+
             Builtin::CellsHeld => b.at(slots.owner_cells, at(0)),
             Builtin::PiecesHeld => b.pieces_on(&b.at(slots.owner_cells, at(0))),
             Builtin::Pieces => b.pieces_on(&load(slots.occupied)),
@@ -141,6 +142,8 @@ impl Lowerer<'_> {
             | Builtin::Top
             | Builtin::Stacked
             | Builtin::ZoneOf
+            | Builtin::KindOf
+            | Builtin::OwnerOf
             | Builtin::Moves
             | Builtin::Attacks
             | Builtin::Attackers => blank(ty),

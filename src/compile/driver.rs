@@ -27,7 +27,8 @@ pub enum Root {
     Attempts,
     Survey,
     Sight,
-    Shows,
+    Show,
+    Inspect,
     Initialise(StoreId),
     CountPosition,
     Probe,
@@ -111,10 +112,14 @@ impl Lowerer<'_> {
         }
         if purpose >= Purpose::Counting {
             roots.push((Root::Survey, "look at each line of movement".into(), self.survey()));
+            let inspection = self.inspection();
+            if !inspection.is_nothing() {
+                roots.push((Root::Inspect, "look for faults that play does not meet".into(), inspection));
+            }
         }
         roots.extend(self.mode.attempts.then(|| (Root::Attempts, "offer attempts".into(), self.b.sequence(attempts))));
         if purpose == Purpose::Telling {
-            roots.push((Root::Shows, "show".into(), self.shows()));
+            roots.extend(rules.shows.iter().map(|show| (Root::Show, "show".into(), self.show(show))));
             if !rules.repeats.is_empty() {
                 roots.push((Root::CountPosition, "count the position".into(), self.record_first()));
             }
@@ -312,20 +317,51 @@ impl Lowerer<'_> {
         self.b.sequence(steps)
     }
 
-    /// Notes each line that the rules show to `me`, for the watcher that the host names.
-    fn shows(&mut self) -> Node {
+    /// Notes each line that a `show` gives `me`, for the watcher that the host names.
+    fn show(&mut self, show: &Show) -> Node {
+        let env = Env::outside(self).in_rule(show.site.rule);
         let mut steps = vec![self.b.store(self.plan.watcher, &self.arguments(1)[0])];
-        for show in &self.rules.shows {
-            let env = Env::outside(self).in_rule(show.site.rule);
-            let each = show.each.as_ref().map(|each| self.each(each, &env));
-            let inner = each.as_ref().map_or(&env, |(.., inner)| inner);
-            let (applies, text) = (self.applies(show.site, &show.guard, inner), self.term(&show.text, inner));
-            let line = self.note(Note::Shown, &[&self.b.choose(&applies, &text, &word(NONE))]);
-            let lines = each.map_or(line.clone(), |(member, source, _)| self.b.op(Form::For(member), [&source, &line]));
-            let lines = self.credited(show.site, lines);
-            steps.push(self.located(show.site, &lines));
+        if let Some(each) = &show.each {
+            // Even the number of lines would tell something of a secret that they are drawn from.
+            let sources = Vec::from_iter(each.terms().map(|term| self.term(term, &env)));
+            let in_force = self.in_force(show.site);
+            steps.push(self.b.when(&in_force, &self.b.sequence(sources.into_iter().chain([nothing()]))));
+            steps.push(self.note(Note::LinesListed, &[]));
         }
-        self.b.sequence(steps)
+        let lines = self.lines_of(show, |it, text| it.note(Note::Shown, &[text]));
+        steps.push(self.credited(show.site, lines));
+        self.located(show.site, &self.b.sequence(steps))
+    }
+
+    /// Gives `each_line` the text of each line, which is absent where its condition fails.
+    fn lines_of(&mut self, show: &Show, each_line: impl FnOnce(&mut Self, &Node) -> Node) -> Node {
+        let env = Env::outside(self).in_rule(show.site.rule);
+        let each = show.each.as_ref().map(|each| self.each(each, &env));
+        let inner = each.as_ref().map_or(&env, |(.., inner)| inner);
+        let holds = self.condition(&show.guard, inner);
+        let text = self.term(&show.text, inner);
+        let line = each_line(self, &self.b.choose(&holds, &text, &word(NONE)));
+        let lines = each.map_or(line.clone(), |(member, source, _)| self.b.op(Form::For(member), [&source, &line]));
+        let in_force = self.in_force(show.site);
+        self.b.when(&in_force, &lines)
+    }
+
+    /// Works out, only for its faults, all that play does not: what is shown to `me`, their standing, and who sees what.
+    fn inspection(&mut self) -> Node {
+        let rules = self.rules;
+        let mut parts = vec![self.call_def(rules.core.standing, vec![load(self.plan.slots.me)], &Env::outside(self))];
+        for show in &rules.shows {
+            let lines = self.lines_of(show, |it, text| it.b.sequence([text.clone(), nothing()]));
+            parts.push(self.located(show.site, &lines));
+        }
+        for id in rules.store_ids().filter(|id| rules.stores[id.index()].seen_by.is_some()) {
+            parts.push(self.for_keys(id, None, |it, keys| {
+                let audience = it.audience_body(id, keys);
+                it.b.sequence([audience, nothing()])
+            }));
+        }
+        parts.retain(|part| part.does.may_fault);
+        self.b.sequence(parts.into_iter().chain([nothing()]))
     }
 
     fn probe(&mut self, probe: &CheckedProbe) -> Node {

@@ -146,7 +146,10 @@ pub struct HostEntries {
     pub attempts: Option<Label>,
     pub survey: Label,
     pub sight: Label,
-    pub shows: Label,
+    /// For each `show`, its lines.
+    pub shows: Vec<Label>,
+    /// Meets any fault in what is shown to `me`, in their standing, or in who sees what.
+    pub inspect: Option<Label>,
     /// Gives a store its starting value, for each that does not start as a constant.
     pub initialise: BTreeMap<StoreId, Label>,
     /// Counts the position for each `repeats` that has not counted any.
@@ -202,7 +205,8 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, functions::FunctionId)>) -> Resu
             Root::Attempts => host.attempts = Some(label),
             Root::Survey => host.survey = label,
             Root::Sight => host.sight = label,
-            Root::Shows => host.shows = label,
+            Root::Show => host.shows.push(label),
+            Root::Inspect => host.inspect = Some(label),
             Root::Initialise(store) => _ = host.initialise.insert(store, label),
             Root::CountPosition => host.count_position = Some(label),
             Root::Probe => host.probes.push(label),

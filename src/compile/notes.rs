@@ -60,6 +60,8 @@ pub enum Note {
 
     /// The keys, audience.
     Audience(StoreId),
+    /// A `show` has worked out what it goes through.
+    LinesListed,
     /// The text.
     Shown,
     /// The value that was asked for.
@@ -71,7 +73,9 @@ impl Note {
     fn purpose(self) -> Purpose {
         use Note::*;
         match self {
-            PieceMoved | CardMoved | PieceChanged | FaceChanged(_) | Shuffled | Stored(_) | Announced | Shown => Purpose::Telling,
+            PieceMoved | CardMoved | PieceChanged | FaceChanged(_) | Shuffled | Stored(_) | Announced | LinesListed | Shown => {
+                Purpose::Telling
+            }
             Audience(_) => Purpose::Searching,
             _ => Purpose::Counting,
         }
@@ -100,7 +104,11 @@ impl Lowerer<'_> {
 
     pub fn audience(&mut self, store: StoreId, keys: &[Node]) -> Node {
         match self.rules.stores[store.index()].seen_by {
-            Some(_) => self.call(Key::Audience(store), keys.to_vec()),
+            Some(_) => {
+                // A fault must not show a secret, nor stop a move that is only being told of.
+                let audience = self.call(Key::Audience(store), keys.to_vec());
+                self.b.catching(&audience, &vacant())
+            }
             _ => self.b.every(Sort::Player),
         }
     }
@@ -140,8 +148,51 @@ impl Lowerer<'_> {
         b.sequence([b.when(&b.not(&b.is_none(&watcher)), &check), value])
     }
 
+    fn has_secret_zone(&self, item: Item) -> bool {
+        self.mode.purpose == Purpose::Telling
+            && self.rules.stores.iter().any(|store| store.holds == Some(item) && store.seen_by.is_some())
+    }
+
+    /// Who sees a piece or a card: everyone, unless it is in a zone.
+    fn thing_audience(&mut self, thing: &Node, item: Item) -> Node {
+        let slots = self.plan.slots;
+        let zone = self.b.at(if item == Item::Piece { slots.piece_zone } else { slots.card_zone }, thing);
+        let audience = self.zone_audience(&zone);
+        self.b.choose(&self.b.is_none(&zone), &self.b.every(Sort::Player), &audience)
+    }
+
+    /// Who may know a variable's value for some keys: those who see the variable, and each piece or card that it belongs to.
+    /// What never changes about a card is known from the rules.
+    pub fn value_audience(&mut self, store: StoreId, keys: &[Node]) -> Node {
+        let mut audience = self.audience(store, keys);
+        for (item, key) in self.hidden_keys(store).into_iter().zip(keys) {
+            if let Some(item) = item {
+                let onlookers = self.thing_audience(key, item);
+                audience = self.b.meet(&audience, &onlookers);
+            }
+        }
+        audience
+    }
+
+    /// For each of a variable's keys, what it is, if it is a thing that can be hidden.
+    pub fn hidden_keys(&self, store: StoreId) -> Vec<Option<Item>> {
+        let can_hide = |&item: &Item| self.has_secret_zone(item) && (item == Item::Piece || self.rules.assigned.contains(&store));
+        self.rules.stores[store.index()].keys.iter().map(|(_, sort)| sort.item().filter(can_hide)).collect()
+    }
+
+    /// Reads a piece's kind or owner, which is as secret as the zone that it is in.
+    pub fn guarded_piece(&mut self, piece: &Node, feature: Slot) -> Node {
+        if !self.has_secret_zone(Item::Piece) {
+            return self.b.at(feature, piece);
+        }
+        self.pinned(piece, Type::PIECE, |it, piece| {
+            let value = it.b.at(feature, piece);
+            it.guarded(value, true, |it| it.thing_audience(piece, Item::Piece))
+        })
+    }
+
     pub fn guarded_zone(&mut self, zone: &Node, item: Item, read: impl FnOnce(&Self, &Node) -> Node) -> Node {
-        let is_secret = self.rules.stores.iter().any(|store| store.holds == Some(item) && store.seen_by.is_some());
+        let is_secret = self.has_secret_zone(item);
         self.pinned(zone, Type::One(Sort::Zone(item)), |it, zone| {
             let value = read(it, zone);
             it.guarded(value, is_secret, |it| {

@@ -75,7 +75,8 @@ impl Lowerer<'_> {
     pub fn read_guarded(&mut self, id: StoreId, keys: &[Node]) -> Node {
         let store = &self.rules.stores[id.index()];
         let value = self.read(id, keys);
-        self.guarded(value, store.seen_by.is_some() && store.holds.is_none(), |it| it.audience(id, keys))
+        let is_secret = store.seen_by.is_some() || self.hidden_keys(id).iter().any(Option::is_some);
+        self.guarded(value, is_secret && store.holds.is_none(), |it| it.value_audience(id, keys))
     }
 
     /// `keys` may be used twice.
@@ -104,7 +105,7 @@ impl Lowerer<'_> {
             _ => return self.write(id, keys, value),
         }
         self.pinned(value, ty, |it, value| {
-            let (old, audience) = (it.read(id, keys), it.audience(id, keys));
+            let (old, audience) = (it.read(id, keys), it.value_audience(id, keys));
             let unchanged = it.b.alike(&old, value, ty);
             let note = it.note(Note::Stored(id), &keys.iter().chain([value, &old, &audience]).collect::<Vec<_>>());
             let steps = [note, it.write(id, keys, value)];
@@ -115,7 +116,8 @@ impl Lowerer<'_> {
     pub fn audience_body(&mut self, id: StoreId, keys: &[Node]) -> Node {
         let store = &self.rules.stores[id.index()];
         let env = Env::outside(self).in_rule(store.site.rule).with_all(store.keys.iter().map(|&(local, _)| local), keys);
-        store.seen_by.as_ref().map_or(vacant(), |seen_by| self.term(seen_by, &env))
+        let audience = store.seen_by.as_ref().map_or(vacant(), |seen_by| self.term(seen_by, &env));
+        self.located(store.site, &audience)
     }
 
     pub fn printed_faces(&self, id: EnumId) -> impl Iterator<Item = Word> {

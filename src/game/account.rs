@@ -18,10 +18,14 @@ pub enum Detail {
 }
 
 impl Game {
-    /// `white: e2e4`, or none for the set-up.
+    /// `white: e2e4`, or none for the set-up and for what the viewer should not know of.
     pub(crate) fn headline(&self, entry: &Entry, viewer: Viewer) -> Option<String> {
         let (seat, text) = entry.by.as_ref()?;
         let hidden = entry.secret && self.eyes(viewer).is_some_and(|viewer| viewer != *seat);
+        // How often a player was asked in a row can be a secret too.
+        if hidden && entry.is_asked_again {
+            return None;
+        }
         let text = if hidden { "(in secret)" } else { text };
         let remark =
             entry.asked.as_ref().map(|words| format!(" (asked: {words})")).or(entry.refused.then(|| " (refused)".into()));
@@ -73,7 +77,7 @@ impl Game {
     /// The headline, then the account, indented.
     pub(crate) fn story(&self, entry: &Entry, viewer: Viewer, detail: Detail) -> Vec<String> {
         let (headline, account) = (self.headline(entry, viewer), self.account(entry, viewer, detail));
-        let indent = if headline.is_some() { "  " } else { "" };
+        let indent = if entry.by.is_some() { "  " } else { "" };
         headline.into_iter().chain(account.iter().map(|line| format!("{indent}{line}"))).collect()
     }
 }

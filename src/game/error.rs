@@ -103,6 +103,15 @@ impl Error {
         self.0.marked.iter().map(|marked| (&marked.problem, &marked.sources))
     }
 
+    /// The first message, then its file and line in brackets.
+    pub(crate) fn with_place(&self) -> String {
+        let Marked { problem, sources } = &self.0.marked[0];
+        match problem.marks.first() {
+            Some(&(span, _)) => format!("{} ({})", problem.message, sources.place(span)),
+            None => problem.message.clone(),
+        }
+    }
+
     /// The rule that forbade a move, if one did.
     pub fn rule(&self) -> Option<&str> {
         self.0.rule.as_deref()

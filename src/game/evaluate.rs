@@ -22,7 +22,17 @@ impl Game {
         let viewer = self.eyes(viewer);
         let value = twin.probe(0, me, viewer)?.swap_remove(0);
         let CheckedProbe::Value(_, term, _) = &twin.build.rules.probes[0] else { return Ok(String::new()) };
-        let (Type::One(Sort::Zone(item)), Mark::Word(zone)) = (term.ty, &value) else { return Ok(twin.value(term.ty, &value)) };
+        let ty = term.ty;
+        if let Some(seat) = viewer
+            && ty.sort() == Sort::Piece
+        {
+            let zones = twin.view_of(viewer)?.zones;
+            let pieces = if ty == Type::PIECE { vec![value.word()] } else { twin.members(&value) };
+            if pieces.into_iter().any(|piece| twin.is_unseen(Sort::Piece, piece, &zones)) {
+                return Err(self.secret_from(seat));
+            }
+        }
+        let (Type::One(Sort::Zone(item)), Mark::Word(zone)) = (ty, &value) else { return Ok(twin.value(ty, &value)) };
         let name = twin.components().name(Sort::Zone(item), *zone);
         Ok(match twin.view_of(viewer)?.zones.remove(&name) {
             Some(super::Zone::Seen(things)) if things.is_empty() => "nothing".into(),

@@ -14,6 +14,8 @@ pub struct Entry {
     pub by: Option<(Seat, String)>,
     /// Whether it is an answer that only its player knows.
     pub secret: bool,
+    /// Whether it is a secret answer that follows the same player's last, with nothing between that another seat could see.
+    pub is_asked_again: bool,
     /// For an answer that all hear, the words of its question.
     pub asked: Option<String>,
     pub refused: bool,
@@ -73,6 +75,13 @@ impl Audience {
 }
 
 impl Entry {
+    /// Whether it is that seat's secret answer, and no other seat saw anything come of it.
+    pub fn is_only_known_to(&self, seat: Seat) -> bool {
+        let is_unnoticed =
+            |event: &Event| !matches!(event.what, What::Went { .. }) && [event.audience.0].without(seat.word()).vacant();
+        self.secret && self.by.as_ref().is_some_and(|(by, _)| *by == seat) && self.events.iter().all(is_unnoticed)
+    }
+
     pub fn tell(&mut self, text: &str) {
         self.events.push(Event { cause: None, what: What::Happened(text.into()), audience: Audience::ALL });
     }

@@ -10,6 +10,7 @@ mod evaluate;
 mod events;
 mod handover;
 mod notation;
+mod notices;
 mod picture;
 mod play;
 mod position;

@@ -115,6 +115,7 @@ impl Game {
         }
         if let Some(question) = question.filter(|_| chosen.action.is_none()) {
             entry.secret = question.secret;
+            entry.is_asked_again = question.secret && self.log.last().is_some_and(|last| last.is_only_known_to(seat));
             entry.asked = (!question.secret && question.prompt != NONE).then(|| self.spell_value(Sort::Text, question.prompt));
         }
         self.record.acts.push(act);

@@ -82,15 +82,23 @@ impl Game {
     }
 
     pub(crate) fn view_of(&mut self, seat: Viewer) -> Result<View, Error> {
+        let readers = Vec::from_iter(self.components().seats().filter(|&reader| seat.is_none_or(|seat| seat == reader)));
+        self.view_for(seat, &readers)
+    }
+
+    /// The view, with the lines that the rules show to just those readers.
+    pub(crate) fn view_for(&mut self, seat: Viewer, readers: &[Seat]) -> Result<View, Error> {
         let viewer = self.eyes(seat);
-        let (sight, notices) = self.look(seat, viewer)?;
+        let sight = self.visible_to(viewer)?;
+        let notices = self.notices(readers, viewer);
+        let zones = self.zones(&sight);
         let mut asides = Vec::new();
         for seat in self.components().seats().filter(|&seat| viewer.is_none_or(|viewer| viewer == seat)) {
             let open = self.asides(seat);
             asides.extend(self.spell_all(&open).iter().map(|aside| format!("{}: {aside}", self.components().seat_name(seat))));
         }
         let decides = viewer.is_none() || viewer == self.decider();
-        let variables = self.variables(&sight);
+        let variables = self.variables(&sight, &zones);
         let score = |seat: &str| Some((seat.to_string(), variables.get(&format!("{seat}.score"))?.as_i64()? as i32));
         Ok(View {
             turn: self.turn().map(String::from),
@@ -98,7 +106,7 @@ impl Game {
             over: self.is_over(),
             winners: self.winners().into_iter().map(String::from).collect(),
             board: self.components().board.cells().filter_map(|cell| self.cell_entry(cell)).collect(),
-            zones: self.zones(&sight),
+            zones,
             question: self.question(decides),
             round: self.round(),
             score: self.seats().into_iter().filter_map(score).collect(),
@@ -108,41 +116,30 @@ impl Game {
         })
     }
 
-    /// Who sees what, and the lines shown to a seat. With no seat, those shown to anyone.
-    fn look(&mut self, seat: Viewer, viewer: Viewer) -> Result<(Visible, Vec<String>), Error> {
-        let (mut sight, mut notices) = (HashMap::new(), Vec::<(String, Bits)>::new());
-        let (who_sees, shows) = (self.build.compiled.host.sight, self.build.compiled.host.shows);
-        let readers: Vec<_> = self.components().seats().filter(|&reader| seat.is_none_or(|seat| seat == reader)).collect();
-        for &reader in &readers {
-            let (run, marks) = self.peek(Some(reader), None, |engine| {
-                engine.enter(who_sees, &[]).and_then(|()| engine.enter(shows, &[viewer.map_or(NONE, Seat::word)]))
-            });
-            run.map_err(|fault| self.build.fault(&fault))?;
-            for noted in self.notes(marks) {
-                match noted.note {
-                    Note::Audience(store) => drop(sight.insert(
-                        (store, (0..noted.values.len() - 1).map(|at| noted.word(at)).collect()),
-                        noted.audience().includes(viewer),
-                    )),
-                    Note::Shown if !noted.peeked && noted.word(0) != NONE => {
-                        let line = self.spell_value(Sort::Text, noted.word(0));
-                        match notices.iter_mut().find(|(known, _)| *known == line) {
-                            Some((_, its_readers)) => *its_readers = its_readers.with(reader.word()),
-                            None => notices.push((line, Bits::of([reader.word()]))),
-                        }
-                    }
-                    _ => {}
-                }
+    fn visible_to(&mut self, viewer: Viewer) -> Result<Visible, Error> {
+        let who_sees = self.build.compiled.host.sight;
+        let (run, marks) = self.peek(viewer, None, |engine| engine.enter(who_sees, &[]));
+        run.map_err(|fault| self.build.fault(&fault))?;
+        let mut sight = HashMap::new();
+        for noted in self.notes(marks) {
+            if let Note::Audience(store) = noted.note {
+                let keys = (0..noted.values.len() - 1).map(|at| noted.word(at)).collect();
+                sight.insert((store, keys), noted.audience().includes(viewer));
             }
         }
-        // "Your card is the 5" means nothing without its reader.
-        let addressed = |(line, its_readers): (String, Bits)| {
-            let names = Vec::from_iter(its_readers.members().map(|seat| self.components().name(Sort::Player, seat)));
-            let is_clear =
-                names.len() == readers.len() || names.iter().all(|name| line.split([' ', '\'', ':']).next() == Some(name));
-            if is_clear { line } else { format!("For {}: {line}", listed(names, "and")) }
+        Ok(Visible(sight))
+    }
+
+    /// Whether a value is a piece or a card in a zone that the viewer sees only the size of.
+    pub(super) fn is_unseen(&self, sort: Sort, value: Word, zones: &BTreeMap<String, Zone>) -> bool {
+        let layout = &self.engine.program().layout;
+        let stacks = match sort.item() {
+            Some(Item::Piece) => layout.piece_stacks,
+            Some(Item::Card) => layout.card_stacks,
+            None => return false,
         };
-        Ok((Visible(sight), notices.into_iter().map(addressed).collect()))
+        let zone = self.components().zones.get(self.engine.word(stacks.zone.at(value)) as usize);
+        zone.is_some_and(|zone| matches!(zones.get(&zone.name), Some(Zone::Hidden(_))))
     }
 
     /// The owner and kind of the piece on a cell.
@@ -203,7 +200,7 @@ impl Game {
     }
 
     /// For keys other than a seat, only the values that are not blank.
-    fn variables(&self, sight: &Visible) -> BTreeMap<String, Value> {
+    fn variables(&self, sight: &Visible, zones: &BTreeMap<String, Zone>) -> BTreeMap<String, Value> {
         let (components, mut variables) = (self.components(), BTreeMap::new());
         let mut stores = Vec::from_iter(self.build.rules.stores.iter().zip(&self.build.compiled.arrays).enumerate());
         // Of two variables with one name, the first keeps the plain key.
@@ -213,6 +210,13 @@ impl Game {
                 let (id, keys, at) = (StoreId::new(id), array.keys_at(components, index), index as Word);
                 let value = self.json(store.ty, &array.read(&*self.engine, at));
                 let is_blank = [Value::Null, false.into(), 0.into(), Value::Array(Vec::new())].contains(&value);
+                // A key would name the hidden thing. What never changes about a card is known from the rules.
+                let is_unseen = |(&sort, &key): (&Sort, &Word)| {
+                    self.is_unseen(sort, key, zones) && (sort == Sort::Piece || self.build.rules.assigned.contains(&id))
+                };
+                if array.keys.iter().zip(&keys).any(is_unseen) {
+                    continue;
+                }
                 if sight.reaches(id, keys.clone()) && (!is_blank || matches!(array.keys[..], [] | [Sort::Player])) {
                     let name = self.variable_name(id, &keys);
                     let rule = store

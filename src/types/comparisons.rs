@@ -95,7 +95,7 @@ impl Checker<'_> {
     }
 
     /// Whether a piece is of a kind, or a card counts as having a face.
-    fn fits(&mut self, thing: Term, description: Term, span: Span) -> Check<Term> {
+    pub fn fits(&mut self, thing: Term, description: Term, span: Span) -> Check<Term> {
         let feature = match description.ty.sort() {
             Sort::Enum(id) => self.counts_as(id, thing, span)?,
             sort => Term::builtin(Builtin::KindOf, [thing], Type::One(sort)),

@@ -3,7 +3,7 @@
 use super::checker::*;
 use super::*;
 use crate::model::*;
-use crate::syntax::{Expression, Operator, Shape};
+use crate::syntax::{Expression, Form, Operator, Shape};
 
 impl Checker<'_> {
     pub fn binary(&mut self, operator: Operator, left: &Expression, right: &Expression, guide: Option<Type>) -> Check<Term> {
@@ -73,6 +73,12 @@ impl Checker<'_> {
         })
     }
 
+    fn hides_pieces(&self) -> bool {
+        let holds_pieces =
+            |form: &Form| matches!(form, Form::Zone(item, _) if self.item_named(item).is_ok_and(|item| item == Item::Piece));
+        self.stores.iter().any(|store| store.syntax.seen_by.is_some() && holds_pieces(&store.member.declaration.form))
+    }
+
     /// `+`, `-` and `&`.
     pub fn combine(&mut self, operator: Operator, (a, a_span): (Term, Span), (b, b_span): (Term, Span)) -> Check<Term> {
         match (operator, a.ty) {
@@ -101,6 +107,18 @@ impl Checker<'_> {
                 Err(Problem::at(b_span, format!("{} cannot be counted on from", self.components.a(a.ty)))
                     .hint("`next(x, among, steps)` goes round a set, as in `next(card.rank)`, and `number(x)` can be added to")
                     .into())
+            }
+            // Only the pieces in question are looked at, and not every piece of that kind, which could be a secret.
+            (Operator::Minus | Operator::Both, _)
+                if b.ty.sort() == Sort::Kind && self.element(a.ty) == Sort::Piece && self.hides_pieces() =>
+            {
+                let pieces = self.as_collection(a, a_span)?;
+                self.once(b, |it, kinds| {
+                    it.filtered(pieces, |it, piece| {
+                        let fits = it.fits(piece, kinds, b_span)?;
+                        Ok(if operator == Operator::Minus { fits.negated() } else { fits })
+                    })
+                })
             }
             _ => {
                 let (left, right) = (self.element(a.ty), self.element(b.ty));

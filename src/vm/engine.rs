@@ -78,6 +78,8 @@ pub trait Engine: Send + Sync {
     fn clear(&mut self, seed: u64);
     /// Runs an entry point. After a fault, restore or clear the state.
     fn enter(&mut self, entry: Label, arguments: &[Word]) -> Run;
+    /// Leaves a run that has met a fault, if it changed nothing but what it was imagining.
+    fn unwind(&mut self);
     fn status(&self) -> Status;
     fn question(&self) -> Option<Question>;
     /// How many questions are waiting. An aside can ask one on top of another.

@@ -286,7 +286,7 @@ handlers! { |memory, loaded|
         // An aside may run before the answer comes, and would reuse the registers.
         memory.keep(memory.layout.state_end, memory.layout.registers_end);
         let (floor, me) = (memory.floor, word!(memory.layout.me));
-        memory.flow.waiting.push(Waiting { asked_at: here!(), question, answer_to: to, floor, me });
+        memory.flow.waiting.push(Waiting { asked_at: here!(), question, answer_to: to, floor, me, kept: memory.flow.kept.len() });
         finish!()
     },
     Keep { frame } => {

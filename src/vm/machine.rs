@@ -171,6 +171,10 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         self.run(entry)
     }
 
+    fn unwind(&mut self) {
+        self.memory.leave_run();
+    }
+
     #[inline(always)]
     fn status(&self) -> Status {
         match self.memory.words[self.memory.layout.phase] {

@@ -46,6 +46,8 @@ pub struct Waiting {
     /// How many calls belong to earlier runs.
     pub floor: usize,
     pub me: Word,
+    /// How many stretches had been put aside, its own registers included.
+    pub kept: usize,
 }
 
 /// Where to come back to from a move that was only imagined.
@@ -209,6 +211,19 @@ impl<const N: usize> Memory<N> {
     /// Goes back to the latest `Try`, if there is one, and gives the place at which to resume.
     pub fn catch(&mut self) -> Option<Label> {
         let catcher = self.catchers.pop()?;
+        self.go_back_to(catcher);
+        Some(catcher.resume)
+    }
+
+    /// Goes back to before the run that has just met a fault.
+    pub fn leave_run(&mut self) {
+        // Each question that waits has put its registers aside, after all that its own run had.
+        let kept = self.flow.waiting.last().map_or(0, |waiting| waiting.kept);
+        self.go_back_to(Catcher { resume: Label(0), calls: self.floor, kept, imagining: 0, supposed: 0 });
+        self.catchers.clear();
+    }
+
+    fn go_back_to(&mut self, catcher: Catcher) {
         // What was supposed inside an imagined move goes when the state before that move comes back.
         if let Some(outermost) = self.imagining.get(catcher.imagining) {
             self.supposed.truncate(outermost.supposed);
@@ -221,7 +236,6 @@ impl<const N: usize> Memory<N> {
         self.retract::<N>(catcher.supposed);
         self.idle = 0;
         self.mixed = 0;
-        Some(catcher.resume)
     }
 
     #[inline(never)]
