@@ -42,10 +42,7 @@ impl Explorer {
 
     /// What to do next, unless the match is over. The runner's notes must have been heard.
     pub fn next(&mut self, runner: &mut Runner) -> Run<Option<Act>> {
-        // A runner cannot take a move back.
-        let Some(seat) = runner.decider().filter(|_| runner.word(runner.build.rules.core.taking_back) == 0) else {
-            return Ok(None);
-        };
+        let Some(seat) = runner.decider() else { return Ok(None) };
         if runner.engine.status() == Status::Amending {
             return Ok(Some(Act::next_round(seat)));
         }

@@ -1,5 +1,6 @@
 //! The bots at a table with people.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Kind, Lineup, Mind};
@@ -8,15 +9,19 @@ use crate::game::{Error, Game, Runner};
 use crate::link::house_rules;
 use crate::vm::{Dice, Move, mix};
 
+/// A move that never ends takes a while to fail, so only so many are tried.
+const MOST_RETRIES: usize = 64;
+
 pub struct Opponents {
     pub lineup: Lineup,
     /// For the rules that they were last asked about.
     ready: Option<(Arc<Compiled>, Runner, Mind)>,
+    faults_told: HashSet<String>,
 }
 
 impl Opponents {
     pub fn new(lineup: Lineup) -> Opponents {
-        Opponents { lineup, ready: None }
+        Opponents { lineup, ready: None, faults_told: HashSet::new() }
     }
 
     /// The same seed and moves give the same choice, whatever was asked or taken back before.
@@ -39,12 +44,21 @@ impl Opponents {
     }
 
     /// Decides for whoever must decide now. `is_sound` judges a trial, for when that means adding a rule.
-    pub fn play(&mut self, kind: Kind, game: &mut Game, is_sound: fn(&Game) -> bool) -> Result<(), Error> {
-        match game.decider().zip(self.choose(kind, game)?) {
-            Some((seat, chosen)) => game.make(seat, chosen),
-            None if game.wants_rule() => add_rule(game, is_sound),
-            None => Ok(()),
+    ///
+    /// A bot that meets a fault in the rules makes another move, so that the game goes on. Each fault is given back once.
+    pub fn play(&mut self, kind: Kind, game: &mut Game, is_sound: fn(&Game) -> bool) -> Result<Option<Error>, Error> {
+        if game.wants_rule() {
+            return add_rule(game, is_sound).map(|()| None);
         }
+        let Some(seat) = game.decider() else { return Ok(None) };
+        let played = self.choose(kind, game).and_then(|chosen| chosen.map_or(Ok(()), |chosen| game.make(seat, chosen)));
+        let Err(fault) = played else { return Ok(None) };
+        let mut others = game.legal.clone();
+        Opponents::dice(game).shuffle(&mut others);
+        if !others.into_iter().take(MOST_RETRIES).any(|other| game.make(seat, other).is_ok()) {
+            return Err(fault);
+        }
+        Ok(self.faults_told.insert(fault.with_place()).then_some(fault))
     }
 }
 

@@ -127,7 +127,12 @@ impl Repl {
                 }
                 _ if interrupt::has_come() => return Ok(Some("The bots have paused. Press Enter to let them go on.".into())),
                 Some((seat, aside)) => game.make(seat, aside)?,
-                None => bots.play(kind, game, is_sound)?,
+                None => {
+                    if let Some(fault) = bots.play(kind, game, is_sound)? {
+                        complain(&fault);
+                        say("A bot met that fault as it thought, and has moved at random.")?;
+                    }
+                }
             }
         }
     }

@@ -23,6 +23,8 @@ pub struct Act {
     pub chosen: Move,
     /// The arguments that are texts, which each machine numbers in its own way.
     pub texts: Vec<(usize, String)>,
+    /// Whether a later `take_back` has undone it.
+    pub is_taken_back: bool,
 }
 
 impl Act {
@@ -32,15 +34,19 @@ impl Act {
             Some(action) => action.picked().enumerate().filter(|(_, it)| it.ty == Type::TEXT).map(|(at, _)| said(at)).collect(),
             None => engine.question().filter(|question| question.sort == Sort::Text).map(|_| said(0)).into_iter().collect(),
         };
-        Act { seat, deed, chosen, texts }
+        Act { seat, deed, chosen, texts, is_taken_back: false }
     }
 
     pub fn next_round(seat: Seat) -> Act {
-        Act { seat, deed: Deed::NextRound, chosen: Move::answer(NONE), texts: Vec::new() }
+        Act { seat, deed: Deed::NextRound, chosen: Move::answer(NONE), texts: Vec::new(), is_taken_back: false }
     }
 
     pub fn is_answer(&self) -> bool {
         self.deed == Deed::Legal && self.chosen.action.is_none()
+    }
+
+    pub fn is_move(&self, rules: &Rules) -> bool {
+        self.deed == Deed::Legal && rules.action(self.chosen.action).is_some_and(|action| action.role == Role::Action)
     }
 
     pub fn is_aside(&self, rules: &Rules) -> bool {

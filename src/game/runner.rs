@@ -62,15 +62,25 @@ impl Runner {
 
     /// Goes back to before a record's first act.
     pub fn rewind(&mut self, record: &Record) -> Run {
+        self.rewind_keeping(record, None)
+    }
+
+    /// `heap` holds all that the record's own does, and more.
+    fn rewind_keeping(&mut self, record: &Record, heap: Option<Heap>) -> Run {
         self.record.acts.clear();
-        (self.record.seed, self.record.carried) = (record.seed, record.carried.clone());
+        self.record.seed = record.seed;
+        self.record.carried = record.carried.clone();
         self.engine.clear(record.seed);
-        let Some(carried) = &record.carried else {
-            return self.engine.enter(self.compiled.program.entries.start, &[]).and_then(|()| self.settle());
-        };
-        self.engine.restore(&carried.state);
-        self.engine.heap_mut().clone_from(&carried.heap);
-        self.engine.inherit(carried.past.clone());
+        if let Some(heap) = heap.or_else(|| Some(record.carried.as_ref()?.heap.clone())) {
+            *self.engine.heap_mut() = heap;
+        }
+        match &record.carried {
+            Some(carried) => {
+                self.engine.restore(&carried.state);
+                self.engine.inherit(carried.past.clone());
+            }
+            None => self.engine.enter(self.compiled.program.entries.start, &[])?,
+        }
         self.settle()
     }
 
@@ -96,8 +106,38 @@ impl Runner {
 
     /// The same, but it stops short of finding out whether the next player has a move.
     pub fn perform_only(&mut self, act: Act) -> Run {
-        let (&Act { seat, deed, chosen, .. }, program) = (&act, &self.compiled.program);
-        self.record.acts.push(act);
+        self.record.acts.push(Act { is_taken_back: false, ..act.clone() });
+        self.carry_out(&act)?;
+        if self.word(self.build.rules.core.taking_back) != 0 && self.engine.status() != Status::Asking {
+            self.take_back()?;
+        }
+        Ok(())
+    }
+
+    /// Goes back to before the last move, by playing again all that still stands. The record keeps what was taken back.
+    #[cold]
+    fn take_back(&mut self) -> Run {
+        self.engine.write_word(self.compiled.word_of(self.build.rules.core.taking_back), 0);
+        let mut record = self.record.clone();
+        let is_standing_move = |act: &Act| act.is_move(&self.build.rules) && !act.is_taken_back;
+        let Some(last) = record.acts.iter().rposition(is_standing_move) else { return Ok(()) };
+        record.acts[last..].iter_mut().for_each(|act| act.is_taken_back = true);
+        // Notes and moves that are already out refer to the lists and texts made so far.
+        let marks = std::mem::take(self.engine.marks());
+        let heap = self.engine.heap().clone();
+        self.rewind_keeping(&record, Some(heap))?;
+        for act in record.acts.iter().filter(|act| !act.is_taken_back) {
+            self.carry_out(act)?;
+            self.engine.write_word(self.compiled.word_of(self.build.rules.core.taking_back), 0);
+            self.settle()?;
+        }
+        *self.engine.marks() = marks;
+        self.record = record;
+        Ok(())
+    }
+
+    fn carry_out(&mut self, &Act { seat, deed, chosen, .. }: &Act) -> Run {
+        let program = &self.compiled.program;
         self.engine.write_word(program.layout.me, seat.word());
         match deed {
             Deed::Legal => self.engine.play(&chosen),
@@ -135,6 +175,12 @@ impl Runner {
             (Some(entry), Status::Moving | Status::Asking) => self.as_seat(seat, |engine| engine.offered(entry)),
             _ => Ok(Vec::new()),
         }
+    }
+
+    /// Meets any fault in what would be shown, in a seat's standing, or in who sees what.
+    pub fn inspect(&mut self) -> Run {
+        let Some(entry) = self.compiled.host.inspect else { return Ok(()) };
+        self.components().seats().try_for_each(|seat| self.as_seat(seat, |engine| engine.enter(entry, &[])))
     }
 
     /// The first of the asides that the rules advise, to any seat. Those declared first come first.

@@ -117,6 +117,7 @@ impl Sample {
         let (enough, mut is_contested) = (self.work() + 4 * CAREFUL_WORK, false);
         loop {
             self.watcher.listen(&mut self.runner);
+            self.runner.inspect()?;
             // Surveys are slow.
             if let Some(decider) = self.runner.decider().filter(|_| self.surveys && dice.one_in(2)) {
                 let anyone = Seat::new(dice.roll(seats as u32) as usize);
@@ -207,6 +208,7 @@ impl Sample {
                 self.acts += 1;
                 self.watcher.seen.clear();
                 self.watcher.listen(&mut self.runner);
+                self.runner.inspect()?;
                 for seat in self.runner.components().seats().filter(|_| matches!(wanted, Seen::Contradicted { .. })) {
                     if !self.watcher.seen.contains(&wanted) {
                         self.watcher.survey(&mut self.runner, seat)?;
