@@ -77,6 +77,10 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
         |steps: &[Step]| all_steps(steps).iter().any(|step| matches!(step.does, Does::Call(id, _) if id == rules.core.win));
     let inner = |hook: Site, body: &[Step]| {
         let inner = |step: &Step| {
+            // It is as it should be if nothing is ever amiss.
+            if only_warn(std::slice::from_ref(step)) {
+                return None;
+            }
             let (kind, steps) = match &step.does {
                 Does::If(_, then, _) if !then.is_empty() => (Kind::Condition, then),
                 // The `if` of a `for` stands for it.
@@ -87,8 +91,12 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
         };
         all_steps(body).into_iter().filter_map(inner).collect::<Vec<_>>()
     };
-    let hooked =
-        |site, body: &[Step]| [vec![Gate { ends_round: wins(body), ..gate(site, Kind::Condition) }], inner(site, body)].concat();
+    let hooked = |site, body: &[Step]| {
+        if only_warn(body) {
+            return Vec::new();
+        }
+        [vec![Gate { ends_round: wins(body), ..gate(site, Kind::Condition) }], inner(site, body)].concat()
+    };
     for procedure in &rules.procedures {
         let first = gates.len();
         let hooks = procedure.bodies.iter().skip(1).chain(&procedure.insteads).chain(&procedure.afters);

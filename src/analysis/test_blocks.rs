@@ -99,6 +99,8 @@ fn run_tests_on(
         let failure = settings(test, setup.clone(), &mut transcript).map_err(located).and_then(|(setup, steps)| {
             let mut run =
                 Run { game: start(setup, steps, shelf.clone(), files)?, transcript: &mut transcript, told: 1, probes: 0 };
+            let start = run.game.log[0].warnings.clone();
+            start.iter().for_each(|(_, text)| run.write(&format!("warning: {text}")));
             let result = steps.iter().try_for_each(|step| run.step(step));
             coverage.add(&run.game);
             run.finish().and(result)

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::arguments::{Bots, Play};
 use super::disk;
+use super::output::complain;
 use crate::bots::{Kind, Lineup, Opponents};
 use crate::game::{Detail, Error, Game, Viewer, Voice};
 use crate::model::Seat;
@@ -34,6 +35,9 @@ impl Session {
             Some(path) => play.start.played(disk::load(path)?)?,
             None => play.start.game(play.game.as_deref().unwrap_or_default(), fresh_seed())?,
         };
+        if let Some(warnings) = game.warnings().filter(|_| play.load.is_none()) {
+            complain(&warnings);
+        }
         let humans = match play.humans.as_deref().map(str::to_lowercase).as_deref() {
             _ if play.json => game.components().seats().collect(),
             None => vec![Seat::new(0)],

@@ -90,13 +90,15 @@ pub struct Mode {
     pub renumbered: bool,
     /// Whether it can list the moves that are not legal, too.
     pub attempts: bool,
+    /// Whether it runs the hooks that only `warn`.
+    pub warns: bool,
     /// The files whose every condition is watched closely.
     pub gauged: Vec<FileId>,
 }
 
 impl From<Purpose> for Mode {
     fn from(purpose: Purpose) -> Mode {
-        Mode { purpose, attempts: purpose == Purpose::Counting, ..Mode::default() }
+        Mode { purpose, attempts: purpose == Purpose::Counting, warns: purpose == Purpose::Telling, ..Mode::default() }
     }
 }
 

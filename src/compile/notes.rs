@@ -28,6 +28,8 @@ pub enum Note {
     Stored(StoreId),
     /// The text, audience.
     Announced,
+    /// The text.
+    Warned(Site),
     /// The number of the round.
     RoundStarted,
     /// The winners.

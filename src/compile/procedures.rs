@@ -135,7 +135,9 @@ impl Lowerer<'_> {
         if ends_round {
             steps.extend([self.write(self.rules.core.winners, &[], &all[0]), self.note(Note::Won, &[&all[0]])]);
         }
-        steps.extend(procedure.afters.iter().map(|hook| self.hook(hook, &env, |_| nothing())));
+        for hook in &procedure.afters {
+            steps.push(self.unless_only_warning(&hook.body, |it| it.hook(hook, &env, |_| nothing())));
+        }
         if ends_round {
             steps.push(Node::new(Form::Halt, Vec::new()));
         }
@@ -161,9 +163,24 @@ impl Lowerer<'_> {
         self.body(id, version, all, &self.naming_parameters(id, all))
     }
 
+    /// A hook that only warns is left out where nobody would hear it, so it may not stop play by a fault either.
+    fn unless_only_warning(&mut self, body: &[Step], lower: impl FnOnce(&mut Self) -> Node) -> Node {
+        if !only_warn(body) {
+            return lower(self);
+        }
+        if !self.mode.warns {
+            return nothing();
+        }
+        let hook = lower(self);
+        self.b.catching(&hook, &nothing())
+    }
+
     /// Every `when`, newest first.
     pub fn judge(&mut self) -> Node {
-        let steps: Vec<_> = (0..self.rules.whens.len()).rev().map(|id| self.when(id)).collect();
+        let steps: Vec<_> = (0..self.rules.whens.len())
+            .rev()
+            .map(|id| self.unless_only_warning(&self.rules.whens[id].body, |it| it.when(id)))
+            .collect();
         self.b.sequence(steps)
     }
 

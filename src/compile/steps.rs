@@ -63,7 +63,7 @@ impl Lowerer<'_> {
                 self.call_procedure(*id, arguments)
             }
             Does::Previous(arguments) => self.previous(arguments, env),
-            Does::Effect(effect, terms) => self.pinned_terms(terms, env, |it, values| it.effect(*effect, terms, values)),
+            Does::Effect(effect, terms) => self.pinned_terms(terms, env, |it, values| it.effect(site, *effect, terms, values)),
         }
     }
 
@@ -116,7 +116,7 @@ impl Lowerer<'_> {
         self.b.choose(&self.b.is_none(&self.b.at(slots.cell_of, piece)), &in_zone, &self.b.every(Sort::Player))
     }
 
-    fn effect(&mut self, effect: Effect, terms: &[Term], values: &[Node]) -> Node {
+    fn effect(&mut self, site: Site, effect: Effect, terms: &[Term], values: &[Node]) -> Node {
         let place = terms.last().map(|term| term.ty).zip(values.last());
         match effect {
             Effect::Put => self.put(terms[0].ty, &values[0], place),
@@ -135,6 +135,8 @@ impl Lowerer<'_> {
                 self.b.sequence([self.b.routine(Routine::Shuffle, [&values[0]]), note])
             }
             Effect::Announce => self.note(Note::Announced, &[&values[0], &values[1]]),
+            Effect::Warn if self.mode.warns => self.note(Note::Warned(site), &[&values[0]]),
+            Effect::Warn => nothing(),
         }
     }
 

@@ -22,6 +22,8 @@ pub struct Entry {
     /// The rules that it added, each with who added it and when.
     pub added: Vec<(String, String)>,
     pub events: Vec<Event>,
+    /// What the rules have warned of, and where.
+    pub warnings: Vec<(Site, String)>,
     /// The cells that pieces left or reached.
     pub cells: Vec<Cell>,
 }
@@ -129,6 +131,7 @@ impl Game {
             match noted.note {
                 Note::Enter(site) => causes.push(self.cause(site).or(causes.last().cloned().flatten())),
                 Note::Passed(site) => drop(self.reached.insert(site)),
+                Note::Warned(site) => entry.warnings.push((site, self.spell_value(Sort::Text, noted.word(0)))),
                 Note::Leave => drop(causes.pop()),
                 Note::RoundEnded => causes.clear(),
                 _ => {

@@ -133,6 +133,13 @@ impl Game {
         self.core_word(self.build.rules.core.round)
     }
 
+    /// What the rules have to say against the position that the game started from.
+    pub(crate) fn warnings(&self) -> Option<Error> {
+        let texts = self.log.first()?.warnings.iter();
+        let problems = Vec::from_iter(texts.map(|(_, text)| Problem::new(text).warning()));
+        if problems.is_empty() { None } else { Some(Error::new(problems, &self.build.set.sources)) }
+    }
+
     /// The names of the seats, in order.
     pub fn seats(&self) -> Vec<&str> {
         self.components().players.iter().map(|player| player.name.as_str()).collect()

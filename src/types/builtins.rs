@@ -167,7 +167,7 @@ pub const SPECIAL: [&str; 14] = [
 pub const CONSTANTS: [&str; 13] =
     ["me", "here", "this_rule", "this_action", "previous", "none", "yes", "no", "true", "false", "players", "cells", "cards"];
 
-pub const EFFECTS: [&str; 5] = ["put", "remove", "make", "shuffle", "announce"];
+pub const EFFECTS: [&str; 6] = ["put", "remove", "make", "shuffle", "announce", "warn"];
 
 pub fn value_names() -> impl Iterator<Item = &'static str> {
     SIGNATURES.iter().map(|signature| signature.name).chain(SPECIAL).chain(CONSTANTS)

@@ -1,4 +1,4 @@
-//! The five things that the engine itself can do.
+//! The things that the engine itself can do.
 
 use super::cards::take_one_of_each;
 use super::checker::*;
@@ -42,12 +42,14 @@ impl Checker<'_> {
                 let to = to.first().map_or(Ok(Term::new(Is::Every, Type::PLAYERS)), |to| self.check(to, Type::PLAYERS))?;
                 (Effect::Announce, vec![self.check(text, Type::TEXT)?, to])
             }
+            ("warn", [text]) => (Effect::Warn, vec![self.check(text, Type::TEXT)?]),
             (word, _) => {
                 let usage = match word {
                     "put" => "put(thing, place)",
                     "remove" => "remove(thing)",
                     "make" => "make(kind, owner, place)",
                     "shuffle" => "shuffle(zone)",
+                    "warn" => "warn(text)",
                     _ => "announce(text)` or `announce(text, to: players)",
                 };
                 let problem = Problem::at(name.span, format!("`{word}` cannot take {}", counted(values.len(), "argument")));

@@ -35,7 +35,7 @@ use crate::syntax::{Expression, Statement};
 pub use builtins::Builtin;
 use checker::Checker;
 pub use tree::*;
-pub use walk::{Line, all_steps, passes_on};
+pub use walk::{Line, all_steps, only_warn, passes_on};
 
 /// Code from a test or the prompt, compiled along with the game.
 #[derive(Clone, Debug)]

@@ -340,6 +340,8 @@ pub enum Effect {
     Shuffle,
     /// The text, then who hears it.
     Announce,
+    /// The text.
+    Warn,
 }
 
 #[derive(Clone, Debug)]

@@ -70,6 +70,17 @@ pub fn all_steps(steps: &[Step]) -> Vec<&Step> {
     all
 }
 
+/// Whether some steps do nothing but warn, so that play is the same without them.
+pub fn only_warn(steps: &[Step]) -> bool {
+    let all = all_steps(steps);
+    let warns = |step: &&Step| matches!(step.does, Does::Effect(Effect::Warn, _));
+    let is_idle = |step: &&Step| {
+        let changes_nothing = warns(step) || matches!(step.does, Does::Let(..) | Does::If(..) | Does::For(..));
+        changes_nothing && !step.terms().into_iter().any(Term::is_unforeseeable)
+    };
+    all.iter().any(warns) && all.iter().all(is_idle)
+}
+
 /// Whether a hook calls `previous`.
 pub fn passes_on(steps: &[Step]) -> bool {
     all_steps(steps).iter().any(|step| matches!(step.does, Does::Previous(_)))

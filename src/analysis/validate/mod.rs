@@ -10,6 +10,7 @@ mod reach;
 mod sample;
 mod shares;
 mod unused;
+mod warnings;
 mod watcher;
 
 use crate::compile::{Mode, Purpose};
@@ -90,7 +91,7 @@ impl<'g> Case<'g> {
     }
 
     fn sample(&self, game: &Game, gauged: &[FileId]) -> Result<Sample, Error> {
-        let mode = Mode { gauged: gauged.into(), ..Purpose::Counting.into() };
+        let mode = Mode { gauged: gauged.into(), warns: true, ..Purpose::Counting.into() };
         Ok(Sample::new(game.runner(mode)?, self.game.setup.seed))
     }
 
@@ -99,6 +100,9 @@ impl<'g> Case<'g> {
         let mut sample = self.sample(self.game, &[])?;
         sample.explore();
         findings.problems.extend(self.mishaps(&mut sample));
+        let of_start =
+            self.game.log.first().into_iter().flat_map(|start| &start.warnings).filter(|_| self.game.setup.fen.is_some());
+        findings.problems.extend(of_start.map(|(_, text)| Problem::new(text).warning()));
         Ok(())
     }
 
@@ -116,12 +120,16 @@ impl<'g> Case<'g> {
         let (mut before, partiality, leak) = others?;
         let mut problems = Vec::from_iter(partiality.into_iter().chain(self.mishaps(&mut sample)));
         // The figures of a game that breaks down mean little.
-        if problems.is_empty() {
+        let is_whole = problems.is_empty();
+        problems.extend(self.warnings(&mut sample));
+        if is_whole {
             problems.extend(self.balance(&mut sample, before.as_mut().map(|(_, sample)| sample)));
         }
         if !problems.iter().any(Problem::is_error) {
             problems.extend(self.unreached(&mut sample));
             problems.extend(self.mishaps(&mut sample));
+            let known = Vec::from_iter(problems.iter().map(|problem| problem.marks.clone()));
+            problems.extend(self.warnings(&mut sample).into_iter().filter(|problem| !known.contains(&problem.marks)));
             problems.extend(self.clashes(&mut sample)?);
             problems.extend(leak);
         }

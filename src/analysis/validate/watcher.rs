@@ -15,6 +15,8 @@ pub enum Seen {
     Fault,
     DeadEnd,
     EndlessTurn,
+    /// The rules themselves have found something amiss.
+    Warned(Site),
     /// Within one move, a rule has set what another had just changed.
     Overwritten {
         older: Site,
@@ -44,6 +46,8 @@ pub struct Watcher {
     pub disputed: Option<Move>,
     /// The bans that have stopped the player on turn.
     pub bans: Vec<Site>,
+    /// What the rules warned of in the last act.
+    pub warnings: Vec<(Site, String)>,
     /// By the number of the note.
     counts: Vec<u64>,
 }
@@ -54,9 +58,14 @@ impl Watcher {
         let compiled = runner.compiled.clone();
         let is_added = |site: &Site| site.rule.is_some_and(|rule| compiled.program.components.rules[rule.index()].added);
         let (mut running, mut written) = (Vec::new(), Vec::<(StoreId, Vec<Word>, Site)>::new());
+        self.warnings.clear();
         self.count(runner);
         self.actions.extend(runner.record.acts.last().filter(|act| act.deed == Deed::Legal).and_then(|act| act.chosen.action));
-        runner.hear(|note, values, _| match note {
+        runner.hear(|note, values, heap| match note {
+            Note::Warned(site) => {
+                self.seen.push(Seen::Warned(site));
+                self.warnings.push((site, heap.show(&compiled.program.components, Type::TEXT, values[0].word())));
+            }
             Note::Enter(site) => running.push(site),
             Note::Leave => drop(running.pop()),
             Note::RoundEnded => (running, written) = Default::default(),
