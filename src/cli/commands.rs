@@ -5,7 +5,7 @@ use super::output::page_width;
 use super::session::{Session, fresh_seed};
 use super::starting::Start;
 use crate::analysis::validate_newest;
-use crate::game::{Detail, Error, Input, check_lengths};
+use crate::game::{Detail, Error, Input, check_lengths, not_added_yet};
 use crate::model::*;
 
 /// Each command, what follows it, and what it does.
@@ -49,16 +49,17 @@ impl Session {
         let is_command =
             line.starts_with(':') && (COMMANDS.iter().any(|(name, ..)| line.starts_with(name)) || !self.game.lists(line));
         if !is_command {
-            match self.game.declaration_in(line).filter(|_| self.game.wants_rule()) {
+            match self.game.declaration_in(line) {
                 Some(rule) if self.doubted.take().as_ref() != Some(&rule) => self.vet(rule)?,
                 None if tidy(line) == "accept"
-                    && let Some(rule) = self.doubted.take_if(|_| self.game.wants_rule()) =>
+                    && let Some(rule) = self.doubted.take() =>
                 {
                     return self.game.declare(&rule).map(|()| Reply::Changed(String::new()));
                 }
                 _ => {}
             }
             self.game.play_line(line, self.voice())?;
+            self.doubted = None;
             return Ok(Reply::Changed(String::new()));
         }
         let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
@@ -80,8 +81,14 @@ impl Session {
         self.command(command, rest)
     }
 
-    /// A winner's rule with an error is refused. One with a warning is held until its author accepts it.
+    /// A typed rule with a warning is held until its author accepts it. A winner's is tried in play too, and an error refuses it.
     fn vet(&mut self, rule: String) -> Result<(), Error> {
+        if !self.game.wants_rule() {
+            let Some(doubts) = self.game.doubts_about(&rule)? else { return Ok(()) };
+            self.doubted = Some(rule);
+            return Err(doubts);
+        }
+        self.game.admit(&rule)?;
         let trial = self.game.trial(&rule)?;
         let mut findings = validate_newest(&trial)?;
         if !findings.has(Severity::Error) {
@@ -89,11 +96,7 @@ impl Session {
                 return Ok(());
             }
             self.doubted = Some(rule);
-            findings.problems.push(
-                Problem::new("the rule is not added yet")
-                    .hint("type `accept` to add it as it is, or type it again, mended")
-                    .note(),
-            );
+            findings.problems.push(not_added_yet());
         }
         Err(Error::new(findings.problems, &trial.build.set.sources))
     }

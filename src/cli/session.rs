@@ -18,7 +18,7 @@ pub struct Session {
     pub competes: bool,
     pub bots: Opponents,
     pub open: bool,
-    /// A winner's rule that has had a warning, and waits to be accepted.
+    /// A typed rule that has had a warning, and waits to be accepted.
     pub doubted: Option<String>,
     /// For each seat, how much of the log it has been shown. The last is for no seat.
     told: Vec<usize>,

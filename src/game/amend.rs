@@ -66,16 +66,39 @@ impl Game {
         Ok(())
     }
 
+    /// The warnings that reading some declarations would give, if they were added now.
+    pub(crate) fn doubts_about(&self, text: &str) -> Result<Option<Error>, Error> {
+        let (.., build) = self.built_with(text)?;
+        let known_files = self.build.set.sources.files().count();
+        let is_new = |problem: &Problem| problem.marks.first().is_some_and(|(span, _)| span.file.index() >= known_files);
+        let mut warnings = Vec::from_iter(build.warnings.into_iter().filter(is_new));
+        if warnings.is_empty() {
+            return Ok(None);
+        }
+        warnings.push(not_added_yet());
+        Ok(Some(Error::new(warnings, &build.set.sources)))
+    }
+
+    /// Refuses what the player who is asked for a rule could not add, before any time is spent on judging it.
+    pub(crate) fn admit(&self, text: &str) -> Result<(), Error> {
+        let set = Build::link(&self.setup, &self.typed_and(text), &mut self.shelf.clone(), &*self.files)?;
+        allow_one_rule(&self.build.set, &set)
+    }
+
+    /// The declarations that have been typed, and one more.
+    fn typed_and<'t>(&'t self, text: &'t str) -> Vec<&'t str> {
+        self.inputs.iter().filter_map(Input::declaration).chain([text]).collect()
+    }
+
     fn built_with(&self, text: &str) -> Result<(Setup, Shelf, Build), Error> {
         if text.len() > limits::FILE_BYTES {
             return Err(
                 Problem::new(format!("this is over the limit of {} MiB for a rule file", limits::FILE_BYTES >> 20)).into()
             );
         }
-        let earlier = self.inputs.iter().filter_map(Input::declaration);
         let (mut setup, mut shelf) = (self.setup.clone(), self.shelf.clone());
         setup.staging.piece_room = self.components().piece_room;
-        let set = Build::link(&setup, &earlier.chain([text]).collect::<Vec<_>>(), &mut shelf, &*self.files)?;
+        let set = Build::link(&setup, &self.typed_and(text), &mut shelf, &*self.files)?;
         let build = Build::checked(set, &setup, &self.build.probes)?;
         Ok((setup, shelf, build))
     }
@@ -142,4 +165,9 @@ fn allow_one_rule(old: &RuleSet, new: &RuleSet) -> Result<(), Error> {
         .also(first, "the first one")
         .hint("keep one, and save the others for another win");
     Err(Error::new(vec![problem], &new.sources))
+}
+
+/// Follows the warnings about a typed rule.
+pub(crate) fn not_added_yet() -> Problem {
+    Problem::new("the rule is not added yet").hint("type `accept` to add it as it is, or type it again, mended").note()
 }

@@ -35,6 +35,7 @@ use crate::link::{Files, Shelf};
 use crate::model::{Components, Problem, Seat, Site, did_you_mean, listed};
 use crate::vm::{self, Engine, Move, State, Status};
 pub(crate) use account::Detail;
+pub(crate) use amend::not_added_yet;
 pub(crate) use build::Build;
 pub use error::Error;
 pub(crate) use events::Entry;

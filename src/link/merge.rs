@@ -55,7 +55,13 @@ impl Merger<'_> {
                 if declaration.replaces {
                     self.rule(&rule.name.text)
                         .map_or(Ok(()), |(_, old)| self.set.check_conflict(&rule.name.text, &member, old))?;
+                    let has_body = self.set.sources.text(declaration.whole).trim_end().ends_with('}');
+                    let emptied = match self.rule(&rule.name.text).map(|(_, old)| &old.declaration.form) {
+                        Some(Form::Rule(old)) if !has_body && !old.members.is_empty() => Some((rule.name.span, old.name.span)),
+                        _ => None,
+                    };
                     self.repeal(&rule.name, *scope, "replace")?;
+                    self.set.emptied.extend(emptied);
                 } else if let Some((at, older)) = self.rule(&rule.name.text)
                     && (!older.scope.std || scope.std)
                     && !is_apart
@@ -109,6 +115,7 @@ impl Merger<'_> {
             self.set.additions.push(format!("repeal {}", name.text));
         }
         if let Some(Form::Rule(rule)) = self.kept[at].take().map(|it| it.declaration.form) {
+            self.set.emptied.retain(|&(emptied, _)| emptied != rule.name.span);
             let declared = rule.members.iter().filter(|it| !it.replaces).filter_map(|it| it.form.name());
             self.set.repealed.push(Repealed {
                 rule: name.text.clone(),

@@ -53,6 +53,8 @@ pub struct RuleSet {
     pub members: Vec<Member>,
     pub rules: Vec<Rule>,
     pub repealed: Vec<Repealed>,
+    /// The name of each rule in force that has no body, but has replaced one that had; and the name of that one.
+    pub emptied: Vec<(Span, Span)>,
     /// The path of each file, with that of one that it uses.
     uses: Vec<(String, String)>,
     bundled: HashSet<FileId>,

@@ -29,7 +29,10 @@ impl Checker<'_> {
                 if item != Item::Piece {
                     return Err(Problem::at(at.span, "this zone holds cards, and only pieces can be made").into());
                 }
-                (Effect::Make, vec![self.check(kind, Type::One(Sort::Kind))?, self.check(owner, Type::PLAYER)?, place])
+                let made = [self.check(kind, Type::One(Sort::Kind))?, self.check(owner, Type::PLAYER)?];
+                self.warn_if_none(&made[0], kind.span, "the kind", "name a kind of piece");
+                self.warn_if_none(&made[1], owner.span, "the owner", "every piece has an owner: name a player, such as `me`");
+                (Effect::Make, made.into_iter().chain([place]).collect())
             }
             ("shuffle", [zone]) => {
                 self.need_effects(name.span, "shuffle")?;
@@ -62,6 +65,7 @@ impl Checker<'_> {
     /// A cell or a zone, and what goes there.
     fn place(&mut self, expression: &Expression) -> Check<(Term, Item)> {
         let place = self.infer(expression, Some(Type::CELL))?;
+        self.warn_if_none(&place, expression.span, "the place", "name a cell or a zone; `remove` takes a thing out of play");
         match place.ty {
             Type::CELL => Ok((place, Item::Piece)),
             Type::One(Sort::Zone(item)) => Ok((place, item)),

@@ -14,6 +14,7 @@ mod effects;
 mod fallbacks;
 mod hooks;
 mod literals;
+mod misreadings;
 mod names;
 mod once;
 mod operators;
@@ -56,6 +57,7 @@ pub fn check(set: &RuleSet, seats: Option<usize>, probes: &[Probe], problems: &m
         checker.check_procedures(probes);
         checker.keep_fallbacks();
         checker.check_reach();
+        checker.warn_of_emptied_rules();
     }
     let rules = checker.finish();
     checker.problems.sort_by_key(|problem| problem.marks.first().map(|&(span, _)| span));

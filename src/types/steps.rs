@@ -197,6 +197,13 @@ impl Checker<'_> {
         }
         let ty = current.ty;
         let mut new = self.infer(value, Some(ty))?;
+        match target {
+            Target::Kind(_) => self.warn_if_none(&new, value.span, "the kind", "name a kind; `remove` takes a piece out of play"),
+            Target::Owner(_) => {
+                self.warn_if_none(&new, value.span, "the owner", "every piece has an owner: name a player, such as `me`")
+            }
+            Target::Var(..) | Target::Face(..) => {}
+        }
         if let Some(operator) = operator {
             new = self.combine(operator, (current, place.span), (new, value.span))?;
         }
