@@ -48,6 +48,7 @@ impl Lowerer<'_> {
             Builtin::KindOf => self.guarded_piece(&values[0], slots.kind_of),
             Builtin::OwnerOf => self.guarded_piece(&values[0], slots.owner_of),
             Builtin::Moves => self.call(Key::Moves, values),
+            Builtin::OwnMoves => self.call(Key::OwnMoves, values),
             Builtin::Attacks => self.call(Key::Attacks, values),
             Builtin::Attackers => {
                 let cells = self.attackers(&values[0]);
@@ -135,6 +136,8 @@ impl Lowerer<'_> {
             Builtin::Between => routine(Routine::Between),
 
             Builtin::Over => b.equal(&load(slots.phase), &word(Phase::Over as Word)),
+            Builtin::StartCells => self.start_cells(at(0), at(1)),
+            Builtin::PositionGiven => truth(self.plan.is_position_given),
             Builtin::Asking => routine(Routine::Asking),
             Builtin::AddedRules => rules(|rule| rule.added && !rule.stands_in),
             Builtin::BareRules => rules(|rule| rule.bare),
@@ -145,9 +148,25 @@ impl Lowerer<'_> {
             | Builtin::KindOf
             | Builtin::OwnerOf
             | Builtin::Moves
+            | Builtin::OwnMoves
             | Builtin::Attacks
             | Builtin::Attackers => blank(ty),
         }
+    }
+
+    /// Where the board draws a player's pieces of a kind, whatever position the game starts from.
+    fn start_cells(&self, kind: &Node, player: &Node) -> Node {
+        let components = &self.rules.components;
+        let seats = components.players.len();
+        let mut cells = vec![Bits::EMPTY; components.kinds.len() * seats];
+        for placement in &components.placements {
+            if let Place::Cell(cell) = placement.place {
+                let drawn = &mut cells[placement.kind.index() * seats + placement.owner.index()];
+                *drawn = drawn.with(cell.word());
+            }
+        }
+        let index = self.b.routine(Routine::Pair, [kind, player, &word(seats as Word)]);
+        self.b.table([vacant()].into_iter().chain(cells.into_iter().map(set)), &index)
     }
 
     fn random(&self, options: &Node, ty: Type) -> Node {

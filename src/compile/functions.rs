@@ -24,6 +24,7 @@ pub enum Key {
     /// Whether one ban forbids a move.
     Ban(ProcedureId, usize),
     Moves,
+    OwnMoves,
     Attacks,
     Attackers,
     Audience(StoreId),
@@ -61,6 +62,7 @@ impl Lowerer<'_> {
             }
             Key::Ban(id, _) => (format!("a ban on {}", named(id)), given(id).chain([Type::PLAYER]).collect(), Bank::Word),
             Key::Moves => ("moves".into(), vec![Type::PIECE], Bank::Set),
+            Key::OwnMoves => ("own moves".into(), vec![Type::PIECE], Bank::Set),
             Key::Attacks => ("attacks".into(), vec![Type::PIECE], Bank::Set),
             Key::Attackers => ("attackers".into(), vec![Type::CELL, Type::CELLS], Bank::Set),
             Key::Audience(id) => {
@@ -84,7 +86,7 @@ impl Lowerer<'_> {
             Key::Hooked(procedure, insteads) => self.hooked(procedure, insteads, &given),
             Key::OldBody(procedure, version) => self.old_body(procedure, version, &given),
             Key::Ban(procedure, ban) => self.ban_body(procedure, ban, &given),
-            Key::Moves | Key::Attacks => self.movement_body(key, &given[0]),
+            Key::Moves | Key::OwnMoves | Key::Attacks => self.movement_body(key, &given[0]),
             Key::Attackers => self.attackers_body(&given[0], &given[1]),
             Key::Audience(store) => self.audience_body(store, &given),
             Key::ZoneAudience => self.zone_audience_body(&given[0]),

@@ -218,6 +218,7 @@ impl<'a> Lowerer<'a> {
                 self.pinned(&player, Type::PLAYER, |it, player| it.can(player, actions, env))
             }
             Is::Afterwards(action, value) => self.afterwards(*action, value, env),
+            Is::Changed(id) => truth(self.rules.changed[*id]),
             Is::Repeats(id) => load(self.plan.repeats[*id].0),
             Is::SeenFrom(player, value) => {
                 let player = self.term(player, env);

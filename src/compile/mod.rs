@@ -30,8 +30,8 @@ mod supposing;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use crate::model::{FileId, Placement, Problem, Seat, Site, Word};
-use crate::types::{Rules, StoreId};
+use crate::model::{BitSet, Bits, FileId, KindId, Placement, Problem, Seat, Site, Word};
+use crate::types::{Movement, Rules, StoreId};
 use crate::vm::{Label, Program, SetAt, WordAt};
 use driver::Root;
 use lower::Lowerer;
@@ -118,6 +118,8 @@ pub struct Compiled {
     /// Where each function starts, and its name.
     pub functions: Vec<(Label, String)>,
     pub host: HostEntries,
+    /// For each line of movement, the kinds that it is for. With none, it is for every kind.
+    movement_kinds: Vec<Option<Bits>>,
     /// Of the gauged conditions and replacements, those that can have no effect.
     pub impossible: HashSet<Site>,
     /// Whether the rules say that added ones must treat all seats alike.
@@ -125,6 +127,13 @@ pub struct Compiled {
 }
 
 impl Compiled {
+    /// The lines that say how a kind moves.
+    pub fn movements_of<'r>(&self, rules: &'r Rules, kind: KindId) -> impl Iterator<Item = &'r Movement> {
+        let is_for_it = move |kinds: &Option<Bits>| kinds.is_none_or(|kinds| kinds.has(kind.word()));
+        let lines = rules.movements.iter().zip(&self.movement_kinds);
+        lines.filter(move |(movement, kinds)| !movement.is_fallback && is_for_it(kinds)).map(|(movement, _)| movement)
+    }
+
     /// Where a variable with no keys stands, if it holds a word.
     pub fn word_of(&self, store: StoreId) -> WordAt {
         WordAt(self.arrays[store.index()].at)
@@ -217,6 +226,7 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, functions::FunctionId)>) -> Resu
     let mut plain = Lowerer::plain(lowerer.rules, plan);
     plain.suspends = false;
     Ok(Compiled {
+        movement_kinds: lowerer.rules.movements.iter().map(|movement| lowerer.kinds_of(movement)).collect(),
         impartial: plain.call_def(lowerer.rules.core.impartial, Vec::new(), &lower::Env::outside(&plain)).word() != Some(0),
         impossible: lowerer.impossible.into_iter().filter(|&(_, never)| never).map(|(site, _)| site).collect(),
         program: Arc::new(program),

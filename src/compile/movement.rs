@@ -14,16 +14,36 @@ use crate::vm::Pattern;
 impl<'a> Lowerer<'a> {
     /// Each line of movement of a kind that is in play, for `moves` or for `attacks`.
     fn lines(&self, key: Key) -> Vec<&'a Movement> {
-        let left_out = if key == Key::Moves { Verb::Takes } else { Verb::Moves };
+        let left_out = if key == Key::Attacks { Verb::Moves } else { Verb::Takes };
+        let counts = |movement: &Movement| key != Key::OwnMoves || movement.site.rule.is_none();
         let in_play = |movement: &Movement| movement.kind.is_none_or(|kind| self.plan.components.kinds[kind.index()].in_play);
-        self.rules.movements.iter().filter(|movement| movement.verb != left_out && in_play(movement)).collect()
+        self.rules
+            .movements
+            .iter()
+            .filter(|movement| movement.verb != left_out && in_play(movement) && counts(movement))
+            .collect()
     }
 
     pub fn line(&mut self, movement: &Movement, piece: &Node, here: &Node, owner: &Node) -> Node {
         let env = Env { here: here.clone(), ..Env::outside(self).as_seat(owner) };
         let env = env.in_rule(movement.site.rule).with(crate::types::Rules::mover(), piece);
         let (applies, cells) = (self.applies(movement.site, &movement.guard, &env), self.term(&movement.cells, &env));
-        self.located(movement.site, &self.b.choose(&applies, &cells, &vacant()))
+        let is_of_its_kinds = match &movement.among {
+            Some(kinds) => {
+                let kinds = self.term(kinds, &env);
+                self.b.has(&kinds, &self.b.at(self.plan.slots.kind_of, piece))
+            }
+            None => truth(true),
+        };
+        self.located(movement.site, &self.b.choose(&self.b.and(&is_of_its_kinds, &applies), &cells, &vacant()))
+    }
+
+    /// The kinds that a line can be for, as the rules stand before play. With none, it is for every kind.
+    pub fn kinds_of(&self, movement: &Movement) -> Option<Bits> {
+        let Some(among) = &movement.among else { return movement.kind.map(|kind| Bits::of([kind.word()])) };
+        let mut plain = Lowerer::plain(self.rules, self.plan);
+        plain.suspends = false;
+        plain.term(among, &Env::outside(&plain)).set()
     }
 
     pub fn movement_body(&mut self, key: Key, piece: &Node) -> Node {
@@ -31,7 +51,17 @@ impl<'a> Lowerer<'a> {
         let [kind, here, owner] = [slots.kind_of, slots.cell_of, slots.owner_of].map(|array| self.b.at(array, piece));
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
         for movement in self.lines(key) {
-            by_kind.entry(movement.kind).or_default().push(self.line(movement, piece, &here, &owner));
+            let line = self.line(movement, piece, &here, &owner);
+            // A line for kinds that are known goes with each of them, where their own test can be left out.
+            match movement.among.as_ref().and_then(|among| self.term(among, &Env::outside(self)).set()) {
+                Some(kinds) => {
+                    for member in kinds.members() {
+                        let line = self.b.replace(&line, &[(kind.clone(), word(member))]);
+                        by_kind.entry(KindId::from_word(member)).or_default().push(line);
+                    }
+                }
+                None => by_kind.entry(movement.kind).or_default().push(line),
+            }
         }
         let b = &self.b;
         let mut joined = |wanted| b.join(&by_kind.remove(&wanted).unwrap_or_default(), vacant(), Builder::union);

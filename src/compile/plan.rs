@@ -81,6 +81,8 @@ pub struct Plan {
     /// For each store that is a zone, its first zone.
     pub first_zones: Vec<Word>,
     pub starts: Vec<Start>,
+    /// Whether a FEN or a test says where the pieces start.
+    pub is_position_given: bool,
     pub stack: Vec<Word>,
     pub members: usize,
 
@@ -164,9 +166,11 @@ impl Plan {
     pub fn new(rules: &Rules, settings: &Settings) -> Result<Plan, Problem> {
         // Cards and zones are counted by working out constants, which needs a layout of its own.
         let mut draft = Plan::lay_out(rules, rules.components.clone(), Vec::new())?;
+        let is_position_given = settings.position.is_some();
+        draft.is_position_given = is_position_given;
         setting::settle(&mut draft, rules, settings)?;
         let Plan { components, options, packs, first_zones, starts, stack, members, .. } = draft;
-        Ok(Plan { packs, first_zones, starts, stack, members, ..Plan::lay_out(rules, components, options)? })
+        Ok(Plan { packs, first_zones, starts, is_position_given, stack, members, ..Plan::lay_out(rules, components, options)? })
     }
 
     /// The zones that keep what they hold from round to round.
@@ -298,6 +302,7 @@ impl Plan {
             packs: Vec::new(),
             first_zones: Vec::new(),
             starts: Vec::new(),
+            is_position_given: false,
             stack: Vec::new(),
             members: 0,
             components,

@@ -23,7 +23,7 @@ impl Game {
                 &format!("\nPieces, as {} moves them: o moves, x takes, * does both\n", components.seat_name(Seat::new(0)));
         }
         for (id, kind) in kinds() {
-            let lines = self.build.rules.movements.iter().filter(|movement| movement.describes(id));
+            let lines = self.build.compiled.movements_of(&self.build.rules, id);
             let line = |movement: &crate::types::Movement| match movement.site.rule {
                 Some(rule) => format!("see also {}", components.rules[rule.index()].name),
                 None => sources.text(movement.site.span).split_whitespace().collect::<Vec<_>>().join(" "),

@@ -54,7 +54,7 @@ impl Game {
     pub(crate) fn movement_lines(&self, kind: KindId) -> Vec<String> {
         let (sources, components) = (&self.build.set.sources, self.components());
         let mut lines = Vec::new();
-        for movement in self.build.rules.movements.iter().filter(|movement| movement.describes(kind)) {
+        for movement in self.build.compiled.movements_of(&self.build.rules, kind) {
             let (span, name) = (movement.site.span, with_article(&components.kinds[kind.index()].name));
             let line = match movement.site.rule.map(|rule| &components.rules[rule.index()]) {
                 Some(rule) => format!("{}: {} ({})", rule.name, rule.sentence, sources.place(span)),

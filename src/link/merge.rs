@@ -38,7 +38,8 @@ impl Merger<'_> {
         self.set.is_whole |= Some(scope.file) == self.set.file && matches!(declaration.form, Form::Game { .. } | Form::PartOf(_));
         self.set.variants.extend(matches!(declaration.form, Form::Game { .. }).then_some(scope.file));
         match &declaration.form {
-            Form::Use(_) | Form::PartOf(_) => {}
+            Form::Use(_) => {}
+            Form::PartOf(_) => self.set.parts.push(scope.file),
             Form::Game { .. } if scope.added => {}
             Form::Game { title, summary } => (self.set.title, self.set.summary) = (title.clone(), summary.clone()),
             Form::Note(note) => self.set.notes.push(note.clone()),

@@ -60,6 +60,8 @@ pub struct RuleSet {
     bundled: HashSet<FileId>,
     /// The files that declare a `game`.
     variants: Vec<FileId>,
+    /// The files that are `part of` one.
+    parts: Vec<FileId>,
     /// Declarations that give what has been added, and is still in force, when laid on the game.
     pub additions: Vec<String>,
     /// What was laid on the game, and for each, the first file that it brought.
@@ -106,6 +108,20 @@ impl RuleSet {
 
     pub fn is_std(&self, file: FileId) -> bool {
         self.members.iter().any(|member| member.scope.file == file && member.scope.std)
+    }
+
+    /// A file, all that it uses, and std. A part of a game stands for that whole game.
+    pub fn foundations(&self, file: FileId) -> Vec<FileId> {
+        let mut path = self.sources.get(file).name.as_str();
+        if self.parts.contains(&file) {
+            let mut games = self.variants.iter().map(|&game| self.sources.get(game).name.as_str());
+            path = games.find(|game| self.used_by(game, |_| true).contains(&path)).unwrap_or(path);
+        }
+        let used = self.used_by(path, |_| true);
+        self.sources
+            .files()
+            .filter(|&other| used.contains(&self.sources.get(other).name.as_str()) || self.is_std(other))
+            .collect()
     }
 
     /// The game's file and its parts, without std and the games that it builds on.

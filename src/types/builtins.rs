@@ -71,9 +71,11 @@ pub enum Builtin {
     Distance,
     Between,
     Moves,
+    OwnMoves,
     Attacks,
     Attackers,
-
+    StartCells,
+    PositionGiven,
     Over,
     Asking,
     AddedRules,
@@ -136,8 +138,11 @@ pub static SIGNATURES: &[Signature] = &[
     sign("distance", &[CELL, CELL], Type::NUMBER, Builtin::Distance),
     sign("between", &[CELL, CELL], Type::CELLS, Builtin::Between),
     sign("moves", &[PIECE], Type::CELLS, Builtin::Moves),
+    sign("own_moves", &[PIECE], Type::CELLS, Builtin::OwnMoves),
     sign("attacks", &[PIECE], Type::CELLS, Builtin::Attacks),
     sign("attackers", &[CELL], PIECES, Builtin::Attackers),
+    sign("start_cells", &[("kind", Type::One(Sort::Kind), Omitted::Never), PLAYER], Type::CELLS, Builtin::StartCells),
+    sign("position_given", &[], Type::TRUTH, Builtin::PositionGiven),
     sign("numbers", &[TEXT], Type::List(Sort::Number), Builtin::NumbersIn),
     sign("letters", &[TEXT], Type::List(Sort::Text), Builtin::LettersIn),
     sign("over", &[], Type::TRUTH, Builtin::Over),
@@ -147,7 +152,7 @@ pub static SIGNATURES: &[Signature] = &[
 ];
 
 /// Functions whose types depend on their arguments.
-pub const SPECIAL: [&str; 14] = [
+pub const SPECIAL: [&str; 15] = [
     "any",
     "all",
     "count",
@@ -162,6 +167,7 @@ pub const SPECIAL: [&str; 14] = [
     "seen_from",
     "afterwards",
     "repeats",
+    "changed",
 ];
 
 pub const CONSTANTS: [&str; 13] =

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::changes::Inquiry;
 use super::names::{Class, Meaning, Symbol};
 use super::reach::Graph;
 use super::*;
@@ -148,6 +149,7 @@ pub struct Checker<'a> {
     pub whens: Vec<When>,
     pub shows: Vec<Show>,
     pub repeats: Vec<(Option<RuleId>, Vec<Term>)>,
+    pub inquiries: Vec<Inquiry>,
     pub probes: Vec<CheckedProbe>,
     pub set_sorts: Vec<Sort>,
     pub makes_pieces: bool,
@@ -185,6 +187,7 @@ impl<'a> Checker<'a> {
             whens: Vec::new(),
             shows: Vec::new(),
             repeats: Vec::new(),
+            inquiries: Vec::new(),
             probes: Vec::new(),
             set_sorts: Vec::new(),
             makes_pieces: false,
@@ -255,8 +258,11 @@ impl<'a> Checker<'a> {
         if self.has_failed() {
             return None;
         }
-        let rules =
-            self.collect().filter(Rules::has_sound_core).map(|rules| Rules { start_order: rules.order_starts(), ..rules });
+        let rules = self.collect().filter(Rules::has_sound_core).map(|rules| Rules {
+            start_order: rules.order_starts(),
+            changed: self.answer_inquiries(&rules),
+            ..rules
+        });
         if rules.is_none() {
             self.problems.push(Problem::new("std/core lacks something that the engine needs"));
         }
@@ -277,6 +283,7 @@ impl<'a> Checker<'a> {
             stores: self.stores.iter_mut().map(|store| store.checked.take()).collect::<Option<_>>()?,
             options: self.options.iter_mut().map(|option| option.checked.take()).collect::<Option<_>>()?,
             start_order: Default::default(),
+            changed: Vec::new(),
             packs: take(&mut self.packs),
             movements: take(&mut self.movements),
             whens: take(&mut self.whens),

@@ -176,12 +176,7 @@ impl Checker<'_> {
         let site = self.site(member.declaration.span);
         match &member.declaration.form {
             Form::Movement(name, movement) => {
-                let kind = match self.lookup_class(name, Class::Kind)?.map(|symbol| symbol.meaning) {
-                    Some(Meaning::Kind(kind)) => Some(kind),
-                    _ if name.text == "piece" => None,
-                    _ => return Err(self.unknown(name, "piece", |class| class == Class::Kind).into()),
-                };
-                let movement = self.movement(kind, movement, member.scope)?;
+                let movement = self.added_movement(name, movement, member.scope)?;
                 self.movements.push(movement);
             }
             Form::When { condition, each, body } => {
@@ -207,10 +202,26 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// A line for one kind, for each of those that a `def` gives, or with `piece`, for every kind.
+    fn added_movement(&mut self, name: &Name, line: &syntax::Movement, scope: Scope) -> Check<Movement> {
+        if let Some(Meaning::Kind(kind)) = self.lookup_class(name, Class::Kind)?.map(|symbol| symbol.meaning) {
+            return self.movement(Some(kind), line, scope);
+        }
+        if name.text == "piece" {
+            return self.movement(None, line, scope);
+        }
+        if self.callable(name, 0)?.is_none() {
+            return Err(self.unknown(name, "piece", |class| class == Class::Kind).into());
+        }
+        let kinds = self.call(name, &[], Some(Type::Set(Sort::Kind)))?;
+        let kinds = self.convert(kinds, Type::Set(Sort::Kind), name.span)?;
+        Ok(Movement { among: Some(kinds), ..self.movement(None, line, scope)? })
+    }
+
     pub fn movement(&mut self, kind: Option<KindId>, movement: &syntax::Movement, scope: Scope) -> Check<Movement> {
         self.frame = Frame::new(scope, Within::Movement);
         self.frame.locals.push(("piece".into(), Rules::mover()));
         let (cells, guard) = (self.check(&movement.cells, Type::CELLS)?, self.guard(&movement.guard)?);
-        Ok(Movement { site: self.site(movement.span), kind, verb: movement.verb, cells, guard, is_fallback: false })
+        Ok(Movement { site: self.site(movement.span), kind, verb: movement.verb, cells, guard, among: None, is_fallback: false })
     }
 }

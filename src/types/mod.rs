@@ -5,6 +5,7 @@ mod annotations;
 mod builtins;
 mod calls;
 mod cards;
+mod changes;
 mod checker;
 mod collections;
 mod comparisons;

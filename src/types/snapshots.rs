@@ -106,7 +106,8 @@ fn visit(term: &mut Term, see: &mut impl FnMut(&mut Term) -> bool) {
         | Is::Here
         | Is::ThisRule
         | Is::Option(_)
-        | Is::Repeats(_) => Vec::new(),
+        | Is::Repeats(_)
+        | Is::Changed(_) => Vec::new(),
     };
     parts.into_iter().for_each(|part| visit(part, see));
 }

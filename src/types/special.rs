@@ -47,6 +47,7 @@ impl Checker<'_> {
                 Ok(Term::new(Is::SeenFrom(player, value), ty))
             }
             ("afterwards", [only]) => self.afterwards(name, only, guide),
+            ("changed", _) => self.changed(arguments),
             ("repeats", _) => self.repeats(name, &values),
             (word, _) => {
                 let usage = match word {

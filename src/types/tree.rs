@@ -36,6 +36,8 @@ pub struct Rules {
     pub shows: Vec<Show>,
     /// What each `repeats` names besides the position.
     pub repeats: Vec<(Option<RuleId>, Vec<Term>)>,
+    /// The value of each `changed`.
+    pub changed: Vec<bool>,
     pub probes: Vec<CheckedProbe>,
     pub core: Core,
     /// The sorts that some rule keeps in a set.
@@ -246,20 +248,14 @@ pub struct Show {
 #[derive(Clone, Debug)]
 pub struct Movement {
     pub site: Site,
-    /// With none, every kind.
+    /// With none, every kind that is `among` those given, if any are.
     pub kind: Option<KindId>,
+    pub among: Option<Term>,
     pub verb: Verb,
     pub cells: Term,
     pub guard: Option<Term>,
     /// Whether it has been replaced, and holds only while its replacement is suspended.
     pub is_fallback: bool,
-}
-
-impl Movement {
-    /// Whether it is part of how that kind is said to move.
-    pub fn describes(&self, kind: KindId) -> bool {
-        !self.is_fallback && self.kind.is_none_or(|it| it == kind)
-    }
 }
 
 /// A variable, or a zone.
@@ -397,6 +393,7 @@ pub enum Is {
     Can(Term, Vec<(ProcedureId, Option<Term>)>),
     Afterwards(ProcedureId, Term),
     Repeats(usize),
+    Changed(usize),
     SeenFrom(Term, Term),
 }
 

@@ -82,7 +82,9 @@ impl<'r> Uses<'r> {
                 Is::Can(_, actions) => actions.iter().for_each(|(id, _)| self.follow(Part::Legality(*id))),
                 Is::Afterwards(id, _) => self.follow(Part::Effects(*id)),
                 Is::Repeats(id) => self.follow(Part::Repeats(*id)),
-                Is::Builtin(Builtin::Moves | Builtin::Attacks | Builtin::Attackers, _) => self.follow(Part::Movement),
+                Is::Builtin(Builtin::Moves | Builtin::OwnMoves | Builtin::Attacks | Builtin::Attackers, _) => {
+                    self.follow(Part::Movement)
+                }
                 _ => {}
             }
         }
@@ -144,7 +146,7 @@ impl<'r> Uses<'r> {
             }
             Part::Movement => {
                 for movement in &rules.movements {
-                    self.add_terms(movement.guard.iter().chain([&movement.cells]));
+                    self.add_terms(movement.guard.iter().chain(&movement.among).chain([&movement.cells]));
                 }
             }
             Part::Repeats(id) => self.add_terms(&rules.repeats[id].1),

@@ -120,7 +120,7 @@ impl Rules {
         terms.extend(self.stores.iter().map(|it| (it.site, it.start.iter().chain(&it.seen_by).collect())));
         terms.extend(self.options.iter().map(|it| (it.site, it.allowed.iter().chain([&it.default]).collect())));
         terms.extend(self.packs.iter().map(|it| (it.site, it.faces.iter().map(|(_, term)| term).chain([&it.copies]).collect())));
-        terms.extend(self.movements.iter().map(|it| (it.site, it.guard.iter().chain([&it.cells]).collect())));
+        terms.extend(self.movements.iter().map(|it| (it.site, it.guard.iter().chain(&it.among).chain([&it.cells]).collect())));
         let steps = blocks.into_iter().flat_map(all_steps).map(|step| Line {
             site: step.site,
             terms: step.terms(),

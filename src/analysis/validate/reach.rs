@@ -10,7 +10,7 @@ use crate::analysis::gates::{Gate, Kind, gates};
 use crate::analysis::test_blocks::reached_by_tests;
 use crate::compile::Note;
 use crate::model::*;
-use crate::types::{Is, Term};
+use crate::types::{Builtin, Is, Term};
 
 /// How far to look for something that has not come up.
 const MOST_WORK: u64 = 150_000_000;
@@ -83,11 +83,15 @@ impl Case<'_> {
         by_rule.into_values().map(|gates| self.never_applies(gates, &totals, &played)).chain(stuck).collect()
     }
 
-    /// The lines that depend on an option, and so may apply at another table.
+    /// The lines that depend on an option, a variant or a given position, and so may apply at another table.
     fn optional(&self) -> HashSet<Site> {
         let rules = &self.game.build.rules;
-        let is_optional =
-            |term: &Term| rules.all_used_by(term).iter().any(|term| matches!(*term.is, Is::Option(_)) && term.ty != Type::PLAYER);
+        let is_optional = |term: &Term| {
+            rules.all_used_by(term).iter().any(|term| {
+                matches!(*term.is, Is::Option(_) | Is::Changed(_) | Is::Builtin(Builtin::PositionGiven, _))
+                    && term.ty != Type::PLAYER
+            })
+        };
         let lines = rules.lines().into_iter().filter(|line| self.is_judged(line.site));
         lines.filter(|line| line.terms.iter().any(|term| is_optional(term))).map(|line| line.site).collect()
     }
