@@ -26,6 +26,9 @@ fn fen(text: &str, components: &Components) -> Result<Position, String> {
     if components.players.len() != 2 || board.squares() == 0 {
         return Err("it needs a board game for two players".into());
     }
+    // In the address of a page, the fields are joined by underscores.
+    let text = text.trim().trim_matches('"');
+    let text = if text.contains(char::is_whitespace) { text.into() } else { text.replace('_', " ") };
     let mut fields = text.split_whitespace();
     let whole = fields.next().unwrap_or_default();
     let (placement, pockets) = whole.strip_suffix(']').and_then(|rest| rest.split_once('[')).unwrap_or((whole, ""));
@@ -69,9 +72,10 @@ fn fen(text: &str, components: &Components) -> Result<Position, String> {
         placements.push(piece(letter, Place::Hand)?);
     }
     let turn = match fields.next().map(str::to_lowercase).as_deref() {
-        None | Some("w") => Seat::new(0),
+        // Where the first player is red, programs write either letter.
+        None | Some("w" | "r") => Seat::new(0),
         Some("b") => Seat::new(1),
-        Some(other) => return Err(format!("the side to move is `{other}`")),
+        Some(other) => return Err(format!("the side to move is `{other}`, and should be `w` or `b`")),
     };
     Ok(Position {
         placements,

@@ -13,6 +13,8 @@ pub struct Kind {
     pub name: String,
     /// A capital.
     pub letter: char,
+    /// Capitals that positions from elsewhere may have for it.
+    pub other_letters: Vec<char>,
     /// Whether this game can ever have one. std offers kinds that a game may not use.
     pub in_play: bool,
 }
@@ -219,7 +221,8 @@ impl Components {
     /// The newest kind with that letter.
     pub fn kind_lettered(&self, letter: char) -> Option<KindId> {
         let same = |kind: &Kind| kind.letter.to_lowercase().eq(letter.to_lowercase());
-        self.kinds.iter().rposition(same).map(KindId::new)
+        let also = |kind: &Kind| kind.other_letters.iter().any(|other| other.to_lowercase().eq(letter.to_lowercase()));
+        self.kinds.iter().rposition(same).or_else(|| self.kinds.iter().rposition(also)).map(KindId::new)
     }
 
     /// A type as an author would write it.

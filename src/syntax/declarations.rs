@@ -33,6 +33,7 @@ impl Reader {
             Rule::piece => Form::Piece(Piece {
                 name: self.name(parts)?,
                 letter: self.quoted(parts.need(Rule::quoted)?),
+                other_letters: parts.all(Rule::quoted).map(|it| self.quoted(it)).collect(),
                 movements: parts.all(Rule::movement).map(|it| self.movement(it)).collect::<Read<_>>()?,
             }),
             Rule::movement_rule => Form::Movement(self.name(parts)?, self.movement(parts.need(Rule::movement)?)?),

@@ -100,6 +100,7 @@ pub enum Players {
 pub struct Piece {
     pub name: Name,
     pub letter: Name,
+    pub other_letters: Vec<Name>,
     pub movements: Vec<Movement>,
 }
 

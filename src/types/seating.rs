@@ -4,7 +4,7 @@ use super::checker::{Check, Checker};
 use super::names::Meaning;
 use crate::link::Member;
 use crate::model::*;
-use crate::syntax::{Form, Players};
+use crate::syntax::{Form, Name, Players};
 
 impl<'a> Checker<'a> {
     /// The one declaration of the players or the board that stands.
@@ -86,12 +86,12 @@ impl<'a> Checker<'a> {
             );
         }
         for &(piece, member) in &self.kinds {
-            let letters: Vec<char> = piece.letter.text.to_uppercase().chars().collect();
-            let letter = match letters[..] {
-                [letter] if letter.is_alphabetic() => letter,
-                _ => return Err(Problem::at(piece.letter.span, "a piece is written with one letter").into()),
-            };
-            self.components.kinds.push(Kind { name: piece.name.text.clone(), letter, in_play: !member.scope.std });
+            self.components.kinds.push(Kind {
+                name: piece.name.text.clone(),
+                letter: capital(&piece.letter)?,
+                other_letters: piece.other_letters.iter().map(capital).collect::<Check<_>>()?,
+                in_play: !member.scope.std,
+            });
         }
         Ok(())
     }
@@ -187,5 +187,12 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(())
+    }
+}
+
+fn capital(letter: &Name) -> Check<char> {
+    match Vec::from_iter(letter.text.to_uppercase().chars())[..] {
+        [capital] if capital.is_alphabetic() => Ok(capital),
+        _ => Err(Problem::at(letter.span, "a piece is written with one letter").into()),
     }
 }
