@@ -241,7 +241,9 @@ impl Session {
         }
         let last = self.last_own_input().ok_or_else(|| Problem::new("there is nothing to undo"))?;
         let undone = match &self.game.inputs[last] {
-            Input::Move(_, text) | Input::Alike(_, text, _) | Input::Attempt(_, text) => text.clone(),
+            Input::Move(_, text) | Input::Alike(_, text, _) | Input::Trusted(_, text, _) | Input::Attempt(_, text) => {
+                text.clone()
+            }
             Input::Declare(_) | Input::Overlay(_) => "the new rule".into(),
         };
         self.switch_to(self.game.rewound(last)?);

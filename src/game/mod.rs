@@ -57,7 +57,9 @@ pub(crate) enum Input {
     Move(String, String),
     /// The same, where so many earlier moves of the list are written alike.
     Alike(String, String, usize),
-    /// The same, for an attempt that was refused and punished.
+    /// As `Alike`, for a move that was legal when it was made, and so stands though it is not on the list now.
+    Trusted(String, String, usize),
+    /// A seat's name, and an attempt that was refused and punished.
     Attempt(String, String),
     Declare(String),
     /// Declarations after which every value that keeps its name stays as it was, and which may be several rules.
@@ -68,7 +70,7 @@ impl Input {
     pub fn declaration(&self) -> Option<&str> {
         match self {
             Input::Declare(text) | Input::Overlay(text) => Some(text),
-            Input::Move(..) | Input::Alike(..) | Input::Attempt(..) => None,
+            Input::Move(..) | Input::Alike(..) | Input::Trusted(..) | Input::Attempt(..) => None,
         }
     }
 }

@@ -17,7 +17,9 @@ impl Game {
         for input in &self.inputs {
             lines.push(match input {
                 Input::Move(seat, text) if again.turn() == Some(seat) && again.moves().contains(text) => text.clone(),
-                Input::Move(seat, text) | Input::Alike(seat, text, _) => format!("{seat}: {text}"),
+                Input::Move(seat, text) | Input::Alike(seat, text, _) | Input::Trusted(seat, text, _) => {
+                    format!("{seat}: {text}")
+                }
                 Input::Attempt(seat, text) => format!("refuse {seat}: {text}"),
                 Input::Declare(_) | Input::Overlay(_) => {
                     return Err(Problem::new("a test cannot change the rules part of the way through")

@@ -58,6 +58,10 @@ impl Shelf {
         &self.0[index]
     }
 
+    pub fn files_mut(&mut self) -> &mut [Shelved] {
+        &mut self.0
+    }
+
     pub fn is_bundled(&self, path: &str) -> bool {
         self.0.iter().filter(|file| file.path == path).all(|file| file.bundled)
     }

@@ -150,6 +150,8 @@ pub struct Checker<'a> {
     pub shows: Vec<Show>,
     pub repeats: Vec<(Option<RuleId>, Vec<Term>)>,
     pub inquiries: Vec<Inquiry>,
+    /// Kept only for a caller who asks.
+    pub meanings: Option<Meanings>,
     pub probes: Vec<CheckedProbe>,
     pub set_sorts: Vec<Sort>,
     pub makes_pieces: bool,
@@ -188,6 +190,7 @@ impl<'a> Checker<'a> {
             shows: Vec::new(),
             repeats: Vec::new(),
             inquiries: Vec::new(),
+            meanings: None,
             probes: Vec::new(),
             set_sorts: Vec::new(),
             makes_pieces: false,

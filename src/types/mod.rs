@@ -31,8 +31,10 @@ mod tree;
 mod uses;
 mod walk;
 
+use std::collections::HashMap;
+
 use crate::link::RuleSet;
-use crate::model::Problem;
+use crate::model::{Problem, Span, Type};
 use crate::syntax::{Expression, Statement};
 pub use builtins::Builtin;
 use checker::Checker;
@@ -51,7 +53,25 @@ pub enum Probe {
 
 /// Adds its errors and warnings to `problems`, and gives the rules only if there is no error.
 pub fn check(set: &RuleSet, seats: Option<usize>, probes: &[Probe], problems: &mut Vec<Problem>) -> Option<Rules> {
+    run(&mut Checker::new(set), seats, probes, problems)
+}
+
+/// What each expression was taken to be, by its place in the text.
+#[derive(Default)]
+pub struct Meanings {
+    pub terms: HashMap<Span, Term>,
+    /// The type that it was needed as, where that is not its own.
+    pub conversions: HashMap<Span, Type>,
+}
+
+/// The rules, if they have no error, with the meaning of every expression in them.
+pub fn explain(set: &RuleSet, seats: Option<usize>) -> Option<(Rules, Meanings)> {
     let mut checker = Checker::new(set);
+    checker.meanings = Some(Meanings::default());
+    run(&mut checker, seats, &[], &mut Vec::new()).zip(checker.meanings)
+}
+
+fn run(checker: &mut Checker, seats: Option<usize>, probes: &[Probe], problems: &mut Vec<Problem>) -> Option<Rules> {
     checker.declare_all(seats);
     if !checker.has_failed() {
         checker.check_definitions();

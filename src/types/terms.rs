@@ -59,6 +59,9 @@ impl Checker<'_> {
         if let Type::Set(sort) = term.ty {
             self.note_set_of(sort);
         }
+        if let Some(meanings) = &mut self.meanings {
+            meanings.terms.insert(span, term.clone());
+        }
         Ok(term)
     }
 
@@ -128,6 +131,11 @@ impl Checker<'_> {
 
     /// One thing does for a set of one, a zone for its contents, and a kind or a face for all that have it.
     pub fn convert(&mut self, term: Term, wanted: Type, span: Span) -> Check<Term> {
+        if let Some(meanings) = &mut self.meanings
+            && term.ty != wanted
+        {
+            meanings.conversions.insert(span, wanted);
+        }
         Ok(match (term.ty, wanted) {
             (found, _) if found == wanted => term,
             (Type::One(Sort::Card), Type::Set(Sort::Card)) if self.names_cards(&term) => {

@@ -1,5 +1,7 @@
 //! Saving, loading and undoing, which all play the game again from its inputs.
 
+mod format_1;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -9,9 +11,10 @@ use super::refusal::Verdict;
 use super::setup::Staging;
 use super::{Error, Game, Input, Setup, Voice};
 use crate::link::{Files, NoFiles, Shelf};
-use crate::model::{Problem, limits};
+use crate::model::{BitSet, Item, Problem, limits};
+use crate::vm::Move;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Houserules")]
@@ -71,13 +74,15 @@ impl Game {
             saved.as_ref().map(|saved| saved.format).or_else(|_| ron::from_str::<Header>(text).map(|header| header.format));
         if let Some(newer) = format.ok().filter(|&format| format > FORMAT) {
             let problem =
-                Problem::new(format!("this game was saved in format {newer}, and this houserules reads format {FORMAT}"));
+                Problem::new(format!("this game was saved in format {newer}, and this houserules reads up to format {FORMAT}"));
             return Err(problem.hint("open it with a newer houserules").into());
         }
         let saved = saved.map_err(not_a_save)?;
-        if saved.format != FORMAT {
-            return Err(not_a_save(format!("there is no format {}", saved.format)));
-        }
+        let saved = match saved.format {
+            1 => format_1::migrate(saved).map_err(|error| error.within("this save is damaged"))?,
+            FORMAT => saved,
+            other => return Err(not_a_save(format!("there is no format {other}"))),
+        };
         // A save holds all that it needs, and the files of today serve only for what is added later.
         let game = saved.setup.start_from(saved.files, Arc::new(NoFiles));
         let game = game.and_then(|mut game| game.replay(&saved.inputs).map(|()| game));
@@ -98,6 +103,38 @@ impl Game {
         Ok(game)
     }
 
+    /// Makes a move whatever the bans say of it. `alike` is how many earlier moves are written the same.
+    fn make_on_trust(&mut self, seat: &str, text: &str, alike: usize) -> Result<(), Error> {
+        let (mover, verdict) = self.judge(&format!("{seat}: {text}"), Voice::default())?;
+        let (Verdict::Legal(mut chosen) | Verdict::Banned(mut chosen, _)) = verdict else {
+            return Err(self.refusal(mover, &verdict));
+        };
+        if alike > 0 {
+            chosen = self
+                .lookalike(chosen, alike)
+                .ok_or_else(|| Problem::new("there are not so many moves that are written alike"))?;
+        }
+        self.make(mover, chosen)?;
+        self.inputs.pop();
+        self.inputs.push(Input::Trusted(seat.into(), text.into(), alike));
+        Ok(())
+    }
+
+    /// The same move with a later piece or card of the same name, from the same zone.
+    fn lookalike(&self, mut chosen: Move, later: usize) -> Option<Move> {
+        let sorts: Vec<_> = match self.action_of(&chosen) {
+            Some(action) => action.picked().map(|parameter| parameter.ty.sort()).collect(),
+            None => vec![self.engine.question()?.sort],
+        };
+        let (at, item) = sorts.iter().enumerate().find_map(|(at, sort)| Some((at, sort.item()?)))?;
+        let layout = self.engine.program().layout;
+        let zone_of = if item == Item::Piece { layout.piece_stacks.zone } else { layout.card_stacks.zone };
+        let look = |thing| (self.spell_value(item.sort(), thing), self.engine.word(zone_of.at(thing)));
+        let first = look(chosen.arguments[at]);
+        chosen.arguments[at] = self.components().every(item.sort()).members().filter(|&thing| look(thing) == first).nth(later)?;
+        Some(chosen)
+    }
+
     /// The game under the files as they are now, as far as its moves are still legal, and what stopped it.
     pub(crate) fn reloaded(&self) -> Result<(Game, Option<Error>), Error> {
         let mut game = self.setup.clone().start_from(Shelf::default(), self.files.clone())?;
@@ -114,31 +151,34 @@ impl Game {
     }
 
     pub(super) fn replay(&mut self, inputs: &[Input]) -> Result<(), Error> {
-        for (at, input) in inputs.iter().enumerate() {
-            let (seat, text) = match input {
-                Input::Declare(text) | Input::Overlay(text) => {
-                    let handover = if matches!(input, Input::Overlay(_)) { Handover::ByName } else { Handover::Afresh };
-                    self.change_rules(text, handover)
-                        .map_err(|error| error.within(&format!("at step {}, a typed rule", at + 1)))?;
-                    continue;
-                }
-                Input::Move(seat, text) | Input::Alike(seat, text, _) | Input::Attempt(seat, text) => (seat, text),
-            };
-            let played =
-                self.judge(&format!("{seat}: {text}"), Voice::default()).and_then(|(seat, verdict)| match (input, &verdict) {
-                    (&Input::Alike(.., alike), _) if let Some(&chosen) = self.written_as(text).get(alike) => {
-                        self.make(seat, chosen)
-                    }
-                    (Input::Move(..) | Input::Alike(..), Verdict::Legal(_)) | (Input::Attempt(..), Verdict::Banned(..)) => {
-                        self.carry_out(seat, verdict, None)
-                    }
-                    _ => Err(self.refusal(seat, &verdict)),
-                });
-            if let Some(error) = played.err().filter(|error| !error.was_punished()) {
-                return Err(error.within(&format!("at step {}, {seat}'s {text}", at + 1)));
+        inputs.iter().enumerate().try_for_each(|(at, input)| self.replay_one(input, at))
+    }
+
+    /// `at` is the input's place among all of them, for an error to name.
+    fn replay_one(&mut self, input: &Input, at: usize) -> Result<(), Error> {
+        let (what, played) = match input {
+            Input::Declare(text) => ("a typed rule".into(), self.change_rules(text, Handover::Afresh)),
+            Input::Overlay(text) => ("a typed rule".into(), self.change_rules(text, Handover::ByName)),
+            Input::Trusted(seat, text, alike) => (format!("{seat}'s {text}"), self.make_on_trust(seat, text, *alike)),
+            Input::Move(seat, text) | Input::Alike(seat, text, _) | Input::Attempt(seat, text) => {
+                (format!("{seat}'s {text}"), self.make_again(input, seat, text))
             }
+        };
+        match played {
+            Err(error) if !error.was_punished() => Err(error.within(&format!("at step {}, {what}", at + 1))),
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    fn make_again(&mut self, input: &Input, seat: &str, text: &str) -> Result<(), Error> {
+        let (seat, verdict) = self.judge(&format!("{seat}: {text}"), Voice::default())?;
+        match (input, &verdict) {
+            (&Input::Alike(.., alike), _) if let Some(&chosen) = self.written_as(text).get(alike) => self.make(seat, chosen),
+            (Input::Move(..) | Input::Alike(..), Verdict::Legal(_)) | (Input::Attempt(..), Verdict::Banned(..)) => {
+                self.carry_out(seat, verdict, None)
+            }
+            _ => Err(self.refusal(seat, &verdict)),
+        }
     }
 }
 
