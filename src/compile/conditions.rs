@@ -33,6 +33,10 @@ impl Conditions {
     /// Whether all the risky conditions hold. One that faults is asked again at the end, if no other has failed.
     pub fn risky(&self, b: &Builder) -> Node {
         let Some((last, earlier)) = self.risky.split_last() else { return truth(true) };
+        // Conditions that each start by imagining the move meet the same fault, so their order makes no difference.
+        if self.risky.iter().all(faults_only_as_the_move_does) {
+            return b.all(&self.risky);
+        }
         let mut all_hold = last.clone();
         for condition in earlier.iter().rev() {
             let answer = b.catching(condition, &word(FAULTED));
@@ -43,5 +47,16 @@ impl Conditions {
             });
         }
         all_hold
+    }
+}
+
+fn faults_only_as_the_move_does(condition: &Node) -> bool {
+    match (&condition.form, &condition.parts[..]) {
+        _ if condition.does.may_fault => false,
+        (Form::Imagine { .. }, [_, value]) => !value.does.is_risky(),
+        (Form::At(_) | Form::If, [first, rest @ ..]) => {
+            faults_only_as_the_move_does(first) && !rest.iter().any(|part| part.does.is_risky())
+        }
+        _ => false,
     }
 }

@@ -268,17 +268,18 @@ impl<'a> Lowerer<'a> {
         let [me, here, rule, asker] = [0, 1, 2, 3].map(|at| context[at].clone());
         let caller = Env { me, here, rule, asker, ..Env::outside(self) };
         let env = caller.in_rule(def.site.rule).with_all(def.parameters.iter().map(|it| it.local), arguments);
-        let mut body = self.term(&def.body, &env);
-        if let Some((older, guard)) = &def.replaces {
-            let applies = self.applies(def.site, guard, &env);
-            if applies.word() != Some(1) || self.is_gauged(def.site) {
-                let older = self.call_def(*older, arguments.to_vec(), &caller);
-                if self.is_gauged(def.site) {
-                    let differs = self.b.not(&self.b.alike(&body, &older, def.body.ty));
-                    self.judge_possible(def.site, &self.b.and(&applies, &differs));
-                }
-                body = self.b.choose(&applies, &body, &older);
+        let applies = def.replaces.as_ref().map_or(truth(true), |(_, guard)| self.applies(def.site, guard, &env));
+        // What can never be reached is not lowered, so that it cannot make its callers look recursive.
+        let mut body = if applies.word() == Some(0) { blank(def.body.ty) } else { self.term(&def.body, &env) };
+        if let Some((older, _)) = &def.replaces
+            && (applies.word() != Some(1) || self.is_gauged(def.site))
+        {
+            let older = self.call_def(*older, arguments.to_vec(), &caller);
+            if self.is_gauged(def.site) {
+                let differs = self.b.not(&self.b.alike(&body, &older, def.body.ty));
+                self.judge_possible(def.site, &self.b.and(&applies, &differs));
             }
+            body = self.b.choose(&applies, &body, &older);
         }
         let table = given.iter().filter(|_| body.size > 4).find_map(|parameter| match parameter.form {
             Form::Var(name) => Some(self.b.table(self.b.tabulate(&body, name)?, parameter)),
