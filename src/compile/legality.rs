@@ -122,7 +122,15 @@ impl Lowerer<'_> {
             });
             possible.push(self.b.and(&self.b.all(&tests), &legal));
         }
-        self.b.any_of(&possible)
+        let can = self.b.any_of(&possible);
+        // The question is about a turn of the player's own, so no other has just ended.
+        let just_moved = self.rules.core.just_moved;
+        let is_misled = self.timing.whens_look_back && can.does.reads & self.plan.arrays[just_moved.index()].slot().parts != 0;
+        if !is_misled {
+            return can;
+        }
+        let forget = self.write(just_moved, &[], &word(NONE));
+        Node::new(Form::Imagine { lightly: false }, vec![forget, can])
     }
 
     pub fn afterwards(&mut self, action: ProcedureId, value: &Term, env: &Env) -> Node {

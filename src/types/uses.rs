@@ -38,9 +38,10 @@ impl Rules {
         uses.completed()
     }
 
-    /// What the conditions and bodies of every `when` use.
+    /// What the conditions and bodies of every `when` use, but for the turns that `can` only asks about.
     pub fn uses_of_whens(&self) -> Uses<'_> {
         let mut uses = Uses::new(self);
+        uses.followed.extend(self.actions.iter().map(|&id| Part::Legality(id)));
         for when in &self.whens {
             uses.add_terms(when.each.iter().flat_map(|each| each.terms()).chain([&when.condition]));
             uses.add_steps(&when.body);
