@@ -121,7 +121,19 @@ impl Checker<'_> {
 
     pub fn called(&mut self, id: DefId, arguments: Vec<Term>, span: Span) -> Check<Term> {
         self.graph.call(self.frame.within, Node::Def(id), span);
-        Ok(Term::new(Is::Call(id, arguments), self.def_type(id)?))
+        let ty = self.def_type(id)?;
+        // A game that names one of std's sets of kinds has named each of them.
+        if ty.sort() == Sort::Kind
+            && !self.frame.scope.std
+            && let Some(def) = self.defs[self.oldest(id).index()].checked.done()
+        {
+            for term in def.body.all() {
+                if let (&Is::Word(kind @ 0..), Sort::Kind) = (&*term.is, term.ty.sort()) {
+                    self.components.kinds[kind as usize].in_play = true;
+                }
+            }
+        }
+        Ok(Term::new(Is::Call(id, arguments), ty))
     }
 
     /// The older version of the def being checked: with the same arguments, unless others are given.
