@@ -20,6 +20,8 @@ pub struct Uses<'r> {
     rules: &'r Rules,
     pub terms: Vec<&'r Term>,
     pub steps: Vec<&'r Step>,
+    /// Whether to go into the moves that `can` and `afterwards` ask about.
+    follows_other_turns: bool,
     followed: HashSet<Part>,
     waiting: Vec<Part>,
 }
@@ -41,7 +43,7 @@ impl Rules {
     /// What the conditions and bodies of every `when` use, but for the turns that `can` only asks about.
     pub fn uses_of_whens(&self) -> Uses<'_> {
         let mut uses = Uses::new(self);
-        uses.followed.extend(self.actions.iter().map(|&id| Part::Legality(id)));
+        uses.follows_other_turns = false;
         for when in &self.whens {
             uses.add_terms(when.each.iter().flat_map(|each| each.terms()).chain([&when.condition]));
             uses.add_steps(&when.body);
@@ -52,7 +54,14 @@ impl Rules {
 
 impl<'r> Uses<'r> {
     fn new(rules: &'r Rules) -> Uses<'r> {
-        Uses { rules, terms: Vec::new(), steps: Vec::new(), followed: HashSet::new(), waiting: Vec::new() }
+        Uses {
+            rules,
+            terms: Vec::new(),
+            steps: Vec::new(),
+            follows_other_turns: true,
+            followed: HashSet::new(),
+            waiting: Vec::new(),
+        }
     }
 
     pub fn reads(&self, store: StoreId) -> bool {
@@ -80,6 +89,7 @@ impl<'r> Uses<'r> {
             self.terms.push(term);
             match &*term.is {
                 Is::Call(id, _) => self.follow(Part::Def(*id)),
+                Is::Can(..) | Is::Afterwards(..) if !self.follows_other_turns => {}
                 Is::Can(_, actions) => actions.iter().for_each(|(id, _)| self.follow(Part::Legality(*id))),
                 Is::Afterwards(id, _) => self.follow(Part::Effects(*id)),
                 Is::Repeats(id) => self.follow(Part::Repeats(*id)),
