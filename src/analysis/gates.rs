@@ -120,9 +120,17 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
             .filter(|movement| !movement.is_fallback)
             .map(|movement| gate(movement.site, Kind::Movement(movement.kind))),
     );
-    gates.extend(rules.defs.iter().filter(|def| def.replaces.is_some()).map(|def| gate(def.site, Kind::Replacement)));
+
+    gates.extend(rules.defs.iter().filter(|def| replaces_anything(def)).map(|def| gate(def.site, Kind::Replacement)));
     gates.iter_mut().for_each(|gate| gate.hears_typing |= gate.site.rule.is_some_and(|rule| listeners.contains(&rule)));
     gates.sort_by_key(|gate| gate.site);
     gates.dedup_by_key(|gate| gate.site);
     gates
+}
+
+/// `replace def x = previous` says on purpose that the older definition still holds.
+fn replaces_anything(def: &Def) -> bool {
+    let Some((older, _)) = &def.replaces else { return false };
+    let Is::Call(called, arguments) = &*def.body.is else { return true };
+    called != older || arguments.iter().any(|argument| !matches!(*argument.is, Is::Local(_)))
 }
