@@ -1,7 +1,9 @@
 //! Saved games. Those in saves/ were written by a release, and must never be changed or taken out.
 
+use houserules::Game;
 use serde_json::Value;
 
+use crate::bartok::house_rules;
 use crate::binary::{Desk, files_under, project, snapshot};
 
 /// Beside each save is what `play --json` showed of it, and then after the first of its moves.
@@ -51,7 +53,7 @@ fn a_save_keeps_its_link_and_its_permissions() {
     let desk = Desk::new();
     let outcome = desk.shell(script, ":save link.ron\n");
     assert!(outcome.text.contains("link.ron -> real.ron") && outcome.text.contains("-rw-------"), "{outcome}");
-    assert!(desk.read("real.ron").contains("format: 1"));
+    assert!(desk.read("real.ron").contains("format: 2"));
 }
 
 #[test]
@@ -114,8 +116,8 @@ fn a_damaged_or_newer_save_says_so() {
     let kept = desk.read("kept.ron");
     let cases = [
         (kept[..kept.len() / 2].to_string(), "damaged"),
-        (kept.replace("format: 1", "format: 99, extra: 3"), "format 99"),
-        (kept.replace("format: 1", "format: 0"), "damaged"),
+        (kept.replace("format: 2", "format: 99, extra: 3"), "format 99"),
+        (kept.replace("format: 2", "format: 0"), "damaged"),
         (kept.replace("piece Maiden", "pie e Maiden"), "damaged"),
         (kept.replace("to win(winners: set of player)", "to win"), "damaged"),
         (kept.replace("var amender: player?", "var amender = 9").replace("amender = player", ""), "damaged"),
@@ -126,5 +128,32 @@ fn a_damaged_or_newer_save_says_so() {
     for (text, told) in cases {
         let outcome = desk.write("bad.ron", text).run(&["play", "--load", "bad.ron"], "");
         assert!(outcome.status == 1 && outcome.text.contains(told), "{outcome}");
+    }
+}
+
+fn released(name: &str) -> Game {
+    Game::load(&std::fs::read_to_string(project("snapshot-tests/saves").join(name)).unwrap()).unwrap()
+}
+
+#[test]
+fn a_migrated_game_can_be_saved_again_and_undone_to_its_start() {
+    for name in ["format-1/corrected-play.ron", "format-1/corrected-values.ron"] {
+        let mut game = released(name);
+        let mut again = Game::load(&game.save().unwrap()).unwrap();
+        assert_eq!(again.view(None).unwrap(), game.view(None).unwrap());
+        while again.undo().unwrap() {}
+        assert_eq!(again.turn(), Some("p1"));
+    }
+}
+
+#[test]
+fn a_migrated_match_takes_each_of_todays_house_rules() {
+    let mut game = released("format-1/bartok.ron");
+    game.play(&game.moves()[0]).unwrap();
+    let saved = game.save().unwrap();
+    for rule in house_rules() {
+        let Err(error) = Game::load(&saved).unwrap().declare(&format!("use {rule}")) else { continue };
+        let reasons = ["changes nothing", "needs the rule", "the cards cannot change"];
+        assert!(reasons.iter().any(|reason| error.report().contains(reason)), "{rule}: {}", error.report());
     }
 }

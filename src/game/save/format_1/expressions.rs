@@ -158,7 +158,7 @@ impl<'s> Stage<'s> {
     }
 
     fn old_binary(&self, operator: Operator, left: &Expression, right: &Expression) -> Option<&'static str> {
-        use Operator::{Both, Equal, In, Is as Being, Minus, More, Over, Remainder};
+        use Operator::{Both, Equal, In, Is as Being, Minus, More, Over, Remainder, Times};
         let (a, b) = self.term(left).zip(self.term(right))?;
         let is_range = matches!(*b.is, Is::Builtin(Builtin::Range, _));
         let is_blank = |term: &Term| matches!(*term.is, Is::Blank);
@@ -197,8 +197,11 @@ impl<'s> Stage<'s> {
             // Two cards were the same only if they were the same copy.
             (Being, Type::One(Sort::Card), Type::One(Sort::Card)) if !is_named(b) => "($0) == ($1)",
             (Equal | Being, Type::List(_), Type::Set(_)) => "($0) == [it_ for it_ in ($1)]",
-            (Over, ..) if self.forgives_division => "first(($0) / it_ for it_ in [$1] if it_ != 0)",
-            (Remainder, ..) if self.forgives_division => "first(($0) % it_ for it_ in [$1] if it_ != 0)",
+            (Over, ..) if self.forgives_faults => "first(($0) / it_ for it_ in [$1] if it_ != 0)",
+            (Remainder, ..) if self.forgives_faults => "first(($0) % it_ for it_ in [$1] if it_ != 0)",
+            (Times, Type::NUMBER, _) if self.forgives_faults => {
+                "first(first(a_ * b_ for b_ in [$1] if b_ != 0 and max(a_, -a_) <= 2147483647 / max(b_, -b_)) for a_ in [$0])"
+            }
             _ => return None,
         })
     }

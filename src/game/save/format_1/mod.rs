@@ -29,8 +29,8 @@ struct Stage<'s> {
     meanings: &'s Meanings,
     constants: &'s Constants<'s>,
     patches: &'s mut Patches,
-    /// Whether dividing by zero must give 0. The old engine skipped some divisions whose result it did not need.
-    forgives_division: bool,
+    /// Whether arithmetic that goes wrong must give 0. The old engine skipped some whose result it did not need.
+    forgives_faults: bool,
 }
 
 pub fn migrate(mut saved: Saved) -> Result<Saved, Error> {
@@ -40,11 +40,11 @@ pub fn migrate(mut saved: Saved) -> Result<Saved, Error> {
     mended(&saved, false).or_else(|error| mended(&saved, true).map_err(|_| error))
 }
 
-fn mended(saved: &Saved, forgives_division: bool) -> Result<Saved, Error> {
+fn mended(saved: &Saved, forgives_faults: bool) -> Result<Saved, Error> {
     let typed = Vec::from_iter(saved.inputs.iter().filter_map(Input::declaration));
     let mut patches = Patches::default();
     for count in 0..=typed.len() {
-        patch_stage(saved, &typed[..count], forgives_division, &mut patches)?;
+        patch_stage(saved, &typed[..count], forgives_faults, &mut patches)?;
     }
 
     let mut files = saved.files.clone();
@@ -60,15 +60,14 @@ fn mended(saved: &Saved, forgives_division: bool) -> Result<Saved, Error> {
     Ok(Saved { format: FORMAT, setup: saved.setup.clone(), inputs, files })
 }
 
-fn patch_stage(saved: &Saved, typed: &[&str], forgives_division: bool, patches: &mut Patches) -> Result<(), Error> {
+fn patch_stage(saved: &Saved, typed: &[&str], forgives_faults: bool, patches: &mut Patches) -> Result<(), Error> {
     let set = Build::link(&saved.setup, typed, &mut saved.files.clone(), &NoFiles)?;
     on_deep_stack(|| {
         // Rules that have an error are reported when they are played.
         let Some((rules, meanings)) = types::explain(&set, saved.setup.players) else { return Ok(()) };
         let settings = Settings { options: saved.setup.options.clone(), ..Settings::default() };
         let constants = Constants::new(&rules, &settings).map_err(|problem: Problem| Error::new(vec![problem], &set.sources))?;
-        let mut stage =
-            Stage { set: &set, rules: &rules, meanings: &meanings, constants: &constants, patches, forgives_division };
+        let mut stage = Stage { set: &set, rules: &rules, meanings: &meanings, constants: &constants, patches, forgives_faults };
         for member in &set.members {
             stage.declaration(member);
         }

@@ -31,6 +31,7 @@ impl Stage<'_> {
                 self.patch(span, &template, &[]);
             }
         }
+        self.read_last_turns_values(id, member, start);
         let Some(item) = rules.stores[id.index()].holds else { return };
         // A list's order was passed over.
         if matches!(self.type_of(start), Some(Type::List(_))) {
@@ -39,6 +40,23 @@ impl Stage<'_> {
         // Where any zone lasted the match, no zone could start with what another already held.
         if rules.stores.iter().any(|other| other.holds == Some(item) && other.lasts == Lifetime::Match) {
             self.keep_to_loose_things(id, start);
+        }
+    }
+
+    /// One that lasts a turn found a later one as the last turn had left it. Reading each other, they start as declared.
+    fn read_last_turns_values(&mut self, id: StoreId, member: &Member, start: &Expression) {
+        let rules = self.rules;
+        let lasts_a_turn = |id: StoreId| rules.stores[id.index()].lasts == Lifetime::Turn;
+        let is_earlier_reader = |&other: &StoreId| other < id && lasts_a_turn(other) && rules.read_by_start(other).contains(&id);
+        if !lasts_a_turn(id) {
+            return;
+        }
+        for reader in rules.store_ids().filter(is_earlier_reader).map(|reader| &rules.stores[reader.index()]) {
+            let keys = Vec::from_iter(reader.keys.iter().map(|_| "none")).join(", ");
+            let read = if keys.is_empty() { reader.name.clone() } else { format!("{}({keys})", reader.name) };
+            let name = format!("reads_{}_{}_", reader.name, start.span.start);
+            self.append(member, &format!("\ndef {name}: truth = yes or \"{{{read}}}\" == \"\""));
+            self.patch(start.span, &format!("if {name} {{ $0 }} else {{ $0 }}"), &[start.span]);
         }
     }
 
