@@ -92,7 +92,7 @@ impl Checker<'_> {
             }
         }
         for (action, span) in &self.graph.imagined {
-            if let Some(&cause) = causes.get(action) {
+            if let Some(cause) = causes.remove(action) {
                 let name = &self.procedures[action.index()].versions[0].0.name.text;
                 self.problems.push(
                     Problem::at(
