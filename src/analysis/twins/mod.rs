@@ -1,5 +1,8 @@
 //! Programs for every purpose, optimised or not, must play the same games.
 
+mod generated;
+mod grammar;
+
 use crate::compile::{Mode, Purpose};
 use crate::game::{Game, Setup};
 use crate::link::{Files, RuleFile};
@@ -25,16 +28,13 @@ fn sorted_moves(engine: &mut dyn Engine) -> Vec<Move> {
     moves
 }
 
-fn compare(game: &Game, games: u64) {
+fn modes(game: &Game) -> [Mode; 5] {
     let every_file = Mode { gauged: game.build.set.sources.files().collect(), ..Purpose::Counting.into() };
-    let modes = [
-        Mode::default(),
-        Mode { plain: true, ..Mode::default() },
-        Purpose::Searching.into(),
-        every_file,
-        Purpose::Telling.into(),
-    ];
-    let mut programs = modes.map(|mode| game.runner(mode).unwrap().engine);
+    [Mode::default(), Purpose::Searching.into(), every_file, Purpose::Telling.into(), Mode { plain: true, ..Mode::default() }]
+}
+
+fn compare(game: &Game, games: u64) {
+    let mut programs = modes(game).map(|mode| game.runner(mode).unwrap().engine);
     for seed in 0..games {
         let mut dice = Dice::for_bots(seed);
         for engine in &mut programs {
