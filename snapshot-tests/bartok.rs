@@ -78,7 +78,7 @@ fn a_repealed_rule_can_be_added_again() {
     game.declare("rule after_it \"It is there.\" { needs jack_skips }").unwrap();
 }
 
-fn house_rules() -> Vec<String> {
+pub fn house_rules() -> Vec<String> {
     files_under(&project("rules/bartok/house")).iter().map(|file| file.file_stem().unwrap().to_str().unwrap().into()).collect()
 }
 
