@@ -198,3 +198,15 @@ fn a_fen_that_contradicts_itself_names_the_field() {
         assert!(outcome.status == 0 && outcome.text.contains(field), "{fen}: {outcome}");
     }
 }
+
+#[test]
+fn taking_back_the_end_of_a_round_keeps_its_repeats() {
+    let mut game = start(
+        "players 2\naction wait {}\naction quit { win me }\naside oops { take_back }\nreplace def match_over = round == 2\n\
+        var n = 0\nrule turning \"Turning.\" { after wait { n = (n + 1) % 4 }\nshow \"{repeats}\" }",
+    );
+    game.play("wait; wait; wait; wait; quit").unwrap();
+    assert_eq!(game.view(Some("p1")).unwrap().notices, ["1"]);
+    game.play("oops; wait").unwrap();
+    assert_eq!(game.view(Some("p1")).unwrap().notices, ["2"]);
+}

@@ -200,7 +200,7 @@ impl Plan {
         let (any_zone, pieces) = (Zone(Item::Card), Type::Set(Piece));
 
         let me = it.own("me", &[], Type::PLAYER, None);
-        let remembered = it.own("remembered", &[], Type::NUMBER, Some(FLOW));
+
         let made = it.own("made", &[], Type::NUMBER, identity);
         let hash = it.own("hash", &[], Type::CELLS, board);
         let occupant = it.own("occupant", &[Cell], Type::PIECE, board);
@@ -245,6 +245,8 @@ impl Plan {
         let round_end = it.next;
 
         it.for_match = true;
+        // A new round adds to the history, so that a state of an earlier one can still be gone back to.
+        let remembered = it.own("remembered", &[], Type::NUMBER, Some(FLOW));
         it.stores(rules);
         let phase = it.own("phase", &[], Type::NUMBER, Some(FLOW));
         let victors = it.own("victors", &[], Type::PLAYERS, Some(FLOW));

@@ -38,8 +38,8 @@ impl Lowerer<'_> {
         let (rule, terms) = &self.rules.repeats[id];
         let (count, salt) = self.plan.repeats[id];
         let values = self.terms(terms, &Env::outside(self).in_rule(*rule));
-        let mut steps =
-            Vec::from_iter(values.iter().filter(|value| !value.is_constant()).map(|value| self.b.op(Form::Mix, [value])));
+        // Even a constant is mixed in, since another program that shares the history may not know it for one.
+        let mut steps = Vec::from_iter(values.iter().map(|value| self.b.op(Form::Mix, [value])));
         if terms.is_empty() && !self.rules.has_pieces() {
             steps.push(self.mix_all_stores());
         }

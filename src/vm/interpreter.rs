@@ -268,7 +268,8 @@ handlers! { |memory, loaded|
             apart!();
             memory.history.make_ready(length as usize)
         }
-        let named = mix(std::mem::take(&mut memory.mixed), (word!(salt) as u64) << 8 ^ word!(turn) as u64);
+        let round = word!(memory.layout.round) as u64;
+        let named = mix(std::mem::take(&mut memory.mixed), round << 40 ^ (word!(salt) as u64) << 8 ^ word!(turn) as u64);
         word!(to) = memory.history.record(named.wrapping_add(set!(memory.layout.hash)[0]));
         word!(memory.layout.remembered) = length.wrapping_add(1)
     },

@@ -121,7 +121,10 @@ impl Trial {
     fn compare_verdicts(&mut self) {
         let Some(seat) = self.game.decider().filter(|_| self.game.engine.question().is_none()) else { return };
         let Some(runner) = self.runners.iter_mut().find(|runner| runner.compiled.host.attempts.is_some()) else { return };
-        let attempts = runner.offered(seat, runner.compiled.host.attempts).unwrap_or_default();
+        // Working out a forbidden move may meet a fault that no legal one does.
+        let Ok(attempts) = runner.offered(seat, runner.compiled.host.attempts) else {
+            return runner.replay(&self.game.record).unwrap();
+        };
         let mut accepted = BTreeSet::new();
         for attempt in attempts {
             let is_aside = runner.act(seat, Deed::Legal, attempt).is_aside(&runner.build.rules);
