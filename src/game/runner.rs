@@ -108,10 +108,12 @@ impl Runner {
     pub fn perform_only(&mut self, act: Act) -> Run {
         self.record.acts.push(Act { is_taken_back: false, ..act.clone() });
         self.carry_out(&act)?;
-        if self.word(self.build.rules.core.taking_back) != 0 && self.engine.status() != Status::Asking {
-            self.take_back()?;
+        if self.word(self.build.rules.core.taking_back) == 0 {
+            return Ok(());
         }
-        Ok(())
+        // It waits for every question, even one that is asked because the next player is stuck.
+        self.settle()?;
+        if self.engine.status() == Status::Asking { Ok(()) } else { self.take_back() }
     }
 
     /// Goes back to before the last move, by playing again all that still stands. The record keeps what was taken back.

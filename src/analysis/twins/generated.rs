@@ -9,13 +9,14 @@ use proptest::test_runner::RngSeed;
 
 use super::{grammar, modes};
 use crate::analysis::perft;
-use crate::compile::Array;
+use crate::compile::{Array, Purpose};
 use crate::game::{Deed, Game, Runner, Setup, View};
 use crate::link::{Files, RuleFile};
 use crate::model::{BitSet, Type, Word};
 use crate::vm::{Dice, Engine, Move, Run, SetAt, Trouble, WordAt};
 
 const STEPS: usize = 30;
+const WALKED_MOVES: usize = 1000;
 
 struct OneFile(String);
 
@@ -188,17 +189,16 @@ impl Trial {
         }
     }
 
-    /// Perft counts whole turns. A fault anywhere on the way leaves nothing to compare.
+    /// Perft counts whole turns. A fault on the way, or turns that go on and on, leave nothing to compare.
     fn count_moves(&mut self) {
-        let Ok(counts) = perft(&self.game, 2) else { return };
-        let Some((first, count)) = self.pick(&counts).filter(|(_, count)| *count < 200) else { return };
-        assert_eq!(counts.len(), self.game.legal.len(), "the first moves of perft");
-        let runner = self.runners.iter_mut().rfind(|runner| runner.compiled.host.attempts.is_none()).unwrap();
-        let chosen = self.game.legal.iter().find(|chosen| self.game.spell(chosen) == first).unwrap();
-        match turns_after(runner, chosen, 2) {
-            Ok(walked) => assert_eq!(walked, count, "perft after {first}"),
-            Err(_) => runner.replay(&self.game.record).unwrap(),
+        let mut runner = self.game.runner(Purpose::Telling).unwrap();
+        let mut budget = WALKED_MOVES;
+        let mut walked = BTreeSet::new();
+        for first in &self.game.legal {
+            let Some(count) = turns_after(&mut runner, first, 2, &mut budget) else { return };
+            walked.insert((self.game.spell(first), count));
         }
+        assert_eq!(BTreeSet::from_iter(perft(&self.game, 2).unwrap()), walked, "perft");
     }
 
     fn save_and_load(&mut self) {
@@ -209,15 +209,16 @@ impl Trial {
     }
 }
 
-fn turns_after(runner: &mut Runner, chosen: &Move, turns: usize) -> Run<u64> {
+fn turns_after(runner: &mut Runner, chosen: &Move, turns: usize, budget: &mut usize) -> Option<u64> {
+    *budget = budget.checked_sub(1)?;
     let before = runner.state();
-    runner.engine.play(chosen)?;
+    runner.engine.play(chosen).ok()?;
     let count = match turns - usize::from(!runner.is_mid_turn()) {
         0 => 1,
-        left => listed(runner)?.iter().map(|next| turns_after(runner, next, left)).sum::<Run<u64>>()?,
+        left => listed(runner).ok()?.iter().map(|next| turns_after(runner, next, left, budget)).sum::<Option<u64>>()?,
     };
     runner.engine.restore(&before);
-    Ok(count)
+    Some(count)
 }
 
 fn config() -> ProptestConfig {
