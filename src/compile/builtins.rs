@@ -49,6 +49,7 @@ impl Lowerer<'_> {
             Builtin::OwnerOf => self.guarded_piece(&values[0], slots.owner_of),
             Builtin::Moves => self.call(Key::Moves, values),
             Builtin::OwnMoves => self.call(Key::OwnMoves, values),
+            Builtin::OnTurnOf => self.on_turn_of(&values[0], &values[1]),
             Builtin::Attacks => self.call(Key::Attacks, values),
             Builtin::Attackers => {
                 let cells = self.attackers(&values[0]);
@@ -149,6 +150,7 @@ impl Lowerer<'_> {
             | Builtin::OwnerOf
             | Builtin::Moves
             | Builtin::OwnMoves
+            | Builtin::OnTurnOf
             | Builtin::Attacks
             | Builtin::Attackers => blank(ty),
         }
