@@ -209,7 +209,8 @@ impl Repl {
         let seat = self.session.viewer();
         let readers = self.session.readers();
         let game = &mut self.session.game;
-        let (view, wants_rule) = (game.view_for(seat, &readers)?, game.wants_rule());
+        let view = game.view_for(seat, &readers)?;
+        let wants_rule = game.wants_rule();
         let mut text = format!("\n{}", game.picture(&view, self.colour));
         if let Some(question) = &view.question {
             let options = (!view.moves.is_empty()).then(|| format!(" Type {}.", listed(&view.moves, "or")));

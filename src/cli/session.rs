@@ -35,8 +35,9 @@ impl Session {
             Some(path) => play.start.played(disk::load(path)?)?,
             None => play.start.game(play.game.as_deref().unwrap_or_default(), fresh_seed())?,
         };
-        if let Some(warnings) = game.warnings().filter(|_| play.load.is_none()) {
-            complain(&warnings);
+        let warnings = game.warnings();
+        if play.load.is_none() && !warnings.is_empty() {
+            complain(&Error::new(warnings, &game.build.set.sources));
         }
         let humans = match play.humans.as_deref().map(str::to_lowercase).as_deref() {
             _ if play.json => game.components().seats().collect(),

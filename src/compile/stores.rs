@@ -105,7 +105,8 @@ impl Lowerer<'_> {
             _ => return self.write(id, keys, value),
         }
         self.pinned(value, ty, |it, value| {
-            let (old, audience) = (it.read(id, keys), it.value_audience(id, keys));
+            let old = it.read(id, keys);
+            let audience = it.value_audience(id, keys);
             let unchanged = it.b.alike(&old, value, ty);
             let note = it.note(Note::Stored(id), &keys.iter().chain([value, &old, &audience]).collect::<Vec<_>>());
             let steps = [note, it.write(id, keys, value)];

@@ -32,7 +32,8 @@ impl Game {
                 return Err(self.secret_from(seat));
             }
         }
-        let (Type::One(Sort::Zone(item)), Mark::Word(zone)) = (ty, &value) else { return Ok(twin.value(ty, &value)) };
+        let Type::One(Sort::Zone(item)) = ty else { return Ok(twin.value(ty, &value)) };
+        let Mark::Word(zone) = &value else { return Ok(twin.value(ty, &value)) };
         let name = twin.components().name(Sort::Zone(item), *zone);
         Ok(match twin.view_of(viewer)?.zones.remove(&name) {
             Some(super::Zone::Seen(things)) if things.is_empty() => "nothing".into(),

@@ -137,10 +137,9 @@ impl Game {
     }
 
     /// What the rules have to say against the position that the game started from.
-    pub(crate) fn warnings(&self) -> Option<Error> {
-        let texts = self.log.first()?.warnings.iter();
-        let problems = Vec::from_iter(texts.map(|(_, text)| Problem::new(text).warning()));
-        if problems.is_empty() { None } else { Some(Error::new(problems, &self.build.set.sources)) }
+    pub(crate) fn warnings(&self) -> Vec<Problem> {
+        let Some(start) = self.log.first() else { return Vec::new() };
+        start.warnings.iter().map(|(_, text)| Problem::new(text).warning()).collect()
     }
 
     /// The names of the seats, in order.

@@ -120,7 +120,10 @@ impl Trial {
 
     /// Of all that can be attempted, the listed moves are accepted, and no others but their lookalikes.
     fn compare_verdicts(&mut self) {
-        let Some(seat) = self.game.decider().filter(|_| self.game.engine.question().is_none()) else { return };
+        if self.game.engine.question().is_some() {
+            return;
+        }
+        let Some(seat) = self.game.decider() else { return };
         let Some(runner) = self.runners.iter_mut().find(|runner| runner.compiled.host.attempts.is_some()) else { return };
         // Working out a forbidden move may meet a fault that no legal one does.
         let Ok(attempts) = runner.offered(seat, runner.compiled.host.attempts) else {

@@ -100,9 +100,9 @@ impl<'g> Case<'g> {
         let mut sample = self.sample(self.game, &[])?;
         sample.explore();
         findings.problems.extend(self.mishaps(&mut sample));
-        let of_start =
-            self.game.log.first().into_iter().flat_map(|start| &start.warnings).filter(|_| self.game.setup.fen.is_some());
-        findings.problems.extend(of_start.map(|(_, text)| Problem::new(text).warning()));
+        if self.game.setup.fen.is_some() {
+            findings.problems.extend(self.game.warnings());
+        }
         Ok(())
     }
 

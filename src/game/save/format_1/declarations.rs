@@ -111,8 +111,9 @@ impl<'s> Stage<'s> {
             let hooks = procedure.bodies.iter().chain(&procedure.insteads);
             hooks.flat_map(|hook| all_steps(&hook.body)).any(|step| step.site.span == statement)
         };
-        let mut procedures = self.rules.procedures.iter().filter(has_it);
-        procedures.next().filter(|_| procedures.next().is_none())
+        let procedures = Vec::from_iter(self.rules.procedures.iter().filter(has_it));
+        let [only] = procedures[..] else { return None };
+        Some(only)
     }
 
     /// What the parameter of an action that is declared there follows from.
@@ -132,7 +133,8 @@ impl<'s> Stage<'s> {
 
     /// While its rule was suspended, a replaced action was forbidden, and a replaced procedure went on working.
     fn replacement(&mut self, member: &Member, role: Role) {
-        let (Some(name), Some(rule)) = (member.declaration.form.name(), member.scope.rule) else { return };
+        let Some(name) = member.declaration.form.name() else { return };
+        let Some(rule) = member.scope.rule else { return };
         if !member.declaration.replaces || !self.is_suspendable(member) {
             return;
         }
