@@ -23,6 +23,7 @@ impl Lowerer<'_> {
                     it.b.routine(Routine::NthInZone, [zone, &place])
                 });
             }
+            (Builtin::OnTurnOf, _) => return self.on_turn_of(&terms[0], &terms[1], env),
             // What can never be reached is not lowered, so that it cannot make its neighbours look recursive.
             (Builtin::And | Builtin::Or, _) => {
                 let first = self.term(&terms[0], env);
@@ -49,7 +50,6 @@ impl Lowerer<'_> {
             Builtin::OwnerOf => self.guarded_piece(&values[0], slots.owner_of),
             Builtin::Moves => self.call(Key::Moves, values),
             Builtin::OwnMoves => self.call(Key::OwnMoves, values),
-            Builtin::OnTurnOf => self.on_turn_of(&values[0], &values[1]),
             Builtin::Attacks => self.call(Key::Attacks, values),
             Builtin::Attackers => {
                 let cells = self.attackers(&values[0]);

@@ -133,24 +133,6 @@ impl Lowerer<'_> {
         Node::new(Form::Imagine { lightly: false }, vec![forget, can])
     }
 
-    /// The condition as a new turn of that player's would find it. No hook runs, since a hook may be what is asking.
-    pub fn on_turn_of(&mut self, player: &Node, condition: &Node) -> Node {
-        let rules = self.rules;
-        let mut steps = vec![self.write(rules.core.turn, &[], player), self.write(rules.core.turn_continues, &[], &truth(false))];
-        for &id in &rules.start_order.each_round {
-            let store = &rules.stores[id.index()];
-            if store.lasts != Lifetime::Turn || store.holds.is_some() {
-                continue;
-            }
-            let uses = rules.uses(&store.start, &[]);
-            let asks_this = uses.terms.iter().any(|term| matches!(*term.is, Is::Builtin(Builtin::OnTurnOf, _)));
-            if !asks_this && !uses.is_unforeseeable() {
-                steps.push(self.restart(id, None));
-            }
-        }
-        Node::new(Form::Imagine { lightly: false }, vec![self.b.sequence(steps), condition.clone()])
-    }
-
     pub fn afterwards(&mut self, action: ProcedureId, value: &Term, env: &Env) -> Node {
         let parameters = self.rules.procedures[action.index()].picked();
         let given =
@@ -158,13 +140,9 @@ impl Lowerer<'_> {
         let (me, mover, the_move) =
             (self.plan.slots.me, env.mover.clone().unwrap_or(env.me.clone()), self.call_procedure(action, given));
         let counted = self.record_imagined(value);
-        let the_move = if counted.is_nothing() {
-            the_move
-        } else {
-            // Whether the turn goes on is for this move to say.
-            let afresh = self.write(self.rules.core.turn_continues, &[], &truth(false));
-            self.b.sequence([afresh, the_move, counted])
-        };
+        // Whether the turn goes on is for this move to say.
+        let afresh = self.write(self.rules.core.turn_continues, &[], &truth(false));
+        let the_move = self.b.sequence([afresh, the_move, counted]);
         self.pinned(&env.me, Type::PLAYER, |it, seat| {
             let (value, b) = (it.term(value, &env.as_seat(seat)), &it.b);
             // Only a whole move shows every secret that it reads.

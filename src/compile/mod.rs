@@ -9,6 +9,7 @@ mod copies;
 mod driver;
 mod emit;
 mod folds;
+mod foresight;
 mod form;
 mod functions;
 mod gates;

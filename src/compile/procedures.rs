@@ -118,6 +118,11 @@ impl Lowerer<'_> {
         self.located(hook.site, &self.b.choose(&applies, &body, &otherwise))
     }
 
+    /// An `after` hook of a procedure that has no parameters, without the procedure.
+    pub fn lone_hook(&mut self, hook: &Hook) -> Node {
+        self.hook(hook, &Env::outside(self), |_| nothing())
+    }
+
     /// `all` has a value for every parameter.
     pub fn hooked(&mut self, id: ProcedureId, insteads: usize, all: &[Node]) -> Node {
         let procedure = &self.rules.procedures[id.index()];

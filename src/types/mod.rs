@@ -39,6 +39,7 @@ use crate::syntax::{Expression, Statement};
 pub use builtins::Builtin;
 use checker::Checker;
 pub use tree::*;
+pub use uses::Uses;
 pub use walk::{Line, all_steps, only_warn, passes_on};
 
 /// Code from a test or the prompt, compiled along with the game.

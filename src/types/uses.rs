@@ -34,6 +34,15 @@ impl Rules {
         uses.completed()
     }
 
+    /// The same, but for the moves that `can` and `afterwards` only ask about.
+    pub fn uses_for_real<'r>(&'r self, terms: impl IntoIterator<Item = &'r Term>, steps: &'r [Step]) -> Uses<'r> {
+        let mut uses = Uses::new(self);
+        uses.follows_other_turns = false;
+        uses.add_terms(terms);
+        uses.add_steps(steps);
+        uses.completed()
+    }
+
     pub fn uses_of_procedure(&self, id: ProcedureId) -> Uses<'_> {
         let mut uses = Uses::new(self);
         uses.follow(Part::Effects(id));
