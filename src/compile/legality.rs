@@ -143,14 +143,29 @@ impl Lowerer<'_> {
         // Whether the turn goes on is for this move to say.
         let afresh = self.write(self.rules.core.turn_continues, &[], &truth(false));
         let the_move = self.b.sequence([afresh, the_move, counted]);
+        let is_condition = value.ty == Type::TRUTH;
         self.pinned(&env.me, Type::PLAYER, |it, seat| {
             let (value, b) = (it.term(value, &env.as_seat(seat)), &it.b);
             // Only a whole move shows every secret that it reads.
             let may_suppose = b.optimised && it.mode.purpose < Purpose::Telling && mover.does.reads & the_move.does.writes == 0;
-            let supposed = may_suppose.then(|| b.supposed(&b.replace(&the_move, &[(load(me), mover.clone())]), &value)).flatten();
-            supposed.unwrap_or_else(|| {
-                Node::new(Form::Imagine { lightly: false }, vec![b.sequence([b.store(me, &mover), the_move]), value])
-            })
+            let steps = b.sequence([b.store(me, &mover), the_move.clone()]);
+            let imagined = Node::new(Form::Imagine { lightly: false }, vec![steps, value.clone()]);
+            if !may_suppose {
+                return imagined;
+            }
+            let the_move = b.replace(&the_move, &[(load(me), mover.clone())]);
+            if let Some(supposed) = b.supposed(&the_move, &value) {
+                return supposed;
+            }
+            if !is_condition {
+                return imagined;
+            }
+            // Most moves are settled by the first tests, which may not need the whole move.
+            let first_tests = b.first_tests(&value);
+            match b.supposed(&the_move, &first_tests) {
+                Some(may_hold) if !first_tests.is_constant() => b.and(&may_hold, &imagined),
+                _ => imagined,
+            }
         })
     }
 

@@ -3,6 +3,7 @@
 
 use super::builder::Builder;
 use super::node::*;
+use crate::types::Fold;
 use crate::vm::Routine;
 
 impl Builder<'_> {
@@ -10,6 +11,26 @@ impl Builder<'_> {
     pub fn supposed(&self, steps: &Node, value: &Node) -> Option<Node> {
         let cut = self.cut(steps, &mut (value.does.reads | BOARD | IDENTITY)).filter(|_| !value.does.acts)?;
         Some(Node::new(Form::Imagine { lightly: true }, vec![cut, value.clone()]))
+    }
+
+    /// What a condition asks before it imagines anything of its own. Where this fails, so does the condition.
+    pub fn first_tests(&self, condition: &Node) -> Node {
+        // A definition that calls itself is taken to read everything, and may imagine too.
+        let is_plain = |part: &Node| part.does.imagines == 0 && part.does.reads != Behaviour::OF_ANY_DEF.reads;
+        let parts = match (&condition.form, &condition.parts[..]) {
+            _ if is_plain(condition) => return condition.clone(),
+            (Form::At(_), [inner]) => vec![self.first_tests(inner)],
+            (Form::Let(_), [value, body]) if is_plain(value) => vec![value.clone(), self.first_tests(body)],
+            (Form::If, [test, then, otherwise]) if is_plain(test) => {
+                vec![test.clone(), self.first_tests(then), self.first_tests(otherwise)]
+            }
+            (Form::If, [test, _, otherwise]) if otherwise.word() == Some(0) => return self.first_tests(test),
+            (Form::Fold(Fold::Any, _), [source, guard, value]) if is_plain(source) && is_plain(guard) => {
+                vec![source.clone(), guard.clone(), self.first_tests(value)]
+            }
+            _ => return truth(true),
+        };
+        self.make(condition.form.clone(), parts)
     }
 
     /// Without the steps that change nothing `needed` later, to which it adds what the others need.
