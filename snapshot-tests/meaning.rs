@@ -58,6 +58,20 @@ fn a_fault_is_met_even_where_its_value_is_not_needed() {
 }
 
 #[test]
+fn a_value_that_is_worked_out_only_for_its_fault_changes_nothing() {
+    let desk = Desk::new();
+    let count = |raised: &str| {
+        let text = format!(
+            "use chess\nvar stake(player) = 1\nrule raise \"A check raises your stake, which wins.\" {{\n\
+            after act if next_player is in_check {{ me.stake = {raised} }}\nwhen me.stake == 2 {{ win me }} }}"
+        );
+        desk.write("mine.rules", &text).run(&["perft", "mine.rules", "4", "--fen", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"], "").text
+    };
+    assert_eq!(count("2 * me.stake"), "6519\n");
+    assert_eq!(count("2"), "6519\n");
+}
+
+#[test]
 fn a_replaced_rule_starts_afresh() {
     let mut game =
         start("players 2\nvar n = 0\naction add { n += 1 }\nrule goal \"Two.\" { var target = 2; when n >= target { win me } }");

@@ -406,6 +406,10 @@ fn flatten(parts: &[Node]) -> Node {
         }
     }
     steps.extend(value.cloned());
+    // A statement stays a statement, though it ends by working out a value for its fault.
+    if value.is_none() && steps.last().is_some_and(|last| last.bank != Bank::Nothing) {
+        steps.push(nothing());
+    }
     if steps.len() == 1 { steps.swap_remove(0) } else { Node::new(Form::Sequence, steps) }
 }
 

@@ -77,7 +77,7 @@ impl Emitter<'_, '_> {
                 self.place(top);
                 self.sometimes(|it| {
                     it.jump(condition, false, end);
-                    it.into(body, 0);
+                    it.statement(body);
                 });
                 self.push(Op::Loop { label: top });
                 self.place(end);
@@ -86,10 +86,10 @@ impl Emitter<'_, '_> {
                 Some(zone) => {
                     let end = self.label();
                     self.jump(&Node::new(Form::Any, vec![zone.clone()]), false, end);
-                    self.sometimes(|it| it.each(*member, source, node, |it| it.into(body, 0)));
+                    self.sometimes(|it| it.each(*member, source, node, |it| it.statement(body)));
                     self.place(end);
                 }
-                None => self.each(*member, source, node, |it| it.into(body, 0)),
+                None => self.each(*member, source, node, |it| it.statement(body)),
             },
             (Form::Fold(fold, member), [source, guard, value]) => self.fold(*fold, *member, [source, guard, value], node, to),
             (Form::Numbers, _) => {
@@ -106,7 +106,7 @@ impl Emitter<'_, '_> {
             (Form::Imagine { .. }, [steps, value]) => {
                 let (resume, result) = (self.label(), self.registers.fresh(node.bank));
                 self.push(Op::Imagine { label: resume });
-                self.sometimes(|it| it.into(steps, 0));
+                self.sometimes(|it| it.statement(steps));
                 self.place(resume);
                 self.registers.changed(node.does.imagines);
                 self.sometimes(|it| it.into(value, result));
@@ -119,6 +119,11 @@ impl Emitter<'_, '_> {
             _ => return self.through(node, |it, last| it.into(last, to)),
         }
         true
+    }
+
+    fn statement(&mut self, node: &Node) {
+        debug_assert_eq!(node.bank, Bank::Nothing, "a statement has nowhere to put a value");
+        self.into(node, 0);
     }
 
     fn catch(&mut self, value: &Node, otherwise: &Node, to: u16) {
@@ -139,7 +144,7 @@ impl Emitter<'_, '_> {
     fn suppose(&mut self, whole: &Node, steps: &Node) -> WordAt {
         let since = WordAt(self.registers.fresh(Bank::Word));
         self.push(Op::Suppose { to: since });
-        self.sometimes(|it| it.into(steps, 0));
+        self.sometimes(|it| it.statement(steps));
         self.registers.changed(whole.does.imagines);
         since
     }
