@@ -50,7 +50,8 @@ fn equal_options_are_one_move() {
 
 #[test]
 fn a_fault_is_met_even_where_its_value_is_not_needed() {
-    for needless in ["0 * (1 / zero)", "if 1 / zero == 1 { 2 } else { 2 }", "count([1 / zero])"] {
+    let too_large = ["0 * (2147483647 + zero + 1)", "0 * (2147483647 + 1)", "0 * sum(2000000000 + zero for player in players)"];
+    for needless in ["0 * (1 / zero)", "if 1 / zero == 1 { 2 } else { 2 }", "count([1 / zero])"].into_iter().chain(too_large) {
         let mut game = start(&format!("players 2\nvar zero = 0\nvar n = 0\naction go {{ n = {needless} }}\naction wait {{}}"));
         assert!(game.play("go").unwrap_err().report().contains("mine.rules:4"), "{needless}");
         game.play("wait").unwrap();

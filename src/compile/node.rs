@@ -112,11 +112,21 @@ impl Node {
     pub fn is_small(&self) -> bool {
         match &self.form {
             Form::Word(number) => number.unsigned_abs() <= SMALL,
+            Form::Var(var) => var.ty != Type::NUMBER,
+            Form::Do(Routine::Remainder) => self.parts[1].is_small(),
             Form::Count | Form::Do(Routine::LineOf | Routine::Distance) => true,
             Form::Table(values) => values.iter().all(Node::is_small),
             Form::If => self.size < 64 && self.parts[1..].iter().all(Node::is_small),
             Form::At(_) => self.parts[0].is_small(),
             _ => false,
+        }
+    }
+
+    /// Whether it is small, or a short sum of what is.
+    pub fn is_safe_to_add(&self) -> bool {
+        match self.form {
+            Form::Add | Form::Subtract => self.size < 64 && self.parts.iter().all(Node::is_safe_to_add),
+            _ => self.is_small(),
         }
     }
 

@@ -37,7 +37,7 @@ impl Builder<'_> {
     /// There is none if they do more than move pieces and change their kinds.
     fn cut(&self, step: &Node, needed: &mut Parts) -> Option<Node> {
         let is_idle = !step.does.acts || step.does.writes & *needed == 0 && !step.does.halts;
-        if is_idle && !step.does.may_fault {
+        if is_idle && !must_be_tried(step) {
             return Some(nothing());
         }
         // A value that is worked out only for its fault is kept as it is.
@@ -69,5 +69,14 @@ impl Builder<'_> {
         };
         *needed |= cut.does.reads;
         Some(cut)
+    }
+}
+
+/// Whether an imagined step is kept for its fault. One that only steps a count is not: the move itself finds that at its limit.
+fn must_be_tried(step: &Node) -> bool {
+    match (&step.form, &step.parts[..]) {
+        _ if !step.does.may_fault => false,
+        (Form::Add | Form::Subtract, [count, by]) if by.is_small() => must_be_tried(count) || must_be_tried(by),
+        (form, parts) => form.behaviour(parts).may_fault || parts.iter().any(must_be_tried),
     }
 }
