@@ -73,6 +73,13 @@ fn a_value_that_is_worked_out_only_for_its_fault_changes_nothing() {
 }
 
 #[test]
+fn a_ban_is_named_where_it_guards_a_range_from_a_fault() {
+    let text = "players 2\nvar n = 0\naction take(x in 1..4 / n) {}\naction wait { n = 1 }\n\
+        rule none_left \"None.\" { forbid take if n == 0 }";
+    assert_eq!(answers(text, &[], "take 1\n").pop().unwrap()["rule"], "none_left");
+}
+
+#[test]
 fn a_replaced_rule_starts_afresh() {
     let mut game =
         start("players 2\nvar n = 0\naction add { n += 1 }\nrule goal \"Two.\" { var target = 2; when n >= target { win me } }");

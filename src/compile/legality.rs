@@ -213,7 +213,12 @@ impl Lowerer<'_> {
         for (at, pick) in picks.iter().enumerate().rev().filter(|(_, pick)| pick.name.ty != Type::TEXT) {
             let (note, b, other) = (self.note(Note::OutOfRange(at), &[]), &self.b, self.b.fresh(pick.name.ty));
             let within = b.fold_of(Fold::Any, other, &pick.range, &truth(true), &b.equal(&var(other), &given[at]));
-            body = b.choose(&b.choose(&pick.guard, &within, &b.is_none(&given[at])), &body, &note);
+            let mut fits = b.choose(&pick.guard, &within, &b.is_none(&given[at]));
+            // The moves were listed, so a range that faults belongs to an action that a ban has ruled out.
+            if self.rules.procedures[id.index()].role == Role::Action {
+                fits = b.catching(&fits, &truth(true));
+            }
+            body = b.choose(&fits, &body, &note);
         }
         let body = self.given_arguments(&picks, body);
         self.located(self.rules.procedures[id.index()].site, &body)
