@@ -91,7 +91,10 @@ impl Checker<'_> {
                 open.extend(self.graph.callers(Node::Procedure(id)).map(|(caller, _)| (caller, cause)));
             }
         }
-        for (action, span) in &self.graph.imagined {
+        // Only the first `afterwards` in the text is pointed out.
+        let mut imagined = self.graph.imagined.clone();
+        imagined.sort_by_key(|&(_, span)| span);
+        for (action, span) in &imagined {
             if let Some(cause) = causes.remove(action) {
                 let name = &self.procedures[action.index()].versions[0].0.name.text;
                 self.problems.push(
