@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::functions::FunctionId;
+use super::magnitude::may_overflow;
 use super::node::Node;
 use crate::model::*;
 use crate::types::Fold;
@@ -258,10 +259,10 @@ impl Form {
             Form::Do(Stacked | NthInZone) => reads(ZONES),
             Form::Do(Distinct | DistinctPieces) => reads(BOARD | IDENTITY),
             Form::Do(Asking) => reads(FLOW),
-            Form::Do(Divide | Remainder) => Behaviour { may_fault: parts[1].word().is_none_or(|by| by == 0), ..reads(0) },
-            Form::Add | Form::Subtract => Behaviour { may_fault: !parts.iter().all(Node::is_safe_to_add), ..reads(0) },
-            Form::Do(Multiply) => Behaviour { may_fault: !parts.iter().all(Node::is_small), ..reads(0) },
-            Form::Fold(Fold::Sum, _) => Behaviour { may_fault: !parts[2].is_small(), costly: true, ..reads(0) },
+            Form::Do(Divide) => Behaviour { may_fault: matches!(parts[1].word(), None | Some(0 | -1)), ..reads(0) },
+            Form::Do(Remainder) => Behaviour { may_fault: matches!(parts[1].word(), None | Some(0)), ..reads(0) },
+            Form::Add | Form::Subtract | Form::Do(Multiply) => Behaviour { may_fault: may_overflow(self, parts), ..reads(0) },
+            Form::Fold(Fold::Sum, _) => Behaviour { may_fault: may_overflow(self, parts), costly: true, ..reads(0) },
             Form::Fold(..) | Form::Numbers | Form::Catch => Behaviour { costly: true, ..reads(0) },
             Form::Call(_, _, behaviour, _) => Behaviour { costly: true, ..*behaviour },
             Form::Store(slot) => writes(slot.parts),

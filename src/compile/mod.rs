@@ -15,6 +15,7 @@ mod functions;
 mod gates;
 mod legality;
 mod lower;
+mod magnitude;
 mod movement;
 mod node;
 mod notes;

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 pub use super::form::*;
+use super::magnitude::magnitude;
 use crate::model::*;
-use crate::vm::Routine;
 
 #[derive(Debug)]
 pub struct Parcel {
@@ -17,6 +17,8 @@ pub struct Parcel {
     pub does: Behaviour,
     /// The ids of its free variables, in order.
     pub free: SmallVec<[u32; 4]>,
+    /// How far from zero it can be, if it is a number.
+    pub magnitude: u64,
     pub size: usize,
     pub depth: usize,
     pub hash: u64,
@@ -80,6 +82,7 @@ impl Node {
         (&form, &parts).hash(&mut hasher);
         Node(Rc::new(Parcel {
             bank: form.bank(&parts),
+            magnitude: magnitude(&form, &parts),
             size: parts.iter().fold(1, |size, part| part.size.saturating_add(size)),
             depth: parts.iter().map(|part| part.depth + 1).max().unwrap_or(0),
             hash: hasher.finish(),
@@ -106,28 +109,6 @@ impl Node {
 
     pub fn is_constant(&self) -> bool {
         matches!(self.form, Form::Word(_) | Form::Set(_))
-    }
-
-    /// Whether it is a number known to be so far from the limit that two such can be multiplied.
-    pub fn is_small(&self) -> bool {
-        match &self.form {
-            Form::Word(number) => number.unsigned_abs() <= SMALL,
-            Form::Var(var) => var.ty != Type::NUMBER,
-            Form::Do(Routine::Remainder) => self.parts[1].is_small(),
-            Form::Count | Form::Do(Routine::LineOf | Routine::Distance) => true,
-            Form::Table(values) => values.iter().all(Node::is_small),
-            Form::If => self.size < 64 && self.parts[1..].iter().all(Node::is_small),
-            Form::At(_) => self.parts[0].is_small(),
-            _ => false,
-        }
-    }
-
-    /// Whether it is small, or a short sum of what is.
-    pub fn is_safe_to_add(&self) -> bool {
-        match self.form {
-            Form::Add | Form::Subtract => self.size < 64 && self.parts.iter().all(Node::is_safe_to_add),
-            _ => self.is_small(),
-        }
     }
 
     pub fn is_plain(&self) -> bool {
@@ -176,9 +157,6 @@ impl Node {
         }
     }
 }
-
-/// The largest number that is taken not to overflow in arithmetic. Its square is a word.
-const SMALL: u32 = 1 << 15;
 
 /// Every possible member. It only ever serves as a mask.
 const FULL: Bits = [u64::MAX; limits::MEMBERS / 64];

@@ -2,6 +2,7 @@
 //! move back piece by piece, and need not copy the state.
 
 use super::builder::Builder;
+use super::magnitude::is_small;
 use super::node::*;
 use crate::types::Fold;
 use crate::vm::Routine;
@@ -76,7 +77,7 @@ impl Builder<'_> {
 fn must_be_tried(step: &Node) -> bool {
     match (&step.form, &step.parts[..]) {
         _ if !step.does.may_fault => false,
-        (Form::Add | Form::Subtract, [count, by]) if by.is_small() => must_be_tried(count) || must_be_tried(by),
+        (Form::Add | Form::Subtract, [count, by]) if is_small(by) => must_be_tried(count) || must_be_tried(by),
         (form, parts) => form.behaviour(parts).may_fault || parts.iter().any(must_be_tried),
     }
 }

@@ -162,6 +162,7 @@ impl Emitter<'_, '_> {
     }
 
     fn either(&mut self, condition: &Node, then: &Node, otherwise: &Node, to: u16) {
+        debug_assert_eq!(then.bank, otherwise.bank, "both arms of a choice go to one place");
         let (holds, then, otherwise) = if then.is_nothing() { (false, otherwise, then) } else { (true, then, otherwise) };
         let (skip, end) = (self.label(), self.label());
         self.jump(condition, !holds, skip);

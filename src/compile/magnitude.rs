@@ -1,0 +1,54 @@
+//! How far from zero a number can be, which tells the arithmetic that may overflow from that which cannot.
+
+use super::node::{Bank, Form, Node};
+use crate::model::{BitSet, Type, Word, limits};
+use crate::types::Fold;
+use crate::vm::Routine;
+
+/// Of a number about which nothing is known.
+const ANY: u64 = Word::MIN.unsigned_abs() as u64;
+/// Of a count, a distance, or a thing's place among its like.
+const FEW: u64 = limits::MEMBERS as u64;
+
+/// What it can come to, if it does not fault.
+pub fn magnitude(form: &Form, parts: &[Node]) -> u64 {
+    unchecked(form, parts).min(ANY)
+}
+
+pub fn may_overflow(form: &Form, parts: &[Node]) -> bool {
+    unchecked(form, parts) >= ANY
+}
+
+/// Whether adding it is a step in counting.
+pub fn is_small(number: &Node) -> bool {
+    number.magnitude <= FEW
+}
+
+fn unchecked(form: &Form, parts: &[Node]) -> u64 {
+    match (form, parts) {
+        (Form::Word(number), _) => number.unsigned_abs().into(),
+        (Form::Var(var), _) if var.ty != Type::NUMBER => FEW,
+        (Form::Count | Form::Do(Routine::LineOf | Routine::Distance), _) => FEW,
+        (Form::Table(values), _) => largest(values),
+        (Form::If, [_, arms @ ..]) => largest(arms),
+        (Form::At(_) | Form::Let(_) | Form::Fold(Fold::Max | Fold::Min, _), [.., value]) => value.magnitude,
+        (Form::Add | Form::Subtract, [a, b]) => a.magnitude + b.magnitude,
+        (Form::Do(Routine::Multiply), [a, b]) => a.magnitude * b.magnitude,
+        (Form::Do(Routine::Divide), [dividend, _]) => dividend.magnitude,
+        (Form::Do(Routine::Remainder), [_, divisor]) => divisor.magnitude,
+        (Form::Fold(Fold::Sum, _), [source, _, value]) => most_members(source) * value.magnitude,
+        _ => ANY,
+    }
+}
+
+fn largest(values: &[Node]) -> u64 {
+    values.iter().map(|value| value.magnitude).max().unwrap_or(0)
+}
+
+fn most_members(source: &Node) -> u64 {
+    match source.set() {
+        Some(members) => members.members().count() as u64,
+        None if source.bank == Bank::Set => FEW,
+        None => ANY,
+    }
+}
