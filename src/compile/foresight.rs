@@ -109,7 +109,7 @@ fn changes_behind<'r>(rules: &'r Rules, condition: &Term) -> Option<Vec<Change<'
 }
 
 impl Lowerer<'_> {
-    /// What cannot be foreseen may hold.
+    /// What cannot be foreseen may hold. That includes a turn beyond the one asked about, or the asking might never end.
     pub fn on_turn_of(&mut self, player: &Term, condition: &Term, env: &Env) -> Node {
         let core = self.rules.core;
         let player = self.term(player, env);
@@ -117,18 +117,21 @@ impl Lowerer<'_> {
             return self.b.sequence([player, truth(true)]);
         };
         let me = self.plan.slots.me;
+        let foreseeing = self.plan.slots.foreseeing;
         self.pinned(&player, Type::PLAYER, |it, player| {
-            let arrive = it.pinned(&load(me), Type::PLAYER, |it, asker| {
+            let arrive = it.pinned(&load(me), Type::PLAYER, |it, mover| {
                 let steps = [
+                    it.b.store(foreseeing, &truth(true)),
                     it.pass_turns(player, &changes),
-                    it.b.store(me, asker),
+                    it.b.store(me, mover),
                     it.write(core.turn, &[], player),
                     it.write(core.turn_continues, &[], &truth(false)),
                 ];
                 it.b.sequence(steps)
             });
             let holds = it.term(condition, env);
-            Node::new(Form::Imagine { lightly: false }, vec![arrive, holds])
+            let foreseen = Node::new(Form::Imagine { lightly: false }, vec![arrive, holds]);
+            it.b.or(&load(foreseeing), &foreseen)
         })
     }
 

@@ -55,6 +55,8 @@ pub struct Slots {
     pub phase: Slot,
     pub victors: Slot,
     pub remembered: Slot,
+    /// Whether an `on_turn_of` is being worked out.
+    pub foreseeing: Slot,
     pub occupant: Slot,
     pub cell_of: Slot,
     pub kind_of: Slot,
@@ -252,6 +254,7 @@ impl Plan {
         let victors = it.own("victors", &[], Type::PLAYERS, Some(FLOW));
         let shuffled = it.own("shuffled", &[], Type::TRUTH, Some(FLOW));
         let watcher = it.own("watcher", &[], Type::PLAYER, Some(FLOW));
+        let foreseeing = it.own("foreseeing", &[], Type::TRUTH, Some(FLOW));
         let state_end = it.next;
         if state_end.words.max(state_end.sets) > BANK * 3 / 4 {
             let largest = rules.stores.iter().zip(&it.arrays).max_by_key(|(_, array)| array.length(&components));
@@ -296,7 +299,7 @@ impl Plan {
         };
         #[rustfmt::skip]
         let slots = Slots {
-            me, phase, victors, remembered, occupant, cell_of, kind_of, owner_of, empty, occupied, kind_cells, owner_cells,
+            me, phase, victors, remembered, foreseeing, occupant, cell_of, kind_of, owner_of, empty, occupied, kind_cells, owner_cells,
             kind_pieces, owner_pieces, piece_zone, card_zone, top, contents, arguments, result,
         };
         Ok(Plan {
