@@ -18,6 +18,13 @@ pub struct Pick {
     pub guard: Node,
 }
 
+impl Pick {
+    /// A ban on what has been picked before it is then asked first, and keeps it from the fault.
+    pub fn may_fault(&self) -> bool {
+        self.range.does.may_fault || self.guard.does.may_fault
+    }
+}
+
 impl Lowerer<'_> {
     /// Each range and guard is in terms of the picks before it. A text to be typed has an empty list for its range.
     pub fn picks(&mut self, id: ProcedureId, me: &Node) -> Vec<Pick> {
@@ -110,7 +117,8 @@ impl Lowerer<'_> {
             let risky = conditions.risky(&self.b);
             let mut tests = Vec::from_iter(conditions.safe.into_iter().map(|(_, test)| test));
             // Each test is made as soon as all that it mentions has been picked.
-            let may_move_up = |test: &Node| self.b.optimised && test.does.is_harmless() && test.does.imagines == 0;
+            let tests_early = self.b.optimised || picks.iter().any(Pick::may_fault);
+            let may_move_up = |test: &Node| tests_early && test.does.is_harmless() && test.does.imagines == 0;
             let legal = picks.iter().rev().fold(risky, |later, pick| {
                 let here = tests.extract_if(.., |test| test.mentions(pick.name) || !may_move_up(test));
                 let legal = self.b.all(&Vec::from_iter(here.chain([later])));

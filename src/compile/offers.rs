@@ -45,6 +45,7 @@ impl Lowerer<'_> {
         let mut first = Vec::new();
         let mut later = Vec::new();
         for (site, test) in conditions.safe {
+            let guards_a_fault = picks.iter().rev().take_while(|pick| !test.mentions(pick.name)).any(Pick::may_fault);
             match picks.iter_mut().rfind(|pick| test.mentions(pick.name)) {
                 None => first.push(self.located(site, &test)),
                 Some(pick)
@@ -55,7 +56,7 @@ impl Lowerer<'_> {
                     pick.range = narrowed;
                 }
                 // A ban may tell copies apart, and the one that is offered must be one that it lets through.
-                Some(pick) if self.may_hold_lookalikes(&pick.range, pick.range_type) => {
+                Some(pick) if guards_a_fault || self.may_hold_lookalikes(&pick.range, pick.range_type) => {
                     pick.range = self.passing(pick, &test);
                     if pick.guard.word() != Some(1) {
                         later.push(test);
