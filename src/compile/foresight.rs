@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::lower::{Env, Lowerer};
 use super::node::{Form, Node, load, truth, var, word};
+use super::stores::lasting_a_turn;
 use crate::model::Type;
-use crate::types::{Builtin, Does, Effect, Hook, Is, Lifetime, Rules, StoreId, Target, Term, Uses};
+use crate::types::{Builtin, Does, Effect, Hook, Is, Rules, StoreId, Target, Term, Uses};
 
 /// Something that happens as one turn gives way to the next.
 #[derive(Clone, Copy)]
@@ -81,11 +82,9 @@ fn changes_between_turns(rules: &Rules) -> Vec<Traced<'_>> {
     }
     let whens = rules.uses_of_whens();
     changes.push(Traced::new(rules, Change::Other, &whens, &whens));
-    for &id in &rules.start_order.each_round {
-        let store = &rules.stores[id.index()];
-        if store.lasts == Lifetime::Turn {
-            changes.push(Traced::new(rules, Change::Restart(id), &rules.uses(&store.start, &[]), &rules.uses([], &[])));
-        }
+    for id in lasting_a_turn(rules) {
+        let start = rules.uses(&rules.stores[id.index()].start, &[]);
+        changes.push(Traced::new(rules, Change::Restart(id), &start, &rules.uses([], &[])));
     }
     for hook in &start_turn.afters {
         changes.push(Traced::of_hook(rules, Change::AfterStart(hook), hook));

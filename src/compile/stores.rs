@@ -4,7 +4,7 @@ use super::lower::{Env, Lowerer};
 use super::node::*;
 use super::{Note, Purpose};
 use crate::model::*;
-use crate::types::{Lifetime, StoreId};
+use crate::types::{Lifetime, Rules, StoreId};
 use crate::vm::Routine;
 
 impl Lowerer<'_> {
@@ -211,9 +211,12 @@ impl Lowerer<'_> {
     }
 
     pub fn start_turn(&mut self) -> Node {
-        let rules = self.rules;
-        let lasting_a_turn = rules.start_order.each_round.iter().filter(|id| rules.stores[id.index()].lasts == Lifetime::Turn);
-        let steps = Vec::from_iter(lasting_a_turn.map(|&id| self.restart(id, None)));
+        let steps = Vec::from_iter(lasting_a_turn(self.rules).map(|id| self.restart(id, None)));
         self.b.sequence(steps)
     }
+}
+
+/// In the order in which they start.
+pub fn lasting_a_turn(rules: &Rules) -> impl Iterator<Item = StoreId> {
+    rules.start_order.each_round.iter().copied().filter(|id| rules.stores[id.index()].lasts == Lifetime::Turn)
 }
