@@ -47,7 +47,7 @@ fn largest(values: &[Node]) -> u64 {
 
 fn most_members(source: &Node) -> u64 {
     match source.set() {
-        Some(members) => members.members().count() as u64,
+        Some(members) => members.count().into(),
         None if source.bank == Bank::Set => FEW,
         None => ANY,
     }
