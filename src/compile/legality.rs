@@ -156,24 +156,21 @@ impl Lowerer<'_> {
             let (value, b) = (it.term(value, &env.as_seat(seat)), &it.b);
             // Only a whole move shows every secret that it reads.
             let may_suppose = b.optimised && it.mode.purpose < Purpose::Telling && mover.does.reads & the_move.does.writes == 0;
-            let steps = b.sequence([b.store(me, &mover), the_move.clone()]);
-            let imagined = Node::new(Form::Imagine { lightly: false }, vec![steps, value.clone()]);
+            let imagined = || {
+                let steps = b.sequence([b.store(me, &mover), the_move.clone()]);
+                Node::new(Form::Imagine { lightly: false }, vec![steps, value.clone()])
+            };
             if !may_suppose {
-                return imagined;
+                return imagined();
             }
-            let the_move = b.replace(&the_move, &[(load(me), mover.clone())]);
-            if let Some(supposed) = b.supposed(&the_move, &value) {
+            let movers_move = b.replace(&the_move, &[(load(me), mover.clone())]);
+            if let Some(supposed) = b.supposed(&movers_move, &value) {
                 return supposed;
             }
-            if !is_condition {
-                return imagined;
+            if is_condition && let Some(may_hold) = b.supposed_first_tests(&movers_move, &value) {
+                return b.and(&may_hold, &imagined());
             }
-            // Most moves are settled by the first tests, which may not need the whole move.
-            let first_tests = b.first_tests(&value);
-            match b.supposed(&the_move, &first_tests) {
-                Some(may_hold) if !first_tests.is_constant() => b.and(&may_hold, &imagined),
-                _ => imagined,
-            }
+            imagined()
         })
     }
 

@@ -14,8 +14,17 @@ impl Builder<'_> {
         Some(Node::new(Form::Imagine { lightly: true }, vec![cut, value.clone()]))
     }
 
+    /// Most moves are settled by a condition's first tests, which may not need the whole move though the rest does.
+    pub fn supposed_first_tests(&self, steps: &Node, condition: &Node) -> Option<Node> {
+        let first_tests = self.first_tests(condition);
+        if first_tests.is_constant() || first_tests.is(condition) {
+            return None;
+        }
+        self.supposed(steps, &first_tests)
+    }
+
     /// What a condition asks before it imagines anything of its own. Where this fails, so does the condition.
-    pub fn first_tests(&self, condition: &Node) -> Node {
+    fn first_tests(&self, condition: &Node) -> Node {
         // A definition that calls itself is taken to read everything, and may imagine too.
         let is_plain = |part: &Node| part.does.imagines == 0 && part.does.reads != Behaviour::OF_ANY_DEF.reads;
         let parts = match (&condition.form, &condition.parts[..]) {
