@@ -56,6 +56,7 @@ impl Lowerer<'_> {
                     pick.range = narrowed;
                 }
                 // A ban may tell copies apart, and the one that is offered must be one that it lets through.
+                // It may also keep a later pick from a fault.
                 Some(pick) if guards_a_fault || self.may_hold_lookalikes(&pick.range, pick.range_type) => {
                     pick.range = self.passing(pick, &test);
                     if pick.guard.word() != Some(1) {
