@@ -17,7 +17,11 @@ fn main() -> Result<(), Error> {
         game.play(chosen)?;
     }
     let view = game.view(None)?;
-    println!("winners: {:?}, with {} pieces left", view.winners, view.board.len());
+    println!(
+        "winners: {:?}, with {} pieces left",
+        view.winners,
+        view.board.len()
+    );
     assert!(view.over);
     Ok(())
 }

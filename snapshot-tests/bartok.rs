@@ -9,8 +9,15 @@ use crate::binary::{Desk, files_under, project, snapshot};
 /// A card if there is one to play, so that deals are short.
 fn eager(game: &Game, pick: usize) -> String {
     let moves = game.moves();
-    let plays: Vec<_> = moves.iter().filter(|chosen| chosen.starts_with("play")).collect();
-    plays.get(pick % (plays.len() + 1) % plays.len().max(1)).copied().unwrap_or(&moves[pick % moves.len()]).clone()
+    let plays: Vec<_> = moves
+        .iter()
+        .filter(|chosen| chosen.starts_with("play"))
+        .collect();
+    plays
+        .get(pick % (plays.len() + 1) % plays.len().max(1))
+        .copied()
+        .unwrap_or(&moves[pick % moves.len()])
+        .clone()
 }
 
 #[test]
@@ -28,17 +35,26 @@ fn a_whole_match() {
         vec!["use bartok/house/eights-wild"],
     ]
     .into_iter();
-    let (mut game, mut lines) = (Setup::new("bartok").players(3).seed(4).start().unwrap(), Vec::new());
+    let (mut game, mut lines) = (
+        Setup::new("bartok").players(3).seed(4).start().unwrap(),
+        Vec::new(),
+    );
     while !game.is_over() {
         if game.moves().is_empty() {
             let typed = rules.next().unwrap();
-            game.play(typed.iter().rfind(|line| !line.starts_with(':')).unwrap()).unwrap();
+            game.play(typed.iter().rfind(|line| !line.starts_with(':')).unwrap())
+                .unwrap();
             lines.extend(typed.into_iter().map(String::from));
             continue;
         }
         let (seat, mut line) = (game.turn().unwrap().to_string(), eager(&game, 0));
         game.play(&line).unwrap();
-        if game.view(None).unwrap().asides.contains(&format!("{seat}: say Bartok")) {
+        if game
+            .view(None)
+            .unwrap()
+            .asides
+            .contains(&format!("{seat}: say Bartok"))
+        {
             game.play(&format!("{seat}: say Bartok")).unwrap();
             line += "; say Bartok";
         }
@@ -46,27 +62,78 @@ fn a_whole_match() {
     }
     lines.extend([":rules".into(), ":export ours.rules".into()]);
 
-    let (desk, half) = (Desk::new(), lines.iter().position(|line| line.starts_with(":save")).unwrap() + 1);
-    let mut answers =
-        desk.run(&["play", "bartok", "--json", "--players", "3", "--seed", "4"], lines[..half].join("\n")).json_lines();
-    answers
-        .extend(desk.run(&["play", "--load", "half.ron", "--json"], lines[half..].join("\n")).json_lines().into_iter().skip(1));
+    let (desk, half) = (
+        Desk::new(),
+        lines
+            .iter()
+            .position(|line| line.starts_with(":save"))
+            .unwrap()
+            + 1,
+    );
+    let mut answers = desk
+        .run(
+            &["play", "bartok", "--json", "--players", "3", "--seed", "4"],
+            lines[..half].join("\n"),
+        )
+        .json_lines();
+    answers.extend(
+        desk.run(
+            &["play", "--load", "half.ron", "--json"],
+            lines[half..].join("\n"),
+        )
+        .json_lines()
+        .into_iter()
+        .skip(1),
+    );
     let mut told = Vec::new();
     for answer in &answers {
-        let events = answer["events"].as_array().unwrap().iter().filter_map(|event| event.as_str());
-        told.extend(events.filter(|event| !event.contains(" from ")).map(String::from));
-        told.extend(answer["error"].as_str().map(|error| format!("REFUSED {error}")));
-        told.extend(answer["output"].as_str().and_then(|output| output.rsplit("\n\n").next()).map(String::from));
+        let events = answer["events"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|event| event.as_str());
+        told.extend(
+            events
+                .filter(|event| !event.contains(" from "))
+                .map(String::from),
+        );
+        told.extend(
+            answer["error"]
+                .as_str()
+                .map(|error| format!("REFUSED {error}")),
+        );
+        told.extend(
+            answer["output"]
+                .as_str()
+                .and_then(|output| output.rsplit("\n\n").next())
+                .map(String::from),
+        );
     }
     let last = answers.last().unwrap();
-    assert_eq!((&last["over"], &last["round"], &last["winners"]), (&true.into(), &6.into(), &game.winners().into()));
+    assert_eq!(
+        (&last["over"], &last["round"], &last["winners"]),
+        (&true.into(), &6.into(), &game.winners().into())
+    );
     snapshot(
         "bartok",
         "match",
-        &format!("{}\nscore: {}\n\n==== ours.rules\n{}", told.join("\n"), last["score"], desk.read("ours.rules")),
+        &format!(
+            "{}\nscore: {}\n\n==== ours.rules\n{}",
+            told.join("\n"),
+            last["score"],
+            desk.read("ours.rules")
+        ),
     );
-    assert!(desk.run(&["rules", "ours.rules"], "").text.contains("A jack skips two."));
-    assert_eq!(desk.run(&["check", "bartok", "--with", "ours.rules"], "").status, 0);
+    assert!(
+        desk.run(&["rules", "ours.rules"], "")
+            .text
+            .contains("A jack skips two.")
+    );
+    assert_eq!(
+        desk.run(&["check", "bartok", "--with", "ours.rules"], "")
+            .status,
+        0
+    );
 }
 
 #[test]
@@ -75,15 +142,25 @@ fn a_repealed_rule_can_be_added_again() {
     assert!(game.declare("use jack-skips").is_err());
     game.declare("repeal jack_skips").unwrap();
     game.declare("use jack-skips").unwrap();
-    game.declare("rule after_it \"It is there.\" { needs jack_skips }").unwrap();
+    game.declare("rule after_it \"It is there.\" { needs jack_skips }")
+        .unwrap();
 }
 
 pub fn house_rules() -> Vec<String> {
-    files_under(&project("rules/bartok/house")).iter().map(|file| file.file_stem().unwrap().to_str().unwrap().into()).collect()
+    files_under(&project("rules/bartok/house"))
+        .iter()
+        .map(|file| file.file_stem().unwrap().to_str().unwrap().into())
+        .collect()
 }
 
 fn cards(view: &View) -> Vec<String> {
-    let seen = |zone: &Zone| if let Zone::Seen(cards) = zone { cards.clone() } else { Vec::new() };
+    let seen = |zone: &Zone| {
+        if let Zone::Seen(cards) = zone {
+            cards.clone()
+        } else {
+            Vec::new()
+        }
+    };
     let mut cards: Vec<_> = view.zones.values().flat_map(seen).collect();
     cards.sort();
     cards
@@ -91,7 +168,10 @@ fn cards(view: &View) -> Vec<String> {
 
 /// Every variable but those that last the match, or follow from a smaller hand.
 fn pending(view: &View) -> serde_json::Map<String, serde_json::Value> {
-    let mut variables = serde_json::to_value(view).unwrap()["variables"].as_object().unwrap().clone();
+    let mut variables = serde_json::to_value(view).unwrap()["variables"]
+        .as_object()
+        .unwrap()
+        .clone();
     variables.retain(|name, _| !name.ends_with("score") && name != "dealer");
     variables
 }

@@ -15,8 +15,19 @@ pub fn project(path: &str) -> PathBuf {
 
 /// The files of a folder and those below it, in order.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> = entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect();
+    let entries = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_under(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect();
     files.sort();
     files
 }
@@ -35,7 +46,12 @@ impl std::fmt::Display for Outcome {
 
 impl Outcome {
     pub fn json_lines(&self) -> Vec<Value> {
-        self.text.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {}", self.text))).collect()
+        self.text
+            .lines()
+            .map(|line| {
+                serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {}", self.text))
+            })
+            .collect()
     }
 }
 
@@ -65,7 +81,10 @@ impl Desk {
     /// Runs a command line that the program itself has printed.
     pub fn run_printed(&self, command: &str, input: &str) -> Outcome {
         let words = shlex::split(command).unwrap();
-        self.run(&Vec::from_iter(words[1..].iter().map(String::as_str)), input)
+        self.run(
+            &Vec::from_iter(words[1..].iter().map(String::as_str)),
+            input,
+        )
     }
 
     pub fn run(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
@@ -75,7 +94,10 @@ impl Desk {
     /// In the script, `"$0"` is the binary.
     #[cfg(unix)]
     pub fn shell(&self, script: &str, input: &str) -> Outcome {
-        self.outcome(Command::new("sh").args(["-c", script, BINARY]), input.as_bytes())
+        self.outcome(
+            Command::new("sh").args(["-c", script, BINARY]),
+            input.as_bytes(),
+        )
     }
 
     fn outcome(&self, command: &mut Command, input: &[u8]) -> Outcome {
@@ -96,7 +118,10 @@ impl Desk {
             scope.spawn(move || stdin.write_all(input).ok());
             reader.read_to_string(&mut text).unwrap();
         });
-        Outcome { status: child.wait().unwrap().code().unwrap_or(-1), text }
+        Outcome {
+            status: child.wait().unwrap().code().unwrap_or(-1),
+            text,
+        }
     }
 }
 
@@ -107,7 +132,15 @@ pub fn run(arguments: &[&str]) -> Outcome {
 /// The words of a command line, of which those in double quotes count as one.
 pub fn words(line: &str) -> Vec<&str> {
     let parts = line.split('"').enumerate();
-    parts.flat_map(|(at, part)| if at % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }).collect()
+    parts
+        .flat_map(|(at, part)| {
+            if at % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        })
+        .collect()
 }
 
 /// Keeps a snapshot under a folder and a name of our choosing.

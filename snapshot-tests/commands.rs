@@ -3,7 +3,10 @@
 use crate::binary::{Desk, project, run, snapshot, words};
 
 fn shown(lines: &[&str]) -> String {
-    lines.iter().map(|line| format!("$ houserules {line}\n{}\n\n", run(&words(line)))).collect()
+    lines
+        .iter()
+        .map(|line| format!("$ houserules {line}\n{}\n\n", run(&words(line))))
+        .collect()
 }
 
 #[test]
@@ -13,8 +16,18 @@ fn games() {
 
 #[test]
 fn rulebooks() {
-    for game in ["bastardo", "bastardo/objective", "pirates", "chess", "bartok"] {
-        snapshot("commands", &format!("rules-{}", game.replace('/', "-")), &run(&["rules", game]).text);
+    for game in [
+        "bastardo",
+        "bastardo/objective",
+        "pirates",
+        "chess",
+        "bartok",
+    ] {
+        snapshot(
+            "commands",
+            &format!("rules-{}", game.replace('/', "-")),
+            &run(&["rules", game]).text,
+        );
     }
 }
 
@@ -24,9 +37,13 @@ fn any_rule_can_be_repealed() {
     for game in ["chess", "bastardo", "pirates"] {
         let book = run(&["rules", game]).text;
         let lines = book.split("Rules, oldest first\n").nth(1).unwrap().lines();
-        for rule in lines.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()) {
-            let outcome =
-                Desk::new().write("less.rules", format!("use {game}\nrepeal {rule}")).run(&["perft", "less.rules", "1"], "");
+        for rule in lines
+            .filter(|line| !line.starts_with("   "))
+            .filter_map(|line| line.split_whitespace().next())
+        {
+            let outcome = Desk::new()
+                .write("less.rules", format!("use {game}\nrepeal {rule}"))
+                .run(&["perft", "less.rules", "1"], "");
             assert_eq!(outcome.status, 0, "{game} without {rule}: {outcome}");
         }
     }
@@ -62,7 +79,14 @@ fn mistaken_arguments() {
         "play chess --humans green",
     ];
     snapshot("commands", "mistakes", &shown(&lines));
-    assert_eq!([run(&["perft", "chess"]).status, run(&["frobnicate"]).status, run(&[]).status], [2; 3]);
+    assert_eq!(
+        [
+            run(&["perft", "chess"]).status,
+            run(&["frobnicate"]).status,
+            run(&[]).status
+        ],
+        [2; 3]
+    );
 }
 
 /// A slowdown shows here, with no clock.
@@ -95,7 +119,13 @@ fn instructions_a_move() {
 fn made_pieces_can_outnumber_the_cells() {
     let heap = "players 2\nboard { . . }\npiece Stone \"S\"\nzone pile of piece\naction add { make(Stone, me, pile) }\n\
                 rule stop \"Stop.\" { when count(pile) == 100 { win me } }";
-    assert_eq!(Desk::new().write("heap.rules", heap).run(&["perft", "heap.rules", "100"], "").text, "1\n");
+    assert_eq!(
+        Desk::new()
+            .write("heap.rules", heap)
+            .run(&["perft", "heap.rules", "100"], "")
+            .text,
+        "1\n"
+    );
 }
 
 #[test]
@@ -115,17 +145,38 @@ fn bytecode() {
     let desk = Desk::new();
     let race = "use std/chessmen\nplayers white, black flipped\nboard {\n . . .\n . . .\n . . .\n P P P\n}\n\
                 rule home \"Reach the far rank to win.\" {\n  after move if to in far_rank { win me }\n}\n";
-    snapshot("commands", "bytecode-race", &desk.write("race.rules", race).run(&["bytecode", "race.rules"], "").text);
+    snapshot(
+        "commands",
+        "bytecode-race",
+        &desk
+            .write("race.rules", race)
+            .run(&["bytecode", "race.rules"], "")
+            .text,
+    );
     let bartok = run(&["bytecode", "bartok"]).text;
-    snapshot("commands", "bytecode-bartok-offers", bartok.split("\n\n").next().unwrap());
+    snapshot(
+        "commands",
+        "bytecode-bartok-offers",
+        bartok.split("\n\n").next().unwrap(),
+    );
 }
 
 #[test]
 fn editing_a_copy_changes_the_game() {
-    let (desk, original) = (Desk::new(), std::fs::read_to_string(project("rules/pirates/pirates.rules")).unwrap());
-    let count = |text: &str| desk.write("pirates.rules", text).run(&["perft", "pirates.rules", "1"], "").text;
+    let (desk, original) = (
+        Desk::new(),
+        std::fs::read_to_string(project("rules/pirates/pirates.rules")).unwrap(),
+    );
+    let count = |text: &str| {
+        desk.write("pirates.rules", text)
+            .run(&["perft", "pirates.rules", "1"], "")
+            .text
+    };
     assert_eq!(count(&original), "9\n");
-    assert_eq!(count(&original.replace("goes leap(2, 2) ", "goes step(right)")), "8\n");
+    assert_eq!(
+        count(&original.replace("goes leap(2, 2) ", "goes step(right)")),
+        "8\n"
+    );
 }
 
 #[test]
@@ -133,18 +184,35 @@ fn failing_tests_say_why() {
     let desk = Desk::new();
     let tests = "use pirates\ntest \"wrong\" {\n  c2c3\n  expect turn == white\n}\ntest \"illegal\" {\n  c2c5\n}\n\
                  test \"allowed\" {\n  refuse c2c3\n}\ntest \"mistyped\" {\n  refuse c2z9\n}\ntest \"right\" {\n  expect turn == white\n}\n";
-    snapshot("commands", "failing-tests", &desk.write("mine.rules", tests).run(&["test"], "").to_string());
+    snapshot(
+        "commands",
+        "failing-tests",
+        &desk
+            .write("mine.rules", tests)
+            .run(&["test"], "")
+            .to_string(),
+    );
 }
 
 #[test]
 fn transcripts_are_compared_with_their_snapshots() {
     let desk = Desk::new();
     let test = |chosen| {
-        desk.write("mine.rules", format!("use pirates\ntest \"one move\" {{\n  {chosen}\n}}\n"));
+        desk.write(
+            "mine.rules",
+            format!("use pirates\ntest \"one move\" {{\n  {chosen}\n}}\n"),
+        );
         desk.run(&["test", "mine.rules", "--snapshots", "kept"], "")
     };
     assert_eq!(test("c2c3").status, 1);
-    assert_eq!(desk.run(&["test", "mine.rules", "--snapshots", "kept", "--accept"], "").status, 0);
+    assert_eq!(
+        desk.run(
+            &["test", "mine.rules", "--snapshots", "kept", "--accept"],
+            ""
+        )
+        .status,
+        0
+    );
     assert_eq!(test("c2c3").status, 0);
     assert!(test("d2d3").text.contains("+   white: d2d3"));
 }

@@ -5,7 +5,9 @@ use houserules::{Game, Setup, View, Zone};
 use crate::bartok::house_rules;
 
 const SEATS: usize = 5;
-const RANKS: [&str; 13] = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+const RANKS: [&str; 13] = [
+    "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K",
+];
 
 /// The rules that the model knows. It takes every other to change neither the size of a hand nor whose turn it is.
 const MODELLED: [&str; 19] = [
@@ -31,7 +33,13 @@ const MODELLED: [&str; 19] = [
 ];
 
 /// With these, a card may fit or not for reasons that the model does not know.
-const CHANGE_WHAT_FITS: [&str; 5] = ["eights-wild", "jack-on-queen", "jokers", "the-hat", "three-bars-a-rank"];
+const CHANGE_WHAT_FITS: [&str; 5] = [
+    "eights-wild",
+    "jack-on-queen",
+    "jokers",
+    "the-hat",
+    "three-bars-a-rank",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Card {
@@ -43,7 +51,9 @@ impl Card {
     /// A joker is no card until it is declared.
     fn printed(name: &str) -> Option<Card> {
         let suit = name.chars().last()?;
-        let rank = RANKS.into_iter().find(|rank| Some(*rank) == name.strip_suffix(suit))?;
+        let rank = RANKS
+            .into_iter()
+            .find(|rank| Some(*rank) == name.strip_suffix(suit))?;
         Some(Card { rank, suit })
     }
 
@@ -72,7 +82,9 @@ fn seat(name: &str) -> usize {
 }
 
 fn cards<'v>(view: &'v View, zone: &str) -> &'v [String] {
-    let Zone::Seen(cards) = &view.zones[zone] else { panic!("{zone} is hidden") };
+    let Zone::Seen(cards) = &view.zones[zone] else {
+        panic!("{zone} is hidden")
+    };
     cards
 }
 
@@ -126,8 +138,11 @@ impl Table {
     fn draw(&mut self, before: &View, after: &View) {
         let drawn = &hand(after, self.turn)[self.hands[self.turn]..];
         let top = self.top_card(before);
-        let fits =
-            |name: &String| self.counted(name).zip(top).is_some_and(|(card, top)| card.rank == top.rank || card.suit == top.suit);
+        let fits = |name: &String| {
+            self.counted(name)
+                .zip(top)
+                .is_some_and(|(card, top)| card.rank == top.rank || card.suit == top.suit)
+        };
         self.hands[self.turn] += if self.debt > 0 {
             self.debt
         } else if !self.has("draw-until-it-fits") {
@@ -143,19 +158,46 @@ impl Table {
 
     fn play(mut self, name: &str, answer: &str, before: &View) -> Vec<Table> {
         let card = self.counted(name).unwrap();
-        let is_of_its_rank =
-            |other: &&String| Card::printed(other).and(self.counted(other)).is_some_and(|other| other.rank == card.rank);
-        let others = hand(before, self.turn).iter().filter(|other| *other != name).filter(is_of_its_rank).count();
-        let copies = hand(before, self.turn).iter().filter(|other| *other == name && Card::printed(other).is_some()).count();
-        let played = if self.has("all-of-a-rank") { others + copies.max(1) } else { 1 };
-        let follows_suit = played == 1 && self.top_card(before).is_some_and(|top| top.suit == card.suit);
+        let is_of_its_rank = |other: &&String| {
+            Card::printed(other)
+                .and(self.counted(other))
+                .is_some_and(|other| other.rank == card.rank)
+        };
+        let others = hand(before, self.turn)
+            .iter()
+            .filter(|other| *other != name)
+            .filter(is_of_its_rank)
+            .count();
+        let copies = hand(before, self.turn)
+            .iter()
+            .filter(|other| *other == name && Card::printed(other).is_some())
+            .count();
+        let played = if self.has("all-of-a-rank") {
+            others + copies.max(1)
+        } else {
+            1
+        };
+        let follows_suit = played == 1
+            && self
+                .top_card(before)
+                .is_some_and(|top| top.suit == card.suit);
         self.hands[self.turn] -= played;
         self.run = if follows_suit { self.run + 1 } else { 1 };
 
-        let rolls = if self.has("six-skips-by-die") && card.rank == "6" { 1..=6 } else { 0..=0 };
-        let suspends =
-            self.has("ace-of-spades-suspends") && name == "As" || self.has("jokers") && card == Card { rank: "A", suit: 's' };
-        let mut tables = Vec::from_iter(rolls.map(|roll| self.clone().take_effect(card, answer, roll)));
+        let rolls = if self.has("six-skips-by-die") && card.rank == "6" {
+            1..=6
+        } else {
+            0..=0
+        };
+        let suspends = self.has("ace-of-spades-suspends") && name == "As"
+            || self.has("jokers")
+                && card
+                    == Card {
+                        rank: "A",
+                        suit: 's',
+                    };
+        let mut tables =
+            Vec::from_iter(rolls.map(|roll| self.clone().take_effect(card, answer, roll)));
         if suspends && self.has("ace-of-spades-suspends") {
             // Whether the ace itself is still under the other rule is not said.
             self.rules.clear();
@@ -173,14 +215,18 @@ impl Table {
                 ("jack-skips", "J") => self.skips[next] += 1,
                 ("third-of-a-suit", _) if self.run == 3 => self.skips[next] += 1,
                 ("black-six-cancels", "6") if !card.is_red() => self.skips[self.along(-2)] += 1,
-                ("six-skips-by-die", "6") => (1..=roll).for_each(|steps| self.skips[self.along(steps * self.direction)] += 1),
+                ("six-skips-by-die", "6") => {
+                    (1..=roll).for_each(|steps| self.skips[self.along(steps * self.direction)] += 1)
+                }
                 ("two-draws-two", "2") => {
                     self.hands[next] += 2;
                     self.skips[next] += 1;
                 }
                 ("twos-stack", "2") => self.debt += 2,
                 ("seven-swaps", "7") => self.hands.swap(self.turn, seat(answer)),
-                ("ten-passes-hands", "10") => self.hands.rotate_right(self.direction.rem_euclid(SEATS as isize) as usize),
+                ("ten-passes-hands", "10") => self
+                    .hands
+                    .rotate_right(self.direction.rem_euclid(SEATS as isize) as usize),
                 _ => {}
             }
         }
@@ -228,14 +274,27 @@ impl Table {
 /// A card if there is one to play, but not one of the last two, so that the deal goes on.
 fn choose(view: &View, pick: usize) -> String {
     let is_short = hand(view, seat(view.turn.as_ref().unwrap())).len() <= 2;
-    let wanted = Vec::from_iter(view.moves.iter().filter(|chosen| (*chosen == "draw") == is_short));
-    wanted.get(pick % wanted.len().max(1)).copied().unwrap_or(&view.moves[0]).clone()
+    let wanted = Vec::from_iter(
+        view.moves
+            .iter()
+            .filter(|chosen| (*chosen == "draw") == is_short),
+    );
+    wanted
+        .get(pick % wanted.len().max(1))
+        .copied()
+        .unwrap_or(&view.moves[0])
+        .clone()
 }
 
 /// Plays part of a deal, and gives the number of moves that were compared.
 fn compare(rules: &[&str], seed: u64) -> usize {
     let setup = Setup::new("bartok").players(SEATS).seed(seed);
-    let mut game: Game = rules.iter().copied().fold(setup, Setup::with).start().unwrap();
+    let mut game: Game = rules
+        .iter()
+        .copied()
+        .fold(setup, Setup::with)
+        .start()
+        .unwrap();
     let mut before = game.view(None).unwrap();
     let mut tables = vec![Table {
         rules: rules.iter().map(|rule| rule.to_string()).collect(),
@@ -246,7 +305,8 @@ fn compare(rules: &[&str], seed: u64) -> usize {
         ..Table::default()
     }];
     let mut played = Vec::new();
-    while played.len() < 60 && cards(&before, "stock").len() + cards(&before, "discard").len() > 16 {
+    while played.len() < 60 && cards(&before, "stock").len() + cards(&before, "discard").len() > 16
+    {
         let chosen = choose(&before, played.len() + seed as usize);
         game.play(&chosen).unwrap();
         let mut after = game.view(None).unwrap();
@@ -260,11 +320,22 @@ fn compare(rules: &[&str], seed: u64) -> usize {
             break;
         }
         played.push(format!("{chosen}; {answer}"));
-        let expected = Vec::from_iter(tables.into_iter().flat_map(|table| table.after(&chosen, &answer, &before, &after)));
+        let expected = Vec::from_iter(
+            tables
+                .into_iter()
+                .flat_map(|table| table.after(&chosen, &answer, &before, &after)),
+        );
         let found = (hand_sizes(&after), seat(game.turn().unwrap()));
-        tables = expected.iter().filter(|table| (table.hands, table.turn) == found).cloned().collect();
+        tables = expected
+            .iter()
+            .filter(|table| (table.hands, table.turn) == found)
+            .cloned()
+            .collect();
         tables.dedup();
-        assert!(!tables.is_empty(), "{rules:?}, seed {seed}, after {played:?}: found {found:?}, but expected {expected:?}");
+        assert!(
+            !tables.is_empty(),
+            "{rules:?}, seed {seed}, after {played:?}: found {found:?}, but expected {expected:?}"
+        );
         before = after;
     }
     played.len()
@@ -280,7 +351,11 @@ fn compare_pairs(is_wanted: impl Fn(&str, &str) -> bool) {
             if rules.contains(&"king-returns-the-debt") && !rules.contains(&"twos-stack") {
                 rules.insert(0, "twos-stack");
             }
-            let deals = if rules.iter().all(|rule| MODELLED.contains(rule)) { 3 } else { 1 };
+            let deals = if rules.iter().all(|rule| MODELLED.contains(rule)) {
+                3
+            } else {
+                1
+            };
             moves += (0..deals).map(|seed| compare(&rules, seed)).sum::<usize>();
         }
     }

@@ -13,23 +13,44 @@ use std::collections::BTreeMap;
 use crate::binary::{Desk, files_under, project};
 
 fn run_page(page: &str) {
-    let (desk, text) = (Desk::new(), std::fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n"));
+    let (desk, text) = (
+        Desk::new(),
+        std::fs::read_to_string(project(page))
+            .unwrap()
+            .replace("\r\n", "\n"),
+    );
     for example in files_under(&project("examples")) {
-        desk.write(example.strip_prefix(project("")).unwrap().to_str().unwrap(), std::fs::read(&example).unwrap());
+        desk.write(
+            example.strip_prefix(project("")).unwrap().to_str().unwrap(),
+            std::fs::read(&example).unwrap(),
+        );
     }
     desk.run(&["new", "mine.rules", "--from", "pirates"], "");
     let succeeds = |command: &str| {
-        let (command, input) =
-            command.split_once(" < ").map_or((command, String::new()), |(command, file)| (command, desk.read(file)));
+        let (command, input) = command
+            .split_once(" < ")
+            .map_or((command, String::new()), |(command, file)| {
+                (command, desk.read(file))
+            });
         let outcome = desk.run_printed(command, &input);
         assert_eq!(outcome.status, 0, "{page}: {command}: {outcome}");
     };
     let mut files = BTreeMap::<_, String>::new();
-    for (kind, block) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+    for (kind, block) in text
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap())
+    {
         match kind.split_once(' ').unwrap_or((kind, "")) {
             ("rules", "") => {
                 desk.write("example.rules", block);
-                ["houserules check example.rules --strict", "houserules test example.rules"].into_iter().for_each(succeeds);
+                [
+                    "houserules check example.rules --strict",
+                    "houserules test example.rules",
+                ]
+                .into_iter()
+                .for_each(succeeds);
             }
             ("rules", name) => {
                 let file = files.entry(name).or_default();
@@ -37,21 +58,37 @@ fn run_page(page: &str) {
             }
             ("diff", name) => {
                 let side = |other: char| {
-                    String::from_iter(block.split_inclusive('\n').filter(|line| !line.starts_with(other)).map(|line| &line[1..]))
+                    String::from_iter(
+                        block
+                            .split_inclusive('\n')
+                            .filter(|line| !line.starts_with(other))
+                            .map(|line| &line[1..]),
+                    )
                 };
-                assert_eq!(files[name].matches(&side('+')).count(), 1, "{page}: {block}");
+                assert_eq!(
+                    files[name].matches(&side('+')).count(),
+                    1,
+                    "{page}: {block}"
+                );
                 files.insert(name, files[name].replace(&side('+'), &side('-')));
             }
             ("sh", _) => block
                 .lines()
                 .filter(|line| line.starts_with("houserules "))
                 .for_each(|line| succeeds(line.split(" > ").next().unwrap())),
-            ("console", _) => format!("\n{block}").split("\n$ ").skip(1).for_each(|session| compare(&desk, page, session)),
+            ("console", _) => format!("\n{block}")
+                .split("\n$ ")
+                .skip(1)
+                .for_each(|session| compare(&desk, page, session)),
             _ => panic!("{page}: a `{kind}` block would not be run"),
         }
-        files.iter().for_each(|(name, text)| _ = desk.write(name, text));
+        files
+            .iter()
+            .for_each(|(name, text)| _ = desk.write(name, text));
     }
-    files.iter().for_each(|(name, text)| assert_eq!(*text, desk.read(&format!("examples/{name}")), "{page}"));
+    files.iter().for_each(|(name, text)| {
+        assert_eq!(*text, desk.read(&format!("examples/{name}")), "{page}")
+    });
 }
 
 fn compare(desk: &Desk, page: &str, session: &str) {
@@ -63,8 +100,12 @@ fn compare(desk: &Desk, page: &str, session: &str) {
     };
     let outcome = desk.run_printed(command, &String::from_iter(lines.lines().filter_map(typed)));
     // How much `check` samples depends on the compiler, and a terminal leaves more blank lines than a pipe.
-    let plain =
-        |line: &str| line.trim_end().replace(|c: char| command.contains(" check ") && (c.is_ascii_digit() || c == ','), "");
+    let plain = |line: &str| {
+        line.trim_end().replace(
+            |c: char| command.contains(" check ") && (c.is_ascii_digit() || c == ','),
+            "",
+        )
+    };
     let squeezed = |text: &str| {
         String::from_iter(
             text.lines()
@@ -74,9 +115,15 @@ fn compare(desk: &Desk, page: &str, session: &str) {
     };
     let (wanted, shown) = (squeezed(lines), squeezed(&outcome.text));
     let stretches = Vec::from_iter(wanted.split("\n...\n"));
-    let rest = stretches.iter().try_fold(&shown[..], |rest, stretch| Some(&rest[rest.find(stretch)? + stretch.len()..]));
-    let is_whole = shown.starts_with(stretches[0]) && shown.ends_with(stretches[stretches.len() - 1]);
-    assert!(rest.is_some() && is_whole, "{page}: {command} gives\n{outcome}");
+    let rest = stretches.iter().try_fold(&shown[..], |rest, stretch| {
+        Some(&rest[rest.find(stretch)? + stretch.len()..])
+    });
+    let is_whole =
+        shown.starts_with(stretches[0]) && shown.ends_with(stretches[stretches.len() - 1]);
+    assert!(
+        rest.is_some() && is_whole,
+        "{page}: {command} gives\n{outcome}"
+    );
 }
 
 #[test]
@@ -88,5 +135,7 @@ fn the_readme() {
 fn the_pages() {
     let pages = files_under(&project("docs"));
     assert!(pages.len() >= 10);
-    pages.iter().for_each(|page| run_page(&format!("docs/{}", page.file_name().unwrap().display())));
+    pages
+        .iter()
+        .for_each(|page| run_page(&format!("docs/{}", page.file_name().unwrap().display())));
 }

@@ -7,7 +7,10 @@ use crate::binary::{Desk, files_under, project};
 use crate::library::OneFile;
 
 fn start(text: &str) -> Game {
-    Setup::new("mine").seed(0).start_with(OneFile(text.into())).unwrap()
+    Setup::new("mine")
+        .seed(0)
+        .start_with(OneFile(text.into()))
+        .unwrap()
 }
 
 fn variable(game: &mut Game, name: &str) -> Value {
@@ -15,16 +18,25 @@ fn variable(game: &mut Game, name: &str) -> Value {
 }
 
 fn answers(text: &str, flags: &[&str], input: &str) -> Vec<Value> {
-    Desk::new().write("mine.rules", text).run(&[&["play", "mine.rules", "--json"], flags].concat(), input).json_lines()
+    Desk::new()
+        .write("mine.rules", text)
+        .run(&[&["play", "mine.rules", "--json"], flags].concat(), input)
+        .json_lines()
 }
 
 /// Each file of meaning/ holds games with their tests, which start with `// case: NAME`.
 #[test]
 fn cases() {
     for file in files_under(&project("snapshot-tests/meaning")) {
-        for case in std::fs::read_to_string(&file).unwrap().split("// case: ").skip(1) {
+        for case in std::fs::read_to_string(&file)
+            .unwrap()
+            .split("// case: ")
+            .skip(1)
+        {
             let (name, source) = case.split_once('\n').unwrap();
-            let outcome = Desk::new().write("mine.rules", source).run(&["test", "mine.rules"], "");
+            let outcome = Desk::new()
+                .write("mine.rules", source)
+                .run(&["test", "mine.rules"], "");
             assert_eq!(outcome.status, 0, "{name}: {outcome}");
         }
     }
@@ -45,15 +57,40 @@ fn a_listed_move_is_a_move_whatever_it_looks_like() {
 fn equal_options_are_one_move() {
     let text = "players 2\nvar dice = [3, 3, 5]\naction spend(pips in dice) { dice -= pips }";
     assert_eq!(start(text).moves(), ["spend 3", "spend 5"]);
-    assert!(Desk::new().write("mine.rules", text).run(&["perft", "mine.rules", "2"], "").text.ends_with("3\n"));
+    assert!(
+        Desk::new()
+            .write("mine.rules", text)
+            .run(&["perft", "mine.rules", "2"], "")
+            .text
+            .ends_with("3\n")
+    );
 }
 
 #[test]
 fn a_fault_is_met_even_where_its_value_is_not_needed() {
-    let too_large = ["0 * (2147483647 + zero + 1)", "0 * (2147483647 + 1)", "0 * sum(2000000000 + zero for player in players)"];
-    for needless in ["0 * (1 / zero)", "if 1 / zero == 1 { 2 } else { 2 }", "count([1 / zero])"].into_iter().chain(too_large) {
-        let mut game = start(&format!("players 2\nvar zero = 0\nvar n = 0\naction go {{ n = {needless} }}\naction wait {{}}"));
-        assert!(game.play("go").unwrap_err().report().contains("mine.rules:4"), "{needless}");
+    let too_large = [
+        "0 * (2147483647 + zero + 1)",
+        "0 * (2147483647 + 1)",
+        "0 * sum(2000000000 + zero for player in players)",
+    ];
+    for needless in [
+        "0 * (1 / zero)",
+        "if 1 / zero == 1 { 2 } else { 2 }",
+        "count([1 / zero])",
+    ]
+    .into_iter()
+    .chain(too_large)
+    {
+        let mut game = start(&format!(
+            "players 2\nvar zero = 0\nvar n = 0\naction go {{ n = {needless} }}\naction wait {{}}"
+        ));
+        assert!(
+            game.play("go")
+                .unwrap_err()
+                .report()
+                .contains("mine.rules:4"),
+            "{needless}"
+        );
         game.play("wait").unwrap();
     }
 }
@@ -66,7 +103,18 @@ fn a_value_that_is_worked_out_only_for_its_fault_changes_nothing() {
             "use chess\nvar stake(player) = 1\nrule raise \"A check raises your stake, which wins.\" {{\n\
             after act if next_player is in_check {{ me.stake = {raised} }}\nwhen me.stake == 2 {{ win me }} }}"
         );
-        desk.write("mine.rules", &text).run(&["perft", "mine.rules", "4", "--fen", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"], "").text
+        desk.write("mine.rules", &text)
+            .run(
+                &[
+                    "perft",
+                    "mine.rules",
+                    "4",
+                    "--fen",
+                    "4k3/8/8/8/8/8/8/R3K3 w - - 0 1",
+                ],
+                "",
+            )
+            .text
     };
     assert_eq!(count("2 * me.stake"), "6519\n");
     assert_eq!(count("2"), "6519\n");
@@ -76,15 +124,20 @@ fn a_value_that_is_worked_out_only_for_its_fault_changes_nothing() {
 fn a_ban_is_named_where_it_guards_a_range_from_a_fault() {
     let text = "players 2\nvar n = 0\naction take(x in 1..4 / n) {}\naction wait { n = 1 }\n\
         rule none_left \"None.\" { forbid take if n == 0 }";
-    assert_eq!(answers(text, &[], "take 1\n").pop().unwrap()["rule"], "none_left");
+    assert_eq!(
+        answers(text, &[], "take 1\n").pop().unwrap()["rule"],
+        "none_left"
+    );
 }
 
 #[test]
 fn a_replaced_rule_starts_afresh() {
-    let mut game =
-        start("players 2\nvar n = 0\naction add { n += 1 }\nrule goal \"Two.\" { var target = 2; when n >= target { win me } }");
+    let mut game = start(
+        "players 2\nvar n = 0\naction add { n += 1 }\nrule goal \"Two.\" { var target = 2; when n >= target { win me } }",
+    );
     game.play("add").unwrap();
-    game.declare("replace rule goal \"Three.\" { var target = 3; when n >= target { win me } }").unwrap();
+    game.declare("replace rule goal \"Three.\" { var target = 3; when n >= target { win me } }")
+        .unwrap();
     game.play("add").unwrap();
     assert!(!game.is_over());
     game.play("add").unwrap();
@@ -93,7 +146,9 @@ fn a_replaced_rule_starts_afresh() {
 
 #[test]
 fn a_repealed_kind_leaves_the_board() {
-    let mut game = start("use chess\nrule wall \"A wall.\" { piece Wall \"W\"; after start_round { make(Wall, black, e3) } }");
+    let mut game = start(
+        "use chess\nrule wall \"A wall.\" { piece Wall \"W\"; after start_round { make(Wall, black, e3) } }",
+    );
     game.declare("repeal wall").unwrap();
     game.play("e2e4").unwrap();
 }
@@ -116,7 +171,10 @@ fn a_lasting_zone_outlives_a_new_pack() {
 fn a_zone_added_in_play_has_what_it_starts_with() {
     let mut game = start(TROPHIES);
     game.declare("zone aside of card = {Qs}").unwrap();
-    assert_eq!(game.view(None).unwrap().zones["aside"], Zone::Seen(vec!["Qs".into()]));
+    assert_eq!(
+        game.view(None).unwrap().zones["aside"],
+        Zone::Seen(vec!["Qs".into()])
+    );
 }
 
 #[test]
@@ -136,13 +194,21 @@ fn each_reader_has_their_own_lines() {
         rule deal \"Deal.\" { after start_round { put({2c, 7d}, p2.hand) }\n\
         show \"{card}\" for card in p2.hand\nshow \"{die}\" for die in dice\nshow \"I am {me}.\" }",
     );
-    assert_eq!(game.view(Some("p1")).unwrap().notices, ["6", "6", "I am p1."]);
-    assert_eq!(game.view(Some("p2")).unwrap().notices, ["2c", "7d", "6", "6", "I am p2."]);
+    assert_eq!(
+        game.view(Some("p1")).unwrap().notices,
+        ["6", "6", "I am p1."]
+    );
+    assert_eq!(
+        game.view(Some("p2")).unwrap().notices,
+        ["2c", "7d", "6", "6", "I am p2."]
+    );
 }
 
 #[test]
 fn a_fault_in_a_show_is_told_in_its_place() {
-    let mut game = start("players 2\nvar n = 1\naction less { n -= 1 }\nrule share \"Shares.\" { show \"{6 / n}\" }");
+    let mut game = start(
+        "players 2\nvar n = 1\naction less { n -= 1 }\nrule share \"Shares.\" { show \"{6 / n}\" }",
+    );
     game.play("less").unwrap();
     assert!(game.view(Some("p1")).unwrap().notices[0].contains("cannot be shown"));
     game.play("less").unwrap();
@@ -158,8 +224,14 @@ fn a_fault_in_standing_fails_check_and_ends_no_game() {
         rule end \"End.\" { when n < -3 { win me } }",
     );
     let checked = desk.run(&["check", "mine.rules"], "");
-    assert!(checked.status == 1 && checked.text.contains("mine.rules:5"), "{checked}");
-    let played = desk.run(&["play", "mine.rules", "--humans", "none", "--seed", "1"], "");
+    assert!(
+        checked.status == 1 && checked.text.contains("mine.rules:5"),
+        "{checked}"
+    );
+    let played = desk.run(
+        &["play", "mine.rules", "--humans", "none", "--seed", "1"],
+        "",
+    );
     assert!(played.text.contains("The game is over"), "{played}");
 }
 
@@ -167,7 +239,11 @@ fn a_fault_in_standing_fails_check_and_ends_no_game() {
 fn a_hidden_piece_is_not_named() {
     let text = "use std/chessmen\nplayers 2\nboard { . . . }\nzone tent(player) of piece seen by player\nvar lives(piece) = 2\n\
         var latest: piece?\naction hire { make(me secretly chooses from {Rook, Queen}, me, me.tent) }";
-    let told = answers(text, &["--as", "p2"], "hire\np1: Queen\n:eval every(piece).kind\n:eval top(p1.tent)\n:log\n");
+    let told = answers(
+        text,
+        &["--as", "p2"],
+        "hire\np1: Queen\n:eval every(piece).kind\n:eval top(p1.tent)\n:log\n",
+    );
     assert_eq!(told[2]["zones"]["p1.tent"], 1);
     assert!(!json!(told).to_string().contains("Queen"), "{told:?}");
 }
@@ -181,7 +257,10 @@ fn secret_answers_are_not_counted() {
 
 #[test]
 fn eval_counts_repeats() {
-    assert_eq!(answers("use chess", &[], "g1f3; g8f6; f3g1; f6g8\n:eval repeats\n")[2]["output"], "2");
+    assert_eq!(
+        answers("use chess", &[], "g1f3; g8f6; f3g1; f6g8\n:eval repeats\n")[2]["output"],
+        "2"
+    );
 }
 
 #[test]
@@ -192,7 +271,18 @@ fn a_playtest_takes_back_what_is_advised() {
         "players 2\nvar n = 0\naction slip { n = 9 }\naction step { n += 1 }\naside oops { take_back }\n\
         rule end \"End.\" { advise oops if n == 9\nwhen n == 10 { win p2 }\nwhen n == 3 { win p1 } }",
     );
-    let report = desk.run(&["playtest", "mine.rules", "--games", "20", "--bots", "random", "--json"], "");
+    let report = desk.run(
+        &[
+            "playtest",
+            "mine.rules",
+            "--games",
+            "20",
+            "--bots",
+            "random",
+            "--json",
+        ],
+        "",
+    );
     let report: Value = serde_json::from_str(&report.text).unwrap();
     assert_eq!(report["seats"][0]["wins"]["count"], 20, "{report}");
 }
@@ -217,7 +307,10 @@ fn a_fen_that_contradicts_itself_names_the_field() {
     ];
     for (fen, field) in cases {
         let outcome = Desk::new().run(&["play", "chess", "--humans", "all", "--fen", fen], "");
-        assert!(outcome.status == 0 && outcome.text.contains(field), "{fen}: {outcome}");
+        assert!(
+            outcome.status == 0 && outcome.text.contains(field),
+            "{fen}: {outcome}"
+        );
     }
 }
 

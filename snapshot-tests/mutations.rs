@@ -40,16 +40,35 @@ const ODD_WORDS: [&str; 24] = [
 
 /// Every rule file that is a game by itself, without its tests, and with its neighbours named in full.
 static FILES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let files = ["rules", "examples", "snapshot-tests/language"].into_iter().flat_map(|folder| files_under(&project(folder)));
+    let files = ["rules", "examples", "snapshot-tests/language"]
+        .into_iter()
+        .flat_map(|folder| files_under(&project(folder)));
     let text = |file: std::path::PathBuf| {
-        let (text, folder) = (std::fs::read_to_string(&file).unwrap(), file.parent().unwrap());
-        let line = |line: &str| match line.strip_prefix("use ").filter(|name| folder.join(format!("{name}.rules")).exists()) {
-            Some(name) => format!("use {}/{name}\n", folder.strip_prefix(project("rules")).unwrap().display()),
+        let (text, folder) = (
+            std::fs::read_to_string(&file).unwrap(),
+            file.parent().unwrap(),
+        );
+        let line = |line: &str| match line
+            .strip_prefix("use ")
+            .filter(|name| folder.join(format!("{name}.rules")).exists())
+        {
+            Some(name) => format!(
+                "use {}/{name}\n",
+                folder.strip_prefix(project("rules")).unwrap().display()
+            ),
             None => format!("{line}\n"),
         };
-        String::from_iter(text.lines().take_while(|line| !line.starts_with("test ")).map(line))
+        String::from_iter(
+            text.lines()
+                .take_while(|line| !line.starts_with("test "))
+                .map(line),
+        )
     };
-    files.filter(|file| file.extension().unwrap() == "rules").map(text).filter(|text| start(text).is_ok()).collect()
+    files
+        .filter(|file| file.extension().unwrap() == "rules")
+        .map(text)
+        .filter(|text| start(text).is_ok())
+        .collect()
 });
 
 fn start(text: &str) -> Result<Game, houserules::Error> {
@@ -66,7 +85,10 @@ fn slips() -> impl Strategy<Value = Vec<Slip>> {
 /// Most slips put one word of the text for another, since that is what gets past the parser.
 fn mutated(text: &str, slips: &[Slip]) -> String {
     let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-    let mut tokens = Vec::from_iter(text.as_bytes().chunk_by(|a, b| is_letter(a) && is_letter(b)));
+    let mut tokens = Vec::from_iter(
+        text.as_bytes()
+            .chunk_by(|a, b| is_letter(a) && is_letter(b)),
+    );
     let mut is_quoted = false;
     let code = Vec::from_iter((0..tokens.len()).filter(|&at| {
         is_quoted ^= tokens[at] == b"\"";
@@ -89,14 +111,23 @@ fn mutated(text: &str, slips: &[Slip]) -> String {
 fn play_on(mut game: Game, picks: &[Index]) -> Result<(), TestCaseError> {
     for pick in picks {
         let Ok(before) = game.view(None) else { break };
-        let open = [&before.moves[..], &before.asides[..before.asides.len().min(1)]].concat();
+        let open = [
+            &before.moves[..],
+            &before.asides[..before.asides.len().min(1)],
+        ]
+        .concat();
         if !open.is_empty()
-            && game.play(pick.get::<String>(&open)).is_err_and(|error| !error.report().is_empty() && !error.was_punished())
+            && game
+                .play(pick.get::<String>(&open))
+                .is_err_and(|error| !error.report().is_empty() && !error.was_punished())
         {
             prop_assert_eq!(game.view(None).ok(), Some(before));
         }
     }
-    prop_assert_eq!(Game::load(&game.save()?)?.view(None).ok(), game.view(None).ok());
+    prop_assert_eq!(
+        Game::load(&game.save()?)?.view(None).ok(),
+        game.view(None).ok()
+    );
     Ok(())
 }
 

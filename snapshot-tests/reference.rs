@@ -10,12 +10,24 @@ const QUICK: u64 = 300_000;
 fn check_perft(wanted: impl Fn(u64) -> bool) {
     let table = std::fs::read_to_string(project("snapshot-tests/data/perft.tsv")).unwrap();
     for row in table.lines().skip(1) {
-        let [game, fen, counts, _] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("a row has four columns: {row}") };
-        for (count, depth) in counts.split(' ').zip(1..).filter(|(count, _)| wanted(count.parse().unwrap())) {
+        let [game, fen, counts, _] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("a row has four columns: {row}")
+        };
+        for (count, depth) in counts
+            .split(' ')
+            .zip(1..)
+            .filter(|(count, _)| wanted(count.parse().unwrap()))
+        {
             let depth = depth.to_string();
-            let position = if fen.is_empty() { vec![] } else { vec!["--fen", fen] };
+            let position = if fen.is_empty() {
+                vec![]
+            } else {
+                vec!["--fen", fen]
+            };
             assert_eq!(
-                run(&[&["perft", game, &depth], &position[..]].concat()).text.trim(),
+                run(&[&["perft", game, &depth], &position[..]].concat())
+                    .text
+                    .trim(),
                 count,
                 "{game} {fen} at depth {depth}"
             );
@@ -35,18 +47,33 @@ fn deep_perft() {
 }
 
 fn strings(list: &Value) -> Vec<&str> {
-    list.as_array().unwrap().iter().map(|item| item.as_str().unwrap()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item.as_str().unwrap())
+        .collect()
 }
 
 fn check_games(name: &str) {
-    let (games, desk) = (std::fs::read_to_string(project(&format!("snapshot-tests/data/{name}.jsonl"))).unwrap(), Desk::new());
+    let (games, desk) = (
+        std::fs::read_to_string(project(&format!("snapshot-tests/data/{name}.jsonl"))).unwrap(),
+        Desk::new(),
+    );
     for (line, number) in games.lines().zip(1..) {
         let game: Value = serde_json::from_str(line).unwrap();
         let moves = strings(&game["moves"]);
-        let states = desk.run(&[&["play", "--json"], &strings(&game["args"])[..]].concat(), moves.join("\n")).json_lines();
+        let states = desk
+            .run(
+                &[&["play", "--json"], &strings(&game["args"])[..]].concat(),
+                moves.join("\n"),
+            )
+            .json_lines();
         assert_eq!(states.len(), moves.len() + 1);
         for (at, chosen) in moves.iter().enumerate() {
-            let (open, place) = (strings(&states[at]["moves"]), format!("{name} game {number}, move {} ({chosen})", at + 1));
+            let (open, place) = (
+                strings(&states[at]["moves"]),
+                format!("{name} game {number}, move {} ({chosen})", at + 1),
+            );
             assert!(
                 open.contains(chosen) && game["choices"][at] == open.len(),
                 "{place}: wanted {} of {open:?}",
@@ -61,7 +88,11 @@ fn check_games(name: &str) {
             "{place}"
         );
         for (zone, size) in game["sizes"].as_object().unwrap() {
-            assert_eq!(*size, last["zones"][zone].as_array().unwrap().len(), "{place}: {zone}");
+            assert_eq!(
+                *size,
+                last["zones"][zone].as_array().unwrap().len(),
+                "{place}: {zone}"
+            );
         }
     }
 }

@@ -21,7 +21,11 @@ pub struct Tally {
 impl Bench {
     pub fn new(game: &Game) -> Result<Bench, Error> {
         let runner = game.runner(Purpose::Moves)?;
-        Ok(Bench { start: game.record.has_begun().then(|| runner.state()), runner, seed: game.setup.seed })
+        Ok(Bench {
+            start: game.record.has_begun().then(|| runner.state()),
+            runner,
+            seed: game.setup.seed,
+        })
     }
 
     pub fn play(&mut self, games: u64) -> Result<Tally, Error> {
@@ -37,6 +41,9 @@ impl Bench {
             tally.moves += one().map_err(|fault| self.runner.build.fault(&fault))? as u64;
             tally.unfinished += u64::from(self.runner.engine.status() != Status::Over);
         }
-        Ok(Tally { instructions: self.runner.engine.executed() - before, ..tally })
+        Ok(Tally {
+            instructions: self.runner.engine.executed() - before,
+            ..tally
+        })
     }
 }

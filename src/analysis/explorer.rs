@@ -22,7 +22,9 @@ impl Style {
 
 /// The seed of one game of a series. It is short enough to type.
 pub fn game_seed(series: u64, game: u64) -> u64 {
-    (mix(series, 0) % 1_000_000 * u64::from(series != 0)).wrapping_mul(1000).wrapping_add(game)
+    (mix(series, 0) % 1_000_000 * u64::from(series != 0))
+        .wrapping_mul(1000)
+        .wrapping_add(game)
 }
 
 pub struct Explorer {
@@ -37,12 +39,20 @@ pub struct Explorer {
 impl Explorer {
     pub fn new(style: Style, seed: u64) -> Explorer {
         let mut dice = Dice::for_bots(seed);
-        Explorer { style, habits: dice.seed(), dice, greedy: Greedy::default(), asides: 0 }
+        Explorer {
+            style,
+            habits: dice.seed(),
+            dice,
+            greedy: Greedy::default(),
+            asides: 0,
+        }
     }
 
     /// What to do next, unless the match is over. The runner's notes must have been heard.
     pub fn next(&mut self, runner: &mut Runner) -> Run<Option<Act>> {
-        let Some(seat) = runner.decider() else { return Ok(None) };
+        let Some(seat) = runner.decider() else {
+            return Ok(None);
+        };
         if runner.engine.status() == Status::Amending {
             return Ok(Some(Act::next_round(seat)));
         }
@@ -58,8 +68,12 @@ impl Explorer {
             return Ok(remark);
         }
         let chosen = match self.style {
-            Style::Careful if !self.dice.one_in(16) => self.greedy.choose(runner, &mut self.dice)?,
-            Style::Rowdy if self.habits.is_multiple_of(2) => self.greedy.choose(runner, &mut self.dice)?,
+            Style::Careful if !self.dice.one_in(16) => {
+                self.greedy.choose(runner, &mut self.dice)?
+            }
+            Style::Rowdy if self.habits.is_multiple_of(2) => {
+                self.greedy.choose(runner, &mut self.dice)?
+            }
             Style::Stubborn if !self.dice.one_in(12) => self.habit(runner, seat)?,
             _ => runner.engine.pick(&mut self.dice)?,
         };
@@ -73,7 +87,10 @@ impl Explorer {
     fn advised_to_anyone(&mut self, runner: &mut Runner) -> Run<Option<Act>> {
         let seat = self.any_seat(runner);
         let advised = runner.offered(seat, runner.compiled.host.advised)?;
-        Ok(self.dice.pick(&advised).map(|&aside| runner.act(seat, Deed::Legal, aside)))
+        Ok(self
+            .dice
+            .pick(&advised)
+            .map(|&aside| runner.act(seat, Deed::Legal, aside)))
     }
 
     fn attempt(&mut self, runner: &mut Runner) -> Run<Option<Act>> {
@@ -83,18 +100,37 @@ impl Explorer {
         let mut actions = Vec::from_iter(attempts.iter().map(|attempt| attempt.action));
         actions.dedup();
         let action = self.dice.pick(&actions).copied();
-        let of_action = Vec::from_iter(attempts.into_iter().filter(|attempt| Some(attempt.action) == action));
-        let Some(&chosen) = self.dice.pick(&of_action) else { return Ok(None) };
-        let act = runner.judge(seat, &chosen, drop)?.map(|deed| runner.act(seat, deed, chosen));
-        Ok(act.filter(|act| runner.engine.status() == Status::Moving || act.is_aside(&runner.build.rules)))
+        let of_action = Vec::from_iter(
+            attempts
+                .into_iter()
+                .filter(|attempt| Some(attempt.action) == action),
+        );
+        let Some(&chosen) = self.dice.pick(&of_action) else {
+            return Ok(None);
+        };
+        let act = runner
+            .judge(seat, &chosen, drop)?
+            .map(|deed| runner.act(seat, deed, chosen));
+        Ok(act.filter(|act| {
+            runner.engine.status() == Status::Moving || act.is_aside(&runner.build.rules)
+        }))
     }
 
     fn habit(&mut self, runner: &mut Runner, seat: Seat) -> Run<Option<Move>> {
         let mut moves = Vec::new();
         runner.engine.moves(&mut moves)?;
         // In half of the games, everyone has the same habit.
-        let whose = if self.habits.is_multiple_of(2) { 0 } else { seat.index() as u64 };
-        let liking = |chosen: &Move| mix(mix(self.habits, whose), chosen.action.map_or(0, |action| action.index() as u64));
+        let whose = if self.habits.is_multiple_of(2) {
+            0
+        } else {
+            seat.index() as u64
+        };
+        let liking = |chosen: &Move| {
+            mix(
+                mix(self.habits, whose),
+                chosen.action.map_or(0, |action| action.index() as u64),
+            )
+        };
         let most = moves.iter().map(liking).max();
         moves.retain(|chosen| Some(liking(chosen)) == most);
         Ok(self.dice.pick(&moves).copied())
@@ -103,7 +139,9 @@ impl Explorer {
 
 /// An act from another game, if it can be made here. A move is made by whoever is on turn.
 pub fn fitted(runner: &mut Runner, act: &Act) -> Run<Option<Act>> {
-    let (Some(decider), status) = (runner.decider(), runner.engine.status()) else { return Ok(None) };
+    let (Some(decider), status) = (runner.decider(), runner.engine.status()) else {
+        return Ok(None);
+    };
     if (act.deed == Deed::NextRound) != (status == Status::Amending) {
         return Ok(None);
     }
@@ -114,11 +152,16 @@ pub fn fitted(runner: &mut Runner, act: &Act) -> Run<Option<Act>> {
     // Judging a move takes its texts on trust.
     if !act.texts.is_empty()
         && !act.is_answer()
-        && !runner.offered(act.seat, runner.compiled.host.attempts)?.contains(&act.chosen)
+        && !runner
+            .offered(act.seat, runner.compiled.host.attempts)?
+            .contains(&act.chosen)
     {
         return Ok(None);
     }
-    for seat in [act.seat, decider].into_iter().take(if is_aside { 1 } else { 2 }) {
+    for seat in [act.seat, decider]
+        .into_iter()
+        .take(if is_aside { 1 } else { 2 })
+    {
         if runner.judge(seat, &act.chosen, drop)? == Some(act.deed) {
             return Ok(Some(Act { seat, ..act }));
         }
@@ -129,10 +172,21 @@ pub fn fitted(runner: &mut Runner, act: &Act) -> Run<Option<Act>> {
 /// Leaves out stretches of a game for as long as what is left still shows the same thing.
 ///
 /// `shows` plays a record as far as it can, and gives the game up to where the thing happens.
-pub fn shortened(mut record: Record, opened: usize, seats: usize, mut shows: impl FnMut(&Record) -> Option<Record>) -> Record {
+pub fn shortened(
+    mut record: Record,
+    opened: usize,
+    seats: usize,
+    mut shows: impl FnMut(&Record) -> Option<Record>,
+) -> Record {
     let mut steps_left: usize = 150_000;
-    let laps = std::iter::successors(Some(record.acts.len().div_ceil(2 * seats)), |&laps| (laps > 1).then_some(laps / 2));
-    for length in laps.map(|laps| laps.max(1) * seats).chain([2, seats, 1, seats]).collect::<Vec<_>>() {
+    let laps = std::iter::successors(Some(record.acts.len().div_ceil(2 * seats)), |&laps| {
+        (laps > 1).then_some(laps / 2)
+    });
+    for length in laps
+        .map(|laps| laps.max(1) * seats)
+        .chain([2, seats, 1, seats])
+        .collect::<Vec<_>>()
+    {
         let mut from = opened;
         while from + length <= record.acts.len() && steps_left > 0 {
             let mut shorter = record.clone();

@@ -72,9 +72,19 @@ impl Gate {
 /// Each once, in the order of the files.
 pub fn gates(rules: &Rules) -> Vec<Gate> {
     let (mut gates, mut listeners) = (Vec::new(), Vec::new());
-    let gate = |site, kind| Gate { site, kind, within: None, is_only_step: false, ends_round: false, hears_typing: false };
-    let wins =
-        |steps: &[Step]| all_steps(steps).iter().any(|step| matches!(step.does, Does::Call(id, _) if id == rules.core.win));
+    let gate = |site, kind| Gate {
+        site,
+        kind,
+        within: None,
+        is_only_step: false,
+        ends_round: false,
+        hears_typing: false,
+    };
+    let wins = |steps: &[Step]| {
+        all_steps(steps)
+            .iter()
+            .any(|step| matches!(step.does, Does::Call(id, _) if id == rules.core.win))
+    };
     let inner = |hook: Site, body: &[Step]| {
         let inner = |step: &Step| {
             // It is as it should be if nothing is ever amiss.
@@ -84,35 +94,82 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
             let (kind, steps) = match &step.does {
                 Does::If(_, then, _) if !then.is_empty() => (Kind::Condition, then),
                 // The `if` of a `for` stands for it.
-                Does::For(_, body) if body.first().is_none_or(|first| first.site != step.site) => (Kind::Loop, body),
+                Does::For(_, body) if body.first().is_none_or(|first| first.site != step.site) => {
+                    (Kind::Loop, body)
+                }
                 _ => return None,
             };
-            Some(Gate { within: Some(hook), is_only_step: body.len() == 1, ends_round: wins(steps), ..gate(step.site, kind) })
+            Some(Gate {
+                within: Some(hook),
+                is_only_step: body.len() == 1,
+                ends_round: wins(steps),
+                ..gate(step.site, kind)
+            })
         };
-        all_steps(body).into_iter().filter_map(inner).collect::<Vec<_>>()
+        all_steps(body)
+            .into_iter()
+            .filter_map(inner)
+            .collect::<Vec<_>>()
     };
     let hooked = |site, body: &[Step]| {
         if only_warn(body) {
             return Vec::new();
         }
-        [vec![Gate { ends_round: wins(body), ..gate(site, Kind::Condition) }], inner(site, body)].concat()
+        [
+            vec![Gate {
+                ends_round: wins(body),
+                ..gate(site, Kind::Condition)
+            }],
+            inner(site, body),
+        ]
+        .concat()
     };
     for procedure in &rules.procedures {
         let first = gates.len();
-        let hooks = procedure.bodies.iter().skip(1).chain(&procedure.insteads).chain(&procedure.afters);
+        let hooks = procedure
+            .bodies
+            .iter()
+            .skip(1)
+            .chain(&procedure.insteads)
+            .chain(&procedure.afters);
         gates.extend(hooks.flat_map(|hook| hooked(hook.site, &hook.body)));
-        gates.extend(procedure.bodies.iter().take(1).flat_map(|body| inner(body.site, &body.body)));
-        gates.extend(procedure.action.map(|action| gate(procedure.site, Kind::Action(action))));
+        gates.extend(
+            procedure
+                .bodies
+                .iter()
+                .take(1)
+                .flat_map(|body| inner(body.site, &body.body)),
+        );
+        gates.extend(
+            procedure
+                .action
+                .map(|action| gate(procedure.site, Kind::Action(action))),
+        );
         for ban in &procedure.bans {
             gates.push(gate(ban.site, Kind::Ban));
-            gates.extend(ban.waivers.iter().map(|&(site, _)| gate(site, Kind::Waiver)));
+            gates.extend(
+                ban.waivers
+                    .iter()
+                    .map(|&(site, _)| gate(site, Kind::Waiver)),
+            );
         }
-        if procedure.parameters.iter().any(|parameter| matches!(parameter.source, Supplied::Typed)) {
-            gates[first..].iter_mut().for_each(|gate| gate.hears_typing = true);
+        if procedure
+            .parameters
+            .iter()
+            .any(|parameter| matches!(parameter.source, Supplied::Typed))
+        {
+            gates[first..]
+                .iter_mut()
+                .for_each(|gate| gate.hears_typing = true);
             listeners.extend(gates[first..].iter().filter_map(|gate| gate.site.rule));
         }
     }
-    gates.extend(rules.whens.iter().flat_map(|when| hooked(when.site, &when.body)));
+    gates.extend(
+        rules
+            .whens
+            .iter()
+            .flat_map(|when| hooked(when.site, &when.body)),
+    );
     gates.extend(
         rules
             .movements
@@ -121,8 +178,16 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
             .map(|movement| gate(movement.site, Kind::Movement(movement.kind))),
     );
 
-    gates.extend(rules.defs.iter().filter(|def| replaces_anything(def)).map(|def| gate(def.site, Kind::Replacement)));
-    gates.iter_mut().for_each(|gate| gate.hears_typing |= gate.site.rule.is_some_and(|rule| listeners.contains(&rule)));
+    gates.extend(
+        rules
+            .defs
+            .iter()
+            .filter(|def| replaces_anything(def))
+            .map(|def| gate(def.site, Kind::Replacement)),
+    );
+    gates.iter_mut().for_each(|gate| {
+        gate.hears_typing |= gate.site.rule.is_some_and(|rule| listeners.contains(&rule))
+    });
     gates.sort_by_key(|gate| gate.site);
     gates.dedup_by_key(|gate| gate.site);
     gates
@@ -130,7 +195,14 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
 
 /// `replace def x = previous` says on purpose that the older definition still holds.
 fn replaces_anything(def: &Def) -> bool {
-    let Some((older, _)) = &def.replaces else { return false };
-    let Is::Call(called, arguments) = &*def.body.is else { return true };
-    called != older || arguments.iter().any(|argument| !matches!(*argument.is, Is::Local(_)))
+    let Some((older, _)) = &def.replaces else {
+        return false;
+    };
+    let Is::Call(called, arguments) = &*def.body.is else {
+        return true;
+    };
+    called != older
+        || arguments
+            .iter()
+            .any(|argument| !matches!(*argument.is, Is::Local(_)))
 }

@@ -8,10 +8,17 @@ use crate::model::*;
 use crate::vm::{Op, Operand, SetAt, WordAt};
 
 pub fn listing(game: &Game, plain: bool) -> Result<String, Error> {
-    let compiled = game.build.program(&Mode { plain, ..Mode::default() })?;
+    let compiled = game.build.program(&Mode {
+        plain,
+        ..Mode::default()
+    })?;
     let (program, sources) = (&compiled.program, &game.build.set.sources);
     let names = Names::new(&compiled);
-    let starts: HashMap<_, _> = compiled.functions.iter().map(|(label, name)| (label.0 as usize, name)).collect();
+    let starts: HashMap<_, _> = compiled
+        .functions
+        .iter()
+        .map(|(label, name)| (label.0 as usize, name))
+        .collect();
     let (mut text, mut last_place) = (String::new(), None);
     for (at, op) in program.code.iter().enumerate() {
         let site = program.sites_of(at).next();
@@ -21,11 +28,14 @@ pub fn listing(game: &Game, plain: bool) -> Result<String, Error> {
         }
         let place = site.map(|site| sources.place(site.span));
         if place != last_place {
-            let source = site.map(|site| sources.text(site.span).lines().next().unwrap_or_default());
+            let source =
+                site.map(|site| sources.text(site.span).lines().next().unwrap_or_default());
             text += &place
                 .as_ref()
                 .zip(source)
-                .map_or("  // (the course of play)\n".into(), |(place, source)| format!("  // {place}: {source}\n"));
+                .map_or("  // (the course of play)\n".into(), |(place, source)| {
+                    format!("  // {place}: {source}\n")
+                });
             last_place = place;
         }
         text += format!("  {at:4}  {}", names.instruction(*op)).trim_end();
@@ -47,37 +57,67 @@ impl Names<'_> {
         let is_constant = |at: u16, end: usize| usize::from(at) >= end;
         let set = |members: &Bits| match members.count() as usize {
             limits::MEMBERS => "{all}".into(),
-            0..=4 => format!("{{{}}}", Vec::from_iter(members.members().map(|member| member.to_string())).join(", ")),
+            0..=4 => format!(
+                "{{{}}}",
+                Vec::from_iter(members.members().map(|member| member.to_string())).join(", ")
+            ),
             count => format!("{{{count} members}}"),
         };
-        let words = program.words.iter().filter(|(at, _)| is_constant(at.0, layout.registers_end.words));
-        let sets = program.sets.iter().filter(|(at, _)| is_constant(at.0, layout.registers_end.sets));
+        let words = program
+            .words
+            .iter()
+            .filter(|(at, _)| is_constant(at.0, layout.registers_end.words));
+        let sets = program
+            .sets
+            .iter()
+            .filter(|(at, _)| is_constant(at.0, layout.registers_end.sets));
         let mut names = Names {
             compiled,
             words: words.map(|(at, word)| (at.0, word.to_string())).collect(),
             sets: sets.map(|(at, members)| (at.0, set(members))).collect(),
         };
-        for array in compiled.arrays.iter().filter(|array| !array.name.is_empty()) {
-            let name = array.name.rsplit('/').next().unwrap_or_default().trim_matches(['(', ')']).replace(' ', "_");
-            let bank = if array.packed || array.ty.is_set() { &mut names.sets } else { &mut names.words };
+        for array in compiled
+            .arrays
+            .iter()
+            .filter(|array| !array.name.is_empty())
+        {
+            let name = array
+                .name
+                .rsplit('/')
+                .next()
+                .unwrap_or_default()
+                .trim_matches(['(', ')'])
+                .replace(' ', "_");
+            let bank = if array.packed || array.ty.is_set() {
+                &mut names.sets
+            } else {
+                &mut names.words
+            };
             match array.keys[..] {
-                [key] if !array.packed => {
-                    bank.extend((array.at..).zip(0..array.length(&program.components) as Word).map(|(at, index)| {
-                        (
-                            at,
-                            format!(
-                                "{name}[{}]",
-                                if key == Sort::Piece { index.to_string() } else { program.components.name(key, index) }
-                            ),
-                        )
-                    }))
-                }
+                [key] if !array.packed => bank.extend(
+                    (array.at..)
+                        .zip(0..array.length(&program.components) as Word)
+                        .map(|(at, index)| {
+                            (
+                                at,
+                                format!(
+                                    "{name}[{}]",
+                                    if key == Sort::Piece {
+                                        index.to_string()
+                                    } else {
+                                        program.components.name(key, index)
+                                    }
+                                ),
+                            )
+                        }),
+                ),
                 _ => drop(bank.insert(array.at, name)),
             }
         }
-        names
-            .words
-            .extend((0..limits::ACTION_PARAMETERS as u16).map(|at| (layout.arguments.0 + at, format!("argument{}", at + 1))));
+        names.words.extend(
+            (0..limits::ACTION_PARAMETERS as u16)
+                .map(|at| (layout.arguments.0 + at, format!("argument{}", at + 1))),
+        );
         names.words.insert(layout.result.0, "result".into());
         names.sets.insert(layout.set_result.0, "result".into());
         names
@@ -85,17 +125,27 @@ impl Names<'_> {
 
     fn word(&self, at: WordAt) -> String {
         let first = self.compiled.program.layout.result.0;
-        self.words.get(&at.0).cloned().unwrap_or_else(|| format!("w{}", at.0.wrapping_sub(first)))
+        self.words
+            .get(&at.0)
+            .cloned()
+            .unwrap_or_else(|| format!("w{}", at.0.wrapping_sub(first)))
     }
 
     fn set(&self, at: SetAt) -> String {
         let first = self.compiled.program.layout.set_result.0;
-        self.sets.get(&at.0).cloned().unwrap_or_else(|| format!("s{}", at.0.wrapping_sub(first)))
+        self.sets
+            .get(&at.0)
+            .cloned()
+            .unwrap_or_else(|| format!("s{}", at.0.wrapping_sub(first)))
     }
 
     fn instruction(&self, mut op: Op) -> String {
         let array = match op {
-            Op::Load { .. } | Op::LoadSet { .. } | Op::LoadMeet { .. } | Op::MinusEntry { .. } | Op::Gather { .. } => Some(1),
+            Op::Load { .. }
+            | Op::LoadSet { .. }
+            | Op::LoadMeet { .. }
+            | Op::MinusEntry { .. }
+            | Op::Gather { .. } => Some(1),
             Op::Store { .. }
             | Op::StoreSet { .. }
             | Op::IfEntryIs { .. }
@@ -113,13 +163,19 @@ impl Names<'_> {
                 Operand::Set(at) => shown.push(self.set(at)),
                 Operand::Label(label) => shown.push(format!("-> {}", label.0)),
                 Operand::Entry(entry) => shown.push(format!("#{}", entry.0)),
-                Operand::Watches(watches) => shown.extend([watches.0].members().map(|watch| format!("test {watch}"))),
-                Operand::Routine(routine) => (name, signature) = (format!("{routine:?}"), routine.signature()),
+                Operand::Watches(watches) => {
+                    shown.extend([watches.0].members().map(|watch| format!("test {watch}")))
+                }
+                Operand::Routine(routine) => {
+                    (name, signature) = (format!("{routine:?}"), routine.signature())
+                }
                 Operand::Untyped(registers) => {
-                    shown.extend(signature.chars().zip(registers).filter_map(|(bank, &at)| match bank {
-                        'w' => Some(self.word(WordAt(at))),
-                        's' => Some(self.set(SetAt(at))),
-                        _ => None,
+                    shown.extend(signature.chars().zip(registers).filter_map(|(bank, &at)| {
+                        match bank {
+                            'w' => Some(self.word(WordAt(at))),
+                            's' => Some(self.set(SetAt(at))),
+                            _ => None,
+                        }
                     }))
                 }
             }

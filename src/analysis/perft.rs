@@ -19,13 +19,27 @@ pub fn perft(game: &Game, depth: usize) -> Result<Vec<(String, u64)>, Error> {
     let mut count = || -> Run<Vec<_>> {
         runner.engine.moves(&mut firsts)?;
         runner.engine.save(&mut root);
-        firsts.iter().map(|first| Ok((game.spell(first), below(&mut runner, &mut levels, &root, first, depth)?))).collect()
+        firsts
+            .iter()
+            .map(|first| {
+                Ok((
+                    game.spell(first),
+                    below(&mut runner, &mut levels, &root, first, depth)?,
+                ))
+            })
+            .collect()
     };
     count().map_err(|fault| game.build.fault(&fault))
 }
 
 /// It keeps its own stack, because a turn can hold any number of decisions.
-fn below(runner: &mut Runner, levels: &mut Vec<Level>, root: &State, first: &Move, depth: usize) -> Run<u64> {
+fn below(
+    runner: &mut Runner,
+    levels: &mut Vec<Level>,
+    root: &State,
+    first: &Move,
+    depth: usize,
+) -> Run<u64> {
     let plain_turns = runner.has_plain_turns();
     let (mut total, mut height) = (0, 0);
     runner.engine.restore(root);
@@ -45,11 +59,17 @@ fn below(runner: &mut Runner, levels: &mut Vec<Level>, root: &State, first: &Mov
                 level.turns_left = turns_left;
                 height += 1;
                 if height > crate::model::limits::BOT_MOVES {
-                    return Err(Box::new(crate::vm::Fault { trouble: crate::vm::Trouble::Endless, sites: Vec::new() }));
+                    return Err(Box::new(crate::vm::Fault {
+                        trouble: crate::vm::Trouble::Endless,
+                        sites: Vec::new(),
+                    }));
                 }
             }
         }
-        height = levels[..height].iter().rposition(|level| !level.moves.is_empty()).map_or(0, |last| last + 1);
+        height = levels[..height]
+            .iter()
+            .rposition(|level| !level.moves.is_empty())
+            .map_or(0, |last| last + 1);
         next = levels[..height].last_mut().and_then(|level| {
             runner.engine.restore(&level.state);
             Some((level.moves.pop()?, level.turns_left))

@@ -8,22 +8,42 @@ use crate::types::Role;
 pub fn starter(game: &mut Game, title: &str, used: &str) -> Result<String, Error> {
     let (parent, mut opening) = (game.title().replace('"', "'"), Vec::new());
     // Questions that set the game up are answered, so that the rule has a move to be about.
-    while let Some(answer) = game.moves().first().filter(|_| game.engine.question().is_some() && opening.len() < limits::NESTING)
+    while let Some(answer) = game
+        .moves()
+        .first()
+        .filter(|_| game.engine.question().is_some() && opening.len() < limits::NESTING)
     {
         game.play(answer)?;
         opening.push(answer.clone());
     }
     let first = game.legal.iter().find_map(|chosen| {
-        Some((game.spell(chosen), game.build.rules.action(chosen.action).filter(|it| it.role == Role::Action)?))
+        Some((
+            game.spell(chosen),
+            game.build
+                .rules
+                .action(chosen.action)
+                .filter(|it| it.role == Role::Action)?,
+        ))
     });
     let (Some((chosen, action)), Some(seat)) = (first, game.turn()) else {
-        return Err(Problem::new(format!("{parent} has no move to start a variant from"))
-            .hint("`houserules check` says why")
-            .into());
+        return Err(
+            Problem::new(format!("{parent} has no move to start a variant from"))
+                .hint("`houserules check` says why")
+                .into(),
+        );
     };
     // The game may itself have started out as one of these.
-    let is_free = |tag: &String| game.components().rules.iter().all(|rule| rule.name != format!("under_way{tag}"));
-    let tag = [String::new()].into_iter().chain((2..).map(|count| format!("_{count}"))).find(is_free).unwrap_or_default();
+    let is_free = |tag: &String| {
+        game.components()
+            .rules
+            .iter()
+            .all(|rule| rule.name != format!("under_way{tag}"))
+    };
+    let tag = [String::new()]
+        .into_iter()
+        .chain((2..).map(|count| format!("_{count}")))
+        .find(is_free)
+        .unwrap_or_default();
     let opening = String::from_iter(opening.iter().map(|answer| format!("  {answer}\n")));
     Ok(format!(
         r#"game "{title}" "{parent}, with a rule of my own."

@@ -84,17 +84,33 @@ impl Fitter<'_> {
     /// The best that can be found before the work reaches `enough`.
     pub fn find(&mut self, enough: u64, dice: &mut Dice) -> World {
         let hasty = self.repaired(Guess::new(dice.seed()), dice);
-        let (mut best, mut in_vain) = (if self.fits(&hasty) { hasty } else { self.pass(hasty.guess, false, dice).0 }, 0);
+        let (mut best, mut in_vain) = (
+            if self.fits(&hasty) {
+                hasty
+            } else {
+                self.pass(hasty.guess, false, dice).0
+            },
+            0,
+        );
         while !self.fits(&best) && self.work() < enough {
             let mut guess = best.guess.clone();
             let swap = best.swap.filter(|_| in_vain < 30 || dice.one_in(2));
             match swap {
-                Some(Swap { shuffle, wrong, right }) => swap_places(&mut guess, shuffle, wrong, right),
+                Some(Swap {
+                    shuffle,
+                    wrong,
+                    right,
+                }) => swap_places(&mut guess, shuffle, wrong, right),
                 // A wrong turn early on can take more than one change to mend.
-                None => (0..=dice.roll(1 + (in_vain / 100).min(3))).for_each(|_| best.trail.change_one(&mut guess, true, dice)),
+                None => (0..=dice.roll(1 + (in_vain / 100).min(3)))
+                    .for_each(|_| best.trail.change_one(&mut guess, true, dice)),
             }
             let other = self.pass(guess, false, dice).0;
-            in_vain = if other.progress > best.progress { 0 } else { in_vain + 1 };
+            in_vain = if other.progress > best.progress {
+                0
+            } else {
+                in_vain + 1
+            };
             if other.progress >= best.progress {
                 best = other;
             } else if swap.is_some() {
@@ -111,13 +127,18 @@ impl Fitter<'_> {
         world.trail.change_all(&mut guess, dice);
         let other = self.repaired(guess, dice);
         if self.fits(&other) {
-            return World { is_redealt: true, ..other };
+            return World {
+                is_redealt: true,
+                ..other
+            };
         }
         world.is_redealt = false;
         for _ in 0..4 * world.trail.open.len().min(16) {
             let mut guess = world.guess.clone();
             world.trail.change_one(&mut guess, false, dice);
-            world = Some(self.repaired(guess, dice)).filter(|other| self.fits(other)).unwrap_or(world);
+            world = Some(self.repaired(guess, dice))
+                .filter(|other| self.fits(other))
+                .unwrap_or(world);
             if self.work() > enough {
                 break;
             }
@@ -142,29 +163,59 @@ impl Fitter<'_> {
     fn pass(&mut self, guess: Guess, hasty: bool, dice: &mut Dice) -> (World, bool) {
         self.runner.engine.chance().guess = Some(guess.clone());
         let cards = self.runner.components().cards.len();
-        let (mut trail, mut sight) = (Trail { unseen: vec![None; cards], ..Trail::default() }, Sight::default());
+        let (mut trail, mut sight) = (
+            Trail {
+                unseen: vec![None; cards],
+                ..Trail::default()
+            },
+            Sight::default(),
+        );
         let (mut progress, mut has_swapped, mut before) = ((0, 0), false, Default::default());
         let mut left = None;
         'steps: for (at, step) in self.steps.iter().enumerate() {
             self.runner.engine.save(&mut before);
-            let shuffles = if at == 0 { 0 } else { self.runner.engine.chance().luck.shuffles };
+            let shuffles = if at == 0 {
+                0
+            } else {
+                self.runner.engine.chance().luck.shuffles
+            };
             for repairs in 0.. {
-                let (mut further, mut witness) =
-                    (trail.clone(), Witness { seat: self.seat, names: self.names, sight: sight.clone() });
-                let (matched, slip) = self.step(at, step, &mut witness, &mut further, dice).unwrap_or((0, Some(Slip::Other)));
+                let (mut further, mut witness) = (
+                    trail.clone(),
+                    Witness {
+                        seat: self.seat,
+                        names: self.names,
+                        sight: sight.clone(),
+                    },
+                );
+                let (matched, slip) = self
+                    .step(at, step, &mut witness, &mut further, dice)
+                    .unwrap_or((0, Some(Slip::Other)));
                 let swap = match slip {
                     None => {
                         (trail, sight, progress) = (further, witness.sight, (at + 1, 0));
                         continue 'steps;
                     }
-                    Some(Slip::Card(wrong, right)) if repairs < 2 * cards => further.partner(wrong, right, self.names, dice),
+                    Some(Slip::Card(wrong, right)) if repairs < 2 * cards => {
+                        further.partner(wrong, right, self.names, dice)
+                    }
                     _ => None,
                 };
-                let Some(Swap { shuffle, wrong, right }) = swap.filter(|swap| hasty || swap.shuffle > shuffles) else {
+                let Some(Swap {
+                    shuffle,
+                    wrong,
+                    right,
+                }) = swap.filter(|swap| hasty || swap.shuffle > shuffles)
+                else {
                     (trail, progress, left) = (further, (at, matched), swap);
                     break 'steps;
                 };
-                self.runner.engine.chance().guess.iter_mut().for_each(|guess| swap_places(guess, shuffle, wrong, right));
+                self.runner
+                    .engine
+                    .chance()
+                    .guess
+                    .iter_mut()
+                    .for_each(|guess| swap_places(guess, shuffle, wrong, right));
                 self.runner.record.acts.truncate(at.saturating_sub(1));
                 self.runner.engine.restore(&before);
                 if shuffle <= shuffles {
@@ -175,7 +226,17 @@ impl Fitter<'_> {
             }
         }
         let guess = self.runner.engine.chance().guess.take().unwrap_or(guess);
-        (World { guess, acts: self.runner.record.acts.clone(), progress, trail, swap: left, is_redealt: false }, has_swapped)
+        (
+            World {
+                guess,
+                acts: self.runner.record.acts.clone(),
+                progress,
+                trail,
+                swap: left,
+                is_redealt: false,
+            },
+            has_swapped,
+        )
     }
 
     /// How many of a step's glimpses come out right, and what went wrong then.
@@ -193,47 +254,71 @@ impl Fitter<'_> {
         match &step.act {
             _ if at == 0 => {
                 self.runner.rewind(&self.start)?;
-                rolls = if self.start.carried.is_some() { self.runner.engine.chance().luck.rolls } else { 0 };
+                rolls = if self.start.carried.is_some() {
+                    self.runner.engine.chance().luck.rolls
+                } else {
+                    0
+                };
             }
             Some(act) => match self.here(act)? {
                 Some(act) => self.runner.perform(act)?,
                 None => return Ok((0, Some(self.missing_card(act, &step.glimpses, trail, dice)))),
             },
             None => {
-                let Some((question, seat)) = self.runner.engine.question().zip(self.runner.decider()) else {
+                let Some((question, seat)) =
+                    self.runner.engine.question().zip(self.runner.decider())
+                else {
                     return Ok((0, Some(Slip::Other)));
                 };
                 trail.answers += 1;
                 trail.open.push(Lot::Answer(trail.answers));
-                let key = self.runner.engine.chance().guess.as_ref().map_or(0, |guess| guess.key(Lot::Answer(trail.answers)));
-                let answer = Move::answer(question.options[(key % question.options.len() as u64) as usize]);
-                self.runner.perform(self.runner.act(seat, Deed::Legal, answer))?;
+                let key = self
+                    .runner
+                    .engine
+                    .chance()
+                    .guess
+                    .as_ref()
+                    .map_or(0, |guess| guess.key(Lot::Answer(trail.answers)));
+                let answer =
+                    Move::answer(question.options[(key % question.options.len() as u64) as usize]);
+                self.runner
+                    .perform(self.runner.act(seat, Deed::Legal, answer))?;
             }
         }
         let seen = witness.look(self.runner)?;
         let chance = self.runner.engine.chance();
-        trail.open.extend((rolls + 1..=chance.luck.rolls).map(Lot::Roll));
+        trail
+            .open
+            .extend((rolls + 1..=chance.luck.rolls).map(Lot::Roll));
         let mut shuffled = std::mem::take(&mut chance.shuffled).into_iter();
-        for (matched, (&(glimpse, behind), expected)) in seen.iter().zip(&step.glimpses).enumerate() {
+        for (matched, (&(glimpse, behind), expected)) in seen.iter().zip(&step.glimpses).enumerate()
+        {
             match behind {
                 Behind::Card(card)
-                    if glimpse != *expected && glimpse.what == expected.what && glimpse.card.min(expected.card) != NONE =>
+                    if glimpse != *expected
+                        && glimpse.what == expected.what
+                        && glimpse.card.min(expected.card) != NONE =>
                 {
                     return Ok((
                         matched,
-                        Some(misplaced(&seen[matched..], &step.glimpses[matched..]).unwrap_or(Slip::Card(card, expected.card))),
+                        Some(
+                            misplaced(&seen[matched..], &step.glimpses[matched..])
+                                .unwrap_or(Slip::Card(card, expected.card)),
+                        ),
                     ));
                 }
                 _ if glimpse != *expected => return Ok((matched, Some(Slip::Other))),
                 Behind::Card(card) => trail.moved(card, glimpse.card != NONE),
-                Behind::Shuffle => shuffled
-                    .next()
-                    .into_iter()
-                    .for_each(|(number, items)| trail.shuffled(number, &items, self.runner.components(), glimpse.zone)),
+                Behind::Shuffle => shuffled.next().into_iter().for_each(|(number, items)| {
+                    trail.shuffled(number, &items, self.runner.components(), glimpse.zone)
+                }),
                 Behind::Nothing => {}
             }
         }
-        Ok((seen.len().min(step.glimpses.len()), (seen.len() != step.glimpses.len()).then_some(Slip::Other)))
+        Ok((
+            seen.len().min(step.glimpses.len()),
+            (seen.len() != step.glimpses.len()).then_some(Slip::Other),
+        ))
     }
 
     /// The act with whichever twins of its cards make it what it was.
@@ -255,7 +340,11 @@ impl Fitter<'_> {
             };
             ways = ways
                 .iter()
-                .flat_map(|&way| self.names.twins(way.arguments[at]).map(move |twin| with_twin(way, twin)))
+                .flat_map(|&way| {
+                    self.names
+                        .twins(way.arguments[at])
+                        .map(move |twin| with_twin(way, twin))
+                })
                 .take(256)
                 .collect();
         }
@@ -268,13 +357,21 @@ impl Fitter<'_> {
     }
 
     /// An act may have failed for want of a card that it names. That card was where it was next seen, or else in a zone of the actor's.
-    fn missing_card(&self, act: &Act, glimpses: &[Glimpse], trail: &Trail, dice: &mut Dice) -> Slip {
+    fn missing_card(
+        &self,
+        act: &Act,
+        glimpses: &[Glimpse],
+        trail: &Trail,
+        dice: &mut Dice,
+    ) -> Slip {
         let named = self
             .runner
             .types_of(&act.chosen)
             .zip(act.chosen.arguments)
             .filter(|&(ty, card)| ty == Type::One(Sort::Card) && card != NONE);
-        let Some(&(_, card)) = dice.pick(&Vec::from_iter(named)) else { return Slip::Other };
+        let Some(&(_, card)) = dice.pick(&Vec::from_iter(named)) else {
+            return Slip::Other;
+        };
         let zones = match glimpses.iter().find(|glimpse| glimpse.card == card) {
             Some(glimpse) => vec![glimpse.zone],
             None => self
@@ -287,20 +384,33 @@ impl Fitter<'_> {
                 .map(|(_, at)| at)
                 .collect(),
         };
-        let mut held =
-            Vec::from_iter(zones.into_iter().filter(|&zone| zone != NONE).flat_map(|zone| self.runner.engine.stacked(zone)));
+        let mut held = Vec::from_iter(
+            zones
+                .into_iter()
+                .filter(|&zone| zone != NONE)
+                .flat_map(|zone| self.runner.engine.stacked(zone)),
+        );
         if held.iter().any(|&other| self.names.card(other) == card) {
             return Slip::Other;
         }
-        held.retain(|&other| trail.partner(other, card, self.names, &mut dice.clone()).is_some());
-        dice.pick(&held).map_or(Slip::Other, |&wrong| Slip::Card(wrong, card))
+        held.retain(|&other| {
+            trail
+                .partner(other, card, self.names, &mut dice.clone())
+                .is_some()
+        });
+        dice.pick(&held)
+            .map_or(Slip::Other, |&wrong| Slip::Card(wrong, card))
     }
 }
 
 /// Of cards that go the same way together, one that should not be there and one that should. Their order may be the rules' doing.
 fn misplaced(seen: &[(Glimpse, Behind)], expected: &[Glimpse]) -> Option<Slip> {
-    let is_alike = |glimpse: &Glimpse| (glimpse.what, glimpse.zone) == (expected[0].what, expected[0].zone);
-    let (mut missing, mut surplus) = (Vec::from_iter(expected.iter().copied().take_while(is_alike)), None);
+    let is_alike =
+        |glimpse: &Glimpse| (glimpse.what, glimpse.zone) == (expected[0].what, expected[0].zone);
+    let (mut missing, mut surplus) = (
+        Vec::from_iter(expected.iter().copied().take_while(is_alike)),
+        None,
+    );
     for (glimpse, behind) in seen.iter().take_while(|(glimpse, _)| is_alike(glimpse)) {
         match (missing.iter().position(|wanted| wanted == glimpse), behind) {
             (Some(at), _) => _ = missing.remove(at),
@@ -321,13 +431,19 @@ fn swap_places(guess: &mut Guess, shuffle: u32, one: Word, other: Word) {
 impl Trail {
     fn shuffled(&mut self, number: u32, items: &[Word], components: &Components, zone: Word) {
         match components.zones.get(zone as usize).map(|zone| zone.holds) {
-            Some(Item::Card) => items.iter().for_each(|&card| self.unseen[card as usize] = Some(number)),
-            _ => self.open.extend(items.iter().map(|&piece| Lot::Place(number, piece))),
+            Some(Item::Card) => items
+                .iter()
+                .for_each(|&card| self.unseen[card as usize] = Some(number)),
+            _ => self
+                .open
+                .extend(items.iter().map(|&piece| Lot::Place(number, piece))),
         }
     }
 
     fn moved(&mut self, card: Word, in_sight: bool) {
-        let Some(shuffle) = self.unseen[card as usize] else { return };
+        let Some(shuffle) = self.unseen[card as usize] else {
+            return;
+        };
         self.open.retain(|&lot| lot != Lot::Place(shuffle, card));
         match in_sight {
             true => self.unseen[card as usize] = None,
@@ -340,22 +456,41 @@ impl Trail {
     }
 
     fn unseen_since(&self, shuffle: u32) -> Vec<Word> {
-        (0..self.unseen.len() as Word).filter(|&card| self.unseen[card as usize] == Some(shuffle)).collect()
+        (0..self.unseen.len() as Word)
+            .filter(|&card| self.unseen[card as usize] == Some(shuffle))
+            .collect()
     }
 
     /// A twin of `right` that the same shuffle could as well have put where `wrong` is.
     fn partner(&self, wrong: Word, right: Word, names: &Names, dice: &mut Dice) -> Option<Swap> {
         let shuffle = self.unseen[wrong as usize]?;
-        let twins = Vec::from_iter(names.twins(right).filter(|&twin| self.unseen[twin as usize] == Some(shuffle)));
-        dice.pick(&twins).map(|&right| Swap { shuffle, wrong, right })
+        let twins = Vec::from_iter(
+            names
+                .twins(right)
+                .filter(|&twin| self.unseen[twin as usize] == Some(shuffle)),
+        );
+        dice.pick(&twins).map(|&right| Swap {
+            shuffle,
+            wrong,
+            right,
+        })
     }
 
     /// What has just gone wrong is most likely the fault of a `recent` lot.
     fn change_one(&self, guess: &mut Guess, recent: bool, dice: &mut Dice) {
-        let among = if recent && dice.one_in(2) { self.open.len().min(3) } else { self.open.len() };
+        let among = if recent && dice.one_in(2) {
+            self.open.len().min(3)
+        } else {
+            self.open.len()
+        };
         match dice.pick(&self.open[self.open.len() - among..]) {
-            Some(&Lot::Place(shuffle, card)) if self.unseen.get(card as usize) == Some(&Some(shuffle)) => {
-                let other = dice.pick(&self.unseen_since(shuffle)).copied().unwrap_or(card);
+            Some(&Lot::Place(shuffle, card))
+                if self.unseen.get(card as usize) == Some(&Some(shuffle)) =>
+            {
+                let other = dice
+                    .pick(&self.unseen_since(shuffle))
+                    .copied()
+                    .unwrap_or(card);
                 swap_places(guess, shuffle, card, other);
             }
             Some(&lot) => guess.change(lot, dice.seed()),
@@ -366,11 +501,20 @@ impl Trail {
     /// Rolls are left, since most are seen at once.
     fn change_all(&self, guess: &mut Guess, dice: &mut Dice) {
         for shuffle in self.shuffles() {
-            let lots = Vec::from_iter(self.unseen_since(shuffle).into_iter().map(|card| Lot::Place(shuffle, card)));
+            let lots = Vec::from_iter(
+                self.unseen_since(shuffle)
+                    .into_iter()
+                    .map(|card| Lot::Place(shuffle, card)),
+            );
             let mut keys = Vec::from_iter(lots.iter().map(|&lot| guess.key(lot)));
             dice.shuffle(&mut keys);
-            lots.into_iter().zip(keys).for_each(|(lot, key)| guess.change(lot, key));
+            lots.into_iter()
+                .zip(keys)
+                .for_each(|(lot, key)| guess.change(lot, key));
         }
-        self.open.iter().filter(|lot| matches!(lot, Lot::Answer(_))).for_each(|&lot| guess.change(lot, dice.seed()));
+        self.open
+            .iter()
+            .filter(|lot| matches!(lot, Lot::Answer(_)))
+            .for_each(|&lot| guess.change(lot, dice.seed()));
     }
 }

@@ -38,16 +38,39 @@ pub struct Witness<'n> {
 }
 
 /// The set-up, and then each act.
-pub fn knowledge(telling: &mut Runner, truth: &Record, seat: Seat, names: &Names) -> Run<Vec<Step>> {
-    let mut witness = Witness { seat, names, sight: Sight::default() };
-    let mut glimpses =
-        |runner: &mut Runner| witness.look(runner).map(|seen| seen.into_iter().map(|(glimpse, _)| glimpse).collect());
+pub fn knowledge(
+    telling: &mut Runner,
+    truth: &Record,
+    seat: Seat,
+    names: &Names,
+) -> Run<Vec<Step>> {
+    let mut witness = Witness {
+        seat,
+        names,
+        sight: Sight::default(),
+    };
+    let mut glimpses = |runner: &mut Runner| {
+        witness
+            .look(runner)
+            .map(|seen| seen.into_iter().map(|(glimpse, _)| glimpse).collect())
+    };
     telling.rewind(truth)?;
-    let mut steps = vec![Step { act: None, glimpses: glimpses(telling)? }];
+    let mut steps = vec![Step {
+        act: None,
+        glimpses: glimpses(telling)?,
+    }];
     for act in &truth.acts {
-        let is_secret = act.is_answer() && act.seat != seat && telling.engine.question().is_some_and(|question| question.secret);
+        let is_secret = act.is_answer()
+            && act.seat != seat
+            && telling
+                .engine
+                .question()
+                .is_some_and(|question| question.secret);
         let mut heard = act.clone();
-        for (ty, argument) in telling.types_of(&act.chosen).zip(&mut heard.chosen.arguments) {
+        for (ty, argument) in telling
+            .types_of(&act.chosen)
+            .zip(&mut heard.chosen.arguments)
+        {
             *argument = match ty {
                 Type::One(Sort::Card) => names.card(*argument),
                 Type::TEXT => NONE,
@@ -55,7 +78,10 @@ pub fn knowledge(telling: &mut Runner, truth: &Record, seat: Seat, names: &Names
             };
         }
         telling.repeat(act)?;
-        steps.push(Step { act: (!is_secret).then_some(heard), glimpses: glimpses(telling)? });
+        steps.push(Step {
+            act: (!is_secret).then_some(heard),
+            glimpses: glimpses(telling)?,
+        });
     }
     Ok(steps)
 }
@@ -78,10 +104,21 @@ impl Witness<'_> {
             self.survey(runner, &sight, &mut seen);
         }
         self.sight = sight;
-        let mut next = mix(runner.decider().map_or(NONE, Seat::word) as u64, runner.engine.status() as u64);
-        if let Some(question) = runner.engine.question().filter(|question| question.player == self.seat.word()) {
-            let options =
-                question.options.iter().map(|&option| mix(2, self.names.value(runner, Type::One(question.sort), option)));
+        let mut next = mix(
+            runner.decider().map_or(NONE, Seat::word) as u64,
+            runner.engine.status() as u64,
+        );
+        if let Some(question) = runner
+            .engine
+            .question()
+            .filter(|question| question.player == self.seat.word())
+        {
+            let options = question.options.iter().map(|&option| {
+                mix(
+                    2,
+                    self.names.value(runner, Type::One(question.sort), option),
+                )
+            });
             next = options.fold(next, u64::wrapping_add);
         }
         seen.push(plain(next));
@@ -89,29 +126,63 @@ impl Witness<'_> {
     }
 
     fn glimpse(&self, runner: &Runner, note: Note, values: &[Mark]) -> Option<(Glimpse, Behind)> {
-        let in_sight = matches!(values.last(), Some(Mark::Set(audience)) if audience.has(self.seat.word()));
-        let words =
-            |kind: u64, marks: &[Mark]| marks.iter().fold(kind, |hash, mark| mix(hash.rotate_left(9), mark.word() as u64));
+        let in_sight =
+            matches!(values.last(), Some(Mark::Set(audience)) if audience.has(self.seat.word()));
+        let words = |kind: u64, marks: &[Mark]| {
+            marks.iter().fold(kind, |hash, mark| {
+                mix(hash.rotate_left(9), mark.word() as u64)
+            })
+        };
         Some(match note {
             Note::CardMoved => {
                 let (card, zone) = (values[0].word(), values[1].word());
                 (
-                    Glimpse { what: words(1, &values[1..]), card: if in_sight { self.names.card(card) } else { NONE }, zone },
+                    Glimpse {
+                        what: words(1, &values[1..]),
+                        card: if in_sight {
+                            self.names.card(card)
+                        } else {
+                            NONE
+                        },
+                        zone,
+                    },
                     Behind::Card(card),
                 )
             }
-            Note::Shuffled => (Glimpse { what: 2, card: NONE, zone: values[0].word() }, Behind::Shuffle),
+            Note::Shuffled => (
+                Glimpse {
+                    what: 2,
+                    card: NONE,
+                    zone: values[0].word(),
+                },
+                Behind::Shuffle,
+            ),
             Note::PieceMoved => plain(words(3, &values[if in_sight { 0 } else { 2 }..])),
             Note::PieceChanged if in_sight => plain(words(4, values)),
             Note::FaceChanged(_) if in_sight => plain(words(5, &values[1..])),
-            Note::Announced if in_sight => plain(self.names.value(runner, Type::TEXT, values[0].word())),
+            Note::Announced if in_sight => {
+                plain(self.names.value(runner, Type::TEXT, values[0].word()))
+            }
             Note::Stored(id) if in_sight => {
                 let store = &runner.build.rules.stores[id.index()];
-                let types = store.keys.iter().map(|&(_, sort)| Type::One(sort)).chain([store.ty]);
-                plain(types.zip(values).fold(id.index() as u64, |hash, (ty, value)| match value {
-                    Mark::Set(members) => mix(hash.rotate_left(9), self.names.set(ty.sort(), members)),
-                    _ => mix(hash.rotate_left(9), self.names.value(runner, ty, value.word())),
-                }))
+                let types = store
+                    .keys
+                    .iter()
+                    .map(|&(_, sort)| Type::One(sort))
+                    .chain([store.ty]);
+                plain(
+                    types
+                        .zip(values)
+                        .fold(id.index() as u64, |hash, (ty, value)| match value {
+                            Mark::Set(members) => {
+                                mix(hash.rotate_left(9), self.names.set(ty.sort(), members))
+                            }
+                            _ => mix(
+                                hash.rotate_left(9),
+                                self.names.value(runner, ty, value.word()),
+                            ),
+                        }),
+                )
             }
             _ => return None,
         })
@@ -122,8 +193,21 @@ impl Witness<'_> {
         let hidden = Vec::from_iter(sight.hidden_from(self.seat));
         let components = runner.components();
         for (zone, at) in components.zones.iter().zip(0..) {
-            if zone.holds == Item::Card && !hidden.iter().any(|secret| secret.is_zone && secret.place == at) {
-                let glimpse = |card| (Glimpse { what: 6, card: self.names.card(card), zone: at }, Behind::Card(card));
+            if zone.holds == Item::Card
+                && !hidden
+                    .iter()
+                    .any(|secret| secret.is_zone && secret.place == at)
+            {
+                let glimpse = |card| {
+                    (
+                        Glimpse {
+                            what: 6,
+                            card: self.names.card(card),
+                            zone: at,
+                        },
+                        Behind::Card(card),
+                    )
+                };
                 let mut held = runner.engine.stacked(at);
                 // The order of a hand that is laid down would tell when each card was drawn.
                 if zone.owner.is_some() {
@@ -132,19 +216,42 @@ impl Witness<'_> {
                 seen.extend(held.into_iter().map(glimpse));
             }
         }
-        let arrays = runner.compiled.arrays.iter().zip(&runner.build.rules.stores).enumerate();
-        for (id, (array, _)) in arrays.filter(|(_, (array, store))| store.holds.is_none() && !array.keys.contains(&Sort::Card)) {
-            let is_hidden = |at: &Word| hidden.iter().any(|secret| secret.store == StoreId::new(id) && secret.place == *at);
+        let arrays = runner
+            .compiled
+            .arrays
+            .iter()
+            .zip(&runner.build.rules.stores)
+            .enumerate();
+        for (id, (array, _)) in arrays.filter(|(_, (array, store))| {
+            store.holds.is_none() && !array.keys.contains(&Sort::Card)
+        }) {
+            let is_hidden = |at: &Word| {
+                hidden
+                    .iter()
+                    .any(|secret| secret.store == StoreId::new(id) && secret.place == *at)
+            };
             let value = |at: Word| match array.read(&*runner.engine, at) {
                 Mark::Set(members) => self.names.set(array.ty.sort(), &members),
                 Mark::Word(NONE) if array.ty == Type::TEXT => 0,
                 word => self.names.value(runner, array.ty, word.word()),
             };
-            seen.push(plain((0..array.length(components) as Word).filter(|at| !is_hidden(at)).map(value).fold(7, mix)));
+            seen.push(plain(
+                (0..array.length(components) as Word)
+                    .filter(|at| !is_hidden(at))
+                    .map(value)
+                    .fold(7, mix),
+            ));
         }
     }
 }
 
 fn plain(what: u64) -> (Glimpse, Behind) {
-    (Glimpse { what, card: NONE, zone: NONE }, Behind::Nothing)
+    (
+        Glimpse {
+            what,
+            card: NONE,
+            zone: NONE,
+        },
+        Behind::Nothing,
+    )
 }

@@ -55,7 +55,11 @@ pub struct Lineup {
 
 impl Lineup {
     pub fn at(&self, place: usize) -> Kind {
-        self.kinds.get(place).or(self.kinds.last()).copied().unwrap_or(Kind::Search)
+        self.kinds
+            .get(place)
+            .or(self.kinds.last())
+            .copied()
+            .unwrap_or(Kind::Search)
     }
 }
 
@@ -68,11 +72,18 @@ pub struct Mind {
 
 impl Mind {
     pub fn new(game: &Game) -> Result<Mind, Error> {
-        Ok(Mind::on(game.runner(Purpose::Searching)?, game.runner(Purpose::Telling)?))
+        Ok(Mind::on(
+            game.runner(Purpose::Searching)?,
+            game.runner(Purpose::Telling)?,
+        ))
     }
 
     fn on(quick: Runner, telling: Runner) -> Mind {
-        Mind { names: Names::new(quick.components()), worlds: Worlds::new(quick, telling), greedy: Greedy::default() }
+        Mind {
+            names: Names::new(quick.components()),
+            worlds: Worlds::new(quick, telling),
+            greedy: Greedy::default(),
+        }
     }
 
     pub fn another(&self) -> Mind {
@@ -82,41 +93,80 @@ impl Mind {
     /// What a bot does in the position that `table` stands at, and is left at.
     ///
     /// It follows from the dice and from what the decider has seen, and from nothing else.
-    pub fn decide(&mut self, kind: Kind, playouts: u32, table: &mut Runner, dice: &mut Dice) -> Run<Option<Act>> {
-        let Some(seat) = table.decider() else { return Ok(None) };
+    pub fn decide(
+        &mut self,
+        kind: Kind,
+        playouts: u32,
+        table: &mut Runner,
+        dice: &mut Dice,
+    ) -> Run<Option<Act>> {
+        let Some(seat) = table.decider() else {
+            return Ok(None);
+        };
         let chosen = match kind {
-            _ if table.engine.status() == Status::Amending => return Ok(Some(Act::next_round(seat))),
+            _ if table.engine.status() == Status::Amending => {
+                return Ok(Some(Act::next_round(seat)));
+            }
             Kind::Random => table.engine.pick(dice)?,
             Kind::Greedy | Kind::Search => self.think(kind, playouts, table, seat, dice)?,
         };
         Ok(chosen.map(|chosen| table.act(seat, Deed::Legal, chosen)))
     }
 
-    fn think(&mut self, kind: Kind, playouts: u32, table: &mut Runner, seat: Seat, dice: &mut Dice) -> Run<Option<Move>> {
+    fn think(
+        &mut self,
+        kind: Kind,
+        playouts: u32,
+        table: &mut Runner,
+        seat: Seat,
+        dice: &mut Dice,
+    ) -> Run<Option<Move>> {
         let mut legal = Vec::new();
         table.engine.moves(&mut legal)?;
-        let mut legal = Vec::from_iter(legal.into_iter().map(|chosen| (self.names.of(table, &chosen), chosen)));
+        let mut legal = Vec::from_iter(
+            legal
+                .into_iter()
+                .map(|chosen| (self.names.of(table, &chosen), chosen)),
+        );
         legal.sort_unstable();
         let ranked = match kind {
             _ if legal.len() < 2 => Vec::new(),
             // A waiting question may hold a secret that no zone or variable does.
             Kind::Greedy if table.engine.status() == Status::Moving => {
                 let truth = table.state();
-                let chosen = self.worlds.blur(table, seat, dice).and_then(|()| self.greedy.choose(table, dice));
+                let chosen = self
+                    .worlds
+                    .blur(table, seat, dice)
+                    .and_then(|()| self.greedy.choose(table, dice));
                 table.engine.restore(&truth);
                 Vec::from_iter(chosen?.map(|chosen| self.names.of(table, &chosen)))
             }
             Kind::Greedy => {
-                self.worlds.imagine(&table.record, seat, &self.names, 1, dice)?;
+                self.worlds
+                    .imagine(&table.record, seat, &self.names, 1, dice)?;
                 let quick = self.worlds.enter(0, dice)?;
-                Vec::from_iter(self.greedy.choose(quick, dice)?.map(|chosen| self.names.of(quick, &chosen)))
+                Vec::from_iter(
+                    self.greedy
+                        .choose(quick, dice)?
+                        .map(|chosen| self.names.of(quick, &chosen)),
+                )
             }
             _ => {
-                self.worlds.imagine(&table.record, seat, &self.names, search::worlds_for(playouts), dice)?;
+                self.worlds.imagine(
+                    &table.record,
+                    seat,
+                    &self.names,
+                    search::worlds_for(playouts),
+                    dice,
+                )?;
                 search::rank(&mut self.worlds, &self.names, seat, playouts, dice)?
             }
         };
-        let best = ranked.iter().find_map(|name| legal.iter().find(|(known, _)| known == name));
-        Ok(best.or_else(|| dice.pick(&legal)).map(|&(_, chosen)| chosen))
+        let best = ranked
+            .iter()
+            .find_map(|name| legal.iter().find(|(known, _)| known == name));
+        Ok(best
+            .or_else(|| dice.pick(&legal))
+            .map(|&(_, chosen)| chosen))
     }
 }

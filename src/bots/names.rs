@@ -11,7 +11,9 @@ pub struct Names {
 
 impl Names {
     pub fn new(components: &Components) -> Names {
-        Names { first_twins: components.first_copies().collect() }
+        Names {
+            first_twins: components.first_copies().collect(),
+        }
     }
 
     pub fn card(&self, card: Word) -> Word {
@@ -19,19 +21,31 @@ impl Names {
     }
 
     pub fn twins(&self, card: Word) -> impl Iterator<Item = Word> {
-        (0..self.first_twins.len() as Word).filter(move |&other| self.card(other) == self.card(card))
+        (0..self.first_twins.len() as Word)
+            .filter(move |&other| self.card(other) == self.card(card))
     }
 
     pub fn value(&self, runner: &Runner, ty: Type, value: Word) -> u64 {
         match ty {
             Type::One(Sort::Card) => self.card(value) as u64,
-            Type::TEXT | Type::List(_) => hashed(&runner.engine.heap().show(runner.components(), ty, value)),
+            Type::TEXT | Type::List(_) => {
+                hashed(&runner.engine.heap().show(runner.components(), ty, value))
+            }
             _ => value as u64,
         }
     }
 
     pub fn set(&self, sort: Sort, members: &Bits) -> u64 {
-        let name = |member| mix(1, if sort == Sort::Card { self.card(member) } else { member } as u64);
+        let name = |member| {
+            mix(
+                1,
+                if sort == Sort::Card {
+                    self.card(member)
+                } else {
+                    member
+                } as u64,
+            )
+        };
         members.members().map(name).fold(0, u64::wrapping_add)
     }
 
@@ -41,6 +55,8 @@ impl Names {
         runner
             .types_of(chosen)
             .zip(chosen.arguments)
-            .fold(start, |name, (ty, value)| mix(name.rotate_left(9), self.value(runner, ty, value)))
+            .fold(start, |name, (ty, value)| {
+                mix(name.rotate_left(9), self.value(runner, ty, value))
+            })
     }
 }

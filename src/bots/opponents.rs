@@ -21,7 +21,11 @@ pub struct Opponents {
 
 impl Opponents {
     pub fn new(lineup: Lineup) -> Opponents {
-        Opponents { lineup, ready: None, faults_told: HashSet::new() }
+        Opponents {
+            lineup,
+            ready: None,
+            faults_told: HashSet::new(),
+        }
     }
 
     /// The same seed and moves give the same choice, whatever was asked or taken back before.
@@ -34,28 +38,55 @@ impl Opponents {
         if kind == Kind::Random || game.legal.len() < 2 {
             return Ok(dice.pick(&game.legal).copied());
         }
-        let (_, table, mind) = match self.ready.take().filter(|(compiled, ..)| Arc::ptr_eq(compiled, &game.build.compiled)) {
+        let (_, table, mind) = match self
+            .ready
+            .take()
+            .filter(|(compiled, ..)| Arc::ptr_eq(compiled, &game.build.compiled))
+        {
             Some(ready) => self.ready.insert(ready),
-            None => self.ready.insert((game.build.compiled.clone(), game.runner(Purpose::Searching)?, Mind::new(game)?)),
+            None => self.ready.insert((
+                game.build.compiled.clone(),
+                game.runner(Purpose::Searching)?,
+                Mind::new(game)?,
+            )),
         };
-        let act = table.replay(&game.record).and_then(|()| mind.decide(kind, self.lineup.playouts, table, &mut dice));
-        let chosen = act.map_err(|fault| game.build.fault(&fault))?.map(|act| act.heard_by(&mut *game.engine, &game.legal));
-        Ok(chosen.filter(|chosen| game.legal.contains(chosen)).or(game.legal.first().copied()))
+        let act = table
+            .replay(&game.record)
+            .and_then(|()| mind.decide(kind, self.lineup.playouts, table, &mut dice));
+        let chosen = act
+            .map_err(|fault| game.build.fault(&fault))?
+            .map(|act| act.heard_by(&mut *game.engine, &game.legal));
+        Ok(chosen
+            .filter(|chosen| game.legal.contains(chosen))
+            .or(game.legal.first().copied()))
     }
 
     /// Decides for whoever must decide now. `is_sound` judges a trial, for when that means adding a rule.
     ///
     /// A bot that meets a fault in the rules makes another move, so that the game goes on. Each fault is given back once.
-    pub fn play(&mut self, kind: Kind, game: &mut Game, is_sound: fn(&Game) -> bool) -> Result<Option<Error>, Error> {
+    pub fn play(
+        &mut self,
+        kind: Kind,
+        game: &mut Game,
+        is_sound: fn(&Game) -> bool,
+    ) -> Result<Option<Error>, Error> {
         if game.wants_rule() {
             return add_rule(game, is_sound).map(|()| None);
         }
-        let Some(seat) = game.decider() else { return Ok(None) };
-        let played = self.choose(kind, game).and_then(|chosen| chosen.map_or(Ok(()), |chosen| game.make(seat, chosen)));
+        let Some(seat) = game.decider() else {
+            return Ok(None);
+        };
+        let played = self
+            .choose(kind, game)
+            .and_then(|chosen| chosen.map_or(Ok(()), |chosen| game.make(seat, chosen)));
         let Err(fault) = played else { return Ok(None) };
         let mut others = game.legal.clone();
         Opponents::dice(game).shuffle(&mut others);
-        if !others.into_iter().take(MOST_RETRIES).any(|other| game.make(seat, other).is_ok()) {
+        if !others
+            .into_iter()
+            .take(MOST_RETRIES)
+            .any(|other| game.make(seat, other).is_ok())
+        {
             return Err(fault);
         }
         Ok(self.faults_told.insert(fault.with_place()).then_some(fault))
@@ -68,7 +99,11 @@ fn add_rule(game: &mut Game, is_sound: fn(&Game) -> bool) -> Result<(), Error> {
     Opponents::dice(game).shuffle(&mut names);
     for text in names.into_iter().map(|name| format!("use {name}")) {
         let is_new = |trial: &Game| trial.build.set.additions != game.build.set.additions;
-        if game.trial(&text).is_ok_and(|trial| is_new(&trial) && is_sound(&trial)) && game.declare(&text).is_ok() {
+        if game
+            .trial(&text)
+            .is_ok_and(|trial| is_new(&trial) && is_sound(&trial))
+            && game.declare(&text).is_ok()
+        {
             return Ok(());
         }
     }

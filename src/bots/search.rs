@@ -55,12 +55,21 @@ struct Judge {
 }
 
 /// The names of the moves of that seat, best first.
-pub fn rank(worlds: &mut Worlds, names: &Names, seat: Seat, playouts: u32, dice: &mut Dice) -> Run<Vec<u64>> {
+pub fn rank(
+    worlds: &mut Worlds,
+    names: &Names,
+    seat: Seat,
+    playouts: u32,
+    dice: &mut Dice,
+) -> Run<Vec<u64>> {
     if let Some(winning) = tactics::winning_move(worlds, names, seat, dice)? {
         return Ok(vec![winning]);
     }
     let runner = worlds.enter(0, dice)?;
-    let (round, enough) = (runner.round(), runner.engine.executed() + u64::from(playouts) * INSTRUCTIONS_PER_PLAYOUT);
+    let (round, enough) = (
+        runner.round(),
+        runner.engine.executed() + u64::from(playouts) * INSTRUCTIONS_PER_PLAYOUT,
+    );
     let mut tree = Tree {
         nodes: vec![Node::default()],
         names,
@@ -72,7 +81,10 @@ pub fn rank(worlds: &mut Worlds, names: &Names, seat: Seat, playouts: u32, dice:
     let mut root = State::default();
     for playout in 0..playouts {
         match playout % BATCH {
-            0 => worlds.enter((playout / BATCH) as usize % worlds.count(), dice)?.engine.save(&mut root),
+            0 => worlds
+                .enter((playout / BATCH) as usize % worlds.count(), dice)?
+                .engine
+                .save(&mut root),
             _ => worlds.quick.engine.restore(&root),
         }
         worlds.stir(dice);
@@ -81,9 +93,18 @@ pub fn rank(worlds: &mut Worlds, names: &Names, seat: Seat, playouts: u32, dice:
             break;
         }
     }
-    let mut moves = Vec::from_iter(tree.nodes[0].children.iter().map(|&(name, node)| (name, &tree.nodes[node])));
+    let mut moves = Vec::from_iter(
+        tree.nodes[0]
+            .children
+            .iter()
+            .map(|&(name, node)| (name, &tree.nodes[node])),
+    );
     dice.shuffle(&mut moves);
-    moves.sort_by(|(_, a), (_, b)| b.visits.total_cmp(&a.visits).then(b.reward.total_cmp(&a.reward)));
+    moves.sort_by(|(_, a), (_, b)| {
+        b.visits
+            .total_cmp(&a.visits)
+            .then(b.reward.total_cmp(&a.reward))
+    });
     let mut ranked = Vec::from_iter(moves.into_iter().map(|(name, _)| name));
     if let Some(safe) = tactics::first_safe_move(worlds, names, seat, &ranked, dice)? {
         ranked.insert(0, safe);
@@ -99,7 +120,10 @@ impl Tree<'_> {
     fn play_out(&mut self, runner: &mut Runner, dice: &mut Dice) {
         self.path.clear();
         // A line on which the rules fail is of no use to anyone.
-        let mut rewards = self.descend(runner, dice).and_then(|()| self.rewards(runner, dice)).unwrap_or_default();
+        let mut rewards = self
+            .descend(runner, dice)
+            .and_then(|()| self.rewards(runner, dice))
+            .unwrap_or_default();
         for &(node, seat) in self.path.iter().rev() {
             self.nodes[node].visits += 1.0;
             self.nodes[node].reward += rewards[seat.index()];
@@ -112,34 +136,53 @@ impl Tree<'_> {
         let (mut at, curiosity) = (0, if self.judge.is_some() { 0.25 } else { 0.7 });
         loop {
             runner.engine.moves(&mut self.moves)?;
-            let Some(seat) = runner.decider().filter(|_| runner.victors(self.round).is_none()) else { return Ok(()) };
+            let Some(seat) = runner
+                .decider()
+                .filter(|_| runner.victors(self.round).is_none())
+            else {
+                return Ok(());
+            };
             let (mut best, mut untried, mut unknown) = (None::<(f32, usize, Move)>, None, 0);
             for &chosen in &self.moves {
                 let name = self.names.of(runner, &chosen);
-                match self.nodes[at].children.binary_search_by_key(&name, |&(name, _)| name) {
+                match self.nodes[at]
+                    .children
+                    .binary_search_by_key(&name, |&(name, _)| name)
+                {
                     Ok(place) => {
                         let id = self.nodes[at].children[place].1;
                         let child = &mut self.nodes[id];
                         child.chances += 1.0;
                         // The fourth root grows much as the logarithm's root does, and is the same on every platform.
-                        let promise = (child.reward + curiosity * (child.visits * 0.6 * child.chances.sqrt().min(12.0)).sqrt())
+                        let promise = (child.reward
+                            + curiosity
+                                * (child.visits * 0.6 * child.chances.sqrt().min(12.0)).sqrt())
                             / child.visits;
-                        best = best.filter(|&(most, ..)| most >= promise).or(Some((promise, id, chosen)));
+                        best = best
+                            .filter(|&(most, ..)| most >= promise)
+                            .or(Some((promise, id, chosen)));
                     }
                     Err(place) => {
                         unknown += 1;
-                        untried = untried.filter(|_| !dice.one_in(unknown)).or(Some((place, name, chosen)));
+                        untried = untried
+                            .filter(|_| !dice.one_in(unknown))
+                            .or(Some((place, name, chosen)));
                     }
                 }
             }
             if let Some((place, name, chosen)) = untried {
                 let id = self.nodes.len();
-                self.nodes.push(Node { chances: 1.0, ..Node::default() });
+                self.nodes.push(Node {
+                    chances: 1.0,
+                    ..Node::default()
+                });
                 self.nodes[at].children.insert(place, (name, id));
                 self.path.push((id, seat));
                 return runner.engine.play(&chosen);
             }
-            let Some((_, child, chosen)) = best else { return Ok(()) };
+            let Some((_, child, chosen)) = best else {
+                return Ok(());
+            };
             self.path.push((child, seat));
             runner.engine.play(&chosen)?;
             at = child;
@@ -189,7 +232,8 @@ impl Judge {
         if runner.compiled.host.standing.is_none() {
             return Ok(None);
         }
-        let (root, round, start, mut changes) = (runner.state(), runner.round(), leads(runner)?, Vec::new());
+        let (root, round, start, mut changes) =
+            (runner.state(), runner.round(), leads(runner)?, Vec::new());
         let mut before = start;
         for _ in 0..LONGEST_PLAYOUT {
             if runner.engine.play_out(dice, 1).is_err() || runner.victors(round).is_some() {
@@ -211,6 +255,8 @@ impl Judge {
             }
         }
         changes.sort_by(f32::total_cmp);
-        Ok(changes.get(changes.len() / 2).map(|&unit| Judge { leads: start, unit }))
+        Ok(changes
+            .get(changes.len() / 2)
+            .map(|&unit| Judge { leads: start, unit }))
     }
 }

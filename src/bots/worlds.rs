@@ -34,8 +34,19 @@ pub struct Worlds {
 
 impl Worlds {
     pub fn new(quick: Runner, telling: Runner) -> Worlds {
-        let stranger = Runner::new(quick.build.clone(), quick.compiled.clone(), Record::default());
-        Worlds { quick, telling, stranger, record: Record::default(), source: Source::Plain(State::default()), loose: Vec::new() }
+        let stranger = Runner::new(
+            quick.build.clone(),
+            quick.compiled.clone(),
+            Record::default(),
+        );
+        Worlds {
+            quick,
+            telling,
+            stranger,
+            record: Record::default(),
+            source: Source::Plain(State::default()),
+            loose: Vec::new(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -57,29 +68,63 @@ impl Worlds {
     }
 
     /// Makes ready some worlds in which that seat would have seen the same as in the true game.
-    pub fn imagine(&mut self, truth: &Record, seat: Seat, names: &Names, count: usize, dice: &mut Dice) -> Run {
+    pub fn imagine(
+        &mut self,
+        truth: &Record,
+        seat: Seat,
+        names: &Names,
+        count: usize,
+        dice: &mut Dice,
+    ) -> Run {
         self.record = truth.clone();
         self.quick.replay(truth)?;
-        let holds_a_roll = self.quick.engine.status() == Status::Asking && self.quick.engine.past().has_used_chance();
+        let holds_a_roll = self.quick.engine.status() == Status::Asking
+            && self.quick.engine.past().has_used_chance();
         if !self.quick.build.has_secrets() && !holds_a_roll {
             self.source = Source::Plain(self.quick.state());
             return Ok(());
         }
         self.source = Source::Blurred(seat, (0..count).map(|_| dice.seed()).collect());
         // A game can be played again only from a moment that had no secrets.
-        let lasting_secrets =
-            self.quick.build.rules.stores.iter().any(|store| store.seen_by.is_some() && store.lasts == Lifetime::Match);
-        if truth.carried.is_some() && (lasting_secrets || truth.acts.first().is_none_or(|act| act.deed != Deed::NextRound)) {
+        let lasting_secrets = self
+            .quick
+            .build
+            .rules
+            .stores
+            .iter()
+            .any(|store| store.seen_by.is_some() && store.lasts == Lifetime::Match);
+        if truth.carried.is_some()
+            && (lasting_secrets
+                || truth
+                    .acts
+                    .first()
+                    .is_none_or(|act| act.deed != Deed::NextRound))
+        {
             return Ok(());
         }
         let steps = knowledge(&mut self.telling, truth, seat, names)?;
-        let start = Record { seed: 0, carried: truth.carried.clone(), acts: Vec::new() };
-        let mut fitter = Fitter { runner: &mut self.telling, start: start.clone(), steps: &steps, seat, names, played: 0 };
+        let start = Record {
+            seed: 0,
+            carried: truth.carried.clone(),
+            acts: Vec::new(),
+        };
+        let mut fitter = Fitter {
+            runner: &mut self.telling,
+            start: start.clone(),
+            steps: &steps,
+            seat,
+            names,
+            played: 0,
+        };
         let mut worlds = vec![fitter.find(fitter.work() + FINDING_WORK, dice)];
         if fitter.fits(&worlds[0]) {
             let enough = fitter.work() + count as u64 * VARYING_WORK;
             while worlds.len() < count && fitter.work() < enough {
-                worlds.push(fitter.vary(worlds[worlds.len() - 1].clone(), fitter.work() + VARYING_WORK, dice));
+                worlds.push(fitter.vary(
+                    worlds[worlds.len() - 1].clone(),
+                    fitter.work() + VARYING_WORK,
+                    dice,
+                ));
             }
             (self.record, self.source) = (start, Source::Fitted(worlds));
         }
@@ -90,28 +135,39 @@ impl Worlds {
     pub fn enter(&mut self, which: usize, dice: &mut Dice) -> Run<&mut Runner> {
         self.loose.clear();
         match &self.source {
-            Source::Plain(state) if self.quick.engine.heap().is_roomy() => self.quick.engine.restore(state),
+            Source::Plain(state) if self.quick.engine.heap().is_roomy() => {
+                self.quick.engine.restore(state)
+            }
             Source::Plain(_) => {
                 self.quick.replay(&self.record)?;
                 self.source = Source::Plain(self.quick.state());
             }
             Source::Fitted(worlds) => {
                 self.quick.engine.chance().guess = Some(worlds[which].guess.clone());
-                let played = self
-                    .quick
-                    .rewind(&self.record)
-                    .and_then(|()| worlds[which].acts.iter().try_for_each(|act| self.quick.repeat(act)));
+                let played = self.quick.rewind(&self.record).and_then(|()| {
+                    worlds[which]
+                        .acts
+                        .iter()
+                        .try_for_each(|act| self.quick.repeat(act))
+                });
                 self.quick.engine.chance().guess = None;
                 self.quick.engine.chance().shuffled.clear();
                 played?;
                 // Cards in hand are loose if nothing has been worked out from them, and any deal of them has fitted.
-                let is_free =
-                    worlds.len() > 4 && worlds[1..].iter().all(|world| world.is_redealt) && !has_secret_variables(&self.quick);
-                self.loose = worlds[which].unseen(is_free && self.quick.engine.status() == Status::Moving);
+                let is_free = worlds.len() > 4
+                    && worlds[1..].iter().all(|world| world.is_redealt)
+                    && !has_secret_variables(&self.quick);
+                self.loose =
+                    worlds[which].unseen(is_free && self.quick.engine.status() == Status::Moving);
             }
             &Source::Blurred(seat, ref seeds) => {
                 self.quick.replay(&self.record)?;
-                blur(&mut self.quick, &mut self.stranger, seat, &mut Dice::for_bots(seeds[which]))?;
+                blur(
+                    &mut self.quick,
+                    &mut self.stranger,
+                    seat,
+                    &mut Dice::for_bots(seeds[which]),
+                )?;
             }
         }
         self.quick.engine.chance().luck.dice = Dice::for_game(dice.seed());
@@ -135,7 +191,12 @@ impl Worlds {
 }
 
 fn has_secret_variables(runner: &Runner) -> bool {
-    runner.build.rules.stores.iter().any(|store| store.seen_by.is_some() && store.holds.is_none())
+    runner
+        .build
+        .rules
+        .stores
+        .iter()
+        .any(|store| store.seen_by.is_some() && store.holds.is_none())
 }
 
 fn blur(runner: &mut Runner, stranger: &mut Runner, seat: Seat, dice: &mut Dice) -> Run {
@@ -146,10 +207,15 @@ fn blur(runner: &mut Runner, stranger: &mut Runner, seat: Seat, dice: &mut Dice)
         stranger.engine.chance().shuffled.clear();
         stranger.restart(0)?;
         for _ in 0..limits::MEMBERS {
-            if stranger.engine.status() != Status::Asking || stranger.engine.play_out(dice, 1)? == 0 {
+            if stranger.engine.status() != Status::Asking || stranger.engine.play_out(dice, 1)? == 0
+            {
                 break;
             }
         }
     }
-    if runner.build.has_secrets() { runner.forget_secrets(seat, stranger, dice) } else { Ok(()) }
+    if runner.build.has_secrets() {
+        runner.forget_secrets(seat, stranger, dice)
+    } else {
+        Ok(())
+    }
 }

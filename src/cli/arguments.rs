@@ -122,7 +122,12 @@ pub struct PlaytestArguments {
 #[derive(Args, Default)]
 pub struct Bots {
     /// The bots, in seat order; the last takes the seats that are left [default: search, but greedy in a playtest]
-    #[arg(long, value_name = "KIND,...", value_delimiter = ',', ignore_case = true)]
+    #[arg(
+        long,
+        value_name = "KIND,...",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
     bots: Vec<Kind>,
     /// How hard `search` thinks, from 1 to 5 [default: 4, but 3 in a playtest]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=LEVELS.len() as i64))]
@@ -153,22 +158,40 @@ impl Bots {
             ));
             return Err(problem.hint("give one for each seat at most").into());
         }
-        let kinds = if self.bots.is_empty() { vec![kind] } else { self.bots.clone() };
-        Ok(Lineup { kinds, playouts: self.playouts.unwrap_or(LEVELS[usize::from(self.level.unwrap_or(level)) - 1]) })
+        let kinds = if self.bots.is_empty() {
+            vec![kind]
+        } else {
+            self.bots.clone()
+        };
+        Ok(Lineup {
+            kinds,
+            playouts: self
+                .playouts
+                .unwrap_or(LEVELS[usize::from(self.level.unwrap_or(level)) - 1]),
+        })
     }
 }
 
 impl PlaytestArguments {
     /// The command that plays the same games.
     pub fn command(&self) -> String {
-        let Bots { bots, level, playouts } = &self.bots;
-        let bots = Some(Vec::from_iter(bots.iter().map(|kind| kind.name())).join(",")).filter(|kinds| !kinds.is_empty());
+        let Bots {
+            bots,
+            level,
+            playouts,
+        } = &self.bots;
+        let bots = Some(Vec::from_iter(bots.iter().map(|kind| kind.name())).join(","))
+            .filter(|kinds| !kinds.is_empty());
         let more = flags([
             ("--bots", bots),
             ("--level", level.map(|it| it.to_string())),
             ("--playouts", playouts.map(|it| it.to_string())),
         ]);
-        format!("houserules playtest {}{more}{}", self.game.words(), if self.rotate { " --rotate" } else { "" })
+        format!(
+            "houserules playtest {}{more}{}",
+            self.game.words(),
+            if self.rotate { " --rotate" } else { "" }
+        )
     }
 }
 
@@ -207,7 +230,12 @@ pub struct Play {
     #[arg(long)]
     pub json: bool,
     /// With --json, show only what this seat may know
-    #[arg(long = "as", value_name = "SEAT", requires = "json", conflicts_with = "open")]
+    #[arg(
+        long = "as",
+        value_name = "SEAT",
+        requires = "json",
+        conflicts_with = "open"
+    )]
     pub seat: Option<String>,
     #[command(flatten)]
     pub bots: Bots,

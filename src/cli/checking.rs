@@ -25,7 +25,11 @@ struct Watched(Arc<Mutex<Vec<Read>>>);
 impl Files for Watched {
     fn find(&self, name: &str, from: Option<&str>) -> Result<Option<RuleFile>, String> {
         let found = Disk.find(name, from);
-        let read = (name.into(), from.map(String::from), found.clone().map(|file| file.map(|file| file.text)));
+        let read = (
+            name.into(),
+            from.map(String::from),
+            found.clone().map(|file| file.map(|file| file.text)),
+        );
         self.0.lock().map(|mut reads| reads.push(read)).ok();
         found
     }
@@ -33,8 +37,11 @@ impl Files for Watched {
 
 impl Watched {
     fn has_changed(&self) -> bool {
-        let is_stale =
-            |(name, from, text): &Read| Disk.find(name, from.as_deref()).map(|file| file.map(|file| file.text)) != *text;
+        let is_stale = |(name, from, text): &Read| {
+            Disk.find(name, from.as_deref())
+                .map(|file| file.map(|file| file.text))
+                != *text
+        };
         self.0.lock().is_ok_and(|reads| reads.iter().any(is_stale))
     }
 }
@@ -61,21 +68,37 @@ pub fn check(arguments: &Check) -> Done {
 }
 
 fn check_once(arguments: &Check, files: Watched) -> Done {
-    let checked =
-        arguments.game.start_with(files).and_then(|game| game.into_house_rule()).and_then(|game| Ok((validate(&game)?, game)));
+    let checked = arguments
+        .game
+        .start_with(files)
+        .and_then(|game| game.into_house_rule())
+        .and_then(|game| Ok((validate(&game)?, game)));
     let (is_sound, report, summary, sample) = match checked {
         Err(error) => (false, Some(error), None, Value::Null),
         Ok((findings, game)) => {
-            let count = |severity| findings.problems.iter().filter(|problem| problem.severity == severity).count();
+            let count = |severity| {
+                findings
+                    .problems
+                    .iter()
+                    .filter(|problem| problem.severity == severity)
+                    .count()
+            };
             let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
             let verdict = match (errors, warnings) {
                 (0, 0) => "no errors or warnings".into(),
                 (0, _) => format!("no errors, {}", counted(warnings, "warning")),
                 (_, 0) => counted(errors, "error"),
-                _ => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
+                _ => format!(
+                    "{} and {}",
+                    counted(errors, "error"),
+                    counted(warnings, "warning")
+                ),
             };
-            let table =
-                if game.build.set.has_range_of_players() { format!(" for {}", game.seats().len()) } else { String::new() };
+            let table = if game.build.set.has_range_of_players() {
+                format!(" for {}", game.seats().len())
+            } else {
+                String::new()
+            };
             let summary = format!(
                 "{}{table}: {verdict}, from {} and {} ({}).",
                 printable(game.title()),
@@ -88,7 +111,12 @@ fn check_once(arguments: &Check, files: Watched) -> Done {
                     .with_command(|replay| arguments.game.command_for(&game, replay))
             });
             let sample = json!({ "games": findings.games, "moves": findings.moves });
-            (errors == 0 && (warnings == 0 || !arguments.strict), report, Some(summary), sample)
+            (
+                errors == 0 && (warnings == 0 || !arguments.strict),
+                report,
+                Some(summary),
+                sample,
+            )
         }
     };
     let said = if arguments.json {
@@ -110,7 +138,11 @@ pub fn diagnostics(error: &Error) -> Vec<Value> {
             json!({ "file": source.name, "line": line, "column": column, "label": label })
         };
         let places = Vec::from_iter(problem.marks.iter().map(place));
-        let first = |field| places.first().map_or(Value::Null, |place| place[field].clone());
+        let first = |field| {
+            places
+                .first()
+                .map_or(Value::Null, |place| place[field].clone())
+        };
         json!({
             "severity": problem.severity,
             "message": problem.message,

@@ -48,10 +48,18 @@ fn answer(session: &mut Session, reply: Result<String, Error>) -> Done {
     let error = reply.as_ref().err();
     let answer = Answer {
         ok: reply.is_ok(),
-        error: error.map(|error| if error.first().marks.is_empty() { error.to_string() } else { error.report().trim().into() }),
+        error: error.map(|error| {
+            if error.first().marks.is_empty() {
+                error.to_string()
+            } else {
+                error.report().trim().into()
+            }
+        }),
         rule: error.and_then(Error::rule),
         hint: error.and_then(|error| error.first().hint.as_deref()),
-        diagnostics: error.filter(|error| !error.first().marks.is_empty()).map_or(Vec::new(), super::checking::diagnostics),
+        diagnostics: error
+            .filter(|error| !error.first().marks.is_empty())
+            .map_or(Vec::new(), super::checking::diagnostics),
         view: session.game.view_of(session.keyboard)?,
         events: session.news().into_iter().map(|(_, line)| line).collect(),
         output: reply.as_deref().unwrap_or_default(),

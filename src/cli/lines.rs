@@ -33,14 +33,20 @@ fn history_file() -> Option<PathBuf> {
 
 impl Lines {
     pub fn piped() -> Lines {
-        Lines::Pipe(Pipe { decoder: Some(encoding_rs::UTF_8.new_decoder()), ahead: String::new() })
+        Lines::Pipe(Pipe {
+            decoder: Some(encoding_rs::UTF_8.new_decoder()),
+            ahead: String::new(),
+        })
     }
 
     pub fn open() -> io::Result<Lines> {
         if !io::stdin().is_terminal() {
             return Ok(Lines::piped());
         }
-        let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .auto_add_history(true)
+            .build();
         let mut editor = Editor::with_config(config).map_err(io::Error::other)?;
         editor.set_helper(Some(Completion::default()));
         // History is a convenience, which a missing or read-only home only does without.
@@ -60,9 +66,14 @@ impl Lines {
 
     /// Leaves nothing of one person's turn for the next to find, on the screen or in the history.
     pub fn wipe(&mut self) -> io::Result<()> {
-        let Lines::Terminal(editor) = self else { return Ok(()) };
+        let Lines::Terminal(editor) = self else {
+            return Ok(());
+        };
         editor.set_helper(Some(Completion::default()));
-        editor.clear_history().and_then(|()| editor.clear_screen()).map_err(io::Error::other)?;
+        editor
+            .clear_history()
+            .and_then(|()| editor.clear_screen())
+            .map_err(io::Error::other)?;
         io::Write::write_all(&mut io::stdout(), b"\x1b[3J")
     }
 
@@ -80,7 +91,9 @@ impl Lines {
                 Ok(line) => Ok(Line::Text(line)),
                 Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
                 Err(ReadlineError::Eof) => Ok(Line::End),
-                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => Ok(Line::Cancelled),
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    Ok(Line::Cancelled)
+                }
                 Err(error) => Err(io::Error::other(error)),
             },
         }
@@ -99,7 +112,10 @@ impl Pipe {
     fn line(&mut self) -> io::Result<Line> {
         while let Some(decoder) = self.decoder.as_mut().filter(|_| !self.ahead.contains('\n')) {
             // Of a line that is too long, only enough is kept to tell that it is.
-            self.ahead.truncate(self.ahead.floor_char_boundary(4 * limits::LINE_CHARACTERS + 8));
+            self.ahead.truncate(
+                self.ahead
+                    .floor_char_boundary(4 * limits::LINE_CHARACTERS + 8),
+            );
             let mut stdin = io::stdin().lock();
             let bytes = stdin.fill_buf()?;
             self.ahead.reserve(3 * bytes.len() + 16);
@@ -107,7 +123,9 @@ impl Pipe {
             self.decoder.take_if(|_| bytes.is_empty());
             stdin.consume(read);
         }
-        let Some(line) = self.ahead.split_inclusive('\n').next().map(String::from) else { return Ok(Line::End) };
+        let Some(line) = self.ahead.split_inclusive('\n').next().map(String::from) else {
+            return Ok(Line::End);
+        };
         self.ahead.drain(..line.len());
         Ok(Line::Text(line.trim_end_matches(['\r', '\n']).into()))
     }

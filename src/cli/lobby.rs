@@ -10,8 +10,16 @@ use crate::model::Problem;
 
 pub fn lobby() -> Done {
     let mut lines = Lines::open()?;
-    say_fitted(&format!("{}\nType the name of a game or of a rule file, or :load FILE.", reports::games()))?;
-    lines.offer(crate::link::catalogue().into_iter().map(|(name, _)| name.into()).collect());
+    say_fitted(&format!(
+        "{}\nType the name of a game or of a rule file, or :load FILE.",
+        reports::games()
+    ))?;
+    lines.offer(
+        crate::link::catalogue()
+            .into_iter()
+            .map(|(name, _)| name.into())
+            .collect(),
+    );
     loop {
         let game = match lines.read("houserules> ")? {
             Line::End => return Ok(()),
@@ -20,10 +28,14 @@ pub fn lobby() -> Done {
                 (_, "") => continue,
                 ("", ":quit" | ":q" | ":exit") => return Ok(()),
                 ("", command) if command.starts_with(':') => {
-                    Err(Problem::new("no game has started").hint("type its name, as in `bastardo`, or :quit").into())
+                    Err(Problem::new("no game has started")
+                        .hint("type its name, as in `bastardo`, or :quit")
+                        .into())
                 }
                 (":load", path) => disk::load(&disk::typed_path(path)),
-                ("" | ":play" | "play" | "use", name) => Start::default().game(name.trim(), fresh_seed()),
+                ("" | ":play" | "play" | "use", name) => {
+                    Start::default().game(name.trim(), fresh_seed())
+                }
                 _ => Start::default().game(line.trim(), fresh_seed()),
             },
         };

@@ -33,7 +33,12 @@ pub fn main() -> ExitCode {
     let done = match Arguments::try_parse() {
         Ok(arguments) => run(arguments.command),
         Err(mistake) if mistake.use_stderr() => {
-            write!(std::io::stderr(), "{}", crate::model::printable(&mistake.to_string())).ok();
+            write!(
+                std::io::stderr(),
+                "{}",
+                crate::model::printable(&mistake.to_string())
+            )
+            .ok();
             return ExitCode::from(2);
         }
         Err(help) => help.print().map_err(Failure::from),
@@ -41,11 +46,15 @@ pub fn main() -> ExitCode {
     match done {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has seen enough.
-        Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
         Err(failure) => {
             match failure {
                 Failure::Game(error) => output::complain(&error),
-                Failure::Output(error) => output::complain(&crate::model::Problem::new(format!("cannot go on: {error}")).into()),
+                Failure::Output(error) => output::complain(
+                    &crate::model::Problem::new(format!("cannot go on: {error}")).into(),
+                ),
                 Failure::Reported => {}
             }
             ExitCode::FAILURE
@@ -57,7 +66,10 @@ fn run(command: Option<Command>) -> Done {
     match command {
         None if std::io::stdin().is_terminal() => lobby::lobby(),
         None => Arguments::command()
-            .error(clap::error::ErrorKind::MissingSubcommand, "name a command, such as `houserules play bastardo`")
+            .error(
+                clap::error::ErrorKind::MissingSubcommand,
+                "name a command, such as `houserules play bastardo`",
+            )
             .exit(),
         Some(Command::Games) => output::say_fitted(&reports::games()),
         Some(Command::Play(play)) if play.json => json::play(&play),
@@ -67,10 +79,18 @@ fn run(command: Option<Command>) -> Done {
         Some(Command::Playtest(playtest)) => playtesting::playtest(&playtest),
         Some(Command::Diff(diff)) => differing::diff(&diff),
         Some(Command::Test(test)) => testing::test(&test),
-        Some(Command::Rules { game }) => output::say_fitted(&game.start()?.rulebook(output::page_width())?),
-        Some(Command::Perft { game, depth, divide }) => reports::perft(&game, depth.into(), divide),
+        Some(Command::Rules { game }) => {
+            output::say_fitted(&game.start()?.rulebook(output::page_width())?)
+        }
+        Some(Command::Perft {
+            game,
+            depth,
+            divide,
+        }) => reports::perft(&game, depth.into(), divide),
         Some(Command::Bench { game, games, json }) => reports::bench(&game, games, json),
-        Some(Command::Bytecode { game, plain }) => output::say(&crate::analysis::listing(&game.start()?, plain)?),
+        Some(Command::Bytecode { game, plain }) => {
+            output::say(&crate::analysis::listing(&game.start()?, plain)?)
+        }
         Some(Command::Completions { shell }) => output::say(&shells::completions(shell)),
     }
 }

@@ -42,7 +42,9 @@ pub fn say(text: &str) -> Done {
 /// The last words of a command whose status is its verdict. That stands even if nobody is reading any more.
 pub fn conclude(said: Done, has_passed: bool) -> Done {
     match said {
-        Err(Failure::Output(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        Err(Failure::Output(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(error.into())
+        }
         _ if !has_passed => Err(Failure::Reported),
         other => other,
     }
@@ -53,9 +55,18 @@ pub fn say_fitted(text: &str) -> Done {
     let columns = columns(std::io::stdout());
     let fitted = |line: &str| {
         let words = line.trim_start();
-        let (start, words) =
-            line.split_at(line.len() - words.split_once("  ").map_or(words, |(_, rest)| rest.trim_start()).len());
-        if textwrap::core::display_width(line) <= columns { line.into() } else { wrapped(start, words, columns) }
+        let (start, words) = line.split_at(
+            line.len()
+                - words
+                    .split_once("  ")
+                    .map_or(words, |(_, rest)| rest.trim_start())
+                    .len(),
+        );
+        if textwrap::core::display_width(line) <= columns {
+            line.into()
+        } else {
+            wrapped(start, words, columns)
+        }
     };
     say(&Vec::from_iter(text.lines().map(fitted)).join("\n"))
 }
@@ -66,10 +77,19 @@ pub fn page_width() -> usize {
 }
 
 fn columns(stream: impl IsTerminal) -> usize {
-    if stream.is_terminal() { textwrap::termwidth().max(20) } else { usize::MAX }
+    if stream.is_terminal() {
+        textwrap::termwidth().max(20)
+    } else {
+        usize::MAX
+    }
 }
 
 pub fn complain(error: &Error) {
     // With standard error gone, there is nobody left to tell.
-    write!(anstream::stderr(), "{}", error.drawn(true, columns(std::io::stderr()))).ok();
+    write!(
+        anstream::stderr(),
+        "{}",
+        error.drawn(true, columns(std::io::stderr()))
+    )
+    .ok();
 }

@@ -16,16 +16,30 @@ fn escaped(text: &str) -> String {
 /// `again` is the command that plays the same games.
 pub fn page(report: &Report, board: &Board, again: &str) -> String {
     let label = |it: &Named| {
-        escaped(&it.bot.filter(|_| report.bots.len() > 1).map_or(it.name.clone(), |bot| format!("{} ({})", it.name, bot.name())))
+        escaped(
+            &it.bot
+                .filter(|_| report.bots.len() > 1)
+                .map_or(it.name.clone(), |bot| {
+                    format!("{} ({})", it.name, bot.name())
+                }),
+        )
     };
     let named = |all: &[Named]| Vec::from_iter(all.iter().map(|it| (label(it), it.wins)));
-    let others = [("Shared", report.shared), ("Drawn", report.draws), ("Unfinished", report.unfinished)];
+    let others = [
+        ("Shared", report.shared),
+        ("Drawn", report.draws),
+        ("Unfinished", report.unfinished),
+    ];
     let others = others
         .into_iter()
         .filter(|(name, rate)| rate.count > 0 || *name != "Shared")
         .map(|(name, rate)| (format!("<em>{name}</em>"), rate));
     let endings = report.endings.iter().map(|it| {
-        let name = format!("{}{}", it.rule.as_deref().unwrap_or("(no rule)"), if it.draw { " (draw)" } else { "" });
+        let name = format!(
+            "{}{}",
+            it.rule.as_deref().unwrap_or("(no rule)"),
+            if it.draw { " (draw)" } else { "" }
+        );
         (rule(&name, &it.sentence), it.rounds)
     });
     let sections = [
@@ -38,7 +52,9 @@ pub fn page(report: &Report, board: &Board, again: &str) -> String {
         ("Where pieces go", "The share of all moves that end on each cell.".into(), heat_map(report, board)),
         ("What each rule does", "A rule fires when a move sets it off. It shapes a turn when it forbids a move, allows one, or gives a piece somewhere to go.".into(), rules(report)),
     ];
-    let sections = sections.into_iter().filter(|(.., body)| !body.is_empty() && report.games > 0);
+    let sections = sections
+        .into_iter()
+        .filter(|(.., body)| !body.is_empty() && report.games > 0);
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{title}: a playtest</title>\n<style>\n{}</style>\n<h1>{title}</h1>\n<p>{}</p>\n<ul>\n{}</ul>\n{}\
@@ -46,7 +62,12 @@ pub fn page(report: &Report, board: &Board, again: &str) -> String {
          <p>These figures are for bots. People play otherwise, and stronger bots may too.</p>\n</html>\n",
         include_str!("page.css"),
         escaped(&heading(report)),
-        String::from_iter(report.summary.iter().map(|line| format!("<li>{}</li>\n", escaped(line)))),
+        String::from_iter(
+            report
+                .summary
+                .iter()
+                .map(|line| format!("<li>{}</li>\n", escaped(line)))
+        ),
         String::from_iter(sections.map(|(name, about, body): (_, String, _)| format!(
             "<h2>{name}</h2>\n<p>{about}</p>\n<div class=\"scrolls\">{body}</div>\n"
         ))),
@@ -61,11 +82,17 @@ fn rule(name: &str, sentence: &str) -> String {
 
 fn table(headings: &[&str], rows: Vec<String>) -> String {
     let headings = String::from_iter(headings.iter().map(|heading| format!("<th>{heading}</th>")));
-    if rows.is_empty() { String::new() } else { format!("<table>\n<tr>{headings}</tr>\n{}</table>", rows.concat()) }
+    if rows.is_empty() {
+        String::new()
+    } else {
+        format!("<table>\n<tr>{headings}</tr>\n{}</table>", rows.concat())
+    }
 }
 
 fn example(rate: &Rate) -> String {
-    rate.example.map(|number| format!("game {number}")).unwrap_or_default()
+    rate.example
+        .map(|number| format!("game {number}"))
+        .unwrap_or_default()
 }
 
 /// The labels are HTML already.
@@ -86,8 +113,15 @@ fn rates(heading: &str, rates: Vec<(String, Rate)>) -> String {
             example(it)
         )
     };
-    let examples = if rates.iter().any(|(_, rate)| rate.example.is_some()) { "Example" } else { "" };
-    table(&[heading, "", "Rate", "Interval", "Count", examples], rates.iter().map(row).collect())
+    let examples = if rates.iter().any(|(_, rate)| rate.example.is_some()) {
+        "Example"
+    } else {
+        ""
+    };
+    table(
+        &[heading, "", "Rate", "Interval", "Count", examples],
+        rates.iter().map(row).collect(),
+    )
 }
 
 fn rules(report: &Report) -> String {
@@ -100,7 +134,16 @@ fn rules(report: &Report) -> String {
             example(&it.games)
         )
     };
-    table(&["Rule", "Fires a game", "In games", "Shapes turns", "Example"], report.rules.iter().map(row).collect())
+    table(
+        &[
+            "Rule",
+            "Fires a game",
+            "In games",
+            "Shapes turns",
+            "Example",
+        ],
+        report.rules.iter().map(row).collect(),
+    )
 }
 
 fn spread(it: &Spread, unit: &str) -> String {
@@ -117,8 +160,14 @@ fn spread(it: &Spread, unit: &str) -> String {
 fn histogram(spread: &Spread, across: &str, up: &str) -> String {
     let width = (spread.most - spread.least) / MOST_BARS + 1;
     let mut heights = vec![0; ((spread.most - spread.least) / width + 1) as usize];
-    spread.counts.iter().for_each(|&(value, times)| heights[((value - spread.least) / width) as usize] += times);
-    let (left, tallest) = (spread.least as f64 - 0.5, heights.iter().copied().max().unwrap_or(1));
+    spread
+        .counts
+        .iter()
+        .for_each(|&(value, times)| heights[((value - spread.least) / width) as usize] += times);
+    let (left, tallest) = (
+        spread.least as f64 - 0.5,
+        heights.iter().copied().max().unwrap_or(1),
+    );
     let edge = |bar: usize| left + (bar as u64 * width) as f64;
     let mut svg = String::new();
     let mut draw = || -> Result<(), Box<dyn std::error::Error + '_>> {
@@ -128,7 +177,13 @@ fn histogram(spread: &Spread, across: &str, up: &str) -> String {
             .x_label_area_size(42)
             .y_label_area_size(70)
             .build_cartesian_2d(left..edge(heights.len()), 0..tallest + 1)?;
-        let whole = |value: &f64| if value.fract() == 0.0 { grouped(*value as u64) } else { String::new() };
+        let whole = |value: &f64| {
+            if value.fract() == 0.0 {
+                grouped(*value as u64)
+            } else {
+                String::new()
+            }
+        };
         chart
             .configure_mesh()
             .disable_mesh()
@@ -140,12 +195,12 @@ fn histogram(spread: &Spread, across: &str, up: &str) -> String {
             .y_label_formatter(&|&count| grouped(count))
             .draw()?;
         let gap = 0.06 * width as f64;
-        chart.draw_series(
-            heights
-                .iter()
-                .enumerate()
-                .map(|(bar, &height)| Rectangle::new([(edge(bar) + gap, 0), (edge(bar + 1) - gap, height)], BAR.filled())),
-        )?;
+        chart.draw_series(heights.iter().enumerate().map(|(bar, &height)| {
+            Rectangle::new(
+                [(edge(bar) + gap, 0), (edge(bar + 1) - gap, height)],
+                BAR.filled(),
+            )
+        }))?;
         Ok(())
     };
     let is_drawn = draw().is_ok();
@@ -153,23 +208,44 @@ fn histogram(spread: &Spread, across: &str, up: &str) -> String {
 }
 
 fn heat_map(report: &Report, board: &Board) -> String {
-    let (total, most) = (report.cells.values().sum::<u64>(), report.cells.values().copied().max().unwrap_or(0));
+    let (total, most) = (
+        report.cells.values().sum::<u64>(),
+        report.cells.values().copied().max().unwrap_or(0),
+    );
     let square = |at| {
-        let Some((name, &count)) = board.cell(at).and_then(|cell| report.cells.get_key_value(&board.name(cell))) else {
+        let Some((name, &count)) = board
+            .cell(at)
+            .and_then(|cell| report.cells.get_key_value(&board.name(cell)))
+        else {
             return "<td></td>".into();
         };
         let heat = count as f64 / most as f64;
         let ink = if heat > 0.7 { "white" } else { "inherit" };
-        let style = format!("background:hsl(207 55% {:.0}%);color:{ink}", 96.0 - 68.0 * heat);
-        format!("<td style=\"{style}\" title=\"{name}: {}\">{:.1}%</td>", grouped(count), 100.0 * count as f64 / total as f64)
+        let style = format!(
+            "background:hsl(207 55% {:.0}%);color:{ink}",
+            96.0 - 68.0 * heat
+        );
+        format!(
+            "<td style=\"{style}\" title=\"{name}: {}\">{:.1}%</td>",
+            grouped(count),
+            100.0 * count as f64 / total as f64
+        )
     };
-    let rows = (0..board.height)
-        .rev()
-        .map(|y| format!("<tr><th>{}</th>{}</tr>\n", y + 1, String::from_iter((0..board.width).map(|x| square(Offset(x, y))))));
-    let columns = String::from_iter((0..board.width).map(|x| format!("<th>{}</th>", Board::column_name(x))));
+    let rows = (0..board.height).rev().map(|y| {
+        format!(
+            "<tr><th>{}</th>{}</tr>\n",
+            y + 1,
+            String::from_iter((0..board.width).map(|x| square(Offset(x, y))))
+        )
+    });
+    let columns =
+        String::from_iter((0..board.width).map(|x| format!("<th>{}</th>", Board::column_name(x))));
     if total == 0 {
         String::new()
     } else {
-        format!("<table class=\"board\">\n{}<tr><th></th>{columns}</tr>\n</table>", String::from_iter(rows))
+        format!(
+            "<table class=\"board\">\n{}<tr><th></th>{columns}</tr>\n</table>",
+            String::from_iter(rows)
+        )
     }
 }

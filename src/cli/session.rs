@@ -33,7 +33,9 @@ impl Session {
     pub fn start(play: &Play) -> Result<Session, Error> {
         let game = match &play.load {
             Some(path) => play.start.played(disk::load(path)?)?,
-            None => play.start.game(play.game.as_deref().unwrap_or_default(), fresh_seed())?,
+            None => play
+                .start
+                .game(play.game.as_deref().unwrap_or_default(), fresh_seed())?,
         };
         let warnings = game.warnings();
         if play.load.is_none() && !warnings.is_empty() {
@@ -44,11 +46,19 @@ impl Session {
             None => vec![Seat::new(0)],
             Some("all") => game.components().seats().collect(),
             Some("none") => Vec::new(),
-            Some(names) => names.split(',').map(|name| game.seat_named(name)).collect::<Result<_, _>>()?,
+            Some(names) => names
+                .split(',')
+                .map(|name| game.seat_named(name))
+                .collect::<Result<_, _>>()?,
         };
-        let mut session = Session::seated(Session::lineup(&play.bots, &game)?, game, humans, play.open);
+        let mut session =
+            Session::seated(Session::lineup(&play.bots, &game)?, game, humans, play.open);
         if play.json {
-            session.keyboard = play.seat.as_ref().map(|name| session.game.seat_named(name)).transpose()?;
+            session.keyboard = play
+                .seat
+                .as_ref()
+                .map(|name| session.game.seat_named(name))
+                .transpose()?;
             session.competes = false;
         }
         Ok(session)
@@ -60,12 +70,19 @@ impl Session {
 
     /// With a person in the first seat.
     pub fn new(game: Game) -> Result<Session, Error> {
-        Ok(Session::seated(Session::lineup(&Bots::default(), &game)?, game, vec![Seat::new(0)], false))
+        Ok(Session::seated(
+            Session::lineup(&Bots::default(), &game)?,
+            game,
+            vec![Seat::new(0)],
+            false,
+        ))
     }
 
     /// The kinds are given out to the seats that people do not play.
     pub fn bot_at(&self, seat: Seat) -> Kind {
-        self.bots.lineup.at((0..seat.index()).filter(|&earlier| !self.humans.contains(&Seat::new(earlier))).count())
+        self.bots.lineup.at((0..seat.index())
+            .filter(|&earlier| !self.humans.contains(&Seat::new(earlier)))
+            .count())
     }
 
     fn seated(lineup: Lineup, game: Game, mut humans: Vec<Seat>, open: bool) -> Session {
@@ -73,7 +90,11 @@ impl Session {
         humans.sort_unstable();
         humans.dedup();
         Session {
-            keyboard: game.decider().filter(|seat| humans.contains(seat)).or(humans.first().copied()).filter(|_| !open),
+            keyboard: game
+                .decider()
+                .filter(|seat| humans.contains(seat))
+                .or(humans.first().copied())
+                .filter(|_| !open),
             competes: true,
             doubted: None,
             bots: Opponents::new(lineup),
@@ -86,11 +107,23 @@ impl Session {
 
     /// Goes on with another game, of which only the latest will be told.
     pub fn switch_to(&mut self, game: Game) {
-        let (keyboard, competes, everyone) = (self.keyboard, self.competes, self.humans.len() == self.game.seats().len());
-        let humans = if everyone { game.components().seats().collect() } else { std::mem::take(&mut self.humans) };
-        *self = Session { competes, ..Session::seated(self.bots.lineup.clone(), game, humans, self.open) };
+        let (keyboard, competes, everyone) = (
+            self.keyboard,
+            self.competes,
+            self.humans.len() == self.game.seats().len(),
+        );
+        let humans = if everyone {
+            game.components().seats().collect()
+        } else {
+            std::mem::take(&mut self.humans)
+        };
+        *self = Session {
+            competes,
+            ..Session::seated(self.bots.lineup.clone(), game, humans, self.open)
+        };
         if !competes {
-            self.keyboard = keyboard.map(|seat| Seat::new(seat.index().min(self.game.seats().len() - 1)));
+            self.keyboard =
+                keyboard.map(|seat| Seat::new(seat.index().min(self.game.seats().len() - 1)));
         }
         self.told.fill(self.game.log.len());
     }
@@ -122,18 +155,32 @@ impl Session {
     }
 
     pub fn voice(&self) -> Voice {
-        let person = self.person().filter(|_| self.competes && self.humans.len() == 1);
-        Voice { person, only_own: person.is_some() && self.viewer().is_some(), viewer: self.viewer() }
+        let person = self
+            .person()
+            .filter(|_| self.competes && self.humans.len() == 1);
+        Voice {
+            person,
+            only_own: person.is_some() && self.viewer().is_some(),
+            viewer: self.viewer(),
+        }
     }
 
     /// What has happened that the keyboard has not been told, each line with the seat that it is the move of.
     pub fn news(&mut self) -> Vec<(Option<Seat>, String)> {
         let viewer = self.viewer();
-        let told = std::mem::replace(&mut self.told[viewer.map_or(self.game.seats().len(), Seat::index)], self.game.log.len());
+        let told = std::mem::replace(
+            &mut self.told[viewer.map_or(self.game.seats().len(), Seat::index)],
+            self.game.log.len(),
+        );
         let mut lines = Vec::new();
         for entry in &self.game.log[told..] {
             let mut mover = entry.by.as_ref().map(|&(seat, _)| seat);
-            lines.extend(self.game.story(entry, viewer, Detail::Table).into_iter().map(|line| (mover.take(), line)));
+            lines.extend(
+                self.game
+                    .story(entry, viewer, Detail::Table)
+                    .into_iter()
+                    .map(|line| (mover.take(), line)),
+            );
         }
         lines
     }

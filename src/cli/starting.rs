@@ -44,7 +44,9 @@ pub struct Start {
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, as in first=black")?;
+    let (name, value) = text
+        .split_once('=')
+        .ok_or("write it as NAME=VALUE, as in first=black")?;
     Ok((name.into(), value.into()))
 }
 
@@ -63,29 +65,56 @@ impl Start {
             ..Setup::new(name)
         };
         setup.staging.is_unwatched = self.is_unwatched;
-        let setup = self.set.iter().fold(setup.seed(self.seed.unwrap_or(seed)), |setup, (name, value)| setup.set(name, value));
+        let setup = self.set.iter().fold(
+            setup.seed(self.seed.unwrap_or(seed)),
+            |setup, (name, value)| setup.set(name, value),
+        );
         self.played(setup.start_with(files)?)
     }
 
     /// The options hold for both games, but for `--with` where the two would then be the same.
     pub fn sides(&self, a: &str, b: &str) -> [Chosen; 2] {
-        let with = if a == b { Vec::new() } else { self.with.clone() };
-        [Chosen { game: a.into(), start: Start { with, ..self.clone() } }, Chosen { game: b.into(), start: self.clone() }]
+        let with = if a == b {
+            Vec::new()
+        } else {
+            self.with.clone()
+        };
+        [
+            Chosen {
+                game: a.into(),
+                start: Start {
+                    with,
+                    ..self.clone()
+                },
+            },
+            Chosen {
+                game: b.into(),
+                start: self.clone(),
+            },
+        ]
     }
 
     fn flags(&self) -> String {
         let with = self.with.iter().map(|rule| ("--with", Some(rule.clone())));
-        flags(with.chain(self.set.iter().map(|(name, value)| ("--set", Some(format!("{name}={value}"))))).chain([
-            ("--players", self.players.map(|count| count.to_string())),
-            ("--stack", self.stack.clone()),
-            ("--fen", self.fen.clone()),
-            ("--seed", self.seed.map(|seed| seed.to_string())),
-            ("--moves", self.moves.clone()),
-        ]))
+        flags(
+            with.chain(
+                self.set
+                    .iter()
+                    .map(|(name, value)| ("--set", Some(format!("{name}={value}")))),
+            )
+            .chain([
+                ("--players", self.players.map(|count| count.to_string())),
+                ("--stack", self.stack.clone()),
+                ("--fen", self.fen.clone()),
+                ("--seed", self.seed.map(|seed| seed.to_string())),
+                ("--moves", self.moves.clone()),
+            ]),
+        )
     }
 
     pub fn played(&self, mut game: Game) -> Result<Game, Error> {
-        game.play_all(self.moves.as_deref().unwrap_or_default()).map_err(|error| error.within("in --moves"))?;
+        game.play_all(self.moves.as_deref().unwrap_or_default())
+            .map_err(|error| error.within("in --moves"))?;
         Ok(game)
     }
 }
@@ -97,7 +126,11 @@ impl Chosen {
 
     /// For counting and timing. Only typed moves need more.
     pub fn start_unwatched(&self) -> Result<Game, Error> {
-        Start { is_unwatched: self.start.moves.is_none(), ..self.start.clone() }.game(&self.game, 0)
+        Start {
+            is_unwatched: self.start.moves.is_none(),
+            ..self.start.clone()
+        }
+        .game(&self.game, 0)
     }
 
     pub fn start_with(&self, files: impl Files + 'static) -> Result<Game, Error> {
@@ -110,22 +143,42 @@ impl Chosen {
     }
 
     pub fn label(&self) -> String {
-        self.start.with.iter().fold(self.game.clone(), |label, rule| format!("{label} with {rule}"))
+        self.start
+            .with
+            .iter()
+            .fold(self.game.clone(), |label, rule| {
+                format!("{label} with {rule}")
+            })
     }
 
     /// The command that opens the REPL at the end of a game of these rules.
     pub fn command_for(&self, game: &Game, replay: &Replay) -> String {
         let as_set_up = |value: &Option<String>| value.clone().filter(|_| replay.is_as_set_up);
-        let moves = Vec::from_iter(as_set_up(&self.start.moves).into_iter().chain(replay.moves.clone())).join("; ");
+        let moves = Vec::from_iter(
+            as_set_up(&self.start.moves)
+                .into_iter()
+                .chain(replay.moves.clone()),
+        )
+        .join("; ");
         let start = Start {
-            with: game.setup.with.iter().take(replay.additions).cloned().collect(),
+            with: game
+                .setup
+                .with
+                .iter()
+                .take(replay.additions)
+                .cloned()
+                .collect(),
             seed: Some(replay.seed),
             stack: as_set_up(&self.start.stack),
             fen: as_set_up(&self.start.fen),
             moves: Some(moves).filter(|moves| !moves.is_empty()),
             ..self.start.clone()
         };
-        format!("houserules play {} --open --humans all{}", quoted(&game.setup.game), start.flags())
+        format!(
+            "houserules play {} --open --humans all{}",
+            quoted(&game.setup.game),
+            start.flags()
+        )
     }
 }
 
@@ -134,5 +187,8 @@ pub fn quoted(word: &str) -> String {
 }
 
 pub fn flags<'f>(flags: impl IntoIterator<Item = (&'f str, Option<String>)>) -> String {
-    flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", quoted(&value?)))).collect()
+    flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some(format!(" {flag} {}", quoted(&value?))))
+        .collect()
 }

@@ -47,7 +47,8 @@ impl Builder<'_> {
     }
 
     fn finds_attackers(&self, node: &Node) -> bool {
-        node.form == Form::Attackers || matches!(node.form, Form::Call(id, ..) if Some(id) == self.attackers.get())
+        node.form == Form::Attackers
+            || matches!(node.form, Form::Call(id, ..) if Some(id) == self.attackers.get())
     }
 
     /// The index of the set, in an array of cells by kind or by owner, that these cells are known to lie within.
@@ -62,10 +63,19 @@ impl Builder<'_> {
     /// What is known of the piece on `cell`, which is one of `cells`: each value, and a simpler one for it.
     pub fn facts_about(&self, cell: Var, cells: &Node) -> Vec<(Node, Node)> {
         let (slots, piece) = (self.slots, self.at(self.slots.occupant, &var(cell)));
-        let shared = [(slots.owner_cells, slots.owner_of), (slots.kind_cells, slots.kind_of)];
-        let shared =
-            shared.into_iter().filter_map(|(sets, array)| Some((self.at(array, &piece), Self::shared_by(cells, sets)?.clone())));
-        let stands = self.is_within(cells, &load(slots.occupied)).then(|| (self.at(slots.cell_of, &piece), var(cell)));
+        let shared = [
+            (slots.owner_cells, slots.owner_of),
+            (slots.kind_cells, slots.kind_of),
+        ];
+        let shared = shared.into_iter().filter_map(|(sets, array)| {
+            Some((
+                self.at(array, &piece),
+                Self::shared_by(cells, sets)?.clone(),
+            ))
+        });
+        let stands = self
+            .is_within(cells, &load(slots.occupied))
+            .then(|| (self.at(slots.cell_of, &piece), var(cell)));
         stands.into_iter().chain(shared).collect()
     }
 
@@ -76,11 +86,15 @@ impl Builder<'_> {
         inner == outer
             || outer.is_full()
             || match (&inner.form, &inner.parts[..]) {
-                (Form::Set(inner), _) => inner.vacant() || outer.set().is_some_and(|outer| inner.minus(outer).vacant()),
+                (Form::Set(inner), _) => {
+                    inner.vacant() || outer.set().is_some_and(|outer| inner.minus(outer).vacant())
+                }
                 _ if !self.optimised || inner.depth > 12 => false,
                 (Form::Meet, [a, b]) => self.is_within(a, outer) || self.is_within(b, outer),
                 (Form::Minus, [a, _]) => self.is_within(a, outer),
-                (Form::Union, [a, b]) | (Form::If, [_, a, b]) => self.is_within(a, outer) && self.is_within(b, outer),
+                (Form::Union, [a, b]) | (Form::If, [_, a, b]) => {
+                    self.is_within(a, outer) && self.is_within(b, outer)
+                }
                 (form, [_, among]) if *form == Form::CellsOf || self.finds_attackers(inner) => {
                     holds_pieces() || self.is_within(among, outer)
                 }
@@ -95,8 +109,12 @@ impl Builder<'_> {
         if parts.iter().any(|part| !part.does.is_harmless()) {
             return None;
         }
-        self.plain_law(form, parts)
-            .or_else(|| self.optimised.then(|| self.set_law(form, parts).or_else(|| self.board_law(form, parts)))?)
+        self.plain_law(form, parts).or_else(|| {
+            self.optimised.then(|| {
+                self.set_law(form, parts)
+                    .or_else(|| self.board_law(form, parts))
+            })?
+        })
     }
 
     fn plain_law(&self, form: &Form, parts: &[Node]) -> Option<Node> {
@@ -117,14 +135,16 @@ impl Builder<'_> {
             (Form::Any, [members]) => Some(truth(!members.set()?.vacant())),
             (Form::Count, [members]) => Some(word(members.set()?.count() as Word)),
             (Form::First, [members]) => Some(word(members.set()?.lowest())),
-            (Form::Next, [from, members, steps]) => Some(word(members.set()?.round_from(from.word()?, steps.word()?))),
-            (Form::Reach(_) | Form::Shift(_) | Form::PiecesOn | Form::CellsOf | Form::Gather(_), [from, ..])
-                if from.is_vacant() =>
-            {
-                Some(vacant())
+            (Form::Next, [from, members, steps]) => {
+                Some(word(members.set()?.round_from(from.word()?, steps.word()?)))
             }
+            (
+                Form::Reach(_) | Form::Shift(_) | Form::PiecesOn | Form::CellsOf | Form::Gather(_),
+                [from, ..],
+            ) if from.is_vacant() => Some(vacant()),
             (Form::CellsOf | Form::Attackers, [_, among]) if among.is_vacant() => Some(vacant()),
-            (Form::Offer { .. }, [_, offered]) | (Form::OfferShift(..) | Form::OfferReach(..), [offered, ..])
+            (Form::Offer { .. }, [_, offered])
+            | (Form::OfferShift(..) | Form::OfferReach(..), [offered, ..])
                 if offered.is_vacant() =>
             {
                 Some(nothing())
@@ -134,8 +154,15 @@ impl Builder<'_> {
     }
 
     fn set_law(&self, form: &Form, parts: &[Node]) -> Option<Node> {
-        let complement = |node: &Node| (node.form == Form::Minus && node.parts[0].is_full()).then(|| node.parts[1].clone());
-        let is_switch = |node: &Node| node.form == Form::If && node.parts[1..].iter().all(|arm| arm.is_full() || arm.is_vacant());
+        let complement = |node: &Node| {
+            (node.form == Form::Minus && node.parts[0].is_full()).then(|| node.parts[1].clone())
+        };
+        let is_switch = |node: &Node| {
+            node.form == Form::If
+                && node.parts[1..]
+                    .iter()
+                    .all(|arm| arm.is_full() || arm.is_vacant())
+        };
         match (form, parts) {
             (Form::Meet, [a, b]) if let Some(b) = complement(b) => Some(self.minus(a, &b)),
             (Form::Meet, [a, b]) if let Some(a) = complement(a) => Some(self.minus(b, &a)),
@@ -144,9 +171,12 @@ impl Builder<'_> {
                 let [then, otherwise] = [1, 2].map(|at| self.op(form.clone(), [a, &b.parts[at]]));
                 Some(self.choose(&b.parts[0], &then, &otherwise))
             }
-            (Form::Minus, [a, b]) if b.form == Form::Minus && self.is_within(a, &b.parts[0]) => Some(self.meet(a, &b.parts[1])),
+            (Form::Minus, [a, b]) if b.form == Form::Minus && self.is_within(a, &b.parts[0]) => {
+                Some(self.meet(a, &b.parts[1]))
+            }
             (Form::Minus, [a, b])
-                if let Some(a) = complement(a).filter(|a| [a, b].iter().all(|part| part.form != Form::Single)) =>
+                if let Some(a) = complement(a)
+                    .filter(|a| [a, b].iter().all(|part| part.form != Form::Single)) =>
             {
                 Some(Node::new(Form::Minus, vec![full(), self.union(&a, b)]))
             }
@@ -154,7 +184,9 @@ impl Builder<'_> {
                 Some(self.minus(&self.minus(a, &b.parts[0]), &b.parts[1]))
             }
             (Form::Has, [members, member]) => match (&members.form, &members.parts[..]) {
-                (Form::Set(only), _) if only.count() == 1 => Some(self.equal(member, &word(only.lowest()))),
+                (Form::Set(only), _) if only.count() == 1 => {
+                    Some(self.equal(member, &word(only.lowest())))
+                }
                 (Form::Union, [a, b]) if b.form == Form::Single && member.size < 8 => {
                     Some(self.or(&self.has(a, member), &self.has(b, member)))
                 }
@@ -168,8 +200,12 @@ impl Builder<'_> {
             },
             (Form::Any, [members]) => match (&members.form, &members.parts[..]) {
                 (Form::Single, [only]) => Some(self.not(&self.is_none(only))),
-                (Form::Meet, [one, other] | [other, one]) if one.form == Form::Single => Some(self.has(other, &one.parts[0])),
-                (Form::If, [condition, a, b]) => Some(self.choose(condition, &self.any(a), &self.any(b))),
+                (Form::Meet, [one, other] | [other, one]) if one.form == Form::Single => {
+                    Some(self.has(other, &one.parts[0]))
+                }
+                (Form::If, [condition, a, b]) => {
+                    Some(self.choose(condition, &self.any(a), &self.any(b)))
+                }
                 _ => None,
             },
             _ => None,
@@ -180,14 +216,21 @@ impl Builder<'_> {
         let slots = self.slots;
         let on = |node: &Node| (node.form == Form::PiecesOn).then(|| node.parts[0].clone());
         match (form, parts) {
-            (Form::Meet, [a, b] | [b, a]) if let Some(cells) = on(a) => Some(self.pieces_on(&self.cells_of(b, &cells))),
+            (Form::Meet, [a, b] | [b, a]) if let Some(cells) = on(a) => {
+                Some(self.pieces_on(&self.cells_of(b, &cells)))
+            }
             (Form::Minus, [a, b]) if let Some(cells) = on(a) => {
                 Some(self.pieces_on(&self.minus(&cells, &self.cells_of(b, &cells))))
             }
-            (Form::Union, [a, b]) if let (Some(a), Some(b)) = (on(a), on(b)) => Some(self.pieces_on(&self.union(&a, &b))),
-            (Form::Any | Form::Count, [pieces]) => Some(self.op(form.clone(), [&self.occupied(&on(pieces)?)])),
+            (Form::Union, [a, b]) if let (Some(a), Some(b)) = (on(a), on(b)) => {
+                Some(self.pieces_on(&self.union(&a, &b)))
+            }
+            (Form::Any | Form::Count, [pieces]) => {
+                Some(self.op(form.clone(), [&self.occupied(&on(pieces)?)]))
+            }
             (Form::Meet, [found, wanted] | [wanted, found])
-                if let (&Form::Fold(Fold::Union, member), [source, guard, value]) = (&found.form, &found.parts[..])
+                if let (&Form::Fold(Fold::Union, member), [source, guard, value]) =
+                    (&found.form, &found.parts[..])
                     && *value == self.single(&var(member))
                     && source.bank == Bank::Set
                     && source.form != Form::StartingWith =>
@@ -195,13 +238,19 @@ impl Builder<'_> {
                 Some(self.filter(member, &self.meet(source, wanted), guard))
             }
             (Form::Meet, [found, wanted] | [wanted, found])
-                if let (&Form::Fold(Fold::Union, member), [source, guard, value]) = (&found.form, &found.parts[..])
+                if let (&Form::Fold(Fold::Union, member), [source, guard, value]) =
+                    (&found.form, &found.parts[..])
                     && self.finds_attackers(value)
                     && !wanted.mentions(member) =>
             {
-                Some(self.op(found.form.clone(), [source, guard, &self.meet(value, wanted)]))
+                Some(self.op(
+                    found.form.clone(),
+                    [source, guard, &self.meet(value, wanted)],
+                ))
             }
-            (Form::Has, [pieces, piece]) => Some(self.has(&on(pieces)?, &self.at(slots.cell_of, piece))),
+            (Form::Has, [pieces, piece]) => {
+                Some(self.has(&on(pieces)?, &self.at(slots.cell_of, piece)))
+            }
             (Form::CellsOf, [pieces, among]) => self.cells_by_sets(pieces, among),
             (Form::Meet, [a, b] | [b, a]) if self.finds_attackers(a) => {
                 Some(self.op(a.form.clone(), [&a.parts[0], &self.meet(&a.parts[1], b)]))
@@ -226,9 +275,16 @@ impl Builder<'_> {
             },
             (Form::Reach(pattern), _) if pattern.is_empty() => Some(vacant()),
             (Form::Reach(pattern), [from, seat]) if seat.word() != Some(NONE) => {
-                let alike =
-                    |player: &Player| pattern.iter().all(|&(leap, range)| pattern.contains(&(player.view.apply(leap), range)));
-                self.components.players.iter().all(alike).then(|| self.op(form.clone(), [from, &word(NONE)]))
+                let alike = |player: &Player| {
+                    pattern
+                        .iter()
+                        .all(|&(leap, range)| pattern.contains(&(player.view.apply(leap), range)))
+                };
+                self.components
+                    .players
+                    .iter()
+                    .all(alike)
+                    .then(|| self.op(form.clone(), [from, &word(NONE)]))
             }
             _ => None,
         }
@@ -238,32 +294,47 @@ impl Builder<'_> {
     fn cells_by_sets(&self, pieces: &Node, among: &Node) -> Option<Node> {
         let slots = self.slots;
         let by_cell = |slot: Slot| {
-            [(slots.kind_pieces, slots.kind_cells), (slots.owner_pieces, slots.owner_cells)]
-                .into_iter()
-                .find(|&(by_piece, _)| by_piece == slot)
+            [
+                (slots.kind_pieces, slots.kind_cells),
+                (slots.owner_pieces, slots.owner_cells),
+            ]
+            .into_iter()
+            .find(|&(by_piece, _)| by_piece == slot)
         };
         match (&pieces.form, &pieces.parts[..]) {
             (Form::PiecesOn, [cells]) => Some(self.occupied(&self.meet(among, cells))),
-            (Form::Load(slot), [index]) => Some(self.meet(among, &self.at(by_cell(*slot)?.1, index))),
-            (Form::Gather(slot), [indices]) => Some(self.meet(among, &self.op(Form::Gather(by_cell(*slot)?.1), [indices]))),
-            (Form::Single, [piece]) => Some(self.meet(among, &self.single(&self.at(slots.cell_of, piece)))),
-            (Form::Set(_), _) if self.is_within(&self.every(Sort::Piece), pieces) => Some(self.occupied(among)),
+            (Form::Load(slot), [index]) => {
+                Some(self.meet(among, &self.at(by_cell(*slot)?.1, index)))
+            }
+            (Form::Gather(slot), [indices]) => {
+                Some(self.meet(among, &self.op(Form::Gather(by_cell(*slot)?.1), [indices])))
+            }
+            (Form::Single, [piece]) => {
+                Some(self.meet(among, &self.single(&self.at(slots.cell_of, piece))))
+            }
+            (Form::Set(_), _) if self.is_within(&self.every(Sort::Piece), pieces) => {
+                Some(self.occupied(among))
+            }
             (Form::Meet, [a, b] | [b, a]) if let Some(narrowed) = self.cells_by_sets(a, among) => {
                 Some(self.cells_of(b, &narrowed))
             }
-            (Form::Union | Form::Minus, [a, b]) if among.size < 16 => {
-                Some(self.op(pieces.form.clone(), [&self.cells_by_sets(a, among)?, &self.cells_of(b, among)]))
-            }
+            (Form::Union | Form::Minus, [a, b]) if among.size < 16 => Some(self.op(
+                pieces.form.clone(),
+                [&self.cells_by_sets(a, among)?, &self.cells_of(b, among)],
+            )),
             _ => None,
         }
     }
 
     fn gather(&self, slot: Slot, indices: &Node) -> Option<Node> {
-        let is_everyone = |node: &Node| slot == self.slots.owner_cells && *node == self.every(Sort::Player);
+        let is_everyone =
+            |node: &Node| slot == self.slots.owner_cells && *node == self.every(Sort::Player);
         let gather = |indices| self.op(Form::Gather(slot), [indices]);
         match (&indices.form, &indices.parts[..]) {
             _ if is_everyone(indices) => Some(load(self.slots.occupied)),
-            (Form::Minus, [all, others]) if is_everyone(all) => Some(self.minus(&gather(all), &gather(others))),
+            (Form::Minus, [all, others]) if is_everyone(all) => {
+                Some(self.minus(&gather(all), &gather(others)))
+            }
             (Form::Minus, [most, one])
                 if slot == self.slots.owner_cells
                     && one.form == Form::Single
@@ -274,7 +345,9 @@ impl Builder<'_> {
             }
             (Form::Single, [index]) => Some(self.at(slot, index)),
             (Form::Set(few), _) if few.count() <= 3 => {
-                Some(few.members().fold(vacant(), |all, index| self.union(&all, &self.at(slot, &word(index)))))
+                Some(few.members().fold(vacant(), |all, index| {
+                    self.union(&all, &self.at(slot, &word(index)))
+                }))
             }
             _ => None,
         }

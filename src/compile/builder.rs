@@ -34,15 +34,23 @@ impl<'a> Builder<'a> {
     }
 
     pub fn fresh(&self, ty: Type) -> Var {
-        Var { id: self.vars.replace(self.vars.get() + 1), ty }
+        Var {
+            id: self.vars.replace(self.vars.get() + 1),
+            ty,
+        }
     }
 
     pub fn afford(&self, nodes: usize) -> bool {
-        self.budget.get().checked_sub(nodes).map(|left| self.budget.set(left)).is_some()
+        self.budget
+            .get()
+            .checked_sub(nodes)
+            .map(|left| self.budget.set(left))
+            .is_some()
     }
 
     pub fn make(&self, form: Form, parts: Vec<Node>) -> Node {
-        self.simplify(&form, &parts).unwrap_or_else(|| Node::new(form, parts))
+        self.simplify(&form, &parts)
+            .unwrap_or_else(|| Node::new(form, parts))
     }
 
     pub fn op<const N: usize>(&self, form: Form, parts: [&Node; N]) -> Node {
@@ -113,7 +121,11 @@ impl<'a> Builder<'a> {
             [only] => only.clone(),
             _ => {
                 let (left, right) = nodes.split_at(nodes.len() / 2);
-                join(self, &self.join(left, none.clone(), join), &self.join(right, none, join))
+                join(
+                    self,
+                    &self.join(left, none.clone(), join),
+                    &self.join(right, none, join),
+                )
             }
         }
     }
@@ -130,23 +142,37 @@ impl<'a> Builder<'a> {
     pub fn conjuncts(&self, condition: &Node, holds: bool, found: &mut Vec<Node>) {
         let fails = Some(Word::from(!holds));
         match (&condition.form, &condition.parts[..]) {
-            (Form::If, [test, then, otherwise]) if then.word() == fails || otherwise.word() == fails => {
+            (Form::If, [test, then, otherwise])
+                if then.word() == fails || otherwise.word() == fails =>
+            {
                 let passes = otherwise.word() == fails;
                 self.conjuncts(test, passes, found);
                 self.conjuncts(if passes { then } else { otherwise }, holds, found);
             }
             // Those that come before a name is needed can stand outside it.
             (Form::Let(name), [value, body])
-                if self.optimised && body.form == Form::If && value.does.is_harmless() && value.does.imagines == 0 =>
+                if self.optimised
+                    && body.form == Form::If
+                    && value.does.is_harmless()
+                    && value.does.imagines == 0 =>
             {
                 let mut inner = Vec::new();
                 self.conjuncts(body, holds, &mut inner);
-                let (first, _) = inner.split_at(inner.iter().position(|part| part.mentions(*name)).unwrap_or(inner.len()));
+                let (first, _) = inner.split_at(
+                    inner
+                        .iter()
+                        .position(|part| part.mentions(*name))
+                        .unwrap_or(inner.len()),
+                );
                 found.extend_from_slice(first);
                 found.push(self.op(Form::Let(*name), [value, &self.all(&inner[first.len()..])]));
             }
             _ if condition.word() == Some(holds.into()) => {}
-            _ => found.push(if holds { condition.clone() } else { self.not(condition) }),
+            _ => found.push(if holds {
+                condition.clone()
+            } else {
+                self.not(condition)
+            }),
         }
     }
 
@@ -166,8 +192,17 @@ impl<'a> Builder<'a> {
                 _ if !node.mentions(name) => 0,
                 Form::Var(_) => 1 + usize::from(in_loop),
                 _ => {
-                    let loops = |at| matches!((&node.form, at), (Form::Fold(..) | Form::For(_), 1..) | (Form::While, _));
-                    node.parts.iter().enumerate().map(|(at, part)| uses(part, name, in_loop || loops(at))).sum()
+                    let loops = |at| {
+                        matches!(
+                            (&node.form, at),
+                            (Form::Fold(..) | Form::For(_), 1..) | (Form::While, _)
+                        )
+                    };
+                    node.parts
+                        .iter()
+                        .enumerate()
+                        .map(|(at, part)| uses(part, name, in_loop || loops(at)))
+                        .sum()
                 }
             }
         }
@@ -188,13 +223,18 @@ impl<'a> Builder<'a> {
 
     /// Replaces each of some nodes, and simplifies what holds them.
     pub fn replace(&self, node: &Node, changes: &[(Node, Node)]) -> Node {
-        if !changes.iter().any(|(old, _)| old.free.iter().all(|id| node.free.contains(id))) {
+        if !changes
+            .iter()
+            .any(|(old, _)| old.free.iter().all(|id| node.free.contains(id)))
+        {
             return node.clone();
         }
         if let Some((_, new)) = changes.iter().find(|(old, _)| old == node) {
             return new.clone();
         }
-        let Some((first, rest)) = node.parts.split_first() else { return node.clone() };
+        let Some((first, rest)) = node.parts.split_first() else {
+            return node.clone();
+        };
         let first = self.replace(first, changes);
         if let (Form::If, Some(holds)) = (&node.form, first.word()) {
             return self.replace(&rest[usize::from(holds == 0)], changes);
@@ -202,14 +242,17 @@ impl<'a> Builder<'a> {
         let (mut form, mut changes) = (node.form.clone(), std::borrow::Cow::from(changes));
         // A new name, where the old one would capture something.
         if let Form::Let(name) | Form::Fold(_, name) | Form::For(name) = &mut form
-            && changes.iter().any(|(old, new)| old.mentions(*name) || new.mentions(*name))
+            && changes
+                .iter()
+                .any(|(old, new)| old.mentions(*name) || new.mentions(*name))
         {
             let old = std::mem::replace(name, self.fresh(name.ty));
             changes.to_mut().insert(0, (var(old), var(*name)));
         }
         let mut parts = Vec::with_capacity(node.parts.len());
         parts.push(first);
-        rest.iter().for_each(|part| parts.push(self.replace(part, &changes)));
+        rest.iter()
+            .for_each(|part| parts.push(self.replace(part, &changes)));
         if form == node.form && parts.iter().zip(&node.parts).all(|(new, old)| new.is(old)) {
             node.clone()
         } else {
@@ -230,8 +273,13 @@ impl<'a> Builder<'a> {
             kept.push((new, value.clone()));
             (var(name), var(new))
         };
-        let body = self.replace(body, &Vec::from_iter(names.iter().zip(values).map(stand_in)));
-        kept.iter().rev().fold(body, |body, (name, value)| self.op(Form::Let(*name), [value, &body]))
+        let body = self.replace(
+            body,
+            &Vec::from_iter(names.iter().zip(values).map(stand_in)),
+        );
+        kept.iter().rev().fold(body, |body, (name, value)| {
+            self.op(Form::Let(*name), [value, &body])
+        })
     }
 
     pub fn put_for(&self, node: &Node, name: Var, value: &Node) -> Node {
@@ -240,7 +288,9 @@ impl<'a> Builder<'a> {
 
     /// The value of a node for each value of `name`, absent first, if it depends on nothing else.
     pub fn tabulate(&self, node: &Node, name: Var) -> Option<Vec<Node>> {
-        let Type::One(sort) = name.ty else { return None };
+        let Type::One(sort) = name.ty else {
+            return None;
+        };
         let size = self.components.size(sort);
         if !self.optimised
             || size == 0
@@ -253,7 +303,9 @@ impl<'a> Builder<'a> {
         }
         let first = if sort.can_be_absent() { NONE } else { 0 };
         (NONE..size as Word)
-            .map(|value| Some(self.put_for(node, name, &word(value.max(first)))).filter(Node::is_constant))
+            .map(|value| {
+                Some(self.put_for(node, name, &word(value.max(first)))).filter(Node::is_constant)
+            })
             .collect()
     }
 
@@ -274,25 +326,37 @@ impl<'a> Builder<'a> {
             (Form::Less, _) => self.less(&parts[0], &parts[1]),
             (Form::Equal(_), [a, b]) => self.same(form, a, b),
             (Form::If, [condition, then, otherwise]) => self.branch(condition, then, otherwise),
-            (Form::Let(name), [value, body]) => self.can_inline(*name, value, body).then(|| self.put_for(body, *name, value)),
+            (Form::Let(name), [value, body]) => self
+                .can_inline(*name, value, body)
+                .then(|| self.put_for(body, *name, value)),
             (Form::Table(values), [index]) => match index.word() {
                 Some(index) => values.get((index + 1) as usize).cloned(),
-                None => (index.does.is_harmless() && values.iter().all(|value| *value == values[0])).then(|| values[0].clone()),
+                None => (index.does.is_harmless()
+                    && values.iter().all(|value| *value == values[0]))
+                .then(|| values[0].clone()),
             },
             (Form::Do(Routine::Multiply), [zero, other] | [other, zero])
                 if zero.word() == Some(0) && other.does.is_harmless() =>
             {
                 Some(word(0))
             }
-            (Form::Do(Routine::Multiply), [one, other] | [other, one]) if one.word() == Some(1) => Some(other.clone()),
+            (Form::Do(Routine::Multiply), [one, other] | [other, one]) if one.word() == Some(1) => {
+                Some(other.clone())
+            }
             (Form::Store(slot), [value]) => (*value == load(*slot)).then(nothing),
-            (Form::At(_), [inner]) => (inner.does.is_harmless() || inner.form == *form).then(|| inner.clone()),
+            (Form::At(_), [inner]) => {
+                (inner.does.is_harmless() || inner.form == *form).then(|| inner.clone())
+            }
             (Form::Catch, [value, _]) => (!value.does.is_risky()).then(|| value.clone()),
             (Form::While, [condition, _]) => (condition.word() == Some(0)).then(nothing),
             (Form::Sequence, _) => Some(flatten(parts)),
-            (Form::Fold(fold, name), [source, guard, value]) => self.fold(*fold, *name, source, guard, value),
+            (Form::Fold(fold, name), [source, guard, value]) => {
+                self.fold(*fold, *name, source, guard, value)
+            }
             (Form::For(name), [source, body]) => self.repeat(*name, source, body),
-            (Form::Do(routine), _) => self.fold_routine(*routine, parts).or_else(|| self.tabulate_routine(*routine, parts)),
+            (Form::Do(routine), _) => self
+                .fold_routine(*routine, parts)
+                .or_else(|| self.tabulate_routine(*routine, parts)),
             _ => self.simplify_sets(form, parts),
         }
     }
@@ -311,7 +375,9 @@ impl<'a> Builder<'a> {
             _ if a == b && a.does.is_harmless() => Some(truth(true)),
             (Form::Word(_), Some(_)) => Some(truth(false)),
             (Form::Word(_), None) => Some(self.op(form.clone(), [b, a])),
-            (Form::Count, Some(0)) | (Form::First, Some(NONE)) => Some(self.not(&self.any(&a.parts[0]))),
+            (Form::Count, Some(0)) | (Form::First, Some(NONE)) => {
+                Some(self.not(&self.any(&a.parts[0])))
+            }
             (Form::If, Some(_)) if a.parts[1..].iter().any(Node::is_constant) => {
                 let [then, otherwise] = [1, 2].map(|at| self.op(form.clone(), [&a.parts[at], b]));
                 Some(self.choose(&a.parts[0], &then, &otherwise))
@@ -326,9 +392,17 @@ impl<'a> Builder<'a> {
             (Form::Word(holds), _) => Some(if *holds != 0 { then } else { otherwise }.clone()),
             _ if then == otherwise && condition.does.is_harmless() => Some(then.clone()),
             _ if answers(then, otherwise) == (Some(1), Some(0)) => Some(condition.clone()),
-            (Form::If, [inner, yes, no]) if answers(yes, no) == (Some(0), Some(1)) => Some(self.choose(inner, otherwise, then)),
-            (Form::Equal(_), [subject, known]) if self.optimised && known.is_constant() && self.is_asked_again(subject, then) => {
-                Some(self.choose(condition, &self.replace(then, &[(subject.clone(), known.clone())]), otherwise))
+            (Form::If, [inner, yes, no]) if answers(yes, no) == (Some(0), Some(1)) => {
+                Some(self.choose(inner, otherwise, then))
+            }
+            (Form::Equal(_), [subject, known])
+                if self.optimised && known.is_constant() && self.is_asked_again(subject, then) =>
+            {
+                Some(self.choose(
+                    condition,
+                    &self.replace(then, &[(subject.clone(), known.clone())]),
+                    otherwise,
+                ))
             }
             _ => None,
         }
@@ -342,14 +416,19 @@ impl<'a> Builder<'a> {
                     && node.does.reads & IDENTITY != 0
                     && node.parts.iter().any(|part| holds(part, subject))
         }
-        let is_settled = !subject.does.acts && (value.does.writes | value.does.imagines) & subject.does.reads == 0;
+        let is_settled = !subject.does.acts
+            && (value.does.writes | value.does.imagines) & subject.does.reads == 0;
         subject.form == Form::Load(self.slots.kind_of) && is_settled && holds(value, subject)
     }
 
     fn fold_routine(&self, routine: Routine, parts: &[Node]) -> Option<Node> {
         if let (Routine::Join, [list, more]) = (routine, parts) {
-            let items = self.items(more).filter(|items| list.depth + items.len() < 32)?;
-            return Some(items.iter().fold(list.clone(), |list, item| self.routine(Routine::Append, [&list, item])));
+            let items = self
+                .items(more)
+                .filter(|items| list.depth + items.len() < 32)?;
+            return Some(items.iter().fold(list.clone(), |list, item| {
+                self.routine(Routine::Append, [&list, item])
+            }));
         }
         let blockable = match routine {
             Routine::Slide => parts[2].word() != Some(1),
@@ -360,8 +439,12 @@ impl<'a> Builder<'a> {
             return None;
         }
         let words = std::array::from_fn(|at| parts.get(at).and_then(Node::word).unwrap_or(0));
-        let sets = std::array::from_fn(|at| parts.get(at).and_then(Node::set).unwrap_or(Bits::EMPTY));
-        match routine.pure(self.components, words, sets, Bits::EMPTY)?.ok()? {
+        let sets =
+            std::array::from_fn(|at| parts.get(at).and_then(Node::set).unwrap_or(Bits::EMPTY));
+        match routine
+            .pure(self.components, words, sets, Bits::EMPTY)?
+            .ok()?
+        {
             Outcome::Word(result) => Some(word(result)),
             Outcome::Set(result) => Some(set(result)),
             Outcome::Nothing => None,
@@ -372,7 +455,11 @@ impl<'a> Builder<'a> {
     fn tabulate_routine(&self, routine: Routine, parts: &[Node]) -> Option<Node> {
         let pattern = |leaps: Vec<model::Offset>, range: &Node, from: &Node, seat: &Node| {
             let range = range.word()?.clamp(0, model::limits::MEMBERS as Word);
-            let mut lines: Vec<_> = leaps.into_iter().map(|leap| (leap, range)).filter(|_| range > 0).collect();
+            let mut lines: Vec<_> = leaps
+                .into_iter()
+                .map(|leap| (leap, range))
+                .filter(|_| range > 0)
+                .collect();
             lines.sort_unstable();
             Some(self.op(Form::Reach(Rc::new(lines)), [from, seat]))
         };
@@ -381,10 +468,15 @@ impl<'a> Builder<'a> {
             (Routine::Slide, [from, directions, range, seat]) => {
                 pattern(model::Offset::compass(directions.set()?), range, from, seat)
             }
-            (Routine::Ride, [from, a, b, range]) => pattern(model::Offset::leaps(a.word()?, b.word()?), range, from, &word(NONE)),
+            (Routine::Ride, [from, a, b, range]) => pattern(
+                model::Offset::leaps(a.word()?, b.word()?),
+                range,
+                from,
+                &word(NONE),
+            ),
             (Routine::Line, [number, axis, seat]) if number.is_constant() => {
-                let lines =
-                    (NONE..self.components.players.len() as Word).map(|seat| self.routine(routine, [number, axis, &word(seat)]));
+                let lines = (NONE..self.components.players.len() as Word)
+                    .map(|seat| self.routine(routine, [number, axis, &word(seat)]));
                 Some(self.table(lines, seat))
             }
             _ => None,
@@ -396,7 +488,11 @@ impl<'a> Builder<'a> {
 fn flatten(parts: &[Node]) -> Node {
     let mut steps: Vec<Node> = Vec::new();
     let value = parts.last().filter(|last| last.bank != Bank::Nothing);
-    for part in parts.iter().take(parts.len() - usize::from(value.is_some())).filter(|part| !part.does.is_harmless()) {
+    for part in parts
+        .iter()
+        .take(parts.len() - usize::from(value.is_some()))
+        .filter(|part| !part.does.is_harmless())
+    {
         match part.form {
             Form::Sequence => steps.extend(part.parts.iter().cloned()),
             _ => steps.push(part.clone()),
@@ -410,7 +506,11 @@ fn flatten(parts: &[Node]) -> Node {
     if value.is_none() && steps.last().is_some_and(|last| last.bank != Bank::Nothing) {
         steps.push(nothing());
     }
-    if steps.len() == 1 { steps.swap_remove(0) } else { Node::new(Form::Sequence, steps) }
+    if steps.len() == 1 {
+        steps.swap_remove(0)
+    } else {
+        Node::new(Form::Sequence, steps)
+    }
 }
 
 pub fn always_halts(node: &Node) -> bool {

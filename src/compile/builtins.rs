@@ -19,9 +19,11 @@ impl Lowerer<'_> {
             }
             (Builtin::Nth, Some(Is::Builtin(Builtin::Stacked, zone))) => {
                 let (zone, place) = (self.term(&zone[0], env), self.term(&terms[1], env));
-                return self.guarded_zone(&zone, ty.sort().item().unwrap_or(Item::Card), |it, zone| {
-                    it.b.routine(Routine::NthInZone, [zone, &place])
-                });
+                return self.guarded_zone(
+                    &zone,
+                    ty.sort().item().unwrap_or(Item::Card),
+                    |it, zone| it.b.routine(Routine::NthInZone, [zone, &place]),
+                );
             }
             (Builtin::OnTurnOf, _) => return self.on_turn_of(&terms[0], &terms[1], env),
             // What can never be reached is not lowered, so that it cannot make its neighbours look recursive.
@@ -39,11 +41,24 @@ impl Lowerer<'_> {
             _ => Item::Card,
         };
         match builtin {
-            Builtin::Contents => self.guarded_zone(&values[0], item, |it, zone| it.b.at(slots.contents, zone)),
-            Builtin::Top => self.guarded_zone(&values[0], item, |it, zone| it.b.at(slots.top, zone)),
-            Builtin::Stacked => self.guarded_zone(&values[0], item, |it, zone| it.b.routine(Routine::Stacked, [zone])),
+            Builtin::Contents => {
+                self.guarded_zone(&values[0], item, |it, zone| it.b.at(slots.contents, zone))
+            }
+            Builtin::Top => {
+                self.guarded_zone(&values[0], item, |it, zone| it.b.at(slots.top, zone))
+            }
+            Builtin::Stacked => self.guarded_zone(&values[0], item, |it, zone| {
+                it.b.routine(Routine::Stacked, [zone])
+            }),
             Builtin::ZoneOf => {
-                let zone = self.b.at(if item == Item::Piece { slots.piece_zone } else { slots.card_zone }, &values[0]);
+                let zone = self.b.at(
+                    if item == Item::Piece {
+                        slots.piece_zone
+                    } else {
+                        slots.card_zone
+                    },
+                    &values[0],
+                );
                 self.guarded_zone(&zone, item, |_, zone| zone.clone())
             }
             Builtin::KindOf => self.guarded_piece(&values[0], slots.kind_of),
@@ -60,15 +75,29 @@ impl Lowerer<'_> {
     }
 
     /// `given` is the type of the first argument.
-    fn plain_builtin(&self, builtin: Builtin, values: Vec<Node>, given: Type, ty: Type, me: &Node) -> Node {
+    fn plain_builtin(
+        &self,
+        builtin: Builtin,
+        values: Vec<Node>,
+        given: Type,
+        ty: Type,
+        me: &Node,
+    ) -> Node {
         let (b, slots, components) = (&self.b, self.plan.slots, &self.plan.components);
         let at = |place: usize| &values[place];
         let op = |form| b.make(form, values.clone());
         let routine = |routine| op(Form::Do(routine));
         let rules = |wanted: fn(&Rule) -> bool| {
-            set(Bits::of((0..).zip(&components.rules).filter(|(_, rule)| wanted(rule)).map(|(id, _)| id)))
+            set(Bits::of(
+                (0..)
+                    .zip(&components.rules)
+                    .filter(|(_, rule)| wanted(rule))
+                    .map(|(id, _)| id),
+            ))
         };
-        let without = |likeness: Likeness| b.routine(Routine::Without, [at(0), at(1), &word(likeness.word())]);
+        let without = |likeness: Likeness| {
+            b.routine(Routine::Without, [at(0), at(1), &word(likeness.word())])
+        };
         let line = |routine, axis| b.routine(routine, [at(0), &word(axis), me]);
         match builtin {
             Builtin::Add => op(Form::Add),
@@ -77,19 +106,36 @@ impl Lowerer<'_> {
             Builtin::Divide => routine(Routine::Divide),
             Builtin::Remainder => routine(Routine::Remainder),
             Builtin::Less => op(Form::Less),
-            Builtin::Equal if given.is_set() => b.with(at(0), given, |x| b.with(at(1), given, |y| b.alike(x, y, given))),
+            Builtin::Equal if given.is_set() => b.with(at(0), given, |x| {
+                b.with(at(1), given, |y| b.alike(x, y, given))
+            }),
             Builtin::Equal if given == Type::List(Sort::Text) => routine(Routine::SameTexts),
-            Builtin::Equal if given == Type::TEXT && !values.contains(&word(NONE)) => routine(Routine::SameText),
-            Builtin::Equal => op(Form::Equal(if matches!(given, Type::One(_)) { components.size(given.sort()) } else { 0 })),
+            Builtin::Equal if given == Type::TEXT && !values.contains(&word(NONE)) => {
+                routine(Routine::SameText)
+            }
+            Builtin::Equal => op(Form::Equal(if matches!(given, Type::One(_)) {
+                components.size(given.sort())
+            } else {
+                0
+            })),
             Builtin::Twins => {
-                let [x, y] =
-                    [0, 1].map(|place| b.table([NONE].into_iter().chain(components.first_copies()).map(word), at(place)));
+                let [x, y] = [0, 1].map(|place| {
+                    b.table(
+                        [NONE]
+                            .into_iter()
+                            .chain(components.first_copies())
+                            .map(word),
+                        at(place),
+                    )
+                });
                 b.equal(&x, &y)
             }
             Builtin::Not => b.not(at(0)),
             Builtin::And => b.and(at(0), at(1)),
             Builtin::Or => b.or(at(0), at(1)),
-            Builtin::OrElse => b.with(at(0), given, |first| b.choose(&b.is_none(first), at(1), first)),
+            Builtin::OrElse => b.with(at(0), given, |first| {
+                b.choose(&b.is_none(first), at(1), first)
+            }),
 
             Builtin::Single => op(Form::Single),
             Builtin::Copies => self.copies(at(0)),
@@ -167,8 +213,13 @@ impl Lowerer<'_> {
                 *drawn = drawn.with(cell.word());
             }
         }
-        let index = self.b.routine(Routine::Pair, [kind, player, &word(seats as Word)]);
-        self.b.table([vacant()].into_iter().chain(cells.into_iter().map(set)), &index)
+        let index = self
+            .b
+            .routine(Routine::Pair, [kind, player, &word(seats as Word)]);
+        self.b.table(
+            [vacant()].into_iter().chain(cells.into_iter().map(set)),
+            &index,
+        )
     }
 
     fn random(&self, options: &Node, ty: Type) -> Node {
@@ -176,13 +227,25 @@ impl Lowerer<'_> {
         let roll = |sides: Node| b.routine(Routine::Roll, [&sides]);
         let add = |x: &Node, y: &Node| b.op(Form::Add, [x, y]);
         if let (Form::Numbers, [low, high]) = (&options.form, &options.parts[..]) {
-            return b.with(low, Type::NUMBER, |low| add(low, &roll(add(&b.op(Form::Subtract, [high, low]), &word(1)))));
+            return b.with(low, Type::NUMBER, |low| {
+                add(
+                    low,
+                    &roll(add(&b.op(Form::Subtract, [high, low]), &word(1))),
+                )
+            });
         }
         b.with(options, ty, |options| match ty {
-            Type::Set(_) => b.routine(Routine::Member, [options, &roll(b.op(Form::Count, [options]))]),
+            Type::Set(_) => b.routine(
+                Routine::Member,
+                [options, &roll(b.op(Form::Count, [options]))],
+            ),
             _ => b.routine(
                 Routine::Nth,
-                [options, &add(&roll(b.routine(Routine::Length, [options])), &word(1)), &blank(Type::One(ty.sort()))],
+                [
+                    options,
+                    &add(&roll(b.routine(Routine::Length, [options])), &word(1)),
+                    &blank(Type::One(ty.sort())),
+                ],
             ),
         })
     }

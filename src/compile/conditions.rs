@@ -32,7 +32,9 @@ impl Conditions {
 
     /// Whether all the risky conditions hold. One that faults is asked again at the end, if no other has failed.
     pub fn risky(&self, b: &Builder) -> Node {
-        let Some((last, earlier)) = self.risky.split_last() else { return truth(true) };
+        let Some((last, earlier)) = self.risky.split_last() else {
+            return truth(true);
+        };
         // Conditions that each start by imagining the move meet the same fault, so their order makes no difference.
         if self.risky.iter().all(faults_only_as_the_move_does) {
             return b.all(&self.risky);
@@ -42,7 +44,8 @@ impl Conditions {
             let answer = b.catching(condition, &word(FAULTED));
             all_hold = b.with(&answer, Type::NUMBER, |answer| {
                 let has_failed = b.equal(answer, &truth(false));
-                let asked_again = b.choose(&b.equal(answer, &word(FAULTED)), condition, &truth(true));
+                let asked_again =
+                    b.choose(&b.equal(answer, &word(FAULTED)), condition, &truth(true));
                 b.and(&b.not(&has_failed), &b.and(&all_hold, &asked_again))
             });
         }

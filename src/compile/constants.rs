@@ -14,12 +14,18 @@ pub struct Constants<'r> {
 
 impl<'r> Constants<'r> {
     pub fn new(rules: &'r Rules, settings: &Settings) -> Result<Constants<'r>, Problem> {
-        Ok(Constants { rules, plan: Plan::new(rules, settings)? })
+        Ok(Constants {
+            rules,
+            plan: Plan::new(rules, settings)?,
+        })
     }
 
     /// Whether a variable starts as the same constant for every key.
     pub fn is_constant_start(&self, id: StoreId) -> bool {
-        self.rules.stores[id.index()].holds.is_none() && Lowerer::plain(self.rules, &self.plan).constant_start(id).is_some()
+        self.rules.stores[id.index()].holds.is_none()
+            && Lowerer::plain(self.rules, &self.plan)
+                .constant_start(id)
+                .is_some()
     }
 
     /// Whether a `when` still reads `me` once its constants are worked out.

@@ -19,13 +19,21 @@ impl Lowerer<'_> {
         if by_name.len() == cards.len() {
             return None;
         }
-        Some(cards.iter().map(|card| by_name[card.name.as_str()]).collect())
+        Some(
+            cards
+                .iter()
+                .map(|card| by_name[card.name.as_str()])
+                .collect(),
+        )
     }
 
     /// A card and every other that has its name.
     pub fn copies(&self, card: &Node) -> Node {
         match self.copies_of_each_card() {
-            Some(copies) => self.b.table([vacant()].into_iter().chain(copies.into_iter().map(set)), card),
+            Some(copies) => self.b.table(
+                [vacant()].into_iter().chain(copies.into_iter().map(set)),
+                card,
+            ),
             None => self.b.single(card),
         }
     }
@@ -37,7 +45,9 @@ impl Lowerer<'_> {
             Sort::Card => match (self.copies_of_each_card(), options.set()) {
                 (None, _) => false,
                 (Some(_), None) => true,
-                (Some(copies), Some(known)) => copies.iter().any(|copies| copies.meet(known).count() > 1),
+                (Some(copies), Some(known)) => {
+                    copies.iter().any(|copies| copies.meet(known).count() > 1)
+                }
             },
             _ => false,
         }
@@ -60,20 +70,32 @@ impl Lowerer<'_> {
             Sort::Piece => Likeness::PieceName,
             _ => Likeness::Identity,
         };
-        let has_no_repeats =
-            |items: Vec<Node>| items.iter().enumerate().all(|(at, item)| item.is_constant() && !items[..at].contains(item));
-        if list.form == Form::Numbers || likeness == Likeness::Identity && self.b.items(list).is_some_and(has_no_repeats) {
+        let has_no_repeats = |items: Vec<Node>| {
+            items
+                .iter()
+                .enumerate()
+                .all(|(at, item)| item.is_constant() && !items[..at].contains(item))
+        };
+        if list.form == Form::Numbers
+            || likeness == Likeness::Identity && self.b.items(list).is_some_and(has_no_repeats)
+        {
             return list.clone();
         }
-        self.b.routine(Routine::Distinct, [list, &word(likeness.word())])
+        self.b
+            .routine(Routine::Distinct, [list, &word(likeness.word())])
     }
 
     fn distinct_cards(&self, cards: &Node) -> Node {
         let b = &self.b;
         let copies = self.copies_of_each_card().unwrap_or_default();
-        let earlier = copies.into_iter().zip(0..).map(|(copies, card)| set(copies.minus(copies.above(card)).without(card)));
+        let earlier = copies
+            .into_iter()
+            .zip(0..)
+            .map(|(copies, card)| set(copies.minus(copies.above(card)).without(card)));
         let card = b.fresh(Type::One(Sort::Card));
         let earlier = b.table([vacant()].into_iter().chain(earlier), &var(card));
-        b.with(cards, Type::Set(Sort::Card), |cards| b.filter(card, cards, &b.not(&b.any(&b.meet(cards, &earlier)))))
+        b.with(cards, Type::Set(Sort::Card), |cards| {
+            b.filter(card, cards, &b.not(&b.any(&b.meet(cards, &earlier))))
+        })
     }
 }

@@ -59,7 +59,11 @@ impl Lowerer<'_> {
     pub fn roots(&mut self, settings: &Settings) -> Vec<(Root, FunctionId)> {
         let (core, rules) = (self.rules.core, self.rules);
         self.timing = Timing::of(rules);
-        if let Some(fen) = settings.position.as_ref().and_then(|position| position.fen.as_ref()) {
+        if let Some(fen) = settings
+            .position
+            .as_ref()
+            .and_then(|position| position.fen.as_ref())
+        {
             self.from_fen = self.read_fen(fen);
         }
         let mut roots: Vec<(Root, String, Node)> = Vec::new();
@@ -67,35 +71,77 @@ impl Lowerer<'_> {
         let purpose = self.mode.purpose;
         let (turn, me) = (self.turn(), load(self.plan.slots.me));
         for (id, procedure) in rules.procedures.iter().enumerate() {
-            let (id, Some(action), name) = (ProcedureId::new(id), procedure.action, &procedure.name) else { continue };
+            let (id, Some(action), name) =
+                (ProcedureId::new(id), procedure.action, &procedure.name)
+            else {
+                continue;
+            };
             let arguments = self.arguments(procedure.picked().count());
             if procedure.role == Role::Action {
                 let (offer, check) = self.offer(id, action, &turn, Wanted::Candidates);
                 offers.push(offer);
                 if check.word() != Some(1) {
-                    roots.push((Root::Check(action), format!("check a {name}"), self.b.store(self.plan.slots.result, &check)));
+                    roots.push((
+                        Root::Check(action),
+                        format!("check a {name}"),
+                        self.b.store(self.plan.slots.result, &check),
+                    ));
                 }
-                roots.push((Root::Play(action), format!("play a {name}"), self.play(id, arguments)));
+                roots.push((
+                    Root::Play(action),
+                    format!("play a {name}"),
+                    self.play(id, arguments),
+                ));
             } else if purpose >= Purpose::Searching {
                 asides.push(self.offer(id, action, &me, Wanted::Legal).0);
-                advised.extend((!procedure.advice.is_empty()).then(|| self.offer(id, action, &me, Wanted::Advised).0));
-                roots.push((Root::Play(action), format!("play a {name}"), self.interlude(|it| it.call_procedure(id, arguments))));
+                advised.extend(
+                    (!procedure.advice.is_empty())
+                        .then(|| self.offer(id, action, &me, Wanted::Advised).0),
+                );
+                roots.push((
+                    Root::Play(action),
+                    format!("play a {name}"),
+                    self.interlude(|it| it.call_procedure(id, arguments)),
+                ));
             }
             if self.mode.attempts {
                 attempts.push(self.offer(id, action, &me, Wanted::Attempts).0);
             }
             if purpose >= Purpose::Counting {
-                roots.push((Root::Explain(action), format!("explain a {name}"), self.explain(id)));
+                roots.push((
+                    Root::Explain(action),
+                    format!("explain a {name}"),
+                    self.explain(id),
+                ));
             }
         }
-        roots.insert(0, (Root::Offer, "offer moves".into(), self.b.sequence(offers)));
+        roots.insert(
+            0,
+            (Root::Offer, "offer moves".into(), self.b.sequence(offers)),
+        );
         let start = [self.start_match(), self.call(Key::BeginRound, Vec::new())];
         roots.extend([
-            (Root::Start, "start the match".into(), self.b.sequence(start)),
-            (Root::Stuck, "no move".into(), self.interlude(|it| it.call_procedure(core.stuck, Vec::new()))),
-            (Root::DeadEnd, "no move and no result".into(), self.nobody_wins()),
+            (
+                Root::Start,
+                "start the match".into(),
+                self.b.sequence(start),
+            ),
+            (
+                Root::Stuck,
+                "no move".into(),
+                self.interlude(|it| it.call_procedure(core.stuck, Vec::new())),
+            ),
+            (
+                Root::DeadEnd,
+                "no move and no result".into(),
+                self.nobody_wins(),
+            ),
             (Root::EndRound, "end the round".into(), self.end_round()),
-            (Root::NextRound, "start the next round".into(), self.next_round()),
+            (
+                Root::NextRound,
+                "start the next round".into(),
+                self.next_round(),
+            ),
         ]);
         if purpose >= Purpose::Searching {
             let standing = self.call_def(core.standing, self.arguments(1), &Env::outside(self));
@@ -104,36 +150,83 @@ impl Lowerer<'_> {
                 "a refused move".into(),
                 self.interlude(|it| it.call_procedure(core.refused, it.arguments(2))),
             ));
-            roots.extend((!asides.is_empty()).then(|| (Root::Asides, "offer asides".into(), self.b.sequence(asides))));
-            roots.extend((!advised.is_empty()).then(|| (Root::Advised, "offer advised asides".into(), self.b.sequence(advised))));
+            roots.extend(
+                (!asides.is_empty())
+                    .then(|| (Root::Asides, "offer asides".into(), self.b.sequence(asides))),
+            );
+            roots.extend((!advised.is_empty()).then(|| {
+                (
+                    Root::Advised,
+                    "offer advised asides".into(),
+                    self.b.sequence(advised),
+                )
+            }));
             roots.push((Root::Sight, "who sees what".into(), self.sight()));
             let result = self.b.store(self.plan.slots.result, &standing);
-            roots.extend((!standing.is_constant()).then(|| (Root::Standing, "a player's standing".into(), result)));
+            roots.extend(
+                (!standing.is_constant())
+                    .then(|| (Root::Standing, "a player's standing".into(), result)),
+            );
         }
         if purpose >= Purpose::Counting {
-            roots.push((Root::Survey, "look at each line of movement".into(), self.survey()));
+            roots.push((
+                Root::Survey,
+                "look at each line of movement".into(),
+                self.survey(),
+            ));
             let inspection = self.inspection();
             if !inspection.is_nothing() {
-                roots.push((Root::Inspect, "look for faults that play does not meet".into(), inspection));
+                roots.push((
+                    Root::Inspect,
+                    "look for faults that play does not meet".into(),
+                    inspection,
+                ));
             }
         }
-        roots.extend(self.mode.attempts.then(|| (Root::Attempts, "offer attempts".into(), self.b.sequence(attempts))));
+        roots.extend(self.mode.attempts.then(|| {
+            (
+                Root::Attempts,
+                "offer attempts".into(),
+                self.b.sequence(attempts),
+            )
+        }));
         if purpose == Purpose::Telling {
-            roots.extend(rules.shows.iter().map(|show| (Root::Show, "show".into(), self.show(show))));
+            roots.extend(
+                rules
+                    .shows
+                    .iter()
+                    .map(|show| (Root::Show, "show".into(), self.show(show))),
+            );
             if !rules.repeats.is_empty() {
-                roots.push((Root::CountPosition, "count the position".into(), self.record_first()));
+                roots.push((
+                    Root::CountPosition,
+                    "count the position".into(),
+                    self.record_first(),
+                ));
             }
             for id in rules.store_ids() {
                 let start = self.first_start(id);
                 if !start.is_nothing() {
-                    roots.push((Root::Initialise(id), format!("start {}", rules.stores[id.index()].name), start));
+                    roots.push((
+                        Root::Initialise(id),
+                        format!("start {}", rules.stores[id.index()].name),
+                        start,
+                    ));
                 }
             }
-            roots.extend(rules.probes.iter().map(|probe| (Root::Probe, "probe".into(), self.probe(probe))));
+            roots.extend(
+                rules
+                    .probes
+                    .iter()
+                    .map(|probe| (Root::Probe, "probe".into(), self.probe(probe))),
+            );
         }
         self.define_waiting();
         (0..rules.stores.len()).for_each(|id| drop(self.constant_start(StoreId::new(id))));
-        roots.into_iter().map(|(root, name, body)| (root, self.entry_point(name, body))).collect()
+        roots
+            .into_iter()
+            .map(|(root, name, body)| (root, self.entry_point(name, body)))
+            .collect()
     }
 
     fn turn(&mut self) -> Node {
@@ -168,8 +261,14 @@ impl Lowerer<'_> {
     fn read_fen(&mut self, fen: &FenFields) -> Node {
         let core = self.rules.core;
         let first = self.plan.components.templates.len() - fen.fields.len();
-        let fields: Vec<_> = (first..).take(fen.fields.len()).map(|id| word(Heap::plain_text(TemplateId::new(id)))).collect();
-        let arguments = vec![self.list(&fields), set(Bits::of(fen.marked.iter().copied()))];
+        let fields: Vec<_> = (first..)
+            .take(fen.fields.len())
+            .map(|id| word(Heap::plain_text(TemplateId::new(id))))
+            .collect();
+        let arguments = vec![
+            self.list(&fields),
+            set(Bits::of(fen.marked.iter().copied())),
+        ];
         let steps = [
             self.write(core.turn, &[], &word(fen.turn.word())),
             self.me_on_turn(),
@@ -180,7 +279,11 @@ impl Lowerer<'_> {
 
     pub fn begin_round(&mut self) -> Node {
         let core = self.rules.core;
-        let (round, turn, playing) = (self.read(core.round, &[]), self.turn(), self.read(core.playing, &[]));
+        let (round, turn, playing) = (
+            self.read(core.round, &[]),
+            self.turn(),
+            self.read(core.playing, &[]),
+        );
         let steps = [
             self.b.routine(Routine::Reset, []),
             self.note(Note::RoundStarted, &[&round]),
@@ -189,7 +292,10 @@ impl Lowerer<'_> {
             self.call_procedure(core.start_round, Vec::new()),
             self.from_fen.clone(),
             // The position is judged as if the player before had just moved.
-            self.b.store(self.plan.slots.me, &self.b.op(Form::Next, [&turn, &playing, &word(-1)])),
+            self.b.store(
+                self.plan.slots.me,
+                &self.b.op(Form::Next, [&turn, &playing, &word(-1)]),
+            ),
             self.record(),
             self.call(Key::Judge, Vec::new()),
             self.call(Key::OpenTurn, Vec::new()),
@@ -200,12 +306,30 @@ impl Lowerer<'_> {
     /// If starting a turn passes it on, the next one starts.
     pub fn open_turn(&mut self) -> Node {
         let (core, me) = (self.rules.core, load(self.plan.slots.me));
-        let (turn, playing, is_playing) = (self.turn(), self.read(core.playing, &[]), self.turn_is_playing());
-        let unless_playing = |it: &Self, steps: Vec<Node>| it.b.when(&it.b.not(&is_playing), &it.b.sequence(steps));
-        let (next, nobody) = (self.b.op(Form::Next, [&turn, &playing, &word(1)]), self.nobody_wins());
-        let skip = vec![self.write(core.turn, &[], &next), unless_playing(self, vec![nobody])];
-        let leave = vec![self.me_on_turn(), self.call_procedure(core.end_turn, Vec::new()), unless_playing(self, skip)];
-        let hooks = [self.start_turn(), self.call_procedure(core.start_turn, Vec::new())];
+        let (turn, playing, is_playing) = (
+            self.turn(),
+            self.read(core.playing, &[]),
+            self.turn_is_playing(),
+        );
+        let unless_playing =
+            |it: &Self, steps: Vec<Node>| it.b.when(&it.b.not(&is_playing), &it.b.sequence(steps));
+        let (next, nobody) = (
+            self.b.op(Form::Next, [&turn, &playing, &word(1)]),
+            self.nobody_wins(),
+        );
+        let skip = vec![
+            self.write(core.turn, &[], &next),
+            unless_playing(self, vec![nobody]),
+        ];
+        let leave = vec![
+            self.me_on_turn(),
+            self.call_procedure(core.end_turn, Vec::new()),
+            unless_playing(self, skip),
+        ];
+        let hooks = [
+            self.start_turn(),
+            self.call_procedure(core.start_turn, Vec::new()),
+        ];
         let hooks = self.b.sequence(hooks);
         let may_pass = hooks.does.writes & (turn.does.reads | playing.does.reads) != 0;
         let start = [unless_playing(self, leave), self.me_on_turn(), hooks];
@@ -227,7 +351,8 @@ impl Lowerer<'_> {
             self.write(core.turn_continues, &[], &truth(false)),
             self.call_procedure(id, arguments),
             self.after_move(),
-            self.b.choose(&self.b.and(&continues, &is_playing), &go_on, &open_turn),
+            self.b
+                .choose(&self.b.and(&continues, &is_playing), &go_on, &open_turn),
         ];
         self.b.sequence(steps)
     }
@@ -244,13 +369,20 @@ impl Lowerer<'_> {
             let mut steps = vec![it.b.when(&it.b.not(&continues), &end_turn), it.record()];
             let judge = it.call(Key::Judge, Vec::new());
             if it.timing.whens_look_back {
-                steps.extend([it.write(core.just_moved, &[], finisher), judge, it.write(core.just_moved, &[], &word(NONE))]);
+                steps.extend([
+                    it.write(core.just_moved, &[], finisher),
+                    judge,
+                    it.write(core.just_moved, &[], &word(NONE)),
+                ]);
             } else {
                 steps.push(judge);
             }
             if it.timing.continues_late {
                 let resume = it.call_procedure(core.resume_turn, vec![finisher.clone()]);
-                steps.push(it.b.when(&it.b.and(&continues, &it.b.not(&it.b.is_none(finisher))), &resume));
+                steps.push(it.b.when(
+                    &it.b.and(&continues, &it.b.not(&it.b.is_none(finisher))),
+                    &resume,
+                ));
             }
             it.b.sequence(steps)
         })
@@ -259,34 +391,61 @@ impl Lowerer<'_> {
     /// Something that happens between moves. While a question waits, the move that asked it is not judged.
     fn interlude(&mut self, happening: impl FnOnce(&mut Self) -> Node) -> Node {
         let (turn, happening, is_playing) = (self.turn(), happening(self), self.turn_is_playing());
-        let (judge, open_turn, go_on) =
-            (self.call(Key::Judge, Vec::new()), self.call(Key::OpenTurn, Vec::new()), self.me_on_turn());
+        let (judge, open_turn, go_on) = (
+            self.call(Key::Judge, Vec::new()),
+            self.call(Key::OpenTurn, Vec::new()),
+            self.me_on_turn(),
+        );
         let b = &self.b;
-        let in_play =
-            b.and(&b.not(&b.routine(Routine::Asking, [])), &b.equal(&load(self.plan.slots.phase), &word(Phase::Playing as Word)));
+        let in_play = b.and(
+            &b.not(&b.routine(Routine::Asking, [])),
+            &b.equal(&load(self.plan.slots.phase), &word(Phase::Playing as Word)),
+        );
         b.with(&turn, Type::PLAYER, |before| {
-            let hand_on = b.choose(&b.and(&b.equal(&turn, before), &is_playing), &go_on, &open_turn);
+            let hand_on = b.choose(
+                &b.and(&b.equal(&turn, before), &is_playing),
+                &go_on,
+                &open_turn,
+            );
             b.sequence([happening, b.when(&in_play, &b.sequence([judge, hand_on]))])
         })
     }
 
     fn end_round(&mut self) -> Node {
         let (core, env) = (self.rules.core, Env::outside(self));
-        let (is_over, winners) =
-            (self.call_def(core.match_over, Vec::new(), &env), self.call_def(core.match_winners, Vec::new(), &env));
-        let over = [self.write(core.winners, &[], &winners), self.set_phase(Phase::Over)];
+        let (is_over, winners) = (
+            self.call_def(core.match_over, Vec::new(), &env),
+            self.call_def(core.match_winners, Vec::new(), &env),
+        );
+        let over = [
+            self.write(core.winners, &[], &winners),
+            self.set_phase(Phase::Over),
+        ];
         let (amender, next_round) = (self.read(core.amender, &[]), self.next_round());
-        let go_on = self.b.choose(&self.b.is_none(&amender), &next_round, &self.set_phase(Phase::Amending));
+        let go_on = self.b.choose(
+            &self.b.is_none(&amender),
+            &next_round,
+            &self.set_phase(Phase::Amending),
+        );
         let (seat, won) = (self.b.fresh(Type::PLAYER), self.read(core.winners, &[]));
         let traits = self.call_def(core.traits, vec![var(seat)], &env);
         let has_traits = self.mode.purpose == Purpose::Counting && !traits.is_constant();
-        let traits = if has_traits { self.note(Note::Traits, &[&var(seat), &traits]) } else { nothing() };
+        let traits = if has_traits {
+            self.note(Note::Traits, &[&var(seat), &traits])
+        } else {
+            nothing()
+        };
         // A `when` that ends the round does not come back to clear it.
-        let forget = if self.timing.whens_look_back { self.write(core.just_moved, &[], &word(NONE)) } else { nothing() };
+        let forget = if self.timing.whens_look_back {
+            self.write(core.just_moved, &[], &word(NONE))
+        } else {
+            nothing()
+        };
         let steps = [
             forget,
             self.b.store(self.plan.slots.victors, &won),
-            self.b.op(Form::For(seat), [&self.b.every(Sort::Player), &traits]),
+            self.b
+                .op(Form::For(seat), [&self.b.every(Sort::Player), &traits]),
             self.note(Note::RoundEnded, &[]),
             self.call_procedure(core.end_round, Vec::new()),
             self.b.choose(&is_over, &self.b.sequence(over), &go_on),
@@ -308,10 +467,16 @@ impl Lowerer<'_> {
     /// Notes who sees each secret.
     fn sight(&mut self) -> Node {
         let (rules, mut steps) = (self.rules, Vec::new());
-        for id in (0..rules.stores.len()).map(StoreId::new).filter(|id| rules.stores[id.index()].seen_by.is_some()) {
+        for id in (0..rules.stores.len())
+            .map(StoreId::new)
+            .filter(|id| rules.stores[id.index()].seen_by.is_some())
+        {
             steps.push(self.for_keys(id, None, |it, keys| {
                 let audience = it.audience(id, keys);
-                it.note(Note::Audience(id), &keys.iter().chain([&audience]).collect::<Vec<_>>())
+                it.note(
+                    Note::Audience(id),
+                    &keys.iter().chain([&audience]).collect::<Vec<_>>(),
+                )
             }));
         }
         self.b.sequence(steps)
@@ -325,7 +490,10 @@ impl Lowerer<'_> {
             // Even the number of lines would tell something of a secret that they are drawn from.
             let sources = Vec::from_iter(each.terms().map(|term| self.term(term, &env)));
             let in_force = self.in_force(show.site);
-            steps.push(self.b.when(&in_force, &self.b.sequence(sources.into_iter().chain([nothing()]))));
+            steps.push(self.b.when(
+                &in_force,
+                &self.b.sequence(sources.into_iter().chain([nothing()])),
+            ));
             steps.push(self.note(Note::LinesListed, &[]));
         }
         let lines = self.lines_of(show, |it, text| it.note(Note::Shown, &[text]));
@@ -341,7 +509,9 @@ impl Lowerer<'_> {
         let holds = self.condition(&show.guard, inner);
         let text = self.term(&show.text, inner);
         let line = each_line(self, &self.b.choose(&holds, &text, &word(NONE)));
-        let lines = each.map_or(line.clone(), |(member, source, _)| self.b.op(Form::For(member), [&source, &line]));
+        let lines = each.map_or(line.clone(), |(member, source, _)| {
+            self.b.op(Form::For(member), [&source, &line])
+        });
         let in_force = self.in_force(show.site);
         self.b.when(&in_force, &lines)
     }
@@ -349,12 +519,19 @@ impl Lowerer<'_> {
     /// Works out, only for its faults, all that play does not: what is shown to `me`, their standing, and who sees what.
     fn inspection(&mut self) -> Node {
         let rules = self.rules;
-        let mut parts = vec![self.call_def(rules.core.standing, vec![load(self.plan.slots.me)], &Env::outside(self))];
+        let mut parts = vec![self.call_def(
+            rules.core.standing,
+            vec![load(self.plan.slots.me)],
+            &Env::outside(self),
+        )];
         for show in &rules.shows {
             let lines = self.lines_of(show, |it, text| it.b.sequence([text.clone(), nothing()]));
             parts.push(self.located(show.site, &lines));
         }
-        for id in rules.store_ids().filter(|id| rules.stores[id.index()].seen_by.is_some()) {
+        for id in rules
+            .store_ids()
+            .filter(|id| rules.stores[id.index()].seen_by.is_some())
+        {
             parts.push(self.for_keys(id, None, |it, keys| {
                 let audience = it.audience_body(id, keys);
                 it.b.sequence([audience, nothing()])
@@ -369,13 +546,18 @@ impl Lowerer<'_> {
         match probe {
             CheckedProbe::Steps(steps) => {
                 let recount = self.record_instead();
-                let recount = self.b.when(&self.b.not(&self.b.routine(Routine::Asking, [])), &recount);
+                let recount = self
+                    .b
+                    .when(&self.b.not(&self.b.routine(Routine::Asking, [])), &recount);
                 let steps = [self.steps(steps, &env), self.me_on_turn(), recount];
                 self.b.sequence(steps)
             }
             CheckedProbe::Value(site, value, subject) => {
                 let mut notes = Vec::new();
-                for term in [value].into_iter().chain(subject.iter().map(|(_, term)| term)) {
+                for term in [value]
+                    .into_iter()
+                    .chain(subject.iter().map(|(_, term)| term))
+                {
                     let value = self.term(term, &env);
                     notes.push(self.note(Note::Value, &[&value]));
                 }

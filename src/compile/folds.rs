@@ -7,12 +7,25 @@ use crate::types::Fold;
 use crate::vm::{Heap, Routine};
 
 impl Builder<'_> {
-    pub fn fold_of(&self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node) -> Node {
+    pub fn fold_of(
+        &self,
+        fold: Fold,
+        member: Var,
+        source: &Node,
+        guard: &Node,
+        value: &Node,
+    ) -> Node {
         self.op(Form::Fold(fold, member), [source, guard, value])
     }
 
     pub fn filter(&self, member: Var, source: &Node, test: &Node) -> Node {
-        self.fold_of(Fold::Union, member, source, test, &self.single(&var(member)))
+        self.fold_of(
+            Fold::Union,
+            member,
+            source,
+            test,
+            &self.single(&var(member)),
+        )
     }
 
     /// The members of a set or list, if they are known.
@@ -22,9 +35,12 @@ impl Builder<'_> {
             (Form::Word(Heap::EMPTY_LIST), _) => Some(Vec::new()),
             (Form::Numbers, [low, high]) => {
                 let numbers = low.word()?..=high.word()?;
-                (numbers.clone().nth(limits::MEMBERS).is_none()).then(|| numbers.map(word).collect())
+                (numbers.clone().nth(limits::MEMBERS).is_none())
+                    .then(|| numbers.map(word).collect())
             }
-            (Form::Do(Routine::Append), [rest, last]) => Some([self.items(rest)?, vec![last.clone()]].concat()),
+            (Form::Do(Routine::Append), [rest, last]) => {
+                Some([self.items(rest)?, vec![last.clone()]].concat())
+            }
             _ => None,
         }
     }
@@ -38,12 +54,20 @@ impl Builder<'_> {
         Some(self.op(Form::Let(member), [&only[0], body]))
     }
 
-    pub fn fold(&self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node) -> Option<Node> {
+    pub fn fold(
+        &self,
+        fold: Fold,
+        member: Var,
+        source: &Node,
+        guard: &Node,
+        value: &Node,
+    ) -> Option<Node> {
         if !source.does.is_harmless() || guard.does.acts || value.does.acts {
             return None;
         }
-        let finds_nothing =
-            guard.word() == Some(0) || fold == Fold::Any && value.word() == Some(0) || fold == Fold::Union && value.is_vacant();
+        let finds_nothing = guard.word() == Some(0)
+            || fold == Fold::Any && value.word() == Some(0)
+            || fold == Fold::Union && value.is_vacant();
         if finds_nothing && !guard.does.may_fault {
             return Some(neutral(fold));
         }
@@ -55,47 +79,97 @@ impl Builder<'_> {
         } else {
             1
         };
-        self.unroll(fold, member, source, guard, value, few).or_else(|| {
-            let is_tiny = guard.size + value.size <= 16 && !guard.does.costly && !value.does.costly;
-            let unrolled = || is_tiny.then(|| self.unroll(fold, member, source, guard, value, 12))?;
-            self.optimised.then(|| self.by_sets(fold, member, source, guard, value).or_else(unrolled))?
-        })
+        self.unroll(fold, member, source, guard, value, few)
+            .or_else(|| {
+                let is_tiny =
+                    guard.size + value.size <= 16 && !guard.does.costly && !value.does.costly;
+                let unrolled =
+                    || is_tiny.then(|| self.unroll(fold, member, source, guard, value, 12))?;
+                self.optimised.then(|| {
+                    self.by_sets(fold, member, source, guard, value)
+                        .or_else(unrolled)
+                })?
+            })
     }
 
     /// Writes out a loop of a `few` rounds, or one whose every round is constant.
-    fn unroll(&self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node, few: usize) -> Option<Node> {
+    fn unroll(
+        &self,
+        fold: Fold,
+        member: Var,
+        source: &Node,
+        guard: &Node,
+        value: &Node,
+        few: usize,
+    ) -> Option<Node> {
         let (items, guard) = match (&source.form, &source.parts[..]) {
-            (Form::Single, [only]) => (vec![only.clone()], self.and(&self.not(&self.is_none(&var(member))), guard)),
+            (Form::Single, [only]) => (
+                vec![only.clone()],
+                self.and(&self.not(&self.is_none(&var(member))), guard),
+            ),
             _ => (self.items(source)?, guard.clone()),
         };
         let size = guard.size + value.size;
-        let is_static = [&guard, value].iter().all(|part| part.does.reads == 0 && part.free.iter().all(|&id| id == member.id));
+        let is_static = [&guard, value]
+            .iter()
+            .all(|part| part.does.reads == 0 && part.free.iter().all(|&id| id == member.id));
         let is_short = items.len() <= 1 || items.len() <= few && size < 200;
-        if !(is_short || is_static && items.iter().all(Node::is_constant)) || !self.afford(items.len() * size) {
+        if !(is_short || is_static && items.iter().all(Node::is_constant))
+            || !self.afford(items.len() * size)
+        {
             return None;
         }
         let given = |item: &Node, body: &Node| self.op(Form::Let(member), [item, body]);
-        let rounds: Vec<_> = items.iter().map(|item| (given(item, &guard), given(item, value))).collect();
-        let is_constant =
-            rounds.iter().all(|(guard, value)| guard.word() == Some(0) || guard.is_constant() && value.is_constant());
-        let guarded: Vec<_> = rounds.iter().map(|(guard, value)| self.choose(guard, value, &neutral(fold))).collect();
-        let passed = || rounds.iter().filter(|(guard, _)| guard.word() != Some(0)).map(|(_, value)| value);
+        let rounds: Vec<_> = items
+            .iter()
+            .map(|item| (given(item, &guard), given(item, value)))
+            .collect();
+        let is_constant = rounds.iter().all(|(guard, value)| {
+            guard.word() == Some(0) || guard.is_constant() && value.is_constant()
+        });
+        let guarded: Vec<_> = rounds
+            .iter()
+            .map(|(guard, value)| self.choose(guard, value, &neutral(fold)))
+            .collect();
+        let passed = || {
+            rounds
+                .iter()
+                .filter(|(guard, _)| guard.word() != Some(0))
+                .map(|(_, value)| value)
+        };
         match fold {
             _ if !is_short && !is_constant => None,
             Fold::Any => Some(self.any_of(&guarded)),
-            Fold::Union if items.len() <= 12 => Some(guarded.iter().fold(vacant(), |all, more| self.union(&all, more))),
+            Fold::Union if items.len() <= 12 => Some(
+                guarded
+                    .iter()
+                    .fold(vacant(), |all, more| self.union(&all, more)),
+            ),
             Fold::Union => Some(self.join(&guarded, vacant(), Self::union)),
             Fold::Sum => Some(self.join(&guarded, word(0), |it, a, b| it.op(Form::Add, [a, b]))),
             Fold::First if is_constant => Some(passed().next().cloned().unwrap_or(neutral(fold))),
-            Fold::First => {
-                Some(rounds.iter().rev().fold(neutral(fold), |later, (guard, value)| self.choose(guard, value, &later)))
+            Fold::First => Some(
+                rounds
+                    .iter()
+                    .rev()
+                    .fold(neutral(fold), |later, (guard, value)| {
+                        self.choose(guard, value, &later)
+                    }),
+            ),
+            Fold::Max if is_constant => {
+                Some(word(passed().filter_map(Node::word).max().unwrap_or(0)))
             }
-            Fold::Max if is_constant => Some(word(passed().filter_map(Node::word).max().unwrap_or(0))),
-            Fold::Min if is_constant => Some(word(passed().filter_map(Node::word).min().unwrap_or(0))),
+            Fold::Min if is_constant => {
+                Some(word(passed().filter_map(Node::word).min().unwrap_or(0)))
+            }
             Fold::Max | Fold::Min if rounds.len() == 2 && guard.word() == Some(1) => {
                 Some(self.with(&rounds[0].1, Type::NUMBER, |a| {
                     self.with(&rounds[1].1, Type::NUMBER, |b| {
-                        self.choose(&self.op(Form::Less, if fold == Fold::Max { [a, b] } else { [b, a] }), b, a)
+                        self.choose(
+                            &self.op(Form::Less, if fold == Fold::Max { [a, b] } else { [b, a] }),
+                            b,
+                            a,
+                        )
                     })
                 }))
             }
@@ -103,7 +177,14 @@ impl Builder<'_> {
         }
     }
 
-    fn by_sets(&self, fold: Fold, member: Var, source: &Node, guard: &Node, value: &Node) -> Option<Node> {
+    fn by_sets(
+        &self,
+        fold: Fold,
+        member: Var,
+        source: &Node,
+        guard: &Node,
+        value: &Node,
+    ) -> Option<Node> {
         if source.bank != Bank::Set || source.form == Form::StartingWith {
             return None;
         }
@@ -114,14 +195,20 @@ impl Builder<'_> {
         if let (Form::If, [condition, arms @ ..]) = (&source.form, &source.parts[..])
             && arms.iter().any(Node::is_vacant)
         {
-            let [then, otherwise] = [0, 1].map(|arm| self.fold_of(fold, member, &arms[arm], guard, value));
+            let [then, otherwise] =
+                [0, 1].map(|arm| self.fold_of(fold, member, &arms[arm], guard, value));
             return Some(self.choose(condition, &then, &otherwise));
         }
         let in_any_order = !matches!(fold, Fold::First | Fold::Gather);
-        if source.form == Form::PiecesOn && in_any_order && guard.does.imagines | value.does.imagines == 0 {
+        if source.form == Form::PiecesOn
+            && in_any_order
+            && guard.does.imagines | value.does.imagines == 0
+        {
             let cell = self.fresh(Type::CELL);
-            let changes =
-                [(self.at(self.slots.cell_of, &var(member)), var(cell)), (var(member), self.at(self.slots.occupant, &var(cell)))];
+            let changes = [
+                (self.at(self.slots.cell_of, &var(member)), var(cell)),
+                (var(member), self.at(self.slots.occupant, &var(cell))),
+            ];
             return Some(self.fold_of(
                 fold,
                 cell,
@@ -138,7 +225,11 @@ impl Builder<'_> {
         let before = tests.len();
         let narrowed = self.narrow(member, source.clone(), &mut tests);
         if tests.len() < before {
-            let value = if fold == Fold::Any { truth(true) } else { value.clone() };
+            let value = if fold == Fold::Any {
+                truth(true)
+            } else {
+                value.clone()
+            };
             return Some(self.fold_of(fold, member, &narrowed, &self.all(&tests), &value));
         }
         match fold {
@@ -152,10 +243,18 @@ impl Builder<'_> {
     }
 
     /// A search among some pieces' cells, with what those pieces have in common put in, and left out where it must fail.
-    fn knowing_the_piece(&self, fold: Fold, cell: Var, source: &Node, guard: &Node, value: &Node) -> Option<Node> {
+    fn knowing_the_piece(
+        &self,
+        fold: Fold,
+        cell: Var,
+        source: &Node,
+        guard: &Node,
+        value: &Node,
+    ) -> Option<Node> {
         let facts = self.facts_about(cell, source);
-        let known =
-            Some(guard).filter(|_| !facts.is_empty() && self.afford(guard.size)).map(|it| self.as_things_stand(it, &facts))?;
+        let known = Some(guard)
+            .filter(|_| !facts.is_empty() && self.afford(guard.size))
+            .map(|it| self.as_things_stand(it, &facts))?;
         if known.size < guard.size {
             return Some(self.fold_of(fold, cell, source, &known, value));
         }
@@ -164,11 +263,16 @@ impl Builder<'_> {
         // A source that has been narrowed once is no longer small.
         tests.retain(|_| source.size < 12);
         let has_somewhere = |test: &Node| match (&test.form, &test.parts[..]) {
-            (Form::Fold(Fold::Any, _), [targets, ..]) => self.origins(cell, targets, &self.every(Sort::Cell)),
+            (Form::Fold(Fold::Any, _), [targets, ..]) => {
+                self.origins(cell, targets, &self.every(Sort::Cell))
+            }
             _ => None,
         };
         let hopeful = self.meet(source, &tests.iter().find_map(has_somewhere)?);
-        Some(Node::new(Form::Fold(fold, cell), vec![hopeful, guard.clone(), value.clone()]))
+        Some(Node::new(
+            Form::Fold(fold, cell),
+            vec![hopeful, guard.clone(), value.clone()],
+        ))
     }
 
     /// Replaces values, but not after an imagined move.
@@ -176,7 +280,13 @@ impl Builder<'_> {
         match node.does.imagines {
             0 => self.replace(node, facts),
             _ if node.imagines() || matches!(node.form, Form::Call(..)) => node.clone(),
-            _ => self.make(node.form.clone(), node.parts.iter().map(|part| self.as_things_stand(part, facts)).collect()),
+            _ => self.make(
+                node.form.clone(),
+                node.parts
+                    .iter()
+                    .map(|part| self.as_things_stand(part, facts))
+                    .collect(),
+            ),
         }
     }
 
@@ -190,13 +300,25 @@ impl Builder<'_> {
                 Some(self.pieces_on(&self.image(member, source, &self.single(cell))?))
             }
             (Form::Single, [one]) if let Some(piece) = one.index_into(slots.cell_of) => {
-                Some(self.cells_of(&self.image(member, source, &self.single(piece))?, &load(slots.occupied)))
+                Some(self.cells_of(
+                    &self.image(member, source, &self.single(piece))?,
+                    &load(slots.occupied),
+                ))
             }
-            (Form::Load(slot), [index]) if is_member(index) => Some(self.op(Form::Gather(*slot), [source])),
-            (Form::PiecesOn, [cells]) => Some(self.pieces_on(&self.fold_of(Fold::Union, member, source, &truth(true), cells))),
-            (Form::Reach(_), [from, seat]) if !seat.mentions(member) => {
-                Some(self.op(value.form.clone(), [&self.image(member, source, from)?, seat]))
+            (Form::Load(slot), [index]) if is_member(index) => {
+                Some(self.op(Form::Gather(*slot), [source]))
             }
+            (Form::PiecesOn, [cells]) => Some(self.pieces_on(&self.fold_of(
+                Fold::Union,
+                member,
+                source,
+                &truth(true),
+                cells,
+            ))),
+            (Form::Reach(_), [from, seat]) if !seat.mentions(member) => Some(self.op(
+                value.form.clone(),
+                [&self.image(member, source, from)?, seat],
+            )),
             _ => None,
         }
     }

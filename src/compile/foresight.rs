@@ -33,7 +33,9 @@ impl<'r> Traced<'r> {
         for step in &done.steps {
             match step.does {
                 Does::Set(Target::Var(id, _), _) => writes.extend([id]),
-                Does::Effect(Effect::Put | Effect::Remove | Effect::Make | Effect::Shuffle, _) => writes.extend(zones(rules)),
+                Does::Effect(Effect::Put | Effect::Remove | Effect::Make | Effect::Shuffle, _) => {
+                    writes.extend(zones(rules))
+                }
                 _ => {}
             }
         }
@@ -43,18 +45,34 @@ impl<'r> Traced<'r> {
         // The question itself says whose turn it is.
         writes.remove(&rules.core.turn);
         writes.remove(&rules.core.turn_continues);
-        let asks_again = used.terms.iter().any(|term| matches!(*term.is, Is::Builtin(Builtin::OnTurnOf, _)));
-        let can_be_run = !matches!(change, Change::Other) && !asks_again && !used.is_unforeseeable();
-        Traced { change, reads: stores_read(used), writes, can_be_run }
+        let asks_again = used
+            .terms
+            .iter()
+            .any(|term| matches!(*term.is, Is::Builtin(Builtin::OnTurnOf, _)));
+        let can_be_run =
+            !matches!(change, Change::Other) && !asks_again && !used.is_unforeseeable();
+        Traced {
+            change,
+            reads: stores_read(used),
+            writes,
+            can_be_run,
+        }
     }
 
     fn of_hook(rules: &Rules, change: Change<'r>, hook: &Hook) -> Traced<'r> {
-        Traced::new(rules, change, &rules.uses(&hook.guard, &hook.body), &rules.uses_for_real(&hook.guard, &hook.body))
+        Traced::new(
+            rules,
+            change,
+            &rules.uses(&hook.guard, &hook.body),
+            &rules.uses_for_real(&hook.guard, &hook.body),
+        )
     }
 }
 
 fn zones(rules: &Rules) -> impl Iterator<Item = StoreId> {
-    rules.store_ids().filter(|id| rules.stores[id.index()].holds.is_some())
+    rules
+        .store_ids()
+        .filter(|id| rules.stores[id.index()].holds.is_some())
 }
 
 fn stores_read(uses: &Uses) -> HashSet<StoreId> {
@@ -84,7 +102,12 @@ fn changes_between_turns(rules: &Rules) -> Vec<Traced<'_>> {
     changes.push(Traced::new(rules, Change::Other, &whens, &whens));
     for id in lasting_a_turn(rules) {
         let start = rules.uses(&rules.stores[id.index()].start, &[]);
-        changes.push(Traced::new(rules, Change::Restart(id), &start, &rules.uses([], &[])));
+        changes.push(Traced::new(
+            rules,
+            Change::Restart(id),
+            &start,
+            &rules.uses([], &[]),
+        ));
     }
     for hook in &start_turn.afters {
         changes.push(Traced::of_hook(rules, Change::AfterStart(hook), hook));
@@ -97,7 +120,10 @@ fn changes_behind<'r>(rules: &'r Rules, condition: &Term) -> Option<Vec<Change<'
     let mut changes = changes_between_turns(rules);
     let mut needed = stores_read(&rules.uses([condition], &[]));
     needed.insert(rules.core.suspended);
-    while let Some(traced) = changes.iter().find(|it| !it.writes.is_disjoint(&needed) && !it.reads.is_subset(&needed)) {
+    while let Some(traced) = changes
+        .iter()
+        .find(|it| !it.writes.is_disjoint(&needed) && !it.reads.is_subset(&needed))
+    {
         needed.extend(&traced.reads);
     }
     changes.retain(|traced| !traced.writes.is_disjoint(&needed));
@@ -140,17 +166,28 @@ impl Lowerer<'_> {
         let playing = self.read(self.rules.core.playing, &[]);
         let seat = self.b.fresh(Type::PLAYER);
         let next = self.b.op(Form::Next, [&var(seat), &playing, &word(1)]);
-        let pass = self.pinned(&next, Type::PLAYER, |it, next| it.pass_turn(&var(seat), next, changes));
+        let pass = self.pinned(&next, Type::PLAYER, |it, next| {
+            it.pass_turn(&var(seat), next, changes)
+        });
         self.b.with(&turn, Type::PLAYER, |first| {
-            let is_on_the_way = self.b.or(&self.b.equal(&var(seat), first), &self.b.not(&self.b.equal(&turn, player)));
+            let is_on_the_way = self.b.or(
+                &self.b.equal(&var(seat), first),
+                &self.b.not(&self.b.equal(&turn, player)),
+            );
             let seats = Node::new(Form::StartingWith, vec![playing.clone(), first.clone()]);
-            self.b.op(Form::For(seat), [&seats, &self.b.when(&is_on_the_way, &pass)])
+            self.b.op(
+                Form::For(seat),
+                [&seats, &self.b.when(&is_on_the_way, &pass)],
+            )
         })
     }
 
     fn pass_turn(&mut self, seat: &Node, next: &Node, changes: &[Change]) -> Node {
         let me = self.plan.slots.me;
-        let mut ending = vec![self.b.store(me, seat), self.write(self.rules.core.turn, &[], next)];
+        let mut ending = vec![
+            self.b.store(me, seat),
+            self.write(self.rules.core.turn, &[], next),
+        ];
         let mut starting = vec![self.b.store(me, next)];
         for &change in changes {
             match change {

@@ -167,9 +167,21 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    pub const OF_ANY_DEF: Behaviour =
-        Behaviour { reads: ALL, writes: 0, imagines: 0, acts: false, may_fault: true, halts: false, costly: true };
-    pub const OF_ANY_PROCEDURE: Behaviour = Behaviour { writes: ALL, acts: true, halts: true, ..Behaviour::OF_ANY_DEF };
+    pub const OF_ANY_DEF: Behaviour = Behaviour {
+        reads: ALL,
+        writes: 0,
+        imagines: 0,
+        acts: false,
+        may_fault: true,
+        halts: false,
+        costly: true,
+    };
+    pub const OF_ANY_PROCEDURE: Behaviour = Behaviour {
+        writes: ALL,
+        acts: true,
+        halts: true,
+        ..Behaviour::OF_ANY_DEF
+    };
 
     pub fn and(self, other: Behaviour) -> Behaviour {
         Behaviour {
@@ -210,7 +222,14 @@ impl Form {
             Table(values) => values[0].bank,
             Call(_, bank, ..) => *bank,
             Do(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
-            If | Let(_) | Imagine { .. } | Catch | At(_) | Once | Sequence | Fold(crate::types::Fold::Union, _) => {
+            If
+            | Let(_)
+            | Imagine { .. }
+            | Catch
+            | At(_)
+            | Once
+            | Sequence
+            | Fold(crate::types::Fold::Union, _) => {
                 parts.last().map_or(Bank::Nothing, |last| last.bank)
             }
             Word(_)
@@ -227,8 +246,8 @@ impl Form {
             | Fold(..)
             | Ask { .. }
             | Record => Bank::Word,
-            Set(_) | Union | Meet | Minus | Single | StartingWith | Reach(_) | Shift(_) | Attackers | PiecesOn | CellsOf
-            | Gather(_) => Bank::Set,
+            Set(_) | Union | Meet | Minus | Single | StartingWith | Reach(_) | Shift(_)
+            | Attackers | PiecesOn | CellsOf | Gather(_) => Bank::Set,
             Store(_)
             | For(_)
             | While
@@ -250,26 +269,59 @@ impl Form {
     /// What it does itself, apart from its parts.
     pub fn behaviour(&self, parts: &[Node]) -> Behaviour {
         use Routine::*;
-        let reads = |reads| Behaviour { reads, ..Behaviour::default() };
-        let writes = |writes| Behaviour { writes, acts: true, ..Behaviour::default() };
+        let reads = |reads| Behaviour {
+            reads,
+            ..Behaviour::default()
+        };
+        let writes = |writes| Behaviour {
+            writes,
+            acts: true,
+            ..Behaviour::default()
+        };
         match self {
             Form::Load(slot) | Form::Gather(slot) => reads(slot.parts),
             Form::Reach(pattern) if pattern.iter().all(|&(_, range)| range == 1) => reads(0),
-            Form::Reach(_) | Form::Attackers | Form::PiecesOn | Form::CellsOf | Form::Do(Slide | Ride) => reads(BOARD),
+            Form::Reach(_)
+            | Form::Attackers
+            | Form::PiecesOn
+            | Form::CellsOf
+            | Form::Do(Slide | Ride) => reads(BOARD),
             Form::Do(Stacked | NthInZone) => reads(ZONES),
             Form::Do(Distinct | DistinctPieces) => reads(BOARD | IDENTITY),
             Form::Do(Asking) => reads(FLOW),
-            Form::Do(Divide) => Behaviour { may_fault: matches!(parts[1].word(), None | Some(0 | -1)), ..reads(0) },
-            Form::Do(Remainder) => Behaviour { may_fault: matches!(parts[1].word(), None | Some(0)), ..reads(0) },
-            Form::Add | Form::Subtract | Form::Do(Multiply) => Behaviour { may_fault: may_overflow(self, parts), ..reads(0) },
-            Form::Fold(Fold::Sum, _) => Behaviour { may_fault: may_overflow(self, parts), costly: true, ..reads(0) },
-            Form::Fold(..) | Form::Numbers | Form::Catch => Behaviour { costly: true, ..reads(0) },
-            Form::Call(_, _, behaviour, _) => Behaviour { costly: true, ..*behaviour },
+            Form::Do(Divide) => Behaviour {
+                may_fault: matches!(parts[1].word(), None | Some(0 | -1)),
+                ..reads(0)
+            },
+            Form::Do(Remainder) => Behaviour {
+                may_fault: matches!(parts[1].word(), None | Some(0)),
+                ..reads(0)
+            },
+            Form::Add | Form::Subtract | Form::Do(Multiply) => Behaviour {
+                may_fault: may_overflow(self, parts),
+                ..reads(0)
+            },
+            Form::Fold(Fold::Sum, _) => Behaviour {
+                may_fault: may_overflow(self, parts),
+                costly: true,
+                ..reads(0)
+            },
+            Form::Fold(..) | Form::Numbers | Form::Catch => Behaviour {
+                costly: true,
+                ..reads(0)
+            },
+            Form::Call(_, _, behaviour, _) => Behaviour {
+                costly: true,
+                ..*behaviour
+            },
             Form::Store(slot) => writes(slot.parts),
             Form::PutCard | Form::Do(Shuffle | RemoveCard) => writes(ZONES),
             Form::PutOnCell | Form::PutPiece | Form::Do(RemovePiece) => writes(BOARD | ZONES),
             Form::SupposePut | Form::SupposeGone => writes(BOARD),
-            Form::Halt => Behaviour { halts: true, ..writes(0) },
+            Form::Halt => Behaviour {
+                halts: true,
+                ..writes(0)
+            },
             Form::Do(SetKind | SupposeKind | SetOwner | Make) => writes(BOARD | IDENTITY),
             Form::Ask { .. } | Form::Do(Reset) => writes(ALL),
             Form::While
@@ -279,8 +331,14 @@ impl Form {
             | Form::Do(Roll | MarkWord | MarkSet | Peek)
             | Form::Offer { .. }
             | Form::OfferShift(..) => writes(0),
-            Form::Record => Behaviour { reads: BOARD | ZONES | FLOW, ..writes(FLOW) },
-            Form::OfferReach(..) => Behaviour { reads: BOARD | ZONES, ..writes(0) },
+            Form::Record => Behaviour {
+                reads: BOARD | ZONES | FLOW,
+                ..writes(FLOW)
+            },
+            Form::OfferReach(..) => Behaviour {
+                reads: BOARD | ZONES,
+                ..writes(0)
+            },
             _ => reads(0),
         }
     }

@@ -54,32 +54,68 @@ impl Lowerer<'_> {
         let (name, types, bank): (String, Vec<Type>, Bank) = match key {
             Key::Def(id) => {
                 let def = &rules.defs[id.index()];
-                (def.name.clone(), def.parameters.iter().map(|it| it.ty).chain(Env::CONTEXT).collect(), Bank::of(def.body.ty))
+                (
+                    def.name.clone(),
+                    def.parameters
+                        .iter()
+                        .map(|it| it.ty)
+                        .chain(Env::CONTEXT)
+                        .collect(),
+                    Bank::of(def.body.ty),
+                )
             }
             Key::Procedure(id) => (named(id).clone(), given(id).collect(), Bank::Nothing),
-            Key::Hooked(id, _) | Key::OldBody(id, _) => {
-                (named(id).clone(), rules.procedures[id.index()].parameters.iter().map(|it| it.ty).collect(), Bank::Nothing)
-            }
-            Key::Ban(id, _) => (format!("a ban on {}", named(id)), given(id).chain([Type::PLAYER]).collect(), Bank::Word),
+            Key::Hooked(id, _) | Key::OldBody(id, _) => (
+                named(id).clone(),
+                rules.procedures[id.index()]
+                    .parameters
+                    .iter()
+                    .map(|it| it.ty)
+                    .collect(),
+                Bank::Nothing,
+            ),
+            Key::Ban(id, _) => (
+                format!("a ban on {}", named(id)),
+                given(id).chain([Type::PLAYER]).collect(),
+                Bank::Word,
+            ),
             Key::Moves => ("moves".into(), vec![Type::PIECE], Bank::Set),
             Key::OwnMoves => ("own moves".into(), vec![Type::PIECE], Bank::Set),
             Key::Attacks => ("attacks".into(), vec![Type::PIECE], Bank::Set),
             Key::Attackers => ("attackers".into(), vec![Type::CELL, Type::CELLS], Bank::Set),
             Key::Audience(id) => {
                 let store = &rules.stores[id.index()];
-                (format!("who sees {}", store.name), store.keys.iter().map(|&(_, sort)| Type::One(sort)).collect(), Bank::Set)
+                (
+                    format!("who sees {}", store.name),
+                    store
+                        .keys
+                        .iter()
+                        .map(|&(_, sort)| Type::One(sort))
+                        .collect(),
+                    Bank::Set,
+                )
             }
             Key::ZoneAudience => ("who sees a zone".into(), vec![Type::NUMBER], Bank::Set),
             Key::BeginRound => ("begin a round".into(), Vec::new(), Bank::Nothing),
             Key::Judge => ("look at each `when`".into(), Vec::new(), Bank::Nothing),
             Key::OpenTurn => ("open a turn".into(), Vec::new(), Bank::Nothing),
         };
-        Function { name, parameters: types.into_iter().map(|ty| self.b.fresh(ty)).collect(), bank, body: None }
+        Function {
+            name,
+            parameters: types.into_iter().map(|ty| self.b.fresh(ty)).collect(),
+            bank,
+            body: None,
+        }
     }
 
     fn define(&mut self, key: Key, id: FunctionId) {
         self.nesting += 1;
-        let given: Vec<_> = self.functions[id.index()].parameters.iter().copied().map(var).collect();
+        let given: Vec<_> = self.functions[id.index()]
+            .parameters
+            .iter()
+            .copied()
+            .map(var)
+            .collect();
         let body = match key {
             Key::Def(def) => self.def_body(def, &given),
             Key::Procedure(procedure) => self.procedure_body(procedure, &given),
@@ -122,8 +158,13 @@ impl Lowerer<'_> {
         let id = self.function(key);
         let call = self.apply(id, arguments);
         // Only a call of something that is still being lowered is taken to read everything.
-        let recurs = self.b.optimised && call.bank != Bank::Nothing && call.does.reads == Behaviour::OF_ANY_DEF.reads;
-        recurs.then(|| self.unwound(&call, MOST_UNWOUND)).flatten().unwrap_or(call)
+        let recurs = self.b.optimised
+            && call.bank != Bank::Nothing
+            && call.does.reads == Behaviour::OF_ANY_DEF.reads;
+        recurs
+            .then(|| self.unwound(&call, MOST_UNWOUND))
+            .flatten()
+            .unwrap_or(call)
     }
 
     /// A definition that calls itself, written out to its end, where a constant number says how far that is.
@@ -131,17 +172,33 @@ impl Lowerer<'_> {
         if node.does.reads != Behaviour::OF_ANY_DEF.reads {
             return Some(node.clone());
         }
-        let parts = node.parts.iter().map(|part| self.unwound(part, depth)).collect::<Option<Vec<_>>>()?;
-        let Form::Call(id, ..) = node.form else { return Some(self.b.make(node.form.clone(), parts)) };
+        let parts = node
+            .parts
+            .iter()
+            .map(|part| self.unwound(part, depth))
+            .collect::<Option<Vec<_>>>()?;
+        let Form::Call(id, ..) = node.form else {
+            return Some(self.b.make(node.form.clone(), parts));
+        };
         let function = &self.functions[id.index()];
-        let is_counted =
-            function.parameters.iter().zip(&parts).any(|(name, value)| name.ty == Type::NUMBER && value.is_constant());
-        let inlined = (is_counted && function.body.is_some()).then(|| self.apply(id, parts)).filter(|inlined| inlined != node)?;
+        let is_counted = function
+            .parameters
+            .iter()
+            .zip(&parts)
+            .any(|(name, value)| name.ty == Type::NUMBER && value.is_constant());
+        let inlined = (is_counted && function.body.is_some())
+            .then(|| self.apply(id, parts))
+            .filter(|inlined| inlined != node)?;
         self.unwound(&inlined, depth.checked_sub(1)?)
     }
 
     fn apply(&self, id: FunctionId, arguments: Vec<Node>) -> Node {
-        let Function { parameters, bank, body, .. } = &self.functions[id.index()];
+        let Function {
+            parameters,
+            bank,
+            body,
+            ..
+        } = &self.functions[id.index()];
         let ends_round = body.as_ref().is_some_and(always_halts);
         let largest = match bank {
             // What ends the round is run too seldom to be worth a copy.
@@ -153,22 +210,43 @@ impl Lowerer<'_> {
             _ => 4000,
         };
         match body {
-            Some(body) if body.size < 8 || body.size < largest && body.depth < 100 && self.b.afford(body.size) => {
+            Some(body)
+                if body.size < 8
+                    || body.size < largest && body.depth < 100 && self.b.afford(body.size) =>
+            {
                 self.b.bind(parameters, &arguments, body)
             }
             Some(body) => {
                 let passed = |(&name, value): (&Var, Node)| {
-                    if body.mentions(name) || !value.does.is_harmless() { value } else { blank(name.ty) }
+                    if body.mentions(name) || !value.does.is_harmless() {
+                        value
+                    } else {
+                        blank(name.ty)
+                    }
                 };
-                Node::new(Form::Call(id, *bank, body.does, ends_round), parameters.iter().zip(arguments).map(passed).collect())
+                Node::new(
+                    Form::Call(id, *bank, body.does, ends_round),
+                    parameters.iter().zip(arguments).map(passed).collect(),
+                )
             }
-            None if *bank == Bank::Nothing => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_PROCEDURE, false), arguments),
-            None => Node::new(Form::Call(id, *bank, Behaviour::OF_ANY_DEF, false), arguments),
+            None if *bank == Bank::Nothing => Node::new(
+                Form::Call(id, *bank, Behaviour::OF_ANY_PROCEDURE, false),
+                arguments,
+            ),
+            None => Node::new(
+                Form::Call(id, *bank, Behaviour::OF_ANY_DEF, false),
+                arguments,
+            ),
         }
     }
 
     pub fn entry_point(&mut self, name: impl Into<String>, body: Node) -> FunctionId {
-        self.functions.push(Function { name: name.into(), parameters: Vec::new(), bank: Bank::Nothing, body: Some(body) });
+        self.functions.push(Function {
+            name: name.into(),
+            parameters: Vec::new(),
+            bank: Bank::Nothing,
+            body: Some(body),
+        });
         FunctionId::new(self.functions.len() - 1)
     }
 
@@ -181,10 +259,19 @@ impl Lowerer<'_> {
             let mut callees = Vec::new();
             if let Some(body) = &self.functions[found[at].0.index()].body {
                 body.visit_where(|does| does.costly, &mut |node| {
-                    callees.extend(if let Form::Call(callee, ..) = node.form { Some(callee) } else { None })
+                    callees.extend(if let Form::Call(callee, ..) = node.form {
+                        Some(callee)
+                    } else {
+                        None
+                    })
                 });
             }
-            found.extend(callees.iter().filter(|&&callee| seen.insert(callee)).map(|&callee| (callee, Vec::new())));
+            found.extend(
+                callees
+                    .iter()
+                    .filter(|&&callee| seen.insert(callee))
+                    .map(|&callee| (callee, Vec::new())),
+            );
             found[at].1 = callees;
             at += 1;
         }
@@ -197,12 +284,22 @@ impl Lowerer<'_> {
         for (function, _) in self.reachable(&Vec::from_iter(roots.iter().map(|&(_, id)| id))) {
             if let Some(body) = &self.functions[function.index()].body {
                 body.visit_where(|does| does.writes | does.imagines != 0, &mut |node| {
-                    written.extend(if let Form::Store(slot) = node.form { Some(slot) } else { None })
+                    written.extend(if let Form::Store(slot) = node.form {
+                        Some(slot)
+                    } else {
+                        None
+                    })
                 });
             }
         }
-        let starts =
-            self.constant_starts.iter().filter(|(_, start)| start.is_some()).map(|(id, _)| self.plan.arrays[id.index()].slot());
-        starts.chain(self.plan.faces.iter().copied()).filter(|slot| written.contains(slot)).collect()
+        let starts = self
+            .constant_starts
+            .iter()
+            .filter(|(_, start)| start.is_some())
+            .map(|(id, _)| self.plan.arrays[id.index()].slot());
+        starts
+            .chain(self.plan.faces.iter().copied())
+            .filter(|slot| written.contains(slot))
+            .collect()
     }
 }

@@ -27,10 +27,15 @@ impl Lowerer<'_> {
         if parts.len() > limits::NESTING {
             parts = vec![holds];
         }
-        parts.iter().enumerate().rev().fold(passed, |rest, (at, part)| {
-            let missed = self.note(Note::Missed(site, at), &[]);
-            self.b.choose(part, &rest, &self.b.sequence([missed, truth(false)]))
-        })
+        parts
+            .iter()
+            .enumerate()
+            .rev()
+            .fold(passed, |rest, (at, part)| {
+                let missed = self.note(Note::Missed(site, at), &[]);
+                self.b
+                    .choose(part, &rest, &self.b.sequence([missed, truth(false)]))
+            })
     }
 
     /// A site can be lowered more than once, and is impossible only if it always is.
@@ -38,15 +43,26 @@ impl Lowerer<'_> {
         let mut parts = Vec::new();
         self.b.conjuncts(holds, true, &mut parts);
         let mut names = Vec::new();
-        holds.visit(&mut |node| names.extend(if let Form::Var(name) = node.form { Some(name) } else { None }));
+        holds.visit(&mut |node| {
+            names.extend(if let Form::Var(name) = node.form {
+                Some(name)
+            } else {
+                None
+            })
+        });
         names.sort_unstable_by_key(|name| name.id);
         names.dedup();
         let rules_out = |&name: &Var| {
-            let about = parts.iter().filter(|part| part.free[..] == [name.id] && part.does.reads == 0).cloned();
+            let about = parts
+                .iter()
+                .filter(|part| part.free[..] == [name.id] && part.does.reads == 0)
+                .cloned();
             let results = self.b.tabulate(&self.b.all(&Vec::from_iter(about)), name);
             results.is_some_and(|results| results.iter().all(|result| result.word() == Some(0)))
         };
-        let never = holds.word() == Some(0) || parts.iter().any(|part| part.word() == Some(0)) || names.iter().any(rules_out);
+        let never = holds.word() == Some(0)
+            || parts.iter().any(|part| part.word() == Some(0))
+            || names.iter().any(rules_out);
         *self.impossible.entry(site).or_insert(true) &= never;
     }
 
@@ -59,12 +75,20 @@ impl Lowerer<'_> {
                 continue;
             }
             let (from, b) = (self.b.fresh(Type::CELL), &self.b);
-            let of_kind = movement.kind.map_or(full(), |kind| b.at(slots.kind_cells, &word(kind.word())));
-            let (starts, piece) = (b.meet(&b.at(slots.owner_cells, &me), &of_kind), b.at(slots.occupant, &var(from)));
+            let of_kind = movement
+                .kind
+                .map_or(full(), |kind| b.at(slots.kind_cells, &word(kind.word())));
+            let (starts, piece) = (
+                b.meet(&b.at(slots.owner_cells, &me), &of_kind),
+                b.at(slots.occupant, &var(from)),
+            );
             let cells = self.line(movement, &piece, &var(from), &me);
             let leads_somewhere = self.b.any(&cells);
             let leads_somewhere = self.gated(movement.site, leads_somewhere);
-            steps.push(self.b.op(Form::For(from), [&starts, &self.b.when(&leads_somewhere, &nothing())]));
+            steps.push(self.b.op(
+                Form::For(from),
+                [&starts, &self.b.when(&leads_somewhere, &nothing())],
+            ));
         }
         self.b.sequence(steps)
     }
@@ -74,8 +98,21 @@ impl Lowerer<'_> {
         let blind = value.does.reads & self.plan.arrays[id.index()].parts == 0;
         let ty = self.rules.stores[id.index()].ty;
         self.pinned(value, ty, |it, value| {
-            let (old, note) = (it.read(id, keys), it.note(Note::Wrote { site, store: id, blind }, &Vec::from_iter(keys)));
-            let steps = [it.b.when(&it.b.not(&it.b.alike(&old, value, ty)), &note), it.write(id, keys, value)];
+            let (old, note) = (
+                it.read(id, keys),
+                it.note(
+                    Note::Wrote {
+                        site,
+                        store: id,
+                        blind,
+                    },
+                    &Vec::from_iter(keys),
+                ),
+            );
+            let steps = [
+                it.b.when(&it.b.not(&it.b.alike(&old, value, ty)), &note),
+                it.write(id, keys, value),
+            ];
             it.b.sequence(steps)
         })
     }
@@ -84,9 +121,16 @@ impl Lowerer<'_> {
     pub fn overruled(&mut self, procedure: &Procedure, at: usize, env: &Env) -> Node {
         let (newer, mut notes) = (&procedure.insteads[at], Vec::new());
         if self.is_gauged(newer.site) && !passes_on(&newer.body) {
-            for Hook { site, guard, .. } in procedure.insteads[..at].iter().chain(&procedure.afters) {
+            for Hook { site, guard, .. } in procedure.insteads[..at].iter().chain(&procedure.afters)
+            {
                 let applies = self.applies(*site, guard, &env.in_rule(site.rule));
-                let note = self.note(Note::Overruled { older: *site, newer: newer.site }, &[]);
+                let note = self.note(
+                    Note::Overruled {
+                        older: *site,
+                        newer: newer.site,
+                    },
+                    &[],
+                );
                 notes.push(self.b.when(&applies, &note));
             }
         }

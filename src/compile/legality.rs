@@ -29,7 +29,11 @@ impl Lowerer<'_> {
     /// Each range and guard is in terms of the picks before it. A text to be typed has an empty list for its range.
     pub fn picks(&mut self, id: ProcedureId, me: &Node) -> Vec<Pick> {
         let mut picks: Vec<Pick> = Vec::new();
-        for (at, parameter) in self.rules.procedures[id.index()].parameters.iter().enumerate().filter(|(_, it)| !it.is_derived())
+        for (at, parameter) in self.rules.procedures[id.index()]
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !it.is_derived())
         {
             let earlier: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
             let env = Env::outside(self).as_seat(me).in_rule(parameter.site.rule);
@@ -37,18 +41,30 @@ impl Lowerer<'_> {
             picks.push(match &parameter.source {
                 Supplied::Picked { range, guard } => Pick {
                     name,
-                    range: self.with_parameters(id, at, &earlier, &env, |it, env| it.term(range, env)),
+                    range: self
+                        .with_parameters(id, at, &earlier, &env, |it, env| it.term(range, env)),
                     range_type: range.ty,
                     guard: {
                         // What a rule has added to an action is left out while that rule is suspended.
-                        let is_added =
-                            at >= self.rules.procedures[id.index()].own_parameters && parameter.ty.sort().can_be_absent();
-                        let in_force = if is_added { self.in_force(parameter.site) } else { truth(true) };
-                        let holds = self.with_parameters(id, at, &earlier, &env, |it, env| it.condition(guard, env));
+                        let is_added = at >= self.rules.procedures[id.index()].own_parameters
+                            && parameter.ty.sort().can_be_absent();
+                        let in_force = if is_added {
+                            self.in_force(parameter.site)
+                        } else {
+                            truth(true)
+                        };
+                        let holds = self.with_parameters(id, at, &earlier, &env, |it, env| {
+                            it.condition(guard, env)
+                        });
                         self.b.and(&in_force, &holds)
                     },
                 },
-                _ => Pick { name, range: word(0), range_type: Type::List(Sort::Text), guard: truth(true) },
+                _ => Pick {
+                    name,
+                    range: word(0),
+                    range_type: Type::List(Sort::Text),
+                    guard: truth(true),
+                },
             });
         }
         picks
@@ -56,7 +72,9 @@ impl Lowerer<'_> {
 
     pub fn ban_body(&mut self, id: ProcedureId, ban: usize, given: &[Node]) -> Node {
         let ban = &self.rules.procedures[id.index()].bans[ban];
-        given.split_last().map_or(truth(false), |(me, given)| self.forbids(id, ban, given, me, |_, _, holds| holds))
+        given.split_last().map_or(truth(false), |(me, given)| {
+            self.forbids(id, ban, given, me, |_, _, holds| holds)
+        })
     }
 
     /// `watch` is given each condition, with its place.
@@ -69,16 +87,28 @@ impl Lowerer<'_> {
         watch: fn(&mut Self, Site, Node) -> Node,
     ) -> Node {
         let env = Env::outside(self).as_seat(me).in_rule(ban.site.rule);
-        self.with_all_parameters(id, given, &Env { asker: env.rule.clone(), ..env }, |it, env| {
-            let mut part = |site: Site, guard| {
-                let applies = it.applies(site, guard, &env.in_rule(site.rule));
-                let applies = watch(it, site, applies);
-                it.located(site, &applies)
-            };
-            let forbidden = part(ban.site, &ban.guard);
-            let waivers: Vec<_> = ban.waivers.iter().map(|(site, guard)| part(*site, guard)).collect();
-            it.b.and(&forbidden, &it.b.not(&it.b.any_of(&waivers)))
-        })
+        self.with_all_parameters(
+            id,
+            given,
+            &Env {
+                asker: env.rule.clone(),
+                ..env
+            },
+            |it, env| {
+                let mut part = |site: Site, guard| {
+                    let applies = it.applies(site, guard, &env.in_rule(site.rule));
+                    let applies = watch(it, site, applies);
+                    it.located(site, &applies)
+                };
+                let forbidden = part(ban.site, &ban.guard);
+                let waivers: Vec<_> = ban
+                    .waivers
+                    .iter()
+                    .map(|(site, guard)| part(*site, guard))
+                    .collect();
+                it.b.and(&forbidden, &it.b.not(&it.b.any_of(&waivers)))
+            },
+        )
     }
 
     /// A suspended rule's own actions go with it, but one that it has only replaced is as it was before.
@@ -93,39 +123,71 @@ impl Lowerer<'_> {
         let in_force = self.has_body_in_force(procedure);
         let mut bans = vec![(procedure.site, self.b.not(&in_force))];
         for (at, ban) in procedure.bans.iter().enumerate() {
-            bans.push((ban.site, self.call(Key::Ban(id, at), [given, std::slice::from_ref(me)].concat())));
+            bans.push((
+                ban.site,
+                self.call(Key::Ban(id, at), [given, std::slice::from_ref(me)].concat()),
+            ));
         }
         bans
     }
 
     /// Whether the player has a legal move of one of those actions, were it their turn.
-    pub fn can(&mut self, player: &Node, actions: &[(ProcedureId, Option<Term>)], env: &Env) -> Node {
+    pub fn can(
+        &mut self,
+        player: &Node,
+        actions: &[(ProcedureId, Option<Term>)],
+        env: &Env,
+    ) -> Node {
         let mut possible = Vec::new();
         for (id, condition) in actions {
             let picks = self.picks(*id, player);
             let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
-            let inner = Env { mover: Some(player.clone()), ..env.clone() };
-            let wanted = self.with_all_parameters(*id, &given, &inner, |it, env| it.condition(condition, env));
+            let inner = Env {
+                mover: Some(player.clone()),
+                ..env.clone()
+            };
+            let wanted = self
+                .with_all_parameters(*id, &given, &inner, |it, env| it.condition(condition, env));
             let mut conditions = Conditions::default();
-            conditions.require(&self.b, self.rules.procedures[id.index()].site, &wanted, true);
+            conditions.require(
+                &self.b,
+                self.rules.procedures[id.index()].site,
+                &wanted,
+                true,
+            );
             for (site, forbidden) in self.bans(*id, &given, player) {
-                let is_own = site.rule.map_or(truth(false), |rule| self.b.equal(&env.asker, &word(rule.word())));
+                let is_own = site.rule.map_or(truth(false), |rule| {
+                    self.b.equal(&env.asker, &word(rule.word()))
+                });
                 if site.rule != self.rules.core.turn_order {
-                    conditions.require(&self.b, site, &self.b.or(&is_own, &self.b.not(&forbidden)), true);
+                    conditions.require(
+                        &self.b,
+                        site,
+                        &self.b.or(&is_own, &self.b.not(&forbidden)),
+                        true,
+                    );
                 }
             }
             let risky = conditions.risky(&self.b);
             let mut tests = Vec::from_iter(conditions.safe.into_iter().map(|(_, test)| test));
             // Each test is made as soon as all that it mentions has been picked.
             let tests_early = self.b.optimised || picks.iter().any(Pick::may_fault);
-            let may_move_up = |test: &Node| tests_early && test.does.is_harmless() && test.does.imagines == 0;
+            let may_move_up =
+                |test: &Node| tests_early && test.does.is_harmless() && test.does.imagines == 0;
             let legal = picks.iter().rev().fold(risky, |later, pick| {
-                let here = tests.extract_if(.., |test| test.mentions(pick.name) || !may_move_up(test));
+                let here =
+                    tests.extract_if(.., |test| test.mentions(pick.name) || !may_move_up(test));
                 let legal = self.b.all(&Vec::from_iter(here.chain([later])));
-                let some = self.b.fold_of(Fold::Any, pick.name, &pick.range, &truth(true), &legal);
+                let some = self
+                    .b
+                    .fold_of(Fold::Any, pick.name, &pick.range, &truth(true), &legal);
                 match pick.guard.word() {
                     Some(1) => some,
-                    _ => self.b.choose(&pick.guard, &some, &self.b.put_for(&legal, pick.name, &word(NONE))),
+                    _ => self.b.choose(
+                        &pick.guard,
+                        &some,
+                        &self.b.put_for(&legal, pick.name, &word(NONE)),
+                    ),
                 }
             });
             possible.push(self.b.and(&self.b.all(&tests), &legal));
@@ -133,7 +195,8 @@ impl Lowerer<'_> {
         let can = self.b.any_of(&possible);
         // The question is about a turn of the player's own, so no other has just ended.
         let just_moved = self.rules.core.just_moved;
-        let is_misled = self.timing.whens_look_back && can.does.reads & self.plan.arrays[just_moved.index()].slot().parts != 0;
+        let is_misled = self.timing.whens_look_back
+            && can.does.reads & self.plan.arrays[just_moved.index()].slot().parts != 0;
         if !is_misled {
             return can;
         }
@@ -143,10 +206,18 @@ impl Lowerer<'_> {
 
     pub fn afterwards(&mut self, action: ProcedureId, value: &Term, env: &Env) -> Node {
         let parameters = self.rules.procedures[action.index()].picked();
-        let given =
-            parameters.map(|parameter| env.get(parameter.local).cloned().unwrap_or_else(|| blank(parameter.ty))).collect();
-        let (me, mover, the_move) =
-            (self.plan.slots.me, env.mover.clone().unwrap_or(env.me.clone()), self.call_procedure(action, given));
+        let given = parameters
+            .map(|parameter| {
+                env.get(parameter.local)
+                    .cloned()
+                    .unwrap_or_else(|| blank(parameter.ty))
+            })
+            .collect();
+        let (me, mover, the_move) = (
+            self.plan.slots.me,
+            env.mover.clone().unwrap_or(env.me.clone()),
+            self.call_procedure(action, given),
+        );
         let counted = self.record_imagined(value);
         // Whether the turn goes on is for this move to say.
         let afresh = self.write(self.rules.core.turn_continues, &[], &truth(false));
@@ -155,7 +226,9 @@ impl Lowerer<'_> {
         self.pinned(&env.me, Type::PLAYER, |it, seat| {
             let (value, b) = (it.term(value, &env.as_seat(seat)), &it.b);
             // Only a whole move shows every secret that it reads.
-            let may_suppose = b.optimised && it.mode.purpose < Purpose::Telling && mover.does.reads & the_move.does.writes == 0;
+            let may_suppose = b.optimised
+                && it.mode.purpose < Purpose::Telling
+                && mover.does.reads & the_move.does.writes == 0;
             let imagined = || {
                 let steps = b.sequence([b.store(me, &mover), the_move.clone()]);
                 Node::new(Form::Imagine { lightly: false }, vec![steps, value.clone()])
@@ -176,12 +249,18 @@ impl Lowerer<'_> {
 
     /// The host's arguments.
     pub fn arguments(&self, count: usize) -> Vec<Node> {
-        (0..count).map(|at| self.b.at(self.plan.slots.arguments, &word(at as Word))).collect()
+        (0..count)
+            .map(|at| self.b.at(self.plan.slots.arguments, &word(at as Word)))
+            .collect()
     }
 
     /// Names each pick for the argument that the host has given.
     pub fn given_arguments(&self, picks: &[Pick], body: Node) -> Node {
-        self.b.bind(&Vec::from_iter(picks.iter().map(|pick| pick.name)), &self.arguments(picks.len()), &body)
+        self.b.bind(
+            &Vec::from_iter(picks.iter().map(|pick| pick.name)),
+            &self.arguments(picks.len()),
+            &body,
+        )
     }
 
     /// Notes each ban whose condition holds, then the waivers that lift it, or else that it stands.
@@ -203,8 +282,13 @@ impl Lowerer<'_> {
             for (site, forbidden) in self.bans(id, given, me) {
                 conditions.require(&self.b, site, &forbidden, false);
             }
-            let safe = self.b.all(&Vec::from_iter(conditions.safe.iter().map(|(_, test)| test.clone())));
-            reasons.push(self.b.when(&self.b.and(&safe, &conditions.risky(&self.b)), &nothing()));
+            let safe = self.b.all(&Vec::from_iter(
+                conditions.safe.iter().map(|(_, test)| test.clone()),
+            ));
+            reasons.push(
+                self.b
+                    .when(&self.b.and(&safe, &conditions.risky(&self.b)), &nothing()),
+            );
         }
         self.b.sequence(reasons)
     }
@@ -215,9 +299,24 @@ impl Lowerer<'_> {
         let picks = self.picks(id, &me);
         let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
         let mut body = self.reasons(id, &given, &me);
-        for (at, pick) in picks.iter().enumerate().rev().filter(|(_, pick)| pick.name.ty != Type::TEXT) {
-            let (note, b, other) = (self.note(Note::OutOfRange(at), &[]), &self.b, self.b.fresh(pick.name.ty));
-            let within = b.fold_of(Fold::Any, other, &pick.range, &truth(true), &b.equal(&var(other), &given[at]));
+        for (at, pick) in picks
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, pick)| pick.name.ty != Type::TEXT)
+        {
+            let (note, b, other) = (
+                self.note(Note::OutOfRange(at), &[]),
+                &self.b,
+                self.b.fresh(pick.name.ty),
+            );
+            let within = b.fold_of(
+                Fold::Any,
+                other,
+                &pick.range,
+                &truth(true),
+                &b.equal(&var(other), &given[at]),
+            );
             let mut fits = b.choose(&pick.guard, &within, &b.is_none(&given[at]));
             // The moves were listed, so a range that faults belongs to an action that a ban has ruled out.
             if self.rules.procedures[id.index()].role == Role::Action {

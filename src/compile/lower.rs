@@ -61,7 +61,12 @@ pub struct Env {
 
 impl Env {
     /// What a def takes from its caller besides its arguments.
-    pub const CONTEXT: [Type; 4] = [Type::PLAYER, Type::CELL, Type::One(Sort::Rule), Type::One(Sort::Rule)];
+    pub const CONTEXT: [Type; 4] = [
+        Type::PLAYER,
+        Type::CELL,
+        Type::One(Sort::Rule),
+        Type::One(Sort::Rule),
+    ];
 
     pub fn outside(lowerer: &Lowerer) -> Env {
         Env {
@@ -76,29 +81,57 @@ impl Env {
     }
 
     pub fn with(&self, local: LocalId, value: &Node) -> Env {
-        Env { locals: Some(Rc::new(Binding { local, value: value.clone(), outer: self.locals.clone() })), ..self.clone() }
+        Env {
+            locals: Some(Rc::new(Binding {
+                local,
+                value: value.clone(),
+                outer: self.locals.clone(),
+            })),
+            ..self.clone()
+        }
     }
 
-    pub fn with_all<'n>(&self, locals: impl IntoIterator<Item = LocalId>, values: impl IntoIterator<Item = &'n Node>) -> Env {
-        locals.into_iter().zip(values).fold(self.clone(), |env, (local, value)| env.with(local, value))
+    pub fn with_all<'n>(
+        &self,
+        locals: impl IntoIterator<Item = LocalId>,
+        values: impl IntoIterator<Item = &'n Node>,
+    ) -> Env {
+        locals
+            .into_iter()
+            .zip(values)
+            .fold(self.clone(), |env, (local, value)| env.with(local, value))
     }
 
     pub fn as_seat(&self, me: &Node) -> Env {
-        Env { me: me.clone(), ..self.clone() }
+        Env {
+            me: me.clone(),
+            ..self.clone()
+        }
     }
 
     pub fn in_rule(&self, rule: Option<RuleId>) -> Env {
-        Env { rule: rule.map_or(self.rule.clone(), |rule| word(rule.word())), ..self.clone() }
+        Env {
+            rule: rule.map_or(self.rule.clone(), |rule| word(rule.word())),
+            ..self.clone()
+        }
     }
 
     pub fn get(&self, local: LocalId) -> Option<&Node> {
-        let mut bindings = std::iter::successors(self.locals.as_deref(), |binding| binding.outer.as_deref());
-        bindings.find(|binding| binding.local == local).map(|binding| &binding.value)
+        let mut bindings =
+            std::iter::successors(self.locals.as_deref(), |binding| binding.outer.as_deref());
+        bindings
+            .find(|binding| binding.local == local)
+            .map(|binding| &binding.value)
     }
 }
 
 impl<'a> Lowerer<'a> {
-    pub fn new(rules: &'a Rules, plan: &'a Plan, mode: Mode, written: Option<HashSet<Slot>>) -> Lowerer<'a> {
+    pub fn new(
+        rules: &'a Rules,
+        plan: &'a Plan,
+        mode: Mode,
+        written: Option<HashSet<Slot>>,
+    ) -> Lowerer<'a> {
         Lowerer {
             b: Builder::new(plan, !mode.plain),
             rules,
@@ -122,11 +155,24 @@ impl<'a> Lowerer<'a> {
 
     /// One that only folds constants, for answers that must not depend on the optimiser.
     pub fn plain(rules: &'a Rules, plan: &'a Plan) -> Lowerer<'a> {
-        Lowerer::new(rules, plan, Mode { plain: true, ..Mode::default() }, None)
+        Lowerer::new(
+            rules,
+            plan,
+            Mode {
+                plain: true,
+                ..Mode::default()
+            },
+            None,
+        )
     }
 
     /// Works a value out once, for `body` to use as often as it likes.
-    pub fn pinned(&mut self, value: &Node, ty: Type, body: impl FnOnce(&mut Self, &Node) -> Node) -> Node {
+    pub fn pinned(
+        &mut self,
+        value: &Node,
+        ty: Type,
+        body: impl FnOnce(&mut Self, &Node) -> Node,
+    ) -> Node {
         if value.is_plain() {
             return body(self, value);
         }
@@ -136,13 +182,33 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The same for several terms, in order.
-    pub fn pinned_terms(&mut self, terms: &[Term], env: &Env, body: impl FnOnce(&mut Self, &[Node]) -> Node) -> Node {
+    pub fn pinned_terms(
+        &mut self,
+        terms: &[Term],
+        env: &Env,
+        body: impl FnOnce(&mut Self, &[Node]) -> Node,
+    ) -> Node {
         let values = self.terms(terms, env);
         let names: Vec<_> = terms.iter().map(|term| self.b.fresh(term.ty)).collect();
-        let stand_ins: Vec<_> =
-            names.iter().zip(&values).map(|(&name, value)| if value.is_plain() { value.clone() } else { var(name) }).collect();
+        let stand_ins: Vec<_> = names
+            .iter()
+            .zip(&values)
+            .map(|(&name, value)| {
+                if value.is_plain() {
+                    value.clone()
+                } else {
+                    var(name)
+                }
+            })
+            .collect();
         let body = body(self, &stand_ins);
-        names.iter().zip(&values).rev().fold(body, |body, (&name, value)| self.b.op(Form::Let(name), [value, &body]))
+        names
+            .iter()
+            .zip(&values)
+            .rev()
+            .fold(body, |body, (&name, value)| {
+                self.b.op(Form::Let(name), [value, &body])
+            })
     }
 
     pub fn terms(&mut self, terms: &[Term], env: &Env) -> Vec<Node> {
@@ -150,7 +216,9 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn condition(&mut self, guard: &Option<Term>, env: &Env) -> Node {
-        guard.as_ref().map_or(truth(true), |guard| self.term(guard, env))
+        guard
+            .as_ref()
+            .map_or(truth(true), |guard| self.term(guard, env))
     }
 
     pub fn located(&self, site: Site, node: &Node) -> Node {
@@ -162,17 +230,32 @@ impl<'a> Lowerer<'a> {
             Is::Word(value) => word(*value),
             Is::Blank => blank(term.ty),
             Is::Every => self.b.every(term.ty.sort()),
-            Is::Card(faces) => {
-                word(self.plan.components.cards.iter().position(|card| card.faces == *faces).map_or(NONE, |card| card as Word))
-            }
+            Is::Card(faces) => word(
+                self.plan
+                    .components
+                    .cards
+                    .iter()
+                    .position(|card| card.faces == *faces)
+                    .map_or(NONE, |card| card as Word),
+            ),
             // Before they are settled, they stand for something that is not a constant.
-            Is::Pack(pack) => self.plan.packs.get(*pack).map_or(load(self.plan.slots.empty), |&cards| set(cards)),
-            Is::Option(id) => self.plan.options.get(id.index()).map_or(load(self.plan.slots.phase), |&value| word(value)),
+            Is::Pack(pack) => self
+                .plan
+                .packs
+                .get(*pack)
+                .map_or(load(self.plan.slots.empty), |&cards| set(cards)),
+            Is::Option(id) => self
+                .plan
+                .options
+                .get(id.index())
+                .map_or(load(self.plan.slots.phase), |&value| word(value)),
             Is::Local(local) => env.get(*local).cloned().unwrap_or_else(|| blank(term.ty)),
             Is::Me => env.me.clone(),
             Is::Here => env.here.clone(),
             Is::ThisRule => env.rule.clone(),
-            Is::Store(id, keys) => self.pinned_terms(keys, env, |it, keys| it.read_guarded(*id, keys)),
+            Is::Store(id, keys) => {
+                self.pinned_terms(keys, env, |it, keys| it.read_guarded(*id, keys))
+            }
             Is::Face(id, card) => {
                 let card = self.term(card, env);
                 self.face(*id, &card)
@@ -192,13 +275,22 @@ impl<'a> Lowerer<'a> {
             }
             Is::Let(local, value, body) => {
                 let node = self.term(value, env);
-                self.pinned(&node, value.ty, |it, value| it.term(body, &env.with(*local, value)))
+                self.pinned(&node, value.ty, |it, value| {
+                    it.term(body, &env.with(*local, value))
+                })
             }
-            Is::Fold { fold, each, guard, value } => {
+            Is::Fold {
+                fold,
+                each,
+                guard,
+                value,
+            } => {
                 let (member, source, inner) = self.each(each, env);
                 let (guard, result) = (self.condition(guard, &inner), self.term(value, &inner));
                 if *fold == Fold::First && blank(term.ty) != word(NONE) {
-                    let all = self.b.fold_of(Fold::Gather, member, &source, &guard, &result);
+                    let all = self
+                        .b
+                        .fold_of(Fold::Gather, member, &source, &guard, &result);
                     return self.b.routine(Routine::Nth, [&all, &word(1), &word(0)]);
                 }
                 self.b.fold_of(*fold, member, &source, &guard, &result)
@@ -208,29 +300,45 @@ impl<'a> Lowerer<'a> {
                 let values = [vec![word(template.word())], self.terms(holes, env)].concat();
                 self.list(&values)
             }
-            Is::Choose { player, secretly, prompt, options } => {
-                let [player, prompt, offered] = [player, prompt, options].map(|part| self.term(part, env));
+            Is::Choose {
+                player,
+                secretly,
+                prompt,
+                options,
+            } => {
+                let [player, prompt, offered] =
+                    [player, prompt, options].map(|part| self.term(part, env));
                 let offered = self.distinct(&offered, options.ty);
                 self.ask(&player, &prompt, &offered, options.ty, *secretly)
             }
             Is::Can(player, actions) => {
                 let player = self.term(player, env);
-                self.pinned(&player, Type::PLAYER, |it, player| it.can(player, actions, env))
+                self.pinned(&player, Type::PLAYER, |it, player| {
+                    it.can(player, actions, env)
+                })
             }
             Is::Afterwards(action, value) => self.afterwards(*action, value, env),
             Is::Changed(id) => truth(self.rules.changed[*id]),
             Is::Repeats(id) => load(self.plan.repeats[*id].0),
             Is::SeenFrom(player, value) => {
                 let player = self.term(player, env);
-                self.pinned(&player, Type::PLAYER, |it, player| it.term(value, &env.as_seat(player)))
+                self.pinned(&player, Type::PLAYER, |it, player| {
+                    it.term(value, &env.as_seat(player))
+                })
             }
         }
     }
 
     pub fn list(&self, values: &[Node]) -> Node {
         let append = |list: Node, value: &Node| self.b.routine(Routine::Append, [&list, value]);
-        let chunks: Vec<_> = values.chunks(16).map(|chunk| chunk.iter().fold(word(Heap::EMPTY_LIST), append)).collect();
-        self.b.join(&chunks, word(Heap::EMPTY_LIST), |b, front, back| b.routine(Routine::Join, [front, back]))
+        let chunks: Vec<_> = values
+            .chunks(16)
+            .map(|chunk| chunk.iter().fold(word(Heap::EMPTY_LIST), append))
+            .collect();
+        self.b
+            .join(&chunks, word(Heap::EMPTY_LIST), |b, front, back| {
+                b.routine(Routine::Join, [front, back])
+            })
     }
 
     /// A loop's variable and source, and the names inside it.
@@ -250,9 +358,17 @@ impl<'a> Lowerer<'a> {
         let b = &self.b;
         b.with(player, Type::PLAYER, |player| {
             b.with(options, ty, |options| {
-                let some = if ty.is_set() { b.any(options) } else { b.not(&b.equal(options, &word(Heap::EMPTY_LIST))) };
+                let some = if ty.is_set() {
+                    b.any(options)
+                } else {
+                    b.not(&b.equal(options, &word(Heap::EMPTY_LIST)))
+                };
                 let asked = b.op(Form::Ask { ty, secret }, [player, prompt, options]);
-                b.choose(&b.and(&b.not(&b.is_none(player)), &some), &asked, &blank(Type::One(ty.sort())))
+                b.choose(
+                    &b.and(&b.not(&b.is_none(player)), &some),
+                    &asked,
+                    &blank(Type::One(ty.sort())),
+                )
             })
         })
     }
@@ -266,11 +382,25 @@ impl<'a> Lowerer<'a> {
         let def = &self.rules.defs[id.index()];
         let (arguments, context) = given.split_at(def.parameters.len());
         let [me, here, rule, asker] = [0, 1, 2, 3].map(|at| context[at].clone());
-        let caller = Env { me, here, rule, asker, ..Env::outside(self) };
-        let env = caller.in_rule(def.site.rule).with_all(def.parameters.iter().map(|it| it.local), arguments);
-        let applies = def.replaces.as_ref().map_or(truth(true), |(_, guard)| self.applies(def.site, guard, &env));
+        let caller = Env {
+            me,
+            here,
+            rule,
+            asker,
+            ..Env::outside(self)
+        };
+        let env = caller
+            .in_rule(def.site.rule)
+            .with_all(def.parameters.iter().map(|it| it.local), arguments);
+        let applies = def.replaces.as_ref().map_or(truth(true), |(_, guard)| {
+            self.applies(def.site, guard, &env)
+        });
         // What can never be reached is not lowered, so that it cannot make its callers look recursive.
-        let mut body = if applies.word() == Some(0) { blank(def.body.ty) } else { self.term(&def.body, &env) };
+        let mut body = if applies.word() == Some(0) {
+            blank(def.body.ty)
+        } else {
+            self.term(&def.body, &env)
+        };
         if let Some((older, _)) = &def.replaces
             && (applies.word() != Some(1) || self.is_gauged(def.site))
         {
@@ -281,10 +411,13 @@ impl<'a> Lowerer<'a> {
             }
             body = self.b.choose(&applies, &body, &older);
         }
-        let table = given.iter().filter(|_| body.size > 4).find_map(|parameter| match parameter.form {
-            Form::Var(name) => Some(self.b.table(self.b.tabulate(&body, name)?, parameter)),
-            _ => None,
-        });
+        let table = given
+            .iter()
+            .filter(|_| body.size > 4)
+            .find_map(|parameter| match parameter.form {
+                Form::Var(name) => Some(self.b.table(self.b.tabulate(&body, name)?, parameter)),
+                _ => None,
+            });
         table.unwrap_or_else(|| self.located(def.site, &body))
     }
 

@@ -31,7 +31,9 @@ fn unchecked(form: &Form, parts: &[Node]) -> u64 {
         (Form::Count | Form::Do(Routine::LineOf | Routine::Distance), _) => FEW,
         (Form::Table(values), _) => largest(values),
         (Form::If, [_, arms @ ..]) => largest(arms),
-        (Form::At(_) | Form::Let(_) | Form::Fold(Fold::Max | Fold::Min, _), [.., value]) => value.magnitude,
+        (Form::At(_) | Form::Let(_) | Form::Fold(Fold::Max | Fold::Min, _), [.., value]) => {
+            value.magnitude
+        }
         (Form::Add | Form::Subtract, [a, b]) => a.magnitude + b.magnitude,
         (Form::Do(Routine::Multiply), [a, b]) => a.magnitude * b.magnitude,
         (Form::Do(Routine::Divide), [dividend, _]) => dividend.magnitude,
@@ -42,7 +44,11 @@ fn unchecked(form: &Form, parts: &[Node]) -> u64 {
 }
 
 fn largest(values: &[Node]) -> u64 {
-    values.iter().map(|value| value.magnitude).max().unwrap_or(0)
+    values
+        .iter()
+        .map(|value| value.magnitude)
+        .max()
+        .unwrap_or(0)
 }
 
 fn most_members(source: &Node) -> u64 {

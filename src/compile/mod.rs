@@ -102,7 +102,12 @@ pub struct Mode {
 
 impl From<Purpose> for Mode {
     fn from(purpose: Purpose) -> Mode {
-        Mode { purpose, attempts: purpose == Purpose::Counting, warns: purpose == Purpose::Telling, ..Mode::default() }
+        Mode {
+            purpose,
+            attempts: purpose == Purpose::Counting,
+            warns: purpose == Purpose::Telling,
+            ..Mode::default()
+        }
     }
 }
 
@@ -132,10 +137,17 @@ pub struct Compiled {
 
 impl Compiled {
     /// The lines that say how a kind moves.
-    pub fn movements_of<'r>(&self, rules: &'r Rules, kind: KindId) -> impl Iterator<Item = &'r Movement> {
-        let is_for_it = move |kinds: &Option<Bits>| kinds.is_none_or(|kinds| kinds.has(kind.word()));
+    pub fn movements_of<'r>(
+        &self,
+        rules: &'r Rules,
+        kind: KindId,
+    ) -> impl Iterator<Item = &'r Movement> {
+        let is_for_it =
+            move |kinds: &Option<Bits>| kinds.is_none_or(|kinds| kinds.has(kind.word()));
         let lines = rules.movements.iter().zip(&self.movement_kinds);
-        lines.filter(move |(movement, kinds)| !movement.is_fallback && is_for_it(kinds)).map(|(movement, _)| movement)
+        lines
+            .filter(move |(movement, kinds)| !movement.is_fallback && is_for_it(kinds))
+            .map(|(movement, _)| movement)
     }
 
     /// Where a variable with no keys stands, if it holds a word.
@@ -177,15 +189,22 @@ pub struct HostEntries {
 pub fn compile(rules: &Rules, settings: &Settings, mode: &Mode) -> Result<Compiled, Problem> {
     let plan = Plan::new(rules, settings)?;
     // A variable that nothing writes is a constant. That is assumed where it is likely, until the code shows otherwise.
-    let mut written = (!mode.plain && !mode.carried && mode.purpose < Purpose::Telling).then(|| {
-        let changed =
-            rules.likely_changed(mode.purpose > Purpose::Moves).into_iter().chain([rules.core.winners, rules.core.round]);
-        HashSet::from_iter(changed.map(|id| plan.arrays[id.index()].slot()))
-    });
+    let mut written =
+        (!mode.plain && !mode.carried && mode.purpose < Purpose::Telling).then(|| {
+            let changed = rules
+                .likely_changed(mode.purpose > Purpose::Moves)
+                .into_iter()
+                .chain([rules.core.winners, rules.core.round]);
+            HashSet::from_iter(changed.map(|id| plan.arrays[id.index()].slot()))
+        });
     for pass in 0.. {
         let mut lowerer = Lowerer::new(rules, &plan, mode.clone(), written.clone());
         let roots = lowerer.roots(settings);
-        let found = if written.is_some() { lowerer.written_arrays(&roots) } else { HashSet::new() };
+        let found = if written.is_some() {
+            lowerer.written_arrays(&roots)
+        } else {
+            HashSet::new()
+        };
         match &mut written {
             Some(written) if !found.is_subset(written) && pass < 4 => written.extend(found),
             Some(known) if !found.is_subset(known) => written = None,
@@ -195,7 +214,10 @@ pub fn compile(rules: &Rules, settings: &Settings, mode: &Mode) -> Result<Compil
     unreachable!("with nothing assumed, a pass is final")
 }
 
-fn assemble(lowerer: Lowerer, roots: Vec<(Root, functions::FunctionId)>) -> Result<Compiled, Problem> {
+fn assemble(
+    lowerer: Lowerer,
+    roots: Vec<(Root, functions::FunctionId)>,
+) -> Result<Compiled, Problem> {
     let plan = lowerer.plan;
     let entries: Vec<_> = roots.iter().map(|&(_, function)| function).collect();
     let (mut program, labels, functions) = emit::emit(&lowerer, &entries)?;
@@ -230,9 +252,26 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, functions::FunctionId)>) -> Resu
     let mut plain = Lowerer::plain(lowerer.rules, plan);
     plain.suspends = false;
     Ok(Compiled {
-        movement_kinds: lowerer.rules.movements.iter().map(|movement| lowerer.kinds_of(movement)).collect(),
-        impartial: plain.call_def(lowerer.rules.core.impartial, Vec::new(), &lower::Env::outside(&plain)).word() != Some(0),
-        impossible: lowerer.impossible.into_iter().filter(|&(_, never)| never).map(|(site, _)| site).collect(),
+        movement_kinds: lowerer
+            .rules
+            .movements
+            .iter()
+            .map(|movement| lowerer.kinds_of(movement))
+            .collect(),
+        impartial: plain
+            .call_def(
+                lowerer.rules.core.impartial,
+                Vec::new(),
+                &lower::Env::outside(&plain),
+            )
+            .word()
+            != Some(0),
+        impossible: lowerer
+            .impossible
+            .into_iter()
+            .filter(|&(_, never)| never)
+            .map(|(site, _)| site)
+            .collect(),
         program: Arc::new(program),
         purpose: lowerer.mode.purpose,
         notes: lowerer.notes,

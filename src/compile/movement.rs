@@ -14,9 +14,17 @@ use crate::vm::Pattern;
 impl<'a> Lowerer<'a> {
     /// Each line of movement of a kind that is in play, for `moves` or for `attacks`.
     fn lines(&self, key: Key) -> Vec<&'a Movement> {
-        let left_out = if key == Key::Attacks { Verb::Moves } else { Verb::Takes };
+        let left_out = if key == Key::Attacks {
+            Verb::Moves
+        } else {
+            Verb::Takes
+        };
         let counts = |movement: &Movement| key != Key::OwnMoves || movement.site.rule.is_none();
-        let in_play = |movement: &Movement| movement.kind.is_none_or(|kind| self.plan.components.kinds[kind.index()].in_play);
+        let in_play = |movement: &Movement| {
+            movement
+                .kind
+                .is_none_or(|kind| self.plan.components.kinds[kind.index()].in_play)
+        };
         self.rules
             .movements
             .iter()
@@ -25,22 +33,38 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn line(&mut self, movement: &Movement, piece: &Node, here: &Node, owner: &Node) -> Node {
-        let env = Env { here: here.clone(), ..Env::outside(self).as_seat(owner) };
-        let env = env.in_rule(movement.site.rule).with(crate::types::Rules::mover(), piece);
-        let (applies, cells) = (self.applies(movement.site, &movement.guard, &env), self.term(&movement.cells, &env));
+        let env = Env {
+            here: here.clone(),
+            ..Env::outside(self).as_seat(owner)
+        };
+        let env = env
+            .in_rule(movement.site.rule)
+            .with(crate::types::Rules::mover(), piece);
+        let (applies, cells) = (
+            self.applies(movement.site, &movement.guard, &env),
+            self.term(&movement.cells, &env),
+        );
         let is_of_its_kinds = match &movement.among {
             Some(kinds) => {
                 let kinds = self.term(kinds, &env);
-                self.b.has(&kinds, &self.b.at(self.plan.slots.kind_of, piece))
+                self.b
+                    .has(&kinds, &self.b.at(self.plan.slots.kind_of, piece))
             }
             None => truth(true),
         };
-        self.located(movement.site, &self.b.choose(&self.b.and(&is_of_its_kinds, &applies), &cells, &vacant()))
+        self.located(
+            movement.site,
+            &self
+                .b
+                .choose(&self.b.and(&is_of_its_kinds, &applies), &cells, &vacant()),
+        )
     }
 
     /// The kinds that a line can be for, as the rules stand before play. With none, it is for every kind.
     pub fn kinds_of(&self, movement: &Movement) -> Option<Bits> {
-        let Some(among) = &movement.among else { return movement.kind.map(|kind| Bits::of([kind.word()])) };
+        let Some(among) = &movement.among else {
+            return movement.kind.map(|kind| Bits::of([kind.word()]));
+        };
         let mut plain = Lowerer::plain(self.rules, self.plan);
         plain.suspends = false;
         plain.term(among, &Env::outside(&plain)).set()
@@ -48,33 +72,57 @@ impl<'a> Lowerer<'a> {
 
     pub fn movement_body(&mut self, key: Key, piece: &Node) -> Node {
         let slots = self.plan.slots;
-        let [kind, here, owner] = [slots.kind_of, slots.cell_of, slots.owner_of].map(|array| self.b.at(array, piece));
+        let [kind, here, owner] =
+            [slots.kind_of, slots.cell_of, slots.owner_of].map(|array| self.b.at(array, piece));
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
         for movement in self.lines(key) {
             let line = self.line(movement, piece, &here, &owner);
             // A line for kinds that are known goes with each of them, where their own test can be left out.
-            match movement.among.as_ref().and_then(|among| self.term(among, &Env::outside(self)).set()) {
+            match movement
+                .among
+                .as_ref()
+                .and_then(|among| self.term(among, &Env::outside(self)).set())
+            {
                 Some(kinds) => {
                     for member in kinds.members() {
                         let line = self.b.replace(&line, &[(kind.clone(), word(member))]);
-                        by_kind.entry(KindId::from_word(member)).or_default().push(line);
+                        by_kind
+                            .entry(KindId::from_word(member))
+                            .or_default()
+                            .push(line);
                     }
                 }
                 None => by_kind.entry(movement.kind).or_default().push(line),
             }
         }
         let b = &self.b;
-        let mut joined = |wanted| b.join(&by_kind.remove(&wanted).unwrap_or_default(), vacant(), Builder::union);
+        let mut joined = |wanted| {
+            b.join(
+                &by_kind.remove(&wanted).unwrap_or_default(),
+                vacant(),
+                Builder::union,
+            )
+        };
         let for_all = b.choose(&b.is_none(piece), &vacant(), &joined(None));
         // A chain of cases, which is balanced so that it stays shallow.
         let kinds = Vec::from_iter((0..self.plan.components.kinds.len()).map(KindId::new));
         let mut chain = |kinds: &[KindId]| {
-            kinds
-                .iter()
-                .rev()
-                .fold(vacant(), |later, &wanted| b.choose(&b.equal(&kind, &word(wanted.word())), &joined(Some(wanted)), &later))
+            kinds.iter().rev().fold(vacant(), |later, &wanted| {
+                b.choose(
+                    &b.equal(&kind, &word(wanted.word())),
+                    &joined(Some(wanted)),
+                    &later,
+                )
+            })
         };
-        b.union(&b.join(&Vec::from_iter(kinds.chunks(16).map(&mut chain)), vacant(), Builder::union), &for_all)
+        b.union(
+            &b.join(
+                &Vec::from_iter(kinds.chunks(16).map(&mut chain)),
+                vacant(),
+                Builder::union,
+            ),
+            &for_all,
+        )
     }
 
     /// The cells of the pieces that attack a cell. Which are wanted is left for the optimiser to narrow.
@@ -83,7 +131,9 @@ impl<'a> Lowerer<'a> {
         let id = self.function(Key::Attackers);
         self.b.attackers.set(Some(id));
         match &self.functions[id.index()].body {
-            Some(body) if body.does.costly => Node::new(Form::Call(id, Bank::Set, body.does, false), arguments),
+            Some(body) if body.does.costly => {
+                Node::new(Form::Call(id, Bank::Set, body.does, false), arguments)
+            }
             _ => self.call(Key::Attackers, arguments),
         }
     }
@@ -100,7 +150,8 @@ impl<'a> Lowerer<'a> {
                 match (&part.form, &part.parts[..], movement.kind) {
                     (Form::Union, both, _) => parts.extend_from_slice(both),
                     (Form::Reach(pattern), [start, view], Some(kind))
-                        if *start == self.b.single(&var(from)) && [var(seat), word(NONE)].contains(view) =>
+                        if *start == self.b.single(&var(from))
+                            && [var(seat), word(NONE)].contains(view) =>
                     {
                         self.attacks.push((kind, reversed(pattern)));
                     }
@@ -109,27 +160,54 @@ impl<'a> Lowerer<'a> {
             }
         }
         let b = &self.b;
-        let mut found = Vec::from_iter((!self.attacks.is_empty()).then(|| b.op(Form::Attackers, [cell, among])));
+        let mut found = Vec::from_iter(
+            (!self.attacks.is_empty()).then(|| b.op(Form::Attackers, [cell, among])),
+        );
         // Following lines backwards is done for each seat, which is worth it only if there are several.
         let is_by_seat = irregular.values().flatten().count() >= self.plan.components.players.len();
-        let among = if is_by_seat { b.meet(among, &b.at(slots.owner_cells, &var(seat))) } else { among.clone() };
+        let among = if is_by_seat {
+            b.meet(among, &b.at(slots.owner_cells, &var(seat)))
+        } else {
+            among.clone()
+        };
         let mut of_each_kind = vacant();
         for (kind, lines) in irregular {
-            let suspects = kind.map_or(among.clone(), |kind| b.meet(&among, &b.at(slots.kind_cells, &word(kind.word()))));
+            let suspects = kind.map_or(among.clone(), |kind| {
+                b.meet(&among, &b.at(slots.kind_cells, &word(kind.word())))
+            });
             let owner = b.at(slots.owner_of, &piece);
-            let mut facts = vec![if is_by_seat { (owner, var(seat)) } else { (var(seat), owner) }];
+            let mut facts = vec![if is_by_seat {
+                (owner, var(seat))
+            } else {
+                (var(seat), owner)
+            }];
             facts.push((b.at(slots.cell_of, &piece), var(from)));
             facts.extend(kind.map(|kind| (b.at(slots.kind_of, &piece), word(kind.word()))));
-            let origins = lines.iter().map(|line| b.replace(line, &facts)).map(|line| {
-                let backwards = is_by_seat.then(|| b.origins(from, &line, &b.single(cell))).flatten();
-                backwards.unwrap_or_else(|| b.filter(from, &suspects, &b.has(&line, cell)))
-            });
+            let origins = lines
+                .iter()
+                .map(|line| b.replace(line, &facts))
+                .map(|line| {
+                    let backwards = is_by_seat
+                        .then(|| b.origins(from, &line, &b.single(cell)))
+                        .flatten();
+                    backwards.unwrap_or_else(|| b.filter(from, &suspects, &b.has(&line, cell)))
+                });
             let origins = b.join(&Vec::from_iter(origins), vacant(), Builder::union);
-            let origins = if is_by_seat { b.choose(&b.any(&suspects), &b.meet(&suspects, &origins), &vacant()) } else { origins };
+            let origins = if is_by_seat {
+                b.choose(&b.any(&suspects), &b.meet(&suspects, &origins), &vacant())
+            } else {
+                origins
+            };
             of_each_kind = b.union(&of_each_kind, &origins);
         }
         found.push(match is_by_seat {
-            true => b.fold_of(Fold::Union, seat, &b.every(Sort::Player), &b.any(&among), &of_each_kind),
+            true => b.fold_of(
+                Fold::Union,
+                seat,
+                &b.every(Sort::Player),
+                &b.any(&among),
+                &of_each_kind,
+            ),
             false => of_each_kind,
         });
         b.join(&found, vacant(), Builder::union)
@@ -137,7 +215,12 @@ impl<'a> Lowerer<'a> {
 }
 
 fn reversed(pattern: &Pattern) -> Rc<Pattern> {
-    Rc::new(pattern.iter().map(|&(leap, range)| (leap.reversed(), range)).collect())
+    Rc::new(
+        pattern
+            .iter()
+            .map(|&(leap, range)| (leap.reversed(), range))
+            .collect(),
+    )
 }
 
 impl Builder<'_> {
@@ -148,14 +231,21 @@ impl Builder<'_> {
             _ if !self.optimised || !cells.does.is_harmless() || wanted.size > 200 => None,
             _ if cells.is_vacant() => Some(vacant()),
             (Form::Single, [cell]) if *cell == var(from) => Some(wanted.clone()),
-            (Form::Reach(pattern), [start, seat]) if is_shared(seat) => {
-                self.origins(from, start, &self.op(Form::Reach(reversed(pattern)), [wanted, seat]))
-            }
+            (Form::Reach(pattern), [start, seat]) if is_shared(seat) => self.origins(
+                from,
+                start,
+                &self.op(Form::Reach(reversed(pattern)), [wanted, seat]),
+            ),
             (Form::Meet | Form::Minus, [inner, mask]) if is_shared(mask) => {
                 self.origins(from, inner, &self.op(cells.form.clone(), [wanted, mask]))
             }
-            (Form::Meet, [mask, inner]) if is_shared(mask) => self.origins(from, inner, &self.meet(wanted, mask)),
-            (Form::Union, [a, b]) => Some(self.union(&self.origins(from, a, wanted)?, &self.origins(from, b, wanted)?)),
+            (Form::Meet, [mask, inner]) if is_shared(mask) => {
+                self.origins(from, inner, &self.meet(wanted, mask))
+            }
+            (Form::Union, [a, b]) => Some(self.union(
+                &self.origins(from, a, wanted)?,
+                &self.origins(from, b, wanted)?,
+            )),
             (Form::If, [condition, then, otherwise]) if otherwise.is_vacant() => {
                 self.sieve(from, &self.origins(from, then, wanted)?, condition)
             }

@@ -37,7 +37,8 @@ impl std::ops::Deref for Node {
 
 impl PartialEq for Node {
     fn eq(&self, other: &Node) -> bool {
-        self.is(other) || self.0.hash == other.0.hash && self.form == other.form && self.parts == other.parts
+        self.is(other)
+            || self.0.hash == other.0.hash && self.form == other.form && self.parts == other.parts
     }
 }
 
@@ -52,7 +53,9 @@ impl Hash for Node {
 impl Node {
     /// Builds a node as it stands. [`super::builder::Builder::make`] simplifies first.
     pub fn new(form: Form, parts: Vec<Node>) -> Node {
-        let mut does = parts.iter().fold(form.behaviour(&parts), |all, part| all.and(part.does));
+        let mut does = parts
+            .iter()
+            .fold(form.behaviour(&parts), |all, part| all.and(part.does));
         if let Form::Imagine { .. } = form {
             does = Behaviour {
                 writes: 0,
@@ -83,7 +86,9 @@ impl Node {
         Node(Rc::new(Parcel {
             bank: form.bank(&parts),
             magnitude: magnitude(&form, &parts),
-            size: parts.iter().fold(1, |size, part| part.size.saturating_add(size)),
+            size: parts
+                .iter()
+                .fold(1, |size, part| part.size.saturating_add(size)),
             depth: parts.iter().map(|part| part.depth + 1).max().unwrap_or(0),
             hash: hasher.finish(),
             does,
@@ -153,7 +158,9 @@ impl Node {
     pub fn visit_where(&self, is_of_interest: fn(&Behaviour) -> bool, see: &mut impl FnMut(&Node)) {
         if is_of_interest(&self.does) {
             see(self);
-            self.parts.iter().for_each(|part| part.visit_where(is_of_interest, see));
+            self.parts
+                .iter()
+                .for_each(|part| part.visit_where(is_of_interest, see));
         }
     }
 }

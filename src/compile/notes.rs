@@ -75,9 +75,8 @@ impl Note {
     fn purpose(self) -> Purpose {
         use Note::*;
         match self {
-            PieceMoved | CardMoved | PieceChanged | FaceChanged(_) | Shuffled | Stored(_) | Announced | LinesListed | Shown => {
-                Purpose::Telling
-            }
+            PieceMoved | CardMoved | PieceChanged | FaceChanged(_) | Shuffled | Stored(_)
+            | Announced | LinesListed | Shown => Purpose::Telling,
             Audience(_) => Purpose::Searching,
             _ => Purpose::Counting,
         }
@@ -93,14 +92,31 @@ impl Lowerer<'_> {
             self.notes.push(note);
             self.notes.len() - 1
         });
-        let mark =
-            |value: &&Node| self.b.routine(if value.bank == Bank::Set { Routine::MarkSet } else { Routine::MarkWord }, [value]);
-        self.b.sequence(values.iter().map(mark).chain([self.b.op(Form::Note, [&word(id as Word)])]))
+        let mark = |value: &&Node| {
+            self.b.routine(
+                if value.bank == Bank::Set {
+                    Routine::MarkSet
+                } else {
+                    Routine::MarkWord
+                },
+                [value],
+            )
+        };
+        self.b.sequence(
+            values
+                .iter()
+                .map(mark)
+                .chain([self.b.op(Form::Note, [&word(id as Word)])]),
+        )
     }
 
     /// A hook's body, between the notes that tell whose work it is.
     pub fn credited(&mut self, site: Site, body: Node) -> Node {
-        let steps = [self.note(Note::Enter(site), &[]), body, self.note(Note::Leave, &[])];
+        let steps = [
+            self.note(Note::Enter(site), &[]),
+            body,
+            self.note(Note::Leave, &[]),
+        ];
         self.b.sequence(steps)
     }
 
@@ -117,26 +133,49 @@ impl Lowerer<'_> {
 
     /// Who sees into a zone. Nobody sees into an absent one.
     pub fn zone_audience(&mut self, zone: &Node) -> Node {
-        if self.mode.purpose == Purpose::Telling { self.call(Key::ZoneAudience, vec![zone.clone()]) } else { vacant() }
+        if self.mode.purpose == Purpose::Telling {
+            self.call(Key::ZoneAudience, vec![zone.clone()])
+        } else {
+            vacant()
+        }
     }
 
     pub fn zone_audience_body(&mut self, zone: &Node) -> Node {
         let mut cases = Vec::new();
-        for (id, store) in self.rules.stores.iter().enumerate().filter(|(_, store)| store.holds.is_some()) {
+        for (id, store) in self
+            .rules
+            .stores
+            .iter()
+            .enumerate()
+            .filter(|(_, store)| store.holds.is_some())
+        {
             let first = self.plan.first_zones[id];
-            let count = store.keys.first().map_or(1, |&(_, sort)| self.plan.components.size(sort));
+            let count = store
+                .keys
+                .first()
+                .map_or(1, |&(_, sort)| self.plan.components.size(sort));
             let key = self.b.op(Form::Subtract, [zone, &word(first)]);
-            let is_one = self
-                .b
-                .and(&self.b.not(&self.b.op(Form::Less, [&key, &word(0)])), &self.b.op(Form::Less, [&key, &word(count as Word)]));
-            let audience = self.audience(StoreId::new(id), &Vec::from_iter(store.keys.first().map(|_| key)));
+            let is_one = self.b.and(
+                &self.b.not(&self.b.op(Form::Less, [&key, &word(0)])),
+                &self.b.op(Form::Less, [&key, &word(count as Word)]),
+            );
+            let audience = self.audience(
+                StoreId::new(id),
+                &Vec::from_iter(store.keys.first().map(|_| key)),
+            );
             cases.push(self.b.choose(&is_one, &audience, &vacant()));
         }
-        self.b.join(&cases, vacant(), super::builder::Builder::union)
+        self.b
+            .join(&cases, vacant(), super::builder::Builder::union)
     }
 
     /// Reads a value, telling the host first if the watcher is not in its audience.
-    pub fn guarded(&mut self, value: Node, is_secret: bool, audience: impl FnOnce(&mut Self) -> Node) -> Node {
+    pub fn guarded(
+        &mut self,
+        value: Node,
+        is_secret: bool,
+        audience: impl FnOnce(&mut Self) -> Node,
+    ) -> Node {
         if self.mode.purpose < Purpose::Telling || !is_secret {
             return value;
         }
@@ -144,23 +183,45 @@ impl Lowerer<'_> {
         let watcher = load(self.plan.watcher);
         // Who sees a thing may itself depend on secrets, so nobody watches while that is worked out.
         let check = b.with(&watcher, Type::PLAYER, |seat| {
-            let peek = b.when(&b.not(&b.has(&audience, seat)), &b.routine(Routine::Peek, []));
-            b.sequence([b.store(self.plan.watcher, &word(NONE)), peek, b.store(self.plan.watcher, seat)])
+            let peek = b.when(
+                &b.not(&b.has(&audience, seat)),
+                &b.routine(Routine::Peek, []),
+            );
+            b.sequence([
+                b.store(self.plan.watcher, &word(NONE)),
+                peek,
+                b.store(self.plan.watcher, seat),
+            ])
         });
         b.sequence([b.when(&b.not(&b.is_none(&watcher)), &check), value])
     }
 
     fn has_secret_zone(&self, item: Item) -> bool {
         self.mode.purpose == Purpose::Telling
-            && self.rules.stores.iter().any(|store| store.holds == Some(item) && store.seen_by.is_some())
+            && self
+                .rules
+                .stores
+                .iter()
+                .any(|store| store.holds == Some(item) && store.seen_by.is_some())
     }
 
     /// Who sees a piece or a card: everyone, unless it is in a zone.
     fn thing_audience(&mut self, thing: &Node, item: Item) -> Node {
         let slots = self.plan.slots;
-        let zone = self.b.at(if item == Item::Piece { slots.piece_zone } else { slots.card_zone }, thing);
+        let zone = self.b.at(
+            if item == Item::Piece {
+                slots.piece_zone
+            } else {
+                slots.card_zone
+            },
+            thing,
+        );
         let audience = self.zone_audience(&zone);
-        self.b.choose(&self.b.is_none(&zone), &self.b.every(Sort::Player), &audience)
+        self.b.choose(
+            &self.b.is_none(&zone),
+            &self.b.every(Sort::Player),
+            &audience,
+        )
     }
 
     /// Who may know a variable's value for some keys: those who see the variable, and each piece or card that it belongs to.
@@ -178,8 +239,15 @@ impl Lowerer<'_> {
 
     /// For each of a variable's keys, what it is, if it is a thing that can be hidden.
     pub fn hidden_keys(&self, store: StoreId) -> Vec<Option<Item>> {
-        let can_hide = |&item: &Item| self.has_secret_zone(item) && (item == Item::Piece || self.rules.assigned.contains(&store));
-        self.rules.stores[store.index()].keys.iter().map(|(_, sort)| sort.item().filter(can_hide)).collect()
+        let can_hide = |&item: &Item| {
+            self.has_secret_zone(item)
+                && (item == Item::Piece || self.rules.assigned.contains(&store))
+        };
+        self.rules.stores[store.index()]
+            .keys
+            .iter()
+            .map(|(_, sort)| sort.item().filter(can_hide))
+            .collect()
     }
 
     /// Reads a piece's kind or owner, which is as secret as the zone that it is in.
@@ -193,7 +261,12 @@ impl Lowerer<'_> {
         })
     }
 
-    pub fn guarded_zone(&mut self, zone: &Node, item: Item, read: impl FnOnce(&Self, &Node) -> Node) -> Node {
+    pub fn guarded_zone(
+        &mut self,
+        zone: &Node,
+        item: Item,
+        read: impl FnOnce(&Self, &Node) -> Node,
+    ) -> Node {
         let is_secret = self.has_secret_zone(item);
         self.pinned(zone, Type::One(Sort::Zone(item)), |it, zone| {
             let value = read(it, zone);

@@ -32,7 +32,13 @@ struct Offering<'l, 'a> {
 
 impl Lowerer<'_> {
     /// The code that offers an action's moves, and the test that each must still pass.
-    pub fn offer(&mut self, id: ProcedureId, action: ActionId, me: &Node, wanted: Wanted) -> (Node, Node) {
+    pub fn offer(
+        &mut self,
+        id: ProcedureId,
+        action: ActionId,
+        me: &Node,
+        wanted: Wanted,
+    ) -> (Node, Node) {
         let mut picks = self.picks(id, me);
         let given: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
         let mut conditions = Conditions::default();
@@ -45,19 +51,28 @@ impl Lowerer<'_> {
         let mut first = Vec::new();
         let mut later = Vec::new();
         for (site, test) in conditions.safe {
-            let guards_a_fault = picks.iter().rev().take_while(|pick| !test.mentions(pick.name)).any(Pick::may_fault);
+            let guards_a_fault = picks
+                .iter()
+                .rev()
+                .take_while(|pick| !test.mentions(pick.name))
+                .any(Pick::may_fault);
             match picks.iter_mut().rfind(|pick| test.mentions(pick.name)) {
                 None => first.push(self.located(site, &test)),
                 Some(pick)
                     if pick.range_type.is_set()
                         && pick.guard.word() == Some(1)
-                        && let Some(narrowed) = self.b.sieve(pick.name, &pick.range, &test).filter(|it| it.depth < 150) =>
+                        && let Some(narrowed) = self
+                            .b
+                            .sieve(pick.name, &pick.range, &test)
+                            .filter(|it| it.depth < 150) =>
                 {
                     pick.range = narrowed;
                 }
                 // A ban may tell copies apart, and the one that is offered must be one that it lets through.
                 // It may also keep a later pick from a fault.
-                Some(pick) if guards_a_fault || self.may_hold_lookalikes(&pick.range, pick.range_type) => {
+                Some(pick)
+                    if guards_a_fault || self.may_hold_lookalikes(&pick.range, pick.range_type) =>
+                {
                     pick.range = self.passing(pick, &test);
                     if pick.guard.word() != Some(1) {
                         later.push(test);
@@ -77,18 +92,43 @@ impl Lowerer<'_> {
         }
         if wanted == Wanted::Advised {
             let advice = &self.rules.procedures[id.index()].advice;
-            later.push(self.with_all_parameters(id, &given, &Env::outside(self).as_seat(me), |it, env| {
-                let each: Vec<_> =
-                    advice.iter().map(|hook| it.applies(hook.site, &hook.guard, &env.in_rule(hook.site.rule))).collect();
-                it.b.any_of(&each)
-            }));
+            later.push(self.with_all_parameters(
+                id,
+                &given,
+                &Env::outside(self).as_seat(me),
+                |it, env| {
+                    let each: Vec<_> = advice
+                        .iter()
+                        .map(|hook| {
+                            it.applies(hook.site, &hook.guard, &env.in_rule(hook.site.rule))
+                        })
+                        .collect();
+                    it.b.any_of(&each)
+                },
+            ));
         }
         let later = self.b.all(&later);
-        let (tests, check) = if wanted == Wanted::Candidates { (truth(true), later) } else { (later, truth(true)) };
-        let offering = Offering { lowerer: self, action, check, picks, tests };
-        let (offers, check) = (offering.all(), self.given_arguments(&offering.picks, self.once(&offering.check)));
+        let (tests, check) = if wanted == Wanted::Candidates {
+            (truth(true), later)
+        } else {
+            (later, truth(true))
+        };
+        let offering = Offering {
+            lowerer: self,
+            action,
+            check,
+            picks,
+            tests,
+        };
+        let (offers, check) = (
+            offering.all(),
+            self.given_arguments(&offering.picks, self.once(&offering.check)),
+        );
         let offers = self.b.when(&self.b.all(&first), &self.shared(offers));
-        (self.located(self.rules.procedures[id.index()].site, &offers), check)
+        (
+            self.located(self.rules.procedures[id.index()].site, &offers),
+            check,
+        )
     }
 
     /// What is left of a pick's range after a test.
@@ -96,7 +136,8 @@ impl Lowerer<'_> {
         if pick.range_type.is_set() {
             self.b.filter(pick.name, &pick.range, test)
         } else {
-            self.b.fold_of(Fold::Gather, pick.name, &pick.range, test, &var(pick.name))
+            self.b
+                .fold_of(Fold::Gather, pick.name, &pick.range, test, &var(pick.name))
         }
     }
 
@@ -105,16 +146,22 @@ impl Lowerer<'_> {
         match &check.form {
             _ if !self.b.optimised || !check.does.costly => check.clone(),
             Form::Numbers | Form::StartingWith => check.clone(),
-            _ if check.free.is_empty() && !check.does.acts => Node::new(Form::Once, vec![check.clone()]),
+            _ if check.free.is_empty() && !check.does.acts => {
+                Node::new(Form::Once, vec![check.clone()])
+            }
             Form::Imagine { .. } => check.clone(),
-            form => Node::new(form.clone(), check.parts.iter().map(|part| self.once(part)).collect()),
+            form => Node::new(
+                form.clone(),
+                check.parts.iter().map(|part| self.once(part)).collect(),
+            ),
         }
     }
 
     /// Works out first what several parts of the code would each work out for themselves.
     fn shared(&self, code: Node) -> Node {
         fn count(node: &Node, in_loop: bool, found: &mut Vec<(Node, usize)>) {
-            let settled = node.free.is_empty() && node.does.is_harmless() && node.bank != Bank::Nothing;
+            let settled =
+                node.free.is_empty() && node.does.is_harmless() && node.bank != Bank::Nothing;
             if settled && node.does.costly {
                 let weight = 1 + usize::from(in_loop);
                 return match found.iter_mut().find(|(known, _)| known == node) {
@@ -125,48 +172,79 @@ impl Lowerer<'_> {
             if !node.imagines() && found.len() < 32 {
                 let loops = matches!(node.form, Form::For(_) | Form::Fold(..));
                 // What only one arm of a choice needs is left there.
-                let always = if node.form == Form::If { &node.parts[..1] } else { &node.parts[..] };
-                always.iter().enumerate().for_each(|(at, part)| count(part, in_loop || loops && at > 0, found));
+                let always = if node.form == Form::If {
+                    &node.parts[..1]
+                } else {
+                    &node.parts[..]
+                };
+                always
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, part)| count(part, in_loop || loops && at > 0, found));
             }
         }
         fn put(node: &Node, changes: &[(Node, Var)]) -> Node {
             match changes.iter().find(|(value, _)| value == node) {
                 Some(&(_, name)) => var(name),
                 None if node.imagines() || !node.does.costly => node.clone(),
-                None => Node::new(node.form.clone(), node.parts.iter().map(|part| put(part, changes)).collect()),
+                None => Node::new(
+                    node.form.clone(),
+                    node.parts.iter().map(|part| put(part, changes)).collect(),
+                ),
             }
         }
         let mut found = Vec::new();
         count(&code, false, &mut found);
         let named = |(value, _): (Node, usize)| {
-            (value.clone(), self.b.fresh(if value.bank == Bank::Set { Type::CELLS } else { Type::NUMBER }))
+            (
+                value.clone(),
+                self.b.fresh(if value.bank == Bank::Set {
+                    Type::CELLS
+                } else {
+                    Type::NUMBER
+                }),
+            )
         };
         let changes: Vec<_> = found
             .into_iter()
             .filter(|(value, uses)| self.b.optimised && *uses > 1 && value.form != Form::Numbers)
             .map(named)
             .collect();
-        changes.iter().fold(put(&code, &changes), |code, (value, name)| Node::new(Form::Let(*name), vec![value.clone(), code]))
+        changes
+            .iter()
+            .fold(put(&code, &changes), |code, (value, name)| {
+                Node::new(Form::Let(*name), vec![value.clone(), code])
+            })
     }
 }
 
 impl Offering<'_, '_> {
     fn all(&self) -> Node {
-        self.by_kind().unwrap_or_else(|| self.from(0, &self.picks, &[]))
+        self.by_kind()
+            .unwrap_or_else(|| self.from(0, &self.picks, &[]))
     }
 
     fn offered(&self) -> Offered {
-        Offered { action: self.action, is_checked: self.check.word() != Some(1) }
+        Offered {
+            action: self.action,
+            is_checked: self.check.word() != Some(1),
+        }
     }
 
     /// Offers the moves that start with `chosen`.
     fn from(&self, at: usize, picks: &[Pick], chosen: &[Node]) -> Node {
         let b = &self.lowerer.b;
-        let changes: Vec<_> =
-            picks.iter().map(|pick| var(pick.name)).zip(chosen.iter().cloned()).filter(|(old, new)| old != new).collect();
+        let changes: Vec<_> = picks
+            .iter()
+            .map(|pick| var(pick.name))
+            .zip(chosen.iter().cloned())
+            .filter(|(old, new)| old != new)
+            .collect();
         let Some(pick) = picks.get(at) else {
-            return b
-                .when(&b.replace(&self.tests, &changes), &self.offer(chosen, limits::ACTION_PARAMETERS, &set(Bits::of([0]))));
+            return b.when(
+                &b.replace(&self.tests, &changes),
+                &self.offer(chosen, limits::ACTION_PARAMETERS, &set(Bits::of([0]))),
+            );
         };
         let [range, guard] = [&pick.range, &pick.guard].map(|part| b.replace(part, &changes));
         let then = |value: Node| self.from(at + 1, picks, &[chosen, &[value]].concat());
@@ -174,21 +252,34 @@ impl Offering<'_, '_> {
         let present = match self.needing_more(at, picks) {
             Some(needy) if guard.word() != Some(0) => b.with(&range, pick.range_type, |range| {
                 let needy = b.meet(range, &b.replace(&needy, &changes));
-                b.sequence([self.offer(chosen, at, &b.minus(range, &needy)), one_by_one(&needy)])
+                b.sequence([
+                    self.offer(chosen, at, &b.minus(range, &needy)),
+                    one_by_one(&needy),
+                ])
             }),
             _ => one_by_one(&range),
         };
-        if guard.word() == Some(1) { present } else { b.choose(&guard, &present, &then(word(NONE))) }
+        if guard.word() == Some(1) {
+            present
+        } else {
+            b.choose(&guard, &present, &then(word(NONE)))
+        }
     }
 
     /// The values of a pick after which more must be picked, if the others can be offered as one set.
     fn needing_more(&self, at: usize, picks: &[Pick]) -> Option<Node> {
         let (b, pick, later) = (&self.lowerer.b, &picks[at], &picks[at + 1..]);
-        if !pick.range_type.is_set() || self.tests.word() != Some(1) || later.iter().any(|it| it.guard.word() == Some(1)) {
+        if !pick.range_type.is_set()
+            || self.tests.word() != Some(1)
+            || later.iter().any(|it| it.guard.word() == Some(1))
+        {
             return None;
         }
         let absent: Vec<_> = later.iter().map(|it| (var(it.name), word(NONE))).collect();
-        let guards: Vec<_> = later.iter().map(|it| b.replace(&it.guard, &absent)).collect();
+        let guards: Vec<_> = later
+            .iter()
+            .map(|it| b.replace(&it.guard, &absent))
+            .collect();
         match b.any_of(&guards) {
             never if never.word() == Some(0) => Some(vacant()),
             sometimes => b.sieve(pick.name, &full(), &sometimes),
@@ -199,22 +290,52 @@ impl Offering<'_, '_> {
         let (b, none) = (&self.lowerer.b, word(NONE));
         let more = chosen.iter().skip(1).any(|value| *value != none);
         let arguments = self.lowerer.plan.slots.arguments;
-        let write = |at: usize| b.op(Form::Store(arguments), [&word(at as Word), chosen.get(at).unwrap_or(&none)]);
-        let offer = b.op(Form::Offer { of: self.offered(), slot, more }, [chosen.first().unwrap_or(&none), members]);
-        b.sequence((1..limits::ACTION_PARAMETERS).filter(|_| more).map(write).chain([offer]))
+        let write = |at: usize| {
+            b.op(
+                Form::Store(arguments),
+                [&word(at as Word), chosen.get(at).unwrap_or(&none)],
+            )
+        };
+        let offer = b.op(
+            Form::Offer {
+                of: self.offered(),
+                slot,
+                more,
+            },
+            [chosen.first().unwrap_or(&none), members],
+        );
+        b.sequence(
+            (1..limits::ACTION_PARAMETERS)
+                .filter(|_| more)
+                .map(write)
+                .chain([offer]),
+        )
     }
 
     /// For moves from one cell to another: the code for each kind of piece apart, in which only that kind's movement is left.
     fn by_kind(&self) -> Option<Node> {
         let (b, slots) = (&self.lowerer.b, self.lowerer.plan.slots);
-        let [from, to, ..] = &self.picks[..] else { return None };
+        let [from, to, ..] = &self.picks[..] else {
+            return None;
+        };
         let plain = |pick: &Pick| pick.range_type == Type::CELLS && pick.guard.word() == Some(1);
-        if !b.optimised || !plain(from) || !plain(to) || !b.is_within(&from.range, &load(slots.occupied)) {
+        if !b.optimised
+            || !plain(from)
+            || !plain(to)
+            || !b.is_within(&from.range, &load(slots.occupied))
+        {
             return None;
         }
         let piece = b.at(slots.occupant, &var(from.name));
         let facts = b.facts_about(from.name, &from.range);
-        let kinds = self.lowerer.plan.components.kinds.iter().zip(0..).filter(|(kind, _)| kind.in_play);
+        let kinds = self
+            .lowerer
+            .plan
+            .components
+            .kinds
+            .iter()
+            .zip(0..)
+            .filter(|(kind, _)| kind.in_play);
         if !b.afford(kinds.clone().count() * to.range.size / 4) {
             return None;
         }
@@ -228,8 +349,17 @@ impl Offering<'_, '_> {
             let mut picks: Vec<_> = self.picks.iter().map(known).collect();
             picks[0].range = b.meet(&from.range, &b.at(slots.kind_cells, &word(kind)));
             // Looking ahead costs the same for every kind, and is not worth going through again.
-            let check = if self.check.does.imagines == 0 { b.replace(&self.check, &facts) } else { self.check.clone() };
-            Offering { picks, check, ..self.clone() }.of_one_kind()
+            let check = if self.check.does.imagines == 0 {
+                b.replace(&self.check, &facts)
+            } else {
+                self.check.clone()
+            };
+            Offering {
+                picks,
+                check,
+                ..self.clone()
+            }
+            .of_one_kind()
         });
         // What always runs comes first, so that the rest can use what it has worked out.
         let (sometimes, always): (Vec<_>, Vec<_>) = each.partition(|code| code.form == Form::If);
@@ -243,18 +373,43 @@ impl Offering<'_, '_> {
         let mut picks = self.picks.clone();
         picks[1].range = usual;
         let facts = Vec::from_iter(seldom.iter().map(|test| (test.clone(), truth(false))));
-        let check = || if self.check.does.imagines == 0 { b.replace(&self.check, &facts) } else { self.check.clone() };
-        let usual = (!seldom.is_empty()).then(|| Offering { picks, check: check(), ..self.clone() }.all_at_once()).flatten();
+        let check = || {
+            if self.check.does.imagines == 0 {
+                b.replace(&self.check, &facts)
+            } else {
+                self.check.clone()
+            }
+        };
+        let usual = (!seldom.is_empty())
+            .then(|| {
+                Offering {
+                    picks,
+                    check: check(),
+                    ..self.clone()
+                }
+                .all_at_once()
+            })
+            .flatten();
         // With only one such condition, the other case knows that it holds.
         let (mut open, cells) = (self.clone(), &self.picks[1].range);
         if let (Some(_), [only], 0) = (&usual, &seldom[..], cells.does.imagines) {
             open.picks[1].range = b.replace(cells, &[(only.clone(), truth(true))]);
         }
-        let always = open.all_at_once().unwrap_or_else(|| open.from(0, &open.picks, &[]));
-        let code = usual.as_ref().map_or(always.clone(), |usual| b.choose(&b.any_of(&seldom), &always, usual));
-        let is_brief = matches!(usual.unwrap_or(always).form, Form::OfferReach(..) | Form::For(_))
-            || self.lowerer.plan.components.kinds.len() == 1;
-        if is_brief { code } else { b.when(&b.any(&self.picks[0].range), &code) }
+        let always = open
+            .all_at_once()
+            .unwrap_or_else(|| open.from(0, &open.picks, &[]));
+        let code = usual.as_ref().map_or(always.clone(), |usual| {
+            b.choose(&b.any_of(&seldom), &always, usual)
+        });
+        let is_brief = matches!(
+            usual.unwrap_or(always).form,
+            Form::OfferReach(..) | Form::For(_)
+        ) || self.lowerer.plan.components.kinds.len() == 1;
+        if is_brief {
+            code
+        } else {
+            b.when(&b.any(&self.picks[0].range), &code)
+        }
     }
 
     /// A set, without the parts that it has only under conditions that are the same for every piece. Those go to `seldom`.
@@ -264,22 +419,32 @@ impl Offering<'_, '_> {
             (Form::If, [condition, _, otherwise]) if otherwise.is_vacant() => {
                 let mut tests = Vec::new();
                 b.conjuncts(condition, true, &mut tests);
-                let Some(test) = tests.into_iter().find(|test| test.free.is_empty() && test.does.is_harmless()) else {
+                let Some(test) = tests
+                    .into_iter()
+                    .find(|test| test.free.is_empty() && test.does.is_harmless())
+                else {
                     return cells.clone();
                 };
                 seldom.extend((!seldom.contains(&test)).then_some(test));
                 vacant()
             }
-            (Form::Union | Form::Meet | Form::Minus, [one, other]) => {
-                b.op(cells.form.clone(), [&self.usual(one, seldom), &self.usual(other, seldom)])
-            }
+            (Form::Union | Form::Meet | Form::Minus, [one, other]) => b.op(
+                cells.form.clone(),
+                [&self.usual(one, seldom), &self.usual(other, seldom)],
+            ),
             _ => cells.clone(),
         }
     }
 
     fn all_at_once(&self) -> Option<Node> {
         let (from, to) = (&self.picks[0], &self.picks[1]);
-        let needy = self.needing_more(1, &self.picks).filter(|needy| !needy.mentions(from.name))?;
-        self.lowerer.b.all_at_once(self.offered(), from, &to.range, &needy, || self.from(0, &self.picks, &[]))
+        let needy = self
+            .needing_more(1, &self.picks)
+            .filter(|needy| !needy.mentions(from.name))?;
+        self.lowerer
+            .b
+            .all_at_once(self.offered(), from, &to.range, &needy, || {
+                self.from(0, &self.picks, &[])
+            })
     }
 }

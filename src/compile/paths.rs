@@ -44,25 +44,51 @@ impl Builder<'_> {
         if let Some((seat, shifts)) = self.shifts(&paths) {
             if needy.is_vacant() {
                 return Some(
-                    self.sequence(shifts.iter().map(|(&leap, cells)| self.op(Form::OfferShift(of, leap), [cells, &seat]))),
+                    self.sequence(
+                        shifts.iter().map(|(&leap, cells)| {
+                            self.op(Form::OfferShift(of, leap), [cells, &seat])
+                        }),
+                    ),
                 );
             }
             // Each set is named first, so that it is worked out once for the test and the offer.
-            let names = Vec::from_iter(shifts.values().map(|cells| (cells.clone(), self.fresh(Type::CELLS))));
-            let are_needy = Vec::from_iter(names.iter().map(|&(_, name)| self.any(&self.meet(&var(name), needy))));
-            let offers =
-                shifts.keys().zip(&names).map(|(&leap, &(_, name))| self.op(Form::OfferShift(of, leap), [&var(name), &seat]));
-            let code = self.choose(&self.any_of(&are_needy), &one_by_one(), &self.sequence(offers));
-            return Some(
-                names.iter().rev().fold(code, |code, (cells, name)| Node::new(Form::Let(*name), vec![cells.clone(), code])),
+            let names = Vec::from_iter(
+                shifts
+                    .values()
+                    .map(|cells| (cells.clone(), self.fresh(Type::CELLS))),
             );
+            let are_needy = Vec::from_iter(
+                names
+                    .iter()
+                    .map(|&(_, name)| self.any(&self.meet(&var(name), needy))),
+            );
+            let offers = shifts.keys().zip(&names).map(|(&leap, &(_, name))| {
+                self.op(Form::OfferShift(of, leap), [&var(name), &seat])
+            });
+            let code = self.choose(
+                &self.any_of(&are_needy),
+                &one_by_one(),
+                &self.sequence(offers),
+            );
+            return Some(names.iter().rev().fold(code, |code, (cells, name)| {
+                Node::new(Form::Let(*name), vec![cells.clone(), code])
+            }));
         }
-        let lines: Vec<_> = paths.iter().flat_map(|path| path.legs[0].pattern.iter()).collect();
+        let lines: Vec<_> = paths
+            .iter()
+            .flat_map(|path| path.legs[0].pattern.iter())
+            .collect();
         let overlap = |(at, &&(a, a_range)): (usize, &&(Offset, Word))| {
             let parallel = |b: Offset| a.0 * b.1 == a.1 * b.0 && a.0 * b.0 + a.1 * b.1 > 0;
-            lines[..at].iter().any(|&&(b, b_range)| a == b || parallel(b) && a_range.max(b_range) > 1)
+            lines[..at]
+                .iter()
+                .any(|&&(b, b_range)| a == b || parallel(b) && a_range.max(b_range) > 1)
         };
-        let seats: Vec<_> = paths.iter().map(|path| &path.legs[0].seat).filter(|seat| seat.word() != Some(NONE)).collect();
+        let seats: Vec<_> = paths
+            .iter()
+            .map(|path| &path.legs[0].seat)
+            .filter(|seat| seat.word() != Some(NONE))
+            .collect();
         if !needy.is_vacant()
             || paths.iter().any(|path| path.legs.len() > 1)
             || lines.iter().enumerate().any(overlap)
@@ -71,7 +97,10 @@ impl Builder<'_> {
             return None;
         }
         Some(self.sequence(paths.iter().map(|Path { from, legs }| {
-            self.op(Form::OfferReach(of, legs[0].pattern.clone()), [from, &legs[0].seat, &legs[0].mask])
+            self.op(
+                Form::OfferReach(of, legs[0].pattern.clone()),
+                [from, &legs[0].seat, &legs[0].mask],
+            )
         })))
     }
 
@@ -81,30 +110,51 @@ impl Builder<'_> {
         let masked = |inner: &Node, mask: &Node| {
             let mut paths = self.paths(origin, among, inner)?;
             for path in &mut paths {
-                let end = path.legs.last_mut().map_or(&mut path.from, |leg| &mut leg.mask);
+                let end = path
+                    .legs
+                    .last_mut()
+                    .map_or(&mut path.from, |leg| &mut leg.mask);
                 *end = self.op(targets.form.clone(), [end, mask]);
             }
             Some(paths)
         };
         match (&targets.form, &targets.parts[..]) {
             _ if targets.is_vacant() || among.is_vacant() => Some(Vec::new()),
-            (Form::Single, [cell]) if *cell == var(origin) => Some(vec![Path { from: among.clone(), legs: Vec::new() }]),
+            (Form::Single, [cell]) if *cell == var(origin) => Some(vec![Path {
+                from: among.clone(),
+                legs: Vec::new(),
+            }]),
             (Form::Reach(pattern), [start, seat]) if shared(seat) => {
                 let mut paths = self.paths(origin, among, start)?;
-                paths
-                    .iter_mut()
-                    .for_each(|path| path.legs.push(Leg { pattern: pattern.clone(), seat: seat.clone(), mask: full() }));
+                paths.iter_mut().for_each(|path| {
+                    path.legs.push(Leg {
+                        pattern: pattern.clone(),
+                        seat: seat.clone(),
+                        mask: full(),
+                    })
+                });
                 Some(paths)
             }
             (Form::Meet | Form::Minus, [inner, mask]) if shared(mask) => masked(inner, mask),
             (Form::Meet, [mask, inner]) if shared(mask) => masked(inner, mask),
-            (Form::Union, [a, b]) => Some([self.paths(origin, among, a)?, self.paths(origin, among, b)?].concat()),
+            (Form::Union, [a, b]) => {
+                Some([self.paths(origin, among, a)?, self.paths(origin, among, b)?].concat())
+            }
             (Form::If, [condition, then, otherwise]) => {
-                let [passing, failing] = [condition.clone(), self.not(condition)].map(|test| self.sieve(origin, among, &test));
-                Some([self.paths(origin, &passing?, then)?, self.paths(origin, &failing?, otherwise)?].concat())
+                let [passing, failing] = [condition.clone(), self.not(condition)]
+                    .map(|test| self.sieve(origin, among, &test));
+                Some(
+                    [
+                        self.paths(origin, &passing?, then)?,
+                        self.paths(origin, &failing?, otherwise)?,
+                    ]
+                    .concat(),
+                )
             }
             (Form::Let(name), [value, body])
-                if targets.does.is_harmless() && targets.does.imagines == 0 && self.afford(value.size * body.size) =>
+                if targets.does.is_harmless()
+                    && targets.does.imagines == 0
+                    && self.afford(value.size * body.size) =>
             {
                 self.paths(origin, among, &self.put_for(body, *name, value))
             }
@@ -117,11 +167,18 @@ impl Builder<'_> {
         let mut merged: Vec<Path> = Vec::new();
         let route = |path: &Path| {
             let mut route = path.clone();
-            route.legs.last_mut().into_iter().for_each(|leg| leg.mask = full());
+            route
+                .legs
+                .last_mut()
+                .into_iter()
+                .for_each(|leg| leg.mask = full());
             route
         };
         for path in paths {
-            let twin = merged.iter_mut().find(|other| route(other) == route(&path)).and_then(|twin| twin.legs.last_mut());
+            let twin = merged
+                .iter_mut()
+                .find(|other| route(other) == route(&path))
+                .and_then(|twin| twin.legs.last_mut());
             match (twin, path.legs.last()) {
                 (Some(kept), Some(leg)) => kept.mask = self.union(&kept.mask, &leg.mask),
                 _ => merged.push(path),
@@ -132,7 +189,11 @@ impl Builder<'_> {
 
     /// The seat whose view they share, and the cells reached by each whole leap.
     fn shifts(&self, paths: &[Path]) -> Option<(Node, BTreeMap<Offset, Node>)> {
-        let mut seats = paths.iter().flat_map(|path| &path.legs).map(|leg| &leg.seat).filter(|seat| seat.word() != Some(NONE));
+        let mut seats = paths
+            .iter()
+            .flat_map(|path| &path.legs)
+            .map(|leg| &leg.seat)
+            .filter(|seat| seat.word() != Some(NONE));
         let seat = seats.next().cloned().unwrap_or(word(NONE));
         if seats.any(|other| *other != seat) {
             return None;
@@ -142,22 +203,35 @@ impl Builder<'_> {
             singles.extend(self.single_leaps(path, &seat)?);
         }
         let singles = self.merged(singles);
-        let covers =
-            |wide: &Path, narrow: &Path| wide != narrow && wide.legs == narrow.legs && self.is_within(&narrow.from, &wide.from);
+        let covers = |wide: &Path, narrow: &Path| {
+            wide != narrow && wide.legs == narrow.legs && self.is_within(&narrow.from, &wide.from)
+        };
         let mut shifts = BTreeMap::new();
         for (at, path) in singles.iter().enumerate() {
-            if singles.iter().enumerate().any(|(other, wide)| covers(wide, path) && (other < at || !covers(path, wide))) {
+            if singles
+                .iter()
+                .enumerate()
+                .any(|(other, wide)| covers(wide, path) && (other < at || !covers(path, wide)))
+            {
                 continue;
             }
             // A way that is open only at times is not worked out at others.
             let (is_open, from) = match (&path.from.form, &path.from.parts[..]) {
-                (Form::If, [condition, from, otherwise]) if otherwise.is_vacant() => (condition.clone(), from),
+                (Form::If, [condition, from, otherwise]) if otherwise.is_vacant() => {
+                    (condition.clone(), from)
+                }
                 _ => (truth(true), &path.from),
             };
-            let (whole, cells) = path.legs.iter().fold((Offset(0, 0), from.clone()), |(Offset(x, y), cells), leg| {
-                let leap = leg.pattern[0].0;
-                (Offset(x + leap.0, y + leap.1), self.meet(&self.op(Form::Shift(leap), [&cells, &seat]), &leg.mask))
-            });
+            let (whole, cells) = path.legs.iter().fold(
+                (Offset(0, 0), from.clone()),
+                |(Offset(x, y), cells), leg| {
+                    let leap = leg.pattern[0].0;
+                    (
+                        Offset(x + leap.0, y + leap.1),
+                        self.meet(&self.op(Form::Shift(leap), [&cells, &seat]), &leg.mask),
+                    )
+                },
+            );
             let cells = self.choose(&is_open, &cells, &vacant());
             let all = shifts.entry(whole).or_insert_with(vacant);
             *all = self.union(all, &cells);
@@ -167,19 +241,30 @@ impl Builder<'_> {
 
     /// A path as several whose every leg is one leap, unless they would be many.
     fn single_leaps(&self, path: &Path, seat: &Node) -> Option<Vec<Path>> {
-        let mut paths = vec![Path { from: path.from.clone(), legs: Vec::new() }];
+        let mut paths = vec![Path {
+            from: path.from.clone(),
+            legs: Vec::new(),
+        }];
         for leg in &path.legs {
             let mut longer = Vec::new();
             for &(leap, range) in leg.pattern.iter() {
                 if range > 2 || paths.len() * leg.pattern.len() > 2 * MOST_SHIFTS {
                     return None;
                 }
-                let one = |mask: &Node| Leg { pattern: Rc::new(vec![(leap, 1)]), seat: seat.clone(), mask: mask.clone() };
-                let routes = [vec![one(&leg.mask)], vec![one(&load(self.slots.empty)), one(&leg.mask)]];
+                let one = |mask: &Node| Leg {
+                    pattern: Rc::new(vec![(leap, 1)]),
+                    seat: seat.clone(),
+                    mask: mask.clone(),
+                };
+                let routes = [
+                    vec![one(&leg.mask)],
+                    vec![one(&load(self.slots.empty)), one(&leg.mask)],
+                ];
                 for route in &routes[..range as usize] {
-                    longer.extend(
-                        paths.iter().map(|path| Path { from: path.from.clone(), legs: [&path.legs[..], route].concat() }),
-                    );
+                    longer.extend(paths.iter().map(|path| Path {
+                        from: path.from.clone(),
+                        legs: [&path.legs[..], route].concat(),
+                    }));
                 }
             }
             paths = longer;

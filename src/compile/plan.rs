@@ -23,7 +23,15 @@ pub struct Array {
 
 impl Array {
     pub(super) fn slot(&self) -> Slot {
-        Slot { at: self.at, bank: if self.packed { Bank::Set } else { Bank::of(self.ty) }, parts: self.parts }
+        Slot {
+            at: self.at,
+            bank: if self.packed {
+                Bank::Set
+            } else {
+                Bank::of(self.ty)
+            },
+            parts: self.parts,
+        }
     }
 
     pub fn length(&self, components: &Components) -> usize {
@@ -43,7 +51,9 @@ impl Array {
         match self.keys[..] {
             [] => Vec::new(),
             [_] => vec![index as Word],
-            [.., last] => [index / components.size(last), index % components.size(last)].map(|key| key as Word).into(),
+            [.., last] => [index / components.size(last), index % components.size(last)]
+                .map(|key| key as Word)
+                .into(),
         }
     }
 }
@@ -123,10 +133,18 @@ impl Allocator<'_> {
             lasts_match: self.for_match,
             parts: parts.unwrap_or(32 << (self.variables % 59)),
         };
-        let next = if array.slot().bank == Bank::Set { &mut self.next.sets } else { &mut self.next.words };
+        let next = if array.slot().bank == Bank::Set {
+            &mut self.next.sets
+        } else {
+            &mut self.next.words
+        };
         let indexed = !packed && !keys.is_empty();
         array.at = (*next + usize::from(indexed)) as u16;
-        *next += if indexed { array.length(self.components) + 1 } else { 1 };
+        *next += if indexed {
+            array.length(self.components) + 1
+        } else {
+            1
+        };
         array
     }
 
@@ -137,19 +155,46 @@ impl Allocator<'_> {
     }
 
     fn stacks(&mut self, item: Item) -> (Slot, Stacks) {
-        let (name, key) = (self.components.type_name(Type::One(item.sort())), [item.sort()]);
-        let zone = self.own(&format!("zone of {name}"), &key, Type::One(Sort::Zone(item)), Some(ZONES));
-        let [below, above] =
-            ["below", "above"].map(|side| self.own(&format!("{name} {side}"), &key, Type::One(key[0]), Some(ZONES)));
-        (zone, Stacks { zone: WordAt(zone.at), below: WordAt(below.at), above: WordAt(above.at) })
+        let (name, key) = (
+            self.components.type_name(Type::One(item.sort())),
+            [item.sort()],
+        );
+        let zone = self.own(
+            &format!("zone of {name}"),
+            &key,
+            Type::One(Sort::Zone(item)),
+            Some(ZONES),
+        );
+        let [below, above] = ["below", "above"].map(|side| {
+            self.own(
+                &format!("{name} {side}"),
+                &key,
+                Type::One(key[0]),
+                Some(ZONES),
+            )
+        });
+        (
+            zone,
+            Stacks {
+                zone: WordAt(zone.at),
+                below: WordAt(below.at),
+                above: WordAt(above.at),
+            },
+        )
     }
 
     fn stores(&mut self, rules: &Rules) {
         let for_match = self.for_match;
-        for (id, store) in
-            rules.stores.iter().enumerate().filter(|(_, it)| (it.lasts == Lifetime::Match) == for_match && it.holds.is_none())
+        for (id, store) in rules
+            .stores
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| (it.lasts == Lifetime::Match) == for_match && it.holds.is_none())
         {
-            let rule = store.site.rule.map_or("", |rule| &self.components.rules[rule.index()].name);
+            let rule = store
+                .site
+                .rule
+                .map_or("", |rule| &self.components.rules[rule.index()].name);
             let keys: Vec<_> = store.keys.iter().map(|&(_, sort)| sort).collect();
             // A user's variable may share its name with one of std's, or with a later one of a bundled game's.
             let origin = if store.core {
@@ -159,7 +204,12 @@ impl Allocator<'_> {
             } else {
                 "bundled"
             };
-            self.arrays[id] = self.place(format!("{origin}/{rule}/{}", store.name), &keys, store.ty, None);
+            self.arrays[id] = self.place(
+                format!("{origin}/{rule}/{}", store.name),
+                &keys,
+                store.ty,
+                None,
+            );
         }
     }
 }
@@ -171,8 +221,25 @@ impl Plan {
         let is_position_given = settings.position.is_some();
         draft.is_position_given = is_position_given;
         setting::settle(&mut draft, rules, settings)?;
-        let Plan { components, options, packs, first_zones, starts, stack, members, .. } = draft;
-        Ok(Plan { packs, first_zones, starts, is_position_given, stack, members, ..Plan::lay_out(rules, components, options)? })
+        let Plan {
+            components,
+            options,
+            packs,
+            first_zones,
+            starts,
+            stack,
+            members,
+            ..
+        } = draft;
+        Ok(Plan {
+            packs,
+            first_zones,
+            starts,
+            is_position_given,
+            stack,
+            members,
+            ..Plan::lay_out(rules, components, options)?
+        })
     }
 
     /// The zones that keep what they hold from round to round.
@@ -180,7 +247,10 @@ impl Plan {
         let mut zones = Vec::new();
         for (store, &first) in rules.stores.iter().zip(&self.first_zones) {
             if store.holds.is_some() && store.lasts == Lifetime::Match {
-                let count = store.keys.first().map_or(1, |&(_, sort)| self.components.size(sort));
+                let count = store
+                    .keys
+                    .first()
+                    .map_or(1, |&(_, sort)| self.components.size(sort));
                 zones.extend((first..self.components.zones.len() as Word).take(count));
             }
         }
@@ -189,8 +259,15 @@ impl Plan {
 
     fn lay_out(rules: &Rules, components: Components, options: Vec<Word>) -> Result<Plan, Problem> {
         use Sort::*;
-        let unplaced =
-            Array { name: String::new(), keys: Vec::new(), ty: Type::NUMBER, at: 0, packed: false, lasts_match: false, parts: 0 };
+        let unplaced = Array {
+            name: String::new(),
+            keys: Vec::new(),
+            ty: Type::NUMBER,
+            at: 0,
+            packed: false,
+            lasts_match: false,
+            parts: 0,
+        };
         let mut it = Allocator {
             components: &components,
             arrays: vec![unplaced; rules.stores.len()],
@@ -220,26 +297,49 @@ impl Plan {
         // These two hold cards as well.
         let top = it.own("top", &[any_zone], Type::One(Piece), zones);
         let contents = it.own("contents", &[any_zone], pieces, zones);
-        let faces = components.enums.iter().enumerate().map(|(id, enumeration)| {
-            let id = EnumId::new(id);
-            let printed = rules.packs.iter().flat_map(|pack| &pack.faces).any(|&(face, _)| face == id);
-            if printed { it.own(&enumeration.name, &[Card], Type::One(Enum(id)), None) } else { made }
-        });
+        let faces = components
+            .enums
+            .iter()
+            .enumerate()
+            .map(|(id, enumeration)| {
+                let id = EnumId::new(id);
+                let printed = rules
+                    .packs
+                    .iter()
+                    .flat_map(|pack| &pack.faces)
+                    .any(|&(face, _)| face == id);
+                if printed {
+                    it.own(&enumeration.name, &[Card], Type::One(Enum(id)), None)
+                } else {
+                    made
+                }
+            });
         let faces = faces.collect();
         let mut numbered = std::collections::HashMap::new();
         let mut name_in = |word: &'static str, rule: Option<RuleId>| {
-            let number = numbered.entry((word, rule)).and_modify(|number| *number += 1).or_insert(1);
-            format!("{word} {number} of {}", rule.map_or("the game", |rule| &components.rules[rule.index()].name))
+            let number = numbered
+                .entry((word, rule))
+                .and_modify(|number| *number += 1)
+                .or_insert(1);
+            format!(
+                "{word} {number} of {}",
+                rule.map_or("the game", |rule| &components.rules[rule.index()].name)
+            )
         };
         let first_when = it.arrays.len();
         let whens = rules.whens.iter().map(|when| {
-            let held = when.each.as_ref().map_or(Type::NUMBER, |each| each.source.ty);
+            let held = when
+                .each
+                .as_ref()
+                .map_or(Type::NUMBER, |each| each.source.ty);
             it.own(&name_in("when", when.site.rule), &[Player], held, None)
         });
         let whens = whens.collect();
         let repeats = rules.repeats.iter().map(|&(rule, _)| {
             let name = name_in("repeats", rule);
-            let salt = name.bytes().fold(0, |salt: Word, byte| salt.wrapping_mul(31).wrapping_add(byte.into()));
+            let salt = name.bytes().fold(0, |salt: Word, byte| {
+                salt.wrapping_mul(31).wrapping_add(byte.into())
+            });
             (it.own(&name, &[], Type::NUMBER, None), salt)
         });
         let repeats = repeats.collect();
@@ -257,19 +357,35 @@ impl Plan {
         let foreseeing = it.own("foreseeing", &[], Type::TRUTH, Some(FLOW));
         let state_end = it.next;
         if state_end.words.max(state_end.sets) > BANK * 3 / 4 {
-            let largest = rules.stores.iter().zip(&it.arrays).max_by_key(|(_, array)| array.length(&components));
-            let message = format!("this game's variables are over the limit of {} values", BANK * 3 / 4);
-            return Err(Problem::at(largest.map(|(store, _)| store.site.span), message)
-                .hint("a set for each key takes less room than a truth for each pair"));
+            let largest = rules
+                .stores
+                .iter()
+                .zip(&it.arrays)
+                .max_by_key(|(_, array)| array.length(&components));
+            let message = format!(
+                "this game's variables are over the limit of {} values",
+                BANK * 3 / 4
+            );
+            return Err(
+                Problem::at(largest.map(|(store, _)| store.site.span), message)
+                    .hint("a set for each key takes less room than a truth for each pair"),
+            );
         }
 
-        let register = |offset: usize| Slot { at: (state_end.words + offset) as u16, bank: Bank::Word, parts: ARGUMENTS };
+        let register = |offset: usize| Slot {
+            at: (state_end.words + offset) as u16,
+            bank: Bank::Word,
+            parts: ARGUMENTS,
+        };
         let (arguments, result) = (register(0), register(limits::ACTION_PARAMETERS));
         let (word, set) = (|slot: Slot| WordAt(slot.at), |slot: Slot| SetAt(slot.at));
         let layout = Layout {
             round_end,
             state_end,
-            registers_end: Extent { words: usize::from(result.at) + 1, sets: state_end.sets + 1 },
+            registers_end: Extent {
+                words: usize::from(result.at) + 1,
+                sets: state_end.sets + 1,
+            },
             me: word(me),
             turn: WordAt(it.arrays[rules.core.turn.index()].at),
             round: WordAt(it.arrays[rules.core.round.index()].at),

@@ -16,8 +16,16 @@ impl Lowerer<'_> {
     pub fn procedure_body(&mut self, id: ProcedureId, given: &[Node]) -> Node {
         let procedure = &self.rules.procedures[id.index()];
         let mut given = given.iter().cloned();
-        let values = procedure.parameters.iter().map(|parameter| if parameter.is_derived() { None } else { given.next() });
-        self.with_derived(id, values.collect(), &Env::outside(self), |it, all| it.hooked(id, procedure.insteads.len(), all))
+        let values = procedure.parameters.iter().map(|parameter| {
+            if parameter.is_derived() {
+                None
+            } else {
+                given.next()
+            }
+        });
+        self.with_derived(id, values.collect(), &Env::outside(self), |it, all| {
+            it.hooked(id, procedure.insteads.len(), all)
+        })
     }
 
     /// Gives `body` a value for every parameter, working out each that has none.
@@ -31,7 +39,11 @@ impl Lowerer<'_> {
         let mut env = env.clone();
         let mut all = Vec::new();
         let mut bindings = Vec::new();
-        for (parameter, value) in self.rules.procedures[id.index()].parameters.iter().zip(values) {
+        for (parameter, value) in self.rules.procedures[id.index()]
+            .parameters
+            .iter()
+            .zip(values)
+        {
             let mut value = match (value, &parameter.source) {
                 (Some(value), _) => value,
                 (None, Supplied::Derived(term)) => self.term(term, &env),
@@ -45,15 +57,23 @@ impl Lowerer<'_> {
             all.push(value);
         }
         let body = body(self, &all);
-        bindings.iter().rev().fold(body, |body, (name, value)| self.b.op(Form::Let(*name), [value, &body]))
+        bindings.iter().rev().fold(body, |body, (name, value)| {
+            self.b.op(Form::Let(*name), [value, &body])
+        })
     }
 
     /// Passes on to the older hook or body. Only what follows an argument that is given anew is worked out again.
     pub fn previous(&mut self, arguments: &[Option<Term>], env: &Env) -> Node {
-        let Some((older @ (Key::Hooked(id, _) | Key::OldBody(id, _)), site)) = env.previous else { return nothing() };
+        let Some((older @ (Key::Hooked(id, _) | Key::OldBody(id, _)), site)) = env.previous else {
+            return nothing();
+        };
         let mut values = Vec::new();
         let mut has_changed = false;
-        for (parameter, argument) in self.rules.procedures[id.index()].parameters.iter().zip(arguments) {
+        for (parameter, argument) in self.rules.procedures[id.index()]
+            .parameters
+            .iter()
+            .zip(arguments)
+        {
             has_changed |= argument.is_some();
             values.push(match argument {
                 Some(term) => Some(self.term(term, env)),
@@ -62,13 +82,23 @@ impl Lowerer<'_> {
             });
         }
         self.with_derived(id, values, &Env::outside(self), |it, all| {
-            let steps = [it.note(Note::Leave, &[]), it.call(older, all.to_vec()), it.note(Note::Enter(site), &[])];
+            let steps = [
+                it.note(Note::Leave, &[]),
+                it.call(older, all.to_vec()),
+                it.note(Note::Enter(site), &[]),
+            ];
             it.b.sequence(steps)
         })
     }
 
     fn naming_parameters(&self, id: ProcedureId, all: &[Node]) -> Env {
-        Env::outside(self).with_all(self.rules.procedures[id.index()].parameters.iter().map(|it| it.local), all)
+        Env::outside(self).with_all(
+            self.rules.procedures[id.index()]
+                .parameters
+                .iter()
+                .map(|it| it.local),
+            all,
+        )
     }
 
     /// Names the first `count` parameters for a condition, working out those that follow from the ones given.
@@ -95,7 +125,9 @@ impl Lowerer<'_> {
             env = env.with(parameter.local, &value);
         }
         let body = body(self, &env);
-        derived.iter().rev().fold(body, |body, (name, value)| self.b.op(Form::Let(*name), [value, &body]))
+        derived.iter().rev().fold(body, |body, (name, value)| {
+            self.b.op(Form::Let(*name), [value, &body])
+        })
     }
 
     pub fn with_all_parameters(
@@ -105,15 +137,28 @@ impl Lowerer<'_> {
         env: &Env,
         body: impl FnOnce(&mut Self, &Env) -> Node,
     ) -> Node {
-        self.with_parameters(id, self.rules.procedures[id.index()].parameters.len(), given, env, body)
+        self.with_parameters(
+            id,
+            self.rules.procedures[id.index()].parameters.len(),
+            given,
+            env,
+            body,
+        )
     }
 
     /// Runs a hook if it applies, and else `otherwise`.
     fn hook(&mut self, hook: &Hook, env: &Env, otherwise: impl FnOnce(&mut Self) -> Node) -> Node {
         let env = env.in_rule(hook.site.rule);
-        let (applies, body) = (self.applies(hook.site, &hook.guard, &env), self.steps(&hook.body, &env));
+        let (applies, body) = (
+            self.applies(hook.site, &hook.guard, &env),
+            self.steps(&hook.body, &env),
+        );
         let body = self.credited(hook.site, body);
-        let otherwise = if applies.word() == Some(1) { nothing() } else { otherwise(self) };
+        let otherwise = if applies.word() == Some(1) {
+            nothing()
+        } else {
+            otherwise(self)
+        };
         let applies = self.gated(hook.site, applies);
         self.located(hook.site, &self.b.choose(&applies, &body, &otherwise))
     }
@@ -131,17 +176,25 @@ impl Lowerer<'_> {
             let previous = Key::Hooked(id, older);
             let hook = &procedure.insteads[older];
             let overruled = self.overruled(procedure, older, &env);
-            let env = Env { previous: Some((previous, hook.site)), ..env };
+            let env = Env {
+                previous: Some((previous, hook.site)),
+                ..env
+            };
             let hooked = self.hook(hook, &env, |it| it.call(previous, all.to_vec()));
             return self.b.sequence([overruled, hooked]);
         }
         let mut steps = vec![self.body(id, procedure.bodies.len() - 1, all, &env)];
         let ends_round = id == self.rules.core.win;
         if ends_round {
-            steps.extend([self.write(self.rules.core.winners, &[], &all[0]), self.note(Note::Won, &[&all[0]])]);
+            steps.extend([
+                self.write(self.rules.core.winners, &[], &all[0]),
+                self.note(Note::Won, &[&all[0]]),
+            ]);
         }
         for hook in &procedure.afters {
-            steps.push(self.unless_only_warning(&hook.body, |it| it.hook(hook, &env, |_| nothing())));
+            steps.push(
+                self.unless_only_warning(&hook.body, |it| it.hook(hook, &env, |_| nothing())),
+            );
         }
         if ends_round {
             steps.push(Node::new(Form::Halt, Vec::new()));
@@ -152,14 +205,23 @@ impl Lowerer<'_> {
     fn body(&mut self, id: ProcedureId, version: usize, given: &[Node], env: &Env) -> Node {
         let body = &self.rules.procedures[id.index()].bodies[version];
         match version.checked_sub(1).map(|older| Key::OldBody(id, older)) {
-            Some(older) => {
-                self.hook(body, &Env { previous: Some((older, body.site)), ..env.clone() }, |it| it.call(older, given.to_vec()))
-            }
+            Some(older) => self.hook(
+                body,
+                &Env {
+                    previous: Some((older, body.site)),
+                    ..env.clone()
+                },
+                |it| it.call(older, given.to_vec()),
+            ),
             None => {
                 let steps = self.steps(&body.body, &env.in_rule(body.site.rule));
                 // A rule's own action is that rule at work. Its other procedures work for whoever calls them.
                 let is_action = self.rules.procedures[id.index()].action.is_some();
-                if is_action && body.site.rule.is_some() { self.credited(body.site, steps) } else { steps }
+                if is_action && body.site.rule.is_some() {
+                    self.credited(body.site, steps)
+                } else {
+                    steps
+                }
             }
         }
     }
@@ -169,7 +231,11 @@ impl Lowerer<'_> {
     }
 
     /// A hook that only warns is left out where nobody would hear it, so it may not stop play by a fault either.
-    fn unless_only_warning(&mut self, body: &[Step], lower: impl FnOnce(&mut Self) -> Node) -> Node {
+    fn unless_only_warning(
+        &mut self,
+        body: &[Step],
+        lower: impl FnOnce(&mut Self) -> Node,
+    ) -> Node {
         if !only_warn(body) {
             return lower(self);
         }
@@ -203,10 +269,22 @@ impl Lowerer<'_> {
             b.sequence([b.op(Form::For(seat), [&in_turn, &step]), b.store(me, mover)])
         });
         // The order matters only once the condition holds for somebody.
-        let test = if let Form::At(_) = step.form { &step.parts[0] } else { &step };
+        let test = if let Form::At(_) = step.form {
+            &step.parts[0]
+        } else {
+            &step
+        };
         match &test.parts[..] {
-            [holds, _, otherwise] if test.form == Form::If && otherwise.is_nothing() && holds.does.is_harmless() => {
-                self.located(when.site, &b.when(&b.fold_of(Fold::Any, seat, &players, &truth(true), holds), &each))
+            [holds, _, otherwise]
+                if test.form == Form::If && otherwise.is_nothing() && holds.does.is_harmless() =>
+            {
+                self.located(
+                    when.site,
+                    &b.when(
+                        &b.fold_of(Fold::Any, seat, &players, &truth(true), holds),
+                        &each,
+                    ),
+                )
             }
             _ => each,
         }
@@ -233,29 +311,46 @@ impl Lowerer<'_> {
         };
         let body = self.credited(when.site, self.b.sequence([passed, first.clone(), body]));
         let (b, slot) = (&self.b, self.plan.whens[id]);
-        let (held, remember) = (b.at(slot, key), |now: &Node| b.op(Form::Store(slot), [key, now]));
+        let (held, remember) = (b.at(slot, key), |now: &Node| {
+            b.op(Form::Store(slot), [key, now])
+        });
         let step = match &each {
             None if remembers => {
                 let looked_at = b.choose(
                     &holds,
-                    &b.when(&b.equal(&held, &word(0)), &b.sequence([remember(&word(1)), body])),
+                    &b.when(
+                        &b.equal(&held, &word(0)),
+                        &b.sequence([remember(&word(1)), body]),
+                    ),
                     &remember(&word(0)),
                 );
-                b.choose(&in_force, &looked_at, &b.when(&b.not(&still_holds), &remember(&word(0))))
+                b.choose(
+                    &in_force,
+                    &looked_at,
+                    &b.when(&b.not(&still_holds), &remember(&word(0))),
+                )
             }
             None => b.when(&holds, &body),
             Some((member, source, _)) => {
-                let (all, first) =
-                    if source.form == Form::StartingWith { (&source.parts[0], source.parts.get(1)) } else { (source, None) };
+                let (all, first) = if source.form == Form::StartingWith {
+                    (&source.parts[0], source.parts.get(1))
+                } else {
+                    (source, None)
+                };
                 let ty = Type::Set(member.ty.sort());
                 let looked_at = b.with(&b.filter(*member, all, &holds), ty, |now| {
                     b.with(&b.minus(now, &held), ty, |new| {
-                        let new =
-                            first.map_or(new.clone(), |first| Node::new(Form::StartingWith, vec![new.clone(), first.clone()]));
+                        let new = first.map_or(new.clone(), |first| {
+                            Node::new(Form::StartingWith, vec![new.clone(), first.clone()])
+                        });
                         b.sequence([remember(now), b.op(Form::For(*member), [&new, &body])])
                     })
                 });
-                let still_held = b.filter(*member, &b.meet(&b.catching(all, &held), &held), &still_holds);
+                let still_held = b.filter(
+                    *member,
+                    &b.meet(&b.catching(all, &held), &held),
+                    &still_holds,
+                );
                 b.choose(&in_force, &looked_at, &remember(&still_held))
             }
         };

@@ -17,7 +17,10 @@ pub fn settle(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(),
             plan.components.kinds[placement.kind.index()].in_play = true;
         }
         for field in position.fen.iter().flat_map(|fen| &fen.fields) {
-            plan.components.templates.push(Template { parts: vec![field.clone()], holes: Vec::new() });
+            plan.components.templates.push(Template {
+                parts: vec![field.clone()],
+                holes: Vec::new(),
+            });
         }
     }
     make_room(plan, rules, settings.piece_room)?;
@@ -41,63 +44,117 @@ fn unsettled(site: Site) -> Problem {
 
 fn set_options(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(), Problem> {
     let names = || rules.options.iter().map(|option| option.name.as_str());
-    if let Some((unknown, _)) = settings.options.iter().find(|(name, _)| !names().any(|known| known.eq_ignore_ascii_case(name))) {
-        let hint =
-            if rules.options.is_empty() { "it has none".into() } else { format!("its options are {}", listed(names(), "and")) };
+    if let Some((unknown, _)) = settings
+        .options
+        .iter()
+        .find(|(name, _)| !names().any(|known| known.eq_ignore_ascii_case(name)))
+    {
+        let hint = if rules.options.is_empty() {
+            "it has none".into()
+        } else {
+            format!("its options are {}", listed(names(), "and"))
+        };
         return Err(Problem::new(format!("this game has no option `{unknown}`"))
             .hint(hint)
             .maybe_hint(did_you_mean(unknown, names())));
     }
     for option in &rules.options {
-        let value = match settings.options.iter().rfind(|(name, _)| option.name.eq_ignore_ascii_case(name)) {
+        let value = match settings
+            .options
+            .iter()
+            .rfind(|(name, _)| option.name.eq_ignore_ascii_case(name))
+        {
             Some((_, text)) => chosen_value(plan, rules, option, text)?,
-            None => lowered(plan, rules, &option.default).word().ok_or_else(|| unsettled(option.site))?,
+            None => lowered(plan, rules, &option.default)
+                .word()
+                .ok_or_else(|| unsettled(option.site))?,
         };
         plan.options.push(value);
     }
     Ok(())
 }
 
-fn chosen_value(plan: &Plan, rules: &Rules, option: &GameOption, text: &str) -> Result<Word, Problem> {
+fn chosen_value(
+    plan: &Plan,
+    rules: &Rules,
+    option: &GameOption,
+    text: &str,
+) -> Result<Word, Problem> {
     let (components, sort) = (&plan.components, option.default.ty.sort());
     let value = match sort {
         Sort::Number => text.trim().parse().ok(),
-        Sort::Truth => components.named(sort, &text.to_lowercase().replace("on", "yes").replace("off", "no")),
+        Sort::Truth => components.named(
+            sort,
+            &text
+                .to_lowercase()
+                .replace("on", "yes")
+                .replace("off", "no"),
+        ),
         _ => components.named(sort, text),
     };
-    let allowed = option.allowed.as_ref().map(|allowed| lowered(plan, rules, allowed));
+    let allowed = option
+        .allowed
+        .as_ref()
+        .map(|allowed| lowered(plan, rules, allowed));
     let (fits, choices) = match allowed {
         None if sort == Sort::Number => (true, "a whole number".into()),
         Some(range) if range.form == Form::Numbers => {
-            let (low, high) = range.parts[0].word().zip(range.parts[1].word()).ok_or_else(|| unsettled(option.site))?;
-            (value.is_some_and(|value| (low..=high).contains(&value)), format!("from {low} to {high}"))
+            let (low, high) = range.parts[0]
+                .word()
+                .zip(range.parts[1].word())
+                .ok_or_else(|| unsettled(option.site))?;
+            (
+                value.is_some_and(|value| (low..=high).contains(&value)),
+                format!("from {low} to {high}"),
+            )
         }
         _ => {
             let builder = super::builder::Builder::new(plan, false);
             let items = builder.items(&allowed.unwrap_or_else(|| builder.every(sort)));
-            let values: Option<Vec<_>> = items.and_then(|items| items.iter().map(Node::word).collect());
+            let values: Option<Vec<_>> =
+                items.and_then(|items| items.iter().map(Node::word).collect());
             let values = values.ok_or_else(|| unsettled(option.site))?;
             (
                 value.is_some_and(|value| values.contains(&value)),
-                listed(values.iter().map(|&value| components.name(sort, value)), "or"),
+                listed(
+                    values.iter().map(|&value| components.name(sort, value)),
+                    "or",
+                ),
             )
         }
     };
     value.filter(|_| fits).ok_or_else(|| {
-        Problem::new(format!("the option `{}` cannot be `{text}`", option.name)).hint(format!("it can be {choices}"))
+        Problem::new(format!("the option `{}` cannot be `{text}`", option.name))
+            .hint(format!("it can be {choices}"))
     })
 }
 
 fn print_cards(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
     let mut cards = Vec::new();
     for pack in &rules.packs {
-        let too_many = || Problem::at(pack.site.span, format!("this is over the limit of {} cards", limits::MEMBERS));
-        let copies = lowered(plan, rules, &pack.copies).word().ok_or_else(|| unsettled(pack.site))?;
-        let mut printed = vec![Card { name: String::new(), faces: Vec::new() }];
+        let too_many = || {
+            Problem::at(
+                pack.site.span,
+                format!("this is over the limit of {} cards", limits::MEMBERS),
+            )
+        };
+        let copies = lowered(plan, rules, &pack.copies)
+            .word()
+            .ok_or_else(|| unsettled(pack.site))?;
+        let mut printed = vec![Card {
+            name: String::new(),
+            faces: Vec::new(),
+        }];
         for (id, values) in &pack.faces {
-            let values = lowered(plan, rules, values).set().ok_or_else(|| unsettled(pack.site))?;
+            let values = lowered(plan, rules, values)
+                .set()
+                .ok_or_else(|| unsettled(pack.site))?;
             let longer = |card: &Card, value| Card {
-                name: format!("{}{}", card.name, plan.components.face(*id, value).shortest()),
+                name: format!(
+                    "{}{}",
+                    card.name,
+                    plan.components.face(*id, value).shortest()
+                ),
                 faces: [&card.faces[..], &[(*id, value)]].concat(),
             };
             printed = printed
@@ -110,8 +167,13 @@ fn print_cards(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
         if first + printed.len() * copies.max(0) as usize > limits::MEMBERS {
             return Err(too_many());
         }
-        cards.extend(printed.iter().flat_map(|card| std::iter::repeat_n(card.clone(), copies.max(0) as usize)));
-        plan.packs.push(Bits::of(first as Word..cards.len() as Word));
+        cards.extend(
+            printed
+                .iter()
+                .flat_map(|card| std::iter::repeat_n(card.clone(), copies.max(0) as usize)),
+        );
+        plan.packs
+            .push(Bits::of(first as Word..cards.len() as Word));
     }
     plan.components.cards = cards;
     Ok(())
@@ -122,9 +184,18 @@ fn make_room(plan: &mut Plan, rules: &Rules, least: usize) -> Result<(), Problem
     let components = &mut plan.components;
     let placed = components.placements.len();
     if placed > limits::MEMBERS {
-        return Err(Problem::new(format!("this position is over the limit of {} pieces", limits::MEMBERS)));
+        return Err(Problem::new(format!(
+            "this position is over the limit of {} pieces",
+            limits::MEMBERS
+        )));
     }
-    let room = match (rules.makes_pieces, rules.stores.iter().any(|store| store.holds == Some(Item::Piece))) {
+    let room = match (
+        rules.makes_pieces,
+        rules
+            .stores
+            .iter()
+            .any(|store| store.holds == Some(Item::Piece)),
+    ) {
         (false, _) => placed,
         (true, false) => (components.board.cells().count() + 1).next_multiple_of(64),
         (true, true) => limits::MEMBERS,
@@ -138,25 +209,54 @@ fn name_zones(plan: &mut Plan, rules: &Rules) {
     for store in &rules.stores {
         plan.first_zones.push(components.zones.len() as Word);
         let Some(holds) = store.holds else { continue };
-        let zone = |name, owner| Zone { word: store.name.clone(), name, holds, owner };
+        let zone = |name, owner| Zone {
+            word: store.name.clone(),
+            name,
+            holds,
+            owner,
+        };
         let zones: Vec<_> = match store.keys[..] {
             [(_, sort)] => (0..components.size(sort))
                 .map(|key| {
-                    let whose =
-                        if sort == Sort::Piece { format!("piece{}", key + 1) } else { components.name(sort, key as Word) };
-                    zone(format!("{whose}.{}", store.name), (sort == Sort::Player).then(|| Seat::new(key)))
+                    let whose = if sort == Sort::Piece {
+                        format!("piece{}", key + 1)
+                    } else {
+                        components.name(sort, key as Word)
+                    };
+                    zone(
+                        format!("{whose}.{}", store.name),
+                        (sort == Sort::Player).then(|| Seat::new(key)),
+                    )
                 })
                 .collect(),
             _ => vec![zone(store.name.clone(), None)],
         };
-        components.zones.extend(zones.into_iter().take(crate::vm::BANK.saturating_sub(components.zones.len())));
+        components.zones.extend(
+            zones
+                .into_iter()
+                .take(crate::vm::BANK.saturating_sub(components.zones.len())),
+        );
     }
 }
 
 fn size_sets(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
-    let always = [Sort::Player, Sort::Piece, Sort::Kind, Sort::Card, Sort::Cell];
-    let keys = rules.stores.iter().flat_map(|store| &store.keys).map(|&(_, sort)| sort);
-    for sort in always.into_iter().chain(keys).chain(rules.set_sorts.iter().copied()) {
+    let always = [
+        Sort::Player,
+        Sort::Piece,
+        Sort::Kind,
+        Sort::Card,
+        Sort::Cell,
+    ];
+    let keys = rules
+        .stores
+        .iter()
+        .flat_map(|store| &store.keys)
+        .map(|&(_, sort)| sort);
+    for sort in always
+        .into_iter()
+        .chain(keys)
+        .chain(rules.set_sorts.iter().copied())
+    {
         let size = plan.components.size(sort);
         if size > limits::MEMBERS {
             let name = plan.components.type_name(Type::One(sort));
@@ -172,15 +272,31 @@ fn size_sets(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
 
 fn place_pieces(plan: &mut Plan) -> Result<(), Problem> {
     for &Placement { kind, owner, place } in &plan.components.placements {
-        let is_hand = |zone: &Zone| zone.word == "hand" && zone.owner == Some(owner) && zone.holds == Item::Piece;
-        plan.starts.push(match (place, plan.components.zones.iter().position(is_hand)) {
-            (Place::Cell(cell), _) => Start { kind, owner, cell: cell.word(), zone: NONE },
-            (Place::Hand, Some(zone)) => Start { kind, owner, cell: NONE, zone: zone as Word },
-            (Place::Hand, None) => {
-                return Err(Problem::new("this position has pieces in hand, but the game has no hands")
+        let is_hand = |zone: &Zone| {
+            zone.word == "hand" && zone.owner == Some(owner) && zone.holds == Item::Piece
+        };
+        plan.starts.push(
+            match (place, plan.components.zones.iter().position(is_hand)) {
+                (Place::Cell(cell), _) => Start {
+                    kind,
+                    owner,
+                    cell: cell.word(),
+                    zone: NONE,
+                },
+                (Place::Hand, Some(zone)) => Start {
+                    kind,
+                    owner,
+                    cell: NONE,
+                    zone: zone as Word,
+                },
+                (Place::Hand, None) => {
+                    return Err(Problem::new(
+                        "this position has pieces in hand, but the game has no hands",
+                    )
                     .hint("it needs `zone hand(player) of piece`"));
-            }
-        });
+                }
+            },
+        );
     }
     Ok(())
 }
@@ -189,16 +305,23 @@ fn stack_deck(plan: &mut Plan, names: &[String]) -> Result<(), Problem> {
     let cards = &plan.components.cards;
     for name in names {
         let card = plan.components.named(Sort::Card, name).ok_or_else(|| {
-            let examples = cards
-                .first()
-                .zip(cards.last())
-                .map(|(first, last)| format!("cards are written as in `{}` or `{}`", first.name, last.name));
+            let examples = cards.first().zip(cards.last()).map(|(first, last)| {
+                format!(
+                    "cards are written as in `{}` or `{}`",
+                    first.name, last.name
+                )
+            });
             Problem::new(format!("this game has no card `{name}` to stack")).maybe_hint(examples)
         })?;
         plan.stack.push(card);
-        let copies = cards.iter().filter(|other| other.name == cards[card as usize].name).count();
+        let copies = cards
+            .iter()
+            .filter(|other| other.name == cards[card as usize].name)
+            .count();
         if plan.stack.iter().filter(|&&other| other == card).count() > copies {
-            return Err(Problem::new(format!("the stack names `{name}` too often: the deck has {copies}")));
+            return Err(Problem::new(format!(
+                "the stack names `{name}` too often: the deck has {copies}"
+            )));
         }
     }
     Ok(())

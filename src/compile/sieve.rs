@@ -13,7 +13,11 @@ impl Builder<'_> {
         // Cells are narrowed step by step, because finding the cells of a set of pieces costs by their number.
         if let Some((pieces, negated)) = self.occupant_test(member, test) {
             let holding = self.cells_of(&pieces, among);
-            return Some(if negated { self.minus(among, &holding) } else { holding });
+            return Some(if negated {
+                self.minus(among, &holding)
+            } else {
+                holding
+            });
         }
         Some(self.meet(among, &self.mask(member, test)?))
     }
@@ -21,10 +25,12 @@ impl Builder<'_> {
     /// For "the piece on this cell is (not) one of these", those pieces.
     fn occupant_test(&self, cell: Var, test: &Node) -> Option<(Node, bool)> {
         match (&test.form, &test.parts[..]) {
-            (Form::If, [inner, yes, no]) if (yes.word(), no.word()) == (Some(0), Some(1)) => {
-                self.occupant_test(cell, inner).map(|(pieces, negated)| (pieces, !negated))
-            }
-            (Form::Has, [pieces, piece]) if !pieces.mentions(cell) && *piece == self.at(self.slots.occupant, &var(cell)) => {
+            (Form::If, [inner, yes, no]) if (yes.word(), no.word()) == (Some(0), Some(1)) => self
+                .occupant_test(cell, inner)
+                .map(|(pieces, negated)| (pieces, !negated)),
+            (Form::Has, [pieces, piece])
+                if !pieces.mentions(cell) && *piece == self.at(self.slots.occupant, &var(cell)) =>
+            {
                 Some((pieces.clone(), false))
             }
             _ => None,
@@ -33,12 +39,17 @@ impl Builder<'_> {
 
     /// Narrows `among` by each of the tests that can be sieved, and leaves the others in `tests`.
     pub fn narrow(&self, member: Var, mut among: Node, tests: &mut Vec<Node>) -> Node {
-        tests.retain(|test| match self.sieve(member, &among, test).filter(|narrowed| narrowed.depth < 100) {
-            Some(narrowed) => {
-                among = narrowed;
-                false
+        tests.retain(|test| {
+            match self
+                .sieve(member, &among, test)
+                .filter(|narrowed| narrowed.depth < 100)
+            {
+                Some(narrowed) => {
+                    among = narrowed;
+                    false
+                }
+                None => true,
             }
-            None => true,
         });
         among
     }
@@ -69,10 +80,14 @@ impl Builder<'_> {
             (Form::Let(name), [value, body]) if independent(value) => {
                 Some(self.op(Form::Let(*name), [value, &self.mask(member, body)?]))
             }
-            (Form::Let(name), [value, body]) if body.does.imagines == 0 && self.afford(value.size * body.size) => {
+            (Form::Let(name), [value, body])
+                if body.does.imagines == 0 && self.afford(value.size * body.size) =>
+            {
                 self.mask(member, &self.put_for(body, *name, value))
             }
-            (Form::Has, [members, value]) if independent(members) => self.giving_one_of(member, value, members),
+            (Form::Has, [members, value]) if independent(members) => {
+                self.giving_one_of(member, value, members)
+            }
             (Form::Equal(size), [value, wanted] | [wanted, value]) if independent(wanted) => {
                 self.giving(member, value, wanted, *size)
             }
@@ -88,12 +103,17 @@ impl Builder<'_> {
         if size > 0
             && let Some(results) = self.tabulate(value, member)
         {
-            let sets = (NONE..size as Word).map(|each| passing(&results, |result| result.word() == Some(each)));
+            let sets = (NONE..size as Word)
+                .map(|each| passing(&results, |result| result.word() == Some(each)));
             return Some(self.table(sets, wanted));
         }
         if let (Form::If, [condition, then, otherwise]) = (&value.form, &value.parts[..]) {
-            let [then, otherwise] = [then, otherwise].map(|arm| self.op(Form::Equal(size), [arm, wanted]));
-            return self.mask(member, &Node::new(Form::If, vec![condition.clone(), then, otherwise]));
+            let [then, otherwise] =
+                [then, otherwise].map(|arm| self.op(Form::Equal(size), [arm, wanted]));
+            return self.mask(
+                member,
+                &Node::new(Form::If, vec![condition.clone(), then, otherwise]),
+            );
         }
         let present = self.giving_one_of(member, value, &self.single(wanted))?;
         if wanted.word().is_some_and(|wanted| wanted != NONE) {
@@ -108,16 +128,23 @@ impl Builder<'_> {
         if *value == var(member) {
             return Some(wanted.clone());
         }
-        let (Form::Load(slot), [inner]) = (&value.form, &value.parts[..]) else { return None };
+        let (Form::Load(slot), [inner]) = (&value.form, &value.parts[..]) else {
+            return None;
+        };
         let slots = self.slots;
-        let holders = |array, sort| self.op(Form::Gather(array), [&self.meet(wanted, &self.every(sort))]);
+        let holders =
+            |array, sort| self.op(Form::Gather(array), [&self.meet(wanted, &self.every(sort))]);
         let inverse = match *slot {
             it if it == slots.occupant => self.cells_of(wanted, &load(slots.occupied)),
             it if it == slots.cell_of => self.pieces_on(&self.occupied(wanted)),
             it if (it == slots.kind_of || it == slots.owner_of) && wanted.is_full() => full(),
-            it if it == slots.kind_of && !wanted.is_constant() => self.op(Form::Gather(slots.kind_pieces), [wanted]),
+            it if it == slots.kind_of && !wanted.is_constant() => {
+                self.op(Form::Gather(slots.kind_pieces), [wanted])
+            }
             it if it == slots.kind_of => holders(slots.kind_pieces, Sort::Kind),
-            it if it == slots.owner_of && !wanted.is_constant() => self.op(Form::Gather(slots.owner_pieces), [wanted]),
+            it if it == slots.owner_of && !wanted.is_constant() => {
+                self.op(Form::Gather(slots.owner_pieces), [wanted])
+            }
             it if it == slots.owner_of => holders(slots.owner_pieces, Sort::Player),
             _ => return None,
         };
@@ -127,5 +154,10 @@ impl Builder<'_> {
 
 /// The values whose result passes. The first result is for the absent value.
 fn passing(results: &[Node], passes: impl Fn(&Node) -> bool) -> Node {
-    set(Bits::of((NONE..).zip(results).filter(|(_, result)| passes(result)).map(|(value, _)| value)))
+    set(Bits::of(
+        (NONE..)
+            .zip(results)
+            .filter(|(_, result)| passes(result))
+            .map(|(value, _)| value),
+    ))
 }

@@ -25,13 +25,28 @@ impl Lowerer<'_> {
                 done.push(self.located(*site, &step));
             }
         }
-        stretches.into_iter().rev().fold(self.b.sequence(done), |rest, (mut before, name, value)| {
-            // What does not use the name stands outside it, which keeps long blocks shallow.
-            let mut inside = if rest.form == Form::Sequence { rest.parts.clone() } else { vec![rest] };
-            let outside = inside.split_off(inside.iter().rposition(|step| step.mentions(name)).map_or(0, |last| last + 1));
-            before.push(self.b.op(Form::Let(name), [&value, &self.b.sequence(inside)]));
-            self.b.sequence(before.into_iter().chain(outside))
-        })
+        stretches.into_iter().rev().fold(
+            self.b.sequence(done),
+            |rest, (mut before, name, value)| {
+                // What does not use the name stands outside it, which keeps long blocks shallow.
+                let mut inside = if rest.form == Form::Sequence {
+                    rest.parts.clone()
+                } else {
+                    vec![rest]
+                };
+                let outside = inside.split_off(
+                    inside
+                        .iter()
+                        .rposition(|step| step.mentions(name))
+                        .map_or(0, |last| last + 1),
+                );
+                before.push(
+                    self.b
+                        .op(Form::Let(name), [&value, &self.b.sequence(inside)]),
+                );
+                self.b.sequence(before.into_iter().chain(outside))
+            },
+        )
     }
 
     fn step(&mut self, site: Site, does: &Does, env: &Env) -> Node {
@@ -39,7 +54,11 @@ impl Lowerer<'_> {
             Does::Let(..) => nothing(),
             Does::If(condition, then, otherwise) => {
                 let holds = self.term(condition, env);
-                let holds = if self.is_gauged(site) { self.gated(site, holds) } else { holds };
+                let holds = if self.is_gauged(site) {
+                    self.gated(site, holds)
+                } else {
+                    holds
+                };
                 let parts = [holds, self.steps(then, env), self.steps(otherwise, env)];
                 self.b.make(Form::If, parts.into())
             }
@@ -49,7 +68,14 @@ impl Lowerer<'_> {
                 let body = self.steps(body, &inner);
                 if self.is_gauged(site) && !has_guard {
                     let is_set = source.bank == Bank::Set && source.form != Form::StartingWith;
-                    self.judge_possible(site, &if is_set { self.b.any(&source) } else { truth(true) });
+                    self.judge_possible(
+                        site,
+                        &if is_set {
+                            self.b.any(&source)
+                        } else {
+                            truth(true)
+                        },
+                    );
                 }
                 self.b.op(Form::For(member), [&source, &body])
             }
@@ -63,14 +89,18 @@ impl Lowerer<'_> {
                 self.call_procedure(*id, arguments)
             }
             Does::Previous(arguments) => self.previous(arguments, env),
-            Does::Effect(effect, terms) => self.pinned_terms(terms, env, |it, values| it.effect(site, *effect, terms, values)),
+            Does::Effect(effect, terms) => self.pinned_terms(terms, env, |it, values| {
+                it.effect(site, *effect, terms, values)
+            }),
         }
     }
 
     fn assign(&mut self, site: Site, target: &Target, value: &Term, env: &Env) -> Node {
         let slots = self.plan.slots;
         let mut new = self.term(value, env);
-        if self.timing.whens_look_back && matches!(target, Target::Var(id, _) if *id == self.rules.core.turn) {
+        if self.timing.whens_look_back
+            && matches!(target, Target::Var(id, _) if *id == self.rules.core.turn)
+        {
             new = self.counted_from_turn(&new);
         }
         match target {
@@ -82,17 +112,24 @@ impl Lowerer<'_> {
                 let card = it.term(card, env);
                 let audience = it.zone_audience(&it.b.at(slots.card_zone, &card));
                 let note = it.note(Note::FaceChanged(*id), &[&card, new, &audience]);
-                it.b.sequence([it.b.op(Form::Store(it.plan.faces[id.index()]), [&card, new]), note])
+                it.b.sequence([
+                    it.b.op(Form::Store(it.plan.faces[id.index()]), [&card, new]),
+                    note,
+                ])
             }),
             Target::Kind(piece) | Target::Owner(piece) => self.pinned(&new, value.ty, |it, new| {
                 let piece = it.term(piece, env);
-                let [cell, kind, owner] = [slots.cell_of, slots.kind_of, slots.owner_of].map(|array| it.b.at(array, &piece));
+                let [cell, kind, owner] = [slots.cell_of, slots.kind_of, slots.owner_of]
+                    .map(|array| it.b.at(array, &piece));
                 let (routine, after) = match target {
                     Target::Kind(_) => (Routine::SetKind, [new, &owner]),
                     _ => (Routine::SetOwner, [&kind, new]),
                 };
                 let audience = it.piece_audience(&piece);
-                let note = it.note(Note::PieceChanged, &[&cell, &kind, &owner, after[0], after[1], &audience]);
+                let note = it.note(
+                    Note::PieceChanged,
+                    &[&cell, &kind, &owner, after[0], after[1], &audience],
+                );
                 it.b.sequence([note, it.b.routine(routine, [&piece, new])])
             }),
         }
@@ -105,7 +142,9 @@ impl Lowerer<'_> {
         self.pinned(&just_moved, Type::PLAYER, |it, just_moved| {
             let forget = it.write(id, &[], &word(NONE));
             let recall = it.write(id, &[], just_moved);
-            let value = it.b.with(new_turn, Type::PLAYER, |new_turn| it.b.sequence([recall, new_turn.clone()]));
+            let value = it.b.with(new_turn, Type::PLAYER, |new_turn| {
+                it.b.sequence([recall, new_turn.clone()])
+            });
             it.b.sequence([forget, value])
         })
     }
@@ -113,7 +152,11 @@ impl Lowerer<'_> {
     fn piece_audience(&mut self, piece: &Node) -> Node {
         let slots = self.plan.slots;
         let in_zone = self.zone_audience(&self.b.at(slots.piece_zone, piece));
-        self.b.choose(&self.b.is_none(&self.b.at(slots.cell_of, piece)), &in_zone, &self.b.every(Sort::Player))
+        self.b.choose(
+            &self.b.is_none(&self.b.at(slots.cell_of, piece)),
+            &in_zone,
+            &self.b.every(Sort::Player),
+        )
     }
 
     fn effect(&mut self, site: Site, effect: Effect, terms: &[Term], values: &[Node]) -> Node {
@@ -126,13 +169,20 @@ impl Lowerer<'_> {
                 self.pinned(&piece, Type::PIECE, |it, piece| {
                     let mut steps = vec![it.put(Type::PIECE, piece, place)];
                     let rules = it.rules;
-                    steps.extend(rules.start_order.all().into_iter().map(|id| it.restart(id, Some(piece))));
+                    steps.extend(
+                        rules
+                            .start_order
+                            .all()
+                            .into_iter()
+                            .map(|id| it.restart(id, Some(piece))),
+                    );
                     it.b.sequence(steps)
                 })
             }
             Effect::Shuffle => {
                 let note = self.note(Note::Shuffled, &[&values[0]]);
-                self.b.sequence([self.b.routine(Routine::Shuffle, [&values[0]]), note])
+                self.b
+                    .sequence([self.b.routine(Routine::Shuffle, [&values[0]]), note])
             }
             Effect::Announce => self.note(Note::Announced, &[&values[0], &values[1]]),
             Effect::Warn if self.mode.warns => self.note(Note::Warned(site), &[&values[0]]),
@@ -160,17 +210,36 @@ impl Lowerer<'_> {
         }
         let arriving = self.zone_audience(zone);
         let note = if ty == Type::PIECE {
-            let [kind, owner, from_cell, from_zone] =
-                [slots.kind_of, slots.owner_of, slots.cell_of, slots.piece_zone].map(|array| self.b.at(array, thing));
+            let [kind, owner, from_cell, from_zone] = [
+                slots.kind_of,
+                slots.owner_of,
+                slots.cell_of,
+                slots.piece_zone,
+            ]
+            .map(|array| self.b.at(array, thing));
             let leaving = self.piece_audience(thing);
-            let audience = self.b.choose(&self.b.is_none(cell), &self.b.union(&leaving, &arriving), &self.b.every(Sort::Player));
-            self.note(Note::PieceMoved, &[&kind, &owner, &from_cell, &from_zone, cell, zone, &audience])
+            let audience = self.b.choose(
+                &self.b.is_none(cell),
+                &self.b.union(&leaving, &arriving),
+                &self.b.every(Sort::Player),
+            );
+            self.note(
+                Note::PieceMoved,
+                &[&kind, &owner, &from_cell, &from_zone, cell, zone, &audience],
+            )
         } else {
             let from = self.b.at(slots.card_zone, thing);
             let leaving = self.zone_audience(&from);
-            self.note(Note::CardMoved, &[thing, &from, zone, &self.b.union(&leaving, &arriving)])
+            self.note(
+                Note::CardMoved,
+                &[thing, &from, zone, &self.b.union(&leaving, &arriving)],
+            )
         };
-        let absent = self.b.or(&self.b.is_none(thing), &place.map_or(truth(false), |(_, place)| self.b.is_none(place)));
-        self.b.when(&self.b.not(&absent), &self.b.sequence([note, done]))
+        let absent = self.b.or(
+            &self.b.is_none(thing),
+            &place.map_or(truth(false), |(_, place)| self.b.is_none(place)),
+        );
+        self.b
+            .when(&self.b.not(&absent), &self.b.sequence([note, done]))
     }
 }

@@ -9,7 +9,9 @@ use crate::vm::Routine;
 
 impl Lowerer<'_> {
     fn is_written(&self, slot: Slot) -> bool {
-        self.written.as_ref().is_none_or(|written| written.contains(&slot))
+        self.written
+            .as_ref()
+            .is_none_or(|written| written.contains(&slot))
     }
 
     /// A variable's starting value, if it is the same constant for every key.
@@ -19,7 +21,11 @@ impl Lowerer<'_> {
         }
         self.constant_starts.insert(id, None);
         let store = &self.rules.stores[id.index()];
-        let keys: Vec<_> = store.keys.iter().map(|&(_, sort)| var(self.b.fresh(Type::One(sort)))).collect();
+        let keys: Vec<_> = store
+            .keys
+            .iter()
+            .map(|&(_, sort)| var(self.b.fresh(Type::One(sort))))
+            .collect();
         // Other variables may not be folded in: they can have changed by the time that this one starts again.
         let mut plain = Lowerer::plain(self.rules, self.plan);
         plain.mode.renumbered = self.mode.renumbered;
@@ -30,15 +36,22 @@ impl Lowerer<'_> {
 
     fn start(&mut self, id: StoreId, keys: &[Node]) -> Option<Node> {
         let store = &self.rules.stores[id.index()];
-        let env = Env::outside(self).in_rule(store.site.rule).with_all(store.keys.iter().map(|&(local, _)| local), keys);
+        let env = Env::outside(self)
+            .in_rule(store.site.rule)
+            .with_all(store.keys.iter().map(|&(local, _)| local), keys);
         Some(self.term(store.start.as_ref()?, &env))
     }
 
     fn index(&self, id: StoreId, keys: &[Node]) -> Option<Node> {
         match (keys, self.rules.stores[id.index()].keys.last()) {
-            ([first, second], Some(&(_, sort))) => {
-                Some(self.b.routine(Routine::Pair, [first, second, &word(self.plan.components.size(sort) as Word)]))
-            }
+            ([first, second], Some(&(_, sort))) => Some(self.b.routine(
+                Routine::Pair,
+                [
+                    first,
+                    second,
+                    &word(self.plan.components.size(sort) as Word),
+                ],
+            )),
             _ => keys.first().cloned(),
         }
     }
@@ -50,17 +63,25 @@ impl Lowerer<'_> {
             return None;
         }
         // An absent key reads as blank.
-        self.constant_start(id).filter(|start| store.keys.is_empty() || *start == blank(store.ty))
+        self.constant_start(id)
+            .filter(|start| store.keys.is_empty() || *start == blank(store.ty))
     }
 
     pub fn read(&mut self, id: StoreId, keys: &[Node]) -> Node {
-        let (store, array) = (&self.rules.stores[id.index()], &self.plan.arrays[id.index()]);
+        let (store, array) = (
+            &self.rules.stores[id.index()],
+            &self.plan.arrays[id.index()],
+        );
         if store.holds.is_some() {
             let first = self.plan.first_zones.get(id.index()).copied().unwrap_or(0);
             return match (keys, &store.keys[..]) {
-                ([key], &[(_, sort)]) => {
-                    self.b.table([NONE].into_iter().chain((first..).take(self.plan.components.size(sort))).map(word), key)
-                }
+                ([key], &[(_, sort)]) => self.b.table(
+                    [NONE]
+                        .into_iter()
+                        .chain((first..).take(self.plan.components.size(sort)))
+                        .map(word),
+                    key,
+                ),
                 _ => word(first),
             };
         }
@@ -76,7 +97,9 @@ impl Lowerer<'_> {
         let store = &self.rules.stores[id.index()];
         let value = self.read(id, keys);
         let is_secret = store.seen_by.is_some() || self.hidden_keys(id).iter().any(Option::is_some);
-        self.guarded(value, is_secret && store.holds.is_none(), |it| it.value_audience(id, keys))
+        self.guarded(value, is_secret && store.holds.is_none(), |it| {
+            it.value_audience(id, keys)
+        })
     }
 
     /// `keys` may be used twice.
@@ -88,8 +111,8 @@ impl Lowerer<'_> {
         let slot = array.slot();
         match self.index(id, keys) {
             Some(key) if array.packed => {
-                let [with, without] =
-                    [Form::Union, Form::Minus].map(|form| b.store(slot, &b.op(form, [&load(slot), &b.single(&key)])));
+                let [with, without] = [Form::Union, Form::Minus]
+                    .map(|form| b.store(slot, &b.op(form, [&load(slot), &b.single(&key)])));
                 b.choose(value, &with, &without)
             }
             Some(index) => b.op(Form::Store(slot), [&index, value]),
@@ -101,14 +124,22 @@ impl Lowerer<'_> {
         let ty = self.rules.stores[id.index()].ty;
         match self.mode.purpose {
             Purpose::Telling => {}
-            Purpose::Counting if !self.mode.gauged.is_empty() => return self.written_over(site, id, keys, value),
+            Purpose::Counting if !self.mode.gauged.is_empty() => {
+                return self.written_over(site, id, keys, value);
+            }
             _ => return self.write(id, keys, value),
         }
         self.pinned(value, ty, |it, value| {
             let old = it.read(id, keys);
             let audience = it.value_audience(id, keys);
             let unchanged = it.b.alike(&old, value, ty);
-            let note = it.note(Note::Stored(id), &keys.iter().chain([value, &old, &audience]).collect::<Vec<_>>());
+            let note = it.note(
+                Note::Stored(id),
+                &keys
+                    .iter()
+                    .chain([value, &old, &audience])
+                    .collect::<Vec<_>>(),
+            );
             let steps = [note, it.write(id, keys, value)];
             it.b.when(&it.b.not(&unchanged), &it.b.sequence(steps))
         })
@@ -116,13 +147,23 @@ impl Lowerer<'_> {
 
     pub fn audience_body(&mut self, id: StoreId, keys: &[Node]) -> Node {
         let store = &self.rules.stores[id.index()];
-        let env = Env::outside(self).in_rule(store.site.rule).with_all(store.keys.iter().map(|&(local, _)| local), keys);
-        let audience = store.seen_by.as_ref().map_or(vacant(), |seen_by| self.term(seen_by, &env));
+        let env = Env::outside(self)
+            .in_rule(store.site.rule)
+            .with_all(store.keys.iter().map(|&(local, _)| local), keys);
+        let audience = store
+            .seen_by
+            .as_ref()
+            .map_or(vacant(), |seen_by| self.term(seen_by, &env));
         self.located(store.site, &audience)
     }
 
     pub fn printed_faces(&self, id: EnumId) -> impl Iterator<Item = Word> {
-        let face = move |card: &Card| card.faces.iter().find(|&&(face, _)| face == id).map_or(NONE, |&(_, value)| value);
+        let face = move |card: &Card| {
+            card.faces
+                .iter()
+                .find(|&&(face, _)| face == id)
+                .map_or(NONE, |&(_, value)| value)
+        };
         self.plan.components.cards.iter().map(face)
     }
 
@@ -131,27 +172,52 @@ impl Lowerer<'_> {
         if slot.parts != IDENTITY && self.is_written(slot) {
             return self.b.at(slot, card);
         }
-        self.b.table([NONE].into_iter().chain(self.printed_faces(id)).map(word), card)
+        self.b.table(
+            [NONE].into_iter().chain(self.printed_faces(id)).map(word),
+            card,
+        )
     }
 
     /// Runs `body` for every combination of a store's keys, or for those that include `piece`.
-    pub fn for_keys(&mut self, id: StoreId, piece: Option<&Node>, body: impl Fn(&mut Self, &[Node]) -> Node) -> Node {
-        let sorts: Vec<_> = self.rules.stores[id.index()].keys.iter().map(|&(_, sort)| sort).collect();
+    pub fn for_keys(
+        &mut self,
+        id: StoreId,
+        piece: Option<&Node>,
+        body: impl Fn(&mut Self, &[Node]) -> Node,
+    ) -> Node {
+        let sorts: Vec<_> = self.rules.stores[id.index()]
+            .keys
+            .iter()
+            .map(|&(_, sort)| sort)
+            .collect();
         let fixed: Vec<_> = match piece {
-            Some(_) => (0..sorts.len()).filter(|&at| sorts[at] == Sort::Piece).map(Some).collect(),
+            Some(_) => (0..sorts.len())
+                .filter(|&at| sorts[at] == Sort::Piece)
+                .map(Some)
+                .collect(),
             None => vec![None],
         };
         let mut loops = Vec::new();
         for fixed in fixed {
-            let names: Vec<_> = sorts.iter().map(|&sort| self.b.fresh(Type::One(sort))).collect();
+            let names: Vec<_> = sorts
+                .iter()
+                .map(|&sort| self.b.fresh(Type::One(sort)))
+                .collect();
             let inner = body(self, &names.iter().copied().map(var).collect::<Vec<_>>());
-            loops.push(names.iter().enumerate().rev().fold(
-                inner,
-                |inner, (at, &name)| match piece.filter(|_| fixed == Some(at)) {
-                    Some(piece) => self.b.op(Form::Let(name), [piece, &inner]),
-                    None => self.b.op(Form::For(name), [&self.b.every(name.ty.sort()), &inner]),
-                },
-            ));
+            loops.push(
+                names
+                    .iter()
+                    .enumerate()
+                    .rev()
+                    .fold(inner, |inner, (at, &name)| {
+                        match piece.filter(|_| fixed == Some(at)) {
+                            Some(piece) => self.b.op(Form::Let(name), [piece, &inner]),
+                            None => self
+                                .b
+                                .op(Form::For(name), [&self.b.every(name.ty.sort()), &inner]),
+                        }
+                    }),
+            );
         }
         self.b.sequence(loops)
     }
@@ -161,26 +227,38 @@ impl Lowerer<'_> {
         let store = &self.rules.stores[id.index()];
         let steps = self.for_keys(id, piece, |it, keys| {
             let start = it.start(id, keys);
-            let Some(item) = store.holds else { return start.map_or(nothing(), |start| it.write(id, keys, &start)) };
+            let Some(item) = store.holds else {
+                return start.map_or(nothing(), |start| it.write(id, keys, &start));
+            };
             let (zone, thing) = (it.read(id, keys), it.b.fresh(Type::One(item.sort())));
             let (put, remove) = match item {
                 Item::Piece => (Form::PutPiece, Routine::RemovePiece),
                 Item::Card => (Form::PutCard, Routine::RemoveCard),
             };
             let b = &it.b;
-            let held =
-                if store.lasts == Lifetime::Turn || piece.is_some() { b.at(it.plan.slots.contents, &zone) } else { vacant() };
+            let held = if store.lasts == Lifetime::Turn || piece.is_some() {
+                b.at(it.plan.slots.contents, &zone)
+            } else {
+                vacant()
+            };
             let emptied = b.op(Form::For(thing), [&held, &b.routine(remove, [&var(thing)])]);
             let is_lasting = it.is_in_lasting_zone(&var(thing), item);
             let filled = b.when(&b.not(&is_lasting), &b.op(put, [&var(thing), &zone]));
-            b.sequence([emptied, b.op(Form::For(thing), [&start.unwrap_or_else(vacant), &filled])])
+            b.sequence([
+                emptied,
+                b.op(Form::For(thing), [&start.unwrap_or_else(vacant), &filled]),
+            ])
         });
         self.located(store.site, &steps)
     }
 
     /// What lasts the match stays where it is, whichever zone would start with it.
     fn is_in_lasting_zone(&self, thing: &Node, item: Item) -> Node {
-        let zone_of = if item == Item::Piece { self.plan.slots.piece_zone } else { self.plan.slots.card_zone };
+        let zone_of = if item == Item::Piece {
+            self.plan.slots.piece_zone
+        } else {
+            self.plan.slots.card_zone
+        };
         let mut lasting = vec![truth(false); 1 + self.plan.components.zones.len()];
         for zone in self.plan.lasting_zones(self.rules) {
             lasting[1 + zone as usize] = truth(true);
@@ -190,12 +268,23 @@ impl Lowerer<'_> {
 
     /// Gives a store its starting value, unless that is a constant, which the fresh state holds already.
     pub fn first_start(&mut self, id: StoreId) -> Node {
-        let is_fresh = self.rules.stores[id.index()].holds.is_none() && self.constant_start(id).is_some();
-        if is_fresh { nothing() } else { self.restart(id, None) }
+        let is_fresh =
+            self.rules.stores[id.index()].holds.is_none() && self.constant_start(id).is_some();
+        if is_fresh {
+            nothing()
+        } else {
+            self.restart(id, None)
+        }
     }
 
     pub fn start_match(&mut self) -> Node {
-        let steps = Vec::from_iter(self.rules.start_order.before_play.iter().map(|&id| self.first_start(id)));
+        let steps = Vec::from_iter(
+            self.rules
+                .start_order
+                .before_play
+                .iter()
+                .map(|&id| self.first_start(id)),
+        );
         self.b.sequence(steps)
     }
 
@@ -205,7 +294,11 @@ impl Lowerer<'_> {
         for &id in &self.rules.start_order.each_round {
             let start = self.first_start(id);
             let lasts_match = self.rules.stores[id.index()].lasts == Lifetime::Match;
-            steps.push(if lasts_match { self.b.when(&self.b.equal(&round, &word(1)), &start) } else { start });
+            steps.push(if lasts_match {
+                self.b.when(&self.b.equal(&round, &word(1)), &start)
+            } else {
+                start
+            });
         }
         self.b.sequence(steps)
     }
@@ -218,5 +311,10 @@ impl Lowerer<'_> {
 
 /// In the order in which they start.
 pub fn lasting_a_turn(rules: &Rules) -> impl Iterator<Item = StoreId> {
-    rules.start_order.each_round.iter().copied().filter(|id| rules.stores[id.index()].lasts == Lifetime::Turn)
+    rules
+        .start_order
+        .each_round
+        .iter()
+        .copied()
+        .filter(|id| rules.stores[id.index()].lasts == Lifetime::Turn)
 }

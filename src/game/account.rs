@@ -27,9 +27,16 @@ impl Game {
             return None;
         }
         let text = if hidden { "(in secret)" } else { text };
-        let remark =
-            entry.asked.as_ref().map(|words| format!(" (asked: {words})")).or(entry.refused.then(|| " (refused)".into()));
-        Some(format!("{}: {text}{}", self.components().seat_name(*seat), remark.unwrap_or_default()))
+        let remark = entry
+            .asked
+            .as_ref()
+            .map(|words| format!(" (asked: {words})"))
+            .or(entry.refused.then(|| " (refused)".into()));
+        Some(format!(
+            "{}: {text}{}",
+            self.components().seat_name(*seat),
+            remark.unwrap_or_default()
+        ))
     }
 
     /// A rule is named only where it did something that the viewer can see.
@@ -41,7 +48,9 @@ impl Game {
             What::Happened(_) => true,
             What::Stored(_) => {
                 detail == Detail::Trace
-                    || event.cause.as_ref().is_some_and(|cause| cause.added || cause.under_test && detail == Detail::Test)
+                    || event.cause.as_ref().is_some_and(|cause| {
+                        cause.added || cause.under_test && detail == Detail::Test
+                    })
             }
         };
         let events: Vec<_> = entry.events.iter().filter(is_told).collect();
@@ -50,17 +59,41 @@ impl Game {
             .filter(|event| event.audience.includes(viewer))
             .filter_map(|event| event.cause.as_ref().map(Arc::as_ptr))
             .collect();
-        let cause = |event: &Event| event.cause.clone().filter(|cause| in_sight.contains(&Arc::as_ptr(cause)));
-        let heading =
-            |event: &Event| cause(event).map(|it| if detail == Detail::Trace { it.place.clone() } else { it.rule.clone() });
+        let cause = |event: &Event| {
+            event
+                .cause
+                .clone()
+                .filter(|cause| in_sight.contains(&Arc::as_ptr(cause)))
+        };
+        let heading = |event: &Event| {
+            cause(event).map(|it| {
+                if detail == Detail::Trace {
+                    it.place.clone()
+                } else {
+                    it.rule.clone()
+                }
+            })
+        };
         let (mut lines, mut named) = (Vec::new(), HashSet::new());
         for run in events.chunk_by(|a, b| heading(a) == heading(b)) {
             // At the table, it is enough to know that the rule has fired.
-            let spelt_out = run.iter().copied().filter(|event| detail != Detail::Table || !matches!(event.what, What::Stored(_)));
-            let told = tell(&Vec::from_iter(spelt_out), viewer, detail == Detail::Trace || run[0].cause.is_some());
+            let spelt_out = run
+                .iter()
+                .copied()
+                .filter(|event| detail != Detail::Table || !matches!(event.what, What::Stored(_)));
+            let told = tell(
+                &Vec::from_iter(spelt_out),
+                viewer,
+                detail == Detail::Trace || run[0].cause.is_some(),
+            );
             match cause(run[0]).as_deref() {
                 Some(Cause { rule, .. }) if told.is_empty() && named.contains(rule) => {}
-                Some(Cause { rule, sentence, place, .. }) => {
+                Some(Cause {
+                    rule,
+                    sentence,
+                    place,
+                    ..
+                }) => {
                     lines.push(match detail {
                         Detail::Trace => format!("{rule} ({place})"),
                         _ if named.insert(rule.clone()) => format!("{rule}: {sentence}"),
@@ -76,9 +109,15 @@ impl Game {
 
     /// The headline, then the account, indented.
     pub(crate) fn story(&self, entry: &Entry, viewer: Viewer, detail: Detail) -> Vec<String> {
-        let (headline, account) = (self.headline(entry, viewer), self.account(entry, viewer, detail));
+        let (headline, account) = (
+            self.headline(entry, viewer),
+            self.account(entry, viewer, detail),
+        );
         let indent = if entry.by.is_some() { "  " } else { "" };
-        headline.into_iter().chain(account.iter().map(|line| format!("{indent}{line}"))).collect()
+        headline
+            .into_iter()
+            .chain(account.iter().map(|line| format!("{indent}{line}")))
+            .collect()
     }
 }
 
@@ -92,9 +131,17 @@ struct Convoy<'e> {
 /// A piece that simply moves is left out unless `whole`: the move has said so.
 fn tell(events: &[&Event], viewer: Viewer, whole: bool) -> Vec<String> {
     let route = |event: &Event| match &event.what {
-        What::Went { owner, from, to, on_board: [left_cell, false], .. } => {
-            Some((owner.clone(), from.clone().filter(|_| !left_cell), to.clone()))
-        }
+        What::Went {
+            owner,
+            from,
+            to,
+            on_board: [left_cell, false],
+            ..
+        } => Some((
+            owner.clone(),
+            from.clone().filter(|_| !left_cell),
+            to.clone(),
+        )),
         _ => None,
     };
     let mut lines = Vec::new();
@@ -107,12 +154,22 @@ fn tell(events: &[&Event], viewer: Viewer, whole: bool) -> Vec<String> {
                     lines.push(text.clone());
                     continue;
                 }
-                What::Went { on_board: [true, true], .. } if !whole => continue,
+                What::Went {
+                    on_board: [true, true],
+                    ..
+                } if !whole => continue,
                 What::Went { thing, .. } => thing.as_str(),
             };
-            match convoys.iter_mut().find(|convoy| route(convoy.like) == route(event) && convoy.seen == seen) {
+            match convoys
+                .iter_mut()
+                .find(|convoy| route(convoy.like) == route(event) && convoy.seen == seen)
+            {
                 Some(convoy) => convoy.things.push(thing),
-                None => convoys.push(Convoy { like: event, seen, things: vec![thing] }),
+                None => convoys.push(Convoy {
+                    like: event,
+                    seen,
+                    things: vec![thing],
+                }),
             }
         }
         lines.extend(convoys.iter().filter_map(Convoy::sentence));
@@ -122,7 +179,16 @@ fn tell(events: &[&Event], viewer: Viewer, whole: bool) -> Vec<String> {
 
 impl Convoy<'_> {
     fn sentence(&self) -> Option<String> {
-        let What::Went { owner, from, to, on_board: [left_cell, _], .. } = &self.like.what else { return None };
+        let What::Went {
+            owner,
+            from,
+            to,
+            on_board: [left_cell, _],
+            ..
+        } = &self.like.what
+        else {
+            return None;
+        };
         let count = self.things.len();
         let things = match owner {
             None if self.seen && count <= 13 => listed(&self.things, "and"),
@@ -133,8 +199,13 @@ impl Convoy<'_> {
         let from = from.as_ref().filter(|_| count == 1 || !left_cell);
         let ending = if count == 1 { "s" } else { "" };
         Some(match (from, to) {
-            (Some(from), Some(to)) => format!("{things} go{} from {from} to {to}.", if count == 1 { "es" } else { "" }),
-            (None, Some(to)) => format!("{things} go{} to {to}.", if count == 1 { "es" } else { "" }),
+            (Some(from), Some(to)) => format!(
+                "{things} go{} from {from} to {to}.",
+                if count == 1 { "es" } else { "" }
+            ),
+            (None, Some(to)) => {
+                format!("{things} go{} to {to}.", if count == 1 { "es" } else { "" })
+            }
             (Some(from), None) => format!("{things} leave{ending} the game from {from}."),
             (None, None) => format!("{things} leave{ending} the game."),
         })
@@ -150,5 +221,14 @@ pub fn tally<S: AsRef<str>>(things: &[S]) -> Vec<String> {
             None => counts.push((thing, 1)),
         }
     }
-    counts.into_iter().map(|(thing, count)| if count == 1 { thing.into() } else { counted(count, thing) }).collect()
+    counts
+        .into_iter()
+        .map(|(thing, count)| {
+            if count == 1 {
+                thing.into()
+            } else {
+                counted(count, thing)
+            }
+        })
+        .collect()
 }

@@ -22,18 +22,33 @@ pub struct Build {
     pub probes: Vec<Probe>,
 }
 
-pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+pub(super) fn on_deep_stack<T: Send>(
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let thread = thread.map_err(|error| Problem::new(format!("cannot start the compiler: {error}")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let thread = std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, work);
+        let thread =
+            thread.map_err(|error| Problem::new(format!("cannot start the compiler: {error}")))?;
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
 impl Build {
     /// `typed` are the declarations added in play.
-    pub fn link(setup: &Setup, typed: &[&str], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
-        let with = setup.with.iter().map(|name| Addition::File { name: name.clone(), from: setup.staging.from.clone() });
+    pub fn link(
+        setup: &Setup,
+        typed: &[&str],
+        shelf: &mut Shelf,
+        files: &dyn Files,
+    ) -> Result<RuleSet, Error> {
+        let with = setup.with.iter().map(|name| Addition::File {
+            name: name.clone(),
+            from: setup.staging.from.clone(),
+        });
         Build::laid(
             &setup.game,
             &Vec::from_iter(with.chain(typed.iter().map(|text| Addition::Typed(text.to_string())))),
@@ -42,13 +57,27 @@ impl Build {
         )
     }
 
-    pub fn laid(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
+    pub fn laid(
+        game: &str,
+        additions: &[Addition],
+        shelf: &mut Shelf,
+        files: &dyn Files,
+    ) -> Result<RuleSet, Error> {
         let set = Build::gather(game, additions, shelf, files)?;
-        if set.problems.is_empty() { Ok(set) } else { Err(Error::new(set.problems, &set.sources)) }
+        if set.problems.is_empty() {
+            Ok(set)
+        } else {
+            Err(Error::new(set.problems, &set.sources))
+        }
     }
 
     /// The same, with its problems left in it.
-    pub fn gather(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files) -> Result<RuleSet, Error> {
+    pub fn gather(
+        game: &str,
+        additions: &[Addition],
+        shelf: &mut Shelf,
+        files: &dyn Files,
+    ) -> Result<RuleSet, Error> {
         on_deep_stack(|| Ok(link::link(game, additions, shelf, files)))
     }
 
@@ -76,8 +105,19 @@ impl Build {
                     .collect(),
                 position: position::read(setup, &rules.components).map_err(located)?,
             };
-            let purpose = if setup.staging.is_unwatched { Purpose::Moves } else { Purpose::Telling };
-            let mode = Mode { gauged: set.sources.files().filter(|_| setup.staging.gauged).collect(), ..purpose.into() };
+            let purpose = if setup.staging.is_unwatched {
+                Purpose::Moves
+            } else {
+                Purpose::Telling
+            };
+            let mode = Mode {
+                gauged: set
+                    .sources
+                    .files()
+                    .filter(|_| setup.staging.gauged)
+                    .collect(),
+                ..purpose.into()
+            };
             let compiled = compile::compile(&rules, &settings, &mode).map_err(located)?;
             Ok(Build {
                 set: Arc::new(set),
@@ -92,13 +132,25 @@ impl Build {
 
     /// The same rules, for play that nobody watches.
     pub fn program(&self, mode: &Mode) -> Result<Arc<Compiled>, Error> {
-        on_deep_stack(|| compile::compile(&self.rules, &self.settings, mode).map(Arc::new).map_err(|problem| self.error(problem)))
+        on_deep_stack(|| {
+            compile::compile(&self.rules, &self.settings, mode)
+                .map(Arc::new)
+                .map_err(|problem| self.error(problem))
+        })
     }
 
     /// Whether anything can be hidden from a seat.
     pub fn has_secrets(&self) -> bool {
-        self.rules.stores.iter().any(|store| store.seen_by.is_some())
-            || self.compiled.program.questions.iter().any(|question| question.secret)
+        self.rules
+            .stores
+            .iter()
+            .any(|store| store.seen_by.is_some())
+            || self
+                .compiled
+                .program
+                .questions
+                .iter()
+                .any(|question| question.secret)
     }
 
     pub fn error(&self, problem: Problem) -> Error {

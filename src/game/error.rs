@@ -1,8 +1,8 @@
 //! Errors as users see them.
 
 use miette::{
-    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
-    SpanContents,
+    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError,
+    MietteSpanContents, SourceCode, SourceSpan, SpanContents,
 };
 
 use super::Build;
@@ -49,7 +49,11 @@ impl Error {
             problems.push(Problem::new(format!("and {more} more")).note());
         }
         let marked = |problem: Problem| Marked {
-            problem: Problem { message: printable(&problem.message), hint: problem.hint.as_deref().map(printable), ..problem },
+            problem: Problem {
+                message: printable(&problem.message),
+                hint: problem.hint.as_deref().map(printable),
+                ..problem
+            },
             sources: sources.clone(),
         };
         Error(Box::new(Details {
@@ -89,7 +93,12 @@ impl Error {
 
     /// Gives each game that it tells of the command that plays it.
     pub(crate) fn with_command(mut self, command: impl Fn(&Replay) -> String) -> Error {
-        for replay in self.0.marked.iter_mut().filter_map(|marked| marked.problem.replay.as_mut()) {
+        for replay in self
+            .0
+            .marked
+            .iter_mut()
+            .filter_map(|marked| marked.problem.replay.as_mut())
+        {
             replay.command = Some(command(replay));
         }
         self
@@ -100,7 +109,10 @@ impl Error {
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = (&Problem, &Sources)> {
-        self.0.marked.iter().map(|marked| (&marked.problem, &marked.sources))
+        self.0
+            .marked
+            .iter()
+            .map(|marked| (&marked.problem, &marked.sources))
     }
 
     /// The first message, then its file and line in brackets.
@@ -128,7 +140,11 @@ impl Error {
     }
 
     pub(crate) fn drawn(&self, colour: bool, width: usize) -> String {
-        let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        let theme = if colour {
+            GraphicalTheme::unicode()
+        } else {
+            GraphicalTheme::unicode_nocolor()
+        };
         let handler = GraphicalReportHandler::new_themed(theme)
             .with_width(width.min(REPORT_WIDTH))
             .with_links(false)
@@ -141,10 +157,17 @@ impl Error {
             }
             // On one line, so that it can be copied.
             text.extend(marked.problem.replay.iter().map(|replay| {
-                let moves = if replay.moves.is_empty() { "at the start".into() } else { replay.moves.join("; ") };
+                let moves = if replay.moves.is_empty() {
+                    "at the start".into()
+                } else {
+                    replay.moves.join("; ")
+                };
                 printable(&format!(
                     "  see it: {}\n",
-                    replay.command.clone().unwrap_or(format!("with seed {}, {moves}", replay.seed))
+                    replay
+                        .command
+                        .clone()
+                        .unwrap_or(format!("with seed {}, {moves}", replay.seed))
                 ))
             }));
         }
@@ -173,15 +196,20 @@ impl Diagnostic for Marked {
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(self.problem.marks.iter().enumerate().map(|(at, (span, label))| {
-            let first_line = self.sources.text(*span).lines().next().unwrap_or_default();
-            let place = (span.file.index() * STRETCH + span.start as usize, first_line.len());
-            if at == 0 {
-                LabeledSpan::new_primary_with_span(label.clone(), place)
-            } else {
-                LabeledSpan::new_with_span(label.clone(), place)
-            }
-        })))
+        Some(Box::new(self.problem.marks.iter().enumerate().map(
+            |(at, (span, label))| {
+                let first_line = self.sources.text(*span).lines().next().unwrap_or_default();
+                let place = (
+                    span.file.index() * STRETCH + span.start as usize,
+                    first_line.len(),
+                );
+                if at == 0 {
+                    LabeledSpan::new_primary_with_span(label.clone(), place)
+                } else {
+                    LabeledSpan::new_with_span(label.clone(), place)
+                }
+            },
+        )))
     }
 }
 
@@ -194,7 +222,9 @@ impl SourceCode for Marked {
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let (file, offset) = (span.offset() / STRETCH, span.offset() % STRETCH);
         let source = self.sources.get(FileId::new(file));
-        let found = source.text.read_span(&(offset, span.len()).into(), before, after)?;
+        let found = source
+            .text
+            .read_span(&(offset, span.len()).into(), before, after)?;
         let place = (file * STRETCH + found.span().offset(), found.span().len());
         Ok(Box::new(MietteSpanContents::new_named(
             source.name.clone(),
@@ -211,23 +241,37 @@ impl Build {
     /// An error at run time, with the rule and the line that it comes from.
     pub fn fault(&self, fault: &Fault) -> Error {
         let components = &self.compiled.program.components;
-        let (mut rules, running): (Vec<_>, _) = (Vec::new(), fault.sites.iter().filter_map(|site| site.rule));
+        let (mut rules, running): (Vec<_>, _) =
+            (Vec::new(), fault.sites.iter().filter_map(|site| site.rule));
         // What only led to a circle of calls is not part of it.
-        let recurs =
-            |&rule: &RuleId| fault.trouble != Trouble::TooDeep || running.clone().filter(|&other| other == rule).count() > 4;
+        let recurs = |&rule: &RuleId| {
+            fault.trouble != Trouble::TooDeep
+                || running.clone().filter(|&other| other == rule).count() > 4
+        };
         let is_circle = running.clone().any(|rule| recurs(&rule));
         for rule in running.clone().filter(|rule| recurs(rule) || !is_circle) {
             rules.extend((!rules.contains(&rule)).then_some(rule));
         }
         rules.truncate(if fault.is_loop() { 8 } else { 1 });
-        let names = listed(rules.iter().map(|rule| format!("`{}`", components.rules[rule.index()].name)), "and");
+        let names = listed(
+            rules
+                .iter()
+                .map(|rule| format!("`{}`", components.rules[rule.index()].name)),
+            "and",
+        );
         let (what, hint) = match fault.trouble {
             Trouble::Endless => (
-                format!("play never ends: it passed the limit of {} million instructions", limits::INSTRUCTIONS / 1_000_000),
+                format!(
+                    "play never ends: it passed the limit of {} million instructions",
+                    limits::INSTRUCTIONS / 1_000_000
+                ),
                 "a loop, or the turn, goes round for ever: add a condition that ends it",
             ),
             Trouble::TooDeep => (
-                format!("play never ends: it passed the limit of {} calls within each other", limits::CALL_DEPTH),
+                format!(
+                    "play never ends: it passed the limit of {} calls within each other",
+                    limits::CALL_DEPTH
+                ),
                 "something sets itself off: add an `if` that stops it",
             ),
             Trouble::TooManyMoves => (
@@ -237,22 +281,39 @@ impl Build {
                 ),
                 "pick fewer things in one action, and ask for the rest with `chooses`",
             ),
-            Trouble::Overflow => (format!("a number passed the limit of {}", i32::MAX), "keep it smaller, with `min` or `%`"),
-            Trouble::DivisionByZero => ("a number was divided by zero".into(), "test for zero first"),
+            Trouble::Overflow => (
+                format!("a number passed the limit of {}", i32::MAX),
+                "keep it smaller, with `min` or `%`",
+            ),
+            Trouble::DivisionByZero => {
+                ("a number was divided by zero".into(), "test for zero first")
+            }
             Trouble::CellTaken(cell) => (
-                format!("a piece was put on {}, which is not empty", components.name(Sort::Cell, cell)),
+                format!(
+                    "a piece was put on {}, which is not empty",
+                    components.name(Sort::Cell, cell)
+                ),
                 "take or remove the piece there first",
             ),
             Trouble::NoRoom => (
-                format!("there is no room for another piece: the limit is {}", components.piece_room),
+                format!(
+                    "there is no room for another piece: the limit is {}",
+                    components.piece_room
+                ),
                 "`remove` the pieces that are out of play",
             ),
             Trouble::ListsTooLong => (
-                format!("lists and texts passed the limit of {} entries", limits::LIST_ENTRIES),
+                format!(
+                    "lists and texts passed the limit of {} entries",
+                    limits::LIST_ENTRIES
+                ),
                 "keep only what is still needed",
             ),
             Trouble::NotInDeck(card) => (
-                format!("{} is stacked, but is not in the deck that is shuffled", components.name(Sort::Card, card)),
+                format!(
+                    "{} is stacked, but is not in the deck that is shuffled",
+                    components.name(Sort::Card, card)
+                ),
                 "leave it out of the stack",
             ),
         };
@@ -262,8 +323,18 @@ impl Build {
             _ => format!("in the rules {names}, {what}"),
         };
         // The author's own line says more than one of std's.
-        let is_std = |site: &&Site| self.set.sources.get(site.span.file).name.starts_with("std/");
-        let site = fault.sites.iter().find(|site| !is_std(site)).or(fault.sites.first());
+        let is_std = |site: &&Site| {
+            self.set
+                .sources
+                .get(site.span.file)
+                .name
+                .starts_with("std/")
+        };
+        let site = fault
+            .sites
+            .iter()
+            .find(|site| !is_std(site))
+            .or(fault.sites.first());
         self.error(Problem::at(site.map(|site| site.span), message).hint(hint))
     }
 }

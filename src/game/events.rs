@@ -79,13 +79,21 @@ impl Audience {
 impl Entry {
     /// Whether it is that seat's secret answer, and no other seat saw anything come of it.
     pub fn is_only_known_to(&self, seat: Seat) -> bool {
-        let is_unnoticed =
-            |event: &Event| !matches!(event.what, What::Went { .. }) && [event.audience.0].without(seat.word()).vacant();
-        self.secret && self.by.as_ref().is_some_and(|(by, _)| *by == seat) && self.events.iter().all(is_unnoticed)
+        let is_unnoticed = |event: &Event| {
+            !matches!(event.what, What::Went { .. })
+                && [event.audience.0].without(seat.word()).vacant()
+        };
+        self.secret
+            && self.by.as_ref().is_some_and(|(by, _)| *by == seat)
+            && self.events.iter().all(is_unnoticed)
     }
 
     pub fn tell(&mut self, text: &str) {
-        self.events.push(Event { cause: None, what: What::Happened(text.into()), audience: Audience::ALL });
+        self.events.push(Event {
+            cause: None,
+            what: What::Happened(text.into()),
+            audience: Audience::ALL,
+        });
     }
 }
 
@@ -103,7 +111,11 @@ impl Noted {
     }
 
     pub fn audience(&self) -> Audience {
-        if let Some(Mark::Set(seats)) = self.values.last() { Audience(seats[0]) } else { Audience::ALL }
+        if let Some(Mark::Set(seats)) = self.values.last() {
+            Audience(seats[0])
+        } else {
+            Audience::ALL
+        }
     }
 }
 
@@ -126,19 +138,34 @@ impl Game {
 
     /// An answer goes on inside the hooks that asked for it.
     pub(crate) fn entry(&mut self, marks: Vec<Mark>, is_answer: bool) -> Entry {
-        let (mut entry, mut causes) = (Entry::default(), self.askers.pop_if(|_| is_answer).unwrap_or_default());
+        let (mut entry, mut causes) = (
+            Entry::default(),
+            self.askers.pop_if(|_| is_answer).unwrap_or_default(),
+        );
         for noted in self.notes(marks) {
             match noted.note {
-                Note::Enter(site) => causes.push(self.cause(site).or(causes.last().cloned().flatten())),
+                Note::Enter(site) => {
+                    causes.push(self.cause(site).or(causes.last().cloned().flatten()))
+                }
                 Note::Passed(site) => drop(self.reached.insert(site)),
-                Note::Warned(site) => entry.warnings.push((site, self.spell_value(Sort::Text, noted.word(0)))),
+                Note::Warned(site) => entry
+                    .warnings
+                    .push((site, self.spell_value(Sort::Text, noted.word(0)))),
                 Note::Leave => drop(causes.pop()),
                 Note::RoundEnded => causes.clear(),
                 _ => {
                     if noted.note == Note::PieceMoved {
-                        entry.cells.extend([2, 4].into_iter().filter_map(|at| Cell::from_word(noted.word(at))));
+                        entry.cells.extend(
+                            [2, 4]
+                                .into_iter()
+                                .filter_map(|at| Cell::from_word(noted.word(at))),
+                        );
                     }
-                    let event = |(what, audience)| Event { cause: causes.last().cloned().flatten(), what, audience };
+                    let event = |(what, audience)| Event {
+                        cause: causes.last().cloned().flatten(),
+                        what,
+                        audience,
+                    };
                     entry.events.extend(self.what(&noted).map(event));
                 }
             }
@@ -148,7 +175,10 @@ impl Game {
     }
 
     fn cause(&self, site: Site) -> Option<Arc<Cause>> {
-        let (rule, set) = (&self.components().rules[site.rule?.index()], &self.build.set);
+        let (rule, set) = (
+            &self.components().rules[site.rule?.index()],
+            &self.build.set,
+        );
         Some(Arc::new(Cause {
             rule: rule.name.clone(),
             sentence: rule.sentence.clone(),
@@ -180,12 +210,18 @@ impl Game {
                 on_board: [false; 2],
             },
             Note::PieceChanged if [1, 3, 4].iter().all(|&at| noted.word(at) != NONE) => {
-                let place = present(Sort::Cell, 0).map(|cell| format!(" on {cell}")).unwrap_or_default();
+                let place = present(Sort::Cell, 0)
+                    .map(|cell| format!(" on {cell}"))
+                    .unwrap_or_default();
                 let new = match noted.word(2) == noted.word(4) {
                     true => with_article(&name(Sort::Kind, 3)),
                     false => format!("{}'s", name(Sort::Player, 4)),
                 };
-                What::Happened(format!("{}'s {}{place} becomes {new}.", name(Sort::Player, 2), name(Sort::Kind, 1)))
+                What::Happened(format!(
+                    "{}'s {}{place} becomes {new}.",
+                    name(Sort::Player, 2),
+                    name(Sort::Kind, 1)
+                ))
             }
             Note::FaceChanged(id) => What::Happened(format!(
                 "The {} of {} becomes {}.",
@@ -196,11 +232,24 @@ impl Game {
             Note::Announced => What::Happened(self.spell_value(Sort::Text, noted.word(0))),
             Note::Stored(id) => return self.stored(id, noted),
             Note::Shuffled => return public(format!("{} is shuffled.", name(zone, 0))),
-            Note::RoundStarted if noted.word(0) > 1 => return public(format!("Round {} begins.", noted.word(0))),
-            Note::DeadEnd => return public("There is no legal move, and no rule says what happens.".into()),
+            Note::RoundStarted if noted.word(0) > 1 => {
+                return public(format!("Round {} begins.", noted.word(0)));
+            }
+            Note::DeadEnd => {
+                return public("There is no legal move, and no rule says what happens.".into());
+            }
             Note::Won => {
-                let verb = if matches!(&noted.values[0], Mark::Set(winners) if winners.count() > 1) { "win" } else { "wins" };
-                return public(format!("{} {verb}.", self.value(Type::PLAYERS, &noted.values[0]).replace("nobody", "Nobody")));
+                let verb = if matches!(&noted.values[0], Mark::Set(winners) if winners.count() > 1)
+                {
+                    "win"
+                } else {
+                    "wins"
+                };
+                return public(format!(
+                    "{} {verb}.",
+                    self.value(Type::PLAYERS, &noted.values[0])
+                        .replace("nobody", "Nobody")
+                ));
             }
             _ => return None,
         };
@@ -209,19 +258,29 @@ impl Game {
 
     fn stored(&self, id: StoreId, noted: &Noted) -> Option<(What, Audience)> {
         let store = &self.build.rules.stores[id.index()];
-        let name = self.variable_name(id, &Vec::from_iter((0..store.keys.len()).map(|at| noted.word(at))));
+        let name = self.variable_name(
+            id,
+            &Vec::from_iter((0..store.keys.len()).map(|at| noted.word(at))),
+        );
         let show = |members: Bits| self.value(store.ty, &Mark::Set(members.into()));
         let what = match &noted.values[store.keys.len()..] {
-            [Mark::Set(new), Mark::Set(old), ..] if new.minus(**old).vacant() => match old.minus(**new) {
-                gone if id == self.build.rules.core.playing => {
-                    What::Happened(format!("{} {} out.", show(gone), if gone.count() > 1 { "are" } else { "is" }))
+            [Mark::Set(new), Mark::Set(old), ..] if new.minus(**old).vacant() => {
+                match old.minus(**new) {
+                    gone if id == self.build.rules.core.playing => What::Happened(format!(
+                        "{} {} out.",
+                        show(gone),
+                        if gone.count() > 1 { "are" } else { "is" }
+                    )),
+                    gone => What::Stored(format!("{name} -= {}", show(gone))),
                 }
-                gone => What::Stored(format!("{name} -= {}", show(gone))),
-            },
+            }
             [Mark::Set(new), Mark::Set(old), ..] if old.minus(**new).vacant() => {
                 What::Stored(format!("{name} += {}", show(new.minus(**old))))
             }
-            values => What::Stored(format!("{name} = {}", self.value(store.ty, values.first()?))),
+            values => What::Stored(format!(
+                "{name} = {}",
+                self.value(store.ty, values.first()?)
+            )),
         };
         Some((what, noted.audience()))
     }
@@ -229,7 +288,12 @@ impl Game {
     /// `wins`, `p1.wins` or `owed(p1, the_call)`.
     pub(crate) fn variable_name(&self, id: StoreId, keys: &[Word]) -> String {
         let store = &self.build.rules.stores[id.index()];
-        let keys: Vec<_> = store.keys.iter().zip(keys).map(|(&(_, sort), &key)| self.spell_value(sort, key)).collect();
+        let keys: Vec<_> = store
+            .keys
+            .iter()
+            .zip(keys)
+            .map(|(&(_, sort), &key)| self.spell_value(sort, key))
+            .collect();
         match &keys[..] {
             [] => store.name.clone(),
             [key] => format!("{key}.{}", store.name),
@@ -250,19 +314,37 @@ impl Game {
         let layout = &self.engine.program().layout;
         let one = |value: Word| match (
             ty.sort(),
-            self.engine.word(layout.kind_of.at(if ty.sort() == Sort::Piece { value } else { NONE })),
+            self.engine
+                .word(layout.kind_of.at(if ty.sort() == Sort::Piece {
+                    value
+                } else {
+                    NONE
+                })),
         ) {
             (Sort::Piece, kind) if kind != NONE => {
-                let (owner, cell) =
-                    (self.engine.word(layout.owner_of.at(value)), Cell::from_word(self.engine.word(layout.cell_of.at(value))));
-                let place = cell.map(|cell| format!(" on {}", self.components().board.name(cell))).unwrap_or_default();
-                format!("{}'s {}{place}", self.components().name(Sort::Player, owner), self.components().name(Sort::Kind, kind))
+                let (owner, cell) = (
+                    self.engine.word(layout.owner_of.at(value)),
+                    Cell::from_word(self.engine.word(layout.cell_of.at(value))),
+                );
+                let place = cell
+                    .map(|cell| format!(" on {}", self.components().board.name(cell)))
+                    .unwrap_or_default();
+                format!(
+                    "{}'s {}{place}",
+                    self.components().name(Sort::Player, owner),
+                    self.components().name(Sort::Kind, kind)
+                )
             }
             (sort, _) => self.spell_value(sort, value),
         };
         match (ty, value) {
             (Type::One(_), Mark::Word(value)) => one(*value),
-            _ if self.members(value).is_empty() => if ty.sort() == Sort::Player { "nobody" } else { "nothing" }.into(),
+            _ if self.members(value).is_empty() => if ty.sort() == Sort::Player {
+                "nobody"
+            } else {
+                "nothing"
+            }
+            .into(),
             _ => listed(self.members(value).into_iter().map(one), "and"),
         }
     }

@@ -24,13 +24,22 @@ pub fn hand_over(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new: &Buil
     let mut left_behind = HashSet::from_iter(fresh.iter().map(|id| id.index()));
     let memories = new.rules.whens.iter().zip(&new.compiled.when_arrays);
     left_behind.extend(
-        memories.filter(|(when, _)| when.site.rule.is_some_and(|rule| renewed.contains(&rule.word()))).map(|(_, &at)| at),
+        memories
+            .filter(|(when, _)| {
+                when.site
+                    .rule
+                    .is_some_and(|rule| renewed.contains(&rule.word()))
+            })
+            .map(|(_, &at)| at),
     );
     carry(from, &old.compiled, to, &new.compiled, &left_behind);
 
     let suspended = new.compiled.set_of(new.rules.core.suspended);
     to.write_set(suspended, to.set(suspended).minus(BitSet::of(renewed)));
-    if !same_table(&old.compiled.program.components, &new.compiled.program.components) {
+    if !same_table(
+        &old.compiled.program.components,
+        &new.compiled.program.components,
+    ) {
         refill_lasting_zones(from, old, to, new);
     }
     // The next round starts whatever does not last the match.
@@ -70,20 +79,57 @@ fn place(build: &Build, site: Site) -> (&str, u32) {
 /// The variables that have a new declaration, and the zones that have a new name. A zone that is declared again keeps
 /// what it holds, which would otherwise be lost to the game.
 fn new_stores(old: &Build, new: &Build) -> HashSet<StoreId> {
-    let places: HashSet<_> = old.rules.stores.iter().map(|store| place(old, store.site)).collect();
-    let zones: HashSet<_> = old.rules.stores.iter().filter_map(|store| Some((&store.name, store.holds?))).collect();
+    let places: HashSet<_> = old
+        .rules
+        .stores
+        .iter()
+        .map(|store| place(old, store.site))
+        .collect();
+    let zones: HashSet<_> = old
+        .rules
+        .stores
+        .iter()
+        .filter_map(|store| Some((&store.name, store.holds?)))
+        .collect();
     let is_new = |store: &Store| match store.holds {
         Some(item) => !zones.contains(&(&store.name, item)),
         None => !places.contains(&place(new, store.site)),
     };
-    new.rules.store_ids().filter(|id| is_new(&new.rules.stores[id.index()])).collect()
+    new.rules
+        .store_ids()
+        .filter(|id| is_new(&new.rules.stores[id.index()]))
+        .collect()
 }
 
 /// The rules that have a new declaration, though they may have an old name.
 fn renewed_rules(old: &Build, new: &Build) -> HashSet<Word> {
-    let places: HashSet<_> = old.set.rules.iter().map(|rule| place(old, Site { span: rule.span, rule: None })).collect();
+    let places: HashSet<_> = old
+        .set
+        .rules
+        .iter()
+        .map(|rule| {
+            place(
+                old,
+                Site {
+                    span: rule.span,
+                    rule: None,
+                },
+            )
+        })
+        .collect();
     let rules = new.set.rules.iter().zip(0..);
-    rules.filter(|(rule, _)| !places.contains(&place(new, Site { span: rule.span, rule: None }))).map(|(_, id)| id).collect()
+    rules
+        .filter(|(rule, _)| {
+            !places.contains(&place(
+                new,
+                Site {
+                    span: rule.span,
+                    rule: None,
+                },
+            ))
+        })
+        .map(|(_, id)| id)
+        .collect()
 }
 
 /// A copy of the game without the pieces whose kind is no longer declared, if there are any.
@@ -91,7 +137,9 @@ fn without_lost_kinds(from: &dyn Engine, old: &Build, new: &Components) -> Optio
     let program = &old.compiled.program;
     let kinds = program.components.kinds.iter().zip(0..);
     let lost = kinds.filter(|(kind, _)| new.kinds.iter().all(|other| other.name != kind.name));
-    let pieces = Vec::from_iter(lost.flat_map(|(_, kind)| from.set(program.layout.kind_pieces.at(kind)).members()));
+    let pieces = Vec::from_iter(
+        lost.flat_map(|(_, kind)| from.set(program.layout.kind_pieces.at(kind)).members()),
+    );
     if pieces.is_empty() {
         return None;
     }
@@ -101,7 +149,9 @@ fn without_lost_kinds(from: &dyn Engine, old: &Build, new: &Components) -> Optio
     copy.restore(&state);
     copy.heap_mut().clone_from(from.heap());
     copy.inherit(from.past());
-    pieces.into_iter().for_each(|piece| copy.remove_piece(piece));
+    pieces
+        .into_iter()
+        .for_each(|piece| copy.remove_piece(piece));
     Some(copy)
 }
 
@@ -114,15 +164,24 @@ fn refill_lasting_zones(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new
     for &zone in &old.compiled.program.lasting_zones {
         let holds = old.compiled.program.components.zones[zone as usize].holds;
         let new_zone = carrier.one(Sort::Zone(holds), Sort::Zone(holds), zone);
-        if components.zones.get(new_zone as usize).is_none_or(|zone| zone.holds != holds) {
+        if components
+            .zones
+            .get(new_zone as usize)
+            .is_none_or(|zone| zone.holds != holds)
+        {
             continue;
         }
         let mut things = Vec::new();
         for thing in from.stacked(zone) {
             things.extend(match holds {
-                Item::Card => free_copy(components, carrier.one(Sort::Card, Sort::Card, thing), &mut placed),
+                Item::Card => free_copy(
+                    components,
+                    carrier.one(Sort::Card, Sort::Card, thing),
+                    &mut placed,
+                ),
                 Item::Piece => {
-                    let kind = carrier.one(Sort::Kind, Sort::Kind, from.word(layout.kind_of.at(thing)));
+                    let kind =
+                        carrier.one(Sort::Kind, Sort::Kind, from.word(layout.kind_of.at(thing)));
                     to.make_piece(kind, from.word(layout.owner_of.at(thing)))
                 }
             });
@@ -137,6 +196,12 @@ fn free_copy(components: &Components, card: Word, placed: &mut HashSet<Word>) ->
         return None;
     }
     let name = &components.cards[card as usize].name;
-    let copies = (0..).zip(&components.cards).filter(|(_, other)| other.name == *name).map(|(copy, _)| copy);
-    [card].into_iter().chain(copies).find(|&copy| placed.insert(copy))
+    let copies = (0..)
+        .zip(&components.cards)
+        .filter(|(_, other)| other.name == *name)
+        .map(|(copy, _)| copy);
+    [card]
+        .into_iter()
+        .chain(copies)
+        .find(|&copy| placed.insert(copy))
 }

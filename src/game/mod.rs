@@ -97,12 +97,21 @@ pub struct Game {
 
 impl std::fmt::Debug for Game {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Game").field("setup", &self.setup).field("inputs", &self.inputs).finish_non_exhaustive()
+        formatter
+            .debug_struct("Game")
+            .field("setup", &self.setup)
+            .field("inputs", &self.inputs)
+            .finish_non_exhaustive()
     }
 }
 
 impl Game {
-    pub(crate) fn begin(setup: Setup, shelf: Shelf, files: Arc<dyn Files>, build: Build) -> Result<Game, Error> {
+    pub(crate) fn begin(
+        setup: Setup,
+        shelf: Shelf,
+        files: Arc<dyn Files>,
+        build: Build,
+    ) -> Result<Game, Error> {
         let mut game = Game::unstarted(setup, shelf, files, build);
         game.engine.clear(game.setup.seed);
         let entry = game.attempt(|engine| engine.enter(engine.program().entries.start, &[]))?;
@@ -113,7 +122,10 @@ impl Game {
     fn unstarted(setup: Setup, shelf: Shelf, files: Arc<dyn Files>, build: Build) -> Game {
         let engine = vm::engine(build.compiled.program.clone());
         Game {
-            record: Record { seed: setup.seed, ..Record::default() },
+            record: Record {
+                seed: setup.seed,
+                ..Record::default()
+            },
             reached: HashSet::new(),
             setup,
             shelf,
@@ -138,17 +150,30 @@ impl Game {
 
     /// What the rules have to say against the position that the game started from.
     pub(crate) fn warnings(&self) -> Vec<Problem> {
-        let Some(start) = self.log.first() else { return Vec::new() };
-        start.warnings.iter().map(|(_, text)| Problem::new(text).warning()).collect()
+        let Some(start) = self.log.first() else {
+            return Vec::new();
+        };
+        start
+            .warnings
+            .iter()
+            .map(|(_, text)| Problem::new(text).warning())
+            .collect()
     }
 
     /// The names of the seats, in order.
     pub fn seats(&self) -> Vec<&str> {
-        self.components().players.iter().map(|player| player.name.as_str()).collect()
+        self.components()
+            .players
+            .iter()
+            .map(|player| player.name.as_str())
+            .collect()
     }
 
     pub(crate) fn seat_named(&self, name: &str) -> Result<Seat, Error> {
-        let seat = self.components().named(crate::model::Sort::Player, name).and_then(Seat::from_word);
+        let seat = self
+            .components()
+            .named(crate::model::Sort::Player, name)
+            .and_then(Seat::from_word);
         seat.ok_or_else(|| {
             let problem = Problem::new(format!("there is no seat `{}`", name.trim()));
             problem
@@ -190,9 +215,16 @@ impl Game {
     /// The winners of the match, in seat order. A draw has none.
     pub fn winners(&self) -> Vec<&str> {
         use crate::model::BitSet;
-        let winners = self.engine.set(self.build.compiled.set_of(self.build.rules.core.winners));
-        let seats = self.components().seats().filter(|seat| self.is_over() && winners.has(seat.word()));
-        seats.map(|seat| self.components().seat_name(seat)).collect()
+        let winners = self
+            .engine
+            .set(self.build.compiled.set_of(self.build.rules.core.winners));
+        let seats = self
+            .components()
+            .seats()
+            .filter(|seat| self.is_over() && winners.has(seat.word()));
+        seats
+            .map(|seat| self.components().seat_name(seat))
+            .collect()
     }
 
     pub(crate) fn has_secrets(&self) -> bool {
@@ -205,7 +237,11 @@ impl Game {
     }
 }
 
-fn decider(engine: &dyn Engine, compiled: &crate::compile::Compiled, rules: &crate::types::Rules) -> Option<Seat> {
+fn decider(
+    engine: &dyn Engine,
+    compiled: &crate::compile::Compiled,
+    rules: &crate::types::Rules,
+) -> Option<Seat> {
     Seat::from_word(match engine.status() {
         Status::Moving => engine.word(compiled.word_of(rules.core.turn)),
         Status::Asking => engine.question()?.player,

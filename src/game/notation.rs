@@ -38,7 +38,8 @@ impl Closeness {
 
 /// The one candidate that is closer than all the others. Of several with the very same name, it is the first.
 fn closest<T: Copy>(candidates: impl Iterator<Item = (Option<Closeness>, T)>) -> Option<T> {
-    let mut candidates = Vec::from_iter(candidates.filter_map(|(closeness, value)| Some((closeness?, value))));
+    let mut candidates =
+        Vec::from_iter(candidates.filter_map(|(closeness, value)| Some((closeness?, value))));
     candidates.sort_by_key(|&(closeness, _)| closeness);
     match candidates[..] {
         [] => None,
@@ -57,7 +58,11 @@ struct Reader<'g> {
 
 impl Game {
     pub(crate) fn actions(&self) -> impl Iterator<Item = &Procedure> {
-        self.build.rules.procedures.iter().filter(|procedure| procedure.action.is_some())
+        self.build
+            .rules
+            .procedures
+            .iter()
+            .filter(|procedure| procedure.action.is_some())
     }
 
     pub(crate) fn action_of(&self, chosen: &Move) -> Option<&Procedure> {
@@ -66,11 +71,20 @@ impl Game {
 
     /// The legal moves whose first cell, or first piece, is there.
     pub(crate) fn moves_from(&self, cell: Cell) -> Vec<Move> {
-        let piece = self.engine.word(self.engine.program().layout.occupant.at(cell.word()));
+        let piece = self
+            .engine
+            .word(self.engine.program().layout.occupant.at(cell.word()));
         let starts_there = |chosen: &&Move| {
-            let picks = self.action_of(chosen).into_iter().flat_map(Procedure::picked).zip(chosen.arguments);
-            let first = picks.map(|(pick, value)| (pick.ty, value)).find(|(ty, _)| [Type::CELL, Type::PIECE].contains(ty));
-            first == Some((Type::CELL, cell.word())) || piece != NONE && first == Some((Type::PIECE, piece))
+            let picks = self
+                .action_of(chosen)
+                .into_iter()
+                .flat_map(Procedure::picked)
+                .zip(chosen.arguments);
+            let first = picks
+                .map(|(pick, value)| (pick.ty, value))
+                .find(|(ty, _)| [Type::CELL, Type::PIECE].contains(ty));
+            first == Some((Type::CELL, cell.word()))
+                || piece != NONE && first == Some((Type::PIECE, piece))
         };
         self.legal.iter().filter(starts_there).copied().collect()
     }
@@ -80,30 +94,53 @@ impl Game {
         let layout = &self.engine.program().layout;
         match sort {
             Sort::Piece if value != NONE => match self.engine.word(layout.cell_of.at(value)) {
-                NONE => self.components().name(Sort::Kind, self.engine.word(layout.kind_of.at(value))),
+                NONE => self
+                    .components()
+                    .name(Sort::Kind, self.engine.word(layout.kind_of.at(value))),
                 cell => self.components().name(Sort::Cell, cell),
             },
-            _ => self.engine.heap().show(self.components(), Type::One(sort), value),
+            _ => self
+                .engine
+                .heap()
+                .show(self.components(), Type::One(sort), value),
         }
     }
 
     pub(crate) fn spell(&self, chosen: &Move) -> String {
         let Some(procedure) = self.action_of(chosen) else {
-            return self.spell_value(self.engine.question().map_or(Sort::Number, |question| question.sort), chosen.arguments[0]);
+            return self.spell_value(
+                self.engine
+                    .question()
+                    .map_or(Sort::Number, |question| question.sort),
+                chosen.arguments[0],
+            );
         };
         let mut text = String::new();
         for part in &procedure.notation {
             let &Written::Value { parameter, spaced } = part else {
-                text.extend(if let Written::Words(words) = part { Some(words.as_str()) } else { None });
+                text.extend(if let Written::Words(words) = part {
+                    Some(words.as_str())
+                } else {
+                    None
+                });
                 continue;
             };
-            let (sort, value) = (procedure.parameters[parameter].ty.sort(), chosen.arguments[procedure.slot(parameter)]);
+            let (sort, value) = (
+                procedure.parameters[parameter].ty.sort(),
+                chosen.arguments[procedure.slot(parameter)],
+            );
             match sort {
                 _ if value == NONE && sort.can_be_absent() => {}
                 _ if spaced => text += &format!(" {}", self.spell_value(sort, value)),
                 // `N@e4`, but `e7e8q`.
-                Sort::Kind if text.is_empty() => text.push(self.components().kinds[value as usize].letter),
-                Sort::Kind => text.extend(self.components().kinds[value as usize].letter.to_lowercase()),
+                Sort::Kind if text.is_empty() => {
+                    text.push(self.components().kinds[value as usize].letter)
+                }
+                Sort::Kind => text.extend(
+                    self.components().kinds[value as usize]
+                        .letter
+                        .to_lowercase(),
+                ),
                 _ => text += &self.spell_value(sort, value),
             }
         }
@@ -112,12 +149,20 @@ impl Game {
 
     pub(crate) fn spell_all(&self, moves: &[Move]) -> Vec<String> {
         let mut seen = HashSet::new();
-        moves.iter().map(|chosen| self.spell(chosen)).filter(|text| seen.insert(text.clone())).collect()
+        moves
+            .iter()
+            .map(|chosen| self.spell(chosen))
+            .filter(|text| seen.insert(text.clone()))
+            .collect()
     }
 
     /// The legal moves that are written just so. Only a careless notation gives more than one.
     pub(super) fn written_as(&self, text: &str) -> Vec<Move> {
-        self.legal.iter().copied().filter(|chosen| self.spell(chosen) == text).collect()
+        self.legal
+            .iter()
+            .copied()
+            .filter(|chosen| self.spell(chosen) == text)
+            .collect()
     }
 
     /// The option that a text names, if a question is waiting. The closest spelling wins, and a tie names none.
@@ -126,15 +171,23 @@ impl Game {
         let tidied = tidy(text);
         let closeness = |option: Word| {
             let name = self.spell_value(sort, option);
-            let is_short_form =
-                || sort.is_finite() && option != NONE && self.components().spellings(sort, option).contains(&tidied);
+            let is_short_form = || {
+                sort.is_finite()
+                    && option != NONE
+                    && self.components().spellings(sort, option).contains(&tidied)
+            };
             match Closeness::of(text, &name) {
                 Some(Closeness::Loose) if sort == Sort::Number => None,
                 None if is_short_form() => Some(Closeness::ShortForm),
                 other => other,
             }
         };
-        closest(options.into_iter().map(|option| (closeness(option), option))).map(Move::answer)
+        closest(
+            options
+                .into_iter()
+                .map(|option| (closeness(option), option)),
+        )
+        .map(Move::answer)
     }
 
     /// Whether a line is, just as it stands, a move or an answer that is open.
@@ -145,23 +198,42 @@ impl Game {
     /// Every move that a text could be, legal or not, each with the text that it takes as typed.
     /// `offered` are the moves that are open, for those that pick from a list of texts.
     pub(crate) fn readings(&self, text: &str, offered: &[Move]) -> Vec<(Move, Option<String>)> {
-        let picks_text =
-            |procedure: &Procedure| procedure.picked().any(|it| it.ty == Type::TEXT && !matches!(it.source, Supplied::Typed));
+        let picks_text = |procedure: &Procedure| {
+            procedure
+                .picked()
+                .any(|it| it.ty == Type::TEXT && !matches!(it.source, Supplied::Typed))
+        };
         let mut seen = HashSet::new();
-        let spoken = offered.iter().filter(|chosen| self.action_of(chosen).is_some_and(picks_text));
-        let spoken = spoken.map(|&chosen| (self.spell(&chosen), chosen)).filter(|(name, _)| seen.insert(name.clone()));
-        if let Some(chosen) = closest(spoken.map(|(name, chosen)| (Closeness::of(text, &name), chosen))) {
+        let spoken = offered
+            .iter()
+            .filter(|chosen| self.action_of(chosen).is_some_and(picks_text));
+        let spoken = spoken
+            .map(|&chosen| (self.spell(&chosen), chosen))
+            .filter(|(name, _)| seen.insert(name.clone()));
+        if let Some(chosen) =
+            closest(spoken.map(|(name, chosen)| (Closeness::of(text, &name), chosen)))
+        {
             return vec![(chosen, None)];
         }
-        let mut reader = Reader { game: self, spellings: HashMap::new(), found: Vec::new(), tries: 0 };
+        let mut reader = Reader {
+            game: self,
+            spellings: HashMap::new(),
+            found: Vec::new(),
+            tries: 0,
+        };
         let tidied = tidy(text);
         // An action's name can be left out, if nothing else fits.
         for bare in [false, true] {
             for procedure in self.actions().filter(|procedure| !picks_text(procedure)) {
-                let blank = Move { action: procedure.action, arguments: [NONE; limits::ACTION_PARAMETERS] };
+                let blank = Move {
+                    action: procedure.action,
+                    arguments: [NONE; limits::ACTION_PARAMETERS],
+                };
                 match &procedure.notation[..] {
                     whole if !bare => reader.read(procedure, whole, &tidied, blank),
-                    [Written::Words(_), rest @ ..] if procedure.role == crate::types::Role::Action && !tidied.is_empty() => {
+                    [Written::Words(_), rest @ ..]
+                        if procedure.role == crate::types::Role::Action && !tidied.is_empty() =>
+                    {
                         reader.read(procedure, rest, &tidied, blank)
                     }
                     _ => {}
@@ -173,7 +245,11 @@ impl Game {
         }
         // What was typed freely keeps its capitals.
         let words: Vec<_> = text.split_whitespace().collect();
-        for typed in reader.found.iter_mut().filter_map(|(_, typed)| typed.as_mut()) {
+        for typed in reader
+            .found
+            .iter_mut()
+            .filter_map(|(_, typed)| typed.as_mut())
+        {
             *typed = words[words.len().saturating_sub(typed.split(' ').count())..].join(" ");
         }
         reader.found
@@ -186,23 +262,33 @@ impl Reader<'_> {
         let text = text.trim_start();
         let Some((part, parts)) = parts.split_first().filter(|_| self.tries < MOST_TRIES) else {
             return self.found.extend(
-                (text.is_empty() && parts.is_empty() && !self.found.contains(&(so_far, None))).then_some((so_far, None)),
+                (text.is_empty() && parts.is_empty() && !self.found.contains(&(so_far, None)))
+                    .then_some((so_far, None)),
             );
         };
         let parameter = match part {
             Written::Words(words) => {
-                return after_words(text, words).into_iter().for_each(|rest| self.read(procedure, parts, rest, so_far));
+                return after_words(text, words)
+                    .into_iter()
+                    .for_each(|rest| self.read(procedure, parts, rest, so_far));
             }
             Written::Value { parameter, .. } => *parameter,
         };
-        let (Parameter { ty, source, .. }, slot) = (&procedure.parameters[parameter], procedure.slot(parameter));
+        let (Parameter { ty, source, .. }, slot) =
+            (&procedure.parameters[parameter], procedure.slot(parameter));
         match source {
-            Supplied::Typed => return self.found.extend((!text.is_empty()).then(|| (so_far, Some(text.into())))),
+            Supplied::Typed => {
+                return self
+                    .found
+                    .extend((!text.is_empty()).then(|| (so_far, Some(text.into()))));
+            }
             Supplied::Picked { guard: Some(_), .. } => self.read(procedure, parts, text, so_far),
             _ => {}
         }
-        let joined =
-            text.strip_prefix(['-', 'x', '=', '×', '–']).filter(|_| slot > 0 && *ty != Type::NUMBER).map(str::trim_start);
+        let joined = text
+            .strip_prefix(['-', 'x', '=', '×', '–'])
+            .filter(|_| slot > 0 && *ty != Type::NUMBER)
+            .map(str::trim_start);
         for text in [text].into_iter().chain(joined) {
             for (length, value) in self.values_starting(ty.sort(), text) {
                 so_far.arguments[slot] = value;
@@ -226,18 +312,37 @@ impl Reader<'_> {
             _ => components.spellings(sort, value),
         };
         // A gap in the board is read too, so that the refusal can name it.
-        let values = if sort == Sort::Cell { Bits::of(0..components.size(sort) as Word) } else { components.every(sort) };
-        let all = || values.members().flat_map(|value| ways(value).into_iter().map(move |way| (way, value))).collect();
+        let values = if sort == Sort::Cell {
+            Bits::of(0..components.size(sort) as Word)
+        } else {
+            components.every(sort)
+        };
+        let all = || {
+            values
+                .members()
+                .flat_map(|value| ways(value).into_iter().map(move |way| (way, value)))
+                .collect()
+        };
         let known = self.spellings.entry(sort).or_insert_with(all);
-        known.iter().filter(|(way, _)| text.starts_with(way)).map(|(way, value)| (way.len(), *value)).collect()
+        known
+            .iter()
+            .filter(|(way, _)| text.starts_with(way))
+            .map(|(way, value)| (way.len(), *value))
+            .collect()
     }
 }
 
 /// The rest of a text that starts with some words, however they are joined.
 fn after_words<'t>(mut text: &'t str, words: &str) -> Option<&'t str> {
-    for word in words.to_lowercase().split([' ', '_']).filter(|word| !word.is_empty()) {
+    for word in words
+        .to_lowercase()
+        .split([' ', '_'])
+        .filter(|word| !word.is_empty())
+    {
         text = text.trim_start_matches([' ', '_']);
-        text = text.strip_prefix(word).or_else(|| text.strip_prefix('-')?.strip_prefix(word))?;
+        text = text
+            .strip_prefix(word)
+            .or_else(|| text.strip_prefix('-')?.strip_prefix(word))?;
     }
     Some(text)
 }

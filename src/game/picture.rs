@@ -7,7 +7,16 @@ use super::{Game, View, Zone};
 use crate::model::*;
 
 /// For each seat: a shade that reads on the board's cells, and one that reads on a terminal's own background.
-const SEAT_SHADES: [(u8, u8); 8] = [(226, 178), (51, 38), (213, 170), (120, 71), (215, 208), (231, 245), (159, 69), (210, 167)];
+const SEAT_SHADES: [(u8, u8); 8] = [
+    (226, 178),
+    (51, 38),
+    (213, 170),
+    (120, 71),
+    (215, 208),
+    (231, 245),
+    (159, 69),
+    (210, 167),
+];
 const CELL_SHADES: [u8; 2] = [238, 241];
 const LAST_MOVE_SHADE: u8 = 24;
 const RED_SYMBOLS: [char; 2] = ['♥', '♦'];
@@ -17,19 +26,40 @@ fn shade(shade: u8) -> Option<Color> {
 }
 
 fn painted(text: &str, style: Style, colour: bool) -> String {
-    if colour { format!("{style}{text}{style:#}") } else { text.into() }
+    if colour {
+        format!("{style}{text}{style:#}")
+    } else {
+        text.into()
+    }
 }
 
 impl Game {
     pub(crate) fn paint_seat(&self, seat: Seat, text: &str, colour: bool) -> String {
-        painted(text, Style::new().bold().fg_color(shade(SEAT_SHADES[seat.index() % SEAT_SHADES.len()].1)), colour)
+        painted(
+            text,
+            Style::new()
+                .bold()
+                .fg_color(shade(SEAT_SHADES[seat.index() % SEAT_SHADES.len()].1)),
+            colour,
+        )
     }
 
     /// Two seats are told apart by case, and more by a mark after the letter.
     fn seat_mark(&self, seat: Seat) -> Option<char> {
-        let initials: Vec<_> = self.seats().iter().filter_map(|name| name.to_lowercase().chars().next()).collect();
-        let distinct = initials.iter().enumerate().all(|(at, initial)| !initials[..at].contains(initial));
-        let mark = if distinct { initials.get(seat.index()).copied() } else { char::from_digit(seat.index() as u32 + 1, 36) };
+        let initials: Vec<_> = self
+            .seats()
+            .iter()
+            .filter_map(|name| name.to_lowercase().chars().next())
+            .collect();
+        let distinct = initials
+            .iter()
+            .enumerate()
+            .all(|(at, initial)| !initials[..at].contains(initial));
+        let mark = if distinct {
+            initials.get(seat.index()).copied()
+        } else {
+            char::from_digit(seat.index() as u32 + 1, 36)
+        };
         mark.filter(|_| initials.len() > 2)
     }
 
@@ -44,21 +74,50 @@ impl Game {
 
     pub(crate) fn board_picture(&self, last_move: &[Cell], colour: bool) -> Vec<String> {
         let board = &self.components().board;
-        let inner = if self.seats().len() > 2 || board.width > 26 { 2 } else { 1 };
+        let inner = if self.seats().len() > 2 || board.width > 26 {
+            2
+        } else {
+            1
+        };
         let square = |at: Offset| {
             let Some(cell) = board.cell(at) else {
-                let is_blocked = board.square(at).is_some_and(|square| board.blocked.has(square.word()));
+                let is_blocked = board
+                    .square(at)
+                    .is_some_and(|square| board.blocked.has(square.word()));
                 return format!(" {:inner$} ", if is_blocked { "#" } else { "" });
             };
             let (piece, moved) = (self.piece_on(cell), last_move.contains(&cell));
-            let label = piece.map_or(if colour { " " } else { "." }.into(), |(owner, kind)| self.piece_label(owner, kind));
-            let (open, close) = if moved && !colour { ('[', ']') } else { (' ', ' ') };
-            let ground = if moved { LAST_MOVE_SHADE } else { CELL_SHADES[(at.0 + at.1) as usize % 2] };
-            let ink = piece.and_then(|(owner, _)| shade(SEAT_SHADES[owner.index() % SEAT_SHADES.len()].0));
-            painted(&format!("{open}{label:inner$}{close}"), Style::new().bold().fg_color(ink).bg_color(shade(ground)), colour)
+            let label = piece.map_or(if colour { " " } else { "." }.into(), |(owner, kind)| {
+                self.piece_label(owner, kind)
+            });
+            let (open, close) = if moved && !colour {
+                ('[', ']')
+            } else {
+                (' ', ' ')
+            };
+            let ground = if moved {
+                LAST_MOVE_SHADE
+            } else {
+                CELL_SHADES[(at.0 + at.1) as usize % 2]
+            };
+            let ink = piece
+                .and_then(|(owner, _)| shade(SEAT_SHADES[owner.index() % SEAT_SHADES.len()].0));
+            painted(
+                &format!("{open}{label:inner$}{close}"),
+                Style::new().bold().fg_color(ink).bg_color(shade(ground)),
+                colour,
+            )
         };
-        let row = |y: i32| format!("{:>2} {}", y + 1, String::from_iter((0..board.width).map(|x| square(Offset(x, y)))));
-        let columns = String::from_iter((0..board.width).map(|x| format!(" {:inner$} ", Board::column_name(x))));
+        let row = |y: i32| {
+            format!(
+                "{:>2} {}",
+                y + 1,
+                String::from_iter((0..board.width).map(|x| square(Offset(x, y))))
+            )
+        };
+        let columns = String::from_iter(
+            (0..board.width).map(|x| format!(" {:inner$} ", Board::column_name(x))),
+        );
         (0..board.height)
             .rev()
             .map(row)
@@ -69,11 +128,22 @@ impl Game {
 
     fn card_picture(&self, name: &str, colour: bool) -> String {
         let components = self.components();
-        let faces = components.cards.iter().find(|card| card.name == name).map_or(&[][..], |card| &card.faces);
-        let label: String = faces.iter().map(|&(id, face)| components.face(id, face).symbol()).collect();
+        let faces = components
+            .cards
+            .iter()
+            .find(|card| card.name == name)
+            .map_or(&[][..], |card| &card.faces);
+        let label: String = faces
+            .iter()
+            .map(|&(id, face)| components.face(id, face).symbol())
+            .collect();
         let ink = shade(if label.contains(RED_SYMBOLS) { 160 } else { 16 });
         if colour {
-            painted(&format!("\u{a0}{label}\u{a0}"), Style::new().bold().fg_color(ink).bg_color(shade(255)), true)
+            painted(
+                &format!("\u{a0}{label}\u{a0}"),
+                Style::new().bold().fg_color(ink).bg_color(shade(255)),
+                true,
+            )
         } else {
             format!("[{label}]")
         }
@@ -81,8 +151,18 @@ impl Game {
 
     /// A seat's cards are sorted, as in a hand. The table's are a pile, with its top first.
     fn zone_picture(&self, zone: &crate::model::Zone, held: &Zone, colour: bool) -> Option<String> {
-        let noun = if zone.holds == Item::Card { "card" } else { "piece" };
-        let cards = |names: &[String]| names.iter().map(|name| self.card_picture(name, colour)).collect::<Vec<_>>().join(" ");
+        let noun = if zone.holds == Item::Card {
+            "card"
+        } else {
+            "piece"
+        };
+        let cards = |names: &[String]| {
+            names
+                .iter()
+                .map(|name| self.card_picture(name, colour))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         let text = match held {
             Zone::Hidden(0) => return None,
             Zone::Seen(things) if things.is_empty() => return None,
@@ -101,7 +181,11 @@ impl Game {
                 cards(&names)
             }
             Zone::Seen(names) if names.len() == 1 => cards(names),
-            Zone::Seen(names) => format!("{} on {}", cards(&names[names.len() - 1..]), counted(names.len() - 1, noun)),
+            Zone::Seen(names) => format!(
+                "{} on {}",
+                cards(&names[names.len() - 1..]),
+                counted(names.len() - 1, noun)
+            ),
         };
         Some(format!("{}: {text}", zone.word))
     }
@@ -109,38 +193,75 @@ impl Game {
     /// The board, each seat with its zones, the table's zones, and what the rules show.
     pub(crate) fn picture(&self, view: &View, colour: bool) -> String {
         let components = self.components();
-        let last_move = self.log.iter().skip(1).rev().find(|entry| !entry.cells.is_empty()).map_or(&[][..], |entry| &entry.cells);
+        let last_move = self
+            .log
+            .iter()
+            .skip(1)
+            .rev()
+            .find(|entry| !entry.cells.is_empty())
+            .map_or(&[][..], |entry| &entry.cells);
         let mut lines = self.board_picture(last_move, colour);
         lines.extend((!lines.is_empty()).then(String::new));
         let zones = |owner| {
-            let owned = components.zones.iter().filter(move |zone| zone.owner == owner);
-            owned.filter_map(|zone| self.zone_picture(zone, view.zones.get(&zone.name)?, colour)).collect::<Vec<_>>().join("   ")
+            let owned = components
+                .zones
+                .iter()
+                .filter(move |zone| zone.owner == owner);
+            owned
+                .filter_map(|zone| self.zone_picture(zone, view.zones.get(&zone.name)?, colour))
+                .collect::<Vec<_>>()
+                .join("   ")
         };
-        let playing = self.engine.set(self.build.compiled.set_of(self.build.rules.core.playing));
-        let width = self.seats().iter().map(|name| name.chars().count()).max().unwrap_or(0);
+        let playing = self
+            .engine
+            .set(self.build.compiled.set_of(self.build.rules.core.playing));
+        let width = self
+            .seats()
+            .iter()
+            .map(|name| name.chars().count())
+            .max()
+            .unwrap_or(0);
         for seat in components.seats() {
             let name = components.seat_name(seat);
-            let pointer = if view.turn.as_deref() == Some(name) { '>' } else { ' ' };
+            let pointer = if view.turn.as_deref() == Some(name) {
+                '>'
+            } else {
+                ' '
+            };
             let out = (!playing.has(seat.word())).then(|| "(out)".to_string());
             let score = view.score.get(name).map(|score| format!("score: {score}"));
-            let facts: Vec<_> = out.into_iter().chain(score).chain([zones(Some(seat))]).collect();
+            let facts: Vec<_> = out
+                .into_iter()
+                .chain(score)
+                .chain([zones(Some(seat))])
+                .collect();
             lines.push(format!(
                 " {pointer} {}   {}",
                 self.paint_seat(seat, &format!("{name:width$}"), colour),
                 facts.join("   ")
             ));
         }
-        lines.extend(Some(zones(None)).filter(|table| !table.is_empty()).map(|table| format!("\n   {table}")));
+        lines.extend(
+            Some(zones(None))
+                .filter(|table| !table.is_empty())
+                .map(|table| format!("\n   {table}")),
+        );
         lines.extend((!view.notices.is_empty()).then(String::new));
         lines.extend(view.notices.iter().map(|notice| format!("   {notice}")));
-        lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+        lines
+            .iter()
+            .map(|line| format!("{}\n", line.trim_end()))
+            .collect()
     }
 
     pub(crate) fn result(&self) -> String {
         match &self.winners()[..] {
             [] => "The game is over, with no winner.".into(),
             [winner] => format!("The game is over: {winner} has won."),
-            winners => format!("The game is over: {} share the win.", listed(winners, "and")),
+            winners => format!(
+                "The game is over: {} share the win.",
+                listed(winners, "and")
+            ),
         }
     }
 }

@@ -41,7 +41,10 @@ impl Game {
         let is_move = self.actions().any(|action| action.name == word)
             || self.read_answer(first).is_some()
             || self.lists(line)
-            || self.readings(first, &self.legal).iter().any(|(_, typed_freely)| typed_freely.is_none());
+            || self
+                .readings(first, &self.legal)
+                .iter()
+                .any(|(_, typed_freely)| typed_freely.is_none());
         !is_move
     }
 
@@ -51,7 +54,8 @@ impl Game {
             return Some(line.into());
         }
         let name = line.trim().trim_end_matches(';').trim_matches('"');
-        let is_name = self.engine.status() == Status::Amending && self.shelf.clone().find(name, None, &*self.files).is_ok();
+        let is_name = self.engine.status() == Status::Amending
+            && self.shelf.clone().find(name, None, &*self.files).is_ok();
         is_name.then(|| format!("use \"{}\"", name.replace('\\', "/")))
     }
 
@@ -61,11 +65,24 @@ impl Game {
         let mut parts = moves.split_inclusive([';', '\n']).peekable();
         while let Some(part) = parts.next() {
             line += part;
-            if parts.peek().is_some() && self.is_declaration(&line) && syntax::is_unfinished(&line) {
+            if parts.peek().is_some() && self.is_declaration(&line) && syntax::is_unfinished(&line)
+            {
                 continue;
             }
-            let played = self.play_line(std::mem::take(&mut line).trim(), Voice { person, ..Voice::default() });
-            played.or_else(|error| if error.was_punished() { Ok(()) } else { Err(error) })?;
+            let played = self.play_line(
+                std::mem::take(&mut line).trim(),
+                Voice {
+                    person,
+                    ..Voice::default()
+                },
+            );
+            played.or_else(|error| {
+                if error.was_punished() {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })?;
             person = self.log.last().and_then(|entry| Some(entry.by.as_ref()?.0));
         }
         Ok(())
@@ -77,16 +94,33 @@ impl Game {
         }
         check_lengths(line)?;
         // A text that is one of the options may hold a `;` of its own.
-        let separators: &[char] = if line.contains(';') && self.lists(line) { &[] } else { &[';', '\n'] };
-        for text in line.split(separators).map(str::trim).filter(|text| !text.is_empty()) {
+        let separators: &[char] = if line.contains(';') && self.lists(line) {
+            &[]
+        } else {
+            &[';', '\n']
+        };
+        for text in line
+            .split(separators)
+            .map(str::trim)
+            .filter(|text| !text.is_empty())
+        {
             let (seat, verdict) = self.judge(text, voice)?;
             self.carry_out(seat, verdict, voice.viewer)?;
-            voice.person = if voice.only_own { voice.person } else { Some(seat) };
+            voice.person = if voice.only_own {
+                voice.person
+            } else {
+                Some(seat)
+            };
         }
         Ok(())
     }
 
-    pub(super) fn carry_out(&mut self, seat: Seat, verdict: Verdict, viewer: Viewer) -> Result<(), Error> {
+    pub(super) fn carry_out(
+        &mut self,
+        seat: Seat,
+        verdict: Verdict,
+        viewer: Viewer,
+    ) -> Result<(), Error> {
         let Verdict::Legal(chosen) = verdict else {
             let refusal = self.refusal(seat, &verdict);
             return Err(match self.punish(seat, &verdict)? {
@@ -101,8 +135,14 @@ impl Game {
     pub(crate) fn make(&mut self, seat: Seat, chosen: Move) -> Result<(), Error> {
         let (text, question) = (self.spell(&chosen), self.engine.question());
         let act = Act::new(&self.build.rules, &*self.engine, seat, Deed::Legal, chosen);
-        let is_move = self.action_of(&chosen).is_some_and(|action| action.role == Role::Action);
-        let alike = self.written_as(&text).iter().position(|other| *other == chosen).unwrap_or(0);
+        let is_move = self
+            .action_of(&chosen)
+            .is_some_and(|action| action.role == Role::Action);
+        let alike = self
+            .written_as(&text)
+            .iter()
+            .position(|other| *other == chosen)
+            .unwrap_or(0);
         let mut before = State::default();
         self.engine.save(&mut before);
         let mut entry = self.resume_or_start(chosen.action.is_none(), |engine| {
@@ -110,17 +150,29 @@ impl Game {
             engine.play(&chosen)
         })?;
         if is_move {
-            self.earlier.drain(..self.earlier.len().saturating_sub(MOST_TAKEN_BACK - 1));
+            self.earlier
+                .drain(..self.earlier.len().saturating_sub(MOST_TAKEN_BACK - 1));
             self.earlier.push_back((before, self.record.acts.len()));
         }
         if let Some(question) = question.filter(|_| chosen.action.is_none()) {
             entry.secret = question.secret;
-            entry.is_asked_again = question.secret && self.log.last().is_some_and(|last| last.is_only_known_to(seat));
-            entry.asked = (!question.secret && question.prompt != NONE).then(|| self.spell_value(Sort::Text, question.prompt));
+            entry.is_asked_again = question.secret
+                && self
+                    .log
+                    .last()
+                    .is_some_and(|last| last.is_only_known_to(seat));
+            entry.asked = (!question.secret && question.prompt != NONE)
+                .then(|| self.spell_value(Sort::Text, question.prompt));
         }
         self.record.acts.push(act);
         self.log_input(
-            |seat, text| if alike == 0 { Input::Move(seat, text) } else { Input::Alike(seat, text, alike) },
+            |seat, text| {
+                if alike == 0 {
+                    Input::Move(seat, text)
+                } else {
+                    Input::Alike(seat, text, alike)
+                }
+            },
             seat,
             text,
             entry,
@@ -130,8 +182,13 @@ impl Game {
     /// Tells the rules of a forbidden attempt, and says whether they did anything about it.
     pub(super) fn punish(&mut self, seat: Seat, verdict: &Verdict) -> Result<bool, Error> {
         let refused = &self.build.rules.procedures[self.build.rules.core.refused.index()];
-        let Verdict::Banned(chosen, site) = verdict else { return Ok(false) };
-        if refused.afters.is_empty() && refused.insteads.is_empty() && refused.bodies.iter().all(|body| body.body.is_empty()) {
+        let Verdict::Banned(chosen, site) = verdict else {
+            return Ok(false);
+        };
+        if refused.afters.is_empty()
+            && refused.insteads.is_empty()
+            && refused.bodies.iter().all(|body| body.body.is_empty())
+        {
             return Ok(false);
         }
         let (text, entry_point) = (self.spell(chosen), self.build.compiled.host.refused);
@@ -147,7 +204,13 @@ impl Game {
             return Ok(false);
         }
         entry.refused = true;
-        self.record.acts.push(Act::new(&self.build.rules, &*self.engine, seat, Deed::Forbidden(*site), *chosen));
+        self.record.acts.push(Act::new(
+            &self.build.rules,
+            &*self.engine,
+            seat,
+            Deed::Forbidden(*site),
+            *chosen,
+        ));
         self.log_input(Input::Attempt, seat, text, entry)?;
         Ok(true)
     }
@@ -159,7 +222,10 @@ impl Game {
         text: String,
         mut entry: Entry,
     ) -> Result<(), Error> {
-        let taking_back = self.build.compiled.word_of(self.build.rules.core.taking_back);
+        let taking_back = self
+            .build
+            .compiled
+            .word_of(self.build.rules.core.taking_back);
         if self.engine.word(taking_back) != 0 && self.engine.status() != Status::Asking {
             self.engine.write_word(taking_back, 0);
             if let Some((state, acts)) = self.earlier.pop_back() {
@@ -169,17 +235,30 @@ impl Game {
                 entry.events.extend(self.attempt(|_| Ok(()))?.events);
             }
         }
-        self.inputs.push(input(self.components().seat_name(seat).into(), text.clone()));
-        self.log.push(Entry { by: Some((seat, text)), ..entry });
+        self.inputs.push(input(
+            self.components().seat_name(seat).into(),
+            text.clone(),
+        ));
+        self.log.push(Entry {
+            by: Some((seat, text)),
+            ..entry
+        });
         Ok(())
     }
 
     /// Runs something, and lists the moves that follow. After a fault in either, nothing has changed.
-    pub(crate) fn attempt(&mut self, work: impl FnOnce(&mut dyn Engine) -> Run) -> Result<Entry, Error> {
+    pub(crate) fn attempt(
+        &mut self,
+        work: impl FnOnce(&mut dyn Engine) -> Run,
+    ) -> Result<Entry, Error> {
         self.resume_or_start(false, work)
     }
 
-    fn resume_or_start(&mut self, is_answer: bool, work: impl FnOnce(&mut dyn Engine) -> Run) -> Result<Entry, Error> {
+    fn resume_or_start(
+        &mut self,
+        is_answer: bool,
+        work: impl FnOnce(&mut dyn Engine) -> Run,
+    ) -> Result<Entry, Error> {
         let (mut before, mut legal) = (State::default(), Vec::new());
         self.engine.save(&mut before);
         if let Err(fault) = work(&mut *self.engine).and_then(|()| self.engine.moves(&mut legal)) {
@@ -187,7 +266,11 @@ impl Game {
             return Err(self.build.fault(&fault));
         }
         legal.sort_unstable();
-        if self.engine.question().is_some_and(|question| question.sort == Sort::Truth) {
+        if self
+            .engine
+            .question()
+            .is_some_and(|question| question.sort == Sort::Truth)
+        {
             legal.reverse();
         }
         self.legal = legal;
@@ -205,8 +288,14 @@ impl Game {
         let mut before = State::default();
         self.engine.save(&mut before);
         let layout = self.engine.program().layout;
-        self.engine.write_word(layout.me, me.map_or(self.engine.word(layout.turn), Seat::word));
-        self.engine.write_word(self.build.compiled.watcher, watcher.map_or(NONE, Seat::word));
+        self.engine.write_word(
+            layout.me,
+            me.map_or(self.engine.word(layout.turn), Seat::word),
+        );
+        self.engine.write_word(
+            self.build.compiled.watcher,
+            watcher.map_or(NONE, Seat::word),
+        );
         let result = work(&mut *self.engine);
         let marks = std::mem::take(self.engine.marks());
         self.engine.restore(&before);
@@ -221,8 +310,15 @@ impl Game {
     /// The asides that the rules advise, to every seat. Those declared first come first.
     pub(crate) fn advised(&mut self) -> Vec<(Seat, Move)> {
         let mut advised = Vec::new();
-        for seat in self.components().seats_from(self.core_word(self.build.rules.core.turn)) {
-            advised.extend(self.offered_to(seat, self.build.compiled.host.advised).into_iter().map(|aside| (seat, aside)));
+        for seat in self
+            .components()
+            .seats_from(self.core_word(self.build.rules.core.turn))
+        {
+            advised.extend(
+                self.offered_to(seat, self.build.compiled.host.advised)
+                    .into_iter()
+                    .map(|aside| (seat, aside)),
+            );
         }
         advised.sort_by_key(|(_, aside)| aside.action);
         advised
@@ -231,24 +327,33 @@ impl Game {
     /// Whether a line starts with an aside.
     pub(crate) fn is_aside(&mut self, line: &str, voice: Voice) -> bool {
         match self.judge(line.split(';').next().unwrap_or_default().trim(), voice) {
-            Ok((_, Verdict::Legal(chosen))) => self.action_of(&chosen).is_some_and(|action| action.role == Role::Aside),
+            Ok((_, Verdict::Legal(chosen))) => self
+                .action_of(&chosen)
+                .is_some_and(|action| action.role == Role::Aside),
             _ => false,
         }
     }
 
     fn offered_to(&mut self, seat: Seat, entry: Option<Label>) -> Vec<Move> {
         match (entry, self.engine.status()) {
-            (Some(entry), Status::Moving | Status::Asking) => {
-                self.peek(Some(seat), None, |engine| engine.offered(entry)).0.unwrap_or_default()
-            }
+            (Some(entry), Status::Moving | Status::Asking) => self
+                .peek(Some(seat), None, |engine| engine.offered(entry))
+                .0
+                .unwrap_or_default(),
             _ => Vec::new(),
         }
     }
 }
 
 pub(crate) fn check_lengths(typed: &str) -> Result<(), Problem> {
-    match typed.lines().any(|line| line.chars().count() > limits::LINE_CHARACTERS) {
-        true => Err(Problem::new(format!("this line is over the limit of {} characters", limits::LINE_CHARACTERS))),
+    match typed
+        .lines()
+        .any(|line| line.chars().count() > limits::LINE_CHARACTERS)
+    {
+        true => Err(Problem::new(format!(
+            "this line is over the limit of {} characters",
+            limits::LINE_CHARACTERS
+        ))),
         false => Ok(()),
     }
 }

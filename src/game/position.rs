@@ -18,7 +18,9 @@ pub fn read(setup: &Setup, components: &Components) -> Result<Option<Position>, 
 }
 
 fn kind(letter: char, components: &Components) -> Result<KindId, String> {
-    components.kind_lettered(letter).ok_or_else(|| format!("no piece has the letter `{letter}`"))
+    components
+        .kind_lettered(letter)
+        .ok_or_else(|| format!("no piece has the letter `{letter}`"))
 }
 
 fn fen(text: &str, components: &Components) -> Result<Position, String> {
@@ -28,18 +30,34 @@ fn fen(text: &str, components: &Components) -> Result<Position, String> {
     }
     // In the address of a page, the fields are joined by underscores.
     let text = text.trim().trim_matches('"');
-    let text = if text.contains(char::is_whitespace) { text.into() } else { text.replace('_', " ") };
+    let text = if text.contains(char::is_whitespace) {
+        text.into()
+    } else {
+        text.replace('_', " ")
+    };
     let mut fields = text.split_whitespace();
     let whole = fields.next().unwrap_or_default();
-    let (placement, pockets) = whole.strip_suffix(']').and_then(|rest| rest.split_once('[')).unwrap_or((whole, ""));
+    let (placement, pockets) = whole
+        .strip_suffix(']')
+        .and_then(|rest| rest.split_once('['))
+        .unwrap_or((whole, ""));
     let mut rows: Vec<_> = placement.split('/').collect();
-    let pockets =
-        rows.pop_if(|_| pockets.is_empty() && placement.matches('/').count() == board.height as usize).unwrap_or(pockets);
+    let pockets = rows
+        .pop_if(|_| pockets.is_empty() && placement.matches('/').count() == board.height as usize)
+        .unwrap_or(pockets);
     if rows.len() != board.height as usize {
-        return Err(format!("it has {}, and the board has {}", counted(rows.len(), "row"), board.height));
+        return Err(format!(
+            "it has {}, and the board has {}",
+            counted(rows.len(), "row"),
+            board.height
+        ));
     }
     let piece = |letter: char, place| {
-        Ok::<_, String>(Placement { kind: kind(letter, components)?, owner: Seat::new(letter.is_lowercase().into()), place })
+        Ok::<_, String>(Placement {
+            kind: kind(letter, components)?,
+            owner: Seat::new(letter.is_lowercase().into()),
+            place,
+        })
     };
     let (mut placements, mut marked) = (Vec::new(), Vec::new());
     for (row, y) in rows.iter().rev().zip(0..) {
@@ -54,7 +72,9 @@ fn fen(text: &str, components: &Components) -> Result<Position, String> {
                 ('~', _) => marked.push(placements.len() as Word - 1),
                 ('*', _) => {}
                 (_, Some(cell)) => placements.push(piece(mark, Place::Cell(cell))?),
-                (_, None) if x < board.width => return Err(format!("`{mark}` stands where row {} has no cell", y + 1)),
+                (_, None) if x < board.width => {
+                    return Err(format!("`{mark}` stands where row {} has no cell", y + 1));
+                }
                 (_, None) => {}
             }
             x = x.saturating_add((mark != '~').into());
@@ -75,31 +95,55 @@ fn fen(text: &str, components: &Components) -> Result<Position, String> {
         // Where the first player is red, programs write either letter.
         None | Some("w" | "r") => Seat::new(0),
         Some("b") => Seat::new(1),
-        Some(other) => return Err(format!("the side to move is `{other}`, and should be `w` or `b`")),
+        Some(other) => {
+            return Err(format!(
+                "the side to move is `{other}`, and should be `w` or `b`"
+            ));
+        }
     };
     Ok(Position {
         placements,
-        fen: Some(FenFields { turn, fields: fields.take(limits::NESTING).map(printable).collect(), marked }),
+        fen: Some(FenFields {
+            turn,
+            fields: fields.take(limits::NESTING).map(printable).collect(),
+            marked,
+        }),
     })
 }
 
 fn armies(lines: &[String], components: &Components) -> Result<Position, String> {
     let mut placements: Vec<Placement> = Vec::new();
     for line in lines {
-        let mut words = line.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty());
+        let mut words = line
+            .split([' ', '\t', ',', ':'])
+            .filter(|word| !word.is_empty());
         let seat = words.next().unwrap_or_default();
-        let owner =
-            components.named(Sort::Player, seat).and_then(Seat::from_word).ok_or_else(|| format!("there is no seat `{seat}`"))?;
+        let owner = components
+            .named(Sort::Player, seat)
+            .and_then(Seat::from_word)
+            .ok_or_else(|| format!("there is no seat `{seat}`"))?;
         for word in words {
             let mut letters = word.chars();
             let kind = kind(letters.next().unwrap_or_default(), components)?;
-            let cell =
-                components.board.named(letters.as_str()).ok_or_else(|| format!("`{word}` is not a piece's letter and a cell"))?;
-            if placements.iter().any(|other| other.place == Place::Cell(cell)) {
+            let cell = components
+                .board
+                .named(letters.as_str())
+                .ok_or_else(|| format!("`{word}` is not a piece's letter and a cell"))?;
+            if placements
+                .iter()
+                .any(|other| other.place == Place::Cell(cell))
+            {
                 return Err(format!("two pieces start on {}", letters.as_str()));
             }
-            placements.push(Placement { kind, owner, place: Place::Cell(cell) });
+            placements.push(Placement {
+                kind,
+                owner,
+                place: Place::Cell(cell),
+            });
         }
     }
-    Ok(Position { placements, fen: None })
+    Ok(Position {
+        placements,
+        fen: None,
+    })
 }

@@ -29,16 +29,47 @@ pub struct Act {
 
 impl Act {
     pub fn new(rules: &Rules, engine: &dyn Engine, seat: Seat, deed: Deed, chosen: Move) -> Act {
-        let said = |at: usize| (at, engine.heap().show(&engine.program().components, Type::TEXT, chosen.arguments[at]));
-        let texts = match rules.action(chosen.action) {
-            Some(action) => action.picked().enumerate().filter(|(_, it)| it.ty == Type::TEXT).map(|(at, _)| said(at)).collect(),
-            None => engine.question().filter(|question| question.sort == Sort::Text).map(|_| said(0)).into_iter().collect(),
+        let said = |at: usize| {
+            (
+                at,
+                engine.heap().show(
+                    &engine.program().components,
+                    Type::TEXT,
+                    chosen.arguments[at],
+                ),
+            )
         };
-        Act { seat, deed, chosen, texts, is_taken_back: false }
+        let texts = match rules.action(chosen.action) {
+            Some(action) => action
+                .picked()
+                .enumerate()
+                .filter(|(_, it)| it.ty == Type::TEXT)
+                .map(|(at, _)| said(at))
+                .collect(),
+            None => engine
+                .question()
+                .filter(|question| question.sort == Sort::Text)
+                .map(|_| said(0))
+                .into_iter()
+                .collect(),
+        };
+        Act {
+            seat,
+            deed,
+            chosen,
+            texts,
+            is_taken_back: false,
+        }
     }
 
     pub fn next_round(seat: Seat) -> Act {
-        Act { seat, deed: Deed::NextRound, chosen: Move::answer(NONE), texts: Vec::new(), is_taken_back: false }
+        Act {
+            seat,
+            deed: Deed::NextRound,
+            chosen: Move::answer(NONE),
+            texts: Vec::new(),
+            is_taken_back: false,
+        }
     }
 
     pub fn is_answer(&self) -> bool {
@@ -46,19 +77,32 @@ impl Act {
     }
 
     pub fn is_move(&self, rules: &Rules) -> bool {
-        self.deed == Deed::Legal && rules.action(self.chosen.action).is_some_and(|action| action.role == Role::Action)
+        self.deed == Deed::Legal
+            && rules
+                .action(self.chosen.action)
+                .is_some_and(|action| action.role == Role::Action)
     }
 
     pub fn is_aside(&self, rules: &Rules) -> bool {
-        rules.action(self.chosen.action).is_some_and(|action| action.role == Role::Aside)
+        rules
+            .action(self.chosen.action)
+            .is_some_and(|action| action.role == Role::Aside)
     }
 
     /// The move as this machine knows it, given those that are open there.
     pub fn heard_by(&self, engine: &mut dyn Engine, open: &[Move]) -> Move {
         let mut chosen = self.chosen;
         for (at, text) in &self.texts {
-            let mut offered = open.iter().filter(|other| other.action == chosen.action).map(|other| other.arguments[*at]);
-            let known = offered.find(|&word| engine.heap().show(&engine.program().components, Type::TEXT, word) == *text);
+            let mut offered = open
+                .iter()
+                .filter(|other| other.action == chosen.action)
+                .map(|other| other.arguments[*at]);
+            let known = offered.find(|&word| {
+                engine
+                    .heap()
+                    .show(&engine.program().components, Type::TEXT, word)
+                    == *text
+            });
             chosen.arguments[*at] = known.unwrap_or_else(|| engine.heap_mut().typed_text(text));
         }
         chosen
@@ -76,7 +120,11 @@ impl Carried {
     pub fn of(engine: &dyn Engine) -> Arc<Carried> {
         let mut state = State::default();
         engine.save(&mut state);
-        Arc::new(Carried { state, heap: engine.heap().clone(), past: engine.past() })
+        Arc::new(Carried {
+            state,
+            heap: engine.heap().clone(),
+            past: engine.past(),
+        })
     }
 }
 
@@ -90,7 +138,10 @@ pub struct Record {
 
 /// What `refused` is told of a forbidden attempt.
 pub(super) fn told_of(chosen: &Move, ban: Site) -> [Word; 2] {
-    [chosen.action.map_or(NONE, ActionId::word), ban.rule.map_or(NONE, RuleId::word)]
+    [
+        chosen.action.map_or(NONE, ActionId::word),
+        ban.rule.map_or(NONE, RuleId::word),
+    ]
 }
 
 impl Record {

@@ -19,7 +19,10 @@ pub enum Verdict {
 impl Game {
     /// Who would make the move, and whether they may.
     pub(super) fn judge(&mut self, text: &str, voice: Voice) -> Result<(Seat, Verdict), Error> {
-        let (named, text) = match text.split_once(':').filter(|(seat, _)| !seat.trim().contains(' ') && !self.lists(text)) {
+        let (named, text) = match text
+            .split_once(':')
+            .filter(|(seat, _)| !seat.trim().contains(' ') && !self.lists(text))
+        {
             Some((seat, text)) => (Some(self.seat_named(seat)?), text.trim()),
             None => (None, text),
         };
@@ -36,10 +39,19 @@ impl Game {
             }
             (Some(seat), _) => seat,
         };
-        if let Some(person) = voice.person.filter(|&person| voice.only_own && named.is_some_and(|named| named != person)) {
-            return Err(Problem::new(format!("you are {}, and cannot act for another seat", name(person))).into());
+        if let Some(person) = voice
+            .person
+            .filter(|&person| voice.only_own && named.is_some_and(|named| named != person))
+        {
+            return Err(Problem::new(format!(
+                "you are {}, and cannot act for another seat",
+                name(person)
+            ))
+            .into());
         }
-        let mover = named.or(voice.person.filter(|_| voice.only_own)).unwrap_or(decider);
+        let mover = named
+            .or(voice.person.filter(|_| voice.only_own))
+            .unwrap_or(decider);
         let speaker = named.or(voice.person).unwrap_or(decider);
         if let Some(answer) = self.read_answer(text).filter(|_| mover == decider) {
             return Ok((mover, Verdict::Legal(answer)));
@@ -50,9 +62,15 @@ impl Game {
         let offered = [self.asides(speaker), self.legal.clone()].concat();
         let mut verdicts = Vec::new();
         for (mut chosen, typed) in self.readings(text, &offered) {
-            let Some(action) = self.action_of(&chosen) else { continue };
-            let (is_aside, free) =
-                (action.role == Role::Aside, action.picked().position(|it| matches!(it.source, Supplied::Typed)));
+            let Some(action) = self.action_of(&chosen) else {
+                continue;
+            };
+            let (is_aside, free) = (
+                action.role == Role::Aside,
+                action
+                    .picked()
+                    .position(|it| matches!(it.source, Supplied::Typed)),
+            );
             if let Some((at, typed)) = free.zip(typed) {
                 chosen.arguments[at] = self.engine.heap_mut().typed_text(&printable(&typed));
             }
@@ -63,13 +81,21 @@ impl Game {
         }
         let legal: Vec<_> = verdicts
             .iter()
-            .filter_map(|(_, verdict)| if let Verdict::Legal(chosen) = verdict { Some(*chosen) } else { None })
+            .filter_map(|(_, verdict)| {
+                if let Verdict::Legal(chosen) = verdict {
+                    Some(*chosen)
+                } else {
+                    None
+                }
+            })
             .collect();
         let meanings = self.spell_all(&legal);
         if meanings.len() > 1 && !meanings.iter().any(|meaning| tidy(meaning) == tidy(text)) {
-            return Err(Problem::new(format!("`{text}` could be more than one move"))
-                .hint(format!("write {}", listed(meanings, "or")))
-                .into());
+            return Err(
+                Problem::new(format!("`{text}` could be more than one move"))
+                    .hint(format!("write {}", listed(meanings, "or")))
+                    .into(),
+            );
         }
         let nearness = |(_, verdict): &(Seat, Verdict)| match verdict {
             Verdict::Legal(chosen) => 100 + usize::from(tidy(&self.spell(chosen)) == tidy(text)),
@@ -77,18 +103,36 @@ impl Game {
             Verdict::OutOfRange(_, at) => *at,
             Verdict::Unreadable(_) => 0,
         };
-        Ok(verdicts.into_iter().rev().max_by_key(nearness).unwrap_or((mover, Verdict::Unreadable(text.into()))))
+        Ok(verdicts
+            .into_iter()
+            .rev()
+            .max_by_key(nearness)
+            .unwrap_or((mover, Verdict::Unreadable(text.into()))))
     }
 
     /// The verdict, and whether reaching it took something that the watcher may not see.
-    fn verdict(&mut self, seat: Seat, chosen: Move, watcher: Viewer) -> Result<(Verdict, bool), Error> {
-        let Some(entry) = chosen.action.map(|action| self.build.compiled.host.explain[action.index()]) else {
+    fn verdict(
+        &mut self,
+        seat: Seat,
+        chosen: Move,
+        watcher: Viewer,
+    ) -> Result<(Verdict, bool), Error> {
+        let Some(entry) = chosen
+            .action
+            .map(|action| self.build.compiled.host.explain[action.index()])
+        else {
             return Ok((Verdict::Legal(chosen), false));
         };
-        let (run, marks) = self.peek(Some(seat), watcher, |engine| engine.enter(entry, &chosen.arguments));
+        let (run, marks) = self.peek(Some(seat), watcher, |engine| {
+            engine.enter(entry, &chosen.arguments)
+        });
         run.map_err(|fault| self.build.fault(&fault))?;
         for noted in self.notes(marks.clone()) {
-            self.reached.extend(if let Note::Passed(site) = noted.note { Some(site) } else { None });
+            self.reached.extend(if let Note::Passed(site) = noted.note {
+                Some(site)
+            } else {
+                None
+            });
         }
         let refusal = marks.iter().find_map(|mark| match mark {
             Mark::Note(note) => match self.build.compiled.notes[*note as usize] {
@@ -98,18 +142,33 @@ impl Game {
             },
             _ => None,
         });
-        Ok((refusal.unwrap_or(Verdict::Legal(chosen)), marks.iter().any(|mark| matches!(mark, Mark::Peek))))
+        Ok((
+            refusal.unwrap_or(Verdict::Legal(chosen)),
+            marks.iter().any(|mark| matches!(mark, Mark::Peek)),
+        ))
     }
 
     /// The refusal for a viewer who is not the one refused, where the full one could give something away.
-    pub(super) fn discreet(&mut self, seat: Seat, verdict: &Verdict, viewer: Viewer) -> Option<Error> {
+    pub(super) fn discreet(
+        &mut self,
+        seat: Seat,
+        verdict: &Verdict,
+        viewer: Viewer,
+    ) -> Option<Error> {
         let viewer = viewer.filter(|&viewer| viewer != seat && self.has_secrets())?;
         let is_public = match verdict {
-            Verdict::Banned(chosen, _) => self.verdict(seat, *chosen, Some(viewer)).is_ok_and(|(_, peeked)| !peeked),
+            Verdict::Banned(chosen, _) => self
+                .verdict(seat, *chosen, Some(viewer))
+                .is_ok_and(|(_, peeked)| !peeked),
             _ => false,
         };
-        (!is_public)
-            .then(|| Problem::new(format!("that is not a move that {} can make", self.components().seat_name(seat))).into())
+        (!is_public).then(|| {
+            Problem::new(format!(
+                "that is not a move that {} can make",
+                self.components().seat_name(seat)
+            ))
+            .into()
+        })
     }
 
     pub(super) fn refusal(&self, seat: Seat, verdict: &Verdict) -> Error {
@@ -118,71 +177,131 @@ impl Game {
             Verdict::Banned(chosen, site) => {
                 let rule = site.rule.map(|rule| &components.rules[rule.index()]);
                 let (name, sentence) = rule.map_or(("", ""), |rule| (&rule.name, &rule.sentence));
-                let problem = Problem::new(format!("the rule `{name}` forbids {}: {sentence}", self.spell(chosen)));
+                let problem = Problem::new(format!(
+                    "the rule `{name}` forbids {}: {sentence}",
+                    self.spell(chosen)
+                ));
                 let place = self.build.set.sources.place(site.span);
-                Error::from(problem.hint(format!("that ban is at {place}"))).by_rule(Some(name.into()))
+                Error::from(problem.hint(format!("that ban is at {place}")))
+                    .by_rule(Some(name.into()))
             }
             Verdict::OutOfRange(chosen, at) => self.out_of_range(seat, chosen, *at).into(),
-            Verdict::Unreadable(text) if self.engine.status() == Status::Asking => self.unreadable(seat, text).into(),
+            Verdict::Unreadable(text) if self.engine.status() == Status::Asking => {
+                self.unreadable(seat, text).into()
+            }
             Verdict::Unreadable(text) => Error::from(self.unreadable(seat, text)).unreadable(),
-            Verdict::Legal(chosen) => Problem::new(format!("{} is legal", self.spell(chosen))).into(),
+            Verdict::Legal(chosen) => {
+                Problem::new(format!("{} is legal", self.spell(chosen))).into()
+            }
         }
     }
 
     fn unreadable(&self, seat: Seat, text: &str) -> Problem {
         let text: String = text.chars().take(60).collect();
-        let moves = if self.decider() == Some(seat) { self.moves() } else { Vec::new() };
-        if let Some(asked) = self.decider().filter(|_| self.engine.status() == Status::Asking) {
+        let moves = if self.decider() == Some(seat) {
+            self.moves()
+        } else {
+            Vec::new()
+        };
+        if let Some(asked) = self
+            .decider()
+            .filter(|_| self.engine.status() == Status::Asking)
+        {
             let problem = Problem::new(format!(
                 "`{text}` does not answer the question that {} has been asked",
                 self.components().seat_name(asked)
             ));
-            return problem.maybe_hint((!moves.is_empty()).then(|| format!("answer {}", some_of(&moves, "or"))));
+            return problem.maybe_hint(
+                (!moves.is_empty()).then(|| format!("answer {}", some_of(&moves, "or"))),
+            );
         }
         let names = self.actions().map(|action| action.name.as_str());
-        let patterns =
-            self.actions().map(super::rulebook::pattern).filter(|it| it.split(' ').next() == tidy(&text).split(' ').next());
+        let patterns = self
+            .actions()
+            .map(super::rulebook::pattern)
+            .filter(|it| it.split(' ').next() == tidy(&text).split(' ').next());
         let patterns = listed(patterns.map(|it| format!("`{it}`")), "or");
         Problem::new(format!("`{text}` is not a move in this game"))
-            .maybe_hint(moves.first().map(|example| format!("a move looks like `{example}`")))
-            .maybe_hint(did_you_mean(&text, moves.iter().map(String::as_str).chain(names)))
-            .maybe_hint((!patterns.is_empty()).then(|| format!("it is written {patterns}, and `:moves` lists what is open")))
+            .maybe_hint(
+                moves
+                    .first()
+                    .map(|example| format!("a move looks like `{example}`")),
+            )
+            .maybe_hint(did_you_mean(
+                &text,
+                moves.iter().map(String::as_str).chain(names),
+            ))
+            .maybe_hint(
+                (!patterns.is_empty())
+                    .then(|| format!("it is written {patterns}, and `:moves` lists what is open")),
+            )
             .maybe_hint(slip(&text))
             .maybe_hint(
-                house_rules().into_iter().any(|name| short_name(name) == text).then(|| format!("`use {text}` adds that rule")),
+                house_rules()
+                    .into_iter()
+                    .any(|name| short_name(name) == text)
+                    .then(|| format!("`use {text}` adds that rule")),
             )
     }
 
     fn out_of_range(&self, seat: Seat, chosen: &Move, at: usize) -> Problem {
         let (components, layout) = (self.components(), self.engine.program().layout);
-        let Some(action) = self.action_of(chosen) else { return Problem::new("that is not an option") };
+        let Some(action) = self.action_of(chosen) else {
+            return Problem::new("that is not an option");
+        };
         let parameters: Vec<_> = action.picked().collect();
-        let (who, text, value) = (components.seat_name(seat), self.spell(chosen), chosen.arguments[at]);
+        let (who, text, value) = (
+            components.seat_name(seat),
+            self.spell(chosen),
+            chosen.arguments[at],
+        );
         let own_moves = self.legal.iter().filter(|_| self.decider() == Some(seat));
         let alike: Vec<_> = own_moves
-            .filter(|other| other.action == chosen.action && other.arguments[..at] == chosen.arguments[..at])
+            .filter(|other| {
+                other.action == chosen.action && other.arguments[..at] == chosen.arguments[..at]
+            })
             .copied()
             .collect();
         let open = |moves: &[Move]| {
-            (!moves.is_empty()).then(|| format!("what is open instead: {}", some_of(&self.spell_all(moves), "or")))
+            (!moves.is_empty()).then(|| {
+                format!(
+                    "what is open instead: {}",
+                    some_of(&self.spell_all(moves), "or")
+                )
+            })
         };
         let instead = open(&alike);
         let is_move = parameters.len() >= 2 && parameters[..2].iter().all(|it| it.ty == Type::CELL);
-        let piece = if is_move { self.engine.word(layout.occupant.at(chosen.arguments[0])) } else { NONE };
-        let (kind, owner) = (self.engine.word(layout.kind_of.at(piece)), self.engine.word(layout.owner_of.at(piece)));
+        let piece = if is_move {
+            self.engine.word(layout.occupant.at(chosen.arguments[0]))
+        } else {
+            NONE
+        };
+        let (kind, owner) = (
+            self.engine.word(layout.kind_of.at(piece)),
+            self.engine.word(layout.owner_of.at(piece)),
+        );
         let cell = |at: usize| components.name(Sort::Cell, chosen.arguments[at]);
         let the_piece = || format!("the {} on {}", components.name(Sort::Kind, kind), cell(0));
         match at {
-            0 if is_move && piece == NONE => Problem::new(format!("there is no piece on {}", cell(0))),
-            0 if is_move && owner != seat.word() => {
-                Problem::new(format!("{} is {}'s, not {who}'s", the_piece(), components.name(Sort::Player, owner)))
+            0 if is_move && piece == NONE => {
+                Problem::new(format!("there is no piece on {}", cell(0)))
             }
+            0 if is_move && owner != seat.word() => Problem::new(format!(
+                "{} is {}'s, not {who}'s",
+                the_piece(),
+                components.name(Sort::Player, owner)
+            )),
             1 if is_move && piece != NONE => {
                 let others = Cell::from_word(chosen.arguments[0])
                     .filter(|_| self.decider() == Some(seat))
                     .map(|from| self.moves_from(from));
-                let now = others.and_then(|others| open(&others)).unwrap_or_else(|| "it has no move now".into());
-                let how = KindId::from_word(kind).map(|kind| self.movement_lines(kind)).unwrap_or_default();
+                let now = others
+                    .and_then(|others| open(&others))
+                    .unwrap_or_else(|| "it has no move now".into());
+                let how = KindId::from_word(kind)
+                    .map(|kind| self.movement_lines(kind))
+                    .unwrap_or_default();
                 Problem::new(format!("{} cannot go to {}", the_piece(), cell(1)))
                     .hint([now].into_iter().chain(how).collect::<Vec<_>>().join("\n"))
             }
@@ -192,13 +311,26 @@ impl Game {
             _ => {
                 let needs = self.build.set.sources.text(parameters[at].site.span);
                 let shorter = Move {
-                    arguments: std::array::from_fn(|place| if place < at { chosen.arguments[place] } else { NONE }),
+                    arguments: std::array::from_fn(|place| {
+                        if place < at {
+                            chosen.arguments[place]
+                        } else {
+                            NONE
+                        }
+                    }),
                     ..*chosen
                 };
-                let plain = self.legal.contains(&shorter).then(|| format!("write just {}", self.spell(&shorter)));
+                let plain = self
+                    .legal
+                    .contains(&shorter)
+                    .then(|| format!("write just {}", self.spell(&shorter)));
                 Problem::new(format!(
                     "{who} cannot {}{text}: that needs `{needs}`",
-                    if text.starts_with(&action.name) { "" } else { "play " }
+                    if text.starts_with(&action.name) {
+                        ""
+                    } else {
+                        "play "
+                    }
                 ))
                 .maybe_hint(instead)
                 .maybe_hint(plain)
@@ -210,7 +342,11 @@ impl Game {
     pub(crate) fn why(&mut self, text: &str, voice: Voice) -> Result<String, Error> {
         let (seat, verdict) = self.judge(text, voice)?;
         if self.eyes(voice.viewer).is_some_and(|viewer| viewer != seat) && self.has_secrets() {
-            return Err(Problem::new(format!("only {} may ask that", self.components().seat_name(seat))).into());
+            return Err(Problem::new(format!(
+                "only {} may ask that",
+                self.components().seat_name(seat)
+            ))
+            .into());
         }
         let refusal = self.refusal(seat, &verdict);
         let Problem { message, hint, .. } = refusal.first();
@@ -219,18 +355,26 @@ impl Game {
             Verdict::Legal(_) => format!("{message}."),
             Verdict::Banned(_, site) => {
                 let sources = &self.build.set.sources;
-                format!("{}\n  {}: {}", capital(message), sources.place(site.span), sources.text(site.span))
+                format!(
+                    "{}\n  {}: {}",
+                    capital(message),
+                    sources.place(site.span),
+                    sources.text(site.span)
+                )
             }
             Verdict::OutOfRange(..) => hint
                 .iter()
                 .flat_map(|hint| hint.lines())
-                .fold(format!("{}.", capital(message)), |text, line| format!("{text}\n  {line}")),
+                .fold(format!("{}.", capital(message)), |text, line| {
+                    format!("{text}\n  {line}")
+                }),
         })
     }
 }
 
 fn capital(text: &str) -> String {
-    text.strip_prefix("the").map_or(text.into(), |rest| format!("The{rest}"))
+    text.strip_prefix("the")
+        .map_or(text.into(), |rest| format!("The{rest}"))
 }
 
 fn some_of(moves: &[String], conjunction: &str) -> String {
@@ -241,14 +385,18 @@ fn some_of(moves: &[String], conjunction: &str) -> String {
 
 /// For a line that was meant as a comment, a declaration or a step of a test.
 fn slip(line: &str) -> Option<String> {
-    const TEST_WORDS: [&str; 10] = ["expect", "given", "refuse", "with", "players", "set", "seed", "stack", "fen", "start"];
+    const TEST_WORDS: [&str; 10] = [
+        "expect", "given", "refuse", "with", "players", "set", "seed", "stack", "fen", "start",
+    ];
     let word = line.split_whitespace().next()?;
-    let mut keywords = crate::syntax::DECLARATION_WORDS.into_iter().chain(TEST_WORDS);
+    let mut keywords = crate::syntax::DECLARATION_WORDS
+        .into_iter()
+        .chain(TEST_WORDS);
     match keywords.find(|keyword| word != *keyword && word.eq_ignore_ascii_case(keyword)) {
         Some(keyword) => Some(format!("keywords are in small letters: write `{keyword}`")),
         None if line.contains('#') => Some("a comment starts with `//`".into()),
-        None => line
-            .contains(['(', '='])
-            .then(|| "in a test, each statement has `given` before it, and each condition `expect`".into()),
+        None => line.contains(['(', '=']).then(|| {
+            "in a test, each statement has `given` before it, and each condition `expect`".into()
+        }),
     }
 }

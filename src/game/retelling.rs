@@ -12,15 +12,23 @@ impl Game {
         for act in &record.acts[self.record.acts.len()..] {
             let open = [game.asides(act.seat), game.legal.clone()].concat();
             let chosen = act.heard_by(&mut *game.engine, &open);
-            let is_plain = act.deed == Deed::Legal && game.decider() == Some(act.seat) && !act.is_aside(&game.build.rules);
-            let seat = if is_plain { String::new() } else { format!("{}: ", game.components().seat_name(act.seat)) };
+            let is_plain = act.deed == Deed::Legal
+                && game.decider() == Some(act.seat)
+                && !act.is_aside(&game.build.rules);
+            let seat = if is_plain {
+                String::new()
+            } else {
+                format!("{}: ", game.components().seat_name(act.seat))
+            };
             let line = format!("{seat}{}", game.spell(&chosen));
             let (line, done) = match act.deed {
                 Deed::Legal => (Some(line), game.make(act.seat, chosen)),
-                Deed::Forbidden(ban) => match game.punish(act.seat, &Verdict::Banned(chosen, ban)) {
-                    Ok(false) => (None, Ok(())),
-                    other => (Some(line), other.map(drop)),
-                },
+                Deed::Forbidden(ban) => {
+                    match game.punish(act.seat, &Verdict::Banned(chosen, ban)) {
+                        Ok(false) => (None, Ok(())),
+                        other => (Some(line), other.map(drop)),
+                    }
+                }
                 Deed::NextRound => {
                     let rule = game.idle_rule();
                     (Some(rule.clone()), game.go_on_as_if(rule))
@@ -38,7 +46,10 @@ impl Game {
     pub(crate) fn replay_of(&self, record: &Record) -> Replay {
         Replay {
             seed: record.seed,
-            moves: self.retold(record).map(|(_, lines)| lines).unwrap_or_default(),
+            moves: self
+                .retold(record)
+                .map(|(_, lines)| lines)
+                .unwrap_or_default(),
             is_as_set_up: self.is_set_up(),
             additions: self.build.set.laid.len(),
             command: None,
@@ -52,7 +63,11 @@ impl Game {
 
     /// Plays one of the lines that `retold` gives.
     pub(crate) fn follow(&mut self, line: &str) -> Result<(), Error> {
-        if line == self.idle_rule() { self.go_on_as_if(line.into()) } else { self.play(line) }
+        if line == self.idle_rule() {
+            self.go_on_as_if(line.into())
+        } else {
+            self.play(line)
+        }
     }
 
     fn idle_rule(&self) -> String {
@@ -62,7 +77,8 @@ impl Game {
     /// Starts the next round without compiling a rule that does nothing.
     fn go_on_as_if(&mut self, idle_rule: String) -> Result<(), Error> {
         if self.engine.status() == Status::Amending {
-            let entry = self.attempt(|engine| engine.enter(engine.program().entries.next_round, &[]))?;
+            let entry =
+                self.attempt(|engine| engine.enter(engine.program().entries.next_round, &[]))?;
             self.inputs.push(Input::Declare(idle_rule));
             self.log.push(entry);
         }

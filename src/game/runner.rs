@@ -22,27 +22,47 @@ pub struct Runner {
 impl Game {
     /// It stands where this game does.
     pub(crate) fn runner(&self, mode: impl Into<Mode>) -> Result<Runner, Error> {
-        let mut mode = Mode { carried: self.record.carried.is_some(), ..mode.into() };
-        let needs_more = |act: &Act| matches!(act.deed, Deed::Forbidden(_)) || act.is_aside(&self.build.rules);
+        let mut mode = Mode {
+            carried: self.record.carried.is_some(),
+            ..mode.into()
+        };
+        let needs_more =
+            |act: &Act| matches!(act.deed, Deed::Forbidden(_)) || act.is_aside(&self.build.rules);
         if mode.purpose == Purpose::Moves && self.record.acts.iter().any(needs_more) {
             mode.purpose = Purpose::Searching;
         }
         let is_ours = mode.purpose == self.build.compiled.purpose && !mode.attempts && !mode.plain;
-        let compiled = if is_ours { self.build.compiled.clone() } else { self.build.program(&mode)? };
+        let compiled = if is_ours {
+            self.build.compiled.clone()
+        } else {
+            self.build.program(&mode)?
+        };
         let mut runner = Runner::new(self.build.clone(), compiled, self.record.clone());
-        runner.restart(self.record.seed).map_err(|fault| self.build.fault(&fault))?;
+        runner
+            .restart(self.record.seed)
+            .map_err(|fault| self.build.fault(&fault))?;
         Ok(runner)
     }
 }
 
 impl Runner {
     pub fn new(build: Build, compiled: Arc<Compiled>, opening: Record) -> Runner {
-        Runner { engine: vm::engine(compiled.program.clone()), compiled, build, record: Record::default(), opening }
+        Runner {
+            engine: vm::engine(compiled.program.clone()),
+            compiled,
+            build,
+            record: Record::default(),
+            opening,
+        }
     }
 
     /// Another like it, which has yet to start.
     pub fn another(&self) -> Runner {
-        Runner::new(self.build.clone(), self.compiled.clone(), self.opening.clone())
+        Runner::new(
+            self.build.clone(),
+            self.compiled.clone(),
+            self.opening.clone(),
+        )
     }
 
     pub fn components(&self) -> &Components {
@@ -56,8 +76,15 @@ impl Runner {
 
     /// Deals a new game. If moves were made before there was a runner, it plays those again instead.
     pub fn restart(&mut self, seed: u64) -> Run {
-        let seed = if self.opening.has_begun() { self.opening.seed } else { seed };
-        self.replay(&Record { seed, ..self.opening.clone() })
+        let seed = if self.opening.has_begun() {
+            self.opening.seed
+        } else {
+            seed
+        };
+        self.replay(&Record {
+            seed,
+            ..self.opening.clone()
+        })
     }
 
     /// Goes back to before a record's first act.
@@ -79,7 +106,9 @@ impl Runner {
                 self.engine.restore(&carried.state);
                 self.engine.inherit(carried.past.clone());
             }
-            None => self.engine.enter(self.compiled.program.entries.start, &[])?,
+            None => self
+                .engine
+                .enter(self.compiled.program.entries.start, &[])?,
         }
         self.settle()
     }
@@ -91,7 +120,11 @@ impl Runner {
 
     /// Lets the rules deal with a player who has no move.
     fn settle(&mut self) -> Run {
-        if self.engine.status() == Status::Moving { self.engine.pick(&mut Dice::for_bots(0)).map(drop) } else { Ok(()) }
+        if self.engine.status() == Status::Moving {
+            self.engine.pick(&mut Dice::for_bots(0)).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     /// An act in which the move is as this machine knows it.
@@ -106,31 +139,44 @@ impl Runner {
 
     /// The same, but it stops short of finding out whether the next player has a move.
     pub fn perform_only(&mut self, act: Act) -> Run {
-        self.record.acts.push(Act { is_taken_back: false, ..act.clone() });
+        self.record.acts.push(Act {
+            is_taken_back: false,
+            ..act.clone()
+        });
         self.carry_out(&act)?;
         if self.word(self.build.rules.core.taking_back) == 0 {
             return Ok(());
         }
         // It waits for every question, even one that is asked because the next player is stuck.
         self.settle()?;
-        if self.engine.status() == Status::Asking { Ok(()) } else { self.take_back() }
+        if self.engine.status() == Status::Asking {
+            Ok(())
+        } else {
+            self.take_back()
+        }
     }
 
     /// Goes back to before the last move, by playing again all that still stands. The record keeps what was taken back.
     #[cold]
     fn take_back(&mut self) -> Run {
-        self.engine.write_word(self.compiled.word_of(self.build.rules.core.taking_back), 0);
+        self.engine
+            .write_word(self.compiled.word_of(self.build.rules.core.taking_back), 0);
         let mut record = self.record.clone();
         let is_standing_move = |act: &Act| act.is_move(&self.build.rules) && !act.is_taken_back;
-        let Some(last) = record.acts.iter().rposition(is_standing_move) else { return Ok(()) };
-        record.acts[last..].iter_mut().for_each(|act| act.is_taken_back = true);
+        let Some(last) = record.acts.iter().rposition(is_standing_move) else {
+            return Ok(());
+        };
+        record.acts[last..]
+            .iter_mut()
+            .for_each(|act| act.is_taken_back = true);
         // Notes and moves that are already out refer to the lists and texts made so far.
         let marks = std::mem::take(self.engine.marks());
         let heap = self.engine.heap().clone();
         self.rewind_keeping(&record, Some(heap))?;
         for act in record.acts.iter().filter(|act| !act.is_taken_back) {
             self.carry_out(act)?;
-            self.engine.write_word(self.compiled.word_of(self.build.rules.core.taking_back), 0);
+            self.engine
+                .write_word(self.compiled.word_of(self.build.rules.core.taking_back), 0);
             self.settle()?;
         }
         *self.engine.marks() = marks;
@@ -138,13 +184,20 @@ impl Runner {
         Ok(())
     }
 
-    fn carry_out(&mut self, &Act { seat, deed, chosen, .. }: &Act) -> Run {
+    fn carry_out(
+        &mut self,
+        &Act {
+            seat, deed, chosen, ..
+        }: &Act,
+    ) -> Run {
         let program = &self.compiled.program;
         self.engine.write_word(program.layout.me, seat.word());
         match deed {
             Deed::Legal => self.engine.play(&chosen),
             Deed::NextRound => self.engine.enter(program.entries.next_round, &[]),
-            Deed::Forbidden(ban) => self.engine.enter(self.compiled.host.refused, &told_of(&chosen, ban)),
+            Deed::Forbidden(ban) => self
+                .engine
+                .enter(self.compiled.host.refused, &told_of(&chosen, ban)),
         }
     }
 
@@ -155,7 +208,10 @@ impl Runner {
             self.engine.moves(&mut open)?;
             open.extend(self.offered(act.seat, self.compiled.host.asides)?);
         }
-        Ok(Act { chosen: act.heard_by(&mut *self.engine, &open), ..act.clone() })
+        Ok(Act {
+            chosen: act.heard_by(&mut *self.engine, &open),
+            ..act.clone()
+        })
     }
 
     pub fn repeat(&mut self, act: &Act) -> Run {
@@ -174,35 +230,65 @@ impl Runner {
 
     pub fn offered(&mut self, seat: Seat, entry: Option<Label>) -> Run<Vec<Move>> {
         match (entry, self.engine.status()) {
-            (Some(entry), Status::Moving | Status::Asking) => self.as_seat(seat, |engine| engine.offered(entry)),
+            (Some(entry), Status::Moving | Status::Asking) => {
+                self.as_seat(seat, |engine| engine.offered(entry))
+            }
             _ => Ok(Vec::new()),
         }
     }
 
     /// Meets any fault in what would be shown, in a seat's standing, or in who sees what.
     pub fn inspect(&mut self) -> Run {
-        let Some(entry) = self.compiled.host.inspect else { return Ok(()) };
-        self.components().seats().try_for_each(|seat| self.as_seat(seat, |engine| engine.enter(entry, &[])))
+        let Some(entry) = self.compiled.host.inspect else {
+            return Ok(());
+        };
+        self.components()
+            .seats()
+            .try_for_each(|seat| self.as_seat(seat, |engine| engine.enter(entry, &[])))
     }
 
     /// The first of the asides that the rules advise, to any seat. Those declared first come first.
     pub fn advised(&mut self) -> Run<Option<Act>> {
         let mut first: Option<(Seat, Move)> = None;
-        let Some(entry) = self.compiled.host.advised else { return Ok(None) };
-        for seat in self.components().seats_from(self.word(self.build.rules.core.turn)) {
-            let advised = self.offered(seat, Some(entry))?.into_iter().map(|aside| (seat, aside));
-            first = first.into_iter().chain(advised).min_by_key(|(_, aside)| aside.action);
+        let Some(entry) = self.compiled.host.advised else {
+            return Ok(None);
+        };
+        for seat in self
+            .components()
+            .seats_from(self.word(self.build.rules.core.turn))
+        {
+            let advised = self
+                .offered(seat, Some(entry))?
+                .into_iter()
+                .map(|aside| (seat, aside));
+            first = first
+                .into_iter()
+                .chain(advised)
+                .min_by_key(|(_, aside)| aside.action);
         }
         Ok(first.map(|(seat, aside)| self.act(seat, Deed::Legal, aside)))
     }
 
     /// What trying a move would be, unless it is no move at all. Each note on the way is heard.
-    pub fn judge(&mut self, seat: Seat, chosen: &Move, mut hear: impl FnMut(Note)) -> Run<Option<Deed>> {
+    pub fn judge(
+        &mut self,
+        seat: Seat,
+        chosen: &Move,
+        mut hear: impl FnMut(Note),
+    ) -> Run<Option<Deed>> {
         let Some(action) = chosen.action else {
-            let question = self.engine.question().filter(|question| question.player == seat.word());
-            return Ok(question.filter(|question| question.options.contains(&chosen.arguments[0])).map(|_| Deed::Legal));
+            let question = self
+                .engine
+                .question()
+                .filter(|question| question.player == seat.word());
+            return Ok(question
+                .filter(|question| question.options.contains(&chosen.arguments[0]))
+                .map(|_| Deed::Legal));
         };
-        let (entry, mut deed) = (self.compiled.host.explain[action.index()], Some(Deed::Legal));
+        let (entry, mut deed) = (
+            self.compiled.host.explain[action.index()],
+            Some(Deed::Legal),
+        );
         let earlier = self.engine.marks().len();
         self.as_seat(seat, |engine| engine.enter(entry, &chosen.arguments))?;
         self.hear_from(earlier, |note, _, _| {
@@ -225,7 +311,11 @@ impl Runner {
         let mut marks = std::mem::take(self.engine.marks());
         for noted in marks[earlier..].split_inclusive(|mark| matches!(mark, Mark::Note(_))) {
             if let [values @ .., Mark::Note(id)] = noted {
-                hear(self.compiled.notes[*id as usize], values, self.engine.heap());
+                hear(
+                    self.compiled.notes[*id as usize],
+                    values,
+                    self.engine.heap(),
+                );
             }
         }
         marks.truncate(earlier);
@@ -234,13 +324,27 @@ impl Runner {
 
     /// The type of each of a move's arguments.
     pub fn types_of(&self, chosen: &Move) -> impl Iterator<Item = Type> {
-        let answer = chosen.action.is_none().then(|| self.engine.question()).flatten().map(|question| Type::One(question.sort));
-        self.build.rules.action(chosen.action).into_iter().flat_map(|action| action.picked().map(|it| it.ty)).chain(answer)
+        let answer = chosen
+            .action
+            .is_none()
+            .then(|| self.engine.question())
+            .flatten()
+            .map(|question| Type::One(question.sort));
+        self.build
+            .rules
+            .action(chosen.action)
+            .into_iter()
+            .flat_map(|action| action.picked().map(|it| it.ty))
+            .chain(answer)
     }
 
     /// Makes the record start here, so that playing it again is quick.
     pub fn start_afresh(&mut self) {
-        self.record = Record { seed: self.record.seed, carried: Some(Carried::of(&*self.engine)), acts: Vec::new() };
+        self.record = Record {
+            seed: self.record.seed,
+            carried: Some(Carried::of(&*self.engine)),
+            acts: Vec::new(),
+        };
     }
 
     pub fn word(&self, store: StoreId) -> Word {
@@ -263,7 +367,8 @@ impl Runner {
 
     /// Who won that round, once it has ended and until the next one has.
     pub fn victors(&self, round: Word) -> Option<Bits> {
-        let has_ended = self.round() != round || matches!(self.engine.status(), Status::Amending | Status::Over);
+        let has_ended = self.round() != round
+            || matches!(self.engine.status(), Status::Amending | Status::Over);
         has_ended.then(|| self.engine.set(self.compiled.program.layout.victors))
     }
 
@@ -284,7 +389,11 @@ impl Runner {
     pub fn has_plain_turns(&self) -> bool {
         let flag = self.compiled.word_of(self.build.rules.core.turn_continues);
         let program = &self.compiled.program;
-        program.questions.is_empty() && !program.code.iter().any(|op| matches!(op, vm::Op::Copy { to, .. } if *to == flag))
+        program.questions.is_empty()
+            && !program
+                .code
+                .iter()
+                .any(|op| matches!(op, vm::Op::Copy { to, .. } if *to == flag))
     }
 
     /// Plays at random until the match ends, or a round goes on too long.
@@ -295,7 +404,9 @@ impl Runner {
             made += self.engine.play_out(dice, limits::BOT_MOVES)?;
             match self.engine.status() {
                 _ if made >= 100 * limits::BOT_MOVES => break,
-                Status::Amending => self.engine.enter(self.compiled.program.entries.next_round, &[])?,
+                Status::Amending => self
+                    .engine
+                    .enter(self.compiled.program.entries.next_round, &[])?,
                 Status::Moving | Status::Asking if self.round() != round => {}
                 _ => break,
             }

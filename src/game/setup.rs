@@ -59,7 +59,8 @@ impl Setup {
 
     /// Sets an option that the rules declare.
     pub fn set(mut self, option: &str, value: &str) -> Setup {
-        self.options.push((option.trim().into(), value.trim().into()));
+        self.options
+            .push((option.trim().into(), value.trim().into()));
         self
     }
 

@@ -82,7 +82,11 @@ impl Game {
     }
 
     pub(crate) fn view_of(&mut self, seat: Viewer) -> Result<View, Error> {
-        let readers = Vec::from_iter(self.components().seats().filter(|&reader| seat.is_none_or(|seat| seat == reader)));
+        let readers = Vec::from_iter(
+            self.components()
+                .seats()
+                .filter(|&reader| seat.is_none_or(|seat| seat == reader)),
+        );
         self.view_for(seat, &readers)
     }
 
@@ -93,19 +97,37 @@ impl Game {
         let notices = self.notices(readers, viewer);
         let zones = self.zones(&sight);
         let mut asides = Vec::new();
-        for seat in self.components().seats().filter(|&seat| viewer.is_none_or(|viewer| viewer == seat)) {
+        for seat in self
+            .components()
+            .seats()
+            .filter(|&seat| viewer.is_none_or(|viewer| viewer == seat))
+        {
             let open = self.asides(seat);
-            asides.extend(self.spell_all(&open).iter().map(|aside| format!("{}: {aside}", self.components().seat_name(seat))));
+            asides.extend(
+                self.spell_all(&open)
+                    .iter()
+                    .map(|aside| format!("{}: {aside}", self.components().seat_name(seat))),
+            );
         }
         let decides = viewer.is_none() || viewer == self.decider();
         let variables = self.variables(&sight, &zones);
-        let score = |seat: &str| Some((seat.to_string(), variables.get(&format!("{seat}.score"))?.as_i64()? as i32));
+        let score = |seat: &str| {
+            Some((
+                seat.to_string(),
+                variables.get(&format!("{seat}.score"))?.as_i64()? as i32,
+            ))
+        };
         Ok(View {
             turn: self.turn().map(String::from),
             moves: if decides { self.moves() } else { Vec::new() },
             over: self.is_over(),
             winners: self.winners().into_iter().map(String::from).collect(),
-            board: self.components().board.cells().filter_map(|cell| self.cell_entry(cell)).collect(),
+            board: self
+                .components()
+                .board
+                .cells()
+                .filter_map(|cell| self.cell_entry(cell))
+                .collect(),
             zones,
             question: self.question(decides),
             round: self.round(),
@@ -123,7 +145,9 @@ impl Game {
         let mut sight = HashMap::new();
         for noted in self.notes(marks) {
             if let Note::Audience(store) = noted.note {
-                let keys = (0..noted.values.len() - 1).map(|at| noted.word(at)).collect();
+                let keys = (0..noted.values.len() - 1)
+                    .map(|at| noted.word(at))
+                    .collect();
                 sight.insert((store, keys), noted.audience().includes(viewer));
             }
         }
@@ -131,14 +155,22 @@ impl Game {
     }
 
     /// Whether a value is a piece or a card in a zone that the viewer sees only the size of.
-    pub(super) fn is_unseen(&self, sort: Sort, value: Word, zones: &BTreeMap<String, Zone>) -> bool {
+    pub(super) fn is_unseen(
+        &self,
+        sort: Sort,
+        value: Word,
+        zones: &BTreeMap<String, Zone>,
+    ) -> bool {
         let layout = &self.engine.program().layout;
         let stacks = match sort.item() {
             Some(Item::Piece) => layout.piece_stacks,
             Some(Item::Card) => layout.card_stacks,
             None => return false,
         };
-        let zone = self.components().zones.get(self.engine.word(stacks.zone.at(value)) as usize);
+        let zone = self
+            .components()
+            .zones
+            .get(self.engine.word(stacks.zone.at(value)) as usize);
         zone.is_some_and(|zone| matches!(zones.get(&zone.name), Some(Zone::Hidden(_))))
     }
 
@@ -146,26 +178,47 @@ impl Game {
     pub(crate) fn piece_on(&self, cell: Cell) -> Option<(Seat, KindId)> {
         let layout = &self.engine.program().layout;
         let piece = self.engine.word(layout.occupant.at(cell.word()));
-        Seat::from_word(self.engine.word(layout.owner_of.at(piece)))
-            .zip(KindId::from_word(self.engine.word(layout.kind_of.at(piece))))
+        Seat::from_word(self.engine.word(layout.owner_of.at(piece))).zip(KindId::from_word(
+            self.engine.word(layout.kind_of.at(piece)),
+        ))
     }
 
     fn cell_entry(&self, cell: Cell) -> Option<(String, String)> {
         let ((owner, kind), components) = (self.piece_on(cell)?, self.components());
-        Some((components.board.name(cell), format!("{} {}", components.seat_name(owner), components.kinds[kind.index()].name)))
+        Some((
+            components.board.name(cell),
+            format!(
+                "{} {}",
+                components.seat_name(owner),
+                components.kinds[kind.index()].name
+            ),
+        ))
     }
 
     fn zones(&self, sight: &Visible) -> BTreeMap<String, Zone> {
         let (components, mut zones) = (self.components(), BTreeMap::new());
         let mut all = components.zones.iter().zip(0..);
-        for (id, store) in self.build.rules.stores.iter().enumerate().filter(|(_, store)| store.holds.is_some()) {
+        for (id, store) in self
+            .build
+            .rules
+            .stores
+            .iter()
+            .enumerate()
+            .filter(|(_, store)| store.holds.is_some())
+        {
             let keys = store.keys.first().map(|&(_, sort)| components.size(sort));
             for (key, (zone, index)) in all.by_ref().take(keys.unwrap_or(1)).enumerate() {
                 let held = self.engine.stacked(index);
                 zones.insert(
                     zone.name.clone(),
-                    match sight.reaches(StoreId::new(id), Vec::from_iter(keys.map(|_| key as Word))) {
-                        true => Zone::Seen(held.iter().rev().map(|&thing| self.spell_value(zone.holds.sort(), thing)).collect()),
+                    match sight.reaches(StoreId::new(id), Vec::from_iter(keys.map(|_| key as Word)))
+                    {
+                        true => Zone::Seen(
+                            held.iter()
+                                .rev()
+                                .map(|&thing| self.spell_value(zone.holds.sort(), thing))
+                                .collect(),
+                        ),
                         false => Zone::Hidden(held.len()),
                     },
                 );
@@ -186,38 +239,74 @@ impl Game {
             });
         }
         let question = self.engine.question()?;
-        let prompt =
-            (question.prompt != NONE && (is_asked || !question.secret)).then(|| self.spell_value(Sort::Text, question.prompt));
+        let prompt = (question.prompt != NONE && (is_asked || !question.secret))
+            .then(|| self.spell_value(Sort::Text, question.prompt));
         let text = match (prompt, question.sort) {
-            (Some(prompt), Sort::Truth) if prompt.starts_with("to ") || prompt.starts_with("that ") => {
+            (Some(prompt), Sort::Truth)
+                if prompt.starts_with("to ") || prompt.starts_with("that ") =>
+            {
                 format!("Does {seat} agree {prompt}?")
             }
-            (Some(prompt), _) => format!("{seat} chooses {prompt}{}.", if question.secret { ", in secret" } else { "" }),
+            (Some(prompt), _) => format!(
+                "{seat} chooses {prompt}{}.",
+                if question.secret { ", in secret" } else { "" }
+            ),
             (None, _) if question.secret && !is_asked => format!("{seat} chooses in secret."),
             (None, sort) => format!("{seat} chooses {}.", self.components().a(Type::One(sort))),
         };
-        Some(Question { seat, text, secret: question.secret })
+        Some(Question {
+            seat,
+            text,
+            secret: question.secret,
+        })
     }
 
     /// For keys other than a seat, only the values that are not blank.
-    fn variables(&self, sight: &Visible, zones: &BTreeMap<String, Zone>) -> BTreeMap<String, Value> {
+    fn variables(
+        &self,
+        sight: &Visible,
+        zones: &BTreeMap<String, Zone>,
+    ) -> BTreeMap<String, Value> {
         let (components, mut variables) = (self.components(), BTreeMap::new());
-        let mut stores = Vec::from_iter(self.build.rules.stores.iter().zip(&self.build.compiled.arrays).enumerate());
+        let mut stores = Vec::from_iter(
+            self.build
+                .rules
+                .stores
+                .iter()
+                .zip(&self.build.compiled.arrays)
+                .enumerate(),
+        );
         // Of two variables with one name, the first keeps the plain key.
         stores.sort_by_key(|(_, (store, _))| store.origin == Origin::LaterRelease);
-        for (id, (store, array)) in stores.into_iter().filter(|(_, (store, _))| !store.core && store.holds.is_none()) {
+        for (id, (store, array)) in stores
+            .into_iter()
+            .filter(|(_, (store, _))| !store.core && store.holds.is_none())
+        {
             for index in 0..array.length(components) {
-                let (id, keys, at) = (StoreId::new(id), array.keys_at(components, index), index as Word);
+                let (id, keys, at) = (
+                    StoreId::new(id),
+                    array.keys_at(components, index),
+                    index as Word,
+                );
                 let value = self.json(store.ty, &array.read(&*self.engine, at));
-                let is_blank = [Value::Null, false.into(), 0.into(), Value::Array(Vec::new())].contains(&value);
+                let is_blank = [
+                    Value::Null,
+                    false.into(),
+                    0.into(),
+                    Value::Array(Vec::new()),
+                ]
+                .contains(&value);
                 // A key would name the hidden thing. What never changes about a card is known from the rules.
                 let is_unseen = |(&sort, &key): (&Sort, &Word)| {
-                    self.is_unseen(sort, key, zones) && (sort == Sort::Piece || self.build.rules.assigned.contains(&id))
+                    self.is_unseen(sort, key, zones)
+                        && (sort == Sort::Piece || self.build.rules.assigned.contains(&id))
                 };
                 if array.keys.iter().zip(&keys).any(is_unseen) {
                     continue;
                 }
-                if sight.reaches(id, keys.clone()) && (!is_blank || matches!(array.keys[..], [] | [Sort::Player])) {
+                if sight.reaches(id, keys.clone())
+                    && (!is_blank || matches!(array.keys[..], [] | [Sort::Player]))
+                {
                     let name = self.variable_name(id, &keys);
                     let rule = store
                         .site
@@ -237,7 +326,11 @@ impl Game {
             (Type::TRUTH, Mark::Word(truth)) => (*truth != 0).into(),
             (Type::One(_), Mark::Word(NONE)) => Value::Null,
             (Type::One(sort), Mark::Word(value)) => self.spell_value(sort, *value).into(),
-            _ => self.members(value).into_iter().map(|member| self.json(Type::One(ty.sort()), &Mark::Word(member))).collect(),
+            _ => self
+                .members(value)
+                .into_iter()
+                .map(|member| self.json(Type::One(ty.sort()), &Mark::Word(member)))
+                .collect(),
         }
     }
 }

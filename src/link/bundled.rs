@@ -11,7 +11,12 @@ static TEXTS: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
     let (mut texts, mut folders) = (BTreeMap::new(), vec![&RULES]);
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
-        texts.extend(folder.files().filter_map(|file| file.path().to_str()?.strip_suffix(".rules").zip(file.contents_utf8())));
+        texts.extend(folder.files().filter_map(|file| {
+            file.path()
+                .to_str()?
+                .strip_suffix(".rules")
+                .zip(file.contents_utf8())
+        }));
     }
     texts
 });
@@ -44,15 +49,32 @@ pub fn resolve(name: &str, from: Option<&str>) -> Option<String> {
         }
         path.join("/")
     });
-    let elsewhere = [name.clone(), format!("{name}/{name}"), format!("{name}/classic")];
-    let mut candidates = sibling.filter(|sibling| Some(sibling.as_str()) != from).into_iter().chain(elsewhere);
-    let house_rule = || house_rules().into_iter().find(|full| short_name(full) == name).map(String::from);
-    candidates.find(|candidate| bundled_text(candidate).is_some()).or_else(house_rule)
+    let elsewhere = [
+        name.clone(),
+        format!("{name}/{name}"),
+        format!("{name}/classic"),
+    ];
+    let mut candidates = sibling
+        .filter(|sibling| Some(sibling.as_str()) != from)
+        .into_iter()
+        .chain(elsewhere);
+    let house_rule = || {
+        house_rules()
+            .into_iter()
+            .find(|full| short_name(full) == name)
+            .map(String::from)
+    };
+    candidates
+        .find(|candidate| bundled_text(candidate).is_some())
+        .or_else(house_rule)
 }
 
 /// The bundled files that are meant to be added to a game.
 pub fn house_rules() -> Vec<&'static str> {
-    bundled_names().into_iter().filter(|name| name.contains("/house/")).collect()
+    bundled_names()
+        .into_iter()
+        .filter(|name| name.contains("/house/"))
+        .collect()
 }
 
 pub fn short_name(name: &str) -> &str {
@@ -68,8 +90,15 @@ mod tests {
     #[test]
     fn tests_come_last() {
         for name in super::bundled_names() {
-            let declarations = parse(FileId::new(0), super::bundled_text(name).unwrap(), &mut Vec::new());
-            assert!(declarations.is_sorted_by_key(|it| matches!(it.form, Form::Test(_))), "{name}");
+            let declarations = parse(
+                FileId::new(0),
+                super::bundled_text(name).unwrap(),
+                &mut Vec::new(),
+            );
+            assert!(
+                declarations.is_sorted_by_key(|it| matches!(it.form, Form::Test(_))),
+                "{name}"
+            );
         }
     }
 }

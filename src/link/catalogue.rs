@@ -9,13 +9,20 @@ pub fn catalogue() -> Vec<(&'static str, String)> {
     let house_rules = house_rules();
     let describe = |name: &'static str| {
         let declarations = syntax::parse(FileId::new(0), bundled_text(name)?, &mut Vec::new());
-        declarations.into_iter().find_map(|declaration| match declaration.form {
-            Form::Game { summary, .. } => Some((false, name, summary)),
-            Form::Rule(rule) if house_rules.contains(&name) => Some((true, name, rule.sentence)),
-            _ => None,
-        })
+        declarations
+            .into_iter()
+            .find_map(|declaration| match declaration.form {
+                Form::Game { summary, .. } => Some((false, name, summary)),
+                Form::Rule(rule) if house_rules.contains(&name) => {
+                    Some((true, name, rule.sentence))
+                }
+                _ => None,
+            })
     };
     let mut found: Vec<_> = bundled_names().into_iter().filter_map(describe).collect();
     found.sort();
-    found.into_iter().map(|(_, name, words)| (name, words)).collect()
+    found
+        .into_iter()
+        .map(|(_, name, words)| (name, words))
+        .collect()
 }

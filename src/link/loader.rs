@@ -26,9 +26,23 @@ struct Loader<'a> {
     loaded: Vec<Loaded>,
 }
 
-pub fn load(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files, set: &mut RuleSet) -> Vec<Loaded> {
-    let mut loader =
-        Loader { shelf, files, set, seen: HashSet::new(), open: Vec::new(), parsed: None, adding: false, loaded: Vec::new() };
+pub fn load(
+    game: &str,
+    additions: &[Addition],
+    shelf: &mut Shelf,
+    files: &dyn Files,
+    set: &mut RuleSet,
+) -> Vec<Loaded> {
+    let mut loader = Loader {
+        shelf,
+        files,
+        set,
+        seen: HashSet::new(),
+        open: Vec::new(),
+        parsed: None,
+        adding: false,
+        loaded: Vec::new(),
+    };
     match loader.shelf.core() {
         Ok(core) => loader.file(core, None),
         Err(problem) => loader.set.problems.push(problem),
@@ -37,12 +51,16 @@ pub fn load(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn F
     loader.adding = true;
     let mut typed = 0;
     for addition in additions {
-        loader.set.first_files.push(loader.set.sources.files().count());
+        loader
+            .set
+            .first_files
+            .push(loader.set.sources.files().count());
         match addition {
             Addition::File { name, from } => loader.named(name, from.as_deref(), None),
             Addition::Typed(text) => {
                 typed += 1;
-                let file = loader.parse(Source::new(&format!("(typed {typed})"), text), false, false);
+                let file =
+                    loader.parse(Source::new(&format!("(typed {typed})"), text), false, false);
                 loader.follow(file, None);
             }
         }
@@ -59,50 +77,81 @@ impl Loader<'_> {
         };
         let file = self.parse_shelved(index);
         self.set.file = Some(file.scope.file);
-        let whole =
-            file.declarations.iter().find_map(|it| if let Form::PartOf(whole) = &it.form { Some(whole.clone()) } else { None });
+        let whole = file.declarations.iter().find_map(|it| {
+            if let Form::PartOf(whole) = &it.form {
+                Some(whole.clone())
+            } else {
+                None
+            }
+        });
         self.parsed = Some((index, file));
         if let Some(whole) = whole {
-            self.named(&whole.text, Some(&self.shelf.get(index).path.clone()), Some(whole.span));
+            self.named(
+                &whole.text,
+                Some(&self.shelf.get(index).path.clone()),
+                Some(whole.span),
+            );
         }
         self.file(index, None);
     }
 
     fn parse_shelved(&mut self, index: usize) -> Loaded {
-        self.parsed.take_if(|(known, _)| *known == index).map(|(_, file)| file).unwrap_or_else(|| {
-            let shelved = self.shelf.get(index);
-            // A bundled file ends with its tests, which are half of the reading and matter only in the game's own file.
-            let is_only_used = shelved.bundled && self.set.file.is_some();
-            let is_bundled = shelved.bundled;
-            let is_std = is_bundled && shelved.path.starts_with("std/");
-            let file = self.parse(Source::new(&shelved.path, &shelved.text), is_std, is_only_used);
-            if is_bundled {
-                self.set.bundled.insert(file.scope.file);
-            }
-            file
-        })
+        self.parsed
+            .take_if(|(known, _)| *known == index)
+            .map(|(_, file)| file)
+            .unwrap_or_else(|| {
+                let shelved = self.shelf.get(index);
+                // A bundled file ends with its tests, which are half of the reading and matter only in the game's own file.
+                let is_only_used = shelved.bundled && self.set.file.is_some();
+                let is_bundled = shelved.bundled;
+                let is_std = is_bundled && shelved.path.starts_with("std/");
+                let file = self.parse(
+                    Source::new(&shelved.path, &shelved.text),
+                    is_std,
+                    is_only_used,
+                );
+                if is_bundled {
+                    self.set.bundled.insert(file.scope.file);
+                }
+                file
+            })
     }
 
     fn named(&mut self, name: &str, from: Option<&str>, used_at: Option<Span>) {
         match self.shelf.find(name, from, self.files) {
             Ok(index) => {
-                self.set.uses.extend(from.map(|from| (from.into(), self.shelf.get(index).path.clone())));
+                self.set
+                    .uses
+                    .extend(from.map(|from| (from.into(), self.shelf.get(index).path.clone())));
                 self.file(index, used_at);
             }
-            Err(problem) => self.set.problems.push(Problem::at(used_at, problem.message).maybe_hint(problem.hint)),
+            Err(problem) => self
+                .set
+                .problems
+                .push(Problem::at(used_at, problem.message).maybe_hint(problem.hint)),
         }
     }
 
     fn file(&mut self, index: usize, used_at: Option<Span>) {
         if let Some(start) = self.open.iter().position(|&open| open == index) {
             let circle = self.open[start..].iter().chain([&index]);
-            let circle: Vec<_> = circle.map(|&file| self.shelf.get(file).path.as_str()).collect();
-            let problem = Problem::at(used_at, format!("these files use each other: {}", circle.join(" uses ")));
-            return self.set.problems.push(problem.hint("move what they share into a file of its own, and use that"));
+            let circle: Vec<_> = circle
+                .map(|&file| self.shelf.get(file).path.as_str())
+                .collect();
+            let problem = Problem::at(
+                used_at,
+                format!("these files use each other: {}", circle.join(" uses ")),
+            );
+            return self
+                .set
+                .problems
+                .push(problem.hint("move what they share into a file of its own, and use that"));
         }
         if !self.seen.insert(index) {
             let path = &self.shelf.get(index).path;
-            let added = self.loaded.iter().find(|file| file.scope.added && self.set.sources.get(file.scope.file).name == *path);
+            let added = self.loaded.iter().find(|file| {
+                file.scope.added && self.set.sources.get(file.scope.file).name == *path
+            });
             let again = added.filter(|_| self.open.is_empty()).map(|file| Loaded {
                 scope: file.scope,
                 declarations: file.declarations.clone(),
@@ -111,12 +160,24 @@ impl Loader<'_> {
             return self.loaded.extend(again);
         }
         if self.seen.len() > limits::FILES {
-            let problem = Problem::at(used_at, format!("this game is over the limit of {} files", limits::FILES));
-            return self.set.problems.extend((self.seen.len() == limits::FILES + 1).then_some(problem));
+            let problem = Problem::at(
+                used_at,
+                format!("this game is over the limit of {} files", limits::FILES),
+            );
+            return self
+                .set
+                .problems
+                .extend((self.seen.len() == limits::FILES + 1).then_some(problem));
         }
-        let (path, file) = (self.shelf.get(index).path.clone(), self.parse_shelved(index));
+        let (path, file) = (
+            self.shelf.get(index).path.clone(),
+            self.parse_shelved(index),
+        );
         // A house rule names the game that it was written for, but goes on whatever is being played.
-        let is_game = file.declarations.iter().any(|it| matches!(it.form, Form::Players(_)) && !it.replaces);
+        let is_game = file
+            .declarations
+            .iter()
+            .any(|it| matches!(it.form, Form::Players(_)) && !it.replaces);
         if !(self.adding && used_at.is_some() && is_game) {
             self.open.push(index);
             self.follow(file, Some(&path));
@@ -127,10 +188,18 @@ impl Loader<'_> {
     fn parse(&mut self, source: Source, std: bool, stops_at_tests: bool) -> Loaded {
         let file = self.set.sources.add(source);
         let text = &self.set.sources.get(file).text;
-        let text = text.split_once("\ntest \"").filter(|_| stops_at_tests).map_or(text.as_str(), |(rules, _)| rules);
+        let text = text
+            .split_once("\ntest \"")
+            .filter(|_| stops_at_tests)
+            .map_or(text.as_str(), |(rules, _)| rules);
         Loaded {
             again: false,
-            scope: Scope { file, rule: None, std, added: self.adding },
+            scope: Scope {
+                file,
+                rule: None,
+                std,
+                added: self.adding,
+            },
             declarations: syntax::parse(file, text, &mut self.set.problems),
         }
     }

@@ -15,10 +15,21 @@ struct Merger<'a> {
 }
 
 pub fn merge(files: Vec<Loaded>, set: &mut RuleSet) {
-    let mut merger = Merger { set, kept: Vec::new(), rules: HashMap::new() };
-    for Loaded { scope, mut declarations, again } in files {
+    let mut merger = Merger {
+        set,
+        kept: Vec::new(),
+        rules: HashMap::new(),
+    };
+    for Loaded {
+        scope,
+        mut declarations,
+        again,
+    } in files
+    {
         if again {
-            declarations.retain(|it| matches!(&it.form, Form::Rule(rule) if merger.rule(&rule.name.text).is_none()));
+            declarations.retain(
+                |it| matches!(&it.form, Form::Rule(rule) if merger.rule(&rule.name.text).is_none()),
+            );
         }
         let first = merger.kept.len();
         for declaration in declarations {
@@ -35,15 +46,23 @@ impl Merger<'_> {
     fn declare(&mut self, member: Member, first_of_file: usize) -> Result<(), Problem> {
         let Member { declaration, scope } = &member;
         check_modifiers(declaration)?;
-        self.set.is_whole |= Some(scope.file) == self.set.file && matches!(declaration.form, Form::Game { .. } | Form::PartOf(_));
-        self.set.variants.extend(matches!(declaration.form, Form::Game { .. }).then_some(scope.file));
+        self.set.is_whole |= Some(scope.file) == self.set.file
+            && matches!(declaration.form, Form::Game { .. } | Form::PartOf(_));
+        self.set
+            .variants
+            .extend(matches!(declaration.form, Form::Game { .. }).then_some(scope.file));
         match &declaration.form {
             Form::Use(_) => {}
             Form::PartOf(_) => self.set.parts.push(scope.file),
             Form::Game { .. } if scope.added => {}
-            Form::Game { title, summary } => (self.set.title, self.set.summary) = (title.clone(), summary.clone()),
+            Form::Game { title, summary } => {
+                (self.set.title, self.set.summary) = (title.clone(), summary.clone())
+            }
             Form::Note(note) => self.set.notes.push(note.clone()),
-            Form::Test(test) => self.set.tests.extend((Some(scope.file) == self.set.file).then(|| test.clone())),
+            Form::Test(test) => self
+                .set
+                .tests
+                .extend((Some(scope.file) == self.set.file).then(|| test.clone())),
             Form::Repeal(names) => {
                 for name in names {
                     self.repeal(name, *scope, "repeal")?;
@@ -51,14 +70,28 @@ impl Merger<'_> {
             }
             Form::Rule(rule) => {
                 let origin = self.set.origin(scope.file, &rule.name.text);
-                let namesake = self.rule(&rule.name.text).map(|(_, older)| self.set.origin(older.scope.file, &rule.name.text));
-                let is_apart = !declaration.replaces && namesake.is_some_and(|older| older.is_apart_from(origin));
+                let namesake = self
+                    .rule(&rule.name.text)
+                    .map(|(_, older)| self.set.origin(older.scope.file, &rule.name.text));
+                let is_apart = !declaration.replaces
+                    && namesake.is_some_and(|older| older.is_apart_from(origin));
                 if declaration.replaces {
-                    self.rule(&rule.name.text)
-                        .map_or(Ok(()), |(_, old)| self.set.check_conflict(&rule.name.text, &member, old))?;
-                    let has_body = self.set.sources.text(declaration.whole).trim_end().ends_with('}');
-                    let emptied = match self.rule(&rule.name.text).map(|(_, old)| &old.declaration.form) {
-                        Some(Form::Rule(old)) if !has_body && !old.members.is_empty() => Some((rule.name.span, old.name.span)),
+                    self.rule(&rule.name.text).map_or(Ok(()), |(_, old)| {
+                        self.set.check_conflict(&rule.name.text, &member, old)
+                    })?;
+                    let has_body = self
+                        .set
+                        .sources
+                        .text(declaration.whole)
+                        .trim_end()
+                        .ends_with('}');
+                    let emptied = match self
+                        .rule(&rule.name.text)
+                        .map(|(_, old)| &old.declaration.form)
+                    {
+                        Some(Form::Rule(old)) if !has_body && !old.members.is_empty() => {
+                            Some((rule.name.span, old.name.span))
+                        }
                         _ => None,
                     };
                     self.repeal(&rule.name, *scope, "replace")?;
@@ -72,9 +105,12 @@ impl Merger<'_> {
                     } else {
                         "write `replace rule` to take its place, or choose another name"
                     };
-                    return Err(Problem::at(rule.name.span, format!("there is already a rule `{}`", rule.name.text))
-                        .also(older.declaration.span, "the first one")
-                        .hint(hint));
+                    return Err(Problem::at(
+                        rule.name.span,
+                        format!("there is already a rule `{}`", rule.name.text),
+                    )
+                    .also(older.declaration.span, "the first one")
+                    .hint(hint));
                 }
                 if !is_apart || origin == Origin::User {
                     self.rules.insert(rule.name.text.clone(), self.kept.len());
@@ -101,23 +137,45 @@ impl Merger<'_> {
             if verb == "repeal" && self.was_repealed(&name.text) {
                 return Ok(());
             }
-            let mut problem = Problem::at(name.span, format!("there is no rule `{}` to {verb}", name.text));
-            if let Some(repealed) = self.set.repealed.iter().rfind(|repealed| repealed.rule == name.text) {
-                return Err(problem.also(repealed.at, "it is repealed here").hint("leave out `replace` to bring in a new one"));
+            let mut problem = Problem::at(
+                name.span,
+                format!("there is no rule `{}` to {verb}", name.text),
+            );
+            if let Some(repealed) = self
+                .set
+                .repealed
+                .iter()
+                .rfind(|repealed| repealed.rule == name.text)
+            {
+                return Err(problem
+                    .also(repealed.at, "it is repealed here")
+                    .hint("leave out `replace` to bring in a new one"));
             }
             problem = problem.hint("`houserules rules GAME`, or `:rules` in play, lists them");
-            return Err(problem.maybe_hint(did_you_mean(&name.text, self.rules.keys().map(String::as_str))));
+            return Err(problem.maybe_hint(did_you_mean(
+                &name.text,
+                self.rules.keys().map(String::as_str),
+            )));
         };
         if rule.declaration.fixed && by.added {
-            return Err(Problem::at(name.span, format!("`{}` is fixed: an added rule may not {verb} it", name.text))
-                .also(rule.declaration.span, "fixed here"));
+            return Err(Problem::at(
+                name.span,
+                format!("`{}` is fixed: an added rule may not {verb} it", name.text),
+            )
+            .also(rule.declaration.span, "fixed here"));
         }
         if by.added && !rule.scope.added {
             self.set.additions.push(format!("repeal {}", name.text));
         }
         if let Some(Form::Rule(rule)) = self.kept[at].take().map(|it| it.declaration.form) {
-            self.set.emptied.retain(|&(emptied, _)| emptied != rule.name.span);
-            let declared = rule.members.iter().filter(|it| !it.replaces).filter_map(|it| it.form.name());
+            self.set
+                .emptied
+                .retain(|&(emptied, _)| emptied != rule.name.span);
+            let declared = rule
+                .members
+                .iter()
+                .filter(|it| !it.replaces)
+                .filter_map(|it| it.form.name());
             self.set.repealed.push(Repealed {
                 rule: name.text.clone(),
                 names: declared.map(|name| name.text.clone()).collect(),
@@ -129,7 +187,10 @@ impl Merger<'_> {
     }
 
     fn was_repealed(&self, name: &str) -> bool {
-        self.set.repealed.iter().any(|repealed| repealed.rule == name)
+        self.set
+            .repealed
+            .iter()
+            .any(|repealed| repealed.rule == name)
     }
 
     fn check_needs(&mut self) {
@@ -137,17 +198,33 @@ impl Merger<'_> {
         for member in self.kept.iter().flatten() {
             let (who, declarations) = match &member.declaration.form {
                 Form::Rule(rule) => (format!("`{}`", rule.name.text), rule.members.as_slice()),
-                _ => ("this file".into(), std::slice::from_ref(&member.declaration)),
+                _ => (
+                    "this file".into(),
+                    std::slice::from_ref(&member.declaration),
+                ),
             };
             for declaration in declarations {
-                let Form::Needs(names) = &declaration.form else { continue };
-                for name in names.iter().filter(|name| !self.rules.contains_key(&name.text)) {
-                    let problem = Problem::at(name.span, format!("{who} needs the rule `{}`, which is not in force", name.text));
+                let Form::Needs(names) = &declaration.form else {
+                    continue;
+                };
+                for name in names
+                    .iter()
+                    .filter(|name| !self.rules.contains_key(&name.text))
+                {
+                    let problem = Problem::at(
+                        name.span,
+                        format!(
+                            "{who} needs the rule `{}`, which is not in force",
+                            name.text
+                        ),
+                    );
                     problems.push(if self.was_repealed(&name.text) {
                         problem.hint(format!("keep `{}`, or repeal what needs it too", name.text))
                     } else {
                         let near = did_you_mean(&name.text, self.rules.keys().map(String::as_str));
-                        problem.hint("add that rule too, with `use` or `--with`").maybe_hint(near)
+                        problem
+                            .hint("add that rule too, with `use` or `--with`")
+                            .maybe_hint(near)
                     });
                 }
             }
@@ -160,7 +237,11 @@ impl Merger<'_> {
             let replaces = declaration.replaces && !matches!(declaration.form, Form::Rule(_));
             let addition = match &self.set.sources.get(scope.file).name {
                 file if scope.std => format!("use {}", file.trim_end_matches(".rules")),
-                _ => format!("{}{}", if replaces { "replace " } else { "" }, self.set.sources.text(declaration.whole)),
+                _ => format!(
+                    "{}{}",
+                    if replaces { "replace " } else { "" },
+                    self.set.sources.text(declaration.whole)
+                ),
             };
             if scope.added && self.set.additions.last() != Some(&addition) {
                 self.set.additions.push(addition);
@@ -169,8 +250,14 @@ impl Merger<'_> {
                 self.set.members.push(Member { declaration, scope });
                 continue;
             };
-            let scope = Scope { rule: Some(RuleId::new(self.set.rules.len())), ..scope };
-            let stands_in = self.set.additions.contains(&format!("repeal {}", rule.name.text));
+            let scope = Scope {
+                rule: Some(RuleId::new(self.set.rules.len())),
+                ..scope
+            };
+            let stands_in = self
+                .set
+                .additions
+                .contains(&format!("repeal {}", rule.name.text));
             self.set.rules.push(Rule {
                 stands_in,
                 fixed: declaration.fixed,
@@ -184,7 +271,10 @@ impl Merger<'_> {
                 match check_modifiers(&member).and_then(|()| check_fits_in_rule(&member)) {
                     Ok(()) => {
                         member.fixed |= declaration.fixed;
-                        self.set.members.push(Member { declaration: member, scope });
+                        self.set.members.push(Member {
+                            declaration: member,
+                            scope,
+                        });
                     }
                     Err(problem) => self.set.problems.push(problem),
                 }
@@ -194,23 +284,36 @@ impl Merger<'_> {
 }
 
 fn check_modifiers(declaration: &Declaration) -> Result<(), Problem> {
-    let named = declaration.form.name().is_some() || matches!(declaration.form, Form::Players(_) | Form::Board(_));
+    let named = declaration.form.name().is_some()
+        || matches!(declaration.form, Form::Players(_) | Form::Board(_));
     if declaration.replaces && matches!(declaration.form, Form::Enum { .. }) {
-        return Err(Problem::at(declaration.span, "an enumeration cannot be replaced").hint("add to it with `extend`"));
+        return Err(
+            Problem::at(declaration.span, "an enumeration cannot be replaced")
+                .hint("add to it with `extend`"),
+        );
     }
     if (declaration.replaces || declaration.fixed) && !named {
-        return Err(Problem::at(declaration.span, "only something with a name can be replaced or fixed")
-            .hint("to change a hook, write `replace rule` and the whole rule"));
+        return Err(Problem::at(
+            declaration.span,
+            "only something with a name can be replaced or fixed",
+        )
+        .hint("to change a hook, write `replace rule` and the whole rule"));
     }
     Ok(())
 }
 
 fn check_fits_in_rule(declaration: &Declaration) -> Result<(), Problem> {
     match declaration.form {
-        Form::Game { .. } | Form::Note(_) | Form::Use(_) | Form::PartOf(_) | Form::Repeal(_) | Form::Rule(_) | Form::Test(_) => {
-            Err(Problem::at(declaration.span, "this cannot stand inside a rule")
-                .hint("move it out, or add the `}` that ends the rule above"))
-        }
+        Form::Game { .. }
+        | Form::Note(_)
+        | Form::Use(_)
+        | Form::PartOf(_)
+        | Form::Repeal(_)
+        | Form::Rule(_)
+        | Form::Test(_) => Err(
+            Problem::at(declaration.span, "this cannot stand inside a rule")
+                .hint("move it out, or add the `}` that ends the rule above"),
+        ),
         _ => Ok(()),
     }
 }

@@ -89,7 +89,11 @@ impl RuleSet {
     fn used_by<'s>(&'s self, path: &'s str, follows: impl Fn(&str) -> bool) -> Vec<&'s str> {
         let (mut known, mut followed) = (vec![path], 0);
         while let Some(&file) = known.get(followed) {
-            for (_, used) in self.uses.iter().filter(|(user, used)| user == file && follows(used)) {
+            for (_, used) in self
+                .uses
+                .iter()
+                .filter(|(user, used)| user == file && follows(used))
+            {
                 known.extend((!known.contains(&used.as_str())).then_some(used.as_str()));
             }
             followed += 1;
@@ -103,44 +107,74 @@ impl RuleSet {
 
     /// Where a name comes from that is declared in that file.
     pub fn origin(&self, file: FileId, name: &str) -> Origin {
-        if self.is_bundled(file) { Origin::of_bundled(&self.sources.get(file).name, name) } else { Origin::User }
+        if self.is_bundled(file) {
+            Origin::of_bundled(&self.sources.get(file).name, name)
+        } else {
+            Origin::User
+        }
     }
 
     pub fn is_std(&self, file: FileId) -> bool {
-        self.members.iter().any(|member| member.scope.file == file && member.scope.std)
+        self.members
+            .iter()
+            .any(|member| member.scope.file == file && member.scope.std)
     }
 
     /// A file, all that it uses, and std. A part of a game stands for that whole game.
     pub fn foundations(&self, file: FileId) -> Vec<FileId> {
         let mut path = self.sources.get(file).name.as_str();
         if self.parts.contains(&file) {
-            let mut games = self.variants.iter().map(|&game| self.sources.get(game).name.as_str());
-            path = games.find(|game| self.used_by(game, |_| true).contains(&path)).unwrap_or(path);
+            let mut games = self
+                .variants
+                .iter()
+                .map(|&game| self.sources.get(game).name.as_str());
+            path = games
+                .find(|game| self.used_by(game, |_| true).contains(&path))
+                .unwrap_or(path);
         }
         let used = self.used_by(path, |_| true);
         self.sources
             .files()
-            .filter(|&other| used.contains(&self.sources.get(other).name.as_str()) || self.is_std(other))
+            .filter(|&other| {
+                used.contains(&self.sources.get(other).name.as_str()) || self.is_std(other)
+            })
             .collect()
     }
 
     /// The game's file and its parts, without std and the games that it builds on.
     pub fn own_files(&self) -> Vec<FileId> {
-        let is_game = |path: &str| self.variants.iter().any(|&file| self.sources.get(file).name == path);
-        let own = self.file.map(|file| self.used_by(&self.sources.get(file).name, |path| !is_game(path))).unwrap_or_default();
-        self.sources.files().filter(|&file| own.contains(&self.sources.get(file).name.as_str()) && !self.is_std(file)).collect()
+        let is_game = |path: &str| {
+            self.variants
+                .iter()
+                .any(|&file| self.sources.get(file).name == path)
+        };
+        let own = self
+            .file
+            .map(|file| self.used_by(&self.sources.get(file).name, |path| !is_game(path)))
+            .unwrap_or_default();
+        self.sources
+            .files()
+            .filter(|&file| {
+                own.contains(&self.sources.get(file).name.as_str()) && !self.is_std(file)
+            })
+            .collect()
     }
 
     /// The files that some of the additions brought, but for std.
     pub fn files_laid(&self, additions: std::ops::Range<usize>) -> Vec<FileId> {
         let first = |at: usize| self.first_files.get(at).copied().unwrap_or(usize::MAX);
         let brought = first(additions.start)..first(additions.end);
-        self.sources.files().filter(|&file| brought.contains(&file.index()) && !self.is_std(file)).collect()
+        self.sources
+            .files()
+            .filter(|&file| brought.contains(&file.index()) && !self.is_std(file))
+            .collect()
     }
 
     /// What best stands for some files: their newest rule, or else a repeal, or else any declaration.
     pub fn headline(&self, files: &[FileId]) -> Option<Span> {
-        let newest = |spans: &mut dyn Iterator<Item = Span>| spans.filter(|span| files.contains(&span.file)).last();
+        let newest = |spans: &mut dyn Iterator<Item = Span>| {
+            spans.filter(|span| files.contains(&span.file)).last()
+        };
         newest(&mut self.rules.iter().map(|rule| rule.span))
             .or_else(|| newest(&mut self.repealed.iter().map(|repealed| repealed.at)))
             .or_else(|| newest(&mut self.members.iter().map(|member| member.declaration.span)))
@@ -149,15 +183,25 @@ impl RuleSet {
     /// For a file that is only rules on top of a game, the path of that game.
     pub fn parent(&self) -> Option<&str> {
         let own = self.file.filter(|_| !self.is_whole)?;
-        let is_earlier = |file: &&FileId| file.index() < self.first_files.first().copied().unwrap_or(usize::MAX) && **file != own;
-        Some(&self.sources.get(*self.variants.iter().rfind(is_earlier)?).name)
+        let is_earlier = |file: &&FileId| {
+            file.index() < self.first_files.first().copied().unwrap_or(usize::MAX) && **file != own
+        };
+        Some(
+            &self
+                .sources
+                .get(*self.variants.iter().rfind(is_earlier)?)
+                .name,
+        )
     }
 
     pub fn players(&self) -> Option<&Players> {
-        self.members
-            .iter()
-            .rev()
-            .find_map(|it| if let Form::Players(players) = &it.declaration.form { Some(players) } else { None })
+        self.members.iter().rev().find_map(|it| {
+            if let Form::Players(players) = &it.declaration.form {
+                Some(players)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn has_range_of_players(&self) -> bool {
@@ -166,7 +210,8 @@ impl RuleSet {
 
     /// Refuses a variant's replacement that would wipe out that of another, which it knows nothing of.
     pub fn check_conflict(&self, what: &str, new: &Member, old: &Member) -> Result<(), Problem> {
-        if !(new.scope.added && self.variants.contains(&new.scope.file) && old.declaration.replaces) {
+        if !(new.scope.added && self.variants.contains(&new.scope.file) && old.declaration.replaces)
+        {
             return Ok(());
         }
         if self
@@ -175,14 +220,20 @@ impl RuleSet {
         {
             return Ok(());
         }
-        Err(Problem::at(new.declaration.span, format!("two variants each replace `{what}`, so they cannot be played together"))
-            .also(old.declaration.span, "the other one")
-            .hint("write a variant that uses one of them, and says what should happen"))
+        Err(Problem::at(
+            new.declaration.span,
+            format!("two variants each replace `{what}`, so they cannot be played together"),
+        )
+        .also(old.declaration.span, "the other one")
+        .hint("write a variant that uses one of them, and says what should happen"))
     }
 }
 
 pub fn link(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn Files) -> RuleSet {
-    let mut set = RuleSet { laid: additions.into(), ..RuleSet::default() };
+    let mut set = RuleSet {
+        laid: additions.into(),
+        ..RuleSet::default()
+    };
     let loaded = loader::load(game, additions, shelf, files, &mut set);
     if set.problems.is_empty() {
         merge::merge(loaded, &mut set);

@@ -15,7 +15,10 @@ pub enum Origin {
 /// Each name with the path of its file, or with `engine`.
 static FIRST_NAMES: LazyLock<HashSet<(&str, &str)>> = LazyLock::new(|| {
     let mut names = HashSet::new();
-    for line in include_str!("first-names.txt").lines().filter(|line| !line.starts_with('#')) {
+    for line in include_str!("first-names.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+    {
         let mut words = line.split_whitespace();
         if let Some(place) = words.next() {
             names.extend(words.map(|name| (place, name)));
@@ -26,7 +29,11 @@ static FIRST_NAMES: LazyLock<HashSet<(&str, &str)>> = LazyLock::new(|| {
 
 impl Origin {
     pub fn of_bundled(path: &str, name: &str) -> Origin {
-        if FIRST_NAMES.contains(&(path, name)) { Origin::FirstRelease } else { Origin::LaterRelease }
+        if FIRST_NAMES.contains(&(path, name)) {
+            Origin::FirstRelease
+        } else {
+            Origin::LaterRelease
+        }
     }
 
     pub fn of_builtin(name: &str) -> Origin {
@@ -35,6 +42,9 @@ impl Origin {
 
     /// Whether two declarations of one name can stand together, each for the files of its own side.
     pub fn is_apart_from(self, other: Origin) -> bool {
-        matches!((self, other), (Origin::User, Origin::LaterRelease) | (Origin::LaterRelease, Origin::User))
+        matches!(
+            (self, other),
+            (Origin::User, Origin::LaterRelease) | (Origin::LaterRelease, Origin::User)
+        )
     }
 }

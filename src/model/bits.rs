@@ -50,7 +50,11 @@ pub trait BitSet: Copy + Eq {
     #[inline(always)]
     fn following(self, from: Word) -> Word {
         let later = self.above(from);
-        if from == NONE { NONE } else { if later.vacant() { self } else { later }.lowest() }
+        if from == NONE {
+            NONE
+        } else {
+            if later.vacant() { self } else { later }.lowest()
+        }
     }
 
     /// The member `steps` places round from `from`, which need not be a member.
@@ -58,9 +62,10 @@ pub trait BitSet: Copy + Eq {
     fn round_from(self, from: Word, steps: Word) -> Word {
         let step = |from| match steps > 0 {
             true => self.following(from),
-            false => {
-                Some(self.minus(self.above(from)).without(from)).filter(|earlier| !earlier.vacant()).unwrap_or(self).highest()
-            }
+            false => Some(self.minus(self.above(from)).without(from))
+                .filter(|earlier| !earlier.vacant())
+                .unwrap_or(self)
+                .highest(),
         };
         match steps {
             _ if from == NONE || self.vacant() => NONE,
@@ -113,12 +118,18 @@ impl<const N: usize> BitSet for [u64; N] {
     #[inline(always)]
     fn count(&self) -> u32 {
         // Sets are mostly far smaller than their width.
-        self.iter().enumerate().filter(|&(at, &word)| at == 0 || word != 0).map(|(_, word)| word.count_ones()).sum()
+        self.iter()
+            .enumerate()
+            .filter(|&(at, &word)| at == 0 || word != 0)
+            .map(|(_, word)| word.count_ones())
+            .sum()
     }
 
     #[inline(always)]
     fn lowest(&self) -> Word {
-        self.iter().position(|&word| word != 0).map_or(NONE, |at| (at as u32 * 64 + self[at].trailing_zeros()) as Word)
+        self.iter().position(|&word| word != 0).map_or(NONE, |at| {
+            (at as u32 * 64 + self[at].trailing_zeros()) as Word
+        })
     }
 
     #[inline(always)]
@@ -152,7 +163,9 @@ impl<const N: usize> BitSet for [u64; N] {
     #[inline(always)]
     fn nth(self, n: u32) -> Word {
         match self[1..].iter().all(|&word| word == 0) {
-            true => (0..n.min(64)).fold([self[0]], |rest, _| rest.but_lowest()).lowest(),
+            true => (0..n.min(64))
+                .fold([self[0]], |rest, _| rest.but_lowest())
+                .lowest(),
             false => self.members().nth(n as usize).unwrap_or(NONE),
         }
     }
@@ -170,7 +183,13 @@ impl<const N: usize> BitSet for [u64; N] {
     #[inline(always)]
     fn above(self, member: Word) -> Self {
         let (word, bit) = locate(member);
-        let passed = |at: usize| if at == word { bit | (bit - 1) } else { u64::from(at < word).wrapping_neg() };
+        let passed = |at: usize| {
+            if at == word {
+                bit | (bit - 1)
+            } else {
+                u64::from(at < word).wrapping_neg()
+            }
+        };
         match word {
             0 => self.minus(Self::from_words(&[passed(0)])),
             _ => self.minus(std::array::from_fn(passed)),
@@ -222,7 +241,10 @@ mod tests {
     fn shifts_carry_between_words() {
         let set = <[u64; 4]>::of([0, 63, 64, 200]);
         for by in [-200, -65, -64, -1, 0, 1, 55, 64, 130] {
-            assert_eq!(set.shifted(by), <[u64; 4]>::of(set.members().map(|m| m + by)));
+            assert_eq!(
+                set.shifted(by),
+                <[u64; 4]>::of(set.members().map(|m| m + by))
+            );
         }
     }
 
@@ -233,6 +255,9 @@ mod tests {
         assert_eq!([-2, -1, 1, 2, 3, 4].map(from_one), [3, 0, 2, 3, 0, 2]);
         assert_eq!(seats.round_from(NONE, 1), NONE);
         let cards = <[u64; 4]>::of([0, 63, 64, 200]);
-        assert_eq!([0, 63, 64, 130, 200].map(|from| cards.following(from)), [63, 64, 200, 200, 0]);
+        assert_eq!(
+            [0, 63, 64, 130, 200].map(|from| cards.following(from)),
+            [63, 64, 200, 200, 0]
+        );
     }
 }

@@ -50,16 +50,25 @@ pub struct View {
 }
 
 impl View {
-    pub const AS_DRAWN: View = View { right: Offset(1, 0), forward: Offset(0, 1) };
+    pub const AS_DRAWN: View = View {
+        right: Offset(1, 0),
+        forward: Offset(0, 1),
+    };
 
     pub fn mirrored(self) -> View {
-        View { right: self.right.reversed(), ..self }
+        View {
+            right: self.right.reversed(),
+            ..self
+        }
     }
 
     /// The view from the next side of the board, clockwise.
     pub fn turned(self) -> View {
         let turn = |Offset(x, y)| Offset(y, -x);
-        View { right: turn(self.right), forward: turn(self.forward) }
+        View {
+            right: turn(self.right),
+            forward: turn(self.forward),
+        }
     }
 
     pub fn is_sideways(self) -> bool {
@@ -67,7 +76,10 @@ impl View {
     }
 
     pub fn apply(self, Offset(x, y): Offset) -> Offset {
-        Offset(x * self.right.0 + y * self.forward.0, x * self.right.1 + y * self.forward.1)
+        Offset(
+            x * self.right.0 + y * self.forward.0,
+            x * self.right.1 + y * self.forward.1,
+        )
     }
 }
 
@@ -123,7 +135,10 @@ impl Board {
     pub fn cell_seen(&self, at: Offset, view: View) -> Option<Cell> {
         let Offset(x, y) = view.apply(at);
         let Offset(east, north) = view.apply(Offset(1, 1));
-        self.cell(Offset(if east < 0 { self.width - 1 + x } else { x }, if north < 0 { self.height - 1 + y } else { y }))
+        self.cell(Offset(
+            if east < 0 { self.width - 1 + x } else { x },
+            if north < 0 { self.height - 1 + y } else { y },
+        ))
     }
 
     /// The cells reached by repeating a leap, up to the first gap or edge.
@@ -153,7 +168,9 @@ impl Board {
     pub fn rectangle(&self, a: Cell, b: Cell) -> impl Iterator<Item = Cell> {
         let (a, b) = (self.position(a), self.position(b));
         let within = |at: i32, a: i32, b: i32| (a.min(b)..=a.max(b)).contains(&at);
-        self.cells().filter(move |&cell| within(self.position(cell).0, a.0, b.0) && within(self.position(cell).1, a.1, b.1))
+        self.cells().filter(move |&cell| {
+            within(self.position(cell).0, a.0, b.0) && within(self.position(cell).1, a.1, b.1)
+        })
     }
 
     /// a to z, then aa.

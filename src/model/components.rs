@@ -141,7 +141,9 @@ impl Components {
         let all = 0..self.size(sort).min(limits::MEMBERS) as Word;
         match sort {
             Sort::Cell => self.board.cells,
-            Sort::Zone(item) => Bits::of(all.filter(|&zone| self.zones[zone as usize].holds == item)),
+            Sort::Zone(item) => {
+                Bits::of(all.filter(|&zone| self.zones[zone as usize].holds == item))
+            }
             _ => Bits::of(all),
         }
     }
@@ -161,7 +163,10 @@ impl Components {
             Sort::Rule => self.rules.get(at).map(|it| it.name.clone()),
             Sort::Action => self.actions.get(at).cloned(),
             Sort::Zone(_) => self.zones.get(at).map(|it| it.name.clone()),
-            Sort::Enum(id) => self.enums[id.index()].values.get(at).map(|it| it.name.clone()),
+            Sort::Enum(id) => self.enums[id.index()]
+                .values
+                .get(at)
+                .map(|it| it.name.clone()),
         };
         name.unwrap_or_else(|| "none".into())
     }
@@ -177,13 +182,24 @@ impl Components {
     /// Every way to type a value, in lower case.
     pub fn spellings(&self, sort: Sort, value: Word) -> Vec<String> {
         let mut ways = match sort {
-            Sort::Truth => vec![(value != 0).to_string(), ["n", "y"][usize::from(value != 0)].into()],
+            Sort::Truth => vec![
+                (value != 0).to_string(),
+                ["n", "y"][usize::from(value != 0)].into(),
+            ],
             Sort::Kind => vec![self.kinds[value as usize].letter.into()],
             Sort::Enum(id) => self.face(id, value).short.clone(),
-            Sort::Card => self.cards[value as usize].faces.iter().fold(vec![String::new()], |starts, &(id, face)| {
-                let longer = |start: &String| self.face(id, face).all().map(|way| format!("{start}{way}")).collect::<Vec<_>>();
-                starts.iter().flat_map(longer).take(64).collect()
-            }),
+            Sort::Card => self.cards[value as usize].faces.iter().fold(
+                vec![String::new()],
+                |starts, &(id, face)| {
+                    let longer = |start: &String| {
+                        self.face(id, face)
+                            .all()
+                            .map(|way| format!("{start}{way}"))
+                            .collect::<Vec<_>>()
+                    };
+                    starts.iter().flat_map(longer).take(64).collect()
+                },
+            ),
             _ => Vec::new(),
         };
         ways.push(self.name(sort, value));
@@ -196,7 +212,12 @@ impl Components {
 
     /// For each card, the first that has its name.
     pub fn first_copies(&self) -> impl Iterator<Item = Word> {
-        self.cards.iter().map(|card| self.cards.iter().position(|other| other.name == card.name).unwrap_or(0) as Word)
+        self.cards.iter().map(|card| {
+            self.cards
+                .iter()
+                .position(|other| other.name == card.name)
+                .unwrap_or(0) as Word
+        })
     }
 
     /// Round the table, so that no seat is always the first.
@@ -215,14 +236,24 @@ impl Components {
 
     /// The view of a seat, or the board as drawn for nobody.
     pub fn view(&self, seat: Word) -> View {
-        self.players.get(seat as usize).map_or(View::AS_DRAWN, |player| player.view)
+        self.players
+            .get(seat as usize)
+            .map_or(View::AS_DRAWN, |player| player.view)
     }
 
     /// The newest kind with that letter.
     pub fn kind_lettered(&self, letter: char) -> Option<KindId> {
         let same = |kind: &Kind| kind.letter.to_lowercase().eq(letter.to_lowercase());
-        let also = |kind: &Kind| kind.other_letters.iter().any(|other| other.to_lowercase().eq(letter.to_lowercase()));
-        self.kinds.iter().rposition(same).or_else(|| self.kinds.iter().rposition(also)).map(KindId::new)
+        let also = |kind: &Kind| {
+            kind.other_letters
+                .iter()
+                .any(|other| other.to_lowercase().eq(letter.to_lowercase()))
+        };
+        self.kinds
+            .iter()
+            .rposition(same)
+            .or_else(|| self.kinds.iter().rposition(also))
+            .map(KindId::new)
     }
 
     /// A type as an author would write it.

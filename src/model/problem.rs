@@ -41,11 +41,20 @@ pub struct Problem {
 impl Problem {
     /// An error with no place in a file.
     pub fn new(message: impl Into<String>) -> Problem {
-        Problem { severity: Severity::Error, message: message.into(), marks: Vec::new(), hint: None, replay: None }
+        Problem {
+            severity: Severity::Error,
+            message: message.into(),
+            marks: Vec::new(),
+            hint: None,
+            replay: None,
+        }
     }
 
     pub fn at(span: impl Into<Option<Span>>, message: impl Into<String>) -> Problem {
-        Problem { marks: span.into().map(|span| (span, None)).into_iter().collect(), ..Problem::new(message) }
+        Problem {
+            marks: span.into().map(|span| (span, None)).into_iter().collect(),
+            ..Problem::new(message)
+        }
     }
 
     pub fn also(mut self, span: Span, label: impl Into<String>) -> Problem {
@@ -68,11 +77,17 @@ impl Problem {
     }
 
     pub fn note(self) -> Problem {
-        Problem { severity: Severity::Note, ..self }
+        Problem {
+            severity: Severity::Note,
+            ..self
+        }
     }
 
     pub fn replayed(self, replay: Replay) -> Problem {
-        Problem { replay: Some(replay.into()), ..self }
+        Problem {
+            replay: Some(replay.into()),
+            ..self
+        }
     }
 
     pub fn is_error(&self) -> bool {

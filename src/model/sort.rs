@@ -83,6 +83,10 @@ impl Type {
 
     /// The natural collection of that sort: a set where there can be one.
     pub fn several(sort: Sort) -> Type {
-        if sort.is_finite() { Type::Set(sort) } else { Type::List(sort) }
+        if sort.is_finite() {
+            Type::Set(sort)
+        } else {
+            Type::List(sort)
+        }
     }
 }

@@ -13,12 +13,19 @@ pub struct Span {
 
 impl Span {
     pub fn new(file: FileId, start: usize, end: usize) -> Span {
-        Span { file, start: start as u32, end: end as u32 }
+        Span {
+            file,
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     /// From the start of this span to the end of a later one.
     pub fn to(self, last: Span) -> Span {
-        Span { end: last.end, ..self }
+        Span {
+            end: last.end,
+            ..self
+        }
     }
 }
 
@@ -40,13 +47,19 @@ impl Source {
     pub fn new(name: &str, text: &str) -> Source {
         let text = clean(text);
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-        Source { name: printable(name), line_starts: std::iter::once(0).chain(breaks).collect(), text }
+        Source {
+            name: printable(name),
+            line_starts: std::iter::once(0).chain(breaks).collect(),
+            text,
+        }
     }
 
     /// Line and column, both from 1.
     pub fn position(&self, offset: u32) -> (usize, usize) {
         let line = self.line_starts.partition_point(|&start| start <= offset);
-        let before = self.text.get(self.line_starts[line - 1] as usize..offset as usize);
+        let before = self
+            .text
+            .get(self.line_starts[line - 1] as usize..offset as usize);
         (line, before.unwrap_or_default().chars().count() + 1)
     }
 }
@@ -70,7 +83,8 @@ impl Sources {
 
     pub fn text(&self, span: Span) -> &str {
         let text = &self.get(span.file).text;
-        text.get(span.start as usize..span.end as usize).unwrap_or_default()
+        text.get(span.start as usize..span.end as usize)
+            .unwrap_or_default()
     }
 
     /// `file:line`.
@@ -85,13 +99,20 @@ pub fn clean(text: &str) -> String {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
         return text.into();
     }
-    let text = printable(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"));
+    let text = printable(
+        &text
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .replace('\r', "\n"),
+    );
     text.nfc().filter(|c| !EMOJI_MARKS.contains(c)).collect()
 }
 
 /// The text with anything that could steer a terminal made visible.
 pub fn printable(text: &str) -> String {
-    let steers =
-        |c: char| c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let steers = |c: char| {
+        c.is_control() && !matches!(c, '\n' | '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     text.replace(steers, "\u{fffd}")
 }

@@ -31,12 +31,20 @@ pub fn listed<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunction: &s
 
 /// "1 card", "2 cards".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count as u64),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// "12,000".
 pub fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
 }
 
 /// Whether a character counts when texts are compared, wherever it stands.
@@ -86,14 +94,25 @@ pub fn with_article(noun: &str) -> String {
 
 /// In lower case, with single spaces, and the same whichever keyboard typed it.
 pub fn tidy(text: &str) -> String {
-    let text = String::from_iter(text.nfc().filter(|&c| !EMOJI_MARKS.contains(&c) && c != '\u{feff}')).to_lowercase();
+    let text = String::from_iter(
+        text.nfc()
+            .filter(|&c| !EMOJI_MARKS.contains(&c) && c != '\u{feff}'),
+    )
+    .to_lowercase();
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Words after `start`, on lines no wider than `width`. The later lines start where the words did, if that leaves room.
 pub fn wrapped(start: &str, text: &str, width: usize) -> String {
-    let indent = Some(textwrap::core::display_width(start)).filter(|&indent| indent <= width / 2).unwrap_or(6);
+    let indent = Some(textwrap::core::display_width(start))
+        .filter(|&indent| indent <= width / 2)
+        .unwrap_or(6);
     let indent = " ".repeat(indent);
-    let options = textwrap::Options::new(width).subsequent_indent(&indent).break_words(false);
-    textwrap::fill(&format!("{start}{text}"), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+    let options = textwrap::Options::new(width)
+        .subsequent_indent(&indent)
+        .break_words(false);
+    textwrap::fill(
+        &format!("{start}{text}"),
+        options.word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
 }

@@ -22,7 +22,10 @@ impl Reader {
         let rule = pair.as_rule();
         let parts = &mut self.parts(pair);
         Ok(match rule {
-            Rule::game => Form::Game { title: self.quoted(parts.need(Rule::quoted)?).text, summary: self.sentence(parts) },
+            Rule::game => Form::Game {
+                title: self.quoted(parts.need(Rule::quoted)?).text,
+                summary: self.sentence(parts),
+            },
             Rule::note => Form::Note(self.sentence(parts)),
             Rule::using => Form::Use(self.path(parts)?),
             Rule::part => Form::PartOf(self.path(parts)?),
@@ -34,21 +37,32 @@ impl Reader {
                 name: self.name(parts)?,
                 letter: self.quoted(parts.need(Rule::quoted)?),
                 other_letters: parts.all(Rule::quoted).map(|it| self.quoted(it)).collect(),
-                movements: parts.all(Rule::movement).map(|it| self.movement(it)).collect::<Read<_>>()?,
+                movements: parts
+                    .all(Rule::movement)
+                    .map(|it| self.movement(it))
+                    .collect::<Read<_>>()?,
             }),
-            Rule::movement_rule => Form::Movement(self.name(parts)?, self.movement(parts.need(Rule::movement)?)?),
+            Rule::movement_rule => Form::Movement(
+                self.name(parts)?,
+                self.movement(parts.need(Rule::movement)?)?,
+            ),
             Rule::enumeration | Rule::extension if parts.has(Rule::values) => Form::Enum {
                 name: self.name(parts)?,
                 values: self.values(parts.need(Rule::values)?)?,
                 extends: rule == Rule::extension,
             },
-            Rule::extension => {
-                Form::Extend { action: self.name(parts)?, parameters: self.parameters(parts)?, written: self.written(parts)? }
-            }
+            Rule::extension => Form::Extend {
+                action: self.name(parts)?,
+                parameters: self.parameters(parts)?,
+                written: self.written(parts)?,
+            },
             Rule::cards => Form::Cards {
                 name: self.name(parts)?,
                 copies: self.next_expression(parts)?,
-                faces: parts.all(Rule::expression).map(|it| self.expression(it)).collect::<Read<_>>()?,
+                faces: parts
+                    .all(Rule::expression)
+                    .map(|it| self.expression(it))
+                    .collect::<Read<_>>()?,
             },
             Rule::zone => {
                 let storage = self.storage(parts)?;
@@ -73,16 +87,21 @@ impl Reader {
             Rule::named_rule => Form::Rule(RuleBody {
                 name: self.name(parts)?,
                 sentence: self.sentence(parts),
-                members: parts.all(Rule::declaration).map(|it| self.declaration(it)).collect::<Read<_>>()?,
+                members: parts
+                    .all(Rule::declaration)
+                    .map(|it| self.declaration(it))
+                    .collect::<Read<_>>()?,
             }),
             Rule::forbid => self.hook(HookKind::Forbid, parts)?,
             Rule::waive => self.hook(HookKind::Waive(self.name(parts)?), parts)?,
             Rule::advise => self.hook(HookKind::Advise, parts)?,
             Rule::instead => self.hook(HookKind::Instead, parts)?,
             Rule::after => self.hook(HookKind::After, parts)?,
-            Rule::when => {
-                Form::When { condition: self.next_expression(parts)?, each: self.maybe_each(parts)?, body: self.block(parts)? }
-            }
+            Rule::when => Form::When {
+                condition: self.next_expression(parts)?,
+                each: self.maybe_each(parts)?,
+                body: self.block(parts)?,
+            },
             Rule::show => Form::Show {
                 text: self.next_expression(parts)?,
                 each: self.maybe_each(parts)?,
@@ -101,12 +120,25 @@ impl Reader {
 
     fn players(self, parts: &mut Parts) -> Read<Players> {
         let Some(count) = parts.take(Rule::seat_count) else {
-            return Ok(Players::Named(parts.all(Rule::seat).map(|it| self.seat(it)).collect::<Read<_>>()?));
+            return Ok(Players::Named(
+                parts
+                    .all(Rule::seat)
+                    .map(|it| self.seat(it))
+                    .collect::<Read<_>>()?,
+            ));
         };
         let count = &mut self.parts(count);
         let fewest = self.number(count.need(Rule::number)?)?;
-        let mut next = || count.take(Rule::number).map_or(Ok(fewest), |it| self.number(it));
-        Ok(Players::Numbered { fewest, most: next()?, usually: next()? })
+        let mut next = || {
+            count
+                .take(Rule::number)
+                .map_or(Ok(fewest), |it| self.number(it))
+        };
+        Ok(Players::Numbered {
+            fewest,
+            most: next()?,
+            usually: next()?,
+        })
     }
 
     fn seat(self, pair: Pair) -> Read<(Name, View)> {
@@ -122,7 +154,12 @@ impl Reader {
                     90 => view.turned(),
                     180 => view.turned().turned(),
                     270 => view.turned().turned().turned(),
-                    _ => return Err(Problem::at(span, "a seat is turned by 90, 180 or 270 degrees")),
+                    _ => {
+                        return Err(Problem::at(
+                            span,
+                            "a seat is turned by 90, 180 or 270 degrees",
+                        ));
+                    }
                 },
                 _ => view,
             };
@@ -155,7 +192,10 @@ impl Reader {
             let mut parts = self.parts(pair);
             Ok(EnumValue {
                 name: self.word(parts.need(Rule::word)?),
-                short: parts.all(Rule::quoted).map(|it| self.quoted(it).text).collect(),
+                short: parts
+                    .all(Rule::quoted)
+                    .map(|it| self.quoted(it).text)
+                    .collect(),
             })
         };
         self.parts(pair).all(Rule::value).map(value).collect()
@@ -211,7 +251,10 @@ impl Reader {
                 guard: self.wrapped(parts, Rule::guard)?,
             })
         };
-        self.parts(list).all(Rule::parameter).map(parameter).collect()
+        self.parts(list)
+            .all(Rule::parameter)
+            .map(parameter)
+            .collect()
     }
 
     pub fn annotation(self, parts: &mut Parts) -> Read<Option<Annotation>> {
@@ -247,7 +290,9 @@ impl Reader {
         while let Ok(pair) = parts.last() {
             steps.push(match pair.as_rule() {
                 Rule::expect => TestStep::Expect(self.next_expression(&mut self.parts(pair))?),
-                Rule::given => TestStep::Given(self.statement(self.parts(pair).need(Rule::statement)?)?),
+                Rule::given => {
+                    TestStep::Given(self.statement(self.parts(pair).need(Rule::statement)?)?)
+                }
                 Rule::test_line => TestStep::Line(self.word(pair)),
                 _ => continue,
             });

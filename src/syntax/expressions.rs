@@ -32,7 +32,10 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(left(Rule::plus) | left(Rule::minus))
         .op(left(Rule::both) | left(Rule::times) | left(Rule::over) | left(Rule::remainder))
         .op(Op::prefix(Rule::negative))
-        .op(Op::postfix(Rule::member) | Op::postfix(Rule::arguments) | Op::postfix(Rule::index) | Op::postfix(Rule::can))
+        .op(Op::postfix(Rule::member)
+            | Op::postfix(Rule::arguments)
+            | Op::postfix(Rule::index)
+            | Op::postfix(Rule::can))
 });
 
 impl Reader {
@@ -41,17 +44,26 @@ impl Reader {
     }
 
     pub fn maybe_expression(self, parts: &mut Parts) -> Read<Option<Expression>> {
-        parts.take(Rule::expression).map(|it| self.expression(it)).transpose()
+        parts
+            .take(Rule::expression)
+            .map(|it| self.expression(it))
+            .transpose()
     }
 
     /// The expression inside a clause such as `if ...` or `= ...`.
     pub fn wrapped(self, parts: &mut Parts, clause: Rule) -> Read<Option<Expression>> {
-        parts.take(clause).map(|it| self.next_expression(&mut self.parts(it))).transpose()
+        parts
+            .take(clause)
+            .map(|it| self.next_expression(&mut self.parts(it)))
+            .transpose()
     }
 
     /// The conditions of a chain of `else if`.
     pub fn conditions(self, parts: &mut Parts) -> Read<Vec<Expression>> {
-        let conditions: Vec<_> = parts.all(Rule::condition).map(|it| self.expression(it)).collect::<Read<_>>()?;
+        let conditions: Vec<_> = parts
+            .all(Rule::condition)
+            .map(|it| self.expression(it))
+            .collect::<Read<_>>()?;
         match conditions.get(limits::NESTING) {
             Some(extra) => Err(too_deep(extra.span)),
             None => Ok(conditions),
@@ -64,14 +76,20 @@ impl Reader {
 
     pub fn each(self, pair: Pair) -> Read<Each> {
         let parts = &mut self.parts(pair);
-        Ok(Each { name: self.name(parts)?, source: self.next_expression(parts)?, first: self.maybe_expression(parts)? })
+        Ok(Each {
+            name: self.name(parts)?,
+            source: self.next_expression(parts)?,
+            first: self.maybe_expression(parts)?,
+        })
     }
 
     pub fn expression(self, pair: Pair) -> Read<Expression> {
         let span = self.span(&pair);
         let terms = pair.into_inner();
         // The Pratt parser recurses once for each prefix.
-        let prefixes = terms.clone().filter(|it| matches!(it.as_rule(), Rule::k_not | Rule::negative));
+        let prefixes = terms
+            .clone()
+            .filter(|it| matches!(it.as_rule(), Rule::k_not | Rule::negative));
         if prefixes.count() > limits::NESTING * 4 {
             return Err(too_deep(span));
         }
@@ -88,17 +106,29 @@ impl Reader {
         let shape = match pair.as_rule() {
             Rule::number => Shape::Number(self.number(pair)?),
             Rule::name => Shape::Name(pair.as_str().into()),
-            Rule::group => return Ok(Expression { span, ..self.next_expression(&mut self.parts(pair))? }),
+            Rule::group => {
+                return Ok(Expression {
+                    span,
+                    ..self.next_expression(&mut self.parts(pair))?
+                });
+            }
             Rule::text => self.text(pair)?,
             Rule::either => {
                 let parts = &mut self.parts(pair);
                 let conditions = self.conditions(parts)?;
-                let mut results: Vec<_> = parts.all(Rule::expression).map(|it| self.expression(it)).collect::<Read<_>>()?;
+                let mut results: Vec<_> = parts
+                    .all(Rule::expression)
+                    .map(|it| self.expression(it))
+                    .collect::<Read<_>>()?;
                 let otherwise = results.pop().ok_or_else(|| parts.incomplete())?;
                 Shape::If(conditions.into_iter().zip(results).collect(), otherwise)
             }
             rule => {
-                let container = if rule == Rule::set { Container::Set } else { Container::List };
+                let container = if rule == Rule::set {
+                    Container::Set
+                } else {
+                    Container::List
+                };
                 let (items, comprehension) = self.contents(pair, Some(container))?;
                 if let Some(label) = items.iter().find_map(|item| item.label.as_ref()) {
                     return Err(Problem::at(label.span, "only an argument has a label"));
@@ -132,17 +162,31 @@ impl Reader {
         let argument = |pair| {
             let parts = &mut self.parts(pair);
             Ok(Argument {
-                label: parts.take(Rule::label).map(|it| self.name(&mut self.parts(it))).transpose()?,
+                label: parts
+                    .take(Rule::label)
+                    .map(|it| self.name(&mut self.parts(it)))
+                    .transpose()?,
                 value: self.next_expression(parts)?,
             })
         };
-        let mut items: Vec<_> = parts.all(Rule::argument).map(argument).collect::<Read<_>>()?;
+        let mut items: Vec<_> = parts
+            .all(Rule::argument)
+            .map(argument)
+            .collect::<Read<_>>()?;
         let Some(each) = self.maybe_each(parts)? else {
             return Ok((items, None));
         };
         let value = items.pop().ok_or_else(|| parts.incomplete())?.value;
         let guard = self.wrapped(parts, Rule::guard)?;
-        Ok((items, Some(Shape::Comprehension { into, value, each, guard })))
+        Ok((
+            items,
+            Some(Shape::Comprehension {
+                into,
+                value,
+                each,
+                guard,
+            }),
+        ))
     }
 
     fn prefix(self, operator: &Pair, operand: Expression) -> Read<Expression> {
@@ -157,23 +201,43 @@ impl Reader {
         let own = self.span(&operator);
         let span = operand.span.to(own);
         let shape = match operator.as_rule() {
-            Rule::member => Shape::Call(self.name(&mut self.parts(operator))?, vec![Argument { label: None, value: operand }]),
+            Rule::member => Shape::Call(
+                self.name(&mut self.parts(operator))?,
+                vec![Argument {
+                    label: None,
+                    value: operand,
+                }],
+            ),
             Rule::index => Shape::Index(operand, self.next_expression(&mut self.parts(operator))?),
-            Rule::can => Shape::Can { player: operand, action: self.name(&mut self.parts(operator))?, condition: None },
+            Rule::can => Shape::Can {
+                player: operand,
+                action: self.name(&mut self.parts(operator))?,
+                condition: None,
+            },
             _ => {
                 let (name, mut arguments) = match *operand.shape {
-                    Shape::Name(text) => (Name { text, span: operand.span }, Vec::new()),
-                    Shape::Call(name, receiver) if name.span.end == operand.span.end => (name, receiver),
+                    Shape::Name(text) => (
+                        Name {
+                            text,
+                            span: operand.span,
+                        },
+                        Vec::new(),
+                    ),
+                    Shape::Call(name, receiver) if name.span.end == operand.span.end => {
+                        (name, receiver)
+                    }
                     _ => {
-                        return Err(
-                            Problem::at(own, "only a name takes arguments").hint("an operator may be missing before this")
-                        );
+                        return Err(Problem::at(own, "only a name takes arguments")
+                            .hint("an operator may be missing before this"));
                     }
                 };
                 let (items, comprehension) = self.contents(operator, None)?;
                 arguments.extend(items);
                 if let Some(shape) = comprehension {
-                    arguments.push(Argument { label: None, value: node(shape, own)? });
+                    arguments.push(Argument {
+                        label: None,
+                        value: node(shape, own)?,
+                    });
                 }
                 Shape::Call(name, arguments)
             }
@@ -187,19 +251,42 @@ impl Reader {
             Rule::k_where => {
                 left.depth += right.depth;
                 *open_question(&mut left).ok_or_else(|| {
-                    Problem::at(self.span(&operator), "`where` belongs after `can` and an action")
-                        .hint("write `me can play where ...`, or use `if`")
+                    Problem::at(
+                        self.span(&operator),
+                        "`where` belongs after `can` and an action",
+                    )
+                    .hint("write `me can play where ...`, or use `if`")
                 })? = Some(right);
-                return if left.depth > limits::NESTING { Err(too_deep(span)) } else { Ok(Expression { span, ..left }) };
+                return if left.depth > limits::NESTING {
+                    Err(too_deep(span))
+                } else {
+                    Ok(Expression { span, ..left })
+                };
             }
             Rule::k_agrees => {
-                return node(Shape::Choose { player: left, secretly: false, prompt: Some(right), options: None }, span);
+                return node(
+                    Shape::Choose {
+                        player: left,
+                        secretly: false,
+                        prompt: Some(right),
+                        options: None,
+                    },
+                    span,
+                );
             }
             Rule::chooses => {
                 let mut parts = self.parts(operator);
                 let prompt = parts.take(Rule::text).map(|it| self.atom(it)).transpose()?;
                 let secretly = parts.has(Rule::k_secretly);
-                return node(Shape::Choose { player: left, secretly, prompt, options: Some(right) }, span);
+                return node(
+                    Shape::Choose {
+                        player: left,
+                        secretly,
+                        prompt,
+                        options: Some(right),
+                    },
+                    span,
+                );
             }
             Rule::k_or => (Operator::Or, false),
             Rule::k_and => (Operator::And, false),
@@ -222,25 +309,43 @@ impl Reader {
             _ => (Operator::Remainder, false),
         };
         let plain = node(Shape::Binary(operator, left, right), span)?;
-        if negated { node(Shape::Not(plain), span) } else { Ok(plain) }
+        if negated {
+            node(Shape::Not(plain), span)
+        } else {
+            Ok(plain)
+        }
     }
 }
 
 /// The empty condition of the `can` that an expression ends with.
 fn open_question(expression: &mut Expression) -> Option<&mut Option<Expression>> {
     match &mut *expression.shape {
-        Shape::Can { condition: condition @ None, .. } => Some(condition),
-        Shape::Not(last) | Shape::Binary(Operator::And | Operator::Or, _, last) => open_question(last),
+        Shape::Can {
+            condition: condition @ None,
+            ..
+        } => Some(condition),
+        Shape::Not(last) | Shape::Binary(Operator::And | Operator::Or, _, last) => {
+            open_question(last)
+        }
         _ => None,
     }
 }
 
 fn node(shape: Shape, span: Span) -> Read<Expression> {
-    let depth = shape.children().iter().map(|child| child.depth + 1).max().unwrap_or(0);
+    let depth = shape
+        .children()
+        .iter()
+        .map(|child| child.depth + 1)
+        .max()
+        .unwrap_or(0);
     if depth > limits::NESTING {
         return Err(too_deep(span));
     }
-    Ok(Expression { shape: Box::new(shape), span, depth })
+    Ok(Expression {
+        shape: Box::new(shape),
+        span,
+        depth,
+    })
 }
 
 impl Shape {
@@ -248,15 +353,30 @@ impl Shape {
         match self {
             Shape::Number(_) | Shape::Name(_) => Vec::new(),
             Shape::Text(_, items) | Shape::Collection(_, items) => items.iter().collect(),
-            Shape::Comprehension { value, each, guard, .. } => {
-                [value, &each.source].into_iter().chain(&each.first).chain(guard).collect()
-            }
+            Shape::Comprehension {
+                value, each, guard, ..
+            } => [value, &each.source]
+                .into_iter()
+                .chain(&each.first)
+                .chain(guard)
+                .collect(),
             Shape::Call(_, arguments) => arguments.iter().map(|argument| &argument.value).collect(),
             Shape::Not(only) | Shape::Negative(only) => vec![only],
             Shape::Index(left, right) | Shape::Binary(_, left, right) => vec![left, right],
-            Shape::If(arms, otherwise) => arms.iter().flat_map(|(when, then)| [when, then]).chain([otherwise]).collect(),
-            Shape::Can { player, condition, .. } => [player].into_iter().chain(condition).collect(),
-            Shape::Choose { player, prompt, options, .. } => [player].into_iter().chain(prompt).chain(options).collect(),
+            Shape::If(arms, otherwise) => arms
+                .iter()
+                .flat_map(|(when, then)| [when, then])
+                .chain([otherwise])
+                .collect(),
+            Shape::Can {
+                player, condition, ..
+            } => [player].into_iter().chain(condition).collect(),
+            Shape::Choose {
+                player,
+                prompt,
+                options,
+                ..
+            } => [player].into_iter().chain(prompt).chain(options).collect(),
         }
     }
 }

@@ -24,8 +24,9 @@ const MOST_ERRORS: usize = 20;
 
 /// Reads what it can of a file, and adds the rest to `problems`.
 pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Declaration> {
-    let parsed = size::check(file, text)
-        .and_then(|()| Grammar::parse(Rule::file, text).map_err(|error| mistakes::reword(&error, file, text, 0)));
+    let parsed = size::check(file, text).and_then(|()| {
+        Grammar::parse(Rule::file, text).map_err(|error| mistakes::reword(&error, file, text, 0))
+    });
     let pairs = match parsed {
         Ok(pairs) => pairs.flat_map(|file| file.into_inner()),
         Err(problem) => {
@@ -50,7 +51,10 @@ pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Decla
                     Err(error) => mistakes::reword(&error, file, text, start),
                     Ok(_) => Problem::at(Span::new(file, start, start), "this cannot be read"),
                 };
-                explained = problem.marks.first().map_or(0, |(span, _)| span.start as usize + 1);
+                explained = problem
+                    .marks
+                    .first()
+                    .map_or(0, |(span, _)| span.start as usize + 1);
                 problems.push(problem);
             }
             _ => {}
@@ -61,7 +65,8 @@ pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Decla
 
 pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem> {
     size::check(file, text)?;
-    let pairs = Grammar::parse(Rule::lone_expression, text).map_err(|error| mistakes::reword(&error, file, text, 0))?;
+    let pairs = Grammar::parse(Rule::lone_expression, text)
+        .map_err(|error| mistakes::reword(&error, file, text, 0))?;
     let reader = Reader { file };
     let whole = pairs.flat_map(|lone| lone.into_inner()).next();
     let whole = whole.ok_or_else(|| Problem::new("an expression is missing"))?;
@@ -70,7 +75,7 @@ pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem>
 
 /// The words that a declaration can start with.
 pub const DECLARATION_WORDS: [&str; 30] = [
-    "game", "note", "use", "part", "needs", "repeal", "replace", "fixed", "players", "board", "piece", "enum", "extend", "cards",
-    "zone", "var", "option", "def", "to", "action", "aside", "rule", "forbid", "waive", "advise", "instead", "after", "when",
-    "show", "test",
+    "game", "note", "use", "part", "needs", "repeal", "replace", "fixed", "players", "board",
+    "piece", "enum", "extend", "cards", "zone", "var", "option", "def", "to", "action", "aside",
+    "rule", "forbid", "waive", "advise", "instead", "after", "when", "show", "test",
 ];

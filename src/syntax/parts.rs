@@ -32,7 +32,8 @@ impl<'a> Parts<'a> {
     }
 
     pub fn all(&mut self, rule: Rule) -> impl Iterator<Item = Pair<'a>> {
-        self.pairs.extract_if(.., move |pair| pair.as_rule() == rule)
+        self.pairs
+            .extract_if(.., move |pair| pair.as_rule() == rule)
     }
 
     pub fn rest(self) -> Vec<Pair<'a>> {
@@ -50,7 +51,10 @@ impl<'a> Parts<'a> {
 
 impl Reader {
     pub fn parts(self, pair: Pair<'_>) -> Parts<'_> {
-        Parts { span: self.span(&pair), pairs: pair.into_inner().collect() }
+        Parts {
+            span: self.span(&pair),
+            pairs: pair.into_inner().collect(),
+        }
     }
 
     pub fn span(self, pair: &Pair) -> Span {
@@ -62,11 +66,18 @@ impl Reader {
     pub fn first_line(self, pair: &Pair) -> Span {
         let line = pair.as_str().lines().next().unwrap_or_default();
         let start = pair.as_span().start();
-        Span::new(self.file, start, start + line.trim_end_matches([' ', '\t', '{']).len())
+        Span::new(
+            self.file,
+            start,
+            start + line.trim_end_matches([' ', '\t', '{']).len(),
+        )
     }
 
     pub fn word(self, pair: Pair) -> Name {
-        Name { text: pair.as_str().trim_end().into(), span: self.span(&pair) }
+        Name {
+            text: pair.as_str().trim_end().into(),
+            span: self.span(&pair),
+        }
     }
 
     pub fn name(self, parts: &mut Parts) -> Read<Name> {
@@ -74,27 +85,40 @@ impl Reader {
     }
 
     pub fn names(self, parts: &mut Parts) -> Vec<Name> {
-        let names = parts.take(Rule::names).into_iter().flat_map(Pair::into_inner);
+        let names = parts
+            .take(Rule::names)
+            .into_iter()
+            .flat_map(Pair::into_inner);
         let names = names.filter(|pair| pair.as_rule() == Rule::name);
         names.map(|pair| self.word(pair)).collect()
     }
 
     pub fn number(self, pair: Pair) -> Read<i32> {
-        pair.as_str()
-            .parse()
-            .map_err(|_| Problem::at(self.span(&pair), "this number is too large").hint(format!("the largest is {}", i32::MAX)))
+        pair.as_str().parse().map_err(|_| {
+            Problem::at(self.span(&pair), "this number is too large")
+                .hint(format!("the largest is {}", i32::MAX))
+        })
     }
 
     pub fn quoted(self, pair: Pair) -> Name {
         let span = self.span(&pair);
         let inside = pair.into_inner().next();
-        Name { text: unescape(inside.map_or("", |inside| inside.as_str())), span }
+        Name {
+            text: unescape(inside.map_or("", |inside| inside.as_str())),
+            span,
+        }
     }
 
     /// Quoted lines that follow each other make one sentence.
     pub fn sentence(self, parts: &mut Parts) -> String {
-        let lines = parts.take(Rule::sentence).into_iter().flat_map(Pair::into_inner);
-        lines.map(|line| self.quoted(line).text).collect::<Vec<_>>().join(" ")
+        let lines = parts
+            .take(Rule::sentence)
+            .into_iter()
+            .flat_map(Pair::into_inner);
+        lines
+            .map(|line| self.quoted(line).text)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 

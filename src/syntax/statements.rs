@@ -6,11 +6,16 @@ use super::*;
 impl Reader {
     /// The statements of the next block, if there is one.
     pub fn block(self, parts: &mut Parts) -> Read<Vec<Statement>> {
-        parts.take(Rule::block).map_or(Ok(Vec::new()), |block| self.statements(block))
+        parts
+            .take(Rule::block)
+            .map_or(Ok(Vec::new()), |block| self.statements(block))
     }
 
     fn statements(self, block: Pair) -> Read<Vec<Statement>> {
-        self.parts(block).all(Rule::statement).map(|it| self.statement(it)).collect()
+        self.parts(block)
+            .all(Rule::statement)
+            .map(|it| self.statement(it))
+            .collect()
     }
 
     pub fn statement(self, pair: Pair) -> Read<Statement> {
@@ -22,17 +27,26 @@ impl Reader {
             Rule::binding => Does::Let(
                 self.name(parts)?,
                 self.annotation(parts)?,
-                self.wrapped(parts, Rule::start)?.ok_or_else(|| parts.incomplete())?,
+                self.wrapped(parts, Rule::start)?
+                    .ok_or_else(|| parts.incomplete())?,
             ),
             Rule::branch => {
                 let conditions = self.conditions(parts)?;
-                let mut blocks = parts.all(Rule::block).map(|it| self.statements(it)).collect::<Read<Vec<_>>>()?;
-                let otherwise = blocks.drain(conditions.len().min(blocks.len())..).flatten().collect();
+                let mut blocks = parts
+                    .all(Rule::block)
+                    .map(|it| self.statements(it))
+                    .collect::<Read<Vec<_>>>()?;
+                let otherwise = blocks
+                    .drain(conditions.len().min(blocks.len())..)
+                    .flatten()
+                    .collect();
                 Does::If(conditions.into_iter().zip(blocks).collect(), otherwise)
             }
-            Rule::for_loop => {
-                Does::For(self.each(parts.need(Rule::each)?)?, self.wrapped(parts, Rule::guard)?, self.block(parts)?)
-            }
+            Rule::for_loop => Does::For(
+                self.each(parts.need(Rule::each)?)?,
+                self.wrapped(parts, Rule::guard)?,
+                self.block(parts)?,
+            ),
             Rule::while_loop => Does::While(self.next_expression(parts)?, self.block(parts)?),
             Rule::repeat => Does::Repeat(self.next_expression(parts)?, self.block(parts)?),
             _ => self.simple(parts)?,
@@ -57,15 +71,26 @@ impl Reader {
                 (Shape::Call(name, arguments), None) => Ok(Does::Call(name, arguments)),
                 (Shape::Name(text), value) => {
                     let argument = value.map(|value| Argument { label: None, value });
-                    Ok(Does::Call(Name { text, span }, argument.into_iter().collect()))
+                    Ok(Does::Call(
+                        Name { text, span },
+                        argument.into_iter().collect(),
+                    ))
                 }
-                (_, Some(extra)) => Err(Problem::at(extra.span, "the statement before this has already ended")
-                    .hint("put each statement on its own line, and a condition first: `if ... { ... }`")),
-                (Shape::Binary(Operator::Equal, ..), None) => {
-                    Err(Problem::at(span, "this compares two things, and does nothing").hint("to change a value, write `=`"))
-                }
+                (_, Some(extra)) => Err(Problem::at(
+                    extra.span,
+                    "the statement before this has already ended",
+                )
+                .hint(
+                    "put each statement on its own line, and a condition first: `if ... { ... }`",
+                )),
+                (Shape::Binary(Operator::Equal, ..), None) => Err(Problem::at(
+                    span,
+                    "this compares two things, and does nothing",
+                )
+                .hint("to change a value, write `=`")),
                 (Shape::Choose { .. }, None) => {
-                    Err(Problem::at(span, "nothing is done with the answer").hint("name it: `let answer = ...`"))
+                    Err(Problem::at(span, "nothing is done with the answer")
+                        .hint("name it: `let answer = ...`"))
                 }
                 (_, None) => Err(Problem::at(span, "this is a value, and does nothing")
                     .hint("call a procedure, such as `win me`, or change a variable with `=`")),

@@ -77,7 +77,11 @@ impl Form {
     pub fn name(&self) -> Option<&Name> {
         match self {
             Form::Piece(Piece { name, .. })
-            | Form::Enum { name, extends: false, .. }
+            | Form::Enum {
+                name,
+                extends: false,
+                ..
+            }
             | Form::Cards { name, .. }
             | Form::Zone(_, Storage { name, .. })
             | Form::Var(Storage { name, .. })
@@ -93,7 +97,11 @@ impl Form {
 #[derive(Clone, Debug)]
 pub enum Players {
     Named(Vec<(Name, View)>),
-    Numbered { fewest: i32, most: i32, usually: i32 },
+    Numbered {
+        fewest: i32,
+        most: i32,
+        usually: i32,
+    },
 }
 
 #[derive(Clone, Debug)]

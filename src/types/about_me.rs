@@ -7,7 +7,12 @@ use super::{Builtin, Is, Rules, Term, When};
 impl Rules {
     /// `suspends` says whether a rule's replacement can give way to what it replaced.
     pub fn is_about_me(&self, when: &When, suspends: bool) -> bool {
-        let mut waiting = Vec::<&Term>::from_iter(when.each.iter().flat_map(|each| each.terms()).chain([&when.condition]));
+        let mut waiting = Vec::<&Term>::from_iter(
+            when.each
+                .iter()
+                .flat_map(|each| each.terms())
+                .chain([&when.condition]),
+        );
         let mut followed = HashSet::new();
         let mut defs = Vec::new();
         loop {
@@ -24,10 +29,20 @@ impl Rules {
                     }
                 }
             }
-            let Some(term) = waiting.pop() else { return false };
+            let Some(term) = waiting.pop() else {
+                return false;
+            };
             match &*term.is {
                 // Directions, rows and columns are as `me` sees them.
-                Is::Me | Is::Builtin(Builtin::Slide | Builtin::Row | Builtin::Column | Builtin::RowOf | Builtin::ColumnOf, _) => {
+                Is::Me
+                | Is::Builtin(
+                    Builtin::Slide
+                    | Builtin::Row
+                    | Builtin::Column
+                    | Builtin::RowOf
+                    | Builtin::ColumnOf,
+                    _,
+                ) => {
                     return true;
                 }
                 Is::SeenFrom(player, _) => waiting.push(player),

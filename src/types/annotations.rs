@@ -22,7 +22,10 @@ const SORTS: [(&str, Sort); 11] = [
 
 impl Checker<'_> {
     fn sort_named(&self, name: &str) -> Option<Sort> {
-        let plain = SORTS.iter().find(|&&(word, _)| word == name).map(|&(_, sort)| sort);
+        let plain = SORTS
+            .iter()
+            .find(|&&(word, _)| word == name)
+            .map(|&(_, sort)| sort);
         self.enum_named(name).map(Sort::Enum).or(plain)
     }
 
@@ -36,42 +39,78 @@ impl Checker<'_> {
         self.type_named(&name.text).ok_or_else(|| {
             let words = SORTS.map(|(word, _)| word);
             let problem = self.unknown(name, "type", |class| class == Class::Enum);
-            let hint = problem.hint.clone().or_else(|| did_you_mean(&name.text, words));
-            problem.hint(format!("the types are {}, and enumerations", words.join(", "))).maybe_hint(hint).into()
+            let hint = problem
+                .hint
+                .clone()
+                .or_else(|| did_you_mean(&name.text, words));
+            problem
+                .hint(format!(
+                    "the types are {}, and enumerations",
+                    words.join(", ")
+                ))
+                .maybe_hint(hint)
+                .into()
         })
     }
 
     pub fn item_named(&self, name: &syntax::Name) -> Check<Item> {
         let item = self.type_named(&name.text).and_then(|ty| ty.sort().item());
-        Ok(item.ok_or_else(|| Problem::at(name.span, "a zone holds cards or pieces").hint("write `of card` or `of piece`"))?)
+        Ok(item.ok_or_else(|| {
+            Problem::at(name.span, "a zone holds cards or pieces")
+                .hint("write `of card` or `of piece`")
+        })?)
     }
 
     pub fn annotated(&self, annotation: &Option<Annotation>) -> Check<Option<Type>> {
-        let Some(Annotation { containers, name, optional }) = annotation else {
+        let Some(Annotation {
+            containers,
+            name,
+            optional,
+        }) = annotation
+        else {
             return Ok(None);
         };
         let (outer, inner) = match containers.split_last() {
-            Some((Container::Zone, outer)) => (outer, Type::One(Sort::Zone(self.item_named(name)?))),
+            Some((Container::Zone, outer)) => {
+                (outer, Type::One(Sort::Zone(self.item_named(name)?)))
+            }
             _ => (containers.as_slice(), self.written_type(name)?),
         };
         let ty = match outer {
             [] => inner,
             [Container::Set] => Type::several(inner.sort()),
             [Container::List] => Type::List(inner.sort()),
-            _ => return Err(Problem::at(name.span, "a set or list holds single values, and not other sets or lists").into()),
+            _ => {
+                return Err(Problem::at(
+                    name.span,
+                    "a set or list holds single values, and not other sets or lists",
+                )
+                .into());
+            }
         };
         if *optional && !matches!(ty, Type::One(sort) if sort.can_be_absent()) {
             let message = format!("{} is never absent", self.components.a(ty));
-            return Err(Problem::at(name.span, message).hint("leave out the `?`: it starts as 0, no, or empty").into());
+            return Err(Problem::at(name.span, message)
+                .hint("leave out the `?`: it starts as 0, no, or empty")
+                .into());
         }
         Ok(Some(ty))
     }
 
     /// Checks an expression against a written type if there is one, or else guided by a name.
-    pub fn typed(&mut self, value: &syntax::Expression, written: Option<Type>, name: &str) -> Check<Term> {
+    pub fn typed(
+        &mut self,
+        value: &syntax::Expression,
+        written: Option<Type>,
+        name: &str,
+    ) -> Check<Term> {
         match written {
             Some(ty) => self.check(value, ty),
-            None => self.infer(value, self.type_named(name).filter(|_| !matches!(*value.shape, syntax::Shape::Number(_)))),
+            None => self.infer(
+                value,
+                self.type_named(name)
+                    .filter(|_| !matches!(*value.shape, syntax::Shape::Number(_))),
+            ),
         }
     }
 
@@ -80,8 +119,16 @@ impl Checker<'_> {
         refuse_repeats(parameters, &[])?;
         let slot = |parameter: &syntax::Parameter| {
             if let Some(range) = &parameter.range {
-                let hint = format!("give its type instead, as in `{}: card`", parameter.name.text);
-                return Err(Problem::at(range.span, "only an action's parameters range over a set").hint(hint).into());
+                let hint = format!(
+                    "give its type instead, as in `{}: card`",
+                    parameter.name.text
+                );
+                return Err(Problem::at(
+                    range.span,
+                    "only an action's parameters range over a set",
+                )
+                .hint(hint)
+                .into());
             }
             let name = &parameter.name.text;
             let site = self.site(parameter.name.span);
@@ -89,7 +136,9 @@ impl Checker<'_> {
             let mut default = None;
             if let Some(value) = &parameter.value {
                 let id = self.add_made_def(name, Vec::new(), Term::blank(Type::TRUTH), site);
-                let body = self.in_frame(Frame::new(self.frame.scope, Within::Def(id)), |it| it.typed(value, ty, name))?;
+                let body = self.in_frame(Frame::new(self.frame.scope, Within::Def(id)), |it| {
+                    it.typed(value, ty, name)
+                })?;
                 ty = Some(body.ty);
                 if let Lazy::Done(def) = &mut self.defs[id.index()].checked {
                     def.body = body;
@@ -97,18 +146,31 @@ impl Checker<'_> {
                 default = Some(id);
             }
             let local = self.new_local(ty.or_else(|| self.type_named(name)));
-            Ok(Slot { name: name.clone(), local, source: Supplied::ByCaller(default), site })
+            Ok(Slot {
+                name: name.clone(),
+                local,
+                source: Supplied::ByCaller(default),
+                site,
+            })
         };
         parameters.iter().map(slot).collect()
     }
 
     /// Adds an action's parameters to `slots`. Each sees the ones before it.
-    pub fn picked_parameters(&mut self, parameters: &[syntax::Parameter], slots: &mut Vec<Slot>) -> Check<()> {
+    pub fn picked_parameters(
+        &mut self,
+        parameters: &[syntax::Parameter],
+        slots: &mut Vec<Slot>,
+    ) -> Check<()> {
         refuse_repeats(parameters, slots)?;
         for parameter in parameters {
             let (name, span) = (&parameter.name.text, parameter.name.span);
             let written = self.annotated(&parameter.annotation)?;
-            let (ty, source) = match (&parameter.range, &parameter.value, written.or_else(|| self.type_named(name))) {
+            let (ty, source) = match (
+                &parameter.range,
+                &parameter.value,
+                written.or_else(|| self.type_named(name)),
+            ) {
                 (Some(range), _, guide) => {
                     let range = self.collection(range, guide.map(|ty| Type::several(ty.sort())))?;
                     let guard = self.guard(&parameter.guard).map_err(|fail| match fail {
@@ -118,10 +180,18 @@ impl Checker<'_> {
                         other => other,
                     })?;
                     if guard.is_some() && !range.ty.sort().can_be_absent() {
-                        let message = format!("{} cannot be left out of a move", self.components.a(Type::One(range.ty.sort())));
-                        return Err(Problem::at(span, message).hint("ask for it afterwards, with `chooses`").into());
+                        let message = format!(
+                            "{} cannot be left out of a move",
+                            self.components.a(Type::One(range.ty.sort()))
+                        );
+                        return Err(Problem::at(span, message)
+                            .hint("ask for it afterwards, with `chooses`")
+                            .into());
                     }
-                    (Type::One(range.ty.sort()), Supplied::Picked { range, guard })
+                    (
+                        Type::One(range.ty.sort()),
+                        Supplied::Picked { range, guard },
+                    )
                 }
                 (_, Some(value), _) => {
                     let value = self.typed(value, written, name)?;
@@ -130,17 +200,47 @@ impl Checker<'_> {
                 (_, _, Some(Type::TEXT)) => (Type::TEXT, Supplied::Typed),
                 (_, _, Some(Type::One(sort))) if sort.is_finite() => {
                     self.note_set_of(sort);
-                    (Type::One(sort), Supplied::Picked { range: Term::new(Is::Every, Type::Set(sort)), guard: None })
+                    (
+                        Type::One(sort),
+                        Supplied::Picked {
+                            range: Term::new(Is::Every, Type::Set(sort)),
+                            guard: None,
+                        },
+                    )
                 }
                 _ => {
-                    let problem = Problem::at(span, format!("a player picks `{name}`, so it needs something to pick from"));
-                    return Err(problem.hint(format!("write `{name} in ...`, with a set or a range such as `1..6`")).into());
+                    let problem = Problem::at(
+                        span,
+                        format!("a player picks `{name}`, so it needs something to pick from"),
+                    );
+                    return Err(problem
+                        .hint(format!(
+                            "write `{name} in ...`, with a set or a range such as `1..6`"
+                        ))
+                        .into());
                 }
             };
-            let whole = parameter.guard.as_ref().or(parameter.range.as_ref()).map_or(span, |last| span.to(last.span));
-            slots.push(Slot { name: name.clone(), local: self.bind(name, Some(ty)), source, site: self.site(whole) });
-            if slots.iter().filter(|slot| !matches!(slot.source, Supplied::Derived(_))).count() > limits::ACTION_PARAMETERS {
-                let message = format!("this is over the limit of {} things to pick in one action", limits::ACTION_PARAMETERS);
+            let whole = parameter
+                .guard
+                .as_ref()
+                .or(parameter.range.as_ref())
+                .map_or(span, |last| span.to(last.span));
+            slots.push(Slot {
+                name: name.clone(),
+                local: self.bind(name, Some(ty)),
+                source,
+                site: self.site(whole),
+            });
+            if slots
+                .iter()
+                .filter(|slot| !matches!(slot.source, Supplied::Derived(_)))
+                .count()
+                > limits::ACTION_PARAMETERS
+            {
+                let message = format!(
+                    "this is over the limit of {} things to pick in one action",
+                    limits::ACTION_PARAMETERS
+                );
                 return Err(Problem::at(span, message).into());
             }
         }
@@ -148,28 +248,52 @@ impl Checker<'_> {
     }
 
     pub fn knows_types(&self, slots: &[Slot]) -> bool {
-        slots.iter().all(|slot| self.local_types[slot.local.index()].is_some())
+        slots
+            .iter()
+            .all(|slot| self.local_types[slot.local.index()].is_some())
     }
 
     pub fn parameters_of(&self, slots: &[Slot]) -> Check<Vec<Parameter>> {
-        let parameter = |Slot { name, local, source, site }: Slot| match self.local_types[local.index()] {
-            Some(ty) => Ok(Parameter { name, local, ty, source, site }),
+        let parameter = |Slot {
+                             name,
+                             local,
+                             source,
+                             site,
+                         }: Slot| match self.local_types[local.index()] {
+            Some(ty) => Ok(Parameter {
+                name,
+                local,
+                ty,
+                source,
+                site,
+            }),
             // A call that would have told may be among the errors.
             None if self.has_failed() => Err(Fail::Echo),
-            None => Err(Problem::at(site.span, format!("nothing says what `{name}` is"))
-                .hint(format!("give its type, as in `{name}: piece`"))
-                .into()),
+            None => Err(
+                Problem::at(site.span, format!("nothing says what `{name}` is"))
+                    .hint(format!("give its type, as in `{name}: piece`"))
+                    .into(),
+            ),
         };
         slots.iter().cloned().map(parameter).collect()
     }
 }
 
 fn refuse_repeats(parameters: &[syntax::Parameter], earlier: &[Slot]) -> Check<()> {
-    let mut seen: std::collections::HashMap<_, _> = earlier.iter().map(|slot| (slot.name.as_str(), slot.site.span)).collect();
+    let mut seen: std::collections::HashMap<_, _> = earlier
+        .iter()
+        .map(|slot| (slot.name.as_str(), slot.site.span))
+        .collect();
     for syntax::Parameter { name, .. } in parameters {
         if let Some(first) = seen.insert(&name.text, name.span) {
-            let problem = Problem::at(name.span, format!("there is already a parameter `{}`", name.text));
-            return Err(problem.also(first, "the first one").hint("choose another name").into());
+            let problem = Problem::at(
+                name.span,
+                format!("there is already a parameter `{}`", name.text),
+            );
+            return Err(problem
+                .also(first, "the first one")
+                .hint("choose another name")
+                .into());
         }
     }
     Ok(())

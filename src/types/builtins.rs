@@ -112,8 +112,18 @@ const DIRECTIONS: Slot = ("directions", Type::Set(Sort::Direction), Omitted::Nev
 const UP_TO: Slot = ("up_to", Type::NUMBER, Omitted::Unlimited);
 const FROM: Slot = ("from", Type::CELLS, Omitted::Here);
 
-const fn sign(name: &'static str, parameters: &'static [Slot], result: Type, builtin: Builtin) -> Signature {
-    Signature { name, parameters, result, builtin }
+const fn sign(
+    name: &'static str,
+    parameters: &'static [Slot],
+    result: Type,
+    builtin: Builtin,
+) -> Signature {
+    Signature {
+        name,
+        parameters,
+        result,
+        builtin,
+    }
 }
 
 pub static SIGNATURES: &[Signature] = &[
@@ -123,15 +133,35 @@ pub static SIGNATURES: &[Signature] = &[
     sign("owner", &[PIECE], Type::PLAYER, Builtin::OwnerOf),
     sign("zone", &[CARD], CARD_ZONE, Builtin::ZoneOf),
     sign("zone", &[PIECE], PIECE_ZONE, Builtin::ZoneOf),
-    sign("top", &[("zone", CARD_ZONE, Omitted::Never)], CARD.1, Builtin::Top),
-    sign("top", &[("zone", PIECE_ZONE, Omitted::Never)], Type::PIECE, Builtin::Top),
+    sign(
+        "top",
+        &[("zone", CARD_ZONE, Omitted::Never)],
+        CARD.1,
+        Builtin::Top,
+    ),
+    sign(
+        "top",
+        &[("zone", PIECE_ZONE, Omitted::Never)],
+        Type::PIECE,
+        Builtin::Top,
+    ),
     sign("cells", &[PLAYER], Type::CELLS, Builtin::CellsHeld),
     sign("pieces", &[PLAYER], PIECES, Builtin::PiecesHeld),
     sign("pieces", &[], PIECES, Builtin::Pieces),
     sign("empty", &[], Type::CELLS, Builtin::Empty),
     sign("occupied", &[], Type::CELLS, Builtin::Occupied),
-    sign("slide", &[DIRECTIONS, UP_TO, FROM], Type::CELLS, Builtin::Slide),
-    sign("ride", &[NUMBER, NUMBER, UP_TO, FROM], Type::CELLS, Builtin::Ride),
+    sign(
+        "slide",
+        &[DIRECTIONS, UP_TO, FROM],
+        Type::CELLS,
+        Builtin::Slide,
+    ),
+    sign(
+        "ride",
+        &[NUMBER, NUMBER, UP_TO, FROM],
+        Type::CELLS,
+        Builtin::Ride,
+    ),
     sign("row", &[NUMBER], Type::CELLS, Builtin::Row),
     sign("row", &[CELL], Type::NUMBER, Builtin::RowOf),
     sign("column", &[NUMBER], Type::CELLS, Builtin::Column),
@@ -142,15 +172,40 @@ pub static SIGNATURES: &[Signature] = &[
     sign("own_moves", &[PIECE], Type::CELLS, Builtin::OwnMoves),
     sign("attacks", &[PIECE], Type::CELLS, Builtin::Attacks),
     sign("attackers", &[CELL], PIECES, Builtin::Attackers),
-    sign("start_cells", &[("kind", Type::One(Sort::Kind), Omitted::Never), PLAYER], Type::CELLS, Builtin::StartCells),
+    sign(
+        "start_cells",
+        &[("kind", Type::One(Sort::Kind), Omitted::Never), PLAYER],
+        Type::CELLS,
+        Builtin::StartCells,
+    ),
     sign("position_given", &[], Type::TRUTH, Builtin::PositionGiven),
-    sign("on_turn_of", &[PLAYER, ("condition", Type::TRUTH, Omitted::Never)], Type::TRUTH, Builtin::OnTurnOf),
-    sign("numbers", &[TEXT], Type::List(Sort::Number), Builtin::NumbersIn),
-    sign("letters", &[TEXT], Type::List(Sort::Text), Builtin::LettersIn),
+    sign(
+        "on_turn_of",
+        &[PLAYER, ("condition", Type::TRUTH, Omitted::Never)],
+        Type::TRUTH,
+        Builtin::OnTurnOf,
+    ),
+    sign(
+        "numbers",
+        &[TEXT],
+        Type::List(Sort::Number),
+        Builtin::NumbersIn,
+    ),
+    sign(
+        "letters",
+        &[TEXT],
+        Type::List(Sort::Text),
+        Builtin::LettersIn,
+    ),
     sign("over", &[], Type::TRUTH, Builtin::Over),
     sign("asking", &[], Type::TRUTH, Builtin::Asking),
     sign("bare_rules", &[], Type::Set(Sort::Rule), Builtin::BareRules),
-    sign("added_rules", &[], Type::Set(Sort::Rule), Builtin::AddedRules),
+    sign(
+        "added_rules",
+        &[],
+        Type::Set(Sort::Rule),
+        Builtin::AddedRules,
+    ),
 ];
 
 /// Functions whose types depend on their arguments.
@@ -172,13 +227,30 @@ pub const SPECIAL: [&str; 15] = [
     "changed",
 ];
 
-pub const CONSTANTS: [&str; 13] =
-    ["me", "here", "this_rule", "this_action", "previous", "none", "yes", "no", "true", "false", "players", "cells", "cards"];
+pub const CONSTANTS: [&str; 13] = [
+    "me",
+    "here",
+    "this_rule",
+    "this_action",
+    "previous",
+    "none",
+    "yes",
+    "no",
+    "true",
+    "false",
+    "players",
+    "cells",
+    "cards",
+];
 
 pub const EFFECTS: [&str; 6] = ["put", "remove", "make", "shuffle", "announce", "warn"];
 
 pub fn value_names() -> impl Iterator<Item = &'static str> {
-    SIGNATURES.iter().map(|signature| signature.name).chain(SPECIAL).chain(CONSTANTS)
+    SIGNATURES
+        .iter()
+        .map(|signature| signature.name)
+        .chain(SPECIAL)
+        .chain(CONSTANTS)
 }
 
 pub fn is_builtin(name: &str) -> bool {

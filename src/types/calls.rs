@@ -17,7 +17,10 @@ pub enum Callable {
 }
 
 fn takes(signature: &Signature, count: usize) -> bool {
-    let needed = signature.parameters.iter().filter(|(.., omitted)| matches!(omitted, Omitted::Never));
+    let needed = signature
+        .parameters
+        .iter()
+        .filter(|(.., omitted)| matches!(omitted, Omitted::Never));
     (needed.count()..=signature.parameters.len()).contains(&count)
 }
 
@@ -33,7 +36,10 @@ impl Checker<'_> {
     fn arity(&self, meaning: Meaning) -> Option<(usize, usize)> {
         match meaning {
             Meaning::Def(id) => Some(self.def_arity(id)),
-            Meaning::Store(id) => Some((self.stores[id.index()].syntax.keys.len(), self.stores[id.index()].syntax.keys.len())),
+            Meaning::Store(id) => Some((
+                self.stores[id.index()].syntax.keys.len(),
+                self.stores[id.index()].syntax.keys.len(),
+            )),
             Meaning::Option(_) | Meaning::Pack(_) => Some((0, 0)),
             _ => None,
         }
@@ -46,21 +52,33 @@ impl Checker<'_> {
         let face = self.enum_named(text).filter(on_cards).map(Callable::Face);
         let builtin = if face.is_some() && self.builtin_nearness(text) > Nearness::Builtin {
             face
-        } else if SIGNATURES.iter().any(|it| it.name == text && takes(it, count)) {
+        } else if SIGNATURES
+            .iter()
+            .any(|it| it.name == text && takes(it, count))
+        {
             Some(Callable::Builtin)
         } else if builtins::SPECIAL.contains(&text) && (count > 0 || text == "repeats") {
             Some(Callable::Special)
         } else {
             face
         };
-        let fits = |meaning| self.arity(meaning).is_some_and(|(fewest, most)| (fewest..=most).contains(&count));
+        let fits = |meaning| {
+            self.arity(meaning)
+                .is_some_and(|(fewest, most)| (fewest..=most).contains(&count))
+        };
         if let Some(builtin) = builtin {
             let rank = self.nearness_of(builtin, text);
-            if !self.visible(text).iter().any(|(nearness, it)| *nearness < rank && fits(it.meaning)) {
+            if !self
+                .visible(text)
+                .iter()
+                .any(|(nearness, it)| *nearness < rank && fits(it.meaning))
+            {
                 return Ok(Some(builtin));
             }
         }
-        Ok(self.lookup(name, fits)?.map(|(nearness, symbol)| Callable::Declared(nearness, symbol)))
+        Ok(self
+            .lookup(name, fits)?
+            .map(|(nearness, symbol)| Callable::Declared(nearness, symbol)))
     }
 
     pub fn not_callable(&self, name: &Name, count: usize) -> Problem {
@@ -72,40 +90,69 @@ impl Checker<'_> {
                 (0, _) => format!("write just `{text}`"),
                 _ => format!("give it {}", counted(needed, "argument")),
             };
-            return Problem::at(name.span, format!("`{text}` takes {}, not {count}", counted(needed, "argument"))).hint(hint);
+            return Problem::at(
+                name.span,
+                format!(
+                    "`{text}` takes {}, not {count}",
+                    counted(needed, "argument")
+                ),
+            )
+            .hint(hint);
         }
-        if builtins::EFFECTS.contains(&text.as_str()) || matches!(self.lookup_class(name, Class::Procedure), Ok(Some(_))) {
-            return Problem::at(name.span, format!("`{text}` does something, and has no value"))
-                .hint("put it on a line of its own, inside `{ ... }`");
+        if builtins::EFFECTS.contains(&text.as_str())
+            || matches!(self.lookup_class(name, Class::Procedure), Ok(Some(_)))
+        {
+            return Problem::at(
+                name.span,
+                format!("`{text}` does something, and has no value"),
+            )
+            .hint("put it on a line of its own, inside `{ ... }`");
         }
         let hint = match text.as_str() {
-            _ if count == 0 && self.enum_named(text).is_some() => Some(format!("that is a type: its values are `every({text})`")),
-            _ if count == 1 && matches!(self.lookup_class(name, Class::Kind), Ok(Some(_))) => Some(format!(
-                "that is a kind: a player's are `{text} in me.pieces`, and one of them is `first({text} in me.pieces)`"
-            )),
+            _ if count == 0 && self.enum_named(text).is_some() => {
+                Some(format!("that is a type: its values are `every({text})`"))
+            }
+            _ if count == 1 && matches!(self.lookup_class(name, Class::Kind), Ok(Some(_))) => {
+                Some(format!(
+                    "that is a kind: a player's are `{text} in me.pieces`, and one of them is `first({text} in me.pieces)`"
+                ))
+            }
             "abs" => Some("write `max(x, -x)`".into()),
             _ => None,
         };
-        self.unknown(name, "name", |class| class != Class::Procedure).maybe_hint(hint)
+        self.unknown(name, "name", |class| class != Class::Procedure)
+            .maybe_hint(hint)
     }
 
-    pub fn call(&mut self, name: &Name, arguments: &[Argument], guide: Option<Type>) -> Check<Term> {
+    pub fn call(
+        &mut self,
+        name: &Name,
+        arguments: &[Argument],
+        guide: Option<Type>,
+    ) -> Check<Term> {
         if name.text == "previous" {
             return self.previous_def(name, Some(arguments));
         }
-        match self.callable(name, arguments.len())?.ok_or_else(|| self.not_callable(name, arguments.len()))? {
+        match self
+            .callable(name, arguments.len())?
+            .ok_or_else(|| self.not_callable(name, arguments.len()))?
+        {
             Callable::Special => self.special(name, arguments, guide),
             Callable::Builtin => self.builtin(name, arguments),
             Callable::Face(id) => {
                 let card = self.infer(&arguments[0].value, Some(Type::One(Sort::Card)))?;
-                let face = |_: &mut Self, card| Ok(Term::new(Is::Face(id, card), Type::One(Sort::Enum(id))));
+                let face = |_: &mut Self, card| {
+                    Ok(Term::new(Is::Face(id, card), Type::One(Sort::Enum(id))))
+                };
                 self.mapped(card, Type::One(Sort::Card), arguments[0].value.span, face)
             }
             Callable::Declared(_, symbol) => match symbol.meaning {
                 Meaning::Def(id) => self.call_def(id, name, arguments),
                 Meaning::Store(id) => {
                     let (keys, ty) = self.store(id)?;
-                    self.apply(name, &keys, arguments, |_, keys| Ok(Term::new(Is::Store(id, keys), ty)))
+                    self.apply(name, &keys, arguments, |_, keys| {
+                        Ok(Term::new(Is::Store(id, keys), ty))
+                    })
                 }
                 Meaning::Option(id) => Ok(Term::new(Is::Option(id), self.option(id)?)),
                 Meaning::Pack(id) => Ok(Term::new(Is::Pack(id), Type::Set(Sort::Card))),
@@ -116,7 +163,9 @@ impl Checker<'_> {
 
     fn call_def(&mut self, id: DefId, name: &Name, arguments: &[Argument]) -> Check<Term> {
         let slots = self.def_slots(id)?;
-        self.apply(name, &slots, arguments, |it, arguments| it.called(id, arguments, name.span))
+        self.apply(name, &slots, arguments, |it, arguments| {
+            it.called(id, arguments, name.span)
+        })
     }
 
     pub fn called(&mut self, id: DefId, arguments: Vec<Term>, span: Span) -> Check<Term> {
@@ -142,40 +191,80 @@ impl Checker<'_> {
             Within::Def(id) => self.defs[id.index()].older,
             _ => None,
         };
-        let older = older.ok_or_else(|| Problem::at(name.span, "`previous` has a value only in a `replace def`"))?;
+        let older = older.ok_or_else(|| {
+            Problem::at(name.span, "`previous` has a value only in a `replace def`")
+        })?;
         match arguments {
             Some(arguments) if !arguments.is_empty() => self.call_def(older, name, arguments),
             _ => {
-                let same = self.def_slots(older)?.iter().map(|slot| self.local(slot.local)).collect::<Check<_>>()?;
+                let same = self
+                    .def_slots(older)?
+                    .iter()
+                    .map(|slot| self.local(slot.local))
+                    .collect::<Check<_>>()?;
                 self.called(older, same, name.span)
             }
         }
     }
 
     fn builtin(&mut self, name: &Name, arguments: &[Argument]) -> Check<Term> {
-        let overloads: Vec<_> = SIGNATURES.iter().filter(|it| it.name == name.text && takes(it, arguments.len())).collect();
+        let overloads: Vec<_> = SIGNATURES
+            .iter()
+            .filter(|it| it.name == name.text && takes(it, arguments.len()))
+            .collect();
         if let ([likeliest, _, ..], [only]) = (&overloads[..], arguments) {
             let value = self.infer(&only.value, None)?;
-            let fits = |it: &&&Signature| [value.ty.sort(), self.element(value.ty)].contains(&it.parameters[0].1.sort());
-            let Signature { parameters, result, builtin, .. } = overloads.iter().find(fits).unwrap_or(likeliest);
-            return self.mapped(value, parameters[0].1, only.value.span, |_, one| Ok(Term::builtin(*builtin, [one], *result)));
+            let fits = |it: &&&Signature| {
+                [value.ty.sort(), self.element(value.ty)].contains(&it.parameters[0].1.sort())
+            };
+            let Signature {
+                parameters,
+                result,
+                builtin,
+                ..
+            } = overloads.iter().find(fits).unwrap_or(likeliest);
+            return self.mapped(value, parameters[0].1, only.value.span, |_, one| {
+                Ok(Term::builtin(*builtin, [one], *result))
+            });
         }
-        let Signature { parameters, result, builtin, .. } = overloads.first().ok_or(Fail::Echo)?;
+        let Signature {
+            parameters,
+            result,
+            builtin,
+            ..
+        } = overloads.first().ok_or(Fail::Echo)?;
         let site = self.site(name.span);
         let slot = |&(name, ty, omitted): &(&str, Type, Omitted)| {
             let source = match omitted {
                 Omitted::Never => Supplied::ByCaller(None),
-                Omitted::Unlimited => Supplied::Derived(Term::word(limits::MEMBERS as Word, Sort::Number)),
-                Omitted::Here => Supplied::Derived(Term::builtin(Builtin::Single, [Term::new(Is::Here, Type::CELL)], ty)),
+                Omitted::Unlimited => {
+                    Supplied::Derived(Term::word(limits::MEMBERS as Word, Sort::Number))
+                }
+                Omitted::Here => Supplied::Derived(Term::builtin(
+                    Builtin::Single,
+                    [Term::new(Is::Here, Type::CELL)],
+                    ty,
+                )),
             };
-            Slot { name: name.into(), local: self.new_local(Some(ty)), source, site }
+            Slot {
+                name: name.into(),
+                local: self.new_local(Some(ty)),
+                source,
+                site,
+            }
         };
         let slots: Vec<_> = parameters.iter().map(slot).collect();
         let given = match_up(name, &slots, arguments)?;
-        if parameters.iter().zip(given).any(|((.., omitted), given)| matches!(omitted, Omitted::Here) && given.is_none()) {
+        if parameters
+            .iter()
+            .zip(given)
+            .any(|((.., omitted), given)| matches!(omitted, Omitted::Here) && given.is_none())
+        {
             self.here(name.span);
         }
-        self.apply(name, &slots, arguments, |_, arguments| Ok(Term::new(Is::Builtin(*builtin, arguments), *result)))
+        self.apply(name, &slots, arguments, |_, arguments| {
+            Ok(Term::new(Is::Builtin(*builtin, arguments), *result))
+        })
     }
 
     /// Builds a call. Given several things where its first parameter wants one, it gathers the results.
@@ -187,7 +276,9 @@ impl Checker<'_> {
         build: impl FnOnce(&mut Self, Vec<Term>) -> Check<Term>,
     ) -> Check<Term> {
         let given = match_up(name, slots, arguments)?;
-        let first_type = slots.first().and_then(|slot| self.local_types[slot.local.index()]);
+        let first_type = slots
+            .first()
+            .and_then(|slot| self.local_types[slot.local.index()]);
         let (Some(&Some(first)), Some(wanted)) = (given.first(), first_type) else {
             let arguments = self.supply(name, slots, &given)?;
             return build(self, arguments);
@@ -201,7 +292,11 @@ impl Checker<'_> {
                 build(it, arguments)
             })
         };
-        if gathers { self.each_once(others, call) } else { call(self, others) }
+        if gathers {
+            self.each_once(others, call)
+        } else {
+            call(self, others)
+        }
     }
 
     /// Whether several things are given where one is wanted.
@@ -234,30 +329,58 @@ impl Checker<'_> {
                 .hint("ask about each with `any(... for ... in ...)` or `all(...)`")
                 .into());
         }
-        self.gathered(Each { local, source, first: None }, None, result, false, span)
+        self.gathered(
+            Each {
+                local,
+                source,
+                first: None,
+            },
+            None,
+            result,
+            false,
+            span,
+        )
     }
 
-    pub fn arguments(&mut self, name: &Name, slots: &[Slot], arguments: &[Argument]) -> Check<Vec<Term>> {
+    pub fn arguments(
+        &mut self,
+        name: &Name,
+        slots: &[Slot],
+        arguments: &[Argument],
+    ) -> Check<Vec<Term>> {
         let given = match_up(name, slots, arguments)?;
         self.supply(name, slots, &given)
     }
 
-    fn supply(&mut self, name: &Name, slots: &[Slot], given: &[Option<&Expression>]) -> Check<Vec<Term>> {
-        let argument =
-            |(slot, given): (&Slot, &Option<&Expression>)| match (given, self.local_types[slot.local.index()], &slot.source) {
-                (Some(value), Some(ty), _) => self.check(value, ty),
-                (Some(value), None, _) => {
-                    let value = self.infer(value, None)?;
-                    self.local_types[slot.local.index()] = Some(value.ty);
-                    Ok(value)
-                }
-                (None, _, Supplied::ByCaller(Some(default))) => self.called(*default, Vec::new(), name.span),
-                (None, _, Supplied::Derived(default)) => Ok(default.clone()),
-                (None, Some(ty), Supplied::Picked { guard: Some(_), .. }) => Ok(Term::blank(ty)),
-                (None, ..) => Err(Problem::at(name.span, format!("`{}` needs its `{}`", name.text, slot.name))
-                    .hint(usage(name, slots))
-                    .into()),
-            };
+    fn supply(
+        &mut self,
+        name: &Name,
+        slots: &[Slot],
+        given: &[Option<&Expression>],
+    ) -> Check<Vec<Term>> {
+        let argument = |(slot, given): (&Slot, &Option<&Expression>)| match (
+            given,
+            self.local_types[slot.local.index()],
+            &slot.source,
+        ) {
+            (Some(value), Some(ty), _) => self.check(value, ty),
+            (Some(value), None, _) => {
+                let value = self.infer(value, None)?;
+                self.local_types[slot.local.index()] = Some(value.ty);
+                Ok(value)
+            }
+            (None, _, Supplied::ByCaller(Some(default))) => {
+                self.called(*default, Vec::new(), name.span)
+            }
+            (None, _, Supplied::Derived(default)) => Ok(default.clone()),
+            (None, Some(ty), Supplied::Picked { guard: Some(_), .. }) => Ok(Term::blank(ty)),
+            (None, ..) => Err(Problem::at(
+                name.span,
+                format!("`{}` needs its `{}`", name.text, slot.name),
+            )
+            .hint(usage(name, slots))
+            .into()),
+        };
         slots.iter().zip(given).map(argument).collect()
     }
 }
@@ -268,23 +391,45 @@ fn usage(name: &Name, slots: &[Slot]) -> String {
 }
 
 /// The argument for each parameter, by label or else in order.
-pub fn match_up<'e>(name: &Name, slots: &[Slot], arguments: &'e [Argument]) -> Check<Vec<Option<&'e Expression>>> {
+pub fn match_up<'e>(
+    name: &Name,
+    slots: &[Slot],
+    arguments: &'e [Argument],
+) -> Check<Vec<Option<&'e Expression>>> {
     let mut given = vec![None; slots.len()];
     for Argument { label, value } in arguments {
-        let free = |at: &usize| given[*at].is_none() && label.as_ref().is_none_or(|label| label.text == slots[*at].name);
+        let free = |at: &usize| {
+            given[*at].is_none()
+                && label
+                    .as_ref()
+                    .is_none_or(|label| label.text == slots[*at].name)
+        };
         let at = (0..slots.len()).find(free).ok_or_else(|| {
             let problem = match label {
-                Some(label) => Problem::at(label.span, format!("`{}` has no further parameter `{}`", name.text, label.text)),
-                None => Problem::at(value.span, format!("`{}` takes {}", name.text, counted(slots.len(), "argument"))),
+                Some(label) => Problem::at(
+                    label.span,
+                    format!("`{}` has no further parameter `{}`", name.text, label.text),
+                ),
+                None => Problem::at(
+                    value.span,
+                    format!("`{}` takes {}", name.text, counted(slots.len(), "argument")),
+                ),
             };
             problem.hint(usage(name, slots))
         })?;
         given[at] = Some(value);
     }
-    if let Some((slot, _)) =
-        slots.iter().zip(&given).find(|(slot, given)| given.is_none() && matches!(slot.source, Supplied::ByCaller(None)))
+    if let Some((slot, _)) = slots
+        .iter()
+        .zip(&given)
+        .find(|(slot, given)| given.is_none() && matches!(slot.source, Supplied::ByCaller(None)))
     {
-        return Err(Problem::at(name.span, format!("`{}` needs its `{}`", name.text, slot.name)).hint(usage(name, slots)).into());
+        return Err(Problem::at(
+            name.span,
+            format!("`{}` needs its `{}`", name.text, slot.name),
+        )
+        .hint(usage(name, slots))
+        .into());
     }
     Ok(given)
 }

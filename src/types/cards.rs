@@ -17,9 +17,10 @@ impl Checker<'_> {
             Is::Local(local) => self.named_cards.contains(local),
             Is::Call(id, _) => self.def_names_cards(*id),
             Is::If(_, a, b) => self.all_name_cards(&[a, b]),
-            Is::Builtin(Builtin::Union | Builtin::Append | Builtin::Join | Builtin::OrElse, parts) => {
-                self.all_name_cards(&Vec::from_iter(parts))
-            }
+            Is::Builtin(
+                Builtin::Union | Builtin::Append | Builtin::Join | Builtin::OrElse,
+                parts,
+            ) => self.all_name_cards(&Vec::from_iter(parts)),
             Is::Builtin(Builtin::Random, options) => self.names_cards(&options[0]),
             Is::Choose { options, .. } => self.names_cards(options),
             _ => false,
@@ -27,7 +28,10 @@ impl Checker<'_> {
     }
 
     fn all_name_cards(&mut self, terms: &[&Term]) -> bool {
-        let mut present = terms.iter().filter(|term| !matches!(*term.is, Is::Blank)).peekable();
+        let mut present = terms
+            .iter()
+            .filter(|term| !matches!(*term.is, Is::Blank))
+            .peekable();
         present.peek().is_some() && present.all(|term| self.names_cards(term))
     }
 
@@ -42,7 +46,9 @@ impl Checker<'_> {
             let checked = self.def(id);
             self.report(checked);
         }
-        let Some(def) = self.defs[id.index()].checked.done().cloned() else { return false };
+        let Some(def) = self.defs[id.index()].checked.done().cloned() else {
+            return false;
+        };
         let names_cards = self.names_cards(&def.body)
             && match def.replaces {
                 Some((older, Some(_))) => self.def_names_cards(older),
@@ -54,7 +60,12 @@ impl Checker<'_> {
 
     /// Some cards, and every copy of each.
     pub fn with_copies(&mut self, cards: Term) -> Check<Term> {
-        self.fold_over(Fold::Union, cards, |_, card| Ok((None, Term::builtin(Builtin::Copies, [card], Type::Set(Sort::Card)))))
+        self.fold_over(Fold::Union, cards, |_, card| {
+            Ok((
+                None,
+                Term::builtin(Builtin::Copies, [card], Type::Set(Sort::Card)),
+            ))
+        })
     }
 }
 
@@ -63,7 +74,9 @@ pub fn written_cards(term: &Term) -> Option<Vec<Faces>> {
     match &*term.is {
         Is::Card(faces) => Some(vec![faces.clone()]),
         Is::Builtin(Builtin::Copies, card) => written_cards(&card[0]),
-        Is::Builtin(Builtin::Union, both) => Some([written_cards(&both[0])?, written_cards(&both[1])?].concat()),
+        Is::Builtin(Builtin::Union, both) => {
+            Some([written_cards(&both[0])?, written_cards(&both[1])?].concat())
+        }
         _ => None,
     }
 }

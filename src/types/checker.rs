@@ -108,11 +108,17 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(scope: Scope, within: Within) -> Frame {
-        Frame { scope, within, locals: Vec::new(), has_previous: false }
+        Frame {
+            scope,
+            within,
+            locals: Vec::new(),
+            has_previous: false,
+        }
     }
 
     pub fn with(mut self, slots: &[Slot]) -> Frame {
-        self.locals.extend(slots.iter().map(|slot| (slot.name.clone(), slot.local)));
+        self.locals
+            .extend(slots.iter().map(|slot| (slot.name.clone(), slot.local)));
         self
     }
 }
@@ -158,13 +164,21 @@ pub struct Checker<'a> {
 }
 
 /// std/core is read first.
-pub const CORE: Scope = Scope { file: FileId::new(0), rule: None, std: true, added: false };
+pub const CORE: Scope = Scope {
+    file: FileId::new(0),
+    rule: None,
+    std: true,
+    added: false,
+};
 
 impl<'a> Checker<'a> {
     pub fn new(set: &'a RuleSet) -> Checker<'a> {
         Checker {
             set,
-            components: Components { rules: set.rules.clone(), ..Components::default() },
+            components: Components {
+                rules: set.rules.clone(),
+                ..Components::default()
+            },
             problems: Vec::new(),
             symbols: HashMap::new(),
             ages: HashMap::new(),
@@ -248,7 +262,10 @@ impl<'a> Checker<'a> {
     }
 
     pub fn site(&self, span: Span) -> Site {
-        Site { span, rule: self.frame.scope.rule }
+        Site {
+            span,
+            rule: self.frame.scope.rule,
+        }
     }
 
     pub fn note_set_of(&mut self, sort: Sort) {
@@ -261,13 +278,18 @@ impl<'a> Checker<'a> {
         if self.has_failed() {
             return None;
         }
-        let rules = self.collect().filter(Rules::has_sound_core).map(|rules| Rules {
-            start_order: rules.order_starts(),
-            changed: self.answer_inquiries(&rules),
-            ..rules
-        });
+        let rules = self
+            .collect()
+            .filter(Rules::has_sound_core)
+            .map(|rules| Rules {
+                start_order: rules.order_starts(),
+                changed: self.answer_inquiries(&rules),
+                ..rules
+            });
         if rules.is_none() {
-            self.problems.push(Problem::new("std/core lacks something that the engine needs"));
+            self.problems.push(Problem::new(
+                "std/core lacks something that the engine needs",
+            ));
         }
         rules
     }
@@ -281,10 +303,26 @@ impl<'a> Checker<'a> {
                 .filter(|&id| self.procedures[id].action.is_some())
                 .map(ProcedureId::new)
                 .collect(),
-            defs: self.defs.iter_mut().map(|def| def.checked.take()).collect::<Option<_>>()?,
-            procedures: self.procedures.iter_mut().map(|it| it.checked.take()).collect::<Option<_>>()?,
-            stores: self.stores.iter_mut().map(|store| store.checked.take()).collect::<Option<_>>()?,
-            options: self.options.iter_mut().map(|option| option.checked.take()).collect::<Option<_>>()?,
+            defs: self
+                .defs
+                .iter_mut()
+                .map(|def| def.checked.take())
+                .collect::<Option<_>>()?,
+            procedures: self
+                .procedures
+                .iter_mut()
+                .map(|it| it.checked.take())
+                .collect::<Option<_>>()?,
+            stores: self
+                .stores
+                .iter_mut()
+                .map(|store| store.checked.take())
+                .collect::<Option<_>>()?,
+            options: self
+                .options
+                .iter_mut()
+                .map(|option| option.checked.take())
+                .collect::<Option<_>>()?,
             start_order: Default::default(),
             changed: Vec::new(),
             packs: take(&mut self.packs),
@@ -302,7 +340,8 @@ impl<'a> Checker<'a> {
     pub fn core(&self) -> Option<Core> {
         let find = |name, class| {
             let mut symbols = self.symbols.get(name)?.iter();
-            let symbol = symbols.find(|it| it.scope.file == CORE.file && it.meaning.class() == class)?;
+            let symbol =
+                symbols.find(|it| it.scope.file == CORE.file && it.meaning.class() == class)?;
             Some(symbol.meaning)
         };
         let store = |name| match find(name, Class::Value)? {
@@ -342,7 +381,12 @@ impl<'a> Checker<'a> {
             stuck: procedure("stuck")?,
             refused: procedure("refused")?,
             read_fen: procedure("read_fen")?,
-            turn_order: self.set.rules.iter().position(|rule| rule.name == "turn_order").map(RuleId::new),
+            turn_order: self
+                .set
+                .rules
+                .iter()
+                .position(|rule| rule.name == "turn_order")
+                .map(RuleId::new),
         })
     }
 }

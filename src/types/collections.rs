@@ -27,9 +27,14 @@ impl Checker<'_> {
         if matches!(term.ty, Type::NUMBER | Type::TRUTH) {
             let problem = Problem::at(
                 expression.span,
-                format!("this is {}, but a set or a list is needed here", self.components.a(term.ty)),
+                format!(
+                    "this is {}, but a set or a list is needed here",
+                    self.components.a(term.ty)
+                ),
             );
-            return Err(problem.hint("write a set as in `{a, b}`, or a range as in `1..6`").into());
+            return Err(problem
+                .hint("write a set as in `{a, b}`, or a range as in `1..6`")
+                .into());
         }
         self.as_collection(term, expression.span)
     }
@@ -43,19 +48,29 @@ impl Checker<'_> {
 
     /// Brings the variable of a `for` into scope.
     pub fn each(&mut self, each: &syntax::Each) -> Check<Each> {
-        let guide = self.type_named(&each.name.text).map(|ty| Type::several(ty.sort()));
+        let guide = self
+            .type_named(&each.name.text)
+            .map(|ty| Type::several(ty.sort()));
         let source = self.collection(&each.source, guide)?;
         let one = Type::One(source.ty.sort());
         let first = match &each.first {
             Some(first) if !source.ty.is_set() => {
-                return Err(Problem::at(first.span, "a list is always gone through from its start").into());
+                return Err(Problem::at(
+                    first.span,
+                    "a list is always gone through from its start",
+                )
+                .into());
             }
             Some(first) => Some(self.check(first, one)?),
             None => None,
         };
         let local = self.bind(&each.name.text, Some(one));
         self.note_member(local, &source);
-        Ok(Each { local, source, first })
+        Ok(Each {
+            local,
+            source,
+            first,
+        })
     }
 
     /// The loop, the guard and the value of a comprehension.
@@ -64,24 +79,57 @@ impl Checker<'_> {
         expression: &Expression,
         guide: Option<Type>,
     ) -> Check<Option<(Each, Option<Term>, Term)>> {
-        let Shape::Comprehension { value, each, guard, .. } = &*expression.shape else { return Ok(None) };
-        self.nested(|it| Ok(Some((it.each(each)?, it.guard(guard)?, it.infer(value, guide)?))))
+        let Shape::Comprehension {
+            value, each, guard, ..
+        } = &*expression.shape
+        else {
+            return Ok(None);
+        };
+        self.nested(|it| {
+            Ok(Some((
+                it.each(each)?,
+                it.guard(guard)?,
+                it.infer(value, guide)?,
+            )))
+        })
     }
 
-    pub fn comprehension(&mut self, expression: &Expression, as_list: bool, guide: Option<Type>) -> Check<Term> {
-        let (each, guard, value) = self.comprehension_parts(expression, guide)?.ok_or(Fail::Echo)?;
+    pub fn comprehension(
+        &mut self,
+        expression: &Expression,
+        as_list: bool,
+        guide: Option<Type>,
+    ) -> Check<Term> {
+        let (each, guard, value) = self
+            .comprehension_parts(expression, guide)?
+            .ok_or(Fail::Echo)?;
         self.gathered(each, guard, value, as_list, expression.span)
     }
 
     /// All the values together. Sets among them are merged.
-    pub fn gathered(&mut self, each: Each, guard: Option<Term>, value: Term, as_list: bool, span: Span) -> Check<Term> {
+    pub fn gathered(
+        &mut self,
+        each: Each,
+        guard: Option<Term>,
+        value: Term,
+        as_list: bool,
+        span: Span,
+    ) -> Check<Term> {
         let sort = value.ty.sort();
         let (fold, ty, part) = match sort.is_finite() && !as_list {
             true => (Fold::Union, Type::Set(sort), Type::Set(sort)),
             false => (Fold::Gather, Type::List(sort), Type::One(sort)),
         };
         let value = self.convert(value, part, span)?;
-        Ok(Term::new(Is::Fold { fold, each, guard, value }, ty))
+        Ok(Term::new(
+            Is::Fold {
+                fold,
+                each,
+                guard,
+                value,
+            },
+            ty,
+        ))
     }
 
     /// A fold that the checker writes itself. `body` gives the guard and the value for one member.
@@ -95,8 +143,24 @@ impl Checker<'_> {
         self.note_member(local, &source);
         let member = self.local(local)?;
         let (guard, value) = body(self, member)?;
-        let ty = if fold == Fold::Gather { Type::List(value.ty.sort()) } else { value.ty };
-        Ok(Term::new(Is::Fold { fold, each: Each { local, source, first: None }, guard, value }, ty))
+        let ty = if fold == Fold::Gather {
+            Type::List(value.ty.sort())
+        } else {
+            value.ty
+        };
+        Ok(Term::new(
+            Is::Fold {
+                fold,
+                each: Each {
+                    local,
+                    source,
+                    first: None,
+                },
+                guard,
+                value,
+            },
+            ty,
+        ))
     }
 
     pub fn listed(&mut self, set: Term) -> Check<Term> {
@@ -104,11 +168,23 @@ impl Checker<'_> {
     }
 
     /// The members of a set that pass a test.
-    pub fn filtered(&mut self, source: Term, test: impl FnOnce(&mut Self, Term) -> Check<Term>) -> Check<Term> {
+    pub fn filtered(
+        &mut self,
+        source: Term,
+        test: impl FnOnce(&mut Self, Term) -> Check<Term>,
+    ) -> Check<Term> {
         let ty = source.ty;
-        let fold = if ty.is_set() { Fold::Union } else { Fold::Gather };
+        let fold = if ty.is_set() {
+            Fold::Union
+        } else {
+            Fold::Gather
+        };
         self.fold_over(fold, source, |it, member| {
-            let kept = if ty.is_set() { Term::builtin(Builtin::Single, [member.clone()], ty) } else { member.clone() };
+            let kept = if ty.is_set() {
+                Term::builtin(Builtin::Single, [member.clone()], ty)
+            } else {
+                member.clone()
+            };
             Ok((Some(test(it, member)?), kept))
         })
     }
@@ -120,18 +196,43 @@ impl Checker<'_> {
         span: Span,
         guide: Option<Type>,
     ) -> Check<Term> {
-        let shaped = |sort| if container == Container::Set { Type::several(sort) } else { Type::List(sort) };
+        let shaped = |sort| {
+            if container == Container::Set {
+                Type::several(sort)
+            } else {
+                Type::List(sort)
+            }
+        };
         if items.is_empty() {
             let guide = guide.ok_or_else(|| {
-                Problem::at(span, "nothing says what this would hold").hint("give a type, as in `var seen: set of card`")
+                Problem::at(span, "nothing says what this would hold")
+                    .hint("give a type, as in `var seen: set of card`")
             })?;
-            return Ok(Term::blank(if matches!(guide, Type::List(_)) { guide } else { shaped(self.element(guide)) }));
+            return Ok(Term::blank(if matches!(guide, Type::List(_)) {
+                guide
+            } else {
+                shaped(self.element(guide))
+            }));
         }
-        let terms = self.alike(&items.iter().collect::<Vec<_>>(), guide.map(|ty| Type::One(ty.sort())))?;
+        let terms = self.alike(
+            &items.iter().collect::<Vec<_>>(),
+            guide.map(|ty| Type::One(ty.sort())),
+        )?;
         let ty = shaped(terms[0].ty.sort());
-        let parts = terms.into_iter().zip(items).map(|(term, item)| self.convert(term, ty, item.span));
+        let parts = terms
+            .into_iter()
+            .zip(items)
+            .map(|(term, item)| self.convert(term, ty, item.span));
         let parts = parts.collect::<Check<_>>()?;
-        paired_off(if ty.is_set() { Builtin::Union } else { Builtin::Join }, parts).ok_or(Fail::Echo)
+        paired_off(
+            if ty.is_set() {
+                Builtin::Union
+            } else {
+                Builtin::Join
+            },
+            parts,
+        )
+        .ok_or(Fail::Echo)
     }
 }
 
@@ -142,7 +243,12 @@ pub fn paired_off(join: Builtin, mut parts: Vec<Term>) -> Option<Term> {
         let mut singles = parts.into_iter();
         let pair = || {
             let first = singles.next()?;
-            Some(singles.next().into_iter().fold(first, |a, b| Term::builtin(join, [a, b], ty)))
+            Some(
+                singles
+                    .next()
+                    .into_iter()
+                    .fold(first, |a, b| Term::builtin(join, [a, b], ty)),
+            )
         };
         parts = std::iter::from_fn(pair).collect();
     }

@@ -16,15 +16,28 @@ impl<'a> Checker<'a> {
         }
         for (id, rule) in set.rules.iter().enumerate() {
             let origin = set.origin(rule.span.file, &rule.name);
-            let symbol = Symbol { meaning: Meaning::Rule(RuleId::new(id)), scope: CORE, span: rule.span, fixed: false, origin };
+            let symbol = Symbol {
+                meaning: Meaning::Rule(RuleId::new(id)),
+                scope: CORE,
+                span: rule.span,
+                fixed: false,
+                origin,
+            };
             // Newest first, so that a rule shadows std's of the same name.
-            self.symbols.entry(&rule.name).or_default().insert(0, symbol);
+            self.symbols
+                .entry(&rule.name)
+                .or_default()
+                .insert(0, symbol);
         }
         let seated = self.seat_players(seats);
         self.report(seated);
         for member in &set.members {
             self.frame = Frame::new(member.scope, Within::Value);
-            let declared = if member.declaration.replaces { self.replace(member) } else { self.declare(member) };
+            let declared = if member.declaration.replaces {
+                self.replace(member)
+            } else {
+                self.declare(member)
+            };
             self.report(declared);
         }
         if !self.has_failed() {
@@ -40,12 +53,28 @@ impl<'a> Checker<'a> {
                 self.name(&def.name, Meaning::Def(id), member)
             }
             Form::Var(syntax) | Form::Zone(_, syntax) => {
-                self.stores.push(Draft { syntax, member, checked: Lazy::Waiting });
-                self.name(&syntax.name, Meaning::Store(StoreId::new(self.stores.len() - 1)), member)
+                self.stores.push(Draft {
+                    syntax,
+                    member,
+                    checked: Lazy::Waiting,
+                });
+                self.name(
+                    &syntax.name,
+                    Meaning::Store(StoreId::new(self.stores.len() - 1)),
+                    member,
+                )
             }
             Form::Option(syntax) => {
-                self.options.push(Draft { syntax, member, checked: Lazy::Waiting });
-                self.name(&syntax.name, Meaning::Option(OptionId::new(self.options.len() - 1)), member)
+                self.options.push(Draft {
+                    syntax,
+                    member,
+                    checked: Lazy::Waiting,
+                });
+                self.name(
+                    &syntax.name,
+                    Meaning::Option(OptionId::new(self.options.len() - 1)),
+                    member,
+                )
             }
             Form::Cards { name, .. } => {
                 self.pack_members.push(member);
@@ -53,10 +82,18 @@ impl<'a> Checker<'a> {
             }
             Form::Piece(piece) => {
                 self.kinds.push((piece, member));
-                self.name(&piece.name, Meaning::Kind(KindId::new(self.kinds.len() - 1)), member)
+                self.name(
+                    &piece.name,
+                    Meaning::Kind(KindId::new(self.kinds.len() - 1)),
+                    member,
+                )
             }
             Form::Procedure(procedure) => self.add_procedure(procedure, member),
-            Form::Enum { name, values, extends } => self.add_values(name, values, *extends, member),
+            Form::Enum {
+                name,
+                values,
+                extends,
+            } => self.add_values(name, values, *extends, member),
             Form::Extend { action, .. } => {
                 let (id, symbol) = self.procedure_named(action)?;
                 self.refuse_if_fixed(&symbol, action, "extend")?;
@@ -64,7 +101,10 @@ impl<'a> Checker<'a> {
                 if draft.action.is_none() {
                     return Err(Problem::at(
                         action.span,
-                        format!("`{}` is not an action, so no player picks its parameters", action.text),
+                        format!(
+                            "`{}` is not an action, so no player picks its parameters",
+                            action.text
+                        ),
                     )
                     .into());
                 }
@@ -101,27 +141,47 @@ impl<'a> Checker<'a> {
             parameters: Lazy::Waiting,
             checked: None,
         });
-        self.name(&procedure.name, Meaning::Procedure(ProcedureId::new(self.procedures.len() - 1)), member)
+        self.name(
+            &procedure.name,
+            Meaning::Procedure(ProcedureId::new(self.procedures.len() - 1)),
+            member,
+        )
     }
 
-    fn add_values(&mut self, name: &'a Name, values: &'a [syntax::EnumValue], extends: bool, member: &Member) -> Check<()> {
+    fn add_values(
+        &mut self,
+        name: &'a Name,
+        values: &'a [syntax::EnumValue],
+        extends: bool,
+        member: &Member,
+    ) -> Check<()> {
         let id = if extends {
             let known = self.enum_named(&name.text);
             known.ok_or_else(|| self.unknown(name, "enumeration", |class| class == Class::Enum))?
         } else {
             let id = EnumId::new(self.components.enums.len());
-            self.components.enums.push(Enumeration { name: name.text.clone(), values: Vec::new() });
+            self.components.enums.push(Enumeration {
+                name: name.text.clone(),
+                values: Vec::new(),
+            });
             self.name(name, Meaning::Enum(id), member)?;
             id
         };
         for value in values {
             let known = &mut self.components.enums[id.index()].values;
             if known.len() == limits::MEMBERS {
-                let message = format!("`{}` is over the limit of {} values", name.text, limits::MEMBERS);
+                let message = format!(
+                    "`{}` is over the limit of {} values",
+                    name.text,
+                    limits::MEMBERS
+                );
                 return Err(Problem::at(value.name.span, message).into());
             }
             let meaning = Meaning::EnumValue(id, known.len() as Word);
-            known.push(Spellings { name: value.name.text.clone(), short: value.short.clone() });
+            known.push(Spellings {
+                name: value.name.text.clone(),
+                short: value.short.clone(),
+            });
             self.name(&value.name, meaning, member)?;
         }
         Ok(())
@@ -133,37 +193,65 @@ impl<'a> Checker<'a> {
             Form::Def(_) | Form::Var(_) => true,
             Form::Procedure(procedure) => procedure.role == Role::Procedure,
             // So that an option can give a variable of the same name its first value.
-            Form::Option(_) => {
-                self.symbols.get(&*name.text).is_some_and(|all| all.iter().any(|it| matches!(it.meaning, Meaning::Store(_))))
-            }
+            Form::Option(_) => self
+                .symbols
+                .get(&*name.text)
+                .is_some_and(|all| all.iter().any(|it| matches!(it.meaning, Meaning::Store(_)))),
             _ => false,
         };
-        let scope = Scope { rule: member.scope.rule.filter(|_| private), ..member.scope };
+        let scope = Scope {
+            rule: member.scope.rule.filter(|_| private),
+            ..member.scope
+        };
         let origin = self.set.origin(member.scope.file, &name.text);
         let symbols = self.symbols.entry(&name.text).or_default();
-        let namesakes = symbols.iter().filter(|old| old.meaning.class() == meaning.class() && old.scope.rule == scope.rule);
+        let namesakes = symbols
+            .iter()
+            .filter(|old| old.meaning.class() == meaning.class() && old.scope.rule == scope.rule);
         for old in namesakes.filter(|old| !old.origin.is_apart_from(origin)) {
-            let replace = "write `replace` before it to take the older one's place, or choose another name";
+            let replace =
+                "write `replace` before it to take the older one's place, or choose another name";
             if old.scope.std == scope.std || matches!(meaning, Meaning::EnumValue(..)) {
                 let replaceable = old.scope.file != scope.file
-                    && !matches!(old.meaning, Meaning::Player(_) | Meaning::Enum(_) | Meaning::EnumValue(..));
-                return Err(Problem::at(name.span, format!("`{}` is declared twice", name.text))
-                    .also(old.span, "first declared here")
-                    .hint(if replaceable { replace } else { "choose another name" })
-                    .into());
+                    && !matches!(
+                        old.meaning,
+                        Meaning::Player(_) | Meaning::Enum(_) | Meaning::EnumValue(..)
+                    );
+                return Err(
+                    Problem::at(name.span, format!("`{}` is declared twice", name.text))
+                        .also(old.span, "first declared here")
+                        .hint(if replaceable {
+                            replace
+                        } else {
+                            "choose another name"
+                        })
+                        .into(),
+                );
             }
             if old.scope.std {
-                let message = format!("this `{}` hides std's, which std's own rules go on using", name.text);
-                self.problems.push(Problem::at(name.span, message).hint(replace).warning());
+                let message = format!(
+                    "this `{}` hides std's, which std's own rules go on using",
+                    name.text
+                );
+                self.problems
+                    .push(Problem::at(name.span, message).hint(replace).warning());
             }
         }
-        symbols.push(Symbol { meaning, scope, span: name.span, fixed: member.declaration.fixed, origin });
+        symbols.push(Symbol {
+            meaning,
+            scope,
+            span: name.span,
+            fixed: member.declaration.fixed,
+            origin,
+        });
         Ok(())
     }
 
     fn replace(&mut self, member: &'a Member) -> Check<()> {
         let form = &member.declaration.form;
-        let Some(name) = form.name() else { return Ok(()) };
+        let Some(name) = form.name() else {
+            return Ok(());
+        };
         let class = match form {
             Form::Piece(_) => Class::Kind,
             Form::Procedure(_) => Class::Procedure,
@@ -175,8 +263,13 @@ impl<'a> Checker<'a> {
         };
         let old = old.ok_or_else(|| {
             let problem = self.unknown(name, "older", |known| known == class);
-            let hint = problem.hint.clone().filter(|hint| hint.starts_with("did") || hint.starts_with("keep"));
-            problem.hint("leave out `replace` to declare something new").maybe_hint(hint)
+            let hint = problem
+                .hint
+                .clone()
+                .filter(|hint| hint.starts_with("did") || hint.starts_with("keep"));
+            problem
+                .hint("leave out `replace` to declare something new")
+                .maybe_hint(hint)
         })?;
         self.refuse_if_fixed(&old, name, "replace")?;
         if let Some(replaced) = self.wiped_out(old.meaning, form) {
@@ -184,26 +277,45 @@ impl<'a> Checker<'a> {
         }
         let mut meaning = old.meaning;
         match (form, old.meaning) {
-            (Form::Def(_), Meaning::Def(older)) if self.defs[older.index()].version == limits::VERSIONS => {
+            (Form::Def(_), Meaning::Def(older))
+                if self.defs[older.index()].version == limits::VERSIONS =>
+            {
                 return Err(Problem::at(
                     name.span,
-                    format!("this is over the limit of {} versions of one definition", limits::VERSIONS),
+                    format!(
+                        "this is over the limit of {} versions of one definition",
+                        limits::VERSIONS
+                    ),
                 )
                 .into());
             }
-            (Form::Def(def), Meaning::Def(older)) => meaning = Meaning::Def(self.add_def(def, member, Some(older))),
-            (Form::Var(syntax) | Form::Zone(_, syntax), Meaning::Store(id)) if old.scope.file != CORE.file => {
-                self.stores[id.index()] = Draft { syntax, member, checked: Lazy::Waiting };
+            (Form::Def(def), Meaning::Def(older)) => {
+                meaning = Meaning::Def(self.add_def(def, member, Some(older)))
+            }
+            (Form::Var(syntax) | Form::Zone(_, syntax), Meaning::Store(id))
+                if old.scope.file != CORE.file =>
+            {
+                self.stores[id.index()] = Draft {
+                    syntax,
+                    member,
+                    checked: Lazy::Waiting,
+                };
             }
             (Form::Option(syntax), Meaning::Option(id)) => {
-                self.options[id.index()] = Draft { syntax, member, checked: Lazy::Waiting }
+                self.options[id.index()] = Draft {
+                    syntax,
+                    member,
+                    checked: Lazy::Waiting,
+                }
             }
             (Form::Cards { .. }, Meaning::Pack(id)) => self.pack_members[id] = member,
             (Form::Piece(piece), Meaning::Kind(id)) => {
                 let older = std::mem::replace(&mut self.kinds[id.index()], (piece, member));
                 self.replaced_kinds.entry(id).or_default().push(older);
             }
-            (Form::Procedure(new), Meaning::Procedure(id)) if self.procedures[id.index()].versions[0].0.role == new.role => {
+            (Form::Procedure(new), Meaning::Procedure(id))
+                if self.procedures[id.index()].versions[0].0.role == new.role =>
+            {
                 self.procedures[id.index()].versions.push((new, member));
             }
             _ => {
@@ -214,7 +326,10 @@ impl<'a> Checker<'a> {
             }
         }
         let symbols = self.symbols.entry(&name.text).or_default();
-        for symbol in symbols.iter_mut().filter(|symbol| symbol.meaning == old.meaning) {
+        for symbol in symbols
+            .iter_mut()
+            .filter(|symbol| symbol.meaning == old.meaning)
+        {
             symbol.meaning = meaning;
             symbol.fixed |= member.declaration.fixed;
         }
@@ -229,9 +344,14 @@ impl<'a> Checker<'a> {
         }
         match (old, new) {
             (_, Form::Def(def)) if def.guard.is_some() || passes_on(&def.body) => None,
-            (_, Form::Procedure(procedure)) if super::procedures::passes_on(&procedure.body) => None,
+            (_, Form::Procedure(procedure)) if super::procedures::passes_on(&procedure.body) => {
+                None
+            }
             (Meaning::Def(id), _) => self.defs[id.index()].syntax.map(|(_, member)| member),
-            (Meaning::Procedure(id), _) => self.procedures[id.index()].versions.last().map(|&(_, member)| member),
+            (Meaning::Procedure(id), _) => self.procedures[id.index()]
+                .versions
+                .last()
+                .map(|&(_, member)| member),
             (Meaning::Store(id), _) => Some(self.stores[id.index()].member),
             (Meaning::Option(id), _) => Some(self.options[id.index()].member),
             (Meaning::Kind(id), _) => Some(self.kinds[id.index()].1),
@@ -243,21 +363,50 @@ impl<'a> Checker<'a> {
     /// Makes `rank(card)` a `def`, so that a rule can say what a card counts as.
     fn declare_face(&mut self, name: &'a Name) -> Option<Symbol> {
         let enumeration = self.lookup_class(name, Class::Enum).ok()??;
-        let Meaning::Enum(id) = enumeration.meaning else { return None };
-        let site = Site { span: enumeration.span, rule: None };
+        let Meaning::Enum(id) = enumeration.meaning else {
+            return None;
+        };
+        let site = Site {
+            span: enumeration.span,
+            rule: None,
+        };
         let card = self.new_local(Some(Type::One(Sort::Card)));
-        let slot = Slot { name: "card".into(), local: card, source: Supplied::ByCaller(None), site };
-        let body = Term::new(Is::Face(id, self.local(card).ok()?), Type::One(Sort::Enum(id)));
+        let slot = Slot {
+            name: "card".into(),
+            local: card,
+            source: Supplied::ByCaller(None),
+            site,
+        };
+        let body = Term::new(
+            Is::Face(id, self.local(card).ok()?),
+            Type::One(Sort::Enum(id)),
+        );
         let def = self.add_made_def(&name.text, vec![slot], body, site);
-        let symbol = Symbol { meaning: Meaning::Def(def), ..enumeration };
+        let symbol = Symbol {
+            meaning: Meaning::Def(def),
+            ..enumeration
+        };
         self.symbols.entry(&name.text).or_default().push(symbol);
         Some(symbol)
     }
 
     pub fn add_made_def(&mut self, name: &str, slots: Vec<Slot>, body: Term, site: Site) -> DefId {
         let parameters = self.parameters_of(&slots).unwrap_or_default();
-        let checked = Lazy::Done(Def { name: name.into(), parameters, body, site, replaces: None });
-        self.defs.push(DefDraft { syntax: None, older: None, oldest: None, version: 1, parameters: Lazy::Done(slots), checked });
+        let checked = Lazy::Done(Def {
+            name: name.into(),
+            parameters,
+            body,
+            site,
+            replaces: None,
+        });
+        self.defs.push(DefDraft {
+            syntax: None,
+            older: None,
+            oldest: None,
+            version: 1,
+            parameters: Lazy::Done(slots),
+            checked,
+        });
         DefId::new(self.defs.len() - 1)
     }
 }

@@ -27,22 +27,45 @@ impl Checker<'_> {
                 self.graph.makes_piece(self.frame.within);
                 let (place, item) = self.place(at)?;
                 if item != Item::Piece {
-                    return Err(Problem::at(at.span, "this zone holds cards, and only pieces can be made").into());
+                    return Err(Problem::at(
+                        at.span,
+                        "this zone holds cards, and only pieces can be made",
+                    )
+                    .into());
                 }
-                let made = [self.check(kind, Type::One(Sort::Kind))?, self.check(owner, Type::PLAYER)?];
+                let made = [
+                    self.check(kind, Type::One(Sort::Kind))?,
+                    self.check(owner, Type::PLAYER)?,
+                ];
                 self.warn_if_none(&made[0], kind.span, "the kind", "name a kind of piece");
-                self.warn_if_none(&made[1], owner.span, "the owner", "every piece has an owner: name a player, such as `me`");
+                self.warn_if_none(
+                    &made[1],
+                    owner.span,
+                    "the owner",
+                    "every piece has an owner: name a player, such as `me`",
+                );
                 (Effect::Make, made.into_iter().chain([place]).collect())
             }
             ("shuffle", [zone]) => {
                 self.need_effects(name.span, "shuffle")?;
                 match self.infer(zone, None)? {
-                    zone @ Term { ty: Type::One(Sort::Zone(_)), .. } => (Effect::Shuffle, vec![zone]),
-                    other => return Err(self.mismatch(other.ty, Type::One(Sort::Zone(Item::Card)), zone.span).into()),
+                    zone @ Term {
+                        ty: Type::One(Sort::Zone(_)),
+                        ..
+                    } => (Effect::Shuffle, vec![zone]),
+                    other => {
+                        return Err(self
+                            .mismatch(other.ty, Type::One(Sort::Zone(Item::Card)), zone.span)
+                            .into());
+                    }
                 }
             }
             ("announce", [text, to @ ..]) if to.len() <= 1 => {
-                let to = to.first().map_or(Ok(Term::new(Is::Every, Type::PLAYERS)), |to| self.check(to, Type::PLAYERS))?;
+                let to = to
+                    .first()
+                    .map_or(Ok(Term::new(Is::Every, Type::PLAYERS)), |to| {
+                        self.check(to, Type::PLAYERS)
+                    })?;
                 (Effect::Announce, vec![self.check(text, Type::TEXT)?, to])
             }
             ("warn", [text]) => (Effect::Warn, vec![self.check(text, Type::TEXT)?]),
@@ -55,7 +78,10 @@ impl Checker<'_> {
                     "warn" => "warn(text)",
                     _ => "announce(text)` or `announce(text, to: players)",
                 };
-                let problem = Problem::at(name.span, format!("`{word}` cannot take {}", counted(values.len(), "argument")));
+                let problem = Problem::at(
+                    name.span,
+                    format!("`{word}` cannot take {}", counted(values.len(), "argument")),
+                );
                 return Err(problem.hint(format!("write `{usage}`")).into());
             }
         };
@@ -65,14 +91,24 @@ impl Checker<'_> {
     /// A cell or a zone, and what goes there.
     fn place(&mut self, expression: &Expression) -> Check<(Term, Item)> {
         let place = self.infer(expression, Some(Type::CELL))?;
-        self.warn_if_none(&place, expression.span, "the place", "name a cell or a zone; `remove` takes a thing out of play");
+        self.warn_if_none(
+            &place,
+            expression.span,
+            "the place",
+            "name a cell or a zone; `remove` takes a thing out of play",
+        );
         match place.ty {
             Type::CELL => Ok((place, Item::Piece)),
             Type::One(Sort::Zone(item)) => Ok((place, item)),
             other => {
                 let hint = self.mismatch(other, Type::CELL, expression.span).hint;
-                let message = format!("this is {}, but a cell or a zone is needed here", self.components.a(other));
-                Err(Problem::at(expression.span, message).maybe_hint(hint).into())
+                let message = format!(
+                    "this is {}, but a cell or a zone is needed here",
+                    self.components.a(other)
+                );
+                Err(Problem::at(expression.span, message)
+                    .maybe_hint(hint)
+                    .into())
             }
         }
     }
@@ -86,13 +122,28 @@ impl Checker<'_> {
                 Type::One(Sort::Zone(_)) => self.as_collection(things, expression.span),
                 _ => Ok(things),
             },
-            _ => Err(self.mismatch(things.ty, Type::One(wanted.unwrap_or(Item::Piece).sort()), expression.span).into()),
+            _ => Err(self
+                .mismatch(
+                    things.ty,
+                    Type::One(wanted.unwrap_or(Item::Piece).sort()),
+                    expression.span,
+                )
+                .into()),
         }
     }
 
-    fn one_by_one(&mut self, effect: Effect, things: Term, place: Option<Term>, site: Site) -> Check<Vec<Does>> {
+    fn one_by_one(
+        &mut self,
+        effect: Effect,
+        things: Term,
+        place: Option<Term>,
+        site: Site,
+    ) -> Check<Vec<Does>> {
         if matches!(things.ty, Type::One(_)) {
-            return Ok(vec![Does::Effect(effect, [things].into_iter().chain(place).collect())]);
+            return Ok(vec![Does::Effect(
+                effect,
+                [things].into_iter().chain(place).collect(),
+            )]);
         }
         let local = self.new_local(Some(Type::One(things.ty.sort())));
         let (mut steps, mut arguments) = (Vec::new(), vec![self.local(local)?]);
@@ -101,8 +152,18 @@ impl Checker<'_> {
             steps.push(Does::Let(pinned, place));
             arguments.push(self.local(pinned)?);
         }
-        let each = Each { local, source: things, first: None };
-        steps.push(Does::For(each, vec![Step { site, does: Does::Effect(effect, arguments) }]));
+        let each = Each {
+            local,
+            source: things,
+            first: None,
+        };
+        steps.push(Does::For(
+            each,
+            vec![Step {
+                site,
+                does: Does::Effect(effect, arguments),
+            }],
+        ));
         Ok(steps)
     }
 }

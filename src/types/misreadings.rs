@@ -9,7 +9,8 @@ impl Checker<'_> {
     pub fn warn_if_none(&mut self, value: &Term, span: Span, what: &str, hint: &str) {
         if matches!(*value.is, Is::Blank) && !value.ty.is_set() {
             let message = format!("this does nothing, because {what} is `none`");
-            self.problems.push(Problem::at(span, message).hint(hint).warning());
+            self.problems
+                .push(Problem::at(span, message).hint(hint).warning());
         }
     }
 

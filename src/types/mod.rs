@@ -53,7 +53,12 @@ pub enum Probe {
 }
 
 /// Adds its errors and warnings to `problems`, and gives the rules only if there is no error.
-pub fn check(set: &RuleSet, seats: Option<usize>, probes: &[Probe], problems: &mut Vec<Problem>) -> Option<Rules> {
+pub fn check(
+    set: &RuleSet,
+    seats: Option<usize>,
+    probes: &[Probe],
+    problems: &mut Vec<Problem>,
+) -> Option<Rules> {
     run(&mut Checker::new(set), seats, probes, problems)
 }
 
@@ -72,7 +77,12 @@ pub fn explain(set: &RuleSet, seats: Option<usize>) -> Option<(Rules, Meanings)>
     run(&mut checker, seats, &[], &mut Vec::new()).zip(checker.meanings)
 }
 
-fn run(checker: &mut Checker, seats: Option<usize>, probes: &[Probe], problems: &mut Vec<Problem>) -> Option<Rules> {
+fn run(
+    checker: &mut Checker,
+    seats: Option<usize>,
+    probes: &[Probe],
+    problems: &mut Vec<Problem>,
+) -> Option<Rules> {
     checker.declare_all(seats);
     if !checker.has_failed() {
         checker.check_definitions();
@@ -82,7 +92,9 @@ fn run(checker: &mut Checker, seats: Option<usize>, probes: &[Probe], problems: 
         checker.warn_of_emptied_rules();
     }
     let rules = checker.finish();
-    checker.problems.sort_by_key(|problem| problem.marks.first().map(|&(span, _)| span));
+    checker
+        .problems
+        .sort_by_key(|problem| problem.marks.first().map(|&(span, _)| span));
     checker.problems.dedup();
     problems.append(&mut checker.problems);
     rules

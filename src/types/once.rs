@@ -6,18 +6,29 @@ use crate::model::Type;
 
 impl Term {
     pub fn asks(&self) -> bool {
-        self.all().iter().any(|term| matches!(*term.is, Is::Choose { .. }))
+        self.all()
+            .iter()
+            .any(|term| matches!(*term.is, Is::Choose { .. }))
     }
 
     /// Whether it rolls or asks. No `def` can, so only the term itself needs looking at.
     pub fn is_unforeseeable(&self) -> bool {
-        self.all().iter().any(|term| matches!(*term.is, Is::Choose { .. } | Is::Builtin(Builtin::Random, _)))
+        self.all().iter().any(|term| {
+            matches!(
+                *term.is,
+                Is::Choose { .. } | Is::Builtin(Builtin::Random, _)
+            )
+        })
     }
 }
 
 impl Checker<'_> {
     /// Works a value out before `body`, which may use it in a loop, or after something that is written later.
-    pub fn once(&mut self, value: Term, body: impl FnOnce(&mut Self, Term) -> Check<Term>) -> Check<Term> {
+    pub fn once(
+        &mut self,
+        value: Term,
+        body: impl FnOnce(&mut Self, Term) -> Check<Term>,
+    ) -> Check<Term> {
         if !value.is_unforeseeable() {
             return body(self, value);
         }
@@ -32,7 +43,11 @@ impl Checker<'_> {
     }
 
     /// As `once`, for several values in order.
-    pub fn each_once(&mut self, mut values: Vec<Term>, body: impl FnOnce(&mut Self, Vec<Term>) -> Check<Term>) -> Check<Term> {
+    pub fn each_once(
+        &mut self,
+        mut values: Vec<Term>,
+        body: impl FnOnce(&mut Self, Vec<Term>) -> Check<Term>,
+    ) -> Check<Term> {
         let mut bindings = Vec::new();
         for value in values.iter_mut().filter(|value| value.is_unforeseeable()) {
             let local = self.new_local(Some(value.ty));
@@ -49,6 +64,10 @@ impl Checker<'_> {
     /// For a builtin that takes its operands from right to left, though their questions are asked as they are written.
     pub fn reversed(&mut self, builtin: Builtin, left: Term, right: Term) -> Check<Term> {
         let build = |left| Term::builtin(builtin, [right.clone(), left], Type::TRUTH);
-        if left.asks() && right.asks() { self.once(left, |_, left| Ok(build(left))) } else { Ok(build(left)) }
+        if left.asks() && right.asks() {
+            self.once(left, |_, left| Ok(build(left)))
+        } else {
+            Ok(build(left))
+        }
     }
 }

@@ -6,8 +6,20 @@ use crate::model::*;
 use crate::syntax::{Expression, Form, Operator, Shape};
 
 impl Checker<'_> {
-    pub fn binary(&mut self, operator: Operator, left: &Expression, right: &Expression, guide: Option<Type>) -> Check<Term> {
-        let mut both = |builtin, ty| Ok(Term::builtin(builtin, [self.check(left, ty)?, self.check(right, ty)?], ty));
+    pub fn binary(
+        &mut self,
+        operator: Operator,
+        left: &Expression,
+        right: &Expression,
+        guide: Option<Type>,
+    ) -> Check<Term> {
+        let mut both = |builtin, ty| {
+            Ok(Term::builtin(
+                builtin,
+                [self.check(left, ty)?, self.check(right, ty)?],
+                ty,
+            ))
+        };
         match operator {
             Operator::And => both(Builtin::And, Type::TRUTH),
             Operator::Times => both(Builtin::Multiply, Type::NUMBER),
@@ -20,13 +32,18 @@ impl Checker<'_> {
                 let [a, b] = self.pair(left, right, None)?;
                 self.equal(a, b, right.span)
             }
-            Operator::Less | Operator::More | Operator::Range => self.ordered(operator, left, right, guide),
+            Operator::Less | Operator::More | Operator::Range => {
+                self.ordered(operator, left, right, guide)
+            }
             Operator::Plus | Operator::Minus | Operator::Both => {
                 let guide = guide.filter(|&ty| ty != Type::TRUTH);
                 let [a, b] = match *right.shape {
                     Shape::Number(_) => {
                         let a = self.infer(left, guide)?;
-                        let b = self.infer(right, Some(a.ty).filter(|ty| !matches!(ty, Type::One(Sort::Enum(_)))))?;
+                        let b = self.infer(
+                            right,
+                            Some(a.ty).filter(|ty| !matches!(ty, Type::One(Sort::Enum(_)))),
+                        )?;
                         [a, b]
                     }
                     _ => self.pair(left, right, guide)?,
@@ -36,29 +53,54 @@ impl Checker<'_> {
         }
     }
 
-    pub fn pair(&mut self, left: &Expression, right: &Expression, guide: Option<Type>) -> Check<[Term; 2]> {
-        self.alike(&[left, right], guide)?.try_into().map_err(|_| Fail::Echo)
+    pub fn pair(
+        &mut self,
+        left: &Expression,
+        right: &Expression,
+        guide: Option<Type>,
+    ) -> Check<[Term; 2]> {
+        self.alike(&[left, right], guide)?
+            .try_into()
+            .map_err(|_| Fail::Echo)
     }
 
     fn or(&mut self, left: &Expression, right: &Expression, guide: Option<Type>) -> Check<Term> {
         let first = self.infer(left, guide)?;
         let ty = first.ty;
         if guide != Some(Type::TRUTH) && matches!(ty, Type::One(sort) if sort.can_be_absent()) {
-            return Ok(Term::builtin(Builtin::OrElse, [first, self.check(right, ty)?], ty));
+            return Ok(Term::builtin(
+                Builtin::OrElse,
+                [first, self.check(right, ty)?],
+                ty,
+            ));
         }
         if ty.is_set() && guide != Some(Type::TRUTH) {
-            return Err(Problem::at(left.span, "`or` does not join sets").hint("write `+`").into());
+            return Err(Problem::at(left.span, "`or` does not join sets")
+                .hint("write `+`")
+                .into());
         }
         let first = self.convert(first, Type::TRUTH, left.span)?;
         let second = self.infer(right, Some(Type::TRUTH))?;
         if matches!(*second.is, Is::Word(_)) && second.ty != Type::TRUTH {
             let problem = self.mismatch(second.ty, Type::TRUTH, right.span);
-            return Err(problem.hint("to allow several values, put them in braces: `... is {a, b}`").into());
+            return Err(problem
+                .hint("to allow several values, put them in braces: `... is {a, b}`")
+                .into());
         }
-        Ok(Term::builtin(Builtin::Or, [first, self.convert(second, Type::TRUTH, right.span)?], Type::TRUTH))
+        Ok(Term::builtin(
+            Builtin::Or,
+            [first, self.convert(second, Type::TRUTH, right.span)?],
+            Type::TRUTH,
+        ))
     }
 
-    fn ordered(&mut self, operator: Operator, left: &Expression, right: &Expression, guide: Option<Type>) -> Check<Term> {
+    fn ordered(
+        &mut self,
+        operator: Operator,
+        left: &Expression,
+        right: &Expression,
+        guide: Option<Type>,
+    ) -> Check<Term> {
         let [a, b] = self.pair(left, right, guide.filter(|_| operator == Operator::Range))?;
         let sort = match a.ty {
             Type::One(sort @ (Sort::Number | Sort::Enum(_))) => sort,
@@ -74,13 +116,19 @@ impl Checker<'_> {
     }
 
     fn hides_pieces(&self) -> bool {
-        let holds_pieces =
-            |form: &Form| matches!(form, Form::Zone(item, _) if self.item_named(item).is_ok_and(|item| item == Item::Piece));
-        self.stores.iter().any(|store| store.syntax.seen_by.is_some() && holds_pieces(&store.member.declaration.form))
+        let holds_pieces = |form: &Form| matches!(form, Form::Zone(item, _) if self.item_named(item).is_ok_and(|item| item == Item::Piece));
+        self.stores.iter().any(|store| {
+            store.syntax.seen_by.is_some() && holds_pieces(&store.member.declaration.form)
+        })
     }
 
     /// `+`, `-` and `&`.
-    pub fn combine(&mut self, operator: Operator, (a, a_span): (Term, Span), (b, b_span): (Term, Span)) -> Check<Term> {
+    pub fn combine(
+        &mut self,
+        operator: Operator,
+        (a, a_span): (Term, Span),
+        (b, b_span): (Term, Span),
+    ) -> Check<Term> {
         match (operator, a.ty) {
             (Operator::Plus | Operator::Minus, Type::NUMBER) => {
                 let builtin = if operator == Operator::Plus { Builtin::Add } else { Builtin::Subtract };

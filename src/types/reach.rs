@@ -39,8 +39,14 @@ impl Graph {
 
     /// Notes a variable that starts afresh for each piece that is made.
     pub fn starts_piece(&mut self, value: Span) {
-        let is_within = |span: &Span| span.file == value.file && (value.start..value.end).contains(&span.start);
-        self.unforeseeable_piece = self.unforeseeable.iter().map(|&(_, span)| span).rfind(is_within).or(self.unforeseeable_piece);
+        let is_within =
+            |span: &Span| span.file == value.file && (value.start..value.end).contains(&span.start);
+        self.unforeseeable_piece = self
+            .unforeseeable
+            .iter()
+            .map(|&(_, span)| span)
+            .rfind(is_within)
+            .or(self.unforeseeable_piece);
     }
 
     pub fn unforeseeable(&mut self, within: Within, span: Span) {
@@ -67,10 +73,17 @@ impl Checker<'_> {
         while let Some((within, span)) = open.pop() {
             match within {
                 Within::Movement => {}
-                Within::Def(id) => open.extend(self.graph.callers(Node::Def(id)).filter(|_| !seen.contains(&id))),
+                Within::Def(id) => open.extend(
+                    self.graph
+                        .callers(Node::Def(id))
+                        .filter(|_| !seen.contains(&id)),
+                ),
                 _ => self.problems.push(
-                    Problem::at(span, "this starts from `here`, which only a piece's movement has")
-                        .hint("say where to start, as in `step(forward, from: piece.cell)`"),
+                    Problem::at(
+                        span,
+                        "this starts from `here`, which only a piece's movement has",
+                    )
+                    .hint("say where to start, as in `step(forward, from: piece.cell)`"),
                 ),
             }
             if let Within::Def(id) = within {
@@ -81,14 +94,23 @@ impl Checker<'_> {
 
     fn check_afterwards(&mut self) {
         let mut open = self.graph.unforeseeable.clone();
-        open.extend(self.graph.makers.iter().filter_map(|&maker| Some((maker, self.graph.unforeseeable_piece?))));
+        open.extend(
+            self.graph
+                .makers
+                .iter()
+                .filter_map(|&maker| Some((maker, self.graph.unforeseeable_piece?))),
+        );
         let mut causes = HashMap::new();
         while let Some((within, cause)) = open.pop() {
             if let Within::Procedure(id) = within
                 && !causes.contains_key(&id)
             {
                 causes.insert(id, cause);
-                open.extend(self.graph.callers(Node::Procedure(id)).map(|(caller, _)| (caller, cause)));
+                open.extend(
+                    self.graph
+                        .callers(Node::Procedure(id))
+                        .map(|(caller, _)| (caller, cause)),
+                );
             }
         }
         // Only the first `afterwards` in the text is pointed out.

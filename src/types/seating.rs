@@ -10,18 +10,27 @@ impl<'a> Checker<'a> {
     /// The one declaration of the players or the board that stands.
     fn sole(&self, word: &str, is_one: impl Fn(&Form) -> bool) -> Check<Option<&'a Member>> {
         let mut standing: Option<&Member> = None;
-        for member in self.set.members.iter().filter(|member| is_one(&member.declaration.form)) {
+        for member in self
+            .set
+            .members
+            .iter()
+            .filter(|member| is_one(&member.declaration.form))
+        {
             let span = member.declaration.span;
             match standing.map(|old| &old.declaration) {
                 Some(old) if !member.declaration.replaces => {
-                    return Err(Problem::at(span, format!("this game already has its `{word}`"))
-                        .also(old.span, "declared here")
-                        .hint(format!("write `replace {word}` to change it"))
-                        .into());
+                    return Err(
+                        Problem::at(span, format!("this game already has its `{word}`"))
+                            .also(old.span, "declared here")
+                            .hint(format!("write `replace {word}` to change it"))
+                            .into(),
+                    );
                 }
                 Some(old) if old.fixed && member.scope.added => {
                     let message = format!("`{word}` is fixed: an added rule may not replace it");
-                    return Err(Problem::at(span, message).also(old.span, "fixed here").into());
+                    return Err(Problem::at(span, message)
+                        .also(old.span, "fixed here")
+                        .into());
                 }
                 _ => {
                     standing.map_or(Ok(()), |old| self.set.check_conflict(word, member, old))?;
@@ -34,7 +43,9 @@ impl<'a> Checker<'a> {
 
     pub fn seat_players(&mut self, wanted: Option<usize>) -> Check<()> {
         let member = self.sole("players", |form| matches!(form, Form::Players(_)))?;
-        let Some((member, Form::Players(players))) = member.map(|member| (member, &member.declaration.form)) else {
+        let Some((member, Form::Players(players))) =
+            member.map(|member| (member, &member.declaration.form))
+        else {
             let start = self.set.file.map(|file| Span::new(file, 0, 0));
             return Err(Problem::at(start, "this game has no players")
                 .hint("declare them, as in `players white, black`, or start from a game, as in `use chess`")
@@ -43,31 +54,53 @@ impl<'a> Checker<'a> {
         let span = member.declaration.span;
         let (fewest, most, usually) = match *players {
             Players::Named(ref seats) => (seats.len(), seats.len(), seats.len()),
-            Players::Numbered { fewest, most, usually } => (fewest as usize, most as usize, usually as usize),
+            Players::Numbered {
+                fewest,
+                most,
+                usually,
+            } => (fewest as usize, most as usize, usually as usize),
         };
         if most > limits::SEATS {
-            return Err(Problem::at(span, format!("this is over the limit of {} seats", limits::SEATS)).into());
+            return Err(Problem::at(
+                span,
+                format!("this is over the limit of {} seats", limits::SEATS),
+            )
+            .into());
         }
         if fewest == 0 || !(fewest..=most).contains(&usually) {
-            return Err(Problem::at(span, "these numbers of players do not fit together")
-                .hint("write them as in `players 3 to 8, usually 4`")
-                .into());
+            return Err(
+                Problem::at(span, "these numbers of players do not fit together")
+                    .hint("write them as in `players 3 to 8, usually 4`")
+                    .into(),
+            );
         }
         let count = wanted.unwrap_or(usually);
         if !(fewest..=most).contains(&count) {
-            let range = if fewest == most { counted(most, "player") } else { format!("{fewest} to {most} players") };
+            let range = if fewest == most {
+                counted(most, "player")
+            } else {
+                format!("{fewest} to {most} players")
+            };
             return Err(Problem::at(span, format!("this game is for {range}, not {count}")).into());
         }
         match players {
             Players::Named(seats) => {
                 for (seat, (name, view)) in seats.iter().enumerate() {
-                    self.components.players.push(Player { name: name.text.clone(), view: *view });
+                    self.components.players.push(Player {
+                        name: name.text.clone(),
+                        view: *view,
+                    });
                     self.name(name, Meaning::Player(seat as Word), member)?;
                 }
             }
             Players::Numbered { .. } => {
                 self.most_seats = most;
-                self.components.players = (1..=count).map(|n| Player { name: format!("p{n}"), view: View::AS_DRAWN }).collect();
+                self.components.players = (1..=count)
+                    .map(|n| Player {
+                        name: format!("p{n}"),
+                        view: View::AS_DRAWN,
+                    })
+                    .collect();
             }
         }
         Ok(())
@@ -76,20 +109,33 @@ impl<'a> Checker<'a> {
     /// `p3`, which is absent at a table of two.
     pub fn numbered_seat(&self, name: &str) -> Option<Word> {
         let seat = (1..=self.most_seats).position(|n| name == format!("p{n}"))?;
-        Some(if seat < self.components.players.len() { seat as Word } else { NONE })
+        Some(if seat < self.components.players.len() {
+            seat as Word
+        } else {
+            NONE
+        })
     }
 
     fn letter_kinds(&mut self) -> Check<()> {
         if let Some((extra, _)) = self.kinds.get(limits::MEMBERS) {
-            return Err(
-                Problem::at(extra.name.span, format!("this is over the limit of {} kinds of piece", limits::MEMBERS)).into()
-            );
+            return Err(Problem::at(
+                extra.name.span,
+                format!(
+                    "this is over the limit of {} kinds of piece",
+                    limits::MEMBERS
+                ),
+            )
+            .into());
         }
         for &(piece, member) in &self.kinds {
             self.components.kinds.push(Kind {
                 name: piece.name.text.clone(),
                 letter: capital(&piece.letter)?,
-                other_letters: piece.other_letters.iter().map(capital).collect::<Check<_>>()?,
+                other_letters: piece
+                    .other_letters
+                    .iter()
+                    .map(capital)
+                    .collect::<Check<_>>()?,
                 in_play: !member.scope.std,
             });
         }
@@ -99,14 +145,26 @@ impl<'a> Checker<'a> {
     /// A game may reuse the letter of one of std's kinds, as long as that kind stays out of play.
     pub fn check_letters(&self) -> Check<()> {
         let mut taken = std::collections::HashMap::new();
-        for (kind, &(piece, _)) in self.components.kinds.iter().zip(&self.kinds).filter(|(kind, _)| kind.in_play) {
+        for (kind, &(piece, _)) in self
+            .components
+            .kinds
+            .iter()
+            .zip(&self.kinds)
+            .filter(|(kind, _)| kind.in_play)
+        {
             if let Some(older) = taken.insert(kind.letter, piece) {
                 return Err(Problem::at(
                     piece.letter.span,
-                    format!("the letter {} is taken by the {}", kind.letter, older.name.text),
+                    format!(
+                        "the letter {} is taken by the {}",
+                        kind.letter, older.name.text
+                    ),
                 )
                 .also(older.letter.span, "here")
-                .hint(format!("choose another letter, or change that piece with `replace piece {}`", older.name.text))
+                .hint(format!(
+                    "choose another letter, or change that piece with `replace piece {}`",
+                    older.name.text
+                ))
                 .into());
             }
         }
@@ -116,18 +174,32 @@ impl<'a> Checker<'a> {
     pub fn lay_board(&mut self) -> Check<()> {
         self.letter_kinds()?;
         let member = self.sole("board", |form| matches!(form, Form::Board(_)))?;
-        let Some((span, Form::Board(rows))) = member.map(|member| (member.declaration.span, &member.declaration.form)) else {
+        let Some((span, Form::Board(rows))) =
+            member.map(|member| (member.declaration.span, &member.declaration.form))
+        else {
             return Ok(());
         };
         let width = rows
             .first()
-            .ok_or_else(|| Problem::at(span, "this board has no cells").hint("draw each row on a line, with `.` for a cell"))?
+            .ok_or_else(|| {
+                Problem::at(span, "this board has no cells")
+                    .hint("draw each row on a line, with `.` for a cell")
+            })?
             .len();
         if let Some(row) = rows.iter().find(|row| row.len() != width) {
-            let message = format!("this row has {}, but the first has {width}", counted(row.len(), "square"));
-            let has_comment = |row: &&Vec<(char, _)>| row.iter().skip_while(|it| it.0 != '#').any(|it| it.0.is_lowercase());
-            let comment =
-                [&rows[0], row].iter().any(has_comment).then(|| "`#` is an obstacle, and a comment starts with `//`".into());
+            let message = format!(
+                "this row has {}, but the first has {width}",
+                counted(row.len(), "square")
+            );
+            let has_comment = |row: &&Vec<(char, _)>| {
+                row.iter()
+                    .skip_while(|it| it.0 != '#')
+                    .any(|it| it.0.is_lowercase())
+            };
+            let comment = [&rows[0], row]
+                .iter()
+                .any(has_comment)
+                .then(|| "`#` is an obstacle, and a comment starts with `//`".into());
             return Err(Problem::at(row[0].1.to(row[row.len() - 1].1), message)
                 .hint("mark a gap in the outline with `-`")
                 .maybe_hint(comment)
@@ -135,12 +207,23 @@ impl<'a> Checker<'a> {
         }
         let squares = || rows.iter().rev().flatten().zip(0..);
         let is_cell = |mark: char| !matches!(mark, '-' | '#');
-        if squares().filter(|((mark, _), _)| is_cell(*mark)).count() > limits::CELLS || width * rows.len() > limits::MEMBERS {
-            let message =
-                format!("this board is over the limit of {} cells, or {} squares with its gaps", limits::CELLS, limits::MEMBERS);
+        if squares().filter(|((mark, _), _)| is_cell(*mark)).count() > limits::CELLS
+            || width * rows.len() > limits::MEMBERS
+        {
+            let message = format!(
+                "this board is over the limit of {} cells, or {} squares with its gaps",
+                limits::CELLS,
+                limits::MEMBERS
+            );
             return Err(Problem::at(span, message).into());
         }
-        let marked = |wanted: &dyn Fn(char) -> bool| Bits::of(squares().filter(|((mark, _), _)| wanted(*mark)).map(|(_, at)| at));
+        let marked = |wanted: &dyn Fn(char) -> bool| {
+            Bits::of(
+                squares()
+                    .filter(|((mark, _), _)| wanted(*mark))
+                    .map(|(_, at)| at),
+            )
+        };
         self.components.board = Board {
             width: width as i32,
             height: rows.len() as i32,
@@ -148,7 +231,9 @@ impl<'a> Checker<'a> {
             blocked: marked(&|mark| mark == '#'),
         };
         let drawn = squares().filter(|((mark, _), _)| is_cell(*mark) && *mark != '.');
-        let drawn: Vec<_> = drawn.map(|(&(mark, span), at)| (mark, span, Cell::new(at as usize))).collect();
+        let drawn: Vec<_> = drawn
+            .map(|(&(mark, span), at)| (mark, span, Cell::new(at as usize)))
+            .collect();
         self.place_armies(&drawn)
     }
 
@@ -165,14 +250,28 @@ impl<'a> Checker<'a> {
                 if both_drawn && seat.index() != usize::from(mark.is_lowercase()) {
                     continue;
                 }
-                let view = if both_drawn { View::AS_DRAWN } else { components.view(seat.word()) };
-                let cell = components.board.cell_seen(components.board.position(cell), view);
-                let whose = format!("{}'s {}", components.seat_name(seat), components.kinds[kind.index()].name);
+                let view = if both_drawn {
+                    View::AS_DRAWN
+                } else {
+                    components.view(seat.word())
+                };
+                let cell = components
+                    .board
+                    .cell_seen(components.board.position(cell), view);
+                let whose = format!(
+                    "{}'s {}",
+                    components.seat_name(seat),
+                    components.kinds[kind.index()].name
+                );
                 let cell = cell.ok_or_else(|| {
                     Problem::at(span, format!("{whose} would stand off the board"))
                         .hint("each seat has the army as seen from its own side, so the board must look alike from each")
                 })?;
-                if let Some(other) = components.placements.iter().find(|other| other.place == Place::Cell(cell)) {
+                if let Some(other) = components
+                    .placements
+                    .iter()
+                    .find(|other| other.place == Place::Cell(cell))
+                {
                     let message = format!(
                         "{whose} would stand on {}, where {} has a piece",
                         components.board.name(cell),
@@ -183,7 +282,11 @@ impl<'a> Checker<'a> {
                         .into());
                 }
                 components.kinds[kind.index()].in_play = true;
-                components.placements.push(Placement { kind, owner: seat, place: Place::Cell(cell) });
+                components.placements.push(Placement {
+                    kind,
+                    owner: seat,
+                    place: Place::Cell(cell),
+                });
             }
         }
         Ok(())

@@ -9,7 +9,16 @@ impl Checker<'_> {
     /// A name that is also used as a place, as in `put(card, pile)`, goes on meaning the zone itself.
     pub fn keep_contents(&mut self, steps: &mut Vec<Step>, at: usize) {
         let site = steps[at].site;
-        let Does::Let(zone, Term { ty: ty @ Type::One(Sort::Zone(item)), .. }) = steps[at].does else { return };
+        let Does::Let(
+            zone,
+            Term {
+                ty: ty @ Type::One(Sort::Zone(item)),
+                ..
+            },
+        ) = steps[at].does
+        else {
+            return;
+        };
         let mut is_place = false;
         visit_steps(&mut steps[at + 1..], &mut |term| {
             is_place |= is_local(term, zone);
@@ -18,7 +27,10 @@ impl Checker<'_> {
         if is_place {
             return;
         }
-        for (builtin, kept_type) in [(Builtin::Contents, Type::Set(item.sort())), (Builtin::Stacked, Type::List(item.sort()))] {
+        for (builtin, kept_type) in [
+            (Builtin::Contents, Type::Set(item.sort())),
+            (Builtin::Stacked, Type::List(item.sort())),
+        ] {
             let kept = self.new_local(Some(kept_type));
             let mut is_read = false;
             visit_steps(&mut steps[at + 1..], &mut |term| {
@@ -30,7 +42,13 @@ impl Checker<'_> {
             });
             if is_read {
                 let contents = Term::builtin(builtin, [Term::new(Is::Local(zone), ty)], kept_type);
-                steps.insert(at + 1, Step { site, does: Does::Let(kept, contents) });
+                steps.insert(
+                    at + 1,
+                    Step {
+                        site,
+                        does: Does::Let(kept, contents),
+                    },
+                );
             }
         }
     }
@@ -43,7 +61,11 @@ fn is_local(term: &Term, local: LocalId) -> bool {
 /// How a term reads what that zone holds, if it does.
 fn reading(term: &Term, zone: LocalId) -> Option<Builtin> {
     match &*term.is {
-        Is::Builtin(builtin @ (Builtin::Contents | Builtin::Stacked), of) if is_local(&of[0], zone) => Some(*builtin),
+        Is::Builtin(builtin @ (Builtin::Contents | Builtin::Stacked), of)
+            if is_local(&of[0], zone) =>
+        {
+            Some(*builtin)
+        }
         _ => None,
     }
 }
@@ -66,12 +88,20 @@ fn visit_steps(steps: &mut [Step], see: &mut impl FnMut(&mut Term) -> bool) {
                 visit(condition, see);
                 visit_steps(body, see);
             }
-            Does::Set(Target::Var(_, keys), value) => keys.iter_mut().chain([value]).for_each(|term| visit(term, see)),
-            Does::Set(Target::Kind(thing) | Target::Owner(thing) | Target::Face(_, thing), value) => {
+            Does::Set(Target::Var(_, keys), value) => keys
+                .iter_mut()
+                .chain([value])
+                .for_each(|term| visit(term, see)),
+            Does::Set(
+                Target::Kind(thing) | Target::Owner(thing) | Target::Face(_, thing),
+                value,
+            ) => {
                 visit(thing, see);
                 visit(value, see);
             }
-            Does::Call(_, terms) | Does::Effect(_, terms) => terms.iter_mut().for_each(|term| visit(term, see)),
+            Does::Call(_, terms) | Does::Effect(_, terms) => {
+                terms.iter_mut().for_each(|term| visit(term, see))
+            }
             Does::Previous(terms) => terms.iter_mut().flatten().for_each(|term| visit(term, see)),
         }
     }
@@ -87,15 +117,28 @@ fn visit(term: &mut Term, see: &mut impl FnMut(&mut Term) -> bool) {
         return;
     }
     let parts: Vec<&mut Term> = match &mut *term.is {
-        Is::Store(_, terms) | Is::Call(_, terms) | Is::Builtin(_, terms) | Is::Text(_, terms) => terms.iter_mut().collect(),
+        Is::Store(_, terms) | Is::Call(_, terms) | Is::Builtin(_, terms) | Is::Text(_, terms) => {
+            terms.iter_mut().collect()
+        }
         Is::Face(_, term) | Is::Afterwards(_, term) => vec![term],
         Is::SeenFrom(a, b) | Is::Let(_, a, b) => vec![a, b],
-        Is::If(a, b, c) | Is::Choose { player: a, prompt: b, options: c, .. } => vec![a, b, c],
-        Is::Fold { each, guard, value, .. } => {
+        Is::If(a, b, c)
+        | Is::Choose {
+            player: a,
+            prompt: b,
+            options: c,
+            ..
+        } => vec![a, b, c],
+        Is::Fold {
+            each, guard, value, ..
+        } => {
             visit_each(each, see);
             guard.iter_mut().chain([value]).collect()
         }
-        Is::Can(player, actions) => [player].into_iter().chain(actions.iter_mut().flat_map(|(_, term)| term)).collect(),
+        Is::Can(player, actions) => [player]
+            .into_iter()
+            .chain(actions.iter_mut().flat_map(|(_, term)| term))
+            .collect(),
         Is::Word(_)
         | Is::Blank
         | Is::Every

@@ -6,7 +6,12 @@ use crate::model::*;
 use crate::syntax::{Argument, Expression, Name, Shape};
 
 impl Checker<'_> {
-    pub fn special(&mut self, name: &Name, arguments: &[Argument], guide: Option<Type>) -> Check<Term> {
+    pub fn special(
+        &mut self,
+        name: &Name,
+        arguments: &[Argument],
+        guide: Option<Type>,
+    ) -> Check<Term> {
         let values: Vec<_> = arguments.iter().map(|argument| &argument.value).collect();
         match (name.text.as_str(), &values[..]) {
             ("any" | "all" | "count" | "sum" | "max" | "min" | "first", [only]) => self.summary(&name.text, only, guide),
@@ -71,7 +76,11 @@ impl Checker<'_> {
             _ => None,
         };
         let is_bare = matches!(*argument.shape, Shape::Comprehension { into: None, .. });
-        let parts = if is_bare { self.comprehension_parts(argument, wanted)? } else { None };
+        let parts = if is_bare {
+            self.comprehension_parts(argument, wanted)?
+        } else {
+            None
+        };
         let (each, mut guard, value) = match parts {
             Some(parts) => parts,
             None => {
@@ -82,18 +91,42 @@ impl Checker<'_> {
                     _ => {}
                 }
                 let local = self.new_local(Some(Type::One(source.ty.sort())));
-                (Each { local, source, first: None }, None, self.local(local)?)
+                (
+                    Each {
+                        local,
+                        source,
+                        first: None,
+                    },
+                    None,
+                    self.local(local)?,
+                )
             }
         };
         let span = argument.span;
         let (fold, value) = match word {
-            "any" if !matches!(value.ty, Type::One(_)) => (Fold::Any, Term::builtin(Builtin::Any, [value], Type::TRUTH)),
+            "any" if !matches!(value.ty, Type::One(_)) => {
+                (Fold::Any, Term::builtin(Builtin::Any, [value], Type::TRUTH))
+            }
             // Counted from 1, so that the 0 of an empty set comes back as none.
             "max" | "min" if let ty @ Type::One(Sort::Enum(_)) = value.ty => {
-                let (fold, value) =
-                    (if word == "max" { Fold::Max } else { Fold::Min }, Term::builtin(Builtin::Position, [value], Type::NUMBER));
-                let place = Term::new(Is::Fold { fold, each, guard, value }, Type::NUMBER);
-                return Ok(Term::builtin(Builtin::Subtract, [place, Term::word(1, Sort::Number)], ty));
+                let (fold, value) = (
+                    if word == "max" { Fold::Max } else { Fold::Min },
+                    Term::builtin(Builtin::Position, [value], Type::NUMBER),
+                );
+                let place = Term::new(
+                    Is::Fold {
+                        fold,
+                        each,
+                        guard,
+                        value,
+                    },
+                    Type::NUMBER,
+                );
+                return Ok(Term::builtin(
+                    Builtin::Subtract,
+                    [place, Term::word(1, Sort::Number)],
+                    ty,
+                ));
             }
             "any" => (Fold::Any, self.convert(value, Type::TRUTH, span)?),
             "all" => (Fold::Any, self.convert(value, Type::TRUTH, span)?.negated()),
@@ -103,9 +136,9 @@ impl Checker<'_> {
             "count" => {
                 // `count(card is Q for card in hand)` counts the times that it holds.
                 if value.ty == Type::TRUTH {
-                    guard = Some(
-                        guard.into_iter().fold(value, |holds, guard| Term::builtin(Builtin::And, [guard, holds], Type::TRUTH)),
-                    );
+                    guard = Some(guard.into_iter().fold(value, |holds, guard| {
+                        Term::builtin(Builtin::And, [guard, holds], Type::TRUTH)
+                    }));
                 }
                 (Fold::Sum, Term::word(1, Sort::Number))
             }
@@ -115,35 +148,75 @@ impl Checker<'_> {
             }
         };
         let ty = value.ty;
-        let term = Term::new(Is::Fold { fold, each, guard, value }, ty);
+        let term = Term::new(
+            Is::Fold {
+                fold,
+                each,
+                guard,
+                value,
+            },
+            ty,
+        );
         Ok(if word == "all" { term.negated() } else { term })
     }
 
-    fn next(&mut self, from: &Expression, rest: &[&Expression], guide: Option<Type>) -> Check<Term> {
+    fn next(
+        &mut self,
+        from: &Expression,
+        rest: &[&Expression],
+        guide: Option<Type>,
+    ) -> Check<Term> {
         let start = self.infer(from, guide)?;
         let ty = start.ty;
         if !matches!(ty, Type::One(sort) if sort.is_finite() && sort.can_be_absent()) {
-            return Err(Problem::at(from.span, format!("nothing comes next after {}", self.components.a(ty))).into());
+            return Err(Problem::at(
+                from.span,
+                format!("nothing comes next after {}", self.components.a(ty)),
+            )
+            .into());
         }
         let set = Type::Set(ty.sort());
         self.note_set_of(ty.sort());
-        let mut among = rest.first().map_or(Ok(Term::new(Is::Every, set)), |among| self.infer(among, Some(set)))?;
-        let builtin = if among.ty == Type::List(ty.sort()) { Builtin::NextInList } else { Builtin::Next };
+        let mut among = rest
+            .first()
+            .map_or(Ok(Term::new(Is::Every, set)), |among| {
+                self.infer(among, Some(set))
+            })?;
+        let builtin = if among.ty == Type::List(ty.sort()) {
+            Builtin::NextInList
+        } else {
+            Builtin::Next
+        };
         if let (Builtin::Next, Some(written)) = (builtin, rest.first()) {
             among = self.convert(among, set, written.span)?;
         }
-        let steps = rest.get(1).map_or(Ok(Term::word(1, Sort::Number)), |steps| self.check(steps, Type::NUMBER))?;
+        let steps = rest
+            .get(1)
+            .map_or(Ok(Term::word(1, Sort::Number)), |steps| {
+                self.check(steps, Type::NUMBER)
+            })?;
         Ok(Term::builtin(builtin, [start, among, steps], ty))
     }
 
     fn afterwards(&mut self, name: &Name, value: &Expression, guide: Option<Type>) -> Check<Term> {
         let Within::Ban(action) = self.frame.within else {
-            return Err(Problem::at(name.span, "there is no move here for `afterwards` to look past")
-                .hint("it belongs in the condition of a `forbid` or a `waive`, or after `can ... where`")
-                .into());
+            return Err(Problem::at(
+                name.span,
+                "there is no move here for `afterwards` to look past",
+            )
+            .hint(
+                "it belongs in the condition of a `forbid` or a `waive`, or after `can ... where`",
+            )
+            .into());
         };
         self.graph.imagine(action, name.span);
-        let value = self.in_frame(Frame { within: Within::Value, ..self.frame.clone() }, |it| it.infer(value, guide))?;
+        let value = self.in_frame(
+            Frame {
+                within: Within::Value,
+                ..self.frame.clone()
+            },
+            |it| it.infer(value, guide),
+        )?;
         let ty = value.ty;
         Ok(Term::new(Is::Afterwards(action, value), ty))
     }
@@ -152,7 +225,12 @@ impl Checker<'_> {
     fn repeats(&mut self, name: &Name, values: &[&Expression]) -> Check<Term> {
         let frame = Frame::new(self.frame.scope, Within::Value);
         let first = self.repeats.len();
-        let values = self.in_frame(frame, |it| values.iter().map(|value| it.infer(value, None)).collect::<Check<_>>())?;
+        let values = self.in_frame(frame, |it| {
+            values
+                .iter()
+                .map(|value| it.infer(value, None))
+                .collect::<Check<_>>()
+        })?;
         if self.repeats.len() > first {
             return Err(Problem::at(name.span, "`repeats` cannot name another `repeats`").into());
         }
@@ -160,15 +238,31 @@ impl Checker<'_> {
         Ok(Term::new(Is::Repeats(first), Type::NUMBER))
     }
 
-    pub fn can(&mut self, player: &Expression, action: &Name, condition: &Option<Expression>) -> Check<Term> {
+    pub fn can(
+        &mut self,
+        player: &Expression,
+        action: &Name,
+        condition: &Option<Expression>,
+    ) -> Check<Term> {
         let player = self.check(player, Type::PLAYER)?;
         let mut asked = Vec::new();
         for id in self.actions_named(action)? {
             let slots = self.procedure_slots(id)?;
-            if slots.iter().any(|slot| matches!(slot.source, Supplied::Typed)) {
-                return Err(Problem::at(action.span, format!("there is no end to the ways to `{}`", action.text)).into());
+            if slots
+                .iter()
+                .any(|slot| matches!(slot.source, Supplied::Typed))
+            {
+                return Err(Problem::at(
+                    action.span,
+                    format!("there is no end to the ways to `{}`", action.text),
+                )
+                .into());
             }
-            let frame = Frame { within: Within::Ban(id), ..self.frame.clone() }.with(&slots);
+            let frame = Frame {
+                within: Within::Ban(id),
+                ..self.frame.clone()
+            }
+            .with(&slots);
             asked.push((id, self.in_frame(frame, |it| it.guard(condition))?));
         }
         Ok(Term::new(Is::Can(player, asked), Type::TRUTH))

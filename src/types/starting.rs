@@ -18,7 +18,12 @@ impl StartOrder {
     /// Each once.
     pub fn all(&self) -> Vec<StoreId> {
         let mut seen = BTreeSet::new();
-        self.before_play.iter().chain(&self.each_round).copied().filter(|&id| seen.insert(id)).collect()
+        self.before_play
+            .iter()
+            .chain(&self.each_round)
+            .copied()
+            .filter(|&id| seen.insert(id))
+            .collect()
     }
 }
 
@@ -29,8 +34,14 @@ impl Rules {
         for term in self.uses(&self.stores[id.index()].start, &[]).terms {
             match (&*term.is, term.ty) {
                 (Is::Store(other, _), _) => _ = read.insert(*other),
-                (Is::Builtin(Builtin::ZoneOf, _) | Is::Every, Type::One(Sort::Zone(item)) | Type::Set(Sort::Zone(item))) => {
-                    read.extend(self.store_ids().filter(|other| self.stores[other.index()].holds == Some(item)));
+                (
+                    Is::Builtin(Builtin::ZoneOf, _) | Is::Every,
+                    Type::One(Sort::Zone(item)) | Type::Set(Sort::Zone(item)),
+                ) => {
+                    read.extend(
+                        self.store_ids()
+                            .filter(|other| self.stores[other.index()].holds == Some(item)),
+                    );
                 }
                 _ => {}
             }
@@ -48,10 +59,10 @@ impl Rules {
     fn starts_alike(&self, id: StoreId) -> bool {
         let store = &self.stores[id.index()];
         let uses = self.uses(&store.start, &[]);
-        let reads_state = uses
-            .terms
-            .iter()
-            .any(|term| matches!(*term.is, Is::Store(..)) || matches!(term.ty.sort(), Sort::Piece | Sort::Zone(_)));
+        let reads_state = uses.terms.iter().any(|term| {
+            matches!(*term.is, Is::Store(..))
+                || matches!(term.ty.sort(), Sort::Piece | Sort::Zone(_))
+        });
         store.holds.is_none() && !reads_state && !uses.is_unforeseeable()
     }
 
@@ -68,12 +79,19 @@ impl Rules {
         let lasts_match = |id: StoreId| self.stores[id.index()].lasts == Lifetime::Match;
         // A reader waits, and nothing moves up that could change what the dice give the others.
         let rank = |id: StoreId| Reverse((!alike[id.index()], !lasts_match(id), id));
-        let mut ready = BinaryHeap::from_iter(self.store_ids().filter(|id| waits_for[id.index()] == 0).map(rank));
-        let mut needs_round = Vec::from_iter(self.store_ids().map(|id| !lasts_match(id) && !alike[id.index()]));
+        let mut ready = BinaryHeap::from_iter(
+            self.store_ids()
+                .filter(|id| waits_for[id.index()] == 0)
+                .map(rank),
+        );
+        let mut needs_round = Vec::from_iter(
+            self.store_ids()
+                .map(|id| !lasts_match(id) && !alike[id.index()]),
+        );
         let mut order = StartOrder::default();
         while let Some(Reverse((_, _, id))) = ready.pop() {
-            let is_before_play =
-                !needs_round[id.index()] && (lasts_match(id) || readers[id.index()].iter().any(|&it| lasts_match(it)));
+            let is_before_play = !needs_round[id.index()]
+                && (lasts_match(id) || readers[id.index()].iter().any(|&it| lasts_match(it)));
             if is_before_play {
                 order.before_play.push(id);
             }

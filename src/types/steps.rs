@@ -19,8 +19,18 @@ impl Checker<'_> {
                 let does = it.statement(statement);
                 let site = it.site(statement.span);
                 let does = it.report(does).unwrap_or_default();
-                if let (syntax::Does::Let(_, None, _), [Does::Let(_, Term { ty: Type::One(Sort::Zone(_)), .. })]) =
-                    (&statement.does, &does[..])
+                if let (
+                    syntax::Does::Let(_, None, _),
+                    [
+                        Does::Let(
+                            _,
+                            Term {
+                                ty: Type::One(Sort::Zone(_)),
+                                ..
+                            },
+                        ),
+                    ],
+                ) = (&statement.does, &does[..])
                 {
                     named_zones.push(steps.len());
                 }
@@ -37,7 +47,9 @@ impl Checker<'_> {
         let site = self.site(statement.span);
         Ok(vec![match &statement.does {
             syntax::Does::Let(name, annotation, value) => {
-                let value = self.annotated(annotation).and_then(|written| self.typed(value, written, &name.text));
+                let value = self
+                    .annotated(annotation)
+                    .and_then(|written| self.typed(value, written, &name.text));
                 // `let old = me.hand` keeps the cards, and does not follow the zone as it changes.
                 let value = value.and_then(|value| match (&*value.is, value.ty, annotation) {
                     (Is::Store(id, _), Type::One(Sort::Zone(_)), None) if self.is_zone(*id) => {
@@ -56,7 +68,10 @@ impl Checker<'_> {
                 let mut chain = self.block(otherwise);
                 for (condition, body) in arms.iter().rev() {
                     let (site, body) = (self.site(condition.span), self.block(body));
-                    chain = vec![Step { site, does: Does::If(self.check(condition, Type::TRUTH)?, body, chain) }];
+                    chain = vec![Step {
+                        site,
+                        does: Does::If(self.check(condition, Type::TRUTH)?, body, chain),
+                    }];
                 }
                 return Ok(chain.into_iter().map(|step| step.does).collect());
             }
@@ -65,24 +80,44 @@ impl Checker<'_> {
                 Check::Ok(Does::For(
                     each,
                     match guard {
-                        Some(guard) => vec![Step { site, does: Does::If(guard, body, Vec::new()) }],
+                        Some(guard) => vec![Step {
+                            site,
+                            does: Does::If(guard, body, Vec::new()),
+                        }],
                         None => body,
                     },
                 ))
             })?,
-            syntax::Does::While(condition, body) => Does::While(self.check(condition, Type::TRUTH)?, self.block(body)),
-            syntax::Does::Repeat(times, body) => {
-                let ends = [Term::word(1, Sort::Number), self.check(times, Type::NUMBER)?];
-                let source = Term::builtin(Builtin::Range, ends, Type::List(Sort::Number));
-                Does::For(Each { local: self.new_local(Some(Type::NUMBER)), source, first: None }, self.block(body))
+            syntax::Does::While(condition, body) => {
+                Does::While(self.check(condition, Type::TRUTH)?, self.block(body))
             }
-            syntax::Does::Assign(place, operator, value) => return self.assignment(place, *operator, value),
+            syntax::Does::Repeat(times, body) => {
+                let ends = [
+                    Term::word(1, Sort::Number),
+                    self.check(times, Type::NUMBER)?,
+                ];
+                let source = Term::builtin(Builtin::Range, ends, Type::List(Sort::Number));
+                Does::For(
+                    Each {
+                        local: self.new_local(Some(Type::NUMBER)),
+                        source,
+                        first: None,
+                    },
+                    self.block(body),
+                )
+            }
+            syntax::Does::Assign(place, operator, value) => {
+                return self.assignment(place, *operator, value);
+            }
             syntax::Does::Call(name, arguments) => return self.command(name, arguments, site),
         }])
     }
 
     fn is_zone(&self, id: StoreId) -> bool {
-        self.stores[id.index()].checked.done().is_some_and(|store| store.holds.is_some())
+        self.stores[id.index()]
+            .checked
+            .done()
+            .is_some_and(|store| store.holds.is_some())
     }
 
     fn command(&mut self, name: &Name, arguments: &[Argument], site: Site) -> Check<Vec<Does>> {
@@ -91,22 +126,31 @@ impl Checker<'_> {
         }
         let found = self.lookup(name, |meaning| meaning.class() == Class::Procedure)?;
         let is_effect = builtins::EFFECTS.contains(&name.text.as_str());
-        if is_effect && found.is_none_or(|(nearness, _)| nearness > self.builtin_nearness(&name.text)) {
+        if is_effect
+            && found.is_none_or(|(nearness, _)| nearness > self.builtin_nearness(&name.text))
+        {
             return self.effect(name, arguments, site);
         }
         if found.is_none() {
             return Err(match self.callable(name, arguments.len())? {
-                Some(_) => Problem::at(name.span, format!("`{}` is a value, and does nothing", name.text))
-                    .hint("change a variable with `=`, or call a procedure"),
+                Some(_) => Problem::at(
+                    name.span,
+                    format!("`{}` is a value, and does nothing", name.text),
+                )
+                .hint("change a variable with `=`, or call a procedure"),
                 None => self.unknown(name, "procedure", |class| class == Class::Procedure),
             }
             .into());
         }
         let (id, symbol) = self.procedure_named(name)?;
         self.refuse_if_fixed(&symbol, name, "call")?;
-        self.graph.call(self.frame.within, Node::Procedure(id), name.span);
+        self.graph
+            .call(self.frame.within, Node::Procedure(id), name.span);
         let slots = self.given_slots(id)?;
-        Ok(vec![Does::Call(id, self.arguments(name, &slots, arguments)?)])
+        Ok(vec![Does::Call(
+            id,
+            self.arguments(name, &slots, arguments)?,
+        )])
     }
 
     /// The parameters that a caller supplies.
@@ -119,9 +163,12 @@ impl Checker<'_> {
     /// Arguments that are left out stay as they are.
     fn previous_procedure(&mut self, name: &Name, arguments: &[Argument]) -> Check<Does> {
         let (Within::Procedure(id), true) = (self.frame.within, self.frame.has_previous) else {
-            return Err(Problem::at(name.span, "there is nothing here for `previous` to pass on to")
-                .hint("it belongs in an `instead of` hook, or in a procedure that replaces another")
-                .into());
+            return Err(Problem::at(
+                name.span,
+                "there is nothing here for `previous` to pass on to",
+            )
+            .hint("it belongs in an `instead of` hook, or in a procedure that replaces another")
+            .into());
         };
         let all = self.procedure_slots(id)?;
         // A parameter that follows from the others can be given only by its name, so those go last.
@@ -132,7 +179,11 @@ impl Checker<'_> {
         }
         let given = match_up(name, &slots, arguments)?;
         let mut terms = vec![None; all.len()];
-        for ((slot, term), given) in slots.iter().zip(self.arguments(name, &slots, arguments)?).zip(given) {
+        for ((slot, term), given) in slots
+            .iter()
+            .zip(self.arguments(name, &slots, arguments)?)
+            .zip(given)
+        {
             if let Some(at) = all.iter().position(|other| other.local == slot.local)
                 && given.is_some()
             {
@@ -142,14 +193,31 @@ impl Checker<'_> {
         Ok(Does::Previous(terms))
     }
 
-    fn assignment(&mut self, place: &Expression, operator: Option<Operator>, value: &Expression) -> Check<Vec<Does>> {
+    fn assignment(
+        &mut self,
+        place: &Expression,
+        operator: Option<Operator>,
+        value: &Expression,
+    ) -> Check<Vec<Does>> {
         let (name, keys) = match &*place.shape {
-            Shape::Name(text) => (Name { text: text.clone(), span: place.span }, &[][..]),
+            Shape::Name(text) => (
+                Name {
+                    text: text.clone(),
+                    span: place.span,
+                },
+                &[][..],
+            ),
             Shape::Call(name, keys) => (name.clone(), &keys[..]),
             _ => return Err(Problem::at(place.span, "only a variable can be changed").into()),
         };
         let unchangeable = |hint: String| {
-            Fail::from(Problem::at(place.span, format!("`{}` cannot be changed like a variable", name.text)).hint(hint))
+            Fail::from(
+                Problem::at(
+                    place.span,
+                    format!("`{}` cannot be changed like a variable", name.text),
+                )
+                .hint(hint),
+            )
         };
         let declare = || unchangeable("declare what changes with `var`".into());
         if keys.is_empty() && self.local_named(&name.text).is_some() {
@@ -159,8 +227,13 @@ impl Checker<'_> {
             Some(Callable::Declared(_, symbol)) => {
                 self.refuse_if_fixed(&symbol, &name, "change")?;
                 match (symbol.meaning, self.enum_named(&name.text), keys) {
-                    (Meaning::Def(_), Some(id), [card]) if self.describes(Sort::Enum(id), Sort::Card) => {
-                        Term::new(Is::Face(id, self.check(&card.value, Type::One(Sort::Card))?), Type::One(Sort::Enum(id)))
+                    (Meaning::Def(_), Some(id), [card])
+                        if self.describes(Sort::Enum(id), Sort::Card) =>
+                    {
+                        Term::new(
+                            Is::Face(id, self.check(&card.value, Type::One(Sort::Card))?),
+                            Type::One(Sort::Enum(id)),
+                        )
                     }
                     _ => self.infer(place, None)?,
                 }
@@ -181,15 +254,33 @@ impl Checker<'_> {
                     self.set.sources.text(place.span)
                 )));
             }
-            Is::Store(id, keys) => Target::Var(*id, keys.iter_mut().map(|key| pin(self, key)).collect::<Check<_>>()?),
+            Is::Store(id, keys) => Target::Var(
+                *id,
+                keys.iter_mut()
+                    .map(|key| pin(self, key))
+                    .collect::<Check<_>>()?,
+            ),
             Is::Face(id, card) => Target::Face(*id, pin(self, card)?),
             Is::Builtin(Builtin::KindOf, piece) => Target::Kind(pin(self, &mut piece[0])?),
             Is::Builtin(Builtin::OwnerOf, piece) => Target::Owner(pin(self, &mut piece[0])?),
-            Is::Builtin(Builtin::CellOf | Builtin::Occupant | Builtin::ZoneOf | Builtin::PiecesHeld | Builtin::Pieces, _) => {
-                return Err(unchangeable("move things with `put(thing, place)` or `remove thing`".into()));
+            Is::Builtin(
+                Builtin::CellOf
+                | Builtin::Occupant
+                | Builtin::ZoneOf
+                | Builtin::PiecesHeld
+                | Builtin::Pieces,
+                _,
+            ) => {
+                return Err(unchangeable(
+                    "move things with `put(thing, place)` or `remove thing`".into(),
+                ));
             }
             Is::Fold { .. } => return Err(unchangeable("change one at a time, with `for`".into())),
-            Is::Call(..) => return Err(unchangeable("it is a `def`: change what it means with `replace def`".into())),
+            Is::Call(..) => {
+                return Err(unchangeable(
+                    "it is a `def`: change what it means with `replace def`".into(),
+                ));
+            }
             _ => return Err(declare()),
         };
         if let Target::Var(id, _) = target {
@@ -198,10 +289,18 @@ impl Checker<'_> {
         let ty = current.ty;
         let mut new = self.infer(value, Some(ty))?;
         match target {
-            Target::Kind(_) => self.warn_if_none(&new, value.span, "the kind", "name a kind; `remove` takes a piece out of play"),
-            Target::Owner(_) => {
-                self.warn_if_none(&new, value.span, "the owner", "every piece has an owner: name a player, such as `me`")
-            }
+            Target::Kind(_) => self.warn_if_none(
+                &new,
+                value.span,
+                "the kind",
+                "name a kind; `remove` takes a piece out of play",
+            ),
+            Target::Owner(_) => self.warn_if_none(
+                &new,
+                value.span,
+                "the owner",
+                "every piece has an owner: name a player, such as `me`",
+            ),
             Target::Var(..) | Target::Face(..) => {}
         }
         if let Some(operator) = operator {

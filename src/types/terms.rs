@@ -12,48 +12,96 @@ impl Checker<'_> {
     }
 
     pub fn guard(&mut self, guard: &Option<Expression>) -> Check<Option<Term>> {
-        guard.as_ref().map(|guard| self.check(guard, Type::TRUTH)).transpose()
+        guard
+            .as_ref()
+            .map(|guard| self.check(guard, Type::TRUTH))
+            .transpose()
     }
 
     pub fn infer(&mut self, expression: &Expression, guide: Option<Type>) -> Check<Term> {
         let span = expression.span;
         let term = match &*expression.shape {
             Shape::Number(number) => self.number(*number, span, guide)?,
-            Shape::Name(text) => self.bare_name(&Name { text: text.clone(), span }, guide)?,
+            Shape::Name(text) => self.bare_name(
+                &Name {
+                    text: text.clone(),
+                    span,
+                },
+                guide,
+            )?,
             Shape::Text(parts, holes) => {
-                let holes = holes.iter().map(|hole| self.infer(hole, None)).collect::<Check<_>>()?;
+                let holes = holes
+                    .iter()
+                    .map(|hole| self.infer(hole, None))
+                    .collect::<Check<_>>()?;
                 self.text(parts.clone(), holes)?
             }
-            Shape::Collection(container, items) => self.literal_collection(*container, items, span, guide)?,
+            Shape::Collection(container, items) => {
+                self.literal_collection(*container, items, span, guide)?
+            }
             Shape::Comprehension { into: None, .. } => {
                 return Err(Problem::at(span, "`for` needs something to gather its values")
                     .hint("put it in braces to make a set, or give it to `any`, `all`, `count`, `sum`, `max`, `min` or `first`")
                     .into());
             }
-            Shape::Comprehension { into, .. } => self.comprehension(expression, *into == Some(Container::List), guide)?,
+            Shape::Comprehension { into, .. } => {
+                self.comprehension(expression, *into == Some(Container::List), guide)?
+            }
             Shape::Call(name, arguments) => self.call(name, arguments, guide)?,
             Shape::Index(list, index) => {
                 let values = self.infer(list, None)?;
                 let sort = self.element(values.ty);
                 let values = self.convert(values, Type::List(sort), list.span)?;
-                Term::builtin(Builtin::Nth, [values, self.check(index, Type::NUMBER)?], Type::One(sort))
+                Term::builtin(
+                    Builtin::Nth,
+                    [values, self.check(index, Type::NUMBER)?],
+                    Type::One(sort),
+                )
             }
             Shape::Not(operand) => self.check(operand, Type::TRUTH)?.negated(),
-            Shape::Negative(operand) => {
-                Term::builtin(Builtin::Subtract, [Term::word(0, Sort::Number), self.check(operand, Type::NUMBER)?], Type::NUMBER)
-            }
+            Shape::Negative(operand) => Term::builtin(
+                Builtin::Subtract,
+                [
+                    Term::word(0, Sort::Number),
+                    self.check(operand, Type::NUMBER)?,
+                ],
+                Type::NUMBER,
+            ),
             Shape::Binary(operator, left, right) => self.binary(*operator, left, right, guide)?,
             Shape::If(arms, otherwise) => self.either(arms, otherwise, guide)?,
-            Shape::Can { player, action, condition } => self.can(player, action, condition)?,
-            Shape::Choose { player, secretly, prompt, options } => {
+            Shape::Can {
+                player,
+                action,
+                condition,
+            } => self.can(player, action, condition)?,
+            Shape::Choose {
+                player,
+                secretly,
+                prompt,
+                options,
+            } => {
                 self.need_effects(span, "ask a question")?;
                 let options = match options {
-                    Some(options) => self.collection(options, guide.map(|ty| Type::several(ty.sort())))?,
+                    Some(options) => {
+                        self.collection(options, guide.map(|ty| Type::several(ty.sort())))?
+                    }
                     None => Term::new(Is::Every, Type::Set(Sort::Truth)),
                 };
-                let prompt = prompt.as_ref().map_or(Ok(Term::blank(Type::TEXT)), |prompt| self.check(prompt, Type::TEXT))?;
+                let prompt = prompt
+                    .as_ref()
+                    .map_or(Ok(Term::blank(Type::TEXT)), |prompt| {
+                        self.check(prompt, Type::TEXT)
+                    })?;
                 let ty = Type::One(options.ty.sort());
-                Term::new(Is::Choose { player: self.check(player, Type::PLAYER)?, secretly: *secretly, prompt, options }, ty)
+                Term::new(
+                    Is::Choose {
+                        player: self.check(player, Type::PLAYER)?,
+                        secretly: *secretly,
+                        prompt,
+                        options,
+                    },
+                    ty,
+                )
             }
         };
         if let Type::Set(sort) = term.ty {
@@ -78,7 +126,10 @@ impl Checker<'_> {
 
     /// Checks several expressions that must share a type. Those that can stand alone guide the others.
     pub fn alike(&mut self, expressions: &[&Expression], guide: Option<Type>) -> Check<Vec<Term>> {
-        let leader = expressions.iter().position(|it| !self.needs_guide(it)).unwrap_or(0);
+        let leader = expressions
+            .iter()
+            .position(|it| !self.needs_guide(it))
+            .unwrap_or(0);
         let mut led = Some(self.infer(expressions[leader], guide)?);
         let ty = led.as_ref().map(|term| term.ty);
         let term = |(at, expression): (usize, &&Expression)| match led.take_if(|_| at == leader) {
@@ -88,18 +139,40 @@ impl Checker<'_> {
         expressions.iter().enumerate().map(term).collect()
     }
 
-    fn either(&mut self, arms: &[(Expression, Expression)], otherwise: &Expression, guide: Option<Type>) -> Check<Term> {
-        let results: Vec<_> = arms.iter().map(|(_, result)| result).chain([otherwise]).collect();
+    fn either(
+        &mut self,
+        arms: &[(Expression, Expression)],
+        otherwise: &Expression,
+        guide: Option<Type>,
+    ) -> Check<Term> {
+        let results: Vec<_> = arms
+            .iter()
+            .map(|(_, result)| result)
+            .chain([otherwise])
+            .collect();
         let terms = match guide {
-            Some(_) => results.iter().map(|result| self.infer(result, guide)).collect::<Check<_>>()?,
+            Some(_) => results
+                .iter()
+                .map(|result| self.infer(result, guide))
+                .collect::<Check<_>>()?,
             None => self.alike(&results, None)?,
         };
-        let widest = terms.iter().map(|term| term.ty).find(|ty| !matches!(ty, Type::One(_))).unwrap_or(terms[0].ty);
-        let terms = terms.into_iter().zip(results).map(|(term, result)| self.convert(term, widest, result.span));
+        let widest = terms
+            .iter()
+            .map(|term| term.ty)
+            .find(|ty| !matches!(ty, Type::One(_)))
+            .unwrap_or(terms[0].ty);
+        let terms = terms
+            .into_iter()
+            .zip(results)
+            .map(|(term, result)| self.convert(term, widest, result.span));
         let mut terms: Vec<_> = terms.collect::<Check<_>>()?;
         let mut chain = terms.pop().ok_or(Fail::Echo)?;
         for ((condition, _), result) in arms.iter().zip(terms).rev() {
-            chain = Term::new(Is::If(self.check(condition, Type::TRUTH)?, result, chain), widest);
+            chain = Term::new(
+                Is::If(self.check(condition, Type::TRUTH)?, result, chain),
+                widest,
+            );
         }
         Ok(chain)
     }
@@ -114,18 +187,26 @@ impl Checker<'_> {
             *hole = match hole.ty {
                 Type::PIECE => kind(hole.clone()),
                 Type::Set(Sort::Piece) | Type::List(Sort::Piece) => {
-                    self.fold_over(Fold::Gather, hole.clone(), |_, piece| Ok((None, kind(piece))))?
+                    self.fold_over(Fold::Gather, hole.clone(), |_, piece| {
+                        Ok((None, kind(piece)))
+                    })?
                 }
                 Type::Set(_) => self.listed(hole.clone())?,
                 _ => continue,
             };
         }
-        let template = Template { parts, holes: holes.iter().map(|hole| hole.ty).collect() };
+        let template = Template {
+            parts,
+            holes: holes.iter().map(|hole| hole.ty).collect(),
+        };
         let templates = &mut self.components.templates;
-        let id = *self.template_ids.entry(template).or_insert_with_key(|template| {
-            templates.push(template.clone());
-            TemplateId::new(templates.len() - 1)
-        });
+        let id = *self
+            .template_ids
+            .entry(template)
+            .or_insert_with_key(|template| {
+                templates.push(template.clone());
+                TemplateId::new(templates.len() - 1)
+            });
         Ok(Term::new(Is::Text(id, holes), Type::TEXT))
     }
 
@@ -141,7 +222,9 @@ impl Checker<'_> {
             (Type::One(Sort::Card), Type::Set(Sort::Card)) if self.names_cards(&term) => {
                 Term::builtin(Builtin::Copies, [term], wanted)
             }
-            (Type::One(found), Type::Set(sort)) if found == sort => Term::builtin(Builtin::Single, [term], wanted),
+            (Type::One(found), Type::Set(sort)) if found == sort => {
+                Term::builtin(Builtin::Single, [term], wanted)
+            }
             (Type::One(found), Type::List(sort)) if found == sort => {
                 Term::builtin(Builtin::Append, [Term::blank(wanted), term], wanted)
             }
@@ -153,7 +236,9 @@ impl Checker<'_> {
             }
             (Type::Set(found), Type::List(sort)) if found == sort => self.listed(term)?,
             (Type::List(found), Type::Set(sort)) if found == sort => {
-                self.fold_over(Fold::Union, term, |it, one| Ok((None, it.convert(one, wanted, span)?)))?
+                self.fold_over(Fold::Union, term, |it, one| {
+                    Ok((None, it.convert(one, wanted, span)?))
+                })?
             }
             (found, Type::Set(sort)) if self.describes(found.sort(), sort) => {
                 self.those_that_are(term, Term::new(Is::Every, wanted), span)?
@@ -164,25 +249,40 @@ impl Checker<'_> {
 
     pub fn mismatch(&self, found: Type, wanted: Type, span: Span) -> Problem {
         let text = self.set.sources.text(span);
-        let text = if text.len() < 40 && !text.contains('\n') { text } else { "..." };
-        let is_several = matches!((found, wanted), (Type::Set(_) | Type::List(_), Type::One(_)));
+        let text = if text.len() < 40 && !text.contains('\n') {
+            text
+        } else {
+            "..."
+        };
+        let is_several = matches!(
+            (found, wanted),
+            (Type::Set(_) | Type::List(_), Type::One(_))
+        );
         let owner = match text.contains(' ') {
             _ if is_several => format!("first({text})"),
             true => format!("({text})"),
             false => text.into(),
         };
         let hint = match (found, wanted) {
-            (Type::Set(_) | Type::List(_) | Type::One(Sort::Zone(_)), Type::TRUTH) => {
-                Some(format!("write `any({text})` to ask whether it holds anything"))
+            (Type::Set(_) | Type::List(_) | Type::One(Sort::Zone(_)), Type::TRUTH) => Some(
+                format!("write `any({text})` to ask whether it holds anything"),
+            ),
+            (Type::Set(_) | Type::List(_) | Type::One(Sort::Zone(_)), Type::NUMBER) => {
+                Some(format!("write `count({text})`"))
             }
-            (Type::Set(_) | Type::List(_) | Type::One(Sort::Zone(_)), Type::NUMBER) => Some(format!("write `count({text})`")),
-            (Type::One(Sort::Zone(item)), Type::One(sort)) if item.sort() == sort => Some(format!("write `top({text})`")),
-            (Type::Set(a) | Type::List(a), Type::One(b)) if a == b => {
-                Some(format!("take one with `first({text})`, or go through them with `for`"))
+            (Type::One(Sort::Zone(item)), Type::One(sort)) if item.sort() == sort => {
+                Some(format!("write `top({text})`"))
             }
-            (Type::One(Sort::Enum(_)), Type::NUMBER) => Some(format!("`number({text})` is its place in the enumeration")),
+            (Type::Set(a) | Type::List(a), Type::One(b)) if a == b => Some(format!(
+                "take one with `first({text})`, or go through them with `for`"
+            )),
+            (Type::One(Sort::Enum(_)), Type::NUMBER) => {
+                Some(format!("`number({text})` is its place in the enumeration"))
+            }
             (Type::NUMBER, Type::TRUTH) => Some(format!("compare it, as in `{text} > 0`")),
-            (Type::One(_), Type::TRUTH) => Some(format!("compare it with something, as in `... is {text}` or `{text} != none`")),
+            (Type::One(_), Type::TRUTH) => Some(format!(
+                "compare it with something, as in `... is {text}` or `{text} != none`"
+            )),
             _ => match (found.sort(), wanted.sort()) {
                 (Sort::Piece, Sort::Cell) => Some(format!("write `{owner}.cell`")),
                 (Sort::Cell, Sort::Piece) => Some(format!("write `{owner}.piece`")),
@@ -190,11 +290,21 @@ impl Checker<'_> {
                 (Sort::Piece, Sort::Kind) => Some(format!("write `{owner}.kind`")),
                 (Sort::Player, Sort::Cell) => Some(format!("write `{owner}.cells`")),
                 (Sort::Player, Sort::Piece) => Some(format!("write `{owner}.pieces`")),
-                (Sort::Card, Sort::Enum(id)) => Some(format!("write `{owner}.{}`", self.components.enums[id.index()].name)),
+                (Sort::Card, Sort::Enum(id)) => Some(format!(
+                    "write `{owner}.{}`",
+                    self.components.enums[id.index()].name
+                )),
                 _ => None,
             },
         };
-        Problem::at(span, format!("this is {}, but {} is needed here", self.components.a(found), self.components.a(wanted)))
-            .maybe_hint(hint)
+        Problem::at(
+            span,
+            format!(
+                "this is {}, but {} is needed here",
+                self.components.a(found),
+                self.components.a(wanted)
+            ),
+        )
+        .maybe_hint(hint)
     }
 }

@@ -56,25 +56,50 @@ impl Rules {
     /// A save brings its own std/core, which may have been damaged.
     pub(super) fn has_sound_core(&self) -> bool {
         let (core, seats, texts) = (&self.core, Type::Set(Sort::Player), Type::List(Sort::Text));
-        let takes = |parameters: &[Parameter], types: &[Type]| parameters.iter().map(|it| it.ty).eq(types.iter().copied());
-        let holds = |id: StoreId, ty| self.stores[id.index()].ty == ty && self.stores[id.index()].keys.is_empty();
-        let gives =
-            |id: DefId, from: &[Type], ty| takes(&self.defs[id.index()].parameters, from) && self.defs[id.index()].body.ty == ty;
-        let is_given = |id: ProcedureId, types: &[Type]| takes(&self.procedures[id.index()].parameters, types);
-        [core.turn, core.just_moved, core.amender].iter().all(|&id| holds(id, Type::PLAYER))
-            && [core.playing, core.winners].iter().all(|&id| holds(id, seats))
-            && [core.turn_continues, core.taking_back].iter().all(|&id| holds(id, Type::TRUTH))
+        let takes = |parameters: &[Parameter], types: &[Type]| {
+            parameters.iter().map(|it| it.ty).eq(types.iter().copied())
+        };
+        let holds = |id: StoreId, ty| {
+            self.stores[id.index()].ty == ty && self.stores[id.index()].keys.is_empty()
+        };
+        let gives = |id: DefId, from: &[Type], ty| {
+            takes(&self.defs[id.index()].parameters, from) && self.defs[id.index()].body.ty == ty
+        };
+        let is_given =
+            |id: ProcedureId, types: &[Type]| takes(&self.procedures[id.index()].parameters, types);
+        [core.turn, core.just_moved, core.amender]
+            .iter()
+            .all(|&id| holds(id, Type::PLAYER))
+            && [core.playing, core.winners]
+                .iter()
+                .all(|&id| holds(id, seats))
+            && [core.turn_continues, core.taking_back]
+                .iter()
+                .all(|&id| holds(id, Type::TRUTH))
             && holds(core.round, Type::NUMBER)
             && holds(core.suspended, Type::Set(Sort::Rule))
-            && [core.match_over, core.impartial].iter().all(|&id| gives(id, &[], Type::TRUTH))
+            && [core.match_over, core.impartial]
+                .iter()
+                .all(|&id| gives(id, &[], Type::TRUTH))
             && gives(core.match_winners, &[], seats)
             && gives(core.next_player, &[], Type::PLAYER)
             && gives(core.standing, &[Type::PLAYER], Type::NUMBER)
             && gives(core.traits, &[Type::PLAYER], texts)
-            && [core.start_round, core.end_round, core.start_turn, core.end_turn, core.stuck].iter().all(|&id| is_given(id, &[]))
+            && [
+                core.start_round,
+                core.end_round,
+                core.start_turn,
+                core.end_turn,
+                core.stuck,
+            ]
+            .iter()
+            .all(|&id| is_given(id, &[]))
             && is_given(core.win, &[seats])
             && is_given(core.resume_turn, &[Type::PLAYER])
-            && is_given(core.refused, &[Type::One(Sort::Action), Type::One(Sort::Rule)])
+            && is_given(
+                core.refused,
+                &[Type::One(Sort::Action), Type::One(Sort::Rule)],
+            )
             && is_given(core.read_fen, &[texts, Type::Set(Sort::Piece)])
     }
 
@@ -93,13 +118,16 @@ impl Rules {
 
     /// Whether a place is in a rule that can be suspended.
     pub fn can_suspend(&self, site: Site) -> bool {
-        site.rule.is_some_and(|rule| !self.components.rules[rule.index()].fixed)
+        site.rule
+            .is_some_and(|rule| !self.components.rules[rule.index()].fixed)
     }
 
     /// A definition, then each older one that it has replaced.
     pub fn versions(&self, id: DefId) -> impl Iterator<Item = &Def> {
         std::iter::successors(Some(&self.defs[id.index()]), |def| {
-            def.replaces.as_ref().map(|(older, _)| &self.defs[older.index()])
+            def.replaces
+                .as_ref()
+                .map(|(older, _)| &self.defs[older.index()])
         })
     }
 }
@@ -195,12 +223,17 @@ pub struct Procedure {
 impl Procedure {
     /// The parameters that a move's arguments fill.
     pub fn picked(&self) -> impl Iterator<Item = &Parameter> {
-        self.parameters.iter().filter(|parameter| !parameter.is_derived())
+        self.parameters
+            .iter()
+            .filter(|parameter| !parameter.is_derived())
     }
 
     /// The place of a parameter among a move's arguments.
     pub fn slot(&self, parameter: usize) -> usize {
-        self.parameters[..parameter].iter().filter(|it| !it.is_derived()).count()
+        self.parameters[..parameter]
+            .iter()
+            .filter(|it| !it.is_derived())
+            .count()
     }
 }
 
@@ -412,7 +445,10 @@ pub enum Fold {
 
 impl Term {
     pub fn new(is: Is, ty: Type) -> Term {
-        Term { is: Box::new(is), ty }
+        Term {
+            is: Box::new(is),
+            ty,
+        }
     }
 
     pub fn blank(ty: Type) -> Term {

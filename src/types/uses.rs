@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::walk::all_steps;
-use super::{Builtin, DefId, Does, Effect, Is, ProcedureId, Rules, Step, StoreId, Supplied, Target, Term};
+use super::{
+    Builtin, DefId, Does, Effect, Is, ProcedureId, Rules, Step, StoreId, Supplied, Target, Term,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Part {
@@ -27,7 +29,11 @@ pub struct Uses<'r> {
 }
 
 impl Rules {
-    pub fn uses<'r>(&'r self, terms: impl IntoIterator<Item = &'r Term>, steps: &'r [Step]) -> Uses<'r> {
+    pub fn uses<'r>(
+        &'r self,
+        terms: impl IntoIterator<Item = &'r Term>,
+        steps: &'r [Step],
+    ) -> Uses<'r> {
         let mut uses = Uses::new(self);
         uses.add_terms(terms);
         uses.add_steps(steps);
@@ -35,7 +41,11 @@ impl Rules {
     }
 
     /// The same, but for the moves that `can` and `afterwards` only ask about.
-    pub fn uses_for_real<'r>(&'r self, terms: impl IntoIterator<Item = &'r Term>, steps: &'r [Step]) -> Uses<'r> {
+    pub fn uses_for_real<'r>(
+        &'r self,
+        terms: impl IntoIterator<Item = &'r Term>,
+        steps: &'r [Step],
+    ) -> Uses<'r> {
         let mut uses = Uses::new(self);
         uses.follows_other_turns = false;
         uses.add_terms(terms);
@@ -54,7 +64,12 @@ impl Rules {
         let mut uses = Uses::new(self);
         uses.follows_other_turns = false;
         for when in &self.whens {
-            uses.add_terms(when.each.iter().flat_map(|each| each.terms()).chain([&when.condition]));
+            uses.add_terms(
+                when.each
+                    .iter()
+                    .flat_map(|each| each.terms())
+                    .chain([&when.condition]),
+            );
             uses.add_steps(&when.body);
         }
         uses.completed()
@@ -74,17 +89,30 @@ impl<'r> Uses<'r> {
     }
 
     pub fn reads(&self, store: StoreId) -> bool {
-        self.terms.iter().any(|term| matches!(*term.is, Is::Store(id, _) if id == store))
+        self.terms
+            .iter()
+            .any(|term| matches!(*term.is, Is::Store(id, _) if id == store))
     }
 
     pub fn writes(&self, store: StoreId) -> bool {
-        self.steps.iter().any(|step| matches!(step.does, Does::Set(Target::Var(id, _), _) if id == store))
+        self.steps
+            .iter()
+            .any(|step| matches!(step.does, Does::Set(Target::Var(id, _), _) if id == store))
     }
 
     /// Whether any of it rolls, shuffles or asks.
     pub fn is_unforeseeable(&self) -> bool {
-        let shuffles = self.steps.iter().any(|step| matches!(step.does, Does::Effect(Effect::Shuffle, _)));
-        shuffles || self.terms.iter().any(|term| matches!(*term.is, Is::Choose { .. } | Is::Builtin(Builtin::Random, _)))
+        let shuffles = self
+            .steps
+            .iter()
+            .any(|step| matches!(step.does, Does::Effect(Effect::Shuffle, _)));
+        shuffles
+            || self.terms.iter().any(|term| {
+                matches!(
+                    *term.is,
+                    Is::Choose { .. } | Is::Builtin(Builtin::Random, _)
+                )
+            })
     }
 
     fn follow(&mut self, part: Part) {
@@ -99,12 +127,15 @@ impl<'r> Uses<'r> {
             match &*term.is {
                 Is::Call(id, _) => self.follow(Part::Def(*id)),
                 Is::Can(..) | Is::Afterwards(..) if !self.follows_other_turns => {}
-                Is::Can(_, actions) => actions.iter().for_each(|(id, _)| self.follow(Part::Legality(*id))),
+                Is::Can(_, actions) => actions
+                    .iter()
+                    .for_each(|(id, _)| self.follow(Part::Legality(*id))),
                 Is::Afterwards(id, _) => self.follow(Part::Effects(*id)),
                 Is::Repeats(id) => self.follow(Part::Repeats(*id)),
-                Is::Builtin(Builtin::Moves | Builtin::OwnMoves | Builtin::Attacks | Builtin::Attackers, _) => {
-                    self.follow(Part::Movement)
-                }
+                Is::Builtin(
+                    Builtin::Moves | Builtin::OwnMoves | Builtin::Attacks | Builtin::Attackers,
+                    _,
+                ) => self.follow(Part::Movement),
                 _ => {}
             }
         }
@@ -145,7 +176,12 @@ impl<'r> Uses<'r> {
                         self.add_terms([term]);
                     }
                 }
-                for hook in procedure.bodies.iter().chain(&procedure.insteads).chain(&procedure.afters) {
+                for hook in procedure
+                    .bodies
+                    .iter()
+                    .chain(&procedure.insteads)
+                    .chain(&procedure.afters)
+                {
                     self.add_terms(&hook.guard);
                     self.add_steps(&hook.body);
                 }
@@ -154,7 +190,9 @@ impl<'r> Uses<'r> {
                 let procedure = &rules.procedures[id.index()];
                 for parameter in &procedure.parameters {
                     match &parameter.source {
-                        Supplied::Picked { range, guard } => self.add_terms(guard.iter().chain([range])),
+                        Supplied::Picked { range, guard } => {
+                            self.add_terms(guard.iter().chain([range]))
+                        }
                         Supplied::Derived(term) => self.add_terms([term]),
                         Supplied::ByCaller(_) | Supplied::Typed => {}
                     }
@@ -166,7 +204,13 @@ impl<'r> Uses<'r> {
             }
             Part::Movement => {
                 for movement in &rules.movements {
-                    self.add_terms(movement.guard.iter().chain(&movement.among).chain([&movement.cells]));
+                    self.add_terms(
+                        movement
+                            .guard
+                            .iter()
+                            .chain(&movement.among)
+                            .chain([&movement.cells]),
+                    );
                 }
             }
             Part::Repeats(id) => self.add_terms(&rules.repeats[id].1),

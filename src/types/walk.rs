@@ -21,11 +21,25 @@ impl Each {
 impl Term {
     pub fn parts(&self) -> Vec<&Term> {
         match &*self.is {
-            Is::Store(_, terms) | Is::Call(_, terms) | Is::Builtin(_, terms) | Is::Text(_, terms) => terms.iter().collect(),
+            Is::Store(_, terms)
+            | Is::Call(_, terms)
+            | Is::Builtin(_, terms)
+            | Is::Text(_, terms) => terms.iter().collect(),
             Is::Face(_, term) | Is::Afterwards(_, term) => vec![term],
-            Is::If(a, b, c) | Is::Choose { player: a, prompt: b, options: c, .. } => vec![a, b, c],
-            Is::Fold { each, guard, value, .. } => each.terms().chain(guard).chain([value]).collect(),
-            Is::Can(player, actions) => [player].into_iter().chain(actions.iter().flat_map(|(_, term)| term)).collect(),
+            Is::If(a, b, c)
+            | Is::Choose {
+                player: a,
+                prompt: b,
+                options: c,
+                ..
+            } => vec![a, b, c],
+            Is::Fold {
+                each, guard, value, ..
+            } => each.terms().chain(guard).chain([value]).collect(),
+            Is::Can(player, actions) => [player]
+                .into_iter()
+                .chain(actions.iter().flat_map(|(_, term)| term))
+                .collect(),
             Is::SeenFrom(first, second) | Is::Let(_, first, second) => vec![first, second],
             _ => Vec::new(),
         }
@@ -49,7 +63,10 @@ impl Step {
             Does::Let(_, term) | Does::If(term, ..) | Does::While(term, _) => vec![term],
             Does::For(each, _) => each.terms().collect(),
             Does::Set(Target::Var(_, keys), value) => keys.iter().chain([value]).collect(),
-            Does::Set(Target::Kind(thing) | Target::Owner(thing) | Target::Face(_, thing), value) => vec![thing, value],
+            Does::Set(
+                Target::Kind(thing) | Target::Owner(thing) | Target::Face(_, thing),
+                value,
+            ) => vec![thing, value],
             Does::Call(_, terms) | Does::Effect(_, terms) => terms.iter().collect(),
             Does::Previous(terms) => terms.iter().flatten().collect(),
         }
@@ -75,7 +92,8 @@ pub fn only_warn(steps: &[Step]) -> bool {
     let all = all_steps(steps);
     let warns = |step: &&Step| matches!(step.does, Does::Effect(Effect::Warn, _));
     let is_idle = |step: &&Step| {
-        let changes_nothing = warns(step) || matches!(step.does, Does::Let(..) | Does::If(..) | Does::For(..));
+        let changes_nothing =
+            warns(step) || matches!(step.does, Does::Let(..) | Does::If(..) | Does::For(..));
         changes_nothing && !step.terms().into_iter().any(Term::is_unforeseeable)
     };
     all.iter().any(warns) && all.iter().all(is_idle)
@@ -83,66 +101,190 @@ pub fn only_warn(steps: &[Step]) -> bool {
 
 /// Whether a hook calls `previous`.
 pub fn passes_on(steps: &[Step]) -> bool {
-    all_steps(steps).iter().any(|step| matches!(step.does, Does::Previous(_)))
+    all_steps(steps)
+        .iter()
+        .any(|step| matches!(step.does, Does::Previous(_)))
 }
 
 impl Rules {
     /// All the code of the rules, in no order.
     pub fn lines(&self) -> Vec<Line<'_>> {
         let (mut terms, mut blocks) = (Vec::<(Site, Vec<&Term>)>::new(), Vec::<&[Step]>::new());
-        for Def { site, body, replaces, .. } in &self.defs {
-            terms.push((*site, replaces.iter().flat_map(|(_, guard)| guard).chain([body]).collect()));
+        for Def {
+            site,
+            body,
+            replaces,
+            ..
+        } in &self.defs
+        {
+            terms.push((
+                *site,
+                replaces
+                    .iter()
+                    .flat_map(|(_, guard)| guard)
+                    .chain([body])
+                    .collect(),
+            ));
         }
         for procedure in &self.procedures {
             for Parameter { site, source, .. } in &procedure.parameters {
                 match source {
-                    Supplied::Picked { range, guard } => terms.push((*site, guard.iter().chain([range]).collect())),
+                    Supplied::Picked { range, guard } => {
+                        terms.push((*site, guard.iter().chain([range]).collect()))
+                    }
                     Supplied::Derived(term) => terms.push((*site, vec![term])),
                     Supplied::ByCaller(_) | Supplied::Typed => {}
                 }
             }
-            for hook in [&procedure.bodies, &procedure.insteads, &procedure.afters, &procedure.advice].into_iter().flatten() {
+            for hook in [
+                &procedure.bodies,
+                &procedure.insteads,
+                &procedure.afters,
+                &procedure.advice,
+            ]
+            .into_iter()
+            .flatten()
+            {
                 terms.push((hook.site, hook.guard.iter().collect()));
                 blocks.push(&hook.body);
             }
             for ban in &procedure.bans {
                 terms.push((ban.site, ban.guard.iter().collect()));
-                terms.extend(ban.waivers.iter().map(|(site, guard)| (*site, guard.iter().collect())));
+                terms.extend(
+                    ban.waivers
+                        .iter()
+                        .map(|(site, guard)| (*site, guard.iter().collect())),
+                );
             }
         }
-        for When { site, condition, each, body } in &self.whens {
-            terms.push((*site, each.iter().flat_map(Each::terms).chain([condition]).collect()));
+        for When {
+            site,
+            condition,
+            each,
+            body,
+        } in &self.whens
+        {
+            terms.push((
+                *site,
+                each.iter()
+                    .flat_map(Each::terms)
+                    .chain([condition])
+                    .collect(),
+            ));
             blocks.push(body);
         }
-        for Show { site, text, each, guard } in &self.shows {
-            terms.push((*site, each.iter().flat_map(Each::terms).chain(guard).chain([text]).collect()));
+        for Show {
+            site,
+            text,
+            each,
+            guard,
+        } in &self.shows
+        {
+            terms.push((
+                *site,
+                each.iter()
+                    .flat_map(Each::terms)
+                    .chain(guard)
+                    .chain([text])
+                    .collect(),
+            ));
         }
-        terms.extend(self.stores.iter().map(|it| (it.site, it.start.iter().chain(&it.seen_by).collect())));
-        terms.extend(self.options.iter().map(|it| (it.site, it.allowed.iter().chain([&it.default]).collect())));
-        terms.extend(self.packs.iter().map(|it| (it.site, it.faces.iter().map(|(_, term)| term).chain([&it.copies]).collect())));
-        terms.extend(self.movements.iter().map(|it| (it.site, it.guard.iter().chain(&it.among).chain([&it.cells]).collect())));
+        terms.extend(
+            self.stores
+                .iter()
+                .map(|it| (it.site, it.start.iter().chain(&it.seen_by).collect())),
+        );
+        terms.extend(
+            self.options
+                .iter()
+                .map(|it| (it.site, it.allowed.iter().chain([&it.default]).collect())),
+        );
+        terms.extend(self.packs.iter().map(|it| {
+            (
+                it.site,
+                it.faces
+                    .iter()
+                    .map(|(_, term)| term)
+                    .chain([&it.copies])
+                    .collect(),
+            )
+        }));
+        terms.extend(self.movements.iter().map(|it| {
+            (
+                it.site,
+                it.guard
+                    .iter()
+                    .chain(&it.among)
+                    .chain([&it.cells])
+                    .collect(),
+            )
+        }));
         let steps = blocks.into_iter().flat_map(all_steps).map(|step| Line {
             site: step.site,
             terms: step.terms(),
             does: Some(&step.does),
         });
-        terms.into_iter().map(|(site, terms)| Line { site, terms, does: None }).chain(steps).collect()
+        terms
+            .into_iter()
+            .map(|(site, terms)| Line {
+                site,
+                terms,
+                does: None,
+            })
+            .chain(steps)
+            .collect()
     }
 
     /// The variables that play is likely to change. What an option may switch off is left out.
     pub fn likely_changed(&self, by_asides: bool) -> HashSet<StoreId> {
-        let is_optional = |guard: &Term| guard.all().iter().any(|term| matches!(*term.is, Is::Option(_)));
-        let Core { start_round, end_round, start_turn, end_turn, stuck, refused, .. } = self.core;
-        let is_played =
-            |&id: &usize| self.procedures[id].role == Role::Action || by_asides && self.procedures[id].role == Role::Aside;
-        let mut called = Vec::from_iter((0..self.procedures.len()).filter(is_played).map(ProcedureId::new));
-        called.extend([start_round, end_round, start_turn, end_turn, stuck].into_iter().chain(by_asides.then_some(refused)));
-        let (mut steps, mut changed, mut opened) =
-            (Vec::from_iter(self.whens.iter().flat_map(|when| &when.body)), HashSet::new(), HashSet::new());
+        let is_optional = |guard: &Term| {
+            guard
+                .all()
+                .iter()
+                .any(|term| matches!(*term.is, Is::Option(_)))
+        };
+        let Core {
+            start_round,
+            end_round,
+            start_turn,
+            end_turn,
+            stuck,
+            refused,
+            ..
+        } = self.core;
+        let is_played = |&id: &usize| {
+            self.procedures[id].role == Role::Action
+                || by_asides && self.procedures[id].role == Role::Aside
+        };
+        let mut called = Vec::from_iter(
+            (0..self.procedures.len())
+                .filter(is_played)
+                .map(ProcedureId::new),
+        );
+        called.extend(
+            [start_round, end_round, start_turn, end_turn, stuck]
+                .into_iter()
+                .chain(by_asides.then_some(refused)),
+        );
+        let (mut steps, mut changed, mut opened) = (
+            Vec::from_iter(self.whens.iter().flat_map(|when| &when.body)),
+            HashSet::new(),
+            HashSet::new(),
+        );
         loop {
-            for procedure in called.drain(..).filter(|&id| opened.insert(id)).map(|id| &self.procedures[id.index()]) {
-                let hooks = [&procedure.bodies, &procedure.insteads, &procedure.afters].into_iter().flatten();
-                steps.extend(hooks.filter(|hook| !hook.guard.iter().any(is_optional)).flat_map(|hook| &hook.body));
+            for procedure in called
+                .drain(..)
+                .filter(|&id| opened.insert(id))
+                .map(|id| &self.procedures[id.index()])
+            {
+                let hooks = [&procedure.bodies, &procedure.insteads, &procedure.afters]
+                    .into_iter()
+                    .flatten();
+                steps.extend(
+                    hooks
+                        .filter(|hook| !hook.guard.iter().any(is_optional))
+                        .flat_map(|hook| &hook.body),
+                );
             }
             match steps.pop().map(|step| &step.does) {
                 None => return changed,
@@ -151,7 +293,9 @@ impl Rules {
                 }
                 Some(Does::For(_, body) | Does::While(_, body)) => steps.extend(body),
                 Some(Does::Call(id, _)) => called.push(*id),
-                Some(Does::Set(Target::Var(id, _), value)) if !self.is_start(*id, value) => _ = changed.insert(*id),
+                Some(Does::Set(Target::Var(id, _), value)) if !self.is_start(*id, value) => {
+                    _ = changed.insert(*id)
+                }
                 Some(_) => {}
             }
         }
@@ -159,7 +303,13 @@ impl Rules {
 
     /// Whether a term is plainly what a variable starts as.
     fn is_start(&self, id: StoreId, term: &Term) -> bool {
-        match (&*term.is, self.stores[id.index()].start.as_ref().map(|start| &*start.is)) {
+        match (
+            &*term.is,
+            self.stores[id.index()]
+                .start
+                .as_ref()
+                .map(|start| &*start.is),
+        ) {
             (Is::Word(value), Some(Is::Word(start))) => value == start,
             (Is::Blank, None | Some(Is::Blank)) => true,
             _ => false,
@@ -173,8 +323,15 @@ impl Rules {
             if let Is::Call(id, _) = *term.is
                 && followed.insert(id)
             {
-                let guards = self.versions(id).filter_map(|def| def.replaces.as_ref()?.1.as_ref());
-                all.extend(self.versions(id).map(|def| &def.body).chain(guards).flat_map(Term::all));
+                let guards = self
+                    .versions(id)
+                    .filter_map(|def| def.replaces.as_ref()?.1.as_ref());
+                all.extend(
+                    self.versions(id)
+                        .map(|def| &def.body)
+                        .chain(guards)
+                        .flat_map(Term::all),
+                );
             }
             opened += 1;
         }
@@ -183,7 +340,16 @@ impl Rules {
 
     /// A term and all those within it, including what a `repeats` names.
     pub fn within<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
-        let named = |term: &Term| if let Is::Repeats(id) = *term.is { &self.repeats[id].1[..] } else { &[] };
-        term.all().into_iter().flat_map(|term| named(term).iter().flat_map(Term::all).chain([term])).collect()
+        let named = |term: &Term| {
+            if let Is::Repeats(id) = *term.is {
+                &self.repeats[id].1[..]
+            } else {
+                &[]
+            }
+        };
+        term.all()
+            .into_iter()
+            .flat_map(|term| named(term).iter().flat_map(Term::all).chain([term]))
+            .collect()
     }
 }

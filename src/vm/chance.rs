@@ -59,7 +59,11 @@ pub struct Luck {
 
 impl Luck {
     pub fn new(dice: Dice) -> Luck {
-        Luck { dice, rolls: 0, shuffles: 0 }
+        Luck {
+            dice,
+            rolls: 0,
+            shuffles: 0,
+        }
     }
 }
 
@@ -73,7 +77,11 @@ pub struct Chance {
 
 impl Default for Chance {
     fn default() -> Chance {
-        Chance { luck: Luck::new(Dice::for_game(0)), guess: None, shuffled: Vec::new() }
+        Chance {
+            luck: Luck::new(Dice::for_game(0)),
+            guess: None,
+            shuffled: Vec::new(),
+        }
     }
 }
 
@@ -116,7 +124,10 @@ pub struct Guess {
 
 impl Guess {
     pub fn new(seed: u64) -> Guess {
-        Guess { seed, changed: Default::default() }
+        Guess {
+            seed,
+            changed: Default::default(),
+        }
     }
 
     pub fn key(&self, lot: Lot) -> u64 {
@@ -126,7 +137,10 @@ impl Guess {
             Lot::Answer(count) => (2, count, 0),
         };
         let number = u64::from(count) << 32 | (item as u64) << 2 | kind;
-        self.changed.get(&lot).copied().unwrap_or_else(|| mix(mix(self.seed, number), 0))
+        self.changed
+            .get(&lot)
+            .copied()
+            .unwrap_or_else(|| mix(mix(self.seed, number), 0))
     }
 
     pub fn change(&mut self, lot: Lot, key: u64) {

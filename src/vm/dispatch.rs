@@ -14,7 +14,8 @@ use super::*;
 /// How deep the calls can go if they stay calls.
 const WINDOW: usize = if cfg!(debug_assertions) { 64 } else { 512 };
 
-pub type Handler<const N: usize, const B: usize> = fn(&mut Memory<N>, &Loaded<N, B>, &[Step<N, B>]) -> Pause;
+pub type Handler<const N: usize, const B: usize> =
+    fn(&mut Memory<N>, &Loaded<N, B>, &[Step<N, B>]) -> Pause;
 
 /// An instruction, ready to run.
 pub struct Step<const N: usize, const B: usize> {
@@ -23,7 +24,14 @@ pub struct Step<const N: usize, const B: usize> {
 }
 
 pub fn thread<const N: usize, const B: usize>(code: &[Op]) -> Vec<Step<N, B>> {
-    code.iter().copied().chain([Op::Return {}; WINDOW]).map(|op| Step { run: handler(&op), op }).collect()
+    code.iter()
+        .copied()
+        .chain([Op::Return {}; WINDOW])
+        .map(|op| Step {
+            run: handler(&op),
+            op,
+        })
+        .collect()
 }
 
 /// The functions have returned, with so much of the window left.
@@ -49,7 +57,10 @@ impl<const N: usize, const B: usize> Loaded<N, B> {
     /// Where a window starts.
     #[inline(always)]
     pub fn place(&self, window: &[Step<N, B>]) -> Label {
-        Label(((window.as_ptr().addr() - self.steps.as_ptr().addr()) / size_of::<Step<N, B>>()) as u32)
+        Label(
+            ((window.as_ptr().addr() - self.steps.as_ptr().addr()) / size_of::<Step<N, B>>())
+                as u32,
+        )
     }
 
     /// Runs until the entry point returns or a question is asked. `floor` is the number of calls that belong to earlier runs.
@@ -57,7 +68,8 @@ impl<const N: usize, const B: usize> Loaded<N, B> {
     pub fn run(&self, memory: &mut Memory<N>, mut from: Label, floor: usize) -> Run {
         memory.floor = floor;
         loop {
-            let pause @ (Pause::Finished(left) | Pause::Interrupted(left)) = self.jump(memory, from, WINDOW);
+            let pause @ (Pause::Finished(left) | Pause::Interrupted(left)) =
+                self.jump(memory, from, WINDOW);
             memory.fuel -= (WINDOW - left) as i64;
             memory.executed += (WINDOW - left) as u64;
             match pause {
@@ -79,8 +91,16 @@ impl<const N: usize, const B: usize> Loaded<N, B> {
             Interruption::ResumeAt(label) => Ok(*label),
             Interruption::Trouble(trouble, at) => {
                 let callers = memory.flow.calls.iter().rev().map(|label| label.0 - 1);
-                let sites = at.clone().rev().chain(callers).flat_map(|at| self.program.sites_of(at as usize)).collect();
-                Err(Box::new(Fault { trouble: *trouble, sites }))
+                let sites = at
+                    .clone()
+                    .rev()
+                    .chain(callers)
+                    .flat_map(|at| self.program.sites_of(at as usize))
+                    .collect();
+                Err(Box::new(Fault {
+                    trouble: *trouble,
+                    sites,
+                }))
             }
         }
     }

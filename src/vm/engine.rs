@@ -20,7 +20,10 @@ impl Move {
     pub fn answer(option: Word) -> Move {
         let mut arguments = [NONE; limits::ACTION_PARAMETERS];
         arguments[0] = option;
-        Move { action: None, arguments }
+        Move {
+            action: None,
+            arguments,
+        }
     }
 }
 
@@ -53,11 +56,19 @@ pub enum Mark {
 
 impl Mark {
     pub fn set(&self) -> Bits {
-        if let Mark::Set(set) = self { **set } else { Bits::EMPTY }
+        if let Mark::Set(set) = self {
+            **set
+        } else {
+            Bits::EMPTY
+        }
     }
 
     pub fn word(&self) -> Word {
-        if let Mark::Word(word) = self { *word } else { NONE }
+        if let Mark::Word(word) = self {
+            *word
+        } else {
+            NONE
+        }
     }
 }
 

@@ -68,13 +68,22 @@ impl Heap {
         if self.links.len() >= limits::LIST_ENTRIES {
             return Err(Trouble::ListsTooLong);
         }
-        self.links.push(Link { rest, last, length: self.length(rest) + 1 });
+        self.links.push(Link {
+            rest,
+            last,
+            length: self.length(rest) + 1,
+        });
         self.known.insert((rest, last), self.links.len() as Word);
         Ok(self.links.len() as Word)
     }
 
-    pub fn extend(&mut self, list: Word, more: impl IntoIterator<Item = Word>) -> Result<Word, Trouble> {
-        more.into_iter().try_fold(list, |list, last| self.append(list, last))
+    pub fn extend(
+        &mut self,
+        list: Word,
+        more: impl IntoIterator<Item = Word>,
+    ) -> Result<Word, Trouble> {
+        more.into_iter()
+            .try_fold(list, |list, last| self.append(list, last))
     }
 
     pub fn backwards(&self, list: Word) -> impl Iterator<Item = Word> {
@@ -95,8 +104,17 @@ impl Heap {
     }
 
     /// A text can hold itself many times over, so the work is bounded.
-    fn words(&self, components: &Components, ty: Type, value: Word, depth: usize, budget: &mut usize) -> String {
-        let Some(left) = budget.checked_sub(1) else { return String::new() };
+    fn words(
+        &self,
+        components: &Components,
+        ty: Type,
+        value: Word,
+        depth: usize,
+        budget: &mut usize,
+    ) -> String {
+        let Some(left) = budget.checked_sub(1) else {
+            return String::new();
+        };
         *budget = left;
         if depth > limits::JOINS {
             return "…".into();
@@ -105,20 +123,41 @@ impl Heap {
             Type::TEXT if value == NONE => return "none".into(),
             Type::TEXT if value & Self::PLAIN != 0 => (value & !Self::PLAIN, Vec::new()),
             Type::TEXT if value & Self::TYPED != 0 => {
-                return self.typed.get((value & !Self::TYPED) as usize).cloned().unwrap_or_default();
+                return self
+                    .typed
+                    .get((value & !Self::TYPED) as usize)
+                    .cloned()
+                    .unwrap_or_default();
             }
             Type::TEXT => {
                 let items = self.items(value);
-                (items.first().copied().unwrap_or(NONE), items.into_iter().skip(1).collect())
+                (
+                    items.first().copied().unwrap_or(NONE),
+                    items.into_iter().skip(1).collect(),
+                )
             }
             Type::One(sort) => return components.name(sort, value),
-            _ if value == Self::EMPTY_LIST => return if ty.sort() == Sort::Player { "nobody" } else { "nothing" }.into(),
+            _ if value == Self::EMPTY_LIST => {
+                return if ty.sort() == Sort::Player {
+                    "nobody"
+                } else {
+                    "nothing"
+                }
+                .into();
+            }
             Type::Set(sort) | Type::List(sort) => {
                 let items = self.items(value).into_iter().take(*budget);
-                return listed(items.map(|item| self.words(components, Type::One(sort), item, depth + 1, budget)), "and");
+                return listed(
+                    items.map(|item| {
+                        self.words(components, Type::One(sort), item, depth + 1, budget)
+                    }),
+                    "and",
+                );
             }
         };
-        let Some(Template { parts, holes }) = components.templates.get(template as usize) else { return String::new() };
+        let Some(Template { parts, holes }) = components.templates.get(template as usize) else {
+            return String::new();
+        };
         *budget = budget.saturating_sub(parts.iter().map(String::len).sum());
         let filled = holes.iter().zip(values).zip(&parts[1..]);
         filled.fold(parts[0].clone(), |text, ((&ty, value), part)| {

@@ -18,7 +18,10 @@ pub struct History {
 
 impl Default for History {
     fn default() -> History {
-        History { seen: Vec::new(), latest: Box::new([0; BUCKETS]) }
+        History {
+            seen: Vec::new(),
+            latest: Box::new([0; BUCKETS]),
+        }
     }
 }
 
@@ -44,9 +47,14 @@ impl History {
     pub fn record(&mut self, hash: u64) -> i32 {
         let earlier = self.latest[bucket(hash)];
         let entry = |at: u32| self.seen.get((at as usize).wrapping_sub(1));
-        let same = std::iter::successors(entry(earlier), |seen| entry(seen.earlier)).find(|seen| seen.hash == hash);
+        let same = std::iter::successors(entry(earlier), |seen| entry(seen.earlier))
+            .find(|seen| seen.hash == hash);
         let times = same.map_or(1, |seen| seen.times + 1);
-        self.seen.push(Seen { hash, earlier, times });
+        self.seen.push(Seen {
+            hash,
+            earlier,
+            times,
+        });
         self.latest[bucket(hash)] = self.seen.len() as u32;
         times
     }

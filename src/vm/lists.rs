@@ -20,7 +20,13 @@ pub enum Likeness {
 }
 
 impl Likeness {
-    const ALL: [Likeness; 5] = [Likeness::Identity, Likeness::Sound, Likeness::Spelling, Likeness::CardName, Likeness::PieceName];
+    const ALL: [Likeness; 5] = [
+        Likeness::Identity,
+        Likeness::Sound,
+        Likeness::Spelling,
+        Likeness::CardName,
+        Likeness::PieceName,
+    ];
 
     pub fn word(self) -> Word {
         self as Word
@@ -45,26 +51,46 @@ impl<const N: usize> Memory<N> {
             Likeness::Sound => Key::Name(loosely(&self.heap.show(components, Type::TEXT, value))),
             Likeness::Spelling => Key::Name(self.heap.show(components, Type::TEXT, value)),
             Likeness::CardName => Key::Name(components.cards[value as usize].name.clone()),
-            Likeness::PieceName if self.cell_of(value) == NONE => Key::Kind(self.words[self.layout.kind_of.at(value)]),
+            Likeness::PieceName if self.cell_of(value) == NONE => {
+                Key::Kind(self.words[self.layout.kind_of.at(value)])
+            }
             Likeness::PieceName | Likeness::Identity => Key::Value(value),
         };
-        self.fuel -= if let Key::Name(name) = &key { 1 + name.len() as i64 } else { 1 };
+        self.fuel -= if let Key::Name(name) = &key {
+            1 + name.len() as i64
+        } else {
+            1
+        };
         key
     }
 
     /// Keeps the first of each lot of values that are the same.
-    fn firsts(&mut self, components: &Components, likeness: Likeness, mut values: Vec<Word>) -> Vec<Word> {
+    fn firsts(
+        &mut self,
+        components: &Components,
+        likeness: Likeness,
+        mut values: Vec<Word>,
+    ) -> Vec<Word> {
         let mut seen = HashSet::new();
         values.retain(|&value| seen.insert(self.key(components, likeness, value)));
         values
     }
 
-    pub(super) fn distinct(&mut self, components: &Components, list: Word, likeness: Likeness) -> Result<Word, Trouble> {
+    pub(super) fn distinct(
+        &mut self,
+        components: &Components,
+        list: Word,
+        likeness: Likeness,
+    ) -> Result<Word, Trouble> {
         let firsts = self.firsts(components, likeness, self.heap.items(list));
         self.heap.extend(Heap::EMPTY_LIST, firsts)
     }
 
-    pub(super) fn distinct_pieces(&mut self, components: &Components, pieces: [u64; N]) -> [u64; N] {
+    pub(super) fn distinct_pieces(
+        &mut self,
+        components: &Components,
+        pieces: [u64; N],
+    ) -> [u64; N] {
         BitSet::of(self.firsts(components, Likeness::PieceName, pieces.members().collect()))
     }
 
@@ -78,7 +104,9 @@ impl<const N: usize> Memory<N> {
     ) -> Result<Word, Trouble> {
         let mut owed = HashMap::<Key, usize>::new();
         for value in self.heap.items(taken) {
-            *owed.entry(self.key(components, likeness, value)).or_default() += 1;
+            *owed
+                .entry(self.key(components, likeness, value))
+                .or_default() += 1;
         }
         let mut kept = Vec::new();
         for value in self.heap.items(list) {

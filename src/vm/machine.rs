@@ -30,8 +30,19 @@ impl<const N: usize, const B: usize> Machine<N, B> {
         // The compiler has made room for these pieces, and has given each a place of its own.
         memory.set_up(&program).ok();
         let end = program.layout.state_end;
-        let fresh = Fresh { words: memory.words[..end.words].to_vec(), sets: memory.sets[..end.sets].to_vec() };
-        Machine { loaded: Loaded { steps: thread(&program.code), tables: Tables::new(&program), fresh, program }, memory }
+        let fresh = Fresh {
+            words: memory.words[..end.words].to_vec(),
+            sets: memory.sets[..end.sets].to_vec(),
+        };
+        Machine {
+            loaded: Loaded {
+                steps: thread(&program.code),
+                tables: Tables::new(&program),
+                fresh,
+                program,
+            },
+            memory,
+        }
     }
 
     #[inline(always)]
@@ -49,7 +60,11 @@ impl<const N: usize, const B: usize> Machine<N, B> {
             true => *self.memory.arguments() = self.memory.offers.described(at),
             false => *self.memory.arguments() = [NONE; limits::ACTION_PARAMETERS],
         }
-        let (shift, arguments) = (site.shift.and_then(|shift| self.loaded.tables.shift(shift, first)), self.memory.arguments());
+        let (shift, arguments) = (
+            site.shift
+                .and_then(|shift| self.loaded.tables.shift(shift, first)),
+            self.memory.arguments(),
+        );
         arguments[0] = shift.map_or(first, |shift| member - shift.by);
         if let Some(argument) = arguments.get_mut(site.slot) {
             *argument = member;
@@ -68,7 +83,11 @@ impl<const N: usize, const B: usize> Machine<N, B> {
     /// Whether the candidate in the argument registers is legal.
     #[inline(always)]
     fn is_legal(&mut self, site: OfferSite) -> Run<bool> {
-        let Some(check) = site.is_checked.then(|| self.loaded.program.actions[site.action.index()].check).flatten() else {
+        let Some(check) = site
+            .is_checked
+            .then(|| self.loaded.program.actions[site.action.index()].check)
+            .flatten()
+        else {
             return Ok(true);
         };
         self.run(check)?;
@@ -87,11 +106,21 @@ impl<const N: usize, const B: usize> Machine<N, B> {
 
     fn answer(&mut self) -> Run {
         let answer = self.memory.arguments()[0];
-        let Some(Waiting { asked_at, answer_to, floor, me, .. }) = self.memory.flow.waiting.pop() else { return Ok(()) };
+        let Some(Waiting {
+            asked_at,
+            answer_to,
+            floor,
+            me,
+            ..
+        }) = self.memory.flow.waiting.pop()
+        else {
+            return Ok(());
+        };
         self.memory.unkeep();
         self.memory.words[answer_to] = answer;
         self.memory.words[self.memory.layout.me] = me;
-        self.loaded.run(&mut self.memory, Label(asked_at.0 + 1), floor)
+        self.loaded
+            .run(&mut self.memory, Label(asked_at.0 + 1), floor)
     }
 
     /// Lets the rules deal with a player who has no move. `times` is how often that has happened in a row.
@@ -106,7 +135,10 @@ impl<const N: usize, const B: usize> Machine<N, B> {
             self.run(entries.dead_end)?;
         }
         if times > 2 * limits::MEMBERS {
-            return Err(Box::new(Fault { trouble: Trouble::Endless, sites: Vec::new() }));
+            return Err(Box::new(Fault {
+                trouble: Trouble::Endless,
+                sites: Vec::new(),
+            }));
         }
         Ok(())
     }
@@ -129,20 +161,30 @@ impl<const N: usize, const B: usize> Machine<N, B> {
             stuck += 1;
             self.unstick(stuck)?;
         }
-        let answer = self.question().and_then(|question| dice.pick(&question.options).copied());
-        Ok(answer.map(|answer| *self.memory.arguments() = Move::answer(answer).arguments).map(|()| None))
+        let answer = self
+            .question()
+            .and_then(|question| dice.pick(&question.options).copied());
+        Ok(answer
+            .map(|answer| *self.memory.arguments() = Move::answer(answer).arguments)
+            .map(|()| None))
     }
 
     /// Lists what has been offered and is legal.
     fn list(&mut self, moves: &mut Vec<Move>) -> Run {
         for offer in 0..self.memory.offers.all().len() {
             if moves.len() > limits::LISTED_MOVES {
-                return Err(Box::new(Fault { trouble: Trouble::TooManyMoves, sites: Vec::new() }));
+                return Err(Box::new(Fault {
+                    trouble: Trouble::TooManyMoves,
+                    sites: Vec::new(),
+                }));
             }
             for member in self.memory.offers.all()[offer].set.members() {
                 let site = self.spell(offer, member);
                 if self.is_legal(site)? {
-                    moves.push(Move { action: Some(site.action), arguments: *self.memory.arguments() });
+                    moves.push(Move {
+                        action: Some(site.action),
+                        arguments: *self.memory.arguments(),
+                    });
                 }
             }
         }
@@ -167,7 +209,11 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
 
     fn enter(&mut self, entry: Label, arguments: &[Word]) -> Run {
         self.memory.fuel = limits::INSTRUCTIONS;
-        self.memory.arguments().iter_mut().zip(arguments).for_each(|(slot, &argument)| *slot = argument);
+        self.memory
+            .arguments()
+            .iter_mut()
+            .zip(arguments)
+            .for_each(|(slot, &argument)| *slot = argument);
         self.run(entry)
     }
 
@@ -190,16 +236,39 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
     }
 
     fn question(&self) -> Option<Question> {
-        let Memory { flow, kept_words, kept_sets, layout, heap, .. } = &self.memory;
+        let Memory {
+            flow,
+            kept_words,
+            kept_sets,
+            layout,
+            heap,
+            ..
+        } = &self.memory;
         let (waiting, program) = (flow.waiting.last()?, &self.loaded.program);
-        let QuestionSite { player, prompt, options, ty, secret } = program.questions[usize::from(waiting.question.0)];
+        let QuestionSite {
+            player,
+            prompt,
+            options,
+            ty,
+            secret,
+        } = program.questions[usize::from(waiting.question.0)];
         // Its registers are the last thing that was put aside.
-        let word = |at: u16| kept_words[kept_words.len() + usize::from(at) - layout.registers_end.words];
+        let word =
+            |at: u16| kept_words[kept_words.len() + usize::from(at) - layout.registers_end.words];
         let options = match ty {
-            Type::Set(_) => kept_sets[kept_sets.len() + usize::from(options) - layout.registers_end.sets].members().collect(),
+            Type::Set(_) => kept_sets
+                [kept_sets.len() + usize::from(options) - layout.registers_end.sets]
+                .members()
+                .collect(),
             _ => heap.items(word(options)),
         };
-        Some(Question { player: word(player.0), prompt: word(prompt.0), options, sort: ty.sort(), secret })
+        Some(Question {
+            player: word(player.0),
+            prompt: word(prompt.0),
+            options,
+            sort: ty.sort(),
+            secret,
+        })
     }
 
     fn moves(&mut self, moves: &mut Vec<Move>) -> Run {
@@ -214,7 +283,12 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
             stuck += 1;
             self.unstick(stuck)?;
         }
-        moves.extend(self.question().into_iter().flat_map(|question| question.options).map(Move::answer));
+        moves.extend(
+            self.question()
+                .into_iter()
+                .flat_map(|question| question.options)
+                .map(Move::answer),
+        );
         Ok(())
     }
 
@@ -255,7 +329,10 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
     }
 
     fn pick(&mut self, dice: &mut Dice) -> Run<Option<Move>> {
-        Ok(self.random_move(dice)?.map(|action| Move { action, arguments: *self.memory.arguments() }))
+        Ok(self.random_move(dice)?.map(|action| Move {
+            action,
+            arguments: *self.memory.arguments(),
+        }))
     }
 
     fn play_out(&mut self, dice: &mut Dice, most: usize) -> Run<usize> {
@@ -298,9 +375,14 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         if !state.flow.waiting.is_empty() {
             memory.flow.clone_from(&state.flow);
             memory.kept_words.clone_from(&state.kept_words);
-            memory.kept_sets.extend_from_slice(state.kept_sets.as_chunks().0);
+            memory
+                .kept_sets
+                .extend_from_slice(state.kept_sets.as_chunks().0);
         }
-        state.luck.iter().for_each(|luck| memory.chance.luck.clone_from(luck));
+        state
+            .luck
+            .iter()
+            .for_each(|luck| memory.chance.luck.clone_from(luck));
         memory.mixed = 0;
         memory.marks.clear();
     }
@@ -326,7 +408,10 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
     fn show_alone(&mut self, kind: KindId, cell: Cell) {
         let (memory, program) = (&mut self.memory, &self.loaded.program);
         (0..program.starts.len() as Word).for_each(|piece| memory.lift_piece(piece));
-        memory.make(program, kind.word(), 0).and_then(|piece| memory.put_on_cell(piece, cell.word())).ok();
+        memory
+            .make(program, kind.word(), 0)
+            .and_then(|piece| memory.put_on_cell(piece, cell.word()))
+            .ok();
     }
 
     fn stacked(&self, zone: Word) -> Vec<Word> {
@@ -354,7 +439,10 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
     }
 
     fn make_piece(&mut self, kind: Word, owner: Word) -> Option<Word> {
-        self.memory.make(&self.loaded.program, kind, owner).ok().filter(|&piece| piece != NONE)
+        self.memory
+            .make(&self.loaded.program, kind, owner)
+            .ok()
+            .filter(|&piece| piece != NONE)
     }
 
     fn remove_piece(&mut self, piece: Word) {
@@ -362,7 +450,10 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
     }
 
     fn past(&self) -> Past {
-        Past { luck: self.memory.chance.luck.clone(), history: self.memory.history.clone() }
+        Past {
+            luck: self.memory.chance.luck.clone(),
+            history: self.memory.history.clone(),
+        }
     }
 
     fn inherit(&mut self, past: Past) {

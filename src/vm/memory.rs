@@ -12,7 +12,10 @@ pub type Bank<T> = [T; BANK];
 
 /// Zeroed memory costs nothing until it is touched.
 fn bank<T: Clone>(zero: T) -> Box<Bank<T>> {
-    vec![zero; BANK].into_boxed_slice().try_into().unwrap_or_else(|_| unreachable!("the vector has the length of a bank"))
+    vec![zero; BANK]
+        .into_boxed_slice()
+        .try_into()
+        .unwrap_or_else(|_| unreachable!("the vector has the length of a bank"))
 }
 
 macro_rules! addressed_by {
@@ -154,8 +157,10 @@ impl<const N: usize> Memory<N> {
     /// Puts a copy of a stretch of each bank aside.
     #[inline(always)]
     pub fn keep(&mut self, start: Extent, end: Extent) {
-        self.kept_words.extend_from_slice(&self.words[start.words..end.words]);
-        self.kept_sets.extend_from_slice(&self.sets[start.sets..end.sets]);
+        self.kept_words
+            .extend_from_slice(&self.words[start.words..end.words]);
+        self.kept_sets
+            .extend_from_slice(&self.sets[start.sets..end.sets]);
         self.flow.kept.push((start, end));
     }
 
@@ -167,7 +172,10 @@ impl<const N: usize> Memory<N> {
             kept.truncate(start);
         }
         if let Some((start, end)) = self.flow.kept.pop() {
-            bring_back(&mut self.kept_words, &mut self.words[start.words..end.words]);
+            bring_back(
+                &mut self.kept_words,
+                &mut self.words[start.words..end.words],
+            );
             bring_back(&mut self.kept_sets, &mut self.sets[start.sets..end.sets]);
         }
     }
@@ -181,12 +189,22 @@ impl<const N: usize> Memory<N> {
     /// Leaves a function, unless it is the entry point.
     #[inline(always)]
     pub fn caller(&mut self) -> Option<Label> {
-        if self.flow.calls.len() > self.floor { self.flow.calls.pop() } else { None }
+        if self.flow.calls.len() > self.floor {
+            self.flow.calls.pop()
+        } else {
+            None
+        }
     }
 
     /// Goes back to the end of the move being imagined, if there is one, and else all the way.
     pub fn unwind(&mut self) -> Option<Label> {
-        let Some(&Imagining { resume, calls, kept, .. }) = self.imagining.last() else {
+        let Some(&Imagining {
+            resume,
+            calls,
+            kept,
+            ..
+        }) = self.imagining.last()
+        else {
             self.abandon();
             return None;
         };
@@ -219,7 +237,13 @@ impl<const N: usize> Memory<N> {
     pub fn leave_run(&mut self) {
         // Each question that waits has put its registers aside, after all that its own run had.
         let kept = self.flow.waiting.last().map_or(0, |waiting| waiting.kept);
-        self.go_back_to(Catcher { resume: Label(0), calls: self.floor, kept, imagining: 0, supposed: 0 });
+        self.go_back_to(Catcher {
+            resume: Label(0),
+            calls: self.floor,
+            kept,
+            imagining: 0,
+            supposed: 0,
+        });
         self.catchers.clear();
     }
 

@@ -37,12 +37,21 @@ impl<const N: usize> Offers<N> {
 
     #[cold]
     pub fn make_room(&mut self) {
-        self.offers.resize(2 * self.length + 2 * limits::CELLS, Offer { set: [0; N], count: 0, first: NONE, site: Entry(0) });
+        self.offers.resize(
+            2 * self.length + 2 * limits::CELLS,
+            Offer {
+                set: [0; N],
+                count: 0,
+                first: NONE,
+                site: Entry(0),
+            },
+        );
     }
 
     /// Gives the further arguments of the next offer.
     pub fn describe(&mut self, arguments: &[Word]) {
-        self.more.push((self.length, std::array::from_fn(|at| arguments[at])));
+        self.more
+            .push((self.length, std::array::from_fn(|at| arguments[at])));
     }
 
     pub fn described(&self, at: usize) -> Arguments {
@@ -66,10 +75,12 @@ impl<const N: usize> Offers<N> {
     /// How many candidates there are.
     #[inline(always)]
     pub fn count(&mut self) -> u32 {
-        self.offers[..self.length].iter_mut().fold(0, |total, offer| {
-            offer.count = offer.set.count();
-            total + offer.count
-        })
+        self.offers[..self.length]
+            .iter_mut()
+            .fold(0, |total, offer| {
+                offer.count = offer.set.count();
+                total + offer.count
+            })
     }
 
     /// The offer and the member of the candidate that has so many before it.

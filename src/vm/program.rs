@@ -40,7 +40,8 @@ pub struct Program {
 impl Program {
     /// Where an instruction comes from, innermost first.
     pub fn sites_of(&self, at: usize) -> impl Iterator<Item = Site> {
-        std::iter::successors(self.sites[at], |&origin| self.origins[origin].1).map(|origin| self.origins[origin].0)
+        std::iter::successors(self.sites[at], |&origin| self.origins[origin].1)
+            .map(|origin| self.origins[origin].0)
     }
 }
 

@@ -22,10 +22,29 @@ impl<const N: usize> Memory<N> {
     ) -> Result<(), Trouble> {
         let words = registers.map(|at| self.words[WordAt(at)]);
         let sets = [registers[0], registers[1]].map(|at| self.sets[SetAt(at)]);
-        let outcome = match routine.pure(&program.components, words, sets, self.sets[self.layout.occupied]) {
+        let outcome = match routine.pure(
+            &program.components,
+            words,
+            sets,
+            self.sets[self.layout.occupied],
+        ) {
             Some(outcome) => {
-                if matches!(routine, Routine::Slide | Routine::Ride | Routine::Line | Routine::Range | Routine::Rectangle) {
-                    self.fuel -= i64::from(N as u32 * 8 + if routine == Routine::Line { 0 } else { sets[0].count() });
+                if matches!(
+                    routine,
+                    Routine::Slide
+                        | Routine::Ride
+                        | Routine::Line
+                        | Routine::Range
+                        | Routine::Rectangle
+                ) {
+                    self.fuel -= i64::from(
+                        N as u32 * 8
+                            + if routine == Routine::Line {
+                                0
+                            } else {
+                                sets[0].count()
+                            },
+                    );
                 }
                 outcome?
             }
@@ -54,26 +73,37 @@ impl<const N: usize> Memory<N> {
             words
         };
         let word = match routine {
-            Routine::SameText => (a == b || a != NONE && b != NONE && loosely(&text(a)) == loosely(&text(b))).into(),
+            Routine::SameText => {
+                (a == b || a != NONE && b != NONE && loosely(&text(a)) == loosely(&text(b))).into()
+            }
             Routine::SameTexts => {
                 let [a, b] = [a, b].map(|list| heap.items(list));
-                (a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| loosely(&text(a)) == loosely(&text(b)))).into()
+                (a.len() == b.len()
+                    && a.into_iter()
+                        .zip(b)
+                        .all(|(a, b)| loosely(&text(a)) == loosely(&text(b))))
+                .into()
             }
             Routine::Contains => (a != NONE && b != NONE && text(a).contains(&text(b))).into(),
             Routine::NumbersIn => {
                 let words = text(a);
-                let numbers = words.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+                let numbers = words
+                    .split(|c: char| !c.is_ascii_digit())
+                    .filter_map(|digits| digits.parse().ok());
                 self.heap.extend(Heap::EMPTY_LIST, numbers)?
             }
             Routine::LettersIn => {
                 let words = if a == NONE { String::new() } else { text(a) };
                 let letters = words.chars().filter(|&letter| is_heard(letter));
-                let letters = Vec::from_iter(letters.map(|letter| self.heap.typed_text(&letter.to_string())));
+                let letters =
+                    Vec::from_iter(letters.map(|letter| self.heap.typed_text(&letter.to_string())));
                 self.heap.extend(Heap::EMPTY_LIST, letters)?
             }
             Routine::Without => self.without(&program.components, a, b, Likeness::from_word(c))?,
             Routine::Distinct => self.distinct(&program.components, a, Likeness::from_word(b))?,
-            Routine::DistinctPieces => return Ok(Outcome::Set(self.distinct_pieces(&program.components, set))),
+            Routine::DistinctPieces => {
+                return Ok(Outcome::Set(self.distinct_pieces(&program.components, set)));
+            }
             Routine::NextInList => self.next_in_list(a, b, c),
             Routine::Append => self.heap.append(a, b)?,
             Routine::Join => {
@@ -82,7 +112,11 @@ impl<const N: usize> Memory<N> {
             }
             Routine::Length => self.heap.length(a),
             Routine::Nth => {
-                let from_end = if b < 0 { -(b + 1) } else { self.heap.length(a) - b };
+                let from_end = if b < 0 {
+                    -(b + 1)
+                } else {
+                    self.heap.length(a) - b
+                };
                 let from_end = usize::try_from(from_end).unwrap_or(usize::MAX);
                 self.fuel -= from_end.min(self.heap.length(a) as usize) as i64 / 4;
                 self.heap.backwards(a).nth(from_end).unwrap_or(c)
@@ -115,7 +149,9 @@ impl<const N: usize> Memory<N> {
                     Routine::Peek => self.marks.push(Mark::Peek),
                     _ if !self.imagining.is_empty() => {}
                     Routine::MarkWord => self.marks.push(Mark::Word(a)),
-                    _ => self.marks.push(Mark::Set(Box::new(BitSet::from_words(&set)))),
+                    _ => self
+                        .marks
+                        .push(Mark::Set(Box::new(BitSet::from_words(&set)))),
                 }
                 return Ok(Outcome::Nothing);
             }
@@ -136,7 +172,8 @@ impl Routine {
         occupied: S,
     ) -> Option<Result<Outcome<S>, Trouble>> {
         let board = &components.board;
-        let cells = |cells: &mut dyn Iterator<Item = Cell>| Outcome::Set(S::of(cells.map(Cell::word)));
+        let cells =
+            |cells: &mut dyn Iterator<Item = Cell>| Outcome::Set(S::of(cells.map(Cell::word)));
         let walk = |leaps: Vec<Offset>, range: Word| {
             let rays = sets[0]
                 .members()
@@ -144,7 +181,9 @@ impl Routine {
                 .flat_map(|from| leaps.iter().map(move |&leap| board.ray(from, leap)));
             let open = |ray| {
                 let mut blocked = false;
-                Iterator::take_while(ray, move |cell: &Cell| !std::mem::replace(&mut blocked, occupied.has(cell.word())))
+                Iterator::take_while(ray, move |cell: &Cell| {
+                    !std::mem::replace(&mut blocked, occupied.has(cell.word()))
+                })
             };
             cells(&mut rays.flat_map(|ray| open(ray).take(range.max(0) as usize)))
         };
@@ -153,21 +192,47 @@ impl Routine {
             1 + if axis == 0 { column } else { row }
         };
         Some(Ok(match (self, Cell::from_word(a), Cell::from_word(b)) {
-            (Routine::Divide | Routine::Remainder, ..) if b == 0 => return Some(Err(Trouble::DivisionByZero)),
-            (Routine::Multiply, ..) => return Some(a.checked_mul(b).map(Outcome::Word).ok_or(Trouble::Overflow)),
-            (Routine::Divide, ..) => return Some(Word::try_from(floor(a, b)).map(Outcome::Word).map_err(|_| Trouble::Overflow)),
-            (Routine::Remainder, ..) => Outcome::Word((i64::from(a) - floor(a, b) * i64::from(b)) as Word),
+            (Routine::Divide | Routine::Remainder, ..) if b == 0 => {
+                return Some(Err(Trouble::DivisionByZero));
+            }
+            (Routine::Multiply, ..) => {
+                return Some(a.checked_mul(b).map(Outcome::Word).ok_or(Trouble::Overflow));
+            }
+            (Routine::Divide, ..) => {
+                return Some(
+                    Word::try_from(floor(a, b))
+                        .map(Outcome::Word)
+                        .map_err(|_| Trouble::Overflow),
+                );
+            }
+            (Routine::Remainder, ..) => {
+                Outcome::Word((i64::from(a) - floor(a, b) * i64::from(b)) as Word)
+            }
             (Routine::Rectangle, Some(from), Some(to)) => cells(&mut board.rectangle(from, to)),
-            (Routine::Pair, ..) => Outcome::Word(if a == NONE || b == NONE { NONE } else { a * c + b }),
+            (Routine::Pair, ..) => Outcome::Word(if a == NONE || b == NONE {
+                NONE
+            } else {
+                a * c + b
+            }),
             (Routine::Range, ..) => Outcome::Set(S::of((a..=b).filter(|_| a != NONE))),
             (Routine::Member, ..) => Outcome::Word(sets[0].nth(b as u32)),
             (Routine::Slide, ..) => {
                 let directions = Offset::compass(Bits::of(sets[1].members()));
-                walk(directions.into_iter().map(|leap| components.view(d).apply(leap)).collect(), c)
+                walk(
+                    directions
+                        .into_iter()
+                        .map(|leap| components.view(d).apply(leap))
+                        .collect(),
+                    c,
+                )
             }
             (Routine::Ride, ..) => walk(Offset::leaps(b, c), d),
             (Routine::Line, ..) => {
-                let length = if (b == 0) != components.view(c).is_sideways() { board.width } else { board.height };
+                let length = if (b == 0) != components.view(c).is_sideways() {
+                    board.width
+                } else {
+                    board.height
+                };
                 let wanted = if a < 0 { length + 1 + a } else { a };
                 cells(&mut board.cells().filter(|&cell| line(cell, b, c) == wanted))
             }

@@ -24,10 +24,21 @@ impl<const N: usize> Memory<N> {
     /// The hash is the sum of each piece's key times its place's, so that two like pieces in one zone do not cancel.
     #[inline(always)]
     fn rehash(&mut self, piece: Word, place: u64, arrives: bool) {
-        let (kind, owner) = (self.words[self.layout.kind_of.at(piece)], self.words[self.layout.owner_of.at(piece)]);
-        let (key, hash) =
-            (key(1000 + owner).wrapping_mul(key(1024 + kind)).wrapping_mul(place), &mut self.sets[self.layout.hash][0]);
-        *hash = if arrives { hash.wrapping_add(key) } else { hash.wrapping_sub(key) };
+        let (kind, owner) = (
+            self.words[self.layout.kind_of.at(piece)],
+            self.words[self.layout.owner_of.at(piece)],
+        );
+        let (key, hash) = (
+            key(1000 + owner)
+                .wrapping_mul(key(1024 + kind))
+                .wrapping_mul(place),
+            &mut self.sets[self.layout.hash][0],
+        );
+        *hash = if arrives {
+            hash.wrapping_add(key)
+        } else {
+            hash.wrapping_sub(key)
+        };
     }
 
     /// Moves a piece from one cell to another, but for the hash. The board has at most `B` words.
@@ -37,7 +48,8 @@ impl<const N: usize> Memory<N> {
         words[layout.cell_of.at(piece)] = to;
         words[layout.occupant.at(from)] = NONE;
         words[layout.occupant.at(to)] = piece;
-        let bit = |cell: Word, at: usize| u64::from(cell as usize / 64 % B == at) << (cell as u32 % 64);
+        let bit =
+            |cell: Word, at: usize| u64::from(cell as usize / 64 % B == at) << (cell as u32 % 64);
         self.flip::<B>(piece, std::array::from_fn(|at| bit(from, at) | bit(to, at)));
     }
 
@@ -55,7 +67,10 @@ impl<const N: usize> Memory<N> {
     #[inline(always)]
     fn stand<const B: usize>(&mut self, piece: Word, cell: Word, arrives: bool) {
         let (words, layout) = (&mut *self.words, &self.layout);
-        (words[layout.cell_of.at(piece)], words[layout.occupant.at(cell)]) = if arrives { (cell, piece) } else { (NONE, NONE) };
+        (
+            words[layout.cell_of.at(piece)],
+            words[layout.occupant.at(cell)],
+        ) = if arrives { (cell, piece) } else { (NONE, NONE) };
         self.flip::<B>(piece, BitSet::of([cell]));
         self.table_changed();
     }
@@ -133,7 +148,8 @@ impl<const N: usize> Memory<N> {
 
     pub fn suppose_kind(&mut self, piece: Word, kind: Word) {
         if piece != NONE {
-            self.supposed.push([piece, NONE, self.words[self.layout.kind_of.at(piece)]]);
+            self.supposed
+                .push([piece, NONE, self.words[self.layout.kind_of.at(piece)]]);
             self.change(piece, self.layout.kind_of, self.layout.kind_pieces, kind);
         }
     }
@@ -171,7 +187,9 @@ impl<const N: usize> Memory<N> {
         if zone == NONE {
             return;
         }
-        cards.members().for_each(|card| _ = self.unstack(stacks, card));
+        cards
+            .members()
+            .for_each(|card| _ = self.unstack(stacks, card));
         let words = &mut *self.words;
         words[top.at(zone)] = cards.members().fold(words[top.at(zone)], |below, card| {
             (words[stacks.zone.at(card)], words[stacks.below.at(card)]) = (zone, below);
@@ -203,7 +221,11 @@ impl<const N: usize> Memory<N> {
         let zone = std::mem::replace(&mut words[stacks.zone.at(item)], NONE);
         if zone != NONE {
             let (below, above) = (words[stacks.below.at(item)], words[stacks.above.at(item)]);
-            words[if above == NONE { layout.top.at(zone) } else { stacks.below.at(above) }] = below;
+            words[if above == NONE {
+                layout.top.at(zone)
+            } else {
+                stacks.below.at(above)
+            }] = below;
             words[stacks.above.at(below)] = above;
             words[stacks.above.at(NONE)] = NONE;
             self.toggle(item, zone);
@@ -226,32 +248,52 @@ impl<const N: usize> Memory<N> {
 
     /// What a zone holds, top first.
     pub fn stacked(&self, program: &Program, zone: Word) -> impl Iterator<Item = Word> {
-        let item = program.components.zones.get(zone as usize).map_or(Item::Card, |zone| zone.holds);
+        let item = program
+            .components
+            .zones
+            .get(zone as usize)
+            .map_or(Item::Card, |zone| zone.holds);
         let below = self.stacks(item).below;
         let present = |item: Word| (item != NONE).then_some(item);
-        std::iter::successors(present(self.words[self.layout.top.at(zone)]), move |&item| present(self.words[below.at(item)]))
+        std::iter::successors(
+            present(self.words[self.layout.top.at(zone)]),
+            move |&item| present(self.words[below.at(item)]),
+        )
     }
 
     pub fn shuffle(&mut self, program: &Program, zone: Word) -> Result<(), Trouble> {
-        let Some(&Zone { holds, .. }) = program.components.zones.get(zone as usize) else { return Ok(()) };
+        let Some(&Zone { holds, .. }) = program.components.zones.get(zone as usize) else {
+            return Ok(());
+        };
         let mut order = std::mem::take(&mut self.scratch);
         order.clear();
         order.extend(self.stacked(program, zone));
         self.chance.shuffle(&mut order);
-        if holds == Item::Card && std::mem::replace(&mut self.words[self.layout.shuffled], 1) == 0 && self.chance.guess.is_none()
+        if holds == Item::Card
+            && std::mem::replace(&mut self.words[self.layout.shuffled], 1) == 0
+            && self.chance.guess.is_none()
         {
             let cards = &program.components.cards;
             for (place, &wanted) in program.stack.iter().enumerate() {
-                let found = order.iter().skip(place).position(|&card| cards[card as usize].name == cards[wanted as usize].name);
+                let found = order
+                    .iter()
+                    .skip(place)
+                    .position(|&card| cards[card as usize].name == cards[wanted as usize].name);
                 order[place..=place + found.ok_or(Trouble::NotInDeck(wanted))?].rotate_right(1);
             }
         }
         let (stacks, mut below) = (self.stacks(holds), NONE);
         for &item in order.iter().rev() {
-            (self.words[stacks.below.at(item)], self.words[stacks.above.at(below)]) = (below, item);
+            (
+                self.words[stacks.below.at(item)],
+                self.words[stacks.above.at(below)],
+            ) = (below, item);
             below = item;
         }
-        (self.words[stacks.above.at(below)], self.words[stacks.above.at(NONE)]) = (NONE, NONE);
+        (
+            self.words[stacks.above.at(below)],
+            self.words[stacks.above.at(NONE)],
+        ) = (NONE, NONE);
         self.words[self.layout.top.at(zone)] = below;
         self.fuel -= order.len() as i64;
         self.scratch = order;
@@ -268,7 +310,11 @@ impl<const N: usize> Memory<N> {
             }
         }
         for &item in items.iter().rev() {
-            if holds == Item::Card { self.put_card(item, zone) } else { self.put_piece(item, zone) }
+            if holds == Item::Card {
+                self.put_card(item, zone)
+            } else {
+                self.put_piece(item, zone)
+            }
         }
     }
 
@@ -278,7 +324,10 @@ impl<const N: usize> Memory<N> {
         if piece == NONE || value == NONE {
             return;
         }
-        let (cell, zone) = (self.words[self.layout.cell_of.at(piece)], self.words[self.layout.piece_stacks.zone.at(piece)]);
+        let (cell, zone) = (
+            self.words[self.layout.cell_of.at(piece)],
+            self.words[self.layout.piece_stacks.zone.at(piece)],
+        );
         let count = |memory: &mut Self, arrives| match (cell, zone) {
             (NONE, NONE) => {}
             (NONE, _) => memory.rehash_in_zone(piece, zone, arrives),
@@ -319,7 +368,9 @@ impl<const N: usize> Memory<N> {
         if self.has_fresh_piece(program) {
             self.words[self.layout.made] += 1;
         } else {
-            piece = (0..piece).find(|&piece| self.is_nowhere(piece)).ok_or(Trouble::NoRoom)?;
+            piece = (0..piece)
+                .find(|&piece| self.is_nowhere(piece))
+                .ok_or(Trouble::NoRoom)?;
             self.unlabel(piece, self.layout.kind_of, self.layout.kind_pieces);
             self.unlabel(piece, self.layout.owner_of, self.layout.owner_pieces);
         }
@@ -338,11 +389,27 @@ impl<const N: usize> Memory<N> {
     }
 
     /// Starts a round afresh, but for the zones that last the match.
-    pub fn reset(&mut self, program: &Program, Fresh { words, sets }: &Fresh<N>) -> Result<(), Trouble> {
-        let Layout { kind_of, owner_of, round_end, .. } = self.layout;
+    pub fn reset(
+        &mut self,
+        program: &Program,
+        Fresh { words, sets }: &Fresh<N>,
+    ) -> Result<(), Trouble> {
+        let Layout {
+            kind_of,
+            owner_of,
+            round_end,
+            ..
+        } = self.layout;
         let mut lasting = Vec::new();
         for &zone in &program.lasting_zones {
-            let held = |item| (zone, item, self.words[kind_of.at(item)], self.words[owner_of.at(item)]);
+            let held = |item| {
+                (
+                    zone,
+                    item,
+                    self.words[kind_of.at(item)],
+                    self.words[owner_of.at(item)],
+                )
+            };
             lasting.extend(self.stacked(program, zone).map(held));
         }
         self.words[..round_end.words].copy_from_slice(&words[..round_end.words]);

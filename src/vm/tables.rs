@@ -15,7 +15,10 @@ const GROUP: usize = 8;
 
 /// A table with an entry for each cell, after one for an absent cell.
 fn by_cell<T>(board: &Board, entry: impl FnMut(Option<Cell>) -> T) -> Arc<[T]> {
-    (NONE..board.squares() as Word).map(Cell::from_word).map(entry).collect()
+    (NONE..board.squares() as Word)
+        .map(Cell::from_word)
+        .map(entry)
+        .collect()
 }
 
 #[inline(always)]
@@ -42,17 +45,38 @@ impl<const B: usize> Reach<B> {
         let is_few = rays.is_empty() && single.len() <= MOST_SHIFTS;
         let (rising, falling): (Pattern, Pattern) = rays.into_iter().partition(is_rising);
         let ray = |from: Option<Cell>, line: Option<&(Offset, Word)>| match from.zip(line) {
-            Some((from, &(leap, range))) => BitSet::of(board.ray(from, leap).take(range.max(0) as usize).map(Cell::word)),
+            Some((from, &(leap, range))) => BitSet::of(
+                board
+                    .ray(from, leap)
+                    .take(range.max(0) as usize)
+                    .map(Cell::word),
+            ),
             None => [0; B],
         };
         let bundle = |at: usize| {
-            let lines = [rising.get(at), rising.get(at + 1), falling.get(at), falling.get(at + 1)];
+            let lines = [
+                rising.get(at),
+                rising.get(at + 1),
+                falling.get(at),
+                falling.get(at + 1),
+            ];
             by_cell(board, |from| lines.map(|line| ray(from, line)))
         };
         Reach {
-            leaps: by_cell(board, |from| single.iter().fold([0; B], |all, line| all.union(ray(from, Some(line))))),
-            rays: (0..rising.len().max(falling.len())).step_by(2).map(bundle).collect(),
-            shifts: single.iter().filter(|_| is_few).map(|&(leap, _)| Shift::new(board, leap)).collect(),
+            leaps: by_cell(board, |from| {
+                single
+                    .iter()
+                    .fold([0; B], |all, line| all.union(ray(from, Some(line))))
+            }),
+            rays: (0..rising.len().max(falling.len()))
+                .step_by(2)
+                .map(bundle)
+                .collect(),
+            shifts: single
+                .iter()
+                .filter(|_| is_few)
+                .map(|&(leap, _)| Shift::new(board, leap))
+                .collect(),
         }
     }
 
@@ -61,7 +85,11 @@ impl<const B: usize> Reach<B> {
         let mut all = self.leaps.get(row(cell)).copied().unwrap_or([0; B]);
         for bundle in &self.rays {
             if let Some([a, b, c, d]) = bundle.get(row(cell)) {
-                all = all.union(a.up_to(occupied)).union(b.up_to(occupied)).union(c.down_to(occupied)).union(d.down_to(occupied));
+                all = all
+                    .union(a.up_to(occupied))
+                    .union(b.up_to(occupied))
+                    .union(c.down_to(occupied))
+                    .union(d.down_to(occupied));
             }
         }
         all
@@ -70,8 +98,13 @@ impl<const B: usize> Reach<B> {
     #[inline(always)]
     pub fn of_all(&self, cells: [u64; B], occupied: [u64; B]) -> [u64; B] {
         match self.shifts.is_empty() {
-            true => cells.members().fold([0; B], |all, cell| all.union(self.from(cell, occupied))),
-            false => self.shifts.iter().fold([0; B], |all, shift| all.union(shift.of(cells))),
+            true => cells
+                .members()
+                .fold([0; B], |all, cell| all.union(self.from(cell, occupied))),
+            false => self
+                .shifts
+                .iter()
+                .fold([0; B], |all, shift| all.union(shift.of(cells))),
         }
     }
 }
@@ -87,7 +120,12 @@ pub struct Shift<const B: usize> {
 impl<const B: usize> Shift<B> {
     fn new(board: &Board, leap: Offset) -> Shift<B> {
         Shift {
-            from: BitSet::of(board.cells().filter(|&cell| board.ray(cell, leap).next().is_some()).map(Cell::word)),
+            from: BitSet::of(
+                board
+                    .cells()
+                    .filter(|&cell| board.ray(cell, leap).next().is_some())
+                    .map(Cell::word),
+            ),
             by: leap.1 * board.width + leap.0,
         }
     }
@@ -107,7 +145,11 @@ fn lines_from<const B: usize>(board: &Board, cell: Cell) -> [[u64; B]; 9] {
     std::array::from_fn(|way| {
         let (right, up) = (way as i32 % 3 - 1, way as i32 / 3 - 1);
         let steps = (1..board.width.max(board.height)).filter(|_| (right, up) != (0, 0));
-        BitSet::of(steps.filter_map(|n| board.cell(Offset(x + n * right, y + n * up))).map(Cell::word))
+        BitSet::of(
+            steps
+                .filter_map(|n| board.cell(Offset(x + n * right, y + n * up)))
+                .map(Cell::word),
+        )
     })
 }
 
@@ -135,61 +177,136 @@ pub struct Tables<const B: usize> {
 impl<const B: usize> Tables<B> {
     pub fn new(program: &Program) -> Tables<B> {
         let (Components { board, players, .. }, layout) = (&program.components, &program.layout);
-        let views: Vec<_> = (NONE..players.len() as Word).map(|seat| program.components.view(seat)).collect();
+        let views: Vec<_> = (NONE..players.len() as Word)
+            .map(|seat| program.components.view(seat))
+            .collect();
         let in_each_view = |pattern: &Pattern| {
-            let turned = |view: &View| Pattern::from_iter(pattern.iter().map(|&(leap, range)| (view.apply(leap), range)));
+            let turned = |view: &View| {
+                Pattern::from_iter(
+                    pattern
+                        .iter()
+                        .map(|&(leap, range)| (view.apply(leap), range)),
+                )
+            };
             let mut seen = Vec::from_iter(views.iter().map(turned));
             seen.iter_mut().for_each(|lines| lines.sort_unstable());
             seen
         };
         let mut known = HashMap::new();
-        let mut reach = |lines: Pattern| known.entry(lines).or_insert_with_key(|lines| Reach::new(board, lines)).clone();
-        let kinds = program.attacks.iter().map(|(kind, _)| kind.index() + 1).max().unwrap_or(0);
+        let mut reach = |lines: Pattern| {
+            known
+                .entry(lines)
+                .or_insert_with_key(|lines| Reach::new(board, lines))
+                .clone()
+        };
+        let kinds = program
+            .attacks
+            .iter()
+            .map(|(kind, _)| kind.index() + 1)
+            .max()
+            .unwrap_or(0);
         let mut attacks = Vec::from_iter((0..kinds).map(|_| Vec::new()));
         for (kind, pattern) in &program.attacks {
             let seen = in_each_view(pattern);
             let owners = match seen.iter().all(|lines| *lines == seen[0]) {
                 true => vec![(layout.occupied, &seen[0])],
-                false => (0..).map(|seat| layout.owner_cells.at(seat)).zip(&seen[1..]).collect(),
+                false => (0..)
+                    .map(|seat| layout.owner_cells.at(seat))
+                    .zip(&seen[1..])
+                    .collect(),
             };
-            attacks[kind.index()].extend(owners.into_iter().map(|(owner, lines)| Attack { owner, back: reach(lines.clone()) }));
+            attacks[kind.index()].extend(owners.into_iter().map(|(owner, lines)| Attack {
+                owner,
+                back: reach(lines.clone()),
+            }));
         }
         let exposed = attacks.chunks(GROUP).map(|group: &[Vec<Attack<B>>]| {
             by_cell(board, |cell| {
                 let open = |way: &Attack<B>| way.back.from(cell.map_or(NONE, Cell::word), [0; B]);
-                std::array::from_fn(|kind| group.get(kind).into_iter().flatten().map(open).fold([0; B], BitSet::union))
+                std::array::from_fn(|kind| {
+                    group
+                        .get(kind)
+                        .into_iter()
+                        .flatten()
+                        .map(open)
+                        .fold([0; B], BitSet::union)
+                })
             })
         });
-        let shifts = program.shifts.iter().flat_map(|&leap| views.iter().map(move |view| Shift::new(board, view.apply(leap))));
-        let needs_lines = program.code.iter().any(|op| matches!(op, Op::Between { .. }));
+        let shifts = program.shifts.iter().flat_map(|&leap| {
+            views
+                .iter()
+                .map(move |view| Shift::new(board, view.apply(leap)))
+        });
+        let needs_lines = program
+            .code
+            .iter()
+            .any(|op| matches!(op, Op::Between { .. }));
         Tables {
-            reaches: program.patterns.iter().flat_map(in_each_view).map(reach).collect(),
+            reaches: program
+                .patterns
+                .iter()
+                .flat_map(in_each_view)
+                .map(reach)
+                .collect(),
             shifts: shifts.collect(),
             views: views.len(),
             exposed: exposed.collect(),
             attacks,
-            lines: (0..board.squares()).map(Cell::new).filter(|_| needs_lines).map(|cell| lines_from(board, cell)).collect(),
-            positions: (0..board.squares()).map(|cell| board.position(Cell::new(cell))).collect(),
+            lines: (0..board.squares())
+                .map(Cell::new)
+                .filter(|_| needs_lines)
+                .map(|cell| lines_from(board, cell))
+                .collect(),
+            positions: (0..board.squares())
+                .map(|cell| board.position(Cell::new(cell)))
+                .collect(),
         }
     }
 
     /// The pieces that would attack a cell, if nothing stood in the way and whoever's they were.
     #[inline(always)]
     pub fn suspects<const N: usize>(&self, memory: &Memory<N>, cell: Word) -> [u64; B] {
-        let (mut all, groups) = ([0; B], memory.sets[usize::from(memory.layout.kind_cells.0)..].as_chunks::<GROUP>().0);
+        let (mut all, groups) = (
+            [0; B],
+            memory.sets[usize::from(memory.layout.kind_cells.0)..]
+                .as_chunks::<GROUP>()
+                .0,
+        );
         for (exposed, standing) in self.exposed.iter().zip(groups) {
             if let Some(exposed) = exposed.get(row(cell)) {
-                all = (0..GROUP).fold(all, |all, kind| all.union(exposed[kind].meet(BitSet::from_words(&standing[kind]))));
+                all = (0..GROUP).fold(all, |all, kind| {
+                    all.union(exposed[kind].meet(BitSet::from_words(&standing[kind])))
+                });
             }
         }
         all
     }
 
     #[inline(always)]
-    pub fn attacks<const N: usize>(&self, Memory { words, sets, layout, .. }: &Memory<N>, from: Word, cell: Word) -> bool {
+    pub fn attacks<const N: usize>(
+        &self,
+        Memory {
+            words,
+            sets,
+            layout,
+            ..
+        }: &Memory<N>,
+        from: Word,
+        cell: Word,
+    ) -> bool {
         let kind = words[layout.kind_of.at(words[layout.occupant.at(from)])];
-        for way in self.attacks.get(kind as usize).map_or(&[][..], Vec::as_slice) {
-            if sets[way.owner].has(from) && way.back.from(cell, BitSet::from_words(&sets[layout.occupied])).has(from) {
+        for way in self
+            .attacks
+            .get(kind as usize)
+            .map_or(&[][..], Vec::as_slice)
+        {
+            if sets[way.owner].has(from)
+                && way
+                    .back
+                    .from(cell, BitSet::from_words(&sets[layout.occupied]))
+                    .has(from)
+            {
                 return true;
             }
         }
@@ -198,24 +315,34 @@ impl<const B: usize> Tables<B> {
 
     #[inline(always)]
     pub fn reach(&self, pattern: Entry, seat: Word) -> Option<&Reach<B>> {
-        self.reaches.get(usize::from(pattern.0) * self.views + row(seat))
+        self.reaches
+            .get(usize::from(pattern.0) * self.views + row(seat))
     }
 
     #[inline(always)]
     pub fn shift(&self, shift: Entry, seat: Word) -> Option<&Shift<B>> {
-        self.shifts.get(usize::from(shift.0) * self.views + row(seat))
+        self.shifts
+            .get(usize::from(shift.0) * self.views + row(seat))
     }
 
     #[inline(always)]
     pub fn between(&self, a: Word, b: Word) -> Option<[u64; B]> {
-        let (from, to) = (self.positions.get(a as usize)?, self.positions.get(b as usize)?);
+        let (from, to) = (
+            self.positions.get(a as usize)?,
+            self.positions.get(b as usize)?,
+        );
         let way = (4 + (to.0 - from.0).signum() + 3 * (to.1 - from.1).signum()) as usize;
         Some(self.lines.get(a as usize)?[way].meet(self.lines.get(b as usize)?[8 - way]))
     }
 
     #[inline(always)]
     pub fn distance(&self, a: Word, b: Word) -> Word {
-        let both = self.positions.get(a as usize).zip(self.positions.get(b as usize));
-        both.map_or(Board::FAR, |(a, b)| (a.0 - b.0).abs().max((a.1 - b.1).abs()))
+        let both = self
+            .positions
+            .get(a as usize)
+            .zip(self.positions.get(b as usize));
+        both.map_or(Board::FAR, |(a, b)| {
+            (a.0 - b.0).abs().max((a.1 - b.1).abs())
+        })
     }
 }

@@ -31,8 +31,16 @@ struct Unit {
 
 fn units(set: &RuleSet) -> Vec<Unit> {
     let words = |member: &Member| {
-        let lines = set.sources.text(member.declaration.whole).lines().filter(|line| !line.trim_start().starts_with("//"));
-        String::from_iter(lines.flat_map(str::split_whitespace).map(|word| format!("{word} ")))
+        let lines = set
+            .sources
+            .text(member.declaration.whole)
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//"));
+        String::from_iter(
+            lines
+                .flat_map(str::split_whitespace)
+                .map(|word| format!("{word} ")),
+        )
     };
     let rule = |(at, rule): (usize, &Rule)| Unit {
         name: rule.name.clone(),
@@ -50,8 +58,17 @@ fn units(set: &RuleSet) -> Vec<Unit> {
         }
         let (text, declaration) = (words(member), &member.declaration);
         let word = text.split([' ', '{']).next().unwrap_or_default();
-        let name = declaration.form.name().map_or(word.into(), |name| format!("{word} {}", name.text));
-        units.push(Unit { name, text, span: declaration.span, rule: None, members: vec![at] });
+        let name = declaration
+            .form
+            .name()
+            .map_or(word.into(), |name| format!("{word} {}", name.text));
+        units.push(Unit {
+            name,
+            text,
+            span: declaration.span,
+            rule: None,
+            members: vec![at],
+        });
     }
     units
 }
@@ -59,8 +76,11 @@ fn units(set: &RuleSet) -> Vec<Unit> {
 pub fn blame(games: &[Game; 2], replay: &Replay) -> Vec<Culprit> {
     let sets = games.each_ref().map(|game| &*game.build.set);
     let units = sets.map(units);
-    let is_changed =
-        |side: usize, unit: &Unit| units[1 - side].iter().all(|other| (&other.name, &other.text) != (&unit.name, &unit.text));
+    let is_changed = |side: usize, unit: &Unit| {
+        units[1 - side]
+            .iter()
+            .all(|other| (&other.name, &other.text) != (&unit.name, &unit.text))
+    };
     let mut suspects = Vec::from_iter(
         [0, 1]
             .into_iter()
@@ -69,47 +89,97 @@ pub fn blame(games: &[Game; 2], replay: &Replay) -> Vec<Culprit> {
     );
     if suspects.is_empty() {
         // The same rules in another order.
-        suspects.extend(units[0].iter().zip(&units[1]).filter(|(one, other)| one.name != other.name).map(|(_, unit)| (1, unit)));
+        suspects.extend(
+            units[0]
+                .iter()
+                .zip(&units[1])
+                .filter(|(one, other)| one.name != other.name)
+                .map(|(_, unit)| (1, unit)),
+        );
     }
     suspects.truncate(MOST_TRIED);
-    let endings = games.each_ref().map(|game| Ending::of(game.dealt(replay.seed), &replay.moves).1);
+    let endings = games
+        .each_ref()
+        .map(|game| Ending::of(game.dealt(replay.seed), &replay.moves).1);
     let matters = |&&(side, unit): &&(usize, &Unit)| {
-        let twin = units[1 - side]
-            .iter()
-            .find(|other| other.name == unit.name && other.rule.is_some() == unit.rule.is_some() && is_changed(1 - side, other));
-        let mut trials = undone(sets[side], unit, twin.map(|twin| (sets[1 - side], twin))).into_iter();
+        let twin = units[1 - side].iter().find(|other| {
+            other.name == unit.name
+                && other.rule.is_some() == unit.rule.is_some()
+                && is_changed(1 - side, other)
+        });
+        let mut trials =
+            undone(sets[side], unit, twin.map(|twin| (sets[1 - side], twin))).into_iter();
         let trial = trials.find_map(|set| games[side].dealt_under(set, replay.seed).ok());
-        trial.map(|game| !Ending::of(Ok(game), &replay.moves).1.plays_like(&endings[side]))
+        trial.map(|game| {
+            !Ending::of(Ok(game), &replay.moves)
+                .1
+                .plays_like(&endings[side])
+        })
     };
     let verdicts = Vec::from_iter(suspects.iter().map(|suspect| (suspect, matters(&suspect))));
     // What cannot be undone alone is named only if nothing else is to blame.
-    let wanted = [Some(true), None, Some(false)].into_iter().find(|wanted| verdicts.iter().any(|(_, verdict)| verdict == wanted));
+    let wanted = [Some(true), None, Some(false)]
+        .into_iter()
+        .find(|wanted| verdicts.iter().any(|(_, verdict)| verdict == wanted));
     let culprit = |&(side, unit): &(usize, &Unit)| {
         let source = sets[side].sources.get(unit.span.file);
-        let sentence = unit.rule.map(|rule| sets[side].rules[rule.index()].sentence.clone()).unwrap_or_default();
-        Culprit { side, name: unit.name.clone(), sentence, file: source.name.clone(), line: source.position(unit.span.start).0 }
+        let sentence = unit
+            .rule
+            .map(|rule| sets[side].rules[rule.index()].sentence.clone())
+            .unwrap_or_default();
+        Culprit {
+            side,
+            name: unit.name.clone(),
+            sentence,
+            file: source.name.clone(),
+            line: source.position(unit.span.start).0,
+        }
     };
-    verdicts.into_iter().filter(|&(_, verdict)| Some(verdict) == wanted).map(|(suspect, _)| culprit(suspect)).collect()
+    verdicts
+        .into_iter()
+        .filter(|&(_, verdict)| Some(verdict) == wanted)
+        .map(|(suspect, _)| culprit(suspect))
+        .collect()
 }
 
 /// Ways to take a change back, best first: a declaration becomes its twin or goes, and a rule stops acting.
 fn undone(set: &RuleSet, unit: &Unit, twin: Option<(&RuleSet, &Unit)>) -> Vec<RuleSet> {
     let without = |goes: fn(&Member) -> bool| {
-        let kept = set.members.iter().enumerate().filter(|&(at, member)| !(unit.members.contains(&at) && goes(member)));
+        let kept = set
+            .members
+            .iter()
+            .enumerate()
+            .filter(|&(at, member)| !(unit.members.contains(&at) && goes(member)));
         let mut undone = set.clone();
         undone.members = kept.map(|(_, member)| member.clone()).collect();
         undone
     };
-    let swapped = twin.filter(|_| unit.rule.is_none()).and_then(|(other, twin)| {
-        let mut set = set.clone();
-        let file = set.sources.add(Source::new("(twin)", other.sources.text(other.members[twin.members[0]].declaration.whole)));
-        let form = syntax::parse(file, &set.sources.get(file).text, &mut Vec::new()).pop()?.form;
-        set.members[unit.members[0]].declaration.form = form;
-        Some(set)
-    });
+    let swapped = twin
+        .filter(|_| unit.rule.is_none())
+        .and_then(|(other, twin)| {
+            let mut set = set.clone();
+            let file = set.sources.add(Source::new(
+                "(twin)",
+                other
+                    .sources
+                    .text(other.members[twin.members[0]].declaration.whole),
+            ));
+            let form = syntax::parse(file, &set.sources.get(file).text, &mut Vec::new())
+                .pop()?
+                .form;
+            set.members[unit.members[0]].declaration.form = form;
+            Some(set)
+        });
     let acts = |member: &Member| {
         member.declaration.replaces
-            || matches!(member.declaration.form, Form::Hook(_) | Form::When { .. } | Form::Movement(..) | Form::Show { .. })
+            || matches!(
+                member.declaration.form,
+                Form::Hook(_) | Form::When { .. } | Form::Movement(..) | Form::Show { .. }
+            )
     };
-    swapped.into_iter().chain([without(|_| true)]).chain(unit.rule.map(|_| without(acts))).collect()
+    swapped
+        .into_iter()
+        .chain([without(|_| true)])
+        .chain(unit.rule.map(|_| without(acts)))
+        .collect()
 }

@@ -26,13 +26,28 @@ pub struct Playtest {
 
 impl Playtest {
     /// `played` is told of each game that ends. Once `is_stopped`, it reports those that have.
-    pub fn run(&self, game: &Game, played: &(dyn Fn() + Sync), is_stopped: &(dyn Fn() -> bool + Sync)) -> Result<Report, Error> {
+    pub fn run(
+        &self,
+        game: &Game,
+        played: &(dyn Fn() + Sync),
+        is_stopped: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Report, Error> {
         let (runner, mind) = (game.runner(Purpose::Counting)?, Mind::new(game)?);
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).build();
-        let threads = threads.map_err(|error| Problem::new(format!("cannot start {}: {error}", counted(self.jobs, "job"))))?;
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs)
+            .build();
+        let threads = threads.map_err(|error| {
+            Problem::new(format!(
+                "cannot start {}: {error}",
+                counted(self.jobs, "job")
+            ))
+        })?;
         let (next, first_failure) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
         let tallies = threads.broadcast(|_| {
-            let (mut table, mut tally) = (Table::new(self, game.setup.seed, runner.another(), mind.another()), Tally::default());
+            let (mut table, mut tally) = (
+                Table::new(self, game.setup.seed, runner.another(), mind.another()),
+                Tally::default(),
+            );
             loop {
                 let number = next.fetch_add(1, Ordering::Relaxed);
                 if number >= self.games.min(first_failure.load(Ordering::Relaxed)) {
@@ -50,17 +65,29 @@ impl Playtest {
         if first_failure < self.games {
             self.replay(game, first_failure)?;
         }
-        Ok(Report::new(game, self, tallies.into_iter().fold(Tally::default(), Tally::merged)))
+        Ok(Report::new(
+            game,
+            self,
+            tallies.into_iter().fold(Tally::default(), Tally::merged),
+        ))
     }
 
     /// One of its games, played out where it can be read.
     pub fn replay(&self, game: &Game, number: u64) -> Result<(Game, Replay), Error> {
-        let mut table = Table::new(self, game.setup.seed, game.runner(Purpose::Counting)?, Mind::new(game)?);
+        let mut table = Table::new(
+            self,
+            game.setup.seed,
+            game.runner(Purpose::Counting)?,
+            Mind::new(game)?,
+        );
         let (played, record) = table.recorded(number);
         let replay = game.replay_of(&record);
         if let Err(fault) = played {
             let problem = game.build.fault(&fault).first().clone().replayed(replay);
-            return Err(game.build.error(problem).within(&format!("in game {number}")));
+            return Err(game
+                .build
+                .error(problem)
+                .within(&format!("in game {number}")));
         }
         Ok((game.retold(&record)?.0, replay))
     }

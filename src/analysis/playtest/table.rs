@@ -49,33 +49,64 @@ impl<'p> Table<'p> {
 
     pub fn recorded(&mut self, number: u64) -> (Run, Record) {
         let seed = game_seed(self.series, number);
-        let start =
-            self.runner.restart(seed).map(|()| self.runner.record.clone()).unwrap_or(Record { seed, ..Record::default() });
+        let start = self
+            .runner
+            .restart(seed)
+            .map(|()| self.runner.record.clone())
+            .unwrap_or(Record {
+                seed,
+                ..Record::default()
+            });
         self.whole = Some(start.acts.clone());
-        (self.play(number, &|| false).map(drop), Record { acts: self.whole.take().unwrap_or_default(), ..start })
+        (
+            self.play(number, &|| false).map(drop),
+            Record {
+                acts: self.whole.take().unwrap_or_default(),
+                ..start
+            },
+        )
     }
 
     /// There is no outcome if it was stopped.
     pub fn play(&mut self, number: u64, is_stopped: &dyn Fn() -> bool) -> Run<Option<&Outcome>> {
-        let (seed, seats) = (game_seed(self.series, number), self.runner.components().players.len());
-        let shift = if self.playtest.rotate { seats - number as usize % seats } else { 0 };
-        let bots = (0..seats).map(|seat| self.playtest.lineup.at((seat + shift) % seats)).collect();
-        self.outcome.start(self.runner.components(), bots, number < SURVEYED_GAMES);
+        let (seed, seats) = (
+            game_seed(self.series, number),
+            self.runner.components().players.len(),
+        );
+        let shift = if self.playtest.rotate {
+            seats - number as usize % seats
+        } else {
+            0
+        };
+        let bots = (0..seats)
+            .map(|seat| self.playtest.lineup.at((seat + shift) % seats))
+            .collect();
+        self.outcome
+            .start(self.runner.components(), bots, number < SURVEYED_GAMES);
         self.running.clear();
         self.runner.restart(seed)?;
-        let (mut dice, mut round, mut length, mut asides) = (Dice::for_bots(seed), self.runner.round(), 0, 0);
+        let (mut dice, mut round, mut length, mut asides) =
+            (Dice::for_bots(seed), self.runner.round(), 0, 0);
         loop {
             self.listen();
             if is_stopped() {
                 return Ok(None);
             }
-            length = if self.runner.round() == std::mem::replace(&mut round, self.runner.round()) { length } else { 0 };
-            let Some(seat) =
-                self.runner.decider().filter(|_| length < limits::BOT_MOVES && (self.outcome.rounds.len() as u64) < MOST_ROUNDS)
-            else {
+            length = if self.runner.round() == std::mem::replace(&mut round, self.runner.round()) {
+                length
+            } else {
+                0
+            };
+            let Some(seat) = self.runner.decider().filter(|_| {
+                length < limits::BOT_MOVES && (self.outcome.rounds.len() as u64) < MOST_ROUNDS
+            }) else {
                 break;
             };
-            let advised = if asides < limits::ASIDES_IN_A_ROW { self.runner.advised()? } else { None };
+            let advised = if asides < limits::ASIDES_IN_A_ROW {
+                self.runner.advised()?
+            } else {
+                None
+            };
             asides = if advised.is_some() { asides + 1 } else { 0 };
             let act = match advised {
                 Some(aside) => aside,
@@ -92,12 +123,21 @@ impl<'p> Table<'p> {
                     act
                 }
             };
-            self.applied.extend(self.runner.build.rules.action(act.chosen.action).and_then(|action| action.site.rule));
-            self.whole.iter_mut().for_each(|whole| whole.push(act.clone()));
+            self.applied.extend(
+                self.runner
+                    .build
+                    .rules
+                    .action(act.chosen.action)
+                    .and_then(|action| action.site.rule),
+            );
+            self.whole
+                .iter_mut()
+                .for_each(|whole| whole.push(act.clone()));
             self.runner.perform(act)?;
         }
         let is_over = self.runner.engine.status() == Status::Over;
-        self.outcome.winners = is_over.then(|| [self.runner.seats_in(self.runner.build.rules.core.winners)[0]]);
+        self.outcome.winners =
+            is_over.then(|| [self.runner.seats_in(self.runner.build.rules.core.winners)[0]]);
         Ok(Some(&self.outcome))
     }
 
@@ -107,36 +147,69 @@ impl<'p> Table<'p> {
             return Ok(());
         }
         self.outcome.moves += 1;
-        let cells = self.runner.types_of(&act.chosen).zip(act.chosen.arguments).filter(|&(ty, _)| ty == Type::CELL);
-        if let Some(arrivals) = cells.last().and_then(|(_, cell)| self.outcome.arrivals.get_mut(cell as usize)) {
+        let cells = self
+            .runner
+            .types_of(&act.chosen)
+            .zip(act.chosen.arguments)
+            .filter(|&(ty, _)| ty == Type::CELL);
+        if let Some(arrivals) = cells
+            .last()
+            .and_then(|(_, cell)| self.outcome.arrivals.get_mut(cell as usize))
+        {
             *arrivals += 1;
         }
-        if self.outcome.is_surveyed { self.survey(act.seat) } else { Ok(()) }
+        if self.outcome.is_surveyed {
+            self.survey(act.seat)
+        } else {
+            Ok(())
+        }
     }
 
     /// Counts the choices, and the rules that have taken some away or added some.
     fn survey(&mut self, seat: Seat) -> Run {
-        self.outcome.choices.push(self.runner.engine.count_moves()? as u64);
+        self.outcome
+            .choices
+            .push(self.runner.engine.count_moves()? as u64);
         let (compiled, mut shaping) = (self.runner.compiled.clone(), Vec::new());
         if self.runner.engine.status() == Status::Moving {
-            let mut hear = |note| shaping.extend(if let Note::Passed(site) = note { site.rule } else { None });
-            self.runner.as_seat(seat, |engine| engine.enter(compiled.host.survey, &[]))?;
+            let mut hear = |note| {
+                shaping.extend(if let Note::Passed(site) = note {
+                    site.rule
+                } else {
+                    None
+                })
+            };
+            self.runner
+                .as_seat(seat, |engine| engine.enter(compiled.host.survey, &[]))?;
             self.runner.hear(|note, _, _| hear(note));
             for attempt in self.runner.offered(seat, compiled.host.attempts)? {
-                if !self.runner.act(seat, Deed::Legal, attempt).is_aside(&self.runner.build.rules) {
+                if !self
+                    .runner
+                    .act(seat, Deed::Legal, attempt)
+                    .is_aside(&self.runner.build.rules)
+                {
                     self.runner.judge(seat, &attempt, &mut hear)?;
                 }
             }
         }
         shaping.sort_unstable();
         shaping.dedup();
-        shaping.into_iter().for_each(|rule| self.outcome.shaped[rule.index()] += 1);
+        shaping
+            .into_iter()
+            .for_each(|rule| self.outcome.shaped[rule.index()] += 1);
         Ok(())
     }
 
     /// A rule counts once for each act that sets it off.
     fn listen(&mut self) {
-        let Table { runner, program, outcome, running, applied, .. } = self;
+        let Table {
+            runner,
+            program,
+            outcome,
+            running,
+            applied,
+            ..
+        } = self;
         let mut ending = Ending::default();
         runner.hear(|note, values, heap| match note {
             Note::Enter(site) => running.push(site),
@@ -144,11 +217,18 @@ impl<'p> Table<'p> {
             Note::Passed(site) => applied.extend(site.rule),
             Note::Won => {
                 let victors = [values[0].set()[0]];
-                ending = Ending { rule: running.iter().rev().find_map(|site| site.rule), victors, traits: BTreeMap::new() };
+                ending = Ending {
+                    rule: running.iter().rev().find_map(|site| site.rule),
+                    victors,
+                    traits: BTreeMap::new(),
+                };
             }
             Note::Traits => {
                 for text in heap.items(values[1].word()).into_iter().take(MOST_TRAITS) {
-                    let holders = ending.traits.entry(heap.show(&program.components, Type::TEXT, text)).or_default();
+                    let holders = ending
+                        .traits
+                        .entry(heap.show(&program.components, Type::TEXT, text))
+                        .or_default();
                     *holders = holders.with(values[0].word());
                 }
             }
@@ -160,6 +240,8 @@ impl<'p> Table<'p> {
         });
         applied.sort_unstable();
         applied.dedup();
-        applied.drain(..).for_each(|rule| outcome.fired[rule.index()] += 1);
+        applied
+            .drain(..)
+            .for_each(|rule| outcome.fired[rule.index()] += 1);
     }
 }

@@ -86,7 +86,10 @@ impl Tally {
     fn note(&mut self, fact: Fact, count: u64, first: u64) {
         if count > 0 {
             let times = self.facts.entry(fact).or_insert(Times { count: 0, first });
-            *times = Times { count: times.count + count, first: times.first.min(first) };
+            *times = Times {
+                count: times.count + count,
+                first: times.first.min(first),
+            };
         }
     }
 
@@ -107,25 +110,47 @@ impl Tally {
         note(Fact::Unfinished, outcome.winners.is_none().into());
         note(Fact::Shared, (winners.count() > 1).into());
         note(Fact::Length(outcome.moves), 1);
-        winners.members().filter_map(Seat::from_word).for_each(|seat| note(Fact::WonBy(seat), 1));
+        winners
+            .members()
+            .filter_map(Seat::from_word)
+            .for_each(|seat| note(Fact::WonBy(seat), 1));
         for (&kind, seat) in outcome.bots.iter().zip(0..) {
             note(Fact::PlayedBy(kind), 1);
             note(Fact::WonWith(kind), winners.has(seat).into());
         }
-        outcome.choices.iter().for_each(|&choices| note(Fact::Choices(choices), 1));
-        for (rule, (&fired, &shaped)) in (0..).map(RuleId::new).zip(outcome.fired.iter().zip(&outcome.shaped)) {
+        outcome
+            .choices
+            .iter()
+            .for_each(|&choices| note(Fact::Choices(choices), 1));
+        for (rule, (&fired, &shaped)) in (0..)
+            .map(RuleId::new)
+            .zip(outcome.fired.iter().zip(&outcome.shaped))
+        {
             note(Fact::Fired(rule), fired);
             note(Fact::FiredIn(rule), fired.min(1));
             note(Fact::Shaped(rule), shaped);
         }
         for Ending { rule, victors, .. } in &outcome.rounds {
             note(Fact::Round, 1);
-            note(Fact::Ended { rule: *rule, is_draw: victors.vacant() }, 1);
+            note(
+                Fact::Ended {
+                    rule: *rule,
+                    is_draw: victors.vacant(),
+                },
+                1,
+            );
         }
-        for Ending { victors, traits, .. } in &outcome.rounds {
-            traits
-                .iter()
-                .for_each(|(name, holders)| self.add_trait(name, holders.count().into(), holders.meet(*victors).count().into()));
+        for Ending {
+            victors, traits, ..
+        } in &outcome.rounds
+        {
+            traits.iter().for_each(|(name, holders)| {
+                self.add_trait(
+                    name,
+                    holders.count().into(),
+                    holders.meet(*victors).count().into(),
+                )
+            });
         }
         self.add_arrivals(&outcome.arrivals);
     }
@@ -140,12 +165,21 @@ impl Tally {
 
     fn add_arrivals(&mut self, more: &[u64]) {
         self.arrivals.resize(more.len().max(self.arrivals.len()), 0);
-        self.arrivals.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        self.arrivals
+            .iter_mut()
+            .zip(more)
+            .for_each(|(sum, more)| *sum += more);
     }
 
     pub fn merged(mut self, other: Tally) -> Tally {
-        other.facts.into_iter().for_each(|(fact, times)| self.note(fact, times.count, times.first));
-        other.traits.iter().for_each(|(name, &(held, won))| self.add_trait(name, held, won));
+        other
+            .facts
+            .into_iter()
+            .for_each(|(fact, times)| self.note(fact, times.count, times.first));
+        other
+            .traits
+            .iter()
+            .for_each(|(name, &(held, won))| self.add_trait(name, held, won));
         self.add_arrivals(&other.arrivals);
         self
     }

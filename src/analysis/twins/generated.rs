@@ -22,7 +22,11 @@ struct OneFile(String);
 
 impl Files for OneFile {
     fn find(&self, name: &str, _: Option<&str>) -> Result<Option<RuleFile>, String> {
-        if name == "generated" { Ok(Some(RuleFile::new("generated.rules", &self.0))) } else { Ok(None) }
+        if name == "generated" {
+            Ok(Some(RuleFile::new("generated.rules", &self.0)))
+        } else {
+            Ok(None)
+        }
     }
 }
 
@@ -36,11 +40,19 @@ struct Trial {
 fn values(engine: &dyn Engine, array: &Array) -> String {
     let components = &engine.program().components;
     if array.packed {
-        return format!("{:?}", Vec::from_iter(engine.set(SetAt(array.at)).members()));
+        return format!(
+            "{:?}",
+            Vec::from_iter(engine.set(SetAt(array.at)).members())
+        );
     }
     let value = |index| match array.ty {
-        Type::Set(_) => format!("{:?}", Vec::from_iter(engine.set(SetAt(array.at).at(index)).members())),
-        ty => engine.heap().show(components, ty, engine.word(WordAt(array.at).at(index))),
+        Type::Set(_) => format!(
+            "{:?}",
+            Vec::from_iter(engine.set(SetAt(array.at).at(index)).members())
+        ),
+        ty => engine
+            .heap()
+            .show(components, ty, engine.word(WordAt(array.at).at(index))),
     };
     Vec::from_iter((0..array.length(components) as Word).map(value)).join(", ")
 }
@@ -48,10 +60,17 @@ fn values(engine: &dyn Engine, array: &Array) -> String {
 /// The board, the zones, and the game's own variables.
 fn table(engine: &dyn Engine, arrays: &[Array]) -> Vec<String> {
     let program = engine.program();
-    let mut lines = vec![format!("{:?}, turn {}", engine.status(), engine.word(program.layout.turn))];
+    let mut lines = vec![format!(
+        "{:?}, turn {}",
+        engine.status(),
+        engine.word(program.layout.turn)
+    )];
     for cell in program.components.board.cells() {
         let piece = engine.word(program.layout.occupant.at(cell.word()));
-        lines.push(format!("{piece} of kind {}", engine.word(program.layout.kind_of.at(piece))));
+        lines.push(format!(
+            "{piece} of kind {}",
+            engine.word(program.layout.kind_of.at(piece))
+        ));
     }
     for zone in 0..program.components.zones.len() {
         lines.push(format!("zone {zone}: {:?}", engine.stacked(zone as Word)));
@@ -71,17 +90,25 @@ fn listed(runner: &mut Runner) -> Run<Vec<Move>> {
 
 impl Trial {
     fn new(game: Game, dice: Dice) -> Trial {
-        let mut trial = Trial { game, runners: Vec::new(), dice };
+        let mut trial = Trial {
+            game,
+            runners: Vec::new(),
+            dice,
+        };
         trial.catch_up();
         trial
     }
 
     fn catch_up(&mut self) {
-        self.runners = modes(&self.game).map(|mode| self.game.runner(mode).unwrap()).into();
+        self.runners = modes(&self.game)
+            .map(|mode| self.game.runner(mode).unwrap())
+            .into();
     }
 
     fn pick<T: Clone>(&mut self, options: &[T]) -> Option<T> {
-        options.get(self.dice.roll(options.len().max(1) as u32) as usize).cloned()
+        options
+            .get(self.dice.roll(options.len().max(1) as u32) as usize)
+            .cloned()
     }
 
     fn view(&mut self) -> View {
@@ -107,11 +134,25 @@ impl Trial {
         for (at, runner) in self.runners.iter_mut().enumerate() {
             let mut moves = listed(runner).unwrap();
             moves.sort_unstable();
-            assert_eq!(moves, Vec::from_iter(legal.iter().copied()), "the moves of machine {at}");
-            assert_eq!(runner.engine.count_moves().unwrap(), legal.len(), "the count of machine {at}");
+            assert_eq!(
+                moves,
+                Vec::from_iter(legal.iter().copied()),
+                "the moves of machine {at}"
+            );
+            assert_eq!(
+                runner.engine.count_moves().unwrap(),
+                legal.len(),
+                "the count of machine {at}"
+            );
             let picked = runner.engine.pick(&mut self.dice).unwrap();
-            assert!(picked.map_or(legal.is_empty(), |picked| legal.contains(&picked)), "the pick of machine {at}");
-            for (found, expected) in table(&*runner.engine, &runner.compiled.arrays).iter().zip(&expected) {
+            assert!(
+                picked.map_or(legal.is_empty(), |picked| legal.contains(&picked)),
+                "the pick of machine {at}"
+            );
+            for (found, expected) in table(&*runner.engine, &runner.compiled.arrays)
+                .iter()
+                .zip(&expected)
+            {
                 assert_eq!(found, expected, "the table of machine {at}");
             }
         }
@@ -123,34 +164,52 @@ impl Trial {
         if self.game.engine.question().is_some() {
             return;
         }
-        let Some(seat) = self.game.decider() else { return };
-        let Some(runner) = self.runners.iter_mut().find(|runner| runner.compiled.host.attempts.is_some()) else { return };
+        let Some(seat) = self.game.decider() else {
+            return;
+        };
+        let Some(runner) = self
+            .runners
+            .iter_mut()
+            .find(|runner| runner.compiled.host.attempts.is_some())
+        else {
+            return;
+        };
         // Working out a forbidden move may meet a fault that no legal one does.
         let Ok(attempts) = runner.offered(seat, runner.compiled.host.attempts) else {
             return runner.replay(&self.game.record).unwrap();
         };
         let mut accepted = BTreeSet::new();
         for attempt in attempts {
-            let is_aside = runner.act(seat, Deed::Legal, attempt).is_aside(&runner.build.rules);
+            let is_aside = runner
+                .act(seat, Deed::Legal, attempt)
+                .is_aside(&runner.build.rules);
             if !is_aside && runner.judge(seat, &attempt, drop).unwrap() == Some(Deed::Legal) {
                 accepted.insert(self.game.spell(&attempt));
             }
         }
-        assert_eq!(accepted, BTreeSet::from_iter(self.game.moves()), "accepted and listed");
+        assert_eq!(
+            accepted,
+            BTreeSet::from_iter(self.game.moves()),
+            "accepted and listed"
+        );
     }
 
     /// Plays a line, and says whether it was played. One that is not played must change nothing.
     fn play(&mut self, line: &str) -> bool {
         println!("{line}");
         let before = self.view();
-        let Err(error) = self.game.play(line) else { return true };
+        let Err(error) = self.game.play(line) else {
+            return true;
+        };
         println!("  // {error}");
         assert_eq!(self.view(), before, "after a refusal or a fault");
         false
     }
 
     fn make_a_move(&mut self) {
-        let Some(chosen) = self.pick(&self.game.legal.clone()) else { return };
+        let Some(chosen) = self.pick(&self.game.legal.clone()) else {
+            return;
+        };
         let seat = self.game.decider().unwrap();
         let is_played = self.play(&self.game.spell(&chosen));
         let record = &self.game.record;
@@ -158,10 +217,19 @@ impl Trial {
             let act = runner.act(seat, Deed::Legal, chosen);
             let outcome = runner.perform(act).and_then(|()| listed(runner));
             // The limit on work counts instructions, so a slower program may pass it where the game does not.
-            if is_played && outcome.as_ref().is_err_and(|fault| fault.trouble == Trouble::Endless) {
+            if is_played
+                && outcome
+                    .as_ref()
+                    .is_err_and(|fault| fault.trouble == Trouble::Endless)
+            {
                 return false;
             }
-            assert_eq!(outcome.is_ok(), is_played, "{:?}: {outcome:?}", runner.compiled.purpose);
+            assert_eq!(
+                outcome.is_ok(),
+                is_played,
+                "{:?}: {outcome:?}",
+                runner.compiled.purpose
+            );
             if !is_played {
                 runner.replay(record).unwrap();
             }
@@ -185,7 +253,10 @@ impl Trial {
 
     fn undo_a_move(&mut self) {
         let before = self.view();
-        if self.pick(&before.moves).is_some_and(|chosen| self.play(&chosen)) {
+        if self
+            .pick(&before.moves)
+            .is_some_and(|chosen| self.play(&chosen))
+        {
             println!(":undo");
             assert!(self.game.undo().unwrap());
             assert_eq!(self.view(), before, "after an undo");
@@ -198,10 +269,16 @@ impl Trial {
         let mut budget = WALKED_MOVES;
         let mut walked = BTreeSet::new();
         for first in &self.game.legal {
-            let Some(count) = turns_after(&mut runner, first, 2, &mut budget) else { return };
+            let Some(count) = turns_after(&mut runner, first, 2, &mut budget) else {
+                return;
+            };
             walked.insert((self.game.spell(first), count));
         }
-        assert_eq!(BTreeSet::from_iter(perft(&self.game, 2).unwrap()), walked, "perft");
+        assert_eq!(
+            BTreeSet::from_iter(perft(&self.game, 2).unwrap()),
+            walked,
+            "perft"
+        );
     }
 
     fn save_and_load(&mut self) {
@@ -212,13 +289,22 @@ impl Trial {
     }
 }
 
-fn turns_after(runner: &mut Runner, chosen: &Move, turns: usize, budget: &mut usize) -> Option<u64> {
+fn turns_after(
+    runner: &mut Runner,
+    chosen: &Move,
+    turns: usize,
+    budget: &mut usize,
+) -> Option<u64> {
     *budget = budget.checked_sub(1)?;
     let before = runner.state();
     runner.engine.play(chosen).ok()?;
     let count = match turns - usize::from(!runner.is_mid_turn()) {
         0 => 1,
-        left => listed(runner).ok()?.iter().map(|next| turns_after(runner, next, left, budget)).sum::<Option<u64>>()?,
+        left => listed(runner)
+            .ok()?
+            .iter()
+            .map(|next| turns_after(runner, next, left, budget))
+            .sum::<Option<u64>>()?,
     };
     runner.engine.restore(&before);
     Some(count)
@@ -226,7 +312,13 @@ fn turns_after(runner: &mut Runner, chosen: &Move, turns: usize, budget: &mut us
 
 fn config() -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);
-    ProptestConfig { cases: 40, max_shrink_iters: 0, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases: 40,
+        max_shrink_iters: 0,
+        rng_seed,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 proptest! {

@@ -18,15 +18,27 @@ struct Phrase {
 static PHRASES: LazyLock<HashMap<&str, Vec<Phrase>>> = LazyLock::new(|| {
     let mut phrases: HashMap<_, Vec<_>> = HashMap::new();
     let mut category = "";
-    for line in include_str!("games.grammar").lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
+    for line in include_str!("games.grammar")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with("//"))
+    {
         let Some(line) = line.strip_prefix("  ") else {
             category = line;
             continue;
         };
         for choice in line.split(" | ") {
-            let phrase = match choice.strip_prefix('?').and_then(|rest| rest.split_once(' ')) {
-                Some((needs, text)) => Phrase { needs: needs.split(',').collect(), text },
-                None => Phrase { needs: Vec::new(), text: choice },
+            let phrase = match choice
+                .strip_prefix('?')
+                .and_then(|rest| rest.split_once(' '))
+            {
+                Some((needs, text)) => Phrase {
+                    needs: needs.split(',').collect(),
+                    text,
+                },
+                None => Phrase {
+                    needs: Vec::new(),
+                    text: choice,
+                },
             };
             phrases.entry(category).or_default().push(phrase);
         }

@@ -8,7 +8,8 @@ use crate::game::{Game, Setup};
 use crate::link::{Files, RuleFile};
 use crate::vm::{Dice, Engine, Move, Status};
 
-const LANGUAGE_TESTS: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/snapshot-tests/language");
+const LANGUAGE_TESTS: include_dir::Dir =
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/snapshot-tests/language");
 
 struct LanguageTests;
 
@@ -17,7 +18,10 @@ impl Files for LanguageTests {
         Ok(LANGUAGE_TESTS
             .get_file(name)
             .and_then(|file| file.contents_utf8())
-            .map(|text| RuleFile { path: name.into(), text: text.into() }))
+            .map(|text| RuleFile {
+                path: name.into(),
+                text: text.into(),
+            }))
     }
 }
 
@@ -29,8 +33,20 @@ fn sorted_moves(engine: &mut dyn Engine) -> Vec<Move> {
 }
 
 fn modes(game: &Game) -> [Mode; 5] {
-    let every_file = Mode { gauged: game.build.set.sources.files().collect(), ..Purpose::Counting.into() };
-    [Mode::default(), Purpose::Searching.into(), every_file, Purpose::Telling.into(), Mode { plain: true, ..Mode::default() }]
+    let every_file = Mode {
+        gauged: game.build.set.sources.files().collect(),
+        ..Purpose::Counting.into()
+    };
+    [
+        Mode::default(),
+        Purpose::Searching.into(),
+        every_file,
+        Purpose::Telling.into(),
+        Mode {
+            plain: true,
+            ..Mode::default()
+        },
+    ]
 }
 
 fn compare(game: &Game, games: u64) {
@@ -45,23 +61,38 @@ fn compare(game: &Game, games: u64) {
             let seen = |engine: &mut Box<dyn Engine>| {
                 let moves = sorted_moves(&mut **engine);
                 let (layout, components) = (engine.program().layout, &engine.program().components);
-                let board = Vec::from_iter(
-                    components
-                        .board
-                        .cells()
-                        .map(|cell| engine.word(layout.kind_of.at(engine.word(layout.occupant.at(cell.word()))))),
+                let board = Vec::from_iter(components.board.cells().map(|cell| {
+                    engine.word(
+                        layout
+                            .kind_of
+                            .at(engine.word(layout.occupant.at(cell.word()))),
+                    )
+                }));
+                let zones = Vec::from_iter(
+                    (0..components.zones.len()).map(|zone| engine.stacked(zone as i32)),
                 );
-                let zones = Vec::from_iter((0..components.zones.len()).map(|zone| engine.stacked(zone as i32)));
-                (moves, engine.status(), engine.word(layout.turn), board, zones)
+                (
+                    moves,
+                    engine.status(),
+                    engine.word(layout.turn),
+                    board,
+                    zones,
+                )
             };
             let all: Vec<_> = programs.iter_mut().map(seen).collect();
-            assert!(all.iter().all(|other| *other == all[0]), "{}, seed {seed}, after {made} moves: {all:?}", game.setup.game);
+            assert!(
+                all.iter().all(|other| *other == all[0]),
+                "{}, seed {seed}, after {made} moves: {all:?}",
+                game.setup.game
+            );
             let (moves, status, ..) = &all[0];
             if matches!(status, Status::Over | Status::Amending) {
                 break;
             }
             let chosen = moves[dice.roll(moves.len() as u32) as usize];
-            programs.iter_mut().for_each(|engine| engine.play(&chosen).unwrap());
+            programs
+                .iter_mut()
+                .for_each(|engine| engine.play(&chosen).unwrap());
         }
     }
 }
@@ -70,7 +101,14 @@ fn compare(game: &Game, games: u64) {
 fn bundled_games() {
     for (name, _) in crate::link::catalogue() {
         match name.contains("/house/") {
-            true => compare(&Setup::new("bartok").with("twos-stack").with(name).start().unwrap(), 1),
+            true => compare(
+                &Setup::new("bartok")
+                    .with("twos-stack")
+                    .with(name)
+                    .start()
+                    .unwrap(),
+                1,
+            ),
             false => compare(&Setup::new(name).start().unwrap(), 3),
         }
     }
@@ -79,7 +117,12 @@ fn bundled_games() {
 #[test]
 fn language_tests() {
     for file in LANGUAGE_TESTS.files() {
-        compare(&Setup::new(file.path().to_str().unwrap()).start_with(LanguageTests).unwrap(), 10);
+        compare(
+            &Setup::new(file.path().to_str().unwrap())
+                .start_with(LanguageTests)
+                .unwrap(),
+            10,
+        );
     }
 }
 
@@ -87,16 +130,30 @@ fn language_tests() {
 #[test]
 fn random_play_is_uniform() {
     const DRAWS: usize = 12_000;
-    let game = Setup::new("chess").fen("4k3/8/8/8/1b6/8/PP3PPP/RN1QKB1R w KQ - 0 1").start().unwrap();
+    let game = Setup::new("chess")
+        .fen("4k3/8/8/8/1b6/8/PP3PPP/RN1QKB1R w KQ - 0 1")
+        .start()
+        .unwrap();
     let (mut runner, mut dice) = (game.runner(Purpose::Moves).unwrap(), Dice::for_bots(1));
-    let (mut start, mut counts) = (Default::default(), std::collections::HashMap::<_, usize>::new());
+    let (mut start, mut counts) = (
+        Default::default(),
+        std::collections::HashMap::<_, usize>::new(),
+    );
     runner.engine.save(&mut start);
     for _ in 0..DRAWS {
         runner.engine.restore(&start);
         runner.engine.play_out(&mut dice, 1).unwrap();
-        *counts.entry(runner.engine.set(runner.compiled.program.layout.hash)).or_default() += 1;
+        *counts
+            .entry(runner.engine.set(runner.compiled.program.layout.hash))
+            .or_default() += 1;
     }
     let expected = DRAWS / game.legal.len();
     assert_eq!(counts.len(), game.legal.len());
-    assert!(counts.values().all(|count| count.abs_diff(expected) < expected / 10), "{:?}", counts.values());
+    assert!(
+        counts
+            .values()
+            .all(|count| count.abs_diff(expected) < expected / 10),
+        "{:?}",
+        counts.values()
+    );
 }

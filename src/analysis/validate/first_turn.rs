@@ -30,19 +30,33 @@ pub fn instant_wins(runner: &mut Runner, files: &[FileId], series: u64) -> (Shar
         let mut search = || {
             runner.restart(seed)?;
             let round = runner.round();
-            while runner.engine.status() == Status::Asking && runner.record.acts.len() < LONG_ROUND {
-                explorer.next(runner)?.map_or(Ok(()), |act| runner.perform(act))?;
+            while runner.engine.status() == Status::Asking && runner.record.acts.len() < LONG_ROUND
+            {
+                explorer
+                    .next(runner)?
+                    .map_or(Ok(()), |act| runner.perform(act))?;
             }
             is_only_deal = !runner.engine.past().has_used_chance() && runner.record.acts.is_empty();
             if let Some(victors) = runner.victors(round) {
                 return Ok(!victors.vacant());
             }
             let enough = runner.engine.executed() + if is_only_deal { WORK_ALONE } else { WORK };
-            Search { opener: runner.decider(), runner, files, round, enough }.wins(LONGEST_TURN)
+            Search {
+                opener: runner.decider(),
+                runner,
+                files,
+                round,
+                enough,
+            }
+            .wins(LONGEST_TURN)
         };
         let wins = search().unwrap_or(false);
         share = Share(share.0 + f64::from(wins), share.1 + 1);
-        if wins && shortest.as_ref().is_none_or(|known| known.acts.len() > runner.record.acts.len()) {
+        if wins
+            && shortest
+                .as_ref()
+                .is_none_or(|known| known.acts.len() > runner.record.acts.len())
+        {
             shortest = Some(runner.record.clone());
         }
         if is_only_deal {
@@ -58,13 +72,29 @@ impl Search<'_> {
         if let Some(victors) = self.runner.victors(self.round) {
             return Ok(self.opener.is_some_and(|seat| victors.has(seat.word())));
         }
-        let Some(seat) = self.opener.filter(|_| self.runner.decider() == self.opener && depth > 0) else { return Ok(false) };
-        let (mut moves, before, rules) = (Vec::new(), self.runner.state(), self.runner.build.rules.clone());
+        let Some(seat) = self
+            .opener
+            .filter(|_| self.runner.decider() == self.opener && depth > 0)
+        else {
+            return Ok(false);
+        };
+        let (mut moves, before, rules) = (
+            Vec::new(),
+            self.runner.state(),
+            self.runner.build.rules.clone(),
+        );
         self.runner.engine.moves(&mut moves)?;
-        let mut asides = self.runner.offered(seat, self.runner.compiled.host.asides)?;
-        asides.retain(|aside| rules.action(aside.action).is_some_and(|action| self.files.contains(&action.site.span.file)));
+        let mut asides = self
+            .runner
+            .offered(seat, self.runner.compiled.host.asides)?;
+        asides.retain(|aside| {
+            rules
+                .action(aside.action)
+                .is_some_and(|action| self.files.contains(&action.site.span.file))
+        });
         for chosen in moves.into_iter().chain(asides) {
-            self.runner.perform(self.runner.act(seat, Deed::Legal, chosen))?;
+            self.runner
+                .perform(self.runner.act(seat, Deed::Legal, chosen))?;
             if self.runner.state() != before && self.wins(depth - 1)? {
                 return Ok(true);
             }

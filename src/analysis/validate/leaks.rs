@@ -21,21 +21,38 @@ impl Case<'_> {
         if !self.game.has_secrets() {
             return Ok(None);
         }
-        let (mut runner, mut stranger, mut shortest) = (runner.another(), runner.another(), None::<Leak>);
+        let (mut runner, mut stranger, mut shortest) =
+            (runner.another(), runner.another(), None::<Leak>);
         for number in 0.. {
             let longest = shortest.as_ref().map_or(300, |leak| leak.record.acts.len());
-            if let Ok(Some(leak)) = first_leak(&mut runner, &mut stranger, game_seed(self.game.setup.seed, number), longest) {
+            if let Ok(Some(leak)) = first_leak(
+                &mut runner,
+                &mut stranger,
+                game_seed(self.game.setup.seed, number),
+                longest,
+            ) {
                 shortest = Some(leak);
             }
             if longest == 0 || runner.engine.executed() + 1000 * number > WORK {
                 break;
             }
         }
-        let Some(Leak { record, seat, chosen, ban }) = shortest else { return Ok(None) };
-        let Some(action) = self.game.build.rules.action(chosen.action) else { return Ok(None) };
+        let Some(Leak {
+            record,
+            seat,
+            chosen,
+            ban,
+        }) = shortest
+        else {
+            return Ok(None);
+        };
+        let Some(action) = self.game.build.rules.action(chosen.action) else {
+            return Ok(None);
+        };
         let site = ban.unwrap_or(action.site);
         // What an older rule gives away is not the news.
-        if self.settled.is_some_and(|settled| settled > 0) && ban.is_some() && !self.is_judged(site) {
+        if self.settled.is_some_and(|settled| settled > 0) && ban.is_some() && !self.is_judged(site)
+        {
             return Ok(None);
         }
         let who = self.game.components().seat_name(seat);
@@ -52,14 +69,23 @@ impl Case<'_> {
 fn open_to(runner: &mut Runner, seat: Seat) -> Run<Vec<Move>> {
     let mut open = runner.offered(seat, runner.compiled.host.asides)?;
     let moves = runner.offered(seat, runner.compiled.host.attempts)?;
-    for attempt in moves.into_iter().filter(|_| runner.decider() == Some(seat)).collect::<Vec<_>>() {
+    for attempt in moves
+        .into_iter()
+        .filter(|_| runner.decider() == Some(seat))
+        .collect::<Vec<_>>()
+    {
         open.extend((runner.judge(seat, &attempt, drop)? == Some(Deed::Legal)).then_some(attempt));
     }
     Ok(open)
 }
 
 /// At each move, what the mover cannot see is dealt again, with the secret variables of another game.
-fn first_leak(runner: &mut Runner, stranger: &mut Runner, seed: u64, longest: usize) -> Run<Option<Leak>> {
+fn first_leak(
+    runner: &mut Runner,
+    stranger: &mut Runner,
+    seed: u64,
+    longest: usize,
+) -> Run<Option<Leak>> {
     let [mut explorer, mut other] = [seed, !seed].map(|seed| Explorer::new(Style::Random, seed));
     runner.restart(seed)?;
     stranger.restart(other.dice.seed())?;
@@ -67,7 +93,10 @@ fn first_leak(runner: &mut Runner, stranger: &mut Runner, seed: u64, longest: us
         runner.engine.marks().clear();
         stranger.engine.marks().clear();
         let is_moving = |runner: &Runner| runner.engine.status() == Status::Moving;
-        if let Some(seat) = runner.decider().filter(|_| is_moving(runner) && is_moving(stranger)) {
+        if let Some(seat) = runner
+            .decider()
+            .filter(|_| is_moving(runner) && is_moving(stranger))
+        {
             let (truth, known) = (runner.state(), open_to(runner, seat)?);
             runner.forget_secrets(seat, stranger, &mut other.dice)?;
             let guessed = open_to(runner, seat)?;
@@ -88,7 +117,9 @@ fn first_leak(runner: &mut Runner, stranger: &mut Runner, seed: u64, longest: us
                 }));
             }
         }
-        let Some(act) = explorer.next(runner)? else { break };
+        let Some(act) = explorer.next(runner)? else {
+            break;
+        };
         runner.perform(act)?;
         if let Some(act) = other.next(stranger)? {
             stranger.perform(act)?;

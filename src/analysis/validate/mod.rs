@@ -29,7 +29,9 @@ pub struct Findings {
 
 impl Findings {
     pub fn has(&self, severity: Severity) -> bool {
-        self.problems.iter().any(|problem| problem.severity == severity)
+        self.problems
+            .iter()
+            .any(|problem| problem.severity == severity)
     }
 }
 
@@ -46,14 +48,32 @@ struct Case<'g> {
 pub fn validate(game: &Game) -> Result<Findings, Error> {
     let laid = &game.build.set.laid;
     let whole = game.under(laid)?;
-    let mut findings = Findings { problems: game.build.warnings.clone(), games: 0, moves: 0 };
+    let mut findings = Findings {
+        problems: game.build.warnings.clone(),
+        games: 0,
+        moves: 0,
+    };
     if game.is_set_up() {
-        Case { game, files: Vec::new(), settled: None }.try_out(&mut findings)?;
+        Case {
+            game,
+            files: Vec::new(),
+            settled: None,
+        }
+        .try_out(&mut findings)?;
     }
     if laid.is_empty() || !game.is_bundled() {
-        let base = if laid.is_empty() { None } else { Some(game.under(&[])?) };
+        let base = if laid.is_empty() {
+            None
+        } else {
+            Some(game.under(&[])?)
+        };
         let game = base.as_ref().unwrap_or(&whole);
-        Case { game, files: game.build.set.own_files(), settled: None }.judge(&mut findings)?;
+        Case {
+            game,
+            files: game.build.set.own_files(),
+            settled: None,
+        }
+        .judge(&mut findings)?;
     }
     if !laid.is_empty() && !findings.has(Severity::Error) {
         Case::of_additions(&whole, 0).judge(&mut findings)?;
@@ -64,26 +84,48 @@ pub fn validate(game: &Game) -> Result<Findings, Error> {
 /// Judges the newest addition of a trial against all the others.
 pub fn validate_newest(trial: &Game) -> Result<Findings, Error> {
     let case = Case::of_additions(trial, trial.build.set.laid.len().saturating_sub(1));
-    let is_new = |problem: &&Problem| problem.marks.first().is_some_and(|(span, _)| case.files.contains(&span.file));
-    let mut findings = Findings { problems: trial.build.warnings.iter().filter(is_new).cloned().collect(), games: 0, moves: 0 };
+    let is_new = |problem: &&Problem| {
+        problem
+            .marks
+            .first()
+            .is_some_and(|(span, _)| case.files.contains(&span.file))
+    };
+    let mut findings = Findings {
+        problems: trial
+            .build
+            .warnings
+            .iter()
+            .filter(is_new)
+            .cloned()
+            .collect(),
+        games: 0,
+        moves: 0,
+    };
     case.judge(&mut findings)?;
     Ok(sorted(findings))
 }
 
 /// Whether a bot may add a rule: there must be nothing to say against it.
 pub fn is_sound(trial: &Game) -> bool {
-    validate_newest(trial).is_ok_and(|findings| !findings.has(Severity::Error) && !findings.has(Severity::Warning))
+    validate_newest(trial)
+        .is_ok_and(|findings| !findings.has(Severity::Error) && !findings.has(Severity::Warning))
 }
 
 fn sorted(mut findings: Findings) -> Findings {
     findings.problems.sort_by_key(|problem| problem.severity);
-    findings.problems.dedup_by(|a, b| (&a.message, &a.marks) == (&b.message, &b.marks));
+    findings
+        .problems
+        .dedup_by(|a, b| (&a.message, &a.marks) == (&b.message, &b.marks));
     findings
 }
 
 impl<'g> Case<'g> {
     fn of_additions(game: &'g Game, settled: usize) -> Case<'g> {
-        Case { game, files: game.build.set.files_laid(settled..usize::MAX), settled: Some(settled) }
+        Case {
+            game,
+            files: game.build.set.files_laid(settled..usize::MAX),
+            settled: Some(settled),
+        }
     }
 
     fn laid(&self) -> &'g [Addition] {
@@ -91,7 +133,11 @@ impl<'g> Case<'g> {
     }
 
     fn sample(&self, game: &Game, gauged: &[FileId]) -> Result<Sample, Error> {
-        let mode = Mode { gauged: gauged.into(), warns: true, ..Purpose::Counting.into() };
+        let mode = Mode {
+            gauged: gauged.into(),
+            warns: true,
+            ..Purpose::Counting.into()
+        };
         Ok(Sample::new(game.runner(mode)?, self.game.setup.seed))
     }
 
@@ -112,7 +158,10 @@ impl<'g> Case<'g> {
         let (mut sample, others) = rayon::join(
             || sample.carefully().explored(),
             || -> Result<_, Error> {
-                let before = self.settled.map(|settled| self.before(&self.laid()[..settled])).transpose()?;
+                let before = self
+                    .settled
+                    .map(|settled| self.before(&self.laid()[..settled]))
+                    .transpose()?;
                 let partiality = self.partiality(&spare, before.as_ref().map(|(game, _)| game))?;
                 Ok((before, partiality, self.leak(&spare)?))
             },
@@ -129,7 +178,11 @@ impl<'g> Case<'g> {
             problems.extend(self.unreached(&mut sample));
             problems.extend(self.mishaps(&mut sample));
             let known = Vec::from_iter(problems.iter().map(|problem| problem.marks.clone()));
-            problems.extend(self.warnings(&mut sample).into_iter().filter(|problem| !known.contains(&problem.marks)));
+            problems.extend(
+                self.warnings(&mut sample)
+                    .into_iter()
+                    .filter(|problem| !known.contains(&problem.marks)),
+            );
             problems.extend(self.clashes(&mut sample)?);
             problems.extend(leak);
         }
@@ -153,7 +206,9 @@ impl<'g> Case<'g> {
 
     /// "`jack_skips`", or for what stands outside any rule, "this".
     fn name(&self, site: Site) -> String {
-        site.rule.map_or("this".into(), |rule| format!("`{}`", self.game.components().rules[rule.index()].name))
+        site.rule.map_or("this".into(), |rule| {
+            format!("`{}`", self.game.components().rules[rule.index()].name)
+        })
     }
 
     fn replay(&self, record: &Record) -> Replay {

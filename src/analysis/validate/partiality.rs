@@ -19,10 +19,21 @@ const TRIALS: usize = 40;
 const HINT: &str = "pick a player by what they do or where they sit from someone, as in `me`, `next(me)` or `starting with me`";
 
 impl Case<'_> {
-    pub(super) fn partiality(&self, runner: &Runner, before: Option<&Game>) -> Result<Option<Problem>, Error> {
-        let Some(before) = before.filter(|_| self.game.build.compiled.impartial) else { return Ok(None) };
-        let partial =
-            |site: Site, how: &str| Problem::at(site.span, format!("{} is not impartial: {how}", self.name(site))).hint(HINT);
+    pub(super) fn partiality(
+        &self,
+        runner: &Runner,
+        before: Option<&Game>,
+    ) -> Result<Option<Problem>, Error> {
+        let Some(before) = before.filter(|_| self.game.build.compiled.impartial) else {
+            return Ok(None);
+        };
+        let partial = |site: Site, how: &str| {
+            Problem::at(
+                site.span,
+                format!("{} is not impartial: {how}", self.name(site)),
+            )
+            .hint(HINT)
+        };
         if let Some((site, how)) = self.singled_out() {
             return Ok(Some(partial(site, &how)));
         }
@@ -31,10 +42,19 @@ impl Case<'_> {
             matches!(line.does, Some(Does::For(each, _)) if is_in_order(each))
                 || line.terms.iter().any(|term| takes_in_order(rules, term))
         };
-        let work = if self.deciding_lines().any(|line| is_suspect(&line)) { WORK } else { WORK / 10 };
-        let Some((record, running)) = self.lopsided(self.game, runner.another(), work)? else { return Ok(None) };
+        let work = if self.deciding_lines().any(|line| is_suspect(&line)) {
+            WORK
+        } else {
+            WORK / 10
+        };
+        let Some((record, running)) = self.lopsided(self.game, runner.another(), work)? else {
+            return Ok(None);
+        };
         // A game that tells its own seats apart cannot be tested like this.
-        if self.lopsided(before, before.runner(Purpose::Counting)?, work)?.is_some() {
+        if self
+            .lopsided(before, before.runner(Purpose::Counting)?, work)?
+            .is_some()
+        {
             return Ok(None);
         }
         let suspect = self
@@ -42,12 +62,20 @@ impl Case<'_> {
             .filter(is_suspect)
             .map(|line| line.site)
             .max_by_key(|site| running.iter().any(|hook| hook.rule == site.rule));
-        let rule = self.game.components().rules.iter().position(|rule| Some(rule.span) == self.last_word());
+        let rule = self
+            .game
+            .components()
+            .rules
+            .iter()
+            .position(|rule| Some(rule.span) == self.last_word());
         let how = format!(
             "it depends on which seat comes first, and the game below goes differently if they are counted from {}",
             self.game.seats()[1 % self.game.seats().len()]
         );
-        let site = suspect.or(self.last_word().map(|span| Site { span, rule: rule.map(RuleId::new) }));
+        let site = suspect.or(self.last_word().map(|span| Site {
+            span,
+            rule: rule.map(RuleId::new),
+        }));
         Ok(site.map(|site| partial(site, &how).replayed(self.replay(&record))))
     }
 
@@ -55,23 +83,32 @@ impl Case<'_> {
     fn deciding_lines(&self) -> impl Iterator<Item = Line<'_>> {
         let rules = &self.game.build.rules;
         let only_tells = |line: &Line| {
-            matches!(line.does, Some(Does::Effect(Effect::Announce, _))) || rules.shows.iter().any(|show| show.site == line.site)
+            matches!(line.does, Some(Does::Effect(Effect::Announce, _)))
+                || rules.shows.iter().any(|show| show.site == line.site)
         };
-        rules.lines().into_iter().filter(move |line| self.is_judged(line.site) && !only_tells(line))
+        rules
+            .lines()
+            .into_iter()
+            .filter(move |line| self.is_judged(line.site) && !only_tells(line))
     }
 
     fn singled_out(&self) -> Option<(Site, String)> {
         let mut followed = HashSet::new();
-        self.deciding_lines()
-            .find_map(|line| Some((line.site, line.terms.iter().find_map(|term| self.tells_apart(term, &mut followed))?)))
+        self.deciding_lines().find_map(|line| {
+            Some((
+                line.site,
+                line.terms
+                    .iter()
+                    .find_map(|term| self.tells_apart(term, &mut followed))?,
+            ))
+        })
     }
 
     /// How a term, or a definition that it uses, tells one seat from the others.
     fn tells_apart<'t>(&'t self, term: &'t Term, followed: &mut HashSet<DefId>) -> Option<String> {
         let (rules, seats) = (&self.game.build.rules, self.game.seats());
         let is_position = |term: &Term| matches!(&*term.is, Is::Builtin(Builtin::Position, of) if of[0].ty == Type::PLAYER);
-        let names_seat =
-            |term: &&Term| matches!(&*term.is, Is::Text(_, holes) if holes.iter().any(|hole| hole.ty.sort() == Sort::Player));
+        let names_seat = |term: &&Term| matches!(&*term.is, Is::Text(_, holes) if holes.iter().any(|hole| hole.ty.sort() == Sort::Player));
         let mut open = vec![term];
         while let Some(term) = open.pop() {
             match &*term.is {
@@ -85,17 +122,29 @@ impl Case<'_> {
                 _ if is_position(term) => return Some("it goes by the number of a seat".into()),
                 Is::Builtin(Builtin::Equal | Builtin::Contains | Builtin::NumbersIn, texts)
                     if texts.iter().filter(names_seat).count() == 1
-                        && !texts.iter().flat_map(Term::all).any(|term| is_spoken(rules, term)) =>
+                        && !texts
+                            .iter()
+                            .flat_map(Term::all)
+                            .any(|term| is_spoken(rules, term)) =>
                 {
                     return Some("it goes by the name of a seat".into());
                 }
-                Is::Fold { fold: Fold::First, each, guard: None, .. }
-                    if is_in_order(each) && matches!(*each.source.is, Is::Every) =>
-                {
-                    return Some(format!("it singles out {}, who is the first of the players", seats[0]));
+                Is::Fold {
+                    fold: Fold::First,
+                    each,
+                    guard: None,
+                    ..
+                } if is_in_order(each) && matches!(*each.source.is, Is::Every) => {
+                    return Some(format!(
+                        "it singles out {}, who is the first of the players",
+                        seats[0]
+                    ));
                 }
                 Is::Call(id, _) => {
-                    let defs = rules.versions(*id).filter(|_| !followed.contains(id)).collect::<Vec<_>>();
+                    let defs = rules
+                        .versions(*id)
+                        .filter(|_| !followed.contains(id))
+                        .collect::<Vec<_>>();
                     open.extend(defs.into_iter().map(|def| &def.body).chain(term.parts()));
                     followed.insert(*id);
                 }
@@ -106,13 +155,33 @@ impl Case<'_> {
     }
 
     /// The shortest game found that depends on the order of the seats, with the hooks that ran where it first did.
-    fn lopsided(&self, game: &Game, runner: Runner, work: u64) -> Result<Option<(Record, Vec<Site>)>, Error> {
-        let mut pair = [runner, game.runner(Mode { renumbered: true, ..Purpose::Counting.into() })?];
+    fn lopsided(
+        &self,
+        game: &Game,
+        runner: Runner,
+        work: u64,
+    ) -> Result<Option<(Record, Vec<Site>)>, Error> {
+        let mut pair = [
+            runner,
+            game.runner(Mode {
+                renumbered: true,
+                ..Purpose::Counting.into()
+            })?,
+        ];
         let mut shortest: Option<(Record, Vec<Site>)> = None;
         for number in 0.. {
             let seed = game_seed(self.game.setup.seed, number);
-            let longest = shortest.as_ref().map_or(400, |(record, _)| record.acts.len());
-            let explorer = Explorer::new(if number % 2 == 0 { Style::Careful } else { Style::Rowdy }, seed);
+            let longest = shortest
+                .as_ref()
+                .map_or(400, |(record, _)| record.acts.len());
+            let explorer = Explorer::new(
+                if number % 2 == 0 {
+                    Style::Careful
+                } else {
+                    Style::Rowdy
+                },
+                seed,
+            );
             if let Ok(Some(running)) = parts_ways(&mut pair, explorer, seed, longest) {
                 shortest = Some((pair[0].record.clone(), running));
             }
@@ -137,22 +206,45 @@ fn takes_in_order(rules: &Rules, term: &Term) -> bool {
 
 /// Whether it is something that a player has said.
 fn is_spoken(rules: &Rules, term: &Term) -> bool {
-    let is_local = |parameter: &Parameter| matches!(*term.is, Is::Local(local) if local == parameter.local);
-    term.ty == Type::TEXT && rules.procedures.iter().filter(|it| it.action.is_some()).flat_map(|it| &it.parameters).any(is_local)
+    let is_local =
+        |parameter: &Parameter| matches!(*term.is, Is::Local(local) if local == parameter.local);
+    term.ty == Type::TEXT
+        && rules
+            .procedures
+            .iter()
+            .filter(|it| it.action.is_some())
+            .flat_map(|it| &it.parameters)
+            .any(is_local)
 }
 
 /// Plays one game on both, for fewer than `longest` acts.
-fn parts_ways(pair: &mut [Runner; 2], mut explorer: Explorer, seed: u64, longest: usize) -> Run<Option<Vec<Site>>> {
+fn parts_ways(
+    pair: &mut [Runner; 2],
+    mut explorer: Explorer,
+    seed: u64,
+    longest: usize,
+) -> Run<Option<Vec<Site>>> {
     let (mut onlookers, mut cause) = (<[Onlooker; 2]>::default(), None);
-    pair.iter_mut().try_for_each(|runner| runner.restart(seed))?;
+    pair.iter_mut()
+        .try_for_each(|runner| runner.restart(seed))?;
     while pair[0].record.acts.len() < longest {
         let mut running = Vec::new();
-        pair[0].hear(|note, _, _| running.extend(if let Note::Enter(site) = note { Some(site) } else { None }));
+        pair[0].hear(|note, _, _| {
+            running.extend(if let Note::Enter(site) = note {
+                Some(site)
+            } else {
+                None
+            })
+        });
         pair[1].engine.marks().clear();
         let differs = measures(&pair[0]) != measures(&pair[1]);
         if cause.is_none() && differs {
             // Who is asked first, or gets which card from a shuffled deck, favours nobody.
-            if pair.iter().any(|runner| runner.engine.status() == Status::Asking) || !is_one_sided(pair, &mut explorer.dice)? {
+            if pair
+                .iter()
+                .any(|runner| runner.engine.status() == Status::Asking)
+                || !is_one_sided(pair, &mut explorer.dice)?
+            {
                 return Ok(None);
             }
             cause = Some(running);
@@ -160,7 +252,9 @@ fn parts_ways(pair: &mut [Runner; 2], mut explorer: Explorer, seed: u64, longest
         if onlookers[0].play(&mut pair[0])? != onlookers[1].play(&mut pair[1])? {
             return Ok(cause.or_else(|| have_same_cards(pair).then(Vec::new)));
         }
-        let Some(act) = explorer.next(&mut pair[0])? else { break };
+        let Some(act) = explorer.next(&mut pair[0])? else {
+            break;
+        };
         pair[1].repeat(&act)?;
         pair[0].perform(act)?;
     }
@@ -175,19 +269,35 @@ fn have_same_cards([one, other]: &[Runner; 2]) -> bool {
 /// The size of each zone, and each variable that is not about cards or words.
 fn measures(runner: &Runner) -> Vec<i64> {
     let (components, layout) = (runner.components(), runner.compiled.program.layout);
-    let mut measures = Vec::from_iter(
-        (0..components.zones.len()).map(|zone| runner.engine.set(layout.contents.at(zone as Word)).count().into()),
-    );
-    for array in runner.compiled.arrays.iter().take(runner.build.rules.stores.len()).filter(|array| !array.name.is_empty()) {
-        let places = 0..if array.packed { 1 } else { array.length(components).min(256) as Word };
+    let mut measures = Vec::from_iter((0..components.zones.len()).map(|zone| {
+        runner
+            .engine
+            .set(layout.contents.at(zone as Word))
+            .count()
+            .into()
+    }));
+    for array in runner
+        .compiled
+        .arrays
+        .iter()
+        .take(runner.build.rules.stores.len())
+        .filter(|array| !array.name.is_empty())
+    {
+        let places = 0..if array.packed {
+            1
+        } else {
+            array.length(components).min(256) as Word
+        };
         match array.ty {
             Type::List(_) => {}
             ty if ty.sort() == Sort::Card => {}
-            Type::TEXT => measures.extend(places.map(|at| i64::from(runner.engine.word(WordAt(array.at).at(at)) == NONE))),
-            Type::One(_) if !array.packed => {
-                measures.extend(places.map(|at| i64::from(runner.engine.word(WordAt(array.at).at(at)))))
-            }
-            _ => measures.extend(places.map(|at| runner.engine.set(SetAt(array.at).at(at))[0] as i64)),
+            Type::TEXT => measures.extend(
+                places.map(|at| i64::from(runner.engine.word(WordAt(array.at).at(at)) == NONE)),
+            ),
+            Type::One(_) if !array.packed => measures
+                .extend(places.map(|at| i64::from(runner.engine.word(WordAt(array.at).at(at))))),
+            _ => measures
+                .extend(places.map(|at| runner.engine.set(SetAt(array.at).at(at))[0] as i64)),
         }
     }
     measures
@@ -197,17 +307,33 @@ fn measures(runner: &Runner) -> Vec<i64> {
 fn is_one_sided(pair: &mut [Runner; 2], dice: &mut Dice) -> Run<bool> {
     let whole = pair[0].record.clone();
     let is_shared = |zone: &&Zone| zone.owner.is_none();
-    let shared = Vec::from_iter(pair[0].components().zones.iter().zip(0..).filter(|(zone, _)| is_shared(zone)).map(|(_, at)| at));
+    let shared = Vec::from_iter(
+        pair[0]
+            .components()
+            .zones
+            .iter()
+            .zip(0..)
+            .filter(|(zone, _)| is_shared(zone))
+            .map(|(_, at)| at),
+    );
     // Somebody has to get the last card.
-    if shared.iter().all(|&zone| pair[0].engine.stacked(zone).len() <= 1) && !shared.is_empty() {
+    if shared
+        .iter()
+        .all(|&zone| pair[0].engine.stacked(zone).len() <= 1)
+        && !shared.is_empty()
+    {
         return Ok(false);
     }
     let mut leanings = BTreeMap::<usize, [usize; 2]>::new();
     for _ in 0..TRIALS {
         let seed = dice.seed();
-        pair.iter_mut().try_for_each(|runner| with_other_luck(runner, &whole, seed))?;
-        for (at, (one, other)) in
-            measures(&pair[0]).into_iter().zip(measures(&pair[1])).enumerate().filter(|(_, (one, other))| one != other)
+        pair.iter_mut()
+            .try_for_each(|runner| with_other_luck(runner, &whole, seed))?;
+        for (at, (one, other)) in measures(&pair[0])
+            .into_iter()
+            .zip(measures(&pair[1]))
+            .enumerate()
+            .filter(|(_, (one, other))| one != other)
         {
             leanings.entry(at).or_default()[usize::from(one < other)] += 1;
         }
@@ -216,13 +342,20 @@ fn is_one_sided(pair: &mut [Runner; 2], dice: &mut Dice) -> Run<bool> {
         runner.replay(&whole)?;
         runner.engine.marks().clear();
     }
-    Ok(leanings.values().any(|&[more, fewer]| more.max(fewer) >= TRIALS * 2 / 5 && more.min(fewer) == 0))
+    Ok(leanings
+        .values()
+        .any(|&[more, fewer]| more.max(fewer) >= TRIALS * 2 / 5 && more.min(fewer) == 0))
 }
 
 /// Plays a game again, with fresh dice and the unseen zones shuffled before its last act.
 fn with_other_luck(runner: &mut Runner, record: &Record, seed: u64) -> Run {
-    let Some((last, acts)): Option<(&Act, _)> = record.acts.split_last() else { return runner.restart(seed) };
-    runner.replay(&Record { acts: acts.into(), ..record.clone() })?;
+    let Some((last, acts)): Option<(&Act, _)> = record.acts.split_last() else {
+        return runner.restart(seed);
+    };
+    runner.replay(&Record {
+        acts: acts.into(),
+        ..record.clone()
+    })?;
     let mut dice = Dice::for_game(seed);
     for zone in runner.sight()?.zones_unseen_by_all() {
         let mut held = runner.engine.stacked(zone);

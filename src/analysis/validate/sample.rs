@@ -56,7 +56,17 @@ pub struct Sample {
 impl Sample {
     pub fn new(runner: Runner, series: u64) -> Sample {
         let (watcher, rounds, sightings) = Default::default();
-        Sample { runner, watcher, series, games: 0, moves: 0, rounds, sightings, acts: 0, surveys: false }
+        Sample {
+            runner,
+            watcher,
+            series,
+            games: 0,
+            moves: 0,
+            rounds,
+            sightings,
+            acts: 0,
+            surveys: false,
+        }
     }
 
     pub fn work(&self) -> u64 {
@@ -72,7 +82,14 @@ impl Sample {
     pub fn play_carefully(&mut self) {
         let (games, work) = (self.games + CAREFUL_GAMES, self.work() + CAREFUL_WORK);
         while self.games < games && self.work() < work {
-            self.play(Style::Careful, if self.games.is_multiple_of(16) { MOST_ROUNDS } else { 1 });
+            self.play(
+                Style::Careful,
+                if self.games.is_multiple_of(16) {
+                    MOST_ROUNDS
+                } else {
+                    1
+                },
+            );
         }
     }
 
@@ -80,7 +97,10 @@ impl Sample {
         self.explore();
         // A slow game has had few endings so far, and random play with no surveys is the quickest way to more.
         let enough = self.work() + 4 * CAREFUL_WORK;
-        while self.games < CAREFUL_GAMES / 2 && self.work() < enough && self.rounds.iter().any(|round| round.victors.is_some()) {
+        while self.games < CAREFUL_GAMES / 2
+            && self.work() < enough
+            && self.rounds.iter().any(|round| round.victors.is_some())
+        {
             self.play(Style::Random, 1);
         }
         self
@@ -108,10 +128,24 @@ impl Sample {
         }
     }
 
-    fn play_rounds(&mut self, seed: u64, mut explorer: Explorer, rounds: Word, seen: &mut Vec<Seen>) -> Run {
+    fn play_rounds(
+        &mut self,
+        seed: u64,
+        mut explorer: Explorer,
+        rounds: Word,
+        seen: &mut Vec<Seen>,
+    ) -> Run {
         self.runner.restart(seed)?;
-        let (style, first, seats) = (explorer.style, self.runner.round(), self.runner.components().players.len());
-        let longest = if style == Style::Random { limits::BOT_MOVES } else { LONG_ROUND };
+        let (style, first, seats) = (
+            explorer.style,
+            self.runner.round(),
+            self.runner.components().players.len(),
+        );
+        let longest = if style == Style::Random {
+            limits::BOT_MOVES
+        } else {
+            LONG_ROUND
+        };
         let (mut round, mut opener, mut length, mut streak) = (first, None, 0, (None, 0));
         let mut dice = Dice::for_bots(!seed);
         let (enough, mut is_contested) = (self.work() + 4 * CAREFUL_WORK, false);
@@ -119,11 +153,20 @@ impl Sample {
             self.watcher.listen(&mut self.runner);
             self.runner.inspect()?;
             // Surveys are slow.
-            if let Some(decider) = self.runner.decider().filter(|_| self.surveys && dice.one_in(2)) {
+            if let Some(decider) = self
+                .runner
+                .decider()
+                .filter(|_| self.surveys && dice.one_in(2))
+            {
                 let anyone = Seat::new(dice.roll(seats as u32) as usize);
-                self.watcher.survey(&mut self.runner, if dice.one_in(2) { decider } else { anyone })?;
+                self.watcher.survey(
+                    &mut self.runner,
+                    if dice.one_in(2) { decider } else { anyone },
+                )?;
             }
-            self.watcher.seen.extend((streak.1 == LONG_TURN).then_some(Seen::EndlessTurn));
+            self.watcher
+                .seen
+                .extend((streak.1 == LONG_TURN).then_some(Seen::EndlessTurn));
             self.keep_sightings(seen, None);
             let victors = self.runner.victors(round).filter(|_| length != usize::MAX);
             if victors.is_some() || length == longest {
@@ -144,13 +187,27 @@ impl Sample {
                 length = usize::MAX;
             }
             if self.runner.round() != round {
-                (round, opener, length, streak, is_contested) = (self.runner.round(), None, 0, (None, 0), false);
+                (round, opener, length, streak, is_contested) =
+                    (self.runner.round(), None, 0, (None, 0), false);
                 continue;
             }
-            let Some(act) = explorer.next(&mut self.runner)?.filter(|_| self.work() < enough) else { return Ok(()) };
+            let Some(act) = explorer
+                .next(&mut self.runner)?
+                .filter(|_| self.work() < enough)
+            else {
+                return Ok(());
+            };
             if act.deed == Deed::Legal && !act.is_aside(&self.runner.build.rules) {
-                opener = opener.or((self.runner.engine.status() == Status::Moving).then_some(act.seat));
-                streak = (Some(act.seat), if streak.0 == Some(act.seat) && seats > 1 { streak.1 + 1 } else { 0 });
+                opener =
+                    opener.or((self.runner.engine.status() == Status::Moving).then_some(act.seat));
+                streak = (
+                    Some(act.seat),
+                    if streak.0 == Some(act.seat) && seats > 1 {
+                        streak.1 + 1
+                    } else {
+                        0
+                    },
+                );
                 is_contested |= opener.is_some_and(|opener| opener != act.seat);
                 length += 1;
                 self.moves += 1;
@@ -167,10 +224,26 @@ impl Sample {
                 continue;
             }
             seen.push(new);
-            let (record, fault) = (self.runner.record.clone(), fault.take_if(|_| new == Seen::Fault));
+            let (record, fault) = (
+                self.runner.record.clone(),
+                fault.take_if(|_| new == Seen::Fault),
+            );
             let games = self.sightings.get(&new).map_or(0, |known| known.games) + 1;
-            let shorter = self.sightings.remove(&new).filter(|known| known.record.acts.len() <= record.acts.len());
-            self.sightings.insert(new, Sighting { games, ..shorter.unwrap_or(Sighting { record, games, fault }) });
+            let shorter = self
+                .sightings
+                .remove(&new)
+                .filter(|known| known.record.acts.len() <= record.acts.len());
+            self.sightings.insert(
+                new,
+                Sighting {
+                    games,
+                    ..shorter.unwrap_or(Sighting {
+                        record,
+                        games,
+                        fault,
+                    })
+                },
+            );
         }
     }
 
@@ -183,13 +256,22 @@ impl Sample {
                 break;
             }
             let (seed, longest) = (game_seed(self.series, number), record.acts.len() - 1);
-            let mut explorer = Explorer::new([Style::Careful, Style::Rowdy][number as usize % 2], seed);
-            if self.shows(seen, seed, |runner| if runner.record.acts.len() < longest { explorer.next(runner) } else { Ok(None) })
-            {
+            let mut explorer =
+                Explorer::new([Style::Careful, Style::Rowdy][number as usize % 2], seed);
+            if self.shows(seen, seed, |runner| {
+                if runner.record.acts.len() < longest {
+                    explorer.next(runner)
+                } else {
+                    Ok(None)
+                }
+            }) {
                 record = self.runner.record.clone();
             }
         }
-        let record = shortened(record, opened, seats, |record| self.shown_by(record, seen).then(|| self.runner.record.clone()));
+        let record = shortened(record, opened, seats, |record| {
+            self.shown_by(record, seen)
+                .then(|| self.runner.record.clone())
+        });
         self.shown_by(&record, seen);
         self.watcher.seen.clear();
         record
@@ -197,11 +279,18 @@ impl Sample {
 
     fn shown_by(&mut self, record: &Record, wanted: Seen) -> bool {
         let mut acts = record.acts[self.runner.opened()..].iter();
-        self.shows(wanted, record.seed, |runner| acts.next().map_or(Ok(None), |act| fitted(runner, act)))
+        self.shows(wanted, record.seed, |runner| {
+            acts.next().map_or(Ok(None), |act| fitted(runner, act))
+        })
     }
 
     /// Plays until that is seen, or there is no next act.
-    fn shows(&mut self, wanted: Seen, seed: u64, mut next: impl FnMut(&mut Runner) -> Run<Option<Act>>) -> bool {
+    fn shows(
+        &mut self,
+        wanted: Seen,
+        seed: u64,
+        mut next: impl FnMut(&mut Runner) -> Run<Option<Act>>,
+    ) -> bool {
         let mut play = || {
             self.runner.restart(seed)?;
             loop {
@@ -209,7 +298,12 @@ impl Sample {
                 self.watcher.seen.clear();
                 self.watcher.listen(&mut self.runner);
                 self.runner.inspect()?;
-                for seat in self.runner.components().seats().filter(|_| matches!(wanted, Seen::Contradicted { .. })) {
+                for seat in self
+                    .runner
+                    .components()
+                    .seats()
+                    .filter(|_| matches!(wanted, Seen::Contradicted { .. }))
+                {
                     if !self.watcher.seen.contains(&wanted) {
                         self.watcher.survey(&mut self.runner, seat)?;
                     }
@@ -217,7 +311,9 @@ impl Sample {
                 if self.watcher.seen.contains(&wanted) {
                     return Ok(true);
                 }
-                let Some(act) = next(&mut self.runner)? else { return Ok(false) };
+                let Some(act) = next(&mut self.runner)? else {
+                    return Ok(false);
+                };
                 self.runner.perform(act)?;
             }
         };
@@ -227,6 +323,10 @@ impl Sample {
 
     /// "in 12 of 1,500 games".
     pub fn how_often(&self, games: u64) -> String {
-        format!("in {} of {}", grouped(games), counted(self.games as usize, "game"))
+        format!(
+            "in {} of {}",
+            grouped(games),
+            counted(self.games as usize, "game")
+        )
     }
 }

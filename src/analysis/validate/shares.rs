@@ -13,7 +13,9 @@ pub struct Share(pub f64, pub usize);
 
 impl Share {
     pub fn of<'r>(rounds: impl Iterator<Item = &'r Round>, part: impl Fn(&Round) -> f64) -> Share {
-        rounds.fold(Share(0.0, 0), |Share(sum, count), round| Share(sum + part(round), count + 1))
+        rounds.fold(Share(0.0, 0), |Share(sum, count), round| {
+            Share(sum + part(round), count + 1)
+        })
     }
 
     pub fn rate(self) -> f64 {
@@ -33,7 +35,12 @@ impl Share {
 
 impl std::fmt::Display for Share {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{} of {}", self.percent(), counted(self.1, "round"))
+        write!(
+            formatter,
+            "{} of {}",
+            self.percent(),
+            counted(self.1, "round")
+        )
     }
 }
 
@@ -55,14 +62,19 @@ impl Round {
 
     /// The share of the win that went to whoever sits so many places after the one who started.
     pub fn share_at(&self, places: usize, seats: usize) -> f64 {
-        let (seat, victors) = ((self.opener.map_or(0, Seat::index) + places) % seats, self.victors.unwrap_or_default());
+        let (seat, victors) = (
+            (self.opener.map_or(0, Seat::index) + places) % seats,
+            self.victors.unwrap_or_default(),
+        );
         f64::from(victors.has(seat as Word)) / f64::from(victors.count().max(1))
     }
 }
 
 impl<'s> Careful<'s> {
     pub fn rounds(self) -> impl Iterator<Item = &'s Round> {
-        self.0.rounds.iter().filter(move |round| round.style == Style::Careful && round.is_first == (self.1 == Stage::First))
+        self.0.rounds.iter().filter(move |round| {
+            round.style == Style::Careful && round.is_first == (self.1 == Stage::First)
+        })
     }
 
     pub fn share(self, holds: impl Fn(&Round) -> bool) -> Share {
@@ -71,7 +83,11 @@ impl<'s> Careful<'s> {
 
     pub fn wins_at(self, places: usize) -> Share {
         let seats = self.0.runner.components().players.len();
-        Share::of(self.rounds().filter(|round| round.is_won() && round.opener.is_some()), |round| round.share_at(places, seats))
+        Share::of(
+            self.rounds()
+                .filter(|round| round.is_won() && round.opener.is_some()),
+            |round| round.share_at(places, seats),
+        )
     }
 
     pub fn median_length(self) -> usize {

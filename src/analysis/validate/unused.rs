@@ -11,32 +11,52 @@ impl Case<'_> {
     pub(super) fn unused(&self) -> Vec<Problem> {
         let (rules, set) = (&self.game.build.rules, &self.game.build.set);
         let used = used_places(rules);
-        let tests = set.tests.iter().flat_map(|test| &test.steps).map(|step| set.sources.text(step.span()));
-        let tested: HashSet<_> = tests.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+        let tests = set
+            .tests
+            .iter()
+            .flat_map(|test| &test.steps)
+            .map(|step| set.sources.text(step.span()));
+        let tested: HashSet<_> = tests
+            .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
+            .collect();
         let unused = |member: &crate::link::Member| {
             let (declaration, name) = (&member.declaration, member.declaration.form.name()?);
             let (noun, hint) = match &declaration.form {
-                _ if declaration.replaces || !self.files.contains(&member.scope.file) || tested.contains(&*name.text) => {
+                _ if declaration.replaces
+                    || !self.files.contains(&member.scope.file)
+                    || tested.contains(&*name.text) =>
+                {
                     return None;
                 }
                 _ if used.iter().any(|span| {
-                    span.file == name.span.file && (declaration.span.start..declaration.span.end).contains(&span.start)
+                    span.file == name.span.file
+                        && (declaration.span.start..declaration.span.end).contains(&span.start)
                 }) =>
                 {
                     return None;
                 }
-                Form::Def(_) => {
-                    ("definition", "use it or take it out; to change an older one, write `replace def` with its name")
-                }
+                Form::Def(_) => (
+                    "definition",
+                    "use it or take it out; to change an older one, write `replace def` with its name",
+                ),
                 Form::Procedure(procedure) if procedure.role == Role::Procedure => {
                     ("procedure", "call it from a hook, or take it out")
                 }
                 Form::Var(_) => ("variable", "use it, or take it out"),
-                Form::Zone(_, zone) if zone.start.is_none() => ("zone", "put something in it, or take it out"),
+                Form::Zone(_, zone) if zone.start.is_none() => {
+                    ("zone", "put something in it, or take it out")
+                }
                 Form::Option(_) => ("option", "make a rule depend on it, or take it out"),
                 _ => return None,
             };
-            Some(Problem::at(name.span, format!("the {noun} `{}` is never used", name.text)).hint(hint).warning())
+            Some(
+                Problem::at(
+                    name.span,
+                    format!("the {noun} `{}` is never used", name.text),
+                )
+                .hint(hint)
+                .warning(),
+            )
         };
         set.members.iter().filter_map(unused).collect()
     }
@@ -59,7 +79,12 @@ fn used_places(rules: &Rules) -> HashSet<Span> {
                 _ => {}
             }
         }
-        used.extend(named.into_iter().filter(|&other| other != site).map(|other| other.span));
+        used.extend(
+            named
+                .into_iter()
+                .filter(|&other| other != site)
+                .map(|other| other.span),
+        );
     }
     used
 }

@@ -56,16 +56,23 @@ impl Emitter<'_, '_> {
     pub fn control(&mut self, node: &Node, to: u16) -> bool {
         match (&node.form, &node.parts[..]) {
             (Form::Sequence, []) => {}
-            (Form::For(member), [cards, put]) if let Some(zone) = zone_for_all(*member, cards, put) => {
+            (Form::For(member), [cards, put])
+                if let Some(zone) = zone_for_all(*member, cards, put) =>
+            {
                 let [cards, zone] = [cards, zone].map(|part| self.value(part));
-                self.push(Op::PutCards { cards: SetAt(cards), zone: WordAt(zone) });
+                self.push(Op::PutCards {
+                    cards: SetAt(cards),
+                    zone: WordAt(zone),
+                });
             }
             (Form::For(_) | Form::If, _) if self.unless_idle(node) => {}
             (&Form::Store(slot), [value]) => self.assign(value, slot, slot.at),
             (&Form::Store(slot), [index, value]) if let Some(index @ 0..) = index.word() => {
                 self.assign(value, slot, slot.at + index as u16)
             }
-            (Form::If, _) if let Some(cases) = cases(node) => self.switch(cases, |it, arm| it.into(arm, to)),
+            (Form::If, _) if let Some(cases) = cases(node) => {
+                self.switch(cases, |it, arm| it.into(arm, to))
+            }
             (Form::Union | Form::Minus, _) => return self.seldom(node, to),
             (Form::If, [condition, then, otherwise]) => self.either(condition, then, otherwise, to),
             (Form::Less | Form::Equal(_) | Form::Has | Form::Any | Form::Fold(Fold::Any, _), _) => {
@@ -91,13 +98,25 @@ impl Emitter<'_, '_> {
                 }
                 None => self.each(*member, source, node, |it| it.statement(body)),
             },
-            (Form::Fold(fold, member), [source, guard, value]) => self.fold(*fold, *member, [source, guard, value], node, to),
+            (Form::Fold(fold, member), [source, guard, value]) => {
+                self.fold(*fold, *member, [source, guard, value], node, to)
+            }
             (Form::Numbers, _) => {
                 let number = self.lowerer.b.fresh(Type::NUMBER);
-                self.fold(Fold::Gather, number, [node, &truth(true), &var(number)], node, to);
+                self.fold(
+                    Fold::Gather,
+                    number,
+                    [node, &truth(true), &var(number)],
+                    node,
+                    to,
+                );
             }
             (Form::Imagine { lightly: true }, [steps, value]) => {
-                let result = if self.is_private(node.bank, to) { to } else { self.registers.fresh(node.bank) };
+                let result = if self.is_private(node.bank, to) {
+                    to
+                } else {
+                    self.registers.fresh(node.bank)
+                };
                 let since = self.suppose(node, steps);
                 self.sometimes(|it| it.into(value, result));
                 self.push(Op::Retract { since });
@@ -122,7 +141,11 @@ impl Emitter<'_, '_> {
     }
 
     fn statement(&mut self, node: &Node) {
-        debug_assert_eq!(node.bank, Bank::Nothing, "a statement has nowhere to put a value");
+        debug_assert_eq!(
+            node.bank,
+            Bank::Nothing,
+            "a statement has nowhere to put a value"
+        );
         self.into(node, 0);
     }
 
@@ -162,8 +185,15 @@ impl Emitter<'_, '_> {
     }
 
     fn either(&mut self, condition: &Node, then: &Node, otherwise: &Node, to: u16) {
-        debug_assert_eq!(then.bank, otherwise.bank, "both arms of a choice go to one place");
-        let (holds, then, otherwise) = if then.is_nothing() { (false, otherwise, then) } else { (true, then, otherwise) };
+        debug_assert_eq!(
+            then.bank, otherwise.bank,
+            "both arms of a choice go to one place"
+        );
+        let (holds, then, otherwise) = if then.is_nothing() {
+            (false, otherwise, then)
+        } else {
+            (true, then, otherwise)
+        };
         let (skip, end) = (self.label(), self.label());
         self.jump(condition, !holds, skip);
         self.sometimes(|it| it.into(then, to));
@@ -182,9 +212,14 @@ impl Emitter<'_, '_> {
             (Form::If, _) if !known && let Some(cases) = cases(condition) => {
                 return self.switch(cases, |it, arm| it.jump(arm, holds, label));
             }
-            (Form::If, [test, then, otherwise]) if !known => return self.jump_by_cases(test, then, otherwise, holds, label),
+            (Form::If, [test, then, otherwise]) if !known => {
+                return self.jump_by_cases(test, then, otherwise, holds, label);
+            }
             (Form::Fold(Fold::Any, member), [source, guard, value]) if !known => {
-                let (found, test) = (if holds { label } else { self.label() }, self.lowerer.b.and(guard, value));
+                let (found, test) = (
+                    if holds { label } else { self.label() },
+                    self.lowerer.b.and(guard, value),
+                );
                 self.each(*member, source, condition, |it| it.jump(&test, true, found));
                 if !holds {
                     self.push(Op::Jump { label });
@@ -193,7 +228,8 @@ impl Emitter<'_, '_> {
                 return;
             }
             (Form::Imagine { lightly: true }, [steps, value]) if !known => {
-                let (since, taken, end) = (self.suppose(condition, steps), self.label(), self.label());
+                let (since, taken, end) =
+                    (self.suppose(condition, steps), self.label(), self.label());
                 self.sometimes(|it| it.jump(value, holds, taken));
                 self.push(Op::Retract { since });
                 self.push(Op::Jump { label: end });
@@ -202,45 +238,102 @@ impl Emitter<'_, '_> {
                 self.push(Op::Jump { label });
                 return self.place(end);
             }
-            (Form::Equal(_), [count, one]) if !known && count.form == Form::Count && one.word() == Some(1) => {
+            (Form::Equal(_), [count, one])
+                if !known && count.form == Form::Count && one.word() == Some(1) =>
+            {
                 let set = SetAt(self.value(&count.parts[0]));
-                if holds { Op::IfOne { set, label } } else { Op::IfNotOne { set, label } }
+                if holds {
+                    Op::IfOne { set, label }
+                } else {
+                    Op::IfNotOne { set, label }
+                }
             }
             (Form::Has, [read, member])
                 if !known
                     && !member.does.acts
                     && let Some((array, index)) = self.unread_entry(read) =>
             {
-                let (array, index, member) = (SetAt(array), WordAt(self.value(index)), WordAt(self.value(member)));
+                let (array, index, member) = (
+                    SetAt(array),
+                    WordAt(self.value(index)),
+                    WordAt(self.value(member)),
+                );
                 if holds {
-                    Op::IfEntryHas { array, index, member, label }
+                    Op::IfEntryHas {
+                        array,
+                        index,
+                        member,
+                        label,
+                    }
                 } else {
-                    Op::IfEntryLacks { array, index, member, label }
+                    Op::IfEntryLacks {
+                        array,
+                        index,
+                        member,
+                        label,
+                    }
                 }
             }
             (Form::Any, [rest])
-                if !known && rest.form == Form::Minus && rest.parts[1].form != Form::Single && self.standing(rest).is_none() =>
+                if !known
+                    && rest.form == Form::Minus
+                    && rest.parts[1].form != Form::Single
+                    && self.standing(rest).is_none() =>
             {
                 let registers = self.operands(&rest.parts);
                 let (a, b) = (SetAt(registers[0]), SetAt(registers[1]));
-                if holds { Op::IfBeyond { a, b, label } } else { Op::IfWithin { a, b, label } }
+                if holds {
+                    Op::IfBeyond { a, b, label }
+                } else {
+                    Op::IfWithin { a, b, label }
+                }
             }
             (Form::Equal(_), [read, value])
                 if !known
                     && !value.does.acts
                     && let Some((array, index)) = self.unread_entry(read) =>
             {
-                let (array, index, value) = (WordAt(array), WordAt(self.value(index)), WordAt(self.value(value)));
-                if holds { Op::IfEntryIs { array, index, value, label } } else { Op::IfEntryIsNot { array, index, value, label } }
+                let (array, index, value) = (
+                    WordAt(array),
+                    WordAt(self.value(index)),
+                    WordAt(self.value(value)),
+                );
+                if holds {
+                    Op::IfEntryIs {
+                        array,
+                        index,
+                        value,
+                        label,
+                    }
+                } else {
+                    Op::IfEntryIsNot {
+                        array,
+                        index,
+                        value,
+                        label,
+                    }
+                }
             }
             (Form::Equal(_) | Form::Less | Form::Has, parts) if !known => {
                 let registers = self.operands(parts);
-                let (a, b, set) = (WordAt(registers[0]), WordAt(registers[1]), SetAt(registers[0]));
+                let (a, b, set) = (
+                    WordAt(registers[0]),
+                    WordAt(registers[1]),
+                    SetAt(registers[0]),
+                );
                 match (&condition.form, holds) {
                     (Form::Less, true) => Op::IfLess { a, b, label },
                     (Form::Less, false) => Op::IfNotLess { a, b, label },
-                    (Form::Has, true) => Op::IfHas { set, member: b, label },
-                    (Form::Has, false) => Op::IfLacks { set, member: b, label },
+                    (Form::Has, true) => Op::IfHas {
+                        set,
+                        member: b,
+                        label,
+                    },
+                    (Form::Has, false) => Op::IfLacks {
+                        set,
+                        member: b,
+                        label,
+                    },
                     (_, true) => Op::IfEqual { a, b, label },
                     (_, false) => Op::IfUnequal { a, b, label },
                 }
@@ -250,24 +343,51 @@ impl Emitter<'_, '_> {
                     && !holds
                     && let Some((array, index)) = self.unread_entry(read) =>
             {
-                Op::IfEntryVacant { array: SetAt(array), index: WordAt(self.value(index)), label }
+                Op::IfEntryVacant {
+                    array: SetAt(array),
+                    index: WordAt(self.value(index)),
+                    label,
+                }
             }
             (Form::Any, [members]) if !known => {
                 let (a, b) = self.halves(members);
-                if holds { Op::IfMeet { a, b, label } } else { Op::IfApart { a, b, label } }
+                if holds {
+                    Op::IfMeet { a, b, label }
+                } else {
+                    Op::IfApart { a, b, label }
+                }
             }
-            _ if !known && self.through(condition, |it, last| it.jump(last, holds, label)) => return,
+            _ if !known && self.through(condition, |it, last| it.jump(last, holds, label)) => {
+                return;
+            }
             _ => {
-                let (a, b) = (WordAt(self.value(condition)), WordAt(self.value(&truth(false))));
-                if holds { Op::IfUnequal { a, b, label } } else { Op::IfEqual { a, b, label } }
+                let (a, b) = (
+                    WordAt(self.value(condition)),
+                    WordAt(self.value(&truth(false))),
+                );
+                if holds {
+                    Op::IfUnequal { a, b, label }
+                } else {
+                    Op::IfEqual { a, b, label }
+                }
             }
         };
         self.push(op);
     }
 
-    fn jump_by_cases(&mut self, test: &Node, then: &Node, otherwise: &Node, holds: bool, label: Label) {
+    fn jump_by_cases(
+        &mut self,
+        test: &Node,
+        then: &Node,
+        otherwise: &Node,
+        holds: bool,
+        label: Label,
+    ) {
         let end = self.label();
-        let decided = |arm: &Node| arm.word().map(|value| if (value != 0) == holds { label } else { end });
+        let decided = |arm: &Node| {
+            arm.word()
+                .map(|value| if (value != 0) == holds { label } else { end })
+        };
         match (decided(then), decided(otherwise)) {
             (Some(target), _) => {
                 self.jump(test, true, target);
@@ -297,8 +417,19 @@ impl Emitter<'_, '_> {
         } else {
             std::slice::from_ref(source)
         };
-        let given: Vec<_> =
-            parts.iter().map(|part| self.lasting(part, if part.bank == Bank::Set { 0 } else { whole.does.writes })).collect();
+        let given: Vec<_> = parts
+            .iter()
+            .map(|part| {
+                self.lasting(
+                    part,
+                    if part.bank == Bank::Set {
+                        0
+                    } else {
+                        whole.does.writes
+                    },
+                )
+            })
+            .collect();
         let [one, zero] = [1, 0].map(|number| WordAt(self.value(&word(number))));
         self.registers.changed(whole.does.writes);
         self.sometimes(|it| {
@@ -306,24 +437,54 @@ impl Emitter<'_, '_> {
             let round = |it: &mut Self| it.named(name, member.0, |it| it.sometimes(body));
             match (&source.form, source.bank) {
                 (Form::StartingWith, _) => {
-                    let (rest, first, taken) = (SetAt(it.copied(Bank::Set, given[0])), WordAt(given[1]), it.label());
+                    let (rest, first, taken) = (
+                        SetAt(it.copied(Bank::Set, given[0])),
+                        WordAt(given[1]),
+                        it.label(),
+                    );
                     it.copy(Bank::Word, member.0, first.0);
-                    it.push(Op::IfHas { set: rest, member, label: taken });
-                    it.push(Op::Next { to: member, from: member, set: rest, steps: one });
-                    it.push(Op::IfLacks { set: rest, member, label: end });
+                    it.push(Op::IfHas {
+                        set: rest,
+                        member,
+                        label: taken,
+                    });
+                    it.push(Op::Next {
+                        to: member,
+                        from: member,
+                        set: rest,
+                        steps: one,
+                    });
+                    it.push(Op::IfLacks {
+                        set: rest,
+                        member,
+                        label: end,
+                    });
                     it.place(taken);
                     it.hoist(whole);
                     it.place(top);
                     round(it);
-                    it.push(Op::AgainRound { to: member, rest, label: top });
+                    it.push(Op::AgainRound {
+                        to: member,
+                        rest,
+                        label: top,
+                    });
                 }
                 (_, Bank::Set) => {
                     let rest = SetAt(it.registers.fresh(Bank::Set));
-                    it.push(Op::Begin { to: member, rest, set: SetAt(given[0]), label: end });
+                    it.push(Op::Begin {
+                        to: member,
+                        rest,
+                        set: SetAt(given[0]),
+                        label: end,
+                    });
                     it.hoist(whole);
                     it.place(top);
                     round(it);
-                    it.push(Op::Again { to: member, rest, label: top });
+                    it.push(Op::Again {
+                        to: member,
+                        rest,
+                        label: top,
+                    });
                 }
                 (form, _) => {
                     let is_list = *form != Form::Numbers;
@@ -333,18 +494,36 @@ impl Emitter<'_, '_> {
                         (member.0, given[1])
                     };
                     match is_list {
-                        true => it.push(Op::Do { routine: Routine::Length, registers: [last, given[0], 0, 0, 0] }),
+                        true => it.push(Op::Do {
+                            routine: Routine::Length,
+                            registers: [last, given[0], 0, 0, 0],
+                        }),
                         false => it.copy(Bank::Word, place, given[0]),
                     }
                     let (place, last) = (WordAt(place), WordAt(last));
-                    it.push(Op::IfLess { a: last, b: place, label: end });
+                    it.push(Op::IfLess {
+                        a: last,
+                        b: place,
+                        label: end,
+                    });
                     it.place(top);
                     if is_list {
-                        it.push(Op::Do { routine: Routine::Nth, registers: [member.0, given[0], place.0, zero.0, 0] });
+                        it.push(Op::Do {
+                            routine: Routine::Nth,
+                            registers: [member.0, given[0], place.0, zero.0, 0],
+                        });
                     }
                     round(it);
-                    it.push(Op::IfEqual { a: last, b: place, label: end });
-                    it.push(Op::Add { to: place, a: place, b: one });
+                    it.push(Op::IfEqual {
+                        a: last,
+                        b: place,
+                        label: end,
+                    });
+                    it.push(Op::Add {
+                        to: place,
+                        a: place,
+                        b: one,
+                    });
                     it.push(Op::Loop { label: top });
                 }
             }
@@ -352,9 +531,24 @@ impl Emitter<'_, '_> {
         self.place(end);
     }
 
-    fn fold(&mut self, fold: Fold, member: Var, [source, guard, value]: [&Node; 3], whole: &Node, to: u16) {
-        let [start, one, zero] = [neutral(fold), word(1), word(0)].map(|constant| self.value(&constant));
-        let (total, done) = (if self.is_private(whole.bank, to) { to } else { self.registers.fresh(whole.bank) }, self.label());
+    fn fold(
+        &mut self,
+        fold: Fold,
+        member: Var,
+        [source, guard, value]: [&Node; 3],
+        whole: &Node,
+        to: u16,
+    ) {
+        let [start, one, zero] =
+            [neutral(fold), word(1), word(0)].map(|constant| self.value(&constant));
+        let (total, done) = (
+            if self.is_private(whole.bank, to) {
+                to
+            } else {
+                self.registers.fresh(whole.bank)
+            },
+            self.label(),
+        );
         self.copy(whole.bank, total, start);
         let seen = matches!(fold, Fold::Max | Fold::Min).then(|| self.copied(Bank::Word, zero));
         self.each(member, source, whole, |it| {
@@ -364,18 +558,41 @@ impl Emitter<'_, '_> {
             let part = it.value(if is_one { &value.parts[0] } else { value });
             let (sum, word, union) = (WordAt(total), WordAt(part), SetAt(total));
             match fold {
-                Fold::Union if is_one => it.push(Op::With { to: union, set: union, member: word }),
-                Fold::Union => it.push(Op::Union { to: union, a: union, b: SetAt(part) }),
-                Fold::Sum => it.push(Op::Add { to: sum, a: sum, b: word }),
-                Fold::Gather => it.push(Op::Do { routine: Routine::Append, registers: [total, total, part, 0, 0] }),
+                Fold::Union if is_one => it.push(Op::With {
+                    to: union,
+                    set: union,
+                    member: word,
+                }),
+                Fold::Union => it.push(Op::Union {
+                    to: union,
+                    a: union,
+                    b: SetAt(part),
+                }),
+                Fold::Sum => it.push(Op::Add {
+                    to: sum,
+                    a: sum,
+                    b: word,
+                }),
+                Fold::Gather => it.push(Op::Do {
+                    routine: Routine::Append,
+                    registers: [total, total, part, 0, 0],
+                }),
                 Fold::First | Fold::Any => {
                     it.copy(Bank::Word, total, part);
                     it.push(Op::Jump { label: done });
                 }
                 Fold::Max | Fold::Min => {
                     let (better, seen) = (it.label(), seen.unwrap_or(zero));
-                    let (a, b) = if fold == Fold::Max { (sum, word) } else { (word, sum) };
-                    it.push(Op::IfEqual { a: WordAt(seen), b: WordAt(zero), label: better });
+                    let (a, b) = if fold == Fold::Max {
+                        (sum, word)
+                    } else {
+                        (word, sum)
+                    };
+                    it.push(Op::IfEqual {
+                        a: WordAt(seen),
+                        b: WordAt(zero),
+                        label: better,
+                    });
                     it.push(Op::IfNotLess { a, b, label: next });
                     it.place(better);
                     it.copy(Bank::Word, total, part);

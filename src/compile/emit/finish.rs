@@ -20,12 +20,36 @@ impl Emitter<'_, '_> {
         }
         self.resolve_wakers();
         self.resolve_labels();
-        self.program.attacks = self.lowerer.attacks.iter().map(|(kind, pattern)| (*kind, pattern.to_vec())).collect();
+        self.program.attacks = self
+            .lowerer
+            .attacks
+            .iter()
+            .map(|(kind, pattern)| (*kind, pattern.to_vec()))
+            .collect();
         let (highest, lowest) = (self.registers.highest, self.registers.lowest);
-        let Program { patterns, attacks, shifts, offers, questions, frames, components, members, .. } = &self.program;
-        let rays: usize =
-            patterns.iter().chain(attacks.iter().map(|(_, pattern)| pattern)).map(|pattern| 2 + pattern.len()).sum();
-        let entries = [patterns.len(), shifts.len(), offers.len(), questions.len(), frames.len()];
+        let Program {
+            patterns,
+            attacks,
+            shifts,
+            offers,
+            questions,
+            frames,
+            components,
+            members,
+            ..
+        } = &self.program;
+        let rays: usize = patterns
+            .iter()
+            .chain(attacks.iter().map(|(_, pattern)| pattern))
+            .map(|pattern| 2 + pattern.len())
+            .sum();
+        let entries = [
+            patterns.len(),
+            shifts.len(),
+            offers.len(),
+            questions.len(),
+            frames.len(),
+        ];
         let tables = rays * components.board.squares() * members.div_ceil(64);
         if highest.words > lowest.words
             || highest.sets > lowest.sets
@@ -47,24 +71,62 @@ impl Emitter<'_, '_> {
         let (lowerer, program) = (self.lowerer, &mut self.program);
         let (plan, components) = (lowerer.plan, &lowerer.plan.components);
         let mut write = |at: u16, value: &Node| {
-            program.words.extend(value.word().filter(|&word| word != 0).map(|word| (WordAt(at), word)));
-            program.sets.extend(value.set().filter(|set| !set.vacant()).map(|set| (SetAt(at), set)));
+            program.words.extend(
+                value
+                    .word()
+                    .filter(|&word| word != 0)
+                    .map(|word| (WordAt(at), word)),
+            );
+            program.sets.extend(
+                value
+                    .set()
+                    .filter(|set| !set.vacant())
+                    .map(|set| (SetAt(at), set)),
+            );
         };
-        for (id, array) in plan.arrays.iter().enumerate().filter(|(_, array)| !array.name.is_empty()) {
+        for (id, array) in plan
+            .arrays
+            .iter()
+            .enumerate()
+            .filter(|(_, array)| !array.name.is_empty())
+        {
             let absent = blank(array.ty);
-            let start = lowerer.constant_starts.get(&StoreId::new(id)).cloned().flatten().unwrap_or(absent.clone());
+            let start = lowerer
+                .constant_starts
+                .get(&StoreId::new(id))
+                .cloned()
+                .flatten()
+                .unwrap_or(absent.clone());
             match array.keys[..] {
                 [] => write(array.at, &start),
-                [key] if array.packed => write(array.at, &if start == absent { vacant() } else { lowerer.b.every(key) }),
+                [key] if array.packed => write(
+                    array.at,
+                    &if start == absent {
+                        vacant()
+                    } else {
+                        lowerer.b.every(key)
+                    },
+                ),
                 _ => {
                     write(array.at - 1, &absent);
-                    (array.at..).take(array.length(components)).for_each(|at| write(at, &start));
+                    (array.at..)
+                        .take(array.length(components))
+                        .for_each(|at| write(at, &start));
                 }
             }
         }
         write(plan.slots.empty.at, &lowerer.b.every(Sort::Cell));
-        for (id, slot) in plan.faces.iter().enumerate().filter(|(_, slot)| slot.parts != IDENTITY) {
-            program.words.extend((slot.at..).map(WordAt).zip(lowerer.printed_faces(EnumId::new(id))));
+        for (id, slot) in plan
+            .faces
+            .iter()
+            .enumerate()
+            .filter(|(_, slot)| slot.parts != IDENTITY)
+        {
+            program.words.extend(
+                (slot.at..)
+                    .map(WordAt)
+                    .zip(lowerer.printed_faces(EnumId::new(id))),
+            );
         }
         program.lasting_zones = plan.lasting_zones(lowerer.rules);
     }

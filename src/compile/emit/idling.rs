@@ -36,11 +36,18 @@ impl Watcher<'_> {
 
     fn look_into(&mut self, step: &Node) -> Option<Node> {
         let parts = match (&step.form, &step.parts[..]) {
-            (Form::Sequence | Form::At(_), steps) => steps.iter().map(|step| self.telling(step)).collect::<Option<_>>()?,
+            (Form::Sequence | Form::At(_), steps) => steps
+                .iter()
+                .map(|step| self.telling(step))
+                .collect::<Option<_>>()?,
             (Form::For(_) | Form::Let(_), [value, body]) => {
                 self.saves |= matches!(step.form, Form::For(_));
                 // Where a loop starts makes no difference to whether it does anything.
-                self.reads(if value.form == Form::StartingWith && !value.does.acts { &value.parts[0] } else { value })?;
+                self.reads(if value.form == Form::StartingWith && !value.does.acts {
+                    &value.parts[0]
+                } else {
+                    value
+                })?;
                 vec![value.clone(), self.telling(body)?]
             }
             (Form::If, [condition, then, otherwise]) => {
@@ -48,8 +55,14 @@ impl Watcher<'_> {
                 self.reads(condition)?;
                 let arms = [then, otherwise].map(|arm| (self.telling(arm), arm));
                 arms.iter().any(|(told, _)| told.is_some()).then_some(())?;
-                let busy = |arm: &Node| self.b.sequence([Node::new(Form::Wake(self.bit), Vec::new()), arm.clone()]);
-                [condition.clone()].into_iter().chain(arms.map(|(told, arm)| told.unwrap_or_else(|| busy(arm)))).collect()
+                let busy = |arm: &Node| {
+                    self.b
+                        .sequence([Node::new(Form::Wake(self.bit), Vec::new()), arm.clone()])
+                };
+                [condition.clone()]
+                    .into_iter()
+                    .chain(arms.map(|(told, arm)| told.unwrap_or_else(|| busy(arm))))
+                    .collect()
             }
             _ => return None,
         };
@@ -62,12 +75,18 @@ impl Watcher<'_> {
             _ if !value.does.is_harmless() || value.does.reads & (FLOW | ARGUMENTS) != 0 => None,
             (Form::Any | Form::Count, [cells]) if self.is_material(cells) => self.material(cells),
             (Form::Load(slot) | Form::Gather(slot), index) => {
-                let is_turn = *slot == self.plan.slots.me || (slot.bank, slot.at) == (Bank::Word, self.plan.layout.turn.0);
+                let is_turn = *slot == self.plan.slots.me
+                    || (slot.bank, slot.at) == (Bank::Word, self.plan.layout.turn.0);
                 self.slots.push(*slot);
-                index.iter().try_for_each(|index| self.reads(index)).filter(|()| !is_turn && slot.parts != BOARD)
+                index
+                    .iter()
+                    .try_for_each(|index| self.reads(index))
+                    .filter(|()| !is_turn && slot.parts != BOARD)
             }
             (Form::Call(..) | Form::Imagine { .. }, _) => None,
-            (form, parts) if form.behaviour(parts).reads == 0 => parts.iter().try_for_each(|part| self.reads(part)),
+            (form, parts) if form.behaviour(parts).reads == 0 => {
+                parts.iter().try_for_each(|part| self.reads(part))
+            }
             _ => None,
         }
     }
@@ -76,8 +95,12 @@ impl Watcher<'_> {
     fn is_material(&self, cells: &Node) -> bool {
         let slots = &self.plan.slots;
         match &cells.form {
-            Form::Load(slot) | Form::Gather(slot) => [slots.kind_cells, slots.owner_cells, slots.occupied].contains(slot),
-            Form::Union | Form::Meet | Form::Minus => cells.parts.iter().all(|part| self.is_material(part)),
+            Form::Load(slot) | Form::Gather(slot) => {
+                [slots.kind_cells, slots.owner_cells, slots.occupied].contains(slot)
+            }
+            Form::Union | Form::Meet | Form::Minus => {
+                cells.parts.iter().all(|part| self.is_material(part))
+            }
             _ => false,
         }
     }
@@ -85,7 +108,13 @@ impl Watcher<'_> {
     fn material(&mut self, cells: &Node) -> Option<()> {
         self.slots.push(self.plan.slots.occupied);
         let is_read = matches!(cells.form, Form::Load(_) | Form::Gather(_));
-        cells.parts.iter().try_for_each(|part| if is_read { self.reads(part) } else { self.material(part) })
+        cells.parts.iter().try_for_each(|part| {
+            if is_read {
+                self.reads(part)
+            } else {
+                self.material(part)
+            }
+        })
     }
 }
 
@@ -96,7 +125,9 @@ impl Emitter<'_, '_> {
 
     /// Keeps a value until moves are next offered.
     pub fn once(&mut self, value: &Node, to: u16) {
-        let Some(watch) = self.next_watch() else { return self.into(value, to) };
+        let Some(watch) = self.next_watch() else {
+            return self.into(value, to);
+        };
         let (kept, end) = (self.registers.apart(value.bank, 1), self.label());
         self.watched.push(Vec::new());
         self.program.watching_the_offers.0 |= watch.0;
@@ -112,19 +143,33 @@ impl Emitter<'_, '_> {
     /// Emits a statement so that it is skipped while it is idle, and says whether it was one that can be.
     pub fn unless_idle(&mut self, step: &Node) -> bool {
         let (plan, b) = (self.lowerer.plan, &self.lowerer.b);
-        let is_worth_it = matches!(step.form, Form::For(_)) || step.bank == Bank::Nothing && is_slow(&step.parts[0]);
+        let is_worth_it = matches!(step.form, Form::For(_))
+            || step.bank == Bank::Nothing && is_slow(&step.parts[0]);
         let may = b.optimised && is_worth_it && step.free.is_empty() && !self.is_watching;
         // A hook is copied into every action, and what one copy has found holds for all.
         let shared = self.watches.get(step).copied();
-        let Some(bit) = shared.or_else(|| self.next_watch()).filter(|_| may) else { return false };
-        let mut watcher = Watcher { plan, b, bit, slots: Vec::new(), saves: false };
-        let Some(told) = watcher.telling(step).filter(|_| watcher.saves) else { return false };
+        let Some(bit) = shared.or_else(|| self.next_watch()).filter(|_| may) else {
+            return false;
+        };
+        let mut watcher = Watcher {
+            plan,
+            b,
+            bit,
+            slots: Vec::new(),
+            saves: false,
+        };
+        let Some(told) = watcher.telling(step).filter(|_| watcher.saves) else {
+            return false;
+        };
         let end = self.label();
         if shared.is_none() {
             self.watches.insert(step.clone(), bit);
             self.watched.push(watcher.slots);
         }
-        self.push(Op::IfIdle { label: end, watch: bit });
+        self.push(Op::IfIdle {
+            label: end,
+            watch: bit,
+        });
         self.is_watching = true;
         self.sometimes(|it| it.into(&told, 0));
         self.is_watching = false;
@@ -139,11 +184,16 @@ impl Emitter<'_, '_> {
 
     pub fn resolve_wakers(&mut self) {
         let watching = |is_watched: &dyn Fn(&Slot) -> bool| {
-            Watches(self.watched.iter().rev().fold(0, |bits, slots| bits << 1 | u64::from(slots.iter().any(is_watched))))
+            Watches(self.watched.iter().rev().fold(0, |bits, slots| {
+                bits << 1 | u64::from(slots.iter().any(is_watched))
+            }))
         };
-        self.program.watching_the_table = watching(&|slot| slot.parts & (BOARD | IDENTITY | ZONES) != 0);
+        self.program.watching_the_table =
+            watching(&|slot| slot.parts & (BOARD | IDENTITY | ZONES) != 0);
         for &(at, slot) in &self.wakers {
-            if let Op::Store { wakes, .. } | Op::StoreSet { wakes, .. } | Op::Wake { wakes } = &mut self.program.code[at] {
+            if let Op::Store { wakes, .. } | Op::StoreSet { wakes, .. } | Op::Wake { wakes } =
+                &mut self.program.code[at]
+            {
                 *wakes = watching(&|watched| *watched == slot);
             }
         }

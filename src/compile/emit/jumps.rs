@@ -9,14 +9,37 @@ const NO_WAKING: Op = Op::Wake { wakes: Watches(0) };
 fn test_of(op: Op) -> Option<(Op, bool)> {
     let label = Label(0);
     Some(match op {
-        Op::IfEqual { a, b, .. } | Op::IfUnequal { a, b, .. } => (Op::IfEqual { a, b, label }, matches!(op, Op::IfEqual { .. })),
-        Op::IfMeet { a, b, .. } | Op::IfApart { a, b, .. } => (Op::IfMeet { a, b, label }, matches!(op, Op::IfMeet { .. })),
-        Op::IfHas { set, member, .. } | Op::IfLacks { set, member, .. } => {
-            (Op::IfHas { set, member, label }, matches!(op, Op::IfHas { .. }))
+        Op::IfEqual { a, b, .. } | Op::IfUnequal { a, b, .. } => (
+            Op::IfEqual { a, b, label },
+            matches!(op, Op::IfEqual { .. }),
+        ),
+        Op::IfMeet { a, b, .. } | Op::IfApart { a, b, .. } => {
+            (Op::IfMeet { a, b, label }, matches!(op, Op::IfMeet { .. }))
         }
-        Op::IfEntryIs { array, index, value, .. } | Op::IfEntryIsNot { array, index, value, .. } => {
-            (Op::IfEntryIs { array, index, value, label }, matches!(op, Op::IfEntryIs { .. }))
+        Op::IfHas { set, member, .. } | Op::IfLacks { set, member, .. } => (
+            Op::IfHas { set, member, label },
+            matches!(op, Op::IfHas { .. }),
+        ),
+        Op::IfEntryIs {
+            array,
+            index,
+            value,
+            ..
         }
+        | Op::IfEntryIsNot {
+            array,
+            index,
+            value,
+            ..
+        } => (
+            Op::IfEntryIs {
+                array,
+                index,
+                value,
+                label,
+            },
+            matches!(op, Op::IfEntryIs { .. }),
+        ),
         _ => return None,
     })
 }
@@ -24,7 +47,9 @@ fn test_of(op: Op) -> Option<(Op, bool)> {
 impl Emitter<'_, '_> {
     pub fn resolve_labels(&mut self) {
         let (code, labels) = (&mut self.program.code, &mut self.labels);
-        code.iter_mut().filter_map(Op::label).for_each(|label| label.0 = labels[label.0 as usize]);
+        code.iter_mut()
+            .filter_map(Op::label)
+            .for_each(|label| label.0 = labels[label.0 as usize]);
         // Backwards, so that each jump's target has been followed to its end already.
         let (mut idle, mut next_kept) = (vec![false; code.len()], code.len());
         for at in (0..code.len()).rev() {
@@ -36,7 +61,12 @@ impl Emitter<'_, '_> {
             idle[at] = op == NO_WAKING;
             if let Op::Jump { label } = op {
                 idle[at] = label.0 as usize == landing(code, None, next_kept);
-                if !idle[at] && matches!(code[label.0 as usize], Op::Return {} | Op::ReturnWord { .. }) {
+                if !idle[at]
+                    && matches!(
+                        code[label.0 as usize],
+                        Op::Return {} | Op::ReturnWord { .. }
+                    )
+                {
                     code[at] = code[label.0 as usize];
                 }
             }
@@ -52,7 +82,11 @@ impl Emitter<'_, '_> {
             *kept += u32::from(!idle);
             Some(*kept)
         }));
-        let places = code.iter_mut().filter_map(Op::label).map(|label| &mut label.0).chain(labels);
+        let places = code
+            .iter_mut()
+            .filter_map(Op::label)
+            .map(|label| &mut label.0)
+            .chain(labels);
         places.for_each(|place| *place = kept_before[*place as usize]);
         let (mut ops, mut sites) = (idle.iter(), idle.iter());
         code.retain(|_| ops.next() == Some(&false));
@@ -69,7 +103,11 @@ fn landing(code: &[Op], known: Option<(Op, bool)>, mut at: usize) -> usize {
             (_, Some(((test, jumps_if), (made, held)))) if test == made => jumps_if == held,
             _ => break,
         };
-        match op.label().filter(|_| jumps).map_or(at + 1, |label| label.0 as usize) {
+        match op
+            .label()
+            .filter(|_| jumps)
+            .map_or(at + 1, |label| label.0 as usize)
+        {
             later if later > at => at = later,
             _ => break,
         }

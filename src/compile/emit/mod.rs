@@ -61,7 +61,11 @@ pub fn emit(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted, Proble
         site: None,
         labels: Vec::new(),
         starts: HashMap::new(),
-        reentrant: in_cycles(&functions).into_iter().zip(0..).map(|(id, frame)| (id, Entry(frame))).collect(),
+        reentrant: in_cycles(&functions)
+            .into_iter()
+            .zip(0..)
+            .map(|(id, frame)| (id, Entry(frame)))
+            .collect(),
         passes: Vec::new(),
         parameters: HashMap::new(),
         watched: Vec::new(),
@@ -79,26 +83,46 @@ pub fn emit(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted, Proble
     }
     emitter.finish()?;
     let start = |id: &FunctionId| Label(emitter.labels[emitter.starts[id].0 as usize]);
-    let names = functions.iter().map(|(id, _)| (start(id), lowerer.functions[id.index()].name.clone())).collect();
+    let names = functions
+        .iter()
+        .map(|(id, _)| (start(id), lowerer.functions[id.index()].name.clone()))
+        .collect();
     let entries = entries.iter().map(start).collect();
     Ok((emitter.program, entries, names))
 }
 
 /// The functions that a cycle of calls leads to: what is left when those that nothing calls are taken away.
 fn in_cycles(functions: &[(FunctionId, Vec<FunctionId>)]) -> Vec<FunctionId> {
-    let callees: HashMap<_, _> = functions.iter().map(|(id, callees)| (*id, callees)).collect();
+    let callees: HashMap<_, _> = functions
+        .iter()
+        .map(|(id, callees)| (*id, callees))
+        .collect();
     let mut callers = HashMap::<FunctionId, usize>::new();
-    functions.iter().flat_map(|(_, callees)| callees).for_each(|&callee| *callers.entry(callee).or_default() += 1);
-    let mut free: Vec<_> = functions.iter().map(|&(id, _)| id).filter(|id| !callers.contains_key(id)).collect();
+    functions
+        .iter()
+        .flat_map(|(_, callees)| callees)
+        .for_each(|&callee| *callers.entry(callee).or_default() += 1);
+    let mut free: Vec<_> = functions
+        .iter()
+        .map(|&(id, _)| id)
+        .filter(|id| !callers.contains_key(id))
+        .collect();
     let mut gone = HashSet::new();
     while let Some(id) = free.pop() {
         gone.insert(id);
         for callee in callees[&id] {
-            let left = callers.entry(*callee).and_modify(|left| *left -= 1).or_default();
+            let left = callers
+                .entry(*callee)
+                .and_modify(|left| *left -= 1)
+                .or_default();
             free.extend((*left == 0).then_some(*callee));
         }
     }
-    functions.iter().map(|&(id, _)| id).filter(|id| !gone.contains(id)).collect()
+    functions
+        .iter()
+        .map(|&(id, _)| id)
+        .filter(|id| !gone.contains(id))
+        .collect()
 }
 
 impl Emitter<'_, '_> {
@@ -130,19 +154,32 @@ impl Emitter<'_, '_> {
         }
         self.push(Op::Return {});
         if let Some(frame) = self.reentrant.get(&id) {
-            self.program.frames[usize::from(frame.0)] = Frame { start, end: self.registers.highest };
+            self.program.frames[usize::from(frame.0)] = Frame {
+                start,
+                end: self.registers.highest,
+            };
         }
     }
 
     fn result(&self, bank: Bank) -> u16 {
-        if bank == Bank::Set { self.program.layout.set_result.0 } else { self.program.layout.result.0 }
+        if bank == Bank::Set {
+            self.program.layout.set_result.0
+        } else {
+            self.program.layout.result.0
+        }
     }
 
     fn copy(&mut self, bank: Bank, to: u16, from: u16) {
         match bank {
             _ if to == from => {}
-            Bank::Word => self.push(Op::Copy { to: WordAt(to), from: WordAt(from) }),
-            Bank::Set => self.push(Op::CopySet { to: SetAt(to), from: SetAt(from) }),
+            Bank::Word => self.push(Op::Copy {
+                to: WordAt(to),
+                from: WordAt(from),
+            }),
+            Bank::Set => self.push(Op::CopySet {
+                to: SetAt(to),
+                from: SetAt(from),
+            }),
             Bank::Nothing => {}
         }
     }
@@ -157,14 +194,23 @@ impl Emitter<'_, '_> {
     fn call(&mut self, id: FunctionId, node: &Node, to: u16) {
         let function = &self.lowerer.functions[id.index()];
         // The optimiser keeps some small functions whole, only so as to see what they are.
-        if let Some(body) = function.body.as_ref().filter(|body| body.size < 60 && node.bank != Bank::Nothing)
+        if let Some(body) = function
+            .body
+            .as_ref()
+            .filter(|body| body.size < 60 && node.bank != Bank::Nothing)
             && !self.reentrant.contains_key(&id)
         {
-            return self.into(&self.lowerer.b.bind(&function.parameters, &node.parts, body), to);
+            return self.into(
+                &self.lowerer.b.bind(&function.parameters, &node.parts, body),
+                to,
+            );
         }
         let mut arguments = self.operands(&node.parts);
-        let used: Vec<_> =
-            function.parameters.iter().map(|&it| function.body.as_ref().is_some_and(|body| body.mentions(it))).collect();
+        let used: Vec<_> = function
+            .parameters
+            .iter()
+            .map(|&it| function.body.as_ref().is_some_and(|body| body.mentions(it)))
+            .collect();
         let frame = self.reentrant.get(&id).copied();
         if let Some(frame) = frame {
             // The arguments may stand in the very registers that they are about to fill.
@@ -173,11 +219,22 @@ impl Emitter<'_, '_> {
             }
             self.push(Op::Keep { frame });
         }
-        for (at, &parameter) in function.parameters.iter().enumerate().filter(|&(at, _)| used[at]) {
+        for (at, &parameter) in function
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(|&(at, _)| used[at])
+        {
             self.passes.push((self.program.code.len(), parameter));
-            self.copy(Bank::of(parameter.ty), arguments[at].wrapping_add(1), arguments[at]);
+            self.copy(
+                Bank::of(parameter.ty),
+                arguments[at].wrapping_add(1),
+                arguments[at],
+            );
         }
-        self.push(Op::Call { label: self.starts[&id] });
+        self.push(Op::Call {
+            label: self.starts[&id],
+        });
         if frame.is_some() {
             self.push(Op::Unkeep {});
         }
@@ -188,9 +245,13 @@ impl Emitter<'_, '_> {
 /// The place of a value in a table, which gains it if need be.
 fn entry<T: PartialEq>(table: &mut Vec<T>, value: T) -> Entry {
     // Only the latest are searched, so that the time stays in step with the input.
-    let at = (0..table.len()).rev().take(256).find(|&at| table[at] == value).unwrap_or_else(|| {
-        table.push(value);
-        table.len() - 1
-    });
+    let at = (0..table.len())
+        .rev()
+        .take(256)
+        .find(|&at| table[at] == value)
+        .unwrap_or_else(|| {
+            table.push(value);
+            table.len() - 1
+        });
     Entry(at as u16)
 }

@@ -31,7 +31,10 @@ impl Registers {
         Registers {
             next: start,
             highest: start,
-            lowest: Extent { words: BANK, sets: BANK },
+            lowest: Extent {
+                words: BANK,
+                sets: BANK,
+            },
             words: Vec::new(),
             sets: Vec::new(),
             constants: FxHashMap::default(),
@@ -61,7 +64,11 @@ impl Registers {
 
     /// The first of some places that nothing else will use.
     pub fn apart(&mut self, bank: Bank, count: usize) -> u16 {
-        let lowest = if bank == Bank::Set { &mut self.lowest.sets } else { &mut self.lowest.words };
+        let lowest = if bank == Bank::Set {
+            &mut self.lowest.sets
+        } else {
+            &mut self.lowest.words
+        };
         *lowest = lowest.saturating_sub(count);
         *lowest as u16
     }
@@ -73,7 +80,8 @@ impl Registers {
         }
         let first = self.apart(values[0].bank, values.len());
         for (at, value) in (first..=u16::MAX).zip(values) {
-            self.words.extend(value.word().map(|word| (WordAt(at), word)));
+            self.words
+                .extend(value.word().map(|word| (WordAt(at), word)));
             self.sets.extend(value.set().map(|set| (SetAt(at), set)));
         }
         self.constants.insert(values.to_vec(), first);
@@ -91,7 +99,11 @@ impl Registers {
     }
 
     pub fn holding(&self, node: &Node) -> Option<u16> {
-        self.known.iter().flatten().find(|(hash, known, _)| *hash == node.hash && known == node).map(|&(.., register)| register)
+        self.known
+            .iter()
+            .flatten()
+            .find(|(hash, known, _)| *hash == node.hash && known == node)
+            .map(|&(.., register)| register)
     }
 
     pub fn learn(&mut self, node: &Node, register: u16) {
@@ -101,7 +113,9 @@ impl Registers {
     }
 
     fn forget(&mut self, stale: impl Fn(&Node) -> bool) {
-        self.known.iter_mut().for_each(|known| drop(known.take_if(|(_, node, _)| stale(node))));
+        self.known
+            .iter_mut()
+            .for_each(|known| drop(known.take_if(|(_, node, _)| stale(node))));
     }
 
     pub fn changed(&mut self, parts: Parts) {
@@ -111,7 +125,10 @@ impl Registers {
     }
 
     pub fn scope(&self) -> Scope {
-        Scope { next: self.next, known: self.known.len() }
+        Scope {
+            next: self.next,
+            known: self.known.len(),
+        }
     }
 
     pub fn leave(&mut self, scope: &Scope) {

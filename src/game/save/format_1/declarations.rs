@@ -3,7 +3,9 @@
 use super::Stage;
 use crate::link::Member;
 use crate::model::{RuleId, Sort, Span, Type};
-use crate::syntax::{Argument, Does, Each, Expression, Form, Movement, Name, Parameter, Role, Statement};
+use crate::syntax::{
+    Argument, Does, Each, Expression, Form, Movement, Name, Parameter, Role, Statement,
+};
 use crate::types::{self, Is, Procedure, all_steps, passes_on};
 
 impl<'s> Stage<'s> {
@@ -20,7 +22,11 @@ impl<'s> Stage<'s> {
                 self.replacement(member, procedure.role);
             }
             Form::Piece(_) if self.is_suspendable(member) => self.move_out_of_rule(member),
-            Form::When { condition, each, body } => {
+            Form::When {
+                condition,
+                each,
+                body,
+            } => {
                 self.block(body);
                 self.when(member, condition, each.as_ref());
             }
@@ -45,7 +51,9 @@ impl<'s> Stage<'s> {
                     self.block(otherwise);
                 }
                 Does::For(each, guard, body) => {
-                    sources_of(each).chain(guard).for_each(|part| self.expression(part));
+                    sources_of(each)
+                        .chain(guard)
+                        .for_each(|part| self.expression(part));
                     self.block(body);
                 }
                 Does::While(value, body) | Does::Repeat(value, body) => {
@@ -60,7 +68,9 @@ impl<'s> Stage<'s> {
                     }
                 }
                 Does::Call(name, arguments) => {
-                    arguments.iter().for_each(|argument| self.expression(&argument.value));
+                    arguments
+                        .iter()
+                        .for_each(|argument| self.expression(&argument.value));
                     if name.text == "previous" {
                         self.previous(statement, name, arguments);
                     }
@@ -72,19 +82,37 @@ impl<'s> Stage<'s> {
     /// A `let` followed a zone that was not named outright.
     fn binding(&mut self, name: &Name, value: &Expression) {
         let Some(term) = self.term(value) else { return };
-        let is_named_outright = matches!(*term.is, Is::Store(id, _) if self.rules.stores[id.index()].holds.is_some());
+        let is_named_outright =
+            matches!(*term.is, Is::Store(id, _) if self.rules.stores[id.index()].holds.is_some());
         if matches!(term.ty, Type::One(Sort::Zone(_))) && !is_named_outright {
-            self.patch(name.span, &format!("$0: {}", self.rules.components.type_name(term.ty)), &[name.span]);
+            self.patch(
+                name.span,
+                &format!("$0: {}", self.rules.components.type_name(term.ty)),
+                &[name.span],
+            );
         }
     }
 
     /// `previous` worked out every derived parameter again, as it now does after the first parameter is given anew.
     fn previous(&mut self, statement: &Statement, name: &Name, arguments: &[Argument]) {
-        let Some(procedure) = self.procedure_at(statement.span) else { return };
-        let Some(first) = procedure.parameters.first() else { return };
-        let is_given =
-            |argument: &Argument| argument.label.as_ref().map_or(!first.is_derived(), |label| label.text == first.name);
-        if !procedure.parameters.iter().any(|parameter| parameter.is_derived()) || arguments.iter().any(is_given) {
+        let Some(procedure) = self.procedure_at(statement.span) else {
+            return;
+        };
+        let Some(first) = procedure.parameters.first() else {
+            return;
+        };
+        let is_given = |argument: &Argument| {
+            argument
+                .label
+                .as_ref()
+                .map_or(!first.is_derived(), |label| label.text == first.name)
+        };
+        if !procedure
+            .parameters
+            .iter()
+            .any(|parameter| parameter.is_derived())
+            || arguments.iter().any(is_given)
+        {
             return;
         }
         let value = match self.declared_value(first.site.span) {
@@ -93,13 +121,30 @@ impl<'s> Stage<'s> {
         };
         let given = format!("{}: {value}", first.name);
         match arguments.last().map(|last| last.value.span) {
-            Some(last) if self.set.sources.text(Span { start: name.span.end, end: name.span.end + 1, ..name.span }) == "(" => {
+            Some(last)
+                if self.set.sources.text(Span {
+                    start: name.span.end,
+                    end: name.span.end + 1,
+                    ..name.span
+                }) == "(" =>
+            {
                 self.patch(last, &format!("$0, {given}"), &[last]);
             }
-            Some(only) => self.patch(name.span.to(only), &format!("previous($0, {given})"), &[only]),
+            Some(only) => self.patch(
+                name.span.to(only),
+                &format!("previous($0, {given})"),
+                &[only],
+            ),
             None => {
-                let with_brackets = Span { end: name.span.end + 2, ..name.span };
-                let whole = if self.set.sources.text(with_brackets).ends_with("()") { with_brackets } else { name.span };
+                let with_brackets = Span {
+                    end: name.span.end + 2,
+                    ..name.span
+                };
+                let whole = if self.set.sources.text(with_brackets).ends_with("()") {
+                    with_brackets
+                } else {
+                    name.span
+                };
                 self.patch(whole, &format!("previous({given})"), &[]);
             }
         }
@@ -109,7 +154,9 @@ impl<'s> Stage<'s> {
     fn procedure_at(&self, statement: Span) -> Option<&'s Procedure> {
         let has_it = |procedure: &&Procedure| {
             let hooks = procedure.bodies.iter().chain(&procedure.insteads);
-            hooks.flat_map(|hook| all_steps(&hook.body)).any(|step| step.site.span == statement)
+            hooks
+                .flat_map(|hook| all_steps(&hook.body))
+                .any(|step| step.site.span == statement)
         };
         let procedures = Vec::from_iter(self.rules.procedures.iter().filter(has_it));
         let [only] = procedures[..] else { return None };
@@ -118,29 +165,49 @@ impl<'s> Stage<'s> {
 
     /// What the parameter of an action that is declared there follows from.
     fn declared_value(&self, place: Span) -> Option<&'s Expression> {
-        let parameters = self.set.members.iter().flat_map(|member| match &member.declaration.form {
-            Form::Procedure(procedure) if procedure.role != Role::Procedure => &procedure.parameters[..],
-            Form::Extend { parameters, .. } => parameters,
-            _ => &[],
-        });
-        parameters.filter(|parameter| parameter.name.span == place).find_map(|parameter| parameter.value.as_ref())
+        let parameters =
+            self.set
+                .members
+                .iter()
+                .flat_map(|member| match &member.declaration.form {
+                    Form::Procedure(procedure) if procedure.role != Role::Procedure => {
+                        &procedure.parameters[..]
+                    }
+                    Form::Extend { parameters, .. } => parameters,
+                    _ => &[],
+                });
+        parameters
+            .filter(|parameter| parameter.name.span == place)
+            .find_map(|parameter| parameter.value.as_ref())
     }
 
     fn is_suspendable(&self, member: &Member) -> bool {
         let is_fixed = |rule: RuleId| self.set.rules[rule.index()].fixed;
-        self.rules.assigned.contains(&self.rules.core.suspended) && member.scope.rule.is_some_and(|rule| !is_fixed(rule))
+        self.rules.assigned.contains(&self.rules.core.suspended)
+            && member.scope.rule.is_some_and(|rule| !is_fixed(rule))
     }
 
     /// While its rule was suspended, a replaced action was forbidden, and a replaced procedure went on working.
     fn replacement(&mut self, member: &Member, role: Role) {
-        let Some(name) = member.declaration.form.name() else { return };
-        let Some(rule) = member.scope.rule else { return };
+        let Some(name) = member.declaration.form.name() else {
+            return;
+        };
+        let Some(rule) = member.scope.rule else {
+            return;
+        };
         if !member.declaration.replaces || !self.is_suspendable(member) {
             return;
         }
         if role == Role::Procedure {
-            let bodies = self.rules.procedures.iter().flat_map(|procedure| &procedure.bodies);
-            if bodies.filter(|body| body.site.span == member.declaration.span).all(|body| !passes_on(&body.body)) {
+            let bodies = self
+                .rules
+                .procedures
+                .iter()
+                .flat_map(|procedure| &procedure.bodies);
+            if bodies
+                .filter(|body| body.site.span == member.declaration.span)
+                .all(|body| !passes_on(&body.body))
+            {
                 self.move_out_of_rule(member);
             }
             return;
@@ -157,7 +224,10 @@ impl<'s> Stage<'s> {
     /// What stands outside any rule is never suspended.
     fn move_out_of_rule(&mut self, member: &Member) {
         let whole = member.declaration.whole;
-        let with_keywords = Span { start: member.declaration.span.start.min(whole.start), ..whole };
+        let with_keywords = Span {
+            start: member.declaration.span.start.min(whole.start),
+            ..whole
+        };
         if self.patches.has(&self.set.sources, with_keywords) {
             return;
         }
@@ -174,7 +244,14 @@ impl<'s> Stage<'s> {
     }
 
     fn when(&mut self, member: &Member, condition: &Expression, each: Option<&Each>) {
-        let Some(when) = self.rules.whens.iter().find(|when| when.site.span == member.declaration.span) else { return };
+        let Some(when) = self
+            .rules
+            .whens
+            .iter()
+            .find(|when| when.site.span == member.declaration.span)
+        else {
+            return;
+        };
         // One whose `me` made no difference was looked at once, and not for every player.
         if self.is_about_me(when) && !self.constants.reads_me(when) {
             for part in each.into_iter().flat_map(sources_of).chain([condition]) {
@@ -183,12 +260,17 @@ impl<'s> Stage<'s> {
         }
         // Suspending its rule counted as the condition being false.
         if self.is_suspendable(member) {
-            self.patch(condition.span, "this_rule not in suspended and ($0)", &[condition.span]);
+            self.patch(
+                condition.span,
+                "this_rule not in suspended and ($0)",
+                &[condition.span],
+            );
         }
     }
 
     fn is_about_me(&self, when: &types::When) -> bool {
-        self.rules.is_about_me(when, self.rules.set_sorts.contains(&Sort::Rule))
+        self.rules
+            .is_about_me(when, self.rules.set_sorts.contains(&Sort::Rule))
     }
 }
 
@@ -199,7 +281,9 @@ fn sources_of(each: &Each) -> impl Iterator<Item = &Expression> {
 /// The expressions of a declaration, without those of its statements.
 pub fn expressions_of(form: &Form) -> Vec<&Expression> {
     fn of_parameters(parameters: &[Parameter]) -> impl Iterator<Item = &Expression> {
-        parameters.iter().flat_map(|it| it.value.iter().chain(&it.range).chain(&it.guard))
+        parameters
+            .iter()
+            .flat_map(|it| it.value.iter().chain(&it.range).chain(&it.guard))
     }
     fn of_movement(movement: &Movement) -> impl Iterator<Item = &Expression> {
         movement.guard.iter().chain([&movement.cells])
@@ -209,11 +293,27 @@ pub fn expressions_of(form: &Form) -> Vec<&Expression> {
         Form::Movement(_, movement) => of_movement(movement).collect(),
         Form::Extend { parameters, .. } => of_parameters(parameters).collect(),
         Form::Procedure(procedure) => of_parameters(&procedure.parameters).collect(),
-        Form::Var(storage) | Form::Zone(_, storage) => storage.start.iter().chain(&storage.seen_by).collect(),
-        Form::Def(def) => of_parameters(&def.parameters).chain([&def.body]).chain(&def.guard).collect(),
+        Form::Var(storage) | Form::Zone(_, storage) => {
+            storage.start.iter().chain(&storage.seen_by).collect()
+        }
+        Form::Def(def) => of_parameters(&def.parameters)
+            .chain([&def.body])
+            .chain(&def.guard)
+            .collect(),
         Form::Hook(hook) => hook.guard.iter().collect(),
-        Form::When { condition, each, .. } => each.iter().flat_map(sources_of).chain([condition]).collect(),
-        Form::Show { text, each, guard } => each.iter().flat_map(sources_of).chain(guard).chain([text]).collect(),
+        Form::When {
+            condition, each, ..
+        } => each
+            .iter()
+            .flat_map(sources_of)
+            .chain([condition])
+            .collect(),
+        Form::Show { text, each, guard } => each
+            .iter()
+            .flat_map(sources_of)
+            .chain(guard)
+            .chain([text])
+            .collect(),
         _ => Vec::new(),
     }
 }

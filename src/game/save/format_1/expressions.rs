@@ -26,12 +26,18 @@ impl<'s> Stage<'s> {
             {
                 return self.binary(expression.span, *operator, left, right, "not ");
             }
-            Shape::Binary(operator, left, right) => return self.binary(expression.span, *operator, left, right, ""),
+            Shape::Binary(operator, left, right) => {
+                return self.binary(expression.span, *operator, left, right, "");
+            }
             Shape::Name(_) => self.value(expression),
             Shape::Call(..) => self.value(expression),
             _ => {}
         }
-        expression.shape.children().into_iter().for_each(|child| self.expression(child));
+        expression
+            .shape
+            .children()
+            .into_iter()
+            .for_each(|child| self.expression(child));
         if let Shape::Call(name, arguments) = &*expression.shape {
             self.call(expression, name.span, arguments);
         }
@@ -39,7 +45,9 @@ impl<'s> Stage<'s> {
     }
 
     fn value(&mut self, expression: &Expression) {
-        let Some(term) = self.term(expression) else { return };
+        let Some(term) = self.term(expression) else {
+            return;
+        };
         match *term.is {
             // A card's name was its first copy, but for the comparisons that `binary` leaves alone.
             Is::Card(_) => self.patch(expression.span, "[$0][1]", &[expression.span]),
@@ -53,11 +61,17 @@ impl<'s> Stage<'s> {
 
     /// A face or a kind that came by chance was drawn again for each card or piece that it might stand for.
     fn described(&mut self, expression: &Expression) {
-        let Some(term) = self.term(expression).filter(|term| term.is_unforeseeable()) else { return };
+        let Some(term) = self.term(expression).filter(|term| term.is_unforeseeable()) else {
+            return;
+        };
         if matches!(term.ty.sort(), Sort::Enum(_))
             && self.meanings.conversions.get(&expression.span) == Some(&Type::Set(Sort::Card))
         {
-            self.patch(expression.span, "{it_ for it_ in every(card) if it_ is ($0)}", &[expression.span]);
+            self.patch(
+                expression.span,
+                "{it_ for it_ in every(card) if it_ is ($0)}",
+                &[expression.span],
+            );
         }
     }
 
@@ -65,8 +79,12 @@ impl<'s> Stage<'s> {
         let Some(term) = self.term(call) else { return };
         match &*term.is {
             // A list's order was passed over.
-            Is::Builtin(Builtin::NextInList, _) if let Some(among) = arguments.get(1) => self.as_set(&among.value),
-            Is::Afterwards(..) if let Some(value) = arguments.first() => self.afterwards(call.span, &value.value),
+            Is::Builtin(Builtin::NextInList, _) if let Some(among) = arguments.get(1) => {
+                self.as_set(&among.value)
+            }
+            Is::Afterwards(..) if let Some(value) = arguments.first() => {
+                self.afterwards(call.span, &value.value)
+            }
             // Where a function gathered its results, its other arguments were worked out for each.
             Is::Let(_, value, _)
                 if value.is_unforeseeable()
@@ -75,7 +93,11 @@ impl<'s> Stage<'s> {
                 let mut template = String::from("{$0(it_");
                 let mut parts = vec![name, several.value.span];
                 for other in others {
-                    let label = other.label.as_ref().map(|label| format!("{}: ", label.text)).unwrap_or_default();
+                    let label = other
+                        .label
+                        .as_ref()
+                        .map(|label| format!("{}: ", label.text))
+                        .unwrap_or_default();
                     template += &format!(", {label}${}", parts.len());
                     parts.push(other.value.span);
                 }
@@ -92,11 +114,17 @@ impl<'s> Stage<'s> {
     /// `repeats` counted the position before the move, even within `afterwards`.
     fn afterwards(&mut self, whole: Span, value: &Expression) {
         let Some(term) = self.term(value) else { return };
-        let reads_repeats = self.rules.all_used_by(term).iter().any(|term| matches!(*term.is, Is::Repeats(_)));
+        let reads_repeats = self
+            .rules
+            .all_used_by(term)
+            .iter()
+            .any(|term| matches!(*term.is, Is::Repeats(_)));
         let is_only_repeats = |term: &Term| {
             let reads_table = |part: &&Term| {
-                matches!(*part.is, Is::Store(..) | Is::Can(..) | Is::Local(_) | Is::Me)
-                    || matches!(part.ty.sort(), Sort::Piece | Sort::Cell)
+                matches!(
+                    *part.is,
+                    Is::Store(..) | Is::Can(..) | Is::Local(_) | Is::Me
+                ) || matches!(part.ty.sort(), Sort::Piece | Sort::Cell)
             };
             let mut parts = term.all();
             for called in parts.clone() {
@@ -104,7 +132,8 @@ impl<'s> Stage<'s> {
                     parts.extend(self.rules.versions(id).flat_map(|def| def.body.all()));
                 }
             }
-            parts.iter().any(|part| matches!(*part.is, Is::Repeats(_))) && !parts.iter().any(reads_table)
+            parts.iter().any(|part| matches!(*part.is, Is::Repeats(_)))
+                && !parts.iter().any(reads_table)
         };
         if !reads_repeats {
             return;
@@ -113,41 +142,78 @@ impl<'s> Stage<'s> {
         let mut counts = Vec::new();
         while let Some(part) = waiting.pop() {
             match self.term(part) {
-                Some(term) if matches!(*term.is, Is::Repeats(_) | Is::Call(..)) && is_only_repeats(term) => {
+                Some(term)
+                    if matches!(*term.is, Is::Repeats(_) | Is::Call(..))
+                        && is_only_repeats(term) =>
+                {
                     counts.push(part.span)
                 }
                 _ => waiting.extend(part.shape.children()),
             }
         }
-        let gathered = if term.ty.is_set() { ["{", "}"] } else { ["first(", ")"] };
+        let gathered = if term.ty.is_set() {
+            ["{", "}"]
+        } else {
+            ["first(", ")"]
+        };
         for count in counts {
             let name = format!("repeats_{}_", count.start);
             let source = self.set.sources.text(count);
-            let source = if source == "repeats" && !self.rules.has_pieces() { "repeats(0)" } else { source };
+            let source = if source == "repeats" && !self.rules.has_pieces() {
+                "repeats(0)"
+            } else {
+                source
+            };
 
             self.patch(count, &name, &[]);
-            self.patch(whole, &format!("{}$0 for {name} in [{source}]{}", gathered[0], gathered[1]), &[whole]);
+            self.patch(
+                whole,
+                &format!("{}$0 for {name} in [{source}]{}", gathered[0], gathered[1]),
+                &[whole],
+            );
         }
     }
 
     /// `not` is the word to put before a comparison that is written in the negative.
-    fn binary(&mut self, span: Span, operator: Operator, left: &Expression, right: &Expression, not: &str) {
+    fn binary(
+        &mut self,
+        span: Span,
+        operator: Operator,
+        left: &Expression,
+        right: &Expression,
+        not: &str,
+    ) {
         let compares = matches!(operator, Operator::Equal | Operator::Is | Operator::In);
         for side in [left, right] {
-            let is_card_name = self.term(side).is_some_and(|term| matches!(*term.is, Is::Card(_)));
+            let is_card_name = self
+                .term(side)
+                .is_some_and(|term| matches!(*term.is, Is::Card(_)));
             if !(compares && is_card_name && self.is_any_copy(operator, left, right)) {
                 self.expression(side);
             }
         }
         if let Some(template) = self.old_binary(operator, left, right) {
-            self.patch(span, &format!("({not}{template})"), &[left.span, right.span]);
+            self.patch(
+                span,
+                &format!("({not}{template})"),
+                &[left.span, right.span],
+            );
         }
     }
 
     /// `-=` and `&=` were as `-` and `&`.
-    pub(super) fn assignment(&mut self, place: &Expression, operator: Operator, value: &Expression) {
+    pub(super) fn assignment(
+        &mut self,
+        place: &Expression,
+        operator: Operator,
+        value: &Expression,
+    ) {
         if let Some(template) = self.old_binary(operator, place, value) {
-            self.patch(place.span.to(value.span), &format!("$0 = {template}"), &[place.span, value.span]);
+            self.patch(
+                place.span.to(value.span),
+                &format!("$0 = {template}"),
+                &[place.span, value.span],
+            );
         }
     }
 
@@ -157,7 +223,12 @@ impl<'s> Stage<'s> {
         self.type_of(left) == card && (operator != Operator::Equal || self.type_of(right) == card)
     }
 
-    fn old_binary(&self, operator: Operator, left: &Expression, right: &Expression) -> Option<&'static str> {
+    fn old_binary(
+        &self,
+        operator: Operator,
+        left: &Expression,
+        right: &Expression,
+    ) -> Option<&'static str> {
         use Operator::{Both, Equal, In, Is as Being, Minus, More, Over, Remainder, Times};
         let (a, b) = self.term(left).zip(self.term(right))?;
         let is_range = matches!(*b.is, Is::Builtin(Builtin::Range, _));
@@ -171,17 +242,27 @@ impl<'s> Stage<'s> {
             (Equal | Being, Type::TEXT, Type::TEXT) if !is_blank(a) && !is_blank(b) => {
                 "any(any((a_ == none) == (b_ == none) and letters(a_) == letters(b_) for b_ in [$1]) for a_ in [$0])"
             }
-            (In | Being, Type::TEXT, list) if list == texts => "any(letters($0) == letters(it_) for it_ in ($1))",
+            (In | Being, Type::TEXT, list) if list == texts => {
+                "any(letters($0) == letters(it_) for it_ in ($1))"
+            }
             (Equal | Being, one, other) if one == texts && other == texts => {
                 "(count($0) == count($1) and all(letters(($0)[it_]) == letters(($1)[it_]) for it_ in 1..count($0)))"
             }
-            (Minus, list, _) if list == texts => "[it_ for it_ in ($0) if not any(letters(it_) == letters(b_) for b_ in ($1))]",
-            (Both, list, _) if list == texts => "[it_ for it_ in ($0) if any(letters(it_) == letters(b_) for b_ in ($1))]",
+            (Minus, list, _) if list == texts => {
+                "[it_ for it_ in ($0) if not any(letters(it_) == letters(b_) for b_ in ($1))]"
+            }
+            (Both, list, _) if list == texts => {
+                "[it_ for it_ in ($0) if any(letters(it_) == letters(b_) for b_ in ($1))]"
+            }
             // Every equal entry was taken out of a list, and what was taken out was worked out for each.
             (Minus, Type::List(_), _) => "[it_ for it_ in ($0) if it_ not in ($1)]",
-            (Both, Type::List(_), _) if b.is_unforeseeable() => "[it_ for it_ in ($0) if it_ in ($1)]",
+            (Both, Type::List(_), _) if b.is_unforeseeable() => {
+                "[it_ for it_ in ($0) if it_ in ($1)]"
+            }
             // A die was rolled again for each value that it was compared with.
-            (In | Being, Type::One(sort), Type::List(other)) if sort == other && a.is_unforeseeable() && !is_range => {
+            (In | Being, Type::One(sort), Type::List(other))
+                if sort == other && a.is_unforeseeable() && !is_range =>
+            {
                 "any(($0) == it_ for it_ in ($1))"
             }
             (In, _, _) if is_description && a.is_unforeseeable() => {
@@ -198,7 +279,9 @@ impl<'s> Stage<'s> {
             (Being, Type::One(Sort::Card), Type::One(Sort::Card)) if !is_named(b) => "($0) == ($1)",
             (Equal | Being, Type::List(_), Type::Set(_)) => "($0) == [it_ for it_ in ($1)]",
             (Over, ..) if self.forgives_faults => "first(($0) / it_ for it_ in [$1] if it_ != 0)",
-            (Remainder, ..) if self.forgives_faults => "first(($0) % it_ for it_ in [$1] if it_ != 0)",
+            (Remainder, ..) if self.forgives_faults => {
+                "first(($0) % it_ for it_ in [$1] if it_ != 0)"
+            }
             (Times, Type::NUMBER, _) if self.forgives_faults => {
                 "first(first(a_ * b_ for b_ in [$1] if b_ != 0 and max(a_, -a_) <= 2147483647 / max(b_, -b_)) for a_ in [$0])"
             }

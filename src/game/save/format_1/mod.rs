@@ -34,7 +34,12 @@ struct Stage<'s> {
 }
 
 pub fn migrate(mut saved: Saved) -> Result<Saved, Error> {
-    for file in saved.files.files_mut().iter_mut().filter(|file| file.bundled && file.path == "std/core.rules") {
+    for file in saved
+        .files
+        .files_mut()
+        .iter_mut()
+        .filter(|file| file.bundled && file.path == "std/core.rules")
+    {
         file.text += CORE_ADDITIONS;
     }
     mended(&saved, false).or_else(|error| mended(&saved, true).map_err(|_| error))
@@ -52,22 +57,47 @@ fn mended(saved: &Saved, forgives_faults: bool) -> Result<Saved, Error> {
         file.text = patches.applied(&file.path, &file.text);
     }
     let mut inputs = saved.inputs.clone();
-    let declarations = inputs.iter_mut().filter(|input| input.declaration().is_some());
+    let declarations = inputs
+        .iter_mut()
+        .filter(|input| input.declaration().is_some());
     for ((input, text), number) in declarations.zip(typed).zip(1..) {
         *input = Input::Overlay(patches.applied(&format!("(typed {number})"), text));
     }
     let inputs = trusting(&saved.setup, files.clone(), inputs)?;
-    Ok(Saved { format: FORMAT, setup: saved.setup.clone(), inputs, files })
+    Ok(Saved {
+        format: FORMAT,
+        setup: saved.setup.clone(),
+        inputs,
+        files,
+    })
 }
 
-fn patch_stage(saved: &Saved, typed: &[&str], forgives_faults: bool, patches: &mut Patches) -> Result<(), Error> {
+fn patch_stage(
+    saved: &Saved,
+    typed: &[&str],
+    forgives_faults: bool,
+    patches: &mut Patches,
+) -> Result<(), Error> {
     let set = Build::link(&saved.setup, typed, &mut saved.files.clone(), &NoFiles)?;
     on_deep_stack(|| {
         // Rules that have an error are reported when they are played.
-        let Some((rules, meanings)) = types::explain(&set, saved.setup.players) else { return Ok(()) };
-        let settings = Settings { options: saved.setup.options.clone(), ..Settings::default() };
-        let constants = Constants::new(&rules, &settings).map_err(|problem: Problem| Error::new(vec![problem], &set.sources))?;
-        let mut stage = Stage { set: &set, rules: &rules, meanings: &meanings, constants: &constants, patches, forgives_faults };
+        let Some((rules, meanings)) = types::explain(&set, saved.setup.players) else {
+            return Ok(());
+        };
+        let settings = Settings {
+            options: saved.setup.options.clone(),
+            ..Settings::default()
+        };
+        let constants = Constants::new(&rules, &settings)
+            .map_err(|problem: Problem| Error::new(vec![problem], &set.sources))?;
+        let mut stage = Stage {
+            set: &set,
+            rules: &rules,
+            meanings: &meanings,
+            constants: &constants,
+            patches,
+            forgives_faults,
+        };
         for member in &set.members {
             stage.declaration(member);
         }
@@ -81,9 +111,10 @@ fn trusting(setup: &Setup, files: Shelf, mut inputs: Vec<Input>) -> Result<Vec<I
     for (at, input) in inputs.iter_mut().enumerate() {
         let (trusted, is_unlisted) = match &*input {
             Input::Move(seat, text) => (Input::Trusted(seat.clone(), text.clone(), 0), false),
-            Input::Alike(seat, text, alike) => {
-                (Input::Trusted(seat.clone(), text.clone(), *alike), game.written_as(text).len() <= *alike)
-            }
+            Input::Alike(seat, text, alike) => (
+                Input::Trusted(seat.clone(), text.clone(), *alike),
+                game.written_as(text).len() <= *alike,
+            ),
             _ => {
                 game.replay_one(input, at)?;
                 continue;
