@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::compile::Note;
 use crate::game::Runner;
-use crate::model::*;
+use crate::model::{BitSet, Bits, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::Written;
 use crate::vm::{Mark, Move, Run, Status, hashed, mix};
 

@@ -2,7 +2,7 @@
 
 use crate::bots::Greedy;
 use crate::game::{Act, Deed, Record, Runner};
-use crate::model::*;
+use crate::model::{Seat, limits};
 use crate::vm::{Dice, Move, Run, Status, mix};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! The conditions on which rules act.
 
-use crate::model::*;
-use crate::types::*;
+use crate::model::{ActionId, KindId, Site};
+use crate::types::{Def, Does, Is, Rules, Step, Supplied, all_steps, only_warn};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

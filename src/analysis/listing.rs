@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::compile::{Compiled, Mode};
 use crate::game::{Error, Game};
-use crate::model::*;
+use crate::model::{BitSet, Bits, Sort, Word, limits};
 use crate::vm::{Op, Operand, SetAt, WordAt};
 
 pub fn listing(game: &Game, plain: bool) -> Result<String, Error> {

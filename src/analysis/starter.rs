@@ -1,7 +1,7 @@
 //! A first variant of any game, with a rule and a test that are known to work there.
 
 use crate::game::{Error, Game};
-use crate::model::*;
+use crate::model::{Problem, limits};
 use crate::types::Role;
 
 /// `used` is what its `use` line names.

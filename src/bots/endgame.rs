@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use crate::game::Runner;
-use crate::model::*;
+use crate::model::{BitSet, Seat, Word};
 use crate::vm::Move;
 
 const LONGEST_LINE: usize = 12;

@@ -7,7 +7,7 @@
 use super::knowledge::{Behind, Glimpse, Step, Witness};
 use super::names::Names;
 use crate::game::{Act, Deed, Record, Runner, Sight};
-use crate::model::*;
+use crate::model::{Components, Item, NONE, Seat, Sort, Type, Word};
 use crate::vm::{Dice, Guess, Lot, Move, Run, Status};
 
 const MOST_REPAIRS: usize = 4;

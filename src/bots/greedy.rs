@@ -1,7 +1,7 @@
 //! Looks one move ahead.
 
 use crate::game::Runner;
-use crate::model::*;
+use crate::model::{BitSet, Seat, Word};
 use crate::vm::{Dice, Move, Run, State, Status};
 
 /// A win outranks any standing.

@@ -3,7 +3,7 @@
 use super::names::Names;
 use crate::compile::Note;
 use crate::game::{Act, Record, Runner, Sight};
-use crate::model::*;
+use crate::model::{BitSet, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{Mark, Run, mix};
 

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use crate::compile::Purpose;
 use crate::game::{Act, Deed, Error, Game, Runner};
-use crate::model::*;
+use crate::model::Seat;
 use crate::vm::{Dice, Move, Run, Status};
 pub use greedy::Greedy;
 use names::Names;

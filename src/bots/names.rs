@@ -1,7 +1,7 @@
 //! Cards and moves as a player can tell them apart: twin cards are alike, and so are equal texts.
 
 use crate::game::Runner;
-use crate::model::*;
+use crate::model::{BitSet, Bits, Components, NONE, Sort, Type, Word};
 use crate::vm::{Move, hashed, mix};
 
 pub struct Names {

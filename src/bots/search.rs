@@ -8,7 +8,7 @@ use super::names::Names;
 use super::worlds::Worlds;
 use super::{endgame, tactics};
 use crate::game::Runner;
-use crate::model::*;
+use crate::model::{BitSet, Seat, Word, limits};
 use crate::vm::{Dice, Move, Run, State};
 
 /// Playouts in one world before the next is entered.

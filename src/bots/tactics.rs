@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::worlds::Worlds;
 use crate::game::Runner;
-use crate::model::*;
+use crate::model::{BitSet, Seat, Word};
 use crate::vm::{Dice, Move, Run, Status};
 
 const WORLDS_TRIED: usize = 4;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::game::{Setup, Zone};
+use crate::model::{Sort, Word};
 
 /// Each world, as a game that can be looked at.
 fn worlds_of(game: &Game, seat: &str, count: usize) -> Vec<Runner> {

@@ -4,7 +4,7 @@ use super::fitting::{Fitter, World};
 use super::knowledge::knowledge;
 use super::names::Names;
 use crate::game::{Deed, Record, Runner};
-use crate::model::*;
+use crate::model::{Seat, Word, limits};
 use crate::types::Lifetime;
 use crate::vm::{Dice, Run, State, Status};
 

@@ -11,7 +11,7 @@ use super::output::{Done, Failure, complain, conclude, say, say_fitted};
 use crate::analysis::validate;
 use crate::game::Error;
 use crate::link::{Files, RuleFile};
-use crate::model::*;
+use crate::model::{Problem, Severity, Sources, Span, counted, printable};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 

@@ -6,7 +6,9 @@ use super::session::{Session, fresh_seed};
 use super::starting::Start;
 use crate::analysis::validate_newest;
 use crate::game::{Detail, Error, Input, check_lengths, not_added_yet};
-use crate::model::*;
+use crate::model::{
+    Problem, Severity, counted, did_you_mean, limits, listed, printable, tidy, wrapped,
+};
 
 /// Each command, what follows it, and what it does.
 pub const COMMANDS: [(&str, &str, &str); 18] = [

@@ -7,7 +7,7 @@ use super::output::{Done, Failure, page_width, say};
 use super::{disk, interrupt, page};
 use crate::analysis::{Named, Playtest, Rate, Report, percent};
 use crate::game::{Detail, Error, Game};
-use crate::model::*;
+use crate::model::{Replay, counted, grouped, listed, printable, wrapped};
 
 pub fn playtest(arguments: &PlaytestArguments) -> Done {
     let game = arguments.game.start()?;

@@ -5,8 +5,7 @@ use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 
 use super::arguments::Arguments;
-use crate::link::catalogue;
-use crate::link::{house_rules, short_name};
+use crate::link::{catalogue, house_rules, short_name};
 
 /// The bundled names are offered only here, for the parser must take any path too.
 pub fn completions(shell: Shell) -> String {

@@ -5,8 +5,10 @@
 use std::rc::Rc;
 
 use super::builder::Builder;
-use super::node::*;
-use crate::model::*;
+use super::node::{
+    Bank, Form, Node, Slot, Var, full, load, nothing, set, truth, vacant, var, word,
+};
+use crate::model::{BitSet, Bits, NONE, Player, Sort, Word};
 use crate::types::Fold;
 
 impl Builder<'_> {

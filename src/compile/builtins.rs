@@ -2,8 +2,8 @@
 
 use super::functions::Key;
 use super::lower::{Env, Lowerer};
-use super::node::*;
-use crate::model::*;
+use super::node::{Form, Node, blank, load, set, truth, vacant, word};
+use crate::model::{BitSet, Bits, Item, NONE, Place, Rule, Sort, Type, Word};
 use crate::types::{Builtin, Is, Term};
 use crate::vm::{Heap, Likeness, Phase, Routine};
 

@@ -2,11 +2,11 @@
 
 use super::functions::{FunctionId, Key};
 use super::lower::{Env, Lowerer};
-use super::node::*;
+use super::node::{Form, Node, load, nothing, set, truth, vacant, var, word};
 use super::offers::Wanted;
 use super::{FenFields, Note, Purpose, Settings};
-use crate::model::*;
-use crate::types::*;
+use crate::model::{ActionId, BitSet, Bits, NONE, Sort, TemplateId, Type, Word};
+use crate::types::{CheckedProbe, ProcedureId, Role, Rules, Show, StoreId};
 use crate::vm::{Heap, Phase, Routine};
 
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::functions::FunctionId;
 use super::magnitude::may_overflow;
 use super::node::Node;
-use crate::model::*;
+use crate::model::{ActionId, Bits, Offset, Site, Type, Word};
 use crate::types::Fold;
 use crate::vm::{Pattern, Routine, Watches};
 
@@ -215,7 +215,13 @@ impl Form {
     }
 
     pub fn bank(&self, parts: &[Node]) -> Bank {
-        use Form::*;
+        use Form::{
+            Add, Any, Ask, At, Attackers, Call, Catch, CellsOf, Count, Do, Equal, First, Fold, For,
+            Gather, Halt, Has, If, Imagine, Less, Let, Load, Meet, Minus, Mix, Next, Note, Numbers,
+            Offer, OfferReach, OfferShift, Once, PiecesOn, PutCard, PutOnCell, PutPiece, Reach,
+            Record, Sequence, Set, Shift, Single, StartingWith, Store, Subtract, SupposeGone,
+            SupposePut, Table, Union, Var, Wake, While, Word,
+        };
         match self {
             Var(var) => Bank::of(var.ty),
             Load(slot) => slot.bank,
@@ -268,7 +274,11 @@ impl Form {
 
     /// What it does itself, apart from its parts.
     pub fn behaviour(&self, parts: &[Node]) -> Behaviour {
-        use Routine::*;
+        use Routine::{
+            Asking, Distinct, DistinctPieces, Divide, Make, MarkSet, MarkWord, Multiply, NthInZone,
+            Peek, Remainder, RemoveCard, RemovePiece, Reset, Ride, Roll, SetKind, SetOwner,
+            Shuffle, Slide, Stacked, SupposeKind,
+        };
         let reads = |reads| Behaviour {
             reads,
             ..Behaviour::default()

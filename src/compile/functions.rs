@@ -6,8 +6,8 @@ use super::Purpose;
 use super::builder::always_halts;
 use super::driver::Root;
 use super::lower::{Env, Lowerer};
-use super::node::*;
-use crate::model::*;
+use super::node::{Bank, Behaviour, Form, Node, Slot, Var, blank, var};
+use crate::model::{Type, ids};
 use crate::types::{DefId, ProcedureId, StoreId};
 
 ids!(FunctionId);

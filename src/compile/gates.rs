@@ -1,9 +1,9 @@
 //! Notes of which conditions hold, for counting how often rules apply.
 
 use super::lower::{Env, Lowerer};
-use super::node::*;
+use super::node::{Form, Node, Var, full, load, nothing, truth, var, word};
 use super::{Note, Purpose};
-use crate::model::*;
+use crate::model::{Site, Type, limits};
 use crate::types::{Hook, Procedure, StoreId, passes_on};
 
 impl Lowerer<'_> {

@@ -3,10 +3,10 @@
 use super::conditions::Conditions;
 use super::functions::Key;
 use super::lower::{Env, Lowerer};
-use super::node::*;
+use super::node::{Form, Node, Var, blank, load, nothing, truth, var, word};
 use super::{Note, Purpose};
-use crate::model::*;
-use crate::types::*;
+use crate::model::{NONE, Site, Sort, Type, Word};
+use crate::types::{Ban, Fold, Procedure, ProcedureId, Role, Supplied, Term};
 
 /// A parameter that a player picks, as the optimiser sees it.
 #[derive(Clone)]

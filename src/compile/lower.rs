@@ -6,11 +6,11 @@ use std::rc::Rc;
 use super::builder::Builder;
 use super::driver::Timing;
 use super::functions::{Function, FunctionId, Key};
-use super::node::*;
+use super::node::{Form, Node, Slot, Var, blank, load, nothing, set, truth, var, word};
 use super::plan::Plan;
 use super::{Mode, Note};
-use crate::model::*;
-use crate::types::*;
+use crate::model::{KindId, NONE, RuleId, Site, Sort, Type, Word};
+use crate::types::{DefId, Each, Fold, Is, LocalId, Rules, StoreId, Term};
 use crate::vm::{Heap, Pattern, Routine};
 
 pub struct Lowerer<'a> {

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::builder::Builder;
 use super::functions::Key;
 use super::lower::{Env, Lowerer};
-use super::node::*;
-use crate::model::*;
+use super::node::{Bank, Form, Node, Var, load, truth, vacant, var, word};
+use crate::model::{BitSet, Bits, KindId, NONE, Sort, Type};
 use crate::types::{Fold, Movement, Verb};
 use crate::vm::Pattern;
 

@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-pub use super::form::*;
+pub use super::form::{
+    ARGUMENTS, BOARD, Bank, Behaviour, FLOW, Form, IDENTITY, Offered, Parts, Slot, Var, ZONES,
+};
 use super::magnitude::magnitude;
-use crate::model::*;
+use crate::model::{BitSet, Bits, NONE, Type, Word, limits};
 
 #[derive(Debug)]
 pub struct Parcel {

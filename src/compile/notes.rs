@@ -3,8 +3,8 @@
 use super::Purpose;
 use super::functions::Key;
 use super::lower::Lowerer;
-use super::node::*;
-use crate::model::*;
+use super::node::{Bank, Form, Node, Slot, load, nothing, vacant, word};
+use crate::model::{EnumId, Item, NONE, Site, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::Routine;
 
@@ -73,7 +73,10 @@ pub enum Note {
 impl Note {
     /// The first purpose that needs it.
     fn purpose(self) -> Purpose {
-        use Note::*;
+        use Note::{
+            Announced, Audience, CardMoved, FaceChanged, LinesListed, PieceChanged, PieceMoved,
+            Shown, Shuffled, Stored,
+        };
         match self {
             PieceMoved | CardMoved | PieceChanged | FaceChanged(_) | Shuffled | Stored(_)
             | Announced | LinesListed | Shown => Purpose::Telling,

@@ -3,8 +3,8 @@
 use super::conditions::Conditions;
 use super::legality::Pick;
 use super::lower::{Env, Lowerer};
-use super::node::*;
-use crate::model::*;
+use super::node::{Bank, Form, Node, Offered, Var, full, load, set, truth, vacant, var, word};
+use crate::model::{ActionId, BitSet, Bits, NONE, Type, Word, limits};
 use crate::types::{Fold, ProcedureId};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::builder::Builder;
 use super::legality::Pick;
-use super::node::*;
-use crate::model::*;
+use super::node::{Form, Node, Offered, Var, full, load, truth, vacant, var, word};
+use crate::model::{NONE, Offset, Type, Word};
 use crate::vm::Pattern;
 
 /// One way to move: from these cells, along each leg in turn.

@@ -1,9 +1,11 @@
 //! Lays out the state. It depends on the rules and the settings, and not on how they are optimised.
 
-use super::node::*;
+use super::node::{ARGUMENTS, BOARD, Bank, FLOW, IDENTITY, Parts, Slot, ZONES};
 use super::{Settings, setting};
 use crate::link::Origin;
-use crate::model::*;
+use crate::model::{
+    BitSet, Bits, Components, EnumId, Item, Problem, RuleId, Sort, Type, Word, limits,
+};
 use crate::types::{Lifetime, Rules};
 use crate::vm::{BANK, Engine, Extent, Layout, Mark, SetAt, Stacks, Start, WordAt};
 
@@ -258,7 +260,7 @@ impl Plan {
     }
 
     fn lay_out(rules: &Rules, components: Components, options: Vec<Word>) -> Result<Plan, Problem> {
-        use Sort::*;
+        use Sort::{Card, Cell, Enum, Kind, Piece, Player, Zone};
         let unplaced = Array {
             name: String::new(),
             keys: Vec::new(),

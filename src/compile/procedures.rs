@@ -3,9 +3,9 @@
 use super::Note;
 use super::functions::Key;
 use super::lower::{Env, Lowerer};
-use super::node::*;
-use crate::model::*;
-use crate::types::*;
+use super::node::{Form, Node, blank, load, nothing, truth, var, word};
+use crate::model::{Sort, Type};
+use crate::types::{Fold, Hook, ProcedureId, Step, Supplied, Term, only_warn};
 
 impl Lowerer<'_> {
     pub fn call_procedure(&mut self, id: ProcedureId, arguments: Vec<Node>) -> Node {

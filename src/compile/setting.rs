@@ -4,7 +4,10 @@ use super::Settings;
 use super::lower::{Env, Lowerer};
 use super::node::{Form, Node};
 use super::plan::Plan;
-use crate::model::*;
+use crate::model::{
+    BitSet, Bits, Card, Item, NONE, Place, Placement, Problem, Seat, Site, Sort, Template, Type,
+    Word, Zone, did_you_mean, limits, listed,
+};
 use crate::types::{GameOption, Rules, Term};
 use crate::vm::Start;
 

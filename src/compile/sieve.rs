@@ -1,8 +1,8 @@
 //! Turns a test of one member into the set of all members that pass it.
 
 use super::builder::Builder;
-use super::node::*;
-use crate::model::*;
+use super::node::{Form, Node, Var, full, load, set, vacant, var};
+use crate::model::{BitSet, Bits, NONE, Sort, Word};
 
 impl Builder<'_> {
     /// The members of `among` for which `test` holds, if sets alone can work that out.

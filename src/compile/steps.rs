@@ -1,10 +1,10 @@
 //! Steps to the core form.
 
 use super::lower::{Env, Lowerer};
-use super::node::*;
+use super::node::{Bank, Form, Node, nothing, truth, var, word};
 use super::{Note, Purpose};
-use crate::model::*;
-use crate::types::*;
+use crate::model::{NONE, Site, Sort, Type};
+use crate::types::{Does, Effect, Step, Target, Term};
 use crate::vm::Routine;
 
 impl Lowerer<'_> {

@@ -1,9 +1,9 @@
 //! Reading, writing and starting variables, zones and the faces of cards.
 
 use super::lower::{Env, Lowerer};
-use super::node::*;
+use super::node::{Form, IDENTITY, Node, Slot, blank, load, nothing, truth, vacant, var, word};
 use super::{Note, Purpose};
-use crate::model::*;
+use crate::model::{Card, EnumId, Item, NONE, Site, Sort, Type, Word};
 use crate::types::{Lifetime, Rules, StoreId};
 use crate::vm::Routine;
 

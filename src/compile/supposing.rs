@@ -3,7 +3,7 @@
 
 use super::builder::Builder;
 use super::magnitude::is_small;
-use super::node::*;
+use super::node::{BOARD, Behaviour, Form, IDENTITY, Node, Parts, ZONES, nothing, truth};
 use crate::types::Fold;
 use crate::vm::Routine;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::events::{Cause, Entry, Event, What};
 use super::{Game, Viewer};
-use crate::model::*;
+use crate::model::{counted, listed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {

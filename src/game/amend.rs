@@ -7,7 +7,7 @@ use super::handover::{Handover, hand_over, hand_over_by_name};
 use super::record::Carried;
 use super::{Act, Build, Entry, Error, Game, Input, Setup};
 use crate::link::{Member, RuleSet, Shelf};
-use crate::model::*;
+use crate::model::{Problem, Rule, clean, limits};
 use crate::syntax::{Form, Role};
 use crate::vm::Status;
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::compile::{Array, Compiled};
-use crate::model::*;
+use crate::model::{BitSet, Bits, Components, NONE, Sort, Type, Word};
 use crate::vm::{Engine, Heap, SetAt, WordAt};
 
 /// Whether the pieces and cards of one game mean the same in the other.

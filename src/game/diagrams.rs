@@ -1,7 +1,7 @@
 //! The rulebook's pictures of how each piece moves, made by trying it on an open board.
 
 use super::{Build, Error, Game};
-use crate::model::*;
+use crate::model::{BitSet, Bits, Cell, Components, KindId, Offset, Place, Seat, Source};
 use crate::syntax;
 use crate::types::Probe;
 use crate::vm::Mark;

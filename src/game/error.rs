@@ -6,7 +6,9 @@ use miette::{
 };
 
 use super::Build;
-use crate::model::*;
+use crate::model::{
+    FileId, Problem, Replay, RuleId, Severity, Site, Sort, Sources, limits, listed, printable,
+};
 use crate::vm::{Fault, Trouble};
 
 /// Faulty rules, a refused move, or an unreadable save. It may hold several problems.

@@ -4,7 +4,7 @@ use super::handover::hand_over;
 use super::record::Carried;
 use super::{Build, Error, Game, Record, Runner, Viewer};
 use crate::compile::Note;
-use crate::model::*;
+use crate::model::{Problem, Seat, Sort, Source, Type, counted, listed};
 use crate::syntax;
 use crate::types::{CheckedProbe, Probe};
 use crate::vm::{self, Mark};

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::{Game, Viewer};
 use crate::compile::Note;
-use crate::model::*;
+use crate::model::{
+    BitSet, Bits, Cell, Item, NONE, Seat, Site, Sort, Type, Word, listed, with_article,
+};
 use crate::types::StoreId;
 use crate::vm::Mark;
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Game;
-use crate::model::*;
+use crate::model::{BitSet, Bits, Cell, NONE, Sort, Type, Word, limits, loosely, tidy};
 use crate::types::{Parameter, Procedure, Supplied, Written};
 use crate::vm::{Move, Question};
 

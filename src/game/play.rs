@@ -3,7 +3,7 @@
 use super::events::Entry;
 use super::refusal::Verdict;
 use super::{Act, Deed, Error, Game, Input, Viewer};
-use crate::model::*;
+use crate::model::{NONE, Problem, Seat, Sort, limits};
 use crate::syntax;
 use crate::types::Role;
 use crate::vm::{Engine, Label, Move, Run, State, Status};

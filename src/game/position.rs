@@ -2,7 +2,10 @@
 
 use super::Setup;
 use crate::compile::{FenFields, Position};
-use crate::model::*;
+use crate::model::{
+    Components, KindId, Offset, Place, Placement, Problem, Seat, Sort, Word, counted, limits,
+    printable,
+};
 
 pub fn read(setup: &Setup, components: &Components) -> Result<Option<Position>, Problem> {
     match &setup.fen {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::*;
+use crate::model::{ActionId, NONE, RuleId, Seat, Site, Sort, Type, Word};
 use crate::types::{Role, Rules};
 use crate::vm::{Engine, Heap, Move, Past, State};
 

@@ -3,7 +3,9 @@
 use super::{Error, Game, Viewer, Voice};
 use crate::compile::Note;
 use crate::link::{house_rules, short_name};
-use crate::model::*;
+use crate::model::{
+    Cell, KindId, NONE, Problem, Seat, Site, Sort, Type, did_you_mean, listed, printable, tidy,
+};
 use crate::types::{Role, Supplied};
 use crate::vm::{Mark, Move, Status};
 

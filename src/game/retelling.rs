@@ -2,7 +2,7 @@
 
 use super::refusal::Verdict;
 use super::{Deed, Error, Game, Input, Record};
-use crate::model::*;
+use crate::model::Replay;
 use crate::vm::Status;
 
 impl Game {

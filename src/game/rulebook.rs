@@ -1,7 +1,7 @@
 //! The rules in force, in plain words.
 
 use super::{Error, Game};
-use crate::model::*;
+use crate::model::{KindId, Rule, counted, listed, printable, with_article, wrapped};
 use crate::types::{Procedure, Role, Supplied, Written};
 
 /// Names in one column, and their sentences in another.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::record::{Carried, told_of};
 use super::{Act, Build, Deed, Error, Game, Record};
 use crate::compile::{Compiled, Mode, Note, Purpose};
-use crate::model::*;
+use crate::model::{Bits, Components, Seat, Type, Word, limits};
 use crate::types::StoreId;
 use crate::vm::{self, Dice, Engine, Heap, Label, Mark, Move, Run, State, Status};
 

@@ -1,7 +1,7 @@
 //! The game so far, written as a `test` block.
 
 use super::{Error, Game, Input, Setup};
-use crate::model::*;
+use crate::model::{Problem, Sort, counted};
 
 impl Game {
     /// `name_for_use` gives how the test's file can name a rule file.

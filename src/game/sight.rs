@@ -2,7 +2,7 @@
 
 use super::Runner;
 use crate::compile::Note;
-use crate::model::*;
+use crate::model::{BitSet, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{Dice, Mark, Run, SetAt, WordAt};
 

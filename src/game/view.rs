@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Error, Game, Viewer};
 use crate::compile::Note;
 use crate::link::Origin;
-use crate::model::*;
+use crate::model::{Cell, Item, KindId, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{Mark, Status};
 

@@ -1,6 +1,9 @@
 //! What a game is made of, by name: the key to every word that the machine holds.
 
-use super::*;
+use super::{
+    BitSet, Bits, Board, COMPASS, Cell, EnumId, Item, KindId, Seat, Sort, Span, Type, View, Word,
+    limits, tidy, with_article,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {

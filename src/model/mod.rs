@@ -12,9 +12,15 @@ mod words;
 
 pub use bits::{BitSet, Bits};
 pub use board::{Board, COMPASS, Offset, View};
-pub use components::*;
-pub use ids::*;
+pub use components::{
+    Card, Components, Enumeration, Kind, Place, Placement, Player, Rule, Spellings, Template, Zone,
+};
+pub(crate) use ids::ids;
+pub use ids::{ActionId, Cell, EnumId, FileId, KindId, NONE, RuleId, Seat, TemplateId, Word};
 pub use problem::{Problem, Replay, Severity};
 pub use sort::{Item, Sort, Type};
-pub use source::*;
-pub use words::*;
+pub use source::{Site, Source, Sources, Span, clean, printable};
+pub use words::{
+    EMOJI_MARKS, counted, did_you_mean, grouped, is_heard, listed, loosely, tidy, with_article,
+    wrapped,
+};

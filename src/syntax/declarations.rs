@@ -1,8 +1,12 @@
 //! Pairs to declarations.
 
 use super::parts::{Pair, Parts, Read, Reader};
-use super::*;
-use crate::model::View;
+use super::{
+    Annotation, Container, Declaration, Def, EnumValue, Form, GameOption, Hook, HookKind, Lifetime,
+    Movement, Name, Parameter, Piece, Players, Procedure, Role, Rule, RuleBody, Storage, Test,
+    TestStep, Verb,
+};
+use crate::model::{Problem, Span, View};
 
 impl Reader {
     pub fn declaration(self, pair: Pair) -> Read<Declaration> {

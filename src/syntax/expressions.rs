@@ -6,8 +6,8 @@ use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::parts::{Pair, Parts, Read, Reader, unescape};
 use super::size::too_deep;
-use super::*;
-use crate::model::limits;
+use super::{Argument, Container, Each, Expression, Name, Operator, Rule, Shape};
+use crate::model::{Problem, Span, limits};
 
 /// Loosest first.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {

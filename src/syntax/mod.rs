@@ -13,7 +13,11 @@ use pest::Parser;
 use crate::model::{FileId, Problem, Span};
 use parts::Reader;
 pub use size::is_unfinished;
-pub use tree::*;
+pub use tree::{
+    Annotation, Argument, Container, Declaration, Def, Does, Each, EnumValue, Expression, Form,
+    GameOption, Hook, HookKind, Lifetime, Movement, Name, Operator, Parameter, Piece, Players,
+    Procedure, Role, RuleBody, Shape, Statement, Storage, Test, TestStep, Verb,
+};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/houserules.pest"]

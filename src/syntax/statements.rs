@@ -1,7 +1,8 @@
 //! Pairs to statements.
 
 use super::parts::{Pair, Parts, Read, Reader};
-use super::*;
+use super::{Argument, Does, Name, Operator, Rule, Shape, Statement};
+use crate::model::Problem;
 
 impl Reader {
     /// The statements of the next block, if there is one.

@@ -1,9 +1,9 @@
 //! Written types, and the parameters that carry them.
 
-use super::checker::*;
+use super::checker::{Check, Checker, Fail, Frame, Lazy, Slot, Within};
 use super::names::Class;
-use super::*;
-use crate::model::*;
+use super::{Is, Parameter, Supplied, Term};
+use crate::model::{Item, Problem, Sort, Type, did_you_mean, limits};
 use crate::syntax::{self, Annotation, Container};
 
 const SORTS: [(&str, Sort); 11] = [

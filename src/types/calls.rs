@@ -1,11 +1,11 @@
 //! Calls: finding what is called, and matching arguments to parameters.
 
 use super::builtins::{self, Omitted, SIGNATURES, Signature};
-use super::checker::*;
+use super::checker::{Check, Checker, Fail, Slot, Within};
 use super::names::{Class, Meaning, Nearness, Symbol};
 use super::reach::Node;
-use super::*;
-use crate::model::*;
+use super::{Builtin, DefId, Each, Is, Supplied, Term};
+use crate::model::{EnumId, Problem, Sort, Span, Type, Word, counted, limits};
 use crate::syntax::{Argument, Expression, Name};
 
 #[derive(Clone, Copy)]

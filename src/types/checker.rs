@@ -5,9 +5,15 @@ use std::collections::{HashMap, HashSet};
 use super::changes::Inquiry;
 use super::names::{Class, Meaning, Symbol};
 use super::reach::Graph;
-use super::*;
-use crate::link::{Member, Scope};
-use crate::model::*;
+use super::{
+    CheckedProbe, Core, Def, DefId, GameOption, Is, LocalId, Meanings, Movement, Pack, Procedure,
+    ProcedureId, Rules, Show, Store, StoreId, Supplied, Term, When,
+};
+use crate::link::{Member, RuleSet, Scope};
+use crate::model::{
+    ActionId, Components, FileId, KindId, Problem, RuleId, Site, Sort, Span, Template, TemplateId,
+    Type,
+};
 use crate::syntax;
 
 pub enum Fail {

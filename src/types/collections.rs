@@ -1,8 +1,8 @@
 //! Sets, lists, and going through them.
 
-use super::checker::*;
-use super::*;
-use crate::model::*;
+use super::checker::{Check, Checker, Fail};
+use super::{Builtin, Each, Fold, Is, LocalId, Term};
+use crate::model::{Problem, Sort, Span, Type};
 use crate::syntax::{self, Container, Expression, Shape};
 
 impl Checker<'_> {

@@ -2,12 +2,12 @@
 
 use super::calls::Callable;
 use super::cards::{Faces, written_cards};
-use super::checker::*;
+use super::checker::{Check, Checker, Fail};
 use super::collections::paired_off;
 use super::names::{Class, Meaning, Nearness, Symbol};
-use super::*;
+use super::{Builtin, DefId, Fold, Is, Term};
 use crate::link::Origin;
-use crate::model::*;
+use crate::model::{EnumId, Sort, Span, Type};
 use crate::syntax::{Argument, Expression, Name, Shape};
 
 impl Checker<'_> {

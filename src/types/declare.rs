@@ -1,10 +1,15 @@
 //! The first pass: gives every declaration its name, and applies `replace`.
 
-use super::checker::*;
+use super::checker::{
+    CORE, Check, Checker, DefDraft, Draft, Frame, Lazy, ProcedureDraft, Slot, Within,
+};
 use super::names::{Class, Meaning, Symbol};
-use super::*;
+use super::{Def, DefId, Is, OptionId, ProcedureId, Role, StoreId, Supplied, Term};
 use crate::link::{Member, Scope};
-use crate::model::*;
+use crate::model::{
+    ActionId, EnumId, Enumeration, KindId, Problem, RuleId, Site, Sort, Spellings, Type, Word,
+    limits,
+};
 use crate::syntax::{self, Form, Name, Shape};
 
 impl<'a> Checker<'a> {

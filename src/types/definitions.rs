@@ -1,11 +1,13 @@
 //! Defs, variables, zones, options and cards, each checked when it is first needed.
 
 use super::cards::take_one_of_each;
-use super::checker::*;
+use super::checker::{CORE, Check, Checker, Draft, Fail, Frame, Lazy, Slot, Within};
 use super::reach::Node;
-use super::*;
+use super::{
+    Def, DefId, GameOption, LocalId, OptionId, Pack, Parameter, Store, StoreId, Supplied, Term,
+};
 use crate::link::Member;
-use crate::model::*;
+use crate::model::{EnumId, Item, Problem, Sort, Type, limits};
 use crate::syntax::{self, Form, Name};
 
 impl<'a> Checker<'a> {

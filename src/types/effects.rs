@@ -1,9 +1,9 @@
 //! The things that the engine itself can do.
 
 use super::cards::take_one_of_each;
-use super::checker::*;
-use super::*;
-use crate::model::*;
+use super::checker::{Check, Checker};
+use super::{Does, Each, Effect, Is, Step, Term};
+use crate::model::{Item, Problem, Site, Sort, Type, counted};
 use crate::syntax::{Argument, Expression, Name};
 
 impl Checker<'_> {

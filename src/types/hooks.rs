@@ -1,10 +1,10 @@
 //! What rules attach to the game: hooks, movement and lines to show.
 
-use super::checker::*;
+use super::checker::{Check, Checker, Frame, Within};
 use super::names::{Class, Meaning};
-use super::*;
+use super::{Ban, Hook, Movement, ProcedureId, Role, Rules, Show, When};
 use crate::link::{Member, Scope};
-use crate::model::*;
+use crate::model::{KindId, Problem, RuleId, Sort, Type};
 use crate::syntax::{self, Form, HookKind, Name};
 
 /// In a hook or after `can`, it stands for every action.

@@ -1,10 +1,12 @@
 //! Numbers and bare names, which mean what their context expects.
 
-use super::checker::*;
+use super::checker::{Check, Checker, Within};
 use super::names::{Class, Meaning, Nearness, Symbol};
-use super::*;
+use super::{Is, LocalId, Term};
 use crate::link::Origin;
-use crate::model::*;
+use crate::model::{
+    COMPASS, EnumId, Enumeration, Problem, Sort, Span, Type, Word, did_you_mean, listed,
+};
 use crate::syntax::{Expression, Name, Operator, Shape};
 
 impl Checker<'_> {

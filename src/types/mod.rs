@@ -38,7 +38,11 @@ use crate::model::{Problem, Span, Type};
 use crate::syntax::{Expression, Statement};
 pub use builtins::Builtin;
 use checker::Checker;
-pub use tree::*;
+pub use tree::{
+    Ban, CheckedProbe, Core, Def, DefId, Does, Each, Effect, Fold, GameOption, Hook, Is, Lifetime,
+    LocalId, Movement, OptionId, Pack, Parameter, Procedure, ProcedureId, Role, Rules, Show, Step,
+    Store, StoreId, Supplied, Target, Term, Verb, When, Written,
+};
 pub use uses::Uses;
 pub use walk::{Line, all_steps, only_warn, passes_on};
 

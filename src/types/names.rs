@@ -1,10 +1,9 @@
 //! Which declaration a name means from where it stands.
 
-use super::builtins;
 use super::checker::{Check, Checker};
-use super::*;
+use super::{DefId, OptionId, ProcedureId, StoreId, builtins};
 use crate::link::{Origin, Repealed, Scope};
-use crate::model::*;
+use crate::model::{COMPASS, EnumId, KindId, Problem, RuleId, Span, Word, did_you_mean, listed};
 use crate::syntax::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,8 @@
 //! Arithmetic, logic, and the algebra of sets.
 
-use super::checker::*;
-use super::*;
-use crate::model::*;
+use super::checker::{Check, Checker, Fail};
+use super::{Builtin, Is, Term};
+use crate::model::{Item, Problem, Sort, Span, Type};
 use crate::syntax::{Expression, Form, Operator, Shape};
 
 impl Checker<'_> {

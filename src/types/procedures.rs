@@ -1,9 +1,12 @@
 //! Procedures and actions: their parameters, notation and bodies.
 
-use super::checker::*;
-use super::*;
+use super::checker::{CORE, Check, Checker, Fail, Frame, Lazy, Slot, Within};
+use super::{
+    CheckedProbe, DefId, Hook, Is, Parameter, Probe, Procedure, ProcedureId, Role, Supplied,
+    Written,
+};
 use crate::link::Scope;
-use crate::model::*;
+use crate::model::{Problem, Site, Span, Type, listed};
 use crate::syntax::{self, Form, Name, Shape};
 
 impl Checker<'_> {
@@ -295,7 +298,7 @@ impl Checker<'_> {
 }
 
 pub fn passes_on(body: &[syntax::Statement]) -> bool {
-    use syntax::Does::*;
+    use syntax::Does::{Assign, Call, For, If, Let, Repeat, While};
     body.iter().any(|statement| match &statement.does {
         Call(name, _) => name.text == "previous",
         If(arms, otherwise) => arms.iter().any(|(_, body)| passes_on(body)) || passes_on(otherwise),

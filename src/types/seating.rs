@@ -3,7 +3,10 @@
 use super::checker::{Check, Checker};
 use super::names::Meaning;
 use crate::link::Member;
-use crate::model::*;
+use crate::model::{
+    BitSet, Bits, Board, Cell, Kind, NONE, Place, Placement, Player, Problem, Span, View, Word,
+    counted, limits,
+};
 use crate::syntax::{Form, Name, Players};
 
 impl<'a> Checker<'a> {

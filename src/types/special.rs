@@ -1,8 +1,8 @@
 //! The built-in functions whose types follow from their arguments, and the questions about play.
 
-use super::checker::*;
-use super::*;
-use crate::model::*;
+use super::checker::{Check, Checker, Frame, Within};
+use super::{Builtin, Each, Fold, Is, Supplied, Term};
+use crate::model::{Problem, Sort, Type, counted};
 use crate::syntax::{Argument, Expression, Name, Shape};
 
 impl Checker<'_> {

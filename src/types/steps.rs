@@ -1,12 +1,13 @@
 //! Statements to steps.
 
-use super::builtins;
 use super::calls::{Callable, match_up};
-use super::checker::*;
+use super::checker::{Check, Checker, Fail, Slot, Within};
 use super::names::{Class, Meaning};
 use super::reach::Node;
-use super::*;
-use crate::model::*;
+use super::{
+    Builtin, Does, Each, Is, ProcedureId, Step, StoreId, Supplied, Target, Term, builtins,
+};
+use crate::model::{Problem, Site, Sort, Type};
 use crate::syntax::{self, Argument, Expression, Name, Operator, Shape, Statement};
 
 impl Checker<'_> {

@@ -1,8 +1,8 @@
 //! Expressions to terms. A guide is the type that the context would like; it settles what an ambiguous name means.
 
-use super::checker::*;
-use super::*;
-use crate::model::*;
+use super::checker::{Check, Checker, Fail, Within};
+use super::{Builtin, Fold, Is, Term};
+use crate::model::{Problem, Sort, Span, Template, TemplateId, Type};
 use crate::syntax::{Container, Expression, Name, Shape};
 
 impl Checker<'_> {

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use super::Builtin;
 use super::starting::StartOrder;
 use crate::link::Origin;
-use crate::model::*;
+use crate::model::{
+    ActionId, Components, EnumId, Item, KindId, RuleId, Site, Sort, Span, TemplateId, Type, Word,
+    ids,
+};
 pub use crate::syntax::{Lifetime, Role, Verb};
 
 ids! {

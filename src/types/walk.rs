@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::*;
+use super::{
+    Core, Def, Does, Each, Effect, Is, Parameter, ProcedureId, Role, Rules, Show, Step, StoreId,
+    Supplied, Target, Term, When,
+};
 use crate::model::Site;
 
 /// One statement, or what else a declaration says.

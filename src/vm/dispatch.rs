@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::interpreter::handler;
 use super::machine::Loaded;
 use super::memory::Memory;
-use super::*;
+use super::{Fault, Label, Op, Run, Trouble};
 
 /// How deep the calls can go if they stay calls.
 const WINDOW: usize = if cfg!(debug_assertions) { 64 } else { 512 };

@@ -6,8 +6,8 @@ use super::chance::Luck;
 use super::history::History;
 use super::machine::Machine;
 use super::memory::Flow;
-use super::*;
-use crate::model::*;
+use super::{Arguments, Chance, Dice, Heap, Label, Program, Run, SetAt, WordAt};
+use crate::model::{ActionId, BitSet, Bits, Cell, KindId, NONE, Sort, Word, limits};
 
 /// An action with its arguments, or the answer to a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

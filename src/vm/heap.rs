@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Trouble;
-use crate::model::*;
+use crate::model::{Components, NONE, Sort, Template, TemplateId, Type, Word, limits, listed};
 
 #[derive(Clone, Copy, Debug)]
 struct Link {

@@ -1,11 +1,11 @@
 //! What each instruction does.
 
-use super::dispatch::*;
+use super::dispatch::{Handler, Interruption, Pause, Step, handlers};
 use super::history::mix;
 use super::machine::Loaded;
 use super::memory::{Imagining, Memory, Waiting};
-use super::*;
-use crate::model::*;
+use super::{Extent, Frame, Label, Op, Trouble};
+use crate::model::{BitSet, NONE, Word, limits};
 
 #[inline(always)]
 fn is_full<T>(stack: &Vec<T>) -> bool {

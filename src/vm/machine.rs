@@ -7,8 +7,11 @@ use super::dispatch::{Step, thread};
 use super::memory::{Fresh, Memory, Waiting};
 use super::offers::Offer;
 use super::tables::Tables;
-use super::*;
-use crate::model::*;
+use super::{
+    Chance, Dice, Engine, Fault, Heap, Label, Mark, Move, OfferSite, Past, Phase, Program,
+    Question, QuestionSite, Run, SetAt, State, Status, Trouble, WordAt,
+};
+use crate::model::{ActionId, BitSet, Bits, Cell, KindId, NONE, Type, Word, limits};
 
 /// What never changes while a program runs.
 pub struct Loaded<const N: usize, const B: usize> {

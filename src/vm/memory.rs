@@ -5,7 +5,10 @@ use std::ops::{Index, IndexMut};
 use super::dispatch::Interruption;
 use super::history::History;
 use super::offers::Offers;
-use super::*;
+use super::{
+    Arguments, BANK, Chance, Entry, Extent, Heap, Label, Layout, Mark, Program, SetAt, Watches,
+    WordAt,
+};
 use crate::model::{BitSet, Word};
 
 pub type Bank<T> = [T; BANK];

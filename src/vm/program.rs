@@ -1,7 +1,7 @@
 //! A compiled game.
 
-use super::*;
-use crate::model::*;
+use super::{Entry, Extent, Label, Layout, Op, SetAt, Watches, WordAt};
+use crate::model::{ActionId, Bits, Components, KindId, Offset, Seat, Site, Type, Word};
 
 #[derive(Debug, Default)]
 pub struct Program {

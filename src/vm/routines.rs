@@ -1,8 +1,10 @@
 //! The rarer operations, kept out of the interpreter's loop.
 
 use super::memory::{Fresh, Memory};
-use super::*;
-use crate::model::*;
+use super::{Heap, Likeness, Mark, Program, Routine, SetAt, Trouble, WordAt};
+use crate::model::{
+    BitSet, Bits, Board, Cell, Components, NONE, Offset, Type, Word, is_heard, loosely,
+};
 
 /// What a routine gives.
 pub enum Outcome<S> {

@@ -2,8 +2,8 @@
 
 use super::history::mix;
 use super::memory::{Fresh, Memory};
-use super::*;
-use crate::model::*;
+use super::{Layout, Program, SetAt, Stacks, Trouble, WordAt};
+use crate::model::{BitSet, Item, NONE, Word, Zone};
 
 /// Odd numbers that look random, for cells, then seats, then kinds.
 static KEYS: [u64; 2048] = {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::memory::Memory;
 use super::{Entry, Op, Pattern, Program, SetAt};
-use crate::model::*;
+use crate::model::{BitSet, Board, Cell, Components, NONE, Offset, View, Word};
 
 /// With more leaps than this, shifting a whole set is no quicker than visiting its members.
 const MOST_SHIFTS: usize = 8;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::contrast::Ending;
 use crate::game::Game;
 use crate::link::{Member, RuleSet};
-use crate::model::*;
+use crate::model::{Replay, Rule, RuleId, Source, Span};
 use crate::syntax::{self, Form};
 
 const MOST_TRIED: usize = 60;

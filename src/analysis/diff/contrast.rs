@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::game::{Detail, Error, Game, View, Zone};
-use crate::model::*;
+use crate::model::{Replay, listed, with_article};
 
 const MOST_LISTED: usize = 6;
 

@@ -9,7 +9,7 @@ use super::appearance::Onlooker;
 use super::explorer::{Explorer, Style, fitted, game_seed, shortened};
 use crate::compile::{Array, Mode, Purpose};
 use crate::game::{Act, Deed, Error, Game, Record, Runner};
-use crate::model::*;
+use crate::model::{Replay, Sort, Type};
 use crate::vm::Run;
 pub use blame::Culprit;
 pub use contrast::Aspect;

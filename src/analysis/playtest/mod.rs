@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::bots::{Lineup, Mind};
 use crate::compile::Purpose;
 use crate::game::{Error, Game};
-use crate::model::*;
-pub use report::*;
+use crate::model::{Problem, Replay, counted};
+pub use report::{Ended, Fired, Named, Rate, Report, Spread, percent};
 use table::Table;
 use tally::Tally;
 

@@ -9,7 +9,7 @@ use super::tally::{Fact, Tally};
 use crate::analysis::gates::gates;
 use crate::bots::Kind;
 use crate::game::Game;
-use crate::model::*;
+use crate::model::{RuleId, Seat, counted, grouped, limits, listed, printable};
 
 #[derive(Serialize)]
 pub struct Report {

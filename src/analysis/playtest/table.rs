@@ -9,7 +9,7 @@ use crate::analysis::explorer::game_seed;
 use crate::bots::Mind;
 use crate::compile::Note;
 use crate::game::{Act, Deed, Record, Runner};
-use crate::model::*;
+use crate::model::{BitSet, RuleId, Seat, Site, Type, limits};
 use crate::vm::{Dice, Program, Run, Status};
 
 /// In the games numbered below this, every move that might be tried is looked at, which is slow.

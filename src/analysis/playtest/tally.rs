@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bots::Kind;
-use crate::model::*;
+use crate::model::{BitSet, Components, RuleId, Seat};
 
 /// Beyond this many, only the first in the alphabet are kept.
 const MOST_TRAITS: usize = 200;

@@ -6,7 +6,7 @@ use super::sample::{LONG_ROUND, Round, Sample};
 use super::shares::{Careful, SURE, Share, Stage};
 use crate::analysis::explorer::{Explorer, Style};
 use crate::game::Runner;
-use crate::model::*;
+use crate::model::{Problem, Replay, Seat, Span, Type, Word, counted, grouped, limits, listed};
 use crate::types::StoreId;
 
 /// By what factor a share of the wins must have changed, and by how many standard errors: to be worth more games, to be

@@ -4,7 +4,7 @@ use super::Case;
 use super::sample::Sample;
 use super::watcher::Seen;
 use crate::game::Error;
-use crate::model::*;
+use crate::model::{Problem, Site};
 use crate::types::{Def, Is};
 
 impl Case<'_> {

@@ -4,7 +4,7 @@ use super::sample::LONG_ROUND;
 use super::shares::Share;
 use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::game::{Deed, Record, Runner};
-use crate::model::*;
+use crate::model::{BitSet, FileId, Seat, Word};
 use crate::vm::{Run, Status};
 
 const DEALS: u64 = 40;

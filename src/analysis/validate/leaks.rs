@@ -3,7 +3,7 @@
 use super::Case;
 use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::game::{Deed, Error, Record, Runner};
-use crate::model::*;
+use crate::model::{Problem, Seat, Site};
 use crate::vm::{Move, Run, Status};
 
 const WORK: u64 = 2_000_000;

@@ -4,7 +4,7 @@ use super::Case;
 use super::sample::{LONG_TURN, Sample, Sighting};
 use super::watcher::Seen;
 use crate::game::Record;
-use crate::model::*;
+use crate::model::{Problem, Seat, Site, Span, grouped};
 use crate::vm::{Run, Status};
 
 impl Case<'_> {

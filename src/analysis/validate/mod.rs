@@ -16,7 +16,7 @@ mod watcher;
 use crate::compile::{Mode, Purpose};
 use crate::game::{Error, Game, Record};
 use crate::link::Addition;
-use crate::model::*;
+use crate::model::{FileId, Problem, Replay, Severity, Site};
 use sample::Sample;
 
 pub struct Findings {

@@ -10,8 +10,8 @@ use crate::analysis::appearance::Onlooker;
 use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::compile::{Mode, Note, Purpose};
 use crate::game::{Act, Error, Game, Record, Runner};
-use crate::model::*;
-use crate::types::*;
+use crate::model::{BitSet, NONE, Problem, RuleId, Site, Sort, Type, Word, Zone};
+use crate::types::{Builtin, DefId, Does, Each, Effect, Fold, Is, Line, Parameter, Rules, Term};
 use crate::vm::{Dice, Run, SetAt, Status, WordAt};
 
 const WORK: u64 = 6_000_000;

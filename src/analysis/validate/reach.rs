@@ -9,7 +9,7 @@ use crate::analysis::explorer::Style;
 use crate::analysis::gates::{Gate, Kind, gates};
 use crate::analysis::test_blocks::reached_by_tests;
 use crate::compile::Note;
-use crate::model::*;
+use crate::model::{KindId, Problem, Site, Type, counted, limits};
 use crate::types::{Builtin, Is, Term};
 
 /// How far to look for something that has not come up.

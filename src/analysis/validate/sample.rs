@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::watcher::{Seen, Watcher};
 use crate::analysis::explorer::{Explorer, Style, fitted, game_seed, shortened};
 use crate::game::{Act, Deed, Record, Runner};
-use crate::model::*;
+use crate::model::{Bits, Seat, Word, counted, grouped, limits};
 use crate::vm::{Dice, Fault, Run, Status};
 
 const CAREFUL_GAMES: u64 = 700;

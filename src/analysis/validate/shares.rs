@@ -2,7 +2,7 @@
 
 use super::sample::{Round, Sample};
 use crate::analysis::explorer::Style;
-use crate::model::*;
+use crate::model::{BitSet, Seat, Word, counted};
 
 /// How many standard errors make a difference real. Chance gives that about once in 100,000 comparisons.
 pub const SURE: f64 = 4.4;

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::Case;
-use crate::model::*;
+use crate::model::{Problem, Span};
 use crate::syntax::Form;
-use crate::types::*;
+use crate::types::{Does, Is, Line, Role, Rules, Target};
 
 impl Case<'_> {
     pub(super) fn unused(&self) -> Vec<Problem> {

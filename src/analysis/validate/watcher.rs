@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::compile::Note;
 use crate::game::{Deed, Runner};
-use crate::model::*;
+use crate::model::{ActionId, BitSet, KindId, Seat, Site, Type, Word, limits};
 use crate::types::{Role, StoreId};
 use crate::vm::{Mark, Move, Run, Status};
 

@@ -1,12 +1,12 @@
 //! Branches, loops and bindings.
 
-use super::super::folds::neutral;
-use super::super::node::*;
 use super::Emitter;
 use super::shortcuts::{cases, gathered_from, zone_for_all};
-use crate::model::*;
+use crate::compile::folds::neutral;
+use crate::compile::node::{Bank, Form, Node, Slot, Var, truth, var, word};
+use crate::model::Type;
 use crate::types::Fold;
-use crate::vm::*;
+use crate::vm::{Label, Op, Routine, SetAt, Watches, WordAt};
 
 impl Emitter<'_, '_> {
     /// What is worked out inside may not have been, afterwards.

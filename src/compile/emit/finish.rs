@@ -1,10 +1,10 @@
 //! Turns labels into places, drops idle jumps, and writes the starting state.
 
-use super::super::node::*;
 use super::Emitter;
-use crate::model::*;
+use crate::compile::node::{IDENTITY, Node, blank, vacant};
+use crate::model::{BitSet, EnumId, Problem, Sort};
 use crate::types::StoreId;
-use crate::vm::*;
+use crate::vm::{BANK, Op, Program, SetAt, WordAt};
 
 /// Each pattern is a table for every cell.
 const MOST_TABLE_WORDS: usize = 1 << 24;

@@ -1,10 +1,10 @@
 //! A test that seldom finds anything to do is skipped until something that it looks at has changed.
 
-use super::super::builder::Builder;
-use super::super::node::*;
-use super::super::plan::Plan;
 use super::Emitter;
-use crate::vm::*;
+use crate::compile::builder::Builder;
+use crate::compile::node::{ARGUMENTS, BOARD, Bank, FLOW, Form, IDENTITY, Node, Slot, ZONES};
+use crate::compile::plan::Plan;
+use crate::vm::{Op, Watches};
 
 /// The size of the smallest test that is worth skipping, if it has no loop and no way out early.
 const SMALLEST: usize = 8;

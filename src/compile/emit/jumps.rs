@@ -1,7 +1,7 @@
 //! Turns labels into places, and cuts short the ways between them.
 
 use super::Emitter;
-use crate::vm::*;
+use crate::vm::{Label, Op, Watches};
 
 const NO_WAKING: Op = Op::Wake { wakes: Watches(0) };
 

@@ -12,9 +12,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::functions::FunctionId;
 use super::lower::Lowerer;
-use super::node::*;
-use crate::model::*;
-use crate::vm::*;
+use super::node::{Bank, Node, Slot, Var};
+use crate::model::Problem;
+use crate::vm::{Entry, Frame, Label, Op, Program, SetAt, Watches, WordAt};
 use registers::Registers;
 
 struct Emitter<'l, 'a> {

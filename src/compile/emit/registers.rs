@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::node::*;
+use crate::compile::node::{Bank, Node, Parts, Var};
 use crate::model::{Bits, Word};
 use crate::vm::{BANK, Extent, SetAt, WordAt};
 

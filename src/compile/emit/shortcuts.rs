@@ -1,9 +1,9 @@
 //! Shapes of code that can be emitted with fewer instructions than their parts would take.
 
-use super::super::node::*;
 use super::Emitter;
-use crate::model::*;
-use crate::vm::*;
+use crate::compile::node::{Bank, Form, Node, Var, ZONES, var};
+use crate::model::{BitSet, Bits, Word};
+use crate::vm::{Entry, Op, SetAt, WordAt};
 
 const FEWEST_CASES: usize = 3;
 const HIGHEST_CASE: Word = 63;

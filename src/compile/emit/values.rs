@@ -1,8 +1,8 @@
 //! The instruction for each form that runs straight through.
 
-use super::super::node::*;
 use super::{Emitter, entry};
-use crate::vm::*;
+use crate::compile::node::{Bank, Form, Node, Offered, Parts, full, load, vacant};
+use crate::vm::{Entry, OfferSite, Op, QuestionSite, Routine, SetAt, Watches, WordAt};
 
 /// The leap by which a node moves a whole set.
 fn single_leap(node: &Node) -> Option<crate::model::Offset> {
