@@ -1,8 +1,8 @@
 //! What can be known of some rules without playing them.
 
 use super::Settings;
+use super::ir::{Node, var};
 use super::lower::{Env, Lowerer};
-use super::node::{Node, var};
 use super::plan::Plan;
 use crate::model::{Problem, Type};
 use crate::types::{Rules, StoreId, When};

@@ -1,34 +1,11 @@
 //! Typed rules to the core form, optimised as it is built, and then to bytecode.
 
-mod algebra;
-mod builder;
-mod builtins;
-mod conditions;
 mod constants;
-mod copies;
-mod driver;
 mod emit;
-mod folds;
-mod foresight;
-mod form;
-mod functions;
-mod gates;
-mod legality;
+mod ir;
 mod lower;
-mod magnitude;
-mod movement;
-mod node;
-mod notes;
-mod offers;
-mod paths;
+mod optimise;
 mod plan;
-mod procedures;
-mod repetition;
-mod setting;
-mod sieve;
-mod steps;
-mod stores;
-mod supposing;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -37,9 +14,8 @@ use crate::model::{BitSet, Bits, FileId, KindId, Placement, Problem, Seat, Site,
 use crate::types::{Movement, Rules, StoreId};
 use crate::vm::{Label, Program, SetAt, WordAt};
 pub use constants::Constants;
-use driver::Root;
-use lower::Lowerer;
-pub use notes::Note;
+pub use lower::Note;
+use lower::{FunctionId, Lowerer, Root};
 pub use plan::Array;
 use plan::Plan;
 
@@ -214,10 +190,7 @@ pub fn compile(rules: &Rules, settings: &Settings, mode: &Mode) -> Result<Compil
     unreachable!("with nothing assumed, a pass is final")
 }
 
-fn assemble(
-    lowerer: Lowerer,
-    roots: Vec<(Root, functions::FunctionId)>,
-) -> Result<Compiled, Problem> {
+fn assemble(lowerer: Lowerer, roots: Vec<(Root, FunctionId)>) -> Result<Compiled, Problem> {
     let plan = lowerer.plan;
     let entries: Vec<_> = roots.iter().map(|&(_, function)| function).collect();
     let (mut program, labels, functions) = emit::emit(&lowerer, &entries)?;

@@ -2,8 +2,8 @@
 
 use super::Emitter;
 use super::shortcuts::{cases, gathered_from, zone_for_all};
-use crate::compile::folds::neutral;
-use crate::compile::node::{Bank, Form, Node, Slot, Var, truth, var, word};
+use crate::compile::ir::{Bank, Form, Node, Slot, Var, truth, var, word};
+use crate::compile::optimise::neutral;
 use crate::model::Type;
 use crate::types::Fold;
 use crate::vm::{Label, Op, Routine, SetAt, Watches, WordAt};

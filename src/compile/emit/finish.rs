@@ -1,7 +1,7 @@
 //! Turns labels into places, drops idle jumps, and writes the starting state.
 
 use super::Emitter;
-use crate::compile::node::{IDENTITY, Node, blank, vacant};
+use crate::compile::ir::{IDENTITY, Node, blank, vacant};
 use crate::model::{BitSet, EnumId, Problem, Sort};
 use crate::types::StoreId;
 use crate::vm::{BANK, Op, Program, SetAt, WordAt};

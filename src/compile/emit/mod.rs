@@ -1,8 +1,8 @@
 //! The core form to bytecode.
 
 mod control;
+mod dirty_flags;
 mod finish;
-mod idling;
 mod jumps;
 mod registers;
 mod shortcuts;
@@ -10,9 +10,8 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 
-use super::functions::FunctionId;
-use super::lower::Lowerer;
-use super::node::{Bank, Node, Slot, Var};
+use super::ir::{Bank, Node, Slot, Var};
+use super::lower::{FunctionId, Lowerer};
 use crate::model::Problem;
 use crate::vm::{Entry, Frame, Label, Op, Program, SetAt, Watches, WordAt};
 use registers::Registers;

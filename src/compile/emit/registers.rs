@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::node::{Bank, Node, Parts, Var};
+use crate::compile::ir::{Bank, Node, Parts, Var};
 use crate::model::{Bits, Word};
 use crate::vm::{BANK, Extent, SetAt, WordAt};
 

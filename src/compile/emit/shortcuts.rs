@@ -1,7 +1,7 @@
 //! Shapes of code that can be emitted with fewer instructions than their parts would take.
 
 use super::Emitter;
-use crate::compile::node::{Bank, Form, Node, Var, ZONES, var};
+use crate::compile::ir::{Bank, Form, Node, Var, ZONES, var};
 use crate::model::{BitSet, Bits, Word};
 use crate::vm::{Entry, Op, SetAt, WordAt};
 

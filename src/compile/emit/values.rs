@@ -1,7 +1,7 @@
 //! The instruction for each form that runs straight through.
 
 use super::{Emitter, entry};
-use crate::compile::node::{Bank, Form, Node, Offered, Parts, full, load, vacant};
+use crate::compile::ir::{Bank, Form, Node, Offered, Parts, full, load, vacant};
 use crate::vm::{Entry, OfferSite, Op, QuestionSite, Routine, SetAt, Watches, WordAt};
 
 /// The leap by which a node moves a whole set.

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lower::Lowerer;
-use super::node::{Form, Node, set, vacant, var, word};
+use super::Lowerer;
+use crate::compile::ir::{Form, Node, set, vacant, var, word};
 use crate::model::{BitSet, Bits, Sort, Type};
 use crate::vm::{Likeness, Routine};
 

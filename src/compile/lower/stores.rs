@@ -1,8 +1,10 @@
 //! Reading, writing and starting variables, zones and the faces of cards.
 
-use super::lower::{Env, Lowerer};
-use super::node::{Form, IDENTITY, Node, Slot, blank, load, nothing, truth, vacant, var, word};
-use super::{Note, Purpose};
+use super::{Env, Lowerer};
+use crate::compile::ir::{
+    Form, IDENTITY, Node, Slot, blank, load, nothing, truth, vacant, var, word,
+};
+use crate::compile::{Note, Purpose};
 use crate::model::{Card, EnumId, Item, NONE, Site, Sort, Type, Word};
 use crate::types::{Lifetime, Rules, StoreId};
 use crate::vm::Routine;

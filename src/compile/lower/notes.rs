@@ -1,9 +1,10 @@
 //! What a program tells its host.
 
-use super::Purpose;
+use super::Lowerer;
 use super::functions::Key;
-use super::lower::Lowerer;
-use super::node::{Bank, Form, Node, Slot, load, nothing, vacant, word};
+use crate::compile::Purpose;
+use crate::compile::ir::{Bank, Form, Node, Slot, load, nothing, vacant, word};
+use crate::compile::optimise::Builder;
 use crate::model::{EnumId, Item, NONE, Site, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::Routine;
@@ -168,8 +169,7 @@ impl Lowerer<'_> {
             );
             cases.push(self.b.choose(&is_one, &audience, &vacant()));
         }
-        self.b
-            .join(&cases, vacant(), super::builder::Builder::union)
+        self.b.join(&cases, vacant(), Builder::union)
     }
 
     /// Reads a value, telling the host first if the watcher is not in its audience.

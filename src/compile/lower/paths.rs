@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::builder::Builder;
 use super::legality::Pick;
-use super::node::{Form, Node, Offered, Var, full, load, truth, vacant, var, word};
+use crate::compile::ir::{Form, Node, Offered, Var, full, load, truth, vacant, var, word};
+use crate::compile::optimise::Builder;
 use crate::model::{NONE, Offset, Type, Word};
 use crate::vm::Pattern;
 

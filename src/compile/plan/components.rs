@@ -1,9 +1,10 @@
 //! Works out what is fixed before play: options, cards, zones and the starting pieces.
 
-use super::Settings;
-use super::lower::{Env, Lowerer};
-use super::node::{Form, Node};
-use super::plan::Plan;
+use super::Plan;
+use crate::compile::Settings;
+use crate::compile::ir::{Form, Node};
+use crate::compile::lower::{Env, Lowerer};
+use crate::compile::optimise::Builder;
 use crate::model::{
     BitSet, Bits, Card, Item, NONE, Place, Placement, Problem, Seat, Site, Sort, Template, Type,
     Word, Zone, did_you_mean, limits, listed,
@@ -112,7 +113,7 @@ fn chosen_value(
             )
         }
         _ => {
-            let builder = super::builder::Builder::new(plan, false);
+            let builder = Builder::new(plan, false);
             let items = builder.items(&allowed.unwrap_or_else(|| builder.every(sort)));
             let values: Option<Vec<_>> =
                 items.and_then(|items| items.iter().map(Node::word).collect());

@@ -1,10 +1,10 @@
 //! The course of play: rounds, turns, and what follows each move. These are the program's entry points.
 
 use super::functions::{FunctionId, Key};
-use super::lower::{Env, Lowerer};
-use super::node::{Form, Node, load, nothing, set, truth, vacant, var, word};
 use super::offers::Wanted;
-use super::{FenFields, Note, Purpose, Settings};
+use super::{Env, Lowerer};
+use crate::compile::ir::{Form, Node, load, nothing, set, truth, vacant, var, word};
+use crate::compile::{FenFields, Note, Purpose, Settings};
 use crate::model::{ActionId, BitSet, Bits, NONE, Sort, TemplateId, Type, Word};
 use crate::types::{CheckedProbe, ProcedureId, Role, Rules, Show, StoreId};
 use crate::vm::{Heap, Phase, Routine};

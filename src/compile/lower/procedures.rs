@@ -1,9 +1,10 @@
 //! Places the hooks into their procedures.
 
-use super::Note;
 use super::functions::Key;
-use super::lower::{Env, Lowerer};
-use super::node::{Form, Node, blank, load, nothing, truth, var, word};
+use super::{Env, Lowerer};
+use crate::compile::Note;
+use crate::compile::ir::{Form, Node, blank, load, nothing, truth, var, word};
+use crate::compile::optimise::always_halts;
 use crate::model::{Sort, Type};
 use crate::types::{Fold, Hook, ProcedureId, Step, Supplied, Term, only_warn};
 
@@ -303,7 +304,7 @@ impl Lowerer<'_> {
         let still_holds = self.b.catching(&condition, &truth(true));
         let body = self.steps(&when.body, inner);
         // One that always ends the round cannot have held before.
-        let remembers = !super::builder::always_halts(&body);
+        let remembers = !always_halts(&body);
         // One that has not become true since it was last looked at does not count as applying.
         let (holds, passed) = match self.is_gauged(when.site) {
             true => (self.gated(when.site, holds), nothing()),

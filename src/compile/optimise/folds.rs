@@ -1,7 +1,7 @@
 //! Loops that need not be loops.
 
 use super::builder::Builder;
-use super::node::{Bank, Form, Node, Var, load, nothing, truth, vacant, var, word};
+use crate::compile::ir::{Bank, Form, Node, Var, load, nothing, truth, vacant, var, word};
 use crate::model::{BitSet, NONE, Sort, Type, limits};
 use crate::types::Fold;
 use crate::vm::{Heap, Routine};

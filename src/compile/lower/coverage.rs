@@ -1,8 +1,8 @@
 //! Notes of which conditions hold, for counting how often rules apply.
 
-use super::lower::{Env, Lowerer};
-use super::node::{Form, Node, Var, full, load, nothing, truth, var, word};
-use super::{Note, Purpose};
+use super::{Env, Lowerer};
+use crate::compile::ir::{Form, Node, Var, full, load, nothing, truth, var, word};
+use crate::compile::{Note, Purpose};
 use crate::model::{Site, Type, limits};
 use crate::types::{Hook, Procedure, StoreId, passes_on};
 

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::lower::{Env, Lowerer};
-use super::node::{Form, Node, load, truth, var, word};
 use super::stores::lasting_a_turn;
+use super::{Env, Lowerer};
+use crate::compile::ir::{Form, Node, load, truth, var, word};
 use crate::model::Type;
 use crate::types::{Builtin, Does, Effect, Hook, Is, Rules, StoreId, Target, Term, Uses};
 

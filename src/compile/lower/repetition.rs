@@ -1,7 +1,7 @@
 //! Counts how often positions have stood, for `repeats`.
 
-use super::lower::{Env, Lowerer};
-use super::node::{Form, Node, load, nothing, var, word};
+use super::{Env, Lowerer};
+use crate::compile::ir::{Form, Node, load, nothing, var, word};
 use crate::model::{Item, Sort, Type};
 use crate::types::{Is, Term};
 

@@ -2,8 +2,9 @@
 //! move back piece by piece, and need not copy the state.
 
 use super::builder::Builder;
-use super::magnitude::is_small;
-use super::node::{BOARD, Behaviour, Form, IDENTITY, Node, Parts, ZONES, nothing, truth};
+use crate::compile::ir::{
+    BOARD, Behaviour, Form, IDENTITY, Node, Parts, ZONES, is_small, nothing, truth,
+};
 use crate::types::Fold;
 use crate::vm::Routine;
 

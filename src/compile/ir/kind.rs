@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::functions::FunctionId;
 use super::magnitude::may_overflow;
 use super::node::Node;
+use crate::compile::lower::FunctionId;
 use crate::model::{ActionId, Bits, Offset, Site, Type, Word};
 use crate::types::Fold;
 use crate::vm::{Pattern, Routine, Watches};

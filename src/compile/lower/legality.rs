@@ -2,9 +2,9 @@
 
 use super::conditions::Conditions;
 use super::functions::Key;
-use super::lower::{Env, Lowerer};
-use super::node::{Form, Node, Var, blank, load, nothing, truth, var, word};
-use super::{Note, Purpose};
+use super::{Env, Lowerer};
+use crate::compile::ir::{Form, Node, Var, blank, load, nothing, truth, var, word};
+use crate::compile::{Note, Purpose};
 use crate::model::{NONE, Site, Sort, Type, Word};
 use crate::types::{Ban, Fold, Procedure, ProcedureId, Role, Supplied, Term};
 

@@ -1,7 +1,7 @@
 //! Turns a test of one member into the set of all members that pass it.
 
 use super::builder::Builder;
-use super::node::{Form, Node, Var, full, load, set, vacant, var};
+use crate::compile::ir::{Form, Node, Var, full, load, set, vacant, var};
 use crate::model::{BitSet, Bits, NONE, Sort, Word};
 
 impl Builder<'_> {

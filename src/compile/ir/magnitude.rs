@@ -1,6 +1,7 @@
 //! How far from zero a number can be, which tells the arithmetic that may overflow from that which cannot.
 
-use super::node::{Bank, Form, Node};
+use super::kind::{Bank, Form};
+use super::node::Node;
 use crate::model::{BitSet, Type, Word, limits};
 use crate::types::Fold;
 use crate::vm::Routine;

@@ -2,8 +2,10 @@
 
 use super::conditions::Conditions;
 use super::legality::Pick;
-use super::lower::{Env, Lowerer};
-use super::node::{Bank, Form, Node, Offered, Var, full, load, set, truth, vacant, var, word};
+use super::{Env, Lowerer};
+use crate::compile::ir::{
+    Bank, Form, Node, Offered, Var, full, load, set, truth, vacant, var, word,
+};
 use crate::model::{ActionId, BitSet, Bits, NONE, Type, Word, limits};
 use crate::types::{Fold, ProcedureId};
 

@@ -5,9 +5,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-pub use super::form::{
-    ARGUMENTS, BOARD, Bank, Behaviour, FLOW, Form, IDENTITY, Offered, Parts, Slot, Var, ZONES,
-};
+use super::kind::{Bank, Behaviour, FLOW, Form, Slot, Var};
 use super::magnitude::magnitude;
 use crate::model::{BitSet, Bits, NONE, Type, Word, limits};
 
@@ -53,7 +51,7 @@ impl Hash for Node {
 }
 
 impl Node {
-    /// Builds a node as it stands. [`super::builder::Builder::make`] simplifies first.
+    /// Builds a node as it stands. `Builder::make` simplifies first.
     pub fn new(form: Form, parts: Vec<Node>) -> Node {
         let mut does = parts
             .iter()

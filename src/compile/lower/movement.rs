@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::builder::Builder;
 use super::functions::Key;
-use super::lower::{Env, Lowerer};
-use super::node::{Bank, Form, Node, Var, load, truth, vacant, var, word};
+use super::{Env, Lowerer};
+use crate::compile::ir::{Bank, Form, Node, Var, load, truth, vacant, var, word};
+use crate::compile::optimise::Builder;
 use crate::model::{BitSet, Bits, KindId, NONE, Sort, Type};
 use crate::types::{Fold, Movement, Verb};
 use crate::vm::Pattern;

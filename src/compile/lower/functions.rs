@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::Purpose;
-use super::builder::always_halts;
-use super::driver::Root;
-use super::lower::{Env, Lowerer};
-use super::node::{Bank, Behaviour, Form, Node, Slot, Var, blank, var};
+use super::entry_points::Root;
+use super::{Env, Lowerer};
+use crate::compile::Purpose;
+use crate::compile::ir::{Bank, Behaviour, Form, Node, Slot, Var, blank, var};
+use crate::compile::optimise::always_halts;
 use crate::model::{Type, ids};
 use crate::types::{DefId, ProcedureId, StoreId};
 

@@ -1,8 +1,8 @@
 //! A test that seldom finds anything to do is skipped until something that it looks at has changed.
 
 use super::Emitter;
-use crate::compile::builder::Builder;
-use crate::compile::node::{ARGUMENTS, BOARD, Bank, FLOW, Form, IDENTITY, Node, Slot, ZONES};
+use crate::compile::ir::{ARGUMENTS, BOARD, Bank, FLOW, Form, IDENTITY, Node, Slot, ZONES};
+use crate::compile::optimise::Builder;
 use crate::compile::plan::Plan;
 use crate::vm::{Op, Watches};
 

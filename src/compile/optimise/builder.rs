@@ -3,9 +3,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::functions::FunctionId;
-use super::node::{Bank, Form, IDENTITY, Node, Slot, Var, load, nothing, set, truth, var, word};
-use super::plan::{Plan, Slots};
+use crate::compile::ir::{
+    Bank, Form, IDENTITY, Node, Slot, Var, load, nothing, set, truth, var, word,
+};
+use crate::compile::lower::FunctionId;
+use crate::compile::plan::{Plan, Slots};
 use crate::model::{self, BitSet, Bits, Components, NONE, Sort, Type, Word};
 use crate::vm::{Outcome, Routine};
 

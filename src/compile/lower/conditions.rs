@@ -2,8 +2,8 @@
 //!
 //! A move that one ban forbids is not legal, so a fault in asking another ban about it does not count.
 
-use super::builder::Builder;
-use super::node::{Form, Node, truth, word};
+use crate::compile::ir::{Form, Node, truth, word};
+use crate::compile::optimise::Builder;
 use crate::model::{Site, Type, Word};
 
 /// What a condition gives in place of a truth when asking it was a fault.

@@ -1,8 +1,8 @@
 //! Steps to the core form.
 
-use super::lower::{Env, Lowerer};
-use super::node::{Bank, Form, Node, nothing, truth, var, word};
-use super::{Note, Purpose};
+use super::{Env, Lowerer};
+use crate::compile::ir::{Bank, Form, Node, nothing, truth, var, word};
+use crate::compile::{Note, Purpose};
 use crate::model::{NONE, Site, Sort, Type};
 use crate::types::{Does, Effect, Step, Target, Term};
 use crate::vm::Routine;

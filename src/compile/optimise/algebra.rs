@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::builder::Builder;
-use super::node::{
+use crate::compile::ir::{
     Bank, Form, Node, Slot, Var, full, load, nothing, set, truth, vacant, var, word,
 };
 use crate::model::{BitSet, Bits, NONE, Player, Sort, Word};

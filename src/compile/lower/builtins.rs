@@ -1,8 +1,8 @@
 //! The engine's own functions, in the core form.
 
 use super::functions::Key;
-use super::lower::{Env, Lowerer};
-use super::node::{Form, Node, blank, load, set, truth, vacant, word};
+use super::{Env, Lowerer};
+use crate::compile::ir::{Form, Node, blank, load, set, truth, vacant, word};
 use crate::model::{BitSet, Bits, Item, NONE, Place, Rule, Sort, Type, Word};
 use crate::types::{Builtin, Is, Term};
 use crate::vm::{Heap, Likeness, Phase, Routine};

@@ -1,7 +1,9 @@
 //! Lays out the state. It depends on the rules and the settings, and not on how they are optimised.
 
-use super::node::{ARGUMENTS, BOARD, Bank, FLOW, IDENTITY, Parts, Slot, ZONES};
-use super::{Settings, setting};
+mod components;
+
+use super::Settings;
+use super::ir::{ARGUMENTS, BOARD, Bank, FLOW, IDENTITY, Parts, Slot, ZONES};
 use crate::link::Origin;
 use crate::model::{
     BitSet, Bits, Components, EnumId, Item, Problem, RuleId, Sort, Type, Word, limits,
@@ -222,7 +224,7 @@ impl Plan {
         let mut draft = Plan::lay_out(rules, rules.components.clone(), Vec::new())?;
         let is_position_given = settings.position.is_some();
         draft.is_position_given = is_position_given;
-        setting::settle(&mut draft, rules, settings)?;
+        components::settle(&mut draft, rules, settings)?;
         let Plan {
             components,
             options,

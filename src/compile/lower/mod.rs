@@ -1,17 +1,37 @@
 //! Terms to the core form.
 
+mod builtins;
+mod conditions;
+mod copies;
+mod coverage;
+mod entry_points;
+mod functions;
+mod future_turn;
+mod legality;
+mod movement;
+mod notes;
+mod offers;
+mod paths;
+mod procedures;
+mod repetition;
+mod steps;
+mod stores;
+
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::builder::Builder;
-use super::driver::Timing;
-use super::functions::{Function, FunctionId, Key};
-use super::node::{Form, Node, Slot, Var, blank, load, nothing, set, truth, var, word};
+use super::Mode;
+use super::ir::{Form, Node, Slot, Var, blank, load, nothing, set, truth, var, word};
+use super::optimise::Builder;
 use super::plan::Plan;
-use super::{Mode, Note};
 use crate::model::{KindId, NONE, RuleId, Site, Sort, Type, Word};
 use crate::types::{DefId, Each, Fold, Is, LocalId, Rules, StoreId, Term};
 use crate::vm::{Heap, Pattern, Routine};
+pub use entry_points::Root;
+use entry_points::Timing;
+pub use functions::FunctionId;
+use functions::{Function, Key};
+pub use notes::Note;
 
 pub struct Lowerer<'a> {
     pub b: Builder<'a>,
