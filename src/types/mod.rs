@@ -1,50 +1,25 @@
 //! Names and types: a rule set to typed rules.
 
-mod about_me;
-mod annotations;
-mod builtins;
-mod calls;
-mod cards;
-mod changes;
 mod checker;
-mod collections;
-mod comparisons;
 mod declare;
 mod definitions;
-mod effects;
-mod fallbacks;
-mod hooks;
-mod literals;
-mod misreadings;
-mod names;
-mod once;
-mod operators;
-mod procedures;
-mod reach;
-mod seating;
-mod snapshots;
-mod special;
-mod starting;
-mod steps;
-mod terms;
+mod expressions;
+mod statements;
 mod tree;
-mod uses;
-mod walk;
+mod whole_game;
 
 use std::collections::HashMap;
 
 use crate::link::RuleSet;
 use crate::model::{Problem, Span, Type};
 use crate::syntax::{Expression, Statement};
-pub use builtins::Builtin;
 use checker::Checker;
 pub use tree::{
-    Ban, CheckedProbe, Core, Def, DefId, Does, Each, Effect, Fold, GameOption, Hook, Is, Lifetime,
-    LocalId, Movement, OptionId, Pack, Parameter, Procedure, ProcedureId, Role, Rules, Show, Step,
-    Store, StoreId, Supplied, Target, Term, Verb, When, Written,
+    Ban, Builtin, CheckedProbe, Core, Def, DefId, Does, Each, Effect, Fold, GameOption, Hook, Is,
+    Lifetime, Line, LocalId, Movement, OptionId, Pack, Parameter, Procedure, ProcedureId, Role,
+    Rules, Show, Step, Store, StoreId, Supplied, Target, Term, Uses, Verb, When, Written,
+    all_steps, only_warn, passes_on,
 };
-pub use uses::Uses;
-pub use walk::{Line, all_steps, only_warn, passes_on};
 
 /// Code from a test or the prompt, compiled along with the game.
 #[derive(Clone, Debug)]

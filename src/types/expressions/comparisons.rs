@@ -2,13 +2,12 @@
 
 use super::calls::Callable;
 use super::cards::{Faces, written_cards};
-use super::checker::{Check, Checker, Fail};
 use super::collections::paired_off;
-use super::names::{Class, Meaning, Nearness, Symbol};
-use super::{Builtin, DefId, Fold, Is, Term};
 use crate::link::Origin;
 use crate::model::{EnumId, Sort, Span, Type};
 use crate::syntax::{Argument, Expression, Name, Shape};
+use crate::types::checker::{Check, Checker, Class, Fail, Meaning, Nearness, Symbol};
+use crate::types::{Builtin, DefId, Fold, Is, Term};
 
 impl Checker<'_> {
     pub fn equal(&mut self, a: Term, b: Term, span: Span) -> Check<Term> {

@@ -1,12 +1,11 @@
 //! Calls: finding what is called, and matching arguments to parameters.
 
-use super::builtins::{self, Omitted, SIGNATURES, Signature};
-use super::checker::{Check, Checker, Fail, Slot, Within};
-use super::names::{Class, Meaning, Nearness, Symbol};
-use super::reach::Node;
-use super::{Builtin, DefId, Each, Is, Supplied, Term};
 use crate::model::{EnumId, Problem, Sort, Span, Type, Word, counted, limits};
 use crate::syntax::{Argument, Expression, Name};
+use crate::types::checker::{Check, Checker, Class, Fail, Meaning, Nearness, Slot, Symbol, Within};
+use crate::types::tree::{Omitted, SIGNATURES, Signature, builtins};
+use crate::types::whole_game::Node;
+use crate::types::{Builtin, DefId, Each, Is, Supplied, Term};
 
 #[derive(Clone, Copy)]
 pub enum Callable {

@@ -1,9 +1,12 @@
 //! The first pass: gives every declaration its name, and applies `replace`.
 
+mod board;
+
 use super::checker::{
-    CORE, Check, Checker, DefDraft, Draft, Frame, Lazy, ProcedureDraft, Slot, Within,
+    CORE, Check, Checker, Class, DefDraft, Draft, Frame, Lazy, Meaning, ProcedureDraft, Slot,
+    Symbol, Within,
 };
-use super::names::{Class, Meaning, Symbol};
+use super::definitions;
 use super::{Def, DefId, Is, OptionId, ProcedureId, Role, StoreId, Supplied, Term};
 use crate::link::{Member, Scope};
 use crate::model::{
@@ -349,9 +352,7 @@ impl<'a> Checker<'a> {
         }
         match (old, new) {
             (_, Form::Def(def)) if def.guard.is_some() || passes_on(&def.body) => None,
-            (_, Form::Procedure(procedure)) if super::procedures::passes_on(&procedure.body) => {
-                None
-            }
+            (_, Form::Procedure(procedure)) if definitions::passes_on(&procedure.body) => None,
             (Meaning::Def(id), _) => self.defs[id.index()].syntax.map(|(_, member)| member),
             (Meaning::Procedure(id), _) => self.procedures[id.index()]
                 .versions

@@ -1,9 +1,9 @@
 //! The built-in functions whose types follow from their arguments, and the questions about play.
 
-use super::checker::{Check, Checker, Frame, Within};
-use super::{Builtin, Each, Fold, Is, Supplied, Term};
 use crate::model::{Problem, Sort, Type, counted};
 use crate::syntax::{Argument, Expression, Name, Shape};
+use crate::types::checker::{Check, Checker, Frame, Within};
+use crate::types::{Builtin, Each, Fold, Is, Supplied, Term};
 
 impl Checker<'_> {
     pub fn special(

@@ -1,8 +1,8 @@
 //! Text that has a meaning, but almost surely not the one intended. It is a warning, so that the file still loads.
 
-use super::checker::Checker;
-use super::{Is, Term};
 use crate::model::{Problem, Span};
+use crate::types::checker::Checker;
+use crate::types::{Is, Term};
 
 impl Checker<'_> {
     /// Warns if `none` is written where it makes the whole statement do nothing.

@@ -1,14 +1,19 @@
 //! Defs, variables, zones, options and cards, each checked when it is first needed.
 
-use super::cards::take_one_of_each;
+mod annotations;
+mod hooks;
+mod procedures;
+
 use super::checker::{CORE, Check, Checker, Draft, Fail, Frame, Lazy, Slot, Within};
-use super::reach::Node;
+use super::expressions::take_one_of_each;
+use super::whole_game::Node;
 use super::{
     Def, DefId, GameOption, LocalId, OptionId, Pack, Parameter, Store, StoreId, Supplied, Term,
 };
 use crate::link::Member;
 use crate::model::{EnumId, Item, Problem, Sort, Type, limits};
 use crate::syntax::{self, Form, Name};
+pub use procedures::passes_on;
 
 impl<'a> Checker<'a> {
     pub fn check_definitions(&mut self) {

@@ -1,15 +1,23 @@
 //! The rules with every name resolved and every value typed.
 
+mod about_me;
+pub mod builtins;
+mod start_order;
+mod uses;
+mod walk;
+
 use std::collections::HashSet;
 
-use super::Builtin;
-use super::starting::StartOrder;
 use crate::link::Origin;
 use crate::model::{
     ActionId, Components, EnumId, Item, KindId, RuleId, Site, Sort, Span, TemplateId, Type, Word,
     ids,
 };
 pub use crate::syntax::{Lifetime, Role, Verb};
+pub use builtins::{Builtin, Omitted, SIGNATURES, Signature};
+use start_order::StartOrder;
+pub use uses::Uses;
+pub use walk::{Line, all_steps, only_warn, passes_on};
 
 ids! {
     /// A parameter, a `let`, or the variable of a `for`.
@@ -57,7 +65,7 @@ impl Rules {
     }
 
     /// A save brings its own std/core, which may have been damaged.
-    pub(super) fn has_sound_core(&self) -> bool {
+    pub fn has_sound_core(&self) -> bool {
         let (core, seats, texts) = (&self.core, Type::Set(Sort::Player), Type::List(Sort::Text));
         let takes = |parameters: &[Parameter], types: &[Type]| {
             parameters.iter().map(|it| it.ty).eq(types.iter().copied())

@@ -1,13 +1,13 @@
 //! Procedures and actions: their parameters, notation and bodies.
 
-use super::checker::{CORE, Check, Checker, Fail, Frame, Lazy, Slot, Within};
-use super::{
-    CheckedProbe, DefId, Hook, Is, Parameter, Probe, Procedure, ProcedureId, Role, Supplied,
-    Written,
-};
 use crate::link::Scope;
 use crate::model::{Problem, Site, Span, Type, listed};
 use crate::syntax::{self, Form, Name, Shape};
+use crate::types::checker::{CORE, Check, Checker, Fail, Frame, Lazy, Slot, Within};
+use crate::types::{
+    CheckedProbe, DefId, Hook, Is, Parameter, Probe, Procedure, ProcedureId, Role, Supplied,
+    Written,
+};
 
 impl Checker<'_> {
     /// A parameter with no written type has that of its first argument, so callers go first.

@@ -1,9 +1,9 @@
 //! Arithmetic, logic, and the algebra of sets.
 
-use super::checker::{Check, Checker, Fail};
-use super::{Builtin, Is, Term};
 use crate::model::{Item, Problem, Sort, Span, Type};
 use crate::syntax::{Expression, Form, Operator, Shape};
+use crate::types::checker::{Check, Checker, Fail};
+use crate::types::{Builtin, Is, Term};
 
 impl Checker<'_> {
     pub fn binary(

@@ -1,13 +1,12 @@
 //! The players, the board, and the pieces drawn on it.
 
-use super::checker::{Check, Checker};
-use super::names::Meaning;
 use crate::link::Member;
 use crate::model::{
     BitSet, Bits, Board, Cell, Kind, NONE, Place, Placement, Player, Problem, Span, View, Word,
     counted, limits,
 };
 use crate::syntax::{Form, Name, Players};
+use crate::types::checker::{Check, Checker, Meaning};
 
 impl<'a> Checker<'a> {
     /// The one declaration of the players or the board that stands.

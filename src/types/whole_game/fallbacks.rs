@@ -1,10 +1,10 @@
 //! While a rule is suspended, what it has replaced comes back. Only a game that suspends rules keeps the older versions.
 
-use super::checker::{Check, Checker, Fail, Frame, Slot, Within};
-use super::{Builtin, Hook, Is, Parameter, ProcedureId, Role, StoreId, Supplied, Term};
 use crate::link::{Member, Scope};
 use crate::model::{KindId, Sort, Type};
 use crate::syntax;
+use crate::types::checker::{Check, Checker, Fail, Frame, Slot, Within};
+use crate::types::{Builtin, Hook, Is, Parameter, ProcedureId, Role, StoreId, Supplied, Term};
 
 impl Checker<'_> {
     pub fn keep_fallbacks(&mut self) {

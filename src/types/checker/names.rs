@@ -1,10 +1,11 @@
 //! Which declaration a name means from where it stands.
 
-use super::checker::{Check, Checker};
-use super::{DefId, OptionId, ProcedureId, StoreId, builtins};
+use super::{Check, Checker};
 use crate::link::{Origin, Repealed, Scope};
 use crate::model::{COMPASS, EnumId, KindId, Problem, RuleId, Span, Word, did_you_mean, listed};
 use crate::syntax::Name;
+use crate::types::tree::builtins;
+use crate::types::{DefId, OptionId, ProcedureId, StoreId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Meaning {

@@ -1,8 +1,8 @@
 //! `let old = some_zone` keeps what the zone holds now, however the zone was arrived at.
 
-use super::checker::Checker;
-use super::{Builtin, Does, Each, Is, LocalId, Step, Target, Term};
 use crate::model::{Sort, Type};
+use crate::types::checker::Checker;
+use crate::types::{Builtin, Does, Each, Is, LocalId, Step, Target, Term};
 
 impl Checker<'_> {
     /// Has the rest of a block read what the zone held at the `let` that stands at `at`.

@@ -1,11 +1,10 @@
 //! What rules attach to the game: hooks, movement and lines to show.
 
-use super::checker::{Check, Checker, Frame, Within};
-use super::names::{Class, Meaning};
-use super::{Ban, Hook, Movement, ProcedureId, Role, Rules, Show, When};
 use crate::link::{Member, Scope};
 use crate::model::{KindId, Problem, RuleId, Sort, Type};
 use crate::syntax::{self, Form, HookKind, Name};
+use crate::types::checker::{Check, Checker, Class, Frame, Meaning, Within};
+use crate::types::{Ban, Hook, Movement, ProcedureId, Role, Rules, Show, When};
 
 /// In a hook or after `can`, it stands for every action.
 const ANY_ACTION: &str = "act";

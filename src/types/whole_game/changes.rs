@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::checker::{Check, Checker};
-use super::names::{Class, Meaning};
-use super::{DefId, Does, Effect, Is, ProcedureId, Role, Rules, StoreId, Target, Term};
 use crate::model::{FileId, KindId, Problem, Site, Type};
 use crate::syntax::{Argument, Name, Shape};
+use crate::types::checker::{Check, Checker, Class, Meaning};
+use crate::types::{DefId, Does, Effect, Is, ProcedureId, Role, Rules, StoreId, Target, Term};
 
 #[derive(Clone, Copy, Debug)]
 enum Subject {

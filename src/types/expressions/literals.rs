@@ -1,13 +1,12 @@
 //! Numbers and bare names, which mean what their context expects.
 
-use super::checker::{Check, Checker, Within};
-use super::names::{Class, Meaning, Nearness, Symbol};
-use super::{Is, LocalId, Term};
 use crate::link::Origin;
 use crate::model::{
     COMPASS, EnumId, Enumeration, Problem, Sort, Span, Type, Word, did_you_mean, listed,
 };
 use crate::syntax::{Expression, Name, Operator, Shape};
+use crate::types::checker::{Check, Checker, Class, Meaning, Nearness, Symbol, Within};
+use crate::types::{Is, LocalId, Term};
 
 impl Checker<'_> {
     /// Whether values of one sort pick out things of another, as kinds do pieces.

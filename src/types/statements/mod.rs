@@ -1,12 +1,13 @@
 //! Statements to steps.
 
-use super::calls::{Callable, match_up};
-use super::checker::{Check, Checker, Fail, Slot, Within};
-use super::names::{Class, Meaning};
-use super::reach::Node;
-use super::{
-    Builtin, Does, Each, Is, ProcedureId, Step, StoreId, Supplied, Target, Term, builtins,
-};
+mod primitives;
+mod zone_snapshots;
+
+use super::checker::{Check, Checker, Class, Fail, Meaning, Slot, Within};
+use super::expressions::{Callable, match_up};
+use super::tree::builtins;
+use super::whole_game::Node;
+use super::{Builtin, Does, Each, Is, ProcedureId, Step, StoreId, Supplied, Target, Term};
 use crate::model::{Problem, Site, Sort, Type};
 use crate::syntax::{self, Argument, Expression, Name, Operator, Shape, Statement};
 

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::checker::{Checker, Within};
-use super::{DefId, ProcedureId};
 use crate::model::{Problem, Span};
+use crate::types::checker::{Checker, Within};
+use crate::types::{DefId, ProcedureId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Node {

@@ -1,10 +1,9 @@
 //! Written types, and the parameters that carry them.
 
-use super::checker::{Check, Checker, Fail, Frame, Lazy, Slot, Within};
-use super::names::Class;
-use super::{Is, Parameter, Supplied, Term};
 use crate::model::{Item, Problem, Sort, Type, did_you_mean, limits};
 use crate::syntax::{self, Annotation, Container};
+use crate::types::checker::{Check, Checker, Class, Fail, Frame, Lazy, Slot, Within};
+use crate::types::{Is, Parameter, Supplied, Term};
 
 const SORTS: [(&str, Sort); 11] = [
     ("number", Sort::Number),

@@ -1,9 +1,21 @@
 //! Expressions to terms. A guide is the type that the context would like; it settles what an ambiguous name means.
 
+mod calls;
+mod cards;
+mod collections;
+mod comparisons;
+mod evaluate_once;
+mod literals;
+mod misreadings;
+mod operators;
+mod special_forms;
+
 use super::checker::{Check, Checker, Fail, Within};
 use super::{Builtin, Fold, Is, Term};
 use crate::model::{Problem, Sort, Span, Template, TemplateId, Type};
 use crate::syntax::{Container, Expression, Name, Shape};
+pub use calls::{Callable, match_up};
+pub use cards::take_one_of_each;
 
 impl Checker<'_> {
     pub fn check(&mut self, expression: &Expression, ty: Type) -> Check<Term> {

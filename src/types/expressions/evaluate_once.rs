@@ -1,8 +1,8 @@
 //! A die is rolled, and a question asked, once for each time that it is written.
 
-use super::checker::{Check, Checker};
-use super::{Builtin, Is, Term};
 use crate::model::Type;
+use crate::types::checker::{Check, Checker};
+use crate::types::{Builtin, Is, Term};
 
 impl Term {
     pub fn asks(&self) -> bool {

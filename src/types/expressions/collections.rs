@@ -1,9 +1,9 @@
 //! Sets, lists, and going through them.
 
-use super::checker::{Check, Checker, Fail};
-use super::{Builtin, Each, Fold, Is, LocalId, Term};
 use crate::model::{Problem, Sort, Span, Type};
 use crate::syntax::{self, Container, Expression, Shape};
+use crate::types::checker::{Check, Checker, Fail};
+use crate::types::{Builtin, Each, Fold, Is, LocalId, Term};
 
 impl Checker<'_> {
     /// The sort of what a collection or a zone holds.

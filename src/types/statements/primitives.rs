@@ -1,10 +1,10 @@
 //! The things that the engine itself can do.
 
-use super::cards::take_one_of_each;
-use super::checker::{Check, Checker};
-use super::{Does, Each, Effect, Is, Step, Term};
 use crate::model::{Item, Problem, Site, Sort, Type, counted};
 use crate::syntax::{Argument, Expression, Name};
+use crate::types::checker::{Check, Checker};
+use crate::types::expressions::take_one_of_each;
+use crate::types::{Does, Each, Effect, Is, Step, Term};
 
 impl Checker<'_> {
     pub fn effect(&mut self, name: &Name, arguments: &[Argument], site: Site) -> Check<Vec<Does>> {

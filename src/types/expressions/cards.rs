@@ -1,8 +1,8 @@
 //! A card's name stands for every copy of that card.
 
-use super::checker::{Check, Checker, Lazy};
-use super::{Builtin, DefId, Fold, Is, Term};
 use crate::model::{EnumId, Sort, Type, Word};
+use crate::types::checker::{Check, Checker, Lazy};
+use crate::types::{Builtin, DefId, Fold, Is, Term};
 
 pub type Faces = Vec<(EnumId, Word)>;
 

@@ -66,7 +66,7 @@ impl Rules {
         store.holds.is_none() && !reads_state && !uses.is_unforeseeable()
     }
 
-    pub(super) fn order_starts(&self) -> StartOrder {
+    pub fn order_starts(&self) -> StartOrder {
         let alike = Vec::from_iter(self.store_ids().map(|id| self.starts_alike(id)));
         let mut readers = vec![Vec::new(); self.stores.len()];
         let mut waits_for = vec![0; self.stores.len()];

@@ -1,10 +1,10 @@
 //! What the checker knows as it works.
 
+mod names;
+
 use std::collections::{HashMap, HashSet};
 
-use super::changes::Inquiry;
-use super::names::{Class, Meaning, Symbol};
-use super::reach::Graph;
+use super::whole_game::{Graph, Inquiry};
 use super::{
     CheckedProbe, Core, Def, DefId, GameOption, Is, LocalId, Meanings, Movement, Pack, Procedure,
     ProcedureId, Rules, Show, Store, StoreId, Supplied, Term, When,
@@ -15,6 +15,7 @@ use crate::model::{
     Type,
 };
 use crate::syntax;
+pub use names::{Class, Meaning, Nearness, Symbol};
 
 pub enum Fail {
     Problem(Box<Problem>),
