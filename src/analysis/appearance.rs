@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use crate::compile::Note;
 use crate::game::Runner;
 use crate::model::{BitSet, Bits, Item, NONE, Seat, Sort, Type, Word};
-use crate::types::Written;
-use crate::vm::{Mark, Move, Run, Status, hashed, mix};
+use crate::types::NotationPart;
+use crate::vm::{Move, RunResult, Status, TraceItem, hashed, mix};
 
 /// What decides the game.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,8 +64,8 @@ impl Onlooker {
             });
         };
         action.notation.iter().fold(1, |hash, part| match part {
-            Written::Words(words) => mix(hash, hashed(words)),
-            &Written::Value { parameter, .. } => {
+            NotationPart::Words(words) => mix(hash, hashed(words)),
+            &NotationPart::Value { parameter, .. } => {
                 let (sort, value) = (
                     action.parameters[parameter].ty.sort(),
                     chosen.arguments[action.slot(parameter)],
@@ -92,7 +92,7 @@ impl Onlooker {
         })
     }
 
-    pub fn play(&mut self, runner: &mut Runner) -> Run<Play> {
+    pub fn play(&mut self, runner: &mut Runner) -> RunResult<Play> {
         let (layout, mut legal) = (
             runner.compiled.program.layout,
             std::mem::take(&mut self.legal),
@@ -149,7 +149,7 @@ impl Onlooker {
     }
 
     /// What the last act announced, what is shown and to whom, and the values of some variables.
-    pub fn words(&mut self, runner: &mut Runner, variables: &[usize]) -> Run<u64> {
+    pub fn words(&mut self, runner: &mut Runner, variables: &[usize]) -> RunResult<u64> {
         let (compiled, mut words) = (runner.compiled.clone(), 0u64);
         let components = &compiled.program.components;
         for seat in components.seats() {
@@ -164,7 +164,7 @@ impl Onlooker {
             }
         }
         runner.hear(|note, values, heap| {
-            if let (Note::Announced | Note::Shown, Some(&Mark::Word(text @ 0..))) =
+            if let (Note::Announced | Note::Shown, Some(&TraceItem::Word(text @ 0..))) =
                 (note, values.first())
             {
                 words = words.wrapping_add(hashed(&heap.show(components, Type::TEXT, text)));
@@ -181,7 +181,7 @@ impl Onlooker {
         for array in variables.iter().map(|&id| &compiled.arrays[id]) {
             for at in 0..array.length(components) as Word {
                 let value = match array.read(&*runner.engine, at) {
-                    Mark::Set(members) => self.members(runner, array.ty.sort(), *members),
+                    TraceItem::Set(members) => self.members(runner, array.ty.sort(), *members),
                     word => self.name(runner, array.ty.sort(), word.word()),
                 };
                 words = mix(words, value);

@@ -2,7 +2,7 @@
 
 use crate::compile::Purpose;
 use crate::game::{Error, Game, Runner};
-use crate::vm::{Dice, State, Status};
+use crate::vm::{Rng, State, Status};
 
 pub struct Bench {
     runner: Runner,
@@ -12,7 +12,7 @@ pub struct Bench {
 }
 
 #[derive(Default)]
-pub struct Tally {
+pub struct BenchTotals {
     pub moves: u64,
     pub unfinished: u64,
     pub instructions: u64,
@@ -28,20 +28,20 @@ impl Bench {
         })
     }
 
-    pub fn play(&mut self, games: u64) -> Result<Tally, Error> {
-        let (mut tally, before) = (Tally::default(), self.runner.engine.executed());
+    pub fn play(&mut self, games: u64) -> Result<BenchTotals, Error> {
+        let (mut tally, before) = (BenchTotals::default(), self.runner.engine.executed());
         for seed in (0..games).map(|game| self.seed.wrapping_add(game)) {
             let mut one = || {
                 match &self.start {
                     Some(state) => self.runner.engine.restore(state),
                     None => self.runner.restart(seed)?,
                 }
-                self.runner.finish(&mut Dice::for_bots(seed))
+                self.runner.finish(&mut Rng::for_bots(seed))
             };
             tally.moves += one().map_err(|fault| self.runner.build.fault(&fault))? as u64;
             tally.unfinished += u64::from(self.runner.engine.status() != Status::Over);
         }
-        Ok(Tally {
+        Ok(BenchTotals {
             instructions: self.runner.engine.executed() - before,
             ..tally
         })

@@ -3,7 +3,7 @@
 use crate::bots::Greedy;
 use crate::game::{Act, Deed, Record, Runner};
 use crate::model::{Seat, limits};
-use crate::vm::{Dice, Move, Run, Status, mix};
+use crate::vm::{Move, Rng, RunResult, Status, mix};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
@@ -29,7 +29,7 @@ pub fn game_seed(series: u64, game: u64) -> u64 {
 
 pub struct Explorer {
     pub style: Style,
-    pub dice: Dice,
+    pub rng: Rng,
     greedy: Greedy,
     habits: u64,
     /// How many asides have been made since the last move.
@@ -38,18 +38,18 @@ pub struct Explorer {
 
 impl Explorer {
     pub fn new(style: Style, seed: u64) -> Explorer {
-        let mut dice = Dice::for_bots(seed);
+        let mut rng = Rng::for_bots(seed);
         Explorer {
             style,
-            habits: dice.seed(),
-            dice,
+            habits: rng.seed(),
+            rng,
             greedy: Greedy::default(),
             asides: 0,
         }
     }
 
     /// What to do next, unless the match is over. The runner's notes must have been heard.
-    pub fn next(&mut self, runner: &mut Runner) -> Run<Option<Act>> {
+    pub fn next(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
         let Some(seat) = runner.decider() else {
             return Ok(None);
         };
@@ -58,8 +58,8 @@ impl Explorer {
         }
         let remark = match self.style {
             _ if self.asides >= limits::ASIDES_IN_A_ROW => None,
-            Style::Rowdy if self.dice.one_in(5) => self.attempt(runner)?,
-            Style::Rowdy if self.dice.one_in(3) => None,
+            Style::Rowdy if self.rng.one_in(5) => self.attempt(runner)?,
+            Style::Rowdy if self.rng.one_in(3) => None,
             Style::Rowdy => self.advised_to_anyone(runner)?,
             _ => runner.advised()?,
         };
@@ -68,44 +68,42 @@ impl Explorer {
             return Ok(remark);
         }
         let chosen = match self.style {
-            Style::Careful if !self.dice.one_in(16) => {
-                self.greedy.choose(runner, &mut self.dice)?
-            }
+            Style::Careful if !self.rng.one_in(16) => self.greedy.choose(runner, &mut self.rng)?,
             Style::Rowdy if self.habits.is_multiple_of(2) => {
-                self.greedy.choose(runner, &mut self.dice)?
+                self.greedy.choose(runner, &mut self.rng)?
             }
-            Style::Stubborn if !self.dice.one_in(12) => self.habit(runner, seat)?,
-            _ => runner.engine.pick(&mut self.dice)?,
+            Style::Stubborn if !self.rng.one_in(12) => self.habit(runner, seat)?,
+            _ => runner.engine.pick(&mut self.rng)?,
         };
         Ok(chosen.map(|chosen| runner.act(seat, Deed::Legal, chosen)))
     }
 
     fn any_seat(&mut self, runner: &Runner) -> Seat {
-        Seat::new(self.dice.roll(runner.components().players.len() as u32) as usize)
+        Seat::new(self.rng.roll(runner.components().players.len() as u32) as usize)
     }
 
-    fn advised_to_anyone(&mut self, runner: &mut Runner) -> Run<Option<Act>> {
+    fn advised_to_anyone(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
         let seat = self.any_seat(runner);
         let advised = runner.offered(seat, runner.compiled.host.advised)?;
         Ok(self
-            .dice
+            .rng
             .pick(&advised)
             .map(|&aside| runner.act(seat, Deed::Legal, aside)))
     }
 
-    fn attempt(&mut self, runner: &mut Runner) -> Run<Option<Act>> {
+    fn attempt(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
         let seat = self.any_seat(runner);
         let attempts = runner.offered(seat, runner.compiled.host.attempts)?;
         // The action comes first, so that one with few moves is tried as often as any.
         let mut actions = Vec::from_iter(attempts.iter().map(|attempt| attempt.action));
         actions.dedup();
-        let action = self.dice.pick(&actions).copied();
+        let action = self.rng.pick(&actions).copied();
         let of_action = Vec::from_iter(
             attempts
                 .into_iter()
                 .filter(|attempt| Some(attempt.action) == action),
         );
-        let Some(&chosen) = self.dice.pick(&of_action) else {
+        let Some(&chosen) = self.rng.pick(&of_action) else {
             return Ok(None);
         };
         let act = runner
@@ -116,7 +114,7 @@ impl Explorer {
         }))
     }
 
-    fn habit(&mut self, runner: &mut Runner, seat: Seat) -> Run<Option<Move>> {
+    fn habit(&mut self, runner: &mut Runner, seat: Seat) -> RunResult<Option<Move>> {
         let mut moves = Vec::new();
         runner.engine.moves(&mut moves)?;
         // In half of the games, everyone has the same habit.
@@ -133,12 +131,12 @@ impl Explorer {
         };
         let most = moves.iter().map(liking).max();
         moves.retain(|chosen| Some(liking(chosen)) == most);
-        Ok(self.dice.pick(&moves).copied())
+        Ok(self.rng.pick(&moves).copied())
     }
 }
 
 /// An act from another game, if it can be made here. A move is made by whoever is on turn.
-pub fn fitted(runner: &mut Runner, act: &Act) -> Run<Option<Act>> {
+pub fn fitted(runner: &mut Runner, act: &Act) -> RunResult<Option<Act>> {
     let (Some(decider), status) = (runner.decider(), runner.engine.status()) else {
         return Ok(None);
     };

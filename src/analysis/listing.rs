@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use crate::compile::{Compiled, Mode};
 use crate::game::{Error, Game};
 use crate::model::{BitSet, Bits, Sort, Word, limits};
-use crate::vm::{Op, Operand, SetAt, WordAt};
+use crate::vm::{Op, Operand, SetAddress, WordAddress};
 
 pub fn listing(game: &Game, plain: bool) -> Result<String, Error> {
     let compiled = game.build.program(&Mode {
-        plain,
+        unoptimised: plain,
         ..Mode::default()
     })?;
     let (program, sources) = (&compiled.program, &game.build.set.sources);
@@ -95,7 +95,7 @@ impl Names<'_> {
             };
             match array.keys[..] {
                 [key] if !array.packed => bank.extend(
-                    (array.at..)
+                    (array.address..)
                         .zip(0..array.length(&program.components) as Word)
                         .map(|(at, index)| {
                             (
@@ -111,7 +111,7 @@ impl Names<'_> {
                             )
                         }),
                 ),
-                _ => drop(bank.insert(array.at, name)),
+                _ => drop(bank.insert(array.address, name)),
             }
         }
         names.words.extend(
@@ -123,7 +123,7 @@ impl Names<'_> {
         names
     }
 
-    fn word(&self, at: WordAt) -> String {
+    fn word(&self, at: WordAddress) -> String {
         let first = self.compiled.program.layout.result.0;
         self.words
             .get(&at.0)
@@ -131,7 +131,7 @@ impl Names<'_> {
             .unwrap_or_else(|| format!("w{}", at.0.wrapping_sub(first)))
     }
 
-    fn set(&self, at: SetAt) -> String {
+    fn set(&self, at: SetAddress) -> String {
         let first = self.compiled.program.layout.set_result.0;
         self.sets
             .get(&at.0)
@@ -143,15 +143,15 @@ impl Names<'_> {
         let array = match op {
             Op::Load { .. }
             | Op::LoadSet { .. }
-            | Op::LoadMeet { .. }
-            | Op::MinusEntry { .. }
+            | Op::LoadMasked { .. }
+            | Op::SubtractEntry { .. }
             | Op::Gather { .. } => Some(1),
             Op::Store { .. }
             | Op::StoreSet { .. }
             | Op::IfEntryIs { .. }
             | Op::IfEntryIsNot { .. }
-            | Op::IfEntryVacant { .. }
-            | Op::IfEntryHas { .. }
+            | Op::IfEntryEmpty { .. }
+            | Op::IfEntryContains { .. }
             | Op::IfEntryLacks { .. } => Some(0),
             _ => None,
         };
@@ -163,7 +163,7 @@ impl Names<'_> {
                 Operand::Set(at) => shown.push(self.set(at)),
                 Operand::Label(label) => shown.push(format!("-> {}", label.0)),
                 Operand::Entry(entry) => shown.push(format!("#{}", entry.0)),
-                Operand::Watches(watches) => {
+                Operand::DirtyFlags(watches) => {
                     shown.extend([watches.0].members().map(|watch| format!("test {watch}")))
                 }
                 Operand::Routine(routine) => {
@@ -172,8 +172,8 @@ impl Names<'_> {
                 Operand::Untyped(registers) => {
                     shown.extend(signature.chars().zip(registers).filter_map(|(bank, &at)| {
                         match bank {
-                            'w' => Some(self.word(WordAt(at))),
-                            's' => Some(self.set(SetAt(at))),
+                            'w' => Some(self.word(WordAddress(at))),
+                            's' => Some(self.set(SetAddress(at))),
                             _ => None,
                         }
                     }))

@@ -2,23 +2,23 @@
 
 mod appearance;
 mod bench;
+mod conditions;
 mod diff;
+#[cfg(test)]
+mod differential;
 mod explorer;
-mod gates;
 mod listing;
 mod perft;
 mod playtest;
 mod starter;
 mod test_blocks;
-#[cfg(test)]
-mod twins;
 mod validate;
 
-pub use bench::{Bench, Tally};
+pub use bench::{Bench, BenchTotals};
 pub use diff::{Aspect, Comparison, Difference, diff};
 pub use listing::listing;
 pub use perft::perft;
 pub use playtest::{Ended, Fired, Named, Playtest, Rate, Report, Spread, percent};
 pub use starter::starter;
-pub use test_blocks::{Coverage, Outcome, run_tests};
+pub use test_blocks::{Coverage, TestResult, run_tests};
 pub use validate::{is_sound, validate, validate_newest};

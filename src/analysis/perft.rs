@@ -2,7 +2,7 @@
 
 use crate::compile::Purpose;
 use crate::game::{Error, Game, Runner};
-use crate::vm::{Move, Run, State};
+use crate::vm::{Move, RunResult, State};
 
 /// A position on the way down, and the moves from it that are still to be tried.
 #[derive(Default)]
@@ -16,7 +16,7 @@ struct Level {
 pub fn perft(game: &Game, depth: usize) -> Result<Vec<(String, u64)>, Error> {
     let mut runner = game.runner(Purpose::Moves)?;
     let (mut root, mut firsts, mut levels) = (State::default(), Vec::new(), Vec::new());
-    let mut count = || -> Run<Vec<_>> {
+    let mut count = || -> RunResult<Vec<_>> {
         runner.engine.moves(&mut firsts)?;
         runner.engine.save(&mut root);
         firsts
@@ -39,7 +39,7 @@ fn below(
     root: &State,
     first: &Move,
     depth: usize,
-) -> Run<u64> {
+) -> RunResult<u64> {
     let plain_turns = runner.has_plain_turns();
     let (mut total, mut height) = (0, 0);
     runner.engine.restore(root);
@@ -60,7 +60,7 @@ fn below(
                 height += 1;
                 if height > crate::model::limits::BOT_MOVES {
                     return Err(Box::new(crate::vm::Fault {
-                        trouble: crate::vm::Trouble::Endless,
+                        kind: crate::vm::FaultKind::Endless,
                         sites: Vec::new(),
                     }));
                 }

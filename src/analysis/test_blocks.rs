@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::gates::{Kind, gates};
+use super::conditions::{Kind, gates};
 use crate::compile::Note;
 use crate::game::{Build, Detail, Error, Game, Setup};
 use crate::link::{Files, Shelf};
 use crate::model::{FileId, Problem, Span};
-use crate::syntax::{Name, Test, TestStep};
+use crate::syntax::{Name, TestDecl, TestStep};
 use crate::types::{CheckedProbe, Probe};
-use crate::vm::Mark;
+use crate::vm::TraceItem;
 
-pub struct Outcome {
+pub struct TestResult {
     pub title: String,
     /// The moves, the rules that fired, and the position that they led to.
     pub transcript: String,
@@ -92,7 +92,7 @@ impl Coverage {
 /// The places that the tests of some of a game's files reach. What applies with other rules or seats need not `at_this_table`.
 pub fn reached_by_tests(game: &Game, tested: &[FileId], at_this_table: bool) -> HashSet<String> {
     let is_elsewhere = |step: &TestStep| matches!(step, TestStep::Line(line) if ["with ", "players "].iter().any(|word| line.text.starts_with(word)));
-    let (mut coverage, wanted) = (Coverage::default(), &|test: &Test| {
+    let (mut coverage, wanted) = (Coverage::default(), &|test: &TestDecl| {
         !(at_this_table && test.steps.iter().any(is_elsewhere))
     });
     for &file in tested {
@@ -113,7 +113,7 @@ pub fn run_tests(
     file: &str,
     files: &Arc<dyn Files>,
     coverage: &mut Coverage,
-) -> Result<Vec<Outcome>, Error> {
+) -> Result<Vec<TestResult>, Error> {
     run_tests_on(file, Shelf::default(), files, None, coverage)
 }
 
@@ -122,9 +122,9 @@ fn run_tests_on(
     file: &str,
     mut shelf: Shelf,
     files: &Arc<dyn Files>,
-    closely: Option<&dyn Fn(&Test) -> bool>,
+    closely: Option<&dyn Fn(&TestDecl) -> bool>,
     coverage: &mut Coverage,
-) -> Result<Vec<Outcome>, Error> {
+) -> Result<Vec<TestResult>, Error> {
     let set = Build::gather(file, &[], &mut shelf, &**files)?;
     // A test may bring a rule that the file needs.
     if set.tests.is_empty() && !set.problems.is_empty() {
@@ -142,7 +142,7 @@ fn run_tests_on(
         }
     }
     let located = |problem| Error::new(vec![problem], &set.sources);
-    let run = |test: &Test| {
+    let run = |test: &TestDecl| {
         let mut transcript = format!("test \"{}\"\n", test.title);
         let failure = settings(test, setup.clone(), &mut transcript)
             .map_err(located)
@@ -161,7 +161,7 @@ fn run_tests_on(
                 coverage.add(&run.game);
                 run.finish().and(result)
             });
-        Outcome {
+        TestResult {
             title: test.title.clone(),
             transcript,
             failure: failure.err(),
@@ -177,7 +177,7 @@ fn run_tests_on(
 
 /// Reads the lines at the top of a test that set the game up, and gives the steps after them.
 fn settings<'t>(
-    test: &'t Test,
+    test: &'t TestDecl,
     mut setup: Setup,
     transcript: &mut String,
 ) -> Result<(Setup, &'t [TestStep]), Problem> {
@@ -297,7 +297,7 @@ impl Run<'_> {
 
     fn expect(&mut self, span: Span) -> Result<(), Error> {
         let values = self.game.probe(self.probes, None, None)?;
-        if matches!(values[0], Mark::Word(1)) {
+        if matches!(values[0], TraceItem::Word(1)) {
             return Ok(());
         }
         let Build { rules, set, .. } = &self.game.build;

@@ -98,7 +98,7 @@ impl Solver<'_> {
         let outcome = match self.runner.victors(self.round) {
             _ if self.runner.engine.chance().luck != luck => return None,
             Some(victors) if victors.count() != 1 => Outcome::Drawn,
-            Some(victors) if victors.has(self.seat.word()) => Outcome::Won,
+            Some(victors) if victors.contains(self.seat.word()) => Outcome::Won,
             Some(_) => Outcome::Lost,
             None => {
                 for reply in &replies {

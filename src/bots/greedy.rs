@@ -2,7 +2,7 @@
 
 use crate::game::Runner;
 use crate::model::{BitSet, Seat, Word};
-use crate::vm::{Dice, Move, Run, State, Status};
+use crate::vm::{Move, Rng, RunResult, State, Status};
 
 /// A win outranks any standing.
 const WIN: i64 = 1 << 40;
@@ -15,20 +15,20 @@ pub struct Greedy {
 
 impl Greedy {
     /// The move that leaves the decider furthest ahead, with ties drawn by lot. It sees whatever the runner holds.
-    pub fn choose(&mut self, runner: &mut Runner, dice: &mut Dice) -> Run<Option<Move>> {
+    pub fn choose(&mut self, runner: &mut Runner, rng: &mut Rng) -> RunResult<Option<Move>> {
         runner.engine.moves(&mut self.moves)?;
         let Some(seat) = runner.decider().filter(|_| self.moves.len() > 1) else {
             return Ok(self.moves.pop());
         };
         runner.engine.save(&mut self.before);
-        dice.shuffle(&mut self.moves);
+        rng.shuffle(&mut self.moves);
         let (round, mut best) = (runner.round(), None);
         for chosen in &self.moves {
             // A move that fails is left for play to meet.
             let worth = runner
                 .engine
                 .play(chosen)
-                .and_then(|()| runner.engine.pick(dice))
+                .and_then(|()| runner.engine.pick(rng))
                 .and_then(|_| lead(runner, seat, round));
             runner.engine.restore(&self.before);
             let worth = worth.unwrap_or(0);
@@ -41,7 +41,7 @@ impl Greedy {
 }
 
 /// What the rules say of how a player is doing.
-pub fn standing(runner: &mut Runner, seat: Seat) -> Run<Word> {
+pub fn standing(runner: &mut Runner, seat: Seat) -> RunResult<Word> {
     let Some(entry) = runner.compiled.host.standing else {
         return Ok(0);
     };
@@ -50,18 +50,18 @@ pub fn standing(runner: &mut Runner, seat: Seat) -> Run<Word> {
 }
 
 /// How far a seat is ahead of the others together.
-fn lead(runner: &mut Runner, seat: Seat, round: Word) -> Run<i64> {
+fn lead(runner: &mut Runner, seat: Seat, round: Word) -> RunResult<i64> {
     if let Some(victors) = runner.victors(round) {
         return Ok(match victors.count() {
             0 => 0,
-            sharing if victors.has(seat.word()) => WIN / i64::from(sharing),
+            sharing if victors.contains(seat.word()) => WIN / i64::from(sharing),
             _ => -WIN,
         });
     }
     if runner.engine.status() == Status::Moving
         && !runner
             .seats_in(runner.build.rules.core.playing)
-            .has(seat.word())
+            .contains(seat.word())
     {
         return Ok(-WIN / 2);
     }

@@ -1,11 +1,11 @@
-//! What one seat has seen of a game. The worlds that fit are found from this alone; for when none does, see `worlds::blur`.
+//! What one seat has seen of a game. The worlds that fit are found from this alone; for when none does, see `determinisation::blur`.
 
 use super::names::Names;
 use crate::compile::Note;
 use crate::game::{Act, Record, Runner, Sight};
 use crate::model::{BitSet, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
-use crate::vm::{Mark, Run, mix};
+use crate::vm::{RunResult, TraceItem, mix};
 
 /// One thing that was seen to happen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +43,7 @@ pub fn knowledge(
     truth: &Record,
     seat: Seat,
     names: &Names,
-) -> Run<Vec<Step>> {
+) -> RunResult<Vec<Step>> {
     let mut witness = Witness {
         seat,
         names,
@@ -88,11 +88,11 @@ pub fn knowledge(
 
 impl Witness<'_> {
     /// What the last act showed.
-    pub fn look(&mut self, runner: &mut Runner) -> Run<Vec<(Glimpse, Behind)>> {
+    pub fn look(&mut self, runner: &mut Runner) -> RunResult<Vec<(Glimpse, Behind)>> {
         let (mut seen, mut is_new_round) = (Vec::new(), false);
-        let marks = std::mem::take(runner.engine.marks());
-        for noted in marks.split_inclusive(|mark| matches!(mark, Mark::Note(_))) {
-            if let [values @ .., Mark::Note(id)] = noted {
+        let marks = std::mem::take(runner.engine.trace());
+        for noted in marks.split_inclusive(|mark| matches!(mark, TraceItem::Note(_))) {
+            if let [values @ .., TraceItem::Note(id)] = noted {
                 let note = runner.compiled.notes[*id as usize];
                 is_new_round |= note == Note::RoundStarted;
                 seen.extend(self.glimpse(runner, note, values));
@@ -125,10 +125,14 @@ impl Witness<'_> {
         Ok(seen)
     }
 
-    fn glimpse(&self, runner: &Runner, note: Note, values: &[Mark]) -> Option<(Glimpse, Behind)> {
-        let in_sight =
-            matches!(values.last(), Some(Mark::Set(audience)) if audience.has(self.seat.word()));
-        let words = |kind: u64, marks: &[Mark]| {
+    fn glimpse(
+        &self,
+        runner: &Runner,
+        note: Note,
+        values: &[TraceItem],
+    ) -> Option<(Glimpse, Behind)> {
+        let in_sight = matches!(values.last(), Some(TraceItem::Set(audience)) if audience.contains(self.seat.word()));
+        let words = |kind: u64, marks: &[TraceItem]| {
             marks.iter().fold(kind, |hash, mark| {
                 mix(hash.rotate_left(9), mark.word() as u64)
             })
@@ -174,7 +178,7 @@ impl Witness<'_> {
                     types
                         .zip(values)
                         .fold(id.index() as u64, |hash, (ty, value)| match value {
-                            Mark::Set(members) => {
+                            TraceItem::Set(members) => {
                                 mix(hash.rotate_left(9), self.names.set(ty.sort(), members))
                             }
                             _ => mix(
@@ -231,8 +235,8 @@ impl Witness<'_> {
                     .any(|secret| secret.store == StoreId::new(id) && secret.place == *at)
             };
             let value = |at: Word| match array.read(&*runner.engine, at) {
-                Mark::Set(members) => self.names.set(array.ty.sort(), &members),
-                Mark::Word(NONE) if array.ty == Type::TEXT => 0,
+                TraceItem::Set(members) => self.names.set(array.ty.sort(), &members),
+                TraceItem::Word(NONE) if array.ty == Type::TEXT => 0,
                 word => self.names.value(runner, array.ty, word.word()),
             };
             seen.push(plain(

@@ -1,8 +1,9 @@
 //! Players that are not people.
 
+mod determinisation;
 mod endgame;
-mod fitting;
 mod greedy;
+mod inference;
 mod knowledge;
 mod names;
 mod opponents;
@@ -10,38 +11,37 @@ mod search;
 mod tactics;
 #[cfg(test)]
 mod tests;
-mod worlds;
 
 use serde::Serialize;
 
 use crate::compile::Purpose;
 use crate::game::{Act, Deed, Error, Game, Runner};
 use crate::model::Seat;
-use crate::vm::{Dice, Move, Run, Status};
+use crate::vm::{Move, Rng, RunResult, Status};
+use determinisation::Worlds;
 pub use greedy::Greedy;
 use names::Names;
 pub use opponents::Opponents;
-use worlds::Worlds;
 
 /// The playouts for each decision, from level 1.
 pub const LEVELS: [u32; 5] = [40, 200, 1000, 5000, 40_000];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum BotKind {
     Random,
     Greedy,
     Search,
 }
 
-impl Kind {
-    pub const ALL: [Kind; 3] = [Kind::Random, Kind::Greedy, Kind::Search];
+impl BotKind {
+    pub const ALL: [BotKind; 3] = [BotKind::Random, BotKind::Greedy, BotKind::Search];
 
     pub fn name(self) -> &'static str {
         match self {
-            Kind::Random => "random",
-            Kind::Greedy => "greedy",
-            Kind::Search => "search",
+            BotKind::Random => "random",
+            BotKind::Greedy => "greedy",
+            BotKind::Search => "search",
         }
     }
 }
@@ -49,17 +49,17 @@ impl Kind {
 /// Who plays each seat. The last kind also plays all the seats after its own.
 #[derive(Clone, Debug)]
 pub struct Lineup {
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<BotKind>,
     pub playouts: u32,
 }
 
 impl Lineup {
-    pub fn at(&self, place: usize) -> Kind {
+    pub fn at(&self, place: usize) -> BotKind {
         self.kinds
             .get(place)
             .or(self.kinds.last())
             .copied()
-            .unwrap_or(Kind::Search)
+            .unwrap_or(BotKind::Search)
     }
 }
 
@@ -74,7 +74,7 @@ impl Mind {
     pub fn new(game: &Game) -> Result<Mind, Error> {
         Ok(Mind::on(
             game.runner(Purpose::Searching)?,
-            game.runner(Purpose::Telling)?,
+            game.runner(Purpose::Tracing)?,
         ))
     }
 
@@ -95,11 +95,11 @@ impl Mind {
     /// It follows from the dice and from what the decider has seen, and from nothing else.
     pub fn decide(
         &mut self,
-        kind: Kind,
+        kind: BotKind,
         playouts: u32,
         table: &mut Runner,
-        dice: &mut Dice,
-    ) -> Run<Option<Act>> {
+        rng: &mut Rng,
+    ) -> RunResult<Option<Act>> {
         let Some(seat) = table.decider() else {
             return Ok(None);
         };
@@ -107,20 +107,20 @@ impl Mind {
             _ if table.engine.status() == Status::Amending => {
                 return Ok(Some(Act::next_round(seat)));
             }
-            Kind::Random => table.engine.pick(dice)?,
-            Kind::Greedy | Kind::Search => self.think(kind, playouts, table, seat, dice)?,
+            BotKind::Random => table.engine.pick(rng)?,
+            BotKind::Greedy | BotKind::Search => self.think(kind, playouts, table, seat, rng)?,
         };
         Ok(chosen.map(|chosen| table.act(seat, Deed::Legal, chosen)))
     }
 
     fn think(
         &mut self,
-        kind: Kind,
+        kind: BotKind,
         playouts: u32,
         table: &mut Runner,
         seat: Seat,
-        dice: &mut Dice,
-    ) -> Run<Option<Move>> {
+        rng: &mut Rng,
+    ) -> RunResult<Option<Move>> {
         let mut legal = Vec::new();
         table.engine.moves(&mut legal)?;
         let mut legal = Vec::from_iter(
@@ -132,22 +132,22 @@ impl Mind {
         let ranked = match kind {
             _ if legal.len() < 2 => Vec::new(),
             // A waiting question may hold a secret that no zone or variable does.
-            Kind::Greedy if table.engine.status() == Status::Moving => {
+            BotKind::Greedy if table.engine.status() == Status::Moving => {
                 let truth = table.state();
                 let chosen = self
                     .worlds
-                    .blur(table, seat, dice)
-                    .and_then(|()| self.greedy.choose(table, dice));
+                    .blur(table, seat, rng)
+                    .and_then(|()| self.greedy.choose(table, rng));
                 table.engine.restore(&truth);
                 Vec::from_iter(chosen?.map(|chosen| self.names.of(table, &chosen)))
             }
-            Kind::Greedy => {
+            BotKind::Greedy => {
                 self.worlds
-                    .imagine(&table.record, seat, &self.names, 1, dice)?;
-                let quick = self.worlds.enter(0, dice)?;
+                    .imagine(&table.record, seat, &self.names, 1, rng)?;
+                let quick = self.worlds.enter(0, rng)?;
                 Vec::from_iter(
                     self.greedy
-                        .choose(quick, dice)?
+                        .choose(quick, rng)?
                         .map(|chosen| self.names.of(quick, &chosen)),
                 )
             }
@@ -157,16 +157,14 @@ impl Mind {
                     seat,
                     &self.names,
                     search::worlds_for(playouts),
-                    dice,
+                    rng,
                 )?;
-                search::rank(&mut self.worlds, &self.names, seat, playouts, dice)?
+                search::rank(&mut self.worlds, &self.names, seat, playouts, rng)?
             }
         };
         let best = ranked
             .iter()
             .find_map(|name| legal.iter().find(|(known, _)| known == name));
-        Ok(best
-            .or_else(|| dice.pick(&legal))
-            .map(|&(_, chosen)| chosen))
+        Ok(best.or_else(|| rng.pick(&legal)).map(|&(_, chosen)| chosen))
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Kind, Lineup, Mind};
+use super::{BotKind, Lineup, Mind};
 use crate::compile::{Compiled, Purpose};
 use crate::game::{Error, Game, Runner};
 use crate::link::house_rules;
-use crate::vm::{Dice, Move, mix};
+use crate::vm::{Move, Rng, mix};
 
 /// A move that never ends takes a while to fail, so only so many are tried.
 const MOST_RETRIES: usize = 64;
@@ -29,14 +29,14 @@ impl Opponents {
     }
 
     /// The same seed and moves give the same choice, whatever was asked or taken back before.
-    fn dice(game: &Game) -> Dice {
-        Dice::for_bots(mix(game.setup.seed, game.inputs.len() as u64))
+    fn rng(game: &Game) -> Rng {
+        Rng::for_bots(mix(game.setup.seed, game.inputs.len() as u64))
     }
 
-    pub fn choose(&mut self, kind: Kind, game: &mut Game) -> Result<Option<Move>, Error> {
-        let mut dice = Opponents::dice(game);
-        if kind == Kind::Random || game.legal.len() < 2 {
-            return Ok(dice.pick(&game.legal).copied());
+    pub fn choose(&mut self, kind: BotKind, game: &mut Game) -> Result<Option<Move>, Error> {
+        let mut rng = Opponents::rng(game);
+        if kind == BotKind::Random || game.legal.len() < 2 {
+            return Ok(rng.pick(&game.legal).copied());
         }
         let (_, table, mind) = match self
             .ready
@@ -52,7 +52,7 @@ impl Opponents {
         };
         let act = table
             .replay(&game.record)
-            .and_then(|()| mind.decide(kind, self.lineup.playouts, table, &mut dice));
+            .and_then(|()| mind.decide(kind, self.lineup.playouts, table, &mut rng));
         let chosen = act
             .map_err(|fault| game.build.fault(&fault))?
             .map(|act| act.heard_by(&mut *game.engine, &game.legal));
@@ -66,7 +66,7 @@ impl Opponents {
     /// A bot that meets a fault in the rules makes another move, so that the game goes on. Each fault is given back once.
     pub fn play(
         &mut self,
-        kind: Kind,
+        kind: BotKind,
         game: &mut Game,
         is_sound: fn(&Game) -> bool,
     ) -> Result<Option<Error>, Error> {
@@ -81,7 +81,7 @@ impl Opponents {
             .and_then(|chosen| chosen.map_or(Ok(()), |chosen| game.make(seat, chosen)));
         let Err(fault) = played else { return Ok(None) };
         let mut others = game.legal.clone();
-        Opponents::dice(game).shuffle(&mut others);
+        Opponents::rng(game).shuffle(&mut others);
         if !others
             .into_iter()
             .take(MOST_RETRIES)
@@ -96,7 +96,7 @@ impl Opponents {
 /// Adds a bundled house rule that is sound at this table, if one is left.
 fn add_rule(game: &mut Game, is_sound: fn(&Game) -> bool) -> Result<(), Error> {
     let mut names = house_rules();
-    Opponents::dice(game).shuffle(&mut names);
+    Opponents::rng(game).shuffle(&mut names);
     for text in names.into_iter().map(|name| format!("use {name}")) {
         let is_new = |trial: &Game| trial.build.set.additions != game.build.set.additions;
         if game

@@ -3,13 +3,13 @@
 //! Each player picks for their own reward, so it needs no notion of sides. Where the rules give a `standing`, a playout
 //! stops early and is judged by that. Otherwise it is played at random to the end of the round.
 
+use super::determinisation::Worlds;
 use super::greedy::standing;
 use super::names::Names;
-use super::worlds::Worlds;
 use super::{endgame, tactics};
 use crate::game::Runner;
 use crate::model::{BitSet, Seat, Word, limits};
-use crate::vm::{Dice, Move, Run, State};
+use crate::vm::{Move, Rng, RunResult, State};
 
 /// Playouts in one world before the next is entered.
 const BATCH: u32 = 16;
@@ -60,12 +60,12 @@ pub fn rank(
     names: &Names,
     seat: Seat,
     playouts: u32,
-    dice: &mut Dice,
-) -> Run<Vec<u64>> {
-    if let Some(winning) = tactics::winning_move(worlds, names, seat, dice)? {
+    rng: &mut Rng,
+) -> RunResult<Vec<u64>> {
+    if let Some(winning) = tactics::winning_move(worlds, names, seat, rng)? {
         return Ok(vec![winning]);
     }
-    let runner = worlds.enter(0, dice)?;
+    let runner = worlds.enter(0, rng)?;
     let (round, enough) = (
         runner.round(),
         runner.engine.executed() + u64::from(playouts) * INSTRUCTIONS_PER_PLAYOUT,
@@ -76,19 +76,19 @@ pub fn rank(
         moves: Vec::new(),
         path: Vec::new(),
         round,
-        judge: Judge::new(runner, dice)?,
+        judge: Judge::new(runner, rng)?,
     };
     let mut root = State::default();
     for playout in 0..playouts {
         match playout % BATCH {
             0 => worlds
-                .enter((playout / BATCH) as usize % worlds.count(), dice)?
+                .enter((playout / BATCH) as usize % worlds.count(), rng)?
                 .engine
                 .save(&mut root),
             _ => worlds.quick.engine.restore(&root),
         }
-        worlds.stir(dice);
-        tree.play_out(&mut worlds.quick, dice);
+        worlds.stir(rng);
+        tree.play_out(&mut worlds.quick, rng);
         if worlds.quick.engine.executed() > enough {
             break;
         }
@@ -99,30 +99,30 @@ pub fn rank(
             .iter()
             .map(|&(name, node)| (name, &tree.nodes[node])),
     );
-    dice.shuffle(&mut moves);
+    rng.shuffle(&mut moves);
     moves.sort_by(|(_, a), (_, b)| {
         b.visits
             .total_cmp(&a.visits)
             .then(b.reward.total_cmp(&a.reward))
     });
     let mut ranked = Vec::from_iter(moves.into_iter().map(|(name, _)| name));
-    if let Some(safe) = tactics::first_safe_move(worlds, names, seat, &ranked, dice)? {
+    if let Some(safe) = tactics::first_safe_move(worlds, names, seat, &ranked, rng)? {
         ranked.insert(0, safe);
     }
     if worlds.hide_nothing() {
-        let best = endgame::best_move(worlds.enter(0, dice)?, names, seat, &ranked, playouts);
+        let best = endgame::best_move(worlds.enter(0, rng)?, names, seat, &ranked, playouts);
         ranked.splice(..0, best);
     }
     Ok(ranked)
 }
 
 impl Tree<'_> {
-    fn play_out(&mut self, runner: &mut Runner, dice: &mut Dice) {
+    fn play_out(&mut self, runner: &mut Runner, rng: &mut Rng) {
         self.path.clear();
         // A line on which the rules fail is of no use to anyone.
         let mut rewards = self
-            .descend(runner, dice)
-            .and_then(|()| self.rewards(runner, dice))
+            .descend(runner, rng)
+            .and_then(|()| self.rewards(runner, rng))
             .unwrap_or_default();
         for &(node, seat) in self.path.iter().rev() {
             self.nodes[node].visits += 1.0;
@@ -132,7 +132,7 @@ impl Tree<'_> {
     }
 
     /// Plays down the tree, and one move more.
-    fn descend(&mut self, runner: &mut Runner, dice: &mut Dice) -> Run {
+    fn descend(&mut self, runner: &mut Runner, rng: &mut Rng) -> RunResult {
         let (mut at, curiosity) = (0, if self.judge.is_some() { 0.25 } else { 0.7 });
         loop {
             runner.engine.moves(&mut self.moves)?;
@@ -165,7 +165,7 @@ impl Tree<'_> {
                     Err(place) => {
                         unknown += 1;
                         untried = untried
-                            .filter(|_| !dice.one_in(unknown))
+                            .filter(|_| !rng.one_in(unknown))
                             .or(Some((place, name, chosen)));
                     }
                 }
@@ -189,12 +189,12 @@ impl Tree<'_> {
         }
     }
 
-    fn rewards(&self, runner: &mut Runner, dice: &mut Dice) -> Run<Rewards> {
+    fn rewards(&self, runner: &mut Runner, rng: &mut Rng) -> RunResult<Rewards> {
         let seats = runner.components().players.len();
         if runner.victors(self.round).is_none() {
             match self.judge {
-                Some(_) => runner.engine.pick(dice).map(drop)?,
-                None => runner.engine.play_out(dice, LONGEST_PLAYOUT).map(drop)?,
+                Some(_) => runner.engine.pick(rng).map(drop)?,
+                None => runner.engine.play_out(rng, LONGEST_PLAYOUT).map(drop)?,
             }
         }
         let playing = runner.seats_in(runner.build.rules.core.playing);
@@ -204,8 +204,8 @@ impl Tree<'_> {
         };
         Ok(std::array::from_fn(|seat| match (&victors, &self.judge) {
             _ if seat >= seats => 0.0,
-            (Some(victors), _) if !victors.vacant() => f32::from(victors.has(seat as Word)),
-            (None, _) if !playing.has(seat as Word) => 0.0,
+            (Some(victors), _) if !victors.vacant() => f32::from(victors.contains(seat as Word)),
+            (None, _) if !playing.contains(seat as Word) => 0.0,
             (_, None) => 1.0 / seats.max(2) as f32,
             // A draw is as good as having no lead.
             (_, Some(judge)) => {
@@ -217,7 +217,7 @@ impl Tree<'_> {
 }
 
 /// How far each seat is ahead of the others, on average.
-fn leads(runner: &mut Runner) -> Run<Rewards> {
+fn leads(runner: &mut Runner) -> RunResult<Rewards> {
     let (mut standings, seats) = (Rewards::default(), runner.components().players.len());
     for seat in runner.components().seats() {
         standings[seat.index()] = standing(runner, seat)? as f32;
@@ -228,7 +228,7 @@ fn leads(runner: &mut Runner) -> Run<Rewards> {
 
 impl Judge {
     /// The unit is learnt from a little random play. Advice that never changes is no advice.
-    fn new(runner: &mut Runner, dice: &mut Dice) -> Run<Option<Judge>> {
+    fn new(runner: &mut Runner, rng: &mut Rng) -> RunResult<Option<Judge>> {
         if runner.compiled.host.standing.is_none() {
             return Ok(None);
         }
@@ -236,7 +236,7 @@ impl Judge {
             (runner.state(), runner.round(), leads(runner)?, Vec::new());
         let mut before = start;
         for _ in 0..LONGEST_PLAYOUT {
-            if runner.engine.play_out(dice, 1).is_err() || runner.victors(round).is_some() {
+            if runner.engine.play_out(rng, 1).is_err() || runner.victors(round).is_some() {
                 runner.engine.restore(&root);
                 before = start;
                 continue;

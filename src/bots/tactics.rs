@@ -1,10 +1,10 @@
 //! What a sampled search can miss, and a player would never forgive: a win in one, and a loss in one.
 
+use super::determinisation::Worlds;
 use super::names::Names;
-use super::worlds::Worlds;
 use crate::game::Runner;
 use crate::model::{BitSet, Seat, Word};
-use crate::vm::{Dice, Move, Run, Status};
+use crate::vm::{Move, Rng, RunResult, Status};
 
 const WORLDS_TRIED: usize = 4;
 const MOST_WORK: u64 = 20_000_000;
@@ -13,16 +13,16 @@ const MOST_WORK: u64 = 20_000_000;
 fn after(
     runner: &mut Runner,
     chosen: &Move,
-    dice: &mut Dice,
-    holds: impl FnOnce(&mut Runner, &mut Dice) -> bool,
+    rng: &mut Rng,
+    holds: impl FnOnce(&mut Runner, &mut Rng) -> bool,
 ) -> bool {
     let before = runner.state();
     let result = runner
         .engine
         .play(chosen)
-        .and_then(|()| runner.engine.pick(dice))
+        .and_then(|()| runner.engine.pick(rng))
         .is_ok()
-        && holds(runner, dice);
+        && holds(runner, rng);
     runner.engine.restore(&before);
     result
 }
@@ -41,25 +41,25 @@ pub fn winning_move(
     worlds: &mut Worlds,
     names: &Names,
     seat: Seat,
-    dice: &mut Dice,
-) -> Run<Option<u64>> {
+    rng: &mut Rng,
+) -> RunResult<Option<u64>> {
     let mut winning = None::<Vec<(u32, u64)>>;
     for trial in 0..4 * WORLDS_TRIED {
-        let runner = worlds.enter(trial % worlds.count(), dice)?;
+        let runner = worlds.enter(trial % worlds.count(), rng)?;
         let (round, mut here) = (runner.round(), Vec::new());
         for chosen in legal(runner) {
             let (name, mut sharing) = (names.of(runner, &chosen), 0);
-            let wins = |runner: &mut Runner, _: &mut Dice| {
+            let wins = |runner: &mut Runner, _: &mut Rng| {
                 runner.victors(round).is_some_and(|victors| {
                     sharing = victors.count();
-                    victors.has(seat.word())
+                    victors.contains(seat.word())
                         && sharing < runner.components().players.len().max(2) as u32
                 })
             };
             if winning
                 .as_ref()
                 .is_none_or(|known| known.iter().any(|&(_, known)| known == name))
-                && after(runner, &chosen, dice, wins)
+                && after(runner, &chosen, rng, wins)
             {
                 here.push((sharing, name));
             }
@@ -77,9 +77,9 @@ pub fn first_safe_move(
     names: &Names,
     seat: Seat,
     ranked: &[u64],
-    dice: &mut Dice,
-) -> Run<Option<u64>> {
-    let runner = worlds.enter(0, dice)?;
+    rng: &mut Rng,
+) -> RunResult<Option<u64>> {
+    let runner = worlds.enter(0, rng)?;
     let unranked = Vec::from_iter(
         legal(runner)
             .iter()
@@ -89,7 +89,7 @@ pub fn first_safe_move(
     let enough = runner.engine.executed() + MOST_WORK;
     for &name in ranked.iter().chain(&unranked) {
         for which in 0..worlds.count().min(WORLDS_TRIED) {
-            let runner = worlds.enter(which, dice)?;
+            let runner = worlds.enter(which, rng)?;
             let (round, Some(chosen)) = (
                 runner.round(),
                 legal(runner)
@@ -101,8 +101,8 @@ pub fn first_safe_move(
             if runner.engine.executed() > enough {
                 return Ok(None);
             }
-            if after(runner, &chosen, dice, |runner, dice| {
-                !is_in_danger(runner, seat, round, dice)
+            if after(runner, &chosen, rng, |runner, rng| {
+                !is_in_danger(runner, seat, round, rng)
             }) {
                 return Ok(Some(name));
             }
@@ -114,16 +114,16 @@ pub fn first_safe_move(
 fn is_out(runner: &Runner, seat: Seat) -> bool {
     !runner
         .seats_in(runner.build.rules.core.playing)
-        .has(seat.word())
+        .contains(seat.word())
 }
 
 fn has_lost(runner: &Runner, seat: Seat, round: Word) -> bool {
     runner
         .victors(round)
-        .is_some_and(|victors| !victors.vacant() && !victors.has(seat.word()))
+        .is_some_and(|victors| !victors.vacant() && !victors.contains(seat.word()))
 }
 
-fn is_in_danger(runner: &mut Runner, seat: Seat, round: Word, dice: &mut Dice) -> bool {
+fn is_in_danger(runner: &mut Runner, seat: Seat, round: Word, rng: &mut Rng) -> bool {
     let Some(next) = runner
         .decider()
         .filter(|&next| next != seat && runner.victors(round).is_none() && !is_out(runner, seat))
@@ -144,7 +144,7 @@ fn is_in_danger(runner: &mut Runner, seat: Seat, round: Word, dice: &mut Dice) -
                 .into_iter()
                 .for_each(|at| runner.engine.write_word(at, rival.word()));
         }
-        let strikes = |runner: &mut Runner, _: &mut Dice| match runner.victors(round) {
+        let strikes = |runner: &mut Runner, _: &mut Rng| match runner.victors(round) {
             Some(_) => has_lost(runner, seat, round) && (rival == next || is_out(runner, seat)),
             None => is_out(runner, seat),
         };
@@ -152,6 +152,6 @@ fn is_in_danger(runner: &mut Runner, seat: Seat, round: Word, dice: &mut Dice) -
         runner.decider() == Some(rival)
             && replies
                 .iter()
-                .any(|reply| after(runner, reply, dice, strikes))
+                .any(|reply| after(runner, reply, rng, strikes))
     })
 }

@@ -8,14 +8,14 @@ use crate::model::{Sort, Word};
 
 /// Each world, as a game that can be looked at.
 fn worlds_of(game: &Game, seat: &str, count: usize) -> Vec<Runner> {
-    let (mut mind, mut dice) = (Mind::new(game).unwrap(), Dice::for_bots(1));
+    let (mut mind, mut rng) = (Mind::new(game).unwrap(), Rng::for_bots(1));
     mind.worlds
         .imagine(
             &game.record,
             game.seat_named(seat).unwrap(),
             &mind.names,
             count,
-            &mut dice,
+            &mut rng,
         )
         .unwrap();
     assert!(
@@ -26,7 +26,7 @@ fn worlds_of(game: &Game, seat: &str, count: usize) -> Vec<Runner> {
         game.inputs.len()
     );
     let copy = |which| {
-        let world = mind.worlds.enter(which, &mut dice).unwrap();
+        let world = mind.worlds.enter(which, &mut rng).unwrap();
         let mut copy = world.another();
         copy.engine.restore(&world.state());
         copy
@@ -68,12 +68,12 @@ fn random_games_can_be_fitted() {
         .iter()
         .flat_map(|setup| (0..3).map(move |seed| (setup, seed)))
     {
-        let (mut game, mut dice) = (
+        let (mut game, mut rng) = (
             setup.clone().seed(seed).start().unwrap(),
-            Dice::for_bots(seed),
+            Rng::for_bots(seed),
         );
         for _ in 0..40 + 30 * seed {
-            let Some(chosen) = dice.pick(&game.moves()).cloned() else {
+            let Some(chosen) = rng.pick(&game.moves()).cloned() else {
                 break;
             };
             game.play(&chosen).unwrap();
@@ -156,7 +156,7 @@ fn secret_variables_follow_from_the_cards() {
     let president = |world: &Runner| {
         world
             .engine
-            .word(crate::vm::WordAt(world.compiled.arrays[id].at).at(1))
+            .word(crate::vm::WordAddress(world.compiled.arrays[id].address).at(1))
     };
     let pairs = HashSet::<_>::from_iter(
         worlds_of(&game, "golden", 24)

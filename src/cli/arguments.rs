@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::starting::{Chosen, Start, flags};
-use crate::bots::{Kind, LEVELS, Lineup};
+use crate::bots::{BotKind, LEVELS, Lineup};
 use crate::game::{Error, Game};
 use crate::model::{Problem, counted};
 
@@ -128,7 +128,7 @@ pub struct Bots {
         value_delimiter = ',',
         ignore_case = true
     )]
-    bots: Vec<Kind>,
+    bots: Vec<BotKind>,
     /// How hard `search` thinks, from 1 to 5 [default: 4, but 3 in a playtest]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=LEVELS.len() as i64))]
     level: Option<u8>,
@@ -137,9 +137,9 @@ pub struct Bots {
     playouts: Option<u32>,
 }
 
-impl ValueEnum for Kind {
-    fn value_variants<'a>() -> &'a [Kind] {
-        &Kind::ALL
+impl ValueEnum for BotKind {
+    fn value_variants<'a>() -> &'a [BotKind] {
+        &BotKind::ALL
     }
 
     fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
@@ -149,7 +149,7 @@ impl ValueEnum for Kind {
 
 impl Bots {
     /// `kind` and `level` are for when the user has given none.
-    pub fn lineup(&self, game: &Game, kind: Kind, level: u8) -> Result<Lineup, Error> {
+    pub fn lineup(&self, game: &Game, kind: BotKind, level: u8) -> Result<Lineup, Error> {
         if self.bots.len() > game.seats().len() {
             let problem = Problem::new(format!(
                 "there are {} for {}",

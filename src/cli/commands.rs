@@ -158,7 +158,7 @@ impl Session {
                 self.need_turn()?;
                 let chosen = self
                     .bots
-                    .choose(crate::bots::Kind::Search, &mut self.game)?;
+                    .choose(crate::bots::BotKind::Search, &mut self.game)?;
                 chosen.map_or("There is no move to make.".into(), |chosen| {
                     format!("A bot would choose: {}", self.game.spell(&chosen))
                 })

@@ -11,7 +11,9 @@ use crate::model::{Replay, counted, grouped, listed, printable, wrapped};
 
 pub fn playtest(arguments: &PlaytestArguments) -> Done {
     let game = arguments.game.start()?;
-    let lineup = arguments.bots.lineup(&game, crate::bots::Kind::Greedy, 3)?;
+    let lineup = arguments
+        .bots
+        .lineup(&game, crate::bots::BotKind::Greedy, 3)?;
     let playtest = Playtest {
         games: arguments.games,
         lineup,

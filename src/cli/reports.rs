@@ -8,7 +8,7 @@ use serde_json::json;
 use super::disk;
 use super::output::{Done, say};
 use super::starting::{Chosen, Start, quoted};
-use crate::analysis::{self, Bench, Tally};
+use crate::analysis::{self, Bench, BenchTotals};
 use crate::game::Error;
 use crate::link::short_name;
 use crate::model::{Problem, counted, limits, printable};
@@ -104,7 +104,7 @@ pub fn bench(chosen: &Chosen, games: u64, as_json: bool) -> Done {
     let seconds = clock.elapsed().as_secs_f64();
     let per_move = tally.instructions as f64 / tally.moves.max(1) as f64;
     if as_json {
-        let Tally {
+        let BenchTotals {
             moves, unfinished, ..
         } = tally;
         let figures = json!({ "games": games, "moves": moves, "seconds": seconds, "unfinished": unfinished, "instructions_per_move": per_move });

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use super::arguments::{Bots, Play};
 use super::disk;
 use super::output::complain;
-use crate::bots::{Kind, Lineup, Opponents};
+use crate::bots::{BotKind, Lineup, Opponents};
 use crate::game::{Detail, Error, Game, Viewer, Voice};
 use crate::model::Seat;
 
@@ -65,7 +65,7 @@ impl Session {
     }
 
     fn lineup(bots: &Bots, game: &Game) -> Result<Lineup, Error> {
-        bots.lineup(game, Kind::Search, 4)
+        bots.lineup(game, BotKind::Search, 4)
     }
 
     /// With a person in the first seat.
@@ -79,7 +79,7 @@ impl Session {
     }
 
     /// The kinds are given out to the seats that people do not play.
-    pub fn bot_at(&self, seat: Seat) -> Kind {
+    pub fn bot_at(&self, seat: Seat) -> BotKind {
         self.bots.lineup.at((0..seat.index())
             .filter(|&earlier| !self.humans.contains(&Seat::new(earlier)))
             .count())

@@ -10,7 +10,7 @@ use super::arguments::Test;
 use super::checking::diagnostics;
 use super::disk::{self, Disk};
 use super::output::{Done, complain, conclude, say};
-use crate::analysis::{Coverage, Outcome, run_tests};
+use crate::analysis::{Coverage, TestResult, run_tests};
 use crate::game::Error;
 use crate::link::Files;
 use crate::model::{Problem, counted, limits, printable};
@@ -31,7 +31,7 @@ pub fn test(arguments: &Test) -> Done {
         .collect::<Result<Vec<_>, _>>()?
         .concat()
     {
-        let failure = |title: &str, error| Outcome {
+        let failure = |title: &str, error| TestResult {
             title: title.into(),
             transcript: String::new(),
             failure: Some(error),
@@ -51,14 +51,14 @@ pub fn test(arguments: &Test) -> Done {
                 &transcripts,
                 arguments.accept,
             );
-            let differing = |(changes, error)| Outcome {
+            let differing = |(changes, error)| TestResult {
                 transcript: format!("\n{changes}"),
                 ..failure("the snapshot matches", error)
             };
             outcomes.extend(compared.err().map(differing));
         }
         let mut last_report = None;
-        for Outcome {
+        for TestResult {
             title,
             transcript,
             failure,

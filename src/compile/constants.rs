@@ -23,15 +23,15 @@ impl<'r> Constants<'r> {
     /// Whether a variable starts as the same constant for every key.
     pub fn is_constant_start(&self, id: StoreId) -> bool {
         self.rules.stores[id.index()].holds.is_none()
-            && Lowerer::plain(self.rules, &self.plan)
+            && Lowerer::unoptimised(self.rules, &self.plan)
                 .constant_start(id)
                 .is_some()
     }
 
     /// Whether a `when` still reads `me` once its constants are worked out.
     pub fn reads_me(&self, when: &When) -> bool {
-        let mut plain = Lowerer::plain(self.rules, &self.plan);
-        let me = plain.b.fresh(Type::PLAYER);
+        let mut plain = Lowerer::unoptimised(self.rules, &self.plan);
+        let me = plain.builder.fresh(Type::PLAYER);
         let mut env = Env::outside(&plain).as_seat(&var(me));
         let mut parts = Vec::<Node>::new();
         if let Some(each) = &when.each {

@@ -12,10 +12,10 @@ use std::sync::Arc;
 
 use crate::model::{BitSet, Bits, FileId, KindId, Placement, Problem, Seat, Site, Word};
 use crate::types::{Movement, Rules, StoreId};
-use crate::vm::{Label, Program, SetAt, WordAt};
+use crate::vm::{Label, Program, SetAddress, WordAddress};
 pub use constants::Constants;
 pub use lower::Note;
-use lower::{FunctionId, Lowerer, Root};
+use lower::{EntryPoint, FunctionId, Lowerer};
 pub use plan::Array;
 use plan::Plan;
 
@@ -54,16 +54,16 @@ pub enum Purpose {
     /// Also asides, advice for bots, and who sees what.
     Searching,
     /// Also notes of which rules apply.
-    Counting,
+    Coverage,
     /// Notes of all that happens, in place of those that only counting needs.
-    Telling,
+    Tracing,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Mode {
     pub purpose: Purpose,
     /// Whether the optimiser is switched off.
-    pub plain: bool,
+    pub unoptimised: bool,
     /// Whether it will be given a state that another program has made, so that nothing can be assumed of a variable.
     pub carried: bool,
     /// Whether the seats are gone through from the second, and not the first. Impartial rules play the same either way.
@@ -73,15 +73,15 @@ pub struct Mode {
     /// Whether it runs the hooks that only `warn`.
     pub warns: bool,
     /// The files whose every condition is watched closely.
-    pub gauged: Vec<FileId>,
+    pub covered_files: Vec<FileId>,
 }
 
 impl From<Purpose> for Mode {
     fn from(purpose: Purpose) -> Mode {
         Mode {
             purpose,
-            attempts: purpose == Purpose::Counting,
-            warns: purpose == Purpose::Telling,
+            attempts: purpose == Purpose::Coverage,
+            warns: purpose == Purpose::Tracing,
             ..Mode::default()
         }
     }
@@ -99,7 +99,7 @@ pub struct Compiled {
     /// For each store that is a zone, its first zone.
     pub first_zones: Vec<Word>,
     /// The seat that an expression is being worked out for, which may not read others' secrets.
-    pub watcher: WordAt,
+    pub watcher: WordAddress,
     /// Where each function starts, and its name.
     pub functions: Vec<(Label, String)>,
     pub host: HostEntries,
@@ -119,7 +119,7 @@ impl Compiled {
         kind: KindId,
     ) -> impl Iterator<Item = &'r Movement> {
         let is_for_it =
-            move |kinds: &Option<Bits>| kinds.is_none_or(|kinds| kinds.has(kind.word()));
+            move |kinds: &Option<Bits>| kinds.is_none_or(|kinds| kinds.contains(kind.word()));
         let lines = rules.movements.iter().zip(&self.movement_kinds);
         lines
             .filter(move |(movement, kinds)| !movement.is_fallback && is_for_it(kinds))
@@ -127,13 +127,13 @@ impl Compiled {
     }
 
     /// Where a variable with no keys stands, if it holds a word.
-    pub fn word_of(&self, store: StoreId) -> WordAt {
-        WordAt(self.arrays[store.index()].at)
+    pub fn word_of(&self, store: StoreId) -> WordAddress {
+        WordAddress(self.arrays[store.index()].address)
     }
 
     /// The same, if it holds a set.
-    pub fn set_of(&self, store: StoreId) -> SetAt {
-        SetAt(self.arrays[store.index()].at)
+    pub fn set_of(&self, store: StoreId) -> SetAddress {
+        SetAddress(self.arrays[store.index()].address)
     }
 }
 
@@ -166,7 +166,7 @@ pub fn compile(rules: &Rules, settings: &Settings, mode: &Mode) -> Result<Compil
     let plan = Plan::new(rules, settings)?;
     // A variable that nothing writes is a constant. That is assumed where it is likely, until the code shows otherwise.
     let mut written =
-        (!mode.plain && !mode.carried && mode.purpose < Purpose::Telling).then(|| {
+        (!mode.unoptimised && !mode.carried && mode.purpose < Purpose::Tracing).then(|| {
             let changed = rules
                 .likely_changed(mode.purpose > Purpose::Moves)
                 .into_iter()
@@ -190,7 +190,7 @@ pub fn compile(rules: &Rules, settings: &Settings, mode: &Mode) -> Result<Compil
     unreachable!("with nothing assumed, a pass is final")
 }
 
-fn assemble(lowerer: Lowerer, roots: Vec<(Root, FunctionId)>) -> Result<Compiled, Problem> {
+fn assemble(lowerer: Lowerer, roots: Vec<(EntryPoint, FunctionId)>) -> Result<Compiled, Problem> {
     let plan = lowerer.plan;
     let entries: Vec<_> = roots.iter().map(|&(_, function)| function).collect();
     let (mut program, labels, functions) = emit::emit(&lowerer, &entries)?;
@@ -199,30 +199,30 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, FunctionId)>) -> Result<Compiled
     host.explain = vec![Label::default(); program.actions.len()];
     for ((root, _), label) in roots.into_iter().zip(labels) {
         match root {
-            Root::Start => program.entries.start = label,
-            Root::NextRound => program.entries.next_round = label,
-            Root::EndRound => program.entries.end_round = label,
-            Root::Offer => program.entries.offer = label,
-            Root::Stuck => program.entries.stuck = label,
-            Root::DeadEnd => program.entries.dead_end = label,
-            Root::Check(action) => program.actions[action.index()].check = Some(label),
-            Root::Play(action) => program.actions[action.index()].play = label,
-            Root::Explain(action) => host.explain[action.index()] = label,
-            Root::Refused => host.refused = label,
-            Root::Asides => host.asides = Some(label),
-            Root::Advised => host.advised = Some(label),
-            Root::Standing => host.standing = Some(label),
-            Root::Attempts => host.attempts = Some(label),
-            Root::Survey => host.survey = label,
-            Root::Sight => host.sight = label,
-            Root::Show => host.shows.push(label),
-            Root::Inspect => host.inspect = Some(label),
-            Root::Initialise(store) => _ = host.initialise.insert(store, label),
-            Root::CountPosition => host.count_position = Some(label),
-            Root::Probe => host.probes.push(label),
+            EntryPoint::Start => program.entries.start = label,
+            EntryPoint::NextRound => program.entries.next_round = label,
+            EntryPoint::EndRound => program.entries.end_round = label,
+            EntryPoint::Offer => program.entries.offer = label,
+            EntryPoint::Stuck => program.entries.stuck = label,
+            EntryPoint::DeadEnd => program.entries.dead_end = label,
+            EntryPoint::Check(action) => program.actions[action.index()].check = Some(label),
+            EntryPoint::Play(action) => program.actions[action.index()].play = label,
+            EntryPoint::Explain(action) => host.explain[action.index()] = label,
+            EntryPoint::Refused => host.refused = label,
+            EntryPoint::Asides => host.asides = Some(label),
+            EntryPoint::Advised => host.advised = Some(label),
+            EntryPoint::Standing => host.standing = Some(label),
+            EntryPoint::Attempts => host.attempts = Some(label),
+            EntryPoint::Survey => host.survey = label,
+            EntryPoint::Sight => host.sight = label,
+            EntryPoint::Show => host.shows.push(label),
+            EntryPoint::Inspect => host.inspect = Some(label),
+            EntryPoint::Initialise(store) => _ = host.initialise.insert(store, label),
+            EntryPoint::CountPosition => host.count_position = Some(label),
+            EntryPoint::Probe => host.probes.push(label),
         }
     }
-    let mut plain = Lowerer::plain(lowerer.rules, plan);
+    let mut plain = Lowerer::unoptimised(lowerer.rules, plan);
     plain.suspends = false;
     Ok(Compiled {
         movement_kinds: lowerer
@@ -252,7 +252,7 @@ fn assemble(lowerer: Lowerer, roots: Vec<(Root, FunctionId)>) -> Result<Compiled
         when_arrays: (plan.first_when..).take(plan.whens.len()).collect(),
         options: plan.options.clone(),
         first_zones: plan.first_zones.clone(),
-        watcher: WordAt(plan.watcher.at),
+        watcher: WordAddress(plan.watcher.address),
         functions,
         host,
     })

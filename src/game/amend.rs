@@ -7,8 +7,8 @@ use super::handover::{Handover, hand_over, hand_over_by_name};
 use super::record::Carried;
 use super::{Act, Build, Entry, Error, Game, Input, Setup};
 use crate::link::{Member, RuleSet, Shelf};
-use crate::model::{Problem, Rule, clean, limits};
-use crate::syntax::{Form, Role};
+use crate::model::{Problem, RuleInfo, clean, limits};
+use crate::syntax::{DeclarationKind, Role};
 use crate::vm::Status;
 
 impl Game {
@@ -209,7 +209,7 @@ impl Game {
             }
         };
         handed_over.map_err(|fault| build.fault(&fault))?;
-        game.engine.marks().clear();
+        game.engine.trace().clear();
         game.record.carried = Some(Carried::of(&*game.engine));
         game.record.acts.extend(
             self.decider()
@@ -229,8 +229,9 @@ impl Game {
 }
 
 /// The rules that go, and those that come.
-fn changes<'s>(old: &'s RuleSet, new: &'s RuleSet) -> (Vec<&'s Rule>, Vec<&'s Rule>) {
-    let identity = |set: &RuleSet, rule: &Rule| (rule.name.clone(), set.sources.place(rule.span));
+fn changes<'s>(old: &'s RuleSet, new: &'s RuleSet) -> (Vec<&'s RuleInfo>, Vec<&'s RuleInfo>) {
+    let identity =
+        |set: &RuleSet, rule: &RuleInfo| (rule.name.clone(), set.sources.place(rule.span));
     let gone = old
         .rules
         .iter()
@@ -247,7 +248,7 @@ fn changes<'s>(old: &'s RuleSet, new: &'s RuleSet) -> (Vec<&'s Rule>, Vec<&'s Ru
 fn allow_one_rule(old: &RuleSet, new: &RuleSet) -> Result<(), Error> {
     let is_loose = |member: &&Member| {
         let is_new = member.scope.file.index() >= old.sources.files().count();
-        let is_action = matches!(&member.declaration.form, Form::Procedure(procedure) if procedure.role != Role::Procedure);
+        let is_action = matches!(&member.declaration.kind, DeclarationKind::Procedure(procedure) if procedure.role != Role::Procedure);
         is_new
             && !member.scope.std
             && member.scope.rule.is_none()

@@ -108,10 +108,10 @@ impl Build {
             let purpose = if setup.staging.is_unwatched {
                 Purpose::Moves
             } else {
-                Purpose::Telling
+                Purpose::Tracing
             };
             let mode = Mode {
-                gauged: set
+                covered_files: set
                     .sources
                     .files()
                     .filter(|_| setup.staging.gauged)

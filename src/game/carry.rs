@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::compile::{Array, Compiled};
 use crate::model::{BitSet, Bits, Components, NONE, Sort, Type, Word};
-use crate::vm::{Engine, Heap, SetAt, WordAt};
+use crate::vm::{Engine, Heap, SetAddress, WordAddress};
 
 /// Whether the pieces and cards of one game mean the same in the other.
 pub fn same_table(old: &Components, new: &Components) -> bool {
@@ -74,8 +74,12 @@ impl<'a> Carrier<'a> {
     fn array(&mut self, old: &Array, new: &Array, to: &mut dyn Engine) {
         if old.packed {
             return to.write_set(
-                SetAt(new.at),
-                self.set(old.keys[0], new.keys[0], self.from.set(SetAt(old.at))),
+                SetAddress(new.address),
+                self.set(
+                    old.keys[0],
+                    new.keys[0],
+                    self.from.set(SetAddress(old.address)),
+                ),
             );
         }
         for index in 0..old.length(self.old) {
@@ -96,12 +100,12 @@ impl<'a> Carrier<'a> {
             };
             if old.ty.is_set() {
                 to.write_set(
-                    SetAt(new.at).at(place),
-                    self.set(was, is, self.from.set(SetAt(old.at).at(index))),
+                    SetAddress(new.address).at(place),
+                    self.set(was, is, self.from.set(SetAddress(old.address).at(index))),
                 );
                 continue;
             }
-            let word = self.from.word(WordAt(old.at).at(index));
+            let word = self.from.word(WordAddress(old.address).at(index));
             let items = if matches!(old.ty, Type::List(_)) {
                 self.from.heap().items(word)
             } else {
@@ -122,7 +126,7 @@ impl<'a> Carrier<'a> {
             } else {
                 items[0]
             };
-            to.write_word(WordAt(new.at).at(place), word);
+            to.write_word(WordAddress(new.address).at(place), word);
         }
     }
 

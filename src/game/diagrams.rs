@@ -4,7 +4,7 @@ use super::{Build, Error, Game};
 use crate::model::{BitSet, Bits, Cell, Components, KindId, Offset, Place, Seat, Source};
 use crate::syntax;
 use crate::types::Probe;
-use crate::vm::Mark;
+use crate::vm::TraceItem;
 
 /// How far a diagram reaches from its piece.
 const REACH: i32 = 3;
@@ -97,7 +97,7 @@ impl Game {
         self.engine.clear(0);
         self.engine.show_alone(kind, centre);
         let mut cells = |probe| match self.probe(probe, None, None)?.pop() {
-            Some(Mark::Set(cells)) => Ok::<_, Error>(*cells),
+            Some(TraceItem::Set(cells)) => Ok::<_, Error>(*cells),
             _ => Ok(Bits::EMPTY),
         };
         let (moves, attacks) = (cells(0)?, cells(1)?);
@@ -105,8 +105,8 @@ impl Game {
         let Offset(x, y) = board.position(centre);
         let mark = |at: Offset| match board.cell(at) {
             Some(cell) if cell == centre => kinds[kind.index()].letter,
-            Some(cell) => [['.', 'x'], ['o', '*']][usize::from(moves.has(cell.word()))]
-                [usize::from(attacks.has(cell.word()))],
+            Some(cell) => [['.', 'x'], ['o', '*']][usize::from(moves.contains(cell.word()))]
+                [usize::from(attacks.contains(cell.word()))],
             None => ' ',
         };
         let distances = moves

@@ -9,7 +9,7 @@ use super::Build;
 use crate::model::{
     FileId, Problem, Replay, RuleId, Severity, Site, Sort, Sources, limits, listed, printable,
 };
-use crate::vm::{Fault, Trouble};
+use crate::vm::{Fault, FaultKind};
 
 /// Faulty rules, a refused move, or an unreadable save. It may hold several problems.
 ///
@@ -247,7 +247,7 @@ impl Build {
             (Vec::new(), fault.sites.iter().filter_map(|site| site.rule));
         // What only led to a circle of calls is not part of it.
         let recurs = |&rule: &RuleId| {
-            fault.trouble != Trouble::TooDeep
+            fault.kind != FaultKind::TooDeep
                 || running.clone().filter(|&other| other == rule).count() > 4
         };
         let is_circle = running.clone().any(|rule| recurs(&rule));
@@ -261,57 +261,57 @@ impl Build {
                 .map(|rule| format!("`{}`", components.rules[rule.index()].name)),
             "and",
         );
-        let (what, hint) = match fault.trouble {
-            Trouble::Endless => (
+        let (what, hint) = match fault.kind {
+            FaultKind::Endless => (
                 format!(
                     "play never ends: it passed the limit of {} million instructions",
                     limits::INSTRUCTIONS / 1_000_000
                 ),
                 "a loop, or the turn, goes round for ever: add a condition that ends it",
             ),
-            Trouble::TooDeep => (
+            FaultKind::TooDeep => (
                 format!(
                     "play never ends: it passed the limit of {} calls within each other",
                     limits::CALL_DEPTH
                 ),
                 "something sets itself off: add an `if` that stops it",
             ),
-            Trouble::TooManyMoves => (
+            FaultKind::TooManyMoves => (
                 format!(
                     "there are too many moves to list within the limit of {} million instructions",
                     limits::INSTRUCTIONS / 1_000_000
                 ),
                 "pick fewer things in one action, and ask for the rest with `chooses`",
             ),
-            Trouble::Overflow => (
+            FaultKind::Overflow => (
                 format!("a number passed the limit of {}", i32::MAX),
                 "keep it smaller, with `min` or `%`",
             ),
-            Trouble::DivisionByZero => {
+            FaultKind::DivisionByZero => {
                 ("a number was divided by zero".into(), "test for zero first")
             }
-            Trouble::CellTaken(cell) => (
+            FaultKind::CellTaken(cell) => (
                 format!(
                     "a piece was put on {}, which is not empty",
                     components.name(Sort::Cell, cell)
                 ),
                 "take or remove the piece there first",
             ),
-            Trouble::NoRoom => (
+            FaultKind::NoRoom => (
                 format!(
                     "there is no room for another piece: the limit is {}",
                     components.piece_room
                 ),
                 "`remove` the pieces that are out of play",
             ),
-            Trouble::ListsTooLong => (
+            FaultKind::ListsTooLong => (
                 format!(
                     "lists and texts passed the limit of {} entries",
                     limits::LIST_ENTRIES
                 ),
                 "keep only what is still needed",
             ),
-            Trouble::NotInDeck(card) => (
+            FaultKind::NotInDeck(card) => (
                 format!(
                     "{} is stacked, but is not in the deck that is shuffled",
                     components.name(Sort::Card, card)

@@ -7,7 +7,7 @@ use crate::compile::Note;
 use crate::model::{Problem, Seat, Sort, Source, Type, counted, listed};
 use crate::syntax;
 use crate::types::{CheckedProbe, Probe};
-use crate::vm::{self, Mark};
+use crate::vm::{self, TraceItem};
 
 impl Game {
     /// The value of an expression in words. `me` is the viewer, who may not read others' secrets.
@@ -53,7 +53,7 @@ impl Game {
         let Type::One(Sort::Zone(item)) = ty else {
             return Ok(twin.value(ty, &value));
         };
-        let Mark::Word(zone) = &value else {
+        let TraceItem::Word(zone) = &value else {
             return Ok(twin.value(ty, &value));
         };
         let name = twin.components().name(Sort::Zone(item), *zone);
@@ -105,7 +105,7 @@ impl Game {
         runner
             .replay(&opening)
             .map_err(|fault| build.fault(&fault))?;
-        runner.engine.marks().clear();
+        runner.engine.trace().clear();
         Ok(Game {
             engine: runner.engine,
             ..self.twin(build)
@@ -128,10 +128,14 @@ impl Game {
         index: usize,
         me: Option<Seat>,
         viewer: Viewer,
-    ) -> Result<Vec<Mark>, Error> {
+    ) -> Result<Vec<TraceItem>, Error> {
         let entry = self.build.compiled.host.probes[index];
         let (run, marks) = self.peek(me, viewer, |engine| engine.enter(entry, &[]));
-        if let Some(seat) = viewer.filter(|_| marks.iter().any(|mark| matches!(mark, Mark::Peek))) {
+        if let Some(seat) = viewer.filter(|_| {
+            marks
+                .iter()
+                .any(|mark| matches!(mark, TraceItem::SecretRead))
+        }) {
             return Err(self.secret_from(seat));
         }
         run.map_err(|fault| self.build.fault(&fault))?;

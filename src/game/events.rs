@@ -8,7 +8,7 @@ use crate::model::{
     BitSet, Bits, Cell, Item, NONE, Seat, Site, Sort, Type, Word, listed, with_article,
 };
 use crate::types::StoreId;
-use crate::vm::Mark;
+use crate::vm::TraceItem;
 
 /// The set-up, or one input, with all that it set off.
 #[derive(Clone, Debug, Default)]
@@ -74,7 +74,7 @@ impl Audience {
     pub const ALL: Audience = Audience(u64::MAX);
 
     pub fn includes(self, viewer: Viewer) -> bool {
-        viewer.is_none_or(|seat| [self.0].has(seat.word()))
+        viewer.is_none_or(|seat| [self.0].contains(seat.word()))
     }
 }
 
@@ -102,18 +102,18 @@ impl Entry {
 /// A note with its values.
 pub struct Noted {
     pub note: Note,
-    pub values: Vec<Mark>,
+    pub values: Vec<TraceItem>,
     /// Whether a secret was read since the note before.
     pub peeked: bool,
 }
 
 impl Noted {
     pub fn word(&self, at: usize) -> Word {
-        self.values.get(at).map_or(NONE, Mark::word)
+        self.values.get(at).map_or(NONE, TraceItem::word)
     }
 
     pub fn audience(&self) -> Audience {
-        if let Some(Mark::Set(seats)) = self.values.last() {
+        if let Some(TraceItem::Set(seats)) = self.values.last() {
             Audience(seats[0])
         } else {
             Audience::ALL
@@ -122,16 +122,16 @@ impl Noted {
 }
 
 impl Game {
-    pub(crate) fn notes(&self, marks: Vec<Mark>) -> Vec<Noted> {
+    pub(crate) fn notes(&self, marks: Vec<TraceItem>) -> Vec<Noted> {
         let (mut notes, mut values, mut peeked) = (Vec::new(), Vec::new(), false);
         for mark in marks {
             match mark {
-                Mark::Note(id) => notes.push(Noted {
+                TraceItem::Note(id) => notes.push(Noted {
                     note: self.build.compiled.notes[id as usize],
                     values: std::mem::take(&mut values),
                     peeked: std::mem::take(&mut peeked),
                 }),
-                Mark::Peek => peeked = true,
+                TraceItem::SecretRead => peeked = true,
                 value => values.push(value),
             }
         }
@@ -139,7 +139,7 @@ impl Game {
     }
 
     /// An answer goes on inside the hooks that asked for it.
-    pub(crate) fn entry(&mut self, marks: Vec<Mark>, is_answer: bool) -> Entry {
+    pub(crate) fn entry(&mut self, marks: Vec<TraceItem>, is_answer: bool) -> Entry {
         let (mut entry, mut causes) = (
             Entry::default(),
             self.askers.pop_if(|_| is_answer).unwrap_or_default(),
@@ -241,7 +241,7 @@ impl Game {
                 return public("There is no legal move, and no rule says what happens.".into());
             }
             Note::Won => {
-                let verb = if matches!(&noted.values[0], Mark::Set(winners) if winners.count() > 1)
+                let verb = if matches!(&noted.values[0], TraceItem::Set(winners) if winners.count() > 1)
                 {
                     "win"
                 } else {
@@ -264,10 +264,10 @@ impl Game {
             id,
             &Vec::from_iter((0..store.keys.len()).map(|at| noted.word(at))),
         );
-        let show = |members: Bits| self.value(store.ty, &Mark::Set(members.into()));
+        let show = |members: Bits| self.value(store.ty, &TraceItem::Set(members.into()));
         let what = match &noted.values[store.keys.len()..] {
-            [Mark::Set(new), Mark::Set(old), ..] if new.minus(**old).vacant() => {
-                match old.minus(**new) {
+            [TraceItem::Set(new), TraceItem::Set(old), ..] if new.difference(**old).vacant() => {
+                match old.difference(**new) {
                     gone if id == self.build.rules.core.playing => What::Happened(format!(
                         "{} {} out.",
                         show(gone),
@@ -276,8 +276,8 @@ impl Game {
                     gone => What::Stored(format!("{name} -= {}", show(gone))),
                 }
             }
-            [Mark::Set(new), Mark::Set(old), ..] if old.minus(**new).vacant() => {
-                What::Stored(format!("{name} += {}", show(new.minus(**old))))
+            [TraceItem::Set(new), TraceItem::Set(old), ..] if old.difference(**new).vacant() => {
+                What::Stored(format!("{name} += {}", show(new.difference(**old))))
             }
             values => What::Stored(format!(
                 "{name} = {}",
@@ -304,15 +304,15 @@ impl Game {
     }
 
     /// The members of a set or list.
-    pub(crate) fn members(&self, value: &Mark) -> Vec<Word> {
+    pub(crate) fn members(&self, value: &TraceItem) -> Vec<Word> {
         match value {
-            Mark::Set(members) => members.members().collect(),
-            Mark::Word(list) => self.engine.heap().items(*list),
+            TraceItem::Set(members) => members.members().collect(),
+            TraceItem::Word(list) => self.engine.heap().items(*list),
             _ => Vec::new(),
         }
     }
 
-    pub(crate) fn value(&self, ty: Type, value: &Mark) -> String {
+    pub(crate) fn value(&self, ty: Type, value: &TraceItem) -> String {
         let layout = &self.engine.program().layout;
         let one = |value: Word| match (
             ty.sort(),
@@ -340,7 +340,7 @@ impl Game {
             (sort, _) => self.spell_value(sort, value),
         };
         match (ty, value) {
-            (Type::One(_), Mark::Word(value)) => one(*value),
+            (Type::One(_), TraceItem::Word(value)) => one(*value),
             _ if self.members(value).is_empty() => if ty.sort() == Sort::Player {
                 "nobody"
             } else {

@@ -6,7 +6,7 @@ use super::Build;
 use super::carry::{Carrier, carry, same_table};
 use crate::model::{BitSet, Components, Item, NONE, Site, Sort, Word};
 use crate::types::{Lifetime, Store, StoreId};
-use crate::vm::{self, Engine, Run, State, Status};
+use crate::vm::{self, Engine, RunResult, State, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handover {
@@ -16,7 +16,7 @@ pub enum Handover {
     ByName,
 }
 
-pub fn hand_over(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new: &Build) -> Run {
+pub fn hand_over(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new: &Build) -> RunResult {
     let cleared = without_lost_kinds(from, old, &new.compiled.program.components);
     let from = cleared.as_deref().unwrap_or(from);
     let fresh = new_stores(old, new);
@@ -35,7 +35,7 @@ pub fn hand_over(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new: &Buil
     carry(from, &old.compiled, to, &new.compiled, &left_behind);
 
     let suspended = new.compiled.set_of(new.rules.core.suspended);
-    to.write_set(suspended, to.set(suspended).minus(BitSet::of(renewed)));
+    to.write_set(suspended, to.set(suspended).difference(BitSet::of(renewed)));
     if !same_table(
         &old.compiled.program.components,
         &new.compiled.program.components,
@@ -60,7 +60,12 @@ pub fn hand_over(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new: &Buil
 }
 
 /// Every variable takes its starting value, and those that were there already then take their old one.
-pub fn hand_over_by_name(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new: &Build) -> Run {
+pub fn hand_over_by_name(
+    from: &dyn Engine,
+    old: &Build,
+    to: &mut dyn Engine,
+    new: &Build,
+) -> RunResult {
     carry(from, &old.compiled, to, &new.compiled, &HashSet::new());
     for (id, &entry) in &new.compiled.host.initialise {
         if new.rules.stores[id.index()].holds.is_none() {

@@ -221,7 +221,7 @@ impl Game {
         let seats = self
             .components()
             .seats()
-            .filter(|seat| self.is_over() && winners.has(seat.word()));
+            .filter(|seat| self.is_over() && winners.contains(seat.word()));
         seats
             .map(|seat| self.components().seat_name(seat))
             .collect()

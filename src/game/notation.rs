@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::Game;
 use crate::model::{BitSet, Bits, Cell, NONE, Sort, Type, Word, limits, loosely, tidy};
-use crate::types::{Parameter, Procedure, Supplied, Written};
-use crate::vm::{Move, Question};
+use crate::types::{NotationPart, Parameter, ParameterSource, Procedure};
+use crate::vm::{Move, PendingQuestion};
 
 /// A notation full of things that may be left out has very many ways to match.
 const MOST_TRIES: usize = 20_000;
@@ -117,8 +117,8 @@ impl Game {
         };
         let mut text = String::new();
         for part in &procedure.notation {
-            let &Written::Value { parameter, spaced } = part else {
-                text.extend(if let Written::Words(words) = part {
+            let &NotationPart::Value { parameter, spaced } = part else {
+                text.extend(if let NotationPart::Words(words) = part {
                     Some(words.as_str())
                 } else {
                     None
@@ -167,7 +167,7 @@ impl Game {
 
     /// The option that a text names, if a question is waiting. The closest spelling wins, and a tie names none.
     pub(crate) fn read_answer(&self, text: &str) -> Option<Move> {
-        let Question { options, sort, .. } = self.engine.question()?;
+        let PendingQuestion { options, sort, .. } = self.engine.question()?;
         let tidied = tidy(text);
         let closeness = |option: Word| {
             let name = self.spell_value(sort, option);
@@ -201,7 +201,7 @@ impl Game {
         let picks_text = |procedure: &Procedure| {
             procedure
                 .picked()
-                .any(|it| it.ty == Type::TEXT && !matches!(it.source, Supplied::Typed))
+                .any(|it| it.ty == Type::TEXT && !matches!(it.source, ParameterSource::Typed))
         };
         let mut seen = HashSet::new();
         let spoken = offered
@@ -231,7 +231,7 @@ impl Game {
                 };
                 match &procedure.notation[..] {
                     whole if !bare => reader.read(procedure, whole, &tidied, blank),
-                    [Written::Words(_), rest @ ..]
+                    [NotationPart::Words(_), rest @ ..]
                         if procedure.role == crate::types::Role::Action && !tidied.is_empty() =>
                     {
                         reader.read(procedure, rest, &tidied, blank)
@@ -257,7 +257,13 @@ impl Game {
 }
 
 impl Reader<'_> {
-    fn read(&mut self, procedure: &Procedure, parts: &[Written], text: &str, mut so_far: Move) {
+    fn read(
+        &mut self,
+        procedure: &Procedure,
+        parts: &[NotationPart],
+        text: &str,
+        mut so_far: Move,
+    ) {
         self.tries += 1;
         let text = text.trim_start();
         let Some((part, parts)) = parts.split_first().filter(|_| self.tries < MOST_TRIES) else {
@@ -267,22 +273,24 @@ impl Reader<'_> {
             );
         };
         let parameter = match part {
-            Written::Words(words) => {
+            NotationPart::Words(words) => {
                 return after_words(text, words)
                     .into_iter()
                     .for_each(|rest| self.read(procedure, parts, rest, so_far));
             }
-            Written::Value { parameter, .. } => *parameter,
+            NotationPart::Value { parameter, .. } => *parameter,
         };
         let (Parameter { ty, source, .. }, slot) =
             (&procedure.parameters[parameter], procedure.slot(parameter));
         match source {
-            Supplied::Typed => {
+            ParameterSource::Typed => {
                 return self
                     .found
                     .extend((!text.is_empty()).then(|| (so_far, Some(text.into()))));
             }
-            Supplied::Picked { guard: Some(_), .. } => self.read(procedure, parts, text, so_far),
+            ParameterSource::Picked { guard: Some(_), .. } => {
+                self.read(procedure, parts, text, so_far)
+            }
             _ => {}
         }
         let joined = text

@@ -3,7 +3,7 @@
 use super::{Game, Viewer};
 use crate::compile::Note;
 use crate::model::{BitSet, Bits, NONE, Seat, Sort, listed};
-use crate::vm::{Label, Mark};
+use crate::vm::{Label, TraceItem};
 
 struct Notice {
     text: String,
@@ -19,7 +19,7 @@ impl Game {
                 for text in self.lines_shown(show, reader, viewer) {
                     match notices
                         .iter_mut()
-                        .find(|known| known.text == text && !known.readers.has(reader.word()))
+                        .find(|known| known.text == text && !known.readers.contains(reader.word()))
                     {
                         Some(known) => known.readers = known.readers.with(reader.word()),
                         None => notices.push(Notice {
@@ -44,8 +44,8 @@ impl Game {
         let mut since_last_line = marks
             .iter()
             .rev()
-            .take_while(|mark| !matches!(mark, Mark::Note(_)));
-        let is_fault_secret = since_last_line.any(|mark| matches!(mark, Mark::Peek));
+            .take_while(|mark| !matches!(mark, TraceItem::Note(_)));
+        let is_fault_secret = since_last_line.any(|mark| matches!(mark, TraceItem::SecretRead));
         let mut lines = Vec::new();
         for noted in self.notes(marks) {
             match noted.note {

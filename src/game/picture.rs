@@ -83,7 +83,7 @@ impl Game {
             let Some(cell) = board.cell(at) else {
                 let is_blocked = board
                     .square(at)
-                    .is_some_and(|square| board.blocked.has(square.word()));
+                    .is_some_and(|square| board.blocked.contains(square.word()));
                 return format!(" {:inner$} ", if is_blocked { "#" } else { "" });
             };
             let (piece, moved) = (self.piece_on(cell), last_move.contains(&cell));
@@ -150,7 +150,12 @@ impl Game {
     }
 
     /// A seat's cards are sorted, as in a hand. The table's are a pile, with its top first.
-    fn zone_picture(&self, zone: &crate::model::Zone, held: &Zone, colour: bool) -> Option<String> {
+    fn zone_picture(
+        &self,
+        zone: &crate::model::ZoneInfo,
+        held: &Zone,
+        colour: bool,
+    ) -> Option<String> {
         let noun = if zone.holds == Item::Card {
             "card"
         } else {
@@ -228,7 +233,7 @@ impl Game {
             } else {
                 ' '
             };
-            let out = (!playing.has(seat.word())).then(|| "(out)".to_string());
+            let out = (!playing.contains(seat.word())).then(|| "(out)".to_string());
             let score = view.score.get(name).map(|score| format!("score: {score}"));
             let facts: Vec<_> = out
                 .into_iter()

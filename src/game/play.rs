@@ -6,7 +6,7 @@ use super::{Act, Deed, Error, Game, Input, Viewer};
 use crate::model::{NONE, Problem, Seat, Sort, limits};
 use crate::syntax;
 use crate::types::Role;
-use crate::vm::{Engine, Label, Move, Run, State, Status};
+use crate::vm::{Engine, Label, Move, RunResult, State, Status};
 
 /// How far back `take_back` can go.
 const MOST_TAKEN_BACK: usize = 64;
@@ -249,7 +249,7 @@ impl Game {
     /// Runs something, and lists the moves that follow. After a fault in either, nothing has changed.
     pub(crate) fn attempt(
         &mut self,
-        work: impl FnOnce(&mut dyn Engine) -> Run,
+        work: impl FnOnce(&mut dyn Engine) -> RunResult,
     ) -> Result<Entry, Error> {
         self.resume_or_start(false, work)
     }
@@ -257,7 +257,7 @@ impl Game {
     fn resume_or_start(
         &mut self,
         is_answer: bool,
-        work: impl FnOnce(&mut dyn Engine) -> Run,
+        work: impl FnOnce(&mut dyn Engine) -> RunResult,
     ) -> Result<Entry, Error> {
         let (mut before, mut legal) = (State::default(), Vec::new());
         self.engine.save(&mut before);
@@ -274,7 +274,7 @@ impl Game {
             legal.reverse();
         }
         self.legal = legal;
-        let marks = std::mem::take(self.engine.marks());
+        let marks = std::mem::take(self.engine.trace());
         Ok(self.entry(marks, is_answer))
     }
 
@@ -283,8 +283,8 @@ impl Game {
         &mut self,
         me: Option<Seat>,
         watcher: Viewer,
-        work: impl FnOnce(&mut dyn Engine) -> Run<T>,
-    ) -> (Run<T>, Vec<crate::vm::Mark>) {
+        work: impl FnOnce(&mut dyn Engine) -> RunResult<T>,
+    ) -> (RunResult<T>, Vec<crate::vm::TraceItem>) {
         let mut before = State::default();
         self.engine.save(&mut before);
         let layout = self.engine.program().layout;
@@ -297,7 +297,7 @@ impl Game {
             watcher.map_or(NONE, Seat::word),
         );
         let result = work(&mut *self.engine);
-        let marks = std::mem::take(self.engine.marks());
+        let marks = std::mem::take(self.engine.trace());
         self.engine.restore(&before);
         (result, marks)
     }

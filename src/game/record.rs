@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::model::{ActionId, NONE, RuleId, Seat, Site, Sort, Type, Word};
 use crate::types::{Role, Rules};
-use crate::vm::{Engine, Heap, Move, Past, State};
+use crate::vm::{Carryover, Engine, Heap, Move, State};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Deed {
@@ -113,7 +113,7 @@ impl Act {
 pub struct Carried {
     pub state: State,
     pub heap: Heap,
-    pub past: Past,
+    pub past: Carryover,
 }
 
 impl Carried {

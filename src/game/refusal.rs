@@ -6,8 +6,8 @@ use crate::link::{house_rules, short_name};
 use crate::model::{
     Cell, KindId, NONE, Problem, Seat, Site, Sort, Type, did_you_mean, listed, printable, tidy,
 };
-use crate::types::{Role, Supplied};
-use crate::vm::{Mark, Move, Status};
+use crate::types::{ParameterSource, Role};
+use crate::vm::{Move, Status, TraceItem};
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -71,7 +71,7 @@ impl Game {
                 action.role == Role::Aside,
                 action
                     .picked()
-                    .position(|it| matches!(it.source, Supplied::Typed)),
+                    .position(|it| matches!(it.source, ParameterSource::Typed)),
             );
             if let Some((at, typed)) = free.zip(typed) {
                 chosen.arguments[at] = self.engine.heap_mut().typed_text(&printable(&typed));
@@ -137,7 +137,7 @@ impl Game {
             });
         }
         let refusal = marks.iter().find_map(|mark| match mark {
-            Mark::Note(note) => match self.build.compiled.notes[*note as usize] {
+            TraceItem::Note(note) => match self.build.compiled.notes[*note as usize] {
                 Note::OutOfRange(at) => Some(Verdict::OutOfRange(chosen, at)),
                 Note::Banned(site) => Some(Verdict::Banned(chosen, site)),
                 _ => None,
@@ -146,7 +146,9 @@ impl Game {
         });
         Ok((
             refusal.unwrap_or(Verdict::Legal(chosen)),
-            marks.iter().any(|mark| matches!(mark, Mark::Peek)),
+            marks
+                .iter()
+                .any(|mark| matches!(mark, TraceItem::SecretRead)),
         ))
     }
 

@@ -1,8 +1,8 @@
 //! The rules in force, in plain words.
 
 use super::{Error, Game};
-use crate::model::{KindId, Rule, counted, listed, printable, with_article, wrapped};
-use crate::types::{Procedure, Role, Supplied, Written};
+use crate::model::{KindId, RuleInfo, counted, listed, printable, with_article, wrapped};
+use crate::types::{NotationPart, ParameterSource, Procedure, Role};
 
 /// Names in one column, and their sentences in another.
 fn glossary(title: &str, entries: &[(String, String)], page: usize) -> String {
@@ -95,7 +95,7 @@ impl Game {
         Ok(book)
     }
 
-    fn sentence_and_origin(&self, rule: &Rule) -> String {
+    fn sentence_and_origin(&self, rule: &RuleInfo) -> String {
         let origin = self
             .log
             .iter()
@@ -139,12 +139,14 @@ impl Game {
 
 /// `play <card>`, `<from><to>[becomes]`.
 pub fn pattern(action: &Procedure) -> String {
-    let part = |part: &Written| match part {
-        Written::Words(words) => words.clone(),
-        &Written::Value { parameter, spaced } => {
+    let part = |part: &NotationPart| match part {
+        NotationPart::Words(words) => words.clone(),
+        &NotationPart::Value { parameter, spaced } => {
             let (parameter, space) = (&action.parameters[parameter], if spaced { " " } else { "" });
             match parameter.source {
-                Supplied::Picked { guard: Some(_), .. } => format!("{space}[{}]", parameter.name),
+                ParameterSource::Picked { guard: Some(_), .. } => {
+                    format!("{space}[{}]", parameter.name)
+                }
                 _ => format!("{space}<{}>", parameter.name),
             }
         }

@@ -7,7 +7,7 @@ use super::{Act, Build, Deed, Error, Game, Record};
 use crate::compile::{Compiled, Mode, Note, Purpose};
 use crate::model::{Bits, Components, Seat, Type, Word, limits};
 use crate::types::StoreId;
-use crate::vm::{self, Dice, Engine, Heap, Label, Mark, Move, Run, State, Status};
+use crate::vm::{self, Engine, Heap, Label, Move, Rng, RunResult, State, Status, TraceItem};
 
 pub struct Runner {
     pub engine: Box<dyn Engine>,
@@ -31,7 +31,8 @@ impl Game {
         if mode.purpose == Purpose::Moves && self.record.acts.iter().any(needs_more) {
             mode.purpose = Purpose::Searching;
         }
-        let is_ours = mode.purpose == self.build.compiled.purpose && !mode.attempts && !mode.plain;
+        let is_ours =
+            mode.purpose == self.build.compiled.purpose && !mode.attempts && !mode.unoptimised;
         let compiled = if is_ours {
             self.build.compiled.clone()
         } else {
@@ -75,7 +76,7 @@ impl Runner {
     }
 
     /// Deals a new game. If moves were made before there was a runner, it plays those again instead.
-    pub fn restart(&mut self, seed: u64) -> Run {
+    pub fn restart(&mut self, seed: u64) -> RunResult {
         let seed = if self.opening.has_begun() {
             self.opening.seed
         } else {
@@ -88,12 +89,12 @@ impl Runner {
     }
 
     /// Goes back to before a record's first act.
-    pub fn rewind(&mut self, record: &Record) -> Run {
+    pub fn rewind(&mut self, record: &Record) -> RunResult {
         self.rewind_keeping(record, None)
     }
 
     /// `heap` holds all that the record's own does, and more.
-    fn rewind_keeping(&mut self, record: &Record, heap: Option<Heap>) -> Run {
+    fn rewind_keeping(&mut self, record: &Record, heap: Option<Heap>) -> RunResult {
         self.record.acts.clear();
         self.record.seed = record.seed;
         self.record.carried = record.carried.clone();
@@ -113,15 +114,15 @@ impl Runner {
         self.settle()
     }
 
-    pub fn replay(&mut self, record: &Record) -> Run {
+    pub fn replay(&mut self, record: &Record) -> RunResult {
         self.rewind(record)?;
         record.acts.iter().try_for_each(|act| self.repeat(act))
     }
 
     /// Lets the rules deal with a player who has no move.
-    fn settle(&mut self) -> Run {
+    fn settle(&mut self) -> RunResult {
         if self.engine.status() == Status::Moving {
-            self.engine.pick(&mut Dice::for_bots(0)).map(drop)
+            self.engine.pick(&mut Rng::for_bots(0)).map(drop)
         } else {
             Ok(())
         }
@@ -133,12 +134,12 @@ impl Runner {
     }
 
     /// Carries out one of this runner's own acts.
-    pub fn perform(&mut self, act: Act) -> Run {
+    pub fn perform(&mut self, act: Act) -> RunResult {
         self.perform_only(act).and_then(|()| self.settle())
     }
 
     /// The same, but it stops short of finding out whether the next player has a move.
-    pub fn perform_only(&mut self, act: Act) -> Run {
+    pub fn perform_only(&mut self, act: Act) -> RunResult {
         self.record.acts.push(Act {
             is_taken_back: false,
             ..act.clone()
@@ -158,7 +159,7 @@ impl Runner {
 
     /// Goes back to before the last move, by playing again all that still stands. The record keeps what was taken back.
     #[cold]
-    fn take_back(&mut self) -> Run {
+    fn take_back(&mut self) -> RunResult {
         self.engine
             .write_word(self.compiled.word_of(self.build.rules.core.taking_back), 0);
         let mut record = self.record.clone();
@@ -170,7 +171,7 @@ impl Runner {
             .iter_mut()
             .for_each(|act| act.is_taken_back = true);
         // Notes and moves that are already out refer to the lists and texts made so far.
-        let marks = std::mem::take(self.engine.marks());
+        let marks = std::mem::take(self.engine.trace());
         let heap = self.engine.heap().clone();
         self.rewind_keeping(&record, Some(heap))?;
         for act in record.acts.iter().filter(|act| !act.is_taken_back) {
@@ -179,7 +180,7 @@ impl Runner {
                 .write_word(self.compiled.word_of(self.build.rules.core.taking_back), 0);
             self.settle()?;
         }
-        *self.engine.marks() = marks;
+        *self.engine.trace() = marks;
         self.record = record;
         Ok(())
     }
@@ -189,7 +190,7 @@ impl Runner {
         &Act {
             seat, deed, chosen, ..
         }: &Act,
-    ) -> Run {
+    ) -> RunResult {
         let program = &self.compiled.program;
         self.engine.write_word(program.layout.me, seat.word());
         match deed {
@@ -202,7 +203,7 @@ impl Runner {
     }
 
     /// Another machine's act, as this one knows it.
-    pub fn translated(&mut self, act: &Act) -> Run<Act> {
+    pub fn translated(&mut self, act: &Act) -> RunResult<Act> {
         let mut open = Vec::new();
         if !act.texts.is_empty() {
             self.engine.moves(&mut open)?;
@@ -214,7 +215,7 @@ impl Runner {
         })
     }
 
-    pub fn repeat(&mut self, act: &Act) -> Run {
+    pub fn repeat(&mut self, act: &Act) -> RunResult {
         self.translated(act).and_then(|act| self.perform(act))
     }
 
@@ -228,7 +229,7 @@ impl Runner {
         result
     }
 
-    pub fn offered(&mut self, seat: Seat, entry: Option<Label>) -> Run<Vec<Move>> {
+    pub fn offered(&mut self, seat: Seat, entry: Option<Label>) -> RunResult<Vec<Move>> {
         match (entry, self.engine.status()) {
             (Some(entry), Status::Moving | Status::Asking) => {
                 self.as_seat(seat, |engine| engine.offered(entry))
@@ -238,7 +239,7 @@ impl Runner {
     }
 
     /// Meets any fault in what would be shown, in a seat's standing, or in who sees what.
-    pub fn inspect(&mut self) -> Run {
+    pub fn inspect(&mut self) -> RunResult {
         let Some(entry) = self.compiled.host.inspect else {
             return Ok(());
         };
@@ -248,7 +249,7 @@ impl Runner {
     }
 
     /// The first of the asides that the rules advise, to any seat. Those declared first come first.
-    pub fn advised(&mut self) -> Run<Option<Act>> {
+    pub fn advised(&mut self) -> RunResult<Option<Act>> {
         let mut first: Option<(Seat, Move)> = None;
         let Some(entry) = self.compiled.host.advised else {
             return Ok(None);
@@ -275,7 +276,7 @@ impl Runner {
         seat: Seat,
         chosen: &Move,
         mut hear: impl FnMut(Note),
-    ) -> Run<Option<Deed>> {
+    ) -> RunResult<Option<Deed>> {
         let Some(action) = chosen.action else {
             let question = self
                 .engine
@@ -289,7 +290,7 @@ impl Runner {
             self.compiled.host.explain[action.index()],
             Some(Deed::Legal),
         );
-        let earlier = self.engine.marks().len();
+        let earlier = self.engine.trace().len();
         self.as_seat(seat, |engine| engine.enter(entry, &chosen.arguments))?;
         self.hear_from(earlier, |note, _, _| {
             match note {
@@ -303,14 +304,14 @@ impl Runner {
     }
 
     /// Takes the notes that have been made, each with its values.
-    pub fn hear(&mut self, hear: impl FnMut(Note, &[Mark], &Heap)) {
+    pub fn hear(&mut self, hear: impl FnMut(Note, &[TraceItem], &Heap)) {
         self.hear_from(0, hear);
     }
 
-    pub fn hear_from(&mut self, earlier: usize, mut hear: impl FnMut(Note, &[Mark], &Heap)) {
-        let mut marks = std::mem::take(self.engine.marks());
-        for noted in marks[earlier..].split_inclusive(|mark| matches!(mark, Mark::Note(_))) {
-            if let [values @ .., Mark::Note(id)] = noted {
+    pub fn hear_from(&mut self, earlier: usize, mut hear: impl FnMut(Note, &[TraceItem], &Heap)) {
+        let mut marks = std::mem::take(self.engine.trace());
+        for noted in marks[earlier..].split_inclusive(|mark| matches!(mark, TraceItem::Note(_))) {
+            if let [values @ .., TraceItem::Note(id)] = noted {
                 hear(
                     self.compiled.notes[*id as usize],
                     values,
@@ -319,7 +320,7 @@ impl Runner {
             }
         }
         marks.truncate(earlier);
-        *self.engine.marks() = marks;
+        *self.engine.trace() = marks;
     }
 
     /// The type of each of a move's arguments.
@@ -397,11 +398,11 @@ impl Runner {
     }
 
     /// Plays at random until the match ends, or a round goes on too long.
-    pub fn finish(&mut self, dice: &mut Dice) -> Run<usize> {
+    pub fn finish(&mut self, rng: &mut Rng) -> RunResult<usize> {
         let mut made = 0;
         for _ in 0..limits::BOT_MOVES {
             let round = self.round();
-            made += self.engine.play_out(dice, limits::BOT_MOVES)?;
+            made += self.engine.play_out(rng, limits::BOT_MOVES)?;
             match self.engine.status() {
                 _ if made >= 100 * limits::BOT_MOVES => break,
                 Status::Amending => self

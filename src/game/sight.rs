@@ -4,7 +4,7 @@ use super::Runner;
 use crate::compile::Note;
 use crate::model::{BitSet, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
-use crate::vm::{Dice, Mark, Run, SetAt, WordAt};
+use crate::vm::{Rng, RunResult, SetAddress, TraceItem, WordAddress};
 
 /// One zone, or one value of a variable, that is not for all to see.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ impl Sight {
     pub fn hidden_from(&self, seat: Seat) -> impl Iterator<Item = &Secret> {
         self.0
             .iter()
-            .filter(move |secret| !secret.audience.has(seat.word()))
+            .filter(move |secret| !secret.audience.contains(seat.word()))
     }
 
     pub fn zones_unseen_by_all(&self) -> Vec<Word> {
@@ -36,16 +36,17 @@ impl Sight {
 }
 
 impl Runner {
-    pub fn sight(&mut self) -> Run<Sight> {
+    pub fn sight(&mut self) -> RunResult<Sight> {
         let (compiled, rules, earlier) = (
             self.compiled.clone(),
             self.build.rules.clone(),
-            self.engine.marks().len(),
+            self.engine.trace().len(),
         );
         self.engine.enter(compiled.host.sight, &[])?;
         let mut secrets = Vec::new();
         self.hear_from(earlier, |note, values, _| {
-            let (Note::Audience(store), [keys @ .., Mark::Set(audience)]) = (note, values) else {
+            let (Note::Audience(store), [keys @ .., TraceItem::Set(audience)]) = (note, values)
+            else {
                 return;
             };
             let (declared, components) =
@@ -107,7 +108,7 @@ impl Runner {
     /// Deals again all that a seat cannot see. Each such variable takes the value that it has in another game.
     ///
     /// What comes of it depends only on what the seat does see, the other game and the dice.
-    pub fn forget_secrets(&mut self, seat: Seat, other: &Runner, dice: &mut Dice) -> Run {
+    pub fn forget_secrets(&mut self, seat: Seat, other: &Runner, rng: &mut Rng) -> RunResult {
         let sight = self.sight()?;
         for item in [Item::Card, Item::Piece] {
             let holds = |secret: &&Secret| {
@@ -121,7 +122,7 @@ impl Runner {
             );
             let mut unseen = Vec::from_iter(zones.iter().flat_map(|(_, held)| held).copied());
             unseen.sort_unstable();
-            dice.shuffle(&mut unseen);
+            rng.shuffle(&mut unseen);
             zones
                 .iter()
                 .for_each(|&(zone, _)| self.engine.restack(zone, &[]));
@@ -133,13 +134,16 @@ impl Runner {
         for &Secret { store, place, .. } in sight.hidden_from(seat).filter(|secret| !secret.is_zone)
         {
             let array = &self.compiled.arrays[store.index()];
-            let (set, word) = (SetAt(array.at), WordAt(array.at).at(place));
+            let (set, word) = (
+                SetAddress(array.address),
+                WordAddress(array.address).at(place),
+            );
             match array.ty {
                 _ if array.packed => {
                     let rest = self.engine.set(set).without(place);
                     self.engine.write_set(
                         set,
-                        if other.engine.set(set).has(place) {
+                        if other.engine.set(set).contains(place) {
                             rest.with(place)
                         } else {
                             rest

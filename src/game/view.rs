@@ -10,7 +10,7 @@ use crate::compile::Note;
 use crate::link::Origin;
 use crate::model::{Cell, Item, KindId, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
-use crate::vm::{Mark, Status};
+use crate::vm::{Status, TraceItem};
 
 /// The game as one seat may know it. It serialises to the fields of `play --json`, `variables` among them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -320,16 +320,16 @@ impl Game {
         variables
     }
 
-    fn json(&self, ty: Type, value: &Mark) -> Value {
+    fn json(&self, ty: Type, value: &TraceItem) -> Value {
         match (ty, value) {
-            (Type::NUMBER, Mark::Word(number)) => (*number).into(),
-            (Type::TRUTH, Mark::Word(truth)) => (*truth != 0).into(),
-            (Type::One(_), Mark::Word(NONE)) => Value::Null,
-            (Type::One(sort), Mark::Word(value)) => self.spell_value(sort, *value).into(),
+            (Type::NUMBER, TraceItem::Word(number)) => (*number).into(),
+            (Type::TRUTH, TraceItem::Word(truth)) => (*truth != 0).into(),
+            (Type::One(_), TraceItem::Word(NONE)) => Value::Null,
+            (Type::One(sort), TraceItem::Word(value)) => self.spell_value(sort, *value).into(),
             _ => self
                 .members(value)
                 .into_iter()
-                .map(|member| self.json(Type::One(ty.sort()), &Mark::Word(member)))
+                .map(|member| self.json(Type::One(ty.sort()), &TraceItem::Word(member)))
                 .collect(),
         }
     }

@@ -84,7 +84,7 @@ pub fn short_name(name: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use crate::model::FileId;
-    use crate::syntax::{Form, parse};
+    use crate::syntax::{DeclarationKind, parse};
 
     /// The loader relies on it.
     #[test]
@@ -96,7 +96,7 @@ mod tests {
                 &mut Vec::new(),
             );
             assert!(
-                declarations.is_sorted_by_key(|it| matches!(it.form, Form::Test(_))),
+                declarations.is_sorted_by_key(|it| matches!(it.kind, DeclarationKind::Test(_))),
                 "{name}"
             );
         }

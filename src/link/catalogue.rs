@@ -2,7 +2,7 @@
 
 use super::bundled::{bundled_names, bundled_text, house_rules};
 use crate::model::FileId;
-use crate::syntax::{self, Form};
+use crate::syntax::{self, DeclarationKind};
 
 /// Each bundled game with its summary, then each house rule with its sentence.
 pub fn catalogue() -> Vec<(&'static str, String)> {
@@ -11,9 +11,9 @@ pub fn catalogue() -> Vec<(&'static str, String)> {
         let declarations = syntax::parse(FileId::new(0), bundled_text(name)?, &mut Vec::new());
         declarations
             .into_iter()
-            .find_map(|declaration| match declaration.form {
-                Form::Game { summary, .. } => Some((false, name, summary)),
-                Form::Rule(rule) if house_rules.contains(&name) => {
+            .find_map(|declaration| match declaration.kind {
+                DeclarationKind::Game { summary, .. } => Some((false, name, summary)),
+                DeclarationKind::Rule(rule) if house_rules.contains(&name) => {
                     Some((true, name, rule.sentence))
                 }
                 _ => None,

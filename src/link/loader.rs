@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Addition, Files, RuleSet, Scope, Shelf};
 use crate::model::{Problem, Source, Span, limits};
-use crate::syntax::{self, Declaration, Form};
+use crate::syntax::{self, Declaration, DeclarationKind};
 
 pub struct Loaded {
     pub scope: Scope,
@@ -78,7 +78,7 @@ impl Loader<'_> {
         let file = self.parse_shelved(index);
         self.set.file = Some(file.scope.file);
         let whole = file.declarations.iter().find_map(|it| {
-            if let Form::PartOf(whole) = &it.form {
+            if let DeclarationKind::PartOf(whole) = &it.kind {
                 Some(whole.clone())
             } else {
                 None
@@ -177,7 +177,7 @@ impl Loader<'_> {
         let is_game = file
             .declarations
             .iter()
-            .any(|it| matches!(it.form, Form::Players(_)) && !it.replaces);
+            .any(|it| matches!(it.kind, DeclarationKind::Players(_)) && !it.replaces);
         if !(self.adding && used_at.is_some() && is_game) {
             self.open.push(index);
             self.follow(file, Some(&path));
@@ -206,7 +206,7 @@ impl Loader<'_> {
 
     fn follow(&mut self, file: Loaded, path: Option<&str>) {
         for declaration in &file.declarations {
-            if let Form::Use(name) = &declaration.form {
+            if let DeclarationKind::Use(name) = &declaration.kind {
                 self.named(&name.text, path, Some(name.span));
             }
         }

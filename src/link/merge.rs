@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::loader::Loaded;
 use super::{Member, Origin, Repealed, RuleSet, Scope};
-use crate::model::{Problem, Rule, RuleId, did_you_mean};
-use crate::syntax::{Declaration, Form, Name};
+use crate::model::{Problem, RuleId, RuleInfo, did_you_mean};
+use crate::syntax::{Declaration, DeclarationKind, Name};
 
 struct Merger<'a> {
     set: &'a mut RuleSet,
@@ -28,7 +28,7 @@ pub fn merge(files: Vec<Loaded>, set: &mut RuleSet) {
     {
         if again {
             declarations.retain(
-                |it| matches!(&it.form, Form::Rule(rule) if merger.rule(&rule.name.text).is_none()),
+                |it| matches!(&it.kind, DeclarationKind::Rule(rule) if merger.rule(&rule.name.text).is_none()),
             );
         }
         let first = merger.kept.len();
@@ -47,28 +47,31 @@ impl Merger<'_> {
         let Member { declaration, scope } = &member;
         check_modifiers(declaration)?;
         self.set.is_whole |= Some(scope.file) == self.set.file
-            && matches!(declaration.form, Form::Game { .. } | Form::PartOf(_));
+            && matches!(
+                declaration.kind,
+                DeclarationKind::Game { .. } | DeclarationKind::PartOf(_)
+            );
         self.set
             .variants
-            .extend(matches!(declaration.form, Form::Game { .. }).then_some(scope.file));
-        match &declaration.form {
-            Form::Use(_) => {}
-            Form::PartOf(_) => self.set.parts.push(scope.file),
-            Form::Game { .. } if scope.added => {}
-            Form::Game { title, summary } => {
+            .extend(matches!(declaration.kind, DeclarationKind::Game { .. }).then_some(scope.file));
+        match &declaration.kind {
+            DeclarationKind::Use(_) => {}
+            DeclarationKind::PartOf(_) => self.set.parts.push(scope.file),
+            DeclarationKind::Game { .. } if scope.added => {}
+            DeclarationKind::Game { title, summary } => {
                 (self.set.title, self.set.summary) = (title.clone(), summary.clone())
             }
-            Form::Note(note) => self.set.notes.push(note.clone()),
-            Form::Test(test) => self
+            DeclarationKind::Note(note) => self.set.notes.push(note.clone()),
+            DeclarationKind::Test(test) => self
                 .set
                 .tests
                 .extend((Some(scope.file) == self.set.file).then(|| test.clone())),
-            Form::Repeal(names) => {
+            DeclarationKind::Repeal(names) => {
                 for name in names {
                     self.repeal(name, *scope, "repeal")?;
                 }
             }
-            Form::Rule(rule) => {
+            DeclarationKind::Rule(rule) => {
                 let origin = self.set.origin(scope.file, &rule.name.text);
                 let namesake = self
                     .rule(&rule.name.text)
@@ -87,9 +90,11 @@ impl Merger<'_> {
                         .ends_with('}');
                     let emptied = match self
                         .rule(&rule.name.text)
-                        .map(|(_, old)| &old.declaration.form)
+                        .map(|(_, old)| &old.declaration.kind)
                     {
-                        Some(Form::Rule(old)) if !has_body && !old.members.is_empty() => {
+                        Some(DeclarationKind::Rule(old))
+                            if !has_body && !old.members.is_empty() =>
+                        {
                             Some((rule.name.span, old.name.span))
                         }
                         _ => None,
@@ -117,7 +122,10 @@ impl Merger<'_> {
                 }
                 self.kept.push(Some(member));
             }
-            Form::Hook(_) | Form::When { .. } | Form::Movement(..) | Form::Extend { .. } => {
+            DeclarationKind::Hook(_)
+            | DeclarationKind::When { .. }
+            | DeclarationKind::Movement(..)
+            | DeclarationKind::Extend { .. } => {
                 return Err(Problem::at(declaration.span, "this belongs inside a rule")
                     .hint("wrap it: `rule my_rule \"What it does.\" { ... }`"));
             }
@@ -167,7 +175,9 @@ impl Merger<'_> {
         if by.added && !rule.scope.added {
             self.set.additions.push(format!("repeal {}", name.text));
         }
-        if let Some(Form::Rule(rule)) = self.kept[at].take().map(|it| it.declaration.form) {
+        if let Some(DeclarationKind::Rule(rule)) =
+            self.kept[at].take().map(|it| it.declaration.kind)
+        {
             self.set
                 .emptied
                 .retain(|&(emptied, _)| emptied != rule.name.span);
@@ -175,7 +185,7 @@ impl Merger<'_> {
                 .members
                 .iter()
                 .filter(|it| !it.replaces)
-                .filter_map(|it| it.form.name());
+                .filter_map(|it| it.kind.name());
             self.set.repealed.push(Repealed {
                 rule: name.text.clone(),
                 names: declared.map(|name| name.text.clone()).collect(),
@@ -196,15 +206,17 @@ impl Merger<'_> {
     fn check_needs(&mut self) {
         let mut problems = Vec::new();
         for member in self.kept.iter().flatten() {
-            let (who, declarations) = match &member.declaration.form {
-                Form::Rule(rule) => (format!("`{}`", rule.name.text), rule.members.as_slice()),
+            let (who, declarations) = match &member.declaration.kind {
+                DeclarationKind::Rule(rule) => {
+                    (format!("`{}`", rule.name.text), rule.members.as_slice())
+                }
                 _ => (
                     "this file".into(),
                     std::slice::from_ref(&member.declaration),
                 ),
             };
             for declaration in declarations {
-                let Form::Needs(names) = &declaration.form else {
+                let DeclarationKind::Needs(names) = &declaration.kind else {
                     continue;
                 };
                 for name in names
@@ -234,7 +246,8 @@ impl Merger<'_> {
 
     fn flatten(self) {
         for Member { declaration, scope } in self.kept.into_iter().flatten() {
-            let replaces = declaration.replaces && !matches!(declaration.form, Form::Rule(_));
+            let replaces =
+                declaration.replaces && !matches!(declaration.kind, DeclarationKind::Rule(_));
             let addition = match &self.set.sources.get(scope.file).name {
                 file if scope.std => format!("use {}", file.trim_end_matches(".rules")),
                 _ => format!(
@@ -246,7 +259,7 @@ impl Merger<'_> {
             if scope.added && self.set.additions.last() != Some(&addition) {
                 self.set.additions.push(addition);
             }
-            let Form::Rule(rule) = declaration.form else {
+            let DeclarationKind::Rule(rule) = declaration.kind else {
                 self.set.members.push(Member { declaration, scope });
                 continue;
             };
@@ -258,7 +271,7 @@ impl Merger<'_> {
                 .set
                 .additions
                 .contains(&format!("repeal {}", rule.name.text));
-            self.set.rules.push(Rule {
+            self.set.rules.push(RuleInfo {
                 stands_in,
                 fixed: declaration.fixed,
                 name: rule.name.text,
@@ -284,9 +297,12 @@ impl Merger<'_> {
 }
 
 fn check_modifiers(declaration: &Declaration) -> Result<(), Problem> {
-    let named = declaration.form.name().is_some()
-        || matches!(declaration.form, Form::Players(_) | Form::Board(_));
-    if declaration.replaces && matches!(declaration.form, Form::Enum { .. }) {
+    let named = declaration.kind.name().is_some()
+        || matches!(
+            declaration.kind,
+            DeclarationKind::Players(_) | DeclarationKind::Board(_)
+        );
+    if declaration.replaces && matches!(declaration.kind, DeclarationKind::Enum { .. }) {
         return Err(
             Problem::at(declaration.span, "an enumeration cannot be replaced")
                 .hint("add to it with `extend`"),
@@ -303,17 +319,18 @@ fn check_modifiers(declaration: &Declaration) -> Result<(), Problem> {
 }
 
 fn check_fits_in_rule(declaration: &Declaration) -> Result<(), Problem> {
-    match declaration.form {
-        Form::Game { .. }
-        | Form::Note(_)
-        | Form::Use(_)
-        | Form::PartOf(_)
-        | Form::Repeal(_)
-        | Form::Rule(_)
-        | Form::Test(_) => Err(
-            Problem::at(declaration.span, "this cannot stand inside a rule")
-                .hint("move it out, or add the `}` that ends the rule above"),
-        ),
+    match declaration.kind {
+        DeclarationKind::Game { .. }
+        | DeclarationKind::Note(_)
+        | DeclarationKind::Use(_)
+        | DeclarationKind::PartOf(_)
+        | DeclarationKind::Repeal(_)
+        | DeclarationKind::Rule(_)
+        | DeclarationKind::Test(_) => Err(Problem::at(
+            declaration.span,
+            "this cannot stand inside a rule",
+        )
+        .hint("move it out, or add the `}` that ends the rule above")),
         _ => Ok(()),
     }
 }

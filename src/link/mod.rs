@@ -9,8 +9,8 @@ mod shelf;
 
 use std::collections::HashSet;
 
-use crate::model::{FileId, Problem, Rule, RuleId, Sources, Span};
-use crate::syntax::{Declaration, Form, Players, Test};
+use crate::model::{FileId, Problem, RuleId, RuleInfo, Sources, Span};
+use crate::syntax::{Declaration, DeclarationKind, PlayersDecl, TestDecl};
 pub use bundled::{house_rules, short_name};
 pub use catalogue::catalogue;
 pub use origin::Origin;
@@ -51,7 +51,7 @@ pub struct RuleSet {
     pub summary: String,
     pub notes: Vec<String>,
     pub members: Vec<Member>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<RuleInfo>,
     pub repealed: Vec<Repealed>,
     /// The name of each rule in force that has no body, but has replaced one that had; and the name of that one.
     pub emptied: Vec<(Span, Span)>,
@@ -72,7 +72,7 @@ pub struct RuleSet {
     /// Whether that file is a game or a part of one, and not just a rule on top.
     pub is_whole: bool,
     /// The tests of the game's own file.
-    pub tests: Vec<Test>,
+    pub tests: Vec<TestDecl>,
     pub problems: Vec<Problem>,
 }
 
@@ -194,9 +194,9 @@ impl RuleSet {
         )
     }
 
-    pub fn players(&self) -> Option<&Players> {
+    pub fn players(&self) -> Option<&PlayersDecl> {
         self.members.iter().rev().find_map(|it| {
-            if let Form::Players(players) = &it.declaration.form {
+            if let DeclarationKind::Players(players) = &it.declaration.kind {
                 Some(players)
             } else {
                 None
@@ -205,7 +205,7 @@ impl RuleSet {
     }
 
     pub fn has_range_of_players(&self) -> bool {
-        matches!(self.players(), Some(Players::Numbered { fewest, most, .. }) if fewest < most)
+        matches!(self.players(), Some(PlayersDecl::Numbered { fewest, most, .. }) if fewest < most)
     }
 
     /// Refuses a variant's replacement that would wipe out that of another, which it knows nothing of.

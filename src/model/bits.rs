@@ -11,9 +11,9 @@ pub trait BitSet: Copy + Eq {
 
     fn from_words(words: &[u64]) -> Self;
     fn union(self, other: Self) -> Self;
-    fn meet(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
-    fn has(&self, member: Word) -> bool;
+    fn intersection(self, other: Self) -> Self;
+    fn difference(self, other: Self) -> Self;
+    fn contains(&self, member: Word) -> bool;
     fn with(self, member: Word) -> Self;
     fn without(self, member: Word) -> Self;
     fn count(&self) -> u32;
@@ -62,7 +62,7 @@ pub trait BitSet: Copy + Eq {
     fn round_from(self, from: Word, steps: Word) -> Word {
         let step = |from| match steps > 0 {
             true => self.following(from),
-            false => Some(self.minus(self.above(from)).without(from))
+            false => Some(self.difference(self.above(from)).without(from))
                 .filter(|earlier| !earlier.vacant())
                 .unwrap_or(self)
                 .highest(),
@@ -90,17 +90,17 @@ impl<const N: usize> BitSet for [u64; N] {
     }
 
     #[inline(always)]
-    fn meet(self, other: Self) -> Self {
+    fn intersection(self, other: Self) -> Self {
         std::array::from_fn(|i| self[i] & other[i])
     }
 
     #[inline(always)]
-    fn minus(self, other: Self) -> Self {
+    fn difference(self, other: Self) -> Self {
         std::array::from_fn(|i| self[i] & !other[i])
     }
 
     #[inline(always)]
-    fn has(&self, member: Word) -> bool {
+    fn contains(&self, member: Word) -> bool {
         let (word, bit) = locate(member);
         self.get(word).is_some_and(|word| word & bit != 0)
     }
@@ -112,7 +112,7 @@ impl<const N: usize> BitSet for [u64; N] {
 
     #[inline(always)]
     fn without(self, member: Word) -> Self {
-        self.minus(only(member))
+        self.difference(only(member))
     }
 
     #[inline(always)]
@@ -191,8 +191,8 @@ impl<const N: usize> BitSet for [u64; N] {
             }
         };
         match word {
-            0 => self.minus(Self::from_words(&[passed(0)])),
-            _ => self.minus(std::array::from_fn(passed)),
+            0 => self.difference(Self::from_words(&[passed(0)])),
+            _ => self.difference(std::array::from_fn(passed)),
         }
     }
 

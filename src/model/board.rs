@@ -44,28 +44,28 @@ impl Offset {
 
 /// Where a seat's right hand and forward point on the board as drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct View {
+pub struct Orientation {
     right: Offset,
     forward: Offset,
 }
 
-impl View {
-    pub const AS_DRAWN: View = View {
+impl Orientation {
+    pub const AS_DRAWN: Orientation = Orientation {
         right: Offset(1, 0),
         forward: Offset(0, 1),
     };
 
-    pub fn mirrored(self) -> View {
-        View {
+    pub fn mirrored(self) -> Orientation {
+        Orientation {
             right: self.right.reversed(),
             ..self
         }
     }
 
     /// The view from the next side of the board, clockwise.
-    pub fn turned(self) -> View {
+    pub fn turned(self) -> Orientation {
         let turn = |Offset(x, y)| Offset(y, -x);
-        View {
+        Orientation {
             right: turn(self.right),
             forward: turn(self.forward),
         }
@@ -111,7 +111,8 @@ impl Board {
     }
 
     pub fn cell(&self, at: Offset) -> Option<Cell> {
-        self.square(at).filter(|cell| self.cells.has(cell.word()))
+        self.square(at)
+            .filter(|cell| self.cells.contains(cell.word()))
     }
 
     pub fn position(&self, cell: Cell) -> Offset {
@@ -120,7 +121,7 @@ impl Board {
     }
 
     /// Column and row, from 0 at the near left corner of that view.
-    pub fn position_seen(&self, cell: Cell, view: View) -> Offset {
+    pub fn position_seen(&self, cell: Cell, view: Orientation) -> Offset {
         let Offset(x, y) = self.position(cell);
         let along = |axis| match axis {
             Offset(1, _) => x,
@@ -132,7 +133,7 @@ impl Board {
     }
 
     /// The cell that is at `at` in that view.
-    pub fn cell_seen(&self, at: Offset, view: View) -> Option<Cell> {
+    pub fn cell_seen(&self, at: Offset, view: Orientation) -> Option<Cell> {
         let Offset(x, y) = view.apply(at);
         let Offset(east, north) = view.apply(Offset(1, 1));
         self.cell(Offset(

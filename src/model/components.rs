@@ -1,18 +1,18 @@
 //! What a game is made of, by name: the key to every word that the machine holds.
 
 use super::{
-    BitSet, Bits, Board, COMPASS, Cell, EnumId, Item, KindId, Seat, Sort, Span, Type, View, Word,
-    limits, tidy, with_article,
+    BitSet, Bits, Board, COMPASS, Cell, EnumId, Item, KindId, Orientation, Seat, Sort, Span, Type,
+    Word, limits, tidy, with_article,
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
     pub name: String,
-    pub view: View,
+    pub orientation: Orientation,
 }
 
 #[derive(Clone, Debug)]
-pub struct Kind {
+pub struct PieceKind {
     pub name: String,
     /// A capital.
     pub letter: char,
@@ -60,7 +60,7 @@ pub struct Card {
 }
 
 #[derive(Clone, Debug)]
-pub struct Zone {
+pub struct ZoneInfo {
     /// `hand`.
     pub word: String,
     /// `p1.hand`.
@@ -70,7 +70,7 @@ pub struct Zone {
 }
 
 #[derive(Clone, Debug)]
-pub struct Rule {
+pub struct RuleInfo {
     pub name: String,
     pub sentence: String,
     pub span: Span,
@@ -109,14 +109,14 @@ pub enum Place {
 pub struct Components {
     pub players: Vec<Player>,
     pub board: Board,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<PieceKind>,
     pub placements: Vec<Placement>,
     /// How many pieces there can be at once.
     pub piece_room: usize,
     pub cards: Vec<Card>,
     pub enums: Vec<Enumeration>,
-    pub zones: Vec<Zone>,
-    pub rules: Vec<Rule>,
+    pub zones: Vec<ZoneInfo>,
+    pub rules: Vec<RuleInfo>,
     pub actions: Vec<String>,
     pub templates: Vec<Template>,
 }
@@ -238,16 +238,16 @@ impl Components {
     }
 
     /// The view of a seat, or the board as drawn for nobody.
-    pub fn view(&self, seat: Word) -> View {
+    pub fn orientation(&self, seat: Word) -> Orientation {
         self.players
             .get(seat as usize)
-            .map_or(View::AS_DRAWN, |player| player.view)
+            .map_or(Orientation::AS_DRAWN, |player| player.orientation)
     }
 
     /// The newest kind with that letter.
     pub fn kind_lettered(&self, letter: char) -> Option<KindId> {
-        let same = |kind: &Kind| kind.letter.to_lowercase().eq(letter.to_lowercase());
-        let also = |kind: &Kind| {
+        let same = |kind: &PieceKind| kind.letter.to_lowercase().eq(letter.to_lowercase());
+        let also = |kind: &PieceKind| {
             kind.other_letters
                 .iter()
                 .any(|other| other.to_lowercase().eq(letter.to_lowercase()))

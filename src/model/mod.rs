@@ -11,9 +11,10 @@ mod source;
 mod words;
 
 pub use bits::{BitSet, Bits};
-pub use board::{Board, COMPASS, Offset, View};
+pub use board::{Board, COMPASS, Offset, Orientation};
 pub use components::{
-    Card, Components, Enumeration, Kind, Place, Placement, Player, Rule, Spellings, Template, Zone,
+    Card, Components, Enumeration, PieceKind, Place, Placement, Player, RuleInfo, Spellings,
+    Template, ZoneInfo,
 };
 pub(crate) use ids::ids;
 pub use ids::{ActionId, Cell, EnumId, FileId, KindId, NONE, RuleId, Seat, TemplateId, Word};

@@ -2,11 +2,11 @@
 
 use super::parts::{Pair, Parts, Read, Reader};
 use super::{
-    Annotation, Container, Declaration, Def, EnumValue, Form, GameOption, Hook, HookKind, Lifetime,
-    Movement, Name, Parameter, Piece, Players, Procedure, Role, Rule, RuleBody, Storage, Test,
-    TestStep, Verb,
+    Annotation, Container, Declaration, DeclarationKind, DefDecl, EnumValue, HookDecl, HookKind,
+    Lifetime, MovementDecl, Name, OptionDecl, ParameterDecl, PieceDecl, PlayersDecl, ProcedureDecl,
+    Role, Rule, RuleDecl, StoreDecl, TestDecl, TestStep, Verb,
 };
-use crate::model::{Problem, Span, View};
+use crate::model::{Orientation, Problem, Span};
 
 impl Reader {
     pub fn declaration(self, pair: Pair) -> Read<Declaration> {
@@ -17,27 +17,29 @@ impl Reader {
             whole: self.span(&form),
             replaces: parts.has(Rule::k_replace),
             fixed: parts.has(Rule::k_fixed),
-            form: self.form(form)?,
+            kind: self.form(form)?,
             span,
         })
     }
 
-    fn form(self, pair: Pair) -> Read<Form> {
+    fn form(self, pair: Pair) -> Read<DeclarationKind> {
         let rule = pair.as_rule();
         let parts = &mut self.parts(pair);
         Ok(match rule {
-            Rule::game => Form::Game {
+            Rule::game => DeclarationKind::Game {
                 title: self.quoted(parts.need(Rule::quoted)?).text,
                 summary: self.sentence(parts),
             },
-            Rule::note => Form::Note(self.sentence(parts)),
-            Rule::using => Form::Use(self.path(parts)?),
-            Rule::part => Form::PartOf(self.path(parts)?),
-            Rule::needs => Form::Needs(self.names(parts)),
-            Rule::repeal => Form::Repeal(self.names(parts)),
-            Rule::players => Form::Players(self.players(parts)?),
-            Rule::board => Form::Board(parts.all(Rule::row).map(|row| self.row(row)).collect()),
-            Rule::piece => Form::Piece(Piece {
+            Rule::note => DeclarationKind::Note(self.sentence(parts)),
+            Rule::using => DeclarationKind::Use(self.path(parts)?),
+            Rule::part => DeclarationKind::PartOf(self.path(parts)?),
+            Rule::needs => DeclarationKind::Needs(self.names(parts)),
+            Rule::repeal => DeclarationKind::Repeal(self.names(parts)),
+            Rule::players => DeclarationKind::Players(self.players(parts)?),
+            Rule::board => {
+                DeclarationKind::Board(parts.all(Rule::row).map(|row| self.row(row)).collect())
+            }
+            Rule::piece => DeclarationKind::Piece(PieceDecl {
                 name: self.name(parts)?,
                 letter: self.quoted(parts.need(Rule::quoted)?),
                 other_letters: parts.all(Rule::quoted).map(|it| self.quoted(it)).collect(),
@@ -46,21 +48,23 @@ impl Reader {
                     .map(|it| self.movement(it))
                     .collect::<Read<_>>()?,
             }),
-            Rule::movement_rule => Form::Movement(
+            Rule::movement_rule => DeclarationKind::Movement(
                 self.name(parts)?,
                 self.movement(parts.need(Rule::movement)?)?,
             ),
-            Rule::enumeration | Rule::extension if parts.has(Rule::values) => Form::Enum {
-                name: self.name(parts)?,
-                values: self.values(parts.need(Rule::values)?)?,
-                extends: rule == Rule::extension,
-            },
-            Rule::extension => Form::Extend {
+            Rule::enumeration | Rule::extension if parts.has(Rule::values) => {
+                DeclarationKind::Enum {
+                    name: self.name(parts)?,
+                    values: self.values(parts.need(Rule::values)?)?,
+                    extends: rule == Rule::extension,
+                }
+            }
+            Rule::extension => DeclarationKind::Extend {
                 action: self.name(parts)?,
                 parameters: self.parameters(parts)?,
                 written: self.written(parts)?,
             },
-            Rule::cards => Form::Cards {
+            Rule::cards => DeclarationKind::Cards {
                 name: self.name(parts)?,
                 copies: self.next_expression(parts)?,
                 faces: parts
@@ -70,25 +74,25 @@ impl Reader {
             },
             Rule::zone => {
                 let storage = self.storage(parts)?;
-                Form::Zone(self.name(parts)?, storage)
+                DeclarationKind::Zone(self.name(parts)?, storage)
             }
-            Rule::variable => Form::Var(self.storage(parts)?),
-            Rule::option => Form::Option(GameOption {
+            Rule::variable => DeclarationKind::Var(self.storage(parts)?),
+            Rule::option => DeclarationKind::Option(OptionDecl {
                 name: self.name(parts)?,
                 annotation: self.annotation(parts)?,
                 default: self.wrapped(parts, Rule::start)?,
                 allowed: self.maybe_expression(parts)?,
                 sentence: self.sentence(parts),
             }),
-            Rule::def => Form::Def(Def {
+            Rule::def => DeclarationKind::Def(DefDecl {
                 name: self.name(parts)?,
                 parameters: self.parameters(parts)?,
                 annotation: self.annotation(parts)?,
                 body: self.next_expression(parts)?,
                 guard: self.wrapped(parts, Rule::guard)?,
             }),
-            Rule::procedure => Form::Procedure(self.procedure(parts)?),
-            Rule::named_rule => Form::Rule(RuleBody {
+            Rule::procedure => DeclarationKind::Procedure(self.procedure(parts)?),
+            Rule::named_rule => DeclarationKind::Rule(RuleDecl {
                 name: self.name(parts)?,
                 sentence: self.sentence(parts),
                 members: parts
@@ -101,17 +105,17 @@ impl Reader {
             Rule::advise => self.hook(HookKind::Advise, parts)?,
             Rule::instead => self.hook(HookKind::Instead, parts)?,
             Rule::after => self.hook(HookKind::After, parts)?,
-            Rule::when => Form::When {
+            Rule::when => DeclarationKind::When {
                 condition: self.next_expression(parts)?,
                 each: self.maybe_each(parts)?,
                 body: self.block(parts)?,
             },
-            Rule::show => Form::Show {
+            Rule::show => DeclarationKind::Show {
                 text: self.next_expression(parts)?,
                 each: self.maybe_each(parts)?,
                 guard: self.wrapped(parts, Rule::guard)?,
             },
-            _ => Form::Test(self.test(parts)?),
+            _ => DeclarationKind::Test(self.test(parts)?),
         })
     }
 
@@ -122,9 +126,9 @@ impl Reader {
         }
     }
 
-    fn players(self, parts: &mut Parts) -> Read<Players> {
+    fn players(self, parts: &mut Parts) -> Read<PlayersDecl> {
         let Some(count) = parts.take(Rule::seat_count) else {
-            return Ok(Players::Named(
+            return Ok(PlayersDecl::Named(
                 parts
                     .all(Rule::seat)
                     .map(|it| self.seat(it))
@@ -138,17 +142,17 @@ impl Reader {
                 .take(Rule::number)
                 .map_or(Ok(fewest), |it| self.number(it))
         };
-        Ok(Players::Numbered {
+        Ok(PlayersDecl::Numbered {
             fewest,
             most: next()?,
             usually: next()?,
         })
     }
 
-    fn seat(self, pair: Pair) -> Read<(Name, View)> {
+    fn seat(self, pair: Pair) -> Read<(Name, Orientation)> {
         let mut parts = self.parts(pair);
         let name = self.name(&mut parts)?;
-        let mut view = View::AS_DRAWN;
+        let mut view = Orientation::AS_DRAWN;
         for part in parts.rest() {
             let span = self.span(&part);
             view = match part.as_rule() {
@@ -176,10 +180,10 @@ impl Reader {
         pair.into_inner().filter_map(square).collect()
     }
 
-    fn movement(self, pair: Pair) -> Read<Movement> {
+    fn movement(self, pair: Pair) -> Read<MovementDecl> {
         let span = self.span(&pair);
         let parts = &mut self.parts(pair);
-        Ok(Movement {
+        Ok(MovementDecl {
             verb: match (parts.has(Rule::k_moves), parts.has(Rule::k_takes)) {
                 (true, _) => Verb::Moves,
                 (_, true) => Verb::Takes,
@@ -205,9 +209,9 @@ impl Reader {
         self.parts(pair).all(Rule::value).map(value).collect()
     }
 
-    fn storage(self, parts: &mut Parts) -> Read<Storage> {
+    fn storage(self, parts: &mut Parts) -> Read<StoreDecl> {
         let lasts = parts.take(Rule::lasts).map(|it| self.parts(it));
-        Ok(Storage {
+        Ok(StoreDecl {
             name: self.name(parts)?,
             keys: self.parameters(parts)?,
             annotation: self.annotation(parts)?,
@@ -221,8 +225,8 @@ impl Reader {
         })
     }
 
-    fn procedure(self, parts: &mut Parts) -> Read<Procedure> {
-        Ok(Procedure {
+    fn procedure(self, parts: &mut Parts) -> Read<ProcedureDecl> {
+        Ok(ProcedureDecl {
             role: match (parts.has(Rule::k_action), parts.has(Rule::k_aside)) {
                 (true, _) => Role::Action,
                 (_, true) => Role::Aside,
@@ -241,13 +245,13 @@ impl Reader {
         parts.take(Rule::written).map(quoted).transpose()
     }
 
-    fn parameters(self, parts: &mut Parts) -> Read<Vec<Parameter>> {
+    fn parameters(self, parts: &mut Parts) -> Read<Vec<ParameterDecl>> {
         let Some(list) = parts.take(Rule::parameters) else {
             return Ok(Vec::new());
         };
         let parameter = |pair| {
             let parts = &mut self.parts(pair);
-            Ok(Parameter {
+            Ok(ParameterDecl {
                 name: self.name(parts)?,
                 annotation: self.annotation(parts)?,
                 value: self.wrapped(parts, Rule::start)?,
@@ -279,8 +283,8 @@ impl Reader {
         }))
     }
 
-    fn hook(self, kind: HookKind, parts: &mut Parts) -> Read<Form> {
-        Ok(Form::Hook(Hook {
+    fn hook(self, kind: HookKind, parts: &mut Parts) -> Read<DeclarationKind> {
+        Ok(DeclarationKind::Hook(HookDecl {
             kind,
             targets: self.names(parts),
             guard: self.wrapped(parts, Rule::guard)?,
@@ -288,7 +292,7 @@ impl Reader {
         }))
     }
 
-    fn test(self, parts: &mut Parts) -> Read<Test> {
+    fn test(self, parts: &mut Parts) -> Read<TestDecl> {
         let title = self.quoted(parts.need(Rule::quoted)?).text;
         let mut steps = Vec::new();
         while let Ok(pair) = parts.last() {
@@ -302,6 +306,6 @@ impl Reader {
             });
         }
         steps.reverse();
-        Ok(Test { title, steps })
+        Ok(TestDecl { title, steps })
     }
 }

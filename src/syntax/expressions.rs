@@ -6,7 +6,7 @@ use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::parts::{Pair, Parts, Read, Reader, unescape};
 use super::size::too_deep;
-use super::{Argument, Container, Each, Expression, Name, Operator, Rule, Shape};
+use super::{Argument, Container, Expression, ExpressionKind, ForClause, Name, Operator, Rule};
 use crate::model::{Problem, Span, limits};
 
 /// Loosest first.
@@ -70,13 +70,13 @@ impl Reader {
         }
     }
 
-    pub fn maybe_each(self, parts: &mut Parts) -> Read<Option<Each>> {
+    pub fn maybe_each(self, parts: &mut Parts) -> Read<Option<ForClause>> {
         parts.take(Rule::each).map(|it| self.each(it)).transpose()
     }
 
-    pub fn each(self, pair: Pair) -> Read<Each> {
+    pub fn each(self, pair: Pair) -> Read<ForClause> {
         let parts = &mut self.parts(pair);
-        Ok(Each {
+        Ok(ForClause {
             name: self.name(parts)?,
             source: self.next_expression(parts)?,
             first: self.maybe_expression(parts)?,
@@ -104,8 +104,8 @@ impl Reader {
     fn atom(self, pair: Pair) -> Read<Expression> {
         let span = self.span(&pair);
         let shape = match pair.as_rule() {
-            Rule::number => Shape::Number(self.number(pair)?),
-            Rule::name => Shape::Name(pair.as_str().into()),
+            Rule::number => ExpressionKind::Number(self.number(pair)?),
+            Rule::name => ExpressionKind::Name(pair.as_str().into()),
             Rule::group => {
                 return Ok(Expression {
                     span,
@@ -121,7 +121,7 @@ impl Reader {
                     .map(|it| self.expression(it))
                     .collect::<Read<_>>()?;
                 let otherwise = results.pop().ok_or_else(|| parts.incomplete())?;
-                Shape::If(conditions.into_iter().zip(results).collect(), otherwise)
+                ExpressionKind::If(conditions.into_iter().zip(results).collect(), otherwise)
             }
             rule => {
                 let container = if rule == Rule::set {
@@ -134,13 +134,13 @@ impl Reader {
                     return Err(Problem::at(label.span, "only an argument has a label"));
                 }
                 let values = items.into_iter().map(|item| item.value).collect();
-                comprehension.unwrap_or(Shape::Collection(container, values))
+                comprehension.unwrap_or(ExpressionKind::Collection(container, values))
             }
         };
         node(shape, span)
     }
 
-    fn text(self, pair: Pair) -> Read<Shape> {
+    fn text(self, pair: Pair) -> Read<ExpressionKind> {
         let (mut parts, mut holes, mut words) = (Vec::new(), Vec::new(), String::new());
         for part in pair.into_inner() {
             match part.as_rule() {
@@ -153,11 +153,15 @@ impl Reader {
             }
         }
         parts.push(words);
-        Ok(Shape::Text(parts, holes))
+        Ok(ExpressionKind::Text(parts, holes))
     }
 
     /// What stands between brackets: some items, or one comprehension.
-    fn contents(self, pair: Pair, into: Option<Container>) -> Read<(Vec<Argument>, Option<Shape>)> {
+    fn contents(
+        self,
+        pair: Pair,
+        into: Option<Container>,
+    ) -> Read<(Vec<Argument>, Option<ExpressionKind>)> {
         let parts = &mut self.parts(pair);
         let argument = |pair| {
             let parts = &mut self.parts(pair);
@@ -180,7 +184,7 @@ impl Reader {
         let guard = self.wrapped(parts, Rule::guard)?;
         Ok((
             items,
-            Some(Shape::Comprehension {
+            Some(ExpressionKind::Comprehension {
                 into,
                 value,
                 each,
@@ -192,8 +196,8 @@ impl Reader {
     fn prefix(self, operator: &Pair, operand: Expression) -> Read<Expression> {
         let span = self.span(operator).to(operand.span);
         match operator.as_rule() {
-            Rule::k_not => node(Shape::Not(operand), span),
-            _ => node(Shape::Negative(operand), span),
+            Rule::k_not => node(ExpressionKind::Not(operand), span),
+            _ => node(ExpressionKind::Negative(operand), span),
         }
     }
 
@@ -201,29 +205,31 @@ impl Reader {
         let own = self.span(&operator);
         let span = operand.span.to(own);
         let shape = match operator.as_rule() {
-            Rule::member => Shape::Call(
+            Rule::member => ExpressionKind::Call(
                 self.name(&mut self.parts(operator))?,
                 vec![Argument {
                     label: None,
                     value: operand,
                 }],
             ),
-            Rule::index => Shape::Index(operand, self.next_expression(&mut self.parts(operator))?),
-            Rule::can => Shape::Can {
+            Rule::index => {
+                ExpressionKind::Index(operand, self.next_expression(&mut self.parts(operator))?)
+            }
+            Rule::can => ExpressionKind::Can {
                 player: operand,
                 action: self.name(&mut self.parts(operator))?,
                 condition: None,
             },
             _ => {
-                let (name, mut arguments) = match *operand.shape {
-                    Shape::Name(text) => (
+                let (name, mut arguments) = match *operand.kind {
+                    ExpressionKind::Name(text) => (
                         Name {
                             text,
                             span: operand.span,
                         },
                         Vec::new(),
                     ),
-                    Shape::Call(name, receiver) if name.span.end == operand.span.end => {
+                    ExpressionKind::Call(name, receiver) if name.span.end == operand.span.end => {
                         (name, receiver)
                     }
                     _ => {
@@ -239,7 +245,7 @@ impl Reader {
                         value: node(shape, own)?,
                     });
                 }
-                Shape::Call(name, arguments)
+                ExpressionKind::Call(name, arguments)
             }
         };
         node(shape, span)
@@ -265,7 +271,7 @@ impl Reader {
             }
             Rule::k_agrees => {
                 return node(
-                    Shape::Choose {
+                    ExpressionKind::Choose {
                         player: left,
                         secretly: false,
                         prompt: Some(right),
@@ -279,7 +285,7 @@ impl Reader {
                 let prompt = parts.take(Rule::text).map(|it| self.atom(it)).transpose()?;
                 let secretly = parts.has(Rule::k_secretly);
                 return node(
-                    Shape::Choose {
+                    ExpressionKind::Choose {
                         player: left,
                         secretly,
                         prompt,
@@ -292,8 +298,8 @@ impl Reader {
             Rule::k_and => (Operator::And, false),
             Rule::k_in => (Operator::In, false),
             Rule::not_in => (Operator::In, true),
-            Rule::k_is => (Operator::Is, false),
-            Rule::is_not => (Operator::Is, true),
+            Rule::k_is => (Operator::TermKind, false),
+            Rule::is_not => (Operator::TermKind, true),
             Rule::equal => (Operator::Equal, false),
             Rule::unequal => (Operator::Equal, true),
             Rule::less => (Operator::Less, false),
@@ -308,9 +314,9 @@ impl Reader {
             Rule::over => (Operator::Over, false),
             _ => (Operator::Remainder, false),
         };
-        let plain = node(Shape::Binary(operator, left, right), span)?;
+        let plain = node(ExpressionKind::Binary(operator, left, right), span)?;
         if negated {
-            node(Shape::Not(plain), span)
+            node(ExpressionKind::Not(plain), span)
         } else {
             Ok(plain)
         }
@@ -319,19 +325,18 @@ impl Reader {
 
 /// The empty condition of the `can` that an expression ends with.
 fn open_question(expression: &mut Expression) -> Option<&mut Option<Expression>> {
-    match &mut *expression.shape {
-        Shape::Can {
+    match &mut *expression.kind {
+        ExpressionKind::Can {
             condition: condition @ None,
             ..
         } => Some(condition),
-        Shape::Not(last) | Shape::Binary(Operator::And | Operator::Or, _, last) => {
-            open_question(last)
-        }
+        ExpressionKind::Not(last)
+        | ExpressionKind::Binary(Operator::And | Operator::Or, _, last) => open_question(last),
         _ => None,
     }
 }
 
-fn node(shape: Shape, span: Span) -> Read<Expression> {
+fn node(shape: ExpressionKind, span: Span) -> Read<Expression> {
     let depth = shape
         .children()
         .iter()
@@ -342,36 +347,42 @@ fn node(shape: Shape, span: Span) -> Read<Expression> {
         return Err(too_deep(span));
     }
     Ok(Expression {
-        shape: Box::new(shape),
+        kind: Box::new(shape),
         span,
         depth,
     })
 }
 
-impl Shape {
+impl ExpressionKind {
     pub fn children(&self) -> Vec<&Expression> {
         match self {
-            Shape::Number(_) | Shape::Name(_) => Vec::new(),
-            Shape::Text(_, items) | Shape::Collection(_, items) => items.iter().collect(),
-            Shape::Comprehension {
+            ExpressionKind::Number(_) | ExpressionKind::Name(_) => Vec::new(),
+            ExpressionKind::Text(_, items) | ExpressionKind::Collection(_, items) => {
+                items.iter().collect()
+            }
+            ExpressionKind::Comprehension {
                 value, each, guard, ..
             } => [value, &each.source]
                 .into_iter()
                 .chain(&each.first)
                 .chain(guard)
                 .collect(),
-            Shape::Call(_, arguments) => arguments.iter().map(|argument| &argument.value).collect(),
-            Shape::Not(only) | Shape::Negative(only) => vec![only],
-            Shape::Index(left, right) | Shape::Binary(_, left, right) => vec![left, right],
-            Shape::If(arms, otherwise) => arms
+            ExpressionKind::Call(_, arguments) => {
+                arguments.iter().map(|argument| &argument.value).collect()
+            }
+            ExpressionKind::Not(only) | ExpressionKind::Negative(only) => vec![only],
+            ExpressionKind::Index(left, right) | ExpressionKind::Binary(_, left, right) => {
+                vec![left, right]
+            }
+            ExpressionKind::If(arms, otherwise) => arms
                 .iter()
                 .flat_map(|(when, then)| [when, then])
                 .chain([otherwise])
                 .collect(),
-            Shape::Can {
+            ExpressionKind::Can {
                 player, condition, ..
             } => [player].into_iter().chain(condition).collect(),
-            Shape::Choose {
+            ExpressionKind::Choose {
                 player,
                 prompt,
                 options,

@@ -14,9 +14,10 @@ use crate::model::{FileId, Problem, Span};
 use parts::Reader;
 pub use size::is_unfinished;
 pub use tree::{
-    Annotation, Argument, Container, Declaration, Def, Does, Each, EnumValue, Expression, Form,
-    GameOption, Hook, HookKind, Lifetime, Movement, Name, Operator, Parameter, Piece, Players,
-    Procedure, Role, RuleBody, Shape, Statement, Storage, Test, TestStep, Verb,
+    Annotation, Argument, Container, Declaration, DeclarationKind, DefDecl, EnumValue, Expression,
+    ExpressionKind, ForClause, HookDecl, HookKind, Lifetime, MovementDecl, Name, Operator,
+    OptionDecl, ParameterDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, RuleDecl, Statement,
+    StatementKind, StoreDecl, TestDecl, TestStep, Verb,
 };
 
 #[derive(pest_derive::Parser)]

@@ -1,7 +1,7 @@
 //! Pairs to statements.
 
 use super::parts::{Pair, Parts, Read, Reader};
-use super::{Argument, Does, Name, Operator, Rule, Shape, Statement};
+use super::{Argument, ExpressionKind, Name, Operator, Rule, Statement, StatementKind};
 use crate::model::Problem;
 
 impl Reader {
@@ -25,7 +25,7 @@ impl Reader {
         let rule = pair.as_rule();
         let parts = &mut self.parts(pair);
         let does = match rule {
-            Rule::binding => Does::Let(
+            Rule::binding => StatementKind::Let(
                 self.name(parts)?,
                 self.annotation(parts)?,
                 self.wrapped(parts, Rule::start)?
@@ -41,21 +41,23 @@ impl Reader {
                     .drain(conditions.len().min(blocks.len())..)
                     .flatten()
                     .collect();
-                Does::If(conditions.into_iter().zip(blocks).collect(), otherwise)
+                StatementKind::If(conditions.into_iter().zip(blocks).collect(), otherwise)
             }
-            Rule::for_loop => Does::For(
+            Rule::for_loop => StatementKind::For(
                 self.each(parts.need(Rule::each)?)?,
                 self.wrapped(parts, Rule::guard)?,
                 self.block(parts)?,
             ),
-            Rule::while_loop => Does::While(self.next_expression(parts)?, self.block(parts)?),
-            Rule::repeat => Does::Repeat(self.next_expression(parts)?, self.block(parts)?),
+            Rule::while_loop => {
+                StatementKind::While(self.next_expression(parts)?, self.block(parts)?)
+            }
+            Rule::repeat => StatementKind::Repeat(self.next_expression(parts)?, self.block(parts)?),
             _ => self.simple(parts)?,
         };
-        Ok(Statement { does, span })
+        Ok(Statement { kind: does, span })
     }
 
-    fn simple(self, parts: &mut Parts) -> Read<Does> {
+    fn simple(self, parts: &mut Parts) -> Read<StatementKind> {
         let first = self.expression(parts.need(Rule::condition)?)?;
         let second = self.maybe_expression(parts)?;
         let assignments = [
@@ -67,12 +69,14 @@ impl Reader {
         let assignment = assignments.into_iter().find(|&(rule, _)| parts.has(rule));
         let span = first.span;
         match (assignment, second) {
-            (Some((_, operator)), Some(value)) => Ok(Does::Assign(first, operator, value)),
-            (_, second) => match (*first.shape, second) {
-                (Shape::Call(name, arguments), None) => Ok(Does::Call(name, arguments)),
-                (Shape::Name(text), value) => {
+            (Some((_, operator)), Some(value)) => Ok(StatementKind::Assign(first, operator, value)),
+            (_, second) => match (*first.kind, second) {
+                (ExpressionKind::Call(name, arguments), None) => {
+                    Ok(StatementKind::Call(name, arguments))
+                }
+                (ExpressionKind::Name(text), value) => {
                     let argument = value.map(|value| Argument { label: None, value });
-                    Ok(Does::Call(
+                    Ok(StatementKind::Call(
                         Name { text, span },
                         argument.into_iter().collect(),
                     ))
@@ -84,12 +88,12 @@ impl Reader {
                 .hint(
                     "put each statement on its own line, and a condition first: `if ... { ... }`",
                 )),
-                (Shape::Binary(Operator::Equal, ..), None) => Err(Problem::at(
+                (ExpressionKind::Binary(Operator::Equal, ..), None) => Err(Problem::at(
                     span,
                     "this compares two things, and does nothing",
                 )
                 .hint("to change a value, write `=`")),
-                (Shape::Choose { .. }, None) => {
+                (ExpressionKind::Choose { .. }, None) => {
                     Err(Problem::at(span, "nothing is done with the answer")
                         .hint("name it: `let answer = ...`"))
                 }

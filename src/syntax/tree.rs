@@ -1,6 +1,6 @@
 //! A rule file as it was written.
 
-use crate::model::{Span, View};
+use crate::model::{Orientation, Span};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -10,7 +10,7 @@ pub struct Name {
 
 #[derive(Clone, Debug)]
 pub struct Declaration {
-    pub form: Form,
+    pub kind: DeclarationKind,
     pub replaces: bool,
     pub fixed: bool,
     /// Its first line.
@@ -20,7 +20,7 @@ pub struct Declaration {
 }
 
 #[derive(Clone, Debug)]
-pub enum Form {
+pub enum DeclarationKind {
     Game {
         title: String,
         summary: String,
@@ -31,11 +31,11 @@ pub enum Form {
     PartOf(Name),
     Needs(Vec<Name>),
     Repeal(Vec<Name>),
-    Players(Players),
+    Players(PlayersDecl),
     Board(Vec<Vec<(char, Span)>>),
-    Piece(Piece),
+    Piece(PieceDecl),
     /// More movement for a kind that is declared elsewhere.
-    Movement(Name, Movement),
+    Movement(Name, MovementDecl),
     Enum {
         name: Name,
         values: Vec<EnumValue>,
@@ -44,7 +44,7 @@ pub enum Form {
     /// More parameters for an action that is declared elsewhere.
     Extend {
         action: Name,
-        parameters: Vec<Parameter>,
+        parameters: Vec<ParameterDecl>,
         written: Option<Name>,
     },
     Cards {
@@ -52,51 +52,51 @@ pub enum Form {
         copies: Expression,
         faces: Vec<Expression>,
     },
-    Zone(Name, Storage),
-    Var(Storage),
-    Option(GameOption),
-    Def(Def),
-    Procedure(Procedure),
-    Rule(RuleBody),
-    Hook(Hook),
+    Zone(Name, StoreDecl),
+    Var(StoreDecl),
+    Option(OptionDecl),
+    Def(DefDecl),
+    Procedure(ProcedureDecl),
+    Rule(RuleDecl),
+    Hook(HookDecl),
     When {
         condition: Expression,
-        each: Option<Each>,
+        each: Option<ForClause>,
         body: Vec<Statement>,
     },
     Show {
         text: Expression,
-        each: Option<Each>,
+        each: Option<ForClause>,
         guard: Option<Expression>,
     },
-    Test(Test),
+    Test(TestDecl),
 }
 
-impl Form {
+impl DeclarationKind {
     /// The name that it declares, if it declares one.
     pub fn name(&self) -> Option<&Name> {
         match self {
-            Form::Piece(Piece { name, .. })
-            | Form::Enum {
+            DeclarationKind::Piece(PieceDecl { name, .. })
+            | DeclarationKind::Enum {
                 name,
                 extends: false,
                 ..
             }
-            | Form::Cards { name, .. }
-            | Form::Zone(_, Storage { name, .. })
-            | Form::Var(Storage { name, .. })
-            | Form::Option(GameOption { name, .. })
-            | Form::Def(Def { name, .. })
-            | Form::Procedure(Procedure { name, .. })
-            | Form::Rule(RuleBody { name, .. }) => Some(name),
+            | DeclarationKind::Cards { name, .. }
+            | DeclarationKind::Zone(_, StoreDecl { name, .. })
+            | DeclarationKind::Var(StoreDecl { name, .. })
+            | DeclarationKind::Option(OptionDecl { name, .. })
+            | DeclarationKind::Def(DefDecl { name, .. })
+            | DeclarationKind::Procedure(ProcedureDecl { name, .. })
+            | DeclarationKind::Rule(RuleDecl { name, .. }) => Some(name),
             _ => None,
         }
     }
 }
 
 #[derive(Clone, Debug)]
-pub enum Players {
-    Named(Vec<(Name, View)>),
+pub enum PlayersDecl {
+    Named(Vec<(Name, Orientation)>),
     Numbered {
         fewest: i32,
         most: i32,
@@ -105,15 +105,15 @@ pub enum Players {
 }
 
 #[derive(Clone, Debug)]
-pub struct Piece {
+pub struct PieceDecl {
     pub name: Name,
     pub letter: Name,
     pub other_letters: Vec<Name>,
-    pub movements: Vec<Movement>,
+    pub movements: Vec<MovementDecl>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Movement {
+pub struct MovementDecl {
     pub verb: Verb,
     pub cells: Expression,
     pub guard: Option<Expression>,
@@ -135,9 +135,9 @@ pub struct EnumValue {
 
 /// A variable or a zone.
 #[derive(Clone, Debug)]
-pub struct Storage {
+pub struct StoreDecl {
     pub name: Name,
-    pub keys: Vec<Parameter>,
+    pub keys: Vec<ParameterDecl>,
     pub annotation: Option<Annotation>,
     pub start: Option<Expression>,
     pub seen_by: Option<Expression>,
@@ -152,7 +152,7 @@ pub enum Lifetime {
 }
 
 #[derive(Clone, Debug)]
-pub struct GameOption {
+pub struct OptionDecl {
     pub name: Name,
     pub annotation: Option<Annotation>,
     pub default: Option<Expression>,
@@ -161,9 +161,9 @@ pub struct GameOption {
 }
 
 #[derive(Clone, Debug)]
-pub struct Def {
+pub struct DefDecl {
     pub name: Name,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<ParameterDecl>,
     pub annotation: Option<Annotation>,
     pub body: Expression,
     /// In a replacement: where it applies.
@@ -171,10 +171,10 @@ pub struct Def {
 }
 
 #[derive(Clone, Debug)]
-pub struct Procedure {
+pub struct ProcedureDecl {
     pub role: Role,
     pub name: Name,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<ParameterDecl>,
     pub written: Option<Name>,
     pub sentence: String,
     pub body: Vec<Statement>,
@@ -188,7 +188,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug)]
-pub struct Parameter {
+pub struct ParameterDecl {
     pub name: Name,
     pub annotation: Option<Annotation>,
     /// After `=`.
@@ -214,14 +214,14 @@ pub enum Container {
 }
 
 #[derive(Clone, Debug)]
-pub struct RuleBody {
+pub struct RuleDecl {
     pub name: Name,
     pub sentence: String,
     pub members: Vec<Declaration>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Hook {
+pub struct HookDecl {
     pub kind: HookKind,
     pub targets: Vec<Name>,
     pub guard: Option<Expression>,
@@ -238,7 +238,7 @@ pub enum HookKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Test {
+pub struct TestDecl {
     pub title: String,
     pub steps: Vec<TestStep>,
 }
@@ -263,16 +263,16 @@ impl TestStep {
 
 #[derive(Clone, Debug)]
 pub struct Statement {
-    pub does: Does,
+    pub kind: StatementKind,
     /// Its first line.
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Does {
+pub enum StatementKind {
     Let(Name, Option<Annotation>, Expression),
     If(Vec<(Expression, Vec<Statement>)>, Vec<Statement>),
-    For(Each, Option<Expression>, Vec<Statement>),
+    For(ForClause, Option<Expression>, Vec<Statement>),
     While(Expression, Vec<Statement>),
     Repeat(Expression, Vec<Statement>),
     /// With an operator for `+=` and its like.
@@ -282,7 +282,7 @@ pub enum Does {
 
 /// `for name in source starting with first`.
 #[derive(Clone, Debug)]
-pub struct Each {
+pub struct ForClause {
     pub name: Name,
     pub source: Expression,
     pub first: Option<Expression>,
@@ -290,13 +290,13 @@ pub struct Each {
 
 #[derive(Clone, Debug)]
 pub struct Expression {
-    pub shape: Box<Shape>,
+    pub kind: Box<ExpressionKind>,
     pub span: Span,
     pub depth: usize,
 }
 
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum ExpressionKind {
     Number(i32),
     Name(String),
     /// One more part than holes.
@@ -306,7 +306,7 @@ pub enum Shape {
     Comprehension {
         into: Option<Container>,
         value: Expression,
-        each: Each,
+        each: ForClause,
         guard: Option<Expression>,
     },
     /// `a.f(b)` is `f(a, b)`.
@@ -341,7 +341,7 @@ pub enum Operator {
     Or,
     And,
     In,
-    Is,
+    TermKind,
     Equal,
     Less,
     More,

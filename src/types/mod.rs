@@ -15,10 +15,10 @@ use crate::model::{Problem, Span, Type};
 use crate::syntax::{Expression, Statement};
 use checker::Checker;
 pub use tree::{
-    Ban, Builtin, CheckedProbe, Core, Def, DefId, Does, Each, Effect, Fold, GameOption, Hook, Is,
-    Lifetime, Line, LocalId, Movement, OptionId, Pack, Parameter, Procedure, ProcedureId, Role,
-    Rules, Show, Step, Store, StoreId, Supplied, Target, Term, Uses, Verb, When, Written,
-    all_steps, only_warn, passes_on,
+    Ban, Builtin, CheckedProbe, Core, Def, DefId, Fold, Fragment, GameOption, Hook, Iteration,
+    Lifetime, LocalId, Movement, NotationPart, OptionId, Pack, Parameter, ParameterSource,
+    Primitive, Procedure, ProcedureId, Role, Rules, Show, Step, StepKind, Store, StoreId, Target,
+    Term, TermKind, Uses, Verb, When, all_steps, only_warn, passes_on,
 };
 
 /// Code from a test or the prompt, compiled along with the game.

@@ -1,21 +1,21 @@
 //! The one source of chance. A seed must give the same game in every release, so nothing here may change.
 
 use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
+use rand_pcg::rand_core::Rng as _;
 
 use super::history::mix;
 use crate::model::Word;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Dice(Pcg32);
+pub struct Rng(Pcg32);
 
-impl Dice {
-    pub fn for_game(seed: u64) -> Dice {
-        Dice(Pcg32::new(seed, 1))
+impl Rng {
+    pub fn for_game(seed: u64) -> Rng {
+        Rng(Pcg32::new(seed, 1))
     }
 
-    pub fn for_bots(seed: u64) -> Dice {
-        Dice(Pcg32::new(seed ^ 0x9e37_79b9_7f4a_7c15, 2))
+    pub fn for_bots(seed: u64) -> Rng {
+        Rng(Pcg32::new(seed ^ 0x9e37_79b9_7f4a_7c15, 2))
     }
 
     /// A number below `sides`, without bias (Lemire's method).
@@ -51,16 +51,16 @@ impl Dice {
 
 /// The dice of a game, and how often they have been used.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Luck {
-    pub dice: Dice,
+pub struct ChanceState {
+    pub rng: Rng,
     pub rolls: u32,
     pub shuffles: u32,
 }
 
-impl Luck {
-    pub fn new(dice: Dice) -> Luck {
-        Luck {
-            dice,
+impl ChanceState {
+    pub fn new(rng: Rng) -> ChanceState {
+        ChanceState {
+            rng,
             rolls: 0,
             shuffles: 0,
         }
@@ -68,7 +68,7 @@ impl Luck {
 }
 
 pub struct Chance {
-    pub luck: Luck,
+    pub luck: ChanceState,
     /// What stands in for the dice, while a bot imagines how the game so far could have come about.
     pub guess: Option<Guess>,
     /// Under a guess, the number of each shuffle and what it shuffled.
@@ -78,7 +78,7 @@ pub struct Chance {
 impl Default for Chance {
     fn default() -> Chance {
         Chance {
-            luck: Luck::new(Dice::for_game(0)),
+            luck: ChanceState::new(Rng::for_game(0)),
             guess: None,
             shuffled: Vec::new(),
         }
@@ -89,8 +89,10 @@ impl Chance {
     pub(super) fn roll(&mut self, sides: u32) -> u32 {
         self.luck.rolls = self.luck.rolls.wrapping_add(1);
         match &self.guess {
-            Some(guess) => (guess.key(Lot::Roll(self.luck.rolls)) % u64::from(sides)) as u32,
-            None => self.luck.dice.roll(sides),
+            Some(guess) => {
+                (guess.key(ChanceEvent::Roll(self.luck.rolls)) % u64::from(sides)) as u32
+            }
+            None => self.luck.rng.roll(sides),
         }
     }
 
@@ -98,17 +100,19 @@ impl Chance {
         self.luck.shuffles = self.luck.shuffles.wrapping_add(1);
         match &self.guess {
             Some(guess) => {
-                items.sort_by_cached_key(|&item| guess.key(Lot::Place(self.luck.shuffles, item)));
+                items.sort_by_cached_key(|&item| {
+                    guess.key(ChanceEvent::Place(self.luck.shuffles, item))
+                });
                 self.shuffled.push((self.luck.shuffles, items.into()));
             }
-            None => self.luck.dice.shuffle(items),
+            None => self.luck.rng.shuffle(items),
         }
     }
 }
 
 /// One thing that chance or a secret decides. Rolls, shuffles and answers are counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Lot {
+pub enum ChanceEvent {
     Roll(u32),
     /// Where a shuffle puts one thing: the lowest key is on top.
     Place(u32, Word),
@@ -119,7 +123,7 @@ pub enum Lot {
 #[derive(Clone, Debug)]
 pub struct Guess {
     seed: u64,
-    changed: std::collections::BTreeMap<Lot, u64>,
+    changed: std::collections::BTreeMap<ChanceEvent, u64>,
 }
 
 impl Guess {
@@ -130,11 +134,11 @@ impl Guess {
         }
     }
 
-    pub fn key(&self, lot: Lot) -> u64 {
+    pub fn key(&self, lot: ChanceEvent) -> u64 {
         let (kind, count, item) = match lot {
-            Lot::Roll(count) => (0, count, 0),
-            Lot::Place(count, item) => (1, count, item),
-            Lot::Answer(count) => (2, count, 0),
+            ChanceEvent::Roll(count) => (0, count, 0),
+            ChanceEvent::Place(count, item) => (1, count, item),
+            ChanceEvent::Answer(count) => (2, count, 0),
         };
         let number = u64::from(count) << 32 | (item as u64) << 2 | kind;
         self.changed
@@ -143,7 +147,7 @@ impl Guess {
             .unwrap_or_else(|| mix(mix(self.seed, number), 0))
     }
 
-    pub fn change(&mut self, lot: Lot, key: u64) {
+    pub fn change(&mut self, lot: ChanceEvent, key: u64) {
         self.changed.insert(lot, key);
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::interpreter::handler;
 use super::machine::Loaded;
 use super::memory::Memory;
-use super::{Fault, Label, Op, Run, Trouble};
+use super::{Fault, FaultKind, Label, Op, RunResult};
 
 /// How deep the calls can go if they stay calls.
 const WINDOW: usize = if cfg!(debug_assertions) { 64 } else { 512 };
@@ -44,7 +44,7 @@ pub enum Pause {
 pub enum Interruption {
     ResumeAt(Label),
     /// With the instructions to blame.
-    Trouble(Trouble, Range<u32>),
+    FaultKind(FaultKind, Range<u32>),
 }
 
 impl<const N: usize, const B: usize> Loaded<N, B> {
@@ -65,7 +65,7 @@ impl<const N: usize, const B: usize> Loaded<N, B> {
 
     /// Runs until the entry point returns or a question is asked. `floor` is the number of calls that belong to earlier runs.
     #[inline(always)]
-    pub fn run(&self, memory: &mut Memory<N>, mut from: Label, floor: usize) -> Run {
+    pub fn run(&self, memory: &mut Memory<N>, mut from: Label, floor: usize) -> RunResult {
         memory.floor = floor;
         loop {
             let pause @ (Pause::Finished(left) | Pause::Interrupted(left)) =
@@ -80,8 +80,8 @@ impl<const N: usize, const B: usize> Loaded<N, B> {
     }
 
     #[cold]
-    fn resume(&self, memory: &mut Memory<N>) -> Run<Label> {
-        if let Interruption::Trouble(trouble, _) = memory.interrupted
+    fn resume(&self, memory: &mut Memory<N>) -> RunResult<Label> {
+        if let Interruption::FaultKind(trouble, _) = memory.interrupted
             && trouble.can_be_caught()
             && let Some(label) = memory.catch()
         {
@@ -89,7 +89,7 @@ impl<const N: usize, const B: usize> Loaded<N, B> {
         }
         match &memory.interrupted {
             Interruption::ResumeAt(label) => Ok(*label),
-            Interruption::Trouble(trouble, at) => {
+            Interruption::FaultKind(trouble, at) => {
                 let callers = memory.flow.calls.iter().rev().map(|label| label.0 - 1);
                 let sites = at
                     .clone()
@@ -98,7 +98,7 @@ impl<const N: usize, const B: usize> Loaded<N, B> {
                     .flat_map(|at| self.program.sites_of(at as usize))
                     .collect();
                 Err(Box::new(Fault {
-                    trouble: *trouble,
+                    kind: *trouble,
                     sites,
                 }))
             }
@@ -144,12 +144,12 @@ macro_rules! handlers {
                 macro_rules! go { ($label:expr) => { return $loaded.jump($memory, $label, rest.len()) }; }
                 macro_rules! go_if { ($condition:expr, $label:expr) => { if $condition { go!($label) } }; }
                 macro_rules! go_back {
-                    ($label:expr) => { if $memory.fuel < 0 { fail!(Trouble::Endless, $label) } else { go!($label) } };
+                    ($label:expr) => { if $memory.fuel < 0 { fail!(FaultKind::Endless, $label) } else { go!($label) } };
                 }
                 macro_rules! finish { () => { return Pause::Finished(rest.len()) }; }
                 macro_rules! fail {
                     ($trouble:expr) => { fail!($trouble, here!()) };
-                    ($trouble:expr, $from:expr) => { interrupt!(Interruption::Trouble($trouble, $from.0..here!().0 + 1), rest) };
+                    ($trouble:expr, $from:expr) => { interrupt!(Interruption::FaultKind($trouble, $from.0..here!().0 + 1), rest) };
                 }
                 macro_rules! attempt {
                     ($result:expr) => { match $result { Ok(value) => value, Err(trouble) => fail!(trouble) } };

@@ -3,7 +3,7 @@
 use crate::model::{Site, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Trouble {
+pub enum FaultKind {
     Endless,
     TooDeep,
     TooManyMoves,
@@ -15,24 +15,24 @@ pub enum Trouble {
     NotInDeck(Word),
 }
 
-impl Trouble {
+impl FaultKind {
     /// Work or memory that has run out stays run out, so nothing can go on after it.
     pub fn can_be_caught(self) -> bool {
-        !matches!(self, Trouble::Endless | Trouble::ListsTooLong)
+        !matches!(self, FaultKind::Endless | FaultKind::ListsTooLong)
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Fault {
-    pub trouble: Trouble,
+    pub kind: FaultKind,
     /// Where it happened, then the rest of the loop and the calls that led there.
     pub sites: Vec<Site>,
 }
 
 impl Fault {
     pub fn is_loop(&self) -> bool {
-        matches!(self.trouble, Trouble::Endless | Trouble::TooDeep)
+        matches!(self.kind, FaultKind::Endless | FaultKind::TooDeep)
     }
 }
 
-pub type Run<T = ()> = Result<T, Box<Fault>>;
+pub type RunResult<T = ()> = Result<T, Box<Fault>>;

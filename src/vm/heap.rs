@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Trouble;
+use super::FaultKind;
 use crate::model::{Components, NONE, Sort, Template, TemplateId, Type, Word, limits, listed};
 
 #[derive(Clone, Copy, Debug)]
@@ -61,12 +61,12 @@ impl Heap {
         self.link(list).map_or(0, |link| link.length)
     }
 
-    pub fn append(&mut self, rest: Word, last: Word) -> Result<Word, Trouble> {
+    pub fn append(&mut self, rest: Word, last: Word) -> Result<Word, FaultKind> {
         if let Some(&list) = self.known.get(&(rest, last)) {
             return Ok(list);
         }
         if self.links.len() >= limits::LIST_ENTRIES {
-            return Err(Trouble::ListsTooLong);
+            return Err(FaultKind::ListsTooLong);
         }
         self.links.push(Link {
             rest,
@@ -81,7 +81,7 @@ impl Heap {
         &mut self,
         list: Word,
         more: impl IntoIterator<Item = Word>,
-    ) -> Result<Word, Trouble> {
+    ) -> Result<Word, FaultKind> {
         more.into_iter()
             .try_fold(list, |list, last| self.append(list, last))
     }

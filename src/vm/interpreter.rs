@@ -4,7 +4,7 @@ use super::dispatch::{Handler, Interruption, Pause, Step, handlers};
 use super::history::mix;
 use super::machine::Loaded;
 use super::memory::{Imagining, Memory, Waiting};
-use super::{Extent, Frame, Label, Op, Trouble};
+use super::{Extent, FaultKind, Frame, Label, Op};
 use crate::model::{BitSet, NONE, Word, limits};
 
 #[inline(always)]
@@ -14,9 +14,9 @@ fn is_full<T>(stack: &Vec<T>) -> bool {
 
 handlers! { |memory, loaded|
     Copy { to, from } => word!(to) = word!(from),
-    Add { to, a, b } => word!(to) = attempt!(word!(a).checked_add(word!(b)).ok_or(Trouble::Overflow)),
-    Subtract { to, a, b } => word!(to) = attempt!(word!(a).checked_sub(word!(b)).ok_or(Trouble::Overflow)),
-    Multiply { to, a, b } => word!(to) = attempt!(word!(a).checked_mul(word!(b)).ok_or(Trouble::Overflow)),
+    Add { to, a, b } => word!(to) = attempt!(word!(a).checked_add(word!(b)).ok_or(FaultKind::Overflow)),
+    Subtract { to, a, b } => word!(to) = attempt!(word!(a).checked_sub(word!(b)).ok_or(FaultKind::Overflow)),
+    Multiply { to, a, b } => word!(to) = attempt!(word!(a).checked_mul(word!(b)).ok_or(FaultKind::Overflow)),
     Pair { to, a, b, size } => word!(to) = if word!(a).min(word!(b)) == NONE { NONE } else { word!(a) * word!(size) + word!(b) },
     Load { to, array, index } => word!(to) = word!(array.at(word!(index))),
     Store { array, index, from, wakes } => if word!(index) != NONE && word!(array.at(word!(index))) != word!(from) {
@@ -27,22 +27,22 @@ handlers! { |memory, loaded|
 
     CopySet { to, from } => set!(to) = set!(from),
     LoadSet { to, array, index } => set!(to) = set!(array.at(word!(index))),
-    MinusEntry { to, array, index, set } => set!(to) = set!(set).minus(set!(array.at(word!(index)))),
-    LoadMeet { to, array, index, mask } => set!(to) = set!(array.at(word!(index))).meet(set!(mask)),
+    SubtractEntry { to, array, index, set } => set!(to) = set!(set).difference(set!(array.at(word!(index)))),
+    LoadMasked { to, array, index, mask } => set!(to) = set!(array.at(word!(index))).intersection(set!(mask)),
     StoreSet { array, index, from, wakes } => if word!(index) != NONE && set!(array.at(word!(index))) != set!(from) {
         set!(array.at(word!(index))) = set!(from);
         memory.idle &= !wakes.0
     },
     Union { to, a, b } => set!(to) = set!(a).union(set!(b)),
-    Meet { to, a, b } => set!(to) = set!(a).meet(set!(b)),
-    Minus { to, a, b } => set!(to) = set!(a).minus(set!(b)),
-    With { to, set, member } => {
+    Intersection { to, a, b } => set!(to) = set!(a).intersection(set!(b)),
+    Difference { to, a, b } => set!(to) = set!(a).difference(set!(b)),
+    Insert { to, set, member } => {
         if N > 1 && word!(member) >= 64 {
             apart!()
         }
         set!(to) = set!(set).with(word!(member))
     },
-    Without { to, set, member } => {
+    Remove { to, set, member } => {
         if N > 1 && word!(member) >= 64 {
             apart!()
         }
@@ -65,15 +65,15 @@ handlers! { |memory, loaded|
     IfNotLess { a, b, label } => go_if!(word!(a) >= word!(b), label),
     IfEntryIs { array, index, value, label } => go_if!(word!(array.at(word!(index))) == word!(value), label),
     IfEntryIsNot { array, index, value, label } => go_if!(word!(array.at(word!(index))) != word!(value), label),
-    IfHas { set, member, label } => go_if!(set!(set).has(word!(member)), label),
-    IfLacks { set, member, label } => go_if!(!set!(set).has(word!(member)), label),
-    IfMeet { a, b, label } => go_if!(!set!(a).meet(set!(b)).vacant(), label),
-    IfApart { a, b, label } => go_if!(set!(a).meet(set!(b)).vacant(), label),
-    IfWithin { a, b, label } => go_if!(set!(a).minus(set!(b)).vacant(), label),
-    IfBeyond { a, b, label } => go_if!(!set!(a).minus(set!(b)).vacant(), label),
-    IfEntryHas { array, index, member, label } => go_if!(set!(array.at(word!(index))).has(word!(member)), label),
-    IfEntryVacant { array, index, label } => go_if!(set!(array.at(word!(index))).vacant(), label),
-    IfEntryLacks { array, index, member, label } => go_if!(!set!(array.at(word!(index))).has(word!(member)), label),
+    IfContains { set, member, label } => go_if!(set!(set).contains(word!(member)), label),
+    IfLacks { set, member, label } => go_if!(!set!(set).contains(word!(member)), label),
+    IfOverlap { a, b, label } => go_if!(!set!(a).intersection(set!(b)).vacant(), label),
+    IfDisjoint { a, b, label } => go_if!(set!(a).intersection(set!(b)).vacant(), label),
+    IfSubset { a, b, label } => go_if!(set!(a).difference(set!(b)).vacant(), label),
+    IfNotSubset { a, b, label } => go_if!(!set!(a).difference(set!(b)).vacant(), label),
+    IfEntryContains { array, index, member, label } => go_if!(set!(array.at(word!(index))).contains(word!(member)), label),
+    IfEntryEmpty { array, index, label } => go_if!(set!(array.at(word!(index))).vacant(), label),
+    IfEntryLacks { array, index, member, label } => go_if!(!set!(array.at(word!(index))).contains(word!(member)), label),
     IfOne { set, label } => go_if!(set!(set).is_single(), label),
     IfNotOne { set, label } => go_if!(!set!(set).is_single(), label),
     Switch { value, count } => {
@@ -82,21 +82,21 @@ handlers! { |memory, loaded|
         }
     },
     Case { label } => go!(label),
-    Begin { to, rest, set, label } => {
+    ForFirst { to, rest, set, label } => {
         if set!(set)[0] == 0 {
             go_if!(set!(set).vacant(), label);
             apart!()
         }
         (word!(to), set!(rest)) = (set!(set).lowest(), set!(set).but_lowest())
     },
-    Again { to, rest, label } => if set!(rest)[0] != 0 || !set!(rest).vacant() {
+    ForNext { to, rest, label } => if set!(rest)[0] != 0 || !set!(rest).vacant() {
         if set!(rest)[0] == 0 {
             apart!()
         }
         (word!(to), set!(rest)) = (set!(rest).lowest(), set!(rest).but_lowest());
         go_back!(label)
     },
-    AgainRound { to, rest, label } => {
+    ForNextCyclic { to, rest, label } => {
         set!(rest) = set!(rest).without(word!(to));
         if !set!(rest).vacant() {
             word!(to) = set!(rest).following(word!(to));
@@ -104,14 +104,14 @@ handlers! { |memory, loaded|
         }
     },
     Loop { label } => go_back!(label),
-    IfIdle { label, watch } => {
+    IfClean { label, watch } => {
         go_if!(memory.idle & watch.0 != 0, label);
         memory.idle |= watch.0
     },
-    Wake { wakes } => memory.idle &= !wakes.0,
+    MarkDirty { wakes } => memory.idle &= !wakes.0,
     Call { label } => {
         if memory.fuel < 0 || memory.flow.calls.len() - memory.floor >= limits::CALL_DEPTH {
-            fail!(if memory.fuel < 0 { Trouble::Endless } else { Trouble::TooDeep })
+            fail!(if memory.fuel < 0 { FaultKind::Endless } else { FaultKind::TooDeep })
         }
         if is_full(&memory.flow.calls) {
             apart!()
@@ -138,15 +138,15 @@ handlers! { |memory, loaded|
         set!(to) = BitSet::from_words(&reach.of_all(cells!(from), cells!(memory.layout.occupied)))
     },
     Shift { to, from, shift, seat, mask } => if let Some(shift) = loaded.tables.shift(shift, word!(seat)) {
-        set!(to) = BitSet::from_words(&shift.of(cells!(from)).meet(cells!(mask)))
+        set!(to) = BitSet::from_words(&shift.of(cells!(from)).intersection(cells!(mask)))
     },
     Shifts { to, from, shift, seat, mask, times } => if let Some(shift) = loaded.tables.shift(shift, word!(seat)) {
-        let once = |cells| shift.of(cells).meet(cells!(mask));
+        let once = |cells| shift.of(cells).intersection(cells!(mask));
         let twice = once(once(cells!(from)));
         set!(to) = BitSet::from_words(&if times.0 == 2 { twice } else { once(twice) })
     },
     Attackers { to, cell, among } => {
-        let mut found = loaded.tables.suspects(memory, word!(cell)).meet(cells!(among));
+        let mut found = loaded.tables.suspects(memory, word!(cell)).intersection(cells!(among));
         for from in found.members() {
             if !loaded.tables.attacks(memory, from, word!(cell)) {
                 found = found.without(from)
@@ -158,14 +158,14 @@ handlers! { |memory, loaded|
     Between { to, a, b } => set!(to) = BitSet::from_words(&loaded.tables.between(word!(a), word!(b)).unwrap_or([0; B])),
     PiecesOn { to, cells } => set!(to) = BitSet::of(cells!(cells).members().map(|cell| word!(memory.layout.occupant.at(cell)))),
     FirstOn { to, cells, among } => {
-        let cells = cells!(cells).meet(cells!(among));
+        let cells = cells!(cells).intersection(cells!(among));
         word!(to) = match cells.but_lowest().vacant() {
             true => cells.lowest(),
             false => cells.members().min_by_key(|&cell| word!(memory.layout.occupant.at(cell))).unwrap_or(NONE),
         }
     },
     CellsOf { to, pieces, cells } => {
-        let holding = |cell| if set!(pieces).has(word!(memory.layout.occupant.at(cell))) { cell } else { NONE };
+        let holding = |cell| if set!(pieces).contains(word!(memory.layout.occupant.at(cell))) { cell } else { NONE };
         set!(to) = BitSet::from_words(&<[u64; B]>::of(cells!(cells).members().map(holding)))
     },
     Gather { to, array, indices } => set!(to) = set!(indices).members().fold([0; N], |all, at| all.union(set!(array.at(at)))),
@@ -176,8 +176,8 @@ handlers! { |memory, loaded|
         word!(to) = attempt!(memory.make(&loaded.program, word!(kind), word!(owner)))
     },
     PutOnCell { piece, cell } => match (word!(piece), memory.cell_of(word!(piece)), word!(cell)) {
-        (piece, from @ 0.., to) if cells!(memory.layout.empty).has(to) => memory.move_piece::<B>(piece, from, to),
-        (piece @ 0.., _, to) if memory.is_nowhere(piece) && cells!(memory.layout.empty).has(to) => {
+        (piece, from @ 0.., to) if cells!(memory.layout.empty).contains(to) => memory.move_piece::<B>(piece, from, to),
+        (piece @ 0.., _, to) if memory.is_nowhere(piece) && cells!(memory.layout.empty).contains(to) => {
             memory.stand_really::<B>(piece, to, true)
         }
         (piece, _, to) => {
@@ -194,7 +194,7 @@ handlers! { |memory, loaded|
             apart!();
             memory.offers.make_room()
         }
-        memory.offers.add(offer, word!(first), set!(set).meet(set!(mask)))
+        memory.offers.add(offer, word!(first), set!(set).intersection(set!(mask)))
     },
     OfferMore {} => memory.offers.describe(&memory.words[usize::from(memory.layout.arguments.0)..]),
     OfferShift { offer, from, shift, seat, mask } => if let Some(shift) = loaded.tables.shift(shift, word!(seat)) {
@@ -202,10 +202,10 @@ handlers! { |memory, loaded|
             apart!();
             memory.offers.make_room()
         }
-        memory.offers.add(offer, word!(seat), shift.of(cells!(from)).meet(cells!(mask)))
+        memory.offers.add(offer, word!(seat), shift.of(cells!(from)).intersection(cells!(mask)))
     },
     OfferReach { offer, from, among, pattern, seat, mask } => {
-        let from = cells!(from).meet(cells!(among));
+        let from = cells!(from).intersection(cells!(among));
         if !from.vacant() && let Some(reach) = loaded.tables.reach(pattern, word!(seat)) {
             apart!();
             if !memory.offers.has_room() {
@@ -213,27 +213,27 @@ handlers! { |memory, loaded|
             }
             let (occupied, mask) = (cells!(memory.layout.occupied), cells!(mask));
             for cell in from.members() {
-                memory.offers.add(offer, cell, reach.from(cell, occupied).meet(mask));
+                memory.offers.add(offer, cell, reach.from(cell, occupied).intersection(mask));
             }
         }
     },
 
-    Imagine { label } => {
+    BeginLookahead { label } => {
         memory.keep(Extent::default(), memory.layout.state_end);
         let (calls, kept) = (memory.flow.calls.len(), memory.flow.kept.len());
         memory.imagining.push(Imagining { resume: label, calls, kept, supposed: memory.supposed.len(), idle: memory.idle });
         memory.fuel -= (memory.layout.state_end.words / 32) as i64
     },
-    Recall {} => {
+    EndLookahead {} => {
         memory.idle = memory.imagining.pop().map_or(0, |imagining| imagining.idle);
         memory.unkeep()
     },
     Try { label } => memory.begin_try(label),
     EndTry {} => _ = memory.catchers.pop(),
-    Suppose { to } => word!(to) = memory.supposed.len() as Word,
-    SupposePut { piece, cell } => {
+    BeginTrial { to } => word!(to) = memory.supposed.len() as Word,
+    TrialPut { piece, cell } => {
         let (piece, from, to) = (word!(piece), memory.cell_of(word!(piece)), word!(cell));
-        if from == NONE || !cells!(memory.layout.empty).has(to) || is_full(&memory.supposed) {
+        if from == NONE || !cells!(memory.layout.empty).contains(to) || is_full(&memory.supposed) {
             apart!()
         }
         if !APART || attempt!(memory.is_move(piece, to)) {
@@ -241,11 +241,11 @@ handlers! { |memory, loaded|
             memory.pretend::<B>(piece, from, to)
         }
     },
-    SupposeGone { piece } => if let (piece, from @ 0..) = (word!(piece), memory.cell_of(word!(piece))) {
+    TrialRemove { piece } => if let (piece, from @ 0..) = (word!(piece), memory.cell_of(word!(piece))) {
         memory.supposed.push([piece, from, NONE]);
         memory.pretend::<B>(piece, from, NONE)
     },
-    Retract { since } => if let Some(&[piece, cell, kind]) = memory.supposed.get(word!(since) as usize) {
+    UndoTrial { since } => if let Some(&[piece, cell, kind]) = memory.supposed.get(word!(since) as usize) {
         let now = memory.cell_of(piece);
         if memory.supposed.len() == word!(since) as usize + 1 && kind == NONE && cell != NONE && now != NONE {
             memory.supposed.pop();
@@ -255,14 +255,14 @@ handlers! { |memory, loaded|
             memory.retract::<B>(word!(since) as usize)
         }
     },
-    MixWord { word } => memory.mixed = mix(memory.mixed.rotate_left(1), word!(word) as u64),
-    Mix { set } => {
+    HashWord { word } => memory.mixed = mix(memory.mixed.rotate_left(1), word!(word) as u64),
+    HashSet { set } => {
         // A set counts the same at every width, since a rule that is added in play can widen them.
         let (set, mixed) = (set!(set), memory.mixed.rotate_left(1));
         let words = (1..).zip(&set[1..]).filter(|&(_, &word)| word != 0);
         memory.mixed = words.fold(mix(mixed, set[0]), |hash, (at, &word)| mix(hash.wrapping_add(at), word))
     },
-    Record { to, salt, turn } => {
+    RecordPosition { to, salt, turn } => {
         let length = word!(memory.layout.remembered);
         if !memory.history.is_ready(length as usize) {
             apart!();
@@ -277,12 +277,12 @@ handlers! { |memory, loaded|
         Some(resume) => go!(resume),
         None => {
             (memory.floor, memory.fuel) = (0, memory.fuel - 100);
-            if memory.fuel < 0 { fail!(Trouble::Endless) } else { go!(loaded.program.entries.end_round) }
+            if memory.fuel < 0 { fail!(FaultKind::Endless) } else { go!(loaded.program.entries.end_round) }
         }
     },
     Ask { to, question } => {
         if memory.flow.waiting.len() >= limits::CALL_DEPTH {
-            fail!(Trouble::TooDeep)
+            fail!(FaultKind::TooDeep)
         }
         // An aside may run before the answer comes, and would reuse the registers.
         memory.keep(memory.layout.state_end, memory.layout.registers_end);
@@ -290,11 +290,11 @@ handlers! { |memory, loaded|
         memory.flow.waiting.push(Waiting { asked_at: here!(), question, answer_to: to, floor, me, kept: memory.flow.kept.len() });
         finish!()
     },
-    Keep { frame } => {
+    Spill { frame } => {
         let Frame { start, end } = loaded.program.frames[usize::from(frame.0)];
         memory.keep(start, end)
     },
-    Unkeep {} => memory.unkeep(),
+    Unspill {} => memory.unkeep(),
     Note { note } => memory.note(word!(note)),
-    Do { routine, registers } => attempt!(memory.routine(&loaded.program, &loaded.fresh, routine, registers)),
+    Routine { routine, registers } => attempt!(memory.routine(&loaded.program, &loaded.fresh, routine, registers)),
 }

@@ -3,7 +3,7 @@
 //! Each bank holds what lasts a round, then what lasts the match, then registers. Constants fill it from the far end.
 //! The slot before an array holds what an absent index reads.
 
-use super::{SetAt, WordAt};
+use super::{SetAddress, WordAddress};
 use crate::model::{Word, limits};
 
 /// The size of a bank. Any 16-bit address is in range, so no access is checked.
@@ -21,9 +21,9 @@ pub struct Extent {
 /// The linked lists that keep pieces, or cards, in order in their zones.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stacks {
-    pub zone: WordAt,
-    pub below: WordAt,
-    pub above: WordAt,
+    pub zone: WordAddress,
+    pub below: WordAddress,
+    pub above: WordAddress,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,42 +32,42 @@ pub struct Layout {
     pub state_end: Extent,
     pub registers_end: Extent,
 
-    pub me: WordAt,
-    pub turn: WordAt,
-    pub round: WordAt,
+    pub me: WordAddress,
+    pub turn: WordAddress,
+    pub round: WordAddress,
     /// Who won the last round to end.
-    pub victors: SetAt,
+    pub victors: SetAddress,
     /// One of [`Phase`].
-    pub phase: WordAt,
+    pub phase: WordAddress,
     /// Whether the first shuffle has been made.
-    pub shuffled: WordAt,
+    pub shuffled: WordAddress,
     /// How much of the history belongs to this state.
-    pub remembered: WordAt,
+    pub remembered: WordAddress,
     /// How many pieces have been used.
-    pub made: WordAt,
+    pub made: WordAddress,
     /// The hash of the placement, in its first word.
-    pub hash: SetAt,
+    pub hash: SetAddress,
 
-    pub occupant: WordAt,
-    pub cell_of: WordAt,
-    pub kind_of: WordAt,
-    pub owner_of: WordAt,
-    pub empty: SetAt,
-    pub occupied: SetAt,
-    pub kind_cells: SetAt,
-    pub owner_cells: SetAt,
-    pub kind_pieces: SetAt,
-    pub owner_pieces: SetAt,
+    pub occupant: WordAddress,
+    pub cell_of: WordAddress,
+    pub kind_of: WordAddress,
+    pub owner_of: WordAddress,
+    pub empty: SetAddress,
+    pub occupied: SetAddress,
+    pub kind_cells: SetAddress,
+    pub owner_cells: SetAddress,
+    pub kind_pieces: SetAddress,
+    pub owner_pieces: SetAddress,
 
     pub piece_stacks: Stacks,
     pub card_stacks: Stacks,
-    pub top: WordAt,
-    pub contents: SetAt,
+    pub top: WordAddress,
+    pub contents: SetAddress,
 
     /// What the host passes to an entry point.
-    pub arguments: WordAt,
-    pub result: WordAt,
-    pub set_result: SetAt,
+    pub arguments: WordAddress,
+    pub result: WordAddress,
+    pub set_result: SetAddress,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,16 +77,16 @@ pub enum Phase {
     Over,
 }
 
-impl WordAt {
+impl WordAddress {
     #[inline(always)]
-    pub fn at(self, index: Word) -> WordAt {
-        WordAt(self.0.wrapping_add(index as u16))
+    pub fn at(self, index: Word) -> WordAddress {
+        WordAddress(self.0.wrapping_add(index as u16))
     }
 }
 
-impl SetAt {
+impl SetAddress {
     #[inline(always)]
-    pub fn at(self, index: Word) -> SetAt {
-        SetAt(self.0.wrapping_add(index as u16))
+    pub fn at(self, index: Word) -> SetAddress {
+        SetAddress(self.0.wrapping_add(index as u16))
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::memory::Memory;
-use super::{Heap, Trouble};
+use super::{FaultKind, Heap};
 use crate::model::{BitSet, Components, NONE, Type, Word, loosely};
 
 /// What makes two values the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Likeness {
+pub enum Equivalence {
     Identity,
     /// Texts that compare as equal.
     Sound,
@@ -19,21 +19,21 @@ pub enum Likeness {
     PieceName,
 }
 
-impl Likeness {
-    const ALL: [Likeness; 5] = [
-        Likeness::Identity,
-        Likeness::Sound,
-        Likeness::Spelling,
-        Likeness::CardName,
-        Likeness::PieceName,
+impl Equivalence {
+    const ALL: [Equivalence; 5] = [
+        Equivalence::Identity,
+        Equivalence::Sound,
+        Equivalence::Spelling,
+        Equivalence::CardName,
+        Equivalence::PieceName,
     ];
 
     pub fn word(self) -> Word {
         self as Word
     }
 
-    pub(super) fn from_word(word: Word) -> Likeness {
-        Likeness::ALL[word as usize]
+    pub(super) fn from_word(word: Word) -> Equivalence {
+        Equivalence::ALL[word as usize]
     }
 }
 
@@ -45,16 +45,18 @@ enum Key {
 }
 
 impl<const N: usize> Memory<N> {
-    fn key(&mut self, components: &Components, likeness: Likeness, value: Word) -> Key {
+    fn key(&mut self, components: &Components, likeness: Equivalence, value: Word) -> Key {
         let key = match likeness {
             _ if value == NONE => Key::Value(NONE),
-            Likeness::Sound => Key::Name(loosely(&self.heap.show(components, Type::TEXT, value))),
-            Likeness::Spelling => Key::Name(self.heap.show(components, Type::TEXT, value)),
-            Likeness::CardName => Key::Name(components.cards[value as usize].name.clone()),
-            Likeness::PieceName if self.cell_of(value) == NONE => {
+            Equivalence::Sound => {
+                Key::Name(loosely(&self.heap.show(components, Type::TEXT, value)))
+            }
+            Equivalence::Spelling => Key::Name(self.heap.show(components, Type::TEXT, value)),
+            Equivalence::CardName => Key::Name(components.cards[value as usize].name.clone()),
+            Equivalence::PieceName if self.cell_of(value) == NONE => {
                 Key::Kind(self.words[self.layout.kind_of.at(value)])
             }
-            Likeness::PieceName | Likeness::Identity => Key::Value(value),
+            Equivalence::PieceName | Equivalence::Identity => Key::Value(value),
         };
         self.fuel -= if let Key::Name(name) = &key {
             1 + name.len() as i64
@@ -68,7 +70,7 @@ impl<const N: usize> Memory<N> {
     fn firsts(
         &mut self,
         components: &Components,
-        likeness: Likeness,
+        likeness: Equivalence,
         mut values: Vec<Word>,
     ) -> Vec<Word> {
         let mut seen = HashSet::new();
@@ -80,8 +82,8 @@ impl<const N: usize> Memory<N> {
         &mut self,
         components: &Components,
         list: Word,
-        likeness: Likeness,
-    ) -> Result<Word, Trouble> {
+        likeness: Equivalence,
+    ) -> Result<Word, FaultKind> {
         let firsts = self.firsts(components, likeness, self.heap.items(list));
         self.heap.extend(Heap::EMPTY_LIST, firsts)
     }
@@ -91,7 +93,11 @@ impl<const N: usize> Memory<N> {
         components: &Components,
         pieces: [u64; N],
     ) -> [u64; N] {
-        BitSet::of(self.firsts(components, Likeness::PieceName, pieces.members().collect()))
+        BitSet::of(self.firsts(
+            components,
+            Equivalence::PieceName,
+            pieces.members().collect(),
+        ))
     }
 
     /// Each entry of `taken` takes one entry out of the list: the first that is the same.
@@ -100,8 +106,8 @@ impl<const N: usize> Memory<N> {
         components: &Components,
         list: Word,
         taken: Word,
-        likeness: Likeness,
-    ) -> Result<Word, Trouble> {
+        likeness: Equivalence,
+    ) -> Result<Word, FaultKind> {
         let mut owed = HashMap::<Key, usize>::new();
         for value in self.heap.items(taken) {
             *owed

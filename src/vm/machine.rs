@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::chance::Luck;
+use super::chance::ChanceState;
 use super::dispatch::{Step, thread};
 use super::memory::{Fresh, Memory, Waiting};
 use super::offers::Offer;
 use super::tables::Tables;
 use super::{
-    Chance, Dice, Engine, Fault, Heap, Label, Mark, Move, OfferSite, Past, Phase, Program,
-    Question, QuestionSite, Run, SetAt, State, Status, Trouble, WordAt,
+    Carryover, Chance, Engine, Fault, FaultKind, Heap, Label, Move, OfferSite, PendingQuestion,
+    Phase, Program, QuestionSite, Rng, RunResult, SetAddress, State, Status, TraceItem,
+    WordAddress,
 };
 use crate::model::{ActionId, BitSet, Bits, Cell, KindId, NONE, Type, Word, limits};
 
@@ -49,7 +50,7 @@ impl<const N: usize, const B: usize> Machine<N, B> {
     }
 
     #[inline(always)]
-    fn run(&mut self, entry: Label) -> Run {
+    fn run(&mut self, entry: Label) -> RunResult {
         let floor = self.memory.flow.calls.len();
         self.loaded.run(&mut self.memory, entry, floor)
     }
@@ -76,16 +77,16 @@ impl<const N: usize, const B: usize> Machine<N, B> {
     }
 
     #[inline(always)]
-    fn offer(&mut self) -> Run {
+    fn offer(&mut self) -> RunResult {
         self.memory.fuel = limits::INSTRUCTIONS;
         self.memory.offers.clear();
-        self.memory.idle &= !self.loaded.program.watching_the_offers.0;
+        self.memory.idle &= !self.loaded.program.reading_offers.0;
         self.run(self.loaded.program.entries.offer)
     }
 
     /// Whether the candidate in the argument registers is legal.
     #[inline(always)]
-    fn is_legal(&mut self, site: OfferSite) -> Run<bool> {
+    fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
         let Some(check) = site
             .is_checked
             .then(|| self.loaded.program.actions[site.action.index()].check)
@@ -99,7 +100,7 @@ impl<const N: usize, const B: usize> Machine<N, B> {
 
     /// Makes the move whose arguments are in their registers.
     #[inline(always)]
-    fn make(&mut self, action: Option<ActionId>) -> Run {
+    fn make(&mut self, action: Option<ActionId>) -> RunResult {
         self.memory.fuel = limits::INSTRUCTIONS;
         match action {
             Some(action) => self.run(self.loaded.program.actions[action.index()].play),
@@ -107,7 +108,7 @@ impl<const N: usize, const B: usize> Machine<N, B> {
         }
     }
 
-    fn answer(&mut self) -> Run {
+    fn answer(&mut self) -> RunResult {
         let answer = self.memory.arguments()[0];
         let Some(Waiting {
             asked_at,
@@ -128,7 +129,7 @@ impl<const N: usize, const B: usize> Machine<N, B> {
 
     /// Lets the rules deal with a player who has no move. `times` is how often that has happened in a row.
     #[cold]
-    fn unstick(&mut self, times: usize) -> Run {
+    fn unstick(&mut self, times: usize) -> RunResult {
         let entries = self.loaded.program.entries;
         let (mut before, mut after) = (State::default(), State::default());
         self.save(&mut before);
@@ -139,7 +140,7 @@ impl<const N: usize, const B: usize> Machine<N, B> {
         }
         if times > 2 * limits::MEMBERS {
             return Err(Box::new(Fault {
-                trouble: Trouble::Endless,
+                kind: FaultKind::Endless,
                 sites: Vec::new(),
             }));
         }
@@ -148,13 +149,13 @@ impl<const N: usize, const B: usize> Machine<N, B> {
 
     /// Leaves the move's arguments in their registers, and gives its action, which an answer lacks.
     #[inline(always)]
-    fn random_move(&mut self, dice: &mut Dice) -> Run<Option<Option<ActionId>>> {
+    fn random_move(&mut self, rng: &mut Rng) -> RunResult<Option<Option<ActionId>>> {
         let mut stuck = 0;
         while self.status() == Status::Moving {
             self.offer()?;
             // Drawing again after a refusal keeps every legal move equally likely.
             for left in (1..self.memory.offers.count() + 1).rev() {
-                let (offer, member) = self.memory.offers.find(dice.roll(left));
+                let (offer, member) = self.memory.offers.find(rng.roll(left));
                 let site = self.spell(offer, member);
                 if self.is_legal(site)? {
                     return Ok(Some(Some(site.action)));
@@ -166,18 +167,18 @@ impl<const N: usize, const B: usize> Machine<N, B> {
         }
         let answer = self
             .question()
-            .and_then(|question| dice.pick(&question.options).copied());
+            .and_then(|question| rng.pick(&question.options).copied());
         Ok(answer
             .map(|answer| *self.memory.arguments() = Move::answer(answer).arguments)
             .map(|()| None))
     }
 
     /// Lists what has been offered and is legal.
-    fn list(&mut self, moves: &mut Vec<Move>) -> Run {
+    fn list(&mut self, moves: &mut Vec<Move>) -> RunResult {
         for offer in 0..self.memory.offers.all().len() {
             if moves.len() > limits::LISTED_MOVES {
                 return Err(Box::new(Fault {
-                    trouble: Trouble::TooManyMoves,
+                    kind: FaultKind::TooManyMoves,
                     sites: Vec::new(),
                 }));
             }
@@ -207,10 +208,10 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         self.memory.abandon();
         self.memory.heap.clear();
         self.memory.marks.clear();
-        self.memory.chance.luck = Luck::new(Dice::for_game(seed));
+        self.memory.chance.luck = ChanceState::new(Rng::for_game(seed));
     }
 
-    fn enter(&mut self, entry: Label, arguments: &[Word]) -> Run {
+    fn enter(&mut self, entry: Label, arguments: &[Word]) -> RunResult {
         self.memory.fuel = limits::INSTRUCTIONS;
         self.memory
             .arguments()
@@ -238,7 +239,7 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         self.memory.flow.waiting.len()
     }
 
-    fn question(&self) -> Option<Question> {
+    fn question(&self) -> Option<PendingQuestion> {
         let Memory {
             flow,
             kept_words,
@@ -265,7 +266,7 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
                 .collect(),
             _ => heap.items(word(options)),
         };
-        Some(Question {
+        Some(PendingQuestion {
             player: word(player.0),
             prompt: word(prompt.0),
             options,
@@ -274,7 +275,7 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         })
     }
 
-    fn moves(&mut self, moves: &mut Vec<Move>) -> Run {
+    fn moves(&mut self, moves: &mut Vec<Move>) -> RunResult {
         moves.clear();
         let mut stuck = 0;
         while self.status() == Status::Moving {
@@ -295,7 +296,7 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         Ok(())
     }
 
-    fn offered(&mut self, entry: Label) -> Run<Vec<Move>> {
+    fn offered(&mut self, entry: Label) -> RunResult<Vec<Move>> {
         let mut moves = Vec::new();
         self.memory.offers.clear();
         self.enter(entry, &[])?;
@@ -303,7 +304,7 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         Ok(moves)
     }
 
-    fn count_moves(&mut self) -> Run<usize> {
+    fn count_moves(&mut self) -> RunResult<usize> {
         if self.status() == Status::Moving {
             self.offer()?;
             let mut count = 0;
@@ -326,23 +327,23 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         self.moves(&mut listed).map(|()| listed.len())
     }
 
-    fn play(&mut self, chosen: &Move) -> Run {
+    fn play(&mut self, chosen: &Move) -> RunResult {
         *self.memory.arguments() = chosen.arguments;
         self.make(chosen.action)
     }
 
-    fn pick(&mut self, dice: &mut Dice) -> Run<Option<Move>> {
-        Ok(self.random_move(dice)?.map(|action| Move {
+    fn pick(&mut self, rng: &mut Rng) -> RunResult<Option<Move>> {
+        Ok(self.random_move(rng)?.map(|action| Move {
             action,
             arguments: *self.memory.arguments(),
         }))
     }
 
-    fn play_out(&mut self, dice: &mut Dice, most: usize) -> Run<usize> {
+    fn play_out(&mut self, rng: &mut Rng, most: usize) -> RunResult<usize> {
         let (round, mut made) = (self.memory.layout.round, 0);
         let this_round = self.memory.words[round];
         while made < most
-            && let Some(chosen) = self.random_move(dice)?
+            && let Some(chosen) = self.random_move(rng)?
             && self.memory.words[round] == this_round
         {
             self.make(chosen)?;
@@ -390,20 +391,20 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         memory.marks.clear();
     }
 
-    fn word(&self, at: WordAt) -> Word {
+    fn word(&self, at: WordAddress) -> Word {
         self.memory.words[at]
     }
 
-    fn set(&self, at: SetAt) -> Bits {
+    fn set(&self, at: SetAddress) -> Bits {
         Bits::from_words(&self.memory.sets[at])
     }
 
-    fn write_word(&mut self, at: WordAt, word: Word) {
+    fn write_word(&mut self, at: WordAddress, word: Word) {
         self.memory.words[at] = word;
         self.memory.idle = 0;
     }
 
-    fn write_set(&mut self, at: SetAt, set: Bits) {
+    fn write_set(&mut self, at: SetAddress, set: Bits) {
         self.memory.sets[at] = BitSet::from_words(&set);
         self.memory.idle = 0;
     }
@@ -429,7 +430,7 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         &mut self.memory.heap
     }
 
-    fn marks(&mut self) -> &mut Vec<Mark> {
+    fn trace(&mut self) -> &mut Vec<TraceItem> {
         &mut self.memory.marks
     }
 
@@ -452,14 +453,14 @@ impl<const N: usize, const B: usize> Engine for Machine<N, B> {
         self.memory.lift_piece(piece);
     }
 
-    fn past(&self) -> Past {
-        Past {
+    fn past(&self) -> Carryover {
+        Carryover {
             luck: self.memory.chance.luck.clone(),
             history: self.memory.history.clone(),
         }
     }
 
-    fn inherit(&mut self, past: Past) {
+    fn inherit(&mut self, past: Carryover) {
         (self.memory.chance.luck, self.memory.history) = (past.luck, past.history);
     }
 }

@@ -6,8 +6,8 @@ use super::dispatch::Interruption;
 use super::history::History;
 use super::offers::Offers;
 use super::{
-    Arguments, BANK, Chance, Entry, Extent, Heap, Label, Layout, Mark, Program, SetAt, Watches,
-    WordAt,
+    Arguments, BANK, Chance, DirtyFlags, Extent, Heap, Label, Layout, Program, SetAddress,
+    TableIndex, TraceItem, WordAddress,
 };
 use crate::model::{BitSet, Word};
 
@@ -40,15 +40,15 @@ macro_rules! addressed_by {
         }
     };
 }
-addressed_by!(WordAt);
-addressed_by!(SetAt);
+addressed_by!(WordAddress);
+addressed_by!(SetAddress);
 
 /// A run that stopped to ask a question.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waiting {
     pub asked_at: Label,
-    pub question: Entry,
-    pub answer_to: WordAt,
+    pub question: TableIndex,
+    pub answer_to: WordAddress,
     /// How many calls belong to earlier runs.
     pub floor: usize,
     pub me: Word,
@@ -109,12 +109,12 @@ pub struct Memory<const N: usize> {
     pub offers: Offers<N>,
     /// The tests that found nothing to do, and whose inputs have not changed since.
     pub idle: u64,
-    watching_the_table: Watches,
+    watching_the_table: DirtyFlags,
     pub heap: Heap,
     pub history: History,
     /// What `Mix` has gathered for the next `Record`.
     pub mixed: u64,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<TraceItem>,
     /// Instructions left for this move. Slow operations take more than one.
     pub fuel: i64,
     /// Instructions run so far.
@@ -139,7 +139,7 @@ impl<const N: usize> Memory<N> {
             supposed: Vec::new(),
             offers: Offers::default(),
             idle: 0,
-            watching_the_table: program.watching_the_table,
+            watching_the_table: program.reading_placement,
             heap: Heap::default(),
             history: History::default(),
             mixed: 0,
@@ -268,7 +268,7 @@ impl<const N: usize> Memory<N> {
     #[inline(never)]
     pub fn note(&mut self, note: Word) {
         if self.imagining.is_empty() {
-            self.marks.push(Mark::Note(note));
+            self.marks.push(TraceItem::Note(note));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Candidate moves, kept as sets until one is wanted.
 
-use super::{Arguments, Entry};
+use super::{Arguments, TableIndex};
 use crate::model::{BitSet, NONE, Word, limits};
 
 #[derive(Clone, Copy)]
@@ -10,7 +10,7 @@ pub struct Offer<const N: usize> {
     count: u32,
     /// The first argument; or, for a shift, the seat whose view it is in.
     pub first: Word,
-    pub site: Entry,
+    pub site: TableIndex,
 }
 
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl<const N: usize> Offers<N> {
                 set: [0; N],
                 count: 0,
                 first: NONE,
-                site: Entry(0),
+                site: TableIndex(0),
             },
         );
     }
@@ -60,7 +60,7 @@ impl<const N: usize> Offers<N> {
 
     /// Whether a set is empty is hard to predict, so an empty one is written too, and then overwritten.
     #[inline(always)]
-    pub fn add<const M: usize>(&mut self, site: Entry, first: Word, set: [u64; M]) {
+    pub fn add<const M: usize>(&mut self, site: TableIndex, first: Word, set: [u64; M]) {
         if let Some(place) = self.offers.get_mut(self.length) {
             (place.set, place.first, place.site) = (BitSet::from_words(&set), first, site);
             self.length += usize::from(!set.vacant());

@@ -2,11 +2,11 @@
 
 /// A register, variable or constant that holds a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct WordAt(pub u16);
+pub struct WordAddress(pub u16);
 
 /// A register, variable or constant that holds a set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct SetAt(pub u16);
+pub struct SetAddress(pub u16);
 
 /// A place in the code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,18 +14,18 @@ pub struct Label(pub u32);
 
 /// An entry in one of the program's tables.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Entry(pub u16);
+pub struct TableIndex(pub u16);
 
 /// Tests that are skipped while they are idle, a bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Watches(pub u64);
+pub struct DirtyFlags(pub u64);
 
 pub enum Operand<'a> {
-    Word(WordAt),
-    Set(SetAt),
+    Word(WordAddress),
+    Set(SetAddress),
     Label(&'a mut Label),
-    Entry(Entry),
-    Watches(Watches),
+    Entry(TableIndex),
+    DirtyFlags(DirtyFlags),
     Routine(Routine),
     /// Registers whose bank depends on the routine.
     Untyped(&'a [u16]),
@@ -47,11 +47,11 @@ macro_rules! operands {
 }
 
 operands! {
-    WordAt => |it| Operand::Word(*it),
-    SetAt => |it| Operand::Set(*it),
+    WordAddress => |it| Operand::Word(*it),
+    SetAddress => |it| Operand::Set(*it),
     Label => |it| Operand::Label(it),
-    Entry => |it| Operand::Entry(*it),
-    Watches => |it| Operand::Watches(*it),
+    TableIndex => |it| Operand::Entry(*it),
+    DirtyFlags => |it| Operand::DirtyFlags(*it),
     Routine => |it| Operand::Routine(*it),
     [u16; 5] => |it| Operand::Untyped(it),
 }
@@ -87,182 +87,182 @@ macro_rules! instructions {
 
 instructions! {
     /// Copies a word.
-    Copy { to: WordAt, from: WordAt }
+    Copy { to: WordAddress, from: WordAddress }
     /// Adds, and faults on overflow.
-    Add { to: WordAt, a: WordAt, b: WordAt }
+    Add { to: WordAddress, a: WordAddress, b: WordAddress }
     /// Subtracts, and faults on overflow.
-    Subtract { to: WordAt, a: WordAt, b: WordAt }
+    Subtract { to: WordAddress, a: WordAddress, b: WordAddress }
     /// Multiplies, and faults on overflow.
-    Multiply { to: WordAt, a: WordAt, b: WordAt }
+    Multiply { to: WordAddress, a: WordAddress, b: WordAddress }
     /// The index for two keys, of which the second has `size` values.
-    Pair { to: WordAt, a: WordAt, b: WordAt, size: WordAt }
+    Pair { to: WordAddress, a: WordAddress, b: WordAddress, size: WordAddress }
     /// Reads an array. The slot before it answers for an absent index.
-    Load { to: WordAt, array: WordAt, index: WordAt }
+    Load { to: WordAddress, array: WordAddress, index: WordAddress }
     /// Writes an array, unless the index is absent. A change wakes some tests.
-    Store { array: WordAt, index: WordAt, from: WordAt, wakes: Watches }
+    Store { array: WordAddress, index: WordAddress, from: WordAddress, wakes: DirtyFlags }
 
     /// Copies a set.
-    CopySet { to: SetAt, from: SetAt }
+    CopySet { to: SetAddress, from: SetAddress }
     /// Reads an array of sets.
-    LoadSet { to: SetAt, array: SetAt, index: WordAt }
+    LoadSet { to: SetAddress, array: SetAddress, index: WordAddress }
     /// Reads an array of sets, and keeps what is also in `mask`.
-    LoadMeet { to: SetAt, array: SetAt, index: WordAt, mask: SetAt }
+    LoadMasked { to: SetAddress, array: SetAddress, index: WordAddress, mask: SetAddress }
     /// What a set has and an array's set has not.
-    MinusEntry { to: SetAt, array: SetAt, index: WordAt, set: SetAt }
+    SubtractEntry { to: SetAddress, array: SetAddress, index: WordAddress, set: SetAddress }
     /// As `Store`, for an array of sets.
-    StoreSet { array: SetAt, index: WordAt, from: SetAt, wakes: Watches }
+    StoreSet { array: SetAddress, index: WordAddress, from: SetAddress, wakes: DirtyFlags }
     /// What is in either.
-    Union { to: SetAt, a: SetAt, b: SetAt }
+    Union { to: SetAddress, a: SetAddress, b: SetAddress }
     /// What is in both.
-    Meet { to: SetAt, a: SetAt, b: SetAt }
+    Intersection { to: SetAddress, a: SetAddress, b: SetAddress }
     /// What is in the first only.
-    Minus { to: SetAt, a: SetAt, b: SetAt }
+    Difference { to: SetAddress, a: SetAddress, b: SetAddress }
     /// Adds a member.
-    With { to: SetAt, set: SetAt, member: WordAt }
+    Insert { to: SetAddress, set: SetAddress, member: WordAddress }
     /// Takes a member out.
-    Without { to: SetAt, set: SetAt, member: WordAt }
+    Remove { to: SetAddress, set: SetAddress, member: WordAddress }
     /// The number of members.
-    Count { to: WordAt, set: SetAt }
+    Count { to: WordAddress, set: SetAddress }
     /// The lowest member.
-    First { to: WordAt, set: SetAt }
+    First { to: WordAddress, set: SetAddress }
     /// The member some steps round from another.
-    Next { to: WordAt, from: WordAt, set: SetAt, steps: WordAt }
+    Next { to: WordAddress, from: WordAddress, set: SetAddress, steps: WordAddress }
 
     /// Goes on elsewhere.
     Jump { label: Label }
     /// Jumps if two words are equal.
-    IfEqual { a: WordAt, b: WordAt, label: Label }
+    IfEqual { a: WordAddress, b: WordAddress, label: Label }
     /// Jumps if two words differ.
-    IfUnequal { a: WordAt, b: WordAt, label: Label }
+    IfUnequal { a: WordAddress, b: WordAddress, label: Label }
     /// Jumps if `a < b`.
-    IfLess { a: WordAt, b: WordAt, label: Label }
+    IfLess { a: WordAddress, b: WordAddress, label: Label }
     /// Jumps if `a >= b`.
-    IfNotLess { a: WordAt, b: WordAt, label: Label }
+    IfNotLess { a: WordAddress, b: WordAddress, label: Label }
     /// Jumps if an array's entry is `value`.
-    IfEntryIs { array: WordAt, index: WordAt, value: WordAt, label: Label }
+    IfEntryIs { array: WordAddress, index: WordAddress, value: WordAddress, label: Label }
     /// Jumps if an array's entry is not `value`.
-    IfEntryIsNot { array: WordAt, index: WordAt, value: WordAt, label: Label }
+    IfEntryIsNot { array: WordAddress, index: WordAddress, value: WordAddress, label: Label }
     /// Jumps if the set has the member.
-    IfHas { set: SetAt, member: WordAt, label: Label }
+    IfContains { set: SetAddress, member: WordAddress, label: Label }
     /// Jumps if the set lacks the member.
-    IfLacks { set: SetAt, member: WordAt, label: Label }
+    IfLacks { set: SetAddress, member: WordAddress, label: Label }
     /// Jumps if two sets share a member.
-    IfMeet { a: SetAt, b: SetAt, label: Label }
+    IfOverlap { a: SetAddress, b: SetAddress, label: Label }
     /// Jumps if two sets share no member.
-    IfApart { a: SetAt, b: SetAt, label: Label }
+    IfDisjoint { a: SetAddress, b: SetAddress, label: Label }
     /// Jumps if every member of `a` is in `b`.
-    IfWithin { a: SetAt, b: SetAt, label: Label }
+    IfSubset { a: SetAddress, b: SetAddress, label: Label }
     /// Jumps if some member of `a` is not in `b`.
-    IfBeyond { a: SetAt, b: SetAt, label: Label }
+    IfNotSubset { a: SetAddress, b: SetAddress, label: Label }
     /// Jumps if an array's set has the member.
-    IfEntryHas { array: SetAt, index: WordAt, member: WordAt, label: Label }
+    IfEntryContains { array: SetAddress, index: WordAddress, member: WordAddress, label: Label }
     /// Jumps if an array's set lacks the member.
-    IfEntryLacks { array: SetAt, index: WordAt, member: WordAt, label: Label }
+    IfEntryLacks { array: SetAddress, index: WordAddress, member: WordAddress, label: Label }
     /// Jumps if an array's set has no member.
-    IfEntryVacant { array: SetAt, index: WordAt, label: Label }
+    IfEntryEmpty { array: SetAddress, index: WordAddress, label: Label }
     /// Jumps if the set has exactly one member.
-    IfOne { set: SetAt, label: Label }
+    IfOne { set: SetAddress, label: Label }
     /// Jumps if the set has none, or several.
-    IfNotOne { set: SetAt, label: Label }
+    IfNotOne { set: SetAddress, label: Label }
     /// Jumps by one of the `count` cases that follow, or by the one after them for any other value.
-    Switch { value: WordAt, count: Entry }
+    Switch { value: WordAddress, count: TableIndex }
     /// Where a `Switch` goes.
     Case { label: Label }
     /// Starts a loop with the set's lowest member, or jumps past it if there is none.
-    Begin { to: WordAt, rest: SetAt, set: SetAt, label: Label }
+    ForFirst { to: WordAddress, rest: SetAddress, set: SetAddress, label: Label }
     /// Jumps back with the next member, if there is one.
-    Again { to: WordAt, rest: SetAt, label: Label }
+    ForNext { to: WordAddress, rest: SetAddress, label: Label }
     /// The same, with the next member round from the last.
-    AgainRound { to: WordAt, rest: SetAt, label: Label }
+    ForNextCyclic { to: WordAddress, rest: SetAddress, label: Label }
     /// Jumps back, unless the move has run out of instructions.
     Loop { label: Label }
     /// Jumps past a test that has not been woken since it last found nothing to do. Otherwise it now counts as idle.
-    IfIdle { label: Label, watch: Watches }
+    IfClean { label: Label, watch: DirtyFlags }
     /// Has tests made again.
-    Wake { wakes: Watches }
+    MarkDirty { wakes: DirtyFlags }
     /// Calls a function.
     Call { label: Label }
     /// Goes back to the caller, or to the host.
     Return {}
     /// The same, with a word for its result.
-    ReturnWord { from: WordAt }
+    ReturnWord { from: WordAddress }
 
     /// The cells that a pattern reaches from a cell, in a seat's view.
-    Reach { to: SetAt, from: WordAt, pattern: Entry, seat: WordAt }
+    Reach { to: SetAddress, from: WordAddress, pattern: TableIndex, seat: WordAddress }
     /// The cells that a pattern reaches from any of a set.
-    ReachAll { to: SetAt, from: SetAt, pattern: Entry, seat: WordAt }
+    ReachAll { to: SetAddress, from: SetAddress, pattern: TableIndex, seat: WordAddress }
     /// Moves a whole set by one leap, and keeps what lands in `mask`.
-    Shift { to: SetAt, from: SetAt, shift: Entry, seat: WordAt, mask: SetAt }
+    Shift { to: SetAddress, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress }
     /// The same, two or three times over.
-    Shifts { to: SetAt, from: SetAt, shift: Entry, seat: WordAt, mask: SetAt, times: Entry }
+    Shifts { to: SetAddress, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress, times: TableIndex }
     /// Those of the cells `among` whose piece attacks `cell` by a fixed pattern.
-    Attackers { to: SetAt, cell: WordAt, among: SetAt }
+    Attackers { to: SetAddress, cell: WordAddress, among: SetAddress }
     /// King's steps from one cell to another.
-    Distance { to: WordAt, a: WordAt, b: WordAt }
+    Distance { to: WordAddress, a: WordAddress, b: WordAddress }
     /// The cells between two that are in line.
-    Between { to: SetAt, a: WordAt, b: WordAt }
+    Between { to: SetAddress, a: WordAddress, b: WordAddress }
     /// The pieces that stand on a set of cells.
-    PiecesOn { to: SetAt, cells: SetAt }
+    PiecesOn { to: SetAddress, cells: SetAddress }
     /// The cell of the first piece on any cell that is in both sets. All of those are occupied.
-    FirstOn { to: WordAt, cells: SetAt, among: SetAt }
+    FirstOn { to: WordAddress, cells: SetAddress, among: SetAddress }
     /// Those of `cells` on which one of `pieces` stands.
-    CellsOf { to: SetAt, pieces: SetAt, cells: SetAt }
+    CellsOf { to: SetAddress, pieces: SetAddress, cells: SetAddress }
     /// The union of an array's sets, over a set of indices.
-    Gather { to: SetAt, array: SetAt, indices: SetAt }
+    Gather { to: SetAddress, array: SetAddress, indices: SetAddress }
     /// A piece of that kind and owner, not yet anywhere.
-    Make { to: WordAt, kind: WordAt, owner: WordAt }
+    Make { to: WordAddress, kind: WordAddress, owner: WordAddress }
     /// Puts a piece on an empty cell.
-    PutOnCell { piece: WordAt, cell: WordAt }
+    PutOnCell { piece: WordAddress, cell: WordAddress }
     /// Puts a card on top of a zone.
-    PutCard { card: WordAt, zone: WordAt }
+    PutCard { card: WordAddress, zone: WordAddress }
     /// Puts each of a set of cards on top of a zone.
-    PutCards { cards: SetAt, zone: WordAt }
+    PutCards { cards: SetAddress, zone: WordAddress }
     /// Puts a piece on top of a zone.
-    PutPiece { piece: WordAt, zone: WordAt }
+    PutPiece { piece: WordAddress, zone: WordAddress }
 
     /// Offers a move for each member of a set that is also in `mask`.
-    Offer { offer: Entry, first: WordAt, set: SetAt, mask: SetAt }
+    Offer { offer: TableIndex, first: WordAddress, set: SetAddress, mask: SetAddress }
     /// Gives the next `Offer` the arguments that stand in the argument registers.
     OfferMore {}
     /// Offers one leap from each of a set of cells, where it lands in `mask`.
-    OfferShift { offer: Entry, from: SetAt, shift: Entry, seat: WordAt, mask: SetAt }
+    OfferShift { offer: TableIndex, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress }
     /// Offers a move from each cell in both `from` and `among` to each that a pattern reaches in `mask`.
-    OfferReach { offer: Entry, from: SetAt, among: SetAt, pattern: Entry, seat: WordAt, mask: SetAt }
+    OfferReach { offer: TableIndex, from: SetAddress, among: SetAddress, pattern: TableIndex, seat: WordAddress, mask: SetAddress }
 
     /// Saves the state. If the round then ends, play resumes at the label.
-    Imagine { label: Label }
+    BeginLookahead { label: Label }
     /// Brings back the state that `Imagine` saved.
-    Recall {}
+    EndLookahead {}
     /// Until the next `EndTry`, a fault undoes whatever is being imagined, and play resumes at the label.
 Try { label: Label }
 /// Ends the latest `Try`, which has met no fault.
 EndTry {}
 /// Notes how much has been supposed so far.
-    Suppose { to: WordAt }
+    BeginTrial { to: WordAddress }
     /// Puts a piece on an empty cell, for the time being.
-    SupposePut { piece: WordAt, cell: WordAt }
+    TrialPut { piece: WordAddress, cell: WordAddress }
     /// Takes a piece off the board, for the time being.
-    SupposeGone { piece: WordAt }
+    TrialRemove { piece: WordAddress }
     /// Takes back all that has been supposed since.
-    Retract { since: WordAt }
+    UndoTrial { since: WordAddress }
     /// Adds a word to what the next `Record` remembers.
-    MixWord { word: WordAt }
+    HashWord { word: WordAddress }
     /// Adds a set to what the next `Record` remembers.
-    Mix { set: SetAt }
+    HashSet { set: SetAddress }
     /// Remembers the position, and counts how often it has stood.
-    Record { to: WordAt, salt: WordAt, turn: WordAt }
+    RecordPosition { to: WordAddress, salt: WordAddress, turn: WordAddress }
     /// Stops whatever is running, and ends the round.
     Halt {}
     /// Waits for a player to pick from a set or list.
-    Ask { to: WordAt, question: Entry }
+    Ask { to: WordAddress, question: TableIndex }
     /// Puts aside the registers of a function that may already be running.
-    Keep { frame: Entry }
+    Spill { frame: TableIndex }
     /// Brings back what `Keep` put aside.
-    Unkeep {}
+    Unspill {}
     /// Tells the host what is happening.
-    Note { note: WordAt }
+    Note { note: WordAddress }
     /// Runs one of the rarer operations. The first register takes its result.
-    Do { routine: Routine, registers: [u16; 5] }
+    Routine { routine: Routine, registers: [u16; 5] }
 }
 
 macro_rules! routines {
@@ -298,9 +298,9 @@ routines! {
     Append "www"
     Join "www"
     Length "ww"
-    /// A list, less one entry for each of a second list, by a `Likeness`.
+    /// A list, less one entry for each of a second list, by a `Equivalence`.
     Without "wwww"
-    /// A list with only the first of the entries that have a `Likeness`.
+    /// A list with only the first of the entries that have a `Equivalence`.
     Distinct "www"
     /// A set of pieces with only the first of those that are named alike.
     DistinctPieces "ss"
@@ -342,14 +342,14 @@ routines! {
     SetKind "-ww"
     SetOwner "-ww"
     /// Changes a piece's kind, for the time being.
-    SupposeKind "-ww"
+    TrialSetKind "-ww"
     /// A piece of that kind and owner, not yet anywhere.
     Make "www"
     /// Puts everything that lasts a round back as it started.
     Reset "-"
     /// Tells the host a value, for the next note.
-    MarkWord "-w"
-    MarkSet "-s"
+    TraceWord "-w"
+    TraceSet "-s"
     /// Tells the host that a secret was read.
-    Peek "-"
+    TraceSecretRead "-"
 }

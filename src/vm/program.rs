@@ -1,6 +1,6 @@
 //! A compiled game.
 
-use super::{Entry, Extent, Label, Layout, Op, SetAt, Watches, WordAt};
+use super::{DirtyFlags, Extent, Label, Layout, Op, SetAddress, TableIndex, WordAddress};
 use crate::model::{ActionId, Bits, Components, KindId, Offset, Seat, Site, Type, Word};
 
 #[derive(Debug, Default)]
@@ -13,11 +13,11 @@ pub struct Program {
     /// A site, and the one that it stands in or was inlined into.
     pub origins: Vec<(Site, Option<usize>)>,
     /// Constants, and the starting values of the state.
-    pub words: Vec<(WordAt, Word)>,
-    pub sets: Vec<(SetAt, Bits)>,
+    pub words: Vec<(WordAddress, Word)>,
+    pub sets: Vec<(SetAddress, Bits)>,
     /// The most members that a set of this game can have.
     pub members: usize,
-    pub starts: Vec<Start>,
+    pub starts: Vec<StartingPiece>,
     pub lasting_zones: Vec<Word>,
     /// The top of the deck after its first shuffle.
     pub stack: Vec<Word>,
@@ -30,9 +30,9 @@ pub struct Program {
     pub questions: Vec<QuestionSite>,
     pub frames: Vec<Frame>,
     /// The tests that depend on a zone, or on which pieces are on the board.
-    pub watching_the_table: Watches,
+    pub reading_placement: DirtyFlags,
     /// Those that last until moves are next offered.
-    pub watching_the_offers: Watches,
+    pub reading_offers: DirtyFlags,
     pub actions: Vec<ActionCode>,
     pub entries: EntryPoints,
 }
@@ -50,7 +50,7 @@ pub type Pattern = Vec<(Offset, Word)>;
 
 /// A piece at the start of a round: on its cell, or else in its zone.
 #[derive(Clone, Copy, Debug)]
-pub struct Start {
+pub struct StartingPiece {
     pub kind: KindId,
     pub owner: Seat,
     pub cell: Word,
@@ -65,15 +65,15 @@ pub struct OfferSite {
     /// Whether arguments besides that one and the first stand in the argument registers.
     pub more: bool,
     /// The leap that leads from the first argument to each member, if there is one.
-    pub shift: Option<Entry>,
+    pub shift: Option<TableIndex>,
     /// Whether its moves must still pass the action's check.
     pub is_checked: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct QuestionSite {
-    pub player: WordAt,
-    pub prompt: WordAt,
+    pub player: WordAddress,
+    pub prompt: WordAddress,
     /// The register of the options: a set or a list, by their type.
     pub options: u16,
     pub ty: Type,

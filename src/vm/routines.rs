@@ -1,13 +1,13 @@
 //! The rarer operations, kept out of the interpreter's loop.
 
 use super::memory::{Fresh, Memory};
-use super::{Heap, Likeness, Mark, Program, Routine, SetAt, Trouble, WordAt};
+use super::{Equivalence, FaultKind, Heap, Program, Routine, SetAddress, TraceItem, WordAddress};
 use crate::model::{
     BitSet, Bits, Board, Cell, Components, NONE, Offset, Type, Word, is_heard, loosely,
 };
 
 /// What a routine gives.
-pub enum Outcome<S> {
+pub enum RoutineValue<S> {
     Word(Word),
     Set(S),
     Nothing,
@@ -21,9 +21,9 @@ impl<const N: usize> Memory<N> {
         fresh: &Fresh<N>,
         routine: Routine,
         [to, registers @ ..]: [u16; 5],
-    ) -> Result<(), Trouble> {
-        let words = registers.map(|at| self.words[WordAt(at)]);
-        let sets = [registers[0], registers[1]].map(|at| self.sets[SetAt(at)]);
+    ) -> Result<(), FaultKind> {
+        let words = registers.map(|at| self.words[WordAddress(at)]);
+        let sets = [registers[0], registers[1]].map(|at| self.sets[SetAddress(at)]);
         let outcome = match routine.pure(
             &program.components,
             words,
@@ -53,9 +53,9 @@ impl<const N: usize> Memory<N> {
             None => self.stateful(program, fresh, routine, words, sets[0])?,
         };
         match outcome {
-            Outcome::Word(word) => self.words[WordAt(to)] = word,
-            Outcome::Set(set) => self.sets[SetAt(to)] = set,
-            Outcome::Nothing => {}
+            RoutineValue::Word(word) => self.words[WordAddress(to)] = word,
+            RoutineValue::Set(set) => self.sets[SetAddress(to)] = set,
+            RoutineValue::Nothing => {}
         }
         Ok(())
     }
@@ -67,7 +67,7 @@ impl<const N: usize> Memory<N> {
         routine: Routine,
         [a, b, c, _]: [Word; 4],
         set: [u64; N],
-    ) -> Result<Outcome<[u64; N]>, Trouble> {
+    ) -> Result<RoutineValue<[u64; N]>, FaultKind> {
         let (layout, heap) = (&program.layout, &self.heap);
         let mut text = |text| {
             let words = heap.show(&program.components, Type::TEXT, text);
@@ -101,10 +101,16 @@ impl<const N: usize> Memory<N> {
                     Vec::from_iter(letters.map(|letter| self.heap.typed_text(&letter.to_string())));
                 self.heap.extend(Heap::EMPTY_LIST, letters)?
             }
-            Routine::Without => self.without(&program.components, a, b, Likeness::from_word(c))?,
-            Routine::Distinct => self.distinct(&program.components, a, Likeness::from_word(b))?,
+            Routine::Without => {
+                self.without(&program.components, a, b, Equivalence::from_word(c))?
+            }
+            Routine::Distinct => {
+                self.distinct(&program.components, a, Equivalence::from_word(b))?
+            }
             Routine::DistinctPieces => {
-                return Ok(Outcome::Set(self.distinct_pieces(&program.components, set)));
+                return Ok(RoutineValue::Set(
+                    self.distinct_pieces(&program.components, set),
+                ));
             }
             Routine::NextInList => self.next_in_list(a, b, c),
             Routine::Append => self.heap.append(a, b)?,
@@ -146,19 +152,19 @@ impl<const N: usize> Memory<N> {
                     Routine::RemoveCard => drop(self.unstack(layout.card_stacks, a)),
                     Routine::SetKind => self.change(a, layout.kind_of, layout.kind_pieces, b),
                     Routine::SetOwner => self.change(a, layout.owner_of, layout.owner_pieces, b),
-                    Routine::SupposeKind => self.suppose_kind(a, b),
+                    Routine::TrialSetKind => self.suppose_kind(a, b),
                     Routine::Reset => self.reset(program, fresh)?,
-                    Routine::Peek => self.marks.push(Mark::Peek),
+                    Routine::TraceSecretRead => self.marks.push(TraceItem::SecretRead),
                     _ if !self.imagining.is_empty() => {}
-                    Routine::MarkWord => self.marks.push(Mark::Word(a)),
+                    Routine::TraceWord => self.marks.push(TraceItem::Word(a)),
                     _ => self
                         .marks
-                        .push(Mark::Set(Box::new(BitSet::from_words(&set)))),
+                        .push(TraceItem::Set(Box::new(BitSet::from_words(&set)))),
                 }
-                return Ok(Outcome::Nothing);
+                return Ok(RoutineValue::Nothing);
             }
         };
-        Ok(Outcome::Word(word))
+        Ok(RoutineValue::Word(word))
     }
 }
 
@@ -172,10 +178,10 @@ impl Routine {
         [a, b, c, d]: [Word; 4],
         sets: [S; 2],
         occupied: S,
-    ) -> Option<Result<Outcome<S>, Trouble>> {
+    ) -> Option<Result<RoutineValue<S>, FaultKind>> {
         let board = &components.board;
         let cells =
-            |cells: &mut dyn Iterator<Item = Cell>| Outcome::Set(S::of(cells.map(Cell::word)));
+            |cells: &mut dyn Iterator<Item = Cell>| RoutineValue::Set(S::of(cells.map(Cell::word)));
         let walk = |leaps: Vec<Offset>, range: Word| {
             let rays = sets[0]
                 .members()
@@ -184,53 +190,57 @@ impl Routine {
             let open = |ray| {
                 let mut blocked = false;
                 Iterator::take_while(ray, move |cell: &Cell| {
-                    !std::mem::replace(&mut blocked, occupied.has(cell.word()))
+                    !std::mem::replace(&mut blocked, occupied.contains(cell.word()))
                 })
             };
             cells(&mut rays.flat_map(|ray| open(ray).take(range.max(0) as usize)))
         };
         let line = |cell: Cell, axis: Word, seat: Word| {
-            let Offset(column, row) = board.position_seen(cell, components.view(seat));
+            let Offset(column, row) = board.position_seen(cell, components.orientation(seat));
             1 + if axis == 0 { column } else { row }
         };
         Some(Ok(match (self, Cell::from_word(a), Cell::from_word(b)) {
             (Routine::Divide | Routine::Remainder, ..) if b == 0 => {
-                return Some(Err(Trouble::DivisionByZero));
+                return Some(Err(FaultKind::DivisionByZero));
             }
             (Routine::Multiply, ..) => {
-                return Some(a.checked_mul(b).map(Outcome::Word).ok_or(Trouble::Overflow));
+                return Some(
+                    a.checked_mul(b)
+                        .map(RoutineValue::Word)
+                        .ok_or(FaultKind::Overflow),
+                );
             }
             (Routine::Divide, ..) => {
                 return Some(
                     Word::try_from(floor(a, b))
-                        .map(Outcome::Word)
-                        .map_err(|_| Trouble::Overflow),
+                        .map(RoutineValue::Word)
+                        .map_err(|_| FaultKind::Overflow),
                 );
             }
             (Routine::Remainder, ..) => {
-                Outcome::Word((i64::from(a) - floor(a, b) * i64::from(b)) as Word)
+                RoutineValue::Word((i64::from(a) - floor(a, b) * i64::from(b)) as Word)
             }
             (Routine::Rectangle, Some(from), Some(to)) => cells(&mut board.rectangle(from, to)),
-            (Routine::Pair, ..) => Outcome::Word(if a == NONE || b == NONE {
+            (Routine::Pair, ..) => RoutineValue::Word(if a == NONE || b == NONE {
                 NONE
             } else {
                 a * c + b
             }),
-            (Routine::Range, ..) => Outcome::Set(S::of((a..=b).filter(|_| a != NONE))),
-            (Routine::Member, ..) => Outcome::Word(sets[0].nth(b as u32)),
+            (Routine::Range, ..) => RoutineValue::Set(S::of((a..=b).filter(|_| a != NONE))),
+            (Routine::Member, ..) => RoutineValue::Word(sets[0].nth(b as u32)),
             (Routine::Slide, ..) => {
                 let directions = Offset::compass(Bits::of(sets[1].members()));
                 walk(
                     directions
                         .into_iter()
-                        .map(|leap| components.view(d).apply(leap))
+                        .map(|leap| components.orientation(d).apply(leap))
                         .collect(),
                     c,
                 )
             }
             (Routine::Ride, ..) => walk(Offset::leaps(b, c), d),
             (Routine::Line, ..) => {
-                let length = if (b == 0) != components.view(c).is_sideways() {
+                let length = if (b == 0) != components.orientation(c).is_sideways() {
                     board.width
                 } else {
                     board.height
@@ -238,11 +248,15 @@ impl Routine {
                 let wanted = if a < 0 { length + 1 + a } else { a };
                 cells(&mut board.cells().filter(|&cell| line(cell, b, c) == wanted))
             }
-            (Routine::LineOf, cell, _) => Outcome::Word(cell.map_or(0, |cell| line(cell, b, c))),
-            (Routine::Distance, Some(from), Some(to)) => Outcome::Word(board.distance(from, to)),
-            (Routine::Distance, ..) => Outcome::Word(Board::FAR),
+            (Routine::LineOf, cell, _) => {
+                RoutineValue::Word(cell.map_or(0, |cell| line(cell, b, c)))
+            }
+            (Routine::Distance, Some(from), Some(to)) => {
+                RoutineValue::Word(board.distance(from, to))
+            }
+            (Routine::Distance, ..) => RoutineValue::Word(Board::FAR),
             (Routine::Between, Some(from), Some(to)) => cells(&mut board.between(from, to)),
-            (Routine::Between | Routine::Rectangle, ..) => Outcome::Set(S::EMPTY),
+            (Routine::Between | Routine::Rectangle, ..) => RoutineValue::Set(S::EMPTY),
             _ => return None,
         }))
     }

@@ -2,8 +2,8 @@
 
 use super::history::mix;
 use super::memory::{Fresh, Memory};
-use super::{Layout, Program, SetAt, Stacks, Trouble, WordAt};
-use crate::model::{BitSet, Item, NONE, Word, Zone};
+use super::{FaultKind, Layout, Program, SetAddress, Stacks, WordAddress};
+use crate::model::{BitSet, Item, NONE, Word, ZoneInfo};
 
 /// Odd numbers that look random, for cells, then seats, then kinds.
 static KEYS: [u64; 2048] = {
@@ -56,7 +56,7 @@ impl<const N: usize> Memory<N> {
     #[inline(always)]
     fn flip<const B: usize>(&mut self, piece: Word, cells: [u64; B]) {
         let (words, sets, layout) = (&*self.words, &mut *self.sets, &self.layout);
-        let mut flip = |set: SetAt| (0..B).for_each(|at| sets[set][at] ^= cells[at]);
+        let mut flip = |set: SetAddress| (0..B).for_each(|at| sets[set][at] ^= cells[at]);
         flip(layout.kind_cells.at(words[layout.kind_of.at(piece)]));
         flip(layout.owner_cells.at(words[layout.owner_of.at(piece)]));
         flip(layout.empty);
@@ -102,12 +102,12 @@ impl<const N: usize> Memory<N> {
 
     /// Whether putting a piece on a cell changes anything.
     #[inline(always)]
-    pub fn is_move(&self, piece: Word, cell: Word) -> Result<bool, Trouble> {
-        match self.sets[self.layout.empty].has(cell) {
+    pub fn is_move(&self, piece: Word, cell: Word) -> Result<bool, FaultKind> {
+        match self.sets[self.layout.empty].contains(cell) {
             _ if piece == NONE => Ok(false),
             true => Ok(true),
             false if cell == NONE || cell == self.cell_of(piece) => Ok(false),
-            false => Err(Trouble::CellTaken(cell)),
+            false => Err(FaultKind::CellTaken(cell)),
         }
     }
 
@@ -128,7 +128,7 @@ impl<const N: usize> Memory<N> {
         self.slide::<B>(piece, from, to);
     }
 
-    pub fn put_on_cell(&mut self, piece: Word, cell: Word) -> Result<(), Trouble> {
+    pub fn put_on_cell(&mut self, piece: Word, cell: Word) -> Result<(), FaultKind> {
         if self.is_move(piece, cell)? {
             self.lift_piece(piece);
             self.stand_really::<N>(piece, cell, true);
@@ -261,8 +261,8 @@ impl<const N: usize> Memory<N> {
         )
     }
 
-    pub fn shuffle(&mut self, program: &Program, zone: Word) -> Result<(), Trouble> {
-        let Some(&Zone { holds, .. }) = program.components.zones.get(zone as usize) else {
+    pub fn shuffle(&mut self, program: &Program, zone: Word) -> Result<(), FaultKind> {
+        let Some(&ZoneInfo { holds, .. }) = program.components.zones.get(zone as usize) else {
             return Ok(());
         };
         let mut order = std::mem::take(&mut self.scratch);
@@ -279,7 +279,7 @@ impl<const N: usize> Memory<N> {
                     .iter()
                     .skip(place)
                     .position(|&card| cards[card as usize].name == cards[wanted as usize].name);
-                order[place..=place + found.ok_or(Trouble::NotInDeck(wanted))?].rotate_right(1);
+                order[place..=place + found.ok_or(FaultKind::NotInDeck(wanted))?].rotate_right(1);
             }
         }
         let (stacks, mut below) = (self.stacks(holds), NONE);
@@ -320,7 +320,7 @@ impl<const N: usize> Memory<N> {
 
     /// Changes a piece's kind or owner. `feature` is the array of that, and `holders` its sets of pieces.
     #[inline(never)]
-    pub fn change(&mut self, piece: Word, feature: WordAt, holders: SetAt, value: Word) {
+    pub fn change(&mut self, piece: Word, feature: WordAddress, holders: SetAddress, value: Word) {
         if piece == NONE || value == NONE {
             return;
         }
@@ -340,13 +340,13 @@ impl<const N: usize> Memory<N> {
     }
 
     #[inline(always)]
-    fn unlabel(&mut self, piece: Word, feature: WordAt, holders: SetAt) {
+    fn unlabel(&mut self, piece: Word, feature: WordAddress, holders: SetAddress) {
         let holders = &mut self.sets[holders.at(self.words[feature.at(piece)])];
         *holders = holders.without(piece);
     }
 
     #[inline(always)]
-    fn label(&mut self, piece: Word, feature: WordAt, holders: SetAt, value: Word) {
+    fn label(&mut self, piece: Word, feature: WordAddress, holders: SetAddress, value: Word) {
         self.words[feature.at(piece)] = value;
         self.sets[holders.at(value)][piece as usize / 64 % N] |= 1 << (piece as u32 % 64);
         self.table_changed();
@@ -360,7 +360,7 @@ impl<const N: usize> Memory<N> {
 
     /// A removed piece's number is used again only when no fresh one is left.
     #[inline(always)]
-    pub fn make(&mut self, program: &Program, kind: Word, owner: Word) -> Result<Word, Trouble> {
+    pub fn make(&mut self, program: &Program, kind: Word, owner: Word) -> Result<Word, FaultKind> {
         if kind == NONE || owner == NONE {
             return Ok(NONE);
         }
@@ -370,7 +370,7 @@ impl<const N: usize> Memory<N> {
         } else {
             piece = (0..piece)
                 .find(|&piece| self.is_nowhere(piece))
-                .ok_or(Trouble::NoRoom)?;
+                .ok_or(FaultKind::NoRoom)?;
             self.unlabel(piece, self.layout.kind_of, self.layout.kind_pieces);
             self.unlabel(piece, self.layout.owner_of, self.layout.owner_pieces);
         }
@@ -379,7 +379,7 @@ impl<const N: usize> Memory<N> {
         Ok(piece)
     }
 
-    pub fn set_up(&mut self, program: &Program) -> Result<(), Trouble> {
+    pub fn set_up(&mut self, program: &Program) -> Result<(), FaultKind> {
         for start in &program.starts {
             let piece = self.make(program, start.kind.word(), start.owner.word())?;
             self.put_on_cell(piece, start.cell)?;
@@ -393,7 +393,7 @@ impl<const N: usize> Memory<N> {
         &mut self,
         program: &Program,
         Fresh { words, sets }: &Fresh<N>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), FaultKind> {
         let Layout {
             kind_of,
             owner_of,

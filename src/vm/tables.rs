@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::memory::Memory;
-use super::{Entry, Op, Pattern, Program, SetAt};
-use crate::model::{BitSet, Board, Cell, Components, NONE, Offset, View, Word};
+use super::{Op, Pattern, Program, SetAddress, TableIndex};
+use crate::model::{BitSet, Board, Cell, Components, NONE, Offset, Orientation, Word};
 
 /// With more leaps than this, shifting a whole set is no quicker than visiting its members.
 const MOST_SHIFTS: usize = 8;
@@ -135,7 +135,7 @@ impl<const B: usize> Shift<B> {
         match B {
             // Nothing that is left can go round the end.
             1 => [(cells[0] & self.from[0]).rotate_left(self.by as u32); B],
-            _ => cells.meet(self.from).shifted(self.by),
+            _ => cells.intersection(self.from).shifted(self.by),
         }
     }
 }
@@ -156,7 +156,7 @@ fn lines_from<const B: usize>(board: &Board, cell: Cell) -> [[u64; B]; 9] {
 /// One way in which a kind attacks, from the attacked cell back to the attacker.
 struct Attack<const B: usize> {
     /// Where the cells are kept of the seat that attacks so. For every seat, that is all that are occupied.
-    owner: SetAt,
+    owner: SetAddress,
     back: Reach<B>,
 }
 
@@ -178,10 +178,10 @@ impl<const B: usize> Tables<B> {
     pub fn new(program: &Program) -> Tables<B> {
         let (Components { board, players, .. }, layout) = (&program.components, &program.layout);
         let views: Vec<_> = (NONE..players.len() as Word)
-            .map(|seat| program.components.view(seat))
+            .map(|seat| program.components.orientation(seat))
             .collect();
         let in_each_view = |pattern: &Pattern| {
-            let turned = |view: &View| {
+            let turned = |view: &Orientation| {
                 Pattern::from_iter(
                     pattern
                         .iter()
@@ -276,7 +276,7 @@ impl<const B: usize> Tables<B> {
         for (exposed, standing) in self.exposed.iter().zip(groups) {
             if let Some(exposed) = exposed.get(row(cell)) {
                 all = (0..GROUP).fold(all, |all, kind| {
-                    all.union(exposed[kind].meet(BitSet::from_words(&standing[kind])))
+                    all.union(exposed[kind].intersection(BitSet::from_words(&standing[kind])))
                 });
             }
         }
@@ -301,11 +301,11 @@ impl<const B: usize> Tables<B> {
             .get(kind as usize)
             .map_or(&[][..], Vec::as_slice)
         {
-            if sets[way.owner].has(from)
+            if sets[way.owner].contains(from)
                 && way
                     .back
                     .from(cell, BitSet::from_words(&sets[layout.occupied]))
-                    .has(from)
+                    .contains(from)
             {
                 return true;
             }
@@ -314,13 +314,13 @@ impl<const B: usize> Tables<B> {
     }
 
     #[inline(always)]
-    pub fn reach(&self, pattern: Entry, seat: Word) -> Option<&Reach<B>> {
+    pub fn reach(&self, pattern: TableIndex, seat: Word) -> Option<&Reach<B>> {
         self.reaches
             .get(usize::from(pattern.0) * self.views + row(seat))
     }
 
     #[inline(always)]
-    pub fn shift(&self, shift: Entry, seat: Word) -> Option<&Shift<B>> {
+    pub fn shift(&self, shift: TableIndex, seat: Word) -> Option<&Shift<B>> {
         self.shifts
             .get(usize::from(shift.0) * self.views + row(seat))
     }
@@ -332,7 +332,7 @@ impl<const B: usize> Tables<B> {
             self.positions.get(b as usize)?,
         );
         let way = (4 + (to.0 - from.0).signum() + 3 * (to.1 - from.1).signum()) as usize;
-        Some(self.lines.get(a as usize)?[way].meet(self.lines.get(b as usize)?[8 - way]))
+        Some(self.lines.get(a as usize)?[way].intersection(self.lines.get(b as usize)?[8 - way]))
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::contrast::Ending;
 use crate::game::Game;
 use crate::link::{Member, RuleSet};
-use crate::model::{Replay, Rule, RuleId, Source, Span};
-use crate::syntax::{self, Form};
+use crate::model::{Replay, RuleId, RuleInfo, Source, Span};
+use crate::syntax::{self, DeclarationKind};
 
 const MOST_TRIED: usize = 60;
 
@@ -42,7 +42,7 @@ fn units(set: &RuleSet) -> Vec<Unit> {
                 .map(|word| format!("{word} ")),
         )
     };
-    let rule = |(at, rule): (usize, &Rule)| Unit {
+    let rule = |(at, rule): (usize, &RuleInfo)| Unit {
         name: rule.name.clone(),
         text: String::new(),
         span: rule.span,
@@ -59,7 +59,7 @@ fn units(set: &RuleSet) -> Vec<Unit> {
         let (text, declaration) = (words(member), &member.declaration);
         let word = text.split([' ', '{']).next().unwrap_or_default();
         let name = declaration
-            .form
+            .kind
             .name()
             .map_or(word.into(), |name| format!("{word} {}", name.text));
         units.push(Unit {
@@ -166,15 +166,18 @@ fn undone(set: &RuleSet, unit: &Unit, twin: Option<(&RuleSet, &Unit)>) -> Vec<Ru
             ));
             let form = syntax::parse(file, &set.sources.get(file).text, &mut Vec::new())
                 .pop()?
-                .form;
-            set.members[unit.members[0]].declaration.form = form;
+                .kind;
+            set.members[unit.members[0]].declaration.kind = form;
             Some(set)
         });
     let acts = |member: &Member| {
         member.declaration.replaces
             || matches!(
-                member.declaration.form,
-                Form::Hook(_) | Form::When { .. } | Form::Movement(..) | Form::Show { .. }
+                member.declaration.kind,
+                DeclarationKind::Hook(_)
+                    | DeclarationKind::When { .. }
+                    | DeclarationKind::Movement(..)
+                    | DeclarationKind::Show { .. }
             )
     };
     swapped

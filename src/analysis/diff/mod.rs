@@ -10,7 +10,7 @@ use super::explorer::{Explorer, Style, fitted, game_seed, shortened};
 use crate::compile::{Array, Mode, Purpose};
 use crate::game::{Act, Deed, Error, Game, Record, Runner};
 use crate::model::{Replay, Sort, Type};
-use crate::vm::Run;
+use crate::vm::RunResult;
 pub use blame::Culprit;
 pub use contrast::Aspect;
 
@@ -57,7 +57,7 @@ pub fn diff(games: &[Game; 2], most_games: Option<u64>) -> Result<Comparison, Er
     let runner = |game: &Game| {
         game.runner(Mode {
             attempts: true,
-            ..Purpose::Telling.into()
+            ..Purpose::Tracing.into()
         })
     };
     let runners = [runner(&games[0])?, runner(&games[1])?];
@@ -181,7 +181,7 @@ impl Pair {
         &mut self,
         seed: u64,
         heeds_words: bool,
-        mut next: impl FnMut(&mut Runner) -> Run<Option<Act>>,
+        mut next: impl FnMut(&mut Runner) -> RunResult<Option<Act>>,
     ) -> Option<(Depth, Record)> {
         let mut in_words = None;
         let mut failed = self
@@ -217,7 +217,7 @@ impl Pair {
         }
     }
 
-    fn look(&mut self, side: usize, listens: bool) -> Run<(super::appearance::Play, u64)> {
+    fn look(&mut self, side: usize, listens: bool) -> RunResult<(super::appearance::Play, u64)> {
         let (runner, onlooker) = (&mut self.runners[side], &mut self.onlookers[side]);
         let words = if listens {
             onlooker.words(runner, &self.variables[side])?
@@ -225,12 +225,12 @@ impl Pair {
             0
         };
         let play = onlooker.play(runner);
-        runner.engine.marks().clear();
+        runner.engine.trace().clear();
         Ok((play?, words))
     }
 
     /// The same act under the second rules, if it is just as legal there.
-    fn twin_of(&mut self, act: &Act) -> Run<Option<Act>> {
+    fn twin_of(&mut self, act: &Act) -> RunResult<Option<Act>> {
         let ([one, other], [first, second]) = (&mut self.runners, &mut self.onlookers);
         if act.deed == Deed::NextRound {
             return Ok(Some(act.clone()));

@@ -32,7 +32,7 @@ impl Playtest {
         played: &(dyn Fn() + Sync),
         is_stopped: &(dyn Fn() -> bool + Sync),
     ) -> Result<Report, Error> {
-        let (runner, mind) = (game.runner(Purpose::Counting)?, Mind::new(game)?);
+        let (runner, mind) = (game.runner(Purpose::Coverage)?, Mind::new(game)?);
         let threads = rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs)
             .build();
@@ -77,7 +77,7 @@ impl Playtest {
         let mut table = Table::new(
             self,
             game.setup.seed,
-            game.runner(Purpose::Counting)?,
+            game.runner(Purpose::Coverage)?,
             Mind::new(game)?,
         );
         let (played, record) = table.recorded(number);

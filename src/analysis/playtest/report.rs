@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Playtest;
 use super::tally::{Fact, Tally};
-use crate::analysis::gates::gates;
-use crate::bots::Kind;
+use crate::analysis::conditions::gates;
+use crate::bots::BotKind;
 use crate::game::Game;
 use crate::model::{RuleId, Seat, counted, grouped, limits, listed, printable};
 
@@ -57,7 +57,7 @@ pub struct Named {
     pub name: String,
     /// For a seat, who played it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub bot: Option<Kind>,
+    pub bot: Option<BotKind>,
     pub wins: Rate,
 }
 
@@ -185,7 +185,7 @@ impl Report {
             bot: (!playtest.rotate).then(|| playtest.lineup.at(seat.index())),
             wins: rate(Fact::WonBy(seat), games),
         };
-        let bot = |kind: Kind| Named {
+        let bot = |kind: BotKind| Named {
             name: kind.name().into(),
             bot: None,
             wins: rate(Fact::WonWith(kind), tally.count(Fact::PlayedBy(kind))),
@@ -224,11 +224,11 @@ impl Report {
             title: game.title().into(),
             seed: game.setup.seed,
             requested: playtest.games,
-            playouts: (tally.count(Fact::PlayedBy(Kind::Search)) > 0)
+            playouts: (tally.count(Fact::PlayedBy(BotKind::Search)) > 0)
                 .then_some(playtest.lineup.playouts),
             summary: Vec::new(),
             seats: components.seats().map(seat).collect(),
-            bots: Kind::ALL
+            bots: BotKind::ALL
                 .into_iter()
                 .map(bot)
                 .filter(|bot| bot.wins.of > 0)

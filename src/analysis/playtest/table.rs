@@ -10,7 +10,7 @@ use crate::bots::Mind;
 use crate::compile::Note;
 use crate::game::{Act, Deed, Record, Runner};
 use crate::model::{BitSet, RuleId, Seat, Site, Type, limits};
-use crate::vm::{Dice, Program, Run, Status};
+use crate::vm::{Program, Rng, RunResult, Status};
 
 /// In the games numbered below this, every move that might be tried is looked at, which is slow.
 pub const SURVEYED_GAMES: u64 = 500;
@@ -47,7 +47,7 @@ impl<'p> Table<'p> {
         }
     }
 
-    pub fn recorded(&mut self, number: u64) -> (Run, Record) {
+    pub fn recorded(&mut self, number: u64) -> (RunResult, Record) {
         let seed = game_seed(self.series, number);
         let start = self
             .runner
@@ -68,7 +68,11 @@ impl<'p> Table<'p> {
     }
 
     /// There is no outcome if it was stopped.
-    pub fn play(&mut self, number: u64, is_stopped: &dyn Fn() -> bool) -> Run<Option<&Outcome>> {
+    pub fn play(
+        &mut self,
+        number: u64,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> RunResult<Option<&Outcome>> {
         let (seed, seats) = (
             game_seed(self.series, number),
             self.runner.components().players.len(),
@@ -85,8 +89,8 @@ impl<'p> Table<'p> {
             .start(self.runner.components(), bots, number < SURVEYED_GAMES);
         self.running.clear();
         self.runner.restart(seed)?;
-        let (mut dice, mut round, mut length, mut asides) =
-            (Dice::for_bots(seed), self.runner.round(), 0, 0);
+        let (mut rng, mut round, mut length, mut asides) =
+            (Rng::for_bots(seed), self.runner.round(), 0, 0);
         loop {
             self.listen();
             if is_stopped() {
@@ -115,7 +119,7 @@ impl<'p> Table<'p> {
                         self.outcome.bots[seat.index()],
                         self.playtest.lineup.playouts,
                         &mut self.runner,
-                        &mut dice,
+                        &mut rng,
                     )?;
                     let Some(act) = act else { break };
                     length += 1;
@@ -141,7 +145,7 @@ impl<'p> Table<'p> {
         Ok(Some(&self.outcome))
     }
 
-    fn count(&mut self, act: &Act) -> Run {
+    fn count(&mut self, act: &Act) -> RunResult {
         if act.deed == Deed::NextRound {
             self.runner.start_afresh();
             return Ok(());
@@ -166,7 +170,7 @@ impl<'p> Table<'p> {
     }
 
     /// Counts the choices, and the rules that have taken some away or added some.
-    fn survey(&mut self, seat: Seat) -> Run {
+    fn survey(&mut self, seat: Seat) -> RunResult {
         self.outcome
             .choices
             .push(self.runner.engine.count_moves()? as u64);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::bots::Kind;
+use crate::bots::BotKind;
 use crate::model::{BitSet, Components, RuleId, Seat};
 
 /// Beyond this many, only the first in the alphabet are kept.
@@ -20,7 +20,7 @@ pub struct Ending {
 /// What happened in one game.
 #[derive(Default)]
 pub struct Outcome {
-    pub bots: Vec<Kind>,
+    pub bots: Vec<BotKind>,
     /// With none, it was unfinished.
     pub winners: Option<Seats>,
     pub moves: u64,
@@ -35,7 +35,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn start(&mut self, components: &Components, bots: Vec<Kind>, is_surveyed: bool) {
+    pub fn start(&mut self, components: &Components, bots: Vec<BotKind>, is_surveyed: bool) {
         let rules = vec![0; components.rules.len()];
         *self = Outcome {
             bots,
@@ -63,8 +63,8 @@ pub enum Fact {
     Unfinished,
     Shared,
     WonBy(Seat),
-    PlayedBy(Kind),
-    WonWith(Kind),
+    PlayedBy(BotKind),
+    WonWith(BotKind),
     Length(u64),
     Choices(u64),
     Round,
@@ -116,7 +116,7 @@ impl Tally {
             .for_each(|seat| note(Fact::WonBy(seat), 1));
         for (&kind, seat) in outcome.bots.iter().zip(0..) {
             note(Fact::PlayedBy(kind), 1);
-            note(Fact::WonWith(kind), winners.has(seat).into());
+            note(Fact::WonWith(kind), winners.contains(seat).into());
         }
         outcome
             .choices
@@ -148,7 +148,7 @@ impl Tally {
                 self.add_trait(
                     name,
                     holders.count().into(),
-                    holders.meet(*victors).count().into(),
+                    holders.intersection(*victors).count().into(),
                 )
             });
         }

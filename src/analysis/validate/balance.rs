@@ -329,7 +329,7 @@ impl Case<'_> {
             while (runner.round() < round.number || runner.victors(round.number).is_none())
                 && length < most
             {
-                runner.engine.marks().clear();
+                runner.engine.trace().clear();
                 length += usize::from(runner.round() == round.number);
                 let act = explorer.next(runner).ok()??;
                 runner.perform(act).ok()?;

@@ -5,7 +5,7 @@ use super::sample::Sample;
 use super::watcher::Seen;
 use crate::game::Error;
 use crate::model::{Problem, Site};
-use crate::types::{Def, Is};
+use crate::types::{Def, TermKind};
 
 impl Case<'_> {
     /// One finding for each pair of rules.
@@ -112,7 +112,7 @@ impl Case<'_> {
                 .body
                 .all()
                 .iter()
-                .any(|term| matches!(*term.is, Is::Call(id, _) if id == older));
+                .any(|term| matches!(*term.kind, TermKind::Call(id, _) if id == older));
             let older = Some(&defs[older.index()])
                 .filter(|older| older.replaces.is_some() && older.site.rule != def.site.rule)?;
             (!passes_on && rules[older.site.rule?.index()].added).then(|| {

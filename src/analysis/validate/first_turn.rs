@@ -5,7 +5,7 @@ use super::shares::Share;
 use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::game::{Deed, Record, Runner};
 use crate::model::{BitSet, FileId, Seat, Word};
-use crate::vm::{Run, Status};
+use crate::vm::{RunResult, Status};
 
 const DEALS: u64 = 40;
 const LONGEST_TURN: usize = 16;
@@ -68,9 +68,11 @@ pub fn instant_wins(runner: &mut Runner, files: &[FileId], series: u64) -> (Shar
 
 impl Search<'_> {
     /// The runner is left at the win, if there is one.
-    fn wins(&mut self, depth: usize) -> Run<bool> {
+    fn wins(&mut self, depth: usize) -> RunResult<bool> {
         if let Some(victors) = self.runner.victors(self.round) {
-            return Ok(self.opener.is_some_and(|seat| victors.has(seat.word())));
+            return Ok(self
+                .opener
+                .is_some_and(|seat| victors.contains(seat.word())));
         }
         let Some(seat) = self
             .opener

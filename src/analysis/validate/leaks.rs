@@ -4,7 +4,7 @@ use super::Case;
 use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::game::{Deed, Error, Record, Runner};
 use crate::model::{Problem, Seat, Site};
-use crate::vm::{Move, Run, Status};
+use crate::vm::{Move, RunResult, Status};
 
 const WORK: u64 = 2_000_000;
 
@@ -66,7 +66,7 @@ impl Case<'_> {
     }
 }
 
-fn open_to(runner: &mut Runner, seat: Seat) -> Run<Vec<Move>> {
+fn open_to(runner: &mut Runner, seat: Seat) -> RunResult<Vec<Move>> {
     let mut open = runner.offered(seat, runner.compiled.host.asides)?;
     let moves = runner.offered(seat, runner.compiled.host.attempts)?;
     for attempt in moves
@@ -85,20 +85,20 @@ fn first_leak(
     stranger: &mut Runner,
     seed: u64,
     longest: usize,
-) -> Run<Option<Leak>> {
+) -> RunResult<Option<Leak>> {
     let [mut explorer, mut other] = [seed, !seed].map(|seed| Explorer::new(Style::Random, seed));
     runner.restart(seed)?;
-    stranger.restart(other.dice.seed())?;
+    stranger.restart(other.rng.seed())?;
     while runner.record.acts.len() < longest {
-        runner.engine.marks().clear();
-        stranger.engine.marks().clear();
+        runner.engine.trace().clear();
+        stranger.engine.trace().clear();
         let is_moving = |runner: &Runner| runner.engine.status() == Status::Moving;
         if let Some(seat) = runner
             .decider()
             .filter(|_| is_moving(runner) && is_moving(stranger))
         {
             let (truth, known) = (runner.state(), open_to(runner, seat)?);
-            runner.forget_secrets(seat, stranger, &mut other.dice)?;
+            runner.forget_secrets(seat, stranger, &mut other.rng)?;
             let guessed = open_to(runner, seat)?;
             let gone = known.iter().find(|chosen| !guessed.contains(chosen));
             let ban_here = |runner: &mut Runner, chosen| match runner.judge(seat, chosen, drop) {

@@ -5,7 +5,7 @@ use super::sample::{LONG_TURN, Sample, Sighting};
 use super::watcher::Seen;
 use crate::game::Record;
 use crate::model::{Problem, Seat, Site, Span, grouped};
-use crate::vm::{Run, Status};
+use crate::vm::{RunResult, Status};
 
 impl Case<'_> {
     /// Each is taken out of the sample.
@@ -101,7 +101,7 @@ impl Case<'_> {
 }
 
 /// Who is stuck at the end of a game, and by which bans.
-fn stopped(sample: &mut Sample, record: &Record) -> Run<(Option<Seat>, Vec<Site>)> {
+fn stopped(sample: &mut Sample, record: &Record) -> RunResult<(Option<Seat>, Vec<Site>)> {
     let Sample {
         runner, watcher, ..
     } = sample;

@@ -134,9 +134,9 @@ impl<'g> Case<'g> {
 
     fn sample(&self, game: &Game, gauged: &[FileId]) -> Result<Sample, Error> {
         let mode = Mode {
-            gauged: gauged.into(),
+            covered_files: gauged.into(),
             warns: true,
-            ..Purpose::Counting.into()
+            ..Purpose::Coverage.into()
         };
         Ok(Sample::new(game.runner(mode)?, self.game.setup.seed))
     }

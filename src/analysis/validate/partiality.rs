@@ -10,9 +10,12 @@ use crate::analysis::appearance::Onlooker;
 use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::compile::{Mode, Note, Purpose};
 use crate::game::{Act, Error, Game, Record, Runner};
-use crate::model::{BitSet, NONE, Problem, RuleId, Site, Sort, Type, Word, Zone};
-use crate::types::{Builtin, DefId, Does, Each, Effect, Fold, Is, Line, Parameter, Rules, Term};
-use crate::vm::{Dice, Run, SetAt, Status, WordAt};
+use crate::model::{BitSet, NONE, Problem, RuleId, Site, Sort, Type, Word, ZoneInfo};
+use crate::types::{
+    Builtin, DefId, Fold, Fragment, Iteration, Parameter, Primitive, Rules, StepKind, Term,
+    TermKind,
+};
+use crate::vm::{Rng, RunResult, SetAddress, Status, WordAddress};
 
 const WORK: u64 = 6_000_000;
 const TRIALS: usize = 40;
@@ -38,8 +41,8 @@ impl Case<'_> {
             return Ok(Some(partial(site, &how)));
         }
         let rules = &self.game.build.rules;
-        let is_suspect = |line: &Line| {
-            matches!(line.does, Some(Does::For(each, _)) if is_in_order(each))
+        let is_suspect = |line: &Fragment| {
+            matches!(line.step, Some(StepKind::For(each, _)) if is_in_order(each))
                 || line.terms.iter().any(|term| takes_in_order(rules, term))
         };
         let work = if self.deciding_lines().any(|line| is_suspect(&line)) {
@@ -52,7 +55,7 @@ impl Case<'_> {
         };
         // A game that tells its own seats apart cannot be tested like this.
         if self
-            .lopsided(before, before.runner(Purpose::Counting)?, work)?
+            .lopsided(before, before.runner(Purpose::Coverage)?, work)?
             .is_some()
         {
             return Ok(None);
@@ -80,10 +83,10 @@ impl Case<'_> {
     }
 
     /// The lines of the judged files that do more than tell.
-    fn deciding_lines(&self) -> impl Iterator<Item = Line<'_>> {
+    fn deciding_lines(&self) -> impl Iterator<Item = Fragment<'_>> {
         let rules = &self.game.build.rules;
-        let only_tells = |line: &Line| {
-            matches!(line.does, Some(Does::Effect(Effect::Announce, _)))
+        let only_tells = |line: &Fragment| {
+            matches!(line.step, Some(StepKind::Effect(Primitive::Announce, _)))
                 || rules.shows.iter().any(|show| show.site == line.site)
         };
         rules
@@ -107,40 +110,42 @@ impl Case<'_> {
     /// How a term, or a definition that it uses, tells one seat from the others.
     fn tells_apart<'t>(&'t self, term: &'t Term, followed: &mut HashSet<DefId>) -> Option<String> {
         let (rules, seats) = (&self.game.build.rules, self.game.seats());
-        let is_position = |term: &Term| matches!(&*term.is, Is::Builtin(Builtin::Position, of) if of[0].ty == Type::PLAYER);
-        let names_seat = |term: &&Term| matches!(&*term.is, Is::Text(_, holes) if holes.iter().any(|hole| hole.ty.sort() == Sort::Player));
+        let is_position = |term: &Term| matches!(&*term.kind, TermKind::Builtin(Builtin::Position, of) if of[0].ty == Type::PLAYER);
+        let names_seat = |term: &&Term| matches!(&*term.kind, TermKind::Text(_, holes) if holes.iter().any(|hole| hole.ty.sort() == Sort::Player));
         let mut open = vec![term];
         while let Some(term) = open.pop() {
-            match &*term.is {
-                Is::Word(seat) if term.ty == Type::PLAYER && *seat != NONE => {
+            match &*term.kind {
+                TermKind::Word(seat) if term.ty == Type::PLAYER && *seat != NONE => {
                     return Some(format!("it singles out {}", seats[*seat as usize]));
                 }
                 // How far apart two players sit is the same from any seat.
-                Is::Builtin(Builtin::Subtract, both) if both.iter().all(is_position) => {
+                TermKind::Builtin(Builtin::Subtract, both) if both.iter().all(is_position) => {
                     open.extend(both.iter().flat_map(Term::parts))
                 }
                 _ if is_position(term) => return Some("it goes by the number of a seat".into()),
-                Is::Builtin(Builtin::Equal | Builtin::Contains | Builtin::NumbersIn, texts)
-                    if texts.iter().filter(names_seat).count() == 1
-                        && !texts
-                            .iter()
-                            .flat_map(Term::all)
-                            .any(|term| is_spoken(rules, term)) =>
+                TermKind::Builtin(
+                    Builtin::Equal | Builtin::Contains | Builtin::NumbersIn,
+                    texts,
+                ) if texts.iter().filter(names_seat).count() == 1
+                    && !texts
+                        .iter()
+                        .flat_map(Term::all)
+                        .any(|term| is_spoken(rules, term)) =>
                 {
                     return Some("it goes by the name of a seat".into());
                 }
-                Is::Fold {
+                TermKind::Fold {
                     fold: Fold::First,
                     each,
                     guard: None,
                     ..
-                } if is_in_order(each) && matches!(*each.source.is, Is::Every) => {
+                } if is_in_order(each) && matches!(*each.source.kind, TermKind::Every) => {
                     return Some(format!(
                         "it singles out {}, who is the first of the players",
                         seats[0]
                     ));
                 }
-                Is::Call(id, _) => {
+                TermKind::Call(id, _) => {
                     let defs = rules
                         .versions(*id)
                         .filter(|_| !followed.contains(id))
@@ -165,7 +170,7 @@ impl Case<'_> {
             runner,
             game.runner(Mode {
                 renumbered: true,
-                ..Purpose::Counting.into()
+                ..Purpose::Coverage.into()
             })?,
         ];
         let mut shortest: Option<(Record, Vec<Site>)> = None;
@@ -193,7 +198,7 @@ impl Case<'_> {
     }
 }
 
-fn is_in_order(each: &Each) -> bool {
+fn is_in_order(each: &Iteration) -> bool {
     each.source.ty == Type::PLAYERS && each.first.is_none()
 }
 
@@ -201,13 +206,12 @@ fn takes_in_order(rules: &Rules, term: &Term) -> bool {
     rules
         .all_used_by(term)
         .iter()
-        .any(|term| matches!(&*term.is, Is::Fold { fold: Fold::First | Fold::Gather, each, .. } if is_in_order(each)))
+        .any(|term| matches!(&*term.kind, TermKind::Fold { fold: Fold::First | Fold::Gather, each, .. } if is_in_order(each)))
 }
 
 /// Whether it is something that a player has said.
 fn is_spoken(rules: &Rules, term: &Term) -> bool {
-    let is_local =
-        |parameter: &Parameter| matches!(*term.is, Is::Local(local) if local == parameter.local);
+    let is_local = |parameter: &Parameter| matches!(*term.kind, TermKind::Local(local) if local == parameter.local);
     term.ty == Type::TEXT
         && rules
             .procedures
@@ -223,7 +227,7 @@ fn parts_ways(
     mut explorer: Explorer,
     seed: u64,
     longest: usize,
-) -> Run<Option<Vec<Site>>> {
+) -> RunResult<Option<Vec<Site>>> {
     let (mut onlookers, mut cause) = (<[Onlooker; 2]>::default(), None);
     pair.iter_mut()
         .try_for_each(|runner| runner.restart(seed))?;
@@ -236,14 +240,14 @@ fn parts_ways(
                 None
             })
         });
-        pair[1].engine.marks().clear();
+        pair[1].engine.trace().clear();
         let differs = measures(&pair[0]) != measures(&pair[1]);
         if cause.is_none() && differs {
             // Who is asked first, or gets which card from a shuffled deck, favours nobody.
             if pair
                 .iter()
                 .any(|runner| runner.engine.status() == Status::Asking)
-                || !is_one_sided(pair, &mut explorer.dice)?
+                || !is_one_sided(pair, &mut explorer.rng)?
             {
                 return Ok(None);
             }
@@ -291,22 +295,24 @@ fn measures(runner: &Runner) -> Vec<i64> {
         match array.ty {
             Type::List(_) => {}
             ty if ty.sort() == Sort::Card => {}
-            Type::TEXT => measures.extend(
-                places.map(|at| i64::from(runner.engine.word(WordAt(array.at).at(at)) == NONE)),
+            Type::TEXT => measures.extend(places.map(|at| {
+                i64::from(runner.engine.word(WordAddress(array.address).at(at)) == NONE)
+            })),
+            Type::One(_) if !array.packed => measures.extend(
+                places.map(|at| i64::from(runner.engine.word(WordAddress(array.address).at(at)))),
             ),
-            Type::One(_) if !array.packed => measures
-                .extend(places.map(|at| i64::from(runner.engine.word(WordAt(array.at).at(at))))),
-            _ => measures
-                .extend(places.map(|at| runner.engine.set(SetAt(array.at).at(at))[0] as i64)),
+            _ => measures.extend(
+                places.map(|at| runner.engine.set(SetAddress(array.address).at(at))[0] as i64),
+            ),
         }
     }
     measures
 }
 
 /// Whether the last act leans the same way under any luck. The two are left as they were.
-fn is_one_sided(pair: &mut [Runner; 2], dice: &mut Dice) -> Run<bool> {
+fn is_one_sided(pair: &mut [Runner; 2], rng: &mut Rng) -> RunResult<bool> {
     let whole = pair[0].record.clone();
-    let is_shared = |zone: &&Zone| zone.owner.is_none();
+    let is_shared = |zone: &&ZoneInfo| zone.owner.is_none();
     let shared = Vec::from_iter(
         pair[0]
             .components()
@@ -326,7 +332,7 @@ fn is_one_sided(pair: &mut [Runner; 2], dice: &mut Dice) -> Run<bool> {
     }
     let mut leanings = BTreeMap::<usize, [usize; 2]>::new();
     for _ in 0..TRIALS {
-        let seed = dice.seed();
+        let seed = rng.seed();
         pair.iter_mut()
             .try_for_each(|runner| with_other_luck(runner, &whole, seed))?;
         for (at, (one, other)) in measures(&pair[0])
@@ -340,7 +346,7 @@ fn is_one_sided(pair: &mut [Runner; 2], dice: &mut Dice) -> Run<bool> {
     }
     for runner in pair {
         runner.replay(&whole)?;
-        runner.engine.marks().clear();
+        runner.engine.trace().clear();
     }
     Ok(leanings
         .values()
@@ -348,7 +354,7 @@ fn is_one_sided(pair: &mut [Runner; 2], dice: &mut Dice) -> Run<bool> {
 }
 
 /// Plays a game again, with fresh dice and the unseen zones shuffled before its last act.
-fn with_other_luck(runner: &mut Runner, record: &Record, seed: u64) -> Run {
+fn with_other_luck(runner: &mut Runner, record: &Record, seed: u64) -> RunResult {
     let Some((last, acts)): Option<(&Act, _)> = record.acts.split_last() else {
         return runner.restart(seed);
     };
@@ -356,12 +362,12 @@ fn with_other_luck(runner: &mut Runner, record: &Record, seed: u64) -> Run {
         acts: acts.into(),
         ..record.clone()
     })?;
-    let mut dice = Dice::for_game(seed);
+    let mut rng = Rng::for_game(seed);
     for zone in runner.sight()?.zones_unseen_by_all() {
         let mut held = runner.engine.stacked(zone);
-        dice.shuffle(&mut held);
+        rng.shuffle(&mut held);
         runner.engine.restack(zone, &held);
     }
-    runner.engine.chance().luck.dice = dice;
+    runner.engine.chance().luck.rng = rng;
     runner.repeat(last)
 }

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::Case;
 use super::sample::Sample;
 use super::watcher::Seen;
+use crate::analysis::conditions::{Gate, Kind, gates};
 use crate::analysis::explorer::Style;
-use crate::analysis::gates::{Gate, Kind, gates};
 use crate::analysis::test_blocks::reached_by_tests;
 use crate::compile::Note;
 use crate::model::{KindId, Problem, Site, Type, counted, limits};
-use crate::types::{Builtin, Is, Term};
+use crate::types::{Builtin, Term, TermKind};
 
 /// How far to look for something that has not come up.
 const MOST_WORK: u64 = 150_000_000;
@@ -128,8 +128,10 @@ impl Case<'_> {
         let is_optional = |term: &Term| {
             rules.all_used_by(term).iter().any(|term| {
                 matches!(
-                    *term.is,
-                    Is::Option(_) | Is::Changed(_) | Is::Builtin(Builtin::PositionGiven, _)
+                    *term.kind,
+                    TermKind::Option(_)
+                        | TermKind::Changed(_)
+                        | TermKind::Builtin(Builtin::PositionGiven, _)
                 ) && term.ty != Type::PLAYER
             })
         };

@@ -6,7 +6,7 @@ use super::watcher::{Seen, Watcher};
 use crate::analysis::explorer::{Explorer, Style, fitted, game_seed, shortened};
 use crate::game::{Act, Deed, Record, Runner};
 use crate::model::{Bits, Seat, Word, counted, grouped, limits};
-use crate::vm::{Dice, Fault, Run, Status};
+use crate::vm::{Fault, Rng, RunResult, Status};
 
 const CAREFUL_GAMES: u64 = 700;
 const CAREFUL_WORK: u64 = 15_000_000;
@@ -134,7 +134,7 @@ impl Sample {
         mut explorer: Explorer,
         rounds: Word,
         seen: &mut Vec<Seen>,
-    ) -> Run {
+    ) -> RunResult {
         self.runner.restart(seed)?;
         let (style, first, seats) = (
             explorer.style,
@@ -147,7 +147,7 @@ impl Sample {
             LONG_ROUND
         };
         let (mut round, mut opener, mut length, mut streak) = (first, None, 0, (None, 0));
-        let mut dice = Dice::for_bots(!seed);
+        let mut rng = Rng::for_bots(!seed);
         let (enough, mut is_contested) = (self.work() + 4 * CAREFUL_WORK, false);
         loop {
             self.watcher.listen(&mut self.runner);
@@ -156,12 +156,12 @@ impl Sample {
             if let Some(decider) = self
                 .runner
                 .decider()
-                .filter(|_| self.surveys && dice.one_in(2))
+                .filter(|_| self.surveys && rng.one_in(2))
             {
-                let anyone = Seat::new(dice.roll(seats as u32) as usize);
+                let anyone = Seat::new(rng.roll(seats as u32) as usize);
                 self.watcher.survey(
                     &mut self.runner,
-                    if dice.one_in(2) { decider } else { anyone },
+                    if rng.one_in(2) { decider } else { anyone },
                 )?;
             }
             self.watcher
@@ -289,7 +289,7 @@ impl Sample {
         &mut self,
         wanted: Seen,
         seed: u64,
-        mut next: impl FnMut(&mut Runner) -> Run<Option<Act>>,
+        mut next: impl FnMut(&mut Runner) -> RunResult<Option<Act>>,
     ) -> bool {
         let mut play = || {
             self.runner.restart(seed)?;
@@ -317,7 +317,7 @@ impl Sample {
                 self.runner.perform(act)?;
             }
         };
-        let played: Run<bool> = play();
+        let played: RunResult<bool> = play();
         played.unwrap_or(wanted == Seen::Fault)
     }
 

@@ -66,7 +66,7 @@ impl Round {
             (self.opener.map_or(0, Seat::index) + places) % seats,
             self.victors.unwrap_or_default(),
         );
-        f64::from(victors.has(seat as Word)) / f64::from(victors.count().max(1))
+        f64::from(victors.contains(seat as Word)) / f64::from(victors.count().max(1))
     }
 }
 

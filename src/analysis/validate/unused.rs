@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::Case;
 use crate::model::{Problem, Span};
-use crate::syntax::Form;
-use crate::types::{Does, Is, Line, Role, Rules, Target};
+use crate::syntax::DeclarationKind;
+use crate::types::{Fragment, Role, Rules, StepKind, Target, TermKind};
 
 impl Case<'_> {
     pub(super) fn unused(&self) -> Vec<Problem> {
@@ -20,8 +20,8 @@ impl Case<'_> {
             .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
             .collect();
         let unused = |member: &crate::link::Member| {
-            let (declaration, name) = (&member.declaration, member.declaration.form.name()?);
-            let (noun, hint) = match &declaration.form {
+            let (declaration, name) = (&member.declaration, member.declaration.kind.name()?);
+            let (noun, hint) = match &declaration.kind {
                 _ if declaration.replaces
                     || !self.files.contains(&member.scope.file)
                     || tested.contains(&*name.text) =>
@@ -35,18 +35,20 @@ impl Case<'_> {
                 {
                     return None;
                 }
-                Form::Def(_) => (
+                DeclarationKind::Def(_) => (
                     "definition",
                     "use it or take it out; to change an older one, write `replace def` with its name",
                 ),
-                Form::Procedure(procedure) if procedure.role == Role::Procedure => {
+                DeclarationKind::Procedure(procedure) if procedure.role == Role::Procedure => {
                     ("procedure", "call it from a hook, or take it out")
                 }
-                Form::Var(_) => ("variable", "use it, or take it out"),
-                Form::Zone(_, zone) if zone.start.is_none() => {
+                DeclarationKind::Var(_) => ("variable", "use it, or take it out"),
+                DeclarationKind::Zone(_, zone) if zone.start.is_none() => {
                     ("zone", "put something in it, or take it out")
                 }
-                Form::Option(_) => ("option", "make a rule depend on it, or take it out"),
+                DeclarationKind::Option(_) => {
+                    ("option", "make a rule depend on it, or take it out")
+                }
                 _ => return None,
             };
             Some(
@@ -65,17 +67,22 @@ impl Case<'_> {
 /// Where each thing is declared that some other code names.
 fn used_places(rules: &Rules) -> HashSet<Span> {
     let mut used = HashSet::new();
-    for Line { site, terms, does } in rules.lines() {
+    for Fragment {
+        site,
+        terms,
+        step: does,
+    } in rules.lines()
+    {
         let mut named = Vec::from_iter(match does {
-            Some(Does::Call(id, _)) => Some(rules.procedures[id.index()].site),
-            Some(Does::Set(Target::Var(id, _), _)) => Some(rules.stores[id.index()].site),
+            Some(StepKind::Call(id, _)) => Some(rules.procedures[id.index()].site),
+            Some(StepKind::Set(Target::Var(id, _), _)) => Some(rules.stores[id.index()].site),
             _ => None,
         });
         for term in terms.into_iter().flat_map(|term| rules.within(term)) {
-            match *term.is {
-                Is::Store(id, _) => named.push(rules.stores[id.index()].site),
-                Is::Option(id) => named.push(rules.options[id.index()].site),
-                Is::Call(id, _) => named.extend(rules.versions(id).map(|def| def.site)),
+            match *term.kind {
+                TermKind::Store(id, _) => named.push(rules.stores[id.index()].site),
+                TermKind::Option(id) => named.push(rules.options[id.index()].site),
+                TermKind::Call(id, _) => named.extend(rules.versions(id).map(|def| def.site)),
                 _ => {}
             }
         }

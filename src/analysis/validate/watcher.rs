@@ -8,7 +8,7 @@ use crate::compile::Note;
 use crate::game::{Deed, Runner};
 use crate::model::{ActionId, BitSet, KindId, Seat, Site, Type, Word, limits};
 use crate::types::{Role, StoreId};
-use crate::vm::{Mark, Move, Run, Status};
+use crate::vm::{Move, RunResult, Status, TraceItem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Seen {
@@ -95,7 +95,7 @@ impl Watcher {
                 else {
                     return;
                 };
-                let keys = Vec::from_iter(values.iter().map(Mark::word));
+                let keys = Vec::from_iter(values.iter().map(TraceItem::word));
                 let last = written
                     .iter()
                     .rfind(|(known, at, _)| (*known, at) == (store, &keys));
@@ -116,8 +116,8 @@ impl Watcher {
 
     fn count(&mut self, runner: &mut Runner) {
         self.counts.resize(runner.compiled.notes.len(), 0);
-        for mark in runner.engine.marks().iter() {
-            if let Mark::Note(id) = mark {
+        for mark in runner.engine.trace().iter() {
+            if let TraceItem::Note(id) = mark {
                 self.counts[*id as usize] += 1;
             }
         }
@@ -136,7 +136,7 @@ impl Watcher {
     }
 
     /// Looks at everything that one seat might try here, which play itself never does.
-    pub fn survey(&mut self, runner: &mut Runner, seat: Seat) -> Run {
+    pub fn survey(&mut self, runner: &mut Runner, seat: Seat) -> RunResult {
         let is_asking = runner.engine.status() == Status::Asking;
         let (compiled, rules, on_turn) = (
             runner.compiled.clone(),
@@ -146,7 +146,7 @@ impl Watcher {
         let (layout, components) = (compiled.program.layout, &compiled.program.components);
         runner.as_seat(seat, |engine| engine.enter(compiled.host.survey, &[]))?;
         self.count(runner);
-        runner.engine.marks().clear();
+        runner.engine.trace().clear();
         let kind_on = |runner: &Runner, cell| {
             KindId::from_word(
                 runner.engine.word(

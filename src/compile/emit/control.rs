@@ -2,11 +2,11 @@
 
 use super::Emitter;
 use super::shortcuts::{cases, gathered_from, zone_for_all};
-use crate::compile::ir::{Bank, Form, Node, Slot, Var, truth, var, word};
+use crate::compile::ir::{Bank, Node, NodeKind, Slot, Var, truth, var, word};
 use crate::compile::optimise::neutral;
 use crate::model::Type;
 use crate::types::Fold;
-use crate::vm::{Label, Op, Routine, SetAt, Watches, WordAt};
+use crate::vm::{DirtyFlags, Label, Op, Routine, SetAddress, WordAddress};
 
 impl Emitter<'_, '_> {
     /// What is worked out inside may not have been, afterwards.
@@ -24,19 +24,20 @@ impl Emitter<'_, '_> {
 
     /// Runs all but the last part of a form that gives its last part's value, then `last` on that part.
     fn through(&mut self, node: &Node, last: impl FnOnce(&mut Self, &Node)) -> bool {
-        match (&node.form, &node.parts[..]) {
-            (Form::At(site), [inner]) => {
+        match (&node.kind, &node.children[..]) {
+            (NodeKind::At(site), [inner]) => {
                 let outer = self.site;
                 self.site = Some(self.program.origins.len());
                 self.program.origins.push((*site, outer));
                 last(self, inner);
                 self.site = outer;
             }
-            (Form::Let(name), [value, body]) => {
-                let register = self.lasting(value, body.does.writes | body.does.imagines);
+            (NodeKind::Let(name), [value, body]) => {
+                let register =
+                    self.lasting(value, body.effects.writes | body.effects.lookahead_writes);
                 self.named(*name, register, |it| last(it, body));
             }
-            (Form::Sequence, [steps @ .., value]) => {
+            (NodeKind::Sequence, [steps @ .., value]) => {
                 let scope = self.registers.scope();
                 for step in steps {
                     let unused = self.registers.fresh(step.bank);
@@ -54,33 +55,40 @@ impl Emitter<'_, '_> {
 
     /// Emits a form that is more than one instruction, and says whether it was one.
     pub fn control(&mut self, node: &Node, to: u16) -> bool {
-        match (&node.form, &node.parts[..]) {
-            (Form::Sequence, []) => {}
-            (Form::For(member), [cards, put])
+        match (&node.kind, &node.children[..]) {
+            (NodeKind::Sequence, []) => {}
+            (NodeKind::For(member), [cards, put])
                 if let Some(zone) = zone_for_all(*member, cards, put) =>
             {
                 let [cards, zone] = [cards, zone].map(|part| self.value(part));
                 self.push(Op::PutCards {
-                    cards: SetAt(cards),
-                    zone: WordAt(zone),
+                    cards: SetAddress(cards),
+                    zone: WordAddress(zone),
                 });
             }
-            (Form::For(_) | Form::If, _) if self.unless_idle(node) => {}
-            (&Form::Store(slot), [value]) => self.assign(value, slot, slot.at),
-            (&Form::Store(slot), [index, value]) if let Some(index @ 0..) = index.word() => {
-                self.assign(value, slot, slot.at + index as u16)
+            (NodeKind::For(_) | NodeKind::If, _) if self.unless_idle(node) => {}
+            (&NodeKind::Store(slot), [value]) => self.assign(value, slot, slot.address),
+            (&NodeKind::Store(slot), [index, value]) if let Some(index @ 0..) = index.word() => {
+                self.assign(value, slot, slot.address + index as u16)
             }
-            (Form::If, _) if let Some(cases) = cases(node) => {
+            (NodeKind::If, _) if let Some(cases) = cases(node) => {
                 self.switch(cases, |it, arm| it.into(arm, to))
             }
-            (Form::Union | Form::Minus, _) => return self.seldom(node, to),
-            (Form::If, [condition, then, otherwise]) => self.either(condition, then, otherwise, to),
-            (Form::Less | Form::Equal(_) | Form::Has | Form::Any | Form::Fold(Fold::Any, _), _) => {
-                self.either(node, &truth(true), &truth(false), to)
+            (NodeKind::Union | NodeKind::Difference, _) => return self.seldom(node, to),
+            (NodeKind::If, [condition, then, otherwise]) => {
+                self.either(condition, then, otherwise, to)
             }
-            (Form::While, [condition, body]) => {
+            (
+                NodeKind::Less
+                | NodeKind::Equal(_)
+                | NodeKind::Contains
+                | NodeKind::Any
+                | NodeKind::Fold(Fold::Any, _),
+                _,
+            ) => self.either(node, &truth(true), &truth(false), to),
+            (NodeKind::While, [condition, body]) => {
                 let (top, end) = (self.label(), self.label());
-                self.registers.changed(node.does.writes);
+                self.registers.changed(node.effects.writes);
                 self.place(top);
                 self.sometimes(|it| {
                     it.jump(condition, false, end);
@@ -89,20 +97,20 @@ impl Emitter<'_, '_> {
                 self.push(Op::Loop { label: top });
                 self.place(end);
             }
-            (Form::For(member), [source, body]) => match gathered_from(source) {
+            (NodeKind::For(member), [source, body]) => match gathered_from(source) {
                 Some(zone) => {
                     let end = self.label();
-                    self.jump(&Node::new(Form::Any, vec![zone.clone()]), false, end);
+                    self.jump(&Node::new(NodeKind::Any, vec![zone.clone()]), false, end);
                     self.sometimes(|it| it.each(*member, source, node, |it| it.statement(body)));
                     self.place(end);
                 }
                 None => self.each(*member, source, node, |it| it.statement(body)),
             },
-            (Form::Fold(fold, member), [source, guard, value]) => {
+            (NodeKind::Fold(fold, member), [source, guard, value]) => {
                 self.fold(*fold, *member, [source, guard, value], node, to)
             }
-            (Form::Numbers, _) => {
-                let number = self.lowerer.b.fresh(Type::NUMBER);
+            (NodeKind::Numbers, _) => {
+                let number = self.lowerer.builder.fresh(Type::NUMBER);
                 self.fold(
                     Fold::Gather,
                     number,
@@ -111,7 +119,7 @@ impl Emitter<'_, '_> {
                     to,
                 );
             }
-            (Form::Imagine { lightly: true }, [steps, value]) => {
+            (NodeKind::Lookahead { is_trial: true }, [steps, value]) => {
                 let result = if self.is_private(node.bank, to) {
                     to
                 } else {
@@ -119,22 +127,22 @@ impl Emitter<'_, '_> {
                 };
                 let since = self.suppose(node, steps);
                 self.sometimes(|it| it.into(value, result));
-                self.push(Op::Retract { since });
+                self.push(Op::UndoTrial { since });
                 self.copy(node.bank, to, result);
             }
-            (Form::Imagine { .. }, [steps, value]) => {
+            (NodeKind::Lookahead { .. }, [steps, value]) => {
                 let (resume, result) = (self.label(), self.registers.fresh(node.bank));
-                self.push(Op::Imagine { label: resume });
+                self.push(Op::BeginLookahead { label: resume });
                 self.sometimes(|it| it.statement(steps));
                 self.place(resume);
-                self.registers.changed(node.does.imagines);
+                self.registers.changed(node.effects.lookahead_writes);
                 self.sometimes(|it| it.into(value, result));
-                self.push(Op::Recall {});
+                self.push(Op::EndLookahead {});
                 self.copy(node.bank, to, result);
             }
-            (Form::Catch, [value, otherwise]) => self.catch(value, otherwise, to),
-            (Form::Once, [value]) => self.once(value, to),
-            (Form::Call(id, ..), _) => self.call(*id, node, to),
+            (NodeKind::Catch, [value, otherwise]) => self.catch(value, otherwise, to),
+            (NodeKind::Once, [value]) => self.once(value, to),
+            (NodeKind::Call(id, ..), _) => self.call(*id, node, to),
             _ => return self.through(node, |it, last| it.into(last, to)),
         }
         true
@@ -164,24 +172,26 @@ impl Emitter<'_, '_> {
     }
 
     /// Gives the register that says how much to retract.
-    fn suppose(&mut self, whole: &Node, steps: &Node) -> WordAt {
-        let since = WordAt(self.registers.fresh(Bank::Word));
-        self.push(Op::Suppose { to: since });
+    fn suppose(&mut self, whole: &Node, steps: &Node) -> WordAddress {
+        let since = WordAddress(self.registers.fresh(Bank::Word));
+        self.push(Op::BeginTrial { to: since });
         self.sometimes(|it| it.statement(steps));
-        self.registers.changed(whole.does.imagines);
+        self.registers.changed(whole.effects.lookahead_writes);
         since
     }
 
     fn assign(&mut self, value: &Node, slot: Slot, place: u16) {
         // A question's answer must not be written where an aside could see it coming.
-        if value.does.acts && value.form != Form::Record {
+        if value.effects.has_side_effects && value.kind != NodeKind::RecordPosition {
             let from = self.value(value);
             self.copy(value.bank, place, from);
         } else {
             self.into(value, place);
         }
         self.will_wake(slot);
-        self.push(Op::Wake { wakes: Watches(0) });
+        self.push(Op::MarkDirty {
+            wakes: DirtyFlags(0),
+        });
     }
 
     fn either(&mut self, condition: &Node, then: &Node, otherwise: &Node, to: u16) {
@@ -206,19 +216,19 @@ impl Emitter<'_, '_> {
     /// Jumps if the condition is `holds`, and else goes on.
     pub fn jump(&mut self, condition: &Node, holds: bool, label: Label) {
         let known = self.standing(condition).is_some();
-        let op = match (&condition.form, &condition.parts[..]) {
-            (Form::Word(value), _) if (*value != 0) == holds => Op::Jump { label },
-            (Form::Word(_), _) => return,
-            (Form::If, _) if !known && let Some(cases) = cases(condition) => {
+        let op = match (&condition.kind, &condition.children[..]) {
+            (NodeKind::Word(value), _) if (*value != 0) == holds => Op::Jump { label },
+            (NodeKind::Word(_), _) => return,
+            (NodeKind::If, _) if !known && let Some(cases) = cases(condition) => {
                 return self.switch(cases, |it, arm| it.jump(arm, holds, label));
             }
-            (Form::If, [test, then, otherwise]) if !known => {
+            (NodeKind::If, [test, then, otherwise]) if !known => {
                 return self.jump_by_cases(test, then, otherwise, holds, label);
             }
-            (Form::Fold(Fold::Any, member), [source, guard, value]) if !known => {
+            (NodeKind::Fold(Fold::Any, member), [source, guard, value]) if !known => {
                 let (found, test) = (
                     if holds { label } else { self.label() },
-                    self.lowerer.b.and(guard, value),
+                    self.lowerer.builder.and(guard, value),
                 );
                 self.each(*member, source, condition, |it| it.jump(&test, true, found));
                 if !holds {
@@ -227,39 +237,39 @@ impl Emitter<'_, '_> {
                 }
                 return;
             }
-            (Form::Imagine { lightly: true }, [steps, value]) if !known => {
+            (NodeKind::Lookahead { is_trial: true }, [steps, value]) if !known => {
                 let (since, taken, end) =
                     (self.suppose(condition, steps), self.label(), self.label());
                 self.sometimes(|it| it.jump(value, holds, taken));
-                self.push(Op::Retract { since });
+                self.push(Op::UndoTrial { since });
                 self.push(Op::Jump { label: end });
                 self.place(taken);
-                self.push(Op::Retract { since });
+                self.push(Op::UndoTrial { since });
                 self.push(Op::Jump { label });
                 return self.place(end);
             }
-            (Form::Equal(_), [count, one])
-                if !known && count.form == Form::Count && one.word() == Some(1) =>
+            (NodeKind::Equal(_), [count, one])
+                if !known && count.kind == NodeKind::Count && one.word() == Some(1) =>
             {
-                let set = SetAt(self.value(&count.parts[0]));
+                let set = SetAddress(self.value(&count.children[0]));
                 if holds {
                     Op::IfOne { set, label }
                 } else {
                     Op::IfNotOne { set, label }
                 }
             }
-            (Form::Has, [read, member])
+            (NodeKind::Contains, [read, member])
                 if !known
-                    && !member.does.acts
+                    && !member.effects.has_side_effects
                     && let Some((array, index)) = self.unread_entry(read) =>
             {
                 let (array, index, member) = (
-                    SetAt(array),
-                    WordAt(self.value(index)),
-                    WordAt(self.value(member)),
+                    SetAddress(array),
+                    WordAddress(self.value(index)),
+                    WordAddress(self.value(member)),
                 );
                 if holds {
-                    Op::IfEntryHas {
+                    Op::IfEntryContains {
                         array,
                         index,
                         member,
@@ -274,29 +284,29 @@ impl Emitter<'_, '_> {
                     }
                 }
             }
-            (Form::Any, [rest])
+            (NodeKind::Any, [rest])
                 if !known
-                    && rest.form == Form::Minus
-                    && rest.parts[1].form != Form::Single
+                    && rest.kind == NodeKind::Difference
+                    && rest.children[1].kind != NodeKind::Singleton
                     && self.standing(rest).is_none() =>
             {
-                let registers = self.operands(&rest.parts);
-                let (a, b) = (SetAt(registers[0]), SetAt(registers[1]));
+                let registers = self.operands(&rest.children);
+                let (a, b) = (SetAddress(registers[0]), SetAddress(registers[1]));
                 if holds {
-                    Op::IfBeyond { a, b, label }
+                    Op::IfNotSubset { a, b, label }
                 } else {
-                    Op::IfWithin { a, b, label }
+                    Op::IfSubset { a, b, label }
                 }
             }
-            (Form::Equal(_), [read, value])
+            (NodeKind::Equal(_), [read, value])
                 if !known
-                    && !value.does.acts
+                    && !value.effects.has_side_effects
                     && let Some((array, index)) = self.unread_entry(read) =>
             {
                 let (array, index, value) = (
-                    WordAt(array),
-                    WordAt(self.value(index)),
-                    WordAt(self.value(value)),
+                    WordAddress(array),
+                    WordAddress(self.value(index)),
+                    WordAddress(self.value(value)),
                 );
                 if holds {
                     Op::IfEntryIs {
@@ -314,22 +324,22 @@ impl Emitter<'_, '_> {
                     }
                 }
             }
-            (Form::Equal(_) | Form::Less | Form::Has, parts) if !known => {
+            (NodeKind::Equal(_) | NodeKind::Less | NodeKind::Contains, parts) if !known => {
                 let registers = self.operands(parts);
                 let (a, b, set) = (
-                    WordAt(registers[0]),
-                    WordAt(registers[1]),
-                    SetAt(registers[0]),
+                    WordAddress(registers[0]),
+                    WordAddress(registers[1]),
+                    SetAddress(registers[0]),
                 );
-                match (&condition.form, holds) {
-                    (Form::Less, true) => Op::IfLess { a, b, label },
-                    (Form::Less, false) => Op::IfNotLess { a, b, label },
-                    (Form::Has, true) => Op::IfHas {
+                match (&condition.kind, holds) {
+                    (NodeKind::Less, true) => Op::IfLess { a, b, label },
+                    (NodeKind::Less, false) => Op::IfNotLess { a, b, label },
+                    (NodeKind::Contains, true) => Op::IfContains {
                         set,
                         member: b,
                         label,
                     },
-                    (Form::Has, false) => Op::IfLacks {
+                    (NodeKind::Contains, false) => Op::IfLacks {
                         set,
                         member: b,
                         label,
@@ -338,23 +348,23 @@ impl Emitter<'_, '_> {
                     (_, false) => Op::IfUnequal { a, b, label },
                 }
             }
-            (Form::Any, [read])
+            (NodeKind::Any, [read])
                 if !known
                     && !holds
                     && let Some((array, index)) = self.unread_entry(read) =>
             {
-                Op::IfEntryVacant {
-                    array: SetAt(array),
-                    index: WordAt(self.value(index)),
+                Op::IfEntryEmpty {
+                    array: SetAddress(array),
+                    index: WordAddress(self.value(index)),
                     label,
                 }
             }
-            (Form::Any, [members]) if !known => {
+            (NodeKind::Any, [members]) if !known => {
                 let (a, b) = self.halves(members);
                 if holds {
-                    Op::IfMeet { a, b, label }
+                    Op::IfOverlap { a, b, label }
                 } else {
-                    Op::IfApart { a, b, label }
+                    Op::IfDisjoint { a, b, label }
                 }
             }
             _ if !known && self.through(condition, |it, last| it.jump(last, holds, label)) => {
@@ -362,8 +372,8 @@ impl Emitter<'_, '_> {
             }
             _ => {
                 let (a, b) = (
-                    WordAt(self.value(condition)),
-                    WordAt(self.value(&truth(false))),
+                    WordAddress(self.value(condition)),
+                    WordAddress(self.value(&truth(false))),
                 );
                 if holds {
                     Op::IfUnequal { a, b, label }
@@ -412,8 +422,8 @@ impl Emitter<'_, '_> {
     /// Runs `body` for each member of the source, which is worked out once. `whole` is the loop's node.
     fn each(&mut self, name: Var, source: &Node, whole: &Node, body: impl FnOnce(&mut Self)) {
         let (top, end) = (self.label(), self.label());
-        let parts = if matches!(source.form, Form::Numbers | Form::StartingWith) {
-            &source.parts[..]
+        let parts = if matches!(source.kind, NodeKind::Numbers | NodeKind::StartingWith) {
+            &source.children[..]
         } else {
             std::slice::from_ref(source)
         };
@@ -425,25 +435,25 @@ impl Emitter<'_, '_> {
                     if part.bank == Bank::Set {
                         0
                     } else {
-                        whole.does.writes
+                        whole.effects.writes
                     },
                 )
             })
             .collect();
-        let [one, zero] = [1, 0].map(|number| WordAt(self.value(&word(number))));
-        self.registers.changed(whole.does.writes);
+        let [one, zero] = [1, 0].map(|number| WordAddress(self.value(&word(number))));
+        self.registers.changed(whole.effects.writes);
         self.sometimes(|it| {
-            let member = WordAt(it.registers.fresh(Bank::Word));
+            let member = WordAddress(it.registers.fresh(Bank::Word));
             let round = |it: &mut Self| it.named(name, member.0, |it| it.sometimes(body));
-            match (&source.form, source.bank) {
-                (Form::StartingWith, _) => {
+            match (&source.kind, source.bank) {
+                (NodeKind::StartingWith, _) => {
                     let (rest, first, taken) = (
-                        SetAt(it.copied(Bank::Set, given[0])),
-                        WordAt(given[1]),
+                        SetAddress(it.copied(Bank::Set, given[0])),
+                        WordAddress(given[1]),
                         it.label(),
                     );
                     it.copy(Bank::Word, member.0, first.0);
-                    it.push(Op::IfHas {
+                    it.push(Op::IfContains {
                         set: rest,
                         member,
                         label: taken,
@@ -463,44 +473,44 @@ impl Emitter<'_, '_> {
                     it.hoist(whole);
                     it.place(top);
                     round(it);
-                    it.push(Op::AgainRound {
+                    it.push(Op::ForNextCyclic {
                         to: member,
                         rest,
                         label: top,
                     });
                 }
                 (_, Bank::Set) => {
-                    let rest = SetAt(it.registers.fresh(Bank::Set));
-                    it.push(Op::Begin {
+                    let rest = SetAddress(it.registers.fresh(Bank::Set));
+                    it.push(Op::ForFirst {
                         to: member,
                         rest,
-                        set: SetAt(given[0]),
+                        set: SetAddress(given[0]),
                         label: end,
                     });
                     it.hoist(whole);
                     it.place(top);
                     round(it);
-                    it.push(Op::Again {
+                    it.push(Op::ForNext {
                         to: member,
                         rest,
                         label: top,
                     });
                 }
                 (form, _) => {
-                    let is_list = *form != Form::Numbers;
+                    let is_list = *form != NodeKind::Numbers;
                     let (place, last) = if is_list {
                         (it.copied(Bank::Word, one.0), it.registers.fresh(Bank::Word))
                     } else {
                         (member.0, given[1])
                     };
                     match is_list {
-                        true => it.push(Op::Do {
+                        true => it.push(Op::Routine {
                             routine: Routine::Length,
                             registers: [last, given[0], 0, 0, 0],
                         }),
                         false => it.copy(Bank::Word, place, given[0]),
                     }
-                    let (place, last) = (WordAt(place), WordAt(last));
+                    let (place, last) = (WordAddress(place), WordAddress(last));
                     it.push(Op::IfLess {
                         a: last,
                         b: place,
@@ -508,7 +518,7 @@ impl Emitter<'_, '_> {
                     });
                     it.place(top);
                     if is_list {
-                        it.push(Op::Do {
+                        it.push(Op::Routine {
                             routine: Routine::Nth,
                             registers: [member.0, given[0], place.0, zero.0, 0],
                         });
@@ -554,11 +564,11 @@ impl Emitter<'_, '_> {
         self.each(member, source, whole, |it| {
             let next = it.label();
             it.jump(guard, false, next);
-            let is_one = fold == Fold::Union && value.form == Form::Single;
-            let part = it.value(if is_one { &value.parts[0] } else { value });
-            let (sum, word, union) = (WordAt(total), WordAt(part), SetAt(total));
+            let is_one = fold == Fold::Union && value.kind == NodeKind::Singleton;
+            let part = it.value(if is_one { &value.children[0] } else { value });
+            let (sum, word, union) = (WordAddress(total), WordAddress(part), SetAddress(total));
             match fold {
-                Fold::Union if is_one => it.push(Op::With {
+                Fold::Union if is_one => it.push(Op::Insert {
                     to: union,
                     set: union,
                     member: word,
@@ -566,14 +576,14 @@ impl Emitter<'_, '_> {
                 Fold::Union => it.push(Op::Union {
                     to: union,
                     a: union,
-                    b: SetAt(part),
+                    b: SetAddress(part),
                 }),
                 Fold::Sum => it.push(Op::Add {
                     to: sum,
                     a: sum,
                     b: word,
                 }),
-                Fold::Gather => it.push(Op::Do {
+                Fold::Gather => it.push(Op::Routine {
                     routine: Routine::Append,
                     registers: [total, total, part, 0, 0],
                 }),
@@ -589,8 +599,8 @@ impl Emitter<'_, '_> {
                         (word, sum)
                     };
                     it.push(Op::IfEqual {
-                        a: WordAt(seen),
-                        b: WordAt(zero),
+                        a: WordAddress(seen),
+                        b: WordAddress(zero),
                         label: better,
                     });
                     it.push(Op::IfNotLess { a, b, label: next });

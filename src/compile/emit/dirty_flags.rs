@@ -1,22 +1,22 @@
 //! A test that seldom finds anything to do is skipped until something that it looks at has changed.
 
 use super::Emitter;
-use crate::compile::ir::{ARGUMENTS, BOARD, Bank, FLOW, Form, IDENTITY, Node, Slot, ZONES};
+use crate::compile::ir::{ARGUMENTS, BOARD, Bank, FLOW, IDENTITY, Node, NodeKind, Slot, ZONES};
 use crate::compile::optimise::Builder;
 use crate::compile::plan::Plan;
-use crate::vm::{Op, Watches};
+use crate::vm::{DirtyFlags, Op};
 
 /// The size of the smallest test that is worth skipping, if it has no loop and no way out early.
 const SMALLEST: usize = 8;
 
 fn is_slow(test: &Node) -> bool {
-    test.does.costly || test.size >= SMALLEST && test.form != Form::If
+    test.effects.costly || test.size >= SMALLEST && test.kind != NodeKind::If
 }
 
 struct Watcher<'a> {
     plan: &'a Plan,
     b: &'a Builder<'a>,
-    bit: Watches,
+    bit: DirtyFlags,
     slots: Vec<Slot>,
     /// Whether there is enough work to be saved.
     saves: bool,
@@ -35,29 +35,33 @@ impl Watcher<'_> {
     }
 
     fn look_into(&mut self, step: &Node) -> Option<Node> {
-        let parts = match (&step.form, &step.parts[..]) {
-            (Form::Sequence | Form::At(_), steps) => steps
+        let parts = match (&step.kind, &step.children[..]) {
+            (NodeKind::Sequence | NodeKind::At(_), steps) => steps
                 .iter()
                 .map(|step| self.telling(step))
                 .collect::<Option<_>>()?,
-            (Form::For(_) | Form::Let(_), [value, body]) => {
-                self.saves |= matches!(step.form, Form::For(_));
+            (NodeKind::For(_) | NodeKind::Let(_), [value, body]) => {
+                self.saves |= matches!(step.kind, NodeKind::For(_));
                 // Where a loop starts makes no difference to whether it does anything.
-                self.reads(if value.form == Form::StartingWith && !value.does.acts {
-                    &value.parts[0]
-                } else {
-                    value
-                })?;
+                self.reads(
+                    if value.kind == NodeKind::StartingWith && !value.effects.has_side_effects {
+                        &value.children[0]
+                    } else {
+                        value
+                    },
+                )?;
                 vec![value.clone(), self.telling(body)?]
             }
-            (Form::If, [condition, then, otherwise]) => {
+            (NodeKind::If, [condition, then, otherwise]) => {
                 self.saves |= is_slow(condition);
                 self.reads(condition)?;
                 let arms = [then, otherwise].map(|arm| (self.telling(arm), arm));
                 arms.iter().any(|(told, _)| told.is_some()).then_some(())?;
                 let busy = |arm: &Node| {
-                    self.b
-                        .sequence([Node::new(Form::Wake(self.bit), Vec::new()), arm.clone()])
+                    self.b.sequence([
+                        Node::new(NodeKind::MarkDirty(self.bit), Vec::new()),
+                        arm.clone(),
+                    ])
                 };
                 [condition.clone()]
                     .into_iter()
@@ -66,25 +70,27 @@ impl Watcher<'_> {
             }
             _ => return None,
         };
-        Some(Node::new(step.form.clone(), parts))
+        Some(Node::new(step.kind.clone(), parts))
     }
 
     /// Watches all that a value depends on, unless some of that changes with every move.
     fn reads(&mut self, value: &Node) -> Option<()> {
-        match (&value.form, &value.parts[..]) {
-            _ if !value.does.is_harmless() || value.does.reads & (FLOW | ARGUMENTS) != 0 => None,
-            (Form::Any | Form::Count, [cells]) if self.is_material(cells) => self.material(cells),
-            (Form::Load(slot) | Form::Gather(slot), index) => {
+        match (&value.kind, &value.children[..]) {
+            _ if !value.effects.is_pure() || value.effects.reads & (FLOW | ARGUMENTS) != 0 => None,
+            (NodeKind::Any | NodeKind::Count, [cells]) if self.is_material(cells) => {
+                self.material(cells)
+            }
+            (NodeKind::Load(slot) | NodeKind::Gather(slot), index) => {
                 let is_turn = *slot == self.plan.slots.me
-                    || (slot.bank, slot.at) == (Bank::Word, self.plan.layout.turn.0);
+                    || (slot.bank, slot.address) == (Bank::Word, self.plan.layout.turn.0);
                 self.slots.push(*slot);
                 index
                     .iter()
                     .try_for_each(|index| self.reads(index))
                     .filter(|()| !is_turn && slot.parts != BOARD)
             }
-            (Form::Call(..) | Form::Imagine { .. }, _) => None,
-            (form, parts) if form.behaviour(parts).reads == 0 => {
+            (NodeKind::Call(..) | NodeKind::Lookahead { .. }, _) => None,
+            (form, parts) if form.own_effects(parts).reads == 0 => {
                 parts.iter().try_for_each(|part| self.reads(part))
             }
             _ => None,
@@ -94,12 +100,12 @@ impl Watcher<'_> {
     /// Whether the number of some cells depends only on which pieces are on the board, and not on where.
     fn is_material(&self, cells: &Node) -> bool {
         let slots = &self.plan.slots;
-        match &cells.form {
-            Form::Load(slot) | Form::Gather(slot) => {
+        match &cells.kind {
+            NodeKind::Load(slot) | NodeKind::Gather(slot) => {
                 [slots.kind_cells, slots.owner_cells, slots.occupied].contains(slot)
             }
-            Form::Union | Form::Meet | Form::Minus => {
-                cells.parts.iter().all(|part| self.is_material(part))
+            NodeKind::Union | NodeKind::Intersection | NodeKind::Difference => {
+                cells.children.iter().all(|part| self.is_material(part))
             }
             _ => false,
         }
@@ -107,8 +113,8 @@ impl Watcher<'_> {
 
     fn material(&mut self, cells: &Node) -> Option<()> {
         self.slots.push(self.plan.slots.occupied);
-        let is_read = matches!(cells.form, Form::Load(_) | Form::Gather(_));
-        cells.parts.iter().try_for_each(|part| {
+        let is_read = matches!(cells.kind, NodeKind::Load(_) | NodeKind::Gather(_));
+        cells.children.iter().try_for_each(|part| {
             if is_read {
                 self.reads(part)
             } else {
@@ -119,8 +125,8 @@ impl Watcher<'_> {
 }
 
 impl Emitter<'_, '_> {
-    fn next_watch(&self) -> Option<Watches> {
-        1u64.checked_shl(self.watched.len() as u32).map(Watches)
+    fn next_watch(&self) -> Option<DirtyFlags> {
+        1u64.checked_shl(self.watched.len() as u32).map(DirtyFlags)
     }
 
     /// Keeps a value until moves are next offered.
@@ -130,8 +136,8 @@ impl Emitter<'_, '_> {
         };
         let (kept, end) = (self.registers.apart(value.bank, 1), self.label());
         self.watched.push(Vec::new());
-        self.program.watching_the_offers.0 |= watch.0;
-        self.push(Op::IfIdle { label: end, watch });
+        self.program.reading_offers.0 |= watch.0;
+        self.push(Op::IfClean { label: end, watch });
         self.sometimes(|it| {
             let from = it.value(value);
             it.copy(value.bank, kept, from);
@@ -142,10 +148,10 @@ impl Emitter<'_, '_> {
 
     /// Emits a statement so that it is skipped while it is idle, and says whether it was one that can be.
     pub fn unless_idle(&mut self, step: &Node) -> bool {
-        let (plan, b) = (self.lowerer.plan, &self.lowerer.b);
-        let is_worth_it = matches!(step.form, Form::For(_))
-            || step.bank == Bank::Nothing && is_slow(&step.parts[0]);
-        let may = b.optimised && is_worth_it && step.free.is_empty() && !self.is_watching;
+        let (plan, b) = (self.lowerer.plan, &self.lowerer.builder);
+        let is_worth_it = matches!(step.kind, NodeKind::For(_))
+            || step.bank == Bank::Nothing && is_slow(&step.children[0]);
+        let may = b.optimised && is_worth_it && step.free_vars.is_empty() && !self.is_watching;
         // A hook is copied into every action, and what one copy has found holds for all.
         let shared = self.watches.get(step).copied();
         let Some(bit) = shared.or_else(|| self.next_watch()).filter(|_| may) else {
@@ -166,7 +172,7 @@ impl Emitter<'_, '_> {
             self.watches.insert(step.clone(), bit);
             self.watched.push(watcher.slots);
         }
-        self.push(Op::IfIdle {
+        self.push(Op::IfClean {
             label: end,
             watch: bit,
         });
@@ -184,14 +190,14 @@ impl Emitter<'_, '_> {
 
     pub fn resolve_wakers(&mut self) {
         let watching = |is_watched: &dyn Fn(&Slot) -> bool| {
-            Watches(self.watched.iter().rev().fold(0, |bits, slots| {
+            DirtyFlags(self.watched.iter().rev().fold(0, |bits, slots| {
                 bits << 1 | u64::from(slots.iter().any(is_watched))
             }))
         };
-        self.program.watching_the_table =
+        self.program.reading_placement =
             watching(&|slot| slot.parts & (BOARD | IDENTITY | ZONES) != 0);
         for &(at, slot) in &self.wakers {
-            if let Op::Store { wakes, .. } | Op::StoreSet { wakes, .. } | Op::Wake { wakes } =
+            if let Op::Store { wakes, .. } | Op::StoreSet { wakes, .. } | Op::MarkDirty { wakes } =
                 &mut self.program.code[at]
             {
                 *wakes = watching(&|watched| *watched == slot);

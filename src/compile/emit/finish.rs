@@ -1,10 +1,10 @@
 //! Turns labels into places, drops idle jumps, and writes the starting state.
 
 use super::Emitter;
-use crate::compile::ir::{IDENTITY, Node, blank, vacant};
+use crate::compile::ir::{IDENTITY, Node, default_value, empty_set};
 use crate::model::{BitSet, EnumId, Problem, Sort};
 use crate::types::StoreId;
-use crate::vm::{BANK, Op, Program, SetAt, WordAt};
+use crate::vm::{BANK, Op, Program, SetAddress, WordAddress};
 
 /// Each pattern is a table for every cell.
 const MOST_TABLE_WORDS: usize = 1 << 24;
@@ -75,13 +75,13 @@ impl Emitter<'_, '_> {
                 value
                     .word()
                     .filter(|&word| word != 0)
-                    .map(|word| (WordAt(at), word)),
+                    .map(|word| (WordAddress(at), word)),
             );
             program.sets.extend(
                 value
                     .set()
                     .filter(|set| !set.vacant())
-                    .map(|set| (SetAt(at), set)),
+                    .map(|set| (SetAddress(at), set)),
             );
         };
         for (id, array) in plan
@@ -90,7 +90,7 @@ impl Emitter<'_, '_> {
             .enumerate()
             .filter(|(_, array)| !array.name.is_empty())
         {
-            let absent = blank(array.ty);
+            let absent = default_value(array.ty);
             let start = lowerer
                 .constant_starts
                 .get(&StoreId::new(id))
@@ -98,24 +98,24 @@ impl Emitter<'_, '_> {
                 .flatten()
                 .unwrap_or(absent.clone());
             match array.keys[..] {
-                [] => write(array.at, &start),
+                [] => write(array.address, &start),
                 [key] if array.packed => write(
-                    array.at,
+                    array.address,
                     &if start == absent {
-                        vacant()
+                        empty_set()
                     } else {
-                        lowerer.b.every(key)
+                        lowerer.builder.every(key)
                     },
                 ),
                 _ => {
-                    write(array.at - 1, &absent);
-                    (array.at..)
+                    write(array.address - 1, &absent);
+                    (array.address..)
                         .take(array.length(components))
                         .for_each(|at| write(at, &start));
                 }
             }
         }
-        write(plan.slots.empty.at, &lowerer.b.every(Sort::Cell));
+        write(plan.slots.empty.address, &lowerer.builder.every(Sort::Cell));
         for (id, slot) in plan
             .faces
             .iter()
@@ -123,8 +123,8 @@ impl Emitter<'_, '_> {
             .filter(|(_, slot)| slot.parts != IDENTITY)
         {
             program.words.extend(
-                (slot.at..)
-                    .map(WordAt)
+                (slot.address..)
+                    .map(WordAddress)
                     .zip(lowerer.printed_faces(EnumId::new(id))),
             );
         }

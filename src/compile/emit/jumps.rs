@@ -1,9 +1,11 @@
 //! Turns labels into places, and cuts short the ways between them.
 
 use super::Emitter;
-use crate::vm::{Label, Op, Watches};
+use crate::vm::{DirtyFlags, Label, Op};
 
-const NO_WAKING: Op = Op::Wake { wakes: Watches(0) };
+const NO_WAKING: Op = Op::MarkDirty {
+    wakes: DirtyFlags(0),
+};
 
 /// Of a jump that depends on a test and does nothing else: the test, in one spelling, and whether it jumps when that holds.
 fn test_of(op: Op) -> Option<(Op, bool)> {
@@ -13,12 +15,13 @@ fn test_of(op: Op) -> Option<(Op, bool)> {
             Op::IfEqual { a, b, label },
             matches!(op, Op::IfEqual { .. }),
         ),
-        Op::IfMeet { a, b, .. } | Op::IfApart { a, b, .. } => {
-            (Op::IfMeet { a, b, label }, matches!(op, Op::IfMeet { .. }))
-        }
-        Op::IfHas { set, member, .. } | Op::IfLacks { set, member, .. } => (
-            Op::IfHas { set, member, label },
-            matches!(op, Op::IfHas { .. }),
+        Op::IfOverlap { a, b, .. } | Op::IfDisjoint { a, b, .. } => (
+            Op::IfOverlap { a, b, label },
+            matches!(op, Op::IfOverlap { .. }),
+        ),
+        Op::IfContains { set, member, .. } | Op::IfLacks { set, member, .. } => (
+            Op::IfContains { set, member, label },
+            matches!(op, Op::IfContains { .. }),
         ),
         Op::IfEntryIs {
             array,

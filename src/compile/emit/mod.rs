@@ -13,7 +13,7 @@ use std::collections::{HashMap, HashSet};
 use super::ir::{Bank, Node, Slot, Var};
 use super::lower::{FunctionId, Lowerer};
 use crate::model::Problem;
-use crate::vm::{Entry, Frame, Label, Op, Program, SetAt, Watches, WordAt};
+use crate::vm::{DirtyFlags, Frame, Label, Op, Program, SetAddress, TableIndex, WordAddress};
 use registers::Registers;
 
 struct Emitter<'l, 'a> {
@@ -25,14 +25,14 @@ struct Emitter<'l, 'a> {
     labels: Vec<u32>,
     starts: HashMap<FunctionId, Label>,
     /// The functions that can be called while they are running, each with its frame.
-    reentrant: HashMap<FunctionId, Entry>,
+    reentrant: HashMap<FunctionId, TableIndex>,
     /// Copies into a parameter whose register is not known yet.
     passes: Vec<(usize, Var)>,
     parameters: HashMap<Var, u16>,
     /// For each test that is skipped while it is idle, what it depends on.
     watched: Vec<Vec<Slot>>,
     /// The watch that the copies of a test share.
-    watches: HashMap<Node, Watches>,
+    watches: HashMap<Node, DirtyFlags>,
     /// The instructions that follow a change to a slot.
     wakers: Vec<(usize, Slot)>,
     /// Whether this is inside a test that may be skipped.
@@ -56,14 +56,14 @@ pub fn emit(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted, Proble
     let mut emitter = Emitter {
         lowerer,
         program,
-        registers: Registers::new(plan.layout.registers_end, lowerer.b.optimised),
+        registers: Registers::new(plan.layout.registers_end, lowerer.builder.optimised),
         site: None,
         labels: Vec::new(),
         starts: HashMap::new(),
         reentrant: in_cycles(&functions)
             .into_iter()
             .zip(0..)
-            .map(|(id, frame)| (id, Entry(frame)))
+            .map(|(id, frame)| (id, TableIndex(frame)))
             .collect(),
         passes: Vec::new(),
         parameters: HashMap::new(),
@@ -172,12 +172,12 @@ impl Emitter<'_, '_> {
         match bank {
             _ if to == from => {}
             Bank::Word => self.push(Op::Copy {
-                to: WordAt(to),
-                from: WordAt(from),
+                to: WordAddress(to),
+                from: WordAddress(from),
             }),
             Bank::Set => self.push(Op::CopySet {
-                to: SetAt(to),
-                from: SetAt(from),
+                to: SetAddress(to),
+                from: SetAddress(from),
             }),
             Bank::Nothing => {}
         }
@@ -200,11 +200,14 @@ impl Emitter<'_, '_> {
             && !self.reentrant.contains_key(&id)
         {
             return self.into(
-                &self.lowerer.b.bind(&function.parameters, &node.parts, body),
+                &self
+                    .lowerer
+                    .builder
+                    .bind(&function.parameters, &node.children, body),
                 to,
             );
         }
-        let mut arguments = self.operands(&node.parts);
+        let mut arguments = self.operands(&node.children);
         let used: Vec<_> = function
             .parameters
             .iter()
@@ -213,10 +216,10 @@ impl Emitter<'_, '_> {
         let frame = self.reentrant.get(&id).copied();
         if let Some(frame) = frame {
             // The arguments may stand in the very registers that they are about to fill.
-            for (at, part) in node.parts.iter().enumerate().filter(|&(at, _)| used[at]) {
+            for (at, part) in node.children.iter().enumerate().filter(|&(at, _)| used[at]) {
                 arguments[at] = self.copied(part.bank, arguments[at]);
             }
-            self.push(Op::Keep { frame });
+            self.push(Op::Spill { frame });
         }
         for (at, &parameter) in function
             .parameters
@@ -235,14 +238,14 @@ impl Emitter<'_, '_> {
             label: self.starts[&id],
         });
         if frame.is_some() {
-            self.push(Op::Unkeep {});
+            self.push(Op::Unspill {});
         }
         self.copy(node.bank, to, self.result(node.bank));
     }
 }
 
 /// The place of a value in a table, which gains it if need be.
-fn entry<T: PartialEq>(table: &mut Vec<T>, value: T) -> Entry {
+fn entry<T: PartialEq>(table: &mut Vec<T>, value: T) -> TableIndex {
     // Only the latest are searched, so that the time stays in step with the input.
     let at = (0..table.len())
         .rev()
@@ -252,5 +255,5 @@ fn entry<T: PartialEq>(table: &mut Vec<T>, value: T) -> Entry {
             table.push(value);
             table.len() - 1
         });
-    Entry(at as u16)
+    TableIndex(at as u16)
 }

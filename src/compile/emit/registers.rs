@@ -2,17 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::ir::{Bank, Node, Parts, Var};
+use crate::compile::ir::{Bank, Node, StateParts, Var};
 use crate::model::{Bits, Word};
-use crate::vm::{BANK, Extent, SetAt, WordAt};
+use crate::vm::{BANK, Extent, SetAddress, WordAddress};
 
 pub struct Registers {
     next: Extent,
     pub highest: Extent,
     /// Constants are given out from the far end, down to here.
     pub lowest: Extent,
-    pub words: Vec<(WordAt, Word)>,
-    pub sets: Vec<(SetAt, Bits)>,
+    pub words: Vec<(WordAddress, Word)>,
+    pub sets: Vec<(SetAddress, Bits)>,
     constants: FxHashMap<Vec<Node>, u16>,
     vars: FxHashMap<u32, u16>,
     /// Values that have been worked out on every way to this point, each after its hash. A forgotten one leaves a hole.
@@ -81,8 +81,9 @@ impl Registers {
         let first = self.apart(values[0].bank, values.len());
         for (at, value) in (first..=u16::MAX).zip(values) {
             self.words
-                .extend(value.word().map(|word| (WordAt(at), word)));
-            self.sets.extend(value.set().map(|set| (SetAt(at), set)));
+                .extend(value.word().map(|word| (WordAddress(at), word)));
+            self.sets
+                .extend(value.set().map(|set| (SetAddress(at), set)));
         }
         self.constants.insert(values.to_vec(), first);
         first
@@ -107,7 +108,7 @@ impl Registers {
     }
 
     pub fn learn(&mut self, node: &Node, register: u16) {
-        if self.reuses && !node.does.acts && self.known.len() < 256 {
+        if self.reuses && !node.effects.has_side_effects && self.known.len() < 256 {
             self.known.push(Some((node.hash, node.clone(), register)));
         }
     }
@@ -118,9 +119,9 @@ impl Registers {
             .for_each(|known| drop(known.take_if(|(_, node, _)| stale(node))));
     }
 
-    pub fn changed(&mut self, parts: Parts) {
+    pub fn changed(&mut self, parts: StateParts) {
         if parts != 0 {
-            self.forget(|node| node.does.reads & parts != 0);
+            self.forget(|node| node.effects.reads & parts != 0);
         }
     }
 

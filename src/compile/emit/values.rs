@@ -1,16 +1,18 @@
 //! The instruction for each form that runs straight through.
 
 use super::{Emitter, entry};
-use crate::compile::ir::{Bank, Form, Node, Offered, Parts, full, load, vacant};
-use crate::vm::{Entry, OfferSite, Op, QuestionSite, Routine, SetAt, Watches, WordAt};
+use crate::compile::ir::{Bank, Node, NodeKind, Offered, StateParts, empty_set, full_set, load};
+use crate::vm::{
+    DirtyFlags, OfferSite, Op, QuestionSite, Routine, SetAddress, TableIndex, WordAddress,
+};
 
 /// The leap by which a node moves a whole set.
 fn single_leap(node: &Node) -> Option<crate::model::Offset> {
-    match &node.form {
-        Form::Shift(leap) => Some(*leap),
-        Form::Reach(pattern)
+    match &node.kind {
+        NodeKind::Shift(leap) => Some(*leap),
+        NodeKind::Reach(pattern)
             if let [(leap, 1)] = pattern[..]
-                && node.parts[0].form != Form::Single =>
+                && node.children[0].kind != NodeKind::Singleton =>
         {
             Some(leap)
         }
@@ -21,16 +23,16 @@ fn single_leap(node: &Node) -> Option<crate::model::Offset> {
 impl Emitter<'_, '_> {
     /// Where a value already stands.
     pub fn standing(&mut self, node: &Node) -> Option<u16> {
-        match (&node.form, &node.parts[..]) {
-            (Form::Word(_) | Form::Set(_), _) => {
+        match (&node.kind, &node.children[..]) {
+            (NodeKind::Word(_) | NodeKind::Set(_), _) => {
                 Some(self.registers.constants(std::slice::from_ref(node)))
             }
-            (Form::Var(name), _) => Some(self.registers.of(*name)),
-            (Form::Load(slot), []) => Some(slot.at),
-            (Form::Load(slot), [index]) if let Some(index) = index.word() => {
-                Some(slot.at.wrapping_add(index as u16))
+            (NodeKind::Var(name), _) => Some(self.registers.of(*name)),
+            (NodeKind::Load(slot), []) => Some(slot.address),
+            (NodeKind::Load(slot), [index]) if let Some(index) = index.word() => {
+                Some(slot.address.wrapping_add(index as u16))
             }
-            _ if node.does.acts => None,
+            _ if node.effects.has_side_effects => None,
             _ => self.registers.holding(node),
         }
     }
@@ -45,11 +47,11 @@ impl Emitter<'_, '_> {
     }
 
     /// A register that keeps the value even if `writes` happen.
-    pub fn lasting(&mut self, node: &Node, writes: Parts) -> u16 {
+    pub fn lasting(&mut self, node: &Node, writes: StateParts) -> u16 {
         let register = self.value(node);
         let is_state =
-            matches!(node.form, Form::Load(_)) && node.parts.iter().all(Node::is_constant);
-        if is_state && node.does.reads & writes != 0 {
+            matches!(node.kind, NodeKind::Load(_)) && node.children.iter().all(Node::is_constant);
+        if is_state && node.effects.reads & writes != 0 {
             self.copied(node.bank, register)
         } else {
             register
@@ -60,7 +62,7 @@ impl Emitter<'_, '_> {
         let later = |at: usize| {
             parts[at + 1..]
                 .iter()
-                .fold(0, |writes, part| writes | part.does.writes)
+                .fold(0, |writes, part| writes | part.effects.writes)
         };
         parts
             .iter()
@@ -71,10 +73,10 @@ impl Emitter<'_, '_> {
 
     /// The array and the index of an entry that has not been read yet.
     pub fn unread_entry<'n>(&mut self, node: &'n Node) -> Option<(u16, &'n Node)> {
-        match (&node.form, &node.parts[..]) {
-            _ if node.does.acts || self.standing(node).is_some() => None,
-            (Form::Load(slot), [index]) => Some((slot.at, index)),
-            (Form::Table(values), [index]) => {
+        match (&node.kind, &node.children[..]) {
+            _ if node.effects.has_side_effects || self.standing(node).is_some() => None,
+            (NodeKind::Load(slot), [index]) => Some((slot.address, index)),
+            (NodeKind::Table(values), [index]) => {
                 Some((self.registers.constants(values).wrapping_add(1), index))
             }
             _ => None,
@@ -93,14 +95,14 @@ impl Emitter<'_, '_> {
                 .unwrap_or_else(|| self.plain(node, to));
             self.push(op);
         }
-        self.registers.changed(node.does.writes);
+        self.registers.changed(node.effects.writes);
     }
 
     /// The shift and the mask, if the node is one that has not been worked out yet.
     pub fn masked_leap<'n>(&mut self, node: &'n Node) -> Option<(&'n Node, &'n Node)> {
-        match (&node.form, &node.parts[..]) {
+        match (&node.kind, &node.children[..]) {
             _ if self.standing(node).is_some() => None,
-            (Form::Meet, [shifted, mask] | [mask, shifted])
+            (NodeKind::Intersection, [shifted, mask] | [mask, shifted])
                 if single_leap(shifted).is_some() && self.standing(shifted).is_none() =>
             {
                 Some((shifted, mask))
@@ -110,16 +112,19 @@ impl Emitter<'_, '_> {
     }
 
     /// Two sets whose meet is the node.
-    pub fn halves(&mut self, node: &Node) -> (SetAt, SetAt) {
-        let is_meet = node.form == Form::Meet
+    pub fn halves(&mut self, node: &Node) -> (SetAddress, SetAddress) {
+        let is_meet = node.kind == NodeKind::Intersection
             && self.standing(node).is_none()
             && self.masked_leap(node).is_none();
         let registers = self.operands(if is_meet {
-            &node.parts
+            &node.children
         } else {
             std::slice::from_ref(node)
         });
-        (SetAt(registers[0]), SetAt(registers[registers.len() - 1]))
+        (
+            SetAddress(registers[0]),
+            SetAddress(registers[registers.len() - 1]),
+        )
     }
 
     fn offer(&mut self, node: &Node) -> Option<Op> {
@@ -135,9 +140,9 @@ impl Emitter<'_, '_> {
                 },
             )
         };
-        Some(match (&node.form, &node.parts[..]) {
-            (&Form::Offer { of, slot, more }, [first, members]) => {
-                let (first, (set, mask)) = (WordAt(self.value(first)), self.halves(members));
+        Some(match (&node.kind, &node.children[..]) {
+            (&NodeKind::Offer { of, slot, more }, [first, members]) => {
+                let (first, (set, mask)) = (WordAddress(self.value(first)), self.halves(members));
                 more.then(|| self.push(Op::OfferMore {}));
                 Op::Offer {
                     offer: site(self, of, slot, more, None),
@@ -146,19 +151,19 @@ impl Emitter<'_, '_> {
                     mask,
                 }
             }
-            (&Form::OfferShift(of, leap), [cells, view]) => {
+            (&NodeKind::OfferShift(of, leap), [cells, view]) => {
                 let (shift, seat) = (
                     entry(&mut self.program.shifts, leap),
-                    WordAt(self.value(view)),
+                    WordAddress(self.value(view)),
                 );
                 let offer = site(self, of, 1, false, Some(shift));
                 match self
                     .masked_leap(cells)
-                    .filter(|(it, _)| single_leap(it) == Some(leap) && it.parts[1] == *view)
+                    .filter(|(it, _)| single_leap(it) == Some(leap) && it.children[1] == *view)
                 {
                     Some((shifted, mask)) => {
                         let [from, mask] =
-                            [&shifted.parts[0], mask].map(|part| SetAt(self.value(part)));
+                            [&shifted.children[0], mask].map(|part| SetAddress(self.value(part)));
                         Op::OfferShift {
                             offer,
                             from,
@@ -178,11 +183,11 @@ impl Emitter<'_, '_> {
                     }
                 }
             }
-            (Form::OfferReach(of, pattern), [cells, seat, mask]) => {
+            (NodeKind::OfferReach(of, pattern), [cells, seat, mask]) => {
                 let ((from, among), seat, mask) = (
                     self.halves(cells),
-                    WordAt(self.value(seat)),
-                    SetAt(self.value(mask)),
+                    WordAddress(self.value(seat)),
+                    SetAddress(self.value(mask)),
                 );
                 let pattern = entry(&mut self.program.patterns, pattern.to_vec());
                 Op::OfferReach {
@@ -200,39 +205,41 @@ impl Emitter<'_, '_> {
 
     /// One instruction that does the work of two forms.
     fn fused(&mut self, node: &Node, to: u16) -> Option<Op> {
-        let (slots, to, is_single) = (self.lowerer.plan.slots, SetAt(to), |part: &Node| {
-            part.form == Form::Single
+        let (slots, to, is_single) = (self.lowerer.plan.slots, SetAddress(to), |part: &Node| {
+            part.kind == NodeKind::Singleton
         });
-        Some(match (&node.form, &node.parts[..]) {
-            _ if node.does.acts => return None,
-            (Form::Union, [rest, one] | [one, rest]) if is_single(one) => Op::With {
+        Some(match (&node.kind, &node.children[..]) {
+            _ if node.effects.has_side_effects => return None,
+            (NodeKind::Union, [rest, one] | [one, rest]) if is_single(one) => Op::Insert {
                 to,
-                set: SetAt(self.value(rest)),
-                member: WordAt(self.value(&one.parts[0])),
+                set: SetAddress(self.value(rest)),
+                member: WordAddress(self.value(&one.children[0])),
             },
-            (Form::Minus, [rest, one]) if is_single(one) => Op::Without {
+            (NodeKind::Difference, [rest, one]) if is_single(one) => Op::Remove {
                 to,
-                set: SetAt(self.value(rest)),
-                member: WordAt(self.value(&one.parts[0])),
+                set: SetAddress(self.value(rest)),
+                member: WordAddress(self.value(&one.children[0])),
             },
             _ if let Some((shifted, mask)) = self.masked_leap(node)
                 && let Some(leap) = single_leap(shifted) =>
             {
-                let (mut from, mut times) = (&shifted.parts[0], 1);
+                let (mut from, mut times) = (&shifted.children[0], 1);
                 while times < 3
                     && let Some((earlier, _)) = self.masked_leap(from).filter(|&(it, by)| {
-                        it.form == shifted.form && it.parts[1] == shifted.parts[1] && by == mask
+                        it.kind == shifted.kind
+                            && it.children[1] == shifted.children[1]
+                            && by == mask
                     })
                 {
-                    (from, times) = (&earlier.parts[0], times + 1);
+                    (from, times) = (&earlier.children[0], times + 1);
                 }
                 let [from, seat, mask] =
-                    [from, &shifted.parts[1], mask].map(|part| self.value(part));
+                    [from, &shifted.children[1], mask].map(|part| self.value(part));
                 let (from, shift, seat, mask) = (
-                    SetAt(from),
+                    SetAddress(from),
                     entry(&mut self.program.shifts, leap),
-                    WordAt(seat),
-                    SetAt(mask),
+                    WordAddress(seat),
+                    SetAddress(mask),
                 );
                 match times {
                     1 => Op::Shift {
@@ -248,49 +255,51 @@ impl Emitter<'_, '_> {
                         shift,
                         seat,
                         mask,
-                        times: Entry(times),
+                        times: TableIndex(times),
                     },
                 }
             }
-            (Form::Meet, [read, mask] | [mask, read])
-                if matches!(read.form, Form::Table(_))
+            (NodeKind::Intersection, [read, mask] | [mask, read])
+                if matches!(read.kind, NodeKind::Table(_))
                     && let Some((array, index)) = self.unread_entry(read) =>
             {
-                Op::LoadMeet {
+                Op::LoadMasked {
                     to,
-                    array: SetAt(array),
-                    index: WordAt(self.value(index)),
-                    mask: SetAt(self.value(mask)),
+                    array: SetAddress(array),
+                    index: WordAddress(self.value(index)),
+                    mask: SetAddress(self.value(mask)),
                 }
             }
-            (Form::Minus, [set, read]) if let Some((array, index)) = self.unread_entry(read) => {
-                Op::MinusEntry {
+            (NodeKind::Difference, [set, read])
+                if let Some((array, index)) = self.unread_entry(read) =>
+            {
+                Op::SubtractEntry {
                     to,
-                    array: SetAt(array),
-                    index: WordAt(self.value(index)),
-                    set: SetAt(self.value(set)),
+                    array: SetAddress(array),
+                    index: WordAddress(self.value(index)),
+                    set: SetAddress(self.value(set)),
                 }
             }
-            (Form::Load(slot), [piece])
+            (NodeKind::Load(slot), [piece])
                 if *slot == slots.cell_of
-                    && let (Form::First, [pieces]) = (&piece.form, &piece.parts[..])
-                    && let (Form::PiecesOn, [cells]) = (&pieces.form, &pieces.parts[..])
-                    && self.lowerer.b.is_within(cells, &load(slots.occupied)) =>
+                    && let (NodeKind::First, [pieces]) = (&piece.kind, &piece.children[..])
+                    && let (NodeKind::PiecesOn, [cells]) = (&pieces.kind, &pieces.children[..])
+                    && self.lowerer.builder.is_subset(cells, &load(slots.occupied)) =>
             {
                 let (cells, among) = self.halves(cells);
                 Op::FirstOn {
-                    to: WordAt(to.0),
+                    to: WordAddress(to.0),
                     cells,
                     among,
                 }
             }
-            (Form::Reach(pattern), [from, seat]) if is_single(from) => {
+            (NodeKind::Reach(pattern), [from, seat]) if is_single(from) => {
                 let pattern = entry(&mut self.program.patterns, pattern.to_vec());
                 Op::Reach {
                     to,
-                    from: WordAt(self.value(&from.parts[0])),
+                    from: WordAddress(self.value(&from.children[0])),
                     pattern,
-                    seat: WordAt(self.value(seat)),
+                    seat: WordAddress(self.value(seat)),
                 }
             }
             _ => return None,
@@ -298,194 +307,196 @@ impl Emitter<'_, '_> {
     }
 
     fn plain(&mut self, node: &Node, to: u16) -> Op {
-        let registers = self.operands(&node.parts);
+        let registers = self.operands(&node.children);
         let (w, s) = (
-            |at: usize| WordAt(registers[at]),
-            |at: usize| SetAt(registers[at]),
+            |at: usize| WordAddress(registers[at]),
+            |at: usize| SetAddress(registers[at]),
         );
-        let (to_word, to_set) = (WordAt(to), SetAt(to));
+        let (to_word, to_set) = (WordAddress(to), SetAddress(to));
         let read = |array: u16| match node.bank {
             Bank::Set => Op::LoadSet {
                 to: to_set,
-                array: SetAt(array),
+                array: SetAddress(array),
                 index: w(0),
             },
             _ => Op::Load {
                 to: to_word,
-                array: WordAt(array),
+                array: WordAddress(array),
                 index: w(0),
             },
         };
         let program = &mut self.program;
-        match &node.form {
-            Form::Load(slot) => read(slot.at),
-            Form::Table(values) => read(self.registers.constants(values).wrapping_add(1)),
-            &Form::Store(slot) => {
+        match &node.kind {
+            NodeKind::Load(slot) => read(slot.address),
+            NodeKind::Table(values) => read(self.registers.constants(values).wrapping_add(1)),
+            &NodeKind::Store(slot) => {
                 self.will_wake(slot);
                 match slot.bank {
                     Bank::Set => Op::StoreSet {
-                        array: SetAt(slot.at),
+                        array: SetAddress(slot.address),
                         index: w(0),
                         from: s(1),
-                        wakes: Watches(0),
+                        wakes: DirtyFlags(0),
                     },
                     _ => Op::Store {
-                        array: WordAt(slot.at),
+                        array: WordAddress(slot.address),
                         index: w(0),
                         from: w(1),
-                        wakes: Watches(0),
+                        wakes: DirtyFlags(0),
                     },
                 }
             }
-            Form::Add => Op::Add {
+            NodeKind::Add => Op::Add {
                 to: to_word,
                 a: w(0),
                 b: w(1),
             },
-            Form::Subtract => Op::Subtract {
+            NodeKind::Subtract => Op::Subtract {
                 to: to_word,
                 a: w(0),
                 b: w(1),
             },
-            Form::Union => Op::Union {
+            NodeKind::Union => Op::Union {
                 to: to_set,
                 a: s(0),
                 b: s(1),
             },
-            Form::Meet => Op::Meet {
+            NodeKind::Intersection => Op::Intersection {
                 to: to_set,
                 a: s(0),
                 b: s(1),
             },
-            Form::Minus => Op::Minus {
+            NodeKind::Difference => Op::Difference {
                 to: to_set,
                 a: s(0),
                 b: s(1),
             },
-            Form::Single => Op::With {
+            NodeKind::Singleton => Op::Insert {
                 to: to_set,
-                set: SetAt(self.value(&vacant())),
+                set: SetAddress(self.value(&empty_set())),
                 member: w(0),
             },
-            Form::Count => Op::Count {
+            NodeKind::Count => Op::Count {
                 to: to_word,
                 set: s(0),
             },
-            Form::First => Op::First {
+            NodeKind::First => Op::First {
                 to: to_word,
                 set: s(0),
             },
-            Form::Next => Op::Next {
+            NodeKind::Next => Op::Next {
                 to: to_word,
                 from: w(0),
                 set: s(1),
                 steps: w(2),
             },
-            Form::Reach(_) | Form::Shift(_) if let Some(leap) = single_leap(node) => Op::Shift {
-                to: to_set,
-                from: s(0),
-                shift: entry(&mut program.shifts, leap),
-                seat: w(1),
-                mask: SetAt(self.value(&full())),
-            },
-            Form::Reach(pattern) => Op::ReachAll {
+            NodeKind::Reach(_) | NodeKind::Shift(_) if let Some(leap) = single_leap(node) => {
+                Op::Shift {
+                    to: to_set,
+                    from: s(0),
+                    shift: entry(&mut program.shifts, leap),
+                    seat: w(1),
+                    mask: SetAddress(self.value(&full_set())),
+                }
+            }
+            NodeKind::Reach(pattern) => Op::ReachAll {
                 to: to_set,
                 from: s(0),
                 pattern: entry(&mut program.patterns, pattern.to_vec()),
                 seat: w(1),
             },
-            Form::Attackers => Op::Attackers {
+            NodeKind::Attackers => Op::Attackers {
                 to: to_set,
                 cell: w(0),
                 among: s(1),
             },
-            Form::PiecesOn => Op::PiecesOn {
+            NodeKind::PiecesOn => Op::PiecesOn {
                 to: to_set,
                 cells: s(0),
             },
-            Form::CellsOf => Op::CellsOf {
+            NodeKind::CellsOf => Op::CellsOf {
                 to: to_set,
                 pieces: s(0),
                 cells: s(1),
             },
-            Form::Gather(slot) => Op::Gather {
+            NodeKind::Gather(slot) => Op::Gather {
                 to: to_set,
-                array: SetAt(slot.at),
+                array: SetAddress(slot.address),
                 indices: s(0),
             },
-            Form::Do(Routine::Multiply) => Op::Multiply {
+            NodeKind::Routine(Routine::Multiply) => Op::Multiply {
                 to: to_word,
                 a: w(0),
                 b: w(1),
             },
-            Form::Do(Routine::Pair) => Op::Pair {
+            NodeKind::Routine(Routine::Pair) => Op::Pair {
                 to: to_word,
                 a: w(0),
                 b: w(1),
                 size: w(2),
             },
-            Form::Do(Routine::Distance) => Op::Distance {
+            NodeKind::Routine(Routine::Distance) => Op::Distance {
                 to: to_word,
                 a: w(0),
                 b: w(1),
             },
-            Form::Do(Routine::Between) => Op::Between {
+            NodeKind::Routine(Routine::Between) => Op::Between {
                 to: to_set,
                 a: w(0),
                 b: w(1),
             },
-            Form::Do(Routine::Make) => Op::Make {
+            NodeKind::Routine(Routine::Make) => Op::Make {
                 to: to_word,
                 kind: w(0),
                 owner: w(1),
             },
-            Form::SupposePut => Op::SupposePut {
+            NodeKind::TrialPut => Op::TrialPut {
                 piece: w(0),
                 cell: w(1),
             },
-            Form::SupposeGone => Op::SupposeGone { piece: w(0) },
-            Form::Do(routine) => Op::Do {
+            NodeKind::TrialRemove => Op::TrialRemove { piece: w(0) },
+            NodeKind::Routine(routine) => Op::Routine {
                 routine: *routine,
                 registers: std::array::from_fn(|at| {
                     at.checked_sub(1)
                         .map_or(to, |at| registers.get(at).copied().unwrap_or(0))
                 }),
             },
-            Form::PutOnCell => Op::PutOnCell {
+            NodeKind::PutOnCell => Op::PutOnCell {
                 piece: w(0),
                 cell: w(1),
             },
-            Form::PutCard => Op::PutCard {
+            NodeKind::PutCard => Op::PutCard {
                 card: w(0),
                 zone: w(1),
             },
-            Form::PutPiece => Op::PutPiece {
+            NodeKind::PutPiece => Op::PutPiece {
                 piece: w(0),
                 zone: w(1),
             },
-            &Form::Wake(wakes) => Op::Wake { wakes },
-            Form::Note => Op::Note { note: w(0) },
-            Form::Mix if node.parts[0].bank == Bank::Set => Op::Mix { set: s(0) },
-            Form::Mix => Op::MixWord { word: w(0) },
-            Form::Record => Op::Record {
+            &NodeKind::MarkDirty(wakes) => Op::MarkDirty { wakes },
+            NodeKind::Note => Op::Note { note: w(0) },
+            NodeKind::Hash if node.children[0].bank == Bank::Set => Op::HashSet { set: s(0) },
+            NodeKind::Hash => Op::HashWord { word: w(0) },
+            NodeKind::RecordPosition => Op::RecordPosition {
                 to: to_word,
                 salt: w(0),
                 turn: w(1),
             },
-            &Form::Ask { ty, secret } => {
+            &NodeKind::Ask { ty, secret } => {
                 // The question is read from the registers that are put aside.
                 let [player, prompt, options] =
-                    [0, 1, 2].map(|at| self.copied(node.parts[at].bank, registers[at]));
+                    [0, 1, 2].map(|at| self.copied(node.children[at].bank, registers[at]));
                 self.program.questions.push(QuestionSite {
-                    player: WordAt(player),
-                    prompt: WordAt(prompt),
+                    player: WordAddress(player),
+                    prompt: WordAddress(prompt),
                     options,
                     ty,
                     secret,
                 });
                 Op::Ask {
                     to: to_word,
-                    question: Entry(self.program.questions.len() as u16 - 1),
+                    question: TableIndex(self.program.questions.len() as u16 - 1),
                 }
             }
             _ => Op::Halt {},

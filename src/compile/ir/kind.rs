@@ -7,7 +7,7 @@ use super::node::Node;
 use crate::compile::lower::FunctionId;
 use crate::model::{ActionId, Bits, Offset, Site, Type, Word};
 use crate::types::Fold;
-use crate::vm::{Pattern, Routine, Watches};
+use crate::vm::{DirtyFlags, Pattern, Routine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bank {
@@ -32,21 +32,21 @@ impl Bank {
 }
 
 /// Parts of the state, a bit each. Variables share bits, which only makes the optimiser more careful.
-pub type Parts = u64;
-pub const BOARD: Parts = 1;
+pub type StateParts = u64;
+pub const BOARD: StateParts = 1;
 /// What kind each piece is, and whose.
-pub const IDENTITY: Parts = 2;
-pub const ZONES: Parts = 4;
-pub const FLOW: Parts = 8;
-pub const ARGUMENTS: Parts = 16;
-const ALL: Parts = !ARGUMENTS;
+pub const IDENTITY: StateParts = 2;
+pub const ZONES: StateParts = 4;
+pub const FLOW: StateParts = 8;
+pub const ARGUMENTS: StateParts = 16;
+const ALL: StateParts = !ARGUMENTS;
 
 /// A word or set of the state, or the start of an array of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
-    pub at: u16,
+    pub address: u16,
     pub bank: Bank,
-    pub parts: Parts,
+    pub parts: StateParts,
 }
 
 /// A value bound once. Its type tells what values it can have.
@@ -64,7 +64,7 @@ pub struct Offered {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Form {
+pub enum NodeKind {
     Word(Word),
     Set(Box<Bits>),
     Var(Var),
@@ -81,11 +81,11 @@ pub enum Form {
     /// The value, then the body.
     Let(Var),
     Union,
-    Meet,
-    Minus,
-    Single,
+    Intersection,
+    Difference,
+    Singleton,
     /// The set, then the member.
-    Has,
+    Contains,
     Any,
     Count,
     First,
@@ -103,16 +103,16 @@ pub enum Form {
     PiecesOn,
     CellsOf,
     Gather(Slot),
-    Do(Routine),
+    Routine(Routine),
     /// The move, then the value to take from where it leads.
-    Imagine {
+    Lookahead {
         /// Whether the move only supposes.
-        lightly: bool,
+        is_trial: bool,
     },
     /// A value, then what stands in for it if working it out is a fault.
     Catch,
     /// With whether it is sure to end the round.
-    Call(FunctionId, Bank, Behaviour, bool),
+    Call(FunctionId, Bank, Effects, bool),
     At(Site),
     /// A value in a check that is the same for every move on offer, and is worked out only for the first.
     Once,
@@ -131,8 +131,8 @@ pub enum Form {
     PutOnCell,
     PutCard,
     PutPiece,
-    SupposePut,
-    SupposeGone,
+    TrialPut,
+    TrialRemove,
     /// The first argument, then the set.
     Offer {
         of: Offered,
@@ -143,94 +143,94 @@ pub enum Form {
     OfferShift(Offered, Offset),
     /// The cells to start from, the seat, then where to end.
     OfferReach(Offered, Rc<Pattern>),
-    Wake(Watches),
+    MarkDirty(DirtyFlags),
     Note,
-    Mix,
-    Record,
+    Hash,
+    RecordPosition,
     Halt,
 }
 
 /// What running a node does, besides giving its value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Behaviour {
-    pub reads: Parts,
-    pub writes: Parts,
+pub struct Effects {
+    pub reads: StateParts,
+    pub writes: StateParts,
     /// What it writes only while imagining a move.
-    pub imagines: Parts,
+    pub lookahead_writes: StateParts,
     /// Whether it matters that it runs, and how often.
-    pub acts: bool,
+    pub has_side_effects: bool,
     pub may_fault: bool,
     /// Whether it may end the round.
-    pub halts: bool,
+    pub may_halt: bool,
     /// Whether it loops or calls.
     pub costly: bool,
 }
 
-impl Behaviour {
-    pub const OF_ANY_DEF: Behaviour = Behaviour {
+impl Effects {
+    pub const OF_ANY_DEF: Effects = Effects {
         reads: ALL,
         writes: 0,
-        imagines: 0,
-        acts: false,
+        lookahead_writes: 0,
+        has_side_effects: false,
         may_fault: true,
-        halts: false,
+        may_halt: false,
         costly: true,
     };
-    pub const OF_ANY_PROCEDURE: Behaviour = Behaviour {
+    pub const OF_ANY_PROCEDURE: Effects = Effects {
         writes: ALL,
-        acts: true,
-        halts: true,
-        ..Behaviour::OF_ANY_DEF
+        has_side_effects: true,
+        may_halt: true,
+        ..Effects::OF_ANY_DEF
     };
 
-    pub fn and(self, other: Behaviour) -> Behaviour {
-        Behaviour {
+    pub fn and(self, other: Effects) -> Effects {
+        Effects {
             reads: self.reads | other.reads,
             writes: self.writes | other.writes,
-            imagines: self.imagines | other.imagines,
-            acts: self.acts | other.acts,
+            lookahead_writes: self.lookahead_writes | other.lookahead_writes,
+            has_side_effects: self.has_side_effects | other.has_side_effects,
             may_fault: self.may_fault | other.may_fault,
-            halts: self.halts | other.halts,
+            may_halt: self.may_halt | other.may_halt,
             costly: self.costly | other.costly,
         }
     }
 
     /// Whether running it can be a fault. An imagined move can put a piece on a cell that is taken.
     pub fn is_risky(self) -> bool {
-        self.may_fault || self.imagines != 0
+        self.may_fault || self.lookahead_writes != 0
     }
 
     /// Whether it may be run early, late, twice or not at all.
-    pub fn is_harmless(self) -> bool {
-        !self.acts && !self.may_fault
+    pub fn is_pure(self) -> bool {
+        !self.has_side_effects && !self.may_fault
     }
 }
 
-impl Form {
+impl NodeKind {
     pub fn binder(&self) -> Option<Var> {
         match self {
-            Form::Let(var) | Form::Fold(_, var) | Form::For(var) => Some(*var),
+            NodeKind::Let(var) | NodeKind::Fold(_, var) | NodeKind::For(var) => Some(*var),
             _ => None,
         }
     }
 
     pub fn bank(&self, parts: &[Node]) -> Bank {
-        use Form::{
-            Add, Any, Ask, At, Attackers, Call, Catch, CellsOf, Count, Do, Equal, First, Fold, For,
-            Gather, Halt, Has, If, Imagine, Less, Let, Load, Meet, Minus, Mix, Next, Note, Numbers,
-            Offer, OfferReach, OfferShift, Once, PiecesOn, PutCard, PutOnCell, PutPiece, Reach,
-            Record, Sequence, Set, Shift, Single, StartingWith, Store, Subtract, SupposeGone,
-            SupposePut, Table, Union, Var, Wake, While, Word,
+        use NodeKind::{
+            Add, Any, Ask, At, Attackers, Call, Catch, CellsOf, Contains, Count, Difference, Equal,
+            First, Fold, For, Gather, Halt, Hash, If, Intersection, Less, Let, Load, Lookahead,
+            MarkDirty, Next, Note, Numbers, Offer, OfferReach, OfferShift, Once, PiecesOn, PutCard,
+            PutOnCell, PutPiece, Reach, RecordPosition, Routine, Sequence, Set, Shift, Singleton,
+            StartingWith, Store, Subtract, Table, TrialPut, TrialRemove, Union, Var, While, Word,
         };
         match self {
             Var(var) => Bank::of(var.ty),
             Load(slot) => slot.bank,
             Table(values) => values[0].bank,
             Call(_, bank, ..) => *bank,
-            Do(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
+            Routine(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
             If
             | Let(_)
-            | Imagine { .. }
+            | Lookahead { .. }
             | Catch
             | At(_)
             | Once
@@ -243,7 +243,7 @@ impl Form {
             | Subtract
             | Less
             | Equal(_)
-            | Has
+            | Contains
             | Any
             | Count
             | First
@@ -251,101 +251,103 @@ impl Form {
             | Numbers
             | Fold(..)
             | Ask { .. }
-            | Record => Bank::Word,
-            Set(_) | Union | Meet | Minus | Single | StartingWith | Reach(_) | Shift(_)
-            | Attackers | PiecesOn | CellsOf | Gather(_) => Bank::Set,
+            | RecordPosition => Bank::Word,
+            Set(_) | Union | Intersection | Difference | Singleton | StartingWith | Reach(_)
+            | Shift(_) | Attackers | PiecesOn | CellsOf | Gather(_) => Bank::Set,
             Store(_)
             | For(_)
             | While
             | PutOnCell
             | PutCard
             | PutPiece
-            | SupposePut
-            | SupposeGone
+            | TrialPut
+            | TrialRemove
             | Offer { .. }
             | OfferShift(..)
             | OfferReach(..)
-            | Wake(_)
+            | MarkDirty(_)
             | Note
-            | Mix
+            | Hash
             | Halt => Bank::Nothing,
         }
     }
 
     /// What it does itself, apart from its parts.
-    pub fn behaviour(&self, parts: &[Node]) -> Behaviour {
+    pub fn own_effects(&self, parts: &[Node]) -> Effects {
         use Routine::{
-            Asking, Distinct, DistinctPieces, Divide, Make, MarkSet, MarkWord, Multiply, NthInZone,
-            Peek, Remainder, RemoveCard, RemovePiece, Reset, Ride, Roll, SetKind, SetOwner,
-            Shuffle, Slide, Stacked, SupposeKind,
+            Asking, Distinct, DistinctPieces, Divide, Make, Multiply, NthInZone, Remainder,
+            RemoveCard, RemovePiece, Reset, Ride, Roll, SetKind, SetOwner, Shuffle, Slide, Stacked,
+            TraceSecretRead, TraceSet, TraceWord, TrialSetKind,
         };
-        let reads = |reads| Behaviour {
+        let reads = |reads| Effects {
             reads,
-            ..Behaviour::default()
+            ..Effects::default()
         };
-        let writes = |writes| Behaviour {
+        let writes = |writes| Effects {
             writes,
-            acts: true,
-            ..Behaviour::default()
+            has_side_effects: true,
+            ..Effects::default()
         };
         match self {
-            Form::Load(slot) | Form::Gather(slot) => reads(slot.parts),
-            Form::Reach(pattern) if pattern.iter().all(|&(_, range)| range == 1) => reads(0),
-            Form::Reach(_)
-            | Form::Attackers
-            | Form::PiecesOn
-            | Form::CellsOf
-            | Form::Do(Slide | Ride) => reads(BOARD),
-            Form::Do(Stacked | NthInZone) => reads(ZONES),
-            Form::Do(Distinct | DistinctPieces) => reads(BOARD | IDENTITY),
-            Form::Do(Asking) => reads(FLOW),
-            Form::Do(Divide) => Behaviour {
+            NodeKind::Load(slot) | NodeKind::Gather(slot) => reads(slot.parts),
+            NodeKind::Reach(pattern) if pattern.iter().all(|&(_, range)| range == 1) => reads(0),
+            NodeKind::Reach(_)
+            | NodeKind::Attackers
+            | NodeKind::PiecesOn
+            | NodeKind::CellsOf
+            | NodeKind::Routine(Slide | Ride) => reads(BOARD),
+            NodeKind::Routine(Stacked | NthInZone) => reads(ZONES),
+            NodeKind::Routine(Distinct | DistinctPieces) => reads(BOARD | IDENTITY),
+            NodeKind::Routine(Asking) => reads(FLOW),
+            NodeKind::Routine(Divide) => Effects {
                 may_fault: matches!(parts[1].word(), None | Some(0 | -1)),
                 ..reads(0)
             },
-            Form::Do(Remainder) => Behaviour {
+            NodeKind::Routine(Remainder) => Effects {
                 may_fault: matches!(parts[1].word(), None | Some(0)),
                 ..reads(0)
             },
-            Form::Add | Form::Subtract | Form::Do(Multiply) => Behaviour {
+            NodeKind::Add | NodeKind::Subtract | NodeKind::Routine(Multiply) => Effects {
                 may_fault: may_overflow(self, parts),
                 ..reads(0)
             },
-            Form::Fold(Fold::Sum, _) => Behaviour {
+            NodeKind::Fold(Fold::Sum, _) => Effects {
                 may_fault: may_overflow(self, parts),
                 costly: true,
                 ..reads(0)
             },
-            Form::Fold(..) | Form::Numbers | Form::Catch => Behaviour {
+            NodeKind::Fold(..) | NodeKind::Numbers | NodeKind::Catch => Effects {
                 costly: true,
                 ..reads(0)
             },
-            Form::Call(_, _, behaviour, _) => Behaviour {
+            NodeKind::Call(_, _, behaviour, _) => Effects {
                 costly: true,
                 ..*behaviour
             },
-            Form::Store(slot) => writes(slot.parts),
-            Form::PutCard | Form::Do(Shuffle | RemoveCard) => writes(ZONES),
-            Form::PutOnCell | Form::PutPiece | Form::Do(RemovePiece) => writes(BOARD | ZONES),
-            Form::SupposePut | Form::SupposeGone => writes(BOARD),
-            Form::Halt => Behaviour {
-                halts: true,
+            NodeKind::Store(slot) => writes(slot.parts),
+            NodeKind::PutCard | NodeKind::Routine(Shuffle | RemoveCard) => writes(ZONES),
+            NodeKind::PutOnCell | NodeKind::PutPiece | NodeKind::Routine(RemovePiece) => {
+                writes(BOARD | ZONES)
+            }
+            NodeKind::TrialPut | NodeKind::TrialRemove => writes(BOARD),
+            NodeKind::Halt => Effects {
+                may_halt: true,
                 ..writes(0)
             },
-            Form::Do(SetKind | SupposeKind | SetOwner | Make) => writes(BOARD | IDENTITY),
-            Form::Ask { .. } | Form::Do(Reset) => writes(ALL),
-            Form::While
-            | Form::Mix
-            | Form::Wake(_)
-            | Form::Note
-            | Form::Do(Roll | MarkWord | MarkSet | Peek)
-            | Form::Offer { .. }
-            | Form::OfferShift(..) => writes(0),
-            Form::Record => Behaviour {
+            NodeKind::Routine(SetKind | TrialSetKind | SetOwner | Make) => writes(BOARD | IDENTITY),
+            NodeKind::Ask { .. } | NodeKind::Routine(Reset) => writes(ALL),
+            NodeKind::While
+            | NodeKind::Hash
+            | NodeKind::MarkDirty(_)
+            | NodeKind::Note
+            | NodeKind::Routine(Roll | TraceWord | TraceSet | TraceSecretRead)
+            | NodeKind::Offer { .. }
+            | NodeKind::OfferShift(..) => writes(0),
+            NodeKind::RecordPosition => Effects {
                 reads: BOARD | ZONES | FLOW,
                 ..writes(FLOW)
             },
-            Form::OfferReach(..) => Behaviour {
+            NodeKind::OfferReach(..) => Effects {
                 reads: BOARD | ZONES,
                 ..writes(0)
             },

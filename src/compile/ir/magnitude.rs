@@ -1,6 +1,6 @@
 //! How far from zero a number can be, which tells the arithmetic that may overflow from that which cannot.
 
-use super::kind::{Bank, Form};
+use super::kind::{Bank, NodeKind};
 use super::node::Node;
 use crate::model::{BitSet, Type, Word, limits};
 use crate::types::Fold;
@@ -12,11 +12,11 @@ const ANY: u64 = Word::MIN.unsigned_abs() as u64;
 const FEW: u64 = limits::MEMBERS as u64;
 
 /// What it can come to, if it does not fault.
-pub fn magnitude(form: &Form, parts: &[Node]) -> u64 {
+pub fn magnitude(form: &NodeKind, parts: &[Node]) -> u64 {
     unchecked(form, parts).min(ANY)
 }
 
-pub fn may_overflow(form: &Form, parts: &[Node]) -> bool {
+pub fn may_overflow(form: &NodeKind, parts: &[Node]) -> bool {
     unchecked(form, parts) >= ANY
 }
 
@@ -25,21 +25,24 @@ pub fn is_small(number: &Node) -> bool {
     number.magnitude <= FEW
 }
 
-fn unchecked(form: &Form, parts: &[Node]) -> u64 {
+fn unchecked(form: &NodeKind, parts: &[Node]) -> u64 {
     match (form, parts) {
-        (Form::Word(number), _) => number.unsigned_abs().into(),
-        (Form::Var(var), _) if var.ty != Type::NUMBER => FEW,
-        (Form::Count | Form::Do(Routine::LineOf | Routine::Distance), _) => FEW,
-        (Form::Table(values), _) => largest(values),
-        (Form::If, [_, arms @ ..]) => largest(arms),
-        (Form::At(_) | Form::Let(_) | Form::Fold(Fold::Max | Fold::Min, _), [.., value]) => {
-            value.magnitude
+        (NodeKind::Word(number), _) => number.unsigned_abs().into(),
+        (NodeKind::Var(var), _) if var.ty != Type::NUMBER => FEW,
+        (NodeKind::Count | NodeKind::Routine(Routine::LineOf | Routine::Distance), _) => FEW,
+        (NodeKind::Table(values), _) => largest(values),
+        (NodeKind::If, [_, arms @ ..]) => largest(arms),
+        (
+            NodeKind::At(_) | NodeKind::Let(_) | NodeKind::Fold(Fold::Max | Fold::Min, _),
+            [.., value],
+        ) => value.magnitude,
+        (NodeKind::Add | NodeKind::Subtract, [a, b]) => a.magnitude + b.magnitude,
+        (NodeKind::Routine(Routine::Multiply), [a, b]) => a.magnitude * b.magnitude,
+        (NodeKind::Routine(Routine::Divide), [dividend, _]) => dividend.magnitude,
+        (NodeKind::Routine(Routine::Remainder), [_, divisor]) => divisor.magnitude,
+        (NodeKind::Fold(Fold::Sum, _), [source, _, value]) => {
+            most_members(source) * value.magnitude
         }
-        (Form::Add | Form::Subtract, [a, b]) => a.magnitude + b.magnitude,
-        (Form::Do(Routine::Multiply), [a, b]) => a.magnitude * b.magnitude,
-        (Form::Do(Routine::Divide), [dividend, _]) => dividend.magnitude,
-        (Form::Do(Routine::Remainder), [_, divisor]) => divisor.magnitude,
-        (Form::Fold(Fold::Sum, _), [source, _, value]) => most_members(source) * value.magnitude,
         _ => ANY,
     }
 }

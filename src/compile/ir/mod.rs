@@ -5,7 +5,8 @@ mod magnitude;
 mod node;
 
 pub use kind::{
-    ARGUMENTS, BOARD, Bank, Behaviour, FLOW, Form, IDENTITY, Offered, Parts, Slot, Var, ZONES,
+    ARGUMENTS, BOARD, Bank, Effects, FLOW, IDENTITY, NodeKind, Offered, Slot, StateParts, Var,
+    ZONES,
 };
 pub use magnitude::is_small;
-pub use node::{Node, blank, full, load, nothing, set, truth, vacant, var, word};
+pub use node::{Node, default_value, empty_set, full_set, load, nothing, set, truth, var, word};

@@ -5,18 +5,18 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::kind::{Bank, Behaviour, FLOW, Form, Slot, Var};
+use super::kind::{Bank, Effects, FLOW, NodeKind, Slot, Var};
 use super::magnitude::magnitude;
 use crate::model::{BitSet, Bits, NONE, Type, Word, limits};
 
 #[derive(Debug)]
-pub struct Parcel {
-    pub form: Form,
-    pub parts: Vec<Node>,
+pub struct NodeData {
+    pub kind: NodeKind,
+    pub children: Vec<Node>,
     pub bank: Bank,
-    pub does: Behaviour,
+    pub effects: Effects,
     /// The ids of its free variables, in order.
-    pub free: SmallVec<[u32; 4]>,
+    pub free_vars: SmallVec<[u32; 4]>,
     /// How far from zero it can be, if it is a number.
     pub magnitude: u64,
     pub size: usize,
@@ -25,20 +25,22 @@ pub struct Parcel {
 }
 
 #[derive(Clone, Debug)]
-pub struct Node(Rc<Parcel>);
+pub struct Node(Rc<NodeData>);
 
 impl std::ops::Deref for Node {
-    type Target = Parcel;
+    type Target = NodeData;
 
-    fn deref(&self) -> &Parcel {
+    fn deref(&self) -> &NodeData {
         &self.0
     }
 }
 
 impl PartialEq for Node {
     fn eq(&self, other: &Node) -> bool {
-        self.is(other)
-            || self.0.hash == other.0.hash && self.form == other.form && self.parts == other.parts
+        self.is_same_node(other)
+            || self.0.hash == other.0.hash
+                && self.kind == other.kind
+                && self.children == other.children
     }
 }
 
@@ -52,38 +54,38 @@ impl Hash for Node {
 
 impl Node {
     /// Builds a node as it stands. `Builder::make` simplifies first.
-    pub fn new(form: Form, parts: Vec<Node>) -> Node {
+    pub fn new(form: NodeKind, parts: Vec<Node>) -> Node {
         let mut does = parts
             .iter()
-            .fold(form.behaviour(&parts), |all, part| all.and(part.does));
-        if let Form::Imagine { .. } = form {
-            does = Behaviour {
+            .fold(form.own_effects(&parts), |all, part| all.and(part.effects));
+        if let NodeKind::Lookahead { .. } = form {
+            does = Effects {
                 writes: 0,
-                imagines: does.imagines | does.writes | FLOW,
-                acts: parts[1].does.acts,
-                halts: false,
+                lookahead_writes: does.lookahead_writes | does.writes | FLOW,
+                has_side_effects: parts[1].effects.has_side_effects,
+                may_halt: false,
                 costly: true,
                 ..does
             };
         }
-        if form == Form::Catch {
-            does.may_fault = parts[1].does.may_fault;
+        if form == NodeKind::Catch {
+            does.may_fault = parts[1].effects.may_fault;
         }
         let mut free = SmallVec::<[u32; 4]>::new();
         for (at, part) in parts.iter().enumerate() {
             let bound = form.binder().filter(|_| at > 0).map(|var| var.id);
-            for &id in part.free.iter().filter(|&&id| Some(id) != bound) {
+            for &id in part.free_vars.iter().filter(|&&id| Some(id) != bound) {
                 if let Err(place) = free.binary_search(&id) {
                     free.insert(place, id);
                 }
             }
         }
-        if let Form::Var(var) = form {
+        if let NodeKind::Var(var) = form {
             free.push(var.id);
         }
         let mut hasher = rustc_hash::FxHasher::default();
         (&form, &parts).hash(&mut hasher);
-        Node(Rc::new(Parcel {
+        Node(Rc::new(NodeData {
             bank: form.bank(&parts),
             magnitude: magnitude(&form, &parts),
             size: parts
@@ -91,63 +93,65 @@ impl Node {
                 .fold(1, |size, part| part.size.saturating_add(size)),
             depth: parts.iter().map(|part| part.depth + 1).max().unwrap_or(0),
             hash: hasher.finish(),
-            does,
-            free,
-            form,
-            parts,
+            effects: does,
+            free_vars: free,
+            kind: form,
+            children: parts,
         }))
     }
 
     pub fn word(&self) -> Option<Word> {
-        match self.form {
-            Form::Word(word) => Some(word),
+        match self.kind {
+            NodeKind::Word(word) => Some(word),
             _ => None,
         }
     }
 
     pub fn set(&self) -> Option<Bits> {
-        match &self.form {
-            Form::Set(set) => Some(**set),
+        match &self.kind {
+            NodeKind::Set(set) => Some(**set),
             _ => None,
         }
     }
 
     pub fn is_constant(&self) -> bool {
-        matches!(self.form, Form::Word(_) | Form::Set(_))
+        matches!(self.kind, NodeKind::Word(_) | NodeKind::Set(_))
     }
 
-    pub fn is_plain(&self) -> bool {
-        self.is_constant() || matches!(self.form, Form::Var(_))
+    pub fn is_atom(&self) -> bool {
+        self.is_constant() || matches!(self.kind, NodeKind::Var(_))
     }
 
     /// Whether it is the very same node, and not only an equal one.
-    pub fn is(&self, other: &Node) -> bool {
+    pub fn is_same_node(&self, other: &Node) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
-    pub fn is_vacant(&self) -> bool {
-        matches!(&self.form, Form::Set(set) if set.vacant())
+    pub fn is_empty_set(&self) -> bool {
+        matches!(&self.kind, NodeKind::Set(set) if set.vacant())
     }
 
-    pub fn is_full(&self) -> bool {
-        matches!(&self.form, Form::Set(set) if **set == FULL)
+    pub fn is_full_set(&self) -> bool {
+        matches!(&self.kind, NodeKind::Set(set) if **set == FULL)
     }
 
-    pub fn imagines(&self) -> bool {
-        matches!(self.form, Form::Imagine { .. })
+    pub fn is_lookahead(&self) -> bool {
+        matches!(self.kind, NodeKind::Lookahead { .. })
     }
 
     pub fn is_nothing(&self) -> bool {
-        self.form == Form::Sequence && self.parts.is_empty()
+        self.kind == NodeKind::Sequence && self.children.is_empty()
     }
 
     pub fn mentions(&self, var: Var) -> bool {
-        self.free.contains(&var.id)
+        self.free_vars.contains(&var.id)
     }
 
     /// The index, if this reads that array.
     pub fn index_into(&self, slot: Slot) -> Option<&Node> {
-        self.parts.first().filter(|_| self.form == Form::Load(slot))
+        self.children
+            .first()
+            .filter(|_| self.kind == NodeKind::Load(slot))
     }
 
     pub fn visit(&self, see: &mut impl FnMut(&Node)) {
@@ -155,10 +159,10 @@ impl Node {
     }
 
     /// Leaves out each part that does nothing of interest.
-    pub fn visit_where(&self, is_of_interest: fn(&Behaviour) -> bool, see: &mut impl FnMut(&Node)) {
-        if is_of_interest(&self.does) {
+    pub fn visit_where(&self, is_of_interest: fn(&Effects) -> bool, see: &mut impl FnMut(&Node)) {
+        if is_of_interest(&self.effects) {
             see(self);
-            self.parts
+            self.children
                 .iter()
                 .for_each(|part| part.visit_where(is_of_interest, see));
         }
@@ -169,7 +173,7 @@ impl Node {
 const FULL: Bits = [u64::MAX; limits::MEMBERS / 64];
 
 pub fn word(word: Word) -> Node {
-    Node::new(Form::Word(word), Vec::new())
+    Node::new(NodeKind::Word(word), Vec::new())
 }
 
 pub fn truth(holds: bool) -> Node {
@@ -177,33 +181,33 @@ pub fn truth(holds: bool) -> Node {
 }
 
 pub fn set(members: Bits) -> Node {
-    Node::new(Form::Set(Box::new(members)), Vec::new())
+    Node::new(NodeKind::Set(Box::new(members)), Vec::new())
 }
 
-pub fn vacant() -> Node {
+pub fn empty_set() -> Node {
     set(Bits::EMPTY)
 }
 
-pub fn full() -> Node {
+pub fn full_set() -> Node {
     set(FULL)
 }
 
 pub fn nothing() -> Node {
-    Node::new(Form::Sequence, Vec::new())
+    Node::new(NodeKind::Sequence, Vec::new())
 }
 
 pub fn var(var: Var) -> Node {
-    Node::new(Form::Var(var), Vec::new())
+    Node::new(NodeKind::Var(var), Vec::new())
 }
 
 pub fn load(slot: Slot) -> Node {
-    Node::new(Form::Load(slot), Vec::new())
+    Node::new(NodeKind::Load(slot), Vec::new())
 }
 
 /// No, 0, none or empty.
-pub fn blank(ty: Type) -> Node {
+pub fn default_value(ty: Type) -> Node {
     match ty {
-        Type::Set(_) => vacant(),
+        Type::Set(_) => empty_set(),
         Type::One(sort) if sort.can_be_absent() => word(NONE),
         _ => word(0),
     }

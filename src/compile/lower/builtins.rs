@@ -1,28 +1,28 @@
 //! The engine's own functions, in the core form.
 
-use super::functions::Key;
+use super::functions::FunctionKey;
 use super::{Env, Lowerer};
-use crate::compile::ir::{Form, Node, blank, load, set, truth, vacant, word};
-use crate::model::{BitSet, Bits, Item, NONE, Place, Rule, Sort, Type, Word};
-use crate::types::{Builtin, Is, Term};
-use crate::vm::{Heap, Likeness, Phase, Routine};
+use crate::compile::ir::{Node, NodeKind, default_value, empty_set, load, set, truth, word};
+use crate::model::{BitSet, Bits, Item, NONE, Place, RuleInfo, Sort, Type, Word};
+use crate::types::{Builtin, Term, TermKind};
+use crate::vm::{Equivalence, Heap, Phase, Routine};
 
 impl Lowerer<'_> {
     pub fn builtin(&mut self, builtin: Builtin, terms: &[Term], ty: Type, env: &Env) -> Node {
         let slots = self.plan.slots;
         let given = terms.first().map_or(ty, |term| term.ty);
-        let values = match (builtin, terms.first().map(|term| &*term.is)) {
+        let values = match (builtin, terms.first().map(|term| &*term.kind)) {
             // How much a zone holds is no secret.
-            (Builtin::Count | Builtin::Any, Some(Is::Builtin(Builtin::Contents, zone))) => {
+            (Builtin::Count | Builtin::Any, Some(TermKind::Builtin(Builtin::Contents, zone))) => {
                 let zone = self.term(&zone[0], env);
-                vec![self.b.at(slots.contents, &zone)]
+                vec![self.builder.load_at(slots.contents, &zone)]
             }
-            (Builtin::Nth, Some(Is::Builtin(Builtin::Stacked, zone))) => {
+            (Builtin::Nth, Some(TermKind::Builtin(Builtin::Stacked, zone))) => {
                 let (zone, place) = (self.term(&zone[0], env), self.term(&terms[1], env));
                 return self.guarded_zone(
                     &zone,
                     ty.sort().item().unwrap_or(Item::Card),
-                    |it, zone| it.b.routine(Routine::NthInZone, [zone, &place]),
+                    |it, zone| it.builder.routine(Routine::NthInZone, [zone, &place]),
                 );
             }
             (Builtin::OnTurnOf, _) => return self.on_turn_of(&terms[0], &terms[1], env),
@@ -41,17 +41,17 @@ impl Lowerer<'_> {
             _ => Item::Card,
         };
         match builtin {
-            Builtin::Contents => {
-                self.guarded_zone(&values[0], item, |it, zone| it.b.at(slots.contents, zone))
-            }
-            Builtin::Top => {
-                self.guarded_zone(&values[0], item, |it, zone| it.b.at(slots.top, zone))
-            }
+            Builtin::Contents => self.guarded_zone(&values[0], item, |it, zone| {
+                it.builder.load_at(slots.contents, zone)
+            }),
+            Builtin::Top => self.guarded_zone(&values[0], item, |it, zone| {
+                it.builder.load_at(slots.top, zone)
+            }),
             Builtin::Stacked => self.guarded_zone(&values[0], item, |it, zone| {
-                it.b.routine(Routine::Stacked, [zone])
+                it.builder.routine(Routine::Stacked, [zone])
             }),
             Builtin::ZoneOf => {
-                let zone = self.b.at(
+                let zone = self.builder.load_at(
                     if item == Item::Piece {
                         slots.piece_zone
                     } else {
@@ -63,12 +63,12 @@ impl Lowerer<'_> {
             }
             Builtin::KindOf => self.guarded_piece(&values[0], slots.kind_of),
             Builtin::OwnerOf => self.guarded_piece(&values[0], slots.owner_of),
-            Builtin::Moves => self.call(Key::Moves, values),
-            Builtin::OwnMoves => self.call(Key::OwnMoves, values),
-            Builtin::Attacks => self.call(Key::Attacks, values),
+            Builtin::Moves => self.call(FunctionKey::Moves, values),
+            Builtin::OwnMoves => self.call(FunctionKey::OwnMoves, values),
+            Builtin::Attacks => self.call(FunctionKey::Attacks, values),
             Builtin::Attackers => {
                 let cells = self.attackers(&values[0]);
-                self.b.pieces_on(&cells)
+                self.builder.pieces_on(&cells)
             }
             _ => self.plain_builtin(builtin, values, given, ty, &env.me),
         }
@@ -83,11 +83,11 @@ impl Lowerer<'_> {
         ty: Type,
         me: &Node,
     ) -> Node {
-        let (b, slots, components) = (&self.b, self.plan.slots, &self.plan.components);
+        let (b, slots, components) = (&self.builder, self.plan.slots, &self.plan.components);
         let at = |place: usize| &values[place];
         let op = |form| b.make(form, values.clone());
-        let routine = |routine| op(Form::Do(routine));
-        let rules = |wanted: fn(&Rule) -> bool| {
+        let routine = |routine| op(NodeKind::Routine(routine));
+        let rules = |wanted: fn(&RuleInfo) -> bool| {
             set(Bits::of(
                 (0..)
                     .zip(&components.rules)
@@ -95,25 +95,25 @@ impl Lowerer<'_> {
                     .map(|(id, _)| id),
             ))
         };
-        let without = |likeness: Likeness| {
+        let without = |likeness: Equivalence| {
             b.routine(Routine::Without, [at(0), at(1), &word(likeness.word())])
         };
         let line = |routine, axis| b.routine(routine, [at(0), &word(axis), me]);
         match builtin {
-            Builtin::Add => op(Form::Add),
-            Builtin::Subtract => op(Form::Subtract),
+            Builtin::Add => op(NodeKind::Add),
+            Builtin::Subtract => op(NodeKind::Subtract),
             Builtin::Multiply => routine(Routine::Multiply),
             Builtin::Divide => routine(Routine::Divide),
             Builtin::Remainder => routine(Routine::Remainder),
-            Builtin::Less => op(Form::Less),
-            Builtin::Equal if given.is_set() => b.with(at(0), given, |x| {
-                b.with(at(1), given, |y| b.alike(x, y, given))
+            Builtin::Less => op(NodeKind::Less),
+            Builtin::Equal if given.is_set() => b.let_in(at(0), given, |x| {
+                b.let_in(at(1), given, |y| b.alike(x, y, given))
             }),
             Builtin::Equal if given == Type::List(Sort::Text) => routine(Routine::SameTexts),
             Builtin::Equal if given == Type::TEXT && !values.contains(&word(NONE)) => {
                 routine(Routine::SameText)
             }
-            Builtin::Equal => op(Form::Equal(if matches!(given, Type::One(_)) {
+            Builtin::Equal => op(NodeKind::Equal(if matches!(given, Type::One(_)) {
                 components.size(given.sort())
             } else {
                 0
@@ -133,43 +133,43 @@ impl Lowerer<'_> {
             Builtin::Not => b.not(at(0)),
             Builtin::And => b.and(at(0), at(1)),
             Builtin::Or => b.or(at(0), at(1)),
-            Builtin::OrElse => b.with(at(0), given, |first| {
-                b.choose(&b.is_none(first), at(1), first)
+            Builtin::OrElse => b.let_in(at(0), given, |first| {
+                b.if_else(&b.is_none(first), at(1), first)
             }),
 
-            Builtin::Single => op(Form::Single),
+            Builtin::Single => op(NodeKind::Singleton),
             Builtin::Copies => self.copies(at(0)),
-            Builtin::Union => op(Form::Union),
-            Builtin::Meet => op(Form::Meet),
-            Builtin::Minus => op(Form::Minus),
-            Builtin::Has => op(Form::Has),
-            Builtin::Any if given.is_set() => op(Form::Any),
+            Builtin::Union => op(NodeKind::Union),
+            Builtin::Meet => op(NodeKind::Intersection),
+            Builtin::Minus => op(NodeKind::Difference),
+            Builtin::Has => op(NodeKind::Contains),
+            Builtin::Any if given.is_set() => op(NodeKind::Any),
             Builtin::Any => b.not(&b.equal(at(0), &word(Heap::EMPTY_LIST))),
-            Builtin::Count if given.is_set() => op(Form::Count),
+            Builtin::Count if given.is_set() => op(NodeKind::Count),
             Builtin::Count => routine(Routine::Length),
-            Builtin::Next => op(Form::Next),
+            Builtin::Next => op(NodeKind::Next),
             Builtin::NextInList => routine(Routine::NextInList),
             Builtin::Range if ty == Type::CELLS => routine(Routine::Rectangle),
             Builtin::Range if ty.is_set() => routine(Routine::Range),
-            Builtin::Range => op(Form::Numbers),
-            Builtin::Position => b.op(Form::Add, [at(0), &word(1)]),
+            Builtin::Range => op(NodeKind::Numbers),
+            Builtin::Position => b.op(NodeKind::Add, [at(0), &word(1)]),
             Builtin::Random => self.random(at(0), given),
 
             Builtin::Append => routine(Routine::Append),
             Builtin::Join => routine(Routine::Join),
-            Builtin::Without if ty.sort() == Sort::Text => without(Likeness::Sound),
-            Builtin::Without => without(Likeness::Identity),
-            Builtin::WithoutNamed => without(Likeness::CardName),
-            Builtin::Nth => b.routine(Routine::Nth, [at(0), at(1), &blank(ty)]),
+            Builtin::Without if ty.sort() == Sort::Text => without(Equivalence::Sound),
+            Builtin::Without => without(Equivalence::Identity),
+            Builtin::WithoutNamed => without(Equivalence::CardName),
+            Builtin::Nth => b.routine(Routine::Nth, [at(0), at(1), &default_value(ty)]),
             Builtin::Contains => routine(Routine::Contains),
             Builtin::NumbersIn => routine(Routine::NumbersIn),
             Builtin::LettersIn => routine(Routine::LettersIn),
 
-            Builtin::Occupant => b.at(slots.occupant, at(0)),
-            Builtin::CellOf => b.at(slots.cell_of, at(0)),
+            Builtin::Occupant => b.load_at(slots.occupant, at(0)),
+            Builtin::CellOf => b.load_at(slots.cell_of, at(0)),
 
-            Builtin::CellsHeld => b.at(slots.owner_cells, at(0)),
-            Builtin::PiecesHeld => b.pieces_on(&b.at(slots.owner_cells, at(0))),
+            Builtin::CellsHeld => b.load_at(slots.owner_cells, at(0)),
+            Builtin::PiecesHeld => b.pieces_on(&b.load_at(slots.owner_cells, at(0))),
             Builtin::Pieces => b.pieces_on(&load(slots.occupied)),
             Builtin::Empty => load(slots.empty),
             Builtin::Occupied => load(slots.occupied),
@@ -198,7 +198,7 @@ impl Lowerer<'_> {
             | Builtin::OwnMoves
             | Builtin::OnTurnOf
             | Builtin::Attacks
-            | Builtin::Attackers => blank(ty),
+            | Builtin::Attackers => default_value(ty),
         }
     }
 
@@ -214,37 +214,37 @@ impl Lowerer<'_> {
             }
         }
         let index = self
-            .b
+            .builder
             .routine(Routine::Pair, [kind, player, &word(seats as Word)]);
-        self.b.table(
-            [vacant()].into_iter().chain(cells.into_iter().map(set)),
+        self.builder.table(
+            [empty_set()].into_iter().chain(cells.into_iter().map(set)),
             &index,
         )
     }
 
     fn random(&self, options: &Node, ty: Type) -> Node {
-        let b = &self.b;
+        let b = &self.builder;
         let roll = |sides: Node| b.routine(Routine::Roll, [&sides]);
-        let add = |x: &Node, y: &Node| b.op(Form::Add, [x, y]);
-        if let (Form::Numbers, [low, high]) = (&options.form, &options.parts[..]) {
-            return b.with(low, Type::NUMBER, |low| {
+        let add = |x: &Node, y: &Node| b.op(NodeKind::Add, [x, y]);
+        if let (NodeKind::Numbers, [low, high]) = (&options.kind, &options.children[..]) {
+            return b.let_in(low, Type::NUMBER, |low| {
                 add(
                     low,
-                    &roll(add(&b.op(Form::Subtract, [high, low]), &word(1))),
+                    &roll(add(&b.op(NodeKind::Subtract, [high, low]), &word(1))),
                 )
             });
         }
-        b.with(options, ty, |options| match ty {
+        b.let_in(options, ty, |options| match ty {
             Type::Set(_) => b.routine(
                 Routine::Member,
-                [options, &roll(b.op(Form::Count, [options]))],
+                [options, &roll(b.op(NodeKind::Count, [options]))],
             ),
             _ => b.routine(
                 Routine::Nth,
                 [
                     options,
                     &add(&roll(b.routine(Routine::Length, [options])), &word(1)),
-                    &blank(Type::One(ty.sort())),
+                    &default_value(Type::One(ty.sort())),
                 ],
             ),
         })

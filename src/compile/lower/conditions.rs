@@ -2,7 +2,7 @@
 //!
 //! A move that one ban forbids is not legal, so a fault in asking another ban about it does not count.
 
-use crate::compile::ir::{Form, Node, truth, word};
+use crate::compile::ir::{Node, NodeKind, truth, word};
 use crate::compile::optimise::Builder;
 use crate::model::{Site, Type, Word};
 
@@ -22,10 +22,10 @@ impl Conditions {
     pub fn require(&mut self, b: &Builder, site: Site, condition: &Node, wanted: bool) {
         let mut parts = Vec::new();
         b.conjuncts(condition, wanted, &mut parts);
-        let first_risky = parts.iter().position(|part| part.does.is_risky());
+        let first_risky = parts.iter().position(|part| part.effects.is_risky());
         if let Some(at) = first_risky {
             let risky = b.all(&parts.split_off(at));
-            self.risky.push(Node::new(Form::At(site), vec![risky]));
+            self.risky.push(Node::new(NodeKind::At(site), vec![risky]));
         }
         self.safe.extend(parts.into_iter().map(|part| (site, part)));
     }
@@ -42,10 +42,10 @@ impl Conditions {
         let mut all_hold = last.clone();
         for condition in earlier.iter().rev() {
             let answer = b.catching(condition, &word(FAULTED));
-            all_hold = b.with(&answer, Type::NUMBER, |answer| {
+            all_hold = b.let_in(&answer, Type::NUMBER, |answer| {
                 let has_failed = b.equal(answer, &truth(false));
                 let asked_again =
-                    b.choose(&b.equal(answer, &word(FAULTED)), condition, &truth(true));
+                    b.if_else(&b.equal(answer, &word(FAULTED)), condition, &truth(true));
                 b.and(&b.not(&has_failed), &b.and(&all_hold, &asked_again))
             });
         }
@@ -54,11 +54,11 @@ impl Conditions {
 }
 
 fn faults_only_as_the_move_does(condition: &Node) -> bool {
-    match (&condition.form, &condition.parts[..]) {
-        _ if condition.does.may_fault => false,
-        (Form::Imagine { .. }, [_, value]) => !value.does.is_risky(),
-        (Form::At(_) | Form::If, [first, rest @ ..]) => {
-            faults_only_as_the_move_does(first) && !rest.iter().any(|part| part.does.is_risky())
+    match (&condition.kind, &condition.children[..]) {
+        _ if condition.effects.may_fault => false,
+        (NodeKind::Lookahead { .. }, [_, value]) => !value.effects.is_risky(),
+        (NodeKind::At(_) | NodeKind::If, [first, rest @ ..]) => {
+            faults_only_as_the_move_does(first) && !rest.iter().any(|part| part.effects.is_risky())
         }
         _ => false,
     }

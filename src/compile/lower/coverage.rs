@@ -1,29 +1,29 @@
 //! Notes of which conditions hold, for counting how often rules apply.
 
 use super::{Env, Lowerer};
-use crate::compile::ir::{Form, Node, Var, full, load, nothing, truth, var, word};
+use crate::compile::ir::{Node, NodeKind, Var, full_set, load, nothing, truth, var, word};
 use crate::compile::{Note, Purpose};
 use crate::model::{Site, Type, limits};
 use crate::types::{Hook, Procedure, StoreId, passes_on};
 
 impl Lowerer<'_> {
     pub fn is_gauged(&self, site: Site) -> bool {
-        self.mode.gauged.contains(&site.span.file)
+        self.mode.covered_files.contains(&site.span.file)
     }
 
     /// The same condition, which now notes when it holds. A gauged one also notes which of its parts failed.
     pub fn gated(&mut self, site: Site, holds: Node) -> Node {
-        if self.mode.purpose < Purpose::Counting {
+        if self.mode.purpose < Purpose::Coverage {
             return holds;
         }
         let passed = self.note(Note::Passed(site), &[]);
-        let passed = self.b.sequence([passed, truth(true)]);
+        let passed = self.builder.sequence([passed, truth(true)]);
         if !self.is_gauged(site) {
-            return self.b.and(&holds, &passed);
+            return self.builder.and(&holds, &passed);
         }
         self.judge_possible(site, &holds);
         let mut parts = Vec::new();
-        self.b.conjuncts(&holds, true, &mut parts);
+        self.builder.conjuncts(&holds, true, &mut parts);
         if parts.len() > limits::NESTING {
             parts = vec![holds];
         }
@@ -33,18 +33,18 @@ impl Lowerer<'_> {
             .rev()
             .fold(passed, |rest, (at, part)| {
                 let missed = self.note(Note::Missed(site, at), &[]);
-                self.b
-                    .choose(part, &rest, &self.b.sequence([missed, truth(false)]))
+                self.builder
+                    .if_else(part, &rest, &self.builder.sequence([missed, truth(false)]))
             })
     }
 
     /// A site can be lowered more than once, and is impossible only if it always is.
     pub fn judge_possible(&mut self, site: Site, holds: &Node) {
         let mut parts = Vec::new();
-        self.b.conjuncts(holds, true, &mut parts);
+        self.builder.conjuncts(holds, true, &mut parts);
         let mut names = Vec::new();
         holds.visit(&mut |node| {
-            names.extend(if let Form::Var(name) = node.form {
+            names.extend(if let NodeKind::Var(name) = node.kind {
                 Some(name)
             } else {
                 None
@@ -55,9 +55,11 @@ impl Lowerer<'_> {
         let rules_out = |&name: &Var| {
             let about = parts
                 .iter()
-                .filter(|part| part.free[..] == [name.id] && part.does.reads == 0)
+                .filter(|part| part.free_vars[..] == [name.id] && part.effects.reads == 0)
                 .cloned();
-            let results = self.b.tabulate(&self.b.all(&Vec::from_iter(about)), name);
+            let results = self
+                .builder
+                .tabulate(&self.builder.all(&Vec::from_iter(about)), name);
             results.is_some_and(|results| results.iter().all(|result| result.word() == Some(0)))
         };
         let never = holds.word() == Some(0)
@@ -74,28 +76,28 @@ impl Lowerer<'_> {
             if movement.site.rule.is_none() && !self.is_gauged(movement.site) {
                 continue;
             }
-            let (from, b) = (self.b.fresh(Type::CELL), &self.b);
-            let of_kind = movement
-                .kind
-                .map_or(full(), |kind| b.at(slots.kind_cells, &word(kind.word())));
+            let (from, b) = (self.builder.fresh(Type::CELL), &self.builder);
+            let of_kind = movement.kind.map_or(full_set(), |kind| {
+                b.load_at(slots.kind_cells, &word(kind.word()))
+            });
             let (starts, piece) = (
-                b.meet(&b.at(slots.owner_cells, &me), &of_kind),
-                b.at(slots.occupant, &var(from)),
+                b.intersection(&b.load_at(slots.owner_cells, &me), &of_kind),
+                b.load_at(slots.occupant, &var(from)),
             );
             let cells = self.line(movement, &piece, &var(from), &me);
-            let leads_somewhere = self.b.any(&cells);
+            let leads_somewhere = self.builder.any(&cells);
             let leads_somewhere = self.gated(movement.site, leads_somewhere);
-            steps.push(self.b.op(
-                Form::For(from),
-                [&starts, &self.b.when(&leads_somewhere, &nothing())],
+            steps.push(self.builder.op(
+                NodeKind::For(from),
+                [&starts, &self.builder.when(&leads_somewhere, &nothing())],
             ));
         }
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     /// Notes a change to a variable, and whether it takes no account of the old value.
     pub fn written_over(&mut self, site: Site, id: StoreId, keys: &[Node], value: &Node) -> Node {
-        let blind = value.does.reads & self.plan.arrays[id.index()].parts == 0;
+        let blind = value.effects.reads & self.plan.arrays[id.index()].parts == 0;
         let ty = self.rules.stores[id.index()].ty;
         self.pinned(value, ty, |it, value| {
             let (old, note) = (
@@ -110,10 +112,11 @@ impl Lowerer<'_> {
                 ),
             );
             let steps = [
-                it.b.when(&it.b.not(&it.b.alike(&old, value, ty)), &note),
+                it.builder
+                    .when(&it.builder.not(&it.builder.alike(&old, value, ty)), &note),
                 it.write(id, keys, value),
             ];
-            it.b.sequence(steps)
+            it.builder.sequence(steps)
         })
     }
 
@@ -131,13 +134,13 @@ impl Lowerer<'_> {
                     },
                     &[],
                 );
-                notes.push(self.b.when(&applies, &note));
+                notes.push(self.builder.when(&applies, &note));
             }
         }
         if notes.is_empty() {
             return nothing();
         }
         let applies = self.applies(newer.site, &newer.guard, &env.in_rule(newer.site.rule));
-        self.b.when(&applies, &self.b.sequence(notes))
+        self.builder.when(&applies, &self.builder.sequence(notes))
     }
 }

@@ -1,16 +1,16 @@
 //! The course of play: rounds, turns, and what follows each move. These are the program's entry points.
 
-use super::functions::{FunctionId, Key};
+use super::functions::{FunctionId, FunctionKey};
 use super::offers::Wanted;
 use super::{Env, Lowerer};
-use crate::compile::ir::{Form, Node, load, nothing, set, truth, vacant, var, word};
+use crate::compile::ir::{Node, NodeKind, empty_set, load, nothing, set, truth, var, word};
 use crate::compile::{FenFields, Note, Purpose, Settings};
 use crate::model::{ActionId, BitSet, Bits, NONE, Sort, TemplateId, Type, Word};
 use crate::types::{CheckedProbe, ProcedureId, Role, Rules, Show, StoreId};
 use crate::vm::{Heap, Phase, Routine};
 
 #[derive(Clone, Copy, Debug)]
-pub enum Root {
+pub enum EntryPoint {
     Start,
     NextRound,
     EndRound,
@@ -56,7 +56,7 @@ impl Timing {
 }
 
 impl Lowerer<'_> {
-    pub fn roots(&mut self, settings: &Settings) -> Vec<(Root, FunctionId)> {
+    pub fn roots(&mut self, settings: &Settings) -> Vec<(EntryPoint, FunctionId)> {
         let (core, rules) = (self.rules.core, self.rules);
         self.timing = Timing::of(rules);
         if let Some(fen) = settings
@@ -66,7 +66,7 @@ impl Lowerer<'_> {
         {
             self.from_fen = self.read_fen(fen);
         }
-        let mut roots: Vec<(Root, String, Node)> = Vec::new();
+        let mut roots: Vec<(EntryPoint, String, Node)> = Vec::new();
         let [mut offers, mut asides, mut advised, mut attempts] = [const { Vec::new() }; 4];
         let purpose = self.mode.purpose;
         let (turn, me) = (self.turn(), load(self.plan.slots.me));
@@ -82,13 +82,13 @@ impl Lowerer<'_> {
                 offers.push(offer);
                 if check.word() != Some(1) {
                     roots.push((
-                        Root::Check(action),
+                        EntryPoint::Check(action),
                         format!("check a {name}"),
-                        self.b.store(self.plan.slots.result, &check),
+                        self.builder.store(self.plan.slots.result, &check),
                     ));
                 }
                 roots.push((
-                    Root::Play(action),
+                    EntryPoint::Play(action),
                     format!("play a {name}"),
                     self.play(id, arguments),
                 ));
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
                         .then(|| self.offer(id, action, &me, Wanted::Advised).0),
                 );
                 roots.push((
-                    Root::Play(action),
+                    EntryPoint::Play(action),
                     format!("play a {name}"),
                     self.interlude(|it| it.call_procedure(id, arguments)),
                 ));
@@ -107,9 +107,9 @@ impl Lowerer<'_> {
             if self.mode.attempts {
                 attempts.push(self.offer(id, action, &me, Wanted::Attempts).0);
             }
-            if purpose >= Purpose::Counting {
+            if purpose >= Purpose::Coverage {
                 roots.push((
-                    Root::Explain(action),
+                    EntryPoint::Explain(action),
                     format!("explain a {name}"),
                     self.explain(id),
                 ));
@@ -117,28 +117,39 @@ impl Lowerer<'_> {
         }
         roots.insert(
             0,
-            (Root::Offer, "offer moves".into(), self.b.sequence(offers)),
+            (
+                EntryPoint::Offer,
+                "offer moves".into(),
+                self.builder.sequence(offers),
+            ),
         );
-        let start = [self.start_match(), self.call(Key::BeginRound, Vec::new())];
+        let start = [
+            self.start_match(),
+            self.call(FunctionKey::BeginRound, Vec::new()),
+        ];
         roots.extend([
             (
-                Root::Start,
+                EntryPoint::Start,
                 "start the match".into(),
-                self.b.sequence(start),
+                self.builder.sequence(start),
             ),
             (
-                Root::Stuck,
+                EntryPoint::Stuck,
                 "no move".into(),
                 self.interlude(|it| it.call_procedure(core.stuck, Vec::new())),
             ),
             (
-                Root::DeadEnd,
+                EntryPoint::DeadEnd,
                 "no move and no result".into(),
                 self.nobody_wins(),
             ),
-            (Root::EndRound, "end the round".into(), self.end_round()),
             (
-                Root::NextRound,
+                EntryPoint::EndRound,
+                "end the round".into(),
+                self.end_round(),
+            ),
+            (
+                EntryPoint::NextRound,
                 "start the next round".into(),
                 self.next_round(),
             ),
@@ -146,38 +157,41 @@ impl Lowerer<'_> {
         if purpose >= Purpose::Searching {
             let standing = self.call_def(core.standing, self.arguments(1), &Env::outside(self));
             roots.push((
-                Root::Refused,
+                EntryPoint::Refused,
                 "a refused move".into(),
                 self.interlude(|it| it.call_procedure(core.refused, it.arguments(2))),
             ));
-            roots.extend(
-                (!asides.is_empty())
-                    .then(|| (Root::Asides, "offer asides".into(), self.b.sequence(asides))),
-            );
-            roots.extend((!advised.is_empty()).then(|| {
+            roots.extend((!asides.is_empty()).then(|| {
                 (
-                    Root::Advised,
-                    "offer advised asides".into(),
-                    self.b.sequence(advised),
+                    EntryPoint::Asides,
+                    "offer asides".into(),
+                    self.builder.sequence(asides),
                 )
             }));
-            roots.push((Root::Sight, "who sees what".into(), self.sight()));
-            let result = self.b.store(self.plan.slots.result, &standing);
+            roots.extend((!advised.is_empty()).then(|| {
+                (
+                    EntryPoint::Advised,
+                    "offer advised asides".into(),
+                    self.builder.sequence(advised),
+                )
+            }));
+            roots.push((EntryPoint::Sight, "who sees what".into(), self.sight()));
+            let result = self.builder.store(self.plan.slots.result, &standing);
             roots.extend(
                 (!standing.is_constant())
-                    .then(|| (Root::Standing, "a player's standing".into(), result)),
+                    .then(|| (EntryPoint::Standing, "a player's standing".into(), result)),
             );
         }
-        if purpose >= Purpose::Counting {
+        if purpose >= Purpose::Coverage {
             roots.push((
-                Root::Survey,
+                EntryPoint::Survey,
                 "look at each line of movement".into(),
                 self.survey(),
             ));
             let inspection = self.inspection();
             if !inspection.is_nothing() {
                 roots.push((
-                    Root::Inspect,
+                    EntryPoint::Inspect,
                     "look for faults that play does not meet".into(),
                     inspection,
                 ));
@@ -185,21 +199,21 @@ impl Lowerer<'_> {
         }
         roots.extend(self.mode.attempts.then(|| {
             (
-                Root::Attempts,
+                EntryPoint::Attempts,
                 "offer attempts".into(),
-                self.b.sequence(attempts),
+                self.builder.sequence(attempts),
             )
         }));
-        if purpose == Purpose::Telling {
+        if purpose == Purpose::Tracing {
             roots.extend(
                 rules
                     .shows
                     .iter()
-                    .map(|show| (Root::Show, "show".into(), self.show(show))),
+                    .map(|show| (EntryPoint::Show, "show".into(), self.show(show))),
             );
             if !rules.repeats.is_empty() {
                 roots.push((
-                    Root::CountPosition,
+                    EntryPoint::CountPosition,
                     "count the position".into(),
                     self.record_first(),
                 ));
@@ -208,7 +222,7 @@ impl Lowerer<'_> {
                 let start = self.first_start(id);
                 if !start.is_nothing() {
                     roots.push((
-                        Root::Initialise(id),
+                        EntryPoint::Initialise(id),
                         format!("start {}", rules.stores[id.index()].name),
                         start,
                     ));
@@ -218,7 +232,7 @@ impl Lowerer<'_> {
                 rules
                     .probes
                     .iter()
-                    .map(|probe| (Root::Probe, "probe".into(), self.probe(probe))),
+                    .map(|probe| (EntryPoint::Probe, "probe".into(), self.probe(probe))),
             );
         }
         self.define_waiting();
@@ -235,26 +249,27 @@ impl Lowerer<'_> {
 
     fn me_on_turn(&mut self) -> Node {
         let turn = self.turn();
-        self.b.store(self.plan.slots.me, &turn)
+        self.builder.store(self.plan.slots.me, &turn)
     }
 
     fn turn_is_playing(&mut self) -> Node {
         let (playing, turn) = (self.read(self.rules.core.playing, &[]), self.turn());
-        self.b.has(&playing, &turn)
+        self.builder.contains(&playing, &turn)
     }
 
     fn set_phase(&self, phase: Phase) -> Node {
-        self.b.store(self.plan.slots.phase, &word(phase as Word))
+        self.builder
+            .store(self.plan.slots.phase, &word(phase as Word))
     }
 
     fn nobody_wins(&mut self) -> Node {
         let steps = [
             self.note(Note::DeadEnd, &[]),
-            self.write(self.rules.core.winners, &[], &vacant()),
-            self.note(Note::Won, &[&vacant()]),
-            Node::new(Form::Halt, Vec::new()),
+            self.write(self.rules.core.winners, &[], &empty_set()),
+            self.note(Note::Won, &[&empty_set()]),
+            Node::new(NodeKind::Halt, Vec::new()),
         ];
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     /// The fields' templates are the last ones.
@@ -274,7 +289,7 @@ impl Lowerer<'_> {
             self.me_on_turn(),
             self.call_procedure(core.read_fen, arguments),
         ];
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     pub fn begin_round(&mut self) -> Node {
@@ -285,22 +300,24 @@ impl Lowerer<'_> {
             self.read(core.playing, &[]),
         );
         let steps = [
-            self.b.routine(Routine::Reset, []),
+            self.builder.routine(Routine::Reset, []),
             self.note(Note::RoundStarted, &[&round]),
             self.start_round(),
             self.me_on_turn(),
             self.call_procedure(core.start_round, Vec::new()),
             self.from_fen.clone(),
             // The position is judged as if the player before had just moved.
-            self.b.store(
+            self.builder.store(
                 self.plan.slots.me,
-                &self.b.op(Form::Next, [&turn, &playing, &word(-1)]),
+                &self
+                    .builder
+                    .op(NodeKind::Next, [&turn, &playing, &word(-1)]),
             ),
             self.record(),
-            self.call(Key::Judge, Vec::new()),
-            self.call(Key::OpenTurn, Vec::new()),
+            self.call(FunctionKey::Judge, Vec::new()),
+            self.call(FunctionKey::OpenTurn, Vec::new()),
         ];
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     /// If starting a turn passes it on, the next one starts.
@@ -311,10 +328,12 @@ impl Lowerer<'_> {
             self.read(core.playing, &[]),
             self.turn_is_playing(),
         );
-        let unless_playing =
-            |it: &Self, steps: Vec<Node>| it.b.when(&it.b.not(&is_playing), &it.b.sequence(steps));
+        let unless_playing = |it: &Self, steps: Vec<Node>| {
+            it.builder
+                .when(&it.builder.not(&is_playing), &it.builder.sequence(steps))
+        };
         let (next, nobody) = (
-            self.b.op(Form::Next, [&turn, &playing, &word(1)]),
+            self.builder.op(NodeKind::Next, [&turn, &playing, &word(1)]),
             self.nobody_wins(),
         );
         let skip = vec![
@@ -330,31 +349,37 @@ impl Lowerer<'_> {
             self.start_turn(),
             self.call_procedure(core.start_turn, Vec::new()),
         ];
-        let hooks = self.b.sequence(hooks);
-        let may_pass = hooks.does.writes & (turn.does.reads | playing.does.reads) != 0;
+        let hooks = self.builder.sequence(hooks);
+        let may_pass = hooks.effects.writes & (turn.effects.reads | playing.effects.reads) != 0;
         let start = [unless_playing(self, leave), self.me_on_turn(), hooks];
-        let (b, start) = (&self.b, self.b.sequence(start));
+        let (b, start) = (&self.builder, self.builder.sequence(start));
         if !may_pass {
             return start;
         }
         let has_passed = b.not(&b.and(&b.equal(&turn, &me), &is_playing));
-        b.op(Form::While, [&b.sequence([start, has_passed]), &nothing()])
+        b.op(
+            NodeKind::While,
+            [&b.sequence([start, has_passed]), &nothing()],
+        )
     }
 
     fn play(&mut self, id: ProcedureId, arguments: Vec<Node>) -> Node {
         let core = self.rules.core;
         let continues = self.read(core.turn_continues, &[]);
         let is_playing = self.turn_is_playing();
-        let open_turn = self.call(Key::OpenTurn, Vec::new());
+        let open_turn = self.call(FunctionKey::OpenTurn, Vec::new());
         let go_on = self.me_on_turn();
         let steps = [
             self.write(core.turn_continues, &[], &truth(false)),
             self.call_procedure(id, arguments),
             self.after_move(),
-            self.b
-                .choose(&self.b.and(&continues, &is_playing), &go_on, &open_turn),
+            self.builder.if_else(
+                &self.builder.and(&continues, &is_playing),
+                &go_on,
+                &open_turn,
+            ),
         ];
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     /// Ends the turn, unless it continues, and looks at each `when`.
@@ -363,11 +388,14 @@ impl Lowerer<'_> {
         let continues = self.read(core.turn_continues, &[]);
         let turn = self.turn();
         // The player whose turn ends, if it does.
-        let finisher = self.b.choose(&continues, &word(NONE), &turn);
+        let finisher = self.builder.if_else(&continues, &word(NONE), &turn);
         self.pinned(&finisher, Type::PLAYER, |it, finisher| {
             let end_turn = it.call_procedure(core.end_turn, Vec::new());
-            let mut steps = vec![it.b.when(&it.b.not(&continues), &end_turn), it.record()];
-            let judge = it.call(Key::Judge, Vec::new());
+            let mut steps = vec![
+                it.builder.when(&it.builder.not(&continues), &end_turn),
+                it.record(),
+            ];
+            let judge = it.call(FunctionKey::Judge, Vec::new());
             if it.timing.whens_look_back {
                 steps.extend([
                     it.write(core.just_moved, &[], finisher),
@@ -379,12 +407,15 @@ impl Lowerer<'_> {
             }
             if it.timing.continues_late {
                 let resume = it.call_procedure(core.resume_turn, vec![finisher.clone()]);
-                steps.push(it.b.when(
-                    &it.b.and(&continues, &it.b.not(&it.b.is_none(finisher))),
-                    &resume,
-                ));
+                steps.push(
+                    it.builder.when(
+                        &it.builder
+                            .and(&continues, &it.builder.not(&it.builder.is_none(finisher))),
+                        &resume,
+                    ),
+                );
             }
-            it.b.sequence(steps)
+            it.builder.sequence(steps)
         })
     }
 
@@ -392,17 +423,17 @@ impl Lowerer<'_> {
     fn interlude(&mut self, happening: impl FnOnce(&mut Self) -> Node) -> Node {
         let (turn, happening, is_playing) = (self.turn(), happening(self), self.turn_is_playing());
         let (judge, open_turn, go_on) = (
-            self.call(Key::Judge, Vec::new()),
-            self.call(Key::OpenTurn, Vec::new()),
+            self.call(FunctionKey::Judge, Vec::new()),
+            self.call(FunctionKey::OpenTurn, Vec::new()),
             self.me_on_turn(),
         );
-        let b = &self.b;
+        let b = &self.builder;
         let in_play = b.and(
             &b.not(&b.routine(Routine::Asking, [])),
             &b.equal(&load(self.plan.slots.phase), &word(Phase::Playing as Word)),
         );
-        b.with(&turn, Type::PLAYER, |before| {
-            let hand_on = b.choose(
+        b.let_in(&turn, Type::PLAYER, |before| {
+            let hand_on = b.if_else(
                 &b.and(&b.equal(&turn, before), &is_playing),
                 &go_on,
                 &open_turn,
@@ -422,14 +453,17 @@ impl Lowerer<'_> {
             self.set_phase(Phase::Over),
         ];
         let (amender, next_round) = (self.read(core.amender, &[]), self.next_round());
-        let go_on = self.b.choose(
-            &self.b.is_none(&amender),
+        let go_on = self.builder.if_else(
+            &self.builder.is_none(&amender),
             &next_round,
             &self.set_phase(Phase::Amending),
         );
-        let (seat, won) = (self.b.fresh(Type::PLAYER), self.read(core.winners, &[]));
+        let (seat, won) = (
+            self.builder.fresh(Type::PLAYER),
+            self.read(core.winners, &[]),
+        );
         let traits = self.call_def(core.traits, vec![var(seat)], &env);
-        let has_traits = self.mode.purpose == Purpose::Counting && !traits.is_constant();
+        let has_traits = self.mode.purpose == Purpose::Coverage && !traits.is_constant();
         let traits = if has_traits {
             self.note(Note::Traits, &[&var(seat), &traits])
         } else {
@@ -443,25 +477,28 @@ impl Lowerer<'_> {
         };
         let steps = [
             forget,
-            self.b.store(self.plan.slots.victors, &won),
-            self.b
-                .op(Form::For(seat), [&self.b.every(Sort::Player), &traits]),
+            self.builder.store(self.plan.slots.victors, &won),
+            self.builder.op(
+                NodeKind::For(seat),
+                [&self.builder.every(Sort::Player), &traits],
+            ),
             self.note(Note::RoundEnded, &[]),
             self.call_procedure(core.end_round, Vec::new()),
-            self.b.choose(&is_over, &self.b.sequence(over), &go_on),
+            self.builder
+                .if_else(&is_over, &self.builder.sequence(over), &go_on),
         ];
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     fn next_round(&mut self) -> Node {
         let round = self.read(self.rules.core.round, &[]);
-        let next = self.b.op(Form::Add, [&round, &word(1)]);
+        let next = self.builder.op(NodeKind::Add, [&round, &word(1)]);
         let steps = [
             self.set_phase(Phase::Playing),
             self.write(self.rules.core.round, &[], &next),
-            self.call(Key::BeginRound, Vec::new()),
+            self.call(FunctionKey::BeginRound, Vec::new()),
         ];
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     /// Notes who sees each secret.
@@ -479,26 +516,30 @@ impl Lowerer<'_> {
                 )
             }));
         }
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     /// Notes each line that a `show` gives `me`, for the watcher that the host names.
     fn show(&mut self, show: &Show) -> Node {
         let env = Env::outside(self).in_rule(show.site.rule);
-        let mut steps = vec![self.b.store(self.plan.watcher, &self.arguments(1)[0])];
+        let mut steps = vec![self.builder.store(self.plan.watcher, &self.arguments(1)[0])];
         if let Some(each) = &show.each {
             // Even the number of lines would tell something of a secret that they are drawn from.
             let sources = Vec::from_iter(each.terms().map(|term| self.term(term, &env)));
             let in_force = self.in_force(show.site);
-            steps.push(self.b.when(
-                &in_force,
-                &self.b.sequence(sources.into_iter().chain([nothing()])),
-            ));
+            steps.push(
+                self.builder.when(
+                    &in_force,
+                    &self
+                        .builder
+                        .sequence(sources.into_iter().chain([nothing()])),
+                ),
+            );
             steps.push(self.note(Note::LinesListed, &[]));
         }
         let lines = self.lines_of(show, |it, text| it.note(Note::Shown, &[text]));
         steps.push(self.credited(show.site, lines));
-        self.located(show.site, &self.b.sequence(steps))
+        self.located(show.site, &self.builder.sequence(steps))
     }
 
     /// Gives `each_line` the text of each line, which is absent where its condition fails.
@@ -508,12 +549,12 @@ impl Lowerer<'_> {
         let inner = each.as_ref().map_or(&env, |(.., inner)| inner);
         let holds = self.condition(&show.guard, inner);
         let text = self.term(&show.text, inner);
-        let line = each_line(self, &self.b.choose(&holds, &text, &word(NONE)));
+        let line = each_line(self, &self.builder.if_else(&holds, &text, &word(NONE)));
         let lines = each.map_or(line.clone(), |(member, source, _)| {
-            self.b.op(Form::For(member), [&source, &line])
+            self.builder.op(NodeKind::For(member), [&source, &line])
         });
         let in_force = self.in_force(show.site);
-        self.b.when(&in_force, &lines)
+        self.builder.when(&in_force, &lines)
     }
 
     /// Works out, only for its faults, all that play does not: what is shown to `me`, their standing, and who sees what.
@@ -525,7 +566,9 @@ impl Lowerer<'_> {
             &Env::outside(self),
         )];
         for show in &rules.shows {
-            let lines = self.lines_of(show, |it, text| it.b.sequence([text.clone(), nothing()]));
+            let lines = self.lines_of(show, |it, text| {
+                it.builder.sequence([text.clone(), nothing()])
+            });
             parts.push(self.located(show.site, &lines));
         }
         for id in rules
@@ -534,11 +577,11 @@ impl Lowerer<'_> {
         {
             parts.push(self.for_keys(id, None, |it, keys| {
                 let audience = it.audience_body(id, keys);
-                it.b.sequence([audience, nothing()])
+                it.builder.sequence([audience, nothing()])
             }));
         }
-        parts.retain(|part| part.does.may_fault);
-        self.b.sequence(parts.into_iter().chain([nothing()]))
+        parts.retain(|part| part.effects.may_fault);
+        self.builder.sequence(parts.into_iter().chain([nothing()]))
     }
 
     fn probe(&mut self, probe: &CheckedProbe) -> Node {
@@ -546,11 +589,12 @@ impl Lowerer<'_> {
         match probe {
             CheckedProbe::Steps(steps) => {
                 let recount = self.record_instead();
-                let recount = self
-                    .b
-                    .when(&self.b.not(&self.b.routine(Routine::Asking, [])), &recount);
+                let recount = self.builder.when(
+                    &self.builder.not(&self.builder.routine(Routine::Asking, [])),
+                    &recount,
+                );
                 let steps = [self.steps(steps, &env), self.me_on_turn(), recount];
-                self.b.sequence(steps)
+                self.builder.sequence(steps)
             }
             CheckedProbe::Value(site, value, subject) => {
                 let mut notes = Vec::new();
@@ -561,7 +605,7 @@ impl Lowerer<'_> {
                     let value = self.term(term, &env);
                     notes.push(self.note(Note::Value, &[&value]));
                 }
-                self.located(*site, &self.b.sequence(notes))
+                self.located(*site, &self.builder.sequence(notes))
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::entry_points::Root;
+use super::entry_points::EntryPoint;
 use super::{Env, Lowerer};
 use crate::compile::Purpose;
-use crate::compile::ir::{Bank, Behaviour, Form, Node, Slot, Var, blank, var};
+use crate::compile::ir::{Bank, Effects, Node, NodeKind, Slot, Var, default_value, var};
 use crate::compile::optimise::always_halts;
 use crate::model::{Type, ids};
 use crate::types::{DefId, ProcedureId, StoreId};
@@ -13,7 +13,7 @@ use crate::types::{DefId, ProcedureId, StoreId};
 ids!(FunctionId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Key {
+pub enum FunctionKey {
     Def(DefId),
     /// A procedure with all of its hooks, given what a caller supplies.
     Procedure(ProcedureId),
@@ -47,12 +47,12 @@ const MOST_NESTED: usize = 24;
 const MOST_UNWOUND: usize = 12;
 
 impl Lowerer<'_> {
-    fn declare(&mut self, key: Key) -> Function {
+    fn declare(&mut self, key: FunctionKey) -> Function {
         let rules = self.rules;
         let given = |id: ProcedureId| rules.procedures[id.index()].picked().map(|it| it.ty);
         let named = |id: ProcedureId| &rules.procedures[id.index()].name;
         let (name, types, bank): (String, Vec<Type>, Bank) = match key {
-            Key::Def(id) => {
+            FunctionKey::Def(id) => {
                 let def = &rules.defs[id.index()];
                 (
                     def.name.clone(),
@@ -64,8 +64,8 @@ impl Lowerer<'_> {
                     Bank::of(def.body.ty),
                 )
             }
-            Key::Procedure(id) => (named(id).clone(), given(id).collect(), Bank::Nothing),
-            Key::Hooked(id, _) | Key::OldBody(id, _) => (
+            FunctionKey::Procedure(id) => (named(id).clone(), given(id).collect(), Bank::Nothing),
+            FunctionKey::Hooked(id, _) | FunctionKey::OldBody(id, _) => (
                 named(id).clone(),
                 rules.procedures[id.index()]
                     .parameters
@@ -74,16 +74,18 @@ impl Lowerer<'_> {
                     .collect(),
                 Bank::Nothing,
             ),
-            Key::Ban(id, _) => (
+            FunctionKey::Ban(id, _) => (
                 format!("a ban on {}", named(id)),
                 given(id).chain([Type::PLAYER]).collect(),
                 Bank::Word,
             ),
-            Key::Moves => ("moves".into(), vec![Type::PIECE], Bank::Set),
-            Key::OwnMoves => ("own moves".into(), vec![Type::PIECE], Bank::Set),
-            Key::Attacks => ("attacks".into(), vec![Type::PIECE], Bank::Set),
-            Key::Attackers => ("attackers".into(), vec![Type::CELL, Type::CELLS], Bank::Set),
-            Key::Audience(id) => {
+            FunctionKey::Moves => ("moves".into(), vec![Type::PIECE], Bank::Set),
+            FunctionKey::OwnMoves => ("own moves".into(), vec![Type::PIECE], Bank::Set),
+            FunctionKey::Attacks => ("attacks".into(), vec![Type::PIECE], Bank::Set),
+            FunctionKey::Attackers => {
+                ("attackers".into(), vec![Type::CELL, Type::CELLS], Bank::Set)
+            }
+            FunctionKey::Audience(id) => {
                 let store = &rules.stores[id.index()];
                 (
                     format!("who sees {}", store.name),
@@ -95,20 +97,20 @@ impl Lowerer<'_> {
                     Bank::Set,
                 )
             }
-            Key::ZoneAudience => ("who sees a zone".into(), vec![Type::NUMBER], Bank::Set),
-            Key::BeginRound => ("begin a round".into(), Vec::new(), Bank::Nothing),
-            Key::Judge => ("look at each `when`".into(), Vec::new(), Bank::Nothing),
-            Key::OpenTurn => ("open a turn".into(), Vec::new(), Bank::Nothing),
+            FunctionKey::ZoneAudience => ("who sees a zone".into(), vec![Type::NUMBER], Bank::Set),
+            FunctionKey::BeginRound => ("begin a round".into(), Vec::new(), Bank::Nothing),
+            FunctionKey::Judge => ("look at each `when`".into(), Vec::new(), Bank::Nothing),
+            FunctionKey::OpenTurn => ("open a turn".into(), Vec::new(), Bank::Nothing),
         };
         Function {
             name,
-            parameters: types.into_iter().map(|ty| self.b.fresh(ty)).collect(),
+            parameters: types.into_iter().map(|ty| self.builder.fresh(ty)).collect(),
             bank,
             body: None,
         }
     }
 
-    fn define(&mut self, key: Key, id: FunctionId) {
+    fn define(&mut self, key: FunctionKey, id: FunctionId) {
         self.nesting += 1;
         let given: Vec<_> = self.functions[id.index()]
             .parameters
@@ -117,18 +119,20 @@ impl Lowerer<'_> {
             .map(var)
             .collect();
         let body = match key {
-            Key::Def(def) => self.def_body(def, &given),
-            Key::Procedure(procedure) => self.procedure_body(procedure, &given),
-            Key::Hooked(procedure, insteads) => self.hooked(procedure, insteads, &given),
-            Key::OldBody(procedure, version) => self.old_body(procedure, version, &given),
-            Key::Ban(procedure, ban) => self.ban_body(procedure, ban, &given),
-            Key::Moves | Key::OwnMoves | Key::Attacks => self.movement_body(key, &given[0]),
-            Key::Attackers => self.attackers_body(&given[0], &given[1]),
-            Key::Audience(store) => self.audience_body(store, &given),
-            Key::ZoneAudience => self.zone_audience_body(&given[0]),
-            Key::BeginRound => self.begin_round(),
-            Key::Judge => self.judge(),
-            Key::OpenTurn => self.open_turn(),
+            FunctionKey::Def(def) => self.def_body(def, &given),
+            FunctionKey::Procedure(procedure) => self.procedure_body(procedure, &given),
+            FunctionKey::Hooked(procedure, insteads) => self.hooked(procedure, insteads, &given),
+            FunctionKey::OldBody(procedure, version) => self.old_body(procedure, version, &given),
+            FunctionKey::Ban(procedure, ban) => self.ban_body(procedure, ban, &given),
+            FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => {
+                self.movement_body(key, &given[0])
+            }
+            FunctionKey::Attackers => self.attackers_body(&given[0], &given[1]),
+            FunctionKey::Audience(store) => self.audience_body(store, &given),
+            FunctionKey::ZoneAudience => self.zone_audience_body(&given[0]),
+            FunctionKey::BeginRound => self.begin_round(),
+            FunctionKey::Judge => self.judge(),
+            FunctionKey::OpenTurn => self.open_turn(),
         };
         self.functions[id.index()].body = Some(body);
         self.nesting -= 1;
@@ -140,7 +144,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn function(&mut self, key: Key) -> FunctionId {
+    pub fn function(&mut self, key: FunctionKey) -> FunctionId {
         self.function_ids.get(&key).copied().unwrap_or_else(|| {
             let (id, function) = (FunctionId::new(self.functions.len()), self.declare(key));
             self.functions.push(function);
@@ -154,13 +158,13 @@ impl Lowerer<'_> {
         })
     }
 
-    pub fn call(&mut self, key: Key, arguments: Vec<Node>) -> Node {
+    pub fn call(&mut self, key: FunctionKey, arguments: Vec<Node>) -> Node {
         let id = self.function(key);
         let call = self.apply(id, arguments);
         // Only a call of something that is still being lowered is taken to read everything.
-        let recurs = self.b.optimised
+        let recurs = self.builder.optimised
             && call.bank != Bank::Nothing
-            && call.does.reads == Behaviour::OF_ANY_DEF.reads;
+            && call.effects.reads == Effects::OF_ANY_DEF.reads;
         recurs
             .then(|| self.unwound(&call, MOST_UNWOUND))
             .flatten()
@@ -169,16 +173,16 @@ impl Lowerer<'_> {
 
     /// A definition that calls itself, written out to its end, where a constant number says how far that is.
     fn unwound(&self, node: &Node, depth: usize) -> Option<Node> {
-        if node.does.reads != Behaviour::OF_ANY_DEF.reads {
+        if node.effects.reads != Effects::OF_ANY_DEF.reads {
             return Some(node.clone());
         }
         let parts = node
-            .parts
+            .children
             .iter()
             .map(|part| self.unwound(part, depth))
             .collect::<Option<Vec<_>>>()?;
-        let Form::Call(id, ..) = node.form else {
-            return Some(self.b.make(node.form.clone(), parts));
+        let NodeKind::Call(id, ..) = node.kind else {
+            return Some(self.builder.make(node.kind.clone(), parts));
         };
         let function = &self.functions[id.index()];
         let is_counted = function
@@ -204,7 +208,7 @@ impl Lowerer<'_> {
             // What ends the round is run too seldom to be worth a copy.
             _ if ends_round => 30,
             // People notice loading, and not a call.
-            Bank::Nothing if self.mode.purpose == Purpose::Telling => 150,
+            Bank::Nothing if self.mode.purpose == Purpose::Tracing => 150,
             Bank::Nothing => 800,
             // The optimiser must see through values.
             _ => 4000,
@@ -212,29 +216,31 @@ impl Lowerer<'_> {
         match body {
             Some(body)
                 if body.size < 8
-                    || body.size < largest && body.depth < 100 && self.b.afford(body.size) =>
+                    || body.size < largest
+                        && body.depth < 100
+                        && self.builder.afford(body.size) =>
             {
-                self.b.bind(parameters, &arguments, body)
+                self.builder.bind(parameters, &arguments, body)
             }
             Some(body) => {
                 let passed = |(&name, value): (&Var, Node)| {
-                    if body.mentions(name) || !value.does.is_harmless() {
+                    if body.mentions(name) || !value.effects.is_pure() {
                         value
                     } else {
-                        blank(name.ty)
+                        default_value(name.ty)
                     }
                 };
                 Node::new(
-                    Form::Call(id, *bank, body.does, ends_round),
+                    NodeKind::Call(id, *bank, body.effects, ends_round),
                     parameters.iter().zip(arguments).map(passed).collect(),
                 )
             }
             None if *bank == Bank::Nothing => Node::new(
-                Form::Call(id, *bank, Behaviour::OF_ANY_PROCEDURE, false),
+                NodeKind::Call(id, *bank, Effects::OF_ANY_PROCEDURE, false),
                 arguments,
             ),
             None => Node::new(
-                Form::Call(id, *bank, Behaviour::OF_ANY_DEF, false),
+                NodeKind::Call(id, *bank, Effects::OF_ANY_DEF, false),
                 arguments,
             ),
         }
@@ -259,7 +265,7 @@ impl Lowerer<'_> {
             let mut callees = Vec::new();
             if let Some(body) = &self.functions[found[at].0.index()].body {
                 body.visit_where(|does| does.costly, &mut |node| {
-                    callees.extend(if let Form::Call(callee, ..) = node.form {
+                    callees.extend(if let NodeKind::Call(callee, ..) = node.kind {
                         Some(callee)
                     } else {
                         None
@@ -279,17 +285,20 @@ impl Lowerer<'_> {
     }
 
     /// Of the variables and faces that would otherwise be constants, those that the code writes.
-    pub fn written_arrays(&self, roots: &[(Root, FunctionId)]) -> HashSet<Slot> {
+    pub fn written_arrays(&self, roots: &[(EntryPoint, FunctionId)]) -> HashSet<Slot> {
         let mut written = HashSet::new();
         for (function, _) in self.reachable(&Vec::from_iter(roots.iter().map(|&(_, id)| id))) {
             if let Some(body) = &self.functions[function.index()].body {
-                body.visit_where(|does| does.writes | does.imagines != 0, &mut |node| {
-                    written.extend(if let Form::Store(slot) = node.form {
-                        Some(slot)
-                    } else {
-                        None
-                    })
-                });
+                body.visit_where(
+                    |does| does.writes | does.lookahead_writes != 0,
+                    &mut |node| {
+                        written.extend(if let NodeKind::Store(slot) = node.kind {
+                            Some(slot)
+                        } else {
+                            None
+                        })
+                    },
+                );
             }
         }
         let starts = self

@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use super::stores::lasting_a_turn;
 use super::{Env, Lowerer};
-use crate::compile::ir::{Form, Node, load, truth, var, word};
+use crate::compile::ir::{Node, NodeKind, load, truth, var, word};
 use crate::model::Type;
-use crate::types::{Builtin, Does, Effect, Hook, Is, Rules, StoreId, Target, Term, Uses};
+use crate::types::{
+    Builtin, Hook, Primitive, Rules, StepKind, StoreId, Target, Term, TermKind, Uses,
+};
 
 /// Something that happens as one turn gives way to the next.
 #[derive(Clone, Copy)]
@@ -31,11 +33,12 @@ impl<'r> Traced<'r> {
     fn new(rules: &Rules, change: Change<'r>, used: &Uses, done: &Uses) -> Traced<'r> {
         let mut writes = HashSet::new();
         for step in &done.steps {
-            match step.does {
-                Does::Set(Target::Var(id, _), _) => writes.extend([id]),
-                Does::Effect(Effect::Put | Effect::Remove | Effect::Make | Effect::Shuffle, _) => {
-                    writes.extend(zones(rules))
-                }
+            match step.kind {
+                StepKind::Set(Target::Var(id, _), _) => writes.extend([id]),
+                StepKind::Effect(
+                    Primitive::Put | Primitive::Remove | Primitive::Make | Primitive::Shuffle,
+                    _,
+                ) => writes.extend(zones(rules)),
                 _ => {}
             }
         }
@@ -48,7 +51,7 @@ impl<'r> Traced<'r> {
         let asks_again = used
             .terms
             .iter()
-            .any(|term| matches!(*term.is, Is::Builtin(Builtin::OnTurnOf, _)));
+            .any(|term| matches!(*term.kind, TermKind::Builtin(Builtin::OnTurnOf, _)));
         let can_be_run =
             !matches!(change, Change::Other) && !asks_again && !used.is_unforeseeable();
         Traced {
@@ -78,7 +81,7 @@ fn zones(rules: &Rules) -> impl Iterator<Item = StoreId> {
 fn stores_read(uses: &Uses) -> HashSet<StoreId> {
     let mut stores = HashSet::new();
     for term in &uses.terms {
-        if let Is::Store(id, _) = *term.is {
+        if let TermKind::Store(id, _) = *term.kind {
             stores.insert(id);
         }
     }
@@ -139,24 +142,24 @@ impl Lowerer<'_> {
         let core = self.rules.core;
         let player = self.term(player, env);
         let Some(changes) = changes_behind(self.rules, condition) else {
-            return self.b.sequence([player, truth(true)]);
+            return self.builder.sequence([player, truth(true)]);
         };
         let me = self.plan.slots.me;
         let foreseeing = self.plan.slots.foreseeing;
         self.pinned(&player, Type::PLAYER, |it, player| {
             let arrive = it.pinned(&load(me), Type::PLAYER, |it, mover| {
                 let steps = [
-                    it.b.store(foreseeing, &truth(true)),
+                    it.builder.store(foreseeing, &truth(true)),
                     it.pass_turns(player, &changes),
-                    it.b.store(me, mover),
+                    it.builder.store(me, mover),
                     it.write(core.turn, &[], player),
                     it.write(core.turn_continues, &[], &truth(false)),
                 ];
-                it.b.sequence(steps)
+                it.builder.sequence(steps)
             });
             let holds = it.term(condition, env);
-            let foreseen = Node::new(Form::Imagine { lightly: false }, vec![arrive, holds]);
-            it.b.or(&load(foreseeing), &foreseen)
+            let foreseen = Node::new(NodeKind::Lookahead { is_trial: false }, vec![arrive, holds]);
+            it.builder.or(&load(foreseeing), &foreseen)
         })
     }
 
@@ -164,20 +167,22 @@ impl Lowerer<'_> {
     fn pass_turns(&mut self, player: &Node, changes: &[Change]) -> Node {
         let turn = self.read(self.rules.core.turn, &[]);
         let playing = self.read(self.rules.core.playing, &[]);
-        let seat = self.b.fresh(Type::PLAYER);
-        let next = self.b.op(Form::Next, [&var(seat), &playing, &word(1)]);
+        let seat = self.builder.fresh(Type::PLAYER);
+        let next = self
+            .builder
+            .op(NodeKind::Next, [&var(seat), &playing, &word(1)]);
         let pass = self.pinned(&next, Type::PLAYER, |it, next| {
             it.pass_turn(&var(seat), next, changes)
         });
-        self.b.with(&turn, Type::PLAYER, |first| {
-            let is_on_the_way = self.b.or(
-                &self.b.equal(&var(seat), first),
-                &self.b.not(&self.b.equal(&turn, player)),
+        self.builder.let_in(&turn, Type::PLAYER, |first| {
+            let is_on_the_way = self.builder.or(
+                &self.builder.equal(&var(seat), first),
+                &self.builder.not(&self.builder.equal(&turn, player)),
             );
-            let seats = Node::new(Form::StartingWith, vec![playing.clone(), first.clone()]);
-            self.b.op(
-                Form::For(seat),
-                [&seats, &self.b.when(&is_on_the_way, &pass)],
+            let seats = Node::new(NodeKind::StartingWith, vec![playing.clone(), first.clone()]);
+            self.builder.op(
+                NodeKind::For(seat),
+                [&seats, &self.builder.when(&is_on_the_way, &pass)],
             )
         })
     }
@@ -185,10 +190,10 @@ impl Lowerer<'_> {
     fn pass_turn(&mut self, seat: &Node, next: &Node, changes: &[Change]) -> Node {
         let me = self.plan.slots.me;
         let mut ending = vec![
-            self.b.store(me, seat),
+            self.builder.store(me, seat),
             self.write(self.rules.core.turn, &[], next),
         ];
-        let mut starting = vec![self.b.store(me, next)];
+        let mut starting = vec![self.builder.store(me, next)];
         for &change in changes {
             match change {
                 Change::AfterEnd(hook) => ending.push(self.lone_hook(hook)),
@@ -197,6 +202,6 @@ impl Lowerer<'_> {
                 Change::Other => {}
             }
         }
-        self.b.sequence(ending.into_iter().chain(starting))
+        self.builder.sequence(ending.into_iter().chain(starting))
     }
 }

@@ -1,12 +1,12 @@
 //! Whether a move is legal, and why not.
 
 use super::conditions::Conditions;
-use super::functions::Key;
+use super::functions::FunctionKey;
 use super::{Env, Lowerer};
-use crate::compile::ir::{Form, Node, Var, blank, load, nothing, truth, var, word};
+use crate::compile::ir::{Node, NodeKind, Var, default_value, load, nothing, truth, var, word};
 use crate::compile::{Note, Purpose};
 use crate::model::{NONE, Site, Sort, Type, Word};
-use crate::types::{Ban, Fold, Procedure, ProcedureId, Role, Supplied, Term};
+use crate::types::{Ban, Fold, ParameterSource, Procedure, ProcedureId, Role, Term};
 
 /// A parameter that a player picks, as the optimiser sees it.
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub struct Pick {
 impl Pick {
     /// A ban on what has been picked before it is then asked first, and keeps it from the fault.
     pub fn may_fault(&self) -> bool {
-        self.range.does.may_fault || self.guard.does.may_fault
+        self.range.effects.may_fault || self.guard.effects.may_fault
     }
 }
 
@@ -37,9 +37,9 @@ impl Lowerer<'_> {
         {
             let earlier: Vec<_> = picks.iter().map(|pick| var(pick.name)).collect();
             let env = Env::outside(self).as_seat(me).in_rule(parameter.site.rule);
-            let name = self.b.fresh(parameter.ty);
+            let name = self.builder.fresh(parameter.ty);
             picks.push(match &parameter.source {
-                Supplied::Picked { range, guard } => Pick {
+                ParameterSource::Picked { range, guard } => Pick {
                     name,
                     range: self
                         .with_parameters(id, at, &earlier, &env, |it, env| it.term(range, env)),
@@ -56,7 +56,7 @@ impl Lowerer<'_> {
                         let holds = self.with_parameters(id, at, &earlier, &env, |it, env| {
                             it.condition(guard, env)
                         });
-                        self.b.and(&in_force, &holds)
+                        self.builder.and(&in_force, &holds)
                     },
                 },
                 _ => Pick {
@@ -106,7 +106,8 @@ impl Lowerer<'_> {
                     .iter()
                     .map(|(site, guard)| part(*site, guard))
                     .collect();
-                it.b.and(&forbidden, &it.b.not(&it.b.any_of(&waivers)))
+                it.builder
+                    .and(&forbidden, &it.builder.not(&it.builder.any_of(&waivers)))
             },
         )
     }
@@ -114,18 +115,21 @@ impl Lowerer<'_> {
     /// A suspended rule's own actions go with it, but one that it has only replaced is as it was before.
     fn has_body_in_force(&mut self, procedure: &Procedure) -> Node {
         let in_force = Vec::from_iter(procedure.bodies.iter().map(|body| self.in_force(body.site)));
-        self.b.any_of(&in_force)
+        self.builder.any_of(&in_force)
     }
 
     /// Each ban's site, and whether it forbids the move.
     pub fn bans(&mut self, id: ProcedureId, given: &[Node], me: &Node) -> Vec<(Site, Node)> {
         let procedure = &self.rules.procedures[id.index()];
         let in_force = self.has_body_in_force(procedure);
-        let mut bans = vec![(procedure.site, self.b.not(&in_force))];
+        let mut bans = vec![(procedure.site, self.builder.not(&in_force))];
         for (at, ban) in procedure.bans.iter().enumerate() {
             bans.push((
                 ban.site,
-                self.call(Key::Ban(id, at), [given, std::slice::from_ref(me)].concat()),
+                self.call(
+                    FunctionKey::Ban(id, at),
+                    [given, std::slice::from_ref(me)].concat(),
+                ),
             ));
         }
         bans
@@ -150,58 +154,59 @@ impl Lowerer<'_> {
                 .with_all_parameters(*id, &given, &inner, |it, env| it.condition(condition, env));
             let mut conditions = Conditions::default();
             conditions.require(
-                &self.b,
+                &self.builder,
                 self.rules.procedures[id.index()].site,
                 &wanted,
                 true,
             );
             for (site, forbidden) in self.bans(*id, &given, player) {
                 let is_own = site.rule.map_or(truth(false), |rule| {
-                    self.b.equal(&env.asker, &word(rule.word()))
+                    self.builder.equal(&env.asker, &word(rule.word()))
                 });
                 if site.rule != self.rules.core.turn_order {
                     conditions.require(
-                        &self.b,
+                        &self.builder,
                         site,
-                        &self.b.or(&is_own, &self.b.not(&forbidden)),
+                        &self.builder.or(&is_own, &self.builder.not(&forbidden)),
                         true,
                     );
                 }
             }
-            let risky = conditions.risky(&self.b);
+            let risky = conditions.risky(&self.builder);
             let mut tests = Vec::from_iter(conditions.safe.into_iter().map(|(_, test)| test));
             // Each test is made as soon as all that it mentions has been picked.
-            let tests_early = self.b.optimised || picks.iter().any(Pick::may_fault);
-            let may_move_up =
-                |test: &Node| tests_early && test.does.is_harmless() && test.does.imagines == 0;
+            let tests_early = self.builder.optimised || picks.iter().any(Pick::may_fault);
+            let may_move_up = |test: &Node| {
+                tests_early && test.effects.is_pure() && test.effects.lookahead_writes == 0
+            };
             let legal = picks.iter().rev().fold(risky, |later, pick| {
                 let here =
                     tests.extract_if(.., |test| test.mentions(pick.name) || !may_move_up(test));
-                let legal = self.b.all(&Vec::from_iter(here.chain([later])));
-                let some = self
-                    .b
-                    .fold_of(Fold::Any, pick.name, &pick.range, &truth(true), &legal);
+                let legal = self.builder.all(&Vec::from_iter(here.chain([later])));
+                let some =
+                    self.builder
+                        .fold_of(Fold::Any, pick.name, &pick.range, &truth(true), &legal);
                 match pick.guard.word() {
                     Some(1) => some,
-                    _ => self.b.choose(
+                    _ => self.builder.if_else(
                         &pick.guard,
                         &some,
-                        &self.b.put_for(&legal, pick.name, &word(NONE)),
+                        &self.builder.substitute(&legal, pick.name, &word(NONE)),
                     ),
                 }
             });
-            possible.push(self.b.and(&self.b.all(&tests), &legal));
+            possible.push(self.builder.and(&self.builder.all(&tests), &legal));
         }
-        let can = self.b.any_of(&possible);
+        let can = self.builder.any_of(&possible);
         // The question is about a turn of the player's own, so no other has just ended.
         let just_moved = self.rules.core.just_moved;
         let is_misled = self.timing.whens_look_back
-            && can.does.reads & self.plan.arrays[just_moved.index()].slot().parts != 0;
+            && can.effects.reads & self.plan.arrays[just_moved.index()].slot().parts != 0;
         if !is_misled {
             return can;
         }
         let forget = self.write(just_moved, &[], &word(NONE));
-        Node::new(Form::Imagine { lightly: false }, vec![forget, can])
+        Node::new(NodeKind::Lookahead { is_trial: false }, vec![forget, can])
     }
 
     pub fn afterwards(&mut self, action: ProcedureId, value: &Term, env: &Env) -> Node {
@@ -210,7 +215,7 @@ impl Lowerer<'_> {
             .map(|parameter| {
                 env.get(parameter.local)
                     .cloned()
-                    .unwrap_or_else(|| blank(parameter.ty))
+                    .unwrap_or_else(|| default_value(parameter.ty))
             })
             .collect();
         let (me, mover, the_move) = (
@@ -221,26 +226,29 @@ impl Lowerer<'_> {
         let counted = self.record_imagined(value);
         // Whether the turn goes on is for this move to say.
         let afresh = self.write(self.rules.core.turn_continues, &[], &truth(false));
-        let the_move = self.b.sequence([afresh, the_move, counted]);
+        let the_move = self.builder.sequence([afresh, the_move, counted]);
         let is_condition = value.ty == Type::TRUTH;
         self.pinned(&env.me, Type::PLAYER, |it, seat| {
-            let (value, b) = (it.term(value, &env.as_seat(seat)), &it.b);
+            let (value, b) = (it.term(value, &env.as_seat(seat)), &it.builder);
             // Only a whole move shows every secret that it reads.
             let may_suppose = b.optimised
-                && it.mode.purpose < Purpose::Telling
-                && mover.does.reads & the_move.does.writes == 0;
+                && it.mode.purpose < Purpose::Tracing
+                && mover.effects.reads & the_move.effects.writes == 0;
             let imagined = || {
                 let steps = b.sequence([b.store(me, &mover), the_move.clone()]);
-                Node::new(Form::Imagine { lightly: false }, vec![steps, value.clone()])
+                Node::new(
+                    NodeKind::Lookahead { is_trial: false },
+                    vec![steps, value.clone()],
+                )
             };
             if !may_suppose {
                 return imagined();
             }
             let movers_move = b.replace(&the_move, &[(load(me), mover.clone())]);
-            if let Some(supposed) = b.supposed(&movers_move, &value) {
+            if let Some(supposed) = b.trial_lookahead(&movers_move, &value) {
                 return supposed;
             }
-            if is_condition && let Some(may_hold) = b.supposed_first_tests(&movers_move, &value) {
+            if is_condition && let Some(may_hold) = b.trial_of_first_tests(&movers_move, &value) {
                 return b.and(&may_hold, &imagined());
             }
             imagined()
@@ -250,13 +258,16 @@ impl Lowerer<'_> {
     /// The host's arguments.
     pub fn arguments(&self, count: usize) -> Vec<Node> {
         (0..count)
-            .map(|at| self.b.at(self.plan.slots.arguments, &word(at as Word)))
+            .map(|at| {
+                self.builder
+                    .load_at(self.plan.slots.arguments, &word(at as Word))
+            })
             .collect()
     }
 
     /// Names each pick for the argument that the host has given.
     pub fn given_arguments(&self, picks: &[Pick], body: Node) -> Node {
-        self.b.bind(
+        self.builder.bind(
             &Vec::from_iter(picks.iter().map(|pick| pick.name)),
             &self.arguments(picks.len()),
             &body,
@@ -268,29 +279,29 @@ impl Lowerer<'_> {
         let procedure = &self.rules.procedures[id.index()];
         let in_force = self.has_body_in_force(procedure);
         let note = self.note(Note::Banned(procedure.site), &[]);
-        let mut reasons = vec![self.b.when(&self.b.not(&in_force), &note)];
+        let mut reasons = vec![self.builder.when(&self.builder.not(&in_force), &note)];
         for ban in &procedure.bans {
             let forbidden = self.forbids(id, ban, given, me, Self::gated);
             // Listing the moves has already met any fault that counts.
-            let forbidden = self.b.catching(&forbidden, &truth(false));
+            let forbidden = self.builder.catching(&forbidden, &truth(false));
             let note = self.note(Note::Banned(ban.site), &[]);
-            reasons.push(self.located(ban.site, &self.b.when(&forbidden, &note)));
+            reasons.push(self.located(ban.site, &self.builder.when(&forbidden, &note)));
         }
         // Asides are listed only when they are asked for, so their faults are met here.
         if procedure.role == Role::Aside {
             let mut conditions = Conditions::default();
             for (site, forbidden) in self.bans(id, given, me) {
-                conditions.require(&self.b, site, &forbidden, false);
+                conditions.require(&self.builder, site, &forbidden, false);
             }
-            let safe = self.b.all(&Vec::from_iter(
+            let safe = self.builder.all(&Vec::from_iter(
                 conditions.safe.iter().map(|(_, test)| test.clone()),
             ));
-            reasons.push(
-                self.b
-                    .when(&self.b.and(&safe, &conditions.risky(&self.b)), &nothing()),
-            );
+            reasons.push(self.builder.when(
+                &self.builder.and(&safe, &conditions.risky(&self.builder)),
+                &nothing(),
+            ));
         }
-        self.b.sequence(reasons)
+        self.builder.sequence(reasons)
     }
 
     /// Notes the first argument that is out of range, or else every ban.
@@ -307,8 +318,8 @@ impl Lowerer<'_> {
         {
             let (note, b, other) = (
                 self.note(Note::OutOfRange(at), &[]),
-                &self.b,
-                self.b.fresh(pick.name.ty),
+                &self.builder,
+                self.builder.fresh(pick.name.ty),
             );
             let within = b.fold_of(
                 Fold::Any,
@@ -317,12 +328,12 @@ impl Lowerer<'_> {
                 &truth(true),
                 &b.equal(&var(other), &given[at]),
             );
-            let mut fits = b.choose(&pick.guard, &within, &b.is_none(&given[at]));
+            let mut fits = b.if_else(&pick.guard, &within, &b.is_none(&given[at]));
             // The moves were listed, so a range that faults belongs to an action that a ban has ruled out.
             if self.rules.procedures[id.index()].role == Role::Action {
                 fits = b.catching(&fits, &truth(true));
             }
-            body = b.choose(&fits, &body, &note);
+            body = b.if_else(&fits, &body, &note);
         }
         let body = self.given_arguments(&picks, body);
         self.located(self.rules.procedures[id.index()].site, &body)

@@ -21,20 +21,20 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::Mode;
-use super::ir::{Form, Node, Slot, Var, blank, load, nothing, set, truth, var, word};
+use super::ir::{Node, NodeKind, Slot, Var, default_value, load, nothing, set, truth, var, word};
 use super::optimise::Builder;
 use super::plan::Plan;
 use crate::model::{KindId, NONE, RuleId, Site, Sort, Type, Word};
-use crate::types::{DefId, Each, Fold, Is, LocalId, Rules, StoreId, Term};
+use crate::types::{DefId, Fold, Iteration, LocalId, Rules, StoreId, Term, TermKind};
 use crate::vm::{Heap, Pattern, Routine};
-pub use entry_points::Root;
+pub use entry_points::EntryPoint;
 use entry_points::Timing;
 pub use functions::FunctionId;
-use functions::{Function, Key};
+use functions::{Function, FunctionKey};
 pub use notes::Note;
 
 pub struct Lowerer<'a> {
-    pub b: Builder<'a>,
+    pub builder: Builder<'a>,
     pub rules: &'a Rules,
     pub plan: &'a Plan,
     pub mode: Mode,
@@ -42,8 +42,8 @@ pub struct Lowerer<'a> {
     pub written: Option<HashSet<Slot>>,
     pub constant_starts: HashMap<StoreId, Option<Node>>,
     pub functions: Vec<Function>,
-    pub function_ids: HashMap<Key, FunctionId>,
-    pub waiting: Vec<(Key, FunctionId)>,
+    pub function_ids: HashMap<FunctionKey, FunctionId>,
+    pub waiting: Vec<(FunctionKey, FunctionId)>,
     pub nesting: usize,
     /// Whether a rule can be suspended when this code runs.
     pub suspends: bool,
@@ -76,7 +76,7 @@ pub struct Env {
     /// Who would make the move that `can` asks about, where that is not `me`.
     pub mover: Option<Node>,
     /// What `previous` calls in a procedure, and the hook that it steps out of meanwhile.
-    pub previous: Option<(Key, Site)>,
+    pub previous: Option<(FunctionKey, Site)>,
 }
 
 impl Env {
@@ -153,7 +153,7 @@ impl<'a> Lowerer<'a> {
         written: Option<HashSet<Slot>>,
     ) -> Lowerer<'a> {
         Lowerer {
-            b: Builder::new(plan, !mode.plain),
+            builder: Builder::new(plan, !mode.unoptimised),
             rules,
             plan,
             mode,
@@ -174,12 +174,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// One that only folds constants, for answers that must not depend on the optimiser.
-    pub fn plain(rules: &'a Rules, plan: &'a Plan) -> Lowerer<'a> {
+    pub fn unoptimised(rules: &'a Rules, plan: &'a Plan) -> Lowerer<'a> {
         Lowerer::new(
             rules,
             plan,
             Mode {
-                plain: true,
+                unoptimised: true,
                 ..Mode::default()
             },
             None,
@@ -193,12 +193,12 @@ impl<'a> Lowerer<'a> {
         ty: Type,
         body: impl FnOnce(&mut Self, &Node) -> Node,
     ) -> Node {
-        if value.is_plain() {
+        if value.is_atom() {
             return body(self, value);
         }
-        let name = self.b.fresh(ty);
+        let name = self.builder.fresh(ty);
         let body = body(self, &var(name));
-        self.b.op(Form::Let(name), [value, &body])
+        self.builder.op(NodeKind::Let(name), [value, &body])
     }
 
     /// The same for several terms, in order.
@@ -209,12 +209,15 @@ impl<'a> Lowerer<'a> {
         body: impl FnOnce(&mut Self, &[Node]) -> Node,
     ) -> Node {
         let values = self.terms(terms, env);
-        let names: Vec<_> = terms.iter().map(|term| self.b.fresh(term.ty)).collect();
+        let names: Vec<_> = terms
+            .iter()
+            .map(|term| self.builder.fresh(term.ty))
+            .collect();
         let stand_ins: Vec<_> = names
             .iter()
             .zip(&values)
             .map(|(&name, value)| {
-                if value.is_plain() {
+                if value.is_atom() {
                     value.clone()
                 } else {
                     var(name)
@@ -227,7 +230,7 @@ impl<'a> Lowerer<'a> {
             .zip(&values)
             .rev()
             .fold(body, |body, (&name, value)| {
-                self.b.op(Form::Let(name), [value, &body])
+                self.builder.op(NodeKind::Let(name), [value, &body])
             })
     }
 
@@ -242,15 +245,15 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn located(&self, site: Site, node: &Node) -> Node {
-        self.b.op(Form::At(site), [node])
+        self.builder.op(NodeKind::At(site), [node])
     }
 
     pub fn term(&mut self, term: &Term, env: &Env) -> Node {
-        match &*term.is {
-            Is::Word(value) => word(*value),
-            Is::Blank => blank(term.ty),
-            Is::Every => self.b.every(term.ty.sort()),
-            Is::Card(faces) => word(
+        match &*term.kind {
+            TermKind::Word(value) => word(*value),
+            TermKind::Blank => default_value(term.ty),
+            TermKind::Every => self.builder.every(term.ty.sort()),
+            TermKind::Card(faces) => word(
                 self.plan
                     .components
                     .cards
@@ -259,47 +262,52 @@ impl<'a> Lowerer<'a> {
                     .map_or(NONE, |card| card as Word),
             ),
             // Before they are settled, they stand for something that is not a constant.
-            Is::Pack(pack) => self
+            TermKind::Pack(pack) => self
                 .plan
                 .packs
                 .get(*pack)
                 .map_or(load(self.plan.slots.empty), |&cards| set(cards)),
-            Is::Option(id) => self
+            TermKind::Option(id) => self
                 .plan
                 .options
                 .get(id.index())
                 .map_or(load(self.plan.slots.phase), |&value| word(value)),
-            Is::Local(local) => env.get(*local).cloned().unwrap_or_else(|| blank(term.ty)),
-            Is::Me => env.me.clone(),
-            Is::Here => env.here.clone(),
-            Is::ThisRule => env.rule.clone(),
-            Is::Store(id, keys) => {
+            TermKind::Local(local) => env
+                .get(*local)
+                .cloned()
+                .unwrap_or_else(|| default_value(term.ty)),
+            TermKind::Me => env.me.clone(),
+            TermKind::Here => env.here.clone(),
+            TermKind::ThisRule => env.rule.clone(),
+            TermKind::Store(id, keys) => {
                 self.pinned_terms(keys, env, |it, keys| it.read_guarded(*id, keys))
             }
-            Is::Face(id, card) => {
+            TermKind::Face(id, card) => {
                 let card = self.term(card, env);
                 self.face(*id, &card)
             }
-            Is::Call(id, arguments) => {
+            TermKind::Call(id, arguments) => {
                 let arguments = self.terms(arguments, env);
                 self.call_def(*id, arguments, env)
             }
-            Is::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, term.ty, env),
-            Is::If(condition, then, otherwise) => {
+            TermKind::Builtin(builtin, arguments) => {
+                self.builtin(*builtin, arguments, term.ty, env)
+            }
+            TermKind::If(condition, then, otherwise) => {
                 let condition = self.term(condition, env);
                 if let Some(holds) = condition.word() {
                     return self.term(if holds == 0 { otherwise } else { then }, env);
                 }
                 let [then, otherwise] = [then, otherwise].map(|part| self.term(part, env));
-                self.b.choose(&condition, &then, &otherwise)
+                self.builder.if_else(&condition, &then, &otherwise)
             }
-            Is::Let(local, value, body) => {
+            TermKind::Let(local, value, body) => {
                 let node = self.term(value, env);
                 self.pinned(&node, value.ty, |it, value| {
                     it.term(body, &env.with(*local, value))
                 })
             }
-            Is::Fold {
+            TermKind::Fold {
                 fold,
                 each,
                 guard,
@@ -307,20 +315,25 @@ impl<'a> Lowerer<'a> {
             } => {
                 let (member, source, inner) = self.each(each, env);
                 let (guard, result) = (self.condition(guard, &inner), self.term(value, &inner));
-                if *fold == Fold::First && blank(term.ty) != word(NONE) {
+                if *fold == Fold::First && default_value(term.ty) != word(NONE) {
                     let all = self
-                        .b
+                        .builder
                         .fold_of(Fold::Gather, member, &source, &guard, &result);
-                    return self.b.routine(Routine::Nth, [&all, &word(1), &word(0)]);
+                    return self
+                        .builder
+                        .routine(Routine::Nth, [&all, &word(1), &word(0)]);
                 }
-                self.b.fold_of(*fold, member, &source, &guard, &result)
+                self.builder
+                    .fold_of(*fold, member, &source, &guard, &result)
             }
-            Is::Text(template, holes) if holes.is_empty() => word(Heap::plain_text(*template)),
-            Is::Text(template, holes) => {
+            TermKind::Text(template, holes) if holes.is_empty() => {
+                word(Heap::plain_text(*template))
+            }
+            TermKind::Text(template, holes) => {
                 let values = [vec![word(template.word())], self.terms(holes, env)].concat();
                 self.list(&values)
             }
-            Is::Choose {
+            TermKind::Choose {
                 player,
                 secretly,
                 prompt,
@@ -331,16 +344,16 @@ impl<'a> Lowerer<'a> {
                 let offered = self.distinct(&offered, options.ty);
                 self.ask(&player, &prompt, &offered, options.ty, *secretly)
             }
-            Is::Can(player, actions) => {
+            TermKind::Can(player, actions) => {
                 let player = self.term(player, env);
                 self.pinned(&player, Type::PLAYER, |it, player| {
                     it.can(player, actions, env)
                 })
             }
-            Is::Afterwards(action, value) => self.afterwards(*action, value, env),
-            Is::Changed(id) => truth(self.rules.changed[*id]),
-            Is::Repeats(id) => load(self.plan.repeats[*id].0),
-            Is::SeenFrom(player, value) => {
+            TermKind::Afterwards(action, value) => self.afterwards(*action, value, env),
+            TermKind::Changed(id) => truth(self.rules.changed[*id]),
+            TermKind::Repeats(id) => load(self.plan.repeats[*id].0),
+            TermKind::SeenFrom(player, value) => {
                 let player = self.term(player, env);
                 self.pinned(&player, Type::PLAYER, |it, player| {
                     it.term(value, &env.as_seat(player))
@@ -350,44 +363,45 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn list(&self, values: &[Node]) -> Node {
-        let append = |list: Node, value: &Node| self.b.routine(Routine::Append, [&list, value]);
+        let append =
+            |list: Node, value: &Node| self.builder.routine(Routine::Append, [&list, value]);
         let chunks: Vec<_> = values
             .chunks(16)
             .map(|chunk| chunk.iter().fold(word(Heap::EMPTY_LIST), append))
             .collect();
-        self.b
+        self.builder
             .join(&chunks, word(Heap::EMPTY_LIST), |b, front, back| {
                 b.routine(Routine::Join, [front, back])
             })
     }
 
     /// A loop's variable and source, and the names inside it.
-    pub fn each(&mut self, each: &Each, env: &Env) -> (Var, Node, Env) {
+    pub fn each(&mut self, each: &Iteration, env: &Env) -> (Var, Node, Env) {
         let mut source = self.term(&each.source, env);
         if let Some(first) = &each.first {
-            source = Node::new(Form::StartingWith, vec![source, self.term(first, env)]);
+            source = Node::new(NodeKind::StartingWith, vec![source, self.term(first, env)]);
         } else if self.mode.renumbered && each.source.ty == Type::PLAYERS {
-            source = Node::new(Form::StartingWith, vec![source, word(1)]);
+            source = Node::new(NodeKind::StartingWith, vec![source, word(1)]);
         }
-        let member = self.b.fresh(Type::One(each.source.ty.sort()));
+        let member = self.builder.fresh(Type::One(each.source.ty.sort()));
         (member, source, env.with(each.local, &var(member)))
     }
 
     /// Nobody is asked when there is nobody, or nothing to pick.
     fn ask(&self, player: &Node, prompt: &Node, options: &Node, ty: Type, secret: bool) -> Node {
-        let b = &self.b;
-        b.with(player, Type::PLAYER, |player| {
-            b.with(options, ty, |options| {
+        let b = &self.builder;
+        b.let_in(player, Type::PLAYER, |player| {
+            b.let_in(options, ty, |options| {
                 let some = if ty.is_set() {
                     b.any(options)
                 } else {
                     b.not(&b.equal(options, &word(Heap::EMPTY_LIST)))
                 };
-                let asked = b.op(Form::Ask { ty, secret }, [player, prompt, options]);
-                b.choose(
+                let asked = b.op(NodeKind::Ask { ty, secret }, [player, prompt, options]);
+                b.if_else(
                     &b.and(&b.not(&b.is_none(player)), &some),
                     &asked,
-                    &blank(Type::One(ty.sort())),
+                    &default_value(Type::One(ty.sort())),
                 )
             })
         })
@@ -395,7 +409,10 @@ impl<'a> Lowerer<'a> {
 
     pub fn call_def(&mut self, id: DefId, arguments: Vec<Node>, env: &Env) -> Node {
         let context = [&env.me, &env.here, &env.rule, &env.asker].map(Node::clone);
-        self.call(Key::Def(id), arguments.into_iter().chain(context).collect())
+        self.call(
+            FunctionKey::Def(id),
+            arguments.into_iter().chain(context).collect(),
+        )
     }
 
     pub fn def_body(&mut self, id: DefId, given: &[Node]) -> Node {
@@ -417,7 +434,7 @@ impl<'a> Lowerer<'a> {
         });
         // What can never be reached is not lowered, so that it cannot make its callers look recursive.
         let mut body = if applies.word() == Some(0) {
-            blank(def.body.ty)
+            default_value(def.body.ty)
         } else {
             self.term(&def.body, &env)
         };
@@ -426,16 +443,21 @@ impl<'a> Lowerer<'a> {
         {
             let older = self.call_def(*older, arguments.to_vec(), &caller);
             if self.is_gauged(def.site) {
-                let differs = self.b.not(&self.b.alike(&body, &older, def.body.ty));
-                self.judge_possible(def.site, &self.b.and(&applies, &differs));
+                let differs = self
+                    .builder
+                    .not(&self.builder.alike(&body, &older, def.body.ty));
+                self.judge_possible(def.site, &self.builder.and(&applies, &differs));
             }
-            body = self.b.choose(&applies, &body, &older);
+            body = self.builder.if_else(&applies, &body, &older);
         }
         let table = given
             .iter()
             .filter(|_| body.size > 4)
-            .find_map(|parameter| match parameter.form {
-                Form::Var(name) => Some(self.b.table(self.b.tabulate(&body, name)?, parameter)),
+            .find_map(|parameter| match parameter.kind {
+                NodeKind::Var(name) => Some(
+                    self.builder
+                        .table(self.builder.tabulate(&body, name)?, parameter),
+                ),
                 _ => None,
             });
         table.unwrap_or_else(|| self.located(def.site, &body))
@@ -446,7 +468,8 @@ impl<'a> Lowerer<'a> {
         match site.rule {
             Some(rule) if self.suspends && self.rules.can_suspend(site) => {
                 let suspended = self.read(self.rules.core.suspended, &[]);
-                self.b.not(&self.b.has(&suspended, &word(rule.word())))
+                self.builder
+                    .not(&self.builder.contains(&suspended, &word(rule.word())))
             }
             _ => truth(true),
         }
@@ -456,6 +479,6 @@ impl<'a> Lowerer<'a> {
     pub fn applies(&mut self, site: Site, guard: &Option<Term>, env: &Env) -> Node {
         let holds = self.condition(guard, env);
         let in_force = self.in_force(site);
-        self.b.and(&in_force, &holds)
+        self.builder.and(&in_force, &holds)
     }
 }

@@ -1,9 +1,9 @@
 //! What a program tells its host.
 
 use super::Lowerer;
-use super::functions::Key;
+use super::functions::FunctionKey;
 use crate::compile::Purpose;
-use crate::compile::ir::{Bank, Form, Node, Slot, load, nothing, vacant, word};
+use crate::compile::ir::{Bank, Node, NodeKind, Slot, empty_set, load, nothing, word};
 use crate::compile::optimise::Builder;
 use crate::model::{EnumId, Item, NONE, Site, Sort, Type, Word};
 use crate::types::StoreId;
@@ -80,9 +80,9 @@ impl Note {
         };
         match self {
             PieceMoved | CardMoved | PieceChanged | FaceChanged(_) | Shuffled | Stored(_)
-            | Announced | LinesListed | Shown => Purpose::Telling,
+            | Announced | LinesListed | Shown => Purpose::Tracing,
             Audience(_) => Purpose::Searching,
-            _ => Purpose::Counting,
+            _ => Purpose::Coverage,
         }
     }
 }
@@ -97,20 +97,20 @@ impl Lowerer<'_> {
             self.notes.len() - 1
         });
         let mark = |value: &&Node| {
-            self.b.routine(
+            self.builder.routine(
                 if value.bank == Bank::Set {
-                    Routine::MarkSet
+                    Routine::TraceSet
                 } else {
-                    Routine::MarkWord
+                    Routine::TraceWord
                 },
                 [value],
             )
         };
-        self.b.sequence(
+        self.builder.sequence(
             values
                 .iter()
                 .map(mark)
-                .chain([self.b.op(Form::Note, [&word(id as Word)])]),
+                .chain([self.builder.op(NodeKind::Note, [&word(id as Word)])]),
         )
     }
 
@@ -121,26 +121,26 @@ impl Lowerer<'_> {
             body,
             self.note(Note::Leave, &[]),
         ];
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     pub fn audience(&mut self, store: StoreId, keys: &[Node]) -> Node {
         match self.rules.stores[store.index()].seen_by {
             Some(_) => {
                 // A fault must not show a secret, nor stop a move that is only being told of.
-                let audience = self.call(Key::Audience(store), keys.to_vec());
-                self.b.catching(&audience, &vacant())
+                let audience = self.call(FunctionKey::Audience(store), keys.to_vec());
+                self.builder.catching(&audience, &empty_set())
             }
-            _ => self.b.every(Sort::Player),
+            _ => self.builder.every(Sort::Player),
         }
     }
 
     /// Who sees into a zone. Nobody sees into an absent one.
     pub fn zone_audience(&mut self, zone: &Node) -> Node {
-        if self.mode.purpose == Purpose::Telling {
-            self.call(Key::ZoneAudience, vec![zone.clone()])
+        if self.mode.purpose == Purpose::Tracing {
+            self.call(FunctionKey::ZoneAudience, vec![zone.clone()])
         } else {
-            vacant()
+            empty_set()
         }
     }
 
@@ -158,18 +158,22 @@ impl Lowerer<'_> {
                 .keys
                 .first()
                 .map_or(1, |&(_, sort)| self.plan.components.size(sort));
-            let key = self.b.op(Form::Subtract, [zone, &word(first)]);
-            let is_one = self.b.and(
-                &self.b.not(&self.b.op(Form::Less, [&key, &word(0)])),
-                &self.b.op(Form::Less, [&key, &word(count as Word)]),
+            let key = self.builder.op(NodeKind::Subtract, [zone, &word(first)]);
+            let is_one = self.builder.and(
+                &self
+                    .builder
+                    .not(&self.builder.op(NodeKind::Less, [&key, &word(0)])),
+                &self
+                    .builder
+                    .op(NodeKind::Less, [&key, &word(count as Word)]),
             );
             let audience = self.audience(
                 StoreId::new(id),
                 &Vec::from_iter(store.keys.first().map(|_| key)),
             );
-            cases.push(self.b.choose(&is_one, &audience, &vacant()));
+            cases.push(self.builder.if_else(&is_one, &audience, &empty_set()));
         }
-        self.b.join(&cases, vacant(), Builder::union)
+        self.builder.join(&cases, empty_set(), Builder::union)
     }
 
     /// Reads a value, telling the host first if the watcher is not in its audience.
@@ -179,16 +183,16 @@ impl Lowerer<'_> {
         is_secret: bool,
         audience: impl FnOnce(&mut Self) -> Node,
     ) -> Node {
-        if self.mode.purpose < Purpose::Telling || !is_secret {
+        if self.mode.purpose < Purpose::Tracing || !is_secret {
             return value;
         }
-        let (audience, b) = (audience(self), &self.b);
+        let (audience, b) = (audience(self), &self.builder);
         let watcher = load(self.plan.watcher);
         // Who sees a thing may itself depend on secrets, so nobody watches while that is worked out.
-        let check = b.with(&watcher, Type::PLAYER, |seat| {
+        let check = b.let_in(&watcher, Type::PLAYER, |seat| {
             let peek = b.when(
-                &b.not(&b.has(&audience, seat)),
-                &b.routine(Routine::Peek, []),
+                &b.not(&b.contains(&audience, seat)),
+                &b.routine(Routine::TraceSecretRead, []),
             );
             b.sequence([
                 b.store(self.plan.watcher, &word(NONE)),
@@ -200,7 +204,7 @@ impl Lowerer<'_> {
     }
 
     fn has_secret_zone(&self, item: Item) -> bool {
-        self.mode.purpose == Purpose::Telling
+        self.mode.purpose == Purpose::Tracing
             && self
                 .rules
                 .stores
@@ -211,7 +215,7 @@ impl Lowerer<'_> {
     /// Who sees a piece or a card: everyone, unless it is in a zone.
     fn thing_audience(&mut self, thing: &Node, item: Item) -> Node {
         let slots = self.plan.slots;
-        let zone = self.b.at(
+        let zone = self.builder.load_at(
             if item == Item::Piece {
                 slots.piece_zone
             } else {
@@ -220,9 +224,9 @@ impl Lowerer<'_> {
             thing,
         );
         let audience = self.zone_audience(&zone);
-        self.b.choose(
-            &self.b.is_none(&zone),
-            &self.b.every(Sort::Player),
+        self.builder.if_else(
+            &self.builder.is_none(&zone),
+            &self.builder.every(Sort::Player),
             &audience,
         )
     }
@@ -234,7 +238,7 @@ impl Lowerer<'_> {
         for (item, key) in self.hidden_keys(store).into_iter().zip(keys) {
             if let Some(item) = item {
                 let onlookers = self.thing_audience(key, item);
-                audience = self.b.meet(&audience, &onlookers);
+                audience = self.builder.intersection(&audience, &onlookers);
             }
         }
         audience
@@ -256,10 +260,10 @@ impl Lowerer<'_> {
     /// Reads a piece's kind or owner, which is as secret as the zone that it is in.
     pub fn guarded_piece(&mut self, piece: &Node, feature: Slot) -> Node {
         if !self.has_secret_zone(Item::Piece) {
-            return self.b.at(feature, piece);
+            return self.builder.load_at(feature, piece);
         }
         self.pinned(piece, Type::PIECE, |it, piece| {
-            let value = it.b.at(feature, piece);
+            let value = it.builder.load_at(feature, piece);
             it.guarded(value, true, |it| it.thing_audience(piece, Item::Piece))
         })
     }
@@ -275,7 +279,11 @@ impl Lowerer<'_> {
             let value = read(it, zone);
             it.guarded(value, is_secret, |it| {
                 let audience = it.zone_audience(zone);
-                it.b.choose(&it.b.is_none(zone), &it.b.every(Sort::Player), &audience)
+                it.builder.if_else(
+                    &it.builder.is_none(zone),
+                    &it.builder.every(Sort::Player),
+                    &audience,
+                )
             })
         })
     }

@@ -4,7 +4,7 @@ use super::conditions::Conditions;
 use super::legality::Pick;
 use super::{Env, Lowerer};
 use crate::compile::ir::{
-    Bank, Form, Node, Offered, Var, full, load, set, truth, vacant, var, word,
+    Bank, Node, NodeKind, Offered, Var, empty_set, full_set, load, set, truth, var, word,
 };
 use crate::model::{ActionId, BitSet, Bits, NONE, Type, Word, limits};
 use crate::types::{Fold, ProcedureId};
@@ -46,10 +46,10 @@ impl Lowerer<'_> {
         let mut conditions = Conditions::default();
         if wanted != Wanted::Attempts {
             for (site, forbidden) in self.bans(id, &given, me) {
-                conditions.require(&self.b, site, &forbidden, false);
+                conditions.require(&self.builder, site, &forbidden, false);
             }
         }
-        let risky = conditions.risky(&self.b);
+        let risky = conditions.risky(&self.builder);
         let mut first = Vec::new();
         let mut later = Vec::new();
         for (site, test) in conditions.safe {
@@ -64,8 +64,8 @@ impl Lowerer<'_> {
                     if pick.range_type.is_set()
                         && pick.guard.word() == Some(1)
                         && let Some(narrowed) = self
-                            .b
-                            .sieve(pick.name, &pick.range, &test)
+                            .builder
+                            .filter_by_sets(pick.name, &pick.range, &test)
                             .filter(|it| it.depth < 150) =>
                 {
                     pick.range = narrowed;
@@ -80,13 +80,13 @@ impl Lowerer<'_> {
                         later.push(test);
                     }
                 }
-                Some(_) => later.push(Node::new(Form::At(site), vec![test])),
+                Some(_) => later.push(Node::new(NodeKind::At(site), vec![test])),
             }
         }
         if let Some(pick) = picks.iter_mut().rfind(|pick| risky.mentions(pick.name))
             && self.may_hold_lookalikes(&pick.range, pick.range_type)
         {
-            pick.range = self.passing(pick, &self.b.catching(&risky, &truth(true)));
+            pick.range = self.passing(pick, &self.builder.catching(&risky, &truth(true)));
         }
         later.push(risky);
         for pick in &mut picks {
@@ -105,11 +105,11 @@ impl Lowerer<'_> {
                             it.applies(hook.site, &hook.guard, &env.in_rule(hook.site.rule))
                         })
                         .collect();
-                    it.b.any_of(&each)
+                    it.builder.any_of(&each)
                 },
             ));
         }
-        let later = self.b.all(&later);
+        let later = self.builder.all(&later);
         let (tests, check) = if wanted == Wanted::Candidates {
             (truth(true), later)
         } else {
@@ -126,7 +126,9 @@ impl Lowerer<'_> {
             offering.all(),
             self.given_arguments(&offering.picks, self.once(&offering.check)),
         );
-        let offers = self.b.when(&self.b.all(&first), &self.shared(offers));
+        let offers = self
+            .builder
+            .when(&self.builder.all(&first), &self.shared(offers));
         (
             self.located(self.rules.procedures[id.index()].site, &offers),
             check,
@@ -136,25 +138,25 @@ impl Lowerer<'_> {
     /// What is left of a pick's range after a test.
     fn passing(&self, pick: &Pick, test: &Node) -> Node {
         if pick.range_type.is_set() {
-            self.b.filter(pick.name, &pick.range, test)
+            self.builder.filter(pick.name, &pick.range, test)
         } else {
-            self.b
+            self.builder
                 .fold_of(Fold::Gather, pick.name, &pick.range, test, &var(pick.name))
         }
     }
 
     /// Marks what does not depend on the move, such as whether any capture is possible.
     fn once(&self, check: &Node) -> Node {
-        match &check.form {
-            _ if !self.b.optimised || !check.does.costly => check.clone(),
-            Form::Numbers | Form::StartingWith => check.clone(),
-            _ if check.free.is_empty() && !check.does.acts => {
-                Node::new(Form::Once, vec![check.clone()])
+        match &check.kind {
+            _ if !self.builder.optimised || !check.effects.costly => check.clone(),
+            NodeKind::Numbers | NodeKind::StartingWith => check.clone(),
+            _ if check.free_vars.is_empty() && !check.effects.has_side_effects => {
+                Node::new(NodeKind::Once, vec![check.clone()])
             }
-            Form::Imagine { .. } => check.clone(),
+            NodeKind::Lookahead { .. } => check.clone(),
             form => Node::new(
                 form.clone(),
-                check.parts.iter().map(|part| self.once(part)).collect(),
+                check.children.iter().map(|part| self.once(part)).collect(),
             ),
         }
     }
@@ -163,21 +165,21 @@ impl Lowerer<'_> {
     fn shared(&self, code: Node) -> Node {
         fn count(node: &Node, in_loop: bool, found: &mut Vec<(Node, usize)>) {
             let settled =
-                node.free.is_empty() && node.does.is_harmless() && node.bank != Bank::Nothing;
-            if settled && node.does.costly {
+                node.free_vars.is_empty() && node.effects.is_pure() && node.bank != Bank::Nothing;
+            if settled && node.effects.costly {
                 let weight = 1 + usize::from(in_loop);
                 return match found.iter_mut().find(|(known, _)| known == node) {
                     Some((_, uses)) => *uses += weight,
                     None => found.push((node.clone(), weight)),
                 };
             }
-            if !node.imagines() && found.len() < 32 {
-                let loops = matches!(node.form, Form::For(_) | Form::Fold(..));
+            if !node.is_lookahead() && found.len() < 32 {
+                let loops = matches!(node.kind, NodeKind::For(_) | NodeKind::Fold(..));
                 // What only one arm of a choice needs is left there.
-                let always = if node.form == Form::If {
-                    &node.parts[..1]
+                let always = if node.kind == NodeKind::If {
+                    &node.children[..1]
                 } else {
-                    &node.parts[..]
+                    &node.children[..]
                 };
                 always
                     .iter()
@@ -188,10 +190,13 @@ impl Lowerer<'_> {
         fn put(node: &Node, changes: &[(Node, Var)]) -> Node {
             match changes.iter().find(|(value, _)| value == node) {
                 Some(&(_, name)) => var(name),
-                None if node.imagines() || !node.does.costly => node.clone(),
+                None if node.is_lookahead() || !node.effects.costly => node.clone(),
                 None => Node::new(
-                    node.form.clone(),
-                    node.parts.iter().map(|part| put(part, changes)).collect(),
+                    node.kind.clone(),
+                    node.children
+                        .iter()
+                        .map(|part| put(part, changes))
+                        .collect(),
                 ),
             }
         }
@@ -200,7 +205,7 @@ impl Lowerer<'_> {
         let named = |(value, _): (Node, usize)| {
             (
                 value.clone(),
-                self.b.fresh(if value.bank == Bank::Set {
+                self.builder.fresh(if value.bank == Bank::Set {
                     Type::CELLS
                 } else {
                     Type::NUMBER
@@ -209,13 +214,15 @@ impl Lowerer<'_> {
         };
         let changes: Vec<_> = found
             .into_iter()
-            .filter(|(value, uses)| self.b.optimised && *uses > 1 && value.form != Form::Numbers)
+            .filter(|(value, uses)| {
+                self.builder.optimised && *uses > 1 && value.kind != NodeKind::Numbers
+            })
             .map(named)
             .collect();
         changes
             .iter()
             .fold(put(&code, &changes), |code, (value, name)| {
-                Node::new(Form::Let(*name), vec![value.clone(), code])
+                Node::new(NodeKind::Let(*name), vec![value.clone(), code])
             })
     }
 }
@@ -235,7 +242,7 @@ impl Offering<'_, '_> {
 
     /// Offers the moves that start with `chosen`.
     fn from(&self, at: usize, picks: &[Pick], chosen: &[Node]) -> Node {
-        let b = &self.lowerer.b;
+        let b = &self.lowerer.builder;
         let changes: Vec<_> = picks
             .iter()
             .map(|pick| var(pick.name))
@@ -250,12 +257,13 @@ impl Offering<'_, '_> {
         };
         let [range, guard] = [&pick.range, &pick.guard].map(|part| b.replace(part, &changes));
         let then = |value: Node| self.from(at + 1, picks, &[chosen, &[value]].concat());
-        let one_by_one = |range: &Node| b.op(Form::For(pick.name), [range, &then(var(pick.name))]);
+        let one_by_one =
+            |range: &Node| b.op(NodeKind::For(pick.name), [range, &then(var(pick.name))]);
         let present = match self.needing_more(at, picks) {
-            Some(needy) if guard.word() != Some(0) => b.with(&range, pick.range_type, |range| {
-                let needy = b.meet(range, &b.replace(&needy, &changes));
+            Some(needy) if guard.word() != Some(0) => b.let_in(&range, pick.range_type, |range| {
+                let needy = b.intersection(range, &b.replace(&needy, &changes));
                 b.sequence([
-                    self.offer(chosen, at, &b.minus(range, &needy)),
+                    self.offer(chosen, at, &b.difference(range, &needy)),
                     one_by_one(&needy),
                 ])
             }),
@@ -264,13 +272,13 @@ impl Offering<'_, '_> {
         if guard.word() == Some(1) {
             present
         } else {
-            b.choose(&guard, &present, &then(word(NONE)))
+            b.if_else(&guard, &present, &then(word(NONE)))
         }
     }
 
     /// The values of a pick after which more must be picked, if the others can be offered as one set.
     fn needing_more(&self, at: usize, picks: &[Pick]) -> Option<Node> {
-        let (b, pick, later) = (&self.lowerer.b, &picks[at], &picks[at + 1..]);
+        let (b, pick, later) = (&self.lowerer.builder, &picks[at], &picks[at + 1..]);
         if !pick.range_type.is_set()
             || self.tests.word() != Some(1)
             || later.iter().any(|it| it.guard.word() == Some(1))
@@ -283,23 +291,23 @@ impl Offering<'_, '_> {
             .map(|it| b.replace(&it.guard, &absent))
             .collect();
         match b.any_of(&guards) {
-            never if never.word() == Some(0) => Some(vacant()),
-            sometimes => b.sieve(pick.name, &full(), &sometimes),
+            never if never.word() == Some(0) => Some(empty_set()),
+            sometimes => b.filter_by_sets(pick.name, &full_set(), &sometimes),
         }
     }
 
     fn offer(&self, chosen: &[Node], slot: usize, members: &Node) -> Node {
-        let (b, none) = (&self.lowerer.b, word(NONE));
+        let (b, none) = (&self.lowerer.builder, word(NONE));
         let more = chosen.iter().skip(1).any(|value| *value != none);
         let arguments = self.lowerer.plan.slots.arguments;
         let write = |at: usize| {
             b.op(
-                Form::Store(arguments),
+                NodeKind::Store(arguments),
                 [&word(at as Word), chosen.get(at).unwrap_or(&none)],
             )
         };
         let offer = b.op(
-            Form::Offer {
+            NodeKind::Offer {
                 of: self.offered(),
                 slot,
                 more,
@@ -316,7 +324,7 @@ impl Offering<'_, '_> {
 
     /// For moves from one cell to another: the code for each kind of piece apart, in which only that kind's movement is left.
     fn by_kind(&self) -> Option<Node> {
-        let (b, slots) = (&self.lowerer.b, self.lowerer.plan.slots);
+        let (b, slots) = (&self.lowerer.builder, self.lowerer.plan.slots);
         let [from, to, ..] = &self.picks[..] else {
             return None;
         };
@@ -324,11 +332,11 @@ impl Offering<'_, '_> {
         if !b.optimised
             || !plain(from)
             || !plain(to)
-            || !b.is_within(&from.range, &load(slots.occupied))
+            || !b.is_subset(&from.range, &load(slots.occupied))
         {
             return None;
         }
-        let piece = b.at(slots.occupant, &var(from.name));
+        let piece = b.load_at(slots.occupant, &var(from.name));
         let facts = b.facts_about(from.name, &from.range);
         let kinds = self
             .lowerer
@@ -342,16 +350,20 @@ impl Offering<'_, '_> {
             return None;
         }
         let each = kinds.map(|(_, kind)| {
-            let facts = [&facts[..], &[(b.at(slots.kind_of, &piece), word(kind))]].concat();
+            let facts = [
+                &facts[..],
+                &[(b.load_at(slots.kind_of, &piece), word(kind))],
+            ]
+            .concat();
             let known = |pick: &Pick| Pick {
                 range: b.replace(&pick.range, &facts),
                 guard: b.replace(&pick.guard, &facts),
                 ..pick.clone()
             };
             let mut picks: Vec<_> = self.picks.iter().map(known).collect();
-            picks[0].range = b.meet(&from.range, &b.at(slots.kind_cells, &word(kind)));
+            picks[0].range = b.intersection(&from.range, &b.load_at(slots.kind_cells, &word(kind)));
             // Looking ahead costs the same for every kind, and is not worth going through again.
-            let check = if self.check.does.imagines == 0 {
+            let check = if self.check.effects.lookahead_writes == 0 {
                 b.replace(&self.check, &facts)
             } else {
                 self.check.clone()
@@ -364,19 +376,20 @@ impl Offering<'_, '_> {
             .of_one_kind()
         });
         // What always runs comes first, so that the rest can use what it has worked out.
-        let (sometimes, always): (Vec<_>, Vec<_>) = each.partition(|code| code.form == Form::If);
+        let (sometimes, always): (Vec<_>, Vec<_>) =
+            each.partition(|code| code.kind == NodeKind::If);
         Some(b.sequence(always.into_iter().chain(sometimes)))
     }
 
     /// Ways to move that are open only at times get code of their own, which leaves the usual case simple.
     fn of_one_kind(&self) -> Node {
-        let (b, mut seldom) = (&self.lowerer.b, Vec::new());
+        let (b, mut seldom) = (&self.lowerer.builder, Vec::new());
         let usual = self.usual(&self.picks[1].range, &mut seldom);
         let mut picks = self.picks.clone();
         picks[1].range = usual;
         let facts = Vec::from_iter(seldom.iter().map(|test| (test.clone(), truth(false))));
         let check = || {
-            if self.check.does.imagines == 0 {
+            if self.check.effects.lookahead_writes == 0 {
                 b.replace(&self.check, &facts)
             } else {
                 self.check.clone()
@@ -394,18 +407,18 @@ impl Offering<'_, '_> {
             .flatten();
         // With only one such condition, the other case knows that it holds.
         let (mut open, cells) = (self.clone(), &self.picks[1].range);
-        if let (Some(_), [only], 0) = (&usual, &seldom[..], cells.does.imagines) {
+        if let (Some(_), [only], 0) = (&usual, &seldom[..], cells.effects.lookahead_writes) {
             open.picks[1].range = b.replace(cells, &[(only.clone(), truth(true))]);
         }
         let always = open
             .all_at_once()
             .unwrap_or_else(|| open.from(0, &open.picks, &[]));
         let code = usual.as_ref().map_or(always.clone(), |usual| {
-            b.choose(&b.any_of(&seldom), &always, usual)
+            b.if_else(&b.any_of(&seldom), &always, usual)
         });
         let is_brief = matches!(
-            usual.unwrap_or(always).form,
-            Form::OfferReach(..) | Form::For(_)
+            usual.unwrap_or(always).kind,
+            NodeKind::OfferReach(..) | NodeKind::For(_)
         ) || self.lowerer.plan.components.kinds.len() == 1;
         if is_brief {
             code
@@ -416,24 +429,25 @@ impl Offering<'_, '_> {
 
     /// A set, without the parts that it has only under conditions that are the same for every piece. Those go to `seldom`.
     fn usual(&self, cells: &Node, seldom: &mut Vec<Node>) -> Node {
-        let b = &self.lowerer.b;
-        match (&cells.form, &cells.parts[..]) {
-            (Form::If, [condition, _, otherwise]) if otherwise.is_vacant() => {
+        let b = &self.lowerer.builder;
+        match (&cells.kind, &cells.children[..]) {
+            (NodeKind::If, [condition, _, otherwise]) if otherwise.is_empty_set() => {
                 let mut tests = Vec::new();
                 b.conjuncts(condition, true, &mut tests);
                 let Some(test) = tests
                     .into_iter()
-                    .find(|test| test.free.is_empty() && test.does.is_harmless())
+                    .find(|test| test.free_vars.is_empty() && test.effects.is_pure())
                 else {
                     return cells.clone();
                 };
                 seldom.extend((!seldom.contains(&test)).then_some(test));
-                vacant()
+                empty_set()
             }
-            (Form::Union | Form::Meet | Form::Minus, [one, other]) => b.op(
-                cells.form.clone(),
-                [&self.usual(one, seldom), &self.usual(other, seldom)],
-            ),
+            (NodeKind::Union | NodeKind::Intersection | NodeKind::Difference, [one, other]) => b
+                .op(
+                    cells.kind.clone(),
+                    [&self.usual(one, seldom), &self.usual(other, seldom)],
+                ),
             _ => cells.clone(),
         }
     }
@@ -444,7 +458,7 @@ impl Offering<'_, '_> {
             .needing_more(1, &self.picks)
             .filter(|needy| !needy.mentions(from.name))?;
         self.lowerer
-            .b
+            .builder
             .all_at_once(self.offered(), from, &to.range, &needy, || {
                 self.from(0, &self.picks, &[])
             })

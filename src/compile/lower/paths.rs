@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::legality::Pick;
-use crate::compile::ir::{Form, Node, Offered, Var, full, load, truth, vacant, var, word};
+use crate::compile::ir::{
+    Node, NodeKind, Offered, Var, empty_set, full_set, load, truth, var, word,
+};
 use crate::compile::optimise::Builder;
 use crate::model::{NONE, Offset, Type, Word};
 use crate::vm::Pattern;
@@ -42,14 +44,10 @@ impl Builder<'_> {
             return None;
         }
         if let Some((seat, shifts)) = self.shifts(&paths) {
-            if needy.is_vacant() {
-                return Some(
-                    self.sequence(
-                        shifts.iter().map(|(&leap, cells)| {
-                            self.op(Form::OfferShift(of, leap), [cells, &seat])
-                        }),
-                    ),
-                );
+            if needy.is_empty_set() {
+                return Some(self.sequence(shifts.iter().map(|(&leap, cells)| {
+                    self.op(NodeKind::OfferShift(of, leap), [cells, &seat])
+                })));
             }
             // Each set is named first, so that it is worked out once for the test and the offer.
             let names = Vec::from_iter(
@@ -60,18 +58,18 @@ impl Builder<'_> {
             let are_needy = Vec::from_iter(
                 names
                     .iter()
-                    .map(|&(_, name)| self.any(&self.meet(&var(name), needy))),
+                    .map(|&(_, name)| self.any(&self.intersection(&var(name), needy))),
             );
             let offers = shifts.keys().zip(&names).map(|(&leap, &(_, name))| {
-                self.op(Form::OfferShift(of, leap), [&var(name), &seat])
+                self.op(NodeKind::OfferShift(of, leap), [&var(name), &seat])
             });
-            let code = self.choose(
+            let code = self.if_else(
                 &self.any_of(&are_needy),
                 &one_by_one(),
                 &self.sequence(offers),
             );
             return Some(names.iter().rev().fold(code, |code, (cells, name)| {
-                Node::new(Form::Let(*name), vec![cells.clone(), code])
+                Node::new(NodeKind::Let(*name), vec![cells.clone(), code])
             }));
         }
         let lines: Vec<_> = paths
@@ -89,7 +87,7 @@ impl Builder<'_> {
             .map(|path| &path.legs[0].seat)
             .filter(|seat| seat.word() != Some(NONE))
             .collect();
-        if !needy.is_vacant()
+        if !needy.is_empty_set()
             || paths.iter().any(|path| path.legs.len() > 1)
             || lines.iter().enumerate().any(overlap)
             || seats.iter().any(|seat| *seat != seats[0])
@@ -98,7 +96,7 @@ impl Builder<'_> {
         }
         Some(self.sequence(paths.iter().map(|Path { from, legs }| {
             self.op(
-                Form::OfferReach(of, legs[0].pattern.clone()),
+                NodeKind::OfferReach(of, legs[0].pattern.clone()),
                 [from, &legs[0].seat, &legs[0].mask],
             )
         })))
@@ -106,7 +104,7 @@ impl Builder<'_> {
 
     /// The paths that together give `targets`, if it is made of nothing else.
     fn paths(&self, origin: Var, among: &Node, targets: &Node) -> Option<Vec<Path>> {
-        let shared = |node: &Node| !node.mentions(origin) && node.does.is_harmless();
+        let shared = |node: &Node| !node.mentions(origin) && node.effects.is_pure();
         let masked = |inner: &Node, mask: &Node| {
             let mut paths = self.paths(origin, among, inner)?;
             for path in &mut paths {
@@ -114,35 +112,37 @@ impl Builder<'_> {
                     .legs
                     .last_mut()
                     .map_or(&mut path.from, |leg| &mut leg.mask);
-                *end = self.op(targets.form.clone(), [end, mask]);
+                *end = self.op(targets.kind.clone(), [end, mask]);
             }
             Some(paths)
         };
-        match (&targets.form, &targets.parts[..]) {
-            _ if targets.is_vacant() || among.is_vacant() => Some(Vec::new()),
-            (Form::Single, [cell]) if *cell == var(origin) => Some(vec![Path {
+        match (&targets.kind, &targets.children[..]) {
+            _ if targets.is_empty_set() || among.is_empty_set() => Some(Vec::new()),
+            (NodeKind::Singleton, [cell]) if *cell == var(origin) => Some(vec![Path {
                 from: among.clone(),
                 legs: Vec::new(),
             }]),
-            (Form::Reach(pattern), [start, seat]) if shared(seat) => {
+            (NodeKind::Reach(pattern), [start, seat]) if shared(seat) => {
                 let mut paths = self.paths(origin, among, start)?;
                 paths.iter_mut().for_each(|path| {
                     path.legs.push(Leg {
                         pattern: pattern.clone(),
                         seat: seat.clone(),
-                        mask: full(),
+                        mask: full_set(),
                     })
                 });
                 Some(paths)
             }
-            (Form::Meet | Form::Minus, [inner, mask]) if shared(mask) => masked(inner, mask),
-            (Form::Meet, [mask, inner]) if shared(mask) => masked(inner, mask),
-            (Form::Union, [a, b]) => {
+            (NodeKind::Intersection | NodeKind::Difference, [inner, mask]) if shared(mask) => {
+                masked(inner, mask)
+            }
+            (NodeKind::Intersection, [mask, inner]) if shared(mask) => masked(inner, mask),
+            (NodeKind::Union, [a, b]) => {
                 Some([self.paths(origin, among, a)?, self.paths(origin, among, b)?].concat())
             }
-            (Form::If, [condition, then, otherwise]) => {
+            (NodeKind::If, [condition, then, otherwise]) => {
                 let [passing, failing] = [condition.clone(), self.not(condition)]
-                    .map(|test| self.sieve(origin, among, &test));
+                    .map(|test| self.filter_by_sets(origin, among, &test));
                 Some(
                     [
                         self.paths(origin, &passing?, then)?,
@@ -151,12 +151,12 @@ impl Builder<'_> {
                     .concat(),
                 )
             }
-            (Form::Let(name), [value, body])
-                if targets.does.is_harmless()
-                    && targets.does.imagines == 0
+            (NodeKind::Let(name), [value, body])
+                if targets.effects.is_pure()
+                    && targets.effects.lookahead_writes == 0
                     && self.afford(value.size * body.size) =>
             {
-                self.paths(origin, among, &self.put_for(body, *name, value))
+                self.paths(origin, among, &self.substitute(body, *name, value))
             }
             _ => None,
         }
@@ -171,7 +171,7 @@ impl Builder<'_> {
                 .legs
                 .last_mut()
                 .into_iter()
-                .for_each(|leg| leg.mask = full());
+                .for_each(|leg| leg.mask = full_set());
             route
         };
         for path in paths {
@@ -204,7 +204,7 @@ impl Builder<'_> {
         }
         let singles = self.merged(singles);
         let covers = |wide: &Path, narrow: &Path| {
-            wide != narrow && wide.legs == narrow.legs && self.is_within(&narrow.from, &wide.from)
+            wide != narrow && wide.legs == narrow.legs && self.is_subset(&narrow.from, &wide.from)
         };
         let mut shifts = BTreeMap::new();
         for (at, path) in singles.iter().enumerate() {
@@ -216,8 +216,8 @@ impl Builder<'_> {
                 continue;
             }
             // A way that is open only at times is not worked out at others.
-            let (is_open, from) = match (&path.from.form, &path.from.parts[..]) {
-                (Form::If, [condition, from, otherwise]) if otherwise.is_vacant() => {
+            let (is_open, from) = match (&path.from.kind, &path.from.children[..]) {
+                (NodeKind::If, [condition, from, otherwise]) if otherwise.is_empty_set() => {
                     (condition.clone(), from)
                 }
                 _ => (truth(true), &path.from),
@@ -228,12 +228,15 @@ impl Builder<'_> {
                     let leap = leg.pattern[0].0;
                     (
                         Offset(x + leap.0, y + leap.1),
-                        self.meet(&self.op(Form::Shift(leap), [&cells, &seat]), &leg.mask),
+                        self.intersection(
+                            &self.op(NodeKind::Shift(leap), [&cells, &seat]),
+                            &leg.mask,
+                        ),
                     )
                 },
             );
-            let cells = self.choose(&is_open, &cells, &vacant());
-            let all = shifts.entry(whole).or_insert_with(vacant);
+            let cells = self.if_else(&is_open, &cells, &empty_set());
+            let all = shifts.entry(whole).or_insert_with(empty_set);
             *all = self.union(all, &cells);
         }
         (shifts.len() <= MOST_SHIFTS).then_some((seat, shifts))

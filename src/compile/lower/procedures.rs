@@ -1,16 +1,16 @@
 //! Places the hooks into their procedures.
 
-use super::functions::Key;
+use super::functions::FunctionKey;
 use super::{Env, Lowerer};
 use crate::compile::Note;
-use crate::compile::ir::{Form, Node, blank, load, nothing, truth, var, word};
+use crate::compile::ir::{Node, NodeKind, default_value, load, nothing, truth, var, word};
 use crate::compile::optimise::always_halts;
 use crate::model::{Sort, Type};
-use crate::types::{Fold, Hook, ProcedureId, Step, Supplied, Term, only_warn};
+use crate::types::{Fold, Hook, ParameterSource, ProcedureId, Step, Term, only_warn};
 
 impl Lowerer<'_> {
     pub fn call_procedure(&mut self, id: ProcedureId, arguments: Vec<Node>) -> Node {
-        self.call(Key::Procedure(id), arguments)
+        self.call(FunctionKey::Procedure(id), arguments)
     }
 
     /// The parameters that follow from the others are worked out once, before any hook runs.
@@ -47,11 +47,11 @@ impl Lowerer<'_> {
         {
             let mut value = match (value, &parameter.source) {
                 (Some(value), _) => value,
-                (None, Supplied::Derived(term)) => self.term(term, &env),
-                (None, _) => blank(parameter.ty),
+                (None, ParameterSource::Derived(term)) => self.term(term, &env),
+                (None, _) => default_value(parameter.ty),
             };
-            if !value.is_plain() {
-                let name = self.b.fresh(parameter.ty);
+            if !value.is_atom() {
+                let name = self.builder.fresh(parameter.ty);
                 bindings.push((name, std::mem::replace(&mut value, var(name))));
             }
             env = env.with(parameter.local, &value);
@@ -59,13 +59,15 @@ impl Lowerer<'_> {
         }
         let body = body(self, &all);
         bindings.iter().rev().fold(body, |body, (name, value)| {
-            self.b.op(Form::Let(*name), [value, &body])
+            self.builder.op(NodeKind::Let(*name), [value, &body])
         })
     }
 
     /// Passes on to the older hook or body. Only what follows an argument that is given anew is worked out again.
     pub fn previous(&mut self, arguments: &[Option<Term>], env: &Env) -> Node {
-        let Some((older @ (Key::Hooked(id, _) | Key::OldBody(id, _)), site)) = env.previous else {
+        let Some((older @ (FunctionKey::Hooked(id, _) | FunctionKey::OldBody(id, _)), site)) =
+            env.previous
+        else {
             return nothing();
         };
         let mut values = Vec::new();
@@ -88,7 +90,7 @@ impl Lowerer<'_> {
                 it.call(older, all.to_vec()),
                 it.note(Note::Enter(site), &[]),
             ];
-            it.b.sequence(steps)
+            it.builder.sequence(steps)
         })
     }
 
@@ -115,19 +117,25 @@ impl Lowerer<'_> {
         let (mut env, mut given, mut derived) = (env.clone(), given.iter(), Vec::new());
         for parameter in &self.rules.procedures[id.index()].parameters[..count] {
             let value = match &parameter.source {
-                Supplied::Derived(term) => {
-                    let name = self.b.fresh(parameter.ty);
+                ParameterSource::Derived(term) => {
+                    let name = self.builder.fresh(parameter.ty);
                     let value = self.term(term, &env);
-                    derived.push((name, self.b.catching(&value, &blank(parameter.ty))));
+                    derived.push((
+                        name,
+                        self.builder.catching(&value, &default_value(parameter.ty)),
+                    ));
                     var(name)
                 }
-                _ => given.next().cloned().unwrap_or_else(|| blank(parameter.ty)),
+                _ => given
+                    .next()
+                    .cloned()
+                    .unwrap_or_else(|| default_value(parameter.ty)),
             };
             env = env.with(parameter.local, &value);
         }
         let body = body(self, &env);
         derived.iter().rev().fold(body, |body, (name, value)| {
-            self.b.op(Form::Let(*name), [value, &body])
+            self.builder.op(NodeKind::Let(*name), [value, &body])
         })
     }
 
@@ -161,7 +169,10 @@ impl Lowerer<'_> {
             otherwise(self)
         };
         let applies = self.gated(hook.site, applies);
-        self.located(hook.site, &self.b.choose(&applies, &body, &otherwise))
+        self.located(
+            hook.site,
+            &self.builder.if_else(&applies, &body, &otherwise),
+        )
     }
 
     /// An `after` hook of a procedure that has no parameters, without the procedure.
@@ -174,7 +185,7 @@ impl Lowerer<'_> {
         let procedure = &self.rules.procedures[id.index()];
         let env = self.naming_parameters(id, all);
         if let Some(older) = insteads.checked_sub(1) {
-            let previous = Key::Hooked(id, older);
+            let previous = FunctionKey::Hooked(id, older);
             let hook = &procedure.insteads[older];
             let overruled = self.overruled(procedure, older, &env);
             let env = Env {
@@ -182,7 +193,7 @@ impl Lowerer<'_> {
                 ..env
             };
             let hooked = self.hook(hook, &env, |it| it.call(previous, all.to_vec()));
-            return self.b.sequence([overruled, hooked]);
+            return self.builder.sequence([overruled, hooked]);
         }
         let mut steps = vec![self.body(id, procedure.bodies.len() - 1, all, &env)];
         let ends_round = id == self.rules.core.win;
@@ -198,14 +209,17 @@ impl Lowerer<'_> {
             );
         }
         if ends_round {
-            steps.push(Node::new(Form::Halt, Vec::new()));
+            steps.push(Node::new(NodeKind::Halt, Vec::new()));
         }
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     fn body(&mut self, id: ProcedureId, version: usize, given: &[Node], env: &Env) -> Node {
         let body = &self.rules.procedures[id.index()].bodies[version];
-        match version.checked_sub(1).map(|older| Key::OldBody(id, older)) {
+        match version
+            .checked_sub(1)
+            .map(|older| FunctionKey::OldBody(id, older))
+        {
             Some(older) => self.hook(
                 body,
                 &Env {
@@ -244,7 +258,7 @@ impl Lowerer<'_> {
             return nothing();
         }
         let hook = lower(self);
-        self.b.catching(&hook, &nothing())
+        self.builder.catching(&hook, &nothing())
     }
 
     /// Every `when`, newest first.
@@ -253,7 +267,7 @@ impl Lowerer<'_> {
             .rev()
             .map(|id| self.unless_only_warning(&self.rules.whens[id].body, |it| it.when(id)))
             .collect();
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     /// A condition about `me` is looked at for each player in turn, starting with the one who moved.
@@ -262,22 +276,32 @@ impl Lowerer<'_> {
         if !self.rules.is_about_me(when, self.suspends) {
             return self.watch(id, &word(0), &load(me), &nothing());
         }
-        let seat = self.b.fresh(Type::PLAYER);
-        let step = self.watch(id, &var(seat), &var(seat), &self.b.store(me, &var(seat)));
-        let (b, players) = (&self.b, self.b.every(Sort::Player));
-        let each = b.with(&load(me), Type::PLAYER, |mover| {
-            let in_turn = Node::new(Form::StartingWith, vec![players.clone(), mover.clone()]);
-            b.sequence([b.op(Form::For(seat), [&in_turn, &step]), b.store(me, mover)])
+        let seat = self.builder.fresh(Type::PLAYER);
+        let step = self.watch(
+            id,
+            &var(seat),
+            &var(seat),
+            &self.builder.store(me, &var(seat)),
+        );
+        let (b, players) = (&self.builder, self.builder.every(Sort::Player));
+        let each = b.let_in(&load(me), Type::PLAYER, |mover| {
+            let in_turn = Node::new(NodeKind::StartingWith, vec![players.clone(), mover.clone()]);
+            b.sequence([
+                b.op(NodeKind::For(seat), [&in_turn, &step]),
+                b.store(me, mover),
+            ])
         });
         // The order matters only once the condition holds for somebody.
-        let test = if let Form::At(_) = step.form {
-            &step.parts[0]
+        let test = if let NodeKind::At(_) = step.kind {
+            &step.children[0]
         } else {
             &step
         };
-        match &test.parts[..] {
+        match &test.children[..] {
             [holds, _, otherwise]
-                if test.form == Form::If && otherwise.is_nothing() && holds.does.is_harmless() =>
+                if test.kind == NodeKind::If
+                    && otherwise.is_nothing()
+                    && holds.effects.is_pure() =>
             {
                 self.located(
                     when.site,
@@ -299,9 +323,9 @@ impl Lowerer<'_> {
         let inner = each.as_ref().map_or(&env, |(.., inner)| inner);
         let in_force = self.in_force(when.site);
         let condition = self.term(&when.condition, inner);
-        let holds = self.b.and(&in_force, &condition);
+        let holds = self.builder.and(&in_force, &condition);
         // A suspended rule still forgets a condition that is no longer true, but nothing that it asks is a fault.
-        let still_holds = self.b.catching(&condition, &truth(true));
+        let still_holds = self.builder.catching(&condition, &truth(true));
         let body = self.steps(&when.body, inner);
         // One that always ends the round cannot have held before.
         let remembers = !always_halts(&body);
@@ -310,14 +334,17 @@ impl Lowerer<'_> {
             true => (self.gated(when.site, holds), nothing()),
             false => (holds, self.note(Note::Passed(when.site), &[])),
         };
-        let body = self.credited(when.site, self.b.sequence([passed, first.clone(), body]));
-        let (b, slot) = (&self.b, self.plan.whens[id]);
-        let (held, remember) = (b.at(slot, key), |now: &Node| {
-            b.op(Form::Store(slot), [key, now])
+        let body = self.credited(
+            when.site,
+            self.builder.sequence([passed, first.clone(), body]),
+        );
+        let (b, slot) = (&self.builder, self.plan.whens[id]);
+        let (held, remember) = (b.load_at(slot, key), |now: &Node| {
+            b.op(NodeKind::Store(slot), [key, now])
         });
         let step = match &each {
             None if remembers => {
-                let looked_at = b.choose(
+                let looked_at = b.if_else(
                     &holds,
                     &b.when(
                         &b.equal(&held, &word(0)),
@@ -325,7 +352,7 @@ impl Lowerer<'_> {
                     ),
                     &remember(&word(0)),
                 );
-                b.choose(
+                b.if_else(
                     &in_force,
                     &looked_at,
                     &b.when(&b.not(&still_holds), &remember(&word(0))),
@@ -333,26 +360,26 @@ impl Lowerer<'_> {
             }
             None => b.when(&holds, &body),
             Some((member, source, _)) => {
-                let (all, first) = if source.form == Form::StartingWith {
-                    (&source.parts[0], source.parts.get(1))
+                let (all, first) = if source.kind == NodeKind::StartingWith {
+                    (&source.children[0], source.children.get(1))
                 } else {
                     (source, None)
                 };
                 let ty = Type::Set(member.ty.sort());
-                let looked_at = b.with(&b.filter(*member, all, &holds), ty, |now| {
-                    b.with(&b.minus(now, &held), ty, |new| {
+                let looked_at = b.let_in(&b.filter(*member, all, &holds), ty, |now| {
+                    b.let_in(&b.difference(now, &held), ty, |new| {
                         let new = first.map_or(new.clone(), |first| {
-                            Node::new(Form::StartingWith, vec![new.clone(), first.clone()])
+                            Node::new(NodeKind::StartingWith, vec![new.clone(), first.clone()])
                         });
-                        b.sequence([remember(now), b.op(Form::For(*member), [&new, &body])])
+                        b.sequence([remember(now), b.op(NodeKind::For(*member), [&new, &body])])
                     })
                 });
                 let still_held = b.filter(
                     *member,
-                    &b.meet(&b.catching(all, &held), &held),
+                    &b.intersection(&b.catching(all, &held), &held),
                     &still_holds,
                 );
-                b.choose(&in_force, &looked_at, &remember(&still_held))
+                b.if_else(&in_force, &looked_at, &remember(&still_held))
             }
         };
         self.located(when.site, &step)

@@ -1,10 +1,10 @@
 //! Steps to the core form.
 
 use super::{Env, Lowerer};
-use crate::compile::ir::{Bank, Form, Node, nothing, truth, var, word};
+use crate::compile::ir::{Bank, Node, NodeKind, nothing, truth, var, word};
 use crate::compile::{Note, Purpose};
 use crate::model::{NONE, Site, Sort, Type};
-use crate::types::{Does, Effect, Step, Target, Term};
+use crate::types::{Primitive, Step, StepKind, Target, Term};
 use crate::vm::Routine;
 
 impl Lowerer<'_> {
@@ -13,11 +13,11 @@ impl Lowerer<'_> {
         let mut env = env.clone();
         let mut stretches = Vec::new();
         let mut done = Vec::new();
-        for Step { site, does } in steps {
-            if let Does::Let(local, term) = does {
-                let (name, value) = (self.b.fresh(term.ty), self.term(term, &env));
+        for Step { site, kind: does } in steps {
+            if let StepKind::Let(local, term) = does {
+                let (name, value) = (self.builder.fresh(term.ty), self.term(term, &env));
                 let value = self.located(*site, &value);
-                let is_plain = value.is_constant() || matches!(value.form, Form::Var(_));
+                let is_plain = value.is_constant() || matches!(value.kind, NodeKind::Var(_));
                 env = env.with(*local, &if is_plain { value.clone() } else { var(name) });
                 stretches.extend((!is_plain).then(|| (std::mem::take(&mut done), name, value)));
             } else {
@@ -26,11 +26,11 @@ impl Lowerer<'_> {
             }
         }
         stretches.into_iter().rev().fold(
-            self.b.sequence(done),
+            self.builder.sequence(done),
             |rest, (mut before, name, value)| {
                 // What does not use the name stands outside it, which keeps long blocks shallow.
-                let mut inside = if rest.form == Form::Sequence {
-                    rest.parts.clone()
+                let mut inside = if rest.kind == NodeKind::Sequence {
+                    rest.children.clone()
                 } else {
                     vec![rest]
                 };
@@ -40,19 +40,19 @@ impl Lowerer<'_> {
                         .rposition(|step| step.mentions(name))
                         .map_or(0, |last| last + 1),
                 );
-                before.push(
-                    self.b
-                        .op(Form::Let(name), [&value, &self.b.sequence(inside)]),
-                );
-                self.b.sequence(before.into_iter().chain(outside))
+                before.push(self.builder.op(
+                    NodeKind::Let(name),
+                    [&value, &self.builder.sequence(inside)],
+                ));
+                self.builder.sequence(before.into_iter().chain(outside))
             },
         )
     }
 
-    fn step(&mut self, site: Site, does: &Does, env: &Env) -> Node {
+    fn step(&mut self, site: Site, does: &StepKind, env: &Env) -> Node {
         match does {
-            Does::Let(..) => nothing(),
-            Does::If(condition, then, otherwise) => {
+            StepKind::Let(..) => nothing(),
+            StepKind::If(condition, then, otherwise) => {
                 let holds = self.term(condition, env);
                 let holds = if self.is_gauged(site) {
                     self.gated(site, holds)
@@ -60,36 +60,36 @@ impl Lowerer<'_> {
                     holds
                 };
                 let parts = [holds, self.steps(then, env), self.steps(otherwise, env)];
-                self.b.make(Form::If, parts.into())
+                self.builder.make(NodeKind::If, parts.into())
             }
-            Does::For(each, body) => {
+            StepKind::For(each, body) => {
                 let (member, source, inner) = self.each(each, env);
                 let has_guard = body.first().is_some_and(|step| step.site == site);
                 let body = self.steps(body, &inner);
                 if self.is_gauged(site) && !has_guard {
-                    let is_set = source.bank == Bank::Set && source.form != Form::StartingWith;
+                    let is_set = source.bank == Bank::Set && source.kind != NodeKind::StartingWith;
                     self.judge_possible(
                         site,
                         &if is_set {
-                            self.b.any(&source)
+                            self.builder.any(&source)
                         } else {
                             truth(true)
                         },
                     );
                 }
-                self.b.op(Form::For(member), [&source, &body])
+                self.builder.op(NodeKind::For(member), [&source, &body])
             }
-            Does::While(condition, body) => {
+            StepKind::While(condition, body) => {
                 let parts = [self.term(condition, env), self.steps(body, env)];
-                self.b.make(Form::While, parts.into())
+                self.builder.make(NodeKind::While, parts.into())
             }
-            Does::Set(target, value) => self.assign(site, target, value, env),
-            Does::Call(id, arguments) => {
+            StepKind::Set(target, value) => self.assign(site, target, value, env),
+            StepKind::Call(id, arguments) => {
                 let arguments = self.terms(arguments, env);
                 self.call_procedure(*id, arguments)
             }
-            Does::Previous(arguments) => self.previous(arguments, env),
-            Does::Effect(effect, terms) => self.pinned_terms(terms, env, |it, values| {
+            StepKind::Previous(arguments) => self.previous(arguments, env),
+            StepKind::Effect(effect, terms) => self.pinned_terms(terms, env, |it, values| {
                 it.effect(site, *effect, terms, values)
             }),
         }
@@ -110,17 +110,18 @@ impl Lowerer<'_> {
             }
             Target::Face(id, card) => self.pinned(&new, value.ty, |it, new| {
                 let card = it.term(card, env);
-                let audience = it.zone_audience(&it.b.at(slots.card_zone, &card));
+                let audience = it.zone_audience(&it.builder.load_at(slots.card_zone, &card));
                 let note = it.note(Note::FaceChanged(*id), &[&card, new, &audience]);
-                it.b.sequence([
-                    it.b.op(Form::Store(it.plan.faces[id.index()]), [&card, new]),
+                it.builder.sequence([
+                    it.builder
+                        .op(NodeKind::Store(it.plan.faces[id.index()]), [&card, new]),
                     note,
                 ])
             }),
             Target::Kind(piece) | Target::Owner(piece) => self.pinned(&new, value.ty, |it, new| {
                 let piece = it.term(piece, env);
                 let [cell, kind, owner] = [slots.cell_of, slots.kind_of, slots.owner_of]
-                    .map(|array| it.b.at(array, &piece));
+                    .map(|array| it.builder.load_at(array, &piece));
                 let (routine, after) = match target {
                     Target::Kind(_) => (Routine::SetKind, [new, &owner]),
                     _ => (Routine::SetOwner, [&kind, new]),
@@ -130,7 +131,8 @@ impl Lowerer<'_> {
                     Note::PieceChanged,
                     &[&cell, &kind, &owner, after[0], after[1], &audience],
                 );
-                it.b.sequence([note, it.b.routine(routine, [&piece, new])])
+                it.builder
+                    .sequence([note, it.builder.routine(routine, [&piece, new])])
             }),
         }
     }
@@ -142,30 +144,34 @@ impl Lowerer<'_> {
         self.pinned(&just_moved, Type::PLAYER, |it, just_moved| {
             let forget = it.write(id, &[], &word(NONE));
             let recall = it.write(id, &[], just_moved);
-            let value = it.b.with(new_turn, Type::PLAYER, |new_turn| {
-                it.b.sequence([recall, new_turn.clone()])
+            let value = it.builder.let_in(new_turn, Type::PLAYER, |new_turn| {
+                it.builder.sequence([recall, new_turn.clone()])
             });
-            it.b.sequence([forget, value])
+            it.builder.sequence([forget, value])
         })
     }
 
     fn piece_audience(&mut self, piece: &Node) -> Node {
         let slots = self.plan.slots;
-        let in_zone = self.zone_audience(&self.b.at(slots.piece_zone, piece));
-        self.b.choose(
-            &self.b.is_none(&self.b.at(slots.cell_of, piece)),
+        let in_zone = self.zone_audience(&self.builder.load_at(slots.piece_zone, piece));
+        self.builder.if_else(
+            &self
+                .builder
+                .is_none(&self.builder.load_at(slots.cell_of, piece)),
             &in_zone,
-            &self.b.every(Sort::Player),
+            &self.builder.every(Sort::Player),
         )
     }
 
-    fn effect(&mut self, site: Site, effect: Effect, terms: &[Term], values: &[Node]) -> Node {
+    fn effect(&mut self, site: Site, effect: Primitive, terms: &[Term], values: &[Node]) -> Node {
         let place = terms.last().map(|term| term.ty).zip(values.last());
         match effect {
-            Effect::Put => self.put(terms[0].ty, &values[0], place),
-            Effect::Remove => self.put(terms[0].ty, &values[0], None),
-            Effect::Make => {
-                let piece = self.b.routine(Routine::Make, [&values[0], &values[1]]);
+            Primitive::Put => self.put(terms[0].ty, &values[0], place),
+            Primitive::Remove => self.put(terms[0].ty, &values[0], None),
+            Primitive::Make => {
+                let piece = self
+                    .builder
+                    .routine(Routine::Make, [&values[0], &values[1]]);
                 self.pinned(&piece, Type::PIECE, |it, piece| {
                     let mut steps = vec![it.put(Type::PIECE, piece, place)];
                     let rules = it.rules;
@@ -176,17 +182,17 @@ impl Lowerer<'_> {
                             .into_iter()
                             .map(|id| it.restart(id, Some(piece))),
                     );
-                    it.b.sequence(steps)
+                    it.builder.sequence(steps)
                 })
             }
-            Effect::Shuffle => {
+            Primitive::Shuffle => {
                 let note = self.note(Note::Shuffled, &[&values[0]]);
-                self.b
-                    .sequence([self.b.routine(Routine::Shuffle, [&values[0]]), note])
+                self.builder
+                    .sequence([self.builder.routine(Routine::Shuffle, [&values[0]]), note])
             }
-            Effect::Announce => self.note(Note::Announced, &[&values[0], &values[1]]),
-            Effect::Warn if self.mode.warns => self.note(Note::Warned(site), &[&values[0]]),
-            Effect::Warn => nothing(),
+            Primitive::Announce => self.note(Note::Announced, &[&values[0], &values[1]]),
+            Primitive::Warn if self.mode.warns => self.note(Note::Warned(site), &[&values[0]]),
+            Primitive::Warn => nothing(),
         }
     }
 
@@ -199,13 +205,15 @@ impl Lowerer<'_> {
             None => (&none, &none),
         };
         let done = match (ty, place) {
-            (Type::PIECE, Some((Type::CELL, _))) => self.b.op(Form::PutOnCell, [thing, cell]),
-            (Type::PIECE, Some(_)) => self.b.op(Form::PutPiece, [thing, zone]),
-            (Type::PIECE, None) => self.b.routine(Routine::RemovePiece, [thing]),
-            (_, Some(_)) => self.b.op(Form::PutCard, [thing, zone]),
-            (_, None) => self.b.routine(Routine::RemoveCard, [thing]),
+            (Type::PIECE, Some((Type::CELL, _))) => {
+                self.builder.op(NodeKind::PutOnCell, [thing, cell])
+            }
+            (Type::PIECE, Some(_)) => self.builder.op(NodeKind::PutPiece, [thing, zone]),
+            (Type::PIECE, None) => self.builder.routine(Routine::RemovePiece, [thing]),
+            (_, Some(_)) => self.builder.op(NodeKind::PutCard, [thing, zone]),
+            (_, None) => self.builder.routine(Routine::RemoveCard, [thing]),
         };
-        if self.mode.purpose < Purpose::Telling {
+        if self.mode.purpose < Purpose::Tracing {
             return done;
         }
         let arriving = self.zone_audience(zone);
@@ -216,30 +224,32 @@ impl Lowerer<'_> {
                 slots.cell_of,
                 slots.piece_zone,
             ]
-            .map(|array| self.b.at(array, thing));
+            .map(|array| self.builder.load_at(array, thing));
             let leaving = self.piece_audience(thing);
-            let audience = self.b.choose(
-                &self.b.is_none(cell),
-                &self.b.union(&leaving, &arriving),
-                &self.b.every(Sort::Player),
+            let audience = self.builder.if_else(
+                &self.builder.is_none(cell),
+                &self.builder.union(&leaving, &arriving),
+                &self.builder.every(Sort::Player),
             );
             self.note(
                 Note::PieceMoved,
                 &[&kind, &owner, &from_cell, &from_zone, cell, zone, &audience],
             )
         } else {
-            let from = self.b.at(slots.card_zone, thing);
+            let from = self.builder.load_at(slots.card_zone, thing);
             let leaving = self.zone_audience(&from);
             self.note(
                 Note::CardMoved,
-                &[thing, &from, zone, &self.b.union(&leaving, &arriving)],
+                &[thing, &from, zone, &self.builder.union(&leaving, &arriving)],
             )
         };
-        let absent = self.b.or(
-            &self.b.is_none(thing),
-            &place.map_or(truth(false), |(_, place)| self.b.is_none(place)),
+        let absent = self.builder.or(
+            &self.builder.is_none(thing),
+            &place.map_or(truth(false), |(_, place)| self.builder.is_none(place)),
         );
-        self.b
-            .when(&self.b.not(&absent), &self.b.sequence([note, done]))
+        self.builder.when(
+            &self.builder.not(&absent),
+            &self.builder.sequence([note, done]),
+        )
     }
 }

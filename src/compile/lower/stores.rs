@@ -2,7 +2,7 @@
 
 use super::{Env, Lowerer};
 use crate::compile::ir::{
-    Form, IDENTITY, Node, Slot, blank, load, nothing, truth, vacant, var, word,
+    IDENTITY, Node, NodeKind, Slot, default_value, empty_set, load, nothing, truth, var, word,
 };
 use crate::compile::{Note, Purpose};
 use crate::model::{Card, EnumId, Item, NONE, Site, Sort, Type, Word};
@@ -26,10 +26,10 @@ impl Lowerer<'_> {
         let keys: Vec<_> = store
             .keys
             .iter()
-            .map(|&(_, sort)| var(self.b.fresh(Type::One(sort))))
+            .map(|&(_, sort)| var(self.builder.fresh(Type::One(sort))))
             .collect();
         // Other variables may not be folded in: they can have changed by the time that this one starts again.
-        let mut plain = Lowerer::plain(self.rules, self.plan);
+        let mut plain = Lowerer::unoptimised(self.rules, self.plan);
         plain.mode.renumbered = self.mode.renumbered;
         let start = plain.start(id, &keys).filter(Node::is_constant);
         self.constant_starts.insert(id, start.clone());
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
 
     fn index(&self, id: StoreId, keys: &[Node]) -> Option<Node> {
         match (keys, self.rules.stores[id.index()].keys.last()) {
-            ([first, second], Some(&(_, sort))) => Some(self.b.routine(
+            ([first, second], Some(&(_, sort))) => Some(self.builder.routine(
                 Routine::Pair,
                 [
                     first,
@@ -66,7 +66,7 @@ impl Lowerer<'_> {
         }
         // An absent key reads as blank.
         self.constant_start(id)
-            .filter(|start| store.keys.is_empty() || *start == blank(store.ty))
+            .filter(|start| store.keys.is_empty() || *start == default_value(store.ty))
     }
 
     pub fn read(&mut self, id: StoreId, keys: &[Node]) -> Node {
@@ -77,7 +77,7 @@ impl Lowerer<'_> {
         if store.holds.is_some() {
             let first = self.plan.first_zones.get(id.index()).copied().unwrap_or(0);
             return match (keys, &store.keys[..]) {
-                ([key], &[(_, sort)]) => self.b.table(
+                ([key], &[(_, sort)]) => self.builder.table(
                     [NONE]
                         .into_iter()
                         .chain((first..).take(self.plan.components.size(sort)))
@@ -89,8 +89,8 @@ impl Lowerer<'_> {
         }
         match (self.unchanging(id), self.index(id, keys)) {
             (Some(value), _) => value,
-            (_, Some(key)) if array.packed => self.b.has(&load(array.slot()), &key),
-            (_, Some(index)) => self.b.at(array.slot(), &index),
+            (_, Some(key)) if array.packed => self.builder.contains(&load(array.slot()), &key),
+            (_, Some(index)) => self.builder.load_at(array.slot(), &index),
             (_, None) => load(array.slot()),
         }
     }
@@ -109,15 +109,15 @@ impl Lowerer<'_> {
         if self.unchanging(id).as_ref() == Some(value) {
             return nothing();
         }
-        let (b, array) = (&self.b, &self.plan.arrays[id.index()]);
+        let (b, array) = (&self.builder, &self.plan.arrays[id.index()]);
         let slot = array.slot();
         match self.index(id, keys) {
             Some(key) if array.packed => {
-                let [with, without] = [Form::Union, Form::Minus]
-                    .map(|form| b.store(slot, &b.op(form, [&load(slot), &b.single(&key)])));
-                b.choose(value, &with, &without)
+                let [with, without] = [NodeKind::Union, NodeKind::Difference]
+                    .map(|form| b.store(slot, &b.op(form, [&load(slot), &b.singleton(&key)])));
+                b.if_else(value, &with, &without)
             }
-            Some(index) => b.op(Form::Store(slot), [&index, value]),
+            Some(index) => b.op(NodeKind::Store(slot), [&index, value]),
             None => b.store(slot, value),
         }
     }
@@ -125,8 +125,8 @@ impl Lowerer<'_> {
     pub fn write_noted(&mut self, site: Site, id: StoreId, keys: &[Node], value: &Node) -> Node {
         let ty = self.rules.stores[id.index()].ty;
         match self.mode.purpose {
-            Purpose::Telling => {}
-            Purpose::Counting if !self.mode.gauged.is_empty() => {
+            Purpose::Tracing => {}
+            Purpose::Coverage if !self.mode.covered_files.is_empty() => {
                 return self.written_over(site, id, keys, value);
             }
             _ => return self.write(id, keys, value),
@@ -134,7 +134,7 @@ impl Lowerer<'_> {
         self.pinned(value, ty, |it, value| {
             let old = it.read(id, keys);
             let audience = it.value_audience(id, keys);
-            let unchanged = it.b.alike(&old, value, ty);
+            let unchanged = it.builder.alike(&old, value, ty);
             let note = it.note(
                 Note::Stored(id),
                 &keys
@@ -143,7 +143,8 @@ impl Lowerer<'_> {
                     .collect::<Vec<_>>(),
             );
             let steps = [note, it.write(id, keys, value)];
-            it.b.when(&it.b.not(&unchanged), &it.b.sequence(steps))
+            it.builder
+                .when(&it.builder.not(&unchanged), &it.builder.sequence(steps))
         })
     }
 
@@ -155,7 +156,7 @@ impl Lowerer<'_> {
         let audience = store
             .seen_by
             .as_ref()
-            .map_or(vacant(), |seen_by| self.term(seen_by, &env));
+            .map_or(empty_set(), |seen_by| self.term(seen_by, &env));
         self.located(store.site, &audience)
     }
 
@@ -172,9 +173,9 @@ impl Lowerer<'_> {
     pub fn face(&self, id: EnumId, card: &Node) -> Node {
         let slot = self.plan.faces[id.index()];
         if slot.parts != IDENTITY && self.is_written(slot) {
-            return self.b.at(slot, card);
+            return self.builder.load_at(slot, card);
         }
-        self.b.table(
+        self.builder.table(
             [NONE].into_iter().chain(self.printed_faces(id)).map(word),
             card,
         )
@@ -203,7 +204,7 @@ impl Lowerer<'_> {
         for fixed in fixed {
             let names: Vec<_> = sorts
                 .iter()
-                .map(|&sort| self.b.fresh(Type::One(sort)))
+                .map(|&sort| self.builder.fresh(Type::One(sort)))
                 .collect();
             let inner = body(self, &names.iter().copied().map(var).collect::<Vec<_>>());
             loops.push(
@@ -213,15 +214,16 @@ impl Lowerer<'_> {
                     .rev()
                     .fold(inner, |inner, (at, &name)| {
                         match piece.filter(|_| fixed == Some(at)) {
-                            Some(piece) => self.b.op(Form::Let(name), [piece, &inner]),
-                            None => self
-                                .b
-                                .op(Form::For(name), [&self.b.every(name.ty.sort()), &inner]),
+                            Some(piece) => self.builder.op(NodeKind::Let(name), [piece, &inner]),
+                            None => self.builder.op(
+                                NodeKind::For(name),
+                                [&self.builder.every(name.ty.sort()), &inner],
+                            ),
                         }
                     }),
             );
         }
-        self.b.sequence(loops)
+        self.builder.sequence(loops)
     }
 
     /// Gives a store its starting value, for every key or for one new piece.
@@ -232,23 +234,29 @@ impl Lowerer<'_> {
             let Some(item) = store.holds else {
                 return start.map_or(nothing(), |start| it.write(id, keys, &start));
             };
-            let (zone, thing) = (it.read(id, keys), it.b.fresh(Type::One(item.sort())));
+            let (zone, thing) = (it.read(id, keys), it.builder.fresh(Type::One(item.sort())));
             let (put, remove) = match item {
-                Item::Piece => (Form::PutPiece, Routine::RemovePiece),
-                Item::Card => (Form::PutCard, Routine::RemoveCard),
+                Item::Piece => (NodeKind::PutPiece, Routine::RemovePiece),
+                Item::Card => (NodeKind::PutCard, Routine::RemoveCard),
             };
-            let b = &it.b;
+            let b = &it.builder;
             let held = if store.lasts == Lifetime::Turn || piece.is_some() {
-                b.at(it.plan.slots.contents, &zone)
+                b.load_at(it.plan.slots.contents, &zone)
             } else {
-                vacant()
+                empty_set()
             };
-            let emptied = b.op(Form::For(thing), [&held, &b.routine(remove, [&var(thing)])]);
+            let emptied = b.op(
+                NodeKind::For(thing),
+                [&held, &b.routine(remove, [&var(thing)])],
+            );
             let is_lasting = it.is_in_lasting_zone(&var(thing), item);
             let filled = b.when(&b.not(&is_lasting), &b.op(put, [&var(thing), &zone]));
             b.sequence([
                 emptied,
-                b.op(Form::For(thing), [&start.unwrap_or_else(vacant), &filled]),
+                b.op(
+                    NodeKind::For(thing),
+                    [&start.unwrap_or_else(empty_set), &filled],
+                ),
             ])
         });
         self.located(store.site, &steps)
@@ -265,7 +273,8 @@ impl Lowerer<'_> {
         for zone in self.plan.lasting_zones(self.rules) {
             lasting[1 + zone as usize] = truth(true);
         }
-        self.b.table(lasting, &self.b.at(zone_of, thing))
+        self.builder
+            .table(lasting, &self.builder.load_at(zone_of, thing))
     }
 
     /// Gives a store its starting value, unless that is a constant, which the fresh state holds already.
@@ -287,7 +296,7 @@ impl Lowerer<'_> {
                 .iter()
                 .map(|&id| self.first_start(id)),
         );
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     pub fn start_round(&mut self) -> Node {
@@ -297,17 +306,18 @@ impl Lowerer<'_> {
             let start = self.first_start(id);
             let lasts_match = self.rules.stores[id.index()].lasts == Lifetime::Match;
             steps.push(if lasts_match {
-                self.b.when(&self.b.equal(&round, &word(1)), &start)
+                self.builder
+                    .when(&self.builder.equal(&round, &word(1)), &start)
             } else {
                 start
             });
         }
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 
     pub fn start_turn(&mut self) -> Node {
         let steps = Vec::from_iter(lasting_a_turn(self.rules).map(|id| self.restart(id, None)));
-        self.b.sequence(steps)
+        self.builder.sequence(steps)
     }
 }
 

@@ -4,12 +4,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::compile::ir::{
-    Bank, Form, IDENTITY, Node, Slot, Var, load, nothing, set, truth, var, word,
+    Bank, IDENTITY, Node, NodeKind, Slot, Var, load, nothing, set, truth, var, word,
 };
 use crate::compile::lower::FunctionId;
 use crate::compile::plan::{Plan, Slots};
 use crate::model::{self, BitSet, Bits, Components, NONE, Sort, Type, Word};
-use crate::vm::{Outcome, Routine};
+use crate::vm::{Routine, RoutineValue};
 
 pub struct Builder<'a> {
     pub components: &'a Components,
@@ -50,60 +50,62 @@ impl<'a> Builder<'a> {
             .is_some()
     }
 
-    pub fn make(&self, form: Form, parts: Vec<Node>) -> Node {
+    pub fn make(&self, form: NodeKind, parts: Vec<Node>) -> Node {
         self.simplify(&form, &parts)
             .unwrap_or_else(|| Node::new(form, parts))
     }
 
-    pub fn op<const N: usize>(&self, form: Form, parts: [&Node; N]) -> Node {
+    pub fn op<const N: usize>(&self, form: NodeKind, parts: [&Node; N]) -> Node {
         self.make(form, parts.map(Node::clone).into())
     }
 
     pub fn routine<const N: usize>(&self, routine: Routine, parts: [&Node; N]) -> Node {
-        self.op(Form::Do(routine), parts)
+        self.op(NodeKind::Routine(routine), parts)
     }
 
-    pub fn at(&self, slot: Slot, index: &Node) -> Node {
-        self.op(Form::Load(slot), [index])
+    pub fn load_at(&self, slot: Slot, index: &Node) -> Node {
+        self.op(NodeKind::Load(slot), [index])
     }
 
     pub fn store(&self, slot: Slot, value: &Node) -> Node {
-        self.op(Form::Store(slot), [value])
+        self.op(NodeKind::Store(slot), [value])
     }
 
-    pub fn choose(&self, condition: &Node, then: &Node, otherwise: &Node) -> Node {
-        self.op(Form::If, [condition, then, otherwise])
+    pub fn if_else(&self, condition: &Node, then: &Node, otherwise: &Node) -> Node {
+        self.op(NodeKind::If, [condition, then, otherwise])
     }
 
     pub fn when(&self, condition: &Node, then: &Node) -> Node {
-        self.choose(condition, then, &nothing())
+        self.if_else(condition, then, &nothing())
     }
 
     /// The value, or `otherwise` where working it out is a fault.
     pub fn catching(&self, value: &Node, otherwise: &Node) -> Node {
-        self.op(Form::Catch, [value, otherwise])
+        self.op(NodeKind::Catch, [value, otherwise])
     }
 
     pub fn not(&self, condition: &Node) -> Node {
-        self.choose(condition, &truth(false), &truth(true))
+        self.if_else(condition, &truth(false), &truth(true))
     }
 
     pub fn and(&self, a: &Node, b: &Node) -> Node {
-        self.choose(a, b, &truth(false))
+        self.if_else(a, b, &truth(false))
     }
 
     pub fn or(&self, a: &Node, b: &Node) -> Node {
-        self.choose(a, &truth(true), b)
+        self.if_else(a, &truth(true), b)
     }
 
     pub fn equal(&self, a: &Node, b: &Node) -> Node {
-        self.op(Form::Equal(0), [a, b])
+        self.op(NodeKind::Equal(0), [a, b])
     }
 
     /// Whether two values of any type are the very same. Each is worked out twice.
     pub fn alike(&self, a: &Node, b: &Node, ty: Type) -> Node {
         match ty {
-            Type::Set(_) => self.not(&self.any(&self.union(&self.minus(a, b), &self.minus(b, a)))),
+            Type::Set(_) => {
+                self.not(&self.any(&self.union(&self.difference(a, b), &self.difference(b, a))))
+            }
             _ => self.equal(a, b),
         }
     }
@@ -113,7 +115,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn sequence(&self, steps: impl IntoIterator<Item = Node>) -> Node {
-        self.make(Form::Sequence, steps.into_iter().collect())
+        self.make(NodeKind::Sequence, steps.into_iter().collect())
     }
 
     /// Joins many in a balanced tree, keeping their order.
@@ -143,8 +145,8 @@ impl<'a> Builder<'a> {
     /// The conditions that must all hold for this one to hold (or, if not `holds`, to fail).
     pub fn conjuncts(&self, condition: &Node, holds: bool, found: &mut Vec<Node>) {
         let fails = Some(Word::from(!holds));
-        match (&condition.form, &condition.parts[..]) {
-            (Form::If, [test, then, otherwise])
+        match (&condition.kind, &condition.children[..]) {
+            (NodeKind::If, [test, then, otherwise])
                 if then.word() == fails || otherwise.word() == fails =>
             {
                 let passes = otherwise.word() == fails;
@@ -152,11 +154,11 @@ impl<'a> Builder<'a> {
                 self.conjuncts(if passes { then } else { otherwise }, holds, found);
             }
             // Those that come before a name is needed can stand outside it.
-            (Form::Let(name), [value, body])
+            (NodeKind::Let(name), [value, body])
                 if self.optimised
-                    && body.form == Form::If
-                    && value.does.is_harmless()
-                    && value.does.imagines == 0 =>
+                    && body.kind == NodeKind::If
+                    && value.effects.is_pure()
+                    && value.effects.lookahead_writes == 0 =>
             {
                 let mut inner = Vec::new();
                 self.conjuncts(body, holds, &mut inner);
@@ -167,7 +169,10 @@ impl<'a> Builder<'a> {
                         .unwrap_or(inner.len()),
                 );
                 found.extend_from_slice(first);
-                found.push(self.op(Form::Let(*name), [value, &self.all(&inner[first.len()..])]));
+                found.push(self.op(
+                    NodeKind::Let(*name),
+                    [value, &self.all(&inner[first.len()..])],
+                ));
             }
             _ if condition.word() == Some(holds.into()) => {}
             _ => found.push(if holds {
@@ -179,28 +184,28 @@ impl<'a> Builder<'a> {
     }
 
     /// Works a value out once, for `body` to use as often as it likes.
-    pub fn with(&self, value: &Node, ty: Type, body: impl FnOnce(&Node) -> Node) -> Node {
+    pub fn let_in(&self, value: &Node, ty: Type, body: impl FnOnce(&Node) -> Node) -> Node {
         if value.is_constant() {
             return body(value);
         }
         let name = self.fresh(ty);
-        self.op(Form::Let(name), [value, &body(&var(name))])
+        self.op(NodeKind::Let(name), [value, &body(&var(name))])
     }
 
     /// Whether `value` can stand for `name` throughout `body`.
     fn can_inline(&self, name: Var, value: &Node, body: &Node) -> bool {
         fn uses(node: &Node, name: Var, in_loop: bool) -> usize {
-            match node.form {
+            match node.kind {
                 _ if !node.mentions(name) => 0,
-                Form::Var(_) => 1 + usize::from(in_loop),
+                NodeKind::Var(_) => 1 + usize::from(in_loop),
                 _ => {
                     let loops = |at| {
                         matches!(
-                            (&node.form, at),
-                            (Form::Fold(..) | Form::For(_), 1..) | (Form::While, _)
+                            (&node.kind, at),
+                            (NodeKind::Fold(..) | NodeKind::For(_), 1..) | (NodeKind::While, _)
                         )
                     };
-                    node.parts
+                    node.children
                         .iter()
                         .enumerate()
                         .map(|(at, part)| uses(part, name, in_loop || loops(at)))
@@ -208,11 +213,12 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        let undisturbed = value.does.reads & (body.does.writes | body.does.imagines) == 0;
-        let small = value.size <= 12 && !value.does.costly;
-        match value.form {
-            Form::Word(_) | Form::Set(_) | Form::Var(_) => true,
-            _ if !value.does.is_harmless() => false,
+        let undisturbed =
+            value.effects.reads & (body.effects.writes | body.effects.lookahead_writes) == 0;
+        let small = value.size <= 12 && !value.effects.costly;
+        match value.kind {
+            NodeKind::Word(_) | NodeKind::Set(_) | NodeKind::Var(_) => true,
+            _ if !value.effects.is_pure() => false,
             _ if !body.mentions(name) => true,
             _ => {
                 undisturbed
@@ -227,23 +233,23 @@ impl<'a> Builder<'a> {
     pub fn replace(&self, node: &Node, changes: &[(Node, Node)]) -> Node {
         if !changes
             .iter()
-            .any(|(old, _)| old.free.iter().all(|id| node.free.contains(id)))
+            .any(|(old, _)| old.free_vars.iter().all(|id| node.free_vars.contains(id)))
         {
             return node.clone();
         }
         if let Some((_, new)) = changes.iter().find(|(old, _)| old == node) {
             return new.clone();
         }
-        let Some((first, rest)) = node.parts.split_first() else {
+        let Some((first, rest)) = node.children.split_first() else {
             return node.clone();
         };
         let first = self.replace(first, changes);
-        if let (Form::If, Some(holds)) = (&node.form, first.word()) {
+        if let (NodeKind::If, Some(holds)) = (&node.kind, first.word()) {
             return self.replace(&rest[usize::from(holds == 0)], changes);
         }
-        let (mut form, mut changes) = (node.form.clone(), std::borrow::Cow::from(changes));
+        let (mut form, mut changes) = (node.kind.clone(), std::borrow::Cow::from(changes));
         // A new name, where the old one would capture something.
-        if let Form::Let(name) | Form::Fold(_, name) | Form::For(name) = &mut form
+        if let NodeKind::Let(name) | NodeKind::Fold(_, name) | NodeKind::For(name) = &mut form
             && changes
                 .iter()
                 .any(|(old, new)| old.mentions(*name) || new.mentions(*name))
@@ -251,11 +257,16 @@ impl<'a> Builder<'a> {
             let old = std::mem::replace(name, self.fresh(name.ty));
             changes.to_mut().insert(0, (var(old), var(*name)));
         }
-        let mut parts = Vec::with_capacity(node.parts.len());
+        let mut parts = Vec::with_capacity(node.children.len());
         parts.push(first);
         rest.iter()
             .for_each(|part| parts.push(self.replace(part, &changes)));
-        if form == node.form && parts.iter().zip(&node.parts).all(|(new, old)| new.is(old)) {
+        if form == node.kind
+            && parts
+                .iter()
+                .zip(&node.children)
+                .all(|(new, old)| new.is_same_node(old))
+        {
             node.clone()
         } else {
             self.make(form, parts)
@@ -264,10 +275,10 @@ impl<'a> Builder<'a> {
 
     /// As a `Let` for each name in turn would, but going through the body only once if it can.
     pub fn bind(&self, names: &[Var], values: &[Node], body: &Node) -> Node {
-        let is_calm = values.iter().all(|value| !value.does.acts);
+        let is_calm = values.iter().all(|value| !value.effects.has_side_effects);
         let mut kept = Vec::new();
         let stand_in = |(&name, value): (&Var, &Node)| {
-            if value.is_plain() || is_calm && self.can_inline(name, value, body) {
+            if value.is_atom() || is_calm && self.can_inline(name, value, body) {
                 return (var(name), value.clone());
             }
             // Under a new name, so that a value which mentions one of the old is not captured.
@@ -280,11 +291,11 @@ impl<'a> Builder<'a> {
             &Vec::from_iter(names.iter().zip(values).map(stand_in)),
         );
         kept.iter().rev().fold(body, |body, (name, value)| {
-            self.op(Form::Let(*name), [value, &body])
+            self.op(NodeKind::Let(*name), [value, &body])
         })
     }
 
-    pub fn put_for(&self, node: &Node, name: Var, value: &Node) -> Node {
+    pub fn substitute(&self, node: &Node, name: Var, value: &Node) -> Node {
         self.replace(node, &[(var(name), value.clone())])
     }
 
@@ -296,9 +307,9 @@ impl<'a> Builder<'a> {
         let size = self.components.size(sort);
         if !self.optimised
             || size == 0
-            || node.free[..] != [name.id]
-            || node.does.reads != 0
-            || !node.does.is_harmless()
+            || node.free_vars[..] != [name.id]
+            || node.effects.reads != 0
+            || !node.effects.is_pure()
             || !self.afford(size * node.size / 8)
         {
             return None;
@@ -306,57 +317,61 @@ impl<'a> Builder<'a> {
         let first = if sort.can_be_absent() { NONE } else { 0 };
         (NONE..size as Word)
             .map(|value| {
-                Some(self.put_for(node, name, &word(value.max(first)))).filter(Node::is_constant)
+                Some(self.substitute(node, name, &word(value.max(first)))).filter(Node::is_constant)
             })
             .collect()
     }
 
     pub fn table(&self, values: impl IntoIterator<Item = Node>, index: &Node) -> Node {
-        self.op(Form::Table(values.into_iter().collect::<Rc<_>>()), [index])
+        self.op(
+            NodeKind::Table(values.into_iter().collect::<Rc<_>>()),
+            [index],
+        )
     }
 
     pub fn every(&self, sort: Sort) -> Node {
         set(self.components.every(sort))
     }
 
-    fn simplify(&self, form: &Form, parts: &[Node]) -> Option<Node> {
+    fn simplify(&self, form: &NodeKind, parts: &[Node]) -> Option<Node> {
         let words = || Some((parts[0].word()?, parts[1].word()?));
         match (form, parts) {
-            (Form::Add, [a, b]) if b.word() == Some(0) => Some(a.clone()),
-            (Form::Add, _) => words().and_then(|(a, b)| a.checked_add(b)).map(word),
-            (Form::Subtract, _) => words().and_then(|(a, b)| a.checked_sub(b)).map(word),
-            (Form::Less, _) => self.less(&parts[0], &parts[1]),
-            (Form::Equal(_), [a, b]) => self.same(form, a, b),
-            (Form::If, [condition, then, otherwise]) => self.branch(condition, then, otherwise),
-            (Form::Let(name), [value, body]) => self
+            (NodeKind::Add, [a, b]) if b.word() == Some(0) => Some(a.clone()),
+            (NodeKind::Add, _) => words().and_then(|(a, b)| a.checked_add(b)).map(word),
+            (NodeKind::Subtract, _) => words().and_then(|(a, b)| a.checked_sub(b)).map(word),
+            (NodeKind::Less, _) => self.less(&parts[0], &parts[1]),
+            (NodeKind::Equal(_), [a, b]) => self.same(form, a, b),
+            (NodeKind::If, [condition, then, otherwise]) => self.branch(condition, then, otherwise),
+            (NodeKind::Let(name), [value, body]) => self
                 .can_inline(*name, value, body)
-                .then(|| self.put_for(body, *name, value)),
-            (Form::Table(values), [index]) => match index.word() {
+                .then(|| self.substitute(body, *name, value)),
+            (NodeKind::Table(values), [index]) => match index.word() {
                 Some(index) => values.get((index + 1) as usize).cloned(),
-                None => (index.does.is_harmless()
-                    && values.iter().all(|value| *value == values[0]))
-                .then(|| values[0].clone()),
+                None => (index.effects.is_pure() && values.iter().all(|value| *value == values[0]))
+                    .then(|| values[0].clone()),
             },
-            (Form::Do(Routine::Multiply), [zero, other] | [other, zero])
-                if zero.word() == Some(0) && other.does.is_harmless() =>
+            (NodeKind::Routine(Routine::Multiply), [zero, other] | [other, zero])
+                if zero.word() == Some(0) && other.effects.is_pure() =>
             {
                 Some(word(0))
             }
-            (Form::Do(Routine::Multiply), [one, other] | [other, one]) if one.word() == Some(1) => {
+            (NodeKind::Routine(Routine::Multiply), [one, other] | [other, one])
+                if one.word() == Some(1) =>
+            {
                 Some(other.clone())
             }
-            (Form::Store(slot), [value]) => (*value == load(*slot)).then(nothing),
-            (Form::At(_), [inner]) => {
-                (inner.does.is_harmless() || inner.form == *form).then(|| inner.clone())
+            (NodeKind::Store(slot), [value]) => (*value == load(*slot)).then(nothing),
+            (NodeKind::At(_), [inner]) => {
+                (inner.effects.is_pure() || inner.kind == *form).then(|| inner.clone())
             }
-            (Form::Catch, [value, _]) => (!value.does.is_risky()).then(|| value.clone()),
-            (Form::While, [condition, _]) => (condition.word() == Some(0)).then(nothing),
-            (Form::Sequence, _) => Some(flatten(parts)),
-            (Form::Fold(fold, name), [source, guard, value]) => {
+            (NodeKind::Catch, [value, _]) => (!value.effects.is_risky()).then(|| value.clone()),
+            (NodeKind::While, [condition, _]) => (condition.word() == Some(0)).then(nothing),
+            (NodeKind::Sequence, _) => Some(flatten(parts)),
+            (NodeKind::Fold(fold, name), [source, guard, value]) => {
                 self.fold(*fold, *name, source, guard, value)
             }
-            (Form::For(name), [source, body]) => self.repeat(*name, source, body),
-            (Form::Do(routine), _) => self
+            (NodeKind::For(name), [source, body]) => self.repeat(*name, source, body),
+            (NodeKind::Routine(routine), _) => self
                 .fold_routine(*routine, parts)
                 .or_else(|| self.tabulate_routine(*routine, parts)),
             _ => self.simplify_sets(form, parts),
@@ -364,25 +379,26 @@ impl<'a> Builder<'a> {
     }
 
     fn less(&self, a: &Node, b: &Node) -> Option<Node> {
-        match (&a.form, &b.form) {
-            (Form::Word(a), Form::Word(b)) => Some(truth(a < b)),
-            (Form::Word(0), Form::Count) => Some(self.any(&b.parts[0])),
-            (Form::Count, Form::Word(1)) => Some(self.not(&self.any(&a.parts[0]))),
+        match (&a.kind, &b.kind) {
+            (NodeKind::Word(a), NodeKind::Word(b)) => Some(truth(a < b)),
+            (NodeKind::Word(0), NodeKind::Count) => Some(self.any(&b.children[0])),
+            (NodeKind::Count, NodeKind::Word(1)) => Some(self.not(&self.any(&a.children[0]))),
             _ => None,
         }
     }
 
-    fn same(&self, form: &Form, a: &Node, b: &Node) -> Option<Node> {
-        match (&a.form, b.word()) {
-            _ if a == b && a.does.is_harmless() => Some(truth(true)),
-            (Form::Word(_), Some(_)) => Some(truth(false)),
-            (Form::Word(_), None) => Some(self.op(form.clone(), [b, a])),
-            (Form::Count, Some(0)) | (Form::First, Some(NONE)) => {
-                Some(self.not(&self.any(&a.parts[0])))
+    fn same(&self, form: &NodeKind, a: &Node, b: &Node) -> Option<Node> {
+        match (&a.kind, b.word()) {
+            _ if a == b && a.effects.is_pure() => Some(truth(true)),
+            (NodeKind::Word(_), Some(_)) => Some(truth(false)),
+            (NodeKind::Word(_), None) => Some(self.op(form.clone(), [b, a])),
+            (NodeKind::Count, Some(0)) | (NodeKind::First, Some(NONE)) => {
+                Some(self.not(&self.any(&a.children[0])))
             }
-            (Form::If, Some(_)) if a.parts[1..].iter().any(Node::is_constant) => {
-                let [then, otherwise] = [1, 2].map(|at| self.op(form.clone(), [&a.parts[at], b]));
-                Some(self.choose(&a.parts[0], &then, &otherwise))
+            (NodeKind::If, Some(_)) if a.children[1..].iter().any(Node::is_constant) => {
+                let [then, otherwise] =
+                    [1, 2].map(|at| self.op(form.clone(), [&a.children[at], b]));
+                Some(self.if_else(&a.children[0], &then, &otherwise))
             }
             _ => None,
         }
@@ -390,17 +406,17 @@ impl<'a> Builder<'a> {
 
     fn branch(&self, condition: &Node, then: &Node, otherwise: &Node) -> Option<Node> {
         let answers = |a: &Node, b: &Node| (a.word(), b.word());
-        match (&condition.form, &condition.parts[..]) {
-            (Form::Word(holds), _) => Some(if *holds != 0 { then } else { otherwise }.clone()),
-            _ if then == otherwise && condition.does.is_harmless() => Some(then.clone()),
+        match (&condition.kind, &condition.children[..]) {
+            (NodeKind::Word(holds), _) => Some(if *holds != 0 { then } else { otherwise }.clone()),
+            _ if then == otherwise && condition.effects.is_pure() => Some(then.clone()),
             _ if answers(then, otherwise) == (Some(1), Some(0)) => Some(condition.clone()),
-            (Form::If, [inner, yes, no]) if answers(yes, no) == (Some(0), Some(1)) => {
-                Some(self.choose(inner, otherwise, then))
+            (NodeKind::If, [inner, yes, no]) if answers(yes, no) == (Some(0), Some(1)) => {
+                Some(self.if_else(inner, otherwise, then))
             }
-            (Form::Equal(_), [subject, known])
+            (NodeKind::Equal(_), [subject, known])
                 if self.optimised && known.is_constant() && self.is_asked_again(subject, then) =>
             {
-                Some(self.choose(
+                Some(self.if_else(
                     condition,
                     &self.replace(then, &[(subject.clone(), known.clone())]),
                     otherwise,
@@ -415,12 +431,12 @@ impl<'a> Builder<'a> {
         fn holds(node: &Node, subject: &Node) -> bool {
             node == subject
                 || node.size > subject.size
-                    && node.does.reads & IDENTITY != 0
-                    && node.parts.iter().any(|part| holds(part, subject))
+                    && node.effects.reads & IDENTITY != 0
+                    && node.children.iter().any(|part| holds(part, subject))
         }
-        let is_settled = !subject.does.acts
-            && (value.does.writes | value.does.imagines) & subject.does.reads == 0;
-        subject.form == Form::Load(self.slots.kind_of) && is_settled && holds(value, subject)
+        let is_settled = !subject.effects.has_side_effects
+            && (value.effects.writes | value.effects.lookahead_writes) & subject.effects.reads == 0;
+        subject.kind == NodeKind::Load(self.slots.kind_of) && is_settled && holds(value, subject)
     }
 
     fn fold_routine(&self, routine: Routine, parts: &[Node]) -> Option<Node> {
@@ -447,9 +463,9 @@ impl<'a> Builder<'a> {
             .pure(self.components, words, sets, Bits::EMPTY)?
             .ok()?
         {
-            Outcome::Word(result) => Some(word(result)),
-            Outcome::Set(result) => Some(set(result)),
-            Outcome::Nothing => None,
+            RoutineValue::Word(result) => Some(word(result)),
+            RoutineValue::Set(result) => Some(set(result)),
+            RoutineValue::Nothing => None,
         }
     }
 
@@ -463,7 +479,7 @@ impl<'a> Builder<'a> {
                 .filter(|_| range > 0)
                 .collect();
             lines.sort_unstable();
-            Some(self.op(Form::Reach(Rc::new(lines)), [from, seat]))
+            Some(self.op(NodeKind::Reach(Rc::new(lines)), [from, seat]))
         };
         match (routine, parts) {
             _ if !self.optimised => None,
@@ -493,10 +509,10 @@ fn flatten(parts: &[Node]) -> Node {
     for part in parts
         .iter()
         .take(parts.len() - usize::from(value.is_some()))
-        .filter(|part| !part.does.is_harmless())
+        .filter(|part| !part.effects.is_pure())
     {
-        match part.form {
-            Form::Sequence => steps.extend(part.parts.iter().cloned()),
+        match part.kind {
+            NodeKind::Sequence => steps.extend(part.children.iter().cloned()),
             _ => steps.push(part.clone()),
         }
         if always_halts(part) {
@@ -511,15 +527,17 @@ fn flatten(parts: &[Node]) -> Node {
     if steps.len() == 1 {
         steps.swap_remove(0)
     } else {
-        Node::new(Form::Sequence, steps)
+        Node::new(NodeKind::Sequence, steps)
     }
 }
 
 pub fn always_halts(node: &Node) -> bool {
-    match node.form {
-        Form::Halt | Form::Call(.., true) => true,
-        Form::Sequence | Form::Let(_) | Form::At(_) => node.parts.last().is_some_and(always_halts),
-        Form::If => node.parts[1..].iter().all(always_halts),
+    match node.kind {
+        NodeKind::Halt | NodeKind::Call(.., true) => true,
+        NodeKind::Sequence | NodeKind::Let(_) | NodeKind::At(_) => {
+            node.children.last().is_some_and(always_halts)
+        }
+        NodeKind::If => node.children[1..].iter().all(always_halts),
         _ => false,
     }
 }

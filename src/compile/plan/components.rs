@@ -2,15 +2,15 @@
 
 use super::Plan;
 use crate::compile::Settings;
-use crate::compile::ir::{Form, Node};
+use crate::compile::ir::{Node, NodeKind};
 use crate::compile::lower::{Env, Lowerer};
 use crate::compile::optimise::Builder;
 use crate::model::{
     BitSet, Bits, Card, Item, NONE, Place, Placement, Problem, Seat, Site, Sort, Template, Type,
-    Word, Zone, did_you_mean, limits, listed,
+    Word, ZoneInfo, did_you_mean, limits, listed,
 };
 use crate::types::{GameOption, Rules, Term};
-use crate::vm::Start;
+use crate::vm::StartingPiece;
 
 pub fn settle(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(), Problem> {
     set_options(plan, rules, settings)?;
@@ -35,7 +35,7 @@ pub fn settle(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(),
 }
 
 fn lowered(plan: &Plan, rules: &Rules, term: &Term) -> Node {
-    let mut lowerer = Lowerer::plain(rules, plan);
+    let mut lowerer = Lowerer::unoptimised(rules, plan);
     lowerer.suspends = false;
     let env = Env::outside(&lowerer);
     lowerer.term(term, &env)
@@ -102,10 +102,10 @@ fn chosen_value(
         .map(|allowed| lowered(plan, rules, allowed));
     let (fits, choices) = match allowed {
         None if sort == Sort::Number => (true, "a whole number".into()),
-        Some(range) if range.form == Form::Numbers => {
-            let (low, high) = range.parts[0]
+        Some(range) if range.kind == NodeKind::Numbers => {
+            let (low, high) = range.children[0]
                 .word()
-                .zip(range.parts[1].word())
+                .zip(range.children[1].word())
                 .ok_or_else(|| unsettled(option.site))?;
             (
                 value.is_some_and(|value| (low..=high).contains(&value)),
@@ -213,7 +213,7 @@ fn name_zones(plan: &mut Plan, rules: &Rules) {
     for store in &rules.stores {
         plan.first_zones.push(components.zones.len() as Word);
         let Some(holds) = store.holds else { continue };
-        let zone = |name, owner| Zone {
+        let zone = |name, owner| ZoneInfo {
             word: store.name.clone(),
             name,
             holds,
@@ -276,18 +276,18 @@ fn size_sets(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
 
 fn place_pieces(plan: &mut Plan) -> Result<(), Problem> {
     for &Placement { kind, owner, place } in &plan.components.placements {
-        let is_hand = |zone: &Zone| {
+        let is_hand = |zone: &ZoneInfo| {
             zone.word == "hand" && zone.owner == Some(owner) && zone.holds == Item::Piece
         };
         plan.starts.push(
             match (place, plan.components.zones.iter().position(is_hand)) {
-                (Place::Cell(cell), _) => Start {
+                (Place::Cell(cell), _) => StartingPiece {
                     kind,
                     owner,
                     cell: cell.word(),
                     zone: NONE,
                 },
-                (Place::Hand, Some(zone)) => Start {
+                (Place::Hand, Some(zone)) => StartingPiece {
                     kind,
                     owner,
                     cell: NONE,

@@ -3,13 +3,15 @@
 mod components;
 
 use super::Settings;
-use super::ir::{ARGUMENTS, BOARD, Bank, FLOW, IDENTITY, Parts, Slot, ZONES};
+use super::ir::{ARGUMENTS, BOARD, Bank, FLOW, IDENTITY, Slot, StateParts, ZONES};
 use crate::link::Origin;
 use crate::model::{
     BitSet, Bits, Components, EnumId, Item, Problem, RuleId, Sort, Type, Word, limits,
 };
 use crate::types::{Lifetime, Rules};
-use crate::vm::{BANK, Engine, Extent, Layout, Mark, SetAt, Stacks, Start, WordAt};
+use crate::vm::{
+    BANK, Engine, Extent, Layout, SetAddress, Stacks, StartingPiece, TraceItem, WordAddress,
+};
 
 /// A variable, or one of the engine's own, with a value for each of its keys.
 #[derive(Clone, Debug)]
@@ -18,17 +20,17 @@ pub struct Array {
     pub name: String,
     pub keys: Vec<Sort>,
     pub ty: Type,
-    pub at: u16,
+    pub address: u16,
     /// Whether it is a truth for each key, kept as one set.
     pub packed: bool,
     pub lasts_match: bool,
-    pub(super) parts: Parts,
+    pub(super) parts: StateParts,
 }
 
 impl Array {
     pub(super) fn slot(&self) -> Slot {
         Slot {
-            at: self.at,
+            address: self.address,
             bank: if self.packed {
                 Bank::Set
             } else {
@@ -42,11 +44,13 @@ impl Array {
         self.keys.iter().map(|&key| components.size(key)).product()
     }
 
-    pub fn read(&self, engine: &dyn Engine, at: Word) -> Mark {
+    pub fn read(&self, engine: &dyn Engine, at: Word) -> TraceItem {
         match self.ty {
-            _ if self.packed => Mark::Word(engine.set(SetAt(self.at)).has(at).into()),
-            Type::Set(_) => Mark::Set(Box::new(engine.set(SetAt(self.at).at(at)))),
-            _ => Mark::Word(engine.word(WordAt(self.at).at(at))),
+            _ if self.packed => {
+                TraceItem::Word(engine.set(SetAddress(self.address)).contains(at).into())
+            }
+            Type::Set(_) => TraceItem::Set(Box::new(engine.set(SetAddress(self.address).at(at)))),
+            _ => TraceItem::Word(engine.word(WordAddress(self.address).at(at))),
         }
     }
 
@@ -96,7 +100,7 @@ pub struct Plan {
     pub packs: Vec<Bits>,
     /// For each store that is a zone, its first zone.
     pub first_zones: Vec<Word>,
-    pub starts: Vec<Start>,
+    pub starts: Vec<StartingPiece>,
     /// Whether a FEN or a test says where the pieces start.
     pub is_position_given: bool,
     pub stack: Vec<Word>,
@@ -125,14 +129,14 @@ struct Allocator<'a> {
 }
 
 impl Allocator<'_> {
-    fn place(&mut self, name: String, keys: &[Sort], ty: Type, parts: Option<Parts>) -> Array {
+    fn place(&mut self, name: String, keys: &[Sort], ty: Type, parts: Option<StateParts>) -> Array {
         self.variables += u32::from(parts.is_none());
         let packed = ty == Type::TRUTH && keys.len() == 1;
         let mut array = Array {
             name,
             keys: keys.into(),
             ty,
-            at: 0,
+            address: 0,
             packed,
             lasts_match: self.for_match,
             parts: parts.unwrap_or(32 << (self.variables % 59)),
@@ -143,7 +147,7 @@ impl Allocator<'_> {
             &mut self.next.words
         };
         let indexed = !packed && !keys.is_empty();
-        array.at = (*next + usize::from(indexed)) as u16;
+        array.address = (*next + usize::from(indexed)) as u16;
         *next += if indexed {
             array.length(self.components) + 1
         } else {
@@ -152,7 +156,7 @@ impl Allocator<'_> {
         array
     }
 
-    fn own(&mut self, name: &str, keys: &[Sort], ty: Type, parts: Option<Parts>) -> Slot {
+    fn own(&mut self, name: &str, keys: &[Sort], ty: Type, parts: Option<StateParts>) -> Slot {
         let array = self.place(format!("({name})"), keys, ty, parts);
         self.arrays.push(array.clone());
         array.slot()
@@ -180,9 +184,9 @@ impl Allocator<'_> {
         (
             zone,
             Stacks {
-                zone: WordAt(zone.at),
-                below: WordAt(below.at),
-                above: WordAt(above.at),
+                zone: WordAddress(zone.address),
+                below: WordAddress(below.address),
+                above: WordAddress(above.address),
             },
         )
     }
@@ -267,7 +271,7 @@ impl Plan {
             name: String::new(),
             keys: Vec::new(),
             ty: Type::NUMBER,
-            at: 0,
+            address: 0,
             packed: false,
             lasts_match: false,
             parts: 0,
@@ -377,22 +381,25 @@ impl Plan {
         }
 
         let register = |offset: usize| Slot {
-            at: (state_end.words + offset) as u16,
+            address: (state_end.words + offset) as u16,
             bank: Bank::Word,
             parts: ARGUMENTS,
         };
         let (arguments, result) = (register(0), register(limits::ACTION_PARAMETERS));
-        let (word, set) = (|slot: Slot| WordAt(slot.at), |slot: Slot| SetAt(slot.at));
+        let (word, set) = (
+            |slot: Slot| WordAddress(slot.address),
+            |slot: Slot| SetAddress(slot.address),
+        );
         let layout = Layout {
             round_end,
             state_end,
             registers_end: Extent {
-                words: usize::from(result.at) + 1,
+                words: usize::from(result.address) + 1,
                 sets: state_end.sets + 1,
             },
             me: word(me),
-            turn: WordAt(it.arrays[rules.core.turn.index()].at),
-            round: WordAt(it.arrays[rules.core.round.index()].at),
+            turn: WordAddress(it.arrays[rules.core.turn.index()].address),
+            round: WordAddress(it.arrays[rules.core.round.index()].address),
             victors: set(victors),
             phase: word(phase),
             shuffled: word(shuffled),
@@ -415,7 +422,7 @@ impl Plan {
             contents: set(contents),
             arguments: word(arguments),
             result: word(result),
-            set_result: SetAt(state_end.sets as u16),
+            set_result: SetAddress(state_end.sets as u16),
         };
         #[rustfmt::skip]
         let slots = Slots {

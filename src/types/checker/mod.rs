@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::whole_game::{Graph, Inquiry};
 use super::{
-    CheckedProbe, Core, Def, DefId, GameOption, Is, LocalId, Meanings, Movement, Pack, Procedure,
-    ProcedureId, Rules, Show, Store, StoreId, Supplied, Term, When,
+    CheckedProbe, Core, Def, DefId, GameOption, LocalId, Meanings, Movement, Pack, ParameterSource,
+    Procedure, ProcedureId, Rules, Show, Store, StoreId, Term, TermKind, When,
 };
 use crate::link::{Member, RuleSet, Scope};
 use crate::model::{
@@ -29,7 +29,7 @@ impl From<Problem> for Fail {
     }
 }
 
-pub type Check<T> = Result<T, Fail>;
+pub type Checked<T> = Result<T, Fail>;
 
 /// Definitions are checked when first needed, so that they can stand in any order.
 pub enum Lazy<T> {
@@ -64,29 +64,29 @@ pub struct Draft<'a, S, T> {
 
 pub struct DefDraft<'a> {
     /// With none, the checker made it: a card's face, or a parameter's default.
-    pub syntax: Option<(&'a syntax::Def, &'a Member)>,
+    pub syntax: Option<(&'a syntax::DefDecl, &'a Member)>,
     pub older: Option<DefId>,
     pub oldest: Option<DefId>,
     pub version: usize,
-    pub parameters: Lazy<Vec<Slot>>,
+    pub parameters: Lazy<Vec<PendingParameter>>,
     pub checked: Lazy<Def>,
 }
 
 pub struct ProcedureDraft<'a> {
     /// Oldest first.
-    pub versions: Vec<(&'a syntax::Procedure, &'a Member)>,
+    pub versions: Vec<(&'a syntax::ProcedureDecl, &'a Member)>,
     pub extensions: Vec<&'a Member>,
     pub action: Option<ActionId>,
-    pub parameters: Lazy<Vec<Slot>>,
+    pub parameters: Lazy<Vec<PendingParameter>>,
     pub checked: Option<Procedure>,
 }
 
 /// A parameter whose type may still have to be learnt from a call.
 #[derive(Clone)]
-pub struct Slot {
+pub struct PendingParameter {
     pub name: String,
     pub local: LocalId,
-    pub source: Supplied,
+    pub source: ParameterSource,
     pub site: Site,
 }
 
@@ -105,7 +105,7 @@ pub enum Within {
 }
 
 #[derive(Clone)]
-pub struct Frame {
+pub struct Context {
     pub scope: Scope,
     pub within: Within,
     pub locals: Vec<(String, LocalId)>,
@@ -113,9 +113,9 @@ pub struct Frame {
     pub has_previous: bool,
 }
 
-impl Frame {
-    pub fn new(scope: Scope, within: Within) -> Frame {
-        Frame {
+impl Context {
+    pub fn new(scope: Scope, within: Within) -> Context {
+        Context {
             scope,
             within,
             locals: Vec::new(),
@@ -123,7 +123,7 @@ impl Frame {
         }
     }
 
-    pub fn with(mut self, slots: &[Slot]) -> Frame {
+    pub fn with(mut self, slots: &[PendingParameter]) -> Context {
         self.locals
             .extend(slots.iter().map(|slot| (slot.name.clone(), slot.local)));
         self
@@ -138,7 +138,7 @@ pub struct Checker<'a> {
     /// The place of each file in order of age.
     pub ages: HashMap<FileId, usize>,
     pub most_seats: usize,
-    pub frame: Frame,
+    pub frame: Context,
     pub depth: usize,
     pub local_types: Vec<Option<Type>>,
     /// The locals that hold cards which were given by name.
@@ -149,11 +149,11 @@ pub struct Checker<'a> {
 
     pub defs: Vec<DefDraft<'a>>,
     pub procedures: Vec<ProcedureDraft<'a>>,
-    pub stores: Vec<Draft<'a, syntax::Storage, Store>>,
-    pub options: Vec<Draft<'a, syntax::GameOption, GameOption>>,
-    pub kinds: Vec<(&'a syntax::Piece, &'a Member)>,
+    pub stores: Vec<Draft<'a, syntax::StoreDecl, Store>>,
+    pub options: Vec<Draft<'a, syntax::OptionDecl, GameOption>>,
+    pub kinds: Vec<(&'a syntax::PieceDecl, &'a Member)>,
     /// The older declarations of each kind that has been replaced, oldest first.
-    pub replaced_kinds: HashMap<KindId, Vec<(&'a syntax::Piece, &'a Member)>>,
+    pub replaced_kinds: HashMap<KindId, Vec<(&'a syntax::PieceDecl, &'a Member)>>,
     /// The variables that some statement changes.
     pub assigned: HashSet<StoreId>,
     pub pack_members: Vec<&'a Member>,
@@ -190,7 +190,7 @@ impl<'a> Checker<'a> {
             symbols: HashMap::new(),
             ages: HashMap::new(),
             most_seats: 0,
-            frame: Frame::new(CORE, Within::Value),
+            frame: Context::new(CORE, Within::Value),
             depth: 0,
             local_types: vec![Some(Type::PIECE)],
             named_cards: HashSet::new(),
@@ -223,7 +223,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Records a failure, so that checking can go on.
-    pub fn report<T>(&mut self, result: Check<T>) -> Option<T> {
+    pub fn report<T>(&mut self, result: Checked<T>) -> Option<T> {
         match result {
             Ok(value) => return Some(value),
             Err(Fail::Problem(problem)) => self.problems.push(*problem),
@@ -237,7 +237,7 @@ impl<'a> Checker<'a> {
         self.problems.len() < 50
     }
 
-    pub fn in_frame<T>(&mut self, frame: Frame, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn in_frame<T>(&mut self, frame: Context, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.frame, frame);
         let result = work(self);
         self.frame = outer;
@@ -263,9 +263,9 @@ impl<'a> Checker<'a> {
         local
     }
 
-    pub fn local(&self, local: LocalId) -> Check<Term> {
+    pub fn local(&self, local: LocalId) -> Checked<Term> {
         let ty = self.local_types[local.index()].ok_or(Fail::Echo)?;
-        Ok(Term::new(Is::Local(local), ty))
+        Ok(Term::new(TermKind::Local(local), ty))
     }
 
     pub fn site(&self, span: Span) -> Site {

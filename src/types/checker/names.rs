@@ -1,6 +1,6 @@
 //! Which declaration a name means from where it stands.
 
-use super::{Check, Checker};
+use super::{Checked, Checker};
 use crate::link::{Origin, Repealed, Scope};
 use crate::model::{COMPASS, EnumId, KindId, Problem, RuleId, Span, Word, did_you_mean, listed};
 use crate::syntax::Name;
@@ -146,7 +146,7 @@ impl Checker<'_> {
         &self,
         name: &Name,
         suits: impl Fn(Meaning) -> bool,
-    ) -> Check<Option<(Nearness, Symbol)>> {
+    ) -> Checked<Option<(Nearness, Symbol)>> {
         let mut found = self
             .visible(&name.text)
             .into_iter()
@@ -168,7 +168,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn lookup_class(&self, name: &Name, class: Class) -> Check<Option<Symbol>> {
+    pub fn lookup_class(&self, name: &Name, class: Class) -> Checked<Option<Symbol>> {
         Ok(self
             .lookup(name, |meaning| meaning.class() == class)?
             .map(|(_, symbol)| symbol))
@@ -183,7 +183,7 @@ impl Checker<'_> {
             })
     }
 
-    pub fn procedure_named(&self, name: &Name) -> Check<(ProcedureId, Symbol)> {
+    pub fn procedure_named(&self, name: &Name) -> Checked<(ProcedureId, Symbol)> {
         match self.lookup_class(name, Class::Procedure)? {
             Some(
                 symbol @ Symbol {
@@ -199,7 +199,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn refuse_if_fixed(&self, symbol: &Symbol, name: &Name, verb: &str) -> Check<()> {
+    pub fn refuse_if_fixed(&self, symbol: &Symbol, name: &Name, verb: &str) -> Checked<()> {
         if symbol.fixed && self.frame.scope.added && !symbol.scope.added {
             let message = format!("`{}` is fixed: an added rule may not {verb} it", name.text);
             return Err(Problem::at(name.span, message)

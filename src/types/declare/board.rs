@@ -2,21 +2,25 @@
 
 use crate::link::Member;
 use crate::model::{
-    BitSet, Bits, Board, Cell, Kind, NONE, Place, Placement, Player, Problem, Span, View, Word,
-    counted, limits,
+    BitSet, Bits, Board, Cell, NONE, Orientation, PieceKind, Place, Placement, Player, Problem,
+    Span, Word, counted, limits,
 };
-use crate::syntax::{Form, Name, Players};
-use crate::types::checker::{Check, Checker, Meaning};
+use crate::syntax::{DeclarationKind, Name, PlayersDecl};
+use crate::types::checker::{Checked, Checker, Meaning};
 
 impl<'a> Checker<'a> {
     /// The one declaration of the players or the board that stands.
-    fn sole(&self, word: &str, is_one: impl Fn(&Form) -> bool) -> Check<Option<&'a Member>> {
+    fn sole(
+        &self,
+        word: &str,
+        is_one: impl Fn(&DeclarationKind) -> bool,
+    ) -> Checked<Option<&'a Member>> {
         let mut standing: Option<&Member> = None;
         for member in self
             .set
             .members
             .iter()
-            .filter(|member| is_one(&member.declaration.form))
+            .filter(|member| is_one(&member.declaration.kind))
         {
             let span = member.declaration.span;
             match standing.map(|old| &old.declaration) {
@@ -43,10 +47,12 @@ impl<'a> Checker<'a> {
         Ok(standing)
     }
 
-    pub fn seat_players(&mut self, wanted: Option<usize>) -> Check<()> {
-        let member = self.sole("players", |form| matches!(form, Form::Players(_)))?;
-        let Some((member, Form::Players(players))) =
-            member.map(|member| (member, &member.declaration.form))
+    pub fn seat_players(&mut self, wanted: Option<usize>) -> Checked<()> {
+        let member = self.sole("players", |form| {
+            matches!(form, DeclarationKind::Players(_))
+        })?;
+        let Some((member, DeclarationKind::Players(players))) =
+            member.map(|member| (member, &member.declaration.kind))
         else {
             let start = self.set.file.map(|file| Span::new(file, 0, 0));
             return Err(Problem::at(start, "this game has no players")
@@ -55,8 +61,8 @@ impl<'a> Checker<'a> {
         };
         let span = member.declaration.span;
         let (fewest, most, usually) = match *players {
-            Players::Named(ref seats) => (seats.len(), seats.len(), seats.len()),
-            Players::Numbered {
+            PlayersDecl::Named(ref seats) => (seats.len(), seats.len(), seats.len()),
+            PlayersDecl::Numbered {
                 fewest,
                 most,
                 usually,
@@ -86,21 +92,21 @@ impl<'a> Checker<'a> {
             return Err(Problem::at(span, format!("this game is for {range}, not {count}")).into());
         }
         match players {
-            Players::Named(seats) => {
+            PlayersDecl::Named(seats) => {
                 for (seat, (name, view)) in seats.iter().enumerate() {
                     self.components.players.push(Player {
                         name: name.text.clone(),
-                        view: *view,
+                        orientation: *view,
                     });
                     self.name(name, Meaning::Player(seat as Word), member)?;
                 }
             }
-            Players::Numbered { .. } => {
+            PlayersDecl::Numbered { .. } => {
                 self.most_seats = most;
                 self.components.players = (1..=count)
                     .map(|n| Player {
                         name: format!("p{n}"),
-                        view: View::AS_DRAWN,
+                        orientation: Orientation::AS_DRAWN,
                     })
                     .collect();
             }
@@ -118,7 +124,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn letter_kinds(&mut self) -> Check<()> {
+    fn letter_kinds(&mut self) -> Checked<()> {
         if let Some((extra, _)) = self.kinds.get(limits::MEMBERS) {
             return Err(Problem::at(
                 extra.name.span,
@@ -130,14 +136,14 @@ impl<'a> Checker<'a> {
             .into());
         }
         for &(piece, member) in &self.kinds {
-            self.components.kinds.push(Kind {
+            self.components.kinds.push(PieceKind {
                 name: piece.name.text.clone(),
                 letter: capital(&piece.letter)?,
                 other_letters: piece
                     .other_letters
                     .iter()
                     .map(capital)
-                    .collect::<Check<_>>()?,
+                    .collect::<Checked<_>>()?,
                 in_play: !member.scope.std,
             });
         }
@@ -145,7 +151,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A game may reuse the letter of one of std's kinds, as long as that kind stays out of play.
-    pub fn check_letters(&self) -> Check<()> {
+    pub fn check_letters(&self) -> Checked<()> {
         let mut taken = std::collections::HashMap::new();
         for (kind, &(piece, _)) in self
             .components
@@ -173,11 +179,11 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub fn lay_board(&mut self) -> Check<()> {
+    pub fn lay_board(&mut self) -> Checked<()> {
         self.letter_kinds()?;
-        let member = self.sole("board", |form| matches!(form, Form::Board(_)))?;
-        let Some((span, Form::Board(rows))) =
-            member.map(|member| (member.declaration.span, &member.declaration.form))
+        let member = self.sole("board", |form| matches!(form, DeclarationKind::Board(_)))?;
+        let Some((span, DeclarationKind::Board(rows))) =
+            member.map(|member| (member.declaration.span, &member.declaration.kind))
         else {
             return Ok(());
         };
@@ -240,7 +246,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Capitals alone are one army, which every seat has. With small letters, each of two seats has its own.
-    fn place_armies(&mut self, drawn: &[(char, Span, Cell)]) -> Check<()> {
+    fn place_armies(&mut self, drawn: &[(char, Span, Cell)]) -> Checked<()> {
         let components = &mut self.components;
         let both_drawn = drawn.iter().any(|(mark, ..)| mark.is_lowercase());
         for seat in components.seats() {
@@ -253,9 +259,9 @@ impl<'a> Checker<'a> {
                     continue;
                 }
                 let view = if both_drawn {
-                    View::AS_DRAWN
+                    Orientation::AS_DRAWN
                 } else {
-                    components.view(seat.word())
+                    components.orientation(seat.word())
                 };
                 let cell = components
                     .board
@@ -295,7 +301,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn capital(letter: &Name) -> Check<char> {
+fn capital(letter: &Name) -> Checked<char> {
     match Vec::from_iter(letter.text.to_uppercase().chars())[..] {
         [capital] if capital.is_alphabetic() => Ok(capital),
         _ => Err(Problem::at(letter.span, "a piece is written with one letter").into()),

@@ -3,17 +3,17 @@
 mod board;
 
 use super::checker::{
-    CORE, Check, Checker, Class, DefDraft, Draft, Frame, Lazy, Meaning, ProcedureDraft, Slot,
-    Symbol, Within,
+    CORE, Checked, Checker, Class, Context, DefDraft, Draft, Lazy, Meaning, PendingParameter,
+    ProcedureDraft, Symbol, Within,
 };
 use super::definitions;
-use super::{Def, DefId, Is, OptionId, ProcedureId, Role, StoreId, Supplied, Term};
+use super::{Def, DefId, OptionId, ParameterSource, ProcedureId, Role, StoreId, Term, TermKind};
 use crate::link::{Member, Scope};
 use crate::model::{
     ActionId, EnumId, Enumeration, KindId, Problem, RuleId, Site, Sort, Spellings, Type, Word,
     limits,
 };
-use crate::syntax::{self, Form, Name, Shape};
+use crate::syntax::{self, DeclarationKind, ExpressionKind, Name};
 
 impl<'a> Checker<'a> {
     pub fn declare_all(&mut self, seats: Option<usize>) {
@@ -40,7 +40,7 @@ impl<'a> Checker<'a> {
         let seated = self.seat_players(seats);
         self.report(seated);
         for member in &set.members {
-            self.frame = Frame::new(member.scope, Within::Value);
+            self.frame = Context::new(member.scope, Within::Value);
             let declared = if member.declaration.replaces {
                 self.replace(member)
             } else {
@@ -54,13 +54,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn declare(&mut self, member: &'a Member) -> Check<()> {
-        match &member.declaration.form {
-            Form::Def(def) => {
+    fn declare(&mut self, member: &'a Member) -> Checked<()> {
+        match &member.declaration.kind {
+            DeclarationKind::Def(def) => {
                 let id = self.add_def(def, member, None);
                 self.name(&def.name, Meaning::Def(id), member)
             }
-            Form::Var(syntax) | Form::Zone(_, syntax) => {
+            DeclarationKind::Var(syntax) | DeclarationKind::Zone(_, syntax) => {
                 self.stores.push(Draft {
                     syntax,
                     member,
@@ -72,7 +72,7 @@ impl<'a> Checker<'a> {
                     member,
                 )
             }
-            Form::Option(syntax) => {
+            DeclarationKind::Option(syntax) => {
                 self.options.push(Draft {
                     syntax,
                     member,
@@ -84,11 +84,11 @@ impl<'a> Checker<'a> {
                     member,
                 )
             }
-            Form::Cards { name, .. } => {
+            DeclarationKind::Cards { name, .. } => {
                 self.pack_members.push(member);
                 self.name(name, Meaning::Pack(self.pack_members.len() - 1), member)
             }
-            Form::Piece(piece) => {
+            DeclarationKind::Piece(piece) => {
                 self.kinds.push((piece, member));
                 self.name(
                     &piece.name,
@@ -96,13 +96,13 @@ impl<'a> Checker<'a> {
                     member,
                 )
             }
-            Form::Procedure(procedure) => self.add_procedure(procedure, member),
-            Form::Enum {
+            DeclarationKind::Procedure(procedure) => self.add_procedure(procedure, member),
+            DeclarationKind::Enum {
                 name,
                 values,
                 extends,
             } => self.add_values(name, values, *extends, member),
-            Form::Extend { action, .. } => {
+            DeclarationKind::Extend { action, .. } => {
                 let (id, symbol) = self.procedure_named(action)?;
                 self.refuse_if_fixed(&symbol, action, "extend")?;
                 let draft = &mut self.procedures[id.index()];
@@ -123,7 +123,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn add_def(&mut self, def: &'a syntax::Def, member: &'a Member, older: Option<DefId>) -> DefId {
+    fn add_def(
+        &mut self,
+        def: &'a syntax::DefDecl,
+        member: &'a Member,
+        older: Option<DefId>,
+    ) -> DefId {
         let version = older.map_or(1, |older| self.defs[older.index()].version + 1);
         let oldest = older.map(|older| self.oldest(older));
         self.defs.push(DefDraft {
@@ -137,7 +142,11 @@ impl<'a> Checker<'a> {
         DefId::new(self.defs.len() - 1)
     }
 
-    fn add_procedure(&mut self, procedure: &'a syntax::Procedure, member: &'a Member) -> Check<()> {
+    fn add_procedure(
+        &mut self,
+        procedure: &'a syntax::ProcedureDecl,
+        member: &'a Member,
+    ) -> Checked<()> {
         let action = (procedure.role != Role::Procedure).then(|| {
             self.components.actions.push(procedure.name.text.clone());
             ActionId::new(self.components.actions.len() - 1)
@@ -162,7 +171,7 @@ impl<'a> Checker<'a> {
         values: &'a [syntax::EnumValue],
         extends: bool,
         member: &Member,
-    ) -> Check<()> {
+    ) -> Checked<()> {
         let id = if extends {
             let known = self.enum_named(&name.text);
             known.ok_or_else(|| self.unknown(name, "enumeration", |class| class == Class::Enum))?
@@ -195,13 +204,13 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub fn name(&mut self, name: &'a Name, meaning: Meaning, member: &Member) -> Check<()> {
+    pub fn name(&mut self, name: &'a Name, meaning: Meaning, member: &Member) -> Checked<()> {
         // What players can name belongs to the whole game, wherever it is declared.
-        let private = match &member.declaration.form {
-            Form::Def(_) | Form::Var(_) => true,
-            Form::Procedure(procedure) => procedure.role == Role::Procedure,
+        let private = match &member.declaration.kind {
+            DeclarationKind::Def(_) | DeclarationKind::Var(_) => true,
+            DeclarationKind::Procedure(procedure) => procedure.role == Role::Procedure,
             // So that an option can give a variable of the same name its first value.
-            Form::Option(_) => self
+            DeclarationKind::Option(_) => self
                 .symbols
                 .get(&*name.text)
                 .is_some_and(|all| all.iter().any(|it| matches!(it.meaning, Meaning::Store(_)))),
@@ -255,18 +264,18 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn replace(&mut self, member: &'a Member) -> Check<()> {
-        let form = &member.declaration.form;
+    fn replace(&mut self, member: &'a Member) -> Checked<()> {
+        let form = &member.declaration.kind;
         let Some(name) = form.name() else {
             return Ok(());
         };
         let class = match form {
-            Form::Piece(_) => Class::Kind,
-            Form::Procedure(_) => Class::Procedure,
+            DeclarationKind::Piece(_) => Class::Kind,
+            DeclarationKind::Procedure(_) => Class::Procedure,
             _ => Class::Value,
         };
         let old = match (self.lookup_class(name, class)?, form) {
-            (None, Form::Def(_)) => self.declare_face(name),
+            (None, DeclarationKind::Def(_)) => self.declare_face(name),
             (old, _) => old,
         };
         let old = old.ok_or_else(|| {
@@ -285,7 +294,7 @@ impl<'a> Checker<'a> {
         }
         let mut meaning = old.meaning;
         match (form, old.meaning) {
-            (Form::Def(_), Meaning::Def(older))
+            (DeclarationKind::Def(_), Meaning::Def(older))
                 if self.defs[older.index()].version == limits::VERSIONS =>
             {
                 return Err(Problem::at(
@@ -297,31 +306,32 @@ impl<'a> Checker<'a> {
                 )
                 .into());
             }
-            (Form::Def(def), Meaning::Def(older)) => {
+            (DeclarationKind::Def(def), Meaning::Def(older)) => {
                 meaning = Meaning::Def(self.add_def(def, member, Some(older)))
             }
-            (Form::Var(syntax) | Form::Zone(_, syntax), Meaning::Store(id))
-                if old.scope.file != CORE.file =>
-            {
+            (
+                DeclarationKind::Var(syntax) | DeclarationKind::Zone(_, syntax),
+                Meaning::Store(id),
+            ) if old.scope.file != CORE.file => {
                 self.stores[id.index()] = Draft {
                     syntax,
                     member,
                     checked: Lazy::Waiting,
                 };
             }
-            (Form::Option(syntax), Meaning::Option(id)) => {
+            (DeclarationKind::Option(syntax), Meaning::Option(id)) => {
                 self.options[id.index()] = Draft {
                     syntax,
                     member,
                     checked: Lazy::Waiting,
                 }
             }
-            (Form::Cards { .. }, Meaning::Pack(id)) => self.pack_members[id] = member,
-            (Form::Piece(piece), Meaning::Kind(id)) => {
+            (DeclarationKind::Cards { .. }, Meaning::Pack(id)) => self.pack_members[id] = member,
+            (DeclarationKind::Piece(piece), Meaning::Kind(id)) => {
                 let older = std::mem::replace(&mut self.kinds[id.index()], (piece, member));
                 self.replaced_kinds.entry(id).or_default().push(older);
             }
-            (Form::Procedure(new), Meaning::Procedure(id))
+            (DeclarationKind::Procedure(new), Meaning::Procedure(id))
                 if self.procedures[id.index()].versions[0].0.role == new.role =>
             {
                 self.procedures[id.index()].versions.push((new, member));
@@ -345,14 +355,18 @@ impl<'a> Checker<'a> {
     }
 
     /// The declaration of which a replacement would leave nothing.
-    fn wiped_out(&self, old: Meaning, new: &Form) -> Option<&'a Member> {
+    fn wiped_out(&self, old: Meaning, new: &DeclarationKind) -> Option<&'a Member> {
         fn passes_on(expression: &syntax::Expression) -> bool {
-            matches!(&*expression.shape, Shape::Name(text) | Shape::Call(Name { text, .. }, _) if text == "previous")
-                || expression.shape.children().into_iter().any(passes_on)
+            matches!(&*expression.kind, ExpressionKind::Name(text) | ExpressionKind::Call(Name { text, .. }, _) if text == "previous")
+                || expression.kind.children().into_iter().any(passes_on)
         }
         match (old, new) {
-            (_, Form::Def(def)) if def.guard.is_some() || passes_on(&def.body) => None,
-            (_, Form::Procedure(procedure)) if definitions::passes_on(&procedure.body) => None,
+            (_, DeclarationKind::Def(def)) if def.guard.is_some() || passes_on(&def.body) => None,
+            (_, DeclarationKind::Procedure(procedure))
+                if definitions::passes_on(&procedure.body) =>
+            {
+                None
+            }
             (Meaning::Def(id), _) => self.defs[id.index()].syntax.map(|(_, member)| member),
             (Meaning::Procedure(id), _) => self.procedures[id.index()]
                 .versions
@@ -377,14 +391,14 @@ impl<'a> Checker<'a> {
             rule: None,
         };
         let card = self.new_local(Some(Type::One(Sort::Card)));
-        let slot = Slot {
+        let slot = PendingParameter {
             name: "card".into(),
             local: card,
-            source: Supplied::ByCaller(None),
+            source: ParameterSource::ByCaller(None),
             site,
         };
         let body = Term::new(
-            Is::Face(id, self.local(card).ok()?),
+            TermKind::Face(id, self.local(card).ok()?),
             Type::One(Sort::Enum(id)),
         );
         let def = self.add_made_def(&name.text, vec![slot], body, site);
@@ -396,7 +410,13 @@ impl<'a> Checker<'a> {
         Some(symbol)
     }
 
-    pub fn add_made_def(&mut self, name: &str, slots: Vec<Slot>, body: Term, site: Site) -> DefId {
+    pub fn add_made_def(
+        &mut self,
+        name: &str,
+        slots: Vec<PendingParameter>,
+        body: Term,
+        site: Site,
+    ) -> DefId {
         let parameters = self.parameters_of(&slots).unwrap_or_default();
         let checked = Lazy::Done(Def {
             name: name.into(),

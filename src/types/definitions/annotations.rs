@@ -2,8 +2,10 @@
 
 use crate::model::{Item, Problem, Sort, Type, did_you_mean, limits};
 use crate::syntax::{self, Annotation, Container};
-use crate::types::checker::{Check, Checker, Class, Fail, Frame, Lazy, Slot, Within};
-use crate::types::{Is, Parameter, Supplied, Term};
+use crate::types::checker::{
+    Checked, Checker, Class, Context, Fail, Lazy, PendingParameter, Within,
+};
+use crate::types::{Parameter, ParameterSource, Term, TermKind};
 
 const SORTS: [(&str, Sort); 11] = [
     ("number", Sort::Number),
@@ -34,7 +36,7 @@ impl Checker<'_> {
         self.sort_named(name).map(Type::One).or_else(several)
     }
 
-    pub fn written_type(&self, name: &syntax::Name) -> Check<Type> {
+    pub fn written_type(&self, name: &syntax::Name) -> Checked<Type> {
         self.type_named(&name.text).ok_or_else(|| {
             let words = SORTS.map(|(word, _)| word);
             let problem = self.unknown(name, "type", |class| class == Class::Enum);
@@ -52,7 +54,7 @@ impl Checker<'_> {
         })
     }
 
-    pub fn item_named(&self, name: &syntax::Name) -> Check<Item> {
+    pub fn item_named(&self, name: &syntax::Name) -> Checked<Item> {
         let item = self.type_named(&name.text).and_then(|ty| ty.sort().item());
         Ok(item.ok_or_else(|| {
             Problem::at(name.span, "a zone holds cards or pieces")
@@ -60,7 +62,7 @@ impl Checker<'_> {
         })?)
     }
 
-    pub fn annotated(&self, annotation: &Option<Annotation>) -> Check<Option<Type>> {
+    pub fn annotated(&self, annotation: &Option<Annotation>) -> Checked<Option<Type>> {
         let Some(Annotation {
             containers,
             name,
@@ -102,21 +104,24 @@ impl Checker<'_> {
         value: &syntax::Expression,
         written: Option<Type>,
         name: &str,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         match written {
             Some(ty) => self.check(value, ty),
             None => self.infer(
                 value,
                 self.type_named(name)
-                    .filter(|_| !matches!(*value.shape, syntax::Shape::Number(_))),
+                    .filter(|_| !matches!(*value.kind, syntax::ExpressionKind::Number(_))),
             ),
         }
     }
 
     /// The parameters of a `def` or a `to`.
-    pub fn passed_parameters(&mut self, parameters: &[syntax::Parameter]) -> Check<Vec<Slot>> {
+    pub fn passed_parameters(
+        &mut self,
+        parameters: &[syntax::ParameterDecl],
+    ) -> Checked<Vec<PendingParameter>> {
         refuse_repeats(parameters, &[])?;
-        let slot = |parameter: &syntax::Parameter| {
+        let slot = |parameter: &syntax::ParameterDecl| {
             if let Some(range) = &parameter.range {
                 let hint = format!(
                     "give its type instead, as in `{}: card`",
@@ -135,9 +140,10 @@ impl Checker<'_> {
             let mut default = None;
             if let Some(value) = &parameter.value {
                 let id = self.add_made_def(name, Vec::new(), Term::blank(Type::TRUTH), site);
-                let body = self.in_frame(Frame::new(self.frame.scope, Within::Def(id)), |it| {
-                    it.typed(value, ty, name)
-                })?;
+                let body = self
+                    .in_frame(Context::new(self.frame.scope, Within::Def(id)), |it| {
+                        it.typed(value, ty, name)
+                    })?;
                 ty = Some(body.ty);
                 if let Lazy::Done(def) = &mut self.defs[id.index()].checked {
                     def.body = body;
@@ -145,10 +151,10 @@ impl Checker<'_> {
                 default = Some(id);
             }
             let local = self.new_local(ty.or_else(|| self.type_named(name)));
-            Ok(Slot {
+            Ok(PendingParameter {
                 name: name.clone(),
                 local,
-                source: Supplied::ByCaller(default),
+                source: ParameterSource::ByCaller(default),
                 site,
             })
         };
@@ -158,9 +164,9 @@ impl Checker<'_> {
     /// Adds an action's parameters to `slots`. Each sees the ones before it.
     pub fn picked_parameters(
         &mut self,
-        parameters: &[syntax::Parameter],
-        slots: &mut Vec<Slot>,
-    ) -> Check<()> {
+        parameters: &[syntax::ParameterDecl],
+        slots: &mut Vec<PendingParameter>,
+    ) -> Checked<()> {
         refuse_repeats(parameters, slots)?;
         for parameter in parameters {
             let (name, span) = (&parameter.name.text, parameter.name.span);
@@ -189,20 +195,20 @@ impl Checker<'_> {
                     }
                     (
                         Type::One(range.ty.sort()),
-                        Supplied::Picked { range, guard },
+                        ParameterSource::Picked { range, guard },
                     )
                 }
                 (_, Some(value), _) => {
                     let value = self.typed(value, written, name)?;
-                    (value.ty, Supplied::Derived(value))
+                    (value.ty, ParameterSource::Derived(value))
                 }
-                (_, _, Some(Type::TEXT)) => (Type::TEXT, Supplied::Typed),
+                (_, _, Some(Type::TEXT)) => (Type::TEXT, ParameterSource::Typed),
                 (_, _, Some(Type::One(sort))) if sort.is_finite() => {
                     self.note_set_of(sort);
                     (
                         Type::One(sort),
-                        Supplied::Picked {
-                            range: Term::new(Is::Every, Type::Set(sort)),
+                        ParameterSource::Picked {
+                            range: Term::new(TermKind::Every, Type::Set(sort)),
                             guard: None,
                         },
                     )
@@ -224,7 +230,7 @@ impl Checker<'_> {
                 .as_ref()
                 .or(parameter.range.as_ref())
                 .map_or(span, |last| span.to(last.span));
-            slots.push(Slot {
+            slots.push(PendingParameter {
                 name: name.clone(),
                 local: self.bind(name, Some(ty)),
                 source,
@@ -232,7 +238,7 @@ impl Checker<'_> {
             });
             if slots
                 .iter()
-                .filter(|slot| !matches!(slot.source, Supplied::Derived(_)))
+                .filter(|slot| !matches!(slot.source, ParameterSource::Derived(_)))
                 .count()
                 > limits::ACTION_PARAMETERS
             {
@@ -246,44 +252,48 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub fn knows_types(&self, slots: &[Slot]) -> bool {
+    pub fn knows_types(&self, slots: &[PendingParameter]) -> bool {
         slots
             .iter()
             .all(|slot| self.local_types[slot.local.index()].is_some())
     }
 
-    pub fn parameters_of(&self, slots: &[Slot]) -> Check<Vec<Parameter>> {
-        let parameter = |Slot {
-                             name,
-                             local,
-                             source,
-                             site,
-                         }: Slot| match self.local_types[local.index()] {
-            Some(ty) => Ok(Parameter {
-                name,
-                local,
-                ty,
-                source,
-                site,
-            }),
-            // A call that would have told may be among the errors.
-            None if self.has_failed() => Err(Fail::Echo),
-            None => Err(
-                Problem::at(site.span, format!("nothing says what `{name}` is"))
-                    .hint(format!("give its type, as in `{name}: piece`"))
-                    .into(),
-            ),
-        };
+    pub fn parameters_of(&self, slots: &[PendingParameter]) -> Checked<Vec<Parameter>> {
+        let parameter =
+            |PendingParameter {
+                 name,
+                 local,
+                 source,
+                 site,
+             }: PendingParameter| match self.local_types[local.index()] {
+                Some(ty) => Ok(Parameter {
+                    name,
+                    local,
+                    ty,
+                    source,
+                    site,
+                }),
+                // A call that would have told may be among the errors.
+                None if self.has_failed() => Err(Fail::Echo),
+                None => Err(
+                    Problem::at(site.span, format!("nothing says what `{name}` is"))
+                        .hint(format!("give its type, as in `{name}: piece`"))
+                        .into(),
+                ),
+            };
         slots.iter().cloned().map(parameter).collect()
     }
 }
 
-fn refuse_repeats(parameters: &[syntax::Parameter], earlier: &[Slot]) -> Check<()> {
+fn refuse_repeats(
+    parameters: &[syntax::ParameterDecl],
+    earlier: &[PendingParameter],
+) -> Checked<()> {
     let mut seen: std::collections::HashMap<_, _> = earlier
         .iter()
         .map(|slot| (slot.name.as_str(), slot.site.span))
         .collect();
-    for syntax::Parameter { name, .. } in parameters {
+    for syntax::ParameterDecl { name, .. } in parameters {
         if let Some(first) = seen.insert(&name.text, name.span) {
             let problem = Problem::at(
                 name.span,

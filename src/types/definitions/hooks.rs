@@ -2,8 +2,8 @@
 
 use crate::link::{Member, Scope};
 use crate::model::{KindId, Problem, RuleId, Sort, Type};
-use crate::syntax::{self, Form, HookKind, Name};
-use crate::types::checker::{Check, Checker, Class, Frame, Meaning, Within};
+use crate::syntax::{self, DeclarationKind, HookKind, Name};
+use crate::types::checker::{Checked, Checker, Class, Context, Meaning, Within};
 use crate::types::{Ban, Hook, Movement, ProcedureId, Role, Rules, Show, When};
 
 /// In a hook or after `can`, it stands for every action.
@@ -25,7 +25,7 @@ enum Attachment {
 }
 
 impl Checker<'_> {
-    fn targets_named(&self, name: &Name, verb: Option<&str>) -> Check<Vec<ProcedureId>> {
+    fn targets_named(&self, name: &Name, verb: Option<&str>) -> Checked<Vec<ProcedureId>> {
         if name.text == ANY_ACTION && self.lookup_class(name, Class::Procedure)?.is_none() {
             let actions = self
                 .procedures
@@ -39,7 +39,7 @@ impl Checker<'_> {
         Ok(vec![id])
     }
 
-    pub fn actions_named(&self, name: &Name) -> Check<Vec<ProcedureId>> {
+    pub fn actions_named(&self, name: &Name) -> Checked<Vec<ProcedureId>> {
         let ids = self.targets_named(name, None)?;
         if ids
             .iter()
@@ -62,10 +62,10 @@ impl Checker<'_> {
     }
 
     pub fn hook_is_ready(&mut self, member: &Member) -> bool {
-        let Form::Hook(hook) = &member.declaration.form else {
+        let DeclarationKind::Hook(hook) = &member.declaration.kind else {
             return true;
         };
-        self.frame = Frame::new(member.scope, Within::Value);
+        self.frame = Context::new(member.scope, Within::Value);
         let targets: Vec<_> = hook
             .targets
             .iter()
@@ -75,15 +75,19 @@ impl Checker<'_> {
     }
 
     pub fn hook(&mut self, member: &Member) -> Vec<CheckedHook> {
-        let Form::Hook(hook) = &member.declaration.form else {
+        let DeclarationKind::Hook(hook) = &member.declaration.kind else {
             return Vec::new();
         };
-        self.frame = Frame::new(member.scope, Within::Value);
+        self.frame = Context::new(member.scope, Within::Value);
         let checked = self.hook_on_each(hook, member);
         self.report(checked).unwrap_or_default()
     }
 
-    fn hook_on_each(&mut self, hook: &syntax::Hook, member: &Member) -> Check<Vec<CheckedHook>> {
+    fn hook_on_each(
+        &mut self,
+        hook: &syntax::HookDecl,
+        member: &Member,
+    ) -> Checked<Vec<CheckedHook>> {
         let mut targets = Vec::new();
         for name in &hook.targets {
             targets.extend(self.targets_named(name, Some("hook"))?);
@@ -117,16 +121,16 @@ impl Checker<'_> {
         &mut self,
         on: ProcedureId,
         kind: Attachment,
-        hook: &syntax::Hook,
+        hook: &syntax::HookDecl,
         member: &Member,
-    ) -> Check<CheckedHook> {
+    ) -> Checked<CheckedHook> {
         let within = match kind {
             Attachment::Forbid | Attachment::Waive(_) | Attachment::Advise => Within::Ban(on),
             Attachment::Instead | Attachment::After => Within::Procedure(on),
         };
-        let frame = Frame::new(member.scope, within).with(&self.procedure_slots(on)?);
+        let frame = Context::new(member.scope, within).with(&self.procedure_slots(on)?);
         self.in_frame(
-            Frame {
+            Context {
                 has_previous: matches!(kind, Attachment::Instead),
                 ..frame
             },
@@ -150,9 +154,9 @@ impl Checker<'_> {
         &mut self,
         name: &Name,
         targets: Vec<ProcedureId>,
-        hook: &syntax::Hook,
+        hook: &syntax::HookDecl,
         member: &Member,
-    ) -> Check<Vec<CheckedHook>> {
+    ) -> Checked<Vec<CheckedHook>> {
         let Some(Meaning::Rule(rule)) = self
             .visible(&name.text)
             .iter()
@@ -178,11 +182,11 @@ impl Checker<'_> {
             .iter()
             .filter(|it| it.scope.rule == Some(rule))
         {
-            let Form::Hook(syntax::Hook {
+            let DeclarationKind::Hook(syntax::HookDecl {
                 kind: HookKind::Forbid,
                 targets,
                 ..
-            }) = &ban.declaration.form
+            }) = &ban.declaration.kind
             else {
                 continue;
             };
@@ -200,7 +204,7 @@ impl Checker<'_> {
                         .flat_map(|name| it.actions_named(name).unwrap_or_default()),
                 )
             };
-            banned.extend(self.in_frame(Frame::new(ban.scope, Within::Value), named));
+            banned.extend(self.in_frame(Context::new(ban.scope, Within::Value), named));
         }
         banned.sort_unstable();
         banned.dedup();
@@ -270,20 +274,20 @@ impl Checker<'_> {
             }
         }
         for member in &self.set.members {
-            self.frame = Frame::new(member.scope, Within::Value);
+            self.frame = Context::new(member.scope, Within::Value);
             let checked = self.other_member(member);
             self.report(checked);
         }
     }
 
-    fn other_member(&mut self, member: &Member) -> Check<()> {
+    fn other_member(&mut self, member: &Member) -> Checked<()> {
         let site = self.site(member.declaration.span);
-        match &member.declaration.form {
-            Form::Movement(name, movement) => {
+        match &member.declaration.kind {
+            DeclarationKind::Movement(name, movement) => {
                 let movement = self.added_movement(name, movement, member.scope)?;
                 self.movements.push(movement);
             }
-            Form::When {
+            DeclarationKind::When {
                 condition,
                 each,
                 body,
@@ -300,7 +304,7 @@ impl Checker<'_> {
                     return Err(problem.hint("give it a set, such as `players`").into());
                 }
                 let body = self.in_frame(
-                    Frame {
+                    Context {
                         within: Within::Effects,
                         ..self.frame.clone()
                     },
@@ -314,7 +318,7 @@ impl Checker<'_> {
                     body,
                 });
             }
-            Form::Show { text, each, guard } => {
+            DeclarationKind::Show { text, each, guard } => {
                 let each = each.as_ref().map(|each| self.each(each)).transpose()?;
                 let show = Show {
                     site,
@@ -333,9 +337,9 @@ impl Checker<'_> {
     fn added_movement(
         &mut self,
         name: &Name,
-        line: &syntax::Movement,
+        line: &syntax::MovementDecl,
         scope: Scope,
-    ) -> Check<Movement> {
+    ) -> Checked<Movement> {
         if let Some(Meaning::Kind(kind)) = self
             .lookup_class(name, Class::Kind)?
             .map(|symbol| symbol.meaning)
@@ -361,10 +365,10 @@ impl Checker<'_> {
     pub fn movement(
         &mut self,
         kind: Option<KindId>,
-        movement: &syntax::Movement,
+        movement: &syntax::MovementDecl,
         scope: Scope,
-    ) -> Check<Movement> {
-        self.frame = Frame::new(scope, Within::Movement);
+    ) -> Checked<Movement> {
+        self.frame = Context::new(scope, Within::Movement);
         self.frame.locals.push(("piece".into(), Rules::mover()));
         let (cells, guard) = (
             self.check(&movement.cells, Type::CELLS)?,

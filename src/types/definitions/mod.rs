@@ -4,21 +4,24 @@ mod annotations;
 mod hooks;
 mod procedures;
 
-use super::checker::{CORE, Check, Checker, Draft, Fail, Frame, Lazy, Slot, Within};
+use super::checker::{
+    CORE, Checked, Checker, Context, Draft, Fail, Lazy, PendingParameter, Within,
+};
 use super::expressions::take_one_of_each;
 use super::whole_game::Node;
 use super::{
-    Def, DefId, GameOption, LocalId, OptionId, Pack, Parameter, Store, StoreId, Supplied, Term,
+    Def, DefId, GameOption, LocalId, OptionId, Pack, Parameter, ParameterSource, Store, StoreId,
+    Term,
 };
 use crate::link::Member;
 use crate::model::{EnumId, Item, Problem, Sort, Type, limits};
-use crate::syntax::{self, Form, Name};
+use crate::syntax::{self, DeclarationKind, Name};
 pub use procedures::passes_on;
 
 impl<'a> Checker<'a> {
     pub fn check_definitions(&mut self) {
         for member in self.pack_members.clone() {
-            let pack = self.in_frame(Frame::new(member.scope, Within::Value), |it| {
+            let pack = self.in_frame(Context::new(member.scope, Within::Value), |it| {
                 it.pack(member)
             });
             if let Some(pack) = self.report(pack) {
@@ -43,10 +46,10 @@ impl<'a> Checker<'a> {
     pub fn force<T>(
         &mut self,
         name: &Name,
-        frame: Frame,
+        frame: Context,
         state: impl for<'c> Fn(&'c mut Self) -> &'c mut Lazy<T>,
-        work: impl FnOnce(&mut Self) -> Check<T>,
-    ) -> Check<()> {
+        work: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<()> {
         let depth = self.depth;
         match state(self) {
             Lazy::Done(_) => return Ok(()),
@@ -78,10 +81,10 @@ impl<'a> Checker<'a> {
     }
 
     /// A replacement has the parameters of what it replaces.
-    pub fn def_slots(&mut self, id: DefId) -> Check<Vec<Slot>> {
+    pub fn def_slots(&mut self, id: DefId) -> Checked<Vec<PendingParameter>> {
         let id = self.oldest(id);
         if let Some((def, member)) = self.defs[id.index()].syntax {
-            let frame = Frame::new(member.scope, Within::Def(id));
+            let frame = Context::new(member.scope, Within::Def(id));
             self.force(
                 &def.name,
                 frame,
@@ -110,10 +113,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn def_type(&mut self, id: DefId) -> Check<Type> {
+    pub fn def_type(&mut self, id: DefId) -> Checked<Type> {
         let id = self.oldest(id);
         if let Some((def, member)) = self.defs[id.index()].syntax {
-            if let Some(ty) = self.in_frame(Frame::new(member.scope, Within::Value), |it| {
+            if let Some(ty) = self.in_frame(Context::new(member.scope, Within::Value), |it| {
                 it.annotated(&def.annotation)
             })? {
                 return Ok(ty);
@@ -127,11 +130,11 @@ impl<'a> Checker<'a> {
             .ok_or(Fail::Echo)
     }
 
-    pub fn def(&mut self, id: DefId) -> Check<()> {
+    pub fn def(&mut self, id: DefId) -> Checked<()> {
         let Some((def, member)) = self.defs[id.index()].syntax else {
             return Ok(());
         };
-        let frame = Frame::new(member.scope, Within::Def(id));
+        let frame = Context::new(member.scope, Within::Def(id));
         self.force(
             &def.name,
             frame,
@@ -140,7 +143,7 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn def_body(&mut self, id: DefId, def: &syntax::Def, member: &Member) -> Check<Def> {
+    fn def_body(&mut self, id: DefId, def: &syntax::DefDecl, member: &Member) -> Checked<Def> {
         let mut slots = self.def_slots(id)?;
         let older = self.defs[id.index()].older;
         self.rename(&mut slots, &def.name, &def.parameters)?;
@@ -177,7 +180,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Where no call has said what a parameter is, it is the first thing with which the body makes sense.
-    fn guess_types(&mut self, slots: &[Slot], body: &syntax::Expression) {
+    fn guess_types(&mut self, slots: &[PendingParameter], body: &syntax::Expression) {
         let unknown: Vec<_> = slots
             .iter()
             .map(|slot| slot.local.index())
@@ -208,15 +211,16 @@ impl<'a> Checker<'a> {
     /// Gives an older version's parameters the names that a replacement uses.
     pub fn rename(
         &self,
-        slots: &mut [Slot],
+        slots: &mut [PendingParameter],
         name: &Name,
-        parameters: &[syntax::Parameter],
-    ) -> Check<()> {
-        let differs =
-            |(slot, new): (&Slot, &syntax::Parameter)| match self.annotated(&new.annotation) {
-                Ok(Some(ty)) => self.local_types[slot.local.index()].is_some_and(|old| old != ty),
-                _ => false,
-            };
+        parameters: &[syntax::ParameterDecl],
+    ) -> Checked<()> {
+        let differs = |(slot, new): (&PendingParameter, &syntax::ParameterDecl)| match self
+            .annotated(&new.annotation)
+        {
+            Ok(Some(ty)) => self.local_types[slot.local.index()].is_some_and(|old| old != ty),
+            _ => false,
+        };
         if slots.len() != parameters.len() || slots.iter().zip(parameters).any(differs) {
             let old: Vec<_> = slots.iter().map(|slot| slot.name.as_str()).collect();
             let head = if old.is_empty() {
@@ -236,7 +240,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub fn option(&mut self, id: OptionId) -> Check<Type> {
+    pub fn option(&mut self, id: OptionId) -> Checked<Type> {
         let Draft { syntax, member, .. } = self.options[id.index()];
         let work = |it: &mut Self| {
             let default = it.starting_value(&syntax.name, &syntax.annotation, &syntax.default)?;
@@ -270,7 +274,7 @@ impl<'a> Checker<'a> {
         };
         self.force(
             &syntax.name,
-            Frame::new(member.scope, Within::Value),
+            Context::new(member.scope, Within::Value),
             |it| &mut it.options[id.index()].checked,
             work,
         )?;
@@ -286,7 +290,7 @@ impl<'a> Checker<'a> {
         name: &Name,
         annotation: &Option<syntax::Annotation>,
         start: &Option<syntax::Expression>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let written = self.annotated(annotation)?;
         match (start, written) {
             (Some(start), _) => self.typed(start, written, &name.text),
@@ -316,9 +320,9 @@ impl<'a> Checker<'a> {
     }
 
     /// The keys and the type of a variable or zone.
-    pub fn store(&mut self, id: StoreId) -> Check<(Vec<Slot>, Type)> {
+    pub fn store(&mut self, id: StoreId) -> Checked<(Vec<PendingParameter>, Type)> {
         let Draft { syntax, member, .. } = self.stores[id.index()];
-        let frame = Frame::new(member.scope, Within::Effects);
+        let frame = Context::new(member.scope, Within::Effects);
         self.force(
             &syntax.name,
             frame,
@@ -326,21 +330,22 @@ impl<'a> Checker<'a> {
             |it| it.store_body(syntax, member),
         )?;
         let store = self.stores[id.index()].checked.done().ok_or(Fail::Echo)?;
-        let slot = |(&(local, _), key): (&(LocalId, Sort), &syntax::Parameter)| Slot {
-            name: key.name.text.clone(),
-            local,
-            source: Supplied::ByCaller(None),
-            site: store.site,
-        };
+        let slot =
+            |(&(local, _), key): (&(LocalId, Sort), &syntax::ParameterDecl)| PendingParameter {
+                name: key.name.text.clone(),
+                local,
+                source: ParameterSource::ByCaller(None),
+                site: store.site,
+            };
         Ok((
             store.keys.iter().zip(&syntax.keys).map(slot).collect(),
             store.ty,
         ))
     }
 
-    fn store_body(&mut self, syntax: &syntax::Storage, member: &Member) -> Check<Store> {
-        let holds = match &member.declaration.form {
-            Form::Zone(item, _) => Some(self.item_named(item)?),
+    fn store_body(&mut self, syntax: &syntax::StoreDecl, member: &Member) -> Checked<Store> {
+        let holds = match &member.declaration.kind {
+            DeclarationKind::Zone(item, _) => Some(self.item_named(item)?),
             _ => None,
         };
         let slots = self.passed_parameters(&syntax.keys)?;
@@ -413,7 +418,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A list is put into the zone in its order, as `put` would do it.
-    fn zone_start(&mut self, start: &syntax::Expression, item: Item) -> Check<Term> {
+    fn zone_start(&mut self, start: &syntax::Expression, item: Item) -> Checked<Term> {
         let things = self.infer(start, Some(Type::Set(item.sort())))?;
         if things.ty == Type::List(item.sort()) {
             return Ok(things);
@@ -424,12 +429,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Checked apart, because who sees a variable may depend on that variable.
-    fn audience(&mut self, id: StoreId) -> Check<()> {
+    fn audience(&mut self, id: StoreId) -> Checked<()> {
         let Draft { syntax, member, .. } = self.stores[id.index()];
         let Some(seen_by) = &syntax.seen_by else {
             return Ok(());
         };
-        let frame = Frame::new(member.scope, Within::Value).with(&self.store(id)?.0);
+        let frame = Context::new(member.scope, Within::Value).with(&self.store(id)?.0);
         let seen_by = self.in_frame(frame, |it| it.check(seen_by, Type::PLAYERS))?;
         if let Lazy::Done(store) = &mut self.stores[id.index()].checked {
             store.seen_by = Some(seen_by);
@@ -437,8 +442,8 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn pack(&mut self, member: &Member) -> Check<Pack> {
-        let Form::Cards { copies, faces, .. } = &member.declaration.form else {
+    fn pack(&mut self, member: &Member) -> Checked<Pack> {
+        let DeclarationKind::Cards { copies, faces, .. } = &member.declaration.kind else {
             return Err(Fail::Echo);
         };
         let copies = self.check(copies, Type::NUMBER)?;

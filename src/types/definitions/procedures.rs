@@ -2,11 +2,13 @@
 
 use crate::link::Scope;
 use crate::model::{Problem, Site, Span, Type, listed};
-use crate::syntax::{self, Form, Name, Shape};
-use crate::types::checker::{CORE, Check, Checker, Fail, Frame, Lazy, Slot, Within};
+use crate::syntax::{self, DeclarationKind, ExpressionKind, Name};
+use crate::types::checker::{
+    CORE, Checked, Checker, Context, Fail, Lazy, PendingParameter, Within,
+};
 use crate::types::{
-    CheckedProbe, DefId, Hook, Is, Parameter, Probe, Procedure, ProcedureId, Role, Supplied,
-    Written,
+    CheckedProbe, DefId, Hook, NotationPart, Parameter, ParameterSource, Probe, Procedure,
+    ProcedureId, Role, TermKind,
 };
 
 impl Checker<'_> {
@@ -17,7 +19,7 @@ impl Checker<'_> {
             .members
             .iter()
             .enumerate()
-            .filter(|(_, it)| matches!(it.declaration.form, Form::Hook(_)))
+            .filter(|(_, it)| matches!(it.declaration.kind, DeclarationKind::Hook(_)))
             .collect();
         let mut procedures: Vec<_> = (0..self.procedures.len()).map(ProcedureId::new).collect();
         let mut checked_hooks = Vec::new();
@@ -91,7 +93,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn procedure_slots(&mut self, id: ProcedureId) -> Check<Vec<Slot>> {
+    pub fn procedure_slots(&mut self, id: ProcedureId) -> Checked<Vec<PendingParameter>> {
         let draft = &self.procedures[id.index()];
         let ((procedure, member), extensions) = (
             draft.versions[self.leading_version(id)],
@@ -104,14 +106,14 @@ impl Checker<'_> {
             let mut slots = Vec::new();
             it.picked_parameters(&procedure.parameters, &mut slots)?;
             for extension in extensions {
-                if let Form::Extend { parameters, .. } = &extension.declaration.form {
+                if let DeclarationKind::Extend { parameters, .. } = &extension.declaration.kind {
                     it.frame.scope = extension.scope;
                     it.picked_parameters(parameters, &mut slots)?;
                 }
             }
             match slots
                 .iter()
-                .find(|slot| matches!(slot.source, Supplied::Typed))
+                .find(|slot| matches!(slot.source, ParameterSource::Typed))
             {
                 Some(slot) if procedure.role == Role::Action => Err(Problem::at(
                     slot.site.span,
@@ -124,7 +126,7 @@ impl Checker<'_> {
         };
         self.force(
             &procedure.name,
-            Frame::new(member.scope, Within::Value),
+            Context::new(member.scope, Within::Value),
             |it| &mut it.procedures[id.index()].parameters,
             work,
         )?;
@@ -135,7 +137,7 @@ impl Checker<'_> {
             .ok_or(Fail::Echo)
     }
 
-    fn procedure(&mut self, id: ProcedureId) -> Check<Procedure> {
+    fn procedure(&mut self, id: ProcedureId) -> Checked<Procedure> {
         let slots = self.procedure_slots(id)?;
         let parameters = self.parameters_of(&slots)?;
         let versions = self.procedures[id.index()].versions.clone();
@@ -147,7 +149,7 @@ impl Checker<'_> {
             .unwrap_or(0);
         let bodies = (oldest..versions.len())
             .map(|at| self.version_body(id, at))
-            .collect::<Check<_>>()?;
+            .collect::<Checked<_>>()?;
         Ok(Procedure {
             name: leading.name.text.clone(),
             role: leading.role,
@@ -168,18 +170,18 @@ impl Checker<'_> {
         })
     }
 
-    pub fn version_body(&mut self, id: ProcedureId, at: usize) -> Check<Hook> {
+    pub fn version_body(&mut self, id: ProcedureId, at: usize) -> Checked<Hook> {
         let versions = &self.procedures[id.index()].versions;
         let (version, member) = versions[at];
         let own_parameters = versions[self.leading_version(id)].0.parameters.len();
         let mut slots = self.procedure_slots(id)?;
         slots.truncate(own_parameters);
-        let frame = Frame::new(member.scope, Within::Procedure(id));
+        let frame = Context::new(member.scope, Within::Procedure(id));
         self.in_frame(frame.clone(), |it| {
             it.rename(&mut slots, &version.name, &version.parameters)
         })?;
         let body = self.in_frame(
-            Frame {
+            Context {
                 has_previous: at > 0,
                 ..frame.with(&slots)
             },
@@ -198,14 +200,14 @@ impl Checker<'_> {
     fn notation(
         &self,
         id: ProcedureId,
-        procedure: &syntax::Procedure,
+        procedure: &syntax::ProcedureDecl,
         parameters: &[Parameter],
-    ) -> Check<Vec<Written>> {
+    ) -> Checked<Vec<NotationPart>> {
         let extensions = self.procedures[id.index()]
             .extensions
             .iter()
-            .filter_map(|it| match &it.declaration.form {
-                Form::Extend {
+            .filter_map(|it| match &it.declaration.kind {
+                DeclarationKind::Extend {
                     parameters,
                     written,
                     ..
@@ -216,7 +218,7 @@ impl Checker<'_> {
             procedure
                 .written
                 .is_none()
-                .then(|| Written::Words(procedure.name.text.clone())),
+                .then(|| NotationPart::Words(procedure.name.text.clone())),
         );
         let mut start = 0;
         for (count, written) in [(procedure.parameters.len(), &procedure.written)]
@@ -226,14 +228,14 @@ impl Checker<'_> {
             let picked = (start..start + count).filter(|&at| !parameters[at].is_derived());
             match written {
                 Some(written) => notation.extend(template(written, parameters, picked.collect())?),
-                None => notation.extend(picked.map(|parameter| Written::Value {
+                None => notation.extend(picked.map(|parameter| NotationPart::Value {
                     parameter,
                     spaced: true,
                 })),
             }
             start += count;
         }
-        let is_typed = |part: &&Written| matches!(part, &&Written::Value { parameter, .. } if matches!(parameters[parameter].source, Supplied::Typed));
+        let is_typed = |part: &&NotationPart| matches!(part, &&NotationPart::Value { parameter, .. } if matches!(parameters[parameter].source, ParameterSource::Typed));
         if notation.iter().rev().skip(1).any(|part| is_typed(&part)) {
             let problem = Problem::at(
                 procedure.name.span,
@@ -244,7 +246,7 @@ impl Checker<'_> {
         Ok(notation)
     }
 
-    fn probe(&mut self, probe: &Probe) -> Check<CheckedProbe> {
+    fn probe(&mut self, probe: &Probe) -> Checked<CheckedProbe> {
         let scope = |span: Span| Scope {
             file: span.file,
             rule: None,
@@ -253,7 +255,7 @@ impl Checker<'_> {
         };
         match probe {
             Probe::Statement(statement) => {
-                let frame = Frame::new(scope(statement.span), Within::Effects);
+                let frame = Context::new(scope(statement.span), Within::Effects);
                 Ok(CheckedProbe::Steps(self.in_frame(frame, |it| {
                     it.block(std::slice::from_ref(statement))
                 })))
@@ -264,7 +266,7 @@ impl Checker<'_> {
                 } else {
                     scope(value.span)
                 };
-                self.in_frame(Frame::new(scope, Within::Value), |it| {
+                self.in_frame(Context::new(scope, Within::Value), |it| {
                     Ok(CheckedProbe::Value(
                         it.site(value.span),
                         it.infer(value, None)?,
@@ -273,17 +275,17 @@ impl Checker<'_> {
                 })
             }
             Probe::Condition(condition) => {
-                self.in_frame(Frame::new(scope(condition.span), Within::Value), |it| {
+                self.in_frame(Context::new(scope(condition.span), Within::Value), |it| {
                     let holds = it.check(condition, Type::TRUTH)?;
                     let mut comparison = condition;
-                    while let Shape::Not(inner) = &*comparison.shape {
+                    while let ExpressionKind::Not(inner) = &*comparison.kind {
                         comparison = inner;
                     }
-                    let subject = match &*comparison.shape {
-                        Shape::Binary(_, left, right) => {
+                    let subject = match &*comparison.kind {
+                        ExpressionKind::Binary(_, left, right) => {
                             [left, right].into_iter().find_map(|side| {
                                 let term = it.infer(side, None).ok().filter(|term| {
-                                    !matches!(*term.is, Is::Word(_) | Is::Card(_))
+                                    !matches!(*term.kind, TermKind::Word(_) | TermKind::Card(_))
                                 })?;
                                 Some((side.span, term))
                             })
@@ -298,8 +300,8 @@ impl Checker<'_> {
 }
 
 pub fn passes_on(body: &[syntax::Statement]) -> bool {
-    use syntax::Does::{Assign, Call, For, If, Let, Repeat, While};
-    body.iter().any(|statement| match &statement.does {
+    use syntax::StatementKind::{Assign, Call, For, If, Let, Repeat, While};
+    body.iter().any(|statement| match &statement.kind {
         Call(name, _) => name.text == "previous",
         If(arms, otherwise) => arms.iter().any(|(_, body)| passes_on(body)) || passes_on(otherwise),
         For(_, _, body) | While(_, body) | Repeat(_, body) => passes_on(body),
@@ -312,7 +314,7 @@ fn template(
     written: &Name,
     parameters: &[Parameter],
     mut missing: Vec<usize>,
-) -> Check<Vec<Written>> {
+) -> Checked<Vec<NotationPart>> {
     let mut parts = Vec::new();
     let mut rest = written.text.as_str();
     while let Some((words, after)) = rest.split_once('{') {
@@ -336,15 +338,15 @@ fn template(
                 )
             })?;
         parts.extend(
-            (!words.trim_end().is_empty()).then(|| Written::Words(words.trim_end().into())),
+            (!words.trim_end().is_empty()).then(|| NotationPart::Words(words.trim_end().into())),
         );
-        parts.push(Written::Value {
+        parts.push(NotationPart::Value {
             parameter: missing.remove(at),
             spaced: words.ends_with(' '),
         });
         rest = after;
     }
-    parts.extend((!rest.is_empty()).then(|| Written::Words(rest.into())));
+    parts.extend((!rest.is_empty()).then(|| NotationPart::Words(rest.into())));
     match missing.first() {
         Some(&at) => Err(Problem::at(
             written.span,

@@ -2,10 +2,12 @@
 
 use crate::model::{EnumId, Problem, Sort, Span, Type, Word, counted, limits};
 use crate::syntax::{Argument, Expression, Name};
-use crate::types::checker::{Check, Checker, Class, Fail, Meaning, Nearness, Slot, Symbol, Within};
+use crate::types::checker::{
+    Checked, Checker, Class, Fail, Meaning, Nearness, PendingParameter, Symbol, Within,
+};
 use crate::types::tree::{Omitted, SIGNATURES, Signature, builtins};
 use crate::types::whole_game::Node;
-use crate::types::{Builtin, DefId, Each, Is, Supplied, Term};
+use crate::types::{Builtin, DefId, Iteration, ParameterSource, Term, TermKind};
 
 #[derive(Clone, Copy)]
 pub enum Callable {
@@ -45,7 +47,7 @@ impl Checker<'_> {
     }
 
     /// What a name means when it is given that many arguments.
-    pub fn callable(&self, name: &Name, count: usize) -> Check<Option<Callable>> {
+    pub fn callable(&self, name: &Name, count: usize) -> Checked<Option<Callable>> {
         let text = name.text.as_str();
         let on_cards = |&id: &EnumId| count == 1 && self.describes(Sort::Enum(id), Sort::Card);
         let face = self.enum_named(text).filter(on_cards).map(Callable::Face);
@@ -128,7 +130,7 @@ impl Checker<'_> {
         name: &Name,
         arguments: &[Argument],
         guide: Option<Type>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         if name.text == "previous" {
             return self.previous_def(name, Some(arguments));
         }
@@ -141,7 +143,10 @@ impl Checker<'_> {
             Callable::Face(id) => {
                 let card = self.infer(&arguments[0].value, Some(Type::One(Sort::Card)))?;
                 let face = |_: &mut Self, card| {
-                    Ok(Term::new(Is::Face(id, card), Type::One(Sort::Enum(id))))
+                    Ok(Term::new(
+                        TermKind::Face(id, card),
+                        Type::One(Sort::Enum(id)),
+                    ))
                 };
                 self.mapped(card, Type::One(Sort::Card), arguments[0].value.span, face)
             }
@@ -150,24 +155,24 @@ impl Checker<'_> {
                 Meaning::Store(id) => {
                     let (keys, ty) = self.store(id)?;
                     self.apply(name, &keys, arguments, |_, keys| {
-                        Ok(Term::new(Is::Store(id, keys), ty))
+                        Ok(Term::new(TermKind::Store(id, keys), ty))
                     })
                 }
-                Meaning::Option(id) => Ok(Term::new(Is::Option(id), self.option(id)?)),
-                Meaning::Pack(id) => Ok(Term::new(Is::Pack(id), Type::Set(Sort::Card))),
+                Meaning::Option(id) => Ok(Term::new(TermKind::Option(id), self.option(id)?)),
+                Meaning::Pack(id) => Ok(Term::new(TermKind::Pack(id), Type::Set(Sort::Card))),
                 _ => Err(Fail::Echo),
             },
         }
     }
 
-    fn call_def(&mut self, id: DefId, name: &Name, arguments: &[Argument]) -> Check<Term> {
+    fn call_def(&mut self, id: DefId, name: &Name, arguments: &[Argument]) -> Checked<Term> {
         let slots = self.def_slots(id)?;
         self.apply(name, &slots, arguments, |it, arguments| {
             it.called(id, arguments, name.span)
         })
     }
 
-    pub fn called(&mut self, id: DefId, arguments: Vec<Term>, span: Span) -> Check<Term> {
+    pub fn called(&mut self, id: DefId, arguments: Vec<Term>, span: Span) -> Checked<Term> {
         self.graph.call(self.frame.within, Node::Def(id), span);
         let ty = self.def_type(id)?;
         // A game that names one of std's sets of kinds has named each of them.
@@ -176,16 +181,16 @@ impl Checker<'_> {
             && let Some(def) = self.defs[self.oldest(id).index()].checked.done()
         {
             for term in def.body.all() {
-                if let (&Is::Word(kind @ 0..), Sort::Kind) = (&*term.is, term.ty.sort()) {
+                if let (&TermKind::Word(kind @ 0..), Sort::Kind) = (&*term.kind, term.ty.sort()) {
                     self.components.kinds[kind as usize].in_play = true;
                 }
             }
         }
-        Ok(Term::new(Is::Call(id, arguments), ty))
+        Ok(Term::new(TermKind::Call(id, arguments), ty))
     }
 
     /// The older version of the def being checked: with the same arguments, unless others are given.
-    pub fn previous_def(&mut self, name: &Name, arguments: Option<&[Argument]>) -> Check<Term> {
+    pub fn previous_def(&mut self, name: &Name, arguments: Option<&[Argument]>) -> Checked<Term> {
         let older = match self.frame.within {
             Within::Def(id) => self.defs[id.index()].older,
             _ => None,
@@ -200,13 +205,13 @@ impl Checker<'_> {
                     .def_slots(older)?
                     .iter()
                     .map(|slot| self.local(slot.local))
-                    .collect::<Check<_>>()?;
+                    .collect::<Checked<_>>()?;
                 self.called(older, same, name.span)
             }
         }
     }
 
-    fn builtin(&mut self, name: &Name, arguments: &[Argument]) -> Check<Term> {
+    fn builtin(&mut self, name: &Name, arguments: &[Argument]) -> Checked<Term> {
         let overloads: Vec<_> = SIGNATURES
             .iter()
             .filter(|it| it.name == name.text && takes(it, arguments.len()))
@@ -235,17 +240,17 @@ impl Checker<'_> {
         let site = self.site(name.span);
         let slot = |&(name, ty, omitted): &(&str, Type, Omitted)| {
             let source = match omitted {
-                Omitted::Never => Supplied::ByCaller(None),
+                Omitted::Never => ParameterSource::ByCaller(None),
                 Omitted::Unlimited => {
-                    Supplied::Derived(Term::word(limits::MEMBERS as Word, Sort::Number))
+                    ParameterSource::Derived(Term::word(limits::MEMBERS as Word, Sort::Number))
                 }
-                Omitted::Here => Supplied::Derived(Term::builtin(
+                Omitted::Here => ParameterSource::Derived(Term::builtin(
                     Builtin::Single,
-                    [Term::new(Is::Here, Type::CELL)],
+                    [Term::new(TermKind::Here, Type::CELL)],
                     ty,
                 )),
             };
-            Slot {
+            PendingParameter {
                 name: name.into(),
                 local: self.new_local(Some(ty)),
                 source,
@@ -262,7 +267,7 @@ impl Checker<'_> {
             self.here(name.span);
         }
         self.apply(name, &slots, arguments, |_, arguments| {
-            Ok(Term::new(Is::Builtin(*builtin, arguments), *result))
+            Ok(Term::new(TermKind::Builtin(*builtin, arguments), *result))
         })
     }
 
@@ -270,10 +275,10 @@ impl Checker<'_> {
     fn apply(
         &mut self,
         name: &Name,
-        slots: &[Slot],
+        slots: &[PendingParameter],
         arguments: &[Argument],
-        build: impl FnOnce(&mut Self, Vec<Term>) -> Check<Term>,
-    ) -> Check<Term> {
+        build: impl FnOnce(&mut Self, Vec<Term>) -> Checked<Term>,
+    ) -> Checked<Term> {
         let given = match_up(name, slots, arguments)?;
         let first_type = slots
             .first()
@@ -308,8 +313,8 @@ impl Checker<'_> {
         value: Term,
         wanted: Type,
         span: Span,
-        build: impl FnOnce(&mut Self, Term) -> Check<Term>,
-    ) -> Check<Term> {
+        build: impl FnOnce(&mut Self, Term) -> Checked<Term>,
+    ) -> Checked<Term> {
         let found = value.ty;
         if !self.gathers(found, wanted) {
             let value = self.convert(value, wanted, span)?;
@@ -319,7 +324,9 @@ impl Checker<'_> {
         let local = self.new_local(Some(wanted));
         let one = self.local(local)?;
         let mut result = build(self, one)?;
-        if matches!(result.ty, Type::One(Sort::Zone(_))) && !matches!(*result.is, Is::Builtin(..)) {
+        if matches!(result.ty, Type::One(Sort::Zone(_)))
+            && !matches!(*result.kind, TermKind::Builtin(..))
+        {
             result = self.as_collection(result, span)?;
         }
         if result.ty == Type::TRUTH {
@@ -329,7 +336,7 @@ impl Checker<'_> {
                 .into());
         }
         self.gathered(
-            Each {
+            Iteration {
                 local,
                 source,
                 first: None,
@@ -344,9 +351,9 @@ impl Checker<'_> {
     pub fn arguments(
         &mut self,
         name: &Name,
-        slots: &[Slot],
+        slots: &[PendingParameter],
         arguments: &[Argument],
-    ) -> Check<Vec<Term>> {
+    ) -> Checked<Vec<Term>> {
         let given = match_up(name, slots, arguments)?;
         self.supply(name, slots, &given)
     }
@@ -354,10 +361,10 @@ impl Checker<'_> {
     fn supply(
         &mut self,
         name: &Name,
-        slots: &[Slot],
+        slots: &[PendingParameter],
         given: &[Option<&Expression>],
-    ) -> Check<Vec<Term>> {
-        let argument = |(slot, given): (&Slot, &Option<&Expression>)| match (
+    ) -> Checked<Vec<Term>> {
+        let argument = |(slot, given): (&PendingParameter, &Option<&Expression>)| match (
             given,
             self.local_types[slot.local.index()],
             &slot.source,
@@ -368,11 +375,11 @@ impl Checker<'_> {
                 self.local_types[slot.local.index()] = Some(value.ty);
                 Ok(value)
             }
-            (None, _, Supplied::ByCaller(Some(default))) => {
+            (None, _, ParameterSource::ByCaller(Some(default))) => {
                 self.called(*default, Vec::new(), name.span)
             }
-            (None, _, Supplied::Derived(default)) => Ok(default.clone()),
-            (None, Some(ty), Supplied::Picked { guard: Some(_), .. }) => Ok(Term::blank(ty)),
+            (None, _, ParameterSource::Derived(default)) => Ok(default.clone()),
+            (None, Some(ty), ParameterSource::Picked { guard: Some(_), .. }) => Ok(Term::blank(ty)),
             (None, ..) => Err(Problem::at(
                 name.span,
                 format!("`{}` needs its `{}`", name.text, slot.name),
@@ -384,7 +391,7 @@ impl Checker<'_> {
     }
 }
 
-fn usage(name: &Name, slots: &[Slot]) -> String {
+fn usage(name: &Name, slots: &[PendingParameter]) -> String {
     let names: Vec<_> = slots.iter().map(|slot| slot.name.as_str()).collect();
     format!("write `{}({})`", name.text, names.join(", "))
 }
@@ -392,9 +399,9 @@ fn usage(name: &Name, slots: &[Slot]) -> String {
 /// The argument for each parameter, by label or else in order.
 pub fn match_up<'e>(
     name: &Name,
-    slots: &[Slot],
+    slots: &[PendingParameter],
     arguments: &'e [Argument],
-) -> Check<Vec<Option<&'e Expression>>> {
+) -> Checked<Vec<Option<&'e Expression>>> {
     let mut given = vec![None; slots.len()];
     for Argument { label, value } in arguments {
         let free = |at: &usize| {
@@ -418,11 +425,9 @@ pub fn match_up<'e>(
         })?;
         given[at] = Some(value);
     }
-    if let Some((slot, _)) = slots
-        .iter()
-        .zip(&given)
-        .find(|(slot, given)| given.is_none() && matches!(slot.source, Supplied::ByCaller(None)))
-    {
+    if let Some((slot, _)) = slots.iter().zip(&given).find(|(slot, given)| {
+        given.is_none() && matches!(slot.source, ParameterSource::ByCaller(None))
+    }) {
         return Err(Problem::at(
             name.span,
             format!("`{}` needs its `{}`", name.text, slot.name),

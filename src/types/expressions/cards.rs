@@ -1,8 +1,8 @@
 //! A card's name stands for every copy of that card.
 
 use crate::model::{EnumId, Sort, Type, Word};
-use crate::types::checker::{Check, Checker, Lazy};
-use crate::types::{Builtin, DefId, Fold, Is, Term};
+use crate::types::checker::{Checked, Checker, Lazy};
+use crate::types::{Builtin, DefId, Fold, Term, TermKind};
 
 pub type Faces = Vec<(EnumId, Word)>;
 
@@ -12,17 +12,17 @@ impl Checker<'_> {
         if term.ty.sort() != Sort::Card {
             return false;
         }
-        match &*term.is {
-            Is::Card(_) | Is::Builtin(Builtin::Copies, _) => true,
-            Is::Local(local) => self.named_cards.contains(local),
-            Is::Call(id, _) => self.def_names_cards(*id),
-            Is::If(_, a, b) => self.all_name_cards(&[a, b]),
-            Is::Builtin(
+        match &*term.kind {
+            TermKind::Card(_) | TermKind::Builtin(Builtin::Copies, _) => true,
+            TermKind::Local(local) => self.named_cards.contains(local),
+            TermKind::Call(id, _) => self.def_names_cards(*id),
+            TermKind::If(_, a, b) => self.all_name_cards(&[a, b]),
+            TermKind::Builtin(
                 Builtin::Union | Builtin::Append | Builtin::Join | Builtin::OrElse,
                 parts,
             ) => self.all_name_cards(&Vec::from_iter(parts)),
-            Is::Builtin(Builtin::Random, options) => self.names_cards(&options[0]),
-            Is::Choose { options, .. } => self.names_cards(options),
+            TermKind::Builtin(Builtin::Random, options) => self.names_cards(&options[0]),
+            TermKind::Choose { options, .. } => self.names_cards(options),
             _ => false,
         }
     }
@@ -30,7 +30,7 @@ impl Checker<'_> {
     fn all_name_cards(&mut self, terms: &[&Term]) -> bool {
         let mut present = terms
             .iter()
-            .filter(|term| !matches!(*term.is, Is::Blank))
+            .filter(|term| !matches!(*term.kind, TermKind::Blank))
             .peekable();
         present.peek().is_some() && present.all(|term| self.names_cards(term))
     }
@@ -59,7 +59,7 @@ impl Checker<'_> {
     }
 
     /// Some cards, and every copy of each.
-    pub fn with_copies(&mut self, cards: Term) -> Check<Term> {
+    pub fn with_copies(&mut self, cards: Term) -> Checked<Term> {
         self.fold_over(Fold::Union, cards, |_, card| {
             Ok((
                 None,
@@ -71,10 +71,10 @@ impl Checker<'_> {
 
 /// The faces of each card, if a card or a set is written out by name.
 pub fn written_cards(term: &Term) -> Option<Vec<Faces>> {
-    match &*term.is {
-        Is::Card(faces) => Some(vec![faces.clone()]),
-        Is::Builtin(Builtin::Copies, card) => written_cards(&card[0]),
-        Is::Builtin(Builtin::Union, both) => {
+    match &*term.kind {
+        TermKind::Card(faces) => Some(vec![faces.clone()]),
+        TermKind::Builtin(Builtin::Copies, card) => written_cards(&card[0]),
+        TermKind::Builtin(Builtin::Union, both) => {
             Some([written_cards(&both[0])?, written_cards(&both[1])?].concat())
         }
         _ => None,
@@ -83,9 +83,9 @@ pub fn written_cards(term: &Term) -> Option<Vec<Faces>> {
 
 /// Where cards are moved, each name that is written out is one card, as it is in `put(Qs, stock)`.
 pub fn take_one_of_each(cards: &mut Term) {
-    match &mut *cards.is {
-        Is::Builtin(builtin @ Builtin::Copies, _) => *builtin = Builtin::Single,
-        Is::Builtin(Builtin::Union, both) => both.iter_mut().for_each(take_one_of_each),
+    match &mut *cards.kind {
+        TermKind::Builtin(builtin @ Builtin::Copies, _) => *builtin = Builtin::Single,
+        TermKind::Builtin(Builtin::Union, both) => both.iter_mut().for_each(take_one_of_each),
         _ => {}
     }
 }

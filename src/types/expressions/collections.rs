@@ -1,9 +1,9 @@
 //! Sets, lists, and going through them.
 
 use crate::model::{Problem, Sort, Span, Type};
-use crate::syntax::{self, Container, Expression, Shape};
-use crate::types::checker::{Check, Checker, Fail};
-use crate::types::{Builtin, Each, Fold, Is, LocalId, Term};
+use crate::syntax::{self, Container, Expression, ExpressionKind};
+use crate::types::checker::{Checked, Checker, Fail};
+use crate::types::{Builtin, Fold, Iteration, LocalId, Term, TermKind};
 
 impl Checker<'_> {
     /// The sort of what a collection or a zone holds.
@@ -14,7 +14,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn as_collection(&mut self, term: Term, span: Span) -> Check<Term> {
+    pub fn as_collection(&mut self, term: Term, span: Span) -> Checked<Term> {
         match term.ty {
             Type::One(_) => self.convert(term.clone(), Type::several(self.element(term.ty)), span),
             _ => Ok(term),
@@ -22,7 +22,7 @@ impl Checker<'_> {
     }
 
     /// A set or a list.
-    pub fn collection(&mut self, expression: &Expression, guide: Option<Type>) -> Check<Term> {
+    pub fn collection(&mut self, expression: &Expression, guide: Option<Type>) -> Checked<Term> {
         let term = self.infer(expression, guide)?;
         if matches!(term.ty, Type::NUMBER | Type::TRUTH) {
             let problem = Problem::at(
@@ -47,7 +47,7 @@ impl Checker<'_> {
     }
 
     /// Brings the variable of a `for` into scope.
-    pub fn each(&mut self, each: &syntax::Each) -> Check<Each> {
+    pub fn each(&mut self, each: &syntax::ForClause) -> Checked<Iteration> {
         let guide = self
             .type_named(&each.name.text)
             .map(|ty| Type::several(ty.sort()));
@@ -66,7 +66,7 @@ impl Checker<'_> {
         };
         let local = self.bind(&each.name.text, Some(one));
         self.note_member(local, &source);
-        Ok(Each {
+        Ok(Iteration {
             local,
             source,
             first,
@@ -78,10 +78,10 @@ impl Checker<'_> {
         &mut self,
         expression: &Expression,
         guide: Option<Type>,
-    ) -> Check<Option<(Each, Option<Term>, Term)>> {
-        let Shape::Comprehension {
+    ) -> Checked<Option<(Iteration, Option<Term>, Term)>> {
+        let ExpressionKind::Comprehension {
             value, each, guard, ..
-        } = &*expression.shape
+        } = &*expression.kind
         else {
             return Ok(None);
         };
@@ -99,7 +99,7 @@ impl Checker<'_> {
         expression: &Expression,
         as_list: bool,
         guide: Option<Type>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let (each, guard, value) = self
             .comprehension_parts(expression, guide)?
             .ok_or(Fail::Echo)?;
@@ -109,12 +109,12 @@ impl Checker<'_> {
     /// All the values together. Sets among them are merged.
     pub fn gathered(
         &mut self,
-        each: Each,
+        each: Iteration,
         guard: Option<Term>,
         value: Term,
         as_list: bool,
         span: Span,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let sort = value.ty.sort();
         let (fold, ty, part) = match sort.is_finite() && !as_list {
             true => (Fold::Union, Type::Set(sort), Type::Set(sort)),
@@ -122,7 +122,7 @@ impl Checker<'_> {
         };
         let value = self.convert(value, part, span)?;
         Ok(Term::new(
-            Is::Fold {
+            TermKind::Fold {
                 fold,
                 each,
                 guard,
@@ -137,8 +137,8 @@ impl Checker<'_> {
         &mut self,
         fold: Fold,
         source: Term,
-        body: impl FnOnce(&mut Self, Term) -> Check<(Option<Term>, Term)>,
-    ) -> Check<Term> {
+        body: impl FnOnce(&mut Self, Term) -> Checked<(Option<Term>, Term)>,
+    ) -> Checked<Term> {
         let local = self.new_local(Some(Type::One(source.ty.sort())));
         self.note_member(local, &source);
         let member = self.local(local)?;
@@ -149,9 +149,9 @@ impl Checker<'_> {
             value.ty
         };
         Ok(Term::new(
-            Is::Fold {
+            TermKind::Fold {
                 fold,
-                each: Each {
+                each: Iteration {
                     local,
                     source,
                     first: None,
@@ -163,7 +163,7 @@ impl Checker<'_> {
         ))
     }
 
-    pub fn listed(&mut self, set: Term) -> Check<Term> {
+    pub fn listed(&mut self, set: Term) -> Checked<Term> {
         self.fold_over(Fold::Gather, set, |_, member| Ok((None, member)))
     }
 
@@ -171,8 +171,8 @@ impl Checker<'_> {
     pub fn filtered(
         &mut self,
         source: Term,
-        test: impl FnOnce(&mut Self, Term) -> Check<Term>,
-    ) -> Check<Term> {
+        test: impl FnOnce(&mut Self, Term) -> Checked<Term>,
+    ) -> Checked<Term> {
         let ty = source.ty;
         let fold = if ty.is_set() {
             Fold::Union
@@ -195,7 +195,7 @@ impl Checker<'_> {
         items: &[Expression],
         span: Span,
         guide: Option<Type>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let shaped = |sort| {
             if container == Container::Set {
                 Type::several(sort)
@@ -223,7 +223,7 @@ impl Checker<'_> {
             .into_iter()
             .zip(items)
             .map(|(term, item)| self.convert(term, ty, item.span));
-        let parts = parts.collect::<Check<_>>()?;
+        let parts = parts.collect::<Checked<_>>()?;
         paired_off(
             if ty.is_set() {
                 Builtin::Union

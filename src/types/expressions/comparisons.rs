@@ -5,12 +5,12 @@ use super::cards::{Faces, written_cards};
 use super::collections::paired_off;
 use crate::link::Origin;
 use crate::model::{EnumId, Sort, Span, Type};
-use crate::syntax::{Argument, Expression, Name, Shape};
-use crate::types::checker::{Check, Checker, Class, Fail, Meaning, Nearness, Symbol};
-use crate::types::{Builtin, DefId, Fold, Is, Term};
+use crate::syntax::{Argument, Expression, ExpressionKind, Name};
+use crate::types::checker::{Checked, Checker, Class, Fail, Meaning, Nearness, Symbol};
+use crate::types::{Builtin, DefId, Fold, Term, TermKind};
 
 impl Checker<'_> {
-    pub fn equal(&mut self, a: Term, b: Term, span: Span) -> Check<Term> {
+    pub fn equal(&mut self, a: Term, b: Term, span: Span) -> Checked<Term> {
         if self.describes(b.ty.sort(), a.ty.sort()) || self.describes(a.ty.sort(), b.ty.sort()) {
             return Err(self
                 .mismatch(b.ty, a.ty, span)
@@ -46,12 +46,12 @@ impl Checker<'_> {
     }
 
     /// Whether one thing is another, or is among several.
-    pub fn member_of(&mut self, one: Term, among: Term, span: Span) -> Check<Term> {
+    pub fn member_of(&mut self, one: Term, among: Term, span: Span) -> Checked<Term> {
         let sort = one.ty.sort();
         match among.ty {
             ty if ty == one.ty => self.equal(one, among, span),
-            Type::List(_) => match &*among.is {
-                Is::Builtin(Builtin::Range, ends) if one.ty == Type::NUMBER => {
+            Type::List(_) => match &*among.kind {
+                TermKind::Builtin(Builtin::Range, ends) if one.ty == Type::NUMBER => {
                     let less = |a: &Term, b: &Term| {
                         Term::builtin(Builtin::Less, [a.clone(), b.clone()], Type::TRUTH)
                     };
@@ -95,7 +95,7 @@ impl Checker<'_> {
         left: &Expression,
         right: &Expression,
         guide: Option<Type>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let [one, among] = if self.needs_guide(left) && !self.needs_guide(right) {
             let among = self.infer(right, None)?;
             [
@@ -136,14 +136,14 @@ impl Checker<'_> {
     }
 
     /// The pieces of those kinds, or the cards with those faces.
-    pub fn those_that_are(&mut self, description: Term, among: Term, span: Span) -> Check<Term> {
+    pub fn those_that_are(&mut self, description: Term, among: Term, span: Span) -> Checked<Term> {
         self.once(description, |it, description| {
             it.filtered(among, |it, thing| it.fits(thing, description, span))
         })
     }
 
     /// Whether a piece is of a kind, or a card counts as having a face.
-    pub fn fits(&mut self, thing: Term, description: Term, span: Span) -> Check<Term> {
+    pub fn fits(&mut self, thing: Term, description: Term, span: Span) -> Checked<Term> {
         let feature = match description.ty.sort() {
             Sort::Enum(id) => self.counts_as(id, thing, span)?,
             sort => Term::builtin(Builtin::KindOf, [thing], Type::One(sort)),
@@ -151,7 +151,7 @@ impl Checker<'_> {
         self.member_of(feature, description, span)
     }
 
-    fn counts_as(&mut self, id: EnumId, card: Term, span: Span) -> Check<Term> {
+    fn counts_as(&mut self, id: EnumId, card: Term, span: Span) -> Checked<Term> {
         let name = Name {
             text: self.components.enums[id.index()].name.clone(),
             span,
@@ -164,12 +164,15 @@ impl Checker<'_> {
             Some((_, symbol)) if let Meaning::Def(def) = symbol.meaning => {
                 self.called(def, vec![card], span)
             }
-            _ => Ok(Term::new(Is::Face(id, card), Type::One(Sort::Enum(id)))),
+            _ => Ok(Term::new(
+                TermKind::Face(id, card),
+                Type::One(Sort::Enum(id)),
+            )),
         }
     }
 
     /// Whether a name after `is` means a `def` of one parameter, as in `card is red`.
-    fn is_quality(&self, name: &Name) -> Check<bool> {
+    fn is_quality(&self, name: &Name) -> Checked<bool> {
         let Some(Callable::Declared(nearness, _)) = self.callable(name, 1)? else {
             return Ok(false);
         };
@@ -184,9 +187,9 @@ impl Checker<'_> {
             .any(|(_, symbol)| is_meant_instead(symbol)))
     }
 
-    pub fn is(&mut self, left: &Expression, right: &Expression) -> Check<Term> {
-        let word = match &*right.shape {
-            Shape::Name(text) if self.local_named(text).is_none() => Some(Name {
+    pub fn is(&mut self, left: &Expression, right: &Expression) -> Checked<Term> {
+        let word = match &*right.kind {
+            ExpressionKind::Name(text) if self.local_named(text).is_none() => Some(Name {
                 text: text.clone(),
                 span: right.span,
             }),
@@ -229,7 +232,7 @@ impl Checker<'_> {
     }
 
     /// Whether a card counts as having all the faces of one of some cards.
-    fn counts_as_one_of(&mut self, card: Term, names: Vec<Faces>, span: Span) -> Check<Term> {
+    fn counts_as_one_of(&mut self, card: Term, names: Vec<Faces>, span: Span) -> Checked<Term> {
         let only = Term::builtin(Builtin::Single, [card], Type::Set(Sort::Card));
         self.fold_over(Fold::Any, only, |it, card| {
             let mut ways = Vec::new();

@@ -4,9 +4,9 @@ use crate::link::Origin;
 use crate::model::{
     COMPASS, EnumId, Enumeration, Problem, Sort, Span, Type, Word, did_you_mean, listed,
 };
-use crate::syntax::{Expression, Name, Operator, Shape};
-use crate::types::checker::{Check, Checker, Class, Meaning, Nearness, Symbol, Within};
-use crate::types::{Is, LocalId, Term};
+use crate::syntax::{Expression, ExpressionKind, Name, Operator};
+use crate::types::checker::{Checked, Checker, Class, Meaning, Nearness, Symbol, Within};
+use crate::types::{LocalId, Term, TermKind};
 
 impl Checker<'_> {
     /// Whether values of one sort pick out things of another, as kinds do pieces.
@@ -26,7 +26,7 @@ impl Checker<'_> {
         guide.is_some_and(|guide| sort == guide.sort() || self.describes(sort, self.element(guide)))
     }
 
-    pub fn number(&mut self, number: i32, span: Span, guide: Option<Type>) -> Check<Term> {
+    pub fn number(&mut self, number: i32, span: Span, guide: Option<Type>) -> Checked<Term> {
         let named = self
             .constants(&number.to_string())
             .into_iter()
@@ -97,7 +97,7 @@ impl Checker<'_> {
         );
         terms.extend(
             self.card_faces(text)
-                .map(|faces| Term::new(Is::Card(faces), Type::One(Sort::Card))),
+                .map(|faces| Term::new(TermKind::Card(faces), Type::One(Sort::Card))),
         );
         terms.sort_by_key(|term| matches!(term.ty.sort(), Sort::Rule | Sort::Action));
         terms
@@ -134,7 +134,7 @@ impl Checker<'_> {
             .map(|&(_, local)| local)
     }
 
-    pub fn bare_name(&mut self, name: &Name, guide: Option<Type>) -> Check<Term> {
+    pub fn bare_name(&mut self, name: &Name, guide: Option<Type>) -> Checked<Term> {
         if let Some(local) = self.local_named(&name.text) {
             return self.local(local);
         }
@@ -217,22 +217,22 @@ impl Checker<'_> {
 
     /// A kind that a game's own rules name can come into play.
     fn mentioned(&mut self, term: Term) -> Term {
-        if let (Is::Word(kind), Sort::Kind, false) =
-            (&*term.is, term.ty.sort(), self.frame.scope.std)
+        if let (TermKind::Word(kind), Sort::Kind, false) =
+            (&*term.kind, term.ty.sort(), self.frame.scope.std)
         {
             self.components.kinds[*kind as usize].in_play = true;
         }
         term
     }
 
-    fn engine_name(&mut self, name: &Name, guide: Option<Type>) -> Check<Option<Term>> {
-        let every = |sort| Term::new(Is::Every, Type::Set(sort));
+    fn engine_name(&mut self, name: &Name, guide: Option<Type>) -> Checked<Option<Term>> {
+        let every = |sort| Term::new(TermKind::Every, Type::Set(sort));
         Ok(Some(match name.text.as_str() {
             "yes" | "true" => Term::word(1, Sort::Truth),
             "no" | "false" => Term::word(0, Sort::Truth),
-            "me" => Term::new(Is::Me, Type::PLAYER),
+            "me" => Term::new(TermKind::Me, Type::PLAYER),
             "here" => self.here(name.span),
-            "this_rule" => Term::new(Is::ThisRule, Type::One(Sort::Rule)),
+            "this_rule" => Term::new(TermKind::ThisRule, Type::One(Sort::Rule)),
             "this_action" => {
                 let action = match self.frame.within {
                     Within::Ban(id) | Within::Procedure(id) => self.procedures[id.index()].action,
@@ -266,22 +266,22 @@ impl Checker<'_> {
 
     pub fn here(&mut self, span: Span) -> Term {
         self.graph.here(self.frame.within, span);
-        Term::new(Is::Here, Type::CELL)
+        Term::new(TermKind::Here, Type::CELL)
     }
 
     /// Whether an expression could have several types, so that its neighbour should go first.
     pub fn needs_guide(&self, expression: &Expression) -> bool {
-        match &*expression.shape {
-            Shape::Number(_) => true,
-            Shape::Name(text) => {
+        match &*expression.kind {
+            ExpressionKind::Number(_) => true,
+            ExpressionKind::Name(text) => {
                 self.local_named(text).is_none()
                     && (text == "none" || self.constants(text).len() > 1)
             }
-            Shape::Collection(_, items) => items.iter().all(|item| self.needs_guide(item)),
-            Shape::Binary(Operator::Range | Operator::Plus | Operator::Minus, a, b) => {
+            ExpressionKind::Collection(_, items) => items.iter().all(|item| self.needs_guide(item)),
+            ExpressionKind::Binary(Operator::Range | Operator::Plus | Operator::Minus, a, b) => {
                 self.needs_guide(a) && self.needs_guide(b)
             }
-            Shape::If(arms, otherwise) => {
+            ExpressionKind::If(arms, otherwise) => {
                 arms.iter().all(|(_, it)| self.needs_guide(it)) && self.needs_guide(otherwise)
             }
             _ => false,
@@ -290,10 +290,10 @@ impl Checker<'_> {
 
     /// The enumeration of the first of its values that an expression names.
     pub fn enum_holding(&self, expression: &Expression) -> Option<EnumId> {
-        let text = match &*expression.shape {
-            Shape::Number(number) => number.to_string(),
-            Shape::Name(text) => text.clone(),
-            Shape::Call(..) => return None,
+        let text = match &*expression.kind {
+            ExpressionKind::Number(number) => number.to_string(),
+            ExpressionKind::Name(text) => text.clone(),
+            ExpressionKind::Call(..) => return None,
             other => {
                 return other
                     .children()

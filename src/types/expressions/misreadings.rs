@@ -2,12 +2,12 @@
 
 use crate::model::{Problem, Span};
 use crate::types::checker::Checker;
-use crate::types::{Is, Term};
+use crate::types::{Term, TermKind};
 
 impl Checker<'_> {
     /// Warns if `none` is written where it makes the whole statement do nothing.
     pub fn warn_if_none(&mut self, value: &Term, span: Span, what: &str, hint: &str) {
-        if matches!(*value.is, Is::Blank) && !value.ty.is_set() {
+        if matches!(*value.kind, TermKind::Blank) && !value.ty.is_set() {
             let message = format!("this does nothing, because {what} is `none`");
             self.problems
                 .push(Problem::at(span, message).hint(hint).warning());

@@ -10,57 +10,57 @@ mod misreadings;
 mod operators;
 mod special_forms;
 
-use super::checker::{Check, Checker, Fail, Within};
-use super::{Builtin, Fold, Is, Term};
+use super::checker::{Checked, Checker, Fail, Within};
+use super::{Builtin, Fold, Term, TermKind};
 use crate::model::{Problem, Sort, Span, Template, TemplateId, Type};
-use crate::syntax::{Container, Expression, Name, Shape};
+use crate::syntax::{Container, Expression, ExpressionKind, Name};
 pub use calls::{Callable, match_up};
 pub use cards::take_one_of_each;
 
 impl Checker<'_> {
-    pub fn check(&mut self, expression: &Expression, ty: Type) -> Check<Term> {
+    pub fn check(&mut self, expression: &Expression, ty: Type) -> Checked<Term> {
         let term = self.infer(expression, Some(ty))?;
         self.convert(term, ty, expression.span)
     }
 
-    pub fn guard(&mut self, guard: &Option<Expression>) -> Check<Option<Term>> {
+    pub fn guard(&mut self, guard: &Option<Expression>) -> Checked<Option<Term>> {
         guard
             .as_ref()
             .map(|guard| self.check(guard, Type::TRUTH))
             .transpose()
     }
 
-    pub fn infer(&mut self, expression: &Expression, guide: Option<Type>) -> Check<Term> {
+    pub fn infer(&mut self, expression: &Expression, guide: Option<Type>) -> Checked<Term> {
         let span = expression.span;
-        let term = match &*expression.shape {
-            Shape::Number(number) => self.number(*number, span, guide)?,
-            Shape::Name(text) => self.bare_name(
+        let term = match &*expression.kind {
+            ExpressionKind::Number(number) => self.number(*number, span, guide)?,
+            ExpressionKind::Name(text) => self.bare_name(
                 &Name {
                     text: text.clone(),
                     span,
                 },
                 guide,
             )?,
-            Shape::Text(parts, holes) => {
+            ExpressionKind::Text(parts, holes) => {
                 let holes = holes
                     .iter()
                     .map(|hole| self.infer(hole, None))
-                    .collect::<Check<_>>()?;
+                    .collect::<Checked<_>>()?;
                 self.text(parts.clone(), holes)?
             }
-            Shape::Collection(container, items) => {
+            ExpressionKind::Collection(container, items) => {
                 self.literal_collection(*container, items, span, guide)?
             }
-            Shape::Comprehension { into: None, .. } => {
+            ExpressionKind::Comprehension { into: None, .. } => {
                 return Err(Problem::at(span, "`for` needs something to gather its values")
                     .hint("put it in braces to make a set, or give it to `any`, `all`, `count`, `sum`, `max`, `min` or `first`")
                     .into());
             }
-            Shape::Comprehension { into, .. } => {
+            ExpressionKind::Comprehension { into, .. } => {
                 self.comprehension(expression, *into == Some(Container::List), guide)?
             }
-            Shape::Call(name, arguments) => self.call(name, arguments, guide)?,
-            Shape::Index(list, index) => {
+            ExpressionKind::Call(name, arguments) => self.call(name, arguments, guide)?,
+            ExpressionKind::Index(list, index) => {
                 let values = self.infer(list, None)?;
                 let sort = self.element(values.ty);
                 let values = self.convert(values, Type::List(sort), list.span)?;
@@ -70,8 +70,8 @@ impl Checker<'_> {
                     Type::One(sort),
                 )
             }
-            Shape::Not(operand) => self.check(operand, Type::TRUTH)?.negated(),
-            Shape::Negative(operand) => Term::builtin(
+            ExpressionKind::Not(operand) => self.check(operand, Type::TRUTH)?.negated(),
+            ExpressionKind::Negative(operand) => Term::builtin(
                 Builtin::Subtract,
                 [
                     Term::word(0, Sort::Number),
@@ -79,14 +79,16 @@ impl Checker<'_> {
                 ],
                 Type::NUMBER,
             ),
-            Shape::Binary(operator, left, right) => self.binary(*operator, left, right, guide)?,
-            Shape::If(arms, otherwise) => self.either(arms, otherwise, guide)?,
-            Shape::Can {
+            ExpressionKind::Binary(operator, left, right) => {
+                self.binary(*operator, left, right, guide)?
+            }
+            ExpressionKind::If(arms, otherwise) => self.either(arms, otherwise, guide)?,
+            ExpressionKind::Can {
                 player,
                 action,
                 condition,
             } => self.can(player, action, condition)?,
-            Shape::Choose {
+            ExpressionKind::Choose {
                 player,
                 secretly,
                 prompt,
@@ -97,7 +99,7 @@ impl Checker<'_> {
                     Some(options) => {
                         self.collection(options, guide.map(|ty| Type::several(ty.sort())))?
                     }
-                    None => Term::new(Is::Every, Type::Set(Sort::Truth)),
+                    None => Term::new(TermKind::Every, Type::Set(Sort::Truth)),
                 };
                 let prompt = prompt
                     .as_ref()
@@ -106,7 +108,7 @@ impl Checker<'_> {
                     })?;
                 let ty = Type::One(options.ty.sort());
                 Term::new(
-                    Is::Choose {
+                    TermKind::Choose {
                         player: self.check(player, Type::PLAYER)?,
                         secretly: *secretly,
                         prompt,
@@ -126,7 +128,7 @@ impl Checker<'_> {
     }
 
     /// Questions and chance belong in procedures and their hooks.
-    pub fn need_effects(&mut self, span: Span, what: &str) -> Check<()> {
+    pub fn need_effects(&mut self, span: Span, what: &str) -> Checked<()> {
         if !matches!(self.frame.within, Within::Procedure(_) | Within::Effects) {
             return Err(Problem::at(span, format!("a definition or a condition cannot {what}"))
                 .hint("do that in a procedure or an `after` hook, and keep the result in a variable")
@@ -137,7 +139,11 @@ impl Checker<'_> {
     }
 
     /// Checks several expressions that must share a type. Those that can stand alone guide the others.
-    pub fn alike(&mut self, expressions: &[&Expression], guide: Option<Type>) -> Check<Vec<Term>> {
+    pub fn alike(
+        &mut self,
+        expressions: &[&Expression],
+        guide: Option<Type>,
+    ) -> Checked<Vec<Term>> {
         let leader = expressions
             .iter()
             .position(|it| !self.needs_guide(it))
@@ -156,7 +162,7 @@ impl Checker<'_> {
         arms: &[(Expression, Expression)],
         otherwise: &Expression,
         guide: Option<Type>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let results: Vec<_> = arms
             .iter()
             .map(|(_, result)| result)
@@ -166,7 +172,7 @@ impl Checker<'_> {
             Some(_) => results
                 .iter()
                 .map(|result| self.infer(result, guide))
-                .collect::<Check<_>>()?,
+                .collect::<Checked<_>>()?,
             None => self.alike(&results, None)?,
         };
         let widest = terms
@@ -178,11 +184,11 @@ impl Checker<'_> {
             .into_iter()
             .zip(results)
             .map(|(term, result)| self.convert(term, widest, result.span));
-        let mut terms: Vec<_> = terms.collect::<Check<_>>()?;
+        let mut terms: Vec<_> = terms.collect::<Checked<_>>()?;
         let mut chain = terms.pop().ok_or(Fail::Echo)?;
         for ((condition, _), result) in arms.iter().zip(terms).rev() {
             chain = Term::new(
-                Is::If(self.check(condition, Type::TRUTH)?, result, chain),
+                TermKind::If(self.check(condition, Type::TRUTH)?, result, chain),
                 widest,
             );
         }
@@ -190,7 +196,7 @@ impl Checker<'_> {
     }
 
     /// A piece in a text is named by its kind, which is read when the text is made.
-    pub fn text(&mut self, parts: Vec<String>, mut holes: Vec<Term>) -> Check<Term> {
+    pub fn text(&mut self, parts: Vec<String>, mut holes: Vec<Term>) -> Checked<Term> {
         for hole in &mut holes {
             if let Type::One(Sort::Zone(item)) = hole.ty {
                 *hole = Term::builtin(Builtin::Contents, [hole.clone()], Type::Set(item.sort()));
@@ -219,11 +225,11 @@ impl Checker<'_> {
                 templates.push(template.clone());
                 TemplateId::new(templates.len() - 1)
             });
-        Ok(Term::new(Is::Text(id, holes), Type::TEXT))
+        Ok(Term::new(TermKind::Text(id, holes), Type::TEXT))
     }
 
     /// One thing does for a set of one, a zone for its contents, and a kind or a face for all that have it.
-    pub fn convert(&mut self, term: Term, wanted: Type, span: Span) -> Check<Term> {
+    pub fn convert(&mut self, term: Term, wanted: Type, span: Span) -> Checked<Term> {
         if let Some(meanings) = &mut self.meanings
             && term.ty != wanted
         {
@@ -253,7 +259,7 @@ impl Checker<'_> {
                 })?
             }
             (found, Type::Set(sort)) if self.describes(found.sort(), sort) => {
-                self.those_that_are(term, Term::new(Is::Every, wanted), span)?
+                self.those_that_are(term, Term::new(TermKind::Every, wanted), span)?
             }
             (found, _) => return Err(self.mismatch(found, wanted, span).into()),
         })

@@ -1,9 +1,9 @@
 //! Arithmetic, logic, and the algebra of sets.
 
 use crate::model::{Item, Problem, Sort, Span, Type};
-use crate::syntax::{Expression, Form, Operator, Shape};
-use crate::types::checker::{Check, Checker, Fail};
-use crate::types::{Builtin, Is, Term};
+use crate::syntax::{DeclarationKind, Expression, ExpressionKind, Operator};
+use crate::types::checker::{Checked, Checker, Fail};
+use crate::types::{Builtin, Term, TermKind};
 
 impl Checker<'_> {
     pub fn binary(
@@ -12,7 +12,7 @@ impl Checker<'_> {
         left: &Expression,
         right: &Expression,
         guide: Option<Type>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let mut both = |builtin, ty| {
             Ok(Term::builtin(
                 builtin,
@@ -27,7 +27,7 @@ impl Checker<'_> {
             Operator::Remainder => both(Builtin::Remainder, Type::NUMBER),
             Operator::Or => self.or(left, right, guide),
             Operator::In => self.within(left, right, guide),
-            Operator::Is => self.is(left, right),
+            Operator::TermKind => self.is(left, right),
             Operator::Equal => {
                 let [a, b] = self.pair(left, right, None)?;
                 self.equal(a, b, right.span)
@@ -37,8 +37,8 @@ impl Checker<'_> {
             }
             Operator::Plus | Operator::Minus | Operator::Both => {
                 let guide = guide.filter(|&ty| ty != Type::TRUTH);
-                let [a, b] = match *right.shape {
-                    Shape::Number(_) => {
+                let [a, b] = match *right.kind {
+                    ExpressionKind::Number(_) => {
                         let a = self.infer(left, guide)?;
                         let b = self.infer(
                             right,
@@ -58,13 +58,13 @@ impl Checker<'_> {
         left: &Expression,
         right: &Expression,
         guide: Option<Type>,
-    ) -> Check<[Term; 2]> {
+    ) -> Checked<[Term; 2]> {
         self.alike(&[left, right], guide)?
             .try_into()
             .map_err(|_| Fail::Echo)
     }
 
-    fn or(&mut self, left: &Expression, right: &Expression, guide: Option<Type>) -> Check<Term> {
+    fn or(&mut self, left: &Expression, right: &Expression, guide: Option<Type>) -> Checked<Term> {
         let first = self.infer(left, guide)?;
         let ty = first.ty;
         if guide != Some(Type::TRUTH) && matches!(ty, Type::One(sort) if sort.can_be_absent()) {
@@ -81,7 +81,7 @@ impl Checker<'_> {
         }
         let first = self.convert(first, Type::TRUTH, left.span)?;
         let second = self.infer(right, Some(Type::TRUTH))?;
-        if matches!(*second.is, Is::Word(_)) && second.ty != Type::TRUTH {
+        if matches!(*second.kind, TermKind::Word(_)) && second.ty != Type::TRUTH {
             let problem = self.mismatch(second.ty, Type::TRUTH, right.span);
             return Err(problem
                 .hint("to allow several values, put them in braces: `... is {a, b}`")
@@ -100,7 +100,7 @@ impl Checker<'_> {
         left: &Expression,
         right: &Expression,
         guide: Option<Type>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let [a, b] = self.pair(left, right, guide.filter(|_| operator == Operator::Range))?;
         let sort = match a.ty {
             Type::One(sort @ (Sort::Number | Sort::Enum(_))) => sort,
@@ -116,9 +116,9 @@ impl Checker<'_> {
     }
 
     fn hides_pieces(&self) -> bool {
-        let holds_pieces = |form: &Form| matches!(form, Form::Zone(item, _) if self.item_named(item).is_ok_and(|item| item == Item::Piece));
+        let holds_pieces = |form: &DeclarationKind| matches!(form, DeclarationKind::Zone(item, _) if self.item_named(item).is_ok_and(|item| item == Item::Piece));
         self.stores.iter().any(|store| {
-            store.syntax.seen_by.is_some() && holds_pieces(&store.member.declaration.form)
+            store.syntax.seen_by.is_some() && holds_pieces(&store.member.declaration.kind)
         })
     }
 
@@ -128,7 +128,7 @@ impl Checker<'_> {
         operator: Operator,
         (a, a_span): (Term, Span),
         (b, b_span): (Term, Span),
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         match (operator, a.ty) {
             (Operator::Plus | Operator::Minus, Type::NUMBER) => {
                 let builtin = if operator == Operator::Plus { Builtin::Add } else { Builtin::Subtract };

@@ -1,9 +1,9 @@
 //! The built-in functions whose types follow from their arguments, and the questions about play.
 
 use crate::model::{Problem, Sort, Type, counted};
-use crate::syntax::{Argument, Expression, Name, Shape};
-use crate::types::checker::{Check, Checker, Frame, Within};
-use crate::types::{Builtin, Each, Fold, Is, Supplied, Term};
+use crate::syntax::{Argument, Expression, ExpressionKind, Name};
+use crate::types::checker::{Checked, Checker, Context, Within};
+use crate::types::{Builtin, Fold, Iteration, ParameterSource, Term, TermKind};
 
 impl Checker<'_> {
     pub fn special(
@@ -11,7 +11,7 @@ impl Checker<'_> {
         name: &Name,
         arguments: &[Argument],
         guide: Option<Type>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let values: Vec<_> = arguments.iter().map(|argument| &argument.value).collect();
         match (name.text.as_str(), &values[..]) {
             ("any" | "all" | "count" | "sum" | "max" | "min" | "first", [only]) => self.summary(&name.text, only, guide),
@@ -36,7 +36,7 @@ impl Checker<'_> {
                     Sort::Piece => {
                         Err(Problem::at(only.span, "pieces come and go").hint("`pieces` is all that are on the board").into())
                     }
-                    sort if sort.is_finite() => Ok(Term::new(Is::Every, Type::Set(sort))),
+                    sort if sort.is_finite() => Ok(Term::new(TermKind::Every, Type::Set(sort))),
                     _ => Err(Problem::at(only.span, "there is no end to those").hint("write a range, as in `1..6`").into()),
                 }
             }
@@ -49,7 +49,7 @@ impl Checker<'_> {
             ("seen_from", [player, value]) => {
                 let (player, value) = (self.check(player, Type::PLAYER)?, self.infer(value, guide)?);
                 let ty = value.ty;
-                Ok(Term::new(Is::SeenFrom(player, value), ty))
+                Ok(Term::new(TermKind::SeenFrom(player, value), ty))
             }
             ("afterwards", [only]) => self.afterwards(name, only, guide),
             ("changed", _) => self.changed(arguments),
@@ -68,14 +68,17 @@ impl Checker<'_> {
     }
 
     /// `any`, `count` and their like, of a collection or a comprehension.
-    fn summary(&mut self, word: &str, argument: &Expression, guide: Option<Type>) -> Check<Term> {
+    fn summary(&mut self, word: &str, argument: &Expression, guide: Option<Type>) -> Checked<Term> {
         let wanted = match word {
             "any" | "all" => Some(Type::TRUTH),
             "sum" | "max" | "min" => Some(Type::NUMBER),
             "first" => guide,
             _ => None,
         };
-        let is_bare = matches!(*argument.shape, Shape::Comprehension { into: None, .. });
+        let is_bare = matches!(
+            *argument.kind,
+            ExpressionKind::Comprehension { into: None, .. }
+        );
         let parts = if is_bare {
             self.comprehension_parts(argument, wanted)?
         } else {
@@ -92,7 +95,7 @@ impl Checker<'_> {
                 }
                 let local = self.new_local(Some(Type::One(source.ty.sort())));
                 (
-                    Each {
+                    Iteration {
                         local,
                         source,
                         first: None,
@@ -114,7 +117,7 @@ impl Checker<'_> {
                     Term::builtin(Builtin::Position, [value], Type::NUMBER),
                 );
                 let place = Term::new(
-                    Is::Fold {
+                    TermKind::Fold {
                         fold,
                         each,
                         guard,
@@ -149,7 +152,7 @@ impl Checker<'_> {
         };
         let ty = value.ty;
         let term = Term::new(
-            Is::Fold {
+            TermKind::Fold {
                 fold,
                 each,
                 guard,
@@ -165,7 +168,7 @@ impl Checker<'_> {
         from: &Expression,
         rest: &[&Expression],
         guide: Option<Type>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let start = self.infer(from, guide)?;
         let ty = start.ty;
         if !matches!(ty, Type::One(sort) if sort.is_finite() && sort.can_be_absent()) {
@@ -179,7 +182,7 @@ impl Checker<'_> {
         self.note_set_of(ty.sort());
         let mut among = rest
             .first()
-            .map_or(Ok(Term::new(Is::Every, set)), |among| {
+            .map_or(Ok(Term::new(TermKind::Every, set)), |among| {
                 self.infer(among, Some(set))
             })?;
         let builtin = if among.ty == Type::List(ty.sort()) {
@@ -198,7 +201,12 @@ impl Checker<'_> {
         Ok(Term::builtin(builtin, [start, among, steps], ty))
     }
 
-    fn afterwards(&mut self, name: &Name, value: &Expression, guide: Option<Type>) -> Check<Term> {
+    fn afterwards(
+        &mut self,
+        name: &Name,
+        value: &Expression,
+        guide: Option<Type>,
+    ) -> Checked<Term> {
         let Within::Ban(action) = self.frame.within else {
             return Err(Problem::at(
                 name.span,
@@ -211,31 +219,31 @@ impl Checker<'_> {
         };
         self.graph.imagine(action, name.span);
         let value = self.in_frame(
-            Frame {
+            Context {
                 within: Within::Value,
                 ..self.frame.clone()
             },
             |it| it.infer(value, guide),
         )?;
         let ty = value.ty;
-        Ok(Term::new(Is::Afterwards(action, value), ty))
+        Ok(Term::new(TermKind::Afterwards(action, value), ty))
     }
 
     /// What it names is recorded after every move, so it cannot depend on where `repeats` stands.
-    fn repeats(&mut self, name: &Name, values: &[&Expression]) -> Check<Term> {
-        let frame = Frame::new(self.frame.scope, Within::Value);
+    fn repeats(&mut self, name: &Name, values: &[&Expression]) -> Checked<Term> {
+        let frame = Context::new(self.frame.scope, Within::Value);
         let first = self.repeats.len();
         let values = self.in_frame(frame, |it| {
             values
                 .iter()
                 .map(|value| it.infer(value, None))
-                .collect::<Check<_>>()
+                .collect::<Checked<_>>()
         })?;
         if self.repeats.len() > first {
             return Err(Problem::at(name.span, "`repeats` cannot name another `repeats`").into());
         }
         self.repeats.push((self.frame.scope.rule, values));
-        Ok(Term::new(Is::Repeats(first), Type::NUMBER))
+        Ok(Term::new(TermKind::Repeats(first), Type::NUMBER))
     }
 
     pub fn can(
@@ -243,14 +251,14 @@ impl Checker<'_> {
         player: &Expression,
         action: &Name,
         condition: &Option<Expression>,
-    ) -> Check<Term> {
+    ) -> Checked<Term> {
         let player = self.check(player, Type::PLAYER)?;
         let mut asked = Vec::new();
         for id in self.actions_named(action)? {
             let slots = self.procedure_slots(id)?;
             if slots
                 .iter()
-                .any(|slot| matches!(slot.source, Supplied::Typed))
+                .any(|slot| matches!(slot.source, ParameterSource::Typed))
             {
                 return Err(Problem::at(
                     action.span,
@@ -258,13 +266,13 @@ impl Checker<'_> {
                 )
                 .into());
             }
-            let frame = Frame {
+            let frame = Context {
                 within: Within::Ban(id),
                 ..self.frame.clone()
             }
             .with(&slots);
             asked.push((id, self.in_frame(frame, |it| it.guard(condition))?));
         }
-        Ok(Term::new(Is::Can(player, asked), Type::TRUTH))
+        Ok(Term::new(TermKind::Can(player, asked), Type::TRUTH))
     }
 }

@@ -3,13 +3,16 @@
 mod primitives;
 mod zone_snapshots;
 
-use super::checker::{Check, Checker, Class, Fail, Meaning, Slot, Within};
+use super::checker::{Checked, Checker, Class, Fail, Meaning, PendingParameter, Within};
 use super::expressions::{Callable, match_up};
 use super::tree::builtins;
 use super::whole_game::Node;
-use super::{Builtin, Does, Each, Is, ProcedureId, Step, StoreId, Supplied, Target, Term};
+use super::{
+    Builtin, Iteration, ParameterSource, ProcedureId, Step, StepKind, StoreId, Target, Term,
+    TermKind,
+};
 use crate::model::{Problem, Site, Sort, Type};
-use crate::syntax::{self, Argument, Expression, Name, Operator, Shape, Statement};
+use crate::syntax::{self, Argument, Expression, ExpressionKind, Name, Operator, Statement};
 
 impl Checker<'_> {
     /// Reports each faulty statement, and goes on.
@@ -22,9 +25,9 @@ impl Checker<'_> {
                 let site = it.site(statement.span);
                 let does = it.report(does).unwrap_or_default();
                 if let (
-                    syntax::Does::Let(_, None, _),
+                    syntax::StatementKind::Let(_, None, _),
                     [
-                        Does::Let(
+                        StepKind::Let(
                             _,
                             Term {
                                 ty: Type::One(Sort::Zone(_)),
@@ -32,11 +35,11 @@ impl Checker<'_> {
                             },
                         ),
                     ],
-                ) = (&statement.does, &does[..])
+                ) = (&statement.kind, &does[..])
                 {
                     named_zones.push(steps.len());
                 }
-                steps.extend(does.into_iter().map(|does| Step { site, does }));
+                steps.extend(does.into_iter().map(|does| Step { site, kind: does }));
             }
             for at in named_zones.into_iter().rev() {
                 it.keep_contents(&mut steps, at);
@@ -45,16 +48,18 @@ impl Checker<'_> {
         })
     }
 
-    fn statement(&mut self, statement: &Statement) -> Check<Vec<Does>> {
+    fn statement(&mut self, statement: &Statement) -> Checked<Vec<StepKind>> {
         let site = self.site(statement.span);
-        Ok(vec![match &statement.does {
-            syntax::Does::Let(name, annotation, value) => {
+        Ok(vec![match &statement.kind {
+            syntax::StatementKind::Let(name, annotation, value) => {
                 let value = self
                     .annotated(annotation)
                     .and_then(|written| self.typed(value, written, &name.text));
                 // `let old = me.hand` keeps the cards, and does not follow the zone as it changes.
-                let value = value.and_then(|value| match (&*value.is, value.ty, annotation) {
-                    (Is::Store(id, _), Type::One(Sort::Zone(_)), None) if self.is_zone(*id) => {
+                let value = value.and_then(|value| match (&*value.kind, value.ty, annotation) {
+                    (TermKind::Store(id, _), Type::One(Sort::Zone(_)), None)
+                        if self.is_zone(*id) =>
+                    {
                         self.as_collection(value, statement.span)
                     }
                     _ => Ok(value),
@@ -64,43 +69,43 @@ impl Checker<'_> {
                 if self.names_cards(&value) {
                     self.named_cards.insert(local);
                 }
-                Does::Let(local, value)
+                StepKind::Let(local, value)
             }
-            syntax::Does::If(arms, otherwise) => {
+            syntax::StatementKind::If(arms, otherwise) => {
                 let mut chain = self.block(otherwise);
                 for (condition, body) in arms.iter().rev() {
                     let (site, body) = (self.site(condition.span), self.block(body));
                     chain = vec![Step {
                         site,
-                        does: Does::If(self.check(condition, Type::TRUTH)?, body, chain),
+                        kind: StepKind::If(self.check(condition, Type::TRUTH)?, body, chain),
                     }];
                 }
-                return Ok(chain.into_iter().map(|step| step.does).collect());
+                return Ok(chain.into_iter().map(|step| step.kind).collect());
             }
-            syntax::Does::For(each, guard, body) => self.nested(|it| {
+            syntax::StatementKind::For(each, guard, body) => self.nested(|it| {
                 let (each, guard, body) = (it.each(each)?, it.guard(guard)?, it.block(body));
-                Check::Ok(Does::For(
+                Checked::Ok(StepKind::For(
                     each,
                     match guard {
                         Some(guard) => vec![Step {
                             site,
-                            does: Does::If(guard, body, Vec::new()),
+                            kind: StepKind::If(guard, body, Vec::new()),
                         }],
                         None => body,
                     },
                 ))
             })?,
-            syntax::Does::While(condition, body) => {
-                Does::While(self.check(condition, Type::TRUTH)?, self.block(body))
+            syntax::StatementKind::While(condition, body) => {
+                StepKind::While(self.check(condition, Type::TRUTH)?, self.block(body))
             }
-            syntax::Does::Repeat(times, body) => {
+            syntax::StatementKind::Repeat(times, body) => {
                 let ends = [
                     Term::word(1, Sort::Number),
                     self.check(times, Type::NUMBER)?,
                 ];
                 let source = Term::builtin(Builtin::Range, ends, Type::List(Sort::Number));
-                Does::For(
-                    Each {
+                StepKind::For(
+                    Iteration {
                         local: self.new_local(Some(Type::NUMBER)),
                         source,
                         first: None,
@@ -108,10 +113,12 @@ impl Checker<'_> {
                     self.block(body),
                 )
             }
-            syntax::Does::Assign(place, operator, value) => {
+            syntax::StatementKind::Assign(place, operator, value) => {
                 return self.assignment(place, *operator, value);
             }
-            syntax::Does::Call(name, arguments) => return self.command(name, arguments, site),
+            syntax::StatementKind::Call(name, arguments) => {
+                return self.command(name, arguments, site);
+            }
         }])
     }
 
@@ -122,7 +129,12 @@ impl Checker<'_> {
             .is_some_and(|store| store.holds.is_some())
     }
 
-    fn command(&mut self, name: &Name, arguments: &[Argument], site: Site) -> Check<Vec<Does>> {
+    fn command(
+        &mut self,
+        name: &Name,
+        arguments: &[Argument],
+        site: Site,
+    ) -> Checked<Vec<StepKind>> {
         if name.text == "previous" {
             return Ok(vec![self.previous_procedure(name, arguments)?]);
         }
@@ -149,21 +161,21 @@ impl Checker<'_> {
         self.graph
             .call(self.frame.within, Node::Procedure(id), name.span);
         let slots = self.given_slots(id)?;
-        Ok(vec![Does::Call(
+        Ok(vec![StepKind::Call(
             id,
             self.arguments(name, &slots, arguments)?,
         )])
     }
 
     /// The parameters that a caller supplies.
-    fn given_slots(&mut self, id: ProcedureId) -> Check<Vec<Slot>> {
+    fn given_slots(&mut self, id: ProcedureId) -> Checked<Vec<PendingParameter>> {
         let mut slots = self.procedure_slots(id)?;
-        slots.retain(|slot| !matches!(slot.source, Supplied::Derived(_)));
+        slots.retain(|slot| !matches!(slot.source, ParameterSource::Derived(_)));
         Ok(slots)
     }
 
     /// Arguments that are left out stay as they are.
-    fn previous_procedure(&mut self, name: &Name, arguments: &[Argument]) -> Check<Does> {
+    fn previous_procedure(&mut self, name: &Name, arguments: &[Argument]) -> Checked<StepKind> {
         let (Within::Procedure(id), true) = (self.frame.within, self.frame.has_previous) else {
             return Err(Problem::at(
                 name.span,
@@ -175,9 +187,9 @@ impl Checker<'_> {
         let all = self.procedure_slots(id)?;
         // A parameter that follows from the others can be given only by its name, so those go last.
         let mut slots = all.clone();
-        slots.sort_by_key(|slot| matches!(slot.source, Supplied::Derived(_)));
+        slots.sort_by_key(|slot| matches!(slot.source, ParameterSource::Derived(_)));
         for slot in &mut slots {
-            slot.source = Supplied::Derived(self.local(slot.local)?);
+            slot.source = ParameterSource::Derived(self.local(slot.local)?);
         }
         let given = match_up(name, &slots, arguments)?;
         let mut terms = vec![None; all.len()];
@@ -192,7 +204,7 @@ impl Checker<'_> {
                 terms[at] = Some(term);
             }
         }
-        Ok(Does::Previous(terms))
+        Ok(StepKind::Previous(terms))
     }
 
     fn assignment(
@@ -200,16 +212,16 @@ impl Checker<'_> {
         place: &Expression,
         operator: Option<Operator>,
         value: &Expression,
-    ) -> Check<Vec<Does>> {
-        let (name, keys) = match &*place.shape {
-            Shape::Name(text) => (
+    ) -> Checked<Vec<StepKind>> {
+        let (name, keys) = match &*place.kind {
+            ExpressionKind::Name(text) => (
                 Name {
                     text: text.clone(),
                     span: place.span,
                 },
                 &[][..],
             ),
-            Shape::Call(name, keys) => (name.clone(), &keys[..]),
+            ExpressionKind::Call(name, keys) => (name.clone(), &keys[..]),
             _ => return Err(Problem::at(place.span, "only a variable can be changed").into()),
         };
         let unchangeable = |hint: String| {
@@ -233,7 +245,7 @@ impl Checker<'_> {
                         if self.describes(Sort::Enum(id), Sort::Card) =>
                     {
                         Term::new(
-                            Is::Face(id, self.check(&card.value, Type::One(Sort::Card))?),
+                            TermKind::Face(id, self.check(&card.value, Type::One(Sort::Card))?),
                             Type::One(Sort::Enum(id)),
                         )
                     }
@@ -246,26 +258,29 @@ impl Checker<'_> {
         let mut steps = Vec::new();
         let mut pin = |it: &mut Self, key: &mut Term| {
             let local = it.new_local(Some(key.ty));
-            steps.push(Does::Let(local, std::mem::replace(key, it.local(local)?)));
-            Check::Ok(key.clone())
+            steps.push(StepKind::Let(
+                local,
+                std::mem::replace(key, it.local(local)?),
+            ));
+            Checked::Ok(key.clone())
         };
-        let target = match &mut *current.is {
-            Is::Store(id, _) if self.is_zone(*id) => {
+        let target = match &mut *current.kind {
+            TermKind::Store(id, _) if self.is_zone(*id) => {
                 return Err(unchangeable(format!(
                     "move things into a zone with `put(..., {})`",
                     self.set.sources.text(place.span)
                 )));
             }
-            Is::Store(id, keys) => Target::Var(
+            TermKind::Store(id, keys) => Target::Var(
                 *id,
                 keys.iter_mut()
                     .map(|key| pin(self, key))
-                    .collect::<Check<_>>()?,
+                    .collect::<Checked<_>>()?,
             ),
-            Is::Face(id, card) => Target::Face(*id, pin(self, card)?),
-            Is::Builtin(Builtin::KindOf, piece) => Target::Kind(pin(self, &mut piece[0])?),
-            Is::Builtin(Builtin::OwnerOf, piece) => Target::Owner(pin(self, &mut piece[0])?),
-            Is::Builtin(
+            TermKind::Face(id, card) => Target::Face(*id, pin(self, card)?),
+            TermKind::Builtin(Builtin::KindOf, piece) => Target::Kind(pin(self, &mut piece[0])?),
+            TermKind::Builtin(Builtin::OwnerOf, piece) => Target::Owner(pin(self, &mut piece[0])?),
+            TermKind::Builtin(
                 Builtin::CellOf
                 | Builtin::Occupant
                 | Builtin::ZoneOf
@@ -277,8 +292,10 @@ impl Checker<'_> {
                     "move things with `put(thing, place)` or `remove thing`".into(),
                 ));
             }
-            Is::Fold { .. } => return Err(unchangeable("change one at a time, with `for`".into())),
-            Is::Call(..) => {
+            TermKind::Fold { .. } => {
+                return Err(unchangeable("change one at a time, with `for`".into()));
+            }
+            TermKind::Call(..) => {
                 return Err(unchangeable(
                     "it is a `def`: change what it means with `replace def`".into(),
                 ));
@@ -308,7 +325,7 @@ impl Checker<'_> {
         if let Some(operator) = operator {
             new = self.combine(operator, (current, place.span), (new, value.span))?;
         }
-        steps.push(Does::Set(target, self.convert(new, ty, value.span)?));
+        steps.push(StepKind::Set(target, self.convert(new, ty, value.span)?));
         Ok(steps)
     }
 }

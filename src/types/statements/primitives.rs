@@ -2,12 +2,17 @@
 
 use crate::model::{Item, Problem, Site, Sort, Type, counted};
 use crate::syntax::{Argument, Expression, Name};
-use crate::types::checker::{Check, Checker};
+use crate::types::checker::{Checked, Checker};
 use crate::types::expressions::take_one_of_each;
-use crate::types::{Does, Each, Effect, Is, Step, Term};
+use crate::types::{Iteration, Primitive, Step, StepKind, Term, TermKind};
 
 impl Checker<'_> {
-    pub fn effect(&mut self, name: &Name, arguments: &[Argument], site: Site) -> Check<Vec<Does>> {
+    pub fn effect(
+        &mut self,
+        name: &Name,
+        arguments: &[Argument],
+        site: Site,
+    ) -> Checked<Vec<StepKind>> {
         let values: Vec<_> = arguments.iter().map(|argument| &argument.value).collect();
         let (effect, arguments) = match (name.text.as_str(), &values[..]) {
             ("put", [things, place]) => {
@@ -16,11 +21,11 @@ impl Checker<'_> {
                     Type::CELL => self.check(things, Type::PIECE)?,
                     _ => self.things(things, Some(item))?,
                 };
-                return self.one_by_one(Effect::Put, things, Some(place), site);
+                return self.one_by_one(Primitive::Put, things, Some(place), site);
             }
             ("remove", [things]) => {
                 let things = self.things(things, None)?;
-                return self.one_by_one(Effect::Remove, things, None, site);
+                return self.one_by_one(Primitive::Remove, things, None, site);
             }
             ("make", [kind, owner, at]) => {
                 self.makes_pieces = true;
@@ -44,7 +49,7 @@ impl Checker<'_> {
                     "the owner",
                     "every piece has an owner: name a player, such as `me`",
                 );
-                (Effect::Make, made.into_iter().chain([place]).collect())
+                (Primitive::Make, made.into_iter().chain([place]).collect())
             }
             ("shuffle", [zone]) => {
                 self.need_effects(name.span, "shuffle")?;
@@ -52,7 +57,7 @@ impl Checker<'_> {
                     zone @ Term {
                         ty: Type::One(Sort::Zone(_)),
                         ..
-                    } => (Effect::Shuffle, vec![zone]),
+                    } => (Primitive::Shuffle, vec![zone]),
                     other => {
                         return Err(self
                             .mismatch(other.ty, Type::One(Sort::Zone(Item::Card)), zone.span)
@@ -63,12 +68,12 @@ impl Checker<'_> {
             ("announce", [text, to @ ..]) if to.len() <= 1 => {
                 let to = to
                     .first()
-                    .map_or(Ok(Term::new(Is::Every, Type::PLAYERS)), |to| {
+                    .map_or(Ok(Term::new(TermKind::Every, Type::PLAYERS)), |to| {
                         self.check(to, Type::PLAYERS)
                     })?;
-                (Effect::Announce, vec![self.check(text, Type::TEXT)?, to])
+                (Primitive::Announce, vec![self.check(text, Type::TEXT)?, to])
             }
-            ("warn", [text]) => (Effect::Warn, vec![self.check(text, Type::TEXT)?]),
+            ("warn", [text]) => (Primitive::Warn, vec![self.check(text, Type::TEXT)?]),
             (word, _) => {
                 let usage = match word {
                     "put" => "put(thing, place)",
@@ -85,11 +90,11 @@ impl Checker<'_> {
                 return Err(problem.hint(format!("write `{usage}`")).into());
             }
         };
-        Ok(vec![Does::Effect(effect, arguments)])
+        Ok(vec![StepKind::Effect(effect, arguments)])
     }
 
     /// A cell or a zone, and what goes there.
-    fn place(&mut self, expression: &Expression) -> Check<(Term, Item)> {
+    fn place(&mut self, expression: &Expression) -> Checked<(Term, Item)> {
         let place = self.infer(expression, Some(Type::CELL))?;
         self.warn_if_none(
             &place,
@@ -114,7 +119,7 @@ impl Checker<'_> {
     }
 
     /// A piece or a card, or several.
-    fn things(&mut self, expression: &Expression, wanted: Option<Item>) -> Check<Term> {
+    fn things(&mut self, expression: &Expression, wanted: Option<Item>) -> Checked<Term> {
         let mut things = self.infer(expression, wanted.map(|item| Type::One(item.sort())))?;
         take_one_of_each(&mut things);
         match self.element(things.ty).item() {
@@ -134,13 +139,13 @@ impl Checker<'_> {
 
     fn one_by_one(
         &mut self,
-        effect: Effect,
+        effect: Primitive,
         things: Term,
         place: Option<Term>,
         site: Site,
-    ) -> Check<Vec<Does>> {
+    ) -> Checked<Vec<StepKind>> {
         if matches!(things.ty, Type::One(_)) {
-            return Ok(vec![Does::Effect(
+            return Ok(vec![StepKind::Effect(
                 effect,
                 [things].into_iter().chain(place).collect(),
             )]);
@@ -149,19 +154,19 @@ impl Checker<'_> {
         let (mut steps, mut arguments) = (Vec::new(), vec![self.local(local)?]);
         if let Some(place) = place {
             let pinned = self.new_local(Some(place.ty));
-            steps.push(Does::Let(pinned, place));
+            steps.push(StepKind::Let(pinned, place));
             arguments.push(self.local(pinned)?);
         }
-        let each = Each {
+        let each = Iteration {
             local,
             source: things,
             first: None,
         };
-        steps.push(Does::For(
+        steps.push(StepKind::For(
             each,
             vec![Step {
                 site,
-                does: Does::Effect(effect, arguments),
+                kind: StepKind::Effect(effect, arguments),
             }],
         ));
         Ok(steps)

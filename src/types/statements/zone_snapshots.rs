@@ -2,20 +2,20 @@
 
 use crate::model::{Sort, Type};
 use crate::types::checker::Checker;
-use crate::types::{Builtin, Does, Each, Is, LocalId, Step, Target, Term};
+use crate::types::{Builtin, Iteration, LocalId, Step, StepKind, Target, Term, TermKind};
 
 impl Checker<'_> {
     /// Has the rest of a block read what the zone held at the `let` that stands at `at`.
     /// A name that is also used as a place, as in `put(card, pile)`, goes on meaning the zone itself.
     pub fn keep_contents(&mut self, steps: &mut Vec<Step>, at: usize) {
         let site = steps[at].site;
-        let Does::Let(
+        let StepKind::Let(
             zone,
             Term {
                 ty: ty @ Type::One(Sort::Zone(item)),
                 ..
             },
-        ) = steps[at].does
+        ) = steps[at].kind
         else {
             return;
         };
@@ -35,18 +35,19 @@ impl Checker<'_> {
             let mut is_read = false;
             visit_steps(&mut steps[at + 1..], &mut |term| {
                 if reading(term, zone) == Some(builtin) {
-                    *term.is = Is::Local(kept);
+                    *term.kind = TermKind::Local(kept);
                     is_read = true;
                 }
                 true
             });
             if is_read {
-                let contents = Term::builtin(builtin, [Term::new(Is::Local(zone), ty)], kept_type);
+                let contents =
+                    Term::builtin(builtin, [Term::new(TermKind::Local(zone), ty)], kept_type);
                 steps.insert(
                     at + 1,
                     Step {
                         site,
-                        does: Does::Let(kept, contents),
+                        kind: StepKind::Let(kept, contents),
                     },
                 );
             }
@@ -55,13 +56,13 @@ impl Checker<'_> {
 }
 
 fn is_local(term: &Term, local: LocalId) -> bool {
-    matches!(*term.is, Is::Local(it) if it == local)
+    matches!(*term.kind, TermKind::Local(it) if it == local)
 }
 
 /// How a term reads what that zone holds, if it does.
 fn reading(term: &Term, zone: LocalId) -> Option<Builtin> {
-    match &*term.is {
-        Is::Builtin(builtin @ (Builtin::Contents | Builtin::Stacked), of)
+    match &*term.kind {
+        TermKind::Builtin(builtin @ (Builtin::Contents | Builtin::Stacked), of)
             if is_local(&of[0], zone) =>
         {
             Some(*builtin)
@@ -73,41 +74,43 @@ fn reading(term: &Term, zone: LocalId) -> Option<Builtin> {
 /// Shows `see` every term. It says whether to go on into that term's parts.
 fn visit_steps(steps: &mut [Step], see: &mut impl FnMut(&mut Term) -> bool) {
     for step in steps {
-        match &mut step.does {
-            Does::Let(_, term) => visit(term, see),
-            Does::If(condition, then, otherwise) => {
+        match &mut step.kind {
+            StepKind::Let(_, term) => visit(term, see),
+            StepKind::If(condition, then, otherwise) => {
                 visit(condition, see);
                 visit_steps(then, see);
                 visit_steps(otherwise, see);
             }
-            Does::For(each, body) => {
+            StepKind::For(each, body) => {
                 visit_each(each, see);
                 visit_steps(body, see);
             }
-            Does::While(condition, body) => {
+            StepKind::While(condition, body) => {
                 visit(condition, see);
                 visit_steps(body, see);
             }
-            Does::Set(Target::Var(_, keys), value) => keys
+            StepKind::Set(Target::Var(_, keys), value) => keys
                 .iter_mut()
                 .chain([value])
                 .for_each(|term| visit(term, see)),
-            Does::Set(
+            StepKind::Set(
                 Target::Kind(thing) | Target::Owner(thing) | Target::Face(_, thing),
                 value,
             ) => {
                 visit(thing, see);
                 visit(value, see);
             }
-            Does::Call(_, terms) | Does::Effect(_, terms) => {
+            StepKind::Call(_, terms) | StepKind::Effect(_, terms) => {
                 terms.iter_mut().for_each(|term| visit(term, see))
             }
-            Does::Previous(terms) => terms.iter_mut().flatten().for_each(|term| visit(term, see)),
+            StepKind::Previous(terms) => {
+                terms.iter_mut().flatten().for_each(|term| visit(term, see))
+            }
         }
     }
 }
 
-fn visit_each(each: &mut Each, see: &mut impl FnMut(&mut Term) -> bool) {
+fn visit_each(each: &mut Iteration, see: &mut impl FnMut(&mut Term) -> bool) {
     visit(&mut each.source, see);
     each.first.iter_mut().for_each(|term| visit(term, see));
 }
@@ -116,41 +119,42 @@ fn visit(term: &mut Term, see: &mut impl FnMut(&mut Term) -> bool) {
     if !see(term) {
         return;
     }
-    let parts: Vec<&mut Term> = match &mut *term.is {
-        Is::Store(_, terms) | Is::Call(_, terms) | Is::Builtin(_, terms) | Is::Text(_, terms) => {
-            terms.iter_mut().collect()
-        }
-        Is::Face(_, term) | Is::Afterwards(_, term) => vec![term],
-        Is::SeenFrom(a, b) | Is::Let(_, a, b) => vec![a, b],
-        Is::If(a, b, c)
-        | Is::Choose {
+    let parts: Vec<&mut Term> = match &mut *term.kind {
+        TermKind::Store(_, terms)
+        | TermKind::Call(_, terms)
+        | TermKind::Builtin(_, terms)
+        | TermKind::Text(_, terms) => terms.iter_mut().collect(),
+        TermKind::Face(_, term) | TermKind::Afterwards(_, term) => vec![term],
+        TermKind::SeenFrom(a, b) | TermKind::Let(_, a, b) => vec![a, b],
+        TermKind::If(a, b, c)
+        | TermKind::Choose {
             player: a,
             prompt: b,
             options: c,
             ..
         } => vec![a, b, c],
-        Is::Fold {
+        TermKind::Fold {
             each, guard, value, ..
         } => {
             visit_each(each, see);
             guard.iter_mut().chain([value]).collect()
         }
-        Is::Can(player, actions) => [player]
+        TermKind::Can(player, actions) => [player]
             .into_iter()
             .chain(actions.iter_mut().flat_map(|(_, term)| term))
             .collect(),
-        Is::Word(_)
-        | Is::Blank
-        | Is::Every
-        | Is::Card(_)
-        | Is::Pack(_)
-        | Is::Local(_)
-        | Is::Me
-        | Is::Here
-        | Is::ThisRule
-        | Is::Option(_)
-        | Is::Repeats(_)
-        | Is::Changed(_) => Vec::new(),
+        TermKind::Word(_)
+        | TermKind::Blank
+        | TermKind::Every
+        | TermKind::Card(_)
+        | TermKind::Pack(_)
+        | TermKind::Local(_)
+        | TermKind::Me
+        | TermKind::Here
+        | TermKind::ThisRule
+        | TermKind::Option(_)
+        | TermKind::Repeats(_)
+        | TermKind::Changed(_) => Vec::new(),
     };
     parts.into_iter().for_each(|part| visit(part, see));
 }

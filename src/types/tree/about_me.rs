@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Builtin, Is, Rules, Term, When};
+use super::{Builtin, Rules, Term, TermKind, When};
 
 impl Rules {
     /// `suspends` says whether a rule's replacement can give way to what it replaced.
@@ -32,10 +32,10 @@ impl Rules {
             let Some(term) = waiting.pop() else {
                 return false;
             };
-            match &*term.is {
+            match &*term.kind {
                 // Directions, rows and columns are as `me` sees them.
-                Is::Me
-                | Is::Builtin(
+                TermKind::Me
+                | TermKind::Builtin(
                     Builtin::Slide
                     | Builtin::Row
                     | Builtin::Column
@@ -45,8 +45,8 @@ impl Rules {
                 ) => {
                     return true;
                 }
-                Is::SeenFrom(player, _) => waiting.push(player),
-                Is::Call(id, arguments) => {
+                TermKind::SeenFrom(player, _) => waiting.push(player),
+                TermKind::Call(id, arguments) => {
                     waiting.extend(arguments);
                     defs.push(*id);
                 }

@@ -17,7 +17,7 @@ pub use crate::syntax::{Lifetime, Role, Verb};
 pub use builtins::{Builtin, Omitted, SIGNATURES, Signature};
 use start_order::StartOrder;
 pub use uses::Uses;
-pub use walk::{Line, all_steps, only_warn, passes_on};
+pub use walk::{Fragment, all_steps, only_warn, passes_on};
 
 ids! {
     /// A parameter, a `let`, or the variable of a `for`.
@@ -188,13 +188,13 @@ pub struct Parameter {
     pub name: String,
     pub local: LocalId,
     pub ty: Type,
-    pub source: Supplied,
+    pub source: ParameterSource,
     pub site: Site,
 }
 
 /// Where a parameter's value comes from.
 #[derive(Clone, Debug)]
-pub enum Supplied {
+pub enum ParameterSource {
     /// The caller, with the default if it gives none.
     ByCaller(Option<DefId>),
     /// A player picks it from a set or list. Where the guard fails, it is absent.
@@ -207,7 +207,7 @@ pub enum Supplied {
 
 impl Parameter {
     pub fn is_derived(&self) -> bool {
-        matches!(self.source, Supplied::Derived(_))
+        matches!(self.source, ParameterSource::Derived(_))
     }
 }
 
@@ -221,7 +221,7 @@ pub struct Procedure {
     pub parameters: Vec<Parameter>,
     /// How many of the parameters are its own. Rules have added the rest with `extend`.
     pub own_parameters: usize,
-    pub notation: Vec<Written>,
+    pub notation: Vec<NotationPart>,
     /// The body and its replacements, oldest first, as are the hooks.
     pub bodies: Vec<Hook>,
     pub insteads: Vec<Hook>,
@@ -250,7 +250,7 @@ impl Procedure {
 
 /// One part of how an action is written.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Written {
+pub enum NotationPart {
     Words(String),
     /// A parameter, by its place in the list. An absent one is left out.
     Value {
@@ -277,7 +277,7 @@ pub struct Ban {
 pub struct When {
     pub site: Site,
     pub condition: Term,
-    pub each: Option<Each>,
+    pub each: Option<Iteration>,
     pub body: Vec<Step>,
 }
 
@@ -285,7 +285,7 @@ pub struct When {
 pub struct Show {
     pub site: Site,
     pub text: Term,
-    pub each: Option<Each>,
+    pub each: Option<Iteration>,
     pub guard: Option<Term>,
 }
 
@@ -346,20 +346,20 @@ pub enum CheckedProbe {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub site: Site,
-    pub does: Does,
+    pub kind: StepKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum Does {
+pub enum StepKind {
     Let(LocalId, Term),
     If(Term, Vec<Step>, Vec<Step>),
-    For(Each, Vec<Step>),
+    For(Iteration, Vec<Step>),
     While(Term, Vec<Step>),
     Set(Target, Term),
     Call(ProcedureId, Vec<Term>),
     /// The older `instead`, or the older body, with the argument for each parameter that is given anew.
     Previous(Vec<Option<Term>>),
-    Effect(Effect, Vec<Term>),
+    Effect(Primitive, Vec<Term>),
 }
 
 #[derive(Clone, Debug)]
@@ -371,7 +371,7 @@ pub enum Target {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Effect {
+pub enum Primitive {
     /// The thing, then a cell or a zone.
     Put,
     Remove,
@@ -385,7 +385,7 @@ pub enum Effect {
 }
 
 #[derive(Clone, Debug)]
-pub struct Each {
+pub struct Iteration {
     pub local: LocalId,
     /// A set or a list.
     pub source: Term,
@@ -394,12 +394,12 @@ pub struct Each {
 
 #[derive(Clone, Debug)]
 pub struct Term {
-    pub is: Box<Is>,
+    pub kind: Box<TermKind>,
     pub ty: Type,
 }
 
 #[derive(Clone, Debug)]
-pub enum Is {
+pub enum TermKind {
     Word(Word),
     /// No, 0, none or empty, by the type.
     Blank,
@@ -422,7 +422,7 @@ pub enum Is {
     Let(LocalId, Term, Term),
     Fold {
         fold: Fold,
-        each: Each,
+        each: Iteration,
         guard: Option<Term>,
         value: Term,
     },
@@ -455,23 +455,23 @@ pub enum Fold {
 }
 
 impl Term {
-    pub fn new(is: Is, ty: Type) -> Term {
+    pub fn new(is: TermKind, ty: Type) -> Term {
         Term {
-            is: Box::new(is),
+            kind: Box::new(is),
             ty,
         }
     }
 
     pub fn blank(ty: Type) -> Term {
-        Term::new(Is::Blank, ty)
+        Term::new(TermKind::Blank, ty)
     }
 
     pub fn word(word: Word, sort: Sort) -> Term {
-        Term::new(Is::Word(word), Type::One(sort))
+        Term::new(TermKind::Word(word), Type::One(sort))
     }
 
     pub fn builtin<const N: usize>(builtin: Builtin, arguments: [Term; N], ty: Type) -> Term {
-        Term::new(Is::Builtin(builtin, arguments.into()), ty)
+        Term::new(TermKind::Builtin(builtin, arguments.into()), ty)
     }
 
     pub fn negated(self) -> Term {

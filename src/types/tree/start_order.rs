@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::{Builtin, Is, Lifetime, Rules, StoreId};
+use super::{Builtin, Lifetime, Rules, StoreId, TermKind};
 use crate::model::{Sort, Type};
 
 #[derive(Debug, Default)]
@@ -32,10 +32,10 @@ impl Rules {
     pub fn read_by_start(&self, id: StoreId) -> BTreeSet<StoreId> {
         let mut read = BTreeSet::new();
         for term in self.uses(&self.stores[id.index()].start, &[]).terms {
-            match (&*term.is, term.ty) {
-                (Is::Store(other, _), _) => _ = read.insert(*other),
+            match (&*term.kind, term.ty) {
+                (TermKind::Store(other, _), _) => _ = read.insert(*other),
                 (
-                    Is::Builtin(Builtin::ZoneOf, _) | Is::Every,
+                    TermKind::Builtin(Builtin::ZoneOf, _) | TermKind::Every,
                     Type::One(Sort::Zone(item)) | Type::Set(Sort::Zone(item)),
                 ) => {
                     read.extend(
@@ -60,7 +60,7 @@ impl Rules {
         let store = &self.stores[id.index()];
         let uses = self.uses(&store.start, &[]);
         let reads_state = uses.terms.iter().any(|term| {
-            matches!(*term.is, Is::Store(..))
+            matches!(*term.kind, TermKind::Store(..))
                 || matches!(term.ty.sort(), Sort::Piece | Sort::Zone(_))
         });
         store.holds.is_none() && !reads_state && !uses.is_unforeseeable()

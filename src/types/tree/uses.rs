@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::walk::all_steps;
 use super::{
-    Builtin, DefId, Does, Effect, Is, ProcedureId, Rules, Step, StoreId, Supplied, Target, Term,
+    Builtin, DefId, ParameterSource, Primitive, ProcedureId, Rules, Step, StepKind, StoreId,
+    Target, Term, TermKind,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -91,13 +92,13 @@ impl<'r> Uses<'r> {
     pub fn reads(&self, store: StoreId) -> bool {
         self.terms
             .iter()
-            .any(|term| matches!(*term.is, Is::Store(id, _) if id == store))
+            .any(|term| matches!(*term.kind, TermKind::Store(id, _) if id == store))
     }
 
     pub fn writes(&self, store: StoreId) -> bool {
         self.steps
             .iter()
-            .any(|step| matches!(step.does, Does::Set(Target::Var(id, _), _) if id == store))
+            .any(|step| matches!(step.kind, StepKind::Set(Target::Var(id, _), _) if id == store))
     }
 
     /// Whether any of it rolls, shuffles or asks.
@@ -105,12 +106,12 @@ impl<'r> Uses<'r> {
         let shuffles = self
             .steps
             .iter()
-            .any(|step| matches!(step.does, Does::Effect(Effect::Shuffle, _)));
+            .any(|step| matches!(step.kind, StepKind::Effect(Primitive::Shuffle, _)));
         shuffles
             || self.terms.iter().any(|term| {
                 matches!(
-                    *term.is,
-                    Is::Choose { .. } | Is::Builtin(Builtin::Random, _)
+                    *term.kind,
+                    TermKind::Choose { .. } | TermKind::Builtin(Builtin::Random, _)
                 )
             })
     }
@@ -124,15 +125,15 @@ impl<'r> Uses<'r> {
     fn add_terms(&mut self, terms: impl IntoIterator<Item = &'r Term>) {
         for term in terms.into_iter().flat_map(Term::all) {
             self.terms.push(term);
-            match &*term.is {
-                Is::Call(id, _) => self.follow(Part::Def(*id)),
-                Is::Can(..) | Is::Afterwards(..) if !self.follows_other_turns => {}
-                Is::Can(_, actions) => actions
+            match &*term.kind {
+                TermKind::Call(id, _) => self.follow(Part::Def(*id)),
+                TermKind::Can(..) | TermKind::Afterwards(..) if !self.follows_other_turns => {}
+                TermKind::Can(_, actions) => actions
                     .iter()
                     .for_each(|(id, _)| self.follow(Part::Legality(*id))),
-                Is::Afterwards(id, _) => self.follow(Part::Effects(*id)),
-                Is::Repeats(id) => self.follow(Part::Repeats(*id)),
-                Is::Builtin(
+                TermKind::Afterwards(id, _) => self.follow(Part::Effects(*id)),
+                TermKind::Repeats(id) => self.follow(Part::Repeats(*id)),
+                TermKind::Builtin(
                     Builtin::Moves | Builtin::OwnMoves | Builtin::Attacks | Builtin::Attackers,
                     _,
                 ) => self.follow(Part::Movement),
@@ -145,7 +146,7 @@ impl<'r> Uses<'r> {
         for step in all_steps(steps) {
             self.steps.push(step);
             self.add_terms(step.terms());
-            if let Does::Call(id, _) = step.does {
+            if let StepKind::Call(id, _) = step.kind {
                 self.follow(Part::Effects(id));
             }
         }
@@ -172,7 +173,7 @@ impl<'r> Uses<'r> {
             Part::Effects(id) => {
                 let procedure = &rules.procedures[id.index()];
                 for parameter in &procedure.parameters {
-                    if let Supplied::Derived(term) = &parameter.source {
+                    if let ParameterSource::Derived(term) = &parameter.source {
                         self.add_terms([term]);
                     }
                 }
@@ -190,11 +191,11 @@ impl<'r> Uses<'r> {
                 let procedure = &rules.procedures[id.index()];
                 for parameter in &procedure.parameters {
                     match &parameter.source {
-                        Supplied::Picked { range, guard } => {
+                        ParameterSource::Picked { range, guard } => {
                             self.add_terms(guard.iter().chain([range]))
                         }
-                        Supplied::Derived(term) => self.add_terms([term]),
-                        Supplied::ByCaller(_) | Supplied::Typed => {}
+                        ParameterSource::Derived(term) => self.add_terms([term]),
+                        ParameterSource::ByCaller(_) | ParameterSource::Typed => {}
                     }
                 }
                 for ban in &procedure.bans {

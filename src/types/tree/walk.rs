@@ -3,19 +3,19 @@
 use std::collections::HashSet;
 
 use super::{
-    Core, Def, Does, Each, Effect, Is, Parameter, ProcedureId, Role, Rules, Show, Step, StoreId,
-    Supplied, Target, Term, When,
+    Core, Def, Iteration, Parameter, ParameterSource, Primitive, ProcedureId, Role, Rules, Show,
+    Step, StepKind, StoreId, Target, Term, TermKind, When,
 };
 use crate::model::Site;
 
 /// One statement, or what else a declaration says.
-pub struct Line<'r> {
+pub struct Fragment<'r> {
     pub site: Site,
     pub terms: Vec<&'r Term>,
-    pub does: Option<&'r Does>,
+    pub step: Option<&'r StepKind>,
 }
 
-impl Each {
+impl Iteration {
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         [&self.source].into_iter().chain(&self.first)
     }
@@ -23,27 +23,29 @@ impl Each {
 
 impl Term {
     pub fn parts(&self) -> Vec<&Term> {
-        match &*self.is {
-            Is::Store(_, terms)
-            | Is::Call(_, terms)
-            | Is::Builtin(_, terms)
-            | Is::Text(_, terms) => terms.iter().collect(),
-            Is::Face(_, term) | Is::Afterwards(_, term) => vec![term],
-            Is::If(a, b, c)
-            | Is::Choose {
+        match &*self.kind {
+            TermKind::Store(_, terms)
+            | TermKind::Call(_, terms)
+            | TermKind::Builtin(_, terms)
+            | TermKind::Text(_, terms) => terms.iter().collect(),
+            TermKind::Face(_, term) | TermKind::Afterwards(_, term) => vec![term],
+            TermKind::If(a, b, c)
+            | TermKind::Choose {
                 player: a,
                 prompt: b,
                 options: c,
                 ..
             } => vec![a, b, c],
-            Is::Fold {
+            TermKind::Fold {
                 each, guard, value, ..
             } => each.terms().chain(guard).chain([value]).collect(),
-            Is::Can(player, actions) => [player]
+            TermKind::Can(player, actions) => [player]
                 .into_iter()
                 .chain(actions.iter().flat_map(|(_, term)| term))
                 .collect(),
-            Is::SeenFrom(first, second) | Is::Let(_, first, second) => vec![first, second],
+            TermKind::SeenFrom(first, second) | TermKind::Let(_, first, second) => {
+                vec![first, second]
+            }
             _ => Vec::new(),
         }
     }
@@ -62,16 +64,18 @@ impl Term {
 impl Step {
     /// Without those of the steps within it.
     pub fn terms(&self) -> Vec<&Term> {
-        match &self.does {
-            Does::Let(_, term) | Does::If(term, ..) | Does::While(term, _) => vec![term],
-            Does::For(each, _) => each.terms().collect(),
-            Does::Set(Target::Var(_, keys), value) => keys.iter().chain([value]).collect(),
-            Does::Set(
+        match &self.kind {
+            StepKind::Let(_, term) | StepKind::If(term, ..) | StepKind::While(term, _) => {
+                vec![term]
+            }
+            StepKind::For(each, _) => each.terms().collect(),
+            StepKind::Set(Target::Var(_, keys), value) => keys.iter().chain([value]).collect(),
+            StepKind::Set(
                 Target::Kind(thing) | Target::Owner(thing) | Target::Face(_, thing),
                 value,
             ) => vec![thing, value],
-            Does::Call(_, terms) | Does::Effect(_, terms) => terms.iter().collect(),
-            Does::Previous(terms) => terms.iter().flatten().collect(),
+            StepKind::Call(_, terms) | StepKind::Effect(_, terms) => terms.iter().collect(),
+            StepKind::Previous(terms) => terms.iter().flatten().collect(),
         }
     }
 }
@@ -80,9 +84,9 @@ impl Step {
 pub fn all_steps(steps: &[Step]) -> Vec<&Step> {
     let (mut all, mut opened) = (Vec::from_iter(steps), 0);
     while let Some(step) = all.get(opened) {
-        match &step.does {
-            Does::If(_, then, otherwise) => all.extend(then.iter().chain(otherwise)),
-            Does::For(_, body) | Does::While(_, body) => all.extend(body),
+        match &step.kind {
+            StepKind::If(_, then, otherwise) => all.extend(then.iter().chain(otherwise)),
+            StepKind::For(_, body) | StepKind::While(_, body) => all.extend(body),
             _ => {}
         }
         opened += 1;
@@ -93,10 +97,13 @@ pub fn all_steps(steps: &[Step]) -> Vec<&Step> {
 /// Whether some steps do nothing but warn, so that play is the same without them.
 pub fn only_warn(steps: &[Step]) -> bool {
     let all = all_steps(steps);
-    let warns = |step: &&Step| matches!(step.does, Does::Effect(Effect::Warn, _));
+    let warns = |step: &&Step| matches!(step.kind, StepKind::Effect(Primitive::Warn, _));
     let is_idle = |step: &&Step| {
-        let changes_nothing =
-            warns(step) || matches!(step.does, Does::Let(..) | Does::If(..) | Does::For(..));
+        let changes_nothing = warns(step)
+            || matches!(
+                step.kind,
+                StepKind::Let(..) | StepKind::If(..) | StepKind::For(..)
+            );
         changes_nothing && !step.terms().into_iter().any(Term::is_unforeseeable)
     };
     all.iter().any(warns) && all.iter().all(is_idle)
@@ -106,12 +113,12 @@ pub fn only_warn(steps: &[Step]) -> bool {
 pub fn passes_on(steps: &[Step]) -> bool {
     all_steps(steps)
         .iter()
-        .any(|step| matches!(step.does, Does::Previous(_)))
+        .any(|step| matches!(step.kind, StepKind::Previous(_)))
 }
 
 impl Rules {
     /// All the code of the rules, in no order.
-    pub fn lines(&self) -> Vec<Line<'_>> {
+    pub fn lines(&self) -> Vec<Fragment<'_>> {
         let (mut terms, mut blocks) = (Vec::<(Site, Vec<&Term>)>::new(), Vec::<&[Step]>::new());
         for Def {
             site,
@@ -132,11 +139,11 @@ impl Rules {
         for procedure in &self.procedures {
             for Parameter { site, source, .. } in &procedure.parameters {
                 match source {
-                    Supplied::Picked { range, guard } => {
+                    ParameterSource::Picked { range, guard } => {
                         terms.push((*site, guard.iter().chain([range]).collect()))
                     }
-                    Supplied::Derived(term) => terms.push((*site, vec![term])),
-                    Supplied::ByCaller(_) | Supplied::Typed => {}
+                    ParameterSource::Derived(term) => terms.push((*site, vec![term])),
+                    ParameterSource::ByCaller(_) | ParameterSource::Typed => {}
                 }
             }
             for hook in [
@@ -170,7 +177,7 @@ impl Rules {
             terms.push((
                 *site,
                 each.iter()
-                    .flat_map(Each::terms)
+                    .flat_map(Iteration::terms)
                     .chain([condition])
                     .collect(),
             ));
@@ -186,7 +193,7 @@ impl Rules {
             terms.push((
                 *site,
                 each.iter()
-                    .flat_map(Each::terms)
+                    .flat_map(Iteration::terms)
                     .chain(guard)
                     .chain([text])
                     .collect(),
@@ -222,17 +229,17 @@ impl Rules {
                     .collect(),
             )
         }));
-        let steps = blocks.into_iter().flat_map(all_steps).map(|step| Line {
+        let steps = blocks.into_iter().flat_map(all_steps).map(|step| Fragment {
             site: step.site,
             terms: step.terms(),
-            does: Some(&step.does),
+            step: Some(&step.kind),
         });
         terms
             .into_iter()
-            .map(|(site, terms)| Line {
+            .map(|(site, terms)| Fragment {
                 site,
                 terms,
-                does: None,
+                step: None,
             })
             .chain(steps)
             .collect()
@@ -244,7 +251,7 @@ impl Rules {
             guard
                 .all()
                 .iter()
-                .any(|term| matches!(*term.is, Is::Option(_)))
+                .any(|term| matches!(*term.kind, TermKind::Option(_)))
         };
         let Core {
             start_round,
@@ -289,14 +296,14 @@ impl Rules {
                         .flat_map(|hook| &hook.body),
                 );
             }
-            match steps.pop().map(|step| &step.does) {
+            match steps.pop().map(|step| &step.kind) {
                 None => return changed,
-                Some(Does::If(condition, then, otherwise)) if !is_optional(condition) => {
+                Some(StepKind::If(condition, then, otherwise)) if !is_optional(condition) => {
                     steps.extend(then.iter().chain(otherwise))
                 }
-                Some(Does::For(_, body) | Does::While(_, body)) => steps.extend(body),
-                Some(Does::Call(id, _)) => called.push(*id),
-                Some(Does::Set(Target::Var(id, _), value)) if !self.is_start(*id, value) => {
+                Some(StepKind::For(_, body) | StepKind::While(_, body)) => steps.extend(body),
+                Some(StepKind::Call(id, _)) => called.push(*id),
+                Some(StepKind::Set(Target::Var(id, _), value)) if !self.is_start(*id, value) => {
                     _ = changed.insert(*id)
                 }
                 Some(_) => {}
@@ -307,14 +314,14 @@ impl Rules {
     /// Whether a term is plainly what a variable starts as.
     fn is_start(&self, id: StoreId, term: &Term) -> bool {
         match (
-            &*term.is,
+            &*term.kind,
             self.stores[id.index()]
                 .start
                 .as_ref()
-                .map(|start| &*start.is),
+                .map(|start| &*start.kind),
         ) {
-            (Is::Word(value), Some(Is::Word(start))) => value == start,
-            (Is::Blank, None | Some(Is::Blank)) => true,
+            (TermKind::Word(value), Some(TermKind::Word(start))) => value == start,
+            (TermKind::Blank, None | Some(TermKind::Blank)) => true,
             _ => false,
         }
     }
@@ -323,7 +330,7 @@ impl Rules {
     pub fn all_used_by<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
         let (mut all, mut opened, mut followed) = (self.within(term), 0, HashSet::new());
         while let Some(term) = all.get(opened) {
-            if let Is::Call(id, _) = *term.is
+            if let TermKind::Call(id, _) = *term.kind
                 && followed.insert(id)
             {
                 let guards = self
@@ -344,7 +351,7 @@ impl Rules {
     /// A term and all those within it, including what a `repeats` names.
     pub fn within<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
         let named = |term: &Term| {
-            if let Is::Repeats(id) = *term.is {
+            if let TermKind::Repeats(id) = *term.kind {
                 &self.repeats[id].1[..]
             } else {
                 &[]

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use crate::model::{FileId, KindId, Problem, Site, Type};
-use crate::syntax::{Argument, Name, Shape};
-use crate::types::checker::{Check, Checker, Class, Meaning};
-use crate::types::{DefId, Does, Effect, Is, ProcedureId, Role, Rules, StoreId, Target, Term};
+use crate::syntax::{Argument, ExpressionKind, Name};
+use crate::types::checker::{Checked, Checker, Class, Meaning};
+use crate::types::{
+    DefId, Primitive, ProcedureId, Role, Rules, StepKind, StoreId, Target, Term, TermKind,
+};
 
 #[derive(Clone, Copy, Debug)]
 enum Subject {
@@ -30,14 +32,14 @@ pub struct Inquiry {
 }
 
 impl Checker<'_> {
-    pub fn changed(&mut self, arguments: &[Argument]) -> Check<Term> {
+    pub fn changed(&mut self, arguments: &[Argument]) -> Checked<Term> {
         let mut inquiry = Inquiry {
             file: self.frame.scope.file,
             subjects: Vec::new(),
             exceptions: Vec::new(),
         };
         for Argument { label, value } in arguments {
-            let Shape::Name(text) = &*value.shape else {
+            let ExpressionKind::Name(text) = &*value.kind else {
                 let problem = Problem::at(value.span, "`changed` takes only names");
                 return Err(problem
                     .hint("name a kind, a definition, a variable, a procedure or an action")
@@ -61,12 +63,12 @@ impl Checker<'_> {
         }
         self.inquiries.push(inquiry);
         Ok(Term::new(
-            Is::Changed(self.inquiries.len() - 1),
+            TermKind::Changed(self.inquiries.len() - 1),
             Type::TRUTH,
         ))
     }
 
-    fn subject(&self, name: &Name) -> Check<Subject> {
+    fn subject(&self, name: &Name) -> Checked<Subject> {
         let declared = self
             .visible(&name.text)
             .into_iter()
@@ -112,12 +114,12 @@ impl Checker<'_> {
 
     /// Every place that has a say in something.
     fn places(&self, subject: Subject, rules: &Rules) -> Vec<Site> {
-        let steps_that = |wanted: &dyn Fn(&Does) -> bool| {
+        let steps_that = |wanted: &dyn Fn(&StepKind) -> bool| {
             Vec::from_iter(
                 rules
                     .lines()
                     .into_iter()
-                    .filter(|line| line.does.is_some_and(wanted))
+                    .filter(|line| line.step.is_some_and(wanted))
                     .map(|line| line.site),
             )
         };
@@ -126,13 +128,13 @@ impl Checker<'_> {
             Subject::Def(id) => rules.versions(id).map(|def| def.site).collect(),
             Subject::Variable(id) => {
                 let mut places = steps_that(
-                    &|does| matches!(does, Does::Set(Target::Var(other, _), _) if *other == id),
+                    &|does| matches!(does, StepKind::Set(Target::Var(other, _), _) if *other == id),
                 );
                 places.push(rules.stores[id.index()].site);
                 places
             }
             Subject::Procedure(id) => {
-                let calls = |does: &Does| matches!(does, Does::Call(other, arguments) if *other == id && !is_draw(rules, id, arguments));
+                let calls = |does: &StepKind| matches!(does, StepKind::Call(other, arguments) if *other == id && !is_draw(rules, id, arguments));
                 [steps_that(&calls), places_of_procedure(id, rules)].concat()
             }
             Subject::Actions => {
@@ -145,11 +147,11 @@ impl Checker<'_> {
                     .collect()
             }
             Subject::Pieces => steps_that(&|does| match does {
-                Does::Effect(Effect::Put | Effect::Remove, arguments) => {
+                StepKind::Effect(Primitive::Put | Primitive::Remove, arguments) => {
                     arguments[0].ty == Type::PIECE
                 }
-                Does::Effect(Effect::Make, _)
-                | Does::Set(Target::Kind(_) | Target::Owner(_), _) => true,
+                StepKind::Effect(Primitive::Make, _)
+                | StepKind::Set(Target::Kind(_) | Target::Owner(_), _) => true,
                 _ => false,
             }),
         }
@@ -171,7 +173,7 @@ impl Checker<'_> {
                 continue;
             }
             for term in rules.all_used_by(&movement.cells) {
-                if let Is::Call(id, _) = *term.is {
+                if let TermKind::Call(id, _) = *term.kind {
                     places.extend(rules.versions(id).map(|def| def.site));
                 }
             }
@@ -200,11 +202,11 @@ fn places_of_procedure(id: ProcedureId, rules: &Rules) -> Vec<Site> {
 
 /// `win nobody` is no way to win.
 fn is_draw(rules: &Rules, called: ProcedureId, arguments: &[Term]) -> bool {
-    let is_nobody = |term: &Term| match *term.is {
-        Is::Call(id, _) => {
-            matches!(*rules.def(id).body.is, Is::Blank) && rules.def(id).replaces.is_none()
+    let is_nobody = |term: &Term| match *term.kind {
+        TermKind::Call(id, _) => {
+            matches!(*rules.def(id).body.kind, TermKind::Blank) && rules.def(id).replaces.is_none()
         }
-        _ => matches!(*term.is, Is::Blank),
+        _ => matches!(*term.kind, TermKind::Blank),
     };
     called == rules.core.win && arguments.iter().all(is_nobody)
 }

@@ -3,8 +3,10 @@
 use crate::link::{Member, Scope};
 use crate::model::{KindId, Sort, Type};
 use crate::syntax;
-use crate::types::checker::{Check, Checker, Fail, Frame, Slot, Within};
-use crate::types::{Builtin, Hook, Is, Parameter, ProcedureId, Role, StoreId, Supplied, Term};
+use crate::types::checker::{Checked, Checker, Context, Fail, PendingParameter, Within};
+use crate::types::{
+    Builtin, Hook, Parameter, ParameterSource, ProcedureId, Role, StoreId, Term, TermKind,
+};
 
 impl Checker<'_> {
     pub fn keep_fallbacks(&mut self) {
@@ -28,7 +30,10 @@ impl Checker<'_> {
             .scope
             .rule
             .filter(|rule| !self.set.rules[rule.index()].fixed)?;
-        let rules = Term::new(Is::Store(suspended, Vec::new()), Type::Set(Sort::Rule));
+        let rules = Term::new(
+            TermKind::Store(suspended, Vec::new()),
+            Type::Set(Sort::Rule),
+        );
         Some(Term::builtin(
             Builtin::Has,
             [rules, Term::word(rule.word(), Sort::Rule)],
@@ -37,7 +42,7 @@ impl Checker<'_> {
     }
 
     /// An older version that no longer makes sense, such as one that names a repealed rule, is no error. It is just not kept.
-    fn if_sound<T>(&mut self, work: impl FnOnce(&mut Self) -> Check<T>) -> Option<T> {
+    fn if_sound<T>(&mut self, work: impl FnOnce(&mut Self) -> Checked<T>) -> Option<T> {
         let earlier = self.problems.len();
         let result = work(self).ok();
         let is_sound = !self
@@ -92,12 +97,12 @@ impl Checker<'_> {
     /// Has an action's parameters range as an older version's do, where `condition` holds. They must be of the same types.
     fn fall_back_to(
         &mut self,
-        (older, member): (&syntax::Procedure, &Member),
+        (older, member): (&syntax::ProcedureDecl, &Member),
         condition: &Term,
         parameters: &mut [Parameter],
-    ) -> Check<()> {
-        let mut slots: Vec<Slot> = Vec::new();
-        self.in_frame(Frame::new(member.scope, Within::Value), |it| {
+    ) -> Checked<()> {
+        let mut slots: Vec<PendingParameter> = Vec::new();
+        self.in_frame(Context::new(member.scope, Within::Value), |it| {
             it.picked_parameters(&older.parameters, &mut slots)
         })?;
         let olders = self.parameters_of(&slots)?;
@@ -114,23 +119,27 @@ impl Checker<'_> {
                 let ty = new.ty;
                 for (earlier, &local) in olders[..at].iter().zip(&locals) {
                     old = Term::new(
-                        Is::Let(earlier.local, Term::new(Is::Local(local), earlier.ty), old),
+                        TermKind::Let(
+                            earlier.local,
+                            Term::new(TermKind::Local(local), earlier.ty),
+                            old,
+                        ),
                         ty,
                     );
                 }
-                Term::new(Is::If(condition.clone(), old, new), ty)
+                Term::new(TermKind::If(condition.clone(), old, new), ty)
             };
             parameter.source = match (olders[at].source.clone(), parameter.source.clone()) {
-                (Supplied::Derived(old), Supplied::Derived(new)) => {
-                    Supplied::Derived(either(old, new))
+                (ParameterSource::Derived(old), ParameterSource::Derived(new)) => {
+                    ParameterSource::Derived(either(old, new))
                 }
-                (Supplied::Typed, Supplied::Typed) => Supplied::Typed,
+                (ParameterSource::Typed, ParameterSource::Typed) => ParameterSource::Typed,
                 (
-                    Supplied::Picked {
+                    ParameterSource::Picked {
                         range: old,
                         guard: old_guard,
                     },
-                    Supplied::Picked { range, guard },
+                    ParameterSource::Picked { range, guard },
                 ) => {
                     let old = self.convert(old, range.ty, parameter.site.span)?;
                     let always = || Term::word(1, Sort::Truth);
@@ -141,7 +150,7 @@ impl Checker<'_> {
                             new.unwrap_or_else(always),
                         )),
                     };
-                    Supplied::Picked {
+                    ParameterSource::Picked {
                         range: either(old, range),
                         guard,
                     }

@@ -4,25 +4,30 @@ use super::Stage;
 use crate::link::Member;
 use crate::model::{RuleId, Sort, Span, Type};
 use crate::syntax::{
-    Argument, Does, Each, Expression, Form, Movement, Name, Parameter, Role, Statement,
+    Argument, DeclarationKind, Expression, ForClause, MovementDecl, Name, ParameterDecl, Role,
+    Statement, StatementKind,
 };
-use crate::types::{self, Is, Procedure, all_steps, passes_on};
+use crate::types::{self, Procedure, TermKind, all_steps, passes_on};
 
 impl<'s> Stage<'s> {
     pub(super) fn declaration(&mut self, member: &Member) {
-        let form = &member.declaration.form;
+        let form = &member.declaration.kind;
         for expression in expressions_of(form) {
             self.expression(expression);
         }
         match form {
-            Form::Var(storage) | Form::Zone(_, storage) => self.start(member, storage),
-            Form::Hook(hook) => self.block(&hook.body),
-            Form::Procedure(procedure) => {
+            DeclarationKind::Var(storage) | DeclarationKind::Zone(_, storage) => {
+                self.start(member, storage)
+            }
+            DeclarationKind::Hook(hook) => self.block(&hook.body),
+            DeclarationKind::Procedure(procedure) => {
                 self.block(&procedure.body);
                 self.replacement(member, procedure.role);
             }
-            Form::Piece(_) if self.is_suspendable(member) => self.move_out_of_rule(member),
-            Form::When {
+            DeclarationKind::Piece(_) if self.is_suspendable(member) => {
+                self.move_out_of_rule(member)
+            }
+            DeclarationKind::When {
                 condition,
                 each,
                 body,
@@ -36,38 +41,38 @@ impl<'s> Stage<'s> {
 
     fn block(&mut self, statements: &[Statement]) {
         for statement in statements {
-            match &statement.does {
-                Does::Let(name, annotation, value) => {
+            match &statement.kind {
+                StatementKind::Let(name, annotation, value) => {
                     self.expression(value);
                     if annotation.is_none() {
                         self.binding(name, value);
                     }
                 }
-                Does::If(arms, otherwise) => {
+                StatementKind::If(arms, otherwise) => {
                     for (condition, body) in arms {
                         self.expression(condition);
                         self.block(body);
                     }
                     self.block(otherwise);
                 }
-                Does::For(each, guard, body) => {
+                StatementKind::For(each, guard, body) => {
                     sources_of(each)
                         .chain(guard)
                         .for_each(|part| self.expression(part));
                     self.block(body);
                 }
-                Does::While(value, body) | Does::Repeat(value, body) => {
+                StatementKind::While(value, body) | StatementKind::Repeat(value, body) => {
                     self.expression(value);
                     self.block(body);
                 }
-                Does::Assign(place, operator, value) => {
+                StatementKind::Assign(place, operator, value) => {
                     self.expression(place);
                     self.expression(value);
                     if let Some(operator) = operator {
                         self.assignment(place, *operator, value);
                     }
                 }
-                Does::Call(name, arguments) => {
+                StatementKind::Call(name, arguments) => {
                     arguments
                         .iter()
                         .for_each(|argument| self.expression(&argument.value));
@@ -82,8 +87,7 @@ impl<'s> Stage<'s> {
     /// A `let` followed a zone that was not named outright.
     fn binding(&mut self, name: &Name, value: &Expression) {
         let Some(term) = self.term(value) else { return };
-        let is_named_outright =
-            matches!(*term.is, Is::Store(id, _) if self.rules.stores[id.index()].holds.is_some());
+        let is_named_outright = matches!(*term.kind, TermKind::Store(id, _) if self.rules.stores[id.index()].holds.is_some());
         if matches!(term.ty, Type::One(Sort::Zone(_))) && !is_named_outright {
             self.patch(
                 name.span,
@@ -169,11 +173,11 @@ impl<'s> Stage<'s> {
             self.set
                 .members
                 .iter()
-                .flat_map(|member| match &member.declaration.form {
-                    Form::Procedure(procedure) if procedure.role != Role::Procedure => {
+                .flat_map(|member| match &member.declaration.kind {
+                    DeclarationKind::Procedure(procedure) if procedure.role != Role::Procedure => {
                         &procedure.parameters[..]
                     }
-                    Form::Extend { parameters, .. } => parameters,
+                    DeclarationKind::Extend { parameters, .. } => parameters,
                     _ => &[],
                 });
         parameters
@@ -189,7 +193,7 @@ impl<'s> Stage<'s> {
 
     /// While its rule was suspended, a replaced action was forbidden, and a replaced procedure went on working.
     fn replacement(&mut self, member: &Member, role: Role) {
-        let Some(name) = member.declaration.form.name() else {
+        let Some(name) = member.declaration.kind.name() else {
             return;
         };
         let Some(rule) = member.scope.rule else {
@@ -243,7 +247,7 @@ impl<'s> Stage<'s> {
         self.patch(whole, &format!("$0{text}\n"), &[whole]);
     }
 
-    fn when(&mut self, member: &Member, condition: &Expression, each: Option<&Each>) {
+    fn when(&mut self, member: &Member, condition: &Expression, each: Option<&ForClause>) {
         let Some(when) = self
             .rules
             .whens
@@ -274,41 +278,41 @@ impl<'s> Stage<'s> {
     }
 }
 
-fn sources_of(each: &Each) -> impl Iterator<Item = &Expression> {
+fn sources_of(each: &ForClause) -> impl Iterator<Item = &Expression> {
     [&each.source].into_iter().chain(&each.first)
 }
 
 /// The expressions of a declaration, without those of its statements.
-pub fn expressions_of(form: &Form) -> Vec<&Expression> {
-    fn of_parameters(parameters: &[Parameter]) -> impl Iterator<Item = &Expression> {
+pub fn expressions_of(form: &DeclarationKind) -> Vec<&Expression> {
+    fn of_parameters(parameters: &[ParameterDecl]) -> impl Iterator<Item = &Expression> {
         parameters
             .iter()
             .flat_map(|it| it.value.iter().chain(&it.range).chain(&it.guard))
     }
-    fn of_movement(movement: &Movement) -> impl Iterator<Item = &Expression> {
+    fn of_movement(movement: &MovementDecl) -> impl Iterator<Item = &Expression> {
         movement.guard.iter().chain([&movement.cells])
     }
     match form {
-        Form::Piece(piece) => piece.movements.iter().flat_map(of_movement).collect(),
-        Form::Movement(_, movement) => of_movement(movement).collect(),
-        Form::Extend { parameters, .. } => of_parameters(parameters).collect(),
-        Form::Procedure(procedure) => of_parameters(&procedure.parameters).collect(),
-        Form::Var(storage) | Form::Zone(_, storage) => {
+        DeclarationKind::Piece(piece) => piece.movements.iter().flat_map(of_movement).collect(),
+        DeclarationKind::Movement(_, movement) => of_movement(movement).collect(),
+        DeclarationKind::Extend { parameters, .. } => of_parameters(parameters).collect(),
+        DeclarationKind::Procedure(procedure) => of_parameters(&procedure.parameters).collect(),
+        DeclarationKind::Var(storage) | DeclarationKind::Zone(_, storage) => {
             storage.start.iter().chain(&storage.seen_by).collect()
         }
-        Form::Def(def) => of_parameters(&def.parameters)
+        DeclarationKind::Def(def) => of_parameters(&def.parameters)
             .chain([&def.body])
             .chain(&def.guard)
             .collect(),
-        Form::Hook(hook) => hook.guard.iter().collect(),
-        Form::When {
+        DeclarationKind::Hook(hook) => hook.guard.iter().collect(),
+        DeclarationKind::When {
             condition, each, ..
         } => each
             .iter()
             .flat_map(sources_of)
             .chain([condition])
             .collect(),
-        Form::Show { text, each, guard } => each
+        DeclarationKind::Show { text, each, guard } => each
             .iter()
             .flat_map(sources_of)
             .chain(guard)

@@ -2,8 +2,8 @@
 
 use super::Stage;
 use crate::model::{Sort, Span, Type};
-use crate::syntax::{Argument, Expression, Operator, Shape};
-use crate::types::{Builtin, Is, Term};
+use crate::syntax::{Argument, Expression, ExpressionKind, Operator};
+use crate::types::{Builtin, Term, TermKind};
 
 impl<'s> Stage<'s> {
     pub(super) fn patch(&mut self, span: Span, template: &str, parts: &[Span]) {
@@ -19,26 +19,26 @@ impl<'s> Stage<'s> {
     }
 
     pub(super) fn expression(&mut self, expression: &Expression) {
-        match &*expression.shape {
-            Shape::Not(inner)
+        match &*expression.kind {
+            ExpressionKind::Not(inner)
                 if inner.span == expression.span
-                    && let Shape::Binary(operator, left, right) = &*inner.shape =>
+                    && let ExpressionKind::Binary(operator, left, right) = &*inner.kind =>
             {
                 return self.binary(expression.span, *operator, left, right, "not ");
             }
-            Shape::Binary(operator, left, right) => {
+            ExpressionKind::Binary(operator, left, right) => {
                 return self.binary(expression.span, *operator, left, right, "");
             }
-            Shape::Name(_) => self.value(expression),
-            Shape::Call(..) => self.value(expression),
+            ExpressionKind::Name(_) => self.value(expression),
+            ExpressionKind::Call(..) => self.value(expression),
             _ => {}
         }
         expression
-            .shape
+            .kind
             .children()
             .into_iter()
             .for_each(|child| self.expression(child));
-        if let Shape::Call(name, arguments) = &*expression.shape {
+        if let ExpressionKind::Call(name, arguments) = &*expression.kind {
             self.call(expression, name.span, arguments);
         }
         self.described(expression);
@@ -48,11 +48,13 @@ impl<'s> Stage<'s> {
         let Some(term) = self.term(expression) else {
             return;
         };
-        match *term.is {
+        match *term.kind {
             // A card's name was its first copy, but for the comparisons that `binary` leaves alone.
-            Is::Card(_) => self.patch(expression.span, "[$0][1]", &[expression.span]),
+            TermKind::Card(_) => self.patch(expression.span, "[$0][1]", &[expression.span]),
             // With no pieces, every position was the same.
-            Is::Repeats(id) if self.rules.repeats[id].1.is_empty() && !self.rules.has_pieces() => {
+            TermKind::Repeats(id)
+                if self.rules.repeats[id].1.is_empty() && !self.rules.has_pieces() =>
+            {
                 self.patch(expression.span, "repeats(0)", &[]);
             }
             _ => {}
@@ -77,16 +79,16 @@ impl<'s> Stage<'s> {
 
     fn call(&mut self, call: &Expression, name: Span, arguments: &[Argument]) {
         let Some(term) = self.term(call) else { return };
-        match &*term.is {
+        match &*term.kind {
             // A list's order was passed over.
-            Is::Builtin(Builtin::NextInList, _) if let Some(among) = arguments.get(1) => {
+            TermKind::Builtin(Builtin::NextInList, _) if let Some(among) = arguments.get(1) => {
                 self.as_set(&among.value)
             }
-            Is::Afterwards(..) if let Some(value) = arguments.first() => {
+            TermKind::Afterwards(..) if let Some(value) = arguments.first() => {
                 self.afterwards(call.span, &value.value)
             }
             // Where a function gathered its results, its other arguments were worked out for each.
-            Is::Let(_, value, _)
+            TermKind::Let(_, value, _)
                 if value.is_unforeseeable()
                     && let Some((several, others)) = arguments.split_first() =>
             {
@@ -118,21 +120,23 @@ impl<'s> Stage<'s> {
             .rules
             .all_used_by(term)
             .iter()
-            .any(|term| matches!(*term.is, Is::Repeats(_)));
+            .any(|term| matches!(*term.kind, TermKind::Repeats(_)));
         let is_only_repeats = |term: &Term| {
             let reads_table = |part: &&Term| {
                 matches!(
-                    *part.is,
-                    Is::Store(..) | Is::Can(..) | Is::Local(_) | Is::Me
+                    *part.kind,
+                    TermKind::Store(..) | TermKind::Can(..) | TermKind::Local(_) | TermKind::Me
                 ) || matches!(part.ty.sort(), Sort::Piece | Sort::Cell)
             };
             let mut parts = term.all();
             for called in parts.clone() {
-                if let Is::Call(id, _) = *called.is {
+                if let TermKind::Call(id, _) = *called.kind {
                     parts.extend(self.rules.versions(id).flat_map(|def| def.body.all()));
                 }
             }
-            parts.iter().any(|part| matches!(*part.is, Is::Repeats(_)))
+            parts
+                .iter()
+                .any(|part| matches!(*part.kind, TermKind::Repeats(_)))
                 && !parts.iter().any(reads_table)
         };
         if !reads_repeats {
@@ -143,12 +147,12 @@ impl<'s> Stage<'s> {
         while let Some(part) = waiting.pop() {
             match self.term(part) {
                 Some(term)
-                    if matches!(*term.is, Is::Repeats(_) | Is::Call(..))
+                    if matches!(*term.kind, TermKind::Repeats(_) | TermKind::Call(..))
                         && is_only_repeats(term) =>
                 {
                     counts.push(part.span)
                 }
-                _ => waiting.extend(part.shape.children()),
+                _ => waiting.extend(part.kind.children()),
             }
         }
         let gathered = if term.ty.is_set() {
@@ -183,11 +187,14 @@ impl<'s> Stage<'s> {
         right: &Expression,
         not: &str,
     ) {
-        let compares = matches!(operator, Operator::Equal | Operator::Is | Operator::In);
+        let compares = matches!(
+            operator,
+            Operator::Equal | Operator::TermKind | Operator::In
+        );
         for side in [left, right] {
             let is_card_name = self
                 .term(side)
-                .is_some_and(|term| matches!(*term.is, Is::Card(_)));
+                .is_some_and(|term| matches!(*term.kind, TermKind::Card(_)));
             if !(compares && is_card_name && self.is_any_copy(operator, left, right)) {
                 self.expression(side);
             }
@@ -229,11 +236,11 @@ impl<'s> Stage<'s> {
         left: &Expression,
         right: &Expression,
     ) -> Option<&'static str> {
-        use Operator::{Both, Equal, In, Is as Being, Minus, More, Over, Remainder, Times};
+        use Operator::{Both, Equal, In, Minus, More, Over, Remainder, TermKind as Being, Times};
         let (a, b) = self.term(left).zip(self.term(right))?;
-        let is_range = matches!(*b.is, Is::Builtin(Builtin::Range, _));
-        let is_blank = |term: &Term| matches!(*term.is, Is::Blank);
-        let is_named = |term: &Term| matches!(*term.is, Is::Card(_));
+        let is_range = matches!(*b.kind, TermKind::Builtin(Builtin::Range, _));
+        let is_blank = |term: &Term| matches!(*term.kind, TermKind::Blank);
+        let is_named = |term: &Term| matches!(*term.kind, TermKind::Card(_));
         let is_description = matches!(a.ty.sort(), Sort::Kind | Sort::Enum(_))
             && (b.ty.sort().item().is_some() || matches!(b.ty, Type::One(Sort::Zone(_))));
         let texts = Type::List(Sort::Text);

@@ -6,8 +6,8 @@ use super::Stage;
 use super::declarations::expressions_of;
 use crate::link::Member;
 use crate::model::{Span, Type};
-use crate::syntax::{Expression, Form, Shape, Storage};
-use crate::types::{DefId, Is, Lifetime, StoreId};
+use crate::syntax::{DeclarationKind, Expression, ExpressionKind, StoreDecl};
+use crate::types::{DefId, Lifetime, StoreId, TermKind};
 
 /// One starting value, and the variables and zones that it found still blank.
 struct Reader {
@@ -18,7 +18,7 @@ struct Reader {
 }
 
 impl Stage<'_> {
-    pub(super) fn start(&mut self, member: &Member, storage: &Storage) {
+    pub(super) fn start(&mut self, member: &Member, storage: &StoreDecl) {
         let rules = self.rules;
         let Some(start) = &storage.start else { return };
         let Some(id) = rules
@@ -141,23 +141,23 @@ impl Stage<'_> {
         member: &Member,
         reader: &mut Reader,
     ) -> Vec<(Span, String)> {
-        let name = match &*expression.shape {
-            Shape::Name(_) => Some(expression.span),
-            Shape::Call(name, _) => Some(name.span),
+        let name = match &*expression.kind {
+            ExpressionKind::Name(_) => Some(expression.span),
+            ExpressionKind::Call(name, _) => Some(name.span),
             _ => None,
         };
         let mut changes = Vec::new();
         if let Some((name, term)) = name.zip(self.term(expression)) {
             let text = self.set.sources.text(name);
             for part in term.all() {
-                match *part.is {
-                    Is::Store(id, _)
+                match *part.kind {
+                    TermKind::Store(id, _)
                         if reader.blank.contains(&id)
                             && self.rules.stores[id.index()].name == text =>
                     {
                         changes.push((name, self.blank_of(id, member, reader)));
                     }
-                    Is::Call(id, _)
+                    TermKind::Call(id, _)
                         if self.rules.def(id).name == text && self.reads_blank(id, reader) =>
                     {
                         self.copy_def(id, member, reader);
@@ -168,7 +168,7 @@ impl Stage<'_> {
                 break;
             }
         }
-        for child in expression.shape.children() {
+        for child in expression.kind.children() {
             changes.extend(self.blanking(child, member, reader));
         }
         changes
@@ -226,14 +226,14 @@ impl Stage<'_> {
             else {
                 continue;
             };
-            let Form::Def(def) = &declaration.form else {
+            let DeclarationKind::Def(def) = &declaration.kind else {
                 continue;
             };
             let mut changes = vec![(
                 def.name.span,
                 format!("{}_{}", def.name.text, reader.suffix),
             )];
-            for expression in expressions_of(&declaration.form) {
+            for expression in expressions_of(&declaration.kind) {
                 changes.extend(self.blanking(expression, member, reader));
             }
             changes.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));

@@ -13,7 +13,7 @@ use crate::compile::{Array, Purpose};
 use crate::game::{Deed, Game, Runner, Setup, View};
 use crate::link::{Files, RuleFile};
 use crate::model::{BitSet, Type, Word};
-use crate::vm::{Dice, Engine, Move, Run, SetAt, Trouble, WordAt};
+use crate::vm::{Engine, FaultKind, Move, Rng, RunResult, SetAddress, WordAddress};
 
 const STEPS: usize = 30;
 const WALKED_MOVES: usize = 1000;
@@ -34,7 +34,7 @@ impl Files for OneFile {
 struct Trial {
     game: Game,
     runners: Vec<Runner>,
-    dice: Dice,
+    rng: Rng,
 }
 
 fn values(engine: &dyn Engine, array: &Array) -> String {
@@ -42,17 +42,19 @@ fn values(engine: &dyn Engine, array: &Array) -> String {
     if array.packed {
         return format!(
             "{:?}",
-            Vec::from_iter(engine.set(SetAt(array.at)).members())
+            Vec::from_iter(engine.set(SetAddress(array.address)).members())
         );
     }
     let value = |index| match array.ty {
         Type::Set(_) => format!(
             "{:?}",
-            Vec::from_iter(engine.set(SetAt(array.at).at(index)).members())
+            Vec::from_iter(engine.set(SetAddress(array.address).at(index)).members())
         ),
-        ty => engine
-            .heap()
-            .show(components, ty, engine.word(WordAt(array.at).at(index))),
+        ty => engine.heap().show(
+            components,
+            ty,
+            engine.word(WordAddress(array.address).at(index)),
+        ),
     };
     Vec::from_iter((0..array.length(components) as Word).map(value)).join(", ")
 }
@@ -82,18 +84,18 @@ fn table(engine: &dyn Engine, arrays: &[Array]) -> Vec<String> {
     lines
 }
 
-fn listed(runner: &mut Runner) -> Run<Vec<Move>> {
+fn listed(runner: &mut Runner) -> RunResult<Vec<Move>> {
     let mut moves = Vec::new();
     runner.engine.moves(&mut moves)?;
     Ok(moves)
 }
 
 impl Trial {
-    fn new(game: Game, dice: Dice) -> Trial {
+    fn new(game: Game, rng: Rng) -> Trial {
         let mut trial = Trial {
             game,
             runners: Vec::new(),
-            dice,
+            rng,
         };
         trial.catch_up();
         trial
@@ -107,7 +109,7 @@ impl Trial {
 
     fn pick<T: Clone>(&mut self, options: &[T]) -> Option<T> {
         options
-            .get(self.dice.roll(options.len().max(1) as u32) as usize)
+            .get(self.rng.roll(options.len().max(1) as u32) as usize)
             .cloned()
     }
 
@@ -116,7 +118,7 @@ impl Trial {
     }
 
     fn step(&mut self) {
-        match self.dice.roll(16) {
+        match self.rng.roll(16) {
             _ if self.game.wants_rule() => self.change_rules(),
             0 => self.change_rules(),
             1 => self.make_an_aside(),
@@ -144,7 +146,7 @@ impl Trial {
                 legal.len(),
                 "the count of machine {at}"
             );
-            let picked = runner.engine.pick(&mut self.dice).unwrap();
+            let picked = runner.engine.pick(&mut self.rng).unwrap();
             assert!(
                 picked.map_or(legal.is_empty(), |picked| legal.contains(&picked)),
                 "the pick of machine {at}"
@@ -220,7 +222,7 @@ impl Trial {
             if is_played
                 && outcome
                     .as_ref()
-                    .is_err_and(|fault| fault.trouble == Trouble::Endless)
+                    .is_err_and(|fault| fault.kind == FaultKind::Endless)
             {
                 return false;
             }
@@ -245,7 +247,7 @@ impl Trial {
     }
 
     fn change_rules(&mut self) {
-        let typed = grammar::write("typed", &mut self.dice);
+        let typed = grammar::write("typed", &mut self.rng);
         if self.play(&typed) {
             self.catch_up();
         }
@@ -265,7 +267,7 @@ impl Trial {
 
     /// Perft counts whole turns. A fault on the way, or turns that go on and on, leave nothing to compare.
     fn count_moves(&mut self) {
-        let mut runner = self.game.runner(Purpose::Telling).unwrap();
+        let mut runner = self.game.runner(Purpose::Tracing).unwrap();
         let mut budget = WALKED_MOVES;
         let mut walked = BTreeSet::new();
         for first in &self.game.legal {
@@ -327,14 +329,14 @@ proptest! {
     /// A failure prints the game and the lines that were played, which `houserules play --seed 0` plays again.
     #[test]
     fn every_path_agrees(seed: u64) {
-        let mut dice = Dice::for_bots(seed);
-        let text = grammar::write("game", &mut dice);
+        let mut rng = Rng::for_bots(seed);
+        let text = grammar::write("game", &mut rng);
         println!("// ---- {seed}\n{text}");
         let started = Setup::new("generated").seed(0).start_with(OneFile(text));
         // The grammar knows types and scopes, but not what would meet a fault in the deal, or an `afterwards` that leads to chance.
         prop_assume!(started.as_ref().inspect_err(|error| println!("// {}", error.report())).is_ok());
 
-        let mut trial = Trial::new(started?, dice);
+        let mut trial = Trial::new(started?, rng);
         for _ in 0..STEPS {
             if !trial.game.is_over() {
                 trial.step();

@@ -8,7 +8,7 @@ use super::knowledge::{Behind, Glimpse, Step, Witness};
 use super::names::Names;
 use crate::game::{Act, Deed, Record, Runner, Sight};
 use crate::model::{Components, Item, NONE, Seat, Sort, Type, Word};
-use crate::vm::{Dice, Guess, Lot, Move, Run, Status};
+use crate::vm::{ChanceEvent, Guess, Move, Rng, RunResult, Status};
 
 const MOST_REPAIRS: usize = 4;
 /// What the host does for each step, in instructions.
@@ -33,7 +33,9 @@ impl World {
     pub fn unseen(&self, dealt: bool) -> Vec<Vec<Word>> {
         let loose = |shuffle| {
             let mut cards = self.trail.unseen_since(shuffle);
-            cards.retain(|&card| dealt || !self.trail.open.contains(&Lot::Place(shuffle, card)));
+            cards.retain(|&card| {
+                dealt || !self.trail.open.contains(&ChanceEvent::Place(shuffle, card))
+            });
             cards
         };
         self.trail.shuffles().into_iter().map(loose).collect()
@@ -53,7 +55,7 @@ struct Trail {
     /// For each card that has not been seen since it was shuffled, the number of that shuffle.
     unseen: Vec<Option<u32>>,
     /// Lots that have mattered and may be changed, oldest first.
-    open: Vec<Lot>,
+    open: Vec<ChanceEvent>,
     answers: u32,
 }
 
@@ -82,19 +84,19 @@ impl Fitter<'_> {
     }
 
     /// The best that can be found before the work reaches `enough`.
-    pub fn find(&mut self, enough: u64, dice: &mut Dice) -> World {
-        let hasty = self.repaired(Guess::new(dice.seed()), dice);
+    pub fn find(&mut self, enough: u64, rng: &mut Rng) -> World {
+        let hasty = self.repaired(Guess::new(rng.seed()), rng);
         let (mut best, mut in_vain) = (
             if self.fits(&hasty) {
                 hasty
             } else {
-                self.pass(hasty.guess, false, dice).0
+                self.pass(hasty.guess, false, rng).0
             },
             0,
         );
         while !self.fits(&best) && self.work() < enough {
             let mut guess = best.guess.clone();
-            let swap = best.swap.filter(|_| in_vain < 30 || dice.one_in(2));
+            let swap = best.swap.filter(|_| in_vain < 30 || rng.one_in(2));
             match swap {
                 Some(Swap {
                     shuffle,
@@ -102,10 +104,10 @@ impl Fitter<'_> {
                     right,
                 }) => swap_places(&mut guess, shuffle, wrong, right),
                 // A wrong turn early on can take more than one change to mend.
-                None => (0..=dice.roll(1 + (in_vain / 100).min(3)))
-                    .for_each(|_| best.trail.change_one(&mut guess, true, dice)),
+                None => (0..=rng.roll(1 + (in_vain / 100).min(3)))
+                    .for_each(|_| best.trail.change_one(&mut guess, true, rng)),
             }
-            let other = self.pass(guess, false, dice).0;
+            let other = self.pass(guess, false, rng).0;
             in_vain = if other.progress > best.progress {
                 0
             } else {
@@ -115,17 +117,17 @@ impl Fitter<'_> {
                 best = other;
             } else if swap.is_some() {
                 // The card may have lain elsewhere in that hand.
-                best = self.pass(best.guess, false, dice).0;
+                best = self.pass(best.guess, false, rng).0;
             }
         }
         best
     }
 
     /// Another that fits: with all that is unseen dealt again if that will do, and else after a walk of small changes.
-    pub fn vary(&mut self, mut world: World, enough: u64, dice: &mut Dice) -> World {
+    pub fn vary(&mut self, mut world: World, enough: u64, rng: &mut Rng) -> World {
         let mut guess = world.guess.clone();
-        world.trail.change_all(&mut guess, dice);
-        let other = self.repaired(guess, dice);
+        world.trail.change_all(&mut guess, rng);
+        let other = self.repaired(guess, rng);
         if self.fits(&other) {
             return World {
                 is_redealt: true,
@@ -135,8 +137,8 @@ impl Fitter<'_> {
         world.is_redealt = false;
         for _ in 0..4 * world.trail.open.len().min(16) {
             let mut guess = world.guess.clone();
-            world.trail.change_one(&mut guess, false, dice);
-            world = Some(self.repaired(guess, dice))
+            world.trail.change_one(&mut guess, false, rng);
+            world = Some(self.repaired(guess, rng))
                 .filter(|other| self.fits(other))
                 .unwrap_or(world);
             if self.work() > enough {
@@ -147,9 +149,9 @@ impl Fitter<'_> {
     }
 
     /// A swap on the way leaves what followed from the old cards, so only a pass with none shows that a world fits.
-    fn repaired(&mut self, mut guess: Guess, dice: &mut Dice) -> World {
+    fn repaired(&mut self, mut guess: Guess, rng: &mut Rng) -> World {
         for pass in 1.. {
-            let (mut world, has_swapped) = self.pass(guess, true, dice);
+            let (mut world, has_swapped) = self.pass(guess, true, rng);
             if !has_swapped || !self.fits(&world) || pass == MOST_REPAIRS {
                 world.progress.0 -= usize::from(has_swapped && self.fits(&world));
                 return world;
@@ -160,7 +162,7 @@ impl Fitter<'_> {
     }
 
     /// Only a `hasty` one swaps cards that an earlier step has placed, and goes on. It says whether it did.
-    fn pass(&mut self, guess: Guess, hasty: bool, dice: &mut Dice) -> (World, bool) {
+    fn pass(&mut self, guess: Guess, hasty: bool, rng: &mut Rng) -> (World, bool) {
         self.runner.engine.chance().guess = Some(guess.clone());
         let cards = self.runner.components().cards.len();
         let (mut trail, mut sight) = (
@@ -189,7 +191,7 @@ impl Fitter<'_> {
                     },
                 );
                 let (matched, slip) = self
-                    .step(at, step, &mut witness, &mut further, dice)
+                    .step(at, step, &mut witness, &mut further, rng)
                     .unwrap_or((0, Some(Slip::Other)));
                 let swap = match slip {
                     None => {
@@ -197,7 +199,7 @@ impl Fitter<'_> {
                         continue 'steps;
                     }
                     Some(Slip::Card(wrong, right)) if repairs < 2 * cards => {
-                        further.partner(wrong, right, self.names, dice)
+                        further.partner(wrong, right, self.names, rng)
                     }
                     _ => None,
                 };
@@ -246,8 +248,8 @@ impl Fitter<'_> {
         step: &Step,
         witness: &mut Witness,
         trail: &mut Trail,
-        dice: &mut Dice,
-    ) -> Run<(usize, Option<Slip>)> {
+        rng: &mut Rng,
+    ) -> RunResult<(usize, Option<Slip>)> {
         self.played += 1;
         self.runner.engine.chance().shuffled.clear();
         let mut rolls = self.runner.engine.chance().luck.rolls;
@@ -262,7 +264,7 @@ impl Fitter<'_> {
             }
             Some(act) => match self.here(act)? {
                 Some(act) => self.runner.perform(act)?,
-                None => return Ok((0, Some(self.missing_card(act, &step.glimpses, trail, dice)))),
+                None => return Ok((0, Some(self.missing_card(act, &step.glimpses, trail, rng)))),
             },
             None => {
                 let Some((question, seat)) =
@@ -271,14 +273,14 @@ impl Fitter<'_> {
                     return Ok((0, Some(Slip::Other)));
                 };
                 trail.answers += 1;
-                trail.open.push(Lot::Answer(trail.answers));
+                trail.open.push(ChanceEvent::Answer(trail.answers));
                 let key = self
                     .runner
                     .engine
                     .chance()
                     .guess
                     .as_ref()
-                    .map_or(0, |guess| guess.key(Lot::Answer(trail.answers)));
+                    .map_or(0, |guess| guess.key(ChanceEvent::Answer(trail.answers)));
                 let answer =
                     Move::answer(question.options[(key % question.options.len() as u64) as usize]);
                 self.runner
@@ -289,7 +291,7 @@ impl Fitter<'_> {
         let chance = self.runner.engine.chance();
         trail
             .open
-            .extend((rolls + 1..=chance.luck.rolls).map(Lot::Roll));
+            .extend((rolls + 1..=chance.luck.rolls).map(ChanceEvent::Roll));
         let mut shuffled = std::mem::take(&mut chance.shuffled).into_iter();
         for (matched, (&(glimpse, behind), expected)) in seen.iter().zip(&step.glimpses).enumerate()
         {
@@ -322,7 +324,7 @@ impl Fitter<'_> {
     }
 
     /// The act with whichever twins of its cards make it what it was.
-    fn here(&mut self, act: &Act) -> Run<Option<Act>> {
+    fn here(&mut self, act: &Act) -> RunResult<Option<Act>> {
         if act.deed == Deed::NextRound {
             return Ok((self.runner.engine.status() == Status::Amending).then(|| act.clone()));
         }
@@ -357,19 +359,13 @@ impl Fitter<'_> {
     }
 
     /// An act may have failed for want of a card that it names. That card was where it was next seen, or else in a zone of the actor's.
-    fn missing_card(
-        &self,
-        act: &Act,
-        glimpses: &[Glimpse],
-        trail: &Trail,
-        dice: &mut Dice,
-    ) -> Slip {
+    fn missing_card(&self, act: &Act, glimpses: &[Glimpse], trail: &Trail, rng: &mut Rng) -> Slip {
         let named = self
             .runner
             .types_of(&act.chosen)
             .zip(act.chosen.arguments)
             .filter(|&(ty, card)| ty == Type::One(Sort::Card) && card != NONE);
-        let Some(&(_, card)) = dice.pick(&Vec::from_iter(named)) else {
+        let Some(&(_, card)) = rng.pick(&Vec::from_iter(named)) else {
             return Slip::Other;
         };
         let zones = match glimpses.iter().find(|glimpse| glimpse.card == card) {
@@ -395,10 +391,10 @@ impl Fitter<'_> {
         }
         held.retain(|&other| {
             trail
-                .partner(other, card, self.names, &mut dice.clone())
+                .partner(other, card, self.names, &mut rng.clone())
                 .is_some()
         });
-        dice.pick(&held)
+        rng.pick(&held)
             .map_or(Slip::Other, |&wrong| Slip::Card(wrong, card))
     }
 }
@@ -422,7 +418,7 @@ fn misplaced(seen: &[(Glimpse, Behind)], expected: &[Glimpse]) -> Option<Slip> {
 }
 
 fn swap_places(guess: &mut Guess, shuffle: u32, one: Word, other: Word) {
-    let [one, other] = [one, other].map(|card| Lot::Place(shuffle, card));
+    let [one, other] = [one, other].map(|card| ChanceEvent::Place(shuffle, card));
     let keys = (guess.key(one), guess.key(other));
     guess.change(one, keys.1);
     guess.change(other, keys.0);
@@ -436,7 +432,7 @@ impl Trail {
                 .for_each(|&card| self.unseen[card as usize] = Some(number)),
             _ => self
                 .open
-                .extend(items.iter().map(|&piece| Lot::Place(number, piece))),
+                .extend(items.iter().map(|&piece| ChanceEvent::Place(number, piece))),
         }
     }
 
@@ -444,10 +440,11 @@ impl Trail {
         let Some(shuffle) = self.unseen[card as usize] else {
             return;
         };
-        self.open.retain(|&lot| lot != Lot::Place(shuffle, card));
+        self.open
+            .retain(|&lot| lot != ChanceEvent::Place(shuffle, card));
         match in_sight {
             true => self.unseen[card as usize] = None,
-            false => self.open.push(Lot::Place(shuffle, card)),
+            false => self.open.push(ChanceEvent::Place(shuffle, card)),
         }
     }
 
@@ -462,14 +459,14 @@ impl Trail {
     }
 
     /// A twin of `right` that the same shuffle could as well have put where `wrong` is.
-    fn partner(&self, wrong: Word, right: Word, names: &Names, dice: &mut Dice) -> Option<Swap> {
+    fn partner(&self, wrong: Word, right: Word, names: &Names, rng: &mut Rng) -> Option<Swap> {
         let shuffle = self.unseen[wrong as usize]?;
         let twins = Vec::from_iter(
             names
                 .twins(right)
                 .filter(|&twin| self.unseen[twin as usize] == Some(shuffle)),
         );
-        dice.pick(&twins).map(|&right| Swap {
+        rng.pick(&twins).map(|&right| Swap {
             shuffle,
             wrong,
             right,
@@ -477,44 +474,44 @@ impl Trail {
     }
 
     /// What has just gone wrong is most likely the fault of a `recent` lot.
-    fn change_one(&self, guess: &mut Guess, recent: bool, dice: &mut Dice) {
-        let among = if recent && dice.one_in(2) {
+    fn change_one(&self, guess: &mut Guess, recent: bool, rng: &mut Rng) {
+        let among = if recent && rng.one_in(2) {
             self.open.len().min(3)
         } else {
             self.open.len()
         };
-        match dice.pick(&self.open[self.open.len() - among..]) {
-            Some(&Lot::Place(shuffle, card))
+        match rng.pick(&self.open[self.open.len() - among..]) {
+            Some(&ChanceEvent::Place(shuffle, card))
                 if self.unseen.get(card as usize) == Some(&Some(shuffle)) =>
             {
-                let other = dice
+                let other = rng
                     .pick(&self.unseen_since(shuffle))
                     .copied()
                     .unwrap_or(card);
                 swap_places(guess, shuffle, card, other);
             }
-            Some(&lot) => guess.change(lot, dice.seed()),
-            None => *guess = Guess::new(dice.seed()),
+            Some(&lot) => guess.change(lot, rng.seed()),
+            None => *guess = Guess::new(rng.seed()),
         }
     }
 
     /// Rolls are left, since most are seen at once.
-    fn change_all(&self, guess: &mut Guess, dice: &mut Dice) {
+    fn change_all(&self, guess: &mut Guess, rng: &mut Rng) {
         for shuffle in self.shuffles() {
             let lots = Vec::from_iter(
                 self.unseen_since(shuffle)
                     .into_iter()
-                    .map(|card| Lot::Place(shuffle, card)),
+                    .map(|card| ChanceEvent::Place(shuffle, card)),
             );
             let mut keys = Vec::from_iter(lots.iter().map(|&lot| guess.key(lot)));
-            dice.shuffle(&mut keys);
+            rng.shuffle(&mut keys);
             lots.into_iter()
                 .zip(keys)
                 .for_each(|(lot, key)| guess.change(lot, key));
         }
         self.open
             .iter()
-            .filter(|lot| matches!(lot, Lot::Answer(_)))
-            .for_each(|&lot| guess.change(lot, dice.seed()));
+            .filter(|lot| matches!(lot, ChanceEvent::Answer(_)))
+            .for_each(|&lot| guess.change(lot, rng.seed()));
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::vm::Dice;
+use crate::vm::Rng;
 
 /// From this depth on, it grows likelier that only the plainest phrases are chosen, until it is certain.
 const SHALLOW: u32 = 6;
@@ -46,30 +46,30 @@ static PHRASES: LazyLock<HashMap<&str, Vec<Phrase>>> = LazyLock::new(|| {
     phrases
 });
 
-pub fn write(category: &str, dice: &mut Dice) -> String {
-    expand(category, &[], 0, dice)
+pub fn write(category: &str, rng: &mut Rng) -> String {
+    expand(category, &[], 0, rng)
 }
 
-fn expand(category: &str, scope: &[&str], depth: u32, dice: &mut Dice) -> String {
+fn expand(category: &str, scope: &[&str], depth: u32, rng: &mut Rng) -> String {
     let is_in_scope = |phrase: &&Phrase| phrase.needs.iter().all(|need| scope.contains(need));
     let mut phrases = Vec::from_iter(PHRASES[category].iter().filter(is_in_scope));
     let holes = |phrase: &Phrase| phrase.text.matches('‹').count();
-    if SHALLOW + dice.roll(DEEPEST - SHALLOW) < depth {
+    if SHALLOW + rng.roll(DEEPEST - SHALLOW) < depth {
         let fewest = phrases.iter().map(|phrase| holes(phrase)).min();
         phrases.retain(|phrase| Some(holes(phrase)) == fewest);
     }
-    let mut rest = phrases[dice.roll(phrases.len() as u32) as usize].text;
+    let mut rest = phrases[rng.roll(phrases.len() as u32) as usize].text;
     let mut written = String::new();
     while let Some((before, after)) = rest.split_once('‹') {
         let (hole, after) = after.split_once('›').unwrap();
         written += before;
-        written += &fill(hole, scope, depth, dice);
+        written += &fill(hole, scope, depth, rng);
         rest = after;
     }
     (written + rest).replace('¶', "\n")
 }
 
-fn fill(hole: &str, scope: &[&str], depth: u32, dice: &mut Dice) -> String {
+fn fill(hole: &str, scope: &[&str], depth: u32, rng: &mut Rng) -> String {
     let mut words = hole.split(' ');
     let category = words.next().unwrap();
     let mut scope = scope.to_vec();
@@ -79,5 +79,5 @@ fn fill(hole: &str, scope: &[&str], depth: u32, dice: &mut Dice) -> String {
             None => scope.push(change),
         }
     }
-    expand(category, &scope, depth + 1, dice)
+    expand(category, &scope, depth + 1, rng)
 }

@@ -1,12 +1,12 @@
 //! Positions that a seat cannot tell from the true one.
 
-use super::fitting::{Fitter, World};
+use super::inference::{Fitter, World};
 use super::knowledge::knowledge;
 use super::names::Names;
 use crate::game::{Deed, Record, Runner};
 use crate::model::{Seat, Word, limits};
 use crate::types::Lifetime;
-use crate::vm::{Dice, Run, State, Status};
+use crate::vm::{Rng, RunResult, State, Status};
 
 /// In instructions: to find the first world, and each further one.
 const FINDING_WORK: u64 = 30_000_000;
@@ -74,8 +74,8 @@ impl Worlds {
         seat: Seat,
         names: &Names,
         count: usize,
-        dice: &mut Dice,
-    ) -> Run {
+        rng: &mut Rng,
+    ) -> RunResult {
         self.record = truth.clone();
         self.quick.replay(truth)?;
         let holds_a_roll = self.quick.engine.status() == Status::Asking
@@ -84,7 +84,7 @@ impl Worlds {
             self.source = Source::Plain(self.quick.state());
             return Ok(());
         }
-        self.source = Source::Blurred(seat, (0..count).map(|_| dice.seed()).collect());
+        self.source = Source::Blurred(seat, (0..count).map(|_| rng.seed()).collect());
         // A game can be played again only from a moment that had no secrets.
         let lasting_secrets = self
             .quick
@@ -116,14 +116,14 @@ impl Worlds {
             names,
             played: 0,
         };
-        let mut worlds = vec![fitter.find(fitter.work() + FINDING_WORK, dice)];
+        let mut worlds = vec![fitter.find(fitter.work() + FINDING_WORK, rng)];
         if fitter.fits(&worlds[0]) {
             let enough = fitter.work() + count as u64 * VARYING_WORK;
             while worlds.len() < count && fitter.work() < enough {
                 worlds.push(fitter.vary(
                     worlds[worlds.len() - 1].clone(),
                     fitter.work() + VARYING_WORK,
-                    dice,
+                    rng,
                 ));
             }
             (self.record, self.source) = (start, Source::Fitted(worlds));
@@ -132,7 +132,7 @@ impl Worlds {
     }
 
     /// Puts the quick runner in one of them, with fresh dice for what is to come.
-    pub fn enter(&mut self, which: usize, dice: &mut Dice) -> Run<&mut Runner> {
+    pub fn enter(&mut self, which: usize, rng: &mut Rng) -> RunResult<&mut Runner> {
         self.loose.clear();
         match &self.source {
             Source::Plain(state) if self.quick.engine.heap().is_roomy() => {
@@ -166,27 +166,27 @@ impl Worlds {
                     &mut self.quick,
                     &mut self.stranger,
                     seat,
-                    &mut Dice::for_bots(seeds[which]),
+                    &mut Rng::for_bots(seeds[which]),
                 )?;
             }
         }
-        self.quick.engine.chance().luck.dice = Dice::for_game(dice.seed());
+        self.quick.engine.chance().luck.rng = Rng::for_game(rng.seed());
         Ok(&mut self.quick)
     }
 
     /// Makes a further world out of the one that was last entered, at little cost.
-    pub fn stir(&mut self, dice: &mut Dice) {
-        self.quick.engine.chance().luck.dice = Dice::for_game(dice.seed());
+    pub fn stir(&mut self, rng: &mut Rng) {
+        self.quick.engine.chance().luck.rng = Rng::for_game(rng.seed());
         for cards in &self.loose {
             let mut others = cards.clone();
-            dice.shuffle(&mut others);
+            rng.shuffle(&mut others);
             self.quick.exchange_cards(cards, &others);
         }
     }
 
     /// The quick way to a world, which takes no account of what can be inferred.
-    pub fn blur(&mut self, runner: &mut Runner, seat: Seat, dice: &mut Dice) -> Run {
-        blur(runner, &mut self.stranger, seat, dice)
+    pub fn blur(&mut self, runner: &mut Runner, seat: Seat, rng: &mut Rng) -> RunResult {
+        blur(runner, &mut self.stranger, seat, rng)
     }
 }
 
@@ -199,22 +199,22 @@ fn has_secret_variables(runner: &Runner) -> bool {
         .any(|store| store.seen_by.is_some() && store.holds.is_none())
 }
 
-fn blur(runner: &mut Runner, stranger: &mut Runner, seat: Seat, dice: &mut Dice) -> Run {
-    runner.engine.chance().luck.dice = Dice::for_game(dice.seed());
+fn blur(runner: &mut Runner, stranger: &mut Runner, seat: Seat, rng: &mut Rng) -> RunResult {
+    runner.engine.chance().luck.rng = Rng::for_game(rng.seed());
     if has_secret_variables(runner) {
         // Its deck is not stacked as the true one may be.
-        stranger.engine.chance().guess = Some(crate::vm::Guess::new(dice.seed()));
+        stranger.engine.chance().guess = Some(crate::vm::Guess::new(rng.seed()));
         stranger.engine.chance().shuffled.clear();
         stranger.restart(0)?;
         for _ in 0..limits::MEMBERS {
-            if stranger.engine.status() != Status::Asking || stranger.engine.play_out(dice, 1)? == 0
+            if stranger.engine.status() != Status::Asking || stranger.engine.play_out(rng, 1)? == 0
             {
                 break;
             }
         }
     }
     if runner.build.has_secrets() {
-        runner.forget_secrets(seat, stranger, dice)
+        runner.forget_secrets(seat, stranger, rng)
     } else {
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The conditions on which rules act.
 
 use crate::model::{ActionId, KindId, Site};
-use crate::types::{Def, Does, Is, Rules, Step, Supplied, all_steps, only_warn};
+use crate::types::{Def, ParameterSource, Rules, Step, StepKind, TermKind, all_steps, only_warn};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -83,7 +83,7 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
     let wins = |steps: &[Step]| {
         all_steps(steps)
             .iter()
-            .any(|step| matches!(step.does, Does::Call(id, _) if id == rules.core.win))
+            .any(|step| matches!(step.kind, StepKind::Call(id, _) if id == rules.core.win))
     };
     let inner = |hook: Site, body: &[Step]| {
         let inner = |step: &Step| {
@@ -91,10 +91,12 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
             if only_warn(std::slice::from_ref(step)) {
                 return None;
             }
-            let (kind, steps) = match &step.does {
-                Does::If(_, then, _) if !then.is_empty() => (Kind::Condition, then),
+            let (kind, steps) = match &step.kind {
+                StepKind::If(_, then, _) if !then.is_empty() => (Kind::Condition, then),
                 // The `if` of a `for` stands for it.
-                Does::For(_, body) if body.first().is_none_or(|first| first.site != step.site) => {
+                StepKind::For(_, body)
+                    if body.first().is_none_or(|first| first.site != step.site) =>
+                {
                     (Kind::Loop, body)
                 }
                 _ => return None,
@@ -156,7 +158,7 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
         if procedure
             .parameters
             .iter()
-            .any(|parameter| matches!(parameter.source, Supplied::Typed))
+            .any(|parameter| matches!(parameter.source, ParameterSource::Typed))
         {
             gates[first..]
                 .iter_mut()
@@ -198,11 +200,11 @@ fn replaces_anything(def: &Def) -> bool {
     let Some((older, _)) = &def.replaces else {
         return false;
     };
-    let Is::Call(called, arguments) = &*def.body.is else {
+    let TermKind::Call(called, arguments) = &*def.body.kind else {
         return true;
     };
     called != older
         || arguments
             .iter()
-            .any(|argument| !matches!(*argument.is, Is::Local(_)))
+            .any(|argument| !matches!(*argument.kind, TermKind::Local(_)))
 }

@@ -6,7 +6,7 @@ mod grammar;
 use crate::compile::{Mode, Purpose};
 use crate::game::{Game, Setup};
 use crate::link::{Files, RuleFile};
-use crate::vm::{Dice, Engine, Move, Status};
+use crate::vm::{Engine, Move, Rng, Status};
 
 const LANGUAGE_TESTS: include_dir::Dir =
     include_dir::include_dir!("$CARGO_MANIFEST_DIR/snapshot-tests/language");
@@ -34,16 +34,16 @@ fn sorted_moves(engine: &mut dyn Engine) -> Vec<Move> {
 
 fn modes(game: &Game) -> [Mode; 5] {
     let every_file = Mode {
-        gauged: game.build.set.sources.files().collect(),
-        ..Purpose::Counting.into()
+        covered_files: game.build.set.sources.files().collect(),
+        ..Purpose::Coverage.into()
     };
     [
         Mode::default(),
         Purpose::Searching.into(),
         every_file,
-        Purpose::Telling.into(),
+        Purpose::Tracing.into(),
         Mode {
-            plain: true,
+            unoptimised: true,
             ..Mode::default()
         },
     ]
@@ -52,7 +52,7 @@ fn modes(game: &Game) -> [Mode; 5] {
 fn compare(game: &Game, games: u64) {
     let mut programs = modes(game).map(|mode| game.runner(mode).unwrap().engine);
     for seed in 0..games {
-        let mut dice = Dice::for_bots(seed);
+        let mut rng = Rng::for_bots(seed);
         for engine in &mut programs {
             engine.clear(seed);
             engine.enter(engine.program().entries.start, &[]).unwrap();
@@ -89,7 +89,7 @@ fn compare(game: &Game, games: u64) {
             if matches!(status, Status::Over | Status::Amending) {
                 break;
             }
-            let chosen = moves[dice.roll(moves.len() as u32) as usize];
+            let chosen = moves[rng.roll(moves.len() as u32) as usize];
             programs
                 .iter_mut()
                 .for_each(|engine| engine.play(&chosen).unwrap());
@@ -134,7 +134,7 @@ fn random_play_is_uniform() {
         .fen("4k3/8/8/8/1b6/8/PP3PPP/RN1QKB1R w KQ - 0 1")
         .start()
         .unwrap();
-    let (mut runner, mut dice) = (game.runner(Purpose::Moves).unwrap(), Dice::for_bots(1));
+    let (mut runner, mut rng) = (game.runner(Purpose::Moves).unwrap(), Rng::for_bots(1));
     let (mut start, mut counts) = (
         Default::default(),
         std::collections::HashMap::<_, usize>::new(),
@@ -142,7 +142,7 @@ fn random_play_is_uniform() {
     runner.engine.save(&mut start);
     for _ in 0..DRAWS {
         runner.engine.restore(&start);
-        runner.engine.play_out(&mut dice, 1).unwrap();
+        runner.engine.play_out(&mut rng, 1).unwrap();
         *counts
             .entry(runner.engine.set(runner.compiled.program.layout.hash))
             .or_default() += 1;
