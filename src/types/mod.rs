@@ -1,4 +1,13 @@
-//! Names and types: a rule set to typed rules.
+//! The type checker, which resolves the names of a rule set and gives every value a type.
+//!
+//! Its stages, in order:
+//!
+//! 1. `declare/` gives every declaration its name, applies `replace`, and lays out the board.
+//! 2. `definitions/` checks each declaration, and calls on `expressions/` and `statements/` for the
+//!    code in it.
+//! 3. `whole_game/` does what needs all the definitions at once, and assembles the typed rules.
+//!
+//! `checker/` holds the state that the stages share, and `tree/` defines the typed rules.
 
 mod checker;
 mod declare;
@@ -31,50 +40,46 @@ pub enum Probe {
     Statement(Statement),
 }
 
-/// Adds its errors and warnings to `problems`, and gives the rules only if there is no error.
+/// What each expression was taken to be, by its place in the text.
+#[derive(Default)]
+pub struct Meanings {
+    pub terms: HashMap<Span, Term>,
+    /// The type that an expression was needed as, where that is not its own.
+    pub conversions: HashMap<Span, Type>,
+}
+
+/// Checks a rule set for that many seats, or else for the game's usual number. Adds the errors and
+/// warnings to `problems`, and gives the rules only if there is no error.
 pub fn check(
     set: &RuleSet,
     seats: Option<usize>,
     probes: &[Probe],
     problems: &mut Vec<Problem>,
 ) -> Option<Rules> {
-    run(&mut Checker::new(set), seats, probes, problems)
+    let mut checker = Checker::new(set);
+    let rules = run_stages(&mut checker, seats, probes);
+
+    let mut found = checker.problems;
+    found.sort_by_key(|problem| problem.marks.first().map(|&(span, _)| span));
+    found.dedup();
+    problems.append(&mut found);
+    rules
 }
 
-/// What each expression was taken to be, by its place in the text.
-#[derive(Default)]
-pub struct Meanings {
-    pub terms: HashMap<Span, Term>,
-    /// The type that it was needed as, where that is not its own.
-    pub conversions: HashMap<Span, Type>,
-}
-
-/// The rules, if they have no error, with the meaning of every expression in them.
+/// Gives the rules, if they have no error, with the meaning of every expression in them.
 pub fn explain(set: &RuleSet, seats: Option<usize>) -> Option<(Rules, Meanings)> {
     let mut checker = Checker::new(set);
     checker.meanings = Some(Meanings::default());
-    run(&mut checker, seats, &[], &mut Vec::new()).zip(checker.meanings)
+    let rules = run_stages(&mut checker, seats, &[])?;
+    let meanings = checker.meanings?;
+    Some((rules, meanings))
 }
 
-fn run(
-    checker: &mut Checker,
-    seats: Option<usize>,
-    probes: &[Probe],
-    problems: &mut Vec<Problem>,
-) -> Option<Rules> {
+fn run_stages(checker: &mut Checker, seats: Option<usize>, probes: &[Probe]) -> Option<Rules> {
     checker.declare_all(seats);
-    if !checker.has_failed() {
-        checker.check_definitions();
-        checker.check_procedures(probes);
-        checker.keep_fallbacks();
-        checker.check_reach();
-        checker.warn_of_emptied_rules();
+    if checker.has_failed() {
+        return None;
     }
-    let rules = checker.finish();
-    checker
-        .problems
-        .sort_by_key(|problem| problem.marks.first().map(|&(span, _)| span));
-    checker.problems.dedup();
-    problems.append(&mut checker.problems);
-    rules
+    checker.check_definitions(probes);
+    checker.check_whole_game()
 }

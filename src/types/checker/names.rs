@@ -1,15 +1,19 @@
 //! Which declaration a name means from where it stands.
+//!
+//! A name can be declared in several places: two rules may each have a `def bonus`. A use of it
+//! means the closest, as `Nearness` ranks them.
 
 use super::{Checked, Checker};
-use crate::link::{Origin, Repealed, Scope};
-use crate::model::{COMPASS, EnumId, KindId, Problem, RuleId, Span, Word, did_you_mean, listed};
+use crate::link::{Origin, Scope};
+use crate::model::{EnumId, FileId, KindId, Problem, RuleId, Span, Word};
 use crate::syntax::Name;
 use crate::types::tree::builtins;
 use crate::types::{DefId, OptionId, ProcedureId, StoreId};
 
+/// What a declared name stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Meaning {
-    /// Its newest version.
+    /// The newest version of a def.
     Def(DefId),
     Store(StoreId),
     Option(OptionId),
@@ -34,7 +38,7 @@ pub enum Class {
 }
 
 impl Meaning {
-    /// Whether its bare name is a value that never changes.
+    /// Whether the bare name is a value that never changes.
     pub fn is_constant(self) -> bool {
         matches!(
             self,
@@ -42,6 +46,7 @@ impl Meaning {
         )
     }
 
+    /// The class of names within which this one must be unique.
     pub fn class(self) -> Class {
         match self {
             Meaning::Def(_)
@@ -58,12 +63,14 @@ impl Meaning {
     }
 }
 
+/// One declaration of a name.
 #[derive(Clone, Copy, Debug)]
 pub struct Symbol {
     pub meaning: Meaning,
-    /// Its rule is set only if the name is private to that rule.
+    /// Where the name is declared. The rule is set only if the name is private to that rule.
     pub scope: Scope,
     pub span: Span,
+    /// Whether added rules must leave it alone.
     pub fixed: bool,
     pub origin: Origin,
 }
@@ -87,22 +94,33 @@ pub enum Nearness {
 }
 
 impl Checker<'_> {
-    fn nearness(&self, symbol: &Symbol) -> Option<Nearness> {
-        let (from, to) = (self.frame.scope, symbol.scope);
-        let age = |scope: Scope| self.ages.get(&scope.file).copied().unwrap_or(usize::MAX);
-        Some(match to.rule {
-            _ if from.std && !to.std => return None,
-            _ if symbol.origin == Origin::LaterRelease && !self.is_in_bundled_file() => {
-                Nearness::LaterBundled
-            }
-            Some(_) if to.rule == from.rule => Nearness::SameRule,
-            Some(_) if to.file == from.file => Nearness::RuleInSameFile,
+    /// How close a declaration is to the code in hand, if it can be seen at all. Std sees only std.
+    pub(super) fn nearness(&self, symbol: &Symbol) -> Option<Nearness> {
+        let here = self.frame.scope;
+        let there = symbol.scope;
+        if here.std && !there.std {
+            return None;
+        }
+        if symbol.origin == Origin::LaterRelease && !self.is_in_bundled_file() {
+            return Some(Nearness::LaterBundled);
+        }
+
+        let nearness = match there.rule {
+            Some(_) if there.rule == here.rule => Nearness::SameRule,
+            Some(_) if there.file == here.file => Nearness::RuleInSameFile,
             Some(_) => Nearness::OtherRule,
-            None if to.file == from.file => Nearness::SameFile,
-            None if to.std => Nearness::Std,
-            None if age(to) < age(from) => Nearness::OlderFile,
+            None if there.file == here.file => Nearness::SameFile,
+            None if there.std => Nearness::Std,
+            None if self.is_older_file(there.file, here.file) => Nearness::OlderFile,
             None => Nearness::NewerFile,
-        })
+        };
+        Some(nearness)
+    }
+
+    fn is_older_file(&self, file: FileId, other: FileId) -> bool {
+        // A file that declares nothing, such as a line at the prompt, counts as the newest.
+        let place = |file| self.file_order.get(&file).copied().unwrap_or(usize::MAX);
+        place(file) < place(other)
     }
 
     fn is_in_bundled_file(&self) -> bool {
@@ -118,27 +136,35 @@ impl Checker<'_> {
         }
     }
 
-    /// Every declaration of that name that can be seen from here, closest first.
+    /// Every declaration of a name that can be seen from here, closest first.
     pub fn visible(&self, name: &str) -> Vec<(Nearness, Symbol)> {
-        let symbols = self.symbols.get(name).into_iter().flatten();
-        let mut seen: Vec<_> = symbols
-            .filter_map(|symbol| Some((self.nearness(symbol)?, *symbol)))
-            .collect();
-        // A bundled file that uses a later name means its own, whatever the user has called by it.
-        if seen.iter().any(|(_, symbol)| symbol.origin == Origin::User) && self.is_in_bundled_file()
-        {
-            let is_later_builtin =
-                builtins::is_builtin(name) && Origin::of_builtin(name) == Origin::LaterRelease;
-            if is_later_builtin
-                || seen
-                    .iter()
-                    .any(|(_, symbol)| symbol.origin == Origin::LaterRelease)
-            {
-                seen.retain(|(_, symbol)| symbol.origin != Origin::User);
+        let Some(symbols) = self.symbols.get(name) else {
+            return Vec::new();
+        };
+        let mut visible = Vec::new();
+        for symbol in symbols {
+            if let Some(nearness) = self.nearness(symbol) {
+                visible.push((nearness, *symbol));
             }
         }
-        seen.sort_by_key(|&(nearness, _)| nearness);
-        seen
+
+        if self.hides_user_declarations(name, &visible) {
+            visible.retain(|(_, symbol)| symbol.origin != Origin::User);
+        }
+        visible.sort_by_key(|&(nearness, _)| nearness);
+        visible
+    }
+
+    /// A bundled file that uses a name gained since the first release means its own, whatever the
+    /// user has called by that name.
+    fn hides_user_declarations(&self, name: &str, visible: &[(Nearness, Symbol)]) -> bool {
+        let has_origin = |origin| visible.iter().any(|(_, symbol)| symbol.origin == origin);
+        if !has_origin(Origin::User) || !self.is_in_bundled_file() {
+            return false;
+        }
+        let is_later_builtin =
+            builtins::is_builtin(name) && Origin::of_builtin(name) == Origin::LaterRelease;
+        is_later_builtin || has_origin(Origin::LaterRelease)
     }
 
     /// The closest suitable declaration. Two that are as close as each other are an error.
@@ -147,128 +173,60 @@ impl Checker<'_> {
         name: &Name,
         suits: impl Fn(Meaning) -> bool,
     ) -> Checked<Option<(Nearness, Symbol)>> {
-        let mut found = self
-            .visible(&name.text)
-            .into_iter()
-            .filter(|(_, symbol)| suits(symbol.meaning));
-        match (found.next(), found.next()) {
-            (Some((a, first)), Some((b, second)))
-                if a == b && first.meaning.class() == second.meaning.class() =>
-            {
-                Err(Problem::at(
-                    name.span,
-                    format!("two rules each have their own `{}`", name.text),
-                )
-                .also(first.span, "one")
-                .also(second.span, "the other")
-                .hint("give one of them another name")
-                .into())
-            }
-            (first, _) => Ok(first),
-        }
+        let mut candidates = self.visible(&name.text);
+        candidates.retain(|(_, symbol)| suits(symbol.meaning));
+        refuse_tie(name, &candidates)?;
+        Ok(candidates.first().copied())
     }
 
+    /// The closest declaration of a name within one class.
     pub fn lookup_class(&self, name: &Name, class: Class) -> Checked<Option<Symbol>> {
-        Ok(self
-            .lookup(name, |meaning| meaning.class() == class)?
-            .map(|(_, symbol)| symbol))
+        let found = self.lookup(name, |meaning| meaning.class() == class)?;
+        Ok(found.map(|(_, symbol)| symbol))
     }
 
+    /// The closest enumeration of that name.
     pub fn enum_named(&self, name: &str) -> Option<EnumId> {
-        self.visible(name)
-            .iter()
-            .find_map(|(_, symbol)| match symbol.meaning {
-                Meaning::Enum(id) => Some(id),
-                _ => None,
-            })
+        let visible = self.visible(name);
+        visible.iter().find_map(|(_, symbol)| match symbol.meaning {
+            Meaning::Enum(id) => Some(id),
+            _ => None,
+        })
     }
 
+    /// The closest action or procedure of that name, which must exist.
     pub fn procedure_named(&self, name: &Name) -> Checked<(ProcedureId, Symbol)> {
-        match self.lookup_class(name, Class::Procedure)? {
-            Some(
-                symbol @ Symbol {
-                    meaning: Meaning::Procedure(id),
-                    ..
-                },
-            ) => Ok((id, symbol)),
-            _ => Err(self
-                .unknown(name, "action or procedure", |class| {
-                    class == Class::Procedure
-                })
-                .into()),
+        if let Some(symbol) = self.lookup_class(name, Class::Procedure)?
+            && let Meaning::Procedure(id) = symbol.meaning
+        {
+            return Ok((id, symbol));
         }
+        Err(self.unknown_action_or_procedure(name).into())
     }
 
+    /// Fails if an added rule would tamper with something that the game has fixed. `verb` says how.
     pub fn refuse_if_fixed(&self, symbol: &Symbol, name: &Name, verb: &str) -> Checked<()> {
         if symbol.fixed && self.frame.scope.added && !symbol.scope.added {
             let message = format!("`{}` is fixed: an added rule may not {verb} it", name.text);
-            return Err(Problem::at(name.span, message)
-                .also(symbol.span, "fixed here")
-                .into());
+            let problem = Problem::at(name.span, message).also(symbol.span, "fixed here");
+            return Err(problem.into());
         }
         Ok(())
     }
+}
 
-    /// The error for a name that means nothing of the wanted classes.
-    pub fn unknown(&self, name: &Name, what: &str, wanted: impl Fn(Class) -> bool) -> Problem {
-        let text = name.text.as_str();
-        if let Some(Repealed { rule, at, .. }) = self
-            .set
-            .repealed
-            .iter()
-            .rfind(|it| it.rule == text || it.names.iter().any(|name| name == text))
-        {
-            return Problem::at(
-                name.span,
-                format!("`{text}` needs the rule `{rule}`, which is not in force"),
-            )
-            .also(*at, "it is repealed here")
-            .hint(format!("keep `{rule}`, or repeal what uses it too"));
-        }
-        let problem = Problem::at(name.span, format!("there is no {what} `{text}`"));
-        if !self.gives_hints() {
-            return problem;
-        }
-        let suits =
-            |symbol: &Symbol| wanted(symbol.meaning.class()) && self.nearness(symbol).is_some();
-        let declared = self
-            .symbols
-            .iter()
-            .filter(|(_, symbols)| symbols.iter().any(suits));
-        let mut known: Vec<&str> = declared.map(|(&name, _)| name).collect();
-        let locals: Vec<&str> = self
-            .frame
-            .locals
-            .iter()
-            .map(|(name, _)| name.as_str())
-            .collect();
-        let mut other = None;
-        if wanted(Class::Value) {
-            known.extend(
-                builtins::value_names()
-                    .chain(COMPASS.map(|(name, _)| name))
-                    .map(|name| name as &str),
-            );
-            known.extend(&locals);
-            let here = listed(locals.iter().map(|name| format!("`{name}`")), "and");
-            other = (!locals.is_empty()).then(|| format!("the names given here are {here}"));
-        } else if wanted(Class::Procedure) && what.starts_with("action") {
-            known.sort_unstable();
-            other = Some(format!(
-                "this game has {}",
-                listed(known.iter().take(40).map(|name| format!("`{name}`")), "and")
-            ));
-        } else if wanted(Class::Procedure) {
-            known.extend(builtins::EFFECTS);
-            other = Some(match text {
-                "return" | "break" | "continue" | "stop" => {
-                    "a block always runs to its end: put the rest under `if` or `else`".into()
-                }
-                _ => format!("declare it with `to {text} {{ ... }}`"),
-            });
-        }
-        problem
-            .maybe_hint(other)
-            .maybe_hint(did_you_mean(text, known))
+/// Fails if the first two candidates are of one class, and as close as each other.
+fn refuse_tie(name: &Name, candidates: &[(Nearness, Symbol)]) -> Checked<()> {
+    let [(first_nearness, first), (second_nearness, second), ..] = candidates else {
+        return Ok(());
+    };
+    if first_nearness != second_nearness || first.meaning.class() != second.meaning.class() {
+        return Ok(());
     }
+    let message = format!("two rules each have their own `{}`", name.text);
+    let problem = Problem::at(name.span, message)
+        .also(first.span, "one")
+        .also(second.span, "the other")
+        .hint("give one of them another name");
+    Err(problem.into())
 }

@@ -1,309 +1,203 @@
-//! The players, the board, and the pieces drawn on it.
+//! Reads the drawing of the board: its cells, and the pieces that start on them.
+//!
+//! A row such as `- R . # .` has a gap, a Rook, an empty cell, an obstacle and another empty cell.
 
-use crate::link::Member;
 use crate::model::{
-    BitSet, Bits, Board, Cell, NONE, Orientation, PieceKind, Place, Placement, Player, Problem,
+    BitSet, Bits, Board, Cell, Components, KindId, Orientation, Place, Placement, Problem, Seat,
     Span, Word, counted, limits,
 };
-use crate::syntax::{DeclarationKind, Name, PlayersDecl};
-use crate::types::checker::{Checked, Checker, Meaning};
+use crate::syntax::DeclarationKind;
+use crate::types::checker::{Checked, Checker};
 
-impl<'a> Checker<'a> {
-    /// The one declaration of the players or the board that stands.
-    fn sole(
-        &self,
-        word: &str,
-        is_one: impl Fn(&DeclarationKind) -> bool,
-    ) -> Checked<Option<&'a Member>> {
-        let mut standing: Option<&Member> = None;
-        for member in self
-            .set
-            .members
-            .iter()
-            .filter(|member| is_one(&member.declaration.kind))
-        {
-            let span = member.declaration.span;
-            match standing.map(|old| &old.declaration) {
-                Some(old) if !member.declaration.replaces => {
-                    return Err(
-                        Problem::at(span, format!("this game already has its `{word}`"))
-                            .also(old.span, "declared here")
-                            .hint(format!("write `replace {word}` to change it"))
-                            .into(),
-                    );
-                }
-                Some(old) if old.fixed && member.scope.added => {
-                    let message = format!("`{word}` is fixed: an added rule may not replace it");
-                    return Err(Problem::at(span, message)
-                        .also(old.span, "fixed here")
-                        .into());
-                }
-                _ => {
-                    standing.map_or(Ok(()), |old| self.set.check_conflict(word, member, old))?;
-                    standing = Some(member);
-                }
-            }
-        }
-        Ok(standing)
+const EMPTY_CELL: char = '.';
+const GAP: char = '-';
+const OBSTACLE: char = '#';
+
+/// One line of the drawing: each character, with its place in the text.
+type DrawnRow = Vec<(char, Span)>;
+
+/// One character of the drawing.
+#[derive(Clone, Copy)]
+struct DrawnSquare {
+    symbol: char,
+    span: Span,
+    /// Squares are numbered from the bottom left, row by row, gaps and obstacles included.
+    index: usize,
+}
+
+impl DrawnSquare {
+    fn is_cell(&self) -> bool {
+        self.symbol != GAP && self.symbol != OBSTACLE
     }
 
-    pub fn seat_players(&mut self, wanted: Option<usize>) -> Checked<()> {
-        let member = self.sole("players", |form| {
-            matches!(form, DeclarationKind::Players(_))
-        })?;
-        let Some((member, DeclarationKind::Players(players))) =
-            member.map(|member| (member, &member.declaration.kind))
-        else {
-            let start = self.set.file.map(|file| Span::new(file, 0, 0));
-            return Err(Problem::at(start, "this game has no players")
-                .hint("declare them, as in `players white, black`, or start from a game, as in `use chess`")
-                .into());
-        };
-        let span = member.declaration.span;
-        let (fewest, most, usually) = match *players {
-            PlayersDecl::Named(ref seats) => (seats.len(), seats.len(), seats.len()),
-            PlayersDecl::Numbered {
-                fewest,
-                most,
-                usually,
-            } => (fewest as usize, most as usize, usually as usize),
-        };
-        if most > limits::SEATS {
-            return Err(Problem::at(
-                span,
-                format!("this is over the limit of {} seats", limits::SEATS),
-            )
-            .into());
-        }
-        if fewest == 0 || !(fewest..=most).contains(&usually) {
-            return Err(
-                Problem::at(span, "these numbers of players do not fit together")
-                    .hint("write them as in `players 3 to 8, usually 4`")
-                    .into(),
-            );
-        }
-        let count = wanted.unwrap_or(usually);
-        if !(fewest..=most).contains(&count) {
-            let range = if fewest == most {
-                counted(most, "player")
-            } else {
-                format!("{fewest} to {most} players")
-            };
-            return Err(Problem::at(span, format!("this game is for {range}, not {count}")).into());
-        }
-        match players {
-            PlayersDecl::Named(seats) => {
-                for (seat, (name, view)) in seats.iter().enumerate() {
-                    self.components.players.push(Player {
-                        name: name.text.clone(),
-                        orientation: *view,
-                    });
-                    self.name(name, Meaning::Player(seat as Word), member)?;
-                }
-            }
-            PlayersDecl::Numbered { .. } => {
-                self.most_seats = most;
-                self.components.players = (1..=count)
-                    .map(|n| Player {
-                        name: format!("p{n}"),
-                        orientation: Orientation::AS_DRAWN,
-                    })
-                    .collect();
-            }
-        }
-        Ok(())
+    fn is_obstacle(&self) -> bool {
+        self.symbol == OBSTACLE
     }
 
-    /// `p3`, which is absent at a table of two.
-    pub fn numbered_seat(&self, name: &str) -> Option<Word> {
-        let seat = (1..=self.most_seats).position(|n| name == format!("p{n}"))?;
-        Some(if seat < self.components.players.len() {
-            seat as Word
-        } else {
-            NONE
-        })
-    }
-
-    fn letter_kinds(&mut self) -> Checked<()> {
-        if let Some((extra, _)) = self.kinds.get(limits::MEMBERS) {
-            return Err(Problem::at(
-                extra.name.span,
-                format!(
-                    "this is over the limit of {} kinds of piece",
-                    limits::MEMBERS
-                ),
-            )
-            .into());
-        }
-        for &(piece, member) in &self.kinds {
-            self.components.kinds.push(PieceKind {
-                name: piece.name.text.clone(),
-                letter: capital(&piece.letter)?,
-                other_letters: piece
-                    .other_letters
-                    .iter()
-                    .map(capital)
-                    .collect::<Checked<_>>()?,
-                in_play: !member.scope.std,
-            });
-        }
-        Ok(())
-    }
-
-    /// A game may reuse the letter of one of std's kinds, as long as that kind stays out of play.
-    pub fn check_letters(&self) -> Checked<()> {
-        let mut taken = std::collections::HashMap::new();
-        for (kind, &(piece, _)) in self
-            .components
-            .kinds
-            .iter()
-            .zip(&self.kinds)
-            .filter(|(kind, _)| kind.in_play)
-        {
-            if let Some(older) = taken.insert(kind.letter, piece) {
-                return Err(Problem::at(
-                    piece.letter.span,
-                    format!(
-                        "the letter {} is taken by the {}",
-                        kind.letter, older.name.text
-                    ),
-                )
-                .also(older.letter.span, "here")
-                .hint(format!(
-                    "choose another letter, or change that piece with `replace piece {}`",
-                    older.name.text
-                ))
-                .into());
-            }
-        }
-        Ok(())
-    }
-
-    pub fn lay_board(&mut self) -> Checked<()> {
-        self.letter_kinds()?;
-        let member = self.sole("board", |form| matches!(form, DeclarationKind::Board(_)))?;
-        let Some((span, DeclarationKind::Board(rows))) =
-            member.map(|member| (member.declaration.span, &member.declaration.kind))
-        else {
-            return Ok(());
-        };
-        let width = rows
-            .first()
-            .ok_or_else(|| {
-                Problem::at(span, "this board has no cells")
-                    .hint("draw each row on a line, with `.` for a cell")
-            })?
-            .len();
-        if let Some(row) = rows.iter().find(|row| row.len() != width) {
-            let message = format!(
-                "this row has {}, but the first has {width}",
-                counted(row.len(), "square")
-            );
-            let has_comment = |row: &&Vec<(char, _)>| {
-                row.iter()
-                    .skip_while(|it| it.0 != '#')
-                    .any(|it| it.0.is_lowercase())
-            };
-            let comment = [&rows[0], row]
-                .iter()
-                .any(has_comment)
-                .then(|| "`#` is an obstacle, and a comment starts with `//`".into());
-            return Err(Problem::at(row[0].1.to(row[row.len() - 1].1), message)
-                .hint("mark a gap in the outline with `-`")
-                .maybe_hint(comment)
-                .into());
-        }
-        let squares = || rows.iter().rev().flatten().zip(0..);
-        let is_cell = |mark: char| !matches!(mark, '-' | '#');
-        if squares().filter(|((mark, _), _)| is_cell(*mark)).count() > limits::CELLS
-            || width * rows.len() > limits::MEMBERS
-        {
-            let message = format!(
-                "this board is over the limit of {} cells, or {} squares with its gaps",
-                limits::CELLS,
-                limits::MEMBERS
-            );
-            return Err(Problem::at(span, message).into());
-        }
-        let marked = |wanted: &dyn Fn(char) -> bool| {
-            Bits::of(
-                squares()
-                    .filter(|((mark, _), _)| wanted(*mark))
-                    .map(|(_, at)| at),
-            )
-        };
-        self.components.board = Board {
-            width: width as i32,
-            height: rows.len() as i32,
-            cells: marked(&is_cell),
-            blocked: marked(&|mark| mark == '#'),
-        };
-        let drawn = squares().filter(|((mark, _), _)| is_cell(*mark) && *mark != '.');
-        let drawn: Vec<_> = drawn
-            .map(|(&(mark, span), at)| (mark, span, Cell::new(at as usize)))
-            .collect();
-        self.place_armies(&drawn)
-    }
-
-    /// Capitals alone are one army, which every seat has. With small letters, each of two seats has its own.
-    fn place_armies(&mut self, drawn: &[(char, Span, Cell)]) -> Checked<()> {
-        let components = &mut self.components;
-        let both_drawn = drawn.iter().any(|(mark, ..)| mark.is_lowercase());
-        for seat in components.seats() {
-            for &(mark, span, cell) in drawn {
-                let kind = components.kind_lettered(mark).ok_or_else(|| {
-                    Problem::at(span, format!("no piece has the letter `{mark}`"))
-                        .hint("a board holds pieces' letters, `.` for a cell, `-` for a gap and `#` for an obstacle")
-                })?;
-                if both_drawn && seat.index() != usize::from(mark.is_lowercase()) {
-                    continue;
-                }
-                let view = if both_drawn {
-                    Orientation::AS_DRAWN
-                } else {
-                    components.orientation(seat.word())
-                };
-                let cell = components
-                    .board
-                    .cell_seen(components.board.position(cell), view);
-                let whose = format!(
-                    "{}'s {}",
-                    components.seat_name(seat),
-                    components.kinds[kind.index()].name
-                );
-                let cell = cell.ok_or_else(|| {
-                    Problem::at(span, format!("{whose} would stand off the board"))
-                        .hint("each seat has the army as seen from its own side, so the board must look alike from each")
-                })?;
-                if let Some(other) = components
-                    .placements
-                    .iter()
-                    .find(|other| other.place == Place::Cell(cell))
-                {
-                    let message = format!(
-                        "{whose} would stand on {}, where {} has a piece",
-                        components.board.name(cell),
-                        components.seat_name(other.owner)
-                    );
-                    return Err(Problem::at(span, message)
-                        .hint("draw one army, and give each seat its side, as in `players white, black flipped`; or draw the second army in small letters")
-                        .into());
-                }
-                components.kinds[kind.index()].in_play = true;
-                components.placements.push(Placement {
-                    kind,
-                    owner: seat,
-                    place: Place::Cell(cell),
-                });
-            }
-        }
-        Ok(())
+    fn has_piece(&self) -> bool {
+        self.is_cell() && self.symbol != EMPTY_CELL
     }
 }
 
-fn capital(letter: &Name) -> Checked<char> {
-    match Vec::from_iter(letter.text.to_uppercase().chars())[..] {
-        [capital] if capital.is_alphabetic() => Ok(capital),
-        _ => Err(Problem::at(letter.span, "a piece is written with one letter").into()),
+impl Checker<'_> {
+    /// Adds the board and its pieces to the components, if the game has a board.
+    pub(super) fn lay_board(&mut self) -> Checked<()> {
+        let standing = self.sole_declaration("board", |kind| match kind {
+            DeclarationKind::Board(rows) => Some(rows),
+            _ => None,
+        })?;
+        let Some(board) = standing else {
+            return Ok(());
+        };
+        let rows = board.syntax;
+        let span = board.member.declaration.span;
+
+        let width = common_width(rows, span)?;
+        let mut squares = number_squares(rows);
+        refuse_oversized_board(&squares, span)?;
+        self.components.board = Board {
+            width: width as i32,
+            height: rows.len() as i32,
+            cells: set_of_squares(&squares, DrawnSquare::is_cell),
+            blocked: set_of_squares(&squares, DrawnSquare::is_obstacle),
+        };
+
+        squares.retain(DrawnSquare::has_piece);
+        place_armies(&mut self.components, &squares)
     }
+}
+
+/// The width of the board, which every row must have.
+fn common_width(rows: &[DrawnRow], span: Span) -> Checked<usize> {
+    let Some(first) = rows.first() else {
+        let problem = Problem::at(span, "this board has no cells")
+            .hint("draw each row on a line, with `.` for a cell");
+        return Err(problem.into());
+    };
+    let width = first.len();
+    let Some(uneven) = rows.iter().find(|row| row.len() != width) else {
+        return Ok(width);
+    };
+
+    let (_, start) = uneven[0];
+    let (_, end) = uneven[uneven.len() - 1];
+    let found = counted(uneven.len(), "square");
+    let message = format!("this row has {found}, but the first has {width}");
+    let hint = if has_hash_comment(first) || has_hash_comment(uneven) {
+        "`#` is an obstacle, and a comment starts with `//`"
+    } else {
+        "mark a gap in the outline with `-`"
+    };
+    Err(Problem::at(start.to(end), message).hint(hint).into())
+}
+
+/// Whether a row seems to end with a comment in the style of other languages: `# like this`.
+fn has_hash_comment(row: &DrawnRow) -> bool {
+    row.iter()
+        .skip_while(|&&(symbol, _)| symbol != OBSTACLE)
+        .any(|(symbol, _)| symbol.is_lowercase())
+}
+
+fn number_squares(rows: &[DrawnRow]) -> Vec<DrawnSquare> {
+    let mut squares = Vec::new();
+    for row in rows.iter().rev() {
+        for &(symbol, span) in row {
+            squares.push(DrawnSquare {
+                symbol,
+                span,
+                index: squares.len(),
+            });
+        }
+    }
+    squares
+}
+
+fn refuse_oversized_board(squares: &[DrawnSquare], span: Span) -> Checked<()> {
+    let cell_count = squares.iter().filter(|square| square.is_cell()).count();
+    if cell_count > limits::CELLS || squares.len() > limits::MEMBERS {
+        let message = format!(
+            "this board is over the limit of {} cells, or {} squares with its gaps",
+            limits::CELLS,
+            limits::MEMBERS
+        );
+        return Err(Problem::at(span, message).into());
+    }
+    Ok(())
+}
+
+fn set_of_squares(squares: &[DrawnSquare], is_wanted: fn(&DrawnSquare) -> bool) -> Bits {
+    let wanted = squares.iter().filter(|square| is_wanted(square));
+    Bits::of(wanted.map(|square| square.index as Word))
+}
+
+/// Places the drawn pieces. Capitals alone are one army, which every seat has as seen from its own
+/// side. With small letters too, the first seat has the capitals and the second has the rest.
+fn place_armies(components: &mut Components, drawn: &[DrawnSquare]) -> Checked<()> {
+    let has_two_armies = drawn.iter().any(|square| square.symbol.is_lowercase());
+    for seat in components.seats() {
+        let orientation = if has_two_armies {
+            Orientation::AS_DRAWN
+        } else {
+            components.orientation(seat.word())
+        };
+        for square in drawn {
+            let kind = drawn_kind(components, square)?;
+            let army = usize::from(square.symbol.is_lowercase());
+            if !has_two_armies || army == seat.index() {
+                place_piece(components, square, kind, seat, orientation)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn drawn_kind(components: &Components, square: &DrawnSquare) -> Checked<KindId> {
+    let Some(kind) = components.kind_lettered(square.symbol) else {
+        let message = format!("no piece has the letter `{}`", square.symbol);
+        let hint = "a board holds pieces' letters, \
+                    `.` for a cell, `-` for a gap and `#` for an obstacle";
+        return Err(Problem::at(square.span, message).hint(hint).into());
+    };
+    Ok(kind)
+}
+
+/// Places one piece where `square` is to someone who sees the board in that orientation.
+fn place_piece(
+    components: &mut Components,
+    square: &DrawnSquare,
+    kind: KindId,
+    owner: Seat,
+    orientation: Orientation,
+) -> Checked<()> {
+    let board = &components.board;
+    let describe_piece = || {
+        let kind_name = &components.kinds[kind.index()].name;
+        format!("{}'s {kind_name}", components.seat_name(owner))
+    };
+
+    let position = board.position(Cell::new(square.index));
+    let Some(cell) = board.cell_seen(position, orientation) else {
+        let message = format!("{} would stand off the board", describe_piece());
+        let hint = "each seat has the army as seen from its own side, \
+                    so the board must look alike from each";
+        return Err(Problem::at(square.span, message).hint(hint).into());
+    };
+
+    let place = Place::Cell(cell);
+    let placements = &components.placements;
+    if let Some(occupant) = placements.iter().find(|other| other.place == place) {
+        let message = format!(
+            "{} would stand on {}, where {} has a piece",
+            describe_piece(),
+            board.name(cell),
+            components.seat_name(occupant.owner)
+        );
+        let hint = "draw one army, and give each seat its side, \
+                    as in `players white, black flipped`; or draw the second army in small letters";
+        return Err(Problem::at(square.span, message).hint(hint).into());
+    }
+
+    components.kinds[kind.index()].in_play = true;
+    components.placements.push(Placement { kind, owner, place });
+    Ok(())
 }

@@ -1,12 +1,11 @@
-//! Written types, and the parameters that carry them.
+//! Written types, such as `set of card` or `player?`, and the types that names suggest.
 
-use crate::model::{Item, Problem, Sort, Type, did_you_mean, limits};
-use crate::syntax::{self, Annotation, Container};
-use crate::types::checker::{
-    Checked, Checker, Class, Context, Fail, Lazy, PendingParameter, Within,
-};
-use crate::types::{Parameter, ParameterSource, Term, TermKind};
+use crate::model::{Item, Problem, Sort, Type, did_you_mean};
+use crate::syntax::{Annotation, Container, Expression, ExpressionKind, Name};
+use crate::types::Term;
+use crate::types::checker::{Checked, Checker, Class};
 
+/// The sorts that every game has, by name.
 const SORTS: [(&str, Sort); 11] = [
     ("number", Sort::Number),
     ("truth", Sort::Truth),
@@ -22,288 +21,140 @@ const SORTS: [(&str, Sort); 11] = [
 ];
 
 impl Checker<'_> {
+    /// The sort of that name. An enumeration hides one of the engine's sorts.
     fn sort_named(&self, name: &str) -> Option<Sort> {
-        let plain = SORTS
-            .iter()
-            .find(|&&(word, _)| word == name)
-            .map(|&(_, sort)| sort);
-        self.enum_named(name).map(Sort::Enum).or(plain)
+        if let Some(id) = self.enum_named(name) {
+            return Some(Sort::Enum(id));
+        }
+        let &(_, sort) = SORTS.iter().find(|&&(word, _)| word == name)?;
+        Some(sort)
     }
 
-    /// `card` is a card, and `cards` a set of them.
+    /// The type that a word names: `card` is a card, and `cards` a set of them.
     pub fn type_named(&self, name: &str) -> Option<Type> {
-        let several = || self.sort_named(name.strip_suffix('s')?).map(Type::several);
-        self.sort_named(name).map(Type::One).or_else(several)
+        if let Some(sort) = self.sort_named(name) {
+            return Some(Type::One(sort));
+        }
+        let singular = name.strip_suffix('s')?;
+        self.sort_named(singular).map(Type::several)
     }
 
-    pub fn written_type(&self, name: &syntax::Name) -> Checked<Type> {
-        self.type_named(&name.text).ok_or_else(|| {
-            let words = SORTS.map(|(word, _)| word);
-            let problem = self.unknown(name, "type", |class| class == Class::Enum);
-            let hint = problem
-                .hint
-                .clone()
-                .or_else(|| did_you_mean(&name.text, words));
-            problem
-                .hint(format!(
-                    "the types are {}, and enumerations",
-                    words.join(", ")
-                ))
-                .maybe_hint(hint)
-                .into()
-        })
+    /// The type that a word names, where the word must name one.
+    pub fn written_type(&self, name: &Name) -> Checked<Type> {
+        self.type_named(&name.text)
+            .ok_or_else(|| self.unknown_type(name).into())
     }
 
-    pub fn item_named(&self, name: &syntax::Name) -> Checked<Item> {
-        let item = self.type_named(&name.text).and_then(|ty| ty.sort().item());
-        Ok(item.ok_or_else(|| {
-            Problem::at(name.span, "a zone holds cards or pieces")
-                .hint("write `of card` or `of piece`")
-        })?)
+    fn unknown_type(&self, name: &Name) -> Problem {
+        let problem = self.unknown(name, "type", |class| class == Class::Enum);
+        if problem.hint.is_some() {
+            return problem;
+        }
+        let words = SORTS.map(|(word, _)| word);
+        let hint = match did_you_mean(&name.text, words) {
+            Some(hint) => hint,
+            None => format!("the types are {}, and enumerations", words.join(", ")),
+        };
+        problem.hint(hint)
     }
 
+    /// What a zone holds, from the word after `of`.
+    pub fn item_named(&self, name: &Name) -> Checked<Item> {
+        if let Some(ty) = self.type_named(&name.text)
+            && let Some(item) = ty.sort().item()
+        {
+            return Ok(item);
+        }
+        let problem = Problem::at(name.span, "a zone holds cards or pieces")
+            .hint("write `of card` or `of piece`");
+        Err(problem.into())
+    }
+
+    /// The type that an annotation says, if there is an annotation.
     pub fn annotated(&self, annotation: &Option<Annotation>) -> Checked<Option<Type>> {
-        let Some(Annotation {
-            containers,
-            name,
-            optional,
-        }) = annotation
-        else {
+        let Some(annotation) = annotation else {
             return Ok(None);
         };
-        let (outer, inner) = match containers.split_last() {
-            Some((Container::Zone, outer)) => {
-                (outer, Type::One(Sort::Zone(self.item_named(name)?)))
-            }
-            _ => (containers.as_slice(), self.written_type(name)?),
-        };
-        let ty = match outer {
-            [] => inner,
-            [Container::Set] => Type::several(inner.sort()),
-            [Container::List] => Type::List(inner.sort()),
-            _ => {
-                return Err(Problem::at(
-                    name.span,
-                    "a set or list holds single values, and not other sets or lists",
-                )
-                .into());
-            }
-        };
-        if *optional && !matches!(ty, Type::One(sort) if sort.can_be_absent()) {
+        let ty = self.annotation_type(annotation)?;
+
+        let can_be_absent = matches!(ty, Type::One(sort) if sort.can_be_absent());
+        if annotation.optional && !can_be_absent {
             let message = format!("{} is never absent", self.components.a(ty));
-            return Err(Problem::at(name.span, message)
-                .hint("leave out the `?`: it starts as 0, no, or empty")
-                .into());
+            let problem = Problem::at(annotation.name.span, message)
+                .hint("leave out the `?`: it starts as 0, no, or empty");
+            return Err(problem.into());
         }
         Ok(Some(ty))
     }
 
-    /// Checks an expression against a written type if there is one, or else guided by a name.
+    fn annotation_type(&self, annotation: &Annotation) -> Checked<Type> {
+        let name = &annotation.name;
+        let mut containers = annotation.containers.as_slice();
+        // A zone is a single value, so `zone of card` can be an element of a set or a list.
+        let element = if let [outer @ .., Container::Zone] = containers {
+            containers = outer;
+            Type::One(Sort::Zone(self.item_named(name)?))
+        } else {
+            self.written_type(name)?
+        };
+
+        match containers {
+            [] => Ok(element),
+            [Container::Set] => Ok(Type::several(element.sort())),
+            [Container::List] => Ok(Type::List(element.sort())),
+            _ => {
+                let message = "a set or list holds single values, and not other sets or lists";
+                Err(Problem::at(name.span, message).into())
+            }
+        }
+    }
+
+    /// Checks the value that `name` is given, against its written type if it has one. Otherwise the
+    /// name guides inference, so that `cards = {}` is a set of cards.
     pub fn typed(
         &mut self,
-        value: &syntax::Expression,
+        value: &Expression,
         written: Option<Type>,
         name: &str,
     ) -> Checked<Term> {
-        match written {
-            Some(ty) => self.check(value, ty),
-            None => self.infer(
-                value,
-                self.type_named(name)
-                    .filter(|_| !matches!(*value.kind, syntax::ExpressionKind::Number(_))),
-            ),
+        if let Some(ty) = written {
+            return self.check(value, ty);
         }
-    }
-
-    /// The parameters of a `def` or a `to`.
-    pub fn passed_parameters(
-        &mut self,
-        parameters: &[syntax::ParameterDecl],
-    ) -> Checked<Vec<PendingParameter>> {
-        refuse_repeats(parameters, &[])?;
-        let slot = |parameter: &syntax::ParameterDecl| {
-            if let Some(range) = &parameter.range {
-                let hint = format!(
-                    "give its type instead, as in `{}: card`",
-                    parameter.name.text
-                );
-                return Err(Problem::at(
-                    range.span,
-                    "only an action's parameters range over a set",
-                )
-                .hint(hint)
-                .into());
-            }
-            let name = &parameter.name.text;
-            let site = self.site(parameter.name.span);
-            let mut ty = self.annotated(&parameter.annotation)?;
-            let mut default = None;
-            if let Some(value) = &parameter.value {
-                let id = self.add_made_def(name, Vec::new(), Term::blank(Type::TRUTH), site);
-                let body = self
-                    .in_frame(Context::new(self.frame.scope, Within::Def(id)), |it| {
-                        it.typed(value, ty, name)
-                    })?;
-                ty = Some(body.ty);
-                if let Lazy::Done(def) = &mut self.defs[id.index()].checked {
-                    def.body = body;
-                }
-                default = Some(id);
-            }
-            let local = self.new_local(ty.or_else(|| self.type_named(name)));
-            Ok(PendingParameter {
-                name: name.clone(),
-                local,
-                source: ParameterSource::ByCaller(default),
-                site,
-            })
+        // A numeral stays a number whatever it is called, as in `cards = 7`.
+        let guide = match *value.kind {
+            ExpressionKind::Number(_) => None,
+            _ => self.type_named(name),
         };
-        parameters.iter().map(slot).collect()
+        self.infer(value, guide)
     }
 
-    /// Adds an action's parameters to `slots`. Each sees the ones before it.
-    pub fn picked_parameters(
+    /// The value that a variable or an option starts with: the one given, or its type's blank.
+    pub(super) fn check_starting_value(
         &mut self,
-        parameters: &[syntax::ParameterDecl],
-        slots: &mut Vec<PendingParameter>,
-    ) -> Checked<()> {
-        refuse_repeats(parameters, slots)?;
-        for parameter in parameters {
-            let (name, span) = (&parameter.name.text, parameter.name.span);
-            let written = self.annotated(&parameter.annotation)?;
-            let (ty, source) = match (
-                &parameter.range,
-                &parameter.value,
-                written.or_else(|| self.type_named(name)),
-            ) {
-                (Some(range), _, guide) => {
-                    let range = self.collection(range, guide.map(|ty| Type::several(ty.sort())))?;
-                    let guard = self.guard(&parameter.guard).map_err(|fail| match fail {
-                        Fail::Problem(problem) if problem.message.ends_with(&format!("name `{name}`")) => problem
-                            .hint(format!("this `if` says whether `{name}` is picked at all: to narrow the choice, use `forbid`"))
-                            .into(),
-                        other => other,
-                    })?;
-                    if guard.is_some() && !range.ty.sort().can_be_absent() {
-                        let message = format!(
-                            "{} cannot be left out of a move",
-                            self.components.a(Type::One(range.ty.sort()))
-                        );
-                        return Err(Problem::at(span, message)
-                            .hint("ask for it afterwards, with `chooses`")
-                            .into());
-                    }
-                    (
-                        Type::One(range.ty.sort()),
-                        ParameterSource::Picked { range, guard },
-                    )
-                }
-                (_, Some(value), _) => {
-                    let value = self.typed(value, written, name)?;
-                    (value.ty, ParameterSource::Derived(value))
-                }
-                (_, _, Some(Type::TEXT)) => (Type::TEXT, ParameterSource::Typed),
-                (_, _, Some(Type::One(sort))) if sort.is_finite() => {
-                    self.note_set_of(sort);
-                    (
-                        Type::One(sort),
-                        ParameterSource::Picked {
-                            range: Term::new(TermKind::Every, Type::Set(sort)),
-                            guard: None,
-                        },
-                    )
-                }
-                _ => {
-                    let problem = Problem::at(
-                        span,
-                        format!("a player picks `{name}`, so it needs something to pick from"),
-                    );
-                    return Err(problem
-                        .hint(format!(
-                            "write `{name} in ...`, with a set or a range such as `1..6`"
-                        ))
-                        .into());
-                }
-            };
-            let whole = parameter
-                .guard
-                .as_ref()
-                .or(parameter.range.as_ref())
-                .map_or(span, |last| span.to(last.span));
-            slots.push(PendingParameter {
-                name: name.clone(),
-                local: self.bind(name, Some(ty)),
-                source,
-                site: self.site(whole),
-            });
-            if slots
-                .iter()
-                .filter(|slot| !matches!(slot.source, ParameterSource::Derived(_)))
-                .count()
-                > limits::ACTION_PARAMETERS
-            {
-                let message = format!(
-                    "this is over the limit of {} things to pick in one action",
-                    limits::ACTION_PARAMETERS
-                );
-                return Err(Problem::at(span, message).into());
-            }
+        name: &Name,
+        annotation: &Option<Annotation>,
+        start: &Option<Expression>,
+    ) -> Checked<Term> {
+        let text = &name.text;
+        let written = self.annotated(annotation)?;
+        if let Some(start) = start {
+            return self.typed(start, written, text);
         }
-        Ok(())
-    }
 
-    pub fn knows_types(&self, slots: &[PendingParameter]) -> bool {
-        slots
-            .iter()
-            .all(|slot| self.local_types[slot.local.index()].is_some())
-    }
-
-    pub fn parameters_of(&self, slots: &[PendingParameter]) -> Checked<Vec<Parameter>> {
-        let parameter =
-            |PendingParameter {
-                 name,
-                 local,
-                 source,
-                 site,
-             }: PendingParameter| match self.local_types[local.index()] {
-                Some(ty) => Ok(Parameter {
-                    name,
-                    local,
-                    ty,
-                    source,
-                    site,
-                }),
-                // A call that would have told may be among the errors.
-                None if self.has_failed() => Err(Fail::Echo),
-                None => Err(
-                    Problem::at(site.span, format!("nothing says what `{name}` is"))
-                        .hint(format!("give its type, as in `{name}: piece`"))
-                        .into(),
-                ),
-            };
-        slots.iter().cloned().map(parameter).collect()
-    }
-}
-
-fn refuse_repeats(
-    parameters: &[syntax::ParameterDecl],
-    earlier: &[PendingParameter],
-) -> Checked<()> {
-    let mut seen: std::collections::HashMap<_, _> = earlier
-        .iter()
-        .map(|slot| (slot.name.as_str(), slot.site.span))
-        .collect();
-    for syntax::ParameterDecl { name, .. } in parameters {
-        if let Some(first) = seen.insert(&name.text, name.span) {
-            let problem = Problem::at(
-                name.span,
-                format!("there is already a parameter `{}`", name.text),
-            );
-            return Err(problem
-                .also(first, "the first one")
-                .hint("choose another name")
-                .into());
+        let Some(ty) = written else {
+            let message = format!("nothing says what `{text}` is");
+            let hint =
+                format!("give it a value, as in `{text} = 0`, or a type, as in `{text}: player?`");
+            return Err(Problem::at(name.span, message).hint(hint).into());
+        };
+        let would_start_absent = matches!(ty, Type::One(sort) if sort.can_be_absent());
+        let is_optional = matches!(annotation, Some(Annotation { optional: true, .. }));
+        if would_start_absent && !is_optional {
+            let message = format!("`{text}` has no starting value");
+            let type_name = self.components.type_name(ty);
+            let hint = format!("give it one with `=`, or write `{type_name}?` to start with none");
+            return Err(Problem::at(name.span, message).hint(hint).into());
         }
+        Ok(Term::blank(ty))
     }
-    Ok(())
 }

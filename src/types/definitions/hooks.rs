@@ -1,23 +1,28 @@
-//! What rules attach to the game: hooks, movement and lines to show.
+//! Hooks, which rules attach to procedures: `forbid`, `waive`, `advise`, `instead of` and `after`.
+//!
+//! A hook that names several procedures is checked once for each, with that one's parameters.
 
-use crate::link::{Member, Scope};
-use crate::model::{KindId, Problem, RuleId, Sort, Type};
-use crate::syntax::{self, DeclarationKind, HookKind, Name};
-use crate::types::checker::{Checked, Checker, Class, Context, Meaning, Within};
-use crate::types::{Ban, Hook, Movement, ProcedureId, Role, Rules, Show, When};
+use crate::link::Member;
+use crate::model::{Problem, RuleId};
+use crate::syntax::{DeclarationKind, HookDecl, HookKind, Name};
+use crate::types::checker::{Checked, Checker, Class, Context, Declared, Meaning, Within};
+use crate::types::{Ban, Hook, Procedure, ProcedureId, Role};
 
-/// In a hook or after `can`, it stands for every action.
+/// The name that stands for every action, in a hook or after `can`.
 const ANY_ACTION: &str = "act";
 
+/// A hook on one procedure, which has yet to be attached to it.
 pub struct CheckedHook {
-    on: ProcedureId,
+    target: ProcedureId,
     kind: Attachment,
     hook: Hook,
 }
 
+/// How a hook is attached to its procedure.
 #[derive(Clone, Copy)]
 enum Attachment {
     Forbid,
+    /// The hook lifts the bans of this rule.
     Waive(RuleId),
     Advise,
     Instead,
@@ -25,363 +30,235 @@ enum Attachment {
 }
 
 impl Checker<'_> {
-    fn targets_named(&self, name: &Name, verb: Option<&str>) -> Checked<Vec<ProcedureId>> {
-        if name.text == ANY_ACTION && self.lookup_class(name, Class::Procedure)?.is_none() {
-            let actions = self
-                .procedures
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| it.versions[0].0.role == Role::Action);
-            return Ok(actions.map(|(id, _)| ProcedureId::new(id)).collect());
+    /// Whether a name stands for every action. A game may have a procedure `act` of its own.
+    fn is_any_action(&self, name: &Name) -> Checked<bool> {
+        if name.text != ANY_ACTION {
+            return Ok(false);
         }
-        let (id, symbol) = self.procedure_named(name)?;
-        verb.map_or(Ok(()), |verb| self.refuse_if_fixed(&symbol, name, verb))?;
+        let declared = self.lookup_class(name, Class::Procedure)?;
+        Ok(declared.is_none())
+    }
+
+    /// The one procedure that a name means, or every action.
+    fn targets_named(&self, name: &Name) -> Checked<Vec<ProcedureId>> {
+        if self.is_any_action(name)? {
+            let actions = (0..self.procedures.len())
+                .filter(|&index| self.procedures[index].role() == Role::Action)
+                .map(ProcedureId::new);
+            return Ok(actions.collect());
+        }
+        let (id, _) = self.procedure_named(name)?;
         Ok(vec![id])
     }
 
+    /// The one action or aside that a name means, or every action.
     pub fn actions_named(&self, name: &Name) -> Checked<Vec<ProcedureId>> {
-        let ids = self.targets_named(name, None)?;
-        if ids
-            .iter()
-            .any(|id| self.procedures[id.index()].action.is_none())
-        {
-            return Err(Problem::at(
-                name.span,
-                format!(
-                    "`{}` is a procedure, and not an action that a player picks",
-                    name.text
-                ),
-            )
-            .hint(format!(
-                "name the action that leads to it, or stop it with `instead of {} if ... {{}}`",
-                name.text
-            ))
-            .into());
+        let targets = self.targets_named(name)?;
+        let is_action = |id: &ProcedureId| self.procedures[id.index()].action.is_some();
+        if targets.iter().all(is_action) {
+            return Ok(targets);
         }
-        Ok(ids)
+        let text = &name.text;
+        let message = format!("`{text}` is a procedure, and not an action that a player picks");
+        let hint = format!(
+            "name the action that leads to it, or stop it with `instead of {text} if ... {{}}`"
+        );
+        Err(Problem::at(name.span, message).hint(hint).into())
     }
 
-    pub fn hook_is_ready(&mut self, member: &Member) -> bool {
-        let DeclarationKind::Hook(hook) = &member.declaration.kind else {
-            return true;
-        };
-        self.frame = Context::new(member.scope, Within::Value);
-        let targets: Vec<_> = hook
-            .targets
-            .iter()
-            .flat_map(|name| self.targets_named(name, None).unwrap_or_default())
-            .collect();
-        targets.into_iter().all(|id| self.procedure_is_ready(id))
-    }
-
-    pub fn hook(&mut self, member: &Member) -> Vec<CheckedHook> {
-        let DeclarationKind::Hook(hook) = &member.declaration.kind else {
-            return Vec::new();
-        };
-        self.frame = Context::new(member.scope, Within::Value);
-        let checked = self.hook_on_each(hook, member);
-        self.report(checked).unwrap_or_default()
-    }
-
-    fn hook_on_each(
-        &mut self,
-        hook: &syntax::HookDecl,
-        member: &Member,
-    ) -> Checked<Vec<CheckedHook>> {
-        let mut targets = Vec::new();
+    /// Whether every procedure that a hook names is ready to be checked.
+    pub(super) fn is_hook_ready(&mut self, hook: &HookDecl) -> bool {
         for name in &hook.targets {
-            targets.extend(self.targets_named(name, Some("hook"))?);
-            if matches!(hook.kind, HookKind::Forbid | HookKind::Waive(_)) {
-                self.actions_named(name)?;
-            }
-        }
-        let kind = match &hook.kind {
-            HookKind::Forbid => Attachment::Forbid,
-            HookKind::Advise
-                if targets
-                    .iter()
-                    .any(|id| self.procedures[id.index()].versions[0].0.role != Role::Aside) =>
-            {
-                return Err(
-                    Problem::at(member.declaration.span, "only an aside can be advised").into(),
-                );
-            }
-            HookKind::Advise => Attachment::Advise,
-            HookKind::Instead => Attachment::Instead,
-            HookKind::After => Attachment::After,
-            HookKind::Waive(rule) => return self.waiver(rule, targets, hook, member),
-        };
-        targets
-            .into_iter()
-            .map(|on| self.hook_on(on, kind, hook, member))
-            .collect()
-    }
-
-    fn hook_on(
-        &mut self,
-        on: ProcedureId,
-        kind: Attachment,
-        hook: &syntax::HookDecl,
-        member: &Member,
-    ) -> Checked<CheckedHook> {
-        let within = match kind {
-            Attachment::Forbid | Attachment::Waive(_) | Attachment::Advise => Within::Ban(on),
-            Attachment::Instead | Attachment::After => Within::Procedure(on),
-        };
-        let frame = Context::new(member.scope, within).with(&self.procedure_slots(on)?);
-        self.in_frame(
-            Context {
-                has_previous: matches!(kind, Attachment::Instead),
-                ..frame
-            },
-            |it| {
-                let body = it.block(&hook.body);
-                Ok(CheckedHook {
-                    on,
-                    kind,
-                    hook: Hook {
-                        site: it.site(member.declaration.span),
-                        guard: it.guard(&hook.guard)?,
-                        body,
-                    },
-                })
-            },
-        )
-    }
-
-    /// With no action named, it covers each one that the rule forbids and that its condition makes sense for.
-    fn waiver(
-        &mut self,
-        name: &Name,
-        targets: Vec<ProcedureId>,
-        hook: &syntax::HookDecl,
-        member: &Member,
-    ) -> Checked<Vec<CheckedHook>> {
-        let Some(Meaning::Rule(rule)) = self
-            .visible(&name.text)
-            .iter()
-            .map(|(_, it)| it.meaning)
-            .find(|it| it.class() == Class::Rule)
-        else {
-            if self
-                .set
-                .repealed
-                .iter()
-                .any(|repealed| repealed.rule == name.text)
-            {
-                return Ok(Vec::new());
-            }
-            return Err(self
-                .unknown(name, "rule", |class| class == Class::Rule)
-                .into());
-        };
-        let mut banned = Vec::new();
-        for ban in self
-            .set
-            .members
-            .iter()
-            .filter(|it| it.scope.rule == Some(rule))
-        {
-            let DeclarationKind::Hook(syntax::HookDecl {
-                kind: HookKind::Forbid,
-                targets,
-                ..
-            }) = &ban.declaration.kind
-            else {
+            // A wrong name is nothing to wait for, and is reported when the hook is checked.
+            let Ok(targets) = self.targets_named(name) else {
                 continue;
             };
-            if ban.declaration.fixed && member.scope.added {
-                return Err(Problem::at(
-                    name.span,
-                    format!("`{}` is fixed: an added rule may not waive it", name.text),
-                )
-                .into());
+            for target in targets {
+                if !self.is_procedure_ready(target) {
+                    return false;
+                }
             }
-            let named = |it: &mut Self| {
-                Vec::from_iter(
-                    targets
-                        .iter()
-                        .flat_map(|name| it.actions_named(name).unwrap_or_default()),
-                )
+        }
+        true
+    }
+
+    /// Checks a hook for each procedure that it is on.
+    pub(super) fn check_hook(&mut self, hook: Declared<HookDecl>) -> Checked<Vec<CheckedHook>> {
+        let targets = self.hook_targets(hook.syntax)?;
+        let kind = match &hook.syntax.kind {
+            HookKind::Waive(rule) => return self.check_waiver(hook, rule, &targets),
+            HookKind::Forbid => Attachment::Forbid,
+            HookKind::Instead => Attachment::Instead,
+            HookKind::After => Attachment::After,
+            HookKind::Advise => {
+                let is_aside = |id: &ProcedureId| self.procedures[id.index()].role() == Role::Aside;
+                if !targets.iter().all(is_aside) {
+                    let span = hook.member.declaration.span;
+                    return Err(Problem::at(span, "only an aside can be advised").into());
+                }
+                Attachment::Advise
+            }
+        };
+
+        let mut checked = Vec::new();
+        for target in targets {
+            checked.push(self.check_hook_on(hook, target, kind)?);
+        }
+        Ok(checked)
+    }
+
+    /// The procedures that a hook names, each of which must be open to such a hook.
+    fn hook_targets(&self, hook: &HookDecl) -> Checked<Vec<ProcedureId>> {
+        let mut targets = Vec::new();
+        for name in &hook.targets {
+            if !self.is_any_action(name)? {
+                let (_, symbol) = self.procedure_named(name)?;
+                self.refuse_if_fixed(&symbol, name, "hook")?;
+            }
+            let named = match hook.kind {
+                HookKind::Forbid | HookKind::Waive(_) => self.actions_named(name)?,
+                HookKind::Advise | HookKind::Instead | HookKind::After => {
+                    self.targets_named(name)?
+                }
             };
-            banned.extend(self.in_frame(Context::new(ban.scope, Within::Value), named));
+            targets.extend(named);
+        }
+        Ok(targets)
+    }
+
+    fn check_hook_on(
+        &mut self,
+        declared: Declared<HookDecl>,
+        target: ProcedureId,
+        kind: Attachment,
+    ) -> Checked<CheckedHook> {
+        let within = match kind {
+            Attachment::Forbid | Attachment::Waive(_) | Attachment::Advise => Within::Ban(target),
+            Attachment::Instead | Attachment::After => Within::Procedure(target),
+        };
+        let parameters = self.procedure_slots(target)?;
+        let mut frame = Context::new(declared.member.scope, within).with(&parameters);
+        frame.has_previous = matches!(kind, Attachment::Instead);
+
+        self.in_frame(frame, |checker| {
+            let site = declared.site();
+            let body = checker.block(&declared.syntax.body);
+            let guard = checker.guard(&declared.syntax.guard)?;
+            let hook = Hook { site, guard, body };
+            Ok(CheckedHook { target, kind, hook })
+        })
+    }
+
+    /// Checks a waiver of a rule's bans on `targets`. With no target named, it covers each action
+    /// that the rule forbids and that its condition makes sense for.
+    fn check_waiver(
+        &mut self,
+        waiver: Declared<HookDecl>,
+        rule_name: &Name,
+        targets: &[ProcedureId],
+    ) -> Checked<Vec<CheckedHook>> {
+        let Some(rule) = self.rule_to_waive(rule_name)? else {
+            return Ok(Vec::new());
+        };
+        let mut banned = self.actions_banned_by(rule, rule_name, waiver.member)?;
+        if !targets.is_empty() {
+            banned.retain(|action| targets.contains(action));
+        }
+        if banned.is_empty() {
+            let message = format!("`{}` has no such ban to lift", rule_name.text);
+            let hint =
+                "`waive` lifts a rule's `forbid`; to switch a whole rule off, write `repeal`";
+            return Err(Problem::at(rule_name.span, message).hint(hint).into());
+        }
+
+        let mut attempts = Vec::new();
+        for action in banned {
+            attempts.push(self.check_hook_on(waiver, action, Attachment::Waive(rule)));
+        }
+        if targets.is_empty() && attempts.iter().any(Result::is_ok) {
+            attempts.retain(Result::is_ok);
+        }
+        attempts.into_iter().collect()
+    }
+
+    /// The rule that a waiver names. A repealed rule gives nothing, since it has no bans to lift.
+    fn rule_to_waive(&self, name: &Name) -> Checked<Option<RuleId>> {
+        for (_, symbol) in self.visible(&name.text) {
+            if let Meaning::Rule(rule) = symbol.meaning {
+                return Ok(Some(rule));
+            }
+        }
+        let repeals = &self.set.repealed;
+        if repeals.iter().any(|repealed| repealed.rule == name.text) {
+            return Ok(None);
+        }
+        let problem = self.unknown(name, "rule", |class| class == Class::Rule);
+        Err(problem.into())
+    }
+
+    /// The actions that a rule forbids, each once. Fails if `waiver` may not lift one of the bans.
+    fn actions_banned_by(
+        &mut self,
+        rule: RuleId,
+        rule_name: &Name,
+        waiver: &Member,
+    ) -> Checked<Vec<ProcedureId>> {
+        let mut banned = Vec::new();
+        for member in &self.set.members {
+            let DeclarationKind::Hook(hook) = &member.declaration.kind else {
+                continue;
+            };
+            if member.scope.rule != Some(rule) || !matches!(hook.kind, HookKind::Forbid) {
+                continue;
+            }
+            if member.declaration.fixed && waiver.scope.added {
+                let text = &rule_name.text;
+                let message = format!("`{text}` is fixed: an added rule may not waive it");
+                return Err(Problem::at(rule_name.span, message).into());
+            }
+
+            for name in &hook.targets {
+                let frame = Context::new(member.scope, Within::Value);
+                // A wrong name is reported when the ban itself is checked.
+                if let Ok(actions) = self.in_frame(frame, |checker| checker.actions_named(name)) {
+                    banned.extend(actions);
+                }
+            }
         }
         banned.sort_unstable();
         banned.dedup();
-        banned.retain(|id| targets.is_empty() || targets.contains(id));
-        if banned.is_empty() {
-            return Err(Problem::at(
-                name.span,
-                format!("`{}` has no such ban to lift", name.text),
-            )
-            .hint("`waive` lifts a rule's `forbid`; to switch a whole rule off, write `repeal`")
-            .into());
-        }
-        let tried: Vec<_> = banned
-            .into_iter()
-            .map(|on| self.hook_on(on, Attachment::Waive(rule), hook, member))
-            .collect();
-        if targets.is_empty() && tried.iter().any(Result::is_ok) {
-            return Ok(tried.into_iter().flatten().collect());
-        }
-        tried.into_iter().collect()
+        Ok(banned)
     }
 
-    /// `hooks` are oldest first.
-    pub fn attach(&mut self, hooks: Vec<CheckedHook>) {
-        let (waivers, others): (Vec<_>, Vec<_>) = hooks
-            .into_iter()
-            .partition(|it| matches!(it.kind, Attachment::Waive(_)));
-        for CheckedHook { on, kind, hook } in others.into_iter().chain(waivers) {
-            let Some(procedure) = &mut self.procedures[on.index()].checked else {
-                continue;
-            };
-            match kind {
-                Attachment::Instead => procedure.insteads.push(hook),
-                Attachment::Advise => procedure.advice.push(hook),
-                Attachment::After => procedure.afters.push(hook),
-                Attachment::Forbid => procedure.bans.push(Ban {
-                    site: hook.site,
-                    guard: hook.guard,
-                    waivers: Vec::new(),
-                }),
-                Attachment::Waive(rule) => {
-                    for ban in procedure
-                        .bans
-                        .iter_mut()
-                        .filter(|ban| ban.site.rule == Some(rule))
-                    {
-                        ban.waivers.push((hook.site, hook.guard.clone()));
-                    }
+    /// Attaches the hooks, which must be given oldest first, to their procedures.
+    pub(super) fn attach_hooks(&mut self, mut hooks: Vec<CheckedHook>) {
+        // Waivers go last, so that each finds its bans in place. The sort is stable.
+        hooks.sort_by_key(|hook| matches!(hook.kind, Attachment::Waive(_)));
+        for CheckedHook { target, kind, hook } in hooks {
+            // A procedure that is not there has had its error reported.
+            if let Some(procedure) = &mut self.procedures[target.index()].checked {
+                attach(procedure, kind, hook);
+            }
+        }
+    }
+}
+
+fn attach(procedure: &mut Procedure, kind: Attachment, hook: Hook) {
+    match kind {
+        Attachment::Instead => procedure.insteads.push(hook),
+        Attachment::Advise => procedure.advice.push(hook),
+        Attachment::After => procedure.afters.push(hook),
+        Attachment::Forbid => procedure.bans.push(Ban {
+            site: hook.site,
+            guard: hook.guard,
+            waivers: Vec::new(),
+        }),
+        Attachment::Waive(rule) => {
+            for ban in &mut procedure.bans {
+                if ban.site.rule == Some(rule) {
+                    ban.waivers.push((hook.site, hook.guard.clone()));
                 }
             }
         }
-    }
-
-    pub fn check_other_members(&mut self) {
-        for (id, (piece, member)) in self.kinds.clone().into_iter().enumerate() {
-            for movement in &piece.movements {
-                let checked = self.movement(
-                    Some(KindId::new(id)),
-                    movement,
-                    Scope {
-                        rule: None,
-                        ..member.scope
-                    },
-                );
-                let checked = self.report(checked);
-                self.movements.extend(checked);
-            }
-        }
-        for member in &self.set.members {
-            self.frame = Context::new(member.scope, Within::Value);
-            let checked = self.other_member(member);
-            self.report(checked);
-        }
-    }
-
-    fn other_member(&mut self, member: &Member) -> Checked<()> {
-        let site = self.site(member.declaration.span);
-        match &member.declaration.kind {
-            DeclarationKind::Movement(name, movement) => {
-                let movement = self.added_movement(name, movement, member.scope)?;
-                self.movements.push(movement);
-            }
-            DeclarationKind::When {
-                condition,
-                each,
-                body,
-            } => {
-                let each = each.as_ref().map(|each| self.each(each)).transpose()?;
-                if let Some(each) = each.as_ref().filter(|each| !each.source.ty.is_set()) {
-                    let problem = Problem::at(
-                        site.span,
-                        format!(
-                            "`when` cannot watch each {}",
-                            self.components.type_name(Type::One(each.source.ty.sort()))
-                        ),
-                    );
-                    return Err(problem.hint("give it a set, such as `players`").into());
-                }
-                let body = self.in_frame(
-                    Context {
-                        within: Within::Effects,
-                        ..self.frame.clone()
-                    },
-                    |it| it.block(body),
-                );
-                let condition = self.check(condition, Type::TRUTH)?;
-                self.whens.push(When {
-                    site,
-                    condition,
-                    each,
-                    body,
-                });
-            }
-            DeclarationKind::Show { text, each, guard } => {
-                let each = each.as_ref().map(|each| self.each(each)).transpose()?;
-                let show = Show {
-                    site,
-                    each,
-                    text: self.check(text, Type::TEXT)?,
-                    guard: self.guard(guard)?,
-                };
-                self.shows.push(show);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// A line for one kind, for each of those that a `def` gives, or with `piece`, for every kind.
-    fn added_movement(
-        &mut self,
-        name: &Name,
-        line: &syntax::MovementDecl,
-        scope: Scope,
-    ) -> Checked<Movement> {
-        if let Some(Meaning::Kind(kind)) = self
-            .lookup_class(name, Class::Kind)?
-            .map(|symbol| symbol.meaning)
-        {
-            return self.movement(Some(kind), line, scope);
-        }
-        if name.text == "piece" {
-            return self.movement(None, line, scope);
-        }
-        if self.callable(name, 0)?.is_none() {
-            return Err(self
-                .unknown(name, "piece", |class| class == Class::Kind)
-                .into());
-        }
-        let kinds = self.call(name, &[], Some(Type::Set(Sort::Kind)))?;
-        let kinds = self.convert(kinds, Type::Set(Sort::Kind), name.span)?;
-        Ok(Movement {
-            among: Some(kinds),
-            ..self.movement(None, line, scope)?
-        })
-    }
-
-    pub fn movement(
-        &mut self,
-        kind: Option<KindId>,
-        movement: &syntax::MovementDecl,
-        scope: Scope,
-    ) -> Checked<Movement> {
-        self.frame = Context::new(scope, Within::Movement);
-        self.frame.locals.push(("piece".into(), Rules::mover()));
-        let (cells, guard) = (
-            self.check(&movement.cells, Type::CELLS)?,
-            self.guard(&movement.guard)?,
-        );
-        Ok(Movement {
-            site: self.site(movement.span),
-            kind,
-            verb: movement.verb,
-            cells,
-            guard,
-            among: None,
-            is_fallback: false,
-        })
     }
 }

@@ -1,4 +1,8 @@
 //! Faults that show only along a chain of calls.
+//!
+//! - Only a piece's movement has a `here`. A def may use it, if only movements lead to that def.
+//! - A lookahead (`afterwards`) cannot foresee an answer or a roll, so the action that it looks
+//!   past must not lead to a question or to chance.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,130 +10,178 @@ use crate::model::{Problem, Span};
 use crate::types::checker::{Checker, Within};
 use crate::types::{DefId, ProcedureId};
 
+/// Something that can be called.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Node {
     Def(DefId),
     Procedure(ProcedureId),
 }
 
-#[derive(Default)]
-pub struct Graph {
-    callers: HashMap<Node, Vec<(Within, Span)>>,
-    heres: Vec<(Within, Span)>,
-    /// Questions and chance.
-    unforeseeable: Vec<(Within, Span)>,
-    /// Where pieces are made, and a question or chance in what a new piece starts with.
-    makers: Vec<Within>,
-    unforeseeable_piece: Option<Span>,
-    imagined: Vec<(ProcedureId, Span)>,
+/// A place in the text, and the code that it belongs to.
+#[derive(Clone, Copy)]
+struct Occurrence {
+    within: Within,
+    span: Span,
 }
 
-impl Graph {
+/// An `afterwards`, and the action that it looks past.
+#[derive(Clone, Copy)]
+struct LookaheadUse {
+    action: ProcedureId,
+    span: Span,
+}
+
+/// Who calls what, and where the things stand that not every caller may reach.
+#[derive(Default)]
+pub struct CallGraph {
+    calls: HashMap<Node, Vec<Occurrence>>,
+    uses_of_here: Vec<Occurrence>,
+    /// Every question, and every use of chance.
+    unforeseeables: Vec<Occurrence>,
+    /// The code that makes pieces.
+    piece_makers: Vec<Within>,
+    /// A question or chance in a value that each new piece starts with.
+    unforeseeable_piece_start: Option<Span>,
+    lookaheads: Vec<LookaheadUse>,
+}
+
+impl CallGraph {
+    /// Notes a call.
     pub fn call(&mut self, caller: Within, callee: Node, span: Span) {
-        self.callers.entry(callee).or_default().push((caller, span));
+        let calls = self.calls.entry(callee).or_default();
+        calls.push(Occurrence {
+            within: caller,
+            span,
+        });
     }
 
+    /// Notes a use of `here`, whether it is written or implied.
     pub fn here(&mut self, within: Within, span: Span) {
-        self.heres.push((within, span));
+        self.uses_of_here.push(Occurrence { within, span });
     }
 
+    /// Notes code that makes a piece.
     pub fn makes_piece(&mut self, within: Within) {
-        self.makers.push(within);
+        self.piece_makers.push(within);
     }
 
-    /// Notes a variable that starts afresh for each piece that is made.
-    pub fn starts_piece(&mut self, value: Span) {
-        let is_within =
-            |span: &Span| span.file == value.file && (value.start..value.end).contains(&span.start);
-        self.unforeseeable_piece = self
-            .unforeseeable
-            .iter()
-            .map(|&(_, span)| span)
-            .rfind(is_within)
-            .or(self.unforeseeable_piece);
-    }
-
+    /// Notes a question, or a use of chance.
     pub fn unforeseeable(&mut self, within: Within, span: Span) {
-        self.unforeseeable.push((within, span));
+        self.unforeseeables.push(Occurrence { within, span });
     }
 
+    /// Notes a lookahead past an action.
     pub fn imagine(&mut self, action: ProcedureId, span: Span) {
-        self.imagined.push((action, span));
+        self.lookaheads.push(LookaheadUse { action, span });
     }
 
-    fn callers(&self, node: Node) -> impl Iterator<Item = (Within, Span)> {
-        self.callers.get(&node).into_iter().flatten().copied()
+    /// Notes a variable that starts afresh for each piece that is made. Its starting value must
+    /// have been checked.
+    pub fn note_piece_variable(&mut self, declaration: Span) {
+        let extent = declaration.start..declaration.end;
+        let last_inside = self
+            .unforeseeables
+            .iter()
+            .map(|occurrence| occurrence.span)
+            .rfind(|span| span.file == declaration.file && extent.contains(&span.start));
+        if last_inside.is_some() {
+            self.unforeseeable_piece_start = last_inside;
+        }
+    }
+
+    fn calls_of(&self, callee: Node) -> &[Occurrence] {
+        self.calls.get(&callee).map_or(&[], Vec::as_slice)
+    }
+
+    /// The places outside any movement or def that use `here`, or call a def which leads to it.
+    fn misplaced_uses_of_here(&self) -> Vec<Span> {
+        let mut misplaced = Vec::new();
+        let mut visited = HashSet::new();
+        let mut worklist = self.uses_of_here.clone();
+        while let Some(Occurrence { within, span }) = worklist.pop() {
+            match within {
+                Within::Movement => {}
+                Within::Def(id) => {
+                    let is_new = visited.insert(id);
+                    if is_new {
+                        worklist.extend(self.calls_of(Node::Def(id)));
+                    }
+                }
+                Within::Ban(_) | Within::Procedure(_) | Within::Effects | Within::Value => {
+                    misplaced.push(span);
+                }
+            }
+        }
+        misplaced
+    }
+
+    /// Each procedure that can lead to a question or to chance, with the place of one such cause.
+    fn unforeseeable_procedures(&self) -> HashMap<ProcedureId, Span> {
+        let mut worklist = self.unforeseeables.clone();
+        if let Some(span) = self.unforeseeable_piece_start {
+            for &within in &self.piece_makers {
+                worklist.push(Occurrence { within, span });
+            }
+        }
+
+        let mut causes = HashMap::new();
+        while let Some(cause) = worklist.pop() {
+            let Within::Procedure(id) = cause.within else {
+                continue;
+            };
+            if causes.contains_key(&id) {
+                continue;
+            }
+            causes.insert(id, cause.span);
+            for call in self.calls_of(Node::Procedure(id)) {
+                worklist.push(Occurrence {
+                    within: call.within,
+                    span: cause.span,
+                });
+            }
+        }
+        causes
     }
 }
 
 impl Checker<'_> {
-    pub fn check_reach(&mut self) {
-        self.check_here();
-        self.check_afterwards();
+    /// Reports each `here` and each lookahead that a chain of calls makes wrong.
+    pub(super) fn check_call_graph(&mut self) {
+        self.report_misplaced_here();
+        self.report_unforeseeable_lookaheads();
     }
 
-    fn check_here(&mut self) {
-        let (mut open, mut seen) = (self.graph.heres.clone(), HashSet::new());
-        while let Some((within, span)) = open.pop() {
-            match within {
-                Within::Movement => {}
-                Within::Def(id) => open.extend(
-                    self.graph
-                        .callers(Node::Def(id))
-                        .filter(|_| !seen.contains(&id)),
-                ),
-                _ => self.problems.push(
-                    Problem::at(
-                        span,
-                        "this starts from `here`, which only a piece's movement has",
-                    )
-                    .hint("say where to start, as in `step(forward, from: piece.cell)`"),
-                ),
-            }
-            if let Within::Def(id) = within {
-                seen.insert(id);
-            }
+    fn report_misplaced_here(&mut self) {
+        for span in self.graph.misplaced_uses_of_here() {
+            let message = "this starts from `here`, which only a piece's movement has";
+            let hint = "say where to start, as in `step(forward, from: piece.cell)`";
+            self.problems.push(Problem::at(span, message).hint(hint));
         }
     }
 
-    fn check_afterwards(&mut self) {
-        let mut open = self.graph.unforeseeable.clone();
-        open.extend(
-            self.graph
-                .makers
-                .iter()
-                .filter_map(|&maker| Some((maker, self.graph.unforeseeable_piece?))),
-        );
-        let mut causes = HashMap::new();
-        while let Some((within, cause)) = open.pop() {
-            if let Within::Procedure(id) = within
-                && !causes.contains_key(&id)
-            {
-                causes.insert(id, cause);
-                open.extend(
-                    self.graph
-                        .callers(Node::Procedure(id))
-                        .map(|(caller, _)| (caller, cause)),
-                );
-            }
-        }
-        // Only the first `afterwards` in the text is pointed out.
-        let mut imagined = self.graph.imagined.clone();
-        imagined.sort_by_key(|&(_, span)| span);
-        for (action, span) in &imagined {
-            if let Some(cause) = causes.remove(action) {
-                let name = &self.procedures[action.index()].versions[0].0.name.text;
-                self.problems.push(
-                    Problem::at(
-                        cause,
-                        format!("a `{name}` cannot lead to a question or to chance, because a `forbid` looks at how it ends"),
-                    )
-                    .also(*span, "this must know how the move ends")
-                    .hint(format!(
-                        "do this in `after end_turn` or a `when`, or make the choice part of the move with `extend {name}(...)`"
-                    )),
-                );
-            }
+    fn report_unforeseeable_lookaheads(&mut self) {
+        let mut causes = self.graph.unforeseeable_procedures();
+        let mut lookaheads = self.graph.lookaheads.clone();
+        lookaheads.sort_by_key(|lookahead| lookahead.span);
+
+        for lookahead in lookaheads {
+            // The cause is removed, so that only the action's first `afterwards` is pointed out.
+            let Some(cause) = causes.remove(&lookahead.action) else {
+                continue;
+            };
+            let name = self.procedures[lookahead.action.index()].name();
+            let message = format!(
+                "a `{name}` cannot lead to a question or to chance, \
+                 because a `forbid` looks at how it ends"
+            );
+            let hint = format!(
+                "do this in `after end_turn` or a `when`, \
+                 or make the choice part of the move with `extend {name}(...)`"
+            );
+            let problem = Problem::at(cause, message)
+                .also(lookahead.span, "this must know how the move ends")
+                .hint(hint);
+            self.problems.push(problem);
         }
     }
 }

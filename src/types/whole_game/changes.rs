@@ -1,17 +1,23 @@
-//! `changed(...)`: whether a file that builds on this one has changed something that a rule here relies on.
+//! `changed(...)`: whether a file that builds on this one has changed something that a rule here
+//! relies on.
+//!
+//! A rule that knows how Pawns move can ask `changed(Pawn)`, and stand aside in a variant where
+//! they move otherwise. The answer depends on the text of the rules alone, so it is a constant.
 
 use std::collections::HashSet;
 
 use crate::model::{FileId, KindId, Problem, Site, Type};
-use crate::syntax::{Argument, ExpressionKind, Name};
+use crate::syntax::{Argument, Expression, ExpressionKind, Name};
 use crate::types::checker::{Checked, Checker, Class, Meaning};
 use crate::types::{
-    DefId, Primitive, ProcedureId, Role, Rules, StepKind, StoreId, Target, Term, TermKind,
+    DefId, Primitive, Procedure, ProcedureId, Role, Rules, StepKind, StoreId, Target, Term,
+    TermKind,
 };
 
+/// Something that `changed` can ask about.
 #[derive(Clone, Copy, Debug)]
-enum Subject {
-    /// How it moves.
+enum ChangeSubject {
+    /// How a kind of piece moves.
     Kind(KindId),
     Def(DefId),
     Variable(StoreId),
@@ -24,189 +30,207 @@ enum Subject {
 
 /// One `changed(...)`.
 #[derive(Debug)]
-pub struct Inquiry {
+pub struct ChangeQuery {
+    /// The file that asks.
     file: FileId,
-    subjects: Vec<Subject>,
+    subjects: Vec<ChangeSubject>,
     /// A file that changes one of these has allowed for all its changes.
-    exceptions: Vec<Subject>,
+    exceptions: Vec<ChangeSubject>,
 }
 
 impl Checker<'_> {
+    /// Checks a `changed(...)`, which is answered once the whole game is known.
     pub fn changed(&mut self, arguments: &[Argument]) -> Checked<Term> {
-        let mut inquiry = Inquiry {
+        let mut query = ChangeQuery {
             file: self.frame.scope.file,
             subjects: Vec::new(),
             exceptions: Vec::new(),
         };
-        for Argument { label, value } in arguments {
-            let ExpressionKind::Name(text) = &*value.kind else {
-                let problem = Problem::at(value.span, "`changed` takes only names");
-                return Err(problem
-                    .hint("name a kind, a definition, a variable, a procedure or an action")
-                    .into());
-            };
-            let subject = self.subject(&Name {
-                text: text.clone(),
-                span: value.span,
-            })?;
-            match label {
-                None => inquiry.subjects.push(subject),
-                Some(label) if label.text == "except" => inquiry.exceptions.push(subject),
+        for argument in arguments {
+            let subject = self.change_subject(&argument.value)?;
+            match &argument.label {
+                None => query.subjects.push(subject),
+                Some(label) if label.text == "except" => query.exceptions.push(subject),
                 Some(label) => {
-                    return Err(Problem::at(
-                        label.span,
-                        "the only label that `changed` knows is `except`",
-                    )
-                    .into());
+                    let message = "the only label that `changed` knows is `except`";
+                    return Err(Problem::at(label.span, message).into());
                 }
             }
         }
-        self.inquiries.push(inquiry);
-        Ok(Term::new(
-            TermKind::Changed(self.inquiries.len() - 1),
-            Type::TRUTH,
-        ))
+
+        let index = self.change_queries.len();
+        self.change_queries.push(query);
+        Ok(Term::new(TermKind::Changed(index), Type::TRUTH))
     }
 
-    fn subject(&self, name: &Name) -> Checked<Subject> {
-        let declared = self
-            .visible(&name.text)
-            .into_iter()
-            .find_map(|(_, symbol)| match symbol.meaning {
-                Meaning::Kind(id) => Some(Subject::Kind(id)),
-                Meaning::Def(id) => Some(Subject::Def(id)),
-                Meaning::Store(id) => Some(Subject::Variable(id)),
-                Meaning::Procedure(id) => Some(Subject::Procedure(id)),
-                _ => None,
-            });
-        match (name.text.as_str(), declared) {
-            ("act", _) => Ok(Subject::Actions),
-            ("pieces", _) => Ok(Subject::Pieces),
-            (_, Some(subject)) => Ok(subject),
-            (_, None) => Err(self
-                .unknown(name, "name", |class| class != Class::Rule)
-                .into()),
+    fn change_subject(&self, argument: &Expression) -> Checked<ChangeSubject> {
+        let ExpressionKind::Name(text) = &*argument.kind else {
+            let problem = Problem::at(argument.span, "`changed` takes only names")
+                .hint("name a kind, a definition, a variable, a procedure or an action");
+            return Err(problem.into());
+        };
+        if text == "act" {
+            return Ok(ChangeSubject::Actions);
         }
+        if text == "pieces" {
+            return Ok(ChangeSubject::Pieces);
+        }
+
+        for (_, symbol) in self.visible(text) {
+            match symbol.meaning {
+                Meaning::Kind(id) => return Ok(ChangeSubject::Kind(id)),
+                Meaning::Def(id) => return Ok(ChangeSubject::Def(id)),
+                Meaning::Store(id) => return Ok(ChangeSubject::Variable(id)),
+                Meaning::Procedure(id) => return Ok(ChangeSubject::Procedure(id)),
+                _ => {}
+            }
+        }
+
+        let name = Name {
+            text: text.clone(),
+            span: argument.span,
+        };
+        let problem = self.unknown(&name, "name", |class| class != Class::Rule);
+        Err(problem.into())
     }
 
-    /// The answer to each `changed`, which depends on the text of the rules alone.
-    pub fn answer_inquiries(&self, rules: &Rules) -> Vec<bool> {
-        self.inquiries
+    /// The answer to each `changed`, in the order in which they were checked.
+    pub(super) fn answer_change_queries(&self, rules: &Rules) -> Vec<bool> {
+        self.change_queries
             .iter()
-            .map(|inquiry| self.answer(inquiry, rules))
+            .map(|query| self.has_changed(query, rules))
             .collect()
     }
 
-    fn answer(&self, inquiry: &Inquiry, rules: &Rules) -> bool {
-        let changers = |subjects: &[Subject]| -> HashSet<FileId> {
-            subjects
-                .iter()
-                .flat_map(|&subject| self.places(subject, rules))
-                .map(|site| site.span.file)
-                .collect()
-        };
-        let foundations = self.set.foundations(inquiry.file);
-        let excused = changers(&inquiry.exceptions);
-        changers(&inquiry.subjects)
+    /// Whether a file that the asking one does not build on has a say in one of the subjects.
+    fn has_changed(&self, query: &ChangeQuery, rules: &Rules) -> bool {
+        let foundations = self.set.foundations(query.file);
+        let excused = self.files_affecting(&query.exceptions, rules);
+        let affecting = self.files_affecting(&query.subjects, rules);
+        affecting
             .iter()
             .any(|file| !foundations.contains(file) && !excused.contains(file))
     }
 
-    /// Every place that has a say in something.
-    fn places(&self, subject: Subject, rules: &Rules) -> Vec<Site> {
-        let steps_that = |wanted: &dyn Fn(&StepKind) -> bool| {
-            Vec::from_iter(
-                rules
-                    .lines()
-                    .into_iter()
-                    .filter(|line| line.step.is_some_and(wanted))
-                    .map(|line| line.site),
-            )
-        };
+    fn files_affecting(&self, subjects: &[ChangeSubject], rules: &Rules) -> HashSet<FileId> {
+        subjects
+            .iter()
+            .flat_map(|&subject| self.sites_affecting(subject, rules))
+            .map(|site| site.span.file)
+            .collect()
+    }
+
+    /// Every place that has a say in a subject.
+    fn sites_affecting(&self, subject: ChangeSubject, rules: &Rules) -> Vec<Site> {
         match subject {
-            Subject::Kind(kind) => self.places_of_kind(kind, rules),
-            Subject::Def(id) => rules.versions(id).map(|def| def.site).collect(),
-            Subject::Variable(id) => {
-                let mut places = steps_that(
-                    &|does| matches!(does, StepKind::Set(Target::Var(other, _), _) if *other == id),
-                );
-                places.push(rules.stores[id.index()].site);
-                places
+            ChangeSubject::Kind(kind) => {
+                let mut sites = movement_sites(kind, rules);
+                sites.push(self.kinds[kind.index()].site());
+                sites
             }
-            Subject::Procedure(id) => {
-                let calls = |does: &StepKind| matches!(does, StepKind::Call(other, arguments) if *other == id && !is_draw(rules, id, arguments));
-                [steps_that(&calls), places_of_procedure(id, rules)].concat()
-            }
-            Subject::Actions => {
-                let actions = rules
-                    .actions
-                    .iter()
-                    .filter(|id| rules.procedures[id.index()].role == Role::Action);
-                actions
-                    .flat_map(|&id| self.places(Subject::Procedure(id), rules))
-                    .collect()
-            }
-            Subject::Pieces => steps_that(&|does| match does {
-                StepKind::Effect(Primitive::Put | Primitive::Remove, arguments) => {
-                    arguments[0].ty == Type::PIECE
-                }
-                StepKind::Effect(Primitive::Make, _)
-                | StepKind::Set(Target::Kind(_) | Target::Owner(_), _) => true,
-                _ => false,
-            }),
+            ChangeSubject::Def(id) => rules.versions(id).map(|def| def.site).collect(),
+            ChangeSubject::Variable(id) => variable_sites(id, rules),
+            ChangeSubject::Procedure(id) => procedure_sites(id, rules),
+            ChangeSubject::Actions => rules
+                .actions
+                .iter()
+                .filter(|id| rules.procedures[id.index()].role == Role::Action)
+                .flat_map(|&id| procedure_sites(id, rules))
+                .collect(),
+            ChangeSubject::Pieces => step_sites(rules, &is_change_of_pieces),
         }
-    }
-
-    /// Its declaration, the definitions that this uses, and the lines that rules add to it.
-    fn places_of_kind(&self, kind: KindId, rules: &Rules) -> Vec<Site> {
-        let mut places = vec![Site {
-            span: self.kinds[kind.index()].1.declaration.span,
-            rule: None,
-        }];
-        for movement in rules
-            .movements
-            .iter()
-            .filter(|movement| movement.kind.is_none_or(|it| it == kind))
-        {
-            places.push(movement.site);
-            if movement.site.rule.is_some() {
-                continue;
-            }
-            for term in rules.all_used_by(&movement.cells) {
-                if let TermKind::Call(id, _) = *term.kind {
-                    places.extend(rules.versions(id).map(|def| def.site));
-                }
-            }
-        }
-        places
     }
 }
 
-/// An `after` hook leaves the procedure itself as it was.
-fn places_of_procedure(id: ProcedureId, rules: &Rules) -> Vec<Site> {
-    let procedure = &rules.procedures[id.index()];
-    let mut places = Vec::from_iter(
-        procedure
-            .bodies
-            .iter()
-            .chain(&procedure.insteads)
-            .map(|hook| hook.site),
-    );
-    places.extend(procedure.parameters.iter().map(|parameter| parameter.site));
-    for ban in &procedure.bans {
-        places.push(ban.site);
-        places.extend(ban.waivers.iter().map(|&(site, _)| site));
+/// A kind's lines of movement, and the defs that are used by those lines that belong to no rule.
+fn movement_sites(kind: KindId, rules: &Rules) -> Vec<Site> {
+    let mut sites = Vec::new();
+    for movement in &rules.movements {
+        if movement.kind.is_some_and(|other| other != kind) {
+            continue;
+        }
+        sites.push(movement.site);
+        if movement.site.rule.is_some() {
+            continue;
+        }
+        for term in rules.all_used_by(&movement.cells) {
+            if let TermKind::Call(id, _) = *term.kind {
+                sites.extend(rules.versions(id).map(|def| def.site));
+            }
+        }
     }
-    places
+    sites
 }
 
-/// `win nobody` is no way to win.
-fn is_draw(rules: &Rules, called: ProcedureId, arguments: &[Term]) -> bool {
-    let is_nobody = |term: &Term| match *term.kind {
-        TermKind::Call(id, _) => {
-            matches!(*rules.def(id).body.kind, TermKind::Blank) && rules.def(id).replaces.is_none()
-        }
-        _ => matches!(*term.kind, TermKind::Blank),
+/// A variable's declaration, and every assignment to it.
+fn variable_sites(id: StoreId, rules: &Rules) -> Vec<Site> {
+    let is_assignment = |step: &StepKind| match step {
+        StepKind::Set(Target::Var(assigned, _), _) => *assigned == id,
+        _ => false,
     };
-    called == rules.core.win && arguments.iter().all(is_nobody)
+    let mut sites = step_sites(rules, &is_assignment);
+    sites.push(rules.stores[id.index()].site);
+    sites
+}
+
+/// All that defines a procedure, and every call of it.
+fn procedure_sites(id: ProcedureId, rules: &Rules) -> Vec<Site> {
+    let is_call = |step: &StepKind| match step {
+        StepKind::Call(callee, arguments) => *callee == id && !is_draw(rules, id, arguments),
+        _ => false,
+    };
+    let mut sites = step_sites(rules, &is_call);
+    sites.extend(defining_sites(&rules.procedures[id.index()]));
+    sites
+}
+
+/// The places that define a procedure. An `after` hook is not one, since it leaves the procedure
+/// itself as it was.
+fn defining_sites(procedure: &Procedure) -> Vec<Site> {
+    let mut sites = Vec::new();
+    sites.extend(procedure.bodies.iter().map(|body| body.site));
+    sites.extend(procedure.insteads.iter().map(|hook| hook.site));
+    sites.extend(procedure.parameters.iter().map(|parameter| parameter.site));
+    for ban in &procedure.bans {
+        sites.push(ban.site);
+        sites.extend(ban.waivers.iter().map(|&(site, _)| site));
+    }
+    sites
+}
+
+fn step_sites(rules: &Rules, is_wanted: &dyn Fn(&StepKind) -> bool) -> Vec<Site> {
+    rules
+        .lines()
+        .into_iter()
+        .filter(|line| line.step.is_some_and(is_wanted))
+        .map(|line| line.site)
+        .collect()
+}
+
+fn is_change_of_pieces(step: &StepKind) -> bool {
+    match step {
+        StepKind::Effect(Primitive::Put | Primitive::Remove, arguments) => {
+            arguments[0].ty == Type::PIECE
+        }
+        StepKind::Effect(Primitive::Make, _) => true,
+        StepKind::Set(Target::Kind(_) | Target::Owner(_), _) => true,
+        _ => false,
+    }
+}
+
+/// Whether a call is `win nobody`, which is no way to win.
+fn is_draw(rules: &Rules, callee: ProcedureId, arguments: &[Term]) -> bool {
+    callee == rules.core.win && arguments.iter().all(|winners| is_nobody(rules, winners))
+}
+
+/// Whether a term is the empty set, either as it is written or by way of a def such as `nobody`.
+fn is_nobody(rules: &Rules, term: &Term) -> bool {
+    match *term.kind {
+        TermKind::Blank => true,
+        TermKind::Call(id, _) => {
+            let def = rules.def(id);
+            matches!(*def.body.kind, TermKind::Blank) && def.replaces.is_none()
+        }
+        _ => false,
+    }
 }

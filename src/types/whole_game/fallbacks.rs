@@ -1,218 +1,277 @@
-//! While a rule is suspended, what it has replaced comes back. Only a game that suspends rules keeps the older versions.
+//! While a rule is suspended, what it has replaced comes back.
+//!
+//! If the rule `fast` replaces the Pawn, each line of the new Pawn gains the condition
+//! `not (fast in suspended)`, and the older Pawn's lines are kept with the opposite condition. Only
+//! a game that suspends rules keeps the older versions.
 
-use crate::link::{Member, Scope};
+use crate::link::Member;
 use crate::model::{KindId, Sort, Type};
-use crate::syntax;
-use crate::types::checker::{Checked, Checker, Context, Fail, PendingParameter, Within};
+use crate::syntax::{PieceDecl, ProcedureDecl};
+use crate::types::checker::{Checked, Checker, Context, Declared, Fail, Within};
 use crate::types::{
-    Builtin, Hook, Parameter, ParameterSource, ProcedureId, Role, StoreId, Term, TermKind,
+    Builtin, Hook, LocalId, Parameter, ParameterSource, Procedure, ProcedureId, Role, StoreId,
+    Term, TermKind,
 };
 
+/// What a procedure needs in order to fall back to one older version.
+struct ProcedureFallback {
+    /// These take the place of the procedure's parameters.
+    parameters: Vec<Parameter>,
+    /// The older body, unless the procedure has it already.
+    body: Option<Hook>,
+}
+
 impl Checker<'_> {
-    pub fn keep_fallbacks(&mut self) {
-        let Some(suspended) = self.core().map(|core| core.suspended) else {
+    /// Keeps the older versions of procedures and of movement, if the game suspends rules.
+    pub(super) fn keep_fallbacks(&mut self) {
+        let Some(core) = self.find_core() else {
             return;
         };
-        if !self.assigned.contains(&suspended) || self.has_failed() {
+        if !self.assigned.contains(&core.suspended) || self.has_failed() {
             return;
         }
         for id in (0..self.procedures.len()).map(ProcedureId::new) {
-            self.keep_older_bodies(id, suspended);
+            self.keep_older_procedures(id, core.suspended);
         }
         for kind in (0..self.kinds.len()).map(KindId::new) {
-            self.keep_older_movement(kind, suspended);
+            self.keep_older_movements(kind, core.suspended);
         }
     }
 
     /// The condition that a declaration's rule is suspended, if it can be.
-    fn suspension(&self, member: &Member, suspended: StoreId) -> Option<Term> {
-        let rule = member
-            .scope
-            .rule
-            .filter(|rule| !self.set.rules[rule.index()].fixed)?;
-        let rules = Term::new(
-            TermKind::Store(suspended, Vec::new()),
-            Type::Set(Sort::Rule),
-        );
-        Some(Term::builtin(
-            Builtin::Has,
-            [rules, Term::word(rule.word(), Sort::Rule)],
-            Type::TRUTH,
-        ))
+    fn suspension_of(&self, member: &Member, suspended: StoreId) -> Option<Term> {
+        let rule = member.scope.rule?;
+        if self.set.rules[rule.index()].fixed {
+            return None;
+        }
+        let variable = TermKind::Store(suspended, Vec::new());
+        let rules = Term::new(variable, Type::Set(Sort::Rule));
+        let rule = Term::word(rule.word(), Sort::Rule);
+        Some(Term::builtin(Builtin::Has, [rules, rule], Type::TRUTH))
     }
 
-    /// An older version that no longer makes sense, such as one that names a repealed rule, is no error. It is just not kept.
-    fn if_sound<T>(&mut self, work: impl FnOnce(&mut Self) -> Checked<T>) -> Option<T> {
-        let earlier = self.problems.len();
-        let result = work(self).ok();
-        let is_sound = !self
-            .problems
-            .drain(earlier..)
-            .any(|problem| problem.is_error());
-        result.filter(|_| is_sound)
+    /// Checks an older version, and reports nothing. One that no longer makes sense, such as one
+    /// that names a repealed rule, is no error: it is just not kept.
+    fn check_if_sound<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Option<T> {
+        let earlier_count = self.problems.len();
+        let result = check(self);
+        let new_problems = self.problems.split_off(earlier_count);
+        if new_problems.iter().any(|problem| problem.is_error()) {
+            return None;
+        }
+        result.ok()
     }
 
-    fn keep_older_bodies(&mut self, id: ProcedureId, suspended: StoreId) {
+    fn keep_older_procedures(&mut self, id: ProcedureId, suspended: StoreId) {
         let versions = self.procedures[id.index()].versions.clone();
         let Some(mut procedure) = self.procedures[id.index()].checked.take() else {
             return;
         };
-        let mut oldest_kept = versions.len() - procedure.bodies.len();
-        // It holds while every version newer than the one in hand is suspended.
-        let mut has_fallen_back = Term::word(1, Sort::Truth);
+
+        // This holds while every version newer than the one in hand is suspended.
+        let mut has_fallen_back = always();
         for newer in (1..versions.len()).rev() {
-            let Some(is_suspended) = self.suspension(versions[newer].1, suspended) else {
+            let Some(is_suspended) = self.suspension_of(versions[newer].member, suspended) else {
                 break;
             };
             has_fallen_back = and(has_fallen_back, is_suspended);
-            let older = newer - 1;
-            let fallback = self.if_sound(|it| {
-                let mut parameters = procedure.parameters.clone();
-                if procedure.role != Role::Procedure {
-                    it.fall_back_to(
-                        versions[older],
-                        &has_fallen_back,
-                        &mut parameters[..procedure.own_parameters],
-                    )?;
-                }
-                let body: Option<Hook> = if older < oldest_kept {
-                    Some(it.version_body(id, older)?)
-                } else {
-                    None
-                };
-                Ok((parameters, body))
+
+            let fallback = self.check_if_sound(|checker| {
+                checker.procedure_fallback(id, &procedure, newer - 1, &has_fallen_back)
             });
-            let Some((parameters, body)) = fallback else {
+            let Some(fallback) = fallback else {
                 break;
             };
-            procedure.parameters = parameters;
-            if let Some(body) = body {
+            procedure.parameters = fallback.parameters;
+            if let Some(body) = fallback.body {
                 procedure.bodies.insert(0, body);
-                oldest_kept = older;
             }
         }
         self.procedures[id.index()].checked = Some(procedure);
     }
 
-    /// Has an action's parameters range as an older version's do, where `condition` holds. They must be of the same types.
-    fn fall_back_to(
+    /// Checks the version at `index`, to which the procedure falls back where `condition` holds.
+    fn procedure_fallback(
         &mut self,
-        (older, member): (&syntax::ProcedureDecl, &Member),
+        id: ProcedureId,
+        procedure: &Procedure,
+        index: usize,
         condition: &Term,
+    ) -> Checked<ProcedureFallback> {
+        let versions = &self.procedures[id.index()].versions;
+        let older = versions[index];
+        let oldest_kept = versions.len() - procedure.bodies.len();
+
+        let mut parameters = procedure.parameters.clone();
+        if procedure.role != Role::Procedure {
+            let own_parameters = &mut parameters[..procedure.own_parameters];
+            self.add_fallback_ranges(own_parameters, older, condition)?;
+        }
+        let body = if index < oldest_kept {
+            Some(self.check_version_body(id, index)?)
+        } else {
+            None
+        };
+        Ok(ProcedureFallback { parameters, body })
+    }
+
+    /// Has an action's parameters range as an older version's do, where `condition` holds. The two
+    /// versions' parameters must be of the same types.
+    fn add_fallback_ranges(
+        &mut self,
         parameters: &mut [Parameter],
+        older: Declared<ProcedureDecl>,
+        condition: &Term,
     ) -> Checked<()> {
-        let mut slots: Vec<PendingParameter> = Vec::new();
-        self.in_frame(Context::new(member.scope, Within::Value), |it| {
-            it.picked_parameters(&older.parameters, &mut slots)
+        let mut pending = Vec::new();
+        let frame = Context::new(older.member.scope, Within::Value);
+        self.in_frame(frame, |checker| {
+            checker.add_picked_parameters(&older.syntax.parameters, &mut pending)
         })?;
-        let olders = self.parameters_of(&slots)?;
-        if !olders
-            .iter()
-            .map(|it| it.ty)
-            .eq(parameters.iter().map(|it| it.ty))
-        {
+        let old_parameters = self.settle_parameters(&pending)?;
+
+        let old_types = old_parameters.iter().map(|parameter| parameter.ty);
+        let new_types = parameters.iter().map(|parameter| parameter.ty);
+        if !old_types.eq(new_types) {
             return Err(Fail::Echo);
         }
-        let locals = Vec::from_iter(parameters.iter().map(|it| it.local));
-        for (at, parameter) in parameters.iter_mut().enumerate() {
-            let either = |mut old: Term, new: Term| {
-                let ty = new.ty;
-                for (earlier, &local) in olders[..at].iter().zip(&locals) {
-                    old = Term::new(
-                        TermKind::Let(
-                            earlier.local,
-                            Term::new(TermKind::Local(local), earlier.ty),
-                            old,
-                        ),
-                        ty,
-                    );
-                }
-                Term::new(TermKind::If(condition.clone(), old, new), ty)
+
+        let new_locals: Vec<_> = parameters.iter().map(|parameter| parameter.local).collect();
+        for (index, parameter) in parameters.iter_mut().enumerate() {
+            let switch = VersionSwitch {
+                condition,
+                old_parameters: &old_parameters[..index],
+                new_locals: &new_locals[..index],
             };
-            parameter.source = match (olders[at].source.clone(), parameter.source.clone()) {
-                (ParameterSource::Derived(old), ParameterSource::Derived(new)) => {
-                    ParameterSource::Derived(either(old, new))
-                }
-                (ParameterSource::Typed, ParameterSource::Typed) => ParameterSource::Typed,
-                (
-                    ParameterSource::Picked {
-                        range: old,
-                        guard: old_guard,
-                    },
-                    ParameterSource::Picked { range, guard },
-                ) => {
-                    let old = self.convert(old, range.ty, parameter.site.span)?;
-                    let always = || Term::word(1, Sort::Truth);
-                    let guard = match (old_guard, guard) {
-                        (None, None) => None,
-                        (old, new) => Some(either(
-                            old.unwrap_or_else(always),
-                            new.unwrap_or_else(always),
-                        )),
-                    };
-                    ParameterSource::Picked {
-                        range: either(old, range),
-                        guard,
-                    }
-                }
-                _ => return Err(Fail::Echo),
-            };
+            parameter.source = self.switched_source(&switch, &old_parameters[index], parameter)?;
         }
         Ok(())
     }
 
-    fn keep_older_movement(&mut self, kind: KindId, suspended: StoreId) {
-        let Some(mut has_fallen_back) = self.suspension(self.kinds[kind.index()].1, suspended)
-        else {
+    /// A source that is `old`'s or `new`'s, as the switch says. The two must be of the same kind.
+    fn switched_source(
+        &mut self,
+        switch: &VersionSwitch,
+        old: &Parameter,
+        new: &Parameter,
+    ) -> Checked<ParameterSource> {
+        match (old.source.clone(), new.source.clone()) {
+            (ParameterSource::Derived(old_value), ParameterSource::Derived(new_value)) => {
+                let value = switch.between(old_value, new_value);
+                Ok(ParameterSource::Derived(value))
+            }
+            (ParameterSource::Typed, ParameterSource::Typed) => Ok(ParameterSource::Typed),
+            (
+                ParameterSource::Picked {
+                    range: old_range,
+                    guard: old_guard,
+                },
+                ParameterSource::Picked {
+                    range: new_range,
+                    guard: new_guard,
+                },
+            ) => {
+                let old_range = self.convert(old_range, new_range.ty, new.site.span)?;
+                Ok(ParameterSource::Picked {
+                    range: switch.between(old_range, new_range),
+                    guard: switch.between_guards(old_guard, new_guard),
+                })
+            }
+            _ => Err(Fail::Echo),
+        }
+    }
+
+    fn keep_older_movements(&mut self, kind: KindId, suspended: StoreId) {
+        let newest = self.kinds[kind.index()];
+        // This holds while every version newer than the one in hand is suspended.
+        let Some(mut has_fallen_back) = self.suspension_of(newest.member, suspended) else {
             return;
         };
-        for movement in self
-            .movements
-            .iter_mut()
-            .filter(|it| it.kind == Some(kind) && it.site.rule.is_none())
-        {
-            movement.guard = Some(
-                movement
-                    .guard
-                    .take()
-                    .into_iter()
-                    .fold(has_fallen_back.clone().negated(), and),
-            );
-        }
-        let olders = self.replaced_kinds.get(&kind).cloned().unwrap_or_default();
-        for (piece, member) in olders.into_iter().rev() {
-            let is_suspended = self.suspension(member, suspended);
-            let is_in_force = is_suspended
-                .iter()
-                .cloned()
-                .map(Term::negated)
-                .fold(has_fallen_back.clone(), and);
-            for line in &piece.movements {
-                let scope = Scope {
-                    rule: None,
-                    ..member.scope
-                };
-                if let Some(mut movement) = self.if_sound(|it| it.movement(Some(kind), line, scope))
-                {
-                    movement.guard = Some(
-                        movement
-                            .guard
-                            .take()
-                            .into_iter()
-                            .fold(is_in_force.clone(), and),
-                    );
-                    movement.is_fallback = true;
-                    self.movements.push(movement);
-                }
+        for movement in &mut self.movements {
+            // A line that a rule adds to the kind holds whichever version is in force.
+            if movement.kind == Some(kind) && movement.site.rule.is_none() {
+                let is_in_force = has_fallen_back.clone().negated();
+                movement.guard = Some(and_guard(is_in_force, movement.guard.take()));
             }
-            let Some(is_suspended) = is_suspended else {
+        }
+
+        let Some(older_versions) = self.replaced_kinds.get(&kind).cloned() else {
+            return;
+        };
+        for older in older_versions.into_iter().rev() {
+            let Some(is_suspended) = self.suspension_of(older.member, suspended) else {
+                // This version is never suspended, so none before it can come back.
+                self.add_fallback_movements(kind, older, &has_fallen_back);
                 break;
             };
+            let is_in_force = and(has_fallen_back.clone(), is_suspended.clone().negated());
+            self.add_fallback_movements(kind, older, &is_in_force);
             has_fallen_back = and(has_fallen_back, is_suspended);
+        }
+    }
+
+    /// Adds the lines of an older version of a kind, to hold only where `condition` does.
+    fn add_fallback_movements(
+        &mut self,
+        kind: KindId,
+        older: Declared<PieceDecl>,
+        condition: &Term,
+    ) {
+        for line in &older.syntax.movements {
+            let checked =
+                self.check_if_sound(|checker| checker.check_own_movement(kind, line, older.member));
+            if let Some(mut movement) = checked {
+                movement.guard = Some(and_guard(condition.clone(), movement.guard));
+                movement.is_fallback = true;
+                self.movements.push(movement);
+            }
         }
     }
 }
 
+/// Chooses between what two versions of an action say of one parameter.
+struct VersionSwitch<'s> {
+    /// Where this holds, the older version is in force.
+    condition: &'s Term,
+    /// The older version's parameters before this one, which its terms may read.
+    old_parameters: &'s [Parameter],
+    /// The locals in which a move has the values of those parameters.
+    new_locals: &'s [LocalId],
+}
+
+impl VersionSwitch<'_> {
+    /// Builds `if condition { old } else { new }`, and binds the locals that `old` reads.
+    fn between(&self, mut old: Term, new: Term) -> Term {
+        let ty = new.ty;
+        for (parameter, &new_local) in self.old_parameters.iter().zip(self.new_locals) {
+            let value = Term::new(TermKind::Local(new_local), parameter.ty);
+            old = Term::new(TermKind::Let(parameter.local, value, old), ty);
+        }
+        Term::new(TermKind::If(self.condition.clone(), old, new), ty)
+    }
+
+    /// Chooses between two guards. A parameter with no guard is always picked.
+    fn between_guards(&self, old: Option<Term>, new: Option<Term>) -> Option<Term> {
+        if old.is_none() && new.is_none() {
+            return None;
+        }
+        let old = old.unwrap_or_else(always);
+        let new = new.unwrap_or_else(always);
+        Some(self.between(old, new))
+    }
+}
+
+fn always() -> Term {
+    Term::word(1, Sort::Truth)
+}
+
 fn and(first: Term, second: Term) -> Term {
     Term::builtin(Builtin::And, [first, second], Type::TRUTH)
+}
+
+fn and_guard(condition: Term, guard: Option<Term>) -> Term {
+    match guard {
+        Some(guard) => and(condition, guard),
+        None => condition,
+    }
 }

@@ -1,7 +1,29 @@
 //! The last stage, which needs every definition to have been checked.
+//!
+//! - `fallbacks` keeps the older versions that come back while a rule is suspended.
+//! - `call_graph` finds the faults that show only along a chain of calls.
+//! - `changes` answers each `changed(...)`.
+//! - `assemble` gathers all that has been checked into the typed rules.
 
+mod assemble;
 mod call_graph;
 mod changes;
 mod fallbacks;
-pub use call_graph::{Graph, Node};
-pub use changes::Inquiry;
+
+use super::Rules;
+use super::checker::Checker;
+pub use call_graph::{CallGraph, Node};
+pub use changes::ChangeQuery;
+
+impl Checker<'_> {
+    /// Runs this stage, and gives the typed rules if no stage has found an error.
+    pub fn check_whole_game(&mut self) -> Option<Rules> {
+        self.keep_fallbacks();
+        self.check_call_graph();
+        self.warn_of_emptied_rules();
+        if self.has_failed() {
+            return None;
+        }
+        self.assemble_rules()
+    }
+}

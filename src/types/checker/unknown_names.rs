@@ -1,0 +1,150 @@
+//! The errors for a name that means nothing, with hints at what was meant.
+
+use super::{Checker, Class, Symbol};
+use crate::link::Repealed;
+use crate::model::{COMPASS, Problem, did_you_mean, listed};
+use crate::syntax::Name;
+use crate::types::tree::builtins;
+
+/// Hints stop after this many problems. Each costs a search of every name, which a file full of
+/// errors does not deserve.
+const MOST_HINTED_PROBLEMS: usize = 50;
+
+/// A hint lists no more procedures than this, so that it can still be read.
+const MOST_LISTED_PROCEDURES: usize = 40;
+
+/// Says which classes of name would have done in some place.
+type ClassFilter<'f> = &'f dyn Fn(Class) -> bool;
+
+impl Checker<'_> {
+    /// The error for a name that means nothing of the wanted classes. `what` is the noun for them.
+    pub fn unknown(&self, name: &Name, what: &str, wanted: impl Fn(Class) -> bool) -> Problem {
+        let hint = || self.unknown_name_hint(&name.text, &wanted);
+        self.no_such(name, what, &hint)
+    }
+
+    /// The error for an unknown name where only a declared action or procedure will do.
+    pub(super) fn unknown_action_or_procedure(&self, name: &Name) -> Problem {
+        let hint = || Some(self.unknown_action_hint(&name.text));
+        self.no_such(name, "action or procedure", &hint)
+    }
+
+    /// The error for a `replace` that has nothing to replace.
+    pub fn nothing_to_replace(&self, name: &Name, class: Class) -> Problem {
+        let hint = || self.spelling_hint(&name.text, &|other| other == class);
+        let problem = self.no_such(name, "older", &hint);
+        if problem.hint.is_some() {
+            return problem;
+        }
+        problem.hint("leave out `replace` to declare something new")
+    }
+
+    /// Blames a repeal if one has taken the name away. Otherwise says that there is no such thing.
+    fn no_such(&self, name: &Name, what: &str, hint: &dyn Fn() -> Option<String>) -> Problem {
+        let text = &name.text;
+        if let Some(repealed) = self.last_repeal_of(text) {
+            let rule = &repealed.rule;
+            let message = format!("`{text}` needs the rule `{rule}`, which is not in force");
+            return Problem::at(name.span, message)
+                .also(repealed.at, "it is repealed here")
+                .hint(format!("keep `{rule}`, or repeal what uses it too"));
+        }
+
+        let problem = Problem::at(name.span, no_such_message(what, text));
+        if self.problems.len() >= MOST_HINTED_PROBLEMS {
+            return problem;
+        }
+        problem.maybe_hint(hint())
+    }
+
+    /// The last rule to be repealed that had this name, or declared it.
+    fn last_repeal_of(&self, text: &str) -> Option<&Repealed> {
+        self.set.repealed.iter().rfind(|repealed| {
+            repealed.rule == text || repealed.names.iter().any(|name| name == text)
+        })
+    }
+
+    fn unknown_name_hint(&self, text: &str, wanted: ClassFilter) -> Option<String> {
+        if let Some(hint) = self.spelling_hint(text, wanted) {
+            return Some(hint);
+        }
+        if wanted(Class::Value) {
+            self.locals_hint()
+        } else if wanted(Class::Procedure) {
+            Some(undeclared_procedure_hint(text))
+        } else {
+            None
+        }
+    }
+
+    fn unknown_action_hint(&self, text: &str) -> String {
+        let mut known = self.visible_names(&|class| class == Class::Procedure);
+        if let Some(hint) = did_you_mean(text, known.iter().copied()) {
+            return hint;
+        }
+        known.sort_unstable();
+        known.truncate(MOST_LISTED_PROCEDURES);
+        format!("this game has {}", quoted_list(&known))
+    }
+
+    /// Suggests a name that is spelt much like `text`, whether declared, local or built in.
+    fn spelling_hint(&self, text: &str, wanted: ClassFilter) -> Option<String> {
+        let mut known = self.visible_names(wanted);
+        if wanted(Class::Value) {
+            for name in builtins::value_names() {
+                known.push(name);
+            }
+            known.extend(COMPASS.map(|(name, _)| name));
+            known.extend(self.local_names());
+        } else if wanted(Class::Procedure) {
+            known.extend(builtins::EFFECTS);
+        }
+        did_you_mean(text, known)
+    }
+
+    fn locals_hint(&self) -> Option<String> {
+        let locals = self.local_names();
+        if locals.is_empty() {
+            return None;
+        }
+        Some(format!("the names given here are {}", quoted_list(&locals)))
+    }
+
+    /// The declared names of the wanted classes that can be seen from here, in no order.
+    fn visible_names(&self, wanted: ClassFilter) -> Vec<&str> {
+        let suits =
+            |symbol: &Symbol| wanted(symbol.meaning.class()) && self.nearness(symbol).is_some();
+        self.symbols
+            .iter()
+            .filter(|(_, symbols)| symbols.iter().any(suits))
+            .map(|(&name, _)| name)
+            .collect()
+    }
+
+    fn local_names(&self) -> Vec<&str> {
+        let locals = &self.frame.locals;
+        locals.iter().map(|(name, _)| name.as_str()).collect()
+    }
+}
+
+/// Whether a problem is the error for an expression that uses the unknown name `text`.
+pub fn is_unknown_name_error(problem: &Problem, text: &str) -> bool {
+    problem.message == no_such_message("name", text)
+}
+
+fn no_such_message(what: &str, text: &str) -> String {
+    format!("there is no {what} `{text}`")
+}
+
+fn undeclared_procedure_hint(text: &str) -> String {
+    match text {
+        "return" | "break" | "continue" | "stop" => {
+            "a block always runs to its end: put the rest under `if` or `else`".into()
+        }
+        _ => format!("declare it with `to {text} {{ ... }}`"),
+    }
+}
+
+fn quoted_list(names: &[&str]) -> String {
+    listed(names.iter().map(|name| format!("`{name}`")), "and")
+}
