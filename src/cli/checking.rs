@@ -1,73 +1,37 @@
 //! `houserules check`.
 
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
 use super::arguments::Check;
 use super::disk::Disk;
 use super::output::{Done, Failure, complain, conclude, say, say_fitted};
+use super::watching::FileWatch;
 use crate::analysis::validate;
 use crate::game::Error;
-use crate::link::{Files, RuleFile};
+use crate::link::Files;
 use crate::model::{Problem, Severity, Sources, Span, counted, printable};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
-
-/// What was asked for, from where, and what the disk gave.
-type Read = (String, Option<String>, Result<Option<String>, String>);
-
-/// The disk, with a note of each file that was looked for.
-#[derive(Clone, Default)]
-struct Watched(Arc<Mutex<Vec<Read>>>);
-
-impl Files for Watched {
-    fn find(&self, name: &str, from: Option<&str>) -> Result<Option<RuleFile>, String> {
-        let found = Disk.find(name, from);
-        let read = (
-            name.into(),
-            from.map(String::from),
-            found.clone().map(|file| file.map(|file| file.text)),
-        );
-        self.0.lock().map(|mut reads| reads.push(read)).ok();
-        found
-    }
-}
-
-impl Watched {
-    fn has_changed(&self) -> bool {
-        let is_stale = |(name, from, text): &Read| {
-            Disk.find(name, from.as_deref())
-                .map(|file| file.map(|file| file.text))
-                != *text
-        };
-        self.0.lock().is_ok_and(|reads| reads.iter().any(is_stale))
-    }
-}
-
 pub fn check(arguments: &Check) -> Done {
+    if !arguments.watch {
+        return check_once(arguments, Disk);
+    }
     loop {
-        let files = Watched::default();
-        match check_once(arguments, files.clone()) {
-            Ok(()) | Err(Failure::Reported) if arguments.watch => {}
-            other => return other,
+        let watch = FileWatch::new()?;
+        match check_once(arguments, watch.files()) {
+            Ok(()) | Err(Failure::Reported) => {}
+            Err(failure) => return Err(failure),
         }
         if !arguments.json {
             say("\nWatching for changes. Ctrl-C stops.")?;
         }
-        while !files.has_changed() {
-            std::thread::sleep(BETWEEN_LOOKS);
-        }
-        // An editor may save in two steps.
-        std::thread::sleep(BETWEEN_LOOKS / 2);
+        watch.wait_for_change()?;
         if !arguments.json {
             say(&format!("{}\n", "─".repeat(60)))?;
         }
     }
 }
 
-fn check_once(arguments: &Check, files: Watched) -> Done {
+fn check_once(arguments: &Check, files: impl Files + 'static) -> Done {
     let checked = arguments
         .game
         .start_with(files)

@@ -230,7 +230,7 @@ impl Session {
                 ))));
             }
             ":play" => {
-                self.switch_to(Start::default().game(&path.to_string_lossy(), fresh_seed())?);
+                self.switch_to(Start::default().game(&path.to_string_lossy(), fresh_seed()?)?);
                 return Ok(Reply::Changed(self.welcome()));
             }
             _ => return Ok(Reply::Quit),

@@ -1,8 +1,11 @@
 //! Reading and writing files.
 
-use std::io::{ErrorKind, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::game::{Error, Game, not_a_save};
@@ -14,9 +17,7 @@ pub struct Disk;
 
 impl Files for Disk {
     fn find(&self, name: &str, from: Option<&str>) -> Result<Option<RuleFile>, String> {
-        let folder = from
-            .and_then(|from| Path::new(from).parent())
-            .unwrap_or(Path::new(""));
+        let folder = folder_of(from);
         let is_file = |path: &PathBuf| path.exists() && !path.is_dir();
         // A bare word with no such file may be a bundled name, even where a program of that name lies about.
         let exact = name.contains(['.', '/', '\\']).then(|| name.into());
@@ -44,53 +45,70 @@ impl Files for Disk {
     }
 }
 
+/// The folder in which a file's `use` lines are looked up. With no file it is the current one.
+pub fn folder_of(file: Option<&str>) -> &Path {
+    let folder = file.and_then(|file| Path::new(file).parent());
+    folder.unwrap_or(Path::new(""))
+}
+
 pub fn read(path: &Path, limit: usize) -> Result<String, String> {
-    decoded(path, limit)?.ok_or_else(|| {
-        format!(
-            "{} is not UTF-8 text: save it with that encoding",
-            path.display()
-        )
-    })
+    read_text(path, limit).map_err(|error| unreadable(path, &error))
 }
 
-/// Reads no more than is needed to tell that a file is over its limit. A BOM picks the encoding.
-fn decoded(path: &Path, limit: usize) -> Result<Option<String>, String> {
+/// Reads UTF-8, or UTF-16 with a BOM. Of a file that is over the limit, it reads only enough for
+/// the caller to see that it is.
+fn read_text(path: &Path, limit: usize) -> io::Result<String> {
+    let decoder = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(File::open(path)?);
     let mut bytes = Vec::new();
-    let file = std::fs::File::open(path)
-        .and_then(|file| file.take(2 * limit as u64 + 8).read_to_end(&mut bytes));
-    file.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
-    Ok((!damaged || text.len() > limit).then(|| text.into()))
+    decoder.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        // The cut may fall inside a character.
+        return Ok(String::from_utf8_lossy(&bytes).into());
+    }
+    String::from_utf8(bytes).map_err(|_| ErrorKind::InvalidData.into())
 }
 
-/// The old file stays whole until the new one is.
-pub fn write(path: &Path, text: &str) -> Result<(), Error> {
-    let (real, old) = (
-        path.canonicalize().unwrap_or(path.into()),
-        path.metadata().ok(),
-    );
-    let written = match old {
-        // A device or a pipe is written to, and never replaced.
-        Some(old) if !old.is_file() => std::fs::write(path, text),
-        Some(old) if old.permissions().readonly() => Err(ErrorKind::PermissionDenied.into()),
-        _ => beside(&real).and_then(|mut file| {
-            old.map_or(Ok(()), |old| {
-                file.as_file().set_permissions(old.permissions())
-            })?;
-            file.write_all(text.as_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(&real).map(drop).map_err(|error| error.error)
-        }),
-    };
-    written.map_err(|error| unwritable(path, error))
-}
-
-pub fn check_writable(path: &Path) -> Result<(), Error> {
-    let tried = if path.is_dir() {
-        Err(ErrorKind::IsADirectory.into())
+fn unreadable(path: &Path, error: &io::Error) -> String {
+    let path = path.display();
+    if error.kind() == ErrorKind::InvalidData {
+        format!("{path} is not UTF-8 text: save it with that encoding")
     } else {
-        beside(path).map(drop)
-    };
+        format!("cannot read {path}: {error}")
+    }
+}
+
+/// Writes a file, in such a way that the old one stays whole until the new one is.
+pub fn write(path: &Path, text: &str) -> Result<(), Error> {
+    replace_contents(path, text).map_err(|error| unwritable(path, error))
+}
+
+fn replace_contents(path: &Path, text: &str) -> io::Result<()> {
+    // The new file is renamed over the old, which would replace a device or a link itself, and
+    // would take no notice of a file being read-only.
+    let mut target = path.to_owned();
+    if let Ok(old) = path.metadata() {
+        if !old.is_file() {
+            return fs::write(path, text);
+        }
+        if old.permissions().readonly() {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
+        target = path.canonicalize()?;
+    }
+    let mut file = AtomicWriteFile::open(target)?;
+    file.write_all(text.as_bytes())?;
+    file.commit()
+}
+
+/// Finds out, before some long work, whether its result can be written.
+pub fn check_writable(path: &Path) -> Result<(), Error> {
+    if path.is_dir() {
+        return Err(unwritable(path, ErrorKind::IsADirectory.into()));
+    }
+    let tried = AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard);
     tried.map_err(|error| unwritable(path, error))
 }
 
@@ -132,16 +150,7 @@ pub fn typed_path(typed: &str) -> PathBuf {
         .map_or(path.into(), |(rest, home)| home.join(rest))
 }
 
-/// A new file in the same folder, which goes again unless it is kept.
-fn beside(path: &Path) -> std::io::Result<tempfile::NamedTempFile> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))
-}
-
-fn unwritable(path: &Path, error: std::io::Error) -> Error {
+fn unwritable(path: &Path, error: io::Error) -> Error {
     let why = if error.kind() == ErrorKind::NotFound {
         "there is no such folder".into()
     } else {
@@ -151,11 +160,12 @@ fn unwritable(path: &Path, error: std::io::Error) -> Error {
 }
 
 pub fn load(path: &Path) -> Result<Game, Error> {
-    let text = decoded(path, limits::SAVE_BYTES)
-        .map_err(Problem::new)?
-        .ok_or_else(|| not_a_save("it is not text"));
-    text.and_then(|text| Game::load_with(&text, Disk))
-        .map_err(|error| error.within(&path.display().to_string()))
+    let loaded = match read_text(path, limits::SAVE_BYTES) {
+        Ok(text) => Game::load_with(&text, Disk),
+        Err(error) if error.kind() == ErrorKind::InvalidData => Err(not_a_save("it is not text")),
+        Err(error) => return Err(Problem::new(unreadable(path, &error)).into()),
+    };
+    loaded.map_err(|error| error.within(&path.display().to_string()))
 }
 
 /// How a file that is about to be written can `use` a game.

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
 
+use encoding_rs::{Decoder, UTF_8};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
@@ -21,9 +22,14 @@ pub enum Lines {
     Pipe(Pipe),
 }
 
+/// Standard input as lines of text.
+///
+/// A reader that peeks for a BOM would wait for three bytes, and so would hang a program whose
+/// first line is `4`. The decoder itself follows a BOM without waiting.
 pub struct Pipe {
-    /// It follows a BOM. At the end of the input there is none.
-    decoder: Option<encoding_rs::Decoder>,
+    decoder: Decoder,
+    has_ended: bool,
+    /// What has been decoded, but not yet given out.
     ahead: String,
 }
 
@@ -34,7 +40,8 @@ fn history_file() -> Option<PathBuf> {
 impl Lines {
     pub fn piped() -> Lines {
         Lines::Pipe(Pipe {
-            decoder: Some(encoding_rs::UTF_8.new_decoder()),
+            decoder: UTF_8.new_decoder(),
+            has_ended: false,
             ahead: String::new(),
         })
     }
@@ -110,23 +117,31 @@ impl Drop for Lines {
 
 impl Pipe {
     fn line(&mut self) -> io::Result<Line> {
-        while let Some(decoder) = self.decoder.as_mut().filter(|_| !self.ahead.contains('\n')) {
-            // Of a line that is too long, only enough is kept to tell that it is.
-            self.ahead.truncate(
-                self.ahead
-                    .floor_char_boundary(4 * limits::LINE_CHARACTERS + 8),
-            );
-            let mut stdin = io::stdin().lock();
-            let bytes = stdin.fill_buf()?;
-            self.ahead.reserve(3 * bytes.len() + 16);
-            let (_, read, _) = decoder.decode_to_string(bytes, &mut self.ahead, bytes.is_empty());
-            self.decoder.take_if(|_| bytes.is_empty());
-            stdin.consume(read);
+        while !self.has_ended && !self.ahead.contains('\n') {
+            self.decode_more()?;
         }
-        let Some(line) = self.ahead.split_inclusive('\n').next().map(String::from) else {
+        let Some(line) = self.ahead.split_inclusive('\n').next() else {
             return Ok(Line::End);
         };
+        let text = line.trim_end_matches(['\r', '\n']).to_owned();
         self.ahead.drain(..line.len());
-        Ok(Line::Text(line.trim_end_matches(['\r', '\n']).into()))
+        Ok(Line::Text(text))
+    }
+
+    fn decode_more(&mut self) -> io::Result<()> {
+        // Of a line that is too long, only enough is kept to tell that it is.
+        let enough = char::MAX_LEN_UTF8 * (limits::LINE_CHARACTERS + 2);
+        self.ahead.truncate(self.ahead.floor_char_boundary(enough));
+
+        let mut stdin = io::stdin().lock();
+        let bytes = stdin.fill_buf()?;
+        self.has_ended = bytes.is_empty();
+        let room = self.decoder.max_utf8_buffer_length(bytes.len());
+        self.ahead.reserve(room.ok_or(io::ErrorKind::OutOfMemory)?);
+        let (_, read, _) = self
+            .decoder
+            .decode_to_string(bytes, &mut self.ahead, self.has_ended);
+        stdin.consume(read);
+        Ok(())
     }
 }

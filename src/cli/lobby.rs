@@ -34,9 +34,9 @@ pub fn lobby() -> Done {
                 }
                 (":load", path) => disk::load(&disk::typed_path(path)),
                 ("" | ":play" | "play" | "use", name) => {
-                    Start::default().game(name.trim(), fresh_seed())
+                    Start::default().game(name.trim(), fresh_seed()?)
                 }
-                _ => Start::default().game(line.trim(), fresh_seed()),
+                _ => Start::default().game(line.trim(), fresh_seed()?),
             },
         };
         match game {

@@ -5,6 +5,7 @@ mod checking;
 mod commands;
 mod differing;
 mod disk;
+mod histogram;
 mod interrupt;
 mod json;
 mod lines;
@@ -19,6 +20,7 @@ mod shells;
 mod starting;
 mod tab;
 mod testing;
+mod watching;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;

@@ -1,13 +1,11 @@
 //! A game, and who is at the keyboard.
 
-use std::hash::{BuildHasher, RandomState};
-
 use super::arguments::{Bots, Play};
 use super::disk;
 use super::output::complain;
 use crate::bots::{BotKind, Lineup, Opponents};
 use crate::game::{Detail, Error, Game, Viewer, Voice};
-use crate::model::Seat;
+use crate::model::{Problem, Seat};
 
 pub struct Session {
     pub game: Game,
@@ -25,8 +23,14 @@ pub struct Session {
 }
 
 /// A seed that differs from run to run, and is short enough to type again.
-pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(0) % 1_000_000_000
+pub fn fresh_seed() -> Result<u64, Error> {
+    match getrandom::u64() {
+        Ok(random) => Ok(random % 1_000_000_000),
+        Err(error) => {
+            let problem = Problem::new(format!("the system gave no random seed: {error}"));
+            Err(problem.into())
+        }
+    }
 }
 
 impl Session {
@@ -35,7 +39,7 @@ impl Session {
             Some(path) => play.start.played(disk::load(path)?)?,
             None => play
                 .start
-                .game(play.game.as_deref().unwrap_or_default(), fresh_seed())?,
+                .game(play.game.as_deref().unwrap_or_default(), fresh_seed()?)?,
         };
         let warnings = game.warnings();
         if play.load.is_none() && !warnings.is_empty() {
