@@ -1,332 +1,270 @@
-//! Works out what is fixed before play: options, cards, zones and the starting pieces.
+//! Works out what the game is played with: its cards, its zones and its starting pieces.
+
+use std::iter::repeat_n;
 
 use super::Plan;
-use crate::compile::Settings;
-use crate::compile::ir::{Node, NodeKind};
-use crate::compile::lower::{Env, Lowerer};
-use crate::compile::optimise::Builder;
+use super::before_play::{fold_constants, not_constant};
+use crate::compile::{Position, Settings};
 use crate::model::{
-    BitSet, Bits, Card, Item, NONE, Place, Placement, Problem, Seat, Site, Sort, Template, Type,
-    Word, ZoneInfo, did_you_mean, limits, listed,
+    BitSet, Bits, Card, Components, EnumId, Item, NONE, Place, Placement, Problem, Seat, Sort,
+    Template, Type, Word, ZoneInfo, limits,
 };
-use crate::types::{GameOption, Rules, Term};
-use crate::vm::StartingPiece;
+use crate::types::{Pack, Rules, Store};
+use crate::vm::{BANK, StartingPiece};
 
-pub fn settle(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(), Problem> {
-    set_options(plan, rules, settings)?;
+/// By convention, the zone that holds the pieces in a position's pockets.
+const HAND: &str = "hand";
+
+/// The sorts that the engine keeps in sets, whatever the rules do.
+const ENGINE_SET_SORTS: [Sort; 5] = [
+    Sort::Player,
+    Sort::Piece,
+    Sort::Kind,
+    Sort::Card,
+    Sort::Cell,
+];
+
+/// Fills in a plan whose options are settled.
+pub fn settle_components(
+    plan: &mut Plan,
+    rules: &Rules,
+    settings: &Settings,
+) -> Result<(), Problem> {
     print_cards(plan, rules)?;
     if let Some(position) = &settings.position {
-        plan.components.placements.clone_from(&position.placements);
-        for placement in &position.placements {
-            plan.components.kinds[placement.kind.index()].in_play = true;
-        }
-        for field in position.fen.iter().flat_map(|fen| &fen.fields) {
-            plan.components.templates.push(Template {
-                parts: vec![field.clone()],
-                holes: Vec::new(),
-            });
-        }
+        adopt_position(&mut plan.components, position);
     }
-    make_room(plan, rules, settings.piece_room)?;
-    name_zones(plan, rules);
-    size_sets(plan, rules)?;
-    place_pieces(plan)?;
-    stack_deck(plan, &settings.stack)
-}
-
-fn lowered(plan: &Plan, rules: &Rules, term: &Term) -> Node {
-    let mut lowerer = Lowerer::unoptimised(rules, plan);
-    lowerer.suspends = false;
-    let env = Env::outside(&lowerer);
-    lowerer.term(term, &env)
-}
-
-fn unsettled(site: Site) -> Problem {
-    Problem::at(site.span, "this must be known before play starts")
-        .hint("use numbers, earlier options, and definitions made of those")
-}
-
-fn set_options(plan: &mut Plan, rules: &Rules, settings: &Settings) -> Result<(), Problem> {
-    let names = || rules.options.iter().map(|option| option.name.as_str());
-    if let Some((unknown, _)) = settings
-        .options
-        .iter()
-        .find(|(name, _)| !names().any(|known| known.eq_ignore_ascii_case(name)))
-    {
-        let hint = if rules.options.is_empty() {
-            "it has none".into()
-        } else {
-            format!("its options are {}", listed(names(), "and"))
-        };
-        return Err(Problem::new(format!("this game has no option `{unknown}`"))
-            .hint(hint)
-            .maybe_hint(did_you_mean(unknown, names())));
+    let needed_room = piece_room(&plan.components, rules)?;
+    plan.components.piece_room = needed_room.max(settings.piece_room);
+    add_zones(plan, rules);
+    plan.members = most_set_members(&plan.components, rules)?;
+    for placement in &plan.components.placements {
+        let piece = starting_piece(&plan.components, placement)?;
+        plan.starts.push(piece);
     }
-    for option in &rules.options {
-        let value = match settings
-            .options
-            .iter()
-            .rfind(|(name, _)| option.name.eq_ignore_ascii_case(name))
-        {
-            Some((_, text)) => chosen_value(plan, rules, option, text)?,
-            None => lowered(plan, rules, &option.default)
-                .word()
-                .ok_or_else(|| unsettled(option.site))?,
-        };
-        plan.options.push(value);
-    }
+    plan.stack = stacked_cards(&plan.components, &settings.stack)?;
     Ok(())
 }
 
-fn chosen_value(
-    plan: &Plan,
-    rules: &Rules,
-    option: &GameOption,
-    text: &str,
-) -> Result<Word, Problem> {
-    let (components, sort) = (&plan.components, option.default.ty.sort());
-    let value = match sort {
-        Sort::Number => text.trim().parse().ok(),
-        Sort::Truth => components.named(
-            sort,
-            &text
-                .to_lowercase()
-                .replace("on", "yes")
-                .replace("off", "no"),
-        ),
-        _ => components.named(sort, text),
-    };
-    let allowed = option
-        .allowed
-        .as_ref()
-        .map(|allowed| lowered(plan, rules, allowed));
-    let (fits, choices) = match allowed {
-        None if sort == Sort::Number => (true, "a whole number".into()),
-        Some(range) if range.kind == NodeKind::Numbers => {
-            let (low, high) = range.children[0]
-                .word()
-                .zip(range.children[1].word())
-                .ok_or_else(|| unsettled(option.site))?;
-            (
-                value.is_some_and(|value| (low..=high).contains(&value)),
-                format!("from {low} to {high}"),
-            )
-        }
-        _ => {
-            let builder = Builder::new(plan, false);
-            let items = builder.items(&allowed.unwrap_or_else(|| builder.every(sort)));
-            let values: Option<Vec<_>> =
-                items.and_then(|items| items.iter().map(Node::word).collect());
-            let values = values.ok_or_else(|| unsettled(option.site))?;
-            (
-                value.is_some_and(|value| values.contains(&value)),
-                listed(
-                    values.iter().map(|&value| components.name(sort, value)),
-                    "or",
-                ),
-            )
-        }
-    };
-    value.filter(|_| fits).ok_or_else(|| {
-        Problem::new(format!("the option `{}` cannot be `{text}`", option.name))
-            .hint(format!("it can be {choices}"))
-    })
-}
-
+/// Makes the cards of every pack. The copies of a card are numbered together.
 fn print_cards(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
     let mut cards = Vec::new();
     for pack in &rules.packs {
-        let too_many = || {
-            Problem::at(
-                pack.site.span,
-                format!("this is over the limit of {} cards", limits::MEMBERS),
-            )
-        };
-        let copies = lowered(plan, rules, &pack.copies)
-            .word()
-            .ok_or_else(|| unsettled(pack.site))?;
-        let mut printed = vec![Card {
-            name: String::new(),
-            faces: Vec::new(),
-        }];
-        for (id, values) in &pack.faces {
-            let values = lowered(plan, rules, values)
-                .set()
-                .ok_or_else(|| unsettled(pack.site))?;
-            let longer = |card: &Card, value| Card {
-                name: format!(
-                    "{}{}",
-                    card.name,
-                    plan.components.face(*id, value).shortest()
-                ),
-                faces: [&card.faces[..], &[(*id, value)]].concat(),
-            };
-            printed = printed
-                .iter()
-                .flat_map(|card| values.members().map(|value| longer(card, value)))
-                .take(limits::MEMBERS + 1)
-                .collect();
-        }
+        let copies = fold_constants(plan, rules, &pack.copies);
+        let copies = copies.word().ok_or_else(|| not_constant(pack.site))?;
+        let copies = copies.max(0) as usize;
+        let designs = card_designs(plan, rules, pack)?;
+
         let first = cards.len();
-        if first + printed.len() * copies.max(0) as usize > limits::MEMBERS {
-            return Err(too_many());
+        if first + designs.len() * copies > limits::MEMBERS {
+            let message = format!("this is over the limit of {} cards", limits::MEMBERS);
+            return Err(Problem::at(pack.site.span, message));
         }
-        cards.extend(
-            printed
-                .iter()
-                .flat_map(|card| std::iter::repeat_n(card.clone(), copies.max(0) as usize)),
-        );
-        plan.packs
-            .push(Bits::of(first as Word..cards.len() as Word));
+        for design in designs {
+            cards.extend(repeat_n(design, copies));
+        }
+        let numbers = first as Word..cards.len() as Word;
+        plan.packs.push(Bits::of(numbers));
     }
     plan.components.cards = cards;
     Ok(())
 }
 
-/// Made pieces can only fill the board, unless there are zones for them to pile up in.
-fn make_room(plan: &mut Plan, rules: &Rules, least: usize) -> Result<(), Problem> {
-    let components = &mut plan.components;
-    let placed = components.placements.len();
-    if placed > limits::MEMBERS {
-        return Err(Problem::new(format!(
-            "this position is over the limit of {} pieces",
-            limits::MEMBERS
-        )));
-    }
-    let room = match (
-        rules.makes_pieces,
-        rules
-            .stores
-            .iter()
-            .any(|store| store.holds == Some(Item::Piece)),
-    ) {
-        (false, _) => placed,
-        (true, false) => (components.board.cells().count() + 1).next_multiple_of(64),
-        (true, true) => limits::MEMBERS,
+/// One card for each combination of a pack's faces.
+fn card_designs(plan: &Plan, rules: &Rules, pack: &Pack) -> Result<Vec<Card>, Problem> {
+    let blank = Card {
+        name: String::new(),
+        faces: Vec::new(),
     };
-    components.piece_room = room.max(least);
-    Ok(())
+    let mut designs = vec![blank];
+    for (id, values) in &pack.faces {
+        let values = fold_constants(plan, rules, values);
+        let values = values.set().ok_or_else(|| not_constant(pack.site))?;
+        designs = with_each_face(&plan.components, &designs, *id, values);
+    }
+    Ok(designs)
 }
 
-fn name_zones(plan: &mut Plan, rules: &Rules) {
+/// Each of `cards` with each of `values` added as a face. The combinations multiply quickly, so
+/// this stops as soon as they are over the limit.
+fn with_each_face(components: &Components, cards: &[Card], id: EnumId, values: Bits) -> Vec<Card> {
+    let mut combinations = Vec::new();
+    for card in cards {
+        for value in values.members() {
+            let face = components.face(id, value);
+            let name = format!("{}{}", card.name, face.shortest());
+            let mut faces = card.faces.clone();
+            faces.push((id, value));
+            combinations.push(Card { name, faces });
+            if combinations.len() > limits::MEMBERS {
+                return combinations;
+            }
+        }
+    }
+    combinations
+}
+
+/// Starts the game from a given position. A FEN's fields become texts, for the rules to read.
+fn adopt_position(components: &mut Components, position: &Position) {
+    components.placements.clone_from(&position.placements);
+    for placement in &position.placements {
+        components.kinds[placement.kind.index()].in_play = true;
+    }
+    if let Some(fen) = &position.fen {
+        for field in &fen.fields {
+            components.templates.push(Template {
+                parts: vec![field.clone()],
+                holes: Vec::new(),
+            });
+        }
+    }
+}
+
+/// How many pieces the game can have at once.
+fn piece_room(components: &Components, rules: &Rules) -> Result<usize, Problem> {
+    let placed = components.placements.len();
+    if placed > limits::MEMBERS {
+        let limit = limits::MEMBERS;
+        let message = format!("this position is over the limit of {limit} pieces");
+        return Err(Problem::new(message));
+    }
+    if !rules.makes_pieces {
+        return Ok(placed);
+    }
+
+    // Made pieces can only fill the board, unless there are zones for them to pile up in.
+    let holds_pieces = |store: &Store| store.holds == Some(Item::Piece);
+    if rules.stores.iter().any(holds_pieces) {
+        return Ok(limits::MEMBERS);
+    }
+    // A piece is made before it is put anywhere, and the rest of a set's last word costs nothing.
+    let most_pieces = components.board.cells().count() + 1;
+    Ok(most_pieces.next_multiple_of(u64::BITS as usize))
+}
+
+/// Numbers and names the zones, store by store.
+fn add_zones(plan: &mut Plan, rules: &Rules) {
     let components = &mut plan.components;
     for store in &rules.stores {
         plan.first_zones.push(components.zones.len() as Word);
         let Some(holds) = store.holds else { continue };
-        let zone = |name, owner| ZoneInfo {
-            word: store.name.clone(),
-            name,
-            holds,
-            owner,
-        };
-        let zones: Vec<_> = match store.keys[..] {
-            [(_, sort)] => (0..components.size(sort))
-                .map(|key| {
-                    let whose = if sort == Sort::Piece {
-                        format!("piece{}", key + 1)
-                    } else {
-                        components.name(sort, key as Word)
-                    };
-                    zone(
-                        format!("{whose}.{}", store.name),
-                        (sort == Sort::Player).then(|| Seat::new(key)),
-                    )
-                })
-                .collect(),
-            _ => vec![zone(store.name.clone(), None)],
-        };
-        components.zones.extend(
-            zones
-                .into_iter()
-                .take(crate::vm::BANK.saturating_sub(components.zones.len())),
-        );
+        let zones = zones_of(components, store, holds);
+        // A bank's worth of zones is already too many to lay out, so no more are kept.
+        let room = BANK.saturating_sub(components.zones.len());
+        components.zones.extend(zones.into_iter().take(room));
     }
 }
 
-fn size_sets(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
-    let always = [
-        Sort::Player,
-        Sort::Piece,
-        Sort::Kind,
-        Sort::Card,
-        Sort::Cell,
-    ];
-    let keys = rules
-        .stores
-        .iter()
-        .flat_map(|store| &store.keys)
-        .map(|&(_, sort)| sort);
-    for sort in always
-        .into_iter()
-        .chain(keys)
-        .chain(rules.set_sorts.iter().copied())
-    {
-        let size = plan.components.size(sort);
+/// The zones that one store declares: `deck`, or `p1.hand`, `p2.hand` and so on.
+fn zones_of(components: &Components, store: &Store, holds: Item) -> Vec<ZoneInfo> {
+    let zone = |name, owner| ZoneInfo {
+        word: store.name.clone(),
+        name,
+        holds,
+        owner,
+    };
+    let [(_, sort)] = store.keys[..] else {
+        return vec![zone(store.name.clone(), None)];
+    };
+
+    let mut zones = Vec::new();
+    for key in 0..components.size(sort) {
+        let key_name = match sort {
+            Sort::Piece => format!("piece{}", key + 1),
+            _ => components.name(sort, key as Word),
+        };
+        let owner = match sort {
+            Sort::Player => Some(Seat::new(key)),
+            _ => None,
+        };
+        zones.push(zone(format!("{key_name}.{}", store.name), owner));
+    }
+    zones
+}
+
+/// The size of the largest sort that can be in a set.
+fn most_set_members(components: &Components, rules: &Rules) -> Result<usize, Problem> {
+    let mut sorts = ENGINE_SET_SORTS.to_vec();
+    for store in &rules.stores {
+        sorts.extend(store.keys.iter().map(|&(_, sort)| sort));
+    }
+    sorts.extend(&rules.set_sorts);
+
+    let mut most = 0;
+    for sort in sorts {
+        let size = components.size(sort);
         if size > limits::MEMBERS {
-            let name = plan.components.type_name(Type::One(sort));
+            let name = components.type_name(Type::One(sort));
             return Err(Problem::new(format!(
                 "this game has {size} of `{name}`, over the limit of {} for a set",
                 limits::MEMBERS
             )));
         }
-        plan.members = plan.members.max(size);
+        most = most.max(size);
     }
-    Ok(())
+    Ok(most)
 }
 
-fn place_pieces(plan: &mut Plan) -> Result<(), Problem> {
-    for &Placement { kind, owner, place } in &plan.components.placements {
-        let is_hand = |zone: &ZoneInfo| {
-            zone.word == "hand" && zone.owner == Some(owner) && zone.holds == Item::Piece
-        };
-        plan.starts.push(
-            match (place, plan.components.zones.iter().position(is_hand)) {
-                (Place::Cell(cell), _) => StartingPiece {
-                    kind,
-                    owner,
-                    cell: cell.word(),
-                    zone: NONE,
-                },
-                (Place::Hand, Some(zone)) => StartingPiece {
-                    kind,
-                    owner,
-                    cell: NONE,
-                    zone: zone as Word,
-                },
-                (Place::Hand, None) => {
-                    return Err(Problem::new(
-                        "this position has pieces in hand, but the game has no hands",
-                    )
-                    .hint("it needs `zone hand(player) of piece`"));
-                }
-            },
-        );
+fn starting_piece(
+    components: &Components,
+    placement: &Placement,
+) -> Result<StartingPiece, Problem> {
+    let mut piece = StartingPiece {
+        kind: placement.kind,
+        owner: placement.owner,
+        cell: NONE,
+        zone: NONE,
+    };
+    match placement.place {
+        Place::Cell(cell) => piece.cell = cell.word(),
+        Place::Hand => piece.zone = hand_of(components, placement.owner)?,
     }
-    Ok(())
+    Ok(piece)
 }
 
-fn stack_deck(plan: &mut Plan, names: &[String]) -> Result<(), Problem> {
-    let cards = &plan.components.cards;
+/// The zone for the pieces that a seat has in hand.
+fn hand_of(components: &Components, seat: Seat) -> Result<Word, Problem> {
+    let is_hand = |zone: &ZoneInfo| {
+        zone.word == HAND && zone.owner == Some(seat) && zone.holds == Item::Piece
+    };
+    let Some(zone) = components.zones.iter().position(is_hand) else {
+        let message = "this position has pieces in hand, but the game has no hands";
+        return Err(Problem::new(message).hint("it needs `zone hand(player) of piece`"));
+    };
+    Ok(zone as Word)
+}
+
+/// The cards that `names` puts on top of the deck. A card may be named once for each copy of it.
+fn stacked_cards(components: &Components, names: &[String]) -> Result<Vec<Word>, Problem> {
+    let cards = &components.cards;
+    let mut stack = Vec::new();
     for name in names {
-        let card = plan.components.named(Sort::Card, name).ok_or_else(|| {
-            let examples = cards.first().zip(cards.last()).map(|(first, last)| {
-                format!(
-                    "cards are written as in `{}` or `{}`",
-                    first.name, last.name
-                )
-            });
-            Problem::new(format!("this game has no card `{name}` to stack")).maybe_hint(examples)
-        })?;
-        plan.stack.push(card);
-        let copies = cards
-            .iter()
-            .filter(|other| other.name == cards[card as usize].name)
-            .count();
-        if plan.stack.iter().filter(|&&other| other == card).count() > copies {
-            return Err(Problem::new(format!(
-                "the stack names `{name}` too often: the deck has {copies}"
-            )));
+        let Some(card) = components.named(Sort::Card, name) else {
+            return Err(unknown_card(cards, name));
+        };
+        stack.push(card);
+
+        let printed_name = &cards[card as usize].name;
+        let is_copy = |other: &&Card| other.name == *printed_name;
+        let copies = cards.iter().filter(is_copy).count();
+        let times_stacked = stack.iter().filter(|&&other| other == card).count();
+        if times_stacked > copies {
+            let message = format!("the stack names `{name}` too often: the deck has {copies}");
+            return Err(Problem::new(message));
         }
     }
-    Ok(())
+    Ok(stack)
+}
+
+fn unknown_card(cards: &[Card], name: &str) -> Problem {
+    let problem = Problem::new(format!("this game has no card `{name}` to stack"));
+    if let Some(first) = cards.first()
+        && let Some(last) = cards.last()
+    {
+        return problem.hint(format!(
+            "cards are written as in `{}` or `{}`",
+            first.name, last.name
+        ));
+    }
+    problem
 }

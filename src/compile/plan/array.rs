@@ -1,0 +1,67 @@
+//! One named part of the state, and how the host reads it.
+
+use crate::compile::ir::{Bank, Slot, StateParts};
+use crate::model::{BitSet, Components, Sort, Type, Word};
+use crate::vm::{Engine, SetAddress, TraceItem, WordAddress};
+
+/// A variable of the rules or of the engine, with a value for each of its keys.
+#[derive(Clone, Debug)]
+pub struct Array {
+    /// A name that is the same in every program that has the variable. A zone's is empty, since
+    /// the engine's arrays hold what is in it.
+    pub name: String,
+    pub keys: Vec<Sort>,
+    pub ty: Type,
+    pub address: u16,
+    /// Whether it is a truth for each key, kept as one set.
+    pub packed: bool,
+    /// Whether it keeps its value from round to round.
+    pub lasts_match: bool,
+    pub(in crate::compile) parts: StateParts,
+}
+
+impl Array {
+    /// The array as the IR refers to it.
+    pub(in crate::compile) fn slot(&self) -> Slot {
+        let bank = if self.packed {
+            Bank::Set
+        } else {
+            Bank::of(self.ty)
+        };
+        Slot {
+            address: self.address,
+            bank,
+            parts: self.parts,
+        }
+    }
+
+    /// How many values it holds: one for each combination of keys.
+    pub fn length(&self, components: &Components) -> usize {
+        self.keys.iter().map(|&key| components.size(key)).product()
+    }
+
+    /// The value at an index, in a running game.
+    pub fn read(&self, engine: &dyn Engine, index: Word) -> TraceItem {
+        if self.packed {
+            let true_keys = engine.set(SetAddress(self.address));
+            return TraceItem::Word(true_keys.contains(index).into());
+        }
+        if let Type::Set(_) = self.ty {
+            let members = engine.set(SetAddress(self.address).at(index));
+            return TraceItem::Set(Box::new(members));
+        }
+        TraceItem::Word(engine.word(WordAddress(self.address).at(index)))
+    }
+
+    /// The keys that an index stands for. An array has at most two, and the second varies fastest.
+    pub fn keys_at(&self, components: &Components, index: usize) -> Vec<Word> {
+        match self.keys[..] {
+            [] => Vec::new(),
+            [_] => vec![index as Word],
+            [.., last] => {
+                let row_length = components.size(last);
+                vec![(index / row_length) as Word, (index % row_length) as Word]
+            }
+        }
+    }
+}
