@@ -1,45 +1,48 @@
-//! What can be known of some rules without playing them.
+//! Answers questions about rules by folding their constants, without compiling or playing them.
 
 use super::Settings;
-use super::ir::{Node, var};
+use super::ir::var;
 use super::lower::{Env, Lowerer};
 use super::plan::Plan;
 use crate::model::{Problem, Type};
 use crate::types::{Rules, StoreId, When};
 
+/// Rules whose options, cards and zones are settled, so that their constants can be folded.
 pub struct Constants<'r> {
     rules: &'r Rules,
     plan: Plan,
 }
 
 impl<'r> Constants<'r> {
+    /// Settles the rules, which fails if the settings do not suit them.
     pub fn new(rules: &'r Rules, settings: &Settings) -> Result<Constants<'r>, Problem> {
-        Ok(Constants {
-            rules,
-            plan: Plan::new(rules, settings)?,
-        })
+        let plan = Plan::new(rules, settings)?;
+        Ok(Constants { rules, plan })
     }
 
     /// Whether a variable starts as the same constant for every key.
     pub fn is_constant_start(&self, id: StoreId) -> bool {
-        self.rules.stores[id.index()].holds.is_none()
-            && Lowerer::unoptimised(self.rules, &self.plan)
-                .constant_start(id)
-                .is_some()
+        let is_zone = self.rules.stores[id.index()].holds.is_some();
+        if is_zone {
+            return false;
+        }
+        let mut lowerer = Lowerer::unoptimised(self.rules, &self.plan);
+        lowerer.constant_start(id).is_some()
     }
 
-    /// Whether a `when` still reads `me` once its constants are worked out.
+    /// Whether a `when` still reads `me` once its constants are folded.
     pub fn reads_me(&self, when: &When) -> bool {
-        let mut plain = Lowerer::unoptimised(self.rules, &self.plan);
-        let me = plain.builder.fresh(Type::PLAYER);
-        let mut env = Env::outside(&plain).as_seat(&var(me));
-        let mut parts = Vec::<Node>::new();
-        if let Some(each) = &when.each {
-            let (_, source, inner) = plain.each(each, &env);
-            parts.push(source);
-            env = inner;
+        let mut lowerer = Lowerer::unoptimised(self.rules, &self.plan);
+        let me = lowerer.builder.fresh(Type::PLAYER);
+        let mut env = Env::outside(&lowerer).as_seat(&var(me));
+
+        if let Some(iteration) = &when.each {
+            let (_, source, inner_env) = lowerer.each(iteration, &env);
+            if source.mentions(me) {
+                return true;
+            }
+            env = inner_env;
         }
-        parts.push(plain.term(&when.condition, &env));
-        parts.iter().any(|part| part.mentions(me))
+        lowerer.term(&when.condition, &env).mentions(me)
     }
 }

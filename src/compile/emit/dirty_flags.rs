@@ -1,206 +1,151 @@
-//! A test that seldom finds anything to do is skipped until something that it looks at has changed.
+//! Skips a test that last found nothing to do, until something that it reads has changed.
+//!
+//! Each such test has a dirty flag. `IfClean` jumps over the test while its flag is clean, and
+//! otherwise cleans the flag and runs it. Every write to what the test reads marks the flag dirty.
+
+use std::collections::HashMap;
 
 use super::Emitter;
-use crate::compile::ir::{ARGUMENTS, BOARD, Bank, FLOW, IDENTITY, Node, NodeKind, Slot, ZONES};
-use crate::compile::optimise::Builder;
-use crate::compile::plan::Plan;
+use super::dependencies::{SkippableStatement, is_slow, make_skippable};
+use super::nodes::Destination;
+use super::registers::NO_REGISTER;
+use crate::compile::ir::{BOARD, Bank, IDENTITY, Node, NodeKind, Slot, ZONES};
 use crate::vm::{DirtyFlags, Op};
 
-/// The size of the smallest test that is worth skipping, if it has no loop and no way out early.
-const SMALLEST: usize = 8;
+/// A mark that has no flags, and so does nothing.
+pub const EMPTY_MARK: Op = Op::MarkDirty {
+    wakes: DirtyFlags(0),
+};
 
-fn is_slow(test: &Node) -> bool {
-    test.effects.costly || test.size >= SMALLEST && test.kind != NodeKind::If
+/// The dirty flags that have been given out, and the instructions that may have to mark them.
+#[derive(Default)]
+pub struct DirtyFlagTable {
+    /// For each flag, from the lowest bit up, the slots that its test depends on.
+    dependencies: Vec<Vec<Slot>>,
+    /// The flag of each statement. A hook is copied into every action, and what one copy has found
+    /// holds for all, so the copies share a flag.
+    statement_flags: HashMap<Node, DirtyFlags>,
+    writes: Vec<SlotWrite>,
+    /// Whether the code being emitted is inside a statement that has a flag already.
+    is_inside_skippable: bool,
 }
 
-struct Watcher<'a> {
-    plan: &'a Plan,
-    b: &'a Builder<'a>,
-    bit: DirtyFlags,
-    slots: Vec<Slot>,
-    /// Whether there is enough work to be saved.
-    saves: bool,
+/// An instruction that must mark dirty whatever depends on a slot.
+struct SlotWrite {
+    position: usize,
+    slot: Slot,
 }
 
-impl Watcher<'_> {
-    /// The same statement, waking its watch whenever it does something. There is none if it always does.
-    fn telling(&mut self, step: &Node) -> Option<Node> {
-        let (slots, saves) = (self.slots.len(), self.saves);
-        let told = self.look_into(step);
-        if told.is_none() {
-            self.slots.truncate(slots);
-            self.saves = saves;
+impl DirtyFlagTable {
+    /// The next flag to be given out, unless all are taken.
+    fn next_flag(&self) -> Option<DirtyFlags> {
+        let index = self.dependencies.len() as u32;
+        1u64.checked_shl(index).map(DirtyFlags)
+    }
+
+    /// The flags of the tests that depend on any slot for which `is_changed` holds.
+    fn flags_depending_on(&self, is_changed: &dyn Fn(&Slot) -> bool) -> DirtyFlags {
+        let mut flags = 0;
+        for (index, slots) in self.dependencies.iter().enumerate() {
+            if slots.iter().any(is_changed) {
+                flags |= 1 << index;
+            }
         }
-        told
-    }
-
-    fn look_into(&mut self, step: &Node) -> Option<Node> {
-        let parts = match (&step.kind, &step.children[..]) {
-            (NodeKind::Sequence | NodeKind::At(_), steps) => steps
-                .iter()
-                .map(|step| self.telling(step))
-                .collect::<Option<_>>()?,
-            (NodeKind::For(_) | NodeKind::Let(_), [value, body]) => {
-                self.saves |= matches!(step.kind, NodeKind::For(_));
-                // Where a loop starts makes no difference to whether it does anything.
-                self.reads(
-                    if value.kind == NodeKind::StartingWith && !value.effects.has_side_effects {
-                        &value.children[0]
-                    } else {
-                        value
-                    },
-                )?;
-                vec![value.clone(), self.telling(body)?]
-            }
-            (NodeKind::If, [condition, then, otherwise]) => {
-                self.saves |= is_slow(condition);
-                self.reads(condition)?;
-                let arms = [then, otherwise].map(|arm| (self.telling(arm), arm));
-                arms.iter().any(|(told, _)| told.is_some()).then_some(())?;
-                let busy = |arm: &Node| {
-                    self.b.sequence([
-                        Node::new(NodeKind::MarkDirty(self.bit), Vec::new()),
-                        arm.clone(),
-                    ])
-                };
-                [condition.clone()]
-                    .into_iter()
-                    .chain(arms.map(|(told, arm)| told.unwrap_or_else(|| busy(arm))))
-                    .collect()
-            }
-            _ => return None,
-        };
-        Some(Node::new(step.kind.clone(), parts))
-    }
-
-    /// Watches all that a value depends on, unless some of that changes with every move.
-    fn reads(&mut self, value: &Node) -> Option<()> {
-        match (&value.kind, &value.children[..]) {
-            _ if !value.effects.is_pure() || value.effects.reads & (FLOW | ARGUMENTS) != 0 => None,
-            (NodeKind::Any | NodeKind::Count, [cells]) if self.is_material(cells) => {
-                self.material(cells)
-            }
-            (NodeKind::Load(slot) | NodeKind::Gather(slot), index) => {
-                let is_turn = *slot == self.plan.slots.me
-                    || (slot.bank, slot.address) == (Bank::Word, self.plan.layout.turn.0);
-                self.slots.push(*slot);
-                index
-                    .iter()
-                    .try_for_each(|index| self.reads(index))
-                    .filter(|()| !is_turn && slot.parts != BOARD)
-            }
-            (NodeKind::Call(..) | NodeKind::Lookahead { .. }, _) => None,
-            (form, parts) if form.own_effects(parts).reads == 0 => {
-                parts.iter().try_for_each(|part| self.reads(part))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether the number of some cells depends only on which pieces are on the board, and not on where.
-    fn is_material(&self, cells: &Node) -> bool {
-        let slots = &self.plan.slots;
-        match &cells.kind {
-            NodeKind::Load(slot) | NodeKind::Gather(slot) => {
-                [slots.kind_cells, slots.owner_cells, slots.occupied].contains(slot)
-            }
-            NodeKind::Union | NodeKind::Intersection | NodeKind::Difference => {
-                cells.children.iter().all(|part| self.is_material(part))
-            }
-            _ => false,
-        }
-    }
-
-    fn material(&mut self, cells: &Node) -> Option<()> {
-        self.slots.push(self.plan.slots.occupied);
-        let is_read = matches!(cells.kind, NodeKind::Load(_) | NodeKind::Gather(_));
-        cells.children.iter().try_for_each(|part| {
-            if is_read {
-                self.reads(part)
-            } else {
-                self.material(part)
-            }
-        })
+        DirtyFlags(flags)
     }
 }
 
 impl Emitter<'_, '_> {
-    fn next_watch(&self) -> Option<DirtyFlags> {
-        1u64.checked_shl(self.watched.len() as u32).map(DirtyFlags)
-    }
-
-    /// Keeps a value until moves are next offered.
-    pub fn once(&mut self, value: &Node, to: u16) {
-        let Some(watch) = self.next_watch() else {
-            return self.into(value, to);
-        };
-        let (kept, end) = (self.registers.apart(value.bank, 1), self.label());
-        self.watched.push(Vec::new());
-        self.program.reading_offers.0 |= watch.0;
-        self.push(Op::IfClean { label: end, watch });
-        self.sometimes(|it| {
-            let from = it.value(value);
-            it.copy(value.bank, kept, from);
-        });
-        self.place(end);
-        self.copy(value.bank, to, kept);
-    }
-
-    /// Emits a statement so that it is skipped while it is idle, and says whether it was one that can be.
-    pub fn unless_idle(&mut self, step: &Node) -> bool {
-        let (plan, b) = (self.lowerer.plan, &self.lowerer.builder);
-        let is_worth_it = matches!(step.kind, NodeKind::For(_))
-            || step.bank == Bank::Nothing && is_slow(&step.children[0]);
-        let may = b.optimised && is_worth_it && step.free_vars.is_empty() && !self.is_watching;
-        // A hook is copied into every action, and what one copy has found holds for all.
-        let shared = self.watches.get(step).copied();
-        let Some(bit) = shared.or_else(|| self.next_watch()).filter(|_| may) else {
-            return false;
-        };
-        let mut watcher = Watcher {
-            plan,
-            b,
-            bit,
-            slots: Vec::new(),
-            saves: false,
-        };
-        let Some(told) = watcher.telling(step).filter(|_| watcher.saves) else {
-            return false;
-        };
-        let end = self.label();
-        if shared.is_none() {
-            self.watches.insert(step.clone(), bit);
-            self.watched.push(watcher.slots);
+    /// A `For` or an `If` made ready to be skipped while it is clean, if it can be and that pays.
+    pub fn as_skippable(&self, node: &Node) -> Option<SkippableStatement> {
+        let table = &self.dirty_flags;
+        if !self.lowerer.builder.optimised || table.is_inside_skippable {
+            return None;
         }
+        let is_loop = matches!(node.kind, NodeKind::For(_));
+        let is_worth_trying = is_loop || node.bank == Bank::Nothing && is_slow(&node.children[0]);
+        if !is_worth_trying || !node.free_vars.is_empty() {
+            return None;
+        }
+
+        let flag = match table.statement_flags.get(node) {
+            Some(&shared) => shared,
+            None => table.next_flag()?,
+        };
+        make_skippable(self.lowerer, node, flag)
+    }
+
+    /// Emits what `as_skippable` made of `original`.
+    pub fn emit_skippable(&mut self, original: &Node, skippable: SkippableStatement) {
+        let flag = skippable.flag;
+        let table = &mut self.dirty_flags;
+        if !table.statement_flags.contains_key(original) {
+            table.statement_flags.insert(original.clone(), flag);
+            table.dependencies.push(skippable.dependencies);
+        }
+
+        let end = self.new_label();
         self.push(Op::IfClean {
             label: end,
-            watch: bit,
+            watch: flag,
         });
-        self.is_watching = true;
-        self.sometimes(|it| it.into(&told, 0));
-        self.is_watching = false;
-        self.place(end);
-        true
+        self.dirty_flags.is_inside_skippable = true;
+        self.emit_in_scope(&skippable.statement, Destination::Register(NO_REGISTER));
+        self.dirty_flags.is_inside_skippable = false;
+        self.place_label(end);
     }
 
-    /// The next instruction is to wake whatever watches a slot, which is not known yet.
-    pub fn will_wake(&mut self, slot: Slot) {
-        self.wakers.push((self.program.code.len(), slot));
-    }
-
-    pub fn resolve_wakers(&mut self) {
-        let watching = |is_watched: &dyn Fn(&Slot) -> bool| {
-            DirtyFlags(self.watched.iter().rev().fold(0, |bits, slots| {
-                bits << 1 | u64::from(slots.iter().any(is_watched))
-            }))
+    /// Emits a value that is cached until moves are next offered, if there is a flag left for it.
+    pub fn emit_once(&mut self, value: &Node, to: u16) {
+        let Some(flag) = self.dirty_flags.next_flag() else {
+            self.emit_into(value, to);
+            return;
         };
-        self.program.reading_placement =
-            watching(&|slot| slot.parts & (BOARD | IDENTITY | ZONES) != 0);
-        for &(at, slot) in &self.wakers {
-            if let Op::Store { wakes, .. } | Op::StoreSet { wakes, .. } | Op::MarkDirty { wakes } =
-                &mut self.program.code[at]
-            {
-                *wakes = watching(&|watched| *watched == slot);
+        // No write marks this flag dirty. The machine does, each time that it offers moves.
+        self.dirty_flags.dependencies.push(Vec::new());
+        self.program.reading_offers.0 |= flag.0;
+
+        let cache = self.registers.reserve_for(value);
+        let end = self.new_label();
+        self.push(Op::IfClean {
+            label: end,
+            watch: flag,
+        });
+        let scope = self.registers.enter_scope();
+        let computed = self.emit_value(value);
+        self.emit_copy(value.bank, cache, computed);
+        self.registers.leave_scope(&scope);
+
+        self.place_label(end);
+        self.emit_copy(value.bank, to, cache);
+    }
+
+    /// Marks dirty every test that depends on a slot. If none turns out to, the mark is removed.
+    pub fn emit_mark_dirty(&mut self, slot: Slot) {
+        self.record_next_as_write(slot);
+        self.push(EMPTY_MARK);
+    }
+
+    /// Notes that the next instruction must mark dirty every test that depends on a slot. Which
+    /// tests those are is not known until the whole program has been emitted.
+    pub fn record_next_as_write(&mut self, slot: Slot) {
+        let position = self.next_position();
+        self.dirty_flags.writes.push(SlotWrite { position, slot });
+    }
+
+    /// Tells each write, and the machine's own moving of pieces and cards, which flags to mark.
+    pub fn resolve_dirty_flags(&mut self) {
+        let table = &self.dirty_flags;
+        let is_placement = |slot: &Slot| slot.parts & (BOARD | IDENTITY | ZONES) != 0;
+        self.program.reading_placement = table.flags_depending_on(&is_placement);
+
+        for write in &table.writes {
+            let flags = table.flags_depending_on(&|slot| *slot == write.slot);
+            match &mut self.program.code[write.position] {
+                Op::Store { wakes, .. } | Op::StoreSet { wakes, .. } | Op::MarkDirty { wakes } => {
+                    *wakes = flags
+                }
+                other => debug_assert!(false, "{other:?} was recorded as a write"),
             }
         }
     }

@@ -1,133 +1,79 @@
-//! Turns labels into places, drops idle jumps, and writes the starting state.
+//! Completes a program once all of its functions are emitted, and checks that it fits the machine.
+
+use std::mem;
 
 use super::Emitter;
-use crate::compile::ir::{IDENTITY, Node, default_value, empty_set};
-use crate::model::{BitSet, EnumId, Problem, Sort};
-use crate::types::StoreId;
-use crate::vm::{BANK, Op, Program, SetAddress, WordAddress};
+use super::starting_state::write_starting_state;
+use crate::model::Problem;
+use crate::vm::{BANK, Program};
 
-/// Each pattern is a table for every cell.
+/// The most machine words that the tables for movement may take, which is 128 MiB. Each pattern
+/// has tables for every cell, so a small file could otherwise ask for all of memory.
 const MOST_TABLE_WORDS: usize = 1 << 24;
 
 impl Emitter<'_, '_> {
+    /// Fills in all that was not known while the functions were being emitted.
     pub fn finish(&mut self) -> Result<(), Problem> {
-        for &(at, parameter) in &self.passes {
-            match &mut self.program.code[at] {
-                Op::Copy { to, .. } => to.0 = self.parameters[&parameter],
-                Op::CopySet { to, .. } => to.0 = self.parameters[&parameter],
-                _ => {}
-            }
-        }
-        self.resolve_wakers();
+        self.check_well_formed()?;
+        self.resolve_argument_copies();
+        self.resolve_dirty_flags();
         self.resolve_labels();
-        self.program.attacks = self
-            .lowerer
-            .attacks
-            .iter()
-            .map(|(kind, pattern)| (*kind, pattern.to_vec()))
-            .collect();
-        let (highest, lowest) = (self.registers.highest, self.registers.lowest);
-        let Program {
-            patterns,
-            attacks,
-            shifts,
-            offers,
-            questions,
-            frames,
-            components,
-            members,
-            ..
-        } = &self.program;
-        let rays: usize = patterns
-            .iter()
-            .chain(attacks.iter().map(|(_, pattern)| pattern))
-            .map(|pattern| 2 + pattern.len())
-            .sum();
-        let entries = [
-            patterns.len(),
-            shifts.len(),
-            offers.len(),
-            questions.len(),
-            frames.len(),
-        ];
-        let tables = rays * components.board.squares() * members.div_ceil(64);
-        if highest.words > lowest.words
-            || highest.sets > lowest.sets
-            || entries.iter().any(|&count| count >= BANK)
-            || tables > MOST_TABLE_WORDS
-        {
-            return Err(Problem::new(format!(
-                "this game is too large: it is over the limit of {BANK} variables, constants and tables"
-            )));
+        for (kind, pattern) in &self.lowerer.attacks {
+            self.program.attacks.push((*kind, pattern.to_vec()));
         }
-        self.program.layout.registers_end = highest;
-        self.program.words = std::mem::take(&mut self.registers.words);
-        self.program.sets = std::mem::take(&mut self.registers.sets);
-        self.write_fresh_state();
+        self.check_size()?;
+
+        let lowerer = self.lowerer;
+        let program = &mut self.program;
+        program.layout.registers_end = self.registers.end;
+        program.words = mem::take(&mut self.registers.word_constants);
+        program.sets = mem::take(&mut self.registers.set_constants);
+        program.lasting_zones = lowerer.plan.lasting_zones(lowerer.rules);
+        write_starting_state(program, lowerer);
         Ok(())
     }
 
-    fn write_fresh_state(&mut self) {
-        let (lowerer, program) = (self.lowerer, &mut self.program);
-        let (plan, components) = (lowerer.plan, &lowerer.plan.components);
-        let mut write = |at: u16, value: &Node| {
-            program.words.extend(
-                value
-                    .word()
-                    .filter(|&word| word != 0)
-                    .map(|word| (WordAddress(at), word)),
-            );
-            program.sets.extend(
-                value
-                    .set()
-                    .filter(|set| !set.vacant())
-                    .map(|set| (SetAddress(at), set)),
-            );
+    /// Refuses a program with a node that could not be emitted, since it would play wrongly.
+    fn check_well_formed(&self) -> Result<(), Problem> {
+        debug_assert_eq!(
+            self.malformed_node, None,
+            "every variable is bound, and every node has an instruction"
+        );
+        let Some(kind) = &self.malformed_node else {
+            return Ok(());
         };
-        for (id, array) in plan
-            .arrays
-            .iter()
-            .enumerate()
-            .filter(|(_, array)| !array.name.is_empty())
-        {
-            let absent = default_value(array.ty);
-            let start = lowerer
-                .constant_starts
-                .get(&StoreId::new(id))
-                .cloned()
-                .flatten()
-                .unwrap_or(absent.clone());
-            match array.keys[..] {
-                [] => write(array.address, &start),
-                [key] if array.packed => write(
-                    array.address,
-                    &if start == absent {
-                        empty_set()
-                    } else {
-                        lowerer.builder.every(key)
-                    },
-                ),
-                _ => {
-                    write(array.address - 1, &absent);
-                    (array.address..)
-                        .take(array.length(components))
-                        .for_each(|at| write(at, &start));
-                }
-            }
-        }
-        write(plan.slots.empty.address, &lowerer.builder.every(Sort::Cell));
-        for (id, slot) in plan
-            .faces
-            .iter()
-            .enumerate()
-            .filter(|(_, slot)| slot.parts != IDENTITY)
-        {
-            program.words.extend(
-                (slot.address..)
-                    .map(WordAddress)
-                    .zip(lowerer.printed_faces(EnumId::new(id))),
-            );
-        }
-        program.lasting_zones = plan.lasting_zones(lowerer.rules);
+        let message = format!("the compiler could not emit code for `{kind:?}`");
+        Err(Problem::new(message).hint("this is a bug in houserules, and not in the rules"))
     }
+
+    fn check_size(&self) -> Result<(), Problem> {
+        let program = &self.program;
+        let table_lengths = [
+            program.patterns.len(),
+            program.shifts.len(),
+            program.offers.len(),
+            program.questions.len(),
+            program.frames.len(),
+        ];
+        if self.registers.has_overflowed()
+            || table_lengths.iter().any(|&length| length >= BANK)
+            || movement_table_words(program) > MOST_TABLE_WORDS
+        {
+            return Err(Problem::new(format!(
+                "this game is too large: it is over the limit of {BANK} variables, constants and \
+                 tables"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Roughly how many machine words the tables for a program's patterns will take.
+fn movement_table_words(program: &Program) -> usize {
+    let attack_patterns = program.attacks.iter().map(|(_, pattern)| pattern);
+    let patterns = program.patterns.iter().chain(attack_patterns);
+    // A pattern is allowed a set for each of its leaps, and two for the pattern as a whole.
+    let sets_per_cell: usize = patterns.map(|pattern| 2 + pattern.len()).sum();
+    let words_per_set = program.members.div_ceil(u64::BITS as usize);
+    sets_per_cell * program.components.board.squares() * words_per_set
 }

@@ -1,259 +1,160 @@
-//! The core form to bytecode.
+//! Turns the IR into bytecode, in one walk over each function's tree.
+//!
+//! A node is emitted in one of three ways:
+//!
+//! - `emit_into` puts its value in a given register (`nodes.rs`).
+//! - `emit_value` finds it a register, or reuses one that already holds it (`values.rs`).
+//! - `emit_branch` jumps on a condition without keeping its value (`branches.rs`).
+//!
+//! `finish.rs` then fills in what was not known during the walk, such as where each label is.
 
-mod control;
+mod branches;
+mod calls;
+mod comparisons;
+mod dependencies;
 mod dirty_flags;
 mod finish;
+mod folds;
+mod fusion;
+mod hoisting;
+mod instructions;
 mod jumps;
+mod lookahead;
+mod loops;
+mod nodes;
+mod offers;
 mod registers;
-mod shortcuts;
+mod starting_state;
+mod switches;
 mod values;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::ir::{Bank, Node, Slot, Var};
+use super::ir::{NodeKind, Var};
 use super::lower::{FunctionId, Lowerer};
 use crate::model::Problem;
-use crate::vm::{DirtyFlags, Frame, Label, Op, Program, SetAddress, TableIndex, WordAddress};
+use crate::vm::{Label, Op, Program, TableIndex};
+use calls::ArgumentCopy;
+use dirty_flags::DirtyFlagTable;
 use registers::Registers;
 
+/// How many of a table's latest entries are searched for an equal one. Searching them all would
+/// take time that grows with the square of the input.
+const MOST_ENTRIES_SEARCHED: usize = 256;
+
+/// A finished program, and where its functions are.
+pub struct EmittedProgram {
+    pub program: Program,
+    /// Where each of the entry points that were asked for starts.
+    pub entry_labels: Vec<Label>,
+    /// Where each function starts, and its name.
+    pub functions: Vec<(Label, String)>,
+}
+
+/// A program that is being emitted.
 struct Emitter<'l, 'a> {
     lowerer: &'l Lowerer<'a>,
     program: Program,
     registers: Registers,
-    site: Option<usize>,
-    /// Where each label stands. Until the end, instructions hold indices into this.
-    labels: Vec<u32>,
-    starts: HashMap<FunctionId, Label>,
-    /// The functions that can be called while they are running, each with its frame.
-    reentrant: HashMap<FunctionId, TableIndex>,
-    /// Copies into a parameter whose register is not known yet.
-    passes: Vec<(usize, Var)>,
-    parameters: HashMap<Var, u16>,
-    /// For each test that is skipped while it is idle, what it depends on.
-    watched: Vec<Vec<Slot>>,
-    /// The watch that the copies of a test share.
-    watches: HashMap<Node, DirtyFlags>,
-    /// The instructions that follow a change to a slot.
-    wakers: Vec<(usize, Slot)>,
-    /// Whether this is inside a test that may be skipped.
-    is_watching: bool,
+    /// The index in `program.origins` of the source text that is being emitted.
+    origin: Option<usize>,
+    /// Each label's position in the code. Until the end, instructions hold indices into this.
+    label_positions: Vec<u32>,
+    function_labels: HashMap<FunctionId, Label>,
+    /// The functions that can be called while they are running, each with the frame to spill.
+    reentrant_frames: HashMap<FunctionId, TableIndex>,
+    parameter_registers: HashMap<Var, u16>,
+    argument_copies: Vec<ArgumentCopy>,
+    dirty_flags: DirtyFlagTable,
+    /// A node for which no code could be emitted, which is a bug in an earlier stage.
+    malformed_node: Option<NodeKind>,
 }
 
-type Emitted = (Program, Vec<Label>, Vec<(Label, String)>);
-
-/// The program, where each of `entries` starts, and the name of each function.
-pub fn emit(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted, Problem> {
-    let plan = lowerer.plan;
-    let functions = lowerer.reachable(entries);
-    let program = Program {
-        components: plan.components.clone(),
-        layout: plan.layout,
-        members: plan.members,
-        starts: plan.starts.clone(),
-        stack: plan.stack.clone(),
-        ..Program::default()
-    };
-    let mut emitter = Emitter {
-        lowerer,
-        program,
-        registers: Registers::new(plan.layout.registers_end, lowerer.builder.optimised),
-        site: None,
-        labels: Vec::new(),
-        starts: HashMap::new(),
-        reentrant: in_cycles(&functions)
-            .into_iter()
-            .zip(0..)
-            .map(|(id, frame)| (id, TableIndex(frame)))
-            .collect(),
-        passes: Vec::new(),
-        parameters: HashMap::new(),
-        watched: Vec::new(),
-        watches: HashMap::new(),
-        wakers: Vec::new(),
-        is_watching: false,
-    };
-    emitter.program.frames = vec![Frame::default(); emitter.reentrant.len()];
-    for &(id, _) in &functions {
-        let start = emitter.label();
-        emitter.starts.insert(id, start);
-    }
-    for &(id, _) in &functions {
-        emitter.function(id);
+/// Emits `entries` and every function that they can reach.
+pub fn emit_program(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<EmittedProgram, Problem> {
+    let call_graph = lowerer.reachable(entries);
+    let mut emitter = Emitter::new(lowerer);
+    emitter.declare_functions(&call_graph);
+    for &(id, _) in &call_graph {
+        emitter.emit_function(id);
     }
     emitter.finish()?;
-    let start = |id: &FunctionId| Label(emitter.labels[emitter.starts[id].0 as usize]);
-    let names = functions
-        .iter()
-        .map(|(id, _)| (start(id), lowerer.functions[id.index()].name.clone()))
-        .collect();
-    let entries = entries.iter().map(start).collect();
-    Ok((emitter.program, entries, names))
+
+    let entry_labels = entries.iter().map(|&id| emitter.start_of(id)).collect();
+    let mut functions = Vec::new();
+    for &(id, _) in &call_graph {
+        let name = lowerer.functions[id.index()].name.clone();
+        functions.push((emitter.start_of(id), name));
+    }
+    Ok(EmittedProgram {
+        program: emitter.program,
+        entry_labels,
+        functions,
+    })
 }
 
-/// The functions that a cycle of calls leads to: what is left when those that nothing calls are taken away.
-fn in_cycles(functions: &[(FunctionId, Vec<FunctionId>)]) -> Vec<FunctionId> {
-    let callees: HashMap<_, _> = functions
-        .iter()
-        .map(|(id, callees)| (*id, callees))
-        .collect();
-    let mut callers = HashMap::<FunctionId, usize>::new();
-    functions
-        .iter()
-        .flat_map(|(_, callees)| callees)
-        .for_each(|&callee| *callers.entry(callee).or_default() += 1);
-    let mut free: Vec<_> = functions
-        .iter()
-        .map(|&(id, _)| id)
-        .filter(|id| !callers.contains_key(id))
-        .collect();
-    let mut gone = HashSet::new();
-    while let Some(id) = free.pop() {
-        gone.insert(id);
-        for callee in callees[&id] {
-            let left = callers
-                .entry(*callee)
-                .and_modify(|left| *left -= 1)
-                .or_default();
-            free.extend((*left == 0).then_some(*callee));
+impl<'l, 'a> Emitter<'l, 'a> {
+    fn new(lowerer: &'l Lowerer<'a>) -> Emitter<'l, 'a> {
+        let plan = lowerer.plan;
+        let program = Program {
+            components: plan.components.clone(),
+            layout: plan.layout,
+            members: plan.members,
+            starts: plan.starts.clone(),
+            stack: plan.stack.clone(),
+            ..Program::default()
+        };
+        Emitter {
+            lowerer,
+            program,
+            registers: Registers::new(plan.layout.registers_end, lowerer.builder.optimised),
+            origin: None,
+            label_positions: Vec::new(),
+            function_labels: HashMap::new(),
+            reentrant_frames: HashMap::new(),
+            parameter_registers: HashMap::new(),
+            argument_copies: Vec::new(),
+            dirty_flags: DirtyFlagTable::default(),
+            malformed_node: None,
         }
     }
-    functions
-        .iter()
-        .map(|&(id, _)| id)
-        .filter(|id| !gone.contains(id))
-        .collect()
-}
 
-impl Emitter<'_, '_> {
     fn push(&mut self, op: Op) {
         self.program.code.push(op);
-        self.program.sites.push(self.site);
+        self.program.sites.push(self.origin);
     }
 
-    fn label(&mut self) -> Label {
-        self.labels.push(0);
-        Label(self.labels.len() as u32 - 1)
+    /// The position that the next instruction will have.
+    fn next_position(&self) -> usize {
+        self.program.code.len()
     }
 
-    fn place(&mut self, label: Label) {
-        self.labels[label.0 as usize] = self.program.code.len() as u32;
+    /// A label that can be jumped to at once, and must be placed before the end.
+    fn new_label(&mut self) -> Label {
+        let index = self.label_positions.len();
+        self.label_positions.push(0);
+        Label(index as u32)
     }
 
-    fn function(&mut self, id: FunctionId) {
-        let function = &self.lowerer.functions[id.index()];
-        let start = self.registers.open_frame();
-        self.place(self.starts[&id]);
-        for &parameter in &function.parameters {
-            let register = self.registers.fresh(Bank::of(parameter.ty));
-            self.registers.bind(parameter, register);
-            self.parameters.insert(parameter, register);
-        }
-        if let Some(body) = &function.body {
-            self.into(body, self.result(function.bank));
-        }
-        self.push(Op::Return {});
-        if let Some(frame) = self.reentrant.get(&id) {
-            self.program.frames[usize::from(frame.0)] = Frame {
-                start,
-                end: self.registers.highest,
-            };
-        }
+    /// Makes a label stand for the next instruction.
+    fn place_label(&mut self, label: Label) {
+        self.label_positions[label.0 as usize] = self.next_position() as u32;
     }
 
-    fn result(&self, bank: Bank) -> u16 {
-        if bank == Bank::Set {
-            self.program.layout.set_result.0
-        } else {
-            self.program.layout.result.0
-        }
-    }
-
-    fn copy(&mut self, bank: Bank, to: u16, from: u16) {
-        match bank {
-            _ if to == from => {}
-            Bank::Word => self.push(Op::Copy {
-                to: WordAddress(to),
-                from: WordAddress(from),
-            }),
-            Bank::Set => self.push(Op::CopySet {
-                to: SetAddress(to),
-                from: SetAddress(from),
-            }),
-            Bank::Nothing => {}
-        }
-    }
-
-    /// A copy in a register of its own.
-    fn copied(&mut self, bank: Bank, from: u16) -> u16 {
-        let to = self.registers.fresh(bank);
-        self.copy(bank, to, from);
-        to
-    }
-
-    fn call(&mut self, id: FunctionId, node: &Node, to: u16) {
-        let function = &self.lowerer.functions[id.index()];
-        // The optimiser keeps some small functions whole, only so as to see what they are.
-        if let Some(body) = function
-            .body
-            .as_ref()
-            .filter(|body| body.size < 60 && node.bank != Bank::Nothing)
-            && !self.reentrant.contains_key(&id)
-        {
-            return self.into(
-                &self
-                    .lowerer
-                    .builder
-                    .bind(&function.parameters, &node.children, body),
-                to,
-            );
-        }
-        let mut arguments = self.operands(&node.children);
-        let used: Vec<_> = function
-            .parameters
-            .iter()
-            .map(|&it| function.body.as_ref().is_some_and(|body| body.mentions(it)))
-            .collect();
-        let frame = self.reentrant.get(&id).copied();
-        if let Some(frame) = frame {
-            // The arguments may stand in the very registers that they are about to fill.
-            for (at, part) in node.children.iter().enumerate().filter(|&(at, _)| used[at]) {
-                arguments[at] = self.copied(part.bank, arguments[at]);
-            }
-            self.push(Op::Spill { frame });
-        }
-        for (at, &parameter) in function
-            .parameters
-            .iter()
-            .enumerate()
-            .filter(|&(at, _)| used[at])
-        {
-            self.passes.push((self.program.code.len(), parameter));
-            self.copy(
-                Bank::of(parameter.ty),
-                arguments[at].wrapping_add(1),
-                arguments[at],
-            );
-        }
-        self.push(Op::Call {
-            label: self.starts[&id],
-        });
-        if frame.is_some() {
-            self.push(Op::Unspill {});
-        }
-        self.copy(node.bank, to, self.result(node.bank));
+    /// Where a function starts in the finished code.
+    fn start_of(&self, function: FunctionId) -> Label {
+        let label = self.function_labels[&function];
+        Label(self.label_positions[label.0 as usize])
     }
 }
 
-/// The place of a value in a table, which gains it if need be.
-fn entry<T: PartialEq>(table: &mut Vec<T>, value: T) -> TableIndex {
-    // Only the latest are searched, so that the time stays in step with the input.
-    let at = (0..table.len())
-        .rev()
-        .take(256)
-        .find(|&at| table[at] == value)
-        .unwrap_or_else(|| {
-            table.push(value);
-            table.len() - 1
-        });
-    TableIndex(at as u16)
+/// The index of a value in one of the program's tables, which gains the value if need be.
+fn intern<T: PartialEq>(table: &mut Vec<T>, value: T) -> TableIndex {
+    let mut latest = (0..table.len()).rev().take(MOST_ENTRIES_SEARCHED);
+    if let Some(index) = latest.find(|&index| table[index] == value) {
+        return TableIndex(index as u16);
+    }
+    let index = table.len();
+    table.push(value);
+    TableIndex(index as u16)
 }

@@ -1,144 +1,257 @@
-//! Hands out registers and constants, and remembers which values are already in one.
+//! Allocates registers and constants, and remembers which values are already in a register.
+//!
+//! Registers grow up from the end of the state, and are freed when their scope ends. Constants grow
+//! down from the far end of each bank.
+//!
+//! Room for a set is only ever given for a node or a type: by `allocate_for`, `allocate_for_type`,
+//! `reserve_for` and `intern_constants`.
+
+use std::slice;
 
 use rustc_hash::FxHashMap;
 
 use crate::compile::ir::{Bank, Node, StateParts, Var};
-use crate::model::{Bits, Word};
+use crate::model::{Bits, Type, Word};
 use crate::vm::{BANK, Extent, SetAddress, WordAddress};
 
+/// The register that a statement is emitted into. A statement has no value, so never writes it.
+pub const NO_REGISTER: u16 = 0;
+
+/// The most values that are remembered at once, since every node that is emitted searches them.
+const MOST_KNOWN_VALUES: usize = 256;
+
+/// What is in each bank beyond the state.
 pub struct Registers {
+    /// The first register after the state and the host's registers.
+    first: Extent,
+    /// The first register that is free.
     next: Extent,
-    pub highest: Extent,
-    /// Constants are given out from the far end, down to here.
-    pub lowest: Extent,
-    pub words: Vec<(WordAddress, Word)>,
-    pub sets: Vec<(SetAddress, Bits)>,
-    constants: FxHashMap<Vec<Node>, u16>,
-    vars: FxHashMap<u32, u16>,
-    /// Values that have been worked out on every way to this point, each after its hash. A forgotten one leaves a hole.
-    known: Vec<Option<(u64, Node, u16)>>,
-    reuses: bool,
+    /// The end of the registers that have ever been allocated.
+    pub end: Extent,
+    /// The lowest address that a constant or a reserved value has.
+    reserved_start: Extent,
+    pub word_constants: Vec<(WordAddress, Word)>,
+    pub set_constants: Vec<(SetAddress, Bits)>,
+    /// The address of each run of constants.
+    constant_addresses: FxHashMap<Vec<Node>, u16>,
+    /// The register of each variable that is in scope, by its id.
+    bindings: FxHashMap<u32, u16>,
+    /// The values that have been computed on every path to this point. A forgotten one leaves a
+    /// hole, so that a scope can be left by truncating.
+    known_values: Vec<Option<KnownValue>>,
+    /// Whether common subexpressions are computed only once.
+    reuses_values: bool,
 }
 
-/// What to go back to at the end of a branch or loop.
-pub struct Scope {
+/// A node whose value is in a register.
+struct KnownValue {
+    /// The node's hash, kept here so that a search need not follow a pointer for each entry.
+    hash: u64,
+    node: Node,
+    register: u16,
+}
+
+/// What to go back to at the end of code that may not run, such as a branch or a loop's body.
+pub struct RegisterScope {
     next: Extent,
-    known: usize,
+    known_count: usize,
+}
+
+/// What a variable stood for before it was bound again. Inlining can nest a binding in its copy.
+pub struct ShadowedBinding {
+    var: Var,
+    register: Option<u16>,
 }
 
 impl Registers {
-    pub fn new(start: Extent, reuses: bool) -> Registers {
+    /// Starts with nothing allocated, and with `first` as the first register of each bank.
+    pub fn new(first: Extent, reuses_values: bool) -> Registers {
         Registers {
-            next: start,
-            highest: start,
-            lowest: Extent {
+            first,
+            next: first,
+            end: first,
+            reserved_start: Extent {
                 words: BANK,
                 sets: BANK,
             },
-            words: Vec::new(),
-            sets: Vec::new(),
-            constants: FxHashMap::default(),
-            vars: FxHashMap::default(),
-            known: Vec::new(),
-            reuses,
+            word_constants: Vec::new(),
+            set_constants: Vec::new(),
+            constant_addresses: FxHashMap::default(),
+            bindings: FxHashMap::default(),
+            known_values: Vec::new(),
+            reuses_values,
         }
     }
 
-    /// Each function has registers of its own.
+    /// Starts a function, which has registers of its own, and gives the first of them.
     pub fn open_frame(&mut self) -> Extent {
-        self.known.clear();
-        self.next = self.highest;
+        self.known_values.clear();
+        self.next = self.end;
         self.next
     }
 
-    pub fn fresh(&mut self, bank: Bank) -> u16 {
-        let (next, highest) = match bank {
-            Bank::Word => (&mut self.next.words, &mut self.highest.words),
-            Bank::Set => (&mut self.next.sets, &mut self.highest.sets),
-            Bank::Nothing => return 0,
-        };
-        *next += 1;
-        *highest = (*highest).max(*next);
-        (*next - 1) as u16
+    /// A register for a node's value, until the scope ends.
+    pub fn allocate_for(&mut self, node: &Node) -> u16 {
+        self.allocate(node.bank)
     }
 
-    /// The first of some places that nothing else will use.
-    pub fn apart(&mut self, bank: Bank, count: usize) -> u16 {
-        let lowest = if bank == Bank::Set {
-            &mut self.lowest.sets
-        } else {
-            &mut self.lowest.words
-        };
-        *lowest = lowest.saturating_sub(count);
-        *lowest as u16
+    /// A register for a value of a type, until the scope ends.
+    pub fn allocate_for_type(&mut self, ty: Type) -> u16 {
+        self.allocate(Bank::of(ty))
     }
 
-    /// Where the first of some constants stands.
-    pub fn constants(&mut self, values: &[Node]) -> u16 {
-        if let Some(&at) = self.constants.get(values) {
-            return at;
+    /// A register for a word of the emitter's own, such as a loop's counter, until the scope ends.
+    pub fn allocate_word(&mut self) -> WordAddress {
+        WordAddress(self.allocate(Bank::Word))
+    }
+
+    /// A place for a node's value that nothing else in the program will use.
+    pub fn reserve_for(&mut self, node: &Node) -> u16 {
+        self.reserve(node.bank, 1)
+    }
+
+    /// The address of a constant.
+    pub fn intern_constant(&mut self, value: &Node) -> u16 {
+        self.intern_constants(slice::from_ref(value))
+    }
+
+    /// The address of a constant table's entry 0. The first of `values` is for an absent index, and
+    /// stands before that.
+    pub fn intern_table(&mut self, values: &[Node]) -> u16 {
+        self.intern_constants(values).wrapping_add(1)
+    }
+
+    fn intern_constants(&mut self, values: &[Node]) -> u16 {
+        if let Some(&address) = self.constant_addresses.get(values) {
+            return address;
         }
-        let first = self.apart(values[0].bank, values.len());
-        for (at, value) in (first..=u16::MAX).zip(values) {
-            self.words
-                .extend(value.word().map(|word| (WordAddress(at), word)));
-            self.sets
-                .extend(value.set().map(|set| (SetAddress(at), set)));
+        let first = self.reserve(values[0].bank, values.len());
+        for (address, value) in (first..=u16::MAX).zip(values) {
+            if let Some(word) = value.word() {
+                self.word_constants.push((WordAddress(address), word));
+            } else if let Some(set) = value.set() {
+                self.set_constants.push((SetAddress(address), set));
+            }
         }
-        self.constants.insert(values.to_vec(), first);
+        self.constant_addresses.insert(values.to_vec(), first);
         first
     }
 
-    /// Gives the register that the name had before, to be put back with `bind`.
-    pub fn bind(&mut self, name: Var, register: u16) -> u16 {
-        self.forget(|node| node.mentions(name));
-        self.vars.insert(name.id, register).unwrap_or(0)
+    fn allocate(&mut self, bank: Bank) -> u16 {
+        if bank == Bank::Nothing {
+            return NO_REGISTER;
+        }
+        let next = count_in(&mut self.next, bank);
+        let register = *next;
+        *next += 1;
+
+        let end = count_in(&mut self.end, bank);
+        *end = (*end).max(register + 1);
+        register as u16
     }
 
-    pub fn of(&self, name: Var) -> u16 {
-        self.vars.get(&name.id).copied().unwrap_or(0)
+    fn reserve(&mut self, bank: Bank, count: usize) -> u16 {
+        let start = count_in(&mut self.reserved_start, bank);
+        *start = start.saturating_sub(count);
+        *start as u16
     }
 
-    pub fn holding(&self, node: &Node) -> Option<u16> {
-        self.known
-            .iter()
-            .flatten()
-            .find(|(hash, known, _)| *hash == node.hash && known == node)
-            .map(|&(.., register)| register)
+    /// Whether the registers have run into the constants, so that some addresses are wrong.
+    pub fn has_overflowed(&self) -> bool {
+        self.end.words > self.reserved_start.words || self.end.sets > self.reserved_start.sets
     }
 
-    pub fn learn(&mut self, node: &Node, register: u16) {
-        if self.reuses && !node.effects.has_side_effects && self.known.len() < 256 {
-            self.known.push(Some((node.hash, node.clone(), register)));
+    /// Whether an address may be written before the value for it is complete. The state and the
+    /// host's registers may not, since computing the value may read them.
+    pub fn is_temporary(&self, bank: Bank, address: u16) -> bool {
+        let first = match bank {
+            Bank::Set => self.first.sets,
+            Bank::Word | Bank::Nothing => self.first.words,
+        };
+        usize::from(address) >= first
+    }
+
+    /// Makes a variable stand for a register, until `unbind` is given the result.
+    pub fn bind(&mut self, var: Var, register: u16) -> ShadowedBinding {
+        self.forget_values(|node| node.mentions(var));
+        ShadowedBinding {
+            var,
+            register: self.bindings.insert(var.id, register),
         }
     }
 
-    fn forget(&mut self, stale: impl Fn(&Node) -> bool) {
-        self.known
-            .iter_mut()
-            .for_each(|known| drop(known.take_if(|(_, node, _)| stale(node))));
+    /// Ends a binding, and brings back the one that it hid.
+    pub fn unbind(&mut self, shadowed: ShadowedBinding) {
+        let var = shadowed.var;
+        self.forget_values(|node| node.mentions(var));
+        match shadowed.register {
+            Some(register) => self.bindings.insert(var.id, register),
+            None => self.bindings.remove(&var.id),
+        };
     }
 
-    pub fn changed(&mut self, parts: StateParts) {
-        if parts != 0 {
-            self.forget(|node| node.effects.reads & parts != 0);
+    /// The register of a variable, if it is bound.
+    pub fn register_of(&self, var: Var) -> Option<u16> {
+        self.bindings.get(&var.id).copied()
+    }
+
+    /// The register that holds a node's value, if that has been computed and is still good.
+    pub fn register_holding(&self, node: &Node) -> Option<u16> {
+        let mut known_values = self.known_values.iter().flatten();
+        let known = known_values.find(|known| known.hash == node.hash && known.node == *node)?;
+        Some(known.register)
+    }
+
+    /// Notes that a register holds a node's value, so that an equal node can reuse it.
+    pub fn remember_value(&mut self, node: &Node, register: u16) {
+        let has_room = self.known_values.len() < MOST_KNOWN_VALUES;
+        if self.reuses_values && !node.effects.has_side_effects && has_room {
+            self.known_values.push(Some(KnownValue {
+                hash: node.hash,
+                node: node.clone(),
+                register,
+            }));
         }
     }
 
-    pub fn scope(&self) -> Scope {
-        Scope {
+    /// Forgets the values that read any of some parts of the state, because those are written.
+    pub fn invalidate(&mut self, written: StateParts) {
+        if written != 0 {
+            self.forget_values(|node| node.effects.reads & written != 0);
+        }
+    }
+
+    fn forget_values(&mut self, is_stale: impl Fn(&Node) -> bool) {
+        for entry in &mut self.known_values {
+            if entry.as_ref().is_some_and(|known| is_stale(&known.node)) {
+                *entry = None;
+            }
+        }
+    }
+
+    /// Starts code whose registers and values are of no use afterwards, since it may not have run.
+    pub fn enter_scope(&self) -> RegisterScope {
+        RegisterScope {
             next: self.next,
-            known: self.known.len(),
+            known_count: self.known_values.len(),
         }
     }
 
-    pub fn leave(&mut self, scope: &Scope) {
+    /// Frees the registers, and forgets the values, that have been added since a scope was entered.
+    pub fn leave_scope(&mut self, scope: &RegisterScope) {
         self.next = scope.next;
-        self.known.truncate(scope.known);
+        self.known_values.truncate(scope.known_count);
     }
 
-    /// How many have been given out since.
-    pub fn used_in(&self, scope: &Scope) -> usize {
+    /// How many registers leaving a scope would free.
+    pub fn allocated_in(&self, scope: &RegisterScope) -> usize {
         self.next.words + self.next.sets - scope.next.words - scope.next.sets
+    }
+}
+
+fn count_in(extent: &mut Extent, bank: Bank) -> &mut usize {
+    match bank {
+        Bank::Set => &mut extent.sets,
+        Bank::Word | Bank::Nothing => &mut extent.words,
     }
 }

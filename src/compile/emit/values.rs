@@ -1,505 +1,161 @@
-//! The instruction for each form that runs straight through.
+//! Finds an address for a node's value, and emits code only if the value is not already somewhere.
+//!
+//! Constants, variables and the state share the banks with the registers, so an instruction can
+//! read any of them where it is.
 
-use super::{Emitter, entry};
-use crate::compile::ir::{Bank, Node, NodeKind, Offered, StateParts, empty_set, full_set, load};
-use crate::vm::{
-    DirtyFlags, OfferSite, Op, QuestionSite, Routine, SetAddress, TableIndex, WordAddress,
-};
+use super::Emitter;
+use crate::compile::ir::{Bank, Node, NodeKind, StateParts, word};
+use crate::model::Word;
+use crate::vm::{Op, SetAddress, WordAddress};
 
-/// The leap by which a node moves a whole set.
-fn single_leap(node: &Node) -> Option<crate::model::Offset> {
-    match &node.kind {
-        NodeKind::Shift(leap) => Some(*leap),
-        NodeKind::Reach(pattern)
-            if let [(leap, 1)] = pattern[..]
-                && node.children[0].kind != NodeKind::Singleton =>
-        {
-            Some(leap)
-        }
-        _ => None,
-    }
+/// An entry of an array or of a constant table, which some instructions can read for themselves.
+pub struct ArrayEntry<'n> {
+    pub array: u16,
+    pub index: &'n Node,
 }
 
 impl Emitter<'_, '_> {
-    /// Where a value already stands.
-    pub fn standing(&mut self, node: &Node) -> Option<u16> {
+    /// The address at which a node's value can be read without emitting anything. A constant is
+    /// given its address the first time that it is asked for.
+    pub fn locate(&mut self, node: &Node) -> Option<u16> {
         match (&node.kind, &node.children[..]) {
-            (NodeKind::Word(_) | NodeKind::Set(_), _) => {
-                Some(self.registers.constants(std::slice::from_ref(node)))
-            }
-            (NodeKind::Var(name), _) => Some(self.registers.of(*name)),
+            (NodeKind::Word(_) | NodeKind::Set(_), _) => Some(self.registers.intern_constant(node)),
+            (NodeKind::Var(var), _) => self.registers.register_of(*var),
             (NodeKind::Load(slot), []) => Some(slot.address),
             (NodeKind::Load(slot), [index]) if let Some(index) = index.word() => {
                 Some(slot.address.wrapping_add(index as u16))
             }
             _ if node.effects.has_side_effects => None,
-            _ => self.registers.holding(node),
+            _ => self.registers.register_holding(node),
         }
     }
 
-    pub fn value(&mut self, node: &Node) -> u16 {
-        self.standing(node).unwrap_or_else(|| {
-            let register = self.registers.fresh(node.bank);
-            self.into(node, register);
-            self.registers.learn(node, register);
-            register
-        })
+    /// Whether a node's value can be read without emitting anything.
+    pub fn is_available(&mut self, node: &Node) -> bool {
+        self.locate(node).is_some()
     }
 
-    /// A register that keeps the value even if `writes` happen.
-    pub fn lasting(&mut self, node: &Node, writes: StateParts) -> u16 {
-        let register = self.value(node);
-        let is_state =
+    /// Gives the address of a node's value, which it computes into a new register if need be.
+    pub fn emit_value(&mut self, node: &Node) -> u16 {
+        if let Some(address) = self.locate(node) {
+            return address;
+        }
+        let register = self.registers.allocate_for(node);
+        self.emit_into(node, register);
+        self.registers.remember_value(node, register);
+        register
+    }
+
+    /// Emits a node whose value is a word, and gives its address.
+    pub fn emit_word(&mut self, node: &Node) -> WordAddress {
+        WordAddress(self.emit_value(node))
+    }
+
+    /// Emits a node whose value is a set, and gives its address.
+    pub fn emit_set(&mut self, node: &Node) -> SetAddress {
+        SetAddress(self.emit_value(node))
+    }
+
+    /// The address of a constant word.
+    pub fn word_constant(&mut self, value: Word) -> WordAddress {
+        WordAddress(self.registers.intern_constant(&word(value)))
+    }
+
+    /// Emits a node, and gives an address that keeps its value even after `writes`.
+    pub fn emit_stable_value(&mut self, node: &Node, writes: StateParts) -> u16 {
+        let address = self.emit_value(node);
+        let is_in_state =
             matches!(node.kind, NodeKind::Load(_)) && node.children.iter().all(Node::is_constant);
-        if is_state && node.effects.reads & writes != 0 {
-            self.copied(node.bank, register)
-        } else {
-            register
+        if is_in_state && node.effects.reads & writes != 0 {
+            return self.emit_fresh_copy(node, address);
         }
+        address
     }
 
-    pub fn operands(&mut self, parts: &[Node]) -> Vec<u16> {
-        let later = |at: usize| {
-            parts[at + 1..]
-                .iter()
-                .fold(0, |writes, part| writes | part.effects.writes)
+    /// Emits nodes in order, so that none of their values is changed by computing a later one.
+    pub fn emit_operands(&mut self, operands: &[Node]) -> Vec<u16> {
+        let mut addresses = Vec::with_capacity(operands.len());
+        for (index, operand) in operands.iter().enumerate() {
+            let mut later_writes = 0;
+            for later in &operands[index + 1..] {
+                later_writes |= later.effects.writes;
+            }
+            addresses.push(self.emit_stable_value(operand, later_writes));
+        }
+        addresses
+    }
+
+    /// Emits two sets whose intersection is the node, for an instruction that intersects its
+    /// operands anyway. A node that is best computed whole is given twice.
+    pub fn emit_as_intersection(&mut self, node: &Node) -> (SetAddress, SetAddress) {
+        let is_worth_splitting = node.kind == NodeKind::Intersection
+            && !self.is_available(node)
+            && self.as_masked_shift(node).is_none();
+        if is_worth_splitting {
+            let operands = self.emit_operands(&node.children);
+            return (SetAddress(operands[0]), SetAddress(operands[1]));
+        }
+        let whole = self.emit_set(node);
+        (whole, whole)
+    }
+
+    /// The entry that a node reads, unless its value is available already.
+    pub fn as_unread_entry<'n>(&mut self, node: &'n Node) -> Option<ArrayEntry<'n>> {
+        if node.effects.has_side_effects || self.is_available(node) {
+            return None;
+        }
+        let [index] = &node.children[..] else {
+            return None;
         };
-        parts
-            .iter()
-            .enumerate()
-            .map(|(at, part)| self.lasting(part, later(at)))
-            .collect()
-    }
-
-    /// The array and the index of an entry that has not been read yet.
-    pub fn unread_entry<'n>(&mut self, node: &'n Node) -> Option<(u16, &'n Node)> {
-        match (&node.kind, &node.children[..]) {
-            _ if node.effects.has_side_effects || self.standing(node).is_some() => None,
-            (NodeKind::Load(slot), [index]) => Some((slot.address, index)),
-            (NodeKind::Table(values), [index]) => {
-                Some((self.registers.constants(values).wrapping_add(1), index))
-            }
-            _ => None,
-        }
-    }
-
-    /// Works a node out into `to`, which is written last. A statement ignores it.
-    pub fn into(&mut self, node: &Node, to: u16) {
-        if let Some(from) = self.standing(node) {
-            return self.copy(node.bank, to, from);
-        }
-        if !self.control(node, to) {
-            let op = self
-                .offer(node)
-                .or_else(|| self.fused(node, to))
-                .unwrap_or_else(|| self.plain(node, to));
-            self.push(op);
-        }
-        self.registers.changed(node.effects.writes);
-    }
-
-    /// The shift and the mask, if the node is one that has not been worked out yet.
-    pub fn masked_leap<'n>(&mut self, node: &'n Node) -> Option<(&'n Node, &'n Node)> {
-        match (&node.kind, &node.children[..]) {
-            _ if self.standing(node).is_some() => None,
-            (NodeKind::Intersection, [shifted, mask] | [mask, shifted])
-                if single_leap(shifted).is_some() && self.standing(shifted).is_none() =>
-            {
-                Some((shifted, mask))
-            }
-            _ => None,
-        }
-    }
-
-    /// Two sets whose meet is the node.
-    pub fn halves(&mut self, node: &Node) -> (SetAddress, SetAddress) {
-        let is_meet = node.kind == NodeKind::Intersection
-            && self.standing(node).is_none()
-            && self.masked_leap(node).is_none();
-        let registers = self.operands(if is_meet {
-            &node.children
-        } else {
-            std::slice::from_ref(node)
-        });
-        (
-            SetAddress(registers[0]),
-            SetAddress(registers[registers.len() - 1]),
-        )
-    }
-
-    fn offer(&mut self, node: &Node) -> Option<Op> {
-        let site = |it: &mut Self, Offered { action, is_checked }, slot, more, shift| {
-            entry(
-                &mut it.program.offers,
-                OfferSite {
-                    action,
-                    slot,
-                    more,
-                    shift,
-                    is_checked,
-                },
-            )
-        };
-        Some(match (&node.kind, &node.children[..]) {
-            (&NodeKind::Offer { of, slot, more }, [first, members]) => {
-                let (first, (set, mask)) = (WordAddress(self.value(first)), self.halves(members));
-                more.then(|| self.push(Op::OfferMore {}));
-                Op::Offer {
-                    offer: site(self, of, slot, more, None),
-                    first,
-                    set,
-                    mask,
-                }
-            }
-            (&NodeKind::OfferShift(of, leap), [cells, view]) => {
-                let (shift, seat) = (
-                    entry(&mut self.program.shifts, leap),
-                    WordAddress(self.value(view)),
-                );
-                let offer = site(self, of, 1, false, Some(shift));
-                match self
-                    .masked_leap(cells)
-                    .filter(|(it, _)| single_leap(it) == Some(leap) && it.children[1] == *view)
-                {
-                    Some((shifted, mask)) => {
-                        let [from, mask] =
-                            [&shifted.children[0], mask].map(|part| SetAddress(self.value(part)));
-                        Op::OfferShift {
-                            offer,
-                            from,
-                            shift,
-                            seat,
-                            mask,
-                        }
-                    }
-                    None => {
-                        let (set, mask) = self.halves(cells);
-                        Op::Offer {
-                            offer,
-                            first: seat,
-                            set,
-                            mask,
-                        }
-                    }
-                }
-            }
-            (NodeKind::OfferReach(of, pattern), [cells, seat, mask]) => {
-                let ((from, among), seat, mask) = (
-                    self.halves(cells),
-                    WordAddress(self.value(seat)),
-                    SetAddress(self.value(mask)),
-                );
-                let pattern = entry(&mut self.program.patterns, pattern.to_vec());
-                Op::OfferReach {
-                    offer: site(self, *of, 1, false, None),
-                    from,
-                    among,
-                    pattern,
-                    seat,
-                    mask,
-                }
-            }
+        let array = match &node.kind {
+            NodeKind::Load(slot) => slot.address,
+            NodeKind::Table(values) => self.registers.intern_table(values),
             _ => return None,
-        })
-    }
-
-    /// One instruction that does the work of two forms.
-    fn fused(&mut self, node: &Node, to: u16) -> Option<Op> {
-        let (slots, to, is_single) = (self.lowerer.plan.slots, SetAddress(to), |part: &Node| {
-            part.kind == NodeKind::Singleton
-        });
-        Some(match (&node.kind, &node.children[..]) {
-            _ if node.effects.has_side_effects => return None,
-            (NodeKind::Union, [rest, one] | [one, rest]) if is_single(one) => Op::Insert {
-                to,
-                set: SetAddress(self.value(rest)),
-                member: WordAddress(self.value(&one.children[0])),
-            },
-            (NodeKind::Difference, [rest, one]) if is_single(one) => Op::Remove {
-                to,
-                set: SetAddress(self.value(rest)),
-                member: WordAddress(self.value(&one.children[0])),
-            },
-            _ if let Some((shifted, mask)) = self.masked_leap(node)
-                && let Some(leap) = single_leap(shifted) =>
-            {
-                let (mut from, mut times) = (&shifted.children[0], 1);
-                while times < 3
-                    && let Some((earlier, _)) = self.masked_leap(from).filter(|&(it, by)| {
-                        it.kind == shifted.kind
-                            && it.children[1] == shifted.children[1]
-                            && by == mask
-                    })
-                {
-                    (from, times) = (&earlier.children[0], times + 1);
-                }
-                let [from, seat, mask] =
-                    [from, &shifted.children[1], mask].map(|part| self.value(part));
-                let (from, shift, seat, mask) = (
-                    SetAddress(from),
-                    entry(&mut self.program.shifts, leap),
-                    WordAddress(seat),
-                    SetAddress(mask),
-                );
-                match times {
-                    1 => Op::Shift {
-                        to,
-                        from,
-                        shift,
-                        seat,
-                        mask,
-                    },
-                    _ => Op::Shifts {
-                        to,
-                        from,
-                        shift,
-                        seat,
-                        mask,
-                        times: TableIndex(times),
-                    },
-                }
-            }
-            (NodeKind::Intersection, [read, mask] | [mask, read])
-                if matches!(read.kind, NodeKind::Table(_))
-                    && let Some((array, index)) = self.unread_entry(read) =>
-            {
-                Op::LoadMasked {
-                    to,
-                    array: SetAddress(array),
-                    index: WordAddress(self.value(index)),
-                    mask: SetAddress(self.value(mask)),
-                }
-            }
-            (NodeKind::Difference, [set, read])
-                if let Some((array, index)) = self.unread_entry(read) =>
-            {
-                Op::SubtractEntry {
-                    to,
-                    array: SetAddress(array),
-                    index: WordAddress(self.value(index)),
-                    set: SetAddress(self.value(set)),
-                }
-            }
-            (NodeKind::Load(slot), [piece])
-                if *slot == slots.cell_of
-                    && let (NodeKind::First, [pieces]) = (&piece.kind, &piece.children[..])
-                    && let (NodeKind::PiecesOn, [cells]) = (&pieces.kind, &pieces.children[..])
-                    && self.lowerer.builder.is_subset(cells, &load(slots.occupied)) =>
-            {
-                let (cells, among) = self.halves(cells);
-                Op::FirstOn {
-                    to: WordAddress(to.0),
-                    cells,
-                    among,
-                }
-            }
-            (NodeKind::Reach(pattern), [from, seat]) if is_single(from) => {
-                let pattern = entry(&mut self.program.patterns, pattern.to_vec());
-                Op::Reach {
-                    to,
-                    from: WordAddress(self.value(&from.children[0])),
-                    pattern,
-                    seat: WordAddress(self.value(seat)),
-                }
-            }
-            _ => return None,
-        })
-    }
-
-    fn plain(&mut self, node: &Node, to: u16) -> Op {
-        let registers = self.operands(&node.children);
-        let (w, s) = (
-            |at: usize| WordAddress(registers[at]),
-            |at: usize| SetAddress(registers[at]),
-        );
-        let (to_word, to_set) = (WordAddress(to), SetAddress(to));
-        let read = |array: u16| match node.bank {
-            Bank::Set => Op::LoadSet {
-                to: to_set,
-                array: SetAddress(array),
-                index: w(0),
-            },
-            _ => Op::Load {
-                to: to_word,
-                array: WordAddress(array),
-                index: w(0),
-            },
         };
-        let program = &mut self.program;
-        match &node.kind {
-            NodeKind::Load(slot) => read(slot.address),
-            NodeKind::Table(values) => read(self.registers.constants(values).wrapping_add(1)),
-            &NodeKind::Store(slot) => {
-                self.will_wake(slot);
-                match slot.bank {
-                    Bank::Set => Op::StoreSet {
-                        array: SetAddress(slot.address),
-                        index: w(0),
-                        from: s(1),
-                        wakes: DirtyFlags(0),
-                    },
-                    _ => Op::Store {
-                        array: WordAddress(slot.address),
-                        index: w(0),
-                        from: w(1),
-                        wakes: DirtyFlags(0),
-                    },
-                }
-            }
-            NodeKind::Add => Op::Add {
-                to: to_word,
-                a: w(0),
-                b: w(1),
-            },
-            NodeKind::Subtract => Op::Subtract {
-                to: to_word,
-                a: w(0),
-                b: w(1),
-            },
-            NodeKind::Union => Op::Union {
-                to: to_set,
-                a: s(0),
-                b: s(1),
-            },
-            NodeKind::Intersection => Op::Intersection {
-                to: to_set,
-                a: s(0),
-                b: s(1),
-            },
-            NodeKind::Difference => Op::Difference {
-                to: to_set,
-                a: s(0),
-                b: s(1),
-            },
-            NodeKind::Singleton => Op::Insert {
-                to: to_set,
-                set: SetAddress(self.value(&empty_set())),
-                member: w(0),
-            },
-            NodeKind::Count => Op::Count {
-                to: to_word,
-                set: s(0),
-            },
-            NodeKind::First => Op::First {
-                to: to_word,
-                set: s(0),
-            },
-            NodeKind::Next => Op::Next {
-                to: to_word,
-                from: w(0),
-                set: s(1),
-                steps: w(2),
-            },
-            NodeKind::Reach(_) | NodeKind::Shift(_) if let Some(leap) = single_leap(node) => {
-                Op::Shift {
-                    to: to_set,
-                    from: s(0),
-                    shift: entry(&mut program.shifts, leap),
-                    seat: w(1),
-                    mask: SetAddress(self.value(&full_set())),
-                }
-            }
-            NodeKind::Reach(pattern) => Op::ReachAll {
-                to: to_set,
-                from: s(0),
-                pattern: entry(&mut program.patterns, pattern.to_vec()),
-                seat: w(1),
-            },
-            NodeKind::Attackers => Op::Attackers {
-                to: to_set,
-                cell: w(0),
-                among: s(1),
-            },
-            NodeKind::PiecesOn => Op::PiecesOn {
-                to: to_set,
-                cells: s(0),
-            },
-            NodeKind::CellsOf => Op::CellsOf {
-                to: to_set,
-                pieces: s(0),
-                cells: s(1),
-            },
-            NodeKind::Gather(slot) => Op::Gather {
-                to: to_set,
-                array: SetAddress(slot.address),
-                indices: s(0),
-            },
-            NodeKind::Routine(Routine::Multiply) => Op::Multiply {
-                to: to_word,
-                a: w(0),
-                b: w(1),
-            },
-            NodeKind::Routine(Routine::Pair) => Op::Pair {
-                to: to_word,
-                a: w(0),
-                b: w(1),
-                size: w(2),
-            },
-            NodeKind::Routine(Routine::Distance) => Op::Distance {
-                to: to_word,
-                a: w(0),
-                b: w(1),
-            },
-            NodeKind::Routine(Routine::Between) => Op::Between {
-                to: to_set,
-                a: w(0),
-                b: w(1),
-            },
-            NodeKind::Routine(Routine::Make) => Op::Make {
-                to: to_word,
-                kind: w(0),
-                owner: w(1),
-            },
-            NodeKind::TrialPut => Op::TrialPut {
-                piece: w(0),
-                cell: w(1),
-            },
-            NodeKind::TrialRemove => Op::TrialRemove { piece: w(0) },
-            NodeKind::Routine(routine) => Op::Routine {
-                routine: *routine,
-                registers: std::array::from_fn(|at| {
-                    at.checked_sub(1)
-                        .map_or(to, |at| registers.get(at).copied().unwrap_or(0))
-                }),
-            },
-            NodeKind::PutOnCell => Op::PutOnCell {
-                piece: w(0),
-                cell: w(1),
-            },
-            NodeKind::PutCard => Op::PutCard {
-                card: w(0),
-                zone: w(1),
-            },
-            NodeKind::PutPiece => Op::PutPiece {
-                piece: w(0),
-                zone: w(1),
-            },
-            &NodeKind::MarkDirty(wakes) => Op::MarkDirty { wakes },
-            NodeKind::Note => Op::Note { note: w(0) },
-            NodeKind::Hash if node.children[0].bank == Bank::Set => Op::HashSet { set: s(0) },
-            NodeKind::Hash => Op::HashWord { word: w(0) },
-            NodeKind::RecordPosition => Op::RecordPosition {
-                to: to_word,
-                salt: w(0),
-                turn: w(1),
-            },
-            &NodeKind::Ask { ty, secret } => {
-                // The question is read from the registers that are put aside.
-                let [player, prompt, options] =
-                    [0, 1, 2].map(|at| self.copied(node.children[at].bank, registers[at]));
-                self.program.questions.push(QuestionSite {
-                    player: WordAddress(player),
-                    prompt: WordAddress(prompt),
-                    options,
-                    ty,
-                    secret,
-                });
-                Op::Ask {
-                    to: to_word,
-                    question: TableIndex(self.program.questions.len() as u16 - 1),
-                }
-            }
-            _ => Op::Halt {},
+        Some(ArrayEntry { array, index })
+    }
+
+    /// A register in which to build a node's value in several steps, on its way to `to`.
+    pub fn working_register(&mut self, node: &Node, to: u16) -> u16 {
+        if self.registers.is_temporary(node.bank, to) {
+            to
+        } else {
+            self.registers.allocate_for(node)
+        }
+    }
+
+    /// Copies a node's value, which is at `from`, into a new register.
+    pub fn emit_fresh_copy(&mut self, node: &Node, from: u16) -> u16 {
+        let to = self.registers.allocate_for(node);
+        self.emit_copy(node.bank, to, from);
+        to
+    }
+
+    /// Copies a value, unless there is none or it is already in place.
+    pub fn emit_copy(&mut self, bank: Bank, to: u16, from: u16) {
+        if bank != Bank::Nothing && to != from {
+            self.push(copy_op(bank, to, from));
+        }
+    }
+
+    /// Copies a word, unless it is already in place.
+    pub fn emit_word_copy(&mut self, to: WordAddress, from: WordAddress) {
+        self.emit_copy(Bank::Word, to.0, from.0);
+    }
+}
+
+/// The instruction that copies a word or a set.
+pub fn copy_op(bank: Bank, to: u16, from: u16) -> Op {
+    debug_assert_ne!(bank, Bank::Nothing, "a statement has no value to copy");
+    if bank == Bank::Set {
+        Op::CopySet {
+            to: SetAddress(to),
+            from: SetAddress(from),
+        }
+    } else {
+        Op::Copy {
+            to: WordAddress(to),
+            from: WordAddress(from),
         }
     }
 }

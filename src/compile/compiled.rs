@@ -1,0 +1,87 @@
+//! What the compiler gives back: a program, and what the host needs to make sense of it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::{Array, Note, Purpose};
+use crate::model::{BitSet, Bits, KindId, Site, Word};
+use crate::types::{Movement, Rules, StoreId};
+use crate::vm::{Label, Program, SetAddress, WordAddress};
+
+/// A game's rules, compiled for one purpose.
+pub struct Compiled {
+    pub program: Arc<Program>,
+    pub purpose: Purpose,
+    /// What each `Note` instruction tells the host, by the number that it gives.
+    pub notes: Vec<Note>,
+    /// All of the state, by name. The rules' own variables and zones come first, in order.
+    pub arrays: Vec<Array>,
+    /// For each `when`, the index in `arrays` of what it remembers.
+    pub when_arrays: Vec<usize>,
+    /// The value of each option.
+    pub options: Vec<Word>,
+    /// For each store that is a zone, its first zone.
+    pub first_zones: Vec<Word>,
+    /// The seat that an expression is being worked out for, which may not read others' secrets.
+    pub watcher: WordAddress,
+    /// Where each function starts, and its name.
+    pub functions: Vec<(Label, String)>,
+    pub host: HostEntries,
+    /// For each line of movement, the kinds that it is for. `None` stands for every kind.
+    pub(super) movement_kinds: Vec<Option<Bits>>,
+    /// The covered conditions and replacements that can have no effect.
+    pub impossible: HashSet<Site>,
+    /// Whether the rules say that added ones must treat all seats alike.
+    pub impartial: bool,
+}
+
+impl Compiled {
+    /// The lines that say how a kind moves.
+    pub fn movements_of<'r>(
+        &self,
+        rules: &'r Rules,
+        kind: KindId,
+    ) -> impl Iterator<Item = &'r Movement> {
+        let has_kind =
+            move |kinds: &Option<Bits>| kinds.is_none_or(|kinds| kinds.contains(kind.word()));
+        let lines = rules.movements.iter().zip(&self.movement_kinds);
+        lines
+            .filter(move |(movement, kinds)| !movement.is_fallback && has_kind(kinds))
+            .map(|(movement, _)| movement)
+    }
+
+    /// The address of a variable that has no keys and holds a word.
+    pub fn word_of(&self, store: StoreId) -> WordAddress {
+        WordAddress(self.arrays[store.index()].address)
+    }
+
+    /// The address of a variable that has no keys and holds a set.
+    pub fn set_of(&self, store: StoreId) -> SetAddress {
+        SetAddress(self.arrays[store.index()].address)
+    }
+}
+
+/// The entry points that a program has besides those for play, as far as its purpose goes.
+#[derive(Debug, Default)]
+pub struct HostEntries {
+    pub refused: Label,
+    pub asides: Option<Label>,
+    pub advised: Option<Label>,
+    /// Gives a seat's `standing`, unless that is the same for all.
+    pub standing: Option<Label>,
+    /// Offers every move and aside whose arguments are in range, legal or not.
+    pub attempts: Option<Label>,
+    pub survey: Label,
+    pub sight: Label,
+    /// For each `show`, gives its lines.
+    pub shows: Vec<Label>,
+    /// Meets any fault in what is shown to `me`, in their standing, or in who sees what.
+    pub inspect: Option<Label>,
+    /// Gives a store its starting value, for each that does not start as a constant.
+    pub initialise: BTreeMap<StoreId, Label>,
+    /// Counts the position for each `repeats` that has not counted any.
+    pub count_position: Option<Label>,
+    /// For each action, tells why a move is or is not legal.
+    pub explain: Vec<Label>,
+    pub probes: Vec<Label>,
+}

@@ -1,0 +1,202 @@
+//! Finds one instruction that does the work of a node and of some of its children.
+//!
+//! For example, the union of a set and a singleton is one `Insert`. Each `fuse_` function emits the
+//! operands, and gives the instruction for its caller to push.
+
+use super::{Emitter, intern};
+use crate::compile::ir::{Node, NodeKind, load};
+use crate::model::Offset;
+use crate::vm::{Op, Pattern, SetAddress, TableIndex, WordAddress};
+
+/// The most shifts that one `Shifts` instruction can make.
+const MOST_FUSED_SHIFTS: u16 = 3;
+
+/// The cells of `mask` that are one leap from a cell of `from`, in a seat's view.
+#[derive(Clone, Copy)]
+pub struct MaskedShift<'n> {
+    /// The kind of the node that makes the leap.
+    kind: &'n NodeKind,
+    pub leap: Offset,
+    pub from: &'n Node,
+    pub seat: &'n Node,
+    pub mask: &'n Node,
+}
+
+/// The leap by which a node moves a whole set, if that is all that it does.
+pub fn single_leap(node: &Node) -> Option<Offset> {
+    match &node.kind {
+        NodeKind::Shift(leap) => Some(*leap),
+        // From a single cell, looking the pattern up is quicker than making a set to shift.
+        NodeKind::Reach(_) if is_singleton(&node.children[0]) => None,
+        NodeKind::Reach(pattern) if let [(leap, 1)] = pattern[..] => Some(leap),
+        _ => None,
+    }
+}
+
+fn is_singleton(node: &Node) -> bool {
+    node.kind == NodeKind::Singleton
+}
+
+impl Emitter<'_, '_> {
+    /// The fused instruction for a node. If there is none, nothing has been emitted.
+    pub fn fuse(&mut self, node: &Node, to: u16) -> Option<Op> {
+        // A fused instruction may compute its operands in another order.
+        if node.effects.has_side_effects {
+            return None;
+        }
+        let to_set = SetAddress(to);
+        match (&node.kind, &node.children[..]) {
+            (NodeKind::Union, [set, single] | [single, set]) if is_singleton(single) => {
+                Some(Op::Insert {
+                    to: to_set,
+                    set: self.emit_set(set),
+                    member: self.emit_word(&single.children[0]),
+                })
+            }
+            (NodeKind::Difference, [set, single]) if is_singleton(single) => Some(Op::Remove {
+                to: to_set,
+                set: self.emit_set(set),
+                member: self.emit_word(&single.children[0]),
+            }),
+            (NodeKind::Difference, [set, read]) => self.fuse_subtract_entry(set, read, to_set),
+            (NodeKind::Intersection, [left, right]) => {
+                if let Some(shift) = self.as_masked_shift(node) {
+                    return Some(self.fuse_shifts(shift, to_set));
+                }
+                if let Some(op) = self.fuse_masked_load(left, right, to_set) {
+                    return Some(op);
+                }
+                self.fuse_masked_load(right, left, to_set)
+            }
+            (NodeKind::Load(slot), [piece]) if *slot == self.lowerer.plan.slots.cell_of => {
+                self.fuse_cell_of_first_piece(piece, WordAddress(to))
+            }
+            (NodeKind::Reach(pattern), [from, seat]) if is_singleton(from) => {
+                Some(self.fuse_reach_from_cell(pattern, &from.children[0], seat, to_set))
+            }
+            _ => None,
+        }
+    }
+
+    /// A node as a shift and a mask, unless the node or the shift has been computed already.
+    pub fn as_masked_shift<'n>(&mut self, node: &'n Node) -> Option<MaskedShift<'n>> {
+        if self.is_available(node) {
+            return None;
+        }
+        let (NodeKind::Intersection, [left, right]) = (&node.kind, &node.children[..]) else {
+            return None;
+        };
+        for (shifted, mask) in [(left, right), (right, left)] {
+            if let Some(leap) = single_leap(shifted)
+                && !self.is_available(shifted)
+            {
+                return Some(MaskedShift {
+                    kind: &shifted.kind,
+                    leap,
+                    from: &shifted.children[0],
+                    seat: &shifted.children[1],
+                    mask,
+                });
+            }
+        }
+        None
+    }
+
+    /// Fuses a masked shift with any like it that lead up to it, as a Pawn's double step has.
+    fn fuse_shifts(&mut self, last: MaskedShift, to: SetAddress) -> Op {
+        let mut start = last.from;
+        let mut times = 1;
+        while times < MOST_FUSED_SHIFTS {
+            let Some(earlier) = self.as_masked_shift(start) else {
+                break;
+            };
+            if earlier.kind != last.kind || earlier.seat != last.seat || earlier.mask != last.mask {
+                break;
+            }
+            start = earlier.from;
+            times += 1;
+        }
+
+        let from = self.emit_set(start);
+        let seat = self.emit_word(last.seat);
+        let mask = self.emit_set(last.mask);
+        let shift = intern(&mut self.program.shifts, last.leap);
+        if times == 1 {
+            return Op::Shift {
+                to,
+                from,
+                shift,
+                seat,
+                mask,
+            };
+        }
+        Op::Shifts {
+            to,
+            from,
+            shift,
+            seat,
+            mask,
+            times: TableIndex(times),
+        }
+    }
+
+    /// Fuses a read of a constant table with a mask.
+    fn fuse_masked_load(&mut self, read: &Node, mask: &Node, to: SetAddress) -> Option<Op> {
+        if !matches!(read.kind, NodeKind::Table(_)) {
+            return None;
+        }
+        let entry = self.as_unread_entry(read)?;
+        Some(Op::LoadMasked {
+            to,
+            array: SetAddress(entry.array),
+            index: self.emit_word(entry.index),
+            mask: self.emit_set(mask),
+        })
+    }
+
+    /// Fuses a read of an array with taking what it gives away from a set.
+    fn fuse_subtract_entry(&mut self, set: &Node, read: &Node, to: SetAddress) -> Option<Op> {
+        let entry = self.as_unread_entry(read)?;
+        Some(Op::SubtractEntry {
+            to,
+            array: SetAddress(entry.array),
+            index: self.emit_word(entry.index),
+            set: self.emit_set(set),
+        })
+    }
+
+    /// Finds the cell of the first piece on some occupied cells, without making a set of pieces.
+    fn fuse_cell_of_first_piece(&mut self, piece: &Node, to: WordAddress) -> Option<Op> {
+        let (NodeKind::First, [pieces]) = (&piece.kind, &piece.children[..]) else {
+            return None;
+        };
+        let (NodeKind::PiecesOn, [cells]) = (&pieces.kind, &pieces.children[..]) else {
+            return None;
+        };
+        let occupied = load(self.lowerer.plan.slots.occupied);
+        if !self.lowerer.builder.is_subset(cells, &occupied) {
+            return None;
+        }
+        let (cells, among) = self.emit_as_intersection(cells);
+        Some(Op::FirstOn { to, cells, among })
+    }
+
+    /// Follows a pattern from one cell, without making a set of that cell.
+    fn fuse_reach_from_cell(
+        &mut self,
+        pattern: &Pattern,
+        cell: &Node,
+        seat: &Node,
+        to: SetAddress,
+    ) -> Op {
+        let pattern = intern(&mut self.program.patterns, pattern.clone());
+        let from = self.emit_word(cell);
+        let seat = self.emit_word(seat);
+        Op::Reach {
+            to,
+            from,
+            pattern,
+            seat,
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! Emits `while`, and loops over a set, a list or a range of numbers.
+//!
+//! A loop over members is emitted in three steps: `begin_loop`, then its body, then `end_loop`.
+//! Throughout, `whole` is the loop's own node, whose effects say what an iteration may change.
+
+use std::slice;
+
+use super::Emitter;
+use super::branches::Branch;
+use super::instructions::routine_op;
+use super::registers::{RegisterScope, ShadowedBinding};
+use crate::compile::ir::{Bank, Node, NodeKind, Var, ZONES, var};
+use crate::types::Fold;
+use crate::vm::{Label, Op, Routine, SetAddress, WordAddress};
+
+/// A loop whose body is being emitted.
+pub struct OpenLoop {
+    head: LoopHead,
+    advance: LoopAdvance,
+    shadowed: ShadowedBinding,
+    loop_scope: RegisterScope,
+    body_scope: RegisterScope,
+}
+
+/// The addresses and labels that a loop over any source has.
+#[derive(Clone, Copy)]
+struct LoopHead {
+    /// The register of the loop's variable.
+    member: WordAddress,
+    one: WordAddress,
+    zero: WordAddress,
+    /// Where each iteration starts.
+    top: Label,
+    /// The first instruction after the loop.
+    end: Label,
+}
+
+/// How a loop gets from one member to the next.
+enum LoopAdvance {
+    /// The loop takes the lowest member of what is left of a set.
+    Lowest { rest: SetAddress },
+    /// The loop takes the next member round from the last, of what is left of a set.
+    Cyclic { rest: SetAddress },
+    /// The loop adds one to a counter until that reaches `last`.
+    Count {
+        counter: WordAddress,
+        last: WordAddress,
+    },
+}
+
+impl Emitter<'_, '_> {
+    /// Emits a loop that tests its condition before each iteration.
+    pub fn emit_while(&mut self, whole: &Node, condition: &Node, body: &Node) {
+        let top = self.new_label();
+        let end = self.new_label();
+        self.registers.invalidate(whole.effects.writes);
+        self.place_label(top);
+
+        let scope = self.registers.enter_scope();
+        self.emit_branch(condition, Branch::if_false(end));
+        self.emit_statement(body);
+        self.registers.leave_scope(&scope);
+
+        self.push(Op::Loop { label: top });
+        self.place_label(end);
+    }
+
+    /// Emits a `For` node, in the cheapest way that suits it.
+    pub fn emit_for(&mut self, whole: &Node, member: Var, source: &Node, body: &Node) {
+        if let Some(zone) = zone_for_every_card(member, source, body) {
+            let cards = self.emit_set(source);
+            let zone = self.emit_word(zone);
+            self.push(Op::PutCards { cards, zone });
+        } else if let Some(statement) = self.as_skippable(whole) {
+            self.emit_skippable(whole, statement);
+        } else if let Some(stored) = stored_set_behind(source) {
+            let end = self.new_label();
+            let has_members = Node::new(NodeKind::Any, vec![stored.clone()]);
+            self.emit_branch(&has_members, Branch::if_false(end));
+
+            let scope = self.registers.enter_scope();
+            self.emit_loop(whole, member, source, body);
+            self.registers.leave_scope(&scope);
+            self.place_label(end);
+        } else {
+            self.emit_loop(whole, member, source, body);
+        }
+    }
+
+    fn emit_loop(&mut self, whole: &Node, member: Var, source: &Node, body: &Node) {
+        let open_loop = self.begin_loop(whole, member, source);
+        self.emit_statement(body);
+        self.end_loop(open_loop);
+    }
+
+    /// Emits all that comes before a loop's body, and binds `member`. The source is computed once.
+    pub fn begin_loop(&mut self, whole: &Node, member: Var, source: &Node) -> OpenLoop {
+        let inputs = self.emit_loop_inputs(whole, source);
+        let one = self.word_constant(1);
+        let zero = self.word_constant(0);
+        // An iteration may follow one that has changed what a known value was computed from.
+        self.registers.invalidate(whole.effects.writes);
+
+        let loop_scope = self.registers.enter_scope();
+        let head = LoopHead {
+            member: self.registers.allocate_word(),
+            one,
+            zero,
+            top: self.new_label(),
+            end: self.new_label(),
+        };
+        let advance = match source.kind {
+            NodeKind::StartingWith => self.begin_cyclic_loop(whole, source, &inputs, head),
+            NodeKind::Numbers => self.begin_number_loop(&inputs, head),
+            _ if source.bank == Bank::Set => self.begin_set_loop(whole, source, inputs[0], head),
+            _ => self.begin_list_loop(inputs[0], head),
+        };
+
+        OpenLoop {
+            head,
+            advance,
+            shadowed: self.registers.bind(member, head.member.0),
+            loop_scope,
+            body_scope: self.registers.enter_scope(),
+        }
+    }
+
+    /// Emits all that comes after a loop's body.
+    pub fn end_loop(&mut self, open_loop: OpenLoop) {
+        self.registers.leave_scope(&open_loop.body_scope);
+        self.registers.unbind(open_loop.shadowed);
+
+        let head = open_loop.head;
+        let to = head.member;
+        let label = head.top;
+        match open_loop.advance {
+            LoopAdvance::Lowest { rest } => self.push(Op::ForNext { to, rest, label }),
+            LoopAdvance::Cyclic { rest } => self.push(Op::ForNextCyclic { to, rest, label }),
+            LoopAdvance::Count { counter, last } => {
+                // The test comes before the addition, which would overflow at the largest number.
+                self.push(Op::IfEqual {
+                    a: last,
+                    b: counter,
+                    label: head.end,
+                });
+                self.push(Op::Add {
+                    to: counter,
+                    a: counter,
+                    b: head.one,
+                });
+                self.push(Op::Loop { label });
+            }
+        }
+        self.registers.leave_scope(&open_loop.loop_scope);
+        self.place_label(head.end);
+    }
+
+    /// Emits what a loop runs over: two bounds, or a set and its first member, or a set or a list.
+    fn emit_loop_inputs(&mut self, whole: &Node, source: &Node) -> Vec<u16> {
+        let inputs = match source.kind {
+            NodeKind::Numbers | NodeKind::StartingWith => &source.children[..],
+            _ => slice::from_ref(source),
+        };
+        let mut addresses = Vec::new();
+        for input in inputs {
+            if input.bank == Bank::Set {
+                // The loop works on a copy of a set, so the body is free to change the original.
+                addresses.push(self.emit_value(input));
+            } else {
+                addresses.push(self.emit_stable_value(input, whole.effects.writes));
+            }
+        }
+        addresses
+    }
+
+    fn begin_set_loop(
+        &mut self,
+        whole: &Node,
+        source: &Node,
+        set: u16,
+        head: LoopHead,
+    ) -> LoopAdvance {
+        let rest = SetAddress(self.registers.allocate_for(source));
+        self.push(Op::ForFirst {
+            to: head.member,
+            rest,
+            set: SetAddress(set),
+            label: head.end,
+        });
+        self.emit_loop_invariants(whole);
+        self.place_label(head.top);
+        LoopAdvance::Lowest { rest }
+    }
+
+    /// Starts from a given member, or from the next one round if the set lacks it.
+    fn begin_cyclic_loop(
+        &mut self,
+        whole: &Node,
+        source: &Node,
+        inputs: &[u16],
+        head: LoopHead,
+    ) -> LoopAdvance {
+        let member = head.member;
+        let rest = SetAddress(self.emit_fresh_copy(source, inputs[0]));
+        self.emit_word_copy(member, WordAddress(inputs[1]));
+
+        let found = self.new_label();
+        self.push(Op::IfContains {
+            set: rest,
+            member,
+            label: found,
+        });
+        self.push(Op::Next {
+            to: member,
+            from: member,
+            set: rest,
+            steps: head.one,
+        });
+        self.push(Op::IfLacks {
+            set: rest,
+            member,
+            label: head.end,
+        });
+        self.place_label(found);
+
+        self.emit_loop_invariants(whole);
+        self.place_label(head.top);
+        LoopAdvance::Cyclic { rest }
+    }
+
+    /// Counts from one bound to the other in the member's own register.
+    fn begin_number_loop(&mut self, bounds: &[u16], head: LoopHead) -> LoopAdvance {
+        self.emit_word_copy(head.member, WordAddress(bounds[0]));
+        self.begin_counting(head.member, WordAddress(bounds[1]), head)
+    }
+
+    /// Counts from 1 to a list's length, and reads the list at the start of each iteration.
+    fn begin_list_loop(&mut self, list: u16, head: LoopHead) -> LoopAdvance {
+        let counter = self.registers.allocate_word();
+        self.emit_word_copy(counter, head.one);
+        let length = self.registers.allocate_word();
+        self.push(routine_op(Routine::Length, length.0, &[list]));
+
+        let advance = self.begin_counting(counter, length, head);
+        let arguments = [list, counter.0, head.zero.0];
+        self.push(routine_op(Routine::Nth, head.member.0, &arguments));
+        advance
+    }
+
+    fn begin_counting(
+        &mut self,
+        counter: WordAddress,
+        last: WordAddress,
+        head: LoopHead,
+    ) -> LoopAdvance {
+        self.push(Op::IfLess {
+            a: last,
+            b: counter,
+            label: head.end,
+        });
+        self.place_label(head.top);
+        LoopAdvance::Count { counter, last }
+    }
+}
+
+/// The zone, if all that a loop does is to put each card of a set into that one zone.
+fn zone_for_every_card<'n>(member: Var, cards: &Node, body: &'n Node) -> Option<&'n Node> {
+    let is_plain_set = cards.bank == Bank::Set && cards.kind != NodeKind::StartingWith;
+    if !is_plain_set || cards.effects.has_side_effects {
+        return None;
+    }
+    match (&body.kind, &body.children[..]) {
+        (NodeKind::At(_), [inner]) => zone_for_every_card(member, cards, inner),
+        (NodeKind::PutCard, [card, zone]) if *card == var(member) && is_fixed(zone, member) => {
+            Some(zone)
+        }
+        _ => None,
+    }
+}
+
+/// Whether a zone is the same one for every card, however the cards before it have been moved.
+fn is_fixed(zone: &Node, card: Var) -> bool {
+    !zone.mentions(card) && zone.effects.is_pure() && zone.effects.reads & ZONES == 0
+}
+
+/// The stored set from whose members `source` is gathered. While the stored set is empty, so is
+/// `source`, and one test can skip both the gathering and the loop.
+fn stored_set_behind(source: &Node) -> Option<&Node> {
+    let (NodeKind::Fold(Fold::Union, _), [set, ..]) = (&source.kind, &source.children[..]) else {
+        return None;
+    };
+    let is_stored_set = matches!(set.kind, NodeKind::Load(_)) && set.bank == Bank::Set;
+    if !is_stored_set || set.effects.has_side_effects {
+        return None;
+    }
+    Some(set)
+}

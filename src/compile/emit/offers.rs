@@ -1,0 +1,119 @@
+//! Emits the instructions that offer a set of moves.
+
+use super::{Emitter, intern};
+use crate::compile::ir::{Node, Offered};
+use crate::model::Offset;
+use crate::vm::{OfferSite, Op, Pattern};
+
+/// In a move from one cell to another, the index of the argument that says where to.
+const TARGET_ARGUMENT: usize = 1;
+
+impl Emitter<'_, '_> {
+    /// Offers a move for each of `members`, which fills the argument numbered `slot`. If `more` is
+    /// set, the arguments besides that one and `first` are in the argument registers.
+    pub fn emit_offer(
+        &mut self,
+        offered: Offered,
+        slot: usize,
+        more: bool,
+        first: &Node,
+        members: &Node,
+    ) {
+        let first = self.emit_word(first);
+        let (set, mask) = self.emit_as_intersection(members);
+        if more {
+            self.push(Op::OfferMore {});
+        }
+        let site = OfferSite {
+            action: offered.action,
+            slot,
+            more,
+            shift: None,
+            is_checked: offered.is_checked,
+        };
+        let offer = intern(&mut self.program.offers, site);
+        self.push(Op::Offer {
+            offer,
+            first,
+            set,
+            mask,
+        });
+    }
+
+    /// Offers a move to each of `targets`, from the cell one leap back in a seat's view.
+    pub fn emit_offer_shift(
+        &mut self,
+        offered: Offered,
+        leap: Offset,
+        targets: &Node,
+        seat: &Node,
+    ) {
+        let shift = intern(&mut self.program.shifts, leap);
+        let seat_address = self.emit_word(seat);
+        let site = OfferSite {
+            shift: Some(shift),
+            ..site_of_targets(offered)
+        };
+        let offer = intern(&mut self.program.offers, site);
+
+        // If the targets are found by this very leap, the instruction can find them itself.
+        if let Some(masked) = self.as_masked_shift(targets)
+            && masked.leap == leap
+            && masked.seat == seat
+        {
+            let from = self.emit_set(masked.from);
+            let mask = self.emit_set(masked.mask);
+            self.push(Op::OfferShift {
+                offer,
+                from,
+                shift,
+                seat: seat_address,
+                mask,
+            });
+            return;
+        }
+
+        let (set, mask) = self.emit_as_intersection(targets);
+        self.push(Op::Offer {
+            offer,
+            first: seat_address,
+            set,
+            mask,
+        });
+    }
+
+    /// Offers a move from each of `cells` to each cell of `mask` that a pattern reaches from it.
+    pub fn emit_offer_reach(
+        &mut self,
+        offered: Offered,
+        pattern: &Pattern,
+        cells: &Node,
+        seat: &Node,
+        mask: &Node,
+    ) {
+        let (from, among) = self.emit_as_intersection(cells);
+        let seat = self.emit_word(seat);
+        let mask = self.emit_set(mask);
+        let pattern = intern(&mut self.program.patterns, pattern.clone());
+        let offer = intern(&mut self.program.offers, site_of_targets(offered));
+        self.push(Op::OfferReach {
+            offer,
+            from,
+            among,
+            pattern,
+            seat,
+            mask,
+        });
+    }
+}
+
+/// The site for moves from one cell to another, where the offered set holds the cells moved to.
+fn site_of_targets(offered: Offered) -> OfferSite {
+    OfferSite {
+        action: offered.action,
+        slot: TARGET_ARGUMENT,
+        more: false,
+        shift: None,
+        is_checked: offered.is_checked,
+    }
+}

@@ -1,0 +1,77 @@
+//! What the compiler is given besides the rules: how the match starts, and what the program is for.
+
+use crate::model::{FileId, Placement, Seat, Word};
+
+/// How a match starts, beyond what the rules say.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Each chosen option's name and value, as they were typed. The last choice of a name wins.
+    pub options: Vec<(String, String)>,
+    /// The names of the cards to put on top of the deck after its first shuffle.
+    pub stack: Vec<String>,
+    pub position: Option<Position>,
+    /// The state has room for at least this many pieces.
+    pub piece_room: usize,
+}
+
+/// A placement to start from, in place of the one drawn in the rules.
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub placements: Vec<Placement>,
+    pub fen: Option<FenFields>,
+}
+
+/// What a FEN says besides where the pieces stand.
+#[derive(Clone, Debug)]
+pub struct FenFields {
+    pub turn: Seat,
+    /// The fields after the side to move.
+    pub fields: Vec<String>,
+    /// The placements marked with `~`.
+    pub marked: Vec<Word>,
+}
+
+/// What a program is for. Each can play as the earlier ones can, more slowly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub enum Purpose {
+    /// The program makes moves and does nothing else.
+    #[default]
+    Moves,
+    /// The program adds asides, advice for bots, and who sees what.
+    Searching,
+    /// The program adds notes of which rules apply.
+    Coverage,
+    /// The program notes all that happens, and leaves out the notes that only coverage needs.
+    Tracing,
+}
+
+/// Which program to make of the rules. The state is laid out alike in every mode.
+#[derive(Clone, Debug, Default)]
+pub struct Mode {
+    pub purpose: Purpose,
+    /// Whether the optimiser is switched off.
+    pub unoptimised: bool,
+    /// Whether the program will be given a state that another program has made, so that nothing
+    /// can be assumed of a variable.
+    pub carried: bool,
+    /// Whether loops over the seats start from the second, and not the first. Impartial rules play
+    /// the same either way.
+    pub renumbered: bool,
+    /// Whether the program can also list the moves that are not legal.
+    pub attempts: bool,
+    /// Whether the program runs the hooks that only `warn`.
+    pub warns: bool,
+    /// The files in which every condition is covered.
+    pub covered_files: Vec<FileId>,
+}
+
+impl From<Purpose> for Mode {
+    fn from(purpose: Purpose) -> Mode {
+        Mode {
+            purpose,
+            attempts: purpose == Purpose::Coverage,
+            warns: purpose == Purpose::Tracing,
+            ..Mode::default()
+        }
+    }
+}
