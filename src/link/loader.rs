@@ -6,7 +6,7 @@ use super::{Addition, Files, RuleSet, Scope, Shelf};
 use crate::model::{Problem, Source, Span, limits};
 use crate::syntax::{self, Declaration, DeclarationKind};
 
-pub struct Loaded {
+pub struct ParsedFile {
     pub scope: Scope,
     pub declarations: Vec<Declaration>,
     /// Whether it was loaded before, and is named again to bring back its repealed rules.
@@ -21,9 +21,9 @@ struct Loader<'a> {
     /// The files whose `use` lines are being followed.
     open: Vec<usize>,
     /// The game's own file, until its turn comes.
-    parsed: Option<(usize, Loaded)>,
+    parsed: Option<(usize, ParsedFile)>,
     adding: bool,
-    loaded: Vec<Loaded>,
+    loaded: Vec<ParsedFile>,
 }
 
 pub fn load(
@@ -32,7 +32,7 @@ pub fn load(
     shelf: &mut Shelf,
     files: &dyn Files,
     set: &mut RuleSet,
-) -> Vec<Loaded> {
+) -> Vec<ParsedFile> {
     let mut loader = Loader {
         shelf,
         files,
@@ -95,7 +95,7 @@ impl Loader<'_> {
         self.file(index, None);
     }
 
-    fn parse_shelved(&mut self, index: usize) -> Loaded {
+    fn parse_shelved(&mut self, index: usize) -> ParsedFile {
         self.parsed
             .take_if(|(known, _)| *known == index)
             .map(|(_, file)| file)
@@ -152,11 +152,13 @@ impl Loader<'_> {
             let added = self.loaded.iter().find(|file| {
                 file.scope.added && self.set.sources.get(file.scope.file).name == *path
             });
-            let again = added.filter(|_| self.open.is_empty()).map(|file| Loaded {
-                scope: file.scope,
-                declarations: file.declarations.clone(),
-                again: true,
-            });
+            let again = added
+                .filter(|_| self.open.is_empty())
+                .map(|file| ParsedFile {
+                    scope: file.scope,
+                    declarations: file.declarations.clone(),
+                    again: true,
+                });
             return self.loaded.extend(again);
         }
         if self.seen.len() > limits::FILES {
@@ -185,14 +187,14 @@ impl Loader<'_> {
         }
     }
 
-    fn parse(&mut self, source: Source, std: bool, stops_at_tests: bool) -> Loaded {
+    fn parse(&mut self, source: Source, std: bool, stops_at_tests: bool) -> ParsedFile {
         let file = self.set.sources.add(source);
         let text = &self.set.sources.get(file).text;
         let text = text
             .split_once("\ntest \"")
             .filter(|_| stops_at_tests)
             .map_or(text.as_str(), |(rules, _)| rules);
-        Loaded {
+        ParsedFile {
             again: false,
             scope: Scope {
                 file,
@@ -204,7 +206,7 @@ impl Loader<'_> {
         }
     }
 
-    fn follow(&mut self, file: Loaded, path: Option<&str>) {
+    fn follow(&mut self, file: ParsedFile, path: Option<&str>) {
         for declaration in &file.declarations {
             if let DeclarationKind::Use(name) = &declaration.kind {
                 self.named(&name.text, path, Some(name.span));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::loader::Loaded;
+use super::loader::ParsedFile;
 use super::{Member, Origin, Repealed, RuleSet, Scope};
 use crate::model::{Problem, RuleId, RuleInfo, did_you_mean};
 use crate::syntax::{Declaration, DeclarationKind, Name};
@@ -14,13 +14,13 @@ struct Merger<'a> {
     rules: HashMap<String, usize>,
 }
 
-pub fn merge(files: Vec<Loaded>, set: &mut RuleSet) {
+pub fn merge(files: Vec<ParsedFile>, set: &mut RuleSet) {
     let mut merger = Merger {
         set,
         kept: Vec::new(),
         rules: HashMap::new(),
     };
-    for Loaded {
+    for ParsedFile {
         scope,
         mut declarations,
         again,

@@ -1,6 +1,6 @@
 //! Pairs to declarations.
 
-use super::parts::{Pair, Parts, Read, Reader};
+use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder};
 use super::{
     Annotation, Container, Declaration, DeclarationKind, DefDecl, EnumValue, HookDecl, HookKind,
     Lifetime, MovementDecl, Name, OptionDecl, ParameterDecl, PieceDecl, PlayersDecl, ProcedureDecl,
@@ -8,8 +8,8 @@ use super::{
 };
 use crate::model::{Orientation, Problem, Span};
 
-impl Reader {
-    pub fn declaration(self, pair: Pair) -> Read<Declaration> {
+impl TreeBuilder {
+    pub fn declaration(self, pair: GrammarPair) -> SyntaxResult<Declaration> {
         let span = self.first_line(&pair);
         let mut parts = self.parts(pair);
         let form = parts.last()?;
@@ -22,7 +22,7 @@ impl Reader {
         })
     }
 
-    fn form(self, pair: Pair) -> Read<DeclarationKind> {
+    fn form(self, pair: GrammarPair) -> SyntaxResult<DeclarationKind> {
         let rule = pair.as_rule();
         let parts = &mut self.parts(pair);
         Ok(match rule {
@@ -46,7 +46,7 @@ impl Reader {
                 movements: parts
                     .all(Rule::movement)
                     .map(|it| self.movement(it))
-                    .collect::<Read<_>>()?,
+                    .collect::<SyntaxResult<_>>()?,
             }),
             Rule::movement_rule => DeclarationKind::Movement(
                 self.name(parts)?,
@@ -70,7 +70,7 @@ impl Reader {
                 faces: parts
                     .all(Rule::expression)
                     .map(|it| self.expression(it))
-                    .collect::<Read<_>>()?,
+                    .collect::<SyntaxResult<_>>()?,
             },
             Rule::zone => {
                 let storage = self.storage(parts)?;
@@ -98,7 +98,7 @@ impl Reader {
                 members: parts
                     .all(Rule::declaration)
                     .map(|it| self.declaration(it))
-                    .collect::<Read<_>>()?,
+                    .collect::<SyntaxResult<_>>()?,
             }),
             Rule::forbid => self.hook(HookKind::Forbid, parts)?,
             Rule::waive => self.hook(HookKind::Waive(self.name(parts)?), parts)?,
@@ -119,20 +119,20 @@ impl Reader {
         })
     }
 
-    fn path(self, parts: &mut Parts) -> Read<Name> {
+    fn path(self, parts: &mut PairChildren) -> SyntaxResult<Name> {
         match parts.take(Rule::quoted) {
             Some(quoted) => Ok(self.quoted(quoted)),
             None => Ok(self.word(parts.need(Rule::path)?)),
         }
     }
 
-    fn players(self, parts: &mut Parts) -> Read<PlayersDecl> {
+    fn players(self, parts: &mut PairChildren) -> SyntaxResult<PlayersDecl> {
         let Some(count) = parts.take(Rule::seat_count) else {
             return Ok(PlayersDecl::Named(
                 parts
                     .all(Rule::seat)
                     .map(|it| self.seat(it))
-                    .collect::<Read<_>>()?,
+                    .collect::<SyntaxResult<_>>()?,
             ));
         };
         let count = &mut self.parts(count);
@@ -149,7 +149,7 @@ impl Reader {
         })
     }
 
-    fn seat(self, pair: Pair) -> Read<(Name, Orientation)> {
+    fn seat(self, pair: GrammarPair) -> SyntaxResult<(Name, Orientation)> {
         let mut parts = self.parts(pair);
         let name = self.name(&mut parts)?;
         let mut view = Orientation::AS_DRAWN;
@@ -175,12 +175,12 @@ impl Reader {
         Ok((name, view))
     }
 
-    fn row(self, pair: Pair) -> Vec<(char, Span)> {
-        let square = |pair: Pair| Some((pair.as_str().chars().next()?, self.span(&pair)));
+    fn row(self, pair: GrammarPair) -> Vec<(char, Span)> {
+        let square = |pair: GrammarPair| Some((pair.as_str().chars().next()?, self.span(&pair)));
         pair.into_inner().filter_map(square).collect()
     }
 
-    fn movement(self, pair: Pair) -> Read<MovementDecl> {
+    fn movement(self, pair: GrammarPair) -> SyntaxResult<MovementDecl> {
         let span = self.span(&pair);
         let parts = &mut self.parts(pair);
         Ok(MovementDecl {
@@ -195,7 +195,7 @@ impl Reader {
         })
     }
 
-    fn values(self, pair: Pair) -> Read<Vec<EnumValue>> {
+    fn values(self, pair: GrammarPair) -> SyntaxResult<Vec<EnumValue>> {
         let value = |pair| {
             let mut parts = self.parts(pair);
             Ok(EnumValue {
@@ -209,7 +209,7 @@ impl Reader {
         self.parts(pair).all(Rule::value).map(value).collect()
     }
 
-    fn storage(self, parts: &mut Parts) -> Read<StoreDecl> {
+    fn storage(self, parts: &mut PairChildren) -> SyntaxResult<StoreDecl> {
         let lasts = parts.take(Rule::lasts).map(|it| self.parts(it));
         Ok(StoreDecl {
             name: self.name(parts)?,
@@ -225,7 +225,7 @@ impl Reader {
         })
     }
 
-    fn procedure(self, parts: &mut Parts) -> Read<ProcedureDecl> {
+    fn procedure(self, parts: &mut PairChildren) -> SyntaxResult<ProcedureDecl> {
         Ok(ProcedureDecl {
             role: match (parts.has(Rule::k_action), parts.has(Rule::k_aside)) {
                 (true, _) => Role::Action,
@@ -240,12 +240,12 @@ impl Reader {
         })
     }
 
-    fn written(self, parts: &mut Parts) -> Read<Option<Name>> {
+    fn written(self, parts: &mut PairChildren) -> SyntaxResult<Option<Name>> {
         let quoted = |written| Ok(self.quoted(self.parts(written).need(Rule::quoted)?));
         parts.take(Rule::written).map(quoted).transpose()
     }
 
-    fn parameters(self, parts: &mut Parts) -> Read<Vec<ParameterDecl>> {
+    fn parameters(self, parts: &mut PairChildren) -> SyntaxResult<Vec<ParameterDecl>> {
         let Some(list) = parts.take(Rule::parameters) else {
             return Ok(Vec::new());
         };
@@ -265,12 +265,12 @@ impl Reader {
             .collect()
     }
 
-    pub fn annotation(self, parts: &mut Parts) -> Read<Option<Annotation>> {
+    pub fn annotation(self, parts: &mut PairChildren) -> SyntaxResult<Option<Annotation>> {
         let Some(pair) = parts.take(Rule::annotation) else {
             return Ok(None);
         };
         let mut parts = self.parts(pair);
-        let container = |pair: Pair| match pair.as_rule() {
+        let container = |pair: GrammarPair| match pair.as_rule() {
             Rule::k_set => Some(Container::Set),
             Rule::k_list => Some(Container::List),
             Rule::k_zone => Some(Container::Zone),
@@ -283,7 +283,7 @@ impl Reader {
         }))
     }
 
-    fn hook(self, kind: HookKind, parts: &mut Parts) -> Read<DeclarationKind> {
+    fn hook(self, kind: HookKind, parts: &mut PairChildren) -> SyntaxResult<DeclarationKind> {
         Ok(DeclarationKind::Hook(HookDecl {
             kind,
             targets: self.names(parts),
@@ -292,7 +292,7 @@ impl Reader {
         }))
     }
 
-    fn test(self, parts: &mut Parts) -> Read<TestDecl> {
+    fn test(self, parts: &mut PairChildren) -> SyntaxResult<TestDecl> {
         let title = self.quoted(parts.need(Rule::quoted)?).text;
         let mut steps = Vec::new();
         while let Ok(pair) = parts.last() {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
-use super::parts::{Pair, Parts, Read, Reader, unescape};
+use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder, unescape};
 use super::size::too_deep;
 use super::{Argument, Container, Expression, ExpressionKind, ForClause, Name, Operator, Rule};
 use crate::model::{Problem, Span, limits};
@@ -38,12 +38,12 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
             | Op::postfix(Rule::can))
 });
 
-impl Reader {
-    pub fn next_expression(self, parts: &mut Parts) -> Read<Expression> {
+impl TreeBuilder {
+    pub fn next_expression(self, parts: &mut PairChildren) -> SyntaxResult<Expression> {
         self.expression(parts.need(Rule::expression)?)
     }
 
-    pub fn maybe_expression(self, parts: &mut Parts) -> Read<Option<Expression>> {
+    pub fn maybe_expression(self, parts: &mut PairChildren) -> SyntaxResult<Option<Expression>> {
         parts
             .take(Rule::expression)
             .map(|it| self.expression(it))
@@ -51,7 +51,11 @@ impl Reader {
     }
 
     /// The expression inside a clause such as `if ...` or `= ...`.
-    pub fn wrapped(self, parts: &mut Parts, clause: Rule) -> Read<Option<Expression>> {
+    pub fn wrapped(
+        self,
+        parts: &mut PairChildren,
+        clause: Rule,
+    ) -> SyntaxResult<Option<Expression>> {
         parts
             .take(clause)
             .map(|it| self.next_expression(&mut self.parts(it)))
@@ -59,22 +63,22 @@ impl Reader {
     }
 
     /// The conditions of a chain of `else if`.
-    pub fn conditions(self, parts: &mut Parts) -> Read<Vec<Expression>> {
+    pub fn conditions(self, parts: &mut PairChildren) -> SyntaxResult<Vec<Expression>> {
         let conditions: Vec<_> = parts
             .all(Rule::condition)
             .map(|it| self.expression(it))
-            .collect::<Read<_>>()?;
+            .collect::<SyntaxResult<_>>()?;
         match conditions.get(limits::NESTING) {
             Some(extra) => Err(too_deep(extra.span)),
             None => Ok(conditions),
         }
     }
 
-    pub fn maybe_each(self, parts: &mut Parts) -> Read<Option<ForClause>> {
+    pub fn maybe_each(self, parts: &mut PairChildren) -> SyntaxResult<Option<ForClause>> {
         parts.take(Rule::each).map(|it| self.each(it)).transpose()
     }
 
-    pub fn each(self, pair: Pair) -> Read<ForClause> {
+    pub fn each(self, pair: GrammarPair) -> SyntaxResult<ForClause> {
         let parts = &mut self.parts(pair);
         Ok(ForClause {
             name: self.name(parts)?,
@@ -83,7 +87,7 @@ impl Reader {
         })
     }
 
-    pub fn expression(self, pair: Pair) -> Read<Expression> {
+    pub fn expression(self, pair: GrammarPair) -> SyntaxResult<Expression> {
         let span = self.span(&pair);
         let terms = pair.into_inner();
         // The Pratt parser recurses once for each prefix.
@@ -101,7 +105,7 @@ impl Reader {
             .parse(terms)
     }
 
-    fn atom(self, pair: Pair) -> Read<Expression> {
+    fn atom(self, pair: GrammarPair) -> SyntaxResult<Expression> {
         let span = self.span(&pair);
         let shape = match pair.as_rule() {
             Rule::number => ExpressionKind::Number(self.number(pair)?),
@@ -119,7 +123,7 @@ impl Reader {
                 let mut results: Vec<_> = parts
                     .all(Rule::expression)
                     .map(|it| self.expression(it))
-                    .collect::<Read<_>>()?;
+                    .collect::<SyntaxResult<_>>()?;
                 let otherwise = results.pop().ok_or_else(|| parts.incomplete())?;
                 ExpressionKind::If(conditions.into_iter().zip(results).collect(), otherwise)
             }
@@ -140,7 +144,7 @@ impl Reader {
         node(shape, span)
     }
 
-    fn text(self, pair: Pair) -> Read<ExpressionKind> {
+    fn text(self, pair: GrammarPair) -> SyntaxResult<ExpressionKind> {
         let (mut parts, mut holes, mut words) = (Vec::new(), Vec::new(), String::new());
         for part in pair.into_inner() {
             match part.as_rule() {
@@ -159,9 +163,9 @@ impl Reader {
     /// What stands between brackets: some items, or one comprehension.
     fn contents(
         self,
-        pair: Pair,
+        pair: GrammarPair,
         into: Option<Container>,
-    ) -> Read<(Vec<Argument>, Option<ExpressionKind>)> {
+    ) -> SyntaxResult<(Vec<Argument>, Option<ExpressionKind>)> {
         let parts = &mut self.parts(pair);
         let argument = |pair| {
             let parts = &mut self.parts(pair);
@@ -176,7 +180,7 @@ impl Reader {
         let mut items: Vec<_> = parts
             .all(Rule::argument)
             .map(argument)
-            .collect::<Read<_>>()?;
+            .collect::<SyntaxResult<_>>()?;
         let Some(each) = self.maybe_each(parts)? else {
             return Ok((items, None));
         };
@@ -193,7 +197,7 @@ impl Reader {
         ))
     }
 
-    fn prefix(self, operator: &Pair, operand: Expression) -> Read<Expression> {
+    fn prefix(self, operator: &GrammarPair, operand: Expression) -> SyntaxResult<Expression> {
         let span = self.span(operator).to(operand.span);
         match operator.as_rule() {
             Rule::k_not => node(ExpressionKind::Not(operand), span),
@@ -201,7 +205,7 @@ impl Reader {
         }
     }
 
-    fn postfix(self, operand: Expression, operator: Pair) -> Read<Expression> {
+    fn postfix(self, operand: Expression, operator: GrammarPair) -> SyntaxResult<Expression> {
         let own = self.span(&operator);
         let span = operand.span.to(own);
         let shape = match operator.as_rule() {
@@ -251,7 +255,12 @@ impl Reader {
         node(shape, span)
     }
 
-    fn infix(self, mut left: Expression, operator: Pair, right: Expression) -> Read<Expression> {
+    fn infix(
+        self,
+        mut left: Expression,
+        operator: GrammarPair,
+        right: Expression,
+    ) -> SyntaxResult<Expression> {
         let span = left.span.to(right.span);
         let (operator, negated) = match operator.as_rule() {
             Rule::k_where => {
@@ -336,7 +345,7 @@ fn open_question(expression: &mut Expression) -> Option<&mut Option<Expression>>
     }
 }
 
-fn node(shape: ExpressionKind, span: Span) -> Read<Expression> {
+fn node(shape: ExpressionKind, span: Span) -> SyntaxResult<Expression> {
     let depth = shape
         .children()
         .iter()

@@ -3,7 +3,7 @@
 mod declarations;
 mod expressions;
 mod mistakes;
-mod parts;
+mod pairs;
 mod size;
 mod statements;
 mod tree;
@@ -11,7 +11,7 @@ mod tree;
 use pest::Parser;
 
 use crate::model::{FileId, Problem, Span};
-use parts::Reader;
+use pairs::TreeBuilder;
 pub use size::is_unfinished;
 pub use tree::{
     Annotation, Argument, Container, Declaration, DeclarationKind, DefDecl, EnumValue, Expression,
@@ -47,7 +47,7 @@ pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Decla
             continue;
         }
         match pair.as_rule() {
-            Rule::declaration => match (Reader { file }).declaration(pair) {
+            Rule::declaration => match (TreeBuilder { file }).declaration(pair) {
                 Ok(declaration) => declarations.push(declaration),
                 Err(problem) => problems.push(problem),
             },
@@ -72,7 +72,7 @@ pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem>
     size::check(file, text)?;
     let pairs = Grammar::parse(Rule::lone_expression, text)
         .map_err(|error| mistakes::reword(&error, file, text, 0))?;
-    let reader = Reader { file };
+    let reader = TreeBuilder { file };
     let whole = pairs.flat_map(|lone| lone.into_inner()).next();
     let whole = whole.ok_or_else(|| Problem::new("an expression is missing"))?;
     reader.expression(whole)

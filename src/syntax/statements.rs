@@ -1,25 +1,25 @@
 //! Pairs to statements.
 
-use super::parts::{Pair, Parts, Read, Reader};
+use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder};
 use super::{Argument, ExpressionKind, Name, Operator, Rule, Statement, StatementKind};
 use crate::model::Problem;
 
-impl Reader {
+impl TreeBuilder {
     /// The statements of the next block, if there is one.
-    pub fn block(self, parts: &mut Parts) -> Read<Vec<Statement>> {
+    pub fn block(self, parts: &mut PairChildren) -> SyntaxResult<Vec<Statement>> {
         parts
             .take(Rule::block)
             .map_or(Ok(Vec::new()), |block| self.statements(block))
     }
 
-    fn statements(self, block: Pair) -> Read<Vec<Statement>> {
+    fn statements(self, block: GrammarPair) -> SyntaxResult<Vec<Statement>> {
         self.parts(block)
             .all(Rule::statement)
             .map(|it| self.statement(it))
             .collect()
     }
 
-    pub fn statement(self, pair: Pair) -> Read<Statement> {
+    pub fn statement(self, pair: GrammarPair) -> SyntaxResult<Statement> {
         let span = self.first_line(&pair);
         let pair = self.parts(pair).last()?;
         let rule = pair.as_rule();
@@ -36,7 +36,7 @@ impl Reader {
                 let mut blocks = parts
                     .all(Rule::block)
                     .map(|it| self.statements(it))
-                    .collect::<Read<Vec<_>>>()?;
+                    .collect::<SyntaxResult<Vec<_>>>()?;
                 let otherwise = blocks
                     .drain(conditions.len().min(blocks.len())..)
                     .flatten()
@@ -57,7 +57,7 @@ impl Reader {
         Ok(Statement { kind: does, span })
     }
 
-    fn simple(self, parts: &mut Parts) -> Read<StatementKind> {
+    fn simple(self, parts: &mut PairChildren) -> SyntaxResult<StatementKind> {
         let first = self.expression(parts.need(Rule::condition)?)?;
         let second = self.maybe_expression(parts)?;
         let assignments = [

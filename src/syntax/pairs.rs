@@ -3,27 +3,27 @@
 use super::{Name, Rule};
 use crate::model::{FileId, Problem, Span};
 
-pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
-pub type Read<T> = Result<T, Problem>;
+pub type GrammarPair<'a> = pest::iterators::Pair<'a, Rule>;
+pub type SyntaxResult<T> = Result<T, Problem>;
 
 #[derive(Clone, Copy)]
-pub struct Reader {
+pub struct TreeBuilder {
     pub file: FileId,
 }
 
 /// The children of a pair, to be taken by rule. Keywords and punctuation are left behind.
-pub struct Parts<'a> {
-    pairs: Vec<Pair<'a>>,
+pub struct PairChildren<'a> {
+    pairs: Vec<GrammarPair<'a>>,
     span: Span,
 }
 
-impl<'a> Parts<'a> {
-    pub fn take(&mut self, rule: Rule) -> Option<Pair<'a>> {
+impl<'a> PairChildren<'a> {
+    pub fn take(&mut self, rule: Rule) -> Option<GrammarPair<'a>> {
         let at = self.pairs.iter().position(|pair| pair.as_rule() == rule)?;
         Some(self.pairs.remove(at))
     }
 
-    pub fn need(&mut self, rule: Rule) -> Read<Pair<'a>> {
+    pub fn need(&mut self, rule: Rule) -> SyntaxResult<GrammarPair<'a>> {
         self.take(rule).ok_or_else(|| self.incomplete())
     }
 
@@ -31,16 +31,16 @@ impl<'a> Parts<'a> {
         self.pairs.iter().any(|pair| pair.as_rule() == rule)
     }
 
-    pub fn all(&mut self, rule: Rule) -> impl Iterator<Item = Pair<'a>> {
+    pub fn all(&mut self, rule: Rule) -> impl Iterator<Item = GrammarPair<'a>> {
         self.pairs
             .extract_if(.., move |pair| pair.as_rule() == rule)
     }
 
-    pub fn rest(self) -> Vec<Pair<'a>> {
+    pub fn rest(self) -> Vec<GrammarPair<'a>> {
         self.pairs
     }
 
-    pub fn last(&mut self) -> Read<Pair<'a>> {
+    pub fn last(&mut self) -> SyntaxResult<GrammarPair<'a>> {
         self.pairs.pop().ok_or_else(|| self.incomplete())
     }
 
@@ -49,21 +49,21 @@ impl<'a> Parts<'a> {
     }
 }
 
-impl Reader {
-    pub fn parts(self, pair: Pair<'_>) -> Parts<'_> {
-        Parts {
+impl TreeBuilder {
+    pub fn parts(self, pair: GrammarPair<'_>) -> PairChildren<'_> {
+        PairChildren {
             span: self.span(&pair),
             pairs: pair.into_inner().collect(),
         }
     }
 
-    pub fn span(self, pair: &Pair) -> Span {
+    pub fn span(self, pair: &GrammarPair) -> Span {
         let start = pair.as_span().start();
         Span::new(self.file, start, start + pair.as_str().trim_end().len())
     }
 
     /// The span of its first line, without an opening brace.
-    pub fn first_line(self, pair: &Pair) -> Span {
+    pub fn first_line(self, pair: &GrammarPair) -> Span {
         let line = pair.as_str().lines().next().unwrap_or_default();
         let start = pair.as_span().start();
         Span::new(
@@ -73,34 +73,34 @@ impl Reader {
         )
     }
 
-    pub fn word(self, pair: Pair) -> Name {
+    pub fn word(self, pair: GrammarPair) -> Name {
         Name {
             text: pair.as_str().trim_end().into(),
             span: self.span(&pair),
         }
     }
 
-    pub fn name(self, parts: &mut Parts) -> Read<Name> {
+    pub fn name(self, parts: &mut PairChildren) -> SyntaxResult<Name> {
         Ok(self.word(parts.need(Rule::name)?))
     }
 
-    pub fn names(self, parts: &mut Parts) -> Vec<Name> {
+    pub fn names(self, parts: &mut PairChildren) -> Vec<Name> {
         let names = parts
             .take(Rule::names)
             .into_iter()
-            .flat_map(Pair::into_inner);
+            .flat_map(GrammarPair::into_inner);
         let names = names.filter(|pair| pair.as_rule() == Rule::name);
         names.map(|pair| self.word(pair)).collect()
     }
 
-    pub fn number(self, pair: Pair) -> Read<i32> {
+    pub fn number(self, pair: GrammarPair) -> SyntaxResult<i32> {
         pair.as_str().parse().map_err(|_| {
             Problem::at(self.span(&pair), "this number is too large")
                 .hint(format!("the largest is {}", i32::MAX))
         })
     }
 
-    pub fn quoted(self, pair: Pair) -> Name {
+    pub fn quoted(self, pair: GrammarPair) -> Name {
         let span = self.span(&pair);
         let inside = pair.into_inner().next();
         Name {
@@ -110,11 +110,11 @@ impl Reader {
     }
 
     /// Quoted lines that follow each other make one sentence.
-    pub fn sentence(self, parts: &mut Parts) -> String {
+    pub fn sentence(self, parts: &mut PairChildren) -> String {
         let lines = parts
             .take(Rule::sentence)
             .into_iter()
-            .flat_map(Pair::into_inner);
+            .flat_map(GrammarPair::into_inner);
         lines
             .map(|line| self.quoted(line).text)
             .collect::<Vec<_>>()
