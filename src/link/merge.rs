@@ -260,7 +260,7 @@ impl Merger<'_> {
                 self.set.additions.push(addition);
             }
             let DeclarationKind::Rule(rule) = declaration.kind else {
-                self.set.members.push(Member { declaration, scope });
+                self.set.add_member(declaration, scope);
                 continue;
             };
             let scope = Scope {
@@ -284,10 +284,7 @@ impl Merger<'_> {
                 match check_modifiers(&member).and_then(|()| check_fits_in_rule(&member)) {
                     Ok(()) => {
                         member.fixed |= declaration.fixed;
-                        self.set.members.push(Member {
-                            declaration: member,
-                            scope,
-                        });
+                        self.set.add_member(member, scope);
                     }
                     Err(problem) => self.set.problems.push(problem),
                 }

@@ -58,6 +58,8 @@ pub struct RuleSet {
     /// The path of each file, with that of one that it uses.
     uses: Vec<(String, String)>,
     bundled: HashSet<FileId>,
+    /// The files of std that have a member in force.
+    std_files: HashSet<FileId>,
     /// The files that declare a `game`.
     variants: Vec<FileId>,
     /// The files that are `part of` one.
@@ -115,9 +117,14 @@ impl RuleSet {
     }
 
     pub fn is_std(&self, file: FileId) -> bool {
-        self.members
-            .iter()
-            .any(|member| member.scope.file == file && member.scope.std)
+        self.std_files.contains(&file)
+    }
+
+    fn add_member(&mut self, declaration: Declaration, scope: Scope) {
+        if scope.std {
+            self.std_files.insert(scope.file);
+        }
+        self.members.push(Member { declaration, scope });
     }
 
     /// A file, all that it uses, and std. A part of a game stands for that whole game.
