@@ -1,28 +1,33 @@
-//! What a game is made of, by name: the key to every word that the machine holds.
+//! What a game is made of: its seats, board, pieces, cards, zones and rules.
+//!
+//! The machine holds each of these as a bare index, and `Components` is the key to them all. The
+//! card 3 is `cards[3]`.
 
 use super::{
     BitSet, Bits, Board, COMPASS, Cell, EnumId, Item, KindId, Orientation, Seat, Sort, Span, Type,
-    Word, limits, tidy, with_article,
+    Word, limits,
 };
 
+/// A seat at the table, and how it sees the board.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
     pub name: String,
     pub orientation: Orientation,
 }
 
+/// A kind of piece, such as the Rook.
 #[derive(Clone, Debug)]
 pub struct PieceKind {
     pub name: String,
-    /// A capital.
+    /// The kind's letter, as a capital.
     pub letter: char,
-    /// Capitals that positions from elsewhere may have for it.
+    /// Other capitals that positions from elsewhere may have for the kind.
     pub other_letters: Vec<char>,
     /// Whether this game can ever have one. std offers kinds that a game may not use.
     pub in_play: bool,
 }
 
-/// A name, and the short ways to write it.
+/// A value of an enumeration: its name, and the short ways to write it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spellings {
     pub name: String,
@@ -30,56 +35,65 @@ pub struct Spellings {
 }
 
 impl Spellings {
+    /// Every spelling, with the short ones first.
     pub fn all(&self) -> impl Iterator<Item = &str> {
         self.short.iter().chain([&self.name]).map(String::as_str)
     }
 
-    /// How it is written as part of a card's name.
+    /// The spelling that is used in a card's name: the first short one, or else the name.
     pub fn shortest(&self) -> &str {
         self.short.first().unwrap_or(&self.name)
     }
 
-    /// A symbol where there is one, for drawing.
+    /// The spelling to draw: a symbol such as ♣ where there is one, or else the shortest.
     pub fn symbol(&self) -> &str {
-        let symbol = self.short.iter().find(|short| !short.is_ascii());
-        symbol.map_or(self.shortest(), String::as_str)
+        match self.short.iter().find(|short| !short.is_ascii()) {
+            Some(symbol) => symbol,
+            None => self.shortest(),
+        }
     }
 }
 
+/// A type with named values, such as `suit`.
 #[derive(Clone, Debug)]
 pub struct Enumeration {
     pub name: String,
     pub values: Vec<Spellings>,
 }
 
+/// One card. Its copies have the same name and faces.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Card {
     pub name: String,
-    /// What is printed on it, in the order of its name.
+    /// What is printed on the card, such as a rank and a suit, in the order of its name.
     pub faces: Vec<(EnumId, Word)>,
 }
 
+/// One place for cards or pieces. `zone hand(player)` makes one for each seat.
 #[derive(Clone, Debug)]
 pub struct ZoneInfo {
-    /// `hand`.
+    /// The name in the zone's declaration, such as `hand`.
     pub word: String,
-    /// `p1.hand`.
+    /// The name of this very zone, such as `p1.hand`.
     pub name: String,
     pub holds: Item,
     pub owner: Option<Seat>,
 }
 
+/// A named rule that is in force.
 #[derive(Clone, Debug)]
 pub struct RuleInfo {
     pub name: String,
     pub sentence: String,
+    /// The place of the rule's name in its declaration.
     pub span: Span,
-    /// Whether it came on top of the game: by `--with`, or in play.
+    /// Whether the rule came on top of the game: by `--with`, or in play.
     pub added: bool,
-    /// Whether it is only a sentence.
+    /// Whether the rule is only a sentence, with no members.
     pub bare: bool,
+    /// Whether added rules are kept from repealing or replacing it.
     pub fixed: bool,
-    /// Whether it has taken the place of one of the game's own.
+    /// Whether the rule has taken the place of one of the game's own.
     pub stands_in: bool,
 }
 
@@ -98,13 +112,15 @@ pub struct Placement {
     pub place: Place,
 }
 
+/// Where a piece starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
     Cell(Cell),
-    /// The zone `hand` of its owner.
+    /// The piece starts in the zone `hand` of its owner.
     Hand,
 }
 
+/// Everything of one game that a value can stand for. A value is an index into one of the lists.
 #[derive(Clone, Debug, Default)]
 pub struct Components {
     pub players: Vec<Player>,
@@ -117,12 +133,13 @@ pub struct Components {
     pub enums: Vec<Enumeration>,
     pub zones: Vec<ZoneInfo>,
     pub rules: Vec<RuleInfo>,
+    /// The names of the actions and the asides.
     pub actions: Vec<String>,
     pub templates: Vec<Template>,
 }
 
 impl Components {
-    /// One more than the largest value of a finite sort.
+    /// One more than the largest value of a finite sort. Any other sort has the size 0.
     pub fn size(&self, sort: Sort) -> usize {
         match sort {
             Sort::Number | Sort::Text => 0,
@@ -140,152 +157,74 @@ impl Components {
         }
     }
 
+    /// The set of all the values of a finite sort.
     pub fn every(&self, sort: Sort) -> Bits {
-        let all = 0..self.size(sort).min(limits::MEMBERS) as Word;
+        let count = self.size(sort).min(limits::MEMBERS);
+        let values = 0..count as Word;
         match sort {
             Sort::Cell => self.board.cells,
             Sort::Zone(item) => {
-                Bits::of(all.filter(|&zone| self.zones[zone as usize].holds == item))
+                Bits::of(values.filter(|&zone| self.zones[zone as usize].holds == item))
             }
-            _ => Bits::of(all),
+            _ => Bits::of(values),
         }
     }
 
-    /// The name of a value. Pieces and texts have none of their own: ask the machine.
-    pub fn name(&self, sort: Sort, value: Word) -> String {
-        let at = value as usize;
-        let name = match sort {
-            Sort::Number => Some(value.to_string()),
-            Sort::Truth => Some(if value == 0 { "no" } else { "yes" }.into()),
-            Sort::Piece | Sort::Text => None,
-            Sort::Player => self.players.get(at).map(|it| it.name.clone()),
-            Sort::Kind => self.kinds.get(at).map(|it| it.name.clone()),
-            Sort::Card => self.cards.get(at).map(|it| it.name.clone()),
-            Sort::Cell => Cell::from_word(value).map(|cell| self.board.name(cell)),
-            Sort::Direction => COMPASS.get(at).map(|it| it.0.into()),
-            Sort::Rule => self.rules.get(at).map(|it| it.name.clone()),
-            Sort::Action => self.actions.get(at).cloned(),
-            Sort::Zone(_) => self.zones.get(at).map(|it| it.name.clone()),
-            Sort::Enum(id) => self.enums[id.index()]
-                .values
-                .get(at)
-                .map(|it| it.name.clone()),
-        };
-        name.unwrap_or_else(|| "none".into())
-    }
-
-    /// The first value of a finite sort with that name, in any letter case.
-    pub fn named(&self, sort: Sort, name: &str) -> Option<Word> {
-        let (name, lower) = (name.trim(), tidy(name));
-        let values = || self.every(sort).members();
-        let exact = values().find(|&value| self.name(sort, value) == name);
-        exact.or_else(|| values().find(|&value| self.spellings(sort, value).contains(&lower)))
-    }
-
-    /// Every way to type a value, in lower case.
-    pub fn spellings(&self, sort: Sort, value: Word) -> Vec<String> {
-        let mut ways = match sort {
-            Sort::Truth => vec![
-                (value != 0).to_string(),
-                ["n", "y"][usize::from(value != 0)].into(),
-            ],
-            Sort::Kind => vec![self.kinds[value as usize].letter.into()],
-            Sort::Enum(id) => self.face(id, value).short.clone(),
-            Sort::Card => self.cards[value as usize].faces.iter().fold(
-                vec![String::new()],
-                |starts, &(id, face)| {
-                    let longer = |start: &String| {
-                        self.face(id, face)
-                            .all()
-                            .map(|way| format!("{start}{way}"))
-                            .collect::<Vec<_>>()
-                    };
-                    starts.iter().flat_map(longer).take(64).collect()
-                },
-            ),
-            _ => Vec::new(),
-        };
-        ways.push(self.name(sort, value));
-        ways.iter().map(|way| way.to_lowercase()).collect()
-    }
-
+    /// The spellings of a value of an enumeration, such as a card's suit.
     pub fn face(&self, id: EnumId, value: Word) -> &Spellings {
         &self.enums[id.index()].values[value as usize]
     }
 
-    /// For each card, the first that has its name.
+    /// For each card, the first card that has its name.
     pub fn first_copies(&self) -> impl Iterator<Item = Word> {
-        self.cards.iter().map(|card| {
-            self.cards
-                .iter()
-                .position(|other| other.name == card.name)
-                .unwrap_or(0) as Word
-        })
+        (0..self.cards.len()).map(|index| self.first_copy(index) as Word)
     }
 
-    /// Round the table, so that no seat is always the first.
+    fn first_copy(&self, index: usize) -> usize {
+        let name = &self.cards[index].name;
+        let earlier_copy = self.cards[..index]
+            .iter()
+            .position(|card| card.name == *name);
+        earlier_copy.unwrap_or(index)
+    }
+
+    /// Every seat, round the table from `first`, so that no seat is always the first. With `NONE`,
+    /// they are in their own order.
     pub fn seats_from(&self, first: Word) -> impl Iterator<Item = Seat> + use<> {
         let count = self.players.len();
-        (0..count).map(move |step| Seat::new((first.max(0) as usize + step) % count))
+        let first = first.max(0) as usize;
+        (0..count).map(move |step| Seat::new((first + step) % count))
     }
 
+    /// Every seat, in order.
     pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
         (0..self.players.len()).map(Seat::new)
     }
 
+    /// A seat's name, such as `white` or `p1`.
     pub fn seat_name(&self, seat: Seat) -> &str {
         &self.players[seat.index()].name
     }
 
-    /// The view of a seat, or the board as drawn for nobody.
+    /// How a seat sees the board. `NONE` sees it as it is drawn.
     pub fn orientation(&self, seat: Word) -> Orientation {
-        self.players
-            .get(seat as usize)
-            .map_or(Orientation::AS_DRAWN, |player| player.orientation)
-    }
-
-    /// The newest kind with that letter.
-    pub fn kind_lettered(&self, letter: char) -> Option<KindId> {
-        let same = |kind: &PieceKind| kind.letter.to_lowercase().eq(letter.to_lowercase());
-        let also = |kind: &PieceKind| {
-            kind.other_letters
-                .iter()
-                .any(|other| other.to_lowercase().eq(letter.to_lowercase()))
-        };
-        self.kinds
-            .iter()
-            .rposition(same)
-            .or_else(|| self.kinds.iter().rposition(also))
-            .map(KindId::new)
-    }
-
-    /// A type as an author would write it.
-    pub fn type_name(&self, ty: Type) -> String {
-        let sort = match ty.sort() {
-            Sort::Number => "number",
-            Sort::Truth => "truth",
-            Sort::Text => "text",
-            Sort::Player => "player",
-            Sort::Piece => "piece",
-            Sort::Kind => "kind",
-            Sort::Card => "card",
-            Sort::Cell => "cell",
-            Sort::Direction => "direction",
-            Sort::Rule => "rule",
-            Sort::Action => "action",
-            Sort::Zone(Item::Piece) => "zone of piece",
-            Sort::Zone(Item::Card) => "zone of card",
-            Sort::Enum(id) => &self.enums[id.index()].name,
-        };
-        match ty {
-            Type::One(_) => sort.into(),
-            Type::Set(_) => format!("set of {sort}"),
-            Type::List(_) => format!("list of {sort}"),
+        match self.players.get(seat as usize) {
+            Some(player) => player.orientation,
+            None => Orientation::AS_DRAWN,
         }
     }
 
-    /// "a card", "an action".
-    pub fn a(&self, ty: Type) -> String {
-        with_article(&self.type_name(ty))
+    /// The newest kind whose own letter that is, or else the newest that has it among its other
+    /// letters. Case makes no difference.
+    pub fn kind_lettered(&self, letter: char) -> Option<KindId> {
+        let is_letter = |other: &char| other.to_lowercase().eq(letter.to_lowercase());
+        if let Some(index) = self.kinds.iter().rposition(|kind| is_letter(&kind.letter)) {
+            return Some(KindId::new(index));
+        }
+        let has_other_letter = |kind: &PieceKind| kind.other_letters.iter().any(is_letter);
+        self.kinds
+            .iter()
+            .rposition(has_other_letter)
+            .map(KindId::new)
     }
 }

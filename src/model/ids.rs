@@ -6,7 +6,7 @@ pub type Word = i32;
 /// The absent value.
 pub const NONE: Word = -1;
 
-/// Declares index types.
+/// Declares index types, which keep an index into one list from being used on another.
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
         $(#[$doc])*
@@ -15,18 +15,22 @@ macro_rules! ids {
 
         #[allow(dead_code, reason = "not every kind of id travels through the machine")]
         impl $name {
+            /// The id of the entry at that index.
             pub const fn new(index: usize) -> Self {
                 Self(index as u32)
             }
 
+            /// The id that the machine holds as that word. `NONE` is no id.
             pub fn from_word(word: $crate::model::Word) -> Option<Self> {
                 u32::try_from(word).ok().map(Self)
             }
 
+            /// The index of the entry in its list.
             pub const fn index(self) -> usize {
                 self.0 as usize
             }
 
+            /// The id as the machine holds it.
             pub const fn word(self) -> $crate::model::Word {
                 self.0 as $crate::model::Word
             }
@@ -36,15 +40,20 @@ macro_rules! ids {
 pub(crate) use ids;
 
 ids! {
+    /// A rule file or a typed text, among `Sources`.
     FileId,
+    /// A named rule that is in force.
     RuleId,
     /// An action or an aside.
     ActionId,
+    /// An enumeration, such as `suit`.
     EnumId,
     /// A kind of piece.
     KindId,
+    /// A player's place at the table, counted from 0.
     Seat,
     /// A square of the rectangle around the board, counted from a1 along the rows.
     Cell,
+    /// A text with holes.
     TemplateId,
 }

@@ -1,25 +1,36 @@
 //! Every limit, named once. docs/commands.md lists them for users.
 
+/// The size of one rule file.
 pub const FILE_BYTES: usize = 1 << 20;
+/// The length of one line of input, and of a text that the rules make.
 pub const LINE_CHARACTERS: usize = 10_000;
+/// The number of files in one game.
 pub const FILES: usize = 256;
+/// The depth of brackets, of operators and of `else if`, which every stage recurses into.
 pub const NESTING: usize = 64;
+/// The depth of calls within each other.
 pub const CALL_DEPTH: usize = 64;
-/// Of one definition.
+/// The number of versions that `replace` can make of one definition.
 pub const VERSIONS: usize = 8192;
 /// How often a text can have been added to.
 pub const JOINS: usize = 500;
+/// The number of players.
 pub const SEATS: usize = 16;
+/// The number of squares of a board that a piece can stand on.
 pub const CELLS: usize = 512;
 /// The most members that any set can have, and so the most pieces or cards.
 pub const MEMBERS: usize = 1024;
+/// The number of things that a player picks in one action.
 pub const ACTION_PARAMETERS: usize = 8;
+/// The instructions that one move, or one list of moves, may run. This is what ends endless loops.
 pub const INSTRUCTIONS: i64 = 10_000_000;
-/// Listing a move counts as ten instructions.
+/// The length of a list of moves. Listing a move counts as ten instructions.
 pub const LISTED_MOVES: usize = INSTRUCTIONS as usize / 10;
-/// Entries of all the lists and texts that one match makes.
+/// The entries of all the lists and texts that one match makes.
 pub const LIST_ENTRIES: usize = 1 << 21;
+/// The moves in a round that bots play alone, after which it is reported as unfinished.
 pub const BOT_MOVES: usize = 10_000;
 /// After this many asides with no move between them, bots get on with the game.
 pub const ASIDES_IN_A_ROW: usize = 64;
+/// The size of a saved game.
 pub const SAVE_BYTES: usize = 16 << 20;

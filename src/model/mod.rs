@@ -5,6 +5,7 @@ mod board;
 mod components;
 mod ids;
 pub mod limits;
+mod naming;
 mod problem;
 mod sort;
 mod source;

@@ -1,37 +1,43 @@
 //! Something wrong with a rule file, in its author's words.
+//!
+//! The message says what is wrong, and the hint what to type:
+//! `Problem::at(span, "this is never used").hint("delete it").warning()`.
 
 use serde::Serialize;
 
 use super::Span;
 
+/// How much a problem matters. The gravest sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
-    /// Worth knowing, and perhaps nothing to mend.
+    /// The problem is worth knowing of, but there may be nothing to mend.
     Note,
 }
 
-/// A game that shows something.
+/// A game that shows a problem, as what is needed to play it again.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Replay {
     pub seed: u64,
     pub moves: Vec<String>,
-    /// Whether it starts from the position that the user set up, and how many of the additions it has.
+    /// Whether the game starts from the position that the user set up.
     #[serde(skip)]
     pub is_as_set_up: bool,
+    /// How many of the additions are laid on the game.
     #[serde(skip)]
     pub additions: usize,
-    /// The command line that plays it, where there is one.
+    /// The command line that plays the game, where there is one.
     pub command: Option<String>,
 }
 
+/// An error, a warning or a note, with the places that it concerns.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub severity: Severity,
     pub message: String,
-    /// The place at fault comes first.
+    /// The places to show, each with its label if it has one. The place at fault comes first.
     pub marks: Vec<(Span, Option<String>)>,
     /// What to type instead.
     pub hint: Option<String>,
@@ -50,46 +56,53 @@ impl Problem {
         }
     }
 
+    /// An error at a place, if one is given.
     pub fn at(span: impl Into<Option<Span>>, message: impl Into<String>) -> Problem {
-        Problem {
-            marks: span.into().map(|span| (span, None)).into_iter().collect(),
-            ..Problem::new(message)
+        let mut problem = Problem::new(message);
+        if let Some(span) = span.into() {
+            problem.marks.push((span, None));
         }
+        problem
     }
 
+    /// Adds another place to show, with a label that says why.
     pub fn also(mut self, span: Span, label: impl Into<String>) -> Problem {
         self.marks.push((span, Some(label.into())));
         self
     }
 
+    /// Sets the hint, in place of any earlier one.
     pub fn hint(self, hint: impl Into<String>) -> Problem {
         self.maybe_hint(Some(hint.into()))
     }
 
+    /// Sets the hint if one is given, and otherwise keeps the earlier one.
     pub fn maybe_hint(mut self, hint: Option<String>) -> Problem {
-        self.hint = hint.or(self.hint);
+        if hint.is_some() {
+            self.hint = hint;
+        }
         self
     }
 
+    /// Makes the problem a warning.
     pub fn warning(mut self) -> Problem {
         self.severity = Severity::Warning;
         self
     }
 
-    pub fn note(self) -> Problem {
-        Problem {
-            severity: Severity::Note,
-            ..self
-        }
+    /// Makes the problem a note.
+    pub fn note(mut self) -> Problem {
+        self.severity = Severity::Note;
+        self
     }
 
-    pub fn replayed(self, replay: Replay) -> Problem {
-        Problem {
-            replay: Some(replay.into()),
-            ..self
-        }
+    /// Attaches a game that shows the problem.
+    pub fn replayed(mut self, replay: Replay) -> Problem {
+        self.replay = Some(Box::new(replay));
+        self
     }
 
+    /// Whether the problem is an error, and not just a warning or a note.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

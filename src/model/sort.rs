@@ -1,4 +1,7 @@
 //! The language's types.
+//!
+//! A type is a sort, alone or in a collection: `set of card` is `Type::Set(Sort::Card)`.
+//! Collections do not nest.
 
 use super::EnumId;
 
@@ -10,6 +13,7 @@ pub enum Item {
 }
 
 impl Item {
+    /// The sort of the things that such a zone holds.
     pub fn sort(self) -> Sort {
         match self {
             Item::Piece => Sort::Piece,
@@ -26,6 +30,7 @@ pub enum Sort {
     Text,
     Player,
     Piece,
+    /// A kind of piece, such as the Rook.
     Kind,
     Card,
     Cell,
@@ -37,15 +42,17 @@ pub enum Sort {
 }
 
 impl Sort {
-    /// Whether its values can be listed, and so can make up a set.
+    /// Whether the sort's values can be listed, and so can make up a set.
     pub fn is_finite(self) -> bool {
         !matches!(self, Sort::Number | Sort::Text)
     }
 
+    /// Whether `none` is a value of the sort.
     pub fn can_be_absent(self) -> bool {
         !matches!(self, Sort::Number | Sort::Truth)
     }
 
+    /// The sort as something that a zone holds, if a zone can hold it.
     pub fn item(self) -> Option<Item> {
         match self {
             Sort::Piece => Some(Item::Piece),
@@ -55,6 +62,7 @@ impl Sort {
     }
 }
 
+/// The type of an expression: one value, or a set or a list of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     One(Sort),
@@ -72,16 +80,19 @@ impl Type {
     pub const PLAYERS: Type = Type::Set(Sort::Player);
     pub const CELLS: Type = Type::Set(Sort::Cell);
 
+    /// The sort of the value, or of the collection's members.
     pub fn sort(self) -> Sort {
-        let (Type::One(sort) | Type::Set(sort) | Type::List(sort)) = self;
-        sort
+        match self {
+            Type::One(sort) | Type::Set(sort) | Type::List(sort) => sort,
+        }
     }
 
+    /// Whether the type is a set of any sort.
     pub fn is_set(self) -> bool {
         matches!(self, Type::Set(_))
     }
 
-    /// The natural collection of that sort: a set where there can be one.
+    /// The natural collection of a sort: a set where there can be one, and otherwise a list.
     pub fn several(sort: Sort) -> Type {
         if sort.is_finite() {
             Type::Set(sort)

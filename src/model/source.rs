@@ -1,9 +1,15 @@
 //! The text of rule files, and places in it.
 
+use std::sync::Arc;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::{EMOJI_MARKS, FileId, RuleId};
 
+/// Some editors start a file with this character, which cannot be seen.
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// A stretch of a file, as offsets in bytes into its cleaned text. The end is not included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub file: FileId,
@@ -12,6 +18,7 @@ pub struct Span {
 }
 
 impl Span {
+    /// The span between two offsets, which the limit on a file's size keeps within 32 bits.
     pub fn new(file: FileId, start: usize, end: usize) -> Span {
         Span {
             file,
@@ -20,7 +27,7 @@ impl Span {
         }
     }
 
-    /// From the start of this span to the end of a later one.
+    /// The span from the start of this one to the end of a later one.
     pub fn to(self, last: Span) -> Span {
         Span {
             end: last.end,
@@ -36,83 +43,108 @@ pub struct Site {
     pub rule: Option<RuleId>,
 }
 
+/// The cleaned text of one file, with the name that messages call it by.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// The offset at which each line starts, beginning with 0.
     line_starts: Vec<u32>,
 }
 
 impl Source {
+    /// Cleans a text, and finds where its lines start.
     pub fn new(name: &str, text: &str) -> Source {
         let text = clean(text);
-        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let mut line_starts = vec![0];
+        for (line_end, _) in text.match_indices('\n') {
+            line_starts.push(line_end as u32 + 1);
+        }
         Source {
             name: printable(name),
-            line_starts: std::iter::once(0).chain(breaks).collect(),
             text,
+            line_starts,
         }
     }
 
-    /// Line and column, both from 1.
+    /// The line and the column of an offset, both counted from 1.
     pub fn position(&self, offset: u32) -> (usize, usize) {
         let line = self.line_starts.partition_point(|&start| start <= offset);
-        let before = self
-            .text
-            .get(self.line_starts[line - 1] as usize..offset as usize);
-        (line, before.unwrap_or_default().chars().count() + 1)
+        let line_start = self.line_starts[line - 1];
+        let column = self.slice(line_start, offset).chars().count() + 1;
+        (line, column)
+    }
+
+    /// The text between two offsets. It is empty if either is past the end or inside a character,
+    /// since a message with a poor place is better than none.
+    fn slice(&self, start: u32, end: u32) -> &str {
+        self.text.get(start as usize..end as usize).unwrap_or("")
     }
 }
 
+/// Every file of a game. The texts are shared, so that a copy is cheap.
 #[derive(Clone, Debug, Default)]
-pub struct Sources(Vec<std::sync::Arc<Source>>);
+pub struct Sources(Vec<Arc<Source>>);
 
 impl Sources {
+    /// Adds a file, and gives the id that its spans will have.
     pub fn add(&mut self, source: Source) -> FileId {
-        self.0.push(source.into());
+        self.0.push(Arc::new(source));
         FileId::new(self.0.len() - 1)
     }
 
+    /// Every file, in the order in which they were added.
     pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
         (0..self.0.len()).map(FileId::new)
     }
 
+    /// The file with an id that `add` has given.
     pub fn get(&self, file: FileId) -> &Source {
         &self.0[file.index()]
     }
 
+    /// The text that a span covers.
     pub fn text(&self, span: Span) -> &str {
-        let text = &self.get(span.file).text;
-        text.get(span.start as usize..span.end as usize)
-            .unwrap_or_default()
+        self.get(span.file).slice(span.start, span.end)
     }
 
-    /// `file:line`.
+    /// Where a span starts, written as `file:line`.
     pub fn place(&self, span: Span) -> String {
         let source = self.get(span.file);
-        format!("{}:{}", source.name, source.position(span.start).0)
+        let (line, _column) = source.position(span.start);
+        format!("{}:{line}", source.name)
     }
 }
 
-/// The same text, whichever editor saved it.
+/// Makes a text the same whichever editor saved it: with `\n` for line ends, accents composed, no
+/// byte order mark or emoji marks, and nothing that could steer a terminal.
 pub fn clean(text: &str) -> String {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+    if is_plain_ascii(text) {
         return text.into();
     }
-    let text = printable(
-        &text
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n"),
-    );
-    text.nfc().filter(|c| !EMOJI_MARKS.contains(c)).collect()
+    let unmarked = text.trim_start_matches(BYTE_ORDER_MARK);
+    let with_newlines = unmarked.replace("\r\n", "\n").replace('\r', "\n");
+    printable(&with_newlines)
+        .nfc()
+        .filter(|character| !EMOJI_MARKS.contains(character))
+        .collect()
 }
 
-/// The text with anything that could steer a terminal made visible.
+/// Whether a text has only printable ASCII and `\n`, as most have, and so needs no cleaning.
+fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n'))
+}
+
+/// The text with `�` in place of anything that could steer a terminal.
 pub fn printable(text: &str) -> String {
-    let steers = |c: char| {
-        c.is_control() && !matches!(c, '\n' | '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.replace(steers, "\u{fffd}")
+    text.replace(can_steer_terminal, "\u{fffd}")
+}
+
+fn can_steer_terminal(character: char) -> bool {
+    match character {
+        '\n' | '\t' => false,
+        // These change the direction in which the text after them is shown.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        _ => character.is_control(),
+    }
 }

@@ -1,44 +1,78 @@
-//! Small helpers for messages.
+//! Helpers for wording messages, and for comparing words that people type.
 
+use strsim::osa_distance;
+use textwrap::core::display_width;
+use textwrap::{Options, WordSplitter};
 use unicode_normalization::UnicodeNormalization;
 
-/// Each follows a suit, unseen, to say whether it is drawn as an emoji.
+use super::source::BYTE_ORDER_MARK;
+
+/// The characters that may follow a suit, unseen, to say whether it is drawn as an emoji.
 pub const EMOJI_MARKS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
 
-/// A hint that names the known word nearest to a mistyped one.
+/// Edit distance takes quadratic time, so only this much of a mistyped word is compared.
+const MOST_COMPARED_CHARACTERS: usize = 80;
+
+/// A word with more than one slip in this many characters is taken for a different word.
+const CHARACTERS_PER_SLIP: usize = 3;
+
+/// The punctuation that makes no difference to how words sound.
+const SILENT_PUNCTUATION: &str = ".,;:!?'\"“”‘’-";
+
+/// The indent of wrapped lines where lining them up would leave too little room for their words.
+const NARROW_INDENT: usize = 6;
+
+/// A hint that names the known word nearest to a mistyped one, if any is near enough. Of two that
+/// are as near, it names the one that sorts first.
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let wanted: String = typed.to_lowercase().chars().take(80).collect();
-    let slips = wanted.chars().count() / 3;
-    known
-        .into_iter()
-        .filter(|&word| word != typed && word.len().abs_diff(wanted.len()) <= slips + 1)
-        .map(|word| (strsim::osa_distance(&wanted, &word.to_lowercase()), word))
-        .filter(|&(distance, _)| distance <= slips)
-        .min()
-        .map(|(_, word)| format!("did you mean `{word}`?"))
+    let nearest = nearest_word(typed, &mut known.into_iter())?;
+    Some(format!("did you mean `{nearest}`?"))
 }
 
-/// "a, b and c".
+fn nearest_word<'a>(typed: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let lower_case = typed.to_lowercase();
+    let wanted: String = lower_case.chars().take(MOST_COMPARED_CHARACTERS).collect();
+    let most_slips = wanted.chars().count() / CHARACTERS_PER_SLIP;
+
+    let mut candidates = Vec::new();
+    for word in known {
+        // The lengths rule out most words, and cost far less to compare.
+        let is_similar_in_length = word.len().abs_diff(wanted.len()) <= most_slips + 1;
+        if word == typed || !is_similar_in_length {
+            continue;
+        }
+        let slips = osa_distance(&wanted, &word.to_lowercase());
+        if slips <= most_slips {
+            candidates.push((slips, word));
+        }
+    }
+    let (_, nearest) = candidates.into_iter().min()?;
+    Some(nearest)
+}
+
+/// Joins items as a sentence does, such as "a, b and c".
 pub fn listed<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunction: &str) -> String {
     let items: Vec<S> = items.into_iter().collect();
-    let items: Vec<&str> = items.iter().map(S::as_ref).collect();
-    match items.split_last() {
-        None => String::new(),
-        Some((only, [])) => only.to_string(),
-        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
+    let words: Vec<&str> = items.iter().map(S::as_ref).collect();
+    join_with_conjunction(&words, conjunction)
+}
+
+fn join_with_conjunction(words: &[&str], conjunction: &str) -> String {
+    match words {
+        [] => String::new(),
+        [only] => only.to_string(),
+        [others @ .., last] => format!("{} {conjunction} {last}", others.join(", ")),
     }
 }
 
-/// "1 card", "2 cards".
+/// A number with its noun, such as "1 card" or "2 cards".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count as u64),
-        if count == 1 { "" } else { "s" }
-    )
+    let number = grouped(count as u64);
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{number} {noun}{plural}")
 }
 
-/// "12,000".
+/// A number with commas between its thousands, such as "12,000".
 pub fn grouped(number: u64) -> String {
     if number < 1000 {
         number.to_string()
@@ -47,72 +81,86 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// Whether a character counts when texts are compared, wherever it stands.
-pub fn is_heard(character: char) -> bool {
-    !character.is_whitespace() && !".,;:!?'\"“”‘’-".contains(character)
+/// A noun with its indefinite article, such as "a Rook" or "an Amazon".
+pub fn with_article(noun: &str) -> String {
+    let starts_with_vowel = noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']);
+    let article = if starts_with_vowel { "an" } else { "a" };
+    format!("{article} {noun}")
 }
 
-/// Words as they sound: without case, punctuation or spacing. Numbers keep their sign and point, and stay apart.
+/// Whether a character counts when texts are compared, wherever it stands.
+pub fn is_heard(character: char) -> bool {
+    !character.is_whitespace() && !SILENT_PUNCTUATION.contains(character)
+}
+
+/// Words as they sound, without case, punctuation or spacing: "Last card!" becomes "lastcard".
+/// Numbers keep their sign and their point, and stay apart from each other.
 pub fn loosely(text: &str) -> String {
     let mut heard = String::new();
-    let mut unheard = String::new();
+    let mut silence = String::new();
     for character in text.to_lowercase().chars() {
         if !is_heard(character) {
-            unheard.push(character);
+            silence.push(character);
             continue;
         }
         if character.is_ascii_digit() {
-            heard += mark_before_digit(heard.chars().next_back(), &unheard);
+            let last_heard = heard.chars().next_back();
+            heard += mark_before_digit(last_heard, &silence);
         }
-        unheard.clear();
+        silence.clear();
         heard.push(character);
     }
     heard
 }
 
 /// What is kept of the spaces and punctuation between the last character heard and a digit.
-fn mark_before_digit(last: Option<char>, between: &str) -> &'static str {
-    let starts_number = |mark: &&str| match between.strip_suffix(mark) {
-        Some("") => last.is_none(),
-        Some(before) => before.ends_with(char::is_whitespace),
-        None => false,
-    };
-    if let Some(mark) = ["-.", "-", "."].into_iter().find(starts_number) {
-        return mark;
+fn mark_before_digit(last_heard: Option<char>, silence: &str) -> &'static str {
+    // A sign or a point belongs to the number only at the start of a word: "-1", but not "a-1".
+    for mark in ["-.", "-", "."] {
+        let Some(before_mark) = silence.strip_suffix(mark) else {
+            continue;
+        };
+        let starts_text = before_mark.is_empty() && last_heard.is_none();
+        if starts_text || before_mark.ends_with(char::is_whitespace) {
+            return mark;
+        }
     }
-    if between.is_empty() || !last.is_some_and(|last| last.is_ascii_digit()) {
+
+    // Between two digits, a point is kept, and anything else parts two numbers.
+    let follows_digit = last_heard.is_some_and(|last| last.is_ascii_digit());
+    if !follows_digit {
         return "";
     }
-    if between == "." { "." } else { " " }
+    match silence {
+        "" => "",
+        "." => ".",
+        _ => " ",
+    }
 }
 
-/// "a Rook", "an Amazon".
-pub fn with_article(noun: &str) -> String {
-    let vowel = noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']);
-    format!("{} {noun}", if vowel { "an" } else { "a" })
-}
-
-/// In lower case, with single spaces, and the same whichever keyboard typed it.
+/// A text in lower case, with single spaces, and the same whichever keyboard typed it.
 pub fn tidy(text: &str) -> String {
-    let text = String::from_iter(
-        text.nfc()
-            .filter(|&c| !EMOJI_MARKS.contains(&c) && c != '\u{feff}'),
-    )
-    .to_lowercase();
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let is_visible =
+        |character: &char| !EMOJI_MARKS.contains(character) && *character != BYTE_ORDER_MARK;
+    let composed: String = text.nfc().filter(is_visible).collect();
+    let lower_case = composed.to_lowercase();
+    let words: Vec<&str> = lower_case.split_whitespace().collect();
+    words.join(" ")
 }
 
-/// Words after `start`, on lines no wider than `width`. The later lines start where the words did, if that leaves room.
+/// Puts `text` after `start`, on lines no wider than `width`. The later lines are indented to
+/// where `text` began, if that leaves half the width.
 pub fn wrapped(start: &str, text: &str, width: usize) -> String {
-    let indent = Some(textwrap::core::display_width(start))
-        .filter(|&indent| indent <= width / 2)
-        .unwrap_or(6);
-    let indent = " ".repeat(indent);
-    let options = textwrap::Options::new(width)
+    let start_width = display_width(start);
+    let indent_width = if start_width <= width / 2 {
+        start_width
+    } else {
+        NARROW_INDENT
+    };
+    let indent = " ".repeat(indent_width);
+    let options = Options::new(width)
         .subsequent_indent(&indent)
-        .break_words(false);
-    textwrap::fill(
-        &format!("{start}{text}"),
-        options.word_splitter(textwrap::WordSplitter::NoHyphenation),
-    )
+        .break_words(false)
+        .word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(&format!("{start}{text}"), options)
 }
