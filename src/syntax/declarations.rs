@@ -1,309 +1,325 @@
-//! Pairs to declarations.
+//! Builds declarations from pairs.
 
-use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder};
+use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder, unreadable};
 use super::{
-    Annotation, Container, Declaration, DeclarationKind, DefDecl, EnumValue, HookDecl, HookKind,
-    Lifetime, MovementDecl, Name, OptionDecl, ParameterDecl, PieceDecl, PlayersDecl, ProcedureDecl,
-    Role, Rule, RuleDecl, StoreDecl, TestDecl, TestStep, Verb,
+    Declaration, DeclarationKind, DefDecl, EnumValue, HookDecl, HookKind, Lifetime, MovementDecl,
+    Name, OptionDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, Rule, RuleDecl, StoreDecl,
+    TestDecl, TestStep, Verb,
 };
 use crate::model::{Orientation, Problem, Span};
 
 impl TreeBuilder {
+    /// Builds a declaration of any kind, with the `replace` and `fixed` before it.
     pub fn declaration(self, pair: GrammarPair) -> SyntaxResult<Declaration> {
-        let span = self.first_line(&pair);
-        let mut parts = self.parts(pair);
-        let form = parts.last()?;
+        let span = self.first_line_span(&pair);
+        let mut children = self.children(pair);
+        let after_modifiers = children.require_last()?;
         Ok(Declaration {
-            whole: self.span(&form),
-            replaces: parts.has(Rule::k_replace),
-            fixed: parts.has(Rule::k_fixed),
-            kind: self.form(form)?,
+            whole: self.span(&after_modifiers),
+            replaces: children.has(Rule::k_replace),
+            fixed: children.has(Rule::k_fixed),
+            kind: self.declaration_kind(after_modifiers)?,
             span,
         })
     }
 
-    fn form(self, pair: GrammarPair) -> SyntaxResult<DeclarationKind> {
+    fn declaration_kind(self, pair: GrammarPair) -> SyntaxResult<DeclarationKind> {
         let rule = pair.as_rule();
-        let parts = &mut self.parts(pair);
-        Ok(match rule {
+        let span = self.span(&pair);
+        let children = &mut self.children(pair);
+        let kind = match rule {
             Rule::game => DeclarationKind::Game {
-                title: self.quoted(parts.need(Rule::quoted)?).text,
-                summary: self.sentence(parts),
+                title: self.next_quoted(children)?.text,
+                summary: self.sentence(children)?,
             },
-            Rule::note => DeclarationKind::Note(self.sentence(parts)),
-            Rule::using => DeclarationKind::Use(self.path(parts)?),
-            Rule::part => DeclarationKind::PartOf(self.path(parts)?),
-            Rule::needs => DeclarationKind::Needs(self.names(parts)),
-            Rule::repeal => DeclarationKind::Repeal(self.names(parts)),
-            Rule::players => DeclarationKind::Players(self.players(parts)?),
-            Rule::board => {
-                DeclarationKind::Board(parts.all(Rule::row).map(|row| self.row(row)).collect())
+            Rule::note => DeclarationKind::Note(self.sentence(children)?),
+            Rule::using => DeclarationKind::Use(self.path(children)?),
+            Rule::part => DeclarationKind::PartOf(self.path(children)?),
+            Rule::needs => DeclarationKind::Needs(self.names(children)),
+            Rule::repeal => DeclarationKind::Repeal(self.names(children)),
+            Rule::players => DeclarationKind::Players(self.players(children)?),
+            Rule::board => DeclarationKind::Board(self.board_rows(children)),
+            Rule::piece => DeclarationKind::Piece(self.piece(children)?),
+            Rule::movement_rule => {
+                let piece = self.name(children)?;
+                let movement = self.movement(children.require(Rule::movement)?)?;
+                DeclarationKind::Movement(piece, movement)
             }
-            Rule::piece => DeclarationKind::Piece(PieceDecl {
-                name: self.name(parts)?,
-                letter: self.quoted(parts.need(Rule::quoted)?),
-                other_letters: parts.all(Rule::quoted).map(|it| self.quoted(it)).collect(),
-                movements: parts
-                    .all(Rule::movement)
-                    .map(|it| self.movement(it))
-                    .collect::<SyntaxResult<_>>()?,
-            }),
-            Rule::movement_rule => DeclarationKind::Movement(
-                self.name(parts)?,
-                self.movement(parts.need(Rule::movement)?)?,
-            ),
-            Rule::enumeration | Rule::extension if parts.has(Rule::values) => {
+            Rule::enumeration | Rule::extension if children.has(Rule::values) => {
                 DeclarationKind::Enum {
-                    name: self.name(parts)?,
-                    values: self.values(parts.need(Rule::values)?)?,
+                    name: self.name(children)?,
+                    values: self.enum_values(children)?,
                     extends: rule == Rule::extension,
                 }
             }
             Rule::extension => DeclarationKind::Extend {
-                action: self.name(parts)?,
-                parameters: self.parameters(parts)?,
-                written: self.written(parts)?,
+                action: self.name(children)?,
+                parameters: self.parameters(children)?,
+                written: self.notation(children)?,
             },
             Rule::cards => DeclarationKind::Cards {
-                name: self.name(parts)?,
-                copies: self.next_expression(parts)?,
-                faces: parts
-                    .all(Rule::expression)
-                    .map(|it| self.expression(it))
-                    .collect::<SyntaxResult<_>>()?,
+                name: self.name(children)?,
+                copies: self.next_expression(children)?,
+                faces: self.remaining_expressions(children)?,
             },
             Rule::zone => {
-                let storage = self.storage(parts)?;
-                DeclarationKind::Zone(self.name(parts)?, storage)
+                // The zone's own name comes first, so it must be taken first.
+                let zone = self.store(children)?;
+                let holds = self.name(children)?;
+                DeclarationKind::Zone(holds, zone)
             }
-            Rule::variable => DeclarationKind::Var(self.storage(parts)?),
-            Rule::option => DeclarationKind::Option(OptionDecl {
-                name: self.name(parts)?,
-                annotation: self.annotation(parts)?,
-                default: self.wrapped(parts, Rule::start)?,
-                allowed: self.maybe_expression(parts)?,
-                sentence: self.sentence(parts),
-            }),
-            Rule::def => DeclarationKind::Def(DefDecl {
-                name: self.name(parts)?,
-                parameters: self.parameters(parts)?,
-                annotation: self.annotation(parts)?,
-                body: self.next_expression(parts)?,
-                guard: self.wrapped(parts, Rule::guard)?,
-            }),
-            Rule::procedure => DeclarationKind::Procedure(self.procedure(parts)?),
-            Rule::named_rule => DeclarationKind::Rule(RuleDecl {
-                name: self.name(parts)?,
-                sentence: self.sentence(parts),
-                members: parts
-                    .all(Rule::declaration)
-                    .map(|it| self.declaration(it))
-                    .collect::<SyntaxResult<_>>()?,
-            }),
-            Rule::forbid => self.hook(HookKind::Forbid, parts)?,
-            Rule::waive => self.hook(HookKind::Waive(self.name(parts)?), parts)?,
-            Rule::advise => self.hook(HookKind::Advise, parts)?,
-            Rule::instead => self.hook(HookKind::Instead, parts)?,
-            Rule::after => self.hook(HookKind::After, parts)?,
+            Rule::variable => DeclarationKind::Var(self.store(children)?),
+            Rule::option => DeclarationKind::Option(self.option(children)?),
+            Rule::def => DeclarationKind::Def(self.definition(children)?),
+            Rule::procedure => DeclarationKind::Procedure(self.procedure(children)?),
+            Rule::named_rule => DeclarationKind::Rule(self.named_rule(children)?),
+            Rule::forbid => self.hook(HookKind::Forbid, children)?,
+            Rule::waive => {
+                let waived_rule = self.name(children)?;
+                self.hook(HookKind::Waive(waived_rule), children)?
+            }
+            Rule::advise => self.hook(HookKind::Advise, children)?,
+            Rule::instead => self.hook(HookKind::Instead, children)?,
+            Rule::after => self.hook(HookKind::After, children)?,
             Rule::when => DeclarationKind::When {
-                condition: self.next_expression(parts)?,
-                each: self.maybe_each(parts)?,
-                body: self.block(parts)?,
+                condition: self.next_expression(children)?,
+                each: self.optional_for_clause(children)?,
+                body: self.block(children)?,
             },
             Rule::show => DeclarationKind::Show {
-                text: self.next_expression(parts)?,
-                each: self.maybe_each(parts)?,
-                guard: self.wrapped(parts, Rule::guard)?,
+                text: self.next_expression(children)?,
+                each: self.optional_for_clause(children)?,
+                guard: self.guard(children)?,
             },
-            _ => DeclarationKind::Test(self.test(parts)?),
-        })
+            Rule::test => DeclarationKind::Test(self.test(children)?),
+            _ => return Err(unreadable(span)),
+        };
+        Ok(kind)
     }
 
-    fn path(self, parts: &mut PairChildren) -> SyntaxResult<Name> {
-        match parts.take(Rule::quoted) {
-            Some(quoted) => Ok(self.quoted(quoted)),
-            None => Ok(self.word(parts.need(Rule::path)?)),
+    /// Takes the path of a rule file, which may be in quotes.
+    fn path(self, children: &mut PairChildren) -> SyntaxResult<Name> {
+        match children.take(Rule::quoted) {
+            Some(quoted) => self.quoted(quoted),
+            None => Ok(self.verbatim(children.require(Rule::path)?)),
         }
     }
 
-    fn players(self, parts: &mut PairChildren) -> SyntaxResult<PlayersDecl> {
-        let Some(count) = parts.take(Rule::seat_count) else {
-            return Ok(PlayersDecl::Named(
-                parts
-                    .all(Rule::seat)
-                    .map(|it| self.seat(it))
-                    .collect::<SyntaxResult<_>>()?,
-            ));
-        };
-        let count = &mut self.parts(count);
-        let fewest = self.number(count.need(Rule::number)?)?;
-        let mut next = || {
-            count
-                .take(Rule::number)
-                .map_or(Ok(fewest), |it| self.number(it))
-        };
+    fn players(self, children: &mut PairChildren) -> SyntaxResult<PlayersDecl> {
+        if let Some(count) = children.take(Rule::seat_count) {
+            return self.seat_count(count);
+        }
+        let seats = children.build_all(Rule::seat, &|pair| self.seat(pair))?;
+        Ok(PlayersDecl::Named(seats))
+    }
+
+    /// Reads `3 to 8, usually 4`. A number that is left out is the same as the first.
+    fn seat_count(self, pair: GrammarPair) -> SyntaxResult<PlayersDecl> {
+        let mut children = self.children(pair);
+        let fewest = self.number(children.require(Rule::number)?)?;
+        let others = children.build_all(Rule::number, &|pair| self.number(pair))?;
         Ok(PlayersDecl::Numbered {
             fewest,
-            most: next()?,
-            usually: next()?,
+            most: others.first().copied().unwrap_or(fewest),
+            usually: others.get(1).copied().unwrap_or(fewest),
         })
     }
 
+    /// Reads a seat's name, and applies each `mirrored`, `flipped` and `turned` after it in order.
     fn seat(self, pair: GrammarPair) -> SyntaxResult<(Name, Orientation)> {
-        let mut parts = self.parts(pair);
-        let name = self.name(&mut parts)?;
-        let mut view = Orientation::AS_DRAWN;
-        for part in parts.rest() {
-            let span = self.span(&part);
-            view = match part.as_rule() {
-                Rule::k_mirrored => view.mirrored(),
-                Rule::k_flipped => view.turned().turned().mirrored(),
-                Rule::number => match self.number(part)? {
-                    90 => view.turned(),
-                    180 => view.turned().turned(),
-                    270 => view.turned().turned().turned(),
-                    _ => {
-                        return Err(Problem::at(
-                            span,
-                            "a seat is turned by 90, 180 or 270 degrees",
-                        ));
-                    }
-                },
-                _ => view,
+        let mut children = self.children(pair);
+        let name = self.name(&mut children)?;
+        let mut orientation = Orientation::AS_DRAWN;
+        for word in children.take_remaining() {
+            orientation = match word.as_rule() {
+                Rule::k_mirrored => orientation.mirrored(),
+                Rule::k_flipped => orientation.turned().turned().mirrored(),
+                Rule::k_turned => continue,
+                Rule::number => self.turned_by(orientation, word)?,
+                _ => return Err(unreadable(self.span(&word))),
             };
         }
-        Ok((name, view))
+        Ok((name, orientation))
     }
 
-    fn row(self, pair: GrammarPair) -> Vec<(char, Span)> {
-        let square = |pair: GrammarPair| Some((pair.as_str().chars().next()?, self.span(&pair)));
-        pair.into_inner().filter_map(square).collect()
+    fn turned_by(self, from: Orientation, degrees: GrammarPair) -> SyntaxResult<Orientation> {
+        let span = self.span(&degrees);
+        match self.number(degrees)? {
+            90 => Ok(from.turned()),
+            180 => Ok(from.turned().turned()),
+            270 => Ok(from.turned().turned().turned()),
+            _ => Err(Problem::at(
+                span,
+                "a seat is turned by 90, 180 or 270 degrees",
+            )),
+        }
+    }
+
+    fn board_rows(self, children: &mut PairChildren) -> Vec<Vec<(char, Span)>> {
+        let rows = children.take_all(Rule::row);
+        rows.into_iter().map(|row| self.board_row(row)).collect()
+    }
+
+    fn board_row(self, row: GrammarPair) -> Vec<(char, Span)> {
+        let mut squares = Vec::new();
+        for square in row.into_inner() {
+            // The grammar makes each square exactly one character.
+            for character in square.as_str().chars() {
+                squares.push((character, self.span(&square)));
+            }
+        }
+        squares
+    }
+
+    fn piece(self, children: &mut PairChildren) -> SyntaxResult<PieceDecl> {
+        Ok(PieceDecl {
+            name: self.name(children)?,
+            letter: self.next_quoted(children)?,
+            other_letters: children.build_all(Rule::quoted, &|pair| self.quoted(pair))?,
+            movements: children.build_all(Rule::movement, &|pair| self.movement(pair))?,
+        })
     }
 
     fn movement(self, pair: GrammarPair) -> SyntaxResult<MovementDecl> {
         let span = self.span(&pair);
-        let parts = &mut self.parts(pair);
+        let children = &mut self.children(pair);
+        let verb = if children.has(Rule::k_moves) {
+            Verb::Moves
+        } else if children.has(Rule::k_takes) {
+            Verb::Takes
+        } else {
+            Verb::Goes
+        };
         Ok(MovementDecl {
-            verb: match (parts.has(Rule::k_moves), parts.has(Rule::k_takes)) {
-                (true, _) => Verb::Moves,
-                (_, true) => Verb::Takes,
-                _ => Verb::Goes,
-            },
-            cells: self.next_expression(parts)?,
-            guard: self.wrapped(parts, Rule::guard)?,
+            verb,
+            cells: self.next_expression(children)?,
+            guard: self.guard(children)?,
             span,
         })
     }
 
-    fn values(self, pair: GrammarPair) -> SyntaxResult<Vec<EnumValue>> {
-        let value = |pair| {
-            let mut parts = self.parts(pair);
-            Ok(EnumValue {
-                name: self.word(parts.need(Rule::word)?),
-                short: parts
-                    .all(Rule::quoted)
-                    .map(|it| self.quoted(it).text)
-                    .collect(),
-            })
-        };
-        self.parts(pair).all(Rule::value).map(value).collect()
+    fn enum_values(self, children: &mut PairChildren) -> SyntaxResult<Vec<EnumValue>> {
+        let mut values = self.children(children.require(Rule::values)?);
+        values.build_all(Rule::value, &|pair| self.enum_value(pair))
     }
 
-    fn storage(self, parts: &mut PairChildren) -> SyntaxResult<StoreDecl> {
-        let lasts = parts.take(Rule::lasts).map(|it| self.parts(it));
+    fn enum_value(self, pair: GrammarPair) -> SyntaxResult<EnumValue> {
+        let children = &mut self.children(pair);
+        Ok(EnumValue {
+            name: self.verbatim(children.require(Rule::word)?),
+            short: self.quoted_texts(children)?,
+        })
+    }
+
+    /// Takes what a variable and a zone have in common.
+    fn store(self, children: &mut PairChildren) -> SyntaxResult<StoreDecl> {
         Ok(StoreDecl {
-            name: self.name(parts)?,
-            keys: self.parameters(parts)?,
-            annotation: self.annotation(parts)?,
-            start: self.wrapped(parts, Rule::start)?,
-            seen_by: self.wrapped(parts, Rule::seen)?,
-            lasts: match lasts {
-                Some(lasts) if lasts.has(Rule::k_turn) => Lifetime::Turn,
-                Some(lasts) if lasts.has(Rule::k_match) => Lifetime::Match,
-                _ => Lifetime::Round,
-            },
+            name: self.name(children)?,
+            keys: self.parameters(children)?,
+            annotation: self.annotation(children)?,
+            start: self.clause(children, Rule::start)?,
+            seen_by: self.clause(children, Rule::seen)?,
+            lasts: self.lifetime(children),
         })
     }
 
-    fn procedure(self, parts: &mut PairChildren) -> SyntaxResult<ProcedureDecl> {
+    /// Takes a `lasts` clause. What has none lasts a round.
+    fn lifetime(self, children: &mut PairChildren) -> Lifetime {
+        let Some(clause) = children.take(Rule::lasts) else {
+            return Lifetime::Round;
+        };
+        let words = self.children(clause);
+        if words.has(Rule::k_turn) {
+            Lifetime::Turn
+        } else if words.has(Rule::k_match) {
+            Lifetime::Match
+        } else {
+            Lifetime::Round
+        }
+    }
+
+    fn option(self, children: &mut PairChildren) -> SyntaxResult<OptionDecl> {
+        Ok(OptionDecl {
+            name: self.name(children)?,
+            annotation: self.annotation(children)?,
+            default: self.clause(children, Rule::start)?,
+            allowed: self.optional_expression(children)?,
+            sentence: self.sentence(children)?,
+        })
+    }
+
+    fn definition(self, children: &mut PairChildren) -> SyntaxResult<DefDecl> {
+        Ok(DefDecl {
+            name: self.name(children)?,
+            parameters: self.parameters(children)?,
+            annotation: self.annotation(children)?,
+            body: self.next_expression(children)?,
+            guard: self.guard(children)?,
+        })
+    }
+
+    fn procedure(self, children: &mut PairChildren) -> SyntaxResult<ProcedureDecl> {
+        let role = if children.has(Rule::k_action) {
+            Role::Action
+        } else if children.has(Rule::k_aside) {
+            Role::Aside
+        } else {
+            Role::Procedure
+        };
         Ok(ProcedureDecl {
-            role: match (parts.has(Rule::k_action), parts.has(Rule::k_aside)) {
-                (true, _) => Role::Action,
-                (_, true) => Role::Aside,
-                _ => Role::Procedure,
-            },
-            name: self.name(parts)?,
-            parameters: self.parameters(parts)?,
-            written: self.written(parts)?,
-            sentence: self.sentence(parts),
-            body: self.block(parts)?,
+            role,
+            name: self.name(children)?,
+            parameters: self.parameters(children)?,
+            written: self.notation(children)?,
+            sentence: self.sentence(children)?,
+            body: self.block(children)?,
         })
     }
 
-    fn written(self, parts: &mut PairChildren) -> SyntaxResult<Option<Name>> {
-        let quoted = |written| Ok(self.quoted(self.parts(written).need(Rule::quoted)?));
-        parts.take(Rule::written).map(quoted).transpose()
-    }
-
-    fn parameters(self, parts: &mut PairChildren) -> SyntaxResult<Vec<ParameterDecl>> {
-        let Some(list) = parts.take(Rule::parameters) else {
-            return Ok(Vec::new());
-        };
-        let parameter = |pair| {
-            let parts = &mut self.parts(pair);
-            Ok(ParameterDecl {
-                name: self.name(parts)?,
-                annotation: self.annotation(parts)?,
-                value: self.wrapped(parts, Rule::start)?,
-                range: self.maybe_expression(parts)?,
-                guard: self.wrapped(parts, Rule::guard)?,
-            })
-        };
-        self.parts(list)
-            .all(Rule::parameter)
-            .map(parameter)
-            .collect()
-    }
-
-    pub fn annotation(self, parts: &mut PairChildren) -> SyntaxResult<Option<Annotation>> {
-        let Some(pair) = parts.take(Rule::annotation) else {
+    /// Takes the text after `written`, if there is one.
+    fn notation(self, children: &mut PairChildren) -> SyntaxResult<Option<Name>> {
+        let Some(clause) = children.take(Rule::written) else {
             return Ok(None);
         };
-        let mut parts = self.parts(pair);
-        let container = |pair: GrammarPair| match pair.as_rule() {
-            Rule::k_set => Some(Container::Set),
-            Rule::k_list => Some(Container::List),
-            Rule::k_zone => Some(Container::Zone),
-            _ => None,
-        };
-        Ok(Some(Annotation {
-            name: self.name(&mut parts)?,
-            optional: parts.has(Rule::p_question),
-            containers: parts.rest().into_iter().filter_map(container).collect(),
-        }))
+        let notation = self.next_quoted(&mut self.children(clause))?;
+        Ok(Some(notation))
     }
 
-    fn hook(self, kind: HookKind, parts: &mut PairChildren) -> SyntaxResult<DeclarationKind> {
+    fn named_rule(self, children: &mut PairChildren) -> SyntaxResult<RuleDecl> {
+        Ok(RuleDecl {
+            name: self.name(children)?,
+            sentence: self.sentence(children)?,
+            has_body: children.has(Rule::p_open_brace),
+            members: children.build_all(Rule::declaration, &|pair| self.declaration(pair))?,
+        })
+    }
+
+    fn hook(self, kind: HookKind, children: &mut PairChildren) -> SyntaxResult<DeclarationKind> {
         Ok(DeclarationKind::Hook(HookDecl {
             kind,
-            targets: self.names(parts),
-            guard: self.wrapped(parts, Rule::guard)?,
-            body: self.block(parts)?,
+            targets: self.names(children),
+            guard: self.guard(children)?,
+            body: self.block(children)?,
         }))
     }
 
-    fn test(self, parts: &mut PairChildren) -> SyntaxResult<TestDecl> {
-        let title = self.quoted(parts.need(Rule::quoted)?).text;
+    fn test(self, children: &mut PairChildren) -> SyntaxResult<TestDecl> {
+        let title = self.next_quoted(children)?.text;
+
+        // The steps are built backwards, so of several faulty ones the last is reported.
         let mut steps = Vec::new();
-        while let Ok(pair) = parts.last() {
-            steps.push(match pair.as_rule() {
-                Rule::expect => TestStep::Expect(self.next_expression(&mut self.parts(pair))?),
+        for pair in children.take_remaining().into_iter().rev() {
+            let step = match pair.as_rule() {
+                Rule::expect => TestStep::Expect(self.inner_expression(pair)?),
                 Rule::given => {
-                    TestStep::Given(self.statement(self.parts(pair).need(Rule::statement)?)?)
+                    let statement = self.children(pair).require(Rule::statement)?;
+                    TestStep::Given(self.statement(statement)?)
                 }
-                Rule::test_line => TestStep::Line(self.word(pair)),
-                _ => continue,
-            });
+                Rule::test_line => TestStep::Line(self.verbatim(pair)),
+                Rule::k_test | Rule::p_open_brace | Rule::p_close_brace => continue,
+                _ => return Err(unreadable(self.span(&pair))),
+            };
+            steps.push(step);
         }
         steps.reverse();
         Ok(TestDecl { title, steps })

@@ -1,17 +1,24 @@
-//! Text to tree.
+//! Turns the text of a rule file into a syntax tree.
+//!
+//! `size` first checks that the text is safe to recurse into. pest then matches it against
+//! grammar/houserules.pest, and a `TreeBuilder` turns pest's pairs into the types of `tree`.
+//! Where the text does not match, `mistakes` says why in the author's words.
 
 mod declarations;
 mod expressions;
 mod mistakes;
+mod operators;
 mod pairs;
+mod signatures;
 mod size;
 mod statements;
 mod tree;
 
 use pest::Parser;
+use pest::iterators::Pairs;
 
 use crate::model::{FileId, Problem, Span};
-use pairs::TreeBuilder;
+use pairs::{SyntaxResult, TreeBuilder, unreadable};
 pub use size::is_unfinished;
 pub use tree::{
     Annotation, Argument, Container, Declaration, DeclarationKind, DefDecl, EnumValue, Expression,
@@ -20,6 +27,7 @@ pub use tree::{
     StatementKind, StoreDecl, TestDecl, TestStep, Verb,
 };
 
+/// The parser that pest generates. It comes with `Rule`, an enum of the grammar's rules.
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/houserules.pest"]
 struct Grammar;
@@ -27,60 +35,70 @@ struct Grammar;
 /// Errors after this many are mostly echoes of the first.
 const MOST_ERRORS: usize = 20;
 
-/// Reads what it can of a file, and adds the rest to `problems`.
-pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Declaration> {
-    let parsed = size::check(file, text).and_then(|()| {
-        Grammar::parse(Rule::file, text).map_err(|error| mistakes::reword(&error, file, text, 0))
-    });
-    let pairs = match parsed {
-        Ok(pairs) => pairs.flat_map(|file| file.into_inner()),
-        Err(problem) => {
-            problems.push(problem);
-            return Vec::new();
-        }
-    };
-    let mut declarations = Vec::new();
-    let mut explained = 0;
-    for pair in pairs {
-        let start = pair.as_span().start();
-        if start < explained || problems.len() >= MOST_ERRORS {
-            continue;
-        }
-        match pair.as_rule() {
-            Rule::declaration => match (TreeBuilder { file }).declaration(pair) {
-                Ok(declaration) => declarations.push(declaration),
-                Err(problem) => problems.push(problem),
-            },
-            Rule::unreadable => {
-                let problem = match Grammar::parse(Rule::lone_declaration, &text[start..]) {
-                    Err(error) => mistakes::reword(&error, file, text, start),
-                    Ok(_) => Problem::at(Span::new(file, start, start), "this cannot be read"),
-                };
-                explained = problem
-                    .marks
-                    .first()
-                    .map_or(0, |(span, _)| span.start as usize + 1);
-                problems.push(problem);
-            }
-            _ => {}
-        }
-    }
-    declarations
-}
-
-pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem> {
-    size::check(file, text)?;
-    let pairs = Grammar::parse(Rule::lone_expression, text)
-        .map_err(|error| mistakes::reword(&error, file, text, 0))?;
-    let reader = TreeBuilder { file };
-    let whole = pairs.flat_map(|lone| lone.into_inner()).next();
-    let whole = whole.ok_or_else(|| Problem::new("an expression is missing"))?;
-    reader.expression(whole)
-}
-
 /// The words that a declaration can start with.
 pub const DECLARATION_WORDS: [&str; 30] = [
     "game", "note", "use", "part", "needs", "repeal", "replace", "fixed", "players", "board",
     "piece", "enum", "extend", "cards", "zone", "var", "option", "def", "to", "action", "aside",
     "rule", "forbid", "waive", "advise", "instead", "after", "when", "show", "test",
 ];
+
+/// Gives the declarations of a file that can be read, and adds a problem for each that cannot.
+pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Declaration> {
+    let pairs = match match_grammar(Rule::file, file, text) {
+        Ok(pairs) => pairs,
+        Err(problem) => {
+            problems.push(problem);
+            return Vec::new();
+        }
+    };
+
+    let builder = TreeBuilder { file };
+    let mut declarations = Vec::new();
+    // The grammar resumes at the next line that starts with a word, which may still be inside the
+    // faulty declaration. Whatever starts before this offset has been reported already.
+    let mut reported_until = 0;
+    for pair in pairs.flat_map(|whole_file| whole_file.into_inner()) {
+        let start = pair.as_span().start();
+        if start < reported_until || problems.len() >= MOST_ERRORS {
+            continue;
+        }
+        if pair.as_rule() == Rule::declaration {
+            match builder.declaration(pair) {
+                Ok(declaration) => declarations.push(declaration),
+                Err(problem) => problems.push(problem),
+            }
+        } else if pair.as_rule() == Rule::unreadable {
+            let problem = explain_unreadable(file, text, start);
+            if let Some((fault, _)) = problem.marks.first() {
+                reported_until = fault.start as usize + 1;
+            }
+            problems.push(problem);
+        }
+    }
+    declarations
+}
+
+/// Parses a text that is one expression and nothing more, such as that of `:eval`.
+pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem> {
+    let pairs = match_grammar(Rule::lone_expression, file, text)?;
+    let mut children = pairs.flat_map(|whole_text| whole_text.into_inner());
+    let Some(expression) = children.next() else {
+        return Err(Problem::new("an expression is missing"));
+    };
+    TreeBuilder { file }.expression(expression)
+}
+
+/// Matches a whole text against one rule of the grammar, if the text is within the limits.
+fn match_grammar(rule: Rule, file: FileId, text: &str) -> SyntaxResult<Pairs<'_, Rule>> {
+    size::check_limits(file, text)?;
+    Grammar::parse(rule, text).map_err(|error| mistakes::reword(&error, file, text, 0))
+}
+
+/// Says what is wrong with the declaration at `start`. The grammar skipped it without an error,
+/// so it is parsed again by itself to get one.
+fn explain_unreadable(file: FileId, text: &str, start: usize) -> Problem {
+    match Grammar::parse(Rule::lone_declaration, &text[start..]) {
+        Err(error) => mistakes::reword(&error, file, text, start),
+        Ok(_) => unreadable(Span::new(file, start, start)),
+    }
+}

@@ -1,74 +1,101 @@
-//! The limits on a file's size and depth, checked before pest recurses into it.
+//! The limits on the length of a line and the depth of brackets.
+//!
+//! pest recurses once for each bracket, so they are counted here first, in a plain loop.
 
 use crate::model::{FileId, Problem, Span, limits};
 
-pub fn check(file: FileId, text: &str) -> Result<(), Problem> {
+/// The characters that open or close a text. Curly quotes come with text pasted from a document.
+pub const QUOTES: [char; 3] = ['"', '“', '”'];
+
+/// A bracket or a quote that has not been closed yet.
+struct Opener {
+    offset: usize,
+    is_quote: bool,
+}
+
+/// The place where a text opens one bracket more than the limit allows.
+pub struct ExcessBracket {
+    offset: usize,
+}
+
+/// Refuses a text with a line that is too long, or with brackets that nest too deeply.
+pub fn check_limits(file: FileId, text: &str) -> Result<(), Problem> {
+    check_line_lengths(file, text)?;
+    if let Err(ExcessBracket { offset }) = unclosed_brackets(text) {
+        return Err(too_deep(Span::new(file, offset, offset + 1)));
+    }
+    Ok(())
+}
+
+fn check_line_lengths(file: FileId, text: &str) -> Result<(), Problem> {
+    let limit = limits::LINE_CHARACTERS;
     let mut start = 0;
-    for (number, line) in text.split('\n').enumerate() {
-        if line.len() > limits::LINE_CHARACTERS && line.chars().count() > limits::LINE_CHARACTERS {
-            let message = format!(
-                "line {} is over the limit of {} characters",
-                number + 1,
-                limits::LINE_CHARACTERS
-            );
-            return Err(Problem::at(Span::new(file, start, start), message)
-                .hint("break it after a comma or an operator"));
+    for (index, line) in text.split('\n').enumerate() {
+        // The length in bytes is known without counting, and rules out nearly every line.
+        if line.len() > limit && line.chars().count() > limit {
+            let message = format!("line {} is over the limit of {limit} characters", index + 1);
+            let problem = Problem::at(Span::new(file, start, start), message);
+            return Err(problem.hint("break it after a comma or an operator"));
         }
         start += line.len() + 1;
     }
-    open_brackets(text)
-        .map(drop)
-        .map_err(|at| too_deep(Span::new(file, at, at + 1)))
+    Ok(())
 }
 
+/// The problem for anything that nests beyond the limit.
 pub fn too_deep(span: Span) -> Problem {
-    Problem::at(
-        span,
-        format!(
-            "this is nested deeper than the limit of {}",
-            limits::NESTING
-        ),
-    )
-    .hint("give a part of it a name with `def`")
+    let message = format!(
+        "this is nested deeper than the limit of {}",
+        limits::NESTING
+    );
+    Problem::at(span, message).hint("give a part of it a name with `def`")
 }
 
 /// Whether a bracket is still open, so that the next line belongs to this text.
 pub fn is_unfinished(text: &str) -> bool {
-    open_brackets(text).is_ok_and(|open| !open.is_empty())
+    unclosed_brackets(text).is_ok_and(|offsets| !offsets.is_empty())
 }
 
-/// Where the brackets that are never closed stand, or where one is opened too deep.
-pub fn open_brackets(text: &str) -> Result<Vec<usize>, usize> {
-    let is_quote = |c| matches!(c, '"' | '“' | '”');
-    let mut open: Vec<(usize, char)> = Vec::new();
+/// The offsets of the brackets that are never closed, outermost first.
+pub fn unclosed_brackets(text: &str) -> Result<Vec<usize>, ExcessBracket> {
+    let mut open: Vec<Opener> = Vec::new();
     let mut characters = text.char_indices().peekable();
-    while let Some((at, c)) = characters.next() {
-        let quoting = open.last().is_some_and(|&(_, c)| is_quote(c));
-        match c {
-            // A text ends with its line, whatever it has opened.
-            '\n' => open.truncate(
-                open.iter()
-                    .position(|&(_, c)| is_quote(c))
-                    .unwrap_or(open.len()),
-            ),
-            '\\' if quoting => drop(characters.next_if(|&(_, c)| c != '\n')),
-            _ if quoting && is_quote(c) => drop(open.pop()),
-            '{' => open.push((at, c)),
-            _ if quoting => {}
-            '/' if text[at..].starts_with("//") => {
-                while characters.next_if(|&(_, c)| c != '\n').is_some() {}
+    let is_on_this_line = |&(_, character): &(usize, char)| character != '\n';
+
+    while let Some((offset, character)) = characters.next() {
+        let is_quote = QUOTES.contains(&character);
+        let is_in_text = open.last().is_some_and(|opener| opener.is_quote);
+        if character == '\n' {
+            close_texts(&mut open);
+        } else if is_in_text {
+            if character == '\\' {
+                // The escaped character opens and closes nothing.
+                characters.next_if(is_on_this_line);
+            } else if character == '{' {
+                open.push(Opener { offset, is_quote });
+            } else if is_quote {
+                open.pop();
             }
-            '(' | '[' | '"' | '“' | '”' => open.push((at, c)),
-            ')' | ']' | '}' => drop(open.pop()),
-            _ => {}
+        } else if character == '/' && text[offset..].starts_with("//") {
+            while characters.next_if(is_on_this_line).is_some() {}
+        } else if is_quote || matches!(character, '(' | '[' | '{') {
+            open.push(Opener { offset, is_quote });
+        } else if matches!(character, ')' | ']' | '}') {
+            open.pop();
         }
+
         if open.len() > limits::NESTING {
-            return Err(at);
+            return Err(ExcessBracket { offset });
         }
     }
-    Ok(open
-        .iter()
-        .take_while(|&&(_, c)| !is_quote(c))
-        .map(|&(at, _)| at)
-        .collect())
+
+    close_texts(&mut open);
+    Ok(open.iter().map(|opener| opener.offset).collect())
+}
+
+/// A quoted text ends with its line, and so does whatever its holes have opened.
+fn close_texts(open: &mut Vec<Opener>) {
+    if let Some(first_quote) = open.iter().position(|opener| opener.is_quote) {
+        open.truncate(first_quote);
+    }
 }
