@@ -1,104 +1,137 @@
-//! The files of rules/, embedded as text.
+//! The files of rules/, which are embedded in the program as text.
+//!
+//! A bundled file's full name is its path without the extension, such as `chess/atomic`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
-static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
-
-static TEXTS: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
-    let (mut texts, mut folders) = (BTreeMap::new(), vec![&RULES]);
-    while let Some(folder) = folders.pop() {
-        folders.extend(folder.dirs());
-        texts.extend(folder.files().filter_map(|file| {
-            file.path()
-                .to_str()?
-                .strip_suffix(".rules")
-                .zip(file.contents_utf8())
-        }));
-    }
-    texts
-});
-
 /// The file that every game starts from.
 pub const CORE: &str = "std/core";
 
-pub fn bundled_text(name: &str) -> Option<&'static str> {
-    TEXTS.get(name).copied()
+/// The ending of a rule file's path.
+pub const EXTENSION: &str = ".rules";
+
+static RULES_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
+
+/// The files that this build has embedded.
+pub static BUNDLED: LazyLock<BundledFiles> = LazyLock::new(|| BundledFiles::of(&RULES_FOLDER));
+
+/// Rule files by their full names.
+pub struct BundledFiles {
+    texts: BTreeMap<&'static str, &'static str>,
 }
 
-/// Every bundled file's name, such as `chess/chess`, in order.
-pub fn bundled_names() -> Vec<&'static str> {
-    TEXTS.keys().copied().collect()
-}
-
-/// The full name of a bundled file. A folder stands for its main game, and a house rule needs no folder.
-pub fn resolve(name: &str, from: Option<&str>) -> Option<String> {
-    let name = name.strip_suffix(".rules").unwrap_or(name).to_lowercase();
-    let from = from.and_then(|from| from.strip_suffix(".rules"));
-    let sibling = from.map(|from| {
-        let mut path: Vec<_> = from.split('/').collect();
-        path.pop();
-        for step in name.split('/') {
-            if step == ".." {
-                path.pop();
-            } else {
-                path.push(step);
+impl BundledFiles {
+    /// Gathers the rule files of a folder and of all the folders inside it.
+    fn of(root: &'static Dir) -> BundledFiles {
+        let mut texts = BTreeMap::new();
+        let mut folders = vec![root];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for file in folder.files() {
+                if let Some(path) = file.path().to_str()
+                    && let Some(name) = path.strip_suffix(EXTENSION)
+                    && let Some(text) = file.contents_utf8()
+                {
+                    texts.insert(name, text);
+                }
             }
         }
-        path.join("/")
-    });
-    let elsewhere = [
-        name.clone(),
-        format!("{name}/{name}"),
-        format!("{name}/classic"),
-    ];
-    let mut candidates = sibling
-        .filter(|sibling| Some(sibling.as_str()) != from)
-        .into_iter()
-        .chain(elsewhere);
-    let house_rule = || {
-        house_rules()
-            .into_iter()
-            .find(|full| short_name(full) == name)
-            .map(String::from)
-    };
-    candidates
-        .find(|candidate| bundled_text(candidate).is_some())
-        .or_else(house_rule)
+        BundledFiles { texts }
+    }
+
+    /// Every file's full name, in alphabetical order.
+    pub fn names(&self) -> Vec<&'static str> {
+        self.texts.keys().copied().collect()
+    }
+
+    /// The text of the file with that full name.
+    pub fn text(&self, name: &str) -> Option<String> {
+        let text = self.texts.get(name)?;
+        Some(text.to_string())
+    }
+
+    /// The full name of the file that `name` means in the bundled file at the path `from`, or to
+    /// the user. A folder stands for its main game, and a house rule needs no folder.
+    pub fn resolve(&self, name: &str, from: Option<&str>) -> Option<String> {
+        let name = name.strip_suffix(EXTENSION).unwrap_or(name).to_lowercase();
+
+        if let Some(user) = from.and_then(|path| path.strip_suffix(EXTENSION)) {
+            let sibling = relative_to(user, &name);
+            // A file never means itself, even if it has the name of the file that it uses.
+            if sibling != user && self.texts.contains_key(sibling.as_str()) {
+                return Some(sibling);
+            }
+        }
+
+        let candidates = [
+            name.clone(),
+            format!("{name}/{name}"),
+            format!("{name}/classic"),
+        ];
+        for candidate in candidates {
+            if self.texts.contains_key(candidate.as_str()) {
+                return Some(candidate);
+            }
+        }
+
+        let mut full_names = self.texts.keys();
+        let house_rule = full_names.find(|full| is_house_rule(full) && short_name(full) == name)?;
+        Some(house_rule.to_string())
+    }
 }
 
-/// The bundled files that are meant to be added to a game.
+/// Follows a path from the folder that a file is in: from `a/b/c`, `../d` is `a/d`.
+fn relative_to(file: &str, path: &str) -> String {
+    let mut steps: Vec<&str> = file.split('/').collect();
+    steps.pop();
+    for step in path.split('/') {
+        if step == ".." {
+            steps.pop();
+        } else {
+            steps.push(step);
+        }
+    }
+    steps.join("/")
+}
+
+/// Whether the file with that full name is meant to be added to a game.
+pub fn is_house_rule(name: &str) -> bool {
+    name.contains("/house/")
+}
+
+/// The full names of the bundled files that are meant to be added to a game.
 pub fn house_rules() -> Vec<&'static str> {
-    bundled_names()
-        .into_iter()
-        .filter(|name| name.contains("/house/"))
-        .collect()
+    let mut names = BUNDLED.names();
+    names.retain(|name| is_house_rule(name));
+    names
 }
 
+/// A file's name without its folders: `moo` for `bartok/house/moo`.
 pub fn short_name(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or(name)
+    match name.rsplit_once('/') {
+        Some((_folders, short)) => short,
+        None => name,
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::BUNDLED;
     use crate::model::FileId;
-    use crate::syntax::{DeclarationKind, parse};
+    use crate::syntax::{Declaration, DeclarationKind, parse};
 
-    /// The loader relies on it.
+    /// The loader stops parsing a bundled file at its first test.
     #[test]
     fn tests_come_last() {
-        for name in super::bundled_names() {
-            let declarations = parse(
-                FileId::new(0),
-                super::bundled_text(name).unwrap(),
-                &mut Vec::new(),
-            );
-            assert!(
-                declarations.is_sorted_by_key(|it| matches!(it.kind, DeclarationKind::Test(_))),
-                "{name}"
-            );
+        let is_test =
+            |declaration: &Declaration| matches!(declaration.kind, DeclarationKind::Test(_));
+        for name in BUNDLED.names() {
+            let text = BUNDLED.text(name).unwrap();
+            let declarations = parse(FileId::new(0), &text, &mut Vec::new());
+            assert!(declarations.iter().is_sorted_by_key(is_test), "{name}");
         }
     }
 }

@@ -1,28 +1,50 @@
-//! What is bundled.
+//! Lists the bundled games and house rules, each with the words that it describes itself in.
 
-use super::bundled::{bundled_names, bundled_text, house_rules};
+use super::bundled::{BUNDLED, BundledFiles, is_house_rule};
 use crate::model::FileId;
 use crate::syntax::{self, DeclarationKind};
 
-/// Each bundled game with its summary, then each house rule with its sentence.
+/// How a bundled file describes itself.
+enum CatalogueEntry {
+    Game { summary: String },
+    HouseRule { sentence: String },
+}
+
+/// The full name of each bundled game with its summary, then of each house rule with its sentence.
 pub fn catalogue() -> Vec<(&'static str, String)> {
-    let house_rules = house_rules();
-    let describe = |name: &'static str| {
-        let declarations = syntax::parse(FileId::new(0), bundled_text(name)?, &mut Vec::new());
-        declarations
-            .into_iter()
-            .find_map(|declaration| match declaration.kind {
-                DeclarationKind::Game { summary, .. } => Some((false, name, summary)),
-                DeclarationKind::Rule(rule) if house_rules.contains(&name) => {
-                    Some((true, name, rule.sentence))
-                }
-                _ => None,
-            })
-    };
-    let mut found: Vec<_> = bundled_names().into_iter().filter_map(describe).collect();
-    found.sort();
-    found
-        .into_iter()
-        .map(|(_, name, words)| (name, words))
-        .collect()
+    catalogue_of(&BUNDLED)
+}
+
+/// The catalogue of some files. The games, and the house rules, are in alphabetical order.
+pub fn catalogue_of(files: &BundledFiles) -> Vec<(&'static str, String)> {
+    let mut games = Vec::new();
+    let mut house_rules = Vec::new();
+    for name in files.names() {
+        match entry_for(files, name) {
+            Some(CatalogueEntry::Game { summary }) => games.push((name, summary)),
+            Some(CatalogueEntry::HouseRule { sentence }) => house_rules.push((name, sentence)),
+            None => {}
+        }
+    }
+    games.append(&mut house_rules);
+    games
+}
+
+/// A file of std, or a part of a game, has no entry.
+fn entry_for(files: &BundledFiles, name: &str) -> Option<CatalogueEntry> {
+    let text = files.text(name)?;
+    let mut problems = Vec::new();
+    let declarations = syntax::parse(FileId::new(0), &text, &mut problems);
+
+    for declaration in declarations {
+        match declaration.kind {
+            DeclarationKind::Game { summary, .. } => return Some(CatalogueEntry::Game { summary }),
+            DeclarationKind::Rule(rule) if is_house_rule(name) => {
+                let sentence = rule.sentence;
+                return Some(CatalogueEntry::HouseRule { sentence });
+            }
+            _ => {}
+        }
+    }
+    None
 }

@@ -1,333 +1,348 @@
-//! Decides which rules are in force, and lists their members in order of age.
+//! Decides which rules are in force, by applying each `repeal` and `replace rule` in order of age.
+//!
+//! Only whole rules are replaced here. The type checker sees to `replace def` and its like.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::slice;
 
 use super::loader::ParsedFile;
-use super::{Member, Origin, Repealed, RuleSet, Scope};
-use crate::model::{Problem, RuleId, RuleInfo, did_you_mean};
-use crate::syntax::{Declaration, DeclarationKind, Name};
+use super::{Member, Origin, Repealed, RuleSet, Scope, placement};
+use crate::model::{Problem, did_you_mean};
+use crate::syntax::{Declaration, DeclarationKind, Name, RuleDecl};
 
-struct Merger<'a> {
-    set: &'a mut RuleSet,
-    /// Top-level declarations. One that is replaced or repealed leaves a hole.
-    kept: Vec<Option<Member>>,
-    rules: HashMap<String, usize>,
+/// What is left when every repeal and replacement has been made.
+pub struct InForce {
+    /// The top-level declarations, oldest first. Each rule still holds its members.
+    pub top_level: Vec<Member>,
+    /// The names of the game's own rules that an addition has repealed or replaced.
+    pub displaced_rules: HashSet<String>,
 }
 
-pub fn merge(files: Vec<ParsedFile>, set: &mut RuleSet) {
+/// The two ways to take a rule out of force.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RuleRemoval {
+    Repeal,
+    Replace,
+}
+
+impl RuleRemoval {
+    fn keyword(self) -> &'static str {
+        match self {
+            RuleRemoval::Repeal => "repeal",
+            RuleRemoval::Replace => "replace",
+        }
+    }
+}
+
+/// The rule that a name means at present.
+struct NamedRule<'a> {
+    /// The rule's index in `Merger::kept`.
+    index: usize,
+    member: &'a Member,
+    rule: &'a RuleDecl,
+}
+
+/// The state of a pass over every file's declarations, oldest first.
+struct Merger<'a> {
+    set: &'a mut RuleSet,
+    /// The top-level declarations so far. A rule that is replaced or repealed leaves a hole, so
+    /// that the others keep their indices.
+    kept: Vec<Option<Member>>,
+    /// The index in `kept` of the rule that each name means.
+    rule_indices: HashMap<String, usize>,
+    /// The index in `kept` at which the file that is being merged starts.
+    file_start: usize,
+    displaced_rules: HashSet<String>,
+}
+
+/// Merges files that are in order of age. The title, notes, tests, repeals and any problems go
+/// into `set`.
+pub fn merge(files: Vec<ParsedFile>, set: &mut RuleSet) -> InForce {
     let mut merger = Merger {
         set,
         kept: Vec::new(),
-        rules: HashMap::new(),
+        rule_indices: HashMap::new(),
+        file_start: 0,
+        displaced_rules: HashSet::new(),
     };
-    for ParsedFile {
-        scope,
-        mut declarations,
-        again,
-    } in files
-    {
-        if again {
-            declarations.retain(
-                |it| matches!(&it.kind, DeclarationKind::Rule(rule) if merger.rule(&rule.name.text).is_none()),
-            );
-        }
-        let first = merger.kept.len();
-        for declaration in declarations {
-            if let Err(problem) = merger.declare(Member { declaration, scope }, first) {
-                merger.set.problems.push(problem);
-            }
-        }
+    for file in files {
+        merger.merge_file(file);
     }
-    merger.check_needs();
-    merger.flatten();
+
+    let unmet_needs = merger.unmet_needs();
+    merger.set.problems.extend(unmet_needs);
+    InForce {
+        top_level: merger.kept.into_iter().flatten().collect(),
+        displaced_rules: merger.displaced_rules,
+    }
 }
 
 impl Merger<'_> {
-    fn declare(&mut self, member: Member, first_of_file: usize) -> Result<(), Problem> {
-        let Member { declaration, scope } = &member;
-        check_modifiers(declaration)?;
-        self.set.is_whole |= Some(scope.file) == self.set.file
-            && matches!(
-                declaration.kind,
-                DeclarationKind::Game { .. } | DeclarationKind::PartOf(_)
-            );
-        self.set
-            .variants
-            .extend(matches!(declaration.kind, DeclarationKind::Game { .. }).then_some(scope.file));
-        match &declaration.kind {
+    fn merge_file(&mut self, file: ParsedFile) {
+        let scope = file.scope;
+        let mut declarations = file.declarations;
+        if file.is_added_again {
+            declarations.retain(|declaration| self.is_rule_out_of_force(declaration));
+        }
+
+        self.file_start = self.kept.len();
+        for declaration in declarations {
+            if let Err(problem) = self.declare(Member { declaration, scope }) {
+                self.set.problems.push(problem);
+            }
+        }
+    }
+
+    fn is_rule_out_of_force(&self, declaration: &Declaration) -> bool {
+        let DeclarationKind::Rule(rule) = &declaration.kind else {
+            return false;
+        };
+        self.rule_named(&rule.name.text).is_none()
+    }
+
+    /// Acts on one top-level declaration, or keeps it for the type checker.
+    fn declare(&mut self, member: Member) -> Result<(), Problem> {
+        placement::check_at_top_level(&member.declaration)?;
+        let scope = member.scope;
+        let is_own_file = self.set.file == Some(scope.file);
+        match &member.declaration.kind {
+            // The loader has followed it already.
             DeclarationKind::Use(_) => {}
-            DeclarationKind::PartOf(_) => self.set.parts.push(scope.file),
-            DeclarationKind::Game { .. } if scope.added => {}
+            DeclarationKind::PartOf(_) => {
+                self.set.is_whole |= is_own_file;
+                self.set.part_files.push(scope.file);
+            }
             DeclarationKind::Game { title, summary } => {
-                (self.set.title, self.set.summary) = (title.clone(), summary.clone())
+                self.set.is_whole |= is_own_file;
+                self.set.game_files.push(scope.file);
+                if !scope.added {
+                    self.set.title = title.clone();
+                    self.set.summary = summary.clone();
+                }
             }
             DeclarationKind::Note(note) => self.set.notes.push(note.clone()),
-            DeclarationKind::Test(test) => self
-                .set
-                .tests
-                .extend((Some(scope.file) == self.set.file).then(|| test.clone())),
+            DeclarationKind::Test(test) => {
+                if is_own_file {
+                    self.set.tests.push(test.clone());
+                }
+            }
             DeclarationKind::Repeal(names) => {
                 for name in names {
-                    self.repeal(name, *scope, "repeal")?;
+                    self.repeal(name, scope)?;
                 }
             }
             DeclarationKind::Rule(rule) => {
-                let origin = self.set.origin(scope.file, &rule.name.text);
-                let namesake = self
-                    .rule(&rule.name.text)
-                    .map(|(_, older)| self.set.origin(older.scope.file, &rule.name.text));
-                let is_apart = !declaration.replaces
-                    && namesake.is_some_and(|older| older.is_apart_from(origin));
-                if declaration.replaces {
-                    self.rule(&rule.name.text).map_or(Ok(()), |(_, old)| {
-                        self.set.check_conflict(&rule.name.text, &member, old)
-                    })?;
-                    let has_body = self
-                        .set
-                        .sources
-                        .text(declaration.whole)
-                        .trim_end()
-                        .ends_with('}');
-                    let emptied = match self
-                        .rule(&rule.name.text)
-                        .map(|(_, old)| &old.declaration.kind)
-                    {
-                        Some(DeclarationKind::Rule(old))
-                            if !has_body && !old.members.is_empty() =>
-                        {
-                            Some((rule.name.span, old.name.span))
-                        }
-                        _ => None,
-                    };
-                    self.repeal(&rule.name, *scope, "replace")?;
-                    self.set.emptied.extend(emptied);
-                } else if let Some((at, older)) = self.rule(&rule.name.text)
-                    && (!older.scope.std || scope.std)
-                    && !is_apart
-                {
-                    let hint = if at >= first_of_file {
-                        "give one another name"
-                    } else {
-                        "write `replace rule` to take its place, or choose another name"
-                    };
-                    return Err(Problem::at(
-                        rule.name.span,
-                        format!("there is already a rule `{}`", rule.name.text),
-                    )
-                    .also(older.declaration.span, "the first one")
-                    .hint(hint));
-                }
-                if !is_apart || origin == Origin::User {
-                    self.rules.insert(rule.name.text.clone(), self.kept.len());
-                }
+                self.claim_name(rule, &member)?;
                 self.kept.push(Some(member));
-            }
-            DeclarationKind::Hook(_)
-            | DeclarationKind::When { .. }
-            | DeclarationKind::Movement(..)
-            | DeclarationKind::Extend { .. } => {
-                return Err(Problem::at(declaration.span, "this belongs inside a rule")
-                    .hint("wrap it: `rule my_rule \"What it does.\" { ... }`"));
             }
             _ => self.kept.push(Some(member)),
         }
         Ok(())
     }
 
-    fn rule(&self, name: &str) -> Option<(usize, &Member)> {
-        let at = *self.rules.get(name)?;
-        Some((at, self.kept[at].as_ref()?))
+    fn rule_named(&self, name: &str) -> Option<NamedRule<'_>> {
+        let index = *self.rule_indices.get(name)?;
+        let member = self.kept[index].as_ref()?;
+        let DeclarationKind::Rule(rule) = &member.declaration.kind else {
+            return None;
+        };
+        Some(NamedRule {
+            index,
+            member,
+            rule,
+        })
     }
 
-    fn repeal(&mut self, name: &Name, by: Scope, verb: &str) -> Result<(), Problem> {
-        let Some((at, rule)) = self.rule(&name.text) else {
-            // Two variants that are played together may each repeal the same rule.
-            if verb == "repeal" && self.was_repealed(&name.text) {
+    /// Settles what a rule's name means, just before that rule is kept.
+    fn claim_name(&mut self, rule: &RuleDecl, member: &Member) -> Result<(), Problem> {
+        let name = &rule.name.text;
+        if member.declaration.replaces {
+            self.remove_replaced(rule, member)?;
+        } else if let Some(older) = self.rule_named(name) {
+            let origin = self.set.origin(member.scope.file, name);
+            let older_origin = self.set.origin(older.member.scope.file, name);
+            if !older_origin.is_apart_from(origin) {
+                self.check_can_shadow(&rule.name, member.scope, &older)?;
+            } else if older_origin == Origin::User {
+                // Both rules stay in force, and the name goes on meaning the user's.
                 return Ok(());
             }
-            let mut problem = Problem::at(
-                name.span,
-                format!("there is no rule `{}` to {verb}", name.text),
-            );
-            if let Some(repealed) = self
-                .set
-                .repealed
-                .iter()
-                .rfind(|repealed| repealed.rule == name.text)
-            {
-                return Err(problem
-                    .also(repealed.at, "it is repealed here")
-                    .hint("leave out `replace` to bring in a new one"));
-            }
-            problem = problem.hint("`houserules rules GAME`, or `:rules` in play, lists them");
-            return Err(problem.maybe_hint(did_you_mean(
-                &name.text,
-                self.rules.keys().map(String::as_str),
-            )));
-        };
-        if rule.declaration.fixed && by.added {
-            return Err(Problem::at(
-                name.span,
-                format!("`{}` is fixed: an added rule may not {verb} it", name.text),
-            )
-            .also(rule.declaration.span, "fixed here"));
         }
-        if by.added && !rule.scope.added {
-            self.set.additions.push(format!("repeal {}", name.text));
-        }
-        if let Some(DeclarationKind::Rule(rule)) =
-            self.kept[at].take().map(|it| it.declaration.kind)
-        {
-            self.set
-                .emptied
-                .retain(|&(emptied, _)| emptied != rule.name.span);
-            let declared = rule
-                .members
-                .iter()
-                .filter(|it| !it.replaces)
-                .filter_map(|it| it.kind.name());
-            self.set.repealed.push(Repealed {
-                rule: name.text.clone(),
-                names: declared.map(|name| name.text.clone()).collect(),
-                at: name.span,
-            });
-        }
-        self.rules.remove(&name.text);
+        self.rule_indices.insert(name.clone(), self.kept.len());
         Ok(())
     }
 
-    fn was_repealed(&self, name: &str) -> bool {
+    /// Refuses a second rule of one name, unless the first is of std and the second is not.
+    fn check_can_shadow(
+        &self,
+        name: &Name,
+        scope: Scope,
+        older: &NamedRule,
+    ) -> Result<(), Problem> {
+        if older.member.scope.std && !scope.std {
+            return Ok(());
+        }
+        let is_in_same_file = older.index >= self.file_start;
+        let hint = if is_in_same_file {
+            "give one another name"
+        } else {
+            "write `replace rule` to take its place, or choose another name"
+        };
+        let message = format!("there is already a rule `{}`", name.text);
+        Err(Problem::at(name.span, message)
+            .also(older.member.declaration.span, "the first one")
+            .hint(hint))
+    }
+
+    /// Takes the rule that a `replace rule` names out of force.
+    fn remove_replaced(&mut self, rule: &RuleDecl, member: &Member) -> Result<(), Problem> {
+        let name = &rule.name;
+        let Some(old) = self.rule_named(&name.text) else {
+            return Err(self.no_such_rule(name, RuleRemoval::Replace));
+        };
+        self.set.check_conflict(&name.text, member, old.member)?;
+        check_not_fixed(&old, name, member.scope, RuleRemoval::Replace)?;
+
+        // An author who meant only to reword the sentence loses the body, and may need telling.
+        let loses_body = !rule.has_body && !old.rule.members.is_empty();
+        let old_name_span = old.rule.name.span;
+        self.remove_rule(old.index, name, member.scope);
+        if loses_body {
+            self.set.emptied.push((name.span, old_name_span));
+        }
+        Ok(())
+    }
+
+    fn repeal(&mut self, name: &Name, by: Scope) -> Result<(), Problem> {
+        let Some(old) = self.rule_named(&name.text) else {
+            // Two variants that are played together may each repeal the same rule.
+            if self.last_repeal(&name.text).is_some() {
+                return Ok(());
+            }
+            return Err(self.no_such_rule(name, RuleRemoval::Repeal));
+        };
+        check_not_fixed(&old, name, by, RuleRemoval::Repeal)?;
+        self.remove_rule(old.index, name, by);
+        Ok(())
+    }
+
+    /// Takes the rule at `index` out of force. `name` is its name where it is repealed or replaced.
+    fn remove_rule(&mut self, index: usize, name: &Name, by: Scope) {
+        self.rule_indices.remove(&name.text);
+        let Some(removed) = self.kept[index].take() else {
+            debug_assert!(
+                false,
+                "a rule's name should lead to a declaration that is kept"
+            );
+            return;
+        };
+        if by.added && !removed.scope.added {
+            self.set.additions.push(format!("repeal {}", name.text));
+            self.displaced_rules.insert(name.text.clone());
+        }
+        if let DeclarationKind::Rule(rule) = &removed.declaration.kind {
+            self.set
+                .emptied
+                .retain(|&(emptied, _)| emptied != rule.name.span);
+            self.set.repealed.push(Repealed {
+                rule: name.text.clone(),
+                names: names_declared_by(rule),
+                at: name.span,
+            });
+        }
+    }
+
+    fn last_repeal(&self, name: &str) -> Option<&Repealed> {
         self.set
             .repealed
             .iter()
-            .any(|repealed| repealed.rule == name)
+            .rfind(|repealed| repealed.rule == name)
     }
 
-    fn check_needs(&mut self) {
+    fn no_such_rule(&self, name: &Name, removal: RuleRemoval) -> Problem {
+        let message = format!("there is no rule `{}` to {}", name.text, removal.keyword());
+        let problem = Problem::at(name.span, message);
+        match self.last_repeal(&name.text) {
+            Some(repealed) => problem
+                .also(repealed.at, "it is repealed here")
+                .hint("leave out `replace` to bring in a new one"),
+            None => problem
+                .hint("`houserules rules GAME`, or `:rules` in play, lists them")
+                .maybe_hint(self.suggest_rule(name)),
+        }
+    }
+
+    fn suggest_rule(&self, mistyped: &Name) -> Option<String> {
+        did_you_mean(&mistyped.text, self.rule_indices.keys().map(String::as_str))
+    }
+
+    /// A problem for each name after a `needs` that is not a rule in force.
+    fn unmet_needs(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
         for member in self.kept.iter().flatten() {
-            let (who, declarations) = match &member.declaration.kind {
-                DeclarationKind::Rule(rule) => {
-                    (format!("`{}`", rule.name.text), rule.members.as_slice())
-                }
-                _ => (
-                    "this file".into(),
-                    std::slice::from_ref(&member.declaration),
-                ),
-            };
-            for declaration in declarations {
-                let DeclarationKind::Needs(names) = &declaration.kind else {
-                    continue;
-                };
-                for name in names
-                    .iter()
-                    .filter(|name| !self.rules.contains_key(&name.text))
-                {
-                    let problem = Problem::at(
-                        name.span,
-                        format!(
-                            "{who} needs the rule `{}`, which is not in force",
-                            name.text
-                        ),
-                    );
-                    problems.push(if self.was_repealed(&name.text) {
-                        problem.hint(format!("keep `{}`, or repeal what needs it too", name.text))
-                    } else {
-                        let near = did_you_mean(&name.text, self.rules.keys().map(String::as_str));
-                        problem
-                            .hint("add that rule too, with `use` or `--with`")
-                            .maybe_hint(near)
-                    });
+            for name in rules_needed_by(&member.declaration) {
+                if !self.rule_indices.contains_key(&name.text) {
+                    problems.push(self.unmet_need(&member.declaration, name));
                 }
             }
         }
-        self.set.problems.extend(problems);
+        problems
     }
 
-    fn flatten(self) {
-        for Member { declaration, scope } in self.kept.into_iter().flatten() {
-            let replaces =
-                declaration.replaces && !matches!(declaration.kind, DeclarationKind::Rule(_));
-            let addition = match &self.set.sources.get(scope.file).name {
-                file if scope.std => format!("use {}", file.trim_end_matches(".rules")),
-                _ => format!(
-                    "{}{}",
-                    if replaces { "replace " } else { "" },
-                    self.set.sources.text(declaration.whole)
-                ),
-            };
-            if scope.added && self.set.additions.last() != Some(&addition) {
-                self.set.additions.push(addition);
-            }
-            let DeclarationKind::Rule(rule) = declaration.kind else {
-                self.set.add_member(declaration, scope);
-                continue;
-            };
-            let scope = Scope {
-                rule: Some(RuleId::new(self.set.rules.len())),
-                ..scope
-            };
-            let stands_in = self
-                .set
-                .additions
-                .contains(&format!("repeal {}", rule.name.text));
-            self.set.rules.push(RuleInfo {
-                stands_in,
-                fixed: declaration.fixed,
-                name: rule.name.text,
-                sentence: rule.sentence,
-                span: rule.name.span,
-                added: scope.added,
-                bare: rule.members.is_empty(),
-            });
-            for mut member in rule.members {
-                match check_modifiers(&member).and_then(|()| check_fits_in_rule(&member)) {
-                    Ok(()) => {
-                        member.fixed |= declaration.fixed;
-                        self.set.add_member(member, scope);
-                    }
-                    Err(problem) => self.set.problems.push(problem),
-                }
-            }
+    fn unmet_need(&self, needer: &Declaration, needed: &Name) -> Problem {
+        let who = match &needer.kind {
+            DeclarationKind::Rule(rule) => format!("`{}`", rule.name.text),
+            _ => "this file".into(),
+        };
+        let name = &needed.text;
+        let message = format!("{who} needs the rule `{name}`, which is not in force");
+        let problem = Problem::at(needed.span, message);
+        if self.last_repeal(name).is_some() {
+            return problem.hint(format!("keep `{name}`, or repeal what needs it too"));
         }
+        problem
+            .hint("add that rule too, with `use` or `--with`")
+            .maybe_hint(self.suggest_rule(needed))
     }
 }
 
-fn check_modifiers(declaration: &Declaration) -> Result<(), Problem> {
-    let named = declaration.kind.name().is_some()
-        || matches!(
-            declaration.kind,
-            DeclarationKind::Players(_) | DeclarationKind::Board(_)
-        );
-    if declaration.replaces && matches!(declaration.kind, DeclarationKind::Enum { .. }) {
-        return Err(
-            Problem::at(declaration.span, "an enumeration cannot be replaced")
-                .hint("add to it with `extend`"),
-        );
-    }
-    if (declaration.replaces || declaration.fixed) && !named {
-        return Err(Problem::at(
-            declaration.span,
-            "only something with a name can be replaced or fixed",
-        )
-        .hint("to change a hook, write `replace rule` and the whole rule"));
+/// Refuses to let an addition take a fixed rule out of force. A variant's own file may do so.
+fn check_not_fixed(
+    old: &NamedRule,
+    name: &Name,
+    by: Scope,
+    removal: RuleRemoval,
+) -> Result<(), Problem> {
+    let declaration = &old.member.declaration;
+    if declaration.fixed && by.added {
+        let verb = removal.keyword();
+        let message = format!("`{}` is fixed: an added rule may not {verb} it", name.text);
+        return Err(Problem::at(name.span, message).also(declaration.span, "fixed here"));
     }
     Ok(())
 }
 
-fn check_fits_in_rule(declaration: &Declaration) -> Result<(), Problem> {
-    match declaration.kind {
-        DeclarationKind::Game { .. }
-        | DeclarationKind::Note(_)
-        | DeclarationKind::Use(_)
-        | DeclarationKind::PartOf(_)
-        | DeclarationKind::Repeal(_)
-        | DeclarationKind::Rule(_)
-        | DeclarationKind::Test(_) => Err(Problem::at(
-            declaration.span,
-            "this cannot stand inside a rule",
-        )
-        .hint("move it out, or add the `}` that ends the rule above")),
-        _ => Ok(()),
+/// The names that a rule brings in, and that go with it. What it only replaces outlives it.
+fn names_declared_by(rule: &RuleDecl) -> Vec<String> {
+    rule.members
+        .iter()
+        .filter(|member| !member.replaces)
+        .filter_map(|member| member.kind.name())
+        .map(|name| name.text.clone())
+        .collect()
+}
+
+/// The names in a top-level `needs`, or in every `needs` of a rule.
+fn rules_needed_by(top_level: &Declaration) -> Vec<&Name> {
+    let declarations = match &top_level.kind {
+        DeclarationKind::Rule(rule) => rule.members.as_slice(),
+        _ => slice::from_ref(top_level),
+    };
+    let mut needed = Vec::new();
+    for declaration in declarations {
+        if let DeclarationKind::Needs(names) = &declaration.kind {
+            needed.extend(names);
+        }
     }
+    needed
 }

@@ -1,33 +1,31 @@
 //! Where a name comes from, which decides who wins when two declarations have the same one.
+//!
+//! A release may add a name that a user's file already has. first-names.txt lists the names of the
+//! first release, so that any later one can give way to the user's.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+/// What first-names.txt has in place of a path, for the names that are built in.
+const ENGINE: &str = "engine";
+
+/// Each name of the first release, after the path of the file that declares it.
+static FIRST_NAMES: LazyLock<HashSet<(&str, &str)>> =
+    LazyLock::new(|| read_first_names(include_str!("first-names.txt")));
+
+/// Who declared a name, and since when.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
+    /// A file of the user's declares the name, or it was typed in play.
     User,
-    /// The engine or a bundled file has had it since the first release.
+    /// The engine or a bundled file has had the name since the first release.
     FirstRelease,
-    /// The engine or a bundled file has gained it since. A user's file may have had it first.
+    /// The engine or a bundled file gained the name later. A user's file may have had it first.
     LaterRelease,
 }
 
-/// Each name with the path of its file, or with `engine`.
-static FIRST_NAMES: LazyLock<HashSet<(&str, &str)>> = LazyLock::new(|| {
-    let mut names = HashSet::new();
-    for line in include_str!("first-names.txt")
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-    {
-        let mut words = line.split_whitespace();
-        if let Some(place) = words.next() {
-            names.extend(words.map(|name| (place, name)));
-        }
-    }
-    names
-});
-
 impl Origin {
+    /// The origin of a name that the bundled file at `path` declares.
     pub fn of_bundled(path: &str, name: &str) -> Origin {
         if FIRST_NAMES.contains(&(path, name)) {
             Origin::FirstRelease
@@ -36,15 +34,35 @@ impl Origin {
         }
     }
 
+    /// The origin of a name that is built into the engine.
     pub fn of_builtin(name: &str) -> Origin {
-        Origin::of_bundled("engine", name)
+        Origin::of_bundled(ENGINE, name)
     }
 
     /// Whether two declarations of one name can stand together, each for the files of its own side.
     pub fn is_apart_from(self, other: Origin) -> bool {
-        matches!(
-            (self, other),
-            (Origin::User, Origin::LaterRelease) | (Origin::LaterRelease, Origin::User)
-        )
+        match self {
+            Origin::User => other == Origin::LaterRelease,
+            Origin::LaterRelease => other == Origin::User,
+            Origin::FirstRelease => false,
+        }
     }
+}
+
+/// Reads lines of the form `path name name ...`. Blank lines and `#` comments are skipped.
+fn read_first_names(list: &str) -> HashSet<(&str, &str)> {
+    let mut names = HashSet::new();
+    for line in list.lines() {
+        if line.starts_with('#') {
+            continue;
+        }
+        let mut words = line.split_whitespace();
+        let Some(path) = words.next() else {
+            continue;
+        };
+        for name in words {
+            names.insert((path, name));
+        }
+    }
+    names
 }

@@ -1,8 +1,10 @@
-//! Finding rule files, and keeping each one as it was first read.
+//! Finds rule files, and keeps each one as it was first read.
+//!
+//! A name is looked for on the shelf, then among the user's files, and then among the bundled ones.
 
 use serde::{Deserialize, Serialize};
 
-use super::bundled;
+use super::bundled::{BUNDLED, CORE, EXTENSION, short_name};
 use crate::model::{Problem, clean, did_you_mean, limits};
 
 /// Where rule files that are not bundled come from.
@@ -17,9 +19,9 @@ pub trait Files: Send + Sync {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RuleFile {
-    /// The same for a file however it was named, so that it loads once.
+    /// The path, which must be the same however the file was named, so that it loads once.
     pub path: String,
-    /// Its contents.
+    /// The contents of the file.
     pub text: String,
 }
 
@@ -33,7 +35,7 @@ impl RuleFile {
     }
 }
 
-/// The bundled files alone.
+/// Finds nothing, so that only the bundled files can be used.
 pub struct NoFiles;
 
 impl Files for NoFiles {
@@ -42,104 +44,168 @@ impl Files for NoFiles {
     }
 }
 
-/// Every file that a game has read. A saved game carries it, and so outlives edits.
+/// Every file that a game has read. A saved game carries its shelf, and so outlives edits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Shelf(Vec<Shelved>);
 
+/// A file on the shelf. The names and the shapes of its fields are part of the format of saves.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shelved {
     pub path: String,
     pub bundled: bool,
     /// Each name that has led here, with the path of the file that used it.
     used_as: Vec<(String, Option<String>)>,
+    /// The text, which has been through `clean`.
     pub text: String,
 }
 
+impl Shelved {
+    /// Whether this is one of the bundled files in std/.
+    pub(super) fn is_std(&self) -> bool {
+        self.bundled && self.path.starts_with("std/")
+    }
+}
+
 impl Shelf {
+    /// The file at an index that `find` has given.
     pub fn get(&self, index: usize) -> &Shelved {
         &self.0[index]
     }
 
+    /// Every file, for the migration of an old save to rewrite.
     pub fn files_mut(&mut self) -> &mut [Shelved] {
         &mut self.0
     }
 
+    /// Whether no file of the user's has that path.
     pub fn is_bundled(&self, path: &str) -> bool {
-        self.0
-            .iter()
-            .filter(|file| file.path == path)
-            .all(|file| file.bundled)
+        self.index_of_users_file(path).is_none()
     }
 
-    pub fn core(&mut self) -> Result<usize, Problem> {
-        self.find(bundled::CORE, None, &NoFiles)
+    /// The index of std/core, for which no file of the user's can stand in.
+    pub(super) fn find_core(&mut self) -> Result<usize, Problem> {
+        self.find(CORE, None, &NoFiles)
     }
 
+    /// The index of the file that `name` means in the file at the path `from`, or to the user. The
+    /// file is read only the first time that it is asked for by that name.
     pub fn find(
         &mut self,
         name: &str,
         from: Option<&str>,
         files: &dyn Files,
     ) -> Result<usize, Problem> {
-        let asked = (name.to_string(), from.map(String::from));
-        if let Some(index) = self.0.iter().position(|file| file.used_as.contains(&asked)) {
-            return Ok(index);
-        }
-        let from_bundled =
-            from.filter(|&from| self.0.iter().any(|file| file.bundled && file.path == from));
-        let found = match from_bundled {
-            Some(_) => None,
-            None => files.find(name, from).map_err(Problem::new)?,
-        };
-        // A user's chess.rules that says `use chess` means ours.
-        let is_itself = |file: &RuleFile| {
-            Some(file.path.as_str()) == from && bundled::resolve(name, None).is_some()
-        };
-        let (RuleFile { path, text }, bundled) = match found.filter(|file| !is_itself(file)) {
-            Some(file) => (file, false),
-            None => (bundled_file(name, from_bundled)?, true),
-        };
-        if text.len() > limits::FILE_BYTES {
-            return Err(Problem::new(format!(
-                "{path} is over the limit of {} MiB for a rule file",
-                limits::FILE_BYTES >> 20
-            )));
-        }
-        let known = self
+        let request = (name.to_string(), from.map(String::from));
+        if let Some(index) = self
             .0
             .iter()
-            .position(|file| file.path == path && file.bundled == bundled);
-        let index = known.unwrap_or_else(|| {
-            self.0.push(Shelved {
-                path,
-                bundled,
-                used_as: Vec::new(),
-                text: clean(&text),
-            });
-            self.0.len() - 1
-        });
-        self.0[index].used_as.push(asked);
+            .position(|file| file.used_as.contains(&request))
+        {
+            return Ok(index);
+        }
+
+        let index = self.search(name, from, files)?;
+        self.0[index].used_as.push(request);
         Ok(index)
+    }
+
+    /// Looks for a name that has not been asked for before, and shelves the file that it means.
+    fn search(
+        &mut self,
+        name: &str,
+        from: Option<&str>,
+        files: &dyn Files,
+    ) -> Result<usize, Problem> {
+        // A bundled file uses only bundled files, whatever the user has of the same name.
+        if from.is_some_and(|path| self.index_of_bundled(path).is_some()) {
+            return self.shelve_bundled(name, from);
+        }
+        let Some(file) = files.find(name, from).map_err(Problem::new)? else {
+            return self.shelve_bundled(name, None);
+        };
+        // A user's chess.rules that says `use chess` means ours.
+        let uses_itself = from == Some(file.path.as_str());
+        if uses_itself && BUNDLED.resolve(name, None).is_some() {
+            return self.shelve_bundled(name, None);
+        }
+        self.shelve_users_file(file)
+    }
+
+    /// Shelves the file that `name` means in the bundled file at the path `from`, or to the user,
+    /// unless it is on the shelf under another name.
+    fn shelve_bundled(&mut self, name: &str, from: Option<&str>) -> Result<usize, Problem> {
+        let full_name = BUNDLED
+            .resolve(name, from)
+            .ok_or_else(|| no_such_file(name))?;
+        let path = format!("{full_name}{EXTENSION}");
+        if let Some(index) = self.index_of_bundled(&path) {
+            return Ok(index);
+        }
+        let text = BUNDLED.text(&full_name).ok_or_else(|| no_such_file(name))?;
+        Ok(self.push(Shelved {
+            path,
+            bundled: true,
+            used_as: Vec::new(),
+            text: clean(&text),
+        }))
+    }
+
+    /// Shelves a file of the user's, unless it is on the shelf under another name.
+    fn shelve_users_file(&mut self, file: RuleFile) -> Result<usize, Problem> {
+        let RuleFile { path, text } = file;
+        if text.len() > limits::FILE_BYTES {
+            let mebibytes = limits::FILE_BYTES >> 20;
+            let message = format!("{path} is over the limit of {mebibytes} MiB for a rule file");
+            return Err(Problem::new(message));
+        }
+        if let Some(index) = self.index_of_users_file(&path) {
+            return Ok(index);
+        }
+        Ok(self.push(Shelved {
+            path,
+            bundled: false,
+            used_as: Vec::new(),
+            text: clean(&text),
+        }))
+    }
+
+    fn index_of_bundled(&self, path: &str) -> Option<usize> {
+        self.0
+            .iter()
+            .position(|file| file.bundled && file.path == path)
+    }
+
+    fn index_of_users_file(&self, path: &str) -> Option<usize> {
+        self.0
+            .iter()
+            .position(|file| !file.bundled && file.path == path)
+    }
+
+    fn push(&mut self, file: Shelved) -> usize {
+        self.0.push(file);
+        self.0.len() - 1
     }
 }
 
-fn bundled_file(name: &str, from: Option<&str>) -> Result<RuleFile, Problem> {
-    let found = bundled::resolve(name, from).and_then(|full| {
-        Some(RuleFile {
-            text: bundled::bundled_text(&full)?.into(),
-            path: format!("{full}.rules"),
-        })
-    });
-    found.ok_or_else(|| {
-        let names = bundled::bundled_names();
-        let folders = names.iter().filter_map(|name| name.split('/').next());
-        let same_ending = names
-            .iter()
-            .find(|full| bundled::short_name(full) == bundled::short_name(name));
-        Problem::new(format!("there is no rule file `{name}`"))
-            .hint("give the path of a file, or a name that `houserules games` lists")
-            .maybe_hint(did_you_mean(name, names.iter().copied().chain(folders)))
-            .maybe_hint(same_ending.map(|full| format!("did you mean `{full}`?")))
-    })
+fn no_such_file(name: &str) -> Problem {
+    Problem::new(format!("there is no rule file `{name}`")).hint(missing_file_hint(name))
+}
+
+/// Suggests a bundled file of that name in another folder, or else one that is spelt nearly alike.
+fn missing_file_hint(name: &str) -> String {
+    let full_names = BUNDLED.names();
+    if let Some(full) = full_names
+        .iter()
+        .find(|full| short_name(full) == short_name(name))
+    {
+        return format!("did you mean `{full}`?");
+    }
+
+    let folders = full_names.iter().filter_map(|full| full.split('/').next());
+    let known = full_names.iter().copied().chain(folders);
+    match did_you_mean(name, known) {
+        Some(nearest) => nearest,
+        None => "give the path of a file, or a name that `houserules games` lists".into(),
+    }
 }

@@ -1,0 +1,78 @@
+//! Lists the declarations in force as one sequence, with each rule's members in the rule's place.
+//!
+//! `rule a "..." { var x = 0; forbid play }` becomes an entry in `RuleSet::rules`, and two members
+//! whose scope names that entry.
+
+use super::merge::InForce;
+use super::{Member, RuleSet, Scope, placement};
+use crate::model::{RuleId, RuleInfo};
+use crate::syntax::{Declaration, DeclarationKind};
+
+/// Fills in the members and the rules of a set, and the text of what was added to the game.
+pub fn flatten(in_force: InForce, set: &mut RuleSet) {
+    for member in in_force.top_level {
+        if member.scope.added {
+            record_addition(&member, set);
+        }
+
+        let Member { declaration, scope } = member;
+        let DeclarationKind::Rule(rule) = declaration.kind else {
+            set.add_member(declaration, scope);
+            continue;
+        };
+        let info = RuleInfo {
+            stands_in: in_force.displaced_rules.contains(&rule.name.text),
+            fixed: declaration.fixed,
+            name: rule.name.text,
+            sentence: rule.sentence,
+            span: rule.name.span,
+            added: scope.added,
+            bare: rule.members.is_empty(),
+        };
+        add_rule(info, rule.members, scope, set);
+    }
+}
+
+fn add_rule(info: RuleInfo, members: Vec<Declaration>, file_scope: Scope, set: &mut RuleSet) {
+    let is_fixed = info.fixed;
+    let scope = Scope {
+        rule: Some(RuleId::new(set.rules.len())),
+        ..file_scope
+    };
+    set.rules.push(info);
+
+    for mut member in members {
+        if let Err(problem) = placement::check_inside_rule(&member) {
+            set.problems.push(problem);
+            continue;
+        }
+        member.fixed |= is_fixed;
+        set.add_member(member, scope);
+    }
+}
+
+fn record_addition(member: &Member, set: &mut RuleSet) {
+    let text = addition_text(member, set);
+    // Every declaration of a file of std gives the same `use`, which is needed once.
+    if set.additions.last() != Some(&text) {
+        set.additions.push(text);
+    }
+}
+
+/// The text that adds a declaration to the game again.
+fn addition_text(member: &Member, set: &RuleSet) -> String {
+    let Member { declaration, scope } = member;
+    if scope.std {
+        let name = set.path(scope.file).trim_end_matches(".rules");
+        return format!("use {name}");
+    }
+
+    // A rule needs no `replace`. If it replaced one of the game's, a `repeal` has been recorded.
+    let is_rule = matches!(declaration.kind, DeclarationKind::Rule(_));
+    let text = set.sources.text(declaration.whole);
+    if declaration.replaces && !is_rule {
+        format!("replace {text}")
+    } else {
+        text.into()
+    }
+}
