@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
+use crate::model::clean;
+
 /// The file that every game starts from.
 pub const CORE: &str = "std/core";
 
@@ -20,6 +22,7 @@ pub static BUNDLED: LazyLock<BundledFiles> = LazyLock::new(|| BundledFiles::of(&
 
 /// Rule files by their full names.
 pub struct BundledFiles {
+    /// The texts as they were checked out, which may be with CRLF. Only `text` reads them.
     texts: BTreeMap<&'static str, &'static str>,
 }
 
@@ -47,10 +50,11 @@ impl BundledFiles {
         self.texts.keys().copied().collect()
     }
 
-    /// The text of the file with that full name.
+    /// The cleaned text of the file with that full name. Each file is cleaned when it is asked for,
+    /// since a game loads few of them.
     pub fn text(&self, name: &str) -> Option<String> {
         let text = self.texts.get(name)?;
-        Some(text.to_string())
+        Some(clean(text))
     }
 
     /// The full name of the file that `name` means in the bundled file at the path `from`, or to
@@ -119,9 +123,31 @@ pub fn short_name(name: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use super::BUNDLED;
+    use super::{BUNDLED, BundledFiles};
+    use crate::link::catalogue::{catalogue, catalogue_of};
     use crate::model::FileId;
     use crate::syntax::{Declaration, DeclarationKind, parse};
+
+    /// The bundled files as a checkout with CRLF line ends would embed them.
+    fn bundled_with_crlf() -> BundledFiles {
+        let mut texts = BUNDLED.texts.clone();
+        for text in texts.values_mut() {
+            *text = text.replace("\r\n", "\n").replace('\n', "\r\n").leak();
+        }
+        BundledFiles { texts }
+    }
+
+    #[test]
+    fn the_line_ends_of_a_checkout_make_no_difference() {
+        let with_crlf = bundled_with_crlf();
+        for name in BUNDLED.names() {
+            assert_eq!(with_crlf.text(name), BUNDLED.text(name), "{name}");
+        }
+
+        let listed = catalogue_of(&with_crlf);
+        assert!(listed.iter().any(|&(name, _)| name == "chess/chess"));
+        assert_eq!(listed, catalogue());
+    }
 
     /// The loader stops parsing a bundled file at its first test.
     #[test]

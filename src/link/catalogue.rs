@@ -35,6 +35,7 @@ fn entry_for(files: &BundledFiles, name: &str) -> Option<CatalogueEntry> {
     let text = files.text(name)?;
     let mut problems = Vec::new();
     let declarations = syntax::parse(FileId::new(0), &text, &mut problems);
+    debug_assert!(problems.is_empty(), "{name} should parse: {problems:?}");
 
     for declaration in declarations {
         match declaration.kind {

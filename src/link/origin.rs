@@ -66,3 +66,17 @@ fn read_first_names(list: &str) -> HashSet<(&str, &str)> {
     }
     names
 }
+
+#[cfg(test)]
+mod tests {
+    use super::read_first_names;
+
+    #[test]
+    fn the_line_ends_of_a_checkout_make_no_difference() {
+        let with_lf = include_str!("first-names.txt").replace("\r\n", "\n");
+        let with_crlf = with_lf.replace('\n', "\r\n");
+        let names = read_first_names(&with_crlf);
+        assert!(names.contains(&("engine", "zone")));
+        assert_eq!(names, read_first_names(&with_lf));
+    }
+}

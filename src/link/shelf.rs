@@ -147,7 +147,7 @@ impl Shelf {
             path,
             bundled: true,
             used_as: Vec::new(),
-            text: clean(&text),
+            text,
         }))
     }
 

@@ -124,6 +124,10 @@ pub fn clean(text: &str) -> String {
     }
     let unmarked = text.trim_start_matches(BYTE_ORDER_MARK);
     let with_newlines = unmarked.replace("\r\n", "\n").replace('\r', "\n");
+    // Most texts that get this far differ only in their line ends, and composing accents is slow.
+    if is_plain_ascii(&with_newlines) {
+        return with_newlines;
+    }
     printable(&with_newlines)
         .nfc()
         .filter(|character| !EMOJI_MARKS.contains(character))
