@@ -1,221 +1,248 @@
-//! Positions that a seat cannot tell from the true one.
+//! Determinisations: complete positions that a seat cannot tell from the true one.
+//!
+//! In a card game, a determinisation has the seat's own hand and the pile as they really are, and
+//! a guess at the other hands and the deck. Bots think on these, and so never see a secret.
 
-use super::inference::{Fitter, World};
-use super::knowledge::knowledge;
-use super::names::Names;
+use super::fingerprints::Fingerprinter;
+use super::inference::{self, Hypothesis};
+use super::information_set::InformationSet;
 use crate::game::{Deed, Record, Runner};
 use crate::model::{Seat, Word, limits};
 use crate::types::Lifetime;
-use crate::vm::{Rng, RunResult, State, Status};
+use crate::vm::{Guess, Rng, RunResult, State, Status};
 
-/// In instructions: to find the first world, and each further one.
-const FINDING_WORK: u64 = 30_000_000;
-const VARYING_WORK: u64 = 600_000;
+/// It takes this many hypotheses, each after the first a fresh deal of the unseen cards, to
+/// suggest that any deal would agree with the observations.
+const HYPOTHESES_TO_TRUST_ANY_DEAL: usize = 5;
+/// How many questions of a set-up are answered at most, since the rules might ask for ever.
+const MOST_SET_UP_ANSWERS: usize = limits::MEMBERS;
 
-enum Source {
-    /// Nothing is hidden.
-    Plain(State),
-    Fitted(Vec<World>),
-    /// With no world that fits, the hidden things are simply dealt again, with these seeds.
-    Blurred(Seat, Vec<u64>),
+/// The determinisations for one decision.
+enum Determinisations {
+    /// Nothing is hidden, so the true position is the only one.
+    PerfectInformation(State),
+    /// Each is reached by playing the game again under one of these hypotheses.
+    Inferred(Vec<Hypothesis>),
+    /// Inference found nothing, so what is hidden from the seat is dealt again, once for each seed.
+    Redealt { seat: Seat, seeds: Vec<u64> },
 }
 
-pub struct Worlds {
-    /// Stands at the world that was last entered.
-    pub quick: Runner,
-    pub telling: Runner,
-    /// Another game, from which to borrow secret variables.
-    stranger: Runner,
+/// Makes determinisations, and puts a runner in any one of them.
+pub struct Determiniser {
+    /// Stands at the determinisation that was last entered.
+    pub runner: Runner,
+    /// Runs the tracing program, from which observations are made.
+    tracer: Runner,
+    /// Deals another game, from which to borrow the values of secret variables.
+    donor: Runner,
+    /// The true game; or only its start, if the determinisations are inferred.
     record: Record,
-    source: Source,
-    /// In the world that was last entered, groups of cards that could as well be in each other's places.
-    loose: Vec<Vec<Word>>,
+    determinisations: Determinisations,
+    /// In the determinisation that was last entered, groups of cards that could as well be in each
+    /// other's places.
+    interchangeable: Vec<Vec<Word>>,
 }
 
-impl Worlds {
-    pub fn new(quick: Runner, telling: Runner) -> Worlds {
-        let stranger = Runner::new(
-            quick.build.clone(),
-            quick.compiled.clone(),
-            Record::default(),
-        );
-        Worlds {
-            quick,
-            telling,
-            stranger,
+impl Determiniser {
+    /// Takes a runner of the searching program, and one of the tracing program.
+    pub fn new(runner: Runner, tracer: Runner) -> Determiniser {
+        let build = runner.build.clone();
+        let donor = Runner::new(build, runner.compiled.clone(), Record::default());
+        Determiniser {
+            runner,
+            tracer,
+            donor,
             record: Record::default(),
-            source: Source::Plain(State::default()),
-            loose: Vec::new(),
+            determinisations: Determinisations::PerfectInformation(State::default()),
+            interchangeable: Vec::new(),
         }
     }
 
+    /// A determiniser for the same rules, with machines of its own.
+    pub fn another(&self) -> Determiniser {
+        Determiniser::new(self.runner.another(), self.tracer.another())
+    }
+
+    /// How many determinisations are ready.
     pub fn count(&self) -> usize {
-        match &self.source {
-            Source::Plain(_) => 1,
-            Source::Fitted(worlds) => worlds.len(),
-            Source::Blurred(_, seeds) => seeds.len(),
+        match &self.determinisations {
+            Determinisations::PerfectInformation(_) => 1,
+            Determinisations::Inferred(hypotheses) => hypotheses.len(),
+            Determinisations::Redealt { seeds, .. } => seeds.len(),
         }
     }
 
-    pub fn hide_nothing(&self) -> bool {
-        matches!(self.source, Source::Plain(_))
+    /// Whether nothing is hidden, so that the one determinisation is the true position.
+    pub fn has_perfect_information(&self) -> bool {
+        matches!(
+            self.determinisations,
+            Determinisations::PerfectInformation(_)
+        )
     }
 
-    /// Whether each has been checked against all that the seat has seen.
+    /// Whether each determinisation has been checked against all that the seat has observed.
     #[cfg(test)]
-    pub fn are_fitted(&self) -> bool {
-        matches!(self.source, Source::Fitted(_))
+    pub fn has_inferred(&self) -> bool {
+        matches!(self.determinisations, Determinisations::Inferred(_))
     }
 
-    /// Makes ready some worlds in which that seat would have seen the same as in the true game.
-    pub fn imagine(
+    /// Makes ready up to `count` determinisations of the true game, for that seat.
+    pub fn prepare(
         &mut self,
-        truth: &Record,
+        true_record: &Record,
         seat: Seat,
-        names: &Names,
+        fingerprinter: &Fingerprinter,
         count: usize,
         rng: &mut Rng,
     ) -> RunResult {
-        self.record = truth.clone();
-        self.quick.replay(truth)?;
-        let holds_a_roll = self.quick.engine.status() == Status::Asking
-            && self.quick.engine.past().has_used_chance();
-        if !self.quick.build.has_secrets() && !holds_a_roll {
-            self.source = Source::Plain(self.quick.state());
+        self.record = true_record.clone();
+        self.runner.replay(true_record)?;
+        if !may_hide_something(&self.runner) {
+            self.determinisations = Determinisations::PerfectInformation(self.runner.state());
             return Ok(());
         }
-        self.source = Source::Blurred(seat, (0..count).map(|_| rng.seed()).collect());
-        // A game can be played again only from a moment that had no secrets.
-        let lasting_secrets = self
-            .quick
-            .build
-            .rules
-            .stores
-            .iter()
-            .any(|store| store.seen_by.is_some() && store.lasts == Lifetime::Match);
-        if truth.carried.is_some()
-            && (lasting_secrets
-                || truth
-                    .acts
-                    .first()
-                    .is_none_or(|act| act.deed != Deed::NextRound))
-        {
+
+        let seeds = (0..count).map(|_| rng.seed()).collect();
+        self.determinisations = Determinisations::Redealt { seat, seeds };
+        // A game can be played again under a guess only from a moment that had no secrets.
+        if starts_with_secrets(&self.runner, true_record) {
             return Ok(());
         }
-        let steps = knowledge(&mut self.telling, truth, seat, names)?;
+
+        let tracer = &mut self.tracer;
+        let observed = InformationSet::gather(tracer, true_record, seat, fingerprinter)?;
         let start = Record {
             seed: 0,
-            carried: truth.carried.clone(),
+            carried: true_record.carried.clone(),
             acts: Vec::new(),
         };
-        let mut fitter = Fitter {
-            runner: &mut self.telling,
-            start: start.clone(),
-            steps: &steps,
-            seat,
-            names,
-            played: 0,
-        };
-        let mut worlds = vec![fitter.find(fitter.work() + FINDING_WORK, rng)];
-        if fitter.fits(&worlds[0]) {
-            let enough = fitter.work() + count as u64 * VARYING_WORK;
-            while worlds.len() < count && fitter.work() < enough {
-                worlds.push(fitter.vary(
-                    worlds[worlds.len() - 1].clone(),
-                    fitter.work() + VARYING_WORK,
-                    rng,
-                ));
-            }
-            (self.record, self.source) = (start, Source::Fitted(worlds));
+        let hypotheses = inference::infer(tracer, &start, &observed, fingerprinter, count, rng);
+        if !hypotheses.is_empty() {
+            self.record = start;
+            self.determinisations = Determinisations::Inferred(hypotheses);
         }
         Ok(())
     }
 
-    /// Puts the quick runner in one of them, with fresh dice for what is to come.
-    pub fn enter(&mut self, which: usize, rng: &mut Rng) -> RunResult<&mut Runner> {
-        self.loose.clear();
-        match &self.source {
-            Source::Plain(state) if self.quick.engine.heap().is_roomy() => {
-                self.quick.engine.restore(state)
+    /// Puts the runner in the determinisation with that index, with fresh luck for what is to come.
+    pub fn enter(&mut self, index: usize, rng: &mut Rng) -> RunResult<&mut Runner> {
+        let runner = &mut self.runner;
+        self.interchangeable.clear();
+        match &mut self.determinisations {
+            Determinisations::PerfectInformation(state) => {
+                if runner.engine.heap().is_roomy() {
+                    runner.engine.restore(state);
+                } else {
+                    // Playouts leave lists and texts behind, which only a replay clears away.
+                    runner.replay(&self.record)?;
+                    *state = runner.state();
+                }
             }
-            Source::Plain(_) => {
-                self.quick.replay(&self.record)?;
-                self.source = Source::Plain(self.quick.state());
+            Determinisations::Inferred(hypotheses) => {
+                let hypothesis = &hypotheses[index];
+                hypothesis.replay(runner, &self.record)?;
+                self.interchangeable = if would_any_deal_do(runner, hypotheses) {
+                    hypothesis.unseen_cards()
+                } else {
+                    hypothesis.unmoved_cards()
+                };
             }
-            Source::Fitted(worlds) => {
-                self.quick.engine.chance().guess = Some(worlds[which].guess.clone());
-                let played = self.quick.rewind(&self.record).and_then(|()| {
-                    worlds[which]
-                        .acts
-                        .iter()
-                        .try_for_each(|act| self.quick.repeat(act))
-                });
-                self.quick.engine.chance().guess = None;
-                self.quick.engine.chance().shuffled.clear();
-                played?;
-                // Cards in hand are loose if nothing has been worked out from them, and any deal of them has fitted.
-                let is_free = worlds.len() > 4
-                    && worlds[1..].iter().all(|world| world.is_redealt)
-                    && !has_secret_variables(&self.quick);
-                self.loose =
-                    worlds[which].unseen(is_free && self.quick.engine.status() == Status::Moving);
-            }
-            &Source::Blurred(seat, ref seeds) => {
-                self.quick.replay(&self.record)?;
-                blur(
-                    &mut self.quick,
-                    &mut self.stranger,
-                    seat,
-                    &mut Rng::for_bots(seeds[which]),
-                )?;
+            Determinisations::Redealt { seat, seeds } => {
+                runner.replay(&self.record)?;
+                let mut dealing_rng = Rng::for_bots(seeds[index]);
+                redeal(runner, &mut self.donor, *seat, &mut dealing_rng)?;
             }
         }
-        self.quick.engine.chance().luck.rng = Rng::for_game(rng.seed());
-        Ok(&mut self.quick)
+        reseed(runner, rng);
+        Ok(runner)
     }
 
-    /// Makes a further world out of the one that was last entered, at little cost.
-    pub fn stir(&mut self, rng: &mut Rng) {
-        self.quick.engine.chance().luck.rng = Rng::for_game(rng.seed());
-        for cards in &self.loose {
-            let mut others = cards.clone();
-            rng.shuffle(&mut others);
-            self.quick.exchange_cards(cards, &others);
+    /// Makes a further determinisation out of the one that was last entered, at little cost.
+    pub fn reshuffle(&mut self, rng: &mut Rng) {
+        reseed(&mut self.runner, rng);
+        for cards in &self.interchangeable {
+            let mut shuffled = cards.clone();
+            rng.shuffle(&mut shuffled);
+            self.runner.exchange_cards(cards, &shuffled);
         }
     }
 
-    /// The quick way to a world, which takes no account of what can be inferred.
-    pub fn blur(&mut self, runner: &mut Runner, seat: Seat, rng: &mut Rng) -> RunResult {
-        blur(runner, &mut self.stranger, seat, rng)
+    /// Turns any runner's position into a determinisation quickly, with no inference.
+    pub fn redeal(&mut self, runner: &mut Runner, seat: Seat, rng: &mut Rng) -> RunResult {
+        redeal(runner, &mut self.donor, seat, rng)
     }
 }
 
+/// Even in a game with no secrets, a waiting question may hold a roll that has not been shown.
+fn may_hide_something(runner: &Runner) -> bool {
+    let is_asking = runner.engine.status() == Status::Asking;
+    let may_hold_a_roll = is_asking && runner.engine.past().has_used_chance();
+    runner.build.has_secrets() || may_hold_a_roll
+}
+
+/// Whether a record starts from a carried-over state whose secrets still matter.
+fn starts_with_secrets(runner: &Runner, record: &Record) -> bool {
+    if record.carried.is_none() {
+        return false;
+    }
+    let stores = &runner.build.rules.stores;
+    let has_lasting_secrets = stores
+        .iter()
+        .any(|store| store.seen_by.is_some() && store.lasts == Lifetime::Match);
+    let first_deed = record.acts.first().map(|act| act.deed);
+    let starts_between_rounds = first_deed == Some(Deed::NextRound);
+    has_lasting_secrets || !starts_between_rounds
+}
+
+/// Whether unseen cards may change places even after they have been dealt. They may if every
+/// fresh deal has agreed with the observations, and nothing has been worked out from the cards.
+fn would_any_deal_do(runner: &Runner, hypotheses: &[Hypothesis]) -> bool {
+    hypotheses.len() >= HYPOTHESES_TO_TRUST_ANY_DEAL
+        && hypotheses[1..].iter().all(Hypothesis::is_fresh_deal)
+        && !has_secret_variables(runner)
+        && runner.engine.status() == Status::Moving
+}
+
 fn has_secret_variables(runner: &Runner) -> bool {
-    runner
-        .build
-        .rules
-        .stores
+    let stores = &runner.build.rules.stores;
+    stores
         .iter()
         .any(|store| store.seen_by.is_some() && store.holds.is_none())
 }
 
-fn blur(runner: &mut Runner, stranger: &mut Runner, seat: Seat, rng: &mut Rng) -> RunResult {
+/// Replaces the game's rng, so that a bot cannot foresee the true rolls and shuffles.
+fn reseed(runner: &mut Runner, rng: &mut Rng) {
     runner.engine.chance().luck.rng = Rng::for_game(rng.seed());
+}
+
+/// Deals again all that a seat cannot see, and borrows secret variables from the donor's game.
+fn redeal(runner: &mut Runner, donor: &mut Runner, seat: Seat, rng: &mut Rng) -> RunResult {
+    reseed(runner, rng);
     if has_secret_variables(runner) {
-        // Its deck is not stacked as the true one may be.
-        stranger.engine.chance().guess = Some(crate::vm::Guess::new(rng.seed()));
-        stranger.engine.chance().shuffled.clear();
-        stranger.restart(0)?;
-        for _ in 0..limits::MEMBERS {
-            if stranger.engine.status() != Status::Asking || stranger.engine.play_out(rng, 1)? == 0
-            {
-                break;
-            }
-        }
+        set_up_donor(donor, rng)?;
     }
     if runner.build.has_secrets() {
-        runner.forget_secrets(seat, stranger, rng)
-    } else {
-        Ok(())
+        runner.forget_secrets(seat, donor, rng)?;
     }
+    Ok(())
+}
+
+/// Starts a new game, and answers the questions of its set-up at random.
+fn set_up_donor(donor: &mut Runner, rng: &mut Rng) -> RunResult {
+    // Under a guess, the donor's deck is not stacked as the true one may be.
+    let chance = donor.engine.chance();
+    chance.guess = Some(Guess::new(rng.seed()));
+    chance.shuffled.clear();
+    donor.restart(0)?;
+
+    for _ in 0..MOST_SET_UP_ANSWERS {
+        if donor.engine.status() != Status::Asking {
+            break;
+        }
+        let answers_given = donor.engine.play_out(rng, 1)?;
+        if answers_given == 0 {
+            break;
+        }
+    }
+    Ok(())
 }

@@ -1,12 +1,19 @@
-//! Looks one move ahead.
+//! The bot that looks one move ahead.
 
+use super::evaluation::{is_out, play_and_settle, standing};
 use crate::game::Runner;
 use crate::model::{BitSet, Seat, Word};
 use crate::vm::{Move, Rng, RunResult, State, Status};
 
-/// A win outranks any standing.
+/// The score of winning alone, which outranks any standing.
 const WIN: i64 = 1 << 40;
+/// The score of being put out of a round that goes on: worse than any standing, but not yet a loss.
+const PUT_OUT: i64 = -WIN / 2;
+/// The score of a move on which the rules fault. It is neutral, so the fault is left for play to
+/// meet.
+const FAULT: i64 = 0;
 
+/// Chooses greedy moves. Its fields are buffers, kept so that a choice need not allocate.
 #[derive(Default)]
 pub struct Greedy {
     before: State,
@@ -14,61 +21,65 @@ pub struct Greedy {
 }
 
 impl Greedy {
-    /// The move that leaves the decider furthest ahead, with ties drawn by lot. It sees whatever the runner holds.
+    /// The move that leaves the decider furthest ahead, with ties drawn by lot.
+    ///
+    /// The choice uses whatever the runner holds, so the caller must hide any secrets first.
     pub fn choose(&mut self, runner: &mut Runner, rng: &mut Rng) -> RunResult<Option<Move>> {
         runner.engine.moves(&mut self.moves)?;
-        let Some(seat) = runner.decider().filter(|_| self.moves.len() > 1) else {
+        if self.moves.len() < 2 {
+            return Ok(self.moves.pop());
+        }
+        let Some(seat) = runner.decider() else {
             return Ok(self.moves.pop());
         };
+
         runner.engine.save(&mut self.before);
         rng.shuffle(&mut self.moves);
-        let (round, mut best) = (runner.round(), None);
+        let round = runner.round();
+        let mut best_move = None;
+        let mut best_score = i64::MIN;
         for chosen in &self.moves {
-            // A move that fails is left for play to meet.
-            let worth = runner
-                .engine
-                .play(chosen)
-                .and_then(|()| runner.engine.pick(rng))
-                .and_then(|_| lead(runner, seat, round));
+            let score = play_and_score(runner, chosen, seat, round, rng).unwrap_or(FAULT);
             runner.engine.restore(&self.before);
-            let worth = worth.unwrap_or(0);
-            best = best
-                .filter(|&(most, _)| most >= worth)
-                .or(Some((worth, *chosen)));
+            if score > best_score {
+                best_move = Some(*chosen);
+                best_score = score;
+            }
         }
-        Ok(best.map(|(_, chosen)| chosen))
+        Ok(best_move)
     }
 }
 
-/// What the rules say of how a player is doing.
-pub fn standing(runner: &mut Runner, seat: Seat) -> RunResult<Word> {
-    let Some(entry) = runner.compiled.host.standing else {
-        return Ok(0);
-    };
-    runner.as_seat(seat, |engine| engine.enter(entry, &[seat.word()]))?;
-    Ok(runner.engine.word(runner.compiled.program.layout.result))
-}
-
-/// How far a seat is ahead of the others together.
-fn lead(runner: &mut Runner, seat: Seat, round: Word) -> RunResult<i64> {
+/// Makes a move, and says how good the position is then for a seat.
+fn play_and_score(
+    runner: &mut Runner,
+    chosen: &Move,
+    seat: Seat,
+    round: Word,
+    rng: &mut Rng,
+) -> RunResult<i64> {
+    play_and_settle(runner, chosen, rng)?;
     if let Some(victors) = runner.victors(round) {
-        return Ok(match victors.count() {
+        let score = match victors.count() {
             0 => 0,
-            sharing if victors.contains(seat.word()) => WIN / i64::from(sharing),
+            sharers if victors.contains(seat.word()) => WIN / i64::from(sharers),
             _ => -WIN,
-        });
+        };
+        return Ok(score);
     }
-    if runner.engine.status() == Status::Moving
-        && !runner
-            .seats_in(runner.build.rules.core.playing)
-            .contains(seat.word())
-    {
-        return Ok(-WIN / 2);
+    if runner.engine.status() == Status::Moving && is_out(runner, seat) {
+        return Ok(PUT_OUT);
     }
-    let (rivals, mut lead) = (runner.components().players.len() as i64 - 1, 0);
+    lead_over_rivals(runner, seat)
+}
+
+/// How far a seat is ahead of each other seat, added up. A seat that plays alone has its standing.
+fn lead_over_rivals(runner: &mut Runner, seat: Seat) -> RunResult<i64> {
+    let rivals = runner.components().players.len() as i64 - 1;
+    let mut lead = 0;
     for other in runner.components().seats() {
-        lead +=
-            i64::from(standing(runner, other)?) * if other == seat { rivals.max(1) } else { -1 };
+        let weight = if other == seat { rivals.max(1) } else { -1 };
+        lead += weight * i64::from(standing(runner, other)?);
     }
     Ok(lead)
 }

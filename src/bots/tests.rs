@@ -1,57 +1,102 @@
-//! The worlds that a bot imagines.
+//! Tests that determinisations agree with what a seat has observed, and vary in all else.
 
 use std::collections::HashSet;
 
-use super::*;
-use crate::game::{Setup, Zone};
+use super::determinisation::Determiniser;
+use super::fingerprints::Fingerprinter;
+use crate::compile::Purpose;
+use crate::game::{Game, Runner, Setup, Zone};
 use crate::model::{Sort, Word};
+use crate::vm::{Rng, WordAddress};
 
-/// Each world, as a game that can be looked at.
-fn worlds_of(game: &Game, seat: &str, count: usize) -> Vec<Runner> {
-    let (mut mind, mut rng) = (Mind::new(game).unwrap(), Rng::for_bots(1));
-    mind.worlds
-        .imagine(
-            &game.record,
-            game.seat_named(seat).unwrap(),
-            &mind.names,
-            count,
-            &mut rng,
-        )
+/// A deck for Bartok. Each group of four deals one card to each seat, and the 9♥ starts the pile.
+const DEAL: &str = "7h 2c 3c 4c  Ks 5c 6c 8c  Qs 9c Tc Jc  Js Qc Kc Ac  Ts 2d 3d 4d  9h";
+
+/// Infers determinisations for a seat, and gives each on a runner of its own.
+fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Runner> {
+    let runner = game.runner(Purpose::Searching).unwrap();
+    let tracer = game.runner(Purpose::Tracing).unwrap();
+    let fingerprinter = Fingerprinter::new(runner.components());
+    let mut determiniser = Determiniser::new(runner, tracer);
+    let mut rng = Rng::for_bots(1);
+
+    let seat = game.seat_named(seat).unwrap();
+    determiniser
+        .prepare(&game.record, seat, &fingerprinter, count, &mut rng)
         .unwrap();
     assert!(
-        mind.worlds.are_fitted(),
+        determiniser.has_inferred(),
         "{}, seed {}, after {} inputs",
         game.setup.game,
         game.setup.seed,
         game.inputs.len()
     );
-    let copy = |which| {
-        let world = mind.worlds.enter(which, &mut rng).unwrap();
-        let mut copy = world.another();
-        copy.engine.restore(&world.state());
-        copy
-    };
-    (0..count).map(copy).collect()
+
+    let mut copies = Vec::new();
+    for index in 0..count {
+        let entered = determiniser.enter(index, &mut rng).unwrap();
+        let mut copy = entered.another();
+        copy.engine.restore(&entered.state());
+        copies.push(copy);
+    }
+    copies
 }
 
-fn held(world: &Runner, zone: &str) -> Vec<String> {
-    let zone = world
-        .components()
-        .zones
-        .iter()
-        .position(|it| it.name == zone)
-        .unwrap();
-    world
-        .engine
-        .stacked(zone as Word)
-        .into_iter()
-        .map(|card| world.components().name(Sort::Card, card))
+/// The names of the cards in a zone, top first.
+fn cards_in(runner: &Runner, zone_name: &str) -> Vec<String> {
+    let components = runner.components();
+    let mut zones = components.zones.iter();
+    let zone = zones.position(|zone| zone.name == zone_name).unwrap();
+    let cards = runner.engine.stacked(zone as Word).into_iter();
+    cards
+        .map(|card| components.name(Sort::Card, card))
         .collect()
 }
 
+/// A game after some random moves. A higher seed plays more of them.
+fn random_game(setup: &Setup, seed: u64) -> Game {
+    let mut game = setup.clone().seed(seed).start().unwrap();
+    let mut rng = Rng::for_bots(seed);
+    for _ in 0..40 + 30 * seed {
+        let moves = game.moves();
+        let Some(chosen) = rng.pick(&moves) else {
+            break;
+        };
+        game.play(chosen).unwrap();
+    }
+    game
+}
+
+/// Checks that inference succeeds for the first seat, and gives the zones that the seat sees.
+fn assert_inference_matches_view(game: &mut Game) {
+    let seat = game.seats()[0].to_string();
+    let zones = game.view(Some(&seat)).unwrap().zones;
+    let determinisation = &determinisations_of(game, &seat, 1)[0];
+    if game.is_over() {
+        return;
+    }
+
+    for (name, zone) in &zones {
+        // Only cards are compared. What is taken is pieces, and so is a hand outside Bartok.
+        if name.ends_with("taken") {
+            continue;
+        }
+        match zone {
+            Zone::Hidden(count) => {
+                assert_eq!(cards_in(determinisation, name).len(), *count, "{name}");
+            }
+            Zone::Seen(cards) if !name.ends_with(".hand") || game.setup.game == "bartok" => {
+                let top_first = cards_in(determinisation, name);
+                assert!(top_first.iter().rev().eq(cards), "{name}");
+            }
+            Zone::Seen(_) => {}
+        }
+    }
+}
+
 #[test]
-fn random_games_can_be_fitted() {
-    let tables = [
+fn random_games_can_be_inferred() {
+    let setups = [
         Setup::new("bartok")
             .with("two-decks")
             .with("seven-swaps")
@@ -64,108 +109,60 @@ fn random_games_can_be_fitted() {
         Setup::new("bastardo/objective"),
         Setup::new("bastardo/president-bluff"),
     ];
-    for (setup, seed) in tables
-        .iter()
-        .flat_map(|setup| (0..3).map(move |seed| (setup, seed)))
-    {
-        let (mut game, mut rng) = (
-            setup.clone().seed(seed).start().unwrap(),
-            Rng::for_bots(seed),
-        );
-        for _ in 0..40 + 30 * seed {
-            let Some(chosen) = rng.pick(&game.moves()).cloned() else {
-                break;
-            };
-            game.play(&chosen).unwrap();
-        }
-        let seat = game.seats()[0].to_string();
-        let (zones, worlds) = (
-            game.view(Some(&seat)).unwrap().zones,
-            worlds_of(&game, &seat, 1),
-        );
-        for (name, zone) in zones
-            .iter()
-            .filter(|(name, _)| !name.ends_with("taken") && !game.is_over())
-        {
-            match zone {
-                Zone::Hidden(count) => assert_eq!(held(&worlds[0], name).len(), *count, "{name}"),
-                Zone::Seen(cards) if !name.ends_with(".hand") || setup.game == "bartok" => {
-                    assert!(held(&worlds[0], name).iter().rev().eq(cards), "{name}")
-                }
-                Zone::Seen(_) => {}
-            }
+    for setup in &setups {
+        for seed in 0..3 {
+            assert_inference_matches_view(&mut random_game(setup, seed));
         }
     }
 }
 
-const DEAL: &str = "7h 2c 3c 4c  Ks 5c 6c 8c  Qs 9c Tc Jc  Js Qc Kc Ac  Ts 2d 3d 4d  9h";
-
 #[test]
 fn unseen_cards_vary_and_seen_ones_stay() {
-    let mut game = Setup::new("bartok")
-        .with("seven-swaps")
-        .set("dealer", "p4")
-        .stack(DEAL)
-        .start()
-        .unwrap();
+    let setup = Setup::new("bartok").with("seven-swaps");
+    let mut game = setup.set("dealer", "p4").stack(DEAL).start().unwrap();
     game.play("7h; p2").unwrap();
-    let worlds = worlds_of(&game, "p1", 12);
-    assert!(
-        worlds
-            .iter()
-            .all(|world| HashSet::from_iter(held(world, "p2.hand"))
-                == HashSet::from(["Ks", "Qs", "Js", "10s"].map(String::from)))
-    );
-    assert_eq!(
-        HashSet::<_>::from_iter(worlds.iter().map(|world| held(world, "p3.hand"))).len(),
-        12
-    );
+
+    let given_to_p2 = HashSet::from(["Ks", "Qs", "Js", "10s"].map(String::from));
+    let mut hands_of_p3 = HashSet::new();
+    for determinisation in determinisations_of(&game, "p1", 12) {
+        let hand_of_p2: HashSet<_> = cards_in(&determinisation, "p2.hand").into_iter().collect();
+        assert_eq!(hand_of_p2, given_to_p2);
+        hands_of_p3.insert(cards_in(&determinisation, "p3.hand"));
+    }
+    assert_eq!(hands_of_p3.len(), 12);
 }
 
 #[test]
 fn a_forced_draw_tells_what_a_hand_lacks() {
-    let mut game = Setup::new("bartok")
-        .set("dealer", "p4")
-        .stack(DEAL)
-        .start()
-        .unwrap();
+    let setup = Setup::new("bartok").set("dealer", "p4").stack(DEAL);
+    let mut game = setup.start().unwrap();
     game.declare("rule must_play \"Play if you can.\" { forbid draw if me can play }")
         .unwrap();
     game.play("7h; draw").unwrap();
-    for world in worlds_of(&game, "p1", 6) {
-        assert!(
-            held(&world, "p2.hand")[1..]
-                .iter()
-                .all(|card| !card.contains(['7', 'h'])),
-            "{:?}",
-            held(&world, "p2.hand")
-        );
+
+    for determinisation in determinisations_of(&game, "p1", 6) {
+        let hand = cards_in(&determinisation, "p2.hand");
+        let before_the_draw = &hand[1..];
+        let could_play = before_the_draw.iter().any(|card| card.contains(['7', 'h']));
+        assert!(!could_play, "{hand:?}");
     }
 }
 
 #[test]
 fn secret_variables_follow_from_the_cards() {
     let game = Setup::new("bastardo/president").seed(3).start().unwrap();
-    let id = game
-        .build
-        .rules
-        .stores
-        .iter()
-        .position(|store| store.name == "president")
-        .unwrap();
-    let president = |world: &Runner| {
-        world
-            .engine
-            .word(crate::vm::WordAddress(world.compiled.arrays[id].address).at(1))
-    };
-    let pairs = HashSet::<_>::from_iter(
-        worlds_of(&game, "golden", 24)
-            .iter()
-            .map(|world| (held(world, "shadow.held"), president(world))),
-    );
-    assert!(pairs.len() > 3);
-    assert_eq!(
-        HashSet::<_>::from_iter(pairs.iter().map(|(card, _)| card)).len(),
-        pairs.len()
-    );
+    let mut stores = game.build.rules.stores.iter();
+    let store = stores.position(|store| store.name == "president").unwrap();
+
+    let mut cards_and_presidents = HashSet::new();
+    for determinisation in determinisations_of(&game, "golden", 24) {
+        let presidents = WordAddress(determinisation.compiled.arrays[store].address);
+        let president = determinisation.engine.word(presidents.at(1));
+        let card = cards_in(&determinisation, "shadow.held");
+        cards_and_presidents.insert((card, president));
+    }
+
+    let cards: HashSet<_> = cards_and_presidents.iter().map(|(card, _)| card).collect();
+    assert!(cards_and_presidents.len() > 3);
+    assert_eq!(cards.len(), cards_and_presidents.len());
 }

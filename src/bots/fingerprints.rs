@@ -1,0 +1,103 @@
+//! Hashes of cards, values and moves that tell apart only what a player could.
+//!
+//! With two decks, the two copies of the 7♥ have different numbers in the machine, and each
+//! machine numbers its texts in its own way. Copies of a card share a fingerprint, and so do equal
+//! texts, so "play 7♥" can be recognised in every determinisation.
+
+use crate::game::Runner;
+use crate::model::{BitSet, Bits, Components, NONE, Sort, Type, Word};
+use crate::vm::{Move, RunResult, hashed, mix};
+
+/// How far a hash is rotated before each item of a sequence, so that their order matters.
+const SEQUENCE_ROTATION: u32 = 9;
+
+/// Identifies a move in every determinisation that has it.
+pub type MoveFingerprint = u64;
+
+/// A move as one runner knows it, with its fingerprint. Such moves sort by fingerprint.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct FingerprintedMove {
+    pub fingerprint: MoveFingerprint,
+    pub chosen: Move,
+}
+
+/// Makes the fingerprints for one set of components.
+#[derive(Clone)]
+pub struct Fingerprinter {
+    /// For each card, the first card with the same name.
+    first_copies: Vec<Word>,
+}
+
+impl Fingerprinter {
+    pub fn new(components: &Components) -> Fingerprinter {
+        Fingerprinter {
+            first_copies: components.first_copies().collect(),
+        }
+    }
+
+    /// The copy of a card that stands for all its copies. An absent card gives `NONE`.
+    pub fn first_copy(&self, card: Word) -> Word {
+        let first = self.first_copies.get(card as usize);
+        first.copied().unwrap_or(NONE)
+    }
+
+    /// Every card with the same name as this one, itself included.
+    pub fn copies(&self, card: Word) -> impl Iterator<Item = Word> {
+        let first = self.first_copy(card);
+        let cards = 0..self.first_copies.len() as Word;
+        cards.filter(move |&other| self.first_copy(other) == first)
+    }
+
+    /// The fingerprint of a value that is held in one word.
+    pub fn of_value(&self, runner: &Runner, ty: Type, value: Word) -> u64 {
+        match ty {
+            Type::One(Sort::Card) => self.first_copy(value) as u64,
+            Type::TEXT | Type::List(_) => {
+                let written = runner.engine.heap().show(runner.components(), ty, value);
+                hashed(&written)
+            }
+            _ => value as u64,
+        }
+    }
+
+    /// The fingerprint of a set. It is a sum, so that the order of the members does not matter.
+    pub fn of_set(&self, sort: Sort, members: &Bits) -> u64 {
+        let mut sum = 0u64;
+        for member in members.members() {
+            let member = match sort {
+                Sort::Card => self.first_copy(member),
+                _ => member,
+            };
+            sum = sum.wrapping_add(mix(1, member as u64));
+        }
+        sum
+    }
+
+    /// The fingerprint of a move or answer in the runner's position.
+    pub fn of_move(&self, runner: &Runner, chosen: &Move) -> MoveFingerprint {
+        let mut hash = match chosen.action {
+            Some(action) => action.index() as u64 + 1,
+            None => 0,
+        };
+        for (ty, argument) in runner.types_of(chosen).zip(chosen.arguments) {
+            hash = mix_in_order(hash, self.of_value(runner, ty, argument));
+        }
+        hash
+    }
+
+    /// The runner's legal moves, in the order that it lists them.
+    pub fn legal_moves(&self, runner: &mut Runner) -> RunResult<Vec<FingerprintedMove>> {
+        let mut moves = Vec::new();
+        runner.engine.moves(&mut moves)?;
+        let fingerprinted = moves.into_iter().map(|chosen| FingerprintedMove {
+            fingerprint: self.of_move(runner, &chosen),
+            chosen,
+        });
+        Ok(fingerprinted.collect())
+    }
+}
+
+/// Adds the next item of a sequence to its hash.
+pub fn mix_in_order(hash: u64, item: u64) -> u64 {
+    mix(hash.rotate_left(SEQUENCE_ROTATION), item)
+}

@@ -1,0 +1,343 @@
+//! What one seat has observed of a game.
+//!
+//! The seat's information set is all the games that would have given it the same observations.
+//! Inference finds members of that set from the observations alone, and never sees the true game.
+//! For what happens when it finds none, see `determinisation::redeal`.
+
+use std::mem;
+
+use super::fingerprints::{Fingerprinter, mix_in_order};
+use crate::compile::{Array, Note};
+use crate::game::{Act, Record, Runner, Sight};
+use crate::model::{BitSet, Item, NONE, Seat, Sort, Type, Word};
+use crate::types::StoreId;
+use crate::vm::{RunResult, TraceItem, mix};
+
+// Each kind of observation starts its hash from a tag of its own, so that kinds are not confused.
+const CARD_MOVED: u64 = 1;
+const SHUFFLED: u64 = 2;
+const PIECE_MOVED: u64 = 3;
+const PIECE_CHANGED: u64 = 4;
+const FACE_CHANGED: u64 = 5;
+const CARD_IN_SIGHT: u64 = 6;
+const VARIABLE_IN_SIGHT: u64 = 7;
+
+/// All that one seat has observed.
+pub struct InformationSet {
+    pub seat: Seat,
+    /// The set-up, and then a step for each act.
+    pub steps: Vec<ObservedStep>,
+}
+
+/// The set-up or one act, as a seat observed it.
+pub struct ObservedStep {
+    pub cause: StepCause,
+    pub observations: Vec<Observation>,
+}
+
+/// What a seat knows of the reason for a step.
+pub enum StepCause {
+    SetUp,
+    /// An act that the seat heard. Each card in it is given as its first copy.
+    Act(Act),
+    /// Another seat answered a question in secret.
+    SecretAnswer,
+}
+
+/// One thing that was seen to happen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Observation {
+    /// A hash of all that was seen, except for which card it was.
+    pub hash: u64,
+    /// The first copy of the card whose face was seen, or `NONE`.
+    pub card: Word,
+    /// The zone that held the card or was shuffled, or `NONE`.
+    pub zone: Word,
+}
+
+/// An observation, with what really happened in the game where it was made.
+#[derive(Clone, Copy)]
+pub struct ObservedEvent {
+    pub observation: Observation,
+    pub subject: EventSubject,
+}
+
+/// What an observation was really of, which the seat may not know.
+#[derive(Clone, Copy)]
+pub enum EventSubject {
+    /// This very card, whether or not its face was seen.
+    Card(Word),
+    Shuffle,
+    /// Something that inference does not follow.
+    Other,
+}
+
+impl ObservedEvent {
+    /// An event that is neither a card nor a shuffle, and so is only compared by its hash.
+    fn opaque(hash: u64) -> ObservedEvent {
+        ObservedEvent {
+            observation: Observation {
+                hash,
+                card: NONE,
+                zone: NONE,
+            },
+            subject: EventSubject::Other,
+        }
+    }
+}
+
+impl InformationSet {
+    /// Plays the true game again on a tracing runner, and keeps what that seat observes.
+    pub fn gather(
+        tracer: &mut Runner,
+        true_record: &Record,
+        seat: Seat,
+        fingerprinter: &Fingerprinter,
+    ) -> RunResult<InformationSet> {
+        let mut observer = SeatObserver::new(seat, fingerprinter);
+        tracer.rewind(true_record)?;
+        let mut steps = vec![observer.observe_step(tracer, StepCause::SetUp)?];
+        for act in &true_record.acts {
+            let cause = observer.hear_act(tracer, act);
+            tracer.repeat(act)?;
+            steps.push(observer.observe_step(tracer, cause)?);
+        }
+        Ok(InformationSet { seat, steps })
+    }
+}
+
+/// Watches a game on a tracing runner from one seat.
+#[derive(Clone)]
+pub struct SeatObserver<'f> {
+    seat: Seat,
+    fingerprinter: &'f Fingerprinter,
+    /// Who could see what after the previous step.
+    sight: Sight,
+}
+
+impl SeatObserver<'_> {
+    pub fn new(seat: Seat, fingerprinter: &Fingerprinter) -> SeatObserver<'_> {
+        SeatObserver {
+            seat,
+            fingerprinter,
+            sight: Sight::default(),
+        }
+    }
+
+    /// What the seat learns of an act that is about to be made.
+    fn hear_act(&self, runner: &Runner, act: &Act) -> StepCause {
+        if act.is_answer()
+            && act.seat != self.seat
+            && let Some(question) = runner.engine.question()
+            && question.secret
+        {
+            return StepCause::SecretAnswer;
+        }
+
+        let mut heard = act.clone();
+        let types = runner.types_of(&act.chosen);
+        for (ty, argument) in types.zip(&mut heard.chosen.arguments) {
+            match ty {
+                Type::One(Sort::Card) => *argument = self.fingerprinter.first_copy(*argument),
+                // The act keeps the words of each text, so the machine's number for it can go.
+                Type::TEXT => *argument = NONE,
+                _ => {}
+            }
+        }
+        StepCause::Act(heard)
+    }
+
+    fn observe_step(&mut self, runner: &mut Runner, cause: StepCause) -> RunResult<ObservedStep> {
+        let events = self.observe(runner)?;
+        Ok(ObservedStep {
+            cause,
+            observations: events.iter().map(|event| event.observation).collect(),
+        })
+    }
+
+    /// Takes the runner's trace, and gives what the seat observed of the last step.
+    pub fn observe(&mut self, runner: &mut Runner) -> RunResult<Vec<ObservedEvent>> {
+        let mut events = Vec::new();
+        let mut is_new_round = false;
+        let trace = mem::take(runner.engine.trace());
+        for noted in trace.split_inclusive(|item| matches!(item, TraceItem::Note(_))) {
+            let [values @ .., TraceItem::Note(id)] = noted else {
+                continue;
+            };
+            let note = runner.compiled.notes[*id as usize];
+            is_new_round |= note == Note::RoundStarted;
+            if let Some(event) = self.observe_note(runner, note, values) {
+                events.push(event);
+            }
+        }
+
+        // Nothing is noted of what a round starts with, or of what merely comes into view.
+        let sight = runner.sight()?;
+        if is_new_round || sight != self.sight {
+            self.survey(runner, &sight, &mut events);
+        }
+        self.sight = sight;
+
+        events.push(ObservedEvent::opaque(self.hash_next_decision(runner)));
+        Ok(events)
+    }
+
+    /// A hash of who must decide next, and of the options of a question that is put to this seat.
+    fn hash_next_decision(&self, runner: &Runner) -> u64 {
+        let decider = runner.decider().map_or(NONE, Seat::word);
+        let mut hash = mix(decider as u64, runner.engine.status() as u64);
+        if let Some(question) = runner.engine.question()
+            && question.player == self.seat.word()
+        {
+            let ty = Type::One(question.sort);
+            for &option in &question.options {
+                let fingerprint = self.fingerprinter.of_value(runner, ty, option);
+                hash = hash.wrapping_add(mix(2, fingerprint));
+            }
+        }
+        hash
+    }
+
+    /// What the seat observes of one note, if anything. `Note` lists the values that each has.
+    fn observe_note(
+        &self,
+        runner: &Runner,
+        note: Note,
+        values: &[TraceItem],
+    ) -> Option<ObservedEvent> {
+        let is_in_sight = match values.last() {
+            Some(TraceItem::Set(audience)) => audience.contains(self.seat.word()),
+            _ => false,
+        };
+        let hash = match note {
+            Note::CardMoved => return Some(self.observe_card_move(values, is_in_sight)),
+            Note::Shuffled => return Some(observe_shuffle(values[0].word())),
+            Note::PieceMoved if is_in_sight => hash_words(PIECE_MOVED, values),
+            // Everyone sees that a piece moves, but its kind and owner are left out.
+            Note::PieceMoved => hash_words(PIECE_MOVED, &values[2..]),
+            Note::PieceChanged if is_in_sight => hash_words(PIECE_CHANGED, values),
+            // The card's number is left out, since it would tell copies apart.
+            Note::FaceChanged(_) if is_in_sight => hash_words(FACE_CHANGED, &values[1..]),
+            Note::Announced if is_in_sight => self.hash_value(runner, Type::TEXT, &values[0]),
+            Note::Stored(store) if is_in_sight => self.hash_assignment(runner, store, values),
+            _ => return None,
+        };
+        Some(ObservedEvent::opaque(hash))
+    }
+
+    /// Everyone sees that a card moves, but only the audience sees its face.
+    fn observe_card_move(&self, values: &[TraceItem], is_in_sight: bool) -> ObservedEvent {
+        let card = values[0].word();
+        let seen_card = if is_in_sight {
+            self.fingerprinter.first_copy(card)
+        } else {
+            NONE
+        };
+        ObservedEvent {
+            observation: Observation {
+                hash: hash_words(CARD_MOVED, &values[1..]),
+                card: seen_card,
+                zone: values[1].word(),
+            },
+            subject: EventSubject::Card(card),
+        }
+    }
+
+    /// A hash of the variable that was assigned to, its keys and its new value.
+    fn hash_assignment(&self, runner: &Runner, id: StoreId, values: &[TraceItem]) -> u64 {
+        let store = &runner.build.rules.stores[id.index()];
+        let key_types = store.keys.iter().map(|&(_, sort)| Type::One(sort));
+        let types = key_types.chain([store.ty]);
+
+        let mut hash = id.index() as u64;
+        for (ty, value) in types.zip(values) {
+            hash = mix_in_order(hash, self.hash_value(runner, ty, value));
+        }
+        hash
+    }
+
+    fn hash_value(&self, runner: &Runner, ty: Type, value: &TraceItem) -> u64 {
+        match value {
+            TraceItem::Set(members) => self.fingerprinter.of_set(ty.sort(), members),
+            _ => self.fingerprinter.of_value(runner, ty, value.word()),
+        }
+    }
+
+    /// Observes every card and variable that is in sight.
+    fn survey(&self, runner: &Runner, sight: &Sight, events: &mut Vec<ObservedEvent>) {
+        let hidden: Vec<_> = sight.hidden_from(self.seat).collect();
+
+        for (zone, info) in (0..).zip(&runner.components().zones) {
+            let mut hidden_zones = hidden.iter().filter(|secret| secret.is_zone);
+            if info.holds == Item::Card && !hidden_zones.any(|secret| secret.place == zone) {
+                self.survey_zone(runner, zone, events);
+            }
+        }
+
+        for (index, store) in runner.build.rules.stores.iter().enumerate() {
+            let array = &runner.compiled.arrays[index];
+            // A variable with a value for each card would tell copies apart.
+            if store.holds.is_some() || array.keys.contains(&Sort::Card) {
+                continue;
+            }
+            let hidden_places: Vec<Word> = hidden
+                .iter()
+                .filter(|secret| secret.store == StoreId::new(index))
+                .map(|secret| secret.place)
+                .collect();
+            let hash = self.hash_variable(runner, array, &hidden_places);
+            events.push(ObservedEvent::opaque(hash));
+        }
+    }
+
+    fn survey_zone(&self, runner: &Runner, zone: Word, events: &mut Vec<ObservedEvent>) {
+        let mut cards = runner.engine.stacked(zone);
+        // The order of a hand that is laid down would tell when each card was drawn.
+        if runner.components().zones[zone as usize].owner.is_some() {
+            cards.sort_unstable();
+        }
+        for card in cards {
+            events.push(ObservedEvent {
+                observation: Observation {
+                    hash: CARD_IN_SIGHT,
+                    card: self.fingerprinter.first_copy(card),
+                    zone,
+                },
+                subject: EventSubject::Card(card),
+            });
+        }
+    }
+
+    /// A hash of those values of a variable that the seat can see.
+    fn hash_variable(&self, runner: &Runner, array: &Array, hidden_places: &[Word]) -> u64 {
+        let mut hash = VARIABLE_IN_SIGHT;
+        for place in 0..array.length(runner.components()) as Word {
+            if hidden_places.contains(&place) {
+                continue;
+            }
+            let fingerprint = match array.read(&*runner.engine, place) {
+                TraceItem::Word(NONE) if array.ty == Type::TEXT => 0,
+                value => self.hash_value(runner, array.ty, &value),
+            };
+            hash = mix(hash, fingerprint);
+        }
+        hash
+    }
+}
+
+fn observe_shuffle(zone: Word) -> ObservedEvent {
+    ObservedEvent {
+        observation: Observation {
+            hash: SHUFFLED,
+            card: NONE,
+            zone,
+        },
+        subject: EventSubject::Shuffle,
+    }
+}
+
+/// Hashes the words among a note's values. Every set counts alike, so the audience is left out.
+fn hash_words(tag: u64, values: &[TraceItem]) -> u64 {
+    let words = values.iter().map(|value| value.word() as u64);
+    words.fold(tag, mix_in_order)
+}

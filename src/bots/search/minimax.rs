@@ -1,0 +1,135 @@
+//! Perfect play by minimax, where two players with no secrets and no luck to come are near the end.
+
+use crate::bots::fingerprints::{Fingerprinter, MoveFingerprint};
+use crate::game::Runner;
+use crate::model::{BitSet, Bits, Seat, Word};
+use crate::vm::Move;
+
+/// A line of more moves than this shows that the end is too far off to be worked out.
+const LONGEST_LINE: usize = 12;
+/// The budget of positions follows the playouts, so that a higher level solves larger endgames.
+const POSITIONS_PER_PLAYOUT: u32 = 20;
+
+/// How the round ends for the bot under perfect play. Better results compare as greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum MinimaxValue {
+    Loss,
+    Draw,
+    Win,
+}
+
+/// A minimax search with alpha-beta pruning, in which `seat` is the maximising player.
+struct MinimaxSearch<'r> {
+    runner: &'r mut Runner,
+    seat: Seat,
+    round: Word,
+    positions_left: u32,
+}
+
+/// The first of the ranked moves that does as well as any, if that can be worked out.
+/// The runner may be left anywhere.
+pub fn best_move(
+    runner: &mut Runner,
+    fingerprinter: &Fingerprinter,
+    seat: Seat,
+    ranked: &[MoveFingerprint],
+    playouts: u32,
+) -> Option<MoveFingerprint> {
+    let mut legal = fingerprinter.legal_moves(runner).ok()?;
+    if runner.components().players.len() != 2 {
+        return None;
+    }
+    // Moves that were not ranked come last.
+    legal.sort_by_key(|legal| {
+        let rank = ranked.iter().position(|&known| known == legal.fingerprint);
+        rank.unwrap_or(ranked.len())
+    });
+
+    let mut search = MinimaxSearch {
+        round: runner.round(),
+        runner,
+        seat,
+        positions_left: playouts.saturating_mul(POSITIONS_PER_PLAYOUT),
+    };
+    let mut best_move = None;
+    let mut best_value = MinimaxValue::Loss;
+    for candidate in legal {
+        let value = search.value_of_move(&candidate.chosen, best_value, MinimaxValue::Win, 1)?;
+        if best_move.is_none() || value > best_value {
+            best_move = Some(candidate.fingerprint);
+            best_value = value;
+        }
+        if best_value == MinimaxValue::Win {
+            break;
+        }
+    }
+    best_move
+}
+
+impl MinimaxSearch<'_> {
+    /// The value of the position after a move, which is exact only between `alpha` and `beta`.
+    ///
+    /// The whole search gives up at luck, a fault, too long a line or the end of its budget.
+    fn value_of_move(
+        &mut self,
+        chosen: &Move,
+        alpha: MinimaxValue,
+        beta: MinimaxValue,
+        depth: usize,
+    ) -> Option<MinimaxValue> {
+        if self.positions_left == 0 || depth > LONGEST_LINE {
+            return None;
+        }
+        self.positions_left -= 1;
+
+        let before = self.runner.state();
+        let luck_before = self.runner.engine.chance().luck.clone();
+        let mut replies = Vec::new();
+        self.runner.engine.play(chosen).ok()?;
+        self.runner.engine.moves(&mut replies).ok()?;
+        if self.runner.engine.chance().luck != luck_before {
+            return None;
+        }
+
+        let value = match self.runner.victors(self.round) {
+            Some(victors) => self.value_of_result(&victors),
+            None => self.value_of_best_reply(&replies, alpha, beta, depth + 1)?,
+        };
+        self.runner.engine.restore(&before);
+        Some(value)
+    }
+
+    /// The value of the reply that is best for whoever must decide, who may be either player.
+    fn value_of_best_reply(
+        &mut self,
+        replies: &[Move],
+        mut alpha: MinimaxValue,
+        mut beta: MinimaxValue,
+        depth: usize,
+    ) -> Option<MinimaxValue> {
+        let is_maximising = self.runner.decider() == Some(self.seat);
+        for reply in replies {
+            let value = self.value_of_move(reply, alpha, beta, depth)?;
+            if is_maximising {
+                alpha = alpha.max(value);
+            } else {
+                beta = beta.min(value);
+            }
+            if alpha >= beta {
+                break;
+            }
+        }
+        Some(if is_maximising { alpha } else { beta })
+    }
+
+    /// A win that both players share counts as a draw.
+    fn value_of_result(&self, victors: &Bits) -> MinimaxValue {
+        if victors.count() != 1 {
+            MinimaxValue::Draw
+        } else if victors.contains(self.seat.word()) {
+            MinimaxValue::Win
+        } else {
+            MinimaxValue::Loss
+        }
+    }
+}

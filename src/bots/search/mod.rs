@@ -1,0 +1,92 @@
+//! The searching bot: information set Monte Carlo tree search, with exact checks on top.
+//!
+//! One tree is grown over all the determinisations of a seat's information set. Each player picks
+//! for their own reward, so the search needs no notion of sides. `tactics` and `minimax` then
+//! overrule the tree where they can be sure.
+
+mod minimax;
+mod rewards;
+mod tactics;
+mod tree;
+
+use super::determinisation::Determiniser;
+use super::fingerprints::{Fingerprinter, MoveFingerprint};
+use crate::model::Seat;
+use crate::vm::{Rng, RunResult, State};
+use rewards::PlayoutScorer;
+use tree::SearchTree;
+
+/// The playouts in one determinisation before the next is entered, which may replay the game.
+const PLAYOUTS_PER_BATCH: u32 = 16;
+/// A determinisation is dear to find, so each is used for several batches.
+const BATCHES_PER_DETERMINISATION: u32 = 4;
+/// Even a weak bot should not stake its move on one or two deals.
+const FEWEST_DETERMINISATIONS: u32 = 6;
+/// The cap on determinisations bounds the time that a strong bot spends on inference.
+const MOST_DETERMINISATIONS: u32 = 48;
+/// A slow game gets fewer playouts, so that a level takes about as long in any.
+const INSTRUCTIONS_PER_PLAYOUT: u64 = 10_000;
+
+/// How many determinisations a search with that many playouts should have.
+pub fn determinisations_for(playouts: u32) -> usize {
+    let wanted = playouts / (BATCHES_PER_DETERMINISATION * PLAYOUTS_PER_BATCH);
+    wanted.clamp(FEWEST_DETERMINISATIONS, MOST_DETERMINISATIONS) as usize
+}
+
+/// The moves of that seat, best first. A move may be listed twice, or not at all.
+pub fn rank_moves(
+    determiniser: &mut Determiniser,
+    fingerprinter: &Fingerprinter,
+    seat: Seat,
+    playouts: u32,
+    rng: &mut Rng,
+) -> RunResult<Vec<MoveFingerprint>> {
+    if let Some(winning) = tactics::winning_move(determiniser, fingerprinter, seat, rng)? {
+        return Ok(vec![winning]);
+    }
+
+    let tree = grow_tree(determiniser, fingerprinter, playouts, rng)?;
+    let mut ranked = tree.ranked_moves(rng);
+
+    let safe = tactics::first_safe_move(determiniser, fingerprinter, seat, &ranked, rng)?;
+    if let Some(safe) = safe {
+        ranked.insert(0, safe);
+    }
+    if determiniser.has_perfect_information() {
+        let runner = determiniser.enter(0, rng)?;
+        if let Some(best) = minimax::best_move(runner, fingerprinter, seat, &ranked, playouts) {
+            ranked.insert(0, best);
+        }
+    }
+    Ok(ranked)
+}
+
+/// Makes the playouts, in each determinisation by turns.
+fn grow_tree<'f>(
+    determiniser: &mut Determiniser,
+    fingerprinter: &'f Fingerprinter,
+    playouts: u32,
+    rng: &mut Rng,
+) -> RunResult<SearchTree<'f>> {
+    let runner = determiniser.enter(0, rng)?;
+    let work_limit = runner.engine.executed() + u64::from(playouts) * INSTRUCTIONS_PER_PLAYOUT;
+    let scorer = PlayoutScorer::new(runner, rng)?;
+    let mut tree = SearchTree::new(fingerprinter, scorer);
+
+    let mut root_state = State::default();
+    for playout in 0..playouts {
+        if playout.is_multiple_of(PLAYOUTS_PER_BATCH) {
+            let batch = (playout / PLAYOUTS_PER_BATCH) as usize;
+            let runner = determiniser.enter(batch % determiniser.count(), rng)?;
+            runner.engine.save(&mut root_state);
+        } else {
+            determiniser.runner.engine.restore(&root_state);
+        }
+        determiniser.reshuffle(rng);
+        tree.run_playout(&mut determiniser.runner, rng);
+        if determiniser.runner.engine.executed() > work_limit {
+            break;
+        }
+    }
+    Ok(tree)
+}

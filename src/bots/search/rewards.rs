@@ -1,0 +1,173 @@
+//! Finishes a playout, and gives each seat a reward from 0 for a loss to 1 for a win.
+//!
+//! Where the rules give a `standing`, a playout stops as it leaves the tree, and is judged by that.
+//! Otherwise it is played at random to the end of the round.
+
+use crate::bots::evaluation::standing;
+use crate::game::Runner;
+use crate::model::{BitSet, Seat, Word, limits};
+use crate::vm::{Rng, RunResult};
+
+/// A reward for each seat, by its index.
+pub type SeatRewards = [f32; limits::SEATS];
+/// How far each seat is ahead of the others on average, by the rules' `standing`.
+type SeatLeads = [f32; limits::SEATS];
+
+/// The rewards of a playout that does nobody any good.
+pub const NO_REWARDS: SeatRewards = [0.0; limits::SEATS];
+/// The reward that is halfway between a loss and a win.
+pub const NEUTRAL_REWARD: f32 = 0.5;
+/// The most that a standing adds to or takes from a reward, so that none is as good as a win.
+const LARGEST_STANDING_REWARD: f32 = 0.4;
+/// A gain of this many typical changes earns half of the most that a standing can.
+const HALF_REWARD_GAIN: f32 = 1.5;
+
+/// Random play is cut off after this many moves, since it might never end the round.
+const LONGEST_PLAYOUT: usize = 400;
+/// How many changes of standing are enough for their median to be typical.
+const CHANGES_SAMPLED: usize = 9;
+
+/// Scores the playouts of one search.
+pub struct PlayoutScorer {
+    /// The round in which the search started. Later rounds are not searched.
+    round: Word,
+    /// The scale is absent if the rules give no useful advice.
+    scale: Option<StandingScale>,
+}
+
+/// Turns standings into rewards.
+struct StandingScale {
+    /// Rewards measure the gain on these leads, so that they tell moves apart however far ahead
+    /// anyone is.
+    starting_leads: SeatLeads,
+    /// The size of a change that matters, since rules give standings in any unit.
+    typical_change: f32,
+}
+
+impl PlayoutScorer {
+    /// A scorer for playouts from the runner's position. It leaves the runner somewhere else.
+    pub fn new(runner: &mut Runner, rng: &mut Rng) -> RunResult<PlayoutScorer> {
+        let round = runner.round();
+        let scale = StandingScale::learn(runner, rng)?;
+        Ok(PlayoutScorer { round, scale })
+    }
+
+    /// Whether playouts are judged by standings, and not played to the end.
+    pub fn uses_standings(&self) -> bool {
+        self.scale.is_some()
+    }
+
+    /// Whether the round that is being searched is over.
+    pub fn has_round_ended(&self, runner: &Runner) -> bool {
+        runner.victors(self.round).is_some()
+    }
+
+    /// Finishes a playout that has left the tree, and gives its rewards.
+    pub fn finish_playout(&self, runner: &mut Runner, rng: &mut Rng) -> RunResult<SeatRewards> {
+        if !self.has_round_ended(runner) {
+            if self.uses_standings() {
+                // Picking a move lets the rules deal with a player who has none.
+                runner.engine.pick(rng)?;
+            } else {
+                runner.engine.play_out(rng, LONGEST_PLAYOUT)?;
+            }
+        }
+
+        let Some(victors) = runner.victors(self.round) else {
+            return self.rewards_in_mid_round(runner);
+        };
+        let mut rewards = NO_REWARDS;
+        for seat in runner.components().seats() {
+            if victors.vacant() {
+                // A draw is as good as having no lead.
+                rewards[seat.index()] = self.reward_for_lead(runner, seat, 0.0);
+            } else if victors.contains(seat.word()) {
+                rewards[seat.index()] = 1.0;
+            }
+        }
+        Ok(rewards)
+    }
+
+    fn rewards_in_mid_round(&self, runner: &mut Runner) -> RunResult<SeatRewards> {
+        let playing = runner.seats_in(runner.build.rules.core.playing);
+        let leads = if self.uses_standings() {
+            measure_leads(runner)?
+        } else {
+            SeatLeads::default()
+        };
+
+        let mut rewards = NO_REWARDS;
+        for seat in runner.components().seats() {
+            if playing.contains(seat.word()) {
+                rewards[seat.index()] = self.reward_for_lead(runner, seat, leads[seat.index()]);
+            }
+        }
+        Ok(rewards)
+    }
+
+    /// The reward of a seat that has neither won nor lost. With no advice, it is an even share.
+    fn reward_for_lead(&self, runner: &Runner, seat: Seat, lead: f32) -> f32 {
+        let Some(scale) = &self.scale else {
+            let sharers = runner.components().players.len().max(2);
+            return 1.0 / sharers as f32;
+        };
+        let gain = (lead - scale.starting_leads[seat.index()]) / scale.typical_change;
+        NEUTRAL_REWARD + LARGEST_STANDING_REWARD * gain / (HALF_REWARD_GAIN + gain.abs())
+    }
+}
+
+impl StandingScale {
+    /// Learns the scale from a little random play. Advice that never changes is no advice.
+    fn learn(runner: &mut Runner, rng: &mut Rng) -> RunResult<Option<StandingScale>> {
+        if runner.compiled.host.standing.is_none() {
+            return Ok(None);
+        }
+        let start = runner.state();
+        let round = runner.round();
+        let seat_count = runner.components().players.len();
+        let starting_leads = measure_leads(runner)?;
+
+        let mut changes = Vec::new();
+        let mut previous_leads = starting_leads;
+        for _ in 0..LONGEST_PLAYOUT {
+            let played = runner.engine.play_out(rng, 1);
+            if played.is_err() || runner.victors(round).is_some() {
+                runner.engine.restore(&start);
+                previous_leads = starting_leads;
+                continue;
+            }
+            let leads = measure_leads(runner)?;
+            let change = largest_change(&previous_leads[..seat_count], &leads[..seat_count]);
+            if change > 0.0 {
+                changes.push(change);
+            }
+            if changes.len() == CHANGES_SAMPLED {
+                break;
+            }
+            previous_leads = leads;
+        }
+
+        changes.sort_by(f32::total_cmp);
+        let median = changes.get(changes.len() / 2);
+        Ok(median.map(|&typical_change| StandingScale {
+            starting_leads,
+            typical_change,
+        }))
+    }
+}
+
+fn largest_change(before: &[f32], after: &[f32]) -> f32 {
+    let pairs = before.iter().zip(after);
+    let changes = pairs.map(|(before, after)| (after - before).abs());
+    changes.fold(0.0, f32::max)
+}
+
+fn measure_leads(runner: &mut Runner) -> RunResult<SeatLeads> {
+    let mut standings = [0.0; limits::SEATS];
+    for seat in runner.components().seats() {
+        standings[seat.index()] = standing(runner, seat)? as f32;
+    }
+    let total: f32 = standings.iter().sum();
+    let rivals = runner.components().players.len().max(2) - 1;
+    Ok(standings.map(|own| own - (total - own) / rivals as f32))
+}

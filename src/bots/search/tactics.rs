@@ -1,0 +1,210 @@
+//! Finds a win in one and avoids a loss in one. A sampled search can miss either, and a player
+//! would never forgive that.
+
+use crate::bots::determinisation::Determiniser;
+use crate::bots::evaluation::{is_out, play_and_settle};
+use crate::bots::fingerprints::{Fingerprinter, MoveFingerprint};
+use crate::game::Runner;
+use crate::model::{BitSet, Seat, Word};
+use crate::vm::{Move, Rng, RunResult, Status};
+
+/// How often a move must win, each time with fresh luck, before it is taken to be sure to.
+const TRIALS_OF_A_WIN: usize = 16;
+/// In how many determinisations a move is tried for safety. Each try plays every reply.
+const TRIALS_OF_SAFETY: usize = 4;
+/// The instructions allowed for finding a safe move, since moves times replies can be very many.
+const SAFETY_BUDGET: u64 = 20_000_000;
+
+/// A move that wins at once. A win that is shared with fewer seats sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct WinningMove {
+    victor_count: u32,
+    fingerprint: MoveFingerprint,
+}
+
+/// A move that wins the round at once in every determinisation, and with any luck, that is tried.
+pub fn winning_move(
+    determiniser: &mut Determiniser,
+    fingerprinter: &Fingerprinter,
+    seat: Seat,
+    rng: &mut Rng,
+) -> RunResult<Option<MoveFingerprint>> {
+    let mut unbeaten: Vec<WinningMove> = Vec::new();
+    for trial in 0..TRIALS_OF_A_WIN {
+        let runner = determiniser.enter(trial % determiniser.count(), rng)?;
+        let round = runner.round();
+
+        let mut wins = Vec::new();
+        for chosen in legal_moves_or_none(runner) {
+            let fingerprint = fingerprinter.of_move(runner, &chosen);
+            if trial > 0 && !unbeaten.iter().any(|win| win.fingerprint == fingerprint) {
+                continue;
+            }
+            if let Some(victor_count) = victor_count_if_won(runner, &chosen, seat, round, rng) {
+                wins.push(WinningMove {
+                    victor_count,
+                    fingerprint,
+                });
+            }
+        }
+
+        if wins.is_empty() {
+            return Ok(None);
+        }
+        unbeaten = wins;
+    }
+    Ok(unbeaten.iter().min().map(|win| win.fingerprint))
+}
+
+/// How many seats win, if a move wins the round for this one. A win that every seat shares is no
+/// win, unless the game is for one player.
+fn victor_count_if_won(
+    runner: &mut Runner,
+    chosen: &Move,
+    seat: Seat,
+    round: Word,
+    rng: &mut Rng,
+) -> Option<u32> {
+    let ending = after_trial_move(runner, chosen, rng, |runner, _| runner.victors(round));
+    let victors = ending.flatten()?;
+    let everyone = runner.components().players.len().max(2) as u32;
+    if victors.contains(seat.word()) && victors.count() < everyone {
+        Some(victors.count())
+    } else {
+        None
+    }
+}
+
+/// The first of the ranked moves, or else of the rest, that is not sure to let another player win
+/// or put this one out with their next move.
+pub fn first_safe_move(
+    determiniser: &mut Determiniser,
+    fingerprinter: &Fingerprinter,
+    seat: Seat,
+    ranked: &[MoveFingerprint],
+    rng: &mut Rng,
+) -> RunResult<Option<MoveFingerprint>> {
+    let runner = determiniser.enter(0, rng)?;
+    let mut candidates = ranked.to_vec();
+    for chosen in legal_moves_or_none(runner) {
+        let fingerprint = fingerprinter.of_move(runner, &chosen);
+        if !ranked.contains(&fingerprint) {
+            candidates.push(fingerprint);
+        }
+    }
+
+    let work_limit = runner.engine.executed() + SAFETY_BUDGET;
+    for candidate in candidates {
+        for index in 0..determiniser.count().min(TRIALS_OF_SAFETY) {
+            let runner = determiniser.enter(index, rng)?;
+            let round = runner.round();
+            let legal = legal_moves_or_none(runner);
+            let is_candidate = |chosen: &Move| fingerprinter.of_move(runner, chosen) == candidate;
+            let Some(chosen) = legal.into_iter().find(is_candidate) else {
+                continue;
+            };
+            if runner.engine.executed() > work_limit {
+                return Ok(None);
+            }
+            if is_safe(runner, &chosen, seat, round, rng) {
+                return Ok(Some(candidate));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// A move on which the rules fault is not safe.
+fn is_safe(runner: &mut Runner, chosen: &Move, seat: Seat, round: Word, rng: &mut Rng) -> bool {
+    let is_dangerous = after_trial_move(runner, chosen, rng, |runner, rng| {
+        is_in_danger(runner, seat, round, rng)
+    });
+    is_dangerous == Some(false)
+}
+
+/// Whether a seat has lost, or can be beaten by one move of a rival. The runner is left anywhere.
+fn is_in_danger(runner: &mut Runner, seat: Seat, round: Word, rng: &mut Rng) -> bool {
+    let Some(next) = runner.decider() else {
+        return has_lost(runner, seat, round);
+    };
+    if next == seat || runner.victors(round).is_some() || is_out(runner, seat) {
+        return has_lost(runner, seat, round);
+    }
+
+    let position = runner.state();
+    let is_moving = runner.engine.status() == Status::Moving;
+    // Rivals who move later are taken as if it were their turn now. A question is only for `next`.
+    let moves_later = |rival| is_moving && rival != seat && !is_out(runner, rival);
+    let seats = runner.components().seats();
+    let rivals: Vec<Seat> = seats
+        .filter(|&rival| rival == next || moves_later(rival))
+        .collect();
+
+    for rival in rivals {
+        runner.engine.restore(&position);
+        if is_moving {
+            give_turn_to(runner, rival);
+        }
+        let replies = legal_moves_or_none(runner);
+        // A rival with no move may have lost the turn while the moves were listed.
+        if runner.decider() != Some(rival) {
+            continue;
+        }
+        for reply in &replies {
+            let is_beaten = after_trial_move(runner, reply, rng, |runner, _| {
+                is_beaten(runner, seat, round, rival == next)
+            });
+            if is_beaten == Some(true) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Whether a rival's reply has beaten a seat. A win by a rival who does not move next counts only
+/// if it puts the seat out, since those who move in between can be left to stop it.
+fn is_beaten(runner: &Runner, seat: Seat, round: Word, is_rival_next: bool) -> bool {
+    if runner.victors(round).is_none() {
+        return is_out(runner, seat);
+    }
+    has_lost(runner, seat, round) && (is_rival_next || is_out(runner, seat))
+}
+
+fn has_lost(runner: &Runner, seat: Seat, round: Word) -> bool {
+    let Some(victors) = runner.victors(round) else {
+        return false;
+    };
+    !victors.vacant() && !victors.contains(seat.word())
+}
+
+fn give_turn_to(runner: &mut Runner, seat: Seat) {
+    let layout = &runner.compiled.program.layout;
+    runner.engine.write_word(layout.turn, seat.word());
+    runner.engine.write_word(layout.me, seat.word());
+}
+
+/// Makes a move, inspects the position, and undoes the move. Gives nothing if the rules fault.
+fn after_trial_move<T>(
+    runner: &mut Runner,
+    chosen: &Move,
+    rng: &mut Rng,
+    inspect: impl FnOnce(&mut Runner, &mut Rng) -> T,
+) -> Option<T> {
+    let before = runner.state();
+    let finding = match play_and_settle(runner, chosen, rng) {
+        Ok(()) => Some(inspect(runner, rng)),
+        Err(_) => None,
+    };
+    runner.engine.restore(&before);
+    finding
+}
+
+/// A position in which the rules fault has no tactics. The fault is left for play to meet.
+fn legal_moves_or_none(runner: &mut Runner) -> Vec<Move> {
+    let mut moves = Vec::new();
+    match runner.engine.moves(&mut moves) {
+        Ok(()) => moves,
+        Err(_) => Vec::new(),
+    }
+}
