@@ -1,192 +1,264 @@
-//! What a position looks like, in numbers that follow from names alone, so that two rule sets can be compared.
+//! Hashes what a position looks like, so that games under two rule sets can be compared.
+//!
+//! The hashes follow from names alone. A white King on e1 hashes alike under both rule sets, even
+//! if they number their kinds, cells and seats differently.
 
 use std::collections::HashMap;
+use std::mem;
 
 use crate::compile::Note;
 use crate::game::Runner;
-use crate::model::{BitSet, Bits, Item, NONE, Seat, Sort, Type, Word};
+use crate::model::{BitSet, Bits, Components, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::NotationPart;
 use crate::vm::{Move, RunResult, Status, TraceItem, hashed, mix};
 
-/// What decides the game.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Play {
-    pub position: u64,
-    pub decider: u64,
-    pub moves: u64,
-    pub asides: u64,
-    pub result: u64,
+/// The hash of a value that is absent, and so has no name.
+const NAMELESS: u64 = 0;
+// Each kind of thing starts its hash from a tag of its own, so that kinds are not confused.
+const MOVE_TAG: u64 = 1;
+const MEMBER_TAG: u64 = 2;
+const PIECE_TAG: u64 = 3;
+
+/// Hashes of all that decides a game. Two positions play alike only if these are equal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlayHashes {
+    /// The pieces on the board, and what each zone holds.
+    position: u64,
+    decider: u64,
+    moves: u64,
+    asides: u64,
+    /// The round, and who has won.
+    result: u64,
 }
 
+/// Hashes the positions of one rule set.
 #[derive(Default)]
 pub struct Onlooker {
-    names: HashMap<Sort, Vec<u64>>,
-    /// The legal moves when it last looked.
+    /// For each sort that has been met, the hash of the name of each of its values.
+    name_hashes: HashMap<Sort, Vec<u64>>,
+    /// The legal moves when `play` was last called.
     pub legal: Vec<Move>,
 }
 
 impl Onlooker {
-    fn name(&mut self, runner: &Runner, sort: Sort, value: Word) -> u64 {
-        let (components, layout) = (runner.components(), runner.compiled.program.layout);
-        match sort {
-            Sort::Number => value as u64,
-            _ if value == NONE => 0,
-            Sort::Text => hashed(&runner.engine.heap().show(components, Type::TEXT, value)),
-            Sort::Piece => match runner.engine.word(layout.cell_of.at(value)) {
-                NONE => self.name(
-                    runner,
-                    Sort::Kind,
-                    runner.engine.word(layout.kind_of.at(value)),
-                ),
-                cell => self.name(runner, Sort::Cell, cell),
-            },
-            _ => {
-                let all = || {
-                    (0..components.size(sort) as Word)
-                        .map(|value| hashed(&components.name(sort, value)))
-                        .collect()
-                };
-                self.names
-                    .entry(sort)
-                    .or_insert_with(all)
-                    .get(value as usize)
-                    .copied()
-                    .unwrap_or(0)
-            }
-        }
+    /// Hashes all that decides the game in the runner's position.
+    pub fn play(&mut self, runner: &mut Runner) -> RunResult<PlayHashes> {
+        let mut legal = mem::take(&mut self.legal);
+        runner.engine.moves(&mut legal)?;
+        let moves = self.hash_moves(runner, &legal);
+        self.legal = legal;
+
+        let board = self.hash_board(runner);
+        let zones = self.hash_zones(runner);
+        let asides = self.hash_asides(runner)?;
+        let decider = runner.decider().map_or(NONE, Seat::word);
+        Ok(PlayHashes {
+            position: board.wrapping_add(zones),
+            decider: self.hash_value(runner, Sort::Player, decider),
+            moves,
+            asides,
+            result: self.hash_result(runner),
+        })
     }
 
-    /// The same for moves that are written alike.
-    pub fn spelling(&mut self, runner: &Runner, chosen: &Move) -> u64 {
+    /// Hashes what the last act announced, what is shown and to whom, and the values of some
+    /// variables. `variables` holds indices of the program's arrays.
+    pub fn hash_words(&mut self, runner: &mut Runner, variables: &[usize]) -> RunResult<u64> {
+        let texts = hash_texts(runner);
+        let audiences = self.hash_zone_audiences(runner)?;
+        let mut hash = texts.wrapping_add(audiences);
+
+        for &variable in variables {
+            let array = &runner.compiled.arrays[variable];
+            let sort = array.ty.sort();
+            for index in 0..array.length(runner.components()) as Word {
+                let value = match array.read(&*runner.engine, index) {
+                    TraceItem::Set(members) => self.hash_set(runner, sort, *members),
+                    single => self.hash_value(runner, sort, single.word()),
+                };
+                hash = mix(hash, value);
+            }
+        }
+        Ok(hash)
+    }
+
+    /// Hashes a move or an answer. Moves that are written alike have the same hash.
+    pub fn hash_move(&mut self, runner: &Runner, chosen: &Move) -> u64 {
         let Some(action) = runner.build.rules.action(chosen.action) else {
-            return runner.engine.question().map_or(0, |question| {
-                self.name(runner, question.sort, chosen.arguments[0])
-            });
+            return self.hash_answer(runner, chosen.arguments[0]);
         };
-        action.notation.iter().fold(1, |hash, part| match part {
-            NotationPart::Words(words) => mix(hash, hashed(words)),
-            &NotationPart::Value { parameter, .. } => {
-                let (sort, value) = (
-                    action.parameters[parameter].ty.sort(),
-                    chosen.arguments[action.slot(parameter)],
-                );
-                if value == NONE && sort.can_be_absent() {
-                    hash
-                } else {
-                    mix(hash, self.name(runner, sort, value))
+
+        let mut hash = MOVE_TAG;
+        for part in &action.notation {
+            match part {
+                NotationPart::Words(words) => hash = mix(hash, hashed(words)),
+                &NotationPart::Value { parameter, .. } => {
+                    let sort = action.parameters[parameter].ty.sort();
+                    let value = chosen.arguments[action.slot(parameter)];
+                    let is_left_out = value == NONE && sort.can_be_absent();
+                    if !is_left_out {
+                        hash = mix(hash, self.hash_value(runner, sort, value));
+                    }
                 }
             }
-        })
-    }
-
-    fn spellings(&mut self, runner: &Runner, moves: &[Move]) -> u64 {
-        let mut all = Vec::from_iter(moves.iter().map(|chosen| self.spelling(runner, chosen)));
-        all.sort_unstable();
-        all.dedup();
-        all.into_iter().fold(0, mix)
-    }
-
-    fn members(&mut self, runner: &Runner, sort: Sort, members: Bits) -> u64 {
-        members.members().fold(0, |sum: u64, member| {
-            sum.wrapping_add(mix(2, self.name(runner, sort, member)))
-        })
-    }
-
-    pub fn play(&mut self, runner: &mut Runner) -> RunResult<Play> {
-        let (layout, mut legal) = (
-            runner.compiled.program.layout,
-            std::mem::take(&mut self.legal),
-        );
-        runner.engine.moves(&mut legal)?;
-        let mut play = Play {
-            moves: self.spellings(runner, &legal),
-            ..Play::default()
-        };
-        self.legal = legal;
-        for cell in runner.engine.set(layout.occupied).members() {
-            let piece = runner.engine.word(layout.occupant.at(cell));
-            let parts = [
-                (Sort::Cell, cell),
-                (Sort::Kind, runner.engine.word(layout.kind_of.at(piece))),
-                (Sort::Player, runner.engine.word(layout.owner_of.at(piece))),
-            ];
-            play.position =
-                play.position
-                    .wrapping_add(parts.into_iter().fold(3, |hash, (sort, value)| {
-                        mix(hash, self.name(runner, sort, value))
-                    }));
         }
-        for (zone, at) in runner.components().zones.iter().zip(0..) {
-            let held = self.members(
-                runner,
-                zone.holds.sort(),
-                runner.engine.set(layout.contents.at(at)),
-            );
-            play.position = play
-                .position
-                .wrapping_add(held.wrapping_mul(self.name(runner, Sort::Zone(zone.holds), at) | 1));
+        hash
+    }
+
+    fn hash_answer(&mut self, runner: &Runner, option: Word) -> u64 {
+        let question = runner.engine.question();
+        debug_assert!(question.is_some(), "an answer needs a waiting question");
+        match question {
+            Some(question) => self.hash_value(runner, question.sort, option),
+            None => NAMELESS,
         }
+    }
+
+    /// Neither the order of the moves counts, nor how many of them are written alike.
+    fn hash_moves(&mut self, runner: &Runner, moves: &[Move]) -> u64 {
+        let mut hashes = Vec::with_capacity(moves.len());
+        for chosen in moves {
+            hashes.push(self.hash_move(runner, chosen));
+        }
+        hashes.sort_unstable();
+        hashes.dedup();
+        hashes.into_iter().fold(0, mix)
+    }
+
+    fn hash_asides(&mut self, runner: &mut Runner) -> RunResult<u64> {
+        let mut hash = 0;
         for seat in runner.components().seats() {
             let asides = runner.offered(seat, runner.compiled.host.asides)?;
-            play.asides = mix(play.asides, self.spellings(runner, &asides));
+            hash = mix(hash, self.hash_moves(runner, &asides));
         }
+        Ok(hash)
+    }
+
+    /// The hash is a sum, so that the order of the cells does not count.
+    fn hash_board(&mut self, runner: &Runner) -> u64 {
+        let layout = &runner.compiled.program.layout;
+        let mut sum = 0u64;
+        for cell in runner.engine.set(layout.occupied).members() {
+            let piece = runner.engine.word(layout.occupant.at(cell));
+            let kind = runner.engine.word(layout.kind_of.at(piece));
+            let owner = runner.engine.word(layout.owner_of.at(piece));
+
+            let mut hash = mix(PIECE_TAG, self.hash_value(runner, Sort::Cell, cell));
+            hash = mix(hash, self.hash_value(runner, Sort::Kind, kind));
+            hash = mix(hash, self.hash_value(runner, Sort::Player, owner));
+            sum = sum.wrapping_add(hash);
+        }
+        sum
+    }
+
+    /// An empty zone adds nothing, so it does not matter if only one rule set has that zone.
+    fn hash_zones(&mut self, runner: &Runner) -> u64 {
+        let layout = &runner.compiled.program.layout;
+        let mut sum = 0u64;
+        for (zone, info) in (0..).zip(&runner.components().zones) {
+            let members = runner.engine.set(layout.contents.at(zone));
+            let contents = self.hash_set(runner, info.holds.sort(), members);
+            // Multiplying by an odd number loses none of the bits of the contents.
+            let factor = self.hash_value(runner, Sort::Zone(info.holds), zone) | 1;
+            sum = sum.wrapping_add(contents.wrapping_mul(factor));
+        }
+        sum
+    }
+
+    fn hash_result(&mut self, runner: &Runner) -> u64 {
         let status = runner.engine.status();
-        play.decider = self.name(
-            runner,
-            Sort::Player,
-            runner.decider().map_or(NONE, Seat::word),
-        );
         let winners = if status == Status::Over {
             runner.seats_in(runner.build.rules.core.winners)
         } else {
-            runner.engine.set(layout.victors)
+            runner.engine.set(runner.compiled.program.layout.victors)
         };
-        play.result = mix(
-            mix(runner.round() as u64, (status == Status::Amending).into()),
-            self.members(runner, Sort::Player, winners),
-        );
-        Ok(play)
+        let is_between_rounds = status == Status::Amending;
+        let stage = mix(runner.round() as u64, u64::from(is_between_rounds));
+        mix(stage, self.hash_set(runner, Sort::Player, winners))
     }
 
-    /// What the last act announced, what is shown and to whom, and the values of some variables.
-    pub fn words(&mut self, runner: &mut Runner, variables: &[usize]) -> RunResult<u64> {
-        let (compiled, mut words) = (runner.compiled.clone(), 0u64);
-        let components = &compiled.program.components;
-        for seat in components.seats() {
-            for &show in &compiled.host.shows {
-                // A line that cannot be shown is one that is missing.
-                if runner
-                    .as_seat(seat, |engine| engine.enter(show, &[NONE]))
-                    .is_err()
-                {
-                    runner.engine.unwind();
-                }
+    /// Hashes who sees each zone that is hidden from anyone.
+    fn hash_zone_audiences(&mut self, runner: &mut Runner) -> RunResult<u64> {
+        let everyone = runner.components().every(Sort::Player)[0];
+        let mut sum = 0u64;
+        for secret in runner.sight()?.0 {
+            let [audience] = secret.audience;
+            if secret.is_zone && audience != everyone {
+                let zone = self.hash_value(runner, Sort::Zone(Item::Card), secret.place);
+                sum = sum.wrapping_add(mix(zone, audience));
             }
         }
-        runner.hear(|note, values, heap| {
-            if let (Note::Announced | Note::Shown, Some(&TraceItem::Word(text @ 0..))) =
-                (note, values.first())
-            {
-                words = words.wrapping_add(hashed(&heap.show(components, Type::TEXT, text)));
-            }
-        });
-        for secret in runner.sight()?.0.into_iter().filter(|secret| {
-            secret.is_zone && secret.audience[0] != components.every(Sort::Player)[0]
-        }) {
-            words = words.wrapping_add(mix(
-                self.name(runner, Sort::Zone(Item::Card), secret.place),
-                secret.audience[0],
-            ));
-        }
-        for array in variables.iter().map(|&id| &compiled.arrays[id]) {
-            for at in 0..array.length(components) as Word {
-                let value = match array.read(&*runner.engine, at) {
-                    TraceItem::Set(members) => self.members(runner, array.ty.sort(), *members),
-                    word => self.name(runner, array.ty.sort(), word.word()),
-                };
-                words = mix(words, value);
-            }
-        }
-        Ok(words)
+        Ok(sum)
     }
+
+    /// The hash is a sum, so that the order of the members does not count.
+    fn hash_set(&mut self, runner: &Runner, sort: Sort, members: Bits) -> u64 {
+        let mut sum = 0u64;
+        for member in members.members() {
+            let hash = mix(MEMBER_TAG, self.hash_value(runner, sort, member));
+            sum = sum.wrapping_add(hash);
+        }
+        sum
+    }
+
+    fn hash_value(&mut self, runner: &Runner, sort: Sort, value: Word) -> u64 {
+        if sort == Sort::Number {
+            return value as u64;
+        }
+        if value == NONE {
+            return NAMELESS;
+        }
+        let components = runner.components();
+        match sort {
+            Sort::Text => hashed(&runner.engine.heap().show(components, Type::TEXT, value)),
+            Sort::Piece => self.hash_piece(runner, value),
+            _ => self.hash_name(components, sort, value),
+        }
+    }
+
+    /// A piece has no name, so it is known by its cell, or by its kind if it is off the board.
+    fn hash_piece(&mut self, runner: &Runner, piece: Word) -> u64 {
+        let layout = &runner.compiled.program.layout;
+        let cell = runner.engine.word(layout.cell_of.at(piece));
+        if cell != NONE {
+            return self.hash_value(runner, Sort::Cell, cell);
+        }
+        let kind = runner.engine.word(layout.kind_of.at(piece));
+        self.hash_value(runner, Sort::Kind, kind)
+    }
+
+    /// A value that is not among those of its sort has no name, just as an absent one has none.
+    fn hash_name(&mut self, components: &Components, sort: Sort, value: Word) -> u64 {
+        let hashes = self.name_hashes.entry(sort).or_insert_with(|| {
+            let values = 0..components.size(sort) as Word;
+            let names = values.map(|value| components.name(sort, value));
+            names.map(|name| hashed(&name)).collect()
+        });
+        hashes.get(value as usize).copied().unwrap_or(NAMELESS)
+    }
+}
+
+/// Takes the runner's trace, and hashes what it announced along with every line that is now shown.
+fn hash_texts(runner: &mut Runner) -> u64 {
+    let compiled = runner.compiled.clone();
+    let components = &compiled.program.components;
+    for seat in components.seats() {
+        for &show in &compiled.host.shows {
+            let shown = runner.as_seat(seat, |engine| engine.enter(show, &[NONE]));
+            // A line that cannot be shown is one that is missing.
+            if shown.is_err() {
+                runner.engine.unwind();
+            }
+        }
+    }
+
+    let mut sum = 0u64;
+    runner.hear(|note, values, heap| {
+        if matches!(note, Note::Announced | Note::Shown)
+            && let Some(&TraceItem::Word(text @ 0..)) = values.first()
+        {
+            sum = sum.wrapping_add(hashed(&heap.show(components, Type::TEXT, text)));
+        }
+    });
+    sum
 }

@@ -1,188 +1,286 @@
-//! Which of the declarations that differ make the difference. Each is undone in turn, to see whether the game changes.
+//! Finds which of the declarations that differ make the difference. Each is undone in turn, to see
+//! whether the game changes.
 
 use serde::Serialize;
 
-use super::contrast::Ending;
+use super::aftermath::Aftermath;
 use crate::game::Game;
 use crate::link::{Member, RuleSet};
-use crate::model::{Replay, RuleId, RuleInfo, Source, Span};
+use crate::model::{Replay, RuleId, Source, Span};
 use crate::syntax::{self, DeclarationKind};
 
-const MOST_TRIED: usize = 60;
+/// Each suspect costs a compilation, and two unrelated games differ in nearly everything.
+const MOST_SUSPECTS: usize = 60;
 
+/// A rule or declaration that makes a difference.
 #[derive(Serialize)]
 pub struct Culprit {
     /// 0 for the first rules, and 1 for the second.
     pub side: usize,
     pub name: String,
+    /// A rule's sentence. It is empty for a declaration that stands outside any rule.
     pub sentence: String,
     pub file: String,
     pub line: usize,
 }
 
-/// A rule, or a declaration that stands outside any.
-struct Unit {
+/// What is blamed as a whole: a rule, or a declaration that stands outside any.
+struct BlameUnit {
     name: String,
+    /// Its source, without its layout or its lines of comment.
     text: String,
     span: Span,
-    rule: Option<RuleId>,
-    members: Vec<usize>,
+    scope: BlameScope,
 }
 
-fn units(set: &RuleSet) -> Vec<Unit> {
-    let words = |member: &Member| {
-        let lines = set
-            .sources
-            .text(member.declaration.whole)
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("//"));
-        String::from_iter(
-            lines
-                .flat_map(str::split_whitespace)
-                .map(|word| format!("{word} ")),
-        )
-    };
-    let rule = |(at, rule): (usize, &RuleInfo)| Unit {
-        name: rule.name.clone(),
-        text: String::new(),
-        span: rule.span,
-        rule: Some(RuleId::new(at)),
-        members: Vec::new(),
-    };
-    let mut units = Vec::from_iter(set.rules.iter().enumerate().map(rule));
-    for (at, member) in set.members.iter().enumerate() {
-        if let Some(rule) = member.scope.rule {
-            units[rule.index()].text += &words(member);
-            units[rule.index()].members.push(at);
-            continue;
+/// Which of a rule set's members a unit is made of.
+#[derive(Clone, Copy)]
+enum BlameScope {
+    Rule(RuleId),
+    /// The member with that index.
+    Declaration(usize),
+}
+
+impl BlameUnit {
+    /// Whether none of the other side's units has both its name and its text.
+    fn is_missing_from(&self, others: &[BlameUnit]) -> bool {
+        let is_same = |other: &BlameUnit| other.name == self.name && other.text == self.text;
+        !others.iter().any(is_same)
+    }
+}
+
+/// A unit in which the two sides differ.
+#[derive(Clone, Copy)]
+struct BlameSuspect<'u> {
+    side: usize,
+    unit: &'u BlameUnit,
+}
+
+/// What came of undoing a suspect. Stronger evidence sorts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum BlameEvidence {
+    ChangesTheGame,
+    CannotBeUndone,
+    ChangesNothing,
+}
+
+/// The rules and declarations that make the two games differ at the end of a replay.
+///
+/// Only the suspects with the strongest evidence are named. So what cannot be undone alone is
+/// named only if nothing else is to blame.
+pub fn blame(games: &[Game; 2], replay: &Replay) -> Vec<Culprit> {
+    let sides = games.each_ref().map(|game| BlameSide::new(game, replay));
+    let mut suspects = find_suspects(&sides);
+    suspects.truncate(MOST_SUSPECTS);
+
+    let mut findings = Vec::new();
+    for &BlameSuspect { side, unit } in &suspects {
+        findings.push(sides[side].try_undoing(unit, &sides[1 - side], replay));
+    }
+
+    let strongest = findings.iter().min();
+    let mut culprits = Vec::new();
+    for (&suspect, evidence) in suspects.iter().zip(&findings) {
+        if Some(evidence) == strongest {
+            culprits.push(culprit(suspect, sides[suspect.side].set()));
         }
-        let (text, declaration) = (words(member), &member.declaration);
-        let word = text.split([' ', '{']).next().unwrap_or_default();
-        let name = declaration
-            .kind
-            .name()
-            .map_or(word.into(), |name| format!("{word} {}", name.text));
-        units.push(Unit {
-            name,
-            text,
-            span: declaration.span,
-            rule: None,
-            members: vec![at],
+    }
+    culprits
+}
+
+/// One of the two rule sets.
+struct BlameSide<'g> {
+    game: &'g Game,
+    units: Vec<BlameUnit>,
+    /// Where the replay leads with nothing undone.
+    aftermath: Aftermath,
+}
+
+impl<'g> BlameSide<'g> {
+    fn new(game: &'g Game, replay: &Replay) -> BlameSide<'g> {
+        BlameSide {
+            game,
+            units: units_of(&game.build.set),
+            aftermath: Aftermath::of(game.dealt(replay.seed), &replay.moves),
+        }
+    }
+
+    fn set(&self) -> &RuleSet {
+        &self.game.build.set
+    }
+
+    /// Plays the replay with one of this side's units undone, in the first way that gives a game.
+    fn try_undoing(&self, unit: &BlameUnit, other: &BlameSide, replay: &Replay) -> BlameEvidence {
+        for set in self.ways_to_undo(unit, other) {
+            let Ok(trial) = self.game.dealt_under(set, replay.seed) else {
+                continue;
+            };
+            if Aftermath::of(Ok(trial), &replay.moves).is_like(&self.aftermath) {
+                return BlameEvidence::ChangesNothing;
+            }
+            return BlameEvidence::ChangesTheGame;
+        }
+        BlameEvidence::CannotBeUndone
+    }
+
+    /// Rule sets in which a unit is undone, best first. A declaration becomes the other side's
+    /// version, or else goes. A rule goes, or else stops acting but keeps what others may name.
+    fn ways_to_undo(&self, unit: &BlameUnit, other: &BlameSide) -> Vec<RuleSet> {
+        let mut ways = Vec::new();
+        match unit.scope {
+            BlameScope::Declaration(index) => {
+                if let Some(text) = self.other_version(unit, other)
+                    && let Some(rewritten) = with_member_rewritten(self.set(), index, text)
+                {
+                    ways.push(rewritten);
+                }
+                let mut without = self.set().clone();
+                without.members.remove(index);
+                ways.push(without);
+            }
+            BlameScope::Rule(rule) => {
+                let is_in_rule = |member: &Member| member.scope.rule == Some(rule);
+                let mut without = self.set().clone();
+                without.members.retain(|member| !is_in_rule(member));
+                ways.push(without);
+
+                let mut inert = self.set().clone();
+                inert
+                    .members
+                    .retain(|member| !is_in_rule(member) || !acts_by_itself(member));
+                ways.push(inert);
+            }
+        }
+        ways
+    }
+
+    /// The source of the other side's declaration of the same name, if this side lacks that text.
+    fn other_version<'o>(&self, unit: &BlameUnit, other: &'o BlameSide) -> Option<&'o str> {
+        for candidate in &other.units {
+            if let BlameScope::Declaration(index) = candidate.scope
+                && candidate.name == unit.name
+                && candidate.is_missing_from(&self.units)
+            {
+                let span = other.set().members[index].declaration.whole;
+                return Some(other.set().sources.text(span));
+            }
+        }
+        None
+    }
+}
+
+/// The units that only one side has, or has in that form.
+fn find_suspects<'s>(sides: &'s [BlameSide; 2]) -> Vec<BlameSuspect<'s>> {
+    let mut suspects = Vec::new();
+    for side in 0..2 {
+        for unit in &sides[side].units {
+            if unit.is_missing_from(&sides[1 - side].units) {
+                suspects.push(BlameSuspect { side, unit });
+            }
+        }
+    }
+    if !suspects.is_empty() {
+        return suspects;
+    }
+
+    // The sides have the same rules, so those that stand in another order are suspected.
+    for (first, unit) in sides[0].units.iter().zip(&sides[1].units) {
+        if first.name != unit.name {
+            suspects.push(BlameSuspect { side: 1, unit });
+        }
+    }
+    suspects
+}
+
+/// Every rule, and then every declaration that stands outside any.
+fn units_of(set: &RuleSet) -> Vec<BlameUnit> {
+    let mut units = Vec::new();
+    for (index, rule) in set.rules.iter().enumerate() {
+        units.push(BlameUnit {
+            name: rule.name.clone(),
+            text: String::new(),
+            span: rule.span,
+            scope: BlameScope::Rule(RuleId::new(index)),
         });
+    }
+
+    for (index, member) in set.members.iter().enumerate() {
+        let text = normalised(set.sources.text(member.declaration.whole));
+        match member.scope.rule {
+            Some(rule) => units[rule.index()].text += &text,
+            None => units.push(BlameUnit {
+                name: declaration_name(member, &text),
+                text,
+                span: member.declaration.span,
+                scope: BlameScope::Declaration(index),
+            }),
+        }
     }
     units
 }
 
-pub fn blame(games: &[Game; 2], replay: &Replay) -> Vec<Culprit> {
-    let sets = games.each_ref().map(|game| &*game.build.set);
-    let units = sets.map(units);
-    let is_changed = |side: usize, unit: &Unit| {
-        units[1 - side]
-            .iter()
-            .all(|other| (&other.name, &other.text) != (&unit.name, &unit.text))
-    };
-    let mut suspects = Vec::from_iter(
-        [0, 1]
-            .into_iter()
-            .flat_map(|side| units[side].iter().map(move |unit| (side, unit)))
-            .filter(|&(side, unit)| is_changed(side, unit)),
-    );
-    if suspects.is_empty() {
-        // The same rules in another order.
-        suspects.extend(
-            units[0]
-                .iter()
-                .zip(&units[1])
-                .filter(|(one, other)| one.name != other.name)
-                .map(|(_, unit)| (1, unit)),
-        );
-    }
-    suspects.truncate(MOST_TRIED);
-    let endings = games
-        .each_ref()
-        .map(|game| Ending::of(game.dealt(replay.seed), &replay.moves).1);
-    let matters = |&&(side, unit): &&(usize, &Unit)| {
-        let twin = units[1 - side].iter().find(|other| {
-            other.name == unit.name
-                && other.rule.is_some() == unit.rule.is_some()
-                && is_changed(1 - side, other)
-        });
-        let mut trials =
-            undone(sets[side], unit, twin.map(|twin| (sets[1 - side], twin))).into_iter();
-        let trial = trials.find_map(|set| games[side].dealt_under(set, replay.seed).ok());
-        trial.map(|game| {
-            !Ending::of(Ok(game), &replay.moves)
-                .1
-                .plays_like(&endings[side])
-        })
-    };
-    let verdicts = Vec::from_iter(suspects.iter().map(|suspect| (suspect, matters(&suspect))));
-    // What cannot be undone alone is named only if nothing else is to blame.
-    let wanted = [Some(true), None, Some(false)]
-        .into_iter()
-        .find(|wanted| verdicts.iter().any(|(_, verdict)| verdict == wanted));
-    let culprit = |&(side, unit): &(usize, &Unit)| {
-        let source = sets[side].sources.get(unit.span.file);
-        let sentence = unit
-            .rule
-            .map(|rule| sets[side].rules[rule.index()].sentence.clone())
-            .unwrap_or_default();
-        Culprit {
-            side,
-            name: unit.name.clone(),
-            sentence,
-            file: source.name.clone(),
-            line: source.position(unit.span.start).0,
+/// Source text with no lines of comment, and with one space after each word.
+fn normalised(source: &str) -> String {
+    let mut text = String::new();
+    for line in source.lines() {
+        if line.trim_start().starts_with("//") {
+            continue;
         }
-    };
-    verdicts
-        .into_iter()
-        .filter(|&(_, verdict)| Some(verdict) == wanted)
-        .map(|(suspect, _)| culprit(suspect))
-        .collect()
+        for word in line.split_whitespace() {
+            text += word;
+            text.push(' ');
+        }
+    }
+    text
 }
 
-/// Ways to take a change back, best first: a declaration becomes its twin or goes, and a rule stops acting.
-fn undone(set: &RuleSet, unit: &Unit, twin: Option<(&RuleSet, &Unit)>) -> Vec<RuleSet> {
-    let without = |goes: fn(&Member) -> bool| {
-        let kept = set
-            .members
-            .iter()
-            .enumerate()
-            .filter(|&(at, member)| !(unit.members.contains(&at) && goes(member)));
-        let mut undone = set.clone();
-        undone.members = kept.map(|(_, member)| member.clone()).collect();
-        undone
+/// A declaration's first word, and then its name if it has one, as in `piece King` or `board`.
+fn declaration_name(member: &Member, text: &str) -> String {
+    let keyword = match text.split_once([' ', '{']) {
+        Some((keyword, _)) => keyword,
+        None => text,
     };
-    let swapped = twin
-        .filter(|_| unit.rule.is_none())
-        .and_then(|(other, twin)| {
-            let mut set = set.clone();
-            let file = set.sources.add(Source::new(
-                "(twin)",
-                other
-                    .sources
-                    .text(other.members[twin.members[0]].declaration.whole),
-            ));
-            let form = syntax::parse(file, &set.sources.get(file).text, &mut Vec::new())
-                .pop()?
-                .kind;
-            set.members[unit.members[0]].declaration.kind = form;
-            Some(set)
-        });
-    let acts = |member: &Member| {
-        member.declaration.replaces
-            || matches!(
-                member.declaration.kind,
-                DeclarationKind::Hook(_)
-                    | DeclarationKind::When { .. }
-                    | DeclarationKind::Movement(..)
-                    | DeclarationKind::Show { .. }
-            )
+    match member.declaration.kind.name() {
+        Some(name) => format!("{keyword} {}", name.text),
+        None => keyword.into(),
+    }
+}
+
+/// A rule set in which one member says something else, if that text can be parsed.
+fn with_member_rewritten(set: &RuleSet, index: usize, text: &str) -> Option<RuleSet> {
+    let mut set = set.clone();
+    let file = set.sources.add(Source::new("(twin)", text));
+    // The text has been parsed once already, as a part of the other side.
+    let mut problems = Vec::new();
+    let mut declarations = syntax::parse(file, &set.sources.get(file).text, &mut problems);
+    set.members[index].declaration.kind = declarations.pop()?.kind;
+    Some(set)
+}
+
+/// Whether a declaration changes the game even if nothing else names it.
+fn acts_by_itself(member: &Member) -> bool {
+    let acts = matches!(
+        member.declaration.kind,
+        DeclarationKind::Hook(_)
+            | DeclarationKind::When { .. }
+            | DeclarationKind::Movement(..)
+            | DeclarationKind::Show { .. }
+    );
+    acts || member.declaration.replaces
+}
+
+fn culprit(BlameSuspect { side, unit }: BlameSuspect, set: &RuleSet) -> Culprit {
+    let sentence = match unit.scope {
+        BlameScope::Rule(rule) => set.rules[rule.index()].sentence.clone(),
+        BlameScope::Declaration(_) => String::new(),
     };
-    swapped
-        .into_iter()
-        .chain([without(|_| true)])
-        .chain(unit.rule.map(|_| without(acts)))
-        .collect()
+    let source = set.sources.get(unit.span.file);
+    let (line, _) = source.position(unit.span.start);
+    Culprit {
+        side,
+        name: unit.name.clone(),
+        sentence,
+        file: source.name.clone(),
+        line,
+    }
 }

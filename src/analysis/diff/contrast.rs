@@ -1,260 +1,306 @@
-//! How two games differ after the same moves, in words.
+//! Says in words how two games differ after the same moves.
+//!
+//! A difference is a pair of statements, one for each side, such as "e4 holds a white Pawn" and
+//! "e4 holds nothing". Only the weightiest aspect in which the games differ is described.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::game::{Detail, Error, Game, View, Zone};
+use super::aftermath::{Aftermath, RefusedMove};
+use crate::game::{Game, View, Voice, Zone};
 use crate::model::{Replay, listed, with_article};
 
+/// How many cells and zones, or how many moves, are named. A few are enough to show a difference.
 const MOST_LISTED: usize = 6;
+/// A zone with more things than this is described by their number, to keep the line short.
+const MOST_THINGS_NAMED: usize = 12;
 
+/// What is so under the first rules, and what is so under the second.
+type StatementPair = [String; 2];
+
+/// In what respect two games differ.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Aspect {
+    /// A move is legal on one side only.
     Moves,
+    /// The same moves have led to different positions.
     Effects,
+    /// The round or the match has ended on one side only, or has ended differently.
     Result,
+    /// Play is the same, but what is said, shown, hidden or remembered is not.
     Words,
 }
 
-/// Where some moves have led.
-pub struct Ending {
-    pub view: Option<View>,
-    /// The step that was refused, and why.
-    pub refused: Option<(usize, String)>,
-    story: Vec<String>,
-    hidden: Vec<String>,
+/// How two games differ.
+pub struct Contrast {
+    pub aspect: Aspect,
+    pub statements: Vec<StatementPair>,
 }
 
-impl Ending {
-    /// A rule's own variables come and go with it, and so are left out.
-    pub fn plays_like(&self, other: &Ending) -> bool {
-        let shared = |one: &Ending, other: &Ending| {
-            let mut view = one.view.clone()?;
-            view.variables.retain(|name, _| {
-                other
-                    .view
-                    .as_ref()
-                    .is_some_and(|other| other.variables.contains_key(name))
-            });
-            Some((
-                view,
-                one.refused.as_ref().map(|&(at, _)| at),
-                one.story.clone(),
-                one.hidden.clone(),
-            ))
-        };
-        shared(self, other) == shared(other, self)
-    }
-
-    pub fn of(game: Result<Game, Error>, moves: &[String]) -> (Option<Game>, Ending) {
-        let mut game = match game {
-            Ok(game) => game,
-            Err(error) => {
-                return (
-                    None,
-                    Ending {
-                        view: None,
-                        refused: Some((0, error.to_string())),
-                        story: Vec::new(),
-                        hidden: Vec::new(),
-                    },
-                );
-            }
-        };
-        let mut refused = None;
-        for (at, line) in moves.iter().enumerate() {
-            refused = game
-                .follow(line)
-                .err()
-                .map(|error| (at, error.to_string(), error.was_punished()));
-            if refused.as_ref().is_some_and(|&(.., punished)| !punished) {
-                break;
-            }
-        }
-        let story = game
-            .log
-            .last()
-            .map(|entry| game.account(entry, None, Detail::Table))
-            .unwrap_or_default();
-        let mut hidden = Vec::new();
-        for seat in game.components().seats() {
-            let zones = game
-                .view_of(Some(seat))
-                .map(|view| view.zones)
-                .unwrap_or_default();
-            let unseen = zones
-                .into_iter()
-                .filter(|(_, zone)| matches!(zone, Zone::Hidden(_)));
-            hidden.extend(
-                unseen
-                    .map(|(zone, _)| format!("{zone} from {}", game.components().seat_name(seat))),
-            );
-        }
-        let ending = Ending {
-            view: game.view_of(None).ok(),
-            refused: refused.map(|(at, why, _)| (at, why)),
-            story,
-            hidden,
-        };
-        (Some(game), ending)
+impl Contrast {
+    fn new(aspect: Aspect, statements: Vec<StatementPair>) -> Contrast {
+        Contrast { aspect, statements }
     }
 }
 
-pub fn contrast(games: &[Game; 2], replay: &Replay) -> (Aspect, Vec<[String; 2]>) {
-    let [(mut one, first), (mut other, second)] = games
-        .each_ref()
-        .map(|game| Ending::of(game.dealt(replay.seed), &replay.moves));
-    let endings = [&first, &second];
-    let [Some(a), Some(b)] = endings.map(|ending| ending.view.as_ref()) else {
-        let state = |ending: &Ending| {
-            ending
-                .refused
-                .as_ref()
-                .map_or("it goes on".into(), |(_, why)| format!("it fails: {why}"))
-        };
-        return (Aspect::Effects, vec![endings.map(state)]);
-    };
-    if first.refused.is_some() != second.refused.is_some() {
-        let last = replay.moves.last().map_or("", String::as_str);
-        return (
-            Aspect::Moves,
-            vec![endings.map(|it| {
-                it.refused
-                    .as_ref()
-                    .map_or(format!("`{last}` is played"), |(_, why)| why.clone())
-            })],
-        );
+/// Plays a replay under both rule sets, and says how the two games then differ.
+pub fn contrast(games: &[Game; 2], replay: &Replay) -> Contrast {
+    let mut first = Aftermath::of(games[0].dealt(replay.seed), &replay.moves);
+    let mut second = Aftermath::of(games[1].dealt(replay.seed), &replay.moves);
+
+    if let Some(first) = ShownGame::of(&mut first)
+        && let Some(second) = ShownGame::of(&mut second)
+    {
+        return contrast_shown_games(first, second, replay);
     }
-    let result = |game: &Option<Game>, view: &View| match game {
-        Some(game) if view.over => game.result(),
-        Some(game) if game.wants_rule() => {
-            format!(
-                "round {} is over, and {} adds a rule",
-                view.round,
-                view.turn.as_deref().unwrap_or_default()
-            )
+    let failures = [describe_failure(&first), describe_failure(&second)];
+    Contrast::new(Aspect::Effects, vec![failures])
+}
+
+fn describe_failure(aftermath: &Aftermath) -> String {
+    match &aftermath.refusal {
+        Some(refusal) => format!("it fails: {}", refusal.reason),
+        None => "it goes on".into(),
+    }
+}
+
+/// The aftermath of a game that has started, and whose position can be shown.
+struct ShownGame<'a> {
+    game: &'a mut Game,
+    view: &'a View,
+    refusal: Option<&'a RefusedMove>,
+    story: &'a [String],
+    hidden_zones: &'a [String],
+}
+
+impl ShownGame<'_> {
+    fn of(aftermath: &mut Aftermath) -> Option<ShownGame<'_>> {
+        Some(ShownGame {
+            game: aftermath.game.as_mut()?,
+            view: aftermath.view.as_ref()?,
+            refusal: aftermath.refusal.as_ref(),
+            story: &aftermath.story,
+            hidden_zones: &aftermath.hidden_zones,
+        })
+    }
+
+    fn describe_last_move(&self, written: &str) -> String {
+        match self.refusal {
+            Some(refusal) => refusal.reason.clone(),
+            None => format!("`{written}` is played"),
         }
-        _ if view.round > 1 => format!("play goes on, in round {}", view.round),
-        _ => "play goes on".into(),
-    };
-    let results = [result(&one, a), result(&other, b)];
-    let views = [a, b];
-    let mut effects = entries(views.map(|view| &view.board), |cell, piece| {
-        format!(
-            "{cell} holds {}",
-            piece.map_or("nothing".into(), |it| with_article(it))
-        )
-    });
-    effects.extend(entries(
-        views.map(sorted_zones).each_ref(),
-        |zone, held| match held {
-            Some(held) if held.len() > 12 => format!("{zone} holds {} things", held.len()),
-            _ => format!(
-                "{zone} holds {}",
-                held.map_or("nothing".into(), |held| listed(held, "and"))
-            ),
-        },
-    ));
+    }
+
+    fn describe_result(&self) -> String {
+        let round = self.view.round;
+        if self.view.over {
+            return self.game.result();
+        }
+        if self.game.wants_rule() {
+            let amender = self.view.turn.as_deref();
+            debug_assert!(amender.is_some(), "a seat is on turn to add the rule");
+            let amender = amender.unwrap_or_default();
+            return format!("round {round} is over, and {amender} adds a rule");
+        }
+        if round > 1 {
+            return format!("play goes on, in round {round}");
+        }
+        "play goes on".into()
+    }
+
+    fn describe_turn(&self) -> String {
+        if let Some(question) = &self.view.question {
+            return question.text.clone();
+        }
+        let seat = self.view.turn.as_deref().unwrap_or("nobody");
+        format!("it is {seat}'s turn")
+    }
+
+    fn moves_and_asides(&self) -> Vec<String> {
+        [&self.view.moves[..], &self.view.asides].concat()
+    }
+
+    /// Why a move that the other side has is not among this side's, in one line.
+    fn explain_missing_move(&mut self, written: &str) -> String {
+        let explanation = match self.game.why(written, Voice::default()) {
+            // A move can be accepted though it is not listed in those words.
+            Ok(explanation) if !explanation.ends_with(" is legal.") => explanation,
+            _ => format!("{written} is not on offer"),
+        };
+        let first_line = explanation.lines().next().unwrap_or(&explanation);
+        first_line.into()
+    }
+}
+
+/// Tries each aspect in turn, from the weightiest.
+fn contrast_shown_games(mut first: ShownGame, mut second: ShownGame, replay: &Replay) -> Contrast {
+    if first.refusal.is_some() != second.refusal.is_some()
+        && let Some(last) = replay.moves.last()
+    {
+        let outcomes = [
+            first.describe_last_move(last),
+            second.describe_last_move(last),
+        ];
+        return Contrast::new(Aspect::Moves, vec![outcomes]);
+    }
+
+    let mut effects = contrast_boards(first.view, second.view);
+    effects.extend(contrast_zones(first.view, second.view));
     effects.truncate(MOST_LISTED);
+
+    let results = [first.describe_result(), second.describe_result()];
     if results[0] != results[1] {
-        return (Aspect::Result, [vec![results], effects].concat());
+        effects.insert(0, results);
+        return Contrast::new(Aspect::Result, effects);
     }
-    let turns = views.map(|view| {
-        view.question.as_ref().map_or(
-            format!("it is {}'s turn", view.turn.as_deref().unwrap_or("nobody")),
-            |it| it.text.clone(),
-        )
-    });
-    effects.extend((turns[0] != turns[1]).then_some(turns));
+
+    let turns = [first.describe_turn(), second.describe_turn()];
+    if turns[0] != turns[1] {
+        effects.push(turns);
+    }
     if !effects.is_empty() {
         effects.dedup();
-        return (Aspect::Effects, effects);
+        return Contrast::new(Aspect::Effects, effects);
     }
-    let open = views.map(|view| [&view.moves[..], &view.asides].concat());
-    let mut moves = Vec::new();
-    for (side, without) in [(0, &mut other), (1, &mut one)] {
-        let only = Vec::from_iter(
-            open[side]
-                .iter()
-                .filter(|line| !open[1 - side].contains(line)),
-        );
-        let Some(example) = only.first() else {
-            continue;
-        };
-        let why = without
-            .as_mut()
-            .and_then(|game| game.why(example, Default::default()).ok())
-            .filter(|why| !why.ends_with(" is legal."))
-            .unwrap_or(format!("{example} is not on offer"));
-        let more = (only.len() > MOST_LISTED).then(|| format!("{} more", only.len() - MOST_LISTED));
-        let legal = listed(only.iter().take(MOST_LISTED).copied().chain(&more), "and");
-        let mut both = [
-            format!(
-                "{legal} {} legal",
-                if only.len() == 1 { "is" } else { "are" }
-            ),
-            why.lines().next().unwrap_or_default().into(),
-        ];
-        both.rotate_left(side);
-        moves.push(both);
-    }
+
+    let moves = contrast_moves(&mut first, &mut second);
     if !moves.is_empty() {
-        return (Aspect::Moves, moves);
+        return Contrast::new(Aspect::Moves, moves);
     }
-    let mut words = Vec::new();
-    for (verb, lines) in [
-        ("says", endings.map(|it| &it.story)),
-        ("shows", views.map(|it| &it.notices)),
-        ("hides", endings.map(|it| &it.hidden)),
-    ] {
-        let only = [0, 1].map(|side| {
-            Vec::from_iter(
-                lines[side]
-                    .iter()
-                    .filter(|line| !lines[1 - side].contains(line))
-                    .map(|line| line.trim()),
-            )
-        });
-        words.extend((only[0] != only[1]).then(|| {
-            only.map(|lines| {
-                if lines.is_empty() {
-                    format!("it {verb} no more")
-                } else {
-                    format!("it {verb}: {}", lines.join(" / "))
-                }
-            })
-        }));
-    }
-    let mut variables = views.map(|view| view.variables.clone());
-    variables[0].retain(|name, _| b.variables.contains_key(name));
-    variables[1].retain(|name, _| a.variables.contains_key(name));
-    words.extend(entries(variables.each_ref(), |name, value| {
-        format!("{name} is {}", value.cloned().unwrap_or_default())
-    }));
-    (Aspect::Words, words)
+    Contrast::new(Aspect::Words, contrast_words(&first, &second))
 }
 
-/// Without those that are empty.
+fn contrast_boards(first: &View, second: &View) -> Vec<StatementPair> {
+    contrast_maps([&first.board, &second.board], |cell, piece| match piece {
+        Some(piece) => format!("{cell} holds {}", with_article(piece)),
+        None => format!("{cell} holds nothing"),
+    })
+}
+
+fn contrast_zones(first: &View, second: &View) -> Vec<StatementPair> {
+    let first_zones = sorted_zones(first);
+    let second_zones = sorted_zones(second);
+    contrast_maps([&first_zones, &second_zones], |zone, held| match held {
+        Some(held) if held.len() > MOST_THINGS_NAMED => {
+            format!("{zone} holds {} things", held.len())
+        }
+        Some(held) => format!("{zone} holds {}", listed(held, "and")),
+        None => format!("{zone} holds nothing"),
+    })
+}
+
+/// What each zone that is not empty holds, sorted so that the order within it does not count.
 fn sorted_zones(view: &View) -> BTreeMap<String, Vec<String>> {
-    let sorted = |(name, zone): (&String, &Zone)| {
-        let Zone::Seen(mut held) = zone.clone() else {
-            return None;
-        };
-        held.sort();
-        (!held.is_empty()).then(|| (name.clone(), held))
-    };
-    view.zones.iter().filter_map(sorted).collect()
+    let mut zones = BTreeMap::new();
+    for (name, zone) in &view.zones {
+        if let Zone::Seen(held) = zone
+            && !held.is_empty()
+        {
+            let mut sorted = held.clone();
+            sorted.sort();
+            zones.insert(name.clone(), sorted);
+        }
+    }
+    zones
 }
 
-fn entries<T: PartialEq>(
-    maps: [&BTreeMap<String, T>; 2],
-    tell: impl Fn(&str, Option<&T>) -> String,
-) -> Vec<[String; 2]> {
-    let keys = BTreeSet::from_iter(maps.iter().flat_map(|map| map.keys()));
-    keys.into_iter()
-        .filter(|&key| maps[0].get(key) != maps[1].get(key))
-        .map(|key| maps.map(|map| tell(key, map.get(key))))
-        .collect()
+/// Describes on both sides each key whose values differ. A key may be in one of the maps only.
+fn contrast_maps<T: PartialEq>(
+    [first, second]: [&BTreeMap<String, T>; 2],
+    describe: fn(&str, Option<&T>) -> String,
+) -> Vec<StatementPair> {
+    let keys: BTreeSet<&String> = first.keys().chain(second.keys()).collect();
+    let mut statements = Vec::new();
+    for key in keys {
+        let first_value = first.get(key);
+        let second_value = second.get(key);
+        if first_value != second_value {
+            statements.push([describe(key, first_value), describe(key, second_value)]);
+        }
+    }
+    statements
+}
+
+/// Lists the moves that only one side has, beside the other side's reason for the first of them.
+fn contrast_moves(first: &mut ShownGame, second: &mut ShownGame) -> Vec<StatementPair> {
+    let first_moves = first.moves_and_asides();
+    let second_moves = second.moves_and_asides();
+    let mut statements = Vec::new();
+
+    let only_first = lines_missing_from(&first_moves, &second_moves);
+    if let Some(example) = only_first.first() {
+        let reason = second.explain_missing_move(example);
+        statements.push([describe_legal_moves(&only_first), reason]);
+    }
+    let only_second = lines_missing_from(&second_moves, &first_moves);
+    if let Some(example) = only_second.first() {
+        let reason = first.explain_missing_move(example);
+        statements.push([reason, describe_legal_moves(&only_second)]);
+    }
+    statements
+}
+
+fn describe_legal_moves(moves: &[&str]) -> String {
+    let shown = moves.iter().take(MOST_LISTED);
+    let mut items: Vec<String> = shown.map(|written| written.to_string()).collect();
+    if moves.len() > MOST_LISTED {
+        items.push(format!("{} more", moves.len() - MOST_LISTED));
+    }
+    let verb = if moves.len() == 1 { "is" } else { "are" };
+    format!("{} {verb} legal", listed(items, "and"))
+}
+
+/// Contrasts what is said, shown and hidden, and then the variables that both sides have.
+fn contrast_words(first: &ShownGame, second: &ShownGame) -> Vec<StatementPair> {
+    let texts = [
+        contrast_lines("says", first.story, second.story),
+        contrast_lines("shows", &first.view.notices, &second.view.notices),
+        contrast_lines("hides", first.hidden_zones, second.hidden_zones),
+    ];
+    let mut statements: Vec<StatementPair> = texts.into_iter().flatten().collect();
+
+    for (name, first_value) in &first.view.variables {
+        if let Some(second_value) = second.view.variables.get(name)
+            && first_value != second_value
+        {
+            statements.push([
+                format!("{name} is {first_value}"),
+                format!("{name} is {second_value}"),
+            ]);
+        }
+    }
+    statements
+}
+
+/// Gives the lines that each side alone has, unless they differ only in their indentation.
+fn contrast_lines(verb: &str, first: &[String], second: &[String]) -> Option<StatementPair> {
+    let only_first = trimmed(lines_missing_from(first, second));
+    let only_second = trimmed(lines_missing_from(second, first));
+    if only_first == only_second {
+        return None;
+    }
+    Some([
+        describe_lines(verb, &only_first),
+        describe_lines(verb, &only_second),
+    ])
+}
+
+fn describe_lines(verb: &str, lines: &[&str]) -> String {
+    if lines.is_empty() {
+        format!("it {verb} no more")
+    } else {
+        format!("it {verb}: {}", lines.join(" / "))
+    }
+}
+
+/// Those of `lines` that are not among `others`.
+fn lines_missing_from<'l>(lines: &'l [String], others: &[String]) -> Vec<&'l str> {
+    let missing = lines.iter().filter(|line| !others.contains(line));
+    missing.map(String::as_str).collect()
+}
+
+fn trimmed(lines: Vec<&str>) -> Vec<&str> {
+    lines.into_iter().map(str::trim).collect()
 }

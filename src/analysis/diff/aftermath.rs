@@ -1,0 +1,119 @@
+//! Plays written moves under one rule set, and keeps all that people could see of where they led.
+
+use crate::game::{Detail, Error, Game, View, Zone};
+
+/// Where some moves have led.
+#[derive(Default)]
+pub struct Aftermath {
+    /// The game after the moves, unless it could not start.
+    pub game: Option<Game>,
+    /// The whole position, unless the game could not start or the rules fault in showing it.
+    pub view: Option<View>,
+    /// Why the last move that was tried was refused, if it was.
+    pub refusal: Option<RefusedMove>,
+    /// The account of the last thing that happened.
+    pub story: Vec<String>,
+    /// What is hidden from whom, as in `p2.hand from p1`.
+    pub hidden_zones: Vec<String>,
+}
+
+/// A move that was refused. A game that cannot start counts as refusing its first move.
+pub struct RefusedMove {
+    index: usize,
+    pub reason: String,
+}
+
+impl Aftermath {
+    /// Plays the moves on a game that has just been dealt, or has failed to be.
+    pub fn of(dealt: Result<Game, Error>, moves: &[String]) -> Aftermath {
+        let mut game = match dealt {
+            Ok(game) => game,
+            Err(error) => return Aftermath::of_failed_start(&error),
+        };
+        let refusal = follow_moves(&mut game, moves);
+        let story = match game.log.last() {
+            Some(entry) => game.account(entry, None, Detail::Table),
+            None => Vec::new(),
+        };
+        let hidden_zones = hidden_zones(&mut game);
+        let view = game.view_of(None).ok();
+        Aftermath {
+            game: Some(game),
+            view,
+            refusal,
+            story,
+            hidden_zones,
+        }
+    }
+
+    fn of_failed_start(error: &Error) -> Aftermath {
+        let refusal = RefusedMove {
+            index: 0,
+            reason: error.to_string(),
+        };
+        Aftermath {
+            refusal: Some(refusal),
+            ..Aftermath::default()
+        }
+    }
+
+    /// Whether the same moves have led to the same place. Any two games that fail are alike.
+    pub fn is_like(&self, other: &Aftermath) -> bool {
+        let (Some(view), Some(other_view)) = (&self.view, &other.view) else {
+            return self.view.is_none() && other.view.is_none();
+        };
+        with_shared_variables(view, other_view) == with_shared_variables(other_view, view)
+            && self.refused_index() == other.refused_index()
+            && self.story == other.story
+            && self.hidden_zones == other.hidden_zones
+    }
+
+    fn refused_index(&self) -> Option<usize> {
+        self.refusal.as_ref().map(|refusal| refusal.index)
+    }
+}
+
+/// A rule's own variables come and go with it, so those that only one view has are left out.
+fn with_shared_variables(view: &View, other: &View) -> View {
+    let mut view = view.clone();
+    view.variables
+        .retain(|name, _| other.variables.contains_key(name));
+    view
+}
+
+/// Plays moves until one is refused, and gives the refusal of the last that was tried. An attempt
+/// that the rules punish is a part of the game, so play goes on after it.
+fn follow_moves(game: &mut Game, moves: &[String]) -> Option<RefusedMove> {
+    let mut refusal = None;
+    for (index, line) in moves.iter().enumerate() {
+        let Err(error) = game.follow(line) else {
+            refusal = None;
+            continue;
+        };
+        refusal = Some(RefusedMove {
+            index,
+            reason: error.to_string(),
+        });
+        if !error.was_punished() {
+            break;
+        }
+    }
+    refusal
+}
+
+fn hidden_zones(game: &mut Game) -> Vec<String> {
+    let mut hidden = Vec::new();
+    for seat in game.components().seats() {
+        // If the rules fault in showing a seat its view, nothing is known to be hidden from it.
+        let Ok(view) = game.view_of(Some(seat)) else {
+            continue;
+        };
+        let seat_name = game.components().seat_name(seat);
+        for (zone_name, zone) in view.zones {
+            if matches!(zone, Zone::Hidden(_)) {
+                hidden.push(format!("{zone_name} from {seat_name}"));
+            }
+        }
+    }
+    hidden
+}

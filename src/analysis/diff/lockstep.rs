@@ -1,0 +1,270 @@
+//! Plays the same acts under two rule sets, and compares the positions after each.
+
+use crate::analysis::appearance::{Onlooker, PlayHashes};
+use crate::compile::{Mode, Purpose};
+use crate::game::{Act, Deed, Error, Game, Record, Runner};
+use crate::model::{Seat, Sort, Type};
+use crate::vm::{Move, RunResult};
+
+/// What the host does for each act, in instructions, so that budgets follow the time taken.
+const HOST_WORK_PER_ACT: u64 = 700;
+
+/// How deeply two games have come to differ.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DivergenceDepth {
+    /// They differ only in what is said, shown or remembered.
+    Words,
+    /// They differ in the moves, the position or the result, or only one meets a fault.
+    Play,
+}
+
+/// A game on which the two rule sets differ.
+pub struct Divergence {
+    pub depth: DivergenceDepth,
+    /// The game under the first rules, up to the difference.
+    pub record: Record,
+}
+
+/// One game under two rule sets. Acts are chosen under the first, and copied to the second.
+pub struct Lockstep {
+    first: LockstepSide,
+    second: LockstepSide,
+    acts_played: u64,
+}
+
+/// The game under one of the rule sets.
+struct LockstepSide {
+    runner: Runner,
+    onlooker: Onlooker,
+    /// The arrays of the variables that both sides have, in the same order on each side.
+    shared_variables: Vec<usize>,
+    /// Whether the rules faulted in the set-up or the last act.
+    has_faulted: bool,
+}
+
+/// How one side's position looks.
+struct SideAppearance {
+    play: PlayHashes,
+    /// The hash of the words, if they are being compared.
+    words: Option<u64>,
+}
+
+impl Lockstep {
+    /// Compiles both rule sets so that they can trace, and can try what is forbidden.
+    pub fn new(games: &[Game; 2]) -> Result<Lockstep, Error> {
+        let mut first = LockstepSide::new(&games[0])?;
+        let mut second = LockstepSide::new(&games[1])?;
+
+        let second_variables = comparable_variables(&second.runner);
+        for variable in comparable_variables(&first.runner) {
+            let mut candidates = second_variables.iter();
+            if let Some(counterpart) = candidates.find(|other| other.matches(&variable)) {
+                first.shared_variables.push(variable.array);
+                second.shared_variables.push(counterpart.array);
+            }
+        }
+        Ok(Lockstep {
+            first,
+            second,
+            acts_played: 0,
+        })
+    }
+
+    /// How many acts all the games so far have had, counting each set-up as one.
+    pub fn acts_played(&self) -> u64 {
+        self.acts_played
+    }
+
+    /// The work done so far, in instructions.
+    pub fn work(&self) -> u64 {
+        let executed = self.first.runner.engine.executed() + self.second.runner.engine.executed();
+        executed + self.acts_played * HOST_WORK_PER_ACT
+    }
+
+    /// How many acts every game starts with.
+    pub fn opening_length(&self) -> usize {
+        self.first.runner.opened()
+    }
+
+    /// Plays one game on both sides, and gives it up to where they differ most deeply. A difference
+    /// that is shallower than `least_depth` is not looked for.
+    ///
+    /// `next_act` chooses each act under the first rules. The game stops when it gives none.
+    pub fn play(
+        &mut self,
+        seed: u64,
+        least_depth: DivergenceDepth,
+        next_act: &mut dyn FnMut(&mut Runner) -> RunResult<Option<Act>>,
+    ) -> Option<Divergence> {
+        self.first.restart(seed);
+        self.second.restart(seed);
+
+        let mut in_words = None;
+        loop {
+            self.acts_played += 1;
+            let depth_sought = match in_words {
+                Some(_) => DivergenceDepth::Play,
+                None => least_depth,
+            };
+            let first = self.first.appearance(depth_sought);
+            let second = self.second.appearance(depth_sought);
+            match (first, second) {
+                // A fault on both sides is no difference, but it ends the game.
+                (None, None) => return in_words,
+                (Some(first), Some(second)) if first.play == second.play => {
+                    if first.words != second.words {
+                        in_words = Some(self.diverge(DivergenceDepth::Words));
+                    }
+                }
+                _ => return Some(self.diverge(DivergenceDepth::Play)),
+            }
+
+            let Ok(Some(act)) = next_act(&mut self.first.runner) else {
+                return in_words;
+            };
+            // An act on which the second rules fault has no counterpart there.
+            let counterpart = self.counterpart_of(&act).unwrap_or(None);
+            match counterpart {
+                Some(counterpart) => {
+                    self.first.perform(act);
+                    self.second.perform(counterpart);
+                }
+                None if act.deed == Deed::Legal => {
+                    self.first.perform(act);
+                    return Some(self.diverge(DivergenceDepth::Play));
+                }
+                // What is forbidden here and out of range there is not legal in either.
+                None => {}
+            }
+        }
+    }
+
+    fn diverge(&self, depth: DivergenceDepth) -> Divergence {
+        let record = self.first.runner.record.clone();
+        Divergence { depth, record }
+    }
+
+    /// The same act under the second rules. A legal act has a counterpart only if that is legal.
+    fn counterpart_of(&mut self, act: &Act) -> RunResult<Option<Act>> {
+        if act.deed == Deed::NextRound {
+            return Ok(Some(act.clone()));
+        }
+        let first = &mut self.first;
+        let move_hash = first.onlooker.hash_move(&first.runner, &act.chosen);
+        let is_listed = act.deed == Deed::Legal
+            && first.runner.decider() == Some(act.seat)
+            && !act.is_aside(&first.runner.build.rules);
+        if is_listed {
+            return Ok(self.second.find_legal_act(act.seat, move_hash));
+        }
+
+        let Some(attempt) = self.second.find_attempt(act.seat, move_hash)? else {
+            return Ok(None);
+        };
+        if act.deed == Deed::Legal && attempt.deed != Deed::Legal {
+            return Ok(None);
+        }
+        Ok(Some(attempt))
+    }
+}
+
+impl LockstepSide {
+    fn new(game: &Game) -> Result<LockstepSide, Error> {
+        let mode = Mode {
+            attempts: true,
+            ..Purpose::Tracing.into()
+        };
+        Ok(LockstepSide {
+            runner: game.runner(mode)?,
+            onlooker: Onlooker::default(),
+            shared_variables: Vec::new(),
+            has_faulted: false,
+        })
+    }
+
+    fn restart(&mut self, seed: u64) {
+        self.has_faulted = self.runner.restart(seed).is_err();
+    }
+
+    fn perform(&mut self, act: Act) {
+        self.has_faulted = self.runner.perform(act).is_err();
+    }
+
+    /// How the position looks, unless the rules faulted on the way to it or fault in it.
+    fn appearance(&mut self, depth_sought: DivergenceDepth) -> Option<SideAppearance> {
+        let appearance = self.hash_position(depth_sought).ok()?;
+        if self.has_faulted {
+            return None;
+        }
+        Some(appearance)
+    }
+
+    fn hash_position(&mut self, depth_sought: DivergenceDepth) -> RunResult<SideAppearance> {
+        let runner = &mut self.runner;
+        let mut words = None;
+        if depth_sought == DivergenceDepth::Words {
+            words = Some(self.onlooker.hash_words(runner, &self.shared_variables)?);
+        }
+        let play = self.onlooker.play(runner);
+        runner.engine.trace().clear();
+        Ok(SideAppearance { play: play?, words })
+    }
+
+    /// The decider's legal move that has that hash.
+    fn find_legal_act(&mut self, seat: Seat, move_hash: u64) -> Option<Act> {
+        let chosen = self.find_move(self.onlooker.legal.clone(), move_hash)?;
+        Some(self.runner.act(seat, Deed::Legal, chosen))
+    }
+
+    /// The move with that hash among all that a seat could try, whether legal or forbidden.
+    fn find_attempt(&mut self, seat: Seat, move_hash: u64) -> RunResult<Option<Act>> {
+        let entry = self.runner.compiled.host.attempts;
+        let attempts = self.runner.offered(seat, entry)?;
+        let Some(chosen) = self.find_move(attempts, move_hash) else {
+            return Ok(None);
+        };
+        let deed = self.runner.judge(seat, &chosen, drop)?;
+        Ok(deed.map(|deed| self.runner.act(seat, deed, chosen)))
+    }
+
+    fn find_move(&mut self, moves: Vec<Move>, move_hash: u64) -> Option<Move> {
+        let mut moves = moves.into_iter();
+        moves.find(|chosen| self.onlooker.hash_move(&self.runner, chosen) == move_hash)
+    }
+}
+
+/// A variable whose values can be compared, in order, with those of one under other rules.
+struct ComparableVariable<'r> {
+    /// The index of its array in its own program.
+    array: usize,
+    name: &'r str,
+    length: usize,
+    type_name: String,
+}
+
+impl ComparableVariable<'_> {
+    fn matches(&self, other: &ComparableVariable) -> bool {
+        self.name == other.name && self.length == other.length && self.type_name == other.type_name
+    }
+}
+
+/// The rules' own variables, but for lists and for those with keys other than seats.
+fn comparable_variables(runner: &Runner) -> Vec<ComparableVariable<'_>> {
+    let components = runner.components();
+    let mut variables = Vec::new();
+    for (index, store) in runner.build.rules.stores.iter().enumerate() {
+        let array = &runner.compiled.arrays[index];
+        let is_own_variable = !store.core && store.holds.is_none();
+        let is_list = matches!(array.ty, Type::List(_));
+        let has_only_seat_keys = array.keys.iter().all(|&key| key == Sort::Player);
+        if is_own_variable && !is_list && has_only_seat_keys {
+            variables.push(ComparableVariable {
+                array: index,
+                name: &array.name,
+                length: array.length(components),
+                type_name: components.type_name(array.ty),
+            });
+        }
+    }
+    variables
+}
