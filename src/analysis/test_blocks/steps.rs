@@ -1,0 +1,231 @@
+//! Runs the steps of one test: moves, `refuse`, `expect` and `given`.
+
+use super::Coverage;
+use crate::compile::Note;
+use crate::game::{Build, Detail, Error, Game};
+use crate::model::{Problem, Span};
+use crate::syntax::{Name, TestStep};
+use crate::types::CheckedProbe;
+use crate::vm::TraceItem;
+
+/// Runs steps until one fails. The transcript ends with the position, whether or not one did.
+pub fn run_steps(
+    game: Game,
+    steps: &[TestStep],
+    transcript: &mut String,
+    coverage: &mut Coverage,
+) -> Result<(), Error> {
+    let mut test = RunningTest {
+        game,
+        transcript,
+        // Of the set-up, which is the first entry, only the warnings are written.
+        entries_written: 1,
+        probes_run: 0,
+    };
+    test.write_opening_warnings();
+    let outcome = test.run_until_failure(steps);
+    coverage.record_game(&test.game);
+    test.write_final_position()?;
+    outcome
+}
+
+/// A line of a test after its settings.
+enum TestLine<'t> {
+    /// Moves, answers or asides, which must be legal.
+    Moves(&'t str),
+    /// An attempt that must be refused, and by that rule if one is named.
+    Refuse {
+        attempt: &'t str,
+        rule: Option<&'t str>,
+    },
+}
+
+impl TestLine<'_> {
+    fn parse(text: &str) -> TestLine<'_> {
+        let Some(rest) = text.strip_prefix("refuse ") else {
+            return TestLine::Moves(text);
+        };
+        match rest.rsplit_once(" by ") {
+            Some((attempt, rule)) => TestLine::Refuse {
+                attempt,
+                rule: Some(rule.trim()),
+            },
+            None => TestLine::Refuse {
+                attempt: rest,
+                rule: None,
+            },
+        }
+    }
+}
+
+/// A test whose game has started.
+struct RunningTest<'t> {
+    game: Game,
+    transcript: &'t mut String,
+    /// How many entries of the game's log are in the transcript.
+    entries_written: usize,
+    /// Each `expect` and `given` has a probe, and they are numbered in the order of the steps.
+    probes_run: usize,
+}
+
+impl RunningTest<'_> {
+    fn run_until_failure(&mut self, steps: &[TestStep]) -> Result<(), Error> {
+        for step in steps {
+            self.survey_movement();
+            let outcome = self.run_step(step);
+            self.write_new_entries();
+            outcome?;
+        }
+        Ok(())
+    }
+
+    /// A line of movement counts as reached if it gives a piece somewhere to go, even if no step
+    /// goes there.
+    fn survey_movement(&mut self) {
+        let survey = self.game.build.compiled.host.survey;
+        // A fault is left for the step to meet. What passed before the fault still counts.
+        let (_, trace) = self
+            .game
+            .peek(None, None, |engine| engine.enter(survey, &[]));
+        for noted in self.game.notes(trace) {
+            if let Note::Passed(site) = noted.note {
+                self.game.reached.insert(site);
+            }
+        }
+    }
+
+    fn run_step(&mut self, step: &TestStep) -> Result<(), Error> {
+        match step {
+            TestStep::Line(line) => self.run_line(line),
+            TestStep::Given(statement) => {
+                self.write_source("given", statement.span);
+                let probe = self.next_probe();
+                self.game.run_probe(probe)
+            }
+            TestStep::Expect(condition) => {
+                self.write_source("expect", condition.span);
+                self.check_expectation(condition.span)
+            }
+        }
+    }
+
+    fn next_probe(&mut self) -> usize {
+        let probe = self.probes_run;
+        self.probes_run += 1;
+        probe
+    }
+
+    fn check_expectation(&mut self, span: Span) -> Result<(), Error> {
+        let probe = self.next_probe();
+        let values = self.game.probe(probe, None, None)?;
+        let holds = matches!(values[0], TraceItem::Word(1));
+        if holds {
+            return Ok(());
+        }
+        let problem = Problem::at(span, "this expectation does not hold");
+        let hint = self.describe_compared_value(probe, &values);
+        Err(self.game.build.error(problem.maybe_hint(hint)))
+    }
+
+    /// The probe of a comparison gives its truth, and then the value of its left side.
+    fn describe_compared_value(&self, probe: usize, values: &[TraceItem]) -> Option<String> {
+        let Build { rules, set, .. } = &self.game.build;
+        let CheckedProbe::Value(_, _, Some((span, term))) = &rules.probes[probe] else {
+            return None;
+        };
+        let value = self.game.value(term.ty, values.get(1)?);
+        Some(format!("`{}` is {value}", set.sources.text(*span)))
+    }
+
+    fn run_line(&mut self, line: &Name) -> Result<(), Error> {
+        match TestLine::parse(&line.text) {
+            TestLine::Moves(moves) => {
+                let played = self.game.play(moves);
+                played.map_err(|error| self.locate(error, line.span))
+            }
+            TestLine::Refuse { attempt, rule } => self.check_refusal(attempt, rule, line.span),
+        }
+    }
+
+    fn check_refusal(
+        &mut self,
+        attempt: &str,
+        expected_rule: Option<&str>,
+        span: Span,
+    ) -> Result<(), Error> {
+        let Err(refusal) = self.game.play(attempt) else {
+            let problem = Problem::at(span, format!("`{attempt}` was allowed"));
+            return Err(self.game.build.error(problem));
+        };
+        // A fault or a slip of the pen is refused too, and must not pass for the rules at work.
+        if points_at_rules(&refusal) || refusal.is_unreadable() {
+            return Err(self.locate(refusal, span));
+        }
+        self.write_line(&format!("refuse {attempt}: {refusal}"));
+
+        if let Some(rule) = expected_rule
+            && refusal.rule() != Some(rule)
+        {
+            let message = format!("`{attempt}` was refused, but not by `{rule}`");
+            let problem = Problem::at(span, message).hint(refusal.to_string());
+            return Err(self.game.build.error(problem));
+        }
+        Ok(())
+    }
+
+    /// An error in the rules points at the rules. Any other is made to point at the test's line.
+    fn locate(&self, error: Error, line: Span) -> Error {
+        if points_at_rules(&error) {
+            return error;
+        }
+        let Problem { message, hint, .. } = error.first();
+        let problem = Problem::at(line, message.clone()).maybe_hint(hint.clone());
+        self.game.build.error(problem)
+    }
+
+    fn write_opening_warnings(&mut self) {
+        for (_, text) in self.game.log[0].warnings.clone() {
+            self.write_line(&format!("warning: {text}"));
+        }
+    }
+
+    fn write_source(&mut self, keyword: &str, span: Span) {
+        let source = self.game.build.set.sources.text(span);
+        self.write_line(&format!("{keyword} {source}"));
+    }
+
+    /// Writes what has happened in the game since this was last called.
+    fn write_new_entries(&mut self) {
+        let new_entries = self.game.log[self.entries_written..].iter();
+        let lines: Vec<String> = new_entries
+            .flat_map(|entry| self.game.story(entry, None, Detail::Test))
+            .collect();
+        for line in &lines {
+            self.write_line(line);
+        }
+        self.entries_written = self.game.log.len();
+    }
+
+    fn write_final_position(&mut self) -> Result<(), Error> {
+        let view = self.game.view_of(None)?;
+        let picture = self.game.picture(&view, false);
+        self.write_line("");
+        for line in picture.lines() {
+            self.write_line(line);
+        }
+        if view.over {
+            self.write_line(&self.game.result());
+        }
+        Ok(())
+    }
+
+    fn write_line(&mut self, line: &str) {
+        let indented = format!("  {line}");
+        self.transcript.push_str(indented.trim_end());
+        self.transcript.push('\n');
+    }
+}
+
+fn points_at_rules(error: &Error) -> bool {
+    !error.first().marks.is_empty()
+}
