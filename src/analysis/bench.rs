@@ -1,49 +1,65 @@
-//! Uniformly random games.
+//! Plays uniformly random games, so that the caller can time the machine.
 
 use crate::compile::Purpose;
 use crate::game::{Error, Game, Runner};
-use crate::vm::{Rng, State, Status};
+use crate::vm::{Rng, RunResult, State, Status};
 
+/// A game that is compiled and ready, so that compiling is no part of what is timed.
 pub struct Bench {
     runner: Runner,
-    seed: u64,
+    /// The seed of the first game. Each later game has the next number.
+    first_seed: u64,
     /// The position to play from, if moves have been made. Otherwise each game is dealt afresh.
     start: Option<State>,
 }
 
+/// What some games came to, all together.
 #[derive(Default)]
 pub struct BenchTotals {
     pub moves: u64,
+    /// The games that were cut off before the match was over.
     pub unfinished: u64,
     pub instructions: u64,
 }
 
 impl Bench {
+    /// Compiles the leanest program that can play on from where that game stands.
     pub fn new(game: &Game) -> Result<Bench, Error> {
         let runner = game.runner(Purpose::Moves)?;
+        let start = if game.record.has_begun() {
+            Some(runner.state())
+        } else {
+            None
+        };
         Ok(Bench {
-            start: game.record.has_begun().then(|| runner.state()),
             runner,
-            seed: game.setup.seed,
+            first_seed: game.setup.seed,
+            start,
         })
     }
 
+    /// Plays that many games. Every call starts again from the first seed.
     pub fn play(&mut self, games: u64) -> Result<BenchTotals, Error> {
-        let (mut tally, before) = (BenchTotals::default(), self.runner.engine.executed());
-        for seed in (0..games).map(|game| self.seed.wrapping_add(game)) {
-            let mut one = || {
-                match &self.start {
-                    Some(state) => self.runner.engine.restore(state),
-                    None => self.runner.restart(seed)?,
-                }
-                self.runner.finish(&mut Rng::for_bots(seed))
-            };
-            tally.moves += one().map_err(|fault| self.runner.build.fault(&fault))? as u64;
-            tally.unfinished += u64::from(self.runner.engine.status() != Status::Over);
+        let mut totals = BenchTotals::default();
+        let executed_before = self.runner.engine.executed();
+        for number in 0..games {
+            let played = self.play_game(self.first_seed.wrapping_add(number));
+            let moves = played.map_err(|fault| self.runner.build.fault(&fault))?;
+            totals.moves += moves as u64;
+            if self.runner.engine.status() != Status::Over {
+                totals.unfinished += 1;
+            }
         }
-        Ok(BenchTotals {
-            instructions: self.runner.engine.executed() - before,
-            ..tally
-        })
+        totals.instructions = self.runner.engine.executed() - executed_before;
+        Ok(totals)
+    }
+
+    /// Plays one game, and gives the number of its moves.
+    fn play_game(&mut self, seed: u64) -> RunResult<usize> {
+        match &self.start {
+            Some(state) => self.runner.engine.restore(state),
+            None => self.runner.restart(seed)?,
+        }
+        self.runner.finish(&mut Rng::for_bots(seed))
     }
 }

@@ -1,4 +1,6 @@
-//! Questions about a game as a whole.
+//! Questions about a game as a whole: whether its rules are sound (`validate`), what an edit has
+//! changed (`diff`), how it plays (`playtest`), whether its tests pass (`test_blocks`), and what it
+//! compiles to and how fast that runs (`listing`, `perft` and `bench`).
 
 mod appearance;
 mod bench;

@@ -1,79 +1,114 @@
-//! Counts the sequences of whole turns.
+//! Perft: counts the sequences of so many whole turns, to check the generation of moves.
+//!
+//! Chess has 20 sequences of one turn, and 400 of two. A turn may hold several decisions, such as
+//! a move and then the answer to a question, and each way through them is counted.
 
 use crate::compile::Purpose;
 use crate::game::{Error, Game, Runner};
-use crate::vm::{Move, RunResult, State};
+use crate::model::limits;
+use crate::vm::{Fault, FaultKind, Move, RunResult, State};
+
+/// A line that leaves this many positions on the stack is taken for a turn that never ends.
+const DEEPEST_STACK: usize = limits::BOT_MOVES;
+
+/// For each first move, as it is written, the number of sequences of `depth` turns that start with
+/// it. The depth must be at least 1.
+pub fn perft(game: &Game, depth: usize) -> Result<Vec<(String, u64)>, Error> {
+    let mut counter = PerftCounter::new(game.runner(Purpose::Moves)?);
+    let counts = counter.count_by_first_move(game, depth);
+    counts.map_err(|fault| game.build.fault(&fault))
+}
 
 /// A position on the way down, and the moves from it that are still to be tried.
 #[derive(Default)]
-struct Level {
+struct PerftFrame {
     state: State,
-    moves: Vec<Move>,
+    untried: Vec<Move>,
     turns_left: usize,
 }
 
-/// For each first move, as it is written, the number of sequences that start with it.
-pub fn perft(game: &Game, depth: usize) -> Result<Vec<(String, u64)>, Error> {
-    let mut runner = game.runner(Purpose::Moves)?;
-    let (mut root, mut firsts, mut levels) = (State::default(), Vec::new(), Vec::new());
-    let mut count = || -> RunResult<Vec<_>> {
-        runner.engine.moves(&mut firsts)?;
-        runner.engine.save(&mut root);
-        firsts
-            .iter()
-            .map(|first| {
-                Ok((
-                    game.spell(first),
-                    below(&mut runner, &mut levels, &root, first, depth)?,
-                ))
-            })
-            .collect()
-    };
-    count().map_err(|fault| game.build.fault(&fault))
+/// A depth-first walk. It keeps its own stack, because a turn can hold any number of decisions.
+struct PerftCounter {
+    runner: Runner,
+    /// Whether every move is a whole turn, so that the last moves can be counted and not played.
+    has_plain_turns: bool,
+    /// The stack is the first `height` of these. The rest are kept for their buffers.
+    frames: Vec<PerftFrame>,
+    height: usize,
 }
 
-/// It keeps its own stack, because a turn can hold any number of decisions.
-fn below(
-    runner: &mut Runner,
-    levels: &mut Vec<Level>,
-    root: &State,
-    first: &Move,
-    depth: usize,
-) -> RunResult<u64> {
-    let plain_turns = runner.has_plain_turns();
-    let (mut total, mut height) = (0, 0);
-    runner.engine.restore(root);
-    let mut next = Some((*first, depth));
-    while let Some((chosen, turns_left)) = next {
-        runner.engine.play(&chosen)?;
-        match turns_left - usize::from(!runner.is_mid_turn()) {
-            0 => total += 1,
-            1 if plain_turns => total += runner.engine.count_moves()? as u64,
-            turns_left => {
-                if levels.len() == height {
-                    levels.push(Level::default());
-                }
-                let level = &mut levels[height];
-                runner.engine.moves(&mut level.moves)?;
-                runner.engine.save(&mut level.state);
-                level.turns_left = turns_left;
-                height += 1;
-                if height > crate::model::limits::BOT_MOVES {
-                    return Err(Box::new(crate::vm::Fault {
-                        kind: crate::vm::FaultKind::Endless,
-                        sites: Vec::new(),
-                    }));
-                }
+impl PerftCounter {
+    fn new(runner: Runner) -> PerftCounter {
+        PerftCounter {
+            has_plain_turns: runner.has_plain_turns(),
+            runner,
+            frames: Vec::new(),
+            height: 0,
+        }
+    }
+
+    fn count_by_first_move(&mut self, game: &Game, depth: usize) -> RunResult<Vec<(String, u64)>> {
+        let mut first_moves = Vec::new();
+        self.runner.engine.moves(&mut first_moves)?;
+        let start = self.runner.state();
+
+        let mut counts = Vec::new();
+        for first in &first_moves {
+            self.runner.engine.restore(&start);
+            let count = self.count_sequences(first, depth)?;
+            counts.push((game.spell(first), count));
+        }
+        Ok(counts)
+    }
+
+    /// Counts the sequences that start with one move from the runner's position.
+    fn count_sequences(&mut self, first: &Move, depth: usize) -> RunResult<u64> {
+        let mut total = self.visit(first, depth)?;
+        while let Some(frame) = self.frames[..self.height].last_mut() {
+            let Some(chosen) = frame.untried.pop() else {
+                self.height -= 1;
+                continue;
+            };
+            let turns_left = frame.turns_left;
+            self.runner.engine.restore(&frame.state);
+            total += self.visit(&chosen, turns_left)?;
+        }
+        Ok(total)
+    }
+
+    /// Plays a move, and gives the sequences that can be counted at once. If they go on further,
+    /// it gives 0 and puts the position on the stack.
+    fn visit(&mut self, chosen: &Move, mut turns_left: usize) -> RunResult<u64> {
+        self.runner.engine.play(chosen)?;
+        if !self.runner.is_mid_turn() {
+            turns_left -= 1;
+        }
+        match turns_left {
+            0 => Ok(1),
+            1 if self.has_plain_turns => Ok(self.runner.engine.count_moves()? as u64),
+            _ => {
+                self.push_position(turns_left)?;
+                Ok(0)
             }
         }
-        height = levels[..height]
-            .iter()
-            .rposition(|level| !level.moves.is_empty())
-            .map_or(0, |last| last + 1);
-        next = levels[..height].last_mut().and_then(|level| {
-            runner.engine.restore(&level.state);
-            Some((level.moves.pop()?, level.turns_left))
-        });
     }
-    Ok(total)
+
+    fn push_position(&mut self, turns_left: usize) -> RunResult {
+        if self.frames.len() == self.height {
+            self.frames.push(PerftFrame::default());
+        }
+        let frame = &mut self.frames[self.height];
+        self.runner.engine.moves(&mut frame.untried)?;
+        self.runner.engine.save(&mut frame.state);
+        frame.turns_left = turns_left;
+
+        self.height += 1;
+        if self.height > DEEPEST_STACK {
+            return Err(Box::new(Fault {
+                kind: FaultKind::Endless,
+                sites: Vec::new(),
+            }));
+        }
+        Ok(())
+    }
 }

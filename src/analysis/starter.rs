@@ -1,50 +1,38 @@
-//! A first variant of any game, with a rule and a test that are known to work there.
+//! Writes a first variant of any game, with a rule and a test that are known to work there.
 
 use crate::game::{Error, Game};
 use crate::model::{Problem, limits};
 use crate::types::Role;
 
-/// `used` is what its `use` line names.
+/// How many questions of a set-up are answered at most, since the rules might ask for ever.
+const MOST_OPENING_ANSWERS: usize = limits::NESTING;
+
+/// A legal first move, for the variant's rule and test to be about.
+struct ExampleMove<'g> {
+    seat: &'g str,
+    action: &'g str,
+    written: String,
+}
+
+/// The text of a variant of that game. `used` is what the variant's `use` line names.
 pub fn starter(game: &mut Game, title: &str, used: &str) -> Result<String, Error> {
-    let (parent, mut opening) = (game.title().replace('"', "'"), Vec::new());
-    // Questions that set the game up are answered, so that the rule has a move to be about.
-    while let Some(answer) = game
-        .moves()
-        .first()
-        .filter(|_| game.engine.question().is_some() && opening.len() < limits::NESTING)
-    {
-        game.play(answer)?;
-        opening.push(answer.clone());
-    }
-    let first = game.legal.iter().find_map(|chosen| {
-        Some((
-            game.spell(chosen),
-            game.build
-                .rules
-                .action(chosen.action)
-                .filter(|it| it.role == Role::Action)?,
-        ))
-    });
-    let (Some((chosen, action)), Some(seat)) = (first, game.turn()) else {
-        return Err(
-            Problem::new(format!("{parent} has no move to start a variant from"))
-                .hint("`houserules check` says why")
-                .into(),
-        );
+    let parent = game.title().replace('"', "'");
+    let answers = answer_opening_questions(game)?;
+    let Some(example) = example_move(game) else {
+        let problem = Problem::new(format!("{parent} has no move to start a variant from"));
+        return Err(problem.hint("`houserules check` says why").into());
     };
-    // The game may itself have started out as one of these.
-    let is_free = |tag: &String| {
-        game.components()
-            .rules
-            .iter()
-            .all(|rule| rule.name != format!("under_way{tag}"))
-    };
-    let tag = [String::new()]
-        .into_iter()
-        .chain((2..).map(|count| format!("_{count}")))
-        .find(is_free)
-        .unwrap_or_default();
-    let opening = String::from_iter(opening.iter().map(|answer| format!("  {answer}\n")));
+
+    let ExampleMove {
+        seat,
+        action,
+        written,
+    } = example;
+    let suffix = unused_suffix(game);
+    let opening: String = answers
+        .iter()
+        .map(|answer| format!("  {answer}\n"))
+        .collect();
     Ok(format!(
         r#"game "{title}" "{parent}, with a rule of my own."
 use {used}
@@ -52,22 +40,68 @@ use {used}
 // `houserules rules FILE` lists the rules that this starts from. `repeal NAME` takes one out, and
 // `replace rule NAME "..." {{ ... }}` rewrites it. Besides `after`, a rule can `forbid`, `waive`,
 // act `instead of`, and watch for `when` something becomes true.
-rule under_way{tag} "The table is told when a player uses `{0}` for the first time." {{
-  var has_begun{tag}(player) = no
+rule under_way{suffix} "The table is told when a player uses `{action}` for the first time." {{
+  var has_begun{suffix}(player) = no
 
-  after {0} if not me.has_begun{tag} {{
-    me.has_begun{tag} = yes
+  after {action} if not me.has_begun{suffix} {{
+    me.has_begun{suffix} = yes
     announce "{{me}} is under way."
   }}
 }}
 
 // `houserules test FILE` runs this.
 test "the first move counts" {{
-{opening}  expect not {seat}.has_begun{tag}
-  {chosen}
-  expect {seat}.has_begun{tag}
+{opening}  expect not {seat}.has_begun{suffix}
+  {written}
+  expect {seat}.has_begun{suffix}
 }}
-"#,
-        action.name
+"#
     ))
+}
+
+/// Answers the questions that set the game up, so that the rule has a move to be about.
+/// Gives the answers as they are written.
+fn answer_opening_questions(game: &mut Game) -> Result<Vec<String>, Error> {
+    let mut answers = Vec::new();
+    while game.engine.question().is_some() && answers.len() < MOST_OPENING_ANSWERS {
+        let Some(answer) = game.moves().into_iter().next() else {
+            break;
+        };
+        game.play(&answer)?;
+        answers.push(answer);
+    }
+    Ok(answers)
+}
+
+/// The first legal move that is an action, and not an answer or an aside.
+fn example_move(game: &Game) -> Option<ExampleMove<'_>> {
+    let seat = game.turn()?;
+    for chosen in &game.legal {
+        if let Some(action) = game.build.rules.action(chosen.action)
+            && action.role == Role::Action
+        {
+            return Some(ExampleMove {
+                seat,
+                action: &action.name,
+                written: game.spell(chosen),
+            });
+        }
+    }
+    None
+}
+
+/// An ending for the new names that keeps them apart from the game's own, since the game may itself
+/// have been written by `starter`. It is empty if that will do, and else `_2`, `_3` and so on.
+fn unused_suffix(game: &Game) -> String {
+    let rules = &game.components().rules;
+    let mut suffix = String::new();
+    let mut number = 1;
+    loop {
+        let name = format!("under_way{suffix}");
+        if rules.iter().all(|rule| rule.name != name) {
+            return suffix;
+        }
+        number += 1;
+        suffix = format!("_{number}");
+    }
 }
