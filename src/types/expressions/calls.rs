@@ -1,130 +1,32 @@
-//! Calls: finding what is called, and matching arguments to parameters.
+//! Calls of defs, variables, faces and builtin functions.
+//!
+//! Given several things where its first parameter wants one, a call gathers its results:
+//! `me.pieces.cell` becomes `{piece.cell for piece in me.pieces}`.
 
-use crate::model::{EnumId, Problem, Sort, Span, Type, Word, counted, limits};
-use crate::syntax::{Argument, Expression, Name};
-use crate::types::checker::{
-    Checked, Checker, Class, Fail, Meaning, Nearness, PendingParameter, Symbol, Within,
-};
-use crate::types::tree::{Omitted, SIGNATURES, Signature, builtins};
+use super::collections::CheckedComprehension;
+use super::evaluate_once::OnceBindings;
+use super::{Callable, SpannedTerm, element_sort, match_arguments};
+use crate::model::{EnumId, Problem, Sort, Span, Type, Word, limits};
+use crate::syntax::{Argument, Container, Expression, Name};
+use crate::types::checker::{Checked, Checker, Fail, Meaning, PendingParameter, Within};
+use crate::types::tree::builtins::{BuiltinParameter, DefaultArgument, SIGNATURES, Signature};
 use crate::types::whole_game::Node;
-use crate::types::{Builtin, DefId, Iteration, ParameterSource, Term, TermKind};
+use crate::types::{Builtin, DefId, ParameterSource, StoreId, Term, TermKind};
 
+/// What a call is of: all that is needed to build its term, once its arguments have been checked.
 #[derive(Clone, Copy)]
-pub enum Callable {
-    Declared(Nearness, Symbol),
-    Builtin,
-    Special,
+enum Callee {
+    /// A def, and where the call names it.
+    Def(DefId, Span),
+    /// A variable or a zone, and its type.
+    Store(StoreId, Type),
+    Builtin(&'static Signature),
+    /// The face of a card, which is the only argument.
     Face(EnumId),
 }
 
-fn takes(signature: &Signature, count: usize) -> bool {
-    let needed = signature
-        .parameters
-        .iter()
-        .filter(|(.., omitted)| matches!(omitted, Omitted::Never));
-    (needed.count()..=signature.parameters.len()).contains(&count)
-}
-
 impl Checker<'_> {
-    pub fn nearness_of(&self, callable: Callable, name: &str) -> Nearness {
-        match callable {
-            Callable::Declared(nearness, _) => nearness,
-            Callable::Face(_) => Nearness::Builtin,
-            Callable::Builtin | Callable::Special => self.builtin_nearness(name),
-        }
-    }
-
-    fn arity(&self, meaning: Meaning) -> Option<(usize, usize)> {
-        match meaning {
-            Meaning::Def(id) => Some(self.def_arity(id)),
-            Meaning::Store(id) => Some((
-                self.stores[id.index()].syntax.keys.len(),
-                self.stores[id.index()].syntax.keys.len(),
-            )),
-            Meaning::Option(_) | Meaning::Pack(_) => Some((0, 0)),
-            _ => None,
-        }
-    }
-
-    /// What a name means when it is given that many arguments.
-    pub fn callable(&self, name: &Name, count: usize) -> Checked<Option<Callable>> {
-        let text = name.text.as_str();
-        let on_cards = |&id: &EnumId| count == 1 && self.describes(Sort::Enum(id), Sort::Card);
-        let face = self.enum_named(text).filter(on_cards).map(Callable::Face);
-        let builtin = if face.is_some() && self.builtin_nearness(text) > Nearness::Builtin {
-            face
-        } else if SIGNATURES
-            .iter()
-            .any(|it| it.name == text && takes(it, count))
-        {
-            Some(Callable::Builtin)
-        } else if builtins::SPECIAL.contains(&text) && (count > 0 || text == "repeats") {
-            Some(Callable::Special)
-        } else {
-            face
-        };
-        let fits = |meaning| {
-            self.arity(meaning)
-                .is_some_and(|(fewest, most)| (fewest..=most).contains(&count))
-        };
-        if let Some(builtin) = builtin {
-            let rank = self.nearness_of(builtin, text);
-            if !self
-                .visible(text)
-                .iter()
-                .any(|(nearness, it)| *nearness < rank && fits(it.meaning))
-            {
-                return Ok(Some(builtin));
-            }
-        }
-        Ok(self
-            .lookup(name, fits)?
-            .map(|(nearness, symbol)| Callable::Declared(nearness, symbol)))
-    }
-
-    pub fn not_callable(&self, name: &Name, count: usize) -> Problem {
-        let text = &name.text;
-        let other_count = (0..8).find(|&other| matches!(self.callable(name, other), Ok(Some(_))));
-        if let Some(needed) = other_count {
-            let hint = match (needed, count) {
-                (1, 0) => format!("say whose or of what, as in `{text}(...)` or `me.{text}`"),
-                (0, _) => format!("write just `{text}`"),
-                _ => format!("give it {}", counted(needed, "argument")),
-            };
-            return Problem::at(
-                name.span,
-                format!(
-                    "`{text}` takes {}, not {count}",
-                    counted(needed, "argument")
-                ),
-            )
-            .hint(hint);
-        }
-        if builtins::EFFECTS.contains(&text.as_str())
-            || matches!(self.lookup_class(name, Class::Procedure), Ok(Some(_)))
-        {
-            return Problem::at(
-                name.span,
-                format!("`{text}` does something, and has no value"),
-            )
-            .hint("put it on a line of its own, inside `{ ... }`");
-        }
-        let hint = match text.as_str() {
-            _ if count == 0 && self.enum_named(text).is_some() => {
-                Some(format!("that is a type: its values are `every({text})`"))
-            }
-            _ if count == 1 && matches!(self.lookup_class(name, Class::Kind), Ok(Some(_))) => {
-                Some(format!(
-                    "that is a kind: a player's are `{text} in me.pieces`, and one of them is `first({text} in me.pieces)`"
-                ))
-            }
-            "abs" => Some("write `max(x, -x)`".into()),
-            _ => None,
-        };
-        self.unknown(name, "name", |class| class != Class::Procedure)
-            .maybe_hint(hint)
-    }
-
+    /// Checks `name(arguments)`, or `first.name(others)`, which is the same thing.
     pub fn call(
         &mut self,
         name: &Name,
@@ -132,308 +34,267 @@ impl Checker<'_> {
         guide: Option<Type>,
     ) -> Checked<Term> {
         if name.text == "previous" {
-            return self.previous_def(name, Some(arguments));
+            return self.previous_def(name, arguments);
         }
-        match self
-            .callable(name, arguments.len())?
-            .ok_or_else(|| self.not_callable(name, arguments.len()))?
-        {
-            Callable::Special => self.special(name, arguments, guide),
-            Callable::Builtin => self.builtin(name, arguments),
-            Callable::Face(id) => {
-                let card = self.infer(&arguments[0].value, Some(Type::One(Sort::Card)))?;
-                let face = |_: &mut Self, card| {
-                    Ok(Term::new(
-                        TermKind::Face(id, card),
-                        Type::One(Sort::Enum(id)),
-                    ))
-                };
-                self.mapped(card, Type::One(Sort::Card), arguments[0].value.span, face)
+        let Some(callable) = self.callable(name, arguments.len())? else {
+            return Err(self.not_callable(name, arguments.len()).into());
+        };
+        match callable {
+            Callable::Declared(_, symbol) => self.call_declared(symbol.meaning, name, arguments),
+            Callable::Builtin(signature) => self.call_builtin(signature, name, arguments),
+            Callable::Special(special) => self.special_form(special, name, arguments, guide),
+            Callable::Face(id) => self.call_face(id, &arguments[0].value),
+        }
+    }
+
+    fn call_declared(
+        &mut self,
+        meaning: Meaning,
+        name: &Name,
+        arguments: &[Argument],
+    ) -> Checked<Term> {
+        match meaning {
+            Meaning::Def(id) => self.call_def(id, name, arguments),
+            Meaning::Store(id) => {
+                let (keys, ty) = self.store(id)?;
+                let given = match_arguments(name, &keys, arguments)?;
+                self.apply(Callee::Store(id, ty), name, &keys, &given)
             }
-            Callable::Declared(_, symbol) => match symbol.meaning {
-                Meaning::Def(id) => self.call_def(id, name, arguments),
-                Meaning::Store(id) => {
-                    let (keys, ty) = self.store(id)?;
-                    self.apply(name, &keys, arguments, |_, keys| {
-                        Ok(Term::new(TermKind::Store(id, keys), ty))
-                    })
-                }
-                Meaning::Option(id) => Ok(Term::new(TermKind::Option(id), self.option(id)?)),
-                Meaning::Pack(id) => Ok(Term::new(TermKind::Pack(id), Type::Set(Sort::Card))),
-                _ => Err(Fail::Echo),
-            },
+            Meaning::Option(id) => {
+                let ty = self.option(id)?;
+                Ok(Term::new(TermKind::Option(id), ty))
+            }
+            Meaning::Pack(index) => Ok(Term::new(TermKind::Pack(index), Type::Set(Sort::Card))),
+            _ => {
+                debug_assert!(false, "only a declaration that has a value is callable");
+                Err(Fail::Echo)
+            }
         }
+    }
+
+    fn call_face(&mut self, id: EnumId, argument: &Expression) -> Checked<Term> {
+        let wanted = Type::One(Sort::Card);
+        let card = self.infer(argument, Some(wanted))?;
+        let card = SpannedTerm::new(card, argument.span);
+        self.call_or_gather(Callee::Face(id), card, wanted, Vec::new())
     }
 
     fn call_def(&mut self, id: DefId, name: &Name, arguments: &[Argument]) -> Checked<Term> {
-        let slots = self.def_slots(id)?;
-        self.apply(name, &slots, arguments, |it, arguments| {
-            it.called(id, arguments, name.span)
-        })
+        let parameters = self.def_slots(id)?;
+        let given = match_arguments(name, &parameters, arguments)?;
+        self.apply(Callee::Def(id, name.span), name, &parameters, &given)
     }
 
-    pub fn called(&mut self, id: DefId, arguments: Vec<Term>, span: Span) -> Checked<Term> {
+    /// Builds a call of a def from arguments that have been checked, and adds it to the call graph.
+    pub fn build_def_call(&mut self, id: DefId, arguments: Vec<Term>, span: Span) -> Checked<Term> {
         self.graph.call(self.frame.within, Node::Def(id), span);
         let ty = self.def_type(id)?;
-        // A game that names one of std's sets of kinds has named each of them.
-        if ty.sort() == Sort::Kind
-            && !self.frame.scope.std
-            && let Some(def) = self.defs[self.oldest(id).index()].checked.done()
-        {
-            for term in def.body.all() {
-                if let (&TermKind::Word(kind @ 0..), Sort::Kind) = (&*term.kind, term.ty.sort()) {
-                    self.components.kinds[kind as usize].in_play = true;
-                }
-            }
+        if ty.sort() == Sort::Kind && !self.frame.scope.std {
+            self.bring_kinds_into_play(id);
         }
         Ok(Term::new(TermKind::Call(id, arguments), ty))
     }
 
-    /// The older version of the def being checked: with the same arguments, unless others are given.
-    pub fn previous_def(&mut self, name: &Name, arguments: Option<&[Argument]>) -> Checked<Term> {
+    /// A game that names one of std's sets of kinds has named each kind in it.
+    fn bring_kinds_into_play(&mut self, id: DefId) {
+        let oldest = self.oldest(id);
+        let Some(def) = self.defs[oldest.index()].checked.done() else {
+            return;
+        };
+        for term in def.body.all() {
+            if let TermKind::Word(kind @ 0..) = *term.kind
+                && term.ty.sort() == Sort::Kind
+            {
+                self.components.kinds[kind as usize].in_play = true;
+            }
+        }
+    }
+
+    /// Checks `previous` in a def: a call of the older version, with the same arguments unless
+    /// others are given.
+    pub fn previous_def(&mut self, name: &Name, arguments: &[Argument]) -> Checked<Term> {
         let older = match self.frame.within {
             Within::Def(id) => self.defs[id.index()].older,
             _ => None,
         };
-        let older = older.ok_or_else(|| {
-            Problem::at(name.span, "`previous` has a value only in a `replace def`")
-        })?;
-        match arguments {
-            Some(arguments) if !arguments.is_empty() => self.call_def(older, name, arguments),
-            _ => {
-                let same = self
-                    .def_slots(older)?
-                    .iter()
-                    .map(|slot| self.local(slot.local))
-                    .collect::<Checked<_>>()?;
-                self.called(older, same, name.span)
-            }
+        let Some(older) = older else {
+            let message = "`previous` has a value only in a `replace def`";
+            return Err(Problem::at(name.span, message).into());
+        };
+        if !arguments.is_empty() {
+            return self.call_def(older, name, arguments);
         }
+
+        let mut same_arguments = Vec::new();
+        for parameter in self.def_slots(older)? {
+            same_arguments.push(self.local(parameter.local)?);
+        }
+        self.build_def_call(older, same_arguments, name.span)
     }
 
-    fn builtin(&mut self, name: &Name, arguments: &[Argument]) -> Checked<Term> {
-        let overloads: Vec<_> = SIGNATURES
-            .iter()
-            .filter(|it| it.name == name.text && takes(it, arguments.len()))
-            .collect();
-        if let ([likeliest, _, ..], [only]) = (&overloads[..], arguments) {
-            let value = self.infer(&only.value, None)?;
-            let fits = |it: &&&Signature| {
-                [value.ty.sort(), self.element(value.ty)].contains(&it.parameters[0].1.sort())
-            };
-            let Signature {
-                parameters,
-                result,
-                builtin,
-                ..
-            } = overloads.iter().find(fits).unwrap_or(likeliest);
-            return self.mapped(value, parameters[0].1, only.value.span, |_, one| {
-                Ok(Term::builtin(*builtin, [one], *result))
-            });
+    /// `signature` is the first that accepts the call.
+    fn call_builtin(
+        &mut self,
+        signature: &'static Signature,
+        name: &Name,
+        arguments: &[Argument],
+    ) -> Checked<Term> {
+        if let [only] = arguments
+            && overloads_of(signature).count() > 1
+        {
+            return self.call_overloaded(signature, &only.value);
         }
-        let Signature {
-            parameters,
-            result,
-            builtin,
-            ..
-        } = overloads.first().ok_or(Fail::Echo)?;
-        let site = self.site(name.span);
-        let slot = |&(name, ty, omitted): &(&str, Type, Omitted)| {
-            let source = match omitted {
-                Omitted::Never => ParameterSource::ByCaller(None),
-                Omitted::Unlimited => {
-                    ParameterSource::Derived(Term::word(limits::MEMBERS as Word, Sort::Number))
-                }
-                Omitted::Here => ParameterSource::Derived(Term::builtin(
-                    Builtin::Single,
-                    [Term::new(TermKind::Here, Type::CELL)],
-                    ty,
-                )),
-            };
-            PendingParameter {
-                name: name.into(),
-                local: self.new_local(Some(ty)),
-                source,
-                site,
+
+        let mut parameters = Vec::new();
+        for parameter in signature.parameters {
+            parameters.push(self.builtin_parameter(parameter, name.span));
+        }
+        let given = match_arguments(name, &parameters, arguments)?;
+
+        let mut pairs = signature.parameters.iter().zip(&given);
+        let starts_from_here = pairs.any(|(parameter, argument)| {
+            argument.is_none() && parameter.default == Some(DefaultArgument::Here)
+        });
+        if starts_from_here {
+            self.graph.here(self.frame.within, name.span);
+        }
+        self.apply(Callee::Builtin(signature), name, &parameters, &given)
+    }
+
+    /// Picks a signature by the sort of the only argument, as between `row(2)` and `row(e4)`. If
+    /// none suits, the error speaks of the first.
+    fn call_overloaded(
+        &mut self,
+        first: &'static Signature,
+        argument: &Expression,
+    ) -> Checked<Term> {
+        let value = self.infer(argument, None)?;
+        let suited = overloads_of(first).find(|overload| {
+            let wanted = overload.parameters[0].ty.sort();
+            wanted == value.ty.sort() || wanted == element_sort(value.ty)
+        });
+        let signature = suited.unwrap_or(first);
+
+        let wanted = signature.parameters[0].ty;
+        let value = SpannedTerm::new(value, argument.span);
+        self.call_or_gather(Callee::Builtin(signature), value, wanted, Vec::new())
+    }
+
+    /// Describes a builtin's parameter as a def's would be, so that arguments are matched alike.
+    fn builtin_parameter(&mut self, parameter: &BuiltinParameter, span: Span) -> PendingParameter {
+        let source = match parameter.default {
+            None => ParameterSource::ByCaller(None),
+            Some(DefaultArgument::Unlimited) => {
+                ParameterSource::Derived(Term::word(limits::MEMBERS as Word, Sort::Number))
+            }
+            Some(DefaultArgument::Here) => {
+                let here = Term::new(TermKind::Here, Type::CELL);
+                ParameterSource::Derived(Term::builtin(Builtin::Single, [here], parameter.ty))
             }
         };
-        let slots: Vec<_> = parameters.iter().map(slot).collect();
-        let given = match_up(name, &slots, arguments)?;
-        if parameters
-            .iter()
-            .zip(given)
-            .any(|((.., omitted), given)| matches!(omitted, Omitted::Here) && given.is_none())
-        {
-            self.here(name.span);
+        PendingParameter {
+            name: parameter.name.into(),
+            local: self.new_local(Some(parameter.ty)),
+            source,
+            site: self.site(span),
         }
-        self.apply(name, &slots, arguments, |_, arguments| {
-            Ok(Term::new(TermKind::Builtin(*builtin, arguments), *result))
-        })
     }
 
-    /// Builds a call. Given several things where its first parameter wants one, it gathers the results.
+    /// Checks what is `given` for each parameter, and builds the call.
     fn apply(
         &mut self,
+        callee: Callee,
         name: &Name,
-        slots: &[PendingParameter],
-        arguments: &[Argument],
-        build: impl FnOnce(&mut Self, Vec<Term>) -> Checked<Term>,
-    ) -> Checked<Term> {
-        let given = match_up(name, slots, arguments)?;
-        let first_type = slots
-            .first()
-            .and_then(|slot| self.local_types[slot.local.index()]);
-        let (Some(&Some(first)), Some(wanted)) = (given.first(), first_type) else {
-            let arguments = self.supply(name, slots, &given)?;
-            return build(self, arguments);
-        };
-        let value = self.infer(first, Some(wanted))?;
-        let others = self.supply(name, &slots[1..], &given[1..])?;
-        let gathers = self.gathers(value.ty, wanted);
-        let call = |it: &mut Self, mut arguments: Vec<Term>| {
-            it.mapped(value, wanted, first.span, |it, one| {
-                arguments.insert(0, one);
-                build(it, arguments)
-            })
-        };
-        if gathers {
-            self.each_once(others, call)
-        } else {
-            call(self, others)
-        }
-    }
-
-    /// Whether several things are given where one is wanted.
-    fn gathers(&self, found: Type, wanted: Type) -> bool {
-        found != wanted && wanted == Type::One(self.element(found))
-    }
-
-    fn mapped(
-        &mut self,
-        value: Term,
-        wanted: Type,
-        span: Span,
-        build: impl FnOnce(&mut Self, Term) -> Checked<Term>,
-    ) -> Checked<Term> {
-        let found = value.ty;
-        if !self.gathers(found, wanted) {
-            let value = self.convert(value, wanted, span)?;
-            return build(self, value);
-        }
-        let source = self.as_collection(value, span)?;
-        let local = self.new_local(Some(wanted));
-        let one = self.local(local)?;
-        let mut result = build(self, one)?;
-        if matches!(result.ty, Type::One(Sort::Zone(_)))
-            && !matches!(*result.kind, TermKind::Builtin(..))
-        {
-            result = self.as_collection(result, span)?;
-        }
-        if result.ty == Type::TRUTH {
-            return Err(self
-                .mismatch(found, wanted, span)
-                .hint("ask about each with `any(... for ... in ...)` or `all(...)`")
-                .into());
-        }
-        self.gathered(
-            Iteration {
-                local,
-                source,
-                first: None,
-            },
-            None,
-            result,
-            false,
-            span,
-        )
-    }
-
-    pub fn arguments(
-        &mut self,
-        name: &Name,
-        slots: &[PendingParameter],
-        arguments: &[Argument],
-    ) -> Checked<Vec<Term>> {
-        let given = match_up(name, slots, arguments)?;
-        self.supply(name, slots, &given)
-    }
-
-    fn supply(
-        &mut self,
-        name: &Name,
-        slots: &[PendingParameter],
+        parameters: &[PendingParameter],
         given: &[Option<&Expression>],
-    ) -> Checked<Vec<Term>> {
-        let argument = |(slot, given): (&PendingParameter, &Option<&Expression>)| match (
-            given,
-            self.local_types[slot.local.index()],
-            &slot.source,
-        ) {
-            (Some(value), Some(ty), _) => self.check(value, ty),
-            (Some(value), None, _) => {
-                let value = self.infer(value, None)?;
-                self.local_types[slot.local.index()] = Some(value.ty);
-                Ok(value)
-            }
-            (None, _, ParameterSource::ByCaller(Some(default))) => {
-                self.called(*default, Vec::new(), name.span)
-            }
-            (None, _, ParameterSource::Derived(default)) => Ok(default.clone()),
-            (None, Some(ty), ParameterSource::Picked { guard: Some(_), .. }) => Ok(Term::blank(ty)),
-            (None, ..) => Err(Problem::at(
-                name.span,
-                format!("`{}` needs its `{}`", name.text, slot.name),
-            )
-            .hint(usage(name, slots))
-            .into()),
+    ) -> Checked<Term> {
+        // Only a first argument that is written, for a parameter of known type, can be gathered.
+        if let [Some(first), others @ ..] = given
+            && let Some(wanted) = self.local_types[parameters[0].local.index()]
+        {
+            let value = self.infer(first, Some(wanted))?;
+            let value = SpannedTerm::new(value, first.span);
+            let others = self.check_arguments(name, &parameters[1..], others)?;
+            return self.call_or_gather(callee, value, wanted, others);
+        }
+        let arguments = self.check_arguments(name, parameters, given)?;
+        self.build_call(callee, arguments)
+    }
+
+    /// Builds a call whose first argument has yet to be converted to the type `wanted`.
+    fn call_or_gather(
+        &mut self,
+        callee: Callee,
+        first: SpannedTerm,
+        wanted: Type,
+        others: Vec<Term>,
+    ) -> Checked<Term> {
+        let found = first.term.ty;
+        let is_several_for_one = found != wanted && wanted == Type::One(element_sort(found));
+        if is_several_for_one {
+            return self.gather_calls(callee, first, others);
+        }
+        let mut arguments = vec![self.convert(first.term, wanted, first.span)?];
+        arguments.extend(others);
+        self.build_call(callee, arguments)
+    }
+
+    /// Builds a call for each member of `several`, and gathers the results.
+    fn gather_calls(
+        &mut self,
+        callee: Callee,
+        several: SpannedTerm,
+        others: Vec<Term>,
+    ) -> Checked<Term> {
+        let found = several.term.ty;
+        let span = several.span;
+        let mut bindings = OnceBindings::default();
+        let mut arguments = Vec::new();
+        for other in others {
+            arguments.push(self.evaluate_argument_once(other, &mut bindings));
+        }
+
+        let source = self.as_collection(several.term, span)?;
+        let each = self.loop_over(source);
+        arguments.insert(0, each.member());
+        let mut value = self.build_call(callee, arguments)?;
+
+        // `others(me).hand` is the cards in those zones, but `cards.zone` is the zones themselves.
+        let is_zone = matches!(value.ty, Type::One(Sort::Zone(_)));
+        if is_zone && !matches!(callee, Callee::Builtin(_)) {
+            value = self.as_collection(value, span)?;
+        }
+        if value.ty == Type::TRUTH {
+            let problem = self.mismatch(found, each.member().ty, span);
+            let hint = "ask about each with `any(... for ... in ...)` or `all(...)`";
+            return Err(problem.hint(hint).into());
+        }
+
+        let results = CheckedComprehension {
+            each,
+            guard: None,
+            value,
         };
-        slots.iter().zip(given).map(argument).collect()
+        let gathered = self.gather(results, Container::Set, span)?;
+        Ok(bindings.around(gathered))
+    }
+
+    fn build_call(&mut self, callee: Callee, mut arguments: Vec<Term>) -> Checked<Term> {
+        match callee {
+            Callee::Def(id, span) => self.build_def_call(id, arguments, span),
+            Callee::Store(id, ty) => Ok(Term::new(TermKind::Store(id, arguments), ty)),
+            Callee::Builtin(signature) => {
+                let kind = TermKind::Builtin(signature.builtin, arguments);
+                Ok(Term::new(kind, signature.result))
+            }
+            Callee::Face(id) => Ok(Term::face(id, arguments.remove(0))),
+        }
     }
 }
 
-fn usage(name: &Name, slots: &[PendingParameter]) -> String {
-    let names: Vec<_> = slots.iter().map(|slot| slot.name.as_str()).collect();
-    format!("write `{}({})`", name.text, names.join(", "))
-}
-
-/// The argument for each parameter, by label or else in order.
-pub fn match_up<'e>(
-    name: &Name,
-    slots: &[PendingParameter],
-    arguments: &'e [Argument],
-) -> Checked<Vec<Option<&'e Expression>>> {
-    let mut given = vec![None; slots.len()];
-    for Argument { label, value } in arguments {
-        let free = |at: &usize| {
-            given[*at].is_none()
-                && label
-                    .as_ref()
-                    .is_none_or(|label| label.text == slots[*at].name)
-        };
-        let at = (0..slots.len()).find(free).ok_or_else(|| {
-            let problem = match label {
-                Some(label) => Problem::at(
-                    label.span,
-                    format!("`{}` has no further parameter `{}`", name.text, label.text),
-                ),
-                None => Problem::at(
-                    value.span,
-                    format!("`{}` takes {}", name.text, counted(slots.len(), "argument")),
-                ),
-            };
-            problem.hint(usage(name, slots))
-        })?;
-        given[at] = Some(value);
-    }
-    if let Some((slot, _)) = slots.iter().zip(&given).find(|(slot, given)| {
-        given.is_none() && matches!(slot.source, ParameterSource::ByCaller(None))
-    }) {
-        return Err(Problem::at(
-            name.span,
-            format!("`{}` needs its `{}`", name.text, slot.name),
-        )
-        .hint(usage(name, slots))
-        .into());
-    }
-    Ok(given)
+/// Every signature that has the same name as this one, and can take a single argument.
+fn overloads_of(signature: &Signature) -> impl Iterator<Item = &'static Signature> {
+    SIGNATURES
+        .iter()
+        .filter(|other| other.accepts(signature.name, 1))
 }

@@ -1,47 +1,61 @@
 //! A card's name stands for every copy of that card.
+//!
+//! With two packs, `stock - Qs` has neither queen of spades, but `stock - top(stock)` loses only
+//! one card. Both operands are of the type `card`, so the checker tracks which are given by name.
 
 use crate::model::{EnumId, Sort, Type, Word};
-use crate::types::checker::{Checked, Checker, Lazy};
-use crate::types::{Builtin, DefId, Fold, Term, TermKind};
+use crate::types::checker::{Checker, Lazy};
+use crate::types::{Builtin, DefId, Fold, LocalId, Term, TermKind};
 
-pub type Faces = Vec<(EnumId, Word)>;
+/// What is printed on a card: for each face, its enumeration and its value.
+pub type CardFaces = Vec<(EnumId, Word)>;
 
 impl Checker<'_> {
-    /// Whether a card, or each of several, is given by its name, and so is no copy in particular.
-    pub fn names_cards(&mut self, term: &Term) -> bool {
+    /// Whether a term is a card, or several, that is given by name and so is no copy in particular.
+    /// To find out, this may have to check a def that has not been checked yet.
+    pub fn is_given_by_name(&mut self, term: &Term) -> bool {
         if term.ty.sort() != Sort::Card {
             return false;
         }
         match &*term.kind {
             TermKind::Card(_) | TermKind::Builtin(Builtin::Copies, _) => true,
             TermKind::Local(local) => self.named_cards.contains(local),
-            TermKind::Call(id, _) => self.def_names_cards(*id),
-            TermKind::If(_, a, b) => self.all_name_cards(&[a, b]),
+            TermKind::Call(id, _) => self.is_def_given_by_name(*id),
+            TermKind::If(_, then, otherwise) => self.are_given_by_name(&[then, otherwise]),
             TermKind::Builtin(
                 Builtin::Union | Builtin::Append | Builtin::Join | Builtin::OrElse,
-                parts,
-            ) => self.all_name_cards(&Vec::from_iter(parts)),
-            TermKind::Builtin(Builtin::Random, options) => self.names_cards(&options[0]),
-            TermKind::Choose { options, .. } => self.names_cards(options),
+                both,
+            ) => self.are_given_by_name(&[&both[0], &both[1]]),
+            TermKind::Builtin(Builtin::Random, options) => self.is_given_by_name(&options[0]),
+            TermKind::Choose { options, .. } => self.is_given_by_name(options),
             _ => false,
         }
     }
 
-    fn all_name_cards(&mut self, terms: &[&Term]) -> bool {
-        let mut present = terms
-            .iter()
-            .filter(|term| !matches!(*term.kind, TermKind::Blank))
-            .peekable();
-        present.peek().is_some() && present.all(|term| self.names_cards(term))
+    /// Whether some terms hold at least one card, and give all their cards by name. Blanks hold
+    /// none, and are passed over.
+    fn are_given_by_name(&mut self, terms: &[&Term]) -> bool {
+        let mut has_cards = false;
+        for term in terms {
+            if matches!(*term.kind, TermKind::Blank) {
+                continue;
+            }
+            if !self.is_given_by_name(term) {
+                return false;
+            }
+            has_cards = true;
+        }
+        has_cards
     }
 
-    /// Whether every version that can be in force does.
-    fn def_names_cards(&mut self, id: DefId) -> bool {
+    /// Whether every version of a def that can be in force gives its cards by name.
+    fn is_def_given_by_name(&mut self, id: DefId) -> bool {
         if let Some(&known) = self.defs_naming_cards.get(&id) {
             return known;
         }
-        // A definition that calls itself is taken not to.
+        // A def that calls itself finds this answer, and so is taken not to give cards by name.
         self.defs_naming_cards.insert(id, false);
+
         if matches!(self.defs[id.index()].checked, Lazy::Waiting) {
             let checked = self.def(id);
             self.report(checked);
@@ -49,43 +63,55 @@ impl Checker<'_> {
         let Some(def) = self.defs[id.index()].checked.done().cloned() else {
             return false;
         };
-        let names_cards = self.names_cards(&def.body)
-            && match def.replaces {
-                Some((older, Some(_))) => self.def_names_cards(older),
-                Some((_, None)) | None => true,
-            };
-        self.defs_naming_cards.insert(id, names_cards);
-        names_cards
+
+        let mut is_by_name = self.is_given_by_name(&def.body);
+        // The older version stays in force where the guard fails.
+        if is_by_name && let Some((older, Some(_))) = def.replaces {
+            is_by_name = self.is_def_given_by_name(older);
+        }
+        self.defs_naming_cards.insert(id, is_by_name);
+        is_by_name
     }
 
-    /// Some cards, and every copy of each.
-    pub fn with_copies(&mut self, cards: Term) -> Checked<Term> {
-        self.fold_over(Fold::Union, cards, |_, card| {
-            Ok((
-                None,
-                Term::builtin(Builtin::Copies, [card], Type::Set(Sort::Card)),
-            ))
-        })
+    /// Notes that a local holds cards that are given by name, if `value` gives them so.
+    pub fn pass_names_to(&mut self, local: LocalId, value: &Term) {
+        if self.is_given_by_name(value) {
+            self.named_cards.insert(local);
+        }
+    }
+
+    /// A set of cards, with every copy of each.
+    pub fn with_copies(&mut self, cards: Term) -> Term {
+        let each = self.loop_over(cards);
+        let copies = Term::builtin(Builtin::Copies, [each.member()], Type::Set(Sort::Card));
+        Term::fold(Fold::Union, each, None, copies)
     }
 }
 
-/// The faces of each card, if a card or a set is written out by name.
-pub fn written_cards(term: &Term) -> Option<Vec<Faces>> {
+/// The faces of each card, if a card or a set of them is written out, as in `{Qs, Jd}`.
+pub fn written_cards(term: &Term) -> Option<Vec<CardFaces>> {
     match &*term.kind {
         TermKind::Card(faces) => Some(vec![faces.clone()]),
         TermKind::Builtin(Builtin::Copies, card) => written_cards(&card[0]),
         TermKind::Builtin(Builtin::Union, both) => {
-            Some([written_cards(&both[0])?, written_cards(&both[1])?].concat())
+            let mut cards = written_cards(&both[0])?;
+            cards.extend(written_cards(&both[1])?);
+            Some(cards)
         }
         _ => None,
     }
 }
 
-/// Where cards are moved, each name that is written out is one card, as it is in `put(Qs, stock)`.
+/// Makes each name that is written out in a set stand for one copy. That is what a name means where
+/// cards are moved, as in `put({Qs, Jd}, stock)`.
 pub fn take_one_of_each(cards: &mut Term) {
     match &mut *cards.kind {
         TermKind::Builtin(builtin @ Builtin::Copies, _) => *builtin = Builtin::Single,
-        TermKind::Builtin(Builtin::Union, both) => both.iter_mut().for_each(take_one_of_each),
+        TermKind::Builtin(Builtin::Union, both) => {
+            for half in both {
+                take_one_of_each(half);
+            }
+        }
         _ => {}
     }
 }

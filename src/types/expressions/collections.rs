@@ -1,256 +1,218 @@
-//! Sets, lists, and going through them.
+//! Sets and lists: writing them out, and going through them.
 
 use crate::model::{Problem, Sort, Span, Type};
-use crate::syntax::{self, Container, Expression, ExpressionKind};
-use crate::types::checker::{Checked, Checker, Fail};
-use crate::types::{Builtin, Fold, Iteration, LocalId, Term, TermKind};
+use crate::syntax::{Container, Expression, ForClause};
+use crate::types::checker::{Checked, Checker};
+use crate::types::{Builtin, Fold, Iteration, Term};
+
+/// `value for each if guard`, before anything says how the values are combined.
+pub struct CheckedComprehension {
+    pub each: Iteration,
+    pub guard: Option<Term>,
+    pub value: Term,
+}
+
+/// The sort of what a set, a list or a zone holds. Any other value counts as holding itself.
+pub fn element_sort(ty: Type) -> Sort {
+    match ty {
+        Type::One(Sort::Zone(item)) => item.sort(),
+        _ => ty.sort(),
+    }
+}
 
 impl Checker<'_> {
-    /// The sort of what a collection or a zone holds.
-    pub fn element(&self, ty: Type) -> Sort {
-        match ty {
-            Type::One(Sort::Zone(item)) => item.sort(),
-            _ => ty.sort(),
-        }
-    }
-
-    pub fn as_collection(&mut self, term: Term, span: Span) -> Checked<Term> {
-        match term.ty {
-            Type::One(_) => self.convert(term.clone(), Type::several(self.element(term.ty)), span),
-            _ => Ok(term),
-        }
-    }
-
-    /// A set or a list.
+    /// Checks an expression whose place needs a set or a list, of any sort.
     pub fn collection(&mut self, expression: &Expression, guide: Option<Type>) -> Checked<Term> {
         let term = self.infer(expression, guide)?;
         if matches!(term.ty, Type::NUMBER | Type::TRUTH) {
-            let problem = Problem::at(
-                expression.span,
-                format!(
-                    "this is {}, but a set or a list is needed here",
-                    self.components.a(term.ty)
-                ),
-            );
-            return Err(problem
-                .hint("write a set as in `{a, b}`, or a range as in `1..6`")
-                .into());
+            let problem = self.wrong_type(term.ty, "a set or a list", expression.span);
+            let hint = "write a set as in `{a, b}`, or a range as in `1..6`";
+            return Err(problem.hint(hint).into());
         }
         self.as_collection(term, expression.span)
     }
 
-    /// A set already holds every copy of a card that is named, but a list holds the name.
-    fn note_member(&mut self, member: LocalId, source: &Term) {
-        if !source.ty.is_set() && self.names_cards(source) {
-            self.named_cards.insert(member);
+    /// Converts a zone to its contents, and one thing to a collection of one.
+    pub fn as_collection(&mut self, term: Term, span: Span) -> Checked<Term> {
+        match term.ty {
+            Type::One(_) => {
+                let collection = Type::several(element_sort(term.ty));
+                self.convert(term, collection, span)
+            }
+            Type::Set(_) | Type::List(_) => Ok(term),
         }
     }
 
-    /// Brings the variable of a `for` into scope.
-    pub fn each(&mut self, each: &syntax::ForClause) -> Checked<Iteration> {
-        let guide = self
-            .type_named(&each.name.text)
-            .map(|ty| Type::several(ty.sort()));
-        let source = self.collection(&each.source, guide)?;
-        let one = Type::One(source.ty.sort());
-        let first = match &each.first {
-            Some(first) if !source.ty.is_set() => {
-                return Err(Problem::at(
-                    first.span,
-                    "a list is always gone through from its start",
-                )
-                .into());
-            }
-            Some(first) => Some(self.check(first, one)?),
-            None => None,
-        };
-        let local = self.bind(&each.name.text, Some(one));
-        self.note_member(local, &source);
-        Ok(Iteration {
-            local,
-            source,
-            first,
-        })
-    }
-
-    /// The loop, the guard and the value of a comprehension.
-    pub fn comprehension_parts(
-        &mut self,
-        expression: &Expression,
-        guide: Option<Type>,
-    ) -> Checked<Option<(Iteration, Option<Term>, Term)>> {
-        let ExpressionKind::Comprehension {
-            value, each, guard, ..
-        } = &*expression.kind
-        else {
-            return Ok(None);
-        };
-        self.nested(|it| {
-            Ok(Some((
-                it.each(each)?,
-                it.guard(guard)?,
-                it.infer(value, guide)?,
-            )))
-        })
-    }
-
-    pub fn comprehension(
-        &mut self,
-        expression: &Expression,
-        as_list: bool,
-        guide: Option<Type>,
-    ) -> Checked<Term> {
-        let (each, guard, value) = self
-            .comprehension_parts(expression, guide)?
-            .ok_or(Fail::Echo)?;
-        self.gathered(each, guard, value, as_list, expression.span)
-    }
-
-    /// All the values together. Sets among them are merged.
-    pub fn gathered(
-        &mut self,
-        each: Iteration,
-        guard: Option<Term>,
-        value: Term,
-        as_list: bool,
-        span: Span,
-    ) -> Checked<Term> {
-        let sort = value.ty.sort();
-        let (fold, ty, part) = match sort.is_finite() && !as_list {
-            true => (Fold::Union, Type::Set(sort), Type::Set(sort)),
-            false => (Fold::Gather, Type::List(sort), Type::One(sort)),
-        };
-        let value = self.convert(value, part, span)?;
-        Ok(Term::new(
-            TermKind::Fold {
-                fold,
-                each,
-                guard,
-                value,
-            },
-            ty,
-        ))
-    }
-
-    /// A fold that the checker writes itself. `body` gives the guard and the value for one member.
-    pub fn fold_over(
-        &mut self,
-        fold: Fold,
-        source: Term,
-        body: impl FnOnce(&mut Self, Term) -> Checked<(Option<Term>, Term)>,
-    ) -> Checked<Term> {
-        let local = self.new_local(Some(Type::One(source.ty.sort())));
-        self.note_member(local, &source);
-        let member = self.local(local)?;
-        let (guard, value) = body(self, member)?;
-        let ty = if fold == Fold::Gather {
-            Type::List(value.ty.sort())
-        } else {
-            value.ty
-        };
-        Ok(Term::new(
-            TermKind::Fold {
-                fold,
-                each: Iteration {
-                    local,
-                    source,
-                    first: None,
-                },
-                guard,
-                value,
-            },
-            ty,
-        ))
-    }
-
-    pub fn listed(&mut self, set: Term) -> Checked<Term> {
-        self.fold_over(Fold::Gather, set, |_, member| Ok((None, member)))
-    }
-
-    /// The members of a set that pass a test.
-    pub fn filtered(
-        &mut self,
-        source: Term,
-        test: impl FnOnce(&mut Self, Term) -> Checked<Term>,
-    ) -> Checked<Term> {
-        let ty = source.ty;
-        let fold = if ty.is_set() {
-            Fold::Union
-        } else {
-            Fold::Gather
-        };
-        self.fold_over(fold, source, |it, member| {
-            let kept = if ty.is_set() {
-                Term::builtin(Builtin::Single, [member.clone()], ty)
-            } else {
-                member.clone()
-            };
-            Ok((Some(test(it, member)?), kept))
-        })
-    }
-
-    pub fn literal_collection(
+    /// Checks `{a, b}` or `[a, b]`.
+    pub fn collection_literal(
         &mut self,
         container: Container,
         items: &[Expression],
         span: Span,
         guide: Option<Type>,
     ) -> Checked<Term> {
-        let shaped = |sort| {
-            if container == Container::Set {
-                Type::several(sort)
-            } else {
-                Type::List(sort)
-            }
-        };
         if items.is_empty() {
-            let guide = guide.ok_or_else(|| {
-                Problem::at(span, "nothing says what this would hold")
-                    .hint("give a type, as in `var seen: set of card`")
-            })?;
-            return Ok(Term::blank(if matches!(guide, Type::List(_)) {
-                guide
-            } else {
-                shaped(self.element(guide))
-            }));
+            return empty_collection(container, span, guide);
         }
-        let terms = self.alike(
-            &items.iter().collect::<Vec<_>>(),
-            guide.map(|ty| Type::One(ty.sort())),
-        )?;
-        let ty = shaped(terms[0].ty.sort());
-        let parts = terms
-            .into_iter()
-            .zip(items)
-            .map(|(term, item)| self.convert(term, ty, item.span));
-        let parts = parts.collect::<Checked<_>>()?;
-        paired_off(
-            if ty.is_set() {
-                Builtin::Union
-            } else {
-                Builtin::Join
-            },
-            parts,
-        )
-        .ok_or(Fail::Echo)
+        let items: Vec<&Expression> = items.iter().collect();
+        let item_guide = guide.map(|ty| Type::One(ty.sort()));
+        let terms = self.infer_alike(&items, item_guide)?;
+
+        // Each item becomes a collection of its own, so that sets among them are merged.
+        let ty = collection_type(container, terms[0].ty.sort());
+        let mut parts = Vec::new();
+        for (term, item) in terms.into_iter().zip(items) {
+            parts.push(self.convert(term, ty, item.span)?);
+        }
+        if ty.is_set() {
+            Ok(join_balanced(Builtin::Union, parts, ty))
+        } else {
+            Ok(join_balanced(Builtin::Join, parts, ty))
+        }
+    }
+
+    /// Checks the head of a `for`, and brings its variable into scope.
+    pub fn each(&mut self, clause: &ForClause) -> Checked<Iteration> {
+        // The variable's name can be the guide, as it is in `for rank in 2..5`.
+        let named_type = self.type_named(&clause.name.text);
+        let guide = named_type.map(|ty| Type::several(ty.sort()));
+        let source = self.collection(&clause.source, guide)?;
+        let member_type = Type::One(source.ty.sort());
+
+        let mut first = None;
+        if let Some(written) = &clause.first {
+            if !source.ty.is_set() {
+                let message = "a list is always gone through from its start";
+                return Err(Problem::at(written.span, message).into());
+            }
+            first = Some(self.check(written, member_type)?);
+        }
+
+        let local = self.bind(&clause.name.text, Some(member_type));
+        let each = Iteration {
+            local,
+            source,
+            first,
+        };
+        self.pass_names_to_member(&each);
+        Ok(each)
+    }
+
+    /// The head of a loop that the checker writes itself, with a new local for the member.
+    pub fn loop_over(&mut self, source: Term) -> Iteration {
+        let local = self.new_local(Some(Type::One(source.ty.sort())));
+        Iteration {
+            local,
+            source,
+            first: None,
+        }
+    }
+
+    /// The head of a loop that the checker writes itself, in which a card from a list of names is
+    /// still given by name.
+    pub fn loop_keeping_names(&mut self, source: Term) -> Iteration {
+        let each = self.loop_over(source);
+        self.pass_names_to_member(&each);
+        each
+    }
+
+    /// A set already holds every copy of a card that is named, but a list holds the name.
+    fn pass_names_to_member(&mut self, each: &Iteration) {
+        if !each.source.ty.is_set() {
+            self.pass_names_to(each.local, &each.source);
+        }
+    }
+
+    /// Checks `value for each if guard`. The guide is for the value.
+    pub fn comprehension(
+        &mut self,
+        value: &Expression,
+        each: &ForClause,
+        guard: &Option<Expression>,
+        guide: Option<Type>,
+    ) -> Checked<CheckedComprehension> {
+        self.nested(|checker| {
+            let each = checker.each(each)?;
+            let guard = checker.guard(guard)?;
+            let value = checker.infer(value, guide)?;
+            Ok(CheckedComprehension { each, guard, value })
+        })
+    }
+
+    /// Puts all the values of a comprehension in a set or a list. In a set, values that are
+    /// themselves sets are merged.
+    pub fn gather(
+        &mut self,
+        comprehension: CheckedComprehension,
+        container: Container,
+        span: Span,
+    ) -> Checked<Term> {
+        let CheckedComprehension { each, guard, value } = comprehension;
+        let sort = value.ty.sort();
+        if collection_type(container, sort).is_set() {
+            let members = self.convert(value, Type::Set(sort), span)?;
+            Ok(Term::fold(Fold::Union, each, guard, members))
+        } else {
+            let entry = self.convert(value, Type::One(sort), span)?;
+            Ok(Term::fold(Fold::Gather, each, guard, entry))
+        }
+    }
+
+    /// The members of a set as a list, in the set's own order.
+    pub fn set_to_list(&mut self, set: Term) -> Term {
+        let each = self.loop_over(set);
+        let member = each.member();
+        Term::fold(Fold::Gather, each, None, member)
     }
 }
 
-/// Joins terms two by two, so that many make a shallow tree.
-pub fn paired_off(join: Builtin, mut parts: Vec<Term>) -> Option<Term> {
-    let ty = parts.first()?.ty;
-    while parts.len() > 1 {
-        let mut singles = parts.into_iter();
-        let pair = || {
-            let first = singles.next()?;
-            Some(
-                singles
-                    .next()
-                    .into_iter()
-                    .fold(first, |a, b| Term::builtin(join, [a, b], ty)),
-            )
-        };
-        parts = std::iter::from_fn(pair).collect();
+/// The members of a loop's source of which `condition` holds. A list stays a list.
+pub fn filter_members(each: Iteration, condition: Term) -> Term {
+    let ty = each.source.ty;
+    let member = each.member();
+    if ty.is_set() {
+        let single = Term::builtin(Builtin::Single, [member], ty);
+        Term::fold(Fold::Union, each, Some(condition), single)
+    } else {
+        Term::fold(Fold::Gather, each, Some(condition), member)
     }
-    parts.pop()
+}
+
+/// Joins terms of type `ty` two by two, so that many make a shallow tree. No terms at all make a
+/// blank: the empty set, the empty list, or `no`.
+pub fn join_balanced(join: Builtin, mut terms: Vec<Term>, ty: Type) -> Term {
+    while terms.len() > 1 {
+        let mut pairs = Vec::new();
+        let mut unpaired = terms.into_iter();
+        while let Some(first) = unpaired.next() {
+            match unpaired.next() {
+                Some(second) => pairs.push(Term::builtin(join, [first, second], ty)),
+                None => pairs.push(first),
+            }
+        }
+        terms = pairs;
+    }
+    terms.pop().unwrap_or_else(|| Term::blank(ty))
+}
+
+/// Braces make a set where there can be one. Numbers and texts always make a list.
+fn collection_type(container: Container, sort: Sort) -> Type {
+    if container == Container::Set {
+        Type::several(sort)
+    } else {
+        Type::List(sort)
+    }
+}
+
+/// Checks `{}` or `[]`, whose type can come only from the guide.
+fn empty_collection(container: Container, span: Span, guide: Option<Type>) -> Checked<Term> {
+    match guide {
+        Some(list @ Type::List(_)) => Ok(Term::blank(list)),
+        Some(other) => Ok(Term::blank(collection_type(container, element_sort(other)))),
+        None => {
+            let problem = Problem::at(span, "nothing says what this would hold");
+            let hint = "give a type, as in `var seen: set of card`";
+            Err(problem.hint(hint).into())
+        }
+    }
 }

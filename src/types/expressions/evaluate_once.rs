@@ -1,73 +1,64 @@
 //! A die is rolled, and a question asked, once for each time that it is written.
+//!
+//! The checker turns `random(1..6) in [5, 6]` into a loop over the list. So that the die is not
+//! rolled for each entry, the roll is bound to a local outside the loop.
 
 use crate::model::Type;
-use crate::types::checker::{Checked, Checker};
-use crate::types::{Builtin, Term, TermKind};
+use crate::types::checker::Checker;
+use crate::types::{Builtin, LocalId, Term};
 
-impl Term {
-    pub fn asks(&self) -> bool {
-        self.all()
-            .iter()
-            .any(|term| matches!(*term.kind, TermKind::Choose { .. }))
+/// Values that are to be worked out, in order, before the term that is being built.
+#[derive(Default)]
+pub struct OnceBindings {
+    values: Vec<(LocalId, Term)>,
+}
+
+impl OnceBindings {
+    /// The term that works out each value, and then `body`.
+    pub fn around(self, mut body: Term) -> Term {
+        for (local, value) in self.values.into_iter().rev() {
+            body = Term::let_in(local, value, body);
+        }
+        body
     }
 
-    /// Whether it rolls or asks. No `def` can, so only the term itself needs looking at.
-    pub fn is_unforeseeable(&self) -> bool {
-        self.all().iter().any(|term| {
-            matches!(
-                *term.kind,
-                TermKind::Choose { .. } | TermKind::Builtin(Builtin::Random, _)
-            )
-        })
+    /// Binds a value, and gives the term that reads it.
+    fn add(&mut self, local: LocalId, value: Term) -> Term {
+        let read = Term::local(local, value.ty);
+        self.values.push((local, value));
+        read
     }
 }
 
 impl Checker<'_> {
-    /// Works a value out before `body`, which may use it in a loop, or after something that is written later.
-    pub fn once(
-        &mut self,
-        value: Term,
-        body: impl FnOnce(&mut Self, Term) -> Checked<Term>,
-    ) -> Checked<Term> {
+    /// A stand-in for `value` that can be used in a loop, or after something that is written later.
+    /// A value that rolls or asks goes into `bindings`, and any other stands for itself.
+    pub fn evaluate_once(&mut self, value: Term, bindings: &mut OnceBindings) -> Term {
         if !value.is_unforeseeable() {
-            return body(self, value);
+            return value;
         }
         let local = self.new_local(Some(value.ty));
-        if self.names_cards(&value) {
-            self.named_cards.insert(local);
-        }
-        let name = self.local(local)?;
-        let body = body(self, name)?;
-        let ty = body.ty;
-        Ok(Term::new(TermKind::Let(local, value, body), ty))
+        self.pass_names_to(local, &value);
+        bindings.add(local, value)
     }
 
-    /// As `once`, for several values in order.
-    pub fn each_once(
-        &mut self,
-        mut values: Vec<Term>,
-        body: impl FnOnce(&mut Self, Vec<Term>) -> Checked<Term>,
-    ) -> Checked<Term> {
-        let mut bindings = Vec::new();
-        for value in values.iter_mut().filter(|value| value.is_unforeseeable()) {
-            let local = self.new_local(Some(value.ty));
-            bindings.push((local, std::mem::replace(value, self.local(local)?)));
+    /// A stand-in for an argument of a call that is made in a loop. Unlike `evaluate_once`, this
+    /// does not track cards that are given by name, since a parameter never holds a name.
+    pub fn evaluate_argument_once(&mut self, value: Term, bindings: &mut OnceBindings) -> Term {
+        if !value.is_unforeseeable() {
+            return value;
         }
-        let mut body = body(self, values)?;
-        for (local, value) in bindings.into_iter().rev() {
-            let ty = body.ty;
-            body = Term::new(TermKind::Let(local, value, body), ty);
-        }
-        Ok(body)
+        let local = self.new_local(Some(value.ty));
+        bindings.add(local, value)
     }
 
-    /// For a builtin that takes its operands from right to left, though their questions are asked as they are written.
-    pub fn reversed(&mut self, builtin: Builtin, left: Term, right: Term) -> Checked<Term> {
-        let build = |left| Term::builtin(builtin, [right.clone(), left], Type::TRUTH);
+    /// The condition `builtin(right, left)`, in which the operands' questions are still asked in
+    /// the order in which they are written.
+    pub fn with_operands_swapped(&mut self, builtin: Builtin, mut left: Term, right: Term) -> Term {
+        let mut bindings = OnceBindings::default();
         if left.asks() && right.asks() {
-            self.once(left, |_, left| Ok(build(left)))
-        } else {
-            Ok(build(left))
+            left = self.evaluate_once(left, &mut bindings);
         }
+        bindings.around(Term::builtin(builtin, [right, left], Type::TRUTH))
     }
 }

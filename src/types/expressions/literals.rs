@@ -1,311 +1,191 @@
-//! Numbers and bare names, which mean what their context expects.
+//! Values that are written out: numbers, texts, and constants such as `white`, `e4` and `Qd`.
 
-use crate::link::Origin;
+use super::cards::CardFaces;
 use crate::model::{
-    COMPASS, EnumId, Enumeration, Problem, Sort, Span, Type, Word, did_you_mean, listed,
+    COMPASS, EnumId, Enumeration, Problem, Sort, Span, Template, TemplateId, Type, Word,
+    did_you_mean, listed,
 };
-use crate::syntax::{Expression, ExpressionKind, Name, Operator};
-use crate::types::checker::{Checked, Checker, Class, Meaning, Nearness, Symbol, Within};
-use crate::types::{LocalId, Term, TermKind};
+use crate::syntax::Expression;
+use crate::types::checker::{Checked, Checker, Meaning};
+use crate::types::{Builtin, Fold, Pack, Term, TermKind};
+
+/// A hint lists at most this many values of an enumeration, so that it can still be read.
+const MOST_LISTED_VALUES: usize = 30;
 
 impl Checker<'_> {
-    /// Whether values of one sort pick out things of another, as kinds do pieces.
-    pub fn describes(&self, description: Sort, thing: Sort) -> bool {
-        match (description, thing) {
-            (Sort::Kind, Sort::Piece) => true,
-            (Sort::Enum(id), Sort::Card) => self
-                .packs
-                .iter()
-                .flat_map(|pack| &pack.faces)
-                .any(|&(face, _)| face == id),
-            _ => false,
+    /// Checks a number, which is a value of an enumeration if the guide asks for one, as the `5` is
+    /// in `card.rank == 5`.
+    pub fn number_literal(&self, number: i32, span: Span, guide: Option<Type>) -> Checked<Term> {
+        let text = number.to_string();
+        let mut constants = self.constants_named(&text).into_iter();
+        if let Some(constant) = constants.find(|term| self.suits_guide(term.ty.sort(), guide)) {
+            return Ok(constant);
         }
-    }
-
-    fn suits(&self, sort: Sort, guide: Option<Type>) -> bool {
-        guide.is_some_and(|guide| sort == guide.sort() || self.describes(sort, self.element(guide)))
-    }
-
-    pub fn number(&mut self, number: i32, span: Span, guide: Option<Type>) -> Checked<Term> {
-        let named = self
-            .constants(&number.to_string())
-            .into_iter()
-            .find(|term| self.suits(term.ty.sort(), guide));
-        match (named, self.guiding_enums(guide).first()) {
-            (Some(term), _) => Ok(term),
-            (None, Some(&id)) => Err(self.not_a_value_of(id, &number.to_string(), span).into()),
-            (None, _) => Ok(Term::word(number, Sort::Number)),
+        if let Some(&id) = self.enums_suiting(guide).first() {
+            return Err(self.not_a_value_of(id, &text, span).into());
         }
+        Ok(Term::word(number, Sort::Number))
     }
 
-    /// The enumerations whose values would suit.
-    fn guiding_enums(&self, guide: Option<Type>) -> Vec<EnumId> {
-        (0..self.components.enums.len())
-            .map(EnumId::new)
-            .filter(|&id| self.suits(Sort::Enum(id), guide))
-            .collect()
-    }
-
-    fn not_a_value_of(&self, id: EnumId, text: &str, span: Span) -> Problem {
+    /// The error for a word that should have been a value of an enumeration.
+    pub fn not_a_value_of(&self, id: EnumId, text: &str, span: Span) -> Problem {
         let Enumeration { name, values } = &self.components.enums[id.index()];
-        let spelled = values
-            .iter()
-            .find(|value| value.all().any(|way| way.eq_ignore_ascii_case(text)));
-        Problem::at(span, format!("there is no {name} `{text}`"))
-            .hint(format!(
-                "it can be {}",
-                listed(values.iter().take(30).map(|value| &value.name), "or")
-            ))
-            .maybe_hint(did_you_mean(
-                text,
-                values.iter().map(|value| value.name.as_str()),
-            ))
-            .maybe_hint(spelled.map(|value| format!("did you mean `{}`?", value.name)))
+        let hint = self.suggest_value(id, text).unwrap_or_else(|| {
+            let names = values.iter().map(|value| &value.name);
+            format!("it can be {}", listed(names.take(MOST_LISTED_VALUES), "or"))
+        });
+        Problem::at(span, format!("there is no {name} `{text}`")).hint(hint)
     }
 
-    /// Everything fixed that a word can stand for, likeliest first.
-    fn constants(&self, text: &str) -> Vec<Term> {
-        let declared =
-            self.visible(text)
-                .into_iter()
-                .filter_map(|(_, symbol)| match symbol.meaning {
-                    Meaning::Player(seat) => Some(Term::word(seat, Sort::Player)),
-                    Meaning::Kind(id) => Some(Term::word(id.word(), Sort::Kind)),
-                    Meaning::EnumValue(id, value) => Some(Term::word(value, Sort::Enum(id))),
-                    Meaning::Rule(id) => Some(Term::word(id.word(), Sort::Rule)),
-                    Meaning::Procedure(id) => self.procedures[id.index()]
-                        .action
-                        .map(|it| Term::word(it.word(), Sort::Action)),
-                    _ => None,
-                });
-        let mut terms: Vec<_> = declared.collect();
-        terms.extend(
-            self.numbered_seat(text)
-                .map(|seat| Term::word(seat, Sort::Player)),
-        );
-        terms.extend(
-            COMPASS
-                .iter()
-                .position(|&(name, _)| name == text)
-                .map(|at| Term::word(at as Word, Sort::Direction)),
-        );
-        terms.extend(
-            self.components
-                .board
-                .named(text)
-                .map(|cell| Term::word(cell.word(), Sort::Cell)),
-        );
-        terms.extend(
-            self.card_faces(text)
-                .map(|faces| Term::new(TermKind::Card(faces), Type::One(Sort::Card))),
-        );
-        terms.sort_by_key(|term| matches!(term.ty.sort(), Sort::Rule | Sort::Action));
-        terms
+    /// A hint at the value of an enumeration that a mistyped word was meant to be, if any is close.
+    pub fn suggest_value(&self, id: EnumId, text: &str) -> Option<String> {
+        let values = &self.components.enums[id.index()].values;
+        for value in values {
+            if value
+                .all()
+                .any(|spelling| spelling.eq_ignore_ascii_case(text))
+            {
+                return Some(format!("did you mean `{}`?", value.name));
+            }
+        }
+        did_you_mean(text, values.iter().map(|value| value.name.as_str()))
     }
 
-    /// `Qd` as a queen and a diamond.
-    fn card_faces(&self, text: &str) -> Option<Vec<(EnumId, Word)>> {
+    /// Every constant that a word can stand for, likeliest first.
+    pub fn constants_named(&self, text: &str) -> Vec<Term> {
+        let mut constants: Vec<Term> = self
+            .visible(text)
+            .into_iter()
+            .filter_map(|(_, symbol)| self.declared_constant(symbol.meaning))
+            .collect();
+        if let Some(seat) = self.numbered_seat(text) {
+            constants.push(Term::word(seat, Sort::Player));
+        }
+        if let Some(index) = COMPASS.iter().position(|&(name, _)| name == text) {
+            constants.push(Term::word(index as Word, Sort::Direction));
+        }
+        if let Some(cell) = self.components.board.named(text) {
+            constants.push(Term::word(cell.word(), Sort::Cell));
+        }
+        if let Some(faces) = self.faces_in_card_name(text) {
+            constants.push(Term::new(TermKind::Card(faces), Type::One(Sort::Card)));
+        }
+
+        // Rules and actions are seldom used as values, so they go last.
+        constants.sort_by_key(is_rule_or_action);
+        constants
+    }
+
+    /// The constant that a declared name stands for, if it stands for one.
+    fn declared_constant(&self, meaning: Meaning) -> Option<Term> {
+        match meaning {
+            Meaning::Player(seat) => Some(Term::word(seat, Sort::Player)),
+            Meaning::Kind(id) => Some(Term::word(id.word(), Sort::Kind)),
+            Meaning::EnumValue(id, value) => Some(Term::word(value, Sort::Enum(id))),
+            Meaning::Rule(id) => Some(Term::word(id.word(), Sort::Rule)),
+            Meaning::Procedure(id) => {
+                let action = self.procedures[id.index()].action?;
+                Some(Term::word(action.word(), Sort::Action))
+            }
+            Meaning::Def(_)
+            | Meaning::Store(_)
+            | Meaning::Option(_)
+            | Meaning::Pack(_)
+            | Meaning::Enum(_) => None,
+        }
+    }
+
+    /// Reads `Qd` as a queen and a diamond. In a pack with only one face, a card's name would be
+    /// that of a value of the enumeration, so such packs are passed over.
+    fn faces_in_card_name(&self, text: &str) -> Option<CardFaces> {
         self.packs
             .iter()
             .filter(|pack| pack.faces.len() > 1)
-            .find_map(|pack| {
-                let mut rest = text;
-                let face = |&(id, _): &(EnumId, Term)| {
-                    let values = self.components.enums[id.index()].values.iter().zip(0..);
-                    let ways =
-                        values.flat_map(|(value, word)| value.all().map(move |way| (way, word)));
-                    let (way, word) = ways
-                        .filter(|(way, _)| rest.starts_with(way))
-                        .max_by_key(|(way, _)| way.len())?;
-                    rest = &rest[way.len()..];
-                    Some((id, word))
-                };
-                let faces: Vec<_> = pack.faces.iter().map(face).collect::<Option<_>>()?;
-                rest.is_empty().then_some(faces)
-            })
+            .find_map(|pack| self.read_card_name(pack, text))
     }
 
-    pub fn local_named(&self, text: &str) -> Option<LocalId> {
-        self.frame
-            .locals
-            .iter()
-            .rev()
-            .find(|(name, _)| name == text)
-            .map(|&(_, local)| local)
+    /// Reads the whole of `text` as one value for each of a pack's faces, in order.
+    fn read_card_name(&self, pack: &Pack, text: &str) -> Option<CardFaces> {
+        let mut faces = Vec::new();
+        let mut rest = text;
+        for &(id, _) in &pack.faces {
+            let (value, after) = read_leading_value(&self.components.enums[id.index()], rest)?;
+            faces.push((id, value));
+            rest = after;
+        }
+        if rest.is_empty() { Some(faces) } else { None }
     }
 
-    pub fn bare_name(&mut self, name: &Name, guide: Option<Type>) -> Checked<Term> {
-        if let Some(local) = self.local_named(&name.text) {
-            return self.local(local);
+    /// Checks a text such as `"{me} wins"`, which has one more part than it has holes.
+    pub fn text_literal(&mut self, parts: &[String], holes: &[Expression]) -> Checked<Term> {
+        let mut values = Vec::new();
+        for hole in holes {
+            values.push(self.infer(hole, None)?);
         }
-        let mut constants = self.constants(&name.text);
-        let suited = constants
-            .iter()
-            .position(|term| self.suits(term.ty.sort(), guide));
-        // A rule or an action often shares its name with a variable, which is meant unless it cannot be.
-        let mut nearness = self
-            .callable(name, 0)?
-            .map(|callable| self.nearness_of(callable, &name.text));
-        let is_users = |(_, symbol): &(Nearness, Symbol)| {
-            symbol.origin == Origin::User && symbol.meaning.is_constant()
-        };
-        if nearness >= Some(Nearness::LaterBundled) && self.visible(&name.text).iter().any(is_users)
-        {
-            nearness = None;
+        Ok(self.interpolate(parts.to_vec(), values))
+    }
+
+    /// The text that has those parts, with a value between each and the next.
+    pub fn interpolate(&mut self, parts: Vec<String>, values: Vec<Term>) -> Term {
+        let mut holes = Vec::new();
+        for value in values {
+            holes.push(self.as_shown_in_text(value));
         }
-        let yields = |at: usize| {
-            nearness.is_none_or(|nearness| nearness > Nearness::Builtin)
-                || matches!(constants[at].ty.sort(), Sort::Rule | Sort::Action)
-        };
-        if let Some(at) = suited.filter(|&at| yields(at)) {
-            return Ok(self.mentioned(constants.swap_remove(at)));
-        }
-        if nearness.is_none_or(|nearness| nearness >= Nearness::Builtin)
-            && let Some(term) = self.engine_name(name, guide)?
-        {
-            return Ok(term);
-        }
-        if nearness.is_some() {
-            return self.call(name, &[], guide);
-        }
-        let function = self
-            .callable(name, 1)?
-            .map(|callable| self.nearness_of(callable, &name.text));
-        if !constants.is_empty()
-            && function.is_none_or(|nearness| nearness >= Nearness::LaterBundled)
-        {
-            return Ok(self.mentioned(constants.swap_remove(0)));
-        }
-        let problem = self.not_callable(name, 0);
-        if !problem.message.starts_with("there is no") {
-            return Err(problem.into());
-        }
-        let capitalised = String::from_iter(name.text.char_indices().map(|(at, c)| {
-            if at == 0 {
-                c.to_ascii_uppercase()
-            } else {
-                c.to_ascii_lowercase()
-            }
-        }));
-        if let Some(known) = [name.text.to_lowercase(), capitalised]
-            .iter()
-            .find(|text| !self.constants(text).is_empty())
-        {
-            return Err(problem.hint(format!("did you mean `{known}`?")).into());
-        }
-        let is_near = |problem: &Problem| {
-            problem
-                .hint
-                .as_ref()
-                .is_some_and(|hint| hint.starts_with("did"))
-        };
-        let values = self
-            .guiding_enums(guide)
-            .into_iter()
-            .map(|id| self.not_a_value_of(id, &name.text, name.span));
-        let directions = self.suits(Sort::Direction, guide).then(|| {
-            Problem::at(name.span, format!("there is no direction `{}`", name.text)).hint(format!(
-                "it can be {}",
-                listed(COMPASS.map(|(name, _)| name), "or")
-            ))
+        let id = self.intern_template(Template {
+            parts,
+            holes: holes.iter().map(|hole| hole.ty).collect(),
         });
-        let mut guesses: Vec<_> = values.chain(directions).chain([problem]).collect();
-        Err(guesses
-            .swap_remove(guesses.iter().position(is_near).unwrap_or(0))
-            .into())
+        Term::new(TermKind::Text(id, holes), Type::TEXT)
     }
 
-    /// A kind that a game's own rules name can come into play.
-    fn mentioned(&mut self, term: Term) -> Term {
-        if let (TermKind::Word(kind), Sort::Kind, false) =
-            (&*term.kind, term.ty.sort(), self.frame.scope.std)
-        {
-            self.components.kinds[*kind as usize].in_play = true;
-        }
-        term
-    }
-
-    fn engine_name(&mut self, name: &Name, guide: Option<Type>) -> Checked<Option<Term>> {
-        let every = |sort| Term::new(TermKind::Every, Type::Set(sort));
-        Ok(Some(match name.text.as_str() {
-            "yes" | "true" => Term::word(1, Sort::Truth),
-            "no" | "false" => Term::word(0, Sort::Truth),
-            "me" => Term::new(TermKind::Me, Type::PLAYER),
-            "here" => self.here(name.span),
-            "this_rule" => Term::new(TermKind::ThisRule, Type::One(Sort::Rule)),
-            "this_action" => {
-                let action = match self.frame.within {
-                    Within::Ban(id) | Within::Procedure(id) => self.procedures[id.index()].action,
-                    _ => None,
-                };
-                let action = action.ok_or_else(|| {
-                    Problem::at(name.span, "there is no action here")
-                        .hint("use it in a hook such as `after act`")
-                })?;
-                Term::word(action.word(), Sort::Action)
+    /// What a text keeps of a value. A zone or a set becomes a list. A piece is named by its kind,
+    /// which is read when the text is made.
+    fn as_shown_in_text(&mut self, value: Term) -> Term {
+        match value.ty {
+            Type::One(Sort::Zone(item)) => {
+                let contents = Term::builtin(Builtin::Contents, [value], Type::Set(item.sort()));
+                self.as_shown_in_text(contents)
             }
-            "players" => every(Sort::Player),
-            "cells" => every(Sort::Cell),
-            "cards" => every(Sort::Card),
-            "previous" => self.previous_def(name, None)?,
-            "none" => match guide {
-                Some(Type::One(sort)) if !sort.can_be_absent() => {
-                    let message = format!("{} is never absent", self.components.a(Type::One(sort)));
-                    return Err(Problem::at(name.span, message).hint("use 0 or `no`").into());
-                }
-                Some(ty) => Term::blank(ty),
-                None => {
-                    return Err(Problem::at(name.span, "nothing says what this is none of")
-                        .hint("give a type, as in `var last: card?`")
-                        .into());
-                }
-            },
-            _ => return Ok(None),
-        }))
-    }
-
-    pub fn here(&mut self, span: Span) -> Term {
-        self.graph.here(self.frame.within, span);
-        Term::new(TermKind::Here, Type::CELL)
-    }
-
-    /// Whether an expression could have several types, so that its neighbour should go first.
-    pub fn needs_guide(&self, expression: &Expression) -> bool {
-        match &*expression.kind {
-            ExpressionKind::Number(_) => true,
-            ExpressionKind::Name(text) => {
-                self.local_named(text).is_none()
-                    && (text == "none" || self.constants(text).len() > 1)
+            Type::PIECE => value.kind_of_piece(),
+            Type::Set(Sort::Piece) | Type::List(Sort::Piece) => {
+                let each = self.loop_over(value);
+                let kind = each.member().kind_of_piece();
+                Term::fold(Fold::Gather, each, None, kind)
             }
-            ExpressionKind::Collection(_, items) => items.iter().all(|item| self.needs_guide(item)),
-            ExpressionKind::Binary(Operator::Range | Operator::Plus | Operator::Minus, a, b) => {
-                self.needs_guide(a) && self.needs_guide(b)
-            }
-            ExpressionKind::If(arms, otherwise) => {
-                arms.iter().all(|(_, it)| self.needs_guide(it)) && self.needs_guide(otherwise)
-            }
-            _ => false,
+            Type::Set(_) => self.set_to_list(value),
+            Type::One(_) | Type::List(_) => value,
         }
     }
 
-    /// The enumeration of the first of its values that an expression names.
-    pub fn enum_holding(&self, expression: &Expression) -> Option<EnumId> {
-        let text = match &*expression.kind {
-            ExpressionKind::Number(number) => number.to_string(),
-            ExpressionKind::Name(text) => text.clone(),
-            ExpressionKind::Call(..) => return None,
-            other => {
-                return other
-                    .children()
-                    .into_iter()
-                    .find_map(|child| self.enum_holding(child));
-            }
-        };
-        self.visible(&text)
-            .iter()
-            .find_map(|(_, symbol)| match symbol.meaning.class() {
-                Class::EnumValue(id) => Some(id),
-                _ => None,
-            })
+    /// The id of a template, which equal templates share.
+    fn intern_template(&mut self, template: Template) -> TemplateId {
+        if let Some(&id) = self.template_ids.get(&template) {
+            return id;
+        }
+        let id = TemplateId::new(self.components.templates.len());
+        self.components.templates.push(template.clone());
+        self.template_ids.insert(template, id);
+        id
     }
+}
+
+/// Whether a constant is the name of a rule or an action.
+pub fn is_rule_or_action(constant: &Term) -> bool {
+    matches!(constant.ty.sort(), Sort::Rule | Sort::Action)
+}
+
+/// The value of an enumeration that `text` starts with, and the text after it. The longest spelling
+/// wins, so that `10h` does not start with a `1`. Of two as long as each other, the later wins.
+fn read_leading_value<'t>(enumeration: &Enumeration, text: &'t str) -> Option<(Word, &'t str)> {
+    let mut best: Option<(Word, &str)> = None;
+    for (index, value) in enumeration.values.iter().enumerate() {
+        for spelling in value.all() {
+            if let Some(rest) = text.strip_prefix(spelling)
+                && best.is_none_or(|(_, shortest_rest)| rest.len() <= shortest_rest.len())
+            {
+                best = Some((index as Word, rest));
+            }
+        }
+    }
+    best
 }

@@ -1,174 +1,185 @@
-//! The things that the engine itself can do.
+//! The things that the engine itself can do: `put`, `remove`, `make`, `shuffle`, `announce` and
+//! `warn`.
+//!
+//! A primitive moves one thing at a time, so `put(me.hand, stock)` becomes a loop.
 
-use crate::model::{Item, Problem, Site, Sort, Type, counted};
+use crate::model::{Item, Problem, Site, Sort, Span, Type};
 use crate::syntax::{Argument, Expression, Name};
 use crate::types::checker::{Checked, Checker};
-use crate::types::expressions::take_one_of_each;
-use crate::types::{Iteration, Primitive, Step, StepKind, Term, TermKind};
+use crate::types::expressions::{element_sort, take_one_of_each, wrong_argument_count};
+use crate::types::{Primitive, Step, StepKind, Term};
+
+/// A cell or a zone that something is put or made in.
+struct CheckedPlace {
+    term: Term,
+    /// What can go there.
+    holds: Item,
+}
 
 impl Checker<'_> {
-    pub fn effect(
+    /// Checks a call of a primitive. Arguments go by their order, whatever labels they have.
+    pub fn primitive_call(
         &mut self,
+        primitive: Primitive,
         name: &Name,
         arguments: &[Argument],
         site: Site,
     ) -> Checked<Vec<StepKind>> {
-        let values: Vec<_> = arguments.iter().map(|argument| &argument.value).collect();
-        let (effect, arguments) = match (name.text.as_str(), &values[..]) {
-            ("put", [things, place]) => {
-                let (place, item) = self.place(place)?;
-                let things = match place.ty {
-                    Type::CELL => self.check(things, Type::PIECE)?,
-                    _ => self.things(things, Some(item))?,
-                };
-                return self.one_by_one(Primitive::Put, things, Some(place), site);
+        let values: Vec<&Expression> = arguments.iter().map(|argument| &argument.value).collect();
+        match (primitive, &values[..]) {
+            (Primitive::Put, [things, place]) => self.put_statement(things, place, site),
+            (Primitive::Remove, [things]) => {
+                let things = self.things_to_move(things, None)?;
+                Ok(self.move_one_by_one(Primitive::Remove, things, None, site))
             }
-            ("remove", [things]) => {
-                let things = self.things(things, None)?;
-                return self.one_by_one(Primitive::Remove, things, None, site);
+            (Primitive::Make, [kind, owner, place]) => self.make_statement(kind, owner, place),
+            (Primitive::Shuffle, [zone]) => self.shuffle_statement(name.span, zone),
+            (Primitive::Announce, [text]) => self.announcement(text, Term::every(Sort::Player)),
+            (Primitive::Announce, [text, audience]) => {
+                let audience = self.check(audience, Type::PLAYERS)?;
+                self.announcement(text, audience)
             }
-            ("make", [kind, owner, at]) => {
-                self.makes_pieces = true;
-                self.graph.makes_piece(self.frame.within);
-                let (place, item) = self.place(at)?;
-                if item != Item::Piece {
-                    return Err(Problem::at(
-                        at.span,
-                        "this zone holds cards, and only pieces can be made",
-                    )
-                    .into());
-                }
-                let made = [
-                    self.check(kind, Type::One(Sort::Kind))?,
-                    self.check(owner, Type::PLAYER)?,
-                ];
-                self.warn_if_none(&made[0], kind.span, "the kind", "name a kind of piece");
-                self.warn_if_none(
-                    &made[1],
-                    owner.span,
-                    "the owner",
-                    "every piece has an owner: name a player, such as `me`",
-                );
-                (Primitive::Make, made.into_iter().chain([place]).collect())
+            (Primitive::Warn, [text]) => {
+                let text = self.check(text, Type::TEXT)?;
+                Ok(vec![StepKind::Effect(Primitive::Warn, vec![text])])
             }
-            ("shuffle", [zone]) => {
-                self.need_effects(name.span, "shuffle")?;
-                match self.infer(zone, None)? {
-                    zone @ Term {
-                        ty: Type::One(Sort::Zone(_)),
-                        ..
-                    } => (Primitive::Shuffle, vec![zone]),
-                    other => {
-                        return Err(self
-                            .mismatch(other.ty, Type::One(Sort::Zone(Item::Card)), zone.span)
-                            .into());
-                    }
-                }
-            }
-            ("announce", [text, to @ ..]) if to.len() <= 1 => {
-                let to = to
-                    .first()
-                    .map_or(Ok(Term::new(TermKind::Every, Type::PLAYERS)), |to| {
-                        self.check(to, Type::PLAYERS)
-                    })?;
-                (Primitive::Announce, vec![self.check(text, Type::TEXT)?, to])
-            }
-            ("warn", [text]) => (Primitive::Warn, vec![self.check(text, Type::TEXT)?]),
-            (word, _) => {
-                let usage = match word {
-                    "put" => "put(thing, place)",
-                    "remove" => "remove(thing)",
-                    "make" => "make(kind, owner, place)",
-                    "shuffle" => "shuffle(zone)",
-                    "warn" => "warn(text)",
-                    _ => "announce(text)` or `announce(text, to: players)",
-                };
-                let problem = Problem::at(
-                    name.span,
-                    format!("`{word}` cannot take {}", counted(values.len(), "argument")),
-                );
-                return Err(problem.hint(format!("write `{usage}`")).into());
+            _ => Err(wrong_argument_count(name, values.len(), usage_of(primitive)).into()),
+        }
+    }
+
+    fn put_statement(
+        &mut self,
+        things: &Expression,
+        place: &Expression,
+        site: Site,
+    ) -> Checked<Vec<StepKind>> {
+        let place = self.cell_or_zone(place)?;
+        // A cell has room for only one piece.
+        let things = if place.term.ty == Type::CELL {
+            self.check(things, Type::PIECE)?
+        } else {
+            self.things_to_move(things, Some(place.holds))?
+        };
+        Ok(self.move_one_by_one(Primitive::Put, things, Some(place.term), site))
+    }
+
+    fn make_statement(
+        &mut self,
+        kind: &Expression,
+        owner: &Expression,
+        place: &Expression,
+    ) -> Checked<Vec<StepKind>> {
+        self.makes_pieces = true;
+        self.graph.makes_piece(self.frame.within);
+
+        let destination = self.cell_or_zone(place)?;
+        if destination.holds != Item::Piece {
+            let message = "this zone holds cards, and only pieces can be made";
+            return Err(Problem::at(place.span, message).into());
+        }
+        let kind_term = self.check(kind, Type::One(Sort::Kind))?;
+        let owner_term = self.check(owner, Type::PLAYER)?;
+        self.warn_if_none(&kind_term, kind.span, "the kind", "name a kind of piece");
+        self.warn_if_no_owner(&owner_term, owner.span);
+
+        let arguments = vec![kind_term, owner_term, destination.term];
+        Ok(vec![StepKind::Effect(Primitive::Make, arguments)])
+    }
+
+    /// Checks `shuffle zone`, whose first word is written at `span`.
+    fn shuffle_statement(&mut self, span: Span, zone: &Expression) -> Checked<Vec<StepKind>> {
+        self.note_unforeseeable(span, "shuffle")?;
+        let term = self.infer(zone, None)?;
+        if !matches!(term.ty, Type::One(Sort::Zone(_))) {
+            // A zone of pieces would do too, but the error names the usual case.
+            let wanted = Type::One(Sort::Zone(Item::Card));
+            return Err(self.mismatch(term.ty, wanted, zone.span).into());
+        }
+        Ok(vec![StepKind::Effect(Primitive::Shuffle, vec![term])])
+    }
+
+    fn announcement(&mut self, text: &Expression, audience: Term) -> Checked<Vec<StepKind>> {
+        let text = self.check(text, Type::TEXT)?;
+        let arguments = vec![text, audience];
+        Ok(vec![StepKind::Effect(Primitive::Announce, arguments)])
+    }
+
+    fn cell_or_zone(&mut self, expression: &Expression) -> Checked<CheckedPlace> {
+        let span = expression.span;
+        let term = self.infer(expression, Some(Type::CELL))?;
+        let hint = "name a cell or a zone; `remove` takes a thing out of play";
+        self.warn_if_none(&term, span, "the place", hint);
+
+        let holds = match term.ty {
+            Type::CELL => Item::Piece,
+            Type::One(Sort::Zone(item)) => item,
+            other => {
+                let how_to_get_a_cell = self.mismatch(other, Type::CELL, span).hint;
+                let problem = self.wrong_type(other, "a cell or a zone", span);
+                return Err(problem.maybe_hint(how_to_get_a_cell).into());
             }
         };
-        Ok(vec![StepKind::Effect(effect, arguments)])
+        Ok(CheckedPlace { term, holds })
     }
 
-    /// A cell or a zone, and what goes there.
-    fn place(&mut self, expression: &Expression) -> Checked<(Term, Item)> {
-        let place = self.infer(expression, Some(Type::CELL))?;
-        self.warn_if_none(
-            &place,
-            expression.span,
-            "the place",
-            "name a cell or a zone; `remove` takes a thing out of play",
-        );
-        match place.ty {
-            Type::CELL => Ok((place, Item::Piece)),
-            Type::One(Sort::Zone(item)) => Ok((place, item)),
-            other => {
-                let hint = self.mismatch(other, Type::CELL, expression.span).hint;
-                let message = format!(
-                    "this is {}, but a cell or a zone is needed here",
-                    self.components.a(other)
-                );
-                Err(Problem::at(expression.span, message)
-                    .maybe_hint(hint)
-                    .into())
-            }
-        }
-    }
-
-    /// A piece or a card, or several.
-    fn things(&mut self, expression: &Expression, wanted: Option<Item>) -> Checked<Term> {
-        let mut things = self.infer(expression, wanted.map(|item| Type::One(item.sort())))?;
+    /// Checks a piece or a card, or several. `wanted` says which they must be, if that matters.
+    fn things_to_move(&mut self, expression: &Expression, wanted: Option<Item>) -> Checked<Term> {
+        let guide = wanted.map(|item| Type::One(item.sort()));
+        let mut things = self.infer(expression, guide)?;
         take_one_of_each(&mut things);
-        match self.element(things.ty).item() {
-            Some(item) if wanted.is_none_or(|wanted| wanted == item) => match things.ty {
-                Type::One(Sort::Zone(_)) => self.as_collection(things, expression.span),
-                _ => Ok(things),
-            },
-            _ => Err(self
-                .mismatch(
-                    things.ty,
-                    Type::One(wanted.unwrap_or(Item::Piece).sort()),
-                    expression.span,
-                )
-                .into()),
+
+        let found = element_sort(things.ty).item();
+        let is_suitable = found.is_some() && (wanted.is_none() || wanted == found);
+        if !is_suitable {
+            // Where either would do, the error names a piece.
+            let needed = guide.unwrap_or(Type::PIECE);
+            return Err(self.mismatch(things.ty, needed, expression.span).into());
         }
+
+        if matches!(things.ty, Type::One(Sort::Zone(_))) {
+            return self.as_collection(things, expression.span);
+        }
+        Ok(things)
     }
 
-    fn one_by_one(
+    /// The steps that put or remove each of `things`. Only `put` has a place.
+    fn move_one_by_one(
         &mut self,
-        effect: Primitive,
+        primitive: Primitive,
         things: Term,
         place: Option<Term>,
         site: Site,
-    ) -> Checked<Vec<StepKind>> {
+    ) -> Vec<StepKind> {
         if matches!(things.ty, Type::One(_)) {
-            return Ok(vec![StepKind::Effect(
-                effect,
-                [things].into_iter().chain(place).collect(),
-            )]);
+            let mut arguments = vec![things];
+            if let Some(place) = place {
+                arguments.push(place);
+            }
+            return vec![StepKind::Effect(primitive, arguments)];
         }
-        let local = self.new_local(Some(Type::One(things.ty.sort())));
-        let (mut steps, mut arguments) = (Vec::new(), vec![self.local(local)?]);
-        if let Some(place) = place {
-            let pinned = self.new_local(Some(place.ty));
-            steps.push(StepKind::Let(pinned, place));
-            arguments.push(self.local(pinned)?);
+
+        let each = self.loop_over(things);
+        let mut steps = Vec::new();
+        let mut arguments = vec![each.member()];
+        if let Some(mut place) = place {
+            // The place is worked out once, before anything has moved.
+            self.hoist_into_let(&mut place, &mut steps);
+            arguments.push(place);
         }
-        let each = Iteration {
-            local,
-            source: things,
-            first: None,
-        };
-        steps.push(StepKind::For(
-            each,
-            vec![Step {
-                site,
-                kind: StepKind::Effect(effect, arguments),
-            }],
-        ));
-        Ok(steps)
+        let kind = StepKind::Effect(primitive, arguments);
+        steps.push(StepKind::For(each, vec![Step { site, kind }]));
+        steps
+    }
+}
+
+/// How a primitive is written, for a hint.
+fn usage_of(primitive: Primitive) -> &'static str {
+    match primitive {
+        Primitive::Put => "`put(thing, place)`",
+        Primitive::Remove => "`remove(thing)`",
+        Primitive::Make => "`make(kind, owner, place)`",
+        Primitive::Shuffle => "`shuffle(zone)`",
+        Primitive::Announce => "`announce(text)` or `announce(text, to: players)`",
+        Primitive::Warn => "`warn(text)`",
     }
 }

@@ -1,258 +1,309 @@
-//! The operations that the engine provides, and the names of those with a plain signature.
+//! The operations that the engine provides, and the names by which rules call them.
+//!
+//! To add a function such as `distance(a, b)`:
+//!
+//! 1. Add a variant to [`Builtin`], and say what it takes and gives.
+//! 2. Add a row to [`SIGNATURES`]. The checker needs nothing more.
+//! 3. Say how it is worked out in `compile/lower/builtins.rs`.
+//! 4. If it depends on the view of `me`, list it in `about_me.rs`. If it reads the lines of
+//!    movement, list it in `uses.rs`.
+//! 5. Describe it in `docs/language.md`.
+//!
+//! A function whose type depends on its arguments has no signature. It is a special form, which is
+//! named in `engine_names.rs` and checked in `expressions/special_forms.rs`.
 
+pub use super::engine_names::{EFFECTS, is_builtin, value_names};
 use crate::model::{Item, Sort, Type};
 
+/// An operation of the engine's. Each comment starts with the arguments, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
+    // Numbers, comparisons and logic.
+    /// `(a, b)`: the sum of two numbers.
     Add,
+    /// `(a, b)`: the number `a`, less `b`.
     Subtract,
+    /// `(a, b)`: the product of two numbers.
     Multiply,
+    /// `(a, b)`: `a` divided by `b`, rounded down. Dividing by zero is a fault.
     Divide,
+    /// `(a, b)`: what is left over when `a` is divided by `b`.
     Remainder,
+    /// `(a, b)`: whether `a` comes before `b`, of two numbers or two values of an enumeration.
     Less,
+    /// `(a, b)`: whether two values of one type are equal. Texts compare without case, spaces or
+    /// punctuation, and a card equals only the same copy.
     Equal,
-    /// Whether two cards have the same name.
+    /// `(a, b)`: whether two cards have the same name, as the copies of a card do.
     Twins,
+    /// `(condition)`: whether the condition fails.
     Not,
+    /// `(a, b)`: whether both hold. `b` is worked out only if `a` holds.
     And,
+    /// `(a, b)`: whether either holds. `b` is worked out only if `a` fails.
     Or,
-    /// The first value, or the second if that is absent.
+    /// `(value, fallback)`: the value, or the fallback if the value is absent.
     OrElse,
 
+    // Sets. Some of these take a list too.
+    /// `(value)`: the set of just that value, which is empty if the value is absent.
     Single,
-    /// A card, and every other that has its name.
+    /// `(card)`: the set of that card and every other that has its name.
     Copies,
+    /// `(a, b)`: the members of either set.
     Union,
+    /// `(a, b)`: the intersection of two sets.
     Meet,
+    /// `(a, b)`: the members of the set `a` that are not in `b`.
     Minus,
+    /// `(set, value)`: whether the value is in the set.
     Has,
+    /// `(collection)`: whether a set or a list holds anything.
     Any,
+    /// `(collection)`: how many members a set has, or how many entries a list has.
     Count,
+    /// `(value, set, steps)`: the member of the set that is so many steps round from the value.
     Next,
+    /// `(value, list, steps)`: the entry of the list that is so many steps round from the value.
     NextInList,
-    /// From one value to another, both included: a set, or a list of numbers.
+    /// `(from, to)`: the values from one to the other, both included. Numbers make a list, values
+    /// of an enumeration a set, and cells the rectangle with those corners.
     Range,
-    /// The place of a value in its enumeration, from 1.
+    /// `(value)`: the place of a seat, or of a value in its enumeration, counted from 1.
     Position,
+    /// `(collection)`: one member of a set or a list, picked by chance.
     Random,
 
+    // Lists and texts.
+    /// `(list, value)`: the list, with the value added at its end.
     Append,
+    /// `(front, back)`: the entries of one list, and then those of another.
     Join,
-    /// A list, less one entry for each entry of another.
+    /// `(list, removed)`: the list, less one entry for each entry of the list `removed`.
     Without,
-    /// As `Without`, where any copy of a card will do.
+    /// `(list, removed)`: a list of cards, less one copy of each card in the list `removed`. Any
+    /// copy with that name will do.
     WithoutNamed,
+    /// `(list, place)`: the entry at that place, counted from 1 or back from -1. Past the end of
+    /// the list, it is a blank.
     Nth,
+    /// `(text, part)`: whether the text contains the part, letter for letter.
     Contains,
+    /// `(text)`: the list of the numbers in the text.
     NumbersIn,
+    /// `(text)`: the list of the text's letters and digits, each as a text of its own.
     LettersIn,
 
+    // Zones.
+    /// `(zone)`: the set of the cards or pieces in the zone.
     Contents,
-    /// A zone as a list, top first.
+    /// `(zone)`: the list of the cards or pieces in the zone, top first.
     Stacked,
+    /// `(zone)`: the card or piece on top of the zone, if it holds any.
     Top,
+    /// `(thing)`: the zone that a card or a piece is in, if any.
     ZoneOf,
 
+    // Pieces.
+    /// `(cell)`: the piece on the cell, if any.
     Occupant,
+    /// `(piece)`: the cell that the piece stands on, if it is on the board.
     CellOf,
+    /// `(piece)`: the kind of the piece.
     KindOf,
+    /// `(piece)`: the player who owns the piece.
     OwnerOf,
+    /// `(player)`: the cells that the player's pieces stand on.
     CellsHeld,
+    /// `(player)`: the player's pieces on the board.
     PiecesHeld,
+    /// `()`: all the pieces on the board.
     Pieces,
+    /// `()`: the cells that have no piece on them.
     Empty,
+    /// `()`: the cells that have a piece on them.
     Occupied,
+
+    // Geometry. Directions, rows and columns are as `me` sees them.
+    /// `(directions, up_to, from)`: the cells along each direction from the cells `from`, for at
+    /// most `up_to` steps, as far as and including the first that is occupied.
     Slide,
+    /// `(a, b, up_to, from)`: the cells reached from the cells `from` by at most `up_to` leaps in a
+    /// line, each of `a` cells one way and `b` the other. The first occupied cell is the last.
     Ride,
+    /// `(number)`: the cells of that row. A negative number counts from the far side.
     Row,
+    /// `(number)`: the cells of that column. A negative number counts from the far side.
     Column,
+    /// `(cell)`: the number of the cell's row.
     RowOf,
+    /// `(cell)`: the number of the cell's column.
     ColumnOf,
+    /// `(a, b)`: how many King's steps lead from one cell to the other, or 9999 if either is
+    /// absent.
     Distance,
+    /// `(a, b)`: the cells between two cells that are in line.
     Between,
+
+    // Movement, whatever stands on the cells and whatever is forbidden.
+    /// `(piece)`: the cells that the piece's `moves` and `goes` lines give.
     Moves,
+    /// `(piece)`: the cells that the `moves` and `goes` lines of the piece's own kind give, without
+    /// the lines that rules add.
     OwnMoves,
-    OnTurnOf,
+    /// `(piece)`: the cells that the piece's `takes` and `goes` lines give.
     Attacks,
+    /// `(cell)`: the pieces whose `takes` and `goes` lines give that cell.
     Attackers,
+
+    // The game and its rules.
+    /// `(player, condition)`: whether the condition may hold as that player's next turn starts, if
+    /// nobody moves first.
+    OnTurnOf,
+    /// `(kind, player)`: the cells on which the board is drawn with that player's pieces of that
+    /// kind, whatever position the game began from.
     StartCells,
+    /// `()`: whether the game began from a FEN, or from a test's `start` lines.
     PositionGiven,
+    /// `()`: whether the match is over.
     Over,
+    /// `()`: whether a question is waiting for its answer.
     Asking,
+    /// `()`: the rules that came by `--with` or in play, but for any that replace the game's own.
     AddedRules,
+    /// `()`: the rules that are only a sentence.
     BareRules,
 }
 
-#[derive(Clone, Copy)]
-pub enum Omitted {
-    Never,
+/// The functions that rules call by name. Each row has a builtin, its name, its parameters in
+/// order, and the type of its result.
+///
+/// Rows may share a name if they take different numbers of arguments, or if each takes one argument
+/// of a different sort. An argument that suits none of them is held against the first.
+pub static SIGNATURES: &[Signature] = &[
+    // Texts.
+    Builtin::NumbersIn.named("numbers", &[TEXT], Type::List(Sort::Number)),
+    Builtin::LettersIn.named("letters", &[TEXT], Type::List(Sort::Text)),
+    // Zones.
+    Builtin::Top.named("top", &[CARD_ZONE], Type::One(Sort::Card)),
+    Builtin::Top.named("top", &[PIECE_ZONE], Type::PIECE),
+    Builtin::ZoneOf.named("zone", &[CARD], Type::One(Sort::Zone(Item::Card))),
+    Builtin::ZoneOf.named("zone", &[PIECE], Type::One(Sort::Zone(Item::Piece))),
+    // Pieces.
+    Builtin::Occupant.named("piece", &[CELL], Type::PIECE),
+    Builtin::CellOf.named("cell", &[PIECE], Type::CELL),
+    Builtin::KindOf.named("kind", &[PIECE], Type::One(Sort::Kind)),
+    Builtin::OwnerOf.named("owner", &[PIECE], Type::PLAYER),
+    Builtin::CellsHeld.named("cells", &[PLAYER], Type::CELLS),
+    Builtin::PiecesHeld.named("pieces", &[PLAYER], Type::Set(Sort::Piece)),
+    Builtin::Pieces.named("pieces", &[], Type::Set(Sort::Piece)),
+    Builtin::Empty.named("empty", &[], Type::CELLS),
+    Builtin::Occupied.named("occupied", &[], Type::CELLS),
+    // Geometry.
+    Builtin::Slide.named("slide", &[DIRECTIONS, UP_TO, FROM], Type::CELLS),
+    Builtin::Ride.named("ride", &[NUMBER, NUMBER, UP_TO, FROM], Type::CELLS),
+    Builtin::Row.named("row", &[NUMBER], Type::CELLS),
+    Builtin::Column.named("column", &[NUMBER], Type::CELLS),
+    Builtin::RowOf.named("row", &[CELL], Type::NUMBER),
+    Builtin::ColumnOf.named("column", &[CELL], Type::NUMBER),
+    Builtin::Distance.named("distance", &[CELL, CELL], Type::NUMBER),
+    Builtin::Between.named("between", &[CELL, CELL], Type::CELLS),
+    // Movement.
+    Builtin::Moves.named("moves", &[PIECE], Type::CELLS),
+    Builtin::OwnMoves.named("own_moves", &[PIECE], Type::CELLS),
+    Builtin::Attacks.named("attacks", &[PIECE], Type::CELLS),
+    Builtin::Attackers.named("attackers", &[CELL], Type::Set(Sort::Piece)),
+    // The game and its rules.
+    Builtin::OnTurnOf.named("on_turn_of", &[PLAYER, CONDITION], Type::TRUTH),
+    Builtin::StartCells.named("start_cells", &[KIND, PLAYER], Type::CELLS),
+    Builtin::PositionGiven.named("position_given", &[], Type::TRUTH),
+    Builtin::Over.named("over", &[], Type::TRUTH),
+    Builtin::Asking.named("asking", &[], Type::TRUTH),
+    Builtin::AddedRules.named("added_rules", &[], Type::Set(Sort::Rule)),
+    Builtin::BareRules.named("bare_rules", &[], Type::Set(Sort::Rule)),
+];
+
+// The parameters that the signatures are made of.
+const CARD: BuiltinParameter = required("card", Type::One(Sort::Card));
+const CARD_ZONE: BuiltinParameter = required("zone", Type::One(Sort::Zone(Item::Card)));
+const CELL: BuiltinParameter = required("cell", Type::CELL);
+const CONDITION: BuiltinParameter = required("condition", Type::TRUTH);
+const DIRECTIONS: BuiltinParameter = required("directions", Type::Set(Sort::Direction));
+const FROM: BuiltinParameter = optional("from", Type::CELLS, DefaultArgument::Here);
+const KIND: BuiltinParameter = required("kind", Type::One(Sort::Kind));
+const NUMBER: BuiltinParameter = required("number", Type::NUMBER);
+const PIECE: BuiltinParameter = required("piece", Type::PIECE);
+const PIECE_ZONE: BuiltinParameter = required("zone", Type::One(Sort::Zone(Item::Piece)));
+const PLAYER: BuiltinParameter = required("player", Type::PLAYER);
+const TEXT: BuiltinParameter = required("text", Type::TEXT);
+const UP_TO: BuiltinParameter = optional("up_to", Type::NUMBER, DefaultArgument::Unlimited);
+
+/// How rules call a builtin.
+pub struct Signature {
+    pub builtin: Builtin,
+    pub name: &'static str,
+    pub parameters: &'static [BuiltinParameter],
+    pub result: Type,
+}
+
+/// One parameter in a [`Signature`].
+pub struct BuiltinParameter {
+    /// The label that an argument may have, as in `from: e4`.
+    pub name: &'static str,
+    pub ty: Type,
+    /// What stands in for the argument, if it may be left out.
+    pub default: Option<DefaultArgument>,
+}
+
+/// What a builtin is given for an argument that is left out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DefaultArgument {
+    /// More steps than any board has room for.
     Unlimited,
+    /// The set of just the cell `here`.
     Here,
 }
 
-pub struct Signature {
-    pub name: &'static str,
-    pub parameters: &'static [(&'static str, Type, Omitted)],
-    pub result: Type,
-    pub builtin: Builtin,
-}
-
-const PIECES: Type = Type::Set(Sort::Piece);
-const CARD_ZONE: Type = Type::One(Sort::Zone(Item::Card));
-const PIECE_ZONE: Type = Type::One(Sort::Zone(Item::Piece));
-
-type Slot = (&'static str, Type, Omitted);
-const PIECE: Slot = ("piece", Type::PIECE, Omitted::Never);
-const CARD: Slot = ("card", Type::One(Sort::Card), Omitted::Never);
-const CELL: Slot = ("cell", Type::CELL, Omitted::Never);
-const PLAYER: Slot = ("player", Type::PLAYER, Omitted::Never);
-const NUMBER: Slot = ("number", Type::NUMBER, Omitted::Never);
-const TEXT: Slot = ("text", Type::TEXT, Omitted::Never);
-const DIRECTIONS: Slot = ("directions", Type::Set(Sort::Direction), Omitted::Never);
-const UP_TO: Slot = ("up_to", Type::NUMBER, Omitted::Unlimited);
-const FROM: Slot = ("from", Type::CELLS, Omitted::Here);
-
-const fn sign(
-    name: &'static str,
-    parameters: &'static [Slot],
-    result: Type,
-    builtin: Builtin,
-) -> Signature {
-    Signature {
-        name,
-        parameters,
-        result,
-        builtin,
+impl Builtin {
+    const fn named(
+        self,
+        name: &'static str,
+        parameters: &'static [BuiltinParameter],
+        result: Type,
+    ) -> Signature {
+        Signature {
+            builtin: self,
+            name,
+            parameters,
+            result,
+        }
     }
 }
 
-pub static SIGNATURES: &[Signature] = &[
-    sign("piece", &[CELL], Type::PIECE, Builtin::Occupant),
-    sign("cell", &[PIECE], Type::CELL, Builtin::CellOf),
-    sign("kind", &[PIECE], Type::One(Sort::Kind), Builtin::KindOf),
-    sign("owner", &[PIECE], Type::PLAYER, Builtin::OwnerOf),
-    sign("zone", &[CARD], CARD_ZONE, Builtin::ZoneOf),
-    sign("zone", &[PIECE], PIECE_ZONE, Builtin::ZoneOf),
-    sign(
-        "top",
-        &[("zone", CARD_ZONE, Omitted::Never)],
-        CARD.1,
-        Builtin::Top,
-    ),
-    sign(
-        "top",
-        &[("zone", PIECE_ZONE, Omitted::Never)],
-        Type::PIECE,
-        Builtin::Top,
-    ),
-    sign("cells", &[PLAYER], Type::CELLS, Builtin::CellsHeld),
-    sign("pieces", &[PLAYER], PIECES, Builtin::PiecesHeld),
-    sign("pieces", &[], PIECES, Builtin::Pieces),
-    sign("empty", &[], Type::CELLS, Builtin::Empty),
-    sign("occupied", &[], Type::CELLS, Builtin::Occupied),
-    sign(
-        "slide",
-        &[DIRECTIONS, UP_TO, FROM],
-        Type::CELLS,
-        Builtin::Slide,
-    ),
-    sign(
-        "ride",
-        &[NUMBER, NUMBER, UP_TO, FROM],
-        Type::CELLS,
-        Builtin::Ride,
-    ),
-    sign("row", &[NUMBER], Type::CELLS, Builtin::Row),
-    sign("row", &[CELL], Type::NUMBER, Builtin::RowOf),
-    sign("column", &[NUMBER], Type::CELLS, Builtin::Column),
-    sign("column", &[CELL], Type::NUMBER, Builtin::ColumnOf),
-    sign("distance", &[CELL, CELL], Type::NUMBER, Builtin::Distance),
-    sign("between", &[CELL, CELL], Type::CELLS, Builtin::Between),
-    sign("moves", &[PIECE], Type::CELLS, Builtin::Moves),
-    sign("own_moves", &[PIECE], Type::CELLS, Builtin::OwnMoves),
-    sign("attacks", &[PIECE], Type::CELLS, Builtin::Attacks),
-    sign("attackers", &[CELL], PIECES, Builtin::Attackers),
-    sign(
-        "start_cells",
-        &[("kind", Type::One(Sort::Kind), Omitted::Never), PLAYER],
-        Type::CELLS,
-        Builtin::StartCells,
-    ),
-    sign("position_given", &[], Type::TRUTH, Builtin::PositionGiven),
-    sign(
-        "on_turn_of",
-        &[PLAYER, ("condition", Type::TRUTH, Omitted::Never)],
-        Type::TRUTH,
-        Builtin::OnTurnOf,
-    ),
-    sign(
-        "numbers",
-        &[TEXT],
-        Type::List(Sort::Number),
-        Builtin::NumbersIn,
-    ),
-    sign(
-        "letters",
-        &[TEXT],
-        Type::List(Sort::Text),
-        Builtin::LettersIn,
-    ),
-    sign("over", &[], Type::TRUTH, Builtin::Over),
-    sign("asking", &[], Type::TRUTH, Builtin::Asking),
-    sign("bare_rules", &[], Type::Set(Sort::Rule), Builtin::BareRules),
-    sign(
-        "added_rules",
-        &[],
-        Type::Set(Sort::Rule),
-        Builtin::AddedRules,
-    ),
-];
-
-/// Functions whose types depend on their arguments.
-pub const SPECIAL: [&str; 15] = [
-    "any",
-    "all",
-    "count",
-    "sum",
-    "max",
-    "min",
-    "first",
-    "next",
-    "number",
-    "every",
-    "random",
-    "seen_from",
-    "afterwards",
-    "repeats",
-    "changed",
-];
-
-pub const CONSTANTS: [&str; 13] = [
-    "me",
-    "here",
-    "this_rule",
-    "this_action",
-    "previous",
-    "none",
-    "yes",
-    "no",
-    "true",
-    "false",
-    "players",
-    "cells",
-    "cards",
-];
-
-pub const EFFECTS: [&str; 6] = ["put", "remove", "make", "shuffle", "announce", "warn"];
-
-pub fn value_names() -> impl Iterator<Item = &'static str> {
-    SIGNATURES
-        .iter()
-        .map(|signature| signature.name)
-        .chain(SPECIAL)
-        .chain(CONSTANTS)
+const fn required(name: &'static str, ty: Type) -> BuiltinParameter {
+    BuiltinParameter {
+        name,
+        ty,
+        default: None,
+    }
 }
 
-pub fn is_builtin(name: &str) -> bool {
-    value_names().chain(EFFECTS).any(|known| known == name)
+const fn optional(name: &'static str, ty: Type, default: DefaultArgument) -> BuiltinParameter {
+    BuiltinParameter {
+        name,
+        ty,
+        default: Some(default),
+    }
+}
+
+impl Signature {
+    /// Whether this is a function of that name, which can take that many arguments.
+    pub fn accepts(&self, name: &str, argument_count: usize) -> bool {
+        if self.name != name {
+            return false;
+        }
+        let is_required = |parameter: &&BuiltinParameter| parameter.default.is_none();
+        let fewest = self.parameters.iter().filter(is_required).count();
+        (fewest..=self.parameters.len()).contains(&argument_count)
+    }
 }

@@ -1,365 +1,207 @@
-//! Going through the typed rules.
+//! The terms and steps that stand within a term, a step or a declaration. No call is followed.
 
-use std::collections::HashSet;
+use std::iter::once;
 
-use super::{
-    Core, Def, Iteration, Parameter, ParameterSource, Primitive, ProcedureId, Role, Rules, Show,
-    Step, StepKind, StoreId, Target, Term, TermKind, When,
-};
-use crate::model::Site;
-
-/// One statement, or what else a declaration says.
-pub struct Fragment<'r> {
-    pub site: Site,
-    pub terms: Vec<&'r Term>,
-    pub step: Option<&'r StepKind>,
-}
-
-impl Iteration {
-    pub fn terms(&self) -> impl Iterator<Item = &Term> {
-        [&self.source].into_iter().chain(&self.first)
-    }
-}
+use super::{Iteration, Movement, ParameterSource, Step, StepKind, Target, Term, TermKind, When};
 
 impl Term {
+    /// The term's children: the terms that stand directly within it.
     pub fn parts(&self) -> Vec<&Term> {
         match &*self.kind {
+            TermKind::Word(_)
+            | TermKind::Blank
+            | TermKind::Every
+            | TermKind::Card(_)
+            | TermKind::Pack(_)
+            | TermKind::Local(_)
+            | TermKind::Me
+            | TermKind::Here
+            | TermKind::ThisRule
+            | TermKind::Option(_)
+            | TermKind::Repeats(_)
+            | TermKind::Changed(_) => Vec::new(),
             TermKind::Store(_, terms)
             | TermKind::Call(_, terms)
             | TermKind::Builtin(_, terms)
             | TermKind::Text(_, terms) => terms.iter().collect(),
             TermKind::Face(_, term) | TermKind::Afterwards(_, term) => vec![term],
-            TermKind::If(a, b, c)
-            | TermKind::Choose {
-                player: a,
-                prompt: b,
-                options: c,
+            TermKind::Let(_, value, body) => vec![value, body],
+            TermKind::SeenFrom(player, value) => vec![player, value],
+            TermKind::If(condition, then, otherwise) => vec![condition, then, otherwise],
+            TermKind::Choose {
+                player,
+                prompt,
+                options,
                 ..
-            } => vec![a, b, c],
+            } => vec![player, prompt, options],
             TermKind::Fold {
                 each, guard, value, ..
             } => each.terms().chain(guard).chain([value]).collect(),
-            TermKind::Can(player, actions) => [player]
-                .into_iter()
-                .chain(actions.iter().flat_map(|(_, term)| term))
-                .collect(),
-            TermKind::SeenFrom(first, second) | TermKind::Let(_, first, second) => {
-                vec![first, second]
+            TermKind::Can(player, actions) => {
+                let conditions = actions.iter().flat_map(|(_, condition)| condition);
+                once(player).chain(conditions).collect()
             }
-            _ => Vec::new(),
         }
     }
 
-    /// It and all the terms within it.
-    pub fn all(&self) -> Vec<&Term> {
-        let (mut all, mut opened) = (vec![self], 0);
-        while let Some(term) = all.get(opened) {
-            all.extend(term.parts());
-            opened += 1;
+    /// The terms that stand directly within this one, for changing.
+    fn children_mut(&mut self) -> Vec<&mut Term> {
+        match &mut *self.kind {
+            TermKind::Word(_)
+            | TermKind::Blank
+            | TermKind::Every
+            | TermKind::Card(_)
+            | TermKind::Pack(_)
+            | TermKind::Local(_)
+            | TermKind::Me
+            | TermKind::Here
+            | TermKind::ThisRule
+            | TermKind::Option(_)
+            | TermKind::Repeats(_)
+            | TermKind::Changed(_) => Vec::new(),
+            TermKind::Store(_, terms)
+            | TermKind::Call(_, terms)
+            | TermKind::Builtin(_, terms)
+            | TermKind::Text(_, terms) => terms.iter_mut().collect(),
+            TermKind::Face(_, term) | TermKind::Afterwards(_, term) => vec![term],
+            TermKind::Let(_, value, body) => vec![value, body],
+            TermKind::SeenFrom(player, value) => vec![player, value],
+            TermKind::If(condition, then, otherwise) => vec![condition, then, otherwise],
+            TermKind::Choose {
+                player,
+                prompt,
+                options,
+                ..
+            } => vec![player, prompt, options],
+            TermKind::Fold {
+                each, guard, value, ..
+            } => each.terms_mut().chain(guard).chain([value]).collect(),
+            TermKind::Can(player, actions) => {
+                let conditions = actions.iter_mut().flat_map(|(_, condition)| condition);
+                once(player).chain(conditions).collect()
+            }
         }
-        all
+    }
+
+    /// This term and all those within it, breadth first.
+    pub fn all(&self) -> Vec<&Term> {
+        let mut found = vec![self];
+        let mut index = 0;
+        while let Some(term) = found.get(index) {
+            found.extend(term.parts());
+            index += 1;
+        }
+        found
+    }
+}
+
+impl Iteration {
+    /// The source of the loop, and the member to start with if there is one.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        once(&self.source).chain(&self.first)
+    }
+
+    fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
+        once(&mut self.source).chain(&mut self.first)
     }
 }
 
 impl Step {
-    /// Without those of the steps within it.
+    /// The step's own terms, without those of the steps within it.
     pub fn terms(&self) -> Vec<&Term> {
         match &self.kind {
-            StepKind::Let(_, term) | StepKind::If(term, ..) | StepKind::While(term, _) => {
-                vec![term]
-            }
+            StepKind::Let(_, value) => vec![value],
+            StepKind::If(condition, ..) | StepKind::While(condition, _) => vec![condition],
             StepKind::For(each, _) => each.terms().collect(),
-            StepKind::Set(Target::Var(_, keys), value) => keys.iter().chain([value]).collect(),
-            StepKind::Set(
-                Target::Kind(thing) | Target::Owner(thing) | Target::Face(_, thing),
-                value,
-            ) => vec![thing, value],
+            StepKind::Set(target, value) => match target {
+                Target::Var(_, keys) => keys.iter().chain([value]).collect(),
+                Target::Kind(piece) | Target::Owner(piece) => vec![piece, value],
+                Target::Face(_, card) => vec![card, value],
+            },
             StepKind::Call(_, terms) | StepKind::Effect(_, terms) => terms.iter().collect(),
             StepKind::Previous(terms) => terms.iter().flatten().collect(),
         }
     }
+
+    /// The step's own terms, for changing.
+    fn terms_mut(&mut self) -> Vec<&mut Term> {
+        match &mut self.kind {
+            StepKind::Let(_, value) => vec![value],
+            StepKind::If(condition, ..) | StepKind::While(condition, _) => vec![condition],
+            StepKind::For(each, _) => each.terms_mut().collect(),
+            StepKind::Set(target, value) => match target {
+                Target::Var(_, keys) => keys.iter_mut().chain([value]).collect(),
+                Target::Kind(piece) | Target::Owner(piece) => vec![piece, value],
+                Target::Face(_, card) => vec![card, value],
+            },
+            StepKind::Call(_, terms) | StepKind::Effect(_, terms) => terms.iter_mut().collect(),
+            StepKind::Previous(terms) => terms.iter_mut().flatten().collect(),
+        }
+    }
 }
 
-/// Some steps, and all those within them.
+impl ParameterSource {
+    /// The terms that say what an action's parameter can be.
+    pub(super) fn terms(&self) -> Vec<&Term> {
+        match self {
+            ParameterSource::Picked { range, guard } => guard.iter().chain([range]).collect(),
+            ParameterSource::Derived(value) => vec![value],
+            ParameterSource::ByCaller(_) | ParameterSource::Typed => Vec::new(),
+        }
+    }
+}
+
+impl When {
+    /// The terms that decide whether the body runs.
+    pub(super) fn terms(&self) -> Vec<&Term> {
+        let watched = self.each.iter().flat_map(Iteration::terms);
+        watched.chain([&self.condition]).collect()
+    }
+}
+
+impl Movement {
+    /// The terms that say which pieces the line is for, and where they go.
+    pub(super) fn terms(&self) -> Vec<&Term> {
+        let conditions = self.guard.iter().chain(&self.among);
+        conditions.chain([&self.cells]).collect()
+    }
+}
+
+/// Some steps and all those within them, breadth first.
 pub fn all_steps(steps: &[Step]) -> Vec<&Step> {
-    let (mut all, mut opened) = (Vec::from_iter(steps), 0);
-    while let Some(step) = all.get(opened) {
+    let mut found: Vec<&Step> = steps.iter().collect();
+    let mut index = 0;
+    while let Some(step) = found.get(index) {
         match &step.kind {
-            StepKind::If(_, then, otherwise) => all.extend(then.iter().chain(otherwise)),
-            StepKind::For(_, body) | StepKind::While(_, body) => all.extend(body),
+            StepKind::If(_, then, otherwise) => found.extend(then.iter().chain(otherwise)),
+            StepKind::For(_, body) | StepKind::While(_, body) => found.extend(body),
             _ => {}
         }
-        opened += 1;
+        index += 1;
     }
-    all
+    found
 }
 
-/// Whether some steps do nothing but warn, so that play is the same without them.
-pub fn only_warn(steps: &[Step]) -> bool {
-    let all = all_steps(steps);
-    let warns = |step: &&Step| matches!(step.kind, StepKind::Effect(Primitive::Warn, _));
-    let is_idle = |step: &&Step| {
-        let changes_nothing = warns(step)
-            || matches!(
-                step.kind,
-                StepKind::Let(..) | StepKind::If(..) | StepKind::For(..)
-            );
-        changes_nothing && !step.terms().into_iter().any(Term::is_unforeseeable)
-    };
-    all.iter().any(warns) && all.iter().all(is_idle)
+/// Lets `visit` change every term in some steps, however deep. A term comes before its children.
+pub fn visit_terms_mut(steps: &mut [Step], visit: &mut dyn FnMut(&mut Term)) {
+    for step in steps {
+        for term in step.terms_mut() {
+            visit_term_mut(term, visit);
+        }
+        match &mut step.kind {
+            StepKind::If(_, then, otherwise) => {
+                visit_terms_mut(then, visit);
+                visit_terms_mut(otherwise, visit);
+            }
+            StepKind::For(_, body) | StepKind::While(_, body) => visit_terms_mut(body, visit),
+            _ => {}
+        }
+    }
 }
 
-/// Whether a hook calls `previous`.
-pub fn passes_on(steps: &[Step]) -> bool {
-    all_steps(steps)
-        .iter()
-        .any(|step| matches!(step.kind, StepKind::Previous(_)))
-}
-
-impl Rules {
-    /// All the code of the rules, in no order.
-    pub fn lines(&self) -> Vec<Fragment<'_>> {
-        let (mut terms, mut blocks) = (Vec::<(Site, Vec<&Term>)>::new(), Vec::<&[Step]>::new());
-        for Def {
-            site,
-            body,
-            replaces,
-            ..
-        } in &self.defs
-        {
-            terms.push((
-                *site,
-                replaces
-                    .iter()
-                    .flat_map(|(_, guard)| guard)
-                    .chain([body])
-                    .collect(),
-            ));
-        }
-        for procedure in &self.procedures {
-            for Parameter { site, source, .. } in &procedure.parameters {
-                match source {
-                    ParameterSource::Picked { range, guard } => {
-                        terms.push((*site, guard.iter().chain([range]).collect()))
-                    }
-                    ParameterSource::Derived(term) => terms.push((*site, vec![term])),
-                    ParameterSource::ByCaller(_) | ParameterSource::Typed => {}
-                }
-            }
-            for hook in [
-                &procedure.bodies,
-                &procedure.insteads,
-                &procedure.afters,
-                &procedure.advice,
-            ]
-            .into_iter()
-            .flatten()
-            {
-                terms.push((hook.site, hook.guard.iter().collect()));
-                blocks.push(&hook.body);
-            }
-            for ban in &procedure.bans {
-                terms.push((ban.site, ban.guard.iter().collect()));
-                terms.extend(
-                    ban.waivers
-                        .iter()
-                        .map(|(site, guard)| (*site, guard.iter().collect())),
-                );
-            }
-        }
-        for When {
-            site,
-            condition,
-            each,
-            body,
-        } in &self.whens
-        {
-            terms.push((
-                *site,
-                each.iter()
-                    .flat_map(Iteration::terms)
-                    .chain([condition])
-                    .collect(),
-            ));
-            blocks.push(body);
-        }
-        for Show {
-            site,
-            text,
-            each,
-            guard,
-        } in &self.shows
-        {
-            terms.push((
-                *site,
-                each.iter()
-                    .flat_map(Iteration::terms)
-                    .chain(guard)
-                    .chain([text])
-                    .collect(),
-            ));
-        }
-        terms.extend(
-            self.stores
-                .iter()
-                .map(|it| (it.site, it.start.iter().chain(&it.seen_by).collect())),
-        );
-        terms.extend(
-            self.options
-                .iter()
-                .map(|it| (it.site, it.allowed.iter().chain([&it.default]).collect())),
-        );
-        terms.extend(self.packs.iter().map(|it| {
-            (
-                it.site,
-                it.faces
-                    .iter()
-                    .map(|(_, term)| term)
-                    .chain([&it.copies])
-                    .collect(),
-            )
-        }));
-        terms.extend(self.movements.iter().map(|it| {
-            (
-                it.site,
-                it.guard
-                    .iter()
-                    .chain(&it.among)
-                    .chain([&it.cells])
-                    .collect(),
-            )
-        }));
-        let steps = blocks.into_iter().flat_map(all_steps).map(|step| Fragment {
-            site: step.site,
-            terms: step.terms(),
-            step: Some(&step.kind),
-        });
-        terms
-            .into_iter()
-            .map(|(site, terms)| Fragment {
-                site,
-                terms,
-                step: None,
-            })
-            .chain(steps)
-            .collect()
-    }
-
-    /// The variables that play is likely to change. What an option may switch off is left out.
-    pub fn likely_changed(&self, by_asides: bool) -> HashSet<StoreId> {
-        let is_optional = |guard: &Term| {
-            guard
-                .all()
-                .iter()
-                .any(|term| matches!(*term.kind, TermKind::Option(_)))
-        };
-        let Core {
-            start_round,
-            end_round,
-            start_turn,
-            end_turn,
-            stuck,
-            refused,
-            ..
-        } = self.core;
-        let is_played = |&id: &usize| {
-            self.procedures[id].role == Role::Action
-                || by_asides && self.procedures[id].role == Role::Aside
-        };
-        let mut called = Vec::from_iter(
-            (0..self.procedures.len())
-                .filter(is_played)
-                .map(ProcedureId::new),
-        );
-        called.extend(
-            [start_round, end_round, start_turn, end_turn, stuck]
-                .into_iter()
-                .chain(by_asides.then_some(refused)),
-        );
-        let (mut steps, mut changed, mut opened) = (
-            Vec::from_iter(self.whens.iter().flat_map(|when| &when.body)),
-            HashSet::new(),
-            HashSet::new(),
-        );
-        loop {
-            for procedure in called
-                .drain(..)
-                .filter(|&id| opened.insert(id))
-                .map(|id| &self.procedures[id.index()])
-            {
-                let hooks = [&procedure.bodies, &procedure.insteads, &procedure.afters]
-                    .into_iter()
-                    .flatten();
-                steps.extend(
-                    hooks
-                        .filter(|hook| !hook.guard.iter().any(is_optional))
-                        .flat_map(|hook| &hook.body),
-                );
-            }
-            match steps.pop().map(|step| &step.kind) {
-                None => return changed,
-                Some(StepKind::If(condition, then, otherwise)) if !is_optional(condition) => {
-                    steps.extend(then.iter().chain(otherwise))
-                }
-                Some(StepKind::For(_, body) | StepKind::While(_, body)) => steps.extend(body),
-                Some(StepKind::Call(id, _)) => called.push(*id),
-                Some(StepKind::Set(Target::Var(id, _), value)) if !self.is_start(*id, value) => {
-                    _ = changed.insert(*id)
-                }
-                Some(_) => {}
-            }
-        }
-    }
-
-    /// Whether a term is plainly what a variable starts as.
-    fn is_start(&self, id: StoreId, term: &Term) -> bool {
-        match (
-            &*term.kind,
-            self.stores[id.index()]
-                .start
-                .as_ref()
-                .map(|start| &*start.kind),
-        ) {
-            (TermKind::Word(value), Some(TermKind::Word(start))) => value == start,
-            (TermKind::Blank, None | Some(TermKind::Blank)) => true,
-            _ => false,
-        }
-    }
-
-    /// A term and all those within it, and within the definitions that it uses.
-    pub fn all_used_by<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
-        let (mut all, mut opened, mut followed) = (self.within(term), 0, HashSet::new());
-        while let Some(term) = all.get(opened) {
-            if let TermKind::Call(id, _) = *term.kind
-                && followed.insert(id)
-            {
-                let guards = self
-                    .versions(id)
-                    .filter_map(|def| def.replaces.as_ref()?.1.as_ref());
-                all.extend(
-                    self.versions(id)
-                        .map(|def| &def.body)
-                        .chain(guards)
-                        .flat_map(Term::all),
-                );
-            }
-            opened += 1;
-        }
-        all
-    }
-
-    /// A term and all those within it, including what a `repeats` names.
-    pub fn within<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
-        let named = |term: &Term| {
-            if let TermKind::Repeats(id) = *term.kind {
-                &self.repeats[id].1[..]
-            } else {
-                &[]
-            }
-        };
-        term.all()
-            .into_iter()
-            .flat_map(|term| named(term).iter().flat_map(Term::all).chain([term]))
-            .collect()
+fn visit_term_mut(term: &mut Term, visit: &mut dyn FnMut(&mut Term)) {
+    visit(term);
+    for child in term.children_mut() {
+        visit_term_mut(child, visit);
     }
 }

@@ -1,0 +1,134 @@
+//! Questions: those put to a player or to chance (`chooses`, `agrees`, `random`), and those about
+//! play (`can`, `afterwards`, `repeats`). Each is allowed only in some kinds of code.
+
+use crate::model::{Problem, Sort, Span, Type};
+use crate::syntax::{Expression, Name};
+use crate::types::checker::{Checked, Checker, Context, Within};
+use crate::types::{Builtin, ParameterSource, Term, TermKind};
+
+impl Checker<'_> {
+    /// Notes a question or a use of chance, and refuses one that is outside procedures and their
+    /// hooks. `what` finishes the sentence "a definition cannot ...".
+    pub fn note_unforeseeable(&mut self, span: Span, what: &str) -> Checked<()> {
+        if !matches!(self.frame.within, Within::Procedure(_) | Within::Effects) {
+            let message = format!("a definition or a condition cannot {what}");
+            let hint = "do that in a procedure or an `after` hook, and keep the result in a \
+                        variable";
+            return Err(Problem::at(span, message).hint(hint).into());
+        }
+        self.graph.unforeseeable(self.frame.within, span);
+        Ok(())
+    }
+
+    /// Checks `player chooses prompt from options`. `player agrees prompt` has no options, and is
+    /// answered with `yes` or `no`.
+    pub fn choice(
+        &mut self,
+        player: &Expression,
+        secretly: bool,
+        prompt: &Option<Expression>,
+        options: &Option<Expression>,
+        guide: Option<Type>,
+    ) -> Checked<Term> {
+        let options = match options {
+            Some(options) => self.options_to_pick_from(options, guide)?,
+            None => Term::every(Sort::Truth),
+        };
+        let prompt = match prompt {
+            Some(prompt) => self.check(prompt, Type::TEXT)?,
+            None => Term::blank(Type::TEXT),
+        };
+        let player = self.check(player, Type::PLAYER)?;
+
+        let ty = Type::One(options.ty.sort());
+        let kind = TermKind::Choose {
+            player,
+            secretly,
+            prompt,
+            options,
+        };
+        Ok(Term::new(kind, ty))
+    }
+
+    /// Checks `random(options)`, whose name is written at `span`.
+    pub fn random_choice(
+        &mut self,
+        span: Span,
+        options: &Expression,
+        guide: Option<Type>,
+    ) -> Checked<Term> {
+        self.note_unforeseeable(span, "use chance")?;
+        let options = self.options_to_pick_from(options, guide)?;
+        let ty = Type::One(options.ty.sort());
+        Ok(Term::builtin(Builtin::Random, [options], ty))
+    }
+
+    /// Checks a set or a list. The guide is for the one member that will be picked.
+    fn options_to_pick_from(&mut self, options: &Expression, guide: Option<Type>) -> Checked<Term> {
+        self.collection(options, guide.map(|ty| Type::several(ty.sort())))
+    }
+
+    /// Checks `player can action where condition`. For `act`, the condition is checked once for
+    /// each action, since each has parameters of its own.
+    pub fn can(
+        &mut self,
+        player: &Expression,
+        action: &Name,
+        condition: &Option<Expression>,
+    ) -> Checked<Term> {
+        let player = self.check(player, Type::PLAYER)?;
+        let mut asked = Vec::new();
+        for id in self.actions_named(action)? {
+            let parameters = self.procedure_slots(id)?;
+            let takes_any_text = parameters
+                .iter()
+                .any(|parameter| matches!(parameter.source, ParameterSource::Typed));
+            if takes_any_text {
+                let message = format!("there is no end to the ways to `{}`", action.text);
+                return Err(Problem::at(action.span, message).into());
+            }
+
+            let mut frame = self.frame.clone().with(&parameters);
+            frame.within = Within::Ban(id);
+            let condition = self.in_frame(frame, |checker| checker.guard(condition))?;
+            asked.push((id, condition));
+        }
+        Ok(Term::new(TermKind::Can(player, asked), Type::TRUTH))
+    }
+
+    /// Checks `afterwards(value)`, whose name is written at `span`.
+    pub fn afterwards(
+        &mut self,
+        span: Span,
+        value: &Expression,
+        guide: Option<Type>,
+    ) -> Checked<Term> {
+        let Within::Ban(action) = self.frame.within else {
+            let message = "there is no move here for `afterwards` to look past";
+            let hint = "it belongs in the condition of a `forbid` or a `waive`, or after \
+                        `can ... where`";
+            return Err(Problem::at(span, message).hint(hint).into());
+        };
+        self.graph.imagine(action, span);
+
+        // Inside the lookahead the move has been made, so there is none left to look past.
+        let mut frame = self.frame.clone();
+        frame.within = Within::Value;
+        let value = self.in_frame(frame, |checker| checker.infer(value, guide))?;
+        let ty = value.ty;
+        Ok(Term::new(TermKind::Afterwards(action, value), ty))
+    }
+
+    /// Checks `repeats(named...)`, whose name is written at `span`.
+    pub fn repeat_count(&mut self, span: Span, named: &[&Expression]) -> Checked<Term> {
+        let index = self.repeats.len();
+        // What it names is recorded after every move, so that cannot depend on any local.
+        let frame = Context::new(self.frame.scope, Within::Value);
+        let named = self.in_frame(frame, |checker| checker.infer_each(named, None))?;
+        if self.repeats.len() > index {
+            return Err(Problem::at(span, "`repeats` cannot name another `repeats`").into());
+        }
+        self.repeats.push((self.frame.scope.rule, named));
+        Ok(Term::new(TermKind::Repeats(index), Type::NUMBER))
+    }
+}
