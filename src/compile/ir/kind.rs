@@ -1,23 +1,27 @@
-//! The forms of the core language, and what each gives, reads and writes.
+//! The kinds of IR node, and the bank in which each gives its value.
+//!
+//! A new kind needs an arm in `NodeKind::bank`, one in `NodeKind::own_effects`, and code in `emit`.
 
 use std::rc::Rc;
 
-use super::magnitude::may_overflow;
+use super::effects::{Effects, StateParts};
 use super::node::Node;
 use crate::compile::lower::FunctionId;
 use crate::model::{ActionId, Bits, Offset, Site, Type, Word};
 use crate::types::Fold;
 use crate::vm::{DirtyFlags, Pattern, Routine};
 
+/// Where the machine keeps a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bank {
     Word,
     Set,
-    /// A statement.
+    /// A statement has no value to keep.
     Nothing,
 }
 
 impl Bank {
+    /// The bank for values of a type. A list or a text is a word that refers to the heap.
     pub fn of(ty: Type) -> Bank {
         if ty.is_set() { Bank::Set } else { Bank::Word }
     }
@@ -31,182 +35,168 @@ impl Bank {
     }
 }
 
-/// Parts of the state, a bit each. Variables share bits, which only makes the optimiser more careful.
-pub type StateParts = u64;
-pub const BOARD: StateParts = 1;
-/// What kind each piece is, and whose.
-pub const IDENTITY: StateParts = 2;
-pub const ZONES: StateParts = 4;
-pub const FLOW: StateParts = 8;
-pub const ARGUMENTS: StateParts = 16;
-const ALL: StateParts = !ARGUMENTS;
-
 /// A word or set of the state, or the start of an array of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
     pub address: u16,
     pub bank: Bank,
+    /// The parts of the state that a read or a write of this slot touches.
     pub parts: StateParts,
 }
 
-/// A value bound once. Its type tells what values it can have.
+/// A variable of the IR, which is bound once and never assigned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Var {
     pub id: u32,
+    /// The type tells the optimiser which values the variable can have.
     pub ty: Type,
 }
 
-/// What is offered: moves of an action, which may still have to pass its check.
+/// The action whose moves a node offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Offered {
     pub action: ActionId,
+    /// Whether each move must still pass the action's check.
     pub is_checked: bool,
 }
 
+/// What a node does. The children are listed in order, in brackets.
+///
+/// A truth is the word 0 or 1. There is no kind for `not`, `and` or `or`: each is an `If`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum NodeKind {
+    /// `[]` gives a constant word.
     Word(Word),
+    /// `[]` gives a constant set.
     Set(Box<Bits>),
+    /// `[]` gives the value of a variable that a `Let`, a loop or the function has bound.
     Var(Var),
-    /// With or without an index.
+    /// `[]` gives what the slot holds, and `[index]` gives an entry of the array that starts there.
     Load(Slot),
-    /// Constants by index, the first for an absent one.
+    /// `[index]` gives one of the constants. The first is for an absent index, and the next for 0.
     Table(Rc<[Node]>),
+    /// `[a, b]` gives `a + b`, and faults on overflow.
     Add,
+    /// `[a, b]` gives `a - b`, and faults on overflow.
     Subtract,
+    /// `[a, b]` gives whether `a < b`.
     Less,
-    /// Of words. It knows how many values they can have, or 0.
+    /// `[a, b]` gives whether two words are equal. The field says how many values they can have,
+    /// and is 0 where that is not known.
     Equal(usize),
+    /// `[condition, then, otherwise]` runs one of the two arms, and gives its value.
     If,
-    /// The value, then the body.
+    /// `[value, body]` gives the body, in which the variable stands for the value.
     Let(Var),
+    /// `[a, b]` gives the members of either set.
     Union,
+    /// `[a, b]` gives the members of both sets.
     Intersection,
+    /// `[a, b]` gives the members of `a` that are not in `b`.
     Difference,
+    /// `[member]` gives the set of that one member, or the empty set if the member is absent.
     Singleton,
-    /// The set, then the member.
+    /// `[set, member]` gives whether the set has the member.
     Contains,
+    /// `[set]` gives whether the set has any member.
     Any,
+    /// `[set]` gives the number of members.
     Count,
+    /// `[set]` gives the lowest member, which is absent if the set is empty.
     First,
+    /// `[from, set, steps]` gives the member that many steps round the set from `from`.
     Next,
-    /// A list of the numbers from one to another.
+    /// `[low, high]` gives the list of the numbers from `low` to `high`, both included.
     Numbers,
-    /// A set and the member to go round it from. Only ever the source of a loop.
+    /// `[set, first]` gives the set's members in turn, going round from `first`. It is only ever
+    /// the source of a loop.
     StartingWith,
-    /// The source, the guard, then the value.
+    /// `[source, guard, value]` gives the fold of `value` over the members of a set or list that
+    /// pass `guard`. The variable stands for the member in the last two children.
     Fold(Fold, Var),
-    /// From cells, in a seat's view.
+    /// `[cells, seat]` gives the cells that the pattern reaches from any of `cells`, in the seat's
+    /// view. With an absent seat, the pattern is not turned.
     Reach(Rc<Pattern>),
+    /// `[cells, seat]` gives the cells that lie one leap from `cells`, in the seat's view.
     Shift(Offset),
+    /// `[cell, among]` gives the cells of `among` whose piece attacks `cell` by a fixed pattern.
     Attackers,
+    /// `[cells]` gives the pieces that stand on the cells.
     PiecesOn,
+    /// `[pieces, among]` gives the cells of `among` on which one of the pieces stands.
     CellsOf,
+    /// `[indices]` gives the union of the array's sets at a set of indices.
     Gather(Slot),
+    /// `[arguments..]` runs one of the machine's routines, and gives its result if it has one.
     Routine(Routine),
-    /// The move, then the value to take from where it leads.
+    /// `[steps, value]` runs the steps, gives the value that they lead to, and undoes them.
     Lookahead {
-        /// Whether the move only supposes.
+        /// Whether the steps are a trial move, which is undone piece by piece. Otherwise the state
+        /// is copied first.
         is_trial: bool,
     },
-    /// A value, then what stands in for it if working it out is a fault.
+    /// `[value, otherwise]` gives the value, or `otherwise` if working the value out is a fault.
     Catch,
-    /// With whether it is sure to end the round.
+    /// `[arguments..]` calls a function, and gives its result if it has one. The fields are the
+    /// function, the bank of its result, its effects, and whether it is sure to end the round.
     Call(FunctionId, Bank, Effects, bool),
+    /// `[inner]` gives its child, and says which site in the rules to blame for a fault in it.
     At(Site),
-    /// A value in a check that is the same for every move on offer, and is worked out only for the first.
+    /// `[value]` gives a value in a check that is the same for every move on offer, and so is
+    /// worked out only for the first.
     Once,
-    /// The player, the prompt, then the options.
+    /// `[player, prompt, options]` waits for the player to pick an option, and gives that option.
     Ask {
+        /// The type of the options, which are a set or a list.
         ty: Type,
         secret: bool,
     },
 
-    /// Statements in order. It has the value of the last.
+    /// `[steps..]` runs each step in order, and gives the value of the last if it has one.
     Sequence,
-    /// With or without an index, then the value.
+    /// `[value]` writes the slot, and `[index, value]` an entry of the array that starts there.
     Store(Slot),
+    /// `[source, body]` runs the body with the variable bound to each member of a set or list.
     For(Var),
+    /// `[condition, body]` runs the body for as long as the condition holds.
     While,
+    /// `[piece, cell]` puts a piece on an empty cell.
     PutOnCell,
+    /// `[card, zone]` puts a card on top of a zone.
     PutCard,
+    /// `[piece, zone]` puts a piece on top of a zone.
     PutPiece,
+    /// `[piece, cell]` puts a piece on an empty cell, until the trial move is undone.
     TrialPut,
+    /// `[piece]` takes a piece off the board, until the trial move is undone.
     TrialRemove,
-    /// The first argument, then the set.
+    /// `[first_argument, set]` offers a move for each member of the set.
     Offer {
         of: Offered,
+        /// The argument that the set's members fill.
         slot: usize,
+        /// Whether further arguments stand in the argument registers.
         more: bool,
     },
-    /// The cells that the leap leads to, then the seat.
+    /// `[targets, seat]` offers a move to each target from one leap back, in the seat's view.
     OfferShift(Offered, Offset),
-    /// The cells to start from, the seat, then where to end.
+    /// `[cells, seat, mask]` offers a move from each cell to each cell of `mask` that the pattern
+    /// reaches, in the seat's view.
     OfferReach(Offered, Rc<Pattern>),
+    /// `[]` sets the dirty flags, so that their tests are made again.
     MarkDirty(DirtyFlags),
+    /// `[index]` tells the host that one of the program's notes has happened.
     Note,
+    /// `[value]` mixes a word or a set into what the next `RecordPosition` remembers.
     Hash,
+    /// `[salt, turn]` remembers the position, and gives the number of times that it has stood.
     RecordPosition,
+    /// `[]` stops whatever is running, and ends the round.
     Halt,
 }
 
-/// What running a node does, besides giving its value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Effects {
-    pub reads: StateParts,
-    pub writes: StateParts,
-    /// What it writes only while imagining a move.
-    pub lookahead_writes: StateParts,
-    /// Whether it matters that it runs, and how often.
-    pub has_side_effects: bool,
-    pub may_fault: bool,
-    /// Whether it may end the round.
-    pub may_halt: bool,
-    /// Whether it loops or calls.
-    pub costly: bool,
-}
-
-impl Effects {
-    pub const OF_ANY_DEF: Effects = Effects {
-        reads: ALL,
-        writes: 0,
-        lookahead_writes: 0,
-        has_side_effects: false,
-        may_fault: true,
-        may_halt: false,
-        costly: true,
-    };
-    pub const OF_ANY_PROCEDURE: Effects = Effects {
-        writes: ALL,
-        has_side_effects: true,
-        may_halt: true,
-        ..Effects::OF_ANY_DEF
-    };
-
-    pub fn and(self, other: Effects) -> Effects {
-        Effects {
-            reads: self.reads | other.reads,
-            writes: self.writes | other.writes,
-            lookahead_writes: self.lookahead_writes | other.lookahead_writes,
-            has_side_effects: self.has_side_effects | other.has_side_effects,
-            may_fault: self.may_fault | other.may_fault,
-            may_halt: self.may_halt | other.may_halt,
-            costly: self.costly | other.costly,
-        }
-    }
-
-    /// Whether running it can be a fault. An imagined move can put a piece on a cell that is taken.
-    pub fn is_risky(self) -> bool {
-        self.may_fault || self.lookahead_writes != 0
-    }
-
-    /// Whether it may be run early, late, twice or not at all.
-    pub fn is_pure(self) -> bool {
-        !self.has_side_effects && !self.may_fault
-    }
-}
-
 impl NodeKind {
+    /// The variable that this kind binds, in every child but the first.
     pub fn binder(&self) -> Option<Var> {
         match self {
             NodeKind::Let(var) | NodeKind::Fold(_, var) | NodeKind::For(var) => Some(*var),
@@ -214,144 +204,74 @@ impl NodeKind {
         }
     }
 
-    pub fn bank(&self, parts: &[Node]) -> Bank {
-        use NodeKind::{
-            Add, Any, Ask, At, Attackers, Call, Catch, CellsOf, Contains, Count, Difference, Equal,
-            First, Fold, For, Gather, Halt, Hash, If, Intersection, Less, Let, Load, Lookahead,
-            MarkDirty, Next, Note, Numbers, Offer, OfferReach, OfferShift, Once, PiecesOn, PutCard,
-            PutOnCell, PutPiece, Reach, RecordPosition, Routine, Sequence, Set, Shift, Singleton,
-            StartingWith, Store, Subtract, Table, TrialPut, TrialRemove, Union, Var, While, Word,
-        };
+    /// The bank in which a node of this kind, with these children, gives its value.
+    pub fn bank(&self, children: &[Node]) -> Bank {
         match self {
-            Var(var) => Bank::of(var.ty),
-            Load(slot) => slot.bank,
-            Table(values) => values[0].bank,
-            Call(_, bank, ..) => *bank,
-            Routine(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
-            If
-            | Let(_)
-            | Lookahead { .. }
-            | Catch
-            | At(_)
-            | Once
-            | Sequence
-            | Fold(crate::types::Fold::Union, _) => {
-                parts.last().map_or(Bank::Nothing, |last| last.bank)
-            }
-            Word(_)
-            | Add
-            | Subtract
-            | Less
-            | Equal(_)
-            | Contains
-            | Any
-            | Count
-            | First
-            | Next
-            | Numbers
-            | Fold(..)
-            | Ask { .. }
-            | RecordPosition => Bank::Word,
-            Set(_) | Union | Intersection | Difference | Singleton | StartingWith | Reach(_)
-            | Shift(_) | Attackers | PiecesOn | CellsOf | Gather(_) => Bank::Set,
-            Store(_)
-            | For(_)
-            | While
-            | PutOnCell
-            | PutCard
-            | PutPiece
-            | TrialPut
-            | TrialRemove
-            | Offer { .. }
-            | OfferShift(..)
-            | OfferReach(..)
-            | MarkDirty(_)
-            | Note
-            | Hash
-            | Halt => Bank::Nothing,
-        }
-    }
+            NodeKind::Var(var) => Bank::of(var.ty),
+            NodeKind::Load(slot) => slot.bank,
+            NodeKind::Table(values) => values[0].bank,
+            NodeKind::Call(_, bank, ..) => *bank,
+            NodeKind::Routine(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
 
-    /// What it does itself, apart from its parts.
-    pub fn own_effects(&self, parts: &[Node]) -> Effects {
-        use Routine::{
-            Asking, Distinct, DistinctPieces, Divide, Make, Multiply, NthInZone, Remainder,
-            RemoveCard, RemovePiece, Reset, Ride, Roll, SetKind, SetOwner, Shuffle, Slide, Stacked,
-            TraceSecretRead, TraceSet, TraceWord, TrialSetKind,
-        };
-        let reads = |reads| Effects {
-            reads,
-            ..Effects::default()
-        };
-        let writes = |writes| Effects {
-            writes,
-            has_side_effects: true,
-            ..Effects::default()
-        };
-        match self {
-            NodeKind::Load(slot) | NodeKind::Gather(slot) => reads(slot.parts),
-            NodeKind::Reach(pattern) if pattern.iter().all(|&(_, range)| range == 1) => reads(0),
-            NodeKind::Reach(_)
+            NodeKind::If
+            | NodeKind::Let(_)
+            | NodeKind::Lookahead { .. }
+            | NodeKind::Catch
+            | NodeKind::At(_)
+            | NodeKind::Once
+            | NodeKind::Sequence
+            | NodeKind::Fold(Fold::Union, _) => match children.last() {
+                Some(last) => last.bank,
+                // The empty sequence is the statement that does nothing.
+                None => Bank::Nothing,
+            },
+
+            NodeKind::Word(_)
+            | NodeKind::Add
+            | NodeKind::Subtract
+            | NodeKind::Less
+            | NodeKind::Equal(_)
+            | NodeKind::Contains
+            | NodeKind::Any
+            | NodeKind::Count
+            | NodeKind::First
+            | NodeKind::Next
+            | NodeKind::Numbers
+            | NodeKind::Fold(
+                Fold::Any | Fold::Sum | Fold::Max | Fold::Min | Fold::First | Fold::Gather,
+                _,
+            )
+            | NodeKind::Ask { .. }
+            | NodeKind::RecordPosition => Bank::Word,
+
+            NodeKind::Set(_)
+            | NodeKind::Union
+            | NodeKind::Intersection
+            | NodeKind::Difference
+            | NodeKind::Singleton
+            | NodeKind::StartingWith
+            | NodeKind::Reach(_)
+            | NodeKind::Shift(_)
             | NodeKind::Attackers
             | NodeKind::PiecesOn
             | NodeKind::CellsOf
-            | NodeKind::Routine(Slide | Ride) => reads(BOARD),
-            NodeKind::Routine(Stacked | NthInZone) => reads(ZONES),
-            NodeKind::Routine(Distinct | DistinctPieces) => reads(BOARD | IDENTITY),
-            NodeKind::Routine(Asking) => reads(FLOW),
-            NodeKind::Routine(Divide) => Effects {
-                may_fault: matches!(parts[1].word(), None | Some(0 | -1)),
-                ..reads(0)
-            },
-            NodeKind::Routine(Remainder) => Effects {
-                may_fault: matches!(parts[1].word(), None | Some(0)),
-                ..reads(0)
-            },
-            NodeKind::Add | NodeKind::Subtract | NodeKind::Routine(Multiply) => Effects {
-                may_fault: may_overflow(self, parts),
-                ..reads(0)
-            },
-            NodeKind::Fold(Fold::Sum, _) => Effects {
-                may_fault: may_overflow(self, parts),
-                costly: true,
-                ..reads(0)
-            },
-            NodeKind::Fold(..) | NodeKind::Numbers | NodeKind::Catch => Effects {
-                costly: true,
-                ..reads(0)
-            },
-            NodeKind::Call(_, _, behaviour, _) => Effects {
-                costly: true,
-                ..*behaviour
-            },
-            NodeKind::Store(slot) => writes(slot.parts),
-            NodeKind::PutCard | NodeKind::Routine(Shuffle | RemoveCard) => writes(ZONES),
-            NodeKind::PutOnCell | NodeKind::PutPiece | NodeKind::Routine(RemovePiece) => {
-                writes(BOARD | ZONES)
-            }
-            NodeKind::TrialPut | NodeKind::TrialRemove => writes(BOARD),
-            NodeKind::Halt => Effects {
-                may_halt: true,
-                ..writes(0)
-            },
-            NodeKind::Routine(SetKind | TrialSetKind | SetOwner | Make) => writes(BOARD | IDENTITY),
-            NodeKind::Ask { .. } | NodeKind::Routine(Reset) => writes(ALL),
-            NodeKind::While
-            | NodeKind::Hash
+            | NodeKind::Gather(_) => Bank::Set,
+
+            NodeKind::Store(_)
+            | NodeKind::For(_)
+            | NodeKind::While
+            | NodeKind::PutOnCell
+            | NodeKind::PutCard
+            | NodeKind::PutPiece
+            | NodeKind::TrialPut
+            | NodeKind::TrialRemove
+            | NodeKind::Offer { .. }
+            | NodeKind::OfferShift(..)
+            | NodeKind::OfferReach(..)
             | NodeKind::MarkDirty(_)
             | NodeKind::Note
-            | NodeKind::Routine(Roll | TraceWord | TraceSet | TraceSecretRead)
-            | NodeKind::Offer { .. }
-            | NodeKind::OfferShift(..) => writes(0),
-            NodeKind::RecordPosition => Effects {
-                reads: BOARD | ZONES | FLOW,
-                ..writes(FLOW)
-            },
-            NodeKind::OfferReach(..) => Effects {
-                reads: BOARD | ZONES,
-                ..writes(0)
-            },
-            _ => reads(0),
+            | NodeKind::Hash
+            | NodeKind::Halt => Bank::Nothing,
         }
     }
 }

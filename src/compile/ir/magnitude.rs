@@ -1,4 +1,6 @@
-//! How far from zero a number can be, which tells the arithmetic that may overflow from that which cannot.
+//! Bounds how far from zero a number can be, to tell which arithmetic may overflow.
+//!
+//! `count(hand) + 1` cannot overflow, so the optimiser may move or drop it. `score + 1` can.
 
 use super::kind::{Bank, NodeKind};
 use super::node::Node;
@@ -6,36 +8,37 @@ use crate::model::{BitSet, Type, Word, limits};
 use crate::types::Fold;
 use crate::vm::Routine;
 
-/// Of a number about which nothing is known.
-const ANY: u64 = Word::MIN.unsigned_abs() as u64;
-/// Of a count, a distance, or a thing's place among its like.
-const FEW: u64 = limits::MEMBERS as u64;
+/// The magnitude of a number about which nothing is known.
+const UNKNOWN: u64 = Word::MIN.unsigned_abs() as u64;
+/// The magnitude of a count, a distance, or a thing's place among its like.
+const SMALL: u64 = limits::MEMBERS as u64;
 
-/// What it can come to, if it does not fault.
-pub fn magnitude(form: &NodeKind, parts: &[Node]) -> u64 {
-    unchecked(form, parts).min(ANY)
+/// How far from zero a node's value can be, if working it out is not a fault.
+pub fn magnitude(kind: &NodeKind, children: &[Node]) -> u64 {
+    magnitude_before_overflow(kind, children).min(UNKNOWN)
 }
 
-pub fn may_overflow(form: &NodeKind, parts: &[Node]) -> bool {
-    unchecked(form, parts) >= ANY
+/// Whether the result of some arithmetic may not fit in a word.
+pub fn may_overflow(kind: &NodeKind, children: &[Node]) -> bool {
+    magnitude_before_overflow(kind, children) >= UNKNOWN
 }
 
-/// Whether adding it is a step in counting.
+/// Whether a number is so small that adding it is only a step in counting.
 pub fn is_small(number: &Node) -> bool {
-    number.magnitude <= FEW
+    number.magnitude <= SMALL
 }
 
-fn unchecked(form: &NodeKind, parts: &[Node]) -> u64 {
-    match (form, parts) {
+fn magnitude_before_overflow(kind: &NodeKind, children: &[Node]) -> u64 {
+    match (kind, children) {
         (NodeKind::Word(number), _) => number.unsigned_abs().into(),
-        (NodeKind::Var(var), _) if var.ty != Type::NUMBER => FEW,
-        (NodeKind::Count | NodeKind::Routine(Routine::LineOf | Routine::Distance), _) => FEW,
-        (NodeKind::Table(values), _) => largest(values),
-        (NodeKind::If, [_, arms @ ..]) => largest(arms),
-        (
-            NodeKind::At(_) | NodeKind::Let(_) | NodeKind::Fold(Fold::Max | Fold::Min, _),
-            [.., value],
-        ) => value.magnitude,
+        (NodeKind::Var(var), _) if var.ty != Type::NUMBER => SMALL,
+        (NodeKind::Count | NodeKind::Routine(Routine::LineOf | Routine::Distance), _) => SMALL,
+
+        (NodeKind::Table(values), _) => largest_magnitude(values),
+        (NodeKind::If, [_, arms @ ..]) => largest_magnitude(arms),
+        (NodeKind::At(_) | NodeKind::Let(_), [.., value]) => value.magnitude,
+        (NodeKind::Fold(Fold::Max | Fold::Min, _), [_, _, value]) => value.magnitude,
+
         (NodeKind::Add | NodeKind::Subtract, [a, b]) => a.magnitude + b.magnitude,
         (NodeKind::Routine(Routine::Multiply), [a, b]) => a.magnitude * b.magnitude,
         (NodeKind::Routine(Routine::Divide), [dividend, _]) => dividend.magnitude,
@@ -43,22 +46,24 @@ fn unchecked(form: &NodeKind, parts: &[Node]) -> u64 {
         (NodeKind::Fold(Fold::Sum, _), [source, _, value]) => {
             most_members(source) * value.magnitude
         }
-        _ => ANY,
+
+        _ => UNKNOWN,
     }
 }
 
-fn largest(values: &[Node]) -> u64 {
-    values
-        .iter()
-        .map(|value| value.magnitude)
-        .max()
-        .unwrap_or(0)
+fn largest_magnitude(values: &[Node]) -> u64 {
+    let mut largest = 0;
+    for value in values {
+        largest = largest.max(value.magnitude);
+    }
+    largest
 }
 
+/// The most members that a set or list can have.
 fn most_members(source: &Node) -> u64 {
     match source.set() {
         Some(members) => members.count().into(),
-        None if source.bank == Bank::Set => FEW,
-        None => ANY,
+        None if source.bank == Bank::Set => SMALL,
+        None => UNKNOWN,
     }
 }

@@ -1,33 +1,46 @@
-//! The core form: a small tree language with no names, types or hooks left in it.
+//! A node of the IR, with what is known of its whole tree, and the functions that make leaves.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
+use rustc_hash::FxHasher;
+use smallvec::{SmallVec, smallvec};
 
-use super::kind::{Bank, Effects, FLOW, NodeKind, Slot, Var};
+use super::effects::Effects;
+use super::kind::{Bank, NodeKind, Slot, Var};
 use super::magnitude::magnitude;
 use crate::model::{BitSet, Bits, NONE, Type, Word, limits};
 
+/// Every possible member. This set only ever serves as a mask.
+pub(super) const FULL_SET: Bits = [u64::MAX; limits::MEMBERS / 64];
+
+/// The ids of some variables, in ascending order.
+type VarIds = SmallVec<[u32; 4]>;
+
+/// A node's kind and children, and facts about its tree that are worked out once, as it is made.
 #[derive(Debug)]
 pub struct NodeData {
     pub kind: NodeKind,
     pub children: Vec<Node>,
     pub bank: Bank,
     pub effects: Effects,
-    /// The ids of its free variables, in order.
-    pub free_vars: SmallVec<[u32; 4]>,
-    /// How far from zero it can be, if it is a number.
+    /// The variables that the tree uses, but does not bind.
+    pub free_vars: VarIds,
+    /// How far from zero the value can be, if it is a number.
     pub magnitude: u64,
+    /// The number of nodes in the tree. A shared node counts once for each use.
     pub size: usize,
+    /// The height of the tree, which is 0 for a leaf.
     pub depth: usize,
     pub hash: u64,
 }
 
+/// A tree of the IR, which is cheap to clone. Two trees are equal if they have the same structure.
 #[derive(Clone, Debug)]
 pub struct Node(Rc<NodeData>);
 
-impl std::ops::Deref for Node {
+impl Deref for Node {
     type Target = NodeData;
 
     fn deref(&self) -> &NodeData {
@@ -37,10 +50,10 @@ impl std::ops::Deref for Node {
 
 impl PartialEq for Node {
     fn eq(&self, other: &Node) -> bool {
-        self.is_same_node(other)
-            || self.0.hash == other.0.hash
-                && self.kind == other.kind
-                && self.children == other.children
+        if self.is_same_node(other) {
+            return true;
+        }
+        self.0.hash == other.0.hash && self.kind == other.kind && self.children == other.children
     }
 }
 
@@ -54,161 +67,127 @@ impl Hash for Node {
 
 impl Node {
     /// Builds a node as it stands. `Builder::make` simplifies first.
-    pub fn new(form: NodeKind, parts: Vec<Node>) -> Node {
-        let mut does = parts
-            .iter()
-            .fold(form.own_effects(&parts), |all, part| all.and(part.effects));
-        if let NodeKind::Lookahead { .. } = form {
-            does = Effects {
-                writes: 0,
-                lookahead_writes: does.lookahead_writes | does.writes | FLOW,
-                has_side_effects: parts[1].effects.has_side_effects,
-                may_halt: false,
-                costly: true,
-                ..does
-            };
+    pub fn new(kind: NodeKind, children: Vec<Node>) -> Node {
+        let mut size: usize = 1;
+        let mut depth = 0;
+        for child in &children {
+            size = size.saturating_add(child.size);
+            depth = depth.max(child.depth + 1);
         }
-        if form == NodeKind::Catch {
-            does.may_fault = parts[1].effects.may_fault;
-        }
-        let mut free = SmallVec::<[u32; 4]>::new();
-        for (at, part) in parts.iter().enumerate() {
-            let bound = form.binder().filter(|_| at > 0).map(|var| var.id);
-            for &id in part.free_vars.iter().filter(|&&id| Some(id) != bound) {
-                if let Err(place) = free.binary_search(&id) {
-                    free.insert(place, id);
-                }
-            }
-        }
-        if let NodeKind::Var(var) = form {
-            free.push(var.id);
-        }
-        let mut hasher = rustc_hash::FxHasher::default();
-        (&form, &parts).hash(&mut hasher);
+
+        let mut hasher = FxHasher::default();
+        kind.hash(&mut hasher);
+        children.hash(&mut hasher);
+
         Node(Rc::new(NodeData {
-            bank: form.bank(&parts),
-            magnitude: magnitude(&form, &parts),
-            size: parts
-                .iter()
-                .fold(1, |size, part| part.size.saturating_add(size)),
-            depth: parts.iter().map(|part| part.depth + 1).max().unwrap_or(0),
+            bank: kind.bank(&children),
+            effects: Effects::of(&kind, &children),
+            free_vars: free_vars(&kind, &children),
+            magnitude: magnitude(&kind, &children),
+            size,
+            depth,
             hash: hasher.finish(),
-            effects: does,
-            free_vars: free,
-            kind: form,
-            children: parts,
+            kind,
+            children,
         }))
     }
 
-    pub fn word(&self) -> Option<Word> {
-        match self.kind {
-            NodeKind::Word(word) => Some(word),
-            _ => None,
-        }
-    }
-
-    pub fn set(&self) -> Option<Bits> {
-        match &self.kind {
-            NodeKind::Set(set) => Some(**set),
-            _ => None,
-        }
-    }
-
-    pub fn is_constant(&self) -> bool {
-        matches!(self.kind, NodeKind::Word(_) | NodeKind::Set(_))
-    }
-
-    pub fn is_atom(&self) -> bool {
-        self.is_constant() || matches!(self.kind, NodeKind::Var(_))
-    }
-
-    /// Whether it is the very same node, and not only an equal one.
+    /// Whether two nodes are the very same one, and not only equal.
     pub fn is_same_node(&self, other: &Node) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
-    pub fn is_empty_set(&self) -> bool {
-        matches!(&self.kind, NodeKind::Set(set) if set.vacant())
-    }
-
-    pub fn is_full_set(&self) -> bool {
-        matches!(&self.kind, NodeKind::Set(set) if **set == FULL)
-    }
-
-    pub fn is_lookahead(&self) -> bool {
-        matches!(self.kind, NodeKind::Lookahead { .. })
-    }
-
-    pub fn is_nothing(&self) -> bool {
-        self.kind == NodeKind::Sequence && self.children.is_empty()
-    }
-
+    /// Whether a variable is free in the tree.
     pub fn mentions(&self, var: Var) -> bool {
         self.free_vars.contains(&var.id)
     }
 
-    /// The index, if this reads that array.
-    pub fn index_into(&self, slot: Slot) -> Option<&Node> {
-        self.children
-            .first()
-            .filter(|_| self.kind == NodeKind::Load(slot))
+    /// Whether the value depends on this variable, and on no other variable or state.
+    pub fn depends_only_on(&self, var: Var) -> bool {
+        self.free_vars[..] == [var.id] && self.effects.reads == 0
     }
 
-    pub fn visit(&self, see: &mut impl FnMut(&Node)) {
-        self.visit_where(|_| true, see);
+    /// Shows `visitor` every node of the tree, each before its children.
+    pub fn visit(&self, visitor: &mut dyn FnMut(&Node)) {
+        self.visit_where(|_| true, visitor);
     }
 
-    /// Leaves out each part that does nothing of interest.
-    pub fn visit_where(&self, is_of_interest: fn(&Effects) -> bool, see: &mut impl FnMut(&Node)) {
-        if is_of_interest(&self.effects) {
-            see(self);
-            self.children
-                .iter()
-                .for_each(|part| part.visit_where(is_of_interest, see));
+    /// Shows `visitor` the nodes of the tree, skipping each subtree whose effects are not wanted.
+    pub fn visit_where(&self, is_wanted: fn(&Effects) -> bool, visitor: &mut dyn FnMut(&Node)) {
+        if !is_wanted(&self.effects) {
+            return;
+        }
+        visitor(self);
+        for child in &self.children {
+            child.visit_where(is_wanted, visitor);
         }
     }
 }
 
-/// Every possible member. It only ever serves as a mask.
-const FULL: Bits = [u64::MAX; limits::MEMBERS / 64];
+fn free_vars(kind: &NodeKind, children: &[Node]) -> VarIds {
+    if let NodeKind::Var(var) = kind {
+        return smallvec![var.id];
+    }
 
+    let bound_id = kind.binder().map(|var| var.id);
+    let mut free = VarIds::new();
+    for (index, child) in children.iter().enumerate() {
+        for &id in &child.free_vars {
+            // The first child, a value or a source, stands outside the binding.
+            let is_bound = index > 0 && bound_id == Some(id);
+            if !is_bound && let Err(place) = free.binary_search(&id) {
+                free.insert(place, id);
+            }
+        }
+    }
+    free
+}
+
+/// A constant word.
 pub fn word(word: Word) -> Node {
     Node::new(NodeKind::Word(word), Vec::new())
 }
 
+/// A constant truth, which is the word 0 or 1.
 pub fn truth(holds: bool) -> Node {
     word(holds.into())
 }
 
+/// A constant set.
 pub fn set(members: Bits) -> Node {
     Node::new(NodeKind::Set(Box::new(members)), Vec::new())
 }
 
+/// The set with no members.
 pub fn empty_set() -> Node {
     set(Bits::EMPTY)
 }
 
+/// The mask that lets every member through, including those that the game does not have.
 pub fn full_set() -> Node {
-    set(FULL)
+    set(FULL_SET)
 }
 
+/// The statement that does nothing.
 pub fn nothing() -> Node {
     Node::new(NodeKind::Sequence, Vec::new())
 }
 
+/// A use of a variable.
 pub fn var(var: Var) -> Node {
     Node::new(NodeKind::Var(var), Vec::new())
 }
 
+/// A read of a slot that is not an array.
 pub fn load(slot: Slot) -> Node {
     Node::new(NodeKind::Load(slot), Vec::new())
 }
 
-/// No, 0, none or empty.
+/// The blank value of a type: no, 0, none or empty.
 pub fn default_value(ty: Type) -> Node {
     match ty {
         Type::Set(_) => empty_set(),
         Type::One(sort) if sort.can_be_absent() => word(NONE),
-        _ => word(0),
+        Type::One(_) | Type::List(_) => word(0),
     }
 }
