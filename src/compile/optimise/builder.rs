@@ -1,25 +1,34 @@
-//! Builds the core form, folding what is known as it goes.
+//! The builder, with a constructor for each common node. Every constructor simplifies.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
+use super::arithmetic::{simplify_add, simplify_subtract, simplify_table};
+use super::control::{flatten_sequence, simplify_at, simplify_store};
+use super::folds::FoldLoop;
 use crate::compile::ir::{
-    Bank, IDENTITY, Node, NodeKind, Slot, Var, load, nothing, set, truth, var, word,
+    Node, NodeKind, Slot, Var, empty_set, load, nothing, set, truth, var, word,
 };
 use crate::compile::lower::FunctionId;
 use crate::compile::plan::{Plan, Slots};
-use crate::model::{self, BitSet, Bits, Components, NONE, Sort, Type, Word};
-use crate::vm::{Routine, RoutineValue};
+use crate::model::{Bits, Components, NONE, Sort, Type};
+use crate::types::Fold;
+use crate::vm::{Heap, Routine};
 
+/// How many nodes inlining and unrolling may copy in all, so that no file makes the IR grow
+/// without end.
+const COPY_BUDGET: usize = 400_000;
+
+/// Makes the nodes of one program.
 pub struct Builder<'a> {
     pub components: &'a Components,
     pub slots: &'a Slots,
-    /// Without it, only constants are folded.
+    /// Whether every rule is used. An unoptimised builder does little more than fold constants.
     pub optimised: bool,
-    /// The function that does what `Form::Attackers` does, for a game in which not every attack is a fixed pattern.
+    /// The function that does the work of `NodeKind::Attackers`, in a game in which not every
+    /// attack is a fixed pattern.
     pub attackers: Cell<Option<FunctionId>>,
-    vars: Cell<u32>,
-    /// Nodes that may still be copied by inlining and unrolling, so that no file makes them grow without end.
+    next_var_id: Cell<u32>,
+    /// What is left of `COPY_BUDGET`.
     budget: Cell<usize>,
 }
 
@@ -30,51 +39,145 @@ impl<'a> Builder<'a> {
             slots: &plan.slots,
             optimised,
             attackers: Cell::new(None),
-            vars: Cell::new(0),
-            budget: Cell::new(400_000),
+            next_var_id: Cell::new(0),
+            budget: Cell::new(COPY_BUDGET),
         }
     }
 
+    /// A variable that no node uses yet.
     pub fn fresh(&self, ty: Type) -> Var {
-        Var {
-            id: self.vars.replace(self.vars.get() + 1),
-            ty,
+        let id = self.next_var_id.get();
+        self.next_var_id.set(id + 1);
+        Var { id, ty }
+    }
+
+    /// Spends the budget for copying some nodes, if enough is left, and says whether it did.
+    pub fn afford(&self, nodes: usize) -> bool {
+        let Some(left) = self.budget.get().checked_sub(nodes) else {
+            return false;
+        };
+        self.budget.set(left);
+        true
+    }
+
+    /// Makes a node, or a simpler one that means the same.
+    pub fn make(&self, kind: NodeKind, children: Vec<Node>) -> Node {
+        match self.simplify(&kind, &children) {
+            Some(simpler) => simpler,
+            None => Node::new(kind, children),
         }
     }
 
-    pub fn afford(&self, nodes: usize) -> bool {
-        self.budget
-            .get()
-            .checked_sub(nodes)
-            .map(|left| self.budget.set(left))
-            .is_some()
+    /// Tries the rewrite rules for one kind of node.
+    fn simplify(&self, kind: &NodeKind, children: &[Node]) -> Option<Node> {
+        match (kind, children) {
+            (NodeKind::Add, [a, b]) => simplify_add(a, b),
+            (NodeKind::Subtract, [a, b]) => simplify_subtract(a, b),
+            (NodeKind::Less, [a, b]) => self.simplify_less(a, b),
+            (&NodeKind::Equal(size), [a, b]) => self.simplify_equal(size, a, b),
+            (NodeKind::Table(values), [index]) => simplify_table(values, index),
+            (&NodeKind::Routine(routine), _) => self.simplify_routine(routine, children),
+
+            (NodeKind::If, [condition, then, otherwise]) => {
+                self.simplify_if(condition, then, otherwise)
+            }
+            (&NodeKind::Let(name), [value, body]) => self.simplify_let(name, value, body),
+            (NodeKind::Sequence, _) => Some(flatten_sequence(children)),
+            (&NodeKind::Store(slot), [value]) => simplify_store(slot, value),
+            (&NodeKind::At(site), [inner]) => simplify_at(site, inner),
+            // catch(v, otherwise)  =>  v, if v cannot fault
+            (NodeKind::Catch, [value, _]) if !value.effects.is_risky() => Some(value.clone()),
+
+            // while no { body }  =>  nothing
+            (NodeKind::While, [condition, _]) if condition.is_false() => Some(nothing()),
+            (&NodeKind::For(member), [source, body]) => self.simplify_for(member, source, body),
+            (&NodeKind::Fold(fold, member), [source, guard, value]) => {
+                self.simplify_fold(FoldLoop {
+                    fold,
+                    member,
+                    source,
+                    guard,
+                    value,
+                })
+            }
+
+            _ => self.simplify_sets(kind, children),
+        }
     }
 
-    pub fn make(&self, form: NodeKind, parts: Vec<Node>) -> Node {
-        self.simplify(&form, &parts)
-            .unwrap_or_else(|| Node::new(form, parts))
+    /// Makes a node from borrowed children.
+    pub fn op<const N: usize>(&self, kind: NodeKind, children: [&Node; N]) -> Node {
+        self.make(kind, children.map(Node::clone).into())
     }
 
-    pub fn op<const N: usize>(&self, form: NodeKind, parts: [&Node; N]) -> Node {
-        self.make(form, parts.map(Node::clone).into())
+    /// Runs one of the machine's routines.
+    pub fn routine<const N: usize>(&self, routine: Routine, arguments: [&Node; N]) -> Node {
+        self.op(NodeKind::Routine(routine), arguments)
     }
 
-    pub fn routine<const N: usize>(&self, routine: Routine, parts: [&Node; N]) -> Node {
-        self.op(NodeKind::Routine(routine), parts)
+    /// The sum of two numbers, which faults on overflow.
+    pub fn add(&self, a: &Node, b: &Node) -> Node {
+        self.op(NodeKind::Add, [a, b])
     }
 
-    pub fn load_at(&self, slot: Slot, index: &Node) -> Node {
-        self.op(NodeKind::Load(slot), [index])
+    /// Joins many nodes in a balanced tree, keeping their order. `neutral` stands for no nodes.
+    pub fn join(
+        &self,
+        nodes: &[Node],
+        neutral: Node,
+        join: fn(&Self, &Node, &Node) -> Node,
+    ) -> Node {
+        match nodes {
+            [] => neutral,
+            [only] => only.clone(),
+            _ => {
+                let (front, back) = nodes.split_at(nodes.len() / 2);
+                let front = self.join(front, neutral.clone(), join);
+                let back = self.join(back, neutral, join);
+                join(self, &front, &back)
+            }
+        }
+    }
+}
+
+/// State and tables.
+impl Builder<'_> {
+    /// Reads an entry of an array.
+    pub fn load_at(&self, array: Slot, index: &Node) -> Node {
+        self.op(NodeKind::Load(array), [index])
     }
 
+    /// Writes a slot that is not an array.
     pub fn store(&self, slot: Slot, value: &Node) -> Node {
         self.op(NodeKind::Store(slot), [value])
+    }
+
+    /// Looks an index up among constants, of which the first is for an absent index.
+    pub fn table(&self, values: impl IntoIterator<Item = Node>, index: &Node) -> Node {
+        let values = values.into_iter().collect();
+        self.op(NodeKind::Table(values), [index])
+    }
+
+    /// Looks an index up among constant sets. An absent index gives the empty set.
+    pub fn table_of_sets(&self, sets: &[Bits], index: &Node) -> Node {
+        let mut values = vec![empty_set()];
+        values.extend(sets.iter().copied().map(set));
+        self.table(values, index)
+    }
+}
+
+/// Control flow.
+impl Builder<'_> {
+    /// Runs steps in order, and gives the value of the last if it has one.
+    pub fn sequence(&self, steps: impl IntoIterator<Item = Node>) -> Node {
+        self.make(NodeKind::Sequence, steps.into_iter().collect())
     }
 
     pub fn if_else(&self, condition: &Node, then: &Node, otherwise: &Node) -> Node {
         self.op(NodeKind::If, [condition, then, otherwise])
     }
 
+    /// Runs a statement only if a condition holds.
     pub fn when(&self, condition: &Node, then: &Node) -> Node {
         self.if_else(condition, then, &nothing())
     }
@@ -84,460 +187,147 @@ impl<'a> Builder<'a> {
         self.op(NodeKind::Catch, [value, otherwise])
     }
 
-    pub fn not(&self, condition: &Node) -> Node {
-        self.if_else(condition, &truth(false), &truth(true))
-    }
-
-    pub fn and(&self, a: &Node, b: &Node) -> Node {
-        self.if_else(a, b, &truth(false))
-    }
-
-    pub fn or(&self, a: &Node, b: &Node) -> Node {
-        self.if_else(a, &truth(true), b)
-    }
-
-    pub fn equal(&self, a: &Node, b: &Node) -> Node {
-        self.op(NodeKind::Equal(0), [a, b])
-    }
-
-    /// Whether two values of any type are the very same. Each is worked out twice.
-    pub fn alike(&self, a: &Node, b: &Node, ty: Type) -> Node {
-        match ty {
-            Type::Set(_) => {
-                self.not(&self.any(&self.union(&self.difference(a, b), &self.difference(b, a))))
-            }
-            _ => self.equal(a, b),
-        }
-    }
-
-    pub fn is_none(&self, value: &Node) -> Node {
-        self.equal(value, &word(NONE))
-    }
-
-    pub fn sequence(&self, steps: impl IntoIterator<Item = Node>) -> Node {
-        self.make(NodeKind::Sequence, steps.into_iter().collect())
-    }
-
-    /// Joins many in a balanced tree, keeping their order.
-    pub fn join(&self, nodes: &[Node], none: Node, join: fn(&Self, &Node, &Node) -> Node) -> Node {
-        match nodes {
-            [] => none,
-            [only] => only.clone(),
-            _ => {
-                let (left, right) = nodes.split_at(nodes.len() / 2);
-                join(
-                    self,
-                    &self.join(left, none.clone(), join),
-                    &self.join(right, none, join),
-                )
-            }
-        }
-    }
-
-    pub fn all(&self, conditions: &[Node]) -> Node {
-        self.join(conditions, truth(true), Self::and)
-    }
-
-    pub fn any_of(&self, conditions: &[Node]) -> Node {
-        self.join(conditions, truth(false), Self::or)
-    }
-
-    /// The conditions that must all hold for this one to hold (or, if not `holds`, to fail).
-    pub fn conjuncts(&self, condition: &Node, holds: bool, found: &mut Vec<Node>) {
-        let fails = Some(Word::from(!holds));
-        match (&condition.kind, &condition.children[..]) {
-            (NodeKind::If, [test, then, otherwise])
-                if then.word() == fails || otherwise.word() == fails =>
-            {
-                let passes = otherwise.word() == fails;
-                self.conjuncts(test, passes, found);
-                self.conjuncts(if passes { then } else { otherwise }, holds, found);
-            }
-            // Those that come before a name is needed can stand outside it.
-            (NodeKind::Let(name), [value, body])
-                if self.optimised
-                    && body.kind == NodeKind::If
-                    && value.effects.is_pure()
-                    && value.effects.lookahead_writes == 0 =>
-            {
-                let mut inner = Vec::new();
-                self.conjuncts(body, holds, &mut inner);
-                let (first, _) = inner.split_at(
-                    inner
-                        .iter()
-                        .position(|part| part.mentions(*name))
-                        .unwrap_or(inner.len()),
-                );
-                found.extend_from_slice(first);
-                found.push(self.op(
-                    NodeKind::Let(*name),
-                    [value, &self.all(&inner[first.len()..])],
-                ));
-            }
-            _ if condition.word() == Some(holds.into()) => {}
-            _ => found.push(if holds {
-                condition.clone()
-            } else {
-                self.not(condition)
-            }),
-        }
-    }
-
     /// Works a value out once, for `body` to use as often as it likes.
     pub fn let_in(&self, value: &Node, ty: Type, body: impl FnOnce(&Node) -> Node) -> Node {
         if value.is_constant() {
             return body(value);
         }
         let name = self.fresh(ty);
-        self.op(NodeKind::Let(name), [value, &body(&var(name))])
+        let body = body(&var(name));
+        self.op(NodeKind::Let(name), [value, &body])
     }
 
-    /// Whether `value` can stand for `name` throughout `body`.
-    fn can_inline(&self, name: Var, value: &Node, body: &Node) -> bool {
-        fn uses(node: &Node, name: Var, in_loop: bool) -> usize {
-            match node.kind {
-                _ if !node.mentions(name) => 0,
-                NodeKind::Var(_) => 1 + usize::from(in_loop),
-                _ => {
-                    let loops = |at| {
-                        matches!(
-                            (&node.kind, at),
-                            (NodeKind::Fold(..) | NodeKind::For(_), 1..) | (NodeKind::While, _)
-                        )
-                    };
-                    node.children
-                        .iter()
-                        .enumerate()
-                        .map(|(at, part)| uses(part, name, in_loop || loops(at)))
-                        .sum()
-                }
-            }
-        }
-        let undisturbed =
-            value.effects.reads & (body.effects.writes | body.effects.lookahead_writes) == 0;
-        let small = value.size <= 12 && !value.effects.costly;
-        match value.kind {
-            NodeKind::Word(_) | NodeKind::Set(_) | NodeKind::Var(_) => true,
-            _ if !value.effects.is_pure() => false,
-            _ if !body.mentions(name) => true,
-            _ => {
-                undisturbed
-                    && value.depth + body.depth < 200
-                    && (small || uses(body, name, false) == 1)
-                    && self.afford(value.size)
-            }
-        }
+    /// Folds `value` over the members of `source` that pass `guard`.
+    pub fn fold_of(
+        &self,
+        fold: Fold,
+        member: Var,
+        source: &Node,
+        guard: &Node,
+        value: &Node,
+    ) -> Node {
+        self.op(NodeKind::Fold(fold, member), [source, guard, value])
     }
 
-    /// Replaces each of some nodes, and simplifies what holds them.
-    pub fn replace(&self, node: &Node, changes: &[(Node, Node)]) -> Node {
-        if !changes
-            .iter()
-            .any(|(old, _)| old.free_vars.iter().all(|id| node.free_vars.contains(id)))
-        {
-            return node.clone();
-        }
-        if let Some((_, new)) = changes.iter().find(|(old, _)| old == node) {
-            return new.clone();
-        }
-        let Some((first, rest)) = node.children.split_first() else {
-            return node.clone();
-        };
-        let first = self.replace(first, changes);
-        if let (NodeKind::If, Some(holds)) = (&node.kind, first.word()) {
-            return self.replace(&rest[usize::from(holds == 0)], changes);
-        }
-        let (mut form, mut changes) = (node.kind.clone(), std::borrow::Cow::from(changes));
-        // A new name, where the old one would capture something.
-        if let NodeKind::Let(name) | NodeKind::Fold(_, name) | NodeKind::For(name) = &mut form
-            && changes
-                .iter()
-                .any(|(old, new)| old.mentions(*name) || new.mentions(*name))
-        {
-            let old = std::mem::replace(name, self.fresh(name.ty));
-            changes.to_mut().insert(0, (var(old), var(*name)));
-        }
-        let mut parts = Vec::with_capacity(node.children.len());
-        parts.push(first);
-        rest.iter()
-            .for_each(|part| parts.push(self.replace(part, &changes)));
-        if form == node.kind
-            && parts
-                .iter()
-                .zip(&node.children)
-                .all(|(new, old)| new.is_same_node(old))
-        {
-            node.clone()
-        } else {
-            self.make(form, parts)
-        }
+    /// The set of the members of `source` that pass `test`.
+    pub fn filter(&self, member: Var, source: &Node, test: &Node) -> Node {
+        let itself = self.singleton(&var(member));
+        self.fold_of(Fold::Union, member, source, test, &itself)
+    }
+}
+
+/// Conditions.
+impl Builder<'_> {
+    pub fn not(&self, condition: &Node) -> Node {
+        self.if_else(condition, &truth(false), &truth(true))
     }
 
-    /// As a `Let` for each name in turn would, but going through the body only once if it can.
-    pub fn bind(&self, names: &[Var], values: &[Node], body: &Node) -> Node {
-        let is_calm = values.iter().all(|value| !value.effects.has_side_effects);
-        let mut kept = Vec::new();
-        let stand_in = |(&name, value): (&Var, &Node)| {
-            if value.is_atom() || is_calm && self.can_inline(name, value, body) {
-                return (var(name), value.clone());
-            }
-            // Under a new name, so that a value which mentions one of the old is not captured.
-            let new = self.fresh(name.ty);
-            kept.push((new, value.clone()));
-            (var(name), var(new))
-        };
-        let body = self.replace(
-            body,
-            &Vec::from_iter(names.iter().zip(values).map(stand_in)),
-        );
-        kept.iter().rev().fold(body, |body, (name, value)| {
-            self.op(NodeKind::Let(*name), [value, &body])
-        })
+    /// Whether both conditions hold. The second is asked only if the first holds.
+    pub fn and(&self, a: &Node, b: &Node) -> Node {
+        self.if_else(a, b, &truth(false))
     }
 
-    pub fn substitute(&self, node: &Node, name: Var, value: &Node) -> Node {
-        self.replace(node, &[(var(name), value.clone())])
+    /// Whether either condition holds. The second is asked only if the first fails.
+    pub fn or(&self, a: &Node, b: &Node) -> Node {
+        self.if_else(a, &truth(true), b)
     }
 
-    /// The value of a node for each value of `name`, absent first, if it depends on nothing else.
-    pub fn tabulate(&self, node: &Node, name: Var) -> Option<Vec<Node>> {
-        let Type::One(sort) = name.ty else {
-            return None;
-        };
-        let size = self.components.size(sort);
-        if !self.optimised
-            || size == 0
-            || node.free_vars[..] != [name.id]
-            || node.effects.reads != 0
-            || !node.effects.is_pure()
-            || !self.afford(size * node.size / 8)
-        {
-            return None;
+    /// Whether every condition holds, asked in order.
+    pub fn all(&self, conditions: &[Node]) -> Node {
+        self.join(conditions, truth(true), Self::and)
+    }
+
+    /// Whether some condition holds, asked in order.
+    pub fn any_of(&self, conditions: &[Node]) -> Node {
+        self.join(conditions, truth(false), Self::or)
+    }
+
+    /// Whether two words are equal.
+    pub fn equal(&self, a: &Node, b: &Node) -> Node {
+        self.op(NodeKind::Equal(0), [a, b])
+    }
+
+    /// Whether two values of any type are the very same. Each may be worked out twice.
+    pub fn alike(&self, a: &Node, b: &Node, ty: Type) -> Node {
+        if !ty.is_set() {
+            return self.equal(a, b);
         }
-        let first = if sort.can_be_absent() { NONE } else { 0 };
-        (NONE..size as Word)
-            .map(|value| {
-                Some(self.substitute(node, name, &word(value.max(first)))).filter(Node::is_constant)
-            })
-            .collect()
+        let only_in_a = self.difference(a, b);
+        let only_in_b = self.difference(b, a);
+        let differ = self.any(&self.union(&only_in_a, &only_in_b));
+        self.not(&differ)
     }
 
-    pub fn table(&self, values: impl IntoIterator<Item = Node>, index: &Node) -> Node {
-        self.op(
-            NodeKind::Table(values.into_iter().collect::<Rc<_>>()),
-            [index],
-        )
+    /// Whether a value is absent.
+    pub fn is_none(&self, value: &Node) -> Node {
+        self.equal(value, &word(NONE))
     }
 
+    /// Whether a value is not absent.
+    pub fn is_present(&self, value: &Node) -> Node {
+        self.not(&self.is_none(value))
+    }
+
+    /// Whether a set or a list has any member.
+    pub fn has_members(&self, collection: &Node, ty: Type) -> Node {
+        if ty.is_set() {
+            return self.any(collection);
+        }
+        let is_empty = self.equal(collection, &word(Heap::EMPTY_LIST));
+        self.not(&is_empty)
+    }
+}
+
+/// Sets.
+impl Builder<'_> {
+    /// The set of every value of a sort that the game has.
     pub fn every(&self, sort: Sort) -> Node {
         set(self.components.every(sort))
     }
 
-    fn simplify(&self, form: &NodeKind, parts: &[Node]) -> Option<Node> {
-        let words = || Some((parts[0].word()?, parts[1].word()?));
-        match (form, parts) {
-            (NodeKind::Add, [a, b]) if b.word() == Some(0) => Some(a.clone()),
-            (NodeKind::Add, _) => words().and_then(|(a, b)| a.checked_add(b)).map(word),
-            (NodeKind::Subtract, _) => words().and_then(|(a, b)| a.checked_sub(b)).map(word),
-            (NodeKind::Less, _) => self.less(&parts[0], &parts[1]),
-            (NodeKind::Equal(_), [a, b]) => self.same(form, a, b),
-            (NodeKind::If, [condition, then, otherwise]) => self.branch(condition, then, otherwise),
-            (NodeKind::Let(name), [value, body]) => self
-                .can_inline(*name, value, body)
-                .then(|| self.substitute(body, *name, value)),
-            (NodeKind::Table(values), [index]) => match index.word() {
-                Some(index) => values.get((index + 1) as usize).cloned(),
-                None => (index.effects.is_pure() && values.iter().all(|value| *value == values[0]))
-                    .then(|| values[0].clone()),
-            },
-            (NodeKind::Routine(Routine::Multiply), [zero, other] | [other, zero])
-                if zero.word() == Some(0) && other.effects.is_pure() =>
-            {
-                Some(word(0))
-            }
-            (NodeKind::Routine(Routine::Multiply), [one, other] | [other, one])
-                if one.word() == Some(1) =>
-            {
-                Some(other.clone())
-            }
-            (NodeKind::Store(slot), [value]) => (*value == load(*slot)).then(nothing),
-            (NodeKind::At(_), [inner]) => {
-                (inner.effects.is_pure() || inner.kind == *form).then(|| inner.clone())
-            }
-            (NodeKind::Catch, [value, _]) => (!value.effects.is_risky()).then(|| value.clone()),
-            (NodeKind::While, [condition, _]) => (condition.word() == Some(0)).then(nothing),
-            (NodeKind::Sequence, _) => Some(flatten(parts)),
-            (NodeKind::Fold(fold, name), [source, guard, value]) => {
-                self.fold(*fold, *name, source, guard, value)
-            }
-            (NodeKind::For(name), [source, body]) => self.repeat(*name, source, body),
-            (NodeKind::Routine(routine), _) => self
-                .fold_routine(*routine, parts)
-                .or_else(|| self.tabulate_routine(*routine, parts)),
-            _ => self.simplify_sets(form, parts),
-        }
+    pub fn union(&self, a: &Node, b: &Node) -> Node {
+        self.op(NodeKind::Union, [a, b])
     }
 
-    fn less(&self, a: &Node, b: &Node) -> Option<Node> {
-        match (&a.kind, &b.kind) {
-            (NodeKind::Word(a), NodeKind::Word(b)) => Some(truth(a < b)),
-            (NodeKind::Word(0), NodeKind::Count) => Some(self.any(&b.children[0])),
-            (NodeKind::Count, NodeKind::Word(1)) => Some(self.not(&self.any(&a.children[0]))),
-            _ => None,
-        }
+    pub fn intersection(&self, a: &Node, b: &Node) -> Node {
+        self.op(NodeKind::Intersection, [a, b])
     }
 
-    fn same(&self, form: &NodeKind, a: &Node, b: &Node) -> Option<Node> {
-        match (&a.kind, b.word()) {
-            _ if a == b && a.effects.is_pure() => Some(truth(true)),
-            (NodeKind::Word(_), Some(_)) => Some(truth(false)),
-            (NodeKind::Word(_), None) => Some(self.op(form.clone(), [b, a])),
-            (NodeKind::Count, Some(0)) | (NodeKind::First, Some(NONE)) => {
-                Some(self.not(&self.any(&a.children[0])))
-            }
-            (NodeKind::If, Some(_)) if a.children[1..].iter().any(Node::is_constant) => {
-                let [then, otherwise] =
-                    [1, 2].map(|at| self.op(form.clone(), [&a.children[at], b]));
-                Some(self.if_else(&a.children[0], &then, &otherwise))
-            }
-            _ => None,
-        }
+    pub fn difference(&self, a: &Node, b: &Node) -> Node {
+        self.op(NodeKind::Difference, [a, b])
     }
 
-    fn branch(&self, condition: &Node, then: &Node, otherwise: &Node) -> Option<Node> {
-        let answers = |a: &Node, b: &Node| (a.word(), b.word());
-        match (&condition.kind, &condition.children[..]) {
-            (NodeKind::Word(holds), _) => Some(if *holds != 0 { then } else { otherwise }.clone()),
-            _ if then == otherwise && condition.effects.is_pure() => Some(then.clone()),
-            _ if answers(then, otherwise) == (Some(1), Some(0)) => Some(condition.clone()),
-            (NodeKind::If, [inner, yes, no]) if answers(yes, no) == (Some(0), Some(1)) => {
-                Some(self.if_else(inner, otherwise, then))
-            }
-            (NodeKind::Equal(_), [subject, known])
-                if self.optimised && known.is_constant() && self.is_asked_again(subject, then) =>
-            {
-                Some(self.if_else(
-                    condition,
-                    &self.replace(then, &[(subject.clone(), known.clone())]),
-                    otherwise,
-                ))
-            }
-            _ => None,
-        }
+    /// The set of one member, which is empty if that member is absent.
+    pub fn singleton(&self, member: &Node) -> Node {
+        self.op(NodeKind::Singleton, [member])
     }
 
-    /// Whether a value reads a piece's kind, which has just been tested and cannot have changed.
-    fn is_asked_again(&self, subject: &Node, value: &Node) -> bool {
-        fn holds(node: &Node, subject: &Node) -> bool {
-            node == subject
-                || node.size > subject.size
-                    && node.effects.reads & IDENTITY != 0
-                    && node.children.iter().any(|part| holds(part, subject))
-        }
-        let is_settled = !subject.effects.has_side_effects
-            && (value.effects.writes | value.effects.lookahead_writes) & subject.effects.reads == 0;
-        subject.kind == NodeKind::Load(self.slots.kind_of) && is_settled && holds(value, subject)
+    pub fn contains(&self, members: &Node, member: &Node) -> Node {
+        self.op(NodeKind::Contains, [members, member])
     }
 
-    fn fold_routine(&self, routine: Routine, parts: &[Node]) -> Option<Node> {
-        if let (Routine::Join, [list, more]) = (routine, parts) {
-            let items = self
-                .items(more)
-                .filter(|items| list.depth + items.len() < 32)?;
-            return Some(items.iter().fold(list.clone(), |list, item| {
-                self.routine(Routine::Append, [&list, item])
-            }));
-        }
-        let blockable = match routine {
-            Routine::Slide => parts[2].word() != Some(1),
-            Routine::Ride => parts[3].word() != Some(1),
-            _ => false,
-        };
-        if blockable || !parts.iter().all(Node::is_constant) {
-            return None;
-        }
-        let words = std::array::from_fn(|at| parts.get(at).and_then(Node::word).unwrap_or(0));
-        let sets =
-            std::array::from_fn(|at| parts.get(at).and_then(Node::set).unwrap_or(Bits::EMPTY));
-        match routine
-            .pure(self.components, words, sets, Bits::EMPTY)?
-            .ok()?
-        {
-            RoutineValue::Word(result) => Some(word(result)),
-            RoutineValue::Set(result) => Some(set(result)),
-            RoutineValue::Nothing => None,
-        }
+    /// Whether a set has any member.
+    pub fn any(&self, members: &Node) -> Node {
+        self.op(NodeKind::Any, [members])
     }
 
-    /// Geometry with fixed arguments becomes a table.
-    fn tabulate_routine(&self, routine: Routine, parts: &[Node]) -> Option<Node> {
-        let pattern = |leaps: Vec<model::Offset>, range: &Node, from: &Node, seat: &Node| {
-            let range = range.word()?.clamp(0, model::limits::MEMBERS as Word);
-            let mut lines: Vec<_> = leaps
-                .into_iter()
-                .map(|leap| (leap, range))
-                .filter(|_| range > 0)
-                .collect();
-            lines.sort_unstable();
-            Some(self.op(NodeKind::Reach(Rc::new(lines)), [from, seat]))
-        };
-        match (routine, parts) {
-            _ if !self.optimised => None,
-            (Routine::Slide, [from, directions, range, seat]) => {
-                pattern(model::Offset::compass(directions.set()?), range, from, seat)
-            }
-            (Routine::Ride, [from, a, b, range]) => pattern(
-                model::Offset::leaps(a.word()?, b.word()?),
-                range,
-                from,
-                &word(NONE),
-            ),
-            (Routine::Line, [number, axis, seat]) if number.is_constant() => {
-                let lines = (NONE..self.components.players.len() as Word)
-                    .map(|seat| self.routine(routine, [number, axis, &word(seat)]));
-                Some(self.table(lines, seat))
-            }
-            _ => None,
-        }
+    /// The union of an array's sets, over a set of indices.
+    pub fn gather(&self, array: Slot, indices: &Node) -> Node {
+        self.op(NodeKind::Gather(array), [indices])
     }
-}
 
-/// Drops what does nothing, and what comes after the round has ended.
-fn flatten(parts: &[Node]) -> Node {
-    let mut steps: Vec<Node> = Vec::new();
-    let value = parts.last().filter(|last| last.bank != Bank::Nothing);
-    for part in parts
-        .iter()
-        .take(parts.len() - usize::from(value.is_some()))
-        .filter(|part| !part.effects.is_pure())
-    {
-        match part.kind {
-            NodeKind::Sequence => steps.extend(part.children.iter().cloned()),
-            _ => steps.push(part.clone()),
-        }
-        if always_halts(part) {
-            break;
-        }
+    /// The pieces that stand on some cells.
+    pub fn pieces_on(&self, cells: &Node) -> Node {
+        self.op(NodeKind::PiecesOn, [cells])
     }
-    steps.extend(value.cloned());
-    // A statement stays a statement, though it ends by working out a value for its fault.
-    if value.is_none() && steps.last().is_some_and(|last| last.bank != Bank::Nothing) {
-        steps.push(nothing());
-    }
-    if steps.len() == 1 {
-        steps.swap_remove(0)
-    } else {
-        Node::new(NodeKind::Sequence, steps)
-    }
-}
 
-pub fn always_halts(node: &Node) -> bool {
-    match node.kind {
-        NodeKind::Halt | NodeKind::Call(.., true) => true,
-        NodeKind::Sequence | NodeKind::Let(_) | NodeKind::At(_) => {
-            node.children.last().is_some_and(always_halts)
-        }
-        NodeKind::If => node.children[1..].iter().all(always_halts),
-        _ => false,
+    /// The cells of `among` on which one of `pieces` stands.
+    pub fn cells_of(&self, pieces: &Node, among: &Node) -> Node {
+        self.op(NodeKind::CellsOf, [pieces, among])
+    }
+
+    /// The members of `cells` on which a piece stands.
+    pub fn occupied(&self, cells: &Node) -> Node {
+        self.intersection(cells, &load(self.slots.occupied))
     }
 }

@@ -1,177 +1,242 @@
 //! Turns a test of one member into the set of all members that pass it.
+//!
+//! The pieces of `s` for which `piece.kind == Pawn` are `s & kind_pieces[Pawn]`, with no loop.
+//! In the rules here, `mask(t)` is the set of each `x` that passes the test `t`.
+
+use std::mem;
 
 use super::builder::Builder;
-use crate::compile::ir::{Node, NodeKind, Var, empty_set, full_set, load, set, var};
+use crate::compile::ir::{Node, NodeKind, Slot, Var, empty_set, full_set, load, set};
 use crate::model::{BitSet, Bits, NONE, Sort, Word};
 
+/// A set is not narrowed to this depth, because the compiler walks trees by recursion.
+const NARROWED_DEPTH_LIMIT: usize = 100;
+
+/// The largest mask that may be used twice. Nested branches would double it again and again.
+const LARGEST_REPEATED_MASK: usize = 200;
+
+/// A test of whether the piece on a cell is one of some pieces.
+struct OccupantTest<'n> {
+    pieces: &'n Node,
+    is_negated: bool,
+}
+
 impl Builder<'_> {
-    /// The members of `among` for which `test` holds, if sets alone can work that out.
+    /// The members of `among` for which `test` holds, if set operations alone can work that out.
     pub fn filter_by_sets(&self, member: Var, among: &Node, test: &Node) -> Option<Node> {
         if !self.optimised || !test.effects.is_pure() || among.effects.has_side_effects {
             return None;
         }
-        // Cells are narrowed step by step, because finding the cells of a set of pieces costs by their number.
-        if let Some((pieces, negated)) = self.occupant_test(member, test) {
-            let holding = self.cells_of(&pieces, among);
-            return Some(if negated {
-                self.difference(among, &holding)
-            } else {
-                holding
+
+        // Finding the cells of some pieces costs by the cell, so only `among` is looked at.
+        if let Some(occupant_test) = self.as_occupant_test(member, test) {
+            let holding = self.cells_of(occupant_test.pieces, among);
+            if occupant_test.is_negated {
+                return Some(self.difference(among, &holding));
+            }
+            return Some(holding);
+        }
+
+        let mask = self.mask_of(member, test)?;
+        Some(self.intersection(among, &mask))
+    }
+
+    /// Recognises `occupant[cell] in pieces`, and its negation.
+    fn as_occupant_test<'n>(&self, cell: Var, test: &'n Node) -> Option<OccupantTest<'n>> {
+        if let Some(negated) = test.as_negation() {
+            let inner = self.as_occupant_test(cell, negated)?;
+            return Some(OccupantTest {
+                is_negated: !inner.is_negated,
+                ..inner
             });
         }
-        Some(self.intersection(among, &self.mask(member, test)?))
-    }
 
-    /// For "the piece on this cell is (not) one of these", those pieces.
-    fn occupant_test(&self, cell: Var, test: &Node) -> Option<(Node, bool)> {
-        match (&test.kind, &test.children[..]) {
-            (NodeKind::If, [inner, yes, no]) if (yes.word(), no.word()) == (Some(0), Some(1)) => {
-                self.occupant_test(cell, inner)
-                    .map(|(pieces, negated)| (pieces, !negated))
-            }
-            (NodeKind::Contains, [pieces, piece])
-                if !pieces.mentions(cell)
-                    && *piece == self.load_at(self.slots.occupant, &var(cell)) =>
-            {
-                Some((pieces.clone(), false))
-            }
-            _ => None,
+        let (NodeKind::Contains, [pieces, piece]) = (&test.kind, &test.children[..]) else {
+            return None;
+        };
+        if pieces.mentions(cell) || !piece.index_into(self.slots.occupant)?.is_var(cell) {
+            return None;
         }
+        Some(OccupantTest {
+            pieces,
+            is_negated: false,
+        })
     }
 
-    /// Narrows `among` by each of the tests that can be sieved, and leaves the others in `tests`.
-    pub fn narrow(&self, member: Var, mut among: Node, tests: &mut Vec<Node>) -> Node {
-        tests.retain(|test| {
-            match self
-                .filter_by_sets(member, &among, test)
-                .filter(|narrowed| narrowed.depth < 100)
-            {
-                Some(narrowed) => {
-                    among = narrowed;
-                    false
-                }
-                None => true,
+    /// Filters `among` by each test that set operations can make, and leaves the rest in `tests`.
+    pub(super) fn filter_by_each(&self, member: Var, among: &Node, tests: &mut Vec<Node>) -> Node {
+        let mut among = among.clone();
+        for test in mem::take(tests) {
+            match self.filter_by_sets(member, &among, &test) {
+                Some(narrowed) if narrowed.depth < NARROWED_DEPTH_LIMIT => among = narrowed,
+                _ => tests.push(test),
             }
-        });
+        }
         among
     }
 
-    /// A set that has `member` just when `test` holds. What it has of things that cannot be members is left open.
-    fn mask(&self, member: Var, test: &Node) -> Option<Node> {
+    /// A set that has `member` just when `test` holds. It may or may not have values that the
+    /// member cannot take.
+    fn mask_of(&self, member: Var, test: &Node) -> Option<Node> {
+        // mask(c)  =>  c ? full : {}, if c is the same for every member
         if !test.mentions(member) {
             return Some(self.if_else(test, &full_set(), &empty_set()));
         }
+        // mask(t(x))  =>  a constant, if t depends on nothing else
         if let Some(results) = self.tabulate(test, member) {
-            return Some(passing(&results, |result| result.word() != Some(0)));
+            return Some(values_where(&results, &|result| !result.is_false()));
         }
-        let independent = |node: &Node| !node.mentions(member);
+
         match (&test.kind, &test.children[..]) {
             (NodeKind::If, [condition, then, otherwise]) => {
-                let (then, otherwise) = (self.mask(member, then)?, self.mask(member, otherwise)?);
-                if independent(condition) {
-                    return Some(self.if_else(condition, &then, &otherwise));
-                }
-                let holds = self.mask(member, condition)?;
-                Some(match (then.is_full_set(), otherwise.is_full_set()) {
-                    (true, _) => self.union(&holds, &otherwise),
-                    (_, true) => self.difference(&full_set(), &self.difference(&holds, &then)),
-                    _ if holds.size > 200 => return None,
-                    _ => self.union(
-                        &self.intersection(&holds, &then),
-                        &self.difference(&otherwise, &holds),
-                    ),
-                })
+                self.mask_of_if(member, condition, then, otherwise)
             }
-            (NodeKind::Let(name), [value, body]) if independent(value) => {
-                Some(self.op(NodeKind::Let(*name), [value, &self.mask(member, body)?]))
+            (NodeKind::Let(name), [value, body]) => self.mask_of_let(member, *name, value, body),
+            (NodeKind::Contains, [wanted, value]) if !wanted.mentions(member) => {
+                self.mask_of_contains(member, value, wanted)
             }
-            (NodeKind::Let(name), [value, body])
-                if body.effects.lookahead_writes == 0 && self.afford(value.size * body.size) =>
+            (NodeKind::Equal(size), [value, wanted] | [wanted, value])
+                if !wanted.mentions(member) =>
             {
-                self.mask(member, &self.substitute(body, *name, value))
-            }
-            (NodeKind::Contains, [members, value]) if independent(members) => {
-                self.giving_one_of(member, value, members)
-            }
-            (NodeKind::Equal(size), [value, wanted] | [wanted, value]) if independent(wanted) => {
-                self.giving(member, value, wanted, *size)
+                self.mask_of_equal(member, value, wanted, *size)
             }
             _ => None,
         }
     }
 
-    /// The members for which `value` is `wanted`, which may be absent. `size` is how many values there are, if known.
-    fn giving(&self, member: Var, value: &Node, wanted: &Node, size: usize) -> Option<Node> {
-        if *value == var(member) {
+    fn mask_of_if(
+        &self,
+        member: Var,
+        condition: &Node,
+        then: &Node,
+        otherwise: &Node,
+    ) -> Option<Node> {
+        let then = self.mask_of(member, then)?;
+        let otherwise = self.mask_of(member, otherwise)?;
+        // mask(c ? a : b)  =>  c ? mask(a) : mask(b), if c is the same for every member
+        if !condition.mentions(member) {
+            return Some(self.if_else(condition, &then, &otherwise));
+        }
+
+        let holds = self.mask_of(member, condition)?;
+        // mask(c ? yes : b)  =>  mask(c) + mask(b)
+        if then.is_full_set() {
+            return Some(self.union(&holds, &otherwise));
+        }
+        // mask(c ? a : yes)  =>  full - (mask(c) - mask(a))
+        if otherwise.is_full_set() {
+            let failing = self.difference(&holds, &then);
+            return Some(self.difference(&full_set(), &failing));
+        }
+        if holds.size > LARGEST_REPEATED_MASK {
+            return None;
+        }
+        // mask(c ? a : b)  =>  (mask(c) & mask(a)) + (mask(b) - mask(c))
+        let by_then = self.intersection(&holds, &then);
+        let by_otherwise = self.difference(&otherwise, &holds);
+        Some(self.union(&by_then, &by_otherwise))
+    }
+
+    fn mask_of_let(&self, member: Var, name: Var, value: &Node, body: &Node) -> Option<Node> {
+        // mask(let y = v in t)  =>  let y = v in mask(t), if v is the same for every member
+        if !value.mentions(member) {
+            let body = self.mask_of(member, body)?;
+            return Some(self.op(NodeKind::Let(name), [value, &body]));
+        }
+
+        // Inside a lookahead, the value might come out differently.
+        if body.effects.has_lookahead() || !self.afford(value.size * body.size) {
+            return None;
+        }
+        // mask(let y = v in t)  =>  mask(t[y := v])
+        let inlined = self.substitute(body, name, value);
+        self.mask_of(member, &inlined)
+    }
+
+    /// The members for which `value` equals `wanted`, which may be absent. `size` is how many
+    /// values there are, or 0 if that is not known.
+    fn mask_of_equal(&self, member: Var, value: &Node, wanted: &Node, size: usize) -> Option<Node> {
+        // mask(x == w)  =>  {w}
+        if value.is_var(member) {
             return Some(self.singleton(wanted));
         }
+        // mask(f(x) == w)  =>  table(mask(f(x) == none), mask(f(x) == 0), ..)[w]
         if size > 0
             && let Some(results) = self.tabulate(value, member)
         {
-            let sets = (NONE..size as Word)
-                .map(|each| passing(&results, |result| result.word() == Some(each)));
-            return Some(self.table(sets, wanted));
+            let masks = (NONE..size as Word)
+                .map(|answer| values_where(&results, &|result| result.word() == Some(answer)));
+            return Some(self.table(masks, wanted));
         }
-        if let (NodeKind::If, [condition, then, otherwise]) = (&value.kind, &value.children[..]) {
-            let [then, otherwise] =
-                [then, otherwise].map(|arm| self.op(NodeKind::Equal(size), [arm, wanted]));
-            return self.mask(
-                member,
-                &Node::new(NodeKind::If, vec![condition.clone(), then, otherwise]),
-            );
+        // mask((c ? a : b) == w)  =>  mask(c ? a == w : b == w)
+        if let Some((condition, then, otherwise)) = value.as_if() {
+            let then = self.op(NodeKind::Equal(size), [then, wanted]);
+            let otherwise = self.op(NodeKind::Equal(size), [otherwise, wanted]);
+            let test = Node::new(NodeKind::If, vec![condition.clone(), then, otherwise]);
+            return self.mask_of(member, &test);
         }
-        let present = self.giving_one_of(member, value, &self.singleton(wanted))?;
+
+        // mask(v == w)  =>  mask(v in {w}), if w cannot be absent
+        let if_present = self.mask_of_contains(member, value, &self.singleton(wanted))?;
         if wanted.word().is_some_and(|wanted| wanted != NONE) {
-            return Some(present);
+            return Some(if_present);
         }
-        let absent = self.difference(
-            &full_set(),
-            &self.giving_one_of(member, value, &full_set())?,
-        );
-        Some(self.if_else(&self.is_none(wanted), &absent, &present))
+        // mask(v == w)  =>  w == none ? full - mask(v in full) : mask(v in {w})
+        let with_a_value = self.mask_of_contains(member, value, &full_set())?;
+        let if_absent = self.difference(&full_set(), &with_a_value);
+        Some(self.if_else(&self.is_none(wanted), &if_absent, &if_present))
     }
 
-    /// The members for which `value` is in `wanted`.
-    fn giving_one_of(&self, member: Var, value: &Node, wanted: &Node) -> Option<Node> {
-        if *value == var(member) {
+    /// The members for which `value` is in the set `wanted`.
+    fn mask_of_contains(&self, member: Var, value: &Node, wanted: &Node) -> Option<Node> {
+        // mask(x in w)  =>  w
+        if value.is_var(member) {
             return Some(wanted.clone());
         }
-        let (NodeKind::Load(slot), [inner]) = (&value.kind, &value.children[..]) else {
+        // mask(array[i] in w)  =>  mask(i in preimage(array, w))
+        let (NodeKind::Load(array), [index]) = (&value.kind, &value.children[..]) else {
             return None;
         };
+        let indices = self.preimage(*array, wanted)?;
+        self.mask_of_contains(member, index, &indices)
+    }
+
+    /// The indices at which an array holds one of `wanted`, if the engine keeps its inverse.
+    fn preimage(&self, array: Slot, wanted: &Node) -> Option<Node> {
         let slots = self.slots;
-        let holders = |array, sort| {
-            self.op(
-                NodeKind::Gather(array),
-                [&self.intersection(wanted, &self.every(sort))],
-            )
-        };
-        let inverse = match *slot {
-            it if it == slots.occupant => self.cells_of(wanted, &load(slots.occupied)),
-            it if it == slots.cell_of => self.pieces_on(&self.occupied(wanted)),
-            it if (it == slots.kind_of || it == slots.owner_of) && wanted.is_full_set() => {
-                full_set()
-            }
-            it if it == slots.kind_of && !wanted.is_constant() => {
-                self.op(NodeKind::Gather(slots.kind_pieces), [wanted])
-            }
-            it if it == slots.kind_of => holders(slots.kind_pieces, Sort::Kind),
-            it if it == slots.owner_of && !wanted.is_constant() => {
-                self.op(NodeKind::Gather(slots.owner_pieces), [wanted])
-            }
-            it if it == slots.owner_of => holders(slots.owner_pieces, Sort::Player),
-            _ => return None,
-        };
-        self.giving_one_of(member, inner, &inverse)
+        if array == slots.occupant {
+            Some(self.cells_of(wanted, &load(slots.occupied)))
+        } else if array == slots.cell_of {
+            Some(self.pieces_on(&self.occupied(wanted)))
+        } else if array == slots.kind_of {
+            Some(self.pieces_with(slots.kind_pieces, Sort::Kind, wanted))
+        } else if array == slots.owner_of {
+            Some(self.pieces_with(slots.owner_pieces, Sort::Player, wanted))
+        } else {
+            None
+        }
+    }
+
+    /// The pieces with one of the `wanted` kinds or owners, from an array with that sort of key.
+    fn pieces_with(&self, array: Slot, key: Sort, wanted: &Node) -> Node {
+        // Every piece has a kind and an owner.
+        if wanted.is_full_set() {
+            return full_set();
+        }
+        if !wanted.is_constant() {
+            return self.gather(array, wanted);
+        }
+        // A constant mask may have members that lie past the end of the array.
+        let keys = self.intersection(wanted, &self.every(key));
+        self.gather(array, &keys)
     }
 }
 
-/// The values whose result passes. The first result is for the absent value.
-fn passing(results: &[Node], passes: impl Fn(&Node) -> bool) -> Node {
-    set(Bits::of(
-        (NONE..)
-            .zip(results)
-            .filter(|(_, result)| passes(result))
-            .map(|(value, _)| value),
-    ))
+/// The set of the values whose tabulated result passes. The first result is for the absent value.
+fn values_where(results: &[Node], passes: &dyn Fn(&Node) -> bool) -> Node {
+    let passing = (NONE..)
+        .zip(results)
+        .filter(|(_, result)| passes(result))
+        .map(|(value, _)| value);
+    set(Bits::of(passing))
 }

@@ -1,334 +1,44 @@
-//! Loops that need not be loops.
+//! The rewrite rules for loops, which replace a loop with set operations or give it less to do.
+//!
+//! `count(piece for piece in pieces if piece.kind == Pawn)` ends as `count(kind_cells[Pawn])`.
 
 use super::builder::Builder;
 use crate::compile::ir::{Bank, Node, NodeKind, Var, empty_set, load, nothing, truth, var, word};
-use crate::model::{BitSet, NONE, Sort, Type, limits};
+use crate::model::{NONE, Sort, Type};
 use crate::types::Fold;
-use crate::vm::{Heap, Routine};
 
-impl Builder<'_> {
-    pub fn fold_of(
-        &self,
-        fold: Fold,
-        member: Var,
-        source: &Node,
-        guard: &Node,
-        value: &Node,
-    ) -> Node {
-        self.op(NodeKind::Fold(fold, member), [source, guard, value])
-    }
+/// A source with this many nodes is not narrowed by where its pieces can go. A source that has
+/// been narrowed once is no longer so small, so the rule cannot apply again and again.
+const NARROWABLE_SOURCE_LIMIT: usize = 12;
 
-    pub fn filter(&self, member: Var, source: &Node, test: &Node) -> Node {
-        self.fold_of(
-            Fold::Union,
-            member,
-            source,
-            test,
-            &self.singleton(&var(member)),
-        )
-    }
+/// The fields and the children of a `NodeKind::Fold`.
+#[derive(Clone, Copy)]
+pub(super) struct FoldLoop<'n> {
+    pub fold: Fold,
+    pub member: Var,
+    pub source: &'n Node,
+    pub guard: &'n Node,
+    pub value: &'n Node,
+}
 
-    /// The members of a set or list, if they are known.
-    pub fn items(&self, source: &Node) -> Option<Vec<Node>> {
-        match (&source.kind, &source.children[..]) {
-            (NodeKind::Set(members), _) => Some(members.members().map(word).collect()),
-            (NodeKind::Word(Heap::EMPTY_LIST), _) => Some(Vec::new()),
-            (NodeKind::Numbers, [low, high]) => {
-                let numbers = low.word()?..=high.word()?;
-                (numbers.clone().nth(limits::MEMBERS).is_none())
-                    .then(|| numbers.map(word).collect())
-            }
-            (NodeKind::Routine(Routine::Append), [rest, last]) => {
-                Some([self.items(rest)?, vec![last.clone()]].concat())
-            }
-            _ => None,
-        }
-    }
-
-    /// A `for` statement.
-    pub fn repeat(&self, member: Var, source: &Node, body: &Node) -> Option<Node> {
-        if source.is_empty_set() || body.effects.is_pure() && source.effects.is_pure() {
-            return Some(nothing());
-        }
-        let only = self.items(source).filter(|items| items.len() == 1)?;
-        Some(self.op(NodeKind::Let(member), [&only[0], body]))
-    }
-
-    pub fn fold(
-        &self,
-        fold: Fold,
-        member: Var,
-        source: &Node,
-        guard: &Node,
-        value: &Node,
-    ) -> Option<Node> {
-        if !source.effects.is_pure()
-            || guard.effects.has_side_effects
-            || value.effects.has_side_effects
-        {
-            return None;
-        }
-        let finds_nothing = guard.word() == Some(0)
-            || fold == Fold::Any && value.word() == Some(0)
-            || fold == Fold::Union && value.is_empty_set();
-        if finds_nothing && !guard.effects.may_fault {
-            return Some(neutral(fold));
-        }
-        // Directions are written out so that movement becomes tables.
-        let few = if member.ty.sort() == Sort::Direction {
-            8
-        } else if source.bank == Bank::Word {
-            4
-        } else {
-            1
+impl FoldLoop<'_> {
+    /// Whether no member can add anything to the result.
+    fn finds_nothing(&self) -> bool {
+        let is_value_neutral = match self.fold {
+            Fold::Any => self.value.is_false(),
+            Fold::Union => self.value.is_empty_set(),
+            Fold::Sum | Fold::Max | Fold::Min | Fold::First | Fold::Gather => false,
         };
-        self.unroll(fold, member, source, guard, value, few)
-            .or_else(|| {
-                let is_tiny =
-                    guard.size + value.size <= 16 && !guard.effects.costly && !value.effects.costly;
-                let unrolled =
-                    || is_tiny.then(|| self.unroll(fold, member, source, guard, value, 12))?;
-                self.optimised.then(|| {
-                    self.by_sets(fold, member, source, guard, value)
-                        .or_else(unrolled)
-                })?
-            })
+        self.guard.is_false() || is_value_neutral
     }
 
-    /// Writes out a loop of a `few` rounds, or one whose every round is constant.
-    fn unroll(
-        &self,
-        fold: Fold,
-        member: Var,
-        source: &Node,
-        guard: &Node,
-        value: &Node,
-        few: usize,
-    ) -> Option<Node> {
-        let (items, guard) = match (&source.kind, &source.children[..]) {
-            (NodeKind::Singleton, [only]) => (
-                vec![only.clone()],
-                self.and(&self.not(&self.is_none(&var(member))), guard),
-            ),
-            _ => (self.items(source)?, guard.clone()),
-        };
-        let size = guard.size + value.size;
-        let is_static = [&guard, value].iter().all(|part| {
-            part.effects.reads == 0 && part.free_vars.iter().all(|&id| id == member.id)
-        });
-        let is_short = items.len() <= 1 || items.len() <= few && size < 200;
-        if !(is_short || is_static && items.iter().all(Node::is_constant))
-            || !self.afford(items.len() * size)
-        {
-            return None;
-        }
-        let given = |item: &Node, body: &Node| self.op(NodeKind::Let(member), [item, body]);
-        let rounds: Vec<_> = items
-            .iter()
-            .map(|item| (given(item, &guard), given(item, value)))
-            .collect();
-        let is_constant = rounds.iter().all(|(guard, value)| {
-            guard.word() == Some(0) || guard.is_constant() && value.is_constant()
-        });
-        let guarded: Vec<_> = rounds
-            .iter()
-            .map(|(guard, value)| self.if_else(guard, value, &neutral(fold)))
-            .collect();
-        let passed = || {
-            rounds
-                .iter()
-                .filter(|(guard, _)| guard.word() != Some(0))
-                .map(|(_, value)| value)
-        };
-        match fold {
-            _ if !is_short && !is_constant => None,
-            Fold::Any => Some(self.any_of(&guarded)),
-            Fold::Union if items.len() <= 12 => Some(
-                guarded
-                    .iter()
-                    .fold(empty_set(), |all, more| self.union(&all, more)),
-            ),
-            Fold::Union => Some(self.join(&guarded, empty_set(), Self::union)),
-            Fold::Sum => {
-                Some(self.join(&guarded, word(0), |it, a, b| it.op(NodeKind::Add, [a, b])))
-            }
-            Fold::First if is_constant => Some(passed().next().cloned().unwrap_or(neutral(fold))),
-            Fold::First => Some(
-                rounds
-                    .iter()
-                    .rev()
-                    .fold(neutral(fold), |later, (guard, value)| {
-                        self.if_else(guard, value, &later)
-                    }),
-            ),
-            Fold::Max if is_constant => {
-                Some(word(passed().filter_map(Node::word).max().unwrap_or(0)))
-            }
-            Fold::Min if is_constant => {
-                Some(word(passed().filter_map(Node::word).min().unwrap_or(0)))
-            }
-            Fold::Max | Fold::Min if rounds.len() == 2 && guard.word() == Some(1) => {
-                Some(self.let_in(&rounds[0].1, Type::NUMBER, |a| {
-                    self.let_in(&rounds[1].1, Type::NUMBER, |b| {
-                        self.if_else(
-                            &self.op(
-                                NodeKind::Less,
-                                if fold == Fold::Max { [a, b] } else { [b, a] },
-                            ),
-                            b,
-                            a,
-                        )
-                    })
-                }))
-            }
-            _ => None,
-        }
+    /// Whether the result depends on the order of the members.
+    fn is_ordered(&self) -> bool {
+        matches!(self.fold, Fold::First | Fold::Gather)
     }
 
-    fn by_sets(
-        &self,
-        fold: Fold,
-        member: Var,
-        source: &Node,
-        guard: &Node,
-        value: &Node,
-    ) -> Option<Node> {
-        if source.bank != Bank::Set || source.kind == NodeKind::StartingWith {
-            return None;
-        }
-        // Which fault is met, if any, depends on the order in which members are tried.
-        if guard.effects.may_fault || value.effects.may_fault {
-            return None;
-        }
-        if let (NodeKind::If, [condition, arms @ ..]) = (&source.kind, &source.children[..])
-            && arms.iter().any(Node::is_empty_set)
-        {
-            let [then, otherwise] =
-                [0, 1].map(|arm| self.fold_of(fold, member, &arms[arm], guard, value));
-            return Some(self.if_else(condition, &then, &otherwise));
-        }
-        let in_any_order = !matches!(fold, Fold::First | Fold::Gather);
-        if source.kind == NodeKind::PiecesOn
-            && in_any_order
-            && guard.effects.lookahead_writes | value.effects.lookahead_writes == 0
-        {
-            let cell = self.fresh(Type::CELL);
-            let changes = [
-                (self.load_at(self.slots.cell_of, &var(member)), var(cell)),
-                (var(member), self.load_at(self.slots.occupant, &var(cell))),
-            ];
-            return Some(self.fold_of(
-                fold,
-                cell,
-                &self.occupied(&source.children[0]),
-                &self.replace(guard, &changes),
-                &self.replace(value, &changes),
-            ));
-        }
-        let mut tests = Vec::new();
-        self.conjuncts(guard, true, &mut tests);
-        if fold == Fold::Any {
-            self.conjuncts(value, true, &mut tests);
-        }
-        let before = tests.len();
-        let narrowed = self.narrow(member, source.clone(), &mut tests);
-        if tests.len() < before {
-            let value = if fold == Fold::Any {
-                truth(true)
-            } else {
-                value.clone()
-            };
-            return Some(self.fold_of(fold, member, &narrowed, &self.all(&tests), &value));
-        }
-        match fold {
-            _ if !tests.is_empty() => self.knowing_the_piece(fold, member, source, guard, value),
-            Fold::Any => Some(self.any(source)),
-            Fold::Sum if value.word() == Some(1) => Some(self.op(NodeKind::Count, [source])),
-            Fold::First if *value == var(member) => Some(self.op(NodeKind::First, [source])),
-            Fold::Union => self.image(member, source, value),
-            _ => None,
-        }
-    }
-
-    /// A search among some pieces' cells, with what those pieces have in common put in, and left out where it must fail.
-    fn knowing_the_piece(
-        &self,
-        fold: Fold,
-        cell: Var,
-        source: &Node,
-        guard: &Node,
-        value: &Node,
-    ) -> Option<Node> {
-        let facts = self.facts_about(cell, source);
-        let known = Some(guard)
-            .filter(|_| !facts.is_empty() && self.afford(guard.size))
-            .map(|it| self.as_things_stand(it, &facts))?;
-        if known.size < guard.size {
-            return Some(self.fold_of(fold, cell, source, &known, value));
-        }
-        let mut tests = Vec::new();
-        self.conjuncts(guard, true, &mut tests);
-        // A source that has been narrowed once is no longer small.
-        tests.retain(|_| source.size < 12);
-        let has_somewhere = |test: &Node| match (&test.kind, &test.children[..]) {
-            (NodeKind::Fold(Fold::Any, _), [targets, ..]) => {
-                self.origins(cell, targets, &self.every(Sort::Cell))
-            }
-            _ => None,
-        };
-        let hopeful = self.intersection(source, &tests.iter().find_map(has_somewhere)?);
-        Some(Node::new(
-            NodeKind::Fold(fold, cell),
-            vec![hopeful, guard.clone(), value.clone()],
-        ))
-    }
-
-    /// Replaces values, but not after an imagined move.
-    fn as_things_stand(&self, node: &Node, facts: &[(Node, Node)]) -> Node {
-        match node.effects.lookahead_writes {
-            0 => self.replace(node, facts),
-            _ if node.is_lookahead() || matches!(node.kind, NodeKind::Call(..)) => node.clone(),
-            _ => self.make(
-                node.kind.clone(),
-                node.children
-                    .iter()
-                    .map(|part| self.as_things_stand(part, facts))
-                    .collect(),
-            ),
-        }
-    }
-
-    /// The union of a set's values over a whole source, where one instruction gives it.
-    fn image(&self, member: Var, source: &Node, value: &Node) -> Option<Node> {
-        let is_member = |node: &Node| *node == var(member);
-        let slots = self.slots;
-        match (&value.kind, &value.children[..]) {
-            (NodeKind::Singleton, [one]) if is_member(one) => Some(source.clone()),
-            (NodeKind::Singleton, [one]) if let Some(cell) = one.index_into(slots.occupant) => {
-                Some(self.pieces_on(&self.image(member, source, &self.singleton(cell))?))
-            }
-            (NodeKind::Singleton, [one]) if let Some(piece) = one.index_into(slots.cell_of) => {
-                Some(self.cells_of(
-                    &self.image(member, source, &self.singleton(piece))?,
-                    &load(slots.occupied),
-                ))
-            }
-            (NodeKind::Load(slot), [index]) if is_member(index) => {
-                Some(self.op(NodeKind::Gather(*slot), [source]))
-            }
-            (NodeKind::PiecesOn, [cells]) => Some(self.pieces_on(&self.fold_of(
-                Fold::Union,
-                member,
-                source,
-                &truth(true),
-                cells,
-            ))),
-            (NodeKind::Reach(_), [from, seat]) if !seat.mentions(member) => Some(self.op(
-                value.kind.clone(),
-                [&self.image(member, source, from)?, seat],
-            )),
-            _ => None,
-        }
+    fn has_lookahead(&self) -> bool {
+        self.guard.effects.has_lookahead() || self.value.effects.has_lookahead()
     }
 }
 
@@ -338,5 +48,241 @@ pub fn neutral(fold: Fold) -> Node {
         Fold::Union => empty_set(),
         Fold::First => word(NONE),
         Fold::Any | Fold::Sum | Fold::Max | Fold::Min | Fold::Gather => word(0),
+    }
+}
+
+/// Whether a loop's source is a set that is gone through from its lowest member.
+pub(super) fn is_plain_set(source: &Node) -> bool {
+    source.bank == Bank::Set && source.kind != NodeKind::StartingWith
+}
+
+impl Builder<'_> {
+    pub(super) fn simplify_for(&self, member: Var, source: &Node, body: &Node) -> Option<Node> {
+        // for x in {} { body }  =>  nothing
+        // for x in s { pure }  =>  nothing
+        if source.is_empty_set() || (body.effects.is_pure() && source.effects.is_pure()) {
+            return Some(nothing());
+        }
+        // for x in [v] { body }  =>  let x = v in body
+        match &self.items(source)?[..] {
+            [only] => Some(self.op(NodeKind::Let(member), [only, body])),
+            _ => None,
+        }
+    }
+
+    pub(super) fn simplify_fold(&self, whole: FoldLoop) -> Option<Node> {
+        let FoldLoop {
+            source,
+            guard,
+            value,
+            ..
+        } = whole;
+        let has_side_effects = guard.effects.has_side_effects || value.effects.has_side_effects;
+        if has_side_effects || !source.effects.is_pure() {
+            return None;
+        }
+
+        // sum(v for x in s if no)  =>  0, and likewise for each fold
+        if whole.finds_nothing() && !guard.effects.may_fault {
+            return Some(neutral(whole.fold));
+        }
+        if let Some(unrolled) = self.unroll_if_short(whole) {
+            return Some(unrolled);
+        }
+        if !self.optimised {
+            return None;
+        }
+        if let Some(rewritten) = self.rewrite_fold_over_set(whole) {
+            return Some(rewritten);
+        }
+        self.unroll_if_tiny(whole)
+    }
+
+    fn remake_fold(&self, whole: FoldLoop) -> Node {
+        self.fold_of(
+            whole.fold,
+            whole.member,
+            whole.source,
+            whole.guard,
+            whole.value,
+        )
+    }
+
+    fn rewrite_fold_over_set(&self, whole: FoldLoop) -> Option<Node> {
+        // Which fault is met, if any, depends on the order in which members are tried.
+        let may_fault = whole.guard.effects.may_fault || whole.value.effects.may_fault;
+        if may_fault || !is_plain_set(whole.source) {
+            return None;
+        }
+
+        // fold(.. in (c ? s : {}))  =>  c ? fold(.. in s) : fold(.. in {}), in either order
+        if let Some((condition, then, otherwise)) = whole.source.as_if()
+            && (then.is_empty_set() || otherwise.is_empty_set())
+        {
+            let over = |source| self.remake_fold(FoldLoop { source, ..whole });
+            let then = over(then);
+            let otherwise = over(otherwise);
+            return Some(self.if_else(condition, &then, &otherwise));
+        }
+        // Cells come in another order than pieces, and a lookahead may change what stands on one.
+        if let Some(cells) = whole.source.as_pieces_on()
+            && !whole.is_ordered()
+            && !whole.has_lookahead()
+        {
+            return Some(self.fold_over_cells(whole, cells));
+        }
+        self.filter_source(whole)
+    }
+
+    /// fold(v(p) for p in pieces_on(c))  =>  fold(v(occupant[x]) for x in c & occupied)
+    fn fold_over_cells(&self, whole: FoldLoop, cells: &Node) -> Node {
+        let cell = self.fresh(Type::CELL);
+        let piece = var(whole.member);
+        let changes = [
+            (self.load_at(self.slots.cell_of, &piece), var(cell)),
+            (piece, self.load_at(self.slots.occupant, &var(cell))),
+        ];
+
+        let source = self.occupied(cells);
+        let guard = self.replace(whole.guard, &changes);
+        let value = self.replace(whole.value, &changes);
+        self.fold_of(whole.fold, cell, &source, &guard, &value)
+    }
+
+    /// Moves the tests that set operations can make into the source.
+    fn filter_source(&self, whole: FoldLoop) -> Option<Node> {
+        // any(v for x in s if g)  =>  any(yes for x in s if g and v)
+        let is_value_a_test = whole.fold == Fold::Any;
+        let mut tests = self.conjuncts_of(whole.guard);
+        if is_value_a_test {
+            self.conjuncts(whole.value, true, &mut tests);
+        }
+        if tests.is_empty() {
+            return self.rewrite_unguarded_fold(whole);
+        }
+
+        let test_count = tests.len();
+        let source = self.filter_by_each(whole.member, whole.source, &mut tests);
+        if tests.len() == test_count {
+            return self.specialise_to_pieces(whole);
+        }
+
+        // fold(v for x in s if a and b)  =>  fold(v for x in s & mask(a) if b)
+        let guard = self.all(&tests);
+        let value = if is_value_a_test {
+            truth(true)
+        } else {
+            whole.value.clone()
+        };
+        Some(self.fold_of(whole.fold, whole.member, &source, &guard, &value))
+    }
+
+    fn rewrite_unguarded_fold(&self, whole: FoldLoop) -> Option<Node> {
+        let FoldLoop {
+            member,
+            source,
+            value,
+            ..
+        } = whole;
+        match whole.fold {
+            // any(yes for x in s)  =>  any(s)
+            Fold::Any => Some(self.any(source)),
+            // sum(1 for x in s)  =>  count(s)
+            Fold::Sum if value.word() == Some(1) => Some(self.op(NodeKind::Count, [source])),
+            // first(x for x in s)  =>  first(s)
+            Fold::First if value.is_var(member) => Some(self.op(NodeKind::First, [source])),
+            Fold::Union => self.image(member, source, value),
+            Fold::Sum | Fold::First | Fold::Max | Fold::Min | Fold::Gather => None,
+        }
+    }
+
+    /// Simplifies a loop over some pieces' cells, by what those pieces have in common.
+    fn specialise_to_pieces(&self, whole: FoldLoop) -> Option<Node> {
+        let facts = self.facts_about(whole.member, whole.source);
+        if facts.is_empty() || !self.afford(whole.guard.size) {
+            return None;
+        }
+
+        // fold(.. x in kind_cells[k] if g)  =>  fold(.. if g[kind_of[occupant[x]] := k])
+        let guard = &self.replace_outside_lookaheads(whole.guard, &facts);
+        if guard.size < whole.guard.size {
+            return Some(self.remake_fold(FoldLoop { guard, ..whole }));
+        }
+
+        // fold(.. x in s if any(.. in t(x)))  =>  fold(.. x in s & mask(any(t(x))) if any(..))
+        let with_targets = self.cells_with_targets(whole)?;
+        let source = self.intersection(whole.source, &with_targets);
+        let children = vec![source, whole.guard.clone(), whole.value.clone()];
+        Some(Node::new(
+            NodeKind::Fold(whole.fold, whole.member),
+            children,
+        ))
+    }
+
+    /// If the guard searches some targets of each cell, the cells that have any target at all.
+    fn cells_with_targets(&self, whole: FoldLoop) -> Option<Node> {
+        let tests = self.conjuncts_of(whole.guard);
+        if whole.source.size >= NARROWABLE_SOURCE_LIMIT {
+            return None;
+        }
+        for test in &tests {
+            if let (NodeKind::Fold(Fold::Any, _), [targets, ..]) = (&test.kind, &test.children[..])
+                && let Some(cells) = self.origins(whole.member, targets, &self.every(Sort::Cell))
+            {
+                return Some(cells);
+            }
+        }
+        None
+    }
+
+    /// Uses facts about the position as it stands, which need not hold after a lookahead's steps.
+    fn replace_outside_lookaheads(&self, node: &Node, facts: &[(Node, Node)]) -> Node {
+        if !node.effects.has_lookahead() {
+            return self.replace(node, facts);
+        }
+        if matches!(node.kind, NodeKind::Lookahead { .. } | NodeKind::Call(..)) {
+            return node.clone();
+        }
+
+        let mut children = Vec::with_capacity(node.children.len());
+        for child in &node.children {
+            children.push(self.replace_outside_lookaheads(child, facts));
+        }
+        self.make(node.kind.clone(), children)
+    }
+
+    /// The union of the set `value` over a whole source, where an instruction gives it. In these
+    /// rules, `image(v)` is `union(v for x in s)`.
+    fn image(&self, member: Var, source: &Node, value: &Node) -> Option<Node> {
+        let slots = self.slots;
+        match (&value.kind, &value.children[..]) {
+            // image({x})  =>  s
+            (NodeKind::Singleton, [only]) if only.is_var(member) => Some(source.clone()),
+            // image({occupant[c]})  =>  pieces_on(image({c}))
+            (NodeKind::Singleton, [only]) if let Some(cell) = only.index_into(slots.occupant) => {
+                let cells = self.image(member, source, &self.singleton(cell))?;
+                Some(self.pieces_on(&cells))
+            }
+            // image({cell_of[p]})  =>  cells_of(image({p}), occupied)
+            (NodeKind::Singleton, [only]) if let Some(piece) = only.index_into(slots.cell_of) => {
+                let pieces = self.image(member, source, &self.singleton(piece))?;
+                Some(self.cells_of(&pieces, &load(slots.occupied)))
+            }
+            // image(array[x])  =>  gather(array, s)
+            (NodeKind::Load(array), [index]) if index.is_var(member) => {
+                Some(self.gather(*array, source))
+            }
+            // image(pieces_on(c))  =>  pieces_on(union(c for x in s))
+            (NodeKind::PiecesOn, [cells]) => {
+                let all_cells = self.fold_of(Fold::Union, member, source, &truth(true), cells);
+                Some(self.pieces_on(&all_cells))
+            }
+            // image(reach(p, from, seat))  =>  reach(p, image(from), seat)
+            (NodeKind::Reach(_), [from, seat]) if !seat.mentions(member) => {
+                let all_starts = self.image(member, source, from)?;
+                Some(self.op(value.kind.clone(), [&all_starts, seat]))
+            }
+            _ => None,
+        }
     }
 }

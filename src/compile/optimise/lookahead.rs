@@ -1,26 +1,29 @@
-//! Cuts an imagined move down to what its value depends on. If that is only where pieces stand, the machine can take the
-//! move back piece by piece, and need not copy the state.
+//! Cuts a lookahead down to the steps that its value depends on.
+//!
+//! If those steps only move pieces and change their kinds, they become a trial move: the machine
+//! takes it back piece by piece, and need not copy the state.
 
 use super::builder::Builder;
 use crate::compile::ir::{
-    BOARD, Effects, IDENTITY, Node, NodeKind, StateParts, ZONES, is_small, nothing, truth,
+    BOARD, IDENTITY, Node, NodeKind, StateParts, ZONES, is_small, nothing, truth,
 };
 use crate::types::Fold;
 use crate::vm::Routine;
 
 impl Builder<'_> {
-    /// The value that `steps` lead to.
+    /// The value that `steps` lead to, if a trial move is enough to work it out.
     pub fn trial_lookahead(&self, steps: &Node, value: &Node) -> Option<Node> {
-        let cut = self
-            .cut(steps, &mut (value.effects.reads | BOARD | IDENTITY))
-            .filter(|_| !value.effects.has_side_effects)?;
-        Some(Node::new(
-            NodeKind::Lookahead { is_trial: true },
-            vec![cut, value.clone()],
-        ))
+        let mut needed = value.effects.reads | BOARD | IDENTITY;
+        let trial_move = self.cut_to_trial(steps, &mut needed)?;
+        if value.effects.has_side_effects {
+            return None;
+        }
+        let kind = NodeKind::Lookahead { is_trial: true };
+        Some(Node::new(kind, vec![trial_move, value.clone()]))
     }
 
-    /// Most moves are settled by a condition's first tests, which may not need the whole move though the rest does.
+    /// A trial move that asks only the first tests of a condition. Those settle most moves, and
+    /// may not need the whole move though the rest of the condition does.
     pub fn trial_of_first_tests(&self, steps: &Node, condition: &Node) -> Option<Node> {
         let first_tests = self.first_tests(condition);
         if first_tests.is_constant() || first_tests.is_same_node(condition) {
@@ -29,96 +32,149 @@ impl Builder<'_> {
         self.trial_lookahead(steps, &first_tests)
     }
 
-    /// What a condition asks before it imagines anything of its own. Where this fails, so does the condition.
+    /// What a condition asks before any lookahead of its own. Where the result fails, so does the
+    /// condition. In these rules, `tests(c)` is the result for `c`.
     fn first_tests(&self, condition: &Node) -> Node {
-        // A definition that calls itself is taken to read everything, and may imagine too.
-        let is_plain = |part: &Node| {
-            part.effects.lookahead_writes == 0 && part.effects.reads != Effects::OF_ANY_DEF.reads
-        };
-        let parts = match (&condition.kind, &condition.children[..]) {
-            _ if is_plain(condition) => return condition.clone(),
+        if !may_look_ahead(condition) {
+            return condition.clone();
+        }
+
+        let children = match (&condition.kind, &condition.children[..]) {
+            // tests(at(site, c))  =>  at(site, tests(c))
             (NodeKind::At(_), [inner]) => vec![self.first_tests(inner)],
-            (NodeKind::Let(_), [value, body]) if is_plain(value) => {
+            // tests(let x = v in c)  =>  let x = v in tests(c)
+            (NodeKind::Let(_), [value, body]) if !may_look_ahead(value) => {
                 vec![value.clone(), self.first_tests(body)]
             }
-            (NodeKind::If, [test, then, otherwise]) if is_plain(test) => {
-                vec![
-                    test.clone(),
-                    self.first_tests(then),
-                    self.first_tests(otherwise),
-                ]
+            // tests(c ? a : b)  =>  c ? tests(a) : tests(b)
+            (NodeKind::If, [test, then, otherwise]) if !may_look_ahead(test) => {
+                let then = self.first_tests(then);
+                let otherwise = self.first_tests(otherwise);
+                vec![test.clone(), then, otherwise]
             }
-            (NodeKind::If, [test, _, otherwise]) if otherwise.word() == Some(0) => {
+            // tests(a and b)  =>  tests(a), if a looks ahead
+            (NodeKind::If, [test, _, otherwise]) if otherwise.is_false() => {
                 return self.first_tests(test);
             }
+            // tests(any(c for x in s if g))  =>  any(tests(c) for x in s if g)
             (NodeKind::Fold(Fold::Any, _), [source, guard, value])
-                if is_plain(source) && is_plain(guard) =>
+                if !may_look_ahead(source) && !may_look_ahead(guard) =>
             {
                 vec![source.clone(), guard.clone(), self.first_tests(value)]
             }
+            // Any other condition may hold.
             _ => return truth(true),
         };
-        self.make(condition.kind.clone(), parts)
+        self.make(condition.kind.clone(), children)
     }
 
-    /// Without the steps that change nothing `needed` later, to which it adds what the others need.
-    /// There is none if they do more than move pieces and change their kinds.
-    fn cut(&self, step: &Node, needed: &mut StateParts) -> Option<Node> {
-        let is_idle = !step.effects.has_side_effects
-            || step.effects.writes & *needed == 0 && !step.effects.may_halt;
-        if is_idle && !must_be_tried(step) {
+    /// Makes a step part of a trial move, leaving out whatever changes nothing that is `needed`
+    /// later. What the rest reads is added to `needed`, so steps must be cut from last to first.
+    /// Gives `None` if the rest does more than move pieces and change their kinds.
+    fn cut_to_trial(&self, step: &Node, needed: &mut StateParts) -> Option<Node> {
+        let effects = step.effects;
+        let is_needed =
+            effects.has_side_effects && (effects.writes & *needed != 0 || effects.may_halt);
+        if !is_needed && !is_kept_for_fault(step) {
             return Some(nothing());
         }
         // A value that is worked out only for its fault is kept as it is.
-        if !step.effects.has_side_effects {
-            *needed |= step.effects.reads;
+        if !effects.has_side_effects {
+            *needed |= effects.reads;
             return Some(step.clone());
         }
-        let given = match step.kind {
-            NodeKind::Sequence | NodeKind::At(_) => 0,
-            NodeKind::If | NodeKind::Let(_) | NodeKind::For(_) => 1,
-            _ => step.children.len(),
-        };
-        let (values, steps) = step.children.split_at(given);
+
+        // Each pass of a loop may read what the pass before it wrote.
         if let NodeKind::For(_) = step.kind {
-            *needed |= step.effects.reads;
+            *needed |= effects.reads;
         }
-        let mut steps = steps
+        let (operands, inner_steps) = step.children.split_at(operand_count(step));
+        let mut cut_steps = Vec::with_capacity(inner_steps.len());
+        for inner_step in inner_steps.iter().rev() {
+            cut_steps.push(self.cut_to_trial(inner_step, needed)?);
+        }
+        cut_steps.reverse();
+
+        if operands
             .iter()
-            .rev()
-            .map(|step| self.cut(step, needed))
-            .collect::<Option<Vec<_>>>()?;
-        steps.reverse();
-        let cut = match (&step.kind, values) {
-            _ if values.iter().any(|value| value.effects.has_side_effects) => return None,
-            _ if !steps.is_empty() => self.make(step.kind.clone(), [values, &steps].concat()),
-            _ if is_idle => self.sequence(values.iter().cloned().chain([nothing()])),
-            (NodeKind::Routine(Routine::SetKind), [piece, kind]) => {
-                self.routine(Routine::TrialSetKind, [piece, kind])
-            }
-            _ if *needed & ZONES != 0 => return None,
-            (NodeKind::PutOnCell, [piece, cell]) => self.op(NodeKind::TrialPut, [piece, cell]),
-            (NodeKind::PutPiece, [piece, zone]) => self.when(
-                &self.not(&self.is_none(zone)),
-                &self.op(NodeKind::TrialRemove, [piece]),
-            ),
-            (NodeKind::Routine(Routine::RemovePiece), [piece]) => {
-                self.op(NodeKind::TrialRemove, [piece])
-            }
-            _ => return None,
+            .any(|operand| operand.effects.has_side_effects)
+        {
+            return None;
+        }
+        let cut = if !cut_steps.is_empty() {
+            self.make(step.kind.clone(), [operands, &cut_steps].concat())
+        } else if is_needed {
+            self.as_trial_step(&step.kind, operands, *needed)?
+        } else {
+            // Only the faults of the operands matter.
+            self.sequence(operands.iter().cloned().chain([nothing()]))
         };
         *needed |= cut.effects.reads;
         Some(cut)
     }
+
+    /// The version of a simple step that a trial move can undo, if there is one.
+    fn as_trial_step(
+        &self,
+        kind: &NodeKind,
+        operands: &[Node],
+        needed: StateParts,
+    ) -> Option<Node> {
+        // set_kind(piece, kind)  =>  trial_set_kind(piece, kind)
+        if let (NodeKind::Routine(Routine::SetKind), [piece, new_kind]) = (kind, operands) {
+            return Some(self.routine(Routine::TrialSetKind, [piece, new_kind]));
+        }
+        // A trial move does not keep the zones up to date.
+        if needed & ZONES != 0 {
+            return None;
+        }
+
+        match (kind, operands) {
+            // put(piece, cell)  =>  trial_put(piece, cell)
+            (NodeKind::PutOnCell, [piece, cell]) => {
+                Some(self.op(NodeKind::TrialPut, [piece, cell]))
+            }
+            // put(piece, zone)  =>  if zone != none { trial_remove(piece) }
+            (NodeKind::PutPiece, [piece, zone]) => {
+                let has_zone = self.is_present(zone);
+                let remove = self.op(NodeKind::TrialRemove, [piece]);
+                Some(self.when(&has_zone, &remove))
+            }
+            // remove(piece)  =>  trial_remove(piece)
+            (NodeKind::Routine(Routine::RemovePiece), [piece]) => {
+                Some(self.op(NodeKind::TrialRemove, [piece]))
+            }
+            _ => None,
+        }
+    }
 }
 
-/// Whether an imagined step is kept for its fault. One that only steps a count is not: the move itself finds that at its limit.
-fn must_be_tried(step: &Node) -> bool {
-    match (&step.kind, &step.children[..]) {
-        _ if !step.effects.may_fault => false,
-        (NodeKind::Add | NodeKind::Subtract, [count, by]) if is_small(by) => {
-            must_be_tried(count) || must_be_tried(by)
-        }
-        (form, parts) => form.own_effects(parts).may_fault || parts.iter().any(must_be_tried),
+/// Whether a node has a lookahead, or calls a def that is still being lowered and so may have one.
+fn may_look_ahead(node: &Node) -> bool {
+    node.effects.has_lookahead() || node.effects.has_unknown_call()
+}
+
+/// How many of a step's first children are values. The rest are steps within it.
+fn operand_count(step: &Node) -> usize {
+    match step.kind {
+        NodeKind::Sequence | NodeKind::At(_) => 0,
+        NodeKind::If | NodeKind::Let(_) | NodeKind::For(_) => 1,
+        _ => step.children.len(),
     }
+}
+
+/// Whether a lookahead must run a step for the sake of its fault. A step that only adds to a count
+/// need not run: the move itself finds that count at its limit.
+fn is_kept_for_fault(step: &Node) -> bool {
+    if !step.effects.may_fault {
+        return false;
+    }
+    let is_counting = match (&step.kind, &step.children[..]) {
+        (NodeKind::Add | NodeKind::Subtract, [_, amount]) => is_small(amount),
+        _ => false,
+    };
+    if !is_counting && step.kind.own_effects(&step.children).may_fault {
+        return true;
+    }
+    step.children.iter().any(is_kept_for_fault)
 }

@@ -1,10 +1,33 @@
-//! Builds the intermediate representation, and simplifies each node as it is made.
+//! Builds the IR, and simplifies each node as it is made.
+//!
+//! There are no passes. `Builder::make` tries the rewrite rules for one node, whose children are
+//! already simple, and a rule makes its result with the builder too. `Builder::simplify` says where
+//! the rules for each kind of node are. A rule gives `None` where it does not apply.
+//!
+//! Each rule is shown in a comment, as `before  =>  after`, in this notation:
+//!
+//! | Notation | Meaning |
+//! |---|---|
+//! | `a + b`, `a & b`, `a - b` | The union, intersection and difference of sets |
+//! | `{}`, `{x}`, `full` | The empty set, a singleton, and the mask of every member |
+//! | `c ? a : b` | An `If` |
+//! | `array[i]` | A `Load`, such as `occupant[cell]` |
+//! | `e[x := v]` | `e`, with `v` in place of `x` |
+//! | `sum(v for x in s if g)` | A `Fold`, with its value, member, source and guard |
 
-mod algebra;
+mod arithmetic;
+mod board;
 mod builder;
+mod control;
 mod filters;
 mod folds;
 mod lookahead;
+mod routines;
+mod sets;
+mod subsets;
+mod substitution;
+mod unrolling;
 
-pub use builder::{Builder, always_halts};
+pub use builder::Builder;
+pub use control::always_halts;
 pub use folds::neutral;
