@@ -1,6 +1,8 @@
-//! The conditions that a move must meet, in an order that gives the same answer however they are optimised.
+//! Orders the conditions that a move must meet, so that the answer does not depend on how they are
+//! optimised.
 //!
-//! A move that one ban forbids is not legal, so a fault in asking another ban about it does not count.
+//! A move that one ban forbids is not legal, so a fault in asking another ban about it does not
+//! count.
 
 use crate::compile::ir::{Node, NodeKind, truth, word};
 use crate::compile::optimise::Builder;
@@ -9,56 +11,73 @@ use crate::model::{Site, Type, Word};
 /// What a condition gives in place of a truth when asking it was a fault.
 const FAULTED: Word = 2;
 
+/// The conditions on one action's moves, sorted by whether asking them can be a fault.
 #[derive(Default)]
 pub struct Conditions {
-    /// Those that cannot fault, and so can be asked at any point.
+    /// The conditions that cannot fault, and so can be asked at any point.
     pub safe: Vec<(Site, Node)>,
-    /// At most one for each ban.
+    /// The conditions that can fault, of which each ban has at most one.
     risky: Vec<Node>,
 }
 
 impl Conditions {
-    /// Requires a condition to be `wanted`. What follows a part that can fault stays behind that part.
-    pub fn require(&mut self, b: &Builder, site: Site, condition: &Node, wanted: bool) {
-        let mut parts = Vec::new();
-        b.conjuncts(condition, wanted, &mut parts);
-        let first_risky = parts.iter().position(|part| part.effects.is_risky());
-        if let Some(at) = first_risky {
-            let risky = b.all(&parts.split_off(at));
+    /// Requires a condition to be `wanted`. The conjuncts that follow one that can fault stay
+    /// behind it.
+    pub fn require(&mut self, builder: &Builder, site: Site, condition: &Node, wanted: bool) {
+        let mut tests = Vec::new();
+        builder.conjuncts(condition, wanted, &mut tests);
+
+        if let Some(first_risky) = tests.iter().position(|test| test.effects.is_risky()) {
+            let risky_tests = tests.split_off(first_risky);
+            let risky = builder.all(&risky_tests);
             self.risky.push(Node::new(NodeKind::At(site), vec![risky]));
         }
-        self.safe.extend(parts.into_iter().map(|part| (site, part)));
+        for test in tests {
+            self.safe.push((site, test));
+        }
     }
 
-    /// Whether all the risky conditions hold. One that faults is asked again at the end, if no other has failed.
-    pub fn risky(&self, b: &Builder) -> Node {
+    /// Whether all the risky conditions hold. A fault in one counts only if no other fails.
+    pub fn risky(&self, builder: &Builder) -> Node {
         let Some((last, earlier)) = self.risky.split_last() else {
             return truth(true);
         };
-        // Conditions that each start by imagining the move meet the same fault, so their order makes no difference.
+        // Conditions that each start with a lookahead meet the same fault, in whatever order.
         if self.risky.iter().all(faults_only_as_the_move_does) {
-            return b.all(&self.risky);
+            return builder.all(&self.risky);
         }
+
         let mut all_hold = last.clone();
         for condition in earlier.iter().rev() {
-            let answer = b.catching(condition, &word(FAULTED));
-            all_hold = b.let_in(&answer, Type::NUMBER, |answer| {
-                let has_failed = b.equal(answer, &truth(false));
-                let asked_again =
-                    b.if_else(&b.equal(answer, &word(FAULTED)), condition, &truth(true));
-                b.and(&b.not(&has_failed), &b.and(&all_hold, &asked_again))
-            });
+            all_hold = and_with_fault_deferred(builder, condition, &all_hold);
         }
         all_hold
     }
 }
 
+/// Whether `first` and `rest` both hold. A fault in `first` is caught, and is met by asking again
+/// only once `rest` is known to hold.
+fn and_with_fault_deferred(builder: &Builder, first: &Node, rest: &Node) -> Node {
+    let answer = builder.catching(first, &word(FAULTED));
+    builder.let_in(&answer, Type::NUMBER, |answer| {
+        let has_failed = builder.equal(answer, &truth(false));
+        let has_faulted = builder.equal(answer, &word(FAULTED));
+        let asked_again = builder.if_else(&has_faulted, first, &truth(true));
+        let may_hold = builder.not(&has_failed);
+        builder.and(&may_hold, &builder.and(rest, &asked_again))
+    })
+}
+
+/// Whether a condition starts with a lookahead, and can fault only in making that lookahead's move.
 fn faults_only_as_the_move_does(condition: &Node) -> bool {
+    if condition.effects.may_fault {
+        return false;
+    }
     match (&condition.kind, &condition.children[..]) {
-        _ if condition.effects.may_fault => false,
         (NodeKind::Lookahead { .. }, [_, value]) => !value.effects.is_risky(),
         (NodeKind::At(_) | NodeKind::If, [first, rest @ ..]) => {
-            faults_only_as_the_move_does(first) && !rest.iter().any(|part| part.effects.is_risky())
+            let is_rest_safe = rest.iter().all(|child| !child.effects.is_risky());
+            is_rest_safe && faults_only_as_the_move_does(first)
         }
         _ => false,
     }

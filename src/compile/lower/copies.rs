@@ -1,39 +1,18 @@
-//! Values that differ, but that a player cannot tell apart by name: copies of a card, or equal dice. Each lot is one choice.
+//! Values that differ, but that a player cannot tell apart by name: copies of a card, or equal
+//! dice. A player who holds two 7♥ is offered one of them.
 
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
-use crate::compile::ir::{Node, NodeKind, empty_set, set, var, word};
+use crate::compile::ir::{Node, NodeKind, var, word};
 use crate::model::{BitSet, Bits, Sort, Type};
 use crate::vm::{Equivalence, Routine};
 
 impl Lowerer<'_> {
-    /// For each card, all that have its name. There is no table unless some card has a copy.
-    fn copies_of_each_card(&self) -> Option<Vec<Bits>> {
-        let cards = &self.plan.components.cards;
-        let mut by_name = FxHashMap::<&str, Bits>::default();
-        for (card, id) in cards.iter().zip(0..) {
-            let copies = by_name.entry(&card.name).or_insert(Bits::EMPTY);
-            *copies = copies.with(id);
-        }
-        if by_name.len() == cards.len() {
-            return None;
-        }
-        Some(
-            cards
-                .iter()
-                .map(|card| by_name[card.name.as_str()])
-                .collect(),
-        )
-    }
-
-    /// A card and every other that has its name.
+    /// The set of a card and every other that has its name.
     pub fn copies(&self, card: &Node) -> Node {
         match self.copies_of_each_card() {
-            Some(copies) => self.builder.table(
-                [empty_set()].into_iter().chain(copies.into_iter().map(set)),
-                card,
-            ),
+            Some(copies) => self.builder.table_of_sets(&copies, card),
             None => self.builder.singleton(card),
         }
     }
@@ -41,66 +20,100 @@ impl Lowerer<'_> {
     /// Whether a set or list may hold two different things that have one name.
     pub fn may_hold_lookalikes(&self, options: &Node, ty: Type) -> bool {
         match ty.sort() {
+            // A piece on the board is named by its cell.
             Sort::Piece => options.kind != NodeKind::PiecesOn,
-            Sort::Card => match (self.copies_of_each_card(), options.set()) {
-                (None, _) => false,
-                (Some(_), None) => true,
-                (Some(copies), Some(known)) => copies
-                    .iter()
-                    .any(|copies| copies.intersection(known).count() > 1),
-            },
+            Sort::Card => self.may_hold_copies(options),
             _ => false,
         }
     }
 
-    /// Of the options that are written alike, only the first.
+    /// The options, with only the first of any that are written alike.
     pub fn distinct(&self, options: &Node, ty: Type) -> Node {
-        match ty {
-            Type::List(sort) => self.distinct_in_list(options, sort),
-            _ if !self.may_hold_lookalikes(options, ty) => options.clone(),
-            Type::Set(Sort::Piece) => self.builder.routine(Routine::DistinctPieces, [options]),
-            _ => self.distinct_cards(options),
+        if let Type::List(sort) = ty {
+            return self.distinct_in_list(options, sort);
         }
+        if !self.may_hold_lookalikes(options, ty) {
+            return options.clone();
+        }
+        if ty.sort() == Sort::Piece {
+            return self.builder.routine(Routine::DistinctPieces, [options]);
+        }
+        self.distinct_cards(options)
+    }
+
+    /// For each card, the set of all that have its name. Gives `None` if no card has a copy.
+    fn copies_of_each_card(&self) -> Option<Vec<Bits>> {
+        let cards = &self.plan.components.cards;
+        let mut by_name = FxHashMap::<&str, Bits>::default();
+        for (id, card) in (0..).zip(cards) {
+            let copies = by_name.entry(&card.name).or_insert(Bits::EMPTY);
+            *copies = copies.with(id);
+        }
+        if by_name.len() == cards.len() {
+            return None;
+        }
+
+        let copies = cards.iter().map(|card| by_name[card.name.as_str()]);
+        Some(copies.collect())
+    }
+
+    fn may_hold_copies(&self, cards: &Node) -> bool {
+        let Some(copies) = self.copies_of_each_card() else {
+            return false;
+        };
+        let Some(known) = cards.set() else {
+            return true;
+        };
+        copies
+            .iter()
+            .any(|namesakes| namesakes.intersection(known).count() > 1)
     }
 
     fn distinct_in_list(&self, list: &Node, sort: Sort) -> Node {
-        let likeness = match sort {
+        // A range never repeats a number.
+        if list.kind == NodeKind::Numbers {
+            return list.clone();
+        }
+
+        let equivalence = match sort {
             Sort::Text => Equivalence::Spelling,
             Sort::Card => Equivalence::CardName,
             Sort::Piece => Equivalence::PieceName,
             _ => Equivalence::Identity,
         };
-        let has_no_repeats = |items: Vec<Node>| {
-            items
-                .iter()
-                .enumerate()
-                .all(|(at, item)| item.is_constant() && !items[..at].contains(item))
-        };
-        if list.kind == NodeKind::Numbers
-            || likeness == Equivalence::Identity
-                && self.builder.items(list).is_some_and(has_no_repeats)
+        if equivalence == Equivalence::Identity
+            && let Some(items) = self.builder.items(list)
+            && are_distinct_constants(&items)
         {
             return list.clone();
         }
+        let equivalence = word(equivalence.word());
         self.builder
-            .routine(Routine::Distinct, [list, &word(likeness.word())])
+            .routine(Routine::Distinct, [list, &equivalence])
     }
 
+    /// The cards of a set that have no earlier copy in it.
     fn distinct_cards(&self, cards: &Node) -> Node {
-        let b = &self.builder;
-        let copies = self.copies_of_each_card().unwrap_or_default();
-        let earlier = copies
-            .into_iter()
-            .zip(0..)
-            .map(|(copies, card)| set(copies.difference(copies.above(card)).without(card)));
-        let card = b.fresh(Type::One(Sort::Card));
-        let earlier = b.table([empty_set()].into_iter().chain(earlier), &var(card));
-        b.let_in(cards, Type::Set(Sort::Card), |cards| {
-            b.filter(
-                card,
-                cards,
-                &b.not(&b.any(&b.intersection(cards, &earlier))),
-            )
+        let Some(copies) = self.copies_of_each_card() else {
+            return cards.clone();
+        };
+        let mut earlier_copies = Vec::with_capacity(copies.len());
+        for (card, namesakes) in (0..).zip(copies) {
+            let later = namesakes.above(card);
+            earlier_copies.push(namesakes.difference(later).without(card));
+        }
+
+        let builder = &self.builder;
+        let card = builder.fresh(Type::One(Sort::Card));
+        let earlier = builder.table_of_sets(&earlier_copies, &var(card));
+        builder.let_in(cards, Type::Set(Sort::Card), |cards| {
+            let has_earlier_copy = builder.any(&builder.intersection(cards, &earlier));
+            builder.filter(card, cards, &builder.not(&has_earlier_copy))
         })
     }
+}
+
+fn are_distinct_constants(items: &[Node]) -> bool {
+    let mut indexed = items.iter().enumerate();
+    indexed.all(|(index, item)| item.is_constant() && !items[..index].contains(item))
 }

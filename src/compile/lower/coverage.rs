@@ -1,146 +1,170 @@
-//! Notes of which conditions hold, for counting how often rules apply.
+//! Adds the notes from which the validator and playtests learn how often each rule applies.
+//!
+//! A coverage program notes when each hook's or ban's condition holds. In the covered files it also
+//! notes why a condition fails, what each assignment changes, and which hooks are overruled.
 
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, Var, full_set, load, nothing, truth, var, word};
 use crate::compile::{Note, Purpose};
 use crate::model::{Site, Type, limits};
-use crate::types::{Hook, Procedure, StoreId, passes_on};
+use crate::types::{Movement, Procedure, StoreId, passes_on};
 
 impl Lowerer<'_> {
+    /// Whether a site is in one of the covered files.
     pub fn is_gauged(&self, site: Site) -> bool {
         self.mode.covered_files.contains(&site.span.file)
     }
 
-    /// The same condition, which now notes when it holds. A gauged one also notes which of its parts failed.
+    /// A condition that also notes when it holds. In a covered file, it notes which of its
+    /// conjuncts fails, too.
     pub fn gated(&mut self, site: Site, holds: Node) -> Node {
         if self.mode.purpose < Purpose::Coverage {
             return holds;
         }
-        let passed = self.note(Note::Passed(site), &[]);
-        let passed = self.builder.sequence([passed, truth(true)]);
+        let passed_note = self.note(Note::Passed(site), &[]);
+        let passed = self.builder.sequence([passed_note, truth(true)]);
         if !self.is_gauged(site) {
             return self.builder.and(&holds, &passed);
         }
+
         self.judge_possible(site, &holds);
-        let mut parts = Vec::new();
-        self.builder.conjuncts(&holds, true, &mut parts);
-        if parts.len() > limits::NESTING {
-            parts = vec![holds];
+        let mut tests = self.builder.conjuncts_of(&holds);
+        // Each test nests the rest one level deeper, so a very long condition stays whole.
+        if tests.len() > limits::NESTING {
+            tests = vec![holds];
         }
-        parts
-            .iter()
-            .enumerate()
-            .rev()
-            .fold(passed, |rest, (at, part)| {
-                let missed = self.note(Note::Missed(site, at), &[]);
-                self.builder
-                    .if_else(part, &rest, &self.builder.sequence([missed, truth(false)]))
-            })
+
+        let mut rest = passed;
+        for (index, test) in tests.iter().enumerate().rev() {
+            let missed_note = self.note(Note::Missed(site, index), &[]);
+            let missed = self.builder.sequence([missed_note, truth(false)]);
+            rest = self.builder.if_else(test, &rest, &missed);
+        }
+        rest
     }
 
-    /// A site can be lowered more than once, and is impossible only if it always is.
+    /// Records whether a site's condition can ever hold. A site can be lowered more than once, and
+    /// is impossible only if it is so every time.
     pub fn judge_possible(&mut self, site: Site, holds: &Node) {
-        let mut parts = Vec::new();
-        self.builder.conjuncts(holds, true, &mut parts);
-        let mut names = Vec::new();
-        holds.visit(&mut |node| {
-            names.extend(if let NodeKind::Var(name) = node.kind {
-                Some(name)
-            } else {
-                None
-            })
-        });
-        names.sort_unstable_by_key(|name| name.id);
-        names.dedup();
-        let rules_out = |&name: &Var| {
-            let about = parts
-                .iter()
-                .filter(|part| part.free_vars[..] == [name.id] && part.effects.reads == 0)
-                .cloned();
-            let results = self
-                .builder
-                .tabulate(&self.builder.all(&Vec::from_iter(about)), name);
-            results.is_some_and(|results| results.iter().all(|result| result.word() == Some(0)))
-        };
-        let never = holds.word() == Some(0)
-            || parts.iter().any(|part| part.word() == Some(0))
-            || names.iter().any(rules_out);
-        *self.impossible.entry(site).or_insert(true) &= never;
+        let never_holds = self.never_holds(holds);
+        let is_impossible = self.impossible.entry(site).or_insert(true);
+        *is_impossible &= never_holds;
     }
 
-    /// Notes each line of movement that gives a piece of `me` somewhere to go.
-    pub fn survey(&mut self) -> Node {
-        let (slots, mut steps) = (self.plan.slots, Vec::new());
-        let me = load(slots.me);
-        for movement in &self.rules.movements {
-            if movement.site.rule.is_none() && !self.is_gauged(movement.site) {
-                continue;
+    /// Whether a condition is known to fail, whatever the state and the variables are.
+    fn never_holds(&self, condition: &Node) -> bool {
+        let tests = self.builder.conjuncts_of(condition);
+        if condition.is_false() || tests.iter().any(Node::is_false) {
+            return true;
+        }
+
+        // The tests of one variable may rule out its every value, as `card is 7 and card is 8` do.
+        for name in variables_in(condition) {
+            let own_tests = tests.iter().filter(|test| test.depends_only_on(name));
+            let own_tests: Vec<_> = own_tests.cloned().collect();
+            let passes = self.builder.all(&own_tests);
+            if let Some(results) = self.builder.tabulate(&passes, name)
+                && results.iter().all(Node::is_false)
+            {
+                return true;
             }
-            let (from, b) = (self.builder.fresh(Type::CELL), &self.builder);
-            let of_kind = movement.kind.map_or(full_set(), |kind| {
-                b.load_at(slots.kind_cells, &word(kind.word()))
-            });
-            let (starts, piece) = (
-                b.intersection(&b.load_at(slots.owner_cells, &me), &of_kind),
-                b.load_at(slots.occupant, &var(from)),
-            );
-            let cells = self.line(movement, &piece, &var(from), &me);
-            let leads_somewhere = self.builder.any(&cells);
-            let leads_somewhere = self.gated(movement.site, leads_somewhere);
-            steps.push(self.builder.op(
-                NodeKind::For(from),
-                [&starts, &self.builder.when(&leads_somewhere, &nothing())],
-            ));
+        }
+        false
+    }
+
+    /// Notes each line of movement that gives a piece of `me` somewhere to go. The game's own
+    /// lines, which belong to no rule, count only in a covered file.
+    pub fn survey(&mut self) -> Node {
+        let mut steps = Vec::new();
+        for movement in &self.rules.movements {
+            if movement.site.rule.is_some() || self.is_gauged(movement.site) {
+                steps.push(self.survey_line(movement));
+            }
         }
         self.builder.sequence(steps)
     }
 
-    /// Notes a change to a variable, and whether it takes no account of the old value.
+    fn survey_line(&mut self, movement: &Movement) -> Node {
+        let slots = self.plan.slots;
+        let me = load(slots.me);
+        let builder = &self.builder;
+        let from = builder.fresh(Type::CELL);
+        let piece = builder.load_at(slots.occupant, &var(from));
+
+        let cells_of_kind = match movement.kind {
+            Some(kind) => builder.load_at(slots.kind_cells, &word(kind.word())),
+            None => full_set(),
+        };
+        let my_cells = builder.load_at(slots.owner_cells, &me);
+        let starts = builder.intersection(&my_cells, &cells_of_kind);
+
+        let targets = self.line(movement, &piece, &var(from), &me);
+        let leads_somewhere = self.builder.any(&targets);
+        let noted = self.gated(movement.site, leads_somewhere);
+        // The condition is asked only for its notes.
+        let ask = self.builder.when(&noted, &nothing());
+        self.builder.op(NodeKind::For(from), [&starts, &ask])
+    }
+
+    /// Writes a variable, and notes any change, with whether it takes no account of the old value.
     pub fn written_over(&mut self, site: Site, id: StoreId, keys: &[Node], value: &Node) -> Node {
-        let blind = value.effects.reads & self.plan.arrays[id.index()].parts == 0;
         let ty = self.rules.stores[id.index()].ty;
-        self.pinned(value, ty, |it, value| {
-            let (old, note) = (
-                it.read(id, keys),
-                it.note(
-                    Note::Wrote {
-                        site,
-                        store: id,
-                        blind,
-                    },
-                    &Vec::from_iter(keys),
-                ),
-            );
-            let steps = [
-                it.builder
-                    .when(&it.builder.not(&it.builder.alike(&old, value, ty)), &note),
-                it.write(id, keys, value),
-            ];
-            it.builder.sequence(steps)
+        let reads_old_value = value.effects.reads & self.plan.arrays[id.index()].parts != 0;
+        let wrote = Note::Wrote {
+            site,
+            store: id,
+            blind: !reads_old_value,
+        };
+        let noted_keys: Vec<_> = keys.iter().collect();
+
+        self.pinned(value, ty, |lowerer, value| {
+            let old = lowerer.read(id, keys);
+            let note = lowerer.note(wrote, &noted_keys);
+            let builder = &lowerer.builder;
+            let changes = builder.not(&builder.alike(&old, value, ty));
+            let note_change = builder.when(&changes, &note);
+            let write = lowerer.write(id, keys, value);
+            lowerer.builder.sequence([note_change, write])
         })
     }
 
-    /// Notes each older hook that applies, but that the `instead` at that place keeps from running.
-    pub fn overruled(&mut self, procedure: &Procedure, at: usize, env: &Env) -> Node {
-        let (newer, mut notes) = (&procedure.insteads[at], Vec::new());
-        if self.is_gauged(newer.site) && !passes_on(&newer.body) {
-            for Hook { site, guard, .. } in procedure.insteads[..at].iter().chain(&procedure.afters)
-            {
-                let applies = self.applies(*site, guard, &env.in_rule(site.rule));
-                let note = self.note(
-                    Note::Overruled {
-                        older: *site,
-                        newer: newer.site,
-                    },
-                    &[],
-                );
-                notes.push(self.builder.when(&applies, &note));
-            }
+    /// Notes each older hook that applies, but that the `instead` at `index` keeps from running.
+    pub fn overruled(&mut self, procedure: &Procedure, index: usize, env: &Env) -> Node {
+        let newer = &procedure.insteads[index];
+        if !self.is_gauged(newer.site) || passes_on(&newer.body) {
+            return nothing();
+        }
+
+        let mut notes = Vec::new();
+        for older in procedure.insteads[..index].iter().chain(&procedure.afters) {
+            let older_env = env.in_rule(older.site.rule);
+            let applies = self.applies(older.site, &older.guard, &older_env);
+            let overruled = Note::Overruled {
+                older: older.site,
+                newer: newer.site,
+            };
+            let note = self.note(overruled, &[]);
+            notes.push(self.builder.when(&applies, &note));
         }
         if notes.is_empty() {
             return nothing();
         }
+
         let applies = self.applies(newer.site, &newer.guard, &env.in_rule(newer.site.rule));
-        self.builder.when(&applies, &self.builder.sequence(notes))
+        let notes = self.builder.sequence(notes);
+        self.builder.when(&applies, &notes)
     }
+}
+
+/// Each variable that a tree uses, whether free or bound, in order of id.
+fn variables_in(tree: &Node) -> Vec<Var> {
+    let mut names = Vec::new();
+    tree.visit(&mut |node| {
+        if let NodeKind::Var(name) = node.kind {
+            names.push(name);
+        }
+    });
+    names.sort_unstable_by_key(|name| name.id);
+    names.dedup();
+    names
 }
