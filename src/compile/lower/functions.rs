@@ -1,19 +1,21 @@
-//! Each def, procedure and ban is lowered once, then copied to where it is used if it is small.
+//! The program's functions. Each def, procedure and ban is lowered once, when it is first called.
 
-use std::collections::HashSet;
-
-use super::entry_points::EntryPoint;
-use super::{Env, Lowerer};
-use crate::compile::Purpose;
-use crate::compile::ir::{Bank, Effects, Node, NodeKind, Slot, Var, default_value, var};
-use crate::compile::optimise::always_halts;
+use super::Lowerer;
+use super::defs::DEF_CONTEXT;
+use crate::compile::ir::{Bank, Node, Var, var};
 use crate::model::{Type, ids};
-use crate::types::{DefId, ProcedureId, StoreId};
+use crate::types::{DefId, Parameter, ProcedureId, Rules, StoreId};
 
 ids!(FunctionId);
 
+/// A function that is first called within this many others waits its turn to be lowered, so that
+/// a long chain of calls cannot overflow the compiler's stack.
+const MOST_NESTED_FUNCTIONS: usize = 24;
+
+/// What a function is for. The program has at most one function for each key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FunctionKey {
+    /// One version of a def.
     Def(DefId),
     /// A procedure with all of its hooks, given what a caller supplies.
     Procedure(ProcedureId),
@@ -21,294 +23,190 @@ pub enum FunctionKey {
     Hooked(ProcedureId, usize),
     /// A body that a newer one has replaced, given every parameter.
     OldBody(ProcedureId, usize),
-    /// Whether one ban forbids a move.
+    /// Whether one ban forbids a move, given the move's arguments and then the mover.
     Ban(ProcedureId, usize),
+    /// The cells that a piece can move to.
     Moves,
+    /// The cells that a piece can move to by its kind's own lines, without those that rules add.
     OwnMoves,
+    /// The cells that a piece attacks.
     Attacks,
+    /// The cells, among some that are given, whose pieces attack a cell.
     Attackers,
+    /// Who sees a variable or a zone, given its keys.
     Audience(StoreId),
+    /// Who sees into a zone that is not known until play.
     ZoneAudience,
+    /// Sets a round up, and opens its first turn.
     BeginRound,
+    /// Looks at each `when`.
     Judge,
+    /// Starts the next turn.
     OpenTurn,
 }
 
+/// A function of the IR.
 pub struct Function {
+    /// What a listing of the bytecode calls the function.
     pub name: String,
     pub parameters: Vec<Var>,
+    /// The bank of the result.
     pub bank: Bank,
-    /// None while it waits to be lowered.
+    /// The body is `None` while it is being lowered, or waits to be.
     pub body: Option<Node>,
 }
 
-/// Functions lowered within each other beyond this depth wait their turn instead.
-const MOST_NESTED: usize = 24;
-const MOST_UNWOUND: usize = 12;
+impl FunctionKey {
+    fn listed_name(self, rules: &Rules) -> String {
+        match self {
+            FunctionKey::Def(id) => rules.defs[id.index()].name.clone(),
+            FunctionKey::Procedure(id)
+            | FunctionKey::Hooked(id, _)
+            | FunctionKey::OldBody(id, _) => rules.procedures[id.index()].name.clone(),
+            FunctionKey::Ban(id, _) => format!("a ban on {}", rules.procedures[id.index()].name),
+            FunctionKey::Moves => "moves".into(),
+            FunctionKey::OwnMoves => "own moves".into(),
+            FunctionKey::Attacks => "attacks".into(),
+            FunctionKey::Attackers => "attackers".into(),
+            FunctionKey::Audience(id) => format!("who sees {}", rules.stores[id.index()].name),
+            FunctionKey::ZoneAudience => "who sees a zone".into(),
+            FunctionKey::BeginRound => "begin a round".into(),
+            FunctionKey::Judge => "look at each `when`".into(),
+            FunctionKey::OpenTurn => "open a turn".into(),
+        }
+    }
+
+    fn parameter_types(self, rules: &Rules) -> Vec<Type> {
+        let type_of = |parameter: &Parameter| parameter.ty;
+        match self {
+            FunctionKey::Def(id) => {
+                let own = rules.defs[id.index()].parameters.iter();
+                own.map(type_of).chain(DEF_CONTEXT).collect()
+            }
+            FunctionKey::Procedure(id) => {
+                let picked = rules.procedures[id.index()].picked();
+                picked.map(type_of).collect()
+            }
+            FunctionKey::Hooked(id, _) | FunctionKey::OldBody(id, _) => {
+                let all = rules.procedures[id.index()].parameters.iter();
+                all.map(type_of).collect()
+            }
+            FunctionKey::Ban(id, _) => {
+                let picked = rules.procedures[id.index()].picked();
+                picked.map(type_of).chain([Type::PLAYER]).collect()
+            }
+            FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => vec![Type::PIECE],
+            FunctionKey::Attackers => vec![Type::CELL, Type::CELLS],
+            FunctionKey::Audience(id) => {
+                let keys = rules.stores[id.index()].keys.iter();
+                keys.map(|&(_, sort)| Type::One(sort)).collect()
+            }
+            // The zone may hold cards or pieces, so no one type of zone fits.
+            FunctionKey::ZoneAudience => vec![Type::NUMBER],
+            FunctionKey::BeginRound | FunctionKey::Judge | FunctionKey::OpenTurn => Vec::new(),
+        }
+    }
+
+    fn result_bank(self, rules: &Rules) -> Bank {
+        match self {
+            FunctionKey::Def(id) => Bank::of(rules.defs[id.index()].body.ty),
+            FunctionKey::Ban(..) => Bank::Word,
+            FunctionKey::Moves
+            | FunctionKey::OwnMoves
+            | FunctionKey::Attacks
+            | FunctionKey::Attackers
+            | FunctionKey::Audience(_)
+            | FunctionKey::ZoneAudience => Bank::Set,
+            FunctionKey::Procedure(_)
+            | FunctionKey::Hooked(..)
+            | FunctionKey::OldBody(..)
+            | FunctionKey::BeginRound
+            | FunctionKey::Judge
+            | FunctionKey::OpenTurn => Bank::Nothing,
+        }
+    }
+}
 
 impl Lowerer<'_> {
-    fn declare(&mut self, key: FunctionKey) -> Function {
-        let rules = self.rules;
-        let given = |id: ProcedureId| rules.procedures[id.index()].picked().map(|it| it.ty);
-        let named = |id: ProcedureId| &rules.procedures[id.index()].name;
-        let (name, types, bank): (String, Vec<Type>, Bank) = match key {
-            FunctionKey::Def(id) => {
-                let def = &rules.defs[id.index()];
-                (
-                    def.name.clone(),
-                    def.parameters
-                        .iter()
-                        .map(|it| it.ty)
-                        .chain(Env::CONTEXT)
-                        .collect(),
-                    Bank::of(def.body.ty),
-                )
-            }
-            FunctionKey::Procedure(id) => (named(id).clone(), given(id).collect(), Bank::Nothing),
-            FunctionKey::Hooked(id, _) | FunctionKey::OldBody(id, _) => (
-                named(id).clone(),
-                rules.procedures[id.index()]
-                    .parameters
-                    .iter()
-                    .map(|it| it.ty)
-                    .collect(),
-                Bank::Nothing,
-            ),
-            FunctionKey::Ban(id, _) => (
-                format!("a ban on {}", named(id)),
-                given(id).chain([Type::PLAYER]).collect(),
-                Bank::Word,
-            ),
-            FunctionKey::Moves => ("moves".into(), vec![Type::PIECE], Bank::Set),
-            FunctionKey::OwnMoves => ("own moves".into(), vec![Type::PIECE], Bank::Set),
-            FunctionKey::Attacks => ("attacks".into(), vec![Type::PIECE], Bank::Set),
-            FunctionKey::Attackers => {
-                ("attackers".into(), vec![Type::CELL, Type::CELLS], Bank::Set)
-            }
-            FunctionKey::Audience(id) => {
-                let store = &rules.stores[id.index()];
-                (
-                    format!("who sees {}", store.name),
-                    store
-                        .keys
-                        .iter()
-                        .map(|&(_, sort)| Type::One(sort))
-                        .collect(),
-                    Bank::Set,
-                )
-            }
-            FunctionKey::ZoneAudience => ("who sees a zone".into(), vec![Type::NUMBER], Bank::Set),
-            FunctionKey::BeginRound => ("begin a round".into(), Vec::new(), Bank::Nothing),
-            FunctionKey::Judge => ("look at each `when`".into(), Vec::new(), Bank::Nothing),
-            FunctionKey::OpenTurn => ("open a turn".into(), Vec::new(), Bank::Nothing),
-        };
-        Function {
-            name,
-            parameters: types.into_iter().map(|ty| self.builder.fresh(ty)).collect(),
-            bank,
-            body: None,
-        }
-    }
-
-    fn define(&mut self, key: FunctionKey, id: FunctionId) {
-        self.nesting += 1;
-        let given: Vec<_> = self.functions[id.index()]
-            .parameters
-            .iter()
-            .copied()
-            .map(var)
-            .collect();
-        let body = match key {
-            FunctionKey::Def(def) => self.def_body(def, &given),
-            FunctionKey::Procedure(procedure) => self.procedure_body(procedure, &given),
-            FunctionKey::Hooked(procedure, insteads) => self.hooked(procedure, insteads, &given),
-            FunctionKey::OldBody(procedure, version) => self.old_body(procedure, version, &given),
-            FunctionKey::Ban(procedure, ban) => self.ban_body(procedure, ban, &given),
-            FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => {
-                self.movement_body(key, &given[0])
-            }
-            FunctionKey::Attackers => self.attackers_body(&given[0], &given[1]),
-            FunctionKey::Audience(store) => self.audience_body(store, &given),
-            FunctionKey::ZoneAudience => self.zone_audience_body(&given[0]),
-            FunctionKey::BeginRound => self.begin_round(),
-            FunctionKey::Judge => self.judge(),
-            FunctionKey::OpenTurn => self.open_turn(),
-        };
-        self.functions[id.index()].body = Some(body);
-        self.nesting -= 1;
-    }
-
-    pub fn define_waiting(&mut self) {
-        while let Some((key, id)) = self.waiting.pop() {
-            self.define(key, id);
-        }
-    }
-
+    /// The function for a key, which is added to the program if it is new.
     pub fn function(&mut self, key: FunctionKey) -> FunctionId {
-        self.function_ids.get(&key).copied().unwrap_or_else(|| {
-            let (id, function) = (FunctionId::new(self.functions.len()), self.declare(key));
-            self.functions.push(function);
-            self.function_ids.insert(key, id);
-            if self.nesting < MOST_NESTED {
-                self.define(key, id);
-            } else {
-                self.waiting.push((key, id));
-            }
-            id
-        })
-    }
-
-    pub fn call(&mut self, key: FunctionKey, arguments: Vec<Node>) -> Node {
-        let id = self.function(key);
-        let call = self.apply(id, arguments);
-        // Only a call of something that is still being lowered is taken to read everything.
-        let recurs = self.builder.optimised
-            && call.bank != Bank::Nothing
-            && call.effects.reads == Effects::OF_ANY_DEF.reads;
-        recurs
-            .then(|| self.unwound(&call, MOST_UNWOUND))
-            .flatten()
-            .unwrap_or(call)
-    }
-
-    /// A definition that calls itself, written out to its end, where a constant number says how far that is.
-    fn unwound(&self, node: &Node, depth: usize) -> Option<Node> {
-        if node.effects.reads != Effects::OF_ANY_DEF.reads {
-            return Some(node.clone());
+        if let Some(&id) = self.function_ids.get(&key) {
+            return id;
         }
-        let parts = node
-            .children
-            .iter()
-            .map(|part| self.unwound(part, depth))
-            .collect::<Option<Vec<_>>>()?;
-        let NodeKind::Call(id, ..) = node.kind else {
-            return Some(self.builder.make(node.kind.clone(), parts));
-        };
-        let function = &self.functions[id.index()];
-        let is_counted = function
-            .parameters
-            .iter()
-            .zip(&parts)
-            .any(|(name, value)| name.ty == Type::NUMBER && value.is_constant());
-        let inlined = (is_counted && function.body.is_some())
-            .then(|| self.apply(id, parts))
-            .filter(|inlined| inlined != node)?;
-        self.unwound(&inlined, depth.checked_sub(1)?)
+
+        let id = self.declare_function(key);
+        if self.function_nesting < MOST_NESTED_FUNCTIONS {
+            self.define_function(key, id);
+        } else {
+            self.waiting_functions.push((key, id));
+        }
+        id
     }
 
-    fn apply(&self, id: FunctionId, arguments: Vec<Node>) -> Node {
-        let Function {
-            parameters,
-            bank,
-            body,
-            ..
-        } = &self.functions[id.index()];
-        let ends_round = body.as_ref().is_some_and(always_halts);
-        let largest = match bank {
-            // What ends the round is run too seldom to be worth a copy.
-            _ if ends_round => 30,
-            // People notice loading, and not a call.
-            Bank::Nothing if self.mode.purpose == Purpose::Tracing => 150,
-            Bank::Nothing => 800,
-            // The optimiser must see through values.
-            _ => 4000,
-        };
-        match body {
-            Some(body)
-                if body.size < 8
-                    || body.size < largest
-                        && body.depth < 100
-                        && self.builder.afford(body.size) =>
-            {
-                self.builder.bind(parameters, &arguments, body)
-            }
-            Some(body) => {
-                let passed = |(&name, value): (&Var, Node)| {
-                    if body.mentions(name) || !value.effects.is_pure() {
-                        value
-                    } else {
-                        default_value(name.ty)
-                    }
-                };
-                Node::new(
-                    NodeKind::Call(id, *bank, body.effects, ends_round),
-                    parameters.iter().zip(arguments).map(passed).collect(),
-                )
-            }
-            None if *bank == Bank::Nothing => Node::new(
-                NodeKind::Call(id, *bank, Effects::OF_ANY_PROCEDURE, false),
-                arguments,
-            ),
-            None => Node::new(
-                NodeKind::Call(id, *bank, Effects::OF_ANY_DEF, false),
-                arguments,
-            ),
+    /// Lowers each function that has had to wait, so that every function has a body.
+    pub fn define_waiting(&mut self) {
+        while let Some((key, id)) = self.waiting_functions.pop() {
+            self.define_function(key, id);
         }
     }
 
+    /// Adds a function that only the host calls, and that has no parameters and no result.
     pub fn entry_point(&mut self, name: impl Into<String>, body: Node) -> FunctionId {
+        let id = FunctionId::new(self.functions.len());
         self.functions.push(Function {
             name: name.into(),
             parameters: Vec::new(),
             bank: Bank::Nothing,
             body: Some(body),
         });
-        FunctionId::new(self.functions.len() - 1)
+        id
     }
 
-    /// The functions that some of `roots` can reach, those first, and what each of them calls.
-    pub fn reachable(&self, roots: &[FunctionId]) -> Vec<(FunctionId, Vec<FunctionId>)> {
-        let mut seen: HashSet<_> = roots.iter().copied().collect();
-        let mut found: Vec<_> = roots.iter().map(|&root| (root, Vec::new())).collect();
-        let mut at = 0;
-        while at < found.len() {
-            let mut callees = Vec::new();
-            if let Some(body) = &self.functions[found[at].0.index()].body {
-                body.visit_where(|does| does.costly, &mut |node| {
-                    callees.extend(if let NodeKind::Call(callee, ..) = node.kind {
-                        Some(callee)
-                    } else {
-                        None
-                    })
-                });
-            }
-            found.extend(
-                callees
-                    .iter()
-                    .filter(|&&callee| seen.insert(callee))
-                    .map(|&callee| (callee, Vec::new())),
-            );
-            found[at].1 = callees;
-            at += 1;
+    /// Adds a function with no body yet, so that its body can call it.
+    fn declare_function(&mut self, key: FunctionKey) -> FunctionId {
+        let mut parameters = Vec::new();
+        for ty in key.parameter_types(self.rules) {
+            parameters.push(self.builder.fresh(ty));
         }
-        found
+
+        let id = FunctionId::new(self.functions.len());
+        self.functions.push(Function {
+            name: key.listed_name(self.rules),
+            parameters,
+            bank: key.result_bank(self.rules),
+            body: None,
+        });
+        self.function_ids.insert(key, id);
+        id
     }
 
-    /// Of the variables and faces that would otherwise be constants, those that the code writes.
-    pub fn written_arrays(&self, roots: &[(EntryPoint, FunctionId)]) -> HashSet<Slot> {
-        let mut written = HashSet::new();
-        for (function, _) in self.reachable(&Vec::from_iter(roots.iter().map(|&(_, id)| id))) {
-            if let Some(body) = &self.functions[function.index()].body {
-                body.visit_where(
-                    |does| does.writes | does.lookahead_writes != 0,
-                    &mut |node| {
-                        written.extend(if let NodeKind::Store(slot) = node.kind {
-                            Some(slot)
-                        } else {
-                            None
-                        })
-                    },
-                );
+    fn define_function(&mut self, key: FunctionKey, id: FunctionId) {
+        let names = &self.functions[id.index()].parameters;
+        let parameters: Vec<_> = names.iter().copied().map(var).collect();
+
+        self.function_nesting += 1;
+        let body = self.function_body(key, &parameters);
+        self.function_nesting -= 1;
+
+        self.functions[id.index()].body = Some(body);
+    }
+
+    fn function_body(&mut self, key: FunctionKey, parameters: &[Node]) -> Node {
+        match key {
+            FunctionKey::Def(id) => self.def_body(id, parameters),
+            FunctionKey::Procedure(id) => self.procedure_body(id, parameters),
+            FunctionKey::Hooked(id, insteads) => self.hooked(id, insteads, parameters),
+            FunctionKey::OldBody(id, version) => self.old_body(id, version, parameters),
+            FunctionKey::Ban(id, ban) => self.ban_body(id, ban, parameters),
+            FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => {
+                self.movement_body(key, &parameters[0])
             }
+            FunctionKey::Attackers => self.attackers_body(&parameters[0], &parameters[1]),
+            FunctionKey::Audience(id) => self.audience_body(id, parameters),
+            FunctionKey::ZoneAudience => self.zone_audience_body(&parameters[0]),
+            FunctionKey::BeginRound => self.begin_round(),
+            FunctionKey::Judge => self.judge(),
+            FunctionKey::OpenTurn => self.open_turn(),
         }
-        let starts = self
-            .constant_starts
-            .iter()
-            .filter(|(_, start)| start.is_some())
-            .map(|(id, _)| self.plan.arrays[id.index()].slot());
-        starts
-            .chain(self.plan.faces.iter().copied())
-            .filter(|slot| written.contains(slot))
-            .collect()
     }
 }
