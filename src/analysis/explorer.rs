@@ -1,13 +1,35 @@
-//! Ways of playing that between them reach far more of a game than random moves do.
+//! Ways of playing that between them reach far more of a game than random moves do, and a way to
+//! shorten a game that has shown something.
 
 use crate::bots::Greedy;
 use crate::game::{Act, Deed, Record, Runner};
 use crate::model::{Seat, limits};
 use crate::vm::{Move, Rng, RunResult, Status, mix};
 
+/// A series starts at one of this many places, which keeps its seeds short enough to type.
+const SERIES_STARTS: u64 = 1_000_000;
+/// Series start at round numbers, so that the end of a seed is the number of its game.
+const SERIES_SPACING: u64 = 1000;
+
+/// A careful player moves at random once in so many moves, so as not to repeat one game for ever.
+const CAREFUL_LAPSE: u32 = 16;
+/// A stubborn player drops its habit once in so many moves, so that the game can go on.
+const STUBBORN_LAPSE: u32 = 12;
+/// Once in so many acts, a rowdy player tries something whether or not it is allowed.
+const ROWDY_ATTEMPT: u32 = 5;
+/// Once in so many of the other acts, rowdy players all forget the asides that they owe.
+const ROWDY_FORGETTING: u32 = 3;
+
+/// Each try at a shorter game plays it again, so shortening stops after about this many acts.
+const SHORTENING_ACTS: usize = 150_000;
+/// An act lies in about this many of the stretches of one length that shortening tries to leave
+/// out. To try a long stretch at every place would cost too much.
+const STRETCH_OVERLAP: usize = 4;
+
+/// How an explorer plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
-    /// Nearly always the greedy move, and every aside that is advised.
+    /// Makes the greedy move nearly always, and every aside that is advised.
     Careful,
     Random,
     /// Each seat has one action that it takes whenever it can.
@@ -18,33 +40,48 @@ pub enum Style {
 
 impl Style {
     pub const ALL: [Style; 4] = [Style::Random, Style::Rowdy, Style::Careful, Style::Stubborn];
+
+    /// Careful and rowdy games by turns: the first kind reaches endings, and the second penalties.
+    pub fn careful_or_rowdy(game_number: u64) -> Style {
+        if game_number.is_multiple_of(2) {
+            Style::Careful
+        } else {
+            Style::Rowdy
+        }
+    }
 }
 
-/// The seed of one game of a series. It is short enough to type.
+/// The seed of one game of a series, which is short enough to type.
 pub fn game_seed(series: u64, game: u64) -> u64 {
-    (mix(series, 0) % 1_000_000 * u64::from(series != 0))
-        .wrapping_mul(1000)
-        .wrapping_add(game)
+    if series == 0 {
+        return game;
+    }
+    let start = mix(series, 0) % SERIES_STARTS * SERIES_SPACING;
+    start.wrapping_add(game)
 }
 
+/// Plays every seat of one game, in one style.
 pub struct Explorer {
     pub style: Style,
     pub rng: Rng,
     greedy: Greedy,
+    /// A random number that settles what stays the same all game, such as favourite actions.
     habits: u64,
     /// How many asides have been made since the last move.
-    asides: usize,
+    asides_in_a_row: usize,
 }
 
 impl Explorer {
+    /// An explorer whose every choice follows from the seed and the game.
     pub fn new(style: Style, seed: u64) -> Explorer {
         let mut rng = Rng::for_bots(seed);
+        let habits = rng.seed();
         Explorer {
             style,
-            habits: rng.seed(),
             rng,
             greedy: Greedy::default(),
-            asides: 0,
+            habits,
+            asides_in_a_row: 0,
         }
     }
 
@@ -56,145 +93,190 @@ impl Explorer {
         if runner.engine.status() == Status::Amending {
             return Ok(Some(Act::next_round(seat)));
         }
-        let remark = match self.style {
-            _ if self.asides >= limits::ASIDES_IN_A_ROW => None,
-            Style::Rowdy if self.rng.one_in(5) => self.attempt(runner)?,
-            Style::Rowdy if self.rng.one_in(3) => None,
-            Style::Rowdy => self.advised_to_anyone(runner)?,
-            _ => runner.advised()?,
-        };
-        self.asides = if remark.is_some() { self.asides + 1 } else { 0 };
-        if remark.is_some() {
-            return Ok(remark);
+
+        if let Some(aside) = self.choose_aside(runner)? {
+            self.asides_in_a_row += 1;
+            return Ok(Some(aside));
         }
-        let chosen = match self.style {
-            Style::Careful if !self.rng.one_in(16) => self.greedy.choose(runner, &mut self.rng)?,
-            Style::Rowdy if self.habits.is_multiple_of(2) => {
-                self.greedy.choose(runner, &mut self.rng)?
-            }
-            Style::Stubborn if !self.rng.one_in(12) => self.habit(runner, seat)?,
-            _ => runner.engine.pick(&mut self.rng)?,
-        };
+        self.asides_in_a_row = 0;
+
+        let chosen = self.choose_move(runner, seat)?;
         Ok(chosen.map(|chosen| runner.act(seat, Deed::Legal, chosen)))
     }
 
-    fn any_seat(&mut self, runner: &Runner) -> Seat {
-        Seat::new(self.rng.roll(runner.components().players.len() as u32) as usize)
+    /// What anyone does before the next move: an aside, or in rowdy play any attempt.
+    fn choose_aside(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
+        if self.asides_in_a_row >= limits::ASIDES_IN_A_ROW {
+            return Ok(None);
+        }
+        if self.style != Style::Rowdy {
+            return runner.advised();
+        }
+        if self.rng.one_in(ROWDY_ATTEMPT) {
+            return self.random_attempt(runner);
+        }
+        if self.rng.one_in(ROWDY_FORGETTING) {
+            return Ok(None);
+        }
+        self.random_advised_aside(runner)
     }
 
-    fn advised_to_anyone(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
-        let seat = self.any_seat(runner);
+    fn choose_move(&mut self, runner: &mut Runner, seat: Seat) -> RunResult<Option<Move>> {
+        let is_random = match self.style {
+            Style::Random => true,
+            Style::Careful => self.rng.one_in(CAREFUL_LAPSE),
+            Style::Stubborn => self.rng.one_in(STUBBORN_LAPSE),
+            // Rowdy players move at random in half of their games, and greedily in the rest.
+            Style::Rowdy => !self.habits.is_multiple_of(2),
+        };
+        if is_random {
+            runner.engine.pick(&mut self.rng)
+        } else if self.style == Style::Stubborn {
+            self.favourite_move(runner, seat)
+        } else {
+            self.greedy.choose(runner, &mut self.rng)
+        }
+    }
+
+    fn random_seat(&mut self, runner: &Runner) -> Seat {
+        let seats = runner.components().players.len();
+        Seat::new(self.rng.roll(seats as u32) as usize)
+    }
+
+    /// One of the asides that the rules advise to a random seat.
+    fn random_advised_aside(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
+        let seat = self.random_seat(runner);
         let advised = runner.offered(seat, runner.compiled.host.advised)?;
-        Ok(self
-            .rng
-            .pick(&advised)
-            .map(|&aside| runner.act(seat, Deed::Legal, aside)))
+        let aside = self.rng.pick(&advised);
+        Ok(aside.map(|&aside| runner.act(seat, Deed::Legal, aside)))
     }
 
-    fn attempt(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
-        let seat = self.any_seat(runner);
-        let attempts = runner.offered(seat, runner.compiled.host.attempts)?;
-        // The action comes first, so that one with few moves is tried as often as any.
-        let mut actions = Vec::from_iter(attempts.iter().map(|attempt| attempt.action));
+    /// Something that a random seat might try, whether or not it is legal.
+    fn random_attempt(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
+        let seat = self.random_seat(runner);
+        let mut attempts = runner.offered(seat, runner.compiled.host.attempts)?;
+
+        // The action is picked first, so that one with few moves is tried as often as any.
+        let mut actions: Vec<_> = attempts.iter().map(|attempt| attempt.action).collect();
         actions.dedup();
         let action = self.rng.pick(&actions).copied();
-        let of_action = Vec::from_iter(
-            attempts
-                .into_iter()
-                .filter(|attempt| Some(attempt.action) == action),
-        );
-        let Some(&chosen) = self.rng.pick(&of_action) else {
+        attempts.retain(|attempt| Some(attempt.action) == action);
+        let Some(&chosen) = self.rng.pick(&attempts) else {
             return Ok(None);
         };
-        let act = runner
-            .judge(seat, &chosen, drop)?
-            .map(|deed| runner.act(seat, deed, chosen));
-        Ok(act.filter(|act| {
-            runner.engine.status() == Status::Moving || act.is_aside(&runner.build.rules)
-        }))
+
+        let Some(deed) = runner.judge(seat, &chosen, drop)? else {
+            return Ok(None);
+        };
+        let act = runner.act(seat, deed, chosen);
+        // Only an aside can be tried while a question waits.
+        if runner.engine.status() != Status::Moving && !act.is_aside(&runner.build.rules) {
+            return Ok(None);
+        }
+        Ok(Some(act))
     }
 
-    fn habit(&mut self, runner: &mut Runner, seat: Seat) -> RunResult<Option<Move>> {
+    /// A random move of the action that the seat likes best, among those that are legal.
+    fn favourite_move(&mut self, runner: &mut Runner, seat: Seat) -> RunResult<Option<Move>> {
         let mut moves = Vec::new();
         runner.engine.moves(&mut moves)?;
-        // In half of the games, everyone has the same habit.
-        let whose = if self.habits.is_multiple_of(2) {
-            0
-        } else {
-            seat.index() as u64
-        };
+
+        // In half of the games, everyone has the habit of the first seat.
+        let is_shared = self.habits.is_multiple_of(2);
+        let habit_owner = if is_shared { 0 } else { seat.index() };
+        let taste = mix(self.habits, habit_owner as u64);
         let liking = |chosen: &Move| {
-            mix(
-                mix(self.habits, whose),
-                chosen.action.map_or(0, |action| action.index() as u64),
-            )
+            // The answers to a question have no action, and are all liked alike.
+            let action = chosen.action.map_or(0, |action| action.index());
+            mix(taste, action as u64)
         };
-        let most = moves.iter().map(liking).max();
-        moves.retain(|chosen| Some(liking(chosen)) == most);
+
+        let best = moves.iter().map(liking).max();
+        moves.retain(|chosen| Some(liking(chosen)) == best);
         Ok(self.rng.pick(&moves).copied())
     }
 }
 
-/// An act from another game, if it can be made here. A move is made by whoever is on turn.
+/// An act from another game, if it can be made in this one. A move is made by whoever is on turn.
 pub fn fitted(runner: &mut Runner, act: &Act) -> RunResult<Option<Act>> {
-    let (Some(decider), status) = (runner.decider(), runner.engine.status()) else {
+    let Some(decider) = runner.decider() else {
         return Ok(None);
     };
-    if (act.deed == Deed::NextRound) != (status == Status::Amending) {
+    let status = runner.engine.status();
+    let is_between_rounds = status == Status::Amending;
+    let starts_round = act.deed == Deed::NextRound;
+    if starts_round != is_between_rounds {
         return Ok(None);
     }
-    let (act, is_aside) = (runner.translated(act)?, act.is_aside(&runner.build.rules));
-    if status == Status::Amending || status == Status::Asking && !is_aside && !act.is_answer() {
-        return Ok((status == Status::Amending).then(|| Act::next_round(decider)));
+    if starts_round {
+        return Ok(Some(Act::next_round(decider)));
     }
-    // Judging a move takes its texts on trust.
-    if !act.texts.is_empty()
-        && !act.is_answer()
-        && !runner
-            .offered(act.seat, runner.compiled.host.attempts)?
-            .contains(&act.chosen)
-    {
+
+    let act = runner.translated(act)?;
+    let is_aside = act.is_aside(&runner.build.rules);
+    if status == Status::Asking && !is_aside && !act.is_answer() {
         return Ok(None);
     }
-    for seat in [act.seat, decider]
-        .into_iter()
-        .take(if is_aside { 1 } else { 2 })
-    {
-        if runner.judge(seat, &act.chosen, drop)? == Some(act.deed) {
-            return Ok(Some(Act { seat, ..act }));
+
+    // Judging a move takes its texts on trust, so a move with texts must be on offer.
+    if !act.texts.is_empty() && !act.is_answer() {
+        let attempts = runner.offered(act.seat, runner.compiled.host.attempts)?;
+        if !attempts.contains(&act.chosen) {
+            return Ok(None);
         }
+    }
+
+    if runner.judge(act.seat, &act.chosen, drop)? == Some(act.deed) {
+        return Ok(Some(act));
+    }
+    if !is_aside && runner.judge(decider, &act.chosen, drop)? == Some(act.deed) {
+        return Ok(Some(Act {
+            seat: decider,
+            ..act
+        }));
     }
     Ok(None)
 }
 
 /// Leaves out stretches of a game for as long as what is left still shows the same thing.
 ///
-/// `shows` plays a record as far as it can, and gives the game up to where the thing happens.
+/// The first `opened` acts are always kept. `shows` plays a record as far as it can, and gives the
+/// game up to where the thing happens.
 pub fn shortened(
     mut record: Record,
     opened: usize,
     seats: usize,
     mut shows: impl FnMut(&Record) -> Option<Record>,
 ) -> Record {
-    let mut steps_left: usize = 150_000;
-    let laps = std::iter::successors(Some(record.acts.len().div_ceil(2 * seats)), |&laps| {
-        (laps > 1).then_some(laps / 2)
-    });
-    for length in laps
-        .map(|laps| laps.max(1) * seats)
-        .chain([2, seats, 1, seats])
-        .collect::<Vec<_>>()
-    {
-        let mut from = opened;
-        while from + length <= record.acts.len() && steps_left > 0 {
-            let mut shorter = record.clone();
-            shorter.acts.drain(from..from + length);
-            steps_left = steps_left.saturating_sub(from + length);
-            match shows(&shorter) {
+    let mut acts_left = SHORTENING_ACTS;
+    for length in stretch_lengths(record.acts.len(), seats) {
+        let mut start = opened;
+        while start + length <= record.acts.len() && acts_left > 0 {
+            let end = start + length;
+            let mut candidate = record.clone();
+            candidate.acts.drain(start..end);
+            acts_left = acts_left.saturating_sub(end);
+
+            match shows(&candidate) {
                 Some(shorter) if shorter.acts.len() < record.acts.len() => record = shorter,
-                _ => from += (length / 4).max(1),
+                _ => start += (length / STRETCH_OVERLAP).max(1),
             }
         }
     }
     record
+}
+
+/// How many acts to try leaving out at once, for each pass over a game.
+///
+/// Whole laps of the table leave the same player on turn, so they come first: half of the game,
+/// then a quarter, and so on. Pairs and single acts follow, each of which may free another lap.
+fn stretch_lengths(acts: usize, seats: usize) -> Vec<usize> {
+    let mut lengths = Vec::new();
+    let mut laps = acts.div_ceil(2 * seats);
+    while laps > 1 {
+        lengths.push(laps * seats);
+        laps /= 2;
+    }
+    lengths.extend([seats, 2, seats, 1, seats]);
+    lengths
 }
