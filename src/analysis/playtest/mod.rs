@@ -1,94 +1,145 @@
-//! Bots play many games, and what happens is counted.
+//! Playtests: bots play many games, and what happens is counted.
+//!
+//! Each thread has a `PlaytestWorker`, which plays games and adds them to a `Tally`. The tallies
+//! are merged at the end, and a `Report` is made from their sum.
 
 mod report;
-mod table;
+mod statistics;
+mod summary;
 mod tally;
+mod worker;
 
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::bots::{Lineup, Mind};
 use crate::compile::Purpose;
 use crate::game::{Error, Game};
 use crate::model::{Problem, Replay, counted};
-pub use report::{Ended, Fired, Named, Rate, Report, Spread, percent};
-use table::Table;
+pub use report::{Ended, Fired, Named, Report};
+pub use statistics::{Rate, Spread, percent};
 use tally::Tally;
+use worker::PlaytestWorker;
 
+/// How many games to play, and between which bots.
 #[derive(Clone)]
 pub struct Playtest {
     pub games: u64,
     pub lineup: Lineup,
     /// Whether the bots move one seat along with each game.
     pub rotate: bool,
-    /// With 0, one for each core.
+    /// The number of threads, or 0 for one on each core.
     pub jobs: usize,
 }
 
 impl Playtest {
-    /// `played` is told of each game that ends. Once `is_stopped`, it reports those that have.
+    /// Plays the games, and calls `played` as each ends. Once `is_stopped` holds, it reports the
+    /// games that have ended so far. If the rules fail, the error is that of the first such game.
     pub fn run(
         &self,
         game: &Game,
         played: &(dyn Fn() + Sync),
         is_stopped: &(dyn Fn() -> bool + Sync),
     ) -> Result<Report, Error> {
-        let (runner, mind) = (game.runner(Purpose::Coverage)?, Mind::new(game)?);
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.jobs)
-            .build();
-        let threads = threads.map_err(|error| {
-            Problem::new(format!(
-                "cannot start {}: {error}",
-                counted(self.jobs, "job")
-            ))
-        })?;
-        let (next, first_failure) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
+        let runner = game.runner(Purpose::Coverage)?;
+        let mind = Mind::new(game)?;
+        let threads = self.start_threads()?;
+
+        let queue = GameQueue::new(self.games);
         let tallies = threads.broadcast(|_| {
-            let (mut table, mut tally) = (
-                Table::new(self, game.setup.seed, runner.another(), mind.another()),
-                Tally::default(),
-            );
-            loop {
-                let number = next.fetch_add(1, Ordering::Relaxed);
-                if number >= self.games.min(first_failure.load(Ordering::Relaxed)) {
-                    break tally;
-                }
-                match table.play(number, is_stopped) {
-                    Ok(Some(outcome)) => tally.add(number, outcome),
-                    Ok(None) => break tally,
-                    Err(_) => drop(first_failure.fetch_min(number, Ordering::Relaxed)),
-                }
-                played();
-            }
+            let worker =
+                PlaytestWorker::new(self, game.setup.seed, runner.another(), mind.another());
+            play_queued_games(worker, &queue, played, is_stopped)
         });
-        let first_failure = first_failure.into_inner();
-        if first_failure < self.games {
-            self.replay(game, first_failure)?;
+
+        if let Some(number) = queue.first_failure() {
+            // The game fails again, and this time leaves a record for the error to show.
+            self.replay(game, number)?;
         }
-        Ok(Report::new(
-            game,
-            self,
-            tallies.into_iter().fold(Tally::default(), Tally::merged),
-        ))
+
+        let mut total = Tally::default();
+        for tally in tallies {
+            total.merge(tally);
+        }
+        Ok(Report::new(game, self, &total))
     }
 
-    /// One of its games, played out where it can be read.
+    /// Plays the game with that number again, as a `Game` whose events can be read.
     pub fn replay(&self, game: &Game, number: u64) -> Result<(Game, Replay), Error> {
-        let mut table = Table::new(
-            self,
-            game.setup.seed,
-            game.runner(Purpose::Coverage)?,
-            Mind::new(game)?,
-        );
-        let (played, record) = table.recorded(number);
+        let runner = game.runner(Purpose::Coverage)?;
+        let mind = Mind::new(game)?;
+        let mut worker = PlaytestWorker::new(self, game.setup.seed, runner, mind);
+        let (result, record) = worker.play_and_record(number);
         let replay = game.replay_of(&record);
-        if let Err(fault) = played {
-            let problem = game.build.fault(&fault).first().clone().replayed(replay);
-            return Err(game
-                .build
-                .error(problem)
-                .within(&format!("in game {number}")));
+
+        if let Err(fault) = result {
+            let problem = game.build.fault(&fault).first().clone();
+            let error = game.build.error(problem.replayed(replay));
+            return Err(error.within(&format!("in game {number}")));
         }
-        Ok((game.retold(&record)?.0, replay))
+        let (replayed_game, _) = game.retold(&record)?;
+        Ok((replayed_game, replay))
     }
+
+    fn start_threads(&self) -> Result<ThreadPool, Problem> {
+        let builder = ThreadPoolBuilder::new().num_threads(self.jobs);
+        builder.build().map_err(|error| {
+            let jobs = counted(self.jobs, "job");
+            Problem::new(format!("cannot start {jobs}: {error}"))
+        })
+    }
+}
+
+/// Hands out the numbers of games to threads. Every game before a failed one is still played, so
+/// that the failure which is reported does not depend on the number of threads.
+struct GameQueue {
+    games: u64,
+    next: AtomicU64,
+    /// The number of the first game that has failed, or `games` while none has.
+    end: AtomicU64,
+}
+
+impl GameQueue {
+    fn new(games: u64) -> GameQueue {
+        GameQueue {
+            games,
+            next: AtomicU64::new(0),
+            end: AtomicU64::new(games),
+        }
+    }
+
+    fn take(&self) -> Option<u64> {
+        let number = self.next.fetch_add(1, Ordering::Relaxed);
+        let end = self.end.load(Ordering::Relaxed);
+        (number < end).then_some(number)
+    }
+
+    fn note_failure(&self, number: u64) {
+        self.end.fetch_min(number, Ordering::Relaxed);
+    }
+
+    fn first_failure(&self) -> Option<u64> {
+        let end = self.end.load(Ordering::Relaxed);
+        (end < self.games).then_some(end)
+    }
+}
+
+/// One thread's share of a playtest.
+fn play_queued_games(
+    mut worker: PlaytestWorker,
+    queue: &GameQueue,
+    played: &dyn Fn(),
+    is_stopped: &dyn Fn() -> bool,
+) -> Tally {
+    let mut tally = Tally::default();
+    while let Some(number) = queue.take() {
+        match worker.play(number, is_stopped, None) {
+            Ok(Some(counts)) => tally.add_game(number, counts),
+            Ok(None) => break,
+            Err(_) => queue.note_failure(number),
+        }
+        played();
+    }
+    tally
 }

@@ -1,186 +1,231 @@
-//! Sums over games. All are whole numbers, so that the order in which games are added makes no difference.
+//! What is counted in one game, and the sums over many. All are whole numbers, so that the order
+//! in which games are added makes no difference.
 
 use std::collections::BTreeMap;
 
 use crate::bots::BotKind;
-use crate::model::{BitSet, Components, RuleId, Seat};
+use crate::model::{BitSet, Components, RuleId, Seat, Word};
 
-/// Beyond this many, only the first in the alphabet are kept.
+/// The rules can make up traits without end, so only so many are kept: the first in the alphabet.
 const MOST_TRAITS: usize = 200;
 
-pub type Seats = [u64; 1];
+/// A set of seats, for which one machine word is enough.
+pub type SeatSet = [u64; 1];
 
+/// How one round ended.
 #[derive(Default)]
-pub struct Ending {
+pub struct RoundResult {
+    /// The rule whose hook ended the round, if any did.
     pub rule: Option<RuleId>,
-    pub victors: Seats,
-    pub traits: BTreeMap<String, Seats>,
+    pub victors: SeatSet,
+    /// The players who had each trait at the end.
+    pub traits: BTreeMap<String, SeatSet>,
 }
 
 /// What happened in one game.
 #[derive(Default)]
-pub struct Outcome {
+pub struct GameCounts {
+    /// The kind of bot in each seat.
     pub bots: Vec<BotKind>,
-    /// With none, it was unfinished.
-    pub winners: Option<Seats>,
+    /// A drawn game has an empty set of winners, and an unfinished one has no set.
+    pub winners: Option<SeatSet>,
     pub moves: u64,
-    pub rounds: Vec<Ending>,
-    /// For each cell, the moves that ended there.
+    pub rounds: Vec<RoundResult>,
+    /// For each cell, how many moves ended there.
     pub arrivals: Vec<u64>,
-    /// For each rule, the acts that set it off, and the turns on which it changed what was legal.
+    /// For each rule, how many acts set it off.
     pub fired: Vec<u64>,
-    pub shaped: Vec<u64>,
+    /// Whether `shaped` and `choices` were counted.
     pub is_surveyed: bool,
+    /// For each rule, on how many turns it changed what was legal.
+    pub shaped: Vec<u64>,
+    /// For each move, how many legal ones there were to choose from.
     pub choices: Vec<u64>,
 }
 
-impl Outcome {
-    pub fn start(&mut self, components: &Components, bots: Vec<BotKind>, is_surveyed: bool) {
-        let rules = vec![0; components.rules.len()];
-        *self = Outcome {
+impl GameCounts {
+    /// The counts of a game that is about to start.
+    pub fn new(components: &Components, bots: Vec<BotKind>) -> GameCounts {
+        let rules = components.rules.len();
+        GameCounts {
             bots,
-            is_surveyed,
             arrivals: vec![0; components.board.squares()],
-            shaped: rules.clone(),
-            fired: rules,
-            ..Outcome::default()
-        };
+            fired: vec![0; rules],
+            shaped: vec![0; rules],
+            ..GameCounts::default()
+        }
     }
 }
 
-/// How often something happened, and the first game in which it did.
-#[derive(Clone, Copy)]
-pub struct Times {
-    pub count: u64,
-    pub first: u64,
-}
-
+/// Something that a tally counts. Each counts once for a game, unless it says otherwise.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
     Game,
     Surveyed,
     Drawn,
     Unfinished,
+    /// The game had more than one winner.
     Shared,
     WonBy(Seat),
+    /// Counts each seat that the kind of bot played.
     PlayedBy(BotKind),
+    /// Counts each seat in which the kind of bot won.
     WonWith(BotKind),
+    /// The game had that many moves.
     Length(u64),
+    /// Counts each turn that had that many legal moves.
     Choices(u64),
+    /// Counts each round that ended.
     Round,
-    Ended { rule: Option<RuleId>, is_draw: bool },
+    /// Counts each round that ended in that way.
+    Ended {
+        rule: Option<RuleId>,
+        is_draw: bool,
+    },
+    /// Counts each act that set the rule off.
     Fired(RuleId),
+    /// The rule was set off at least once.
     FiredIn(RuleId),
+    /// Counts each turn on which the rule changed what was legal.
     Shaped(RuleId),
 }
 
+/// How often something happened, and the number of the first game in which it did.
+#[derive(Clone, Copy)]
+pub struct FactCount {
+    pub count: u64,
+    pub first_game: u64,
+}
+
+/// How many players ended a round with a trait, and how many of them won that round.
+#[derive(Clone, Copy, Default)]
+pub struct TraitCount {
+    pub held: u64,
+    pub won: u64,
+}
+
+/// The sums over some games.
 #[derive(Default)]
 pub struct Tally {
-    pub facts: BTreeMap<Fact, Times>,
+    /// A fact that has not come up has no entry.
+    pub facts: BTreeMap<Fact, FactCount>,
+    /// For each cell, how many moves ended there. It is empty until a game is added.
     pub arrivals: Vec<u64>,
-    /// How many players have had each, and how many of them won the round.
-    pub traits: BTreeMap<String, (u64, u64)>,
+    pub traits: BTreeMap<String, TraitCount>,
 }
 
 impl Tally {
-    fn note(&mut self, fact: Fact, count: u64, first: u64) {
-        if count > 0 {
-            let times = self.facts.entry(fact).or_insert(Times { count: 0, first });
-            *times = Times {
-                count: times.count + count,
-                first: times.first.min(first),
-            };
-        }
-    }
-
+    /// How often a fact has come up.
     pub fn count(&self, fact: Fact) -> u64 {
-        self.facts.get(&fact).map_or(0, |times| times.count)
+        self.facts.get(&fact).map_or(0, |known| known.count)
     }
 
-    pub fn first(&self, fact: Fact) -> Option<u64> {
-        self.facts.get(&fact).map(|times| times.first)
+    /// The number of the first game in which a fact came up.
+    pub fn first_game(&self, fact: Fact) -> Option<u64> {
+        self.facts.get(&fact).map(|known| known.first_game)
     }
 
-    pub fn add(&mut self, number: u64, outcome: &Outcome) {
-        let mut note = |fact, count: u64| self.note(fact, count, number);
-        let winners = outcome.winners.unwrap_or_default();
-        note(Fact::Game, 1);
-        note(Fact::Surveyed, outcome.is_surveyed.into());
-        note(Fact::Drawn, (outcome.winners == Some([0])).into());
-        note(Fact::Unfinished, outcome.winners.is_none().into());
-        note(Fact::Shared, (winners.count() > 1).into());
-        note(Fact::Length(outcome.moves), 1);
-        winners
-            .members()
-            .filter_map(Seat::from_word)
-            .for_each(|seat| note(Fact::WonBy(seat), 1));
-        for (&kind, seat) in outcome.bots.iter().zip(0..) {
-            note(Fact::PlayedBy(kind), 1);
-            note(Fact::WonWith(kind), winners.contains(seat).into());
+    /// Adds the counts of the game with that number.
+    pub fn add_game(&mut self, number: u64, game: &GameCounts) {
+        self.add_fact(Fact::Game, 1, number);
+        self.add_fact(Fact::Length(game.moves), 1, number);
+        for &bot in &game.bots {
+            self.add_fact(Fact::PlayedBy(bot), 1, number);
         }
-        outcome
-            .choices
-            .iter()
-            .for_each(|&choices| note(Fact::Choices(choices), 1));
-        for (rule, (&fired, &shaped)) in (0..)
-            .map(RuleId::new)
-            .zip(outcome.fired.iter().zip(&outcome.shaped))
-        {
-            note(Fact::Fired(rule), fired);
-            note(Fact::FiredIn(rule), fired.min(1));
-            note(Fact::Shaped(rule), shaped);
+        match game.winners {
+            Some(winners) => self.add_winners(number, winners, &game.bots),
+            None => self.add_fact(Fact::Unfinished, 1, number),
         }
-        for Ending { rule, victors, .. } in &outcome.rounds {
-            note(Fact::Round, 1);
-            note(
-                Fact::Ended {
-                    rule: *rule,
-                    is_draw: victors.vacant(),
-                },
-                1,
-            );
+
+        if game.is_surveyed {
+            self.add_fact(Fact::Surveyed, 1, number);
         }
-        for Ending {
-            victors, traits, ..
-        } in &outcome.rounds
-        {
-            traits.iter().for_each(|(name, holders)| {
-                self.add_trait(
-                    name,
-                    holders.count().into(),
-                    holders.intersection(*victors).count().into(),
-                )
-            });
+        for &choices in &game.choices {
+            self.add_fact(Fact::Choices(choices), 1, number);
         }
-        self.add_arrivals(&outcome.arrivals);
+
+        for (index, &fired) in game.fired.iter().enumerate() {
+            let rule = RuleId::new(index);
+            self.add_fact(Fact::Fired(rule), fired, number);
+            self.add_fact(Fact::FiredIn(rule), fired.min(1), number);
+            self.add_fact(Fact::Shaped(rule), game.shaped[index], number);
+        }
+        for round in &game.rounds {
+            self.add_round(number, round);
+        }
+        self.add_arrivals(&game.arrivals);
     }
 
-    fn add_trait(&mut self, name: &str, held: u64, won: u64) {
-        let known = self.traits.entry(name.into()).or_default();
-        *known = (known.0 + held, known.1 + won);
+    /// Adds the games of another tally.
+    pub fn merge(&mut self, other: Tally) {
+        for (fact, known) in other.facts {
+            self.add_fact(fact, known.count, known.first_game);
+        }
+        for (name, count) in other.traits {
+            self.add_trait(name, count);
+        }
+        self.add_arrivals(&other.arrivals);
+    }
+
+    fn add_winners(&mut self, number: u64, winners: SeatSet, bots: &[BotKind]) {
+        match winners.count() {
+            0 => self.add_fact(Fact::Drawn, 1, number),
+            1 => {}
+            _ => self.add_fact(Fact::Shared, 1, number),
+        }
+        for (index, &bot) in bots.iter().enumerate() {
+            if winners.contains(index as Word) {
+                self.add_fact(Fact::WonBy(Seat::new(index)), 1, number);
+                self.add_fact(Fact::WonWith(bot), 1, number);
+            }
+        }
+    }
+
+    fn add_round(&mut self, number: u64, round: &RoundResult) {
+        let ending = Fact::Ended {
+            rule: round.rule,
+            is_draw: round.victors.vacant(),
+        };
+        self.add_fact(Fact::Round, 1, number);
+        self.add_fact(ending, 1, number);
+
+        for (name, holders) in &round.traits {
+            let winning_holders = holders.intersection(round.victors);
+            let count = TraitCount {
+                held: holders.count().into(),
+                won: winning_holders.count().into(),
+            };
+            self.add_trait(name.clone(), count);
+        }
+    }
+
+    fn add_fact(&mut self, fact: Fact, count: u64, first_game: u64) {
+        if count == 0 {
+            return;
+        }
+        let known = self.facts.entry(fact).or_insert(FactCount {
+            count: 0,
+            first_game,
+        });
+        known.count += count;
+        known.first_game = known.first_game.min(first_game);
+    }
+
+    fn add_trait(&mut self, name: String, count: TraitCount) {
+        let known = self.traits.entry(name).or_default();
+        known.held += count.held;
+        known.won += count.won;
         if self.traits.len() > MOST_TRAITS {
             self.traits.pop_last();
         }
     }
 
-    fn add_arrivals(&mut self, more: &[u64]) {
-        self.arrivals.resize(more.len().max(self.arrivals.len()), 0);
-        self.arrivals
-            .iter_mut()
-            .zip(more)
-            .for_each(|(sum, more)| *sum += more);
-    }
-
-    pub fn merged(mut self, other: Tally) -> Tally {
-        other
-            .facts
-            .into_iter()
-            .for_each(|(fact, times)| self.note(fact, times.count, times.first));
-        other
-            .traits
-            .iter()
-            .for_each(|(name, &(held, won))| self.add_trait(name, held, won));
-        self.add_arrivals(&other.arrivals);
-        self
+    fn add_arrivals(&mut self, arrivals: &[u64]) {
+        if self.arrivals.len() < arrivals.len() {
+            self.arrivals.resize(arrivals.len(), 0);
+        }
+        for (sum, count) in self.arrivals.iter_mut().zip(arrivals) {
+            *sum += count;
+        }
     }
 }

@@ -1,0 +1,126 @@
+//! Rates with their confidence intervals, and distributions of whole numbers.
+
+use serde::Serialize;
+
+use super::tally::FactCount;
+
+/// 95% of a normal distribution lies within so many standard deviations of its mean.
+const Z_95: f64 = 1.96;
+
+/// A share below this would be rounded to "0.0%", as if the thing had never happened.
+const TINY_SHARE: f64 = 0.0005;
+/// A share below this is rounded to less than 10%, and so has room for a decimal place.
+const SMALL_SHARE: f64 = 0.0995;
+/// A share above this needs a decimal place, or it would be rounded to "100%".
+const LARGE_SHARE: f64 = 0.995;
+/// The most that is shown for something that did not always happen.
+const NEARLY_ALL_PERCENT: f64 = 99.9;
+
+/// So many out of so many, with Wilson's 95% interval.
+#[derive(Clone, Copy, Serialize)]
+pub struct Rate {
+    pub count: u64,
+    pub of: u64,
+    pub rate: f64,
+    pub low: f64,
+    pub high: f64,
+    /// The number of the first game in which the thing happened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub example: Option<u64>,
+}
+
+impl Rate {
+    /// `count` successes in `of` trials. No trials at all give a rate of 0.
+    pub fn new(count: u64, of: u64) -> Rate {
+        let trials = of.max(1) as f64;
+        let rate = count as f64 / trials;
+
+        let z_squared = Z_95 * Z_95;
+        let centre = rate + z_squared / (2.0 * trials);
+        let variance = rate * (1.0 - rate) / trials + z_squared / (4.0 * trials * trials);
+        let margin = Z_95 * variance.sqrt();
+        let scale = 1.0 + z_squared / trials;
+        let low = ((centre - margin) / scale).clamp(0.0, 1.0);
+        let high = ((centre + margin) / scale).clamp(0.0, 1.0);
+
+        Rate {
+            count,
+            of,
+            rate,
+            // Rounding could leave a rate of 0 or 1 just outside its own interval.
+            low: low.min(rate),
+            high: high.max(rate),
+            example: None,
+        }
+    }
+}
+
+/// The distribution of a number, such as the length of a game.
+#[derive(Default, Serialize)]
+pub struct Spread {
+    pub mean: f64,
+    pub least: u64,
+    pub median: u64,
+    pub most: u64,
+    /// The numbers of games that had the least and the most.
+    pub examples: [u64; 2],
+    /// Each value, and how often it came up.
+    pub counts: Vec<(u64, u64)>,
+}
+
+impl Spread {
+    /// Takes each value that came up, in rising order, with how often it did.
+    pub(super) fn new(values: &[(u64, FactCount)]) -> Spread {
+        let Some(&(least, of_least)) = values.first() else {
+            return Spread::default();
+        };
+        let (most, of_most) = values[values.len() - 1];
+
+        let counts: Vec<_> = values
+            .iter()
+            .map(|&(value, known)| (value, known.count))
+            .collect();
+        let total: u64 = counts.iter().map(|(_, count)| count).sum();
+        let sum: u64 = counts.iter().map(|(value, count)| value * count).sum();
+
+        let mut median = least;
+        let mut so_far = 0;
+        for &(value, count) in &counts {
+            median = value;
+            so_far += count;
+            if 2 * so_far >= total {
+                break;
+            }
+        }
+
+        Spread {
+            mean: sum as f64 / total as f64,
+            least,
+            median,
+            most,
+            examples: [of_least.first_game, of_most.first_game],
+            counts,
+        }
+    }
+}
+
+/// A share as "7.5%" or "62%". Only none is shown as "0%", and only all as "100%".
+pub fn percent(share: f64) -> String {
+    if share > 0.0 && share < TINY_SHARE {
+        return "<0.1%".into();
+    }
+    let most = if share < 1.0 {
+        NEARLY_ALL_PERCENT
+    } else {
+        100.0
+    };
+    let percentage = (100.0 * share).min(most);
+
+    let is_small = share > 0.0 && share < SMALL_SHARE;
+    let is_large = share > LARGE_SHARE && share < 1.0;
+    if is_small || is_large {
+        format!("{percentage:.1}%")
+    } else {
+        format!("{percentage:.0}%")
+    }
+}
