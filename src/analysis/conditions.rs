@@ -1,210 +1,223 @@
-//! The conditions on which rules act.
+//! Lists the conditions on which rules act, so that coverage can say which of them have held.
+//!
+//! `after play { if card.rank == Jack { skip } }` has two: the hook, and the `if` within it.
 
-use crate::model::{ActionId, KindId, Site};
-use crate::types::{Def, ParameterSource, Rules, Step, StepKind, TermKind, all_steps, only_warn};
+use std::slice;
 
+use crate::model::{ActionId, KindId, RuleId, Site};
+use crate::types::{
+    Def, ParameterSource, Procedure, Rules, Step, StepKind, TermKind, all_steps, only_warn,
+};
+
+/// The kind of line that a condition stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     /// An `after`, an `instead`, a `when`, or an `if` within one.
-    Condition,
+    Guard,
     Ban,
     Waiver,
+    /// A line of movement, with its kind of piece if it is for just one.
     Movement(Option<KindId>),
+    /// An action or an aside, which applies when it is legal.
     Action(ActionId),
-    /// These two are judged only by reading them.
+    /// A `replace def`, which applies if it can differ from the older definition.
     Replacement,
+    /// A `for`, which applies if it can have something to go through.
     Loop,
 }
 
 impl Kind {
-    /// Whether play tells when it applies.
+    /// Whether play tells when such a condition holds. The rest are judged only by reading them.
     pub fn is_noted(self) -> bool {
         !matches!(self, Kind::Replacement | Kind::Loop)
     }
-
-    pub fn verb(self) -> &'static str {
-        match self {
-            Kind::Ban => "it forbade nothing that was otherwise legal",
-            Kind::Waiver => "it allowed nothing that was forbidden",
-            Kind::Movement(_) => "it led to no cell",
-            _ => "its condition did not once hold",
-        }
-    }
-
-    pub fn why_unasked(self) -> &'static str {
-        match self {
-            Kind::Action(_) => "it was never legal",
-            Kind::Movement(_) => "no such piece was on the board",
-            Kind::Waiver => "the ban that it lifts forbade nothing",
-            _ => "nothing set it off",
-        }
-    }
-
-    pub fn why_impossible(self) -> &'static str {
-        match self {
-            Kind::Replacement => "it gives just what the older definition does",
-            Kind::Loop => "there is nothing to go through",
-            Kind::Movement(_) => "it can lead to no cell",
-            _ => "its condition cannot hold",
-        }
-    }
 }
 
+/// A line of the rules that acts only when some condition holds.
 #[derive(Clone, Copy, Debug)]
 pub struct Gate {
     pub site: Site,
     pub kind: Kind,
-    /// The hook that it stands in, and whether it is all that the hook does.
+    /// For an `if` or a `for`, the hook or the procedure's body that it stands in.
     pub within: Option<Site>,
+    /// Whether the hook that it stands in has just one statement.
     is_only_step: bool,
+    /// Whether the statements that it guards include a `win`.
     pub ends_round: bool,
     /// Whether its rule listens to what people type, which no bot does.
     pub hears_typing: bool,
 }
 
 impl Gate {
-    /// Whether that hook does nothing unless this holds.
+    fn new(site: Site, kind: Kind) -> Gate {
+        Gate {
+            site,
+            kind,
+            within: None,
+            is_only_step: false,
+            ends_round: false,
+            hears_typing: false,
+        }
+    }
+
+    /// Whether `hook` does nothing unless this condition holds.
     pub fn is_all_of(&self, hook: Site) -> bool {
         self.is_only_step && self.within == Some(hook)
     }
 }
 
-/// Each once, in the order of the files.
+/// Every condition of the rules, each once, in the order of the files.
 pub fn gates(rules: &Rules) -> Vec<Gate> {
-    let (mut gates, mut listeners) = (Vec::new(), Vec::new());
-    let gate = |site, kind| Gate {
-        site,
-        kind,
-        within: None,
-        is_only_step: false,
-        ends_round: false,
-        hears_typing: false,
-    };
-    let wins = |steps: &[Step]| {
-        all_steps(steps)
-            .iter()
-            .any(|step| matches!(step.kind, StepKind::Call(id, _) if id == rules.core.win))
-    };
-    let inner = |hook: Site, body: &[Step]| {
-        let inner = |step: &Step| {
-            // It is as it should be if nothing is ever amiss.
-            if only_warn(std::slice::from_ref(step)) {
-                return None;
-            }
-            let (kind, steps) = match &step.kind {
-                StepKind::If(_, then, _) if !then.is_empty() => (Kind::Condition, then),
-                // The `if` of a `for` stands for it.
-                StepKind::For(_, body)
-                    if body.first().is_none_or(|first| first.site != step.site) =>
-                {
-                    (Kind::Loop, body)
-                }
-                _ => return None,
-            };
-            Some(Gate {
-                within: Some(hook),
-                is_only_step: body.len() == 1,
-                ends_round: wins(steps),
-                ..gate(step.site, kind)
-            })
-        };
-        all_steps(body)
-            .into_iter()
-            .filter_map(inner)
-            .collect::<Vec<_>>()
-    };
-    let hooked = |site, body: &[Step]| {
-        if only_warn(body) {
-            return Vec::new();
-        }
-        [
-            vec![Gate {
-                ends_round: wins(body),
-                ..gate(site, Kind::Condition)
-            }],
-            inner(site, body),
-        ]
-        .concat()
+    let mut collector = ConditionCollector {
+        rules,
+        conditions: Vec::new(),
+        typing_rules: Vec::new(),
     };
     for procedure in &rules.procedures {
-        let first = gates.len();
-        let hooks = procedure
-            .bodies
-            .iter()
-            .skip(1)
-            .chain(&procedure.insteads)
-            .chain(&procedure.afters);
-        gates.extend(hooks.flat_map(|hook| hooked(hook.site, &hook.body)));
-        gates.extend(
-            procedure
-                .bodies
-                .iter()
-                .take(1)
-                .flat_map(|body| inner(body.site, &body.body)),
-        );
-        gates.extend(
-            procedure
-                .action
-                .map(|action| gate(procedure.site, Kind::Action(action))),
-        );
-        for ban in &procedure.bans {
-            gates.push(gate(ban.site, Kind::Ban));
-            gates.extend(
-                ban.waivers
-                    .iter()
-                    .map(|&(site, _)| gate(site, Kind::Waiver)),
-            );
-        }
-        if procedure
-            .parameters
-            .iter()
-            .any(|parameter| matches!(parameter.source, ParameterSource::Typed))
-        {
-            gates[first..]
-                .iter_mut()
-                .for_each(|gate| gate.hears_typing = true);
-            listeners.extend(gates[first..].iter().filter_map(|gate| gate.site.rule));
+        collector.add_procedure(procedure);
+    }
+    for when in &rules.whens {
+        collector.add_hook(when.site, &when.body);
+    }
+    for movement in &rules.movements {
+        if !movement.is_fallback {
+            collector.add(movement.site, Kind::Movement(movement.kind));
         }
     }
-    gates.extend(
-        rules
-            .whens
-            .iter()
-            .flat_map(|when| hooked(when.site, &when.body)),
-    );
-    gates.extend(
-        rules
-            .movements
-            .iter()
-            .filter(|movement| !movement.is_fallback)
-            .map(|movement| gate(movement.site, Kind::Movement(movement.kind))),
-    );
-
-    gates.extend(
-        rules
-            .defs
-            .iter()
-            .filter(|def| replaces_anything(def))
-            .map(|def| gate(def.site, Kind::Replacement)),
-    );
-    gates.iter_mut().for_each(|gate| {
-        gate.hears_typing |= gate.site.rule.is_some_and(|rule| listeners.contains(&rule))
-    });
-    gates.sort_by_key(|gate| gate.site);
-    gates.dedup_by_key(|gate| gate.site);
-    gates
+    for def in &rules.defs {
+        if is_real_replacement(def) {
+            collector.add(def.site, Kind::Replacement);
+        }
+    }
+    collector.finish()
 }
 
-/// `replace def x = previous` says on purpose that the older definition still holds.
-fn replaces_anything(def: &Def) -> bool {
+/// The conditions that a walk over the rules has found so far.
+struct ConditionCollector<'r> {
+    rules: &'r Rules,
+    conditions: Vec<Gate>,
+    /// The rules that declare, hook or ban an action that takes typed words.
+    typing_rules: Vec<RuleId>,
+}
+
+impl ConditionCollector<'_> {
+    fn add(&mut self, site: Site, kind: Kind) {
+        self.conditions.push(Gate::new(site, kind));
+    }
+
+    fn add_procedure(&mut self, procedure: &Procedure) {
+        let first_index = self.conditions.len();
+
+        // The oldest body runs on no condition of its own, but each replacement is like a hook.
+        let replacements = procedure.bodies.iter().skip(1);
+        let hooks = procedure.insteads.iter().chain(&procedure.afters);
+        for hook in replacements.chain(hooks) {
+            self.add_hook(hook.site, &hook.body);
+        }
+        if let Some(oldest) = procedure.bodies.first() {
+            self.add_statements(oldest.site, &oldest.body);
+        }
+
+        if let Some(action) = procedure.action {
+            self.add(procedure.site, Kind::Action(action));
+        }
+        for ban in &procedure.bans {
+            self.add(ban.site, Kind::Ban);
+            for &(waiver, _) in &ban.waivers {
+                self.add(waiver, Kind::Waiver);
+            }
+        }
+
+        if has_typed_parameter(procedure) {
+            for condition in &mut self.conditions[first_index..] {
+                condition.hears_typing = true;
+                if let Some(rule) = condition.site.rule {
+                    self.typing_rules.push(rule);
+                }
+            }
+        }
+    }
+
+    fn add_hook(&mut self, site: Site, body: &[Step]) {
+        // A hook that only warns is as it should be if it never runs.
+        if only_warn(body) {
+            return;
+        }
+        self.conditions.push(Gate {
+            ends_round: self.has_win(body),
+            ..Gate::new(site, Kind::Guard)
+        });
+        self.add_statements(site, body);
+    }
+
+    /// Adds each `if` and `for` in the body of `hook`, at any depth.
+    fn add_statements(&mut self, hook: Site, body: &[Step]) {
+        for step in all_steps(body) {
+            // A statement that only warns is as it should be if nothing is ever amiss.
+            if only_warn(slice::from_ref(step)) {
+                continue;
+            }
+            let (kind, guarded) = match &step.kind {
+                StepKind::If(_, then, _) if !then.is_empty() => (Kind::Guard, then),
+                StepKind::For(_, steps) if !has_own_if(step.site, steps) => (Kind::Loop, steps),
+                _ => continue,
+            };
+            self.conditions.push(Gate {
+                within: Some(hook),
+                is_only_step: body.len() == 1,
+                ends_round: self.has_win(guarded),
+                ..Gate::new(step.site, kind)
+            });
+        }
+    }
+
+    fn has_win(&self, steps: &[Step]) -> bool {
+        let win = self.rules.core.win;
+        all_steps(steps)
+            .iter()
+            .any(|step| matches!(step.kind, StepKind::Call(id, _) if id == win))
+    }
+
+    fn finish(self) -> Vec<Gate> {
+        let mut conditions = self.conditions;
+        for condition in &mut conditions {
+            if let Some(rule) = condition.site.rule
+                && self.typing_rules.contains(&rule)
+            {
+                condition.hears_typing = true;
+            }
+        }
+
+        // A hook on several procedures has been found once for each.
+        conditions.sort_by_key(|condition| condition.site);
+        conditions.dedup_by_key(|condition| condition.site);
+        conditions
+    }
+}
+
+fn has_typed_parameter(procedure: &Procedure) -> bool {
+    procedure
+        .parameters
+        .iter()
+        .any(|parameter| matches!(parameter.source, ParameterSource::Typed))
+}
+
+/// Whether a loop is written `for x in xs if c`. That `if` shares its site, and stands for it.
+fn has_own_if(loop_site: Site, body: &[Step]) -> bool {
+    body.first().is_some_and(|first| first.site == loop_site)
+}
+
+/// Whether a definition replaces another, and is meant to change it. `replace def x = previous`
+/// says on purpose that the older definition still holds.
+fn is_real_replacement(def: &Def) -> bool {
     let Some((older, _)) = &def.replaces else {
         return false;
     };
     let TermKind::Call(called, arguments) = &*def.body.kind else {
         return true;
     };
-    called != older
-        || arguments
-            .iter()
-            .any(|argument| !matches!(*argument.kind, TermKind::Local(_)))
+    let passes_parameters_on = arguments
+        .iter()
+        .all(|argument| matches!(*argument.kind, TermKind::Local(_)));
+    called != older || !passes_parameters_on
 }

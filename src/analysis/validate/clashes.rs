@@ -1,130 +1,162 @@
-//! Added rules that undo each other.
+//! Reports added rules that undo each other, such as two that both set `direction` on one move.
+
+use std::mem;
 
 use super::Case;
+use super::incident::{Clash, Incident, Sighting};
+use super::monitor::is_in_added_rule;
 use super::sample::Sample;
-use super::watcher::Seen;
-use crate::game::Error;
+use crate::game::{Error, Record};
 use crate::model::{Problem, Site};
-use crate::types::{Def, TermKind};
+use crate::types::{Def, StoreId, TermKind};
+
+/// Each clash needs a game to be shortened, so only so many pairs of rules are reported from play.
+const MOST_PAIRS: usize = 8;
 
 impl Case<'_> {
-    /// One finding for each pair of rules.
-    pub(super) fn clashes(&self, sample: &mut Sample) -> Result<Vec<Problem>, Error> {
-        let (mut problems, mut pairs) = (self.replacements(), Vec::new());
-        for (seen, sighting) in std::mem::take(&mut sample.sightings) {
-            let (Seen::Overwritten {
-                older: one,
-                newer: other,
-                ..
-            }
-            | Seen::Overruled {
-                older: one,
-                newer: other,
-            }
-            | Seen::Contradicted {
-                waiver: one,
-                ban: other,
-            }) = seen
-            else {
+    /// Gives the clashes that reading shows, and one from play for each pair of rules. It takes all
+    /// the sightings that are left in the sample.
+    pub(super) fn check_clashes(&self, sample: &mut Sample) -> Result<Vec<Problem>, Error> {
+        let defs = self.game.build.rules.defs.iter();
+        let mut problems: Vec<_> = defs
+            .filter_map(|def| self.double_replacement(def))
+            .collect();
+
+        let mut reported_pairs = Vec::new();
+        for (incident, sighting) in mem::take(&mut sample.sightings) {
+            let Incident::Clash(clash) = incident else {
                 continue;
             };
-            let pair = (one.rule.min(other.rule), one.rule.max(other.rule));
-            if !(self.is_judged(one) || self.is_judged(other))
-                || pairs.contains(&pair)
-                || pairs.len() >= 8
-            {
+            let [one, other] = clash.sites();
+            if !self.is_judged(one) && !self.is_judged(other) {
                 continue;
             }
-            pairs.push(pair);
-            let (record, often) = (
-                sample.shortest(seen, sighting.record),
-                sample.how_often(sighting.games),
-            );
-            let (first, second) = (self.name(one), self.name(other));
-            let problem = match seen {
-                Seen::Overwritten { store, .. } => {
-                    let variable = &self.game.build.rules.stores[store.index()].name;
-                    self.clash(one, other, &format!("it sets `{variable}` just after {first} has changed it ({often})")).hint(
-                        format!(
-                            "if that is meant, there is nothing to do; if not, keep the two apart with an `if`, or `repeal {}`",
-                            first.trim_matches('`')
-                        ),
-                    )
-                }
-                Seen::Overruled { .. } => self
-                    .clash(
-                        one,
-                        other,
-                        &format!("where it applies, {first} does not run at all ({often})"),
-                    )
-                    .hint("call `previous` in the newer rule to let the older one run too"),
-                _ => {
-                    let (game, _) = self.game.retold(&record)?;
-                    let disputed = sample.watcher.disputed.map_or("a move".into(), |chosen| {
-                        format!("`{}`", game.spell(&chosen))
-                    });
-                    let message = format!(
-                        "{first} allows what {second} forbids, such as {disputed} below, and the ban wins ({often})"
-                    );
-                    let mut marks = vec![
-                        (other.span, Some("this forbids it".into())),
-                        (one.span, Some("this allows it".into())),
-                    ];
-                    marks.rotate_left(usize::from(one.rule > other.rule));
-                    let ban = second.trim_matches('`');
-                    Problem { marks, ..Problem::new(message) }.hint(format!(
-                        "to allow it, add `waive {ban} if ...` with the same condition; to forbid it, narrow the `waive` in {first} with `and not ...`"
-                    ))
-                }
-            };
-            problems.push(problem.warning().replayed(self.replay(&record)));
+            let pair = [one.rule.min(other.rule), one.rule.max(other.rule)];
+            if reported_pairs.contains(&pair) || reported_pairs.len() >= MOST_PAIRS {
+                continue;
+            }
+            reported_pairs.push(pair);
+            problems.push(self.sighted_clash(sample, clash, sighting)?);
         }
         Ok(problems)
     }
 
-    fn clash(&self, older: Site, newer: Site, how: &str) -> Problem {
-        let age = if newer.rule > older.rule {
-            "the newer, "
-        } else {
-            ""
+    fn sighted_clash(
+        &self,
+        sample: &mut Sample,
+        clash: Clash,
+        sighting: Sighting,
+    ) -> Result<Problem, Error> {
+        let record = sample.shortest_game(Incident::Clash(clash), sighting.record);
+        let how_often = sample.how_often(sighting.games);
+        let problem = match clash {
+            Clash::Overwritten {
+                earlier,
+                later,
+                store,
+            } => self.overwriting(earlier, later, store, &how_often),
+            Clash::Overruled { older, newer } => self.overruling(older, newer, &how_often),
+            Clash::Contradicted { waiver, ban } => {
+                let example = self.spell_disputed_move(sample, &record)?;
+                self.contradiction(waiver, ban, &example, &how_often)
+            }
         };
-        let message = format!(
-            "{} and {1} clash, and {age}{1}{2} has the last word: {how}",
-            self.name(older),
-            self.name(newer),
-            if age.is_empty() { "" } else { "," }
-        );
-        Problem::at(newer.span, message).also(older.span, "this is overruled")
+        Ok(problem.warning().replayed(self.replay(&record)))
     }
 
-    /// A definition that two added rules replace, of which the newer leaves nothing of the older.
-    fn replacements(&self) -> Vec<Problem> {
-        let (defs, rules) = (&self.game.build.rules.defs, &self.game.components().rules);
-        let overruled = |def: &Def| {
-            let &(older, None) = def
-                .replaces
-                .as_ref()
-                .filter(|_| self.is_judged(def.site) && def.site.rule.is_some())?
-            else {
-                return None;
-            };
-            let passes_on = def
-                .body
-                .all()
-                .iter()
-                .any(|term| matches!(*term.kind, TermKind::Call(id, _) if id == older));
-            let older = Some(&defs[older.index()])
-                .filter(|older| older.replaces.is_some() && older.site.rule != def.site.rule)?;
-            (!passes_on && rules[older.site.rule?.index()].added).then(|| {
-                self.clash(
-                    older.site,
-                    def.site,
-                    &format!("both replace `{}`", def.name),
-                )
-                .hint("use `previous` to build on the older one, or repeal it")
-                .warning()
-            })
+    fn overwriting(&self, earlier: Site, later: Site, store: StoreId, how_often: &str) -> Problem {
+        let variable = &self.game.build.rules.stores[store.index()].name;
+        let loser = self.mention(earlier);
+        let how = format!("it sets `{variable}` just after {loser} has changed it ({how_often})");
+        let hint = format!(
+            "if that is meant, there is nothing to do; if not, keep the two apart with an `if`, \
+             or `repeal {}`",
+            self.rule_name(earlier)
+        );
+        self.clash_problem(earlier, later, &how).hint(hint)
+    }
+
+    fn overruling(&self, older: Site, newer: Site, how_often: &str) -> Problem {
+        let loser = self.mention(older);
+        let how = format!("where it applies, {loser} does not run at all ({how_often})");
+        self.clash_problem(older, newer, &how)
+            .hint("call `previous` in the newer rule to let the older one run too")
+    }
+
+    fn contradiction(&self, waiver: Site, ban: Site, example: &str, how_often: &str) -> Problem {
+        let allower = self.mention(waiver);
+        let forbidder = self.mention(ban);
+        let message = format!(
+            "{allower} allows what {forbidder} forbids, such as {example} below, and the ban wins \
+             ({how_often})"
+        );
+        let hint = format!(
+            "to allow it, add `waive {} if ...` with the same condition; to forbid it, narrow the \
+             `waive` in {allower} with `and not ...`",
+            self.rule_name(ban)
+        );
+
+        let mut problem = Problem::new(message)
+            .also(ban.span, "this forbids it")
+            .also(waiver.span, "this allows it");
+        // The newer rule is the one at fault, and so comes first.
+        if waiver.rule > ban.rule {
+            problem.marks.reverse();
+        }
+        problem.hint(hint)
+    }
+
+    /// The move that a contradiction is about, as it is written at the end of `record`.
+    fn spell_disputed_move(&self, sample: &Sample, record: &Record) -> Result<String, Error> {
+        let (game, _) = self.game.retold(record)?;
+        let disputed = sample.monitor.disputed_move;
+        debug_assert!(disputed.is_some(), "a contradiction is noted with its move");
+        match disputed {
+            Some(chosen) => Ok(format!("`{}`", game.spell(&chosen))),
+            None => Ok("a move".into()),
+        }
+    }
+
+    /// A warning if `def` replaces what another added rule has replaced, and leaves nothing of it.
+    fn double_replacement(&self, def: &Def) -> Option<Problem> {
+        if !self.is_judged(def.site) || def.site.rule.is_none() {
+            return None;
+        }
+        let (older_id, guard) = def.replaces.as_ref()?;
+        let older = self.game.build.rules.def(*older_id);
+        let is_rival = older.replaces.is_some()
+            && older.site.rule != def.site.rule
+            && is_in_added_rule(self.game.components(), older.site);
+        // A replacement with a guard leaves the older one in force wherever the guard fails.
+        if !is_rival || guard.is_some() {
+            return None;
+        }
+
+        let terms = def.body.all();
+        let uses_previous = terms
+            .iter()
+            .any(|term| matches!(*term.kind, TermKind::Call(id, _) if id == *older_id));
+        if uses_previous {
+            return None;
+        }
+
+        let how = format!("both replace `{}`", def.name);
+        let problem = self.clash_problem(older.site, def.site, &how);
+        let hint = "use `previous` to build on the older one, or repeal it";
+        Some(problem.hint(hint).warning())
+    }
+
+    /// Says that the line `winner` undoes the line `loser`, and `how`.
+    fn clash_problem(&self, loser: Site, winner: Site, how: &str) -> Problem {
+        let loser_name = self.mention(loser);
+        let winner_name = self.mention(winner);
+        let subject = if winner.rule > loser.rule {
+            format!("the newer, {winner_name},")
+        } else {
+            winner_name.clone()
         };
-        defs.iter().filter_map(overruled).collect()
+        let message =
+            format!("{loser_name} and {winner_name} clash, and {subject} has the last word: {how}");
+        Problem::at(winner.span, message).also(loser.span, "this is overruled")
     }
 }

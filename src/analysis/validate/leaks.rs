@@ -1,129 +1,181 @@
-//! Lists of moves that give a secret away.
+//! Finds lists of moves that give a secret away.
+//!
+//! If a rule forbids drawing when the top card of the deck is an Ace, then a player who cannot draw
+//! knows that card. So at each move, what the mover cannot see is dealt again, and their moves must
+//! stay the same.
 
 use super::Case;
+use super::sample::WORK_OF_A_DEAL;
 use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::game::{Deed, Error, Record, Runner};
 use crate::model::{Problem, Seat, Site};
-use crate::vm::{Move, RunResult, Status};
+use crate::vm::{Move, Rng, RunResult, Status};
 
-const WORK: u64 = 2_000_000;
+/// The instructions that the search may run. A leak that matters shows in most games.
+const LEAK_WORK: u64 = 2_000_000;
+/// A game is left after so many acts, so that the work is spread over several deals.
+const MOST_ACTS: usize = 300;
 
-/// A move that a seat has or lacks, by what it cannot see.
+/// A move that a seat has or lacks, depending on what it cannot see.
 struct Leak {
+    /// The game up to the position in which that is so.
     record: Record,
     seat: Seat,
     chosen: Move,
+    /// The ban that takes the move away, if it is a ban that does.
     ban: Option<Site>,
 }
 
 impl Case<'_> {
-    pub(super) fn leak(&self, runner: &Runner) -> Result<Option<Problem>, Error> {
+    /// Gives a warning for the earliest leak that random play finds.
+    pub(super) fn check_leaks(&self, runner: &Runner) -> Result<Option<Problem>, Error> {
         if !self.game.has_secrets() {
             return Ok(None);
         }
-        let (mut runner, mut stranger, mut shortest) =
-            (runner.another(), runner.another(), None::<Leak>);
-        for number in 0.. {
-            let longest = shortest.as_ref().map_or(300, |leak| leak.record.acts.len());
-            if let Ok(Some(leak)) = first_leak(
-                &mut runner,
-                &mut stranger,
-                game_seed(self.game.setup.seed, number),
-                longest,
-            ) {
-                shortest = Some(leak);
+        let Some(leak) = earliest_leak(runner, self.game.setup.seed) else {
+            return Ok(None);
+        };
+        let Some(action) = self.game.build.rules.action(leak.chosen.action) else {
+            return Ok(None);
+        };
+
+        // What an older rule gives away is not news to the author of the newest one.
+        let has_older_additions = self.settled_additions.is_some_and(|settled| settled > 0);
+        if has_older_additions && leak.ban.is_some_and(|ban| !self.is_judged(ban)) {
+            return Ok(None);
+        }
+
+        let who = self.game.components().seat_name(leak.seat);
+        let (game, _) = self.game.retold(&leak.record)?;
+        let spelling = game.spell(&leak.chosen);
+        let message = format!(
+            "the list of moves gives a secret away: whether {who} may play `{spelling}` below \
+             depends on what {who} cannot see"
+        );
+        let hint = "allow the move, and let a hook decide what comes of it; or let the player see \
+                    the secret, with `seen by`";
+        let site = leak.ban.unwrap_or(action.site);
+        let problem = Problem::at(site.span, message).hint(hint).warning();
+        Ok(Some(problem.replayed(self.replay(&leak.record))))
+    }
+}
+
+/// Plays the games of a series, each only for as long as it could still leak sooner than the rest.
+fn earliest_leak(runner: &Runner, series: u64) -> Option<Leak> {
+    let mut search = LeakSearch {
+        runner: runner.another(),
+        donor: runner.another(),
+    };
+    let mut earliest: Option<Leak> = None;
+    for number in 0.. {
+        let most_acts = match &earliest {
+            Some(leak) => leak.record.acts.len(),
+            None => MOST_ACTS,
+        };
+        // A game that meets a fault is passed over, since it is for the sample to report faults.
+        if let Ok(Some(leak)) = search.first_leak(game_seed(series, number), most_acts) {
+            earliest = Some(leak);
+        }
+        let work = search.runner.engine.executed() + WORK_OF_A_DEAL * number;
+        if most_acts == 0 || work > LEAK_WORK {
+            break;
+        }
+    }
+    earliest
+}
+
+/// Two games that are played side by side.
+struct LeakSearch {
+    /// The game that is searched.
+    runner: Runner,
+    /// A game with another deal, which lends its values for the secret variables.
+    donor: Runner,
+}
+
+impl LeakSearch {
+    /// Plays one random game, and gives its first leak within `most_acts` acts.
+    fn first_leak(&mut self, seed: u64, most_acts: usize) -> RunResult<Option<Leak>> {
+        let mut explorer = Explorer::new(Style::Random, seed);
+        let mut donor_explorer = Explorer::new(Style::Random, !seed);
+        self.runner.restart(seed)?;
+        self.donor.restart(donor_explorer.rng.seed())?;
+
+        while self.runner.record.acts.len() < most_acts {
+            self.runner.engine.trace().clear();
+            self.donor.engine.trace().clear();
+            if let Some(leak) = self.leak_here(&mut donor_explorer.rng)? {
+                return Ok(Some(leak));
             }
-            if longest == 0 || runner.engine.executed() + 1000 * number > WORK {
+
+            let Some(act) = explorer.next(&mut self.runner)? else {
                 break;
+            };
+            self.runner.perform(act)?;
+            if let Some(act) = donor_explorer.next(&mut self.donor)? {
+                self.donor.perform(act)?;
             }
         }
-        let Some(Leak {
-            record,
+        Ok(None)
+    }
+
+    /// Compares the mover's real moves with those in one determinisation of what they cannot see.
+    fn leak_here(&mut self, rng: &mut Rng) -> RunResult<Option<Leak>> {
+        let runner = &mut self.runner;
+        if runner.engine.status() != Status::Moving || self.donor.engine.status() != Status::Moving
+        {
+            return Ok(None);
+        }
+        let Some(seat) = runner.decider() else {
+            return Ok(None);
+        };
+
+        let real_state = runner.state();
+        let real_moves = moves_and_asides(runner, seat)?;
+        runner.forget_secrets(seat, &self.donor, rng)?;
+        let other_moves = moves_and_asides(runner, seat)?;
+
+        let lost = real_moves
+            .iter()
+            .find(|chosen| !other_moves.contains(chosen));
+        let gained = other_moves
+            .iter()
+            .find(|chosen| !real_moves.contains(chosen));
+        let Some(&chosen) = lost.or(gained) else {
+            runner.engine.restore(&real_state);
+            return Ok(None);
+        };
+
+        let other_ban = ban_on(runner, seat, &chosen);
+        runner.engine.restore(&real_state);
+        let real_ban = ban_on(runner, seat, &chosen);
+        Ok(Some(Leak {
+            record: runner.record.clone(),
             seat,
             chosen,
-            ban,
-        }) = shortest
-        else {
-            return Ok(None);
-        };
-        let Some(action) = self.game.build.rules.action(chosen.action) else {
-            return Ok(None);
-        };
-        let site = ban.unwrap_or(action.site);
-        // What an older rule gives away is not the news.
-        if self.settled.is_some_and(|settled| settled > 0) && ban.is_some() && !self.is_judged(site)
-        {
-            return Ok(None);
-        }
-        let who = self.game.components().seat_name(seat);
-        let message = format!(
-            "the list of moves gives a secret away: whether {who} may play `{}` below depends on what {who} cannot see",
-            self.game.retold(&record)?.0.spell(&chosen)
-        );
-        let problem = Problem::at(site.span, message)
-            .hint("allow the move, and let a hook decide what comes of it; or let the player see the secret, with `seen by`");
-        Ok(Some(problem.warning().replayed(self.replay(&record))))
+            ban: other_ban.or(real_ban),
+        }))
     }
 }
 
-fn open_to(runner: &mut Runner, seat: Seat) -> RunResult<Vec<Move>> {
-    let mut open = runner.offered(seat, runner.compiled.host.asides)?;
-    let moves = runner.offered(seat, runner.compiled.host.attempts)?;
-    for attempt in moves
-        .into_iter()
-        .filter(|_| runner.decider() == Some(seat))
-        .collect::<Vec<_>>()
-    {
-        open.extend((runner.judge(seat, &attempt, drop)? == Some(Deed::Legal)).then_some(attempt));
+/// All that a seat may do now: its asides, and its legal moves if it is on turn.
+fn moves_and_asides(runner: &mut Runner, seat: Seat) -> RunResult<Vec<Move>> {
+    let mut legal = runner.offered(seat, runner.compiled.host.asides)?;
+    let attempts = runner.offered(seat, runner.compiled.host.attempts)?;
+    if runner.decider() != Some(seat) {
+        return Ok(legal);
     }
-    Ok(open)
+    for attempt in attempts {
+        if runner.judge(seat, &attempt, drop)? == Some(Deed::Legal) {
+            legal.push(attempt);
+        }
+    }
+    Ok(legal)
 }
 
-/// At each move, what the mover cannot see is dealt again, with the secret variables of another game.
-fn first_leak(
-    runner: &mut Runner,
-    stranger: &mut Runner,
-    seed: u64,
-    longest: usize,
-) -> RunResult<Option<Leak>> {
-    let [mut explorer, mut other] = [seed, !seed].map(|seed| Explorer::new(Style::Random, seed));
-    runner.restart(seed)?;
-    stranger.restart(other.rng.seed())?;
-    while runner.record.acts.len() < longest {
-        runner.engine.trace().clear();
-        stranger.engine.trace().clear();
-        let is_moving = |runner: &Runner| runner.engine.status() == Status::Moving;
-        if let Some(seat) = runner
-            .decider()
-            .filter(|_| is_moving(runner) && is_moving(stranger))
-        {
-            let (truth, known) = (runner.state(), open_to(runner, seat)?);
-            runner.forget_secrets(seat, stranger, &mut other.rng)?;
-            let guessed = open_to(runner, seat)?;
-            let gone = known.iter().find(|chosen| !guessed.contains(chosen));
-            let ban_here = |runner: &mut Runner, chosen| match runner.judge(seat, chosen, drop) {
-                Ok(Some(Deed::Forbidden(ban))) => Some(ban),
-                _ => None,
-            };
-            let differing = gone.or(guessed.iter().find(|chosen| !known.contains(chosen)));
-            let ban = differing.and_then(|chosen| ban_here(runner, chosen));
-            runner.engine.restore(&truth);
-            if let Some(chosen) = differing {
-                return Ok(Some(Leak {
-                    ban: ban.or(ban_here(runner, chosen)),
-                    record: runner.record.clone(),
-                    seat,
-                    chosen: *chosen,
-                }));
-            }
-        }
-        let Some(act) = explorer.next(runner)? else {
-            break;
-        };
-        runner.perform(act)?;
-        if let Some(act) = other.next(stranger)? {
-            stranger.perform(act)?;
-        }
+/// The ban that forbids a move, if there is one. A fault only leaves the leak with no ban to blame.
+fn ban_on(runner: &mut Runner, seat: Seat, chosen: &Move) -> Option<Site> {
+    match runner.judge(seat, chosen, drop) {
+        Ok(Some(Deed::Forbidden(ban))) => Some(ban),
+        _ => None,
     }
-    Ok(None)
 }

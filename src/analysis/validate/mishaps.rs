@@ -1,125 +1,150 @@
-//! Play that fails, gets stuck, or never leaves one player.
+//! Reports play that meets a fault, gets stuck, or never leaves one player.
+
+use std::cmp::Reverse;
 
 use super::Case;
-use super::sample::{LONG_TURN, Sample, Sighting};
-use super::watcher::Seen;
+use super::incident::{Incident, Sighting};
+use super::sample::{LONG_TURN, Sample};
 use crate::game::Record;
-use crate::model::{Problem, Seat, Site, Span, grouped};
-use crate::vm::{RunResult, Status};
+use crate::model::{Problem, Seat, Site, grouped};
+use crate::vm::{Fault, RunResult, Status};
+
+/// So many bans are enough to show why a player is stuck.
+const MOST_BANS_SHOWN: usize = 4;
+/// So many moves of an endless turn are enough to show how it goes round.
+const ENDLESS_MOVES_SHOWN: usize = 8;
+/// Players who could end their turn, and will not, prove nothing. So where rounds do end, a turn
+/// must be endless in more than one game out of this many.
+const ENDLESS_TURN_ODDS: u64 = 4;
+
+/// A player who has no legal move, and the bans that forbid what they might try.
+#[derive(Default)]
+struct StuckPlayer {
+    /// The seat, unless it could not be found out.
+    seat: Option<Seat>,
+    bans: Vec<Site>,
+}
 
 impl Case<'_> {
-    /// Each is taken out of the sample.
-    pub(super) fn mishaps(&self, sample: &mut Sample) -> Vec<Problem> {
+    /// Takes any fault, dead end and endless turn out of the sample, and gives an error for each.
+    pub(super) fn take_mishaps(&self, sample: &mut Sample) -> Vec<Problem> {
         let mut problems = Vec::new();
-        for seen in [Seen::Fault, Seen::DeadEnd, Seen::EndlessTurn] {
-            let Some(Sighting {
-                mut record,
-                games,
-                fault,
-            }) = sample.sightings.remove(&seen)
-            else {
-                continue;
-            };
-            let often = sample.how_often(games);
-            let problem = match (seen, fault) {
-                (_, Some(fault)) => {
-                    // Each try of a loop runs to the limit of instructions.
-                    if !fault.is_loop() {
-                        record = sample.shortest(seen, record);
-                    }
-                    let mut problem = self.game.build.fault(&fault).first().clone();
-                    // The rule at fault may only have led the game's own astray.
-                    let is_elsewhere = self.settled.is_some()
-                        && !problem
-                            .marks
-                            .iter()
-                            .any(|(span, _)| self.files.contains(&span.file));
-                    if let Some(span) = self.last_word().filter(|_| is_elsewhere) {
-                        problem.message = format!(
-                            "with `{}`, {}",
-                            self.game.build.set.sources.text(span),
-                            problem.message
-                        );
-                        problem
-                            .marks
-                            .iter_mut()
-                            .for_each(|(_, label)| *label = Some("it shows here".into()));
-                        problem.marks.insert(0, (span, None));
-                    }
-                    problem
-                }
-                (Seen::DeadEnd, _) => {
-                    record = sample.shortest(seen, record);
-                    self.dead_end(sample, &record, &often)
-                }
-                // Players who could end their turn, and will not, prove nothing.
-                _ if !sample.rounds.iter().any(|round| round.victors.is_some())
-                    || games * 4 > sample.games =>
-                {
-                    record
-                        .acts
-                        .truncate(record.acts.len().saturating_sub(LONG_TURN - 8));
-                    let message = format!(
-                        "play never ends: {often}, one player's turn went on for {} moves",
-                        grouped(LONG_TURN as u64)
-                    );
-                    Problem::at(self.last_word(), message)
-                        .hint("something must let the turn pass: put an `if` on `continue_turn`")
-                }
-                _ => continue,
-            };
-            problems.push(problem.replayed(self.replay(&record)));
+        if let Some(sighting) = sample.sightings.remove(&Incident::Fault) {
+            debug_assert!(sighting.fault.is_some(), "a fault is kept with its game");
+            if let Some(fault) = &sighting.fault {
+                problems.push(self.fault_problem(sample, fault, sighting.record));
+            }
+        }
+        if let Some(sighting) = sample.sightings.remove(&Incident::DeadEnd) {
+            problems.push(self.dead_end_problem(sample, sighting));
+        }
+        if let Some(sighting) = sample.sightings.remove(&Incident::EndlessTurn) {
+            let is_common = sighting.games * ENDLESS_TURN_ODDS > sample.games;
+            if is_common || !sample.has_finished_round() {
+                problems.push(self.endless_turn_problem(sample, sighting));
+            }
         }
         problems
     }
 
-    fn dead_end(&self, sample: &mut Sample, record: &Record, often: &str) -> Problem {
-        let (seat, mut bans) = stopped(sample, record).unwrap_or_default();
-        bans.sort_by_key(|&ban| (!self.is_judged(ban), std::cmp::Reverse(ban)));
-        bans.dedup();
-        let who = seat.map_or("the player on turn", |seat| {
-            self.game.components().seat_name(seat)
-        });
-        let message = format!(
-            "play gets stuck: {who} has no legal move, and no rule says what happens ({often})"
-        );
-        let mut problem = Problem::at(
-            self.last_word()
-                .filter(|_| !bans.iter().any(|&ban| self.is_judged(ban))),
-            message,
-        );
-        for ban in bans.into_iter().take(4) {
-            problem = problem.also(ban.span, format!("{} forbids what is left", self.name(ban)));
+    fn fault_problem(&self, sample: &mut Sample, fault: &Fault, mut record: Record) -> Problem {
+        // A loop is too slow to shorten, because each try runs to the limit of instructions.
+        if !fault.is_loop() {
+            record = sample.shortest_game(Incident::Fault, record);
         }
-        problem.hint("leave a move open, or say what happens, as in `after stuck { end_turn }` or `after stuck { win nobody }`")
+        let mut problem = self.game.build.fault(fault).first().clone();
+
+        // The added rule that is to blame may only have led the game's own rules astray.
+        let shows_in_judged_file = problem
+            .marks
+            .iter()
+            .any(|(span, _)| self.files.contains(&span.file));
+        if self.settled_additions.is_some()
+            && !shows_in_judged_file
+            && let Some(headline) = self.headline()
+        {
+            let addition = self.game.build.set.sources.text(headline);
+            problem.message = format!("with `{addition}`, {}", problem.message);
+            for (_, label) in &mut problem.marks {
+                *label = Some("it shows here".into());
+            }
+            problem.marks.insert(0, (headline, None));
+        }
+        problem.replayed(self.replay(&record))
     }
 
-    /// Where to point when no line is to blame more than another: at the newest rule that is judged.
-    pub(super) fn last_word(&self) -> Option<Span> {
-        self.game.build.set.headline(&self.files)
+    fn dead_end_problem(&self, sample: &mut Sample, sighting: Sighting) -> Problem {
+        let how_often = sample.how_often(sighting.games);
+        let record = sample.shortest_game(Incident::DeadEnd, sighting.record);
+
+        // A survey may meet a fault that play did not. The dead end is then told without detail.
+        let StuckPlayer { seat, mut bans } = stuck_player(sample, &record).unwrap_or_default();
+        // Judged bans come first, and the newest of them first of all.
+        bans.sort_by_key(|&ban| (!self.is_judged(ban), Reverse(ban)));
+        bans.dedup();
+
+        let who = match seat {
+            Some(seat) => self.game.components().seat_name(seat),
+            None => "the player on turn",
+        };
+        let message = format!(
+            "play gets stuck: {who} has no legal move, and no rule says what happens ({how_often})"
+        );
+        let mut problem = if bans.iter().any(|&ban| self.is_judged(ban)) {
+            Problem::new(message)
+        } else {
+            Problem::at(self.headline(), message)
+        };
+        for ban in bans.into_iter().take(MOST_BANS_SHOWN) {
+            let label = format!("{} forbids what is left", self.mention(ban));
+            problem = problem.also(ban.span, label);
+        }
+
+        let hint = "leave a move open, or say what happens, as in `after stuck { end_turn }` or \
+                    `after stuck { win nobody }`";
+        problem.hint(hint).replayed(self.replay(&record))
+    }
+
+    fn endless_turn_problem(&self, sample: &Sample, sighting: Sighting) -> Problem {
+        let mut record = sighting.record;
+        let left_out = LONG_TURN - ENDLESS_MOVES_SHOWN;
+        let shown = record.acts.len().saturating_sub(left_out);
+        record.acts.truncate(shown);
+
+        let how_often = sample.how_often(sighting.games);
+        let moves = grouped(LONG_TURN as u64);
+        let message =
+            format!("play never ends: {how_often}, one player's turn went on for {moves} moves");
+        Problem::at(self.headline(), message)
+            .hint("something must let the turn pass: put an `if` on `continue_turn`")
+            .replayed(self.replay(&record))
     }
 }
 
-/// Who is stuck at the end of a game, and by which bans.
-fn stopped(sample: &mut Sample, record: &Record) -> RunResult<(Option<Seat>, Vec<Site>)> {
-    let Sample {
-        runner, watcher, ..
-    } = sample;
-    let Some((last, acts)) = record.acts.split_last() else {
-        return Ok((None, Vec::new()));
+/// Finds out who is stuck at the end of a game, and why.
+fn stuck_player(sample: &mut Sample, record: &Record) -> RunResult<StuckPlayer> {
+    let runner = &mut sample.runner;
+    let monitor = &mut sample.monitor;
+    let Some((last_act, earlier_acts)) = record.acts.split_last() else {
+        return Ok(StuckPlayer::default());
     };
+
+    // Play must stop before the rules find that there is no move, for they then end the round.
     runner.replay(&Record {
-        acts: acts.into(),
+        acts: earlier_acts.into(),
         ..record.clone()
     })?;
-    runner
-        .translated(last)
-        .and_then(|last| runner.perform_only(last))?;
-    let seat = runner
-        .decider()
-        .filter(|_| runner.engine.status() == Status::Moving);
-    watcher.bans.clear();
-    seat.map_or(Ok(()), |seat| watcher.survey(runner, seat))?;
-    watcher.seen.clear();
-    Ok((seat, watcher.bans.clone()))
+    let last_act = runner.translated(last_act)?;
+    runner.perform_only(last_act)?;
+
+    let mut stuck = StuckPlayer::default();
+    if runner.engine.status() == Status::Moving
+        && let Some(seat) = runner.decider()
+    {
+        monitor.survey(runner, seat)?;
+        stuck.seat = Some(seat);
+        stuck.bans = monitor.blocking_bans.clone();
+    }
+    monitor.incidents.clear();
+    Ok(stuck)
 }

@@ -1,214 +1,283 @@
-//! Judges a game, or the rules added to one, by reading them and by seeded play.
+//! The validator: judges a game, or the rules added to one, by reading them and by seeded play.
+//!
+//! A `Case` says which files are judged. It plays a `Sample` of games, and each check then looks
+//! at the rules or the sample for one kind of problem. docs/checking.md lists the findings.
 
 mod balance;
 mod clashes;
-mod first_turn;
+mod incident;
 mod leaks;
 mod mishaps;
+mod monitor;
 mod partiality;
 mod reach;
+mod round;
 mod sample;
-mod shares;
+mod shortening;
+mod survey;
 mod unused;
 mod warnings;
-mod watcher;
 
 use crate::compile::{Mode, Purpose};
-use crate::game::{Error, Game, Record};
+use crate::game::{Error, Game, Record, Runner};
 use crate::link::Addition;
-use crate::model::{FileId, Problem, Replay, Severity, Site};
+use crate::model::{FileId, Problem, Replay, Severity, Site, Span};
 use sample::Sample;
 
+/// What the validator has to say, and how much play that rests on.
 pub struct Findings {
-    /// Errors first.
+    /// Errors come first, then warnings, then notes.
     pub problems: Vec<Problem>,
-    /// How much was played.
     pub games: u64,
     pub moves: u64,
 }
 
 impl Findings {
+    /// Starts with the warnings that the compiler has given.
+    fn new(problems: Vec<Problem>) -> Findings {
+        Findings {
+            problems,
+            games: 0,
+            moves: 0,
+        }
+    }
+
+    /// Whether any problem has that severity.
     pub fn has(&self, severity: Severity) -> bool {
         self.problems
             .iter()
             .any(|problem| problem.severity == severity)
     }
+
+    fn sort(&mut self) {
+        self.problems.sort_by_key(|problem| problem.severity);
+        self.problems
+            .dedup_by(|a, b| a.message == b.message && a.marks == b.marks);
+    }
 }
 
-/// What is being judged.
-struct Case<'g> {
-    game: &'g Game,
-    /// The files whose author is listening.
-    files: Vec<FileId>,
-    /// How many of the additions are taken as given, where it is the rest that are judged.
-    settled: Option<usize>,
-}
-
-/// Judges all that has been added to a game, and the game itself unless it is a bundled one with additions.
+/// Judges all that has been added to a game, and the game itself unless it is a bundled one with
+/// additions.
 pub fn validate(game: &Game) -> Result<Findings, Error> {
-    let laid = &game.build.set.laid;
-    let whole = game.under(laid)?;
-    let mut findings = Findings {
-        problems: game.build.warnings.clone(),
-        games: 0,
-        moves: 0,
-    };
+    let additions = &game.build.set.laid;
+    // The rules are judged from their usual start, whatever position the user has set up.
+    let from_start = game.under(additions)?;
+    let mut findings = Findings::new(game.build.warnings.clone());
+
     if game.is_set_up() {
-        Case {
-            game,
-            files: Vec::new(),
-            settled: None,
+        Case::of_game(game, Vec::new()).try_position(&mut findings)?;
+    }
+
+    if additions.is_empty() {
+        Case::of_game(&from_start, from_start.build.set.own_files()).judge(&mut findings)?;
+    } else {
+        if !game.is_bundled() {
+            let base = game.under(&[])?;
+            Case::of_game(&base, base.build.set.own_files()).judge(&mut findings)?;
         }
-        .try_out(&mut findings)?;
-    }
-    if laid.is_empty() || !game.is_bundled() {
-        let base = if laid.is_empty() {
-            None
-        } else {
-            Some(game.under(&[])?)
-        };
-        let game = base.as_ref().unwrap_or(&whole);
-        Case {
-            game,
-            files: game.build.set.own_files(),
-            settled: None,
+        if !findings.has(Severity::Error) {
+            Case::of_additions(&from_start, 0).judge(&mut findings)?;
         }
-        .judge(&mut findings)?;
     }
-    if !laid.is_empty() && !findings.has(Severity::Error) {
-        Case::of_additions(&whole, 0).judge(&mut findings)?;
-    }
-    Ok(sorted(findings))
+
+    findings.sort();
+    Ok(findings)
 }
 
 /// Judges the newest addition of a trial against all the others.
 pub fn validate_newest(trial: &Game) -> Result<Findings, Error> {
-    let case = Case::of_additions(trial, trial.build.set.laid.len().saturating_sub(1));
-    let is_new = |problem: &&Problem| {
-        problem
-            .marks
-            .first()
-            .is_some_and(|(span, _)| case.files.contains(&span.file))
-    };
-    let mut findings = Findings {
-        problems: trial
-            .build
-            .warnings
-            .iter()
-            .filter(is_new)
-            .cloned()
-            .collect(),
-        games: 0,
-        moves: 0,
-    };
+    let older_additions = trial.build.set.laid.len().saturating_sub(1);
+    let case = Case::of_additions(trial, older_additions);
+
+    let mut findings = Findings::new(Vec::new());
+    for warning in &trial.build.warnings {
+        if let Some((span, _)) = warning.marks.first()
+            && case.files.contains(&span.file)
+        {
+            findings.problems.push(warning.clone());
+        }
+    }
+
     case.judge(&mut findings)?;
-    Ok(sorted(findings))
+    findings.sort();
+    Ok(findings)
 }
 
-/// Whether a bot may add a rule: there must be nothing to say against it.
+/// Whether a bot may add the newest rule of a trial: there must be nothing to say against it.
 pub fn is_sound(trial: &Game) -> bool {
-    validate_newest(trial)
-        .is_ok_and(|findings| !findings.has(Severity::Error) && !findings.has(Severity::Warning))
+    let Ok(findings) = validate_newest(trial) else {
+        return false;
+    };
+    !findings.has(Severity::Error) && !findings.has(Severity::Warning)
 }
 
-fn sorted(mut findings: Findings) -> Findings {
-    findings.problems.sort_by_key(|problem| problem.severity);
-    findings
-        .problems
-        .dedup_by(|a, b| (&a.message, &a.marks) == (&b.message, &b.marks));
-    findings
+/// What is being judged: a game's own files, or some of the additions to it.
+struct Case<'g> {
+    game: &'g Game,
+    /// The files that are judged. Their author is the one who will read the findings.
+    files: Vec<FileId>,
+    /// Where additions are judged, how many older ones are taken as given.
+    settled_additions: Option<usize>,
+}
+
+/// The game without the additions that are judged, and careful play of it to compare with.
+struct Baseline {
+    game: Game,
+    sample: Sample,
+}
+
+/// What can be found out on a second thread, while the main sample is played.
+struct SideChecks {
+    baseline: Option<Baseline>,
+    partiality: Option<Problem>,
+    leak: Option<Problem>,
 }
 
 impl<'g> Case<'g> {
+    fn of_game(game: &'g Game, files: Vec<FileId>) -> Case<'g> {
+        Case {
+            game,
+            files,
+            settled_additions: None,
+        }
+    }
+
+    /// Judges every addition after the first `settled` ones.
     fn of_additions(game: &'g Game, settled: usize) -> Case<'g> {
         Case {
             game,
             files: game.build.set.files_laid(settled..usize::MAX),
-            settled: Some(settled),
+            settled_additions: Some(settled),
         }
     }
 
-    fn laid(&self) -> &'g [Addition] {
-        &self.game.build.set.laid
-    }
-
-    fn sample(&self, game: &Game, gauged: &[FileId]) -> Result<Sample, Error> {
-        let mode = Mode {
-            covered_files: gauged.into(),
-            warns: true,
-            ..Purpose::Coverage.into()
-        };
-        Ok(Sample::new(game.runner(mode)?, self.game.setup.seed))
-    }
-
-    /// Only what can go wrong in play, from a position that the user has set up.
-    fn try_out(&self, findings: &mut Findings) -> Result<(), Error> {
-        let mut sample = self.sample(self.game, &[])?;
+    /// Looks only for what can go wrong in play, from a position that the user has set up.
+    fn try_position(&self, findings: &mut Findings) -> Result<(), Error> {
+        let mut sample = self.new_sample(self.game, &[])?;
         sample.explore();
-        findings.problems.extend(self.mishaps(&mut sample));
+        findings.problems.extend(self.take_mishaps(&mut sample));
         if self.game.setup.fen.is_some() {
             findings.problems.extend(self.game.warnings());
         }
         Ok(())
     }
 
+    /// Runs every check. Most of them play on with the one sample, so their order matters.
     fn judge(&self, findings: &mut Findings) -> Result<(), Error> {
-        let sample = self.sample(self.game, &self.files)?;
-        let spare = sample.runner.another();
-        let (mut sample, others) = rayon::join(
-            || sample.carefully().explored(),
-            || -> Result<_, Error> {
-                let before = self
-                    .settled
-                    .map(|settled| self.before(&self.laid()[..settled]))
-                    .transpose()?;
-                let partiality = self.partiality(&spare, before.as_ref().map(|(game, _)| game))?;
-                Ok((before, partiality, self.leak(&spare)?))
-            },
+        let mut sample = self.new_sample(self.game, &self.files)?;
+        let spare_runner = sample.runner.another();
+        let ((), side_checks) = rayon::join(
+            || sample.play_every_style(),
+            || self.run_side_checks(&spare_runner),
         );
-        let (mut before, partiality, leak) = others?;
-        let mut problems = Vec::from_iter(partiality.into_iter().chain(self.mishaps(&mut sample)));
+        let mut side_checks = side_checks?;
+
+        let mut problems = Vec::new();
+        if let Some(partiality) = side_checks.partiality {
+            problems.push(partiality);
+        }
+        problems.extend(self.take_mishaps(&mut sample));
+        let breaks_down = !problems.is_empty();
+        problems.extend(self.take_warnings(&mut sample));
+
         // The figures of a game that breaks down mean little.
-        let is_whole = problems.is_empty();
-        problems.extend(self.warnings(&mut sample));
-        if is_whole {
-            problems.extend(self.balance(&mut sample, before.as_mut().map(|(_, sample)| sample)));
+        if !breaks_down {
+            let baseline = side_checks.baseline.as_mut();
+            let baseline_sample = baseline.map(|baseline| &mut baseline.sample);
+            if let Some(imbalance) = self.check_balance(&mut sample, baseline_sample) {
+                problems.push(imbalance);
+            }
         }
+
         if !problems.iter().any(Problem::is_error) {
-            problems.extend(self.unreached(&mut sample));
-            problems.extend(self.mishaps(&mut sample));
-            let known = Vec::from_iter(problems.iter().map(|problem| problem.marks.clone()));
-            problems.extend(
-                self.warnings(&mut sample)
-                    .into_iter()
-                    .filter(|problem| !known.contains(&problem.marks)),
-            );
-            problems.extend(self.clashes(&mut sample)?);
-            problems.extend(leak);
+            problems.extend(self.check_reach(&mut sample));
+            self.add_late_incidents(&mut sample, &mut problems);
+            problems.extend(self.check_clashes(&mut sample)?);
+            if let Some(leak) = side_checks.leak {
+                problems.push(leak);
+            }
         }
-        problems.extend(self.unused());
+        problems.extend(self.check_unused());
+
         findings.problems.extend(problems);
         findings.games += sample.games;
         findings.moves += sample.moves;
         Ok(())
     }
 
-    /// The table without the rules that are being judged, and careful play at it.
-    fn before(&self, additions: &[Addition]) -> Result<(Game, Sample), Error> {
+    fn run_side_checks(&self, runner: &Runner) -> Result<SideChecks, Error> {
+        let mut baseline = None;
+        let mut partiality = None;
+        if let Some(settled) = self.settled_additions {
+            let older = self.baseline(&self.additions()[..settled])?;
+            partiality = self.check_partiality(runner, &older.game)?;
+            baseline = Some(older);
+        }
+        let leak = self.check_leaks(runner)?;
+        Ok(SideChecks {
+            baseline,
+            partiality,
+            leak,
+        })
+    }
+
+    /// Adds the mishaps and warnings of the games that the checks themselves have played.
+    fn add_late_incidents(&self, sample: &mut Sample, problems: &mut Vec<Problem>) {
+        problems.extend(self.take_mishaps(sample));
+
+        let mut warnings = self.take_warnings(sample);
+        warnings.retain(|warning| !problems.iter().any(|known| known.marks == warning.marks));
+        problems.extend(warnings);
+    }
+
+    /// A sample with no games yet, which counts each part of the conditions in `covered_files`.
+    fn new_sample(&self, game: &Game, covered_files: &[FileId]) -> Result<Sample, Error> {
+        let mode = Mode {
+            covered_files: covered_files.into(),
+            warns: true,
+            ..Purpose::Coverage.into()
+        };
+        Ok(Sample::new(game.runner(mode)?, self.game.setup.seed))
+    }
+
+    /// Builds the game with just these additions, and plays it carefully.
+    fn baseline(&self, additions: &[Addition]) -> Result<Baseline, Error> {
         let game = self.game.under(additions)?;
-        let sample = self.sample(&game, &[])?.carefully();
-        Ok((game, sample))
+        let mut sample = self.new_sample(&game, &[])?;
+        sample.play_carefully();
+        Ok(Baseline { game, sample })
+    }
+
+    /// All the additions to the game, oldest first, whether or not they are judged.
+    fn additions(&self) -> &'g [Addition] {
+        &self.game.build.set.laid
     }
 
     fn is_judged(&self, site: Site) -> bool {
         self.files.contains(&site.span.file)
     }
 
-    /// "`jack_skips`", or for what stands outside any rule, "this".
-    fn name(&self, site: Site) -> String {
-        site.rule.map_or("this".into(), |rule| {
-            format!("`{}`", self.game.components().rules[rule.index()].name)
-        })
+    /// Where to point when no line is more to blame than another: at the newest judged rule.
+    fn headline(&self) -> Option<Span> {
+        self.game.build.set.headline(&self.files)
+    }
+
+    /// The name of the rule that a line stands in, or "this" for a line outside any rule.
+    fn rule_name(&self, site: Site) -> &'g str {
+        match site.rule {
+            Some(rule) => &self.game.components().rules[rule.index()].name,
+            None => "this",
+        }
+    }
+
+    /// How a message speaks of a line: as "`jack_skips`", or outside any rule as "this".
+    fn mention(&self, site: Site) -> String {
+        let name = self.rule_name(site);
+        if site.rule.is_some() {
+            format!("`{name}`")
+        } else {
+            name.into()
+        }
     }
 
     fn replay(&self, record: &Record) -> Replay {

@@ -1,332 +1,330 @@
-//! The games that a judgement rests on. Every budget is in instructions, so that the same seed gives the same findings.
+//! Plays the games that a judgement rests on, and keeps their rounds and incidents.
+//!
+//! Every budget is an amount of work, which is counted in instructions, so that the same seed gives
+//! the same findings on any machine.
 
 use std::collections::BTreeMap;
+use std::mem;
 
-use super::watcher::{Seen, Watcher};
-use crate::analysis::explorer::{Explorer, Style, fitted, game_seed, shortened};
-use crate::game::{Act, Deed, Record, Runner};
-use crate::model::{Bits, Seat, Word, counted, grouped, limits};
+use super::incident::{Incident, Sighting};
+use super::monitor::PlayMonitor;
+use super::round::SampledRound;
+use crate::analysis::explorer::{Explorer, Style, game_seed};
+use crate::game::{Act, Deed, Runner};
+use crate::model::{Seat, Word, counted, grouped, limits};
 use crate::vm::{Fault, Rng, RunResult, Status};
 
+/// One batch of careful play has so many games, which is enough to show a large change in a rate.
 const CAREFUL_GAMES: u64 = 700;
+/// A batch of careful play stops early after this much work, so that slow rules get fewer games.
 const CAREFUL_WORK: u64 = 15_000_000;
+/// One careful game in so many is a whole match. The rest stop after the round that matters most.
+const MATCH_INTERVAL: u64 = 16;
+/// The work of one pass through all the styles, which is shared equally between them.
 const EXPLORING_WORK: u64 = 10_000_000;
-const SHORTENING_WORK: u64 = 5_000_000;
-/// Where a round is given up, but for random play, which has the bots' usual limit.
-pub const LONG_ROUND: usize = 1000;
-pub const LONG_TURN: usize = 500;
+/// With fewer games than this, some of the ways to end a round have probably not come up.
+const FEWEST_GAMES: u64 = CAREFUL_GAMES / 2;
+/// The most work that is spent to bring a slow game up to `FEWEST_GAMES`.
+const TOP_UP_WORK: u64 = 4 * CAREFUL_WORK;
+/// A single game is dropped after this much work, since budgets are checked only between games.
+const MOST_WORK_IN_A_GAME: u64 = 4 * CAREFUL_WORK;
+/// A match is left after so many rounds, since it may have no end.
 const MOST_ROUNDS: Word = 8;
-/// What the host does for each act, in instructions.
+
+/// A round is given up after so many moves. Random play is slower to end, and has the bots' limit.
+pub const LONG_ROUND: usize = 1000;
+/// A turn that has gone on for so many moves is taken to be endless.
+pub const LONG_TURN: usize = 500;
+
+/// What the host does for each act, as a number of instructions.
 const WORK_OF_AN_ACT: u64 = 100;
+/// What the host does to start a game, for the searches that do not count their acts. It also
+/// makes their budgets run out if the games themselves run no instructions.
+pub const WORK_OF_A_DEAL: u64 = 1000;
 
-#[derive(Clone, Copy)]
-pub struct Round {
-    pub style: Style,
-    pub seed: u64,
-    pub number: Word,
-    pub is_first: bool,
-    /// Who made its first move.
-    pub opener: Option<Seat>,
-    /// Whether anyone else made one.
-    pub is_contested: bool,
-    pub length: usize,
-    /// With none, it was given up.
-    pub victors: Option<Bits>,
-}
-
-pub struct Sighting {
-    /// The shortest game that shows it.
-    pub record: Record,
-    pub games: u64,
-    pub fault: Option<Box<Fault>>,
-}
-
+/// The games that have been played under one set of rules.
 pub struct Sample {
     pub runner: Runner,
-    pub watcher: Watcher,
+    pub monitor: PlayMonitor,
+    /// The seed from which that of each game follows.
     pub series: u64,
     pub games: u64,
     pub moves: u64,
-    pub rounds: Vec<Round>,
-    pub sightings: BTreeMap<Seen, Sighting>,
-    acts: u64,
-    surveys: bool,
+    /// The rounds that ended, or were given up as too long.
+    pub rounds: Vec<SampledRound>,
+    /// The incidents that no check has taken yet.
+    pub sightings: BTreeMap<Incident, Sighting>,
+    /// The part of the work that the runner does not count.
+    host_work: u64,
+    /// Whether positions are surveyed as games are played.
+    is_surveying: bool,
+}
+
+/// How far the round that is being played has gone.
+struct RoundInPlay {
+    round: SampledRound,
+    /// Whether the round has ended, and is among those of the sample.
+    is_kept: bool,
+    last_mover: Option<Seat>,
+    /// How many moves in a row the last mover has made, not counting their first.
+    extra_moves: usize,
 }
 
 impl Sample {
+    /// A sample with no games yet. The runner must have a coverage program.
     pub fn new(runner: Runner, series: u64) -> Sample {
-        let (watcher, rounds, sightings) = Default::default();
         Sample {
             runner,
-            watcher,
+            monitor: PlayMonitor::default(),
             series,
             games: 0,
             moves: 0,
-            rounds,
-            sightings,
-            acts: 0,
-            surveys: false,
+            rounds: Vec::new(),
+            sightings: BTreeMap::new(),
+            host_work: 0,
+            is_surveying: false,
         }
     }
 
+    /// All the work that has been done so far.
     pub fn work(&self) -> u64 {
-        self.runner.engine.executed() + self.acts * WORK_OF_AN_ACT
+        self.runner.engine.executed() + self.host_work
     }
 
-    /// The rounds from which balance is judged.
-    pub fn carefully(mut self) -> Sample {
+    /// Counts the host's work for one act.
+    pub fn charge_for_act(&mut self) {
+        self.host_work += WORK_OF_AN_ACT;
+    }
+
+    pub fn seat_count(&self) -> usize {
+        self.runner.components().players.len()
+    }
+
+    /// Whether any round has ended, with a win or a draw.
+    pub fn has_finished_round(&self) -> bool {
+        self.rounds.iter().any(|round| !round.is_unfinished())
+    }
+
+    /// A count of games, worded as "in 12 of 1,500 games".
+    pub fn how_often(&self, games: u64) -> String {
+        let total = counted(self.games as usize, "game");
+        format!("in {} of {total}", grouped(games))
+    }
+
+    /// Plays the games that every judgement starts from.
+    pub fn play_every_style(&mut self) {
         self.play_carefully();
-        self
-    }
-
-    pub fn play_carefully(&mut self) {
-        let (games, work) = (self.games + CAREFUL_GAMES, self.work() + CAREFUL_WORK);
-        while self.games < games && self.work() < work {
-            self.play(
-                Style::Careful,
-                if self.games.is_multiple_of(16) {
-                    MOST_ROUNDS
-                } else {
-                    1
-                },
-            );
-        }
-    }
-
-    pub fn explored(mut self) -> Sample {
         self.explore();
-        // A slow game has had few endings so far, and random play with no surveys is the quickest way to more.
-        let enough = self.work() + 4 * CAREFUL_WORK;
-        while self.games < CAREFUL_GAMES / 2
-            && self.work() < enough
-            && self.rounds.iter().any(|round| round.victors.is_some())
-        {
-            self.play(Style::Random, 1);
+
+        // A slow game has had few endings so far, and random play with no surveys is the quickest
+        // way to more.
+        let work_limit = self.work() + TOP_UP_WORK;
+        while self.games < FEWEST_GAMES && self.work() < work_limit && self.has_finished_round() {
+            self.play_game(Style::Random, 1);
         }
-        self
     }
 
-    /// Whole matches, with as much work for each style.
+    /// Plays a batch of the careful games from which balance is judged.
+    pub fn play_carefully(&mut self) {
+        let game_limit = self.games + CAREFUL_GAMES;
+        let work_limit = self.work() + CAREFUL_WORK;
+        while self.games < game_limit && self.work() < work_limit {
+            let is_match = self.games.is_multiple_of(MATCH_INTERVAL);
+            let rounds = if is_match { MOST_ROUNDS } else { 1 };
+            self.play_game(Style::Careful, rounds);
+        }
+    }
+
+    /// Plays whole matches with surveys, and spends as much work on each style.
     pub fn explore(&mut self) {
-        self.surveys = true;
+        self.is_surveying = true;
         for style in Style::ALL {
-            let enough = self.work() + EXPLORING_WORK / Style::ALL.len() as u64;
-            while self.work() < enough {
-                self.play(style, MOST_ROUNDS);
+            let work_limit = self.work() + EXPLORING_WORK / Style::ALL.len() as u64;
+            while self.work() < work_limit {
+                self.play_game(style, MOST_ROUNDS);
             }
         }
-        self.surveys = false;
+        self.is_surveying = false;
     }
 
-    pub fn play(&mut self, style: Style, rounds: Word) {
-        let (seed, mut seen) = (game_seed(self.series, self.games), Vec::new());
+    /// Plays the next game of the series, for at most so many rounds.
+    pub fn play_game(&mut self, style: Style, rounds: Word) {
+        let seed = game_seed(self.series, self.games);
         self.games += 1;
-        self.acts += 1;
-        if let Err(fault) = self.play_rounds(seed, Explorer::new(style, seed), rounds, &mut seen) {
-            self.watcher.seen.push(Seen::Fault);
-            self.keep_sightings(&mut seen, Some(fault));
+        // The deal costs as much as an act, so that even a game with no acts uses up a budget.
+        self.charge_for_act();
+
+        let mut seen = Vec::new();
+        if let Err(fault) = self.play_rounds(style, seed, rounds, &mut seen) {
+            self.collect_incidents(&mut seen);
+            self.add_sighting(Incident::Fault, Some(fault));
         }
     }
 
+    /// `seen` gathers the incidents of this game, each of which counts once.
     fn play_rounds(
         &mut self,
+        style: Style,
         seed: u64,
-        mut explorer: Explorer,
         rounds: Word,
-        seen: &mut Vec<Seen>,
+        seen: &mut Vec<Incident>,
     ) -> RunResult {
         self.runner.restart(seed)?;
-        let (style, first, seats) = (
-            explorer.style,
-            self.runner.round(),
-            self.runner.components().players.len(),
-        );
-        let longest = if style == Style::Random {
-            limits::BOT_MOVES
-        } else {
-            LONG_ROUND
-        };
-        let (mut round, mut opener, mut length, mut streak) = (first, None, 0, (None, 0));
-        let mut rng = Rng::for_bots(!seed);
-        let (enough, mut is_contested) = (self.work() + 4 * CAREFUL_WORK, false);
+        let mut explorer = Explorer::new(style, seed);
+        let mut survey_rng = Rng::for_bots(!seed);
+        let work_limit = self.work() + MOST_WORK_IN_A_GAME;
+        let first_round = self.runner.round();
+        let mut current = RoundInPlay::new(style, seed, first_round, first_round);
+
         loop {
-            self.watcher.listen(&mut self.runner);
-            self.runner.inspect()?;
-            // Surveys are slow.
-            if let Some(decider) = self
-                .runner
-                .decider()
-                .filter(|_| self.surveys && rng.one_in(2))
-            {
-                let anyone = Seat::new(rng.roll(seats as u32) as usize);
-                self.watcher.survey(
-                    &mut self.runner,
-                    if rng.one_in(2) { decider } else { anyone },
-                )?;
+            self.examine_position(&mut survey_rng)?;
+            if current.extra_moves == LONG_TURN {
+                self.monitor.incidents.push(Incident::EndlessTurn);
             }
-            self.watcher
-                .seen
-                .extend((streak.1 == LONG_TURN).then_some(Seen::EndlessTurn));
-            self.keep_sightings(seen, None);
-            let victors = self.runner.victors(round).filter(|_| length != usize::MAX);
-            if victors.is_some() || length == longest {
-                self.rounds.push(Round {
-                    style,
-                    seed,
-                    number: round,
-                    is_first: round == first,
-                    opener,
-                    is_contested,
-                    length,
-                    victors,
-                });
-                if victors.is_none() || round - first + 1 >= rounds {
+            self.collect_incidents(seen);
+
+            if self.keep_if_over(&mut current) {
+                let rounds_played = current.round.number - first_round + 1;
+                if current.round.is_unfinished() || rounds_played >= rounds {
                     return Ok(());
                 }
-                // Until the next round starts, there is none to end.
-                length = usize::MAX;
             }
-            if self.runner.round() != round {
-                (round, opener, length, streak, is_contested) =
-                    (self.runner.round(), None, 0, (None, 0), false);
+            if self.runner.round() != current.round.number {
+                current = RoundInPlay::new(style, seed, self.runner.round(), first_round);
                 continue;
             }
-            let Some(act) = explorer
-                .next(&mut self.runner)?
-                .filter(|_| self.work() < enough)
-            else {
+
+            let Some(act) = explorer.next(&mut self.runner)? else {
                 return Ok(());
             };
-            if act.deed == Deed::Legal && !act.is_aside(&self.runner.build.rules) {
-                opener =
-                    opener.or((self.runner.engine.status() == Status::Moving).then_some(act.seat));
-                streak = (
-                    Some(act.seat),
-                    if streak.0 == Some(act.seat) && seats > 1 {
-                        streak.1 + 1
-                    } else {
-                        0
-                    },
-                );
-                is_contested |= opener.is_some_and(|opener| opener != act.seat);
-                length += 1;
-                self.moves += 1;
+            if self.work() >= work_limit {
+                return Ok(());
             }
-            self.acts += 1;
-            self.runner.perform(act)?;
+            self.perform(act, &mut current)?;
         }
     }
 
-    /// Each counts once in a game, and `seen` are those that have.
-    fn keep_sightings(&mut self, seen: &mut Vec<Seen>, mut fault: Option<Box<Fault>>) {
-        for new in std::mem::take(&mut self.watcher.seen) {
-            if seen.contains(&new) {
-                continue;
-            }
-            seen.push(new);
-            let (record, fault) = (
-                self.runner.record.clone(),
-                fault.take_if(|_| new == Seen::Fault),
-            );
-            let games = self.sightings.get(&new).map_or(0, |known| known.games) + 1;
-            let shorter = self
-                .sightings
-                .remove(&new)
-                .filter(|known| known.record.acts.len() <= record.acts.len());
-            self.sightings.insert(
-                new,
-                Sighting {
-                    games,
-                    ..shorter.unwrap_or(Sighting {
-                        record,
-                        games,
-                        fault,
-                    })
-                },
-            );
+    /// Hears what the latest act set off, and perhaps surveys the position that it led to.
+    fn examine_position(&mut self, rng: &mut Rng) -> RunResult {
+        self.monitor.hear_act(&mut self.runner);
+        self.runner.inspect()?;
+
+        if !self.is_surveying {
+            return Ok(());
         }
-    }
-
-    /// As short a game as can be found that shows the same thing. The runner is left at its end.
-    pub fn shortest(&mut self, seen: Seen, mut record: Record) -> Record {
-        let (opened, seats) = (self.runner.opened(), self.runner.components().players.len());
-        let enough = self.work() + SHORTENING_WORK;
-        for number in 0.. {
-            if record.acts.len() <= opened + seats || self.work() > enough {
-                break;
-            }
-            let (seed, longest) = (game_seed(self.series, number), record.acts.len() - 1);
-            let mut explorer =
-                Explorer::new([Style::Careful, Style::Rowdy][number as usize % 2], seed);
-            if self.shows(seen, seed, |runner| {
-                if runner.record.acts.len() < longest {
-                    explorer.next(runner)
-                } else {
-                    Ok(None)
-                }
-            }) {
-                record = self.runner.record.clone();
-            }
-        }
-        let record = shortened(record, opened, seats, |record| {
-            self.shown_by(record, seen)
-                .then(|| self.runner.record.clone())
-        });
-        self.shown_by(&record, seen);
-        self.watcher.seen.clear();
-        record
-    }
-
-    fn shown_by(&mut self, record: &Record, wanted: Seen) -> bool {
-        let mut acts = record.acts[self.runner.opened()..].iter();
-        self.shows(wanted, record.seed, |runner| {
-            acts.next().map_or(Ok(None), |act| fitted(runner, act))
-        })
-    }
-
-    /// Plays until that is seen, or there is no next act.
-    fn shows(
-        &mut self,
-        wanted: Seen,
-        seed: u64,
-        mut next: impl FnMut(&mut Runner) -> RunResult<Option<Act>>,
-    ) -> bool {
-        let mut play = || {
-            self.runner.restart(seed)?;
-            loop {
-                self.acts += 1;
-                self.watcher.seen.clear();
-                self.watcher.listen(&mut self.runner);
-                self.runner.inspect()?;
-                for seat in self
-                    .runner
-                    .components()
-                    .seats()
-                    .filter(|_| matches!(wanted, Seen::Contradicted { .. }))
-                {
-                    if !self.watcher.seen.contains(&wanted) {
-                        self.watcher.survey(&mut self.runner, seat)?;
-                    }
-                }
-                if self.watcher.seen.contains(&wanted) {
-                    return Ok(true);
-                }
-                let Some(act) = next(&mut self.runner)? else {
-                    return Ok(false);
-                };
-                self.runner.perform(act)?;
-            }
+        let Some(decider) = self.runner.decider() else {
+            return Ok(());
         };
-        let played: RunResult<bool> = play();
-        played.unwrap_or(wanted == Seen::Fault)
+        // Surveys are slow, so half of the positions go without.
+        if !rng.one_in(2) {
+            return Ok(());
+        }
+        let anyone = Seat::new(rng.roll(self.seat_count() as u32) as usize);
+        let seat = if rng.one_in(2) { decider } else { anyone };
+        self.monitor.survey(&mut self.runner, seat)
     }
 
-    /// "in 12 of 1,500 games".
-    pub fn how_often(&self, games: u64) -> String {
-        format!(
-            "in {} of {}",
-            grouped(games),
-            counted(self.games as usize, "game")
-        )
+    /// Keeps the round in the sample if it has just ended or grown too long, and says if so.
+    fn keep_if_over(&mut self, current: &mut RoundInPlay) -> bool {
+        if current.is_kept {
+            return false;
+        }
+        let round = &mut current.round;
+        round.victors = self.runner.victors(round.number);
+        if round.victors.is_none() && round.length < longest_round(round.style) {
+            return false;
+        }
+        self.rounds.push(*round);
+        current.is_kept = true;
+        true
+    }
+
+    fn perform(&mut self, act: Act, current: &mut RoundInPlay) -> RunResult {
+        if act.deed == Deed::Legal && !act.is_aside(&self.runner.build.rules) {
+            current.count_move(act.seat, &self.runner);
+            self.moves += 1;
+        }
+        self.charge_for_act();
+        self.runner.perform(act)
+    }
+
+    /// Takes the monitor's incidents, and counts those that this game has not `seen` before.
+    fn collect_incidents(&mut self, seen: &mut Vec<Incident>) {
+        for incident in mem::take(&mut self.monitor.incidents) {
+            if !seen.contains(&incident) {
+                seen.push(incident);
+                self.add_sighting(incident, None);
+            }
+        }
+    }
+
+    /// Counts an incident that the game so far shows, and keeps that game if it is the shortest.
+    fn add_sighting(&mut self, incident: Incident, fault: Option<Box<Fault>>) {
+        let record = &self.runner.record;
+        let Some(known) = self.sightings.get_mut(&incident) else {
+            let sighting = Sighting {
+                record: record.clone(),
+                games: 1,
+                fault,
+            };
+            self.sightings.insert(incident, sighting);
+            return;
+        };
+        known.games += 1;
+        if record.acts.len() < known.record.acts.len() {
+            known.record = record.clone();
+            known.fault = fault;
+        }
+    }
+}
+
+impl RoundInPlay {
+    fn new(style: Style, seed: u64, number: Word, first_round: Word) -> RoundInPlay {
+        let round = SampledRound {
+            style,
+            seed,
+            number,
+            is_first: number == first_round,
+            opener: None,
+            is_contested: false,
+            length: 0,
+            victors: None,
+        };
+        RoundInPlay {
+            round,
+            is_kept: false,
+            last_mover: None,
+            extra_moves: 0,
+        }
+    }
+
+    /// Counts a move or an answer that `mover` is about to make.
+    fn count_move(&mut self, mover: Seat, runner: &Runner) {
+        let round = &mut self.round;
+        round.length += 1;
+        if round.opener.is_none() && runner.engine.status() == Status::Moving {
+            round.opener = Some(mover);
+        }
+        if round.opener.is_some_and(|opener| opener != mover) {
+            round.is_contested = true;
+        }
+
+        // In a game for one, the turn has nobody to pass to.
+        let has_opponent = runner.components().players.len() > 1;
+        if has_opponent && self.last_mover == Some(mover) {
+            self.extra_moves += 1;
+        } else {
+            self.extra_moves = 0;
+        }
+        self.last_mover = Some(mover);
+    }
+}
+
+/// After how many moves a round in that style is given up.
+fn longest_round(style: Style) -> usize {
+    if style == Style::Random {
+        limits::BOT_MOVES
+    } else {
+        LONG_ROUND
     }
 }

@@ -1,97 +1,115 @@
-//! Declarations that nothing uses.
+//! Reports declarations that nothing uses, such as a `def` whose name appears nowhere else.
 
 use std::collections::HashSet;
 
 use super::Case;
-use crate::model::{Problem, Span};
+use crate::link::RuleSet;
+use crate::model::{Problem, Site, Span};
 use crate::syntax::DeclarationKind;
 use crate::types::{Fragment, Role, Rules, StepKind, Target, TermKind};
 
+/// The words of a warning about one kind of declaration.
+struct UnusedWording {
+    noun: &'static str,
+    hint: &'static str,
+}
+
 impl Case<'_> {
-    pub(super) fn unused(&self) -> Vec<Problem> {
-        let (rules, set) = (&self.game.build.rules, &self.game.build.set);
-        let used = used_places(rules);
-        let tests = set
-            .tests
-            .iter()
-            .flat_map(|test| &test.steps)
-            .map(|step| set.sources.text(step.span()));
-        let tested: HashSet<_> = tests
-            .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
-            .collect();
-        let unused = |member: &crate::link::Member| {
-            let (declaration, name) = (&member.declaration, member.declaration.kind.name()?);
-            let (noun, hint) = match &declaration.kind {
-                _ if declaration.replaces
-                    || !self.files.contains(&member.scope.file)
-                    || tested.contains(&*name.text) =>
-                {
-                    return None;
-                }
-                _ if used.iter().any(|span| {
-                    span.file == name.span.file
-                        && (declaration.span.start..declaration.span.end).contains(&span.start)
-                }) =>
-                {
-                    return None;
-                }
-                DeclarationKind::Def(_) => (
-                    "definition",
-                    "use it or take it out; to change an older one, write `replace def` with its name",
-                ),
-                DeclarationKind::Procedure(procedure) if procedure.role == Role::Procedure => {
-                    ("procedure", "call it from a hook, or take it out")
-                }
-                DeclarationKind::Var(_) => ("variable", "use it, or take it out"),
-                DeclarationKind::Zone(_, zone) if zone.start.is_none() => {
-                    ("zone", "put something in it, or take it out")
-                }
-                DeclarationKind::Option(_) => {
-                    ("option", "make a rule depend on it, or take it out")
-                }
-                _ => return None,
+    /// Gives a warning for each judged declaration that no other code names, and no test.
+    pub(super) fn check_unused(&self) -> Vec<Problem> {
+        let set = &self.game.build.set;
+        let used = used_declarations(&self.game.build.rules);
+        let tested = words_in_tests(set);
+
+        let mut problems = Vec::new();
+        for member in &set.members {
+            let declaration = &member.declaration;
+            if declaration.replaces || !self.files.contains(&member.scope.file) {
+                continue;
+            }
+            let Some(name) = declaration.kind.name() else {
+                continue;
             };
-            Some(
-                Problem::at(
-                    name.span,
-                    format!("the {noun} `{}` is never used", name.text),
-                )
-                .hint(hint)
-                .warning(),
-            )
-        };
-        set.members.iter().filter_map(unused).collect()
+            let Some(UnusedWording { noun, hint }) = wording_for(&declaration.kind) else {
+                continue;
+            };
+
+            let first_line = declaration.span.start..declaration.span.end;
+            let is_used = used
+                .iter()
+                .any(|span| span.file == name.span.file && first_line.contains(&span.start));
+            if is_used || tested.contains(name.text.as_str()) {
+                continue;
+            }
+            let message = format!("the {noun} `{}` is never used", name.text);
+            problems.push(Problem::at(name.span, message).hint(hint).warning());
+        }
+        problems
     }
 }
 
+/// There is no wording for what has a part in the game without being named, such as an action, or
+/// a zone that starts with something in it.
+fn wording_for(kind: &DeclarationKind) -> Option<UnusedWording> {
+    let (noun, hint) = match kind {
+        DeclarationKind::Def(_) => (
+            "definition",
+            "use it or take it out; to change an older one, write `replace def` with its name",
+        ),
+        DeclarationKind::Procedure(procedure) if procedure.role == Role::Procedure => {
+            ("procedure", "call it from a hook, or take it out")
+        }
+        DeclarationKind::Var(_) => ("variable", "use it, or take it out"),
+        DeclarationKind::Zone(_, zone) if zone.start.is_none() => {
+            ("zone", "put something in it, or take it out")
+        }
+        DeclarationKind::Option(_) => ("option", "make a rule depend on it, or take it out"),
+        _ => return None,
+    };
+    Some(UnusedWording { noun, hint })
+}
+
+/// Every word of every test. Tests are not compiled with the game, so there is only their text.
+fn words_in_tests(set: &RuleSet) -> HashSet<&str> {
+    let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
+    let mut words = HashSet::new();
+    for test in &set.tests {
+        for step in &test.steps {
+            let text = set.sources.text(step.span());
+            words.extend(text.split(is_separator));
+        }
+    }
+    words
+}
+
 /// Where each thing is declared that some other code names.
-fn used_places(rules: &Rules) -> HashSet<Span> {
+fn used_declarations(rules: &Rules) -> HashSet<Span> {
     let mut used = HashSet::new();
-    for Fragment {
-        site,
-        terms,
-        step: does,
-    } in rules.lines()
-    {
-        let mut named = Vec::from_iter(match does {
-            Some(StepKind::Call(id, _)) => Some(rules.procedures[id.index()].site),
-            Some(StepKind::Set(Target::Var(id, _), _)) => Some(rules.stores[id.index()].site),
-            _ => None,
-        });
-        for term in terms.into_iter().flat_map(|term| rules.within(term)) {
-            match *term.kind {
-                TermKind::Store(id, _) => named.push(rules.stores[id.index()].site),
-                TermKind::Option(id) => named.push(rules.options[id.index()].site),
-                TermKind::Call(id, _) => named.extend(rules.versions(id).map(|def| def.site)),
-                _ => {}
+    for line in rules.lines() {
+        for declaration in declarations_named_by(rules, &line) {
+            // A definition that only calls itself is not in use.
+            if declaration != line.site {
+                used.insert(declaration.span);
             }
         }
-        used.extend(
-            named
-                .into_iter()
-                .filter(|&other| other != site)
-                .map(|other| other.span),
-        );
     }
     used
+}
+
+fn declarations_named_by(rules: &Rules, line: &Fragment) -> Vec<Site> {
+    let mut named = Vec::new();
+    match line.step {
+        Some(StepKind::Call(id, _)) => named.push(rules.procedures[id.index()].site),
+        Some(StepKind::Set(Target::Var(id, _), _)) => named.push(rules.stores[id.index()].site),
+        _ => {}
+    }
+    for term in line.terms.iter().flat_map(|term| rules.within(term)) {
+        match *term.kind {
+            TermKind::Store(id, _) => named.push(rules.stores[id.index()].site),
+            TermKind::Option(id) => named.push(rules.options[id.index()].site),
+            TermKind::Call(id, _) => named.extend(rules.versions(id).map(|def| def.site)),
+            _ => {}
+        }
+    }
+    named
 }

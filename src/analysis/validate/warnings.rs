@@ -1,41 +1,43 @@
-//! What the rules themselves `warn` of in sampled play.
+//! Reports what the rules themselves `warn` of in sampled play.
 
 use super::Case;
+use super::incident::Incident;
 use super::sample::Sample;
-use super::watcher::Seen;
-use crate::model::Problem;
+use crate::model::{Problem, Site};
 
 /// A line that warns of every piece in turn has said enough after so many.
 const MOST_OF_ONE_LINE: usize = 2;
 
 impl Case<'_> {
-    /// Each is taken out of the sample, and is given in the words that it has at the end of a short game.
-    pub(super) fn warnings(&self, sample: &mut Sample) -> Vec<Problem> {
+    /// Takes each warning out of the sample, and gives it in the words that it has at the end of a
+    /// short game.
+    pub(super) fn take_warnings(&self, sample: &mut Sample) -> Vec<Problem> {
+        let sightings: Vec<_> = sample
+            .sightings
+            .extract_if(.., |incident, _| matches!(incident, Incident::Warned(_)))
+            .collect();
+
         let mut problems = Vec::new();
-        let warned = Vec::from_iter(
-            sample
-                .sightings
-                .extract_if(.., |seen, _| matches!(seen, Seen::Warned(_))),
-        );
-        for (seen, sighting) in warned {
-            let record = sample.shortest(seen, sighting.record);
-            for (site, text) in sample
-                .watcher
-                .warnings
-                .iter()
-                .filter(|&&(site, _)| Seen::Warned(site) == seen)
-                .take(MOST_OF_ONE_LINE)
-            {
-                // The rule that warns is seldom the one to change.
-                let problem = match self.last_word() {
-                    Some(span) if !self.is_judged(*site) => {
-                        Problem::at(span, text).also(site.span, "this noticed it")
-                    }
-                    _ => Problem::at(site.span, text),
-                };
-                problems.push(problem.warning().replayed(self.replay(&record)));
+        for (incident, sighting) in sightings {
+            let record = sample.shortest_game(incident, sighting.record);
+            let warnings = sample.monitor.warnings.iter();
+            let of_this_line = warnings.filter(|&&(site, _)| Incident::Warned(site) == incident);
+            for (site, text) in of_this_line.take(MOST_OF_ONE_LINE) {
+                let problem = self.warning_problem(*site, text);
+                problems.push(problem.replayed(self.replay(&record)));
             }
         }
         problems
+    }
+
+    fn warning_problem(&self, site: Site, text: &str) -> Problem {
+        // An inherited rule that warns is seldom the one to change.
+        if !self.is_judged(site)
+            && let Some(headline) = self.headline()
+        {
+            let problem = Problem::at(headline, text);
+            return problem.also(site.span, "this noticed it").warning();
+        }
+        Problem::at(site.span, text).warning()
     }
 }

@@ -1,0 +1,204 @@
+//! Reads the notes of a coverage program, to count how often each condition holds and to notice
+//! incidents.
+
+use std::collections::{HashMap, HashSet};
+
+use rustc_hash::FxHashMap;
+
+use super::incident::{Clash, Incident};
+use crate::compile::Note;
+use crate::game::{Deed, Runner};
+use crate::model::{ActionId, Components, KindId, Site, Type, Word};
+use crate::types::StoreId;
+use crate::vm::{Heap, Move, TraceItem};
+
+/// What has been noticed in all the games of one runner.
+#[derive(Default)]
+pub struct PlayMonitor {
+    /// The incidents that nobody has collected yet.
+    pub incidents: Vec<Incident>,
+    /// What the rules warned of in the latest act.
+    pub warnings: Vec<(Site, String)>,
+    /// The actions and asides that have been legal at some time.
+    pub legal_actions: HashSet<ActionId>,
+    /// For each kind that has stood on the board on its owner's turn, whether it had a legal move.
+    pub can_move: HashMap<KindId, bool>,
+    /// The move that the latest `Clash::Contradicted` was about.
+    pub disputed_move: Option<Move>,
+    /// The bans that stopped the player on turn, in the latest survey.
+    pub blocking_bans: Vec<Site>,
+    /// How often each note was made while a survey judged an attempt.
+    pub attempt_notes: FxHashMap<Note, u64>,
+    /// How often each added ban held where the game's own bans forbade the move anyway.
+    pub moot_bans: FxHashMap<Site, u64>,
+    /// How often each note was made at any other time, by the number of the note.
+    note_counts: Vec<u64>,
+}
+
+/// How often each condition has held or failed so far.
+pub struct ConditionCounts {
+    notes: FxHashMap<Note, u64>,
+    moot_bans: FxHashMap<Site, u64>,
+}
+
+impl ConditionCounts {
+    /// Whether the condition at a site has ever held.
+    pub fn has_held(&self, site: Site) -> bool {
+        self.times_noted(Note::Passed(site)) > 0
+    }
+
+    /// How often one part of a condition failed, after all the parts before it had held.
+    pub fn times_failed(&self, site: Site, part: usize) -> u64 {
+        self.times_noted(Note::Missed(site, part))
+    }
+
+    /// How often a ban held where the move was forbidden anyway, which `has_held` does not count.
+    pub fn times_moot(&self, ban: Site) -> u64 {
+        self.moot_bans.get(&ban).copied().unwrap_or(0)
+    }
+
+    fn times_noted(&self, note: Note) -> u64 {
+        self.notes.get(&note).copied().unwrap_or(0)
+    }
+}
+
+impl PlayMonitor {
+    /// Takes the notes that the latest act has made.
+    pub fn hear_act(&mut self, runner: &mut Runner) {
+        self.warnings.clear();
+        self.count_notes(runner);
+        if let Some(act) = runner.record.acts.last()
+            && act.deed == Deed::Legal
+            && let Some(action) = act.chosen.action
+        {
+            self.legal_actions.insert(action);
+        }
+
+        let compiled = runner.compiled.clone();
+        let mut listener = ActListener {
+            monitor: self,
+            components: &compiled.program.components,
+            running_hooks: Vec::new(),
+            writes: Vec::new(),
+        };
+        runner.hear(|note, values, heap| listener.hear(note, values, heap));
+    }
+
+    /// Counts the notes in the runner's trace, and leaves them there.
+    pub fn count_notes(&mut self, runner: &mut Runner) {
+        self.note_counts.resize(runner.compiled.notes.len(), 0);
+        for item in runner.engine.trace().iter() {
+            if let TraceItem::Note(id) = item {
+                self.note_counts[*id as usize] += 1;
+            }
+        }
+    }
+
+    /// The counts from play and from surveys, added together.
+    pub fn condition_counts(&self, runner: &Runner) -> ConditionCounts {
+        let mut notes = self.attempt_notes.clone();
+        for (&note, count) in runner.compiled.notes.iter().zip(&self.note_counts) {
+            *notes.entry(note).or_default() += count;
+        }
+        ConditionCounts {
+            notes,
+            moot_bans: self.moot_bans.clone(),
+        }
+    }
+}
+
+/// Whether a line stands in a rule that was added to the game.
+pub fn is_in_added_rule(components: &Components, site: Site) -> bool {
+    site.rule
+        .is_some_and(|rule| components.rules[rule.index()].added)
+}
+
+/// Follows the notes of one act, and tells the monitor of any incident in them.
+struct ActListener<'m> {
+    monitor: &'m mut PlayMonitor,
+    components: &'m Components,
+    /// The hooks that are running, outermost first.
+    running_hooks: Vec<Site>,
+    /// The changes that added rules have made to variables, oldest first.
+    writes: Vec<VariableWrite>,
+}
+
+/// A change that an added rule made to one entry of a variable.
+struct VariableWrite {
+    store: StoreId,
+    keys: Vec<Word>,
+    writer: Site,
+}
+
+impl ActListener<'_> {
+    fn hear(&mut self, note: Note, values: &[TraceItem], heap: &Heap) {
+        match note {
+            Note::Enter(hook) => self.running_hooks.push(hook),
+            Note::Leave => {
+                self.running_hooks.pop();
+            }
+            Note::RoundEnded => {
+                self.running_hooks.clear();
+                self.writes.clear();
+            }
+            Note::DeadEnd => self.monitor.incidents.push(Incident::DeadEnd),
+            Note::Warned(site) => {
+                let text = heap.show(self.components, Type::TEXT, values[0].word());
+                self.monitor.incidents.push(Incident::Warned(site));
+                self.monitor.warnings.push((site, text));
+            }
+            Note::Overruled { older, newer } => self.check_overruling(older, newer),
+            Note::Wrote { site, store, blind } => {
+                let Some(writer) = self.added_line_behind(site) else {
+                    return;
+                };
+                let write = VariableWrite {
+                    store,
+                    keys: values.iter().map(TraceItem::word).collect(),
+                    writer,
+                };
+                // A write that builds on the old value, such as `x += 1`, undoes nothing.
+                if blind {
+                    self.check_overwriting(&write);
+                }
+                self.writes.push(write);
+            }
+            _ => {}
+        }
+    }
+
+    /// The line of an added rule that answers for a statement: the statement itself, or else the
+    /// innermost running hook. After a question, the hook that asked it is not among those that
+    /// are running, and is known only by its own statements.
+    fn added_line_behind(&self, statement: Site) -> Option<Site> {
+        if is_in_added_rule(self.components, statement) {
+            return Some(statement);
+        }
+        let mut hooks = self.running_hooks.iter().copied();
+        hooks.rfind(|&hook| is_in_added_rule(self.components, hook))
+    }
+
+    fn check_overruling(&mut self, older: Site, newer: Site) {
+        if is_in_added_rule(self.components, older) && older.rule != newer.rule {
+            let clash = Clash::Overruled { older, newer };
+            self.monitor.incidents.push(Incident::Clash(clash));
+        }
+    }
+
+    fn check_overwriting(&mut self, write: &VariableWrite) {
+        let previous = self
+            .writes
+            .iter()
+            .rfind(|known| known.store == write.store && known.keys == write.keys);
+        if let Some(previous) = previous
+            && previous.writer.rule != write.writer.rule
+        {
+            let clash = Clash::Overwritten {
+                earlier: previous.writer,
+                later: write.writer,
+                store: write.store,
+            };
+            self.monitor.incidents.push(Incident::Clash(clash));
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! Finds rules that never apply, and pieces that never move.
+//!
+//! The compiler knows of some conditions that cannot hold. For the rest, games are played until
+//! each has held or a budget is spent. The counts then say how sure it is that those left never do.
+
+mod immobile;
+mod wording;
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::Case;
+use super::incident::{Clash, Incident};
+use super::monitor::ConditionCounts;
+use super::sample::Sample;
+use crate::analysis::conditions::{Gate, Kind, gates};
+use crate::analysis::explorer::Style;
+use crate::analysis::test_blocks::reached_by_tests;
+use crate::model::{KindId, Problem, RuleId, Site, Type, counted, limits};
+use crate::types::{Builtin, Term, TermKind};
+
+/// The search for what has not come up ends once the sample has cost this much work in all.
+const MOST_WORK: u64 = 150_000_000;
+/// The work of plain careful play after each pass through the styles. Most real play is like that,
+/// and it is quick.
+const CAREFUL_WORK_IN_A_PASS: u64 = MOST_WORK / 20;
+/// A part of a condition that has failed this often, each time that all the parts before it held,
+/// is not just unlucky.
+const ENOUGH_CHANCES: u64 = 2000;
+/// A ban that has held this often, each time for a move that was forbidden anyway, is not just
+/// unlucky.
+const ENOUGH_MOOT_TIMES: u64 = 100;
+
+/// What is known of a condition that has not held, from the weakest evidence to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Deadness {
+    /// Nothing has set the condition off, so it has never been tested.
+    Untested,
+    /// The condition has had too few chances to be called dead.
+    Rare,
+    /// The condition has had many chances.
+    Never,
+    /// The compiler has shown that the condition cannot hold.
+    Impossible,
+}
+
+/// A condition that has not held, and how sure it is that it never does.
+#[derive(Clone, Copy)]
+struct DeadCondition {
+    condition: Gate,
+    deadness: Deadness,
+}
+
+/// The dead conditions that share one finding. Findings come in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum DeadGroup {
+    Rule(RuleId),
+    /// The lines of movement of one kind of piece that stand outside any rule.
+    Movement(Option<KindId>),
+    /// Any other line outside a rule stands alone.
+    Line(Site),
+}
+
+impl DeadGroup {
+    fn of(condition: &Gate) -> DeadGroup {
+        if let Some(rule) = condition.site.rule {
+            return DeadGroup::Rule(rule);
+        }
+        match condition.kind {
+            Kind::Movement(kind) => DeadGroup::Movement(kind),
+            _ => DeadGroup::Line(condition.site),
+        }
+    }
+}
+
+/// What play has shown, once the search is over.
+struct ReachEvidence {
+    counts: ConditionCounts,
+    /// The conditions that have held, in any file.
+    live: Vec<Gate>,
+    /// How much was played, as in "1,500 games (60,000 moves)".
+    played: String,
+}
+
+impl Case<'_> {
+    /// Plays on until everything judged has come up, and gives a finding for whatever does not.
+    pub(super) fn check_reach(&self, sample: &mut Sample) -> Vec<Problem> {
+        let conditions = gates(&self.game.build.rules);
+        let (impossible, possible): (Vec<_>, Vec<_>) = self
+            .judged_conditions(&conditions)
+            .into_iter()
+            .partition(|condition| sample.runner.compiled.impossible.contains(&condition.site));
+
+        let mut unreached = self.conditions_to_seek(possible, &impossible, sample);
+        self.seek(&mut unreached, sample);
+
+        // A piece that never moves gets one finding, and its lines of movement need no other.
+        let immobile = self.immobile_kinds(sample);
+        unreached.retain(|condition| match condition.kind {
+            Kind::Movement(Some(kind)) => !immobile.contains(&kind),
+            _ => true,
+        });
+
+        let evidence = ReachEvidence::new(sample, conditions);
+        let mut problems = Vec::new();
+        for group in group_dead_conditions(&unreached, &impossible, &evidence).into_values() {
+            problems.push(self.dead_rule_problem(group, &evidence));
+        }
+        for kind in immobile {
+            problems.push(self.immobile_problem(kind, &evidence.played));
+        }
+        problems
+    }
+
+    /// The conditions of the judged files that bots at this table could be expected to meet.
+    fn judged_conditions(&self, conditions: &[Gate]) -> Vec<Gate> {
+        let optional = self.optional_lines();
+        let mut judged = conditions.to_vec();
+        judged.retain(|condition| {
+            self.is_judged(condition.site)
+                && !condition.hears_typing
+                && !optional.contains(&condition.site)
+        });
+        judged
+    }
+
+    /// The judged lines that depend on an option, a variant or a given position, and so may apply
+    /// at another table.
+    fn optional_lines(&self) -> HashSet<Site> {
+        let rules = &self.game.build.rules;
+        let mut optional = HashSet::new();
+        for line in rules.lines() {
+            if !self.is_judged(line.site) {
+                continue;
+            }
+            let mut terms = line.terms.iter().flat_map(|term| rules.all_used_by(term));
+            if terms.any(depends_on_setup) {
+                optional.insert(line.site);
+            }
+        }
+        optional
+    }
+
+    /// Narrows some conditions down to those that more play has to look for.
+    fn conditions_to_seek(
+        &self,
+        mut conditions: Vec<Gate>,
+        impossible: &[Gate],
+        sample: &Sample,
+    ) -> Vec<Gate> {
+        conditions.retain(|condition| condition.kind.is_noted());
+        // What stands within something impossible needs no word of its own.
+        conditions.retain(|condition| {
+            !impossible
+                .iter()
+                .any(|outer| condition.within == Some(outer.site))
+        });
+        // What a newer hook keeps from running is reported as a clash.
+        conditions.retain(|condition| !is_overruled(sample, condition.site));
+        retain_unreached(&mut conditions, sample);
+
+        if !conditions.is_empty() {
+            let only_at_this_table = self.settled_additions.is_some();
+            let tested = reached_by_tests(self.game, &self.files, only_at_this_table);
+            let sources = &self.game.build.set.sources;
+            conditions.retain(|condition| !tested.contains(&sources.place(condition.site.span)));
+        }
+        conditions
+    }
+
+    /// Plays until each condition has held and each piece could move, or the budget is spent.
+    fn seek(&self, unreached: &mut Vec<Gate>, sample: &mut Sample) {
+        while sample.work() < MOST_WORK {
+            if unreached.is_empty() && self.immobile_kinds(sample).is_empty() {
+                return;
+            }
+            sample.explore();
+            let work_limit = sample.work() + CAREFUL_WORK_IN_A_PASS;
+            while sample.work() < work_limit {
+                sample.play_game(Style::Careful, 1);
+            }
+            retain_unreached(unreached, sample);
+        }
+    }
+}
+
+impl ReachEvidence {
+    fn new(sample: &Sample, mut conditions: Vec<Gate>) -> ReachEvidence {
+        let counts = sample.monitor.condition_counts(&sample.runner);
+        conditions.retain(|condition| counts.has_held(condition.site));
+        let games = counted(sample.games as usize, "game");
+        let moves = counted(sample.moves as usize, "move");
+        ReachEvidence {
+            counts,
+            live: conditions,
+            played: format!("{games} ({moves})"),
+        }
+    }
+
+    /// The conditions that have held in one rule, or for `None` outside any rule.
+    fn live_in(&self, rule: Option<RuleId>) -> impl Iterator<Item = &Gate> {
+        self.live
+            .iter()
+            .filter(move |condition| condition.site.rule == rule)
+    }
+
+    /// A condition is judged by how often the furthest part that it reached had the chance to hold.
+    fn deadness(&self, site: Site) -> Deadness {
+        // A moot ban has got further than any of its parts.
+        let times_moot = self.counts.times_moot(site);
+        if times_moot >= ENOUGH_MOOT_TIMES {
+            return Deadness::Never;
+        }
+        if times_moot > 0 {
+            return Deadness::Rare;
+        }
+
+        for part in (0..limits::NESTING).rev() {
+            match self.counts.times_failed(site, part) {
+                0 => {}
+                ENOUGH_CHANCES.. => return Deadness::Never,
+                _ => return Deadness::Rare,
+            }
+        }
+        Deadness::Untested
+    }
+}
+
+/// Gathers the dead conditions that are worth reporting into one group for each finding.
+fn group_dead_conditions(
+    unreached: &[Gate],
+    impossible: &[Gate],
+    evidence: &ReachEvidence,
+) -> BTreeMap<DeadGroup, Vec<DeadCondition>> {
+    let mut groups: BTreeMap<DeadGroup, Vec<DeadCondition>> = BTreeMap::new();
+    let mut add = |condition: Gate, deadness| {
+        let group = groups.entry(DeadGroup::of(&condition)).or_default();
+        group.push(DeadCondition {
+            condition,
+            deadness,
+        });
+    };
+
+    for &condition in unreached {
+        // In a rule that does other things, a ban that is never needed is only caution.
+        let is_moot_ban = evidence.counts.times_moot(condition.site) > 0;
+        if is_moot_ban && evidence.live_in(condition.site.rule).next().is_some() {
+            continue;
+        }
+        // If a statement was never reached, the fault lies with what stands round it.
+        let deadness = evidence.deadness(condition.site);
+        if deadness == Deadness::Untested && condition.within.is_some() {
+            continue;
+        }
+        add(condition, deadness);
+    }
+    for &condition in impossible {
+        add(condition, Deadness::Impossible);
+    }
+    groups
+}
+
+/// Drops the conditions that have held in the sample.
+fn retain_unreached(conditions: &mut Vec<Gate>, sample: &Sample) {
+    let counts = sample.monitor.condition_counts(&sample.runner);
+    conditions.retain(|condition| match condition.kind {
+        Kind::Action(action) => !sample.monitor.legal_actions.contains(&action),
+        _ => !counts.has_held(condition.site),
+    });
+}
+
+/// Whether a newer `instead` has been seen to keep a hook from running.
+fn is_overruled(sample: &Sample, hook: Site) -> bool {
+    sample.sightings.keys().any(|incident| match incident {
+        Incident::Clash(Clash::Overruled { older, .. }) => *older == hook,
+        _ => false,
+    })
+}
+
+/// Whether a term reads how the game was set up. An option that names a player does not count.
+fn depends_on_setup(term: &Term) -> bool {
+    let reads_setup = matches!(
+        *term.kind,
+        TermKind::Option(_) | TermKind::Changed(_) | TermKind::Builtin(Builtin::PositionGiven, _)
+    );
+    reads_setup && term.ty != Type::PLAYER
+}

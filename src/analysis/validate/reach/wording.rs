@@ -1,0 +1,150 @@
+//! Words the finding for a rule that never applies, or does so only rarely.
+
+use std::cmp::Reverse;
+
+use super::{DeadCondition, Deadness, ReachEvidence};
+use crate::analysis::conditions::{Gate, Kind};
+use crate::analysis::validate::Case;
+use crate::model::{KindId, Problem};
+
+/// A finding points at so many of a rule's dead lines, which is enough to show the pattern.
+const MOST_LINES_SHOWN: usize = 4;
+
+const TEST_HINT: &str = "a `test` in which it applies shows that it can";
+
+impl Case<'_> {
+    /// The finding for one group of dead conditions, which speaks of the one that is surest.
+    pub(super) fn dead_rule_problem(
+        &self,
+        mut group: Vec<DeadCondition>,
+        evidence: &ReachEvidence,
+    ) -> Problem {
+        group.sort_by_key(|dead| (Reverse(dead.deadness), dead.condition.site));
+        let subject = self.describe_dead_part(&group, evidence);
+        let mut problem = self.explain_deadness(group[0], &subject, &evidence.played);
+        for dead in group.iter().take(MOST_LINES_SHOWN) {
+            problem.marks.push((dead.condition.site.span, None));
+        }
+        problem
+    }
+
+    /// What a finding is about: a whole rule, one of its endings, or some other part of it.
+    fn describe_dead_part(&self, group: &[DeadCondition], evidence: &ReachEvidence) -> String {
+        let surest = group[0].condition;
+        let name = self.mention(surest.site);
+        if surest.site.rule.is_none() {
+            return name;
+        }
+        if surest.ends_round {
+            return format!("this ending of {name}");
+        }
+
+        // A hook that runs still does nothing, if all of it is one dead `if`.
+        let has_effect =
+            |live: &Gate| !group.iter().any(|dead| dead.condition.is_all_of(live.site));
+        if evidence.live_in(surest.site.rule).any(has_effect) {
+            return format!("this part of {name}");
+        }
+        name
+    }
+
+    fn explain_deadness(&self, dead: DeadCondition, subject: &str, played: &str) -> Problem {
+        let condition = dead.condition;
+        let reason = match dead.deadness {
+            Deadness::Impossible => return self.impossible_problem(&condition, subject),
+            Deadness::Rare => return rare_problem(subject, played),
+            Deadness::Never => why_never_held(condition.kind),
+            Deadness::Untested => {
+                if condition.site.rule.is_none()
+                    && let Kind::Movement(Some(kind)) = condition.kind
+                {
+                    return self.absent_piece_problem(kind, played);
+                }
+                why_untested(condition.kind)
+            }
+        };
+
+        let table = self.table_size_words();
+        let message = format!("{subject} never applies{table}: in {played}, {reason}");
+        let timing = if self.is_in_after_hook(&condition) {
+            " (`after` sees the game once the thing has been done, and `instead of` sees it before)"
+        } else {
+            ""
+        };
+        let hint = format!(
+            "change the condition, or add the rule that it relies on{timing}; if it is merely \
+             rare, {TEST_HINT}"
+        );
+        Problem::new(message).hint(hint).warning()
+    }
+
+    fn impossible_problem(&self, condition: &Gate, subject: &str) -> Problem {
+        let table = self.table_size_words();
+        let reason = why_impossible(condition.kind);
+        let message = format!("{subject} never applies{table}: {reason}");
+        let hint = "look for parts that rule each other out, or for something that this game does \
+                    not have";
+        Problem::new(message).hint(hint).warning()
+    }
+
+    fn absent_piece_problem(&self, kind: KindId, played: &str) -> Problem {
+        let name = &self.game.components().kinds[kind.index()].name;
+        let message =
+            format!("the piece `{name}` is never used: none stood on the board in {played}");
+        Problem::new(message)
+            .hint("draw its letter on the `board`, or let a rule make one")
+            .warning()
+    }
+
+    /// Only one size of table is tried, so a finding names it if the game has others.
+    fn table_size_words(&self) -> String {
+        if self.game.build.set.has_range_of_players() {
+            format!(" at a table of {}", self.game.seats().len())
+        } else {
+            String::new()
+        }
+    }
+
+    /// Whether the author began a condition's hook with the word `after`.
+    fn is_in_after_hook(&self, condition: &Gate) -> bool {
+        let hook = condition.within.unwrap_or(condition.site);
+        let first_line = self.game.build.set.sources.text(hook.span);
+        first_line.starts_with("after")
+    }
+}
+
+fn rare_problem(subject: &str, played: &str) -> Problem {
+    let message = format!(
+        "{subject} is rare: it did not come up in {played}, though parts of its condition did"
+    );
+    Problem::new(message).hint(TEST_HINT).note()
+}
+
+fn why_never_held(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Ban => "it forbade nothing that was otherwise legal",
+        Kind::Waiver => "it allowed nothing that was forbidden",
+        Kind::Movement(_) => "it led to no cell",
+        Kind::Guard | Kind::Action(_) | Kind::Replacement | Kind::Loop => {
+            "its condition did not once hold"
+        }
+    }
+}
+
+fn why_untested(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Action(_) => "it was never legal",
+        Kind::Movement(_) => "no such piece was on the board",
+        Kind::Waiver => "the ban that it lifts forbade nothing",
+        Kind::Guard | Kind::Ban | Kind::Replacement | Kind::Loop => "nothing set it off",
+    }
+}
+
+fn why_impossible(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Replacement => "it gives just what the older definition does",
+        Kind::Loop => "there is nothing to go through",
+        Kind::Movement(_) => "it can lead to no cell",
+        Kind::Guard | Kind::Ban | Kind::Waiver | Kind::Action(_) => "its condition cannot hold",
+    }
+}
