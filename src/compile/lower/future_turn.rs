@@ -1,8 +1,11 @@
 //! `on_turn_of`: what a player's next turn would find, if nobody moved before it.
+//!
+//! The answer comes from a lookahead that passes the turn round to that player. Of all that happens
+//! between turns, it runs only the hooks and restarts that have a say in the condition.
 
 use std::collections::HashSet;
 
-use super::stores::lasting_a_turn;
+use super::stores::stores_lasting_a_turn;
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, load, truth, var, word};
 use crate::model::Type;
@@ -10,72 +13,72 @@ use crate::types::{
     Builtin, Hook, Primitive, Rules, StepKind, StoreId, Target, Term, TermKind, Uses,
 };
 
-/// Something that happens as one turn gives way to the next.
+/// Something that happens as one turn gives way to the next, and that can be run on its own.
 #[derive(Clone, Copy)]
-enum Change<'r> {
+enum TurnChange<'r> {
+    /// An `after end_turn` hook runs.
     AfterEnd(&'r Hook),
+    /// A store that lasts a turn takes its starting value again.
     Restart(StoreId),
+    /// An `after start_turn` hook runs.
     AfterStart(&'r Hook),
-    /// A `when`, or a hook that decides how the turn passes. It cannot be run on its own.
-    Other,
 }
 
-/// A change, with what it depends on and what it alters.
-struct Traced<'r> {
-    change: Change<'r>,
+/// What some code that runs between turns depends on, and what it alters.
+struct TurnFootprint<'r> {
+    /// How a lookahead can run the code. There is no way if it rolls, asks or uses `on_turn_of`
+    /// itself, nor if it is a `when` or decides how the turn passes.
+    change: Option<TurnChange<'r>>,
     reads: HashSet<StoreId>,
     writes: HashSet<StoreId>,
-    can_be_run: bool,
 }
 
-impl<'r> Traced<'r> {
-    /// `done` leaves out the moves that it only asks about, and `used` does not.
-    fn new(rules: &Rules, change: Change<'r>, used: &Uses, done: &Uses) -> Traced<'r> {
-        let mut writes = HashSet::new();
-        for step in &done.steps {
-            match step.kind {
-                StepKind::Set(Target::Var(id, _), _) => writes.extend([id]),
-                StepKind::Effect(
-                    Primitive::Put | Primitive::Remove | Primitive::Make | Primitive::Shuffle,
-                    _,
-                ) => writes.extend(zones(rules)),
-                _ => {}
-            }
-        }
-        if let Change::Restart(id) = change {
-            writes.insert(id);
-        }
+impl<'r> TurnFootprint<'r> {
+    fn new(
+        rules: &Rules,
+        change: Option<TurnChange<'r>>,
+        uses: &Uses,
+        mut writes: HashSet<StoreId>,
+    ) -> TurnFootprint<'r> {
         // The question itself says whose turn it is.
         writes.remove(&rules.core.turn);
         writes.remove(&rules.core.turn_continues);
-        let asks_again = used
-            .terms
-            .iter()
-            .any(|term| matches!(*term.kind, TermKind::Builtin(Builtin::OnTurnOf, _)));
-        let can_be_run =
-            !matches!(change, Change::Other) && !asks_again && !used.is_unforeseeable();
-        Traced {
-            change,
-            reads: stores_read(used),
+        TurnFootprint {
+            change: if is_foreseeable(uses) { change } else { None },
+            reads: stores_read(uses),
             writes,
-            can_be_run,
         }
     }
 
-    fn of_hook(rules: &Rules, change: Change<'r>, hook: &Hook) -> Traced<'r> {
-        Traced::new(
-            rules,
-            change,
-            &rules.uses(&hook.guard, &hook.body),
-            &rules.uses_for_real(&hook.guard, &hook.body),
-        )
+    fn of_hook(rules: &Rules, change: Option<TurnChange<'r>>, hook: &Hook) -> TurnFootprint<'r> {
+        // A move that the hook only asks about bears on what it reads, but writes nothing.
+        let uses = rules.uses(&hook.guard, &hook.body);
+        let real_uses = rules.uses_for_real(&hook.guard, &hook.body);
+        TurnFootprint::new(rules, change, &uses, stores_written(rules, &real_uses))
+    }
+
+    fn of_whens(rules: &Rules) -> TurnFootprint<'r> {
+        let uses = rules.uses_of_whens();
+        TurnFootprint::new(rules, None, &uses, stores_written(rules, &uses))
+    }
+
+    fn of_restart(rules: &Rules, id: StoreId) -> TurnFootprint<'r> {
+        let uses = rules.uses(&rules.stores[id.index()].start, &[]);
+        let change = Some(TurnChange::Restart(id));
+        TurnFootprint::new(rules, change, &uses, HashSet::from([id]))
+    }
+
+    fn writes_any_of(&self, stores: &HashSet<StoreId>) -> bool {
+        !self.writes.is_disjoint(stores)
     }
 }
 
-fn zones(rules: &Rules) -> impl Iterator<Item = StoreId> {
-    rules
-        .store_ids()
-        .filter(|id| rules.stores[id.index()].holds.is_some())
+fn is_foreseeable(uses: &Uses) -> bool {
+    let asks_about_a_later_turn = uses
+        .terms
+        .iter()
+        .any(|term| matches!(*term.kind, TermKind::Builtin(Builtin::OnTurnOf, _)));
+    !asks_about_a_later_turn && !uses.is_unforeseeable()
 }
 
 fn stores_read(uses: &Uses) -> HashSet<StoreId> {
@@ -88,106 +91,148 @@ fn stores_read(uses: &Uses) -> HashSet<StoreId> {
     stores
 }
 
-/// In the order in which they happen.
-fn changes_between_turns(rules: &Rules) -> Vec<Traced<'_>> {
+/// A step that moves any piece or card is taken to write every zone.
+fn stores_written(rules: &Rules, uses: &Uses) -> HashSet<StoreId> {
+    let is_zone = |id: &StoreId| rules.stores[id.index()].holds.is_some();
+    let mut stores = HashSet::new();
+    for step in &uses.steps {
+        match step.kind {
+            StepKind::Set(Target::Var(id, _), _) => {
+                stores.insert(id);
+            }
+            StepKind::Effect(
+                Primitive::Put | Primitive::Remove | Primitive::Make | Primitive::Shuffle,
+                _,
+            ) => stores.extend(rules.store_ids().filter(is_zone)),
+            _ => {}
+        }
+    }
+    stores
+}
+
+/// All the code that runs between turns. What a lookahead can run is in the order that it happens.
+fn footprints_between_turns(rules: &Rules) -> Vec<TurnFootprint<'_>> {
     let end_turn = &rules.procedures[rules.core.end_turn.index()];
     let start_turn = &rules.procedures[rules.core.start_turn.index()];
-    let mut changes = Vec::new();
+
+    let mut footprints = Vec::new();
     for procedure in [end_turn, start_turn] {
         for hook in procedure.bodies.iter().chain(&procedure.insteads) {
-            changes.push(Traced::of_hook(rules, Change::Other, hook));
+            footprints.push(TurnFootprint::of_hook(rules, None, hook));
         }
     }
     for hook in &end_turn.afters {
-        changes.push(Traced::of_hook(rules, Change::AfterEnd(hook), hook));
+        let change = Some(TurnChange::AfterEnd(hook));
+        footprints.push(TurnFootprint::of_hook(rules, change, hook));
     }
-    let whens = rules.uses_of_whens();
-    changes.push(Traced::new(rules, Change::Other, &whens, &whens));
-    for id in lasting_a_turn(rules) {
-        let start = rules.uses(&rules.stores[id.index()].start, &[]);
-        changes.push(Traced::new(
-            rules,
-            Change::Restart(id),
-            &start,
-            &rules.uses([], &[]),
-        ));
+    footprints.push(TurnFootprint::of_whens(rules));
+    for id in stores_lasting_a_turn(rules) {
+        footprints.push(TurnFootprint::of_restart(rules, id));
     }
     for hook in &start_turn.afters {
-        changes.push(Traced::of_hook(rules, Change::AfterStart(hook), hook));
+        let change = Some(TurnChange::AfterStart(hook));
+        footprints.push(TurnFootprint::of_hook(rules, change, hook));
     }
-    changes
+    footprints
 }
 
-/// The changes that have a say in the condition. There are none to be had if one of those cannot be run.
-fn changes_behind<'r>(rules: &'r Rules, condition: &Term) -> Option<Vec<Change<'r>>> {
-    let mut changes = changes_between_turns(rules);
+/// The changes that have a say in a condition, or `None` if a lookahead cannot run one of them.
+fn changes_affecting<'r>(rules: &'r Rules, condition: &Term) -> Option<Vec<TurnChange<'r>>> {
+    let footprints = footprints_between_turns(rules);
     let mut needed = stores_read(&rules.uses([condition], &[]));
     needed.insert(rules.core.suspended);
-    while let Some(traced) = changes
+
+    // Whatever writes a needed store makes the stores that it reads needed too.
+    while let Some(writer) = footprints
         .iter()
-        .find(|it| !it.writes.is_disjoint(&needed) && !it.reads.is_subset(&needed))
+        .find(|footprint| footprint.writes_any_of(&needed) && !footprint.reads.is_subset(&needed))
     {
-        needed.extend(&traced.reads);
+        needed.extend(&writer.reads);
     }
-    changes.retain(|traced| !traced.writes.is_disjoint(&needed));
-    if changes.iter().any(|traced| !traced.can_be_run) {
-        return None;
+
+    let mut changes = Vec::new();
+    for footprint in &footprints {
+        if footprint.writes_any_of(&needed) {
+            changes.push(footprint.change?);
+        }
     }
-    Some(changes.iter().map(|traced| traced.change).collect())
+    Some(changes)
 }
 
 impl Lowerer<'_> {
-    /// What cannot be foreseen may hold. That includes a turn beyond the one asked about, or the asking might never end.
+    /// Whether a condition may hold as a player's next turn starts.
+    ///
+    /// What cannot be foreseen may hold. That includes a turn beyond the one asked about, or the
+    /// asking might never end.
+    ///
+    /// ```text
+    /// foreseeing or lookahead { reach the player's turn } then condition
+    /// ```
     pub fn on_turn_of(&mut self, player: &Term, condition: &Term, env: &Env) -> Node {
-        let core = self.rules.core;
         let player = self.term(player, env);
-        let Some(changes) = changes_behind(self.rules, condition) else {
+        let Some(changes) = changes_affecting(self.rules, condition) else {
             return self.builder.sequence([player, truth(true)]);
         };
-        let me = self.plan.slots.me;
-        let foreseeing = self.plan.slots.foreseeing;
-        self.pinned(&player, Type::PLAYER, |it, player| {
-            let arrive = it.pinned(&load(me), Type::PLAYER, |it, mover| {
-                let steps = [
-                    it.builder.store(foreseeing, &truth(true)),
-                    it.pass_turns(player, &changes),
-                    it.builder.store(me, mover),
-                    it.write(core.turn, &[], player),
-                    it.write(core.turn_continues, &[], &truth(false)),
-                ];
-                it.builder.sequence(steps)
+
+        let slots = self.plan.slots;
+        self.pinned(&player, Type::PLAYER, |lowerer, player| {
+            let reach_turn = lowerer.pinned(&load(slots.me), Type::PLAYER, |lowerer, old_me| {
+                lowerer.reach_turn_of(player, old_me, &changes)
             });
-            let holds = it.term(condition, env);
-            let foreseen = Node::new(NodeKind::Lookahead { is_trial: false }, vec![arrive, holds]);
-            it.builder.or(&load(foreseeing), &foreseen)
+            let holds = lowerer.term(condition, env);
+            let lookahead = NodeKind::Lookahead { is_trial: false };
+            let foreseen = Node::new(lookahead, vec![reach_turn, holds]);
+            lowerer.builder.or(&load(slots.foreseeing), &foreseen)
         })
     }
 
+    /// Brings play to the start of a player's next turn, and then puts `me` back as it was.
+    fn reach_turn_of(&mut self, player: &Node, old_me: &Node, changes: &[TurnChange]) -> Node {
+        let core = self.rules.core;
+        let slots = self.plan.slots;
+        let steps = [
+            self.builder.store(slots.foreseeing, &truth(true)),
+            self.pass_turns_until(player, changes),
+            self.builder.store(slots.me, old_me),
+            self.write(core.turn, &[], player),
+            self.write(core.turn_continues, &[], &truth(false)),
+        ];
+        self.builder.sequence(steps)
+    }
+
     /// Ends this turn, and each after it, until the player's has started.
-    fn pass_turns(&mut self, player: &Node, changes: &[Change]) -> Node {
+    ///
+    /// ```text
+    /// let first = turn
+    /// for seat in playing starting with first {
+    ///     if seat == first or turn != player { pass the turn to next(seat, playing) }
+    /// }
+    /// ```
+    fn pass_turns_until(&mut self, player: &Node, changes: &[TurnChange]) -> Node {
         let turn = self.read(self.rules.core.turn, &[]);
         let playing = self.read(self.rules.core.playing, &[]);
         let seat = self.builder.fresh(Type::PLAYER);
         let next = self
             .builder
             .op(NodeKind::Next, [&var(seat), &playing, &word(1)]);
-        let pass = self.pinned(&next, Type::PLAYER, |it, next| {
-            it.pass_turn(&var(seat), next, changes)
+        let pass = self.pinned(&next, Type::PLAYER, |lowerer, next| {
+            lowerer.pass_foreseen_turn(&var(seat), next, changes)
         });
-        self.builder.let_in(&turn, Type::PLAYER, |first| {
-            let is_on_the_way = self.builder.or(
-                &self.builder.equal(&var(seat), first),
-                &self.builder.not(&self.builder.equal(&turn, player)),
-            );
+
+        let builder = &self.builder;
+        builder.let_in(&turn, Type::PLAYER, |first| {
+            let is_first = builder.equal(&var(seat), first);
+            let has_not_arrived = builder.not(&builder.equal(&turn, player));
+            let must_pass = builder.or(&is_first, &has_not_arrived);
             let seats = Node::new(NodeKind::StartingWith, vec![playing.clone(), first.clone()]);
-            self.builder.op(
-                NodeKind::For(seat),
-                [&seats, &self.builder.when(&is_on_the_way, &pass)],
-            )
+            let body = builder.when(&must_pass, &pass);
+            builder.op(NodeKind::For(seat), [&seats, &body])
         })
     }
 
-    fn pass_turn(&mut self, seat: &Node, next: &Node, changes: &[Change]) -> Node {
+    /// Ends one seat's turn and starts the next's, by running only the given changes. The body of
+    /// `end_turn` and its `instead` hooks are left out, so the turn always goes to the next seat.
+    fn pass_foreseen_turn(&mut self, seat: &Node, next: &Node, changes: &[TurnChange]) -> Node {
         let me = self.plan.slots.me;
         let mut ending = vec![
             self.builder.store(me, seat),
@@ -196,10 +241,13 @@ impl Lowerer<'_> {
         let mut starting = vec![self.builder.store(me, next)];
         for &change in changes {
             match change {
-                Change::AfterEnd(hook) => ending.push(self.lone_hook(hook)),
-                Change::Restart(id) => starting.push(self.restart(id, None)),
-                Change::AfterStart(hook) => starting.push(self.lone_hook(hook)),
-                Change::Other => {}
+                TurnChange::AfterEnd(hook) => {
+                    ending.push(self.after_hook(hook, &Env::outside(self)));
+                }
+                TurnChange::Restart(id) => starting.push(self.restart_store(id)),
+                TurnChange::AfterStart(hook) => {
+                    starting.push(self.after_hook(hook, &Env::outside(self)));
+                }
             }
         }
         self.builder.sequence(ending.into_iter().chain(starting))

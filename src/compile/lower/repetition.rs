@@ -1,149 +1,164 @@
 //! Counts how often positions have stood, for `repeats`.
+//!
+//! Each `repeats` in the rules has a count of its own. To count a position, the code mixes the
+//! values that the `repeats` names into a hash, and the machine looks that up in its history.
 
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, load, nothing, var, word};
-use crate::model::{Item, Sort, Type};
-use crate::types::{Term, TermKind};
+use crate::model::{Item, Sort, Type, Word};
+use crate::types::{Rules, Term, TermKind};
 
 impl Lowerer<'_> {
     /// Counts the position for every `repeats`.
-    pub fn record(&mut self) -> Node {
-        let steps = Vec::from_iter((0..self.rules.repeats.len()).map(|id| self.record_one(id)));
+    pub fn count_position(&mut self) -> Node {
+        let mut steps = Vec::new();
+        for index in 0..self.rules.repeats.len() {
+            steps.push(self.count_position_for(index));
+        }
         self.builder.sequence(steps)
     }
 
     /// Counts the position for each `repeats` that is new, and so has counted nothing yet.
-    pub fn record_first(&mut self) -> Node {
+    pub fn count_first_position(&mut self) -> Node {
         let mut steps = Vec::new();
-        for (id, &(count, _)) in self.plan.repeats.iter().enumerate() {
-            let record = self.record_one(id);
-            steps.push(
-                self.builder
-                    .when(&self.builder.equal(&load(count), &word(0)), &record),
-            );
+        for (index, &(times, _)) in self.plan.repeats.iter().enumerate() {
+            let count = self.count_position_for(index);
+            let is_new = self.builder.equal(&load(times), &word(0));
+            steps.push(self.builder.when(&is_new, &count));
         }
         self.builder.sequence(steps)
     }
 
     /// Counts the position in place of the one that was last counted.
-    pub fn record_instead(&mut self) -> Node {
-        let remembered = self.plan.slots.remembered;
-        let fewer = self.builder.op(
-            NodeKind::Subtract,
-            [&load(remembered), &word(self.rules.repeats.len() as i32)],
-        );
-        let record = self.record();
-        let has_counted = self
-            .builder
-            .not(&self.builder.op(NodeKind::Less, [&fewer, &word(0)]));
-        if record.is_nothing() {
+    ///
+    /// ```text
+    /// if remembered >= entries { remembered -= entries; count the position }
+    /// ```
+    pub fn recount_position(&mut self) -> Node {
+        let count = self.count_position();
+        if count.is_nothing() {
             return nothing();
         }
-        self.builder.when(
-            &has_counted,
-            &self
-                .builder
-                .sequence([self.builder.store(remembered, &fewer), record]),
-        )
+
+        // A position has one entry in the history for each `repeats`.
+        let entries = word(self.rules.repeats.len() as Word);
+        let remembered = self.plan.slots.remembered;
+        let builder = &self.builder;
+        let fewer = builder.op(NodeKind::Subtract, [&load(remembered), &entries]);
+        let has_counted = builder.not(&builder.op(NodeKind::Less, [&fewer, &word(0)]));
+        let forget_last = builder.store(remembered, &fewer);
+        builder.when(&has_counted, &builder.sequence([forget_last, count]))
     }
 
-    fn record_one(&mut self, id: usize) -> Node {
-        let (rule, terms) = &self.rules.repeats[id];
-        let (count, salt) = self.plan.repeats[id];
-        let values = self.terms(terms, &Env::outside(self).in_rule(*rule));
-        // Even a constant is mixed in, since another program that shares the history may not know it for one.
-        let mut steps = Vec::from_iter(
-            values
-                .iter()
-                .map(|value| self.builder.op(NodeKind::Hash, [value])),
-        );
-        if terms.is_empty() && !self.rules.has_pieces() {
-            steps.push(self.mix_all_stores());
+    /// Counts the position for one `repeats`, and stores how often it has now stood.
+    fn count_position_for(&mut self, index: usize) -> Node {
+        let (rule, terms) = &self.rules.repeats[index];
+        let (times, salt) = self.plan.repeats[index];
+
+        // Even a constant is mixed in, since another program that shares the history may not know
+        // it for one.
+        let mut steps = Vec::new();
+        for value in self.terms(terms, &Env::outside(self).in_rule(*rule)) {
+            steps.push(self.mix_into_hash(&value));
         }
+        // In a game with no pieces, a position is what every variable and zone holds.
+        if terms.is_empty() && !self.rules.has_pieces() {
+            steps.push(self.hash_variables());
+            steps.push(self.hash_zones());
+        }
+
         let turn = self.read(self.rules.core.turn, &[]);
-        steps.push(
-            self.builder.store(
-                count,
-                &self
-                    .builder
-                    .op(NodeKind::RecordPosition, [&word(salt), &turn]),
-            ),
-        );
+        let times_now = self
+            .builder
+            .op(NodeKind::RecordPosition, [&word(salt), &turn]);
+        steps.push(self.builder.store(times, &times_now));
         self.builder.sequence(steps)
     }
 
-    /// With no pieces, a position is what every zone and variable holds.
-    fn mix_all_stores(&mut self) -> Node {
-        let rules = self.rules;
+    /// Mixes in every value of every variable, except those of std/core.
+    fn hash_variables(&mut self) -> Node {
         let mut steps = Vec::new();
-        for id in rules
-            .store_ids()
-            .filter(|id| !rules.stores[id.index()].core && rules.stores[id.index()].holds.is_none())
-        {
-            steps.push(self.for_keys(id, None, |it, keys| {
-                let value = it.read(id, keys);
-                it.builder.op(NodeKind::Hash, [&value])
+        for id in self.rules.store_ids() {
+            let store = &self.rules.stores[id.index()];
+            if store.core || store.holds.is_some() {
+                continue;
+            }
+            steps.push(self.for_all_keys(id, &|lowerer, keys| {
+                let value = lowerer.read(id, keys);
+                lowerer.mix_into_hash(&value)
             }));
         }
-        let slots = self.plan.slots;
-        let zone = self.builder.fresh(Type::One(Sort::Zone(Item::Card)));
-        let zones = self.builder.op(
-            NodeKind::Numbers,
-            [&word(0), &word(self.plan.components.zones.len() as i32 - 1)],
-        );
-        let held = [slots.contents, slots.top].map(|array| {
-            self.builder
-                .op(NodeKind::Hash, [&self.builder.load_at(array, &var(zone))])
-        });
-        steps.push(
-            self.builder
-                .op(NodeKind::For(zone), [&zones, &self.builder.sequence(held)]),
-        );
         self.builder.sequence(steps)
     }
 
-    /// After an imagined move, brings up to date each `repeats` that a value reads. The turn is passed on for that alone.
-    pub fn record_imagined(&mut self, value: &Term) -> Node {
-        let rules = self.rules;
-        if rules.repeats.is_empty() {
+    /// Mixes in what each zone holds, and what is on top of it.
+    fn hash_zones(&self) -> Node {
+        let builder = &self.builder;
+        let slots = self.plan.slots;
+        let zone = builder.fresh(Type::One(Sort::Zone(Item::Card)));
+        let last_zone = word(self.plan.components.zones.len() as Word - 1);
+        let zones = builder.op(NodeKind::Numbers, [&word(0), &last_zone]);
+
+        let contents = builder.load_at(slots.contents, &var(zone));
+        let top = builder.load_at(slots.top, &var(zone));
+        let body = builder.sequence([self.mix_into_hash(&contents), self.mix_into_hash(&top)]);
+        builder.op(NodeKind::For(zone), [&zones, &body])
+    }
+
+    fn mix_into_hash(&self, value: &Node) -> Node {
+        self.builder.op(NodeKind::Hash, [value])
+    }
+
+    /// After a lookahead's move, brings up to date each `repeats` that `value` reads.
+    ///
+    /// A position includes whose turn it is, but `value` must not see the turn pass. So the turn
+    /// is passed inside a further lookahead, and only the count is kept.
+    ///
+    /// ```text
+    /// times = lookahead { end the turn; count the position } then times
+    /// ```
+    pub fn count_lookahead_position(&mut self, value: &Term) -> Node {
+        if self.rules.repeats.is_empty() {
             return nothing();
         }
-        let mut read =
-            Vec::from_iter(rules.all_used_by(value).into_iter().filter_map(
-                |term| match *term.kind {
-                    TermKind::Repeats(id) => Some(id),
-                    _ => None,
-                },
-            ));
-        read.sort_unstable();
-        read.dedup();
         let mut steps = Vec::new();
-        for id in read {
-            let count = self.plan.repeats[id].0;
-            let turn_over = [self.imagined_end_of_turn(), self.record_one(id)];
-            let times = Node::new(
-                NodeKind::Lookahead { is_trial: false },
-                vec![self.builder.sequence(turn_over), load(count)],
-            );
-            steps.push(self.builder.store(count, &times));
+        for index in repeats_read_by(self.rules, value) {
+            let (times, _) = self.plan.repeats[index];
+            let end_turn = self.end_turn_in_lookahead();
+            let count = self.count_position_for(index);
+            let end_and_count = self.builder.sequence([end_turn, count]);
+            let lookahead = NodeKind::Lookahead { is_trial: false };
+            let times_then = Node::new(lookahead, vec![end_and_count, load(times)]);
+            steps.push(self.builder.store(times, &times_then));
         }
         self.builder.sequence(steps)
     }
 
-    /// An imagined move can neither roll nor ask, so where ending a turn would, the turn only passes.
-    fn imagined_end_of_turn(&mut self) -> Node {
+    /// Runs the whole of `end_turn`, unless the turn continues. A lookahead can neither roll nor
+    /// ask, so where `end_turn` would, the turn only passes.
+    fn end_turn_in_lookahead(&mut self) -> Node {
         let core = self.rules.core;
-        let pass_on = if self
-            .rules
-            .uses_of_procedure(core.end_turn)
-            .is_unforeseeable()
-        {
+        let uses = self.rules.uses_of_procedure(core.end_turn);
+        let end_turn = if uses.is_unforeseeable() {
             let next = self.call_def(core.next_player, Vec::new(), &Env::outside(self));
             self.write(core.turn, &[], &next)
         } else {
             self.call_procedure(core.end_turn, Vec::new())
         };
         let continues = self.read(core.turn_continues, &[]);
-        self.builder.when(&self.builder.not(&continues), &pass_on)
+        self.builder.when(&self.builder.not(&continues), &end_turn)
     }
+}
+
+/// The index of each `repeats` that a value reads, in order and once each.
+fn repeats_read_by(rules: &Rules, value: &Term) -> Vec<usize> {
+    let mut indices = Vec::new();
+    for term in rules.all_used_by(value) {
+        if let TermKind::Repeats(index) = *term.kind {
+            indices.push(index);
+        }
+    }
+    indices.sort_unstable();
+    indices.dedup();
+    indices
 }

@@ -1,0 +1,117 @@
+//! `can`: whether a player would have a legal move.
+//!
+//! `me can move where victim != none` becomes a search through the picks, one loop inside another:
+//!
+//! ```text
+//! any from in range(from): tests on from and any to in range(to): tests on from and to
+//! ```
+
+use super::{Pick, picked_values};
+use crate::compile::ir::{Node, NodeKind, truth, word};
+use crate::compile::lower::conditions::Conditions;
+use crate::compile::lower::{Env, Lowerer};
+use crate::model::NONE;
+use crate::types::{Fold, ProcedureId, Term};
+
+impl Lowerer<'_> {
+    /// Whether the player has a legal move of one of the actions, were it their turn. Each action
+    /// comes with the condition that its `where` puts on the move.
+    pub fn can(
+        &mut self,
+        player: &Node,
+        actions: &[(ProcedureId, Option<Term>)],
+        env: &Env,
+    ) -> Node {
+        let mut each_action = Vec::new();
+        for (id, wanted) in actions {
+            let picks = self.picks(*id, player);
+            let conditions = self.can_conditions(*id, &picks, player, wanted, env);
+            each_action.push(self.has_passing_move(&picks, conditions));
+        }
+        let can = self.builder.any_of(&each_action);
+        self.without_just_moved(can)
+    }
+
+    /// The conditions that a move must meet to count: the one after `where`, and the bans.
+    fn can_conditions(
+        &mut self,
+        id: ProcedureId,
+        picks: &[Pick],
+        player: &Node,
+        wanted: &Option<Term>,
+        env: &Env,
+    ) -> Conditions {
+        let procedure = &self.rules.procedures[id.index()];
+        let arguments = picked_values(picks);
+        let mut inner = env.clone();
+        inner.mover = Some(player.clone());
+        let scope = self.condition_scope(&procedure.parameters, &arguments, &inner);
+        let is_wanted = self.condition(wanted, &scope.env);
+        let is_wanted = scope.around(&self.builder, is_wanted);
+
+        let mut conditions = Conditions::default();
+        conditions.require(&self.builder, procedure.site, &is_wanted, true);
+        for (site, is_forbidden) in self.bans(id, &arguments, player) {
+            // The question takes it to be the player's turn.
+            if site.rule == self.rules.core.turn_order {
+                continue;
+            }
+            // A ban that asks `can` leaves out its own rule's bans.
+            let builder = &self.builder;
+            let is_askers_own = match site.rule {
+                Some(rule) => builder.equal(&env.asker, &word(rule.word())),
+                None => truth(false),
+            };
+            let allows = builder.or(&is_askers_own, &builder.not(&is_forbidden));
+            conditions.require(builder, site, &allows, true);
+        }
+        conditions
+    }
+
+    /// Whether some choice of the picks meets the conditions. Each test is made as soon as all
+    /// that it mentions has been picked, if it can be moved at all.
+    fn has_passing_move(&self, picks: &[Pick], conditions: Conditions) -> Node {
+        let builder = &self.builder;
+        let mut search = conditions.risky(builder);
+        let mut unplaced: Vec<_> = conditions.safe.into_iter().map(|(_, test)| test).collect();
+
+        // Even an unoptimised program must ask a ban before a later pick that can fault.
+        let hoists_tests = builder.optimised || picks.iter().any(Pick::may_fault);
+        let can_hoist = |test: &Node| {
+            hoists_tests && test.effects.is_pure() && test.effects.lookahead_writes == 0
+        };
+
+        // The search is built from the innermost loop outwards.
+        for pick in picks.iter().rev() {
+            let belongs_here = |test: &mut Node| test.mentions(pick.name) || !can_hoist(test);
+            let mut tests: Vec<_> = unplaced.extract_if(.., belongs_here).collect();
+            tests.push(search);
+            search = self.holds_for_some_value(pick, &builder.all(&tests));
+        }
+        builder.and(&builder.all(&unplaced), &search)
+    }
+
+    /// Builds `if guard { any name in range: test } else { test, with name absent }`.
+    fn holds_for_some_value(&self, pick: &Pick, test: &Node) -> Node {
+        let builder = &self.builder;
+        let if_present = builder.fold_of(Fold::Any, pick.name, &pick.range, &truth(true), test);
+        if pick.is_always_present() {
+            return if_present;
+        }
+        let if_absent = builder.substitute(test, pick.name, &word(NONE));
+        builder.if_else(&pick.guard, &if_present, &if_absent)
+    }
+
+    /// Clears `just_moved` while an answer is worked out, if the answer might read it. The
+    /// question is about a turn of the player's own, so no other has just ended.
+    fn without_just_moved(&mut self, answer: Node) -> Node {
+        let just_moved = self.rules.core.just_moved;
+        let slot = self.plan.arrays[just_moved.index()].slot();
+        let may_read_it = answer.effects.reads & slot.parts != 0;
+        if !self.timing.whens_read_just_moved || !may_read_it {
+            return answer;
+        }
+        let clear = self.write(just_moved, &[], &word(NONE));
+        Node::new(NodeKind::Lookahead { is_trial: false }, vec![clear, answer])
+    }
+}

@@ -1,0 +1,164 @@
+//! Notes: what a program tells its host as it runs.
+//!
+//! The code for a note adds its values to the trace one by one, and then the note's number. Each
+//! program has only the notes that its purpose needs, so one that only plays moves has none.
+
+mod secrets;
+
+use super::Lowerer;
+use crate::compile::Purpose;
+use crate::compile::ir::{Bank, Node, NodeKind, nothing, word};
+use crate::model::{EnumId, Site, Word};
+use crate::types::StoreId;
+use crate::vm::Routine;
+
+/// Something that a program tells its host. In the trace, a note comes after its values, which are
+/// listed here in order. An audience is the set of seats that may see what happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Note {
+    /// The hook, `when`, `show` or rule's action at this site has started, or has taken over again
+    /// after `previous`. It has no values.
+    Enter(Site),
+    /// The code that was last entered has finished, or has passed on to `previous`. It has no
+    /// values.
+    Leave,
+    /// A piece is about to be put somewhere or removed. Values: its kind, its owner, the cell and
+    /// the zone that it leaves, the cell and the zone that it goes to, and the audience.
+    PieceMoved,
+    /// A card is about to be put in a zone or removed. Values: the card, the zone that it leaves,
+    /// the zone that it goes to, and the audience.
+    CardMoved,
+    /// A piece is about to change its kind or its owner. Values: its cell, its old kind, its old
+    /// owner, its new kind, its new owner, and the audience.
+    PieceChanged,
+    /// A card's face of this enumeration has been set. Values: the card, its new face, and the
+    /// audience.
+    FaceChanged(EnumId),
+    /// A zone has been shuffled. Value: the zone.
+    Shuffled,
+    /// This variable is about to change. Values: each of its keys, the new value, the old value,
+    /// and the audience.
+    Stored(StoreId),
+    /// An `announce` has run. Values: the text, and the audience.
+    Announced,
+    /// The `warn` at this site has run. Value: the text.
+    Warned(Site),
+    /// A round has started. Value: its number.
+    RoundStarted,
+    /// The round has been won or drawn. Value: the set of winners.
+    Won,
+    /// Nobody could move, and no rule said what happens. It has no values.
+    DeadEnd,
+    /// The round is over, and `end_round` is about to run. It has no values.
+    RoundEnded,
+
+    /// The condition at this site has held. It has no values.
+    Passed(Site),
+    /// The covered condition at this site has failed, at the conjunct with this index. It has no
+    /// values.
+    Missed(Site, usize),
+    /// A statement is about to change a variable, in a coverage program that covers some files.
+    /// Values: each of the variable's keys.
+    Wrote {
+        site: Site,
+        store: StoreId,
+        /// Whether the new value takes no account of the old one.
+        blind: bool,
+    },
+    /// The `instead` hook at `newer` has kept the hook at `older` from running, though that one
+    /// applied. It has no values.
+    Overruled { older: Site, newer: Site },
+    /// A seat's `traits` have been worked out as the round ends. Values: the seat, and the list of
+    /// its traits.
+    Traits,
+
+    /// The move being explained has an argument, at this index, that cannot be picked. It has no
+    /// values.
+    OutOfRange(usize),
+    /// The ban at this site forbids the move being explained, or the action at this site is
+    /// suspended. It has no values.
+    Banned(Site),
+
+    /// The audience of this secret store has been worked out, as the host asked. Values: each of
+    /// the store's keys, and the audience.
+    Audience(StoreId),
+    /// A `show` has worked out the set or list that it goes through. It has no values.
+    LinesListed,
+    /// A `show` has worked out one line. Value: the text, which is absent if its condition failed.
+    Shown,
+    /// A probe has worked out a value that the host asked for. Value: that value.
+    Value,
+}
+
+impl Note {
+    /// The first purpose that needs the note.
+    fn first_purpose(self) -> Purpose {
+        match self {
+            Note::Audience(_) => Purpose::Searching,
+            Note::Enter(_)
+            | Note::Leave
+            | Note::Warned(_)
+            | Note::RoundStarted
+            | Note::Won
+            | Note::DeadEnd
+            | Note::RoundEnded
+            | Note::Passed(_)
+            | Note::Missed(..)
+            | Note::Wrote { .. }
+            | Note::Overruled { .. }
+            | Note::Traits
+            | Note::OutOfRange(_)
+            | Note::Banned(_)
+            | Note::Value => Purpose::Coverage,
+            Note::PieceMoved
+            | Note::CardMoved
+            | Note::PieceChanged
+            | Note::FaceChanged(_)
+            | Note::Shuffled
+            | Note::Stored(_)
+            | Note::Announced
+            | Note::LinesListed
+            | Note::Shown => Purpose::Tracing,
+        }
+    }
+}
+
+impl Lowerer<'_> {
+    /// The code that makes a note with its values, if the program's purpose needs it.
+    pub fn note(&mut self, note: Note, values: &[&Node]) -> Node {
+        if self.mode.purpose < note.first_purpose() {
+            return nothing();
+        }
+        let number = word(self.intern_note(note) as Word);
+
+        let mut steps = Vec::new();
+        for &value in values {
+            let trace = if value.bank == Bank::Set {
+                Routine::TraceSet
+            } else {
+                Routine::TraceWord
+            };
+            steps.push(self.builder.routine(trace, [value]));
+        }
+        steps.push(self.builder.op(NodeKind::Note, [&number]));
+        self.builder.sequence(steps)
+    }
+
+    /// A note's index in the program's list of notes, to which it is added if it is new.
+    fn intern_note(&mut self, note: Note) -> usize {
+        if let Some(&index) = self.note_ids.get(&note) {
+            return index;
+        }
+        let index = self.notes.len();
+        self.notes.push(note);
+        self.note_ids.insert(note, index);
+        index
+    }
+
+    /// Puts a body between the notes that credit what it does to the rule at `site`.
+    pub fn credited(&mut self, site: Site, body: Node) -> Node {
+        let enter = self.note(Note::Enter(site), &[]);
+        let leave = self.note(Note::Leave, &[]);
+        self.builder.sequence([enter, body, leave])
+    }
+}

@@ -1,0 +1,199 @@
+//! Places the hooks into their procedures.
+//!
+//! A procedure is built in layers. The innermost is its body, followed by its `after` hooks. Each
+//! `instead` hook wraps the layers that are older than it:
+//!
+//! ```text
+//! if the newest `instead` applies { its steps }
+//! else if the one before applies { its steps }
+//! else { the body; each `after` hook that applies }
+//! ```
+//!
+//! A body that replaces another wraps it in the same way. `previous` calls the next layer down.
+
+mod parameters;
+mod whens;
+
+use super::functions::FunctionKey;
+use super::{Env, Lowerer};
+use crate::compile::Note;
+use crate::compile::ir::{Node, NodeKind, nothing};
+use crate::types::{Hook, ProcedureId, Step, Term, only_warn};
+
+impl Lowerer<'_> {
+    /// Calls a procedure with all its hooks. The arguments leave out the derived parameters.
+    pub fn call_procedure(&mut self, id: ProcedureId, arguments: Vec<Node>) -> Node {
+        self.call(FunctionKey::Procedure(id), arguments)
+    }
+
+    /// The body of a procedure's function. The derived parameters are worked out once, before any
+    /// hook runs.
+    pub fn procedure_body(&mut self, id: ProcedureId, arguments: &[Node]) -> Node {
+        let procedure = &self.rules.procedures[id.index()];
+        let known = parameters::match_arguments(&procedure.parameters, arguments);
+        let scope = self.call_scope(&procedure.parameters, known);
+        let body = self.hooked(id, procedure.insteads.len(), &scope.values);
+        scope.around(&self.builder, body)
+    }
+
+    /// A procedure under its oldest `instead_count` `instead` hooks. `values` has one for every
+    /// parameter.
+    pub fn hooked(&mut self, id: ProcedureId, instead_count: usize, values: &[Node]) -> Node {
+        let procedure = &self.rules.procedures[id.index()];
+        let env = self.env_of_parameters(id, values);
+        if instead_count == 0 {
+            return self.body_and_after_hooks(id, values, &env);
+        }
+
+        let index = instead_count - 1;
+        let note_overruled = self.overruled(procedure, index, &env);
+        let older = FunctionKey::Hooked(id, index);
+        let instead = self.overriding_hook(&procedure.insteads[index], older, values, &env);
+        self.builder.sequence([note_overruled, instead])
+    }
+
+    /// The innermost layer of a procedure. For `win`, the engine sets the winners before the
+    /// `after` hooks run, and halts the round once they have.
+    fn body_and_after_hooks(&mut self, id: ProcedureId, values: &[Node], env: &Env) -> Node {
+        let procedure = &self.rules.procedures[id.index()];
+        let is_win = id == self.rules.core.win;
+        let newest = procedure.bodies.len() - 1;
+
+        let mut steps = vec![self.body_version(id, newest, values, env)];
+        if is_win {
+            let winners = &values[0];
+            steps.push(self.write(self.rules.core.winners, &[], winners));
+            steps.push(self.note(Note::Won, &[winners]));
+        }
+        for hook in &procedure.afters {
+            let lower = |lowerer: &mut Self| lowerer.after_hook(hook, env);
+            steps.push(self.keep_warnings_harmless(&hook.body, &lower));
+        }
+        if is_win {
+            steps.push(Node::new(NodeKind::Halt, Vec::new()));
+        }
+        self.builder.sequence(steps)
+    }
+
+    /// The function for a body that a newer one has replaced. `values` has one for every parameter.
+    pub fn old_body(&mut self, id: ProcedureId, version: usize, values: &[Node]) -> Node {
+        let env = self.env_of_parameters(id, values);
+        self.body_version(id, version, values, &env)
+    }
+
+    /// One of a procedure's bodies, of which version 0 is the oldest.
+    fn body_version(
+        &mut self,
+        id: ProcedureId,
+        version: usize,
+        values: &[Node],
+        env: &Env,
+    ) -> Node {
+        let procedure = &self.rules.procedures[id.index()];
+        let body = &procedure.bodies[version];
+        if version > 0 {
+            let older = FunctionKey::OldBody(id, version - 1);
+            return self.overriding_hook(body, older, values, env);
+        }
+
+        let steps = self.steps(&body.body, &env.in_rule(body.site.rule));
+        // A rule's own action is that rule at work. Its other procedures work for their callers.
+        if procedure.action.is_some() && body.site.rule.is_some() {
+            self.credited(body.site, steps)
+        } else {
+            steps
+        }
+    }
+
+    /// Runs an `instead` hook or a replacement body if it applies, and otherwise the older layer.
+    fn overriding_hook(
+        &mut self,
+        hook: &Hook,
+        older: FunctionKey,
+        values: &[Node],
+        env: &Env,
+    ) -> Node {
+        let mut env = env.clone();
+        env.previous = Some((older, hook.site));
+        self.hook_or_else(hook, &env, &|lowerer| lowerer.call(older, values.to_vec()))
+    }
+
+    /// Runs an `after` hook if it applies.
+    pub fn after_hook(&mut self, hook: &Hook, env: &Env) -> Node {
+        self.hook_or_else(hook, env, &|_| nothing())
+    }
+
+    /// Builds `if the hook applies { its steps } else { otherwise }`.
+    fn hook_or_else(
+        &mut self,
+        hook: &Hook,
+        env: &Env,
+        lower_otherwise: &dyn Fn(&mut Self) -> Node,
+    ) -> Node {
+        let env = env.in_rule(hook.site.rule);
+        let applies = self.applies(hook.site, &hook.guard, &env);
+        let steps = self.steps(&hook.body, &env);
+        let steps = self.credited(hook.site, steps);
+        // What can never be reached is not lowered.
+        let otherwise = if applies.word() == Some(1) {
+            nothing()
+        } else {
+            lower_otherwise(self)
+        };
+
+        let applies = self.gated(hook.site, applies);
+        let code = self.builder.if_else(&applies, &steps, &otherwise);
+        self.located(hook.site, &code)
+    }
+
+    /// Lowers `previous`, which passes on to the older hook or body. `arguments` has a term for
+    /// each parameter that is given anew. Only the derived parameters that follow one of those are
+    /// worked out again.
+    pub fn previous(&mut self, arguments: &[Option<Term>], env: &Env) -> Node {
+        let Some((older @ (FunctionKey::Hooked(id, _) | FunctionKey::OldBody(id, _)), site)) =
+            env.previous
+        else {
+            // The oldest body that the checker has kept has nothing to pass on to.
+            return nothing();
+        };
+        let parameters = &self.rules.procedures[id.index()].parameters;
+
+        let mut known = Vec::new();
+        let mut has_changed = false;
+        for (parameter, argument) in parameters.iter().zip(arguments) {
+            if let Some(term) = argument {
+                has_changed = true;
+                known.push(Some(self.term(term, env)));
+            } else if has_changed && parameter.is_derived() {
+                known.push(None);
+            } else {
+                known.push(env.get(parameter.local).cloned());
+            }
+        }
+
+        // What the older layer does is not to this hook's credit.
+        let scope = self.call_scope(parameters, known);
+        let leave = self.note(Note::Leave, &[]);
+        let call = self.call(older, scope.values.clone());
+        let enter_again = self.note(Note::Enter(site), &[]);
+        let steps = self.builder.sequence([leave, call, enter_again]);
+        scope.around(&self.builder, steps)
+    }
+
+    /// Lowers a hook or a `when` that has these steps. One that only warns is left out where
+    /// nobody would hear it, so it may not stop play by a fault where somebody would.
+    fn keep_warnings_harmless(
+        &mut self,
+        steps: &[Step],
+        lower: &dyn Fn(&mut Self) -> Node,
+    ) -> Node {
+        if !only_warn(steps) {
+            return lower(self);
+        }
+        if !self.mode.warns {
+            return nothing();
+        }
+        let code = lower(self);
+        self.builder.catching(&code, &nothing())
+    }
+}
