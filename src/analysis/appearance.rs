@@ -8,7 +8,7 @@ use std::mem;
 
 use crate::compile::Note;
 use crate::game::Runner;
-use crate::model::{BitSet, Bits, Components, Item, NONE, Seat, Sort, Type, Word};
+use crate::model::{Bits, Components, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::NotationPart;
 use crate::vm::{Move, RunResult, Status, TraceItem, hashed, mix};
 
@@ -72,7 +72,7 @@ impl Onlooker {
             let array = &runner.compiled.arrays[variable];
             let sort = array.ty.sort();
             for index in 0..array.length(runner.components()) as Word {
-                let value = match array.read(&*runner.engine, index) {
+                let value = match array.read(&runner.engine, index) {
                     TraceItem::Set(members) => self.hash_set(runner, sort, *members),
                     single => self.hash_value(runner, sort, single.word()),
                 };
@@ -179,13 +179,12 @@ impl Onlooker {
 
     /// Hashes who sees each zone that is hidden from anyone.
     fn hash_zone_audiences(&mut self, runner: &mut Runner) -> RunResult<u64> {
-        let everyone = runner.components().every(Sort::Player)[0];
+        let everyone = runner.components().every(Sort::Player).resized();
         let mut sum = 0u64;
         for secret in runner.sight()?.0 {
-            let [audience] = secret.audience;
-            if secret.is_zone && audience != everyone {
+            if secret.is_zone && secret.audience != everyone {
                 let zone = self.hash_value(runner, Sort::Zone(Item::Card), secret.place);
-                sum = sum.wrapping_add(mix(zone, audience));
+                sum = sum.wrapping_add(mix(zone, secret.audience.0[0]));
             }
         }
         Ok(sum)

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use crate::compile::{Array, Compiled, Mode};
 use crate::game::{Error, Game};
 use crate::model::{BitSet, Bits, Components, Site, Sort, Sources, Word, limits};
-use crate::vm::{Op, Operand, SetAddress, WordAddress};
+use crate::vm::{Bank, Op, Operand, SetAddress, WordAddress};
 
 /// A constant set with more members than this is shown by its size, to keep the line short.
 const MOST_MEMBERS_SHOWN: usize = 4;
@@ -77,38 +77,38 @@ enum DecodedOperand {
     Immediate(String),
 }
 
-/// Takes an instruction apart. No other function here knows how the machine describes operands.
-fn decode(mut op: Op) -> DecodedOp {
-    let (name, parts) = op.parts();
-    let mut mnemonic = name.to_string();
+/// Takes an instruction apart.
+fn decode(op: Op) -> DecodedOp {
+    let mut mnemonic = op.name().to_string();
     let mut operands = Vec::new();
-    let mut signature = "";
-    for part in parts {
-        match part {
+    let mut banks = Vec::new();
+    for operand in op.operands() {
+        match operand {
             Operand::Word(address) => operands.push(DecodedOperand::Word(address)),
             Operand::Set(address) => operands.push(DecodedOperand::Set(address)),
             Operand::Label(label) => {
                 operands.push(DecodedOperand::Immediate(format!("-> {}", label.0)));
             }
-            Operand::Entry(entry) => {
-                operands.push(DecodedOperand::Immediate(format!("#{}", entry.0)));
+            Operand::Index(index) => {
+                operands.push(DecodedOperand::Immediate(format!("#{}", index.0)));
             }
             Operand::DirtyFlags(flags) => {
-                for flag in [flags.0].members() {
+                for flag in BitSet([flags.0]).members() {
                     operands.push(DecodedOperand::Immediate(format!("test {flag}")));
                 }
             }
             // A call is listed under its routine, which gives the banks of the registers after it.
             Operand::Routine(routine) => {
                 mnemonic = format!("{routine:?}");
-                signature = routine.signature();
+                banks.push(routine.result());
+                banks.extend(routine.parameters());
             }
-            Operand::Untyped(registers) => {
-                for (bank, &address) in signature.chars().zip(registers) {
+            Operand::Registers(registers) => {
+                for (bank, address) in banks.iter().zip(registers) {
                     match bank {
-                        'w' => operands.push(DecodedOperand::Word(WordAddress(address))),
-                        's' => operands.push(DecodedOperand::Set(SetAddress(address))),
-                        _ => {}
+                        Bank::Word => operands.push(DecodedOperand::Word(WordAddress(address))),
+                        Bank::Set => operands.push(DecodedOperand::Set(SetAddress(address))),
+                        Bank::Nothing => {}
                     }
                 }
             }

@@ -1,7 +1,7 @@
 //! What the greedy and the searching bot both need in order to judge the position after a move.
 
 use crate::game::Runner;
-use crate::model::{BitSet, Seat, Word};
+use crate::model::{Seat, Word};
 use crate::vm::{Move, Rng, RunResult};
 
 /// The rules' `standing` for a seat. Where the rules give no such advice, every seat stands at 0.

@@ -5,7 +5,7 @@
 //! texts, so "play 7♥" can be recognised in every determinisation.
 
 use crate::game::Runner;
-use crate::model::{BitSet, Bits, Components, NONE, Sort, Type, Word};
+use crate::model::{Bits, Components, NONE, Sort, Type, Word};
 use crate::vm::{Move, RunResult, hashed, mix};
 
 /// How far a hash is rotated before each item of a sequence, so that their order matters.

@@ -2,7 +2,7 @@
 
 use super::evaluation::{is_out, play_and_settle, standing};
 use crate::game::Runner;
-use crate::model::{BitSet, Seat, Word};
+use crate::model::{Seat, Word};
 use crate::vm::{Move, Rng, RunResult, State, Status};
 
 /// The score of winning alone, which outranks any standing.

@@ -9,7 +9,7 @@ use std::mem;
 use super::fingerprints::{Fingerprinter, mix_in_order};
 use crate::compile::{Array, Note};
 use crate::game::{Act, Record, Runner, Sight};
-use crate::model::{BitSet, Item, NONE, Seat, Sort, Type, Word};
+use crate::model::{Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{RunResult, TraceItem, mix};
 
@@ -315,7 +315,7 @@ impl SeatObserver<'_> {
             if hidden_places.contains(&place) {
                 continue;
             }
-            let fingerprint = match array.read(&*runner.engine, place) {
+            let fingerprint = match array.read(&runner.engine, place) {
                 TraceItem::Word(NONE) if array.ty == Type::TEXT => 0,
                 value => self.hash_value(runner, array.ty, &value),
             };

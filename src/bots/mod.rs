@@ -21,11 +21,10 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use serde::Serialize;
-
 pub use greedy::Greedy;
 pub use mind::Mind;
 pub use opponents::Opponents;
+use serde::Serialize;
 
 /// The playouts for each decision, from level 1.
 pub const LEVELS: [u32; 5] = [40, 200, 1000, 5000, 40_000];

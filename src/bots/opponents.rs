@@ -79,7 +79,7 @@ impl Opponents {
             return Err(programs_disagree());
         };
 
-        let chosen = act.heard_by(&mut *game.engine, &game.legal);
+        let chosen = act.heard_by(&mut game.engine, &game.legal);
         if !game.legal.contains(&chosen) {
             return Err(programs_disagree());
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::{Array, Note, Purpose};
-use crate::model::{BitSet, Bits, KindId, Site, Word};
+use crate::model::{Bits, KindId, Site, Word};
 use crate::types::{Movement, Rules, StoreId};
 use crate::vm::{Label, Program, SetAddress, WordAddress};
 

@@ -176,9 +176,9 @@ impl Game {
             build,
         );
         carry(
-            &*self.engine,
+            &self.engine,
             &self.build.compiled,
-            &mut *twin.engine,
+            &mut twin.engine,
             &twin.build.compiled,
             &HashSet::new(),
         );
@@ -203,14 +203,14 @@ impl Game {
         );
         let compiled = &build.compiled;
         let handed_over = match handover {
-            Handover::Afresh => hand_over(&*self.engine, &self.build, &mut *game.engine, &build),
+            Handover::Afresh => hand_over(&self.engine, &self.build, &mut game.engine, &build),
             Handover::ByName => {
-                hand_over_by_name(&*self.engine, &self.build, &mut *game.engine, &build)
+                hand_over_by_name(&self.engine, &self.build, &mut game.engine, &build)
             }
         };
         handed_over.map_err(|fault| build.fault(&fault))?;
         game.engine.trace().clear();
-        game.record.carried = Some(Carried::of(&*game.engine));
+        game.record.carried = Some(Carried::of(&game.engine));
         game.record.acts.extend(
             self.decider()
                 .filter(|_| between_rounds)

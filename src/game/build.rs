@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Error, Setup, position};
 use crate::compile::{self, Compiled, Mode, Purpose, Settings};
 use crate::link::{self, Addition, Files, RuleSet, Shelf};
-use crate::model::{BitSet, Bits, Problem, Word};
+use crate::model::{Bits, Problem, Word};
 use crate::types::{self, Probe, Rules};
 
 /// The limits bound how deep the stages recurse, but to more than a thread's usual stack.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::compile::{Array, Compiled};
-use crate::model::{BitSet, Bits, Components, NONE, Sort, Type, Word};
+use crate::model::{Bits, Components, NONE, Sort, Type, Word};
 use crate::vm::{Engine, Heap, SetAddress, WordAddress};
 
 /// Whether the pieces and cards of one game mean the same in the other.
@@ -18,7 +18,7 @@ pub fn same_table(old: &Components, new: &Components) -> bool {
 }
 
 pub struct Carrier<'a> {
-    from: &'a dyn Engine,
+    from: &'a Engine,
     old: &'a Components,
     new: &'a Components,
     /// For each sort, the new value of each name.
@@ -27,9 +27,9 @@ pub struct Carrier<'a> {
 
 /// `left_behind` are the places, among the new program's arrays, of those that take nothing from the old.
 pub fn carry(
-    from: &dyn Engine,
+    from: &Engine,
     old: &Compiled,
-    to: &mut dyn Engine,
+    to: &mut Engine,
     new: &Compiled,
     left_behind: &HashSet<usize>,
 ) {
@@ -62,7 +62,7 @@ pub fn carry(
 }
 
 impl<'a> Carrier<'a> {
-    pub fn new(from: &'a dyn Engine, old: &'a Compiled, new: &'a Compiled) -> Carrier<'a> {
+    pub fn new(from: &'a Engine, old: &'a Compiled, new: &'a Compiled) -> Carrier<'a> {
         Carrier {
             from,
             old: &old.program.components,
@@ -71,7 +71,7 @@ impl<'a> Carrier<'a> {
         }
     }
 
-    fn array(&mut self, old: &Array, new: &Array, to: &mut dyn Engine) {
+    fn array(&mut self, old: &Array, new: &Array, to: &mut Engine) {
         if old.packed {
             return to.write_set(
                 SetAddress(new.address),

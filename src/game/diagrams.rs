@@ -1,7 +1,7 @@
 //! The rulebook's pictures of how each piece moves, made by trying it on an open board.
 
 use super::{Build, Error, Game};
-use crate::model::{BitSet, Bits, Cell, Components, KindId, Offset, Place, Seat, Source};
+use crate::model::{Bits, Cell, Components, KindId, Offset, Place, Seat, Source};
 use crate::syntax;
 use crate::types::Probe;
 use crate::vm::TraceItem;
@@ -95,7 +95,8 @@ impl Game {
     /// With no move from that cell, it has no rows.
     fn diagram(&mut self, kind: KindId, centre: Cell) -> Result<Vec<String>, Error> {
         self.engine.clear(0);
-        self.engine.show_alone(kind, centre);
+        let shown = self.engine.show_alone(kind, centre);
+        shown.map_err(|fault| self.build.fault(&fault))?;
         let mut cells = |probe| match self.probe(probe, None, None)?.pop() {
             Some(TraceItem::Set(cells)) => Ok::<_, Error>(*cells),
             _ => Ok(Bits::EMPTY),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Game, Viewer};
 use crate::compile::Note;
 use crate::model::{
-    BitSet, Bits, Cell, Item, NONE, Seat, Site, Sort, Type, Word, listed, with_article,
+    Bits, Cell, Item, NONE, Seat, SeatSet, Site, Sort, Type, Word, listed, with_article,
 };
 use crate::types::StoreId;
 use crate::vm::TraceItem;
@@ -68,13 +68,13 @@ pub enum What {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Audience(u64);
+pub struct Audience(SeatSet);
 
 impl Audience {
-    pub const ALL: Audience = Audience(u64::MAX);
+    pub const ALL: Audience = Audience(SeatSet::FULL);
 
     pub fn includes(self, viewer: Viewer) -> bool {
-        viewer.is_none_or(|seat| [self.0].contains(seat.word()))
+        viewer.is_none_or(|seat| self.0.contains(seat.word()))
     }
 }
 
@@ -83,7 +83,7 @@ impl Entry {
     pub fn is_only_known_to(&self, seat: Seat) -> bool {
         let is_unnoticed = |event: &Event| {
             !matches!(event.what, What::Went { .. })
-                && [event.audience.0].without(seat.word()).vacant()
+                && event.audience.0.without(seat.word()).is_empty()
         };
         self.secret
             && self.by.as_ref().is_some_and(|(by, _)| *by == seat)
@@ -114,7 +114,7 @@ impl Noted {
 
     pub fn audience(&self) -> Audience {
         if let Some(TraceItem::Set(seats)) = self.values.last() {
-            Audience(seats[0])
+            Audience(seats.resized())
         } else {
             Audience::ALL
         }
@@ -266,7 +266,7 @@ impl Game {
         );
         let show = |members: Bits| self.value(store.ty, &TraceItem::Set(members.into()));
         let what = match &noted.values[store.keys.len()..] {
-            [TraceItem::Set(new), TraceItem::Set(old), ..] if new.difference(**old).vacant() => {
+            [TraceItem::Set(new), TraceItem::Set(old), ..] if new.difference(**old).is_empty() => {
                 match old.difference(**new) {
                     gone if id == self.build.rules.core.playing => What::Happened(format!(
                         "{} {} out.",
@@ -276,7 +276,7 @@ impl Game {
                     gone => What::Stored(format!("{name} -= {}", show(gone))),
                 }
             }
-            [TraceItem::Set(new), TraceItem::Set(old), ..] if old.difference(**new).vacant() => {
+            [TraceItem::Set(new), TraceItem::Set(old), ..] if old.difference(**new).is_empty() => {
                 What::Stored(format!("{name} += {}", show(new.difference(**old))))
             }
             values => What::Stored(format!(

@@ -6,7 +6,7 @@ use super::Build;
 use super::carry::{Carrier, carry, same_table};
 use crate::model::{BitSet, Components, Item, NONE, Site, Sort, Word};
 use crate::types::{Lifetime, Store, StoreId};
-use crate::vm::{self, Engine, RunResult, State, Status};
+use crate::vm::{Engine, RunResult, State, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handover {
@@ -16,9 +16,9 @@ pub enum Handover {
     ByName,
 }
 
-pub fn hand_over(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new: &Build) -> RunResult {
+pub fn hand_over(from: &Engine, old: &Build, to: &mut Engine, new: &Build) -> RunResult {
     let cleared = without_lost_kinds(from, old, &new.compiled.program.components);
-    let from = cleared.as_deref().unwrap_or(from);
+    let from = cleared.as_ref().unwrap_or(from);
     let fresh = new_stores(old, new);
     let renewed = renewed_rules(old, new);
     let mut left_behind = HashSet::from_iter(fresh.iter().map(|id| id.index()));
@@ -60,12 +60,7 @@ pub fn hand_over(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new: &Buil
 }
 
 /// Every variable takes its starting value, and those that were there already then take their old one.
-pub fn hand_over_by_name(
-    from: &dyn Engine,
-    old: &Build,
-    to: &mut dyn Engine,
-    new: &Build,
-) -> RunResult {
+pub fn hand_over_by_name(from: &Engine, old: &Build, to: &mut Engine, new: &Build) -> RunResult {
     carry(from, &old.compiled, to, &new.compiled, &HashSet::new());
     for (id, &entry) in &new.compiled.host.initialise {
         if new.rules.stores[id.index()].holds.is_none() {
@@ -138,7 +133,7 @@ fn renewed_rules(old: &Build, new: &Build) -> HashSet<Word> {
 }
 
 /// A copy of the game without the pieces whose kind is no longer declared, if there are any.
-fn without_lost_kinds(from: &dyn Engine, old: &Build, new: &Components) -> Option<Box<dyn Engine>> {
+fn without_lost_kinds(from: &Engine, old: &Build, new: &Components) -> Option<Engine> {
     let program = &old.compiled.program;
     let kinds = program.components.kinds.iter().zip(0..);
     let lost = kinds.filter(|(kind, _)| new.kinds.iter().all(|other| other.name != kind.name));
@@ -150,7 +145,7 @@ fn without_lost_kinds(from: &dyn Engine, old: &Build, new: &Components) -> Optio
     }
     let mut state = State::default();
     from.save(&mut state);
-    let mut copy = vm::engine(program.clone());
+    let mut copy = Engine::new(program.clone());
     copy.restore(&state);
     copy.heap_mut().clone_from(from.heap());
     copy.inherit(from.past());
@@ -161,7 +156,7 @@ fn without_lost_kinds(from: &dyn Engine, old: &Build, new: &Components) -> Optio
 }
 
 /// With other cards or another board, a zone that lasts the match is given things of the same names.
-fn refill_lasting_zones(from: &dyn Engine, old: &Build, to: &mut dyn Engine, new: &Build) {
+fn refill_lasting_zones(from: &Engine, old: &Build, to: &mut Engine, new: &Build) {
     let layout = &old.compiled.program.layout;
     let components = &new.compiled.program.components;
     let mut carrier = Carrier::new(from, &old.compiled, &new.compiled);

@@ -33,7 +33,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::link::{Files, Shelf};
 use crate::model::{Components, Problem, Seat, Site, did_you_mean, listed};
-use crate::vm::{self, Engine, Move, State, Status};
+use crate::vm::{Engine, Move, State, Status};
 pub(crate) use account::Detail;
 pub(crate) use amend::not_added_yet;
 pub(crate) use build::Build;
@@ -81,7 +81,7 @@ pub struct Game {
     pub(crate) shelf: Shelf,
     pub(crate) files: Arc<dyn Files>,
     pub(crate) build: Build,
-    pub(crate) engine: Box<dyn Engine>,
+    pub(crate) engine: Engine,
     pub(crate) legal: Vec<Move>,
     pub(crate) inputs: Vec<Input>,
     /// The set-up, then an entry for each input.
@@ -120,7 +120,7 @@ impl Game {
     }
 
     fn unstarted(setup: Setup, shelf: Shelf, files: Arc<dyn Files>, build: Build) -> Game {
-        let engine = vm::engine(build.compiled.program.clone());
+        let engine = Engine::new(build.compiled.program.clone());
         Game {
             record: Record {
                 seed: setup.seed,
@@ -185,7 +185,7 @@ impl Game {
 
     /// Whoever must decide now.
     pub(crate) fn decider(&self) -> Option<Seat> {
-        decider(&*self.engine, &self.build.compiled, &self.build.rules)
+        decider(&self.engine, &self.build.compiled, &self.build.rules)
     }
 
     /// Whether the seat on turn must add a rule before the next round. There are then no moves: see [`Game::declare`].
@@ -214,7 +214,6 @@ impl Game {
 
     /// The winners of the match, in seat order. A draw has none.
     pub fn winners(&self) -> Vec<&str> {
-        use crate::model::BitSet;
         let winners = self
             .engine
             .set(self.build.compiled.set_of(self.build.rules.core.winners));
@@ -238,7 +237,7 @@ impl Game {
 }
 
 fn decider(
-    engine: &dyn Engine,
+    engine: &Engine,
     compiled: &crate::compile::Compiled,
     rules: &crate::types::Rules,
 ) -> Option<Seat> {

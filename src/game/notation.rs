@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Game;
-use crate::model::{BitSet, Bits, Cell, NONE, Sort, Type, Word, limits, loosely, tidy};
+use crate::model::{Bits, Cell, NONE, Sort, Type, Word, limits, loosely, tidy};
 use crate::types::{NotationPart, Parameter, ParameterSource, Procedure};
 use crate::vm::{Move, PendingQuestion};
 

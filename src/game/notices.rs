@@ -2,7 +2,7 @@
 
 use super::{Game, Viewer};
 use crate::compile::Note;
-use crate::model::{BitSet, Bits, NONE, Seat, Sort, listed};
+use crate::model::{Bits, NONE, Seat, Sort, listed};
 use crate::vm::{Label, TraceItem};
 
 struct Notice {

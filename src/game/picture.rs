@@ -4,7 +4,7 @@ use anstyle::{Ansi256Color, Color, Style};
 
 use super::account::tally;
 use super::{Game, View, Zone};
-use crate::model::{BitSet, Board, Cell, Item, KindId, Offset, Seat, counted, listed};
+use crate::model::{Board, Cell, Item, KindId, Offset, Seat, counted, listed};
 
 /// For each seat: a shade that reads on the board's cells, and one that reads on a terminal's own background.
 const SEAT_SHADES: [(u8, u8); 8] = [

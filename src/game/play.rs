@@ -134,7 +134,7 @@ impl Game {
     /// Makes a move that is known to be legal.
     pub(crate) fn make(&mut self, seat: Seat, chosen: Move) -> Result<(), Error> {
         let (text, question) = (self.spell(&chosen), self.engine.question());
-        let act = Act::new(&self.build.rules, &*self.engine, seat, Deed::Legal, chosen);
+        let act = Act::new(&self.build.rules, &self.engine, seat, Deed::Legal, chosen);
         let is_move = self
             .action_of(&chosen)
             .is_some_and(|action| action.role == Role::Action);
@@ -206,7 +206,7 @@ impl Game {
         entry.refused = true;
         self.record.acts.push(Act::new(
             &self.build.rules,
-            &*self.engine,
+            &self.engine,
             seat,
             Deed::Forbidden(*site),
             *chosen,
@@ -249,7 +249,7 @@ impl Game {
     /// Runs something, and lists the moves that follow. After a fault in either, nothing has changed.
     pub(crate) fn attempt(
         &mut self,
-        work: impl FnOnce(&mut dyn Engine) -> RunResult,
+        work: impl FnOnce(&mut Engine) -> RunResult,
     ) -> Result<Entry, Error> {
         self.resume_or_start(false, work)
     }
@@ -257,11 +257,11 @@ impl Game {
     fn resume_or_start(
         &mut self,
         is_answer: bool,
-        work: impl FnOnce(&mut dyn Engine) -> RunResult,
+        work: impl FnOnce(&mut Engine) -> RunResult,
     ) -> Result<Entry, Error> {
         let (mut before, mut legal) = (State::default(), Vec::new());
         self.engine.save(&mut before);
-        if let Err(fault) = work(&mut *self.engine).and_then(|()| self.engine.moves(&mut legal)) {
+        if let Err(fault) = work(&mut self.engine).and_then(|()| self.engine.moves(&mut legal)) {
             self.engine.restore(&before);
             return Err(self.build.fault(&fault));
         }
@@ -283,7 +283,7 @@ impl Game {
         &mut self,
         me: Option<Seat>,
         watcher: Viewer,
-        work: impl FnOnce(&mut dyn Engine) -> RunResult<T>,
+        work: impl FnOnce(&mut Engine) -> RunResult<T>,
     ) -> (RunResult<T>, Vec<crate::vm::TraceItem>) {
         let mut before = State::default();
         self.engine.save(&mut before);
@@ -296,7 +296,7 @@ impl Game {
             self.build.compiled.watcher,
             watcher.map_or(NONE, Seat::word),
         );
-        let result = work(&mut *self.engine);
+        let result = work(&mut self.engine);
         let marks = std::mem::take(self.engine.trace());
         self.engine.restore(&before);
         (result, marks)

@@ -28,7 +28,7 @@ pub struct Act {
 }
 
 impl Act {
-    pub fn new(rules: &Rules, engine: &dyn Engine, seat: Seat, deed: Deed, chosen: Move) -> Act {
+    pub fn new(rules: &Rules, engine: &Engine, seat: Seat, deed: Deed, chosen: Move) -> Act {
         let said = |at: usize| {
             (
                 at,
@@ -90,7 +90,7 @@ impl Act {
     }
 
     /// The move as this machine knows it, given those that are open there.
-    pub fn heard_by(&self, engine: &mut dyn Engine, open: &[Move]) -> Move {
+    pub fn heard_by(&self, engine: &mut Engine, open: &[Move]) -> Move {
         let mut chosen = self.chosen;
         for (at, text) in &self.texts {
             let mut offered = open
@@ -117,7 +117,7 @@ pub struct Carried {
 }
 
 impl Carried {
-    pub fn of(engine: &dyn Engine) -> Arc<Carried> {
+    pub fn of(engine: &Engine) -> Arc<Carried> {
         let mut state = State::default();
         engine.save(&mut state);
         Arc::new(Carried {

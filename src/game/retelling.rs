@@ -11,7 +11,7 @@ impl Game {
         let (mut game, mut lines) = (self.dealt(record.seed)?, Vec::new());
         for act in &record.acts[self.record.acts.len()..] {
             let open = [game.asides(act.seat), game.legal.clone()].concat();
-            let chosen = act.heard_by(&mut *game.engine, &open);
+            let chosen = act.heard_by(&mut game.engine, &open);
             let is_plain = act.deed == Deed::Legal
                 && game.decider() == Some(act.seat)
                 && !act.is_aside(&game.build.rules);

@@ -10,7 +10,7 @@ use crate::types::StoreId;
 use crate::vm::{self, Engine, Heap, Label, Move, Rng, RunResult, State, Status, TraceItem};
 
 pub struct Runner {
-    pub engine: Box<dyn Engine>,
+    pub engine: Engine,
     pub compiled: Arc<Compiled>,
     pub build: Build,
     /// The game that is being played.
@@ -49,7 +49,7 @@ impl Game {
 impl Runner {
     pub fn new(build: Build, compiled: Arc<Compiled>, opening: Record) -> Runner {
         Runner {
-            engine: vm::engine(compiled.program.clone()),
+            engine: Engine::new(compiled.program.clone()),
             compiled,
             build,
             record: Record::default(),
@@ -130,7 +130,7 @@ impl Runner {
 
     /// An act in which the move is as this machine knows it.
     pub fn act(&self, seat: Seat, deed: Deed, chosen: Move) -> Act {
-        Act::new(&self.build.rules, &*self.engine, seat, deed, chosen)
+        Act::new(&self.build.rules, &self.engine, seat, deed, chosen)
     }
 
     /// Carries out one of this runner's own acts.
@@ -210,7 +210,7 @@ impl Runner {
             open.extend(self.offered(act.seat, self.compiled.host.asides)?);
         }
         Ok(Act {
-            chosen: act.heard_by(&mut *self.engine, &open),
+            chosen: act.heard_by(&mut self.engine, &open),
             ..act.clone()
         })
     }
@@ -220,11 +220,11 @@ impl Runner {
     }
 
     /// Runs something that changes nothing, with that seat as `me`.
-    pub fn as_seat<T>(&mut self, seat: Seat, work: impl FnOnce(&mut dyn Engine) -> T) -> T {
+    pub fn as_seat<T>(&mut self, seat: Seat, work: impl FnOnce(&mut Engine) -> T) -> T {
         let me = self.compiled.program.layout.me;
         let before = self.engine.word(me);
         self.engine.write_word(me, seat.word());
-        let result = work(&mut *self.engine);
+        let result = work(&mut self.engine);
         self.engine.write_word(me, before);
         result
     }
@@ -343,7 +343,7 @@ impl Runner {
     pub fn start_afresh(&mut self) {
         self.record = Record {
             seed: self.record.seed,
-            carried: Some(Carried::of(&*self.engine)),
+            carried: Some(Carried::of(&self.engine)),
             acts: Vec::new(),
         };
     }
@@ -359,7 +359,7 @@ impl Runner {
     }
 
     pub fn decider(&self) -> Option<Seat> {
-        super::decider(&*self.engine, &self.compiled, &self.build.rules)
+        super::decider(&self.engine, &self.compiled, &self.build.rules)
     }
 
     pub fn round(&self) -> Word {

@@ -2,7 +2,7 @@
 
 use super::Runner;
 use crate::compile::Note;
-use crate::model::{BitSet, Item, NONE, Seat, Sort, Type, Word};
+use crate::model::{Item, NONE, Seat, SeatSet, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{Rng, RunResult, SetAddress, TraceItem, WordAddress};
 
@@ -13,7 +13,7 @@ pub struct Secret {
     /// The zone, or the place in the variable's array.
     pub place: Word,
     pub is_zone: bool,
-    pub audience: [u64; 1],
+    pub audience: SeatSet,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,7 +29,7 @@ impl Sight {
     pub fn zones_unseen_by_all(&self) -> Vec<Word> {
         self.0
             .iter()
-            .filter(|secret| secret.is_zone && secret.audience.vacant())
+            .filter(|secret| secret.is_zone && secret.audience.is_empty())
             .map(|secret| secret.place)
             .collect()
     }
@@ -67,7 +67,7 @@ impl Runner {
                 store,
                 place,
                 is_zone,
-                audience: [audience[0]],
+                audience: audience.resized(),
             });
         });
         Ok(Sight(secrets))

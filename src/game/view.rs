@@ -288,7 +288,7 @@ impl Game {
                     array.keys_at(components, index),
                     index as Word,
                 );
-                let value = self.json(store.ty, &array.read(&*self.engine, at));
+                let value = self.json(store.ty, &array.read(&self.engine, at));
                 let is_blank = [
                     Value::Null,
                     false.into(),

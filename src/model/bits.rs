@@ -1,235 +1,330 @@
-//! Sets as arrays of machine words.
+//! Sets of small numbers, with a bit for each possible member.
+//!
+//! The interpreter spends most of its time here, so these functions are inlined into it, and their
+//! loops are of a fixed length that the optimiser unrolls.
 
 use super::{NONE, Word, limits};
 
-/// A set wide enough for any game: how sets look outside the machine.
-pub type Bits = [u64; limits::MEMBERS / 64];
+/// A set wide enough for any game. Sets have this width outside the interpreter.
+pub type Bits = BitSet<{ limits::MEMBERS / 64 }>;
 
-/// A set of small numbers. `NONE`, and anything else out of range, is never a member.
-pub trait BitSet: Copy + Eq {
-    const EMPTY: Self;
+/// A set of seats, which always fits one word.
+pub type SeatSet = BitSet<1>;
 
-    fn from_words(words: &[u64]) -> Self;
-    fn union(self, other: Self) -> Self;
-    fn intersection(self, other: Self) -> Self;
-    fn difference(self, other: Self) -> Self;
-    fn contains(&self, member: Word) -> bool;
-    fn with(self, member: Word) -> Self;
-    fn without(self, member: Word) -> Self;
-    fn count(&self) -> u32;
-    fn lowest(&self) -> Word;
-    fn highest(&self) -> Word;
-    fn but_lowest(self) -> Self;
-    /// The member with `n` smaller ones.
-    fn nth(self, n: u32) -> Word;
-    fn members(self) -> impl Iterator<Item = Word>;
-    /// Adds `by` to every member.
-    fn shifted(self, by: i32) -> Self;
-    /// The members greater than `member`.
-    fn above(self, member: Word) -> Self;
-    /// The members up to the lowest that is among `stops`.
-    fn up_to(self, stops: Self) -> Self;
-    /// The members down to the highest that is among `stops`.
-    fn down_to(self, stops: Self) -> Self;
+/// A set of the numbers below `64 * N`. `NONE`, and anything else out of range, is never a member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BitSet<const N: usize>(pub [u64; N]);
 
-    #[inline(always)]
-    fn vacant(&self) -> bool {
-        *self == Self::EMPTY
-    }
-
-    #[inline(always)]
-    fn is_single(self) -> bool {
-        !self.vacant() && self.but_lowest().vacant()
-    }
-
-    fn of(members: impl IntoIterator<Item = Word>) -> Self {
-        members.into_iter().fold(Self::EMPTY, Self::with)
-    }
-
-    /// The next member round from `from`, which need not be a member.
-    #[inline(always)]
-    fn following(self, from: Word) -> Word {
-        let later = self.above(from);
-        if from == NONE {
-            NONE
-        } else {
-            if later.vacant() { self } else { later }.lowest()
-        }
-    }
-
-    /// The member `steps` places round from `from`, which need not be a member.
-    #[inline(always)]
-    fn round_from(self, from: Word, steps: Word) -> Word {
-        let step = |from| match steps > 0 {
-            true => self.following(from),
-            false => Some(self.difference(self.above(from)).without(from))
-                .filter(|earlier| !earlier.vacant())
-                .unwrap_or(self)
-                .highest(),
-        };
-        match steps {
-            _ if from == NONE || self.vacant() => NONE,
-            1 | -1 => step(from),
-            0 => from,
-            _ => (0..=(steps.unsigned_abs() - 1) % self.count()).fold(from, |from, _| step(from)),
-        }
+impl<const N: usize> Default for BitSet<N> {
+    fn default() -> Self {
+        Self::EMPTY
     }
 }
 
-impl<const N: usize> BitSet for [u64; N] {
-    const EMPTY: Self = [0; N];
+impl<const N: usize> BitSet<N> {
+    pub const EMPTY: Self = BitSet([0; N]);
+    pub const FULL: Self = BitSet([u64::MAX; N]);
 
+    /// Which word of a set holds a member. For `NONE` it is past the end of any set.
     #[inline(always)]
-    fn from_words(words: &[u64]) -> Self {
-        std::array::from_fn(|i| words.get(i).copied().unwrap_or(0))
+    pub fn word_index(member: Word) -> usize {
+        (member as u32 / 64) as usize
+    }
+
+    /// A member's bit within its word.
+    #[inline(always)]
+    pub fn bit(member: Word) -> u64 {
+        1 << (member as u32 % 64)
     }
 
     #[inline(always)]
-    fn union(self, other: Self) -> Self {
-        std::array::from_fn(|i| self[i] | other[i])
+    pub fn of(members: impl IntoIterator<Item = Word>) -> Self {
+        let mut set = Self::EMPTY;
+        for member in members {
+            set.insert(member);
+        }
+        set
+    }
+
+    /// The same members at another width, less any that do not fit.
+    #[inline(always)]
+    pub fn resized<const M: usize>(&self) -> BitSet<M> {
+        let mut resized = BitSet::EMPTY;
+        for index in 0..N.min(M) {
+            resized.0[index] = self.0[index];
+        }
+        resized
     }
 
     #[inline(always)]
-    fn intersection(self, other: Self) -> Self {
-        std::array::from_fn(|i| self[i] & other[i])
-    }
-
-    #[inline(always)]
-    fn difference(self, other: Self) -> Self {
-        std::array::from_fn(|i| self[i] & !other[i])
-    }
-
-    #[inline(always)]
-    fn contains(&self, member: Word) -> bool {
-        let (word, bit) = locate(member);
-        self.get(word).is_some_and(|word| word & bit != 0)
-    }
-
-    #[inline(always)]
-    fn with(self, member: Word) -> Self {
-        self.union(only(member))
-    }
-
-    #[inline(always)]
-    fn without(self, member: Word) -> Self {
-        self.difference(only(member))
-    }
-
-    #[inline(always)]
-    fn count(&self) -> u32 {
-        // Sets are mostly far smaller than their width.
-        self.iter()
-            .enumerate()
-            .filter(|&(at, &word)| at == 0 || word != 0)
-            .map(|(_, word)| word.count_ones())
-            .sum()
-    }
-
-    #[inline(always)]
-    fn lowest(&self) -> Word {
-        self.iter().position(|&word| word != 0).map_or(NONE, |at| {
-            (at as u32 * 64 + self[at].trailing_zeros()) as Word
-        })
-    }
-
-    #[inline(always)]
-    fn highest(&self) -> Word {
-        match self.iter().rposition(|&word| word != 0) {
-            Some(i) => (i as u32 * 64 + self[i].ilog2()) as Word,
-            None => NONE,
+    pub fn insert(&mut self, member: Word) {
+        if let Some(word) = self.0.get_mut(Self::word_index(member)) {
+            *word |= Self::bit(member);
         }
     }
 
     #[inline(always)]
-    fn but_lowest(self) -> Self {
-        let mut is_first = true;
-        std::array::from_fn(|at| {
-            let rest = self[at] & self[at].wrapping_sub(is_first.into());
-            is_first &= self[at] == 0;
-            rest
-        })
+    pub fn with(mut self, member: Word) -> Self {
+        self.insert(member);
+        self
     }
 
     #[inline(always)]
-    fn members(mut self) -> impl Iterator<Item = Word> {
-        std::iter::from_fn(move || {
-            let (at, word) = self.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
-            let bit = word.trailing_zeros();
-            *word &= *word - 1;
-            Some((at as u32 * 64 + bit) as Word)
-        })
+    pub fn without(mut self, member: Word) -> Self {
+        if let Some(word) = self.0.get_mut(Self::word_index(member)) {
+            *word &= !Self::bit(member);
+        }
+        self
     }
 
     #[inline(always)]
-    fn nth(self, n: u32) -> Word {
-        match self[1..].iter().all(|&word| word == 0) {
-            true => (0..n.min(64))
-                .fold([self[0]], |rest, _| rest.but_lowest())
-                .lowest(),
-            false => self.members().nth(n as usize).unwrap_or(NONE),
+    pub fn union(mut self, other: Self) -> Self {
+        for index in 0..N {
+            self.0[index] |= other.0[index];
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn intersection(mut self, other: Self) -> Self {
+        for index in 0..N {
+            self.0[index] &= other.0[index];
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn difference(mut self, other: Self) -> Self {
+        for index in 0..N {
+            self.0[index] &= !other.0[index];
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, member: Word) -> bool {
+        match self.0.get(Self::word_index(member)) {
+            Some(word) => word & Self::bit(member) != 0,
+            None => false,
         }
     }
 
     #[inline(always)]
-    fn shifted(self, by: i32) -> Self {
-        let (words, bits) = (by.div_euclid(64), by.rem_euclid(64));
-        let word = |i: i32| u128::from(self.get(i as usize).copied().unwrap_or(0));
-        std::array::from_fn(|i| {
-            let from = i as i32 - words;
-            (((word(from) << 64 | word(from - 1)) << bits) >> 64) as u64
-        })
+    pub fn is_empty(&self) -> bool {
+        let mut any = 0;
+        for index in 0..N {
+            any |= self.0[index];
+        }
+        any == 0
+    }
+
+    /// `!=`, without the call to `memcmp` that comparing wide arrays makes.
+    #[inline(always)]
+    pub fn differs_from(self, other: Self) -> bool {
+        !self
+            .union(other)
+            .difference(self.intersection(other))
+            .is_empty()
     }
 
     #[inline(always)]
-    fn above(self, member: Word) -> Self {
-        let (word, bit) = locate(member);
-        let passed = |at: usize| {
-            if at == word {
-                bit | (bit - 1)
-            } else {
-                u64::from(at < word).wrapping_neg()
+    pub fn is_single(self) -> bool {
+        !self.is_empty() && self.without_lowest().is_empty()
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> u32 {
+        let mut count = self.0[0].count_ones();
+        for index in 1..N {
+            // Counting bits is slow on the baseline x86-64, and the later words are mostly empty.
+            if self.0[index] != 0 {
+                count += self.0[index].count_ones();
             }
-        };
-        match word {
-            0 => self.difference(Self::from_words(&[passed(0)])),
-            _ => self.difference(std::array::from_fn(passed)),
         }
+        count
+    }
+
+    /// The lowest member, or `NONE`.
+    #[inline(always)]
+    pub fn lowest(&self) -> Word {
+        for index in 0..N {
+            if self.0[index] != 0 {
+                return member_at(index, self.0[index].trailing_zeros());
+            }
+        }
+        NONE
+    }
+
+    /// The highest member, or `NONE`.
+    #[inline(always)]
+    pub fn highest(&self) -> Word {
+        for index in (0..N).rev() {
+            if self.0[index] != 0 {
+                return member_at(index, self.0[index].ilog2());
+            }
+        }
+        NONE
     }
 
     #[inline(always)]
-    fn up_to(mut self, stops: Self) -> Self {
-        let mut open = u64::MAX;
-        for (at, word) in self.iter_mut().enumerate() {
-            let met = *word & stops[at];
-            *word &= open & (met ^ met.wrapping_sub(1));
-            open = if met == 0 { open } else { 0 };
+    pub fn without_lowest(mut self) -> Self {
+        // This is `set & (set - 1)`, with the borrow carried from word to word.
+        let mut borrow = true;
+        for index in 0..N {
+            let word = self.0[index];
+            self.0[index] = word & word.wrapping_sub(u64::from(borrow));
+            borrow &= word == 0;
         }
         self
     }
 
+    /// The members, lowest first.
     #[inline(always)]
-    fn down_to(mut self, stops: Self) -> Self {
-        let mut open = u64::MAX;
-        for at in (0..N).rev() {
-            let met = self[at] & stops[at];
-            self[at] &= open & (u64::MAX << (met | 1).ilog2());
-            open = if met == 0 { open } else { 0 };
+    pub fn members(self) -> Members<N> {
+        Members {
+            word: self.0[0],
+            index: 0,
+            set: self,
+        }
+    }
+
+    /// The member that has `smaller` members below it, or `NONE`.
+    #[inline(always)]
+    pub fn nth(self, smaller: u32) -> Word {
+        self.members().nth(smaller as usize).unwrap_or(NONE)
+    }
+
+    /// Adds `distance` to every member, and drops those that leave the range.
+    #[inline(always)]
+    pub fn shifted(self, distance: i32) -> Self {
+        let whole_words = distance.div_euclid(64);
+        let bits = distance.rem_euclid(64);
+        let word = |index: i32| self.0.get(index as usize).copied().unwrap_or(0);
+        let mut shifted = Self::EMPTY;
+        for index in 0..N {
+            let source = index as i32 - whole_words;
+            let pair = u128::from(word(source)) << 64 | u128::from(word(source - 1));
+            shifted.0[index] = ((pair << bits) >> 64) as u64;
+        }
+        shifted
+    }
+
+    /// The members that are greater than `member`.
+    #[inline(always)]
+    pub fn above(mut self, member: Word) -> Self {
+        let home = Self::word_index(member);
+        let bit = Self::bit(member);
+        for index in 0..N {
+            if index < home {
+                self.0[index] = 0;
+            } else if index == home {
+                self.0[index] &= !(bit | (bit - 1));
+            }
         }
         self
+    }
+
+    /// The members up to and including the lowest that is among `blockers`: a rising ray.
+    #[inline(always)]
+    pub fn up_to(mut self, blockers: Self) -> Self {
+        let mut open = u64::MAX;
+        for index in 0..N {
+            let blocked = self.0[index] & blockers.0[index];
+            let through_lowest = blocked ^ blocked.wrapping_sub(1);
+            self.0[index] &= open & through_lowest;
+            if blocked != 0 {
+                open = 0;
+            }
+        }
+        self
+    }
+
+    /// The members down to and including the highest that is among `blockers`: a falling ray.
+    #[inline(always)]
+    pub fn down_to(mut self, blockers: Self) -> Self {
+        let mut open = u64::MAX;
+        for index in (0..N).rev() {
+            let blocked = self.0[index] & blockers.0[index];
+            let from_highest = u64::MAX << (blocked | 1).ilog2();
+            self.0[index] &= open & from_highest;
+            if blocked != 0 {
+                open = 0;
+            }
+        }
+        self
+    }
+
+    /// The next member after `from`, wrapping round to the lowest. `from` need not be a member.
+    #[inline(always)]
+    pub fn next_cyclic(self, from: Word) -> Word {
+        if from == NONE {
+            return NONE;
+        }
+        let later = self.above(from);
+        let candidates = if later.is_empty() { self } else { later };
+        candidates.lowest()
+    }
+
+    /// The last member before `from`, wrapping round to the highest. `from` need not be a member.
+    #[inline(always)]
+    pub fn previous_cyclic(self, from: Word) -> Word {
+        if from == NONE {
+            return NONE;
+        }
+        let earlier = self.difference(self.above(from)).without(from);
+        let candidates = if earlier.is_empty() { self } else { earlier };
+        candidates.highest()
+    }
+
+    /// The member that is `steps` places round from `from`, which need not be a member.
+    pub fn step_cyclic(self, from: Word, steps: Word) -> Word {
+        if from == NONE || self.is_empty() {
+            return NONE;
+        }
+        if steps == 0 {
+            return from;
+        }
+        // The first step lands on a member, and from there whole laps change nothing.
+        let needed = 1 + (steps.unsigned_abs() - 1) % self.count();
+        let mut member = from;
+        for _ in 0..needed {
+            member = if steps > 0 {
+                self.next_cyclic(member)
+            } else {
+                self.previous_cyclic(member)
+            };
+        }
+        member
     }
 }
 
 #[inline(always)]
-fn locate(member: Word) -> (usize, u64) {
-    ((member as u32 / 64) as usize, 1 << (member as u32 % 64))
+fn member_at(word_index: usize, bit_index: u32) -> Word {
+    (word_index as u32 * 64 + bit_index) as Word
 }
 
-#[inline(always)]
-fn only<const N: usize>(member: Word) -> [u64; N] {
-    let (word, bit) = locate(member);
-    match member {
-        ..64 => BitSet::from_words(&[if member < 0 { 0 } else { bit }]),
-        _ => std::array::from_fn(|at| if at == word { bit } else { 0 }),
+/// The members of a set, lowest first.
+#[derive(Clone)]
+pub struct Members<const N: usize> {
+    set: BitSet<N>,
+    /// The index of the word that is being gone through.
+    index: usize,
+    /// What is left of that word.
+    word: u64,
+}
+
+impl<const N: usize> Iterator for Members<N> {
+    type Item = Word;
+
+    #[inline]
+    fn next(&mut self) -> Option<Word> {
+        while self.word == 0 {
+            self.word = *self.set.0.get(self.index + 1)?;
+            self.index += 1;
+        }
+        let bit_index = self.word.trailing_zeros();
+        self.word &= self.word - 1;
+        Some(member_at(self.index, bit_index))
     }
 }
 
@@ -239,25 +334,25 @@ mod tests {
 
     #[test]
     fn shifts_carry_between_words() {
-        let set = <[u64; 4]>::of([0, 63, 64, 200]);
-        for by in [-200, -65, -64, -1, 0, 1, 55, 64, 130] {
-            assert_eq!(
-                set.shifted(by),
-                <[u64; 4]>::of(set.members().map(|m| m + by))
-            );
+        let set = BitSet::<4>::of([0, 63, 64, 200]);
+        for distance in [-200, -65, -64, -1, 0, 1, 55, 64, 130] {
+            let moved = set.members().map(|member| member + distance);
+            assert_eq!(set.shifted(distance), BitSet::of(moved));
         }
     }
 
     #[test]
     fn going_round_wraps_and_skips_the_absent() {
-        let seats = <[u64; 1]>::of([0, 2, 3]);
-        let from_one = |steps| seats.round_from(1, steps);
+        let seats = BitSet::<1>::of([0, 2, 3]);
+        let from_one = |steps| seats.step_cyclic(1, steps);
         assert_eq!([-2, -1, 1, 2, 3, 4].map(from_one), [3, 0, 2, 3, 0, 2]);
-        assert_eq!(seats.round_from(NONE, 1), NONE);
-        let cards = <[u64; 4]>::of([0, 63, 64, 200]);
-        assert_eq!(
-            [0, 63, 64, 130, 200].map(|from| cards.following(from)),
-            [63, 64, 200, 200, 0]
-        );
+        assert_eq!(seats.step_cyclic(NONE, 1), NONE);
+
+        let cards = BitSet::<4>::of([0, 63, 64, 200]);
+        let starts = [0, 63, 64, 130, 200];
+        let next = starts.map(|from| cards.next_cyclic(from));
+        assert_eq!(next, [63, 64, 200, 200, 0]);
+        let previous = starts.map(|from| cards.previous_cyclic(from));
+        assert_eq!(previous, [200, 0, 63, 64, 64]);
     }
 }

@@ -5,7 +5,7 @@
 
 use std::iter;
 
-use super::{BitSet, Bits, Cell};
+use super::{Bits, Cell};
 
 /// A longer leap leaves any board, so it is cut to this length, where no sum can overflow.
 const LONGEST_LEAP: i32 = 1024;

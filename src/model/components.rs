@@ -4,8 +4,8 @@
 //! card 3 is `cards[3]`.
 
 use super::{
-    BitSet, Bits, Board, COMPASS, Cell, EnumId, Item, KindId, Orientation, Seat, Sort, Span, Type,
-    Word, limits,
+    Bits, Board, COMPASS, Cell, EnumId, Item, KindId, Orientation, Seat, Sort, Span, Type, Word,
+    limits,
 };
 
 /// A seat at the table, and how it sees the board.

@@ -11,7 +11,7 @@ mod sort;
 mod source;
 mod words;
 
-pub use bits::{BitSet, Bits};
+pub use bits::{BitSet, Bits, SeatSet};
 pub use board::{Board, COMPASS, Offset, Orientation};
 pub use components::{
     Card, Components, Enumeration, PieceKind, Place, Placement, Player, RuleInfo, Spellings,

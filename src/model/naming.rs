@@ -3,7 +3,7 @@
 //! The Queen of spades is written `Qs`, and may also be typed as `qs` or `Q♠`.
 
 use super::{
-    BitSet, COMPASS, Card, Cell, Components, Item, Sort, Spellings, Type, Word, tidy, with_article,
+    COMPASS, Card, Cell, Components, Item, Sort, Spellings, Type, Word, tidy, with_article,
 };
 
 /// A card's spellings multiply with each face that it has, so only this many are kept.

@@ -1,37 +1,20 @@
-//! The machine as the rest of the crate sees it, whatever the width of its sets.
+//! A program with its memory: the machine as the rest of the crate sees it.
 
 use std::sync::Arc;
 
-use super::chance::ChanceState;
-use super::history::History;
-use super::machine::Machine;
-use super::memory::Flow;
-use super::{Arguments, Chance, Heap, Label, Program, Rng, RunResult, SetAddress, WordAddress};
-use crate::model::{ActionId, BitSet, Bits, Cell, KindId, NONE, Sort, Word, limits};
-
-/// An action with its arguments, or the answer to a question.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Move {
-    pub action: Option<ActionId>,
-    pub arguments: Arguments,
-}
-
-impl Move {
-    pub fn answer(option: Word) -> Move {
-        let mut arguments = [NONE; limits::ACTION_PARAMETERS];
-        arguments[0] = option;
-        Move {
-            action: None,
-            arguments,
-        }
-    }
-}
+use super::bytecode::{Label, Phase, Program, SetAddress, WordAddress};
+use super::fault::{Fault, RunResult};
+use super::interpreter::Code;
+use super::memory::{Chance, ChanceState, Choices, Flow, Heap, History, Memory, SavedSlots};
+use super::trace::TraceItem;
+use crate::model::{Bits, Cell, KindId, NONE, Sort, Word, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
     Moving,
+    /// A question is waiting for its answer.
     Asking,
-    /// Between rounds, waiting for a new rule.
+    /// A round has ended, and the game is waiting for a new rule.
     Amending,
     Over,
 }
@@ -39,121 +22,229 @@ pub enum Status {
 #[derive(Clone, Debug)]
 pub struct PendingQuestion {
     pub player: Word,
+    /// A text on the heap.
     pub prompt: Word,
     pub options: Vec<Word>,
     pub sort: Sort,
     pub secret: bool,
 }
 
-/// What a program tells its host. Values come before the note that they belong to.
-#[derive(Clone, Debug)]
-pub enum TraceItem {
-    Word(Word),
-    Set(Box<Bits>),
-    Note(Word),
-    SecretRead,
-}
-
-impl TraceItem {
-    pub fn set(&self) -> Bits {
-        if let TraceItem::Set(set) = self {
-            **set
-        } else {
-            Bits::EMPTY
-        }
-    }
-
-    pub fn word(&self) -> Word {
-        if let TraceItem::Word(word) = self {
-            *word
-        } else {
-            NONE
-        }
-    }
-}
-
-/// A copy of everything that a move can change.
+/// A copy of everything that a move can change. The default is only room for [`Engine::save`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
-    pub(super) words: Vec<Word>,
-    pub(super) sets: Vec<u64>,
-    pub(super) luck: Option<ChanceState>,
-    pub(super) flow: Flow,
-    pub(super) kept_words: Vec<Word>,
-    pub(super) kept_sets: Vec<u64>,
+    slots: SavedSlots,
+    chance: ChanceState,
+    flow: Flow,
 }
 
-pub trait Engine: Send + Sync {
-    fn program(&self) -> &Arc<Program>;
-    /// Forgets the match, ready for a new one.
-    fn clear(&mut self, seed: u64);
-    /// Runs an entry point. After a fault, restore or clear the state.
-    fn enter(&mut self, entry: Label, arguments: &[Word]) -> RunResult;
-    /// Leaves a run that has met a fault, if it changed nothing but what it was imagining.
-    fn unwind(&mut self);
-    fn status(&self) -> Status;
-    fn question(&self) -> Option<PendingQuestion>;
-    /// How many questions are waiting. An aside can ask one on top of another.
-    fn waiting(&self) -> usize;
-    /// Lists the legal moves. While there are none, it lets the rules deal with that first.
-    fn moves(&mut self, moves: &mut Vec<Move>) -> RunResult;
-    /// The moves that another entry point offers.
-    fn offered(&mut self, entry: Label) -> RunResult<Vec<Move>>;
-    /// As many as `moves` would list.
-    fn count_moves(&mut self) -> RunResult<usize>;
-    fn play(&mut self, chosen: &Move) -> RunResult;
-    /// One of the moves that `moves` would list, each as likely as any other.
-    fn pick(&mut self, rng: &mut Rng) -> RunResult<Option<Move>>;
-    /// Plays uniformly random moves until the round ends or `most` are made, and gives their number.
-    fn play_out(&mut self, rng: &mut Rng, most: usize) -> RunResult<usize>;
-    /// How many instructions it has ever run.
-    fn executed(&self) -> u64;
-
-    fn save(&self, state: &mut State);
-    fn restore(&mut self, state: &State);
-    fn word(&self, at: WordAddress) -> Word;
-    fn set(&self, at: SetAddress) -> Bits;
-    fn write_word(&mut self, at: WordAddress, word: Word);
-    fn write_set(&mut self, at: SetAddress, set: Bits);
-    /// Clears the board but for one piece of the first seat's, to see how it moves.
-    fn show_alone(&mut self, kind: KindId, cell: Cell);
-    /// What a zone holds, top first.
-    fn stacked(&self, zone: Word) -> Vec<Word>;
-    fn heap(&self) -> &Heap;
-    fn heap_mut(&mut self) -> &mut Heap;
-    fn trace(&mut self) -> &mut Vec<TraceItem>;
-    fn chance(&mut self) -> &mut Chance;
-    /// Makes a zone hold just these, top first. Whatever it held and that has no other place is out of play.
-    fn restack(&mut self, zone: Word, items: &[Word]);
-    /// A new piece, not yet anywhere, if there is room for one.
-    fn make_piece(&mut self, kind: Word, owner: Word) -> Option<Word>;
-    fn remove_piece(&mut self, piece: Word);
-    /// What carries over to another program, besides the state's values.
-    fn past(&self) -> Carryover;
-    fn inherit(&mut self, past: Carryover);
-}
-
+/// What carries over to another program, besides the values of the state.
 #[derive(Clone)]
 pub struct Carryover {
-    pub(super) luck: ChanceState,
-    pub(super) history: History,
+    chance: ChanceState,
+    history: History,
 }
 
 impl Carryover {
     pub fn has_used_chance(&self) -> bool {
-        self.luck.rolls > 0 || self.luck.shuffles > 0
+        self.chance.rolls > 0 || self.chance.shuffles > 0
     }
 }
 
-/// A machine whose sets are just wide enough.
-pub fn engine(program: Arc<Program>) -> Box<dyn Engine> {
-    match (program.members, program.components.board.squares()) {
-        (0..=64, _) => Box::new(Machine::<1, 1>::new(program)),
-        (65..=128, 0..=64) => Box::new(Machine::<2, 1>::new(program)),
-        (65..=128, _) => Box::new(Machine::<2, 2>::new(program)),
-        (129..=256, _) => Box::new(Machine::<4, 4>::new(program)),
-        (_, 0..=64) => Box::new(Machine::<16, 1>::new(program)),
-        (_, 0..=512) => Box::new(Machine::<16, 8>::new(program)),
-        _ => Box::new(Machine::<16, 16>::new(program)),
+pub struct Engine {
+    pub(super) code: Code,
+    pub(super) memory: Memory,
+}
+
+impl Engine {
+    pub fn new(program: Arc<Program>) -> Engine {
+        Engine {
+            memory: Memory::new(&program),
+            code: Code::new(program),
+        }
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.code.program
+    }
+
+    /// Forgets the match, ready for a new one.
+    pub fn clear(&mut self, seed: u64) {
+        self.memory.reset_match_slots();
+        self.memory.abandon_runs();
+        self.memory.heap.clear();
+        self.memory.trace.clear();
+        self.memory.chance.luck = ChanceState::new(seed);
+    }
+
+    /// Runs an entry point. After a fault, restore or clear the state, or else [`Self::unwind`].
+    pub fn enter(&mut self, entry: Label, arguments: &[Word]) -> RunResult {
+        self.memory.fuel = limits::INSTRUCTIONS;
+        for (register, &argument) in self.memory.arguments().iter_mut().zip(arguments) {
+            *register = argument;
+        }
+        self.run(entry)
+    }
+
+    /// Runs an entry point on top of any runs that are waiting, with the fuel that is left.
+    #[inline(always)]
+    pub(super) fn run(&mut self, entry: Label) -> RunResult {
+        let call_floor = self.memory.flow.calls.len();
+        self.code.run(&mut self.memory, entry, call_floor)
+    }
+
+    /// Leaves a run that has met a fault, and that changed nothing except while looking ahead.
+    pub fn unwind(&mut self) {
+        self.memory.leave_run();
+    }
+
+    #[inline(always)]
+    pub fn status(&self) -> Status {
+        let phase = self.word(self.memory.layout.phase);
+        if !self.memory.flow.waiting.is_empty() {
+            Status::Asking
+        } else if phase == Phase::Playing as Word {
+            Status::Moving
+        } else if phase == Phase::Amending as Word {
+            Status::Amending
+        } else {
+            Status::Over
+        }
+    }
+
+    /// The question that was asked last, if it is still waiting.
+    pub fn question(&self) -> Option<PendingQuestion> {
+        let waiting = self.memory.flow.waiting.last()?;
+        let site = self.code.program.questions[waiting.question.index()];
+        let options = match waiting.choices {
+            Choices::Set(set) => set.members().collect(),
+            Choices::List(list) => self.memory.heap.items(list),
+        };
+        Some(PendingQuestion {
+            player: waiting.player,
+            prompt: waiting.prompt,
+            options,
+            sort: site.ty.sort(),
+            secret: site.secret,
+        })
+    }
+
+    /// How many questions are waiting. An aside can ask one on top of another.
+    pub fn waiting(&self) -> usize {
+        self.memory.flow.waiting.len()
+    }
+
+    /// How many instructions it has ever run.
+    pub fn executed(&self) -> u64 {
+        self.memory.executed
+    }
+
+    /// Copies the state, reusing the room that `state` has.
+    pub fn save(&self, state: &mut State) {
+        self.memory.save_slots(&mut state.slots);
+        state.flow.clone_from(&self.memory.flow);
+        state.chance.clone_from(&self.memory.chance.luck);
+    }
+
+    /// Goes back to a state that this program saved, or another that lays the state out alike.
+    pub fn restore(&mut self, state: &State) {
+        self.memory.abandon_runs();
+        self.memory.restore_slots(&state.slots);
+        if !state.flow.waiting.is_empty() {
+            self.memory.flow.clone_from(&state.flow);
+        }
+        self.memory.chance.luck.clone_from(&state.chance);
+        self.memory.position_hash = 0;
+        self.memory.trace.clear();
+    }
+
+    #[inline(always)]
+    pub fn word(&self, address: WordAddress) -> Word {
+        self.memory.words[address]
+    }
+
+    pub fn set(&self, address: SetAddress) -> Bits {
+        self.memory.sets.read_whole(address)
+    }
+
+    pub fn write_word(&mut self, address: WordAddress, word: Word) {
+        // Carrying a state over writes the engine's own entries, for pieces that are new to it.
+        let piece_room = self.code.program.components.piece_room;
+        for array in self.memory.layout.piece_arrays() {
+            let piece = address.index().wrapping_sub(array.index());
+            if piece < piece_room && word != self.word(address) {
+                self.memory.use_piece(piece as Word);
+            }
+        }
+        self.memory.words[address] = word;
+        self.memory.mark_all_dirty();
+    }
+
+    pub fn write_set(&mut self, address: SetAddress, set: Bits) {
+        self.memory.sets.write_whole(address, &set);
+        self.memory.mark_all_dirty();
+    }
+
+    /// Clears the board but for one piece of the first seat's, to see how it moves.
+    pub fn show_alone(&mut self, kind: KindId, cell: Cell) -> RunResult {
+        let program = &self.code.program;
+        for piece in 0..program.starts.len() {
+            self.memory.lift_piece(piece as Word);
+        }
+        let made = self.memory.make_piece(program, kind.word(), 0);
+        let piece = made.map_err(Fault::without_site)?;
+        self.memory
+            .put_on_cell(piece, cell.word())
+            .map_err(Fault::without_site)
+    }
+
+    /// What a zone holds, top first.
+    pub fn stacked(&self, zone: Word) -> Vec<Word> {
+        self.memory.stacked(&self.code.program, zone).collect()
+    }
+
+    /// Makes a zone hold just these, top first. Whatever else it held is then out of play.
+    pub fn restack(&mut self, zone: Word, items: &[Word]) {
+        self.memory.restack(&self.code.program, zone, items);
+    }
+
+    /// Makes a piece that is not yet anywhere, if it has a kind and an owner and there is room.
+    pub fn make_piece(&mut self, kind: Word, owner: Word) -> Option<Word> {
+        match self.memory.make_piece(&self.code.program, kind, owner) {
+            Ok(NONE) | Err(_) => None,
+            Ok(piece) => Some(piece),
+        }
+    }
+
+    pub fn remove_piece(&mut self, piece: Word) {
+        self.memory.lift_piece(piece);
+    }
+
+    pub fn heap(&self) -> &Heap {
+        &self.memory.heap
+    }
+
+    pub fn heap_mut(&mut self) -> &mut Heap {
+        &mut self.memory.heap
+    }
+
+    /// What the program has told its host, and the host has not yet taken.
+    pub fn trace(&mut self) -> &mut Vec<TraceItem> {
+        &mut self.memory.trace
+    }
+
+    pub fn chance(&mut self) -> &mut Chance {
+        &mut self.memory.chance
+    }
+
+    pub fn past(&self) -> Carryover {
+        Carryover {
+            chance: self.memory.chance.luck.clone(),
+            history: self.memory.history.clone(),
+        }
+    }
+
+    pub fn inherit(&mut self, carryover: Carryover) {
+        self.memory.chance.luck = carryover.chance;
+        self.memory.history = carryover.history;
     }
 }

@@ -4,14 +4,19 @@ use crate::model::{Site, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FaultKind {
+    /// One move has used up its instructions.
     Endless,
+    /// Calls, or questions that wait, are nested past the limit.
     TooDeep,
     TooManyMoves,
     Overflow,
     DivisionByZero,
+    /// A piece was put on this cell, where another stands.
     CellTaken(Word),
+    /// A piece was made when the game already had as many as it has room for.
     NoRoom,
     ListsTooLong,
+    /// This card was to be stacked on top of the deck, but the first shuffle does not hold it.
     NotInDeck(Word),
 }
 
@@ -30,9 +35,18 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// A fault for which no one instruction is to blame.
+    pub(super) fn without_site(kind: FaultKind) -> Box<Fault> {
+        Box::new(Fault {
+            kind,
+            sites: Vec::new(),
+        })
+    }
+
     pub fn is_loop(&self) -> bool {
         matches!(self.kind, FaultKind::Endless | FaultKind::TooDeep)
     }
 }
 
+/// The result of running rules. The fault is boxed so that success fits in a register.
 pub type RunResult<T = ()> = Result<T, Box<Fault>>;

@@ -1,30 +1,24 @@
-//! Bytecode, state, and the interpreter.
+//! The virtual machine: bytecode, the memory that it works on, and the interpreter.
+//!
+//! The rest of the crate compiles a [`Program`], and plays it on an [`Engine`].
 
-mod chance;
-mod dispatch;
+mod bytecode;
 mod engine;
 mod fault;
-mod heap;
-mod history;
+mod geometry;
 mod interpreter;
-mod layout;
-mod lists;
-mod machine;
 mod memory;
-mod offers;
-mod op;
-mod program;
-mod routines;
-mod table;
-mod tables;
+mod moves;
+mod trace;
 
-pub use chance::{Chance, ChanceEvent, Guess, Rng};
-pub use engine::{Carryover, Engine, Move, PendingQuestion, State, Status, TraceItem, engine};
+pub use bytecode::{
+    BANK, Bank, DirtyFlags, Extent, Frame, Label, Layout, OfferSite, Op, Operand, Pattern, Phase,
+    Program, QuestionSite, Routine, SetAddress, SetWidths, Stacks, StartingPiece, TableIndex,
+    Width, WordAddress,
+};
+pub use engine::{Carryover, Engine, PendingQuestion, State, Status};
 pub use fault::{Fault, FaultKind, RunResult};
-pub use heap::Heap;
-pub use history::{hashed, mix};
-pub use layout::{Arguments, BANK, Extent, Layout, Phase, Stacks};
-pub use lists::Equivalence;
-pub use op::{DirtyFlags, Label, Op, Operand, Routine, SetAddress, TableIndex, WordAddress};
-pub use program::{Frame, OfferSite, Pattern, Program, QuestionSite, StartingPiece};
-pub use routines::RoutineValue;
+pub use interpreter::{Equivalence, RoutineValue, SetInputs};
+pub use memory::{ChanceEvent, Guess, Heap, Rng, hashed, mix};
+pub use moves::Move;
+pub use trace::TraceItem;

@@ -12,7 +12,7 @@ use crate::analysis::perft;
 use crate::compile::{Array, Purpose};
 use crate::game::{Deed, Game, Runner, Setup, View};
 use crate::link::{Files, RuleFile};
-use crate::model::{BitSet, Type, Word};
+use crate::model::{Type, Word};
 use crate::vm::{Engine, FaultKind, Move, Rng, RunResult, SetAddress, WordAddress};
 
 const STEPS: usize = 30;
@@ -37,7 +37,7 @@ struct Trial {
     rng: Rng,
 }
 
-fn values(engine: &dyn Engine, array: &Array) -> String {
+fn values(engine: &Engine, array: &Array) -> String {
     let components = &engine.program().components;
     if array.packed {
         return format!(
@@ -60,7 +60,7 @@ fn values(engine: &dyn Engine, array: &Array) -> String {
 }
 
 /// The board, the zones, and the game's own variables.
-fn table(engine: &dyn Engine, arrays: &[Array]) -> Vec<String> {
+fn table(engine: &Engine, arrays: &[Array]) -> Vec<String> {
     let program = engine.program();
     let mut lines = vec![format!(
         "{:?}, turn {}",
@@ -130,7 +130,7 @@ impl Trial {
     }
 
     fn compare_machines(&mut self) {
-        let expected = table(&*self.game.engine, &self.game.build.compiled.arrays);
+        let expected = table(&self.game.engine, &self.game.build.compiled.arrays);
         let legal = BTreeSet::from_iter(self.game.legal.iter().copied());
         assert_eq!(legal.len(), self.game.legal.len(), "a move is listed twice");
         for (at, runner) in self.runners.iter_mut().enumerate() {
@@ -151,7 +151,7 @@ impl Trial {
                 picked.map_or(legal.is_empty(), |picked| legal.contains(&picked)),
                 "the pick of machine {at}"
             );
-            for (found, expected) in table(&*runner.engine, &runner.compiled.arrays)
+            for (found, expected) in table(&runner.engine, &runner.compiled.arrays)
                 .iter()
                 .zip(&expected)
             {

@@ -25,7 +25,7 @@ impl Files for LanguageTests {
     }
 }
 
-fn sorted_moves(engine: &mut dyn Engine) -> Vec<Move> {
+fn sorted_moves(engine: &mut Engine) -> Vec<Move> {
     let mut moves = Vec::new();
     engine.moves(&mut moves).unwrap();
     moves.sort_unstable();
@@ -58,8 +58,8 @@ fn compare(game: &Game, games: u64) {
             engine.enter(engine.program().entries.start, &[]).unwrap();
         }
         for made in 0..150 {
-            let seen = |engine: &mut Box<dyn Engine>| {
-                let moves = sorted_moves(&mut **engine);
+            let seen = |engine: &mut Engine| {
+                let moves = sorted_moves(engine);
                 let (layout, components) = (engine.program().layout, &engine.program().components);
                 let board = Vec::from_iter(components.board.cells().map(|cell| {
                     engine.word(

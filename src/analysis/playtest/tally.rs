@@ -4,13 +4,10 @@
 use std::collections::BTreeMap;
 
 use crate::bots::BotKind;
-use crate::model::{BitSet, Components, RuleId, Seat, Word};
+use crate::model::{Components, RuleId, Seat, SeatSet, Word};
 
 /// The rules can make up traits without end, so only so many are kept: the first in the alphabet.
 const MOST_TRAITS: usize = 200;
-
-/// A set of seats, for which one machine word is enough.
-pub type SeatSet = [u64; 1];
 
 /// How one round ended.
 #[derive(Default)]
@@ -184,7 +181,7 @@ impl Tally {
     fn add_round(&mut self, number: u64, round: &RoundResult) {
         let ending = Fact::Ended {
             rule: round.rule,
-            is_draw: round.victors.vacant(),
+            is_draw: round.victors.is_empty(),
         };
         self.add_fact(Fact::Round, 1, number);
         self.add_fact(ending, 1, number);

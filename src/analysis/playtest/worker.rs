@@ -6,12 +6,12 @@ use std::mem;
 use std::sync::Arc;
 
 use super::Playtest;
-use super::tally::{GameCounts, RoundResult, SeatSet};
+use super::tally::{GameCounts, RoundResult};
 use crate::analysis::explorer::game_seed;
 use crate::bots::{BotKind, Mind};
 use crate::compile::Note;
 use crate::game::{Act, Deed, Record, Runner};
-use crate::model::{BitSet, Components, RuleId, Seat, Site, Type, Word, limits};
+use crate::model::{Components, RuleId, Seat, Site, Type, Word, limits};
 use crate::vm::{Heap, Program, Rng, RunResult, Status, TraceItem};
 
 /// Only so many games are surveyed, because it is slow to look at every move that might be tried.
@@ -108,7 +108,7 @@ impl<'p> PlaytestWorker<'p> {
 
         if self.runner.engine.status() == Status::Over {
             let winners = self.runner.seats_in(self.runner.build.rules.core.winners);
-            self.counts.winners = Some(SeatSet::from_words(&winners));
+            self.counts.winners = Some(winners.resized());
         }
         Ok(Some(&self.counts))
     }
@@ -244,7 +244,7 @@ impl<'p> PlaytestWorker<'p> {
             Note::Won => {
                 result = RoundResult {
                     rule: self.running_hooks.iter().rev().find_map(|hook| hook.rule),
-                    victors: SeatSet::from_words(&values[0].set()),
+                    victors: values[0].set().resized(),
                     traits: BTreeMap::new(),
                 };
             }

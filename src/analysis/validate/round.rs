@@ -1,7 +1,7 @@
 //! What a sample keeps of each round that it plays.
 
 use crate::analysis::explorer::Style;
-use crate::model::{BitSet, Bits, Seat, Word};
+use crate::model::{Bits, Seat, Word};
 
 /// One round of a sampled game.
 #[derive(Clone, Copy)]
@@ -28,11 +28,11 @@ impl SampledRound {
     }
 
     pub fn is_drawn(&self) -> bool {
-        self.victors.is_some_and(|victors| victors.vacant())
+        self.victors.is_some_and(|victors| victors.is_empty())
     }
 
     pub fn is_won(&self) -> bool {
-        self.victors.is_some_and(|victors| !victors.vacant())
+        self.victors.is_some_and(|victors| !victors.is_empty())
     }
 
     /// Whether the round was won before a second player had moved.

@@ -7,7 +7,7 @@ use super::incident::{Clash, Incident};
 use super::monitor::{PlayMonitor, is_in_added_rule};
 use crate::compile::Note;
 use crate::game::{Deed, Runner};
-use crate::model::{BitSet, Components, KindId, Seat, Site, Type, Word};
+use crate::model::{Components, KindId, Seat, Site, Type, Word};
 use crate::types::{Procedure, Role};
 use crate::vm::{Move, RunResult, Status};
 

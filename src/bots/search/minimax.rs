@@ -2,7 +2,7 @@
 
 use crate::bots::fingerprints::{Fingerprinter, MoveFingerprint};
 use crate::game::Runner;
-use crate::model::{BitSet, Bits, Seat, Word};
+use crate::model::{Bits, Seat, Word};
 use crate::vm::Move;
 
 /// A line of more moves than this shows that the end is too far off to be worked out.

@@ -5,7 +5,7 @@
 
 use crate::bots::evaluation::standing;
 use crate::game::Runner;
-use crate::model::{BitSet, Seat, Word, limits};
+use crate::model::{Seat, Word, limits};
 use crate::vm::{Rng, RunResult};
 
 /// A reward for each seat, by its index.
@@ -78,7 +78,7 @@ impl PlayoutScorer {
         };
         let mut rewards = NO_REWARDS;
         for seat in runner.components().seats() {
-            if victors.vacant() {
+            if victors.is_empty() {
                 // A draw is as good as having no lead.
                 rewards[seat.index()] = self.reward_for_lead(runner, seat, 0.0);
             } else if victors.contains(seat.word()) {

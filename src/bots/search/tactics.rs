@@ -5,7 +5,7 @@ use crate::bots::determinisation::Determiniser;
 use crate::bots::evaluation::{is_out, play_and_settle};
 use crate::bots::fingerprints::{Fingerprinter, MoveFingerprint};
 use crate::game::Runner;
-use crate::model::{BitSet, Seat, Word};
+use crate::model::{Seat, Word};
 use crate::vm::{Move, Rng, RunResult, Status};
 
 /// How often a move must win, each time with fresh luck, before it is taken to be sure to.
@@ -175,7 +175,7 @@ fn has_lost(runner: &Runner, seat: Seat, round: Word) -> bool {
     let Some(victors) = runner.victors(round) else {
         return false;
     };
-    !victors.vacant() && !victors.contains(seat.word())
+    !victors.is_empty() && !victors.contains(seat.word())
 }
 
 fn give_turn_to(runner: &mut Runner, seat: Seat) {

@@ -5,9 +5,9 @@
 use super::Emitter;
 use super::nodes::Destination;
 use super::switches::as_switch;
-use crate::compile::ir::{Bank, Node, NodeKind};
+use crate::compile::ir::{Node, NodeKind};
 use crate::types::Fold;
-use crate::vm::{Label, Op, SetAddress};
+use crate::vm::{Bank, Label, Op, SetAddress};
 
 /// A jump that is taken if a condition has one outcome. Otherwise the code falls through.
 #[derive(Clone, Copy)]

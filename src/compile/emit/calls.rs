@@ -7,9 +7,9 @@ use std::collections::HashMap;
 
 use super::Emitter;
 use super::values::copy_op;
-use crate::compile::ir::{Bank, Node, Var};
+use crate::compile::ir::{Node, Var};
 use crate::compile::lower::FunctionId;
-use crate::vm::{Frame, Op, TableIndex};
+use crate::vm::{Bank, Frame, Op, TableIndex};
 
 /// A function that gives a value is inlined if it has fewer nodes than this. The optimiser keeps
 /// some such functions whole only so as to see what they are.
@@ -39,6 +39,8 @@ impl Emitter<'_, '_> {
             let label = self.new_label();
             self.function_labels.insert(id, label);
         }
+        let functions: Vec<_> = call_graph.iter().map(|&(id, _)| id).collect();
+        self.registers.fit_set_result(&functions);
         for id in reentrant_functions(call_graph) {
             let frame = TableIndex(self.program.frames.len() as u16);
             self.program.frames.push(Frame::default());
@@ -59,7 +61,7 @@ impl Emitter<'_, '_> {
 
         debug_assert!(function.body.is_some(), "every function has been lowered");
         if let Some(body) = &function.body {
-            self.emit_into(body, self.result_register(function.bank));
+            self.emit_into(body, self.result_register(function.result_bank()));
         }
         self.push(Op::Return {});
 

@@ -3,11 +3,11 @@
 //! In `if count(pile) > 5 { .. }`, that is `pile`. The statement is rewritten to mark its own flag
 //! dirty whenever it does something, so the flag stays clean only after a run that did nothing.
 
-use crate::compile::ir::{ARGUMENTS, BOARD, Bank, FLOW, Node, NodeKind, Slot};
+use crate::compile::ir::{ARGUMENTS, BOARD, FLOW, Node, NodeKind, Slot};
 use crate::compile::lower::Lowerer;
 use crate::compile::optimise::Builder;
 use crate::compile::plan::Plan;
-use crate::vm::DirtyFlags;
+use crate::vm::{Bank, DirtyFlags};
 
 /// The size of the smallest test that is worth skipping, if it has no loop and no way out early.
 const SMALLEST_SLOW_TEST: usize = 8;

@@ -9,12 +9,12 @@ use super::Emitter;
 use super::dependencies::{SkippableStatement, is_slow, make_skippable};
 use super::nodes::Destination;
 use super::registers::NO_REGISTER;
-use crate::compile::ir::{BOARD, Bank, IDENTITY, Node, NodeKind, Slot, ZONES};
-use crate::vm::{DirtyFlags, Op};
+use crate::compile::ir::{BOARD, IDENTITY, Node, NodeKind, Slot, ZONES};
+use crate::vm::{Bank, DirtyFlags, Op};
 
 /// A mark that has no flags, and so does nothing.
 pub const EMPTY_MARK: Op = Op::MarkDirty {
-    wakes: DirtyFlags(0),
+    flags: DirtyFlags(0),
 };
 
 /// The dirty flags that have been given out, and the instructions that may have to mark them.
@@ -85,10 +85,7 @@ impl Emitter<'_, '_> {
         }
 
         let end = self.new_label();
-        self.push(Op::IfClean {
-            label: end,
-            watch: flag,
-        });
+        self.push(Op::IfClean { label: end, flag });
         self.dirty_flags.is_inside_skippable = true;
         self.emit_in_scope(&skippable.statement, Destination::Register(NO_REGISTER));
         self.dirty_flags.is_inside_skippable = false;
@@ -107,10 +104,7 @@ impl Emitter<'_, '_> {
 
         let cache = self.registers.reserve_for(value);
         let end = self.new_label();
-        self.push(Op::IfClean {
-            label: end,
-            watch: flag,
-        });
+        self.push(Op::IfClean { label: end, flag });
         let scope = self.registers.enter_scope();
         let computed = self.emit_value(value);
         self.emit_copy(value.bank, cache, computed);
@@ -142,9 +136,9 @@ impl Emitter<'_, '_> {
         for write in &table.writes {
             let flags = table.flags_depending_on(&|slot| *slot == write.slot);
             match &mut self.program.code[write.position] {
-                Op::Store { wakes, .. } | Op::StoreSet { wakes, .. } | Op::MarkDirty { wakes } => {
-                    *wakes = flags
-                }
+                Op::Store { flags: marked, .. }
+                | Op::StoreSet { flags: marked, .. }
+                | Op::MarkDirty { flags: marked } => *marked = flags,
                 other => debug_assert!(false, "{other:?} was recorded as a write"),
             }
         }

@@ -28,6 +28,7 @@ impl Emitter<'_, '_> {
         program.layout.registers_end = self.registers.end;
         program.words = mem::take(&mut self.registers.word_constants);
         program.sets = mem::take(&mut self.registers.set_constants);
+        program.set_widths = mem::take(&mut self.registers.set_widths);
         program.lasting_zones = lowerer.plan.lasting_zones(lowerer.rules);
         write_starting_state(program, lowerer);
         Ok(())
@@ -74,6 +75,6 @@ fn movement_table_words(program: &Program) -> usize {
     let patterns = program.patterns.iter().chain(attack_patterns);
     // A pattern is allowed a set for each of its leaps, and two for the pattern as a whole.
     let sets_per_cell: usize = patterns.map(|pattern| 2 + pattern.len()).sum();
-    let words_per_set = program.members.div_ceil(u64::BITS as usize);
+    let words_per_set = program.board_width().words();
     sets_per_cell * program.components.board.squares() * words_per_set
 }

@@ -5,7 +5,8 @@
 
 use super::Emitter;
 use super::nodes::is_test;
-use crate::compile::ir::{Bank, Node, NodeKind};
+use crate::compile::ir::{Node, NodeKind};
+use crate::vm::Bank;
 
 /// The most values that are hoisted out of one loop. Each holds a register while the loop runs.
 const MOST_HOISTED: usize = 16;

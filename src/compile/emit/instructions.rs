@@ -2,9 +2,9 @@
 
 use super::fusion::single_leap;
 use super::{Emitter, intern};
-use crate::compile::ir::{Bank, Node, NodeKind, Slot, empty_set, full_set};
+use crate::compile::ir::{Node, NodeKind, Slot, empty_set, full_set};
 use crate::model::{Offset, Type};
-use crate::vm::{DirtyFlags, Op, QuestionSite, Routine, SetAddress, TableIndex, WordAddress};
+use crate::vm::{Bank, DirtyFlags, Op, QuestionSite, Routine, SetAddress, TableIndex, WordAddress};
 
 /// The addresses that an instruction writes and reads. Only the instruction knows their banks.
 struct InstructionOperands {
@@ -148,7 +148,7 @@ impl Emitter<'_, '_> {
             },
 
             NodeKind::Routine(routine) => select_routine_op(*routine, operands),
-            NodeKind::MarkDirty(flags) => Op::MarkDirty { wakes: *flags },
+            NodeKind::MarkDirty(flags) => Op::MarkDirty { flags: *flags },
             NodeKind::Note => Op::Note {
                 note: operands.word(0),
             },
@@ -165,7 +165,7 @@ impl Emitter<'_, '_> {
             },
             NodeKind::Ask { ty, secret } => Op::Ask {
                 to: to_word,
-                question: self.emit_question(node, *ty, *secret, operands),
+                question: self.add_question(*ty, *secret, operands),
             },
             NodeKind::Halt => Op::Halt {},
 
@@ -208,23 +208,17 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Adds a question to the program's table. A waiting question is read from the registers that
-    /// are spilled with it, so its operands are copied into registers.
-    fn emit_question(
+    fn add_question(
         &mut self,
-        ask: &Node,
         ty: Type,
         secret: bool,
         operands: &InstructionOperands,
     ) -> TableIndex {
-        let player = self.emit_fresh_copy(&ask.children[0], operands.inputs[0]);
-        let prompt = self.emit_fresh_copy(&ask.children[1], operands.inputs[1]);
-        let options = self.emit_fresh_copy(&ask.children[2], operands.inputs[2]);
         let index = self.program.questions.len();
         self.program.questions.push(QuestionSite {
-            player: WordAddress(player),
-            prompt: WordAddress(prompt),
-            options,
+            player: operands.word(0),
+            prompt: operands.word(1),
+            options: operands.inputs[2],
             ty,
             secret,
         });
@@ -255,14 +249,14 @@ fn store_op(slot: Slot, operands: &InstructionOperands) -> Op {
             array: SetAddress(slot.address),
             index: operands.word(0),
             from: operands.set(1),
-            wakes: DirtyFlags(0),
+            flags: DirtyFlags(0),
         }
     } else {
         Op::Store {
             array: WordAddress(slot.address),
             index: operands.word(0),
             from: operands.word(1),
-            wakes: DirtyFlags(0),
+            flags: DirtyFlags(0),
         }
     }
 }

@@ -17,7 +17,7 @@ impl Emitter<'_, '_> {
     /// Makes every label in the code a position, and then shortens the code.
     pub fn resolve_labels(&mut self) {
         let code = &mut self.program.code;
-        for label in code.iter_mut().filter_map(Op::label) {
+        for label in code.iter_mut().filter_map(Op::label_mut) {
             label.0 = self.label_positions[label.0 as usize];
         }
         let is_removable = simplify_jumps(code, self.program.layout.result);
@@ -42,7 +42,7 @@ impl Emitter<'_, '_> {
         code.truncate(kept);
         sites.truncate(kept);
 
-        for label in code.iter_mut().filter_map(Op::label) {
+        for label in code.iter_mut().filter_map(Op::label_mut) {
             label.0 = new_positions[label.0 as usize];
         }
         for position in &mut self.label_positions {
@@ -86,7 +86,7 @@ fn simplify_jumps(code: &mut [Op], result: WordAddress) -> Vec<bool> {
 fn thread_jump(code: &mut [Op], position: usize) {
     let mut op = code[position];
     let taken = jump_test(op);
-    if let Some(label) = op.label()
+    if let Some(label) = op.label_mut()
         && label.0 as usize > position
     {
         label.0 = final_target(code, label.0 as usize, taken) as u32;
@@ -124,7 +124,7 @@ fn certain_successor(code: &[Op], position: usize, taken: Option<JumpTest>) -> O
     if repeated.jumps_if != earlier.jumps_if {
         return Some(position + 1);
     }
-    op.label().map(|label| label.0 as usize)
+    op.label_mut().map(|label| label.0 as usize)
 }
 
 /// The test of a conditional jump, for the kinds of jump that are often repeated.

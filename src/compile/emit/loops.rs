@@ -9,9 +9,9 @@ use super::Emitter;
 use super::branches::Branch;
 use super::instructions::routine_op;
 use super::registers::{RegisterScope, ShadowedBinding};
-use crate::compile::ir::{Bank, Node, NodeKind, Var, ZONES, var};
+use crate::compile::ir::{Node, NodeKind, Var, ZONES, var};
 use crate::types::Fold;
-use crate::vm::{Label, Op, Routine, SetAddress, WordAddress};
+use crate::vm::{Bank, Label, Op, Routine, SetAddress, WordAddress};
 
 /// A loop whose body is being emitted.
 pub struct OpenLoop {

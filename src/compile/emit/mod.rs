@@ -27,6 +27,7 @@ mod registers;
 mod starting_state;
 mod switches;
 mod values;
+mod widths;
 
 use std::collections::HashMap;
 
@@ -55,7 +56,7 @@ pub struct EmittedProgram {
 struct Emitter<'l, 'a> {
     lowerer: &'l Lowerer<'a>,
     program: Program,
-    registers: Registers,
+    registers: Registers<'l, 'a>,
     /// The index in `program.origins` of the source text that is being emitted.
     origin: Option<usize>,
     /// Each label's position in the code. Until the end, instructions hold indices into this.
@@ -99,7 +100,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
         let program = Program {
             components: plan.components.clone(),
             layout: plan.layout,
-            members: plan.members,
+            widest: plan.widest,
             starts: plan.starts.clone(),
             stack: plan.stack.clone(),
             ..Program::default()
@@ -107,7 +108,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
         Emitter {
             lowerer,
             program,
-            registers: Registers::new(plan.layout.registers_end, lowerer.builder.optimised),
+            registers: Registers::new(lowerer),
             origin: None,
             label_positions: Vec::new(),
             function_labels: HashMap::new(),

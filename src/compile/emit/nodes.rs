@@ -3,9 +3,10 @@
 use super::Emitter;
 use super::branches::Branch;
 use super::registers::NO_REGISTER;
-use crate::compile::ir::{Bank, Node, NodeKind, Slot, Var, truth};
+use crate::compile::ir::{Node, NodeKind, Slot, Var, truth};
 use crate::model::Site;
 use crate::types::Fold;
+use crate::vm::Bank;
 
 /// How many registers a sequence may hold on to, in the hope of reusing their values, before it
 /// frees them. Without a limit, a long sequence would use up the bank.

@@ -3,16 +3,18 @@
 //! Registers grow up from the end of the state, and are freed when their scope ends. Constants grow
 //! down from the far end of each bank.
 //!
-//! Room for a set is only ever given for a node or a type: by `allocate_for`, `allocate_for_type`,
-//! `reserve_for` and `intern_constants`.
+//! A slot of the set bank keeps one width for good, since its words beyond that must stay zero. So
+//! a freed register is given out again only for a set of the same width.
 
 use std::slice;
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::ir::{Bank, Node, StateParts, Var};
+use super::widths::WidthBounds;
+use crate::compile::ir::{Node, StateParts, Var};
+use crate::compile::lower::{FunctionId, Lowerer};
 use crate::model::{Bits, Type, Word};
-use crate::vm::{BANK, Extent, SetAddress, WordAddress};
+use crate::vm::{BANK, Bank, Extent, SetAddress, SetWidths, Width, WordAddress};
 
 /// The register that a statement is emitted into. A statement has no value, so never writes it.
 pub const NO_REGISTER: u16 = 0;
@@ -21,11 +23,15 @@ pub const NO_REGISTER: u16 = 0;
 const MOST_KNOWN_VALUES: usize = 256;
 
 /// What is in each bank beyond the state.
-pub struct Registers {
+pub struct Registers<'l, 'a> {
     /// The first register after the state and the host's registers.
     first: Extent,
-    /// The first register that is free.
-    next: Extent,
+    in_use: RegistersInUse,
+    /// The set registers of the function that is being emitted, by `Width::rank`.
+    set_registers: [Vec<u16>; Width::COUNT],
+    width_bounds: WidthBounds<'l, 'a>,
+    pub set_widths: SetWidths,
+    set_result: SetAddress,
     /// The end of the registers that have ever been allocated.
     pub end: Extent,
     /// The lowest address that a constant or a reserved value has.
@@ -43,6 +49,28 @@ pub struct Registers {
     reuses_values: bool,
 }
 
+/// Which of a function's registers are taken. They are freed in the opposite order.
+#[derive(Clone, Copy)]
+struct RegistersInUse {
+    /// The first word register that is free.
+    next_word: usize,
+    /// How many set registers of each width are taken.
+    sets: [usize; Width::COUNT],
+}
+
+impl RegistersInUse {
+    fn none_from(next_word: usize) -> RegistersInUse {
+        RegistersInUse {
+            next_word,
+            sets: [0; Width::COUNT],
+        }
+    }
+
+    fn total(&self) -> usize {
+        self.next_word + self.sets.iter().sum::<usize>()
+    }
+}
+
 /// A node whose value is in a register.
 struct KnownValue {
     /// The node's hash, kept here so that a search need not follow a pointer for each entry.
@@ -53,7 +81,7 @@ struct KnownValue {
 
 /// What to go back to at the end of code that may not run, such as a branch or a loop's body.
 pub struct RegisterScope {
-    next: Extent,
+    in_use: RegistersInUse,
     known_count: usize,
 }
 
@@ -63,12 +91,17 @@ pub struct ShadowedBinding {
     register: Option<u16>,
 }
 
-impl Registers {
-    /// Starts with nothing allocated, and with `first` as the first register of each bank.
-    pub fn new(first: Extent, reuses_values: bool) -> Registers {
+impl<'l, 'a> Registers<'l, 'a> {
+    /// Starts with nothing allocated beyond the state and the host's registers.
+    pub fn new(lowerer: &'l Lowerer<'a>) -> Registers<'l, 'a> {
+        let first = lowerer.plan.layout.registers_end;
         Registers {
             first,
-            next: first,
+            in_use: RegistersInUse::none_from(first.words),
+            set_registers: Default::default(),
+            width_bounds: WidthBounds::new(lowerer),
+            set_widths: lowerer.plan.state_widths(),
+            set_result: lowerer.plan.layout.set_result,
             end: first,
             reserved_start: Extent {
                 words: BANK,
@@ -79,35 +112,59 @@ impl Registers {
             constant_addresses: FxHashMap::default(),
             bindings: FxHashMap::default(),
             known_values: Vec::new(),
-            reuses_values,
+            reuses_values: lowerer.builder.optimised,
         }
+    }
+
+    /// Makes the register in which functions give a set wide enough for each of these.
+    pub fn fit_set_result(&mut self, functions: &[FunctionId]) {
+        let mut width = Width::One;
+        for &function in functions {
+            width = width.max(self.width_bounds.of_set_result(function));
+        }
+        self.set_widths.insert(self.set_result, width);
     }
 
     /// Starts a function, which has registers of its own, and gives the first of them.
     pub fn open_frame(&mut self) -> Extent {
         self.known_values.clear();
-        self.next = self.end;
-        self.next
+        self.in_use = RegistersInUse::none_from(self.end.words);
+        self.set_registers = Default::default();
+        self.end
     }
 
     /// A register for a node's value, until the scope ends.
     pub fn allocate_for(&mut self, node: &Node) -> u16 {
-        self.allocate(node.bank)
+        match node.bank {
+            Bank::Word => self.allocate_word().0,
+            Bank::Set => {
+                let width = self.width_bounds.of_node(node);
+                self.allocate_set(width)
+            }
+            Bank::Nothing => NO_REGISTER,
+        }
     }
 
     /// A register for a value of a type, until the scope ends.
     pub fn allocate_for_type(&mut self, ty: Type) -> u16 {
-        self.allocate(Bank::of(ty))
+        if ty.is_set() {
+            self.allocate_set(self.width_bounds.of_sort(ty.sort()))
+        } else {
+            self.allocate_word().0
+        }
     }
 
     /// A register for a word of the emitter's own, such as a loop's counter, until the scope ends.
     pub fn allocate_word(&mut self) -> WordAddress {
-        WordAddress(self.allocate(Bank::Word))
+        let register = self.in_use.next_word;
+        self.in_use.next_word += 1;
+        self.end.words = self.end.words.max(self.in_use.next_word);
+        WordAddress(register as u16)
     }
 
     /// A place for a node's value that nothing else in the program will use.
     pub fn reserve_for(&mut self, node: &Node) -> u16 {
-        self.reserve(node.bank, 1)
+        self.reserve(slice::from_ref(node))
     }
 
     /// The address of a constant.
@@ -125,7 +182,7 @@ impl Registers {
         if let Some(&address) = self.constant_addresses.get(values) {
             return address;
         }
-        let first = self.reserve(values[0].bank, values.len());
+        let first = self.reserve(values);
         for (address, value) in (first..=u16::MAX).zip(values) {
             if let Some(word) = value.word() {
                 self.word_constants.push((WordAddress(address), word));
@@ -137,23 +194,34 @@ impl Registers {
         first
     }
 
-    fn allocate(&mut self, bank: Bank) -> u16 {
-        if bank == Bank::Nothing {
-            return NO_REGISTER;
+    fn allocate_set(&mut self, width: Width) -> u16 {
+        let registers = &mut self.set_registers[width.rank()];
+        let taken = self.in_use.sets[width.rank()];
+        if taken == registers.len() {
+            let address = self.end.sets as u16;
+            self.end.sets += 1;
+            self.set_widths.insert(SetAddress(address), width);
+            registers.push(address);
         }
-        let next = count_in(&mut self.next, bank);
-        let register = *next;
-        *next += 1;
-
-        let end = count_in(&mut self.end, bank);
-        *end = (*end).max(register + 1);
-        register as u16
+        self.in_use.sets[width.rank()] += 1;
+        registers[taken]
     }
 
-    fn reserve(&mut self, bank: Bank, count: usize) -> u16 {
-        let start = count_in(&mut self.reserved_start, bank);
-        *start = start.saturating_sub(count);
-        *start as u16
+    /// Takes a run of slots from the far end of a bank, and gives the first. An instruction may
+    /// read any slot of a table, so they all have one width.
+    fn reserve(&mut self, values: &[Node]) -> u16 {
+        let start = &mut self.reserved_start;
+        if values[0].bank != Bank::Set {
+            start.words = start.words.saturating_sub(values.len());
+            return start.words as u16;
+        }
+        start.sets = start.sets.saturating_sub(values.len());
+        let first = start.sets as u16;
+        let width = self.width_bounds.of_widest(values);
+        for address in (first..=u16::MAX).take(values.len()) {
+            self.set_widths.insert(SetAddress(address), width);
+        }
+        first
     }
 
     /// Whether the registers have run into the constants, so that some addresses are wrong.
@@ -232,26 +300,19 @@ impl Registers {
     /// Starts code whose registers and values are of no use afterwards, since it may not have run.
     pub fn enter_scope(&self) -> RegisterScope {
         RegisterScope {
-            next: self.next,
+            in_use: self.in_use,
             known_count: self.known_values.len(),
         }
     }
 
     /// Frees the registers, and forgets the values, that have been added since a scope was entered.
     pub fn leave_scope(&mut self, scope: &RegisterScope) {
-        self.next = scope.next;
+        self.in_use = scope.in_use;
         self.known_values.truncate(scope.known_count);
     }
 
     /// How many registers leaving a scope would free.
     pub fn allocated_in(&self, scope: &RegisterScope) -> usize {
-        self.next.words + self.next.sets - scope.next.words - scope.next.sets
-    }
-}
-
-fn count_in(extent: &mut Extent, bank: Bank) -> &mut usize {
-    match bank {
-        Bank::Set => &mut extent.sets,
-        Bank::Word | Bank::Nothing => &mut extent.words,
+        self.in_use.total() - scope.in_use.total()
     }
 }

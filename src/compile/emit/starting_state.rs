@@ -5,7 +5,7 @@
 use crate::compile::Array;
 use crate::compile::ir::{IDENTITY, Node, default_value};
 use crate::compile::lower::Lowerer;
-use crate::model::{BitSet, EnumId, Sort};
+use crate::model::{EnumId, Sort};
 use crate::types::StoreId;
 use crate::vm::{Program, SetAddress, WordAddress};
 
@@ -72,7 +72,7 @@ fn write_value(program: &mut Program, address: u16, value: &Node) {
         program.words.push((WordAddress(address), word));
     }
     if let Some(set) = value.set()
-        && !set.vacant()
+        && !set.is_empty()
     {
         program.sets.push((SetAddress(address), set));
     }

@@ -5,7 +5,7 @@
 use super::Emitter;
 use super::nodes::Destination;
 use crate::compile::ir::{Node, NodeKind};
-use crate::model::{BitSet, Bits, Word};
+use crate::model::{Bits, Word};
 use crate::vm::{Label, Op, TableIndex};
 
 /// A shorter chain than this is as quick to test in order.

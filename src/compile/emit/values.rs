@@ -4,9 +4,9 @@
 //! read any of them where it is.
 
 use super::Emitter;
-use crate::compile::ir::{Bank, Node, NodeKind, StateParts, word};
+use crate::compile::ir::{Node, NodeKind, StateParts, word};
 use crate::model::Word;
-use crate::vm::{Op, SetAddress, WordAddress};
+use crate::vm::{Bank, Op, SetAddress, WordAddress};
 
 /// An entry of an array or of a constant table, which some instructions can read for themselves.
 pub struct ArrayEntry<'n> {

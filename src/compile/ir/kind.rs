@@ -9,31 +9,7 @@ use super::node::Node;
 use crate::compile::lower::FunctionId;
 use crate::model::{ActionId, Bits, Offset, Site, Type, Word};
 use crate::types::Fold;
-use crate::vm::{DirtyFlags, Pattern, Routine};
-
-/// Where the machine keeps a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Bank {
-    Word,
-    Set,
-    /// A statement has no value to keep.
-    Nothing,
-}
-
-impl Bank {
-    /// The bank for values of a type. A list or a text is a word that refers to the heap.
-    pub fn of(ty: Type) -> Bank {
-        if ty.is_set() { Bank::Set } else { Bank::Word }
-    }
-
-    pub fn lettered(letter: u8) -> Bank {
-        match letter {
-            b'w' => Bank::Word,
-            b's' => Bank::Set,
-            _ => Bank::Nothing,
-        }
-    }
-}
+use crate::vm::{Bank, DirtyFlags, Pattern, Routine};
 
 /// A word or set of the state, or the start of an array of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -211,7 +187,7 @@ impl NodeKind {
             NodeKind::Load(slot) => slot.bank,
             NodeKind::Table(values) => values[0].bank,
             NodeKind::Call(_, bank, ..) => *bank,
-            NodeKind::Routine(routine) => Bank::lettered(routine.signature().as_bytes()[0]),
+            NodeKind::Routine(routine) => routine.result(),
 
             NodeKind::If
             | NodeKind::Let(_)

@@ -2,11 +2,11 @@
 //!
 //! `count(hand) + 1` cannot overflow, so the optimiser may move or drop it. `score + 1` can.
 
-use super::kind::{Bank, NodeKind};
+use super::kind::NodeKind;
 use super::node::Node;
-use crate::model::{BitSet, Type, Word, limits};
+use crate::model::{Type, Word, limits};
 use crate::types::Fold;
-use crate::vm::Routine;
+use crate::vm::{Bank, Routine};
 
 /// The magnitude of a number about which nothing is known.
 const UNKNOWN: u64 = Word::MIN.unsigned_abs() as u64;

@@ -2,7 +2,7 @@
 
 use super::kind::{NodeKind, Slot, Var};
 use super::node::{FULL_SET, Node};
-use crate::model::{BitSet, Bits, Word};
+use crate::model::{Bits, Word};
 
 impl Node {
     /// The value, if the node is a constant word.
@@ -48,7 +48,7 @@ impl Node {
 
     /// Whether the node is the constant set with no members.
     pub fn is_empty_set(&self) -> bool {
-        matches!(&self.kind, NodeKind::Set(members) if members.vacant())
+        matches!(&self.kind, NodeKind::Set(members) if members.is_empty())
     }
 
     /// Whether the node is the mask that `full_set` makes.

@@ -10,6 +10,6 @@ mod matching;
 mod node;
 
 pub use effects::{ARGUMENTS, BOARD, Effects, FLOW, IDENTITY, StateParts, ZONES};
-pub use kind::{Bank, NodeKind, Offered, Slot, Var};
+pub use kind::{NodeKind, Offered, Slot, Var};
 pub use magnitude::is_small;
 pub use node::{Node, default_value, empty_set, full_set, load, nothing, set, truth, var, word};

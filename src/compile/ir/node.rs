@@ -8,12 +8,13 @@ use rustc_hash::FxHasher;
 use smallvec::{SmallVec, smallvec};
 
 use super::effects::Effects;
-use super::kind::{Bank, NodeKind, Slot, Var};
+use super::kind::{NodeKind, Slot, Var};
 use super::magnitude::magnitude;
-use crate::model::{BitSet, Bits, NONE, Type, Word, limits};
+use crate::model::{Bits, NONE, Type, Word};
+use crate::vm::Bank;
 
 /// Every possible member. This set only ever serves as a mask.
-pub(super) const FULL_SET: Bits = [u64::MAX; limits::MEMBERS / 64];
+pub(super) const FULL_SET: Bits = Bits::FULL;
 
 /// The ids of some variables, in ascending order.
 type VarIds = SmallVec<[u32; 4]>;

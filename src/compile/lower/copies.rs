@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use crate::compile::ir::{Node, NodeKind, var, word};
-use crate::model::{BitSet, Bits, Sort, Type};
+use crate::model::{Bits, Sort, Type};
 use crate::vm::{Equivalence, Routine};
 
 impl Lowerer<'_> {

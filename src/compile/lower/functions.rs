@@ -2,9 +2,10 @@
 
 use super::Lowerer;
 use super::defs::DEF_CONTEXT;
-use crate::compile::ir::{Bank, Node, Var, var};
+use crate::compile::ir::{Node, Var, var};
 use crate::model::{Type, ids};
 use crate::types::{DefId, Parameter, ProcedureId, Rules, StoreId};
+use crate::vm::Bank;
 
 ids!(FunctionId);
 
@@ -50,10 +51,16 @@ pub struct Function {
     /// What a listing of the bytecode calls the function.
     pub name: String,
     pub parameters: Vec<Var>,
-    /// The bank of the result.
-    pub bank: Bank,
+    /// The type of the result. A procedure has none.
+    pub result: Option<Type>,
     /// The body is `None` while it is being lowered, or waits to be.
     pub body: Option<Node>,
+}
+
+impl Function {
+    pub fn result_bank(&self) -> Bank {
+        self.result.map_or(Bank::Nothing, Bank::of)
+    }
 }
 
 impl FunctionKey {
@@ -107,22 +114,21 @@ impl FunctionKey {
         }
     }
 
-    fn result_bank(self, rules: &Rules) -> Bank {
+    fn result_type(self, rules: &Rules) -> Option<Type> {
         match self {
-            FunctionKey::Def(id) => Bank::of(rules.defs[id.index()].body.ty),
-            FunctionKey::Ban(..) => Bank::Word,
+            FunctionKey::Def(id) => Some(rules.defs[id.index()].body.ty),
+            FunctionKey::Ban(..) => Some(Type::TRUTH),
             FunctionKey::Moves
             | FunctionKey::OwnMoves
             | FunctionKey::Attacks
-            | FunctionKey::Attackers
-            | FunctionKey::Audience(_)
-            | FunctionKey::ZoneAudience => Bank::Set,
+            | FunctionKey::Attackers => Some(Type::CELLS),
+            FunctionKey::Audience(_) | FunctionKey::ZoneAudience => Some(Type::PLAYERS),
             FunctionKey::Procedure(_)
             | FunctionKey::Hooked(..)
             | FunctionKey::OldBody(..)
             | FunctionKey::BeginRound
             | FunctionKey::Judge
-            | FunctionKey::OpenTurn => Bank::Nothing,
+            | FunctionKey::OpenTurn => None,
         }
     }
 }
@@ -156,7 +162,7 @@ impl Lowerer<'_> {
         self.functions.push(Function {
             name: name.into(),
             parameters: Vec::new(),
-            bank: Bank::Nothing,
+            result: None,
             body: Some(body),
         });
         id
@@ -173,7 +179,7 @@ impl Lowerer<'_> {
         self.functions.push(Function {
             name: key.listed_name(self.rules),
             parameters,
-            bank: key.result_bank(self.rules),
+            result: key.result_type(self.rules),
             body: None,
         });
         self.function_ids.insert(key, id);

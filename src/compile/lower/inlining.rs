@@ -4,9 +4,10 @@
 use super::Lowerer;
 use super::functions::{Function, FunctionId, FunctionKey};
 use crate::compile::Purpose;
-use crate::compile::ir::{Bank, Effects, Node, NodeKind, default_value};
+use crate::compile::ir::{Effects, Node, NodeKind, default_value};
 use crate::compile::optimise::always_halts;
 use crate::model::Type;
+use crate::vm::Bank;
 
 /// A body with fewer nodes than this is no bigger than a call, and is inlined free of charge.
 const TINY_BODY_LIMIT: usize = 8;
@@ -49,14 +50,14 @@ impl Lowerer<'_> {
     fn inline_or_call(&self, id: FunctionId, arguments: Vec<Node>) -> Node {
         let function = &self.functions[id.index()];
         let Some(body) = &function.body else {
-            return call_without_body(id, function.bank, arguments);
+            return call_without_body(id, function.result_bank(), arguments);
         };
 
         let ends_round = always_halts(body);
         let size_limit = if ends_round {
             HALTING_BODY_LIMIT
         } else {
-            self.inlining_limit(function.bank)
+            self.inlining_limit(function.result_bank())
         };
         if self.afford_inlining(body, size_limit) {
             return self.builder.bind(&function.parameters, &arguments, body);
@@ -71,7 +72,7 @@ impl Lowerer<'_> {
                 passed.push(default_value(parameter.ty));
             }
         }
-        let kind = NodeKind::Call(id, function.bank, body.effects, ends_round);
+        let kind = NodeKind::Call(id, function.result_bank(), body.effects, ends_round);
         Node::new(kind, passed)
     }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::builder::Builder;
 use super::folds::is_plain_set;
 use crate::compile::ir::{Node, NodeKind, Slot, empty_set, load, word};
-use crate::model::{BitSet, NONE, Player, Sort};
+use crate::model::{NONE, Player, Sort};
 use crate::types::Fold;
 use crate::vm::Pattern;
 

@@ -1,8 +1,9 @@
 //! The rewrite rules for branches and statements, and the splitting of a condition at each `and`.
 
 use super::builder::Builder;
-use crate::compile::ir::{Bank, IDENTITY, Node, NodeKind, Slot, Var, load, nothing};
+use crate::compile::ir::{IDENTITY, Node, NodeKind, Slot, Var, load, nothing};
 use crate::model::{Site, Word};
+use crate::vm::Bank;
 
 impl Builder<'_> {
     pub(super) fn simplify_if(

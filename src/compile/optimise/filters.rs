@@ -7,7 +7,7 @@ use std::mem;
 
 use super::builder::Builder;
 use crate::compile::ir::{Node, NodeKind, Slot, Var, empty_set, full_set, load, set};
-use crate::model::{BitSet, Bits, NONE, Sort, Word};
+use crate::model::{Bits, NONE, Sort, Word};
 
 /// A set is not narrowed to this depth, because the compiler walks trees by recursion.
 const NARROWED_DEPTH_LIMIT: usize = 100;

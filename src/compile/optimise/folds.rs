@@ -3,9 +3,10 @@
 //! `count(piece for piece in pieces if piece.kind == Pawn)` ends as `count(kind_cells[Pawn])`.
 
 use super::builder::Builder;
-use crate::compile::ir::{Bank, Node, NodeKind, Var, empty_set, load, nothing, truth, var, word};
+use crate::compile::ir::{Node, NodeKind, Var, empty_set, load, nothing, truth, var, word};
 use crate::model::{NONE, Sort, Type};
 use crate::types::Fold;
+use crate::vm::Bank;
 
 /// A source with this many nodes is not narrowed by where its pieces can go. A source that has
 /// been narrowed once is no longer so small, so the rule cannot apply again and again.

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::builder::Builder;
 use crate::compile::ir::{Node, NodeKind, set, word};
-use crate::model::{BitSet, Bits, NONE, Offset, Word, limits};
-use crate::vm::{Pattern, Routine, RoutineValue};
+use crate::model::{Bits, NONE, Offset, Word, limits};
+use crate::vm::{Pattern, Routine, RoutineValue, SetInputs};
 
 /// A join is not written out as a chain of appends that would be this deep, so that a long list
 /// stays a shallow tree.
@@ -69,11 +69,14 @@ impl Builder<'_> {
             }
         }
 
-        let occupied = Bits::EMPTY;
-        match routine.pure(self.components, words, sets, occupied)? {
-            Ok(RoutineValue::Word(result)) => Some(word(result)),
-            Ok(RoutineValue::Set(result)) => Some(set(result)),
-            Ok(RoutineValue::Nothing) => None,
+        let sets = SetInputs {
+            arguments: sets,
+            occupied: Bits::EMPTY,
+        };
+        match routine.evaluate(self.components, words, &sets) {
+            Ok(Some(RoutineValue::Word(result))) => Some(word(result)),
+            Ok(Some(RoutineValue::Set(result))) => Some(set(result)),
+            Ok(Some(RoutineValue::Nothing) | None) => None,
             // The fault is left for play to meet.
             Err(_) => None,
         }

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use crate::compile::ir::{Node, NodeKind, empty_set, full_set, nothing, set, truth, word};
-use crate::model::{BitSet, Bits, Word};
+use crate::model::{Bits, Word};
 
 /// A rule may work a member out twice only if it has fewer nodes than this.
 const REPEATED_MEMBER_LIMIT: usize = 8;
@@ -38,14 +38,14 @@ impl Builder<'_> {
             // {1}  =>  a constant set
             (NodeKind::Singleton, [member]) => Some(set(Bits::of([member.word()?]))),
             // any({1, 2})  =>  yes
-            (NodeKind::Any, [members]) => Some(truth(!members.set()?.vacant())),
+            (NodeKind::Any, [members]) => Some(truth(!members.set()?.is_empty())),
             // count({1, 2})  =>  2
             (NodeKind::Count, [members]) => Some(word(members.set()?.count() as Word)),
             // first({1, 2})  =>  1
             (NodeKind::First, [members]) => Some(word(members.set()?.lowest())),
             // next(2, {1, 2}, 1)  =>  1
             (NodeKind::Next, [from, members, steps]) => {
-                let next = members.set()?.round_from(from.word()?, steps.word()?);
+                let next = members.set()?.step_cyclic(from.word()?, steps.word()?);
                 Some(word(next))
             }
 

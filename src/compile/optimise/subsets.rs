@@ -2,7 +2,6 @@
 
 use super::builder::Builder;
 use crate::compile::ir::{Node, NodeKind, Slot, Var, load, var};
-use crate::model::BitSet;
 
 /// A deeper set than this is not searched, because the search is made for every set operation.
 const DEEPEST_SEARCHED_SET: usize = 12;
@@ -16,7 +15,7 @@ impl Builder<'_> {
         if let NodeKind::Set(members) = &inner.kind {
             return outer
                 .set()
-                .is_some_and(|outer| members.difference(outer).vacant());
+                .is_some_and(|outer| members.difference(outer).is_empty());
         }
         if !self.optimised || inner.depth > DEEPEST_SEARCHED_SET {
             return false;

@@ -4,10 +4,10 @@ use std::slice;
 
 use super::builder::Builder;
 use super::folds::{FoldLoop, neutral};
-use crate::compile::ir::{Bank, Node, NodeKind, Var, empty_set, var, word};
-use crate::model::{BitSet, Sort, Type, Word, limits};
+use crate::compile::ir::{Node, NodeKind, Var, empty_set, var, word};
+use crate::model::{Sort, Type, Word, limits};
 use crate::types::Fold;
-use crate::vm::{Heap, Routine};
+use crate::vm::{Bank, Heap, Routine};
 
 /// A loop over up to all eight directions is written out, so that movement becomes tables.
 const MOST_DIRECTION_PASSES: usize = 8;

@@ -1,11 +1,11 @@
 //! Gives addresses to the arrays of the state, one after another in each bank.
 
 use super::Array;
-use crate::compile::ir::{ARGUMENTS, Bank, Slot, StateParts};
+use crate::compile::ir::{ARGUMENTS, Slot, StateParts};
 use crate::link::Origin;
 use crate::model::{Components, Sort, Type};
 use crate::types::{Lifetime, Rules, Store};
-use crate::vm::Extent;
+use crate::vm::{Bank, Extent};
 
 /// The lowest bit of `StateParts` that is left for variables, above those of the engine's parts.
 const FIRST_VARIABLE_PART: StateParts = ARGUMENTS << 1;

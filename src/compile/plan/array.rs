@@ -1,8 +1,8 @@
 //! One named part of the state, and how the host reads it.
 
-use crate::compile::ir::{Bank, Slot, StateParts};
-use crate::model::{BitSet, Components, Sort, Type, Word};
-use crate::vm::{Engine, SetAddress, TraceItem, WordAddress};
+use crate::compile::ir::{Slot, StateParts};
+use crate::model::{Components, Sort, Type, Word};
+use crate::vm::{Bank, Engine, SetAddress, TraceItem, WordAddress};
 
 /// A variable of the rules or of the engine, with a value for each of its keys.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ impl Array {
     }
 
     /// The value at an index, in a running game.
-    pub fn read(&self, engine: &dyn Engine, index: Word) -> TraceItem {
+    pub fn read(&self, engine: &Engine, index: Word) -> TraceItem {
         if self.packed {
             let true_keys = engine.set(SetAddress(self.address));
             return TraceItem::Word(true_keys.contains(index).into());

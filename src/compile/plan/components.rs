@@ -6,11 +6,11 @@ use super::Plan;
 use super::before_play::{fold_constants, not_constant};
 use crate::compile::{Position, Settings};
 use crate::model::{
-    BitSet, Bits, Card, Components, EnumId, Item, NONE, Place, Placement, Problem, Seat, Sort,
-    Template, Type, Word, ZoneInfo, limits,
+    Bits, Card, Components, EnumId, Item, NONE, Place, Placement, Problem, Seat, Sort, Template,
+    Type, Word, ZoneInfo, limits,
 };
 use crate::types::{Pack, Rules, Store};
-use crate::vm::{BANK, StartingPiece};
+use crate::vm::{BANK, StartingPiece, Width};
 
 /// By convention, the zone that holds the pieces in a position's pockets.
 const HAND: &str = "hand";
@@ -37,7 +37,7 @@ pub fn settle_components(
     let needed_room = piece_room(&plan.components, rules)?;
     plan.components.piece_room = needed_room.max(settings.piece_room);
     add_zones(plan, rules);
-    plan.members = most_set_members(&plan.components, rules)?;
+    plan.widest = Width::fitting(most_set_members(&plan.components, rules)?);
     for placement in &plan.components.placements {
         let piece = starting_piece(&plan.components, placement)?;
         plan.starts.push(piece);

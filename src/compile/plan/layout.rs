@@ -5,10 +5,10 @@ use std::collections::HashMap;
 
 use super::allocator::StateAllocator;
 use super::{Array, Plan, Slots};
-use crate::compile::ir::{ARGUMENTS, BOARD, Bank, FLOW, IDENTITY, Slot, ZONES};
+use crate::compile::ir::{ARGUMENTS, BOARD, FLOW, IDENTITY, Slot, ZONES};
 use crate::model::{Components, EnumId, Item, Problem, RuleId, Sort, Type, Word, limits};
 use crate::types::{Rules, StoreId};
-use crate::vm::{BANK, Extent, Layout, SetAddress, Stacks, WordAddress};
+use crate::vm::{BANK, Bank, Extent, Layout, SetAddress, Stacks, Width, WordAddress};
 
 /// The most of a bank that the state may fill, which leaves room for registers and constants.
 const MOST_STATE: usize = BANK * 3 / 4;
@@ -95,7 +95,7 @@ pub fn lay_out(rules: &Rules, components: Components) -> Result<Plan, Problem> {
         starts: Vec::new(),
         is_position_given: false,
         stack: Vec::new(),
-        members: 0,
+        widest: Width::One,
     })
 }
 

@@ -9,12 +9,13 @@ mod before_play;
 mod components;
 mod layout;
 mod options;
+mod widths;
 
 use super::Settings;
 use super::ir::Slot;
 use crate::model::{Bits, Components, Problem, Word};
 use crate::types::{Lifetime, Rules};
-use crate::vm::{Layout, StartingPiece};
+use crate::vm::{Layout, StartingPiece, Width};
 pub use array::Array;
 use components::settle_components;
 use layout::lay_out;
@@ -34,8 +35,8 @@ pub struct Plan {
     pub is_position_given: bool,
     /// The top of the deck after its first shuffle.
     pub stack: Vec<Word>,
-    /// The most members that a set of this game can have.
-    pub members: usize,
+    /// A width that fits every set of this game.
+    pub widest: Width,
 
     pub layout: Layout,
     pub slots: Slots,
@@ -106,7 +107,7 @@ impl Plan {
             starts: draft.starts,
             is_position_given: draft.is_position_given,
             stack: draft.stack,
-            members: draft.members,
+            widest: draft.widest,
             ..laid_out
         })
     }

@@ -11,7 +11,7 @@ use super::refusal::Verdict;
 use super::setup::Staging;
 use super::{Error, Game, Input, Setup, Voice};
 use crate::link::{Files, NoFiles, Shelf};
-use crate::model::{BitSet, Item, Problem, limits};
+use crate::model::{Item, Problem, limits};
 use crate::vm::Move;
 
 const FORMAT: u32 = 2;

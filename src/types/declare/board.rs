@@ -3,8 +3,8 @@
 //! A row such as `- R . # .` has a gap, a Rook, an empty cell, an obstacle and another empty cell.
 
 use crate::model::{
-    BitSet, Bits, Board, Cell, Components, KindId, Orientation, Place, Placement, Problem, Seat,
-    Span, Word, counted, limits,
+    Bits, Board, Cell, Components, KindId, Orientation, Place, Placement, Problem, Seat, Span,
+    Word, counted, limits,
 };
 use crate::syntax::DeclarationKind;
 use crate::types::checker::{Checked, Checker};

@@ -4,7 +4,7 @@ use super::shares::Share;
 use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::analysis::validate::sample::{LONG_ROUND, Sample};
 use crate::game::{Deed, Record, Runner};
-use crate::model::{BitSet, FileId, Seat, Word};
+use crate::model::{FileId, Seat, Word};
 use crate::vm::{Move, RunResult, Status};
 
 /// So many deals are enough to tell whether most of them can be won at once.
@@ -87,7 +87,7 @@ fn can_win_at_once(
     work: u64,
 ) -> RunResult<bool> {
     if let Some(victors) = runner.victors(round) {
-        return Ok(!victors.vacant());
+        return Ok(!victors.is_empty());
     }
     let Some(opener) = runner.decider() else {
         return Ok(false);

@@ -12,7 +12,7 @@ use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::analysis::validate::sample::WORK_OF_A_DEAL;
 use crate::compile::{Array, Mode, Note, Purpose};
 use crate::game::{Error, Game, Record, Runner};
-use crate::model::{BitSet, NONE, Site, Sort, Type, Word};
+use crate::model::{NONE, Site, Sort, Type, Word};
 use crate::vm::{Rng, RunResult, SetAddress, Status, WordAddress};
 
 /// A game is left after so many acts, so that the work is spread over several deals.
@@ -258,6 +258,6 @@ fn measure_entry(runner: &Runner, array: &Array, index: Word) -> i64 {
         Type::TEXT => i64::from(word() == NONE),
         Type::One(_) if !array.packed => i64::from(word()),
         // The first machine word of a set has room for every seat.
-        _ => runner.engine.set(SetAddress(array.address).at(index))[0] as i64,
+        _ => runner.engine.set(SetAddress(array.address).at(index)).0[0] as i64,
     }
 }

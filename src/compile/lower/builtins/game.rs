@@ -2,7 +2,7 @@
 
 use super::BuiltinCall;
 use crate::compile::ir::{Node, Slot, load, set, word};
-use crate::model::{BitSet, Bits, Item, Place, RuleInfo, Sort, Type, Word};
+use crate::model::{Bits, Item, Place, RuleInfo, Sort, Type, Word};
 use crate::types::Term;
 use crate::vm::{Phase, Routine};
 

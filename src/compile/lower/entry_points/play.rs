@@ -7,7 +7,7 @@ use crate::compile::ir::{Node, NodeKind, empty_set, load, nothing, set, truth, v
 use crate::compile::lower::functions::FunctionKey;
 use crate::compile::lower::{Env, Lowerer};
 use crate::compile::{FenFields, Note, Purpose};
-use crate::model::{BitSet, Bits, NONE, Sort, TemplateId, Type, Word};
+use crate::model::{Bits, NONE, Sort, TemplateId, Type, Word};
 use crate::types::{ProcedureId, Rules};
 use crate::vm::{Heap, Phase, Routine};
 

@@ -7,13 +7,13 @@
 use std::rc::Rc;
 
 use super::LinesByKind;
-use crate::compile::ir::{Bank, Node, NodeKind, Var, empty_set, load, var, word};
+use crate::compile::ir::{Node, NodeKind, Var, empty_set, load, var, word};
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::functions::FunctionKey;
 use crate::compile::optimise::Builder;
 use crate::model::{KindId, NONE, Sort, Type};
 use crate::types::Fold;
-use crate::vm::Pattern;
+use crate::vm::{Bank, Pattern};
 
 /// The most nodes that a set may have while it is followed backwards. Each union on the way copies
 /// the set, so without a limit the code could grow exponentially.

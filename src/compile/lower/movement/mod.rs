@@ -11,7 +11,7 @@ use super::functions::FunctionKey;
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, empty_set, truth, word};
 use crate::compile::optimise::Builder;
-use crate::model::{BitSet, Bits, KindId};
+use crate::model::{Bits, KindId};
 use crate::types::{Movement, Rules, Verb};
 
 /// How many kinds one chain of `if`s tells apart. Chains are joined in a balanced tree, so that the

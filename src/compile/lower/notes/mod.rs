@@ -7,10 +7,10 @@ mod secrets;
 
 use super::Lowerer;
 use crate::compile::Purpose;
-use crate::compile::ir::{Bank, Node, NodeKind, nothing, word};
+use crate::compile::ir::{Node, NodeKind, nothing, word};
 use crate::model::{EnumId, Site, Word};
 use crate::types::StoreId;
-use crate::vm::Routine;
+use crate::vm::{Bank, Routine};
 
 /// Something that a program tells its host. In the trace, a note comes after its values, which are
 /// listed here in order. An audience is the set of seats that may see what happened.

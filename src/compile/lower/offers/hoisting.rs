@@ -1,8 +1,9 @@
 //! Keeps the code that offers and checks moves from working out a costly value more than once.
 
-use crate::compile::ir::{Bank, Node, NodeKind, Var, var};
+use crate::compile::ir::{Node, NodeKind, Var, var};
 use crate::compile::optimise::Builder;
 use crate::model::Type;
+use crate::vm::Bank;
 
 /// The search for common values goes no further down once it has found this many, because each
 /// value that it meets is compared with all of them.

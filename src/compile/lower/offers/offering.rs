@@ -7,7 +7,7 @@
 use crate::compile::ir::{Node, NodeKind, Offered, empty_set, full_set, set, truth, var, word};
 use crate::compile::lower::legality::Pick;
 use crate::compile::optimise::Builder;
-use crate::model::{ActionId, BitSet, Bits, NONE, Word, limits};
+use crate::model::{ActionId, Bits, NONE, Word, limits};
 
 /// The moves of one action that are to be offered.
 #[derive(Clone)]

@@ -6,9 +6,10 @@ mod primitives;
 use std::{mem, slice};
 
 use super::{Env, Lowerer};
-use crate::compile::ir::{Bank, Node, NodeKind, Var, nothing, truth, var};
+use crate::compile::ir::{Node, NodeKind, Var, nothing, truth, var};
 use crate::model::Site;
 use crate::types::{Iteration, Step, StepKind, Term};
+use crate::vm::Bank;
 
 /// A `let` in a block, which waits for the rest of the block to be lowered.
 struct PendingLet {

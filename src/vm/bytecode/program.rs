@@ -1,6 +1,8 @@
 //! A compiled game.
 
-use super::{DirtyFlags, Extent, Label, Layout, Op, SetAddress, TableIndex, WordAddress};
+use super::{
+    DirtyFlags, Extent, Label, Layout, Op, SetAddress, SetWidths, TableIndex, Width, WordAddress,
+};
 use crate::model::{ActionId, Bits, Components, KindId, Offset, Seat, Site, Type, Word};
 
 #[derive(Debug, Default)]
@@ -8,16 +10,19 @@ pub struct Program {
     pub components: Components,
     pub layout: Layout,
     pub code: Vec<Op>,
-    /// For each instruction, its place in `origins`. The engine's own have none.
+    /// For each instruction, its index in `origins`. The engine's own instructions have none.
     pub sites: Vec<Option<usize>>,
-    /// A site, and the one that it stands in or was inlined into.
+    /// Each site that has code, with the index of the one that it stands in or was inlined into.
     pub origins: Vec<(Site, Option<usize>)>,
-    /// Constants, and the starting values of the state.
+    /// The constants and starting values of the word bank. Any other word starts as zero.
     pub words: Vec<(WordAddress, Word)>,
+    /// The constants and starting values of the set bank. Any other set starts empty.
     pub sets: Vec<(SetAddress, Bits)>,
-    /// The most members that a set of this game can have.
-    pub members: usize,
+    pub set_widths: SetWidths,
+    /// A width that fits every set of this game.
+    pub widest: Width,
     pub starts: Vec<StartingPiece>,
+    /// The zones that keep what they hold from round to round.
     pub lasting_zones: Vec<Word>,
     /// The top of the deck after its first shuffle.
     pub stack: Vec<Word>,
@@ -29,9 +34,9 @@ pub struct Program {
     pub offers: Vec<OfferSite>,
     pub questions: Vec<QuestionSite>,
     pub frames: Vec<Frame>,
-    /// The tests that depend on a zone, or on which pieces are on the board.
+    /// The flags of the tests that read a zone, or which pieces are on the board.
     pub reading_placement: DirtyFlags,
-    /// Those that last until moves are next offered.
+    /// The flags of the values that are kept only until moves are next offered.
     pub reading_offers: DirtyFlags,
     pub actions: Vec<ActionCode>,
     pub entries: EntryPoints,
@@ -39,16 +44,22 @@ pub struct Program {
 
 impl Program {
     /// Where an instruction comes from, innermost first.
-    pub fn sites_of(&self, at: usize) -> impl Iterator<Item = Site> {
-        std::iter::successors(self.sites[at], |&origin| self.origins[origin].1)
-            .map(|origin| self.origins[origin].0)
+    pub fn sites_of(&self, instruction: usize) -> impl Iterator<Item = Site> {
+        let outer = |&origin: &usize| self.origins[origin].1;
+        let origins = std::iter::successors(self.sites[instruction], outer);
+        origins.map(|origin| self.origins[origin].0)
+    }
+
+    /// The width of a set of cells.
+    pub fn board_width(&self) -> Width {
+        Width::fitting(self.components.board.squares())
     }
 }
 
 /// Leaps, each with the most times that it can be repeated.
 pub type Pattern = Vec<(Offset, Word)>;
 
-/// A piece at the start of a round: on its cell, or else in its zone.
+/// A piece at the start of a round. One of its cell and its zone is `NONE`.
 #[derive(Clone, Copy, Debug)]
 pub struct StartingPiece {
     pub kind: KindId,
@@ -57,12 +68,13 @@ pub struct StartingPiece {
     pub zone: Word,
 }
 
+/// How to turn each member of an offered set into a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OfferSite {
     pub action: ActionId,
     /// The argument that the set's members fill.
     pub slot: usize,
-    /// Whether arguments besides that one and the first stand in the argument registers.
+    /// Whether arguments besides that one and the first were given by `OfferMore`.
     pub more: bool,
     /// The leap that leads from the first argument to each member, if there is one.
     pub shift: Option<TableIndex>,
@@ -70,11 +82,12 @@ pub struct OfferSite {
     pub is_checked: bool,
 }
 
+/// The registers from which an `Ask` takes its question.
 #[derive(Clone, Copy, Debug)]
 pub struct QuestionSite {
     pub player: WordAddress,
     pub prompt: WordAddress,
-    /// The register of the options: a set or a list, by their type.
+    /// The options are a set or a list, so `ty` says which bank this register is in.
     pub options: u16,
     pub ty: Type,
     pub secret: bool,
@@ -94,12 +107,15 @@ pub struct ActionCode {
     pub play: Label,
 }
 
+/// Where the engine enters every program.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EntryPoints {
     pub start: Label,
     pub next_round: Label,
     pub end_round: Label,
+    /// Offers the candidate moves.
     pub offer: Label,
+    /// Lets the rules deal with a player who has no move.
     pub stuck: Label,
     /// Ends a round in which nobody can move and no rule says what happens.
     pub dead_end: Label,

@@ -1,0 +1,15 @@
+//! What the compiler hands to the machine: instructions, their tables, and the layout of the state.
+
+mod layout;
+mod op;
+mod operands;
+mod program;
+mod routine;
+mod width;
+
+pub use layout::{Arguments, BANK, Extent, Layout, Phase, Stacks};
+pub use op::Op;
+pub use operands::{Bank, DirtyFlags, Label, Operand, SetAddress, TableIndex, WordAddress};
+pub use program::{Frame, OfferSite, Pattern, Program, QuestionSite, StartingPiece};
+pub use routine::Routine;
+pub use width::{SetWidths, Width};

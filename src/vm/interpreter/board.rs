@@ -1,0 +1,229 @@
+//! The instructions that find cells, and that make and move pieces and cards.
+
+use super::control::is_full;
+use super::dispatch::{Cpu, Next};
+use crate::model::{BitSet, NONE, Word};
+use crate::vm::bytecode::{SetAddress, TableIndex, WordAddress};
+use crate::vm::memory::Undo;
+
+impl<const W: usize> Cpu<'_, W> {
+    #[inline(always)]
+    pub fn occupied(&self) -> BitSet<W> {
+        self.set(self.memory.layout.occupied)
+    }
+
+    #[inline(always)]
+    pub fn reach(
+        &mut self,
+        to: SetAddress,
+        from: WordAddress,
+        pattern: TableIndex,
+        seat: WordAddress,
+    ) {
+        if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
+            self.write_set(to, reach.of_cell(self.word(from), self.occupied()));
+        }
+    }
+
+    #[inline(always)]
+    pub fn reach_all(
+        &mut self,
+        to: SetAddress,
+        from: SetAddress,
+        pattern: TableIndex,
+        seat: WordAddress,
+    ) {
+        if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
+            self.write_set(to, reach.of_cells(self.set(from), self.occupied()));
+        }
+    }
+
+    #[inline(always)]
+    pub fn shift(
+        &mut self,
+        to: SetAddress,
+        from: SetAddress,
+        shift: TableIndex,
+        seat: WordAddress,
+        mask: SetAddress,
+    ) {
+        if let Some(shift) = self.code.geometry.shift(shift, self.word(seat)) {
+            self.write_set(to, shift.apply(self.set(from)).intersection(self.set(mask)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn shifts(
+        &mut self,
+        to: SetAddress,
+        from: SetAddress,
+        shift: TableIndex,
+        seat: WordAddress,
+        mask: SetAddress,
+        times: TableIndex,
+    ) {
+        let Some(shift) = self.code.geometry.shift(shift, self.word(seat)) else {
+            return;
+        };
+        let mask = self.set(mask);
+        let mut cells = shift.apply(self.set(from)).intersection(mask);
+        cells = shift.apply(cells).intersection(mask);
+        if times.0 > 2 {
+            cells = shift.apply(cells).intersection(mask);
+        }
+        self.write_set(to, cells);
+    }
+
+    #[inline(always)]
+    pub fn attackers(&mut self, to: SetAddress, cell: WordAddress, among: SetAddress) {
+        let geometry = &self.code.geometry;
+        let target = self.word(cell);
+        let possible = geometry.possible_attackers(self.memory, target);
+        let mut attackers = BitSet::EMPTY;
+        for from in possible.intersection(self.set(among)).members() {
+            if geometry.attacks::<W>(self.memory, from, target) {
+                attackers.insert(from);
+            }
+        }
+        self.write_set(to, attackers);
+    }
+
+    #[inline(always)]
+    pub fn distance(&mut self, to: WordAddress, a: WordAddress, b: WordAddress) {
+        self.write_word(to, self.code.geometry.distance(self.word(a), self.word(b)));
+    }
+
+    #[inline(always)]
+    pub fn between(&mut self, to: SetAddress, a: WordAddress, b: WordAddress) {
+        self.write_set(to, self.code.geometry.between(self.word(a), self.word(b)));
+    }
+
+    #[inline(always)]
+    pub fn pieces_on(&mut self, to: SetAddress, cells: SetAddress) {
+        let mut pieces = BitSet::EMPTY;
+        for cell in self.set(cells).members() {
+            pieces.insert(self.memory.occupant(cell));
+        }
+        self.write_set(to, pieces);
+    }
+
+    #[inline(always)]
+    pub fn first_on(&mut self, to: WordAddress, cells: SetAddress, among: SetAddress) {
+        let cells = self.shared(cells, among);
+        let mut first = cells.lowest();
+        for cell in cells.without_lowest().members() {
+            if self.memory.occupant(cell) < self.memory.occupant(first) {
+                first = cell;
+            }
+        }
+        self.write_word(to, first);
+    }
+
+    #[inline(always)]
+    pub fn cells_of(&mut self, to: SetAddress, pieces: SetAddress, cells: SetAddress) {
+        let mut holding = BitSet::EMPTY;
+        for cell in self.set(cells).members() {
+            let is_held = self
+                .memory
+                .sets
+                .contains::<W>(pieces, self.memory.occupant(cell));
+            holding.insert(if is_held { cell } else { NONE });
+        }
+        self.write_set(to, holding);
+    }
+
+    #[inline(always)]
+    pub fn make(&mut self, to: WordAddress, kind: WordAddress, owner: WordAddress) -> Next {
+        let kind = self.word(kind);
+        let owner = self.word(owner);
+        if kind == NONE || owner == NONE || !self.memory.has_fresh_piece(&self.code.program) {
+            return Next::SlowPath;
+        }
+        let piece = self.memory.make_fresh_piece::<W>(kind, owner);
+        self.write_word(to, piece);
+        Next::Step
+    }
+
+    #[inline(always)]
+    pub fn put_on_cell(&mut self, piece: WordAddress, cell: WordAddress) -> Next {
+        let piece = self.word(piece);
+        let to = self.word(cell);
+        if !self.memory.is_empty_cell::<W>(to) {
+            return Next::SlowPath;
+        }
+        let from = self.memory.cell_of(piece);
+        if from != NONE {
+            self.memory.move_piece::<W>(piece, from, to);
+        } else if piece != NONE && self.memory.is_nowhere(piece) {
+            self.memory.enter_board::<W>(piece, to);
+        } else {
+            return Next::SlowPath;
+        }
+        Next::Step
+    }
+
+    #[inline(always)]
+    pub fn put_card(&mut self, card: WordAddress, zone: WordAddress) {
+        self.memory.put_card::<W>(self.word(card), self.word(zone));
+    }
+
+    #[inline(always)]
+    pub fn put_cards(&mut self, cards: SetAddress, zone: WordAddress) {
+        self.memory.put_cards::<W>(cards, self.word(zone));
+    }
+
+    #[inline(always)]
+    pub fn put_piece(&mut self, piece: WordAddress, zone: WordAddress) {
+        self.memory.put_piece(self.word(piece), self.word(zone));
+    }
+
+    #[inline(always)]
+    pub fn begin_trial(&mut self, to: WordAddress) {
+        self.write_word(to, self.memory.undo_log.len() as Word);
+    }
+
+    #[inline(always)]
+    pub fn trial_put(&mut self, piece: WordAddress, cell: WordAddress) -> Next {
+        let piece = self.word(piece);
+        let from = self.memory.cell_of(piece);
+        let to = self.word(cell);
+        if from == NONE || !self.memory.is_empty_cell::<W>(to) || is_full(&self.memory.undo_log) {
+            return Next::SlowPath;
+        }
+        self.memory.undo_log.push(Undo::Move { piece, cell: from });
+        self.memory.move_unhashed::<W>(piece, from, to);
+        Next::Step
+    }
+
+    #[inline(always)]
+    pub fn trial_remove(&mut self, piece: WordAddress) -> Next {
+        let piece = self.word(piece);
+        let cell = self.memory.cell_of(piece);
+        if cell == NONE {
+            return Next::Step;
+        }
+        if is_full(&self.memory.undo_log) {
+            return Next::SlowPath;
+        }
+        self.memory.undo_log.push(Undo::Move { piece, cell });
+        self.memory.leave_unhashed::<W>(piece, cell);
+        Next::Step
+    }
+
+    #[inline(always)]
+    pub fn undo_trial(&mut self, since: WordAddress) -> Next {
+        // Most trial moves are one piece's step from cell to cell.
+        let Some(&[Undo::Move { piece, cell }]) =
+            self.memory.undo_log.get(self.word(since) as usize..)
+        else {
+            return Next::SlowPath;
+        };
+        let now = self.memory.cell_of(piece);
+        if cell == NONE || now == NONE {
+            return Next::SlowPath;
+        }
+        self.memory.undo_log.pop();
+        self.memory.move_unhashed::<W>(piece, now, cell);
+        Next::Step
+    }
+}

@@ -1,0 +1,21 @@
+//! Runs bytecode.
+//!
+//! `dispatch` gets from one instruction to the next, and `handlers` says which method of `Cpu` runs
+//! each instruction, and at what width. The other files hold those methods.
+
+mod board;
+mod control;
+mod dispatch;
+mod handlers;
+mod lists;
+mod offers;
+mod pure;
+mod routines;
+mod sets;
+mod slow_path;
+mod texts;
+mod words;
+
+pub use dispatch::{Code, Interruption};
+pub use lists::Equivalence;
+pub use pure::{RoutineValue, SetInputs};

@@ -1,0 +1,171 @@
+//! The routines whose result follows from their arguments and the occupied cells alone.
+//!
+//! The optimiser folds constants with these too, so that it cannot disagree with the machine.
+
+use super::words::pair_index;
+use crate::model::{Bits, Board, Cell, Components, NONE, Offset, Word};
+use crate::vm::bytecode::Routine;
+use crate::vm::fault::FaultKind;
+
+/// What a routine gives.
+pub enum RoutineValue {
+    Word(Word),
+    Set(Bits),
+    Nothing,
+}
+
+/// The sets that a pure routine can read.
+pub struct SetInputs {
+    /// The first two arguments, where those are sets.
+    pub arguments: [Bits; 2],
+    pub occupied: Bits,
+}
+
+impl SetInputs {
+    pub const NONE: SetInputs = SetInputs {
+        arguments: [Bits::EMPTY; 2],
+        occupied: Bits::EMPTY,
+    };
+}
+
+/// The axis of a column, in `Line` and `LineOf`. Any other is a row's.
+const COLUMN: Word = 0;
+
+impl Routine {
+    /// What a pure routine gives. For any other routine there is nothing.
+    ///
+    /// `words` has each argument that is a word in its own place.
+    pub fn evaluate(
+        self,
+        components: &Components,
+        words: [Word; 4],
+        sets: &SetInputs,
+    ) -> Result<Option<RoutineValue>, FaultKind> {
+        let board = &components.board;
+        let [a, b, c, d] = words;
+        let value = match self {
+            Routine::Multiply => RoutineValue::Word(a.checked_mul(b).ok_or(FaultKind::Overflow)?),
+            Routine::Divide => RoutineValue::Word(divide(a, b)?),
+            Routine::Remainder => RoutineValue::Word(remainder(a, b)?),
+            Routine::Pair => RoutineValue::Word(pair_index(a, b, c)),
+            Routine::Range => RoutineValue::Set(range(a, b)),
+            Routine::Member => RoutineValue::Word(sets.arguments[0].nth(b as u32)),
+            Routine::Rectangle => RoutineValue::Set(rectangle(board, a, b)),
+            Routine::Slide => RoutineValue::Set(slide(components, sets, c, d)),
+            Routine::Ride => RoutineValue::Set(walk(board, sets, &Offset::leaps(b, c), d)),
+            Routine::Line => RoutineValue::Set(line(components, a, b, c)),
+            Routine::LineOf => RoutineValue::Word(line_of(components, a, b, c)),
+            Routine::Distance => RoutineValue::Word(distance(board, a, b)),
+            Routine::Between => RoutineValue::Set(between(board, a, b)),
+            _ => return Ok(None),
+        };
+        Ok(Some(value))
+    }
+}
+
+/// The quotient, rounded down. It is wide because the lowest word over -1 is not a word.
+fn floor_quotient(dividend: Word, divisor: Word) -> Result<i64, FaultKind> {
+    if divisor == 0 {
+        return Err(FaultKind::DivisionByZero);
+    }
+    // Euclidean division rounds down only if the divisor is positive.
+    let dividend = i64::from(dividend) * i64::from(divisor.signum());
+    Ok(dividend.div_euclid(i64::from(divisor).abs()))
+}
+
+fn divide(dividend: Word, divisor: Word) -> Result<Word, FaultKind> {
+    let quotient = floor_quotient(dividend, divisor)?;
+    Word::try_from(quotient).map_err(|_| FaultKind::Overflow)
+}
+
+fn remainder(dividend: Word, divisor: Word) -> Result<Word, FaultKind> {
+    let quotient = floor_quotient(dividend, divisor)?;
+    Ok((i64::from(dividend) - quotient * i64::from(divisor)) as Word)
+}
+
+fn range(first: Word, last: Word) -> Bits {
+    if first == NONE {
+        return Bits::EMPTY;
+    }
+    Bits::of(first..=last)
+}
+
+/// Two cells, unless either is absent.
+fn both_cells(a: Word, b: Word) -> Option<(Cell, Cell)> {
+    Some((Cell::from_word(a)?, Cell::from_word(b)?))
+}
+
+fn rectangle(board: &Board, a: Word, b: Word) -> Bits {
+    match both_cells(a, b) {
+        Some((from, to)) => Bits::of(board.rectangle(from, to).map(Cell::word)),
+        None => Bits::EMPTY,
+    }
+}
+
+fn between(board: &Board, a: Word, b: Word) -> Bits {
+    match both_cells(a, b) {
+        Some((from, to)) => Bits::of(board.between(from, to).map(Cell::word)),
+        None => Bits::EMPTY,
+    }
+}
+
+fn distance(board: &Board, a: Word, b: Word) -> Word {
+    match both_cells(a, b) {
+        Some((from, to)) => board.distance(from, to),
+        None => Board::FAR,
+    }
+}
+
+fn slide(components: &Components, sets: &SetInputs, range: Word, seat: Word) -> Bits {
+    let orientation = components.orientation(seat);
+    let mut leaps = Offset::compass(sets.arguments[1]);
+    for leap in &mut leaps {
+        *leap = orientation.apply(*leap);
+    }
+    walk(&components.board, sets, &leaps, range)
+}
+
+/// The cells that repeating a leap reaches from the first set, up to and including an occupied one.
+fn walk(board: &Board, sets: &SetInputs, leaps: &[Offset], range: Word) -> Bits {
+    let mut reached = Bits::EMPTY;
+    for from in sets.arguments[0].members().filter_map(Cell::from_word) {
+        for &leap in leaps {
+            for cell in board.ray(from, leap).take(range.max(0) as usize) {
+                reached.insert(cell.word());
+                if sets.occupied.contains(cell.word()) {
+                    break;
+                }
+            }
+        }
+    }
+    reached
+}
+
+/// The number of a cell's column or row as a seat sees it, from 1. An absent cell has 0.
+fn line_of(components: &Components, cell: Word, axis: Word, seat: Word) -> Word {
+    let Some(cell) = Cell::from_word(cell) else {
+        return 0;
+    };
+    let Offset(column, row) = components
+        .board
+        .position_seen(cell, components.orientation(seat));
+    1 + if axis == COLUMN { column } else { row }
+}
+
+/// The cells of a column or row as a seat sees it, counted from 1, or back from -1.
+fn line(components: &Components, number: Word, axis: Word, seat: Word) -> Bits {
+    let board = &components.board;
+    let counts_across = (axis == COLUMN) != components.orientation(seat).is_sideways();
+    let line_count = if counts_across {
+        board.width
+    } else {
+        board.height
+    };
+    let wanted = if number < 0 {
+        line_count + 1 + number
+    } else {
+        number
+    };
+    let cells = board.cells().map(Cell::word);
+    Bits::of(cells.filter(|&cell| line_of(components, cell, axis, seat) == wanted))
+}

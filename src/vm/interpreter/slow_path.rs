@@ -1,0 +1,73 @@
+//! The rare cases of frequent instructions, for which a handler gives `Next::SlowPath`.
+
+use super::dispatch::{Code, Cpu, Instruction, Next, Pause};
+use crate::vm::bytecode::{Op, WordAddress};
+use crate::vm::fault::FaultKind;
+use crate::vm::memory::Memory;
+
+/// Runs the first instruction of a window at any width, or makes room for it and tries it again.
+#[inline(never)]
+pub fn slow_path(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
+    let Instruction { handler, op } = window[0];
+    let mut cpu = Cpu::<1> {
+        memory,
+        code,
+        window,
+    };
+    let next = match op {
+        Op::Offer { .. } | Op::OfferShift { .. } | Op::OfferReach { .. } => {
+            memory.offers.grow();
+            return handler(memory, code, window);
+        }
+        Op::Call { .. } => {
+            memory.flow.calls.reserve(1);
+            return handler(memory, code, window);
+        }
+        Op::TrialRemove { .. } => {
+            memory.undo_log.reserve(1);
+            return handler(memory, code, window);
+        }
+        Op::TrialPut { piece, cell } => {
+            Next::from(cpu.memory.trial_put(cpu.word(piece), cpu.word(cell)))
+        }
+        Op::UndoTrial { since } => Next::from(cpu.memory.undo_trial(cpu.word(since) as usize)),
+        Op::PutOnCell { piece, cell } => {
+            Next::from(cpu.memory.put_on_cell(cpu.word(piece), cpu.word(cell)))
+        }
+        Op::Make { to, kind, owner } => Next::from(cpu.make_any(to, kind, owner)),
+        Op::Next {
+            to,
+            from,
+            set,
+            steps,
+        } => {
+            let members = cpu.memory.sets.read_whole(set);
+            cpu.write_word(to, members.step_cyclic(cpu.word(from), cpu.word(steps)));
+            Next::Step
+        }
+        Op::RecordPosition { to, salt, turn } => {
+            let length = cpu.word(cpu.memory.layout.remembered);
+            cpu.memory.history.truncate(length as usize);
+            cpu.add_to_history(to, salt, turn);
+            Next::Step
+        }
+        _ => unreachable!("no other instruction has a slow path"),
+    };
+    code.go(next, memory, window)
+}
+
+impl Cpu<'_, 1> {
+    fn make_any(
+        &mut self,
+        to: WordAddress,
+        kind: WordAddress,
+        owner: WordAddress,
+    ) -> Result<(), FaultKind> {
+        let program = &self.code.program;
+        let piece = self
+            .memory
+            .make_piece(program, self.word(kind), self.word(owner))?;
+        self.write_word(to, piece);
+        Ok(())
+    }
+}

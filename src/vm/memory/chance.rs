@@ -1,0 +1,158 @@
+//! The one source of chance.
+//!
+//! A seed must give the same game in every release, so nothing here may change what it draws. That
+//! is also why the bounded draw and the shuffle are our own, and not a library's.
+
+use std::collections::BTreeMap;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng as _;
+
+use super::history::mix;
+use crate::model::Word;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rng(Pcg32);
+
+impl Rng {
+    pub fn for_game(seed: u64) -> Rng {
+        Rng(Pcg32::new(seed, 1))
+    }
+
+    /// A stream that is unrelated to the game's own, though it has the same seed.
+    pub fn for_bots(seed: u64) -> Rng {
+        Rng(Pcg32::new(seed ^ 0x9e37_79b9_7f4a_7c15, 2))
+    }
+
+    /// A number below `sides`, without bias (Lemire's method).
+    #[inline(always)]
+    pub fn roll(&mut self, sides: u32) -> u32 {
+        loop {
+            let scaled = u64::from(self.0.next_u32()) * u64::from(sides);
+            let fraction = scaled as u32;
+            // The first test nearly always passes, and saves the division.
+            if fraction >= sides || fraction >= sides.wrapping_neg() % sides {
+                return (scaled >> 32) as u32;
+            }
+        }
+    }
+
+    /// One of the items. It draws a number even if there are none.
+    pub fn pick<'i, T>(&mut self, items: &'i [T]) -> Option<&'i T> {
+        let index = self.roll(items.len().max(1) as u32);
+        items.get(index as usize)
+    }
+
+    pub fn one_in(&mut self, times: u32) -> bool {
+        self.roll(times) == 0
+    }
+
+    /// A seed for another generator.
+    pub fn seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// The shuffle of Fisher and Yates.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            let other = self.roll(last as u32 + 1);
+            items.swap(last, other as usize);
+        }
+    }
+}
+
+/// The generator of a game, and how often it has been used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChanceState {
+    pub rng: Rng,
+    pub rolls: u32,
+    pub shuffles: u32,
+}
+
+impl ChanceState {
+    pub fn new(seed: u64) -> ChanceState {
+        ChanceState {
+            rng: Rng::for_game(seed),
+            rolls: 0,
+            shuffles: 0,
+        }
+    }
+}
+
+impl Default for ChanceState {
+    fn default() -> ChanceState {
+        ChanceState::new(0)
+    }
+}
+
+#[derive(Default)]
+pub struct Chance {
+    pub luck: ChanceState,
+    /// What stands in for the generator while a bot works out how the game could have come about.
+    pub guess: Option<Guess>,
+    /// The number of each shuffle that was made under a guess, with the order that it gave.
+    pub shuffled: Vec<(u32, Vec<Word>)>,
+}
+
+impl Chance {
+    pub(in crate::vm) fn roll(&mut self, sides: u32) -> u32 {
+        self.luck.rolls = self.luck.rolls.wrapping_add(1);
+        let Some(guess) = &self.guess else {
+            return self.luck.rng.roll(sides);
+        };
+        let key = guess.key(ChanceEvent::Roll(self.luck.rolls));
+        (key % u64::from(sides)) as u32
+    }
+
+    pub(super) fn shuffle(&mut self, items: &mut [Word]) {
+        self.luck.shuffles = self.luck.shuffles.wrapping_add(1);
+        let Some(guess) = &self.guess else {
+            return self.luck.rng.shuffle(items);
+        };
+        let shuffle = self.luck.shuffles;
+        items.sort_by_cached_key(|&item| guess.key(ChanceEvent::Place(shuffle, item)));
+        self.shuffled.push((shuffle, items.into()));
+    }
+}
+
+/// One thing that chance or a secret decides. Rolls, shuffles and answers are counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChanceEvent {
+    Roll(u32),
+    /// Where a shuffle puts one card or piece: the lowest key is on top.
+    Place(u32, Word),
+    Answer(u32),
+}
+
+/// A key that decides each chance event. Changing one leaves all the others as they were.
+#[derive(Clone, Debug)]
+pub struct Guess {
+    seed: u64,
+    changed: BTreeMap<ChanceEvent, u64>,
+}
+
+impl Guess {
+    pub fn new(seed: u64) -> Guess {
+        Guess {
+            seed,
+            changed: BTreeMap::new(),
+        }
+    }
+
+    pub fn key(&self, event: ChanceEvent) -> u64 {
+        if let Some(&key) = self.changed.get(&event) {
+            return key;
+        }
+        // The lowest two bits tell the three kinds of event apart.
+        let number = match event {
+            ChanceEvent::Roll(count) => u64::from(count) << 32,
+            ChanceEvent::Place(count, item) => u64::from(count) << 32 | (item as u64) << 2 | 1,
+            ChanceEvent::Answer(count) => u64::from(count) << 32 | 2,
+        };
+        mix(mix(self.seed, number), 0)
+    }
+
+    pub fn change(&mut self, event: ChanceEvent, key: u64) {
+        self.changed.insert(event, key);
+    }
+}

@@ -1,0 +1,200 @@
+//! Lists and texts. Each is made once and never changes, so the state holds just a word for it.
+//!
+//! Lists are hash-consed: a list is its last entry and the list before that, and equal lists are
+//! the same word. A text is a template with no holes, a typed string, or a list of a template and
+//! the values for its holes.
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{Components, NONE, Sort, TemplateId, Type, Word, limits, listed};
+use crate::vm::fault::FaultKind;
+
+/// The bit that marks a text as a template with no holes.
+const PLAIN_TEXT: Word = 1 << 30;
+/// The bit that marks a text as a typed string.
+const TYPED_TEXT: Word = 1 << 29;
+
+/// A heap is roomy while it has used less than one part in this many of its limit.
+const ROOMY_SHARE: usize = 8;
+
+/// The last entry of a list.
+#[derive(Clone, Copy, Debug)]
+struct ListLink {
+    rest: Word,
+    last: Word,
+    length: Word,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Heap {
+    /// A list's word is the place of its link here, counted from 1.
+    links: Vec<ListLink>,
+    /// The list that each list and last entry make.
+    lists: FxHashMap<(Word, Word), Word>,
+    typed_texts: Vec<String>,
+    typed_ids: FxHashMap<String, Word>,
+}
+
+impl Heap {
+    pub const EMPTY_LIST: Word = 0;
+
+    /// A text with no holes.
+    pub fn plain_text(template: TemplateId) -> Word {
+        PLAIN_TEXT | template.word()
+    }
+
+    /// A text that comes from outside the rules.
+    pub fn typed_text(&mut self, text: &str) -> Word {
+        if let Some(&known) = self.typed_ids.get(text) {
+            return known;
+        }
+        let id = TYPED_TEXT | self.typed_texts.len() as Word;
+        self.typed_texts.push(text.into());
+        self.typed_ids.insert(text.into(), id);
+        id
+    }
+
+    pub fn clear(&mut self) {
+        self.links.clear();
+        self.lists.clear();
+        self.typed_texts.clear();
+        self.typed_ids.clear();
+    }
+
+    /// Whether it is far from its limit.
+    pub fn is_roomy(&self) -> bool {
+        self.links.len() < limits::LIST_ENTRIES / ROOMY_SHARE
+    }
+
+    /// The empty list has no link.
+    fn link(&self, list: Word) -> Option<ListLink> {
+        self.links.get((list as usize).wrapping_sub(1)).copied()
+    }
+
+    pub fn length(&self, list: Word) -> Word {
+        self.link(list).map_or(0, |link| link.length)
+    }
+
+    pub fn append(&mut self, rest: Word, last: Word) -> Result<Word, FaultKind> {
+        if let Some(&list) = self.lists.get(&(rest, last)) {
+            return Ok(list);
+        }
+        if self.links.len() >= limits::LIST_ENTRIES {
+            return Err(FaultKind::ListsTooLong);
+        }
+        let length = self.length(rest) + 1;
+        self.links.push(ListLink { rest, last, length });
+        let list = self.links.len() as Word;
+        self.lists.insert((rest, last), list);
+        Ok(list)
+    }
+
+    pub fn extend(
+        &mut self,
+        mut list: Word,
+        more: impl IntoIterator<Item = Word>,
+    ) -> Result<Word, FaultKind> {
+        for last in more {
+            list = self.append(list, last)?;
+        }
+        Ok(list)
+    }
+
+    /// The entries of a list, last first.
+    pub fn backwards(&self, list: Word) -> impl Iterator<Item = Word> {
+        let links = std::iter::successors(self.link(list), |link| self.link(link.rest));
+        links.map(|link| link.last)
+    }
+
+    pub fn items(&self, list: Word) -> Vec<Word> {
+        let mut items: Vec<_> = self.backwards(list).collect();
+        items.reverse();
+        items
+    }
+
+    /// A single value or a list, in words. One that is longer than a line is cut short.
+    pub fn show(&self, components: &Components, ty: Type, value: Word) -> String {
+        let mut writer = ValueWriter {
+            heap: self,
+            components,
+            budget: limits::LINE_CHARACTERS,
+        };
+        let mut words = writer.value(ty, value, 0);
+        if writer.budget == 0 {
+            words.push('…');
+        }
+        words
+    }
+}
+
+/// Puts values into words. A text can hold itself many times over, so the work has a budget.
+struct ValueWriter<'a> {
+    heap: &'a Heap,
+    components: &'a Components,
+    budget: usize,
+}
+
+impl ValueWriter<'_> {
+    fn value(&mut self, ty: Type, value: Word, depth: usize) -> String {
+        if self.budget == 0 {
+            return String::new();
+        }
+        self.budget -= 1;
+        if depth > limits::JOINS {
+            return "…".into();
+        }
+        match ty {
+            Type::TEXT => self.text(value, depth),
+            Type::One(sort) => self.components.name(sort, value),
+            Type::Set(sort) | Type::List(sort) => self.list(sort, value, depth),
+        }
+    }
+
+    fn list(&mut self, sort: Sort, list: Word, depth: usize) -> String {
+        if list == Heap::EMPTY_LIST {
+            let none = if sort == Sort::Player {
+                "nobody"
+            } else {
+                "nothing"
+            };
+            return none.into();
+        }
+        let mut entries = Vec::new();
+        for entry in self.heap.items(list).into_iter().take(self.budget) {
+            entries.push(self.value(Type::One(sort), entry, depth + 1));
+        }
+        listed(entries, "and")
+    }
+
+    fn text(&mut self, text: Word, depth: usize) -> String {
+        if text == NONE {
+            return "none".into();
+        }
+        if text & PLAIN_TEXT != 0 {
+            return self.template(text & !PLAIN_TEXT, &[], depth);
+        }
+        if text & TYPED_TEXT != 0 {
+            let typed = self.heap.typed_texts.get((text & !TYPED_TEXT) as usize);
+            return typed.cloned().unwrap_or_default();
+        }
+        match self.heap.items(text).split_first() {
+            Some((&template, values)) => self.template(template, values, depth),
+            None => String::new(),
+        }
+    }
+
+    fn template(&mut self, template: Word, values: &[Word], depth: usize) -> String {
+        let Some(template) = self.components.templates.get(template as usize) else {
+            return String::new();
+        };
+        let length = template.parts.iter().map(String::len).sum();
+        self.budget = self.budget.saturating_sub(length);
+
+        let mut text = template.parts[0].clone();
+        for (hole, (&ty, &value)) in template.holes.iter().zip(values).enumerate() {
+            text += &self.value(ty, value, depth + 1);
+            text += &template.parts[hole + 1];
+        }
+        text
+    }
+}

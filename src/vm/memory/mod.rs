@@ -1,0 +1,157 @@
+//! All that changes while a program runs: the two banks, and the stacks and stores beside them.
+
+mod banks;
+mod chance;
+mod copying;
+mod heap;
+mod history;
+mod offers;
+mod pieces;
+mod ranges;
+mod stacks;
+mod trial;
+mod zones;
+
+use super::bytecode::{Arguments, DirtyFlags, Label, Layout, Program, Width};
+use super::interpreter::Interruption;
+use super::trace::TraceItem;
+use crate::model::Word;
+use banks::{SetBank, WordBank};
+pub use chance::{Chance, ChanceEvent, ChanceState, Guess, Rng};
+use copying::CopyPlans;
+pub use copying::SavedSlots;
+pub use heap::Heap;
+pub use history::{History, hashed, mix};
+pub use offers::CandidateMove;
+use offers::Offers;
+pub use stacks::{Choices, Flow, Spilled, WaitingRun};
+use stacks::{OpenLookahead, OpenTry, RegisterRanges};
+pub use trial::Undo;
+
+/// The width to give a method that changes single members, where speed does not matter. Such a
+/// method has one version for sets of one word, and one for all others.
+pub const ANY_WIDTH: usize = Width::Sixteen.words();
+
+pub struct Memory {
+    pub words: WordBank,
+    pub sets: SetBank,
+    pub layout: Layout,
+    /// How many blocks of pieces are in use. The entries of later pieces are as they started.
+    piece_blocks: usize,
+    copy_plans: CopyPlans,
+    register_ranges: RegisterRanges,
+
+    pub flow: Flow,
+    /// How many of the calls belong to earlier runs, which are waiting for answers.
+    pub call_floor: usize,
+    lookaheads: Vec<OpenLookahead>,
+    tries: Vec<OpenTry>,
+    /// How to take back each step of the trial moves that are under way, oldest first.
+    pub undo_log: Vec<Undo>,
+    /// Why the handlers last returned before the run was finished.
+    pub interruption: Interruption,
+    /// The instructions that are left for this move. A slow operation takes more than one.
+    pub fuel: i64,
+    /// The instructions that have ever been run.
+    pub executed: u64,
+
+    /// A bit for each test that found nothing to do, and whose inputs have not changed since.
+    pub clean_flags: u64,
+    reading_placement: DirtyFlags,
+
+    pub offers: Offers,
+    pub chance: Chance,
+    pub heap: Heap,
+    pub history: History,
+    /// What `HashWord` and `HashSet` have gathered for the next `RecordPosition`.
+    pub position_hash: u64,
+    pub trace: Vec<TraceItem>,
+    /// Room for shuffling, kept so that a shuffle allocates nothing.
+    shuffle_buffer: Vec<Word>,
+}
+
+impl Memory {
+    /// Memory as it stands before a match, with the starting pieces in their places.
+    pub fn new(program: &Program) -> Memory {
+        let mut memory = Memory {
+            words: WordBank::new(),
+            sets: SetBank::new(program.widest),
+            layout: program.layout,
+            piece_blocks: 1,
+            copy_plans: CopyPlans::default(),
+            register_ranges: RegisterRanges::new(program),
+            flow: Flow::default(),
+            call_floor: 0,
+            lookaheads: Vec::new(),
+            tries: Vec::new(),
+            undo_log: Vec::new(),
+            interruption: Interruption::ResumeAt(Label(0)),
+            fuel: 0,
+            executed: 0,
+            clean_flags: 0,
+            reading_placement: program.reading_placement,
+            offers: Offers::default(),
+            chance: Chance::default(),
+            heap: Heap::default(),
+            history: History::default(),
+            position_hash: 0,
+            trace: Vec::new(),
+            shuffle_buffer: Vec::new(),
+        };
+        for &(address, word) in &program.words {
+            memory.words[address] = word;
+        }
+        for (address, set) in &program.sets {
+            memory.sets.write_whole(*address, set);
+        }
+        let placed = memory.place_starting_pieces(program);
+        debug_assert!(placed.is_ok(), "each starting piece has room and a place");
+        memory.copy_plans = CopyPlans::new(program, &memory);
+        memory
+    }
+
+    /// The registers in which the host passes arguments to an entry point.
+    #[inline(always)]
+    pub fn arguments(&mut self) -> &mut Arguments {
+        match self.words.0[self.layout.arguments.index()..].first_chunk_mut() {
+            Some(arguments) => arguments,
+            None => unreachable!("the state leaves a quarter of the bank free"),
+        }
+    }
+
+    /// Gives the next offer the arguments that stand in the argument registers.
+    #[inline(never)]
+    pub fn describe_next_offer(&mut self) {
+        let arguments = *self.arguments();
+        self.offers.describe_next(arguments);
+    }
+
+    #[inline(always)]
+    pub fn mark_dirty(&mut self, flags: DirtyFlags) {
+        self.clean_flags &= !flags.0;
+    }
+
+    #[inline(always)]
+    pub fn mark_all_dirty(&mut self) {
+        self.clean_flags = 0;
+    }
+
+    /// A zone has changed, or which pieces are on the board.
+    #[inline(always)]
+    fn placement_changed(&mut self) {
+        self.mark_dirty(self.reading_placement);
+    }
+
+    /// Tells the host something, unless it happens only in a lookahead.
+    pub fn tell_host(&mut self, item: TraceItem) {
+        if !self.is_looking_ahead() {
+            self.trace.push(item);
+        }
+    }
+
+    /// A handler that built the item on its own stack could not end with a jump.
+    #[inline(never)]
+    pub fn trace_note(&mut self, note: Word) {
+        self.tell_host(TraceItem::Note(note));
+    }
+}

@@ -1,0 +1,148 @@
+//! Candidate moves, kept as sets until one is wanted.
+
+use crate::model::{BitSet, NONE, Word, limits};
+use crate::vm::bytecode::{Arguments, TableIndex};
+
+/// Enough for most games never to grow the list.
+const FIRST_CAPACITY: usize = 256;
+
+/// Up to 64 candidates that differ in one argument. A wider set makes an offer of each word.
+#[derive(Clone, Copy)]
+pub struct Offer {
+    /// The values of that argument, less `base`.
+    members: BitSet<1>,
+    /// How many members there are, once [`Offers::count`] has counted them.
+    count: u32,
+    /// The first argument; or, for a shift, the seat that makes it.
+    pub first: Word,
+    pub site: TableIndex,
+    base: u16,
+}
+
+impl Offer {
+    const UNUSED: Offer = Offer {
+        members: BitSet::EMPTY,
+        count: 0,
+        first: NONE,
+        site: TableIndex(0),
+        base: 0,
+    };
+
+    #[inline(always)]
+    pub fn members(self) -> impl Iterator<Item = Word> {
+        let base = Word::from(self.base);
+        self.members.members().map(move |member| base + member)
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.members.count() as usize
+    }
+}
+
+/// One candidate move.
+#[derive(Clone, Copy)]
+pub struct CandidateMove {
+    /// The index of its offer.
+    pub offer: usize,
+    pub member: Word,
+}
+
+#[derive(Default)]
+pub struct Offers {
+    /// Only the first `length` count. The rest are room, so that adding one needs no branch.
+    offers: Vec<Offer>,
+    length: usize,
+    /// The further arguments of the offers that have any, each with the index of its first offer.
+    further_arguments: Vec<(usize, Arguments)>,
+}
+
+impl Offers {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.length = 0;
+        self.further_arguments.clear();
+    }
+
+    #[inline(always)]
+    pub fn has_room_for(&self, more: usize) -> bool {
+        self.length + more <= self.offers.len()
+    }
+
+    pub fn grow(&mut self) {
+        let capacity = (2 * self.offers.len()).max(FIRST_CAPACITY);
+        self.offers.resize(capacity, Offer::UNUSED);
+    }
+
+    /// Gives the further arguments of the set that is added next.
+    pub fn describe_next(&mut self, arguments: Arguments) {
+        self.further_arguments.push((self.length, arguments));
+    }
+
+    /// The arguments that were last described before an offer was added.
+    pub fn further_arguments(&self, offer: usize) -> Arguments {
+        let described = &self.further_arguments;
+        let earlier = described.partition_point(|&(first_offer, _)| first_offer <= offer);
+        let (_, arguments) = described[earlier - 1];
+        arguments
+    }
+
+    /// Adds a set of candidates. There must be room for `W` offers.
+    #[inline(always)]
+    pub fn add<const W: usize>(&mut self, site: TableIndex, first: Word, set: BitSet<W>) {
+        debug_assert!(self.has_room_for(W) && W * 64 <= limits::MEMBERS);
+        for index in 0..W {
+            // Whether a word is empty is hard to predict, so it is written anyway, and overwritten.
+            if let Some(offer) = self.offers.get_mut(self.length) {
+                offer.members = BitSet([set.0[index]]);
+                offer.first = first;
+                offer.site = site;
+                offer.base = 64 * index as u16;
+                self.length += usize::from(set.0[index] != 0);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> &[Offer] {
+        &self.offers[..self.length]
+    }
+
+    /// Counts the candidates, which [`Self::find`] relies on.
+    #[inline(always)]
+    pub fn count(&mut self) -> u32 {
+        let mut total = 0;
+        for offer in &mut self.offers[..self.length] {
+            offer.count = offer.members.count();
+            total += offer.count;
+        }
+        total
+    }
+
+    /// The candidate that has so many before it, which must be fewer than there are.
+    #[inline(always)]
+    pub fn find(&self, mut earlier: u32) -> CandidateMove {
+        let mut index = 0;
+        while earlier >= self.offers[index].count {
+            earlier -= self.offers[index].count;
+            index += 1;
+        }
+        let offer = &self.offers[index];
+        let mut members = offer.members;
+        for _ in 0..earlier {
+            members = members.without_lowest();
+        }
+        CandidateMove {
+            offer: index,
+            member: Word::from(offer.base) + members.lowest(),
+        }
+    }
+
+    /// Takes out a candidate that has proved not to be legal.
+    #[inline(always)]
+    pub fn withdraw(&mut self, candidate: CandidateMove) {
+        let offer = &mut self.offers[candidate.offer];
+        offer.members = offer.members.without(candidate.member % 64);
+        offer.count -= 1;
+    }
+}

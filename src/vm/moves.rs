@@ -1,0 +1,279 @@
+//! Finding the legal moves, and playing them.
+//!
+//! The program offers candidates as sets. A candidate is legal unless its action's check refuses
+//! it, so a random move needs only the candidate that is drawn to be checked.
+
+use super::bytecode::{Arguments, Label, OfferSite};
+use super::engine::{Engine, State, Status};
+use super::fault::{Fault, FaultKind, RunResult};
+use super::memory::{CandidateMove, Rng};
+use crate::model::{ActionId, NONE, Word, limits};
+
+const NO_ARGUMENTS: Arguments = [NONE; limits::ACTION_PARAMETERS];
+
+/// The rules may deal with a stuck player this many times in a row, which is enough to go through
+/// the largest deck. After that the round is a dead end.
+const MOST_TIMES_STUCK: usize = limits::MEMBERS;
+
+/// An action with its arguments, or the answer to a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Move {
+    /// An answer has no action.
+    pub action: Option<ActionId>,
+    pub arguments: Arguments,
+}
+
+impl Move {
+    pub fn answer(option: Word) -> Move {
+        let mut arguments = NO_ARGUMENTS;
+        arguments[0] = option;
+        Move {
+            action: None,
+            arguments,
+        }
+    }
+}
+
+/// A move whose arguments stand in the argument registers, which saves a playout copying them.
+#[derive(Clone, Copy)]
+struct LoadedMove {
+    action: Option<ActionId>,
+}
+
+impl Engine {
+    /// Lists the legal moves. While there are none, it lets the rules deal with that first.
+    pub fn moves(&mut self, moves: &mut Vec<Move>) -> RunResult {
+        moves.clear();
+        let mut times_stuck = 0;
+        while self.status() == Status::Moving {
+            self.offer_candidates()?;
+            self.list_legal(moves)?;
+            if !moves.is_empty() {
+                return Ok(());
+            }
+            times_stuck += 1;
+            self.deal_with_stuck(times_stuck)?;
+        }
+        if let Some(question) = self.question() {
+            moves.extend(question.options.into_iter().map(Move::answer));
+        }
+        Ok(())
+    }
+
+    /// The legal moves among those that another entry point offers.
+    pub fn offered(&mut self, entry: Label) -> RunResult<Vec<Move>> {
+        let mut moves = Vec::new();
+        self.memory.offers.clear();
+        self.enter(entry, &[])?;
+        self.list_legal(&mut moves)?;
+        Ok(moves)
+    }
+
+    /// Counts the moves that [`Self::moves`] would list.
+    pub fn count_moves(&mut self) -> RunResult<usize> {
+        if self.status() == Status::Moving {
+            self.offer_candidates()?;
+            let count = self.count_legal()?;
+            if count > 0 {
+                return Ok(count);
+            }
+        }
+        let mut moves = Vec::new();
+        self.moves(&mut moves)?;
+        Ok(moves.len())
+    }
+
+    pub fn play(&mut self, chosen: &Move) -> RunResult {
+        *self.memory.arguments() = chosen.arguments;
+        self.play_loaded(LoadedMove {
+            action: chosen.action,
+        })
+    }
+
+    /// One of the moves that [`Self::moves`] would list, each as likely as any other.
+    pub fn pick(&mut self, rng: &mut Rng) -> RunResult<Option<Move>> {
+        let Some(loaded) = self.load_random_move(rng)? else {
+            return Ok(None);
+        };
+        Ok(Some(Move {
+            action: loaded.action,
+            arguments: *self.memory.arguments(),
+        }))
+    }
+
+    /// Plays uniformly random moves until the round ends or `most` are made, and counts them.
+    pub fn play_out(&mut self, rng: &mut Rng, most: usize) -> RunResult<usize> {
+        let round = self.memory.layout.round;
+        let this_round = self.word(round);
+        let mut made = 0;
+        while made < most {
+            let Some(loaded) = self.load_random_move(rng)? else {
+                break;
+            };
+            // Dealing with a stuck player can end the round, and start the next.
+            if self.word(round) != this_round {
+                break;
+            }
+            self.play_loaded(loaded)?;
+            made += 1;
+        }
+        self.memory.trace.clear();
+        Ok(made)
+    }
+
+    #[inline(always)]
+    fn offer_candidates(&mut self) -> RunResult {
+        self.memory.fuel = limits::INSTRUCTIONS;
+        self.memory.offers.clear();
+        self.memory.mark_dirty(self.code.program.reading_offers);
+        self.run(self.code.program.entries.offer)
+    }
+
+    /// Puts a candidate's arguments in their registers, and gives the site that offered it.
+    #[inline(always)]
+    fn load_candidate(&mut self, candidate: CandidateMove) -> OfferSite {
+        let offer = self.memory.offers.all()[candidate.offer];
+        let site = &self.code.program.offers[offer.site.index()];
+
+        let mut first = offer.first;
+        if let Some(shift) = site.shift
+            && let Some(shift) = self.code.geometry.shift(shift, offer.first)
+        {
+            first = candidate.member - shift.distance;
+        }
+        if site.more {
+            *self.memory.arguments() = self.memory.offers.further_arguments(candidate.offer);
+        } else {
+            *self.memory.arguments() = NO_ARGUMENTS;
+        }
+        let arguments = self.memory.arguments();
+        arguments[0] = first;
+        // An action with nothing to pick offers one member, for a slot past the last.
+        if let Some(argument) = arguments.get_mut(site.slot) {
+            *argument = candidate.member;
+        }
+        *site
+    }
+
+    /// Whether the candidate in the argument registers is legal.
+    #[inline(always)]
+    fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
+        if !site.is_checked {
+            return Ok(true);
+        }
+        let Some(check) = self.code.program.actions[site.action.index()].check else {
+            return Ok(true);
+        };
+        self.run(check)?;
+        Ok(self.word(self.memory.layout.result) != 0)
+    }
+
+    fn list_legal(&mut self, moves: &mut Vec<Move>) -> RunResult {
+        for offer in 0..self.memory.offers.all().len() {
+            if moves.len() > limits::LISTED_MOVES {
+                return Err(Fault::without_site(FaultKind::TooManyMoves));
+            }
+            for member in self.memory.offers.all()[offer].members() {
+                let site = self.load_candidate(CandidateMove { offer, member });
+                if self.is_legal(site)? {
+                    moves.push(Move {
+                        action: Some(site.action),
+                        arguments: *self.memory.arguments(),
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn count_legal(&mut self) -> RunResult<usize> {
+        let mut count = 0;
+        for offer in 0..self.memory.offers.all().len() {
+            let candidates = self.memory.offers.all()[offer];
+            if !self.code.program.offers[candidates.site.index()].is_checked {
+                count += candidates.len();
+                continue;
+            }
+            for member in candidates.members() {
+                let site = self.load_candidate(CandidateMove { offer, member });
+                count += usize::from(self.is_legal(site)?);
+            }
+        }
+        Ok(count)
+    }
+
+    /// Picks a legal move at random. There is none once play has stopped.
+    #[inline(always)]
+    fn load_random_move(&mut self, rng: &mut Rng) -> RunResult<Option<LoadedMove>> {
+        let mut times_stuck = 0;
+        while self.status() == Status::Moving {
+            self.offer_candidates()?;
+            // Drawing again after a refusal keeps every legal move equally likely.
+            let mut left = self.memory.offers.count();
+            while left > 0 {
+                let candidate = self.memory.offers.find(rng.roll(left));
+                let site = self.load_candidate(candidate);
+                if self.is_legal(site)? {
+                    let action = Some(site.action);
+                    return Ok(Some(LoadedMove { action }));
+                }
+                self.memory.offers.withdraw(candidate);
+                left -= 1;
+            }
+            times_stuck += 1;
+            self.deal_with_stuck(times_stuck)?;
+        }
+        Ok(self.load_random_answer(rng))
+    }
+
+    fn load_random_answer(&mut self, rng: &mut Rng) -> Option<LoadedMove> {
+        let question = self.question()?;
+        let &answer = rng.pick(&question.options)?;
+        *self.memory.arguments() = Move::answer(answer).arguments;
+        Some(LoadedMove { action: None })
+    }
+
+    #[inline(always)]
+    fn play_loaded(&mut self, loaded: LoadedMove) -> RunResult {
+        self.memory.fuel = limits::INSTRUCTIONS;
+        match loaded.action {
+            Some(action) => self.run(self.code.program.actions[action.index()].play),
+            None => self.answer(),
+        }
+    }
+
+    /// Resumes the run that asked the latest question, with the first argument as its answer.
+    fn answer(&mut self) -> RunResult {
+        let answer = self.memory.arguments()[0];
+        // A bot that replays a game under a wrong guess can answer a question that was not asked.
+        let Some(waiting) = self.memory.flow.waiting.pop() else {
+            return Ok(());
+        };
+        self.memory.unspill();
+        self.memory.words[waiting.answer_to] = answer;
+        self.memory.words[self.memory.layout.me] = waiting.me;
+        self.code
+            .run(&mut self.memory, waiting.resume, waiting.call_floor)
+    }
+
+    /// Lets the rules deal with a player who has no move, as has now happened `times` in a row.
+    #[cold]
+    fn deal_with_stuck(&mut self, times: usize) -> RunResult {
+        let entries = self.code.program.entries;
+        let mut before = State::default();
+        self.save(&mut before);
+        self.run(entries.stuck)?;
+        let mut after = State::default();
+        self.save(&mut after);
+
+        let is_dead_end = before == after || times > MOST_TIMES_STUCK;
+        if is_dead_end && self.status() == Status::Moving {
+            self.run(entries.dead_end)?;
+        }
+        // By now round after round has been a dead end from its start.
+        if times > 2 * MOST_TIMES_STUCK {
+            return Err(Fault::without_site(FaultKind::Endless));
+        }
+        Ok(())
+    }
+}
