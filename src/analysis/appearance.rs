@@ -33,16 +33,16 @@ pub struct PlayHashes {
 
 /// Hashes the positions of one rule set.
 #[derive(Default)]
-pub struct Onlooker {
+pub struct PositionHasher {
     /// For each sort that has been met, the hash of the name of each of its values.
     name_hashes: HashMap<Sort, Vec<u64>>,
     /// The legal moves when `play` was last called.
     pub legal: Vec<Move>,
 }
 
-impl Onlooker {
+impl PositionHasher {
     /// Hashes all that decides the game in the runner's position.
-    pub fn play(&mut self, runner: &mut Runner) -> RunResult<PlayHashes> {
+    pub fn hash_play(&mut self, runner: &mut Runner) -> RunResult<PlayHashes> {
         let mut legal = mem::take(&mut self.legal);
         runner.engine.moves(&mut legal)?;
         let moves = self.hash_moves(runner, &legal);
@@ -94,7 +94,7 @@ impl Onlooker {
                 NotationPart::Words(words) => hash = mix(hash, hashed(words)),
                 &NotationPart::Value { parameter, .. } => {
                     let sort = action.parameters[parameter].ty.sort();
-                    let value = chosen.arguments[action.slot(parameter)];
+                    let value = chosen.arguments[action.argument_index(parameter)];
                     let is_left_out = value == NONE && sort.can_be_absent();
                     if !is_left_out {
                         hash = mix(hash, self.hash_value(runner, sort, value));

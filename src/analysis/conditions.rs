@@ -6,7 +6,7 @@ use std::slice;
 
 use crate::model::{ActionId, KindId, RuleId, Site};
 use crate::types::{
-    Def, ParameterSource, Procedure, Rules, Step, StepKind, TermKind, all_steps, only_warn,
+    Def, ParameterSource, Procedure, Rules, Step, StepKind, TermKind, all_steps, is_only_warnings,
 };
 
 /// The kind of line that a condition stands for.
@@ -140,7 +140,7 @@ impl ConditionCollector<'_> {
 
     fn add_hook(&mut self, site: Site, body: &[Step]) {
         // A hook that only warns is as it should be if it never runs.
-        if only_warn(body) {
+        if is_only_warnings(body) {
             return;
         }
         self.conditions.push(Gate {
@@ -154,7 +154,7 @@ impl ConditionCollector<'_> {
     fn add_statements(&mut self, hook: Site, body: &[Step]) {
         for step in all_steps(body) {
             // A statement that only warns is as it should be if nothing is ever amiss.
-            if only_warn(slice::from_ref(step)) {
+            if is_only_warnings(slice::from_ref(step)) {
                 continue;
             }
             let (kind, guarded) = match &step.kind {

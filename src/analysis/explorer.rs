@@ -198,7 +198,7 @@ impl Explorer {
 }
 
 /// An act from another game, if it can be made in this one. A move is made by whoever is on turn.
-pub fn fitted(runner: &mut Runner, act: &Act) -> RunResult<Option<Act>> {
+pub fn adapt_act(runner: &mut Runner, act: &Act) -> RunResult<Option<Act>> {
     let Some(decider) = runner.decider() else {
         return Ok(None);
     };

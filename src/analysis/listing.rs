@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::compile::{Array, Compiled, Mode};
+use crate::compile::{Compiled, Mode, StateArray};
 use crate::game::{Error, Game};
 use crate::model::{BitSet, Bits, Components, Site, Sort, Sources, Word, limits};
 use crate::vm::{Bank, Op, Operand, SetAddress, WordAddress};
@@ -194,10 +194,10 @@ impl BankNames {
     }
 
     /// An array with one key has a name for each entry. Any other is named at its first slot only.
-    fn name_array(&mut self, array: &Array, components: &Components) {
+    fn name_array(&mut self, array: &StateArray, components: &Components) {
         let name = short_name(array);
         let key_sort = match array.keys[..] {
-            [sort] if !array.packed => sort,
+            [sort] if !array.is_packed => sort,
             _ => {
                 self.names.insert(array.address, SlotName::Variable(name));
                 return;
@@ -249,7 +249,7 @@ impl SlotNames {
             if array.name.is_empty() {
                 continue;
             }
-            if array.packed || array.ty.is_set() {
+            if array.is_packed || array.ty.is_set() {
                 sets.name_array(array, &program.components);
             } else {
                 words.name_array(array, &program.components);
@@ -287,7 +287,7 @@ impl SlotNames {
 
 /// An array's name as one word: `bundled/scoring/score` is `score`, and the engine's own
 /// `(zone of card)` is `zone_of_card`.
-fn short_name(array: &Array) -> String {
+fn short_name(array: &StateArray) -> String {
     let unqualified = match array.name.rsplit_once('/') {
         Some((_, last)) => last,
         None => &array.name,

@@ -176,7 +176,7 @@ impl Determiniser {
 /// Even in a game with no secrets, a waiting question may hold a roll that has not been shown.
 fn may_hide_something(runner: &Runner) -> bool {
     let is_asking = runner.engine.status() == Status::Asking;
-    let may_hold_a_roll = is_asking && runner.engine.past().has_used_chance();
+    let may_hold_a_roll = is_asking && runner.engine.carryover().has_used_chance();
     runner.build.has_secrets() || may_hold_a_roll
 }
 
@@ -212,7 +212,7 @@ fn has_secret_variables(runner: &Runner) -> bool {
 
 /// Replaces the game's rng, so that a bot cannot foresee the true rolls and shuffles.
 fn reseed(runner: &mut Runner, rng: &mut Rng) {
-    runner.engine.chance().luck.rng = Rng::for_game(rng.seed());
+    runner.engine.chance().state.rng = Rng::for_game(rng.seed());
 }
 
 /// Deals again all that a seat cannot see, and borrows secret variables from the donor's game.

@@ -7,7 +7,7 @@
 use std::mem;
 
 use super::fingerprints::{Fingerprinter, mix_in_order};
-use crate::compile::{Array, Note};
+use crate::compile::{Note, StateArray};
 use crate::game::{Act, Record, Runner, Sight};
 use crate::model::{Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
@@ -309,7 +309,7 @@ impl SeatObserver<'_> {
     }
 
     /// A hash of those values of a variable that the seat can see.
-    fn hash_variable(&self, runner: &Runner, array: &Array, hidden_places: &[Word]) -> u64 {
+    fn hash_variable(&self, runner: &Runner, array: &StateArray, hidden_places: &[Word]) -> u64 {
         let mut hash = VARIABLE_IN_SIGHT;
         for place in 0..array.length(runner.components()) as Word {
             if hidden_places.contains(&place) {

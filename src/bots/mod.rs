@@ -65,7 +65,7 @@ pub struct Lineup {
 
 impl Lineup {
     /// The kind of the bot with that index. A lineup that names no kinds has only searching bots.
-    pub fn at(&self, index: usize) -> BotKind {
+    pub fn kind_at(&self, index: usize) -> BotKind {
         let named = self.kinds.get(index).or(self.kinds.last());
         named.copied().unwrap_or(BotKind::Search)
     }

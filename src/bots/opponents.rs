@@ -169,7 +169,7 @@ fn add_house_rule(game: &mut Game, is_sound: fn(&Game) -> bool) -> Result<(), Er
         let Ok(trial) = game.trial(&declaration) else {
             continue;
         };
-        let is_new = trial.build.set.additions != game.build.set.additions;
+        let is_new = trial.build.set.addition_texts != game.build.set.addition_texts;
         if !is_new || !is_sound(&trial) {
             continue;
         }

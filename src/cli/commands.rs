@@ -285,7 +285,7 @@ impl Session {
         let (mut legal, board) = (self.game.legal.clone(), &self.game.components().board);
         if !cell.is_empty() {
             let cell = board
-                .named(&cell.to_lowercase())
+                .cell_named(&cell.to_lowercase())
                 .ok_or_else(|| Problem::new(format!("there is no cell `{cell}`")))?;
             legal = self.game.moves_from(cell);
         }

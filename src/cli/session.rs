@@ -84,9 +84,11 @@ impl Session {
 
     /// The kinds are given out to the seats that people do not play.
     pub fn bot_at(&self, seat: Seat) -> BotKind {
-        self.bots.lineup.at((0..seat.index())
-            .filter(|&earlier| !self.humans.contains(&Seat::new(earlier)))
-            .count())
+        self.bots.lineup.kind_at(
+            (0..seat.index())
+                .filter(|&earlier| !self.humans.contains(&Seat::new(earlier)))
+                .count(),
+        )
     }
 
     fn seated(lineup: Lineup, game: Game, mut humans: Vec<Seat>, open: bool) -> Session {

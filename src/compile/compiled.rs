@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::{Array, Note, Purpose};
+use super::{Note, Purpose, StateArray};
 use crate::model::{Bits, KindId, Site, Word};
 use crate::types::{Movement, Rules, StoreId};
 use crate::vm::{Label, Program, SetAddress, WordAddress};
@@ -15,7 +15,7 @@ pub struct Compiled {
     /// What each `Note` instruction tells the host, by the number that it gives.
     pub notes: Vec<Note>,
     /// All of the state, by name. The rules' own variables and zones come first, in order.
-    pub arrays: Vec<Array>,
+    pub arrays: Vec<StateArray>,
     /// For each `when`, the index in `arrays` of what it remembers.
     pub when_arrays: Vec<usize>,
     /// The value of each option.
@@ -32,7 +32,7 @@ pub struct Compiled {
     /// The covered conditions and replacements that can have no effect.
     pub impossible: HashSet<Site>,
     /// Whether the rules say that added ones must treat all seats alike.
-    pub impartial: bool,
+    pub is_impartial: bool,
 }
 
 impl Compiled {

@@ -37,7 +37,7 @@ impl<'r> Constants<'r> {
         let mut env = Env::outside(&lowerer).as_seat(&var(me));
 
         if let Some(iteration) = &when.each {
-            let (_, source, inner_env) = lowerer.each(iteration, &env);
+            let (_, source, inner_env) = lowerer.iteration(iteration, &env);
             if source.mentions(me) {
                 return true;
             }

@@ -27,7 +27,7 @@ pub fn compile(rules: &Rules, settings: &Settings, mode: &Mode) -> Result<Compil
     let mut corrections = 0;
     loop {
         let mut lowerer = Lowerer::new(rules, &plan, mode.clone(), guess.clone());
-        let roots = lowerer.roots(settings);
+        let roots = lowerer.lower_entry_points(settings);
         let Some(guessed) = &mut guess else {
             return assemble(lowerer, &roots);
         };
@@ -73,7 +73,9 @@ fn assemble(lowerer: Lowerer, roots: &[(EntryPoint, FunctionId)]) -> Result<Comp
     }
 
     let movements = rules.movements.iter();
-    let movement_kinds = movements.map(|line| lowerer.kinds_of(line)).collect();
+    let movement_kinds = movements
+        .map(|line| lowerer.kinds_of_movement(line))
+        .collect();
     let impossible = lowerer
         .impossible
         .into_iter()
@@ -93,7 +95,7 @@ fn assemble(lowerer: Lowerer, roots: &[(EntryPoint, FunctionId)]) -> Result<Comp
         host,
         movement_kinds,
         impossible,
-        impartial: is_impartial(rules, plan),
+        is_impartial: is_impartial(rules, plan),
     })
 }
 

@@ -22,5 +22,5 @@ pub use compiled::{Compiled, HostEntries};
 pub use constants::Constants;
 pub use driver::compile;
 pub use lower::Note;
-pub use plan::Array;
+pub use plan::StateArray;
 pub use settings::{FenFields, Mode, Position, Purpose, Settings};

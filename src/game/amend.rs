@@ -54,7 +54,7 @@ impl Game {
             ..Entry::default()
         };
         let (gone, come) = changes(&self.build.set, &build.set);
-        if build.set.additions == self.build.set.additions && !text.is_empty() {
+        if build.set.addition_texts == self.build.set.addition_texts && !text.is_empty() {
             return Err(Problem::new("that changes nothing in the rules")
                 .hint("`:rules` lists those in force")
                 .into());
@@ -161,7 +161,7 @@ impl Game {
         let used = format!("use {game}");
         [&used]
             .into_iter()
-            .chain(&self.build.set.additions)
+            .chain(&self.build.set.addition_texts)
             .map(|text| format!("{text}\n"))
             .collect::<Vec<_>>()
             .join("\n")

@@ -90,7 +90,7 @@ impl Build {
             };
             if setup.staging.open_board {
                 let board = &mut rules.components.board;
-                board.cells = Bits::of(0..board.squares() as Word);
+                board.cells = Bits::of(0..board.square_count() as Word);
             }
             let located = |problem| Error::new(vec![problem], &set.sources);
             let settings = Settings {

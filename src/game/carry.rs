@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::compile::{Array, Compiled};
+use crate::compile::{Compiled, StateArray};
 use crate::model::{Bits, Components, NONE, Sort, Type, Word};
 use crate::vm::{Engine, Heap, SetAddress, WordAddress};
 
@@ -35,7 +35,7 @@ pub fn carry(
 ) {
     let mut carrier = Carrier::new(from, old, new);
     let whole = same_table(carrier.old, carrier.new);
-    let shape = |array: &Array, components: &Components| {
+    let shape = |array: &StateArray, components: &Components| {
         let types = array
             .keys
             .iter()
@@ -58,7 +58,7 @@ pub fn carry(
             carrier.array(old, array, to);
         }
     }
-    to.inherit(from.past());
+    to.inherit(from.carryover());
 }
 
 impl<'a> Carrier<'a> {
@@ -71,8 +71,8 @@ impl<'a> Carrier<'a> {
         }
     }
 
-    fn array(&mut self, old: &Array, new: &Array, to: &mut Engine) {
-        if old.packed {
+    fn array(&mut self, old: &StateArray, new: &StateArray, to: &mut Engine) {
+        if old.is_packed {
             return to.write_set(
                 SetAddress(new.address),
                 self.set(

@@ -148,7 +148,7 @@ fn without_lost_kinds(from: &Engine, old: &Build, new: &Components) -> Option<En
     let mut copy = Engine::new(program.clone());
     copy.restore(&state);
     copy.heap_mut().clone_from(from.heap());
-    copy.inherit(from.past());
+    copy.inherit(from.carryover());
     pieces
         .into_iter()
         .for_each(|piece| copy.remove_piece(piece));

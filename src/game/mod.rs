@@ -172,7 +172,7 @@ impl Game {
     pub(crate) fn seat_named(&self, name: &str) -> Result<Seat, Error> {
         let seat = self
             .components()
-            .named(crate::model::Sort::Player, name)
+            .value_named(crate::model::Sort::Player, name)
             .and_then(Seat::from_word);
         seat.ok_or_else(|| {
             let problem = Problem::new(format!("there is no seat `{}`", name.trim()));

@@ -127,7 +127,7 @@ impl Game {
             };
             let (sort, value) = (
                 procedure.parameters[parameter].ty.sort(),
-                chosen.arguments[procedure.slot(parameter)],
+                chosen.arguments[procedure.argument_index(parameter)],
             );
             match sort {
                 _ if value == NONE && sort.can_be_absent() => {}
@@ -280,8 +280,10 @@ impl Reader<'_> {
             }
             NotationPart::Value { parameter, .. } => *parameter,
         };
-        let (Parameter { ty, source, .. }, slot) =
-            (&procedure.parameters[parameter], procedure.slot(parameter));
+        let (Parameter { ty, source, .. }, slot) = (
+            &procedure.parameters[parameter],
+            procedure.argument_index(parameter),
+        );
         match source {
             ParameterSource::Typed => {
                 return self

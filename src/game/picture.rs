@@ -192,7 +192,7 @@ impl Game {
                 counted(names.len() - 1, noun)
             ),
         };
-        Some(format!("{}: {text}", zone.word))
+        Some(format!("{}: {text}", zone.declared_name))
     }
 
     /// The board, each seat with its zones, the table's zones, and what the rules show.

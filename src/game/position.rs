@@ -28,7 +28,7 @@ fn kind(letter: char, components: &Components) -> Result<KindId, String> {
 
 fn fen(text: &str, components: &Components) -> Result<Position, String> {
     let board = &components.board;
-    if components.players.len() != 2 || board.squares() == 0 {
+    if components.players.len() != 2 || board.square_count() == 0 {
         return Err("it needs a board game for two players".into());
     }
     // In the address of a page, the fields are joined by underscores.
@@ -122,7 +122,7 @@ fn armies(lines: &[String], components: &Components) -> Result<Position, String>
             .filter(|word| !word.is_empty());
         let seat = words.next().unwrap_or_default();
         let owner = components
-            .named(Sort::Player, seat)
+            .value_named(Sort::Player, seat)
             .and_then(Seat::from_word)
             .ok_or_else(|| format!("there is no seat `{seat}`"))?;
         for word in words {
@@ -130,7 +130,7 @@ fn armies(lines: &[String], components: &Components) -> Result<Position, String>
             let kind = kind(letters.next().unwrap_or_default(), components)?;
             let cell = components
                 .board
-                .named(letters.as_str())
+                .cell_named(letters.as_str())
                 .ok_or_else(|| format!("`{word}` is not a piece's letter and a cell"))?;
             if placements
                 .iter()

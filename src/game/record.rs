@@ -123,7 +123,7 @@ impl Carried {
         Arc::new(Carried {
             state,
             heap: engine.heap().clone(),
-            past: engine.past(),
+            past: engine.carryover(),
         })
     }
 }

@@ -25,7 +25,7 @@ impl Game {
                 .iter()
                 .map(|(name, value)| format!("set {name}={value}")),
         );
-        let luck = self.engine.past().has_used_chance();
+        let luck = self.engine.carryover().has_used_chance();
         lines.extend(luck.then(|| format!("seed {seed}")));
         lines.extend(
             stack

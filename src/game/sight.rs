@@ -139,7 +139,7 @@ impl Runner {
                 WordAddress(array.address).at(place),
             );
             match array.ty {
-                _ if array.packed => {
+                _ if array.is_packed => {
                     let rest = self.engine.set(set).without(place);
                     self.engine.write_set(
                         set,

@@ -252,7 +252,10 @@ impl Game {
                 if question.secret { ", in secret" } else { "" }
             ),
             (None, _) if question.secret && !is_asked => format!("{seat} chooses in secret."),
-            (None, sort) => format!("{seat} chooses {}.", self.components().a(Type::One(sort))),
+            (None, sort) => format!(
+                "{seat} chooses {}.",
+                self.components().type_with_article(Type::One(sort))
+            ),
         };
         Some(Question {
             seat,
@@ -280,7 +283,7 @@ impl Game {
         stores.sort_by_key(|(_, (store, _))| store.origin == Origin::LaterRelease);
         for (id, (store, array)) in stores
             .into_iter()
-            .filter(|(_, (store, _))| !store.core && store.holds.is_none())
+            .filter(|(_, (store, _))| !store.is_core && store.holds.is_none())
         {
             for index in 0..array.length(components) {
                 let (id, keys, at) = (

@@ -54,8 +54,8 @@ fn add_rule(info: RuleInfo, members: Vec<Declaration>, file_scope: Scope, set: &
 fn record_addition(member: &Member, set: &mut RuleSet) {
     let text = addition_text(member, set);
     // Every declaration of a file of std gives the same `use`, which is needed once.
-    if set.additions.last() != Some(&text) {
-        set.additions.push(text);
+    if set.addition_texts.last() != Some(&text) {
+        set.addition_texts.push(text);
     }
 }
 

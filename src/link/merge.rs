@@ -237,7 +237,9 @@ impl Merger<'_> {
             return;
         };
         if by.added && !removed.scope.added {
-            self.set.additions.push(format!("repeal {}", name.text));
+            self.set
+                .addition_texts
+                .push(format!("repeal {}", name.text));
             self.displaced_rules.insert(name.text.clone());
         }
         if let DeclarationKind::Rule(rule) = &removed.declaration.kind {
@@ -247,7 +249,7 @@ impl Merger<'_> {
             self.set.repealed.push(Repealed {
                 rule: name.text.clone(),
                 names: names_declared_by(rule),
-                at: name.span,
+                span: name.span,
             });
         }
     }
@@ -264,7 +266,7 @@ impl Merger<'_> {
         let problem = Problem::at(name.span, message);
         match self.last_repeal(&name.text) {
             Some(repealed) => problem
-                .also(repealed.at, "it is repealed here")
+                .also(repealed.span, "it is repealed here")
                 .hint("leave out `replace` to bring in a new one"),
             None => problem
                 .hint("`houserules rules GAME`, or `:rules` in play, lists them")

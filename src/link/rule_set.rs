@@ -42,7 +42,7 @@ pub struct Repealed {
     /// The names that the rule declared.
     pub names: Vec<String>,
     /// The rule's name in the `repeal` or `replace` that removed it.
-    pub at: Span,
+    pub span: Span,
 }
 
 /// One `use` or `part of`, by the paths of the two files.
@@ -68,7 +68,7 @@ pub struct RuleSet {
     /// name and of the old.
     pub emptied: Vec<(Span, Span)>,
     /// The text of declarations that, laid on the game, give what was added and is still in force.
-    pub additions: Vec<String>,
+    pub addition_texts: Vec<String>,
     /// What was laid on the game, in order.
     pub laid: Vec<Addition>,
     /// The game's own file.
@@ -173,7 +173,7 @@ impl RuleSet {
     pub fn headline(&self, files: &[FileId]) -> Option<Span> {
         let is_in_files = |span: &Span| files.contains(&span.file);
         let mut rules = self.rules.iter().map(|rule| rule.span);
-        let mut repeals = self.repealed.iter().map(|repealed| repealed.at);
+        let mut repeals = self.repealed.iter().map(|repealed| repealed.span);
         let mut declarations = self.members.iter().map(|member| member.declaration.span);
         rules
             .rfind(is_in_files)

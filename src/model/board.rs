@@ -127,7 +127,7 @@ impl Board {
     pub const FAR: i32 = 9999;
 
     /// The number of squares in the rectangle, gaps included.
-    pub fn squares(&self) -> usize {
+    pub fn square_count(&self) -> usize {
         (self.width * self.height) as usize
     }
 
@@ -259,7 +259,7 @@ impl Board {
     }
 
     /// The cell with a name such as `e4`, if the board has it.
-    pub fn named(&self, name: &str) -> Option<Cell> {
+    pub fn cell_named(&self, name: &str) -> Option<Cell> {
         let first_digit = name.find(|character: char| character.is_ascii_digit())?;
         let (letters, digits) = name.split_at(first_digit);
         let column = (0..self.width).find(|&column| Self::column_name(column) == letters)?;

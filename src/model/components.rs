@@ -73,7 +73,7 @@ pub struct Card {
 #[derive(Clone, Debug)]
 pub struct ZoneInfo {
     /// The name in the zone's declaration, such as `hand`.
-    pub word: String,
+    pub declared_name: String,
     /// The name of this very zone, such as `p1.hand`.
     pub name: String,
     pub holds: Item,
@@ -148,7 +148,7 @@ impl Components {
             Sort::Piece => self.piece_room,
             Sort::Kind => self.kinds.len(),
             Sort::Card => self.cards.len(),
-            Sort::Cell => self.board.squares(),
+            Sort::Cell => self.board.square_count(),
             Sort::Direction => COMPASS.len(),
             Sort::Rule => self.rules.len(),
             Sort::Action => self.actions.len(),

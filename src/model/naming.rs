@@ -40,7 +40,7 @@ impl Components {
 
     /// The first value of a finite sort that has exactly that name, or else the first that can be
     /// spelt so in any letter case.
-    pub fn named(&self, sort: Sort, name: &str) -> Option<Word> {
+    pub fn value_named(&self, sort: Sort, name: &str) -> Option<Word> {
         let values = self.every(sort);
         let exact_name = name.trim();
         if let Some(value) = values
@@ -107,7 +107,7 @@ impl Components {
     }
 
     /// A type's name with its article, such as "a card" or "an action".
-    pub fn a(&self, ty: Type) -> String {
+    pub fn type_with_article(&self, ty: Type) -> String {
         with_article(&self.type_name(ty))
     }
 }

@@ -97,7 +97,7 @@ impl Problem {
     }
 
     /// Attaches a game that shows the problem.
-    pub fn replayed(mut self, replay: Replay) -> Problem {
+    pub fn with_replay(mut self, replay: Replay) -> Problem {
         self.replay = Some(Box::new(replay));
         self
     }

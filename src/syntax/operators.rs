@@ -203,16 +203,16 @@ fn binary_operator(rule: Rule) -> Option<Operator> {
         Rule::k_or => Some(Operator::Or),
         Rule::k_and => Some(Operator::And),
         Rule::k_in => Some(Operator::In),
-        Rule::k_is => Some(Operator::TermKind),
+        Rule::k_is => Some(Operator::Is),
         Rule::equal => Some(Operator::Equal),
         Rule::less => Some(Operator::Less),
         Rule::more => Some(Operator::More),
         Rule::range => Some(Operator::Range),
         Rule::plus => Some(Operator::Plus),
         Rule::minus => Some(Operator::Minus),
-        Rule::both => Some(Operator::Both),
+        Rule::both => Some(Operator::Intersection),
         Rule::times => Some(Operator::Times),
-        Rule::over => Some(Operator::Over),
+        Rule::over => Some(Operator::Divide),
         Rule::remainder => Some(Operator::Remainder),
         _ => None,
     }
@@ -222,7 +222,7 @@ fn binary_operator(rule: Rule) -> Option<Operator> {
 fn negated_operator(rule: Rule) -> Option<Operator> {
     match rule {
         Rule::not_in => Some(Operator::In),
-        Rule::is_not => Some(Operator::TermKind),
+        Rule::is_not => Some(Operator::Is),
         Rule::unequal => Some(Operator::Equal),
         Rule::at_least => Some(Operator::Less),
         Rule::at_most => Some(Operator::More),

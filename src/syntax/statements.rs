@@ -9,7 +9,7 @@ const ASSIGNMENT_SIGNS: [(Rule, Option<Operator>); 4] = [
     (Rule::p_equals, None),
     (Rule::p_add, Some(Operator::Plus)),
     (Rule::p_subtract, Some(Operator::Minus)),
-    (Rule::p_keep, Some(Operator::Both)),
+    (Rule::p_keep, Some(Operator::Intersection)),
 ];
 
 impl TreeBuilder {

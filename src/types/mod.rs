@@ -27,7 +27,7 @@ pub use tree::{
     Ban, Builtin, CheckedProbe, Core, Def, DefId, Fold, Fragment, GameOption, Hook, Iteration,
     Lifetime, LocalId, Movement, NotationPart, OptionId, Pack, Parameter, ParameterSource,
     Primitive, Procedure, ProcedureId, Role, Rules, Show, Step, StepKind, Store, StoreId, Target,
-    Term, TermKind, Uses, Verb, When, all_steps, only_warn, passes_on,
+    Term, TermKind, Uses, Verb, When, all_steps, is_only_warnings, passes_on,
 };
 
 /// Code from a test or the prompt, compiled along with the game.

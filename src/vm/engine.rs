@@ -73,7 +73,7 @@ impl Engine {
         self.memory.abandon_runs();
         self.memory.heap.clear();
         self.memory.trace.clear();
-        self.memory.chance.luck = ChanceState::new(seed);
+        self.memory.chance.state = ChanceState::new(seed);
     }
 
     /// Runs an entry point. After a fault, restore or clear the state, or else [`Self::unwind`].
@@ -142,7 +142,7 @@ impl Engine {
     pub fn save(&self, state: &mut State) {
         self.memory.save_slots(&mut state.slots);
         state.flow.clone_from(&self.memory.flow);
-        state.chance.clone_from(&self.memory.chance.luck);
+        state.chance.clone_from(&self.memory.chance.state);
     }
 
     /// Goes back to a state that this program saved, or another that lays the state out alike.
@@ -152,7 +152,7 @@ impl Engine {
         if !state.flow.waiting.is_empty() {
             self.memory.flow.clone_from(&state.flow);
         }
-        self.memory.chance.luck.clone_from(&state.chance);
+        self.memory.chance.state.clone_from(&state.chance);
         self.memory.position_hash = 0;
         self.memory.trace.clear();
     }
@@ -187,7 +187,7 @@ impl Engine {
     /// Clears the board but for one piece of the first seat's, to see how it moves.
     pub fn show_alone(&mut self, kind: KindId, cell: Cell) -> RunResult {
         let program = &self.code.program;
-        for piece in 0..program.starts.len() {
+        for piece in 0..program.starting_pieces.len() {
             self.memory.lift_piece(piece as Word);
         }
         let made = self.memory.make_piece(program, kind.word(), 0);
@@ -236,15 +236,15 @@ impl Engine {
         &mut self.memory.chance
     }
 
-    pub fn past(&self) -> Carryover {
+    pub fn carryover(&self) -> Carryover {
         Carryover {
-            chance: self.memory.chance.luck.clone(),
+            chance: self.memory.chance.state.clone(),
             history: self.memory.history.clone(),
         }
     }
 
     pub fn inherit(&mut self, carryover: Carryover) {
-        self.memory.chance.luck = carryover.chance;
+        self.memory.chance.state = carryover.chance;
         self.memory.history = carryover.history;
     }
 }

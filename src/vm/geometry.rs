@@ -38,7 +38,7 @@ struct TableBuilder {
 impl TableBuilder {
     fn new(program: &Program, sets_in_a_row: usize) -> TableBuilder {
         let width = program.board_width().words();
-        let rows = 1 + program.components.board.squares();
+        let rows = 1 + program.components.board.square_count();
         TableBuilder {
             words: vec![0; rows * sets_in_a_row * width],
             width,
@@ -62,7 +62,7 @@ impl TableBuilder {
 }
 
 fn squares(board: &Board) -> impl Iterator<Item = Cell> {
-    (0..board.squares()).map(Cell::new)
+    (0..board.square_count()).map(Cell::new)
 }
 
 /// Where one pattern leads, as one seat faces.
@@ -295,7 +295,7 @@ impl ReachCache<'_> {
 fn threat_table(program: &Program, kinds: &[Vec<Attack>]) -> Vec<[u64; KINDS_IN_A_GROUP]> {
     let width = program.board_width().words();
     let mut table = Vec::new();
-    for cell in NONE..program.components.board.squares() as Word {
+    for cell in NONE..program.components.board.square_count() as Word {
         for word in 0..width {
             let mut threats = [0; KINDS_IN_A_GROUP];
             for (kind, attacks) in kinds.iter().enumerate() {

@@ -3,13 +3,13 @@
 //! The program offers candidates as sets. A candidate is legal unless its action's check refuses
 //! it, so a random move needs only the candidate that is drawn to be checked.
 
-use super::bytecode::{Arguments, Label, OfferSite};
+use super::bytecode::{Label, MoveArguments, OfferSite};
 use super::engine::{Engine, State, Status};
 use super::fault::{Fault, FaultKind, RunResult};
 use super::memory::{CandidateMove, Rng};
 use crate::model::{ActionId, NONE, Word, limits};
 
-const NO_ARGUMENTS: Arguments = [NONE; limits::ACTION_PARAMETERS];
+const NO_ARGUMENTS: MoveArguments = [NONE; limits::ACTION_PARAMETERS];
 
 /// The rules may deal with a stuck player this many times in a row, which is enough to go through
 /// the largest deck. After that the round is a dead end.
@@ -20,7 +20,7 @@ const MOST_TIMES_STUCK: usize = limits::MEMBERS;
 pub struct Move {
     /// An answer has no action.
     pub action: Option<ActionId>,
-    pub arguments: Arguments,
+    pub arguments: MoveArguments,
 }
 
 impl Move {

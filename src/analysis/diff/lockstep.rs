@@ -1,6 +1,6 @@
 //! Plays the same acts under two rule sets, and compares the positions after each.
 
-use crate::analysis::appearance::{Onlooker, PlayHashes};
+use crate::analysis::appearance::{PlayHashes, PositionHasher};
 use crate::compile::{Mode, Purpose};
 use crate::game::{Act, Deed, Error, Game, Record, Runner};
 use crate::model::{Seat, Sort, Type};
@@ -35,7 +35,7 @@ pub struct Lockstep {
 /// The game under one of the rule sets.
 struct LockstepSide {
     runner: Runner,
-    onlooker: Onlooker,
+    onlooker: PositionHasher,
     /// The arrays of the variables that both sides have, in the same order on each side.
     shared_variables: Vec<usize>,
     /// Whether the rules faulted in the set-up or the last act.
@@ -176,7 +176,7 @@ impl LockstepSide {
         };
         Ok(LockstepSide {
             runner: game.runner(mode)?,
-            onlooker: Onlooker::default(),
+            onlooker: PositionHasher::default(),
             shared_variables: Vec::new(),
             has_faulted: false,
         })
@@ -205,7 +205,7 @@ impl LockstepSide {
         if depth_sought == DivergenceDepth::Words {
             words = Some(self.onlooker.hash_words(runner, &self.shared_variables)?);
         }
-        let play = self.onlooker.play(runner);
+        let play = self.onlooker.hash_play(runner);
         runner.engine.trace().clear();
         Ok(SideAppearance { play: play?, words })
     }
@@ -254,7 +254,7 @@ fn comparable_variables(runner: &Runner) -> Vec<ComparableVariable<'_>> {
     let mut variables = Vec::new();
     for (index, store) in runner.build.rules.stores.iter().enumerate() {
         let array = &runner.compiled.arrays[index];
-        let is_own_variable = !store.core && store.holds.is_none();
+        let is_own_variable = !store.is_core && store.holds.is_none();
         let is_list = matches!(array.ty, Type::List(_));
         let has_only_seat_keys = array.keys.iter().all(|&key| key == Sort::Player);
         if is_own_variable && !is_list && has_only_seat_keys {

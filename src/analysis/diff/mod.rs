@@ -11,7 +11,7 @@ mod lockstep;
 
 use serde::Serialize;
 
-use super::explorer::{Explorer, Style, fitted, game_seed, shortened};
+use super::explorer::{Explorer, Style, adapt_act, game_seed, shortened};
 use crate::game::{Error, Game, Record, Runner};
 use crate::model::Replay;
 pub use blame::Culprit;
@@ -148,7 +148,7 @@ fn replay_to_divergence(
 ) -> Option<Record> {
     let mut acts = record.acts[lockstep.opening_length()..].iter();
     let mut next_act = |runner: &mut Runner| match acts.next() {
-        Some(act) => fitted(runner, act),
+        Some(act) => adapt_act(runner, act),
         None => Ok(None),
     };
     let divergence = lockstep.play(record.seed, least_depth, &mut next_act)?;

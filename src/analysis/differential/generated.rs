@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use super::{grammar, modes};
 use crate::analysis::perft;
-use crate::compile::{Array, Purpose};
+use crate::compile::{Purpose, StateArray};
 use crate::game::{Deed, Game, Runner, Setup, View};
 use crate::link::{Files, RuleFile};
 use crate::model::{Type, Word};
@@ -37,9 +37,9 @@ struct Trial {
     rng: Rng,
 }
 
-fn values(engine: &Engine, array: &Array) -> String {
+fn values(engine: &Engine, array: &StateArray) -> String {
     let components = &engine.program().components;
-    if array.packed {
+    if array.is_packed {
         return format!(
             "{:?}",
             Vec::from_iter(engine.set(SetAddress(array.address)).members())
@@ -60,7 +60,7 @@ fn values(engine: &Engine, array: &Array) -> String {
 }
 
 /// The board, the zones, and the game's own variables.
-fn table(engine: &Engine, arrays: &[Array]) -> Vec<String> {
+fn table(engine: &Engine, arrays: &[StateArray]) -> Vec<String> {
     let program = engine.program();
     let mut lines = vec![format!(
         "{:?}, turn {}",

@@ -75,7 +75,7 @@ impl Playtest {
 
         if let Err(fault) = result {
             let problem = game.build.fault(&fault).first().clone();
-            let error = game.build.error(problem.replayed(replay));
+            let error = game.build.error(problem.with_replay(replay));
             return Err(error.within(&format!("in game {number}")));
         }
         let (replayed_game, _) = game.retold(&record)?;

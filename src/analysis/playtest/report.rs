@@ -170,7 +170,7 @@ fn wins_by_seat(tally: &Tally, components: &Components, playtest: &Playtest) -> 
         let bot = if playtest.rotate {
             None
         } else {
-            Some(playtest.lineup.at(seat.index()))
+            Some(playtest.lineup.kind_at(seat.index()))
         };
         seats.push(Named {
             name: components.seat_name(seat).into(),

@@ -46,7 +46,7 @@ impl GameCounts {
         let rules = components.rules.len();
         GameCounts {
             bots,
-            arrivals: vec![0; components.board.squares()],
+            arrivals: vec![0; components.board.square_count()],
             fired: vec![0; rules],
             shaped: vec![0; rules],
             ..GameCounts::default()

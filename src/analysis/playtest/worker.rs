@@ -129,7 +129,7 @@ impl<'p> PlaytestWorker<'p> {
             0
         };
         (0..seats)
-            .map(|seat| self.playtest.lineup.at((seat + shift) % seats))
+            .map(|seat| self.playtest.lineup.kind_at((seat + shift) % seats))
             .collect()
     }
 

@@ -61,7 +61,7 @@ impl Case<'_> {
                 self.contradiction(waiver, ban, &example, &how_often)
             }
         };
-        Ok(problem.warning().replayed(self.replay(&record)))
+        Ok(problem.warning().with_replay(self.replay(&record)))
     }
 
     fn overwriting(&self, earlier: Site, later: Site, store: StoreId, how_often: &str) -> Problem {

@@ -56,7 +56,7 @@ impl Case<'_> {
                     the secret, with `seen by`";
         let site = leak.ban.unwrap_or(action.site);
         let problem = Problem::at(site.span, message).hint(hint).warning();
-        Ok(Some(problem.replayed(self.replay(&leak.record))))
+        Ok(Some(problem.with_replay(self.replay(&leak.record))))
     }
 }
 

@@ -70,7 +70,7 @@ impl Case<'_> {
             }
             problem.marks.insert(0, (headline, None));
         }
-        problem.replayed(self.replay(&record))
+        problem.with_replay(self.replay(&record))
     }
 
     fn dead_end_problem(&self, sample: &mut Sample, sighting: Sighting) -> Problem {
@@ -102,7 +102,7 @@ impl Case<'_> {
 
         let hint = "leave a move open, or say what happens, as in `after stuck { end_turn }` or \
                     `after stuck { win nobody }`";
-        problem.hint(hint).replayed(self.replay(&record))
+        problem.hint(hint).with_replay(self.replay(&record))
     }
 
     fn endless_turn_problem(&self, sample: &Sample, sighting: Sighting) -> Problem {
@@ -117,7 +117,7 @@ impl Case<'_> {
             format!("play never ends: {how_often}, one player's turn went on for {moves} moves");
         Problem::at(self.headline(), message)
             .hint("something must let the turn pass: put an `if` on `continue_turn`")
-            .replayed(self.replay(&record))
+            .with_replay(self.replay(&record))
     }
 }
 

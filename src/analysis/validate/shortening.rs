@@ -2,7 +2,7 @@
 
 use super::incident::{Clash, Incident};
 use super::sample::Sample;
-use crate::analysis::explorer::{Explorer, Style, fitted, game_seed, shortened};
+use crate::analysis::explorer::{Explorer, Style, adapt_act, game_seed, shortened};
 use crate::game::{Act, Record, Runner};
 use crate::vm::RunResult;
 
@@ -60,7 +60,7 @@ impl Sample {
     fn replay_until(&mut self, incident: Incident, record: &Record) -> Option<Record> {
         let mut acts = record.acts[self.runner.opened()..].iter();
         let mut next_act = |runner: &mut Runner| match acts.next() {
-            Some(act) => fitted(runner, act),
+            Some(act) => adapt_act(runner, act),
             None => Ok(None),
         };
         self.game_until(incident, record.seed, &mut next_act)

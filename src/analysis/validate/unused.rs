@@ -85,7 +85,7 @@ fn words_in_tests(set: &RuleSet) -> HashSet<&str> {
 /// Where each thing is declared that some other code names.
 fn used_declarations(rules: &Rules) -> HashSet<Span> {
     let mut used = HashSet::new();
-    for line in rules.lines() {
+    for line in rules.fragments() {
         for declaration in declarations_named_by(rules, &line) {
             // A definition that only calls itself is not in use.
             if declaration != line.site {
@@ -103,7 +103,7 @@ fn declarations_named_by(rules: &Rules, line: &Fragment) -> Vec<Site> {
         Some(StepKind::Set(Target::Var(id, _), _)) => named.push(rules.stores[id.index()].site),
         _ => {}
     }
-    for term in line.terms.iter().flat_map(|term| rules.within(term)) {
+    for term in line.terms.iter().flat_map(|term| rules.terms_within(term)) {
         match *term.kind {
             TermKind::Store(id, _) => named.push(rules.stores[id.index()].site),
             TermKind::Option(id) => named.push(rules.options[id.index()].site),

@@ -24,7 +24,7 @@ impl Case<'_> {
             let of_this_line = warnings.filter(|&&(site, _)| Incident::Warned(site) == incident);
             for (site, text) in of_this_line.take(MOST_OF_ONE_LINE) {
                 let problem = self.warning_problem(*site, text);
-                problems.push(problem.replayed(self.replay(&record)));
+                problems.push(problem.with_replay(self.replay(&record)));
             }
         }
         problems

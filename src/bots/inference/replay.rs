@@ -95,7 +95,7 @@ impl HypothesisSearch<'_> {
         // Until the set-up has been played, the tracer still counts the previous replay's shuffles.
         let earlier_shuffles = match index {
             0 => 0,
-            _ => self.tracer.engine.chance().luck.shuffles,
+            _ => self.tracer.engine.chance().state.shuffles,
         };
 
         let mut swaps_left = MOST_SWAPS_PER_CARD * self.tracer.components().cards.len();
@@ -168,7 +168,7 @@ impl HypothesisSearch<'_> {
         let expected = &step.observations;
         self.steps_played += 1;
         self.tracer.engine.chance().shuffled.clear();
-        let mut earlier_rolls = self.tracer.engine.chance().luck.rolls;
+        let mut earlier_rolls = self.tracer.engine.chance().state.rolls;
 
         match &step.cause {
             StepCause::SetUp => earlier_rolls = self.set_up()?,
@@ -200,7 +200,7 @@ impl HypothesisSearch<'_> {
 
         let events = observer.observe(self.tracer)?;
         let chance = self.tracer.engine.chance();
-        for roll in earlier_rolls + 1..=chance.luck.rolls {
+        for roll in earlier_rolls + 1..=chance.state.rolls {
             history.record_roll(roll);
         }
         let shuffles = mem::take(&mut chance.shuffled);
@@ -213,7 +213,7 @@ impl HypothesisSearch<'_> {
     fn set_up(&mut self) -> RunResult<u32> {
         self.tracer.rewind(self.start)?;
         if self.start.carried.is_some() {
-            Ok(self.tracer.engine.chance().luck.rolls)
+            Ok(self.tracer.engine.chance().state.rolls)
         } else {
             Ok(0)
         }

@@ -83,11 +83,11 @@ impl MinimaxSearch<'_> {
         self.positions_left -= 1;
 
         let before = self.runner.state();
-        let luck_before = self.runner.engine.chance().luck.clone();
+        let luck_before = self.runner.engine.chance().state.clone();
         let mut replies = Vec::new();
         self.runner.engine.play(chosen).ok()?;
         self.runner.engine.moves(&mut replies).ok()?;
-        if self.runner.engine.chance().luck != luck_before {
+        if self.runner.engine.chance().state != luck_before {
             return None;
         }
 

@@ -23,7 +23,7 @@ pub struct SkippableStatement {
 
 /// Whether a test takes long enough that checking a flag first saves time.
 pub fn is_slow(test: &Node) -> bool {
-    test.effects.costly || test.size >= SMALLEST_SLOW_TEST && test.kind != NodeKind::If
+    test.effects.is_costly || test.size >= SMALLEST_SLOW_TEST && test.kind != NodeKind::If
 }
 
 /// Rewrites a statement to use `flag`, unless it cannot be skipped or skipping would save little.

@@ -76,5 +76,5 @@ fn movement_table_words(program: &Program) -> usize {
     // A pattern is allowed a set for each of its leaps, and two for the pattern as a whole.
     let sets_per_cell: usize = patterns.map(|pattern| 2 + pattern.len()).sum();
     let words_per_set = program.board_width().words();
-    sets_per_cell * program.components.board.squares() * words_per_set
+    sets_per_cell * program.components.board.square_count() * words_per_set
 }

@@ -101,7 +101,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
             components: plan.components.clone(),
             layout: plan.layout,
             widest: plan.widest,
-            starts: plan.starts.clone(),
+            starting_pieces: plan.starting_pieces.clone(),
             stack: plan.stack.clone(),
             ..Program::default()
         };

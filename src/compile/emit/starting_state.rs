@@ -2,7 +2,7 @@
 //!
 //! The banks start zeroed, so a variable that starts as 0 or as the empty set needs no entry.
 
-use crate::compile::Array;
+use crate::compile::StateArray;
 use crate::compile::ir::{IDENTITY, Node, default_value};
 use crate::compile::lower::Lowerer;
 use crate::model::{EnumId, Sort};
@@ -32,11 +32,11 @@ pub fn write_starting_state(program: &mut Program, lowerer: &Lowerer) {
 }
 
 /// Gives every entry of an array the same value.
-fn write_array(program: &mut Program, lowerer: &Lowerer, array: &Array, start: &Node) {
+fn write_array(program: &mut Program, lowerer: &Lowerer, array: &StateArray, start: &Node) {
     let absent = default_value(array.ty);
     match array.keys[..] {
         [] => write_value(program, array.address, start),
-        [key] if array.packed => {
+        [key] if array.is_packed => {
             if *start != absent {
                 write_value(program, array.address, &lowerer.builder.every(key));
             }

@@ -35,7 +35,7 @@ pub struct Effects {
     /// Whether the node may end the round.
     pub may_halt: bool,
     /// Whether the node is too slow to work out twice, as a fold, a call or a lookahead is.
-    pub costly: bool,
+    pub is_costly: bool,
 }
 
 impl Effects {
@@ -46,7 +46,7 @@ impl Effects {
         has_side_effects: false,
         may_fault: false,
         may_halt: false,
-        costly: false,
+        is_costly: false,
     };
 
     /// The effects of a step that must run, though it changes nothing that a rule can read.
@@ -56,7 +56,7 @@ impl Effects {
     pub const OF_ANY_DEF: Effects = Effects {
         reads: ALL,
         may_fault: true,
-        costly: true,
+        is_costly: true,
         ..Effects::NONE
     };
 
@@ -92,7 +92,7 @@ impl Effects {
 
     const fn with_cost(self) -> Effects {
         Effects {
-            costly: true,
+            is_costly: true,
             ..self
         }
     }
@@ -111,7 +111,7 @@ impl Effects {
                 lookahead_writes: effects.all_writes() | FLOW,
                 has_side_effects: value.effects.has_side_effects,
                 may_halt: false,
-                costly: true,
+                is_costly: true,
                 ..effects
             },
             // A fault in the first child is caught.
@@ -132,7 +132,7 @@ impl Effects {
             has_side_effects: self.has_side_effects | other.has_side_effects,
             may_fault: self.may_fault | other.may_fault,
             may_halt: self.may_halt | other.may_halt,
-            costly: self.costly | other.costly,
+            is_costly: self.is_costly | other.is_costly,
         }
     }
 

@@ -82,7 +82,7 @@ impl Lowerer<'_> {
             _ => Equivalence::Identity,
         };
         if equivalence == Equivalence::Identity
-            && let Some(items) = self.builder.items(list)
+            && let Some(items) = self.builder.known_members(list)
             && are_distinct_constants(&items)
         {
             return list.clone();

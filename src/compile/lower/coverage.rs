@@ -11,23 +11,23 @@ use crate::types::{Movement, Procedure, StoreId, passes_on};
 
 impl Lowerer<'_> {
     /// Whether a site is in one of the covered files.
-    pub fn is_gauged(&self, site: Site) -> bool {
+    pub fn is_covered(&self, site: Site) -> bool {
         self.mode.covered_files.contains(&site.span.file)
     }
 
     /// A condition that also notes when it holds. In a covered file, it notes which of its
     /// conjuncts fails, too.
-    pub fn gated(&mut self, site: Site, holds: Node) -> Node {
+    pub fn with_coverage(&mut self, site: Site, holds: Node) -> Node {
         if self.mode.purpose < Purpose::Coverage {
             return holds;
         }
         let passed_note = self.note(Note::Passed(site), &[]);
         let passed = self.builder.sequence([passed_note, truth(true)]);
-        if !self.is_gauged(site) {
+        if !self.is_covered(site) {
             return self.builder.and(&holds, &passed);
         }
 
-        self.judge_possible(site, &holds);
+        self.record_possibility(site, &holds);
         let mut tests = self.builder.conjuncts_of(&holds);
         // Each test nests the rest one level deeper, so a very long condition stays whole.
         if tests.len() > limits::NESTING {
@@ -45,7 +45,7 @@ impl Lowerer<'_> {
 
     /// Records whether a site's condition can ever hold. A site can be lowered more than once, and
     /// is impossible only if it is so every time.
-    pub fn judge_possible(&mut self, site: Site, holds: &Node) {
+    pub fn record_possibility(&mut self, site: Site, holds: &Node) {
         let never_holds = self.never_holds(holds);
         let is_impossible = self.impossible.entry(site).or_insert(true);
         *is_impossible &= never_holds;
@@ -74,10 +74,10 @@ impl Lowerer<'_> {
 
     /// Notes each line of movement that gives a piece of `me` somewhere to go. The game's own
     /// lines, which belong to no rule, count only in a covered file.
-    pub fn survey(&mut self) -> Node {
+    pub fn survey_movement(&mut self) -> Node {
         let mut steps = Vec::new();
         for movement in &self.rules.movements {
-            if movement.site.rule.is_some() || self.is_gauged(movement.site) {
+            if movement.site.rule.is_some() || self.is_covered(movement.site) {
                 steps.push(self.survey_line(movement));
             }
         }
@@ -98,16 +98,22 @@ impl Lowerer<'_> {
         let my_cells = builder.load_at(slots.owner_cells, &me);
         let starts = builder.intersection(&my_cells, &cells_of_kind);
 
-        let targets = self.line(movement, &piece, &var(from), &me);
+        let targets = self.movement_line(movement, &piece, &var(from), &me);
         let leads_somewhere = self.builder.any(&targets);
-        let noted = self.gated(movement.site, leads_somewhere);
+        let noted = self.with_coverage(movement.site, leads_somewhere);
         // The condition is asked only for its notes.
         let ask = self.builder.when(&noted, &nothing());
         self.builder.op(NodeKind::For(from), [&starts, &ask])
     }
 
     /// Writes a variable, and notes any change, with whether it takes no account of the old value.
-    pub fn written_over(&mut self, site: Site, id: StoreId, keys: &[Node], value: &Node) -> Node {
+    pub fn write_with_coverage(
+        &mut self,
+        site: Site,
+        id: StoreId,
+        keys: &[Node],
+        value: &Node,
+    ) -> Node {
         let ty = self.rules.stores[id.index()].ty;
         let reads_old_value = value.effects.reads & self.plan.arrays[id.index()].parts != 0;
         let wrote = Note::Wrote {
@@ -117,11 +123,11 @@ impl Lowerer<'_> {
         };
         let noted_keys: Vec<_> = keys.iter().collect();
 
-        self.pinned(value, ty, |lowerer, value| {
+        self.let_in(value, ty, |lowerer, value| {
             let old = lowerer.read(id, keys);
             let note = lowerer.note(wrote, &noted_keys);
             let builder = &lowerer.builder;
-            let changes = builder.not(&builder.alike(&old, value, ty));
+            let changes = builder.not(&builder.identical(&old, value, ty));
             let note_change = builder.when(&changes, &note);
             let write = lowerer.write(id, keys, value);
             lowerer.builder.sequence([note_change, write])
@@ -129,9 +135,9 @@ impl Lowerer<'_> {
     }
 
     /// Notes each older hook that applies, but that the `instead` at `index` keeps from running.
-    pub fn overruled(&mut self, procedure: &Procedure, index: usize, env: &Env) -> Node {
+    pub fn note_overruled(&mut self, procedure: &Procedure, index: usize, env: &Env) -> Node {
         let newer = &procedure.insteads[index];
-        if !self.is_gauged(newer.site) || passes_on(&newer.body) {
+        if !self.is_covered(newer.site) || passes_on(&newer.body) {
             return nothing();
         }
 

@@ -62,17 +62,17 @@ impl Lowerer<'_> {
         } else {
             self.term(&def.body, &env)
         };
-        let is_covered = self.is_gauged(def.site);
+        let is_covered = self.is_covered(def.site);
         if applies.is_true() && !is_covered {
             return newer;
         }
 
         let older = self.call_def(*older, arguments.to_vec(), caller);
         if is_covered {
-            let is_same = self.builder.alike(&newer, &older, def.body.ty);
+            let is_same = self.builder.identical(&newer, &older, def.body.ty);
             let differs = self.builder.not(&is_same);
             let has_effect = self.builder.and(&applies, &differs);
-            self.judge_possible(def.site, &has_effect);
+            self.record_possibility(def.site, &has_effect);
         }
         self.builder.if_else(&applies, &newer, &older)
     }

@@ -201,7 +201,7 @@ impl Lowerer<'_> {
         match key {
             FunctionKey::Def(id) => self.def_body(id, parameters),
             FunctionKey::Procedure(id) => self.procedure_body(id, parameters),
-            FunctionKey::Hooked(id, insteads) => self.hooked(id, insteads, parameters),
+            FunctionKey::Hooked(id, insteads) => self.hooked_body(id, insteads, parameters),
             FunctionKey::OldBody(id, version) => self.old_body(id, version, parameters),
             FunctionKey::Ban(id, ban) => self.ban_body(id, ban, parameters),
             FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => {
@@ -211,7 +211,7 @@ impl Lowerer<'_> {
             FunctionKey::Audience(id) => self.audience_body(id, parameters),
             FunctionKey::ZoneAudience => self.zone_audience_body(&parameters[0]),
             FunctionKey::BeginRound => self.begin_round(),
-            FunctionKey::Judge => self.judge(),
+            FunctionKey::Judge => self.judge_whens(),
             FunctionKey::OpenTurn => self.open_turn(),
         }
     }

@@ -53,7 +53,7 @@ impl<'r> TurnFootprint<'r> {
     fn of_hook(rules: &Rules, change: Option<TurnChange<'r>>, hook: &Hook) -> TurnFootprint<'r> {
         // A move that the hook only asks about bears on what it reads, but writes nothing.
         let uses = rules.uses(&hook.guard, &hook.body);
-        let real_uses = rules.uses_for_real(&hook.guard, &hook.body);
+        let real_uses = rules.uses_without_lookahead(&hook.guard, &hook.body);
         TurnFootprint::new(rules, change, &uses, stores_written(rules, &real_uses))
     }
 
@@ -175,8 +175,8 @@ impl Lowerer<'_> {
         };
 
         let slots = self.plan.slots;
-        self.pinned(&player, Type::PLAYER, |lowerer, player| {
-            let reach_turn = lowerer.pinned(&load(slots.me), Type::PLAYER, |lowerer, old_me| {
+        self.let_in(&player, Type::PLAYER, |lowerer, player| {
+            let reach_turn = lowerer.let_in(&load(slots.me), Type::PLAYER, |lowerer, old_me| {
                 lowerer.reach_turn_of(player, old_me, &changes)
             });
             let holds = lowerer.term(condition, env);
@@ -215,7 +215,7 @@ impl Lowerer<'_> {
         let next = self
             .builder
             .op(NodeKind::Next, [&var(seat), &playing, &word(1)]);
-        let pass = self.pinned(&next, Type::PLAYER, |lowerer, next| {
+        let pass = self.let_in(&next, Type::PLAYER, |lowerer, next| {
             lowerer.pass_foreseen_turn(&var(seat), next, changes)
         });
 

@@ -36,7 +36,7 @@ use crate::model::{KindId, Site, Sort, Type};
 use crate::types::{Rules, StoreId, Term};
 use crate::vm::Pattern;
 pub use entry_points::EntryPoint;
-use entry_points::Timing;
+use entry_points::TurnTiming;
 pub use env::Env;
 pub use functions::FunctionId;
 use functions::{Function, FunctionKey};
@@ -61,7 +61,7 @@ pub struct Lowerer<'a> {
     function_nesting: usize,
     /// Whether a rule can be suspended when this code runs.
     pub suspends: bool,
-    pub timing: Timing,
+    pub timing: TurnTiming,
     pub notes: Vec<Note>,
     /// The index of each note in `notes`.
     pub note_ids: HashMap<Note, usize>,
@@ -92,7 +92,7 @@ impl<'a> Lowerer<'a> {
             waiting_functions: Vec::new(),
             function_nesting: 0,
             suspends: rules.set_sorts.contains(&Sort::Rule),
-            timing: Timing::default(),
+            timing: TurnTiming::default(),
             notes: Vec::new(),
             note_ids: HashMap::new(),
             attacks: Vec::new(),
@@ -112,7 +112,7 @@ impl<'a> Lowerer<'a> {
 
     /// Works a value out once, for `body` to use as often as it likes. Unlike `Builder::let_in`,
     /// this lets `body` lower more of the rules.
-    pub fn pinned(
+    pub fn let_in(
         &mut self,
         value: &Node,
         ty: Type,
@@ -127,7 +127,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Works several terms out once, in order, for `body` to use as often as it likes.
-    pub fn pinned_terms(
+    pub fn let_terms_in(
         &mut self,
         terms: &[Term],
         env: &Env,

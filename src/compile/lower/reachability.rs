@@ -54,7 +54,7 @@ impl Lowerer<'_> {
     /// The function of each call in a body, in order and with repeats.
     fn callees_of(&self, caller: FunctionId) -> Vec<FunctionId> {
         let mut callees = Vec::new();
-        let may_call = |effects: &Effects| effects.costly;
+        let may_call = |effects: &Effects| effects.is_costly;
         self.visit_function(caller, may_call, &mut |node| {
             if let NodeKind::Call(callee, ..) = node.kind {
                 callees.push(callee);

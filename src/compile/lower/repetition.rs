@@ -42,7 +42,7 @@ impl Lowerer<'_> {
 
         // A position has one entry in the history for each `repeats`.
         let entries = word(self.rules.repeats.len() as Word);
-        let remembered = self.plan.slots.remembered;
+        let remembered = self.plan.slots.history_length;
         let builder = &self.builder;
         let fewer = builder.op(NodeKind::Subtract, [&load(remembered), &entries]);
         let has_counted = builder.not(&builder.op(NodeKind::Less, [&fewer, &word(0)]));
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
         let mut steps = Vec::new();
         for id in self.rules.store_ids() {
             let store = &self.rules.stores[id.index()];
-            if store.core || store.holds.is_some() {
+            if store.is_core || store.holds.is_some() {
                 continue;
             }
             steps.push(self.for_all_keys(id, &|lowerer, keys| {

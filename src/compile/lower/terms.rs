@@ -29,7 +29,7 @@ impl Lowerer<'_> {
             TermKind::ThisRule => env.rule.clone(),
 
             TermKind::Store(id, keys) => {
-                self.pinned_terms(keys, env, |lowerer, keys| lowerer.read_guarded(*id, keys))
+                self.let_terms_in(keys, env, |lowerer, keys| lowerer.read_guarded(*id, keys))
             }
             TermKind::Face(id, card) => {
                 let card = self.term(card, env);
@@ -53,7 +53,7 @@ impl Lowerer<'_> {
             }
             TermKind::Let(local, value, body) => {
                 let node = self.term(value, env);
-                self.pinned(&node, value.ty, |lowerer, value| {
+                self.let_in(&node, value.ty, |lowerer, value| {
                     lowerer.term(body, &env.with(*local, value))
                 })
             }
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
             } => self.fold_term(*fold, each, guard, value, term.ty, env),
             TermKind::SeenFrom(player, value) => {
                 let player = self.term(player, env);
-                self.pinned(&player, Type::PLAYER, |lowerer, player| {
+                self.let_in(&player, Type::PLAYER, |lowerer, player| {
                     lowerer.term(value, &env.as_seat(player))
                 })
             }
@@ -78,7 +78,7 @@ impl Lowerer<'_> {
             } => self.choose_term(player, prompt, options, *secretly, env),
             TermKind::Can(player, actions) => {
                 let player = self.term(player, env);
-                self.pinned(&player, Type::PLAYER, |lowerer, player| {
+                self.let_in(&player, Type::PLAYER, |lowerer, player| {
                     lowerer.can(player, actions, env)
                 })
             }
@@ -104,7 +104,7 @@ impl Lowerer<'_> {
     }
 
     /// A loop's variable, its source, and the environment inside it.
-    pub fn each(&mut self, each: &Iteration, env: &Env) -> (Var, Node, Env) {
+    pub fn iteration(&mut self, each: &Iteration, env: &Env) -> (Var, Node, Env) {
         let mut source = self.term(&each.source, env);
         if let Some(first) = &each.first {
             let first = self.term(first, env);
@@ -190,7 +190,7 @@ impl Lowerer<'_> {
         result_type: Type,
         env: &Env,
     ) -> Node {
-        let (member, source, inner) = self.each(each, env);
+        let (member, source, inner) = self.iteration(each, env);
         let guard = self.condition(guard, &inner);
         let value = self.term(value, &inner);
 

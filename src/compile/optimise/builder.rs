@@ -9,7 +9,7 @@ use crate::compile::ir::{
     Node, NodeKind, Slot, Var, empty_set, load, nothing, set, truth, var, word,
 };
 use crate::compile::lower::FunctionId;
-use crate::compile::plan::{Plan, Slots};
+use crate::compile::plan::{EngineSlots, Plan};
 use crate::model::{Bits, Components, NONE, Sort, Type};
 use crate::types::Fold;
 use crate::vm::{Heap, Routine};
@@ -21,7 +21,7 @@ const COPY_BUDGET: usize = 400_000;
 /// Makes the nodes of one program.
 pub struct Builder<'a> {
     pub components: &'a Components,
-    pub slots: &'a Slots,
+    pub slots: &'a EngineSlots,
     /// Whether every rule is used. An unoptimised builder does little more than fold constants.
     pub optimised: bool,
     /// The function that does the work of `NodeKind::Attackers`, in a game in which not every
@@ -248,7 +248,7 @@ impl Builder<'_> {
     }
 
     /// Whether two values of any type are the very same. Each may be worked out twice.
-    pub fn alike(&self, a: &Node, b: &Node, ty: Type) -> Node {
+    pub fn identical(&self, a: &Node, b: &Node, ty: Type) -> Node {
         if !ty.is_set() {
             return self.equal(a, b);
         }

@@ -65,7 +65,7 @@ impl Builder<'_> {
             return Some(nothing());
         }
         // for x in [v] { body }  =>  let x = v in body
-        match &self.items(source)?[..] {
+        match &self.known_members(source)?[..] {
             [only] => Some(self.op(NodeKind::Let(member), [only, body])),
             _ => None,
         }

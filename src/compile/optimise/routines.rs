@@ -33,7 +33,7 @@ impl Builder<'_> {
 
     /// join(list, [a, b])  =>  append(append(list, a), b)
     fn simplify_join(&self, front: &Node, back: &Node) -> Option<Node> {
-        let items = self.items(back)?;
+        let items = self.known_members(back)?;
         if front.depth + items.len() >= APPEND_DEPTH_LIMIT {
             return None;
         }

@@ -42,7 +42,7 @@ impl Builder<'_> {
         if may_change || value.depth + body.depth >= INLINED_DEPTH_LIMIT {
             return false;
         }
-        let is_cheap = value.size <= LARGEST_REPEATED_VALUE && !value.effects.costly;
+        let is_cheap = value.size <= LARGEST_REPEATED_VALUE && !value.effects.is_costly;
         if !is_cheap && weigh_uses(body, name, 1) != 1 {
             return false;
         }

@@ -45,13 +45,13 @@ impl LoopPass {
 
 impl Builder<'_> {
     /// The members of a set or list, if they are known.
-    pub fn items(&self, source: &Node) -> Option<Vec<Node>> {
+    pub fn known_members(&self, source: &Node) -> Option<Vec<Node>> {
         match (&source.kind, &source.children[..]) {
             (NodeKind::Set(members), _) => Some(members.members().map(word).collect()),
             (NodeKind::Word(Heap::EMPTY_LIST), _) => Some(Vec::new()),
             (NodeKind::Numbers, [low, high]) => numbers_between(low.word()?, high.word()?),
             (NodeKind::Routine(Routine::Append), [rest, last]) => {
-                let mut items = self.items(rest)?;
+                let mut items = self.known_members(rest)?;
                 items.push(last.clone());
                 Some(items)
             }
@@ -74,7 +74,7 @@ impl Builder<'_> {
     /// Writes out a longer loop, if its body is tiny.
     pub(super) fn unroll_if_tiny(&self, whole: FoldLoop) -> Option<Node> {
         let FoldLoop { guard, value, .. } = whole;
-        let is_costly = guard.effects.costly || value.effects.costly;
+        let is_costly = guard.effects.is_costly || value.effects.is_costly;
         if is_costly || guard.size + value.size > LARGEST_TINY_BODY {
             return None;
         }
@@ -92,7 +92,7 @@ impl Builder<'_> {
                 most_passes,
             );
         }
-        let items = self.items(whole.source)?;
+        let items = self.known_members(whole.source)?;
         self.unroll_over(whole, &items, most_passes)
     }
 

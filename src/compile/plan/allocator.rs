@@ -1,6 +1,6 @@
 //! Gives addresses to the arrays of the state, one after another in each bank.
 
-use super::Array;
+use super::StateArray;
 use crate::compile::ir::{ARGUMENTS, Slot, StateParts};
 use crate::link::Origin;
 use crate::model::{Components, Sort, Type};
@@ -16,7 +16,7 @@ const VARIABLE_PARTS: u32 = StateParts::BITS - FIRST_VARIABLE_PART.trailing_zero
 pub struct StateAllocator<'a> {
     pub components: &'a Components,
     /// An array for each of the rules' stores, in order, and then the engine's.
-    pub arrays: Vec<Array>,
+    pub arrays: Vec<StateArray>,
     /// The first free address in each bank.
     pub next: Extent,
     /// Whether the arrays now being placed last the match, and not only a round.
@@ -27,12 +27,12 @@ pub struct StateAllocator<'a> {
 impl<'a> StateAllocator<'a> {
     /// Starts with a blank array for each store. A zone's stays blank.
     pub fn new(rules: &Rules, components: &'a Components) -> StateAllocator<'a> {
-        let blank = Array {
+        let blank = StateArray {
             name: String::new(),
             keys: Vec::new(),
             ty: Type::NUMBER,
             address: 0,
-            packed: false,
+            is_packed: false,
             lasts_match: false,
             parts: 0,
         };
@@ -79,13 +79,13 @@ impl<'a> StateAllocator<'a> {
         FIRST_VARIABLE_PART << (self.variable_count % VARIABLE_PARTS)
     }
 
-    fn place(&mut self, name: String, keys: &[Sort], ty: Type, parts: StateParts) -> Array {
-        let mut array = Array {
+    fn place(&mut self, name: String, keys: &[Sort], ty: Type, parts: StateParts) -> StateArray {
+        let mut array = StateArray {
             name,
             keys: keys.into(),
             ty,
             address: 0,
-            packed: ty == Type::TRUTH && keys.len() == 1,
+            is_packed: ty == Type::TRUTH && keys.len() == 1,
             lasts_match: self.lasts_match,
             parts,
         };
@@ -95,7 +95,7 @@ impl<'a> StateAllocator<'a> {
             &mut self.next.words
         };
 
-        if array.packed || keys.is_empty() {
+        if array.is_packed || keys.is_empty() {
             array.address = *next as u16;
             *next += 1;
         } else {
@@ -110,7 +110,7 @@ impl<'a> StateAllocator<'a> {
 /// A name that no other variable has. A user's variable may share its own name with one of std's,
 /// or with a later one of a bundled game's.
 fn qualified_name(store: &Store, components: &Components) -> String {
-    let origin = if store.core {
+    let origin = if store.is_core {
         "core"
     } else if store.origin == Origin::User {
         ""

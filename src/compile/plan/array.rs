@@ -6,7 +6,7 @@ use crate::vm::{Bank, Engine, SetAddress, TraceItem, WordAddress};
 
 /// A variable of the rules or of the engine, with a value for each of its keys.
 #[derive(Clone, Debug)]
-pub struct Array {
+pub struct StateArray {
     /// A name that is the same in every program that has the variable. A zone's is empty, since
     /// the engine's arrays hold what is in it.
     pub name: String,
@@ -14,16 +14,16 @@ pub struct Array {
     pub ty: Type,
     pub address: u16,
     /// Whether it is a truth for each key, kept as one set.
-    pub packed: bool,
+    pub is_packed: bool,
     /// Whether it keeps its value from round to round.
     pub lasts_match: bool,
     pub(in crate::compile) parts: StateParts,
 }
 
-impl Array {
+impl StateArray {
     /// The array as the IR refers to it.
     pub(in crate::compile) fn slot(&self) -> Slot {
-        let bank = if self.packed {
+        let bank = if self.is_packed {
             Bank::Set
         } else {
             Bank::of(self.ty)
@@ -42,7 +42,7 @@ impl Array {
 
     /// The value at an index, in a running game.
     pub fn read(&self, engine: &Engine, index: Word) -> TraceItem {
-        if self.packed {
+        if self.is_packed {
             let true_keys = engine.set(SetAddress(self.address));
             return TraceItem::Word(true_keys.contains(index).into());
         }

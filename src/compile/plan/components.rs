@@ -40,7 +40,7 @@ pub fn settle_components(
     plan.widest = Width::fitting(most_set_members(&plan.components, rules)?);
     for placement in &plan.components.placements {
         let piece = starting_piece(&plan.components, placement)?;
-        plan.starts.push(piece);
+        plan.starting_pieces.push(piece);
     }
     plan.stack = stacked_cards(&plan.components, &settings.stack)?;
     Ok(())
@@ -158,7 +158,7 @@ fn add_zones(plan: &mut Plan, rules: &Rules) {
 /// The zones that one store declares: `deck`, or `p1.hand`, `p2.hand` and so on.
 fn zones_of(components: &Components, store: &Store, holds: Item) -> Vec<ZoneInfo> {
     let zone = |name, owner| ZoneInfo {
-        word: store.name.clone(),
+        declared_name: store.name.clone(),
         name,
         holds,
         owner,
@@ -225,7 +225,7 @@ fn starting_piece(
 /// The zone for the pieces that a seat has in hand.
 fn hand_of(components: &Components, seat: Seat) -> Result<Word, Problem> {
     let is_hand = |zone: &ZoneInfo| {
-        zone.word == HAND && zone.owner == Some(seat) && zone.holds == Item::Piece
+        zone.declared_name == HAND && zone.owner == Some(seat) && zone.holds == Item::Piece
     };
     let Some(zone) = components.zones.iter().position(is_hand) else {
         let message = "this position has pieces in hand, but the game has no hands";
@@ -239,7 +239,7 @@ fn stacked_cards(components: &Components, names: &[String]) -> Result<Vec<Word>,
     let cards = &components.cards;
     let mut stack = Vec::new();
     for name in names {
-        let Some(card) = components.named(Sort::Card, name) else {
+        let Some(card) = components.value_named(Sort::Card, name) else {
             return Err(unknown_card(cards, name));
         };
         stack.push(card);

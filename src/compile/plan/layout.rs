@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::allocator::StateAllocator;
-use super::{Array, Plan, Slots};
+use super::{EngineSlots, Plan, StateArray};
 use crate::compile::ir::{ARGUMENTS, BOARD, FLOW, IDENTITY, Slot, ZONES};
 use crate::model::{Components, EnumId, Item, Problem, RuleId, Sort, Type, Word, limits};
 use crate::types::{Rules, StoreId};
@@ -92,7 +92,7 @@ pub fn lay_out(rules: &Rules, components: Components) -> Result<Plan, Problem> {
         options: Vec::new(),
         packs: Vec::new(),
         first_zones: Vec::new(),
-        starts: Vec::new(),
+        starting_pieces: Vec::new(),
         is_position_given: false,
         stack: Vec::new(),
         widest: Width::One,
@@ -259,14 +259,14 @@ impl EngineState {
     }
 
     /// The addresses as the compiler knows them.
-    fn slots(&self) -> Slots {
+    fn slots(&self) -> EngineSlots {
         let for_round = &self.for_round;
         let for_match = &self.for_match;
-        Slots {
+        EngineSlots {
             me: for_round.me,
             phase: for_match.phase,
             victors: for_match.victors,
-            remembered: for_match.remembered,
+            history_length: for_match.remembered,
             foreseeing: for_match.foreseeing,
             occupant: for_round.occupant,
             cell_of: for_round.cell_of,
@@ -288,7 +288,7 @@ impl EngineState {
     }
 
     /// The addresses as the machine knows them.
-    fn layout(&self, rules: &Rules, arrays: &[Array]) -> Layout {
+    fn layout(&self, rules: &Rules, arrays: &[StateArray]) -> Layout {
         let for_round = &self.for_round;
         let for_match = &self.for_match;
         let address_of = |store: StoreId| WordAddress(arrays[store.index()].address);
@@ -306,7 +306,7 @@ impl EngineState {
             victors: set_address(for_match.victors),
             phase: word_address(for_match.phase),
             shuffled: word_address(for_match.shuffled),
-            remembered: word_address(for_match.remembered),
+            history_length: word_address(for_match.remembered),
             made: word_address(for_round.made),
             hash: set_address(for_round.hash),
             occupant: word_address(for_round.occupant),

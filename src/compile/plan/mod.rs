@@ -16,7 +16,7 @@ use super::ir::Slot;
 use crate::model::{Bits, Components, Problem, Word};
 use crate::types::{Lifetime, Rules};
 use crate::vm::{Layout, StartingPiece, Width};
-pub use array::Array;
+pub use array::StateArray;
 use components::settle_components;
 use layout::lay_out;
 use options::settle_options;
@@ -30,7 +30,7 @@ pub struct Plan {
     pub packs: Vec<Bits>,
     /// For each store that is a zone, its first zone.
     pub first_zones: Vec<Word>,
-    pub starts: Vec<StartingPiece>,
+    pub starting_pieces: Vec<StartingPiece>,
     /// Whether a FEN or a test says where the pieces start.
     pub is_position_given: bool,
     /// The top of the deck after its first shuffle.
@@ -39,9 +39,9 @@ pub struct Plan {
     pub widest: Width,
 
     pub layout: Layout,
-    pub slots: Slots,
+    pub slots: EngineSlots,
     /// All of the state: an array for each of the rules' stores, in order, and then the engine's.
-    pub arrays: Vec<Array>,
+    pub arrays: Vec<StateArray>,
     /// The seat that an expression is being worked out for, which may not read others' secrets.
     pub watcher: Slot,
     /// For each enumeration, the array of each card's face. An enumeration that is printed on no
@@ -57,13 +57,13 @@ pub struct Plan {
 
 /// The engine's own arrays, as lowering and the optimiser know them.
 #[derive(Clone, Copy, Debug)]
-pub struct Slots {
+pub struct EngineSlots {
     pub me: Slot,
     pub phase: Slot,
     /// Who won the last round to end.
     pub victors: Slot,
     /// How much of the history belongs to this state.
-    pub remembered: Slot,
+    pub history_length: Slot,
     /// Whether an `on_turn_of` is being worked out.
     pub foreseeing: Slot,
     /// The piece on each cell.
@@ -104,7 +104,7 @@ impl Plan {
             options: draft.options,
             packs: draft.packs,
             first_zones: draft.first_zones,
-            starts: draft.starts,
+            starting_pieces: draft.starting_pieces,
             is_position_given: draft.is_position_given,
             stack: draft.stack,
             widest: draft.widest,

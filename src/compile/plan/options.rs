@@ -104,9 +104,9 @@ fn parse_value(components: &Components, sort: Sort, text: &str) -> Option<Word> 
         Sort::Truth => {
             let lowercase = text.to_lowercase();
             let yes_or_no = lowercase.replace("on", "yes").replace("off", "no");
-            components.named(sort, &yes_or_no)
+            components.value_named(sort, &yes_or_no)
         }
-        _ => components.named(sort, text),
+        _ => components.value_named(sort, text),
     }
 }
 
@@ -125,7 +125,7 @@ fn allowed_values(plan: &Plan, rules: &Rules, option: &GameOption) -> Option<All
         let high = allowed.children[1].word()?;
         return Some(AllowedValues::Between { low, high });
     }
-    let items = builder.items(&allowed)?;
+    let items = builder.known_members(&allowed)?;
     let values: Option<Vec<Word>> = items.iter().map(Node::word).collect();
     values.map(AllowedValues::OneOf)
 }

@@ -1,6 +1,6 @@
 //! How wide the sets of the state are. Each is as wide as its sort needs.
 
-use super::{Array, Plan};
+use super::{Plan, StateArray};
 use crate::model::{Sort, Word};
 use crate::vm::{Bank, SetAddress, SetWidths, Width};
 
@@ -15,12 +15,12 @@ impl Plan {
     }
 
     /// A width that fits the members of an array's sets, or its words as members.
-    pub fn width_of_array(&self, array: &Array) -> Width {
+    pub fn width_of_array(&self, array: &StateArray) -> Width {
         if [self.slots.contents, self.slots.top].contains(&array.slot()) {
             return self.width_of_zones();
         }
         match array.keys[..] {
-            [key] if array.packed => self.width_of_sort(key),
+            [key] if array.is_packed => self.width_of_sort(key),
             _ => self.width_of_sort(array.ty.sort()),
         }
     }
@@ -41,7 +41,7 @@ impl Plan {
             }
             let width = self.width_of_array(array);
             let first = SetAddress(array.address);
-            let length = if array.packed {
+            let length = if array.is_packed {
                 1
             } else {
                 array.length(&self.components)

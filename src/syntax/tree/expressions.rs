@@ -129,7 +129,7 @@ pub enum Operator {
     And,
     In,
     /// The operator `is`.
-    TermKind,
+    Is,
     Equal,
     Less,
     More,
@@ -138,9 +138,9 @@ pub enum Operator {
     Plus,
     Minus,
     /// The operator `&`.
-    Both,
+    Intersection,
     Times,
     /// The operator `/`.
-    Over,
+    Divide,
     Remainder,
 }

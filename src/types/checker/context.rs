@@ -53,7 +53,7 @@ impl Context {
     }
 
     /// Gives this context with the parameters among its locals.
-    pub fn with(mut self, parameters: &[PendingParameter]) -> Context {
+    pub fn with_parameters(mut self, parameters: &[PendingParameter]) -> Context {
         self.add_parameters(parameters);
         self
     }
@@ -98,7 +98,7 @@ impl Checker<'_> {
     }
 
     /// The term that reads a local. A local lacks a type only because of another error.
-    pub fn local(&self, local: LocalId) -> Checked<Term> {
+    pub fn local_term(&self, local: LocalId) -> Checked<Term> {
         let ty = self.local_types[local.index()].ok_or(Fail::Echo)?;
         Ok(Term::new(TermKind::Local(local), ty))
     }

@@ -65,7 +65,7 @@ pub struct Checker<'a> {
     pub named_cards: HashSet<LocalId>,
     /// Whether each def that has been asked about gives cards by name.
     pub defs_naming_cards: HashMap<DefId, bool>,
-    pub graph: CallGraph,
+    pub call_graph: CallGraph,
     pub template_ids: HashMap<Template, TemplateId>,
 
     pub defs: Vec<DefDraft<'a>>,
@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
             local_types: vec![Some(Type::PIECE)],
             named_cards: HashSet::new(),
             defs_naming_cards: HashMap::new(),
-            graph: CallGraph::default(),
+            call_graph: CallGraph::default(),
             template_ids: HashMap::new(),
             defs: Vec::new(),
             procedures: Vec::new(),

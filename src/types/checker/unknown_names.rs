@@ -18,7 +18,7 @@ type ClassFilter<'f> = &'f dyn Fn(Class) -> bool;
 
 impl Checker<'_> {
     /// The error for a name that means nothing of the wanted classes. `what` is the noun for them.
-    pub fn unknown(&self, name: &Name, what: &str, wanted: impl Fn(Class) -> bool) -> Problem {
+    pub fn unknown_name(&self, name: &Name, what: &str, wanted: impl Fn(Class) -> bool) -> Problem {
         let hint = || self.unknown_name_hint(&name.text, &wanted);
         self.no_such(name, what, &hint)
     }
@@ -46,7 +46,7 @@ impl Checker<'_> {
             let rule = &repealed.rule;
             let message = format!("`{text}` needs the rule `{rule}`, which is not in force");
             return Problem::at(name.span, message)
-                .also(repealed.at, "it is repealed here")
+                .also(repealed.span, "it is repealed here")
                 .hint(format!("keep `{rule}`, or repeal what uses it too"));
         }
 
@@ -97,7 +97,7 @@ impl Checker<'_> {
             known.extend(COMPASS.map(|(name, _)| name));
             known.extend(self.local_names());
         } else if wanted(Class::Procedure) {
-            known.extend(builtins::EFFECTS);
+            known.extend(builtins::PRIMITIVE_NAMES);
         }
         did_you_mean(text, known)
     }

@@ -212,7 +212,7 @@ impl<'a> Checker<'a> {
 
     fn enum_to_extend(&self, name: &Name) -> Checked<EnumId> {
         let Some(id) = self.enum_named(&name.text) else {
-            let problem = self.unknown(name, "enumeration", |class| class == Class::Enum);
+            let problem = self.unknown_name(name, "enumeration", |class| class == Class::Enum);
             return Err(problem.into());
         };
         Ok(id)

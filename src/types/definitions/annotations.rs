@@ -46,7 +46,7 @@ impl Checker<'_> {
     }
 
     fn unknown_type(&self, name: &Name) -> Problem {
-        let problem = self.unknown(name, "type", |class| class == Class::Enum);
+        let problem = self.unknown_name(name, "type", |class| class == Class::Enum);
         if problem.hint.is_some() {
             return problem;
         }
@@ -71,7 +71,7 @@ impl Checker<'_> {
     }
 
     /// The type that an annotation says, if there is an annotation.
-    pub fn annotated(&self, annotation: &Option<Annotation>) -> Checked<Option<Type>> {
+    pub fn annotated_type(&self, annotation: &Option<Annotation>) -> Checked<Option<Type>> {
         let Some(annotation) = annotation else {
             return Ok(None);
         };
@@ -79,7 +79,7 @@ impl Checker<'_> {
 
         let can_be_absent = matches!(ty, Type::One(sort) if sort.can_be_absent());
         if annotation.optional && !can_be_absent {
-            let message = format!("{} is never absent", self.components.a(ty));
+            let message = format!("{} is never absent", self.components.type_with_article(ty));
             let problem = Problem::at(annotation.name.span, message)
                 .hint("leave out the `?`: it starts as 0, no, or empty");
             return Err(problem.into());
@@ -111,7 +111,7 @@ impl Checker<'_> {
 
     /// Checks the value that `name` is given, against its written type if it has one. Otherwise the
     /// name guides inference, so that `cards = {}` is a set of cards.
-    pub fn typed(
+    pub fn check_named_value(
         &mut self,
         value: &Expression,
         written: Option<Type>,
@@ -136,9 +136,9 @@ impl Checker<'_> {
         start: &Option<Expression>,
     ) -> Checked<Term> {
         let text = &name.text;
-        let written = self.annotated(annotation)?;
+        let written = self.annotated_type(annotation)?;
         if let Some(start) = start {
-            return self.typed(start, written, text);
+            return self.check_named_value(start, written, text);
         }
 
         let Some(ty) = written else {

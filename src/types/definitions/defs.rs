@@ -4,7 +4,7 @@
 use crate::model::{Problem, Sort, Type};
 use crate::syntax::{DefDecl, Expression};
 use crate::types::checker::{Checked, Checker, Context, Declared, Fail, PendingParameter, Within};
-use crate::types::whole_game::Node;
+use crate::types::whole_game::CallGraphNode;
 use crate::types::{Def, DefId, LocalId, Term};
 
 /// The sorts that are tried, in order, for parameters whose type nothing says.
@@ -18,13 +18,13 @@ const GUESSED_SORTS: [Sort; 5] = [
 
 impl Checker<'_> {
     /// The first version of a def.
-    pub fn oldest(&self, id: DefId) -> DefId {
+    pub fn oldest_version(&self, id: DefId) -> DefId {
         self.defs[id.index()].oldest
     }
 
     /// The parameters of a def, which are checked when they are first asked for.
-    pub fn def_slots(&mut self, id: DefId) -> Checked<Vec<PendingParameter>> {
-        let id = self.oldest(id);
+    pub fn def_parameters(&mut self, id: DefId) -> Checked<Vec<PendingParameter>> {
+        let id = self.oldest_version(id);
         let draft = &self.defs[id.index()];
         let Some(Declared { syntax, member }) = draft.declared else {
             return draft.parameters.done().cloned().ok_or(Fail::Echo);
@@ -40,7 +40,7 @@ impl Checker<'_> {
 
     /// The fewest and the most arguments that a def takes.
     pub fn def_arity(&self, id: DefId) -> (usize, usize) {
-        let Some(declared) = self.defs[self.oldest(id).index()].declared else {
+        let Some(declared) = self.defs[self.oldest_version(id).index()].declared else {
             // Of the defs that the checker makes, only a face has a name, and it takes one card.
             return (1, 1);
         };
@@ -53,14 +53,15 @@ impl Checker<'_> {
 
     /// The type of a def's value. A written type is enough, and that lets a def call itself.
     pub fn def_type(&mut self, id: DefId) -> Checked<Type> {
-        let id = self.oldest(id);
+        let id = self.oldest_version(id);
         if let Some(Declared { syntax, member }) = self.defs[id.index()].declared {
             let frame = Context::new(member.scope, Within::Value);
-            let written = self.in_frame(frame, |checker| checker.annotated(&syntax.annotation))?;
+            let written =
+                self.in_frame(frame, |checker| checker.annotated_type(&syntax.annotation))?;
             if let Some(ty) = written {
                 return Ok(ty);
             }
-            self.def(id)?;
+            self.check_def(id)?;
         }
         let def = self.defs[id.index()].checked.done().ok_or(Fail::Echo)?;
         Ok(def.body.ty)
@@ -68,14 +69,14 @@ impl Checker<'_> {
 
     /// Whether a def has nothing to wait for: its parameters have their types, or have failed.
     pub(super) fn is_def_ready(&mut self, id: DefId) -> bool {
-        match self.def_slots(id) {
+        match self.def_parameters(id) {
             Ok(parameters) => self.has_parameter_types(&parameters),
             Err(_) => true,
         }
     }
 
     /// Checks one version of a def, unless that has been done.
-    pub fn def(&mut self, id: DefId) -> Checked<()> {
+    pub fn check_def(&mut self, id: DefId) -> Checked<()> {
         let Some(declared) = self.defs[id.index()].declared else {
             return Ok(());
         };
@@ -90,7 +91,7 @@ impl Checker<'_> {
 
     fn check_def_version(&mut self, id: DefId, declared: Declared<DefDecl>) -> Checked<Def> {
         let syntax = declared.syntax;
-        let mut pending = self.def_slots(id)?;
+        let mut pending = self.def_parameters(id)?;
         self.rename_parameters(&mut pending, &syntax.name, &syntax.parameters)?;
         self.frame.add_parameters(&pending);
         self.guess_parameter_types(&pending, &syntax.body);
@@ -117,14 +118,15 @@ impl Checker<'_> {
                 .hint("write `if ... { ... } else { ... }`");
             return Err(problem.into());
         }
-        let written = self.annotated(&syntax.annotation)?;
-        self.typed(&syntax.body, written, &syntax.name.text)
+        let written = self.annotated_type(&syntax.annotation)?;
+        self.check_named_value(&syntax.body, written, &syntax.name.text)
     }
 
     fn check_replacing_def_body(&mut self, syntax: &DefDecl, older: DefId) -> Checked<Term> {
         // The older version holds wherever this one does not, so it counts as called.
         let caller = self.frame.within;
-        self.graph.call(caller, Node::Def(older), syntax.name.span);
+        self.call_graph
+            .note_call(caller, CallGraphNode::Def(older), syntax.name.span);
         let ty = self.def_type(older)?;
         self.check(&syntax.body, ty)
     }

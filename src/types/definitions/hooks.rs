@@ -136,8 +136,8 @@ impl Checker<'_> {
             Attachment::Forbid | Attachment::Waive(_) | Attachment::Advise => Within::Ban(target),
             Attachment::Instead | Attachment::After => Within::Procedure(target),
         };
-        let parameters = self.procedure_slots(target)?;
-        let mut frame = Context::new(declared.member.scope, within).with(&parameters);
+        let parameters = self.procedure_parameters(target)?;
+        let mut frame = Context::new(declared.member.scope, within).with_parameters(&parameters);
         frame.has_previous = matches!(kind, Attachment::Instead);
 
         self.in_frame(frame, |checker| {
@@ -192,7 +192,7 @@ impl Checker<'_> {
         if repeals.iter().any(|repealed| repealed.rule == name.text) {
             return Ok(None);
         }
-        let problem = self.unknown(name, "rule", |class| class == Class::Rule);
+        let problem = self.unknown_name(name, "rule", |class| class == Class::Rule);
         Err(problem.into())
     }
 

@@ -164,7 +164,7 @@ impl Checker<'_> {
             if can_postpone && !self.is_def_ready(id) {
                 continue;
             }
-            let checked = self.def(id);
+            let checked = self.check_def(id);
             self.report(checked);
             checked_count += 1;
         }

@@ -52,7 +52,7 @@ impl Checker<'_> {
             return self.check_movement_line(None, line, scope);
         }
         if self.callable(name, 0)?.is_none() {
-            let problem = self.unknown(name, "piece", |class| class == Class::Kind);
+            let problem = self.unknown_name(name, "piece", |class| class == Class::Kind);
             return Err(problem.into());
         }
 

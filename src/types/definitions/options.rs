@@ -10,13 +10,13 @@ impl Checker<'_> {
     /// Checks every option that has not been needed yet.
     pub(super) fn check_options(&mut self) {
         for id in (0..self.options.len()).map(OptionId::new) {
-            let checked = self.option(id);
+            let checked = self.option_type(id);
             self.report(checked);
         }
     }
 
     /// The type of an option, which is checked when it is first asked for.
-    pub fn option(&mut self, id: OptionId) -> Checked<Type> {
+    pub fn option_type(&mut self, id: OptionId) -> Checked<Type> {
         let Draft { syntax, member, .. } = self.options[id.index()];
         let option = self.check_on_demand(
             &syntax.name,

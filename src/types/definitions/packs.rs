@@ -37,7 +37,9 @@ impl Checker<'_> {
         face: &Expression,
         earlier_faces: &[(EnumId, Term)],
     ) -> Checked<(EnumId, Term)> {
-        let guide = self.enum_holding(face).map(|id| Type::Set(Sort::Enum(id)));
+        let guide = self
+            .first_enum_named_in(face)
+            .map(|id| Type::Set(Sort::Enum(id)));
         let values = self.collection(face, guide)?;
         if let Type::Set(Sort::Enum(id)) = values.ty
             && earlier_faces.iter().all(|&(earlier, _)| earlier != id)

@@ -33,7 +33,7 @@ impl Checker<'_> {
         }
 
         let site = self.site(declaration.name.span);
-        let written = self.annotated(&declaration.annotation)?;
+        let written = self.annotated_type(&declaration.annotation)?;
         if let Some(default) = &declaration.value {
             return self.check_defaulted_parameter(name, site, written, default);
         }
@@ -59,7 +59,9 @@ impl Checker<'_> {
         let placeholder = Term::blank(Type::TRUTH);
         let id = self.add_synthetic_def(name, Vec::new(), placeholder, site);
         let frame = Context::new(self.frame.scope, Within::Def(id));
-        let body = self.in_frame(frame, |checker| checker.typed(default, written, name))?;
+        let body = self.in_frame(frame, |checker| {
+            checker.check_named_value(default, written, name)
+        })?;
 
         let local = self.new_local(Some(body.ty));
         if let Lazy::Done(def) = &mut self.defs[id.index()].checked {
@@ -101,7 +103,7 @@ impl Checker<'_> {
         declaration: &ParameterDecl,
     ) -> Checked<(Type, ParameterSource)> {
         let name = &declaration.name.text;
-        let written = self.annotated(&declaration.annotation)?;
+        let written = self.annotated_type(&declaration.annotation)?;
         let suggested = written.or_else(|| self.type_named(name));
 
         if let Some(range) = &declaration.range {
@@ -112,7 +114,7 @@ impl Checker<'_> {
             return Ok((ty, ParameterSource::Picked { range, guard }));
         }
         if let Some(value) = &declaration.value {
-            let value = self.typed(value, written, name)?;
+            let value = self.check_named_value(value, written, name)?;
             return Ok((value.ty, ParameterSource::Derived(value)));
         }
 
@@ -154,7 +156,10 @@ impl Checker<'_> {
         };
 
         if guard.is_some() && !ty.sort().can_be_absent() {
-            let message = format!("{} cannot be left out of a move", self.components.a(ty));
+            let message = format!(
+                "{} cannot be left out of a move",
+                self.components.type_with_article(ty)
+            );
             let problem = Problem::at(declaration.name.span, message)
                 .hint("ask for it afterwards, with `chooses`");
             return Err(problem.into());
@@ -209,7 +214,7 @@ impl Checker<'_> {
             return Err(parameters_differ(name, parameters).into());
         }
         for (parameter, declaration) in parameters.iter().zip(declarations) {
-            if let Ok(Some(written)) = self.annotated(&declaration.annotation)
+            if let Ok(Some(written)) = self.annotated_type(&declaration.annotation)
                 && let Some(shared) = self.local_types[parameter.local.index()]
                 && written != shared
             {

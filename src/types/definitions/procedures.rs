@@ -9,7 +9,7 @@ use crate::types::{Hook, ParameterSource, Procedure, ProcedureId, Role};
 impl Checker<'_> {
     /// The parameters of a procedure, which are checked when they are first asked for. Those that
     /// `extend` adds come last.
-    pub fn procedure_slots(&mut self, id: ProcedureId) -> Checked<Vec<PendingParameter>> {
+    pub fn procedure_parameters(&mut self, id: ProcedureId) -> Checked<Vec<PendingParameter>> {
         let Declared { syntax, member } = self.procedures[id.index()].leading_version();
         let parameters = self.check_on_demand(
             &syntax.name,
@@ -44,7 +44,7 @@ impl Checker<'_> {
 
     /// Whether a procedure has nothing to wait for: its parameters have types, or have failed.
     pub(super) fn is_procedure_ready(&mut self, id: ProcedureId) -> bool {
-        match self.procedure_slots(id) {
+        match self.procedure_parameters(id) {
             Ok(parameters) => self.has_parameter_types(&parameters),
             Err(_) => true,
         }
@@ -52,7 +52,7 @@ impl Checker<'_> {
 
     /// Checks a procedure, without its hooks.
     pub(super) fn check_procedure(&mut self, id: ProcedureId) -> Checked<Procedure> {
-        let pending = self.procedure_slots(id)?;
+        let pending = self.procedure_parameters(id)?;
         let parameters = self.settle_parameters(&pending)?;
 
         let versions = &self.procedures[id.index()].versions;
@@ -87,7 +87,7 @@ impl Checker<'_> {
         let version = draft.versions[index];
         let syntax = version.syntax;
         let own_count = draft.leading_version().syntax.parameters.len();
-        let mut parameters = self.procedure_slots(id)?;
+        let mut parameters = self.procedure_parameters(id)?;
         parameters.truncate(own_count);
 
         let mut frame = Context::new(version.member.scope, Within::Procedure(id));

@@ -21,7 +21,7 @@ impl Checker<'_> {
     /// Checks every variable and zone.
     pub(super) fn check_stores(&mut self) {
         for id in (0..self.stores.len()).map(StoreId::new) {
-            let checked = self.store(id);
+            let checked = self.store_signature(id);
             self.report(checked);
         }
         // Audiences come afterwards, because who sees a variable may depend on that variable.
@@ -32,7 +32,7 @@ impl Checker<'_> {
     }
 
     /// The keys and the type of a variable or zone, which is checked when it is first asked for.
-    pub fn store(&mut self, id: StoreId) -> Checked<(Vec<PendingParameter>, Type)> {
+    pub fn store_signature(&mut self, id: StoreId) -> Checked<(Vec<PendingParameter>, Type)> {
         let Draft { syntax, member, .. } = self.stores[id.index()];
         let store = self.check_on_demand(
             &syntax.name,
@@ -64,7 +64,8 @@ impl Checker<'_> {
         let (ty, start) = self.check_store_start(syntax, holds)?;
 
         if keys.iter().any(|&(_, sort)| sort == Sort::Piece) {
-            self.graph.note_piece_variable(member.declaration.whole);
+            self.call_graph
+                .note_piece_variable(member.declaration.whole);
         }
         if let Type::Set(sort) = ty {
             self.note_set_of(sort);
@@ -85,7 +86,7 @@ impl Checker<'_> {
             start,
             seen_by: None,
             lasts: syntax.lasts,
-            core: member.scope.file == CORE.file,
+            is_core: member.scope.file == CORE.file,
             origin: self.set.origin(member.scope.file, &syntax.name.text),
         })
     }
@@ -160,8 +161,8 @@ impl Checker<'_> {
         let Some(seen_by) = &syntax.seen_by else {
             return Ok(());
         };
-        let (keys, _) = self.store(id)?;
-        let frame = Context::new(member.scope, Within::Value).with(&keys);
+        let (keys, _) = self.store_signature(id)?;
+        let frame = Context::new(member.scope, Within::Value).with_parameters(&keys);
         let audience = self.in_frame(frame, |checker| checker.check(seen_by, Type::PLAYERS))?;
         if let Lazy::Done(store) = &mut self.stores[id.index()].checked {
             store.seen_by = Some(audience);

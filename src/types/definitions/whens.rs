@@ -15,7 +15,7 @@ impl Checker<'_> {
         body: &[Statement],
     ) -> Checked<When> {
         let each = match each {
-            Some(clause) => Some(self.each(clause)?),
+            Some(clause) => Some(self.for_clause(clause)?),
             None => None,
         };
         if let Some(each) = &each
@@ -48,7 +48,7 @@ impl Checker<'_> {
         guard: &Option<Expression>,
     ) -> Checked<Show> {
         let each = match each {
-            Some(clause) => Some(self.each(clause)?),
+            Some(clause) => Some(self.for_clause(clause)?),
             None => None,
         };
         let text = self.check(text, Type::TEXT)?;

@@ -20,7 +20,7 @@ impl Checker<'_> {
     /// Checks a name that has no arguments.
     pub fn bare_name(&mut self, name: &Name, guide: Option<Type>) -> Checked<Term> {
         if let Some(local) = self.local_named(&name.text) {
-            return self.local(local);
+            return self.local_term(local);
         }
         let mut constants = self.constants_named(&name.text);
         let callable = self.nearness_without_arguments(name)?;
@@ -93,7 +93,7 @@ impl Checker<'_> {
             "none" => self.absent_value(name.span, guide)?,
             "me" => Term::new(TermKind::Me, Type::PLAYER),
             "here" => {
-                self.graph.here(self.frame.within, name.span);
+                self.call_graph.note_here(self.frame.within, name.span);
                 Term::new(TermKind::Here, Type::CELL)
             }
             "this_rule" => Term::new(TermKind::ThisRule, Type::One(Sort::Rule)),
@@ -114,7 +114,7 @@ impl Checker<'_> {
             return Err(problem.hint("give a type, as in `var last: card?`").into());
         };
         if matches!(ty, Type::One(sort) if !sort.can_be_absent()) {
-            let message = format!("{} is never absent", self.components.a(ty));
+            let message = format!("{} is never absent", self.components.type_with_article(ty));
             return Err(Problem::at(span, message).hint("use 0 or `no`").into());
         }
         Ok(Term::blank(ty))

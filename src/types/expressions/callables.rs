@@ -128,7 +128,7 @@ impl Checker<'_> {
     /// The error for a name that is no value at all, with a hint for the commonest mistakes.
     pub fn unknown_value(&self, name: &Name, count: usize) -> Problem {
         let text = &name.text;
-        let problem = self.unknown(name, "name", |class| class != Class::Procedure);
+        let problem = self.unknown_name(name, "name", |class| class != Class::Procedure);
         if count == 0 && self.enum_named(text).is_some() {
             problem.hint(format!("that is a type: its values are `every({text})`"))
         } else if count == 1 && self.is_name_of(name, Class::Kind) {

@@ -10,7 +10,7 @@ use crate::model::{EnumId, Problem, Sort, Span, Type, Word, limits};
 use crate::syntax::{Argument, Container, Expression, Name};
 use crate::types::checker::{Checked, Checker, Fail, Meaning, PendingParameter, Within};
 use crate::types::tree::builtins::{BuiltinParameter, DefaultArgument, SIGNATURES, Signature};
-use crate::types::whole_game::Node;
+use crate::types::whole_game::CallGraphNode;
 use crate::types::{Builtin, DefId, ParameterSource, StoreId, Term, TermKind};
 
 /// What a call is of: all that is needed to build its term, once its arguments have been checked.
@@ -56,12 +56,12 @@ impl Checker<'_> {
         match meaning {
             Meaning::Def(id) => self.call_def(id, name, arguments),
             Meaning::Store(id) => {
-                let (keys, ty) = self.store(id)?;
+                let (keys, ty) = self.store_signature(id)?;
                 let given = match_arguments(name, &keys, arguments)?;
                 self.apply(Callee::Store(id, ty), name, &keys, &given)
             }
             Meaning::Option(id) => {
-                let ty = self.option(id)?;
+                let ty = self.option_type(id)?;
                 Ok(Term::new(TermKind::Option(id), ty))
             }
             Meaning::Pack(index) => Ok(Term::new(TermKind::Pack(index), Type::Set(Sort::Card))),
@@ -80,14 +80,15 @@ impl Checker<'_> {
     }
 
     fn call_def(&mut self, id: DefId, name: &Name, arguments: &[Argument]) -> Checked<Term> {
-        let parameters = self.def_slots(id)?;
+        let parameters = self.def_parameters(id)?;
         let given = match_arguments(name, &parameters, arguments)?;
         self.apply(Callee::Def(id, name.span), name, &parameters, &given)
     }
 
     /// Builds a call of a def from arguments that have been checked, and adds it to the call graph.
     pub fn build_def_call(&mut self, id: DefId, arguments: Vec<Term>, span: Span) -> Checked<Term> {
-        self.graph.call(self.frame.within, Node::Def(id), span);
+        self.call_graph
+            .note_call(self.frame.within, CallGraphNode::Def(id), span);
         let ty = self.def_type(id)?;
         if ty.sort() == Sort::Kind && !self.frame.scope.std {
             self.bring_kinds_into_play(id);
@@ -97,7 +98,7 @@ impl Checker<'_> {
 
     /// A game that names one of std's sets of kinds has named each kind in it.
     fn bring_kinds_into_play(&mut self, id: DefId) {
-        let oldest = self.oldest(id);
+        let oldest = self.oldest_version(id);
         let Some(def) = self.defs[oldest.index()].checked.done() else {
             return;
         };
@@ -126,8 +127,8 @@ impl Checker<'_> {
         }
 
         let mut same_arguments = Vec::new();
-        for parameter in self.def_slots(older)? {
-            same_arguments.push(self.local(parameter.local)?);
+        for parameter in self.def_parameters(older)? {
+            same_arguments.push(self.local_term(parameter.local)?);
         }
         self.build_def_call(older, same_arguments, name.span)
     }
@@ -156,7 +157,7 @@ impl Checker<'_> {
             argument.is_none() && parameter.default == Some(DefaultArgument::Here)
         });
         if starts_from_here {
-            self.graph.here(self.frame.within, name.span);
+            self.call_graph.note_here(self.frame.within, name.span);
         }
         self.apply(Callee::Builtin(signature), name, &parameters, &given)
     }
@@ -189,7 +190,7 @@ impl Checker<'_> {
             }
             Some(DefaultArgument::Here) => {
                 let here = Term::new(TermKind::Here, Type::CELL);
-                ParameterSource::Derived(Term::builtin(Builtin::Single, [here], parameter.ty))
+                ParameterSource::Derived(Term::builtin(Builtin::Singleton, [here], parameter.ty))
             }
         };
         PendingParameter {

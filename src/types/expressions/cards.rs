@@ -57,7 +57,7 @@ impl Checker<'_> {
         self.defs_naming_cards.insert(id, false);
 
         if matches!(self.defs[id.index()].checked, Lazy::Waiting) {
-            let checked = self.def(id);
+            let checked = self.check_def(id);
             self.report(checked);
         }
         let Some(def) = self.defs[id.index()].checked.done().cloned() else {
@@ -106,7 +106,7 @@ pub fn written_cards(term: &Term) -> Option<Vec<CardFaces>> {
 /// cards are moved, as in `put({Qs, Jd}, stock)`.
 pub fn take_one_of_each(cards: &mut Term) {
     match &mut *cards.kind {
-        TermKind::Builtin(builtin @ Builtin::Copies, _) => *builtin = Builtin::Single,
+        TermKind::Builtin(builtin @ Builtin::Copies, _) => *builtin = Builtin::Singleton,
         TermKind::Builtin(Builtin::Union, both) => {
             for half in both {
                 take_one_of_each(half);

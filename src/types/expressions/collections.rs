@@ -72,7 +72,7 @@ impl Checker<'_> {
     }
 
     /// Checks the head of a `for`, and brings its variable into scope.
-    pub fn each(&mut self, clause: &ForClause) -> Checked<Iteration> {
+    pub fn for_clause(&mut self, clause: &ForClause) -> Checked<Iteration> {
         // The variable's name can be the guide, as it is in `for rank in 2..5`.
         let named_type = self.type_named(&clause.name.text);
         let guide = named_type.map(|ty| Type::several(ty.sort()));
@@ -132,7 +132,7 @@ impl Checker<'_> {
         guide: Option<Type>,
     ) -> Checked<CheckedComprehension> {
         self.nested(|checker| {
-            let each = checker.each(each)?;
+            let each = checker.for_clause(each)?;
             let guard = checker.guard(guard)?;
             let value = checker.infer(value, guide)?;
             Ok(CheckedComprehension { each, guard, value })
@@ -171,7 +171,7 @@ pub fn filter_members(each: Iteration, condition: Term) -> Term {
     let ty = each.source.ty;
     let member = each.member();
     if ty.is_set() {
-        let single = Term::builtin(Builtin::Single, [member], ty);
+        let single = Term::builtin(Builtin::Singleton, [member], ty);
         Term::fold(Fold::Union, each, Some(condition), single)
     } else {
         Term::fold(Fold::Gather, each, Some(condition), member)

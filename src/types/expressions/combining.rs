@@ -18,7 +18,10 @@ impl Checker<'_> {
         right: SpannedTerm,
     ) -> Checked<Term> {
         debug_assert!(
-            matches!(operator, Operator::Plus | Operator::Minus | Operator::Both),
+            matches!(
+                operator,
+                Operator::Plus | Operator::Minus | Operator::Intersection
+            ),
             "only `+`, `-` and `&` combine values"
         );
         let ty = left.term.ty;
@@ -54,7 +57,10 @@ impl Checker<'_> {
 
     /// The error for `card.rank + 1` and its like.
     fn cannot_count_on(&self, ty: Type, span: Span) -> Problem {
-        let message = format!("{} cannot be counted on from", self.components.a(ty));
+        let message = format!(
+            "{} cannot be counted on from",
+            self.components.type_with_article(ty)
+        );
         let hint = "`next(x, among, steps)` goes round a set, as in `next(card.rank)`, and \
                     `number(x)` can be added to";
         Problem::at(span, message).hint(hint)
@@ -109,8 +115,8 @@ impl Checker<'_> {
 
         let builtin = match operator {
             Operator::Plus => Builtin::Union,
-            Operator::Minus => Builtin::Minus,
-            _ => Builtin::Meet,
+            Operator::Minus => Builtin::Difference,
+            _ => Builtin::Intersection,
         };
         let ty = Type::Set(self.combined_sort(left.term.ty, right.term.ty));
         let left = self.convert(left.term, ty, left.span)?;

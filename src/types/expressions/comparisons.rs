@@ -26,7 +26,7 @@ impl Checker<'_> {
 
         // Any copy of a card equals its name.
         if is_by_name && ty == Type::One(Sort::Card) {
-            return Ok(Term::builtin(Builtin::Twins, [left, right], Type::TRUTH));
+            return Ok(Term::builtin(Builtin::SameName, [left, right], Type::TRUTH));
         }
         if is_by_name && ty == Type::Set(Sort::Card) {
             left = self.with_copies(left);
@@ -225,7 +225,7 @@ impl Checker<'_> {
             }
             if description.ty == thing.ty {
                 return Ok(Term::builtin(
-                    Builtin::Twins,
+                    Builtin::SameName,
                     [thing, description],
                     Type::TRUTH,
                 ));
@@ -279,7 +279,7 @@ impl Checker<'_> {
     /// Builds the condition that a card counts as having all the faces of one of some cards.
     fn counts_as_one_of(&mut self, card: Term, cards: Vec<CardFaces>, span: Span) -> Checked<Term> {
         // A loop over a set of one works the card out only once.
-        let only = Term::builtin(Builtin::Single, [card], Type::Set(Sort::Card));
+        let only = Term::builtin(Builtin::Singleton, [card], Type::Set(Sort::Card));
         let each = self.loop_over(only);
 
         let mut alternatives = Vec::new();

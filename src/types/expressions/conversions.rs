@@ -37,7 +37,7 @@ impl Checker<'_> {
                 if self.is_given_by_name(&term) {
                     Ok(Term::builtin(Builtin::Copies, [term], set))
                 } else {
-                    Ok(Term::builtin(Builtin::Single, [term], set))
+                    Ok(Term::builtin(Builtin::Singleton, [term], set))
                 }
             }
             Type::One(Sort::Zone(item)) if item.sort() == sort => {
@@ -78,13 +78,13 @@ impl Checker<'_> {
         let hint = conversion_hint(found, wanted, quoted)
             .or_else(|| self.property_hint(found, wanted, quoted));
 
-        let wanted = self.components.a(wanted);
+        let wanted = self.components.type_with_article(wanted);
         self.wrong_type(found, &wanted, span).maybe_hint(hint)
     }
 
     /// The error for an expression of the wrong type. `wanted` is in words, such as "a set".
     pub fn wrong_type(&self, found: Type, wanted: &str, span: Span) -> Problem {
-        let found = self.components.a(found);
+        let found = self.components.type_with_article(found);
         let message = format!("this is {found}, but {wanted} is needed here");
         Problem::at(span, message)
     }

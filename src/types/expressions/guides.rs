@@ -120,14 +120,14 @@ impl Checker<'_> {
 
     /// The enumeration of the first value that an expression names, such as `rank` for `2..10`.
     /// It guides a face in a `cards` declaration, which has nothing else to go by.
-    pub fn enum_holding(&self, expression: &Expression) -> Option<EnumId> {
+    pub fn first_enum_named_in(&self, expression: &Expression) -> Option<EnumId> {
         match &*expression.kind {
             ExpressionKind::Number(number) => self.enum_with_value(&number.to_string()),
             ExpressionKind::Name(text) => self.enum_with_value(text),
             ExpressionKind::Call(..) => None,
             other => {
                 let mut children = other.children().into_iter();
-                children.find_map(|child| self.enum_holding(child))
+                children.find_map(|child| self.first_enum_named_in(child))
             }
         }
     }

@@ -64,7 +64,7 @@ impl Checker<'_> {
         if let Some(index) = COMPASS.iter().position(|&(name, _)| name == text) {
             constants.push(Term::word(index as Word, Sort::Direction));
         }
-        if let Some(cell) = self.components.board.named(text) {
+        if let Some(cell) = self.components.board.cell_named(text) {
             constants.push(Term::word(cell.word(), Sort::Cell));
         }
         if let Some(faces) = self.faces_in_card_name(text) {

@@ -20,11 +20,11 @@ impl Checker<'_> {
         match operator {
             Operator::And => self.operation_on(Type::TRUTH, Builtin::And, left, right),
             Operator::Times => self.operation_on(Type::NUMBER, Builtin::Multiply, left, right),
-            Operator::Over => self.operation_on(Type::NUMBER, Builtin::Divide, left, right),
+            Operator::Divide => self.operation_on(Type::NUMBER, Builtin::Divide, left, right),
             Operator::Remainder => self.operation_on(Type::NUMBER, Builtin::Remainder, left, right),
             Operator::Or => self.operator_or(left, right, guide),
             Operator::In => self.operator_in(left, right, guide),
-            Operator::TermKind => self.operator_is(left, right),
+            Operator::Is => self.operator_is(left, right),
             Operator::Equal => {
                 let (first, second) = self.infer_pair(left, right, None)?;
                 self.equality(first, second, right.span)
@@ -38,7 +38,7 @@ impl Checker<'_> {
                 Ok(self.with_operands_swapped(Builtin::Less, greater, lesser))
             }
             Operator::Range => self.operator_range(left, right, guide),
-            Operator::Plus | Operator::Minus | Operator::Both => {
+            Operator::Plus | Operator::Minus | Operator::Intersection => {
                 let (first, second) = self.operands_to_combine(left, right, guide)?;
                 let first = SpannedTerm::new(first, left.span);
                 let second = SpannedTerm::new(second, right.span);

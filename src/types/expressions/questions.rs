@@ -16,7 +16,7 @@ impl Checker<'_> {
                         variable";
             return Err(Problem::at(span, message).hint(hint).into());
         }
-        self.graph.unforeseeable(self.frame.within, span);
+        self.call_graph.note_unforeseeable(self.frame.within, span);
         Ok(())
     }
 
@@ -79,7 +79,7 @@ impl Checker<'_> {
         let player = self.check(player, Type::PLAYER)?;
         let mut asked = Vec::new();
         for id in self.actions_named(action)? {
-            let parameters = self.procedure_slots(id)?;
+            let parameters = self.procedure_parameters(id)?;
             let takes_any_text = parameters
                 .iter()
                 .any(|parameter| matches!(parameter.source, ParameterSource::Typed));
@@ -88,7 +88,7 @@ impl Checker<'_> {
                 return Err(Problem::at(action.span, message).into());
             }
 
-            let mut frame = self.frame.clone().with(&parameters);
+            let mut frame = self.frame.clone().with_parameters(&parameters);
             frame.within = Within::Ban(id);
             let condition = self.in_frame(frame, |checker| checker.guard(condition))?;
             asked.push((id, condition));
@@ -109,7 +109,7 @@ impl Checker<'_> {
                         `can ... where`";
             return Err(Problem::at(span, message).hint(hint).into());
         };
-        self.graph.imagine(action, span);
+        self.call_graph.note_lookahead(action, span);
 
         // Inside the lookahead the move has been made, so there is none left to look past.
         let mut frame = self.frame.clone();

@@ -37,7 +37,7 @@ impl Checker<'_> {
             (SpecialForm::SeenFrom, [player, value]) => self.seen_from(player, value, guide),
             (SpecialForm::Afterwards, [value]) => self.afterwards(name.span, value, guide),
             (SpecialForm::Repeats, _) => self.repeat_count(name.span, &values),
-            (SpecialForm::Changed, _) => self.changed(arguments),
+            (SpecialForm::Changed, _) => self.check_changed(arguments),
             _ => {
                 let usage = usage_of(special, &name.text);
                 Err(wrong_argument_count(name, values.len(), &usage).into())
@@ -56,7 +56,10 @@ impl Checker<'_> {
         let start = self.infer(from, guide)?;
         let ty = start.ty;
         if !matches!(ty, Type::One(sort) if sort.is_finite() && sort.can_be_absent()) {
-            let message = format!("nothing comes next after {}", self.components.a(ty));
+            let message = format!(
+                "nothing comes next after {}",
+                self.components.type_with_article(ty)
+            );
             return Err(Problem::at(from.span, message).into());
         }
         self.note_set_of(ty.sort());
@@ -90,7 +93,10 @@ impl Checker<'_> {
     fn number_of(&mut self, argument: &Expression) -> Checked<Term> {
         let value = self.infer(argument, None)?;
         if !matches!(value.ty, Type::One(Sort::Enum(_) | Sort::Player)) {
-            let message = format!("{} has no number", self.components.a(value.ty));
+            let message = format!(
+                "{} has no number",
+                self.components.type_with_article(value.ty)
+            );
             let hint = "`number` gives the place of a seat or of a value in its enumeration, as \
                         in `number(card.rank)`";
             return Err(Problem::at(argument.span, message).hint(hint).into());

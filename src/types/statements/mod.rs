@@ -85,8 +85,8 @@ impl Checker<'_> {
         value: &Expression,
         span: Span,
     ) -> Checked<Term> {
-        let written_type = self.annotated(annotation)?;
-        let value = self.typed(value, written_type, &name.text)?;
+        let written_type = self.annotated_type(annotation)?;
+        let value = self.check_named_value(value, written_type, &name.text)?;
 
         // `let old = me.hand` keeps the cards, and does not follow the zone as it changes.
         let names_zone = matches!(*value.kind, TermKind::Store(id, _) if self.is_zone(id));
@@ -122,7 +122,7 @@ impl Checker<'_> {
         body: &[Statement],
         site: Site,
     ) -> Checked<Vec<StepKind>> {
-        let each = self.each(each)?;
+        let each = self.for_clause(each)?;
         let guard = self.guard(guard)?;
         let mut body = self.block(body);
         if let Some(guard) = guard {

@@ -70,7 +70,7 @@ impl Checker<'_> {
         place: &Expression,
     ) -> Checked<Vec<StepKind>> {
         self.makes_pieces = true;
-        self.graph.makes_piece(self.frame.within);
+        self.call_graph.note_piece_maker(self.frame.within);
 
         let destination = self.cell_or_zone(place)?;
         if destination.holds != Item::Piece {

@@ -4,7 +4,7 @@ use crate::model::{Problem, Site};
 use crate::syntax::{Argument, Name};
 use crate::types::checker::{Checked, Checker, Class, PendingParameter, Within};
 use crate::types::expressions::match_arguments;
-use crate::types::whole_game::Node;
+use crate::types::whole_game::CallGraphNode;
 use crate::types::{ParameterSource, Primitive, ProcedureId, StepKind};
 
 impl Checker<'_> {
@@ -36,7 +36,7 @@ impl Checker<'_> {
             let hint = "change a variable with `=`, or call a procedure";
             return Err(Problem::at(name.span, message).hint(hint).into());
         }
-        let unknown = self.unknown(name, "procedure", |class| class == Class::Procedure);
+        let unknown = self.unknown_name(name, "procedure", |class| class == Class::Procedure);
         Err(unknown.into())
     }
 
@@ -44,10 +44,11 @@ impl Checker<'_> {
         let (id, symbol) = self.procedure_named(name)?;
         self.refuse_if_fixed(&symbol, name, "call")?;
         let caller = self.frame.within;
-        self.graph.call(caller, Node::Procedure(id), name.span);
+        self.call_graph
+            .note_call(caller, CallGraphNode::Procedure(id), name.span);
 
         // A caller supplies only the parameters that do not follow from the others.
-        let mut parameters = self.procedure_slots(id)?;
+        let mut parameters = self.procedure_parameters(id)?;
         parameters.retain(|parameter| !follows_from_others(parameter));
         let given = match_arguments(name, &parameters, arguments)?;
         let arguments = self.check_arguments(name, &parameters, &given)?;
@@ -57,7 +58,7 @@ impl Checker<'_> {
     /// Checks the statement `previous(arguments)`. Arguments that are left out stay as they are.
     fn previous_procedure(&mut self, name: &Name, arguments: &[Argument]) -> Checked<StepKind> {
         let id = self.procedure_to_pass_on_to(name)?;
-        let declared = self.procedure_slots(id)?;
+        let declared = self.procedure_parameters(id)?;
 
         // A parameter that follows from the others is meant to be given by its label, so such
         // parameters are matched last. `order` holds indices into `declared`.
@@ -68,7 +69,7 @@ impl Checker<'_> {
         let mut parameters = Vec::new();
         for &index in &order {
             let mut parameter = declared[index].clone();
-            parameter.source = ParameterSource::Derived(self.local(parameter.local)?);
+            parameter.source = ParameterSource::Derived(self.local_term(parameter.local)?);
             parameters.push(parameter);
         }
         let given = match_arguments(name, &parameters, arguments)?;

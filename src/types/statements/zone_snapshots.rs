@@ -54,7 +54,7 @@ fn needs_zone_itself(term: &Term, zone: LocalId) -> bool {
     if reading_of(term, zone).is_some() {
         return false;
     }
-    let mut children = term.parts().into_iter();
+    let mut children = term.children().into_iter();
     children.any(|child| needs_zone_itself(child, zone))
 }
 

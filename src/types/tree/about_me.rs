@@ -22,7 +22,7 @@ impl Rules {
                     pending.extend(arguments);
                     self.add_versions_in_force(*id, suspends, &mut followed, &mut pending);
                 }
-                _ => pending.extend(term.parts()),
+                _ => pending.extend(term.children()),
             }
         }
         false

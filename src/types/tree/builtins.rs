@@ -12,7 +12,7 @@
 //! A function whose type depends on its arguments has no signature. It is a special form, which is
 //! named in `engine_names.rs` and checked in `expressions/special_forms.rs`.
 
-pub use super::engine_names::{EFFECTS, is_builtin, value_names};
+pub use super::engine_names::{PRIMITIVE_NAMES, is_builtin, value_names};
 use crate::model::{Item, Sort, Type};
 
 /// An operation of the engine's. Each comment starts with the arguments, in order.
@@ -35,7 +35,7 @@ pub enum Builtin {
     /// punctuation, and a card equals only the same copy.
     Equal,
     /// `(a, b)`: whether two cards have the same name, as the copies of a card do.
-    Twins,
+    SameName,
     /// `(condition)`: whether the condition fails.
     Not,
     /// `(a, b)`: whether both hold. `b` is worked out only if `a` holds.
@@ -47,15 +47,15 @@ pub enum Builtin {
 
     // Sets. Some of these take a list too.
     /// `(value)`: the set of just that value, which is empty if the value is absent.
-    Single,
+    Singleton,
     /// `(card)`: the set of that card and every other that has its name.
     Copies,
     /// `(a, b)`: the members of either set.
     Union,
     /// `(a, b)`: the intersection of two sets.
-    Meet,
+    Intersection,
     /// `(a, b)`: the members of the set `a` that are not in `b`.
-    Minus,
+    Difference,
     /// `(set, value)`: whether the value is in the set.
     Has,
     /// `(collection)`: whether a set or a list holds anything.

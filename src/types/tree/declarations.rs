@@ -88,7 +88,7 @@ impl Procedure {
     }
 
     /// The index among a move's arguments of the parameter with that index.
-    pub fn slot(&self, parameter: usize) -> usize {
+    pub fn argument_index(&self, parameter: usize) -> usize {
         self.parameters[..parameter]
             .iter()
             .filter(|earlier| !earlier.is_derived())
@@ -187,7 +187,7 @@ pub struct Store {
     /// When the store starts afresh.
     pub lasts: Lifetime,
     /// Whether the store belongs to std/core.
-    pub core: bool,
+    pub is_core: bool,
     /// Whether a user declared the store, or else which release of a bundled file did.
     pub origin: Origin,
 }

@@ -84,7 +84,7 @@ const BARE_NAMES: [&str; 13] = [
 ];
 
 /// The name of each [`Primitive`].
-pub const EFFECTS: [&str; 6] = ["put", "remove", "make", "shuffle", "announce", "warn"];
+pub const PRIMITIVE_NAMES: [&str; 6] = ["put", "remove", "make", "shuffle", "announce", "warn"];
 
 impl Primitive {
     /// The primitive that rules call by that name, if there is one.
@@ -110,5 +110,7 @@ pub fn value_names() -> impl Iterator<Item = &'static str> {
 
 /// Whether the engine has a value or a primitive of that name.
 pub fn is_builtin(name: &str) -> bool {
-    value_names().chain(EFFECTS).any(|known| known == name)
+    value_names()
+        .chain(PRIMITIVE_NAMES)
+        .any(|known| known == name)
 }

@@ -14,7 +14,7 @@ pub struct Fragment<'r> {
 
 impl Rules {
     /// All the code of the rules, in no particular order.
-    pub fn lines(&self) -> Vec<Fragment<'_>> {
+    pub fn fragments(&self) -> Vec<Fragment<'_>> {
         let mut list = FragmentList::default();
         for def in &self.defs {
             let guard = def.replaces.iter().flat_map(|(_, guard)| guard);

@@ -30,7 +30,7 @@ pub use engine_names::{Aggregate, SpecialForm};
 pub use fragments::Fragment;
 use start_order::StartOrder;
 pub use std_core::Core;
-pub use steps::{Primitive, Step, StepKind, Target, only_warn, passes_on};
+pub use steps::{Primitive, Step, StepKind, Target, is_only_warnings, passes_on};
 pub use terms::{Fold, Iteration, Term, TermKind};
 pub use uses::Uses;
 pub use walk::{all_steps, visit_terms_mut};

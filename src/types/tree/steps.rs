@@ -63,7 +63,7 @@ pub enum Primitive {
 }
 
 /// Whether some steps do nothing but warn, so that play is the same without them.
-pub fn only_warn(steps: &[Step]) -> bool {
+pub fn is_only_warnings(steps: &[Step]) -> bool {
     let steps = all_steps(steps);
     steps.iter().any(|step| is_warning(step)) && steps.iter().all(|step| leaves_play_alone(step))
 }

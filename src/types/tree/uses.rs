@@ -49,7 +49,7 @@ impl Rules {
     }
 
     /// What some terms and steps use, but for the moves that `can` and `afterwards` only ask about.
-    pub fn uses_for_real<'r>(
+    pub fn uses_without_lookahead<'r>(
         &'r self,
         terms: impl IntoIterator<Item = &'r Term>,
         steps: &'r [Step],
@@ -79,7 +79,7 @@ impl Rules {
     }
 
     /// A term and all those within it, including what a `repeats` names.
-    pub fn within<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
+    pub fn terms_within<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
         let mut found = Vec::new();
         for inner in term.all() {
             if let TermKind::Repeats(index) = *inner.kind {
@@ -94,7 +94,7 @@ impl Rules {
     /// A term and all those within it, and within every version of the defs that it uses. Unlike
     /// [`Rules::uses`], this follows neither movement nor moves.
     pub fn all_used_by<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
-        let mut found = self.within(term);
+        let mut found = self.terms_within(term);
         let mut followed = HashSet::new();
         let mut index = 0;
         while let Some(term) = found.get(index) {

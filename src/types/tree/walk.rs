@@ -6,7 +6,7 @@ use super::{Iteration, Movement, ParameterSource, Step, StepKind, Target, Term, 
 
 impl Term {
     /// The term's children: the terms that stand directly within it.
-    pub fn parts(&self) -> Vec<&Term> {
+    pub fn children(&self) -> Vec<&Term> {
         match &*self.kind {
             TermKind::Word(_)
             | TermKind::Blank
@@ -88,7 +88,7 @@ impl Term {
         let mut found = vec![self];
         let mut index = 0;
         while let Some(term) = found.get(index) {
-            found.extend(term.parts());
+            found.extend(term.children());
             index += 1;
         }
         found

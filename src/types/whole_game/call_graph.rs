@@ -12,7 +12,7 @@ use crate::types::{DefId, ProcedureId};
 
 /// Something that can be called.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Node {
+pub enum CallGraphNode {
     Def(DefId),
     Procedure(ProcedureId),
 }
@@ -34,7 +34,7 @@ struct LookaheadUse {
 /// Who calls what, and where the things stand that not every caller may reach.
 #[derive(Default)]
 pub struct CallGraph {
-    calls: HashMap<Node, Vec<Occurrence>>,
+    calls: HashMap<CallGraphNode, Vec<Occurrence>>,
     uses_of_here: Vec<Occurrence>,
     /// Every question, and every use of chance.
     unforeseeables: Vec<Occurrence>,
@@ -47,7 +47,7 @@ pub struct CallGraph {
 
 impl CallGraph {
     /// Notes a call.
-    pub fn call(&mut self, caller: Within, callee: Node, span: Span) {
+    pub fn note_call(&mut self, caller: Within, callee: CallGraphNode, span: Span) {
         let calls = self.calls.entry(callee).or_default();
         calls.push(Occurrence {
             within: caller,
@@ -56,22 +56,22 @@ impl CallGraph {
     }
 
     /// Notes a use of `here`, whether it is written or implied.
-    pub fn here(&mut self, within: Within, span: Span) {
+    pub fn note_here(&mut self, within: Within, span: Span) {
         self.uses_of_here.push(Occurrence { within, span });
     }
 
     /// Notes code that makes a piece.
-    pub fn makes_piece(&mut self, within: Within) {
+    pub fn note_piece_maker(&mut self, within: Within) {
         self.piece_makers.push(within);
     }
 
     /// Notes a question, or a use of chance.
-    pub fn unforeseeable(&mut self, within: Within, span: Span) {
+    pub fn note_unforeseeable(&mut self, within: Within, span: Span) {
         self.unforeseeables.push(Occurrence { within, span });
     }
 
     /// Notes a lookahead past an action.
-    pub fn imagine(&mut self, action: ProcedureId, span: Span) {
+    pub fn note_lookahead(&mut self, action: ProcedureId, span: Span) {
         self.lookaheads.push(LookaheadUse { action, span });
     }
 
@@ -89,7 +89,7 @@ impl CallGraph {
         }
     }
 
-    fn calls_of(&self, callee: Node) -> &[Occurrence] {
+    fn calls_of(&self, callee: CallGraphNode) -> &[Occurrence] {
         self.calls.get(&callee).map_or(&[], Vec::as_slice)
     }
 
@@ -104,7 +104,7 @@ impl CallGraph {
                 Within::Def(id) => {
                     let is_new = visited.insert(id);
                     if is_new {
-                        worklist.extend(self.calls_of(Node::Def(id)));
+                        worklist.extend(self.calls_of(CallGraphNode::Def(id)));
                     }
                 }
                 Within::Ban(_) | Within::Procedure(_) | Within::Effects | Within::Value => {
@@ -133,7 +133,7 @@ impl CallGraph {
                 continue;
             }
             causes.insert(id, cause.span);
-            for call in self.calls_of(Node::Procedure(id)) {
+            for call in self.calls_of(CallGraphNode::Procedure(id)) {
                 worklist.push(Occurrence {
                     within: call.within,
                     span: cause.span,
@@ -152,7 +152,7 @@ impl Checker<'_> {
     }
 
     fn report_misplaced_here(&mut self) {
-        for span in self.graph.misplaced_uses_of_here() {
+        for span in self.call_graph.misplaced_uses_of_here() {
             let message = "this starts from `here`, which only a piece's movement has";
             let hint = "say where to start, as in `step(forward, from: piece.cell)`";
             self.problems.push(Problem::at(span, message).hint(hint));
@@ -160,8 +160,8 @@ impl Checker<'_> {
     }
 
     fn report_unforeseeable_lookaheads(&mut self) {
-        let mut causes = self.graph.unforeseeable_procedures();
-        let mut lookaheads = self.graph.lookaheads.clone();
+        let mut causes = self.call_graph.unforeseeable_procedures();
+        let mut lookaheads = self.call_graph.lookaheads.clone();
         lookaheads.sort_by_key(|lookahead| lookahead.span);
 
         for lookahead in lookaheads {

@@ -40,7 +40,7 @@ pub struct ChangeQuery {
 
 impl Checker<'_> {
     /// Checks a `changed(...)`, which is answered once the whole game is known.
-    pub fn changed(&mut self, arguments: &[Argument]) -> Checked<Term> {
+    pub fn check_changed(&mut self, arguments: &[Argument]) -> Checked<Term> {
         let mut query = ChangeQuery {
             file: self.frame.scope.file,
             subjects: Vec::new(),
@@ -90,7 +90,7 @@ impl Checker<'_> {
             text: text.clone(),
             span: argument.span,
         };
-        let problem = self.unknown(&name, "name", |class| class != Class::Rule);
+        let problem = self.unknown_name(&name, "name", |class| class != Class::Rule);
         Err(problem.into())
     }
 
@@ -200,7 +200,7 @@ fn defining_sites(procedure: &Procedure) -> Vec<Site> {
 
 fn step_sites(rules: &Rules, is_wanted: &dyn Fn(&StepKind) -> bool) -> Vec<Site> {
     rules
-        .lines()
+        .fragments()
         .into_iter()
         .filter(|line| line.step.is_some_and(is_wanted))
         .map(|line| line.site)

@@ -12,7 +12,7 @@ mod fallbacks;
 
 use super::Rules;
 use super::checker::Checker;
-pub use call_graph::{CallGraph, Node};
+pub use call_graph::{CallGraph, CallGraphNode};
 pub use changes::ChangeQuery;
 
 impl Checker<'_> {

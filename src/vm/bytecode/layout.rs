@@ -10,7 +10,7 @@ use crate::model::{Item, Word, limits};
 pub const BANK: usize = 1 << 16;
 
 /// A move's arguments. Those that its action does not have are `NONE`.
-pub type Arguments = [Word; limits::ACTION_PARAMETERS];
+pub type MoveArguments = [Word; limits::ACTION_PARAMETERS];
 
 /// A number of slots, or a boundary, in each bank.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,7 +45,7 @@ pub struct Layout {
     /// Whether the first shuffle has been made.
     pub shuffled: WordAddress,
     /// How many positions of the history belong to this state.
-    pub remembered: WordAddress,
+    pub history_length: WordAddress,
     /// How many piece numbers have been given out.
     pub made: WordAddress,
     /// The hash of where the pieces are, in the first word of a set.

@@ -21,7 +21,7 @@ pub struct Program {
     pub set_widths: SetWidths,
     /// A width that fits every set of this game.
     pub widest: Width,
-    pub starts: Vec<StartingPiece>,
+    pub starting_pieces: Vec<StartingPiece>,
     /// The zones that keep what they hold from round to round.
     pub lasting_zones: Vec<Word>,
     /// The top of the deck after its first shuffle.
@@ -52,7 +52,7 @@ impl Program {
 
     /// The width of a set of cells.
     pub fn board_width(&self) -> Width {
-        Width::fitting(self.components.board.squares())
+        Width::fitting(self.components.board.square_count())
     }
 }
 

@@ -46,7 +46,7 @@ pub fn slow_path(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pa
             Next::Step
         }
         Op::RecordPosition { to, salt, turn } => {
-            let length = cpu.word(cpu.memory.layout.remembered);
+            let length = cpu.word(cpu.memory.layout.history_length);
             cpu.memory.history.truncate(length as usize);
             cpu.add_to_history(to, salt, turn);
             Next::Step

@@ -142,7 +142,7 @@ impl<const W: usize> Cpu<'_, W> {
         salt: WordAddress,
         turn: WordAddress,
     ) -> Next {
-        let length = self.word(self.memory.layout.remembered);
+        let length = self.word(self.memory.layout.history_length);
         if !self.memory.history.is_ready(length as usize) {
             return Next::SlowPath;
         }
@@ -163,8 +163,8 @@ impl<const W: usize> Cpu<'_, W> {
         let times = self.memory.history.record(hash);
         self.write_word(to, times);
         self.write_word(
-            layout.remembered,
-            self.word(layout.remembered).wrapping_add(1),
+            layout.history_length,
+            self.word(layout.history_length).wrapping_add(1),
         );
     }
 }

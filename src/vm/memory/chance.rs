@@ -87,7 +87,7 @@ impl Default for ChanceState {
 
 #[derive(Default)]
 pub struct Chance {
-    pub luck: ChanceState,
+    pub state: ChanceState,
     /// What stands in for the generator while a bot works out how the game could have come about.
     pub guess: Option<Guess>,
     /// The number of each shuffle that was made under a guess, with the order that it gave.
@@ -96,20 +96,20 @@ pub struct Chance {
 
 impl Chance {
     pub(in crate::vm) fn roll(&mut self, sides: u32) -> u32 {
-        self.luck.rolls = self.luck.rolls.wrapping_add(1);
+        self.state.rolls = self.state.rolls.wrapping_add(1);
         let Some(guess) = &self.guess else {
-            return self.luck.rng.roll(sides);
+            return self.state.rng.roll(sides);
         };
-        let key = guess.key(ChanceEvent::Roll(self.luck.rolls));
+        let key = guess.key(ChanceEvent::Roll(self.state.rolls));
         (key % u64::from(sides)) as u32
     }
 
     pub(super) fn shuffle(&mut self, items: &mut [Word]) {
-        self.luck.shuffles = self.luck.shuffles.wrapping_add(1);
+        self.state.shuffles = self.state.shuffles.wrapping_add(1);
         let Some(guess) = &self.guess else {
-            return self.luck.rng.shuffle(items);
+            return self.state.rng.shuffle(items);
         };
-        let shuffle = self.luck.shuffles;
+        let shuffle = self.state.shuffles;
         items.sort_by_cached_key(|&item| guess.key(ChanceEvent::Place(shuffle, item)));
         self.shuffled.push((shuffle, items.into()));
     }

@@ -12,7 +12,7 @@ mod stacks;
 mod trial;
 mod zones;
 
-use super::bytecode::{Arguments, DirtyFlags, Label, Layout, Program, Width};
+use super::bytecode::{DirtyFlags, Label, Layout, MoveArguments, Program, Width};
 use super::interpreter::Interruption;
 use super::trace::TraceItem;
 use crate::model::Word;
@@ -112,7 +112,7 @@ impl Memory {
 
     /// The registers in which the host passes arguments to an entry point.
     #[inline(always)]
-    pub fn arguments(&mut self) -> &mut Arguments {
+    pub fn arguments(&mut self) -> &mut MoveArguments {
         match self.words.0[self.layout.arguments.index()..].first_chunk_mut() {
             Some(arguments) => arguments,
             None => unreachable!("the state leaves a quarter of the bank free"),

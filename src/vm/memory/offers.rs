@@ -1,7 +1,7 @@
 //! Candidate moves, kept as sets until one is wanted.
 
 use crate::model::{BitSet, NONE, Word, limits};
-use crate::vm::bytecode::{Arguments, TableIndex};
+use crate::vm::bytecode::{MoveArguments, TableIndex};
 
 /// Enough for most games never to grow the list.
 const FIRST_CAPACITY: usize = 256;
@@ -54,7 +54,7 @@ pub struct Offers {
     offers: Vec<Offer>,
     length: usize,
     /// The further arguments of the offers that have any, each with the index of its first offer.
-    further_arguments: Vec<(usize, Arguments)>,
+    further_arguments: Vec<(usize, MoveArguments)>,
 }
 
 impl Offers {
@@ -75,12 +75,12 @@ impl Offers {
     }
 
     /// Gives the further arguments of the set that is added next.
-    pub fn describe_next(&mut self, arguments: Arguments) {
+    pub fn describe_next(&mut self, arguments: MoveArguments) {
         self.further_arguments.push((self.length, arguments));
     }
 
     /// The arguments that were last described before an offer was added.
-    pub fn further_arguments(&self, offer: usize) -> Arguments {
+    pub fn further_arguments(&self, offer: usize) -> MoveArguments {
         let described = &self.further_arguments;
         let earlier = described.partition_point(|&(first_offer, _)| first_offer <= offer);
         let (_, arguments) = described[earlier - 1];

@@ -288,7 +288,7 @@ impl Memory {
     }
 
     pub(super) fn place_starting_pieces(&mut self, program: &Program) -> Result<(), FaultKind> {
-        for start in &program.starts {
+        for start in &program.starting_pieces {
             let piece = self.make_piece(program, start.kind.word(), start.owner.word())?;
             self.put_on_cell(piece, start.cell)?;
             self.put_piece(piece, start.zone);

@@ -216,7 +216,7 @@ impl Memory {
         }
         // The reset has unmade every piece but the starting ones.
         let mut piece = held.item;
-        if piece as usize >= program.starts.len() {
+        if piece as usize >= program.starting_pieces.len() {
             piece = self.make_piece(program, held.kind, held.owner)?;
         }
         self.put_piece(piece, held.zone);

@@ -84,7 +84,11 @@ impl Case<'_> {
     fn describe_addition(&self, headline: Span) -> String {
         let set = &self.game.build.set;
         let text = set.sources.text(headline);
-        if set.repealed.iter().any(|repealed| repealed.at == headline) {
+        if set
+            .repealed
+            .iter()
+            .any(|repealed| repealed.span == headline)
+        {
             return format!("`{text}` repealed");
         }
         let first_line = text.lines().next().unwrap_or(text);

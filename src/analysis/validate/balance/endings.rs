@@ -56,7 +56,7 @@ impl Case<'_> {
         let holds = |sample: &Sample| is_hardly_won(now.in_sample(sample), before);
         let problem = self.attribute(&finding, &holds);
         let example = self.example_game(now, &|round| !round.is_won(), other_rounds.acts_shown);
-        Some(problem.hint(other_rounds.hint).replayed(example))
+        Some(problem.hint(other_rounds.hint).with_replay(example))
     }
 
     /// A warning if added rules have made rounds far longer.
@@ -85,7 +85,7 @@ impl Case<'_> {
         };
         let example = self.example_game(now, &is_overlong, DRAGGING_ACTS_SHOWN);
         let hint = "make a win easier to reach, or add an ending";
-        Some(problem.hint(hint).replayed(example))
+        Some(problem.hint(hint).with_replay(example))
     }
 
     /// For a game on its own, finds rounds that go on for ever however they are played. That is an
@@ -123,7 +123,7 @@ impl Case<'_> {
         let rounds = CarefulRounds::first(sample);
         let example = self.example_game(rounds, &SampledRound::is_unfinished, ENDLESS_ACTS_SHOWN);
         let hint = "add an ending, such as `when repeats >= 3 { win nobody }`";
-        Some(problem.hint(hint).replayed(example))
+        Some(problem.hint(hint).with_replay(example))
     }
 }
 

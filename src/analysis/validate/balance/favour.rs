@@ -115,7 +115,7 @@ impl Case<'_> {
         let example = self.example_game(now, &is_typical, LONG_ROUND);
         let hint =
             "if that is not meant, make the difference smaller, or let everyone have it in turn";
-        problem.hint(hint).replayed(example)
+        problem.hint(hint).with_replay(example)
     }
 
     /// What the rules call the player at a place: the name of a variable that holds them at each
@@ -156,7 +156,7 @@ impl Case<'_> {
     fn player_variables(&self) -> Vec<StoreId> {
         let mut variables = Vec::new();
         for (index, store) in self.game.build.rules.stores.iter().enumerate() {
-            if store.ty == Type::PLAYER && store.keys.is_empty() && !store.core {
+            if store.ty == Type::PLAYER && store.keys.is_empty() && !store.is_core {
                 variables.push(StoreId::new(index));
             }
         }

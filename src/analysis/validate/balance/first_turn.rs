@@ -35,7 +35,8 @@ pub fn search_first_turns(sample: &Sample, files: &[FileId]) -> FirstTurnWins {
             found.share.add(0.0);
             continue;
         };
-        let is_only_deal = !runner.engine.past().has_used_chance() && runner.record.acts.is_empty();
+        let is_only_deal =
+            !runner.engine.carryover().has_used_chance() && runner.record.acts.is_empty();
         let work = if is_only_deal {
             WORK_FOR_ONLY_DEAL
         } else {

@@ -62,7 +62,7 @@ impl Case<'_> {
         };
         let problem = self.attribute(&finding, &holds);
         let hint = "limit what one turn can do, or make a win take longer";
-        Some(problem.hint(hint).replayed(example))
+        Some(problem.hint(hint).with_replay(example))
     }
 
     /// A search comes before the sample's own rounds, since it finds wins that greedy play misses.

@@ -28,7 +28,7 @@ impl Case<'_> {
         runner: &Runner,
         baseline: &Game,
     ) -> Result<Option<Problem>, Error> {
-        if !self.game.build.compiled.impartial {
+        if !self.game.build.compiled.is_impartial {
             return Ok(None);
         }
         let lines = self.deciding_lines();
@@ -77,7 +77,7 @@ impl Case<'_> {
              counted from {second_seat}"
         );
         let problem = self.partiality_problem(site, &how);
-        Ok(Some(problem.replayed(self.replay(&divergence.record))))
+        Ok(Some(problem.with_replay(self.replay(&divergence.record))))
     }
 
     /// The last suspect whose rule ran one of `hooks`, or else the last suspect, or else the newest
@@ -104,7 +104,7 @@ impl Case<'_> {
             matches!(line.step, Some(StepKind::Effect(Primitive::Announce, _)))
                 || rules.shows.iter().any(|show| show.site == line.site)
         };
-        let mut lines = rules.lines();
+        let mut lines = rules.fragments();
         lines.retain(|line| self.is_judged(line.site) && !only_tells(line));
         lines
     }

@@ -30,16 +30,16 @@ fn search_term(game: &Game, term: &Term, followed: &mut HashSet<DefId>) -> Optio
             // How far apart two players sit is the same from any seat, so the two numbers are
             // passed over, and only the players are looked at.
             TermKind::Builtin(Builtin::Subtract, sides) if sides.iter().all(is_seat_number) => {
-                pending.extend(sides.iter().flat_map(Term::parts));
+                pending.extend(sides.iter().flat_map(Term::children));
             }
             TermKind::Call(id, _) => {
                 let is_new = followed.insert(*id);
                 if is_new {
                     pending.extend(game.build.rules.versions(*id).map(|def| &def.body));
                 }
-                pending.extend(term.parts());
+                pending.extend(term.children());
             }
-            _ => pending.extend(term.parts()),
+            _ => pending.extend(term.children()),
         }
     }
     None

@@ -7,10 +7,10 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use crate::analysis::appearance::Onlooker;
+use crate::analysis::appearance::PositionHasher;
 use crate::analysis::explorer::{Explorer, Style, game_seed};
 use crate::analysis::validate::sample::WORK_OF_A_DEAL;
-use crate::compile::{Array, Mode, Note, Purpose};
+use crate::compile::{Mode, Note, Purpose, StateArray};
 use crate::game::{Error, Game, Record, Runner};
 use crate::model::{NONE, Site, Sort, Type, Word};
 use crate::vm::{Rng, RunResult, SetAddress, Status, WordAddress};
@@ -94,8 +94,8 @@ impl RenumberedPair {
     /// stops there, and gives the hooks that ran in the act which caused that.
     fn play(&mut self, style: Style, seed: u64, most_acts: usize) -> RunResult<Option<Vec<Site>>> {
         let mut explorer = Explorer::new(style, seed);
-        let mut usual_onlooker = Onlooker::default();
-        let mut renumbered_onlooker = Onlooker::default();
+        let mut usual_onlooker = PositionHasher::default();
+        let mut renumbered_onlooker = PositionHasher::default();
         self.usual.restart(seed)?;
         self.renumbered.restart(seed)?;
 
@@ -110,8 +110,8 @@ impl RenumberedPair {
                 cause = Some(hooks);
             }
 
-            let usual_play = usual_onlooker.play(&mut self.usual)?;
-            let renumbered_play = renumbered_onlooker.play(&mut self.renumbered)?;
+            let usual_play = usual_onlooker.hash_play(&mut self.usual)?;
+            let renumbered_play = renumbered_onlooker.hash_play(&mut self.renumbered)?;
             if usual_play != renumbered_play {
                 // Neither the cards nor a question explains this, though no measure has differed.
                 if cause.is_none() && self.has_same_cards() && !is_asking(&self.usual) {
@@ -218,7 +218,7 @@ fn replay_with_other_luck(runner: &mut Runner, record: &Record, seed: u64) -> Ru
         rng.shuffle(&mut contents);
         runner.engine.restack(zone, &contents);
     }
-    runner.engine.chance().luck.rng = rng;
+    runner.engine.chance().state.rng = rng;
     runner.repeat(last_act)
 }
 
@@ -238,7 +238,7 @@ fn measures(runner: &Runner) -> Vec<i64> {
         if array.name.is_empty() || is_list || array.ty.sort() == Sort::Card {
             continue;
         }
-        let entries = if array.packed {
+        let entries = if array.is_packed {
             1
         } else {
             array.length(runner.components()).min(MOST_ENTRIES)
@@ -251,12 +251,12 @@ fn measures(runner: &Runner) -> Vec<i64> {
 }
 
 /// One entry of a variable, as a number that both programs would give for the same value.
-fn measure_entry(runner: &Runner, array: &Array, index: Word) -> i64 {
+fn measure_entry(runner: &Runner, array: &StateArray, index: Word) -> i64 {
     let word = || runner.engine.word(WordAddress(array.address).at(index));
     match array.ty {
         // Each machine numbers texts in its own way, so all that counts is whether there is one.
         Type::TEXT => i64::from(word() == NONE),
-        Type::One(_) if !array.packed => i64::from(word()),
+        Type::One(_) if !array.is_packed => i64::from(word()),
         // The first machine word of a set has room for every seat.
         _ => runner.engine.set(SetAddress(array.address).at(index)).0[0] as i64,
     }

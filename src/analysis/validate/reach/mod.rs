@@ -128,7 +128,7 @@ impl Case<'_> {
     fn optional_lines(&self) -> HashSet<Site> {
         let rules = &self.game.build.rules;
         let mut optional = HashSet::new();
-        for line in rules.lines() {
+        for line in rules.fragments() {
             if !self.is_judged(line.site) {
                 continue;
             }

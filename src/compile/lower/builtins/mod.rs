@@ -53,7 +53,7 @@ impl Lowerer<'_> {
             Builtin::Remainder => call.as_routine(Routine::Remainder),
             Builtin::Less => call.as_node(NodeKind::Less),
             Builtin::Equal => call.equal(),
-            Builtin::Twins => call.have_same_name(),
+            Builtin::SameName => call.have_same_name(),
             Builtin::Not => call.not(),
             Builtin::And => call.and(),
             Builtin::Or => call.or(),
@@ -61,11 +61,11 @@ impl Lowerer<'_> {
             Builtin::Position => call.position(),
 
             // Sets, and what works on both sets and lists.
-            Builtin::Single => call.as_node(NodeKind::Singleton),
+            Builtin::Singleton => call.as_node(NodeKind::Singleton),
             Builtin::Copies => call.copies(),
             Builtin::Union => call.as_node(NodeKind::Union),
-            Builtin::Meet => call.as_node(NodeKind::Intersection),
-            Builtin::Minus => call.as_node(NodeKind::Difference),
+            Builtin::Intersection => call.as_node(NodeKind::Intersection),
+            Builtin::Difference => call.as_node(NodeKind::Difference),
             Builtin::Has => call.as_node(NodeKind::Contains),
             Builtin::Next => call.as_node(NodeKind::Next),
             Builtin::Any => call.any(),

@@ -13,7 +13,7 @@ impl BuiltinCall<'_, '_> {
         let is_with_none = a.word() == Some(NONE) || b.word() == Some(NONE);
         match ty {
             Type::Set(_) => builder.let_in(&a, ty, |a| {
-                builder.let_in(&b, ty, |b| builder.alike(a, b, ty))
+                builder.let_in(&b, ty, |b| builder.identical(a, b, ty))
             }),
             // Texts are equal if they sound the same, but one word tells whether a text is absent.
             Type::TEXT if !is_with_none => builder.routine(Routine::SameText, [&a, &b]),

@@ -13,7 +13,7 @@ use crate::compile::ir::{Node, load};
 use crate::compile::{Purpose, Settings};
 use crate::model::ActionId;
 use crate::types::{ProcedureId, Role, StoreId};
-pub use play::Timing;
+pub use play::TurnTiming;
 
 /// What an entry point does when the host runs it.
 #[derive(Clone, Copy, Debug)]
@@ -93,8 +93,8 @@ struct LoweredActions {
 
 impl Lowerer<'_> {
     /// Lowers every entry point that the program's purpose needs, and all that they call.
-    pub fn roots(&mut self, settings: &Settings) -> Vec<(EntryPoint, FunctionId)> {
-        self.timing = Timing::of(self.rules);
+    pub fn lower_entry_points(&mut self, settings: &Settings) -> Vec<(EntryPoint, FunctionId)> {
+        self.timing = TurnTiming::of(self.rules);
         if let Some(position) = &settings.position
             && let Some(fen) = &position.fen
         {
@@ -253,7 +253,7 @@ impl Lowerer<'_> {
     }
 
     fn add_coverage_entries(&mut self, entries: &mut EntryList) {
-        let survey = self.survey();
+        let survey = self.survey_movement();
         entries.add(EntryPoint::Survey, "look at each line of movement", survey);
 
         let inspection = self.inspection();

@@ -14,19 +14,19 @@ use crate::vm::{Heap, Phase, Routine};
 /// What the course of play must allow for once a turn has ended. A game that needs neither pays
 /// for neither.
 #[derive(Clone, Copy, Default)]
-pub struct Timing {
+pub struct TurnTiming {
     /// Whether a `when` reads `just_moved`, as `next_player` does.
     pub whens_read_just_moved: bool,
     /// Whether `continue_turn` can be called by a `when`, or as the turn ends.
     may_continue_late: bool,
 }
 
-impl Timing {
-    pub(super) fn of(rules: &Rules) -> Timing {
+impl TurnTiming {
+    pub(super) fn of(rules: &Rules) -> TurnTiming {
         let core = rules.core;
         let whens = rules.uses_of_whens();
         let end_turn = rules.uses_of_procedure(core.end_turn);
-        Timing {
+        TurnTiming {
             whens_read_just_moved: whens.reads(core.just_moved),
             may_continue_late: whens.writes(core.turn_continues)
                 || end_turn.writes(core.turn_continues),
@@ -166,7 +166,7 @@ impl Lowerer<'_> {
         // The player whose turn ends, if it does.
         let turn = self.read(core.turn, &[]);
         let finisher = self.builder.if_else(&continues, &word(NONE), &turn);
-        let after_move = self.pinned(&finisher, Type::PLAYER, Self::after_move);
+        let after_move = self.let_in(&finisher, Type::PLAYER, Self::after_move);
 
         let moves_again = self.builder.and(&continues, &is_playing);
         let get_ready = self.builder.if_else(&moves_again, &keep_turn, &open_turn);

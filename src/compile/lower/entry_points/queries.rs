@@ -51,7 +51,7 @@ impl Lowerer<'_> {
         let env = Env::outside(self).in_rule(show.site.rule);
         let lines = match &show.each {
             Some(iteration) => {
-                let (member, source, inner) = self.each(iteration, &env);
+                let (member, source, inner) = self.iteration(iteration, &env);
                 let text = self.shown_text(show, &inner);
                 let line = use_text(self, text);
                 self.builder.op(NodeKind::For(member), [&source, &line])

@@ -15,7 +15,7 @@ impl Lowerer<'_> {
         let mover = env.mover.as_ref().unwrap_or(&env.me);
         let the_move = self.move_to_look_past(action, term, env);
         // The lookahead sets `me` to the mover, but the value is still about the seat that asks.
-        self.pinned(&env.me, Type::PLAYER, |lowerer, seat| {
+        self.let_in(&env.me, Type::PLAYER, |lowerer, seat| {
             let value = lowerer.term(term, &env.as_seat(seat));
             lowerer.cheapest_lookahead(mover, &the_move, &value, term.ty)
         })

@@ -183,7 +183,7 @@ impl Lowerer<'_> {
     ) -> Node {
         let mut applies = self.applies(site, guard, &env.in_rule(site.rule));
         if notes == BanNotes::Coverage {
-            applies = self.gated(site, applies);
+            applies = self.with_coverage(site, applies);
         }
         self.located(site, &applies)
     }

@@ -46,7 +46,7 @@ impl Lowerer<'_> {
 
         // A body that loops stays a call, whose second argument the optimiser can still narrow.
         if let Some(body) = &self.functions[id.index()].body
-            && body.effects.costly
+            && body.effects.is_costly
         {
             let call = NodeKind::Call(id, Bank::Set, body.effects, false);
             return Node::new(call, arguments);
@@ -90,7 +90,7 @@ impl Lowerer<'_> {
 
         let mut irregular = LinesByKind::new();
         for movement in self.movements_in(FunctionKey::Attacks) {
-            let mut unsorted = vec![self.line(movement, &attacker.piece, &here, &owner)];
+            let mut unsorted = vec![self.movement_line(movement, &attacker.piece, &here, &owner)];
             while let Some(line) = unsorted.pop() {
                 if line.kind == NodeKind::Union {
                     unsorted.extend_from_slice(&line.children);

@@ -52,7 +52,13 @@ impl<'a> Lowerer<'a> {
     /// ```text
     /// if piece.kind in among and the line applies { cells } else { {} }
     /// ```
-    pub fn line(&mut self, movement: &Movement, piece: &Node, here: &Node, owner: &Node) -> Node {
+    pub fn movement_line(
+        &mut self,
+        movement: &Movement,
+        piece: &Node,
+        here: &Node,
+        owner: &Node,
+    ) -> Node {
         let mut env = Env::outside(self)
             .as_seat(owner)
             .in_rule(movement.site.rule)
@@ -77,7 +83,7 @@ impl<'a> Lowerer<'a> {
 
     /// The kinds that a line is for, as the rules stand before play. `None` means that it can be
     /// for any kind.
-    pub fn kinds_of(&self, movement: &Movement) -> Option<Bits> {
+    pub fn kinds_of_movement(&self, movement: &Movement) -> Option<Bits> {
         let Some(among) = &movement.among else {
             return movement.kind.map(|kind| Bits::of([kind.word()]));
         };
@@ -118,7 +124,7 @@ impl<'a> Lowerer<'a> {
 
         let mut lines = LinesByKind::new();
         for movement in self.movements_in(function) {
-            let line = self.line(movement, piece, &here, &owner);
+            let line = self.movement_line(movement, piece, &here, &owner);
             let Some(kinds) = self.constant_kinds(movement) else {
                 lines.entry(movement.kind).or_default().push(line);
                 continue;

@@ -136,7 +136,7 @@ impl Lowerer<'_> {
         if !self.has_guarded_zone(Item::Piece) {
             return self.builder.load_at(feature, piece);
         }
-        self.pinned(piece, Type::PIECE, |lowerer, piece| {
+        self.let_in(piece, Type::PIECE, |lowerer, piece| {
             let value = lowerer.builder.load_at(feature, piece);
             let audience = lowerer.item_audience(piece, Item::Piece);
             lowerer.guard_secret(value, &audience)
@@ -150,7 +150,7 @@ impl Lowerer<'_> {
         item: Item,
         read: impl FnOnce(&Self, &Node) -> Node,
     ) -> Node {
-        self.pinned(zone, Type::One(Sort::Zone(item)), |lowerer, zone| {
+        self.let_in(zone, Type::One(Sort::Zone(item)), |lowerer, zone| {
             let value = read(lowerer, zone);
             if !lowerer.has_guarded_zone(item) {
                 return value;

@@ -25,7 +25,7 @@ struct HoistedValue {
 /// Wraps in `Once` each costly part of a check that is the same for every move, such as whether any
 /// capture is possible.
 pub fn mark_move_invariants(builder: &Builder, check: &Node) -> Node {
-    if !builder.optimised || !check.effects.costly {
+    if !builder.optimised || !check.effects.is_costly {
         return check.clone();
     }
     // A loop must see these sources as they are, to go through them without making a list.
@@ -88,7 +88,7 @@ pub fn hoist_common_values(builder: &Builder, code: Node) -> Node {
 fn find_common_values(node: &Node, is_in_loop: bool, found: &mut Vec<CommonValue>) {
     let is_value = node.bank != Bank::Nothing;
     let can_move = node.free_vars.is_empty() && node.effects.is_pure();
-    if is_value && can_move && node.effects.costly {
+    if is_value && can_move && node.effects.is_costly {
         match found.iter_mut().find(|known| known.value == *node) {
             Some(known) => known.is_repeated = true,
             None => found.push(CommonValue {
@@ -122,7 +122,7 @@ fn replace_hoisted(node: &Node, hoisted: &[HoistedValue]) -> Node {
     if let Some(known) = hoisted.iter().find(|known| known.value == *node) {
         return var(known.name);
     }
-    if node.is_lookahead() || !node.effects.costly {
+    if node.is_lookahead() || !node.effects.is_costly {
         return node.clone();
     }
     let children = node

@@ -18,7 +18,7 @@ use super::functions::FunctionKey;
 use super::{Env, Lowerer};
 use crate::compile::Note;
 use crate::compile::ir::{Node, NodeKind, nothing};
-use crate::types::{Hook, ProcedureId, Step, Term, only_warn};
+use crate::types::{Hook, ProcedureId, Step, Term, is_only_warnings};
 
 impl Lowerer<'_> {
     /// Calls a procedure with all its hooks. The arguments leave out the derived parameters.
@@ -32,13 +32,13 @@ impl Lowerer<'_> {
         let procedure = &self.rules.procedures[id.index()];
         let known = parameters::match_arguments(&procedure.parameters, arguments);
         let scope = self.call_scope(&procedure.parameters, known);
-        let body = self.hooked(id, procedure.insteads.len(), &scope.values);
+        let body = self.hooked_body(id, procedure.insteads.len(), &scope.values);
         scope.around(&self.builder, body)
     }
 
     /// A procedure under its oldest `instead_count` `instead` hooks. `values` has one for every
     /// parameter.
-    pub fn hooked(&mut self, id: ProcedureId, instead_count: usize, values: &[Node]) -> Node {
+    pub fn hooked_body(&mut self, id: ProcedureId, instead_count: usize, values: &[Node]) -> Node {
         let procedure = &self.rules.procedures[id.index()];
         let env = self.env_of_parameters(id, values);
         if instead_count == 0 {
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         }
 
         let index = instead_count - 1;
-        let note_overruled = self.overruled(procedure, index, &env);
+        let note_overruled = self.note_overruled(procedure, index, &env);
         let older = FunctionKey::Hooked(id, index);
         let instead = self.overriding_hook(&procedure.insteads[index], older, values, &env);
         self.builder.sequence([note_overruled, instead])
@@ -141,7 +141,7 @@ impl Lowerer<'_> {
             lower_otherwise(self)
         };
 
-        let applies = self.gated(hook.site, applies);
+        let applies = self.with_coverage(hook.site, applies);
         let code = self.builder.if_else(&applies, &steps, &otherwise);
         self.located(hook.site, &code)
     }
@@ -187,7 +187,7 @@ impl Lowerer<'_> {
         steps: &[Step],
         lower: &dyn Fn(&mut Self) -> Node,
     ) -> Node {
-        if !only_warn(steps) {
+        if !is_only_warnings(steps) {
             return lower(self);
         }
         if !self.mode.warns {

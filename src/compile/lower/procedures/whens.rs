@@ -44,7 +44,7 @@ impl WhenMemory {
 
 impl Lowerer<'_> {
     /// Looks at every `when`, newest first.
-    pub fn judge(&mut self) -> Node {
+    pub fn judge_whens(&mut self) -> Node {
         let mut steps = Vec::new();
         for (index, when) in self.rules.whens.iter().enumerate().rev() {
             let lower = |lowerer: &mut Self| lowerer.judge_when(index);
@@ -106,7 +106,7 @@ impl Lowerer<'_> {
         let env = Env::outside(self).as_seat(me).in_rule(when.site.rule);
         let look = match &when.each {
             Some(iteration) => {
-                let (member, source, inner) = self.each(iteration, &env);
+                let (member, source, inner) = self.iteration(iteration, &env);
                 let code = self.when_code(when, &inner, prologue);
                 code.fire_for_new_members(&self.builder, memory, member, &source)
             }
@@ -129,8 +129,8 @@ impl Lowerer<'_> {
         // A covered condition is noted whenever it holds. Any other counts as applying only when
         // it has become true since the last look.
         let mut body = Vec::new();
-        if self.is_gauged(when.site) {
-            holds = self.gated(when.site, holds);
+        if self.is_covered(when.site) {
+            holds = self.with_coverage(when.site, holds);
         } else {
             body.push(self.note(Note::Passed(when.site), &[]));
         }

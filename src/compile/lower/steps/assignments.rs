@@ -32,15 +32,15 @@ impl Lowerer<'_> {
                 let keys = self.terms(keys, env);
                 self.write_noted(site, *id, &keys, &value)
             }
-            Target::Face(id, card) => self.pinned(&value, term.ty, |lowerer, face| {
+            Target::Face(id, card) => self.let_in(&value, term.ty, |lowerer, face| {
                 let card = lowerer.term(card, env);
                 lowerer.set_face(*id, &card, face)
             }),
-            Target::Kind(piece) => self.pinned(&value, term.ty, |lowerer, kind| {
+            Target::Kind(piece) => self.let_in(&value, term.ty, |lowerer, kind| {
                 let piece = lowerer.term(piece, env);
                 lowerer.change_piece(&piece, AssignedFeature::Kind, kind)
             }),
-            Target::Owner(piece) => self.pinned(&value, term.ty, |lowerer, owner| {
+            Target::Owner(piece) => self.let_in(&value, term.ty, |lowerer, owner| {
                 let piece = lowerer.term(piece, env);
                 lowerer.change_piece(&piece, AssignedFeature::Owner, owner)
             }),
@@ -60,7 +60,7 @@ impl Lowerer<'_> {
     fn counted_from_turn(&mut self, new_turn: &Node) -> Node {
         let id = self.rules.core.just_moved;
         let just_moved = self.read(id, &[]);
-        self.pinned(&just_moved, Type::PLAYER, |lowerer, saved| {
+        self.let_in(&just_moved, Type::PLAYER, |lowerer, saved| {
             let clear = lowerer.write(id, &[], &word(NONE));
             let restore = lowerer.write(id, &[], saved);
             let builder = &lowerer.builder;

@@ -101,7 +101,7 @@ impl Lowerer<'_> {
             }
             StepKind::Previous(arguments) => self.previous(arguments, env),
             StepKind::Effect(primitive, terms) => {
-                self.pinned_terms(terms, env, |lowerer, values| {
+                self.let_terms_in(terms, env, |lowerer, values| {
                     lowerer.primitive(site, *primitive, terms, values)
                 })
             }
@@ -117,8 +117,8 @@ impl Lowerer<'_> {
         env: &Env,
     ) -> Node {
         let mut holds = self.term(condition, env);
-        if self.is_gauged(site) {
-            holds = self.gated(site, holds);
+        if self.is_covered(site) {
+            holds = self.with_coverage(site, holds);
         }
         let then = self.steps(then, env);
         let otherwise = self.steps(otherwise, env);
@@ -126,19 +126,19 @@ impl Lowerer<'_> {
     }
 
     fn for_step(&mut self, site: Site, iteration: &Iteration, body: &[Step], env: &Env) -> Node {
-        let (member, source, inner) = self.each(iteration, env);
+        let (member, source, inner) = self.iteration(iteration, env);
         // A loop's `where` has become an `if` at the loop's own site, which is covered instead.
         let has_guard = body.first().is_some_and(|step| step.site == site);
         let body = self.steps(body, &inner);
 
-        if self.is_gauged(site) && !has_guard {
+        if self.is_covered(site) && !has_guard {
             let is_plain_set = source.bank == Bank::Set && source.kind != NodeKind::StartingWith;
             let may_run = if is_plain_set {
                 self.builder.any(&source)
             } else {
                 truth(true)
             };
-            self.judge_possible(site, &may_run);
+            self.record_possibility(site, &may_run);
         }
         self.builder.op(NodeKind::For(member), [&source, &body])
     }

@@ -69,7 +69,7 @@ impl Lowerer<'_> {
     /// Makes a piece, puts it in its place, and starts each variable and zone that belongs to it.
     fn make_piece(&mut self, kind: &Node, owner: &Node, destination: PutDestination) -> Node {
         let piece = self.builder.routine(Routine::Make, [kind, owner]);
-        self.pinned(&piece, Type::PIECE, |lowerer, piece| {
+        self.let_in(&piece, Type::PIECE, |lowerer, piece| {
             let mut steps = vec![lowerer.put_thing(piece, Type::PIECE, destination)];
             for id in lowerer.rules.start_order.all() {
                 steps.push(lowerer.start_store_for_piece(id, piece));

@@ -28,7 +28,7 @@ impl Lowerer<'_> {
 
         let array = &self.plan.arrays[id.index()];
         match self.array_index(id, keys) {
-            Some(key) if array.packed => self.builder.contains(&load(array.slot()), &key),
+            Some(key) if array.is_packed => self.builder.contains(&load(array.slot()), &key),
             Some(index) => self.builder.load_at(array.slot(), &index),
             None => load(array.slot()),
         }
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
         let array = &self.plan.arrays[id.index()];
         let slot = array.slot();
         match self.array_index(id, keys) {
-            Some(key) if array.packed => self.write_packed(slot, &key, value),
+            Some(key) if array.is_packed => self.write_packed(slot, &key, value),
             Some(index) => self.builder.op(NodeKind::Store(slot), [&index, value]),
             None => self.builder.store(slot, value),
         }
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
         let covers_files = !self.mode.covered_files.is_empty();
         match self.mode.purpose {
             Purpose::Tracing => self.write_traced(id, keys, value),
-            Purpose::Coverage if covers_files => self.written_over(site, id, keys, value),
+            Purpose::Coverage if covers_files => self.write_with_coverage(site, id, keys, value),
             Purpose::Moves | Purpose::Searching | Purpose::Coverage => self.write(id, keys, value),
         }
     }
@@ -94,10 +94,10 @@ impl Lowerer<'_> {
     /// Builds `if variable != value { note the change; variable = value }`.
     fn write_traced(&mut self, id: StoreId, keys: &[Node], value: &Node) -> Node {
         let ty = self.rules.stores[id.index()].ty;
-        self.pinned(value, ty, |lowerer, new| {
+        self.let_in(value, ty, |lowerer, new| {
             let old = lowerer.read(id, keys);
             let audience = lowerer.value_audience(id, keys);
-            let is_unchanged = lowerer.builder.alike(&old, new, ty);
+            let is_unchanged = lowerer.builder.identical(&old, new, ty);
             let noted: Vec<_> = keys.iter().chain([new, &old, &audience]).collect();
             let note = lowerer.note(Note::Stored(id), &noted);
             let write = lowerer.write(id, keys, new);

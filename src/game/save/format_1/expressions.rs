@@ -187,10 +187,7 @@ impl<'s> Stage<'s> {
         right: &Expression,
         not: &str,
     ) {
-        let compares = matches!(
-            operator,
-            Operator::Equal | Operator::TermKind | Operator::In
-        );
+        let compares = matches!(operator, Operator::Equal | Operator::Is | Operator::In);
         for side in [left, right] {
             let is_card_name = self
                 .term(side)
@@ -236,7 +233,7 @@ impl<'s> Stage<'s> {
         left: &Expression,
         right: &Expression,
     ) -> Option<&'static str> {
-        use Operator::{Both, Equal, In, Minus, More, Over, Remainder, TermKind as Being, Times};
+        use Operator::{Divide, Equal, In, Intersection, Is, Minus, More, Remainder, Times};
         let (a, b) = self.term(left).zip(self.term(right))?;
         let is_range = matches!(*b.kind, TermKind::Builtin(Builtin::Range, _));
         let is_blank = |term: &Term| matches!(*term.kind, TermKind::Blank);
@@ -246,28 +243,28 @@ impl<'s> Stage<'s> {
         let texts = Type::List(Sort::Text);
         Some(match (operator, a.ty, b.ty) {
             // Texts were compared with no regard to the signs, points and spaces of numbers.
-            (Equal | Being, Type::TEXT, Type::TEXT) if !is_blank(a) && !is_blank(b) => {
+            (Equal | Is, Type::TEXT, Type::TEXT) if !is_blank(a) && !is_blank(b) => {
                 "any(any((a_ == none) == (b_ == none) and letters(a_) == letters(b_) for b_ in [$1]) for a_ in [$0])"
             }
-            (In | Being, Type::TEXT, list) if list == texts => {
+            (In | Is, Type::TEXT, list) if list == texts => {
                 "any(letters($0) == letters(it_) for it_ in ($1))"
             }
-            (Equal | Being, one, other) if one == texts && other == texts => {
+            (Equal | Is, one, other) if one == texts && other == texts => {
                 "(count($0) == count($1) and all(letters(($0)[it_]) == letters(($1)[it_]) for it_ in 1..count($0)))"
             }
             (Minus, list, _) if list == texts => {
                 "[it_ for it_ in ($0) if not any(letters(it_) == letters(b_) for b_ in ($1))]"
             }
-            (Both, list, _) if list == texts => {
+            (Intersection, list, _) if list == texts => {
                 "[it_ for it_ in ($0) if any(letters(it_) == letters(b_) for b_ in ($1))]"
             }
             // Every equal entry was taken out of a list, and what was taken out was worked out for each.
             (Minus, Type::List(_), _) => "[it_ for it_ in ($0) if it_ not in ($1)]",
-            (Both, Type::List(_), _) if b.is_unforeseeable() => {
+            (Intersection, Type::List(_), _) if b.is_unforeseeable() => {
                 "[it_ for it_ in ($0) if it_ in ($1)]"
             }
             // A die was rolled again for each value that it was compared with.
-            (In | Being, Type::One(sort), Type::List(other))
+            (In | Is, Type::One(sort), Type::List(other))
                 if sort == other && a.is_unforeseeable() && !is_range =>
             {
                 "any(($0) == it_ for it_ in ($1))"
@@ -281,11 +278,11 @@ impl<'s> Stage<'s> {
             }
             // The question on the right was asked first.
             (More, ..) if a.asks() && b.asks() => "($1) < ($0)",
-            (In | Being, Type::One(_), Type::Set(_)) if a.asks() && b.asks() => "any(($1) & ($0))",
+            (In | Is, Type::One(_), Type::Set(_)) if a.asks() && b.asks() => "any(($1) & ($0))",
             // Two cards were the same only if they were the same copy.
-            (Being, Type::One(Sort::Card), Type::One(Sort::Card)) if !is_named(b) => "($0) == ($1)",
-            (Equal | Being, Type::List(_), Type::Set(_)) => "($0) == [it_ for it_ in ($1)]",
-            (Over, ..) if self.forgives_faults => "first(($0) / it_ for it_ in [$1] if it_ != 0)",
+            (Is, Type::One(Sort::Card), Type::One(Sort::Card)) if !is_named(b) => "($0) == ($1)",
+            (Equal | Is, Type::List(_), Type::Set(_)) => "($0) == [it_ for it_ in ($1)]",
+            (Divide, ..) if self.forgives_faults => "first(($0) / it_ for it_ in [$1] if it_ != 0)",
             (Remainder, ..) if self.forgives_faults => {
                 "first(($0) % it_ for it_ in [$1] if it_ != 0)"
             }

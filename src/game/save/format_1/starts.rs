@@ -10,7 +10,7 @@ use crate::syntax::{DeclarationKind, Expression, ExpressionKind, StoreDecl};
 use crate::types::{DefId, Lifetime, StoreId, TermKind};
 
 /// One starting value, and the variables and zones that it found still blank.
-struct Reader {
+struct StartReader {
     /// What the names made for it end in.
     suffix: String,
     blank: HashSet<StoreId>,
@@ -40,7 +40,7 @@ impl Stage<'_> {
                 .into_iter()
                 .filter(|&other| self.was_blank(other, id))
                 .collect();
-            let mut reader = Reader {
+            let mut reader = StartReader {
                 suffix: format!("for_{}_{}_", storage.name.text, start.span.start),
                 blank,
                 copied: HashSet::new(),
@@ -139,7 +139,7 @@ impl Stage<'_> {
         &mut self,
         expression: &Expression,
         member: &Member,
-        reader: &mut Reader,
+        reader: &mut StartReader,
     ) -> Vec<(Span, String)> {
         let name = match &*expression.kind {
             ExpressionKind::Name(_) => Some(expression.span),
@@ -174,7 +174,7 @@ impl Stage<'_> {
         changes
     }
 
-    fn reads_blank(&self, id: DefId, reader: &Reader) -> bool {
+    fn reads_blank(&self, id: DefId, reader: &StartReader) -> bool {
         let uses = self
             .rules
             .uses(self.rules.versions(id).map(|def| &def.body), &[]);
@@ -182,7 +182,7 @@ impl Stage<'_> {
     }
 
     /// Declares a definition that takes a store's keys and gives a blank, and gives its name.
-    fn blank_of(&mut self, id: StoreId, member: &Member, reader: &Reader) -> String {
+    fn blank_of(&mut self, id: StoreId, member: &Member, reader: &StartReader) -> String {
         let store = &self.rules.stores[id.index()];
         let type_name = |ty| self.rules.components.type_name(ty);
         let name = format!("{}_{}", store.name, reader.suffix);
@@ -210,7 +210,7 @@ impl Stage<'_> {
     }
 
     /// Declares each version of a definition again, under another name.
-    fn copy_def(&mut self, id: DefId, member: &Member, reader: &mut Reader) {
+    fn copy_def(&mut self, id: DefId, member: &Member, reader: &mut StartReader) {
         if !reader.copied.insert(id) {
             return;
         }
