@@ -1,6 +1,7 @@
 //! What an author is told. Each file of faulty/ holds cases, which start with `// case: NAME`.
 
 use crate::binary::{Desk, files_under, project, snapshot};
+use crate::redaction::without_sample_sizes;
 
 #[test]
 fn faulty_files() {
@@ -21,7 +22,7 @@ fn faulty_files() {
         snapshot(
             "diagnostics",
             file.file_stem().unwrap().to_str().unwrap(),
-            &told,
+            &without_sample_sizes(&told),
         );
     }
 }

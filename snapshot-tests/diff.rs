@@ -1,6 +1,7 @@
 //! `houserules diff`.
 
 use crate::binary::{Desk, project, snapshot, words};
+use crate::redaction::without_sample_sizes;
 
 #[test]
 fn differences() {
@@ -49,7 +50,7 @@ fn differences() {
         }
         format!("$ houserules {line}\n{outcome}\n")
     });
-    snapshot("commands", "diff", &told.join("\n"));
+    snapshot("commands", "diff", &without_sample_sizes(&told.join("\n")));
 }
 
 #[test]

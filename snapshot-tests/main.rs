@@ -16,6 +16,7 @@ mod meaning;
 mod mutations;
 mod playtest;
 mod protocol;
+mod redaction;
 mod reference;
 mod saves;
 mod scripts;

@@ -5,6 +5,7 @@
 use serde_json::Value;
 
 use crate::binary::{Desk, files_under, project, run, snapshot};
+use crate::redaction::without_sample_sizes;
 
 fn judge(folder: &str, status: i32, words: &str) {
     let (desk, root, mut told) = (
@@ -64,7 +65,7 @@ fn judge(folder: &str, status: i32, words: &str) {
         }
         told += &format!("==== {}\n{text}\n{outcome}\n\n", arguments.join(" "));
     }
-    snapshot("verdicts", folder, &told);
+    snapshot("verdicts", folder, &without_sample_sizes(&told));
 }
 
 macro_rules! verdicts {
@@ -262,6 +263,9 @@ fn the_winners_prompt() {
     snapshot(
         "verdicts",
         "prompt",
-        &Vec::from_iter(answers.iter().filter_map(|answer| answer["error"].as_str())).join("\n\n"),
+        &without_sample_sizes(
+            &Vec::from_iter(answers.iter().filter_map(|answer| answer["error"].as_str()))
+                .join("\n\n"),
+        ),
     );
 }
