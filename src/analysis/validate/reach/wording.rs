@@ -105,11 +105,12 @@ impl Case<'_> {
         }
     }
 
-    /// Whether the author began a condition's hook with the word `after`.
+    /// Whether a condition is an `after` hook, or stands in one.
     fn is_in_after_hook(&self, condition: &Gate) -> bool {
         let hook = condition.within.unwrap_or(condition.site);
-        let first_line = self.game.build.set.sources.text(hook.span);
-        first_line.starts_with("after")
+        let procedures = self.game.build.rules.procedures.iter();
+        let mut afters = procedures.flat_map(|procedure| &procedure.afters);
+        afters.any(|after| after.site == hook)
     }
 }
 
