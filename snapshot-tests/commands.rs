@@ -1,17 +1,19 @@
 //! The commands that answer and stop.
 
-use crate::binary::{Desk, project, run, snapshot, words};
+use crate::binary::{TestDir, read_project_file, run, run_line, snapshot};
 
-fn shown(lines: &[&str]) -> String {
-    lines
-        .iter()
-        .map(|line| format!("$ houserules {line}\n{}\n\n", run(&words(line))))
-        .collect()
+/// Each command line, followed by what it prints.
+fn transcript(lines: &[&str]) -> String {
+    let mut text = String::new();
+    for line in lines {
+        text += &format!("$ houserules {line}\n{}\n\n", run_line(line));
+    }
+    text
 }
 
 #[test]
 fn games() {
-    snapshot("commands", "games", &shown(&["games"]));
+    snapshot("commands", "games", &transcript(&["games"]));
 }
 
 #[test]
@@ -23,11 +25,8 @@ fn rulebooks() {
         "chess",
         "bartok",
     ] {
-        snapshot(
-            "commands",
-            &format!("rules-{}", game.replace('/', "-")),
-            &run(&["rules", game]).text,
-        );
+        let name = format!("rules-{}", game.replace('/', "-"));
+        snapshot("commands", &name, &run(&["rules", game]).text);
     }
 }
 
@@ -35,18 +34,22 @@ fn rulebooks() {
 #[test]
 fn any_rule_can_be_repealed() {
     for game in ["chess", "bastardo", "pirates"] {
-        let book = run(&["rules", game]).text;
-        let lines = book.split("Rules, oldest first\n").nth(1).unwrap().lines();
-        for rule in lines
-            .filter(|line| !line.starts_with("   "))
-            .filter_map(|line| line.split_whitespace().next())
-        {
-            let outcome = Desk::new()
-                .write("less.rules", format!("use {game}\nrepeal {rule}"))
-                .run(&["perft", "less.rules", "1"], "");
-            assert_eq!(outcome.status, 0, "{game} without {rule}: {outcome}");
+        let rulebook = run(&["rules", game]).text;
+        for rule in rule_names(&rulebook) {
+            let dir = TestDir::with_file("less.rules", format!("use {game}\nrepeal {rule}"));
+            let output = dir.run_line("perft less.rules 1", "");
+            assert_eq!(output.status, 0, "{game} without {rule}: {output}");
         }
     }
+}
+
+/// The first word of each entry in a rulebook's list. An entry's later lines are indented further.
+fn rule_names(rulebook: &str) -> Vec<&str> {
+    let list = rulebook.split("Rules, oldest first\n").nth(1).unwrap();
+    list.lines()
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next())
+        .collect()
 }
 
 #[test]
@@ -57,7 +60,7 @@ fn perft() {
         "perft chess 2 --moves \"f2f3; e7e5; g2g4; d8h4\"",
         "perft bastardo 2 --moves \"shadow: resign\"",
     ];
-    snapshot("commands", "perft", &shown(&lines));
+    snapshot("commands", "perft", &transcript(&lines));
 }
 
 #[test]
@@ -78,21 +81,17 @@ fn mistaken_arguments() {
         "check chess --moves \"e2e4; e2e4\"",
         "play chess --humans green",
     ];
-    snapshot("commands", "mistakes", &shown(&lines));
-    assert_eq!(
-        [
-            run(&["perft", "chess"]).status,
-            run(&["frobnicate"]).status,
-            run(&[]).status
-        ],
-        [2; 3]
-    );
+    snapshot("commands", "mistakes", &transcript(&lines));
+
+    run(&["perft", "chess"]).assert_status(2);
+    run(&["frobnicate"]).assert_status(2);
+    run(&[]).assert_status(2);
 }
 
 /// A slowdown shows here, with no clock.
 #[test]
 fn instructions_a_move() {
-    const GAMES: [&str; 9] = [
+    let games = [
         "bastardo",
         "bastardo/objective",
         "pirates",
@@ -103,29 +102,29 @@ fn instructions_a_move() {
         "classics/breakthrough",
         "classics/connect-four",
     ];
-    let line = |game| {
-        let figures = &run(&["bench", game, "--games", "50", "--json"]).json_lines()[0];
-        assert!(figures["games"] == 50 && figures["seconds"].is_f64());
-        format!(
-            "{game}: {} moves, {:.0} instructions each\n",
-            figures["moves"],
-            figures["instructions_per_move"].as_f64().unwrap()
-        )
-    };
-    snapshot("commands", "instructions", &GAMES.map(line).concat());
+    let mut table = String::new();
+    for game in games {
+        let figures = run(&["bench", game, "--games", "50", "--json"]).first_json();
+        assert_eq!(figures["games"], 50);
+        assert!(figures["seconds"].is_f64());
+        let moves = &figures["moves"];
+        let instructions = figures["instructions_per_move"].as_f64().unwrap();
+        table += &format!("{game}: {moves} moves, {instructions:.0} instructions each\n");
+    }
+    snapshot("commands", "instructions", &table);
 }
 
 #[test]
 fn made_pieces_can_outnumber_the_cells() {
-    let heap = "players 2\nboard { . . }\npiece Stone \"S\"\nzone pile of piece\naction add { make(Stone, me, pile) }\n\
-                rule stop \"Stop.\" { when count(pile) == 100 { win me } }";
-    assert_eq!(
-        Desk::new()
-            .write("heap.rules", heap)
-            .run(&["perft", "heap.rules", "100"], "")
-            .text,
-        "1\n"
-    );
+    let rules = "\
+players 2
+board { . . }
+piece Stone \"S\"
+zone pile of piece
+action add { make(Stone, me, pile) }
+rule stop \"Stop.\" { when count(pile) == 100 { win me } }";
+    let dir = TestDir::with_file("heap.rules", rules);
+    assert_eq!(dir.run_line("perft heap.rules 100", "").text, "1\n");
 }
 
 #[test]
@@ -137,82 +136,81 @@ fn variants_combine_or_show_their_conflict() {
         "check chess/horde --with chess/racing-kings",
         "check chess/antichess --with chess/atomic",
     ];
-    snapshot("commands", "combinations", &shown(&lines));
+    snapshot("commands", "combinations", &transcript(&lines));
 }
 
 #[test]
 fn bytecode() {
-    let desk = Desk::new();
-    let race = "use std/chessmen\nplayers white, black flipped\nboard {\n . . .\n . . .\n . . .\n P P P\n}\n\
-                rule home \"Reach the far rank to win.\" {\n  after move if to in far_rank { win me }\n}\n";
-    snapshot(
-        "commands",
-        "bytecode-race",
-        &desk
-            .write("race.rules", race)
-            .run(&["bytecode", "race.rules"], "")
-            .text,
-    );
-    let bartok = run(&["bytecode", "bartok"]).text;
-    snapshot(
-        "commands",
-        "bytecode-bartok-offers",
-        bartok.split("\n\n").next().unwrap(),
-    );
+    let rules = "\
+use std/chessmen
+players white, black flipped
+board {
+ . . .
+ . . .
+ . . .
+ P P P
+}
+rule home \"Reach the far rank to win.\" {
+  after move if to in far_rank { win me }
+}
+";
+    let dir = TestDir::with_file("race.rules", rules);
+    let race = dir.run_line("bytecode race.rules", "").text;
+    snapshot("commands", "bytecode-race", &race);
+
+    let bartok = run_line("bytecode bartok").text;
+    let first_routine = bartok.split("\n\n").next().unwrap();
+    snapshot("commands", "bytecode-bartok-offers", first_routine);
 }
 
 #[test]
 fn editing_a_copy_changes_the_game() {
-    let (desk, original) = (
-        Desk::new(),
-        std::fs::read_to_string(project("rules/pirates/pirates.rules")).unwrap(),
-    );
-    let count = |text: &str| {
-        desk.write("pirates.rules", text)
-            .run(&["perft", "pirates.rules", "1"], "")
-            .text
-    };
-    assert_eq!(count(&original), "9\n");
-    assert_eq!(
-        count(&original.replace("goes leap(2, 2) ", "goes step(right)")),
-        "8\n"
-    );
+    let original = read_project_file("rules/pirates/pirates.rules");
+    let dir = TestDir::with_file("pirates.rules", &original);
+    assert_eq!(dir.run_line("perft pirates.rules 1", "").text, "9\n");
+
+    let edited = original.replace("goes leap(2, 2) ", "goes step(right)");
+    dir.write("pirates.rules", edited);
+    assert_eq!(dir.run_line("perft pirates.rules 1", "").text, "8\n");
 }
 
 #[test]
 fn failing_tests_say_why() {
-    let desk = Desk::new();
-    let tests = "use pirates\ntest \"wrong\" {\n  c2c3\n  expect turn == white\n}\ntest \"illegal\" {\n  c2c5\n}\n\
-                 test \"allowed\" {\n  refuse c2c3\n}\ntest \"mistyped\" {\n  refuse c2z9\n}\ntest \"right\" {\n  expect turn == white\n}\n";
-    snapshot(
-        "commands",
-        "failing-tests",
-        &desk
-            .write("mine.rules", tests)
-            .run(&["test"], "")
-            .to_string(),
-    );
+    let rules = "\
+use pirates
+test \"wrong\" {
+  c2c3
+  expect turn == white
+}
+test \"illegal\" {
+  c2c5
+}
+test \"allowed\" {
+  refuse c2c3
+}
+test \"mistyped\" {
+  refuse c2z9
+}
+test \"right\" {
+  expect turn == white
+}
+";
+    let output = TestDir::with_file("mine.rules", rules).run(&["test"], "");
+    snapshot("commands", "failing-tests", &output.to_string());
 }
 
 #[test]
 fn transcripts_are_compared_with_their_snapshots() {
-    let desk = Desk::new();
-    let test = |chosen| {
-        desk.write(
-            "mine.rules",
-            format!("use pirates\ntest \"one move\" {{\n  {chosen}\n}}\n"),
-        );
-        desk.run(&["test", "mine.rules", "--snapshots", "kept"], "")
+    let dir = TestDir::new();
+    let test_move = |chosen: &str| {
+        let rules = format!("use pirates\ntest \"one move\" {{\n  {chosen}\n}}\n");
+        dir.write("mine.rules", rules);
+        dir.run_line("test mine.rules --snapshots kept", "")
     };
-    assert_eq!(test("c2c3").status, 1);
-    assert_eq!(
-        desk.run(
-            &["test", "mine.rules", "--snapshots", "kept", "--accept"],
-            ""
-        )
-        .status,
-        0
-    );
-    assert_eq!(test("c2c3").status, 0);
-    assert!(test("d2d3").text.contains("+   white: d2d3"));
+    test_move("c2c3").assert_status(1);
+
+    let accepted = dir.run_line("test mine.rules --snapshots kept --accept", "");
+    accepted.assert_status(0);
+    test_move("c2c3").assert_status(0);
+    test_move("d2d3").assert_contains("+   white: d2d3");
 }

@@ -1,33 +1,47 @@
 //! `houserules diff`.
 
-use crate::binary::{Desk, project, snapshot, words};
+use crate::binary::{RunOutput, TestDir, read_project_file, snapshot};
 use crate::redaction::without_sample_sizes;
 
-#[test]
-fn differences() {
-    let (desk, pirates) = (
-        Desk::new(),
-        std::fs::read_to_string(project("rules/pirates/pirates.rules")).unwrap(),
-    );
+fn write_variants_of_pirates(dir: &TestDir) {
+    let pirates = read_project_file("rules/pirates/pirates.rules");
+
     let edited = pirates
         .replace("slide(around, 3)", "slide(around, 2)")
         .replace("quiet_turns >= 100", "quiet_turns >= 90");
-    desk.write("edited.rules", edited)
-        .write(
-            "rooks.rules",
-            pirates.replace("piece.kind = Cannon", "piece.kind = Rook"),
-        )
-        .write(
-            "reworded.rules",
-            pirates.replace(
-                "goes slide(around, 3)",
-                "goes slide(orthogonal, 3) + slide(diagonal, 3)",
-            ),
-        )
-        .write(
-            "polite.rules",
-            "use pirates\nrule polite \"Say sorry.\" { after capture { announce \"Sorry.\" } }\n",
-        );
+    dir.write("edited.rules", edited);
+
+    let rooks = pirates.replace("piece.kind = Cannon", "piece.kind = Rook");
+    dir.write("rooks.rules", rooks);
+
+    let reworded = pirates.replace(
+        "goes slide(around, 3)",
+        "goes slide(orthogonal, 3) + slide(diagonal, 3)",
+    );
+    dir.write("reworded.rules", reworded);
+
+    let polite = "\
+use pirates
+rule polite \"Say sorry.\" { after capture { announce \"Sorry.\" } }
+";
+    dir.write("polite.rules", polite);
+}
+
+/// Each command that a report gives as a way to see a difference must succeed.
+fn replay_differences(dir: &TestDir, report: &RunOutput) {
+    for line in report.text.lines() {
+        if let Some(command) = line.strip_prefix("  ")
+            && command.starts_with("houserules")
+        {
+            assert_eq!(dir.run_printed(command, "").status, 0, "{command}");
+        }
+    }
+}
+
+#[test]
+fn differences() {
+    let dir = TestDir::new();
+    write_variants_of_pirates(&dir);
     let lines = [
         "diff pirates edited.rules",
         "diff pirates rooks.rules",
@@ -38,35 +52,28 @@ fn differences() {
         "diff pirates reworded.rules --games 40",
         "diff pirates rooks.rules --json",
     ];
-    let told = lines.map(|line| {
-        let outcome = desk.run(&words(line), "");
-        for command in outcome
-            .text
-            .lines()
-            .filter_map(|line| line.strip_prefix("  "))
-            .filter(|line| line.starts_with("houserules"))
-        {
-            assert_eq!(desk.run_printed(command, "").status, 0, "{command}");
-        }
-        format!("$ houserules {line}\n{outcome}\n")
-    });
-    snapshot("commands", "diff", &without_sample_sizes(&told.join("\n")));
+
+    let mut reports = Vec::new();
+    for line in lines {
+        let output = dir.run_line(line, "");
+        replay_differences(&dir, &output);
+        reports.push(format!("$ houserules {line}\n{output}\n"));
+    }
+    let redacted = without_sample_sizes(&reports.join("\n"));
+    snapshot("commands", "diff", &redacted);
 }
 
 #[test]
 fn a_rule_may_share_its_name_with_a_declaration() {
-    let (desk, game) = (
-        Desk::new(),
-        "use std/chessmen\nplayers white, black flipped\n",
-    );
-    desk.write("a.rules", format!("{game}board {{\n..\n..\nK.\n}}\n"));
-    desk.write(
+    let game = "use std/chessmen\nplayers white, black flipped\n";
+    let dir = TestDir::new();
+    dir.write("a.rules", format!("{game}board {{\n..\n..\nK.\n}}\n"));
+    dir.write(
         "b.rules",
         format!("{game}rule board \"Mind the board.\"\nboard {{\n..\n..\n.K\n}}\n"),
     );
-    let outcome = desk.run(&words("diff a.rules b.rules"), "");
-    assert!(
-        outcome.status == 1 && outcome.text.contains("A: board (a.rules:3)"),
-        "{outcome}"
-    );
+
+    let output = dir.run_line("diff a.rules b.rules", "");
+    output.assert_status(1);
+    output.assert_contains("A: board (a.rules:3)");
 }

@@ -1,24 +1,31 @@
 //! The public API, and the properties that hold for every game.
 
 use houserules::{Files, Game, RuleFile, Setup, Zone};
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-pub struct OneFile(pub String);
+/// The text of the one rule file there is, which is called `mine`.
+pub struct InMemoryFile(pub String);
 
-impl Files for OneFile {
+impl Files for InMemoryFile {
     fn find(&self, name: &str, _: Option<&str>) -> Result<Option<RuleFile>, String> {
-        Ok((name == "mine").then(|| RuleFile::new("mine.rules", &self.0)))
+        if name == "mine" {
+            Ok(Some(RuleFile::new("mine.rules", &self.0)))
+        } else {
+            Ok(None)
+        }
     }
 }
 
 #[test]
 fn rules_can_come_from_anywhere() {
-    let mut game = Setup::new("mine")
-        .start_with(OneFile(
-            "use pirates\nrule still \"No Pawn moves.\" { forbid move if piece is Pawn }".into(),
-        ))
-        .unwrap();
+    let rules = "\
+use pirates
+rule still \"No Pawn moves.\" { forbid move if piece is Pawn }";
+    let file = InMemoryFile(rules.into());
+    let mut game = Setup::new("mine").start_with(file).unwrap();
     assert_eq!(game.play("c2c3").unwrap_err().rule(), Some("still"));
     assert_eq!(game.moves().len(), 4);
 }
@@ -26,17 +33,10 @@ fn rules_can_come_from_anywhere() {
 /// A seed must give the same game in every release.
 #[test]
 fn the_shuffle_is_pinned() {
-    let view = Setup::new("bartok")
-        .seed(2026)
-        .set("dealer", "p4")
-        .start()
-        .unwrap()
-        .view(Some("p1"))
-        .unwrap();
-    assert_eq!(
-        view.zones["p1.hand"],
-        Zone::Seen(["Qd", "Ad", "7d", "9s", "Kc"].map(String::from).into())
-    );
+    let setup = Setup::new("bartok").seed(2026).set("dealer", "p4");
+    let view = setup.start().unwrap().view(Some("p1")).unwrap();
+    let hand = ["Qd", "Ad", "7d", "9s", "Kc"].map(String::from);
+    assert_eq!(view.zones["p1.hand"], Zone::Seen(hand.into()));
     assert_eq!(view.zones["p2.hand"], Zone::Hidden(5));
 }
 
@@ -57,30 +57,32 @@ fn a_game_saved_in_the_middle_of_the_deal_goes_on_alike() {
     }
 }
 
-pub fn played(game: &str, seed: u64, picks: &[usize]) -> Game {
-    let mut game = Setup::new(game).seed(seed).start().unwrap();
+/// A game in which a line has been played for each pick, for as long as there was one to play.
+pub fn play_picks(name: &str, seed: u64, picks: &[usize]) -> Game {
+    // One pick in this many is an aside. The rest are moves, so that the game gets somewhere.
+    const ASIDE_ODDS: usize = 16;
+
+    let mut game = Setup::new(name).seed(seed).start().unwrap();
     for pick in picks {
         let view = game.view(None).unwrap();
-        // Mostly moves, so that the game gets somewhere.
-        let open = if pick % 16 == 0 && !view.asides.is_empty() {
+        let open = if pick.is_multiple_of(ASIDE_ODDS) && !view.asides.is_empty() {
             view.asides
         } else {
             view.moves
         };
-        let open = if open.is_empty() && !view.over {
-            vec![format!("rule filler_{} \"Nothing.\"", view.round)]
-        } else {
-            open
-        };
-        if let Some(chosen) = open.get(pick / 16 % open.len().max(1)) {
-            game.play(chosen).unwrap();
+        if !open.is_empty() {
+            game.play(&open[pick / ASIDE_ODDS % open.len()]).unwrap();
+        } else if !view.over {
+            let rule = format!("rule filler_{} \"Nothing.\"", view.round);
+            game.play(&rule).unwrap();
         }
     }
     game
 }
 
+/// The name of one of the main bundled games.
 pub fn any_game() -> impl Strategy<Value = &'static str> {
-    prop::sample::select(vec![
+    select(vec![
         "bastardo",
         "pirates",
         "chess",
@@ -90,7 +92,8 @@ pub fn any_game() -> impl Strategy<Value = &'static str> {
     ])
 }
 
-pub fn seeded(cases: u32) -> Config {
+/// Settings under which a property test tries the same cases on every run.
+pub fn seeded_config(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -100,19 +103,27 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded_config(24))]
 
     #[test]
-    fn a_save_loads_to_the_same_game(name in any_game(), seed: u64, picks in prop::collection::vec(any::<usize>(), 0..80)) {
-        let mut game = played(name, seed, &picks);
+    fn a_save_loads_to_the_same_game(
+        name in any_game(),
+        seed: u64,
+        picks in vec(any::<usize>(), 0..80)
+    ) {
+        let mut game = play_picks(name, seed, &picks);
         let mut loaded = Game::load(&game.save().unwrap()).unwrap();
         prop_assert_eq!(loaded.view(None).unwrap(), game.view(None).unwrap());
         prop_assert_eq!(loaded.save().unwrap(), game.save().unwrap());
     }
 
     #[test]
-    fn undo_restores(name in any_game(), seed: u64, picks in prop::collection::vec(any::<usize>(), 0..40)) {
-        let mut game = played(name, seed, &picks);
+    fn undo_restores(
+        name in any_game(),
+        seed: u64,
+        picks in vec(any::<usize>(), 0..40)
+    ) {
+        let mut game = play_picks(name, seed, &picks);
         let before = game.view(None).unwrap();
         prop_assume!(!before.moves.is_empty());
         game.play(&before.moves[0]).unwrap();
@@ -121,11 +132,18 @@ proptest! {
     }
 
     #[test]
-    fn a_rule_added_in_play_keeps_the_state(name in any_game(), seed: u64, picks in prop::collection::vec(any::<usize>(), 1..60)) {
-        let mut game = played(name, seed, &picks);
+    fn a_rule_added_in_play_keeps_the_state(
+        name in any_game(),
+        seed: u64,
+        picks in vec(any::<usize>(), 1..60)
+    ) {
+        let mut game = play_picks(name, seed, &picks);
         let before = game.view(None).unwrap();
         prop_assume!(before.question.is_none());
-        game.declare("rule idle \"Nothing changes.\" { enum mood { calm }\n def mood_of(player) = calm }").unwrap();
+        let rule = "\
+rule idle \"Nothing changes.\" { enum mood { calm }
+ def mood_of(player) = calm }";
+        game.declare(rule).unwrap();
         prop_assert_eq!(game.view(None).unwrap(), before);
     }
 }

@@ -7,6 +7,7 @@ mod bots;
 mod commands;
 mod diagnostics;
 mod diff;
+mod house_model;
 mod house_pairs;
 mod layout;
 mod library;

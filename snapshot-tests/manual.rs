@@ -1,4 +1,6 @@
-//! Runs every example of the manual. Each page has a folder, which holds examples/ and a `mine.rules` made by `new`.
+//! Runs every example of the manual.
+//!
+//! Each page has a folder, which holds examples/ and a `mine.rules` made by `new`.
 //!
 //! | Block | Is |
 //! |---|---|
@@ -6,124 +8,182 @@
 //! | `rules FILE` | More of that file. In the end it must be the one in examples/. |
 //! | `diff FILE` | A change to that file |
 //! | `sh` | Commands, of which ours must succeed |
-//! | `console` | `$ commands`, what is typed at a `prompt> `, and what is shown. `...` stands for any lines. |
+//! | `console` | `$ commands`, what is typed at a `prompt> `, and what is shown |
+//!
+//! In a `console` block, a line `...` stands for any lines.
 
 use std::collections::BTreeMap;
+use std::fs;
 
-use crate::binary::{Desk, files_under, project};
+use crate::binary::{TestDir, files_under, project, read_project_file};
 
-fn run_page(page: &str) {
-    let (desk, text) = (
-        Desk::new(),
-        std::fs::read_to_string(project(page))
-            .unwrap()
-            .replace("\r\n", "\n"),
-    );
-    for example in files_under(&project("examples")) {
-        desk.write(
-            example.strip_prefix(project("")).unwrap().to_str().unwrap(),
-            std::fs::read(&example).unwrap(),
-        );
-    }
-    desk.run(&["new", "mine.rules", "--from", "pirates"], "");
-    let succeeds = |command: &str| {
-        let (command, input) = command
-            .split_once(" < ")
-            .map_or((command, String::new()), |(command, file)| {
-                (command, desk.read(file))
-            });
-        let outcome = desk.run_printed(command, &input);
-        assert_eq!(outcome.status, 0, "{page}: {command}: {outcome}");
-    };
-    let mut files = BTreeMap::<_, String>::new();
-    for (kind, block) in text
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .map(|block| block.split_once('\n').unwrap())
-    {
-        match kind.split_once(' ').unwrap_or((kind, "")) {
-            ("rules", "") => {
-                desk.write("example.rules", block);
-                [
-                    "houserules check example.rules --strict",
-                    "houserules test example.rules",
-                ]
-                .into_iter()
-                .for_each(succeeds);
-            }
-            ("rules", name) => {
-                let file = files.entry(name).or_default();
-                *file += &format!("{}{block}", if file.is_empty() { "" } else { "\n" });
-            }
-            ("diff", name) => {
-                let side = |other: char| {
-                    String::from_iter(
-                        block
-                            .split_inclusive('\n')
-                            .filter(|line| !line.starts_with(other))
-                            .map(|line| &line[1..]),
-                    )
-                };
-                assert_eq!(
-                    files[name].matches(&side('+')).count(),
-                    1,
-                    "{page}: {block}"
-                );
-                files.insert(name, files[name].replace(&side('+'), &side('-')));
-            }
-            ("sh", _) => block
-                .lines()
-                .filter(|line| line.starts_with("houserules "))
-                .for_each(|line| succeeds(line.split(" > ").next().unwrap())),
-            ("console", _) => format!("\n{block}")
-                .split("\n$ ")
-                .skip(1)
-                .for_each(|session| compare(&desk, page, session)),
-            _ => panic!("{page}: a `{kind}` block would not be run"),
-        }
-        files
-            .iter()
-            .for_each(|(name, text)| _ = desk.write(name, text));
-    }
-    files.iter().for_each(|(name, text)| {
-        assert_eq!(*text, desk.read(&format!("examples/{name}")), "{page}")
-    });
+/// Follows one page from top to bottom, as a reader would.
+struct PageRunner<'a> {
+    page: &'a str,
+    dir: TestDir,
+    /// The text so far of each file that the page builds up, by its name.
+    files: BTreeMap<String, String>,
 }
 
-fn compare(desk: &Desk, page: &str, session: &str) {
-    let (command, lines) = session.split_once('\n').unwrap_or((session, ""));
-    let typed = |line: &str| {
-        line.split_once("> ")
-            .filter(|(prompt, _)| !prompt.is_empty() && prompt.chars().all(char::is_alphanumeric))
-            .map(|(_, typed)| format!("{typed}\n"))
-    };
-    let outcome = desk.run_printed(command, &String::from_iter(lines.lines().filter_map(typed)));
-    // How much `check` samples depends on the compiler, and a terminal leaves more blank lines than a pipe.
-    let plain = |line: &str| {
-        line.trim_end().replace(
-            |c: char| command.contains(" check ") && (c.is_ascii_digit() || c == ','),
-            "",
-        )
-    };
-    let squeezed = |text: &str| {
-        String::from_iter(
-            text.lines()
-                .filter(|line| !line.trim().is_empty() && typed(line).is_none())
-                .map(|line| format!("\n{}\n", plain(line))),
-        )
-    };
-    let (wanted, shown) = (squeezed(lines), squeezed(&outcome.text));
-    let stretches = Vec::from_iter(wanted.split("\n...\n"));
-    let rest = stretches.iter().try_fold(&shown[..], |rest, stretch| {
-        Some(&rest[rest.find(stretch)? + stretch.len()..])
-    });
-    let is_whole =
-        shown.starts_with(stretches[0]) && shown.ends_with(stretches[stretches.len() - 1]);
-    assert!(
-        rest.is_some() && is_whole,
-        "{page}: {command} gives\n{outcome}"
-    );
+impl PageRunner<'_> {
+    fn new(page: &str) -> PageRunner<'_> {
+        let dir = TestDir::new();
+        for example in files_under(&project("examples")) {
+            let name = example.strip_prefix(project("")).unwrap();
+            dir.write(name.to_str().unwrap(), fs::read(&example).unwrap());
+        }
+        dir.run_line("new mine.rules --from pirates", "");
+        PageRunner {
+            page,
+            dir,
+            files: BTreeMap::new(),
+        }
+    }
+
+    /// Runs a fenced block. The label is what follows its opening fence.
+    fn run_block(&mut self, label: &str, block: &str) {
+        let (language, file_name) = label.split_once(' ').unwrap_or((label, ""));
+        match language {
+            "rules" if file_name.is_empty() => self.check_whole_file(block),
+            "rules" => self.append_to_file(file_name, block),
+            "diff" => self.apply_diff(file_name, block),
+            "sh" => self.run_commands(block),
+            "console" => self.run_sessions(block),
+            _ => panic!("{}: a `{label}` block would not be run", self.page),
+        }
+        for (name, text) in &self.files {
+            self.dir.write(name, text);
+        }
+    }
+
+    fn check_whole_file(&self, block: &str) {
+        self.dir.write("example.rules", block);
+        self.assert_succeeds("houserules check example.rules --strict");
+        self.assert_succeeds("houserules test example.rules");
+    }
+
+    fn append_to_file(&mut self, name: &str, block: &str) {
+        let text = self.files.entry(name.into()).or_default();
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        text.push_str(block);
+    }
+
+    fn apply_diff(&mut self, name: &str, diff: &str) {
+        let old = diff_without(diff, '+');
+        let new = diff_without(diff, '-');
+        let text = self.files.get_mut(name).unwrap();
+        assert_eq!(text.matches(&old).count(), 1, "{}: {diff}", self.page);
+        *text = text.replace(&old, &new);
+    }
+
+    fn run_commands(&self, block: &str) {
+        for line in block.lines() {
+            if line.starts_with("houserules ") {
+                let without_redirection = line.split(" > ").next().unwrap();
+                self.assert_succeeds(without_redirection);
+            }
+        }
+    }
+
+    /// Runs a command line, which may end with `< FILE`.
+    fn assert_succeeds(&self, line: &str) {
+        let output = match line.split_once(" < ") {
+            Some((command, file)) => self.dir.run_printed(command, &self.dir.read(file)),
+            None => self.dir.run_printed(line, ""),
+        };
+        assert_eq!(output.status, 0, "{}: {line}: {output}", self.page);
+    }
+
+    fn run_sessions(&self, block: &str) {
+        let block = format!("\n{block}");
+        for session in block.split("\n$ ").skip(1) {
+            let (command, transcript) = session.split_once('\n').unwrap_or((session, ""));
+            self.run_session(command, transcript);
+        }
+    }
+
+    /// Types what the transcript types, and expects what it shows.
+    fn run_session(&self, command: &str, transcript: &str) {
+        let mut input = String::new();
+        for typed in transcript.lines().filter_map(typed_at_prompt) {
+            input += typed;
+            input.push('\n');
+        }
+        let output = self.dir.run_printed(command, &input);
+
+        let wanted = normalise(command, transcript);
+        let shown = normalise(command, &output.text);
+        assert!(
+            matches_with_gaps(&wanted, &shown),
+            "{}: {command} gives\n{output}",
+            self.page
+        );
+    }
+
+    fn assert_files_match_examples(&self) {
+        for (name, text) in &self.files {
+            let example = self.dir.read(&format!("examples/{name}"));
+            assert_eq!(*text, example, "{}", self.page);
+        }
+    }
+}
+
+/// One side of a diff: the lines that do not start with `sign`, less their first column.
+fn diff_without(diff: &str, sign: char) -> String {
+    diff.split_inclusive('\n')
+        .filter(|line| !line.starts_with(sign))
+        .map(|line| &line[1..])
+        .collect()
+}
+
+/// What follows the prompt, in a line such as `white> e2e4`.
+fn typed_at_prompt(line: &str) -> Option<&str> {
+    let (prompt, typed) = line.split_once("> ")?;
+    let is_prompt = !prompt.is_empty() && prompt.chars().all(char::is_alphanumeric);
+    if is_prompt { Some(typed) } else { None }
+}
+
+/// The lines of a command's output that can be compared, each between its own two line ends.
+fn normalise(command: &str, text: &str) -> String {
+    let mut normalised = String::new();
+    for line in text.lines() {
+        // A terminal leaves more blank lines than a pipe.
+        if line.trim().is_empty() || typed_at_prompt(line).is_some() {
+            continue;
+        }
+        let mut line = line.trim_end().to_string();
+        // How much `check` samples depends on the compiler.
+        if command.contains(" check ") {
+            line.retain(|character| !character.is_ascii_digit() && character != ',');
+        }
+        normalised += &format!("\n{line}\n");
+    }
+    normalised
+}
+
+/// Whether `shown` is `wanted`, in which a line `...` stands for any lines.
+fn matches_with_gaps(wanted: &str, shown: &str) -> bool {
+    let stretches: Vec<&str> = wanted.split("\n...\n").collect();
+    let mut rest = shown;
+    for stretch in &stretches {
+        let Some(start) = rest.find(stretch) else {
+            return false;
+        };
+        rest = &rest[start + stretch.len()..];
+    }
+    shown.starts_with(stretches[0]) && shown.ends_with(stretches[stretches.len() - 1])
+}
+
+fn run_page(page: &str) {
+    let text = read_project_file(page).replace("\r\n", "\n");
+    let mut runner = PageRunner::new(page);
+    for fenced in text.split("```").skip(1).step_by(2) {
+        let (label, block) = fenced.split_once('\n').unwrap();
+        runner.run_block(label, block);
+    }
+    runner.assert_files_match_examples();
 }
 
 #[test]
@@ -135,7 +195,8 @@ fn the_readme() {
 fn the_pages() {
     let pages = files_under(&project("docs"));
     assert!(pages.len() >= 10);
-    pages
-        .iter()
-        .for_each(|page| run_page(&format!("docs/{}", page.file_name().unwrap().display())));
+    for page in pages {
+        let name = page.file_name().unwrap();
+        run_page(&format!("docs/{}", name.display()));
+    }
 }

@@ -3,50 +3,53 @@
 use houserules::{Game, Setup, Zone};
 use serde_json::{Value, json};
 
-use crate::binary::{Desk, files_under, project};
-use crate::library::OneFile;
+use crate::binary::{RunOutput, TestDir, files_under, project, read_cases};
+use crate::library::InMemoryFile;
 
-fn start(text: &str) -> Game {
-    Setup::new("mine")
-        .seed(0)
-        .start_with(OneFile(text.into()))
-        .unwrap()
+fn start(rules: &str) -> Game {
+    let file = InMemoryFile(rules.into());
+    Setup::new("mine").seed(0).start_with(file).unwrap()
 }
 
 fn variable(game: &mut Game, name: &str) -> Value {
-    serde_json::to_value(game.view(None).unwrap()).unwrap()["variables"][name].take()
+    let view = serde_json::to_value(game.view(None).unwrap()).unwrap();
+    view["variables"][name].clone()
 }
 
-fn answers(text: &str, flags: &[&str], input: &str) -> Vec<Value> {
-    Desk::new()
-        .write("mine.rules", text)
-        .run(&[&["play", "mine.rules", "--json"], flags].concat(), input)
-        .json_lines()
+/// The lines that the rules' `show` clauses give a seat.
+fn notices(game: &mut Game, seat: &str) -> Vec<String> {
+    game.view(Some(seat)).unwrap().notices
+}
+
+/// Runs a command line in a new folder, where `mine.rules` holds these rules.
+fn run_rules(rules: &str, line: &str, input: &str) -> RunOutput {
+    TestDir::with_file("mine.rules", rules).run_line(line, input)
+}
+
+/// The answers that `play --json` gives to the input: one at the start, and one for each line.
+fn play_json(rules: &str, flags: &str, input: &str) -> Vec<Value> {
+    run_rules(rules, &format!("play mine.rules --json {flags}"), input).json_lines()
 }
 
 /// Each file of meaning/ holds games with their tests, which start with `// case: NAME`.
 #[test]
 fn cases() {
     for file in files_under(&project("snapshot-tests/meaning")) {
-        for case in std::fs::read_to_string(&file)
-            .unwrap()
-            .split("// case: ")
-            .skip(1)
-        {
-            let (name, source) = case.split_once('\n').unwrap();
-            let outcome = Desk::new()
-                .write("mine.rules", source)
-                .run(&["test", "mine.rules"], "");
-            assert_eq!(outcome.status, 0, "{name}: {outcome}");
+        for case in read_cases(&file) {
+            let output = run_rules(&case.source, "test mine.rules", "");
+            assert_eq!(output.status, 0, "{}: {output}", case.name);
         }
     }
 }
 
 #[test]
 fn a_listed_move_is_a_move_whatever_it_looks_like() {
-    let mut game = start(
-        "players 2\nenum tool { axe }\naction wield(tool) written \"use {tool}\" {}\naction sing(words in [\"a; b\", \"p2: c\"]) {}",
-    );
+    let rules = "\
+players 2
+enum tool { axe }
+action wield(tool) written \"use {tool}\" {}
+action sing(words in [\"a; b\", \"p2: c\"]) {}";
+    let mut game = start(rules);
     for chosen in game.moves() {
         game.play(&chosen).unwrap();
     }
@@ -55,86 +58,77 @@ fn a_listed_move_is_a_move_whatever_it_looks_like() {
 
 #[test]
 fn equal_options_are_one_move() {
-    let text = "players 2\nvar dice = [3, 3, 5]\naction spend(pips in dice) { dice -= pips }";
-    assert_eq!(start(text).moves(), ["spend 3", "spend 5"]);
-    assert!(
-        Desk::new()
-            .write("mine.rules", text)
-            .run(&["perft", "mine.rules", "2"], "")
-            .text
-            .ends_with("3\n")
-    );
+    let rules = "\
+players 2
+var dice = [3, 3, 5]
+action spend(pips in dice) { dice -= pips }";
+    assert_eq!(start(rules).moves(), ["spend 3", "spend 5"]);
+    let counted = run_rules(rules, "perft mine.rules 2", "");
+    assert!(counted.text.ends_with("3\n"));
 }
 
 #[test]
 fn a_fault_is_met_even_where_its_value_is_not_needed() {
-    let too_large = [
+    let expressions = [
+        "0 * (1 / zero)",
+        "if 1 / zero == 1 { 2 } else { 2 }",
+        "count([1 / zero])",
         "0 * (2147483647 + zero + 1)",
         "0 * (2147483647 + 1)",
         "0 * sum(2000000000 + zero for player in players)",
     ];
-    for needless in [
-        "0 * (1 / zero)",
-        "if 1 / zero == 1 { 2 } else { 2 }",
-        "count([1 / zero])",
-    ]
-    .into_iter()
-    .chain(too_large)
-    {
-        let mut game = start(&format!(
-            "players 2\nvar zero = 0\nvar n = 0\naction go {{ n = {needless} }}\naction wait {{}}"
-        ));
-        assert!(
-            game.play("go")
-                .unwrap_err()
-                .report()
-                .contains("mine.rules:4"),
-            "{needless}"
+    for needless in expressions {
+        let rules = format!(
+            "\
+players 2
+var zero = 0
+var n = 0
+action go {{ n = {needless} }}
+action wait {{}}"
         );
+        let mut game = start(&rules);
+        let fault = game.play("go").unwrap_err();
+        assert!(fault.report().contains("mine.rules:4"), "{needless}");
         game.play("wait").unwrap();
     }
 }
 
 #[test]
 fn a_value_that_is_worked_out_only_for_its_fault_changes_nothing() {
-    let desk = Desk::new();
-    let count = |raised: &str| {
-        let text = format!(
-            "use chess\nvar stake(player) = 1\nrule raise \"A check raises your stake, which wins.\" {{\n\
-            after act if next_player is in_check {{ me.stake = {raised} }}\nwhen me.stake == 2 {{ win me }} }}"
+    let command = "perft mine.rules 4 --fen \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"";
+    for raised in ["2 * me.stake", "2"] {
+        let rules = format!(
+            "\
+use chess
+var stake(player) = 1
+rule raise \"A check raises your stake, which wins.\" {{
+after act if next_player is in_check {{ me.stake = {raised} }}
+when me.stake == 2 {{ win me }} }}"
         );
-        desk.write("mine.rules", &text)
-            .run(
-                &[
-                    "perft",
-                    "mine.rules",
-                    "4",
-                    "--fen",
-                    "4k3/8/8/8/8/8/8/R3K3 w - - 0 1",
-                ],
-                "",
-            )
-            .text
-    };
-    assert_eq!(count("2 * me.stake"), "6519\n");
-    assert_eq!(count("2"), "6519\n");
+        assert_eq!(run_rules(&rules, command, "").text, "6519\n", "{raised}");
+    }
 }
 
 #[test]
 fn a_ban_is_named_where_it_guards_a_range_from_a_fault() {
-    let text = "players 2\nvar n = 0\naction take(x in 1..4 / n) {}\naction wait { n = 1 }\n\
-        rule none_left \"None.\" { forbid take if n == 0 }";
-    assert_eq!(
-        answers(text, &[], "take 1\n").pop().unwrap()["rule"],
-        "none_left"
-    );
+    let rules = "\
+players 2
+var n = 0
+action take(x in 1..4 / n) {}
+action wait { n = 1 }
+rule none_left \"None.\" { forbid take if n == 0 }";
+    let refusal = play_json(rules, "", "take 1\n").pop().unwrap();
+    assert_eq!(refusal["rule"], "none_left");
 }
 
 #[test]
 fn a_replaced_rule_starts_afresh() {
-    let mut game = start(
-        "players 2\nvar n = 0\naction add { n += 1 }\nrule goal \"Two.\" { var target = 2; when n >= target { win me } }",
-    );
+    let rules = "\
+players 2
+var n = 0
+action add { n += 1 }
+rule goal \"Two.\" { var target = 2; when n >= target { win me } }";
+    let mut game = start(rules);
     game.play("add").unwrap();
     game.declare("replace rule goal \"Three.\" { var target = 3; when n >= target { win me } }")
         .unwrap();
@@ -146,15 +140,23 @@ fn a_replaced_rule_starts_afresh() {
 
 #[test]
 fn a_repealed_kind_leaves_the_board() {
-    let mut game = start(
-        "use chess\nrule wall \"A wall.\" { piece Wall \"W\"; after start_round { make(Wall, black, e3) } }",
-    );
+    let rules = "\
+use chess
+rule wall \"A wall.\" { piece Wall \"W\"; after start_round { make(Wall, black, e3) } }";
+    let mut game = start(rules);
     game.declare("repeal wall").unwrap();
     game.play("e2e4").unwrap();
 }
 
-const TROPHIES: &str = "use std/cards\nplayers 2\nzone stock of card = cards\nzone kept of card lasts match\n\
-    action keep { put(top(stock), kept); win me }\nreplace to end_round { amend me }\nreplace def match_over = round == 3";
+/// A game of several rounds, in each of which the winner keeps a card and adds a rule.
+const TROPHIES: &str = "\
+use std/cards
+players 2
+zone stock of card = cards
+zone kept of card lasts match
+action keep { put(top(stock), kept); win me }
+replace to end_round { amend me }
+replace def match_over = round == 3";
 
 #[test]
 fn a_lasting_zone_outlives_a_new_pack() {
@@ -189,109 +191,115 @@ fn one_win_buys_one_rule() {
 
 #[test]
 fn each_reader_has_their_own_lines() {
-    let mut game = start(
-        "use std/cards\nplayers 2\nzone hand(player) of card seen by player\nvar dice = [6, 6]\naction wait {}\n\
-        rule deal \"Deal.\" { after start_round { put({2c, 7d}, p2.hand) }\n\
-        show \"{card}\" for card in p2.hand\nshow \"{die}\" for die in dice\nshow \"I am {me}.\" }",
-    );
-    assert_eq!(
-        game.view(Some("p1")).unwrap().notices,
-        ["6", "6", "I am p1."]
-    );
-    assert_eq!(
-        game.view(Some("p2")).unwrap().notices,
-        ["2c", "7d", "6", "6", "I am p2."]
-    );
+    let rules = "\
+use std/cards
+players 2
+zone hand(player) of card seen by player
+var dice = [6, 6]
+action wait {}
+rule deal \"Deal.\" { after start_round { put({2c, 7d}, p2.hand) }
+show \"{card}\" for card in p2.hand
+show \"{die}\" for die in dice
+show \"I am {me}.\" }";
+    let mut game = start(rules);
+    assert_eq!(notices(&mut game, "p1"), ["6", "6", "I am p1."]);
+    assert_eq!(notices(&mut game, "p2"), ["2c", "7d", "6", "6", "I am p2."]);
 }
 
 #[test]
 fn a_fault_in_a_show_is_told_in_its_place() {
-    let mut game = start(
-        "players 2\nvar n = 1\naction less { n -= 1 }\nrule share \"Shares.\" { show \"{6 / n}\" }",
-    );
+    let rules = "\
+players 2
+var n = 1
+action less { n -= 1 }
+rule share \"Shares.\" { show \"{6 / n}\" }";
+    let mut game = start(rules);
     game.play("less").unwrap();
-    assert!(game.view(Some("p1")).unwrap().notices[0].contains("cannot be shown"));
+    assert!(notices(&mut game, "p1")[0].contains("cannot be shown"));
     game.play("less").unwrap();
-    assert_eq!(game.view(Some("p1")).unwrap().notices, ["-6"]);
+    assert_eq!(notices(&mut game, "p1"), ["-6"]);
 }
 
 #[test]
 fn a_fault_in_standing_fails_check_and_ends_no_game() {
-    let desk = Desk::new();
-    desk.write(
-        "mine.rules",
-        "players 2\nvar n = 3\naction less { n -= 1 }\naction more { n -= 2 }\nreplace def standing(player) = 6 / n\n\
-        rule end \"End.\" { when n < -3 { win me } }",
-    );
-    let checked = desk.run(&["check", "mine.rules"], "");
-    assert!(
-        checked.status == 1 && checked.text.contains("mine.rules:5"),
-        "{checked}"
-    );
-    let played = desk.run(
-        &["play", "mine.rules", "--humans", "none", "--seed", "1"],
-        "",
-    );
-    assert!(played.text.contains("The game is over"), "{played}");
+    let rules = "\
+players 2
+var n = 3
+action less { n -= 1 }
+action more { n -= 2 }
+replace def standing(player) = 6 / n
+rule end \"End.\" { when n < -3 { win me } }";
+    let checked = run_rules(rules, "check mine.rules", "");
+    checked.assert_status(1);
+    checked.assert_contains("mine.rules:5");
+
+    let played = run_rules(rules, "play mine.rules --humans none --seed 1", "");
+    played.assert_contains("The game is over");
 }
 
 #[test]
 fn a_hidden_piece_is_not_named() {
-    let text = "use std/chessmen\nplayers 2\nboard { . . . }\nzone tent(player) of piece seen by player\nvar lives(piece) = 2\n\
-        var latest: piece?\naction hire { make(me secretly chooses from {Rook, Queen}, me, me.tent) }";
-    let told = answers(
-        text,
-        &["--as", "p2"],
-        "hire\np1: Queen\n:eval every(piece).kind\n:eval top(p1.tent)\n:log\n",
-    );
-    assert_eq!(told[2]["zones"]["p1.tent"], 1);
-    assert!(!json!(told).to_string().contains("Queen"), "{told:?}");
+    let rules = "\
+use std/chessmen
+players 2
+board { . . . }
+zone tent(player) of piece seen by player
+var lives(piece) = 2
+var latest: piece?
+action hire { make(me secretly chooses from {Rook, Queen}, me, me.tent) }";
+    let input = "hire\np1: Queen\n:eval every(piece).kind\n:eval top(p1.tent)\n:log\n";
+    let answers = play_json(rules, "--as p2", input);
+    assert_eq!(answers[2]["zones"]["p1.tent"], 1);
+    assert!(!json!(answers).to_string().contains("Queen"), "{answers:?}");
 }
 
 #[test]
 fn secret_answers_are_not_counted() {
-    let text = "players 2\naction guess { while (me secretly chooses from [1, 2]) == 1 {} }";
-    let log = |input: &str| answers(text, &["--as", "p2"], input).pop().unwrap()["output"].take();
-    assert_eq!(log("guess; 2\n:log\n"), log("guess; 1; 1; 2\n:log\n"));
+    let rules = "\
+players 2
+action guess { while (me secretly chooses from [1, 2]) == 1 {} }";
+    let log_after = |input: &str| {
+        let last = play_json(rules, "--as p2", input).pop().unwrap();
+        last["output"].clone()
+    };
+    assert_eq!(
+        log_after("guess; 2\n:log\n"),
+        log_after("guess; 1; 1; 2\n:log\n")
+    );
 }
 
 #[test]
 fn eval_counts_repeats() {
-    assert_eq!(
-        answers("use chess", &[], "g1f3; g8f6; f3g1; f6g8\n:eval repeats\n")[2]["output"],
-        "2"
-    );
+    let answers = play_json("use chess", "", "g1f3; g8f6; f3g1; f6g8\n:eval repeats\n");
+    assert_eq!(answers[2]["output"], "2");
 }
 
 #[test]
 fn a_playtest_takes_back_what_is_advised() {
-    let desk = Desk::new();
-    desk.write(
-        "mine.rules",
-        "players 2\nvar n = 0\naction slip { n = 9 }\naction step { n += 1 }\naside oops { take_back }\n\
-        rule end \"End.\" { advise oops if n == 9\nwhen n == 10 { win p2 }\nwhen n == 3 { win p1 } }",
-    );
-    let report = desk.run(
-        &[
-            "playtest",
-            "mine.rules",
-            "--games",
-            "20",
-            "--bots",
-            "random",
-            "--json",
-        ],
-        "",
-    );
-    let report: Value = serde_json::from_str(&report.text).unwrap();
+    let rules = "\
+players 2
+var n = 0
+action slip { n = 9 }
+action step { n += 1 }
+aside oops { take_back }
+rule end \"End.\" { advise oops if n == 9
+when n == 10 { win p2 }
+when n == 3 { win p1 } }";
+    let command = "playtest mine.rules --games 20 --bots random --json";
+    let output = run_rules(rules, command, "");
+    let report: Value = serde_json::from_str(&output.text).unwrap();
     assert_eq!(report["seats"][0]["wins"]["count"], 20, "{report}");
 }
 
 #[test]
 fn a_users_name_outranks_one_that_a_later_release_adds() {
-    let mut game = start(
-        "use chess\nvar pawns = 0\ndef changed = pawns > 0\nto warn { pawns += 1 }\nrule tally \"Tally.\" { after move { warn } }",
-    );
+    let rules = "\
+use chess
+var pawns = 0
+def changed = pawns > 0
+to warn { pawns += 1 }
+rule tally \"Tally.\" { after move { warn } }";
+    let mut game = start(rules);
     game.play("e2e4; a7a6; e4e5; d7d5; e5d6").unwrap();
     assert_eq!(variable(&mut game, "pawns"), 5);
 }
@@ -306,22 +314,26 @@ fn a_fen_that_contradicts_itself_names_the_field() {
         ("4k2k/8/8/8/8/8/8/4K2R b - - 0 1", "placement"),
     ];
     for (fen, field) in cases {
-        let outcome = Desk::new().run(&["play", "chess", "--humans", "all", "--fen", fen], "");
-        assert!(
-            outcome.status == 0 && outcome.text.contains(field),
-            "{fen}: {outcome}"
-        );
+        let output = TestDir::new().run(&["play", "chess", "--humans", "all", "--fen", fen], "");
+        assert_eq!(output.status, 0, "{fen}: {output}");
+        assert!(output.text.contains(field), "{fen}: {output}");
     }
 }
 
 #[test]
 fn taking_back_the_end_of_a_round_keeps_its_repeats() {
-    let mut game = start(
-        "players 2\naction wait {}\naction quit { win me }\naside oops { take_back }\nreplace def match_over = round == 2\n\
-        var n = 0\nrule turning \"Turning.\" { after wait { n = (n + 1) % 4 }\nshow \"{repeats}\" }",
-    );
+    let rules = "\
+players 2
+action wait {}
+action quit { win me }
+aside oops { take_back }
+replace def match_over = round == 2
+var n = 0
+rule turning \"Turning.\" { after wait { n = (n + 1) % 4 }
+show \"{repeats}\" }";
+    let mut game = start(rules);
     game.play("wait; wait; wait; wait; quit").unwrap();
-    assert_eq!(game.view(Some("p1")).unwrap().notices, ["1"]);
+    assert_eq!(notices(&mut game, "p1"), ["1"]);
     game.play("oops; wait").unwrap();
-    assert_eq!(game.view(Some("p1")).unwrap().notices, ["2"]);
+    assert_eq!(notices(&mut game, "p1"), ["2"]);
 }

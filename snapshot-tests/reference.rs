@@ -2,37 +2,36 @@
 
 use serde_json::Value;
 
-use crate::binary::{Desk, project, run};
+use crate::binary::{TestDir, json_strings, read_project_file, run};
 
 /// Counts above this are left to `cargo test --release -- --ignored`.
 const QUICK: u64 = 300_000;
 
-fn check_perft(wanted: impl Fn(u64) -> bool) {
-    let table = std::fs::read_to_string(project("snapshot-tests/data/perft.tsv")).unwrap();
+/// Checks the counts that are wanted, of those in a table that gives a count for each depth.
+fn check_perft(is_wanted: impl Fn(u64) -> bool) {
+    let table = read_project_file("snapshot-tests/data/perft.tsv");
     for row in table.lines().skip(1) {
-        let [game, fen, counts, _] = row.split('\t').collect::<Vec<_>>()[..] else {
+        let columns: Vec<&str> = row.split('\t').collect();
+        let [game, fen, counts, _] = columns[..] else {
             panic!("a row has four columns: {row}")
         };
-        for (count, depth) in counts
-            .split(' ')
-            .zip(1..)
-            .filter(|(count, _)| wanted(count.parse().unwrap()))
-        {
-            let depth = depth.to_string();
-            let position = if fen.is_empty() {
-                vec![]
-            } else {
-                vec!["--fen", fen]
-            };
-            assert_eq!(
-                run(&[&["perft", game, &depth], &position[..]].concat())
-                    .text
-                    .trim(),
-                count,
-                "{game} {fen} at depth {depth}"
-            );
+        for (count, depth) in counts.split(' ').zip(1..) {
+            if is_wanted(count.parse().unwrap()) {
+                let found = run_perft(game, fen, depth);
+                assert_eq!(found, count, "{game} {fen} at depth {depth}");
+            }
         }
     }
+}
+
+/// The count that `perft` prints. An empty `fen` stands for the game's first position.
+fn run_perft(game: &str, fen: &str, depth: usize) -> String {
+    let depth = depth.to_string();
+    let mut arguments = vec!["perft", game, &depth];
+    if !fen.is_empty() {
+        arguments.extend(["--fen", fen]);
+    }
+    run(&arguments).text.trim().into()
 }
 
 #[test]
@@ -46,54 +45,39 @@ fn deep_perft() {
     check_perft(|count| count > QUICK);
 }
 
-fn strings(list: &Value) -> Vec<&str> {
-    list.as_array()
-        .unwrap()
-        .iter()
-        .map(|item| item.as_str().unwrap())
-        .collect()
+/// Replays a recorded game, and compares the number of choices at each move, and the ending.
+fn check_game(dir: &TestDir, label: &str, record: &Value) {
+    let moves = json_strings(&record["moves"]);
+    let mut arguments = vec!["play", "--json"];
+    arguments.extend(json_strings(&record["args"]));
+    let states = dir.run(&arguments, moves.join("\n")).json_lines();
+    assert_eq!(states.len(), moves.len() + 1);
+
+    for (index, chosen) in moves.iter().enumerate() {
+        let place = format!("{label}, move {} ({chosen})", index + 1);
+        let open = json_strings(&states[index]["moves"]);
+        assert!(open.contains(chosen), "{place}: not among {open:?}");
+        assert_eq!(record["choices"][index], open.len(), "{place}: {open:?}");
+        assert_eq!(states[index + 1]["ok"], true, "{place}");
+    }
+
+    let last = &states[moves.len()];
+    assert_eq!(last["over"], true, "{label}");
+    assert_eq!(last["winners"], record["winners"], "{label}");
+    assert_eq!(last["board"], record["board"], "{label}");
+    for (zone, size) in record["sizes"].as_object().unwrap() {
+        let contents = last["zones"][zone].as_array().unwrap();
+        assert_eq!(*size, contents.len(), "{label}: {zone}");
+    }
 }
 
+/// Checks each game of a file in data/, which has one game on each line.
 fn check_games(name: &str) {
-    let (games, desk) = (
-        std::fs::read_to_string(project(&format!("snapshot-tests/data/{name}.jsonl"))).unwrap(),
-        Desk::new(),
-    );
-    for (line, number) in games.lines().zip(1..) {
-        let game: Value = serde_json::from_str(line).unwrap();
-        let moves = strings(&game["moves"]);
-        let states = desk
-            .run(
-                &[&["play", "--json"], &strings(&game["args"])[..]].concat(),
-                moves.join("\n"),
-            )
-            .json_lines();
-        assert_eq!(states.len(), moves.len() + 1);
-        for (at, chosen) in moves.iter().enumerate() {
-            let (open, place) = (
-                strings(&states[at]["moves"]),
-                format!("{name} game {number}, move {} ({chosen})", at + 1),
-            );
-            assert!(
-                open.contains(chosen) && game["choices"][at] == open.len(),
-                "{place}: wanted {} of {open:?}",
-                game["choices"][at]
-            );
-            assert_eq!(states[at + 1]["ok"], true, "{place}");
-        }
-        let (last, place) = (&states[moves.len()], format!("{name} game {number}"));
-        assert_eq!(
-            (&last["over"], &last["winners"], &last["board"]),
-            (&true.into(), &game["winners"], &game["board"]),
-            "{place}"
-        );
-        for (zone, size) in game["sizes"].as_object().unwrap() {
-            assert_eq!(
-                *size,
-                last["zones"][zone].as_array().unwrap().len(),
-                "{place}: {zone}"
-            );
-        }
+    let records = read_project_file(&format!("snapshot-tests/data/{name}.jsonl"));
+    let dir = TestDir::new();
+    for (line, number) in records.lines().zip(1..) {
+        let record: Value = serde_json::from_str(line).unwrap();
+        check_game(&dir, &format!("{name} game {number}"), &record);
     }
 }
 

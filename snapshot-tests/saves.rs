@@ -1,253 +1,217 @@
 //! Saved games. Those in saves/ were written by a release, and must never be changed or taken out.
 
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
 use houserules::Game;
 use serde_json::Value;
 
 use crate::bartok::house_rules;
-use crate::binary::{Desk, files_under, project, snapshot};
+#[cfg(unix)]
+use crate::binary::KILLED_BY_SIGNAL;
+use crate::binary::{
+    TestDir, files_under, json_strings, project, read_project_file, run, snapshot,
+};
+
+/// The fields of an answer that a released save must show exactly as it did.
+const STABLE_FIELDS: [&str; 9] = [
+    "ok",
+    "turn",
+    "over",
+    "winners",
+    "board",
+    "zones",
+    "variables",
+    "round",
+    "score",
+];
+
+/// The legal moves of an answer, whose order a release may change.
+fn move_set(answer: &Value) -> BTreeSet<&str> {
+    json_strings(&answer["moves"]).into_iter().collect()
+}
 
 /// Beside each save is what `play --json` showed of it, and then after the first of its moves.
-#[test]
-fn every_released_save_opens_whole_and_plays_on() {
-    let saves = Vec::from_iter(
-        files_under(&project("snapshot-tests/saves"))
-            .into_iter()
-            .filter(|file| file.extension().unwrap() == "ron"),
-    );
-    assert!(saves.len() >= 5);
-    for save in saves {
-        let kept = std::fs::read_to_string(save.with_extension("jsonl")).unwrap();
-        let kept = Vec::from_iter(
-            kept.lines()
-                .map(|line| serde_json::from_str::<Value>(line).unwrap()),
-        );
-        let arguments = ["play", "--load", save.to_str().unwrap()];
-        let now = Desk::new()
-            .run(
-                &[&arguments[..], &["--json"]].concat(),
-                kept[0]["moves"][0].as_str().unwrap(),
-            )
-            .json_lines();
-        for (kept, now) in kept.iter().zip([&now[0], &now[1]]) {
-            for field in [
-                "ok",
-                "turn",
-                "over",
-                "winners",
-                "board",
-                "zones",
-                "variables",
-                "round",
-                "score",
-            ] {
-                assert_eq!(now[field], kept[field], "{}: {field}", save.display());
-            }
-            let moves = |view: &Value| {
-                std::collections::BTreeSet::from_iter(
-                    view["moves"]
-                        .as_array()
-                        .unwrap()
-                        .iter()
-                        .map(Value::to_string),
-                )
-            };
-            assert_eq!(moves(now), moves(kept), "{}", save.display());
+fn assert_opens_as_recorded(save: &Path) {
+    let recording = fs::read_to_string(save.with_extension("jsonl")).unwrap();
+    let recorded: Vec<Value> = recording
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+
+    let path = save.to_str().unwrap();
+    let first_move = recorded[0]["moves"][0].as_str().unwrap();
+    let output = TestDir::new().run(&["play", "--load", path, "--json"], first_move);
+    let answers = output.json_lines();
+
+    for (then, now) in recorded.iter().zip(&answers[..2]) {
+        for field in STABLE_FIELDS {
+            assert_eq!(now[field], then[field], "{path}: {field}");
         }
-        let ending = Desk::new().run(
-            &[&arguments[..], &["--humans", "none", "--bots", "greedy"]].concat(),
-            "",
-        );
-        assert!(
-            ending.status == 0 && ending.text.contains("The game is over"),
-            "{}: {ending}",
-            save.display()
-        );
+        assert_eq!(move_set(now), move_set(then), "{path}");
     }
 }
 
-/// The limit on a file's size makes the write fail, or with the signal left alone, kills the program in the middle of it.
+fn assert_bots_can_finish(save: &Path) {
+    let path = save.to_str().unwrap();
+    let ending = run(&[
+        "play", "--load", path, "--humans", "none", "--bots", "greedy",
+    ]);
+    assert_eq!(ending.status, 0, "{path}: {ending}");
+    assert!(ending.text.contains("The game is over"), "{path}: {ending}");
+}
+
+#[test]
+fn every_released_save_opens_whole_and_plays_on() {
+    let mut saves = files_under(&project("snapshot-tests/saves"));
+    saves.retain(|file| file.extension().unwrap() == "ron");
+    assert!(saves.len() >= 5);
+    for save in saves {
+        assert_opens_as_recorded(&save);
+        assert_bots_can_finish(&save);
+    }
+}
+
+/// The limit on a file's size makes the write fail, or with the signal left alone, kills the
+/// program in the middle of it.
 #[test]
 #[cfg(unix)]
 fn a_failed_or_interrupted_write_leaves_the_old_save_whole() {
-    let desk = Desk::new();
-    desk.run(
-        &["play", "pirates", "--humans", "all"],
-        "c2c3\n:save kept.ron\n",
-    );
-    let (kept, again) = (
-        desk.read("kept.ron"),
-        "ulimit -c 0; ulimit -f 2; exec \"$0\" play --load kept.ron --humans all",
-    );
-    let failed = desk.shell(&format!("trap '' XFSZ; {again}"), "c6c5\n:save kept.ron\n");
-    assert!(
-        failed.status == 1 && failed.text.contains("cannot write kept.ron"),
-        "{failed}"
-    );
-    assert_eq!(files_under(desk.path()).len(), 1);
-    assert_eq!(desk.shell(again, "c6c5\n:save kept.ron\n").status, -1);
-    assert_eq!(desk.read("kept.ron"), kept);
+    let dir = TestDir::new();
+    dir.run_line("play pirates --humans all", "c2c3\n:save kept.ron\n");
+    let kept = dir.read("kept.ron");
+    let capped = "ulimit -c 0; ulimit -f 2; exec \"$0\" play --load kept.ron --humans all";
+    let input = "c6c5\n:save kept.ron\n";
+
+    let failed = dir.shell(&format!("trap '' XFSZ; {capped}"), input);
+    failed.assert_status(1);
+    failed.assert_contains("cannot write kept.ron");
+    assert_eq!(files_under(dir.path()).len(), 1);
+
+    dir.shell(capped, input).assert_status(KILLED_BY_SIGNAL);
+    assert_eq!(dir.read("kept.ron"), kept);
 }
 
 #[test]
 #[cfg(unix)]
 fn a_save_keeps_its_link_and_its_permissions() {
-    let script = "echo > real.ron; chmod 600 real.ron; ln -s real.ron link.ron; \"$0\" play pirates; ls -l real.ron link.ron";
-    let desk = Desk::new();
-    let outcome = desk.shell(script, ":save link.ron\n");
-    assert!(
-        outcome.text.contains("link.ron -> real.ron") && outcome.text.contains("-rw-------"),
-        "{outcome}"
-    );
-    assert!(desk.read("real.ron").contains("format: 2"));
+    let script = "echo > real.ron; chmod 600 real.ron; ln -s real.ron link.ron; \"$0\" play \
+        pirates; ls -l real.ron link.ron";
+    let dir = TestDir::new();
+    let output = dir.shell(script, ":save link.ron\n");
+    output.assert_contains("link.ron -> real.ron");
+    output.assert_contains("-rw-------");
+    assert!(dir.read("real.ron").contains("format: 2"));
 }
 
 #[test]
 fn nothing_is_written_over_an_authors_rules() {
-    let desk = Desk::new();
-    desk.write("mine.rules", "use pirates\n")
-        .write("bare", "use pirates\n");
-    let outcomes = [
-        desk.run(&["play", "./bare"], ":save bare"),
-        desk.run(&["play", "pirates"], ":save kept.ron\n:test kept.ron"),
-        desk.run(&["play", "pirates"], ":export kept.ron"),
-        desk.run(&["play", "mine.rules"], ":save mine.rules"),
-        desk.run(&["play", "mine.rules"], ":export mine.rules"),
-        desk.run(&["playtest", "mine.rules", "--html", "mine.rules"], ""),
+    let dir = TestDir::new();
+    dir.write("mine.rules", "use pirates\n");
+    dir.write("bare", "use pirates\n");
+    let attempts = [
+        ("play ./bare", ":save bare"),
+        ("play pirates", ":save kept.ron\n:test kept.ron"),
+        ("play pirates", ":export kept.ron"),
+        ("play mine.rules", ":save mine.rules"),
+        ("play mine.rules", ":export mine.rules"),
+        ("playtest mine.rules --html mine.rules", ""),
     ];
-    assert!(
-        outcomes
-            .iter()
-            .all(|outcome| outcome.status == 1 && outcome.text.contains("would be lost"))
-    );
-    assert_eq!(desk.read("mine.rules"), "use pirates\n");
-    assert_eq!(
-        desk.run(
-            &["play", "bartok"],
-            "use jack-skips\n:export ours.rules\nuse moo\n:export ours.rules\n"
-        )
-        .status,
-        0
-    );
-    assert!(desk.read("ours.rules").contains("moo"));
+    for (command, input) in attempts {
+        let output = dir.run_line(command, input);
+        output.assert_status(1);
+        output.assert_contains("would be lost");
+    }
+    assert_eq!(dir.read("mine.rules"), "use pirates\n");
+
+    let export_twice = "use jack-skips\n:export ours.rules\nuse moo\n:export ours.rules\n";
+    dir.run_line("play bartok", export_twice).assert_status(0);
+    assert!(dir.read("ours.rules").contains("moo"));
 }
 
 #[test]
 fn moves_that_are_hard_to_read_back_load_as_they_were_made() {
-    let desk = Desk::new();
-    desk.write(
-        "odd.rules",
-        "players 2\nvar n = 0\nrule last \"Last.\" { when n > 2000 { win me } }\n\
-        action a(x in 1..3) written \"{x}\" { n += x }\naction b(x in 1..3) written \"{x}\" { n += 10 * x }\n\
-        action c(x in 4..5, y in 1..2) written \"{x}{y}\" { n += 20 * x + y }\n",
-    );
-    let played = desk.run(
-        &[
-            "play",
-            "odd.rules",
-            "--humans",
-            "none",
-            "--bots",
-            "random",
-            "--seed",
-            "1",
-        ],
-        ":save odd.ron\n:eval n\n",
-    );
-    let loaded = desk.run(&["play", "--load", "odd.ron"], ":eval n\n");
-    assert!(
-        desk.read("odd.ron").contains("Alike(") && loaded.status == 0,
-        "{loaded}"
-    );
+    let rules = "\
+players 2
+var n = 0
+rule last \"Last.\" { when n > 2000 { win me } }
+action a(x in 1..3) written \"{x}\" { n += x }
+action b(x in 1..3) written \"{x}\" { n += 10 * x }
+action c(x in 4..5, y in 1..2) written \"{x}{y}\" { n += 20 * x + y }
+";
+    let dir = TestDir::with_file("odd.rules", rules);
+    let command = "play odd.rules --humans none --bots random --seed 1";
+    let played = dir.run_line(command, ":save odd.ron\n:eval n\n");
+    assert!(dir.read("odd.ron").contains("Alike("));
+
+    let loaded = dir.run_line("play --load odd.ron", ":eval n\n");
+    loaded.assert_status(0);
     assert_eq!(loaded.text.lines().last(), played.text.lines().last());
 }
 
 #[test]
 fn reloading_keeps_the_game_if_an_added_file_has_gone() {
-    let desk = Desk::new();
-    desk.write("m.rules", "rule quiet \"Hush.\"").run(
-        &["play", "pirates", "--humans", "all"],
-        "use m\nc2c3\n:save kept.ron\n",
-    );
-    std::fs::remove_file(desk.path().join("m.rules")).unwrap();
-    let answer = desk
-        .run(&["play", "--load", "kept.ron", "--json"], ":reload\n")
-        .json_lines()
-        .remove(1);
-    assert_eq!(
-        (&answer["ok"], &answer["board"]["c3"]),
-        (&false.into(), &"white Pawn".into())
-    );
+    let dir = TestDir::with_file("m.rules", "rule quiet \"Hush.\"");
+    dir.run_line("play pirates --humans all", "use m\nc2c3\n:save kept.ron\n");
+    fs::remove_file(dir.path().join("m.rules")).unwrap();
+
+    let output = dir.run_line("play --load kept.ron --json", ":reload\n");
+    let answer = &output.json_lines()[1];
+    assert_eq!(answer["ok"], false);
+    assert_eq!(answer["board"]["c3"], "white Pawn");
 }
 
 #[test]
 fn a_save_outlives_its_rule_file_until_it_is_reloaded() {
-    let desk = Desk::new();
-    desk.write(
-        "mine.rules",
-        "use pirates\nrule far \"Pawns go far.\" { Pawn moves slide(forward) }\n",
-    );
-    assert_eq!(
-        desk.run(
-            &["play", "mine.rules", "--humans", "all"],
-            "c2c3; f6f5; b2b4\n:save kept.ron\n"
-        )
-        .status,
-        0
-    );
-    desk.write("mine.rules", "use pirates\n");
-    let outcome = desk.run(
-        &["play", "--load", "kept.ron", "--humans", "all"],
-        ":reload\n",
-    );
-    snapshot("scripts", "save-and-reload", &outcome.to_string());
+    let rules = "\
+use pirates
+rule far \"Pawns go far.\" { Pawn moves slide(forward) }
+";
+    let dir = TestDir::with_file("mine.rules", rules);
+    let input = "c2c3; f6f5; b2b4\n:save kept.ron\n";
+    let played = dir.run_line("play mine.rules --humans all", input);
+    played.assert_status(0);
+
+    dir.write("mine.rules", "use pirates\n");
+    let reloaded = dir.run_line("play --load kept.ron --humans all", ":reload\n");
+    snapshot("scripts", "save-and-reload", &reloaded.to_string());
 }
 
 #[test]
 fn a_damaged_or_newer_save_says_so() {
-    let desk = Desk::new();
-    desk.run(
-        &["play", "pirates", "--humans", "all"],
-        "c2c3\n:save kept.ron\n",
-    );
-    let kept = desk.read("kept.ron");
-    let cases = [
-        (kept[..kept.len() / 2].to_string(), "damaged"),
-        (
-            kept.replace("format: 2", "format: 99, extra: 3"),
-            "format 99",
-        ),
-        (kept.replace("format: 2", "format: 0"), "damaged"),
-        (kept.replace("piece Maiden", "pie e Maiden"), "damaged"),
-        (
-            kept.replace("to win(winners: set of player)", "to win"),
-            "damaged",
-        ),
-        (
-            kept.replace("var amender: player?", "var amender = 9")
-                .replace("amender = player", ""),
-            "damaged",
-        ),
-        (String::new(), "not a saved game"),
-        (
-            format!("(format: 1, extra: {})", "[".repeat(100_000)),
-            "damaged",
-        ),
-        (kept.replacen("c2c3", "c2c5", 1), "cannot go to c5"),
+    let dir = TestDir::new();
+    dir.run_line("play pirates --humans all", "c2c3\n:save kept.ron\n");
+    let kept = dir.read("kept.ron");
+    let assert_refused = |text: &str, reason: &str| {
+        dir.write("bad.ron", text);
+        let output = dir.run_line("play --load bad.ron", "");
+        assert_eq!(output.status, 1, "{output}");
+        output.assert_contains(reason);
+    };
+
+    let damaged = [
+        kept[..kept.len() / 2].to_string(),
+        kept.replace("format: 2", "format: 0"),
+        kept.replace("piece Maiden", "pie e Maiden"),
+        kept.replace("to win(winners: set of player)", "to win"),
+        kept.replace("var amender: player?", "var amender = 9")
+            .replace("amender = player", ""),
+        format!("(format: 1, extra: {})", "[".repeat(100_000)),
     ];
-    for (text, told) in cases {
-        let outcome = desk
-            .write("bad.ron", text)
-            .run(&["play", "--load", "bad.ron"], "");
-        assert!(
-            outcome.status == 1 && outcome.text.contains(told),
-            "{outcome}"
-        );
+    for text in damaged {
+        assert_refused(&text, "damaged");
     }
+
+    let newer = kept.replace("format: 2", "format: 99, extra: 3");
+    assert_refused(&newer, "format 99");
+    assert_refused("", "not a saved game");
+    assert_refused(&kept.replacen("c2c3", "c2c5", 1), "cannot go to c5");
 }
 
-fn released(name: &str) -> Game {
-    Game::load(&std::fs::read_to_string(project("snapshot-tests/saves").join(name)).unwrap())
-        .unwrap()
+fn load_released(name: &str) -> Game {
+    let saved = read_project_file(&format!("snapshot-tests/saves/{name}"));
+    Game::load(&saved).unwrap()
 }
 
 #[test]
@@ -256,7 +220,7 @@ fn a_migrated_game_can_be_saved_again_and_undone_to_its_start() {
         "format-1/corrected-play.ron",
         "format-1/corrected-values.ron",
     ] {
-        let mut game = released(name);
+        let mut game = load_released(name);
         let mut again = Game::load(&game.save().unwrap()).unwrap();
         assert_eq!(again.view(None).unwrap(), game.view(None).unwrap());
         while again.undo().unwrap() {}
@@ -266,22 +230,21 @@ fn a_migrated_game_can_be_saved_again_and_undone_to_its_start() {
 
 #[test]
 fn a_migrated_match_takes_each_of_todays_house_rules() {
-    let mut game = released("format-1/bartok.ron");
+    let mut game = load_released("format-1/bartok.ron");
     game.play(&game.moves()[0]).unwrap();
     let saved = game.save().unwrap();
+
+    let fair_reasons = [
+        "changes nothing",
+        "needs the rule",
+        "the cards cannot change",
+    ];
     for rule in house_rules() {
-        let Err(error) = Game::load(&saved).unwrap().declare(&format!("use {rule}")) else {
-            continue;
-        };
-        let reasons = [
-            "changes nothing",
-            "needs the rule",
-            "the cards cannot change",
-        ];
-        assert!(
-            reasons.iter().any(|reason| error.report().contains(reason)),
-            "{rule}: {}",
-            error.report()
-        );
+        let mut loaded = Game::load(&saved).unwrap();
+        if let Err(error) = loaded.declare(&format!("use {rule}")) {
+            let report = error.report();
+            let is_fair = fair_reasons.iter().any(|reason| report.contains(reason));
+            assert!(is_fair, "{rule}: {report}");
+        }
     }
 }

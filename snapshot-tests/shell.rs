@@ -1,9 +1,17 @@
 //! The command among other programs.
 #![cfg(unix)]
 
+use std::io::{self, PipeWriter};
 use std::process::{Command, Stdio};
 
-use crate::binary::{BINARY, Desk, run, words};
+use crate::binary::{BINARY, TestDir, run, words};
+
+/// A pipe whose reader has already gone.
+fn closed_pipe() -> PipeWriter {
+    let (reader, writer) = io::pipe().unwrap();
+    drop(reader);
+    writer
+}
 
 #[test]
 fn a_closed_pipe_ends_it_quietly() {
@@ -20,26 +28,21 @@ fn a_closed_pipe_ends_it_quietly() {
         "--help",
     ];
     for command in commands {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
         let output = Command::new(BINARY)
             .args(words(command))
             .stdin(Stdio::null())
-            .stdout(writer)
+            .stdout(closed_pipe())
             .output()
             .unwrap();
-        assert_eq!(
-            (output.status.code(), &output.stderr[..]),
-            (Some(0), &b""[..]),
-            "{command}"
-        );
+        assert_eq!(output.status.code(), Some(0), "{command}");
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{command}");
     }
 }
 
 #[test]
 fn a_closed_pipe_does_not_turn_a_failure_into_a_success() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "bad.rules",
         "use pirates\nrule pet \"A.\" { forbid move if nope }\n",
     );
@@ -48,12 +51,10 @@ fn a_closed_pipe_does_not_turn_a_failure_into_a_success() {
         "test bad.rules --json",
         "diff pirates pirates/boys-on-the-side",
     ] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
         let status = Command::new(BINARY)
             .args(words(command))
-            .current_dir(desk.path())
-            .stdout(writer)
+            .current_dir(dir.path())
+            .stdout(closed_pipe())
             .status()
             .unwrap();
         assert_eq!(status.code(), Some(1), "{command}");
@@ -62,30 +63,26 @@ fn a_closed_pipe_does_not_turn_a_failure_into_a_success() {
 
 #[test]
 fn with_no_terminal_there_is_no_prompt_or_colour() {
-    let outcome = Desk::new().shell(
-        "TERM=dumb \"$0\" play bartok --set dealer=p4",
-        "draw\nnonsense\n",
-    );
-    assert!(
-        outcome.status == 1 && !outcome.text.contains("p1>") && !outcome.text.contains('\x1b'),
-        "{outcome}"
-    );
+    let script = "TERM=dumb \"$0\" play bartok --set dealer=p4";
+    let output = TestDir::new().shell(script, "draw\nnonsense\n");
+    output.assert_status(1);
+    assert!(!output.text.contains("p1>"), "{output}");
+    assert!(!output.text.contains('\x1b'), "{output}");
 }
 
 #[test]
 fn bash_completes_commands_and_games() {
-    let script = r#""$0" completions bash > ours.bash
+    let script = "\"$0\" completions bash > ours.bash
         bash -c '. ./ours.bash
-            try() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _houserules houserules "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"; }
-            try houserules playt; try houserules play bastardo/h; try houserules check bartok --with jack-s'"#;
-    assert_eq!(
-        Desk::new().shell(script, "").text,
-        "playtest\nbastardo/halloween\njack-skips\n"
-    );
+            try() { COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1)); \
+                _houserules houserules \"${@: -1}\" \"${@: -2:1}\"; echo \"${COMPREPLY[@]}\"; }
+            try houserules playt; try houserules play bastardo/h; \
+                try houserules check bartok --with jack-s'";
+    let completed = TestDir::new().shell(script, "");
+    assert_eq!(completed.text, "playtest\nbastardo/halloween\njack-skips\n");
+
     for shell in ["zsh", "fish", "powershell", "elvish"] {
-        assert!(
-            run(&["completions", shell]).text.contains("playtest"),
-            "{shell}"
-        );
+        let output = run(&["completions", shell]);
+        assert!(output.text.contains("playtest"), "{shell}");
     }
 }

@@ -1,15 +1,17 @@
 //! Text as people save it, paste it and type it.
 
-use crate::binary::{Desk, files_under, words};
+use std::fs;
 
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}")
-        .encode_utf16()
-        .flat_map(bytes)
-        .collect()
+use crate::binary::{TestDir, files_under, words};
+
+/// A text in UTF-16, after a byte order mark.
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    let marked = format!("\u{feff}{text}");
+    marked.encode_utf16().flat_map(to_bytes).collect()
 }
 
-fn as_saved(clean: &str) -> Vec<Vec<u8>> {
+/// A text in the encodings, line ends and indentation that editors save it with.
+fn saved_forms(clean: &str) -> Vec<Vec<u8>> {
     let windows = clean.replace('\n', "\r\n");
     vec![
         format!("\u{feff}{clean}").into(),
@@ -17,72 +19,87 @@ fn as_saved(clean: &str) -> Vec<Vec<u8>> {
         utf16(clean, u16::to_be_bytes),
         windows.into(),
         clean.trim_end().replace("  ", "\t").into(),
-        clean.replacen('"', "“", 1).replacen('"', "”", 1).into(),
-        clean.replacen('é', "e\u{301}", 1).into(),
-        clean.replace('♦', "♦\u{fe0f}").into(),
     ]
+}
+
+/// A text as editors save it, and also with curly quotes, a combining accent or an emoji suit.
+fn saved_and_pasted_forms(clean: &str) -> Vec<Vec<u8>> {
+    let mut forms = saved_forms(clean);
+    forms.push(clean.replacen('"', "“", 1).replacen('"', "”", 1).into());
+    forms.push(clean.replacen('é', "e\u{301}", 1).into());
+    forms.push(clean.replace('♦', "♦\u{fe0f}").into());
+    forms
+}
+
+/// What the program makes of a rule file.
+#[derive(Debug, PartialEq)]
+struct Reading {
+    first_moves: String,
+    rulebook: String,
+}
+
+fn read_rule_file(bytes: &[u8]) -> Reading {
+    let dir = TestDir::with_file("mes jeux/mon jeu.rules", bytes);
+    let start = "\"mes jeux/mon jeu.rules\" --players 3 --set dealer=p3 --stack \"Qd 2s 3s Kd 4s \
+        5s Jd 6s 7s Td 8s 9s 9d Ts Js 2c\"";
+    Reading {
+        first_moves: dir.run_line(&format!("perft {start} 1 --divide"), "").text,
+        rulebook: dir.run_line(&format!("rules {start}"), "").text,
+    }
 }
 
 #[test]
 fn rule_files() {
-    let clean = "use bartok\ndef préféré = Q♦\nrule café \"La Q♦ est très forte.\" {\n  waive matching if card == préféré\n}\n";
-    let told = |bytes: Vec<u8>| {
-        let desk = Desk::new();
-        desk.write("mes jeux/mon jeu.rules", bytes);
-        let start = "\"mes jeux/mon jeu.rules\" --players 3 --set dealer=p3 --stack \"Qd 2s 3s Kd 4s 5s Jd 6s 7s Td 8s 9s 9d Ts Js 2c\"";
-        [
-            format!("perft {start} 1 --divide"),
-            format!("rules {start}"),
-        ]
-        .map(|command| desk.run(&words(&command), "").text)
-    };
-    let wanted = told(clean.into());
-    assert_eq!(wanted[0], "draw: 1\nplay Qd: 1\n2\n");
-    assert!(wanted[1].contains("  La Q♦ est très forte."));
-    as_saved(clean)
-        .into_iter()
-        .for_each(|bytes| assert_eq!(told(bytes), wanted));
+    let clean = "\
+use bartok
+def préféré = Q♦
+rule café \"La Q♦ est très forte.\" {
+  waive matching if card == préféré
+}
+";
+    let wanted = read_rule_file(clean.as_bytes());
+    assert_eq!(wanted.first_moves, "draw: 1\nplay Qd: 1\n2\n");
+    assert!(wanted.rulebook.contains("  La Q♦ est très forte."));
+    for bytes in saved_and_pasted_forms(clean) {
+        assert_eq!(read_rule_file(&bytes), wanted);
+    }
 }
 
 #[test]
 fn a_file_is_found_however_its_accents_are_stored() {
-    let desk = Desk::new();
-    desk.write("nin\u{303}o.rules", "use pirates\n")
-        .write("mine.rules", "use nin\u{303}o\n");
-    assert_eq!(desk.run(&["perft", "mine.rules", "1"], "").status, 0);
+    let dir = TestDir::new();
+    dir.write("nin\u{303}o.rules", "use pirates\n");
+    dir.write("mine.rules", "use nin\u{303}o\n");
+    dir.run_line("perft mine.rules 1", "").assert_status(0);
 }
 
 #[test]
 fn scripts() {
-    let clean = "rule café \"Très bien.\" {\n  after play { announce \"Olé\" }\n}\nQ♦\n:moves\n";
-    let start = words(
-        "play bartok --humans all --open --seed 1 --players 3 --set dealer=p3 --stack \"Qd 2s 3s Kd 4s 5s Jd 6s 7s Td 8s 9s 9d Ts Js Qc\"",
-    );
-    let wanted = Desk::new().run(&start, clean);
-    assert!(
-        wanted.status == 0 && wanted.text.contains("Olé"),
-        "{wanted}"
-    );
-    as_saved(clean)
-        .into_iter()
-        .for_each(|bytes| assert_eq!(Desk::new().run(&start, bytes).text, wanted.text));
+    let clean = "\
+rule café \"Très bien.\" {
+  after play { announce \"Olé\" }
+}
+Q♦
+:moves
+";
+    let command = "play bartok --humans all --open --seed 1 --players 3 --set dealer=p3 --stack \
+        \"Qd 2s 3s Kd 4s 5s Jd 6s 7s Td 8s 9s 9d Ts Js Qc\"";
+    let wanted = TestDir::new().run_line(command, clean);
+    wanted.assert_status(0);
+    wanted.assert_contains("Olé");
+    for bytes in saved_and_pasted_forms(clean) {
+        assert_eq!(TestDir::new().run_line(command, bytes).text, wanted.text);
+    }
 }
 
 #[test]
 fn saves() {
-    let desk = Desk::new();
-    desk.run(
-        &["play", "pirates", "--humans", "all"],
-        "c2c3\n:save \"my game.ron\"\n",
-    );
-    let shown = |desk: &Desk| {
-        desk.run(&["play", "--load", "my game.ron", "--json"], "")
-            .json_lines()
-            .remove(0)["board"]["c3"]
-            .clone()
-    };
-    for bytes in as_saved(&desk.read("my game.ron")).into_iter().take(5) {
-        assert_eq!(shown(desk.write("my game.ron", bytes)), "white Pawn");
+    let dir = TestDir::new();
+    dir.run_line("play pirates --humans all", "c2c3\n:save \"my game.ron\"\n");
+    for bytes in saved_forms(&dir.read("my game.ron")) {
+        dir.write("my game.ron", bytes);
+        let loaded = dir.run(&["play", "--load", "my game.ron", "--json"], "");
+        assert_eq!(loaded.first_json()["board"]["c3"], "white Pawn");
     }
 }
 
@@ -148,37 +165,55 @@ fn a_slip_gets_a_hint_that_names_its_cause() {
         ("{\\rtf1 use chess}", "rich text"),
         ("u\0s\0e\0", "control character"),
     ];
-    for (text, hint) in cases {
-        let outcome = Desk::new()
-            .write("mine.rules", format!("use chess\n{text}\n"))
-            .run(&["test", "mine.rules", "--json"], "");
-        let told = outcome.json_lines()[0]["tests"][0]["diagnostics"][0]["hint"].to_string();
-        assert!(
-            outcome.status == 1 && told.contains(hint),
-            "{text}: {outcome}"
-        );
+    for (text, wanted) in cases {
+        let dir = TestDir::with_file("mine.rules", format!("use chess\n{text}\n"));
+        let output = dir.run_line("test mine.rules --json", "");
+        assert_eq!(output.status, 1, "{text}: {output}");
+        let hint = output.first_json()["tests"][0]["diagnostics"][0]["hint"].to_string();
+        assert!(hint.contains(wanted), "{text}: {output}");
     }
 }
 
+/// Puts characters that would steer a terminal in the place of each `@`.
+fn with_controls(text: &str) -> String {
+    text.replace('@', "\x1b]x\x07\x1b[2J\u{9b}\x08\u{202e}")
+}
+
+/// Whether a character is a control, or the one that turns text from right to left.
+fn can_steer_terminal(character: char) -> bool {
+    character.is_control() || character == '\u{202e}'
+}
+
+/// A game with an `@` in every kind of text that it can have.
+const MARKED_RULES: &str = "\
+game \"T@\" \"S@\"
+use bartok
+note \"N@\" // @
+enum mood { calm \"c@\" }
+option fun = 1 \"O@\"
+replace def traits(player) = [\"t@\"]
+replace def match_over = yes
+show \"W@\"
+action wave written \"wave@\" \"A@\" { announce \"B@ {calm}\" }
+rule loud \"R@\" { after draw { announce \"C@\" }
+ forbid draw if count(me.hand) == 51 }
+test \"X@\" {
+ draw
+ expect \"E@\" == \"F\"
+}
+";
+
 #[test]
 fn control_characters_never_reach_the_terminal_or_a_file() {
-    let rules = "game \"T@\" \"S@\"\nuse bartok\nnote \"N@\" // @\nenum mood { calm \"c@\" }\noption fun = 1 \"O@\"\n\
-        replace def traits(player) = [\"t@\"]\nreplace def match_over = yes\nshow \"W@\"\n\
-        action wave written \"wave@\" \"A@\" { announce \"B@ {calm}\" }\n\
-        rule loud \"R@\" { after draw { announce \"C@\" }\n forbid draw if count(me.hand) == 51 }\n\
-        test \"X@\" {\n draw\n expect \"E@\" == \"F\"\n}\n";
-    let steering = |text: &str| text.replace('@', "\x1b]x\x07\x1b[2J\u{9b}\x08\u{202e}");
-    let (desk, file) = (
-        Desk::new(),
-        if cfg!(unix) {
-            steering("mine@.rules")
-        } else {
-            "mine.rules".into()
-        },
-    );
-    desk.write(&file, steering(rules));
-    let script = steering(
-        "draw\nsay @\nrule typed \"Y@\"\n:rules\n:log\n:trace\n:moves\n:eval \"V@\"\n:save s.ron\n:export e.rules\n:@\n",
+    let file = if cfg!(unix) {
+        with_controls("mine@.rules")
+    } else {
+        "mine.rules".into()
+    };
+    let dir = TestDir::with_file(&file, with_controls(MARKED_RULES));
+    let script = with_controls(
+        "draw\nsay @\nrule typed \"Y@\"\n:rules\n:log\n:trace\n:moves\n:eval \"V@\"\n:save \
+            s.ron\n:export e.rules\n:@\n",
     );
     let commands = [
         "play --open --humans all",
@@ -190,19 +225,25 @@ fn control_characters_never_reach_the_terminal_or_a_file() {
         "diff bartok",
         "playtest --games 9 --html p.html",
     ];
-    let mut texts = Vec::from_iter(commands.map(|command| {
-        desk.run(&[&words(command)[..], &[&file]].concat(), &script)
-            .text
-    }));
+
+    let mut texts = Vec::new();
+    for command in commands {
+        let mut arguments = words(command);
+        arguments.push(&file);
+        texts.push(dir.run(&arguments, &script).text);
+    }
     assert!(texts[0].contains("Wrote the added rules"), "{}", texts[0]);
-    let written = files_under(desk.path())
-        .into_iter()
-        .filter(|path| !path.ends_with(&file));
-    // A save and an export must name the file as it is.
-    texts.extend(written.map(|path| std::fs::read_to_string(path).unwrap().replace(&file, "")));
+
+    for path in files_under(dir.path()) {
+        if !path.ends_with(&file) {
+            // A save and an export must name the file as it is.
+            let written = fs::read_to_string(path).unwrap();
+            texts.push(written.replace(&file, ""));
+        }
+    }
     assert_eq!(texts.len(), commands.len() + 3);
-    for text in texts {
-        let steers = |line: &&str| line.contains(|c: char| c.is_control() || c == '\u{202e}');
-        assert_eq!(text.lines().find(steers), None);
+
+    for line in texts.iter().flat_map(|text| text.lines()) {
+        assert!(!line.contains(can_steer_terminal), "{line:?}");
     }
 }

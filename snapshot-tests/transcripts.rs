@@ -1,58 +1,50 @@
 //! Every `test` block passes, and its transcript is as it was.
 
-use crate::binary::{Desk, files_under, project, snapshot};
+use std::fs;
+use std::path::Path;
 
-fn check(folder: &str) {
-    let desk = Desk::new();
-    let outcome = desk.run(
-        &[
-            "test",
-            project(folder).to_str().unwrap(),
-            "--snapshots",
-            "out",
-            "--accept",
-        ],
-        "",
-    );
-    assert_eq!(
-        outcome.status,
-        0,
-        "{}",
-        outcome
-            .text
-            .lines()
-            .filter(|line| !line.starts_with("ok"))
-            .collect::<Vec<_>>()
-            .join("\n")
-    );
-    let out = desk.path().join("out");
+use crate::binary::{TestDir, files_under, project, snapshot};
+
+/// Runs the tests of every rule file in a folder, and compares each transcript with its snapshot.
+fn check_folder(folder: &str) {
+    let dir = TestDir::new();
+    let path = project(folder);
+    let path = path.to_str().unwrap();
+    let output = dir.run(&["test", path, "--snapshots", "out", "--accept"], "");
+    let failures: Vec<&str> = output
+        .text
+        .lines()
+        .filter(|line| !line.starts_with("ok"))
+        .collect();
+    assert_eq!(output.status, 0, "{}", failures.join("\n"));
+
+    let snapshot_folder = folder.trim_start_matches("snapshot-tests/");
+    let out = dir.path().join("out");
     for file in files_under(&out) {
-        let name = file.strip_prefix(&out).unwrap().with_extension("");
-        let name = name
-            .iter()
-            .map(|part| part.to_str().unwrap())
-            .collect::<Vec<_>>()
-            .join("-");
-        snapshot(
-            folder.trim_start_matches("snapshot-tests/"),
-            &name,
-            &std::fs::read_to_string(file).unwrap(),
-        );
+        let name = snapshot_name(file.strip_prefix(&out).unwrap());
+        snapshot(snapshot_folder, &name, &fs::read_to_string(file).unwrap());
     }
+}
+
+/// Turns a path such as `chess/atomic.txt` into `chess-atomic`.
+fn snapshot_name(transcript: &Path) -> String {
+    let path = transcript.with_extension("");
+    let parts: Vec<&str> = path.iter().map(|part| part.to_str().unwrap()).collect();
+    parts.join("-")
 }
 
 #[test]
 fn bundled_rules() {
-    check("rules");
+    check_folder("rules");
 }
 
 #[test]
 fn examples() {
-    check("examples");
+    check_folder("examples");
 }
 
 /// Small games that each pin one part of the language.
 #[test]
 fn language() {
-    check("snapshot-tests/language");
+    check_folder("snapshot-tests/language");
 }

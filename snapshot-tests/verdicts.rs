@@ -1,78 +1,93 @@
-//! What the validator says. Each folder of verdicts/ holds house rules that have one fault, worded in different ways.
+//! What the validator says. Each folder of verdicts/ holds house rules that have one fault, worded
+//! in different ways.
 //!
 //! A file may start with `// with: RULES` for the rules in force before it, or `// players: N`.
 
+use std::fs;
+use std::path::Path;
+
 use serde_json::Value;
 
-use crate::binary::{Desk, files_under, project, run, snapshot};
+use crate::binary::{RunOutput, TestDir, file_stem, files_under, project, run, snapshot};
 use crate::redaction::without_sample_sizes;
 
-fn judge(folder: &str, status: i32, words: &str) {
-    let (desk, root, mut told) = (
-        Desk::new(),
-        project("snapshot-tests/verdicts"),
-        String::new(),
-    );
-    let name = |file: &std::path::Path| {
-        file.strip_prefix(&root)
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .replace('\\', "/")
-    };
-    files_under(&root)
-        .iter()
-        .for_each(|file| _ = desk.write(&name(file), std::fs::read(file).unwrap()));
-    for file in files_under(&root.join(folder))
-        .iter()
-        .map(|file| name(file))
-    {
-        let (text, mut arguments) = (desk.read(&file), vec!["check", "bartok"]);
-        let setting = |word: &str| {
-            text.lines()
-                .find_map(|line| line.strip_prefix(word))
-                .unwrap_or_default()
-                .split_whitespace()
-        };
-        arguments.extend(
-            setting("// with:")
-                .chain([file.as_str()])
-                .flat_map(|rule| ["--with", rule]),
-        );
-        arguments.extend(setting("// players:").flat_map(|count| ["--players", count]));
-        let outcome = desk.run(&arguments, "");
-        assert!(
-            outcome.status == status && outcome.text.replace("\n  │ ", " ").contains(words),
-            "{file}: {outcome}"
-        );
-        // Only a game that ends in a fault may fail to replay.
-        for command in outcome
-            .text
-            .lines()
-            .filter_map(|line| line.strip_prefix("  see it: "))
-        {
-            let replayed = desk.run_printed(command, "");
-            assert_eq!(
-                replayed.status,
-                i32::from(outcome.text.contains("passed the limit")),
-                "{command}: {replayed}"
-            );
-            assert_eq!(
-                replayed.text.contains("There is no legal move"),
-                folder == "stuck",
-                "{command}: {replayed}"
-            );
-        }
-        told += &format!("==== {}\n{text}\n{outcome}\n\n", arguments.join(" "));
-    }
-    snapshot("verdicts", folder, &without_sample_sizes(&told));
+/// A file's path from `root`, written alike on every system.
+fn relative_name(root: &Path, file: &Path) -> String {
+    let relative = file.strip_prefix(root).unwrap();
+    relative.to_str().unwrap().replace('\\', "/")
 }
 
+/// The words of the first line that starts with `prefix`, if there is such a line.
+fn setting<'a>(text: &'a str, prefix: &str) -> Vec<&'a str> {
+    match text.lines().find_map(|line| line.strip_prefix(prefix)) {
+        Some(values) => values.split_whitespace().collect(),
+        None => Vec::new(),
+    }
+}
+
+/// The arguments that check a file of house rules, under the settings in its text.
+fn check_arguments<'a>(name: &'a str, text: &'a str) -> Vec<&'a str> {
+    let mut arguments = vec!["check", "bartok"];
+    for rule in setting(text, "// with:") {
+        arguments.extend(["--with", rule]);
+    }
+    arguments.extend(["--with", name]);
+    for count in setting(text, "// players:") {
+        arguments.extend(["--players", count]);
+    }
+    arguments
+}
+
+/// Runs each command that a report gives as a way to see a finding.
+fn replay_findings(dir: &TestDir, folder: &str, report: &RunOutput) {
+    // Only a game that ends in a fault may fail to replay.
+    let ends_in_fault = report.text.contains("passed the limit");
+    for line in report.text.lines() {
+        let Some(command) = line.strip_prefix("  see it: ") else {
+            continue;
+        };
+        let replayed = dir.run_printed(command, "");
+        let is_stuck = replayed.text.contains("There is no legal move");
+        assert_eq!(
+            replayed.status,
+            i32::from(ends_in_fault),
+            "{command}: {replayed}"
+        );
+        assert_eq!(is_stuck, folder == "stuck", "{command}: {replayed}");
+    }
+}
+
+/// Checks each file of a folder, which must give that exit status and a report with that verdict.
+fn check_folder(folder: &str, status: i32, verdict: &str) {
+    let dir = TestDir::new();
+    let root = project("snapshot-tests/verdicts");
+    for file in files_under(&root) {
+        dir.write(&relative_name(&root, &file), fs::read(&file).unwrap());
+    }
+
+    let mut transcript = String::new();
+    for file in files_under(&root.join(folder)) {
+        let name = relative_name(&root, &file);
+        let text = dir.read(&name);
+        let arguments = check_arguments(&name, &text);
+        let output = dir.run(&arguments, "");
+        assert_eq!(output.status, status, "{name}: {output}");
+        assert!(
+            output.unwrapped_text().contains(verdict),
+            "{name}: {output}"
+        );
+        replay_findings(&dir, folder, &output);
+        transcript += &format!("==== {}\n{text}\n{output}\n\n", arguments.join(" "));
+    }
+    snapshot("verdicts", folder, &without_sample_sizes(&transcript));
+}
+
+/// Makes a test for each `folder: status "verdict",`.
 macro_rules! verdicts {
-    ($($folder:ident: $status:literal $words:literal,)*) => {$(
+    ($($folder:ident: $status:literal $verdict:literal,)*) => {$(
         #[test]
         fn $folder() {
-            judge(&stringify!($folder).replace('_', "-"), $status, $words);
+            check_folder(&stringify!($folder).replace('_', "-"), $status, $verdict);
         }
     )*};
 }
@@ -95,177 +110,146 @@ verdicts! {
 }
 
 /// A line for each shipped house rule, on top of what it needs.
-fn shipped(seed: u64) -> String {
-    let verdict = |file: &std::path::PathBuf| {
-        let (rule, seed) = (
-            file.file_stem().unwrap().to_str().unwrap(),
-            seed.to_string(),
-        );
-        let needs = [
-            ("king-returns-the-debt", "twos-stack"),
-            ("jump-in", "two-decks"),
-        ]
-        .into_iter()
-        .filter(|&(needy, _)| needy == rule);
-        let with = needs
-            .map(|(_, needed)| needed)
-            .chain([rule])
-            .flat_map(|rule| ["--with", rule]);
-        let report = run(&Vec::from_iter(
-            ["check", "bartok", "--json", "--seed", &seed]
-                .into_iter()
-                .chain(with),
-        ))
-        .json_lines()
-        .remove(0);
-        assert_eq!(report["ok"], true, "{rule}: {report}");
-        let messages = Vec::from_iter(
-            report["diagnostics"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|it| it["message"].as_str().unwrap()),
-        );
-        format!(
-            "{rule}: {}\n",
-            if messages.is_empty() {
-                "nothing to say".into()
-            } else {
-                messages.join("; ")
-            }
-        )
-    };
-    files_under(&project("rules/bartok/house"))
+fn shipped_verdicts(seed: u64) -> String {
+    let mut lines = String::new();
+    for file in files_under(&project("rules/bartok/house")) {
+        let rule = file_stem(&file);
+        lines += &format!("{rule}: {}\n", shipped_verdict(rule, seed));
+    }
+    lines
+}
+
+fn shipped_verdict(rule: &str, seed: u64) -> String {
+    let seed = seed.to_string();
+    let mut arguments = vec!["check", "bartok", "--json", "--seed", &seed];
+    match rule {
+        "king-returns-the-debt" => arguments.extend(["--with", "twos-stack"]),
+        "jump-in" => arguments.extend(["--with", "two-decks"]),
+        _ => {}
+    }
+    arguments.extend(["--with", rule]);
+
+    let report = run(&arguments).first_json();
+    assert_eq!(report["ok"], true, "{rule}: {report}");
+    let diagnostics = report["diagnostics"].as_array().unwrap();
+    if diagnostics.is_empty() {
+        return "nothing to say".into();
+    }
+    let messages: Vec<&str> = diagnostics
         .iter()
-        .map(verdict)
-        .collect()
+        .map(|diagnostic| diagnostic["message"].as_str().unwrap())
+        .collect();
+    messages.join("; ")
 }
 
 #[test]
 fn shipped_house_rules() {
-    snapshot("verdicts", "shipped", &shipped(0));
+    snapshot("verdicts", "shipped", &shipped_verdicts(0));
 }
 
 #[test]
 #[ignore = "it takes minutes"]
 fn no_false_alarms_with_other_seeds() {
     for seed in 1..=5 {
-        assert_eq!(
-            Vec::from_iter(
-                shipped(seed)
-                    .lines()
-                    .filter(|line| !line.ends_with("nothing to say"))
-            ),
-            [""; 0],
-            "seed {seed}"
-        );
+        let verdicts = shipped_verdicts(seed);
+        let alarms: Vec<&str> = verdicts
+            .lines()
+            .filter(|line| !line.ends_with("nothing to say"))
+            .collect();
+        assert!(alarms.is_empty(), "seed {seed}: {alarms:?}");
     }
 }
 
 #[test]
 fn bundled_games_pass_strictly() {
-    let listed = run(&["games"]).text;
-    for game in listed
-        .lines()
-        .filter_map(|line| line.split(' ').next())
-        .filter(|name| !name.contains("/house/"))
-    {
-        let outcome = run(&["check", game, "--strict"]);
-        assert_eq!(outcome.status, 0, "{game}: {outcome}");
+    for line in run(&["games"]).text.lines() {
+        let game = line.split(' ').next().unwrap();
+        if game.contains("/house/") {
+            continue;
+        }
+        let output = run(&["check", game, "--strict"]);
+        assert_eq!(output.status, 0, "{game}: {output}");
     }
 }
 
 #[test]
 fn editors_are_told_where() {
-    let desk = Desk::new();
-    desk.write(
-        "mine.rules",
-        "use bartok\n\nrule pet \"p2 is spared.\" {\n  instead of penalise if player == p2 {}\n}\n",
+    let rules = "\
+use bartok
+
+rule pet \"p2 is spared.\" {
+  instead of penalise if player == p2 {}
+}
+";
+    let dir = TestDir::with_file("mine.rules", rules);
+    let report = dir.run_line("check mine.rules --json", "").first_json();
+    assert_eq!(report["ok"], false);
+
+    let diagnostic = &report["diagnostics"][0];
+    assert_eq!(diagnostic["file"], "mine.rules");
+    assert_eq!(diagnostic["line"], 4);
+    assert_eq!(diagnostic["column"], 3);
+    assert_eq!(diagnostic["severity"], "error");
+    assert_eq!(
+        diagnostic["message"],
+        "`pet` is not impartial: it singles out p2"
     );
-    let report = desk
-        .run(&["check", "mine.rules", "--json"], "")
-        .json_lines()
-        .remove(0);
-    let found = ["file", "line", "column", "severity", "message"]
-        .map(|field| report["diagnostics"][0][field].clone());
-    let wanted: [Value; 5] = [
-        "mine.rules".into(),
-        4.into(),
-        3.into(),
-        "error".into(),
-        "`pet` is not impartial: it singles out p2".into(),
-    ];
-    assert_eq!((found, &report["ok"]), (wanted, &false.into()));
 }
 
 #[test]
 fn only_a_game_that_asks_for_it_needs_impartial_rules() {
-    let desk = Desk::new();
-    desk.write(
-        "odds.rules",
-        "rule odds \"White's Rook cannot take.\" { forbid move if me == white and piece is Rook and victim != none }",
-    );
-    desk.write(
-        "fair.rules",
-        "game \"Fair Pirates\"\nuse pirates\nreplace def impartial = yes\n",
-    );
-    assert_eq!(
-        ["pirates", "fair.rules"].map(|game| desk
-            .run(&["check", game, "--with", "odds.rules"], "")
-            .status),
-        [0, 1]
-    );
+    let odds = "rule odds \"White's Rook cannot take.\" { forbid move if me == white and piece \
+        is Rook and victim != none }";
+    let fair = "game \"Fair Pirates\"\nuse pirates\nreplace def impartial = yes\n";
+    let dir = TestDir::new();
+    dir.write("odds.rules", odds);
+    dir.write("fair.rules", fair);
+    dir.run_line("check pirates --with odds.rules", "")
+        .assert_status(0);
+    dir.run_line("check fair.rules --with odds.rules", "")
+        .assert_status(1);
 }
 
 #[test]
 fn the_winners_prompt() {
-    let script = "2c; draw; draw; 3c; draw; draw; 4c; draw; draw; 5c; draw; draw; 6c\n\
-        rule pet \"p1 is spared.\" { instead of penalise if player == p1 {} }\n\
-        repeal going_out\n\
-        colour-sets-direction\n\
-        accept\n";
+    let script = "\
+2c; draw; draw; 3c; draw; draw; 4c; draw; draw; 5c; draw; draw; 6c
+rule pet \"p1 is spared.\" { instead of penalise if player == p1 {} }
+repeal going_out
+colour-sets-direction
+accept
+";
     let stack = "2c Ks Kh 3c Qs Qh 4c Js Jh 5c Ts Th 6c 9s 9h 7c";
-    let arguments = [
-        "play",
-        "bartok",
-        "--with",
-        "queen-reverses",
-        "--json",
-        "--players",
-        "3",
-        "--set",
-        "dealer=p3",
-        "--seed",
-        "1",
-        "--stack",
-        stack,
-    ];
-    let answers = Desk::new().run(&arguments, script).json_lines();
-    let verdict = |answer: &Value| {
-        (
-            answer["ok"].as_bool().unwrap(),
-            answer["diagnostics"][0]["severity"]
-                .as_str()
-                .map(String::from),
-            answer["round"].as_i64().unwrap(),
-        )
-    };
-    let refused = |severity: &str| (false, Some(severity.into()), 1);
-    assert_eq!(
-        Vec::from_iter(answers[2..].iter().map(verdict)),
-        [
-            refused("error"),
-            refused("error"),
-            refused("warning"),
-            (true, None, 2)
-        ]
+    let command = format!(
+        "play bartok --with queen-reverses --json --players 3 --set dealer=p3 --seed 1 \
+            --stack \"{stack}\""
     );
+    let answers = TestDir::new().run_line(&command, script).json_lines();
+
+    let [_, _, partial, repeal, clash, accepted] = &answers[..] else {
+        panic!("there should be six answers: {answers:?}");
+    };
+    assert_refused_in_first_round(partial, "error");
+    assert_refused_in_first_round(repeal, "error");
+    assert_refused_in_first_round(clash, "warning");
+    assert_eq!(accepted["ok"], true);
+    assert_eq!(accepted["diagnostics"][0]["severity"].as_str(), None);
+    assert_eq!(accepted["round"], 2);
+
+    let errors: Vec<&str> = answers
+        .iter()
+        .filter_map(|answer| answer["error"].as_str())
+        .collect();
     snapshot(
         "verdicts",
         "prompt",
-        &without_sample_sizes(
-            &Vec::from_iter(answers.iter().filter_map(|answer| answer["error"].as_str()))
-                .join("\n\n"),
-        ),
+        &without_sample_sizes(&errors.join("\n\n")),
     );
+}
+
+#[track_caller]
+fn assert_refused_in_first_round(answer: &Value, severity: &str) {
+    assert_eq!(answer["ok"], false);
+    assert_eq!(answer["diagnostics"][0]["severity"], severity);
+    assert_eq!(answer["round"], 1);
 }
