@@ -1,115 +1,139 @@
-//! Programs for every purpose, optimised or not, must play the same games.
+//! Differential tests: programs for every purpose, optimised or not, must play the same games.
+//!
+//! This file plays the bundled games and the language tests. `generated` plays random games.
 
 mod generated;
 mod grammar;
+mod playthrough;
+
+use std::collections::HashMap;
+
+use include_dir::{Dir, include_dir};
 
 use crate::compile::{Mode, Purpose};
 use crate::game::{Game, Setup};
-use crate::link::{Files, RuleFile};
-use crate::vm::{Engine, Move, Rng, Status};
+use crate::link::{Files, RuleFile, catalogue};
+use crate::model::Word;
+use crate::vm::{Engine, Move, Rng, State, Status};
 
-const LANGUAGE_TESTS: include_dir::Dir =
-    include_dir::include_dir!("$CARGO_MANIFEST_DIR/snapshot-tests/language");
+/// Random play may go on for very long, so each game is cut short after this many moves.
+const MAX_MOVES: usize = 150;
+
+const LANGUAGE_TESTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/snapshot-tests/language");
 
 struct LanguageTests;
 
 impl Files for LanguageTests {
     fn find(&self, name: &str, _: Option<&str>) -> Result<Option<RuleFile>, String> {
-        Ok(LANGUAGE_TESTS
-            .get_file(name)
-            .and_then(|file| file.contents_utf8())
-            .map(|text| RuleFile {
-                path: name.into(),
-                text: text.into(),
-            }))
+        let Some(file) = LANGUAGE_TESTS.get_file(name) else {
+            return Ok(None);
+        };
+        Ok(Some(RuleFile {
+            path: name.into(),
+            text: file.contents_utf8().unwrap().into(),
+        }))
     }
 }
 
-fn sorted_moves(engine: &mut Engine) -> Vec<Move> {
-    let mut moves = Vec::new();
-    engine.moves(&mut moves).unwrap();
-    moves.sort_unstable();
-    moves
+/// What every program of a game must agree on after each move.
+#[derive(Debug, PartialEq)]
+struct ComparedPosition {
+    /// The legal moves, sorted.
+    moves: Vec<Move>,
+    status: Status,
+    turn: Word,
+    /// The kind of piece on each cell.
+    board: Vec<Word>,
+    zones: Vec<Vec<Word>>,
 }
 
-fn modes(game: &Game) -> [Mode; 5] {
-    let every_file = Mode {
+impl ComparedPosition {
+    fn read(engine: &mut Engine) -> ComparedPosition {
+        let mut moves = Vec::new();
+        engine.moves(&mut moves).unwrap();
+        moves.sort_unstable();
+
+        let layout = engine.program().layout;
+        let components = &engine.program().components;
+        let mut board = Vec::new();
+        for cell in components.board.cells() {
+            let piece = engine.word(layout.occupant.at(cell.word()));
+            board.push(engine.word(layout.kind_of.at(piece)));
+        }
+        let zones = (0..components.zones.len())
+            .map(|zone| engine.stacked(zone as Word))
+            .collect();
+
+        ComparedPosition {
+            moves,
+            status: engine.status(),
+            turn: engine.word(layout.turn),
+            board,
+            zones,
+        }
+    }
+}
+
+/// The ways of compiling a game that are compared with each other.
+fn compared_modes(game: &Game) -> [Mode; 5] {
+    let full_coverage = Mode {
         covered_files: game.build.set.sources.files().collect(),
         ..Purpose::Coverage.into()
+    };
+    let unoptimised = Mode {
+        unoptimised: true,
+        ..Mode::default()
     };
     [
         Mode::default(),
         Purpose::Searching.into(),
-        every_file,
+        full_coverage,
         Purpose::Tracing.into(),
-        Mode {
-            unoptimised: true,
-            ..Mode::default()
-        },
+        unoptimised,
     ]
 }
 
-fn compare(game: &Game, games: u64) {
-    let mut programs = modes(game).map(|mode| game.runner(mode).unwrap().engine);
+/// Plays that many random games, each on every program at once.
+fn compare_programs(game: &Game, games: u64) {
+    let mut engines = compared_modes(game).map(|mode| game.runner(mode).unwrap().engine);
     for seed in 0..games {
-        let mut rng = Rng::for_bots(seed);
-        for engine in &mut programs {
-            engine.clear(seed);
-            engine.enter(engine.program().entries.start, &[]).unwrap();
+        compare_one_game(&game.setup.game, &mut engines, seed);
+    }
+}
+
+fn compare_one_game(name: &str, engines: &mut [Engine], seed: u64) {
+    let mut rng = Rng::for_bots(seed);
+    for engine in engines.iter_mut() {
+        engine.clear(seed);
+        engine.enter(engine.program().entries.start, &[]).unwrap();
+    }
+
+    for made in 0..MAX_MOVES {
+        let positions: Vec<_> = engines.iter_mut().map(ComparedPosition::read).collect();
+        let first = &positions[0];
+        assert!(
+            positions.iter().all(|other| other == first),
+            "{name}, seed {seed}, after {made} moves: {positions:?}"
+        );
+        if matches!(first.status, Status::Over | Status::Amending) {
+            break;
         }
-        for made in 0..150 {
-            let seen = |engine: &mut Engine| {
-                let moves = sorted_moves(engine);
-                let (layout, components) = (engine.program().layout, &engine.program().components);
-                let board = Vec::from_iter(components.board.cells().map(|cell| {
-                    engine.word(
-                        layout
-                            .kind_of
-                            .at(engine.word(layout.occupant.at(cell.word()))),
-                    )
-                }));
-                let zones = Vec::from_iter(
-                    (0..components.zones.len()).map(|zone| engine.stacked(zone as i32)),
-                );
-                (
-                    moves,
-                    engine.status(),
-                    engine.word(layout.turn),
-                    board,
-                    zones,
-                )
-            };
-            let all: Vec<_> = programs.iter_mut().map(seen).collect();
-            assert!(
-                all.iter().all(|other| *other == all[0]),
-                "{}, seed {seed}, after {made} moves: {all:?}",
-                game.setup.game
-            );
-            let (moves, status, ..) = &all[0];
-            if matches!(status, Status::Over | Status::Amending) {
-                break;
-            }
-            let chosen = moves[rng.roll(moves.len() as u32) as usize];
-            programs
-                .iter_mut()
-                .for_each(|engine| engine.play(&chosen).unwrap());
+
+        let index = rng.roll(first.moves.len() as u32) as usize;
+        for engine in engines.iter_mut() {
+            engine.play(&first.moves[index]).unwrap();
         }
     }
 }
 
 #[test]
 fn bundled_games() {
-    for (name, _) in crate::link::catalogue() {
-        match name.contains("/house/") {
-            true => compare(
-                &Setup::new("bartok")
-                    .with("twos-stack")
-                    .with(name)
-                    .start()
-                    .unwrap(),
-                1,
-            ),
-            false => compare(&Setup::new(name).start().unwrap(), 3),
+    for (name, _) in catalogue() {
+        if name.contains("/house/") {
+            let setup = Setup::new("bartok").with("twos-stack").with(name);
+            compare_programs(&setup.start().unwrap(), 1);
+        } else {
+            compare_programs(&Setup::new(name).start().unwrap(), 3);
         }
     }
 }
@@ -117,12 +141,9 @@ fn bundled_games() {
 #[test]
 fn language_tests() {
     for file in LANGUAGE_TESTS.files() {
-        compare(
-            &Setup::new(file.path().to_str().unwrap())
-                .start_with(LanguageTests)
-                .unwrap(),
-            10,
-        );
+        let name = file.path().to_str().unwrap();
+        let game = Setup::new(name).start_with(LanguageTests).unwrap();
+        compare_programs(&game, 10);
     }
 }
 
@@ -134,26 +155,27 @@ fn random_play_is_uniform() {
         .fen("4k3/8/8/8/1b6/8/PP3PPP/RN1QKB1R w KQ - 0 1")
         .start()
         .unwrap();
-    let (mut runner, mut rng) = (game.runner(Purpose::Moves).unwrap(), Rng::for_bots(1));
-    let (mut start, mut counts) = (
-        Default::default(),
-        std::collections::HashMap::<_, usize>::new(),
-    );
+    let mut runner = game.runner(Purpose::Moves).unwrap();
+    let mut rng = Rng::for_bots(1);
+    let mut start = State::default();
     runner.engine.save(&mut start);
+
+    let mut counts: HashMap<_, usize> = HashMap::new();
     for _ in 0..DRAWS {
         runner.engine.restore(&start);
         runner.engine.play_out(&mut rng, 1).unwrap();
-        *counts
-            .entry(runner.engine.set(runner.compiled.program.layout.hash))
-            .or_default() += 1;
+        let position_hash = runner.engine.set(runner.compiled.program.layout.hash);
+        *counts.entry(position_hash).or_default() += 1;
     }
-    let expected = DRAWS / game.legal.len();
+
     assert_eq!(counts.len(), game.legal.len());
-    assert!(
-        counts
-            .values()
-            .all(|count| count.abs_diff(expected) < expected / 10),
-        "{:?}",
-        counts.values()
-    );
+    let expected = DRAWS / game.legal.len();
+    let tolerance = expected / 10;
+    for count in counts.values() {
+        assert!(
+            count.abs_diff(expected) < tolerance,
+            "{:?}",
+            counts.values()
+        );
+    }
 }

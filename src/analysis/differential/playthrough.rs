@@ -1,0 +1,318 @@
+//! Plays one game at random, and checks after each step that every program of it agrees.
+//!
+//! Each line that is played is printed, so that a failure can be played again by hand.
+
+use std::collections::BTreeSet;
+
+use super::{compared_modes, grammar};
+use crate::analysis::perft;
+use crate::compile::{Purpose, StateArray};
+use crate::game::{Deed, Game, Runner, View};
+use crate::model::{Type, Word};
+use crate::vm::{Engine, FaultKind, Move, Rng, RunResult, SetAddress, WordAddress};
+
+/// The most moves that are made to check one perft count, since a turn may go on for ever.
+const WALKED_MOVES: usize = 1000;
+/// The turns that perft looks ahead.
+const PERFT_DEPTH: usize = 2;
+
+/// A game, and a machine of each other kind that keeps step with it.
+pub struct Playthrough {
+    game: Game,
+    runners: Vec<Runner>,
+    rng: Rng,
+}
+
+impl Playthrough {
+    pub fn new(game: Game, rng: Rng) -> Playthrough {
+        let mut playthrough = Playthrough {
+            game,
+            runners: Vec::new(),
+            rng,
+        };
+        playthrough.rebuild_runners();
+        playthrough
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.game.is_over()
+    }
+
+    /// Does one thing at random, most often a move, and then compares the machines.
+    pub fn step(&mut self) {
+        let roll = self.rng.roll(16);
+        if self.game.wants_rule() {
+            self.change_rules();
+        } else {
+            match roll {
+                0 => self.change_rules(),
+                1 => self.make_an_aside(),
+                2 => self.undo_a_move(),
+                3 => self.compare_perft(),
+                _ => self.make_a_move(),
+            }
+        }
+        self.compare_machines();
+        self.compare_verdicts();
+    }
+
+    /// Checks that a save loads to the same game, which saves to the same text.
+    pub fn save_and_load(&mut self) {
+        let saved = self.game.save().unwrap();
+        let mut loaded = Game::load(&saved).unwrap();
+        assert_eq!(loaded.view(None).unwrap(), self.view(), "after loading");
+        assert_eq!(loaded.save().unwrap(), saved);
+    }
+
+    /// Makes the machines anew, under the game's present rules and in its present position.
+    fn rebuild_runners(&mut self) {
+        self.runners.clear();
+        for mode in compared_modes(&self.game) {
+            self.runners.push(self.game.runner(mode).unwrap());
+        }
+    }
+
+    fn view(&mut self) -> View {
+        self.game.view(None).unwrap()
+    }
+
+    /// Every machine must list, count and pick the game's legal moves, and hold the game's state.
+    fn compare_machines(&mut self) {
+        let expected_state = describe_state(&self.game.engine, &self.game.build.compiled.arrays);
+        let mut legal = self.game.legal.clone();
+        legal.sort_unstable();
+        legal.dedup();
+        assert_eq!(legal.len(), self.game.legal.len(), "a move is listed twice");
+
+        for (index, runner) in self.runners.iter_mut().enumerate() {
+            let mut moves = list_moves(runner).unwrap();
+            moves.sort_unstable();
+            assert_eq!(moves, legal, "the moves of machine {index}");
+
+            let count = runner.engine.count_moves().unwrap();
+            assert_eq!(count, legal.len(), "the count of machine {index}");
+
+            let is_pick_right = match runner.engine.pick(&mut self.rng).unwrap() {
+                Some(picked) => legal.contains(&picked),
+                None => legal.is_empty(),
+            };
+            assert!(is_pick_right, "the pick of machine {index}");
+
+            let state = describe_state(&runner.engine, &runner.compiled.arrays);
+            for (found, expected) in state.iter().zip(&expected_state) {
+                assert_eq!(found, expected, "the table of machine {index}");
+            }
+        }
+    }
+
+    /// Of all that can be attempted, the listed moves are accepted, and no others but their
+    /// lookalikes.
+    fn compare_verdicts(&mut self) {
+        if self.game.engine.question().is_some() {
+            return;
+        }
+        let Some(seat) = self.game.decider() else {
+            return;
+        };
+        let can_list_attempts = |runner: &&mut Runner| runner.compiled.host.attempts.is_some();
+        let Some(runner) = self.runners.iter_mut().find(can_list_attempts) else {
+            return;
+        };
+        // Working out a forbidden move may meet a fault that no legal one does.
+        let Ok(attempts) = runner.offered(seat, runner.compiled.host.attempts) else {
+            runner.replay(&self.game.record).unwrap();
+            return;
+        };
+
+        let mut accepted = BTreeSet::new();
+        for attempt in attempts {
+            let act = runner.act(seat, Deed::Legal, attempt);
+            if act.is_aside(&runner.build.rules) {
+                continue;
+            }
+            let verdict = runner.judge(seat, &attempt, drop).unwrap();
+            if verdict == Some(Deed::Legal) {
+                accepted.insert(self.game.spell(&attempt));
+            }
+        }
+        let listed: BTreeSet<String> = self.game.moves().into_iter().collect();
+        assert_eq!(accepted, listed, "accepted and listed");
+    }
+
+    /// Plays a line, and says whether it was played. One that is not played must change nothing.
+    fn try_play(&mut self, line: &str) -> bool {
+        println!("{line}");
+        let before = self.view();
+        let Err(error) = self.game.play(line) else {
+            return true;
+        };
+        println!("  // {error}");
+        assert_eq!(self.view(), before, "after a refusal or a fault");
+        false
+    }
+
+    /// Makes a move on every machine. It must meet a fault on all of them, or on none.
+    fn make_a_move(&mut self) {
+        let Some(&chosen) = pick(&self.game.legal, &mut self.rng) else {
+            return;
+        };
+        let seat = self.game.decider().unwrap();
+        let is_played = self.try_play(&self.game.spell(&chosen));
+
+        let mut in_step = Vec::new();
+        for mut runner in self.runners.drain(..) {
+            let act = runner.act(seat, Deed::Legal, chosen);
+            let result = runner.perform(act).and_then(|()| list_moves(&mut runner));
+
+            // The limit on work counts instructions, so a slower program may pass it where the
+            // game does not.
+            let passed_limit = matches!(&result, Err(fault) if fault.kind == FaultKind::Endless);
+            if is_played && passed_limit {
+                continue;
+            }
+
+            let purpose = &runner.compiled.purpose;
+            assert_eq!(result.is_ok(), is_played, "{purpose:?}: {result:?}");
+            if !is_played {
+                runner.replay(&self.game.record).unwrap();
+            }
+            in_step.push(runner);
+        }
+        self.runners = in_step;
+    }
+
+    fn make_an_aside(&mut self) {
+        let asides = self.view().asides;
+        let Some(aside) = pick(&asides, &mut self.rng) else {
+            return;
+        };
+        let is_played = self.try_play(aside);
+        if is_played {
+            self.rebuild_runners();
+        }
+    }
+
+    fn change_rules(&mut self) {
+        let typed = grammar::generate("typed", &mut self.rng);
+        let is_played = self.try_play(&typed);
+        if is_played {
+            self.rebuild_runners();
+        }
+    }
+
+    fn undo_a_move(&mut self) {
+        let before = self.view();
+        let Some(chosen) = pick(&before.moves, &mut self.rng) else {
+            return;
+        };
+        let is_played = self.try_play(chosen);
+        if is_played {
+            println!(":undo");
+            assert!(self.game.undo().unwrap());
+            assert_eq!(self.view(), before, "after an undo");
+        }
+    }
+
+    /// Checks perft, which counts whole turns, against a plain walk of the moves. A fault on the
+    /// way, or turns that go on and on, leave nothing to compare.
+    fn compare_perft(&self) {
+        let mut runner = self.game.runner(Purpose::Tracing).unwrap();
+        let mut budget = WALKED_MOVES;
+        let mut walked = BTreeSet::new();
+        for first in &self.game.legal {
+            let Some(count) = count_leaves(&mut runner, first, PERFT_DEPTH, &mut budget) else {
+                return;
+            };
+            walked.insert((self.game.spell(first), count));
+        }
+        let counts = perft(&self.game, PERFT_DEPTH).unwrap();
+        let counted: BTreeSet<_> = counts.into_iter().collect();
+        assert_eq!(counted, walked, "perft");
+    }
+}
+
+/// One of the options, at random. A number is drawn even if there are no options.
+fn pick<'a, T>(options: &'a [T], rng: &mut Rng) -> Option<&'a T> {
+    let sides = options.len().max(1) as u32;
+    options.get(rng.roll(sides) as usize)
+}
+
+fn list_moves(runner: &mut Runner) -> RunResult<Vec<Move>> {
+    let mut moves = Vec::new();
+    runner.engine.moves(&mut moves)?;
+    Ok(moves)
+}
+
+/// Counts the ways to play that many turns, starting with `chosen`. Gives nothing at a fault, or
+/// once the budget of moves is spent.
+fn count_leaves(
+    runner: &mut Runner,
+    chosen: &Move,
+    turns: usize,
+    budget: &mut usize,
+) -> Option<u64> {
+    *budget = budget.checked_sub(1)?;
+    let before = runner.state();
+    runner.engine.play(chosen).ok()?;
+
+    let turns_left = if runner.is_mid_turn() {
+        turns
+    } else {
+        turns - 1
+    };
+    let mut count = 0;
+    if turns_left == 0 {
+        count = 1;
+    } else {
+        for next in list_moves(runner).ok()? {
+            count += count_leaves(runner, &next, turns_left, budget)?;
+        }
+    }
+
+    runner.engine.restore(&before);
+    Some(count)
+}
+
+/// The board, the zones and the game's own variables, as lines that do not depend on where a
+/// program keeps them.
+fn describe_state(engine: &Engine, arrays: &[StateArray]) -> Vec<String> {
+    let program = engine.program();
+    let turn = engine.word(program.layout.turn);
+    let mut lines = vec![format!("{:?}, turn {turn}", engine.status())];
+    for cell in program.components.board.cells() {
+        let piece = engine.word(program.layout.occupant.at(cell.word()));
+        let kind = engine.word(program.layout.kind_of.at(piece));
+        lines.push(format!("{piece} of kind {kind}"));
+    }
+    for zone in 0..program.components.zones.len() {
+        lines.push(format!("zone {zone}: {:?}", engine.stacked(zone as Word)));
+    }
+    // The grammar starts the name of each variable that is to be compared with `v_`.
+    for array in arrays.iter().filter(|array| array.name.contains("v_")) {
+        lines.push(format!("{}: {}", array.name, describe_array(engine, array)));
+    }
+    assert!(lines.iter().any(|line| line.contains("v_list")));
+    lines
+}
+
+fn describe_array(engine: &Engine, array: &StateArray) -> String {
+    if array.is_packed {
+        return describe_set(engine, SetAddress(array.address));
+    }
+    let components = &engine.program().components;
+    let mut values = Vec::new();
+    for index in 0..array.length(components) as Word {
+        if let Type::Set(_) = array.ty {
+            values.push(describe_set(engine, SetAddress(array.address).at(index)));
+        } else {
+            let word = engine.word(WordAddress(array.address).at(index));
+            values.push(engine.heap().show(components, array.ty, word));
+        }
+    }
+    values.join(", ")
+}
+
+fn describe_set(engine: &Engine, address: SetAddress) -> String {
+    let members: Vec<_> = engine.set(address).members().collect();
+    format!("{members:?}")
+}
