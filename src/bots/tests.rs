@@ -1,11 +1,14 @@
-//! Tests that determinisations agree with what a seat has observed, and vary in all else.
+//! Tests that determinisations agree with what a seat has observed, and vary in all else, and
+//! that a bot's choice reaches the game.
 
 use std::collections::HashSet;
 
 use super::determinisation::Determiniser;
 use super::fingerprints::Fingerprinter;
+use super::{BotKind, Lineup, Opponents};
 use crate::compile::Purpose;
 use crate::game::{Game, Runner, Setup, Zone};
+use crate::link::{Files, RuleFile};
 use crate::model::{Sort, Word};
 use crate::vm::{Rng, WordAddress};
 
@@ -165,4 +168,38 @@ fn secret_variables_follow_from_the_cards() {
     let cards: HashSet<_> = cards_and_presidents.iter().map(|(card, _)| card).collect();
     assert!(cards_and_presidents.len() > 3);
     assert_eq!(cards.len(), cards_and_presidents.len());
+}
+
+/// A game whose two moves have second arguments that read alike, but are built differently.
+struct AlikeTextsGame;
+
+impl Files for AlikeTextsGame {
+    fn find(&self, name: &str, _: Option<&str>) -> Result<Option<RuleFile>, String> {
+        const RULES: &str = r#"
+game "Texts"
+players a, b
+action pickit(first in ["p", "q"], second in [if first == "p" { "x{1}" } else { "{"x"}1" }]) {
+  if first == "q" { win(me) } else { win(me.next) }
+}
+"#;
+        if name != "texts" {
+            return Ok(None);
+        }
+        Ok(Some(RuleFile::new("texts.rules", RULES)))
+    }
+}
+
+#[test]
+fn a_bot_tells_apart_moves_whose_texts_read_alike() {
+    let mut game = Setup::new("texts").start_with(AlikeTextsGame).unwrap();
+    let mut opponents = Opponents::new(Lineup {
+        kinds: vec![BotKind::Greedy],
+        playouts: 1,
+    });
+
+    let fault = opponents
+        .play(BotKind::Greedy, &mut game, |_| true)
+        .unwrap();
+    assert!(fault.is_none(), "{fault:?}");
+    assert_eq!(game.winners(), ["a"]);
 }

@@ -90,23 +90,47 @@ impl Act {
     }
 
     /// The move as this machine knows it, given those that are open there.
+    ///
+    /// Texts that read alike can have different numbers, so an open move that agrees in all its
+    /// arguments comes first. Only a move that is not open has its texts matched one by one.
     pub fn heard_by(&self, engine: &mut Engine, open: &[Move]) -> Move {
+        if self.texts.is_empty() {
+            return self.chosen;
+        }
+        if let Some(&same) = open.iter().find(|other| self.is_same_move(engine, other)) {
+            return same;
+        }
+
         let mut chosen = self.chosen;
-        for (at, text) in &self.texts {
-            let mut offered = open
+        for (index, text) in &self.texts {
+            let known = open
                 .iter()
                 .filter(|other| other.action == chosen.action)
-                .map(|other| other.arguments[*at]);
-            let known = offered.find(|&word| {
-                engine
-                    .heap()
-                    .show(&engine.program().components, Type::TEXT, word)
-                    == *text
-            });
-            chosen.arguments[*at] = known.unwrap_or_else(|| engine.heap_mut().typed_text(text));
+                .map(|other| other.arguments[*index])
+                .find(|&word| reads_as(engine, word, text));
+            chosen.arguments[*index] = known.unwrap_or_else(|| engine.heap_mut().typed_text(text));
         }
         chosen
     }
+
+    /// Whether a move of this machine differs from the act's only in how its texts are numbered.
+    fn is_same_move(&self, engine: &Engine, other: &Move) -> bool {
+        let mut renumbered = self.chosen;
+        for &(index, _) in &self.texts {
+            renumbered.arguments[index] = other.arguments[index];
+        }
+        if renumbered != *other {
+            return false;
+        }
+        self.texts
+            .iter()
+            .all(|(index, text)| reads_as(engine, other.arguments[*index], text))
+    }
+}
+
+fn reads_as(engine: &Engine, word: Word, text: &str) -> bool {
+    let components = &engine.program().components;
+    engine.heap().show(components, Type::TEXT, word) == text
 }
 
 /// The state that a change of rules carried over.
