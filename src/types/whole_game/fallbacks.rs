@@ -8,6 +8,7 @@ use crate::link::Member;
 use crate::model::{KindId, Sort, Type};
 use crate::syntax::{PieceDecl, ProcedureDecl};
 use crate::types::checker::{Checked, Checker, Context, Declared, Fail, Within};
+use crate::types::definitions::calls_previous;
 use crate::types::{
     Builtin, Hook, LocalId, Parameter, ParameterSource, Procedure, ProcedureId, Role, StoreId,
     Term, TermKind,
@@ -63,31 +64,71 @@ impl Checker<'_> {
     }
 
     fn keep_older_procedures(&mut self, id: ProcedureId, suspended: StoreId) {
-        let versions = self.procedures[id.index()].versions.clone();
         let Some(mut procedure) = self.procedures[id.index()].checked.take() else {
             return;
         };
+        let oldest_fallback = self.keep_whole_versions(id, &mut procedure, suspended);
+        self.keep_bodies_passed_on_to(id, &mut procedure, oldest_fallback, suspended);
+        self.procedures[id.index()].checked = Some(procedure);
+    }
+
+    /// Keeps the parameters and the body of each version that comes back when all the newer ones
+    /// are suspended. Gives the index of the oldest, or of the newest version if none comes back.
+    fn keep_whole_versions(
+        &mut self,
+        id: ProcedureId,
+        procedure: &mut Procedure,
+        suspended: StoreId,
+    ) -> usize {
+        let versions = self.procedures[id.index()].versions.clone();
 
         // This holds while every version newer than the one in hand is suspended.
         let mut has_fallen_back = always();
         for newer in (1..versions.len()).rev() {
             let Some(is_suspended) = self.suspension_of(versions[newer].member, suspended) else {
-                break;
+                return newer;
             };
             has_fallen_back = and(has_fallen_back, is_suspended);
 
             let fallback = self.check_if_sound(|checker| {
-                checker.procedure_fallback(id, &procedure, newer - 1, &has_fallen_back)
+                checker.procedure_fallback(id, procedure, newer - 1, &has_fallen_back)
             });
             let Some(fallback) = fallback else {
-                break;
+                return newer;
             };
             procedure.parameters = fallback.parameters;
             if let Some(body) = fallback.body {
                 procedure.bodies.insert(0, body);
             }
         }
-        self.procedures[id.index()].checked = Some(procedure);
+        0
+    }
+
+    /// Keeps the older bodies that `previous` can lead to from those that are kept already.
+    fn keep_bodies_passed_on_to(
+        &mut self,
+        id: ProcedureId,
+        procedure: &mut Procedure,
+        oldest_fallback: usize,
+        suspended: StoreId,
+    ) {
+        let versions = self.procedures[id.index()].versions.clone();
+        let oldest_kept = versions.len() - procedure.bodies.len();
+        for newer in (1..=oldest_kept).rev() {
+            let Declared { syntax, member } = versions[newer];
+            // A body that only `previous` leads to passes the call on while it is suspended.
+            let can_be_skipped =
+                newer < oldest_fallback && self.suspension_of(member, suspended).is_some();
+            if !can_be_skipped && !calls_previous(&syntax.body) {
+                return;
+            }
+
+            let body = self.check_if_sound(|checker| checker.check_version_body(id, newer - 1));
+            let Some(body) = body else {
+                return;
+            };
+            procedure.bodies.insert(0, body);
+        }
     }
 
     /// Checks the version at `index`, to which the procedure falls back where `condition` holds.
