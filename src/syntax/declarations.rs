@@ -3,8 +3,7 @@
 use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder, unreadable};
 use super::{
     Declaration, DeclarationKind, DefDecl, EnumValue, HookDecl, HookKind, Lifetime, MovementDecl,
-    Name, OptionDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, Rule, RuleDecl, StoreDecl,
-    TestDecl, TestStep, Verb,
+    Name, OptionDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, Rule, RuleDecl, StoreDecl, Verb,
 };
 use crate::model::{Orientation, Problem, Span};
 
@@ -301,27 +300,5 @@ impl TreeBuilder {
             guard: self.guard(children)?,
             body: self.block(children)?,
         }))
-    }
-
-    fn test(self, children: &mut PairChildren) -> SyntaxResult<TestDecl> {
-        let title = self.next_quoted(children)?.text;
-
-        // The steps are built backwards, so of several faulty ones the last is reported.
-        let mut steps = Vec::new();
-        for pair in children.take_remaining().into_iter().rev() {
-            let step = match pair.as_rule() {
-                Rule::expect => TestStep::Expect(self.inner_expression(pair)?),
-                Rule::given => {
-                    let statement = self.children(pair).require(Rule::statement)?;
-                    TestStep::Given(self.statement(statement)?)
-                }
-                Rule::test_line => TestStep::Line(self.verbatim(pair)),
-                Rule::k_test | Rule::p_open_brace | Rule::p_close_brace => continue,
-                _ => return Err(unreadable(self.span(&pair))),
-            };
-            steps.push(step);
-        }
-        steps.reverse();
-        Ok(TestDecl { title, steps })
     }
 }

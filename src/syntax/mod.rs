@@ -12,6 +12,7 @@ mod pairs;
 mod signatures;
 mod size;
 mod statements;
+mod test_blocks;
 mod tree;
 
 use pest::Parser;
@@ -24,7 +25,7 @@ pub use tree::{
     Annotation, Argument, Container, Declaration, DeclarationKind, DefDecl, EnumValue, Expression,
     ExpressionKind, ForClause, HookDecl, HookKind, Lifetime, MovementDecl, Name, Operator,
     OptionDecl, ParameterDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, RuleDecl, Statement,
-    StatementKind, StoreDecl, TestDecl, TestStep, Verb,
+    StatementKind, StoreDecl, TestDecl, TestRefusal, TestSetting, TestSettingKind, TestStep, Verb,
 };
 
 /// The parser that pest generates. It comes with `Rule`, an enum of the grammar's rules.

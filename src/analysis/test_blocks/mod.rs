@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! test "a Pawn cannot go three cells" {
-//!   start white Ka1 Pe2       // `settings` reads the lines that set the game up.
+//!   start white Ka1 Pe2       // `settings` applies the lines that set the game up.
 //!   refuse e2e5               // `steps` runs the rest.
 //! }
 //! ```
@@ -128,10 +128,10 @@ impl<'f> TestSuite<'f> {
         transcript: &mut String,
         coverage: &mut Coverage,
     ) -> Result<(), Error> {
-        let (setup, steps) = settings::apply_settings(test, self.setup.clone(), transcript)
+        let setup = settings::apply_settings(test, self.setup.clone(), transcript)
             .map_err(|problem| Error::new(vec![problem], &self.set.sources))?;
-        let game = self.start_game(setup, steps)?;
-        steps::run_steps(game, steps, transcript, coverage)
+        let game = self.start_game(setup, &test.steps)?;
+        steps::run_steps(game, &test.steps, transcript, coverage)
     }
 
     /// Starts a game that has a probe compiled for each `expect` and `given`, in their order.
@@ -148,6 +148,6 @@ fn probe_for(step: &TestStep) -> Option<Probe> {
     match step {
         TestStep::Expect(condition) => Some(Probe::Condition(condition.clone())),
         TestStep::Given(statement) => Some(Probe::Statement(statement.clone())),
-        TestStep::Line(_) => None,
+        TestStep::Refuse(_) | TestStep::Moves(_) => None,
     }
 }

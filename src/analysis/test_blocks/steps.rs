@@ -4,7 +4,7 @@ use super::Coverage;
 use crate::compile::Note;
 use crate::game::{Build, Detail, Error, Game};
 use crate::model::{Problem, Span};
-use crate::syntax::{Name, TestStep};
+use crate::syntax::{TestRefusal, TestStep};
 use crate::types::CheckedProbe;
 use crate::vm::TraceItem;
 
@@ -27,35 +27,6 @@ pub fn run_steps(
     coverage.record_game(&test.game);
     test.write_final_position()?;
     outcome
-}
-
-/// A line of a test after its settings.
-enum TestLine<'t> {
-    /// Moves, answers or asides, which must be legal.
-    Moves(&'t str),
-    /// An attempt that must be refused, and by that rule if one is named.
-    Refuse {
-        attempt: &'t str,
-        rule: Option<&'t str>,
-    },
-}
-
-impl TestLine<'_> {
-    fn parse(text: &str) -> TestLine<'_> {
-        let Some(rest) = text.strip_prefix("refuse ") else {
-            return TestLine::Moves(text);
-        };
-        match rest.rsplit_once(" by ") {
-            Some((attempt, rule)) => TestLine::Refuse {
-                attempt,
-                rule: Some(rule.trim()),
-            },
-            None => TestLine::Refuse {
-                attempt: rest,
-                rule: None,
-            },
-        }
-    }
 }
 
 /// A test whose game has started.
@@ -96,7 +67,11 @@ impl RunningTest<'_> {
 
     fn run_step(&mut self, step: &TestStep) -> Result<(), Error> {
         match step {
-            TestStep::Line(line) => self.run_line(line),
+            TestStep::Moves(moves) => {
+                let played = self.game.play(&moves.text);
+                played.map_err(|error| self.locate(error, moves.span))
+            }
+            TestStep::Refuse(expected) => self.check_refusal(expected),
             TestStep::Given(statement) => {
                 self.write_source("given", statement.span);
                 let probe = self.next_probe();
@@ -137,22 +112,9 @@ impl RunningTest<'_> {
         Some(format!("`{}` is {value}", set.sources.text(*span)))
     }
 
-    fn run_line(&mut self, line: &Name) -> Result<(), Error> {
-        match TestLine::parse(&line.text) {
-            TestLine::Moves(moves) => {
-                let played = self.game.play(moves);
-                played.map_err(|error| self.locate(error, line.span))
-            }
-            TestLine::Refuse { attempt, rule } => self.check_refusal(attempt, rule, line.span),
-        }
-    }
-
-    fn check_refusal(
-        &mut self,
-        attempt: &str,
-        expected_rule: Option<&str>,
-        span: Span,
-    ) -> Result<(), Error> {
+    fn check_refusal(&mut self, expected: &TestRefusal) -> Result<(), Error> {
+        let attempt = &expected.attempt;
+        let span = expected.span;
         let Err(refusal) = self.game.play(attempt) else {
             let problem = Problem::at(span, format!("`{attempt}` was allowed"));
             return Err(self.game.build.error(problem));
@@ -163,7 +125,7 @@ impl RunningTest<'_> {
         }
         self.write_line(&format!("refuse {attempt}: {refusal}"));
 
-        if let Some(rule) = expected_rule
+        if let Some(rule) = expected.rule.as_deref()
             && refusal.rule() != Some(rule)
         {
             let message = format!("`{attempt}` was refused, but not by `{rule}`");

@@ -74,8 +74,8 @@ fn words_in_tests(set: &RuleSet) -> HashSet<&str> {
     let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
     let mut words = HashSet::new();
     for test in &set.tests {
-        for step in &test.steps {
-            let text = set.sources.text(step.span());
+        for span in test.line_spans() {
+            let text = set.sources.text(span);
             words.extend(text.split(is_separator));
         }
     }

@@ -1,6 +1,6 @@
 //! The syntax tree of declarations, such as `piece`, `var`, `rule` and `test`.
 
-use super::{Expression, ForClause, Name, Statement};
+use super::{Expression, ForClause, Name, Statement, TestDecl};
 use crate::model::{Orientation, Span};
 
 /// One declaration, at the top of a file or inside a rule.
@@ -269,31 +269,4 @@ pub enum HookKind {
     Advise,
     Instead,
     After,
-}
-
-/// A test: `test "Title" { steps }`.
-#[derive(Clone, Debug)]
-pub struct TestDecl {
-    pub title: String,
-    pub steps: Vec<TestStep>,
-}
-
-/// One line of a test.
-#[derive(Clone, Debug)]
-pub enum TestStep {
-    Expect(Expression),
-    Given(Statement),
-    /// A setting or some moves, kept as text.
-    Line(Name),
-}
-
-impl TestStep {
-    /// The place that a message about this step points at.
-    pub fn span(&self) -> Span {
-        match self {
-            TestStep::Expect(Expression { span, .. })
-            | TestStep::Given(Statement { span, .. })
-            | TestStep::Line(Name { span, .. }) => *span,
-        }
-    }
 }
