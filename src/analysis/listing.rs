@@ -195,7 +195,8 @@ impl BankNames {
 
     /// An array with one key has a name for each entry. Any other is named at its first slot only.
     fn name_array(&mut self, array: &StateArray, components: &Components) {
-        let name = short_name(array);
+        // An operand is one word, and the engine's own arrays have names such as `zone of card`.
+        let name = array.short_name.replace(' ', "_");
         let key_sort = match array.keys[..] {
             [sort] if !array.is_packed => sort,
             _ => {
@@ -283,16 +284,6 @@ impl SlotNames {
         }
         format!("{mnemonic:<12} {}", shown.join(", "))
     }
-}
-
-/// An array's name as one word: `bundled/scoring/score` is `score`, and the engine's own
-/// `(zone of card)` is `zone_of_card`.
-fn short_name(array: &StateArray) -> String {
-    let unqualified = match array.name.rsplit_once('/') {
-        Some((_, last)) => last,
-        None => &array.name,
-    };
-    unqualified.trim_matches(['(', ')']).replace(' ', "_")
 }
 
 fn show_set(members: &Bits) -> String {

@@ -152,7 +152,7 @@ impl Session {
             ":help" => help(),
             ":board" => return Ok(Reply::Changed(String::new())),
             ":moves" => self.moves(rest)?,
-            ":why" => self.game.why(rest, self.voice())?,
+            ":why" => self.game.why(rest, self.voice())?.text,
             ":undo" => return self.undo(),
             ":hint" => {
                 self.need_turn()?;

@@ -18,6 +18,12 @@ pub enum Verdict {
     Unreadable(String),
 }
 
+/// Whether a move is legal, with the words that say so or say why not.
+pub(crate) struct MoveExplanation {
+    pub is_legal: bool,
+    pub text: String,
+}
+
 impl Game {
     /// Who would make the move, and whether they may.
     pub(super) fn judge(&mut self, text: &str, voice: Voice) -> Result<(Seat, Verdict), Error> {
@@ -343,7 +349,7 @@ impl Game {
     }
 
     /// Why a move is or is not legal, without trying it.
-    pub(crate) fn why(&mut self, text: &str, voice: Voice) -> Result<String, Error> {
+    pub(crate) fn why(&mut self, text: &str, voice: Voice) -> Result<MoveExplanation, Error> {
         let (seat, verdict) = self.judge(text, voice)?;
         if self.eyes(voice.viewer).is_some_and(|viewer| viewer != seat) && self.has_secrets() {
             return Err(Problem::new(format!(
@@ -354,7 +360,7 @@ impl Game {
         }
         let refusal = self.refusal(seat, &verdict);
         let Problem { message, hint, .. } = refusal.first();
-        Ok(match verdict {
+        let text = match verdict {
             Verdict::Unreadable(_) => return Err(refusal),
             Verdict::Legal(_) => format!("{message}."),
             Verdict::Banned(_, site) => {
@@ -372,7 +378,9 @@ impl Game {
                 .fold(format!("{}.", capital(message)), |text, line| {
                     format!("{text}\n  {line}")
                 }),
-        })
+        };
+        let is_legal = matches!(verdict, Verdict::Legal(_));
+        Ok(MoveExplanation { is_legal, text })
     }
 }
 

@@ -126,7 +126,7 @@ impl ShownGame<'_> {
     fn explain_missing_move(&mut self, written: &str) -> String {
         let explanation = match self.game.why(written, Voice::default()) {
             // A move can be accepted though it is not listed in those words.
-            Ok(explanation) if !explanation.ends_with(" is legal.") => explanation,
+            Ok(explanation) if !explanation.is_legal => explanation.text,
             _ => format!("{written} is not on offer"),
         };
         let first_line = explanation.lines().next().unwrap_or(&explanation);

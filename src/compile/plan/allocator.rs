@@ -29,6 +29,7 @@ impl<'a> StateAllocator<'a> {
     pub fn new(rules: &Rules, components: &'a Components) -> StateAllocator<'a> {
         let blank = StateArray {
             name: String::new(),
+            short_name: String::new(),
             keys: Vec::new(),
             ty: Type::NUMBER,
             address: 0,
@@ -47,7 +48,7 @@ impl<'a> StateAllocator<'a> {
 
     /// Places an array of the engine's that belongs to a fixed part of the state, such as `BOARD`.
     pub fn add_to_part(&mut self, name: &str, keys: &[Sort], ty: Type, part: StateParts) -> Slot {
-        let array = self.place(format!("({name})"), keys, ty, part);
+        let array = self.place(format!("({name})"), name, keys, ty, part);
         let slot = array.slot();
         self.arrays.push(array);
         slot
@@ -70,7 +71,7 @@ impl<'a> StateAllocator<'a> {
             let name = qualified_name(store, self.components);
             let keys: Vec<_> = store.keys.iter().map(|&(_, sort)| sort).collect();
             let part = self.next_variable_part();
-            self.arrays[index] = self.place(name, &keys, store.ty, part);
+            self.arrays[index] = self.place(name, &store.name, &keys, store.ty, part);
         }
     }
 
@@ -79,9 +80,17 @@ impl<'a> StateAllocator<'a> {
         FIRST_VARIABLE_PART << (self.variable_count % VARIABLE_PARTS)
     }
 
-    fn place(&mut self, name: String, keys: &[Sort], ty: Type, parts: StateParts) -> StateArray {
+    fn place(
+        &mut self,
+        name: String,
+        short_name: &str,
+        keys: &[Sort],
+        ty: Type,
+        parts: StateParts,
+    ) -> StateArray {
         let mut array = StateArray {
             name,
+            short_name: short_name.into(),
             keys: keys.into(),
             ty,
             address: 0,

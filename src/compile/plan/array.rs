@@ -10,6 +10,8 @@ pub struct StateArray {
     /// A name that is the same in every program that has the variable. A zone's is empty, since
     /// the engine's arrays hold what is in it.
     pub name: String,
+    /// The name without its origin and its rule, for people to read. It need not be unique.
+    pub short_name: String,
     pub keys: Vec<Sort>,
     pub ty: Type,
     pub address: u16,

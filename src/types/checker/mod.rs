@@ -25,12 +25,14 @@ pub use drafts::{
     Declared, DefDraft, Draft, ExtensionDraft, Lazy, PackDraft, PendingParameter, ProcedureDraft,
 };
 pub use names::{Class, Meaning, Nearness, Symbol};
-pub use unknown_names::is_unknown_name_error;
+pub use unknown_names::{UnknownName, UnknownNameCause};
 
 /// Why something could not be checked.
 pub enum Fail {
     /// An error that has yet to be reported.
     Problem(Box<Problem>),
+    /// An error that has yet to be reported, for an expression that uses an unknown name.
+    UnknownName(Box<UnknownName>),
     /// The failure follows from an error that has been reported.
     Echo,
 }
@@ -38,6 +40,12 @@ pub enum Fail {
 impl From<Problem> for Fail {
     fn from(problem: Problem) -> Fail {
         Fail::Problem(Box::new(problem))
+    }
+}
+
+impl From<UnknownName> for Fail {
+    fn from(unknown: UnknownName) -> Fail {
+        Fail::UnknownName(Box::new(unknown))
     }
 }
 
@@ -147,6 +155,10 @@ impl<'a> Checker<'a> {
             Ok(value) => Some(value),
             Err(Fail::Problem(problem)) => {
                 self.problems.push(*problem);
+                None
+            }
+            Err(Fail::UnknownName(unknown)) => {
+                self.problems.push(unknown.problem);
                 None
             }
             Err(Fail::Echo) => None,

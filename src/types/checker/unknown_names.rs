@@ -16,45 +16,111 @@ const MOST_LISTED_PROCEDURES: usize = 40;
 /// Says which classes of name would have done in some place.
 type ClassFilter<'f> = &'f dyn Fn(Class) -> bool;
 
+/// The error for a name that means nothing, with what the checker has found out about the name.
+pub struct UnknownName {
+    pub text: String,
+    pub cause: UnknownNameCause,
+    pub problem: Problem,
+}
+
+/// What the error for an unknown name puts it down to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum UnknownNameCause {
+    /// The name is that of a repealed rule, or of something that one declared.
+    Repeal,
+    /// The hint suggests a name that is spelt much like it.
+    Misspelling,
+    Other,
+}
+
+impl UnknownName {
+    /// Sets a hint that takes the place of any guess at the spelling.
+    pub fn hint(mut self, hint: impl Into<String>) -> UnknownName {
+        self.problem = self.problem.hint(hint);
+        if self.cause == UnknownNameCause::Misspelling {
+            self.cause = UnknownNameCause::Other;
+        }
+        self
+    }
+
+    /// Whether the error says that there is no such name as `text`, and blames no repeal.
+    pub fn is_undeclared(&self, text: &str) -> bool {
+        self.text == text && self.cause != UnknownNameCause::Repeal
+    }
+}
+
 impl Checker<'_> {
     /// The error for a name that means nothing of the wanted classes. `what` is the noun for them.
     pub fn unknown_name(&self, name: &Name, what: &str, wanted: impl Fn(Class) -> bool) -> Problem {
-        let hint = || self.unknown_name_hint(&name.text, &wanted);
-        self.no_such(name, what, &hint)
+        self.diagnose_unknown_name(name, what, &wanted).problem
+    }
+
+    /// The error for a name that means nothing of the wanted classes, together with its cause.
+    pub fn diagnose_unknown_name(
+        &self,
+        name: &Name,
+        what: &str,
+        wanted: ClassFilter,
+    ) -> UnknownName {
+        let mut unknown = self.no_such(name, what);
+        if !self.deserves_hint(&unknown) {
+            return unknown;
+        }
+        if let Some(hint) = self.spelling_hint(&name.text, wanted) {
+            unknown.problem.hint = Some(hint);
+            unknown.cause = UnknownNameCause::Misspelling;
+        } else {
+            unknown.problem.hint = self.hint_for_class(&name.text, wanted);
+        }
+        unknown
     }
 
     /// The error for an unknown name where only a declared action or procedure will do.
     pub(super) fn unknown_action_or_procedure(&self, name: &Name) -> Problem {
-        let hint = || Some(self.unknown_action_hint(&name.text));
-        self.no_such(name, "action or procedure", &hint)
+        let unknown = self.no_such(name, "action or procedure");
+        if !self.deserves_hint(&unknown) {
+            return unknown.problem;
+        }
+        unknown.problem.hint(self.unknown_action_hint(&name.text))
     }
 
     /// The error for a `replace` that has nothing to replace.
     pub fn nothing_to_replace(&self, name: &Name, class: Class) -> Problem {
-        let hint = || self.spelling_hint(&name.text, &|other| other == class);
-        let problem = self.no_such(name, "older", &hint);
-        if problem.hint.is_some() {
-            return problem;
+        let unknown = self.diagnose_unknown_name(name, "older", &|other| other == class);
+        if unknown.cause != UnknownNameCause::Other {
+            return unknown.problem;
         }
-        problem.hint("leave out `replace` to declare something new")
+        unknown
+            .problem
+            .hint("leave out `replace` to declare something new")
     }
 
     /// Blames a repeal if one has taken the name away. Otherwise says that there is no such thing.
-    fn no_such(&self, name: &Name, what: &str, hint: &dyn Fn() -> Option<String>) -> Problem {
-        let text = &name.text;
-        if let Some(repealed) = self.last_repeal_of(text) {
-            let rule = &repealed.rule;
-            let message = format!("`{text}` needs the rule `{rule}`, which is not in force");
-            return Problem::at(name.span, message)
-                .also(repealed.span, "it is repealed here")
-                .hint(format!("keep `{rule}`, or repeal what uses it too"));
-        }
+    fn no_such(&self, name: &Name, what: &str) -> UnknownName {
+        let text = name.text.clone();
+        let Some(repealed) = self.last_repeal_of(&text) else {
+            return UnknownName {
+                problem: Problem::at(name.span, format!("there is no {what} `{text}`")),
+                cause: UnknownNameCause::Other,
+                text,
+            };
+        };
 
-        let problem = Problem::at(name.span, no_such_message(what, text));
-        if self.problems.len() >= MOST_HINTED_PROBLEMS {
-            return problem;
+        let rule = &repealed.rule;
+        let message = format!("`{text}` needs the rule `{rule}`, which is not in force");
+        let problem = Problem::at(name.span, message)
+            .also(repealed.span, "it is repealed here")
+            .hint(format!("keep `{rule}`, or repeal what uses it too"));
+        UnknownName {
+            text,
+            cause: UnknownNameCause::Repeal,
+            problem,
         }
-        problem.maybe_hint(hint())
+    }
+
+    /// Whether to search for a hint. The error that blames a repeal has its own.
+    fn deserves_hint(&self, unknown: &UnknownName) -> bool {
+        unknown.cause != UnknownNameCause::Repeal && self.problems.len() < MOST_HINTED_PROBLEMS
     }
 
     /// The last rule to be repealed that had this name, or declared it.
@@ -64,10 +130,8 @@ impl Checker<'_> {
         })
     }
 
-    fn unknown_name_hint(&self, text: &str, wanted: ClassFilter) -> Option<String> {
-        if let Some(hint) = self.spelling_hint(text, wanted) {
-            return Some(hint);
-        }
+    /// The hint for a name that is spelt like no other.
+    fn hint_for_class(&self, text: &str, wanted: ClassFilter) -> Option<String> {
         if wanted(Class::Value) {
             self.locals_hint()
         } else if wanted(Class::Procedure) {
@@ -125,15 +189,6 @@ impl Checker<'_> {
         let locals = &self.frame.locals;
         locals.iter().map(|(name, _)| name.as_str()).collect()
     }
-}
-
-/// Whether a problem is the error for an expression that uses the unknown name `text`.
-pub fn is_unknown_name_error(problem: &Problem, text: &str) -> bool {
-    problem.message == no_such_message("name", text)
-}
-
-fn no_such_message(what: &str, text: &str) -> String {
-    format!("there is no {what} `{text}`")
 }
 
 fn undeclared_procedure_hint(text: &str) -> String {

@@ -5,9 +5,7 @@ use std::collections::HashMap;
 
 use crate::model::{Problem, Site, Span, Type, limits};
 use crate::syntax::{Expression, Name, ParameterDecl};
-use crate::types::checker::{
-    Checked, Checker, Context, Fail, Lazy, PendingParameter, Within, is_unknown_name_error,
-};
+use crate::types::checker::{Checked, Checker, Context, Fail, Lazy, PendingParameter, Within};
 use crate::types::{Parameter, ParameterSource, Term, TermKind};
 
 impl Checker<'_> {
@@ -145,12 +143,12 @@ impl Checker<'_> {
         let name = &declaration.name.text;
         let guard = match self.guard(&declaration.guard) {
             // A guard that names its own parameter was surely meant to filter the range.
-            Err(Fail::Problem(problem)) if is_unknown_name_error(&problem, name) => {
+            Err(Fail::UnknownName(unknown)) if unknown.is_undeclared(name) => {
                 let hint = format!(
                     "this `if` says whether `{name}` is picked at all: \
                      to narrow the choice, use `forbid`"
                 );
-                return Err(problem.hint(hint).into());
+                return Err(unknown.hint(hint).into());
             }
             checked => checked?,
         };

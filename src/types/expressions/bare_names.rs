@@ -7,7 +7,7 @@ use super::literals::is_rule_or_action;
 use crate::link::Origin;
 use crate::model::{COMPASS, Problem, Sort, Span, Type, listed};
 use crate::syntax::Name;
-use crate::types::checker::{Checked, Checker, Nearness, Within};
+use crate::types::checker::{Checked, Checker, Fail, Nearness, UnknownNameCause, Within};
 use crate::types::{LocalId, Term, TermKind};
 
 impl Checker<'_> {
@@ -52,7 +52,7 @@ impl Checker<'_> {
         if !constants.is_empty() && !lacks_argument {
             return Ok(self.use_constant(constants.swap_remove(0)));
         }
-        Err(self.meaningless_name(name, guide).into())
+        Err(self.meaningless_name(name, guide))
     }
 
     /// How near the variable, def or builtin is that a bare name can mean. One that a later release
@@ -132,44 +132,36 @@ impl Checker<'_> {
     }
 
     /// The error for a bare name that has no value, with the best guess at what was meant.
-    fn meaningless_name(&self, name: &Name, guide: Option<Type>) -> Problem {
+    fn meaningless_name(&self, name: &Name, guide: Option<Type>) -> Fail {
         if let Some(problem) = self.misused_name(name, 0) {
-            return problem;
+            return problem.into();
         }
         let text = name.text.as_str();
         let unknown = self.unknown_value(name, 0);
-        if self.is_lost_to_repeal(text) {
-            return unknown;
+        if unknown.cause == UnknownNameCause::Repeal {
+            return unknown.into();
         }
         if let Some(known) = self.constant_in_other_case(text) {
-            return unknown.hint(format!("did you mean `{known}`?"));
+            return unknown.hint(format!("did you mean `{known}`?")).into();
         }
 
         // An error that can suggest a word is better than one that can only list them.
         let enums = self.enums_suiting(guide);
         let has_close_value = |id| self.suggest_value(id, text).is_some();
         if let Some(&id) = enums.iter().find(|&&id| has_close_value(id)) {
-            return self.not_a_value_of(id, text, name.span);
+            return self.not_a_value_of(id, text, name.span).into();
         }
-        if suggests_a_name(&unknown) {
-            return unknown;
+        if unknown.cause == UnknownNameCause::Misspelling {
+            return unknown.into();
         }
 
         if let Some(&id) = enums.first() {
-            return self.not_a_value_of(id, text, name.span);
+            return self.not_a_value_of(id, text, name.span).into();
         }
         if self.suits_guide(Sort::Direction, guide) {
-            return not_a_direction(name);
+            return not_a_direction(name).into();
         }
-        unknown
-    }
-
-    /// Whether the name is that of a repealed rule, or of something that one declared.
-    fn is_lost_to_repeal(&self, text: &str) -> bool {
-        self.set
-            .repealed
-            .iter()
-            .any(|repealed| repealed.rule == text || repealed.names.iter().any(|name| name == text))
+        unknown.into()
     }
 
     /// The word in lower case, or else with a capital, if that makes it a constant.
@@ -182,12 +174,6 @@ impl Checker<'_> {
             .into_iter()
             .find(|spelling| !self.constants_named(spelling).is_empty())
     }
-}
-
-/// Whether the hint for an unknown name is a "did you mean".
-fn suggests_a_name(unknown: &Problem) -> bool {
-    let hint = unknown.hint.as_deref();
-    hint.is_some_and(|hint| hint.starts_with("did you mean"))
 }
 
 fn not_a_direction(name: &Name) -> Problem {

@@ -6,7 +6,9 @@
 use crate::model::{EnumId, Problem, Sort, counted};
 use crate::syntax::Name;
 use crate::types::Primitive;
-use crate::types::checker::{Checked, Checker, Class, Meaning, Nearness, Symbol};
+use crate::types::checker::{
+    Checked, Checker, Class, Fail, Meaning, Nearness, Symbol, UnknownName,
+};
 use crate::types::tree::SpecialForm;
 use crate::types::tree::builtins::{SIGNATURES, Signature};
 
@@ -103,9 +105,11 @@ impl Checker<'_> {
     }
 
     /// The error for a name that means nothing when it is given `count` arguments.
-    pub fn not_callable(&self, name: &Name, count: usize) -> Problem {
-        self.misused_name(name, count)
-            .unwrap_or_else(|| self.unknown_value(name, count))
+    pub fn not_callable(&self, name: &Name, count: usize) -> Fail {
+        match self.misused_name(name, count) {
+            Some(problem) => problem.into(),
+            None => self.unknown_value(name, count).into(),
+        }
     }
 
     /// The error for a name that does mean something, but takes another number of arguments or has
@@ -126,20 +130,20 @@ impl Checker<'_> {
     }
 
     /// The error for a name that is no value at all, with a hint for the commonest mistakes.
-    pub fn unknown_value(&self, name: &Name, count: usize) -> Problem {
+    pub fn unknown_value(&self, name: &Name, count: usize) -> UnknownName {
         let text = &name.text;
-        let problem = self.unknown_name(name, "name", |class| class != Class::Procedure);
+        let unknown = self.diagnose_unknown_name(name, "name", &|class| class != Class::Procedure);
         if count == 0 && self.enum_named(text).is_some() {
-            problem.hint(format!("that is a type: its values are `every({text})`"))
+            unknown.hint(format!("that is a type: its values are `every({text})`"))
         } else if count == 1 && self.is_name_of(name, Class::Kind) {
-            problem.hint(format!(
+            unknown.hint(format!(
                 "that is a kind: a player's are `{text} in me.pieces`, and one of them is \
                  `first({text} in me.pieces)`"
             ))
         } else if text == "abs" {
-            problem.hint("write `max(x, -x)`")
+            unknown.hint("write `max(x, -x)`")
         } else {
-            problem
+            unknown
         }
     }
 

@@ -37,7 +37,7 @@ impl Checker<'_> {
             return self.previous_def(name, arguments);
         }
         let Some(callable) = self.callable(name, arguments.len())? else {
-            return Err(self.not_callable(name, arguments.len()).into());
+            return Err(self.not_callable(name, arguments.len()));
         };
         match callable {
             Callable::Declared(_, symbol) => self.call_declared(symbol.meaning, name, arguments),

@@ -90,8 +90,8 @@ impl Checker<'_> {
             text: text.clone(),
             span: argument.span,
         };
-        let problem = self.unknown_name(&name, "name", |class| class != Class::Rule);
-        Err(problem.into())
+        let unknown = self.diagnose_unknown_name(&name, "name", &|class| class != Class::Rule);
+        Err(unknown.into())
     }
 
     /// The answer to each `changed`, in the order in which they were checked.
