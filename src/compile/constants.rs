@@ -37,11 +37,11 @@ impl<'r> Constants<'r> {
         let mut env = Env::outside(&lowerer).as_seat(&var(me));
 
         if let Some(iteration) = &when.each {
-            let (_, source, inner_env) = lowerer.iteration(iteration, &env);
-            if source.mentions(me) {
+            let each = lowerer.iteration(iteration, &env);
+            if each.source.mentions(me) {
                 return true;
             }
-            env = inner_env;
+            env = each.env;
         }
         lowerer.term(&when.condition, &env).mentions(me)
     }

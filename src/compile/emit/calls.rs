@@ -8,15 +8,12 @@ use std::collections::HashMap;
 use super::Emitter;
 use super::values::copy_op;
 use crate::compile::ir::{Node, Var};
-use crate::compile::lower::FunctionId;
+use crate::compile::lower::{FunctionId, ReachableFunction};
 use crate::vm::{Bank, Frame, Op, TableIndex};
 
 /// A function that gives a value is inlined if it has fewer nodes than this. The optimiser keeps
 /// some such functions whole only so as to see what they are.
 const INLINING_SIZE_LIMIT: usize = 60;
-
-/// Each function, with the function that each of its calls goes to.
-type CallLists = [(FunctionId, Vec<FunctionId>)];
 
 /// A copy into a parameter. The callee may be emitted later, so its target is filled in at the end.
 pub struct ArgumentCopy {
@@ -34,12 +31,12 @@ struct PassedArgument<'n> {
 
 impl Emitter<'_, '_> {
     /// Gives each function a label, and a frame if it needs one, so that any can be called.
-    pub fn declare_functions(&mut self, call_graph: &CallLists) {
-        for &(id, _) in call_graph {
+    pub fn declare_functions(&mut self, call_graph: &[ReachableFunction]) {
+        for function in call_graph {
             let label = self.new_label();
-            self.function_labels.insert(id, label);
+            self.function_labels.insert(function.id, label);
         }
-        let functions: Vec<_> = call_graph.iter().map(|&(id, _)| id).collect();
+        let functions: Vec<_> = call_graph.iter().map(|function| function.id).collect();
         self.registers.fit_set_result(&functions);
         for id in reentrant_functions(call_graph) {
             let frame = TableIndex(self.program.frames.len() as u16);
@@ -155,17 +152,17 @@ impl Emitter<'_, '_> {
 
 /// The functions that a cycle of calls leads to. They are what is left after taking away, again and
 /// again, a function that none of the remaining ones calls.
-fn reentrant_functions(call_graph: &CallLists) -> Vec<FunctionId> {
+fn reentrant_functions(call_graph: &[ReachableFunction]) -> Vec<FunctionId> {
     let mut callees_of = HashMap::new();
     let mut calls_to = HashMap::<FunctionId, usize>::new();
-    for (id, callees) in call_graph {
+    for ReachableFunction { id, callees } in call_graph {
         callees_of.insert(*id, callees);
         for &callee in callees {
             *calls_to.entry(callee).or_default() += 1;
         }
     }
 
-    let functions = || call_graph.iter().map(|&(id, _)| id);
+    let functions = || call_graph.iter().map(|function| function.id);
     let mut uncalled: Vec<_> = functions()
         .filter(|id| !calls_to.contains_key(id))
         .collect();

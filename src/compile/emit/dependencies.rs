@@ -150,7 +150,7 @@ impl DependencyFinder<'_> {
                 self.dependencies.push(*slot);
                 self.depend_on_all(indices)
             }
-            (NodeKind::Call(..) | NodeKind::Lookahead { .. }, _) => None,
+            (NodeKind::Call { .. } | NodeKind::Lookahead { .. }, _) => None,
             (kind, children) if kind.own_effects(children).reads == 0 => {
                 self.depend_on_all(children)
             }

@@ -189,7 +189,7 @@ impl Emitter<'_, '_> {
             | NodeKind::Lookahead { .. }
             | NodeKind::Catch
             | NodeKind::Once
-            | NodeKind::Call(..)
+            | NodeKind::Call { .. }
             | NodeKind::Offer { .. }
             | NodeKind::OfferShift(..)
             | NodeKind::OfferReach(..) => return None,

@@ -76,16 +76,16 @@ pub fn emit_program(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted
     let call_graph = lowerer.reachable(entries);
     let mut emitter = Emitter::new(lowerer);
     emitter.declare_functions(&call_graph);
-    for &(id, _) in &call_graph {
-        emitter.emit_function(id);
+    for function in &call_graph {
+        emitter.emit_function(function.id);
     }
     emitter.finish()?;
 
     let entry_labels = entries.iter().map(|&id| emitter.start_of(id)).collect();
     let mut functions = Vec::new();
-    for &(id, _) in &call_graph {
-        let name = lowerer.functions[id.index()].name.clone();
-        functions.push((emitter.start_of(id), name));
+    for function in &call_graph {
+        let name = lowerer.functions[function.id.index()].name.clone();
+        functions.push((emitter.start_of(function.id), name));
     }
     Ok(EmittedProgram {
         program: emitter.program,

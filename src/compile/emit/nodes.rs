@@ -103,7 +103,7 @@ impl Emitter<'_, '_> {
             }
             (NodeKind::Catch, [value, fallback]) => self.emit_catch(value, fallback, to),
             (NodeKind::Once, [value]) => self.emit_once(value, to),
-            (NodeKind::Call(id, ..), _) => self.emit_call(node, *id, to),
+            (NodeKind::Call { function, .. }, _) => self.emit_call(node, *function, to),
 
             (&NodeKind::Offer { of, slot, more }, [first, members]) => {
                 self.emit_offer(of, slot, more, first, members)

@@ -83,7 +83,7 @@ impl<'l, 'a> WidthBounds<'l, 'a> {
             (NodeKind::Table(values), _) => self.of_widest(values),
             (NodeKind::Var(var), _) => self.of_sort(var.ty.sort()),
             (NodeKind::Ask { ty, .. }, _) => self.of_sort(ty.sort()),
-            (NodeKind::Call(function, ..), _) => {
+            (NodeKind::Call { function, .. }, _) => {
                 let result = self.lowerer.functions[function.index()].result;
                 result.map_or(Width::One, |ty| self.of_sort(ty.sort()))
             }

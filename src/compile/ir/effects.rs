@@ -208,7 +208,7 @@ impl NodeKind {
                 Effects::faulting_if(may_overflow(self, children)).with_cost()
             }
             NodeKind::Fold(..) | NodeKind::Numbers | NodeKind::Catch => Effects::NONE.with_cost(),
-            NodeKind::Call(_, _, callee, _) => callee.with_cost(),
+            NodeKind::Call { effects, .. } => effects.with_cost(),
             NodeKind::Routine(routine) => routine_effects(*routine, children),
 
             NodeKind::Store(slot) => Effects::writing(slot.parts),

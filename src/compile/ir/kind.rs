@@ -113,9 +113,15 @@ pub enum NodeKind {
     },
     /// `[value, otherwise]` gives the value, or `otherwise` if working the value out is a fault.
     Catch,
-    /// `[arguments..]` calls a function, and gives its result if it has one. The fields are the
-    /// function, the bank of its result, its effects, and whether it is sure to end the round.
-    Call(FunctionId, Bank, Effects, bool),
+    /// `[arguments..]` calls a function, and gives its result if it has one.
+    Call {
+        function: FunctionId,
+        result_bank: Bank,
+        /// What the function's body may do.
+        effects: Effects,
+        /// Whether the function is sure to end the round.
+        ends_round: bool,
+    },
     /// `[inner]` gives its child, and says which site in the rules to blame for a fault in it.
     At(Site),
     /// `[value]` gives a value in a check that is the same for every move on offer, and so is
@@ -186,7 +192,7 @@ impl NodeKind {
             NodeKind::Var(var) => Bank::of(var.ty),
             NodeKind::Load(slot) => slot.bank,
             NodeKind::Table(values) => values[0].bank,
-            NodeKind::Call(_, bank, ..) => *bank,
+            NodeKind::Call { result_bank, .. } => *result_bank,
             NodeKind::Routine(routine) => routine.result(),
 
             NodeKind::If

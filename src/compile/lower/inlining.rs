@@ -72,7 +72,12 @@ impl Lowerer<'_> {
                 passed.push(default_value(parameter.ty));
             }
         }
-        let kind = NodeKind::Call(id, function.result_bank(), body.effects, ends_round);
+        let kind = NodeKind::Call {
+            function: id,
+            result_bank: function.result_bank(),
+            effects: body.effects,
+            ends_round,
+        };
         Node::new(kind, passed)
     }
 
@@ -105,7 +110,7 @@ impl Lowerer<'_> {
         for child in &node.children {
             children.push(self.unwind_recursion(child, levels)?);
         }
-        let NodeKind::Call(id, ..) = node.kind else {
+        let NodeKind::Call { function: id, .. } = node.kind else {
             return Some(self.builder.make(node.kind.clone(), children));
         };
 
@@ -127,8 +132,13 @@ fn call_without_body(id: FunctionId, result: Bank, arguments: Vec<Node>) -> Node
         Bank::Nothing => Effects::OF_ANY_PROCEDURE,
         Bank::Word | Bank::Set => Effects::OF_ANY_DEF,
     };
-    let ends_round = false;
-    Node::new(NodeKind::Call(id, result, effects, ends_round), arguments)
+    let kind = NodeKind::Call {
+        function: id,
+        result_bank: result,
+        effects,
+        ends_round: false,
+    };
+    Node::new(kind, arguments)
 }
 
 fn is_given_constant_number(function: &Function, arguments: &[Node]) -> bool {

@@ -41,6 +41,7 @@ pub use env::Env;
 pub use functions::FunctionId;
 use functions::{Function, FunctionKey};
 pub use notes::Note;
+pub use reachability::ReachableFunction;
 
 /// Lowers one program, and keeps the functions, notes and patterns that the program comes to need.
 pub struct Lowerer<'a> {

@@ -7,9 +7,16 @@ use super::entry_points::EntryPoint;
 use super::functions::FunctionId;
 use crate::compile::ir::{Effects, Node, NodeKind, Slot};
 
+/// A function that a program can run.
+pub struct ReachableFunction {
+    pub id: FunctionId,
+    /// The function that each of its calls goes to, in order and with repeats.
+    pub callees: Vec<FunctionId>,
+}
+
 impl Lowerer<'_> {
     /// The `roots`, and then every function that they can reach, each with what it calls.
-    pub fn reachable(&self, roots: &[FunctionId]) -> Vec<(FunctionId, Vec<FunctionId>)> {
+    pub fn reachable(&self, roots: &[FunctionId]) -> Vec<ReachableFunction> {
         let mut seen: HashSet<_> = roots.iter().copied().collect();
         let mut queue = roots.to_vec();
         let mut found = Vec::new();
@@ -21,7 +28,10 @@ impl Lowerer<'_> {
                     queue.push(callee);
                 }
             }
-            found.push((caller, callees));
+            found.push(ReachableFunction {
+                id: caller,
+                callees,
+            });
         }
         found
     }
@@ -30,9 +40,9 @@ impl Lowerer<'_> {
     pub fn written_arrays(&self, roots: &[(EntryPoint, FunctionId)]) -> HashSet<Slot> {
         let roots: Vec<_> = roots.iter().map(|&(_, id)| id).collect();
         let mut written = HashSet::new();
-        for (id, _) in self.reachable(&roots) {
+        for function in self.reachable(&roots) {
             let may_write = |effects: &Effects| effects.all_writes() != 0;
-            self.visit_function(id, may_write, &mut |node| {
+            self.visit_function(function.id, may_write, &mut |node| {
                 if let NodeKind::Store(slot) = node.kind {
                     written.insert(slot);
                 }
@@ -56,8 +66,8 @@ impl Lowerer<'_> {
         let mut callees = Vec::new();
         let may_call = |effects: &Effects| effects.is_costly;
         self.visit_function(caller, may_call, &mut |node| {
-            if let NodeKind::Call(callee, ..) = node.kind {
-                callees.push(callee);
+            if let NodeKind::Call { function, .. } = node.kind {
+                callees.push(function);
             }
         });
         callees

@@ -10,6 +10,15 @@ use crate::vm::{Heap, Routine};
 /// tree, so that a long list stays shallow.
 const LIST_CHUNK: usize = 16;
 
+/// The `for x in source` of a loop, a fold, a `when` or a `show`, once it is lowered.
+pub struct LoweredIteration {
+    /// The variable that holds each member in turn.
+    pub member: Var,
+    pub source: Node,
+    /// The environment inside the loop, in which the loop's local stands for `member`.
+    pub env: Env,
+}
+
 impl Lowerer<'_> {
     /// The node that gives a term's value.
     pub fn term(&mut self, term: &Term, env: &Env) -> Node {
@@ -103,8 +112,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A loop's variable, its source, and the environment inside it.
-    pub fn iteration(&mut self, each: &Iteration, env: &Env) -> (Var, Node, Env) {
+    /// Lowers the source of a loop, and gives the loop a fresh variable.
+    pub fn iteration(&mut self, each: &Iteration, env: &Env) -> LoweredIteration {
         let mut source = self.term(&each.source, env);
         if let Some(first) = &each.first {
             let first = self.term(first, env);
@@ -115,8 +124,12 @@ impl Lowerer<'_> {
         }
 
         let member = self.builder.fresh(Type::One(each.source.ty.sort()));
-        let inner = env.with(each.local, &var(member));
-        (member, source, inner)
+        let env = env.with(each.local, &var(member));
+        LoweredIteration {
+            member,
+            source,
+            env,
+        }
     }
 
     /// The list of some values.
@@ -190,9 +203,13 @@ impl Lowerer<'_> {
         result_type: Type,
         env: &Env,
     ) -> Node {
-        let (member, source, inner) = self.iteration(each, env);
-        let guard = self.condition(guard, &inner);
-        let value = self.term(value, &inner);
+        let LoweredIteration {
+            member,
+            source,
+            env,
+        } = self.iteration(each, env);
+        let guard = self.condition(guard, &env);
+        let value = self.term(value, &env);
 
         // `Fold::First` gives none if it finds nothing, where a number or a truth must be 0.
         let builder = &self.builder;

@@ -180,7 +180,7 @@ pub(super) fn flatten_sequence(children: &[Node]) -> Node {
 pub fn always_halts(node: &Node) -> bool {
     match (&node.kind, &node.children[..]) {
         (NodeKind::Halt, _) => true,
-        (NodeKind::Call(.., ends_round), _) => *ends_round,
+        (NodeKind::Call { ends_round, .. }, _) => *ends_round,
         (NodeKind::Sequence | NodeKind::Let(_) | NodeKind::At(_), [.., last]) => always_halts(last),
         (NodeKind::If, [_, then, otherwise]) => always_halts(then) && always_halts(otherwise),
         _ => false,

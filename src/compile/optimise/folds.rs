@@ -241,7 +241,10 @@ impl Builder<'_> {
         if !node.effects.has_lookahead() {
             return self.replace(node, facts);
         }
-        if matches!(node.kind, NodeKind::Lookahead { .. } | NodeKind::Call(..)) {
+        if matches!(
+            node.kind,
+            NodeKind::Lookahead { .. } | NodeKind::Call { .. }
+        ) {
             return node.clone();
         }
 

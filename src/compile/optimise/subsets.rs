@@ -48,7 +48,7 @@ impl Builder<'_> {
     pub(super) fn is_attackers(&self, node: &Node) -> bool {
         match node.kind {
             NodeKind::Attackers => true,
-            NodeKind::Call(callee, ..) => self.attackers.get() == Some(callee),
+            NodeKind::Call { function, .. } => self.attackers.get() == Some(function),
             _ => false,
         }
     }

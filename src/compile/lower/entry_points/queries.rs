@@ -51,10 +51,11 @@ impl Lowerer<'_> {
         let env = Env::outside(self).in_rule(show.site.rule);
         let lines = match &show.each {
             Some(iteration) => {
-                let (member, source, inner) = self.iteration(iteration, &env);
-                let text = self.shown_text(show, &inner);
+                let each = self.iteration(iteration, &env);
+                let text = self.shown_text(show, &each.env);
                 let line = use_text(self, text);
-                self.builder.op(NodeKind::For(member), [&source, &line])
+                self.builder
+                    .op(NodeKind::For(each.member), [&each.source, &line])
             }
             None => {
                 let text = self.shown_text(show, &env);

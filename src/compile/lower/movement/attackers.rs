@@ -48,7 +48,12 @@ impl Lowerer<'_> {
         if let Some(body) = &self.functions[id.index()].body
             && body.effects.is_costly
         {
-            let call = NodeKind::Call(id, Bank::Set, body.effects, false);
+            let call = NodeKind::Call {
+                function: id,
+                result_bank: Bank::Set,
+                effects: body.effects,
+                ends_round: false,
+            };
             return Node::new(call, arguments);
         }
         self.call(FunctionKey::Attackers, arguments)

@@ -106,9 +106,9 @@ impl Lowerer<'_> {
         let env = Env::outside(self).as_seat(me).in_rule(when.site.rule);
         let look = match &when.each {
             Some(iteration) => {
-                let (member, source, inner) = self.iteration(iteration, &env);
-                let code = self.when_code(when, &inner, prologue);
-                code.fire_for_new_members(&self.builder, memory, member, &source)
+                let each = self.iteration(iteration, &env);
+                let code = self.when_code(when, &each.env, prologue);
+                code.fire_for_new_members(&self.builder, memory, each.member, &each.source)
             }
             None => {
                 let code = self.when_code(when, &env, prologue);

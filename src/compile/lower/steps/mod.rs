@@ -126,20 +126,22 @@ impl Lowerer<'_> {
     }
 
     fn for_step(&mut self, site: Site, iteration: &Iteration, body: &[Step], env: &Env) -> Node {
-        let (member, source, inner) = self.iteration(iteration, env);
+        let each = self.iteration(iteration, env);
         // A loop's `where` has become an `if` at the loop's own site, which is covered instead.
         let has_guard = body.first().is_some_and(|step| step.site == site);
-        let body = self.steps(body, &inner);
+        let body = self.steps(body, &each.env);
 
         if self.is_covered(site) && !has_guard {
-            let is_plain_set = source.bank == Bank::Set && source.kind != NodeKind::StartingWith;
+            let is_plain_set =
+                each.source.bank == Bank::Set && each.source.kind != NodeKind::StartingWith;
             let may_run = if is_plain_set {
-                self.builder.any(&source)
+                self.builder.any(&each.source)
             } else {
                 truth(true)
             };
             self.record_possibility(site, &may_run);
         }
-        self.builder.op(NodeKind::For(member), [&source, &body])
+        self.builder
+            .op(NodeKind::For(each.member), [&each.source, &body])
     }
 }
