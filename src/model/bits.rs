@@ -213,12 +213,12 @@ impl<const N: usize> BitSet<N> {
     #[inline(always)]
     pub fn above(mut self, member: Word) -> Self {
         let home = Self::word_index(member);
-        let bit = Self::bit(member);
+        let higher_bits = !1 << (member as u32 % 64);
         for index in 0..N {
             if index < home {
                 self.0[index] = 0;
             } else if index == home {
-                self.0[index] &= !(bit | (bit - 1));
+                self.0[index] &= higher_bits;
             }
         }
         self
@@ -267,7 +267,7 @@ impl<const N: usize> BitSet<N> {
 
     /// The last member before `from`, wrapping round to the highest. `from` need not be a member.
     #[inline(always)]
-    pub fn previous_cyclic(self, from: Word) -> Word {
+    fn previous_cyclic(self, from: Word) -> Word {
         if from == NONE {
             return NONE;
         }
@@ -277,6 +277,7 @@ impl<const N: usize> BitSet<N> {
     }
 
     /// The member that is `steps` places round from `from`, which need not be a member.
+    #[inline(always)]
     pub fn step_cyclic(self, from: Word, steps: Word) -> Word {
         if from == NONE || self.is_empty() {
             return NONE;
@@ -285,7 +286,10 @@ impl<const N: usize> BitSet<N> {
             return from;
         }
         // The first step lands on a member, and from there whole laps change nothing.
-        let needed = 1 + (steps.unsigned_abs() - 1) % self.count();
+        let mut needed = steps.unsigned_abs();
+        if needed > 1 {
+            needed = 1 + (needed - 1) % self.count();
+        }
         let mut member = from;
         for _ in 0..needed {
             member = if steps > 0 {

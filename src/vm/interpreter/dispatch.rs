@@ -31,6 +31,9 @@ pub struct Instruction {
 }
 
 /// Where to go after an instruction.
+///
+/// With a tag of its own, and not one packed into a field, it is optimised out of every handler.
+#[repr(u32)]
 pub enum Next {
     /// To the following instruction.
     Step,
@@ -200,7 +203,12 @@ impl Code {
 
     /// Goes on from the first instruction of a window, which has at least one more.
     #[inline(always)]
-    pub(super) fn go(&self, next: Next, memory: &mut Memory, window: &[Instruction]) -> Pause {
+    pub(super) fn go<const W: usize>(
+        &self,
+        next: Next,
+        memory: &mut Memory,
+        window: &[Instruction],
+    ) -> Pause {
         let rest = &window[1..];
         match next {
             Next::Step => (rest[0].handler)(memory, self, rest),
@@ -213,7 +221,7 @@ impl Code {
             }
             Next::Finish => Pause::Finished(rest.len()),
             Next::Fail(kind) => self.fail(memory, kind, self.start_of(window), window),
-            Next::SlowPath => slow_path(memory, self, window),
+            Next::SlowPath => slow_path::<W>(memory, self, window),
         }
     }
 

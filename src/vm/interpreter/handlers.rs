@@ -34,7 +34,7 @@ macro_rules! handlers {
                 return window_ended(memory, code, window);
             };
             let next = Cpu::<W> { memory, code, window }.$method($($field),*);
-            code.go(Next::from(next), memory, window)
+            code.go::<W>(Next::from(next), memory, window)
         })*
     };
 }

@@ -136,12 +136,10 @@ impl<const W: usize> Cpu<'_, W> {
         set: SetAddress,
         steps: WordAddress,
     ) -> Next {
-        let member = match self.word(steps) {
-            1 => self.set(set).next_cyclic(self.word(from)),
-            -1 => self.set(set).previous_cyclic(self.word(from)),
-            _ => return Next::SlowPath,
-        };
-        self.write_word(to, member);
+        if self.word(steps) != 1 {
+            return Next::SlowPath;
+        }
+        self.write_word(to, self.set(set).next_cyclic(self.word(from)));
         Next::Step
     }
 

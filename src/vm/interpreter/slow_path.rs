@@ -5,11 +5,15 @@ use crate::vm::bytecode::{Op, WordAddress};
 use crate::vm::fault::FaultKind;
 use crate::vm::memory::Memory;
 
-/// Runs the first instruction of a window at any width, or makes room for it and tries it again.
+/// Runs the first instruction of a window, or makes room for it and tries it again.
 #[inline(never)]
-pub fn slow_path(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
+pub fn slow_path<const W: usize>(
+    memory: &mut Memory,
+    code: &Code,
+    window: &[Instruction],
+) -> Pause {
     let Instruction { handler, op } = window[0];
-    let mut cpu = Cpu::<1> {
+    let mut cpu = Cpu::<W> {
         memory,
         code,
         window,
@@ -30,7 +34,10 @@ pub fn slow_path(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pa
         Op::TrialPut { piece, cell } => {
             Next::from(cpu.memory.trial_put(cpu.word(piece), cpu.word(cell)))
         }
-        Op::UndoTrial { since } => Next::from(cpu.memory.undo_trial(cpu.word(since) as usize)),
+        Op::UndoTrial { since } => {
+            cpu.memory.undo_trial(cpu.word(since) as usize);
+            Next::Step
+        }
         Op::PutOnCell { piece, cell } => {
             Next::from(cpu.memory.put_on_cell(cpu.word(piece), cpu.word(cell)))
         }
@@ -41,7 +48,7 @@ pub fn slow_path(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pa
             set,
             steps,
         } => {
-            let members = cpu.memory.sets.read_whole(set);
+            let members = cpu.set(set);
             cpu.write_word(to, members.step_cyclic(cpu.word(from), cpu.word(steps)));
             Next::Step
         }
@@ -53,10 +60,10 @@ pub fn slow_path(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pa
         }
         _ => unreachable!("no other instruction has a slow path"),
     };
-    code.go(next, memory, window)
+    code.go::<W>(next, memory, window)
 }
 
-impl Cpu<'_, 1> {
+impl<const W: usize> Cpu<'_, W> {
     fn make_any(
         &mut self,
         to: WordAddress,

@@ -12,7 +12,9 @@ use crate::vm::bytecode::{BANK, SetAddress, Width, WordAddress};
 /// compete for one place in the cache.
 const PLANE: usize = BANK + 40;
 
-type Plane = [u64; PLANE];
+/// Every game has this many planes, in an array whose length is known. So sets of up to 128
+/// members, which nearly all are, are read with no bounds check.
+const FIXED_PLANES: usize = 2;
 
 /// An array on the heap. Zeroed memory costs nothing until it is touched.
 fn zeroed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
@@ -47,45 +49,57 @@ impl IndexMut<WordAddress> for WordBank {
 }
 
 pub struct SetBank {
-    /// Every game has this plane, so it is kept where reading it needs no bounds check.
-    first: Box<Plane>,
-    later: Vec<Box<Plane>>,
+    fixed: Box<[u64; FIXED_PLANES * PLANE]>,
+    /// The planes after the fixed ones, end to end.
+    further: Box<[u64]>,
+    /// How many planes the game uses.
+    plane_count: usize,
 }
 
 impl SetBank {
     pub fn new(widest: Width) -> SetBank {
+        let further_planes = widest.words().saturating_sub(FIXED_PLANES);
         SetBank {
-            first: zeroed(),
-            later: (1..widest.words()).map(|_| zeroed()).collect(),
+            fixed: zeroed(),
+            further: vec![0; further_planes * PLANE].into(),
+            plane_count: widest.words(),
         }
     }
 
+    #[inline(always)]
     pub fn plane_count(&self) -> usize {
-        1 + self.later.len()
+        self.plane_count
     }
 
     #[inline(always)]
-    pub fn plane(&self, index: usize) -> &Plane {
-        debug_assert!(index < self.plane_count());
-        self.later.get(index.wrapping_sub(1)).unwrap_or(&self.first)
+    pub fn plane(&self, index: usize) -> &[u64] {
+        if index < FIXED_PLANES {
+            &self.fixed[index * PLANE..][..PLANE]
+        } else {
+            &self.further[(index - FIXED_PLANES) * PLANE..][..PLANE]
+        }
     }
 
     #[inline(always)]
-    pub fn plane_mut(&mut self, index: usize) -> &mut Plane {
-        debug_assert!(index < self.plane_count());
-        match self.later.get_mut(index.wrapping_sub(1)) {
-            Some(plane) => plane,
-            None => &mut self.first,
+    pub fn plane_mut(&mut self, index: usize) -> &mut [u64] {
+        if index < FIXED_PLANES {
+            &mut self.fixed[index * PLANE..][..PLANE]
+        } else {
+            &mut self.further[(index - FIXED_PLANES) * PLANE..][..PLANE]
         }
     }
 
     /// The first `W` words of a set.
     #[inline(always)]
     pub fn read<const W: usize>(&self, address: SetAddress) -> BitSet<W> {
-        let later = &self.later[..W - 1];
-        let mut set = BitSet([self.first[address.index()]; W]);
-        for index in 1..W {
-            set.0[index] = later[index - 1][address.index()];
+        // One bounds check here serves for every word.
+        let further = &self.further[..W.saturating_sub(FIXED_PLANES) * PLANE];
+        let mut set = BitSet::EMPTY;
+        for index in 0..W.min(FIXED_PLANES) {
+            set.0[index] = self.fixed[index * PLANE + address.index()];
+        }
+        for index in FIXED_PLANES..W {
+            set.0[index] = further[(index - FIXED_PLANES) * PLANE + address.index()];
         }
         set
     }
@@ -93,10 +107,12 @@ impl SetBank {
     /// Writes the first `W` words of a set, and leaves any others as they are.
     #[inline(always)]
     pub fn write<const W: usize>(&mut self, address: SetAddress, set: BitSet<W>) {
-        let later = &mut self.later[..W - 1];
-        self.first[address.index()] = set.0[0];
-        for index in 1..W {
-            later[index - 1][address.index()] = set.0[index];
+        let further = &mut self.further[..W.saturating_sub(FIXED_PLANES) * PLANE];
+        for index in 0..W.min(FIXED_PLANES) {
+            self.fixed[index * PLANE + address.index()] = set.0[index];
+        }
+        for index in FIXED_PLANES..W {
+            further[(index - FIXED_PLANES) * PLANE + address.index()] = set.0[index];
         }
     }
 
@@ -117,18 +133,18 @@ impl SetBank {
 
     /// How many members a set of any width has.
     pub fn count(&self, address: SetAddress) -> u32 {
-        let words = (0..self.plane_count()).map(|index| self.plane(index)[address.index()]);
-        words.map(u64::count_ones).sum()
+        let mut count = 0;
+        for index in 0..self.plane_count {
+            count += self.plane(index)[address.index()].count_ones();
+        }
+        count
     }
 
     /// The plane that has a member's bit, for a set that is at most `W` words wide.
     #[inline(always)]
-    pub fn plane_of<const W: usize>(&mut self, member: Word) -> &mut Plane {
-        if W == 1 {
-            &mut self.first
-        } else {
-            self.plane_mut(Bits::word_index(member))
-        }
+    pub fn plane_of<const W: usize>(&mut self, member: Word) -> &mut [u64] {
+        // The remainder changes nothing, but tells the optimiser which planes it can be.
+        self.plane_mut(Bits::word_index(member) % W)
     }
 
     /// Whether a set of any width has a member, which may be `NONE`.
@@ -141,14 +157,6 @@ impl SetBank {
     #[inline(always)]
     pub fn contains<const W: usize>(&self, address: SetAddress, member: Word) -> bool {
         let index = Bits::word_index(member);
-        if index >= W {
-            return false;
-        }
-        let plane = if W == 1 {
-            &self.first
-        } else {
-            self.plane(index)
-        };
-        plane[address.index()] & Bits::bit(member) != 0
+        index < W && self.plane(index)[address.index()] & Bits::bit(member) != 0
     }
 }

@@ -28,8 +28,8 @@ pub use stacks::{Choices, Flow, Spilled, WaitingRun};
 use stacks::{OpenLookahead, OpenTry, RegisterRanges};
 pub use trial::Undo;
 
-/// The width to give a method that changes single members, where speed does not matter. Such a
-/// method has one version for sets of one word, and one for all others.
+/// The width to give a method that changes single members, where speed does not matter. It
+/// touches only the word that has the member, so it needs no more planes than the game has.
 pub const ANY_WIDTH: usize = Width::Sixteen.words();
 
 pub struct Memory {
