@@ -53,7 +53,10 @@ fn redact_line(line: &str) -> String {
     for (index, &word) in words.iter().enumerate() {
         let number = word.trim_matches(|character: char| !character.is_ascii_digit());
         let is_number = !number.is_empty() && word.trim_start_matches('(').starts_with(number);
-        if is_number && (word.contains('%') || starts_with_unit(&words[index + 1..])) {
+        // `after 8 moves` is the length of one game, or a limit.
+        let is_length = index > 0 && words[index - 1] == "after";
+        if is_number && !is_length && (word.contains('%') || starts_with_unit(&words[index + 1..]))
+        {
             redacted.push(word.replace(number, "N"));
         } else {
             redacted.push(word.to_owned());
