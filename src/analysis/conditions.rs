@@ -11,7 +11,7 @@ use crate::types::{
 
 /// The kind of line that a condition stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum ConditionKind {
     /// An `after`, an `instead`, a `when`, or an `if` within one.
     Guard,
     Ban,
@@ -26,18 +26,18 @@ pub enum Kind {
     Loop,
 }
 
-impl Kind {
+impl ConditionKind {
     /// Whether play tells when such a condition holds. The rest are judged only by reading them.
     pub fn is_noted(self) -> bool {
-        !matches!(self, Kind::Replacement | Kind::Loop)
+        !matches!(self, ConditionKind::Replacement | ConditionKind::Loop)
     }
 }
 
 /// A line of the rules that acts only when some condition holds.
 #[derive(Clone, Copy, Debug)]
-pub struct Gate {
+pub struct RuleCondition {
     pub site: Site,
-    pub kind: Kind,
+    pub kind: ConditionKind,
     /// For an `if` or a `for`, the hook or the procedure's body that it stands in.
     pub within: Option<Site>,
     /// Whether the hook that it stands in has just one statement.
@@ -48,9 +48,9 @@ pub struct Gate {
     pub hears_typing: bool,
 }
 
-impl Gate {
-    fn new(site: Site, kind: Kind) -> Gate {
-        Gate {
+impl RuleCondition {
+    fn new(site: Site, kind: ConditionKind) -> RuleCondition {
+        RuleCondition {
             site,
             kind,
             within: None,
@@ -67,7 +67,7 @@ impl Gate {
 }
 
 /// Every condition of the rules, each once, in the order of the files.
-pub fn gates(rules: &Rules) -> Vec<Gate> {
+pub fn rule_conditions(rules: &Rules) -> Vec<RuleCondition> {
     let mut collector = ConditionCollector {
         rules,
         conditions: Vec::new(),
@@ -81,12 +81,12 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
     }
     for movement in &rules.movements {
         if !movement.is_fallback {
-            collector.add(movement.site, Kind::Movement(movement.kind));
+            collector.add(movement.site, ConditionKind::Movement(movement.kind));
         }
     }
     for def in &rules.defs {
         if is_real_replacement(def) {
-            collector.add(def.site, Kind::Replacement);
+            collector.add(def.site, ConditionKind::Replacement);
         }
     }
     collector.finish()
@@ -95,14 +95,14 @@ pub fn gates(rules: &Rules) -> Vec<Gate> {
 /// The conditions that a walk over the rules has found so far.
 struct ConditionCollector<'r> {
     rules: &'r Rules,
-    conditions: Vec<Gate>,
+    conditions: Vec<RuleCondition>,
     /// The rules that declare, hook or ban an action that takes typed words.
     typing_rules: Vec<RuleId>,
 }
 
 impl ConditionCollector<'_> {
-    fn add(&mut self, site: Site, kind: Kind) {
-        self.conditions.push(Gate::new(site, kind));
+    fn add(&mut self, site: Site, kind: ConditionKind) {
+        self.conditions.push(RuleCondition::new(site, kind));
     }
 
     fn add_procedure(&mut self, procedure: &Procedure) {
@@ -119,12 +119,12 @@ impl ConditionCollector<'_> {
         }
 
         if let Some(action) = procedure.action {
-            self.add(procedure.site, Kind::Action(action));
+            self.add(procedure.site, ConditionKind::Action(action));
         }
         for ban in &procedure.bans {
-            self.add(ban.site, Kind::Ban);
+            self.add(ban.site, ConditionKind::Ban);
             for &(waiver, _) in &ban.waivers {
-                self.add(waiver, Kind::Waiver);
+                self.add(waiver, ConditionKind::Waiver);
             }
         }
 
@@ -143,9 +143,9 @@ impl ConditionCollector<'_> {
         if is_only_warnings(body) {
             return;
         }
-        self.conditions.push(Gate {
+        self.conditions.push(RuleCondition {
             ends_round: self.has_win(body),
-            ..Gate::new(site, Kind::Guard)
+            ..RuleCondition::new(site, ConditionKind::Guard)
         });
         self.add_statements(site, body);
     }
@@ -158,15 +158,17 @@ impl ConditionCollector<'_> {
                 continue;
             }
             let (kind, guarded) = match &step.kind {
-                StepKind::If(_, then, _) if !then.is_empty() => (Kind::Guard, then),
-                StepKind::For(_, steps) if !has_own_if(step.site, steps) => (Kind::Loop, steps),
+                StepKind::If(_, then, _) if !then.is_empty() => (ConditionKind::Guard, then),
+                StepKind::For(_, steps) if !has_own_if(step.site, steps) => {
+                    (ConditionKind::Loop, steps)
+                }
                 _ => continue,
             };
-            self.conditions.push(Gate {
+            self.conditions.push(RuleCondition {
                 within: Some(hook),
                 is_only_step: body.len() == 1,
                 ends_round: self.has_win(guarded),
-                ..Gate::new(step.site, kind)
+                ..RuleCondition::new(step.site, kind)
             });
         }
     }
@@ -178,7 +180,7 @@ impl ConditionCollector<'_> {
             .any(|step| matches!(step.kind, StepKind::Call(id, _) if id == win))
     }
 
-    fn finish(self) -> Vec<Gate> {
+    fn finish(self) -> Vec<RuleCondition> {
         let mut conditions = self.conditions;
         for condition in &mut conditions {
             if let Some(rule) = condition.site.rule

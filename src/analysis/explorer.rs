@@ -28,7 +28,7 @@ const STRETCH_OVERLAP: usize = 4;
 
 /// How an explorer plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Style {
+pub enum PlayStyle {
     /// Makes the greedy move nearly always, and every aside that is advised.
     Careful,
     Random,
@@ -38,15 +38,20 @@ pub enum Style {
     Rowdy,
 }
 
-impl Style {
-    pub const ALL: [Style; 4] = [Style::Random, Style::Rowdy, Style::Careful, Style::Stubborn];
+impl PlayStyle {
+    pub const ALL: [PlayStyle; 4] = [
+        PlayStyle::Random,
+        PlayStyle::Rowdy,
+        PlayStyle::Careful,
+        PlayStyle::Stubborn,
+    ];
 
     /// Careful and rowdy games by turns: the first kind reaches endings, and the second penalties.
-    pub fn careful_or_rowdy(game_number: u64) -> Style {
+    pub fn careful_or_rowdy(game_number: u64) -> PlayStyle {
         if game_number.is_multiple_of(2) {
-            Style::Careful
+            PlayStyle::Careful
         } else {
-            Style::Rowdy
+            PlayStyle::Rowdy
         }
     }
 }
@@ -62,7 +67,7 @@ pub fn game_seed(series: u64, game: u64) -> u64 {
 
 /// Plays every seat of one game, in one style.
 pub struct Explorer {
-    pub style: Style,
+    pub style: PlayStyle,
     pub rng: Rng,
     greedy: Greedy,
     /// A random number that settles what stays the same all game, such as favourite actions.
@@ -73,7 +78,7 @@ pub struct Explorer {
 
 impl Explorer {
     /// An explorer whose every choice follows from the seed and the game.
-    pub fn new(style: Style, seed: u64) -> Explorer {
+    pub fn new(style: PlayStyle, seed: u64) -> Explorer {
         let mut rng = Rng::for_bots(seed);
         let habits = rng.seed();
         Explorer {
@@ -109,7 +114,7 @@ impl Explorer {
         if self.asides_in_a_row >= limits::ASIDES_IN_A_ROW {
             return Ok(None);
         }
-        if self.style != Style::Rowdy {
+        if self.style != PlayStyle::Rowdy {
             return runner.advised();
         }
         if self.rng.one_in(ROWDY_ATTEMPT) {
@@ -123,15 +128,15 @@ impl Explorer {
 
     fn choose_move(&mut self, runner: &mut Runner, seat: Seat) -> RunResult<Option<Move>> {
         let is_random = match self.style {
-            Style::Random => true,
-            Style::Careful => self.rng.one_in(CAREFUL_LAPSE),
-            Style::Stubborn => self.rng.one_in(STUBBORN_LAPSE),
+            PlayStyle::Random => true,
+            PlayStyle::Careful => self.rng.one_in(CAREFUL_LAPSE),
+            PlayStyle::Stubborn => self.rng.one_in(STUBBORN_LAPSE),
             // Rowdy players move at random in half of their games, and greedily in the rest.
-            Style::Rowdy => !self.habits.is_multiple_of(2),
+            PlayStyle::Rowdy => !self.habits.is_multiple_of(2),
         };
         if is_random {
             runner.engine.pick(&mut self.rng)
-        } else if self.style == Style::Stubborn {
+        } else if self.style == PlayStyle::Stubborn {
             self.favourite_move(runner, seat)
         } else {
             self.greedy.choose(runner, &mut self.rng)

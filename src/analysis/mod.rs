@@ -20,7 +20,9 @@ pub use bench::{Bench, BenchTotals};
 pub use diff::{Aspect, Comparison, Difference, diff};
 pub use listing::listing;
 pub use perft::perft;
-pub use playtest::{Ended, Fired, Named, Playtest, Rate, Report, Spread, percent};
+pub use playtest::{
+    Distribution, EndingRate, NamedWinRate, Playtest, PlaytestReport, Rate, RuleActivity, percent,
+};
 pub use starter::starter;
 pub use test_blocks::{Coverage, TestResult, run_tests};
 pub use validate::{is_sound, validate, validate_newest};

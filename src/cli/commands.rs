@@ -124,7 +124,8 @@ impl Session {
         self.command(command, rest)
     }
 
-    /// A typed rule with a warning is held until its author accepts it. A winner's is tried in play too, and an error refuses it.
+    /// A typed rule with a warning is held until its author accepts it. A winner's is tried in play
+    /// too, and an error refuses it.
     fn vet(&mut self, rule: String) -> Result<(), Error> {
         if !self.game.wants_rule() {
             let Some(doubts) = self.game.doubts_about(&rule)? else {

@@ -19,7 +19,8 @@ impl Files for Disk {
     fn find(&self, name: &str, from: Option<&str>) -> Result<Option<RuleFile>, String> {
         let folder = folder_of(from);
         let is_file = |path: &PathBuf| path.exists() && !path.is_dir();
-        // A bare word with no such file may be a bundled name, even where a program of that name lies about.
+        // A bare word with no such file may be a bundled name, even where a program of that name
+        // lies about.
         let exact = name.contains(['.', '/', '\\']).then(|| name.into());
         // The accents of a rule file have been composed, and those of a file's name may not be.
         let names = [format!("{name}.rules")]

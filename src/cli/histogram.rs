@@ -4,7 +4,7 @@ use std::io;
 
 use plotters::prelude::*;
 
-use crate::analysis::Spread;
+use crate::analysis::Distribution;
 use crate::model::grouped;
 
 const BAR_COLOUR: RGBColor = RGBColor(0x3f, 0x7c, 0xac);
@@ -24,7 +24,7 @@ struct Bars {
 }
 
 impl Bars {
-    fn new(spread: &Spread) -> Bars {
+    fn new(spread: &Distribution) -> Bars {
         let width = (spread.most - spread.least) / MOST_BARS + 1;
         let bar_of = |value: u64| ((value - spread.least) / width) as usize;
         let mut heights = vec![0; bar_of(spread.most) + 1];
@@ -44,7 +44,7 @@ impl Bars {
 }
 
 /// `across` and `up` name the axes, and go into the SVG as they are.
-pub fn histogram(spread: &Spread, across: &str, up: &str) -> Option<String> {
+pub fn histogram(spread: &Distribution, across: &str, up: &str) -> Option<String> {
     let mut svg = String::new();
     let drawn = draw(&mut svg, &Bars::new(spread), across, up);
     debug_assert!(drawn.is_ok(), "drawing into a string cannot fail");

@@ -39,7 +39,8 @@ pub fn say(text: &str) -> Done {
     Ok(stdout.flush()?)
 }
 
-/// The last words of a command whose status is its verdict. That stands even if nobody is reading any more.
+/// The last words of a command whose status is its verdict. That stands even if nobody is reading
+/// any more.
 pub fn conclude(said: Done, has_passed: bool) -> Done {
     match said {
         Err(Failure::Output(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => {
@@ -50,7 +51,8 @@ pub fn conclude(said: Done, has_passed: bool) -> Done {
     }
 }
 
-/// The same as `say`, for prose. On a terminal, a long line is broken between words, under its second column if it has one.
+/// The same as `say`, for prose. On a terminal, a long line is broken between words, under its
+/// second column if it has one.
 pub fn say_fitted(text: &str) -> Done {
     let columns = columns(std::io::stdout());
     let fitted = |line: &str| {

@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::histogram::histogram;
 use super::playtesting::{heading, interval};
-use crate::analysis::{Named, Rate, Report, Spread, percent};
+use crate::analysis::{Distribution, NamedWinRate, PlaytestReport, Rate, percent};
 use crate::model::{Board, Offset, grouped, printable};
 
 /// Bars are scaled to the highest rate, but never as if that were lower than this.
@@ -20,7 +20,7 @@ struct LabelledRate {
 }
 
 /// `again` is the command that plays the same games.
-pub fn page(report: &Report, board: &Board, again: &str) -> String {
+pub fn page(report: &PlaytestReport, board: &Board, again: &str) -> String {
     let title = printable(&report.title);
     let page = html! {
         (DOCTYPE)
@@ -62,7 +62,7 @@ fn section(name: &str, about: &str, body: Option<Markup>) -> Markup {
     }
 }
 
-fn who_wins(report: &Report) -> Markup {
+fn who_wins(report: &PlaytestReport) -> Markup {
     let mut seats = named_rates(report, &report.seats);
     let mut add_outcome = |name: &str, rate: Rate| {
         let label = html! { em { (name) } };
@@ -89,7 +89,7 @@ fn who_wins(report: &Report) -> Markup {
     }
 }
 
-fn how_it_goes(report: &Report, board: &Board) -> Markup {
+fn how_it_goes(report: &PlaytestReport, board: &Board) -> Markup {
     let rounds = grouped(report.rounds);
     let about_endings = format!("The rule that ended each of {rounds} {}.", report.unit());
     let about_length = format!(
@@ -119,7 +119,7 @@ fn how_it_goes(report: &Report, board: &Board) -> Markup {
     }
 }
 
-fn named_rates(report: &Report, all: &[Named]) -> Vec<LabelledRate> {
+fn named_rates(report: &PlaytestReport, all: &[NamedWinRate]) -> Vec<LabelledRate> {
     let mut rates = Vec::new();
     for named in all {
         let label = html! {
@@ -134,7 +134,7 @@ fn named_rates(report: &Report, all: &[Named]) -> Vec<LabelledRate> {
     rates
 }
 
-fn endings(report: &Report) -> Vec<LabelledRate> {
+fn endings(report: &PlaytestReport) -> Vec<LabelledRate> {
     let mut rates = Vec::new();
     for ending in &report.endings {
         let mut name = ending.rule.as_deref().unwrap_or("(no rule)").to_owned();
@@ -197,7 +197,7 @@ fn bar(rate: &Rate, scale: f64) -> Markup {
     html! { div { b style=(bar_style) {} i style=(line_style) {} } }
 }
 
-fn rule_table(report: &Report) -> Option<Markup> {
+fn rule_table(report: &PlaytestReport) -> Option<Markup> {
     if report.rules.is_empty() {
         return None;
     }
@@ -220,7 +220,7 @@ fn rule_table(report: &Report) -> Option<Markup> {
     })
 }
 
-fn spread(spread: &Spread, unit: &str) -> String {
+fn spread(spread: &Distribution, unit: &str) -> String {
     format!(
         "From {} to {} {unit}, with a median of {} and a mean of {:.1}.",
         grouped(spread.least),
@@ -230,7 +230,7 @@ fn spread(spread: &Spread, unit: &str) -> String {
     )
 }
 
-fn heat_map(report: &Report, board: &Board) -> Option<Markup> {
+fn heat_map(report: &PlaytestReport, board: &Board) -> Option<Markup> {
     let total: u64 = report.cells.values().sum();
     let most = *report.cells.values().max()?;
     if total == 0 {

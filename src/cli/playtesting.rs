@@ -5,7 +5,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::arguments::PlaytestArguments;
 use super::output::{Done, Failure, page_width, say};
 use super::{disk, interrupt, page};
-use crate::analysis::{Named, Playtest, Rate, Report, percent};
+use crate::analysis::{NamedWinRate, Playtest, PlaytestReport, Rate, percent};
 use crate::game::{Detail, Error, Game};
 use crate::model::{Replay, counted, grouped, listed, printable, wrapped};
 
@@ -83,7 +83,7 @@ fn tell(mut game: Game, replay: &Replay) -> Done {
 }
 
 /// "1,000 games between greedy bots, seed 0."
-pub fn heading(report: &Report) -> String {
+pub fn heading(report: &PlaytestReport) -> String {
     let kinds = listed(report.bots.iter().map(|bot| &bot.name), "and");
     let playouts = report
         .playouts
@@ -105,7 +105,7 @@ pub fn interval(rate: &Rate) -> String {
     format!("{} to {}", percent(rate.low), percent(rate.high))
 }
 
-fn text(report: &Report) -> String {
+fn text(report: &PlaytestReport) -> String {
     let mut text = format!("{}: {}\n\n", report.title, heading(report));
     text.extend(
         report
@@ -127,7 +127,7 @@ fn text(report: &Report) -> String {
             example(rate),
         ]
     };
-    let named = |it: &Named| {
+    let named = |it: &NamedWinRate| {
         row(
             it.bot
                 .filter(|_| report.bots.len() > 1)
@@ -158,7 +158,7 @@ fn text(report: &Report) -> String {
             .filter(|_| report.bots.len() > 1)
             .map(named),
     );
-    let spread = |(name, it): (&str, &crate::analysis::Spread)| {
+    let spread = |(name, it): (&str, &crate::analysis::Distribution)| {
         vec![
             name.into(),
             format!("{:.1}", it.mean),
@@ -176,7 +176,7 @@ fn text(report: &Report) -> String {
         .into_iter()
         .map(spread),
     );
-    let ending = |it: &crate::analysis::Ended| {
+    let ending = |it: &crate::analysis::EndingRate| {
         row(
             format!(
                 "{}{}",
@@ -190,7 +190,7 @@ fn text(report: &Report) -> String {
         ["Ended by", report.unit(), "", "95% interval", "game"],
         report.endings.iter().map(ending),
     );
-    let held = |it: &Named| {
+    let held = |it: &NamedWinRate| {
         vec![
             it.name.clone(),
             grouped(it.wins.of),
@@ -203,7 +203,7 @@ fn text(report: &Report) -> String {
         ["Trait", "had", "won", "95% interval", ""],
         report.traits.iter().map(held),
     );
-    let fired = |it: &crate::analysis::Fired| {
+    let fired = |it: &crate::analysis::RuleActivity| {
         vec![
             it.name.clone(),
             format!("{:.2}", it.per_game),

@@ -175,7 +175,8 @@ impl Repl {
         }
     }
 
-    /// The aside that a bot is advised to make, once people have had a chance at any that come before it, or race with it.
+    /// The aside that a bot is advised to make, once people have had a chance at any that come
+    /// before it, or race with it.
     fn bots_aside(
         &mut self,
         had_chance: &mut Vec<(Seat, Move)>,

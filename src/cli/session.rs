@@ -138,7 +138,8 @@ impl Session {
         self.keyboard.filter(|_| self.game.has_secrets())
     }
 
-    /// Whose lines the screen shows: not those meant for bots, unless everything is face up or only bots play.
+    /// Whose lines the screen shows: not those meant for bots, unless everything is face up or only
+    /// bots play.
     pub fn readers(&self) -> Vec<Seat> {
         match self.viewer() {
             Some(seat) => vec![seat],
@@ -171,7 +172,8 @@ impl Session {
         }
     }
 
-    /// What has happened that the keyboard has not been told, each line with the seat that it is the move of.
+    /// What has happened that the keyboard has not been told, each line with the seat that it is
+    /// the move of.
     pub fn news(&mut self) -> Vec<(Option<Seat>, String)> {
         let viewer = self.viewer();
         let told = std::mem::replace(

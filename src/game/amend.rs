@@ -12,7 +12,8 @@ use crate::syntax::{DeclarationKind, Role};
 use crate::vm::Status;
 
 impl Game {
-    /// Adds declarations to the rules, as the newest. They hold from now on, or from the next round if one was asked for.
+    /// Adds declarations to the rules, as the newest. They hold from now on, or from the next round
+    /// if one was asked for.
     ///
     /// An empty text starts that round with no new rule. After an error, nothing has changed.
     pub fn declare(&mut self, text: &str) -> Result<(), Error> {
@@ -121,7 +122,8 @@ impl Game {
         Ok(Some(Error::new(warnings, &build.set.sources)))
     }
 
-    /// Refuses what the player who is asked for a rule could not add, before any time is spent on judging it.
+    /// Refuses what the player who is asked for a rule could not add, before any time is spent on
+    /// judging it.
     pub(crate) fn admit(&self, text: &str) -> Result<(), Error> {
         let set = Build::link(
             &self.setup,
@@ -244,7 +246,8 @@ fn changes<'s>(old: &'s RuleSet, new: &'s RuleSet) -> (Vec<&'s RuleInfo>, Vec<&'
     (gone.collect(), come.collect())
 }
 
-/// A player who is asked for a rule adds one. Outside any rule, each replacement and each new action counts as a rule too.
+/// A player who is asked for a rule adds one. Outside any rule, each replacement and each new
+/// action counts as a rule too.
 fn allow_one_rule(old: &RuleSet, new: &RuleSet) -> Result<(), Error> {
     let is_loose = |member: &&Member| {
         let is_new = member.scope.file.index() >= old.sources.files().count();

@@ -114,7 +114,7 @@ impl Build {
                 covered_files: set
                     .sources
                     .files()
-                    .filter(|_| setup.staging.gauged)
+                    .filter(|_| setup.staging.covered)
                     .collect(),
                 ..purpose.into()
             };

@@ -25,7 +25,8 @@ pub struct Carrier<'a> {
     names: HashMap<Sort, HashMap<String, Word>>,
 }
 
-/// `left_behind` are the places, among the new program's arrays, of those that take nothing from the old.
+/// `left_behind` are the places, among the new program's arrays, of those that take nothing from
+/// the old.
 pub fn carry(
     from: &Engine,
     old: &Compiled,

@@ -13,7 +13,8 @@ use crate::vm::{Fault, FaultKind};
 
 /// Faulty rules, a refused move, or an unreadable save. It may hold several problems.
 ///
-/// Its `Display` is the first one's message, and [`Error::report`] is all of them with their source.
+/// Its `Display` is the first one's message, and [`Error::report`] is all of them with their
+/// source.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.first().message)]
 pub struct Error(Box<Details>);

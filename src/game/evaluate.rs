@@ -70,7 +70,8 @@ impl Game {
         })
     }
 
-    /// This game played again under a build that has a `repeats` of its own, so that it has counted every position.
+    /// This game played again under a build that has a `repeats` of its own, so that it has counted
+    /// every position.
     fn replayed_under(&self, build: Build, viewer: Viewer) -> Result<Game, Error> {
         let named = build.rules.repeats[self.build.rules.repeats.len()..]
             .iter()

@@ -1,4 +1,5 @@
-//! What happened, decoded from the program's marks. It is kept in words, which outlive a change of rules.
+//! What happened, decoded from the program's marks. It is kept in words, which outlive a change of
+//! rules.
 
 use std::sync::Arc;
 
@@ -16,7 +17,8 @@ pub struct Entry {
     pub by: Option<(Seat, String)>,
     /// Whether it is an answer that only its player knows.
     pub secret: bool,
-    /// Whether it is a secret answer that follows the same player's last, with nothing between that another seat could see.
+    /// Whether it is a secret answer that follows the same player's last, with nothing between that
+    /// another seat could see.
     pub is_asked_again: bool,
     /// For an answer that all hear, the words of its question.
     pub asked: Option<String>,
@@ -48,13 +50,15 @@ pub struct Cause {
     pub place: String,
     /// Whether the rule was added on top of the game.
     pub added: bool,
-    /// Whether the file that was loaded as the game is only this rule's, as when a house rule is tested.
+    /// Whether the file that was loaded as the game is only this rule's, as when a house rule is
+    /// tested.
     pub under_test: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum What {
-    /// Others see only that something went. A piece has an owner, and may leave a cell, which is not a zone.
+    /// Others see only that something went. A piece has an owner, and may leave a cell, which is
+    /// not a zone.
     Went {
         thing: String,
         owner: Option<String>,

@@ -10,7 +10,8 @@ use crate::vm::{Engine, RunResult, State, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handover {
-    /// What is newly declared takes its starting value, and what is no longer declared leaves the table.
+    /// What is newly declared takes its starting value, and what is no longer declared leaves the
+    /// table.
     Afresh,
     /// Whatever keeps its name keeps its value, and nothing moves.
     ByName,
@@ -59,7 +60,8 @@ pub fn hand_over(from: &Engine, old: &Build, to: &mut Engine, new: &Build) -> Ru
     }
 }
 
-/// Every variable takes its starting value, and those that were there already then take their old one.
+/// Every variable takes its starting value, and those that were there already then take their old
+/// one.
 pub fn hand_over_by_name(from: &Engine, old: &Build, to: &mut Engine, new: &Build) -> RunResult {
     carry(from, &old.compiled, to, &new.compiled, &HashSet::new());
     for (id, &entry) in &new.compiled.host.initialise {
@@ -76,8 +78,8 @@ fn place(build: &Build, site: Site) -> (&str, u32) {
     (&build.set.sources.get(site.span.file).name, site.span.start)
 }
 
-/// The variables that have a new declaration, and the zones that have a new name. A zone that is declared again keeps
-/// what it holds, which would otherwise be lost to the game.
+/// The variables that have a new declaration, and the zones that have a new name. A zone that is
+/// declared again keeps what it holds, which would otherwise be lost to the game.
 fn new_stores(old: &Build, new: &Build) -> HashSet<StoreId> {
     let places: HashSet<_> = old
         .rules
@@ -155,7 +157,8 @@ fn without_lost_kinds(from: &Engine, old: &Build, new: &Components) -> Option<En
     Some(copy)
 }
 
-/// With other cards or another board, a zone that lasts the match is given things of the same names.
+/// With other cards or another board, a zone that lasts the match is given things of the same
+/// names.
 fn refill_lasting_zones(from: &Engine, old: &Build, to: &mut Engine, new: &Build) {
     let layout = &old.compiled.program.layout;
     let components = &new.compiled.program.components;

@@ -57,12 +57,14 @@ pub(crate) enum Input {
     Move(String, String),
     /// The same, where so many earlier moves of the list are written alike.
     Alike(String, String, usize),
-    /// As `Alike`, for a move that was legal when it was made, and so stands though it is not on the list now.
+    /// As `Alike`, for a move that was legal when it was made, and so stands though it is not on
+    /// the list now.
     Trusted(String, String, usize),
     /// A seat's name, and an attempt that was refused and punished.
     Attempt(String, String),
     Declare(String),
-    /// Declarations after which every value that keeps its name stays as it was, and which may be several rules.
+    /// Declarations after which every value that keeps its name stays as it was, and which may be
+    /// several rules.
     Overlay(String),
 }
 
@@ -89,7 +91,8 @@ pub struct Game {
     pub(crate) record: Record,
     /// The conditions that have held.
     pub(crate) reached: HashSet<Site>,
-    /// The state before each of the latest moves, and the number of acts that led to it, for `take_back`.
+    /// The state before each of the latest moves, and the number of acts that led to it, for
+    /// `take_back`.
     earlier: VecDeque<(State, usize)>,
     /// For each question that is waiting, the hooks that were running when it was asked.
     askers: Vec<events::Causes>,
@@ -188,7 +191,8 @@ impl Game {
         decider(&self.engine, &self.build.compiled, &self.build.rules)
     }
 
-    /// Whether the seat on turn must add a rule before the next round. There are then no moves: see [`Game::declare`].
+    /// Whether the seat on turn must add a rule before the next round. There are then no moves: see
+    /// [`Game::declare`].
     pub fn wants_rule(&self) -> bool {
         self.engine.status() == Status::Amending
     }
@@ -202,7 +206,8 @@ impl Game {
         self.decider().map(|seat| self.components().seat_name(seat))
     }
 
-    /// The moves or answers that the seat on turn may choose, each once. The asides are in [`View::asides`].
+    /// The moves or answers that the seat on turn may choose, each once. The asides are in
+    /// [`View::asides`].
     pub fn moves(&self) -> Vec<String> {
         self.spell_all(&self.legal)
     }

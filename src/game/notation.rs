@@ -36,7 +36,8 @@ impl Closeness {
     }
 }
 
-/// The one candidate that is closer than all the others. Of several with the very same name, it is the first.
+/// The one candidate that is closer than all the others. Of several with the very same name, it is
+/// the first.
 fn closest<T: Copy>(candidates: impl Iterator<Item = (Option<Closeness>, T)>) -> Option<T> {
     let mut candidates =
         Vec::from_iter(candidates.filter_map(|(closeness, value)| Some((closeness?, value))));
@@ -165,7 +166,8 @@ impl Game {
             .collect()
     }
 
-    /// The option that a text names, if a question is waiting. The closest spelling wins, and a tie names none.
+    /// The option that a text names, if a question is waiting. The closest spelling wins, and a tie
+    /// names none.
     pub(crate) fn read_answer(&self, text: &str) -> Option<Move> {
         let PendingQuestion { options, sort, .. } = self.engine.question()?;
         let tidied = tidy(text);

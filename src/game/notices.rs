@@ -11,7 +11,8 @@ struct Notice {
 }
 
 impl Game {
-    /// A line that several of the readers get stands once. One that not all of them get says whom it is for.
+    /// A line that several of the readers get stands once. One that not all of them get says whom
+    /// it is for.
     pub(super) fn notices(&mut self, readers: &[Seat], viewer: Viewer) -> Vec<String> {
         let mut notices = Vec::<Notice>::new();
         for &reader in readers {
@@ -36,7 +37,8 @@ impl Game {
             .collect()
     }
 
-    /// A line that has read a secret is left out. A fault takes the place of the lines that it cuts short.
+    /// A line that has read a secret is left out. A fault takes the place of the lines that it cuts
+    /// short.
     fn lines_shown(&mut self, show: Label, reader: Seat, viewer: Viewer) -> Vec<String> {
         let (run, marks) = self.peek(Some(reader), None, |engine| {
             engine.enter(show, &[viewer.map_or(NONE, Seat::word)])

@@ -6,7 +6,8 @@ use super::account::tally;
 use super::{Game, View, Zone};
 use crate::model::{Board, Cell, Item, KindId, Offset, Seat, counted, listed};
 
-/// For each seat: a shade that reads on the board's cells, and one that reads on a terminal's own background.
+/// For each seat: a shade that reads on the board's cells, and one that reads on a terminal's own
+/// background.
 const SEAT_SHADES: [(u8, u8); 8] = [
     (226, 178),
     (51, 38),

@@ -23,10 +23,11 @@ pub struct Voice {
 }
 
 impl Game {
-    /// Plays a move, an answer or an aside, or several with `;` between them. Those before an error stay played.
+    /// Plays a move, an answer or an aside, or several with `;` between them. Those before an error
+    /// stay played.
     ///
-    /// `p3: say Bartok` names who acts, and any seat may be named. An error may tell what that seat alone should know.
-    /// A line that starts like a declaration goes to [`Game::declare`].
+    /// `p3: say Bartok` names who acts, and any seat may be named. An error may tell what that seat
+    /// alone should know. A line that starts like a declaration goes to [`Game::declare`].
     pub fn play(&mut self, line: &str) -> Result<(), Error> {
         self.play_line(line, Voice::default())
     }
@@ -246,7 +247,8 @@ impl Game {
         Ok(())
     }
 
-    /// Runs something, and lists the moves that follow. After a fault in either, nothing has changed.
+    /// Runs something, and lists the moves that follow. After a fault in either, nothing has
+    /// changed.
     pub(crate) fn attempt(
         &mut self,
         work: impl FnOnce(&mut Engine) -> RunResult,

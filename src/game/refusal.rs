@@ -158,7 +158,8 @@ impl Game {
         ))
     }
 
-    /// The refusal for a viewer who is not the one refused, where the full one could give something away.
+    /// The refusal for a viewer who is not the one refused, where the full one could give something
+    /// away.
     pub(super) fn discreet(
         &mut self,
         seat: Seat,

@@ -6,7 +6,8 @@ use crate::model::Replay;
 use crate::vm::Status;
 
 impl Game {
-    /// The game that a runner of this one has played, as far as it goes, and the lines that play it from here.
+    /// The game that a runner of this one has played, as far as it goes, and the lines that play it
+    /// from here.
     pub(crate) fn retold(&self, record: &Record) -> Result<(Game, Vec<String>), Error> {
         let (mut game, mut lines) = (self.dealt(record.seed)?, Vec::new());
         for act in &record.acts[self.record.acts.len()..] {

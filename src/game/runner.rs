@@ -75,7 +75,8 @@ impl Runner {
         self.opening.acts.len()
     }
 
-    /// Deals a new game. If moves were made before there was a runner, it plays those again instead.
+    /// Deals a new game. If moves were made before there was a runner, it plays those again
+    /// instead.
     pub fn restart(&mut self, seed: u64) -> RunResult {
         let seed = if self.opening.has_begun() {
             self.opening.seed
@@ -157,7 +158,8 @@ impl Runner {
         }
     }
 
-    /// Goes back to before the last move, by playing again all that still stands. The record keeps what was taken back.
+    /// Goes back to before the last move, by playing again all that still stands. The record keeps
+    /// what was taken back.
     #[cold]
     fn take_back(&mut self) -> RunResult {
         self.engine

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{Build, Error, Game};
 use crate::link::{Files, NoFiles, Shelf};
 
-/// Which game to play, and how it starts. Each method is like the command-line option of the same name.
+/// Which game to play, and how it starts. Each method is like the command-line option of the same
+/// name.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Setup {
@@ -31,7 +32,7 @@ pub(crate) struct Staging {
     /// Room for the pieces that were made under earlier rules.
     pub piece_room: usize,
     /// Whether every condition of the rules is noted when it holds.
-    pub gauged: bool,
+    pub covered: bool,
     /// Whether it will only be counted or timed, so that it need not be able to tell or explain.
     pub is_unwatched: bool,
 }

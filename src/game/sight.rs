@@ -105,7 +105,8 @@ impl Runner {
             .for_each(|(&zone, held)| self.engine.restack(zone, &held));
     }
 
-    /// Deals again all that a seat cannot see. Each such variable takes the value that it has in another game.
+    /// Deals again all that a seat cannot see. Each such variable takes the value that it has in
+    /// another game.
     ///
     /// What comes of it depends only on what the seat does see, the other game and the dice.
     pub fn forget_secrets(&mut self, seat: Seat, other: &Runner, rng: &mut Rng) -> RunResult {

@@ -1,4 +1,5 @@
-//! The game as one seat may know it. Whatever can be secret reaches the screen and the JSON through this.
+//! The game as one seat may know it. Whatever can be secret reaches the screen and the JSON through
+//! this.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,7 +13,8 @@ use crate::model::{Cell, Item, KindId, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{Status, TraceItem};
 
-/// The game as one seat may know it. It serialises to the fields of `play --json`, `variables` among them.
+/// The game as one seat may know it. It serialises to the fields of `play --json`, `variables`
+/// among them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct View {
@@ -299,7 +301,8 @@ impl Game {
                     Value::Array(Vec::new()),
                 ]
                 .contains(&value);
-                // A key would name the hidden thing. What never changes about a card is known from the rules.
+                // A key would name the hidden thing. What never changes about a card is known from
+                // the rules.
                 let is_unseen = |(&sort, &key): (&Sort, &Word)| {
                     self.is_unseen(sort, key, zones)
                         && (sort == Sort::Piece || self.build.rules.assigned.contains(&id))

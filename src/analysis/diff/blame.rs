@@ -249,7 +249,7 @@ fn declaration_name(member: &Member, text: &str) -> String {
 /// A rule set in which one member says something else, if that text can be parsed.
 fn with_member_rewritten(set: &RuleSet, index: usize, text: &str) -> Option<RuleSet> {
     let mut set = set.clone();
-    let file = set.sources.add(Source::new("(twin)", text));
+    let file = set.sources.add(Source::new("(counterpart)", text));
     // The text has been parsed once already, as a part of the other side.
     let mut problems = Vec::new();
     let mut declarations = syntax::parse(file, &set.sources.get(file).text, &mut problems);

@@ -11,7 +11,7 @@ mod lockstep;
 
 use serde::Serialize;
 
-use super::explorer::{Explorer, Style, adapt_act, game_seed, shortened};
+use super::explorer::{Explorer, PlayStyle, adapt_act, game_seed, shortened};
 use crate::game::{Error, Game, Record, Runner};
 use crate::model::Replay;
 pub use blame::Culprit;
@@ -107,7 +107,7 @@ impl DivergenceSearch {
     /// Plays one more game, and looks only for what would improve on the best divergence so far.
     fn play_next_game(&mut self) -> Option<Divergence> {
         let seed = game_seed(self.series_seed, self.games_played);
-        let style = Style::ALL[self.games_played as usize % Style::ALL.len()];
+        let style = PlayStyle::ALL[self.games_played as usize % PlayStyle::ALL.len()];
         self.games_played += 1;
 
         let least_depth = match self.best {

@@ -1,7 +1,7 @@
 //! Playtests: bots play many games, and what happens is counted.
 //!
 //! Each thread has a `PlaytestWorker`, which plays games and adds them to a `Tally`. The tallies
-//! are merged at the end, and a `Report` is made from their sum.
+//! are merged at the end, and a `PlaytestReport` is made from their sum.
 
 mod report;
 mod statistics;
@@ -17,8 +17,8 @@ use crate::bots::{Lineup, Mind};
 use crate::compile::Purpose;
 use crate::game::{Error, Game};
 use crate::model::{Problem, Replay, counted};
-pub use report::{Ended, Fired, Named, Report};
-pub use statistics::{Rate, Spread, percent};
+pub use report::{EndingRate, NamedWinRate, PlaytestReport, RuleActivity};
+pub use statistics::{Distribution, Rate, percent};
 use tally::Tally;
 use worker::PlaytestWorker;
 
@@ -41,7 +41,7 @@ impl Playtest {
         game: &Game,
         played: &(dyn Fn() + Sync),
         is_stopped: &(dyn Fn() -> bool + Sync),
-    ) -> Result<Report, Error> {
+    ) -> Result<PlaytestReport, Error> {
         let runner = game.runner(Purpose::Coverage)?;
         let mind = Mind::new(game)?;
         let threads = self.start_threads()?;
@@ -62,7 +62,7 @@ impl Playtest {
         for tally in tallies {
             total.merge(tally);
         }
-        Ok(Report::new(game, self, &total))
+        Ok(PlaytestReport::new(game, self, &total))
     }
 
     /// Plays the game with that number again, as a `Game` whose events can be read.

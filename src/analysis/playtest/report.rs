@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Playtest;
-use super::statistics::{Rate, Spread};
+use super::statistics::{Distribution, Rate};
 use super::summary::summarise;
 use super::tally::{Fact, Tally};
-use crate::analysis::conditions::gates;
+use crate::analysis::conditions::rule_conditions;
 use crate::bots::BotKind;
 use crate::game::Game;
 use crate::model::{Components, RuleId, printable};
@@ -19,7 +19,7 @@ const NO_RULE: &str = "No rule: nobody could move, or an action that belongs to 
 
 /// All that a playtest found.
 #[derive(Serialize)]
-pub struct Report {
+pub struct PlaytestReport {
     pub title: String,
     pub seed: u64,
     /// How many games were played.
@@ -30,33 +30,33 @@ pub struct Report {
     pub playouts: Option<u32>,
     /// What matters, in plain words.
     pub summary: Vec<String>,
-    pub seats: Vec<Named>,
+    pub seats: Vec<NamedWinRate>,
     /// Each seat that a kind of bot played counts as one try.
-    pub bots: Vec<Named>,
+    pub bots: Vec<NamedWinRate>,
     pub draws: Rate,
     pub unfinished: Rate,
     /// The games that had more than one winner.
     pub shared: Rate,
     /// The number of moves in a game.
-    pub length: Spread,
+    pub length: Distribution,
     /// The number of legal moves on a turn.
-    pub choices: Spread,
+    pub choices: Distribution,
     /// The number of games in which `choices` and `turns_shaped` were counted.
     pub surveyed: u64,
     /// How many rounds ended, in all the games.
     pub rounds: u64,
     /// The ways in which rounds ended, commonest first.
-    pub endings: Vec<Ended>,
-    pub rules: Vec<Fired>,
+    pub endings: Vec<EndingRate>,
+    pub rules: Vec<RuleActivity>,
     /// How often the players with each trait won their round, best first.
-    pub traits: Vec<Named>,
+    pub traits: Vec<NamedWinRate>,
     /// For each cell, how many moves ended there.
     pub cells: BTreeMap<String, u64>,
 }
 
 /// How often a seat, a kind of bot, or a player with some trait won.
 #[derive(Serialize)]
-pub struct Named {
+pub struct NamedWinRate {
     pub name: String,
     /// For a seat, the kind of bot that always played it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,7 +66,7 @@ pub struct Named {
 
 /// How often rounds ended in one way.
 #[derive(Serialize)]
-pub struct Ended {
+pub struct EndingRate {
     /// The name of the rule that ended them, if any did.
     pub rule: Option<String>,
     pub sentence: String,
@@ -76,7 +76,7 @@ pub struct Ended {
 
 /// How much one rule had to do with play.
 #[derive(Serialize)]
-pub struct Fired {
+pub struct RuleActivity {
     pub name: String,
     pub sentence: String,
     /// How many acts of a game set the rule off, on average.
@@ -87,15 +87,15 @@ pub struct Fired {
     pub turns_shaped: f64,
 }
 
-impl Report {
-    pub(super) fn new(game: &Game, playtest: &Playtest, tally: &Tally) -> Report {
+impl PlaytestReport {
+    pub(super) fn new(game: &Game, playtest: &Playtest, tally: &Tally) -> PlaytestReport {
         let components = game.components();
         let games = tally.count(Fact::Game);
         let has_search_bot = tally.count(Fact::PlayedBy(BotKind::Search)) > 0;
         let choices = spread_of(tally, choices_in);
         let surveyed_turns = choices.counts.iter().map(|(_, turns)| turns).sum();
 
-        let mut report = Report {
+        let mut report = PlaytestReport {
             title: game.title().into(),
             seed: game.setup.seed,
             games,
@@ -139,14 +139,14 @@ fn rate_of(tally: &Tally, fact: Fact, trials: u64) -> Rate {
 }
 
 /// The distribution of the values that `value_in` finds in a tally's facts.
-fn spread_of(tally: &Tally, value_in: fn(Fact) -> Option<u64>) -> Spread {
+fn spread_of(tally: &Tally, value_in: fn(Fact) -> Option<u64>) -> Distribution {
     let mut values = Vec::new();
     for (&fact, &count) in &tally.facts {
         if let Some(value) = value_in(fact) {
             values.push((value, count));
         }
     }
-    Spread::new(&values)
+    Distribution::new(&values)
 }
 
 fn length_in(fact: Fact) -> Option<u64> {
@@ -163,7 +163,7 @@ fn choices_in(fact: Fact) -> Option<u64> {
     }
 }
 
-fn wins_by_seat(tally: &Tally, components: &Components, playtest: &Playtest) -> Vec<Named> {
+fn wins_by_seat(tally: &Tally, components: &Components, playtest: &Playtest) -> Vec<NamedWinRate> {
     let games = tally.count(Fact::Game);
     let mut seats = Vec::new();
     for seat in components.seats() {
@@ -172,7 +172,7 @@ fn wins_by_seat(tally: &Tally, components: &Components, playtest: &Playtest) -> 
         } else {
             Some(playtest.lineup.kind_at(seat.index()))
         };
-        seats.push(Named {
+        seats.push(NamedWinRate {
             name: components.seat_name(seat).into(),
             bot,
             wins: rate_of(tally, Fact::WonBy(seat), games),
@@ -181,12 +181,12 @@ fn wins_by_seat(tally: &Tally, components: &Components, playtest: &Playtest) -> 
     seats
 }
 
-fn wins_by_bot(tally: &Tally) -> Vec<Named> {
+fn wins_by_bot(tally: &Tally) -> Vec<NamedWinRate> {
     let mut bots = Vec::new();
     for kind in BotKind::ALL {
         let tries = tally.count(Fact::PlayedBy(kind));
         if tries > 0 {
-            bots.push(Named {
+            bots.push(NamedWinRate {
                 name: kind.name().into(),
                 bot: None,
                 wins: rate_of(tally, Fact::WonWith(kind), tries),
@@ -196,10 +196,10 @@ fn wins_by_bot(tally: &Tally) -> Vec<Named> {
     bots
 }
 
-fn wins_by_trait(tally: &Tally) -> Vec<Named> {
+fn wins_by_trait(tally: &Tally) -> Vec<NamedWinRate> {
     let mut traits = Vec::new();
     for (name, count) in &tally.traits {
-        traits.push(Named {
+        traits.push(NamedWinRate {
             name: printable(name),
             bot: None,
             wins: Rate::new(count.won, count.held),
@@ -209,16 +209,16 @@ fn wins_by_trait(tally: &Tally) -> Vec<Named> {
     traits
 }
 
-fn endings(tally: &Tally, components: &Components) -> Vec<Ended> {
+fn endings(tally: &Tally, components: &Components) -> Vec<EndingRate> {
     let rounds = tally.count(Fact::Round);
     let mut endings = Vec::new();
     for &fact in tally.facts.keys() {
-        let Fact::Ended { rule, is_draw } = fact else {
+        let Fact::EndingRate { rule, is_draw } = fact else {
             continue;
         };
         let rule = rule.map(|id| &components.rules[id.index()]);
         let sentence = rule.map_or(NO_RULE, |rule| &rule.sentence);
-        endings.push(Ended {
+        endings.push(EndingRate {
             rule: rule.map(|rule| rule.name.clone()),
             sentence: sentence.into(),
             draw: is_draw,
@@ -230,9 +230,9 @@ fn endings(tally: &Tally, components: &Components) -> Vec<Ended> {
 }
 
 /// The figures of each rule that play can be seen to set off.
-fn rule_activity(tally: &Tally, game: &Game, surveyed_turns: u64) -> Vec<Fired> {
+fn rule_activity(tally: &Tally, game: &Game, surveyed_turns: u64) -> Vec<RuleActivity> {
     let games = tally.count(Fact::Game);
-    let conditions = gates(&game.build.rules);
+    let conditions = rule_conditions(&game.build.rules);
 
     let mut activity = Vec::new();
     for (index, rule) in game.components().rules.iter().enumerate() {
@@ -245,10 +245,10 @@ fn rule_activity(tally: &Tally, game: &Game, surveyed_turns: u64) -> Vec<Fired> 
         if !can_fire || is_turn_order {
             continue;
         }
-        activity.push(Fired {
+        activity.push(RuleActivity {
             name: rule.name.clone(),
             sentence: rule.sentence.clone(),
-            per_game: average(tally.count(Fact::Fired(id)), games),
+            per_game: average(tally.count(Fact::RuleActivity(id)), games),
             games: rate_of(tally, Fact::FiredIn(id), games),
             turns_shaped: average(tally.count(Fact::Shaped(id)), surveyed_turns),
         });

@@ -57,7 +57,7 @@ impl Rate {
 
 /// The distribution of a number, such as the length of a game.
 #[derive(Default, Serialize)]
-pub struct Spread {
+pub struct Distribution {
     pub mean: f64,
     pub least: u64,
     pub median: u64,
@@ -68,11 +68,11 @@ pub struct Spread {
     pub counts: Vec<(u64, u64)>,
 }
 
-impl Spread {
+impl Distribution {
     /// Takes each value that came up, in rising order, with how often it did.
-    pub(super) fn new(values: &[(u64, FactCount)]) -> Spread {
+    pub(super) fn new(values: &[(u64, FactCount)]) -> Distribution {
         let Some(&(least, of_least)) = values.first() else {
-            return Spread::default();
+            return Distribution::default();
         };
         let (most, of_most) = values[values.len() - 1];
 
@@ -93,7 +93,7 @@ impl Spread {
             }
         }
 
-        Spread {
+        Distribution {
             mean: sum as f64 / total as f64,
             least,
             median,

@@ -1,7 +1,7 @@
 //! The sentences that open a report, such as "The seats are uneven: white wins 62% of games, and
 //! black only 31%."
 
-use super::report::{Named, Report};
+use super::report::{NamedWinRate, PlaytestReport};
 use super::statistics::percent;
 use crate::model::{counted, grouped, limits, listed};
 
@@ -31,7 +31,7 @@ const TRAIT_WORDING: ComparisonWording = ComparisonWording {
 };
 
 /// What matters most in a report's figures, in plain words.
-pub fn summarise(report: &Report) -> Vec<String> {
+pub fn summarise(report: &PlaytestReport) -> Vec<String> {
     if report.games == 0 {
         return vec!["No game was finished.".into()];
     }
@@ -73,7 +73,7 @@ pub fn summarise(report: &Report) -> Vec<String> {
     sentences
 }
 
-fn who_wins(report: &Report) -> String {
+fn who_wins(report: &PlaytestReport) -> String {
     if report.seats.iter().all(|seat| seat.wins.count == 0) {
         return "Nobody won a game.".into();
     }
@@ -88,7 +88,7 @@ fn who_wins(report: &Report) -> String {
     format!("The bots differ, so this says more of them than of the seats: {clauses}.")
 }
 
-fn rules_never_met(report: &Report) -> Option<String> {
+fn rules_never_met(report: &PlaytestReport) -> Option<String> {
     let names: Vec<_> = report
         .rules
         .iter()
@@ -104,7 +104,7 @@ fn rules_never_met(report: &Report) -> Option<String> {
 }
 
 /// The best and the worst are told apart only if their intervals do not overlap.
-fn compare_wins(all: &[Named], wording: &ComparisonWording) -> String {
+fn compare_wins(all: &[NamedWinRate], wording: &ComparisonWording) -> String {
     let ComparisonWording { uneven, even, of } = wording;
     if let [only] = all {
         return format!("{} wins {} {of}.", only.name, percent(only.wins.rate));

@@ -75,12 +75,12 @@ pub enum Fact {
     /// Counts each round that ended.
     Round,
     /// Counts each round that ended in that way.
-    Ended {
+    EndingRate {
         rule: Option<RuleId>,
         is_draw: bool,
     },
     /// Counts each act that set the rule off.
-    Fired(RuleId),
+    RuleActivity(RuleId),
     /// The rule was set off at least once.
     FiredIn(RuleId),
     /// Counts each turn on which the rule changed what was legal.
@@ -143,7 +143,7 @@ impl Tally {
 
         for (index, &fired) in game.fired.iter().enumerate() {
             let rule = RuleId::new(index);
-            self.add_fact(Fact::Fired(rule), fired, number);
+            self.add_fact(Fact::RuleActivity(rule), fired, number);
             self.add_fact(Fact::FiredIn(rule), fired.min(1), number);
             self.add_fact(Fact::Shaped(rule), game.shaped[index], number);
         }
@@ -179,7 +179,7 @@ impl Tally {
     }
 
     fn add_round(&mut self, number: u64, round: &RoundResult) {
-        let ending = Fact::Ended {
+        let ending = Fact::EndingRate {
             rule: round.rule,
             is_draw: round.victors.is_empty(),
         };

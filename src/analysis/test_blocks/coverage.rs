@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::analysis::conditions::{Kind, gates};
+use crate::analysis::conditions::{ConditionKind, rule_conditions};
 use crate::game::Game;
 
 /// What some tests have reached.
@@ -55,7 +55,7 @@ impl Coverage {
     /// Takes note of the rules in a game's own file, and of the places at which they act.
     pub(super) fn declare_rules(&mut self, game: &Game) {
         let set = &game.build.set;
-        for condition in gates(&game.build.rules) {
+        for condition in rule_conditions(&game.build.rules) {
             let site = condition.site;
             let is_in_tested_file = Some(site.span.file) == set.file;
             // A condition within a hook can hold only if the hook's own has.
@@ -90,8 +90,8 @@ impl Coverage {
         }
 
         let acts = &game.record.acts;
-        for condition in gates(&game.build.rules) {
-            if let Kind::Action(action) = condition.kind
+        for condition in rule_conditions(&game.build.rules) {
+            if let ConditionKind::Action(action) = condition.kind
                 && acts.iter().any(|act| act.chosen.action == Some(action))
             {
                 self.reached.insert(sources.place(condition.site.span));

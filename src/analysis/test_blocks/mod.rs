@@ -68,7 +68,7 @@ pub fn reached_by_tests(game: &Game, tested: &[FileId], at_this_table: bool) -> 
         let Ok(mut suite) = TestSuite::load(name, game.shelf.clone(), &game.files) else {
             continue;
         };
-        suite.setup.staging.gauged = true;
+        suite.setup.staging.covered = true;
 
         for test in &suite.set.tests {
             if at_this_table && settings::changes_the_table(test) {

@@ -6,7 +6,7 @@
 
 use super::Case;
 use super::sample::WORK_OF_A_DEAL;
-use crate::analysis::explorer::{Explorer, Style, game_seed};
+use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::game::{Deed, Error, Record, Runner};
 use crate::model::{Problem, Seat, Site};
 use crate::vm::{Move, Rng, RunResult, Status};
@@ -95,8 +95,8 @@ struct LeakSearch {
 impl LeakSearch {
     /// Plays one random game, and gives its first leak within `most_acts` acts.
     fn first_leak(&mut self, seed: u64, most_acts: usize) -> RunResult<Option<Leak>> {
-        let mut explorer = Explorer::new(Style::Random, seed);
-        let mut donor_explorer = Explorer::new(Style::Random, !seed);
+        let mut explorer = Explorer::new(PlayStyle::Random, seed);
+        let mut donor_explorer = Explorer::new(PlayStyle::Random, !seed);
         self.runner.restart(seed)?;
         self.donor.restart(donor_explorer.rng.seed())?;
 

@@ -1,12 +1,12 @@
 //! What a sample keeps of each round that it plays.
 
-use crate::analysis::explorer::Style;
+use crate::analysis::explorer::PlayStyle;
 use crate::model::{Bits, Seat, Word};
 
 /// One round of a sampled game.
 #[derive(Clone, Copy)]
 pub struct SampledRound {
-    pub style: Style,
+    pub style: PlayStyle,
     /// The seed of the game, which together with the style is enough to play it again.
     pub seed: u64,
     pub number: Word,

@@ -9,7 +9,7 @@ use std::mem;
 use super::incident::{Incident, Sighting};
 use super::monitor::PlayMonitor;
 use super::round::SampledRound;
-use crate::analysis::explorer::{Explorer, Style, game_seed};
+use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::game::{Act, Deed, Runner};
 use crate::model::{Seat, Word, counted, grouped, limits};
 use crate::vm::{Fault, Rng, RunResult, Status};
@@ -120,7 +120,7 @@ impl Sample {
         // way to more.
         let work_limit = self.work() + TOP_UP_WORK;
         while self.games < FEWEST_GAMES && self.work() < work_limit && self.has_finished_round() {
-            self.play_game(Style::Random, 1);
+            self.play_game(PlayStyle::Random, 1);
         }
     }
 
@@ -131,15 +131,15 @@ impl Sample {
         while self.games < game_limit && self.work() < work_limit {
             let is_match = self.games.is_multiple_of(MATCH_INTERVAL);
             let rounds = if is_match { MOST_ROUNDS } else { 1 };
-            self.play_game(Style::Careful, rounds);
+            self.play_game(PlayStyle::Careful, rounds);
         }
     }
 
     /// Plays whole matches with surveys, and spends as much work on each style.
     pub fn explore(&mut self) {
         self.is_surveying = true;
-        for style in Style::ALL {
-            let work_limit = self.work() + EXPLORING_WORK / Style::ALL.len() as u64;
+        for style in PlayStyle::ALL {
+            let work_limit = self.work() + EXPLORING_WORK / PlayStyle::ALL.len() as u64;
             while self.work() < work_limit {
                 self.play_game(style, MOST_ROUNDS);
             }
@@ -148,7 +148,7 @@ impl Sample {
     }
 
     /// Plays the next game of the series, for at most so many rounds.
-    pub fn play_game(&mut self, style: Style, rounds: Word) {
+    pub fn play_game(&mut self, style: PlayStyle, rounds: Word) {
         let seed = game_seed(self.series, self.games);
         self.games += 1;
         // The deal costs as much as an act, so that even a game with no acts uses up a budget.
@@ -164,7 +164,7 @@ impl Sample {
     /// `seen` gathers the incidents of this game, each of which counts once.
     fn play_rounds(
         &mut self,
-        style: Style,
+        style: PlayStyle,
         seed: u64,
         rounds: Word,
         seen: &mut Vec<Incident>,
@@ -279,7 +279,7 @@ impl Sample {
 }
 
 impl RoundInPlay {
-    fn new(style: Style, seed: u64, number: Word, first_round: Word) -> RoundInPlay {
+    fn new(style: PlayStyle, seed: u64, number: Word, first_round: Word) -> RoundInPlay {
         let round = SampledRound {
             style,
             seed,
@@ -321,8 +321,8 @@ impl RoundInPlay {
 }
 
 /// After how many moves a round in that style is given up.
-fn longest_round(style: Style) -> usize {
-    if style == Style::Random {
+fn longest_round(style: PlayStyle) -> usize {
+    if style == PlayStyle::Random {
         limits::BOT_MOVES
     } else {
         LONG_ROUND

@@ -2,7 +2,7 @@
 
 use super::incident::{Clash, Incident};
 use super::sample::Sample;
-use crate::analysis::explorer::{Explorer, Style, adapt_act, game_seed, shortened};
+use crate::analysis::explorer::{Explorer, PlayStyle, adapt_act, game_seed, shortened};
 use crate::game::{Act, Record, Runner};
 use crate::vm::RunResult;
 
@@ -42,7 +42,7 @@ impl Sample {
             }
             let seed = game_seed(self.series, number);
             let most_acts = shortest.acts.len() - 1;
-            let mut explorer = Explorer::new(Style::careful_or_rowdy(number), seed);
+            let mut explorer = Explorer::new(PlayStyle::careful_or_rowdy(number), seed);
             let mut next_act = |runner: &mut Runner| {
                 if runner.record.acts.len() >= most_acts {
                     return Ok(None);

@@ -71,7 +71,8 @@ impl Game {
         }
     }
 
-    /// The game that [`Game::save`] wrote. It plays by the rules in the save, whatever has happened to the files.
+    /// The game that [`Game::save`] wrote. It plays by the rules in the save, whatever has happened
+    /// to the files.
     pub fn load(saved: &str) -> Result<Game, Error> {
         Game::load_with(saved, NoFiles)
     }
@@ -99,7 +100,8 @@ impl Game {
             FORMAT => saved,
             other => return Err(not_a_save(format!("there is no format {other}"))),
         };
-        // A save holds all that it needs, and the files of today serve only for what is added later.
+        // A save holds all that it needs, and the files of today serve only for what is added
+        // later.
         let game = saved.setup.start_from(saved.files, Arc::new(NoFiles));
         let game = game.and_then(|mut game| game.replay(&saved.inputs).map(|()| game));
         Ok(Game {
@@ -127,7 +129,8 @@ impl Game {
         Ok(game)
     }
 
-    /// Makes a move whatever the bans say of it. `alike` is how many earlier moves are written the same.
+    /// Makes a move whatever the bans say of it. `alike` is how many earlier moves are written the
+    /// same.
     fn make_on_trust(&mut self, seat: &str, text: &str, alike: usize) -> Result<(), Error> {
         let (mover, verdict) = self.judge(&format!("{seat}: {text}"), Voice::default())?;
         let (Verdict::Legal(mut chosen) | Verdict::Banned(mut chosen, _)) = verdict else {
@@ -180,14 +183,16 @@ impl Game {
         Some(chosen)
     }
 
-    /// The game under the files as they are now, as far as its moves are still legal, and what stopped it.
+    /// The game under the files as they are now, as far as its moves are still legal, and what
+    /// stopped it.
     pub(crate) fn reloaded(&self) -> Result<(Game, Option<Error>), Error> {
         let mut game = self
             .setup
             .clone()
             .start_from(Shelf::default(), self.files.clone())?;
         match game.replay(&self.inputs) {
-            // A file that was added in play no longer loads, which is no reason to lose the moves after it.
+            // A file that was added in play no longer loads, which is no reason to lose the moves
+            // after it.
             Err(error)
                 if self
                     .inputs

@@ -4,7 +4,7 @@
 //!
 //! 1. Add a variant to [`Builtin`], and say what it takes and gives.
 //! 2. Add a row to [`SIGNATURES`]. The checker needs nothing more.
-//! 3. Say how it is worked out in `compile/lower/builtins.rs`.
+//! 3. Say how it is worked out in `compile/lower/builtins/`.
 //! 4. If it depends on the view of `me`, list it in `about_me.rs`. If it reads the lines of
 //!    movement, list it in `uses.rs`.
 //! 5. Describe it in `docs/language.md`.

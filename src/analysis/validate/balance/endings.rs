@@ -1,7 +1,7 @@
 //! Finds rounds that can hardly be won, that drag on, or that never end.
 
 use super::shares::{CarefulRounds, SURE_ERRORS, Share};
-use crate::analysis::explorer::Style;
+use crate::analysis::explorer::PlayStyle;
 use crate::analysis::validate::Case;
 use crate::analysis::validate::round::SampledRound;
 use crate::analysis::validate::sample::{LONG_ROUND, Sample};
@@ -91,17 +91,17 @@ impl Case<'_> {
     /// For a game on its own, finds rounds that go on for ever however they are played. That is an
     /// error if no round at all has ended, and otherwise a warning.
     pub(super) fn check_rounds_end(&self, sample: &mut Sample) -> Option<Problem> {
-        let careful = unfinished_share(sample, Style::Careful);
+        let careful = unfinished_share(sample, PlayStyle::Careful);
         if careful.rate() < UNFINISHED_SHARE {
             return None;
         }
 
         // Careful players may only be going round in circles, which random ones would break out of.
         let work_limit = sample.work() + RANDOM_WORK;
-        let mut random = unfinished_share(sample, Style::Random);
+        let mut random = unfinished_share(sample, PlayStyle::Random);
         while random.rounds < RANDOM_ROUNDS && sample.work() < work_limit {
-            sample.play_game(Style::Random, 1);
-            random = unfinished_share(sample, Style::Random);
+            sample.play_game(PlayStyle::Random, 1);
+            random = unfinished_share(sample, PlayStyle::Random);
         }
         if random.hits < FEWEST_ENDLESS_ROUNDS || random.rate() < UNFINISHED_SHARE {
             return None;
@@ -181,7 +181,7 @@ fn is_dragging(now: CarefulRounds, before: CarefulRounds) -> bool {
 }
 
 /// The share of the rounds in one style, at any stage, that were given up.
-fn unfinished_share(sample: &Sample, style: Style) -> Share {
+fn unfinished_share(sample: &Sample, style: PlayStyle) -> Share {
     let mut share = Share::default();
     for round in &sample.rounds {
         if round.style == style {

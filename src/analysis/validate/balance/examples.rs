@@ -2,7 +2,7 @@
 //! they are played again from their seeds.
 
 use super::shares::CarefulRounds;
-use crate::analysis::explorer::{Explorer, Style};
+use crate::analysis::explorer::{Explorer, PlayStyle};
 use crate::analysis::validate::Case;
 use crate::analysis::validate::round::SampledRound;
 use crate::game::{Record, Runner};
@@ -38,7 +38,7 @@ impl Case<'_> {
 /// Plays the game of a careful round, until that round ends or has had `most_acts` acts. A game
 /// that meets a fault or stops short is no example.
 fn play_again(runner: &mut Runner, round: &SampledRound, most_acts: usize) -> Option<Record> {
-    let mut explorer = Explorer::new(Style::Careful, round.seed);
+    let mut explorer = Explorer::new(PlayStyle::Careful, round.seed);
     runner.restart(round.seed).ok()?;
 
     let mut acts = 0;

@@ -1,7 +1,7 @@
 //! A depth-first search of the first turn, for a win before anyone else has moved.
 
 use super::shares::Share;
-use crate::analysis::explorer::{Explorer, Style, game_seed};
+use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::analysis::validate::sample::{LONG_ROUND, Sample};
 use crate::game::{Deed, Record, Runner};
 use crate::model::{FileId, Seat, Word};
@@ -68,7 +68,7 @@ impl FirstTurnWins {
 /// Deals a game, answers at random any questions before its first move, and gives the number of
 /// the round that was dealt.
 fn deal_and_answer(runner: &mut Runner, seed: u64) -> RunResult<Word> {
-    let mut explorer = Explorer::new(Style::Random, seed);
+    let mut explorer = Explorer::new(PlayStyle::Random, seed);
     runner.restart(seed)?;
     let round = runner.round();
     while runner.engine.status() == Status::Asking && runner.record.acts.len() < LONG_ROUND {

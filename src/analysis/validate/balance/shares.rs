@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::analysis::explorer::Style;
+use crate::analysis::explorer::PlayStyle;
 use crate::analysis::validate::round::SampledRound;
 use crate::analysis::validate::sample::Sample;
 use crate::model::counted;
@@ -104,7 +104,7 @@ impl<'s> CarefulRounds<'s> {
     pub fn iter(self) -> impl Iterator<Item = &'s SampledRound> {
         let is_first = self.stage == MatchStage::FirstRound;
         let rounds = self.sample.rounds.iter();
-        rounds.filter(move |round| round.style == Style::Careful && round.is_first == is_first)
+        rounds.filter(move |round| round.style == PlayStyle::Careful && round.is_first == is_first)
     }
 
     /// The share of these rounds of which something holds.

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use crate::analysis::appearance::PositionHasher;
-use crate::analysis::explorer::{Explorer, Style, game_seed};
+use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::analysis::validate::sample::WORK_OF_A_DEAL;
 use crate::compile::{Mode, Note, Purpose, StateArray};
 use crate::game::{Error, Game, Record, Runner};
@@ -55,7 +55,7 @@ pub fn find_divergence(
             Some(divergence) => divergence.record.acts.len(),
             None => MOST_ACTS,
         };
-        let style = Style::careful_or_rowdy(number);
+        let style = PlayStyle::careful_or_rowdy(number);
         // A game that meets a fault is passed over, since it is for the sample to report faults.
         if let Ok(Some(hooks)) = pair.play(style, game_seed(series, number), most_acts) {
             let record = pair.usual.record.clone();
@@ -92,7 +92,12 @@ impl Leaning {
 impl RenumberedPair {
     /// Plays one game on both, for fewer than `most_acts` acts. If the two part ways unfairly, it
     /// stops there, and gives the hooks that ran in the act which caused that.
-    fn play(&mut self, style: Style, seed: u64, most_acts: usize) -> RunResult<Option<Vec<Site>>> {
+    fn play(
+        &mut self,
+        style: PlayStyle,
+        seed: u64,
+        most_acts: usize,
+    ) -> RunResult<Option<Vec<Site>>> {
         let mut explorer = Explorer::new(style, seed);
         let mut usual_onlooker = PositionHasher::default();
         let mut renumbered_onlooker = PositionHasher::default();

@@ -12,8 +12,8 @@ use super::Case;
 use super::incident::{Clash, Incident};
 use super::monitor::ConditionCounts;
 use super::sample::Sample;
-use crate::analysis::conditions::{Gate, Kind, gates};
-use crate::analysis::explorer::Style;
+use crate::analysis::conditions::{ConditionKind, RuleCondition, rule_conditions};
+use crate::analysis::explorer::PlayStyle;
 use crate::analysis::test_blocks::reached_by_tests;
 use crate::model::{KindId, Problem, RuleId, Site, Type, counted, limits};
 use crate::types::{Builtin, Term, TermKind};
@@ -46,7 +46,7 @@ enum Deadness {
 /// A condition that has not held, and how sure it is that it never does.
 #[derive(Clone, Copy)]
 struct DeadCondition {
-    condition: Gate,
+    condition: RuleCondition,
     deadness: Deadness,
 }
 
@@ -61,12 +61,12 @@ enum DeadGroup {
 }
 
 impl DeadGroup {
-    fn of(condition: &Gate) -> DeadGroup {
+    fn of(condition: &RuleCondition) -> DeadGroup {
         if let Some(rule) = condition.site.rule {
             return DeadGroup::Rule(rule);
         }
         match condition.kind {
-            Kind::Movement(kind) => DeadGroup::Movement(kind),
+            ConditionKind::Movement(kind) => DeadGroup::Movement(kind),
             _ => DeadGroup::Line(condition.site),
         }
     }
@@ -76,7 +76,7 @@ impl DeadGroup {
 struct ReachEvidence {
     counts: ConditionCounts,
     /// The conditions that have held, in any file.
-    live: Vec<Gate>,
+    live: Vec<RuleCondition>,
     /// How much was played, as in "1,500 games (60,000 moves)".
     played: String,
 }
@@ -84,7 +84,7 @@ struct ReachEvidence {
 impl Case<'_> {
     /// Plays on until everything judged has come up, and gives a finding for whatever does not.
     pub(super) fn check_reach(&self, sample: &mut Sample) -> Vec<Problem> {
-        let conditions = gates(&self.game.build.rules);
+        let conditions = rule_conditions(&self.game.build.rules);
         let (impossible, possible): (Vec<_>, Vec<_>) = self
             .judged_conditions(&conditions)
             .into_iter()
@@ -96,7 +96,7 @@ impl Case<'_> {
         // A piece that never moves gets one finding, and its lines of movement need no other.
         let immobile = self.immobile_kinds(sample);
         unreached.retain(|condition| match condition.kind {
-            Kind::Movement(Some(kind)) => !immobile.contains(&kind),
+            ConditionKind::Movement(Some(kind)) => !immobile.contains(&kind),
             _ => true,
         });
 
@@ -112,7 +112,7 @@ impl Case<'_> {
     }
 
     /// The conditions of the judged files that bots at this table could be expected to meet.
-    fn judged_conditions(&self, conditions: &[Gate]) -> Vec<Gate> {
+    fn judged_conditions(&self, conditions: &[RuleCondition]) -> Vec<RuleCondition> {
         let optional = self.optional_lines();
         let mut judged = conditions.to_vec();
         judged.retain(|condition| {
@@ -143,10 +143,10 @@ impl Case<'_> {
     /// Narrows some conditions down to those that more play has to look for.
     fn conditions_to_seek(
         &self,
-        mut conditions: Vec<Gate>,
-        impossible: &[Gate],
+        mut conditions: Vec<RuleCondition>,
+        impossible: &[RuleCondition],
         sample: &Sample,
-    ) -> Vec<Gate> {
+    ) -> Vec<RuleCondition> {
         conditions.retain(|condition| condition.kind.is_noted());
         // What stands within something impossible needs no word of its own.
         conditions.retain(|condition| {
@@ -168,7 +168,7 @@ impl Case<'_> {
     }
 
     /// Plays until each condition has held and each piece could move, or the budget is spent.
-    fn seek(&self, unreached: &mut Vec<Gate>, sample: &mut Sample) {
+    fn seek(&self, unreached: &mut Vec<RuleCondition>, sample: &mut Sample) {
         while sample.work() < MOST_WORK {
             if unreached.is_empty() && self.immobile_kinds(sample).is_empty() {
                 return;
@@ -176,7 +176,7 @@ impl Case<'_> {
             sample.explore();
             let work_limit = sample.work() + CAREFUL_WORK_IN_A_PASS;
             while sample.work() < work_limit {
-                sample.play_game(Style::Careful, 1);
+                sample.play_game(PlayStyle::Careful, 1);
             }
             retain_unreached(unreached, sample);
         }
@@ -184,7 +184,7 @@ impl Case<'_> {
 }
 
 impl ReachEvidence {
-    fn new(sample: &Sample, mut conditions: Vec<Gate>) -> ReachEvidence {
+    fn new(sample: &Sample, mut conditions: Vec<RuleCondition>) -> ReachEvidence {
         let counts = sample.monitor.condition_counts(&sample.runner);
         conditions.retain(|condition| counts.has_held(condition.site));
         let games = counted(sample.games as usize, "game");
@@ -197,7 +197,7 @@ impl ReachEvidence {
     }
 
     /// The conditions that have held in one rule, or for `None` outside any rule.
-    fn live_in(&self, rule: Option<RuleId>) -> impl Iterator<Item = &Gate> {
+    fn live_in(&self, rule: Option<RuleId>) -> impl Iterator<Item = &RuleCondition> {
         self.live
             .iter()
             .filter(move |condition| condition.site.rule == rule)
@@ -227,12 +227,12 @@ impl ReachEvidence {
 
 /// Gathers the dead conditions that are worth reporting into one group for each finding.
 fn group_dead_conditions(
-    unreached: &[Gate],
-    impossible: &[Gate],
+    unreached: &[RuleCondition],
+    impossible: &[RuleCondition],
     evidence: &ReachEvidence,
 ) -> BTreeMap<DeadGroup, Vec<DeadCondition>> {
     let mut groups: BTreeMap<DeadGroup, Vec<DeadCondition>> = BTreeMap::new();
-    let mut add = |condition: Gate, deadness| {
+    let mut add = |condition: RuleCondition, deadness| {
         let group = groups.entry(DeadGroup::of(&condition)).or_default();
         group.push(DeadCondition {
             condition,
@@ -260,10 +260,10 @@ fn group_dead_conditions(
 }
 
 /// Drops the conditions that have held in the sample.
-fn retain_unreached(conditions: &mut Vec<Gate>, sample: &Sample) {
+fn retain_unreached(conditions: &mut Vec<RuleCondition>, sample: &Sample) {
     let counts = sample.monitor.condition_counts(&sample.runner);
     conditions.retain(|condition| match condition.kind {
-        Kind::Action(action) => !sample.monitor.legal_actions.contains(&action),
+        ConditionKind::Action(action) => !sample.monitor.legal_actions.contains(&action),
         _ => !counts.has_held(condition.site),
     });
 }

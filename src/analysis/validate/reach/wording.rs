@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{DeadCondition, Deadness, ReachEvidence};
-use crate::analysis::conditions::{Gate, Kind};
+use crate::analysis::conditions::{ConditionKind, RuleCondition};
 use crate::analysis::validate::Case;
 use crate::model::{KindId, Problem};
 
@@ -41,7 +41,7 @@ impl Case<'_> {
 
         // A hook that runs still does nothing, if all of it is one dead `if`.
         let has_effect =
-            |live: &Gate| !group.iter().any(|dead| dead.condition.is_all_of(live.site));
+            |live: &RuleCondition| !group.iter().any(|dead| dead.condition.is_all_of(live.site));
         if evidence.live_in(surest.site.rule).any(has_effect) {
             return format!("this part of {name}");
         }
@@ -56,7 +56,7 @@ impl Case<'_> {
             Deadness::Never => why_never_held(condition.kind),
             Deadness::Untested => {
                 if condition.site.rule.is_none()
-                    && let Kind::Movement(Some(kind)) = condition.kind
+                    && let ConditionKind::Movement(Some(kind)) = condition.kind
                 {
                     return self.absent_piece_problem(kind, played);
                 }
@@ -78,7 +78,7 @@ impl Case<'_> {
         Problem::new(message).hint(hint).warning()
     }
 
-    fn impossible_problem(&self, condition: &Gate, subject: &str) -> Problem {
+    fn impossible_problem(&self, condition: &RuleCondition, subject: &str) -> Problem {
         let table = self.table_size_words();
         let reason = why_impossible(condition.kind);
         let message = format!("{subject} never applies{table}: {reason}");
@@ -106,7 +106,7 @@ impl Case<'_> {
     }
 
     /// Whether a condition is an `after` hook, or stands in one.
-    fn is_in_after_hook(&self, condition: &Gate) -> bool {
+    fn is_in_after_hook(&self, condition: &RuleCondition) -> bool {
         let hook = condition.within.unwrap_or(condition.site);
         let procedures = self.game.build.rules.procedures.iter();
         let mut afters = procedures.flat_map(|procedure| &procedure.afters);
@@ -121,31 +121,38 @@ fn rare_problem(subject: &str, played: &str) -> Problem {
     Problem::new(message).hint(TEST_HINT).note()
 }
 
-fn why_never_held(kind: Kind) -> &'static str {
+fn why_never_held(kind: ConditionKind) -> &'static str {
     match kind {
-        Kind::Ban => "it forbade nothing that was otherwise legal",
-        Kind::Waiver => "it allowed nothing that was forbidden",
-        Kind::Movement(_) => "it led to no cell",
-        Kind::Guard | Kind::Action(_) | Kind::Replacement | Kind::Loop => {
-            "its condition did not once hold"
-        }
+        ConditionKind::Ban => "it forbade nothing that was otherwise legal",
+        ConditionKind::Waiver => "it allowed nothing that was forbidden",
+        ConditionKind::Movement(_) => "it led to no cell",
+        ConditionKind::Guard
+        | ConditionKind::Action(_)
+        | ConditionKind::Replacement
+        | ConditionKind::Loop => "its condition did not once hold",
     }
 }
 
-fn why_untested(kind: Kind) -> &'static str {
+fn why_untested(kind: ConditionKind) -> &'static str {
     match kind {
-        Kind::Action(_) => "it was never legal",
-        Kind::Movement(_) => "no such piece was on the board",
-        Kind::Waiver => "the ban that it lifts forbade nothing",
-        Kind::Guard | Kind::Ban | Kind::Replacement | Kind::Loop => "nothing set it off",
+        ConditionKind::Action(_) => "it was never legal",
+        ConditionKind::Movement(_) => "no such piece was on the board",
+        ConditionKind::Waiver => "the ban that it lifts forbade nothing",
+        ConditionKind::Guard
+        | ConditionKind::Ban
+        | ConditionKind::Replacement
+        | ConditionKind::Loop => "nothing set it off",
     }
 }
 
-fn why_impossible(kind: Kind) -> &'static str {
+fn why_impossible(kind: ConditionKind) -> &'static str {
     match kind {
-        Kind::Replacement => "it gives just what the older definition does",
-        Kind::Loop => "there is nothing to go through",
-        Kind::Movement(_) => "it can lead to no cell",
-        Kind::Guard | Kind::Ban | Kind::Waiver | Kind::Action(_) => "its condition cannot hold",
+        ConditionKind::Replacement => "it gives just what the older definition does",
+        ConditionKind::Loop => "there is nothing to go through",
+        ConditionKind::Movement(_) => "it can lead to no cell",
+        ConditionKind::Guard
+        | ConditionKind::Ban
+        | ConditionKind::Waiver
+        | ConditionKind::Action(_) => "its condition cannot hold",
     }
 }

@@ -97,7 +97,8 @@ impl<'s> Stage<'s> {
         }
     }
 
-    /// `previous` worked out every derived parameter again, as it now does after the first parameter is given anew.
+    /// `previous` worked out every derived parameter again, as it now does after the first
+    /// parameter is given anew.
     fn previous(&mut self, statement: &Statement, name: &Name, arguments: &[Argument]) {
         let Some(procedure) = self.procedure_at(statement.span) else {
             return;
@@ -154,7 +155,8 @@ impl<'s> Stage<'s> {
         }
     }
 
-    /// The procedure that a statement in a body or an `instead` belongs to. One that belongs to several is left alone.
+    /// The procedure that a statement in a body or an `instead` belongs to. One that belongs to
+    /// several is left alone.
     fn procedure_at(&self, statement: Span) -> Option<&'s Procedure> {
         let has_it = |procedure: &&Procedure| {
             let hooks = procedure.bodies.iter().chain(&procedure.insteads);
@@ -191,7 +193,8 @@ impl<'s> Stage<'s> {
             && member.scope.rule.is_some_and(|rule| !is_fixed(rule))
     }
 
-    /// While its rule was suspended, a replaced action was forbidden, and a replaced procedure went on working.
+    /// While its rule was suspended, a replaced action was forbidden, and a replaced procedure went
+    /// on working.
     fn replacement(&mut self, member: &Member, role: Role) {
         let Some(name) = member.declaration.kind.name() else {
             return;

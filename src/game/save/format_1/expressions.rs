@@ -61,7 +61,8 @@ impl<'s> Stage<'s> {
         }
     }
 
-    /// A face or a kind that came by chance was drawn again for each card or piece that it might stand for.
+    /// A face or a kind that came by chance was drawn again for each card or piece that it might
+    /// stand for.
     fn described(&mut self, expression: &Expression) {
         let Some(term) = self.term(expression).filter(|term| term.is_unforeseeable()) else {
             return;
@@ -258,7 +259,8 @@ impl<'s> Stage<'s> {
             (Intersection, list, _) if list == texts => {
                 "[it_ for it_ in ($0) if any(letters(it_) == letters(b_) for b_ in ($1))]"
             }
-            // Every equal entry was taken out of a list, and what was taken out was worked out for each.
+            // Every equal entry was taken out of a list, and what was taken out was worked out for
+            // each.
             (Minus, Type::List(_), _) => "[it_ for it_ in ($0) if it_ not in ($1)]",
             (Intersection, Type::List(_), _) if b.is_unforeseeable() => {
                 "[it_ for it_ in ($0) if it_ in ($1)]"

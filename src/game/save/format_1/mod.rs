@@ -1,7 +1,8 @@
 //! Brings a save of format 1 up to format 2.
 //!
-//! Format 1 was played by an engine that has since been corrected. So that its game opens where it stood, each rule that
-//! a correction touches is rewritten to say what it used to do, and its moves are trusted over today's bans.
+//! Format 1 was played by an engine that has since been corrected. So that its game opens where it
+//! stood, each rule that a correction touches is rewritten to say what it used to do, and its moves
+//! are trusted over today's bans.
 
 mod declarations;
 mod expressions;
@@ -29,7 +30,8 @@ struct Stage<'s> {
     meanings: &'s Meanings,
     constants: &'s Constants<'s>,
     patches: &'s mut Patches,
-    /// Whether arithmetic that goes wrong must give 0. The old engine skipped some whose result it did not need.
+    /// Whether arithmetic that goes wrong must give 0. The old engine skipped some whose result it
+    /// did not need.
     forgives_faults: bool,
 }
 

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use crate::model::{Sources, Span};
 
-/// Text to stand in place of a stretch. In the template, `$0` is the first of `parts` with its own patches made, and so on.
+/// Text to stand in place of a stretch. In the template, `$0` is the first of `parts` with its own
+/// patches made, and so on.
 #[derive(Clone, PartialEq)]
 struct Patch {
     template: String,

@@ -1,4 +1,5 @@
-//! Starting values, which were worked out strictly as declared, with those that last the match first.
+//! Starting values, which were worked out strictly as declared, with those that last the match
+//! first.
 
 use std::collections::HashSet;
 
@@ -67,7 +68,8 @@ impl Stage<'_> {
         }
     }
 
-    /// One that lasts a turn found a later one as the last turn had left it. Reading each other, they start as declared.
+    /// One that lasts a turn found a later one as the last turn had left it. Reading each other,
+    /// they start as declared.
     fn read_last_turns_values(&mut self, id: StoreId, member: &Member, start: &Expression) {
         let rules = self.rules;
         let lasts_a_turn = |id: StoreId| rules.stores[id.index()].lasts == Lifetime::Turn;
@@ -134,7 +136,8 @@ impl Stage<'_> {
             && !self.constants.is_constant_start(read)
     }
 
-    /// The changes that have an expression read blanks, by way of copies of the definitions that it uses.
+    /// The changes that have an expression read blanks, by way of copies of the definitions that it
+    /// uses.
     fn blanking(
         &mut self,
         expression: &Expression,

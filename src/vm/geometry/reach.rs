@@ -1,0 +1,157 @@
+//! Where a pattern of leaps leads, from one cell or from a whole set.
+
+use std::sync::Arc;
+
+use super::table::{TableBuilder, row};
+use crate::model::{BitSet, Bits, Board, Cell, Offset, Word};
+use crate::vm::bytecode::{Pattern, Program};
+
+/// With more leaps than this, shifting a whole set is no quicker than visiting its members.
+const MOST_SHIFTS: usize = 8;
+
+/// Rays come two rising and two falling together, so that a Rook's or a Bishop's need no loop.
+const RAYS_IN_A_BUNDLE: usize = 4;
+
+/// Where one pattern leads, as one seat faces.
+#[derive(Clone)]
+pub struct Reach {
+    /// For each cell, the set that single leaps land on.
+    leaps: Arc<[u64]>,
+    /// Each has, for each cell, one bundle of rays across an empty board.
+    bundles: Vec<Arc<[u64]>>,
+    /// The pattern as shifts of a whole set. There are none unless it is a few single leaps.
+    shifts: Vec<Shift>,
+}
+
+impl Reach {
+    pub fn new(program: &Program, pattern: &Pattern) -> Reach {
+        let board = &program.components.board;
+        let mut single_leaps = Vec::new();
+        let mut rising = Vec::new();
+        let mut falling = Vec::new();
+        for &(leap, range) in pattern {
+            let Offset(x, y) = leap;
+            if range == 1 {
+                single_leaps.push(leap);
+            } else if y > 0 || y == 0 && x > 0 {
+                rising.push((leap, range));
+            } else {
+                falling.push((leap, range));
+            }
+        }
+
+        let mut leaps = TableBuilder::new(program, 1);
+        for &leap in &single_leaps {
+            leaps.insert_rays(board, 0, leap, 1);
+        }
+
+        let mut bundles = Vec::new();
+        for first in (0..rising.len().max(falling.len())).step_by(2) {
+            let rays = [
+                rising.get(first),
+                rising.get(first + 1),
+                falling.get(first),
+                falling.get(first + 1),
+            ];
+            let mut bundle = TableBuilder::new(program, RAYS_IN_A_BUNDLE);
+            for (set, ray) in rays.into_iter().enumerate() {
+                if let Some(&(leap, range)) = ray {
+                    bundle.insert_rays(board, set, leap, range);
+                }
+            }
+            bundles.push(bundle.words.into());
+        }
+
+        let mut shifts = Vec::new();
+        if bundles.is_empty() && single_leaps.len() <= MOST_SHIFTS {
+            for &leap in &single_leaps {
+                shifts.push(Shift::new(board, leap));
+            }
+        }
+        Reach {
+            leaps: leaps.words.into(),
+            bundles,
+            shifts,
+        }
+    }
+
+    /// The cells reached from one cell. A ray includes the first occupied cell, and ends there.
+    #[inline(always)]
+    pub fn of_cell<const B: usize>(&self, cell: Word, occupied: BitSet<B>) -> BitSet<B> {
+        let (leaps, _) = self.leaps.as_chunks::<B>();
+        let mut reached = match leaps.get(row(cell)) {
+            Some(&landings) => BitSet(landings),
+            None => BitSet::EMPTY,
+        };
+        for bundle in &self.bundles {
+            let (rays, _) = bundle.as_chunks::<B>();
+            let (rows, _) = rays.as_chunks::<RAYS_IN_A_BUNDLE>();
+            if let Some(&[rising_a, rising_b, falling_a, falling_b]) = rows.get(row(cell)) {
+                reached = reached.union(BitSet(rising_a).up_to(occupied));
+                reached = reached.union(BitSet(rising_b).up_to(occupied));
+                reached = reached.union(BitSet(falling_a).down_to(occupied));
+                reached = reached.union(BitSet(falling_b).down_to(occupied));
+            }
+        }
+        reached
+    }
+
+    /// The cells reached from any of a set.
+    #[inline(always)]
+    pub fn of_cells<const B: usize>(&self, cells: BitSet<B>, occupied: BitSet<B>) -> BitSet<B> {
+        let mut reached = BitSet::EMPTY;
+        if self.shifts.is_empty() {
+            for cell in cells.members() {
+                reached = reached.union(self.of_cell(cell, occupied));
+            }
+        } else {
+            for shift in &self.shifts {
+                reached = reached.union(shift.apply(cells));
+            }
+        }
+        reached
+    }
+
+    /// One word of the set that is reached from a cell across an empty board.
+    pub fn unblocked_word(&self, cell: Word, word: usize, width: usize) -> u64 {
+        let mut reached = self.leaps[row(cell) * width + word];
+        for bundle in &self.bundles {
+            for ray in 0..RAYS_IN_A_BUNDLE {
+                reached |= bundle[(row(cell) * RAYS_IN_A_BUNDLE + ray) * width + word];
+            }
+        }
+        reached
+    }
+}
+
+/// A leap of a whole set.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Shift {
+    /// What the leap adds to the number of a cell. It is first, to share a cache line with the
+    /// first word of `origins`.
+    pub distance: Word,
+    /// The cells from which the leap lands on the board.
+    origins: Bits,
+}
+
+impl Shift {
+    pub fn new(board: &Board, leap: Offset) -> Shift {
+        let Offset(x, y) = leap;
+        let lands = |&cell: &Cell| board.ray(cell, leap).next().is_some();
+        Shift {
+            distance: y * board.width + x,
+            origins: Bits::of(board.cells().filter(lands).map(Cell::word)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply<const B: usize>(&self, cells: BitSet<B>) -> BitSet<B> {
+        let moving = cells.intersection(self.origins.resized());
+        if B == 1 {
+            // A rotation serves for both signs, and none of the moving cells can go round the end.
+            return BitSet([moving.0[0].rotate_left(self.distance as u32); B]);
+        }
+        moving.shifted(self.distance)
+    }
+}
