@@ -1,13 +1,8 @@
 //! The operations that the engine provides, and the names by which rules call them.
 //!
-//! To add a function such as `distance(a, b)`:
-//!
-//! 1. Add a variant to [`Builtin`], and say what it takes and gives.
-//! 2. Add a row to [`SIGNATURES`]. The checker needs nothing more.
-//! 3. Say how it is worked out in `compile/lower/builtins/`.
-//! 4. If it depends on the view of `me`, list it in `about_me.rs`. If it reads the lines of
-//!    movement, list it in `uses.rs`.
-//! 5. Describe it in `docs/language.md`.
+//! A function with a variant of [`Builtin`] and a row of [`SIGNATURES`] needs nothing more from the
+//! checker; docs/architecture.md has the compiler's steps. If it depends on the way that `me`
+//! faces, list it in `about_me.rs`. If it reads the lines of movement, list it in `uses.rs`.
 //!
 //! A function whose type depends on its arguments has no signature. It is a special form, which is
 //! named in `engine_names.rs` and checked in `expressions/special_forms.rs`.
