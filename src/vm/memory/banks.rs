@@ -14,7 +14,7 @@ const PLANE: usize = BANK + 40;
 
 /// Every game has this many planes, in an array whose length is known. So sets of up to 128
 /// members, which nearly all are, are read with no bounds check.
-const FIXED_PLANES: usize = 2;
+pub const FIXED_PLANES: usize = 2;
 
 /// An array on the heap. Zeroed memory costs nothing until it is touched.
 fn zeroed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {

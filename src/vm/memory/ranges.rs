@@ -4,9 +4,10 @@
 //! So the engine's entries for pieces are copied only as far as pieces have been used, and the
 //! later words of a set only if the set is that wide.
 
+use std::array;
 use std::ops::Range;
 
-use super::banks::{SetBank, WordBank};
+use super::banks::{FIXED_PLANES, SetBank, WordBank};
 use crate::model::{Sort, Word};
 use crate::vm::bytecode::{Extent, Frame, Program, SetAddress, Width};
 
@@ -30,97 +31,148 @@ impl Packed {
     }
 }
 
-/// Some ranges of the word bank, and at most one range of each plane of the set bank.
+/// Slots that follow one another in a bank. Adding its narrow fields cannot overflow.
+#[derive(Clone, Copy, Default)]
+struct SlotRun {
+    start: u16,
+    length: u16,
+}
+
+impl SlotRun {
+    fn new(range: Range<usize>) -> SlotRun {
+        SlotRun {
+            start: range.start as u16,
+            length: range.len() as u16,
+        }
+    }
+
+    #[inline(always)]
+    fn range(self) -> Range<usize> {
+        usize::from(self.start)..usize::from(self.start) + usize::from(self.length)
+    }
+
+    #[inline(always)]
+    fn push<T: Copy>(self, bank: &[T], packed: &mut Vec<T>) {
+        if self.length > 0 {
+            packed.extend_from_slice(&bank[self.range()]);
+        }
+    }
+
+    /// Fills the slots from the end of `packed`, and gives what comes before that.
+    #[inline(always)]
+    fn fill<'p, T: Copy>(self, bank: &mut [T], packed: &'p [T]) -> &'p [T] {
+        if self.length == 0 {
+            return packed;
+        }
+        let (earlier, values) = packed.split_at(packed.len() - usize::from(self.length));
+        bank[self.range()].copy_from_slice(values);
+        earlier
+    }
+}
+
+/// Some runs of the word bank, and one run of each plane of the set bank.
+///
+/// A recursive function copies its frame at every call, so the usual runs need no loop.
 #[derive(Clone, Default)]
 pub struct SlotRanges {
-    words: Vec<Range<usize>>,
-    planes: Vec<(usize, Range<usize>)>,
-    /// How many values the ranges hold in all.
-    total: Extent,
+    words: SlotRun,
+    /// The runs that come after gaps for unused pieces.
+    further_words: Vec<SlotRun>,
+    fixed_planes: [SlotRun; FIXED_PLANES],
+    further_planes: Vec<SlotRun>,
 }
 
 impl SlotRanges {
     /// The registers of a frame.
     pub fn of_frame(program: &Program, frame: Frame) -> SlotRanges {
-        let mut ranges = SlotRanges::default();
-        ranges.add_words(frame.start.words..frame.end.words);
+        let words = vec![SlotRun::new(frame.start.words..frame.end.words)];
         let width = |address| program.set_widths.of(address);
-        ranges.add_sets(frame.start.sets..frame.end.sets, &width);
-        ranges
+        SlotRanges::new(words, plane_runs(frame.start.sets..frame.end.sets, &width))
     }
 
     /// The state up to `end`, while no more than `piece_blocks` blocks of pieces have been used.
     pub fn of_state(program: &Program, end: Extent, piece_blocks: usize) -> SlotRanges {
         let pieces = piece_blocks * PIECE_BLOCK;
-        let mut ranges = SlotRanges::default();
-
+        let mut words = Vec::new();
         let mut start = 0;
         for gap in unused_piece_words(program, pieces) {
-            ranges.add_words(start..gap.start);
+            words.push(SlotRun::new(start..gap.start));
             start = gap.end;
         }
-        ranges.add_words(start..end.words);
+        words.push(SlotRun::new(start..end.words));
 
         let width = |address| width_in_use(program, address, pieces);
-        ranges.add_sets(0..end.sets, &width);
-        ranges
+        SlotRanges::new(words, plane_runs(0..end.sets, &width))
     }
 
-    fn add_words(&mut self, range: Range<usize>) {
-        self.total.words += range.len();
-        self.words.push(range);
-    }
-
-    /// Adds, for each plane, the shortest range that has every set which reaches into that plane.
-    fn add_sets(&mut self, sets: Range<usize>, width: &dyn Fn(SetAddress) -> Width) {
-        for index in sets {
-            for plane in 0..width(SetAddress(index as u16)).words() {
-                match self.planes.get_mut(plane) {
-                    Some((_, range)) => range.end = index + 1,
-                    None => self.planes.push((plane, index..index + 1)),
-                }
-            }
+    fn new(mut words: Vec<SlotRun>, mut planes: Vec<SlotRun>) -> SlotRanges {
+        planes.resize(planes.len().max(FIXED_PLANES), SlotRun::default());
+        SlotRanges {
+            words: words.remove(0),
+            further_words: words,
+            fixed_planes: array::from_fn(|plane| planes[plane]),
+            further_planes: planes.split_off(FIXED_PLANES),
         }
-        self.total.sets = self.planes.iter().map(|(_, range)| range.len()).sum();
     }
 
     /// Adds the slots' values to the end of `packed`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, words: &WordBank, sets: &SetBank, packed: &mut Packed) {
-        for range in &self.words {
-            packed.words.extend_from_slice(&words.0[range.clone()]);
+        self.words.push(&*words.0, &mut packed.words);
+        for run in &self.further_words {
+            run.push(&*words.0, &mut packed.words);
         }
-        for (plane, range) in &self.planes {
-            packed
-                .sets
-                .extend_from_slice(&sets.plane(*plane)[range.clone()]);
+        for plane in 0..FIXED_PLANES {
+            self.fixed_planes[plane].push(sets.plane(plane), &mut packed.sets);
+        }
+        for (index, run) in self.further_planes.iter().enumerate() {
+            run.push(sets.plane(FIXED_PLANES + index), &mut packed.sets);
         }
     }
 
-    /// Fills the slots from the end of `packed`.
-    #[inline]
-    pub fn fill(&self, words: &mut WordBank, sets: &mut SetBank, packed: &Packed) {
-        let mut start = packed.words.len() - self.total.words;
-        for range in &self.words {
-            let end = start + range.len();
-            words.0[range.clone()].copy_from_slice(&packed.words[start..end]);
-            start = end;
+    /// Fills the slots from the end of `packed`, and gives how much of it comes before that.
+    #[inline(always)]
+    pub fn fill(&self, words: &mut WordBank, sets: &mut SetBank, packed: &Packed) -> Extent {
+        let mut earlier_words = &packed.words[..];
+        for run in self.further_words.iter().rev() {
+            earlier_words = run.fill(&mut *words.0, earlier_words);
         }
-        let mut start = packed.sets.len() - self.total.sets;
-        for (plane, range) in &self.planes {
-            let end = start + range.len();
-            sets.plane_mut(*plane)[range.clone()].copy_from_slice(&packed.sets[start..end]);
-            start = end;
+        earlier_words = self.words.fill(&mut *words.0, earlier_words);
+
+        let mut earlier_sets = &packed.sets[..];
+        for (index, run) in self.further_planes.iter().enumerate().rev() {
+            earlier_sets = run.fill(sets.plane_mut(FIXED_PLANES + index), earlier_sets);
+        }
+        for plane in (0..FIXED_PLANES).rev() {
+            earlier_sets = self.fixed_planes[plane].fill(sets.plane_mut(plane), earlier_sets);
+        }
+        Extent {
+            words: earlier_words.len(),
+            sets: earlier_sets.len(),
         }
     }
 
     /// Fills the slots from the end of `packed`, and takes those values off it.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&self, words: &mut WordBank, sets: &mut SetBank, packed: &mut Packed) {
-        self.fill(words, sets, packed);
-        packed.words.truncate(packed.words.len() - self.total.words);
-        packed.sets.truncate(packed.sets.len() - self.total.sets);
+        let left = self.fill(words, sets, packed);
+        packed.words.truncate(left.words);
+        packed.sets.truncate(left.sets);
     }
+}
+
+/// For each plane, the shortest run that has every one of some sets which reaches into that plane.
+fn plane_runs(sets: Range<usize>, width: &dyn Fn(SetAddress) -> Width) -> Vec<SlotRun> {
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for index in sets {
+        for plane in 0..width(SetAddress(index as u16)).words() {
+            match ranges.get_mut(plane) {
+                Some(range) => range.end = index + 1,
+                None => ranges.push(index..index + 1),
+            }
+        }
+    }
+    ranges.into_iter().map(SlotRun::new).collect()
 }
 
 /// The entries, in the engine's arrays, of all but the first `pieces` pieces, lowest first.

@@ -116,6 +116,7 @@ impl Memory {
         }
     }
 
+    #[inline(never)]
     pub fn spill(&mut self, spilled: Spilled) {
         let ranges = match spilled {
             Spilled::Frame(frame) => &self.register_ranges.frames[frame.index()],
