@@ -16,7 +16,7 @@ use crate::vm::Rng;
 const STEPS: usize = 30;
 
 /// The text of the one rule file there is, which is called `generated`.
-struct GeneratedFile(String);
+pub struct GeneratedFile(pub String);
 
 impl Files for GeneratedFile {
     fn find(&self, name: &str, _: Option<&str>) -> Result<Option<RuleFile>, String> {

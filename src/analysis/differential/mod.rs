@@ -5,6 +5,7 @@
 mod generated;
 mod grammar;
 mod playthrough;
+mod widths;
 
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
 //! How wide the sets of the state are. Each is as wide as its sort needs.
 
 use super::{Plan, StateArray};
-use crate::model::{Sort, Word};
+use crate::model::{NONE, Sort, Word};
 use crate::vm::{Bank, SetAddress, SetWidths, Width};
 
 impl Plan {
@@ -41,13 +41,12 @@ impl Plan {
             }
             let width = self.width_of_array(array);
             let first = SetAddress(array.address);
-            let length = if array.is_packed {
-                1
-            } else {
-                array.length(&self.components)
-            };
-            for index in 0..length {
-                widths.insert(first.at(index as Word), width);
+            if array.is_packed || array.keys.is_empty() {
+                widths.insert(first, width);
+                continue;
+            }
+            for index in NONE..array.length(&self.components) as Word {
+                widths.insert(first.at(index), width);
             }
         }
         widths

@@ -1,0 +1,94 @@
+//! A game pays only for the sets and the pieces that it uses, and plays the same for it.
+
+use super::compare_programs;
+use super::generated::GeneratedFile;
+use crate::compile::Purpose;
+use crate::game::{Game, Runner, Setup};
+use crate::model::{Bits, Word};
+use crate::vm::{Operand, Rng, SetAddress, Width, WordAddress};
+
+/// Connect Four, with room for 1,024 pieces and with 200 cards.
+const SPARE_ZONES: &str = "use classics/connect-four
+zone spare of piece
+enum hue { rose, teal }
+cards pack = 100 of every(hue)
+zone deck of card
+";
+
+/// Each move makes twenty more pieces, and the ban looks ahead at a move that does.
+const PILING_UP: &str = r#"use classics/connect-four
+zone pile(player) of piece
+var newest: set of piece
+rule piling "Each drop adds twenty discs to your pile." {
+  after drop {
+    let older = {piece for piece in me.pile}
+    repeat 20 { make(Disc, me, me.pile) }
+    newest = me.pile - older
+  }
+  forbid drop if cell in column(1) and afterwards(count(me.pile) > 100)
+}
+"#;
+
+fn start(rules: &str) -> Game {
+    let setup = Setup::new("generated").seed(0);
+    setup.start_with(GeneratedFile(rules.into())).unwrap()
+}
+
+/// Every slot of the state, whether or not saving it would copy that slot.
+fn whole_state(runner: &Runner) -> (Vec<Word>, Vec<Bits>) {
+    let engine = &runner.engine;
+    let end = engine.program().layout.state_end;
+    let words = (0..end.words as u16).map(|address| engine.word(WordAddress(address)));
+    let sets = (0..end.sets as u16).map(|address| engine.set(SetAddress(address)));
+    (words.collect(), sets.collect())
+}
+
+#[test]
+fn unused_zones_widen_no_register() {
+    let runner = start(SPARE_ZONES).runner(Purpose::Moves).unwrap();
+    let program = runner.engine.program();
+    assert_eq!(program.widest, Width::Sixteen);
+
+    let registers = program.layout.state_end.sets..program.layout.registers_end.sets;
+    let mut widths = Vec::new();
+    for operand in program.code.iter().flat_map(|op| op.operands()) {
+        if let Operand::Set(address) = operand
+            && registers.contains(&address.index())
+        {
+            widths.push(program.set_widths.of(address));
+        }
+    }
+    assert!(widths.len() > 10);
+    assert!(
+        widths.iter().all(|&width| width == Width::One),
+        "{widths:?}"
+    );
+}
+
+#[test]
+fn going_back_unmakes_the_pieces_that_came_later() {
+    let game = start(PILING_UP);
+    let mut runner = game.runner(Purpose::Moves).unwrap();
+    let mut rng = Rng::for_bots(1);
+    let mut earlier = Vec::new();
+    for _ in 0..7 {
+        earlier.push((runner.state(), whole_state(&runner)));
+        assert_eq!(runner.engine.play_out(&mut rng, 1).unwrap(), 1);
+    }
+    let made = runner.engine.word(runner.engine.program().layout.made);
+    assert_eq!(made, 7 * 21);
+
+    // Each state is reached both from one with more pieces and from one with fewer.
+    for index in [6, 0, 5, 1, 4, 2, 3, 6] {
+        let (state, slots) = &earlier[index];
+        runner.engine.restore(state);
+        assert!(whole_state(&runner) == *slots, "after {index} moves");
+    }
+    runner.restart(0).unwrap();
+    assert!(whole_state(&runner) == earlier[0].1);
+}
+
+#[test]
+fn sets_of_several_widths_play_as_sets_of_one() {
+    compare_programs(&start(PILING_UP), 4);
+}
