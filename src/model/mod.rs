@@ -7,6 +7,7 @@ mod ids;
 pub mod limits;
 mod naming;
 mod problem;
+mod select;
 mod sort;
 mod source;
 mod words;
@@ -20,6 +21,7 @@ pub use components::{
 pub(crate) use ids::ids;
 pub use ids::{ActionId, Cell, EnumId, FileId, KindId, NONE, RuleId, Seat, TemplateId, Word};
 pub use problem::{Problem, Replay, Severity};
+pub use select::RunningCounts;
 pub use sort::{Item, Sort, Type};
 pub use source::{Site, Source, Sources, Span, clean, printable};
 pub use words::{

@@ -1,6 +1,6 @@
 //! Candidate moves, kept as sets until one is wanted.
 
-use crate::model::{BitSet, NONE, Word, limits};
+use crate::model::{BitSet, NONE, RunningCounts, Word, limits};
 use crate::vm::bytecode::{MoveArguments, TableIndex};
 
 /// Enough for most games never to grow the list.
@@ -11,8 +11,8 @@ const FIRST_CAPACITY: usize = 256;
 pub struct Offer {
     /// The values of that argument, less `base`.
     members: BitSet<1>,
-    /// How many members there are, once [`Offers::count`] has counted them.
-    count: u32,
+    /// The counts of the members, once [`Offers::count`] has made them.
+    counts: RunningCounts,
     /// The first argument; or, for a shift, the seat that makes it.
     pub first: Word,
     pub site: TableIndex,
@@ -20,13 +20,15 @@ pub struct Offer {
 }
 
 impl Offer {
-    const UNUSED: Offer = Offer {
-        members: BitSet::EMPTY,
-        count: 0,
-        first: NONE,
-        site: TableIndex(0),
-        base: 0,
-    };
+    fn unused() -> Offer {
+        Offer {
+            members: BitSet::EMPTY,
+            counts: RunningCounts::default(),
+            first: NONE,
+            site: TableIndex(0),
+            base: 0,
+        }
+    }
 
     #[inline(always)]
     pub fn members(self) -> impl Iterator<Item = Word> {
@@ -71,7 +73,7 @@ impl Offers {
 
     pub fn grow(&mut self) {
         let capacity = (2 * self.offers.len()).max(FIRST_CAPACITY);
-        self.offers.resize(capacity, Offer::UNUSED);
+        self.offers.resize(capacity, Offer::unused());
     }
 
     /// Gives the further arguments of the set that is added next.
@@ -113,8 +115,8 @@ impl Offers {
     pub fn count(&mut self) -> u32 {
         let mut total = 0;
         for offer in &mut self.offers[..self.length] {
-            offer.count = offer.members.count();
-            total += offer.count;
+            offer.counts = RunningCounts::of(offer.members.0[0]);
+            total += offer.counts.total();
         }
         total
     }
@@ -123,18 +125,15 @@ impl Offers {
     #[inline(always)]
     pub fn find(&self, mut earlier: u32) -> CandidateMove {
         let mut index = 0;
-        while earlier >= self.offers[index].count {
-            earlier -= self.offers[index].count;
+        while earlier >= self.offers[index].counts.total() {
+            earlier -= self.offers[index].counts.total();
             index += 1;
         }
         let offer = &self.offers[index];
-        let mut members = offer.members;
-        for _ in 0..earlier {
-            members = members.without_lowest();
-        }
+        let bit = offer.counts.select(offer.members.0[0], earlier);
         CandidateMove {
             offer: index,
-            member: Word::from(offer.base) + members.lowest(),
+            member: Word::from(offer.base) + bit as Word,
         }
     }
 
@@ -143,6 +142,6 @@ impl Offers {
     pub fn withdraw(&mut self, candidate: CandidateMove) {
         let offer = &mut self.offers[candidate.offer];
         offer.members = offer.members.without(candidate.member % 64);
-        offer.count -= 1;
+        offer.counts = RunningCounts::of(offer.members.0[0]);
     }
 }
