@@ -224,6 +224,20 @@ impl<const N: usize> BitSet<N> {
         self
     }
 
+    /// The members that are less than `member`.
+    #[inline(always)]
+    fn below(mut self, member: Word) -> Self {
+        let home = Self::word_index(member);
+        for index in 0..N {
+            if index > home {
+                self.0[index] = 0;
+            } else if index == home {
+                self.0[index] &= Self::bit(member) - 1;
+            }
+        }
+        self
+    }
+
     /// The members up to and including the lowest that is among `blockers`: a rising ray.
     #[inline(always)]
     pub fn up_to(mut self, blockers: Self) -> Self {
@@ -267,11 +281,11 @@ impl<const N: usize> BitSet<N> {
 
     /// The last member before `from`, wrapping round to the highest. `from` need not be a member.
     #[inline(always)]
-    fn previous_cyclic(self, from: Word) -> Word {
+    pub fn previous_cyclic(self, from: Word) -> Word {
         if from == NONE {
             return NONE;
         }
-        let earlier = self.difference(self.above(from)).without(from);
+        let earlier = self.below(from);
         let candidates = if earlier.is_empty() { self } else { earlier };
         candidates.highest()
     }

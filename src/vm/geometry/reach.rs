@@ -148,10 +148,15 @@ impl Shift {
     #[inline(always)]
     pub fn apply<const B: usize>(&self, cells: BitSet<B>) -> BitSet<B> {
         let moving = cells.intersection(self.origins.resized());
-        if B == 1 {
-            // A rotation serves for both signs, and none of the moving cells can go round the end.
-            return BitSet([moving.0[0].rotate_left(self.distance as u32); B]);
+        // A rotation serves for both signs, and none of the moving cells can go round the end.
+        let rotation = self.distance as u32;
+        match moving.0[..] {
+            [word] => BitSet([word.rotate_left(rotation)]).resized(),
+            [low, high] => {
+                let both = (u128::from(high) << 64 | u128::from(low)).rotate_left(rotation);
+                BitSet([both as u64, (both >> 64) as u64]).resized()
+            }
+            _ => moving.shifted(self.distance),
         }
-        moving.shifted(self.distance)
     }
 }

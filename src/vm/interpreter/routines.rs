@@ -48,7 +48,10 @@ impl Memory {
     ) -> Result<RoutineValue, FaultKind> {
         let components = &program.components;
         // Reading an argument from the wrong bank does no harm, and its value is not used.
-        let words = arguments.map(|register| self.words[WordAddress(register)]);
+        let mut words = [0; 4];
+        for (word, register) in words.iter_mut().zip(&arguments) {
+            *word = self.words[WordAddress(*register)];
+        }
         let [a, b, c, _] = words;
         let first_set = SetAddress(arguments[0]);
         let value = match routine {

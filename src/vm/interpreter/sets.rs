@@ -136,10 +136,15 @@ impl<const W: usize> Cpu<'_, W> {
         set: SetAddress,
         steps: WordAddress,
     ) -> Next {
-        if self.word(steps) != 1 {
+        let steps = self.word(steps);
+        // Play goes round the table one way or the other, and seldom by more than a seat.
+        if steps == 1 {
+            self.write_word(to, self.set(set).next_cyclic(self.word(from)));
+        } else if steps == -1 {
+            self.write_word(to, self.set(set).previous_cyclic(self.word(from)));
+        } else {
             return Next::SlowPath;
         }
-        self.write_word(to, self.set(set).next_cyclic(self.word(from)));
         Next::Step
     }
 
