@@ -5,9 +5,9 @@
 
 /// What a finding, or a summary of a sample, starts with or has in it.
 const SIGNS_OF_A_SAMPLE: [&str; 6] = [
-    "  × ",
-    "  ⚠ ",
-    "  ☞ ",
+    "× ",
+    "⚠ ",
+    "☞ ",
     " sampled game",
     "No difference in ",
     "Play was the same in ",
