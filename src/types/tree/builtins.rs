@@ -1,8 +1,7 @@
 //! The operations that the engine provides, and the names by which rules call them.
 //!
 //! A function with a variant of [`Builtin`] and a row of [`SIGNATURES`] needs nothing more from the
-//! checker; docs/architecture.md has the compiler's steps. If it depends on the way that `me`
-//! faces, list it in `about_me.rs`. If it reads the lines of movement, list it in `uses.rs`.
+//! checker. docs/architecture.md has all the steps for adding one.
 //!
 //! A function whose type depends on its arguments has no signature. It is a special form, which is
 //! named in `engine_names.rs` and checked in `expressions/special_forms.rs`.
@@ -300,5 +299,21 @@ impl Signature {
         let is_required = |parameter: &&BuiltinParameter| parameter.default.is_none();
         let fewest = self.parameters.iter().filter(is_required).count();
         (fewest..=self.parameters.len()).contains(&argument_count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_names_every_builtin() {
+        let manual = include_str!("../../../docs/language.md");
+        let code = manual.split('`').skip(1).step_by(2);
+        let is_between_words = |character: char| !character.is_alphanumeric() && character != '_';
+        let words: Vec<_> = code.flat_map(|code| code.split(is_between_words)).collect();
+        for signature in SIGNATURES {
+            assert!(words.contains(&signature.name), "{}", signature.name);
+        }
     }
 }

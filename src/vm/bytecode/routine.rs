@@ -1,7 +1,6 @@
 //! The rarer operations, which share the one instruction `Op::Routine`.
 //!
-//! A new builtin function is usually a routine: it needs a line here, and an arm in
-//! `interpreter/routines.rs`.
+//! A new builtin function is usually a routine: docs/architecture.md has the steps.
 
 use super::Bank;
 

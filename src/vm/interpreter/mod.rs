@@ -6,10 +6,10 @@
 mod board;
 mod control;
 mod dispatch;
+mod foldable;
 mod handlers;
 mod lists;
 mod offers;
-mod pure;
 mod routines;
 mod sets;
 mod slow_path;
@@ -17,5 +17,5 @@ mod texts;
 mod words;
 
 pub use dispatch::{Code, Interruption};
+pub use foldable::{RoutineValue, SetInputs};
 pub use lists::Equivalence;
-pub use pure::{RoutineValue, SetInputs};

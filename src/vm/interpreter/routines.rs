@@ -1,8 +1,8 @@
 //! Runs routines: the rarer operations, which have no handler of their own.
 
 use super::dispatch::Cpu;
+use super::foldable::{RoutineValue, SetInputs};
 use super::lists::Equivalence;
-use super::pure::{RoutineValue, SetInputs};
 use crate::model::Word;
 use crate::vm::bytecode::{Bank, Program, Routine, SetAddress, WordAddress};
 use crate::vm::fault::FaultKind;
@@ -55,6 +55,7 @@ impl Memory {
         let [a, b, c, _] = words;
         let first_set = SetAddress(arguments[0]);
         let value = match routine {
+            // `Routine::evaluate` works these out, for the optimiser too.
             Routine::Multiply
             | Routine::Divide
             | Routine::Remainder
@@ -67,7 +68,7 @@ impl Memory {
             | Routine::Line
             | Routine::LineOf
             | Routine::Distance
-            | Routine::Between => self.pure_value(program, routine, arguments, words)?,
+            | Routine::Between => self.foldable_value(program, routine, arguments, words)?,
 
             Routine::Append => RoutineValue::Word(self.heap.append(a, b)?),
             Routine::Join => RoutineValue::Word(self.join(a, b)?),
@@ -141,7 +142,7 @@ impl Memory {
         Ok(value)
     }
 
-    fn pure_value(
+    fn foldable_value(
         &mut self,
         program: &Program,
         routine: Routine,
@@ -167,7 +168,7 @@ impl Memory {
         }
         match routine.evaluate(&program.components, words, sets)? {
             Some(value) => Ok(value),
-            None => unreachable!("`Routine::evaluate` has an arm for every pure routine"),
+            None => unreachable!("`Routine::evaluate` has an arm for every foldable routine"),
         }
     }
 

@@ -1,4 +1,5 @@
-//! The routines whose result follows from their arguments and the occupied cells alone.
+//! The foldable routines: those whose result follows from their arguments and the occupied
+//! cells alone.
 //!
 //! The optimiser folds constants with these too, so that it cannot disagree with the machine.
 
@@ -14,7 +15,7 @@ pub enum RoutineValue {
     Nothing,
 }
 
-/// The sets that a pure routine can read.
+/// The sets that a foldable routine can read.
 pub struct SetInputs {
     /// The first two arguments, where those are sets.
     pub arguments: [Bits; 2],
@@ -32,7 +33,7 @@ impl SetInputs {
 const COLUMN: Word = 0;
 
 impl Routine {
-    /// What a pure routine gives. For any other routine there is nothing.
+    /// What a foldable routine gives. For any other routine there is nothing.
     ///
     /// `words` has each argument that is a word in its own place.
     pub fn evaluate(
@@ -57,7 +58,35 @@ impl Routine {
             Routine::LineOf => RoutineValue::Word(line_of(components, a, b, c)),
             Routine::Distance => RoutineValue::Word(distance(board, a, b)),
             Routine::Between => RoutineValue::Set(between(board, a, b)),
-            _ => return Ok(None),
+            // These need the heap, the state or chance.
+            Routine::Append
+            | Routine::Join
+            | Routine::Length
+            | Routine::Without
+            | Routine::Distinct
+            | Routine::DistinctPieces
+            | Routine::NextInList
+            | Routine::Nth
+            | Routine::Stacked
+            | Routine::NthInZone
+            | Routine::SameText
+            | Routine::SameTexts
+            | Routine::Contains
+            | Routine::NumbersIn
+            | Routine::LettersIn
+            | Routine::Asking
+            | Routine::Roll
+            | Routine::Shuffle
+            | Routine::RemovePiece
+            | Routine::RemoveCard
+            | Routine::SetKind
+            | Routine::SetOwner
+            | Routine::TrialSetKind
+            | Routine::Make
+            | Routine::Reset
+            | Routine::TraceWord
+            | Routine::TraceSet
+            | Routine::TraceSecretRead => return Ok(None),
         };
         Ok(Some(value))
     }
