@@ -147,7 +147,7 @@ impl Game {
         let mut before = State::default();
         self.engine.save(&mut before);
         let mut entry = self.resume_or_start(chosen.action.is_none(), |engine| {
-            engine.write_word(engine.program().layout.me, seat.word());
+            engine.set_me(seat.word());
             engine.play(&chosen)
         })?;
         if is_move {
@@ -197,7 +197,7 @@ impl Game {
         let mut before = State::default();
         self.engine.save(&mut before);
         let mut entry = self.attempt(|engine| {
-            engine.write_word(engine.program().layout.me, seat.word());
+            engine.set_me(seat.word());
             engine.enter(entry_point, &arguments)
         })?;
         if entry.events.is_empty() {

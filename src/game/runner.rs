@@ -194,7 +194,7 @@ impl Runner {
         }: &Act,
     ) -> RunResult {
         let program = &self.compiled.program;
-        self.engine.write_word(program.layout.me, seat.word());
+        self.engine.set_me(seat.word());
         match deed {
             Deed::Legal => self.engine.play(&chosen),
             Deed::NextRound => self.engine.enter(program.entries.next_round, &[]),
@@ -225,9 +225,9 @@ impl Runner {
     pub fn as_seat<T>(&mut self, seat: Seat, work: impl FnOnce(&mut Engine) -> T) -> T {
         let me = self.compiled.program.layout.me;
         let before = self.engine.word(me);
-        self.engine.write_word(me, seat.word());
+        self.engine.set_me(seat.word());
         let result = work(&mut self.engine);
-        self.engine.write_word(me, before);
+        self.engine.set_me(before);
         result
     }
 

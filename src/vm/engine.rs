@@ -79,8 +79,8 @@ impl Engine {
     /// Runs an entry point. After a fault, restore or clear the state, or else [`Self::unwind`].
     pub fn enter(&mut self, entry: Label, arguments: &[Word]) -> RunResult {
         self.memory.fuel = limits::INSTRUCTIONS;
-        for (register, &argument) in self.memory.arguments().iter_mut().zip(arguments) {
-            *register = argument;
+        if !arguments.is_empty() {
+            self.memory.arguments()[..arguments.len()].copy_from_slice(arguments);
         }
         self.run(entry)
     }
@@ -164,6 +164,13 @@ impl Engine {
 
     pub fn set(&self, address: SetAddress) -> Bits {
         self.memory.sets.read_whole(address)
+    }
+
+    /// Says who `me` is for the runs that follow.
+    #[inline(always)]
+    pub fn set_me(&mut self, player: Word) {
+        self.memory.words[self.memory.layout.me] = player;
+        self.memory.mark_all_dirty();
     }
 
     pub fn write_word(&mut self, address: WordAddress, word: Word) {

@@ -181,7 +181,7 @@ fn has_lost(runner: &Runner, seat: Seat, round: Word) -> bool {
 fn give_turn_to(runner: &mut Runner, seat: Seat) {
     let layout = &runner.compiled.program.layout;
     runner.engine.write_word(layout.turn, seat.word());
-    runner.engine.write_word(layout.me, seat.word());
+    runner.engine.set_me(seat.word());
 }
 
 /// Makes a move, inspects the position, and undoes the move. Gives nothing if the rules fault.
