@@ -3,8 +3,9 @@
 //! The hashes follow from names alone. A white King on e1 hashes alike under both rule sets, even
 //! if they number their kinds, cells and seats differently.
 
-use std::collections::HashMap;
 use std::mem;
+
+use rustc_hash::FxHashMap;
 
 use crate::compile::Note;
 use crate::game::Runner;
@@ -35,7 +36,7 @@ pub struct PlayHashes {
 #[derive(Default)]
 pub struct PositionHasher {
     /// For each sort that has been met, the hash of the name of each of its values.
-    name_hashes: HashMap<Sort, Vec<u64>>,
+    name_hashes: FxHashMap<Sort, Vec<u64>>,
     /// The legal moves when `play` was last called.
     pub legal: Vec<Move>,
 }

@@ -1,9 +1,7 @@
 //! Reads the notes of a coverage program, to count how often each condition holds and to notice
 //! incidents.
 
-use std::collections::{HashMap, HashSet};
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::incident::{Clash, Incident};
 use crate::compile::Note;
@@ -20,9 +18,9 @@ pub struct PlayMonitor {
     /// What the rules warned of in the latest act.
     pub warnings: Vec<(Site, String)>,
     /// The actions and asides that have been legal at some time.
-    pub legal_actions: HashSet<ActionId>,
+    pub legal_actions: FxHashSet<ActionId>,
     /// For each kind that has stood on the board on its owner's turn, whether it had a legal move.
-    pub can_move: HashMap<KindId, bool>,
+    pub can_move: FxHashMap<KindId, bool>,
     /// The move that the latest `Clash::Contradicted` was about.
     pub disputed_move: Option<Move>,
     /// The bans that stopped the player on turn, in the latest survey.

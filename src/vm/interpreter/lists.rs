@@ -102,6 +102,9 @@ impl Memory {
         list: Word,
         equivalence: Equivalence,
     ) -> Result<Word, FaultKind> {
+        if list == Heap::EMPTY_LIST {
+            return Ok(list);
+        }
         let firsts = self.first_of_each_class(components, equivalence, self.heap.items(list));
         self.heap.extend(Heap::EMPTY_LIST, firsts)
     }

@@ -48,10 +48,8 @@ impl Memory {
     ) -> Result<RoutineValue, FaultKind> {
         let components = &program.components;
         // Reading an argument from the wrong bank does no harm, and its value is not used.
-        let mut words = [0; 4];
-        for (word, register) in words.iter_mut().zip(&arguments) {
-            *word = self.words[WordAddress(*register)];
-        }
+        let word = |index: usize| self.words[WordAddress(arguments[index])];
+        let words = [word(0), word(1), word(2), word(3)];
         let [a, b, c, _] = words;
         let first_set = SetAddress(arguments[0]);
         let value = match routine {
