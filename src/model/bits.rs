@@ -11,6 +11,9 @@ pub type Bits = BitSet<{ limits::MEMBERS / 64 }>;
 /// A set of seats, which always fits one word.
 pub type SeatSet = BitSet<1>;
 
+/// Up to this many steps round a set are quicker to take than it is to count its members.
+const STEPS_TO_COUNT_LAPS: u32 = 8;
+
 /// A set of the numbers below `64 * N`. `NONE`, and anything else out of range, is never a member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BitSet<const N: usize>(pub [u64; N]);
@@ -301,7 +304,7 @@ impl<const N: usize> BitSet<N> {
         }
         // The first step lands on a member, and from there whole laps change nothing.
         let mut needed = steps.unsigned_abs();
-        if needed > 1 {
+        if needed > STEPS_TO_COUNT_LAPS {
             needed = 1 + (needed - 1) % self.count();
         }
         let mut member = from;

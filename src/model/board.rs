@@ -3,8 +3,6 @@
 //! A board is a rectangle of squares, numbered from a1 along the rows. The squares that a piece can
 //! stand on are its cells, and the others are gaps.
 
-use std::iter;
-
 use super::{Bits, Cell};
 
 /// A longer leap leaves any board, so it is cut to this length, where no sum can overflow.
@@ -192,13 +190,8 @@ impl Board {
 
     /// The cells reached by repeating a leap, up to the first gap or edge.
     pub fn ray(&self, from: Cell, leap: Offset) -> impl Iterator<Item = Cell> {
-        let first = self.cell_after_leap(from, leap);
-        iter::successors(first, move |&cell| self.cell_after_leap(cell, leap))
-    }
-
-    fn cell_after_leap(&self, from: Cell, leap: Offset) -> Option<Cell> {
         let Offset(x, y) = self.position(from);
-        self.cell(Offset(x + leap.0, y + leap.1))
+        (1..).map_while(move |leaps| self.cell(Offset(x + leap.0 * leaps, y + leap.1 * leaps)))
     }
 
     /// How many single steps, straight or diagonal, lead from one cell to the other.
