@@ -27,14 +27,17 @@ pub struct WidthBounds<'l, 'a> {
 impl<'l, 'a> WidthBounds<'l, 'a> {
     pub fn new(lowerer: &'l Lowerer<'a>) -> WidthBounds<'l, 'a> {
         let plan = lowerer.plan;
+        let is_uniform = plan.widest == Width::One || !lowerer.builder.optimised;
         let mut slots = FxHashMap::default();
-        for array in &plan.arrays {
-            slots.insert(array.slot(), plan.width_of_array(array));
+        if !is_uniform {
+            for array in &plan.arrays {
+                slots.insert(array.slot(), plan.width_of_array(array));
+            }
         }
         WidthBounds {
             lowerer,
             plan,
-            is_uniform: plan.widest == Width::One || !lowerer.builder.optimised,
+            is_uniform,
             slots,
             known: FxHashMap::default(),
         }

@@ -147,12 +147,6 @@ impl SetBank {
         self.plane_mut(Bits::word_index(member) % W)
     }
 
-    /// Whether a set of any width has a member, which may be `NONE`.
-    pub fn has_member(&self, address: SetAddress, member: Word) -> bool {
-        let index = Bits::word_index(member);
-        index < self.plane_count() && self.plane(index)[address.index()] & Bits::bit(member) != 0
-    }
-
     /// Whether a set that is at most `W` words wide has a member, which may be `NONE`.
     #[inline(always)]
     pub fn contains<const W: usize>(&self, address: SetAddress, member: Word) -> bool {

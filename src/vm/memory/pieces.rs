@@ -172,7 +172,7 @@ impl Memory {
         if piece == NONE || cell == NONE || cell == self.cell_of(piece) {
             return Ok(false);
         }
-        if !self.sets.has_member(self.layout.empty, cell) {
+        if !self.is_empty_cell::<ANY_WIDTH>(cell) {
             return Err(FaultKind::CellTaken(cell));
         }
         Ok(true)
