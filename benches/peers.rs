@@ -9,9 +9,6 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use cozy_chess::{Board, GameStatus};
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
 use serde_json::Value;
 
 const OURS: &str = env!("CARGO_BIN_EXE_houserules");
@@ -22,7 +19,6 @@ const ROUNDS: usize = 15;
 const MIN_TIME_FOR_A_ROW: Duration = Duration::from_secs(20);
 /// The number of ways to play the first five moves of chess.
 const PERFT_5: u32 = 4_865_609;
-const COZY_CHESS_GAMES: usize = 5000;
 const MILLION: f64 = 1e6;
 const TEN_HOUSE_RULES: [&str; 10] = [
     "queen-reverses",
@@ -111,32 +107,15 @@ fn our_perft() -> Rate {
     rate.ok_or("the count is wrong".into())
 }
 
-/// Random play in which each move is drawn from the full list. It plays on where ours stops for
-/// repetition or dead material.
+/// The program times itself, so building and starting it do not count.
 fn cozy_chess() -> Rate {
-    let mut rng = Pcg32::new(1, 1);
-    let mut moves = Vec::new();
-    let mut made = 0u64;
-    let clock = Instant::now();
-    for _ in 0..COZY_CHESS_GAMES {
-        let mut board = Board::default();
-        while board.halfmove_clock() < 100 {
-            moves.clear();
-            board.generate_moves(|moves_of_a_piece| {
-                moves.extend(moves_of_a_piece);
-                false
-            });
-            // Multiplying and shifting scales the number to the list without a division.
-            let index = (u64::from(rng.next_u32()) * moves.len() as u64) >> 32;
-            let Some(&chosen) = moves.get(index as usize) else {
-                break;
-            };
-            board.play_unchecked(chosen);
-            made += 1;
-        }
-        assert_ne!(board.status(), GameStatus::Ongoing);
-    }
-    Ok(made as f64 / clock.elapsed().as_secs_f64())
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/cozy-chess"));
+    command.args(["run", "--release", "--locked", "--example", "random_play"]);
+    command.args(["--target-dir", env!("CARGO_TARGET_TMPDIR")]);
+    let text = run(&mut command, "");
+    let rate = text.and_then(|text| text.trim().parse().ok());
+    rate.ok_or("run `cargo build --examples` in benches/cozy-chess, to see why".into())
 }
 
 fn open_spiel(game: &str) -> Rate {
