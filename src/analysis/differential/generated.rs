@@ -8,12 +8,21 @@ use proptest::test_runner::RngSeed;
 
 use super::grammar;
 use super::playthrough::Playthrough;
-use crate::game::Setup;
-use crate::link::{Files, RuleFile};
+use crate::game::{Build, Setup};
+use crate::link::{Files, RuleFile, Shelf};
 use crate::vm::Rng;
 
 /// The most random steps that are taken in one game, which keeps the test short.
 const STEPS: usize = 30;
+
+/// Enough games for the rarest phrases to be written, and few enough to check in seconds.
+const GAMES_CHECKED: u64 = 300;
+
+/// Errors that come of how phrases meet, which the grammar cannot see.
+const UNAVOIDABLE_ERRORS: [&str; 2] = [
+    "cannot lead to a question or to chance",
+    "there is already a parameter `becomes_to`",
+];
 
 /// The text of the one rule file there is, which is called `generated`.
 pub struct GeneratedFile(pub String);
@@ -24,6 +33,26 @@ impl Files for GeneratedFile {
             Ok(Some(RuleFile::new("generated.rules", &self.0)))
         } else {
             Ok(None)
+        }
+    }
+}
+
+/// `every_path_agrees` skips a game that does not start, so it would never try a misspelt phrase.
+#[test]
+fn the_phrases_of_the_grammar_are_well_written() {
+    let setup = Setup::new("generated");
+    for seed in 0..GAMES_CHECKED {
+        let text = grammar::generate("game", &mut Rng::for_bots(seed));
+        let file = GeneratedFile(text);
+        let linked = Build::link(&setup, &[], &mut Shelf::default(), &file);
+        let Err(error) = linked.and_then(|set| Build::checked(set, &setup, &[])) else {
+            continue;
+        };
+        for (problem, _) in error.problems() {
+            let is_unavoidable = UNAVOIDABLE_ERRORS
+                .iter()
+                .any(|words| problem.message.contains(words));
+            assert!(is_unavoidable, "{}", error.report());
         }
     }
 }
