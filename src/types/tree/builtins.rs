@@ -1,7 +1,7 @@
 //! The operations that the engine provides, and the names by which rules call them.
 //!
-//! A function with a variant of [`Builtin`] and a row of [`SIGNATURES`] needs nothing more from the
-//! checker. docs/architecture.md has all the steps for adding one.
+//! Calls are checked against the rows of [`SIGNATURES`]. docs/architecture.md has all the steps for
+//! adding one.
 //!
 //! A function whose type depends on its arguments has no signature. It is a special form, which is
 //! named in `engine_names.rs` and checked in `expressions/special_forms.rs`.
@@ -195,13 +195,13 @@ pub static SIGNATURES: &[Signature] = &[
     Builtin::Occupied.named("occupied", &[], Type::CELLS),
     // Geometry.
     Builtin::Slide.named("slide", &[DIRECTIONS, UP_TO, FROM], Type::CELLS),
-    Builtin::Ride.named("ride", &[NUMBER, NUMBER, UP_TO, FROM], Type::CELLS),
+    Builtin::Ride.named("ride", &[NUMBER_A, NUMBER_B, UP_TO, FROM], Type::CELLS),
     Builtin::Row.named("row", &[NUMBER], Type::CELLS),
     Builtin::Column.named("column", &[NUMBER], Type::CELLS),
     Builtin::RowOf.named("row", &[CELL], Type::NUMBER),
     Builtin::ColumnOf.named("column", &[CELL], Type::NUMBER),
-    Builtin::Distance.named("distance", &[CELL, CELL], Type::NUMBER),
-    Builtin::Between.named("between", &[CELL, CELL], Type::CELLS),
+    Builtin::Distance.named("distance", &[CELL_A, CELL_B], Type::NUMBER),
+    Builtin::Between.named("between", &[CELL_A, CELL_B], Type::CELLS),
     // Movement.
     Builtin::Moves.named("moves", &[PIECE], Type::CELLS),
     Builtin::OwnMoves.named("own_moves", &[PIECE], Type::CELLS),
@@ -221,11 +221,15 @@ pub static SIGNATURES: &[Signature] = &[
 const CARD: BuiltinParameter = required("card", Type::One(Sort::Card));
 const CARD_ZONE: BuiltinParameter = required("zone", Type::One(Sort::Zone(Item::Card)));
 const CELL: BuiltinParameter = required("cell", Type::CELL);
+const CELL_A: BuiltinParameter = required("a", Type::CELL);
+const CELL_B: BuiltinParameter = required("b", Type::CELL);
 const CONDITION: BuiltinParameter = required("condition", Type::TRUTH);
 const DIRECTIONS: BuiltinParameter = required("directions", Type::Set(Sort::Direction));
 const FROM: BuiltinParameter = optional("from", Type::CELLS, DefaultArgument::Here);
 const KIND: BuiltinParameter = required("kind", Type::One(Sort::Kind));
 const NUMBER: BuiltinParameter = required("number", Type::NUMBER);
+const NUMBER_A: BuiltinParameter = required("a", Type::NUMBER);
+const NUMBER_B: BuiltinParameter = required("b", Type::NUMBER);
 const PIECE: BuiltinParameter = required("piece", Type::PIECE);
 const PIECE_ZONE: BuiltinParameter = required("zone", Type::One(Sort::Zone(Item::Piece)));
 const PLAYER: BuiltinParameter = required("player", Type::PLAYER);
@@ -242,7 +246,7 @@ pub struct Signature {
 
 /// One parameter in a [`Signature`].
 pub struct BuiltinParameter {
-    /// The label that an argument may have, as in `from: e4`.
+    /// The label that an argument may have, as in `from: e4`. Errors show it too.
     pub name: &'static str,
     pub ty: Type,
     /// What stands in for the argument, if it may be left out.
@@ -304,7 +308,19 @@ impl Signature {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
+
+    #[test]
+    fn each_parameter_of_a_builtin_has_a_label_of_its_own() {
+        for signature in SIGNATURES {
+            let mut labels = HashSet::new();
+            for parameter in signature.parameters {
+                assert!(labels.insert(parameter.name), "{}", signature.name);
+            }
+        }
+    }
 
     #[test]
     fn the_manual_names_every_builtin() {
