@@ -31,6 +31,9 @@ pub struct Effects {
     pub lookahead_writes: StateParts,
     /// Whether it matters that the node runs, and how often.
     pub has_side_effects: bool,
+    /// Whether the node may meet a fault that follows from its arguments, as dividing by zero does.
+    /// Such a node runs even where its value is not needed. Running out of room for lists does not
+    /// count, since no rule's meaning rests on where that happens.
     pub may_fault: bool,
     /// Whether the node may end the round.
     pub may_halt: bool,
