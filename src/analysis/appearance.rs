@@ -8,7 +8,7 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use crate::compile::Note;
-use crate::game::Runner;
+use crate::game::Driver;
 use crate::model::{Bits, Components, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::NotationPart;
 use crate::vm::{Move, RunResult, Status, TraceItem, hashed, mix};
@@ -42,40 +42,40 @@ pub struct PositionHasher {
 }
 
 impl PositionHasher {
-    /// Hashes all that decides the game in the runner's position.
-    pub fn hash_play(&mut self, runner: &mut Runner) -> RunResult<PlayHashes> {
+    /// Hashes all that decides the game in the driver's position.
+    pub fn hash_play(&mut self, driver: &mut Driver) -> RunResult<PlayHashes> {
         let mut legal = mem::take(&mut self.legal);
-        runner.engine.moves(&mut legal)?;
-        let moves = self.hash_moves(runner, &legal);
+        driver.engine.moves(&mut legal)?;
+        let moves = self.hash_moves(driver, &legal);
         self.legal = legal;
 
-        let board = self.hash_board(runner);
-        let zones = self.hash_zones(runner);
-        let asides = self.hash_asides(runner)?;
-        let decider = runner.decider().map_or(NONE, Seat::word);
+        let board = self.hash_board(driver);
+        let zones = self.hash_zones(driver);
+        let asides = self.hash_asides(driver)?;
+        let decider = driver.decider().map_or(NONE, Seat::word);
         Ok(PlayHashes {
             position: board.wrapping_add(zones),
-            decider: self.hash_value(runner, Sort::Player, decider),
+            decider: self.hash_value(driver, Sort::Player, decider),
             moves,
             asides,
-            result: self.hash_result(runner),
+            result: self.hash_result(driver),
         })
     }
 
     /// Hashes what the last act announced, what is shown and to whom, and the values of some
     /// variables. `variables` holds indices of the program's arrays.
-    pub fn hash_words(&mut self, runner: &mut Runner, variables: &[usize]) -> RunResult<u64> {
-        let texts = hash_texts(runner);
-        let audiences = self.hash_zone_audiences(runner)?;
+    pub fn hash_words(&mut self, driver: &mut Driver, variables: &[usize]) -> RunResult<u64> {
+        let texts = hash_texts(driver);
+        let audiences = self.hash_zone_audiences(driver)?;
         let mut hash = texts.wrapping_add(audiences);
 
         for &variable in variables {
-            let array = &runner.compiled.arrays[variable];
+            let array = &driver.compiled.arrays[variable];
             let sort = array.ty.sort();
-            for index in 0..array.length(runner.components()) as Word {
-                let value = match array.read(&runner.engine, index) {
-                    TraceItem::Set(members) => self.hash_set(runner, sort, *members),
-                    single => self.hash_value(runner, sort, single.word()),
+            for index in 0..array.length(driver.components()) as Word {
+                let value = match array.read(&driver.engine, index) {
+                    TraceItem::Set(members) => self.hash_set(driver, sort, *members),
+                    single => self.hash_value(driver, sort, single.word()),
                 };
                 hash = mix(hash, value);
             }
@@ -84,9 +84,9 @@ impl PositionHasher {
     }
 
     /// Hashes a move or an answer. Moves that are written alike have the same hash.
-    pub fn hash_move(&mut self, runner: &Runner, chosen: &Move) -> u64 {
-        let Some(action) = runner.build.rules.action(chosen.action) else {
-            return self.hash_answer(runner, chosen.arguments[0]);
+    pub fn hash_move(&mut self, driver: &Driver, chosen: &Move) -> u64 {
+        let Some(action) = driver.build.rules.action(chosen.action) else {
+            return self.hash_answer(driver, chosen.arguments[0]);
         };
 
         let mut hash = MOVE_TAG;
@@ -98,7 +98,7 @@ impl PositionHasher {
                     let value = chosen.arguments[action.argument_index(parameter)];
                     let is_left_out = value == NONE && sort.can_be_absent();
                     if !is_left_out {
-                        hash = mix(hash, self.hash_value(runner, sort, value));
+                        hash = mix(hash, self.hash_value(driver, sort, value));
                     }
                 }
             }
@@ -106,85 +106,85 @@ impl PositionHasher {
         hash
     }
 
-    fn hash_answer(&mut self, runner: &Runner, option: Word) -> u64 {
-        let question = runner.engine.question();
+    fn hash_answer(&mut self, driver: &Driver, option: Word) -> u64 {
+        let question = driver.engine.question();
         debug_assert!(question.is_some(), "an answer needs a waiting question");
         match question {
-            Some(question) => self.hash_value(runner, question.sort, option),
+            Some(question) => self.hash_value(driver, question.sort, option),
             None => NAMELESS,
         }
     }
 
     /// Neither the order of the moves counts, nor how many of them are written alike.
-    fn hash_moves(&mut self, runner: &Runner, moves: &[Move]) -> u64 {
+    fn hash_moves(&mut self, driver: &Driver, moves: &[Move]) -> u64 {
         let mut hashes = Vec::with_capacity(moves.len());
         for chosen in moves {
-            hashes.push(self.hash_move(runner, chosen));
+            hashes.push(self.hash_move(driver, chosen));
         }
         hashes.sort_unstable();
         hashes.dedup();
         hashes.into_iter().fold(0, mix)
     }
 
-    fn hash_asides(&mut self, runner: &mut Runner) -> RunResult<u64> {
+    fn hash_asides(&mut self, driver: &mut Driver) -> RunResult<u64> {
         let mut hash = 0;
-        for seat in runner.components().seats() {
-            let asides = runner.offered(seat, runner.compiled.host.asides)?;
-            hash = mix(hash, self.hash_moves(runner, &asides));
+        for seat in driver.components().seats() {
+            let asides = driver.offered(seat, driver.compiled.host.asides)?;
+            hash = mix(hash, self.hash_moves(driver, &asides));
         }
         Ok(hash)
     }
 
     /// The hash is a sum, so that the order of the cells does not count.
-    fn hash_board(&mut self, runner: &Runner) -> u64 {
-        let layout = &runner.compiled.program.layout;
+    fn hash_board(&mut self, driver: &Driver) -> u64 {
+        let layout = &driver.compiled.program.layout;
         let mut sum = 0u64;
-        for cell in runner.engine.set(layout.occupied).members() {
-            let piece = runner.engine.word(layout.occupant.at(cell));
-            let kind = runner.engine.word(layout.kind_of.at(piece));
-            let owner = runner.engine.word(layout.owner_of.at(piece));
+        for cell in driver.engine.set(layout.occupied).members() {
+            let piece = driver.engine.word(layout.occupant.at(cell));
+            let kind = driver.engine.word(layout.kind_of.at(piece));
+            let owner = driver.engine.word(layout.owner_of.at(piece));
 
-            let mut hash = mix(PIECE_TAG, self.hash_value(runner, Sort::Cell, cell));
-            hash = mix(hash, self.hash_value(runner, Sort::Kind, kind));
-            hash = mix(hash, self.hash_value(runner, Sort::Player, owner));
+            let mut hash = mix(PIECE_TAG, self.hash_value(driver, Sort::Cell, cell));
+            hash = mix(hash, self.hash_value(driver, Sort::Kind, kind));
+            hash = mix(hash, self.hash_value(driver, Sort::Player, owner));
             sum = sum.wrapping_add(hash);
         }
         sum
     }
 
     /// An empty zone adds nothing, so it does not matter if only one rule set has that zone.
-    fn hash_zones(&mut self, runner: &Runner) -> u64 {
-        let layout = &runner.compiled.program.layout;
+    fn hash_zones(&mut self, driver: &Driver) -> u64 {
+        let layout = &driver.compiled.program.layout;
         let mut sum = 0u64;
-        for (zone, info) in (0..).zip(&runner.components().zones) {
-            let members = runner.engine.set(layout.contents.at(zone));
-            let contents = self.hash_set(runner, info.holds.sort(), members);
+        for (zone, info) in (0..).zip(&driver.components().zones) {
+            let members = driver.engine.set(layout.contents.at(zone));
+            let contents = self.hash_set(driver, info.holds.sort(), members);
             // Multiplying by an odd number loses none of the bits of the contents.
-            let factor = self.hash_value(runner, Sort::Zone(info.holds), zone) | 1;
+            let factor = self.hash_value(driver, Sort::Zone(info.holds), zone) | 1;
             sum = sum.wrapping_add(contents.wrapping_mul(factor));
         }
         sum
     }
 
-    fn hash_result(&mut self, runner: &Runner) -> u64 {
-        let status = runner.engine.status();
+    fn hash_result(&mut self, driver: &Driver) -> u64 {
+        let status = driver.engine.status();
         let winners = if status == Status::Over {
-            runner.seats_in(runner.build.rules.core.winners)
+            driver.seats_in(driver.build.rules.core.winners)
         } else {
-            runner.engine.set(runner.compiled.program.layout.victors)
+            driver.engine.set(driver.compiled.program.layout.victors)
         };
         let is_between_rounds = status == Status::Amending;
-        let stage = mix(runner.round() as u64, u64::from(is_between_rounds));
-        mix(stage, self.hash_set(runner, Sort::Player, winners))
+        let stage = mix(driver.round() as u64, u64::from(is_between_rounds));
+        mix(stage, self.hash_set(driver, Sort::Player, winners))
     }
 
     /// Hashes who sees each zone that is hidden from anyone.
-    fn hash_zone_audiences(&mut self, runner: &mut Runner) -> RunResult<u64> {
-        let everyone = runner.components().every(Sort::Player).resized();
+    fn hash_zone_audiences(&mut self, driver: &mut Driver) -> RunResult<u64> {
+        let everyone = driver.components().every(Sort::Player).resized();
         let mut sum = 0u64;
-        for secret in runner.sight()?.0 {
+        for secret in driver.sight()?.0 {
             if secret.is_zone && secret.audience != everyone {
-                let zone = self.hash_value(runner, Sort::Zone(Item::Card), secret.place);
+                let zone = self.hash_value(driver, Sort::Zone(Item::Card), secret.place);
                 sum = sum.wrapping_add(mix(zone, secret.audience.0[0]));
             }
         }
@@ -192,39 +192,39 @@ impl PositionHasher {
     }
 
     /// The hash is a sum, so that the order of the members does not count.
-    fn hash_set(&mut self, runner: &Runner, sort: Sort, members: Bits) -> u64 {
+    fn hash_set(&mut self, driver: &Driver, sort: Sort, members: Bits) -> u64 {
         let mut sum = 0u64;
         for member in members.members() {
-            let hash = mix(MEMBER_TAG, self.hash_value(runner, sort, member));
+            let hash = mix(MEMBER_TAG, self.hash_value(driver, sort, member));
             sum = sum.wrapping_add(hash);
         }
         sum
     }
 
-    fn hash_value(&mut self, runner: &Runner, sort: Sort, value: Word) -> u64 {
+    fn hash_value(&mut self, driver: &Driver, sort: Sort, value: Word) -> u64 {
         if sort == Sort::Number {
             return value as u64;
         }
         if value == NONE {
             return NAMELESS;
         }
-        let components = runner.components();
+        let components = driver.components();
         match sort {
-            Sort::Text => hashed(&runner.engine.heap().show(components, Type::TEXT, value)),
-            Sort::Piece => self.hash_piece(runner, value),
+            Sort::Text => hashed(&driver.engine.heap().show(components, Type::TEXT, value)),
+            Sort::Piece => self.hash_piece(driver, value),
             _ => self.hash_name(components, sort, value),
         }
     }
 
     /// A piece has no name, so it is known by its cell, or by its kind if it is off the board.
-    fn hash_piece(&mut self, runner: &Runner, piece: Word) -> u64 {
-        let layout = &runner.compiled.program.layout;
-        let cell = runner.engine.word(layout.cell_of.at(piece));
+    fn hash_piece(&mut self, driver: &Driver, piece: Word) -> u64 {
+        let layout = &driver.compiled.program.layout;
+        let cell = driver.engine.word(layout.cell_of.at(piece));
         if cell != NONE {
-            return self.hash_value(runner, Sort::Cell, cell);
+            return self.hash_value(driver, Sort::Cell, cell);
         }
-        let kind = runner.engine.word(layout.kind_of.at(piece));
-        self.hash_value(runner, Sort::Kind, kind)
+        let kind = driver.engine.word(layout.kind_of.at(piece));
+        self.hash_value(driver, Sort::Kind, kind)
     }
 
     /// A value that is not among those of its sort has no name, just as an absent one has none.
@@ -238,22 +238,22 @@ impl PositionHasher {
     }
 }
 
-/// Takes the runner's trace, and hashes what it announced along with every line that is now shown.
-fn hash_texts(runner: &mut Runner) -> u64 {
-    let compiled = runner.compiled.clone();
+/// Takes the driver's trace, and hashes what it announced along with every line that is now shown.
+fn hash_texts(driver: &mut Driver) -> u64 {
+    let compiled = driver.compiled.clone();
     let components = &compiled.program.components;
     for seat in components.seats() {
         for &show in &compiled.host.shows {
-            let shown = runner.as_seat(seat, |engine| engine.enter(show, &[NONE]));
+            let shown = driver.as_seat(seat, |engine| engine.enter(show, &[NONE]));
             // A line that cannot be shown is one that is missing.
             if shown.is_err() {
-                runner.engine.unwind();
+                driver.engine.unwind();
             }
         }
     }
 
     let mut sum = 0u64;
-    runner.hear(|note, values, heap| {
+    driver.hear(|note, values, heap| {
         if matches!(note, Note::Announced | Note::Shown)
             && let Some(&TraceItem::Word(text @ 0..)) = values.first()
         {

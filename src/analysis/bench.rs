@@ -1,12 +1,12 @@
 //! Plays uniformly random games, so that the caller can time the machine.
 
 use crate::compile::Purpose;
-use crate::game::{Error, Game, Runner};
+use crate::game::{Driver, Error, Game};
 use crate::vm::{Rng, RunResult, State, Status};
 
 /// A game that is compiled and ready, so that compiling is no part of what is timed.
 pub struct Bench {
-    runner: Runner,
+    driver: Driver,
     /// The seed of the first game. Each later game has the next number.
     first_seed: u64,
     /// The position to play from, if moves have been made. Otherwise each game is dealt afresh.
@@ -25,14 +25,14 @@ pub struct BenchTotals {
 impl Bench {
     /// Compiles the leanest program that can play on from where that game stands.
     pub fn new(game: &Game) -> Result<Bench, Error> {
-        let runner = game.runner(Purpose::Moves)?;
+        let driver = game.driver(Purpose::Moves)?;
         let start = if game.record.has_begun() {
-            Some(runner.state())
+            Some(driver.state())
         } else {
             None
         };
         Ok(Bench {
-            runner,
+            driver,
             first_seed: game.setup.seed,
             start,
         })
@@ -41,25 +41,25 @@ impl Bench {
     /// Plays that many games. Every call starts again from the first seed.
     pub fn play(&mut self, games: u64) -> Result<BenchTotals, Error> {
         let mut totals = BenchTotals::default();
-        let executed_before = self.runner.engine.executed();
+        let executed_before = self.driver.engine.executed();
         for number in 0..games {
             let played = self.play_game(self.first_seed.wrapping_add(number));
-            let moves = played.map_err(|fault| self.runner.build.fault(&fault))?;
+            let moves = played.map_err(|fault| self.driver.build.fault(&fault))?;
             totals.moves += moves as u64;
-            if self.runner.engine.status() != Status::Over {
+            if self.driver.engine.status() != Status::Over {
                 totals.unfinished += 1;
             }
         }
-        totals.instructions = self.runner.engine.executed() - executed_before;
+        totals.instructions = self.driver.engine.executed() - executed_before;
         Ok(totals)
     }
 
     /// Plays one game, and gives the number of its moves.
     fn play_game(&mut self, seed: u64) -> RunResult<usize> {
         match &self.start {
-            Some(state) => self.runner.engine.restore(state),
-            None => self.runner.restart(seed)?,
+            Some(state) => self.driver.engine.restore(state),
+            None => self.driver.restart(seed)?,
         }
-        self.runner.finish(&mut Rng::for_bots(seed))
+        self.driver.finish(&mut Rng::for_bots(seed))
     }
 }

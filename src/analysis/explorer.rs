@@ -2,7 +2,7 @@
 //! shorten a game that has shown something.
 
 use crate::bots::Greedy;
-use crate::game::{Act, Deed, Record, Runner};
+use crate::game::{Act, Deed, Driver, Record};
 use crate::model::{Seat, limits};
 use crate::vm::{Move, Rng, RunResult, Status, mix};
 
@@ -90,43 +90,43 @@ impl Explorer {
         }
     }
 
-    /// What to do next, unless the match is over. The runner's notes must have been heard.
-    pub fn next(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
-        let Some(seat) = runner.decider() else {
+    /// What to do next, unless the match is over. The driver's notes must have been heard.
+    pub fn next(&mut self, driver: &mut Driver) -> RunResult<Option<Act>> {
+        let Some(seat) = driver.decider() else {
             return Ok(None);
         };
-        if runner.engine.status() == Status::Amending {
+        if driver.engine.status() == Status::Amending {
             return Ok(Some(Act::next_round(seat)));
         }
 
-        if let Some(aside) = self.choose_aside(runner)? {
+        if let Some(aside) = self.choose_aside(driver)? {
             self.asides_in_a_row += 1;
             return Ok(Some(aside));
         }
         self.asides_in_a_row = 0;
 
-        let chosen = self.choose_move(runner, seat)?;
-        Ok(chosen.map(|chosen| runner.act(seat, Deed::Legal, chosen)))
+        let chosen = self.choose_move(driver, seat)?;
+        Ok(chosen.map(|chosen| driver.act(seat, Deed::Legal, chosen)))
     }
 
     /// What anyone does before the next move: an aside, or in rowdy play any attempt.
-    fn choose_aside(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
+    fn choose_aside(&mut self, driver: &mut Driver) -> RunResult<Option<Act>> {
         if self.asides_in_a_row >= limits::ASIDES_IN_A_ROW {
             return Ok(None);
         }
         if self.style != PlayStyle::Rowdy {
-            return runner.advised();
+            return driver.advised();
         }
         if self.rng.one_in(ROWDY_ATTEMPT) {
-            return self.random_attempt(runner);
+            return self.random_attempt(driver);
         }
         if self.rng.one_in(ROWDY_FORGETTING) {
             return Ok(None);
         }
-        self.random_advised_aside(runner)
+        self.random_advised_aside(driver)
     }
 
-    fn choose_move(&mut self, runner: &mut Runner, seat: Seat) -> RunResult<Option<Move>> {
+    fn choose_move(&mut self, driver: &mut Driver, seat: Seat) -> RunResult<Option<Move>> {
         let is_random = match self.style {
             PlayStyle::Random => true,
             PlayStyle::Careful => self.rng.one_in(CAREFUL_LAPSE),
@@ -135,31 +135,31 @@ impl Explorer {
             PlayStyle::Rowdy => !self.habits.is_multiple_of(2),
         };
         if is_random {
-            runner.engine.pick(&mut self.rng)
+            driver.engine.pick(&mut self.rng)
         } else if self.style == PlayStyle::Stubborn {
-            self.favourite_move(runner, seat)
+            self.favourite_move(driver, seat)
         } else {
-            self.greedy.choose(runner, &mut self.rng)
+            self.greedy.choose(driver, &mut self.rng)
         }
     }
 
-    fn random_seat(&mut self, runner: &Runner) -> Seat {
-        let seats = runner.components().players.len();
+    fn random_seat(&mut self, driver: &Driver) -> Seat {
+        let seats = driver.components().players.len();
         Seat::new(self.rng.roll(seats as u32) as usize)
     }
 
     /// One of the asides that the rules advise to a random seat.
-    fn random_advised_aside(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
-        let seat = self.random_seat(runner);
-        let advised = runner.offered(seat, runner.compiled.host.advised)?;
+    fn random_advised_aside(&mut self, driver: &mut Driver) -> RunResult<Option<Act>> {
+        let seat = self.random_seat(driver);
+        let advised = driver.offered(seat, driver.compiled.host.advised)?;
         let aside = self.rng.pick(&advised);
-        Ok(aside.map(|&aside| runner.act(seat, Deed::Legal, aside)))
+        Ok(aside.map(|&aside| driver.act(seat, Deed::Legal, aside)))
     }
 
     /// Something that a random seat might try, whether or not it is legal.
-    fn random_attempt(&mut self, runner: &mut Runner) -> RunResult<Option<Act>> {
-        let seat = self.random_seat(runner);
-        let mut attempts = runner.offered(seat, runner.compiled.host.attempts)?;
+    fn random_attempt(&mut self, driver: &mut Driver) -> RunResult<Option<Act>> {
+        let seat = self.random_seat(driver);
+        let mut attempts = driver.offered(seat, driver.compiled.host.attempts)?;
 
         // The action is picked first, so that one with few moves is tried as often as any.
         let mut actions: Vec<_> = attempts.iter().map(|attempt| attempt.action).collect();
@@ -170,21 +170,21 @@ impl Explorer {
             return Ok(None);
         };
 
-        let Some(deed) = runner.judge(seat, &chosen, drop)? else {
+        let Some(deed) = driver.judge(seat, &chosen, drop)? else {
             return Ok(None);
         };
-        let act = runner.act(seat, deed, chosen);
+        let act = driver.act(seat, deed, chosen);
         // Only an aside can be tried while a question waits.
-        if runner.engine.status() != Status::Moving && !act.is_aside(&runner.build.rules) {
+        if driver.engine.status() != Status::Moving && !act.is_aside(&driver.build.rules) {
             return Ok(None);
         }
         Ok(Some(act))
     }
 
     /// A random move of the action that the seat likes best, among those that are legal.
-    fn favourite_move(&mut self, runner: &mut Runner, seat: Seat) -> RunResult<Option<Move>> {
+    fn favourite_move(&mut self, driver: &mut Driver, seat: Seat) -> RunResult<Option<Move>> {
         let mut moves = Vec::new();
-        runner.engine.moves(&mut moves)?;
+        driver.engine.moves(&mut moves)?;
 
         // In half of the games, everyone has the habit of the first seat.
         let is_shared = self.habits.is_multiple_of(2);
@@ -203,11 +203,11 @@ impl Explorer {
 }
 
 /// An act from another game, if it can be made in this one. A move is made by whoever is on turn.
-pub fn adapt_act(runner: &mut Runner, act: &Act) -> RunResult<Option<Act>> {
-    let Some(decider) = runner.decider() else {
+pub fn adapt_act(driver: &mut Driver, act: &Act) -> RunResult<Option<Act>> {
+    let Some(decider) = driver.decider() else {
         return Ok(None);
     };
-    let status = runner.engine.status();
+    let status = driver.engine.status();
     let is_between_rounds = status == Status::Amending;
     let starts_round = act.deed == Deed::NextRound;
     if starts_round != is_between_rounds {
@@ -217,24 +217,24 @@ pub fn adapt_act(runner: &mut Runner, act: &Act) -> RunResult<Option<Act>> {
         return Ok(Some(Act::next_round(decider)));
     }
 
-    let act = runner.translated(act)?;
-    let is_aside = act.is_aside(&runner.build.rules);
+    let act = driver.translated(act)?;
+    let is_aside = act.is_aside(&driver.build.rules);
     if status == Status::Asking && !is_aside && !act.is_answer() {
         return Ok(None);
     }
 
     // Judging a move takes its texts on trust, so a move with texts must be on offer.
     if !act.texts.is_empty() && !act.is_answer() {
-        let attempts = runner.offered(act.seat, runner.compiled.host.attempts)?;
+        let attempts = driver.offered(act.seat, driver.compiled.host.attempts)?;
         if !attempts.contains(&act.chosen) {
             return Ok(None);
         }
     }
 
-    if runner.judge(act.seat, &act.chosen, drop)? == Some(act.deed) {
+    if driver.judge(act.seat, &act.chosen, drop)? == Some(act.deed) {
         return Ok(Some(act));
     }
-    if !is_aside && runner.judge(decider, &act.chosen, drop)? == Some(act.deed) {
+    if !is_aside && driver.judge(decider, &act.chosen, drop)? == Some(act.deed) {
         return Ok(Some(Act {
             seat: decider,
             ..act

@@ -4,7 +4,7 @@
 //! a move and then the answer to a question, and each way through them is counted.
 
 use crate::compile::Purpose;
-use crate::game::{Error, Game, Runner};
+use crate::game::{Driver, Error, Game};
 use crate::model::limits;
 use crate::vm::{Fault, FaultKind, Move, RunResult, State};
 
@@ -14,7 +14,7 @@ const DEEPEST_STACK: usize = limits::BOT_MOVES;
 /// For each first move, as it is written, the number of sequences of `depth` turns that start with
 /// it. The depth must be at least 1.
 pub fn perft(game: &Game, depth: usize) -> Result<Vec<(String, u64)>, Error> {
-    let mut counter = PerftCounter::new(game.runner(Purpose::Moves)?);
+    let mut counter = PerftCounter::new(game.driver(Purpose::Moves)?);
     let counts = counter.count_by_first_move(game, depth);
     counts.map_err(|fault| game.build.fault(&fault))
 }
@@ -29,7 +29,7 @@ struct PerftFrame {
 
 /// A depth-first walk. It keeps its own stack, because a turn can hold any number of decisions.
 struct PerftCounter {
-    runner: Runner,
+    driver: Driver,
     /// Whether every move is a whole turn, so that the last moves can be counted and not played.
     has_plain_turns: bool,
     /// The stack is the first `height` of these. The rest are kept for their buffers.
@@ -38,10 +38,10 @@ struct PerftCounter {
 }
 
 impl PerftCounter {
-    fn new(runner: Runner) -> PerftCounter {
+    fn new(driver: Driver) -> PerftCounter {
         PerftCounter {
-            has_plain_turns: runner.has_plain_turns(),
-            runner,
+            has_plain_turns: driver.has_plain_turns(),
+            driver,
             frames: Vec::new(),
             height: 0,
         }
@@ -49,19 +49,19 @@ impl PerftCounter {
 
     fn count_by_first_move(&mut self, game: &Game, depth: usize) -> RunResult<Vec<(String, u64)>> {
         let mut first_moves = Vec::new();
-        self.runner.engine.moves(&mut first_moves)?;
-        let start = self.runner.state();
+        self.driver.engine.moves(&mut first_moves)?;
+        let start = self.driver.state();
 
         let mut counts = Vec::new();
         for first in &first_moves {
-            self.runner.engine.restore(&start);
+            self.driver.engine.restore(&start);
             let count = self.count_sequences(first, depth)?;
             counts.push((game.spell(first), count));
         }
         Ok(counts)
     }
 
-    /// Counts the sequences that start with one move from the runner's position.
+    /// Counts the sequences that start with one move from the driver's position.
     fn count_sequences(&mut self, first: &Move, depth: usize) -> RunResult<u64> {
         let mut total = self.visit(first, depth)?;
         while let Some(frame) = self.frames[..self.height].last_mut() {
@@ -70,7 +70,7 @@ impl PerftCounter {
                 continue;
             };
             let turns_left = frame.turns_left;
-            self.runner.engine.restore(&frame.state);
+            self.driver.engine.restore(&frame.state);
             total += self.visit(&chosen, turns_left)?;
         }
         Ok(total)
@@ -79,13 +79,13 @@ impl PerftCounter {
     /// Plays a move, and gives the sequences that can be counted at once. If they go on further,
     /// it gives 0 and puts the position on the stack.
     fn visit(&mut self, chosen: &Move, mut turns_left: usize) -> RunResult<u64> {
-        self.runner.engine.play(chosen)?;
-        if !self.runner.is_mid_turn() {
+        self.driver.engine.play(chosen)?;
+        if !self.driver.is_mid_turn() {
             turns_left -= 1;
         }
         match turns_left {
             0 => Ok(1),
-            1 if self.has_plain_turns => Ok(self.runner.engine.count_moves()? as u64),
+            1 if self.has_plain_turns => Ok(self.driver.engine.count_moves()? as u64),
             _ => {
                 self.push_position(turns_left)?;
                 Ok(0)
@@ -98,8 +98,8 @@ impl PerftCounter {
             self.frames.push(PerftFrame::default());
         }
         let frame = &mut self.frames[self.height];
-        self.runner.engine.moves(&mut frame.untried)?;
-        self.runner.engine.save(&mut frame.state);
+        self.driver.engine.moves(&mut frame.untried)?;
+        self.driver.engine.save(&mut frame.state);
         frame.turns_left = turns_left;
 
         self.height += 1;

@@ -6,7 +6,7 @@
 use super::fingerprints::Fingerprinter;
 use super::inference::{self, Hypothesis};
 use super::information_set::InformationSet;
-use crate::game::{Deed, Record, Runner};
+use crate::game::{Deed, Driver, Record};
 use crate::model::{Seat, Word, limits};
 use crate::types::Lifetime;
 use crate::vm::{Guess, Rng, RunResult, State, Status};
@@ -27,14 +27,14 @@ enum Determinisations {
     Redealt { seat: Seat, seeds: Vec<u64> },
 }
 
-/// Makes determinisations, and puts a runner in any one of them.
+/// Makes determinisations, and puts a driver in any one of them.
 pub struct Determiniser {
     /// Stands at the determinisation that was last entered.
-    pub runner: Runner,
+    pub driver: Driver,
     /// Runs the tracing program, from which observations are made.
-    tracer: Runner,
+    tracer: Driver,
     /// Deals another game, from which to borrow the values of secret variables.
-    donor: Runner,
+    donor: Driver,
     /// The true game; or only its start, if the determinisations are inferred.
     record: Record,
     determinisations: Determinisations,
@@ -44,12 +44,12 @@ pub struct Determiniser {
 }
 
 impl Determiniser {
-    /// Takes a runner of the searching program, and one of the tracing program.
-    pub fn new(runner: Runner, tracer: Runner) -> Determiniser {
-        let build = runner.build.clone();
-        let donor = Runner::new(build, runner.compiled.clone(), Record::default());
+    /// Takes a driver of the searching program, and one of the tracing program.
+    pub fn new(driver: Driver, tracer: Driver) -> Determiniser {
+        let build = driver.build.clone();
+        let donor = Driver::new(build, driver.compiled.clone(), Record::default());
         Determiniser {
-            runner,
+            driver,
             tracer,
             donor,
             record: Record::default(),
@@ -60,7 +60,7 @@ impl Determiniser {
 
     /// A determiniser for the same rules, with machines of its own.
     pub fn another(&self) -> Determiniser {
-        Determiniser::new(self.runner.another(), self.tracer.another())
+        Determiniser::new(self.driver.another(), self.tracer.another())
     }
 
     /// How many determinisations are ready.
@@ -96,16 +96,16 @@ impl Determiniser {
         rng: &mut Rng,
     ) -> RunResult {
         self.record = true_record.clone();
-        self.runner.replay(true_record)?;
-        if !may_hide_something(&self.runner) {
-            self.determinisations = Determinisations::PerfectInformation(self.runner.state());
+        self.driver.replay(true_record)?;
+        if !may_hide_something(&self.driver) {
+            self.determinisations = Determinisations::PerfectInformation(self.driver.state());
             return Ok(());
         }
 
         let seeds = (0..count).map(|_| rng.seed()).collect();
         self.determinisations = Determinisations::Redealt { seat, seeds };
         // A game can be played again under a guess only from a moment that had no secrets.
-        if starts_with_secrets(&self.runner, true_record) {
+        if starts_with_secrets(&self.driver, true_record) {
             return Ok(());
         }
 
@@ -124,68 +124,68 @@ impl Determiniser {
         Ok(())
     }
 
-    /// Puts the runner in the determinisation with that index, with fresh luck for what is to come.
-    pub fn enter(&mut self, index: usize, rng: &mut Rng) -> RunResult<&mut Runner> {
-        let runner = &mut self.runner;
+    /// Puts the driver in the determinisation with that index, with fresh luck for what is to come.
+    pub fn enter(&mut self, index: usize, rng: &mut Rng) -> RunResult<&mut Driver> {
+        let driver = &mut self.driver;
         self.interchangeable.clear();
         match &mut self.determinisations {
             Determinisations::PerfectInformation(state) => {
-                if runner.engine.heap().is_roomy() {
-                    runner.engine.restore(state);
+                if driver.engine.heap().is_roomy() {
+                    driver.engine.restore(state);
                 } else {
                     // Playouts leave lists and texts behind, which only a replay clears away.
-                    runner.replay(&self.record)?;
-                    *state = runner.state();
+                    driver.replay(&self.record)?;
+                    *state = driver.state();
                 }
             }
             Determinisations::Inferred(hypotheses) => {
                 let hypothesis = &hypotheses[index];
-                hypothesis.replay(runner, &self.record)?;
-                self.interchangeable = if would_any_deal_do(runner, hypotheses) {
+                hypothesis.replay(driver, &self.record)?;
+                self.interchangeable = if would_any_deal_do(driver, hypotheses) {
                     hypothesis.unseen_cards()
                 } else {
                     hypothesis.unmoved_cards()
                 };
             }
             Determinisations::Redealt { seat, seeds } => {
-                runner.replay(&self.record)?;
+                driver.replay(&self.record)?;
                 let mut dealing_rng = Rng::for_bots(seeds[index]);
-                redeal(runner, &mut self.donor, *seat, &mut dealing_rng)?;
+                redeal(driver, &mut self.donor, *seat, &mut dealing_rng)?;
             }
         }
-        reseed(runner, rng);
-        Ok(runner)
+        reseed(driver, rng);
+        Ok(driver)
     }
 
     /// Makes a further determinisation out of the one that was last entered, at little cost.
     pub fn reshuffle(&mut self, rng: &mut Rng) {
-        reseed(&mut self.runner, rng);
+        reseed(&mut self.driver, rng);
         for cards in &self.interchangeable {
             let mut shuffled = cards.clone();
             rng.shuffle(&mut shuffled);
-            self.runner.exchange_cards(cards, &shuffled);
+            self.driver.exchange_cards(cards, &shuffled);
         }
     }
 
-    /// Turns any runner's position into a determinisation quickly, with no inference.
-    pub fn redeal(&mut self, runner: &mut Runner, seat: Seat, rng: &mut Rng) -> RunResult {
-        redeal(runner, &mut self.donor, seat, rng)
+    /// Turns any driver's position into a determinisation quickly, with no inference.
+    pub fn redeal(&mut self, driver: &mut Driver, seat: Seat, rng: &mut Rng) -> RunResult {
+        redeal(driver, &mut self.donor, seat, rng)
     }
 }
 
 /// Even in a game with no secrets, a waiting question may hold a roll that has not been shown.
-fn may_hide_something(runner: &Runner) -> bool {
-    let is_asking = runner.engine.status() == Status::Asking;
-    let may_hold_a_roll = is_asking && runner.engine.carryover().has_used_chance();
-    runner.build.has_secrets() || may_hold_a_roll
+fn may_hide_something(driver: &Driver) -> bool {
+    let is_asking = driver.engine.status() == Status::Asking;
+    let may_hold_a_roll = is_asking && driver.engine.carryover().has_used_chance();
+    driver.build.has_secrets() || may_hold_a_roll
 }
 
 /// Whether a record starts from a carried-over state whose secrets still matter.
-fn starts_with_secrets(runner: &Runner, record: &Record) -> bool {
+fn starts_with_secrets(driver: &Driver, record: &Record) -> bool {
     if record.carried.is_none() {
         return false;
     }
-    let stores = &runner.build.rules.stores;
+    let stores = &driver.build.rules.stores;
     let has_lasting_secrets = stores
         .iter()
         .any(|store| store.seen_by.is_some() && store.lasts == Lifetime::Match);
@@ -196,39 +196,39 @@ fn starts_with_secrets(runner: &Runner, record: &Record) -> bool {
 
 /// Whether unseen cards may change places even after they have been dealt. They may if every
 /// fresh deal has agreed with the observations, and nothing has been worked out from the cards.
-fn would_any_deal_do(runner: &Runner, hypotheses: &[Hypothesis]) -> bool {
+fn would_any_deal_do(driver: &Driver, hypotheses: &[Hypothesis]) -> bool {
     hypotheses.len() >= HYPOTHESES_TO_TRUST_ANY_DEAL
         && hypotheses[1..].iter().all(Hypothesis::is_fresh_deal)
-        && !has_secret_variables(runner)
-        && runner.engine.status() == Status::Moving
+        && !has_secret_variables(driver)
+        && driver.engine.status() == Status::Moving
 }
 
-fn has_secret_variables(runner: &Runner) -> bool {
-    let stores = &runner.build.rules.stores;
+fn has_secret_variables(driver: &Driver) -> bool {
+    let stores = &driver.build.rules.stores;
     stores
         .iter()
         .any(|store| store.seen_by.is_some() && store.holds.is_none())
 }
 
 /// Replaces the game's rng, so that a bot cannot foresee the true rolls and shuffles.
-fn reseed(runner: &mut Runner, rng: &mut Rng) {
-    runner.engine.chance().state.rng = Rng::for_game(rng.seed());
+fn reseed(driver: &mut Driver, rng: &mut Rng) {
+    driver.engine.chance().state.rng = Rng::for_game(rng.seed());
 }
 
 /// Deals again all that a seat cannot see, and borrows secret variables from the donor's game.
-fn redeal(runner: &mut Runner, donor: &mut Runner, seat: Seat, rng: &mut Rng) -> RunResult {
-    reseed(runner, rng);
-    if has_secret_variables(runner) {
+fn redeal(driver: &mut Driver, donor: &mut Driver, seat: Seat, rng: &mut Rng) -> RunResult {
+    reseed(driver, rng);
+    if has_secret_variables(driver) {
         set_up_donor(donor, rng)?;
     }
-    if runner.build.has_secrets() {
-        runner.forget_secrets(seat, donor, rng)?;
+    if driver.build.has_secrets() {
+        driver.forget_secrets(seat, donor, rng)?;
     }
     Ok(())
 }
 
 /// Starts a new game, and answers the questions of its set-up at random.
-fn set_up_donor(donor: &mut Runner, rng: &mut Rng) -> RunResult {
+fn set_up_donor(donor: &mut Driver, rng: &mut Rng) -> RunResult {
     // Under a guess, the donor's deck is not stacked as the true one may be.
     let chance = donor.engine.chance();
     chance.guess = Some(Guess::new(rng.seed()));

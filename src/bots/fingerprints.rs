@@ -4,7 +4,7 @@
 //! machine numbers its texts in its own way. Copies of a card share a fingerprint, and so do equal
 //! texts, so "play 7♥" can be recognised in every determinisation.
 
-use crate::game::Runner;
+use crate::game::Driver;
 use crate::model::{Bits, Components, NONE, Sort, Type, Word};
 use crate::vm::{Move, RunResult, hashed, mix};
 
@@ -14,7 +14,7 @@ const SEQUENCE_ROTATION: u32 = 9;
 /// Identifies a move in every determinisation that has it.
 pub type MoveFingerprint = u64;
 
-/// A move as one runner knows it, with its fingerprint. Such moves sort by fingerprint.
+/// A move as one driver knows it, with its fingerprint. Such moves sort by fingerprint.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct FingerprintedMove {
     pub fingerprint: MoveFingerprint,
@@ -49,11 +49,11 @@ impl Fingerprinter {
     }
 
     /// The fingerprint of a value that is held in one word.
-    pub fn of_value(&self, runner: &Runner, ty: Type, value: Word) -> u64 {
+    pub fn of_value(&self, driver: &Driver, ty: Type, value: Word) -> u64 {
         match ty {
             Type::One(Sort::Card) => self.first_copy(value) as u64,
             Type::TEXT | Type::List(_) => {
-                let written = runner.engine.heap().show(runner.components(), ty, value);
+                let written = driver.engine.heap().show(driver.components(), ty, value);
                 hashed(&written)
             }
             _ => value as u64,
@@ -73,24 +73,24 @@ impl Fingerprinter {
         sum
     }
 
-    /// The fingerprint of a move or answer in the runner's position.
-    pub fn of_move(&self, runner: &Runner, chosen: &Move) -> MoveFingerprint {
+    /// The fingerprint of a move or answer in the driver's position.
+    pub fn of_move(&self, driver: &Driver, chosen: &Move) -> MoveFingerprint {
         let mut hash = match chosen.action {
             Some(action) => action.index() as u64 + 1,
             None => 0,
         };
-        for (ty, argument) in runner.types_of(chosen).zip(chosen.arguments) {
-            hash = mix_in_order(hash, self.of_value(runner, ty, argument));
+        for (ty, argument) in driver.types_of(chosen).zip(chosen.arguments) {
+            hash = mix_in_order(hash, self.of_value(driver, ty, argument));
         }
         hash
     }
 
-    /// The runner's legal moves, in the order that it lists them.
-    pub fn legal_moves(&self, runner: &mut Runner) -> RunResult<Vec<FingerprintedMove>> {
+    /// The driver's legal moves, in the order that it lists them.
+    pub fn legal_moves(&self, driver: &mut Driver) -> RunResult<Vec<FingerprintedMove>> {
         let mut moves = Vec::new();
-        runner.engine.moves(&mut moves)?;
+        driver.engine.moves(&mut moves)?;
         let fingerprinted = moves.into_iter().map(|chosen| FingerprintedMove {
-            fingerprint: self.of_move(runner, &chosen),
+            fingerprint: self.of_move(driver, &chosen),
             chosen,
         });
         Ok(fingerprinted.collect())

@@ -1,7 +1,7 @@
 //! The bot that looks one move ahead.
 
 use super::evaluation::{is_out, play_and_settle, standing};
-use crate::game::Runner;
+use crate::game::Driver;
 use crate::model::{Seat, Word};
 use crate::vm::{Move, Rng, RunResult, State, Status};
 
@@ -23,24 +23,24 @@ pub struct Greedy {
 impl Greedy {
     /// The move that leaves the decider furthest ahead, with ties drawn by lot.
     ///
-    /// The choice uses whatever the runner holds, so the caller must hide any secrets first.
-    pub fn choose(&mut self, runner: &mut Runner, rng: &mut Rng) -> RunResult<Option<Move>> {
-        runner.engine.moves(&mut self.moves)?;
+    /// The choice uses whatever the driver holds, so the caller must hide any secrets first.
+    pub fn choose(&mut self, driver: &mut Driver, rng: &mut Rng) -> RunResult<Option<Move>> {
+        driver.engine.moves(&mut self.moves)?;
         if self.moves.len() < 2 {
             return Ok(self.moves.pop());
         }
-        let Some(seat) = runner.decider() else {
+        let Some(seat) = driver.decider() else {
             return Ok(self.moves.pop());
         };
 
-        runner.engine.save(&mut self.before);
+        driver.engine.save(&mut self.before);
         rng.shuffle(&mut self.moves);
-        let round = runner.round();
+        let round = driver.round();
         let mut best_move = None;
         let mut best_score = i64::MIN;
         for chosen in &self.moves {
-            let score = play_and_score(runner, chosen, seat, round, rng).unwrap_or(FAULT);
-            runner.engine.restore(&self.before);
+            let score = play_and_score(driver, chosen, seat, round, rng).unwrap_or(FAULT);
+            driver.engine.restore(&self.before);
             if score > best_score {
                 best_move = Some(*chosen);
                 best_score = score;
@@ -52,14 +52,14 @@ impl Greedy {
 
 /// Makes a move, and says how good the position is then for a seat.
 fn play_and_score(
-    runner: &mut Runner,
+    driver: &mut Driver,
     chosen: &Move,
     seat: Seat,
     round: Word,
     rng: &mut Rng,
 ) -> RunResult<i64> {
-    play_and_settle(runner, chosen, rng)?;
-    if let Some(victors) = runner.victors(round) {
+    play_and_settle(driver, chosen, rng)?;
+    if let Some(victors) = driver.victors(round) {
         let score = match victors.count() {
             0 => 0,
             sharers if victors.contains(seat.word()) => WIN / i64::from(sharers),
@@ -67,19 +67,19 @@ fn play_and_score(
         };
         return Ok(score);
     }
-    if runner.engine.status() == Status::Moving && is_out(runner, seat) {
+    if driver.engine.status() == Status::Moving && is_out(driver, seat) {
         return Ok(PUT_OUT);
     }
-    lead_over_rivals(runner, seat)
+    lead_over_rivals(driver, seat)
 }
 
 /// How far a seat is ahead of each other seat, added up. A seat that plays alone has its standing.
-fn lead_over_rivals(runner: &mut Runner, seat: Seat) -> RunResult<i64> {
-    let rivals = runner.components().players.len() as i64 - 1;
+fn lead_over_rivals(driver: &mut Driver, seat: Seat) -> RunResult<i64> {
+    let rivals = driver.components().players.len() as i64 - 1;
     let mut lead = 0;
-    for other in runner.components().seats() {
+    for other in driver.components().seats() {
         let weight = if other == seat { rivals.max(1) } else { -1 };
-        lead += weight * i64::from(standing(runner, other)?);
+        lead += weight * i64::from(standing(driver, other)?);
     }
     Ok(lead)
 }

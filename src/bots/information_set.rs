@@ -8,7 +8,7 @@ use std::mem;
 
 use super::fingerprints::{Fingerprinter, mix_in_order};
 use crate::compile::{Note, StateArray};
-use crate::game::{Act, Record, Runner, Sight};
+use crate::game::{Act, Driver, Record, Sight};
 use crate::model::{Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{RunResult, TraceItem, mix};
@@ -87,9 +87,9 @@ impl ObservedEvent {
 }
 
 impl InformationSet {
-    /// Plays the true game again on a tracing runner, and keeps what that seat observes.
+    /// Plays the true game again on a tracing driver, and keeps what that seat observes.
     pub fn gather(
-        tracer: &mut Runner,
+        tracer: &mut Driver,
         true_record: &Record,
         seat: Seat,
         fingerprinter: &Fingerprinter,
@@ -106,7 +106,7 @@ impl InformationSet {
     }
 }
 
-/// Watches a game on a tracing runner from one seat.
+/// Watches a game on a tracing driver from one seat.
 #[derive(Clone)]
 pub struct SeatObserver<'f> {
     seat: Seat,
@@ -125,17 +125,17 @@ impl SeatObserver<'_> {
     }
 
     /// What the seat learns of an act that is about to be made.
-    fn hear_act(&self, runner: &Runner, act: &Act) -> StepCause {
+    fn hear_act(&self, driver: &Driver, act: &Act) -> StepCause {
         if act.is_answer()
             && act.seat != self.seat
-            && let Some(question) = runner.engine.question()
+            && let Some(question) = driver.engine.question()
             && question.secret
         {
             return StepCause::SecretAnswer;
         }
 
         let mut heard = act.clone();
-        let types = runner.types_of(&act.chosen);
+        let types = driver.types_of(&act.chosen);
         for (ty, argument) in types.zip(&mut heard.chosen.arguments) {
             match ty {
                 Type::One(Sort::Card) => *argument = self.fingerprinter.first_copy(*argument),
@@ -147,51 +147,51 @@ impl SeatObserver<'_> {
         StepCause::Act(heard)
     }
 
-    fn observe_step(&mut self, runner: &mut Runner, cause: StepCause) -> RunResult<ObservedStep> {
-        let events = self.observe(runner)?;
+    fn observe_step(&mut self, driver: &mut Driver, cause: StepCause) -> RunResult<ObservedStep> {
+        let events = self.observe(driver)?;
         Ok(ObservedStep {
             cause,
             observations: events.iter().map(|event| event.observation).collect(),
         })
     }
 
-    /// Takes the runner's trace, and gives what the seat observed of the last step.
-    pub fn observe(&mut self, runner: &mut Runner) -> RunResult<Vec<ObservedEvent>> {
+    /// Takes the driver's trace, and gives what the seat observed of the last step.
+    pub fn observe(&mut self, driver: &mut Driver) -> RunResult<Vec<ObservedEvent>> {
         let mut events = Vec::new();
         let mut is_new_round = false;
-        let trace = mem::take(runner.engine.trace());
+        let trace = mem::take(driver.engine.trace());
         for noted in trace.split_inclusive(|item| matches!(item, TraceItem::Note(_))) {
             let [values @ .., TraceItem::Note(id)] = noted else {
                 continue;
             };
-            let note = runner.compiled.notes[*id as usize];
+            let note = driver.compiled.notes[*id as usize];
             is_new_round |= note == Note::RoundStarted;
-            if let Some(event) = self.observe_note(runner, note, values) {
+            if let Some(event) = self.observe_note(driver, note, values) {
                 events.push(event);
             }
         }
 
         // Nothing is noted of what a round starts with, or of what merely comes into view.
-        let sight = runner.sight()?;
+        let sight = driver.sight()?;
         if is_new_round || sight != self.sight {
-            self.survey(runner, &sight, &mut events);
+            self.survey(driver, &sight, &mut events);
         }
         self.sight = sight;
 
-        events.push(ObservedEvent::opaque(self.hash_next_decision(runner)));
+        events.push(ObservedEvent::opaque(self.hash_next_decision(driver)));
         Ok(events)
     }
 
     /// A hash of who must decide next, and of the options of a question that is put to this seat.
-    fn hash_next_decision(&self, runner: &Runner) -> u64 {
-        let decider = runner.decider().map_or(NONE, Seat::word);
-        let mut hash = mix(decider as u64, runner.engine.status() as u64);
-        if let Some(question) = runner.engine.question()
+    fn hash_next_decision(&self, driver: &Driver) -> u64 {
+        let decider = driver.decider().map_or(NONE, Seat::word);
+        let mut hash = mix(decider as u64, driver.engine.status() as u64);
+        if let Some(question) = driver.engine.question()
             && question.player == self.seat.word()
         {
             let ty = Type::One(question.sort);
             for &option in &question.options {
-                let fingerprint = self.fingerprinter.of_value(runner, ty, option);
+                let fingerprint = self.fingerprinter.of_value(driver, ty, option);
                 hash = hash.wrapping_add(mix(2, fingerprint));
             }
         }
@@ -201,7 +201,7 @@ impl SeatObserver<'_> {
     /// What the seat observes of one note, if anything. `Note` lists the values that each has.
     fn observe_note(
         &self,
-        runner: &Runner,
+        driver: &Driver,
         note: Note,
         values: &[TraceItem],
     ) -> Option<ObservedEvent> {
@@ -218,8 +218,8 @@ impl SeatObserver<'_> {
             Note::PieceChanged if is_in_sight => hash_words(PIECE_CHANGED, values),
             // The card's number is left out, since it would tell copies apart.
             Note::FaceChanged(_) if is_in_sight => hash_words(FACE_CHANGED, &values[1..]),
-            Note::Announced if is_in_sight => self.hash_value(runner, Type::TEXT, &values[0]),
-            Note::Stored(store) if is_in_sight => self.hash_assignment(runner, store, values),
+            Note::Announced if is_in_sight => self.hash_value(driver, Type::TEXT, &values[0]),
+            Note::Stored(store) if is_in_sight => self.hash_assignment(driver, store, values),
             _ => return None,
         };
         Some(ObservedEvent::opaque(hash))
@@ -244,38 +244,38 @@ impl SeatObserver<'_> {
     }
 
     /// A hash of the variable that was assigned to, its keys and its new value.
-    fn hash_assignment(&self, runner: &Runner, id: StoreId, values: &[TraceItem]) -> u64 {
-        let store = &runner.build.rules.stores[id.index()];
+    fn hash_assignment(&self, driver: &Driver, id: StoreId, values: &[TraceItem]) -> u64 {
+        let store = &driver.build.rules.stores[id.index()];
         let key_types = store.keys.iter().map(|&(_, sort)| Type::One(sort));
         let types = key_types.chain([store.ty]);
 
         let mut hash = id.index() as u64;
         for (ty, value) in types.zip(values) {
-            hash = mix_in_order(hash, self.hash_value(runner, ty, value));
+            hash = mix_in_order(hash, self.hash_value(driver, ty, value));
         }
         hash
     }
 
-    fn hash_value(&self, runner: &Runner, ty: Type, value: &TraceItem) -> u64 {
+    fn hash_value(&self, driver: &Driver, ty: Type, value: &TraceItem) -> u64 {
         match value {
             TraceItem::Set(members) => self.fingerprinter.of_set(ty.sort(), members),
-            _ => self.fingerprinter.of_value(runner, ty, value.word()),
+            _ => self.fingerprinter.of_value(driver, ty, value.word()),
         }
     }
 
     /// Observes every card and variable that is in sight.
-    fn survey(&self, runner: &Runner, sight: &Sight, events: &mut Vec<ObservedEvent>) {
+    fn survey(&self, driver: &Driver, sight: &Sight, events: &mut Vec<ObservedEvent>) {
         let hidden: Vec<_> = sight.hidden_from(self.seat).collect();
 
-        for (zone, info) in (0..).zip(&runner.components().zones) {
+        for (zone, info) in (0..).zip(&driver.components().zones) {
             let mut hidden_zones = hidden.iter().filter(|secret| secret.is_zone);
             if info.holds == Item::Card && !hidden_zones.any(|secret| secret.place == zone) {
-                self.survey_zone(runner, zone, events);
+                self.survey_zone(driver, zone, events);
             }
         }
 
-        for (index, store) in runner.build.rules.stores.iter().enumerate() {
-            let array = &runner.compiled.arrays[index];
+        for (index, store) in driver.build.rules.stores.iter().enumerate() {
+            let array = &driver.compiled.arrays[index];
             // A variable with a value for each card would tell copies apart.
             if store.holds.is_some() || array.keys.contains(&Sort::Card) {
                 continue;
@@ -285,15 +285,15 @@ impl SeatObserver<'_> {
                 .filter(|secret| secret.store == StoreId::new(index))
                 .map(|secret| secret.place)
                 .collect();
-            let hash = self.hash_variable(runner, array, &hidden_places);
+            let hash = self.hash_variable(driver, array, &hidden_places);
             events.push(ObservedEvent::opaque(hash));
         }
     }
 
-    fn survey_zone(&self, runner: &Runner, zone: Word, events: &mut Vec<ObservedEvent>) {
-        let mut cards = runner.engine.stacked(zone);
+    fn survey_zone(&self, driver: &Driver, zone: Word, events: &mut Vec<ObservedEvent>) {
+        let mut cards = driver.engine.stacked(zone);
         // The order of a hand that is laid down would tell when each card was drawn.
-        if runner.components().zones[zone as usize].owner.is_some() {
+        if driver.components().zones[zone as usize].owner.is_some() {
             cards.sort_unstable();
         }
         for card in cards {
@@ -309,15 +309,15 @@ impl SeatObserver<'_> {
     }
 
     /// A hash of those values of a variable that the seat can see.
-    fn hash_variable(&self, runner: &Runner, array: &StateArray, hidden_places: &[Word]) -> u64 {
+    fn hash_variable(&self, driver: &Driver, array: &StateArray, hidden_places: &[Word]) -> u64 {
         let mut hash = VARIABLE_IN_SIGHT;
-        for place in 0..array.length(runner.components()) as Word {
+        for place in 0..array.length(driver.components()) as Word {
             if hidden_places.contains(&place) {
                 continue;
             }
-            let fingerprint = match array.read(&runner.engine, place) {
+            let fingerprint = match array.read(&driver.engine, place) {
                 TraceItem::Word(NONE) if array.ty == Type::TEXT => 0,
-                value => self.hash_value(runner, array.ty, &value),
+                value => self.hash_value(driver, array.ty, &value),
             };
             hash = mix(hash, fingerprint);
         }

@@ -5,7 +5,7 @@ use super::fingerprints::{Fingerprinter, MoveFingerprint};
 use super::greedy::Greedy;
 use super::{BotKind, search};
 use crate::compile::Purpose;
-use crate::game::{Act, Deed, Error, Game, Runner};
+use crate::game::{Act, Deed, Driver, Error, Game};
 use crate::model::Seat;
 use crate::vm::{Move, Rng, RunResult, Status};
 
@@ -19,11 +19,11 @@ pub struct Mind {
 impl Mind {
     /// Compiles the programs that bots need in order to think about that game.
     pub fn new(game: &Game) -> Result<Mind, Error> {
-        let runner = game.runner(Purpose::Searching)?;
-        let tracer = game.runner(Purpose::Tracing)?;
+        let driver = game.driver(Purpose::Searching)?;
+        let tracer = game.driver(Purpose::Tracing)?;
         Ok(Mind {
-            fingerprinter: Fingerprinter::new(runner.components()),
-            determiniser: Determiniser::new(runner, tracer),
+            fingerprinter: Fingerprinter::new(driver.components()),
+            determiniser: Determiniser::new(driver, tracer),
             greedy: Greedy::default(),
         })
     }
@@ -44,7 +44,7 @@ impl Mind {
         &mut self,
         kind: BotKind,
         playouts: u32,
-        table: &mut Runner,
+        table: &mut Driver,
         rng: &mut Rng,
     ) -> RunResult<Option<Act>> {
         let Some(seat) = table.decider() else {
@@ -66,7 +66,7 @@ impl Mind {
         &mut self,
         kind: BotKind,
         playouts: u32,
-        table: &mut Runner,
+        table: &mut Driver,
         seat: Seat,
         rng: &mut Rng,
     ) -> RunResult<Option<Move>> {
@@ -96,7 +96,7 @@ impl Mind {
     /// The greedy choice in one determinisation.
     fn greedy_move(
         &mut self,
-        table: &mut Runner,
+        table: &mut Driver,
         seat: Seat,
         rng: &mut Rng,
     ) -> RunResult<Option<MoveFingerprint>> {
@@ -111,15 +111,15 @@ impl Mind {
         // leave that secret in place, so inference is needed.
         self.determiniser
             .prepare(&table.record, seat, &self.fingerprinter, 1, rng)?;
-        let runner = self.determiniser.enter(0, rng)?;
-        let chosen = self.greedy.choose(runner, rng)?;
-        Ok(chosen.map(|chosen| self.fingerprinter.of_move(runner, &chosen)))
+        let driver = self.determiniser.enter(0, rng)?;
+        let chosen = self.greedy.choose(driver, rng)?;
+        Ok(chosen.map(|chosen| self.fingerprinter.of_move(driver, &chosen)))
     }
 
     /// Deals the secrets of the table itself again, so the caller must restore its state.
     fn redeal_and_choose(
         &mut self,
-        table: &mut Runner,
+        table: &mut Driver,
         seat: Seat,
         rng: &mut Rng,
     ) -> RunResult<Option<Move>> {
@@ -130,7 +130,7 @@ impl Mind {
     fn rank_by_search(
         &mut self,
         playouts: u32,
-        table: &Runner,
+        table: &Driver,
         seat: Seat,
         rng: &mut Rng,
     ) -> RunResult<Vec<MoveFingerprint>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{BotKind, Lineup, Mind};
 use crate::compile::{Compiled, Purpose};
-use crate::game::{Act, Error, Game, Record, Runner};
+use crate::game::{Act, Driver, Error, Game, Record};
 use crate::link::house_rules;
 use crate::model::{Problem, Seat};
 use crate::vm::{Move, Rng, RunResult, mix};
@@ -27,7 +27,7 @@ struct BotMachines {
     /// The game's own program, which is replaced whenever the rules change.
     game_program: Arc<Compiled>,
     /// Stands at the true position during a decision.
-    table: Runner,
+    table: Driver,
     mind: Mind,
 }
 
@@ -35,7 +35,7 @@ impl BotMachines {
     fn new(game: &Game) -> Result<BotMachines, Error> {
         Ok(BotMachines {
             game_program: game.build.compiled.clone(),
-            table: game.runner(Purpose::Searching)?,
+            table: game.driver(Purpose::Searching)?,
             mind: Mind::new(game)?,
         })
     }

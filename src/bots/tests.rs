@@ -7,7 +7,7 @@ use super::determinisation::Determiniser;
 use super::fingerprints::Fingerprinter;
 use super::{BotKind, Lineup, Opponents};
 use crate::compile::Purpose;
-use crate::game::{Game, Runner, Setup, Zone};
+use crate::game::{Driver, Game, Setup, Zone};
 use crate::link::{Files, RuleFile};
 use crate::model::{Sort, Word};
 use crate::vm::{Rng, WordAddress};
@@ -15,12 +15,12 @@ use crate::vm::{Rng, WordAddress};
 /// A deck for Bartok. Each group of four deals one card to each seat, and the 9♥ starts the pile.
 const DEAL: &str = "7h 2c 3c 4c  Ks 5c 6c 8c  Qs 9c Tc Jc  Js Qc Kc Ac  Ts 2d 3d 4d  9h";
 
-/// Infers determinisations for a seat, and gives each on a runner of its own.
-fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Runner> {
-    let runner = game.runner(Purpose::Searching).unwrap();
-    let tracer = game.runner(Purpose::Tracing).unwrap();
-    let fingerprinter = Fingerprinter::new(runner.components());
-    let mut determiniser = Determiniser::new(runner, tracer);
+/// Infers determinisations for a seat, and gives each on a driver of its own.
+fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Driver> {
+    let driver = game.driver(Purpose::Searching).unwrap();
+    let tracer = game.driver(Purpose::Tracing).unwrap();
+    let fingerprinter = Fingerprinter::new(driver.components());
+    let mut determiniser = Determiniser::new(driver, tracer);
     let mut rng = Rng::for_bots(1);
 
     let seat = game.seat_named(seat).unwrap();
@@ -46,11 +46,11 @@ fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Runner> {
 }
 
 /// The names of the cards in a zone, top first.
-fn cards_in(runner: &Runner, zone_name: &str) -> Vec<String> {
-    let components = runner.components();
+fn cards_in(driver: &Driver, zone_name: &str) -> Vec<String> {
+    let components = driver.components();
     let mut zones = components.zones.iter();
     let zone = zones.position(|zone| zone.name == zone_name).unwrap();
-    let cards = runner.engine.stacked(zone as Word).into_iter();
+    let cards = driver.engine.stacked(zone as Word).into_iter();
     cards
         .map(|card| components.name(Sort::Card, card))
         .collect()

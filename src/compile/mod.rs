@@ -6,21 +6,21 @@
 //! 4. `optimise` simplifies each IR node as lowering builds it.
 //! 5. `emit` allocates registers and turns the IR into bytecode.
 //!
-//! `driver` runs the stages, `settings` holds what it is given, and `compiled` what it gives back.
+//! `pipeline` runs the stages, `settings` holds what it is given, and `compiled` what it gives back.
 
 mod compiled;
 mod constants;
-mod driver;
 mod emit;
 mod ir;
 mod lower;
 mod optimise;
+mod pipeline;
 mod plan;
 mod settings;
 
 pub use compiled::{Compiled, HostEntries};
 pub use constants::Constants;
-pub use driver::compile;
 pub use lower::Note;
+pub use pipeline::compile;
 pub use plan::StateArray;
 pub use settings::{FenFields, Mode, Position, Purpose, Settings};

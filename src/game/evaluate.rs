@@ -2,7 +2,7 @@
 
 use super::handover::hand_over;
 use super::record::Carried;
-use super::{Build, Error, Game, Record, Runner, Viewer};
+use super::{Build, Driver, Error, Game, Record, Viewer};
 use crate::compile::Note;
 use crate::model::{Problem, Seat, Sort, Source, Type, counted, listed};
 use crate::syntax;
@@ -89,7 +89,7 @@ impl Game {
 
         let mut opening = self.record.clone();
         if self.record.carried.is_some() {
-            let mut before = Runner::new(
+            let mut before = Driver::new(
                 self.build.clone(),
                 self.build.compiled.clone(),
                 Record::default(),
@@ -102,13 +102,13 @@ impl Game {
                 .map_err(|fault| build.fault(&fault))?;
             opening.carried = Some(Carried::of(&after));
         }
-        let mut runner = Runner::new(build.clone(), build.compiled.clone(), Record::default());
-        runner
+        let mut driver = Driver::new(build.clone(), build.compiled.clone(), Record::default());
+        driver
             .replay(&opening)
             .map_err(|fault| build.fault(&fault))?;
-        runner.engine.trace().clear();
+        driver.engine.trace().clear();
         Ok(Game {
-            engine: runner.engine,
+            engine: driver.engine,
             ..self.twin(build)
         })
     }

@@ -1,4 +1,4 @@
-//! A runner's record, played again as a game that people can read.
+//! A driver's record, played again as a game that people can read.
 
 use super::refusal::Verdict;
 use super::{Deed, Error, Game, Input, Record};
@@ -6,7 +6,7 @@ use crate::model::Replay;
 use crate::vm::Status;
 
 impl Game {
-    /// The game that a runner of this one has played, as far as it goes, and the lines that play it
+    /// The game that a driver of this one has played, as far as it goes, and the lines that play it
     /// from here.
     pub(crate) fn retold(&self, record: &Record) -> Result<(Game, Vec<String>), Error> {
         let (mut game, mut lines) = (self.dealt(record.seed)?, Vec::new());

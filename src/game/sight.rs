@@ -1,6 +1,6 @@
-//! Who sees what in a runner's position, and positions that look the same to one seat.
+//! Who sees what in a driver's position, and positions that look the same to one seat.
 
-use super::Runner;
+use super::Driver;
 use crate::compile::Note;
 use crate::model::{Item, NONE, Seat, SeatSet, Sort, Type, Word};
 use crate::types::StoreId;
@@ -35,7 +35,7 @@ impl Sight {
     }
 }
 
-impl Runner {
+impl Driver {
     pub fn sight(&mut self) -> RunResult<Sight> {
         let (compiled, rules, earlier) = (
             self.compiled.clone(),
@@ -109,7 +109,7 @@ impl Runner {
     /// another game.
     ///
     /// What comes of it depends only on what the seat does see, the other game and the dice.
-    pub fn forget_secrets(&mut self, seat: Seat, other: &Runner, rng: &mut Rng) -> RunResult {
+    pub fn forget_secrets(&mut self, seat: Seat, other: &Driver, rng: &mut Rng) -> RunResult {
         let sight = self.sight()?;
         for item in [Item::Card, Item::Piece] {
             let holds = |secret: &&Secret| {

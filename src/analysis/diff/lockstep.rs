@@ -2,7 +2,7 @@
 
 use crate::analysis::appearance::{PlayHashes, PositionHasher};
 use crate::compile::{Mode, Purpose};
-use crate::game::{Act, Deed, Error, Game, Record, Runner};
+use crate::game::{Act, Deed, Driver, Error, Game, Record};
 use crate::model::{Seat, Sort, Type};
 use crate::vm::{Move, RunResult};
 
@@ -34,7 +34,7 @@ pub struct Lockstep {
 
 /// The game under one of the rule sets.
 struct LockstepSide {
-    runner: Runner,
+    driver: Driver,
     onlooker: PositionHasher,
     /// The arrays of the variables that both sides have, in the same order on each side.
     shared_variables: Vec<usize>,
@@ -55,8 +55,8 @@ impl Lockstep {
         let mut first = LockstepSide::new(&games[0])?;
         let mut second = LockstepSide::new(&games[1])?;
 
-        let second_variables = comparable_variables(&second.runner);
-        for variable in comparable_variables(&first.runner) {
+        let second_variables = comparable_variables(&second.driver);
+        for variable in comparable_variables(&first.driver) {
             let mut candidates = second_variables.iter();
             if let Some(counterpart) = candidates.find(|other| other.matches(&variable)) {
                 first.shared_variables.push(variable.array);
@@ -77,13 +77,13 @@ impl Lockstep {
 
     /// The work done so far, in instructions.
     pub fn work(&self) -> u64 {
-        let executed = self.first.runner.engine.executed() + self.second.runner.engine.executed();
+        let executed = self.first.driver.engine.executed() + self.second.driver.engine.executed();
         executed + self.acts_played * HOST_WORK_PER_ACT
     }
 
     /// How many acts every game starts with.
     pub fn opening_length(&self) -> usize {
-        self.first.runner.opened()
+        self.first.driver.opened()
     }
 
     /// Plays one game on both sides, and gives it up to where they differ most deeply. A difference
@@ -94,7 +94,7 @@ impl Lockstep {
         &mut self,
         seed: u64,
         least_depth: DivergenceDepth,
-        next_act: &mut dyn FnMut(&mut Runner) -> RunResult<Option<Act>>,
+        next_act: &mut dyn FnMut(&mut Driver) -> RunResult<Option<Act>>,
     ) -> Option<Divergence> {
         self.first.restart(seed);
         self.second.restart(seed);
@@ -119,7 +119,7 @@ impl Lockstep {
                 _ => return Some(self.diverge(DivergenceDepth::Play)),
             }
 
-            let Ok(Some(act)) = next_act(&mut self.first.runner) else {
+            let Ok(Some(act)) = next_act(&mut self.first.driver) else {
                 return in_words;
             };
             // An act on which the second rules fault has no counterpart there.
@@ -140,7 +140,7 @@ impl Lockstep {
     }
 
     fn diverge(&self, depth: DivergenceDepth) -> Divergence {
-        let record = self.first.runner.record.clone();
+        let record = self.first.driver.record.clone();
         Divergence { depth, record }
     }
 
@@ -150,10 +150,10 @@ impl Lockstep {
             return Ok(Some(act.clone()));
         }
         let first = &mut self.first;
-        let move_hash = first.onlooker.hash_move(&first.runner, &act.chosen);
+        let move_hash = first.onlooker.hash_move(&first.driver, &act.chosen);
         let is_listed = act.deed == Deed::Legal
-            && first.runner.decider() == Some(act.seat)
-            && !act.is_aside(&first.runner.build.rules);
+            && first.driver.decider() == Some(act.seat)
+            && !act.is_aside(&first.driver.build.rules);
         if is_listed {
             return Ok(self.second.find_legal_act(act.seat, move_hash));
         }
@@ -175,7 +175,7 @@ impl LockstepSide {
             ..Purpose::Tracing.into()
         };
         Ok(LockstepSide {
-            runner: game.runner(mode)?,
+            driver: game.driver(mode)?,
             onlooker: PositionHasher::default(),
             shared_variables: Vec::new(),
             has_faulted: false,
@@ -183,11 +183,11 @@ impl LockstepSide {
     }
 
     fn restart(&mut self, seed: u64) {
-        self.has_faulted = self.runner.restart(seed).is_err();
+        self.has_faulted = self.driver.restart(seed).is_err();
     }
 
     fn perform(&mut self, act: Act) {
-        self.has_faulted = self.runner.perform(act).is_err();
+        self.has_faulted = self.driver.perform(act).is_err();
     }
 
     /// How the position looks, unless the rules faulted on the way to it or fault in it.
@@ -200,36 +200,36 @@ impl LockstepSide {
     }
 
     fn hash_position(&mut self, depth_sought: DivergenceDepth) -> RunResult<SideAppearance> {
-        let runner = &mut self.runner;
+        let driver = &mut self.driver;
         let mut words = None;
         if depth_sought == DivergenceDepth::Words {
-            words = Some(self.onlooker.hash_words(runner, &self.shared_variables)?);
+            words = Some(self.onlooker.hash_words(driver, &self.shared_variables)?);
         }
-        let play = self.onlooker.hash_play(runner);
-        runner.engine.trace().clear();
+        let play = self.onlooker.hash_play(driver);
+        driver.engine.trace().clear();
         Ok(SideAppearance { play: play?, words })
     }
 
     /// The decider's legal move that has that hash.
     fn find_legal_act(&mut self, seat: Seat, move_hash: u64) -> Option<Act> {
         let chosen = self.find_move(self.onlooker.legal.clone(), move_hash)?;
-        Some(self.runner.act(seat, Deed::Legal, chosen))
+        Some(self.driver.act(seat, Deed::Legal, chosen))
     }
 
     /// The move with that hash among all that a seat could try, whether legal or forbidden.
     fn find_attempt(&mut self, seat: Seat, move_hash: u64) -> RunResult<Option<Act>> {
-        let entry = self.runner.compiled.host.attempts;
-        let attempts = self.runner.offered(seat, entry)?;
+        let entry = self.driver.compiled.host.attempts;
+        let attempts = self.driver.offered(seat, entry)?;
         let Some(chosen) = self.find_move(attempts, move_hash) else {
             return Ok(None);
         };
-        let deed = self.runner.judge(seat, &chosen, drop)?;
-        Ok(deed.map(|deed| self.runner.act(seat, deed, chosen)))
+        let deed = self.driver.judge(seat, &chosen, drop)?;
+        Ok(deed.map(|deed| self.driver.act(seat, deed, chosen)))
     }
 
     fn find_move(&mut self, moves: Vec<Move>, move_hash: u64) -> Option<Move> {
         let mut moves = moves.into_iter();
-        moves.find(|chosen| self.onlooker.hash_move(&self.runner, chosen) == move_hash)
+        moves.find(|chosen| self.onlooker.hash_move(&self.driver, chosen) == move_hash)
     }
 }
 
@@ -249,11 +249,11 @@ impl ComparableVariable<'_> {
 }
 
 /// The rules' own variables, but for lists and for those with keys other than seats.
-fn comparable_variables(runner: &Runner) -> Vec<ComparableVariable<'_>> {
-    let components = runner.components();
+fn comparable_variables(driver: &Driver) -> Vec<ComparableVariable<'_>> {
+    let components = driver.components();
     let mut variables = Vec::new();
-    for (index, store) in runner.build.rules.stores.iter().enumerate() {
-        let array = &runner.compiled.arrays[index];
+    for (index, store) in driver.build.rules.stores.iter().enumerate() {
+        let array = &driver.compiled.arrays[index];
         let is_own_variable = !store.is_core && store.holds.is_none();
         let is_list = matches!(array.ty, Type::List(_));
         let has_only_seat_keys = array.keys.iter().all(|&key| key == Sort::Player);

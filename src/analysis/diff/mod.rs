@@ -12,7 +12,7 @@ mod lockstep;
 use serde::Serialize;
 
 use super::explorer::{Explorer, PlayStyle, adapt_act, game_seed, shortened};
-use crate::game::{Error, Game, Record, Runner};
+use crate::game::{Driver, Error, Game, Record};
 use crate::model::Replay;
 pub use blame::Culprit;
 pub use contrast::Aspect;
@@ -120,11 +120,11 @@ impl DivergenceSearch {
         };
 
         let mut explorer = Explorer::new(style, seed);
-        let mut next_act = |runner: &mut Runner| {
-            if runner.record.acts.len() + 1 >= length_to_beat {
+        let mut next_act = |driver: &mut Driver| {
+            if driver.record.acts.len() + 1 >= length_to_beat {
                 return Ok(None);
             }
-            explorer.next(runner)
+            explorer.next(driver)
         };
         self.lockstep.play(seed, least_depth, &mut next_act)
     }
@@ -147,8 +147,8 @@ fn replay_to_divergence(
     least_depth: DivergenceDepth,
 ) -> Option<Record> {
     let mut acts = record.acts[lockstep.opening_length()..].iter();
-    let mut next_act = |runner: &mut Runner| match acts.next() {
-        Some(act) => adapt_act(runner, act),
+    let mut next_act = |driver: &mut Driver| match acts.next() {
+        Some(act) => adapt_act(driver, act),
         None => Ok(None),
     };
     let divergence = lockstep.play(record.seed, least_depth, &mut next_act)?;

@@ -96,7 +96,7 @@ fn compared_modes(game: &Game) -> [Mode; 5] {
 
 /// Plays that many random games, each on every program at once.
 fn compare_programs(game: &Game, games: u64) {
-    let mut engines = compared_modes(game).map(|mode| game.runner(mode).unwrap().engine);
+    let mut engines = compared_modes(game).map(|mode| game.driver(mode).unwrap().engine);
     for seed in 0..games {
         compare_one_game(&game.setup.game, &mut engines, seed);
     }
@@ -156,16 +156,16 @@ fn random_play_is_uniform() {
         .fen("4k3/8/8/8/1b6/8/PP3PPP/RN1QKB1R w KQ - 0 1")
         .start()
         .unwrap();
-    let mut runner = game.runner(Purpose::Moves).unwrap();
+    let mut driver = game.driver(Purpose::Moves).unwrap();
     let mut rng = Rng::for_bots(1);
     let mut start = State::default();
-    runner.engine.save(&mut start);
+    driver.engine.save(&mut start);
 
     let mut counts: HashMap<_, usize> = HashMap::new();
     for _ in 0..DRAWS {
-        runner.engine.restore(&start);
-        runner.engine.play_out(&mut rng, 1).unwrap();
-        let position_hash = runner.engine.set(runner.compiled.program.layout.hash);
+        driver.engine.restore(&start);
+        driver.engine.play_out(&mut rng, 1).unwrap();
+        let position_hash = driver.engine.set(driver.compiled.program.layout.hash);
         *counts.entry(position_hash).or_default() += 1;
     }
 

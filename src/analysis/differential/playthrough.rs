@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::{compared_modes, grammar};
 use crate::analysis::perft;
 use crate::compile::{Purpose, StateArray};
-use crate::game::{Deed, Game, Runner, View};
+use crate::game::{Deed, Driver, Game, View};
 use crate::model::{Type, Word};
 use crate::vm::{Engine, FaultKind, Move, Rng, RunResult, SetAddress, WordAddress};
 
@@ -19,7 +19,7 @@ const PERFT_DEPTH: usize = 2;
 /// A game, and a machine of each other kind that keeps step with it.
 pub struct Playthrough {
     game: Game,
-    runners: Vec<Runner>,
+    drivers: Vec<Driver>,
     rng: Rng,
 }
 
@@ -27,10 +27,10 @@ impl Playthrough {
     pub fn new(game: Game, rng: Rng) -> Playthrough {
         let mut playthrough = Playthrough {
             game,
-            runners: Vec::new(),
+            drivers: Vec::new(),
             rng,
         };
-        playthrough.rebuild_runners();
+        playthrough.rebuild_drivers();
         playthrough
     }
 
@@ -65,10 +65,10 @@ impl Playthrough {
     }
 
     /// Makes the machines anew, under the game's present rules and in its present position.
-    fn rebuild_runners(&mut self) {
-        self.runners.clear();
+    fn rebuild_drivers(&mut self) {
+        self.drivers.clear();
         for mode in compared_modes(&self.game) {
-            self.runners.push(self.game.runner(mode).unwrap());
+            self.drivers.push(self.game.driver(mode).unwrap());
         }
     }
 
@@ -84,21 +84,21 @@ impl Playthrough {
         legal.dedup();
         assert_eq!(legal.len(), self.game.legal.len(), "a move is listed twice");
 
-        for (index, runner) in self.runners.iter_mut().enumerate() {
-            let mut moves = list_moves(runner).unwrap();
+        for (index, driver) in self.drivers.iter_mut().enumerate() {
+            let mut moves = list_moves(driver).unwrap();
             moves.sort_unstable();
             assert_eq!(moves, legal, "the moves of machine {index}");
 
-            let count = runner.engine.count_moves().unwrap();
+            let count = driver.engine.count_moves().unwrap();
             assert_eq!(count, legal.len(), "the count of machine {index}");
 
-            let is_pick_right = match runner.engine.pick(&mut self.rng).unwrap() {
+            let is_pick_right = match driver.engine.pick(&mut self.rng).unwrap() {
                 Some(picked) => legal.contains(&picked),
                 None => legal.is_empty(),
             };
             assert!(is_pick_right, "the pick of machine {index}");
 
-            let state = describe_state(&runner.engine, &runner.compiled.arrays);
+            let state = describe_state(&driver.engine, &driver.compiled.arrays);
             for (found, expected) in state.iter().zip(&expected_state) {
                 assert_eq!(found, expected, "the table of machine {index}");
             }
@@ -114,23 +114,23 @@ impl Playthrough {
         let Some(seat) = self.game.decider() else {
             return;
         };
-        let can_list_attempts = |runner: &&mut Runner| runner.compiled.host.attempts.is_some();
-        let Some(runner) = self.runners.iter_mut().find(can_list_attempts) else {
+        let can_list_attempts = |driver: &&mut Driver| driver.compiled.host.attempts.is_some();
+        let Some(driver) = self.drivers.iter_mut().find(can_list_attempts) else {
             return;
         };
         // Working out a forbidden move may meet a fault that no legal one does.
-        let Ok(attempts) = runner.offered(seat, runner.compiled.host.attempts) else {
-            runner.replay(&self.game.record).unwrap();
+        let Ok(attempts) = driver.offered(seat, driver.compiled.host.attempts) else {
+            driver.replay(&self.game.record).unwrap();
             return;
         };
 
         let mut accepted = BTreeSet::new();
         for attempt in attempts {
-            let act = runner.act(seat, Deed::Legal, attempt);
-            if act.is_aside(&runner.build.rules) {
+            let act = driver.act(seat, Deed::Legal, attempt);
+            if act.is_aside(&driver.build.rules) {
                 continue;
             }
-            let verdict = runner.judge(seat, &attempt, drop).unwrap();
+            let verdict = driver.judge(seat, &attempt, drop).unwrap();
             if verdict == Some(Deed::Legal) {
                 accepted.insert(self.game.spell(&attempt));
             }
@@ -160,9 +160,9 @@ impl Playthrough {
         let is_played = self.try_play(&self.game.spell(&chosen));
 
         let mut in_step = Vec::new();
-        for mut runner in self.runners.drain(..) {
-            let act = runner.act(seat, Deed::Legal, chosen);
-            let result = runner.perform(act).and_then(|()| list_moves(&mut runner));
+        for mut driver in self.drivers.drain(..) {
+            let act = driver.act(seat, Deed::Legal, chosen);
+            let result = driver.perform(act).and_then(|()| list_moves(&mut driver));
 
             // The limit on work counts instructions, so a slower program may pass it where the
             // game does not.
@@ -171,14 +171,14 @@ impl Playthrough {
                 continue;
             }
 
-            let purpose = &runner.compiled.purpose;
+            let purpose = &driver.compiled.purpose;
             assert_eq!(result.is_ok(), is_played, "{purpose:?}: {result:?}");
             if !is_played {
-                runner.replay(&self.game.record).unwrap();
+                driver.replay(&self.game.record).unwrap();
             }
-            in_step.push(runner);
+            in_step.push(driver);
         }
-        self.runners = in_step;
+        self.drivers = in_step;
     }
 
     fn make_an_aside(&mut self) {
@@ -188,7 +188,7 @@ impl Playthrough {
         };
         let is_played = self.try_play(aside);
         if is_played {
-            self.rebuild_runners();
+            self.rebuild_drivers();
         }
     }
 
@@ -196,7 +196,7 @@ impl Playthrough {
         let typed = grammar::generate("typed", &mut self.rng);
         let is_played = self.try_play(&typed);
         if is_played {
-            self.rebuild_runners();
+            self.rebuild_drivers();
         }
     }
 
@@ -216,11 +216,11 @@ impl Playthrough {
     /// Checks perft, which counts whole turns, against a plain walk of the moves. A fault on the
     /// way, or turns that go on and on, leave nothing to compare.
     fn compare_perft(&self) {
-        let mut runner = self.game.runner(Purpose::Tracing).unwrap();
+        let mut driver = self.game.driver(Purpose::Tracing).unwrap();
         let mut budget = WALKED_MOVES;
         let mut walked = BTreeSet::new();
         for first in &self.game.legal {
-            let Some(count) = count_leaves(&mut runner, first, PERFT_DEPTH, &mut budget) else {
+            let Some(count) = count_leaves(&mut driver, first, PERFT_DEPTH, &mut budget) else {
                 return;
             };
             walked.insert((self.game.spell(first), count));
@@ -237,25 +237,25 @@ fn pick<'a, T>(options: &'a [T], rng: &mut Rng) -> Option<&'a T> {
     options.get(rng.roll(sides) as usize)
 }
 
-fn list_moves(runner: &mut Runner) -> RunResult<Vec<Move>> {
+fn list_moves(driver: &mut Driver) -> RunResult<Vec<Move>> {
     let mut moves = Vec::new();
-    runner.engine.moves(&mut moves)?;
+    driver.engine.moves(&mut moves)?;
     Ok(moves)
 }
 
 /// Counts the ways to play that many turns, starting with `chosen`. Gives nothing at a fault, or
 /// once the budget of moves is spent.
 fn count_leaves(
-    runner: &mut Runner,
+    driver: &mut Driver,
     chosen: &Move,
     turns: usize,
     budget: &mut usize,
 ) -> Option<u64> {
     *budget = budget.checked_sub(1)?;
-    let before = runner.state();
-    runner.engine.play(chosen).ok()?;
+    let before = driver.state();
+    driver.engine.play(chosen).ok()?;
 
-    let turns_left = if runner.is_mid_turn() {
+    let turns_left = if driver.is_mid_turn() {
         turns
     } else {
         turns - 1
@@ -264,12 +264,12 @@ fn count_leaves(
     if turns_left == 0 {
         count = 1;
     } else {
-        for next in list_moves(runner).ok()? {
-            count += count_leaves(runner, &next, turns_left, budget)?;
+        for next in list_moves(driver).ok()? {
+            count += count_leaves(driver, &next, turns_left, budget)?;
         }
     }
 
-    runner.engine.restore(&before);
+    driver.engine.restore(&before);
     Some(count)
 }
 

@@ -3,7 +3,7 @@
 use super::compare_programs;
 use super::generated::GeneratedFile;
 use crate::compile::Purpose;
-use crate::game::{Game, Runner, Setup};
+use crate::game::{Driver, Game, Setup};
 use crate::model::{Bits, Word};
 use crate::vm::{Operand, Rng, SetAddress, Width, WordAddress};
 
@@ -35,8 +35,8 @@ fn start(rules: &str) -> Game {
 }
 
 /// Every slot of the state, whether or not saving it would copy that slot.
-fn whole_state(runner: &Runner) -> (Vec<Word>, Vec<Bits>) {
-    let engine = &runner.engine;
+fn whole_state(driver: &Driver) -> (Vec<Word>, Vec<Bits>) {
+    let engine = &driver.engine;
     let end = engine.program().layout.state_end;
     let words = (0..end.words as u16).map(|address| engine.word(WordAddress(address)));
     let sets = (0..end.sets as u16).map(|address| engine.set(SetAddress(address)));
@@ -45,8 +45,8 @@ fn whole_state(runner: &Runner) -> (Vec<Word>, Vec<Bits>) {
 
 #[test]
 fn unused_zones_widen_no_register() {
-    let runner = start(SPARE_ZONES).runner(Purpose::Moves).unwrap();
-    let program = runner.engine.program();
+    let driver = start(SPARE_ZONES).driver(Purpose::Moves).unwrap();
+    let program = driver.engine.program();
     assert_eq!(program.widest, Width::Sixteen);
 
     let registers = program.layout.state_end.sets..program.layout.registers_end.sets;
@@ -68,24 +68,24 @@ fn unused_zones_widen_no_register() {
 #[test]
 fn going_back_unmakes_the_pieces_that_came_later() {
     let game = start(PILING_UP);
-    let mut runner = game.runner(Purpose::Moves).unwrap();
+    let mut driver = game.driver(Purpose::Moves).unwrap();
     let mut rng = Rng::for_bots(1);
     let mut earlier = Vec::new();
     for _ in 0..7 {
-        earlier.push((runner.state(), whole_state(&runner)));
-        assert_eq!(runner.engine.play_out(&mut rng, 1).unwrap(), 1);
+        earlier.push((driver.state(), whole_state(&driver)));
+        assert_eq!(driver.engine.play_out(&mut rng, 1).unwrap(), 1);
     }
-    let made = runner.engine.word(runner.engine.program().layout.made);
+    let made = driver.engine.word(driver.engine.program().layout.made);
     assert_eq!(made, 7 * 21);
 
     // Each state is reached both from one with more pieces and from one with fewer.
     for index in [6, 0, 5, 1, 4, 2, 3, 6] {
         let (state, slots) = &earlier[index];
-        runner.engine.restore(state);
-        assert!(whole_state(&runner) == *slots, "after {index} moves");
+        driver.engine.restore(state);
+        assert!(whole_state(&driver) == *slots, "after {index} moves");
     }
-    runner.restart(0).unwrap();
-    assert!(whole_state(&runner) == earlier[0].1);
+    driver.restart(0).unwrap();
+    assert!(whole_state(&driver) == earlier[0].1);
 }
 
 #[test]

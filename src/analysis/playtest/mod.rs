@@ -42,14 +42,14 @@ impl Playtest {
         played: &(dyn Fn() + Sync),
         is_stopped: &(dyn Fn() -> bool + Sync),
     ) -> Result<PlaytestReport, Error> {
-        let runner = game.runner(Purpose::Coverage)?;
+        let driver = game.driver(Purpose::Coverage)?;
         let mind = Mind::new(game)?;
         let threads = self.start_threads()?;
 
         let queue = GameQueue::new(self.games);
         let tallies = threads.broadcast(|_| {
             let worker =
-                PlaytestWorker::new(self, game.setup.seed, runner.another(), mind.another());
+                PlaytestWorker::new(self, game.setup.seed, driver.another(), mind.another());
             play_queued_games(worker, &queue, played, is_stopped)
         });
 
@@ -67,9 +67,9 @@ impl Playtest {
 
     /// Plays the game with that number again, as a `Game` whose events can be read.
     pub fn replay(&self, game: &Game, number: u64) -> Result<(Game, Replay), Error> {
-        let runner = game.runner(Purpose::Coverage)?;
+        let driver = game.driver(Purpose::Coverage)?;
         let mind = Mind::new(game)?;
-        let mut worker = PlaytestWorker::new(self, game.setup.seed, runner, mind);
+        let mut worker = PlaytestWorker::new(self, game.setup.seed, driver, mind);
         let (result, record) = worker.play_and_record(number);
         let replay = game.replay_of(&record);
 

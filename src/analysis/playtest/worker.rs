@@ -10,7 +10,7 @@ use super::tally::{GameCounts, RoundResult};
 use crate::analysis::explorer::game_seed;
 use crate::bots::{BotKind, Mind};
 use crate::compile::Note;
-use crate::game::{Act, Deed, Record, Runner};
+use crate::game::{Act, Deed, Driver, Record};
 use crate::model::{Components, RuleId, Seat, Site, Type, Word, limits};
 use crate::vm::{Heap, Program, Rng, RunResult, Status, TraceItem};
 
@@ -26,8 +26,8 @@ pub struct PlaytestWorker<'p> {
     playtest: &'p Playtest,
     /// The playtest's seed, from which that of each game follows.
     series: u64,
-    runner: Runner,
-    /// The runner's program. Threads that each counted a reference to it at every move would wait
+    driver: Driver,
+    /// The driver's program. Threads that each counted a reference to it at every move would wait
     /// for each other, so one is held here.
     program: Arc<Program>,
     mind: Mind,
@@ -40,13 +40,13 @@ pub struct PlaytestWorker<'p> {
 }
 
 impl<'p> PlaytestWorker<'p> {
-    /// The runner must have a coverage program, whose notes say which rules apply.
-    pub fn new(playtest: &'p Playtest, series: u64, runner: Runner, mind: Mind) -> Self {
+    /// The driver must have a coverage program, whose notes say which rules apply.
+    pub fn new(playtest: &'p Playtest, series: u64, driver: Driver, mind: Mind) -> Self {
         PlaytestWorker {
             playtest,
             series,
-            program: runner.compiled.program.clone(),
-            runner,
+            program: driver.compiled.program.clone(),
+            driver,
             mind,
             counts: GameCounts::default(),
             running_hooks: Vec::new(),
@@ -57,8 +57,8 @@ impl<'p> PlaytestWorker<'p> {
     /// Plays one game, and gives any fault that it met, and its record up to there.
     pub fn play_and_record(&mut self, number: u64) -> (RunResult, Record) {
         let seed = game_seed(self.series, number);
-        let mut record = match self.runner.restart(seed) {
-            Ok(()) => self.runner.record.clone(),
+        let mut record = match self.driver.restart(seed) {
+            Ok(()) => self.driver.record.clone(),
             // `play` deals again, and so meets this fault itself.
             Err(_) => Record {
                 seed,
@@ -71,7 +71,7 @@ impl<'p> PlaytestWorker<'p> {
 
     /// Plays one game and gives its counts, unless it is stopped first.
     ///
-    /// Each act is added to `all_acts`, because the runner's own record starts again each round.
+    /// Each act is added to `all_acts`, because the driver's own record starts again each round.
     pub fn play(
         &mut self,
         number: u64,
@@ -83,7 +83,7 @@ impl<'p> PlaytestWorker<'p> {
 
         let mut rng = Rng::for_bots(seed);
         let mut progress = RoundProgress {
-            round: self.runner.round(),
+            round: self.driver.round(),
             decisions: 0,
             asides_in_a_row: 0,
         };
@@ -95,7 +95,7 @@ impl<'p> PlaytestWorker<'p> {
             let Some(act) = self.next_act(&mut progress, &mut rng)? else {
                 break;
             };
-            if let Some(action) = self.runner.build.rules.action(act.chosen.action)
+            if let Some(action) = self.driver.build.rules.action(act.chosen.action)
                 && let Some(rule) = action.site.rule
             {
                 self.applied_rules.push(rule);
@@ -103,26 +103,26 @@ impl<'p> PlaytestWorker<'p> {
             if let Some(all_acts) = &mut all_acts {
                 all_acts.push(act.clone());
             }
-            self.runner.perform(act)?;
+            self.driver.perform(act)?;
         }
 
-        if self.runner.engine.status() == Status::Over {
-            let winners = self.runner.seats_in(self.runner.build.rules.core.winners);
+        if self.driver.engine.status() == Status::Over {
+            let winners = self.driver.seats_in(self.driver.build.rules.core.winners);
             self.counts.winners = Some(winners.resized());
         }
         Ok(Some(&self.counts))
     }
 
     fn start_game(&mut self, number: u64, seed: u64) -> RunResult {
-        self.counts = GameCounts::new(self.runner.components(), self.seated_bots(number));
+        self.counts = GameCounts::new(self.driver.components(), self.seated_bots(number));
         self.counts.is_surveyed = number < SURVEYED_GAMES;
         self.running_hooks.clear();
-        self.runner.restart(seed)
+        self.driver.restart(seed)
     }
 
     /// The kind of bot in each seat, for the game with that number.
     fn seated_bots(&self, number: u64) -> Vec<BotKind> {
-        let seats = self.runner.components().players.len();
+        let seats = self.driver.components().players.len();
         let shift = if self.playtest.rotate {
             seats - number as usize % seats
         } else {
@@ -135,11 +135,11 @@ impl<'p> PlaytestWorker<'p> {
 
     /// An advised aside, or else a bot's decision. There is none once the game is over or given up.
     fn next_act(&mut self, progress: &mut RoundProgress, rng: &mut Rng) -> RunResult<Option<Act>> {
-        if self.runner.round() != progress.round {
-            progress.round = self.runner.round();
+        if self.driver.round() != progress.round {
+            progress.round = self.driver.round();
             progress.decisions = 0;
         }
-        let Some(seat) = self.runner.decider() else {
+        let Some(seat) = self.driver.decider() else {
             return Ok(None);
         };
         if progress.decisions >= limits::BOT_MOVES || self.counts.rounds.len() >= MOST_ROUNDS {
@@ -147,7 +147,7 @@ impl<'p> PlaytestWorker<'p> {
         }
 
         if progress.asides_in_a_row < limits::ASIDES_IN_A_ROW
-            && let Some(aside) = self.runner.advised()?
+            && let Some(aside) = self.driver.advised()?
         {
             progress.asides_in_a_row += 1;
             return Ok(Some(aside));
@@ -156,12 +156,12 @@ impl<'p> PlaytestWorker<'p> {
 
         let bot = self.counts.bots[seat.index()];
         let playouts = self.playtest.lineup.playouts;
-        let Some(act) = self.mind.decide(bot, playouts, &mut self.runner, rng)? else {
+        let Some(act) = self.mind.decide(bot, playouts, &mut self.driver, rng)? else {
             return Ok(None);
         };
         progress.decisions += 1;
         if act.deed == Deed::NextRound {
-            self.runner.start_afresh();
+            self.driver.start_afresh();
         } else {
             self.count_move(&act)?;
         }
@@ -172,7 +172,7 @@ impl<'p> PlaytestWorker<'p> {
     fn count_move(&mut self, act: &Act) -> RunResult {
         self.counts.moves += 1;
 
-        let arguments = self.runner.types_of(&act.chosen).zip(act.chosen.arguments);
+        let arguments = self.driver.types_of(&act.chosen).zip(act.chosen.arguments);
         let last_cell = arguments.filter(|&(ty, _)| ty == Type::CELL).last();
         // A cell that the move leaves out is `NONE`, which has no count.
         if let Some((_, cell)) = last_cell
@@ -189,10 +189,10 @@ impl<'p> PlaytestWorker<'p> {
 
     /// Counts a seat's choices, and the rules that have taken some away or added some.
     fn survey(&mut self, seat: Seat) -> RunResult {
-        let choices = self.runner.engine.count_moves()?;
+        let choices = self.driver.engine.count_moves()?;
         self.counts.choices.push(choices as u64);
 
-        if self.runner.engine.status() == Status::Moving {
+        if self.driver.engine.status() == Status::Moving {
             for rule in self.shaping_rules(seat)? {
                 self.counts.shaped[rule.index()] += 1;
             }
@@ -211,15 +211,15 @@ impl<'p> PlaytestWorker<'p> {
             }
         };
 
-        let runner = &mut self.runner;
-        let survey = runner.compiled.host.survey;
-        runner.as_seat(seat, |engine| engine.enter(survey, &[]))?;
-        runner.hear(|note, _, _| hear(note));
+        let driver = &mut self.driver;
+        let survey = driver.compiled.host.survey;
+        driver.as_seat(seat, |engine| engine.enter(survey, &[]))?;
+        driver.hear(|note, _, _| hear(note));
 
-        for attempt in runner.offered(seat, runner.compiled.host.attempts)? {
-            let act = runner.act(seat, Deed::Legal, attempt);
-            if !act.is_aside(&runner.build.rules) {
-                runner.judge(seat, &attempt, &mut hear)?;
+        for attempt in driver.offered(seat, driver.compiled.host.attempts)? {
+            let act = driver.act(seat, Deed::Legal, attempt);
+            if !act.is_aside(&driver.build.rules) {
+                driver.judge(seat, &attempt, &mut hear)?;
             }
         }
 
@@ -231,7 +231,7 @@ impl<'p> PlaytestWorker<'p> {
     /// Counts what the latest act set off.
     fn hear_notes(&mut self) {
         let mut result = RoundResult::default();
-        self.runner.hear(|note, values, heap| match note {
+        self.driver.hear(|note, values, heap| match note {
             Note::Enter(site) => self.running_hooks.push(site),
             Note::Leave => {
                 self.running_hooks.pop();

@@ -7,7 +7,7 @@
 use super::Case;
 use super::sample::WORK_OF_A_DEAL;
 use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
-use crate::game::{Deed, Error, Record, Runner};
+use crate::game::{Deed, Driver, Error, Record};
 use crate::model::{Problem, Seat, Site};
 use crate::vm::{Move, Rng, RunResult, Status};
 
@@ -28,11 +28,11 @@ struct Leak {
 
 impl Case<'_> {
     /// Gives a warning for the earliest leak that random play finds.
-    pub(super) fn check_leaks(&self, runner: &Runner) -> Result<Option<Problem>, Error> {
+    pub(super) fn check_leaks(&self, driver: &Driver) -> Result<Option<Problem>, Error> {
         if !self.game.has_secrets() {
             return Ok(None);
         }
-        let Some(leak) = earliest_leak(runner, self.game.setup.seed) else {
+        let Some(leak) = earliest_leak(driver, self.game.setup.seed) else {
             return Ok(None);
         };
         let Some(action) = self.game.build.rules.action(leak.chosen.action) else {
@@ -61,10 +61,10 @@ impl Case<'_> {
 }
 
 /// Plays the games of a series, each only for as long as it could still leak sooner than the rest.
-fn earliest_leak(runner: &Runner, series: u64) -> Option<Leak> {
+fn earliest_leak(driver: &Driver, series: u64) -> Option<Leak> {
     let mut search = LeakSearch {
-        runner: runner.another(),
-        donor: runner.another(),
+        driver: driver.another(),
+        donor: driver.another(),
     };
     let mut earliest: Option<Leak> = None;
     for number in 0.. {
@@ -76,7 +76,7 @@ fn earliest_leak(runner: &Runner, series: u64) -> Option<Leak> {
         if let Ok(Some(leak)) = search.first_leak(game_seed(series, number), most_acts) {
             earliest = Some(leak);
         }
-        let work = search.runner.engine.executed() + WORK_OF_A_DEAL * number;
+        let work = search.driver.engine.executed() + WORK_OF_A_DEAL * number;
         if most_acts == 0 || work > LEAK_WORK {
             break;
         }
@@ -87,9 +87,9 @@ fn earliest_leak(runner: &Runner, series: u64) -> Option<Leak> {
 /// Two games that are played side by side.
 struct LeakSearch {
     /// The game that is searched.
-    runner: Runner,
+    driver: Driver,
     /// A game with another deal, which lends its values for the secret variables.
-    donor: Runner,
+    donor: Driver,
 }
 
 impl LeakSearch {
@@ -97,20 +97,20 @@ impl LeakSearch {
     fn first_leak(&mut self, seed: u64, most_acts: usize) -> RunResult<Option<Leak>> {
         let mut explorer = Explorer::new(PlayStyle::Random, seed);
         let mut donor_explorer = Explorer::new(PlayStyle::Random, !seed);
-        self.runner.restart(seed)?;
+        self.driver.restart(seed)?;
         self.donor.restart(donor_explorer.rng.seed())?;
 
-        while self.runner.record.acts.len() < most_acts {
-            self.runner.engine.trace().clear();
+        while self.driver.record.acts.len() < most_acts {
+            self.driver.engine.trace().clear();
             self.donor.engine.trace().clear();
             if let Some(leak) = self.leak_here(&mut donor_explorer.rng)? {
                 return Ok(Some(leak));
             }
 
-            let Some(act) = explorer.next(&mut self.runner)? else {
+            let Some(act) = explorer.next(&mut self.driver)? else {
                 break;
             };
-            self.runner.perform(act)?;
+            self.driver.perform(act)?;
             if let Some(act) = donor_explorer.next(&mut self.donor)? {
                 self.donor.perform(act)?;
             }
@@ -120,19 +120,19 @@ impl LeakSearch {
 
     /// Compares the mover's real moves with those in one determinisation of what they cannot see.
     fn leak_here(&mut self, rng: &mut Rng) -> RunResult<Option<Leak>> {
-        let runner = &mut self.runner;
-        if runner.engine.status() != Status::Moving || self.donor.engine.status() != Status::Moving
+        let driver = &mut self.driver;
+        if driver.engine.status() != Status::Moving || self.donor.engine.status() != Status::Moving
         {
             return Ok(None);
         }
-        let Some(seat) = runner.decider() else {
+        let Some(seat) = driver.decider() else {
             return Ok(None);
         };
 
-        let real_state = runner.state();
-        let real_moves = moves_and_asides(runner, seat)?;
-        runner.forget_secrets(seat, &self.donor, rng)?;
-        let other_moves = moves_and_asides(runner, seat)?;
+        let real_state = driver.state();
+        let real_moves = moves_and_asides(driver, seat)?;
+        driver.forget_secrets(seat, &self.donor, rng)?;
+        let other_moves = moves_and_asides(driver, seat)?;
 
         let lost = real_moves
             .iter()
@@ -141,15 +141,15 @@ impl LeakSearch {
             .iter()
             .find(|chosen| !real_moves.contains(chosen));
         let Some(&chosen) = lost.or(gained) else {
-            runner.engine.restore(&real_state);
+            driver.engine.restore(&real_state);
             return Ok(None);
         };
 
-        let other_ban = ban_on(runner, seat, &chosen);
-        runner.engine.restore(&real_state);
-        let real_ban = ban_on(runner, seat, &chosen);
+        let other_ban = ban_on(driver, seat, &chosen);
+        driver.engine.restore(&real_state);
+        let real_ban = ban_on(driver, seat, &chosen);
         Ok(Some(Leak {
-            record: runner.record.clone(),
+            record: driver.record.clone(),
             seat,
             chosen,
             ban: other_ban.or(real_ban),
@@ -158,14 +158,14 @@ impl LeakSearch {
 }
 
 /// All that a seat may do now: its asides, and its legal moves if it is on turn.
-fn moves_and_asides(runner: &mut Runner, seat: Seat) -> RunResult<Vec<Move>> {
-    let mut legal = runner.offered(seat, runner.compiled.host.asides)?;
-    let attempts = runner.offered(seat, runner.compiled.host.attempts)?;
-    if runner.decider() != Some(seat) {
+fn moves_and_asides(driver: &mut Driver, seat: Seat) -> RunResult<Vec<Move>> {
+    let mut legal = driver.offered(seat, driver.compiled.host.asides)?;
+    let attempts = driver.offered(seat, driver.compiled.host.attempts)?;
+    if driver.decider() != Some(seat) {
         return Ok(legal);
     }
     for attempt in attempts {
-        if runner.judge(seat, &attempt, drop)? == Some(Deed::Legal) {
+        if driver.judge(seat, &attempt, drop)? == Some(Deed::Legal) {
             legal.push(attempt);
         }
     }
@@ -173,8 +173,8 @@ fn moves_and_asides(runner: &mut Runner, seat: Seat) -> RunResult<Vec<Move>> {
 }
 
 /// The ban that forbids a move, if there is one. A fault only leaves the leak with no ban to blame.
-fn ban_on(runner: &mut Runner, seat: Seat, chosen: &Move) -> Option<Site> {
-    match runner.judge(seat, chosen, drop) {
+fn ban_on(driver: &mut Driver, seat: Seat, chosen: &Move) -> Option<Site> {
+    match driver.judge(seat, chosen, drop) {
         Ok(Some(Deed::Forbidden(ban))) => Some(ban),
         _ => None,
     }

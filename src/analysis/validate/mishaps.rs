@@ -123,25 +123,25 @@ impl Case<'_> {
 
 /// Finds out who is stuck at the end of a game, and why.
 fn stuck_player(sample: &mut Sample, record: &Record) -> RunResult<StuckPlayer> {
-    let runner = &mut sample.runner;
+    let driver = &mut sample.driver;
     let monitor = &mut sample.monitor;
     let Some((last_act, earlier_acts)) = record.acts.split_last() else {
         return Ok(StuckPlayer::default());
     };
 
     // Play must stop before the rules find that there is no move, for they then end the round.
-    runner.replay(&Record {
+    driver.replay(&Record {
         acts: earlier_acts.into(),
         ..record.clone()
     })?;
-    let last_act = runner.translated(last_act)?;
-    runner.perform_only(last_act)?;
+    let last_act = driver.translated(last_act)?;
+    driver.perform_only(last_act)?;
 
     let mut stuck = StuckPlayer::default();
-    if runner.engine.status() == Status::Moving
-        && let Some(seat) = runner.decider()
+    if driver.engine.status() == Status::Moving
+        && let Some(seat) = driver.decider()
     {
-        monitor.survey(runner, seat)?;
+        monitor.survey(driver, seat)?;
         stuck.seat = Some(seat);
         stuck.bans = monitor.blocking_bans.clone();
     }

@@ -19,7 +19,7 @@ mod unused;
 mod warnings;
 
 use crate::compile::{Mode, Purpose};
-use crate::game::{Error, Game, Record, Runner};
+use crate::game::{Driver, Error, Game, Record};
 use crate::link::Addition;
 use crate::model::{FileId, Problem, Replay, Severity, Site, Span};
 use sample::Sample;
@@ -165,10 +165,10 @@ impl<'g> Case<'g> {
     /// Runs every check. Most of them play on with the one sample, so their order matters.
     fn judge(&self, findings: &mut Findings) -> Result<(), Error> {
         let mut sample = self.new_sample(self.game, &self.files)?;
-        let spare_runner = sample.runner.another();
+        let spare_driver = sample.driver.another();
         let ((), side_checks) = rayon::join(
             || sample.play_every_style(),
-            || self.run_side_checks(&spare_runner),
+            || self.run_side_checks(&spare_driver),
         );
         let mut side_checks = side_checks?;
 
@@ -205,15 +205,15 @@ impl<'g> Case<'g> {
         Ok(())
     }
 
-    fn run_side_checks(&self, runner: &Runner) -> Result<SideChecks, Error> {
+    fn run_side_checks(&self, driver: &Driver) -> Result<SideChecks, Error> {
         let mut baseline = None;
         let mut partiality = None;
         if let Some(settled) = self.settled_additions {
             let older = self.baseline(&self.additions()[..settled])?;
-            partiality = self.check_partiality(runner, &older.game)?;
+            partiality = self.check_partiality(driver, &older.game)?;
             baseline = Some(older);
         }
-        let leak = self.check_leaks(runner)?;
+        let leak = self.check_leaks(driver)?;
         Ok(SideChecks {
             baseline,
             partiality,
@@ -237,7 +237,7 @@ impl<'g> Case<'g> {
             warns: true,
             ..Purpose::Coverage.into()
         };
-        Ok(Sample::new(game.runner(mode)?, self.game.setup.seed))
+        Ok(Sample::new(game.driver(mode)?, self.game.setup.seed))
     }
 
     /// Builds the game with just these additions, and plays it carefully.

@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::incident::{Clash, Incident};
 use crate::compile::Note;
-use crate::game::{Deed, Runner};
+use crate::game::{Deed, Driver};
 use crate::model::{ActionId, Components, KindId, Site, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{Heap, Move, TraceItem};
 
-/// What has been noticed in all the games of one runner.
+/// What has been noticed in all the games of one driver.
 #[derive(Default)]
 pub struct PlayMonitor {
     /// The incidents that nobody has collected yet.
@@ -62,30 +62,30 @@ impl ConditionCounts {
 
 impl PlayMonitor {
     /// Takes the notes that the latest act has made.
-    pub fn hear_act(&mut self, runner: &mut Runner) {
+    pub fn hear_act(&mut self, driver: &mut Driver) {
         self.warnings.clear();
-        self.count_notes(runner);
-        if let Some(act) = runner.record.acts.last()
+        self.count_notes(driver);
+        if let Some(act) = driver.record.acts.last()
             && act.deed == Deed::Legal
             && let Some(action) = act.chosen.action
         {
             self.legal_actions.insert(action);
         }
 
-        let compiled = runner.compiled.clone();
+        let compiled = driver.compiled.clone();
         let mut listener = ActListener {
             monitor: self,
             components: &compiled.program.components,
             running_hooks: Vec::new(),
             writes: Vec::new(),
         };
-        runner.hear(|note, values, heap| listener.hear(note, values, heap));
+        driver.hear(|note, values, heap| listener.hear(note, values, heap));
     }
 
-    /// Counts the notes in the runner's trace, and leaves them there.
-    pub fn count_notes(&mut self, runner: &mut Runner) {
-        self.note_counts.resize(runner.compiled.notes.len(), 0);
-        for item in runner.engine.trace().iter() {
+    /// Counts the notes in the driver's trace, and leaves them there.
+    pub fn count_notes(&mut self, driver: &mut Driver) {
+        self.note_counts.resize(driver.compiled.notes.len(), 0);
+        for item in driver.engine.trace().iter() {
             if let TraceItem::Note(id) = item {
                 self.note_counts[*id as usize] += 1;
             }
@@ -93,9 +93,9 @@ impl PlayMonitor {
     }
 
     /// The counts from play and from surveys, added together.
-    pub fn condition_counts(&self, runner: &Runner) -> ConditionCounts {
+    pub fn condition_counts(&self, driver: &Driver) -> ConditionCounts {
         let mut notes = self.attempt_notes.clone();
-        for (&note, count) in runner.compiled.notes.iter().zip(&self.note_counts) {
+        for (&note, count) in driver.compiled.notes.iter().zip(&self.note_counts) {
             *notes.entry(note).or_default() += count;
         }
         ConditionCounts {

@@ -10,7 +10,7 @@ use super::incident::{Incident, Sighting};
 use super::monitor::PlayMonitor;
 use super::round::SampledRound;
 use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
-use crate::game::{Act, Deed, Runner};
+use crate::game::{Act, Deed, Driver};
 use crate::model::{Seat, Word, counted, grouped, limits};
 use crate::vm::{Fault, Rng, RunResult, Status};
 
@@ -44,7 +44,7 @@ pub const WORK_OF_A_DEAL: u64 = 1000;
 
 /// The games that have been played under one set of rules.
 pub struct Sample {
-    pub runner: Runner,
+    pub driver: Driver,
     pub monitor: PlayMonitor,
     /// The seed from which that of each game follows.
     pub series: u64,
@@ -54,7 +54,7 @@ pub struct Sample {
     pub rounds: Vec<SampledRound>,
     /// The incidents that no check has taken yet.
     pub sightings: BTreeMap<Incident, Sighting>,
-    /// The part of the work that the runner does not count.
+    /// The part of the work that the driver does not count.
     host_work: u64,
     /// Whether positions are surveyed as games are played.
     is_surveying: bool,
@@ -71,10 +71,10 @@ struct RoundInPlay {
 }
 
 impl Sample {
-    /// A sample with no games yet. The runner must have a coverage program.
-    pub fn new(runner: Runner, series: u64) -> Sample {
+    /// A sample with no games yet. The driver must have a coverage program.
+    pub fn new(driver: Driver, series: u64) -> Sample {
         Sample {
-            runner,
+            driver,
             monitor: PlayMonitor::default(),
             series,
             games: 0,
@@ -88,7 +88,7 @@ impl Sample {
 
     /// All the work that has been done so far.
     pub fn work(&self) -> u64 {
-        self.runner.engine.executed() + self.host_work
+        self.driver.engine.executed() + self.host_work
     }
 
     /// Counts the host's work for one act.
@@ -97,7 +97,7 @@ impl Sample {
     }
 
     pub fn seat_count(&self) -> usize {
-        self.runner.components().players.len()
+        self.driver.components().players.len()
     }
 
     /// Whether any round has ended, with a win or a draw.
@@ -169,11 +169,11 @@ impl Sample {
         rounds: Word,
         seen: &mut Vec<Incident>,
     ) -> RunResult {
-        self.runner.restart(seed)?;
+        self.driver.restart(seed)?;
         let mut explorer = Explorer::new(style, seed);
         let mut survey_rng = Rng::for_bots(!seed);
         let work_limit = self.work() + MOST_WORK_IN_A_GAME;
-        let first_round = self.runner.round();
+        let first_round = self.driver.round();
         let mut current = RoundInPlay::new(style, seed, first_round, first_round);
 
         loop {
@@ -189,12 +189,12 @@ impl Sample {
                     return Ok(());
                 }
             }
-            if self.runner.round() != current.round.number {
-                current = RoundInPlay::new(style, seed, self.runner.round(), first_round);
+            if self.driver.round() != current.round.number {
+                current = RoundInPlay::new(style, seed, self.driver.round(), first_round);
                 continue;
             }
 
-            let Some(act) = explorer.next(&mut self.runner)? else {
+            let Some(act) = explorer.next(&mut self.driver)? else {
                 return Ok(());
             };
             if self.work() >= work_limit {
@@ -206,13 +206,13 @@ impl Sample {
 
     /// Hears what the latest act set off, and perhaps surveys the position that it led to.
     fn examine_position(&mut self, rng: &mut Rng) -> RunResult {
-        self.monitor.hear_act(&mut self.runner);
-        self.runner.inspect()?;
+        self.monitor.hear_act(&mut self.driver);
+        self.driver.inspect()?;
 
         if !self.is_surveying {
             return Ok(());
         }
-        let Some(decider) = self.runner.decider() else {
+        let Some(decider) = self.driver.decider() else {
             return Ok(());
         };
         // Surveys are slow, so half of the positions go without.
@@ -221,7 +221,7 @@ impl Sample {
         }
         let anyone = Seat::new(rng.roll(self.seat_count() as u32) as usize);
         let seat = if rng.one_in(2) { decider } else { anyone };
-        self.monitor.survey(&mut self.runner, seat)
+        self.monitor.survey(&mut self.driver, seat)
     }
 
     /// Keeps the round in the sample if it has just ended or grown too long, and says if so.
@@ -230,7 +230,7 @@ impl Sample {
             return false;
         }
         let round = &mut current.round;
-        round.victors = self.runner.victors(round.number);
+        round.victors = self.driver.victors(round.number);
         if round.victors.is_none() && round.length < longest_round(round.style) {
             return false;
         }
@@ -240,12 +240,12 @@ impl Sample {
     }
 
     fn perform(&mut self, act: Act, current: &mut RoundInPlay) -> RunResult {
-        if act.deed == Deed::Legal && !act.is_aside(&self.runner.build.rules) {
-            current.count_move(act.seat, &self.runner);
+        if act.deed == Deed::Legal && !act.is_aside(&self.driver.build.rules) {
+            current.count_move(act.seat, &self.driver);
             self.moves += 1;
         }
         self.charge_for_act();
-        self.runner.perform(act)
+        self.driver.perform(act)
     }
 
     /// Takes the monitor's incidents, and counts those that this game has not `seen` before.
@@ -260,7 +260,7 @@ impl Sample {
 
     /// Counts an incident that the game so far shows, and keeps that game if it is the shortest.
     fn add_sighting(&mut self, incident: Incident, fault: Option<Box<Fault>>) {
-        let record = &self.runner.record;
+        let record = &self.driver.record;
         let Some(known) = self.sightings.get_mut(&incident) else {
             let sighting = Sighting {
                 record: record.clone(),
@@ -299,10 +299,10 @@ impl RoundInPlay {
     }
 
     /// Counts a move or an answer that `mover` is about to make.
-    fn count_move(&mut self, mover: Seat, runner: &Runner) {
+    fn count_move(&mut self, mover: Seat, driver: &Driver) {
         let round = &mut self.round;
         round.length += 1;
-        if round.opener.is_none() && runner.engine.status() == Status::Moving {
+        if round.opener.is_none() && driver.engine.status() == Status::Moving {
             round.opener = Some(mover);
         }
         if round.opener.is_some_and(|opener| opener != mover) {
@@ -310,7 +310,7 @@ impl RoundInPlay {
         }
 
         // In a game for one, the turn has nobody to pass to.
-        let has_opponent = runner.components().players.len() > 1;
+        let has_opponent = driver.components().players.len() > 1;
         if has_opponent && self.last_mover == Some(mover) {
             self.extra_moves += 1;
         } else {

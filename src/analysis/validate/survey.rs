@@ -6,7 +6,7 @@
 use super::incident::{Clash, Incident};
 use super::monitor::{PlayMonitor, is_in_added_rule};
 use crate::compile::Note;
-use crate::game::{Deed, Runner};
+use crate::game::{Deed, Driver};
 use crate::model::{Components, KindId, Seat, Site, Type, Word};
 use crate::types::{Procedure, Role};
 use crate::vm::{Move, RunResult, Status};
@@ -35,19 +35,19 @@ impl JudgedAttempt<'_> {
 
 impl PlayMonitor {
     /// Tries each line of movement for a seat's pieces, and judges each move that it might attempt.
-    pub fn survey(&mut self, runner: &mut Runner, seat: Seat) -> RunResult {
-        let is_asking = runner.engine.status() == Status::Asking;
-        let is_on_turn = !is_asking && runner.decider() == Some(seat);
+    pub fn survey(&mut self, driver: &mut Driver, seat: Seat) -> RunResult {
+        let is_asking = driver.engine.status() == Status::Asking;
+        let is_on_turn = !is_asking && driver.decider() == Some(seat);
 
-        self.survey_movement(runner, seat)?;
+        self.survey_movement(driver, seat)?;
         if is_on_turn {
-            self.note_pieces_on_board(runner, seat);
+            self.note_pieces_on_board(driver, seat);
         }
 
         self.blocking_bans.clear();
-        let rules = runner.build.rules.clone();
+        let rules = driver.build.rules.clone();
         let mut notes = Vec::new();
-        for chosen in runner.offered(seat, runner.compiled.host.attempts)? {
+        for chosen in driver.offered(seat, driver.compiled.host.attempts)? {
             let Some(action) = rules.action(chosen.action) else {
                 continue;
             };
@@ -56,19 +56,19 @@ impl PlayMonitor {
             }
 
             notes.clear();
-            let deed = runner.judge(seat, &chosen, |note| notes.push(note))?;
+            let deed = driver.judge(seat, &chosen, |note| notes.push(note))?;
             let attempt = JudgedAttempt {
                 chosen,
                 action,
                 notes: &notes,
             };
-            self.count_attempt_notes(runner, &attempt);
+            self.count_attempt_notes(driver, &attempt);
 
             if deed == Some(Deed::Legal) {
-                self.note_legal_move(runner, &attempt);
+                self.note_legal_move(driver, &attempt);
                 continue;
             }
-            self.note_defeated_waivers(runner.components(), &attempt);
+            self.note_defeated_waivers(driver.components(), &attempt);
             if is_on_turn && action.role == Role::Action {
                 self.blocking_bans.extend(attempt.bans());
             }
@@ -76,28 +76,28 @@ impl PlayMonitor {
         Ok(())
     }
 
-    fn survey_movement(&mut self, runner: &mut Runner, seat: Seat) -> RunResult {
-        let entry = runner.compiled.host.survey;
-        runner.as_seat(seat, |engine| engine.enter(entry, &[]))?;
-        self.count_notes(runner);
-        runner.engine.trace().clear();
+    fn survey_movement(&mut self, driver: &mut Driver, seat: Seat) -> RunResult {
+        let entry = driver.compiled.host.survey;
+        driver.as_seat(seat, |engine| engine.enter(entry, &[]))?;
+        self.count_notes(driver);
+        driver.engine.trace().clear();
         Ok(())
     }
 
-    fn note_pieces_on_board(&mut self, runner: &Runner, seat: Seat) {
-        let owner_cells = runner.compiled.program.layout.owner_cells;
-        let cells = runner.engine.set(owner_cells.at(seat.word()));
+    fn note_pieces_on_board(&mut self, driver: &Driver, seat: Seat) {
+        let owner_cells = driver.compiled.program.layout.owner_cells;
+        let cells = driver.engine.set(owner_cells.at(seat.word()));
         for cell in cells.members() {
-            if let Some(kind) = kind_on_cell(runner, cell) {
+            if let Some(kind) = kind_on_cell(driver, cell) {
                 self.can_move.entry(kind).or_insert(false);
             }
         }
     }
 
-    fn count_attempt_notes(&mut self, runner: &Runner, attempt: &JudgedAttempt) {
-        let components = runner.components();
+    fn count_attempt_notes(&mut self, driver: &Driver, attempt: &JudgedAttempt) {
+        let components = driver.components();
         let is_forbidden_anyway = attempt.is_forbidden_anyway(components);
-        let turn_order = runner.build.rules.core.turn_order;
+        let turn_order = driver.build.rules.core.turn_order;
 
         for &note in attempt.notes {
             // An added ban does nothing where the game has a ban of its own.
@@ -117,11 +117,11 @@ impl PlayMonitor {
         }
     }
 
-    fn note_legal_move(&mut self, runner: &Runner, attempt: &JudgedAttempt) {
+    fn note_legal_move(&mut self, driver: &Driver, attempt: &JudgedAttempt) {
         if let Some(action) = attempt.chosen.action {
             self.legal_actions.insert(action);
         }
-        if let Some(kind) = moving_kind(runner, attempt) {
+        if let Some(kind) = moving_kind(driver, attempt) {
             self.can_move.insert(kind, true);
         }
     }
@@ -149,26 +149,26 @@ impl PlayMonitor {
 }
 
 /// The kind of piece that a move is made with, if its first argument is a piece or a piece's cell.
-fn moving_kind(runner: &Runner, attempt: &JudgedAttempt) -> Option<KindId> {
+fn moving_kind(driver: &Driver, attempt: &JudgedAttempt) -> Option<KindId> {
     if attempt.action.role != Role::Action {
         return None;
     }
     let parameter = attempt.action.picked().next()?;
     let argument = attempt.chosen.arguments[0];
     match parameter.ty {
-        Type::CELL => kind_on_cell(runner, argument),
-        Type::PIECE => kind_of_piece(runner, argument),
+        Type::CELL => kind_on_cell(driver, argument),
+        Type::PIECE => kind_of_piece(driver, argument),
         _ => None,
     }
 }
 
-fn kind_on_cell(runner: &Runner, cell: Word) -> Option<KindId> {
-    let occupant = runner.compiled.program.layout.occupant;
-    let piece = runner.engine.word(occupant.at(cell));
-    kind_of_piece(runner, piece)
+fn kind_on_cell(driver: &Driver, cell: Word) -> Option<KindId> {
+    let occupant = driver.compiled.program.layout.occupant;
+    let piece = driver.engine.word(occupant.at(cell));
+    kind_of_piece(driver, piece)
 }
 
-fn kind_of_piece(runner: &Runner, piece: Word) -> Option<KindId> {
-    let kind_of = runner.compiled.program.layout.kind_of;
-    KindId::from_word(runner.engine.word(kind_of.at(piece)))
+fn kind_of_piece(driver: &Driver, piece: Word) -> Option<KindId> {
+    let kind_of = driver.compiled.program.layout.kind_of;
+    KindId::from_word(driver.engine.word(kind_of.at(piece)))
 }

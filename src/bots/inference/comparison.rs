@@ -3,7 +3,7 @@
 use super::chance_history::{ChanceHistory, WrongCard};
 use crate::bots::fingerprints::Fingerprinter;
 use crate::bots::information_set::{EventSubject, Observation, ObservedEvent};
-use crate::game::{Act, Runner};
+use crate::game::{Act, Driver};
 use crate::model::{Components, Item, NONE, Seat, Sort, Type, Word};
 use crate::vm::Rng;
 
@@ -124,19 +124,19 @@ fn find_wrong_card_in_group(
 /// Guesses why an act could not be made. It may have been for want of a card that it names, and
 /// some other card then lies where that one should.
 pub fn guess_missing_card(
-    runner: &Runner,
+    driver: &Driver,
     act: &Act,
     expected: &[Observation],
     history: &ChanceHistory,
     fingerprinter: &Fingerprinter,
     rng: &mut Rng,
 ) -> Option<WrongCard> {
-    let &argument = rng.pick(&card_arguments(runner, act))?;
+    let &argument = rng.pick(&card_arguments(driver, act))?;
     let named_card = act.chosen.arguments[argument];
 
     let mut held = Vec::new();
-    for zone in likely_zones(runner.components(), named_card, act.seat, expected) {
-        held.extend(runner.engine.stacked(zone));
+    for zone in likely_zones(driver.components(), named_card, act.seat, expected) {
+        held.extend(driver.engine.stacked(zone));
     }
     let is_named_card = |&card: &Word| fingerprinter.first_copy(card) == named_card;
     if held.iter().any(is_named_card) {
@@ -157,9 +157,9 @@ pub fn guess_missing_card(
 }
 
 /// The indices of the arguments in which an act names a card.
-pub fn card_arguments(runner: &Runner, act: &Act) -> Vec<usize> {
+pub fn card_arguments(driver: &Driver, act: &Act) -> Vec<usize> {
     let mut indices = Vec::new();
-    for (index, ty) in runner.types_of(&act.chosen).enumerate() {
+    for (index, ty) in driver.types_of(&act.chosen).enumerate() {
         if ty == Type::One(Sort::Card) && act.chosen.arguments[index] != NONE {
             indices.push(index);
         }

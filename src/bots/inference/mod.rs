@@ -14,7 +14,7 @@ mod replay;
 
 use super::fingerprints::Fingerprinter;
 use super::information_set::InformationSet;
-use crate::game::{Act, Record, Runner};
+use crate::game::{Act, Driver, Record};
 use crate::model::Word;
 use crate::vm::{Guess, Rng, RunResult};
 use chance_history::{CardSwap, ChanceHistory};
@@ -71,20 +71,20 @@ impl Hypothesis {
     }
 
     /// Plays the game from `start` as this hypothesis has it.
-    pub fn replay(&self, runner: &mut Runner, start: &Record) -> RunResult {
-        runner.engine.chance().guess = Some(self.guess.clone());
-        let result = self.repeat_acts(runner, start);
+    pub fn replay(&self, driver: &mut Driver, start: &Record) -> RunResult {
+        driver.engine.chance().guess = Some(self.guess.clone());
+        let result = self.repeat_acts(driver, start);
 
-        let chance = runner.engine.chance();
+        let chance = driver.engine.chance();
         chance.guess = None;
         chance.shuffled.clear();
         result
     }
 
-    fn repeat_acts(&self, runner: &mut Runner, start: &Record) -> RunResult {
-        runner.rewind(start)?;
+    fn repeat_acts(&self, driver: &mut Driver, start: &Record) -> RunResult {
+        driver.rewind(start)?;
         for act in &self.acts {
-            runner.repeat(act)?;
+            driver.repeat(act)?;
         }
         Ok(())
     }
@@ -109,7 +109,7 @@ impl Hypothesis {
 /// Finds up to `count` hypotheses that agree with all that a seat has observed since `start`.
 /// There are none if the budget runs out before the first is found.
 pub fn infer(
-    tracer: &mut Runner,
+    tracer: &mut Driver,
     start: &Record,
     observed: &InformationSet,
     fingerprinter: &Fingerprinter,
@@ -139,7 +139,7 @@ pub fn infer(
 
 /// A local search among guesses, for those that agree with one seat's observations.
 struct HypothesisSearch<'a> {
-    tracer: &'a mut Runner,
+    tracer: &'a mut Driver,
     /// Where every replay starts.
     start: &'a Record,
     observed: &'a InformationSet,

@@ -1,7 +1,7 @@
 //! Perfect play by minimax, where two players with no secrets and no luck to come are near the end.
 
 use crate::bots::fingerprints::{Fingerprinter, MoveFingerprint};
-use crate::game::Runner;
+use crate::game::Driver;
 use crate::model::{Bits, Seat, Word};
 use crate::vm::Move;
 
@@ -20,23 +20,23 @@ enum MinimaxValue {
 
 /// A minimax search with alpha-beta pruning, in which `seat` is the maximising player.
 struct MinimaxSearch<'r> {
-    runner: &'r mut Runner,
+    driver: &'r mut Driver,
     seat: Seat,
     round: Word,
     positions_left: u32,
 }
 
 /// The first of the ranked moves that does as well as any, if that can be worked out.
-/// The runner may be left anywhere.
+/// The driver may be left anywhere.
 pub fn best_move(
-    runner: &mut Runner,
+    driver: &mut Driver,
     fingerprinter: &Fingerprinter,
     seat: Seat,
     ranked: &[MoveFingerprint],
     playouts: u32,
 ) -> Option<MoveFingerprint> {
-    let mut legal = fingerprinter.legal_moves(runner).ok()?;
-    if runner.components().players.len() != 2 {
+    let mut legal = fingerprinter.legal_moves(driver).ok()?;
+    if driver.components().players.len() != 2 {
         return None;
     }
     // Moves that were not ranked come last.
@@ -46,8 +46,8 @@ pub fn best_move(
     });
 
     let mut search = MinimaxSearch {
-        round: runner.round(),
-        runner,
+        round: driver.round(),
+        driver,
         seat,
         positions_left: playouts.saturating_mul(POSITIONS_PER_PLAYOUT),
     };
@@ -82,20 +82,20 @@ impl MinimaxSearch<'_> {
         }
         self.positions_left -= 1;
 
-        let before = self.runner.state();
-        let luck_before = self.runner.engine.chance().state.clone();
+        let before = self.driver.state();
+        let luck_before = self.driver.engine.chance().state.clone();
         let mut replies = Vec::new();
-        self.runner.engine.play(chosen).ok()?;
-        self.runner.engine.moves(&mut replies).ok()?;
-        if self.runner.engine.chance().state != luck_before {
+        self.driver.engine.play(chosen).ok()?;
+        self.driver.engine.moves(&mut replies).ok()?;
+        if self.driver.engine.chance().state != luck_before {
             return None;
         }
 
-        let value = match self.runner.victors(self.round) {
+        let value = match self.driver.victors(self.round) {
             Some(victors) => self.value_of_result(&victors),
             None => self.value_of_best_reply(&replies, alpha, beta, depth + 1)?,
         };
-        self.runner.engine.restore(&before);
+        self.driver.engine.restore(&before);
         Some(value)
     }
 
@@ -107,7 +107,7 @@ impl MinimaxSearch<'_> {
         mut beta: MinimaxValue,
         depth: usize,
     ) -> Option<MinimaxValue> {
-        let is_maximising = self.runner.decider() == Some(self.seat);
+        let is_maximising = self.driver.decider() == Some(self.seat);
         for reply in replies {
             let value = self.value_of_move(reply, alpha, beta, depth)?;
             if is_maximising {

@@ -53,8 +53,8 @@ pub fn rank_moves(
         ranked.insert(0, safe);
     }
     if determiniser.has_perfect_information() {
-        let runner = determiniser.enter(0, rng)?;
-        if let Some(best) = minimax::best_move(runner, fingerprinter, seat, &ranked, playouts) {
+        let driver = determiniser.enter(0, rng)?;
+        if let Some(best) = minimax::best_move(driver, fingerprinter, seat, &ranked, playouts) {
             ranked.insert(0, best);
         }
     }
@@ -68,23 +68,23 @@ fn grow_tree<'f>(
     playouts: u32,
     rng: &mut Rng,
 ) -> RunResult<SearchTree<'f>> {
-    let runner = determiniser.enter(0, rng)?;
-    let work_limit = runner.engine.executed() + u64::from(playouts) * INSTRUCTIONS_PER_PLAYOUT;
-    let scorer = PlayoutScorer::new(runner, rng)?;
+    let driver = determiniser.enter(0, rng)?;
+    let work_limit = driver.engine.executed() + u64::from(playouts) * INSTRUCTIONS_PER_PLAYOUT;
+    let scorer = PlayoutScorer::new(driver, rng)?;
     let mut tree = SearchTree::new(fingerprinter, scorer);
 
     let mut root_state = State::default();
     for playout in 0..playouts {
         if playout.is_multiple_of(PLAYOUTS_PER_BATCH) {
             let batch = (playout / PLAYOUTS_PER_BATCH) as usize;
-            let runner = determiniser.enter(batch % determiniser.count(), rng)?;
-            runner.engine.save(&mut root_state);
+            let driver = determiniser.enter(batch % determiniser.count(), rng)?;
+            driver.engine.save(&mut root_state);
         } else {
-            determiniser.runner.engine.restore(&root_state);
+            determiniser.driver.engine.restore(&root_state);
         }
         determiniser.reshuffle(rng);
-        tree.run_playout(&mut determiniser.runner, rng);
-        if determiniser.runner.engine.executed() > work_limit {
+        tree.run_playout(&mut determiniser.driver, rng);
+        if determiniser.driver.engine.executed() > work_limit {
             break;
         }
     }

@@ -4,7 +4,7 @@
 //! Otherwise it is played at random to the end of the round.
 
 use crate::bots::evaluation::standing;
-use crate::game::Runner;
+use crate::game::Driver;
 use crate::model::{Seat, Word, limits};
 use crate::vm::{Rng, RunResult};
 
@@ -45,10 +45,10 @@ struct StandingScale {
 }
 
 impl PlayoutScorer {
-    /// A scorer for playouts from the runner's position. It leaves the runner somewhere else.
-    pub fn new(runner: &mut Runner, rng: &mut Rng) -> RunResult<PlayoutScorer> {
-        let round = runner.round();
-        let scale = StandingScale::learn(runner, rng)?;
+    /// A scorer for playouts from the driver's position. It leaves the driver somewhere else.
+    pub fn new(driver: &mut Driver, rng: &mut Rng) -> RunResult<PlayoutScorer> {
+        let round = driver.round();
+        let scale = StandingScale::learn(driver, rng)?;
         Ok(PlayoutScorer { round, scale })
     }
 
@@ -58,29 +58,29 @@ impl PlayoutScorer {
     }
 
     /// Whether the round that is being searched is over.
-    pub fn has_round_ended(&self, runner: &Runner) -> bool {
-        runner.victors(self.round).is_some()
+    pub fn has_round_ended(&self, driver: &Driver) -> bool {
+        driver.victors(self.round).is_some()
     }
 
     /// Finishes a playout that has left the tree, and gives its rewards.
-    pub fn finish_playout(&self, runner: &mut Runner, rng: &mut Rng) -> RunResult<SeatRewards> {
-        if !self.has_round_ended(runner) {
+    pub fn finish_playout(&self, driver: &mut Driver, rng: &mut Rng) -> RunResult<SeatRewards> {
+        if !self.has_round_ended(driver) {
             if self.uses_standings() {
                 // Picking a move lets the rules deal with a player who has none.
-                runner.engine.pick(rng)?;
+                driver.engine.pick(rng)?;
             } else {
-                runner.engine.play_out(rng, LONGEST_PLAYOUT)?;
+                driver.engine.play_out(rng, LONGEST_PLAYOUT)?;
             }
         }
 
-        let Some(victors) = runner.victors(self.round) else {
-            return self.rewards_in_mid_round(runner);
+        let Some(victors) = driver.victors(self.round) else {
+            return self.rewards_in_mid_round(driver);
         };
         let mut rewards = NO_REWARDS;
-        for seat in runner.components().seats() {
+        for seat in driver.components().seats() {
             if victors.is_empty() {
                 // A draw is as good as having no lead.
-                rewards[seat.index()] = self.reward_for_lead(runner, seat, 0.0);
+                rewards[seat.index()] = self.reward_for_lead(driver, seat, 0.0);
             } else if victors.contains(seat.word()) {
                 rewards[seat.index()] = 1.0;
             }
@@ -88,27 +88,27 @@ impl PlayoutScorer {
         Ok(rewards)
     }
 
-    fn rewards_in_mid_round(&self, runner: &mut Runner) -> RunResult<SeatRewards> {
-        let playing = runner.seats_in(runner.build.rules.core.playing);
+    fn rewards_in_mid_round(&self, driver: &mut Driver) -> RunResult<SeatRewards> {
+        let playing = driver.seats_in(driver.build.rules.core.playing);
         let leads = if self.uses_standings() {
-            measure_leads(runner)?
+            measure_leads(driver)?
         } else {
             SeatLeads::default()
         };
 
         let mut rewards = NO_REWARDS;
-        for seat in runner.components().seats() {
+        for seat in driver.components().seats() {
             if playing.contains(seat.word()) {
-                rewards[seat.index()] = self.reward_for_lead(runner, seat, leads[seat.index()]);
+                rewards[seat.index()] = self.reward_for_lead(driver, seat, leads[seat.index()]);
             }
         }
         Ok(rewards)
     }
 
     /// The reward of a seat that has neither won nor lost. With no advice, it is an even share.
-    fn reward_for_lead(&self, runner: &Runner, seat: Seat, lead: f32) -> f32 {
+    fn reward_for_lead(&self, driver: &Driver, seat: Seat, lead: f32) -> f32 {
         let Some(scale) = &self.scale else {
-            let sharers = runner.components().players.len().max(2);
+            let sharers = driver.components().players.len().max(2);
             return 1.0 / sharers as f32;
         };
         let gain = (lead - scale.starting_leads[seat.index()]) / scale.typical_change;
@@ -118,25 +118,25 @@ impl PlayoutScorer {
 
 impl StandingScale {
     /// Learns the scale from a little random play. Advice that never changes is no advice.
-    fn learn(runner: &mut Runner, rng: &mut Rng) -> RunResult<Option<StandingScale>> {
-        if runner.compiled.host.standing.is_none() {
+    fn learn(driver: &mut Driver, rng: &mut Rng) -> RunResult<Option<StandingScale>> {
+        if driver.compiled.host.standing.is_none() {
             return Ok(None);
         }
-        let start = runner.state();
-        let round = runner.round();
-        let seat_count = runner.components().players.len();
-        let starting_leads = measure_leads(runner)?;
+        let start = driver.state();
+        let round = driver.round();
+        let seat_count = driver.components().players.len();
+        let starting_leads = measure_leads(driver)?;
 
         let mut changes = Vec::new();
         let mut previous_leads = starting_leads;
         for _ in 0..LONGEST_PLAYOUT {
-            let played = runner.engine.play_out(rng, 1);
-            if played.is_err() || runner.victors(round).is_some() {
-                runner.engine.restore(&start);
+            let played = driver.engine.play_out(rng, 1);
+            if played.is_err() || driver.victors(round).is_some() {
+                driver.engine.restore(&start);
                 previous_leads = starting_leads;
                 continue;
             }
-            let leads = measure_leads(runner)?;
+            let leads = measure_leads(driver)?;
             let change = largest_change(&previous_leads[..seat_count], &leads[..seat_count]);
             if change > 0.0 {
                 changes.push(change);
@@ -162,12 +162,12 @@ fn largest_change(before: &[f32], after: &[f32]) -> f32 {
     changes.fold(0.0, f32::max)
 }
 
-fn measure_leads(runner: &mut Runner) -> RunResult<SeatLeads> {
+fn measure_leads(driver: &mut Driver) -> RunResult<SeatLeads> {
     let mut standings = [0.0; limits::SEATS];
-    for seat in runner.components().seats() {
-        standings[seat.index()] = standing(runner, seat)? as f32;
+    for seat in driver.components().seats() {
+        standings[seat.index()] = standing(driver, seat)? as f32;
     }
     let total: f32 = standings.iter().sum();
-    let rivals = runner.components().players.len().max(2) - 1;
+    let rivals = driver.components().players.len().max(2) - 1;
     Ok(standings.map(|own| own - (total - own) / rivals as f32))
 }

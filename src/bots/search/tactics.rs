@@ -4,7 +4,7 @@
 use crate::bots::determinisation::Determiniser;
 use crate::bots::evaluation::{is_out, play_and_settle};
 use crate::bots::fingerprints::{Fingerprinter, MoveFingerprint};
-use crate::game::Runner;
+use crate::game::Driver;
 use crate::model::{Seat, Word};
 use crate::vm::{Move, Rng, RunResult, Status};
 
@@ -31,16 +31,16 @@ pub fn winning_move(
 ) -> RunResult<Option<MoveFingerprint>> {
     let mut unbeaten: Vec<WinningMove> = Vec::new();
     for trial in 0..TRIALS_OF_A_WIN {
-        let runner = determiniser.enter(trial % determiniser.count(), rng)?;
-        let round = runner.round();
+        let driver = determiniser.enter(trial % determiniser.count(), rng)?;
+        let round = driver.round();
 
         let mut wins = Vec::new();
-        for chosen in legal_moves_or_none(runner) {
-            let fingerprint = fingerprinter.of_move(runner, &chosen);
+        for chosen in legal_moves_or_none(driver) {
+            let fingerprint = fingerprinter.of_move(driver, &chosen);
             if trial > 0 && !unbeaten.iter().any(|win| win.fingerprint == fingerprint) {
                 continue;
             }
-            if let Some(victor_count) = victor_count_if_won(runner, &chosen, seat, round, rng) {
+            if let Some(victor_count) = victor_count_if_won(driver, &chosen, seat, round, rng) {
                 wins.push(WinningMove {
                     victor_count,
                     fingerprint,
@@ -59,15 +59,15 @@ pub fn winning_move(
 /// How many seats win, if a move wins the round for this one. A win that every seat shares is no
 /// win, unless the game is for one player.
 fn victor_count_if_won(
-    runner: &mut Runner,
+    driver: &mut Driver,
     chosen: &Move,
     seat: Seat,
     round: Word,
     rng: &mut Rng,
 ) -> Option<u32> {
-    let ending = after_trial_move(runner, chosen, rng, |runner, _| runner.victors(round));
+    let ending = after_trial_move(driver, chosen, rng, |driver, _| driver.victors(round));
     let victors = ending.flatten()?;
-    let everyone = runner.components().players.len().max(2) as u32;
+    let everyone = driver.components().players.len().max(2) as u32;
     if victors.contains(seat.word()) && victors.count() < everyone {
         Some(victors.count())
     } else {
@@ -84,29 +84,29 @@ pub fn first_safe_move(
     ranked: &[MoveFingerprint],
     rng: &mut Rng,
 ) -> RunResult<Option<MoveFingerprint>> {
-    let runner = determiniser.enter(0, rng)?;
+    let driver = determiniser.enter(0, rng)?;
     let mut candidates = ranked.to_vec();
-    for chosen in legal_moves_or_none(runner) {
-        let fingerprint = fingerprinter.of_move(runner, &chosen);
+    for chosen in legal_moves_or_none(driver) {
+        let fingerprint = fingerprinter.of_move(driver, &chosen);
         if !ranked.contains(&fingerprint) {
             candidates.push(fingerprint);
         }
     }
 
-    let work_limit = runner.engine.executed() + SAFETY_BUDGET;
+    let work_limit = driver.engine.executed() + SAFETY_BUDGET;
     for candidate in candidates {
         for index in 0..determiniser.count().min(TRIALS_OF_SAFETY) {
-            let runner = determiniser.enter(index, rng)?;
-            let round = runner.round();
-            let legal = legal_moves_or_none(runner);
-            let is_candidate = |chosen: &Move| fingerprinter.of_move(runner, chosen) == candidate;
+            let driver = determiniser.enter(index, rng)?;
+            let round = driver.round();
+            let legal = legal_moves_or_none(driver);
+            let is_candidate = |chosen: &Move| fingerprinter.of_move(driver, chosen) == candidate;
             let Some(chosen) = legal.into_iter().find(is_candidate) else {
                 continue;
             };
-            if runner.engine.executed() > work_limit {
+            if driver.engine.executed() > work_limit {
                 return Ok(None);
             }
-            if is_safe(runner, &chosen, seat, round, rng) {
+            if is_safe(driver, &chosen, seat, round, rng) {
                 return Ok(Some(candidate));
             }
         }
@@ -115,44 +115,44 @@ pub fn first_safe_move(
 }
 
 /// A move on which the rules fault is not safe.
-fn is_safe(runner: &mut Runner, chosen: &Move, seat: Seat, round: Word, rng: &mut Rng) -> bool {
-    let is_dangerous = after_trial_move(runner, chosen, rng, |runner, rng| {
-        is_in_danger(runner, seat, round, rng)
+fn is_safe(driver: &mut Driver, chosen: &Move, seat: Seat, round: Word, rng: &mut Rng) -> bool {
+    let is_dangerous = after_trial_move(driver, chosen, rng, |driver, rng| {
+        is_in_danger(driver, seat, round, rng)
     });
     is_dangerous == Some(false)
 }
 
-/// Whether a seat has lost, or can be beaten by one move of a rival. The runner is left anywhere.
-fn is_in_danger(runner: &mut Runner, seat: Seat, round: Word, rng: &mut Rng) -> bool {
-    let Some(next) = runner.decider() else {
-        return has_lost(runner, seat, round);
+/// Whether a seat has lost, or can be beaten by one move of a rival. The driver is left anywhere.
+fn is_in_danger(driver: &mut Driver, seat: Seat, round: Word, rng: &mut Rng) -> bool {
+    let Some(next) = driver.decider() else {
+        return has_lost(driver, seat, round);
     };
-    if next == seat || runner.victors(round).is_some() || is_out(runner, seat) {
-        return has_lost(runner, seat, round);
+    if next == seat || driver.victors(round).is_some() || is_out(driver, seat) {
+        return has_lost(driver, seat, round);
     }
 
-    let position = runner.state();
-    let is_moving = runner.engine.status() == Status::Moving;
+    let position = driver.state();
+    let is_moving = driver.engine.status() == Status::Moving;
     // Rivals who move later are taken as if it were their turn now. A question is only for `next`.
-    let moves_later = |rival| is_moving && rival != seat && !is_out(runner, rival);
-    let seats = runner.components().seats();
+    let moves_later = |rival| is_moving && rival != seat && !is_out(driver, rival);
+    let seats = driver.components().seats();
     let rivals: Vec<Seat> = seats
         .filter(|&rival| rival == next || moves_later(rival))
         .collect();
 
     for rival in rivals {
-        runner.engine.restore(&position);
+        driver.engine.restore(&position);
         if is_moving {
-            give_turn_to(runner, rival);
+            give_turn_to(driver, rival);
         }
-        let replies = legal_moves_or_none(runner);
+        let replies = legal_moves_or_none(driver);
         // A rival with no move may have lost the turn while the moves were listed.
-        if runner.decider() != Some(rival) {
+        if driver.decider() != Some(rival) {
             continue;
         }
         for reply in &replies {
-            let is_beaten = after_trial_move(runner, reply, rng, |runner, _| {
-                is_beaten(runner, seat, round, rival == next)
+            let is_beaten = after_trial_move(driver, reply, rng, |driver, _| {
+                is_beaten(driver, seat, round, rival == next)
             });
             if is_beaten == Some(true) {
                 return true;
@@ -164,46 +164,46 @@ fn is_in_danger(runner: &mut Runner, seat: Seat, round: Word, rng: &mut Rng) -> 
 
 /// Whether a rival's reply has beaten a seat. A win by a rival who does not move next counts only
 /// if it puts the seat out, since those who move in between can be left to stop it.
-fn is_beaten(runner: &Runner, seat: Seat, round: Word, is_rival_next: bool) -> bool {
-    if runner.victors(round).is_none() {
-        return is_out(runner, seat);
+fn is_beaten(driver: &Driver, seat: Seat, round: Word, is_rival_next: bool) -> bool {
+    if driver.victors(round).is_none() {
+        return is_out(driver, seat);
     }
-    has_lost(runner, seat, round) && (is_rival_next || is_out(runner, seat))
+    has_lost(driver, seat, round) && (is_rival_next || is_out(driver, seat))
 }
 
-fn has_lost(runner: &Runner, seat: Seat, round: Word) -> bool {
-    let Some(victors) = runner.victors(round) else {
+fn has_lost(driver: &Driver, seat: Seat, round: Word) -> bool {
+    let Some(victors) = driver.victors(round) else {
         return false;
     };
     !victors.is_empty() && !victors.contains(seat.word())
 }
 
-fn give_turn_to(runner: &mut Runner, seat: Seat) {
-    let layout = &runner.compiled.program.layout;
-    runner.engine.write_word(layout.turn, seat.word());
-    runner.engine.set_me(seat.word());
+fn give_turn_to(driver: &mut Driver, seat: Seat) {
+    let layout = &driver.compiled.program.layout;
+    driver.engine.write_word(layout.turn, seat.word());
+    driver.engine.set_me(seat.word());
 }
 
 /// Makes a move, inspects the position, and undoes the move. Gives nothing if the rules fault.
 fn after_trial_move<T>(
-    runner: &mut Runner,
+    driver: &mut Driver,
     chosen: &Move,
     rng: &mut Rng,
-    inspect: impl FnOnce(&mut Runner, &mut Rng) -> T,
+    inspect: impl FnOnce(&mut Driver, &mut Rng) -> T,
 ) -> Option<T> {
-    let before = runner.state();
-    let finding = match play_and_settle(runner, chosen, rng) {
-        Ok(()) => Some(inspect(runner, rng)),
+    let before = driver.state();
+    let finding = match play_and_settle(driver, chosen, rng) {
+        Ok(()) => Some(inspect(driver, rng)),
         Err(_) => None,
     };
-    runner.engine.restore(&before);
+    driver.engine.restore(&before);
     finding
 }
 
 /// A position in which the rules fault has no tactics. The fault is left for play to meet.
-fn legal_moves_or_none(runner: &mut Runner) -> Vec<Move> {
+fn legal_moves_or_none(driver: &mut Driver) -> Vec<Move> {
     let mut moves = Vec::new();
-    match runner.engine.moves(&mut moves) {
+    match driver.engine.moves(&mut moves) {
         Ok(()) => moves,
         Err(_) => Vec::new(),
     }

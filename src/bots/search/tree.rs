@@ -5,7 +5,7 @@
 
 use super::rewards::{NEUTRAL_REWARD, NO_REWARDS, PlayoutScorer, SeatRewards};
 use crate::bots::fingerprints::{Fingerprinter, MoveFingerprint};
-use crate::game::Runner;
+use crate::game::Driver;
 use crate::model::Seat;
 use crate::vm::{Move, Rng, RunResult};
 
@@ -101,11 +101,11 @@ impl SearchTree<'_> {
         }
     }
 
-    /// Plays one line from the root, where the runner must stand, and learns from how it ends.
-    pub fn run_playout(&mut self, runner: &mut Runner, rng: &mut Rng) {
+    /// Plays one line from the root, where the driver must stand, and learns from how it ends.
+    pub fn run_playout(&mut self, driver: &mut Driver, rng: &mut Rng) {
         self.path.clear();
         // A line on which the rules fault is of no use to anyone.
-        let rewards = self.play_line(runner, rng).unwrap_or(NO_REWARDS);
+        let rewards = self.play_line(driver, rng).unwrap_or(NO_REWARDS);
         self.backpropagate(rewards);
     }
 
@@ -122,27 +122,27 @@ impl SearchTree<'_> {
         edges.iter().map(|edge| edge.fingerprint).collect()
     }
 
-    fn play_line(&mut self, runner: &mut Runner, rng: &mut Rng) -> RunResult<SeatRewards> {
-        self.descend(runner, rng)?;
-        self.scorer.finish_playout(runner, rng)
+    fn play_line(&mut self, driver: &mut Driver, rng: &mut Rng) -> RunResult<SeatRewards> {
+        self.descend(driver, rng)?;
+        self.scorer.finish_playout(driver, rng)
     }
 
     /// Plays down the tree, and then one move more, for which a node is added.
-    fn descend(&mut self, runner: &mut Runner, rng: &mut Rng) -> RunResult {
+    fn descend(&mut self, driver: &mut Driver, rng: &mut Rng) -> RunResult {
         let mut parent = ROOT;
         loop {
-            runner.engine.moves(&mut self.moves)?;
-            let Some(mover) = runner.decider() else {
+            driver.engine.moves(&mut self.moves)?;
+            let Some(mover) = driver.decider() else {
                 return Ok(());
             };
-            if self.scorer.has_round_ended(runner) {
+            if self.scorer.has_round_ended(driver) {
                 return Ok(());
             }
 
-            match self.select_move(parent, runner, rng) {
+            match self.select_move(parent, driver, rng) {
                 Some(SelectedMove::Tried { chosen, node }) => {
                     self.path.push(VisitedNode { node, mover });
-                    runner.engine.play(&chosen)?;
+                    driver.engine.play(&chosen)?;
                     parent = node;
                 }
                 Some(SelectedMove::Untried {
@@ -152,7 +152,7 @@ impl SearchTree<'_> {
                 }) => {
                     let node = self.add_child(parent, index, fingerprint);
                     self.path.push(VisitedNode { node, mover });
-                    return runner.engine.play(&chosen);
+                    return driver.engine.play(&chosen);
                 }
                 None => return Ok(()),
             }
@@ -164,7 +164,7 @@ impl SearchTree<'_> {
     fn select_move(
         &mut self,
         parent: usize,
-        runner: &Runner,
+        driver: &Driver,
         rng: &mut Rng,
     ) -> Option<SelectedMove> {
         let mut best_tried = None;
@@ -173,7 +173,7 @@ impl SearchTree<'_> {
         let mut untried_count = 0;
 
         for &chosen in &self.moves {
-            let fingerprint = self.fingerprinter.of_move(runner, &chosen);
+            let fingerprint = self.fingerprinter.of_move(driver, &chosen);
             let children = &self.nodes[parent].children;
             match children.binary_search_by_key(&fingerprint, |edge| edge.fingerprint) {
                 Ok(index) => {

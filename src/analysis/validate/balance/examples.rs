@@ -5,7 +5,7 @@ use super::shares::CarefulRounds;
 use crate::analysis::explorer::{Explorer, PlayStyle};
 use crate::analysis::validate::Case;
 use crate::analysis::validate::round::SampledRound;
-use crate::game::{Record, Runner};
+use crate::game::{Driver, Record};
 use crate::model::Replay;
 
 /// So many rounds are played again, which is enough for one of them to be short.
@@ -20,11 +20,11 @@ impl Case<'_> {
         is_wanted: &dyn Fn(&SampledRound) -> bool,
         most_acts: usize,
     ) -> Replay {
-        let mut runner = rounds.sample.runner.another();
+        let mut driver = rounds.sample.driver.another();
         let mut records = Vec::new();
         let wanted = rounds.iter().filter(|round| is_wanted(round));
         for round in wanted.take(CANDIDATES) {
-            if let Some(record) = play_again(&mut runner, round, most_acts) {
+            if let Some(record) = play_again(&mut driver, round, most_acts) {
                 records.push(record);
             }
         }
@@ -37,25 +37,25 @@ impl Case<'_> {
 
 /// Plays the game of a careful round, until that round ends or has had `most_acts` acts. A game
 /// that meets a fault or stops short is no example.
-fn play_again(runner: &mut Runner, round: &SampledRound, most_acts: usize) -> Option<Record> {
+fn play_again(driver: &mut Driver, round: &SampledRound, most_acts: usize) -> Option<Record> {
     let mut explorer = Explorer::new(PlayStyle::Careful, round.seed);
-    runner.restart(round.seed).ok()?;
+    driver.restart(round.seed).ok()?;
 
     let mut acts = 0;
     while acts < most_acts {
-        let has_started = runner.round() >= round.number;
-        if has_started && runner.victors(round.number).is_some() {
+        let has_started = driver.round() >= round.number;
+        if has_started && driver.victors(round.number).is_some() {
             break;
         }
-        if runner.round() == round.number {
+        if driver.round() == round.number {
             acts += 1;
         }
 
-        runner.engine.trace().clear();
-        let Ok(Some(act)) = explorer.next(runner) else {
+        driver.engine.trace().clear();
+        let Ok(Some(act)) = explorer.next(driver) else {
             return None;
         };
-        runner.perform(act).ok()?;
+        driver.perform(act).ok()?;
     }
-    Some(runner.record.clone())
+    Some(driver.record.clone())
 }

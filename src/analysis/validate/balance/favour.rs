@@ -122,7 +122,7 @@ impl Case<'_> {
     /// deal, such as "the dealer", or their seat if it is always the same one.
     fn describe_place(&self, sample: &Sample, place: usize) -> String {
         let seat_names = self.game.seats();
-        let mut runner = sample.runner.another();
+        let mut driver = sample.driver.another();
         let mut variables = self.player_variables();
         let mut seats_seen = Vec::new();
 
@@ -133,9 +133,9 @@ impl Case<'_> {
             }
             let seat = round.seat_at(place, seat_names.len());
             seats_seen.push(seat);
-            let is_dealt = runner.restart(round.seed).is_ok();
+            let is_dealt = driver.restart(round.seed).is_ok();
             debug_assert!(is_dealt, "the sample has played this deal");
-            variables.retain(|&id| is_dealt && runner.word(id) == seat as Word);
+            variables.retain(|&id| is_dealt && driver.word(id) == seat as Word);
         }
         seats_seen.dedup();
 

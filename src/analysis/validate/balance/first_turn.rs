@@ -3,7 +3,7 @@
 use super::shares::Share;
 use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::analysis::validate::sample::{LONG_ROUND, Sample};
-use crate::game::{Deed, Record, Runner};
+use crate::game::{Deed, Driver, Record};
 use crate::model::{FileId, Seat, Word};
 use crate::vm::{Move, RunResult, Status};
 
@@ -27,24 +27,24 @@ pub struct FirstTurnWins {
 
 /// Searches the first deals of a sample's series. Only the asides of `files` are tried.
 pub fn search_first_turns(sample: &Sample, files: &[FileId]) -> FirstTurnWins {
-    let mut runner = sample.runner.another();
+    let mut driver = sample.driver.another();
     let mut found = FirstTurnWins::default();
     for deal in 0..DEALS {
         // A deal that meets a fault counts as not won. It is for the sample to report faults.
-        let Ok(round) = deal_and_answer(&mut runner, game_seed(sample.series, deal)) else {
+        let Ok(round) = deal_and_answer(&mut driver, game_seed(sample.series, deal)) else {
             found.share.add(0.0);
             continue;
         };
         let is_only_deal =
-            !runner.engine.carryover().has_used_chance() && runner.record.acts.is_empty();
+            !driver.engine.carryover().has_used_chance() && driver.record.acts.is_empty();
         let work = if is_only_deal {
             WORK_FOR_ONLY_DEAL
         } else {
             WORK_FOR_A_DEAL
         };
 
-        if let Ok(true) = can_win_at_once(&mut runner, files, round, work) {
-            found.add_win(&runner.record);
+        if let Ok(true) = can_win_at_once(&mut driver, files, round, work) {
+            found.add_win(&driver.record);
         } else {
             found.share.add(0.0);
         }
@@ -67,35 +67,35 @@ impl FirstTurnWins {
 
 /// Deals a game, answers at random any questions before its first move, and gives the number of
 /// the round that was dealt.
-fn deal_and_answer(runner: &mut Runner, seed: u64) -> RunResult<Word> {
+fn deal_and_answer(driver: &mut Driver, seed: u64) -> RunResult<Word> {
     let mut explorer = Explorer::new(PlayStyle::Random, seed);
-    runner.restart(seed)?;
-    let round = runner.round();
-    while runner.engine.status() == Status::Asking && runner.record.acts.len() < LONG_ROUND {
-        if let Some(act) = explorer.next(runner)? {
-            runner.perform(act)?;
+    driver.restart(seed)?;
+    let round = driver.round();
+    while driver.engine.status() == Status::Asking && driver.record.acts.len() < LONG_ROUND {
+        if let Some(act) = explorer.next(driver)? {
+            driver.perform(act)?;
         }
     }
     Ok(round)
 }
 
 /// Whether the round has been won already, or the player on turn can win it without stopping. The
-/// runner is left at the win, if there is one.
+/// driver is left at the win, if there is one.
 fn can_win_at_once(
-    runner: &mut Runner,
+    driver: &mut Driver,
     files: &[FileId],
     round: Word,
     work: u64,
 ) -> RunResult<bool> {
-    if let Some(victors) = runner.victors(round) {
+    if let Some(victors) = driver.victors(round) {
         return Ok(!victors.is_empty());
     }
-    let Some(opener) = runner.decider() else {
+    let Some(opener) = driver.decider() else {
         return Ok(false);
     };
-    let work_limit = runner.engine.executed() + work;
+    let work_limit = driver.engine.executed() + work;
     let mut search = FirstTurnSearch {
-        runner,
+        driver,
         files,
         opener,
         round,
@@ -106,37 +106,37 @@ fn can_win_at_once(
 
 /// The search of one deal.
 struct FirstTurnSearch<'s> {
-    runner: &'s mut Runner,
+    driver: &'s mut Driver,
     /// Only the asides of these files are tried, since the game's own lead nowhere and can go on
     /// for ever.
     files: &'s [FileId],
     opener: Seat,
     round: Word,
-    /// The search gives up once the runner has run so many instructions in all.
+    /// The search gives up once the driver has run so many instructions in all.
     work_limit: u64,
 }
 
 impl FirstTurnSearch<'_> {
     fn can_win_within(&mut self, decisions: usize) -> RunResult<bool> {
-        if let Some(victors) = self.runner.victors(self.round) {
+        if let Some(victors) = self.driver.victors(self.round) {
             return Ok(victors.contains(self.opener.word()));
         }
-        if decisions == 0 || self.runner.decider() != Some(self.opener) {
+        if decisions == 0 || self.driver.decider() != Some(self.opener) {
             return Ok(false);
         }
 
-        let start = self.runner.state();
+        let start = self.driver.state();
         for chosen in self.moves_to_try()? {
-            let act = self.runner.act(self.opener, Deed::Legal, chosen);
-            self.runner.perform(act)?;
-            let has_changed = self.runner.state() != start;
+            let act = self.driver.act(self.opener, Deed::Legal, chosen);
+            self.driver.perform(act)?;
+            let has_changed = self.driver.state() != start;
             if has_changed && self.can_win_within(decisions - 1)? {
                 return Ok(true);
             }
 
-            self.runner.record.acts.pop();
-            self.runner.engine.restore(&start);
-            if self.runner.engine.executed() > self.work_limit {
+            self.driver.record.acts.pop();
+            self.driver.engine.restore(&start);
+            if self.driver.engine.executed() > self.work_limit {
                 break;
             }
         }
@@ -145,11 +145,11 @@ impl FirstTurnSearch<'_> {
 
     /// The opener's legal moves, and then their asides.
     fn moves_to_try(&mut self) -> RunResult<Vec<Move>> {
-        let runner = &mut *self.runner;
+        let driver = &mut *self.driver;
         let mut moves = Vec::new();
-        runner.engine.moves(&mut moves)?;
-        for aside in runner.offered(self.opener, runner.compiled.host.asides)? {
-            if let Some(action) = runner.build.rules.action(aside.action)
+        driver.engine.moves(&mut moves)?;
+        for aside in driver.offered(self.opener, driver.compiled.host.asides)? {
+            if let Some(action) = driver.build.rules.action(aside.action)
                 && self.files.contains(&action.site.span.file)
             {
                 moves.push(aside);

@@ -9,7 +9,7 @@ mod renumbering;
 
 use super::Case;
 use crate::compile::Purpose;
-use crate::game::{Error, Game, Runner};
+use crate::game::{Driver, Error, Game};
 use crate::model::{Problem, RuleId, Site};
 use crate::types::{Fragment, Primitive, StepKind};
 use reading::{find_singling_out, goes_through_seats_in_order};
@@ -25,7 +25,7 @@ impl Case<'_> {
     /// without those rules.
     pub(super) fn check_partiality(
         &self,
-        runner: &Runner,
+        driver: &Driver,
         baseline: &Game,
     ) -> Result<Option<Problem>, Error> {
         if !self.game.build.compiled.is_impartial {
@@ -41,13 +41,13 @@ impl Case<'_> {
             .filter(|line| goes_through_seats_in_order(&self.game.build.rules, line))
             .map(|line| line.site)
             .collect();
-        self.check_seat_order(runner, baseline, &suspects)
+        self.check_seat_order(driver, baseline, &suspects)
     }
 
     /// Plays with the seats renumbered. `suspects` are the lines that might make that matter.
     fn check_seat_order(
         &self,
-        runner: &Runner,
+        driver: &Driver,
         baseline: &Game,
         suspects: &[Site],
     ) -> Result<Option<Problem>, Error> {
@@ -57,13 +57,13 @@ impl Case<'_> {
         } else {
             THOROUGH_WORK
         };
-        let Some(divergence) = find_divergence(self.game, runner.another(), series, work)? else {
+        let Some(divergence) = find_divergence(self.game, driver.another(), series, work)? else {
             return Ok(None);
         };
 
         // A game that tells its own seats apart cannot be tested like this.
-        let baseline_runner = baseline.runner(Purpose::Coverage)?;
-        if find_divergence(baseline, baseline_runner, series, work)?.is_some() {
+        let baseline_driver = baseline.driver(Purpose::Coverage)?;
+        if find_divergence(baseline, baseline_driver, series, work)?.is_some() {
             return Ok(None);
         }
 

@@ -11,7 +11,7 @@ use crate::analysis::appearance::PositionHasher;
 use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::analysis::validate::sample::WORK_OF_A_DEAL;
 use crate::compile::{Mode, Note, Purpose, StateArray};
-use crate::game::{Error, Game, Record, Runner};
+use crate::game::{Driver, Error, Game, Record};
 use crate::model::{NONE, Site, Sort, Type, Word};
 use crate::vm::{Rng, RunResult, SetAddress, Status, WordAddress};
 
@@ -33,10 +33,10 @@ pub struct SeatDivergence {
 }
 
 /// The shortest game found, in about `work` instructions, that depends on the order of the seats.
-/// `runner` has the game's usual program.
+/// `driver` has the game's usual program.
 pub fn find_divergence(
     game: &Game,
-    runner: Runner,
+    driver: Driver,
     series: u64,
     work: u64,
 ) -> Result<Option<SeatDivergence>, Error> {
@@ -45,8 +45,8 @@ pub fn find_divergence(
         ..Purpose::Coverage.into()
     };
     let mut pair = RenumberedPair {
-        usual: runner,
-        renumbered: game.runner(mode)?,
+        usual: driver,
+        renumbered: game.driver(mode)?,
     };
 
     let mut shortest: Option<SeatDivergence> = None;
@@ -71,9 +71,9 @@ pub fn find_divergence(
 
 /// One game on two programs.
 struct RenumberedPair {
-    usual: Runner,
+    usual: Driver,
     /// Runs the program that goes through the seats from the second.
-    renumbered: Runner,
+    renumbered: Driver,
 }
 
 /// In how many trials a measure was higher with the usual program, and in how many it was lower.
@@ -180,26 +180,26 @@ impl RenumberedPair {
             }
         }
 
-        for runner in [&mut self.usual, &mut self.renumbered] {
-            runner.replay(&record)?;
-            runner.engine.trace().clear();
+        for driver in [&mut self.usual, &mut self.renumbered] {
+            driver.replay(&record)?;
+            driver.engine.trace().clear();
         }
         Ok(leanings.values().any(Leaning::is_one_sided))
     }
 }
 
-fn is_asking(runner: &Runner) -> bool {
-    runner.engine.status() == Status::Asking
+fn is_asking(driver: &Driver) -> bool {
+    driver.engine.status() == Status::Asking
 }
 
 /// Whether the game has zones that belong to nobody, and none of them holds more than one thing.
-fn has_run_out_of_cards(runner: &Runner) -> bool {
+fn has_run_out_of_cards(driver: &Driver) -> bool {
     let mut has_shared_zone = false;
-    for (index, zone) in runner.components().zones.iter().enumerate() {
+    for (index, zone) in driver.components().zones.iter().enumerate() {
         if zone.owner.is_some() {
             continue;
         }
-        if runner.engine.stacked(index as Word).len() > 1 {
+        if driver.engine.stacked(index as Word).len() > 1 {
             return false;
         }
         has_shared_zone = true;
@@ -208,37 +208,37 @@ fn has_run_out_of_cards(runner: &Runner) -> bool {
 }
 
 /// Plays a game again, with a fresh rng and the unseen zones shuffled before its last act.
-fn replay_with_other_luck(runner: &mut Runner, record: &Record, seed: u64) -> RunResult {
+fn replay_with_other_luck(driver: &mut Driver, record: &Record, seed: u64) -> RunResult {
     let Some((last_act, earlier_acts)) = record.acts.split_last() else {
-        return runner.restart(seed);
+        return driver.restart(seed);
     };
-    runner.replay(&Record {
+    driver.replay(&Record {
         acts: earlier_acts.into(),
         ..record.clone()
     })?;
 
     let mut rng = Rng::for_game(seed);
-    for zone in runner.sight()?.zones_unseen_by_all() {
-        let mut contents = runner.engine.stacked(zone);
+    for zone in driver.sight()?.zones_unseen_by_all() {
+        let mut contents = driver.engine.stacked(zone);
         rng.shuffle(&mut contents);
-        runner.engine.restack(zone, &contents);
+        driver.engine.restack(zone, &contents);
     }
-    runner.engine.chance().state.rng = rng;
-    runner.repeat(last_act)
+    driver.engine.chance().state.rng = rng;
+    driver.repeat(last_act)
 }
 
 /// The size of each zone, and the value of each variable that is not about cards or words.
-fn measures(runner: &Runner) -> Vec<i64> {
+fn measures(driver: &Driver) -> Vec<i64> {
     let mut measures = Vec::new();
-    let contents = runner.compiled.program.layout.contents;
-    for zone in 0..runner.components().zones.len() {
-        let held = runner.engine.set(contents.at(zone as Word));
+    let contents = driver.compiled.program.layout.contents;
+    for zone in 0..driver.components().zones.len() {
+        let held = driver.engine.set(contents.at(zone as Word));
         measures.push(i64::from(held.count()));
     }
 
     // The arrays of the rules' own stores come before those that the compiler adds.
-    let stores = runner.build.rules.stores.len();
-    for array in runner.compiled.arrays.iter().take(stores) {
+    let stores = driver.build.rules.stores.len();
+    for array in driver.compiled.arrays.iter().take(stores) {
         let is_list = matches!(array.ty, Type::List(_));
         if array.name.is_empty() || is_list || array.ty.sort() == Sort::Card {
             continue;
@@ -246,23 +246,23 @@ fn measures(runner: &Runner) -> Vec<i64> {
         let entries = if array.is_packed {
             1
         } else {
-            array.length(runner.components()).min(MOST_ENTRIES)
+            array.length(driver.components()).min(MOST_ENTRIES)
         };
         for index in 0..entries {
-            measures.push(measure_entry(runner, array, index as Word));
+            measures.push(measure_entry(driver, array, index as Word));
         }
     }
     measures
 }
 
 /// One entry of a variable, as a number that both programs would give for the same value.
-fn measure_entry(runner: &Runner, array: &StateArray, index: Word) -> i64 {
-    let word = || runner.engine.word(WordAddress(array.address).at(index));
+fn measure_entry(driver: &Driver, array: &StateArray, index: Word) -> i64 {
+    let word = || driver.engine.word(WordAddress(array.address).at(index));
     match array.ty {
         // Each machine numbers texts in its own way, so all that counts is whether there is one.
         Type::TEXT => i64::from(word() == NONE),
         Type::One(_) if !array.is_packed => i64::from(word()),
         // The first machine word of a set has room for every seat.
-        _ => runner.engine.set(SetAddress(array.address).at(index)).0[0] as i64,
+        _ => driver.engine.set(SetAddress(array.address).at(index)).0[0] as i64,
     }
 }

@@ -88,7 +88,7 @@ impl Case<'_> {
         let (impossible, possible): (Vec<_>, Vec<_>) = self
             .judged_conditions(&conditions)
             .into_iter()
-            .partition(|condition| sample.runner.compiled.impossible.contains(&condition.site));
+            .partition(|condition| sample.driver.compiled.impossible.contains(&condition.site));
 
         let mut unreached = self.conditions_to_seek(possible, &impossible, sample);
         self.seek(&mut unreached, sample);
@@ -185,7 +185,7 @@ impl Case<'_> {
 
 impl ReachEvidence {
     fn new(sample: &Sample, mut conditions: Vec<RuleCondition>) -> ReachEvidence {
-        let counts = sample.monitor.condition_counts(&sample.runner);
+        let counts = sample.monitor.condition_counts(&sample.driver);
         conditions.retain(|condition| counts.has_held(condition.site));
         let games = counted(sample.games as usize, "game");
         let moves = counted(sample.moves as usize, "move");
@@ -261,7 +261,7 @@ fn group_dead_conditions(
 
 /// Drops the conditions that have held in the sample.
 fn retain_unreached(conditions: &mut Vec<RuleCondition>, sample: &Sample) {
-    let counts = sample.monitor.condition_counts(&sample.runner);
+    let counts = sample.monitor.condition_counts(&sample.driver);
     conditions.retain(|condition| match condition.kind {
         ConditionKind::Action(action) => !sample.monitor.legal_actions.contains(&action),
         _ => !counts.has_held(condition.site),

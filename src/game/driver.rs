@@ -9,7 +9,7 @@ use crate::model::{Bits, Components, Seat, Type, Word, limits};
 use crate::types::StoreId;
 use crate::vm::{self, Engine, Heap, Label, Move, Rng, RunResult, State, Status, TraceItem};
 
-pub struct Runner {
+pub struct Driver {
     pub engine: Engine,
     pub compiled: Arc<Compiled>,
     pub build: Build,
@@ -21,7 +21,7 @@ pub struct Runner {
 
 impl Game {
     /// It stands where this game does.
-    pub(crate) fn runner(&self, mode: impl Into<Mode>) -> Result<Runner, Error> {
+    pub(crate) fn driver(&self, mode: impl Into<Mode>) -> Result<Driver, Error> {
         let mut mode = Mode {
             carried: self.record.carried.is_some(),
             ..mode.into()
@@ -38,17 +38,17 @@ impl Game {
         } else {
             self.build.program(&mode)?
         };
-        let mut runner = Runner::new(self.build.clone(), compiled, self.record.clone());
-        runner
+        let mut driver = Driver::new(self.build.clone(), compiled, self.record.clone());
+        driver
             .restart(self.record.seed)
             .map_err(|fault| self.build.fault(&fault))?;
-        Ok(runner)
+        Ok(driver)
     }
 }
 
-impl Runner {
-    pub fn new(build: Build, compiled: Arc<Compiled>, opening: Record) -> Runner {
-        Runner {
+impl Driver {
+    pub fn new(build: Build, compiled: Arc<Compiled>, opening: Record) -> Driver {
+        Driver {
             engine: Engine::new(compiled.program.clone()),
             compiled,
             build,
@@ -58,8 +58,8 @@ impl Runner {
     }
 
     /// Another like it, which has yet to start.
-    pub fn another(&self) -> Runner {
-        Runner::new(
+    pub fn another(&self) -> Driver {
+        Driver::new(
             self.build.clone(),
             self.compiled.clone(),
             self.opening.clone(),
@@ -75,7 +75,7 @@ impl Runner {
         self.opening.acts.len()
     }
 
-    /// Deals a new game. If moves were made before there was a runner, it plays those again
+    /// Deals a new game. If moves were made before there was a driver, it plays those again
     /// instead.
     pub fn restart(&mut self, seed: u64) -> RunResult {
         let seed = if self.opening.has_begun() {
@@ -134,7 +134,7 @@ impl Runner {
         Act::new(&self.build.rules, &self.engine, seat, deed, chosen)
     }
 
-    /// Carries out one of this runner's own acts.
+    /// Carries out one of this driver's own acts.
     pub fn perform(&mut self, act: Act) -> RunResult {
         self.perform_only(act).and_then(|()| self.settle())
     }

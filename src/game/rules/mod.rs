@@ -1,0 +1,3 @@
+//! Loading rules: from a setup and its files to compiled programs.
+
+mod faults;
