@@ -1,16 +1,18 @@
 //! What the compiler gives back: a program, and what the host needs to make sense of it.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Note, Purpose, StateArray};
 use crate::model::{Bits, KindId, Site, Word};
 use crate::types::{Movement, Rules, StoreId};
-use crate::vm::{Label, Program, SetAddress, WordAddress};
+use crate::vm::{Engine, Executable, Label, Program, SetAddress, WordAddress};
 
 /// A game's rules, compiled for one purpose.
 pub struct Compiled {
     pub program: Arc<Program>,
+    /// The program made ready to run, once an engine has needed it.
+    pub(super) executable: OnceLock<Executable>,
     pub purpose: Purpose,
     /// What each `Note` instruction tells the host, by the number that it gives.
     pub notes: Vec<Note>,
@@ -36,6 +38,12 @@ pub struct Compiled {
 }
 
 impl Compiled {
+    /// An engine for this program, as it stands before a match.
+    pub fn new_engine(&self) -> Engine {
+        let prepare = || Executable::new(self.program.clone());
+        Engine::new(self.executable.get_or_init(prepare))
+    }
+
     /// The lines that say how a kind moves.
     pub fn movements_of<'r>(
         &self,

@@ -1,7 +1,7 @@
 //! Runs the compiler's stages in order, and gathers what they make into a `Compiled`.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::emit::emit_program;
 use super::ir::Slot;
@@ -84,6 +84,7 @@ fn assemble(lowerer: Lowerer, roots: &[(EntryPoint, FunctionId)]) -> Result<Comp
         .collect();
     Ok(Compiled {
         program: Arc::new(program),
+        executable: OnceLock::new(),
         purpose: lowerer.mode.purpose,
         notes: lowerer.notes,
         arrays: plan.arrays.clone(),

@@ -49,7 +49,7 @@ impl Game {
 impl Driver {
     pub fn new(build: Build, compiled: Arc<Compiled>, opening: Record) -> Driver {
         Driver {
-            engine: Engine::new(compiled.program.clone()),
+            engine: compiled.new_engine(),
             compiled,
             build,
             record: Record::default(),

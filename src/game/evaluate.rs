@@ -7,7 +7,7 @@ use crate::compile::Note;
 use crate::model::{Problem, Seat, Sort, Source, Type, counted, listed};
 use crate::syntax;
 use crate::types::{CheckedProbe, Probe};
-use crate::vm::{Engine, TraceItem};
+use crate::vm::TraceItem;
 
 impl Game {
     /// The value of an expression in words. `me` is the viewer, who may not read others' secrets.
@@ -97,7 +97,7 @@ impl Game {
             before
                 .rewind(&self.record)
                 .map_err(|fault| self.build.fault(&fault))?;
-            let mut after = Engine::new(build.compiled.program.clone());
+            let mut after = build.compiled.new_engine();
             hand_over(&before.engine, &self.build, &mut after, &build)
                 .map_err(|fault| build.fault(&fault))?;
             opening.carried = Some(Carried::of(&after));

@@ -147,7 +147,7 @@ fn without_lost_kinds(from: &Engine, old: &Build, new: &Components) -> Option<En
     }
     let mut state = State::default();
     from.save(&mut state);
-    let mut copy = Engine::new(program.clone());
+    let mut copy = old.compiled.new_engine();
     copy.restore(&state);
     copy.heap_mut().clone_from(from.heap());
     copy.inherit(from.carryover());

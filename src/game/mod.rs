@@ -124,7 +124,7 @@ impl Game {
     }
 
     fn unstarted(setup: Setup, shelf: Shelf, files: Arc<dyn Files>, build: Build) -> Game {
-        let engine = Engine::new(build.compiled.program.clone());
+        let engine = build.compiled.new_engine();
         Game {
             record: Record {
                 seed: setup.seed,

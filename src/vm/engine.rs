@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::bytecode::{Label, Phase, Program, SetAddress, WordAddress};
 use super::fault::{Fault, RunResult};
 use super::interpreter::Code;
-use super::memory::{Chance, ChanceState, Choices, Flow, Heap, History, Memory, SavedSlots};
+use super::memory::{
+    Chance, ChanceState, Choices, Flow, Heap, History, Memory, SavedSlots, SlotTables,
+};
 use super::trace::TraceItem;
 use crate::model::{Bits, Cell, KindId, NONE, Sort, Word, limits};
 
@@ -50,16 +52,49 @@ impl Carryover {
     }
 }
 
+/// A program with all the tables that running it takes. Every engine of the program shares them.
+#[derive(Clone)]
+pub struct Executable {
+    code: Arc<Code>,
+    slot_tables: SlotTables,
+}
+
+impl Executable {
+    pub fn new(program: Arc<Program>) -> Executable {
+        Executable {
+            slot_tables: SlotTables::new(&program),
+            code: Arc::new(Code::new(program)),
+        }
+    }
+}
+
 pub struct Engine {
-    pub(super) code: Code,
+    pub(super) code: Arc<Code>,
     pub(super) memory: Memory,
 }
 
+/// A copy is made between runs, so it needs only the state and what lives beside it.
+impl Clone for Engine {
+    fn clone(&self) -> Engine {
+        let mut copy = Engine::new(&Executable {
+            code: self.code.clone(),
+            slot_tables: self.memory.slot_tables(),
+        });
+        let mut state = State::default();
+        self.save(&mut state);
+        copy.restore(&state);
+        copy.memory.heap.clone_from(&self.memory.heap);
+        copy.memory.history.clone_from(&self.memory.history);
+        copy
+    }
+}
+
 impl Engine {
-    pub fn new(program: Arc<Program>) -> Engine {
+    pub fn new(executable: &Executable) -> Engine {
+        let code = executable.code.clone();
         Engine {
-            memory: Memory::new(&program),
-            code: Code::new(program),
+            memory: Memory::new(&code.program, executable.slot_tables.clone()),
+            code,
         }
     }
 

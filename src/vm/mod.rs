@@ -16,7 +16,7 @@ pub use bytecode::{
     Program, QuestionSite, Routine, SetAddress, SetWidths, Stacks, StartingPiece, TableIndex,
     Width, WordAddress,
 };
-pub use engine::{Carryover, Engine, PendingQuestion, State, Status};
+pub use engine::{Carryover, Engine, Executable, PendingQuestion, State, Status};
 pub use fault::{Fault, FaultKind, RunResult};
 pub use interpreter::{Equivalence, RoutineValue, SetInputs};
 pub use memory::{ChanceEvent, Guess, Heap, Rng, hashed, mix};

@@ -1,5 +1,7 @@
 //! Saving the state and bringing it back, and putting it back as it was before the match.
 
+use std::sync::Arc;
+
 use super::Memory;
 use super::ranges::{PIECE_BLOCK, Packed, SlotRanges};
 use crate::model::Word;
@@ -19,10 +21,10 @@ struct CopyPlan {
     round_slots: FreshSlots,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CopyPlans {
     /// The first plan is for the fewest blocks, and each later one for a block more.
-    plans: Vec<CopyPlan>,
+    plans: Arc<[CopyPlan]>,
     /// How many blocks the starting pieces take up.
     fewest_blocks: usize,
 }
@@ -46,7 +48,7 @@ impl CopyPlans {
             });
         }
         CopyPlans {
-            plans,
+            plans: plans.into(),
             fewest_blocks,
         }
     }

@@ -12,6 +12,8 @@ mod stacks;
 mod trial;
 mod zones;
 
+use std::sync::Arc;
+
 use super::bytecode::{DirtyFlags, Label, Layout, MoveArguments, Program, Width};
 use super::interpreter::Interruption;
 use super::trace::TraceItem;
@@ -39,7 +41,7 @@ pub struct Memory {
     /// How many blocks of pieces are in use. The entries of later pieces are as they started.
     piece_blocks: usize,
     copy_plans: CopyPlans,
-    register_ranges: RegisterRanges,
+    register_ranges: Arc<RegisterRanges>,
 
     pub flow: Flow,
     /// How many of the calls belong to earlier runs, which are waiting for answers.
@@ -70,16 +72,36 @@ pub struct Memory {
     shuffle_buffer: Vec<Word>,
 }
 
+/// Which slots each kind of copy covers. It depends only on the program.
+#[derive(Clone)]
+pub struct SlotTables {
+    copy_plans: CopyPlans,
+    register_ranges: Arc<RegisterRanges>,
+}
+
+impl SlotTables {
+    pub fn new(program: &Program) -> SlotTables {
+        let mut tables = SlotTables {
+            copy_plans: CopyPlans::default(),
+            register_ranges: Arc::new(RegisterRanges::new(program)),
+        };
+        // The plans hold the values that slots start with, so they are read from a fresh memory.
+        let fresh = Memory::new(program, tables.clone());
+        tables.copy_plans = CopyPlans::new(program, &fresh);
+        tables
+    }
+}
+
 impl Memory {
     /// Memory as it stands before a match, with the starting pieces in their places.
-    pub fn new(program: &Program) -> Memory {
+    pub fn new(program: &Program, tables: SlotTables) -> Memory {
         let mut memory = Memory {
             words: WordBank::new(),
             sets: SetBank::new(program.widest),
             layout: program.layout,
             piece_blocks: 1,
-            copy_plans: CopyPlans::default(),
-            register_ranges: RegisterRanges::new(program),
+            copy_plans: tables.copy_plans,
+            register_ranges: tables.register_ranges,
             flow: Flow::default(),
             call_floor: 0,
             lookaheads: Vec::new(),
@@ -106,8 +128,14 @@ impl Memory {
         }
         let placed = memory.place_starting_pieces(program);
         debug_assert!(placed.is_ok(), "each starting piece has room and a place");
-        memory.copy_plans = CopyPlans::new(program, &memory);
         memory
+    }
+
+    pub fn slot_tables(&self) -> SlotTables {
+        SlotTables {
+            copy_plans: self.copy_plans.clone(),
+            register_ranges: self.register_ranges.clone(),
+        }
     }
 
     /// The registers in which the host passes arguments to an entry point.
