@@ -280,28 +280,28 @@ fn moves_by_bots_alone() {
     assert_eq!(count_unfinished(2_000_000_000), 2);
 }
 
-/// Saves a game that uses that many files, each of nearly 1 MiB.
-fn save_with_large_files(dir: &TestDir, files: usize) -> RunOutput {
-    let remarks = "// a remark\n".repeat(MIB / 13);
-    let mut rules = String::from("use pirates\n");
-    for number in 0..files {
-        dir.write(&format!("f{number}.rules"), &remarks);
-        rules += &format!("use f{number}\n");
-    }
-    dir.write("big.rules", rules);
-    run_capped(dir, "play big.rules --humans all", "c2c3\n:save big.ron\n")
+/// Saves a game in which that many announcements have been made, each of nearly 10,000 characters.
+fn save_with_announcements(dir: &TestDir, count: usize) -> RunOutput {
+    let speech = "la".repeat(4950);
+    let sing = format!("action sing {{ repeat {count} {{ announce \"{speech}\" to p2 }} }}");
+    dir.write("big.rules", format!("players 2\n{sing}"));
+    let command = "play big.rules --json --as p1";
+    dir.run_line(command, "sing\n:save big.ron\n")
 }
 
 #[test]
 fn a_saved_game() {
     let dir = TestDir::new();
-    save_with_large_files(&dir, 17).assert_status(0);
-    assert_refused(&save_with_large_files(&dir, 18), "limit of 16 MiB");
-    assert!(dir.read("big.ron").len() > 15 * MIB);
+    assert_eq!(
+        save_with_announcements(&dir, 2000).json_lines()[2]["ok"],
+        true
+    );
+    save_with_announcements(&dir, 14_000).assert_contains("limit of 128 MiB");
+    assert!((17 * MIB..32 * MIB).contains(&dir.read("big.ron").len()));
 
-    run_capped(&dir, "play --load big.ron --humans all", "c6c5\n").assert_status(0);
+    run_capped(&dir, "play --load big.ron --json --as p1", "").assert_status(0);
     let endless = run_capped(&dir, "play --load /dev/zero", "");
-    assert_refused(&endless, "limit of 16 MiB");
+    assert_refused(&endless, "limit of 128 MiB");
 }
 
 /// The time that these take to load must not grow as the square of the file.

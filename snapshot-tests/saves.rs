@@ -143,9 +143,8 @@ action c(x in 4..5, y in 1..2) written \"{x}{y}\" { n += 20 * x + y }
     let dir = TestDir::with_file("odd.rules", rules);
     let command = "play odd.rules --humans none --bots random --seed 1";
     let played = dir.run_line(command, ":save odd.ron\n:eval n\n");
-    assert!(dir.read("odd.ron").contains("Alike("));
 
-    let loaded = dir.run_line("play --load odd.ron", ":eval n\n");
+    let loaded = dir.run_line("play --load odd.ron", ":reload\n:eval n\n");
     loaded.assert_status(0);
     assert_eq!(loaded.text.lines().last(), played.text.lines().last());
 }
@@ -206,7 +205,8 @@ fn a_damaged_or_newer_save_says_so() {
     let newer = kept.replace("format: 2", "format: 99, extra: 3");
     assert_refused(&newer, "format 99");
     assert_refused("", "not a saved game");
-    assert_refused(&kept.replacen("c2c3", "c2c5", 1), "cannot go to c5");
+    let moved = kept.replacen("cell: \"c3\"", "cell: \"z9\"", 1);
+    assert_refused(&moved, "disagree about `z9`");
 }
 
 fn load_released(name: &str) -> Game {

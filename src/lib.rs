@@ -9,8 +9,17 @@
 //! assert_eq!(game.winners(), ["black"]);
 //! # Ok::<(), houserules::Error>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load rules and play a match | [`Setup`], [`Game`], and [`Files`] for rules of your own |
+//! | Draw it, and tell what has happened | The typed values of [`view`], and the prose and text pictures of [`words`] |
+//! | Seat people and bots, who must not see or do everything | [`Table`] |
+//! | Have one move chosen | [`Bot`] |
 
 #![warn(missing_docs)]
+
+extern crate self as houserules;
 
 mod analysis;
 mod bots;
@@ -20,10 +29,47 @@ mod game;
 mod link;
 mod model;
 mod syntax;
+mod table;
 mod types;
 mod vm;
 
+pub use bots::{Bot, BotKind, Strategy};
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use game::{Error, Game, Question, Setup, View, Zone};
+pub use game::{
+    Diagnostic, Error, ErrorKind, Game, LogMark, Question, Setup, SourcePlace, View, Viewer, Zone,
+};
 pub use link::{Files, RuleFile};
+pub use model::{Cancel, Replay, Seat, Severity};
+pub use table::{Access, FinishedJob, Job, JobOutcome, Next, Occupant, Reloaded, Table};
+
+/// The typed values that a front end is given: a position, moves, events and refusals.
+///
+/// Each is made for one [`Viewer`], and holds nothing that the viewer may not know. Seats are ids.
+/// Cells, zones, cards, kinds and rules go by their names, which still mean the same after the
+/// rules have changed.
+pub mod view {
+    pub use crate::game::data::{
+        AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change, Choice,
+        ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind, Legality,
+        Location, LogEntry, MovementLine, Notice, OpenChoices, PieceId, PieceView, Point, Refusal,
+        SeatState, SeatView, Suggestion, Thing, Value, VariableName, VariableView, ZoneContents,
+        ZoneView,
+    };
+}
+
+/// Prose and text pictures, made from the values of [`view`] and from nothing else.
+pub mod words {
+    pub use crate::game::words::{Detail, Narrator, Palette, Plain, Square, picture};
+    pub use crate::model::{counted, did_you_mean, grouped, listed, printable, wrapped};
+}
+
+/// The limits that a front end must know, in order to stop reading in time.
+pub mod limits {
+    pub use crate::model::limits::{BOT_MOVES, FILE_BYTES, LINE_CHARACTERS, SAVE_BYTES};
+}
+
+/// The rule files that come with the library.
+pub mod bundled {
+    pub use crate::link::{catalogue, house_rules, short_name};
+}

@@ -25,15 +25,15 @@ pub struct BenchTotals {
 impl Bench {
     /// Compiles the leanest program that can play on from where that game stands.
     pub fn new(game: &Game) -> Result<Bench, Error> {
-        let driver = game.driver(Purpose::Moves)?;
-        let start = if game.record.has_begun() {
+        let driver = game.driver_for(Purpose::Moves)?;
+        let start = if game.driver.record.has_begun() {
             Some(driver.state())
         } else {
             None
         };
         Ok(Bench {
             driver,
-            first_seed: game.setup.seed,
+            first_seed: game.seed(),
             start,
         })
     }

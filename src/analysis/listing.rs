@@ -17,11 +17,11 @@ const CONSTANT_TABLE: &str = "table";
 
 /// The listing of the program that plays a game's moves, with or without the optimiser.
 pub fn listing(game: &Game, unoptimised: bool) -> Result<String, Error> {
-    let compiled = game.build.program(&Mode {
+    let compiled = game.build().program(&Mode {
         unoptimised,
         ..Mode::default()
     })?;
-    let sources = &game.build.set.sources;
+    let sources = &game.build().set.sources;
     let slot_names = SlotNames::new(&compiled);
     let function_starts: HashMap<_, _> = compiled
         .functions

@@ -10,19 +10,24 @@ mod diff;
 mod differential;
 mod explorer;
 mod listing;
+mod new_rules;
 mod perft;
 mod playtest;
+mod replays;
 mod starter;
 mod test_blocks;
+mod trials;
 mod validate;
 
 pub use bench::{Bench, BenchTotals};
 pub use diff::{Aspect, Comparison, Difference, diff};
 pub use listing::listing;
+pub use new_rules::{check_amendment, invent_rule};
 pub use perft::perft;
 pub use playtest::{
     Distribution, EndingRate, NamedWinRate, Playtest, PlaytestReport, Rate, RuleActivity, percent,
 };
 pub use starter::starter;
 pub use test_blocks::{Coverage, TestResult, run_tests};
-pub use validate::{is_sound, validate, validate_newest};
+pub use trials::into_house_rule;
+pub use validate::validate;

@@ -4,7 +4,7 @@
 //! a move and then the answer to a question, and each way through them is counted.
 
 use crate::compile::Purpose;
-use crate::game::{Driver, Error, Game};
+use crate::game::{Driver, Error, Game, spell};
 use crate::model::limits;
 use crate::vm::{Fault, FaultKind, Move, RunResult, State};
 
@@ -14,9 +14,9 @@ const DEEPEST_STACK: usize = limits::BOT_MOVES;
 /// For each first move, as it is written, the number of sequences of `depth` turns that start with
 /// it. The depth must be at least 1.
 pub fn perft(game: &Game, depth: usize) -> Result<Vec<(String, u64)>, Error> {
-    let mut counter = PerftCounter::new(game.driver(Purpose::Moves)?);
+    let mut counter = PerftCounter::new(game.driver_for(Purpose::Moves)?);
     let counts = counter.count_by_first_move(game, depth);
-    counts.map_err(|fault| game.build.fault(&fault))
+    counts.map_err(|fault| game.build().fault(&fault))
 }
 
 /// A position on the way down, and the moves from it that are still to be tried.
@@ -56,7 +56,7 @@ impl PerftCounter {
         for first in &first_moves {
             self.driver.engine.restore(&start);
             let count = self.count_sequences(first, depth)?;
-            counts.push((game.spell(first), count));
+            counts.push((spell(&game.driver, first), count));
         }
         Ok(counts)
     }

@@ -1,6 +1,6 @@
 //! Writes a first variant of any game, with a rule and a test that are known to work there.
 
-use crate::game::{Error, Game};
+use crate::game::{Error, Game, spell};
 use crate::model::{Problem, limits};
 use crate::types::Role;
 
@@ -63,7 +63,7 @@ test "the first move counts" {{
 /// Gives the answers as they are written.
 fn answer_opening_questions(game: &mut Game) -> Result<Vec<String>, Error> {
     let mut answers = Vec::new();
-    while game.engine.question().is_some() && answers.len() < MOST_OPENING_ANSWERS {
+    while game.driver.engine.question().is_some() && answers.len() < MOST_OPENING_ANSWERS {
         let Some(answer) = game.moves().into_iter().next() else {
             break;
         };
@@ -77,13 +77,13 @@ fn answer_opening_questions(game: &mut Game) -> Result<Vec<String>, Error> {
 fn example_move(game: &Game) -> Option<ExampleMove<'_>> {
     let seat = game.turn()?;
     for chosen in &game.legal {
-        if let Some(action) = game.build.rules.action(chosen.action)
+        if let Some(action) = game.build().rules.action(chosen.action)
             && action.role == Role::Action
         {
             return Some(ExampleMove {
                 seat,
                 action: &action.name,
-                written: game.spell(chosen),
+                written: spell(&game.driver, chosen),
             });
         }
     }
@@ -93,7 +93,7 @@ fn example_move(game: &Game) -> Option<ExampleMove<'_>> {
 /// An ending for the new names that keeps them apart from the game's own, since the game may itself
 /// have been written by `starter`. It is empty if that will do, and else `_2`, `_3` and so on.
 fn unused_suffix(game: &Game) -> String {
-    let rules = &game.components().rules;
+    let rules = &game.driver.components().rules;
     let mut suffix = String::new();
     let mut number = 1;
     loop {

@@ -176,7 +176,7 @@ impl Determiniser {
 /// Even in a game with no secrets, a waiting question may hold a roll that has not been shown.
 fn may_hide_something(driver: &Driver) -> bool {
     let is_asking = driver.engine.status() == Status::Asking;
-    let may_hold_a_roll = is_asking && driver.engine.carryover().has_used_chance();
+    let may_hold_a_roll = is_asking && driver.engine.has_used_chance();
     driver.build.has_secrets() || may_hold_a_roll
 }
 

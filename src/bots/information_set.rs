@@ -212,10 +212,11 @@ impl SeatObserver<'_> {
         let hash = match note {
             Note::CardMoved => return Some(self.observe_card_move(values, is_in_sight)),
             Note::Shuffled => return Some(observe_shuffle(values[0].word())),
-            Note::PieceMoved if is_in_sight => hash_words(PIECE_MOVED, values),
+            // A piece's number is left out, since it would tell like pieces apart.
+            Note::PieceMoved if is_in_sight => hash_words(PIECE_MOVED, &values[1..]),
             // Everyone sees that a piece moves, but its kind and owner are left out.
-            Note::PieceMoved => hash_words(PIECE_MOVED, &values[2..]),
-            Note::PieceChanged if is_in_sight => hash_words(PIECE_CHANGED, values),
+            Note::PieceMoved => hash_words(PIECE_MOVED, &values[3..]),
+            Note::PieceChanged if is_in_sight => hash_words(PIECE_CHANGED, &values[1..]),
             // The card's number is left out, since it would tell copies apart.
             Note::FaceChanged(_) if is_in_sight => hash_words(FACE_CHANGED, &values[1..]),
             Note::Announced if is_in_sight => self.hash_value(driver, Type::TEXT, &values[0]),

@@ -1,11 +1,13 @@
 //! Makes one decision for a bot of any kind.
 
+use std::sync::Arc;
+
 use super::determinisation::Determiniser;
 use super::fingerprints::{Fingerprinter, MoveFingerprint};
 use super::greedy::Greedy;
 use super::{BotKind, search};
 use crate::compile::Purpose;
-use crate::game::{Act, Deed, Driver, Error, Game};
+use crate::game::{Act, Build, Deed, Driver, Error};
 use crate::model::Seat;
 use crate::vm::{Move, Rng, RunResult, Status};
 
@@ -17,10 +19,11 @@ pub struct Mind {
 }
 
 impl Mind {
-    /// Compiles the programs that bots need in order to think about that game.
-    pub fn new(game: &Game) -> Result<Mind, Error> {
-        let driver = game.driver(Purpose::Searching)?;
-        let tracer = game.driver(Purpose::Tracing)?;
+    /// Gets the programs that bots need in order to think under some rules. `is_carried` says
+    /// whether the game's record starts from a carried position.
+    pub fn new(build: &Arc<Build>, is_carried: bool) -> Result<Mind, Error> {
+        let driver = Driver::for_purpose(build, Purpose::Searching, is_carried)?;
+        let tracer = Driver::tracing(build.clone());
         Ok(Mind {
             fingerprinter: Fingerprinter::new(driver.components()),
             determiniser: Determiniser::new(driver, tracer),

@@ -7,23 +7,25 @@
 //! 3. `determinisation` turns each such hypothesis into a complete position.
 //! 4. `search` or `greedy` chooses a move by playing on from those positions.
 //!
-//! `Mind` runs the stages for one decision, and `Opponents` seats a `Mind` at a table with people.
+//! `Mind` runs the stages for one decision, and `BotMemory` keeps a `Mind` in step with a game.
 
+mod bot;
 mod determinisation;
 mod evaluation;
 mod fingerprints;
 mod greedy;
 mod inference;
 mod information_set;
+mod memory;
 mod mind;
-mod opponents;
 mod search;
 #[cfg(test)]
 mod tests;
 
+pub use bot::{Bot, Strategy};
 pub use greedy::Greedy;
+pub use memory::{BotMemory, Briefing, legal_move, rng_for};
 pub use mind::Mind;
-pub use opponents::Opponents;
 use serde::Serialize;
 
 /// The playouts for each decision, from level 1.
@@ -32,6 +34,7 @@ pub const LEVELS: [u32; 5] = [40, 200, 1000, 5000, 40_000];
 /// How a bot chooses its moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum BotKind {
     /// Plays any legal move, each as likely as another.
     Random,
@@ -42,7 +45,8 @@ pub enum BotKind {
 }
 
 impl BotKind {
-    pub const ALL: [BotKind; 3] = [BotKind::Random, BotKind::Greedy, BotKind::Search];
+    /// Every kind.
+    pub const ALL: &[BotKind] = &[BotKind::Random, BotKind::Greedy, BotKind::Search];
 
     /// The word for this kind on the command line and in reports.
     pub fn name(self) -> &'static str {

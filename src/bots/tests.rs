@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::determinisation::Determiniser;
 use super::fingerprints::Fingerprinter;
-use super::{BotKind, Lineup, Opponents};
+use super::{Bot, BotKind, Strategy};
 use crate::compile::Purpose;
 use crate::game::{Driver, Game, Setup, Zone};
 use crate::link::{Files, RuleFile};
@@ -17,22 +17,22 @@ const DEAL: &str = "7h 2c 3c 4c  Ks 5c 6c 8c  Qs 9c Tc Jc  Js Qc Kc Ac  Ts 2d 3d
 
 /// Infers determinisations for a seat, and gives each on a driver of its own.
 fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Driver> {
-    let driver = game.driver(Purpose::Searching).unwrap();
-    let tracer = game.driver(Purpose::Tracing).unwrap();
+    let driver = game.driver_for(Purpose::Searching).unwrap();
+    let tracer = game.driver_for(Purpose::Tracing).unwrap();
     let fingerprinter = Fingerprinter::new(driver.components());
     let mut determiniser = Determiniser::new(driver, tracer);
     let mut rng = Rng::for_bots(1);
 
-    let seat = game.seat_named(seat).unwrap();
+    let seat = game.seat(seat).unwrap();
     determiniser
-        .prepare(&game.record, seat, &fingerprinter, count, &mut rng)
+        .prepare(&game.driver.record, seat, &fingerprinter, count, &mut rng)
         .unwrap();
     assert!(
         determiniser.has_inferred(),
         "{}, seed {}, after {} inputs",
-        game.setup.game,
-        game.setup.seed,
-        game.inputs.len()
+        game.build().recipe.setup.game,
+        game.seed(),
+        game.input_count()
     );
 
     let mut copies = Vec::new();
@@ -88,7 +88,9 @@ fn assert_inference_matches_view(game: &mut Game) {
             Zone::Hidden(count) => {
                 assert_eq!(cards_in(determinisation, name).len(), *count, "{name}");
             }
-            Zone::Seen(cards) if !name.ends_with(".hand") || game.setup.game == "bartok" => {
+            Zone::Seen(cards)
+                if !name.ends_with(".hand") || game.build().recipe.setup.game == "bartok" =>
+            {
                 let top_first = cards_in(determinisation, name);
                 assert!(top_first.iter().rev().eq(cards), "{name}");
             }
@@ -154,7 +156,7 @@ fn a_forced_draw_tells_what_a_hand_lacks() {
 #[test]
 fn secret_variables_follow_from_the_cards() {
     let game = Setup::new("bastardo/president").seed(3).start().unwrap();
-    let mut stores = game.build.rules.stores.iter();
+    let mut stores = game.build().rules.stores.iter();
     let store = stores.position(|store| store.name == "president").unwrap();
 
     let mut cards_and_presidents = HashSet::new();
@@ -192,14 +194,8 @@ action pickit(first in ["p", "q"], second in [if first == "p" { "x{1}" } else { 
 #[test]
 fn a_bot_tells_apart_moves_whose_texts_read_alike() {
     let mut game = Setup::new("texts").start_with(AlikeTextsGame).unwrap();
-    let mut opponents = Opponents::new(Lineup {
-        kinds: vec![BotKind::Greedy],
-        playouts: 1,
-    });
-
-    let fault = opponents
-        .play(BotKind::Greedy, &mut game, |_| true)
-        .unwrap();
-    assert!(fault.is_none(), "{fault:?}");
+    let mut bot = Bot::new(Strategy::new(BotKind::Greedy));
+    let choice = bot.choose(&mut game).unwrap().unwrap();
+    game.choose(&choice).unwrap();
     assert_eq!(game.winners(), ["a"]);
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::starting::{Chosen, Start, flags};
-use crate::bots::{BotKind, LEVELS, Lineup};
+use crate::bots::{BotKind, LEVELS, Lineup, Strategy};
 use crate::game::{Error, Game};
-use crate::model::{Problem, counted};
+use crate::model::counted;
 
 /// Write, play and test board and card games in a small rule language.
 #[derive(Parser)]
@@ -119,7 +119,7 @@ pub struct PlaytestArguments {
     pub game: Chosen,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Bots {
     /// The bots, in seat order; the last takes the seats that are left [default: search, but greedy in a playtest]
     #[arg(
@@ -139,7 +139,7 @@ pub struct Bots {
 
 impl ValueEnum for BotKind {
     fn value_variants<'a>() -> &'a [BotKind] {
-        &BotKind::ALL
+        BotKind::ALL
     }
 
     fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
@@ -148,16 +148,37 @@ impl ValueEnum for BotKind {
 }
 
 impl Bots {
+    pub fn check_count(&self, game: &Game) -> Result<(), Error> {
+        let seat_count = game.seats().len();
+        if self.bots.len() <= seat_count {
+            return Ok(());
+        }
+        let bots = counted(self.bots.len(), "bot");
+        let seats = counted(seat_count, "seat");
+        let error = Error::of_input(format!("there are {bots} for {seats}"));
+        Err(error.with_hint("give one for each seat at most"))
+    }
+
+    /// The bot with that index. `usual` is for whatever the user has not said.
+    pub fn strategy_at(&self, index: usize, mut usual: Strategy) -> Strategy {
+        if let Some(&kind) = self.bots.get(index).or(self.bots.last()) {
+            usual.kind = kind;
+        }
+        self.with_effort(usual)
+    }
+
+    /// A strategy that thinks as hard as the user has said, if they have.
+    pub fn with_effort(&self, usual: Strategy) -> Strategy {
+        match (self.playouts, self.level) {
+            (Some(playouts), _) => usual.playouts(playouts),
+            (None, Some(level)) => usual.level(level.into()),
+            (None, None) => usual,
+        }
+    }
+
     /// `kind` and `level` are for when the user has given none.
     pub fn lineup(&self, game: &Game, kind: BotKind, level: u8) -> Result<Lineup, Error> {
-        if self.bots.len() > game.seats().len() {
-            let problem = Problem::new(format!(
-                "there are {} for {}",
-                counted(self.bots.len(), "bot"),
-                counted(game.seats().len(), "seat")
-            ));
-            return Err(problem.hint("give one for each seat at most").into());
-        }
+        self.check_count(game)?;
         let kinds = if self.bots.is_empty() {
             vec![kind]
         } else {

@@ -9,7 +9,7 @@ use super::watching::FileWatch;
 use crate::analysis::validate;
 use crate::game::Error;
 use crate::link::Files;
-use crate::model::{Problem, Severity, Sources, Span, counted, printable};
+use crate::model::{Severity, counted, printable};
 
 pub fn check(arguments: &Check) -> Done {
     if !arguments.watch {
@@ -35,7 +35,7 @@ fn check_once(arguments: &Check, files: impl Files + 'static) -> Done {
     let checked = arguments
         .game
         .start_with(files)
-        .and_then(|game| game.into_house_rule())
+        .and_then(crate::analysis::into_house_rule)
         .and_then(|game| Ok((validate(&game)?, game)));
     let (is_sound, report, summary, sample) = match checked {
         Err(error) => (false, Some(error), None, Value::Null),
@@ -58,7 +58,7 @@ fn check_once(arguments: &Check, files: impl Files + 'static) -> Done {
                     counted(warnings, "warning")
                 ),
             };
-            let table = if game.build.set.has_range_of_players() {
+            let table = if game.build().set.has_range_of_players() {
                 format!(" for {}", game.seats().len())
             } else {
                 String::new()
@@ -66,12 +66,12 @@ fn check_once(arguments: &Check, files: impl Files + 'static) -> Done {
             let summary = format!(
                 "{}{table}: {verdict}, from {} and {} ({}).",
                 printable(game.title()),
-                counted(game.components().rules.len(), "rule"),
+                counted(game.driver.components().rules.len(), "rule"),
                 counted(findings.games as usize, "sampled game"),
                 counted(findings.moves as usize, "move")
             );
             let report = (!findings.problems.is_empty()).then(|| {
-                Error::new(findings.problems, &game.build.set.sources)
+                Error::new(findings.problems, &game.build().set.sources)
                     .with_command(|replay| arguments.game.command_for(&game, replay))
             });
             let sample = json!({ "games": findings.games, "moves": findings.moves });
@@ -95,13 +95,9 @@ fn check_once(arguments: &Check, files: impl Files + 'static) -> Done {
 
 /// For editors.
 pub fn diagnostics(error: &Error) -> Vec<Value> {
-    let diagnostic = |(problem, sources): (&Problem, &Sources)| {
-        let place = |(span, label): &(Span, Option<String>)| {
-            let source = sources.get(span.file);
-            let (line, column) = source.position(span.start);
-            json!({ "file": source.name, "line": line, "column": column, "label": label })
-        };
-        let places = Vec::from_iter(problem.marks.iter().map(place));
+    let diagnostic = |problem: crate::Diagnostic| {
+        let place = |it: &crate::SourcePlace| json!({ "file": it.file, "line": it.line, "column": it.column, "label": it.label });
+        let places = Vec::from_iter(problem.places.iter().map(place));
         let first = |field| {
             places
                 .first()
@@ -118,5 +114,5 @@ pub fn diagnostics(error: &Error) -> Vec<Value> {
             "replay": problem.replay,
         })
     };
-    error.problems().map(diagnostic).collect()
+    error.diagnostics().into_iter().map(diagnostic).collect()
 }

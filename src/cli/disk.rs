@@ -8,7 +8,7 @@ use atomic_write_file::AtomicWriteFile;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::game::{Error, Game, not_a_save};
+use crate::game::{Error, Game};
 use crate::link::{Files, RuleFile};
 use crate::model::{Problem, limits};
 
@@ -117,13 +117,13 @@ pub fn check_writable(path: &Path) -> Result<(), Error> {
 pub fn is_rule_file(path: &Path, game: &Game) -> bool {
     let real = path.canonicalize().unwrap_or(path.into());
     let is_read = |file| {
-        Path::new(&game.build.set.sources.get(file).name)
+        Path::new(&game.build().set.sources.get(file).name)
             .canonicalize()
             .is_ok_and(|read| read == real)
     };
     real.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("rules"))
-        || game.build.set.sources.files().any(is_read)
+        || game.build().set.sources.files().any(is_read)
 }
 
 /// A slip of the Tab key must not cost anyone a file, unless it is one that `may_go`.
@@ -160,10 +160,12 @@ fn unwritable(path: &Path, error: io::Error) -> Error {
     Problem::new(format!("cannot write {}: {why}", path.display())).into()
 }
 
-pub fn load(path: &Path) -> Result<Game, Error> {
+pub fn load(path: &Path) -> Result<crate::Table, Error> {
     let loaded = match read_text(path, limits::SAVE_BYTES) {
-        Ok(text) => Game::load_with(&text, Disk),
-        Err(error) if error.kind() == ErrorKind::InvalidData => Err(not_a_save("it is not text")),
+        Ok(text) => crate::Table::load(&text, Disk),
+        Err(error) if error.kind() == ErrorKind::InvalidData => Err(Error::of_input(
+            "this is not a saved game, or it is damaged: it is not text",
+        )),
         Err(error) => return Err(Problem::new(unreadable(path, &error)).into()),
     };
     loaded.map_err(|error| error.within(&path.display().to_string()))

@@ -2,23 +2,17 @@
 
 mod arguments;
 mod checking;
-mod commands;
 mod differing;
 mod disk;
 mod histogram;
 mod interrupt;
-mod json;
-mod lines;
-mod lobby;
 mod output;
 mod page;
 mod playtesting;
 mod repl;
 mod reports;
-mod session;
 mod shells;
 mod starting;
-mod tab;
 mod testing;
 mod watching;
 
@@ -66,7 +60,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Option<Command>) -> Done {
     match command {
-        None if std::io::stdin().is_terminal() => lobby::lobby(),
+        None if std::io::stdin().is_terminal() => repl::lobby(),
         None => Arguments::command()
             .error(
                 clap::error::ErrorKind::MissingSubcommand,
@@ -74,7 +68,7 @@ fn run(command: Option<Command>) -> Done {
             )
             .exit(),
         Some(Command::Games) => output::say_fitted(&reports::games()),
-        Some(Command::Play(play)) if play.json => json::play(&play),
+        Some(Command::Play(play)) if play.json => repl::play_json(&play),
         Some(Command::Play(play)) => repl::play(&play),
         Some(Command::New { file, from }) => reports::new(&file, &from),
         Some(Command::Check(check)) => checking::check(&check),

@@ -91,7 +91,7 @@ pub fn complain(error: &Error) {
     write!(
         anstream::stderr(),
         "{}",
-        error.drawn(true, columns(std::io::stderr()))
+        error.report_in_colour(columns(std::io::stderr()))
     )
     .ok();
 }

@@ -46,7 +46,10 @@ pub fn playtest(arguments: &PlaytestArguments) -> Done {
     bar.finish_and_clear();
     let (report, again) = (report.map_err(with_command)?, arguments.command());
     if let Some(path) = &arguments.html {
-        disk::write(path, &page::page(&report, &game.components().board, &again))?;
+        disk::write(
+            path,
+            &page::page(&report, &game.driver.components().board, &again),
+        )?;
     }
     if arguments.json {
         return say(&serde_json::to_string(&report).map_err(std::io::Error::other)?);
@@ -63,22 +66,21 @@ pub fn playtest(arguments: &PlaytestArguments) -> Done {
 }
 
 fn tell(mut game: Game, replay: &Replay) -> Done {
-    let lines = Vec::from_iter(
-        game.log
-            .iter()
-            .flat_map(|entry| game.story(entry, None, Detail::Table)),
-    );
-    let view = game.view_of(None)?;
-    let result = if view.over {
-        game.result()
-    } else {
-        "The game is unfinished.".into()
+    let narrator = game.narrator();
+    let mut lines = Vec::new();
+    for entry in game.log_since(crate::LogMark::default(), crate::Viewer::All) {
+        lines.extend(narrator.story(&entry, Detail::Table));
+    }
+    let view = game.seat_view(crate::Viewer::All)?;
+    let result = match &view.winners {
+        Some(winners) => narrator.result(winners),
+        None => "The game is unfinished.".into(),
     };
     let command = replay.command.as_deref().unwrap_or_default();
     say(&format!(
         "{}\n\n{}\n{result}\n\nTo open it in the REPL: {command}",
         lines.join("\n"),
-        game.picture(&view, false)
+        crate::words::picture(&view, &crate::words::Plain)
     ))
 }
 

@@ -79,7 +79,7 @@ pub fn new(file: &Path, from: &str) -> Done {
 }
 
 pub fn perft(chosen: &Chosen, depth: usize, divide: bool) -> Done {
-    let game = chosen.start_unwatched()?;
+    let game = chosen.start()?;
     if depth == 0 {
         return say("1");
     }
@@ -98,7 +98,7 @@ pub fn perft(chosen: &Chosen, depth: usize, divide: bool) -> Done {
 }
 
 pub fn bench(chosen: &Chosen, games: u64, as_json: bool) -> Done {
-    let mut bench = Bench::new(&chosen.start_unwatched()?)?;
+    let mut bench = Bench::new(&chosen.start()?)?;
     let clock = Instant::now();
     let tally = bench.play(games)?;
     let seconds = clock.elapsed().as_secs_f64();

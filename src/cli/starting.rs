@@ -39,8 +39,6 @@ pub struct Start {
     /// Play these first, as in "e2e4; e7e5"
     #[arg(long)]
     pub moves: Option<String>,
-    #[arg(skip)]
-    is_unwatched: bool,
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {
@@ -57,14 +55,13 @@ impl Start {
     }
 
     fn game_with(&self, name: &str, seed: u64, files: impl Files + 'static) -> Result<Game, Error> {
-        let mut setup = Setup {
+        let setup = Setup {
             with: self.with.clone(),
             players: self.players,
             stack: self.stack.clone(),
             fen: self.fen.clone(),
             ..Setup::new(name)
         };
-        setup.staging.is_unwatched = self.is_unwatched;
         let setup = self.set.iter().fold(
             setup.seed(self.seed.unwrap_or(seed)),
             |setup, (name, value)| setup.set(name, value),
@@ -113,7 +110,7 @@ impl Start {
     }
 
     pub fn played(&self, mut game: Game) -> Result<Game, Error> {
-        game.play_all(self.moves.as_deref().unwrap_or_default())
+        game.play_script(self.moves.as_deref().unwrap_or_default())
             .map_err(|error| error.within("in --moves"))?;
         Ok(game)
     }
@@ -122,15 +119,6 @@ impl Start {
 impl Chosen {
     pub fn start(&self) -> Result<Game, Error> {
         self.start_with(Disk)
-    }
-
-    /// For counting and timing. Only typed moves need more.
-    pub fn start_unwatched(&self) -> Result<Game, Error> {
-        Start {
-            is_unwatched: self.start.moves.is_none(),
-            ..self.start.clone()
-        }
-        .game(&self.game, 0)
     }
 
     pub fn start_with(&self, files: impl Files + 'static) -> Result<Game, Error> {
@@ -162,7 +150,7 @@ impl Chosen {
         .join("; ");
         let start = Start {
             with: game
-                .setup
+                .setup()
                 .with
                 .iter()
                 .take(replay.additions)
@@ -176,7 +164,7 @@ impl Chosen {
         };
         format!(
             "houserules play {} --open --humans all{}",
-            quoted(&game.setup.game),
+            quoted(&game.build().recipe.setup.game),
             start.flags()
         )
     }

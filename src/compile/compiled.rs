@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use super::{Note, Purpose, StateArray};
+use super::{Note, StateArray};
 use crate::model::{Bits, KindId, Site, Word};
 use crate::types::{Movement, Rules, StoreId};
 use crate::vm::{Engine, Executable, Label, Program, SetAddress, WordAddress};
@@ -13,7 +13,6 @@ pub struct Compiled {
     pub program: Arc<Program>,
     /// The program made ready to run, once an engine has needed it.
     pub(super) executable: OnceLock<Executable>,
-    pub purpose: Purpose,
     /// What each `Note` instruction tells the host, by the number that it gives.
     pub notes: Vec<Note>,
     /// All of the state, by name. The rules' own variables and zones come first, in order.

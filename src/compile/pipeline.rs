@@ -85,7 +85,6 @@ fn assemble(lowerer: Lowerer, roots: &[(EntryPoint, FunctionId)]) -> Result<Comp
     Ok(Compiled {
         program: Arc::new(program),
         executable: OnceLock::new(),
-        purpose: lowerer.mode.purpose,
         notes: lowerer.notes,
         arrays: plan.arrays.clone(),
         when_arrays: (plan.first_when..).take(plan.whens.len()).collect(),

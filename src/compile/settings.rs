@@ -46,7 +46,7 @@ pub enum Purpose {
 }
 
 /// Which program to make of the rules. The state is laid out alike in every mode.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mode {
     pub purpose: Purpose,
     /// Whether the optimiser is switched off.

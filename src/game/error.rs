@@ -1,39 +1,94 @@
-//! Errors as users see them.
+//! Errors, as values with a kind, and with the places in rule files that they point at.
 
-use miette::{
-    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError,
-    MietteSpanContents, SourceCode, SourceSpan, SpanContents,
-};
+use super::Refusal;
+use crate::model::{Cancel, Problem, Replay, Severity, Sources, printable};
 
-use crate::model::{FileId, Problem, Replay, Severity, Sources, limits, printable};
+/// After this many problems, the rest are only counted.
+const MOST_SHOWN: usize = 20;
 
 /// Faulty rules, a refused move, or an unreadable save. It may hold several problems.
 ///
-/// Its `Display` is the first one's message, and [`Error::report`] is all of them with their
-/// source.
-#[derive(Debug, thiserror::Error)]
+/// Its `Display` is the first one's message, and [`Error::diagnostics`] is all of them.
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", self.first().message)]
-pub struct Error(Box<Details>);
+pub struct Error(Box<ErrorDetails>);
 
-#[derive(Debug)]
-struct Details {
-    /// At least one.
-    marked: Vec<Marked>,
-    rule: Option<String>,
-    punished: bool,
-    unreadable: bool,
-}
-
-/// One problem, with the files that it points into.
-#[derive(Debug, thiserror::Error)]
-#[error("{}", problem.message)]
-struct Marked {
-    problem: Problem,
+#[derive(Clone, Debug)]
+struct ErrorDetails {
+    kind: ErrorKind,
+    /// There is at least one.
+    problems: Vec<Problem>,
+    /// The files that the problems point into.
     sources: Sources,
+    refusal: Option<Refusal>,
+    was_punished: bool,
 }
 
-const MOST_SHOWN: usize = 20;
-const REPORT_WIDTH: usize = 100;
+/// What sort of thing went wrong. A front end can add a hint of its own for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A rule file, or a typed rule, has a mistake.
+    Rules,
+    /// The rules met a fault as they ran, such as a division by zero.
+    Fault,
+    /// A move was refused. [`Error::refusal`] says why.
+    Refused,
+    /// Something other than rules or a move was given wrongly, such as the name of a seat.
+    Input,
+    /// The text is no saved game, or is damaged, or is from a later release.
+    Save,
+    /// The answer would show what someone has kept secret.
+    Secret,
+    /// The game is over and its secrets have been shown, so it cannot go on from earlier.
+    SecretsShown,
+    /// The table does not let that seat do that, or not now.
+    NotAllowed,
+    /// A typed rule has drawn warnings, and waits for its author to accept them.
+    Unaccepted,
+    /// The declarations would leave the rules as they are.
+    NoChange,
+    /// The declarations would change who sits at the table.
+    SeatsChanged,
+    /// It cannot be done for a game whose rules were changed in play.
+    RulesChanged,
+    /// That part of a loaded game would not play out the same today, so it can only be read.
+    PastDiffers,
+    /// The game has moved on since the job was given out.
+    Stale,
+    /// The job was cancelled.
+    Cancelled,
+}
+
+/// One error, warning or note.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// What to type instead.
+    pub hint: Option<String>,
+    /// The places that it concerns. The one at fault comes first.
+    pub places: Vec<SourcePlace>,
+    /// A game that shows it.
+    pub replay: Option<Replay>,
+}
+
+/// A place in a rule file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SourcePlace {
+    /// The path of the file.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The column, counted from 1 in characters.
+    pub column: usize,
+    /// Why the place matters, unless it is the one at fault.
+    pub label: Option<String>,
+}
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Error {
@@ -42,196 +97,174 @@ impl From<Problem> for Error {
 }
 
 impl Error {
-    pub(crate) fn new(mut problems: Vec<Problem>, sources: &Sources) -> Error {
-        if problems.len() > MOST_SHOWN + 1 || problems.is_empty() {
-            let more = problems.drain(MOST_SHOWN.min(problems.len())..).count();
-            problems.push(Problem::new(format!("and {more} more")).note());
+    /// An error of a front end's own, so that it can be shown as the library's are.
+    pub fn of_input(message: impl Into<String>) -> Error {
+        Problem::new(message).into()
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Why a move was refused, if one was.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.0.refusal.as_ref()
+    }
+
+    /// The rule that forbade a move, if one did.
+    pub fn rule(&self) -> Option<&str> {
+        match self.refusal()? {
+            Refusal::Banned { ban, .. } => Some(&ban.rule),
+            _ => None,
         }
-        let marked = |problem: Problem| Marked {
-            problem: Problem {
-                message: printable(&problem.message),
-                hint: problem.hint.as_deref().map(printable),
-                ..problem
-            },
-            sources: sources.clone(),
-        };
-        Error(Box::new(Details {
-            marked: problems.into_iter().map(marked).collect(),
-            rule: None,
-            punished: false,
-            unreadable: false,
-        }))
     }
 
-    pub(crate) fn by_rule(mut self, rule: Option<String>) -> Error {
-        self.0.rule = rule;
+    /// Whether the game punished the attempt, which is then part of the game.
+    pub fn was_punished(&self) -> bool {
+        self.0.was_punished
+    }
+
+    /// What to type instead, for the first problem.
+    pub fn hint(&self) -> Option<&str> {
+        self.first().hint.as_deref()
+    }
+
+    /// Every problem, the gravest first.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let problems = self.0.problems.iter();
+        problems
+            .map(|problem| Diagnostic::new(problem, &self.0.sources))
+            .collect()
+    }
+
+    /// Gives the last problem a hint, in place of any that it has.
+    #[must_use]
+    pub fn with_hint(mut self, hint: &str) -> Error {
+        if let Some(last) = self.0.problems.last_mut() {
+            last.hint = Some(printable(hint));
+        }
         self
-    }
-
-    pub(crate) fn punished(mut self) -> Error {
-        self.0.punished = true;
-        self
-    }
-
-    pub(crate) fn unreadable(mut self) -> Error {
-        self.0.unreadable = true;
-        self
-    }
-
-    /// Whether the text was no move of this game at all.
-    pub(crate) fn is_unreadable(&self) -> bool {
-        self.0.unreadable
     }
 
     /// Says where it happened, before its own message.
-    pub(crate) fn within(mut self, context: &str) -> Error {
-        let message = &mut self.0.marked[0].problem.message;
+    #[must_use]
+    pub fn within(mut self, context: &str) -> Error {
+        let message = &mut self.0.problems[0].message;
         *message = format!("{}: {message}", printable(context));
         self
     }
 
     /// Gives each game that it tells of the command that plays it.
-    pub(crate) fn with_command(mut self, command: impl Fn(&Replay) -> String) -> Error {
-        for replay in self
-            .0
-            .marked
-            .iter_mut()
-            .filter_map(|marked| marked.problem.replay.as_mut())
-        {
-            replay.command = Some(command(replay));
+    #[must_use]
+    pub fn with_command(mut self, command: impl Fn(&Replay) -> String) -> Error {
+        for problem in &mut self.0.problems {
+            if let Some(replay) = &mut problem.replay {
+                replay.command = Some(command(replay));
+            }
         }
+        self
+    }
+}
+
+impl Error {
+    /// An error of the kind `Rules` if it points into a file, and otherwise of the kind `Input`.
+    pub(crate) fn new(mut problems: Vec<Problem>, sources: &Sources) -> Error {
+        debug_assert!(!problems.is_empty(), "an error has a problem");
+        if problems.len() > MOST_SHOWN + 1 || problems.is_empty() {
+            let more = problems.len().saturating_sub(MOST_SHOWN);
+            problems.truncate(MOST_SHOWN);
+            problems.push(Problem::new(format!("and {more} more")).note());
+        }
+        for problem in &mut problems {
+            problem.message = printable(&problem.message);
+            problem.hint = problem.hint.as_deref().map(printable);
+        }
+
+        let kind = if problems[0].marks.is_empty() {
+            ErrorKind::Input
+        } else {
+            ErrorKind::Rules
+        };
+        Error(Box::new(ErrorDetails {
+            kind,
+            problems,
+            sources: sources.clone(),
+            refusal: None,
+            was_punished: false,
+        }))
+    }
+
+    /// An error that is only a message.
+    pub(crate) fn plain(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error::of_input(message).of_kind(kind)
+    }
+
+    pub(crate) fn unless_cancelled(cancel: &Cancel) -> Result<(), Error> {
+        if cancel.is_cancelled() {
+            return Err(Error::plain(ErrorKind::Cancelled, "it was cancelled"));
+        }
+        Ok(())
+    }
+
+    /// `words` are what the narrator has made of the refusal.
+    pub(crate) fn refused(refusal: Refusal, words: Problem) -> Error {
+        let mut error = Error::from(words).of_kind(ErrorKind::Refused);
+        error.0.refusal = Some(refusal);
+        error
+    }
+
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Error {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn punished(mut self) -> Error {
+        self.0.was_punished = true;
         self
     }
 
     pub(crate) fn first(&self) -> &Problem {
-        &self.0.marked[0].problem
+        &self.0.problems[0]
     }
 
-    pub(crate) fn problems(&self) -> impl Iterator<Item = (&Problem, &Sources)> {
-        self.0
-            .marked
-            .iter()
-            .map(|marked| (&marked.problem, &marked.sources))
+    pub(crate) fn problems(&self) -> &[Problem] {
+        &self.0.problems
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.0.sources
     }
 
     /// The first message, then its file and line in brackets.
     pub(crate) fn with_place(&self) -> String {
-        let Marked { problem, sources } = &self.0.marked[0];
+        let problem = self.first();
         match problem.marks.first() {
-            Some(&(span, _)) => format!("{} ({})", problem.message, sources.place(span)),
+            Some(&(span, _)) => format!("{} ({})", problem.message, self.sources().place(span)),
             None => problem.message.clone(),
         }
     }
+}
 
-    /// The rule that forbade a move, if one did.
-    pub fn rule(&self) -> Option<&str> {
-        self.0.rule.as_deref()
-    }
-
-    /// Whether the game punished the attempt, which is then part of the game.
-    pub fn was_punished(&self) -> bool {
-        self.0.punished
-    }
-
-    /// Every problem, with its source marked and its hint, as plain text.
-    pub fn report(&self) -> String {
-        self.drawn(false, REPORT_WIDTH)
-    }
-
-    pub(crate) fn drawn(&self, colour: bool, width: usize) -> String {
-        let theme = if colour {
-            GraphicalTheme::unicode()
-        } else {
-            GraphicalTheme::unicode_nocolor()
-        };
-        let handler = GraphicalReportHandler::new_themed(theme)
-            .with_width(width.min(REPORT_WIDTH))
-            .with_links(false)
-            .with_break_words(false);
-        let mut text = String::new();
-        for marked in &self.0.marked {
-            text.extend((!text.is_empty()).then_some('\n'));
-            if handler.render_report(&mut text, marked).is_err() {
-                text += &format!("{marked}\n");
-            }
-            // On one line, so that it can be copied.
-            text.extend(marked.problem.replay.iter().map(|replay| {
-                let moves = if replay.moves.is_empty() {
-                    "at the start".into()
-                } else {
-                    replay.moves.join("; ")
-                };
-                printable(&format!(
-                    "  see it: {}\n",
-                    replay
-                        .command
-                        .clone()
-                        .unwrap_or(format!("with seed {}, {moves}", replay.seed))
-                ))
-            }));
+impl Diagnostic {
+    pub(crate) fn new(problem: &Problem, sources: &Sources) -> Diagnostic {
+        let mut places = Vec::new();
+        for (span, label) in &problem.marks {
+            let source = sources.get(span.file);
+            let (line, column) = source.position(span.start);
+            places.push(SourcePlace {
+                file: source.name.clone(),
+                line,
+                column,
+                label: label.clone(),
+            });
         }
-        text
-    }
-}
-
-/// miette knows one source, so each file is given a stretch of offsets this long.
-const STRETCH: usize = 4 * limits::FILE_BYTES;
-
-impl Diagnostic for Marked {
-    fn severity(&self) -> Option<miette::Severity> {
-        Some(match self.problem.severity {
-            Severity::Error => miette::Severity::Error,
-            Severity::Warning => miette::Severity::Warning,
-            Severity::Note => miette::Severity::Advice,
-        })
-    }
-
-    fn help<'a>(&'a self) -> Option<Box<dyn std::fmt::Display + 'a>> {
-        Some(Box::new(self.problem.hint.as_ref()?))
-    }
-
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(self)
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(self.problem.marks.iter().enumerate().map(
-            |(at, (span, label))| {
-                let first_line = self.sources.text(*span).lines().next().unwrap_or_default();
-                let place = (
-                    span.file.index() * STRETCH + span.start as usize,
-                    first_line.len(),
-                );
-                if at == 0 {
-                    LabeledSpan::new_primary_with_span(label.clone(), place)
-                } else {
-                    LabeledSpan::new_with_span(label.clone(), place)
-                }
-            },
-        )))
-    }
-}
-
-impl SourceCode for Marked {
-    fn read_span<'a>(
-        &'a self,
-        span: &SourceSpan,
-        before: usize,
-        after: usize,
-    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let (file, offset) = (span.offset() / STRETCH, span.offset() % STRETCH);
-        let source = self.sources.get(FileId::new(file));
-        let found = source
-            .text
-            .read_span(&(offset, span.len()).into(), before, after)?;
-        let place = (file * STRETCH + found.span().offset(), found.span().len());
-        Ok(Box::new(MietteSpanContents::new_named(
-            source.name.clone(),
-            found.data(),
-            place.into(),
-            found.line(),
-            found.column(),
-            found.line_count(),
-        )))
+        Diagnostic {
+            severity: problem.severity,
+            message: problem.message.clone(),
+            hint: problem.hint.clone(),
+            places,
+            replay: problem.replay.as_deref().cloned(),
+        }
     }
 }

@@ -1,256 +1,354 @@
-//! The library's face: loading a game, its moves, its views and its saves.
+//! One match: loading its rules, playing it, and telling each seat what it may know.
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | `rules` | Loads and compiles rules into a `Build`, which matches share |
+//! | `play` | The `Driver`, which makes acts; judging typed moves; changing the rules; going back |
+//! | `notation` | Writes moves and reads them |
+//! | `log` | Keeps each input with its events, and who may know of each |
+//! | `view` | Reads the position through one viewer's eyes |
+//! | `data` | The typed values that `log` and `view` give out |
+//! | `words` | Makes prose and pictures from those values alone |
+//! | `rulebook` | Describes the rules |
+//! | `save` | Positions by name, and the formats of saves |
 
-mod account;
-mod amend;
-mod build;
-mod carry;
-mod diagrams;
-mod driver;
+pub mod data;
 mod error;
-mod evaluate;
-mod events;
-mod handover;
+mod log;
 mod notation;
-mod notices;
-mod picture;
 mod play;
-mod position;
-mod record;
-mod refusal;
-mod retelling;
+#[cfg(feature = "report")]
+mod report;
 mod rulebook;
 mod rules;
 mod save;
-mod script;
-mod setup;
-mod sight;
-mod trials;
 mod view;
+pub mod words;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
+use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use crate::link::{Files, Shelf};
-use crate::model::{Components, Problem, Seat, Site, did_you_mean, listed};
-use crate::vm::{Engine, Move, State, Status};
-pub(crate) use account::Detail;
-pub(crate) use amend::not_added_yet;
-pub(crate) use build::Build;
-pub(crate) use driver::Driver;
-pub use error::Error;
-pub(crate) use events::Entry;
-pub(crate) use play::{Voice, check_lengths};
-pub(crate) use record::{Act, Deed, Record};
-pub(crate) use save::not_a_save;
-pub use setup::Setup;
-pub(crate) use sight::Sight;
-pub use view::{Question, View, Zone};
-
-/// Whose eyes something is seen through. With none, everything shows.
-pub(crate) type Viewer = Option<Seat>;
-
-/// Something that was done to a game. With the setup, these are all that it takes to play it again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Input {
-    /// A seat's name, and its move, answer or aside.
-    Move(String, String),
-    /// The same, where so many earlier moves of the list are written alike.
-    Alike(String, String, usize),
-    /// As `Alike`, for a move that was legal when it was made, and so stands though it is not on
-    /// the list now.
-    Trusted(String, String, usize),
-    /// A seat's name, and an attempt that was refused and punished.
-    Attempt(String, String),
-    Declare(String),
-    /// Declarations after which every value that keeps its name stays as it was, and which may be
-    /// several rules.
-    Overlay(String),
-}
-
-impl Input {
-    pub fn declaration(&self) -> Option<&str> {
-        match self {
-            Input::Declare(text) | Input::Overlay(text) => Some(text),
-            Input::Move(..) | Input::Alike(..) | Input::Trusted(..) | Input::Attempt(..) => None,
-        }
-    }
-}
+use crate::compile::Mode;
+use crate::link::{Files, NoFiles};
+use crate::model::{Problem, Seat, Site, Sort, did_you_mean, listed};
+use crate::vm::{Move, Status};
+pub use data::{
+    AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change, Choice,
+    ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind, Legality,
+    Location, LogEntry, MovementLine, Notice, OpenChoices, PieceId, PieceView, Point, Refusal,
+    SeatState, SeatView, Suggestion, Thing, Value, VariableName, VariableView, Viewer,
+    ZoneContents, ZoneView,
+};
+pub use error::{Diagnostic, Error, ErrorKind, SourcePlace};
+use log::Log;
+pub use log::{Input, LogMark, LogStep, as_test};
+pub use notation::{spell, spell_all};
+use play::Past;
+pub use play::{
+    Act, Amendment, Deed, Driver, Handover, Record, Referee, Sight, Voice, check_lengths,
+    declaration_in, evaluate, is_declaration, lists, play_line, recall, reloaded,
+    replay_as_written, rewind, run_probe,
+};
+pub use rules::{Build, Recipe, Setup};
+use save::Snapshot;
+pub use save::{SavedBot, SavedSeat, damaged, load, save};
+use view::Describer;
+pub use view::{Question, View, Zone, seat_view};
+pub use words::{Detail, Narrator};
 
 /// A match in progress. [`Setup::start`] begins one.
+///
+/// Whoever holds a game can act for any seat and see every secret. A [`Table`](crate::Table) is a
+/// game with rules about who may do what. A clone shares the compiled rules, and plays on alone.
+#[derive(Clone)]
 pub struct Game {
-    pub(crate) setup: Setup,
-    pub(crate) shelf: Shelf,
-    pub(crate) files: Arc<dyn Files>,
-    pub(crate) build: Build,
-    pub(crate) engine: Engine,
+    pub(crate) driver: Driver,
+    /// The moves or answers that the decider may choose, in the order in which they are shown.
     pub(crate) legal: Vec<Move>,
-    pub(crate) inputs: Vec<Input>,
-    /// The set-up, then an entry for each input.
-    pub(crate) log: Vec<Entry>,
-    pub(crate) record: Record,
+    pub(crate) log: Log,
+    past: Past,
+    /// What the rules have warned of in the position that the game started from.
+    pub(crate) opening_warnings: Vec<String>,
     /// The conditions that have held.
     pub(crate) reached: HashSet<Site>,
-    /// The state before each of the latest moves, and the number of acts that led to it, for
-    /// `take_back`.
-    earlier: VecDeque<(State, usize)>,
-    /// For each question that is waiting, the hooks that were running when it was asked.
-    askers: Vec<events::Causes>,
 }
 
-impl std::fmt::Debug for Game {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter
-            .debug_struct("Game")
-            .field("setup", &self.setup)
-            .field("inputs", &self.inputs)
-            .finish_non_exhaustive()
+/// It shows nothing of the position, which may be secret.
+impl fmt::Debug for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Game");
+        fields.field("title", &self.title()).finish_non_exhaustive()
     }
 }
 
+/// What the game is, and how it stands.
 impl Game {
-    pub(crate) fn begin(
-        setup: Setup,
-        shelf: Shelf,
-        files: Arc<dyn Files>,
-        build: Build,
-    ) -> Result<Game, Error> {
-        let mut game = Game::unstarted(setup, shelf, files, build);
-        game.engine.clear(game.setup.seed);
-        let entry = game.attempt(|engine| engine.enter(engine.program().entries.start, &[]))?;
-        game.log.push(entry);
-        Ok(game)
+    /// The title that the rules give, or else the name that they were loaded by.
+    pub fn title(&self) -> &str {
+        self.build().title()
     }
 
-    fn unstarted(setup: Setup, shelf: Shelf, files: Arc<dyn Files>, build: Build) -> Game {
-        let engine = build.compiled.new_engine();
-        Game {
-            record: Record {
-                seed: setup.seed,
-                ..Record::default()
-            },
-            reached: HashSet::new(),
-            setup,
-            shelf,
-            files,
-            build,
-            engine,
-            legal: Vec::new(),
-            inputs: Vec::new(),
-            log: Vec::new(),
-            earlier: VecDeque::new(),
-            askers: Vec::new(),
-        }
+    /// What the match was started from.
+    pub fn setup(&self) -> Setup {
+        self.build().recipe.setup.clone().seed(self.seed())
     }
 
-    pub(crate) fn components(&self) -> &Components {
-        &self.build.compiled.program.components
+    /// The seed of the match, from which every secret of chance follows.
+    pub fn seed(&self) -> u64 {
+        self.driver.record.seed
     }
 
-    pub(crate) fn round(&self) -> crate::model::Word {
-        self.core_word(self.build.rules.core.round)
-    }
-
-    /// What the rules have to say against the position that the game started from.
-    pub(crate) fn warnings(&self) -> Vec<Problem> {
-        let Some(start) = self.log.first() else {
-            return Vec::new();
-        };
-        start
-            .warnings
-            .iter()
-            .map(|(_, text)| Problem::new(text).warning())
-            .collect()
+    /// The paths of the rule files that the game has read.
+    pub fn files(&self) -> Vec<&str> {
+        let sources = &self.build().set.sources;
+        let names = sources.files().map(|file| sources.get(file).name.as_str());
+        names.collect()
     }
 
     /// The names of the seats, in order.
     pub fn seats(&self) -> Vec<&str> {
-        self.components()
-            .players
-            .iter()
-            .map(|player| player.name.as_str())
-            .collect()
+        let players = self.driver.components().players.iter();
+        players.map(|player| player.name.as_str()).collect()
     }
 
-    pub(crate) fn seat_named(&self, name: &str) -> Result<Seat, Error> {
-        let seat = self
-            .components()
-            .value_named(crate::model::Sort::Player, name)
-            .and_then(Seat::from_word);
-        seat.ok_or_else(|| {
-            let problem = Problem::new(format!("there is no seat `{}`", name.trim()));
-            problem
-                .hint(format!("the seats are {}", listed(self.seats(), "and")))
-                .maybe_hint(did_you_mean(name.trim(), self.seats()))
-                .into()
-        })
-    }
-
-    /// Whoever must decide now.
-    pub(crate) fn decider(&self) -> Option<Seat> {
-        decider(&self.engine, &self.build.compiled, &self.build.rules)
-    }
-
-    /// Whether the seat on turn must add a rule before the next round. There are then no moves: see
-    /// [`Game::declare`].
-    pub fn wants_rule(&self) -> bool {
-        self.engine.status() == Status::Amending
-    }
-
-    fn core_word(&self, store: crate::types::StoreId) -> crate::model::Word {
-        self.engine.word(self.build.compiled.word_of(store))
+    /// The seat of that name, in any letter case.
+    pub fn seat(&self, name: &str) -> Result<Seat, Error> {
+        let found = self.driver.components().value_named(Sort::Player, name);
+        if let Some(seat) = found.and_then(Seat::from_word) {
+            return Ok(seat);
+        }
+        let name = name.trim();
+        let problem = Problem::new(format!("there is no seat `{name}`"))
+            .hint(format!("the seats are {}", listed(self.seats(), "and")))
+            .maybe_hint(did_you_mean(name, self.seats()));
+        Err(problem.into())
     }
 
     /// The seat that must decide now, unless the match is over.
+    pub fn decider(&self) -> Option<Seat> {
+        self.driver.decider()
+    }
+
+    /// The name of the seat that must decide now, unless the match is over.
     pub fn turn(&self) -> Option<&str> {
-        self.decider().map(|seat| self.components().seat_name(seat))
+        Some(self.driver.components().seat_name(self.decider()?))
     }
 
     /// The moves or answers that the seat on turn may choose, each once. The asides are in
     /// [`View::asides`].
     pub fn moves(&self) -> Vec<String> {
-        self.spell_all(&self.legal)
+        spell_all(&self.driver, &self.legal)
+    }
+
+    /// Whether the seat on turn must add a rule before the next round. There are then no moves: see
+    /// [`Game::declare`].
+    pub fn wants_rule(&self) -> bool {
+        self.driver.engine.status() == Status::Amending
     }
 
     /// Whether the whole match is over.
     pub fn is_over(&self) -> bool {
-        self.engine.status() == Status::Over
+        self.driver.engine.status() == Status::Over
     }
 
-    /// The winners of the match, in seat order. A draw has none.
+    /// The names of the winners of the match, in seat order. A draw has none.
     pub fn winners(&self) -> Vec<&str> {
-        let winners = self
-            .engine
-            .set(self.build.compiled.set_of(self.build.rules.core.winners));
-        let seats = self
-            .components()
-            .seats()
-            .filter(|seat| self.is_over() && winners.contains(seat.word()));
-        seats
-            .map(|seat| self.components().seat_name(seat))
-            .collect()
+        let seats = self.winning_seats().unwrap_or_default().into_iter();
+        let names = seats.map(|seat| self.driver.components().seat_name(seat));
+        names.collect()
     }
 
-    pub(crate) fn has_secrets(&self) -> bool {
-        self.build.has_secrets()
+    /// Whether the rules can hide anything from a seat.
+    pub fn has_secrets(&self) -> bool {
+        self.build().has_secrets()
     }
 
-    /// Once the match is over, everything is shown.
-    pub(crate) fn eyes(&self, viewer: Viewer) -> Viewer {
-        viewer.filter(|_| !self.is_over())
+    /// What the rules have to say against the position that the game started from, if anything.
+    pub fn warnings(&self) -> Option<Error> {
+        if self.opening_warnings.is_empty() {
+            return None;
+        }
+        let warnings = self.opening_warnings.iter();
+        let problems = warnings.map(|text| Problem::new(text).warning());
+        Some(Error::new(problems.collect(), &self.build().set.sources))
+    }
+
+    /// How many moves, answers, asides, punished attempts and changes of rules there have been.
+    pub fn input_count(&self) -> usize {
+        self.log.len() - 1
     }
 }
 
-fn decider(
-    engine: &Engine,
-    compiled: &crate::compile::Compiled,
-    rules: &crate::types::Rules,
-) -> Option<Seat> {
-    Seat::from_word(match engine.status() {
-        Status::Moving => engine.word(compiled.word_of(rules.core.turn)),
-        Status::Asking => engine.question()?.player,
-        Status::Amending => engine.word(compiled.word_of(rules.core.amender)),
-        Status::Over => return None,
-    })
+/// What each viewer may know.
+impl Game {
+    /// The position as a viewer may know it, as typed values.
+    pub fn seat_view(&mut self, viewer: Viewer) -> Result<SeatView, Error> {
+        let seats = self.driver.components().seats();
+        let readers: Vec<Seat> = seats.filter(|&seat| viewer.sees_as(seat)).collect();
+        seat_view(self, viewer, &readers)
+    }
+
+    /// The position in words, as the seat of that name may know it, or with `None`, all of it.
+    pub fn view(&mut self, seat: Option<&str>) -> Result<View, Error> {
+        let viewer = match seat {
+            Some(name) => Viewer::Seat(self.seat(name)?),
+            None => Viewer::All,
+        };
+        Ok(View::from(&self.seat_view(viewer)?))
+    }
+
+    /// What has happened since a mark, as a viewer may know it. The default mark is the start.
+    pub fn log_since(&self, mark: LogMark, viewer: Viewer) -> Vec<LogEntry> {
+        self.log.entries(mark.0, self.eyes(viewer))
+    }
+
+    /// Where the log now ends.
+    pub fn log_mark(&self) -> LogMark {
+        LogMark(self.log.len())
+    }
+
+    /// A narrator that calls the seats what the rules do.
+    pub fn narrator(&self) -> Narrator {
+        Narrator::new(self.seats())
+    }
+
+    /// The rules in force as text, with its paragraphs fitted to a width.
+    pub fn rulebook(&self, width: usize) -> Result<String, Error> {
+        rulebook::rulebook(self, width)
+    }
+
+    /// The added rules that are in force, as a rule file that lays them on the game of that name.
+    pub fn added_rules_as_file(&self, game_name: &str) -> String {
+        let mut file = format!("use {game_name}\n");
+        for text in &self.build().set.addition_texts {
+            file += &format!("\n{text}\n");
+        }
+        file
+    }
+}
+
+/// Playing, going back, and saving.
+impl Game {
+    /// Plays a move, an answer or an aside, or several with `;` between them. Those before an error
+    /// stay played.
+    ///
+    /// `p3: say Bartok` names who acts, and any seat may be named. An error may tell what that seat
+    /// alone should know. A line that starts like a declaration goes to [`Game::declare`].
+    pub fn play(&mut self, line: &str) -> Result<(), Error> {
+        play_line(self, line, Voice::default())
+    }
+
+    /// Plays moves and declarations with `;` or line ends between them. Unlike [`Game::play`], it
+    /// goes on past an attempt that the rules punish.
+    pub fn play_script(&mut self, script: &str) -> Result<(), Error> {
+        play::play_script(self, script)
+    }
+
+    /// Makes a choice that a view has listed, if it is still open.
+    pub fn choose(&mut self, choice: &Choice) -> Result<(), Error> {
+        Referee::new(self, Voice::default()).choose(choice)
+    }
+
+    /// Adds declarations to the rules, as the newest. They hold from now on, or from the next round
+    /// if one was asked for.
+    ///
+    /// An empty text starts that round with no new rule. After an error, nothing has changed.
+    pub fn declare(&mut self, text: &str) -> Result<(), Error> {
+        if let Some(seat) = self.decider()
+            && self.wants_rule()
+            && text.is_empty()
+        {
+            return self.perform(Act::next_round(seat)).map(drop);
+        }
+        Amendment::new(self, text, Handover::Afresh)?.apply(self)
+    }
+
+    /// Takes back the last move, aside or declaration, and says whether there was one.
+    pub fn undo(&mut self) -> Result<bool, Error> {
+        if self.input_count() == 0 {
+            return Ok(false);
+        }
+        rewind(self, self.log.len() - 1)?;
+        Ok(true)
+    }
+
+    /// A new match under the rules now in force, with another seed. It compiles nothing.
+    pub fn restarted(&self, seed: u64) -> Result<Game, Error> {
+        let mut game = Game::begin(self.build().clone(), seed)?;
+        play::keep_rule_changes(&mut game, &self.log);
+        Ok(game)
+    }
+
+    /// The game as RON, with the text of every rule file that it uses.
+    pub fn save(&self) -> Result<String, Error> {
+        save(self, Vec::new())
+    }
+
+    /// The game that [`Game::save`] wrote. It plays by the rules in the save, whatever has happened
+    /// to the files.
+    pub fn load(saved: &str) -> Result<Game, Error> {
+        Game::load_with(saved, NoFiles)
+    }
+
+    /// Loads a game as [`Game::load`] does, with somewhere to look for rule files that are added
+    /// later.
+    pub fn load_with(text: &str, files: impl Files + 'static) -> Result<Game, Error> {
+        let (game, _) = load(text, Arc::new(files))?;
+        Ok(game)
+    }
+}
+
+/// For the rest of the library.
+impl Game {
+    pub(crate) fn build(&self) -> &Arc<Build> {
+        &self.driver.build
+    }
+
+    /// A driver of another program of these rules, standing where this game does.
+    pub(crate) fn driver_for(&self, mode: impl Into<Mode>) -> Result<Driver, Error> {
+        Driver::at_end_of(self.build(), &self.driver.record, mode.into())
+    }
+
+    pub(crate) fn describer(&self) -> Describer<'_> {
+        Describer::new(&self.driver, self.log.continuity().piece_ids)
+    }
+
+    /// A log is never without its set-up.
+    pub(crate) fn last_step(&self) -> &Arc<LogStep> {
+        &self.log.steps()[self.input_count()]
+    }
+
+    pub(crate) fn is_asking(&self) -> bool {
+        self.driver.engine.status() == Status::Asking
+    }
+
+    /// The winners in seat order, once the match is over.
+    pub(crate) fn winning_seats(&self) -> Option<Vec<Seat>> {
+        if !self.is_over() {
+            return None;
+        }
+        let winners = self.driver.seats_in(self.build().rules.core.winners);
+        Some(self.describer().seats(winners))
+    }
+
+    /// The asides that are open to a seat, but for those that take any text.
+    pub(crate) fn open_asides(&mut self, seat: Seat) -> Vec<Move> {
+        self.driver
+            .offered_safely(seat, self.driver.compiled.host.asides)
+    }
+
+    /// Once the match is over, everything is shown.
+    fn eyes(&self, viewer: Viewer) -> Viewer {
+        if self.is_over() { Viewer::All } else { viewer }
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot::of(&self.driver, &self.log.continuity().piece_ids)
+    }
+
+    pub(crate) fn refused(&self, refusal: Refusal) -> Error {
+        let words = self.narrator().refusal(&refusal);
+        Error::refused(refusal, words)
+    }
 }

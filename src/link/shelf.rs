@@ -78,11 +78,6 @@ impl Shelf {
         &mut self.0
     }
 
-    /// Whether no file of the user's has that path.
-    pub fn is_bundled(&self, path: &str) -> bool {
-        self.index_of_users_file(path).is_none()
-    }
-
     /// The index of std/core, for which no file of the user's can stand in.
     pub(super) fn find_core(&mut self) -> Result<usize, Problem> {
         self.find(CORE, None, &NoFiles)

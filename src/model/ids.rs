@@ -1,5 +1,7 @@
 //! Typed indices, and the plain word that the machine keeps them in.
 
+use serde::{Deserialize, Serialize};
+
 /// A number, a truth, or the index of something, as the machine holds it.
 pub type Word = i32;
 
@@ -16,12 +18,12 @@ macro_rules! ids {
         #[allow(dead_code, reason = "not every kind of id travels through the machine")]
         impl $name {
             /// The id of the entry at that index.
-            pub const fn new(index: usize) -> Self {
+            pub(crate) const fn new(index: usize) -> Self {
                 Self(index as u32)
             }
 
             /// The id that the machine holds as that word. `NONE` is no id.
-            pub fn from_word(word: $crate::model::Word) -> Option<Self> {
+            pub(crate) fn from_word(word: $crate::model::Word) -> Option<Self> {
                 u32::try_from(word).ok().map(Self)
             }
 
@@ -31,7 +33,7 @@ macro_rules! ids {
             }
 
             /// The id as the machine holds it.
-            pub const fn word(self) -> $crate::model::Word {
+            pub(crate) const fn word(self) -> $crate::model::Word {
                 self.0 as $crate::model::Word
             }
         }
@@ -51,6 +53,8 @@ ids! {
     /// A kind of piece.
     KindId,
     /// A player's place at the table, counted from 0.
+    #[derive(Serialize, Deserialize)]
+    #[serde(transparent)]
     Seat,
     /// A square of the rectangle around the board, counted from a1 along the rows.
     Cell,

@@ -32,5 +32,7 @@ pub const LIST_ENTRIES: usize = 1 << 21;
 pub const BOT_MOVES: usize = 10_000;
 /// After this many asides with no move between them, bots get on with the game.
 pub const ASIDES_IN_A_ROW: usize = 64;
+/// The length of a player's name.
+pub const NAME_CHARACTERS: usize = 40;
 /// The size of a saved game.
-pub const SAVE_BYTES: usize = 16 << 20;
+pub const SAVE_BYTES: usize = 128 << 20;

@@ -2,6 +2,7 @@
 
 mod bits;
 mod board;
+mod cancel;
 mod components;
 mod ids;
 pub mod limits;
@@ -14,6 +15,7 @@ mod words;
 
 pub use bits::{BitSet, Bits, SeatSet};
 pub use board::{Board, COMPASS, Offset, Orientation};
+pub use cancel::Cancel;
 pub use components::{
     Card, Components, Enumeration, PieceKind, Place, Placement, Player, RuleInfo, Spellings,
     Template, ZoneInfo,
@@ -25,6 +27,6 @@ pub use select::RunningCounts;
 pub use sort::{Item, Sort, Type};
 pub use source::{Site, Source, Sources, Span, clean, printable};
 pub use words::{
-    EMOJI_MARKS, counted, did_you_mean, grouped, is_heard, listed, loosely, tidy, with_article,
-    wrapped,
+    EMOJI_MARKS, counted, did_you_mean, grouped, is_heard, listed, loosely, nearest_word, tidy,
+    with_article, wrapped,
 };

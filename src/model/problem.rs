@@ -10,8 +10,11 @@ use super::Span;
 /// How much a problem matters. The gravest sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Severity {
+    /// The rules cannot be used as they are.
     Error,
+    /// The rules can be used, but probably do not do what was meant.
     Warning,
     /// The problem is worth knowing of, but there may be nothing to mend.
     Note,
@@ -19,8 +22,11 @@ pub enum Severity {
 
 /// A game that shows a problem, as what is needed to play it again.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Replay {
+    /// The seed of the game.
     pub seed: u64,
+    /// The lines that play it.
     pub moves: Vec<String>,
     /// Whether the game starts from the position that the user set up.
     #[serde(skip)]

@@ -29,7 +29,8 @@ pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -
     Some(format!("did you mean `{nearest}`?"))
 }
 
-fn nearest_word<'a>(typed: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+/// The known word that is nearest to a mistyped one, if any is near enough.
+pub fn nearest_word<'a>(typed: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let lower_case = typed.to_lowercase();
     let wanted: String = lower_case.chars().take(MOST_COMPARED_CHARACTERS).collect();
     let most_slips = wanted.chars().count() / CHARACTERS_PER_SLIP;

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::bytecode::{Label, Phase, Program, SetAddress, WordAddress};
-use super::fault::{Fault, RunResult};
+use super::fault::RunResult;
 use super::interpreter::Code;
 use super::memory::{
     Chance, ChanceState, Choices, Flow, Heap, History, Memory, SavedSlots, SlotTables,
 };
 use super::trace::TraceItem;
-use crate::model::{Bits, Cell, KindId, NONE, Sort, Word, limits};
+use crate::model::{Bits, Sort, Word, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -44,12 +44,6 @@ pub struct State {
 pub struct Carryover {
     chance: ChanceState,
     history: History,
-}
-
-impl Carryover {
-    pub fn has_used_chance(&self) -> bool {
-        self.chance.rolls > 0 || self.chance.shuffles > 0
-    }
 }
 
 /// A program with all the tables that running it takes. Every engine of the program shares them.
@@ -146,6 +140,15 @@ impl Engine {
         }
     }
 
+    /// How far play has come, whether or not a question is waiting.
+    pub fn phase(&self) -> Phase {
+        match self.word(self.memory.layout.phase) {
+            phase if phase == Phase::Playing as Word => Phase::Playing,
+            phase if phase == Phase::Amending as Word => Phase::Amending,
+            _ => Phase::Over,
+        }
+    }
+
     /// The question that was asked last, if it is still waiting.
     pub fn question(&self) -> Option<PendingQuestion> {
         let waiting = self.memory.flow.waiting.last()?;
@@ -161,6 +164,18 @@ impl Engine {
             sort: site.ty.sort(),
             secret: site.secret,
         })
+    }
+
+    /// The sort of the waiting question's options. Unlike `question`, it does not list them.
+    pub fn question_sort(&self) -> Option<Sort> {
+        let waiting = self.memory.flow.waiting.last()?;
+        let site = self.code.program.questions[waiting.question.index()];
+        Some(site.ty.sort())
+    }
+
+    /// The player who must answer the waiting question.
+    pub fn asked_player(&self) -> Option<Word> {
+        Some(self.memory.flow.waiting.last()?.player)
     }
 
     /// How many questions are waiting. An aside can ask one on top of another.
@@ -209,14 +224,6 @@ impl Engine {
     }
 
     pub fn write_word(&mut self, address: WordAddress, word: Word) {
-        // Carrying a state over writes the engine's own entries, for pieces that are new to it.
-        let piece_room = self.code.program.components.piece_room;
-        for array in self.memory.layout.piece_arrays() {
-            let piece = address.index().wrapping_sub(array.index());
-            if piece < piece_room && word != self.word(address) {
-                self.memory.use_piece(piece as Word);
-            }
-        }
         self.memory.words[address] = word;
         self.memory.mark_all_dirty();
     }
@@ -224,41 +231,6 @@ impl Engine {
     pub fn write_set(&mut self, address: SetAddress, set: Bits) {
         self.memory.sets.write_whole(address, &set);
         self.memory.mark_all_dirty();
-    }
-
-    /// Clears the board but for one piece of the first seat's, to see how it moves.
-    pub fn show_alone(&mut self, kind: KindId, cell: Cell) -> RunResult {
-        let program = &self.code.program;
-        for piece in 0..program.starting_pieces.len() {
-            self.memory.lift_piece(piece as Word);
-        }
-        let made = self.memory.make_piece(program, kind.word(), 0);
-        let piece = made.map_err(Fault::without_site)?;
-        self.memory
-            .put_on_cell(piece, cell.word())
-            .map_err(Fault::without_site)
-    }
-
-    /// What a zone holds, top first.
-    pub fn stacked(&self, zone: Word) -> Vec<Word> {
-        self.memory.stacked(&self.code.program, zone).collect()
-    }
-
-    /// Makes a zone hold just these, top first. Whatever else it held is then out of play.
-    pub fn restack(&mut self, zone: Word, items: &[Word]) {
-        self.memory.restack(&self.code.program, zone, items);
-    }
-
-    /// Makes a piece that is not yet anywhere, if it has a kind and an owner and there is room.
-    pub fn make_piece(&mut self, kind: Word, owner: Word) -> Option<Word> {
-        match self.memory.make_piece(&self.code.program, kind, owner) {
-            Ok(NONE) | Err(_) => None,
-            Ok(piece) => Some(piece),
-        }
-    }
-
-    pub fn remove_piece(&mut self, piece: Word) {
-        self.memory.lift_piece(piece);
     }
 
     pub fn heap(&self) -> &Heap {
@@ -276,6 +248,11 @@ impl Engine {
 
     pub fn chance(&mut self) -> &mut Chance {
         &mut self.memory.chance
+    }
+
+    pub fn has_used_chance(&self) -> bool {
+        let state = &self.memory.chance.state;
+        state.rolls > 0 || state.shuffles > 0
     }
 
     pub fn carryover(&self) -> Carryover {

@@ -9,6 +9,7 @@ mod geometry;
 mod interpreter;
 mod memory;
 mod moves;
+mod placing;
 mod trace;
 
 pub use bytecode::{
@@ -19,6 +20,7 @@ pub use bytecode::{
 pub use engine::{Carryover, Engine, Executable, PendingQuestion, State, Status};
 pub use fault::{Fault, FaultKind, RunResult};
 pub use interpreter::{Equivalence, RoutineValue, SetInputs};
-pub use memory::{ChanceEvent, Guess, Heap, Rng, hashed, mix};
+pub use memory::{ChanceEvent, ChanceUsed, Guess, Heap, Rng, hashed, mix};
 pub use moves::Move;
+pub use placing::PieceState;
 pub use trace::TraceItem;

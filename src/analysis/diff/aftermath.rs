@@ -1,6 +1,7 @@
 //! Plays written moves under one rule set, and keeps all that people could see of where they led.
 
-use crate::game::{Detail, Error, Game, View, Zone};
+use crate::analysis::replays::follow;
+use crate::game::{Detail, Error, Game, LogMark, View, Viewer, Zone};
 
 /// Where some moves have led.
 #[derive(Default)]
@@ -31,12 +32,13 @@ impl Aftermath {
             Err(error) => return Aftermath::of_failed_start(&error),
         };
         let refusal = follow_moves(&mut game, moves);
-        let story = match game.log.last() {
-            Some(entry) => game.account(entry, None, Detail::Table),
+        let last_entries = game.log_since(LogMark(game.input_count()), Viewer::All);
+        let story = match last_entries.last() {
+            Some(entry) => game.narrator().account(entry, Detail::Table),
             None => Vec::new(),
         };
         let hidden_zones = hidden_zones(&mut game);
-        let view = game.view_of(None).ok();
+        let view = game.view(None).ok();
         Aftermath {
             game: Some(game),
             view,
@@ -86,7 +88,7 @@ fn with_shared_variables(view: &View, other: &View) -> View {
 fn follow_moves(game: &mut Game, moves: &[String]) -> Option<RefusedMove> {
     let mut refusal = None;
     for (index, line) in moves.iter().enumerate() {
-        let Err(error) = game.follow(line) else {
+        let Err(error) = follow(game, line) else {
             refusal = None;
             continue;
         };
@@ -103,13 +105,13 @@ fn follow_moves(game: &mut Game, moves: &[String]) -> Option<RefusedMove> {
 
 fn hidden_zones(game: &mut Game) -> Vec<String> {
     let mut hidden = Vec::new();
-    for seat in game.components().seats() {
+    for seat in game.driver.components().seats() {
         // If the rules fault in showing a seat its view, nothing is known to be hidden from it.
-        let Ok(view) = game.view_of(Some(seat)) else {
+        let Ok(view) = game.seat_view(Viewer::Seat(seat)) else {
             continue;
         };
-        let seat_name = game.components().seat_name(seat);
-        for (zone_name, zone) in view.zones {
+        let seat_name = game.driver.components().seat_name(seat);
+        for (zone_name, zone) in View::from(&view).zones {
             if matches!(zone, Zone::Hidden(_)) {
                 hidden.push(format!("{zone_name} from {seat_name}"));
             }

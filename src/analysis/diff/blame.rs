@@ -4,6 +4,8 @@
 use serde::Serialize;
 
 use super::aftermath::Aftermath;
+use crate::analysis::trials::dealt;
+use crate::analysis::trials::dealt_under;
 use crate::game::Game;
 use crate::link::{Member, RuleSet};
 use crate::model::{Replay, RuleId, Source, Span};
@@ -100,19 +102,19 @@ impl<'g> BlameSide<'g> {
     fn new(game: &'g Game, replay: &Replay) -> BlameSide<'g> {
         BlameSide {
             game,
-            units: units_of(&game.build.set),
-            aftermath: Aftermath::of(game.dealt(replay.seed), &replay.moves),
+            units: units_of(&game.build().set),
+            aftermath: Aftermath::of(dealt(game, replay.seed), &replay.moves),
         }
     }
 
     fn set(&self) -> &RuleSet {
-        &self.game.build.set
+        &self.game.build().set
     }
 
     /// Plays the replay with one of this side's units undone, in the first way that gives a game.
     fn try_undoing(&self, unit: &BlameUnit, other: &BlameSide, replay: &Replay) -> BlameEvidence {
         for set in self.ways_to_undo(unit, other) {
-            let Ok(trial) = self.game.dealt_under(set, replay.seed) else {
+            let Ok(trial) = dealt_under(self.game, set, replay.seed) else {
                 continue;
             };
             if Aftermath::of(Ok(trial), &replay.moves).is_like(&self.aftermath) {

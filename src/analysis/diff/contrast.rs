@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::aftermath::{Aftermath, RefusedMove};
-use crate::game::{Game, View, Voice, Zone};
+use crate::analysis::trials::dealt;
+use crate::game::{Game, Legality, Referee, View, Voice, Zone};
 use crate::model::{Replay, listed, with_article};
 
 /// How many cells and zones, or how many moves, are named. A few are enough to show a difference.
@@ -47,8 +48,8 @@ impl Contrast {
 
 /// Plays a replay under both rule sets, and says how the two games then differ.
 pub fn contrast(games: &[Game; 2], replay: &Replay) -> Contrast {
-    let mut first = Aftermath::of(games[0].dealt(replay.seed), &replay.moves);
-    let mut second = Aftermath::of(games[1].dealt(replay.seed), &replay.moves);
+    let mut first = Aftermath::of(dealt(&games[0], replay.seed), &replay.moves);
+    let mut second = Aftermath::of(dealt(&games[1], replay.seed), &replay.moves);
 
     if let Some(first) = ShownGame::of(&mut first)
         && let Some(second) = ShownGame::of(&mut second)
@@ -95,8 +96,8 @@ impl ShownGame<'_> {
 
     fn describe_result(&self) -> String {
         let round = self.view.round;
-        if self.view.over {
-            return self.game.result();
+        if let Some(winners) = self.game.winning_seats() {
+            return self.game.narrator().result(&winners);
         }
         if self.game.wants_rule() {
             let amender = self.view.turn.as_deref();
@@ -124,9 +125,10 @@ impl ShownGame<'_> {
 
     /// Why a move that the other side has is not among this side's, in one line.
     fn explain_missing_move(&mut self, written: &str) -> String {
-        let explanation = match self.game.why(written, Voice::default()) {
+        let legality = Referee::new(self.game, Voice::default()).why(written);
+        let explanation = match legality {
             // A move can be accepted though it is not listed in those words.
-            Ok(explanation) if !explanation.is_legal => explanation.text,
+            Ok(refused @ Legality::Refused(_)) => self.game.narrator().legality(&refused),
             _ => format!("{written} is not on offer"),
         };
         let first_line = explanation.lines().next().unwrap_or(&explanation);

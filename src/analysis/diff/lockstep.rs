@@ -175,7 +175,7 @@ impl LockstepSide {
             ..Purpose::Tracing.into()
         };
         Ok(LockstepSide {
-            driver: game.driver(mode)?,
+            driver: game.driver_for(mode)?,
             onlooker: PositionHasher::default(),
             shared_variables: Vec::new(),
             has_faulted: false,

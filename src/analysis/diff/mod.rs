@@ -12,6 +12,7 @@ mod lockstep;
 use serde::Serialize;
 
 use super::explorer::{Explorer, PlayStyle, adapt_act, game_seed, shortened};
+use crate::analysis::replays::replay_of;
 use crate::game::{Driver, Error, Game, Record};
 use crate::model::Replay;
 pub use blame::Culprit;
@@ -51,7 +52,7 @@ pub struct Difference {
 pub fn diff(games: &[Game; 2], most_games: Option<u64>) -> Result<Comparison, Error> {
     let mut search = DivergenceSearch {
         lockstep: Lockstep::new(games)?,
-        series_seed: games[0].setup.seed,
+        series_seed: games[0].seed(),
         games_played: 0,
         best: None,
     };
@@ -157,7 +158,7 @@ fn replay_to_divergence(
 
 /// Says how the rule sets differ at the end of a game, and why.
 fn explain(games: &[Game; 2], record: &Record) -> Difference {
-    let replay = games[0].replay_of(record);
+    let replay = replay_of(&games[0], record);
     let contrast = contrast::contrast(games, &replay);
     let rules = blame::blame(games, &replay);
     Difference {

@@ -3,13 +3,15 @@
 //!
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer run, or another.
 
+use std::sync::Arc;
+
 use proptest::prelude::{ProptestConfig, prop_assume, proptest};
 use proptest::test_runner::RngSeed;
 
 use super::grammar;
 use super::playthrough::Playthrough;
-use crate::game::{Build, Setup};
-use crate::link::{Files, RuleFile, Shelf};
+use crate::game::{Recipe, Setup};
+use crate::link::{Files, RuleFile};
 use crate::vm::Rng;
 
 /// The most random steps that are taken in one game, which keeps the test short.
@@ -44,11 +46,10 @@ fn the_phrases_of_the_grammar_are_well_written() {
     for seed in 0..GAMES_CHECKED {
         let text = grammar::generate("game", &mut Rng::for_bots(seed));
         let file = GeneratedFile(text);
-        let linked = Build::link(&setup, &[], &mut Shelf::default(), &file);
-        let Err(error) = linked.and_then(|set| Build::checked(set, &setup, &[])) else {
+        let Err(error) = Recipe::new(setup.clone(), Arc::new(file)).build() else {
             continue;
         };
-        for (problem, _) in error.problems() {
+        for problem in error.problems() {
             let is_unavoidable = UNAVOIDABLE_ERRORS
                 .iter()
                 .any(|words| problem.message.contains(words));

@@ -78,7 +78,7 @@ impl ComparedPosition {
 /// The ways of compiling a game that are compared with each other.
 fn compared_modes(game: &Game) -> [Mode; 5] {
     let full_coverage = Mode {
-        covered_files: game.build.set.sources.files().collect(),
+        covered_files: game.build().set.sources.files().collect(),
         ..Purpose::Coverage.into()
     };
     let unoptimised = Mode {
@@ -96,9 +96,9 @@ fn compared_modes(game: &Game) -> [Mode; 5] {
 
 /// Plays that many random games, each on every program at once.
 fn compare_programs(game: &Game, games: u64) {
-    let mut engines = compared_modes(game).map(|mode| game.driver(mode).unwrap().engine);
+    let mut engines = compared_modes(game).map(|mode| game.driver_for(mode).unwrap().engine);
     for seed in 0..games {
-        compare_one_game(&game.setup.game, &mut engines, seed);
+        compare_one_game(&game.build().recipe.setup.game, &mut engines, seed);
     }
 }
 
@@ -156,7 +156,7 @@ fn random_play_is_uniform() {
         .fen("4k3/8/8/8/1b6/8/PP3PPP/RN1QKB1R w KQ - 0 1")
         .start()
         .unwrap();
-    let mut driver = game.driver(Purpose::Moves).unwrap();
+    let mut driver = game.driver_for(Purpose::Moves).unwrap();
     let mut rng = Rng::for_bots(1);
     let mut start = State::default();
     driver.engine.save(&mut start);

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::{compared_modes, grammar};
 use crate::analysis::perft;
 use crate::compile::{Purpose, StateArray};
-use crate::game::{Deed, Driver, Game, View};
+use crate::game::{Deed, Driver, Game, View, spell};
 use crate::model::{Type, Word};
 use crate::vm::{Engine, FaultKind, Move, Rng, RunResult, SetAddress, WordAddress};
 
@@ -68,7 +68,7 @@ impl Playthrough {
     fn rebuild_drivers(&mut self) {
         self.drivers.clear();
         for mode in compared_modes(&self.game) {
-            self.drivers.push(self.game.driver(mode).unwrap());
+            self.drivers.push(self.game.driver_for(mode).unwrap());
         }
     }
 
@@ -78,7 +78,8 @@ impl Playthrough {
 
     /// Every machine must list, count and pick the game's legal moves, and hold the game's state.
     fn compare_machines(&mut self) {
-        let expected_state = describe_state(&self.game.engine, &self.game.build.compiled.arrays);
+        let expected_state =
+            describe_state(&self.game.driver.engine, &self.game.build().compiled.arrays);
         let mut legal = self.game.legal.clone();
         legal.sort_unstable();
         legal.dedup();
@@ -108,7 +109,7 @@ impl Playthrough {
     /// Of all that can be attempted, the listed moves are accepted, and no others but their
     /// lookalikes.
     fn compare_verdicts(&mut self) {
-        if self.game.engine.question().is_some() {
+        if self.game.driver.engine.question().is_some() {
             return;
         }
         let Some(seat) = self.game.decider() else {
@@ -120,7 +121,7 @@ impl Playthrough {
         };
         // Working out a forbidden move may meet a fault that no legal one does.
         let Ok(attempts) = driver.offered(seat, driver.compiled.host.attempts) else {
-            driver.replay(&self.game.record).unwrap();
+            driver.replay(&self.game.driver.record).unwrap();
             return;
         };
 
@@ -132,7 +133,7 @@ impl Playthrough {
             }
             let verdict = driver.judge(seat, &attempt, drop).unwrap();
             if verdict == Some(Deed::Legal) {
-                accepted.insert(self.game.spell(&attempt));
+                accepted.insert(spell(&self.game.driver, &attempt));
             }
         }
         let listed: BTreeSet<String> = self.game.moves().into_iter().collect();
@@ -157,10 +158,10 @@ impl Playthrough {
             return;
         };
         let seat = self.game.decider().unwrap();
-        let is_played = self.try_play(&self.game.spell(&chosen));
+        let is_played = self.try_play(&spell(&self.game.driver, &chosen));
 
         let mut in_step = Vec::new();
-        for mut driver in self.drivers.drain(..) {
+        for (index, mut driver) in self.drivers.drain(..).enumerate() {
             let act = driver.act(seat, Deed::Legal, chosen);
             let result = driver.perform(act).and_then(|()| list_moves(&mut driver));
 
@@ -171,10 +172,9 @@ impl Playthrough {
                 continue;
             }
 
-            let purpose = &driver.compiled.purpose;
-            assert_eq!(result.is_ok(), is_played, "{purpose:?}: {result:?}");
+            assert_eq!(result.is_ok(), is_played, "machine {index}: {result:?}");
             if !is_played {
-                driver.replay(&self.game.record).unwrap();
+                driver.replay(&self.game.driver.record).unwrap();
             }
             in_step.push(driver);
         }
@@ -216,14 +216,14 @@ impl Playthrough {
     /// Checks perft, which counts whole turns, against a plain walk of the moves. A fault on the
     /// way, or turns that go on and on, leave nothing to compare.
     fn compare_perft(&self) {
-        let mut driver = self.game.driver(Purpose::Tracing).unwrap();
+        let mut driver = self.game.driver_for(Purpose::Tracing).unwrap();
         let mut budget = WALKED_MOVES;
         let mut walked = BTreeSet::new();
         for first in &self.game.legal {
             let Some(count) = count_leaves(&mut driver, first, PERFT_DEPTH, &mut budget) else {
                 return;
             };
-            walked.insert((self.game.spell(first), count));
+            walked.insert((spell(&self.game.driver, first), count));
         }
         let counts = perft(&self.game, PERFT_DEPTH).unwrap();
         let counted: BTreeSet<_> = counts.into_iter().collect();

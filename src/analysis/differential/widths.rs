@@ -45,7 +45,7 @@ fn whole_state(driver: &Driver) -> (Vec<Word>, Vec<Bits>) {
 
 #[test]
 fn unused_zones_widen_no_register() {
-    let driver = start(SPARE_ZONES).driver(Purpose::Moves).unwrap();
+    let driver = start(SPARE_ZONES).driver_for(Purpose::Moves).unwrap();
     let program = driver.engine.program();
     assert_eq!(program.widest, Width::Sixteen);
 
@@ -68,7 +68,7 @@ fn unused_zones_widen_no_register() {
 #[test]
 fn going_back_unmakes_the_pieces_that_came_later() {
     let game = start(PILING_UP);
-    let mut driver = game.driver(Purpose::Moves).unwrap();
+    let mut driver = game.driver_for(Purpose::Moves).unwrap();
     let mut rng = Rng::for_bots(1);
     let mut earlier = Vec::new();
     for _ in 0..7 {

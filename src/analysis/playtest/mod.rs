@@ -13,6 +13,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::analysis::replays::replay_of;
+use crate::analysis::replays::replayed;
 use crate::bots::{Lineup, Mind};
 use crate::compile::Purpose;
 use crate::game::{Error, Game};
@@ -42,14 +44,13 @@ impl Playtest {
         played: &(dyn Fn() + Sync),
         is_stopped: &(dyn Fn() -> bool + Sync),
     ) -> Result<PlaytestReport, Error> {
-        let driver = game.driver(Purpose::Coverage)?;
-        let mind = Mind::new(game)?;
+        let driver = game.driver_for(Purpose::Coverage)?;
+        let mind = Mind::new(game.build(), game.driver.record.carried.is_some())?;
         let threads = self.start_threads()?;
 
         let queue = GameQueue::new(self.games);
         let tallies = threads.broadcast(|_| {
-            let worker =
-                PlaytestWorker::new(self, game.setup.seed, driver.another(), mind.another());
+            let worker = PlaytestWorker::new(self, game.seed(), driver.another(), mind.another());
             play_queued_games(worker, &queue, played, is_stopped)
         });
 
@@ -67,18 +68,18 @@ impl Playtest {
 
     /// Plays the game with that number again, as a `Game` whose events can be read.
     pub fn replay(&self, game: &Game, number: u64) -> Result<(Game, Replay), Error> {
-        let driver = game.driver(Purpose::Coverage)?;
-        let mind = Mind::new(game)?;
-        let mut worker = PlaytestWorker::new(self, game.setup.seed, driver, mind);
+        let driver = game.driver_for(Purpose::Coverage)?;
+        let mind = Mind::new(game.build(), game.driver.record.carried.is_some())?;
+        let mut worker = PlaytestWorker::new(self, game.seed(), driver, mind);
         let (result, record) = worker.play_and_record(number);
-        let replay = game.replay_of(&record);
+        let replay = replay_of(game, &record);
 
         if let Err(fault) = result {
-            let problem = game.build.fault(&fault).first().clone();
-            let error = game.build.error(problem.with_replay(replay));
+            let problem = game.build().fault(&fault).first().clone();
+            let error = game.build().error(problem.with_replay(replay));
             return Err(error.within(&format!("in game {number}")));
         }
-        let (replayed_game, _) = game.retold(&record)?;
+        let replayed_game = replayed(game, &record)?.game;
         Ok((replayed_game, replay))
     }
 

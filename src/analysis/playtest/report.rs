@@ -89,7 +89,7 @@ pub struct RuleActivity {
 
 impl PlaytestReport {
     pub(super) fn new(game: &Game, playtest: &Playtest, tally: &Tally) -> PlaytestReport {
-        let components = game.components();
+        let components = game.driver.components();
         let games = tally.count(Fact::Game);
         let has_search_bot = tally.count(Fact::PlayedBy(BotKind::Search)) > 0;
         let choices = spread_of(tally, choices_in);
@@ -97,7 +97,7 @@ impl PlaytestReport {
 
         let mut report = PlaytestReport {
             title: game.title().into(),
-            seed: game.setup.seed,
+            seed: game.seed(),
             games,
             requested: playtest.games,
             playouts: has_search_bot.then_some(playtest.lineup.playouts),
@@ -183,7 +183,7 @@ fn wins_by_seat(tally: &Tally, components: &Components, playtest: &Playtest) -> 
 
 fn wins_by_bot(tally: &Tally) -> Vec<NamedWinRate> {
     let mut bots = Vec::new();
-    for kind in BotKind::ALL {
+    for kind in BotKind::ALL.iter().copied() {
         let tries = tally.count(Fact::PlayedBy(kind));
         if tries > 0 {
             bots.push(NamedWinRate {
@@ -232,16 +232,16 @@ fn endings(tally: &Tally, components: &Components) -> Vec<EndingRate> {
 /// The figures of each rule that play can be seen to set off.
 fn rule_activity(tally: &Tally, game: &Game, surveyed_turns: u64) -> Vec<RuleActivity> {
     let games = tally.count(Fact::Game);
-    let conditions = rule_conditions(&game.build.rules);
+    let conditions = rule_conditions(&game.build().rules);
 
     let mut activity = Vec::new();
-    for (index, rule) in game.components().rules.iter().enumerate() {
+    for (index, rule) in game.driver.components().rules.iter().enumerate() {
         let id = RuleId::new(index);
         let can_fire = conditions
             .iter()
             .any(|condition| condition.site.rule == Some(id) && condition.kind.is_noted());
         // Bots never move out of turn, so the rule against that would always seem to be idle.
-        let is_turn_order = Some(id) == game.build.rules.core.turn_order;
+        let is_turn_order = Some(id) == game.build().rules.core.turn_order;
         if !can_fire || is_turn_order {
             continue;
         }

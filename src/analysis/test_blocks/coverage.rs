@@ -54,8 +54,8 @@ impl Coverage {
 
     /// Takes note of the rules in a game's own file, and of the places at which they act.
     pub(super) fn declare_rules(&mut self, game: &Game) {
-        let set = &game.build.set;
-        for condition in rule_conditions(&game.build.rules) {
+        let set = &game.build().set;
+        for condition in rule_conditions(&game.build().rules) {
             let site = condition.site;
             let is_in_tested_file = Some(site.span.file) == set.file;
             // A condition within a hook can hold only if the hook's own has.
@@ -67,7 +67,7 @@ impl Coverage {
                 continue;
             };
 
-            let rule = &game.components().rules[rule.index()];
+            let rule = &game.driver.components().rules[rule.index()];
             let location = RuleLocation {
                 file: set.sources.get(rule.span.file).name.clone(),
                 start: rule.span.start,
@@ -84,13 +84,13 @@ impl Coverage {
 
     /// Adds the conditions that have held in a game, and the actions that have been played.
     pub(super) fn record_game(&mut self, game: &Game) {
-        let sources = &game.build.set.sources;
+        let sources = &game.build().set.sources;
         for site in &game.reached {
             self.reached.insert(sources.place(site.span));
         }
 
-        let acts = &game.record.acts;
-        for condition in rule_conditions(&game.build.rules) {
+        let acts = &game.driver.record.acts;
+        for condition in rule_conditions(&game.build().rules) {
             if let ConditionKind::Action(action) = condition.kind
                 && acts.iter().any(|act| act.chosen.action == Some(action))
             {

@@ -13,14 +13,15 @@ mod coverage;
 mod settings;
 mod steps;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::game::{Build, Error, Game, Setup};
-use crate::link::{Files, RuleSet, Shelf};
+use crate::game::{Error, Game, Recipe, Setup};
+use crate::link::{Addition, Files, RuleSet, Shelf};
 use crate::model::FileId;
 use crate::syntax::{TestDecl, TestStep};
 use crate::types::Probe;
+
 pub use coverage::Coverage;
 
 /// What came of one test.
@@ -37,10 +38,10 @@ pub fn run_tests(
     files: &Arc<dyn Files>,
     coverage: &mut Coverage,
 ) -> Result<Vec<TestResult>, Error> {
-    let suite = TestSuite::load(file, Shelf::default(), files)?;
+    let mut suite = TestSuite::load(Recipe::new(Setup::new(file), files.clone()))?;
     // A file with no tests must still start, and its rules are listed as unreached.
     if suite.set.tests.is_empty() {
-        match suite.start_game(suite.setup.clone(), &[]) {
+        match suite.start_game(suite.recipe.clone()) {
             Ok(game) => coverage.declare_rules(&game),
             Err(error) if suite.set.players().is_some() => return Err(error),
             // A file with no players is only for other files to use.
@@ -49,7 +50,7 @@ pub fn run_tests(
     }
 
     let mut results = Vec::new();
-    for test in &suite.set.tests {
+    for test in &suite.set.clone().tests {
         results.push(suite.run(test, coverage));
     }
     Ok(results)
@@ -63,14 +64,15 @@ pub fn run_tests(
 pub fn reached_by_tests(game: &Game, tested: &[FileId], at_this_table: bool) -> HashSet<String> {
     let mut coverage = Coverage::default();
     for &file in tested {
-        let name = &game.build.set.sources.get(file).name;
+        let name = &game.build().set.sources.get(file).name;
+        let mut recipe = Recipe::new(Setup::new(name), game.build().recipe.files.clone());
+        recipe.shelf = game.build().recipe.shelf.clone();
+        recipe.covers_conditions = true;
         // A file that cannot be loaded alone has no tests that reach anything.
-        let Ok(mut suite) = TestSuite::load(name, game.shelf.clone(), &game.files) else {
+        let Ok(mut suite) = TestSuite::load(recipe) else {
             continue;
         };
-        suite.setup.staging.covered = true;
-
-        for test in &suite.set.tests {
+        for test in &suite.set.clone().tests {
             if at_this_table && settings::changes_the_table(test) {
                 continue;
             }
@@ -82,37 +84,47 @@ pub fn reached_by_tests(game: &Game, tested: &[FileId], at_this_table: bool) -> 
 }
 
 /// The tests of one file, and what it takes to start a game for each.
-struct TestSuite<'f> {
-    set: RuleSet,
-    /// The setup before a test's own settings.
-    setup: Setup,
-    shelf: Shelf,
-    files: &'f Arc<dyn Files>,
+struct TestSuite {
+    set: Arc<RuleSet>,
+    /// The recipe before a test's own settings.
+    recipe: Recipe,
+    /// The file linked with each list of rules that a test has asked for. Linking parses every test
+    /// of the file, so it must not be done for each.
+    linked: HashMap<Vec<String>, Result<LinkedFile, Error>>,
 }
 
-impl<'f> TestSuite<'f> {
-    fn load(
-        file: &str,
-        mut shelf: Shelf,
-        files: &'f Arc<dyn Files>,
-    ) -> Result<TestSuite<'f>, Error> {
-        let set = Build::gather(file, &[], &mut shelf, &**files)?;
-        // If there are tests, problems are left to them, since one may bring a rule that is needed.
-        if set.tests.is_empty() && !set.problems.is_empty() {
-            return Err(Error::new(set.problems, &set.sources));
-        }
+#[derive(Clone)]
+struct LinkedFile {
+    set: Arc<RuleSet>,
+    shelf: Arc<Shelf>,
+}
 
-        let mut setup = Setup::new(file);
-        setup.staging.from = set.file.map(|file| set.sources.get(file).name.clone());
+impl TestSuite {
+    fn load(mut recipe: Recipe) -> Result<TestSuite, Error> {
+        let set = Arc::new(recipe.link_despite_problems()?);
+        let linked = if set.problems.is_empty() {
+            let shelf = recipe.shelf.clone();
+            Ok(LinkedFile {
+                set: set.clone(),
+                shelf,
+            })
+        } else {
+            Err(Error::new(set.problems.clone(), &set.sources))
+        };
+        // If there are tests, problems are left to them, since one may bring a rule that is needed.
+        if set.tests.is_empty()
+            && let Err(error) = linked
+        {
+            return Err(error);
+        }
         Ok(TestSuite {
             set,
-            setup,
-            shelf,
-            files,
+            recipe,
+            linked: HashMap::from([(Vec::new(), linked)]),
         })
     }
 
-    fn run(&self, test: &TestDecl, coverage: &mut Coverage) -> TestResult {
+    fn run(&mut self, test: &TestDecl, coverage: &mut Coverage) -> TestResult {
         let mut transcript = format!("test \"{}\"\n", test.title);
         let outcome = self.play(test, &mut transcript, coverage);
         TestResult {
@@ -123,24 +135,39 @@ impl<'f> TestSuite<'f> {
     }
 
     fn play(
-        &self,
+        &mut self,
         test: &TestDecl,
         transcript: &mut String,
         coverage: &mut Coverage,
     ) -> Result<(), Error> {
-        let setup = settings::apply_settings(test, self.setup.clone(), transcript)
+        let mut recipe = settings::apply_settings(test, self.recipe.clone(), transcript)
             .map_err(|problem| Error::new(vec![problem], &self.set.sources))?;
-        let game = self.start_game(setup, &test.steps)?;
+        // Each `expect` and `given` has a probe compiled for it, in their order.
+        recipe.probes = test.steps.iter().filter_map(probe_for).collect();
+        let game = self.start_game(recipe)?;
         steps::run_steps(game, &test.steps, transcript, coverage)
     }
 
-    /// Starts a game that has a probe compiled for each `expect` and `given`, in their order.
-    fn start_game(&self, setup: Setup, steps: &[TestStep]) -> Result<Game, Error> {
-        let probes: Vec<Probe> = steps.iter().filter_map(probe_for).collect();
-        let mut shelf = self.shelf.clone();
-        let set = Build::link(&setup, &[], &mut shelf, &**self.files)?;
-        let build = Build::checked(set, &setup, &probes)?;
-        Game::begin(setup, shelf, self.files.clone(), build)
+    fn start_game(&mut self, mut recipe: Recipe) -> Result<Game, Error> {
+        // The rules that a test brings are looked for beside its file.
+        let from = self.set.file.map(|file| &self.set.sources.get(file).name);
+        for name in &recipe.setup.with {
+            recipe.additions.push(Addition::File {
+                name: name.clone(),
+                from: from.cloned(),
+            });
+        }
+
+        let known = self.linked.entry(recipe.setup.with.clone());
+        let linked = known.or_insert_with(|| {
+            let set = Arc::new(recipe.link()?);
+            let shelf = recipe.shelf.clone();
+            Ok(LinkedFile { set, shelf })
+        });
+        let LinkedFile { set, shelf } = linked.clone()?;
+        recipe.shelf = shelf;
+        let seed = recipe.setup.seed;
+        Game::begin(recipe.build_from(set)?, seed)
     }
 }
 

@@ -1,20 +1,20 @@
 //! Applies the lines at the top of a test that set its game up, such as `players 3` or `seed 7`.
 
-use crate::game::Setup;
+use crate::game::{Recipe, Setup};
 use crate::model::{Problem, Span};
 use crate::syntax::{TestDecl, TestSetting, TestSettingKind};
 
-/// Adds the settings of a test to a setup, and writes them to the test's transcript.
+/// Adds the settings of a test to a recipe, and writes them to the test's transcript.
 pub fn apply_settings(
     test: &TestDecl,
-    mut setup: Setup,
+    mut recipe: Recipe,
     transcript: &mut String,
-) -> Result<Setup, Problem> {
+) -> Result<Recipe, Problem> {
     for setting in &test.settings {
-        setup = with_setting(setup, setting)?;
+        recipe.setup = with_setting(recipe.setup, &mut recipe.armies, setting)?;
         *transcript += &format!("  {}\n", setting.line.text);
     }
-    Ok(setup)
+    Ok(recipe)
 }
 
 /// Whether a test brings other rules, or seats another number of players.
@@ -27,7 +27,11 @@ pub fn changes_the_table(test: &TestDecl) -> bool {
     })
 }
 
-fn with_setting(mut setup: Setup, setting: &TestSetting) -> Result<Setup, Problem> {
+fn with_setting(
+    mut setup: Setup,
+    armies: &mut Vec<String>,
+    setting: &TestSetting,
+) -> Result<Setup, Problem> {
     let span = setting.line.span;
     match &setting.kind {
         TestSettingKind::With(rule) => Ok(setup.with(rule)),
@@ -50,7 +54,7 @@ fn with_setting(mut setup: Setup, setting: &TestSetting) -> Result<Setup, Proble
             Ok(setup)
         }
         TestSettingKind::Start(army) => {
-            setup.staging.armies.push(army.clone());
+            armies.push(army.clone());
             Ok(setup)
         }
     }

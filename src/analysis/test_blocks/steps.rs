@@ -2,7 +2,8 @@
 
 use super::Coverage;
 use crate::compile::Note;
-use crate::game::{Build, Detail, Error, Game};
+use crate::game::words::{Plain, picture};
+use crate::game::{Detail, Error, Game, LogMark, Refusal, Viewer, run_probe};
 use crate::model::{Problem, Span};
 use crate::syntax::{TestRefusal, TestStep};
 use crate::types::CheckedProbe;
@@ -16,10 +17,10 @@ pub fn run_steps(
     coverage: &mut Coverage,
 ) -> Result<(), Error> {
     let mut test = RunningTest {
-        game,
         transcript,
         // Of the set-up, which is the first entry, only the warnings are written.
-        entries_written: 1,
+        written: game.log_mark(),
+        game,
         probes_run: 0,
     };
     test.write_opening_warnings();
@@ -33,8 +34,8 @@ pub fn run_steps(
 struct RunningTest<'t> {
     game: Game,
     transcript: &'t mut String,
-    /// How many entries of the game's log are in the transcript.
-    entries_written: usize,
+    /// How much of the game's log is in the transcript.
+    written: LogMark,
     /// Each `expect` and `given` has a probe, and they are numbered in the order of the steps.
     probes_run: usize,
 }
@@ -53,12 +54,11 @@ impl RunningTest<'_> {
     /// A line of movement counts as reached if it gives a piece somewhere to go, even if no step
     /// goes there.
     fn survey_movement(&mut self) {
-        let survey = self.game.build.compiled.host.survey;
+        let survey = self.game.build().compiled.host.survey;
         // A fault is left for the step to meet. What passed before the fault still counts.
-        let (_, trace) = self
-            .game
-            .peek(None, None, |engine| engine.enter(survey, &[]));
-        for noted in self.game.notes(trace) {
+        let driver = &mut self.game.driver;
+        let peeked = driver.peek(None, None, |driver| driver.engine.enter(survey, &[]));
+        for noted in peeked.notes {
             if let Note::Passed(site) = noted.note {
                 self.game.reached.insert(site);
             }
@@ -75,7 +75,8 @@ impl RunningTest<'_> {
             TestStep::Given(statement) => {
                 self.write_source("given", statement.span);
                 let probe = self.next_probe();
-                self.game.run_probe(probe)
+                let entry = self.game.driver.compiled.host.probes[probe];
+                self.game.run_statement(entry)
             }
             TestStep::Expect(condition) => {
                 self.write_source("expect", condition.span);
@@ -92,24 +93,25 @@ impl RunningTest<'_> {
 
     fn check_expectation(&mut self, span: Span) -> Result<(), Error> {
         let probe = self.next_probe();
-        let values = self.game.probe(probe, None, None)?;
+        let values = run_probe(&mut self.game.driver, probe, None, None)?;
         let holds = matches!(values[0], TraceItem::Word(1));
         if holds {
             return Ok(());
         }
         let problem = Problem::at(span, "this expectation does not hold");
         let hint = self.describe_compared_value(probe, &values);
-        Err(self.game.build.error(problem.maybe_hint(hint)))
+        Err(self.game.build().error(problem.maybe_hint(hint)))
     }
 
     /// The probe of a comparison gives its truth, and then the value of its left side.
     fn describe_compared_value(&self, probe: usize, values: &[TraceItem]) -> Option<String> {
-        let Build { rules, set, .. } = &self.game.build;
-        let CheckedProbe::Value(_, _, Some((span, term))) = &rules.probes[probe] else {
+        let build = self.game.build();
+        let CheckedProbe::Value(_, _, Some((span, term))) = &build.rules.probes[probe] else {
             return None;
         };
-        let value = self.game.value(term.ty, values.get(1)?);
-        Some(format!("`{}` is {value}", set.sources.text(*span)))
+        let value = self.game.describer().value(term.ty, values.get(1)?);
+        let value = self.game.narrator().value(&value);
+        Some(format!("`{}` is {value}", build.set.sources.text(*span)))
     }
 
     fn check_refusal(&mut self, expected: &TestRefusal) -> Result<(), Error> {
@@ -117,10 +119,11 @@ impl RunningTest<'_> {
         let span = expected.span;
         let Err(refusal) = self.game.play(attempt) else {
             let problem = Problem::at(span, format!("`{attempt}` was allowed"));
-            return Err(self.game.build.error(problem));
+            return Err(self.game.build().error(problem));
         };
         // A fault or a slip of the pen is refused too, and must not pass for the rules at work.
-        if points_at_rules(&refusal) || refusal.is_unreadable() {
+        let is_unreadable = matches!(refusal.refusal(), Some(Refusal::NotAMove { .. }));
+        if points_at_rules(&refusal) || is_unreadable {
             return Err(self.locate(refusal, span));
         }
         self.write_line(&format!("refuse {attempt}: {refusal}"));
@@ -130,7 +133,7 @@ impl RunningTest<'_> {
         {
             let message = format!("`{attempt}` was refused, but not by `{rule}`");
             let problem = Problem::at(span, message).hint(refusal.to_string());
-            return Err(self.game.build.error(problem));
+            return Err(self.game.build().error(problem));
         }
         Ok(())
     }
@@ -142,41 +145,39 @@ impl RunningTest<'_> {
         }
         let Problem { message, hint, .. } = error.first();
         let problem = Problem::at(line, message.clone()).maybe_hint(hint.clone());
-        self.game.build.error(problem)
+        self.game.build().error(problem)
     }
 
     fn write_opening_warnings(&mut self) {
-        for (_, text) in self.game.log[0].warnings.clone() {
+        for text in self.game.opening_warnings.clone() {
             self.write_line(&format!("warning: {text}"));
         }
     }
 
     fn write_source(&mut self, keyword: &str, span: Span) {
-        let source = self.game.build.set.sources.text(span);
+        let source = self.game.build().set.sources.text(span);
         self.write_line(&format!("{keyword} {source}"));
     }
 
     /// Writes what has happened in the game since this was last called.
     fn write_new_entries(&mut self) {
-        let new_entries = self.game.log[self.entries_written..].iter();
-        let lines: Vec<String> = new_entries
-            .flat_map(|entry| self.game.story(entry, None, Detail::Test))
-            .collect();
-        for line in &lines {
-            self.write_line(line);
+        let narrator = self.game.narrator();
+        for entry in self.game.log_since(self.written, Viewer::All) {
+            for line in narrator.story(&entry, Detail::Test) {
+                self.write_line(&line);
+            }
         }
-        self.entries_written = self.game.log.len();
+        self.written = self.game.log_mark();
     }
 
     fn write_final_position(&mut self) -> Result<(), Error> {
-        let view = self.game.view_of(None)?;
-        let picture = self.game.picture(&view, false);
+        let view = self.game.seat_view(Viewer::All)?;
         self.write_line("");
-        for line in picture.lines() {
+        for line in picture(&view, &Plain).lines() {
             self.write_line(line);
         }
-        if view.over {
-            self.write_line(&self.game.result());
+        if let Some(winners) = &view.winners {
+            self.write_line(&self.game.narrator().result(winners));
         }
         Ok(())
     }

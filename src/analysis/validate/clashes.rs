@@ -6,7 +6,8 @@ use super::Case;
 use super::incident::{Clash, Incident, Sighting};
 use super::monitor::is_in_added_rule;
 use super::sample::Sample;
-use crate::game::{Error, Record};
+use crate::analysis::replays::replayed;
+use crate::game::{Error, Record, spell};
 use crate::model::{Problem, Site};
 use crate::types::{Def, StoreId, TermKind};
 
@@ -17,7 +18,7 @@ impl Case<'_> {
     /// Gives the clashes that reading shows, and one from play for each pair of rules. It takes all
     /// the sightings that are left in the sample.
     pub(super) fn check_clashes(&self, sample: &mut Sample) -> Result<Vec<Problem>, Error> {
-        let defs = self.game.build.rules.defs.iter();
+        let defs = self.game.build().rules.defs.iter();
         let mut problems: Vec<_> = defs
             .filter_map(|def| self.double_replacement(def))
             .collect();
@@ -65,7 +66,7 @@ impl Case<'_> {
     }
 
     fn overwriting(&self, earlier: Site, later: Site, store: StoreId, how_often: &str) -> Problem {
-        let variable = &self.game.build.rules.stores[store.index()].name;
+        let variable = &self.game.build().rules.stores[store.index()].name;
         let loser = self.mention(earlier);
         let how = format!("it sets `{variable}` just after {loser} has changed it ({how_often})");
         let hint = format!(
@@ -108,11 +109,11 @@ impl Case<'_> {
 
     /// The move that a contradiction is about, as it is written at the end of `record`.
     fn spell_disputed_move(&self, sample: &Sample, record: &Record) -> Result<String, Error> {
-        let (game, _) = self.game.retold(record)?;
+        let game = replayed(self.game, record)?.game;
         let disputed = sample.monitor.disputed_move;
         debug_assert!(disputed.is_some(), "a contradiction is noted with its move");
         match disputed {
-            Some(chosen) => Ok(format!("`{}`", game.spell(&chosen))),
+            Some(chosen) => Ok(format!("`{}`", spell(&game.driver, &chosen))),
             None => Ok("a move".into()),
         }
     }
@@ -123,10 +124,10 @@ impl Case<'_> {
             return None;
         }
         let (older_id, guard) = def.replaces.as_ref()?;
-        let older = self.game.build.rules.def(*older_id);
+        let older = self.game.build().rules.def(*older_id);
         let is_rival = older.replaces.is_some()
             && older.site.rule != def.site.rule
-            && is_in_added_rule(self.game.components(), older.site);
+            && is_in_added_rule(self.game.driver.components(), older.site);
         // A replacement with a guard leaves the older one in force wherever the guard fails.
         if !is_rival || guard.is_some() {
             return None;

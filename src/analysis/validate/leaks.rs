@@ -7,7 +7,8 @@
 use super::Case;
 use super::sample::WORK_OF_A_DEAL;
 use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
-use crate::game::{Deed, Driver, Error, Record};
+use crate::analysis::replays::replayed;
+use crate::game::{Deed, Driver, Error, Record, spell};
 use crate::model::{Problem, Seat, Site};
 use crate::vm::{Move, Rng, RunResult, Status};
 
@@ -32,10 +33,10 @@ impl Case<'_> {
         if !self.game.has_secrets() {
             return Ok(None);
         }
-        let Some(leak) = earliest_leak(driver, self.game.setup.seed) else {
+        let Some(leak) = earliest_leak(driver, self.game.seed()) else {
             return Ok(None);
         };
-        let Some(action) = self.game.build.rules.action(leak.chosen.action) else {
+        let Some(action) = self.game.build().rules.action(leak.chosen.action) else {
             return Ok(None);
         };
 
@@ -45,9 +46,9 @@ impl Case<'_> {
             return Ok(None);
         }
 
-        let who = self.game.components().seat_name(leak.seat);
-        let (game, _) = self.game.retold(&leak.record)?;
-        let spelling = game.spell(&leak.chosen);
+        let who = self.game.driver.components().seat_name(leak.seat);
+        let game = replayed(self.game, &leak.record)?.game;
+        let spelling = spell(&game.driver, &leak.chosen);
         let message = format!(
             "the list of moves gives a secret away: whether {who} may play `{spelling}` below \
              depends on what {who} cannot see"

@@ -52,7 +52,7 @@ impl Case<'_> {
         if !fault.is_loop() {
             record = sample.shortest_game(Incident::Fault, record);
         }
-        let mut problem = self.game.build.fault(fault).first().clone();
+        let mut problem = self.game.build().fault(fault).first().clone();
 
         // The added rule that is to blame may only have led the game's own rules astray.
         let shows_in_judged_file = problem
@@ -63,7 +63,7 @@ impl Case<'_> {
             && !shows_in_judged_file
             && let Some(headline) = self.headline()
         {
-            let addition = self.game.build.set.sources.text(headline);
+            let addition = self.game.build().set.sources.text(headline);
             problem.message = format!("with `{addition}`, {}", problem.message);
             for (_, label) in &mut problem.marks {
                 *label = Some("it shows here".into());
@@ -84,7 +84,7 @@ impl Case<'_> {
         bans.dedup();
 
         let who = match seat {
-            Some(seat) => self.game.components().seat_name(seat),
+            Some(seat) => self.game.driver.components().seat_name(seat),
             None => "the player on turn",
         };
         let message = format!(

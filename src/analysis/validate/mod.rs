@@ -18,6 +18,10 @@ mod survey;
 mod unused;
 mod warnings;
 
+use crate::analysis::replays::replay_of;
+use crate::analysis::trials::is_bundled;
+use crate::analysis::trials::is_set_up;
+use crate::analysis::trials::usual_start;
 use crate::compile::{Mode, Purpose};
 use crate::game::{Driver, Error, Game, Record};
 use crate::link::Addition;
@@ -59,21 +63,21 @@ impl Findings {
 /// Judges all that has been added to a game, and the game itself unless it is a bundled one with
 /// additions.
 pub fn validate(game: &Game) -> Result<Findings, Error> {
-    let additions = &game.build.set.laid;
+    let additions = &game.build().set.laid;
     // The rules are judged from their usual start, whatever position the user has set up.
-    let from_start = game.under(additions)?;
-    let mut findings = Findings::new(game.build.warnings.clone());
+    let from_start = usual_start(game.build(), game.seed(), additions)?;
+    let mut findings = Findings::new(game.build().warnings.clone());
 
-    if game.is_set_up() {
+    if is_set_up(game) {
         Case::of_game(game, Vec::new()).try_position(&mut findings)?;
     }
 
     if additions.is_empty() {
-        Case::of_game(&from_start, from_start.build.set.own_files()).judge(&mut findings)?;
+        Case::of_game(&from_start, from_start.build().set.own_files()).judge(&mut findings)?;
     } else {
-        if !game.is_bundled() {
-            let base = game.under(&[])?;
-            Case::of_game(&base, base.build.set.own_files()).judge(&mut findings)?;
+        if !is_bundled(game) {
+            let base = usual_start(game.build(), game.seed(), &[])?;
+            Case::of_game(&base, base.build().set.own_files()).judge(&mut findings)?;
         }
         if !findings.has(Severity::Error) {
             Case::of_additions(&from_start, 0).judge(&mut findings)?;
@@ -86,11 +90,11 @@ pub fn validate(game: &Game) -> Result<Findings, Error> {
 
 /// Judges the newest addition of a trial against all the others.
 pub fn validate_newest(trial: &Game) -> Result<Findings, Error> {
-    let older_additions = trial.build.set.laid.len().saturating_sub(1);
+    let older_additions = trial.build().set.laid.len().saturating_sub(1);
     let case = Case::of_additions(trial, older_additions);
 
     let mut findings = Findings::new(Vec::new());
-    for warning in &trial.build.warnings {
+    for warning in &trial.build().warnings {
         if let Some((span, _)) = warning.marks.first()
             && case.files.contains(&span.file)
         {
@@ -101,14 +105,6 @@ pub fn validate_newest(trial: &Game) -> Result<Findings, Error> {
     case.judge(&mut findings)?;
     findings.sort();
     Ok(findings)
-}
-
-/// Whether a bot may add the newest rule of a trial: there must be nothing to say against it.
-pub fn is_sound(trial: &Game) -> bool {
-    let Ok(findings) = validate_newest(trial) else {
-        return false;
-    };
-    !findings.has(Severity::Error) && !findings.has(Severity::Warning)
 }
 
 /// What is being judged: a game's own files, or some of the additions to it.
@@ -146,7 +142,7 @@ impl<'g> Case<'g> {
     fn of_additions(game: &'g Game, settled: usize) -> Case<'g> {
         Case {
             game,
-            files: game.build.set.files_laid(settled..usize::MAX),
+            files: game.build().set.files_laid(settled..usize::MAX),
             settled_additions: Some(settled),
         }
     }
@@ -156,8 +152,11 @@ impl<'g> Case<'g> {
         let mut sample = self.new_sample(self.game, &[])?;
         sample.explore();
         findings.problems.extend(self.take_mishaps(&mut sample));
-        if self.game.setup.fen.is_some() {
-            findings.problems.extend(self.game.warnings());
+        if self.game.build().recipe.setup.fen.is_some() {
+            let warnings = self.game.opening_warnings.iter();
+            findings
+                .problems
+                .extend(warnings.map(|text| Problem::new(text).warning()));
         }
         Ok(())
     }
@@ -237,12 +236,12 @@ impl<'g> Case<'g> {
             warns: true,
             ..Purpose::Coverage.into()
         };
-        Ok(Sample::new(game.driver(mode)?, self.game.setup.seed))
+        Ok(Sample::new(game.driver_for(mode)?, self.game.seed()))
     }
 
     /// Builds the game with just these additions, and plays it carefully.
     fn baseline(&self, additions: &[Addition]) -> Result<Baseline, Error> {
-        let game = self.game.under(additions)?;
+        let game = usual_start(self.game.build(), self.game.seed(), additions)?;
         let mut sample = self.new_sample(&game, &[])?;
         sample.play_carefully();
         Ok(Baseline { game, sample })
@@ -250,7 +249,7 @@ impl<'g> Case<'g> {
 
     /// All the additions to the game, oldest first, whether or not they are judged.
     fn additions(&self) -> &'g [Addition] {
-        &self.game.build.set.laid
+        &self.game.build().set.laid
     }
 
     fn is_judged(&self, site: Site) -> bool {
@@ -259,13 +258,13 @@ impl<'g> Case<'g> {
 
     /// Where to point when no line is more to blame than another: at the newest judged rule.
     fn headline(&self) -> Option<Span> {
-        self.game.build.set.headline(&self.files)
+        self.game.build().set.headline(&self.files)
     }
 
     /// The name of the rule that a line stands in, or "this" for a line outside any rule.
     fn rule_name(&self, site: Site) -> &'g str {
         match site.rule {
-            Some(rule) => &self.game.components().rules[rule.index()].name,
+            Some(rule) => &self.game.driver.components().rules[rule.index()].name,
             None => "this",
         }
     }
@@ -281,6 +280,6 @@ impl<'g> Case<'g> {
     }
 
     fn replay(&self, record: &Record) -> Replay {
-        self.game.replay_of(record)
+        replay_of(self.game, record)
     }
 }

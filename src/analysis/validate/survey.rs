@@ -45,7 +45,8 @@ impl PlayMonitor {
         }
 
         self.blocking_bans.clear();
-        let rules = driver.build.rules.clone();
+        let build = driver.build.clone();
+        let rules = &build.rules;
         let mut notes = Vec::new();
         for chosen in driver.offered(seat, driver.compiled.host.attempts)? {
             let Some(action) = rules.action(chosen.action) else {

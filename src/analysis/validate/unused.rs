@@ -17,8 +17,8 @@ struct UnusedWording {
 impl Case<'_> {
     /// Gives a warning for each judged declaration that no other code names, and no test.
     pub(super) fn check_unused(&self) -> Vec<Problem> {
-        let set = &self.game.build.set;
-        let used = used_declarations(&self.game.build.rules);
+        let set = &self.game.build().set;
+        let used = used_declarations(&self.game.build().rules);
         let tested = words_in_tests(set);
 
         let mut problems = Vec::new();

@@ -8,7 +8,7 @@ use crate::types::{Lifetime, Rules, Store};
 use crate::vm::{Bank, Extent};
 
 /// The lowest bit of `StateParts` that is left for variables, above those of the engine's parts.
-const FIRST_VARIABLE_PART: StateParts = ARGUMENTS << 1;
+pub const FIRST_VARIABLE_PART: StateParts = ARGUMENTS << 1;
 /// How many bits of `StateParts` the variables share.
 const VARIABLE_PARTS: u32 = StateParts::BITS - FIRST_VARIABLE_PART.trailing_zeros();
 

@@ -1,5 +1,6 @@
 //! One named part of the state, and how the host reads it.
 
+use super::allocator::FIRST_VARIABLE_PART;
 use crate::compile::ir::{Slot, StateParts};
 use crate::model::{Components, Sort, Type, Word};
 use crate::vm::{Bank, Engine, SetAddress, TraceItem, WordAddress};
@@ -37,6 +38,12 @@ impl StateArray {
         }
     }
 
+    /// Whether it is a variable: one of the rules', or one that the engine keeps as they do. The
+    /// other arrays say where things are, and how far play has come.
+    pub fn is_variable(&self) -> bool {
+        self.parts >= FIRST_VARIABLE_PART
+    }
+
     /// How many values it holds: one for each combination of keys.
     pub fn length(&self, components: &Components) -> usize {
         self.keys.iter().map(|&key| components.size(key)).product()
@@ -53,6 +60,22 @@ impl StateArray {
             return TraceItem::Set(Box::new(members));
         }
         TraceItem::Word(engine.word(WordAddress(self.address).at(index)))
+    }
+
+    /// Sets the value at an index, in a running game. It takes what `read` gives.
+    pub fn write(&self, engine: &mut Engine, index: Word, value: &TraceItem) {
+        let set_address = SetAddress(self.address);
+        if self.is_packed {
+            let mut true_keys = engine.set(set_address).without(index);
+            if value.word() != 0 {
+                true_keys = true_keys.with(index);
+            }
+            engine.write_set(set_address, true_keys);
+        } else if self.ty.is_set() {
+            engine.write_set(set_address.at(index), value.set());
+        } else {
+            engine.write_word(WordAddress(self.address).at(index), value.word());
+        }
     }
 
     /// The keys that an index stands for. An array has at most two, and the second varies fastest.

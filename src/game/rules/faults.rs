@@ -1,6 +1,6 @@
 //! Turns a fault that the machine has met into an error for the rules' author.
 
-use crate::game::{Build, Error};
+use crate::game::{Build, Error, ErrorKind};
 use crate::model::{Problem, RuleId, Site, Sort, limits, listed};
 use crate::vm::{Fault, FaultKind};
 
@@ -102,6 +102,7 @@ impl Build {
             .iter()
             .find(|site| !is_std(site))
             .or(fault.sites.first());
-        self.error(Problem::at(site.map(|site| site.span), message).hint(hint))
+        let problem = Problem::at(site.map(|site| site.span), message).hint(hint);
+        self.error(problem).of_kind(ErrorKind::Fault)
     }
 }

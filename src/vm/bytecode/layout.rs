@@ -3,6 +3,8 @@
 //! Each bank holds what lasts a round, then what lasts the match, then registers. Constants fill it
 //! from the far end. The slot before an array holds what an absent index reads.
 
+use serde::{Deserialize, Serialize};
+
 use super::{SetAddress, WordAddress};
 use crate::model::{Item, Word, limits};
 
@@ -86,7 +88,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub(in crate::vm) fn stacks(&self, item: Item) -> Stacks {
+    pub fn stacks(&self, item: Item) -> Stacks {
         match item {
             Item::Piece => self.piece_stacks,
             Item::Card => self.card_stacks,
@@ -107,7 +109,8 @@ impl Layout {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// How far play has come. The names of the variants are part of the format of saves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Phase {
     Playing,
     /// A round has ended, and its winner may add a rule.

@@ -7,28 +7,40 @@ use std::collections::BTreeMap;
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
+use serde::{Deserialize, Serialize};
 
 use super::history::mix;
 use crate::model::Word;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Rng(Pcg32);
+pub struct Rng {
+    generator: Pcg32,
+    /// How many words of 32 bits have been drawn. With the seed, that is all of its state.
+    drawn: u64,
+}
 
 impl Rng {
     pub fn for_game(seed: u64) -> Rng {
-        Rng(Pcg32::new(seed, 1))
+        Rng {
+            generator: Pcg32::new(seed, 1),
+            drawn: 0,
+        }
     }
 
     /// A stream that is unrelated to the game's own, though it has the same seed.
     pub fn for_bots(seed: u64) -> Rng {
-        Rng(Pcg32::new(seed ^ 0x9e37_79b9_7f4a_7c15, 2))
+        Rng {
+            generator: Pcg32::new(seed ^ 0x9e37_79b9_7f4a_7c15, 2),
+            drawn: 0,
+        }
     }
 
     /// A number below `sides`, without bias (Lemire's method).
     #[inline(always)]
     pub fn roll(&mut self, sides: u32) -> u32 {
         loop {
-            let scaled = u64::from(self.0.next_u32()) * u64::from(sides);
+            self.drawn = self.drawn.wrapping_add(1);
+            let scaled = u64::from(self.generator.next_u32()) * u64::from(sides);
             let fraction = scaled as u32;
             // The first test nearly always passes, and saves the division.
             if fraction >= sides || fraction >= sides.wrapping_neg() % sides {
@@ -49,7 +61,8 @@ impl Rng {
 
     /// A seed for another generator.
     pub fn seed(&mut self) -> u64 {
-        self.0.next_u64()
+        self.drawn = self.drawn.wrapping_add(2);
+        self.generator.next_u64()
     }
 
     /// The shuffle of Fisher and Yates.
@@ -59,6 +72,14 @@ impl Rng {
             items.swap(last, other as usize);
         }
     }
+}
+
+/// How much of a seed's luck has been used. The names of the fields are part of the format of saves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChanceUsed {
+    drawn: u64,
+    rolls: u32,
+    shuffles: u32,
 }
 
 /// The generator of a game, and how often it has been used.
@@ -75,6 +96,26 @@ impl ChanceState {
             rng: Rng::for_game(seed),
             rolls: 0,
             shuffles: 0,
+        }
+    }
+
+    /// The state that a seed comes to, once that much of its luck has been used.
+    pub fn after(seed: u64, used: ChanceUsed) -> ChanceState {
+        let mut rng = Rng::for_game(seed);
+        rng.generator.advance(used.drawn);
+        rng.drawn = used.drawn;
+        ChanceState {
+            rng,
+            rolls: used.rolls,
+            shuffles: used.shuffles,
+        }
+    }
+
+    pub fn used(&self) -> ChanceUsed {
+        ChanceUsed {
+            drawn: self.rng.drawn,
+            rolls: self.rolls,
+            shuffles: self.shuffles,
         }
     }
 }

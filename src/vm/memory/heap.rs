@@ -106,6 +106,19 @@ impl Heap {
         links.map(|link| link.last)
     }
 
+    /// The entries that a list has after the end of another, if it starts with that other. It takes
+    /// time only for those entries.
+    pub fn entries_after(&self, start: Word, mut list: Word) -> Option<Vec<Word>> {
+        let mut entries = Vec::new();
+        while self.length(list) > self.length(start) {
+            let link = self.link(list)?;
+            entries.push(link.last);
+            list = link.rest;
+        }
+        entries.reverse();
+        (list == start).then_some(entries)
+    }
+
     pub fn items(&self, list: Word) -> Vec<Word> {
         let mut items: Vec<_> = self.backwards(list).collect();
         items.reverse();

@@ -52,6 +52,12 @@ impl History {
         }
     }
 
+    /// The hashes of the first `length` positions, oldest first.
+    pub fn hashes(&self, length: usize) -> Vec<u64> {
+        let positions = self.positions.iter().take(length);
+        positions.map(|position| position.hash).collect()
+    }
+
     /// Adds a position, and counts how often it has stood.
     #[inline(always)]
     pub fn record(&mut self, hash: u64) -> i32 {

@@ -19,7 +19,7 @@ use super::interpreter::Interruption;
 use super::trace::TraceItem;
 use crate::model::Word;
 use banks::{SetBank, WordBank};
-pub use chance::{Chance, ChanceEvent, ChanceState, Guess, Rng};
+pub use chance::{Chance, ChanceEvent, ChanceState, ChanceUsed, Guess, Rng};
 use copying::CopyPlans;
 pub use copying::SavedSlots;
 pub use heap::Heap;

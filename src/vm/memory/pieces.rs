@@ -287,6 +287,33 @@ impl Memory {
         Ok(piece)
     }
 
+    /// Gives a kind and an owner to a piece that is nowhere, or to the next that has yet to be made.
+    pub fn renew_piece(
+        &mut self,
+        program: &Program,
+        piece: Word,
+        kind: Word,
+        owner: Word,
+    ) -> Result<(), FaultKind> {
+        if piece < self.words[self.layout.made] {
+            self.clear_feature(piece, self.kind_feature());
+            self.clear_feature(piece, self.owner_feature());
+        } else if self.has_fresh_piece(program) {
+            self.words[self.layout.made] += 1;
+        } else {
+            return Err(FaultKind::NoRoom);
+        }
+
+        self.use_piece(piece);
+        for (feature, value) in [(self.kind_feature(), kind), (self.owner_feature(), owner)] {
+            self.words[feature.values.at(piece)] = NONE;
+            if value != NONE {
+                self.give_feature::<ANY_WIDTH>(piece, feature, value);
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn place_starting_pieces(&mut self, program: &Program) -> Result<(), FaultKind> {
         for start in &program.starting_pieces {
             let piece = self.make_piece(program, start.kind.word(), start.owner.word())?;

@@ -15,7 +15,7 @@ impl Case<'_> {
             return Problem::at(self.headline(), finding);
         };
 
-        let set = &self.game.build.set;
+        let set = &self.game.build().set;
         let culprits = self.culprits(settled, holds);
         let headlines: Vec<_> = culprits
             .into_iter()
@@ -82,7 +82,7 @@ impl Case<'_> {
 
     /// How a message names an addition, given its headline: "`jack_skips`" or "`draw` repealed".
     fn describe_addition(&self, headline: Span) -> String {
-        let set = &self.game.build.set;
+        let set = &self.game.build().set;
         let text = set.sources.text(headline);
         if set
             .repealed

@@ -140,7 +140,7 @@ impl Case<'_> {
         seats_seen.dedup();
 
         if let Some(id) = variables.first() {
-            let name = &self.game.build.rules.stores[id.index()].name;
+            let name = &self.game.build().rules.stores[id.index()].name;
             format!("the {}", name.replace('_', " "))
         } else if let [only] = seats_seen[..] {
             seat_names[only].into()
@@ -155,7 +155,7 @@ impl Case<'_> {
     /// The variables that hold one player, but for those that every game has, such as `turn`.
     fn player_variables(&self) -> Vec<StoreId> {
         let mut variables = Vec::new();
-        for (index, store) in self.game.build.rules.stores.iter().enumerate() {
+        for (index, store) in self.game.build().rules.stores.iter().enumerate() {
             if store.ty == Type::PLAYER && store.keys.is_empty() && !store.is_core {
                 variables.push(StoreId::new(index));
             }

@@ -35,8 +35,7 @@ pub fn search_first_turns(sample: &Sample, files: &[FileId]) -> FirstTurnWins {
             found.share.add(0.0);
             continue;
         };
-        let is_only_deal =
-            !driver.engine.carryover().has_used_chance() && driver.record.acts.is_empty();
+        let is_only_deal = !driver.engine.has_used_chance() && driver.record.acts.is_empty();
         let work = if is_only_deal {
             WORK_FOR_ONLY_DEAL
         } else {

@@ -28,7 +28,7 @@ impl Case<'_> {
         driver: &Driver,
         baseline: &Game,
     ) -> Result<Option<Problem>, Error> {
-        if !self.game.build.compiled.is_impartial {
+        if !self.game.build().compiled.is_impartial {
             return Ok(None);
         }
         let lines = self.deciding_lines();
@@ -38,7 +38,7 @@ impl Case<'_> {
 
         let suspects: Vec<_> = lines
             .iter()
-            .filter(|line| goes_through_seats_in_order(&self.game.build.rules, line))
+            .filter(|line| goes_through_seats_in_order(&self.game.build().rules, line))
             .map(|line| line.site)
             .collect();
         self.check_seat_order(driver, baseline, &suspects)
@@ -51,7 +51,7 @@ impl Case<'_> {
         baseline: &Game,
         suspects: &[Site],
     ) -> Result<Option<Problem>, Error> {
-        let series = self.game.setup.seed;
+        let series = self.game.seed();
         let work = if suspects.is_empty() {
             QUICK_WORK
         } else {
@@ -62,7 +62,7 @@ impl Case<'_> {
         };
 
         // A game that tells its own seats apart cannot be tested like this.
-        let baseline_driver = baseline.driver(Purpose::Coverage)?;
+        let baseline_driver = baseline.driver_for(Purpose::Coverage)?;
         if find_divergence(baseline, baseline_driver, series, work)?.is_some() {
             return Ok(None);
         }
@@ -89,7 +89,7 @@ impl Case<'_> {
         }
 
         let span = self.headline()?;
-        let rules = &self.game.components().rules;
+        let rules = &self.game.driver.components().rules;
         let index = rules.iter().position(|rule| rule.span == span);
         Some(Site {
             span,
@@ -99,7 +99,7 @@ impl Case<'_> {
 
     /// The judged lines that can change play. One that only announces or shows may name any seat.
     fn deciding_lines(&self) -> Vec<Fragment<'_>> {
-        let rules = &self.game.build.rules;
+        let rules = &self.game.build().rules;
         let only_tells = |line: &Fragment| {
             matches!(line.step, Some(StepKind::Effect(Primitive::Announce, _)))
                 || rules.shows.iter().any(|show| show.site == line.site)

@@ -35,7 +35,7 @@ fn search_term(game: &Game, term: &Term, followed: &mut HashSet<DefId>) -> Optio
             TermKind::Call(id, _) => {
                 let is_new = followed.insert(*id);
                 if is_new {
-                    pending.extend(game.build.rules.versions(*id).map(|def| &def.body));
+                    pending.extend(game.build().rules.versions(*id).map(|def| &def.body));
                 }
                 pending.extend(term.children());
             }
@@ -50,7 +50,7 @@ fn how_it_singles_out(game: &Game, term: &Term) -> Option<String> {
     if is_seat_number(term) {
         return Some("it goes by the number of a seat".into());
     }
-    if reads_seat_name(&game.build.rules, term) {
+    if reads_seat_name(&game.build().rules, term) {
         return Some("it goes by the name of a seat".into());
     }
     if is_first_player(term) {

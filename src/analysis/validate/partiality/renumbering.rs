@@ -46,7 +46,7 @@ pub fn find_divergence(
     };
     let mut pair = RenumberedPair {
         usual: driver,
-        renumbered: game.driver(mode)?,
+        renumbered: game.driver_for(mode)?,
     };
 
     let mut shortest: Option<SeatDivergence> = None;

@@ -35,7 +35,7 @@ impl Case<'_> {
             Some(site) => Some(site.span),
             None => self.headline(),
         };
-        let name = &self.game.components().kinds[kind.index()].name;
+        let name = &self.game.driver.components().kinds[kind.index()].name;
         let message = format!("the {name} can never move: it had no legal move in {played}");
         let hint = "its movement may lead off the board, or a rule may forbid it: try `:why` on \
                     the move that you expect";
@@ -43,7 +43,7 @@ impl Case<'_> {
     }
 
     fn movement_lines(&self, kind: KindId) -> impl Iterator<Item = Site> {
-        let movements = self.game.build.rules.movements.iter();
+        let movements = self.game.build().rules.movements.iter();
         movements
             .filter(move |movement| movement.kind == Some(kind))
             .map(|movement| movement.site)

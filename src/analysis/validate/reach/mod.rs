@@ -84,7 +84,7 @@ struct ReachEvidence {
 impl Case<'_> {
     /// Plays on until everything judged has come up, and gives a finding for whatever does not.
     pub(super) fn check_reach(&self, sample: &mut Sample) -> Vec<Problem> {
-        let conditions = rule_conditions(&self.game.build.rules);
+        let conditions = rule_conditions(&self.game.build().rules);
         let (impossible, possible): (Vec<_>, Vec<_>) = self
             .judged_conditions(&conditions)
             .into_iter()
@@ -126,7 +126,7 @@ impl Case<'_> {
     /// The judged lines that depend on an option, a variant or a given position, and so may apply
     /// at another table.
     fn optional_lines(&self) -> HashSet<Site> {
-        let rules = &self.game.build.rules;
+        let rules = &self.game.build().rules;
         let mut optional = HashSet::new();
         for line in rules.fragments() {
             if !self.is_judged(line.site) {
@@ -161,7 +161,7 @@ impl Case<'_> {
         if !conditions.is_empty() {
             let only_at_this_table = self.settled_additions.is_some();
             let tested = reached_by_tests(self.game, &self.files, only_at_this_table);
-            let sources = &self.game.build.set.sources;
+            let sources = &self.game.build().set.sources;
             conditions.retain(|condition| !tested.contains(&sources.place(condition.site.span)));
         }
         conditions

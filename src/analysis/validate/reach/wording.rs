@@ -88,7 +88,7 @@ impl Case<'_> {
     }
 
     fn absent_piece_problem(&self, kind: KindId, played: &str) -> Problem {
-        let name = &self.game.components().kinds[kind.index()].name;
+        let name = &self.game.driver.components().kinds[kind.index()].name;
         let message =
             format!("the piece `{name}` is never used: none stood on the board in {played}");
         Problem::new(message)
@@ -98,7 +98,7 @@ impl Case<'_> {
 
     /// Only one size of table is tried, so a finding names it if the game has others.
     fn table_size_words(&self) -> String {
-        if self.game.build.set.has_range_of_players() {
+        if self.game.build().set.has_range_of_players() {
             format!(" at a table of {}", self.game.seats().len())
         } else {
             String::new()
@@ -108,7 +108,7 @@ impl Case<'_> {
     /// Whether a condition is an `after` hook, or stands in one.
     fn is_in_after_hook(&self, condition: &RuleCondition) -> bool {
         let hook = condition.within.unwrap_or(condition.site);
-        let procedures = self.game.build.rules.procedures.iter();
+        let procedures = self.game.build().rules.procedures.iter();
         let mut afters = procedures.flat_map(|procedure| &procedure.afters);
         afters.any(|after| after.site == hook)
     }

@@ -22,14 +22,14 @@ pub enum Note {
     /// The code that was last entered has finished, or has passed on to `previous`. It has no
     /// values.
     Leave,
-    /// A piece is about to be put somewhere or removed. Values: its kind, its owner, the cell and
-    /// the zone that it leaves, the cell and the zone that it goes to, and the audience.
+    /// A piece is about to be put somewhere or removed. Values: the piece, its kind, its owner, the
+    /// cell and the zone that it leaves, the cell and the zone that it goes to, and the audience.
     PieceMoved,
     /// A card is about to be put in a zone or removed. Values: the card, the zone that it leaves,
     /// the zone that it goes to, and the audience.
     CardMoved,
-    /// A piece is about to change its kind or its owner. Values: its cell, its old kind, its old
-    /// owner, its new kind, its new owner, and the audience.
+    /// A piece is about to change its kind or its owner. Values: the piece, its cell, its old kind,
+    /// its old owner, its new kind, its new owner, and the audience.
     PieceChanged,
     /// A card's face of this enumeration has been set. Values: the card, its new face, and the
     /// audience.

@@ -88,8 +88,8 @@ impl Lowerer<'_> {
         let audience = self.piece_witnesses(piece);
 
         let noted = match feature {
-            AssignedFeature::Kind => [&cell, &kind, &owner, value, &owner, &audience],
-            AssignedFeature::Owner => [&cell, &kind, &owner, &kind, value, &audience],
+            AssignedFeature::Kind => [piece, &cell, &kind, &owner, value, &owner, &audience],
+            AssignedFeature::Owner => [piece, &cell, &kind, &owner, &kind, value, &audience],
         };
         let routine = match feature {
             AssignedFeature::Kind => Routine::SetKind,

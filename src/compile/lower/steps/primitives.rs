@@ -146,7 +146,7 @@ impl Lowerer<'_> {
         let everyone = builder.every(Sort::Player);
         let audience = builder.if_else(&ends_off_board, &see_either_end, &everyone);
         let values = [
-            &kind, &owner, &from_cell, &from_zone, &to_cell, &to_zone, &audience,
+            piece, &kind, &owner, &from_cell, &from_zone, &to_cell, &to_zone, &audience,
         ];
         self.note(Note::PieceMoved, &values)
     }

@@ -1,4 +1,4 @@
-//! Brings a save of format 1 up to format 2.
+//! Opens a save of format 1, which holds only the inputs, by playing them again.
 //!
 //! Format 1 was played by an engine that has since been corrected. So that its game opens where it
 //! stood, each rule that a correction touches is rewritten to say what it used to do, and its moves
@@ -6,22 +6,44 @@
 
 mod declarations;
 mod expressions;
+mod inputs;
 mod patches;
 mod starts;
 
 use std::sync::Arc;
 
-use super::{FORMAT, Saved};
+use serde::Deserialize;
+
+use super::SavedSetup;
 use crate::compile::{Constants, Settings};
-use crate::game::build::on_deep_stack;
-use crate::game::{Build, Error, Input, Setup};
+use crate::game::rules::on_deep_stack;
+use crate::game::{Error, Game, Recipe, Setup};
 use crate::link::{NoFiles, RuleSet, Shelf};
 use crate::model::Problem;
 use crate::types::{self, Meanings, Rules};
+use inputs::{OldInput, play_inputs};
 use patches::Patches;
 
 /// The engine now looks for these in std/core. Declared so, they leave a `when` as it was.
 const CORE_ADDITIONS: &str = "\nvar just_moved: player?\nto resume_turn(player) {}\n";
+
+#[derive(Clone, Deserialize)]
+#[serde(rename = "Houserules")]
+pub struct OldSave {
+    #[serde(with = "SavedSetup")]
+    setup: Setup,
+    inputs: Vec<OldInput>,
+    files: Shelf,
+}
+
+impl OldSave {
+    /// The rules as the game started with them.
+    fn recipe(&self) -> Recipe {
+        let mut recipe = Recipe::new(self.setup.clone(), Arc::new(NoFiles));
+        recipe.shelf = Arc::new(self.files.clone());
+        recipe
+    }
+}
 
 /// The rules as they stood at one point of the game, and the changes that they need.
 struct Stage<'s> {
@@ -35,59 +57,59 @@ struct Stage<'s> {
     forgives_faults: bool,
 }
 
-pub fn migrate(mut saved: Saved) -> Result<Saved, Error> {
-    for file in saved
-        .files
-        .files_mut()
-        .iter_mut()
-        .filter(|file| file.bundled && file.path == "std/core.rules")
-    {
-        file.text += CORE_ADDITIONS;
+pub fn migrate(mut saved: OldSave) -> Result<Game, Error> {
+    for file in saved.files.files_mut() {
+        if file.bundled && file.path == "std/core.rules" {
+            file.text += CORE_ADDITIONS;
+        }
     }
-    mended(&saved, false).or_else(|error| mended(&saved, true).map_err(|_| error))
+    match play_mended(&saved, false) {
+        Ok(game) => Ok(game),
+        Err(error) => play_mended(&saved, true).map_err(|_| error),
+    }
 }
 
-fn mended(saved: &Saved, forgives_faults: bool) -> Result<Saved, Error> {
-    let typed = Vec::from_iter(saved.inputs.iter().filter_map(Input::declaration));
+fn play_mended(saved: &OldSave, forgives_faults: bool) -> Result<Game, Error> {
     let mut patches = Patches::default();
-    for count in 0..=typed.len() {
-        patch_stage(saved, &typed[..count], forgives_faults, &mut patches)?;
+    let mut recipe = saved.recipe();
+    patch_stage(&mut recipe, forgives_faults, &mut patches)?;
+    for input in &saved.inputs {
+        if let OldInput::Declare(text) = input {
+            recipe = recipe.and_typed(text);
+            patch_stage(&mut recipe, forgives_faults, &mut patches)?;
+        }
     }
 
-    let mut files = saved.files.clone();
-    for file in files.files_mut() {
+    let mut mended = saved.clone();
+    for file in mended.files.files_mut() {
         file.text = patches.applied(&file.path, &file.text);
     }
-    let mut inputs = saved.inputs.clone();
-    let declarations = inputs
-        .iter_mut()
-        .filter(|input| input.declaration().is_some());
-    for ((input, text), number) in declarations.zip(typed).zip(1..) {
-        *input = Input::Overlay(patches.applied(&format!("(typed {number})"), text));
+    let mut typed_count = 0;
+    for input in &mut mended.inputs {
+        if let OldInput::Declare(text) = input {
+            typed_count += 1;
+            *text = patches.applied(&format!("(typed {typed_count})"), text);
+        }
     }
-    let inputs = trusting(&saved.setup, files.clone(), inputs)?;
-    Ok(Saved {
-        format: FORMAT,
-        setup: saved.setup.clone(),
-        inputs,
-        files,
-    })
+
+    let mut game = mended.recipe().start()?;
+    play_inputs(&mut game, &mended.inputs)?;
+    Ok(game)
 }
 
 fn patch_stage(
-    saved: &Saved,
-    typed: &[&str],
+    recipe: &mut Recipe,
     forgives_faults: bool,
     patches: &mut Patches,
 ) -> Result<(), Error> {
-    let set = Build::link(&saved.setup, typed, &mut saved.files.clone(), &NoFiles)?;
+    let set = recipe.link()?;
     on_deep_stack(|| {
         // Rules that have an error are reported when they are played.
-        let Some((rules, meanings)) = types::explain(&set, saved.setup.players) else {
+        let Some((rules, meanings)) = types::explain(&set, recipe.setup.players) else {
             return Ok(());
         };
         let settings = Settings {
-            options: saved.setup.options.clone(),
+            options: recipe.setup.options.clone(),
             ..Settings::default()
         };
         let constants = Constants::new(&rules, &settings)
@@ -105,27 +127,4 @@ fn patch_stage(
         }
         Ok(())
     })
-}
-
-/// The inputs, with each move that is not on today's list marked as trusted.
-fn trusting(setup: &Setup, files: Shelf, mut inputs: Vec<Input>) -> Result<Vec<Input>, Error> {
-    let mut game = setup.clone().start_from(files, Arc::new(NoFiles))?;
-    for (at, input) in inputs.iter_mut().enumerate() {
-        let (trusted, is_unlisted) = match &*input {
-            Input::Move(seat, text) => (Input::Trusted(seat.clone(), text.clone(), 0), false),
-            Input::Alike(seat, text, alike) => (
-                Input::Trusted(seat.clone(), text.clone(), *alike),
-                game.written_as(text).len() <= *alike,
-            ),
-            _ => {
-                game.replay_one(input, at)?;
-                continue;
-            }
-        };
-        if is_unlisted || game.replay_one(input, at).is_err() {
-            game.replay_one(&trusted, at)?;
-            *input = trusted;
-        }
-    }
-    Ok(inputs)
 }

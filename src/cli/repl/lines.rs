@@ -1,0 +1,147 @@
+//! Lines of input, from a person or from a pipe.
+
+use std::io::{self, BufRead, IsTerminal};
+use std::path::PathBuf;
+
+use encoding_rs::{Decoder, UTF_8};
+use houserules::limits;
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config, Editor};
+
+use super::tab::Completion;
+
+pub enum Line {
+    Text(String),
+    Cancelled,
+    End,
+}
+
+pub enum Lines {
+    Terminal(Box<Editor<Completion, FileHistory>>),
+    Pipe(Pipe),
+}
+
+/// Standard input as lines of text.
+///
+/// A reader that peeks for a BOM would wait for three bytes, and so would hang a program whose
+/// first line is `4`. The decoder itself follows a BOM without waiting.
+pub struct Pipe {
+    decoder: Decoder,
+    has_ended: bool,
+    /// What has been decoded, but not yet given out.
+    ahead: String,
+}
+
+fn history_file() -> Option<PathBuf> {
+    Some(std::env::home_dir()?.join(".houserules_history"))
+}
+
+impl Lines {
+    pub fn piped() -> Lines {
+        Lines::Pipe(Pipe {
+            decoder: UTF_8.new_decoder(),
+            has_ended: false,
+            ahead: String::new(),
+        })
+    }
+
+    pub fn open() -> io::Result<Lines> {
+        if !io::stdin().is_terminal() {
+            return Ok(Lines::piped());
+        }
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .auto_add_history(true)
+            .build();
+        let mut editor = Editor::with_config(config).map_err(io::Error::other)?;
+        editor.set_helper(Some(Completion::default()));
+        // History is a convenience, which a missing or read-only home only does without.
+        history_file().map(|file| editor.load_history(&file));
+        Ok(Lines::Terminal(Box::new(editor)))
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Lines::Terminal(_))
+    }
+
+    pub fn offer(&mut self, words: Vec<String>) {
+        if let Lines::Terminal(editor) = self {
+            editor.set_helper(Some(Completion::new(words)));
+        }
+    }
+
+    /// Leaves nothing of one person's turn for the next to find, on the screen or in the history.
+    pub fn wipe(&mut self) -> io::Result<()> {
+        let Lines::Terminal(editor) = self else {
+            return Ok(());
+        };
+        editor.set_helper(Some(Completion::default()));
+        editor
+            .clear_history()
+            .and_then(|()| editor.clear_screen())
+            .map_err(io::Error::other)?;
+        io::Write::write_all(&mut io::stdout(), b"\x1b[3J")
+    }
+
+    /// A piped line goes back, to be read again. A person can type theirs again.
+    pub fn unread(&mut self, line: String) {
+        if let Lines::Pipe(pipe) = self {
+            pipe.ahead.insert_str(0, &(line + "\n"));
+        }
+    }
+
+    pub fn read(&mut self, prompt: &str) -> io::Result<Line> {
+        match self {
+            Lines::Pipe(pipe) => pipe.line(),
+            Lines::Terminal(editor) => match editor.readline(prompt) {
+                Ok(line) => Ok(Line::Text(line)),
+                Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
+                Err(ReadlineError::Eof) => Ok(Line::End),
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    Ok(Line::Cancelled)
+                }
+                Err(error) => Err(io::Error::other(error)),
+            },
+        }
+    }
+}
+
+impl Drop for Lines {
+    fn drop(&mut self) {
+        if let (Lines::Terminal(editor), Some(file)) = (self, history_file()) {
+            editor.append_history(&file).ok();
+        }
+    }
+}
+
+impl Pipe {
+    fn line(&mut self) -> io::Result<Line> {
+        while !self.has_ended && !self.ahead.contains('\n') {
+            self.decode_more()?;
+        }
+        let Some(line) = self.ahead.split_inclusive('\n').next() else {
+            return Ok(Line::End);
+        };
+        let text = line.trim_end_matches(['\r', '\n']).to_owned();
+        self.ahead.drain(..line.len());
+        Ok(Line::Text(text))
+    }
+
+    fn decode_more(&mut self) -> io::Result<()> {
+        // Of a line that is too long, only enough is kept to tell that it is.
+        let enough = char::MAX_LEN_UTF8 * (limits::LINE_CHARACTERS + 2);
+        self.ahead.truncate(self.ahead.floor_char_boundary(enough));
+
+        let mut stdin = io::stdin().lock();
+        let bytes = stdin.fill_buf()?;
+        self.has_ended = bytes.is_empty();
+        let room = self.decoder.max_utf8_buffer_length(bytes.len());
+        self.ahead.reserve(room.ok_or(io::ErrorKind::OutOfMemory)?);
+        let (_, read, _) = self
+            .decoder
+            .decode_to_string(bytes, &mut self.ahead, self.has_ended);
+        stdin.consume(read);
+        Ok(())
+    }
+}

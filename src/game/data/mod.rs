@@ -1,0 +1,19 @@
+//! The typed values that a front end is given, which are public as `houserules::view`.
+//!
+//! The values that are in the log are saved as they stand here, so the names of their fields and
+//! variants are part of the format of saves.
+
+mod events;
+mod refusal;
+mod seat_view;
+mod values;
+
+pub use events::{Cause, CauseOrigin, Change, EntryKind, Event, EventKind, LogEntry, Thing};
+pub use refusal::{Legality, MovementLine, Refusal, Suggestion};
+pub use seat_view::{
+    AxisLabel, BoardView, CardFace, CardView, CellView, Decision, DecisionKind, Evaluation, Notice,
+    OpenChoices, Point, SeatState, SeatView, VariableView, ZoneContents, ZoneView,
+};
+pub use values::{
+    Choice, ChoiceArgument, Location, PieceId, PieceView, Value, VariableName, Viewer,
+};

@@ -1,0 +1,267 @@
+//! The log: each input to a game with all that it set off, and who may know of each part.
+//!
+//! It is kept as values that go by name, so it outlives a change of rules, and a save can hold it.
+
+mod as_test;
+mod decoder;
+mod inputs;
+mod piece_ids;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cause, EntryKind, Event, EventKind, Location, LogEntry, Thing, Viewer};
+use crate::model::{Bits, Seat};
+pub use as_test::as_test;
+pub use decoder::{Continuity, Decoded, decode};
+pub use inputs::{ExactMove, Input, RuleChange};
+pub use piece_ids::PieceIds;
+
+/// The seats that may know of something, as a bit for each.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Audience(u16);
+
+impl Audience {
+    pub const EVERYONE: Audience = Audience(u16::MAX);
+    const NOBODY: Audience = Audience(0);
+
+    /// The audience of some seats, at a table of so many.
+    pub fn of(seats: Bits, seat_count: usize) -> Audience {
+        let bits = seats.members().fold(0, |bits, seat| bits | 1 << seat);
+        Audience(bits).or_everyone(seat_count)
+    }
+
+    fn or_everyone(self, seat_count: usize) -> Audience {
+        if self.0.count_ones() as usize >= seat_count {
+            Audience::EVERYONE
+        } else {
+            self
+        }
+    }
+
+    fn union(self, other: Audience, seat_count: usize) -> Audience {
+        Audience(self.0 | other.0).or_everyone(seat_count)
+    }
+
+    pub fn includes(self, viewer: Viewer) -> bool {
+        match viewer {
+            Viewer::All => true,
+            Viewer::Seat(seat) => self.0 & Audience::only(seat).0 != 0,
+            Viewer::Watcher => self == Audience::EVERYONE,
+        }
+    }
+
+    fn only(seat: Seat) -> Audience {
+        // A seat from a damaged save may be beyond every table.
+        Audience(1u16.checked_shl(seat.index() as u32).unwrap_or(0))
+    }
+}
+
+/// An event as it really was.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RecordedEvent {
+    pub kind: EventKind,
+    pub audience: Audience,
+    pub cause: Option<Arc<Cause>>,
+    /// Those who saw anything that the cause did, this time that it ran.
+    pub cause_audience: Audience,
+}
+
+impl RecordedEvent {
+    /// An event that everyone sees, and that no rule has caused.
+    pub fn public(kind: EventKind) -> RecordedEvent {
+        RecordedEvent {
+            kind,
+            audience: Audience::EVERYONE,
+            cause: None,
+            cause_audience: Audience::EVERYONE,
+        }
+    }
+
+    /// Everyone sees that something has moved, though not always what.
+    fn as_seen_by(&self, viewer: Viewer) -> Option<Event> {
+        let mut kind = self.kind.clone();
+        if !self.audience.includes(viewer) {
+            let EventKind::Moved { thing, .. } = &mut kind else {
+                return None;
+            };
+            *thing = match thing {
+                Thing::Piece(_) | Thing::UnseenPiece => Thing::UnseenPiece,
+                Thing::Card(_) | Thing::UnseenCard => Thing::UnseenCard,
+            };
+        }
+        let mut cause = None;
+        if self.cause_audience.includes(viewer) {
+            cause = self.cause.clone();
+        }
+        Some(Event { kind, cause })
+    }
+
+    fn is_only_known_to(&self, seat: Seat) -> bool {
+        let has_moved = matches!(self.kind, EventKind::Moved { .. });
+        !has_moved && [Audience::only(seat), Audience::NOBODY].contains(&self.audience)
+    }
+}
+
+/// The set-up or one input, with all that it set off.
+#[derive(Clone, Debug)]
+pub struct LogStep {
+    pub input: Input,
+    pub events: Vec<RecordedEvent>,
+    /// Whether it left a question waiting.
+    pub asks: bool,
+    /// What the next step is decoded from. A loaded game has it only from where its record starts.
+    pub continuity: Continuity,
+}
+
+impl LogStep {
+    /// The cells that pieces left or reached.
+    pub fn cells(&self) -> Vec<&str> {
+        let mut cells = Vec::new();
+        for event in &self.events {
+            if let EventKind::Moved { from, to, .. } = &event.kind {
+                for location in [from, to] {
+                    if let Some(Location::Cell(cell)) = location {
+                        cells.push(cell.as_str());
+                    }
+                }
+            }
+        }
+        cells
+    }
+
+    /// Whether it is that seat's secret answer, and no other seat saw anything come of it.
+    fn is_only_known_to(&self, seat: Seat) -> bool {
+        self.input.secret_answerer() == Some(seat)
+            && self.events.iter().all(|event| event.is_only_known_to(seat))
+    }
+}
+
+/// A place in a game's log, from which to read on later.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LogMark(pub(crate) usize);
+
+/// The steps of a game. The first is its set-up.
+#[derive(Clone, Default)]
+pub struct Log {
+    steps: Vec<Arc<LogStep>>,
+    /// The indices of the inputs that moved a piece to or from a cell.
+    steps_on_board: Vec<usize>,
+}
+
+impl Log {
+    pub fn from_steps(steps: impl IntoIterator<Item = Arc<LogStep>>) -> Log {
+        let mut log = Log::default();
+        for step in steps {
+            log.push(step);
+        }
+        log
+    }
+
+    pub fn steps(&self) -> &[Arc<LogStep>] {
+        &self.steps
+    }
+
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn push(&mut self, step: Arc<LogStep>) {
+        if !self.steps.is_empty() && !step.cells().is_empty() {
+            self.steps_on_board.push(self.steps.len());
+        }
+        self.steps.push(step);
+    }
+
+    pub fn pop(&mut self) -> Option<Arc<LogStep>> {
+        let last = self.steps.pop();
+        let length = self.steps.len();
+        self.steps_on_board.pop_if(|&mut index| index == length);
+        last
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        while self.len() > length {
+            self.pop();
+        }
+    }
+
+    /// What the next step is decoded from.
+    pub fn continuity(&self) -> Continuity {
+        let last = self.steps.last();
+        last.map(|step| step.continuity.clone()).unwrap_or_default()
+    }
+
+    pub fn set_continuity(&mut self, continuity: Continuity) {
+        if let Some(last) = self.steps.last_mut() {
+            Arc::make_mut(last).continuity = continuity;
+        }
+    }
+
+    /// The index of the last change of rules, or else of the set-up.
+    pub fn start_of_rules(&self) -> usize {
+        let is_change = |step: &Arc<LogStep>| step.input.rule_change().is_some();
+        self.steps.iter().rposition(is_change).unwrap_or(0)
+    }
+
+    /// The index of the last step under the present rules that left no question waiting.
+    pub fn last_settled(&self) -> Option<usize> {
+        for (index, step) in self.steps.iter().enumerate().rev() {
+            if !step.asks {
+                return Some(index);
+            }
+            if step.input.rule_change().is_some() {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Whether any seat has acted, other than by changing the rules.
+    pub fn has_acts(&self) -> bool {
+        let mut inputs = self.steps.iter().skip(1).map(|step| &step.input);
+        inputs.any(|input| input.rule_change().is_none())
+    }
+
+    /// The cells that pieces left or reached, the last time that an input moved any.
+    pub fn last_move(&self) -> Vec<String> {
+        let Some(&index) = self.steps_on_board.last() else {
+            return Vec::new();
+        };
+        let cells = self.steps[index].cells();
+        cells.into_iter().map(String::from).collect()
+    }
+
+    /// The steps from an index on, as a viewer may know them.
+    pub fn entries(&self, first: usize, viewer: Viewer) -> Vec<LogEntry> {
+        let mut entries: Vec<LogEntry> = Vec::new();
+        for (index, step) in self.steps.iter().enumerate().skip(first) {
+            let seen = step
+                .events
+                .iter()
+                .filter_map(|event| event.as_seen_by(viewer));
+            let events: Vec<Event> = seen.collect();
+            if !self.is_unnoticed_retry(index, viewer) {
+                let kind = step.input.as_seen_by(viewer);
+                entries.push(LogEntry { kind, events });
+            } else if let Some(last) = entries.last_mut() {
+                last.events.extend(events);
+            } else if !events.is_empty() {
+                let kind = EntryKind::Sequel;
+                entries.push(LogEntry { kind, events });
+            }
+        }
+        entries
+    }
+
+    /// Whether a step is a secret answer that the viewer cannot tell from the one before. How often
+    /// a player was asked in a row can be a secret too.
+    fn is_unnoticed_retry(&self, index: usize, viewer: Viewer) -> bool {
+        let Some(seat) = self.steps[index].input.secret_answerer() else {
+            return false;
+        };
+        index > 0 && !viewer.sees_as(seat) && self.steps[index - 1].is_only_known_to(seat)
+    }
+}

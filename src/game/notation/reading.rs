@@ -1,0 +1,263 @@
+//! Finds the moves that a typed text could be.
+
+use std::collections::{HashMap, HashSet};
+
+use super::closeness::{Closeness, TypedText, closest};
+use super::{spell, spell_value};
+use crate::game::Driver;
+use crate::model::{Bits, NONE, Sort, Type, Word, limits};
+use crate::types::{NotationPart, ParameterSource, Procedure, Role};
+use crate::vm::Move;
+
+/// A notation full of things that may be left out has very many ways to match.
+const MOST_TRIES: usize = 20_000;
+
+/// What people put between the parts of a move, as in `a2-c3` and `e7e8=Q`.
+const JOINING_MARKS: [char; 5] = ['-', 'x', '=', '×', '–'];
+
+/// A move that a text could be, legal or not.
+#[derive(Clone, PartialEq)]
+pub struct Reading {
+    pub chosen: Move,
+    /// For an action that takes any text, that text. The move has no value for it yet.
+    pub free_text: Option<String>,
+}
+
+/// The option that a text names, if a question is waiting. The closest spelling wins, and a tie
+/// names none.
+pub fn read_answer(driver: &Driver, text: &str) -> Option<Move> {
+    let question = driver.engine.question()?;
+    let typed = TypedText::new(text);
+    let mut candidates = Vec::new();
+    for option in question.options {
+        if let Some(closeness) = closeness_to_option(driver, &typed, question.sort, option) {
+            candidates.push((closeness, option));
+        }
+    }
+    closest(candidates).map(Move::answer)
+}
+
+fn closeness_to_option(
+    driver: &Driver,
+    typed: &TypedText,
+    sort: Sort,
+    option: Word,
+) -> Option<Closeness> {
+    match typed.closeness_to(&spell_value(driver, sort, option)) {
+        // Punctuation changes a number.
+        Some(Closeness::Loose) if sort == Sort::Number => None,
+        Some(closeness) => Some(closeness),
+        None if !sort.is_finite() || option == NONE => None,
+        None => {
+            let spellings = driver.components().spellings(sort, option);
+            spellings
+                .contains(&typed.tidy)
+                .then_some(Closeness::ShortForm)
+        }
+    }
+}
+
+/// Every move that a text could be. `open` are the moves that are open, since an action that picks
+/// from a list of texts can only be read against those.
+pub fn readings(driver: &Driver, text: &str, open: &[Move]) -> Vec<Reading> {
+    let typed = TypedText::new(text);
+    if let Some(chosen) = closest_with_listed_text(driver, &typed, open) {
+        let free_text = None;
+        return vec![Reading { chosen, free_text }];
+    }
+
+    let mut reader = MoveReader {
+        driver,
+        spellings: HashMap::new(),
+        found: Vec::new(),
+        tries: 0,
+    };
+    let actions = || {
+        driver
+            .build
+            .actions()
+            .filter(|action| !picks_listed_text(action))
+    };
+    for action in actions() {
+        reader.read_action(action, &action.notation, &typed.tidy);
+    }
+    // An action's name can be left out, if nothing else fits.
+    if reader.found.is_empty() && !typed.tidy.is_empty() {
+        for action in actions().filter(|action| action.role == Role::Action) {
+            if let [NotationPart::Words(_), rest @ ..] = &action.notation[..] {
+                reader.read_action(action, rest, &typed.tidy);
+            }
+        }
+    }
+
+    // What was typed freely keeps its capitals.
+    let words: Vec<&str> = text.split_whitespace().collect();
+    for reading in &mut reader.found {
+        if let Some(free_text) = &mut reading.free_text {
+            let first = words.len().saturating_sub(free_text.split(' ').count());
+            *free_text = words[first..].join(" ");
+        }
+    }
+    reader.found
+}
+
+fn picks_listed_text(action: &Procedure) -> bool {
+    action.picked().any(|parameter| {
+        parameter.ty == Type::TEXT && !matches!(parameter.source, ParameterSource::Typed)
+    })
+}
+
+fn closest_with_listed_text(driver: &Driver, typed: &TypedText, open: &[Move]) -> Option<Move> {
+    let mut names = HashSet::new();
+    let mut candidates = Vec::new();
+    for &chosen in open {
+        let action = driver.build.rules.action(chosen.action);
+        if !action.is_some_and(picks_listed_text) {
+            continue;
+        }
+        let name = spell(driver, &chosen);
+        if let Some(closeness) = typed.closeness_to(&name)
+            && names.insert(name)
+        {
+            candidates.push((closeness, chosen));
+        }
+    }
+    closest(candidates)
+}
+
+/// Finds every way in which a text fits the notation of an action.
+struct MoveReader<'d> {
+    driver: &'d Driver,
+    /// For each sort that has been needed, every spelling of every value.
+    spellings: HashMap<Sort, Vec<(String, Word)>>,
+    found: Vec<Reading>,
+    tries: usize,
+}
+
+impl MoveReader<'_> {
+    fn read_action(&mut self, action: &Procedure, parts: &[NotationPart], text: &str) {
+        let blank = Move {
+            action: action.action,
+            arguments: [NONE; limits::ACTION_PARAMETERS],
+        };
+        self.read(action, parts, text, blank);
+    }
+
+    /// Reads the rest of a text as the rest of a notation.
+    fn read(&mut self, action: &Procedure, parts: &[NotationPart], text: &str, so_far: Move) {
+        self.tries += 1;
+        let text = text.trim_start();
+        match parts {
+            [] if text.is_empty() => self.add(so_far, None),
+            [] => {}
+            _ if self.tries >= MOST_TRIES => {}
+            [NotationPart::Words(words), later @ ..] => {
+                if let Some(rest) = after_words(text, words) {
+                    self.read(action, later, rest, so_far);
+                }
+            }
+            [NotationPart::Value { parameter, .. }, later @ ..] => {
+                self.read_argument(action, *parameter, later, text, so_far);
+            }
+        }
+    }
+
+    fn read_argument(
+        &mut self,
+        action: &Procedure,
+        parameter: usize,
+        later: &[NotationPart],
+        text: &str,
+        mut so_far: Move,
+    ) {
+        let ty = action.parameters[parameter].ty;
+        let slot = action.argument_index(parameter);
+        match action.parameters[parameter].source {
+            ParameterSource::Typed if text.is_empty() => return,
+            ParameterSource::Typed => return self.add(so_far, Some(text.into())),
+            // This one may be left out.
+            ParameterSource::Picked { guard: Some(_), .. } => {
+                self.read(action, later, text, so_far)
+            }
+            _ => {}
+        }
+
+        let mut starts = vec![text];
+        if let Some(rest) = text.strip_prefix(JOINING_MARKS)
+            && slot > 0
+            && ty != Type::NUMBER
+        {
+            starts.push(rest.trim_start());
+        }
+        for start in starts {
+            for (length, value) in self.values_starting(ty.sort(), start) {
+                so_far.arguments[slot] = value;
+                self.read(action, later, &start[length..], so_far);
+            }
+        }
+    }
+
+    fn add(&mut self, chosen: Move, free_text: Option<String>) {
+        let reading = Reading { chosen, free_text };
+        if !self.found.contains(&reading) {
+            self.found.push(reading);
+        }
+    }
+
+    /// Each value that the text starts with, after how much of the text that is.
+    fn values_starting(&mut self, sort: Sort, text: &str) -> Vec<(usize, Word)> {
+        if sort == Sort::Number {
+            return number_starting(text).into_iter().collect();
+        }
+        let driver = self.driver;
+        let known = self.spellings.entry(sort);
+        let mut values = Vec::new();
+        for (spelling, value) in known.or_insert_with(|| all_spellings(driver, sort)) {
+            if text.starts_with(spelling.as_str()) {
+                values.push((spelling.len(), *value));
+            }
+        }
+        values
+    }
+}
+
+fn all_spellings(driver: &Driver, sort: Sort) -> Vec<(String, Word)> {
+    let components = driver.components();
+    let values = match sort {
+        // A gap in the board is read too, so that the refusal can name it.
+        Sort::Cell => Bits::of(0..components.size(sort) as Word),
+        _ => components.every(sort),
+    };
+    let mut spellings = Vec::new();
+    for value in values.members() {
+        if sort == Sort::Piece {
+            spellings.push((spell_value(driver, sort, value).to_lowercase(), value));
+            continue;
+        }
+        for spelling in components.spellings(sort, value) {
+            spellings.push((spelling, value));
+        }
+    }
+    spellings
+}
+
+/// The number that a text starts with, after how much of the text that is.
+fn number_starting(text: &str) -> Option<(usize, Word)> {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let rest = unsigned.trim_start_matches(|character: char| character.is_ascii_digit());
+    let length = text.len() - rest.len();
+    Some((length, text[..length].parse().ok()?))
+}
+
+/// The rest of a text that starts with some words, however they are joined.
+fn after_words<'t>(mut text: &'t str, words: &str) -> Option<&'t str> {
+    let words = words.to_lowercase();
+    for word in words.split([' ', '_']).filter(|word| !word.is_empty()) {
+        text = text.trim_start_matches([' ', '_']);
+        text = match text.strip_prefix(word) {
+            Some(rest) => rest,
+            None => text.strip_prefix('-')?.strip_prefix(word)?,
+        };
+    }
+    Some(text)
+}

@@ -1,0 +1,144 @@
+//! Works out an expression in a game as it stands.
+
+use std::sync::Arc;
+
+use super::handover::hand_over;
+use super::record::Carried;
+use super::{Driver, Handover, Record, recall};
+use crate::compile::Note;
+use crate::game::log::PieceIds;
+use crate::game::save::Snapshot;
+use crate::game::view::{Describer, Observer};
+use crate::game::{Build, Error, ErrorKind, Evaluation, Game, Viewer};
+use crate::model::{NONE, Seat, Sort, Source, Type};
+use crate::syntax::parse_expression;
+use crate::types::{CheckedProbe, Probe};
+use crate::vm::TraceItem;
+
+/// The value of an expression. It is refused if it reads anything that the viewer may not see.
+pub fn evaluate(
+    game: &mut Game,
+    text: &str,
+    me: Option<Seat>,
+    viewer: Viewer,
+) -> Result<Evaluation, Error> {
+    let viewer = game.eyes(viewer);
+    if viewer == Viewer::Watcher {
+        let message = "only a player can have an expression worked out";
+        return Err(Error::plain(ErrorKind::NotAllowed, message));
+    }
+    let build = build_with_probe(&game.driver.build, text)?;
+    let Some(CheckedProbe::Value(_, term, _)) = build.rules.probes.first() else {
+        return Err(Error::of_input("that has no value"));
+    };
+    let ty = term.ty;
+
+    let mut driver = if build.rules.repeats.len() > game.driver.build.rules.repeats.len() {
+        replayed_under(game, &build, viewer.seat())?
+    } else {
+        game.snapshot().driver(build.clone(), game.seed())?
+    };
+    let values = run_probe(&mut driver, 0, me, viewer.seat())?;
+    let value = values.first().unwrap_or(&TraceItem::Word(NONE));
+
+    let observer = Observer::new(&mut driver, viewer)?;
+    let describer = Describer::new(&driver, game.log.continuity().piece_ids);
+    if let Some(seat) = viewer.seat()
+        && names_unseen_piece(&driver, &observer, ty, value)
+    {
+        return Err(secret_from(&driver, seat));
+    }
+    if matches!(ty, Type::One(Sort::Zone(_))) && value.word() != NONE {
+        let contents = observer.contents(&driver, &describer, value.word());
+        return Ok(Evaluation::Zone(contents));
+    }
+    Ok(Evaluation::Value(describer.value(ty, value)))
+}
+
+/// The values of one of the probes that a driver's rules were built with.
+pub fn run_probe(
+    driver: &mut Driver,
+    index: usize,
+    me: Option<Seat>,
+    watcher: Option<Seat>,
+) -> Result<Vec<TraceItem>, Error> {
+    let entry = driver.compiled.host.probes[index];
+    let peeked = driver.peek(me, watcher, |driver| driver.engine.enter(entry, &[]));
+    if let Some(seat) = watcher
+        && peeked.has_read_secret()
+    {
+        return Err(secret_from(driver, seat));
+    }
+    peeked.result.map_err(|fault| driver.build.fault(&fault))?;
+
+    let notes = peeked.notes.into_iter();
+    let answers = notes.filter(|noted| noted.note == Note::Value);
+    Ok(answers.flat_map(|noted| noted.values).collect())
+}
+
+fn build_with_probe(build: &Build, text: &str) -> Result<Arc<Build>, Error> {
+    let mut set = (*build.set).clone();
+    let file = set.sources.add(Source::new("(typed)", text));
+    let expression = parse_expression(file, &set.sources.get(file).text)
+        .map_err(|problem| Error::new(vec![problem], &set.sources))?;
+    let mut recipe = build.recipe.clone();
+    recipe.probes = vec![Probe::Value(expression)];
+    recipe.build_from(Arc::new(set))
+}
+
+/// Plays the game again under a build that has a `repeats` of its own, so that it has counted
+/// every position.
+fn replayed_under(
+    game: &mut Game,
+    build: &Arc<Build>,
+    watcher: Option<Seat>,
+) -> Result<Driver, Error> {
+    recall(game);
+    let old = &game.driver.build;
+    if let Some(seat) = watcher
+        && new_repeats_read_a_secret(old, build)
+    {
+        return Err(secret_from(&game.driver, seat));
+    }
+
+    let mut record: Record = game.driver.record.clone();
+    if record.carried.is_some() {
+        let mut start = Driver::tracing(old.clone());
+        start.rewind(&record).map_err(|fault| old.fault(&fault))?;
+        let position = Snapshot::of(&start, &PieceIds::default());
+        let start = hand_over(&position, record.seed, old, build, Handover::Afresh)?;
+        record.carried = Some(Carried::of(&start.engine));
+    }
+    let mut driver = Driver::tracing(build.clone());
+    driver
+        .replay(&record)
+        .map_err(|fault| build.fault(&fault))?;
+    driver.engine.trace().clear();
+    Ok(driver)
+}
+
+fn new_repeats_read_a_secret(old: &Build, new: &Build) -> bool {
+    let rules = &new.rules;
+    let new_repeats = rules.repeats[old.rules.repeats.len()..].iter();
+    let uses = rules.uses(new_repeats.flat_map(|(_, terms)| terms), &[]);
+    let mut stores = rules.store_ids();
+    stores.any(|id| rules.stores[id.index()].seen_by.is_some() && uses.reads(id))
+}
+
+/// Describing a piece tells its kind, though the expression need not have read that.
+fn names_unseen_piece(driver: &Driver, observer: &Observer, ty: Type, value: &TraceItem) -> bool {
+    let pieces = match ty {
+        Type::PIECE => vec![value.word()],
+        Type::Set(Sort::Piece) => value.set().members().collect(),
+        Type::List(Sort::Piece) => driver.engine.heap().items(value.word()),
+        _ => return false,
+    };
+    let mut pieces = pieces.into_iter();
+    pieces.any(|piece| observer.is_unseen(driver, Sort::Piece, piece))
+}
+
+fn secret_from(driver: &Driver, seat: Seat) -> Error {
+    let name = driver.components().seat_name(seat);
+    let message = format!("that depends on something that {name} may not see");
+    Error::plain(ErrorKind::Secret, message)
+}

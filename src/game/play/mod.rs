@@ -1,0 +1,27 @@
+//! Playing a match: making acts, judging typed moves, changing the rules, and going back.
+
+mod amend;
+mod driver;
+mod evaluate;
+mod handover;
+mod lines;
+mod moves;
+mod past;
+mod queries;
+mod record;
+mod referee;
+mod refusing;
+mod reload;
+mod sight;
+
+pub use amend::{Amendment, keep_rule_changes};
+pub use driver::Driver;
+pub use evaluate::{evaluate, run_probe};
+pub use handover::Handover;
+pub use lines::{check_lengths, declaration_in, is_declaration, lists, play_line, play_script};
+pub use past::{Past, recall, resume, rewind};
+pub use queries::Noted;
+pub use record::{Act, Deed, Record, argument_sorts};
+pub use referee::{Referee, Ruling, Verdict, Voice};
+pub use reload::{reloaded, replay_as_written};
+pub use sight::Sight;

@@ -1,0 +1,205 @@
+//! Starts a game, and makes its acts. One that meets a fault leaves the game as it was.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::{Act, Deed, Driver, Past, Record, argument_sorts, recall};
+use crate::game::log::{Continuity, Decoded, Input, Log, LogStep, RecordedEvent, decode};
+use crate::game::{Build, Error, EventKind, Game};
+use crate::model::{Seat, Sort, Word};
+use crate::vm::{Label, Move, RunResult, State, Status};
+
+/// Where a driver stood before something that may have to be undone at once.
+struct Bookmark {
+    state: State,
+    acts: usize,
+}
+
+impl Bookmark {
+    fn of(driver: &Driver) -> Bookmark {
+        Bookmark {
+            state: driver.state(),
+            acts: driver.record.acts.len(),
+        }
+    }
+
+    fn restore(&self, driver: &mut Driver) {
+        driver.engine.restore(&self.state);
+        driver.record.acts.truncate(self.acts);
+    }
+}
+
+impl Game {
+    /// Sets a match up.
+    pub(crate) fn begin(build: Arc<Build>, seed: u64) -> Result<Game, Error> {
+        let record = Record {
+            seed,
+            ..Record::default()
+        };
+        let start = |driver: &mut Driver| driver.rewind(&record);
+        Game::open(Driver::tracing(build), Continuity::default(), start)
+    }
+
+    /// Goes on from a driver's position, at which no question waits. If a seat has just added a
+    /// rule between rounds, the next round begins.
+    pub(crate) fn begin_at(
+        mut driver: Driver,
+        continuity: Continuity,
+        author: Option<Seat>,
+    ) -> Result<Game, Error> {
+        driver.engine.trace().clear();
+        driver.start_afresh();
+        Game::open(driver, continuity, |driver| match author {
+            Some(seat) => driver.perform_only(Act::next_round(seat)),
+            None => Ok(()),
+        })
+    }
+
+    /// A game whose log has one step, for what `start` sets off.
+    fn open(
+        mut driver: Driver,
+        continuity: Continuity,
+        start: impl FnOnce(&mut Driver) -> RunResult,
+    ) -> Result<Game, Error> {
+        let legal = start(&mut driver).and_then(|()| list_moves(&mut driver));
+        let legal = legal.map_err(|fault| driver.build.fault(&fault))?;
+        let mut game = Game {
+            driver,
+            legal,
+            log: Log::default(),
+            past: Past::default(),
+            opening_warnings: Vec::new(),
+            reached: HashSet::new(),
+        };
+        let mut decoded = game.decode_notes(continuity, false);
+        game.opening_warnings = std::mem::take(&mut decoded.warnings);
+        game.log_step(Input::SetUp, decoded);
+        Ok(game)
+    }
+
+    /// Makes a move, an answer or an aside, whatever the bans say of it.
+    pub(crate) fn make(&mut self, seat: Seat, chosen: Move) -> Result<(), Error> {
+        let act = self.driver.act(seat, Deed::Legal, chosen);
+        self.perform(act)?;
+        Ok(())
+    }
+
+    /// Carries out an act, and says whether it is now part of the game. A forbidden attempt is so
+    /// only if the rules do something about it.
+    pub(crate) fn perform(&mut self, act: Act) -> Result<bool, Error> {
+        let choice = || self.describer().choice(act.seat, &act.chosen);
+        let input = Input::of_act(&self.driver, &act, choice);
+        let bookmark = Bookmark::of(&self.driver);
+        let (legal, takes_back) = self.run_or_restore(&bookmark, |driver| {
+            driver.begin_act(act.clone())?;
+            driver.is_take_back_due()
+        })?;
+
+        // The move to take back may be from before the game was loaded.
+        if takes_back && self.past.is_unchecked() {
+            bookmark.restore(&mut self.driver);
+            recall(self);
+            let act = self.driver.translated(&act);
+            return self.perform(act.map_err(|fault| self.driver.build.fault(&fault))?);
+        }
+
+        let mut decoded = self.decode_notes(self.log.continuity(), act.is_answer());
+        if matches!(act.deed, Deed::Forbidden(_)) && decoded.events.is_empty() {
+            bookmark.restore(&mut self.driver);
+            return Ok(false);
+        }
+        self.legal = legal;
+        if takes_back {
+            let taken_back = self.take_back(&mut decoded);
+            taken_back.map_err(|fault| self.driver.build.fault(&fault))?;
+        }
+        self.log_step(input, decoded);
+        Ok(true)
+    }
+
+    /// Takes the last move back, as the end of the step that is being logged.
+    fn take_back(&mut self, decoded: &mut Decoded) -> RunResult {
+        let Some(taken_back) = self.driver.take_back()? else {
+            return Ok(());
+        };
+        // The newest act has no step yet, and every act before it has one.
+        let acts_undone = self.driver.record.acts.len() - taken_back;
+        let earlier = &self.log.steps()[self.log.len() - acts_undone].continuity;
+        let piece_ids = &decoded.continuity.piece_ids;
+        decoded.continuity = Continuity::settled(piece_ids.going_back_to(&earlier.piece_ids));
+        decoded
+            .events
+            .push(RecordedEvent::public(EventKind::TakenBack));
+        self.legal = list_moves(&mut self.driver)?;
+        Ok(())
+    }
+
+    /// Runs a statement of a test, which changes the position without being an input.
+    pub(crate) fn run_statement(&mut self, entry: Label) -> Result<(), Error> {
+        let bookmark = Bookmark::of(&self.driver);
+        let (legal, ()) =
+            self.run_or_restore(&bookmark, |driver| driver.engine.enter(entry, &[]))?;
+        self.legal = legal;
+        let decoded = self.decode_notes(self.log.continuity(), false);
+        self.log.set_continuity(decoded.continuity);
+        self.driver.checkpoint();
+        Ok(())
+    }
+
+    /// Runs something, and lists the moves that follow. After a fault in either, it goes back.
+    fn run_or_restore<T>(
+        &mut self,
+        bookmark: &Bookmark,
+        work: impl FnOnce(&mut Driver) -> RunResult<T>,
+    ) -> Result<(Vec<Move>, T), Error> {
+        let driver = &mut self.driver;
+        let outcome = work(driver).and_then(|result| Ok((list_moves(driver)?, result)));
+        outcome.map_err(|fault| {
+            bookmark.restore(driver);
+            driver.build.fault(&fault)
+        })
+    }
+
+    fn decode_notes(&mut self, before: Continuity, is_answer: bool) -> Decoded {
+        let notes = self.driver.take_notes();
+        let decoded = decode(&self.driver, &notes, before, is_answer);
+        self.reached.extend(&decoded.passed);
+        decoded
+    }
+
+    fn log_step(&mut self, input: Input, decoded: Decoded) {
+        self.log.push(Arc::new(LogStep {
+            input,
+            events: decoded.events,
+            asks: self.driver.engine.status() == Status::Asking,
+            continuity: decoded.continuity,
+        }));
+        self.driver.checkpoint_now_and_then();
+    }
+}
+
+/// The legal moves, in the order in which they are shown.
+pub fn list_moves(driver: &mut Driver) -> RunResult<Vec<Move>> {
+    let mut moves = Vec::new();
+    driver.engine.moves(&mut moves)?;
+
+    // The number of a text depends on what the machine has made before, so texts keep the order in
+    // which they are offered.
+    let mut text_ranks: HashMap<Word, Word> = HashMap::new();
+    moves.sort_by_cached_key(|chosen| {
+        let mut key = *chosen;
+        let sorts = argument_sorts(&driver.build.rules, &driver.engine, chosen);
+        for (sort, argument) in sorts.zip(&mut key.arguments) {
+            if sort == Sort::Text {
+                let next_rank = text_ranks.len() as Word;
+                *argument = *text_ranks.entry(*argument).or_insert(next_rank);
+            }
+        }
+        key
+    });
+    // Yes comes before no.
+    if driver.engine.question_sort() == Some(Sort::Truth) {
+        moves.reverse();
+    }
+    Ok(moves)
+}

@@ -1,0 +1,274 @@
+//! What a driver can be asked about the position that it stands at.
+
+use std::mem;
+
+use super::record::argument_sorts;
+use super::{Act, Deed, Driver};
+use crate::compile::Note;
+use crate::model::{Bits, Components, NONE, Seat, Type, Word};
+use crate::types::StoreId;
+use crate::vm::{Engine, Heap, Label, Move, Op, RunResult, State, Status, TraceItem};
+
+/// A note with its values.
+pub struct Noted {
+    pub note: Note,
+    pub values: Vec<TraceItem>,
+    /// Whether something that the watcher may not see was read since the note before.
+    pub has_read_secret: bool,
+}
+
+impl Noted {
+    pub fn word(&self, index: usize) -> Word {
+        self.values.get(index).map_or(NONE, TraceItem::word)
+    }
+}
+
+/// What came of running something that was then undone.
+pub struct Peeked<T> {
+    pub result: RunResult<T>,
+    pub notes: Vec<Noted>,
+    /// Whether something that the watcher may not see was read after the last note.
+    pub ends_with_secret: bool,
+}
+
+impl<T> Peeked<T> {
+    /// Whether anything that the watcher may not see was read.
+    pub fn has_read_secret(&self) -> bool {
+        self.ends_with_secret || self.notes.iter().any(|noted| noted.has_read_secret)
+    }
+}
+
+impl Driver {
+    pub fn components(&self) -> &Components {
+        &self.compiled.program.components
+    }
+
+    /// The value of a variable that has no keys and holds a word.
+    pub fn word(&self, store: StoreId) -> Word {
+        self.engine.word(self.compiled.word_of(store))
+    }
+
+    /// The value of a variable that has no keys and holds a set of players.
+    pub fn seats_in(&self, store: StoreId) -> Bits {
+        self.engine.set(self.compiled.set_of(store))
+    }
+
+    /// A text of the machine's in words, unless it is absent.
+    pub fn text(&self, text: Word) -> Option<String> {
+        if text == NONE {
+            return None;
+        }
+        Some(self.engine.heap().show(self.components(), Type::TEXT, text))
+    }
+
+    pub fn state(&self) -> State {
+        let mut state = State::default();
+        self.engine.save(&mut state);
+        state
+    }
+
+    /// Whoever must decide now.
+    pub fn decider(&self) -> Option<Seat> {
+        let core = &self.build.rules.core;
+        let seat = match self.engine.status() {
+            Status::Moving => self.word(core.turn),
+            Status::Asking => self.engine.asked_player()?,
+            Status::Amending => self.word(core.amender),
+            Status::Over => return None,
+        };
+        Seat::from_word(seat)
+    }
+
+    pub fn round(&self) -> Word {
+        self.engine.word(self.compiled.program.layout.round)
+    }
+
+    /// Who won that round, once it has ended and until the next one has.
+    pub fn victors(&self, round: Word) -> Option<Bits> {
+        let has_stopped = matches!(self.engine.status(), Status::Amending | Status::Over);
+        if self.round() == round && !has_stopped {
+            return None;
+        }
+        Some(self.engine.set(self.compiled.program.layout.victors))
+    }
+
+    /// Whether the last move has opened a further decision.
+    pub fn is_mid_turn(&self) -> bool {
+        match self.engine.status() {
+            Status::Asking => true,
+            Status::Moving => self.word(self.build.rules.core.turn_continues) != 0,
+            Status::Amending | Status::Over => false,
+        }
+    }
+
+    /// Whether every move is a whole turn.
+    pub fn has_plain_turns(&self) -> bool {
+        let flag = self.compiled.word_of(self.build.rules.core.turn_continues);
+        let program = &self.compiled.program;
+        let continues_turn = |op: &Op| matches!(op, Op::Copy { to, .. } if *to == flag);
+        program.questions.is_empty() && !program.code.iter().any(continues_turn)
+    }
+
+    /// The type of each of a move's arguments.
+    pub fn types_of(&self, chosen: &Move) -> impl Iterator<Item = Type> {
+        argument_sorts(&self.build.rules, &self.engine, chosen).map(Type::One)
+    }
+
+    /// Runs something that changes nothing, with that seat as `me`.
+    pub fn as_seat<T>(&mut self, seat: Seat, work: impl FnOnce(&mut Engine) -> T) -> T {
+        let before = self.engine.word(self.compiled.program.layout.me);
+        self.engine.set_me(seat.word());
+        let result = work(&mut self.engine);
+        self.engine.set_me(before);
+        result
+    }
+
+    /// Runs anything, and then undoes it. `me` is the player on turn unless it is given. The
+    /// tracing program reports each read of what `watcher` may not see.
+    pub fn peek<T>(
+        &mut self,
+        me: Option<Seat>,
+        watcher: Option<Seat>,
+        work: impl FnOnce(&mut Driver) -> RunResult<T>,
+    ) -> Peeked<T> {
+        let before = self.state();
+        let turn = self.word(self.build.rules.core.turn);
+        self.engine.set_me(me.map_or(turn, Seat::word));
+        let watcher = watcher.map_or(NONE, Seat::word);
+        self.engine.write_word(self.compiled.watcher, watcher);
+
+        let result = work(self);
+        let mut after_last_note = self.engine.trace().iter().rev();
+        let ends_with_secret = after_last_note
+            .find(|item| matches!(item, TraceItem::Note(_) | TraceItem::SecretRead))
+            .is_some_and(|item| matches!(item, TraceItem::SecretRead));
+        let notes = self.take_notes();
+        self.engine.restore(&before);
+        Peeked {
+            result,
+            notes,
+            ends_with_secret,
+        }
+    }
+
+    /// The legal moves that an entry point offers to a seat.
+    pub fn offered(&mut self, seat: Seat, entry: Option<Label>) -> RunResult<Vec<Move>> {
+        match (entry, self.engine.status()) {
+            (Some(entry), Status::Moving | Status::Asking) => {
+                self.as_seat(seat, |engine| engine.offered(entry))
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// What `offered` gives, with the position left as it is even by a fault. An aside whose offer
+    /// meets a fault is not listed, and whoever makes it is told of the fault.
+    pub fn offered_safely(&mut self, seat: Seat, entry: Option<Label>) -> Vec<Move> {
+        if entry.is_none() {
+            return Vec::new();
+        }
+        let peeked = self.peek(Some(seat), None, |driver| driver.offered(seat, entry));
+        peeked.result.unwrap_or_default()
+    }
+
+    /// Meets any fault in what would be shown, in a seat's standing, or in who sees what.
+    pub fn inspect(&mut self) -> RunResult {
+        let Some(entry) = self.compiled.host.inspect else {
+            return Ok(());
+        };
+        for seat in self.components().seats() {
+            self.as_seat(seat, |engine| engine.enter(entry, &[]))?;
+        }
+        Ok(())
+    }
+
+    /// Every seat, round the table from the one on turn.
+    pub fn seats_from_turn(&self) -> impl Iterator<Item = Seat> + use<> {
+        let turn = self.word(self.build.rules.core.turn);
+        self.components().seats_from(turn)
+    }
+
+    /// The first of the asides that the rules advise, to any seat. Those declared first come first.
+    pub fn advised(&mut self) -> RunResult<Option<Act>> {
+        let entry = self.compiled.host.advised;
+        if entry.is_none() {
+            return Ok(None);
+        }
+        let mut first: Option<(Seat, Move)> = None;
+        for seat in self.seats_from_turn() {
+            for aside in self.offered(seat, entry)? {
+                if first.is_none_or(|(_, known)| aside.action < known.action) {
+                    first = Some((seat, aside));
+                }
+            }
+        }
+        Ok(first.map(|(seat, aside)| self.act(seat, Deed::Legal, aside)))
+    }
+
+    /// What trying a move would be, unless it is no move at all. Each note on the way is heard.
+    pub fn judge(
+        &mut self,
+        seat: Seat,
+        chosen: &Move,
+        mut hear: impl FnMut(Note),
+    ) -> RunResult<Option<Deed>> {
+        let Some(action) = chosen.action else {
+            return Ok(self.judge_answer(seat, chosen.arguments[0]));
+        };
+        let entry = self.compiled.host.explain[action.index()];
+        let earlier = self.engine.trace().len();
+        self.as_seat(seat, |engine| engine.enter(entry, &chosen.arguments))?;
+
+        let mut deed = Some(Deed::Legal);
+        self.hear_from(earlier, |note, _, _| {
+            match note {
+                Note::OutOfRange(_) => deed = None,
+                Note::Banned(ban) if deed == Some(Deed::Legal) => deed = Some(Deed::Forbidden(ban)),
+                _ => {}
+            }
+            hear(note);
+        });
+        Ok(deed)
+    }
+
+    fn judge_answer(&self, seat: Seat, answer: Word) -> Option<Deed> {
+        let question = self.engine.question()?;
+        if question.player != seat.word() || !question.options.contains(&answer) {
+            return None;
+        }
+        Some(Deed::Legal)
+    }
+
+    /// Takes the notes that have been made, and shows each with its values.
+    pub fn hear(&mut self, hear: impl FnMut(Note, &[TraceItem], &Heap)) {
+        self.hear_from(0, hear);
+    }
+
+    /// Takes and shows the notes that were made after the trace had that length.
+    pub fn hear_from(&mut self, earlier: usize, mut hear: impl FnMut(Note, &[TraceItem], &Heap)) {
+        let mut trace = mem::take(self.engine.trace());
+        for noted in trace[earlier..].split_inclusive(|item| matches!(item, TraceItem::Note(_))) {
+            if let [values @ .., TraceItem::Note(id)] = noted {
+                let note = self.compiled.notes[*id as usize];
+                hear(note, values, self.engine.heap());
+            }
+        }
+        trace.truncate(earlier);
+        *self.engine.trace() = trace;
+    }
+
+    /// Takes the notes that have been made, to keep.
+    pub fn take_notes(&mut self) -> Vec<Noted> {
+        let mut notes = Vec::new();
+        self.hear(|note, items, _| {
+            let mut values = items.to_vec();
+            values.retain(|item| !matches!(item, TraceItem::SecretRead));
+            notes.push(Noted {
+                note,
+                has_read_secret: values.len() < items.len(),
+                values,
+            });
+        });
+        notes
+    }
+}

@@ -1,0 +1,77 @@
+//! Plays a game's inputs again under other rules, which judge each of them afresh.
+
+use std::sync::Arc;
+
+use super::{Referee, Verdict, Voice};
+use crate::game::log::{ExactMove, Input};
+use crate::game::notation::written_as;
+use crate::game::{Choice, Error, Game};
+use crate::link::Addition;
+
+/// The game under the files as they are now, as far as its moves are still legal, and what stopped
+/// it if anything did.
+pub fn reloaded(game: &Game) -> Result<(Game, Option<Error>), Error> {
+    let mut recipe = game.driver.build.recipe.clone();
+    recipe
+        .additions
+        .retain(|addition| matches!(addition, Addition::File { .. }));
+    recipe.shelf = Arc::default();
+    recipe.piece_room = 0;
+    let mut again = Game::begin(recipe.build()?, game.seed())?;
+
+    for (number, step) in game.log.steps().iter().enumerate() {
+        let Err(error) = replay_as_written(&mut again, game, &step.input) else {
+            continue;
+        };
+        let what = match step.input.chosen() {
+            Some((choice, _)) => format!("{}'s {}", game.narrator().seat(choice.seat), choice.text),
+            None => "a typed rule".into(),
+        };
+        let error = error.within(&format!("at step {number}, {what}"));
+        // A file that was added in play no longer loads, which is no reason to lose the moves
+        // after it.
+        if step.input.rule_change().is_some() && !error.first().marks.is_empty() {
+            return Err(error);
+        }
+        return Ok((again, Some(error)));
+    }
+    Ok((again, None))
+}
+
+/// Plays an input of another game as a person would type it, so that these rules judge it afresh.
+pub fn replay_as_written(game: &mut Game, other: &Game, input: &Input) -> Result<(), Error> {
+    match input {
+        Input::SetUp => Ok(()),
+        Input::NoRule(_) => game.declare(""),
+        Input::RuleChange(change) => game.declare(&change.text),
+        Input::Attempt(choice, _) => {
+            let line = other.narrator().attributed(choice);
+            Referee::new(game, Voice::default()).repeat_attempt(&line)
+        }
+        Input::Move(choice, exact)
+        | Input::Aside(choice, exact)
+        | Input::Answer(choice, exact, _)
+        | Input::SecretAnswer(choice, exact) => {
+            let line = other.narrator().attributed(choice);
+            make_as_written(game, &line, choice, exact)
+        }
+    }
+}
+
+/// Of several moves that are written alike, it makes the very one that was made.
+fn make_as_written(
+    game: &mut Game,
+    line: &str,
+    choice: &Choice,
+    exact: &ExactMove,
+) -> Result<(), Error> {
+    let mut referee = Referee::new(game, Voice::default());
+    let ruling = referee.judge(line)?;
+    let Verdict::Legal(read) = ruling.verdict else {
+        return Err(referee.refusal_error(&ruling));
+    };
+    let driver = &game.driver;
+    let same = written_as(driver, &game.legal, &choice.text)
+        .find(|chosen| ExactMove::new(driver, chosen) == *exact);
+    game.make(ruling.seat, same.unwrap_or(read))
+}

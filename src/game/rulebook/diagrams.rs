@@ -1,0 +1,157 @@
+//! The rulebook's pictures of how each piece moves, made by trying it on an open board.
+
+use std::sync::Arc;
+
+use crate::game::play::run_probe;
+use crate::game::view::board_view;
+use crate::game::words::{Plain, board_picture};
+use crate::game::{Build, Driver, Error, Game};
+use crate::model::{Bits, Cell, KindId, Offset, Place, Seat, Source};
+use crate::syntax::parse_expression;
+use crate::types::Probe;
+use crate::vm::TraceItem;
+
+/// How far a diagram reaches from its piece.
+const REACH: i32 = 3;
+
+/// The characters in the widest row of a diagram.
+const DIAGRAM_WIDTH: usize = 4 * REACH as usize + 1;
+
+/// The probes that give where a lone piece moves, and where it takes.
+const MOVES_PROBE: (usize, &str) = (0, "first(pieces).moves");
+const ATTACKS_PROBE: (usize, &str) = (1, "first(pieces).attacks");
+
+/// The board at the start, and each kind with its diagram. A game with no board has no chapter.
+pub fn pieces_chapter(game: &Game) -> Result<String, Error> {
+    let build = &game.driver.build;
+    let components = build.components();
+    let board = &components.board;
+    let Some(centre) = board.square(Offset((board.width - 1) / 2, (board.height - 1) / 2)) else {
+        return Ok(String::new());
+    };
+
+    let mut chapter = String::new();
+    // A rule that was added in play may be one under which no match can start.
+    if let Ok(start) = Game::begin(build.clone(), game.seed()) {
+        let view = board_view(&start.driver, &start.describer());
+        let rows = board_picture(&view, &game.seats(), &[], &Plain);
+        chapter += &format!("\nThe board at the start\n{}\n", rows.join("\n"));
+    }
+    if components.kinds.iter().any(|kind| kind.in_play) {
+        let seat = components.seat_name(Seat::new(0));
+        chapter += &format!("\nPieces, as {seat} moves them: o moves, x takes, * does both\n");
+    }
+
+    let mut open_board = on_open_board(build)?;
+    for (index, kind) in components.kinds.iter().enumerate() {
+        if kind.in_play {
+            let id = KindId::new(index);
+            let rows = best_diagram(&mut open_board, id, centre)?;
+            chapter += &format!("\n{}", side_by_side(&rows, &description(build, id)));
+        }
+    }
+    Ok(chapter)
+}
+
+/// A kind's name, and the lines that say how it moves.
+fn description(build: &Build, id: KindId) -> Vec<String> {
+    let kind = &build.components().kinds[id.index()];
+    let mut lines = vec![format!("{} ({})", kind.name, kind.letter)];
+    for line in build.movement_lines(id) {
+        match line.rule {
+            Some(cause) => lines.push(format!("see also {}", cause.rule)),
+            None => lines.push(line.source),
+        }
+    }
+    lines.dedup();
+    lines
+}
+
+fn side_by_side(rows: &[String], words: &[String]) -> String {
+    let mut text = String::new();
+    for index in 0..rows.len().max(words.len()) {
+        let row = rows.get(index).map_or("", String::as_str);
+        let words = words.get(index).map_or("", String::as_str);
+        text += format!("  {row:DIAGRAM_WIDTH$}    {words}").trim_end();
+        text.push('\n');
+    }
+    text
+}
+
+/// A driver of the same rules on a board with no gaps, which can say where a piece goes.
+fn on_open_board(build: &Build) -> Result<Driver, Error> {
+    let mut set = (*build.set).clone();
+    let mut recipe = build.recipe.clone();
+    recipe.fills_gaps = true;
+    recipe.piece_room = build.components().piece_room.max(1);
+    recipe.probes.clear();
+    for (_, text) in [MOVES_PROBE, ATTACKS_PROBE] {
+        let file = set.sources.add(Source::new("(diagram)", text));
+        recipe
+            .probes
+            .push(Probe::Builtin(parse_expression(file, text)?));
+    }
+    Ok(Driver::tracing(recipe.build_from(Arc::new(set))?))
+}
+
+/// A piece that is kept to a region may have no move from the centre, and is then shown where it
+/// starts.
+fn best_diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Vec<String>, Error> {
+    let rows = diagram(driver, kind, centre)?;
+    if !rows.is_empty() {
+        return Ok(rows);
+    }
+    let mut placements = driver.components().placements.iter();
+    let home = placements.find_map(|placement| match placement.place {
+        Place::Cell(cell) if placement.kind == kind => Some(cell),
+        _ => None,
+    });
+    match home {
+        Some(home) => diagram(driver, kind, home),
+        None => Ok(Vec::new()),
+    }
+}
+
+/// With no move from that cell, it has no rows.
+fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Vec<String>, Error> {
+    driver.engine.clear(0);
+    let shown = driver.engine.show_alone(kind, centre);
+    shown.map_err(|fault| driver.build.fault(&fault))?;
+    let moves = cells_of(driver, MOVES_PROBE.0)?;
+    let attacks = cells_of(driver, ATTACKS_PROBE.0)?;
+
+    let components = driver.components();
+    let board = &components.board;
+    let reached = moves.union(attacks).members().filter_map(Cell::from_word);
+    let Some(furthest) = reached.map(|cell| board.distance(cell, centre)).max() else {
+        return Ok(Vec::new());
+    };
+    let mark = |position: Offset| match board.cell(position) {
+        None => ' ',
+        Some(cell) if cell == centre => components.kinds[kind.index()].letter,
+        Some(cell) => match (moves.contains(cell.word()), attacks.contains(cell.word())) {
+            (true, true) => '*',
+            (true, false) => 'o',
+            (false, true) => 'x',
+            (false, false) => '.',
+        },
+    };
+
+    let reach = furthest.clamp(1, REACH);
+    let Offset(x, y) = board.position(centre);
+    let mut rows = Vec::new();
+    for row in (y - reach..=y + reach).rev() {
+        let columns = x - reach..=x + reach;
+        let marks: Vec<String> = columns
+            .map(|column| mark(Offset(column, row)).into())
+            .collect();
+        rows.push(marks.join(" "));
+    }
+    rows.retain(|row| !row.trim().is_empty());
+    Ok(rows)
+}
+
+fn cells_of(driver: &mut Driver, probe: usize) -> Result<Bits, Error> {
+    let values = run_probe(driver, probe, None, None)?;
+    Ok(values.last().map_or(Bits::EMPTY, TraceItem::set))
+}

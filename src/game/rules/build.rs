@@ -1,0 +1,153 @@
+//! One set of rules with all that has been made of it. Every match of those rules shares it.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::{Names, Recipe, on_deep_stack};
+use crate::compile::{Compiled, Mode, Purpose, Settings, compile};
+use crate::game::{Cause, CauseOrigin, Error, MovementLine};
+use crate::link::RuleSet;
+use crate::model::{Components, KindId, Problem, Site, Word};
+use crate::types::{Procedure, Rules, StoreId};
+
+pub struct Build {
+    pub recipe: Recipe,
+    pub set: Arc<RuleSet>,
+    pub rules: Rules,
+    /// The program that people play.
+    pub compiled: Arc<Compiled>,
+    pub warnings: Vec<Problem>,
+    settings: Settings,
+    /// The programs for other purposes, each compiled when it is first needed.
+    programs: Mutex<Vec<(Mode, Arc<Compiled>)>>,
+    names: OnceLock<Names>,
+    /// A long log names the same few hooks again and again, so it shares their descriptions.
+    causes: Mutex<HashMap<Site, Arc<Cause>>>,
+}
+
+impl Build {
+    pub(super) fn new(
+        recipe: Recipe,
+        set: Arc<RuleSet>,
+        rules: Rules,
+        settings: Settings,
+        compiled: Compiled,
+        warnings: Vec<Problem>,
+    ) -> Build {
+        Build {
+            recipe,
+            set,
+            rules,
+            compiled: Arc::new(compiled),
+            warnings,
+            settings,
+            programs: Mutex::default(),
+            names: OnceLock::new(),
+            causes: Mutex::default(),
+        }
+    }
+
+    /// The same rules, compiled for some mode. That is done once for each mode.
+    pub fn program(&self, mode: &Mode) -> Result<Arc<Compiled>, Error> {
+        if mode.purpose == Purpose::Tracing && !mode.attempts && !mode.unoptimised {
+            return Ok(self.compiled.clone());
+        }
+        let programs = || self.programs.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, compiled)) = programs().iter().find(|(known, _)| known == mode) {
+            return Ok(compiled.clone());
+        }
+
+        // The lock is not held meanwhile, so that two modes can be compiled at once.
+        let compiled = on_deep_stack(|| {
+            compile(&self.rules, &self.settings, mode).map_err(|problem| self.error(problem))
+        })?;
+        let compiled = Arc::new(compiled);
+        programs().push((mode.clone(), compiled.clone()));
+        Ok(compiled)
+    }
+
+    pub fn components(&self) -> &Components {
+        &self.compiled.program.components
+    }
+
+    pub fn names(&self) -> &Names {
+        self.names.get_or_init(|| Names::new(self.components()))
+    }
+
+    /// The game's title, or else the name that it was loaded by.
+    pub fn title(&self) -> &str {
+        if self.set.title.is_empty() {
+            &self.recipe.setup.game
+        } else {
+            &self.set.title
+        }
+    }
+
+    /// Every action and aside.
+    pub fn actions(&self) -> impl Iterator<Item = &Procedure> {
+        let procedures = self.rules.procedures.iter();
+        procedures.filter(|procedure| procedure.action.is_some())
+    }
+
+    /// Whether anything can be hidden from a seat.
+    pub fn has_secrets(&self) -> bool {
+        let mut stores = self.rules.stores.iter();
+        let mut questions = self.compiled.program.questions.iter();
+        stores.any(|store| store.seen_by.is_some()) || questions.any(|question| question.secret)
+    }
+
+    /// The declaration that a zone comes from.
+    pub fn store_of_zone(&self, zone: Word) -> StoreId {
+        let first_zones = &self.compiled.first_zones;
+        StoreId::new(first_zones.partition_point(|&first| first <= zone) - 1)
+    }
+
+    /// Whether a zone is declared with `seen by`, and so can be hidden.
+    pub fn is_secret_zone(&self, zone: Word) -> bool {
+        let store = &self.rules.stores[self.store_of_zone(zone).index()];
+        store.seen_by.is_some()
+    }
+
+    /// Describes the rule that a line stands in, if it stands in one.
+    pub fn cause(&self, site: Site) -> Option<Arc<Cause>> {
+        let rule = &self.components().rules[site.rule?.index()];
+        let origin = if rule.added {
+            CauseOrigin::Added
+        } else if Some(site.span.file) == self.set.file && !self.set.is_whole {
+            CauseOrigin::HouseRule
+        } else {
+            CauseOrigin::Game
+        };
+        let mut causes = self.causes.lock().unwrap_or_else(PoisonError::into_inner);
+        let cause = causes.entry(site).or_insert_with(|| {
+            Arc::new(Cause {
+                rule: rule.name.clone(),
+                sentence: rule.sentence.clone(),
+                place: self.set.sources.place(site.span),
+                origin,
+            })
+        });
+        Some(cause.clone())
+    }
+
+    /// The lines that say how a kind moves: its own, and then those that rules add.
+    pub fn movement_lines(&self, kind: KindId) -> Vec<MovementLine> {
+        let sources = &self.set.sources;
+        let mut lines = Vec::new();
+        for movement in self.compiled.movements_of(&self.rules, kind) {
+            let source = sources.text(movement.site.span);
+            let words: Vec<&str> = source.split_whitespace().collect();
+            lines.push(MovementLine {
+                source: words.join(" "),
+                place: sources.place(movement.site.span),
+                rule: self.cause(movement.site),
+            });
+        }
+        lines
+    }
+
+    /// An error that may point into this build's files.
+    pub fn error(&self, problem: Problem) -> Error {
+        Error::new(vec![problem], &self.set.sources)
+    }
+}

@@ -1,0 +1,201 @@
+//! Format 2, which holds where the game stands as well as how it came to.
+//!
+//! The names and the shapes of these types are the format, with those of `Snapshot`, `Input` and
+//! `EventKind`. A field can be added if it has a default.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FORMAT, SavedSetup, Snapshot};
+use crate::game::log::{Audience, Continuity, Input, Log, LogStep, RecordedEvent};
+use crate::game::play::resume;
+use crate::game::{Cause, Error, EventKind, Game, Recipe, Setup};
+use crate::link::{Addition, Files, NoFiles, Shelf};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Houserules")]
+pub struct SavedGame {
+    pub format: u32,
+    #[serde(with = "SavedSetup")]
+    setup: Setup,
+    /// Who plays each seat. A game that was not at a table has none.
+    seats: Vec<SavedSeat>,
+    /// Where the game stood after the last step that left no question waiting, unless a question
+    /// has waited ever since its rules came in.
+    position: Option<Snapshot>,
+    log: Vec<SavedStep>,
+    /// The lines of rules that the events name, by their indices here.
+    causes: Vec<Arc<Cause>>,
+    files: Arc<Shelf>,
+}
+
+/// A person, or else a bot.
+#[derive(Serialize, Deserialize)]
+pub struct SavedSeat {
+    pub name: Option<String>,
+    pub bot: Option<SavedBot>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedBot {
+    pub kind: String,
+    pub playouts: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedStep {
+    input: Input,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    events: Vec<SavedEvent>,
+    /// Whether it left a question waiting.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    asks: bool,
+}
+
+/// An audience that is left out is everyone.
+#[derive(Serialize, Deserialize)]
+struct SavedEvent {
+    what: EventKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seen_by: Option<Audience>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cause: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cause_seen_by: Option<Audience>,
+}
+
+impl SavedGame {
+    pub fn new(game: &Game, seats: Vec<SavedSeat>) -> Result<SavedGame, Error> {
+        let mut causes = CauseTable::default();
+        let mut log = Vec::new();
+        for step in game.log.steps() {
+            let events = step.events.iter();
+            log.push(SavedStep {
+                input: step.input.clone(),
+                events: events.map(|event| causes.saved_event(event)).collect(),
+                asks: step.asks,
+            });
+        }
+        Ok(SavedGame {
+            format: FORMAT,
+            setup: game.setup(),
+            seats,
+            position: settled_position(game)?,
+            log,
+            causes: causes.causes,
+            files: game.driver.build.recipe.shelf.clone(),
+        })
+    }
+
+    /// Compiles the rules as they stand at the end of the log, and restores the position.
+    pub fn open(self, files: Arc<dyn Files>) -> Result<(Game, Vec<SavedSeat>), Error> {
+        let log = read_log(self.log, &self.causes)?;
+        let seed = self.setup.seed;
+
+        let mut recipe = Recipe::new(self.setup, Arc::new(NoFiles));
+        recipe.shelf = self.files;
+        for change in log
+            .steps()
+            .iter()
+            .filter_map(|step| step.input.rule_change())
+        {
+            recipe.additions.push(Addition::Typed(change.text.clone()));
+            recipe.piece_room = change.after.as_ref().map_or(0, Snapshot::piece_room);
+        }
+        if let Some(position) = &self.position {
+            recipe.piece_room = position.piece_room();
+        }
+        let set = recipe.link()?;
+        recipe.files = files;
+        let build = recipe.build_from(Arc::new(set))?;
+
+        let seat_count = build.components().players.len();
+        let mut seats = log.steps().iter().filter_map(|step| step.input.seat());
+        if seats.any(|seat| seat.index() >= seat_count) {
+            return Err(Error::of_input("its log has a seat that its rules do not"));
+        }
+        let game = resume(build, seed, &log, self.position.as_ref())?;
+        Ok((game, self.seats))
+    }
+}
+
+fn settled_position(game: &Game) -> Result<Option<Snapshot>, Error> {
+    let Some(settled) = game.log.last_settled() else {
+        return Ok(None);
+    };
+    let later_steps = game.log.len() - 1 - settled;
+    if later_steps == 0 {
+        return Ok(Some(game.snapshot()));
+    }
+    let mut driver = game.driver.clone();
+    let gone_back = driver.go_back(driver.record.acts.len() - later_steps);
+    gone_back.map_err(|fault| driver.build.fault(&fault))?;
+    let piece_ids = &game.log.steps()[settled].continuity.piece_ids;
+    Ok(Some(Snapshot::of(&driver, piece_ids)))
+}
+
+fn read_log(steps: Vec<SavedStep>, causes: &[Arc<Cause>]) -> Result<Log, Error> {
+    let is_set_up = |step: &SavedStep| matches!(step.input, Input::SetUp);
+    if steps.iter().rposition(is_set_up) != Some(0) {
+        return Err(Error::of_input("its log does not start with the set-up"));
+    }
+
+    let mut log = Log::default();
+    for step in steps {
+        let mut events = Vec::new();
+        for event in step.events {
+            events.push(event.read(causes)?);
+        }
+        log.push(Arc::new(LogStep {
+            input: step.input,
+            events,
+            asks: step.asks,
+            continuity: Continuity::default(),
+        }));
+    }
+    Ok(log)
+}
+
+impl SavedEvent {
+    fn read(self, causes: &[Arc<Cause>]) -> Result<RecordedEvent, Error> {
+        let mut cause = None;
+        if let Some(index) = self.cause {
+            let missing = || Error::of_input(format!("it has no cause {index}"));
+            cause = Some(causes.get(index).ok_or_else(missing)?.clone());
+        }
+        Ok(RecordedEvent {
+            kind: self.what,
+            audience: self.seen_by.unwrap_or(Audience::EVERYONE),
+            cause,
+            cause_audience: self.cause_seen_by.unwrap_or(Audience::EVERYONE),
+        })
+    }
+}
+
+/// Gives each cause an index, so that its sentence is written once.
+#[derive(Default)]
+struct CauseTable {
+    causes: Vec<Arc<Cause>>,
+    indices: HashMap<Arc<Cause>, usize>,
+}
+
+impl CauseTable {
+    fn saved_event(&mut self, event: &RecordedEvent) -> SavedEvent {
+        let unless_everyone = |audience| (audience != Audience::EVERYONE).then_some(audience);
+        SavedEvent {
+            what: event.kind.clone(),
+            seen_by: unless_everyone(event.audience),
+            cause: event.cause.as_ref().map(|cause| self.index_of(cause)),
+            cause_seen_by: unless_everyone(event.cause_audience),
+        }
+    }
+
+    fn index_of(&mut self, cause: &Arc<Cause>) -> usize {
+        *self.indices.entry(cause.clone()).or_insert_with(|| {
+            self.causes.push(cause.clone());
+            self.causes.len() - 1
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Turns the machine's words into typed values.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use crate::game::log::PieceIds;
+use crate::game::notation::spell;
+use crate::game::{Choice, ChoiceArgument, Driver, PieceView, Value, VariableName};
+use crate::model::{Bits, NONE, Seat, Sort, Type, Word};
+use crate::types::StoreId;
+use crate::vm::{Move, TraceItem};
+
+/// Describes whatever it is given. Its caller decides who may see that.
+pub struct Describer<'d> {
+    driver: &'d Driver,
+    piece_ids: Arc<PieceIds>,
+}
+
+impl<'d> Describer<'d> {
+    pub fn new(driver: &'d Driver, piece_ids: Arc<PieceIds>) -> Describer<'d> {
+        Describer { driver, piece_ids }
+    }
+
+    pub fn cell(&self, cell: Word) -> Option<String> {
+        if cell == NONE {
+            return None;
+        }
+        Some(self.driver.components().name(Sort::Cell, cell))
+    }
+
+    /// A piece as it is now, unless it is absent.
+    pub fn piece(&self, piece: Word) -> Option<PieceView> {
+        let state = self.driver.engine.piece(piece);
+        self.piece_as(piece, state.kind, state.owner)
+    }
+
+    /// A piece as it is or was, with that kind and that owner.
+    pub fn piece_as(&self, piece: Word, kind: Word, owner: Word) -> Option<PieceView> {
+        let kind = self.driver.components().kinds.get(kind as usize)?;
+        Some(PieceView {
+            id: self.piece_ids.get(piece),
+            kind: kind.name.clone(),
+            letter: kind.letter,
+            owner: Seat::from_word(owner),
+        })
+    }
+
+    pub fn seats(&self, seats: Bits) -> Vec<Seat> {
+        seats.members().filter_map(Seat::from_word).collect()
+    }
+
+    pub fn one(&self, sort: Sort, value: Word) -> Value {
+        if value == NONE && sort.can_be_absent() {
+            return Value::Absent;
+        }
+        let name = || self.driver.components().name(sort, value);
+        match sort {
+            Sort::Number => Value::Number(value),
+            Sort::Truth => Value::Truth(value != 0),
+            Sort::Text => self.driver.text(value).map_or(Value::Absent, Value::Text),
+            Sort::Player => Seat::from_word(value).map_or(Value::Absent, Value::Seat),
+            Sort::Piece => match self.piece(value) {
+                Some(piece) => Value::Piece(piece, self.cell(self.driver.engine.piece(value).cell)),
+                None => Value::Absent,
+            },
+            Sort::Kind => Value::Kind(name()),
+            Sort::Card => Value::Card(name()),
+            Sort::Cell => Value::Cell(name()),
+            Sort::Zone(_) => Value::Zone(name()),
+            Sort::Direction | Sort::Rule | Sort::Action | Sort::Enum(_) => Value::Named(name()),
+        }
+    }
+
+    /// The members of a set, or the entries of a list.
+    pub fn several(&self, sort: Sort, members: impl IntoIterator<Item = Word>) -> Value {
+        let members: Vec<Word> = members.into_iter().collect();
+        if sort == Sort::Player && !members.contains(&NONE) {
+            return Value::Seats(members.into_iter().filter_map(Seat::from_word).collect());
+        }
+        let values = members.into_iter().map(|member| self.one(sort, member));
+        Value::Several(values.collect())
+    }
+
+    pub fn value(&self, ty: Type, value: &TraceItem) -> Value {
+        match ty {
+            Type::One(sort) => self.one(sort, value.word()),
+            Type::Set(sort) => self.several(sort, value.set().members()),
+            Type::List(sort) => self.several(sort, self.driver.engine.heap().items(value.word())),
+        }
+    }
+
+    pub fn variable_name(&self, id: StoreId, keys: &[Word]) -> VariableName {
+        let store = &self.driver.build.rules.stores[id.index()];
+        let keys = store.keys.iter().zip(keys);
+        VariableName {
+            name: store.name.clone(),
+            keys: keys.map(|(&(_, sort), &key)| self.one(sort, key)).collect(),
+        }
+    }
+
+    pub fn choice(&self, seat: Seat, chosen: &Move) -> Choice {
+        let action = self.driver.build.rules.action(chosen.action);
+        let mut arguments = Vec::new();
+        if let Some(action) = action {
+            for (parameter, value) in action.picked().zip(chosen.arguments) {
+                arguments.push(ChoiceArgument {
+                    name: parameter.name.clone(),
+                    value: self.one(parameter.ty.sort(), value),
+                });
+            }
+        } else if let Some(sort) = self.driver.engine.question_sort() {
+            arguments.push(ChoiceArgument {
+                name: "answer".into(),
+                value: self.one(sort, chosen.arguments[0]),
+            });
+        }
+        Choice {
+            seat,
+            action: action.map(|action| action.name.clone()),
+            arguments,
+            text: spell(self.driver, chosen),
+        }
+    }
+
+    /// Of moves that are written alike, only the first is given.
+    pub fn choices(&self, seat: Seat, moves: &[Move]) -> Vec<Choice> {
+        let mut texts = HashSet::new();
+        let mut choices = Vec::new();
+        for chosen in moves {
+            let choice = self.choice(seat, chosen);
+            if texts.insert(choice.text.clone()) {
+                choices.push(choice);
+            }
+        }
+        choices
+    }
+}

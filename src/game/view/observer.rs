@@ -1,0 +1,283 @@
+//! Reads a position through one viewer's eyes.
+
+use std::collections::HashSet;
+
+use super::notices::notices;
+use super::{Describer, board_view};
+use crate::game::log::Audience;
+use crate::game::{
+    CardFace, CardView, Decision, DecisionKind, Driver, Error, Game, OpenChoices, Point, SeatState,
+    SeatView, Value, VariableView, Viewer, ZoneContents, ZoneView,
+};
+use crate::link::Origin;
+use crate::model::{Components, Item, Offset, Seat, Sort, Type, Word};
+use crate::types::StoreId;
+use crate::vm::{PendingQuestion, Status};
+
+/// The variable that front ends show beside each seat.
+const SCORE: &str = "score";
+
+/// The game as a viewer may know it, with the lines that the rules show to those readers.
+pub fn seat_view(game: &mut Game, viewer: Viewer, readers: &[Seat]) -> Result<SeatView, Error> {
+    let eyes = game.eyes(viewer);
+    let notices = notices(&mut game.driver, viewer, eyes, readers);
+    let mut asides = Vec::new();
+    for seat in game.driver.components().seats() {
+        if eyes.sees_as(seat) {
+            let open = game.open_asides(seat);
+            asides.extend(game.describer().choices(seat, &open));
+        }
+    }
+
+    let observer = Observer::new(&mut game.driver, eyes)?;
+    let driver = &game.driver;
+    let describer = game.describer();
+    let variables = observer.variables(driver, &describer);
+    let zones = 0..driver.components().zones.len() as Word;
+    Ok(SeatView {
+        seats: seat_states(driver, &variables),
+        board: board_view(driver, &describer),
+        zones: zones
+            .map(|zone| observer.zone(driver, &describer, zone))
+            .collect(),
+        cards: card_views(driver.components()),
+        decisions: decision(game, eyes).into_iter().collect(),
+        asides,
+        notices,
+        variables,
+        last_move: game.log.last_move(),
+        round: driver.round(),
+        winners: game.winning_seats(),
+    })
+}
+
+/// Knows which zones and values are hidden from one viewer.
+pub struct Observer {
+    hidden_zones: HashSet<Word>,
+    /// Each is a variable, and a place in its array.
+    hidden_values: HashSet<(StoreId, Word)>,
+}
+
+impl Observer {
+    pub fn new(driver: &mut Driver, viewer: Viewer) -> Result<Observer, Error> {
+        let sight = driver.peek(viewer.seat(), None, Driver::sight).result;
+        let sight = sight.map_err(|fault| driver.build.fault(&fault))?;
+
+        let seat_count = driver.components().players.len();
+        let mut observer = Observer {
+            hidden_zones: HashSet::new(),
+            hidden_values: HashSet::new(),
+        };
+        for secret in sight.0 {
+            if Audience::of(secret.audience.resized(), seat_count).includes(viewer) {
+                continue;
+            }
+            if secret.is_zone {
+                observer.hidden_zones.insert(secret.place);
+            } else {
+                observer.hidden_values.insert((secret.store, secret.place));
+            }
+        }
+        Ok(observer)
+    }
+
+    /// Whether a value is a piece or a card in a zone that the viewer sees only the size of.
+    pub fn is_unseen(&self, driver: &Driver, sort: Sort, value: Word) -> bool {
+        let Some(item) = sort.item() else {
+            return false;
+        };
+        let zone_of = driver.compiled.program.layout.stacks(item).zone;
+        let zone = driver.engine.word(zone_of.at(value));
+        self.hidden_zones.contains(&zone)
+    }
+
+    fn zone(&self, driver: &Driver, describer: &Describer, zone: Word) -> ZoneView {
+        let build = &driver.build;
+        let info = &build.components().zones[zone as usize];
+        let id = build.store_of_zone(zone);
+        let key = zone - build.compiled.first_zones[id.index()];
+        let key_sort = build.rules.stores[id.index()].keys.first();
+        let key = key_sort.map(|&(_, sort)| {
+            // A key would tell what a hidden piece is.
+            if sort == Sort::Piece && self.is_unseen(driver, sort, key) {
+                return Value::Absent;
+            }
+            describer.one(sort, key)
+        });
+        ZoneView {
+            name: info.name.clone(),
+            declared_name: info.declared_name.clone(),
+            key,
+            contents: self.contents(driver, describer, zone),
+        }
+    }
+
+    pub fn contents(&self, driver: &Driver, describer: &Describer, zone: Word) -> ZoneContents {
+        let components = driver.components();
+        let held = driver.engine.stacked(zone);
+        let upwards = held.iter().rev();
+        let is_hidden = self.hidden_zones.contains(&zone);
+        match components.zones[zone as usize].holds {
+            Item::Card if is_hidden => ZoneContents::UnseenCards(held.len()),
+            Item::Piece if is_hidden => ZoneContents::UnseenPieces(held.len()),
+            Item::Card => {
+                let names = upwards.map(|&card| components.name(Sort::Card, card));
+                ZoneContents::Cards(names.collect())
+            }
+            Item::Piece => {
+                let pieces = upwards.filter_map(|&piece| describer.piece(piece));
+                ZoneContents::Pieces(pieces.collect())
+            }
+        }
+    }
+
+    /// Of two variables with one name, the user's comes before one that a later release has added.
+    fn variables(&self, driver: &Driver, describer: &Describer) -> Vec<VariableView> {
+        let rules = &driver.build.rules;
+        let mut ids: Vec<StoreId> = rules.store_ids().collect();
+        ids.sort_by_key(|id| rules.stores[id.index()].origin == Origin::LaterRelease);
+
+        let mut variables = Vec::new();
+        for id in ids {
+            let store = &rules.stores[id.index()];
+            if !store.is_core && store.holds.is_none() {
+                self.add_values(driver, describer, id, &mut variables);
+            }
+        }
+        variables
+    }
+
+    fn add_values(
+        &self,
+        driver: &Driver,
+        describer: &Describer,
+        id: StoreId,
+        variables: &mut Vec<VariableView>,
+    ) {
+        let components = driver.components();
+        let store = &driver.build.rules.stores[id.index()];
+        let array = &driver.compiled.arrays[id.index()];
+        let rule = store.site.rule.map(|rule| &components.rules[rule.index()]);
+        let shows_blanks = matches!(array.keys[..], [] | [Sort::Player]);
+
+        for place in 0..array.length(components) {
+            if self.hidden_values.contains(&(id, place as Word)) {
+                continue;
+            }
+            let value = describer.value(store.ty, &array.read(&driver.engine, place as Word));
+            if !shows_blanks && is_blank(&value) {
+                continue;
+            }
+            let keys = array.keys_at(components, place);
+            let mut sorted_keys = array.keys.iter().zip(&keys);
+            if sorted_keys.any(|(&sort, &key)| self.is_telling_key(driver, id, sort, key)) {
+                continue;
+            }
+            variables.push(VariableView {
+                name: describer.variable_name(id, &keys),
+                rule: rule.map(|rule| rule.name.clone()),
+                value,
+            });
+        }
+    }
+
+    /// Whether a variable's key would name a hidden thing. What never changes about a card is known
+    /// from the rules.
+    fn is_telling_key(&self, driver: &Driver, id: StoreId, sort: Sort, key: Word) -> bool {
+        let is_known = sort == Sort::Card && !driver.build.rules.assigned.contains(&id);
+        !is_known && self.is_unseen(driver, sort, key)
+    }
+}
+
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Absent | Value::Number(0) | Value::Truth(false) => true,
+        Value::Seats(seats) => seats.is_empty(),
+        Value::Several(values) => values.is_empty(),
+        _ => false,
+    }
+}
+
+fn seat_states(driver: &Driver, variables: &[VariableView]) -> Vec<SeatState> {
+    let components = driver.components();
+    let playing = driver.seats_in(driver.build.rules.core.playing);
+    let mut states = Vec::new();
+    for seat in components.seats() {
+        let forward = components.orientation(seat.word()).apply(Offset(0, 1));
+        states.push(SeatState {
+            seat,
+            name: components.seat_name(seat).into(),
+            is_playing: playing.contains(seat.word()),
+            score: score(variables, seat),
+            forward: Point::of_offset(forward),
+        });
+    }
+    states
+}
+
+fn score(variables: &[VariableView], seat: Seat) -> Option<i32> {
+    let is_score = |variable: &&VariableView| {
+        variable.name.name == SCORE && variable.name.keys == [Value::Seat(seat)]
+    };
+    match variables.iter().find(is_score)?.value {
+        Value::Number(score) => Some(score),
+        _ => None,
+    }
+}
+
+/// The copies of a card are given once.
+fn card_views(components: &Components) -> Vec<CardView> {
+    let mut names = HashSet::new();
+    let mut views = Vec::new();
+    for card in &components.cards {
+        if !names.insert(&card.name) {
+            continue;
+        }
+        let mut faces = Vec::new();
+        for &(id, value) in &card.faces {
+            let face = components.face(id, value);
+            let earlier_enums = components.enums[..id.index()].iter();
+            let earlier_values: usize = earlier_enums.map(|earlier| earlier.values.len()).sum();
+            faces.push(CardFace {
+                feature: components.enums[id.index()].name.clone(),
+                name: face.name.clone(),
+                symbol: face.symbol().into(),
+                order: earlier_values + value as usize,
+            });
+        }
+        let name = card.name.clone();
+        views.push(CardView { name, faces });
+    }
+    views
+}
+
+fn decision(game: &Game, viewer: Viewer) -> Option<Decision> {
+    let driver = &game.driver;
+    let seat = driver.decider()?;
+    let is_asked = viewer.sees_as(seat);
+    let kind = match driver.engine.question() {
+        Some(question) if question.secret && !is_asked => DecisionKind::SecretAnswer,
+        Some(question) => answer_wanted(driver, &question),
+        None if driver.engine.status() == Status::Amending => DecisionKind::Rule,
+        None => DecisionKind::Move,
+    };
+    let choices = if is_asked {
+        OpenChoices::Listed(game.describer().choices(seat, &game.legal))
+    } else {
+        OpenChoices::Unseen
+    };
+    Some(Decision {
+        seat,
+        kind,
+        choices,
+    })
+}
+
+fn answer_wanted(driver: &Driver, question: &PendingQuestion) -> DecisionKind {
+    DecisionKind::Answer {
+        prompt: driver.text(question.prompt),
+        type_name: driver.components().type_name(Type::One(question.sort)),
+        is_yes_or_no: question.sort == Sort::Truth,
+        is_secret: question.secret,
+    }
+}

@@ -1,0 +1,156 @@
+//! A view in which everything is a name or a sentence, for programs that read text.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use crate::game::{Narrator, SeatView, Value, ZoneContents};
+
+/// A [`SeatView`] in words. It serialises to the fields of `play --json`, `variables` among them.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct View {
+    /// Whoever must decide now.
+    pub turn: Option<String>,
+    /// All that they may choose. It is empty on others' turns.
+    pub moves: Vec<String>,
+    /// Whether the whole match is over.
+    pub over: bool,
+    /// The winners of the match, in seat order.
+    pub winners: Vec<String>,
+    /// For each occupied cell, the owner and kind of its piece, as in `white King`.
+    pub board: BTreeMap<String, String>,
+    /// Every zone, by its name.
+    pub zones: BTreeMap<String, Zone>,
+    /// The asides that are open, each after the seat that can make it, as in `golden: resign`.
+    pub asides: Vec<String>,
+    /// The question that is waiting for an answer.
+    pub question: Option<Question>,
+    /// The lines that the rules `show`.
+    pub notices: Vec<String>,
+    /// The number of the round, from 1.
+    pub round: i32,
+    /// Each seat's `score`, if the rules have such a variable.
+    pub score: BTreeMap<String, i32>,
+    /// Only for serialising, so that the JSON library is no part of the API.
+    pub(crate) variables: BTreeMap<String, Json>,
+}
+
+/// What a zone holds.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Zone {
+    /// The names of its cards, or the kinds of its pieces. The last is on top.
+    Seen(Vec<String>),
+    /// Only how many there are.
+    Hidden(usize),
+}
+
+/// A question that a player has been asked. Its options are the view's moves.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Question {
+    /// Who must answer.
+    pub seat: String,
+    /// The question in words.
+    pub text: String,
+    /// Whether the others will not hear the answer.
+    pub secret: bool,
+}
+
+impl From<&SeatView> for View {
+    fn from(view: &SeatView) -> View {
+        let narrator = Narrator::of_view(view);
+        let name = |seat| narrator.seat(seat).to_string();
+        let turn = view.decisions.first().map(|decision| name(decision.seat));
+        let winners = view.winners.iter().flatten();
+        let asides = view.asides.iter().map(|aside| narrator.attributed(aside));
+        let notices = view.notices.iter().map(|notice| narrator.notice(notice));
+        let seats = view.seats.iter();
+        let scores = seats.filter_map(|seat| Some((seat.name.clone(), seat.score?)));
+
+        View {
+            turn,
+            moves: view.choices().map(|choice| choice.text.clone()).collect(),
+            over: view.winners.is_some(),
+            winners: winners.map(|&seat| name(seat)).collect(),
+            board: board(view, &narrator),
+            zones: zones(view),
+            asides: asides.collect(),
+            question: question(view, &narrator),
+            notices: notices.collect(),
+            round: view.round,
+            score: scores.collect(),
+            variables: variables(view, &narrator),
+        }
+    }
+}
+
+fn board(view: &SeatView, narrator: &Narrator) -> BTreeMap<String, String> {
+    let mut board = BTreeMap::new();
+    for cell in &view.board.cells {
+        let Some(piece) = cell.pieces.last() else {
+            continue;
+        };
+        let words = match piece.owner {
+            Some(owner) => format!("{} {}", narrator.seat(owner), piece.kind),
+            None => piece.kind.clone(),
+        };
+        board.insert(cell.name.clone(), words);
+    }
+    board
+}
+
+fn zones(view: &SeatView) -> BTreeMap<String, Zone> {
+    let mut zones = BTreeMap::new();
+    for zone in &view.zones {
+        let held = match &zone.contents {
+            ZoneContents::Cards(names) => Zone::Seen(names.clone()),
+            ZoneContents::Pieces(pieces) => {
+                Zone::Seen(pieces.iter().map(|piece| piece.kind.clone()).collect())
+            }
+            ZoneContents::UnseenCards(count) | ZoneContents::UnseenPieces(count) => {
+                Zone::Hidden(*count)
+            }
+        };
+        zones.insert(zone.name.clone(), held);
+    }
+    zones
+}
+
+fn question(view: &SeatView, narrator: &Narrator) -> Option<Question> {
+    let decision = view.decisions.first()?;
+    Some(Question {
+        seat: narrator.seat(decision.seat).into(),
+        text: narrator.question(decision)?,
+        secret: decision.is_secret(),
+    })
+}
+
+/// Of two variables with one name, the first keeps the plain key.
+fn variables(view: &SeatView, narrator: &Narrator) -> BTreeMap<String, Json> {
+    let mut variables = BTreeMap::new();
+    for variable in &view.variables {
+        let mut key = narrator.variable(&variable.name);
+        if let Some(rule) = &variable.rule
+            && variables.contains_key(&key)
+        {
+            key = format!("{key} in {rule}");
+        }
+        variables.insert(key, json(&variable.value, narrator));
+    }
+    variables
+}
+
+fn json(value: &Value, narrator: &Narrator) -> Json {
+    match value {
+        Value::Absent => Json::Null,
+        Value::Number(number) => Json::from(*number),
+        Value::Truth(truth) => Json::from(*truth),
+        Value::Seats(seats) => seats.iter().map(|&seat| narrator.seat(seat)).collect(),
+        Value::Several(values) => values.iter().map(|value| json(value, narrator)).collect(),
+        _ => Json::from(narrator.name(value)),
+    }
+}

@@ -1,0 +1,13 @@
+//! Puts the typed values into words and pictures.
+//!
+//! Nothing here can see the game. It is given only what was made for one viewer, so it cannot say
+//! more than that viewer may know. A test holds it to that.
+
+mod narrator;
+mod picture;
+mod refusals;
+mod story;
+
+pub use narrator::Narrator;
+pub use picture::{Palette, Plain, Square, board_picture, picture};
+pub use story::Detail;

@@ -1,0 +1,174 @@
+//! Words for why a move is refused. The message says what is wrong, and the hint what to type.
+
+use super::Narrator;
+use crate::game::data::{Choice, Legality, MovementLine, PieceView, Refusal, Suggestion};
+use crate::model::{Problem, listed, printable, with_article};
+
+/// Of a longer list of moves, the rest are only counted.
+const MOST_LISTED: usize = 16;
+
+impl Narrator {
+    /// Says whether a move is legal and why, in whole sentences.
+    pub fn legality(&self, legality: &Legality) -> String {
+        let refusal = match legality {
+            Legality::Legal(choice) => return format!("{} is legal.", choice.text),
+            Legality::Refused(refusal) => refusal,
+        };
+        let problem = self.refusal(refusal);
+        // A sentence may also start with a seat or a move, whose case matters.
+        let mut text = match problem.message.strip_prefix("the") {
+            Some(rest) => format!("The{rest}"),
+            None => problem.message,
+        };
+        if let Refusal::Banned { ban, source, .. } = refusal {
+            text += &format!("\n  {}: {source}", ban.place);
+        } else {
+            text.push('.');
+            for line in problem.hint.unwrap_or_default().lines() {
+                text += &format!("\n  {line}");
+            }
+        }
+        printable(&text)
+    }
+
+    pub(crate) fn refusal(&self, refusal: &Refusal) -> Problem {
+        Problem::new(self.refusal_message(refusal)).maybe_hint(refusal_hint(refusal))
+    }
+
+    fn refusal_message(&self, refusal: &Refusal) -> String {
+        match refusal {
+            Refusal::GameOver => "the game is over".into(),
+            Refusal::RuleWanted { seat, .. } => {
+                format!("{} must add a rule first", self.seat(*seat))
+            }
+            Refusal::NotYourSeat(seat) => {
+                let name = self.seat(*seat);
+                format!("you are {name}, and cannot act for another seat")
+            }
+            Refusal::Ambiguous { text, .. } => format!("`{text}` could be more than one move"),
+            Refusal::Banned { attempt, ban, .. } => {
+                let attempt = &attempt.text;
+                format!(
+                    "the rule `{}` forbids {attempt}: {}",
+                    ban.rule, ban.sentence
+                )
+            }
+            Refusal::NoPiece(cell) => format!("there is no piece on {cell}"),
+            Refusal::NotYourPiece { seat, piece, cell } => {
+                let owner = self.whose(piece.owner);
+                let mover = self.whose(Some(*seat));
+                format!("the {} on {cell} is {owner}, not {mover}", piece.kind)
+            }
+            Refusal::CannotGo {
+                piece, from, to, ..
+            } => {
+                format!("the {} on {from} cannot go to {to}", piece.kind)
+            }
+            Refusal::Incomplete { attempt, .. } => {
+                format!("{} needs a choice as well", attempt.text)
+            }
+            Refusal::CannotPick { attempt, needs, .. } => {
+                let name = self.seat(attempt.seat);
+                format!("{name} cannot {}: that needs `{needs}`", as_verb(attempt))
+            }
+            Refusal::NotAnAnswer { seat, text, .. } => {
+                let name = self.seat(*seat);
+                format!("`{text}` does not answer the question that {name} has been asked")
+            }
+            Refusal::NotAMove { text, .. } => format!("`{text}` is not a move in this game"),
+            Refusal::Withheld(seat) => {
+                format!("that is not a move that {} can make", self.seat(*seat))
+            }
+        }
+    }
+}
+
+/// "draw", but "play e2e4".
+fn as_verb(choice: &Choice) -> String {
+    let action = choice.action.as_deref();
+    if action.is_some_and(|action| choice.text.starts_with(action)) {
+        choice.text.clone()
+    } else {
+        format!("play {}", choice.text)
+    }
+}
+
+fn refusal_hint(refusal: &Refusal) -> Option<String> {
+    match refusal {
+        Refusal::GameOver
+        | Refusal::NotYourSeat(_)
+        | Refusal::NoPiece(_)
+        | Refusal::NotYourPiece { .. }
+        | Refusal::Withheld(_) => None,
+        Refusal::RuleWanted { nearest, .. } => Some(match nearest {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => "type a `rule`, or the name of a rule file".into(),
+        }),
+        Refusal::Ambiguous { candidates, .. } => Some(format!("write {}", some_of(candidates)?)),
+        Refusal::Banned { ban, .. } => Some(format!("that ban is at {}", ban.place)),
+        Refusal::CannotGo {
+            piece,
+            open,
+            movement,
+            ..
+        } => {
+            let now = open_instead(open).unwrap_or_else(|| "it has no move now".into());
+            let mut lines = vec![now];
+            lines.extend(movement.iter().map(|line| movement_words(piece, line)));
+            Some(lines.join("\n"))
+        }
+        Refusal::CannotPick {
+            shorter: Some(shorter),
+            ..
+        } => Some(format!("write just {}", shorter.text)),
+        Refusal::CannotPick { open, .. } | Refusal::Incomplete { open, .. } => open_instead(open),
+        Refusal::NotAnAnswer { open, .. } => Some(format!("answer {}", some_of(open)?)),
+        Refusal::NotAMove { suggestion, .. } => suggestion.as_ref().map(suggestion_words),
+    }
+}
+
+fn suggestion_words(suggestion: &Suggestion) -> String {
+    match suggestion {
+        Suggestion::HouseRule(name) => format!("`use {name}` adds that rule"),
+        Suggestion::Keyword(keyword) => format!("keywords are in small letters: write `{keyword}`"),
+        Suggestion::Comment => "a comment starts with `//`".into(),
+        Suggestion::Code => {
+            "in a test, each statement has `given` before it, and each condition `expect`".into()
+        }
+        Suggestion::Patterns(patterns) => {
+            let quoted = patterns.iter().map(|pattern| format!("`{pattern}`"));
+            format!("it is written {}", listed(quoted, "or"))
+        }
+        Suggestion::Nearest(nearest) => format!("did you mean `{nearest}`?"),
+        Suggestion::Example(example) => format!("a move looks like `{example}`"),
+    }
+}
+
+fn movement_words(piece: &PieceView, line: &MovementLine) -> String {
+    match &line.rule {
+        Some(rule) => format!("{}: {} ({})", rule.rule, rule.sentence, line.place),
+        None => format!(
+            "{} {} ({})",
+            with_article(&piece.kind),
+            line.source,
+            line.place
+        ),
+    }
+}
+
+fn open_instead(open: &[Choice]) -> Option<String> {
+    Some(format!("what is open instead: {}", some_of(open)?))
+}
+
+/// The first few of some choices as alternatives, unless there are none.
+fn some_of(choices: &[Choice]) -> Option<String> {
+    if choices.is_empty() {
+        return None;
+    }
+    let first = choices.iter().take(MOST_LISTED);
+    let mut items: Vec<String> = first.map(|choice| choice.text.clone()).collect();
+    if choices.len() > MOST_LISTED {
+        items.push(format!("{} more", choices.len() - MOST_LISTED));
+    }
+    Some(listed(items, "or"))
+}

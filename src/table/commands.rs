@@ -1,0 +1,183 @@
+//! What people can ask of a table.
+
+use super::access::not_allowed;
+use super::{Job, Occupant, Table};
+use crate::bots::Strategy;
+use crate::game::{
+    self, Choice, Error, ErrorKind, Evaluation, Legality, LogEntry, Referee, Refusal, Viewer,
+    check_lengths, declaration_in, lists, play_line,
+};
+
+/// What came of reading the rule files again.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Reloaded {
+    /// How many inputs the game had.
+    pub inputs: usize,
+    /// How many of them could be played again.
+    pub replayed: usize,
+    /// Why the next could not be, if the viewer may know.
+    pub obstacle: Option<Error>,
+}
+
+impl Table {
+    /// Plays the moves of a typed line, as [`Game::play`](crate::Game::play) does.
+    ///
+    /// If the line is a declaration, it gives the job of checking that. [`Table::finish`] then adds
+    /// it, unless it has an error or a warning. Sending it again accepts the warnings.
+    pub fn submit(&mut self, by: Viewer, line: &str) -> Result<Option<Job>, Error> {
+        let voice = self.voice(by)?;
+        check_lengths(line)?;
+        let line = line.trim();
+        let Some(declaration) = declaration_in(&self.game, line) else {
+            play_line(&mut self.game, line, voice)?;
+            return Ok(None);
+        };
+
+        self.check_may_change_rules(by)?;
+        if self.held_rule(by) == Some(&declaration) {
+            self.accept_rule(by)?;
+            return Ok(None);
+        }
+        self.held_rule = None;
+        Ok(Some(self.job_to_check_rule(by, declaration)))
+    }
+
+    /// Makes a choice that a view has listed, if it is still open.
+    pub fn choose(&mut self, by: Viewer, choice: &Choice) -> Result<(), Error> {
+        let voice = self.voice(by)?;
+        if let Some(person) = voice.person
+            && voice.only_own
+            && choice.seat != person
+        {
+            return Err(self.game.refused(Refusal::NotYourSeat(person)));
+        }
+        Referee::new(&mut self.game, voice).choose(choice)
+    }
+
+    /// Whether a move would be legal, and if not, why. It is not tried, so it cannot be punished.
+    pub fn why(&mut self, by: Viewer, text: &str) -> Result<Legality, Error> {
+        let voice = self.voice(by)?;
+        check_lengths(text)?;
+        Referee::new(&mut self.game, voice).why(text)
+    }
+
+    /// Works an expression out, with the viewer's seat as `me`. It is refused if it depends on
+    /// anything that they may not see.
+    pub fn evaluate(&mut self, by: Viewer, expression: &str) -> Result<Evaluation, Error> {
+        let voice = self.voice(by)?;
+        check_lengths(expression)?;
+        let mut me = voice.person;
+        if me.is_none() && self.hides_from(voice.viewer) {
+            me = voice.viewer.seat();
+        }
+        game::evaluate(&mut self.game, expression, me, voice.viewer)
+    }
+
+    /// The job of finding what a bot would choose for the seat on turn.
+    pub fn hint(&mut self, by: Viewer, strategy: Strategy) -> Result<Job, Error> {
+        let viewer = self.check_workshop(by, "ask for a hint")?;
+        let Some(decider) = self.game.decider() else {
+            return Err(self.game.refused(Refusal::GameOver));
+        };
+        if self.hides_from(viewer) && viewer.seat() != Some(decider) {
+            let name = self.game.driver.components().seat_name(decider);
+            return Err(not_allowed(&format!("it is {name}'s turn")));
+        }
+        Ok(self.job_to_hint(strategy))
+    }
+
+    /// Takes back the last input of a person's and all that the bots have done since, and gives
+    /// that input.
+    pub fn undo(&mut self, by: Viewer) -> Result<LogEntry, Error> {
+        let viewer = self.check_workshop(by, "undo")?;
+        if self.hides_from(viewer) && self.people().len() > 1 {
+            let message = "there is no undo when several people have secrets";
+            return Err(Error::plain(ErrorKind::Secret, message));
+        }
+        if self.hides_from(viewer) && self.game.is_over() {
+            let message = "there is no undo once the secrets have been shown";
+            return Err(Error::plain(ErrorKind::SecretsShown, message));
+        }
+
+        let nothing_to_undo = || not_allowed("there is nothing to undo");
+        let first = self.last_input_of_people().ok_or_else(nothing_to_undo)?;
+        let undone = LogEntry {
+            kind: self.game.log.steps()[first].input.as_seen_by(viewer),
+            events: Vec::new(),
+        };
+        game::rewind(&mut self.game, first)?;
+        self.start_over();
+        Ok(undone)
+    }
+
+    /// Reads the rule files again, and plays the game again under them as far as it is still legal.
+    pub fn reload(&mut self, by: Viewer) -> Result<Reloaded, Error> {
+        let viewer = self.check_workshop(by, "reload the rules")?;
+        let (again, mut obstacle) = game::reloaded(&self.game)?;
+        // Why another seat's move is no longer legal is that seat's business.
+        if self.hides_from(viewer) {
+            obstacle = None;
+        }
+        let reloaded = Reloaded {
+            inputs: self.game.input_count(),
+            replayed: again.input_count(),
+            obstacle,
+        };
+
+        // The files may now have another number of seats. People who had them all still do.
+        let mut newcomer = Occupant::bot(Strategy::default());
+        if let Some(bot) = self.occupants.iter().rev().find_map(Occupant::strategy) {
+            newcomer = Occupant::bot(bot);
+        } else if self.occupants.len() > 1 {
+            newcomer = Occupant::person();
+        }
+        self.occupants.resize(again.seats().len(), newcomer);
+        self.game = again;
+        self.start_over();
+        Ok(reloaded)
+    }
+
+    /// The game so far as a `test` block. `name_for_use` says how the test's file can name each of
+    /// the setup's rule files.
+    pub fn as_test(
+        &mut self,
+        by: Viewer,
+        name_for_use: impl Fn(&str) -> String,
+    ) -> Result<String, Error> {
+        let viewer = self.admit(by)?;
+        if self.hides_from(viewer) && !self.game.is_over() {
+            let message = "a test would show what the others have kept secret";
+            return Err(Error::plain(ErrorKind::Secret, message));
+        }
+        game::as_test(&mut self.game, &name_for_use)
+    }
+
+    /// Whether a line starts a declaration, and is no move that happens to start with its word.
+    pub fn is_declaration(&self, line: &str) -> bool {
+        game::is_declaration(&self.game, line)
+    }
+
+    /// Whether a line is, just as it stands, a move or an answer that a viewer is shown.
+    pub fn is_listed(&self, by: Viewer, line: &str) -> bool {
+        let decider = self.game.decider();
+        let sees_moves = |viewer: Viewer| decider.is_some_and(|seat| viewer.sees_as(seat));
+        self.admit(by).is_ok_and(sees_moves) && lists(&self.game, line)
+    }
+
+    /// Whether a line starts with an aside that a viewer could make.
+    pub fn is_aside(&mut self, by: Viewer, line: &str) -> bool {
+        let Ok(voice) = self.voice(by) else {
+            return false;
+        };
+        let first = line.split(';').next().unwrap_or_default();
+        Referee::new(&mut self.game, voice).is_aside(first.trim())
+    }
+
+    /// Forgets what was under way, since the game has not simply gone on.
+    fn start_over(&mut self) {
+        self.skip_news();
+        self.bot_run = None;
+        self.held_rule = None;
+    }
+}

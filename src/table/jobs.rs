@@ -1,0 +1,309 @@
+//! Work that takes long: a bot's thinking, and the checking of a rule.
+//!
+//! A job holds all that it needs, so the table is free while it runs. What comes of it counts only
+//! if the game still stands where it did.
+
+use std::sync::Arc;
+use std::{fmt, mem};
+
+use super::Table;
+use super::access::not_allowed;
+use crate::analysis::{check_amendment, invent_rule};
+use crate::bots::{BotMemory, Briefing, Strategy, legal_move, rng_for};
+use crate::game::{Act, Amendment, Choice, Error, ErrorKind, Game, Handover, LogStep, Viewer};
+use crate::model::{Cancel, Seat};
+use crate::vm::Move;
+
+/// How many other moves a bot tries after a fault. A move that never ends takes a while to fail.
+const MOST_RETRIES: usize = 64;
+
+/// Work for a table, which can be run on any thread. Dropping it does no harm.
+#[must_use]
+pub struct Job {
+    position: Arc<LogStep>,
+    work: Work,
+}
+
+/// What came of a [`Job`], for [`Table::finish`].
+#[must_use]
+pub struct FinishedJob {
+    position: Arc<LogStep>,
+    result: WorkResult,
+}
+
+/// What finishing a job has done.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum JobOutcome {
+    /// The bot has acted, or the rule has been added.
+    Done,
+    /// The bot met this fault in the rules as it thought, and has moved at random so that the game
+    /// goes on. Each fault is given only the first time.
+    MovedAtRandom(Error),
+    /// What a bot would choose, if there is any move.
+    Hint(Option<Choice>),
+}
+
+enum Work {
+    Aside(Seat, Move),
+    Think {
+        memory: Box<BotMemory>,
+        briefing: Briefing,
+        is_hint: bool,
+    },
+    InventRule(Box<Game>),
+    CheckRule {
+        game: Box<Game>,
+        author: Viewer,
+        text: String,
+    },
+}
+
+enum WorkResult {
+    Aside(Seat, Move),
+    Thought {
+        memory: Box<BotMemory>,
+        decision: Result<Option<Act>, Error>,
+        is_hint: bool,
+    },
+    /// There is no amendment if no rule was both new and sound.
+    Invented(Option<Amendment>),
+    Checked {
+        rule: HeldRule,
+        warnings: Option<Error>,
+    },
+    Failed(Error),
+}
+
+/// A typed rule that has been checked, and may wait for its author to accept its warnings.
+pub struct HeldRule {
+    author: Viewer,
+    text: String,
+    amendment: Amendment,
+    position: Arc<LogStep>,
+}
+
+impl Job {
+    /// Does the work, or as much as is done when it is cancelled.
+    pub fn run(self, cancel: &Cancel) -> FinishedJob {
+        let result = self.work.run(&self.position, cancel);
+        FinishedJob {
+            result: result.unwrap_or_else(WorkResult::Failed),
+            position: self.position,
+        }
+    }
+}
+
+impl Work {
+    fn run(self, position: &Arc<LogStep>, cancel: &Cancel) -> Result<WorkResult, Error> {
+        Error::unless_cancelled(cancel)?;
+        Ok(match self {
+            Work::Aside(seat, aside) => WorkResult::Aside(seat, aside),
+            Work::Think {
+                mut memory,
+                briefing,
+                is_hint,
+            } => WorkResult::Thought {
+                decision: memory.decide(briefing, cancel),
+                memory,
+                is_hint,
+            },
+            Work::InventRule(game) => {
+                WorkResult::Invented(invent_rule(&game, &mut rng_for(&game), cancel)?)
+            }
+            Work::CheckRule { game, author, text } => {
+                let amendment = Amendment::new(&game, &text, Handover::Afresh)?;
+                let warnings = check_amendment(&game, &amendment, cancel)?;
+                let position = position.clone();
+                let rule = HeldRule {
+                    author,
+                    text,
+                    amendment,
+                    position,
+                };
+                WorkResult::Checked { rule, warnings }
+            }
+        })
+    }
+}
+
+impl Table {
+    /// Carries out what a job has come to.
+    ///
+    /// It is an error of the kind [`ErrorKind::Stale`] if the game has moved on since the job was
+    /// given out, and of the kind [`ErrorKind::Unaccepted`] if a rule has drawn warnings.
+    pub fn finish(&mut self, finished: FinishedJob) -> Result<JobOutcome, Error> {
+        if !self.stands_at(&finished.position) {
+            if let WorkResult::Thought { memory, .. } = finished.result {
+                self.bot_memory = memory;
+            }
+            let message = "the game has moved on meanwhile";
+            return Err(Error::plain(ErrorKind::Stale, message));
+        }
+        let outcome = self.carry_out(finished.result);
+        if outcome.is_err() {
+            self.bot_run = None;
+        }
+        outcome
+    }
+
+    fn carry_out(&mut self, result: WorkResult) -> Result<JobOutcome, Error> {
+        match result {
+            WorkResult::Aside(seat, aside) => self.game.make(seat, aside)?,
+            WorkResult::Thought {
+                memory,
+                decision,
+                is_hint,
+            } => {
+                self.bot_memory = memory;
+                if is_hint {
+                    return self.hint_from(decision?);
+                }
+                return self.make_bots_move(decision);
+            }
+            WorkResult::Invented(amendment) => {
+                // A rule may be sound from the start, and still fault in this match.
+                let added = amendment.map(|amendment| amendment.apply(&mut self.game));
+                if !matches!(added, Some(Ok(()))) {
+                    self.game.declare("")?;
+                }
+            }
+            WorkResult::Checked {
+                rule,
+                warnings: None,
+            } => rule.amendment.apply(&mut self.game)?,
+            WorkResult::Checked {
+                rule,
+                warnings: Some(warnings),
+            } => {
+                self.held_rule = Some(rule);
+                return Err(warnings);
+            }
+            WorkResult::Failed(error) => return Err(error),
+        }
+        Ok(JobOutcome::Done)
+    }
+
+    /// The declarations of a viewer's that have drawn warnings, if the game has not moved on since.
+    pub fn held_rule(&self, by: Viewer) -> Option<&str> {
+        let held = self.held_rule.as_ref()?;
+        (held.author == by && self.stands_at(&held.position)).then_some(&held.text)
+    }
+
+    /// Adds the declarations that [`Table::held_rule`] gives, as they are.
+    pub fn accept_rule(&mut self, by: Viewer) -> Result<(), Error> {
+        self.check_may_change_rules(by)?;
+        if self.held_rule(by).is_some()
+            && let Some(held) = self.held_rule.take()
+        {
+            return held.amendment.apply(&mut self.game);
+        }
+        Err(not_allowed("no rule of yours is waiting to be accepted"))
+    }
+
+    fn stands_at(&self, position: &Arc<LogStep>) -> bool {
+        Arc::ptr_eq(self.game.last_step(), position)
+    }
+
+    fn job(&self, work: Work) -> Job {
+        Job {
+            position: self.game.last_step().clone(),
+            work,
+        }
+    }
+
+    pub(super) fn job_to_make_aside(&self, seat: Seat, aside: Move) -> Job {
+        self.job(Work::Aside(seat, aside))
+    }
+
+    pub(super) fn job_to_decide(&mut self, strategy: Strategy) -> Job {
+        if self.game.wants_rule() {
+            return self.job(Work::InventRule(Box::new(self.game.clone())));
+        }
+        self.job_to_think(strategy, false)
+    }
+
+    pub(super) fn job_to_hint(&mut self, strategy: Strategy) -> Job {
+        self.job_to_think(strategy, true)
+    }
+
+    /// The job takes the bots' memory along, and brings it back. If it never does, they start anew.
+    fn job_to_think(&mut self, strategy: Strategy, is_hint: bool) -> Job {
+        let mut memory = mem::take(&mut self.bot_memory);
+        let briefing = memory.brief(&mut self.game, strategy);
+        self.job(Work::Think {
+            memory,
+            briefing,
+            is_hint,
+        })
+    }
+
+    pub(super) fn job_to_check_rule(&self, author: Viewer, text: String) -> Job {
+        let game = Box::new(self.game.clone());
+        self.job(Work::CheckRule { game, author, text })
+    }
+
+    fn hint_from(&mut self, decision: Option<Act>) -> Result<JobOutcome, Error> {
+        let Some(act) = decision else {
+            return Ok(JobOutcome::Hint(None));
+        };
+        let chosen = legal_move(&mut self.game, &act)?;
+        let choice = self.game.describer().choice(act.seat, &chosen);
+        Ok(JobOutcome::Hint(Some(choice)))
+    }
+
+    /// A bot that meets a fault in the rules makes another move, so that the game goes on.
+    fn make_bots_move(
+        &mut self,
+        decision: Result<Option<Act>, Error>,
+    ) -> Result<JobOutcome, Error> {
+        let Err(fault) = decision.and_then(|act| self.make_decided_move(act)) else {
+            return Ok(JobOutcome::Done);
+        };
+        if fault.kind() == ErrorKind::Cancelled || !self.make_any_move() {
+            return Err(fault);
+        }
+        if self.reported_faults.insert(fault.with_place()) {
+            return Ok(JobOutcome::MovedAtRandom(fault));
+        }
+        Ok(JobOutcome::Done)
+    }
+
+    fn make_decided_move(&mut self, decision: Option<Act>) -> Result<(), Error> {
+        let Some(act) = decision else {
+            return Err(Error::plain(
+                ErrorKind::Fault,
+                "the bot has no move to make",
+            ));
+        };
+        let chosen = legal_move(&mut self.game, &act)?;
+        self.game.make(act.seat, chosen)
+    }
+
+    /// Tries legal moves at random until one is made without a fault, and says whether one was.
+    fn make_any_move(&mut self) -> bool {
+        let Some(seat) = self.game.decider() else {
+            return false;
+        };
+        let mut moves = self.game.legal.clone();
+        rng_for(&self.game).shuffle(&mut moves);
+        let mut tries = moves.into_iter().take(MOST_RETRIES);
+        tries.any(|chosen| self.game.make(seat, chosen).is_ok())
+    }
+}
+
+// Neither shows what it holds, which may be secret.
+
+impl fmt::Debug for Job {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Job").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for FinishedJob {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("FinishedJob")
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,224 @@
+//! People and bots round one game: who may do what, and what each has been told.
+//!
+//! Every command says whom it comes from, and `access` decides whether they may. Whatever takes
+//! long is a `Job`, which the front end runs as it likes. `pacing` decides when the bots act.
+
+mod access;
+mod commands;
+mod jobs;
+mod occupant;
+mod pacing;
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::sync::Arc;
+
+use crate::bots::{BotMemory, Strategy};
+use crate::game::{self, Error, Game, LogEntry, LogMark, Narrator, SeatView, Viewer, seat_view};
+use crate::link::Files;
+use crate::model::Seat;
+pub use access::Access;
+pub use commands::Reloaded;
+use jobs::HeldRule;
+pub use jobs::{FinishedJob, Job, JobOutcome};
+pub use occupant::Occupant;
+use pacing::BotRun;
+pub use pacing::Next;
+
+/// People and bots round one game.
+///
+/// Each command takes the [`Viewer`] that it comes from, and its result or its error holds only
+/// what that viewer may know.
+///
+/// ```
+/// use houserules::{BotKind, Cancel, Next, Occupant, Setup, Strategy, Table, Viewer};
+///
+/// let game = Setup::new("chess").start()?;
+/// let ann = Viewer::Seat(game.seat("white")?);
+/// let bot = Occupant::bot(Strategy::new(BotKind::Greedy));
+/// let mut table = Table::new(game, vec![Occupant::person().named("Ann")?, bot])?;
+///
+/// table.submit(ann, "e2e4")?;
+/// while let Next::Bot(job) = table.what_next() {
+///     table.finish(job.run(&Cancel::default()))?;
+/// }
+/// // The set-up, Ann's move and the bot's.
+/// assert_eq!(table.news(ann)?.len(), 3);
+/// # Ok::<(), houserules::Error>(())
+/// ```
+pub struct Table {
+    game: Game,
+    /// One for each seat.
+    occupants: Vec<Occupant>,
+    /// The access that the front end has chosen, if it has.
+    chosen_access: Option<Access>,
+    is_face_up: bool,
+    /// How far each viewer has been told. Any other starts from `news_start`.
+    told: HashMap<Viewer, LogMark>,
+    news_start: LogMark,
+    bot_memory: Box<BotMemory>,
+    /// What the bots have done since a person last had to decide.
+    bot_run: Option<BotRun>,
+    /// The faults that bots have met and reported, each with its place.
+    reported_faults: HashSet<String>,
+    held_rule: Option<HeldRule>,
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Table");
+        fields.field("game", &self.game);
+        fields
+            .field("occupants", &self.occupants)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Who sits where.
+impl Table {
+    /// Seats an occupant at each seat of a game, in order.
+    pub fn new(game: Game, occupants: Vec<Occupant>) -> Result<Table, Error> {
+        let seat_count = game.seats().len();
+        if occupants.len() != seat_count {
+            let given = occupants.len();
+            let message = format!("the game has {seat_count} seats, and {given} are filled");
+            return Err(Error::of_input(message));
+        }
+        Ok(Table {
+            occupants,
+            ..Table::for_one(game)
+        })
+    }
+
+    /// A table with a person in the first seat, and searching bots in the rest.
+    pub fn for_one(game: Game) -> Table {
+        let mut occupants = vec![Occupant::person()];
+        occupants.resize(game.seats().len(), Occupant::bot(Strategy::default()));
+        Table {
+            game,
+            occupants,
+            chosen_access: None,
+            is_face_up: false,
+            told: HashMap::new(),
+            news_start: LogMark::default(),
+            bot_memory: Box::default(),
+            bot_run: None,
+            reported_faults: HashSet::new(),
+            held_rule: None,
+        }
+    }
+
+    /// The game, which holds every secret.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Every seat with its occupant, in order.
+    pub fn seats(&self) -> impl Iterator<Item = (Seat, &Occupant)> {
+        self.game.driver.components().seats().zip(&self.occupants)
+    }
+
+    /// The seats that people play.
+    pub fn people(&self) -> Vec<Seat> {
+        let seats = self.game.driver.components().seats();
+        seats.filter(|&seat| self.is_person(seat)).collect()
+    }
+
+    /// Gives a seat to another person or bot.
+    pub fn set_occupant(&mut self, seat: Seat, occupant: Occupant) -> Result<(), Error> {
+        self.check_seat(seat)?;
+        self.occupants[seat.index()] = occupant;
+        self.bot_run = None;
+        Ok(())
+    }
+
+    /// A narrator that calls each seat by its occupant's name, where that has one.
+    pub fn narrator(&self) -> Narrator {
+        let named = self.occupants.iter().zip(self.game.seats());
+        Narrator::new(named.map(|(occupant, seat)| occupant.name().unwrap_or(seat)))
+    }
+
+    /// The game as [`Game::save`] writes it, with who plays each seat. It holds every secret.
+    pub fn save(&self) -> Result<String, Error> {
+        game::save(
+            &self.game,
+            self.occupants.iter().map(Occupant::saved).collect(),
+        )
+    }
+
+    /// The table that [`Table::save`] wrote. A save that does not say who plays is seated as by
+    /// [`Table::for_one`]. `files` are for the rule files that are added later.
+    pub fn load(saved: &str, files: impl Files + 'static) -> Result<Table, Error> {
+        let (game, seats) = game::load(saved, Arc::new(files))?;
+        if seats.is_empty() {
+            return Ok(Table::for_one(game));
+        }
+        let occupants: Result<Vec<_>, _> = seats.into_iter().map(Occupant::from_saved).collect();
+        occupants
+            .and_then(|occupants| Table::new(game, occupants))
+            .map_err(game::damaged)
+    }
+
+    fn is_person(&self, seat: Seat) -> bool {
+        let occupant = self.occupants.get(seat.index());
+        occupant.is_some_and(|occupant| occupant.strategy().is_none())
+    }
+}
+
+/// What each viewer is told.
+impl Table {
+    /// The position as a viewer may know it.
+    pub fn view(&mut self, by: Viewer) -> Result<SeatView, Error> {
+        let viewer = self.admit(by)?;
+        let readers = self.readers(viewer);
+        seat_view(&mut self.game, viewer, &readers)
+    }
+
+    /// What has happened since a viewer last asked for news.
+    pub fn news(&mut self, by: Viewer) -> Result<Vec<LogEntry>, Error> {
+        let viewer = self.admit(by)?;
+        let told = self.told.insert(viewer, self.game.log_mark());
+        Ok(self.game.log_since(told.unwrap_or(self.news_start), viewer))
+    }
+
+    /// Counts all that has happened so far as told to everyone.
+    pub fn skip_news(&mut self) {
+        self.told.clear();
+        self.news_start = self.game.log_mark();
+    }
+
+    /// All that has happened.
+    pub fn log(&self, by: Viewer) -> Result<Vec<LogEntry>, Error> {
+        Ok(self.game.log_since(LogMark::default(), self.admit(by)?))
+    }
+
+    /// The last input of a person's, and all that the bots have done since. With no such input, it
+    /// is just the last entry.
+    pub fn latest(&self, by: Viewer) -> Result<Vec<LogEntry>, Error> {
+        let first = self
+            .last_input_of_people()
+            .unwrap_or(self.game.input_count());
+        Ok(self.game.log_since(LogMark(first), self.admit(by)?))
+    }
+
+    /// Whose lines a viewer is shown. In the open that is everyone's, but for those that are meant
+    /// for bots where there are people to play against them.
+    fn readers(&self, viewer: Viewer) -> Vec<Seat> {
+        let people = self.people();
+        if viewer == Viewer::All && !self.is_face_up && !people.is_empty() {
+            return people;
+        }
+        let seats = self.game.driver.components().seats();
+        seats.filter(|&seat| viewer.sees_as(seat)).collect()
+    }
+
+    /// The index in the log of the last input that was no bot's. With no people, any input counts.
+    fn last_input_of_people(&self) -> Option<usize> {
+        let has_people = !self.people().is_empty();
+        let mut inputs = self.game.log.steps().iter().enumerate().skip(1);
+        let (index, _) = inputs.rfind(|(_, step)| {
+            !has_people || step.input.seat().is_none_or(|seat| self.is_person(seat))
+        })?;
+        Some(index)
+    }
+}

@@ -1,0 +1,128 @@
+//! Decides when the bots act, and gives people their chance to speak first.
+
+use super::{Job, Table};
+use crate::game::{Game, Input};
+use crate::model::{Seat, Word, limits};
+use crate::vm::Move;
+
+/// What a table is waiting for.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Next {
+    /// A person must decide, or the match is over.
+    People,
+    /// A bot is to act. Run the job, and give what comes of it to [`Table::finish`].
+    Bot(Job),
+    /// A bot is about to make an aside, but a person has one that comes before it or races with it.
+    /// Give them a moment, and then ask again.
+    ChanceToSpeak,
+    /// The bots have made so many moves in a row in one round that they have stopped. They go on if
+    /// asked again.
+    Unfinished(usize),
+}
+
+/// An aside that the rules advise a seat to make.
+#[derive(Clone, Copy, PartialEq)]
+struct AdvisedAside {
+    seat: Seat,
+    aside: Move,
+}
+
+/// What the bots have done since a person last had to decide.
+pub struct BotRun {
+    /// The advised asides that people have been left time for.
+    had_chance: Vec<AdvisedAside>,
+    round: Word,
+    moves_in_round: usize,
+}
+
+impl BotRun {
+    /// A person has had their chance at whatever their own move left them to do.
+    fn start(game: &Game, advised: &[AdvisedAside]) -> BotRun {
+        let mover = match &game.last_step().input {
+            Input::Attempt(..) => None,
+            input => input.seat(),
+        };
+        let own = advised.iter().filter(|advice| Some(advice.seat) == mover);
+        BotRun {
+            had_chance: own.copied().collect(),
+            round: game.driver.round(),
+            moves_in_round: 0,
+        }
+    }
+
+    fn count_move(&mut self, round: Word) {
+        if round != self.round {
+            self.round = round;
+            self.moves_in_round = 0;
+        }
+        self.moves_in_round += 1;
+    }
+}
+
+impl Table {
+    /// What must happen for the game to go on. Ask again after each command and each job.
+    pub fn what_next(&mut self) -> Next {
+        let advised = advised_asides(&mut self.game);
+        let mut run = match self.bot_run.take() {
+            Some(run) => run,
+            None => BotRun::start(&self.game, &advised),
+        };
+        run.had_chance.retain(|advice| advised.contains(advice));
+
+        let bots_aside = advised.iter().find(|advice| !self.is_person(advice.seat));
+        if let Some(first) = bots_aside
+            && self.leave_time_for_people(&mut run, &advised, first)
+        {
+            self.bot_run = Some(run);
+            return Next::ChanceToSpeak;
+        }
+
+        let decider = self.game.decider();
+        let strategy = decider.and_then(|seat| self.occupants[seat.index()].strategy());
+        if bots_aside.is_none() && strategy.is_none() {
+            return Next::People;
+        }
+        run.count_move(self.game.driver.round());
+        if run.moves_in_round > limits::BOT_MOVES {
+            return Next::Unfinished(limits::BOT_MOVES);
+        }
+        self.bot_run = Some(run);
+        match (bots_aside, strategy) {
+            (Some(advice), _) => Next::Bot(self.job_to_make_aside(advice.seat, advice.aside)),
+            (None, Some(strategy)) => Next::Bot(self.job_to_decide(strategy)),
+            (None, None) => Next::People,
+        }
+    }
+
+    /// Says whether people have an aside that is as urgent as a bot's, and that they have not had a
+    /// chance at. They have then had it.
+    fn leave_time_for_people(
+        &self,
+        run: &mut BotRun,
+        advised: &[AdvisedAside],
+        bots: &AdvisedAside,
+    ) -> bool {
+        let known = run.had_chance.len();
+        for advice in advised {
+            let is_urgent = self.is_person(advice.seat) && advice.aside.action <= bots.aside.action;
+            if is_urgent && !run.had_chance.contains(advice) {
+                run.had_chance.push(*advice);
+            }
+        }
+        run.had_chance.len() > known
+    }
+}
+
+/// The asides that the rules advise, to every seat. Those declared first come first.
+fn advised_asides(game: &mut Game) -> Vec<AdvisedAside> {
+    let driver = &mut game.driver;
+    let mut advised = Vec::new();
+    for seat in driver.seats_from_turn() {
+        for aside in driver.offered_safely(seat, driver.compiled.host.advised) {
+            advised.push(AdvisedAside { seat, aside });
+        }
+    }
+    advised.sort_by_key(|advice| advice.aside.action);
+    advised
+}

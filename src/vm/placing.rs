@@ -1,0 +1,104 @@
+//! Reading and setting up a position from outside the rules: its pieces, zones, luck and past.
+
+use super::engine::Engine;
+use super::fault::{Fault, RunResult};
+use super::memory::{ChanceState, ChanceUsed, History};
+use crate::model::{Bits, Cell, KindId, NONE, Word};
+
+/// One piece that has been made. Any of these can be `NONE`.
+#[derive(Clone, Copy, Debug)]
+pub struct PieceState {
+    pub kind: Word,
+    pub owner: Word,
+    pub cell: Word,
+}
+
+impl Engine {
+    /// How many piece numbers have been given out in this round.
+    pub fn pieces_made(&self) -> Word {
+        self.word(self.memory.layout.made)
+    }
+
+    pub fn piece(&self, piece: Word) -> PieceState {
+        PieceState {
+            kind: self.memory.kind_of(piece),
+            owner: self.memory.owner_of(piece),
+            cell: self.memory.cell_of(piece),
+        }
+    }
+
+    /// The piece on a cell, or `NONE`.
+    pub fn occupant(&self, cell: Word) -> Word {
+        self.memory.occupant(cell)
+    }
+
+    /// Takes every piece out of play, and then makes the pieces from number 0 be these.
+    pub fn set_pieces(&mut self, pieces: &[PieceState]) -> RunResult {
+        for piece in 0..self.pieces_made() {
+            self.memory.lift_piece(piece);
+        }
+        for (number, piece) in (0..).zip(pieces) {
+            let program = &self.code.program;
+            let renewed = self
+                .memory
+                .renew_piece(program, number, piece.kind, piece.owner);
+            renewed.map_err(Fault::without_site)?;
+            let placed = self.memory.put_on_cell(number, piece.cell);
+            placed.map_err(Fault::without_site)?;
+        }
+        // A piece with no kind has marked its cell in the set that answers for an absent kind.
+        self.write_set(self.memory.layout.kind_cells.at(NONE), Bits::EMPTY);
+        Ok(())
+    }
+
+    /// Clears the board but for one piece of the first seat's, to see how it moves.
+    pub fn show_alone(&mut self, kind: KindId, cell: Cell) -> RunResult {
+        self.set_pieces(&[])?;
+        let made = self.memory.make_piece(&self.code.program, kind.word(), 0);
+        let piece = made.map_err(Fault::without_site)?;
+        self.memory
+            .put_on_cell(piece, cell.word())
+            .map_err(Fault::without_site)
+    }
+
+    /// Makes a piece that is not yet anywhere, if it has a kind and an owner and there is room.
+    pub fn make_piece(&mut self, kind: Word, owner: Word) -> Option<Word> {
+        match self.memory.make_piece(&self.code.program, kind, owner) {
+            Ok(NONE) | Err(_) => None,
+            Ok(piece) => Some(piece),
+        }
+    }
+
+    /// What a zone holds, top first.
+    pub fn stacked(&self, zone: Word) -> Vec<Word> {
+        self.memory.stacked(&self.code.program, zone).collect()
+    }
+
+    /// Makes a zone hold just these, top first. Whatever else it held is then out of play.
+    pub fn restack(&mut self, zone: Word, items: &[Word]) {
+        self.memory.restack(&self.code.program, zone, items);
+    }
+
+    pub fn chance_used(&self) -> ChanceUsed {
+        self.memory.chance.state.used()
+    }
+
+    /// Goes on with a seed's luck, from where that much of it has been used.
+    pub fn set_chance(&mut self, seed: u64, used: ChanceUsed) {
+        self.memory.chance.state = ChanceState::after(seed, used);
+    }
+
+    /// The hash of each position that `repeats` has counted, oldest first.
+    pub fn past_positions(&self) -> Vec<u64> {
+        let length = self.word(self.memory.layout.history_length);
+        self.memory.history.hashes(length as usize)
+    }
+
+    pub fn set_past_positions(&mut self, hashes: &[u64]) {
+        self.memory.history = History::default();
+        for &hash in hashes {
+            self.memory.history.record(hash);
+        }
+        self.write_word(self.memory.layout.history_length, hashes.len() as Word);
+    }
+}
