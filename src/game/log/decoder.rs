@@ -293,7 +293,7 @@ impl Decoder<'_> {
     }
 
     fn set_change(&self, sort: Sort, old: Bits, new: Bits) -> Change {
-        let describe = |set: Bits| self.describer().several(sort, set.members());
+        let describe = |set: Bits| self.describer().set(sort, set);
         if new.difference(old).is_empty() {
             Change::Lost(describe(old.difference(new)))
         } else if old.difference(new).is_empty() {

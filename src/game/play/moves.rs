@@ -186,6 +186,7 @@ pub fn list_moves(driver: &mut Driver) -> RunResult<Vec<Move>> {
     // The number of a text depends on what the machine has made before, so texts keep the order in
     // which they are offered.
     let mut text_ranks: HashMap<Word, Word> = HashMap::new();
+    let can_hide_pieces = driver.build.can_hide_pieces();
     moves.sort_by_cached_key(|chosen| {
         let mut key = *chosen;
         let sorts = argument_sorts(&driver.build.rules, &driver.engine, chosen);
@@ -193,6 +194,8 @@ pub fn list_moves(driver: &mut Driver) -> RunResult<Vec<Move>> {
             if sort == Sort::Text {
                 let next_rank = text_ranks.len() as Word;
                 *argument = *text_ranks.entry(*argument).or_insert(next_rank);
+            } else if sort == Sort::Piece && can_hide_pieces {
+                *argument = driver.apparent_rank(*argument);
             }
         }
         key

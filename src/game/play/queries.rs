@@ -5,7 +5,7 @@ use std::mem;
 use super::record::argument_sorts;
 use super::{Act, Deed, Driver};
 use crate::compile::Note;
-use crate::model::{Bits, Components, NONE, Seat, Type, Word};
+use crate::model::{Bits, Components, NONE, Seat, Sort, Type, Word, limits};
 use crate::types::StoreId;
 use crate::vm::{Engine, Heap, Label, Move, Op, RunResult, State, Status, TraceItem};
 
@@ -59,6 +59,17 @@ impl Driver {
             return None;
         }
         Some(self.engine.heap().show(self.components(), Type::TEXT, text))
+    }
+
+    /// A number by which to put pieces in order where the machine's own numbers would let a seat
+    /// follow one through a hidden zone. It goes by what the piece is and where it stands.
+    pub fn apparent_rank(&self, piece: Word) -> Word {
+        let piece = self.engine.piece(piece);
+        if piece.cell != NONE {
+            return piece.cell;
+        }
+        let look = (piece.kind + 1) * limits::SEATS as Word + piece.owner + 1;
+        self.components().size(Sort::Cell) as Word + look
     }
 
     pub fn state(&self) -> State {

@@ -209,7 +209,11 @@ impl Referee<'_> {
         speaker: Seat,
     ) -> Result<Vec<Ruling>, Error> {
         let mut open = self.game.open_asides(speaker);
-        open.extend(&self.game.legal);
+        // What a text is taken for must not tell one seat what another could choose.
+        let is_prying = self.voice.only_own && self.game.decider() != Some(mover);
+        if !(is_prying && self.game.has_secrets()) {
+            open.extend(&self.game.legal);
+        }
         let is_moving = self.game.driver.engine.status() == Status::Moving;
 
         let mut rulings = Vec::new();

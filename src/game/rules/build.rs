@@ -7,7 +7,7 @@ use super::{Names, Recipe, on_deep_stack};
 use crate::compile::{Compiled, Mode, Purpose, Settings, compile};
 use crate::game::{Cause, CauseOrigin, Error, MovementLine};
 use crate::link::RuleSet;
-use crate::model::{Components, KindId, Problem, Site, Word};
+use crate::model::{Components, Item, KindId, Problem, Site, Word};
 use crate::types::{Procedure, Rules, StoreId};
 
 pub struct Build {
@@ -94,6 +94,12 @@ impl Build {
         let mut stores = self.rules.stores.iter();
         let mut questions = self.compiled.program.questions.iter();
         stores.any(|store| store.seen_by.is_some()) || questions.any(|question| question.secret)
+    }
+
+    /// Whether a piece can be in a zone that some seat does not see into.
+    pub fn can_hide_pieces(&self) -> bool {
+        let mut stores = self.rules.stores.iter();
+        stores.any(|store| store.holds == Some(Item::Piece) && store.seen_by.is_some())
     }
 
     /// The declaration that a zone comes from.

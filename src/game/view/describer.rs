@@ -71,7 +71,15 @@ impl<'d> Describer<'d> {
         }
     }
 
-    /// The members of a set, or the entries of a list.
+    pub fn set(&self, sort: Sort, set: Bits) -> Value {
+        let mut members: Vec<Word> = set.members().collect();
+        if sort == Sort::Piece && self.driver.build.can_hide_pieces() {
+            members.sort_by_key(|&piece| self.driver.apparent_rank(piece));
+        }
+        self.several(sort, members)
+    }
+
+    /// Some values, in their order.
     pub fn several(&self, sort: Sort, members: impl IntoIterator<Item = Word>) -> Value {
         let members: Vec<Word> = members.into_iter().collect();
         if sort == Sort::Player && !members.contains(&NONE) {
@@ -84,7 +92,7 @@ impl<'d> Describer<'d> {
     pub fn value(&self, ty: Type, value: &TraceItem) -> Value {
         match ty {
             Type::One(sort) => self.one(sort, value.word()),
-            Type::Set(sort) => self.several(sort, value.set().members()),
+            Type::Set(sort) => self.set(sort, value.set()),
             Type::List(sort) => self.several(sort, self.driver.engine.heap().items(value.word())),
         }
     }

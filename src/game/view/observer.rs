@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::notices::notices;
 use super::{Describer, board_view};
+use crate::compile::StateArray;
 use crate::game::log::Audience;
 use crate::game::{
     CardFace, CardView, Decision, DecisionKind, Driver, Error, Game, OpenChoices, Point, SeatState,
@@ -97,9 +98,12 @@ impl Observer {
         let id = build.store_of_zone(zone);
         let key = zone - build.compiled.first_zones[id.index()];
         let key_sort = build.rules.stores[id.index()].keys.first();
+        let contents = self.contents(driver, describer, zone);
         let key = key_sort.map(|&(_, sort)| {
-            // A key would tell what a hidden piece is.
-            if sort == Sort::Piece && self.is_unseen(driver, sort, key) {
+            // The zone's name has the machine's number for its piece. So the key would tell what a
+            // hidden piece is, or which piece has come out of hiding, with nothing else to show it.
+            let is_telling = || contents.is_empty() || self.is_unseen(driver, sort, key);
+            if sort == Sort::Piece && build.can_hide_pieces() && is_telling() {
                 return Value::Absent;
             }
             describer.one(sort, key)
@@ -108,7 +112,7 @@ impl Observer {
             name: info.name.clone(),
             declared_name: info.declared_name.clone(),
             key,
-            contents: self.contents(driver, describer, zone),
+            contents,
         }
     }
 
@@ -160,7 +164,7 @@ impl Observer {
         let rule = store.site.rule.map(|rule| &components.rules[rule.index()]);
         let shows_blanks = matches!(array.keys[..], [] | [Sort::Player]);
 
-        for place in 0..array.length(components) {
+        for place in apparent_order(driver, array) {
             if self.hidden_values.contains(&(id, place as Word)) {
                 continue;
             }
@@ -187,6 +191,24 @@ impl Observer {
         let is_known = sort == Sort::Card && !driver.build.rules.assigned.contains(&id);
         !is_known && self.is_unseen(driver, sort, key)
     }
+}
+
+/// The places of an array, in an order that does not show the machine's numbers for hidden pieces.
+fn apparent_order(driver: &Driver, array: &StateArray) -> Vec<usize> {
+    let components = driver.components();
+    let mut places: Vec<usize> = (0..array.length(components)).collect();
+    if array.keys.contains(&Sort::Piece) && driver.build.can_hide_pieces() {
+        places.sort_by_cached_key(|&place| {
+            let mut keys = array.keys_at(components, place);
+            for (&sort, key) in array.keys.iter().zip(&mut keys) {
+                if sort == Sort::Piece {
+                    *key = driver.apparent_rank(*key);
+                }
+            }
+            keys
+        });
+    }
+    places
 }
 
 fn is_blank(value: &Value) -> bool {
