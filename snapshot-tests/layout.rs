@@ -49,6 +49,20 @@ fn imports_point_down_the_architecture_pages_list() {
     }
 }
 
+/// Prose is made from the typed values alone, so it cannot say more than its viewer was given.
+#[test]
+fn words_see_nothing_of_the_game() {
+    let allowed = ["crate::game::data::", "crate::model::"];
+    for file in files_under(&project("src/game/words")) {
+        let text = fs::read_to_string(&file).unwrap();
+        assert!(!text.contains("super::super"), "{}", file.display());
+        for (start, _) in text.match_indices("crate::") {
+            let is_allowed = allowed.iter().any(|path| text[start..].starts_with(path));
+            assert!(is_allowed, "{} at byte {start}", file.display());
+        }
+    }
+}
+
 #[test]
 fn editors_colour_every_keyword() {
     let colours = read_project_file("grammar/houserules.tmLanguage.json");

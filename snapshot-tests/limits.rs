@@ -283,7 +283,7 @@ fn moves_by_bots_alone() {
 /// Saves a game in which that many announcements have been made, each of nearly 10,000 characters.
 fn save_with_announcements(dir: &TestDir, count: usize) -> RunOutput {
     let speech = "la".repeat(4950);
-    let sing = format!("action sing {{ repeat {count} {{ announce \"{speech}\" to p2 }} }}");
+    let sing = format!("action sing {{ repeat {count} {{ announce(\"{speech}\", to: p2) }} }}");
     dir.write("big.rules", format!("players 2\n{sing}"));
     let command = "play big.rules --json --as p1";
     dir.run_line(command, "sing\n:save big.ron\n")

@@ -7,12 +7,15 @@ use std::collections::BTreeSet;
 use super::{compared_modes, grammar};
 use crate::analysis::perft;
 use crate::compile::{Purpose, StateArray};
-use crate::game::{Deed, Driver, Game, View, spell};
+use crate::game::{Deed, Driver, Game, LogMark, View, Viewer, spell};
 use crate::model::{Type, Word};
 use crate::vm::{Engine, FaultKind, Move, Rng, RunResult, SetAddress, WordAddress};
 
 /// The most moves that are made to check one perft count, since a turn may go on for ever.
 const WALKED_MOVES: usize = 1000;
+/// Enough moves for a repetition, a shuffle or a `take_back` to depend on what a save has kept.
+const MOVES_AFTER_LOADING: usize = 8;
+
 /// The turns that perft looks ahead.
 const PERFT_DEPTH: usize = 2;
 
@@ -56,12 +59,35 @@ impl Playthrough {
         self.compare_verdicts();
     }
 
-    /// Checks that a save loads to the same game, which saves to the same text.
+    /// Checks that a save loads to the same game, which saves to the same text, plays on alike, and
+    /// goes back alike to its start.
     pub fn save_and_load(&mut self) {
         let saved = self.game.save().unwrap();
         let mut loaded = Game::load(&saved).unwrap();
-        assert_eq!(loaded.view(None).unwrap(), self.view(), "after loading");
+        self.assert_same_game(&mut loaded, "after loading");
         assert_eq!(loaded.save().unwrap(), saved);
+
+        for _ in 0..MOVES_AFTER_LOADING {
+            let view = self.view();
+            let lines = [view.moves, view.asides].concat();
+            let Some(line) = pick(&lines, &mut self.rng) else {
+                break;
+            };
+            let is_played = self.try_play(line);
+            assert_eq!(loaded.play(line).is_ok(), is_played, "{line}, once loaded");
+            self.assert_same_game(&mut loaded, "playing on");
+        }
+        while self.game.undo().unwrap() {
+            assert!(loaded.undo().unwrap());
+            self.assert_same_game(&mut loaded, "going back");
+        }
+    }
+
+    fn assert_same_game(&mut self, other: &mut Game, when: &str) {
+        let log = |game: &Game| game.log_since(LogMark::default(), Viewer::All);
+        let view = |game: &mut Game| game.seat_view(Viewer::All).unwrap();
+        assert_eq!(view(other), view(&mut self.game), "{when}");
+        assert_eq!(log(other), log(&self.game), "{when}");
     }
 
     /// Makes the machines anew, under the game's present rules and in its present position.
