@@ -91,7 +91,8 @@ impl miette::Diagnostic for MarkedProblem<'_> {
         let mut labels = Vec::new();
         for (span, label) in &self.problem.marks {
             let first_line = self.sources.text(*span).lines().next().unwrap_or_default();
-            let start = span.file.index() * STRETCH + span.start as usize;
+            let in_file = self.sources.get(span.file).clean_offset(span.start);
+            let start = span.file.index() * STRETCH + in_file;
             let place = (start, first_line.len());
             if labels.is_empty() {
                 labels.push(LabeledSpan::new_primary_with_span(label.clone(), place));
@@ -113,7 +114,7 @@ impl SourceCode for MarkedProblem<'_> {
         let file = span.offset() / STRETCH;
         let source = self.sources.get(FileId::new(file));
         let in_file = (span.offset() % STRETCH, span.len()).into();
-        let found = source.text.read_span(&in_file, lines_before, lines_after)?;
+        let found = source.clean_text().read_span(&in_file, lines_before, lines_after)?;
 
         let place = (file * STRETCH + found.span().offset(), found.span().len());
         Ok(Box::new(MietteSpanContents::new_named(

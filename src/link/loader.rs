@@ -256,8 +256,7 @@ impl Loader<'_> {
     fn parse_typed(&mut self, number: usize, text: &str) -> ParsedFile {
         let source = Source::new(&format!("(typed {number})"), text);
         let file = self.set.sources.add(source);
-        let cleaned = &self.set.sources.get(file).text;
-        let declarations = syntax::parse(file, cleaned, &mut self.set.problems);
+        let declarations = syntax::parse(file, text, &mut self.set.problems);
         ParsedFile::new(self.top_level_scope(file), declarations)
     }
 

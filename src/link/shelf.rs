@@ -2,7 +2,7 @@
 //!
 //! A name is looked for on the shelf, then among the user's files, and then among the bundled ones.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::bundled::{BUNDLED, CORE, EXTENSION, short_name};
 use crate::model::{Problem, clean, did_you_mean, limits};
@@ -56,8 +56,19 @@ pub struct Shelved {
     pub bundled: bool,
     /// Each name that has led here, with the path of the file that used it.
     used_as: Vec<(String, Option<String>)>,
-    /// The text, which has been through `clean`.
+    /// The text as it was found. A save holds it cleaned, and so is safe to show.
+    #[serde(serialize_with = "write_cleaned", deserialize_with = "read_cleaned")]
     pub text: String,
+}
+
+fn write_cleaned<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&clean(text))
+}
+
+/// An editor may have changed a save's line ends, and the migration of old saves needs clean text.
+fn read_cleaned<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    Ok(clean(&text))
 }
 
 impl Shelved {
@@ -161,7 +172,7 @@ impl Shelf {
             path,
             bundled: false,
             used_as: Vec::new(),
-            text: clean(&text),
+            text,
         }))
     }
 

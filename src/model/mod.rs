@@ -3,6 +3,7 @@
 mod bits;
 mod board;
 mod cancel;
+mod cleaning;
 mod components;
 mod ids;
 pub mod limits;
@@ -16,6 +17,7 @@ mod words;
 pub use bits::{BitSet, Bits, SeatSet};
 pub use board::{Board, COMPASS, Offset, Orientation};
 pub use cancel::Cancel;
+pub use cleaning::{CleanText, clean, printable};
 pub use components::{
     Card, Components, Enumeration, PieceKind, Place, Placement, Player, RuleInfo, Spellings,
     Template, ZoneInfo,
@@ -25,7 +27,7 @@ pub use ids::{ActionId, Cell, EnumId, FileId, KindId, NONE, RuleId, Seat, Templa
 pub use problem::{Problem, Replay, Severity};
 pub use select::RunningCounts;
 pub use sort::{Item, Sort, Type};
-pub use source::{Site, Source, Sources, Span, clean, printable};
+pub use source::{Site, Source, Sources, Span};
 pub use words::{
     EMOJI_MARKS, counted, did_you_mean, grouped, is_heard, listed, loosely, nearest_word, tidy,
     with_article, wrapped,

@@ -1,15 +1,11 @@
 //! The text of rule files, and places in it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use unicode_normalization::UnicodeNormalization;
+use super::{CleanText, FileId, RuleId, printable};
 
-use super::{EMOJI_MARKS, FileId, RuleId};
-
-/// Some editors start a file with this character, which cannot be seen.
-pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
-
-/// A stretch of a file, as offsets in bytes into its cleaned text. The end is not included.
+/// A stretch of a file, as offsets in bytes into its text as it was saved. The end is not included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub file: FileId,
@@ -43,42 +39,57 @@ pub struct Site {
     pub rule: Option<RuleId>,
 }
 
-/// The cleaned text of one file, with the name that messages call it by.
+/// One file, with the name that messages call it by.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub name: String,
+    /// The text as it was saved or typed, which spans index. It is not safe to show.
     pub text: String,
-    /// The offset at which each line starts, beginning with 0.
-    line_starts: Vec<u32>,
+    cleaned: CleanText,
+    /// The offset in the clean text at which each line starts, beginning with 0.
+    line_starts: Vec<usize>,
 }
 
 impl Source {
-    /// Cleans a text, and finds where its lines start.
+    /// Keeps a text with a clean copy of it, and finds where its lines start.
     pub fn new(name: &str, text: &str) -> Source {
-        let text = clean(text);
+        let cleaned = CleanText::new(text);
         let mut line_starts = vec![0];
-        for (line_end, _) in text.match_indices('\n') {
-            line_starts.push(line_end as u32 + 1);
+        for (line_end, _) in cleaned.as_str().match_indices('\n') {
+            line_starts.push(line_end + 1);
         }
         Source {
             name: printable(name),
-            text,
+            text: text.into(),
+            cleaned,
             line_starts,
         }
     }
 
-    /// The line and the column of an offset, both counted from 1.
+    /// The whole text in the form that is safe to show.
+    pub fn clean_text(&self) -> &str {
+        self.cleaned.as_str()
+    }
+
+    /// The offset in the clean text of an offset that a span holds.
+    pub fn clean_offset(&self, offset: u32) -> usize {
+        self.cleaned.clean_offset(offset as usize)
+    }
+
+    /// The line and the column of an offset, both counted from 1. They are counted in the clean
+    /// text, and so are the same however the file was saved.
     pub fn position(&self, offset: u32) -> (usize, usize) {
+        let offset = self.clean_offset(offset);
         let line = self.line_starts.partition_point(|&start| start <= offset);
         let line_start = self.line_starts[line - 1];
-        let column = self.slice(line_start, offset).chars().count() + 1;
+        let column = self.clean_slice(line_start..offset).chars().count() + 1;
         (line, column)
     }
 
-    /// The text between two offsets. It is empty if either is past the end or inside a character,
-    /// since a message with a poor place is better than none.
-    fn slice(&self, start: u32, end: u32) -> &str {
-        self.text.get(start as usize..end as usize).unwrap_or("")
+    /// A stretch of the clean text. It is empty if either end is past the text or inside a
+    /// character, since a message with a poor place is better than none.
+    fn clean_slice(&self, range: Range<usize>) -> &str {
+        self.clean_text().get(range).unwrap_or("")
     }
 }
 
@@ -103,9 +114,11 @@ impl Sources {
         &self.0[file.index()]
     }
 
-    /// The text that a span covers.
+    /// The text that a span covers, cleaned so that it is safe to show. Its length may therefore
+    /// differ from the span's.
     pub fn text(&self, span: Span) -> &str {
-        self.get(span.file).slice(span.start, span.end)
+        let source = self.get(span.file);
+        source.clean_slice(source.clean_offset(span.start)..source.clean_offset(span.end))
     }
 
     /// Where a span starts, written as `file:line`.
@@ -113,42 +126,5 @@ impl Sources {
         let source = self.get(span.file);
         let (line, _column) = source.position(span.start);
         format!("{}:{line}", source.name)
-    }
-}
-
-/// Makes a text the same whichever editor saved it: with `\n` for line ends, accents composed, no
-/// byte order mark or emoji marks, and nothing that could steer a terminal.
-pub fn clean(text: &str) -> String {
-    if is_plain_ascii(text) {
-        return text.into();
-    }
-    let unmarked = text.trim_start_matches(BYTE_ORDER_MARK);
-    let with_newlines = unmarked.replace("\r\n", "\n").replace('\r', "\n");
-    // Most texts that get this far differ only in their line ends, and composing accents is slow.
-    if is_plain_ascii(&with_newlines) {
-        return with_newlines;
-    }
-    printable(&with_newlines)
-        .nfc()
-        .filter(|character| !EMOJI_MARKS.contains(character))
-        .collect()
-}
-
-/// Whether a text has only printable ASCII and `\n`, as most have, and so needs no cleaning.
-fn is_plain_ascii(text: &str) -> bool {
-    text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n'))
-}
-
-/// The text with `�` in place of anything that could steer a terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(can_steer_terminal, "\u{fffd}")
-}
-
-fn can_steer_terminal(character: char) -> bool {
-    match character {
-        '\n' | '\t' => false,
-        // These change the direction in which the text after them is shown.
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
-        _ => character.is_control(),
     }
 }

@@ -5,7 +5,7 @@ use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter};
 use unicode_normalization::UnicodeNormalization;
 
-use super::source::BYTE_ORDER_MARK;
+use super::cleaning::BYTE_ORDER_MARK;
 
 /// The characters that may follow a suit, unseen, to say whether it is drawn as an emoji.
 pub const EMOJI_MARKS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::model::{Orientation, Problem, Span};
 
-impl TreeBuilder {
+impl TreeBuilder<'_> {
     /// Builds a declaration of any kind, with the `replace` and `fixed` before it.
     pub fn declaration(self, pair: GrammarPair) -> SyntaxResult<Declaration> {
         let span = self.first_line_span(&pair);

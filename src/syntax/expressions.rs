@@ -15,7 +15,7 @@ pub enum BracketContents {
     Comprehension(ExpressionKind),
 }
 
-impl TreeBuilder {
+impl TreeBuilder<'_> {
     /// Takes the next expression, which the grammar promises.
     pub fn next_expression(self, children: &mut PairChildren) -> SyntaxResult<Expression> {
         self.expression(children.require(Rule::expression)?)

@@ -18,7 +18,7 @@ mod tree;
 use pest::Parser;
 use pest::iterators::Pairs;
 
-use crate::model::{FileId, Problem, Span};
+use crate::model::{CleanText, FileId, Problem, Span};
 use pairs::{SyntaxResult, TreeBuilder, unreadable};
 pub use size::is_unfinished;
 pub use tree::{
@@ -45,15 +45,21 @@ pub const DECLARATION_WORDS: [&str; 30] = [
 
 /// Gives the declarations of a file that can be read, and adds a problem for each that cannot.
 pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Declaration> {
+    let cleaned = &CleanText::new(text);
+    let text = cleaned.as_str();
+    let builder = TreeBuilder {
+        file,
+        cleaned,
+        base: 0,
+    };
     let pairs = match match_grammar(Rule::file, file, text) {
         Ok(pairs) => pairs,
         Err(problem) => {
-            problems.push(problem);
+            problems.push(builder.in_original(problem));
             return Vec::new();
         }
     };
 
-    let builder = TreeBuilder { file };
     let mut declarations = Vec::new();
     // The grammar resumes at the next line that starts with a word, which may still be inside the
     // faulty declaration. Whatever starts before this offset has been reported already.
@@ -73,7 +79,7 @@ pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Decla
             if let Some((fault, _)) = problem.marks.first() {
                 reported_until = fault.start as usize + 1;
             }
-            problems.push(problem);
+            problems.push(builder.in_original(problem));
         }
     }
     declarations
@@ -81,12 +87,19 @@ pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Decla
 
 /// Parses a text that is one expression and nothing more, such as that of `:eval`.
 pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem> {
-    let pairs = match_grammar(Rule::lone_expression, file, text)?;
+    let cleaned = &CleanText::new(text);
+    let builder = TreeBuilder {
+        file,
+        cleaned,
+        base: 0,
+    };
+    let pairs = match_grammar(Rule::lone_expression, file, cleaned.as_str())
+        .map_err(|problem| builder.in_original(problem))?;
     let mut children = pairs.flat_map(|whole_text| whole_text.into_inner());
     let Some(expression) = children.next() else {
         return Err(Problem::new("an expression is missing"));
     };
-    TreeBuilder { file }.expression(expression)
+    builder.expression(expression)
 }
 
 /// Matches a whole text against one rule of the grammar, if the text is within the limits.

@@ -48,7 +48,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(postfixes)
 });
 
-impl TreeBuilder {
+impl TreeBuilder<'_> {
     /// Builds an expression from a pair of the rule `expression` or `condition`.
     pub fn expression(self, pair: GrammarPair) -> SyntaxResult<Expression> {
         let span = self.span(&pair);

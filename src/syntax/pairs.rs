@@ -4,11 +4,12 @@
 //! of `use chess` are a `k_use` and a `path`.
 
 use std::mem;
+use std::ops::Range;
 
 use pest::iterators::Pair;
 
 use super::{Name, Rule};
-use crate::model::{FileId, Problem, Span};
+use crate::model::{CleanText, FileId, Problem, Span};
 
 /// One match of a rule of our grammar.
 pub type GrammarPair<'a> = Pair<'a, Rule>;
@@ -21,8 +22,12 @@ pub type SyntaxResult<T> = Result<T, Problem>;
 /// A method that is given a pair reads that pair. One that is given `PairChildren` takes what it
 /// needs from among them, and leaves the rest.
 #[derive(Clone, Copy)]
-pub struct TreeBuilder {
+pub struct TreeBuilder<'a> {
     pub file: FileId,
+    /// The text that pest is given. Every span is converted from its offsets to the original's.
+    pub cleaned: &'a CleanText,
+    /// The offset in the clean text at which pest began, and from which its pairs count.
+    pub base: usize,
 }
 
 /// The children of a pair, to be taken by rule. Keywords and punctuation are left behind.
@@ -84,9 +89,9 @@ impl<'a> PairChildren<'a> {
     }
 }
 
-impl TreeBuilder {
+impl TreeBuilder<'_> {
     /// Opens a pair, so that its children can be taken.
-    pub fn children(self, pair: GrammarPair<'_>) -> PairChildren<'_> {
+    pub fn children<'p>(self, pair: GrammarPair<'p>) -> PairChildren<'p> {
         PairChildren {
             parent_span: self.span(&pair),
             pairs: pair.into_inner().collect(),
@@ -100,15 +105,27 @@ impl TreeBuilder {
 
     /// The span of a pair's first line, without an opening brace.
     pub fn first_line_span(self, pair: &GrammarPair) -> Span {
-        let text = pair.as_str();
-        let first_line = text.lines().next().unwrap_or(text);
-        let heading = first_line.trim_end_matches([' ', '\t', '{']);
-        self.leading_span(pair, heading.len())
+        self.leading_span(pair, heading_length(pair.as_str()))
     }
 
     fn leading_span(self, pair: &GrammarPair, length: usize) -> Span {
-        let start = pair.as_span().start();
-        Span::new(self.file, start, start + length)
+        let start = self.base + pair.as_span().start();
+        self.original_span(start..start + length)
+    }
+
+    /// The span in the original text of a stretch of the clean text.
+    pub fn original_span(self, range: Range<usize>) -> Span {
+        let start = self.cleaned.original_offset(range.start);
+        let end = self.cleaned.original_offset(range.end);
+        Span::new(self.file, start, end)
+    }
+
+    /// Moves the places of a problem that was found in the clean text to the original text.
+    pub fn in_original(self, mut problem: Problem) -> Problem {
+        for (span, _) in &mut problem.marks {
+            *span = self.original_span(span.start as usize..span.end as usize);
+        }
+        problem
     }
 
     /// The text of a pair just as it is written.
@@ -171,6 +188,12 @@ impl TreeBuilder {
         let lines = self.quoted_texts(&mut self.children(sentence))?;
         Ok(lines.join(" "))
     }
+}
+
+/// The length of a text's first line, without an opening brace.
+pub fn heading_length(text: &str) -> usize {
+    let first_line = text.lines().next().unwrap_or(text);
+    first_line.trim_end_matches([' ', '\t', '{']).len()
 }
 
 /// The problem for text of which nothing more helpful can be said, such as a match of a grammar

@@ -3,7 +3,7 @@
 use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder};
 use super::{Annotation, Container, ParameterDecl, Rule};
 
-impl TreeBuilder {
+impl TreeBuilder<'_> {
     /// Takes a list of parameters in brackets. A list that is left out is empty.
     pub fn parameters(self, children: &mut PairChildren) -> SyntaxResult<Vec<ParameterDecl>> {
         let Some(list) = children.take(Rule::parameters) else {

@@ -12,7 +12,7 @@ const ASSIGNMENT_SIGNS: [(Rule, Option<Operator>); 4] = [
     (Rule::p_keep, Some(Operator::Intersection)),
 ];
 
-impl TreeBuilder {
+impl TreeBuilder<'_> {
     /// Takes the next block. One that is left out, as in a ban or an `if` with no `else`, is empty.
     pub fn block(self, children: &mut PairChildren) -> SyntaxResult<Vec<Statement>> {
         let Some(block) = children.take(Rule::block) else {

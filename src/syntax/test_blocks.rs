@@ -3,7 +3,7 @@
 use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder, unreadable};
 use super::{Rule, TestDecl, TestRefusal, TestSetting, TestSettingKind, TestStep};
 
-impl TreeBuilder {
+impl TreeBuilder<'_> {
     /// Takes the title, the settings and the steps of a test.
     pub fn test(self, children: &mut PairChildren) -> SyntaxResult<TestDecl> {
         let title = self.next_quoted(children)?.text;

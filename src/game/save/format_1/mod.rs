@@ -19,7 +19,7 @@ use crate::compile::{Constants, Settings};
 use crate::game::rules::on_deep_stack;
 use crate::game::{Error, Game, Recipe, Setup};
 use crate::link::{NoFiles, RuleSet, Shelf};
-use crate::model::Problem;
+use crate::model::{Problem, clean};
 use crate::types::{self, Meanings, Rules};
 use inputs::{OldInput, play_inputs};
 use patches::Patches;
@@ -61,6 +61,12 @@ pub fn migrate(mut saved: OldSave) -> Result<Game, Error> {
     for file in saved.files.files_mut() {
         if file.bundled && file.path == "std/core.rules" {
             file.text += CORE_ADDITIONS;
+        }
+    }
+    // Patches count the bytes of clean text, which the files of a save already are.
+    for input in &mut saved.inputs {
+        if let OldInput::Declare(text) = input {
+            *text = clean(text);
         }
     }
     match play_mended(&saved, false) {
