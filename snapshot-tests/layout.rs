@@ -29,7 +29,8 @@ fn listed_modules(page: &str) -> Vec<&str> {
 fn imports_point_down_the_architecture_pages_list() {
     let page = read_project_file("docs/architecture.md");
     let modules = listed_modules(&page);
-    let declared = read_project_file("src/lib.rs").matches("\nmod ").count();
+    let library = read_project_file("src/lib.rs");
+    let declared = library.matches("\nmod ").count() + library.matches("\npub mod ").count();
     assert_eq!(modules.len(), declared);
 
     for (index, module) in modules.iter().enumerate() {

@@ -25,6 +25,8 @@ mod analysis;
 mod bots;
 mod cli;
 mod compile;
+#[doc(hidden)]
+pub mod editor;
 mod game;
 mod link;
 mod model;

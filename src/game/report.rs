@@ -114,7 +114,9 @@ impl SourceCode for MarkedProblem<'_> {
         let file = span.offset() / STRETCH;
         let source = self.sources.get(FileId::new(file));
         let in_file = (span.offset() % STRETCH, span.len()).into();
-        let found = source.clean_text().read_span(&in_file, lines_before, lines_after)?;
+        let found = source
+            .clean_text()
+            .read_span(&in_file, lines_before, lines_after)?;
 
         let place = (file * STRETCH + found.span().offset(), found.span().len());
         Ok(Box::new(MietteSpanContents::new_named(

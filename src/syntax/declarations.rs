@@ -176,10 +176,12 @@ impl TreeBuilder<'_> {
             letter: self.next_quoted(children)?,
             other_letters: children.build_all(Rule::quoted, &|pair| self.quoted(pair))?,
             movements: children.build_all(Rule::movement, &|pair| self.movement(pair))?,
+            errors: Vec::new(),
         })
     }
 
-    fn movement(self, pair: GrammarPair) -> SyntaxResult<MovementDecl> {
+    /// Builds one way for a piece to move.
+    pub fn movement(self, pair: GrammarPair) -> SyntaxResult<MovementDecl> {
         let span = self.span(&pair);
         let children = &mut self.children(pair);
         let verb = if children.has(Rule::k_moves) {

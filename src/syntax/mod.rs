@@ -2,39 +2,42 @@
 //!
 //! `size` first checks that the text is safe to recurse into. pest then matches it against
 //! grammar/houserules.pest, and a `TreeBuilder` turns pest's pairs into the types of `tree`.
-//! Where the text does not match, `mistakes` says why in the author's words.
+//! If any of that fails, `recovery` reads the file again an item at a time, and `mistakes` says
+//! what is wrong in the author's words.
 
 mod declarations;
 mod expressions;
 mod mistakes;
 mod operators;
 mod pairs;
+mod recovery;
 mod signatures;
 mod size;
 mod statements;
 mod test_blocks;
 mod tree;
+mod trivia;
+
+use std::ops::Range;
 
 use pest::Parser;
-use pest::iterators::Pairs;
 
-use crate::model::{CleanText, FileId, Problem, Span};
-use pairs::{SyntaxResult, TreeBuilder, unreadable};
-pub use size::is_unfinished;
+use crate::model::{CleanText, FileId, Problem};
+use mistakes::ParseStart;
+use pairs::{GrammarPair, SyntaxResult, TreeBuilder};
+pub use size::{BracketCounter, is_unfinished};
 pub use tree::{
-    Annotation, Argument, Container, Declaration, DeclarationKind, DefDecl, EnumValue, Expression,
-    ExpressionKind, ForClause, HookDecl, HookKind, Lifetime, MovementDecl, Name, Operator,
-    OptionDecl, ParameterDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, RuleDecl, Statement,
-    StatementKind, StoreDecl, TestDecl, TestRefusal, TestSetting, TestSettingKind, TestStep, Verb,
+    Annotation, Argument, Comment, Container, Declaration, DeclarationKind, DefDecl, EnumValue,
+    Expression, ExpressionKind, ForClause, HookDecl, HookKind, Lifetime, MovementDecl, Name,
+    Operator, OptionDecl, ParameterDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, RuleDecl,
+    Statement, StatementKind, StoreDecl, SyntaxTree, TestDecl, TestRefusal, TestSetting,
+    TestSettingKind, TestStep, Verb,
 };
 
 /// The parser that pest generates. It comes with `Rule`, an enum of the grammar's rules.
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/houserules.pest"]
 struct Grammar;
-
-/// Errors after this many are mostly echoes of the first.
-const MOST_ERRORS: usize = 20;
 
 /// The words that a declaration can start with.
 pub const DECLARATION_WORDS: [&str; 30] = [
@@ -43,76 +46,88 @@ pub const DECLARATION_WORDS: [&str; 30] = [
     "rule", "forbid", "waive", "advise", "instead", "after", "when", "show", "test",
 ];
 
-/// Gives the declarations of a file that can be read, and adds a problem for each that cannot.
+/// Gives the declarations of a file, and adds a problem for each mistake in its syntax. The spans
+/// index `text`, which is as it was saved or typed.
 pub fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Vec<Declaration> {
-    let cleaned = &CleanText::new(text);
-    let text = cleaned.as_str();
-    let builder = TreeBuilder {
-        file,
-        cleaned,
-        base: 0,
-    };
-    let pairs = match match_grammar(Rule::file, file, text) {
-        Ok(pairs) => pairs,
-        Err(problem) => {
-            problems.push(builder.in_original(problem));
-            return Vec::new();
-        }
-    };
+    let cleaned = CleanText::new(text);
+    read_file(TreeBuilder::new(file, &cleaned), problems, None)
+}
 
-    let mut declarations = Vec::new();
-    // The grammar resumes at the next line that starts with a word, which may still be inside the
-    // faulty declaration. Whatever starts before this offset has been reported already.
-    let mut reported_until = 0;
-    for pair in pairs.flat_map(|whole_file| whole_file.into_inner()) {
-        let start = pair.as_span().start();
-        if start < reported_until || problems.len() >= MOST_ERRORS {
-            continue;
-        }
-        if pair.as_rule() == Rule::declaration {
-            match builder.declaration(pair) {
-                Ok(declaration) => declarations.push(declaration),
-                Err(problem) => problems.push(problem),
-            }
-        } else if pair.as_rule() == Rule::unreadable {
-            let problem = explain_unreadable(file, text, start);
-            if let Some((fault, _)) = problem.marks.first() {
-                reported_until = fault.start as usize + 1;
-            }
-            problems.push(builder.in_original(problem));
-        }
+/// Parses a file as [`parse`] does, and also finds what loading has no use for: the comments and
+/// the blank lines.
+pub fn parse_tree(file: FileId, text: &str) -> SyntaxTree {
+    let cleaned = CleanText::new(text);
+    let builder = TreeBuilder::new(file, &cleaned);
+    let mut problems = Vec::new();
+    let mut quoted = Vec::new();
+    let declarations = read_file(builder, &mut problems, Some(&mut quoted));
+    SyntaxTree {
+        declarations,
+        comments: builder.comments(quoted),
+        blank_lines: builder.blank_lines(),
+        problems,
     }
-    declarations
 }
 
 /// Parses a text that is one expression and nothing more, such as that of `:eval`.
 pub fn parse_expression(file: FileId, text: &str) -> Result<Expression, Problem> {
-    let cleaned = &CleanText::new(text);
-    let builder = TreeBuilder {
-        file,
-        cleaned,
-        base: 0,
+    let cleaned = CleanText::new(text);
+    let builder = TreeBuilder::new(file, &cleaned);
+    builder.inner_expression(match_whole(Rule::lone_expression, builder)?)
+}
+
+/// Reads a file's declarations, and gives what stands between quotes to whoever asks for it.
+fn read_file(
+    builder: TreeBuilder,
+    problems: &mut Vec<Problem>,
+    mut quoted: Option<&mut Vec<Range<usize>>>,
+) -> Vec<Declaration> {
+    let first_problem = match read_sound_file(builder, quoted.as_deref_mut()) {
+        Ok(declarations) => return declarations,
+        Err(problem) => problem,
     };
-    let pairs = match_grammar(Rule::lone_expression, file, cleaned.as_str())
-        .map_err(|problem| builder.in_original(problem))?;
-    let mut children = pairs.flat_map(|whole_text| whole_text.into_inner());
-    let Some(expression) = children.next() else {
-        return Err(Problem::new("an expression is missing"));
-    };
-    builder.expression(expression)
+    let mut recovered = recovery::recover(builder);
+    // Only the whole file may be at fault, as when the moves of its tests leave too many brackets
+    // open between them.
+    if recovered.problems.is_empty() {
+        problems.push(first_problem);
+    }
+    problems.append(&mut recovered.problems);
+    if let Some(quoted) = quoted {
+        *quoted = recovered.quoted;
+    }
+    recovered.declarations
+}
+
+/// Reads a file in one match of the grammar, as far as its first problem.
+fn read_sound_file(
+    builder: TreeBuilder,
+    quoted: Option<&mut Vec<Range<usize>>>,
+) -> SyntaxResult<Vec<Declaration>> {
+    let whole_file = match_whole(Rule::file, builder)?;
+    if let Some(quoted) = quoted {
+        builder.note_quoted(&whole_file, quoted);
+    }
+    let mut children = builder.children(whole_file);
+    children.build_all(Rule::declaration, &|pair| builder.declaration(pair))
 }
 
 /// Matches a whole text against one rule of the grammar, if the text is within the limits.
-fn match_grammar(rule: Rule, file: FileId, text: &str) -> SyntaxResult<Pairs<'_, Rule>> {
-    size::check_limits(file, text)?;
-    Grammar::parse(rule, text).map_err(|error| mistakes::reword(&error, file, text, 0))
-}
-
-/// Says what is wrong with the declaration at `start`. The grammar skipped it without an error,
-/// so it is parsed again by itself to get one.
-fn explain_unreadable(file: FileId, text: &str, start: usize) -> Problem {
-    match Grammar::parse(Rule::lone_declaration, &text[start..]) {
-        Err(error) => mistakes::reword(&error, file, text, start),
-        Ok(_) => unreadable(Span::new(file, start, start)),
+fn match_whole(rule: Rule, builder: TreeBuilder<'_>) -> SyntaxResult<GrammarPair<'_>> {
+    let text = builder.cleaned.as_str();
+    size::check_limits(builder.file, text).map_err(|problem| builder.in_original(problem))?;
+    match Grammar::parse(rule, text) {
+        Ok(mut pairs) => pairs
+            .next()
+            .ok_or_else(|| Problem::new("this cannot be read")),
+        Err(error) => {
+            let start = ParseStart {
+                rule,
+                offset: 0,
+                brace: None,
+            };
+            let problem = mistakes::reword(&error, builder.file, text, start);
+            Err(builder.in_original(problem))
+        }
     }
 }

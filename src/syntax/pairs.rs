@@ -90,6 +90,15 @@ impl<'a> PairChildren<'a> {
 }
 
 impl TreeBuilder<'_> {
+    /// The builder for pairs that were matched from the start of a text.
+    pub fn new(file: FileId, cleaned: &CleanText) -> TreeBuilder<'_> {
+        TreeBuilder {
+            file,
+            cleaned,
+            base: 0,
+        }
+    }
+
     /// Opens a pair, so that its children can be taken.
     pub fn children<'p>(self, pair: GrammarPair<'p>) -> PairChildren<'p> {
         PairChildren {

@@ -2,10 +2,23 @@
 //!
 //! pest recurses once for each bracket, so they are counted here first, in a plain loop.
 
+use std::ops::Range;
+
 use crate::model::{FileId, Problem, Span, limits};
 
 /// The characters that open or close a text. Curly quotes come with text pasted from a document.
 pub const QUOTES: [char; 3] = ['"', '“', '”'];
+
+/// Follows the brackets of a text that comes a line at a time, and reads each line once.
+pub struct BracketCounter {
+    /// The brackets and quotes that are open, outermost first.
+    open: Vec<Opener>,
+    /// The offset at which the next line starts.
+    offset: usize,
+    most_open: usize,
+    /// In order of both their offsets.
+    excesses: Vec<ExcessBracket>,
+}
 
 /// A bracket or a quote that has not been closed yet.
 struct Opener {
@@ -13,33 +26,173 @@ struct Opener {
     is_quote: bool,
 }
 
-/// The place where a text opens one bracket more than the limit allows.
-pub struct ExcessBracket {
+/// A place where one bracket more is open than the limit allows.
+struct ExcessBracket {
     offset: usize,
+    /// The offset of the outermost of the brackets that together pass the limit.
+    outermost: usize,
+}
+
+impl Default for BracketCounter {
+    fn default() -> BracketCounter {
+        BracketCounter::with_limit(limits::NESTING)
+    }
+}
+
+impl BracketCounter {
+    fn with_limit(most_open: usize) -> BracketCounter {
+        BracketCounter {
+            open: Vec::new(),
+            offset: 0,
+            most_open,
+            excesses: Vec::new(),
+        }
+    }
+
+    /// A counter that has read a whole text, in which `most_open` brackets may be open at once.
+    pub fn of(text: &str, most_open: usize) -> BracketCounter {
+        let mut counter = BracketCounter::with_limit(most_open);
+        counter.feed(text);
+        counter
+    }
+
+    /// Reads one whole line, or several. The last needs no `\n`.
+    pub fn feed(&mut self, lines: &str) {
+        for line in lines.split('\n') {
+            self.read_line(line);
+            self.offset += line.len() + 1;
+        }
+    }
+
+    /// Whether a bracket is still open, so that the next line belongs to the same declaration. A
+    /// text that nests too deeply is finished, since no further line could mend it.
+    pub fn is_unfinished(&self) -> bool {
+        self.excesses.is_empty() && !self.open.is_empty()
+    }
+
+    /// The offset of the innermost bracket that is still open.
+    pub(super) fn innermost(&self) -> Option<usize> {
+        Some(self.open.last()?.offset)
+    }
+
+    /// The offset of the first bracket that is one too many, counting those from `start` on.
+    pub(super) fn excess_from(&self, start: usize) -> Option<usize> {
+        let earlier = self
+            .excesses
+            .partition_point(|excess| excess.outermost < start);
+        Some(self.excesses.get(earlier)?.offset)
+    }
+
+    fn read_line(&mut self, line: &str) {
+        let mut depth_outside_text = 0;
+        let mut open_quotes = 0;
+        let mut characters = line.char_indices();
+        while let Some((column, character)) = characters.next() {
+            let is_quote = QUOTES.contains(&character);
+            let is_in_text = self.open.last().is_some_and(|opener| opener.is_quote);
+            if is_in_text {
+                if character == '\\' {
+                    // The escaped character opens and closes nothing.
+                    characters.next();
+                } else if character == '{' {
+                    self.push(column, is_quote);
+                } else if is_quote {
+                    self.open.pop();
+                    open_quotes -= 1;
+                }
+            } else if character == '/' && line[column..].starts_with("//") {
+                break;
+            } else if is_quote {
+                if open_quotes == 0 {
+                    depth_outside_text = self.open.len();
+                }
+                open_quotes += 1;
+                self.push(column, is_quote);
+            } else if matches!(character, '(' | '[' | '{') {
+                self.push(column, is_quote);
+            } else if matches!(character, ')' | ']' | '}') {
+                self.open.pop();
+            }
+        }
+
+        // A quoted text ends with its line, and so does whatever its holes have opened.
+        if open_quotes > 0 {
+            self.open.truncate(depth_outside_text);
+        }
+    }
+
+    fn push(&mut self, column: usize, is_quote: bool) {
+        let offset = self.offset + column;
+        self.open.push(Opener { offset, is_quote });
+
+        let Some(index) = self.open.len().checked_sub(self.most_open + 1) else {
+            return;
+        };
+        let outermost = self.open[index].offset;
+        let last = self.excesses.last();
+        if last.is_none_or(|excess| excess.outermost < outermost) {
+            self.excesses.push(ExcessBracket { offset, outermost });
+        }
+    }
+}
+
+/// Whether a bracket is still open, so that the next line belongs to this text. To ask after each
+/// of many lines, use a [`BracketCounter`].
+pub fn is_unfinished(text: &str) -> bool {
+    let mut counter = BracketCounter::default();
+    counter.feed(text);
+    counter.is_unfinished()
 }
 
 /// Refuses a text with a line that is too long, or with brackets that nest too deeply.
 pub fn check_limits(file: FileId, text: &str) -> Result<(), Problem> {
-    check_line_lengths(file, text)?;
-    if let Err(ExcessBracket { offset }) = unclosed_brackets(text) {
-        return Err(too_deep(Span::new(file, offset, offset + 1)));
+    if let Some(line) = long_lines(text).first() {
+        return Err(line.problem(file));
+    }
+    if let Some(offset) = BracketCounter::of(text, limits::NESTING).excess_from(0) {
+        return Err(too_deep(character_span(file, text, offset)));
     }
     Ok(())
 }
 
-fn check_line_lengths(file: FileId, text: &str) -> Result<(), Problem> {
+/// The span of the character at an offset.
+pub fn character_span(file: FileId, text: &str, offset: usize) -> Span {
+    Span::new(file, offset, text.ceil_char_boundary(offset + 1))
+}
+
+/// A line that is over the limit.
+pub struct LongLine {
+    pub range: Range<usize>,
+    number: usize,
+}
+
+impl LongLine {
+    /// The problem that refuses the line.
+    pub fn problem(&self, file: FileId) -> Problem {
+        let limit = limits::LINE_CHARACTERS;
+        let number = self.number;
+        let message = format!("line {number} is over the limit of {limit} characters");
+        let span = Span::new(file, self.range.start, self.range.start);
+        Problem::at(span, message).hint("break it after a comma or an operator")
+    }
+}
+
+/// The lines of a text that are over the limit, in order.
+pub fn long_lines(text: &str) -> Vec<LongLine> {
     let limit = limits::LINE_CHARACTERS;
+    let mut lines = Vec::new();
     let mut start = 0;
     for (index, line) in text.split('\n').enumerate() {
         // The length in bytes is known without counting, and rules out nearly every line.
         if line.len() > limit && line.chars().count() > limit {
-            let message = format!("line {} is over the limit of {limit} characters", index + 1);
-            let problem = Problem::at(Span::new(file, start, start), message);
-            return Err(problem.hint("break it after a comma or an operator"));
+            lines.push(LongLine {
+                range: start..start + line.len(),
+                number: index + 1,
+            });
         }
         start += line.len() + 1;
     }
-    Ok(())
+    lines
 }
 
 /// The problem for anything that nests beyond the limit.
@@ -51,51 +204,35 @@ pub fn too_deep(span: Span) -> Problem {
     Problem::at(span, message).hint("give a part of it a name with `def`")
 }
 
-/// Whether a bracket is still open, so that the next line belongs to this text.
-pub fn is_unfinished(text: &str) -> bool {
-    unclosed_brackets(text).is_ok_and(|offsets| !offsets.is_empty())
-}
+#[cfg(test)]
+mod tests {
+    use super::{BracketCounter, is_unfinished};
 
-/// The offsets of the brackets that are never closed, outermost first.
-pub fn unclosed_brackets(text: &str) -> Result<Vec<usize>, ExcessBracket> {
-    let mut open: Vec<Opener> = Vec::new();
-    let mut characters = text.char_indices().peekable();
-    let is_on_this_line = |&(_, character): &(usize, char)| character != '\n';
-
-    while let Some((offset, character)) = characters.next() {
-        let is_quote = QUOTES.contains(&character);
-        let is_in_text = open.last().is_some_and(|opener| opener.is_quote);
-        if character == '\n' {
-            close_texts(&mut open);
-        } else if is_in_text {
-            if character == '\\' {
-                // The escaped character opens and closes nothing.
-                characters.next_if(is_on_this_line);
-            } else if character == '{' {
-                open.push(Opener { offset, is_quote });
-            } else if is_quote {
-                open.pop();
-            }
-        } else if character == '/' && text[offset..].starts_with("//") {
-            while characters.next_if(is_on_this_line).is_some() {}
-        } else if is_quote || matches!(character, '(' | '[' | '{') {
-            open.push(Opener { offset, is_quote });
-        } else if matches!(character, ')' | ']' | '}') {
-            open.pop();
-        }
-
-        if open.len() > limits::NESTING {
-            return Err(ExcessBracket { offset });
+    #[test]
+    fn a_declaration_is_followed_line_by_line() {
+        let lines = [
+            ("def a = \"(\" // {", false),
+            ("rule a \"A } and a \\\".\" {", true),
+            ("  after move { announce \"{f(1)} }\" // }", true),
+            ("    announce \"never closed { (", true),
+            ("", true),
+            ("  }", true),
+            ("}", false),
+        ];
+        let mut counter = BracketCounter::default();
+        let mut text = String::new();
+        for (line, is_open) in lines {
+            counter.feed(line);
+            text += line;
+            assert_eq!(counter.is_unfinished(), is_open, "{line}");
+            assert_eq!(is_unfinished(&text), is_open, "{line}");
+            text.push('\n');
         }
     }
 
-    close_texts(&mut open);
-    Ok(open.iter().map(|opener| opener.offset).collect())
-}
-
-/// A quoted text ends with its line, and so does whatever its holes have opened.
-fn close_texts(open: &mut Vec<Opener>) {
-    if let Some(first_quote) = open.iter().position(|opener| opener.is_quote) {
-        open.truncate(first_quote);
+    #[test]
+    fn a_text_that_nests_too_deeply_waits_for_no_more() {
+        assert!(is_unfinished(&"(\n".repeat(64)));
+        assert!(!is_unfinished(&"(\n".repeat(65)));
     }
 }

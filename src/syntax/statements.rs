@@ -25,6 +25,7 @@ impl TreeBuilder<'_> {
     /// Builds a statement of any kind.
     pub fn statement(self, pair: GrammarPair) -> SyntaxResult<Statement> {
         let span = self.first_line_span(&pair);
+        let whole = self.span(&pair);
         let inner = self.children(pair).require_last()?;
         let rule = inner.as_rule();
         let children = &mut self.children(inner);
@@ -47,7 +48,7 @@ impl TreeBuilder<'_> {
             Rule::simple => self.assignment_or_call(children)?,
             _ => return Err(unreadable(span)),
         };
-        Ok(Statement { kind, span })
+        Ok(Statement { kind, span, whole })
     }
 
     fn let_statement(self, children: &mut PairChildren) -> SyntaxResult<StatementKind> {

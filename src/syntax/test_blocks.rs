@@ -9,31 +9,39 @@ impl TreeBuilder<'_> {
         let title = self.next_quoted(children)?.text;
         let settings = children.build_all(Rule::setting, &|pair| self.test_setting(pair))?;
 
-        // The steps are built backwards, so of several faulty ones the last is reported.
         let mut steps = Vec::new();
-        for pair in children.take_remaining().into_iter().rev() {
-            let step = match pair.as_rule() {
-                Rule::expect => TestStep::Expect(self.inner_expression(pair)?),
-                Rule::given => {
-                    let statement = self.children(pair).require(Rule::statement)?;
-                    TestStep::Given(self.statement(statement)?)
-                }
-                Rule::refusal => TestStep::Refuse(self.test_refusal(pair)?),
-                Rule::moves => TestStep::Moves(self.verbatim(pair)),
-                Rule::k_test | Rule::p_open_brace | Rule::p_close_brace => continue,
-                _ => return Err(unreadable(self.span(&pair))),
-            };
-            steps.push(step);
+        for pair in children.take_remaining() {
+            if !matches!(
+                pair.as_rule(),
+                Rule::k_test | Rule::p_open_brace | Rule::p_close_brace
+            ) {
+                steps.push(self.test_step(pair)?);
+            }
         }
-        steps.reverse();
         Ok(TestDecl {
             title,
             settings,
             steps,
+            errors: Vec::new(),
         })
     }
 
-    fn test_setting(self, pair: GrammarPair) -> SyntaxResult<TestSetting> {
+    /// Builds a step of any kind.
+    pub fn test_step(self, pair: GrammarPair) -> SyntaxResult<TestStep> {
+        match pair.as_rule() {
+            Rule::expect => Ok(TestStep::Expect(self.inner_expression(pair)?)),
+            Rule::given => {
+                let statement = self.children(pair).require(Rule::statement)?;
+                Ok(TestStep::Given(self.statement(statement)?))
+            }
+            Rule::refusal => Ok(TestStep::Refuse(self.test_refusal(pair)?)),
+            Rule::moves => Ok(TestStep::Moves(self.verbatim(pair))),
+            _ => Err(unreadable(self.span(&pair))),
+        }
+    }
+
+    /// Builds a line that sets a test's game up.
+    pub fn test_setting(self, pair: GrammarPair) -> SyntaxResult<TestSetting> {
         let line = self.verbatim(pair.clone());
         let mut children = self.children(pair);
         let value = self.verbatim(children.require(Rule::rest_of_line)?).text;

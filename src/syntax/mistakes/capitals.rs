@@ -9,8 +9,12 @@ use super::{ParseFailure, error_offset, first_token, is_word_character, line_sta
 use crate::model::{Problem, Span};
 use crate::syntax::{Grammar, Rule};
 
-/// Each suspect may cost two parses of the declaration, so only those nearest the failure count.
+/// Each suspect may cost a parse, so only those nearest the failure count.
 const MOST_SUSPECTS: usize = 8;
+
+/// How many bytes past the failure a mended text is parsed. Any progress shows within a few words,
+/// and reading to the end of the file for each mistake would take quadratic time.
+const BYTES_PAST_FAILURE: usize = 400;
 
 /// A word with a capital in it, and its offset in the file.
 struct CapitalisedWord<'a> {
@@ -36,7 +40,7 @@ impl ParseFailure<'_> {
     /// The words with a capital on the line of the failure, up to and including the token found.
     fn capitalised_words(&self) -> Vec<CapitalisedWord<'_>> {
         let end = self.offset + self.found.len();
-        let start = line_start(self.text, end).max(self.start);
+        let start = line_start(self.text, end).max(self.start.offset);
         let line = &self.text[start..end];
 
         let mut words = Vec::new();
@@ -52,10 +56,15 @@ impl ParseFailure<'_> {
     }
 
     fn parses_further_with(&self, word: &CapitalisedWord, replacement: &str) -> bool {
-        let before = &self.text[self.start..word.offset];
-        let after = &self.text[word.offset + word.text.len()..];
+        let before = &self.text[self.start.offset..word.offset];
+        let found_end = self.offset + self.found.len();
+        let end = self.text.ceil_char_boundary(found_end + BYTES_PAST_FAILURE);
+        let after = &self.text[word.offset + word.text.len()..end];
         let mended = [before, replacement, after].concat();
-        parsed_length(&mended) > parsed_length(&self.text[self.start..])
+        match Grammar::parse(self.start.rule, &mended) {
+            Ok(_) => true,
+            Err(error) => self.start.offset + error_offset(&error) > self.offset,
+        }
     }
 }
 
@@ -70,12 +79,4 @@ fn is_keyword(word: &str) -> bool {
     Rule::all_rules()
         .iter()
         .any(|rule| format!("{rule:?}") == rule_name)
-}
-
-/// How far the declaration at the start of a text parses. Success is further than any failure.
-fn parsed_length(text: &str) -> usize {
-    match Grammar::parse(Rule::lone_declaration, text) {
-        Ok(_) => usize::MAX,
-        Err(error) => error_offset(&error),
-    }
 }

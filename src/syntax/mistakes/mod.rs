@@ -10,20 +10,29 @@ mod hints;
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
+use super::Rule;
 use super::pairs::unreadable;
-use super::{Rule, size};
-use crate::model::{FileId, Problem, Span, did_you_mean};
+use super::size::{self, BracketCounter};
+use crate::model::{FileId, Problem, Span, did_you_mean, limits};
 
 /// What `clean` leaves in place of a control character.
 const REPLACEMENT_CHARACTER: &str = "\u{fffd}";
+
+/// Where parsing began, and with what.
+#[derive(Clone, Copy)]
+pub struct ParseStart {
+    pub rule: Rule,
+    pub offset: usize,
+    /// The offset of the innermost `{` that was open there.
+    pub brace: Option<usize>,
+}
 
 /// A place where a text stopped matching the grammar.
 struct ParseFailure<'a> {
     file: FileId,
     /// The text of the whole file.
     text: &'a str,
-    /// The offset at which parsing began.
-    start: usize,
+    start: ParseStart,
     /// The offset at which parsing failed.
     offset: usize,
     /// The word or sign at `offset`, which is empty at the end of a line.
@@ -32,9 +41,9 @@ struct ParseFailure<'a> {
     expected: &'a [Rule],
 }
 
-/// Explains an error that came from parsing `text[start..]`.
-pub fn reword(error: &Error<Rule>, file: FileId, text: &str, start: usize) -> Problem {
-    let offset = start + error_offset(error);
+/// Explains an error that came from parsing a clean text from `start` on.
+pub fn reword(error: &Error<Rule>, file: FileId, text: &str, start: ParseStart) -> Problem {
+    let offset = start.offset + error_offset(error);
     let found = first_token(&text[offset..]);
     let expected = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives,
@@ -112,11 +121,14 @@ impl ParseFailure<'_> {
 
     /// A failure at the very end of the text is blamed on the innermost bracket that is open.
     fn unclosed_bracket(&self) -> Option<Problem> {
-        if !self.rest().trim().is_empty() {
+        if !self.rest().trim_start().is_empty() {
             return None;
         }
-        let unclosed = size::unclosed_brackets(&self.text[self.start..]).ok()?;
-        let offset = self.start + unclosed.last()?;
+        let parsed = &self.text[self.start.offset..];
+        let offset = match BracketCounter::of(parsed, limits::NESTING).innermost() {
+            Some(innermost) => self.start.offset + innermost,
+            None => self.start.brace?,
+        };
         let opener = &self.text[offset..=offset];
         let closer = match opener {
             "(" => ")",
@@ -125,8 +137,7 @@ impl ParseFailure<'_> {
             _ => return None,
         };
         let span = Span::new(self.file, offset, offset + 1);
-        let problem = Problem::at(span, format!("this `{opener}` is never closed"));
-        Some(problem.hint(format!("add the `{closer}` that ends it")))
+        Some(never_closed(span, opener, closer))
     }
 
     /// A first word that is no keyword is taken for a piece, as in `Rook goes ...`, until its
@@ -146,7 +157,7 @@ impl ParseFailure<'_> {
             return None;
         }
 
-        let is_inside_rule = size::is_unfinished(&self.text[self.start..self.offset]);
+        let is_inside_rule = self.start.brace.is_some();
         let span = Span::new(self.file, word_start, before.len());
         let message = format!("expected a declaration, but found `{first_word}`");
         let hint = hints::hint_for_first_word(first_word, is_inside_rule);
@@ -165,7 +176,14 @@ impl ParseFailure<'_> {
     }
 }
 
-fn error_offset(error: &Error<Rule>) -> usize {
+/// The problem for a bracket that lacks its partner.
+pub fn never_closed(span: Span, opener: &str, closer: &str) -> Problem {
+    let problem = Problem::at(span, format!("this `{opener}` is never closed"));
+    problem.hint(format!("add the `{closer}` that ends it"))
+}
+
+/// How far pest got before it failed, counted from where it began.
+pub fn error_offset(error: &Error<Rule>) -> usize {
     match error.location {
         InputLocation::Pos(offset) => offset,
         InputLocation::Span((start, _)) => start,
@@ -184,7 +202,7 @@ fn is_word_character(character: char) -> bool {
 }
 
 /// The word or the one sign that a text starts with. It is empty at a comment or a line's end.
-fn first_token(text: &str) -> &str {
+pub fn first_token(text: &str) -> &str {
     let Some(first) = text.chars().next() else {
         return "";
     };

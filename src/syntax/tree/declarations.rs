@@ -73,6 +73,8 @@ pub enum DeclarationKind {
         guard: Option<Expression>,
     },
     Test(TestDecl),
+    /// Text that was skipped for a mistake in it. It is empty where a rule lacks its `}`.
+    Error,
 }
 
 impl DeclarationKind {
@@ -118,6 +120,8 @@ pub struct PieceDecl {
     /// Further letters that a FEN may have for the piece.
     pub other_letters: Vec<Name>,
     pub movements: Vec<MovementDecl>,
+    /// The text among the movements that was skipped for a mistake in it.
+    pub errors: Vec<Span>,
 }
 
 /// One way for a piece to move, such as `takes step(diagonal) if ...`.

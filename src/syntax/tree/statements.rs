@@ -9,6 +9,8 @@ pub struct Statement {
     pub kind: StatementKind,
     /// The first line, which is what a message points at.
     pub span: Span,
+    /// The whole statement, with its blocks.
+    pub whole: Span,
 }
 
 /// What a statement does.
@@ -25,4 +27,6 @@ pub enum StatementKind {
     Assign(Expression, Option<Operator>, Expression),
     /// A call of a procedure, written `win(me)` or `win me`.
     Call(Name, Vec<Argument>),
+    /// Text that was skipped for a mistake in it. It is empty where a block lacks its `}`.
+    Error,
 }

@@ -9,6 +9,8 @@ pub struct TestDecl {
     pub title: String,
     pub settings: Vec<TestSetting>,
     pub steps: Vec<TestStep>,
+    /// The text among the settings and steps that was skipped for a mistake in it.
+    pub errors: Vec<Span>,
 }
 
 impl TestDecl {

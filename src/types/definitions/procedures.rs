@@ -141,6 +141,6 @@ fn statement_calls_previous(statement: &Statement) -> bool {
         StatementKind::For(_, _, body)
         | StatementKind::While(_, body)
         | StatementKind::Repeat(_, body) => calls_previous(body),
-        StatementKind::Let(..) | StatementKind::Assign(..) => false,
+        StatementKind::Let(..) | StatementKind::Assign(..) | StatementKind::Error => false,
     }
 }

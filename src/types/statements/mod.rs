@@ -10,7 +10,7 @@ mod zone_snapshots;
 
 use std::mem::replace;
 
-use super::checker::{Checked, Checker};
+use super::checker::{Checked, Checker, Fail};
 use super::{Builtin, Step, StepKind, StoreId, Term, TermKind};
 use crate::model::{Site, Sort, Span, Type};
 use crate::syntax::{Annotation, Expression, ForClause, Name, Statement, StatementKind};
@@ -58,6 +58,7 @@ impl Checker<'_> {
                 self.assignment(place, *operator, value)
             }
             StatementKind::Call(name, arguments) => self.call_statement(name, arguments, site),
+            StatementKind::Error => Err(Fail::Echo),
         }
     }
 

@@ -80,6 +80,7 @@ impl<'s> Stage<'s> {
                         self.previous(statement, name, arguments);
                     }
                 }
+                StatementKind::Error => {}
             }
         }
     }
