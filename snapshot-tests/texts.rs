@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use houserules::Setup;
+
 use crate::binary::{TestDir, files_under, words};
 
 /// A text in UTF-16, after a byte order mark.
@@ -63,6 +65,36 @@ rule café \"La Q♦ est très forte.\" {
     for bytes in saved_and_pasted_forms(clean) {
         assert_eq!(read_rule_file(&bytes), wanted);
     }
+}
+
+#[test]
+fn mistakes_are_shown_alike_however_a_file_is_saved() {
+    let files = [
+        "use bartok\ndef préféré = Q♦ && 1\nrule café \"Très.\" {\n  after draw { 1 }\n}\n",
+        "use bartok\ndef préféré = Q♦\ndef a = préféré + \"é\" + inconnu\n",
+    ];
+    let reports = |text: &str| {
+        let dir = TestDir::with_file("mine.rules", text);
+        let drawn = dir.run_line("check mine.rules", "");
+        drawn.assert_status(1);
+        (drawn.text, dir.run_line("check mine.rules --json", "").text)
+    };
+    for clean in files {
+        let pasted = clean.replace('é', "e\u{301}").replace('♦', "♦\u{fe0f}");
+        assert_eq!(reports(&pasted.replace('\n', "\r\n")), reports(clean));
+        assert_eq!(reports(&clean.replace('\n', "\r")), reports(clean));
+    }
+}
+
+#[test]
+fn a_typed_rule_keeps_its_state_whatever_its_line_ends() {
+    let mut game = Setup::new("pirates").start().unwrap();
+    let counter = "rule tally \"Counts.\" {\r\n var made = 0\r\n after move { made += 1 }\r\n}";
+    game.declare(counter).unwrap();
+    game.play("c2c3").unwrap();
+    game.declare("rule other \"Other.\" { forbid move if made == 1 and to == c5 }")
+        .unwrap();
+    assert_eq!(game.play("c6c5").unwrap_err().rule(), Some("other"));
 }
 
 #[test]
