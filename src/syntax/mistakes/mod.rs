@@ -30,7 +30,7 @@ pub struct ParseStart {
 /// A place where a text stopped matching the grammar.
 struct ParseFailure<'a> {
     file: FileId,
-    /// The text of the whole file.
+    /// The clean text of the file, as far as pest was allowed to read.
     text: &'a str,
     start: ParseStart,
     /// The offset at which parsing failed.

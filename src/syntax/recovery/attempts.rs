@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pest::Parser;
 use pest::error::Error;
+use pest::iterators::Pairs;
 
 use super::Recovery;
 use super::bodies::Body;
@@ -13,6 +14,9 @@ use crate::syntax::mistakes::{self, ParseStart, error_offset};
 use crate::syntax::pairs::{GrammarPair, TreeBuilder, unreadable};
 use crate::syntax::size::{BracketCounter, character_span, too_deep};
 use crate::syntax::{Grammar, Rule};
+
+/// How many bytes of the text an item is first tried on. Nearly every item is shorter.
+const FIRST_WINDOW: usize = 1024;
 
 /// Why an item cannot be read.
 pub enum ItemFailure {
@@ -58,7 +62,7 @@ impl<'a> Recovery<'a> {
         body: &Body,
     ) -> Result<(GrammarPair<'a>, usize), ItemFailure> {
         let readable_end = self.readable_end(start);
-        let parsed = Grammar::parse(rule, &self.text[start..readable_end]);
+        let parsed = match_start(rule, &self.text[start..readable_end]);
         let error = match parsed.map(|mut pairs| pairs.next()) {
             Ok(Some(pair)) => {
                 let end = start + pair.as_str().trim_end_matches(SPACES).len();
@@ -147,4 +151,26 @@ impl<'a> Recovery<'a> {
             None => Ok(()),
         }
     }
+}
+
+/// Matches a rule at the start of a text, in time that follows from how much of the text it reads.
+///
+/// pest makes an error by walking back from the end of its input, so many errors in one file would
+/// take quadratic time. A failure is therefore looked for in a few lines first, and then in more.
+fn match_start(rule: Rule, text: &str) -> Result<Pairs<'_, Rule>, Error<Rule>> {
+    let mut size = FIRST_WINDOW;
+    loop {
+        let cut = text.ceil_char_boundary(size);
+        let Some(rest_of_line) = text[cut..].find('\n') else {
+            break;
+        };
+        let window = &text[..=cut + rest_of_line];
+        match Grammar::parse(rule, window) {
+            Err(error) if error_offset(&error) < window.len() => return Err(error),
+            Err(_) => size = 2 * window.len(),
+            // The item may go on past the window.
+            Ok(_) => break,
+        }
+    }
+    Grammar::parse(rule, text)
 }
