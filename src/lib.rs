@@ -16,14 +16,22 @@
 //! | Draw it, and tell what has happened | The typed values of [`view`], and the prose and text pictures of [`words`] |
 //! | Seat people and bots, who must not see or do everything | [`Table`] |
 //! | Have one move chosen | [`Bot`] |
+//! | Validate, compare, playtest or test rules | [`analysis`], and [`Cancel`] to stop it |
+//! | Say what went wrong | [`Error`], with its [`ErrorKind`] and [`Diagnostic`]s |
+//! | List the games that come with the library | [`bundled`] |
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `report` | `Error::report`, which draws an error with its lines of source |
+//! | `cli`, the default | `report`, and the command-line program |
+//!
+//! With `default-features = false`, the library needs no terminal crate. Nor does it need a C
+//! compiler, for as long as your `Cargo.lock` holds `pest` at 2.9.2.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, unnameable_types)]
 
-extern crate self as houserules;
-
-mod analysis;
+pub mod analysis;
 mod bots;
-mod cli;
 mod compile;
 #[doc(hidden)]
 pub mod editor;
@@ -36,13 +44,11 @@ mod types;
 mod vm;
 
 pub use bots::{Bot, BotKind, Strategy};
-#[doc(hidden)]
-pub use cli::main as run_command_line;
 pub use game::{
     Diagnostic, Error, ErrorKind, Game, LogMark, Question, Setup, SourcePlace, View, Viewer, Zone,
 };
 pub use link::{Files, RuleFile};
-pub use model::{Cancel, Replay, Seat, Severity};
+pub use model::{Cancel, Replay, ReplayStart, Seat, Severity};
 pub use table::{Access, FinishedJob, Job, JobOutcome, Next, Occupant, Reloaded, Table};
 
 /// The typed values that a front end is given: a position, moves, events and refusals.
@@ -63,7 +69,8 @@ pub mod view {
 /// Prose and text pictures, made from the values of [`view`] and from nothing else.
 pub mod words {
     pub use crate::game::words::{Detail, Narrator, Palette, Plain, Square, picture};
-    pub use crate::model::{counted, did_you_mean, grouped, listed, printable, wrapped};
+    pub use crate::model::{counted, did_you_mean, grouped, listed, percent, printable, wrapped};
+    pub use crate::syntax::is_unfinished;
 }
 
 /// The limits that a front end must know, in order to stop reading in time.
@@ -73,5 +80,5 @@ pub mod limits {
 
 /// The rule files that come with the library.
 pub mod bundled {
-    pub use crate::link::{catalogue, house_rules, short_name};
+    pub use crate::link::{CatalogueEntry, catalogue, house_rules, short_name};
 }

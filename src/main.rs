@@ -1,7 +1,11 @@
+//! The command-line program, which uses only what the library makes public.
+
+mod cli;
+
 /// Loading a game is mostly small allocations, and takes a third longer with the system's.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    houserules::run_command_line()
+    cli::main()
 }

@@ -1,10 +1,14 @@
 //! Plays uniformly random games, so that the caller can time the machine.
 
+use std::fmt;
+
 use crate::compile::Purpose;
 use crate::game::{Driver, Error, Game};
+use crate::model::Cancel;
 use crate::vm::{Rng, RunResult, State, Status};
 
-/// A game that is compiled and ready, so that compiling is no part of what is timed.
+/// Plays uniformly random games on one thread, for the caller to time. It is made first, so that
+/// compiling is no part of what is timed.
 pub struct Bench {
     driver: Driver,
     /// The seed of the first game. Each later game has the next number.
@@ -13,13 +17,22 @@ pub struct Bench {
     start: Option<State>,
 }
 
-/// What some games came to, all together.
-#[derive(Default)]
+/// What the games of a [`Bench`] came to, all together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BenchTotals {
+    /// How many moves and answers were made.
     pub moves: u64,
-    /// The games that were cut off before the match was over.
+    /// How many games were cut off before the match was over.
     pub unfinished: u64,
+    /// How many instructions of bytecode were run.
     pub instructions: u64,
+}
+
+impl fmt::Debug for Bench {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Bench").finish_non_exhaustive()
+    }
 }
 
 impl Bench {
@@ -38,11 +51,12 @@ impl Bench {
         })
     }
 
-    /// Plays that many games. Every call starts again from the first seed.
-    pub fn play(&mut self, games: u64) -> Result<BenchTotals, Error> {
+    /// Plays that many games. Every call starts again from the seed of the game.
+    pub fn play(&mut self, games: u64, cancel: &Cancel) -> Result<BenchTotals, Error> {
         let mut totals = BenchTotals::default();
         let executed_before = self.driver.engine.executed();
         for number in 0..games {
+            Error::unless_cancelled(cancel)?;
             let played = self.play_game(self.first_seed.wrapping_add(number));
             let moves = played.map_err(|fault| self.driver.build.fault(&fault))?;
             totals.moves += moves as u64;

@@ -3,7 +3,7 @@
 
 use crate::bots::Greedy;
 use crate::game::{Act, Deed, Driver, Record};
-use crate::model::{Seat, limits};
+use crate::model::{Cancel, Seat, limits};
 use crate::vm::{Move, Rng, RunResult, Status, mix};
 
 /// A series starts at one of this many places, which keeps its seeds short enough to type.
@@ -251,12 +251,16 @@ pub fn shortened(
     mut record: Record,
     opened: usize,
     seats: usize,
+    cancel: &Cancel,
     mut shows: impl FnMut(&Record) -> Option<Record>,
 ) -> Record {
     let mut acts_left = SHORTENING_ACTS;
     for length in stretch_lengths(record.acts.len(), seats) {
         let mut start = opened;
         while start + length <= record.acts.len() && acts_left > 0 {
+            if cancel.is_cancelled() {
+                return record;
+            }
             let end = start + length;
             let mut candidate = record.clone();
             candidate.acts.drain(start..end);

@@ -15,8 +15,18 @@ const MOST_MEMBERS_SHOWN: usize = 4;
 /// What stands for an array that is one of the program's constant tables, and so has no name.
 const CONSTANT_TABLE: &str = "table";
 
-/// The listing of the program that plays a game's moves, with or without the optimiser.
-pub fn listing(game: &Game, unoptimised: bool) -> Result<String, Error> {
+/// Lists the compiled program that plays a game's moves, beside its source lines. The listing is
+/// for people to read, and may change with any release.
+pub fn bytecode(game: &Game) -> Result<String, Error> {
+    listing(game, false)
+}
+
+/// Lists a game's program as [`bytecode`] does, but compiled with the optimiser switched off.
+pub fn unoptimised_bytecode(game: &Game) -> Result<String, Error> {
+    listing(game, true)
+}
+
+fn listing(game: &Game, unoptimised: bool) -> Result<String, Error> {
     let compiled = game.build().program(&Mode {
         unoptimised,
         ..Mode::default()

@@ -1,6 +1,18 @@
-//! Questions about a game as a whole: whether its rules are sound (`validate`), what an edit has
-//! changed (`diff`), how it plays (`playtest`), whether its tests pass (`test_blocks`), and what it
-//! compiles to and how fast that runs (`listing`, `perft` and `bench`).
+//! Questions about a game as a whole.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Find out whether rules are sound | [`validate`] |
+//! | See what an edit has changed | [`diff`] |
+//! | See how a game plays, and who wins | [`Playtest`] |
+//! | Run the `test` blocks of rule files | [`TestRunner`] |
+//! | Check the generation of moves | [`perft`] |
+//! | See what rules compile to, and time that | [`bytecode`], [`Bench`] |
+//! | Write a first variant | [`Starter`] |
+//!
+//! Work that can be long takes a [`Cancel`](crate::Cancel), by which another thread can stop it. It
+//! then gives an error of the kind [`Cancelled`](crate::ErrorKind::Cancelled), but for
+//! [`Playtest::run`], which reports the games so far.
 
 mod appearance;
 mod bench;
@@ -20,14 +32,14 @@ mod trials;
 mod validate;
 
 pub use bench::{Bench, BenchTotals};
-pub use diff::{Aspect, Comparison, Difference, diff};
-pub use listing::listing;
-pub use new_rules::{check_amendment, invent_rule};
-pub use perft::perft;
+pub use diff::{Aspect, Comparison, Culprit, Difference, diff};
+pub use listing::{bytecode, unoptimised_bytecode};
+pub(crate) use new_rules::{check_amendment, invent_rule};
+pub use perft::{PerftCount, perft};
 pub use playtest::{
-    Distribution, EndingRate, NamedWinRate, Playtest, PlaytestReport, Rate, RuleActivity, percent,
+    Distribution, EndingRate, NamedWinRate, Playtest, PlaytestGame, PlaytestReport, Rate,
+    RuleActivity,
 };
-pub use starter::starter;
-pub use test_blocks::{Coverage, TestResult, run_tests};
-pub use trials::into_house_rule;
-pub use validate::validate;
+pub use starter::Starter;
+pub use test_blocks::{TestResult, TestRunner, UnreachedRule};
+pub use validate::{Validation, validate};

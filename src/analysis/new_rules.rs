@@ -62,7 +62,5 @@ pub fn invent_rule(
 fn tried_in_play(game: &Game, amendment: &Amendment, cancel: &Cancel) -> Result<Findings, Error> {
     let build = &amendment.build;
     let trial = usual_start(build, game.seed(), &build.recipe.additions)?;
-    let findings = validate_newest(&trial)?;
-    Error::unless_cancelled(cancel)?;
-    Ok(findings)
+    validate_newest(&trial, cancel)
 }

@@ -5,17 +5,32 @@
 
 use crate::compile::Purpose;
 use crate::game::{Driver, Error, Game, spell};
-use crate::model::limits;
+use crate::model::{Cancel, limits};
 use crate::vm::{Fault, FaultKind, Move, RunResult, State};
 
 /// A line that leaves this many positions on the stack is taken for a turn that never ends.
 const DEEPEST_STACK: usize = limits::BOT_MOVES;
 
-/// For each first move, as it is written, the number of sequences of `depth` turns that start with
-/// it. The depth must be at least 1.
-pub fn perft(game: &Game, depth: usize) -> Result<Vec<(String, u64)>, Error> {
-    let mut counter = PerftCounter::new(game.driver_for(Purpose::Moves)?);
+/// How many sequences of turns start with one move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PerftCount {
+    /// The move, as it is written.
+    pub first_move: String,
+    /// The number of sequences that start with it.
+    pub sequences: u64,
+}
+
+/// Counts the sequences of `depth` whole turns from where a game stands, for each first move.
+///
+/// Each way through the further decisions of a turn is counted. A depth of 0 is an error.
+pub fn perft(game: &Game, depth: usize, cancel: &Cancel) -> Result<Vec<PerftCount>, Error> {
+    if depth == 0 {
+        return Err(Error::of_input("the depth must be at least 1"));
+    }
+    let mut counter = PerftCounter::new(game.driver_for(Purpose::Moves)?, cancel.clone());
     let counts = counter.count_by_first_move(game, depth);
+    Error::unless_cancelled(cancel)?;
     counts.map_err(|fault| game.build().fault(&fault))
 }
 
@@ -35,28 +50,35 @@ struct PerftCounter {
     /// The stack is the first `height` of these. The rest are kept for their buffers.
     frames: Vec<PerftFrame>,
     height: usize,
+    cancel: Cancel,
 }
 
 impl PerftCounter {
-    fn new(driver: Driver) -> PerftCounter {
+    fn new(driver: Driver, cancel: Cancel) -> PerftCounter {
         PerftCounter {
             has_plain_turns: driver.has_plain_turns(),
             driver,
             frames: Vec::new(),
             height: 0,
+            cancel,
         }
     }
 
-    fn count_by_first_move(&mut self, game: &Game, depth: usize) -> RunResult<Vec<(String, u64)>> {
+    fn count_by_first_move(&mut self, game: &Game, depth: usize) -> RunResult<Vec<PerftCount>> {
         let mut first_moves = Vec::new();
         self.driver.engine.moves(&mut first_moves)?;
         let start = self.driver.state();
 
         let mut counts = Vec::new();
         for first in &first_moves {
+            if self.cancel.is_cancelled() {
+                break;
+            }
             self.driver.engine.restore(&start);
-            let count = self.count_sequences(first, depth)?;
-            counts.push((spell(&game.driver, first), count));
+            counts.push(PerftCount {
+                first_move: spell(&game.driver, first),
+                sequences: self.count_sequences(first, depth)?,
+            });
         }
         Ok(counts)
     }
@@ -66,6 +88,9 @@ impl PerftCounter {
         let mut total = self.visit(first, depth)?;
         while let Some(frame) = self.frames[..self.height].last_mut() {
             let Some(chosen) = frame.untried.pop() else {
+                if self.cancel.is_cancelled() {
+                    break;
+                }
                 self.height -= 1;
                 continue;
             };

@@ -2,7 +2,7 @@
 
 use super::trials::{dealt, is_set_up};
 use crate::game::{Act, Deed, Error, Game, Record, spell};
-use crate::model::Replay;
+use crate::model::{Replay, ReplayStart};
 
 /// A record that has been played as a game, as far as it goes.
 pub struct Replayed {
@@ -40,11 +40,17 @@ pub fn replayed(start: &Game, record: &Record) -> Result<Replayed, Error> {
 /// What it takes to play a record again. A game that fails as it is dealt has no moves.
 pub fn replay_of(start: &Game, record: &Record) -> Replay {
     let lines = replayed(start, record).map(|replayed| replayed.lines);
+    let setup = &start.build().recipe.setup;
+    // A game is also judged without its additions, which its setup then still names.
+    let added_files = setup.with.iter().take(start.build().set.laid.len());
     Replay {
         seed: record.seed,
         moves: lines.unwrap_or_default(),
-        is_as_set_up: is_set_up(start),
-        additions: start.build().set.laid.len(),
+        start: ReplayStart {
+            game: setup.game.clone(),
+            added_files: added_files.cloned().collect(),
+            is_from_given_position: is_set_up(start),
+        },
         command: None,
     }
 }

@@ -1,49 +1,61 @@
 //! Reading and writing files.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use houserules::{Error, Files, Game, RuleFile, Table, limits};
 use unicode_normalization::UnicodeNormalization;
-
-use crate::game::{Error, Game};
-use crate::link::{Files, RuleFile};
-use crate::model::{Problem, limits};
 
 /// Rule files beside the one that names them, or else in the current folder.
 pub struct Disk;
 
 impl Files for Disk {
     fn find(&self, name: &str, from: Option<&str>) -> Result<Option<RuleFile>, String> {
-        let folder = folder_of(from);
-        let is_file = |path: &PathBuf| path.exists() && !path.is_dir();
-        // A bare word with no such file may be a bundled name, even where a program of that name
-        // lies about.
-        let exact = name.contains(['.', '/', '\\']).then(|| name.into());
-        // The accents of a rule file have been composed, and those of a file's name may not be.
-        let names = [format!("{name}.rules")]
-            .into_iter()
-            .chain(exact)
-            .flat_map(|name| [name.nfd().collect(), name].into_iter().rev());
-        let Some(path) = names.map(|name: String| folder.join(name)).find(is_file) else {
-            return Ok(None);
-        };
-        let text = read(&path, limits::FILE_BYTES)?;
-        let whole = path.canonicalize().unwrap_or(path);
-        let here = std::env::current_dir()
-            .and_then(|here| here.canonicalize())
-            .unwrap_or_default();
-        Ok(Some(RuleFile {
-            path: whole
-                .strip_prefix(here)
-                .unwrap_or(&whole)
-                .display()
-                .to_string(),
-            text,
-        }))
+        for file_name in file_names_for(name) {
+            let path = folder_of(from).join(file_name);
+            if path.exists() && !path.is_dir() {
+                let text = read(&path, limits::FILE_BYTES)?;
+                return Ok(Some(RuleFile::new(usual_name(path), text)));
+            }
+        }
+        Ok(None)
     }
+}
+
+/// The files that a name may mean, likeliest first.
+fn file_names_for(name: &str) -> Vec<String> {
+    let mut spellings = vec![format!("{name}.rules")];
+    // A bare word may be a bundled name, even where a program of that name lies about.
+    if name.contains(['.', '/', '\\']) {
+        spellings.push(name.into());
+    }
+
+    let mut names = Vec::new();
+    for spelling in spellings {
+        // The accents of a rule file have been composed, and those of a file's name may not be.
+        let decomposed = spelling.nfd().collect();
+        names.push(spelling);
+        names.push(decomposed);
+    }
+    names
+}
+
+/// The one path of a file, however it was reached. It is relative if it is in the current folder.
+fn usual_name(path: PathBuf) -> String {
+    let whole = path.canonicalize().unwrap_or(path);
+    let here = env::current_dir().and_then(fs::canonicalize);
+    relative_to(&here.unwrap_or_default(), &whole)
+        .display()
+        .to_string()
+}
+
+/// A path from a folder down, or the whole of it if it is not in that folder.
+pub fn relative_to<'p>(folder: &Path, path: &'p Path) -> &'p Path {
+    path.strip_prefix(folder).unwrap_or(path)
 }
 
 /// The folder in which a file's `use` lines are looked up. With no file it is the current one.
@@ -113,42 +125,40 @@ pub fn check_writable(path: &Path) -> Result<(), Error> {
     tried.map_err(|error| unwritable(path, error))
 }
 
-/// By its name, or because the game has read it.
+/// Whether a file is named like a rule file, or is one that the game has read.
 pub fn is_rule_file(path: &Path, game: &Game) -> bool {
     let real = path.canonicalize().unwrap_or(path.into());
-    let is_read = |file| {
-        Path::new(&game.build().set.sources.get(file).name)
-            .canonicalize()
-            .is_ok_and(|read| read == real)
-    };
-    real.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("rules"))
-        || game.build().set.sources.files().any(is_read)
+    let extension = real.extension().unwrap_or_default();
+    if extension.eq_ignore_ascii_case("rules") {
+        return true;
+    }
+    let is_same = |file: &str| fs::canonicalize(file).is_ok_and(|read| read == real);
+    game.files().into_iter().any(is_same)
 }
 
-/// A slip of the Tab key must not cost anyone a file, unless it is one that `may_go`.
+/// Refuses to write over a file with something in it, unless it `may_go`. A slip of the Tab key
+/// must not cost anyone their work.
 pub fn spare(path: &Path, may_go: bool) -> Result<(), Error> {
-    if !may_go
-        && path
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() > 0)
-    {
-        let problem = Problem::new(format!(
-            "{} holds something else, which would be lost",
-            path.display()
-        ));
-        return Err(problem.hint("choose another name").into());
+    let has_contents = path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0);
+    if may_go || !has_contents {
+        return Ok(());
     }
-    Ok(())
+    let path = path.display();
+    let error = Error::of_input(format!("{path} holds something else, which would be lost"));
+    Err(error.with_hint("choose another name"))
 }
 
 /// A path as it is typed at the prompt, where no shell has been at it.
 pub fn typed_path(typed: &str) -> PathBuf {
     let path = Path::new(typed.trim().trim_matches(['"', '\'']));
-    path.strip_prefix("~")
-        .ok()
-        .zip(std::env::home_dir())
-        .map_or(path.into(), |(rest, home)| home.join(rest))
+    if let Ok(rest) = path.strip_prefix("~")
+        && let Some(home) = env::home_dir()
+    {
+        return home.join(rest);
+    }
+    path.into()
 }
 
 fn unwritable(path: &Path, error: io::Error) -> Error {
@@ -157,37 +167,36 @@ fn unwritable(path: &Path, error: io::Error) -> Error {
     } else {
         error.kind().to_string()
     };
-    Problem::new(format!("cannot write {}: {why}", path.display())).into()
+    Error::of_input(format!("cannot write {}: {why}", path.display()))
 }
 
-pub fn load(path: &Path) -> Result<crate::Table, Error> {
+/// Opens a saved game.
+pub fn load(path: &Path) -> Result<Table, Error> {
     let loaded = match read_text(path, limits::SAVE_BYTES) {
-        Ok(text) => crate::Table::load(&text, Disk),
+        Ok(text) => Table::load(&text, Disk),
         Err(error) if error.kind() == ErrorKind::InvalidData => Err(Error::of_input(
             "this is not a saved game, or it is damaged: it is not text",
         )),
-        Err(error) => return Err(Problem::new(unreadable(path, &error)).into()),
+        Err(error) => return Err(Error::of_input(unreadable(path, &error))),
     };
     loaded.map_err(|error| error.within(&path.display().to_string()))
 }
 
 /// How a file that is about to be written can `use` a game.
 pub fn name_for_use(game: &str, file: &Path) -> String {
-    let Some(found) = Disk
-        .find(game, None)
-        .ok()
-        .flatten()
-        .and_then(|found| std::path::absolute(found.path).ok())
-    else {
+    // What is not on the disk is bundled, and has the same name everywhere.
+    let Ok(Some(found)) = Disk.find(game, None) else {
         return game.into();
     };
-    let folder = std::path::absolute(file)
-        .ok()
-        .and_then(|file| file.parent()?.canonicalize().ok())
-        .unwrap_or_default();
-    format!(
-        "\"{}\"",
-        found.strip_prefix(folder).unwrap_or(&found).display()
-    )
-    .replace('\\', "/")
+    let Ok(game_path) = path::absolute(found.path) else {
+        return game.into();
+    };
+    let folder = real_folder_of(file).unwrap_or_default();
+    let name = relative_to(&folder, &game_path).display();
+    format!("\"{name}\"").replace('\\', "/")
+}
+
+fn real_folder_of(file: &Path) -> Option<PathBuf> {
+    let file = path::absolute(file).ok()?;
+    file.parent()?.canonicalize().ok()
 }

@@ -1,20 +1,34 @@
 //! Standard output and standard error.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 
-use crate::game::Error;
-use crate::model::wrapped;
+use anstream::{AutoStream, ColorChoice};
+use houserules::Error;
+use houserules::words::wrapped;
+use serde::Serialize;
+use textwrap::core::display_width;
 
+/// Longer lines of prose are hard to read, however wide the window is.
 const PAGE_WIDTH: usize = 96;
+/// Text is not fitted to fewer columns than this, which would leave no room for a word.
+const NARROWEST_WINDOW: usize = 20;
 
+/// Why a command has not succeeded.
 pub enum Failure {
     Game(Error),
-    Output(std::io::Error),
-    /// It has been shown already.
+    Output(io::Error),
+    /// The reason has been shown already.
     Reported,
 }
 
 pub type Done = Result<(), Failure>;
+
+impl Failure {
+    /// Whether it is only that nobody reads the output any more.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
@@ -22,76 +36,82 @@ impl From<Error> for Failure {
     }
 }
 
-impl From<std::io::Error> for Failure {
-    fn from(error: std::io::Error) -> Failure {
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
         Failure::Output(error)
     }
 }
 
 pub fn stdout_has_colour() -> bool {
-    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
 /// Writes some lines, and flushes them.
 pub fn say(text: &str) -> Done {
-    let mut stdout = anstream::AutoStream::always(std::io::stdout().lock());
+    let mut stdout = AutoStream::always(io::stdout().lock());
     writeln!(stdout, "{}", text.trim_end_matches('\n'))?;
-    Ok(stdout.flush()?)
+    stdout.flush()?;
+    Ok(())
 }
 
-/// The last words of a command whose status is its verdict. That stands even if nobody is reading
-/// any more.
-pub fn conclude(said: Done, has_passed: bool) -> Done {
-    match said {
-        Err(Failure::Output(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(error.into())
-        }
-        _ if !has_passed => Err(Failure::Reported),
-        other => other,
-    }
-}
-
-/// The same as `say`, for prose. On a terminal, a long line is broken between words, under its
-/// second column if it has one.
+/// Writes some lines of prose. On a terminal, those that are too long are broken between words.
 pub fn say_fitted(text: &str) -> Done {
-    let columns = columns(std::io::stdout());
-    let fitted = |line: &str| {
-        let words = line.trim_start();
-        let (start, words) = line.split_at(
-            line.len()
-                - words
-                    .split_once("  ")
-                    .map_or(words, |(_, rest)| rest.trim_start())
-                    .len(),
-        );
-        if textwrap::core::display_width(line) <= columns {
-            line.into()
-        } else {
-            wrapped(start, words, columns)
-        }
-    };
-    say(&Vec::from_iter(text.lines().map(fitted)).join("\n"))
+    let columns = columns(io::stdout());
+    let lines: Vec<String> = text.lines().map(|line| fitted(line, columns)).collect();
+    say(&lines.join("\n"))
+}
+
+/// A long line goes on under its second column if it has one, and otherwise under its first word.
+fn fitted(line: &str, columns: usize) -> String {
+    if display_width(line) <= columns {
+        return line.into();
+    }
+    let mut words = line.trim_start();
+    if let Some((_, second_column)) = words.split_once("  ") {
+        words = second_column.trim_start();
+    }
+    let start = &line[..line.len() - words.len()];
+    wrapped(start, words, columns)
+}
+
+/// Writes one line of JSON, with the fields in the order of their declarations.
+pub fn say_json(value: &impl Serialize) -> Done {
+    say(&serde_json::to_string(value).map_err(io::Error::other)?)
+}
+
+/// Writes one line of JSON, with the fields of every object in alphabetical order.
+pub fn say_sorted_json(value: &impl Serialize) -> Done {
+    say_json(&serde_json::to_value(value).map_err(io::Error::other)?)
+}
+
+/// Ends a command whose status is its verdict, given what came of writing its last words. The
+/// verdict stands even if nobody is reading any more.
+pub fn conclude(said: Done, has_passed: bool) -> Done {
+    let has_lost_output = said
+        .as_ref()
+        .is_err_and(|failure| !failure.is_closed_pipe());
+    if has_passed || has_lost_output {
+        return said;
+    }
+    Err(Failure::Reported)
 }
 
 /// How long the lines of a paragraph should be.
 pub fn page_width() -> usize {
-    columns(std::io::stdout()).min(PAGE_WIDTH)
+    columns(io::stdout()).min(PAGE_WIDTH)
 }
 
 fn columns(stream: impl IsTerminal) -> usize {
     if stream.is_terminal() {
-        textwrap::termwidth().max(20)
+        textwrap::termwidth().max(NARROWEST_WINDOW)
     } else {
         usize::MAX
     }
 }
 
+/// Draws an error on standard error.
 pub fn complain(error: &Error) {
+    let report = error.report_in_colour(columns(io::stderr()));
     // With standard error gone, there is nobody left to tell.
-    write!(
-        anstream::stderr(),
-        "{}",
-        error.report_in_colour(columns(std::io::stderr()))
-    )
-    .ok();
+    write!(anstream::stderr(), "{report}").ok();
 }

@@ -6,12 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{path, thread};
 
+use houserules::{Error, Files, RuleFile};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::disk::{Disk, folder_of};
-use crate::game::Error;
-use crate::link::{Files, RuleFile};
-use crate::model::Problem;
 
 /// An editor may save in several steps, which are all over within this time.
 const TIME_TO_SAVE: Duration = Duration::from_millis(125);
@@ -128,6 +126,6 @@ fn nearest_folder(file: &Path) -> Option<PathBuf> {
 }
 
 fn cannot_watch(error: notify::Error) -> Error {
-    let problem = Problem::new(format!("cannot watch for changes: {error}"));
-    problem.hint("run `check` without `--watch`").into()
+    let error = Error::of_input(format!("cannot watch for changes: {error}"));
+    error.with_hint("run `check` without `--watch`")
 }

@@ -36,6 +36,8 @@ pub enum ErrorKind {
     Refused,
     /// Something other than rules or a move was given wrongly, such as the name of a seat.
     Input,
+    /// A game or an added file was asked for by a name that is like that of no rule file.
+    UnknownFile,
     /// The text is no saved game, or is damaged, or is from a later release.
     Save,
     /// The answer would show what someone has kept secret.
@@ -56,7 +58,7 @@ pub enum ErrorKind {
     PastDiffers,
     /// The game has moved on since the job was given out.
     Stale,
-    /// The job was cancelled.
+    /// The work was cancelled.
     Cancelled,
 }
 
@@ -168,7 +170,7 @@ impl Error {
 }
 
 impl Error {
-    /// An error of the kind `Rules` if it points into a file, and otherwise of the kind `Input`.
+    /// An error of the kind `Rules` if it points into a file, and otherwise about the input.
     pub(crate) fn new(mut problems: Vec<Problem>, sources: &Sources) -> Error {
         debug_assert!(!problems.is_empty(), "an error has a problem");
         if problems.len() > MOST_SHOWN + 1 || problems.is_empty() {
@@ -181,10 +183,12 @@ impl Error {
             problem.hint = problem.hint.as_deref().map(printable);
         }
 
-        let kind = if problems[0].marks.is_empty() {
-            ErrorKind::Input
-        } else {
+        let kind = if !problems[0].marks.is_empty() {
             ErrorKind::Rules
+        } else if problems.iter().all(|problem| problem.is_unknown_file) {
+            ErrorKind::UnknownFile
+        } else {
+            ErrorKind::Input
         };
         Error(Box::new(ErrorDetails {
             kind,
@@ -228,6 +232,7 @@ impl Error {
         &self.0.problems[0]
     }
 
+    #[cfg(feature = "report")]
     pub(crate) fn problems(&self) -> &[Problem] {
         &self.0.problems
     }

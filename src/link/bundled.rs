@@ -145,7 +145,7 @@ mod tests {
         }
 
         let listed = catalogue_of(&with_crlf);
-        assert!(listed.iter().any(|&(name, _)| name == "chess/chess"));
+        assert!(listed.iter().any(|entry| entry.name == "chess/chess"));
         assert_eq!(listed, catalogue());
     }
 

@@ -4,34 +4,41 @@ use super::bundled::{BUNDLED, BundledFiles, is_house_rule};
 use crate::model::FileId;
 use crate::syntax::{self, DeclarationKind};
 
-/// How a bundled file describes itself.
-enum CatalogueEntry {
-    Game { summary: String },
-    HouseRule { sentence: String },
+/// A bundled game or house rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CatalogueEntry {
+    /// Its full name, such as `chess/atomic`.
+    pub name: &'static str,
+    /// A game's summary, or a house rule's sentence.
+    pub description: String,
+    /// Whether it is meant to be added to a game, and not to be played alone.
+    pub is_house_rule: bool,
 }
 
-/// The full name of each bundled game with its summary, then of each house rule with its sentence.
-pub fn catalogue() -> Vec<(&'static str, String)> {
+/// Every bundled game, and then every bundled house rule, each in alphabetical order.
+pub fn catalogue() -> Vec<CatalogueEntry> {
     catalogue_of(&BUNDLED)
 }
 
-/// The catalogue of some files. The games, and the house rules, are in alphabetical order.
-pub fn catalogue_of(files: &BundledFiles) -> Vec<(&'static str, String)> {
-    let mut games = Vec::new();
-    let mut house_rules = Vec::new();
+/// The catalogue of some files.
+pub fn catalogue_of(files: &BundledFiles) -> Vec<CatalogueEntry> {
+    let mut entries = Vec::new();
     for name in files.names() {
-        match entry_for(files, name) {
-            Some(CatalogueEntry::Game { summary }) => games.push((name, summary)),
-            Some(CatalogueEntry::HouseRule { sentence }) => house_rules.push((name, sentence)),
-            None => {}
+        if let Some(description) = description_of(files, name) {
+            entries.push(CatalogueEntry {
+                name,
+                description,
+                is_house_rule: is_house_rule(name),
+            });
         }
     }
-    games.append(&mut house_rules);
-    games
+    entries.sort_by_key(|entry| entry.is_house_rule);
+    entries
 }
 
-/// A file of std, or a part of a game, has no entry.
-fn entry_for(files: &BundledFiles, name: &str) -> Option<CatalogueEntry> {
+/// A file of std, or a part of a game, has no description.
+fn description_of(files: &BundledFiles, name: &str) -> Option<String> {
     let text = files.text(name)?;
     let mut problems = Vec::new();
     let declarations = syntax::parse(FileId::new(0), &text, &mut problems);
@@ -39,11 +46,8 @@ fn entry_for(files: &BundledFiles, name: &str) -> Option<CatalogueEntry> {
 
     for declaration in declarations {
         match declaration.kind {
-            DeclarationKind::Game { summary, .. } => return Some(CatalogueEntry::Game { summary }),
-            DeclarationKind::Rule(rule) if is_house_rule(name) => {
-                let sentence = rule.sentence;
-                return Some(CatalogueEntry::HouseRule { sentence });
-            }
+            DeclarationKind::Game { summary, .. } => return Some(summary),
+            DeclarationKind::Rule(rule) if is_house_rule(name) => return Some(rule.sentence),
             _ => {}
         }
     }

@@ -121,7 +121,8 @@ impl Loader<'_> {
         let index = match self.shelf.find(name, from, self.files) {
             Ok(index) => index,
             Err(problem) => {
-                let placed = Problem::at(used_at, problem.message).maybe_hint(problem.hint);
+                let mut placed = Problem::at(used_at, problem.message).maybe_hint(problem.hint);
+                placed.is_unknown_file = problem.is_unknown_file;
                 self.set.problems.push(placed);
                 return;
             }

@@ -269,7 +269,7 @@ impl Merger<'_> {
                 .also(repealed.span, "it is repealed here")
                 .hint("leave out `replace` to bring in a new one"),
             None => problem
-                .hint("`houserules rules GAME`, or `:rules` in play, lists them")
+                .hint("the rulebook lists the rules that are in force")
                 .maybe_hint(self.suggest_rule(name)),
         }
     }
@@ -303,7 +303,7 @@ impl Merger<'_> {
             return problem.hint(format!("keep `{name}`, or repeal what needs it too"));
         }
         problem
-            .hint("add that rule too, with `use` or `--with`")
+            .hint("add that rule too, with `use`")
             .maybe_hint(self.suggest_rule(needed))
     }
 }

@@ -14,7 +14,7 @@ mod rule_set;
 mod shelf;
 
 pub use bundled::{house_rules, short_name};
-pub use catalogue::catalogue;
+pub use catalogue::{CatalogueEntry, catalogue};
 pub use origin::Origin;
 pub use rule_set::{Addition, Member, Repealed, RuleSet, Scope};
 pub use shelf::{Files, NoFiles, RuleFile, Shelf};

@@ -195,23 +195,25 @@ impl Shelf {
 }
 
 fn no_such_file(name: &str) -> Problem {
-    Problem::new(format!("there is no rule file `{name}`")).hint(missing_file_hint(name))
+    let mut problem = Problem::new(format!("there is no rule file `{name}`"));
+    if let Some(suggestion) = suggest_bundled(name) {
+        return problem.hint(suggestion);
+    }
+    problem.is_unknown_file = true;
+    problem.hint("give the path of a file, or the name of a bundled one")
 }
 
 /// Suggests a bundled file of that name in another folder, or else one that is spelt nearly alike.
-fn missing_file_hint(name: &str) -> String {
+fn suggest_bundled(name: &str) -> Option<String> {
     let full_names = BUNDLED.names();
     if let Some(full) = full_names
         .iter()
         .find(|full| short_name(full) == short_name(name))
     {
-        return format!("did you mean `{full}`?");
+        return Some(format!("did you mean `{full}`?"));
     }
 
     let folders = full_names.iter().filter_map(|full| full.split('/').next());
     let known = full_names.iter().copied().chain(folders);
-    match did_you_mean(name, known) {
-        Some(nearest) => nearest,
-        None => "give the path of a file, or a name that `houserules games` lists".into(),
-    }
+    did_you_mean(name, known)
 }

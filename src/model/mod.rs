@@ -8,6 +8,7 @@ mod components;
 mod ids;
 pub mod limits;
 mod naming;
+mod percent;
 mod problem;
 mod select;
 mod sort;
@@ -24,7 +25,9 @@ pub use components::{
 };
 pub(crate) use ids::ids;
 pub use ids::{ActionId, Cell, EnumId, FileId, KindId, NONE, RuleId, Seat, TemplateId, Word};
-pub use problem::{Problem, Replay, Severity};
+pub use percent::percent;
+pub(crate) use problem::Problem;
+pub use problem::{Replay, ReplayStart, Severity};
 pub use select::RunningCounts;
 pub use sort::{Item, Sort, Type};
 pub use source::{Site, Source, Sources, Span};

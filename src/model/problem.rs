@@ -28,19 +28,31 @@ pub struct Replay {
     pub seed: u64,
     /// The lines that play it.
     pub moves: Vec<String>,
-    /// Whether the game starts from the position that the user set up.
+    /// The rules and the position that the moves are played from.
     #[serde(skip)]
-    pub is_as_set_up: bool,
-    /// How many of the additions are laid on the game.
-    #[serde(skip)]
-    pub additions: usize,
-    /// The command line that plays the game, where there is one.
+    pub start: ReplayStart,
+    /// The command line that plays the game, if a front end has given one.
     pub command: Option<String>,
+}
+
+/// Where a [`Replay`] starts. That may not be where the game that was analysed stands, since rules
+/// are also judged from their usual start, and without what has been added to them.
+///
+/// The options and the number of players are always those of the game that was analysed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ReplayStart {
+    /// The name of the game, for [`Setup::new`](crate::Setup::new).
+    pub game: String,
+    /// The rule files on top of the game, oldest first, for [`Setup::with`](crate::Setup::with).
+    pub added_files: Vec<String>,
+    /// Whether the stack, the FEN and the moves so far of the game that was analysed come first.
+    pub is_from_given_position: bool,
 }
 
 /// An error, a warning or a note, with the places that it concerns.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Problem {
+pub(crate) struct Problem {
     pub severity: Severity,
     pub message: String,
     /// The places to show, each with its label if it has one. The place at fault comes first.
@@ -48,6 +60,8 @@ pub struct Problem {
     /// What to type instead.
     pub hint: Option<String>,
     pub replay: Option<Box<Replay>>,
+    /// Whether the problem is that no rule file has some name, or any name like it.
+    pub is_unknown_file: bool,
 }
 
 impl Problem {
@@ -59,6 +73,7 @@ impl Problem {
             marks: Vec::new(),
             hint: None,
             replay: None,
+            is_unknown_file: false,
         }
     }
 

@@ -4,25 +4,28 @@
 use serde::Serialize;
 
 use super::aftermath::Aftermath;
-use crate::analysis::trials::dealt;
-use crate::analysis::trials::dealt_under;
-use crate::game::Game;
+use crate::analysis::trials::{dealt, dealt_under};
+use crate::game::{Error, Game};
 use crate::link::{Member, RuleSet};
-use crate::model::{Replay, RuleId, Source, Span};
+use crate::model::{Cancel, Replay, RuleId, Source, Span};
 use crate::syntax::{self, DeclarationKind};
 
 /// Each suspect costs a compilation, and two unrelated games differ in nearly everything.
 const MOST_SUSPECTS: usize = 60;
 
-/// A rule or declaration that makes a difference.
-#[derive(Serialize)]
+/// A rule or declaration that makes two rule sets differ.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Culprit {
-    /// 0 for the first rules, and 1 for the second.
+    /// Which rules have it: 0 for the first, and 1 for the second.
     pub side: usize,
+    /// A rule's name, or the start of a declaration, as in `piece King`.
     pub name: String,
     /// A rule's sentence. It is empty for a declaration that stands outside any rule.
     pub sentence: String,
+    /// The path of its file.
     pub file: String,
+    /// The line on which it starts, counted from 1.
     pub line: usize,
 }
 
@@ -70,13 +73,14 @@ enum BlameEvidence {
 ///
 /// Only the suspects with the strongest evidence are named. So what cannot be undone alone is
 /// named only if nothing else is to blame.
-pub fn blame(games: &[Game; 2], replay: &Replay) -> Vec<Culprit> {
+pub fn blame(games: &[Game; 2], replay: &Replay, cancel: &Cancel) -> Result<Vec<Culprit>, Error> {
     let sides = games.each_ref().map(|game| BlameSide::new(game, replay));
     let mut suspects = find_suspects(&sides);
     suspects.truncate(MOST_SUSPECTS);
 
     let mut findings = Vec::new();
     for &BlameSuspect { side, unit } in &suspects {
+        Error::unless_cancelled(cancel)?;
         findings.push(sides[side].try_undoing(unit, &sides[1 - side], replay));
     }
 
@@ -87,7 +91,7 @@ pub fn blame(games: &[Game; 2], replay: &Replay) -> Vec<Culprit> {
             culprits.push(culprit(suspect, sides[suspect.side].set()));
         }
     }
-    culprits
+    Ok(culprits)
 }
 
 /// One of the two rule sets.

@@ -21,8 +21,9 @@ const MOST_THINGS_NAMED: usize = 12;
 type StatementPair = [String; 2];
 
 /// In what respect two games differ.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Aspect {
     /// A move is legal on one side only.
     Moves,

@@ -3,7 +3,7 @@
 use crate::analysis::appearance::{PlayHashes, PositionHasher};
 use crate::compile::{Mode, Purpose};
 use crate::game::{Act, Deed, Driver, Error, Game, Record};
-use crate::model::{Seat, Sort, Type};
+use crate::model::{Cancel, Seat, Sort, Type};
 use crate::vm::{Move, RunResult};
 
 /// What the host does for each act, in instructions, so that budgets follow the time taken.
@@ -30,6 +30,7 @@ pub struct Lockstep {
     first: LockstepSide,
     second: LockstepSide,
     acts_played: u64,
+    cancel: Cancel,
 }
 
 /// The game under one of the rule sets.
@@ -51,7 +52,7 @@ struct SideAppearance {
 
 impl Lockstep {
     /// Compiles both rule sets so that they can trace, and can try what is forbidden.
-    pub fn new(games: &[Game; 2]) -> Result<Lockstep, Error> {
+    pub fn new(games: &[Game; 2], cancel: &Cancel) -> Result<Lockstep, Error> {
         let mut first = LockstepSide::new(&games[0])?;
         let mut second = LockstepSide::new(&games[1])?;
 
@@ -67,6 +68,7 @@ impl Lockstep {
             first,
             second,
             acts_played: 0,
+            cancel: cancel.clone(),
         })
     }
 
@@ -101,6 +103,9 @@ impl Lockstep {
 
         let mut in_words = None;
         loop {
+            if self.cancel.is_cancelled() {
+                return None;
+            }
             self.acts_played += 1;
             let depth_sought = match in_words {
                 Some(_) => DivergenceDepth::Play,

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::explorer::{Explorer, PlayStyle, adapt_act, game_seed, shortened};
 use crate::analysis::replays::replay_of;
 use crate::game::{Driver, Error, Game, Record};
-use crate::model::Replay;
+use crate::model::{Cancel, Replay};
 pub use blame::Culprit;
 pub use contrast::Aspect;
 use lockstep::{Divergence, DivergenceDepth, Lockstep};
@@ -27,36 +27,50 @@ const SHORTER_GAME_BUDGET: u64 = SEARCH_BUDGET / 10;
 const LONGEST_GAME: usize = 1500;
 
 /// What came of comparing two rule sets.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Comparison {
     /// How many games were tried.
     pub games: u64,
     /// How many moves those games had in all.
     pub moves: u64,
+    /// The deepest difference that was found. None is no proof that the rules are the same.
     pub difference: Option<Difference>,
 }
 
 /// One way in which two rule sets differ.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Difference {
+    /// In what respect they differ.
     pub aspect: Aspect,
-    /// A short game that ends at the difference.
+    /// A short game that ends at the difference. Its moves can be played under either rule set.
     pub replay: Replay,
-    /// What is so on each side, in words.
+    /// Pairs of statements: what is so under the first rules, and what is so under the second.
     pub contrasts: Vec<[String; 2]>,
     /// The rules and declarations that make the difference.
     pub rules: Vec<Culprit>,
 }
 
-/// Compares two rule sets on up to `most_games` games. With no number, it tries for a few seconds.
-pub fn diff(games: &[Game; 2], most_games: Option<u64>) -> Result<Comparison, Error> {
+/// Looks for a short game on which the rules of two games part ways, and says which are to blame.
+///
+/// It plays the same moves under both, from the first game's seed, in up to `most_games` games.
+/// With no number, it does a few seconds' work. The same arguments give the same answer.
+pub fn diff(
+    first: &Game,
+    second: &Game,
+    most_games: Option<u64>,
+    cancel: &Cancel,
+) -> Result<Comparison, Error> {
+    Error::unless_cancelled(cancel)?;
+    let games = &[first.clone(), second.clone()];
     let mut search = DivergenceSearch {
-        lockstep: Lockstep::new(games)?,
+        lockstep: Lockstep::new(games, cancel)?,
         series_seed: games[0].seed(),
         games_played: 0,
         best: None,
     };
-    search.run(most_games);
+    search.run(most_games, cancel)?;
 
     let mut comparison = Comparison {
         games: search.games_played,
@@ -64,9 +78,15 @@ pub fn diff(games: &[Game; 2], most_games: Option<u64>) -> Result<Comparison, Er
         difference: None,
     };
     if let Some(divergence) = search.best {
-        let record = shorten(divergence, &mut search.lockstep, games[0].seats().len());
-        comparison.difference = Some(explain(games, &record));
+        let record = shorten(
+            divergence,
+            &mut search.lockstep,
+            first.seats().len(),
+            cancel,
+        );
+        comparison.difference = Some(explain(games, &record, cancel)?);
     }
+    Error::unless_cancelled(cancel)?;
     Ok(comparison)
 }
 
@@ -80,7 +100,7 @@ struct DivergenceSearch {
 }
 
 impl DivergenceSearch {
-    fn run(&mut self, most_games: Option<u64>) {
+    fn run(&mut self, most_games: Option<u64>, cancel: &Cancel) -> Result<(), Error> {
         let game_limit = most_games.unwrap_or(u64::MAX);
         let mut work_limit = match most_games {
             Some(_) => u64::MAX,
@@ -88,6 +108,7 @@ impl DivergenceSearch {
         };
 
         while self.games_played < game_limit && self.lockstep.work() < work_limit {
+            Error::unless_cancelled(cancel)?;
             let Some(divergence) = self.play_next_game() else {
                 continue;
             };
@@ -98,11 +119,12 @@ impl DivergenceSearch {
             if is_in_play {
                 let is_shortest_possible = length <= self.lockstep.opening_length() + 1;
                 if is_shortest_possible {
-                    return;
+                    break;
                 }
                 work_limit = work_limit.min(self.lockstep.work() + SHORTER_GAME_BUDGET);
             }
         }
+        Ok(())
     }
 
     /// Plays one more game, and looks only for what would improve on the best divergence so far.
@@ -132,10 +154,15 @@ impl DivergenceSearch {
 }
 
 /// Drops acts from a game for as long as it still diverges at least as deeply.
-fn shorten(divergence: Divergence, lockstep: &mut Lockstep, seat_count: usize) -> Record {
+fn shorten(
+    divergence: Divergence,
+    lockstep: &mut Lockstep,
+    seat_count: usize,
+    cancel: &Cancel,
+) -> Record {
     let Divergence { depth, record } = divergence;
     let opening_length = lockstep.opening_length();
-    shortened(record, opening_length, seat_count, |candidate| {
+    shortened(record, opening_length, seat_count, cancel, |candidate| {
         replay_to_divergence(lockstep, candidate, depth)
     })
 }
@@ -157,14 +184,15 @@ fn replay_to_divergence(
 }
 
 /// Says how the rule sets differ at the end of a game, and why.
-fn explain(games: &[Game; 2], record: &Record) -> Difference {
+fn explain(games: &[Game; 2], record: &Record, cancel: &Cancel) -> Result<Difference, Error> {
+    Error::unless_cancelled(cancel)?;
     let replay = replay_of(&games[0], record);
     let contrast = contrast::contrast(games, &replay);
-    let rules = blame::blame(games, &replay);
-    Difference {
+    let rules = blame::blame(games, &replay, cancel)?;
+    Ok(Difference {
         aspect: contrast.aspect,
         replay,
         contrasts: contrast.statements,
         rules,
-    }
+    })
 }

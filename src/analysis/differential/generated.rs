@@ -53,7 +53,7 @@ fn the_phrases_of_the_grammar_are_well_written() {
             let is_unavoidable = UNAVOIDABLE_ERRORS
                 .iter()
                 .any(|words| problem.message.contains(words));
-            assert!(is_unavoidable, "{}", error.report());
+            assert!(is_unavoidable, "{}", error.with_place());
         }
     }
 }
@@ -81,7 +81,7 @@ proptest! {
 
         let started = Setup::new("generated").seed(0).start_with(GeneratedFile(text));
         if let Err(error) = &started {
-            println!("// {}", error.report());
+            println!("// {}", error.with_place());
         }
         // The grammar knows types and scopes, but not what would meet a fault in the deal, or an
         // `afterwards` that leads to chance.

@@ -129,8 +129,9 @@ fn compare_one_game(name: &str, engines: &mut [Engine], seed: u64) {
 
 #[test]
 fn bundled_games() {
-    for (name, _) in catalogue() {
-        if name.contains("/house/") {
+    for entry in catalogue() {
+        let name = entry.name;
+        if entry.is_house_rule {
             let setup = Setup::new("bartok").with("twos-stack").with(name);
             compare_programs(&setup.start().unwrap(), 1);
         } else {

@@ -8,7 +8,7 @@ use super::{compared_modes, grammar};
 use crate::analysis::perft;
 use crate::compile::{Purpose, StateArray};
 use crate::game::{Deed, Driver, Game, LogMark, View, Viewer, spell};
-use crate::model::{Type, Word};
+use crate::model::{Cancel, Type, Word};
 use crate::vm::{Engine, FaultKind, Move, Rng, RunResult, SetAddress, WordAddress};
 
 /// The most moves that are made to check one perft count, since a turn may go on for ever.
@@ -251,8 +251,11 @@ impl Playthrough {
             };
             walked.insert((spell(&self.game.driver, first), count));
         }
-        let counts = perft(&self.game, PERFT_DEPTH).unwrap();
-        let counted: BTreeSet<_> = counts.into_iter().collect();
+        let counts = perft(&self.game, PERFT_DEPTH, &Cancel::default()).unwrap();
+        let counted: BTreeSet<_> = counts
+            .into_iter()
+            .map(|count| (count.first_move, count.sequences))
+            .collect();
         assert_eq!(counted, walked, "perft");
     }
 }

@@ -17,23 +17,29 @@ use crate::model::{Components, RuleId, printable};
 /// Stands in for the rule's sentence, where no rule ended a round.
 const NO_RULE: &str = "No rule: nobody could move, or an action that belongs to none ended it.";
 
-/// All that a playtest found.
-#[derive(Serialize)]
+/// All that a [`Playtest`] found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct PlaytestReport {
+    /// The title of the game.
     pub title: String,
+    /// The seed from which that of each game follows.
     pub seed: u64,
     /// How many games were played.
     pub games: u64,
-    /// How many games were asked for, which is more if the playtest was stopped.
+    /// How many games were asked for, which is more if the playtest was cancelled.
     pub requested: u64,
     /// The playouts for each move, if a `search` bot played.
     pub playouts: Option<u32>,
     /// What matters, in plain words.
     pub summary: Vec<String>,
+    /// How often each seat won, in seat order.
     pub seats: Vec<NamedWinRate>,
-    /// Each seat that a kind of bot played counts as one try.
+    /// How often each kind of bot won. Each seat that it played counts as one try.
     pub bots: Vec<NamedWinRate>,
+    /// The games that ended with no winner.
     pub draws: Rate,
+    /// The games that were given up as too long.
     pub unfinished: Rate,
     /// The games that had more than one winner.
     pub shared: Rate,
@@ -47,6 +53,7 @@ pub struct PlaytestReport {
     pub rounds: u64,
     /// The ways in which rounds ended, commonest first.
     pub endings: Vec<EndingRate>,
+    /// What each rule had to do with play, for those that play can be seen to set off.
     pub rules: Vec<RuleActivity>,
     /// How often the players with each trait won their round, best first.
     pub traits: Vec<NamedWinRate>,
@@ -55,29 +62,39 @@ pub struct PlaytestReport {
 }
 
 /// How often a seat, a kind of bot, or a player with some trait won.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct NamedWinRate {
+    /// The name of the seat, the kind of bot or the trait.
     pub name: String,
     /// For a seat, the kind of bot that always played it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bot: Option<BotKind>,
+    /// The wins, out of the tries.
     pub wins: Rate,
 }
 
 /// How often rounds ended in one way.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct EndingRate {
     /// The name of the rule that ended them, if any did.
     pub rule: Option<String>,
+    /// That rule's sentence, or words that say that there was none.
     pub sentence: String,
+    /// Whether they ended with no winner.
     pub draw: bool,
+    /// The rounds that ended so, out of all that ended.
     pub rounds: Rate,
 }
 
 /// How much one rule had to do with play.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct RuleActivity {
+    /// The rule's name.
     pub name: String,
+    /// The rule's sentence.
     pub sentence: String,
     /// How many acts of a game set the rule off, on average.
     pub per_game: f64,

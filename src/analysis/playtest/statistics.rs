@@ -7,22 +7,19 @@ use super::tally::FactCount;
 /// 95% of a normal distribution lies within so many standard deviations of its mean.
 const Z_95: f64 = 1.96;
 
-/// A share below this would be rounded to "0.0%", as if the thing had never happened.
-const TINY_SHARE: f64 = 0.0005;
-/// A share below this is rounded to less than 10%, and so has room for a decimal place.
-const SMALL_SHARE: f64 = 0.0995;
-/// A share above this needs a decimal place, or it would be rounded to "100%".
-const LARGE_SHARE: f64 = 0.995;
-/// The most that is shown for something that did not always happen.
-const NEARLY_ALL_PERCENT: f64 = 99.9;
-
 /// So many out of so many, with Wilson's 95% interval.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Rate {
+    /// How many times the thing happened.
     pub count: u64,
+    /// How many times it could have happened.
     pub of: u64,
+    /// The share of the times that it happened, from 0 to 1.
     pub rate: f64,
+    /// The least that the true share is likely to be.
     pub low: f64,
+    /// The most that the true share is likely to be.
     pub high: f64,
     /// The number of the first game in which the thing happened.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,7 +28,7 @@ pub struct Rate {
 
 impl Rate {
     /// `count` successes in `of` trials. No trials at all give a rate of 0.
-    pub fn new(count: u64, of: u64) -> Rate {
+    pub(super) fn new(count: u64, of: u64) -> Rate {
         let trials = of.max(1) as f64;
         let rate = count as f64 / trials;
 
@@ -56,15 +53,20 @@ impl Rate {
 }
 
 /// The distribution of a number, such as the length of a game.
-#[derive(Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Distribution {
+    /// The average value.
     pub mean: f64,
+    /// The smallest value.
     pub least: u64,
+    /// The value that half of the others do not exceed.
     pub median: u64,
+    /// The largest value.
     pub most: u64,
     /// The numbers of games that had the least and the most.
     pub examples: [u64; 2],
-    /// Each value, and how often it came up.
+    /// Each value in rising order, with how often it came up.
     pub counts: Vec<(u64, u64)>,
 }
 
@@ -101,26 +103,5 @@ impl Distribution {
             examples: [of_least.first_game, of_most.first_game],
             counts,
         }
-    }
-}
-
-/// A share as "7.5%" or "62%". Only none is shown as "0%", and only all as "100%".
-pub fn percent(share: f64) -> String {
-    if share > 0.0 && share < TINY_SHARE {
-        return "<0.1%".into();
-    }
-    let most = if share < 1.0 {
-        NEARLY_ALL_PERCENT
-    } else {
-        100.0
-    };
-    let percentage = (100.0 * share).min(most);
-
-    let is_small = share > 0.0 && share < SMALL_SHARE;
-    let is_large = share > LARGE_SHARE && share < 1.0;
-    if is_small || is_large {
-        format!("{percentage:.1}%")
-    } else {
-        format!("{percentage:.0}%")
     }
 }

@@ -2,8 +2,7 @@
 //! black only 31%."
 
 use super::report::{NamedWinRate, PlaytestReport};
-use super::statistics::percent;
-use crate::model::{counted, grouped, limits, listed};
+use crate::model::{counted, grouped, limits, listed, percent};
 
 /// Most games have a few draws, so a smaller share than this is not worth a sentence.
 const NOTABLE_DRAWS: f64 = 0.1;

@@ -55,7 +55,11 @@ impl<'p> PlaytestWorker<'p> {
     }
 
     /// Plays one game, and gives any fault that it met, and its record up to there.
-    pub fn play_and_record(&mut self, number: u64) -> (RunResult, Record) {
+    pub fn play_and_record(
+        &mut self,
+        number: u64,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> (RunResult, Record) {
         let seed = game_seed(self.series, number);
         let mut record = match self.driver.restart(seed) {
             Ok(()) => self.driver.record.clone(),
@@ -65,7 +69,7 @@ impl<'p> PlaytestWorker<'p> {
                 ..Record::default()
             },
         };
-        let result = self.play(number, &|| false, Some(&mut record.acts));
+        let result = self.play(number, is_stopped, Some(&mut record.acts));
         (result.map(drop), record)
     }
 

@@ -33,13 +33,28 @@ struct TestedRule {
     acting_places: Vec<String>,
 }
 
+/// A rule that no test has made act.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnreachedRule {
+    /// The rule's name.
+    pub name: String,
+    /// Where the rule is declared, as `file:line`.
+    pub place: String,
+}
+
 impl Coverage {
-    /// The name and place of each rule that has done nothing.
-    pub fn unreached(&self) -> Vec<(&str, &str)> {
-        let unreached = self.rules.values().filter(|rule| !self.has_acted(rule));
+    pub fn unreached(&self) -> Vec<UnreachedRule> {
+        let mut unreached = Vec::new();
+        for rule in self.rules.values() {
+            if !self.has_acted(rule) {
+                unreached.push(UnreachedRule {
+                    name: rule.name.clone(),
+                    place: rule.place.clone(),
+                });
+            }
+        }
         unreached
-            .map(|rule| (rule.name.as_str(), rule.place.as_str()))
-            .collect()
     }
 
     fn has_acted(&self, rule: &TestedRule) -> bool {

@@ -14,46 +14,80 @@ mod settings;
 mod steps;
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
 use std::sync::Arc;
 
 use crate::game::{Error, Game, Recipe, Setup};
 use crate::link::{Addition, Files, RuleSet, Shelf};
-use crate::model::FileId;
+use crate::model::{Cancel, FileId};
 use crate::syntax::{TestDecl, TestStep};
 use crate::types::Probe;
 
-pub use coverage::Coverage;
+use coverage::Coverage;
+pub use coverage::UnreachedRule;
 
-/// What came of one test.
+/// What came of one `test` block.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct TestResult {
+    /// The words after `test`.
     pub title: String,
-    /// The moves, the rules that fired, and the position that they led to.
+    /// A line with the title, then the moves, the rules that fired, and the position that they led
+    /// to. It is for people to read, and its wording may change with any release.
     pub transcript: String,
+    /// Why the test failed, if it did.
     pub failure: Option<Error>,
 }
 
-/// Runs each test of a file, with that file as the game, and adds what they reach to `coverage`.
-pub fn run_tests(
-    file: &str,
-    files: &Arc<dyn Files>,
-    coverage: &mut Coverage,
-) -> Result<Vec<TestResult>, Error> {
-    let mut suite = TestSuite::load(Recipe::new(Setup::new(file), files.clone()))?;
-    // A file with no tests must still start, and its rules are listed as unreached.
-    if suite.set.tests.is_empty() {
-        match suite.start_game(suite.recipe.clone()) {
-            Ok(game) => coverage.declare_rules(&game),
-            Err(error) if suite.set.players().is_some() => return Err(error),
-            // A file with no players is only for other files to use.
-            Err(_) => {}
+/// Runs the `test` blocks of rule files, and keeps track of the rules that they have made act.
+pub struct TestRunner {
+    files: Arc<dyn Files>,
+    coverage: Coverage,
+}
+
+impl TestRunner {
+    /// A runner that looks in `files` before the bundled ones.
+    pub fn new(files: impl Files + 'static) -> TestRunner {
+        TestRunner {
+            files: Arc::new(files),
+            coverage: Coverage::default(),
         }
     }
 
-    let mut results = Vec::new();
-    for test in &suite.set.clone().tests {
-        results.push(suite.run(test, coverage));
+    /// Runs each test in the file of that name, with that file as the game.
+    ///
+    /// A test that fails is a result. An error means that the file could not be loaded, or that the
+    /// work was cancelled.
+    pub fn run(&mut self, file: &str, cancel: &Cancel) -> Result<Vec<TestResult>, Error> {
+        let mut suite = TestSuite::load(Recipe::new(Setup::new(file), self.files.clone()))?;
+        // A file with no tests must still start, and its rules are listed as unreached.
+        if suite.set.tests.is_empty() {
+            match suite.start_game(suite.recipe.clone()) {
+                Ok(game) => self.coverage.declare_rules(&game),
+                Err(error) if suite.set.players().is_some() => return Err(error),
+                // A file with no players is only for other files to use.
+                Err(_) => {}
+            }
+        }
+
+        let mut results = Vec::new();
+        for test in &suite.set.clone().tests {
+            Error::unless_cancelled(cancel)?;
+            results.push(suite.run(test, &mut self.coverage));
+        }
+        Ok(results)
     }
-    Ok(results)
+
+    /// The rules of the files run so far that have done nothing in any test, by file and line.
+    pub fn unreached_rules(&self) -> Vec<UnreachedRule> {
+        self.coverage.unreached()
+    }
+}
+
+impl fmt::Debug for TestRunner {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("TestRunner").finish_non_exhaustive()
+    }
 }
 
 /// The places, as `file:line`, that the tests of some of a game's files reach. These include each
@@ -61,7 +95,12 @@ pub fn run_tests(
 ///
 /// What applies with other rules or seats need not apply at this table, so `at_this_table` leaves
 /// out the tests that change those.
-pub fn reached_by_tests(game: &Game, tested: &[FileId], at_this_table: bool) -> HashSet<String> {
+pub fn reached_by_tests(
+    game: &Game,
+    tested: &[FileId],
+    at_this_table: bool,
+    cancel: &Cancel,
+) -> HashSet<String> {
     let mut coverage = Coverage::default();
     for &file in tested {
         let name = &game.build().set.sources.get(file).name;
@@ -73,6 +112,9 @@ pub fn reached_by_tests(game: &Game, tested: &[FileId], at_this_table: bool) -> 
             continue;
         };
         for test in &suite.set.clone().tests {
+            if cancel.is_cancelled() {
+                break;
+            }
             if at_this_table && settings::changes_the_table(test) {
                 continue;
             }

@@ -49,6 +49,7 @@ impl Case<'_> {
         sighting: Sighting,
     ) -> Result<Problem, Error> {
         let record = sample.shortest_game(Incident::Clash(clash), sighting.record);
+        Error::unless_cancelled(self.cancel)?;
         let how_often = sample.how_often(sighting.games);
         let problem = match clash {
             Clash::Overwritten {

@@ -9,7 +9,7 @@ use super::sample::WORK_OF_A_DEAL;
 use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::analysis::replays::replayed;
 use crate::game::{Deed, Driver, Error, Record, spell};
-use crate::model::{Problem, Seat, Site};
+use crate::model::{Cancel, Problem, Seat, Site};
 use crate::vm::{Move, Rng, RunResult, Status};
 
 /// The instructions that the search may run. A leak that matters shows in most games.
@@ -33,7 +33,7 @@ impl Case<'_> {
         if !self.game.has_secrets() {
             return Ok(None);
         }
-        let Some(leak) = earliest_leak(driver, self.game.seed()) else {
+        let Some(leak) = earliest_leak(driver, self.game.seed(), self.cancel) else {
             return Ok(None);
         };
         let Some(action) = self.game.build().rules.action(leak.chosen.action) else {
@@ -62,10 +62,11 @@ impl Case<'_> {
 }
 
 /// Plays the games of a series, each only for as long as it could still leak sooner than the rest.
-fn earliest_leak(driver: &Driver, series: u64) -> Option<Leak> {
+fn earliest_leak(driver: &Driver, series: u64, cancel: &Cancel) -> Option<Leak> {
     let mut search = LeakSearch {
         driver: driver.another(),
         donor: driver.another(),
+        cancel: cancel.clone(),
     };
     let mut earliest: Option<Leak> = None;
     for number in 0.. {
@@ -78,7 +79,7 @@ fn earliest_leak(driver: &Driver, series: u64) -> Option<Leak> {
             earliest = Some(leak);
         }
         let work = search.driver.engine.executed() + WORK_OF_A_DEAL * number;
-        if most_acts == 0 || work > LEAK_WORK {
+        if most_acts == 0 || work > LEAK_WORK || cancel.is_cancelled() {
             break;
         }
     }
@@ -91,6 +92,7 @@ struct LeakSearch {
     driver: Driver,
     /// A game with another deal, which lends its values for the secret variables.
     donor: Driver,
+    cancel: Cancel,
 }
 
 impl LeakSearch {
@@ -101,7 +103,7 @@ impl LeakSearch {
         self.driver.restart(seed)?;
         self.donor.restart(donor_explorer.rng.seed())?;
 
-        while self.driver.record.acts.len() < most_acts {
+        while self.driver.record.acts.len() < most_acts && !self.cancel.is_cancelled() {
             self.driver.engine.trace().clear();
             self.donor.engine.trace().clear();
             if let Some(leak) = self.leak_here(&mut donor_explorer.rng)? {

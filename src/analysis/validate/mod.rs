@@ -16,17 +16,17 @@ mod sample;
 mod shortening;
 mod survey;
 mod unused;
+mod validation;
 mod warnings;
 
 use crate::analysis::replays::replay_of;
-use crate::analysis::trials::is_bundled;
-use crate::analysis::trials::is_set_up;
-use crate::analysis::trials::usual_start;
+use crate::analysis::trials::{is_bundled, is_set_up, usual_start};
 use crate::compile::{Mode, Purpose};
 use crate::game::{Driver, Error, Game, Record};
 use crate::link::Addition;
-use crate::model::{FileId, Problem, Replay, Severity, Site, Span};
+use crate::model::{Cancel, FileId, Problem, Replay, Severity, Site, Span};
 use sample::Sample;
+pub use validation::{Validation, validate};
 
 /// What the validator has to say, and how much play that rests on.
 pub struct Findings {
@@ -62,25 +62,26 @@ impl Findings {
 
 /// Judges all that has been added to a game, and the game itself unless it is a bundled one with
 /// additions.
-pub fn validate(game: &Game) -> Result<Findings, Error> {
+fn judge_game(game: &Game, cancel: &Cancel) -> Result<Findings, Error> {
     let additions = &game.build().set.laid;
     // The rules are judged from their usual start, whatever position the user has set up.
     let from_start = usual_start(game.build(), game.seed(), additions)?;
     let mut findings = Findings::new(game.build().warnings.clone());
 
     if is_set_up(game) {
-        Case::of_game(game, Vec::new()).try_position(&mut findings)?;
+        Case::of_game(game, Vec::new(), cancel).try_position(&mut findings)?;
     }
 
     if additions.is_empty() {
-        Case::of_game(&from_start, from_start.build().set.own_files()).judge(&mut findings)?;
+        let files = from_start.build().set.own_files();
+        Case::of_game(&from_start, files, cancel).judge(&mut findings)?;
     } else {
         if !is_bundled(game) {
             let base = usual_start(game.build(), game.seed(), &[])?;
-            Case::of_game(&base, base.build().set.own_files()).judge(&mut findings)?;
+            Case::of_game(&base, base.build().set.own_files(), cancel).judge(&mut findings)?;
         }
         if !findings.has(Severity::Error) {
-            Case::of_additions(&from_start, 0).judge(&mut findings)?;
+            Case::of_additions(&from_start, 0, cancel).judge(&mut findings)?;
         }
     }
 
@@ -89,9 +90,9 @@ pub fn validate(game: &Game) -> Result<Findings, Error> {
 }
 
 /// Judges the newest addition of a trial against all the others.
-pub fn validate_newest(trial: &Game) -> Result<Findings, Error> {
+pub fn validate_newest(trial: &Game, cancel: &Cancel) -> Result<Findings, Error> {
     let older_additions = trial.build().set.laid.len().saturating_sub(1);
-    let case = Case::of_additions(trial, older_additions);
+    let case = Case::of_additions(trial, older_additions, cancel);
 
     let mut findings = Findings::new(Vec::new());
     for warning in &trial.build().warnings {
@@ -114,6 +115,8 @@ struct Case<'g> {
     files: Vec<FileId>,
     /// Where additions are judged, how many older ones are taken as given.
     settled_additions: Option<usize>,
+    /// Cuts every search short. What a check then says is worthless, and is never reported.
+    cancel: &'g Cancel,
 }
 
 /// The game without the additions that are judged, and careful play of it to compare with.
@@ -130,20 +133,22 @@ struct SideChecks {
 }
 
 impl<'g> Case<'g> {
-    fn of_game(game: &'g Game, files: Vec<FileId>) -> Case<'g> {
+    fn of_game(game: &'g Game, files: Vec<FileId>, cancel: &'g Cancel) -> Case<'g> {
         Case {
             game,
             files,
             settled_additions: None,
+            cancel,
         }
     }
 
     /// Judges every addition after the first `settled` ones.
-    fn of_additions(game: &'g Game, settled: usize) -> Case<'g> {
+    fn of_additions(game: &'g Game, settled: usize, cancel: &'g Cancel) -> Case<'g> {
         Case {
             game,
             files: game.build().set.files_laid(settled..usize::MAX),
             settled_additions: Some(settled),
+            cancel,
         }
     }
 
@@ -158,7 +163,7 @@ impl<'g> Case<'g> {
                 .problems
                 .extend(warnings.map(|text| Problem::new(text).warning()));
         }
-        Ok(())
+        Error::unless_cancelled(self.cancel)
     }
 
     /// Runs every check. Most of them play on with the one sample, so their order matters.
@@ -170,6 +175,7 @@ impl<'g> Case<'g> {
             || self.run_side_checks(&spare_driver),
         );
         let mut side_checks = side_checks?;
+        Error::unless_cancelled(self.cancel)?;
 
         let mut problems = Vec::new();
         if let Some(partiality) = side_checks.partiality {
@@ -188,6 +194,7 @@ impl<'g> Case<'g> {
             }
         }
 
+        Error::unless_cancelled(self.cancel)?;
         if !problems.iter().any(Problem::is_error) {
             problems.extend(self.check_reach(&mut sample));
             self.add_late_incidents(&mut sample, &mut problems);
@@ -201,7 +208,7 @@ impl<'g> Case<'g> {
         findings.problems.extend(problems);
         findings.games += sample.games;
         findings.moves += sample.moves;
-        Ok(())
+        Error::unless_cancelled(self.cancel)
     }
 
     fn run_side_checks(&self, driver: &Driver) -> Result<SideChecks, Error> {
@@ -231,19 +238,23 @@ impl<'g> Case<'g> {
 
     /// A sample with no games yet, which counts each part of the conditions in `covered_files`.
     fn new_sample(&self, game: &Game, covered_files: &[FileId]) -> Result<Sample, Error> {
+        Error::unless_cancelled(self.cancel)?;
         let mode = Mode {
             covered_files: covered_files.into(),
             warns: true,
             ..Purpose::Coverage.into()
         };
-        Ok(Sample::new(game.driver_for(mode)?, self.game.seed()))
+        let driver = game.driver_for(mode)?;
+        Ok(Sample::new(driver, self.game.seed(), self.cancel.clone()))
     }
 
     /// Builds the game with just these additions, and plays it carefully.
     fn baseline(&self, additions: &[Addition]) -> Result<Baseline, Error> {
+        Error::unless_cancelled(self.cancel)?;
         let game = usual_start(self.game.build(), self.game.seed(), additions)?;
         let mut sample = self.new_sample(&game, &[])?;
         sample.play_carefully();
+        Error::unless_cancelled(self.cancel)?;
         Ok(Baseline { game, sample })
     }
 
@@ -280,6 +291,10 @@ impl<'g> Case<'g> {
     }
 
     fn replay(&self, record: &Record) -> Replay {
+        // A long game is slow to write out, and nobody will read this one.
+        if self.cancel.is_cancelled() {
+            return replay_of(self.game, &self.game.driver.record);
+        }
         replay_of(self.game, record)
     }
 }

@@ -11,7 +11,7 @@ use super::monitor::PlayMonitor;
 use super::round::SampledRound;
 use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::game::{Act, Deed, Driver};
-use crate::model::{Seat, Word, counted, grouped, limits};
+use crate::model::{Cancel, Seat, Word, counted, grouped, limits};
 use crate::vm::{Fault, Rng, RunResult, Status};
 
 /// One batch of careful play has so many games, which is enough to show a large change in a rate.
@@ -54,6 +54,8 @@ pub struct Sample {
     pub rounds: Vec<SampledRound>,
     /// The incidents that no check has taken yet.
     pub sightings: BTreeMap<Incident, Sighting>,
+    /// Once this is set, every budget counts as spent.
+    pub cancel: Cancel,
     /// The part of the work that the driver does not count.
     host_work: u64,
     /// Whether positions are surveyed as games are played.
@@ -72,7 +74,7 @@ struct RoundInPlay {
 
 impl Sample {
     /// A sample with no games yet. The driver must have a coverage program.
-    pub fn new(driver: Driver, series: u64) -> Sample {
+    pub fn new(driver: Driver, series: u64, cancel: Cancel) -> Sample {
         Sample {
             driver,
             monitor: PlayMonitor::default(),
@@ -81,6 +83,7 @@ impl Sample {
             moves: 0,
             rounds: Vec::new(),
             sightings: BTreeMap::new(),
+            cancel,
             host_work: 0,
             is_surveying: false,
         }
@@ -89,6 +92,11 @@ impl Sample {
     /// All the work that has been done so far.
     pub fn work(&self) -> u64 {
         self.driver.engine.executed() + self.host_work
+    }
+
+    /// Whether there may be more play before the work done so far reaches a limit.
+    pub fn has_budget(&self, work_limit: u64) -> bool {
+        self.work() < work_limit && !self.cancel.is_cancelled()
     }
 
     /// Counts the host's work for one act.
@@ -119,7 +127,8 @@ impl Sample {
         // A slow game has had few endings so far, and random play with no surveys is the quickest
         // way to more.
         let work_limit = self.work() + TOP_UP_WORK;
-        while self.games < FEWEST_GAMES && self.work() < work_limit && self.has_finished_round() {
+        while self.games < FEWEST_GAMES && self.has_budget(work_limit) && self.has_finished_round()
+        {
             self.play_game(PlayStyle::Random, 1);
         }
     }
@@ -128,7 +137,7 @@ impl Sample {
     pub fn play_carefully(&mut self) {
         let game_limit = self.games + CAREFUL_GAMES;
         let work_limit = self.work() + CAREFUL_WORK;
-        while self.games < game_limit && self.work() < work_limit {
+        while self.games < game_limit && self.has_budget(work_limit) {
             let is_match = self.games.is_multiple_of(MATCH_INTERVAL);
             let rounds = if is_match { MOST_ROUNDS } else { 1 };
             self.play_game(PlayStyle::Careful, rounds);
@@ -140,7 +149,7 @@ impl Sample {
         self.is_surveying = true;
         for style in PlayStyle::ALL {
             let work_limit = self.work() + EXPLORING_WORK / PlayStyle::ALL.len() as u64;
-            while self.work() < work_limit {
+            while self.has_budget(work_limit) {
                 self.play_game(style, MOST_ROUNDS);
             }
         }
@@ -197,7 +206,7 @@ impl Sample {
             let Some(act) = explorer.next(&mut self.driver)? else {
                 return Ok(());
             };
-            if self.work() >= work_limit {
+            if !self.has_budget(work_limit) {
                 return Ok(());
             }
             self.perform(act, &mut current)?;

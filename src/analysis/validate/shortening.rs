@@ -14,13 +14,14 @@ type ActSource<'s> = dyn FnMut(&mut Driver) -> RunResult<Option<Act>> + 's;
 
 impl Sample {
     /// As short a game as can be found that shows the incident which `record` shows. The driver and
-    /// the monitor are left at the end of that game.
+    /// the monitor are left at the end of that game, unless the work is cancelled.
     pub fn shortest_game(&mut self, incident: Incident, record: Record) -> Record {
         let record = self.shortest_of_new_games(incident, record);
 
         let opened = self.driver.opened();
         let seats = self.seat_count();
-        let record = shortened(record, opened, seats, |candidate| {
+        let cancel = self.cancel.clone();
+        let record = shortened(record, opened, seats, &cancel, |candidate| {
             self.replay_until(incident, candidate)
         });
 
@@ -38,6 +39,9 @@ impl Sample {
 
         for number in 0.. {
             if shortest.acts.len() <= short_enough || self.work() > work_limit {
+                break;
+            }
+            if self.cancel.is_cancelled() {
                 break;
             }
             let seed = game_seed(self.series, number);
@@ -88,7 +92,7 @@ impl Sample {
         next_act: &mut ActSource,
     ) -> RunResult<bool> {
         self.driver.restart(seed)?;
-        loop {
+        while !self.cancel.is_cancelled() {
             self.charge_for_act();
             if self.is_shown_here(incident)? {
                 return Ok(true);
@@ -98,6 +102,7 @@ impl Sample {
             };
             self.driver.perform(act)?;
         }
+        Ok(false)
     }
 
     /// Whether the latest act, or the position that it led to, shows the incident.

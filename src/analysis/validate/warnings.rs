@@ -20,6 +20,9 @@ impl Case<'_> {
         let mut problems = Vec::new();
         for (incident, sighting) in sightings {
             let record = sample.shortest_game(incident, sighting.record);
+            if self.cancel.is_cancelled() {
+                break;
+            }
             let warnings = sample.monitor.warnings.iter();
             let of_this_line = warnings.filter(|&&(site, _)| Incident::Warned(site) == incident);
             for (site, text) in of_this_line.take(MOST_OF_ONE_LINE) {

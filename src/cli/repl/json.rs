@@ -1,7 +1,5 @@
 //! `play --json`: a line of JSON for each line read.
 
-use std::io;
-
 use houserules::words::Detail;
 use houserules::{Error, View};
 use serde::Serialize;
@@ -10,8 +8,8 @@ use super::lines::{Line, Lines};
 use super::replies::Reply;
 use super::session::Session;
 use crate::cli::arguments::Play;
-use crate::cli::checking::diagnostics;
-use crate::cli::output::{Done, say};
+use crate::cli::output::{Done, say_json};
+use crate::cli::render::{JsonDiagnostic, json_diagnostics};
 
 #[derive(Serialize)]
 struct JsonAnswer<'a> {
@@ -36,7 +34,7 @@ struct JsonFailure<'a> {
     hint: Option<&'a str>,
     /// Each problem, where a rule was at fault.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    diagnostics: Vec<serde_json::Value>,
+    diagnostics: Vec<JsonDiagnostic>,
 }
 
 pub fn play_json(play: &Play) -> Done {
@@ -68,7 +66,7 @@ fn answer(session: &mut Session, reply: Result<String, Error>) -> Done {
         events,
         output: reply.as_deref().unwrap_or_default(),
     };
-    say(&serde_json::to_string(&answer).map_err(io::Error::other)?)
+    say_json(&answer)
 }
 
 fn failure(error: &Error) -> JsonFailure<'_> {
@@ -81,7 +79,7 @@ fn failure(error: &Error) -> JsonFailure<'_> {
     let first = error.diagnostics().into_iter().next();
     if first.is_some_and(|first| !first.places.is_empty()) {
         failure.error = error.report().trim().into();
-        failure.diagnostics = diagnostics(error);
+        failure.diagnostics = json_diagnostics(error);
     }
     failure
 }

@@ -6,17 +6,17 @@ use houserules::{Error, Table};
 use super::Repl;
 use super::lines::{Line, Lines};
 use super::session::{Session, fresh_seed};
+use crate::cli::arguments::Start;
 use crate::cli::output::{Done, complain, say_fitted};
-use crate::cli::starting::Start;
-use crate::cli::{disk, reports};
+use crate::cli::{disk, render};
 
 pub fn lobby() -> Done {
     let mut lines = Lines::open()?;
-    let games = reports::games();
+    let games = render::catalogue_text();
     say_fitted(&format!(
         "{games}\nType the name of a game or of a rule file, or :load FILE."
     ))?;
-    let names = catalogue().into_iter().map(|(name, _)| name.into());
+    let names = catalogue().into_iter().map(|entry| entry.name.into());
     lines.offer(names.collect());
 
     loop {

@@ -15,13 +15,12 @@ mod tab;
 
 use houserules::bundled::{house_rules, short_name};
 use houserules::view::{DecisionKind, SeatView};
-use houserules::words::{Detail, Palette, Plain, listed, picture};
+use houserules::words::{Detail, Palette, Plain, is_unfinished, listed, picture};
 use houserules::{Error, ErrorKind, JobOutcome, Next, limits};
 
 use super::arguments::Play;
 use super::interrupt;
 use super::output::{Done, Failure, complain, say, say_fitted, stdout_has_colour};
-use crate::syntax::is_unfinished;
 use colours::Colours;
 pub use json::play_json;
 use lines::{Line, Lines};

@@ -10,9 +10,9 @@ use super::commands::{COMMANDS, ReplCommand, help, read_command};
 use super::files;
 use super::hints::with_terminal_hint;
 use super::session::{Session, fresh_seed};
+use crate::cli::arguments::Start;
 use crate::cli::output::page_width;
-use crate::cli::starting::Start;
-use crate::cli::{disk, reports};
+use crate::cli::{disk, render};
 
 pub enum Reply {
     Text(String),
@@ -72,7 +72,7 @@ impl Session {
             ReplCommand::Undo => Reply::Changed(self.undo()?),
             ReplCommand::Hint => Reply::Text(self.hint()?),
             ReplCommand::Rules => Reply::Text(self.table.game().rulebook(page_width())?),
-            ReplCommand::House => Reply::Text(reports::house_rules()),
+            ReplCommand::House => Reply::Text(render::house_rules_text()),
             ReplCommand::Export => Reply::Text(files::export(&self.table, &path)?),
             ReplCommand::Test if rest.is_empty() => {
                 Reply::Code(self.table.as_test(by, str::to_string)?)

@@ -61,7 +61,7 @@ impl Completer for Completion {
 }
 
 fn bundled_names() -> Vec<String> {
-    let names = catalogue().into_iter().map(|(name, _)| name.into());
+    let names = catalogue().into_iter().map(|entry| entry.name.into());
     names.collect()
 }
 

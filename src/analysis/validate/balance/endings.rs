@@ -99,7 +99,7 @@ impl Case<'_> {
         // Careful players may only be going round in circles, which random ones would break out of.
         let work_limit = sample.work() + RANDOM_WORK;
         let mut random = unfinished_share(sample, PlayStyle::Random);
-        while random.rounds < RANDOM_ROUNDS && sample.work() < work_limit {
+        while random.rounds < RANDOM_ROUNDS && sample.has_budget(work_limit) {
             sample.play_game(PlayStyle::Random, 1);
             random = unfinished_share(sample, PlayStyle::Random);
         }

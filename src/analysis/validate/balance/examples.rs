@@ -6,7 +6,7 @@ use crate::analysis::explorer::{Explorer, PlayStyle};
 use crate::analysis::validate::Case;
 use crate::analysis::validate::round::SampledRound;
 use crate::game::{Driver, Record};
-use crate::model::Replay;
+use crate::model::{Cancel, Replay};
 
 /// So many rounds are played again, which is enough for one of them to be short.
 const CANDIDATES: usize = 30;
@@ -24,7 +24,7 @@ impl Case<'_> {
         let mut records = Vec::new();
         let wanted = rounds.iter().filter(|round| is_wanted(round));
         for round in wanted.take(CANDIDATES) {
-            if let Some(record) = play_again(&mut driver, round, most_acts) {
+            if let Some(record) = play_again(&mut driver, round, most_acts, self.cancel) {
                 records.push(record);
             }
         }
@@ -37,12 +37,20 @@ impl Case<'_> {
 
 /// Plays the game of a careful round, until that round ends or has had `most_acts` acts. A game
 /// that meets a fault or stops short is no example.
-fn play_again(driver: &mut Driver, round: &SampledRound, most_acts: usize) -> Option<Record> {
+fn play_again(
+    driver: &mut Driver,
+    round: &SampledRound,
+    most_acts: usize,
+    cancel: &Cancel,
+) -> Option<Record> {
     let mut explorer = Explorer::new(PlayStyle::Careful, round.seed);
     driver.restart(round.seed).ok()?;
 
     let mut acts = 0;
     while acts < most_acts {
+        if cancel.is_cancelled() {
+            return None;
+        }
         let has_started = driver.round() >= round.number;
         if has_started && driver.victors(round.number).is_some() {
             break;

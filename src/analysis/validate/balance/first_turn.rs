@@ -30,6 +30,9 @@ pub fn search_first_turns(sample: &Sample, files: &[FileId]) -> FirstTurnWins {
     let mut driver = sample.driver.another();
     let mut found = FirstTurnWins::default();
     for deal in 0..DEALS {
+        if sample.cancel.is_cancelled() {
+            break;
+        }
         // A deal that meets a fault counts as not won. It is for the sample to report faults.
         let Ok(round) = deal_and_answer(&mut driver, game_seed(sample.series, deal)) else {
             found.share.add(0.0);

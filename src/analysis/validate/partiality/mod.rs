@@ -57,13 +57,14 @@ impl Case<'_> {
         } else {
             THOROUGH_WORK
         };
-        let Some(divergence) = find_divergence(self.game, driver.another(), series, work)? else {
+        let found = find_divergence(self.game, driver.another(), series, work, self.cancel)?;
+        let Some(divergence) = found else {
             return Ok(None);
         };
 
         // A game that tells its own seats apart cannot be tested like this.
         let baseline_driver = baseline.driver_for(Purpose::Coverage)?;
-        if find_divergence(baseline, baseline_driver, series, work)?.is_some() {
+        if find_divergence(baseline, baseline_driver, series, work, self.cancel)?.is_some() {
             return Ok(None);
         }
 

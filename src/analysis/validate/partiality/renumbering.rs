@@ -12,7 +12,7 @@ use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::analysis::validate::sample::WORK_OF_A_DEAL;
 use crate::compile::{Mode, Note, Purpose, StateArray};
 use crate::game::{Driver, Error, Game, Record};
-use crate::model::{NONE, Site, Sort, Type, Word};
+use crate::model::{Cancel, NONE, Site, Sort, Type, Word};
 use crate::vm::{Rng, RunResult, SetAddress, Status, WordAddress};
 
 /// A game is left after so many acts, so that the work is spread over several deals.
@@ -39,6 +39,7 @@ pub fn find_divergence(
     driver: Driver,
     series: u64,
     work: u64,
+    cancel: &Cancel,
 ) -> Result<Option<SeatDivergence>, Error> {
     let mode = Mode {
         renumbered: true,
@@ -55,9 +56,10 @@ pub fn find_divergence(
             Some(divergence) => divergence.record.acts.len(),
             None => MOST_ACTS,
         };
+        Error::unless_cancelled(cancel)?;
         let style = PlayStyle::careful_or_rowdy(number);
         // A game that meets a fault is passed over, since it is for the sample to report faults.
-        if let Ok(Some(hooks)) = pair.play(style, game_seed(series, number), most_acts) {
+        if let Ok(Some(hooks)) = pair.play(style, game_seed(series, number), most_acts, cancel) {
             let record = pair.usual.record.clone();
             shortest = Some(SeatDivergence { record, hooks });
         }
@@ -97,6 +99,7 @@ impl RenumberedPair {
         style: PlayStyle,
         seed: u64,
         most_acts: usize,
+        cancel: &Cancel,
     ) -> RunResult<Option<Vec<Site>>> {
         let mut explorer = Explorer::new(style, seed);
         let mut usual_onlooker = PositionHasher::default();
@@ -105,7 +108,7 @@ impl RenumberedPair {
         self.renumbered.restart(seed)?;
 
         let mut cause = None;
-        while self.usual.record.acts.len() < most_acts {
+        while self.usual.record.acts.len() < most_acts && !cancel.is_cancelled() {
             let hooks = self.take_hooks_run();
             if cause.is_none() && measures(&self.usual) != measures(&self.renumbered) {
                 // Who is asked first, or gets which card from a shuffled deck, favours nobody.

@@ -37,8 +37,8 @@ impl Case<'_> {
         };
         let name = &self.game.driver.components().kinds[kind.index()].name;
         let message = format!("the {name} can never move: it had no legal move in {played}");
-        let hint = "its movement may lead off the board, or a rule may forbid it: try `:why` on \
-                    the move that you expect";
+        let hint = "its movement may lead off the board, or a rule may forbid it: try the move \
+                    that you expect, and see why it is refused";
         Problem::at(span, message).hint(hint).warning()
     }
 

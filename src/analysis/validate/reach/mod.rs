@@ -160,7 +160,7 @@ impl Case<'_> {
 
         if !conditions.is_empty() {
             let only_at_this_table = self.settled_additions.is_some();
-            let tested = reached_by_tests(self.game, &self.files, only_at_this_table);
+            let tested = reached_by_tests(self.game, &self.files, only_at_this_table, self.cancel);
             let sources = &self.game.build().set.sources;
             conditions.retain(|condition| !tested.contains(&sources.place(condition.site.span)));
         }
@@ -169,13 +169,13 @@ impl Case<'_> {
 
     /// Plays until each condition has held and each piece could move, or the budget is spent.
     fn seek(&self, unreached: &mut Vec<RuleCondition>, sample: &mut Sample) {
-        while sample.work() < MOST_WORK {
+        while sample.has_budget(MOST_WORK) {
             if unreached.is_empty() && self.immobile_kinds(sample).is_empty() {
                 return;
             }
             sample.explore();
             let work_limit = sample.work() + CAREFUL_WORK_IN_A_PASS;
-            while sample.work() < work_limit {
+            while sample.has_budget(work_limit) {
                 sample.play_game(PlayStyle::Careful, 1);
             }
             retain_unreached(unreached, sample);

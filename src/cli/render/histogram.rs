@@ -2,10 +2,11 @@
 
 use std::io;
 
-use plotters::prelude::*;
-
-use crate::analysis::Distribution;
-use crate::model::grouped;
+use houserules::analysis::Distribution;
+use houserules::words::grouped;
+use plotters::prelude::{
+    ChartBuilder, Color, DrawingAreaErrorKind, IntoDrawingArea, RGBColor, Rectangle, SVGBackend,
+};
 
 const BAR_COLOUR: RGBColor = RGBColor(0x3f, 0x7c, 0xac);
 

@@ -1,13 +1,17 @@
 //! The command line.
 
+mod bots;
+mod command_line;
+mod start;
+
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, Parser, Subcommand, value_parser};
 
-use super::starting::{Chosen, Start, flags};
-use crate::bots::{BotKind, LEVELS, Lineup, Strategy};
-use crate::game::{Error, Game};
-use crate::model::counted;
+pub use bots::Bots;
+use command_line::CommandLine;
+pub use command_line::quoted;
+pub use start::{Chosen, Start};
 
 /// Write, play and test board and card games in a small rule language.
 #[derive(Parser)]
@@ -96,7 +100,8 @@ pub struct Check {
 #[derive(Args)]
 pub struct PlaytestArguments {
     /// How many games to play
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = value_parser!(u64).range(1..))]
     pub games: u64,
     /// How many games to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
@@ -119,100 +124,15 @@ pub struct PlaytestArguments {
     pub game: Chosen,
 }
 
-#[derive(Args, Clone, Default)]
-pub struct Bots {
-    /// The bots, in seat order; the last takes the seats that are left [default: search, but greedy in a playtest]
-    #[arg(
-        long,
-        value_name = "KIND,...",
-        value_delimiter = ',',
-        ignore_case = true
-    )]
-    bots: Vec<BotKind>,
-    /// How hard `search` thinks, from 1 to 5 [default: 4, but 3 in a playtest]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=LEVELS.len() as i64))]
-    level: Option<u8>,
-    /// The same, as a number of playouts for each move
-    #[arg(long, value_name = "N", conflicts_with = "level", value_parser = value_parser!(u32).range(1..=10_000_000))]
-    playouts: Option<u32>,
-}
-
-impl ValueEnum for BotKind {
-    fn value_variants<'a>() -> &'a [BotKind] {
-        BotKind::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(self.name().into())
-    }
-}
-
-impl Bots {
-    pub fn check_count(&self, game: &Game) -> Result<(), Error> {
-        let seat_count = game.seats().len();
-        if self.bots.len() <= seat_count {
-            return Ok(());
-        }
-        let bots = counted(self.bots.len(), "bot");
-        let seats = counted(seat_count, "seat");
-        let error = Error::of_input(format!("there are {bots} for {seats}"));
-        Err(error.with_hint("give one for each seat at most"))
-    }
-
-    /// The bot with that index. `usual` is for whatever the user has not said.
-    pub fn strategy_at(&self, index: usize, mut usual: Strategy) -> Strategy {
-        if let Some(&kind) = self.bots.get(index).or(self.bots.last()) {
-            usual.kind = kind;
-        }
-        self.with_effort(usual)
-    }
-
-    /// A strategy that thinks as hard as the user has said, if they have.
-    pub fn with_effort(&self, usual: Strategy) -> Strategy {
-        match (self.playouts, self.level) {
-            (Some(playouts), _) => usual.playouts(playouts),
-            (None, Some(level)) => usual.level(level.into()),
-            (None, None) => usual,
-        }
-    }
-
-    /// `kind` and `level` are for when the user has given none.
-    pub fn lineup(&self, game: &Game, kind: BotKind, level: u8) -> Result<Lineup, Error> {
-        self.check_count(game)?;
-        let kinds = if self.bots.is_empty() {
-            vec![kind]
-        } else {
-            self.bots.clone()
-        };
-        Ok(Lineup {
-            kinds,
-            playouts: self
-                .playouts
-                .unwrap_or(LEVELS[usize::from(self.level.unwrap_or(level)) - 1]),
-        })
-    }
-}
-
 impl PlaytestArguments {
     /// The command that plays the same games.
     pub fn command(&self) -> String {
-        let Bots {
-            bots,
-            level,
-            playouts,
-        } = &self.bots;
-        let bots = Some(Vec::from_iter(bots.iter().map(|kind| kind.name())).join(","))
-            .filter(|kinds| !kinds.is_empty());
-        let more = flags([
-            ("--bots", bots),
-            ("--level", level.map(|it| it.to_string())),
-            ("--playouts", playouts.map(|it| it.to_string())),
-        ]);
-        format!(
-            "houserules playtest {}{more}{}",
-            self.game.words(),
-            if self.rotate { " --rotate" } else { "" }
-        )
+        let mut line = self.game.command_line("playtest");
+        self.bots.write_to(&mut line);
+        if self.rotate {
+            line.flag("--rotate");
+        }
+        line.into_text()
     }
 }
 
@@ -239,7 +159,8 @@ pub struct Play {
     #[arg(required_unless_present = "load")]
     pub game: Option<String>,
     /// Go on with a saved game
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "with", "set", "players", "seed", "stack", "fen"])]
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["game", "with", "set", "players", "seed", "stack", "fen"])]
     pub load: Option<PathBuf>,
     /// The seats that people play: names, `all` or `none` [default: the first]
     #[arg(long, value_name = "SEATS")]

@@ -1,11 +1,12 @@
 //! A playtest as one page, with no script and nothing to fetch.
 
+use houserules::analysis::{Distribution, NamedWinRate, PlaytestReport, Rate};
+use houserules::view::{AxisLabel, BoardView};
+use houserules::words::{grouped, percent, printable};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::histogram::histogram;
-use super::playtesting::{heading, interval};
-use crate::analysis::{Distribution, NamedWinRate, PlaytestReport, Rate, percent};
-use crate::model::{Board, Offset, grouped, printable};
+use super::playtest::{ending_name, heading, interval, name_with_bot};
 
 /// Bars are scaled to the highest rate, but never as if that were lower than this.
 const LEAST_FULL_BAR: f64 = 0.01;
@@ -19,8 +20,8 @@ struct LabelledRate {
     rate: Rate,
 }
 
-/// `again` is the command that plays the same games.
-pub fn page(report: &PlaytestReport, board: &Board, again: &str) -> String {
+/// `again` is the command that plays the same games. With no board, there is no map of it.
+pub fn playtest_page(report: &PlaytestReport, board: Option<&BoardView>, again: &str) -> String {
     let title = printable(&report.title);
     let page = html! {
         (DOCTYPE)
@@ -89,7 +90,7 @@ fn who_wins(report: &PlaytestReport) -> Markup {
     }
 }
 
-fn how_it_goes(report: &PlaytestReport, board: &Board) -> Markup {
+fn how_it_goes(report: &PlaytestReport, board: Option<&BoardView>) -> Markup {
     let rounds = grouped(report.rounds);
     let about_endings = format!("The rule that ended each of {rounds} {}.", report.unit());
     let about_length = format!(
@@ -122,12 +123,7 @@ fn how_it_goes(report: &PlaytestReport, board: &Board) -> Markup {
 fn named_rates(report: &PlaytestReport, all: &[NamedWinRate]) -> Vec<LabelledRate> {
     let mut rates = Vec::new();
     for named in all {
-        let label = html! {
-            (printable(&named.name))
-            @if let Some(bot) = named.bot {
-                @if report.bots.len() > 1 { " (" (bot.name()) ")" }
-            }
-        };
+        let label = html! { (printable(&name_with_bot(report, named))) };
         let rate = named.wins;
         rates.push(LabelledRate { label, rate });
     }
@@ -137,12 +133,8 @@ fn named_rates(report: &PlaytestReport, all: &[NamedWinRate]) -> Vec<LabelledRat
 fn endings(report: &PlaytestReport) -> Vec<LabelledRate> {
     let mut rates = Vec::new();
     for ending in &report.endings {
-        let mut name = ending.rule.as_deref().unwrap_or("(no rule)").to_owned();
-        if ending.draw {
-            name += " (draw)";
-        }
         rates.push(LabelledRate {
-            label: rule_label(&name, &ending.sentence),
+            label: rule_label(&ending_name(ending), &ending.sentence),
             rate: ending.rounds,
         });
     }
@@ -230,23 +222,25 @@ fn spread(spread: &Distribution, unit: &str) -> String {
     )
 }
 
-fn heat_map(report: &PlaytestReport, board: &Board) -> Option<Markup> {
+fn heat_map(report: &PlaytestReport, board: Option<&BoardView>) -> Option<Markup> {
+    let board = board?;
     let total: u64 = report.cells.values().sum();
     let most = *report.cells.values().max()?;
     if total == 0 {
         return None;
     }
-    let visits = |position: Offset| {
-        let name = board.name(board.cell(position)?);
-        report.cells.get_key_value(&name)
+    let visits = |column: &AxisLabel, row: &AxisLabel| {
+        let mut cells = board.cells.iter();
+        let cell = cells.find(|cell| cell.centre.x == column.at && cell.centre.y == row.at)?;
+        report.cells.get_key_value(&cell.name)
     };
     Some(html! {
         table.board {
-            @for y in (0..board.height).rev() {
+            @for row in board.rows.iter().rev() {
                 tr {
-                    th { (y + 1) }
-                    @for x in 0..board.width {
-                        @match visits(Offset(x, y)) {
+                    th { (row.name) }
+                    @for column in &board.columns {
+                        @match visits(column, row) {
                             Some((name, &count)) => (heat_cell(name, count, most, total)),
                             None => td {},
                         }
@@ -255,8 +249,8 @@ fn heat_map(report: &PlaytestReport, board: &Board) -> Option<Markup> {
             }
             tr {
                 th {}
-                @for x in 0..board.width {
-                    th { (Board::column_name(x)) }
+                @for column in &board.columns {
+                    th { (column.name) }
                 }
             }
         }

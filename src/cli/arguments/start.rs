@@ -1,0 +1,187 @@
+//! The options that say which game is meant and how it starts: from words to a game, and back.
+
+use clap::Args;
+use houserules::{Error, Files, Game, Replay, Setup};
+
+use super::CommandLine;
+use crate::cli::disk::Disk;
+use crate::cli::render::with_catalogue_hint;
+
+#[derive(Args)]
+pub struct Chosen {
+    /// A rule file, or the name of a bundled game
+    game: String,
+    #[command(flatten)]
+    start: Start,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "How the game starts")]
+pub struct Start {
+    /// Add a rule file on top; later is newer
+    #[arg(long, value_name = "RULE")]
+    with: Vec<String>,
+    /// Set an option that the rules declare
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    set: Vec<(String, String)>,
+    /// The number of players, where the game allows a range
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+    /// The same seed and moves give the same game
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The top of the deck after its first shuffle, as in "Qd 7h"
+    #[arg(long, value_name = "CARDS")]
+    stack: Option<String>,
+    /// Start a board game for two from this position
+    #[arg(long)]
+    fen: Option<String>,
+    /// Play these first, as in "e2e4; e7e5"
+    #[arg(long)]
+    pub moves: Option<String>,
+}
+
+fn parse_setting(text: &str) -> Result<(String, String), String> {
+    let Some((name, value)) = text.split_once('=') else {
+        return Err("write it as NAME=VALUE, as in first=black".into());
+    };
+    Ok((name.into(), value.into()))
+}
+
+impl Start {
+    /// Starts the game of that name. `seed` is for when the user has given none.
+    pub fn game(&self, name: &str, seed: u64) -> Result<Game, Error> {
+        self.game_with(name, seed, Disk)
+    }
+
+    fn game_with(&self, name: &str, seed: u64, files: impl Files + 'static) -> Result<Game, Error> {
+        let started = self.setup(name, seed).start_with(files);
+        self.played(started.map_err(with_catalogue_hint)?)
+    }
+
+    fn setup(&self, name: &str, seed: u64) -> Setup {
+        let mut setup = Setup::new(name).seed(self.seed.unwrap_or(seed));
+        for rule in &self.with {
+            setup = setup.with(rule);
+        }
+        for (option, value) in &self.set {
+            setup = setup.set(option, value);
+        }
+        if let Some(count) = self.players {
+            setup = setup.players(count);
+        }
+        if let Some(cards) = &self.stack {
+            setup = setup.stack(cards);
+        }
+        if let Some(fen) = &self.fen {
+            setup = setup.fen(fen);
+        }
+        setup
+    }
+
+    /// The game after the moves that the user has given.
+    pub fn played(&self, mut game: Game) -> Result<Game, Error> {
+        let moves = self.moves.as_deref().unwrap_or_default();
+        if let Err(error) = game.play_script(moves) {
+            return Err(error.within("in --moves"));
+        }
+        Ok(game)
+    }
+
+    /// Two games to compare. The options hold for both, except that a game which is compared with
+    /// itself has the `--with` rules only on the second side.
+    pub fn sides(&self, first_name: &str, second_name: &str) -> [Chosen; 2] {
+        let mut first = self.clone().of_game(first_name);
+        if first_name == second_name {
+            first.start.with.clear();
+        }
+        [first, self.clone().of_game(second_name)]
+    }
+
+    fn of_game(self, name: &str) -> Chosen {
+        Chosen {
+            game: name.into(),
+            start: self,
+        }
+    }
+
+    /// These options, changed so that they lead to the end of a replay.
+    fn at_end_of(&self, replay: &Replay) -> Start {
+        let mut start = self.clone();
+        start.seed = Some(replay.seed);
+        if !replay.start.is_from_given_position {
+            start.stack = None;
+            start.fen = None;
+            start.moves = None;
+        }
+
+        let mut lines = Vec::from_iter(start.moves.take());
+        lines.extend_from_slice(&replay.moves);
+        let moves = lines.join("; ");
+        if !moves.is_empty() {
+            start.moves = Some(moves);
+        }
+        start
+    }
+
+    /// The command that opens the REPL on a game, with every seat played by hand and no secrets.
+    fn command_to_inspect(&self, name: &str) -> String {
+        let mut line = CommandLine::new("play", name);
+        line.flag("--open");
+        line.option("--humans", "all");
+        self.write_to(&mut line);
+        line.into_text()
+    }
+
+    fn write_to(&self, line: &mut CommandLine) {
+        for rule in &self.with {
+            line.option("--with", rule);
+        }
+        for (option, value) in &self.set {
+            line.option("--set", format!("{option}={value}"));
+        }
+        line.option_if_given("--players", self.players);
+        line.option_if_given("--stack", self.stack.as_ref());
+        line.option_if_given("--fen", self.fen.as_ref());
+        line.option_if_given("--seed", self.seed);
+        line.option_if_given("--moves", self.moves.as_ref());
+    }
+}
+
+impl Chosen {
+    pub fn start(&self) -> Result<Game, Error> {
+        self.start_with(Disk)
+    }
+
+    pub fn start_with(&self, files: impl Files + 'static) -> Result<Game, Error> {
+        self.start.game_with(&self.game, 0, files)
+    }
+
+    /// The rules in words, as in "bartok with moo".
+    pub fn label(&self) -> String {
+        let mut label = self.game.clone();
+        for rule in &self.start.with {
+            label += &format!(" with {rule}");
+        }
+        label
+    }
+
+    /// The command that opens the REPL at the end of a replay, under the rules that it names.
+    pub fn command_for(&self, replay: &Replay) -> String {
+        let mut start = self.start.at_end_of(replay);
+        start.with = replay.start.added_files.clone();
+        start.command_to_inspect(&replay.start.game)
+    }
+
+    /// The command that opens the REPL after the moves of a replay, but under the chosen rules.
+    pub fn command_for_moves_of(&self, replay: &Replay) -> String {
+        self.start.at_end_of(replay).command_to_inspect(&self.game)
+    }
+
+    /// That command, with this game and these options.
+    pub(super) fn command_line(&self, command: &str) -> CommandLine {
+        let mut line = CommandLine::new(command, &self.game);
+        self.start.write_to(&mut line);
+        line
+    }
+}

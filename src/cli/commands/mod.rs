@@ -1,0 +1,59 @@
+//! Carries out each command but `play`. Those that only print something are in this file.
+
+mod bench;
+mod check;
+mod completions;
+mod diff;
+mod new;
+mod playtest;
+mod snapshots;
+mod test;
+
+use houserules::{Cancel, analysis};
+
+use super::arguments::Chosen;
+use super::output::{Done, page_width, say, say_fitted};
+use super::render::catalogue_text;
+pub use bench::bench;
+pub use check::check;
+pub use completions::completions;
+pub use diff::diff;
+pub use new::new;
+pub use playtest::playtest;
+pub use test::test;
+
+pub fn games() -> Done {
+    say_fitted(&catalogue_text())
+}
+
+pub fn rules(chosen: &Chosen) -> Done {
+    let game = chosen.start()?;
+    say_fitted(&game.rulebook(page_width())?)
+}
+
+pub fn bytecode(chosen: &Chosen, is_plain: bool) -> Done {
+    let game = chosen.start()?;
+    if is_plain {
+        say(&analysis::unoptimised_bytecode(&game)?)
+    } else {
+        say(&analysis::bytecode(&game)?)
+    }
+}
+
+pub fn perft(chosen: &Chosen, depth: usize, divide: bool) -> Done {
+    let game = chosen.start()?;
+    // The one sequence of no turns has no first move.
+    if depth == 0 {
+        return say("1");
+    }
+
+    let mut counts = analysis::perft(&game, depth, &Cancel::default())?;
+    if divide {
+        counts.sort_by_cached_key(|count| (count.first_move.clone(), count.sequences));
+        for count in &counts {
+            say(&format!("{}: {}", count.first_move, count.sequences))?;
+        }
+    }
+    let total: u64 = counts.iter().map(|count| count.sequences).sum();
+    say(&total.to_string())
+}

@@ -1,0 +1,114 @@
+//! `houserules playtest`.
+
+use std::io;
+use std::path::Path;
+
+use houserules::analysis::{Playtest, PlaytestGame, PlaytestReport};
+use houserules::words::{Detail, Plain, picture, printable};
+use houserules::{Cancel, Error, Game, LogMark, Viewer};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::cli::arguments::PlaytestArguments;
+use crate::cli::output::{Done, Failure, page_width, say, say_json};
+use crate::cli::render::{playtest_page, playtest_text};
+use crate::cli::{disk, interrupt};
+
+const PROGRESS_TEMPLATE: &str =
+    "{wide_bar} {human_pos}/{human_len} games, {eta} left. Ctrl-C reports those so far.";
+
+pub fn playtest(arguments: &PlaytestArguments) -> Done {
+    let mut game = arguments.game.start()?;
+    arguments.bots.check_count(&game)?;
+    if let Some(number) = arguments.replay {
+        return show_game(arguments, &game, number);
+    }
+
+    // It is better to hear of a bad path now than after the last game.
+    if let Some(path) = &arguments.html {
+        disk::spare(path, !disk::is_rule_file(path, &game))?;
+        disk::check_writable(path)?;
+    }
+    let report = run_with_progress(arguments, &game)?;
+    let again = arguments.command();
+    if let Some(path) = &arguments.html {
+        write_page(path, &report, &mut game, &again)?;
+    }
+    if arguments.json {
+        return say_json(&report);
+    }
+
+    let mut text = playtest_text(&report, page_width());
+    text += &format!("\nTo see game N: {again} --replay N\n");
+    if let Some(path) = &arguments.html {
+        text += &format!("Wrote {}.\n", path.display());
+    }
+    say(&printable(&text))
+}
+
+fn playtest_for(arguments: &PlaytestArguments) -> Playtest {
+    let mut playtest = Playtest::new(arguments.games)
+        .bots(&arguments.bots.kinds())
+        .rotate(arguments.rotate);
+    if let Some(playouts) = arguments.bots.playouts() {
+        playtest = playtest.playouts(playouts);
+    }
+    if let Some(jobs) = arguments.jobs {
+        playtest = playtest.threads(jobs.into());
+    }
+    playtest
+}
+
+fn run_with_progress(
+    arguments: &PlaytestArguments,
+    game: &Game,
+) -> Result<PlaytestReport, Failure> {
+    let cancel = interrupt::as_cancel()?;
+    let style = ProgressStyle::with_template(PROGRESS_TEMPLATE).map_err(io::Error::other)?;
+    let bar = ProgressBar::new(arguments.games).with_style(style);
+    let report = playtest_for(arguments).run(game, &cancel, || bar.inc(1));
+    bar.finish_and_clear();
+    report.map_err(|error| with_command(error, arguments))
+}
+
+/// Gives a fault the command that shows the game in which it was met.
+fn with_command(error: Error, arguments: &PlaytestArguments) -> Failure {
+    Failure::Game(error.with_command(|replay| arguments.game.command_for(replay)))
+}
+
+fn write_page(path: &Path, report: &PlaytestReport, game: &mut Game, again: &str) -> Done {
+    // A fault in what the rules `show` costs the page its map of the board, but not its figures.
+    let board = game.seat_view(Viewer::All).map(|view| view.board).ok();
+    disk::write(path, &playtest_page(report, board.as_ref(), again))?;
+    Ok(())
+}
+
+fn show_game(arguments: &PlaytestArguments, game: &Game, number: u64) -> Done {
+    let played = playtest_for(arguments).replay(game, number, &Cancel::default());
+    let PlaytestGame {
+        mut game,
+        mut replay,
+        ..
+    } = played.map_err(|error| with_command(error, arguments))?;
+    let command = arguments.game.command_for(&replay);
+    if arguments.json {
+        replay.command = Some(command);
+        return say_json(&replay);
+    }
+
+    let narrator = game.narrator();
+    let mut lines = Vec::new();
+    for entry in game.log_since(LogMark::default(), Viewer::All) {
+        lines.extend(narrator.story(&entry, Detail::Table));
+    }
+    let story = lines.join("\n");
+
+    let view = game.seat_view(Viewer::All)?;
+    let position = picture(&view, &Plain);
+    let result = match &view.winners {
+        Some(winners) => narrator.result(winners),
+        None => "The game is unfinished.".into(),
+    };
+    say(&format!(
+        "{story}\n\n{position}\n{result}\n\nTo open it in the REPL: {command}"
+    ))
+}

@@ -1,0 +1,253 @@
+//! `houserules test`.
+
+use std::path::{Path, PathBuf};
+
+use houserules::analysis::{TestResult, TestRunner, UnreachedRule};
+use houserules::words::{counted, printable};
+use houserules::{Cancel, Error};
+use serde::Serialize;
+
+use super::snapshots::{self, SnapshotMismatch};
+use crate::cli::arguments::Test;
+use crate::cli::disk::{Disk, relative_to};
+use crate::cli::output::{Done, complain, conclude, say, say_sorted_json};
+use crate::cli::render::{JsonDiagnostic, json_diagnostics, with_catalogue_hint};
+
+/// A file whose tests are to be run.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TestedFile {
+    /// Its path, or its bundled name.
+    name: String,
+    /// Its path below the folder that the user named, which its snapshot has too.
+    inner_path: PathBuf,
+}
+
+/// What came of a test, or of a step round the tests that has failed, such as loading their file.
+struct TestOutcome {
+    file: String,
+    title: String,
+    /// Its first line is only a heading.
+    transcript: String,
+    failure: Option<Error>,
+}
+
+#[derive(Serialize)]
+struct JsonTestRun<'r> {
+    passed: usize,
+    failed: usize,
+    tests: Vec<JsonTest<'r>>,
+    unreached: Vec<JsonUnreached<'r>>,
+}
+
+#[derive(Serialize)]
+struct JsonTest<'r> {
+    file: &'r str,
+    test: &'r str,
+    ok: bool,
+    transcript: &'r str,
+    diagnostics: Vec<JsonDiagnostic>,
+}
+
+#[derive(Serialize)]
+struct JsonUnreached<'r> {
+    rule: &'r str,
+    place: &'r str,
+}
+
+pub fn test(arguments: &Test) -> Done {
+    let mut runner = TestRunner::new(Disk);
+    let mut outcomes = Vec::new();
+    // The tests go on if their output is lost, since the exit status is still their verdict.
+    let mut said = Ok(());
+    for file in files_to_test(&arguments.paths)? {
+        let of_file = run_file(&mut runner, &file, arguments);
+        if !arguments.json && said.is_ok() {
+            said = tell(&of_file);
+        }
+        outcomes.extend(of_file);
+    }
+
+    let unreached = runner.unreached_rules();
+    if arguments.json {
+        said = say_sorted_json(&as_json(&outcomes, &unreached));
+    } else if said.is_ok() {
+        said = say(&summary(&outcomes, &unreached));
+    }
+    conclude(said, count_failures(&outcomes) == 0)
+}
+
+fn run_file(runner: &mut TestRunner, file: &TestedFile, arguments: &Test) -> Vec<TestOutcome> {
+    let results = match runner.run(&file.name, &Cancel::default()) {
+        Ok(results) => results,
+        Err(error) => {
+            return vec![TestOutcome {
+                file: file.name.clone(),
+                title: "the file loads".into(),
+                transcript: String::new(),
+                failure: Some(with_catalogue_hint(error)),
+            }];
+        }
+    };
+    let checked = check_snapshot(file, &results, arguments);
+
+    let mut outcomes = Vec::new();
+    for result in results {
+        outcomes.push(TestOutcome {
+            file: file.name.clone(),
+            title: result.title,
+            transcript: result.transcript,
+            failure: result.failure.map(with_catalogue_hint),
+        });
+    }
+    if let Err(mismatch) = checked {
+        outcomes.push(TestOutcome {
+            file: file.name.clone(),
+            title: "the snapshot matches".into(),
+            transcript: format!("\n{}", mismatch.changes),
+            failure: Some(mismatch.error),
+        });
+    }
+    outcomes
+}
+
+/// Compares or writes a file's snapshot, if the user keeps them and its tests have all passed.
+fn check_snapshot(
+    file: &TestedFile,
+    results: &[TestResult],
+    arguments: &Test,
+) -> Result<(), SnapshotMismatch> {
+    let Some(folder) = &arguments.snapshots else {
+        return Ok(());
+    };
+    if results.is_empty() || results.iter().any(|result| result.failure.is_some()) {
+        return Ok(());
+    }
+
+    let snapshot = folder.join(file.inner_path.with_extension("txt"));
+    let transcripts: Vec<&str> = results.iter().map(|result| &*result.transcript).collect();
+    if arguments.accept {
+        snapshots::accept(&snapshot, &transcripts.join("\n"))
+    } else {
+        snapshots::compare(&snapshot, &transcripts.join("\n"))
+    }
+}
+
+/// Gives a line for each test of one file, and for one that failed, its steps and its error.
+fn tell(outcomes: &[TestOutcome]) -> Done {
+    let mut last_report = None;
+    for outcome in outcomes {
+        let subject = printable(&format!("{}: {}", outcome.file, outcome.title));
+        let Some(error) = &outcome.failure else {
+            say(&format!("ok    {subject}"))?;
+            continue;
+        };
+        say(&format!("FAIL  {subject}"))?;
+
+        // An error in the rules fails every test alike, and is shown once.
+        let report = Some(error.report());
+        if report == last_report {
+            continue;
+        }
+        last_report = report;
+        if let Some((_, steps)) = outcome.transcript.split_once('\n')
+            && !steps.is_empty()
+        {
+            say(&printable(steps))?;
+        }
+        complain(error);
+    }
+    Ok(())
+}
+
+fn count_failures(outcomes: &[TestOutcome]) -> usize {
+    let failures = outcomes.iter().filter(|outcome| outcome.failure.is_some());
+    failures.count()
+}
+
+fn summary(outcomes: &[TestOutcome], unreached: &[UnreachedRule]) -> String {
+    let mut text = String::new();
+    if !unreached.is_empty() {
+        text += &format!("No test reaches {}:\n", counted(unreached.len(), "rule"));
+    }
+    for rule in unreached {
+        text += &format!("  {} ({})\n", rule.name, rule.place);
+    }
+    let failed = count_failures(outcomes);
+    let passed = outcomes.len() - failed;
+    format!("{text}{passed} passed, {failed} failed")
+}
+
+fn as_json<'r>(outcomes: &'r [TestOutcome], unreached: &'r [UnreachedRule]) -> JsonTestRun<'r> {
+    let mut tests = Vec::new();
+    for outcome in outcomes {
+        let diagnostics = outcome.failure.as_ref().map(json_diagnostics);
+        tests.push(JsonTest {
+            file: &outcome.file,
+            test: &outcome.title,
+            ok: outcome.failure.is_none(),
+            transcript: &outcome.transcript,
+            diagnostics: diagnostics.unwrap_or_default(),
+        });
+    }
+    let unreached = unreached.iter().map(|rule| JsonUnreached {
+        rule: &rule.name,
+        place: &rule.place,
+    });
+    let failed = count_failures(outcomes);
+    JsonTestRun {
+        passed: outcomes.len() - failed,
+        failed,
+        tests,
+        unreached: unreached.collect(),
+    }
+}
+
+/// The files that some paths stand for. With no paths, those are all in the current folder.
+fn files_to_test(paths: &[String]) -> Result<Vec<TestedFile>, Error> {
+    if paths.is_empty() {
+        return rule_files_under(Path::new("."));
+    }
+    let mut files = Vec::new();
+    for name in paths {
+        let path = Path::new(name);
+        if path.is_dir() {
+            files.extend(rule_files_under(path)?);
+        } else {
+            files.push(TestedFile {
+                name: name.clone(),
+                inner_path: path.file_name().unwrap_or_default().into(),
+            });
+        }
+    }
+    Ok(files)
+}
+
+/// Every rule file in a folder or below it, in order, but for those that are hidden.
+fn rule_files_under(root: &Path) -> Result<Vec<TestedFile>, Error> {
+    let mut files = Vec::new();
+    let mut folders = vec![root.to_path_buf()];
+    while let Some(folder) = folders.pop() {
+        let unreadable = |why| Error::of_input(format!("cannot read {}: {why}", folder.display()));
+        for entry in folder.read_dir().map_err(unreadable)?.flatten() {
+            if entry.file_name().to_string_lossy().starts_with('.') {
+                continue;
+            }
+            let path = entry.path();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(path);
+            } else if path.extension().unwrap_or_default() == "rules" {
+                files.push(TestedFile {
+                    name: relative_to(Path::new("./"), &path).display().to_string(),
+                    inner_path: relative_to(root, &path).into(),
+                });
+            }
+        }
+    }
+
+    if files.is_empty() {
+        let error = Error::of_input(format!("there are no rule files in {}", root.display()));
+        return Err(error.with_hint("name a file that ends in .rules, or a bundled game"));
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,17 @@
+//! Makes text, JSON and pages of the library's results. Nothing here reads or writes anything.
+
+mod catalogue;
+mod columns;
+mod diagnostics;
+mod difference;
+mod histogram;
+mod page;
+mod playtest;
+mod transcript_changes;
+
+pub use catalogue::{catalogue_text, house_rules_text, with_catalogue_hint};
+pub use diagnostics::{JsonDiagnostic, json_diagnostics};
+pub use difference::comparison_text;
+pub use page::playtest_page;
+pub use playtest::playtest_text;
+pub use transcript_changes::transcript_changes;
