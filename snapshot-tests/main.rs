@@ -1,5 +1,6 @@
 //! Every integration test. Most run the real binary, and keep what a user would see as a snapshot.
 
+mod analysis;
 mod authoring;
 mod bartok;
 mod binary;
@@ -7,6 +8,7 @@ mod bots;
 mod commands;
 mod diagnostics;
 mod diff;
+mod first_release;
 mod house_model;
 mod house_pairs;
 mod layout;
