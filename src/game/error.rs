@@ -232,7 +232,7 @@ impl Error {
         &self.0.problems[0]
     }
 
-    #[cfg(feature = "report")]
+    #[cfg(any(test, feature = "report"))]
     pub(crate) fn problems(&self) -> &[Problem] {
         &self.0.problems
     }

@@ -136,8 +136,8 @@ impl BracketCounter {
     }
 }
 
-/// Whether a bracket is still open, so that the next line belongs to this text. To ask after each
-/// of many lines, use a [`BracketCounter`].
+/// Whether a bracket is still open, so that the next line belongs to this text.
+// To ask after each of many lines, use a `BracketCounter`.
 pub fn is_unfinished(text: &str) -> bool {
     let mut counter = BracketCounter::default();
     counter.feed(text);
