@@ -2,41 +2,55 @@
 //!
 //! In a card game, a determinisation has the seat's own hand and the pile as they really are, and
 //! a guess at the other hands and the deck. Bots think on these, and so never see a secret.
+//!
+//! Inference plays the game again from the last landmark that is older than every secret, and only
+//! if that is recent. So a decision costs no more for being late in the match.
 
-use super::fingerprints::Fingerprinter;
-use super::inference::{self, Hypothesis};
+use super::Inquiry;
+use super::follower::{Follower, Landmark};
+use super::inference::{Hypothesis, HypothesisSearch};
 use super::information_set::InformationSet;
-use crate::game::{Deed, Driver, Record};
-use crate::model::{Seat, Word, limits};
+use super::redealing::{has_secret_variables, redeal, redealt_origin, reseed};
+use crate::game::{Driver, Record};
+use crate::model::{Seat, Word};
 use crate::types::Lifetime;
-use crate::vm::{Guess, Rng, RunResult, State, Status};
+use crate::vm::{HeapSize, Rng, RunResult, State, Status};
 
 /// It takes this many hypotheses, each after the first a fresh deal of the unseen cards, to
 /// suggest that any deal would agree with the observations.
 const HYPOTHESES_TO_TRUST_ANY_DEAL: usize = 5;
-/// How many questions of a set-up are answered at most, since the rules might ask for ever.
-const MOST_SET_UP_ANSWERS: usize = limits::MEMBERS;
+/// Inference goes back over no more acts than this, since it plays them all for each hypothesis.
+/// It is about twice the longest rounds of the bundled games that have secrets.
+const MOST_ACTS_INFERRED: usize = 200;
+/// Inference goes back into earlier rounds only over so many acts, since most of what those show
+/// no longer matters.
+const MOST_ACTS_INFERRED_ACROSS_ROUNDS: usize = 80;
+/// How often the secrets before a question are dealt again. The variables that are borrowed for a
+/// deal may not agree with what followed.
+const MOST_REDEALT_ORIGINS: usize = 8;
 
 /// The determinisations for one decision.
 enum Determinisations {
-    /// Nothing is hidden, so the true position is the only one.
-    PerfectInformation(State),
+    /// Nothing is hidden now, so the true position is the only one.
+    TruePosition,
     /// Each is reached by playing the game again under one of these hypotheses.
     Inferred(Vec<Hypothesis>),
-    /// Inference found nothing, so what is hidden from the seat is dealt again, once for each seed.
+    /// What is hidden from the seat is dealt again, once for each seed.
     Redealt { seat: Seat, seeds: Vec<u64> },
 }
 
 /// Makes determinisations, and puts a driver in any one of them.
 pub struct Determiniser {
-    /// Stands at the determinisation that was last entered.
+    /// Stands at the determinisation that was last entered, with the follower's heap and history.
     pub driver: Driver,
+    follower: Follower,
     /// Runs the tracing program, from which observations are made.
     tracer: Driver,
     /// Deals another game, from which to borrow the values of secret variables.
     donor: Driver,
-    /// The true game; or only its start, if the determinisations are inferred.
-    record: Record,
+    true_state: State,
+    /// How much of the heap the determinisations start from.
+    kept_heap: HeapSize,
     determinisations: Determinisations,
     /// In the determinisation that was last entered, groups of cards that could as well be in each
     /// other's places.
@@ -49,11 +63,13 @@ impl Determiniser {
         let build = driver.build.clone();
         let donor = Driver::new(build, driver.compiled.clone(), Record::default());
         Determiniser {
+            follower: Follower::new(driver.another()),
             driver,
             tracer,
             donor,
-            record: Record::default(),
-            determinisations: Determinisations::PerfectInformation(State::default()),
+            true_state: State::default(),
+            kept_heap: HeapSize::default(),
+            determinisations: Determinisations::TruePosition,
             interchangeable: Vec::new(),
         }
     }
@@ -63,84 +79,186 @@ impl Determiniser {
         Determiniser::new(self.driver.another(), self.tracer.another())
     }
 
+    /// Must come before a record that is not just the last one with more acts.
+    pub fn forget_game(&mut self) {
+        self.follower.forget_game();
+    }
+
     /// How many determinisations are ready.
     pub fn count(&self) -> usize {
         match &self.determinisations {
-            Determinisations::PerfectInformation(_) => 1,
+            Determinisations::TruePosition => 1,
             Determinisations::Inferred(hypotheses) => hypotheses.len(),
             Determinisations::Redealt { seeds, .. } => seeds.len(),
         }
     }
 
-    /// Whether nothing is hidden, so that the one determinisation is the true position.
+    /// Whether the one determinisation is the true position, in a game that has no secrets.
     pub fn has_perfect_information(&self) -> bool {
-        matches!(
-            self.determinisations,
-            Determinisations::PerfectInformation(_)
-        )
+        matches!(self.determinisations, Determinisations::TruePosition)
+            && !self.driver.build.has_secrets()
     }
 
-    /// Whether each determinisation has been checked against all that the seat has observed.
+    /// Whether each determinisation has been checked against what the seat has observed.
     #[cfg(test)]
     pub fn has_inferred(&self) -> bool {
         matches!(self.determinisations, Determinisations::Inferred(_))
     }
 
-    /// Makes ready up to `count` determinisations of the true game, for that seat.
+    /// How many instructions all its machines have ever run.
+    #[cfg(test)]
+    pub fn executed(&self) -> u64 {
+        let follower = &self.follower.driver;
+        let drivers = [&self.driver, follower, &self.tracer, &self.donor];
+        drivers.iter().map(|driver| driver.engine.executed()).sum()
+    }
+
+    /// Makes up to `count` determinisations of the true game ready, and says whether there are any.
+    /// There are none if it is stopped, or if a question may hold a secret that cannot be guessed.
     pub fn prepare(
         &mut self,
         true_record: &Record,
-        seat: Seat,
-        fingerprinter: &Fingerprinter,
+        inquiry: Inquiry,
         count: usize,
         rng: &mut Rng,
-    ) -> RunResult {
-        self.record = true_record.clone();
-        self.driver.replay(true_record)?;
-        if !may_hide_something(&self.driver) {
-            self.determinisations = Determinisations::PerfectInformation(self.driver.state());
-            return Ok(());
+    ) -> RunResult<bool> {
+        self.follower.reclaim_from(&mut self.driver.engine);
+        if !self.follower.catch_up(true_record, inquiry.is_stopped)? {
+            return Ok(false);
+        }
+        let table = &self.follower.driver.engine;
+        table.save(&mut self.true_state);
+        self.kept_heap = table.heap().size();
+        let is_asking = table.status() == Status::Asking;
+
+        if !self.may_hide_something() {
+            self.follower.lend_to(&mut self.driver.engine, None);
+            self.determinisations = Determinisations::TruePosition;
+            return Ok(true);
         }
 
         let seeds = (0..count).map(|_| rng.seed()).collect();
-        self.determinisations = Determinisations::Redealt { seat, seeds };
-        // A game can be played again under a guess only from a moment that had no secrets.
-        if starts_with_secrets(&self.driver, true_record) {
-            return Ok(());
+        let landmark = self.landmark_before_secrets();
+        if let Some(landmark) = &landmark {
+            self.follower
+                .lend_to(&mut self.driver.engine, Some(landmark));
+            let find = |search: &mut HypothesisSearch| search.find(count, rng);
+            let hypotheses = self.infer(landmark, inquiry, find)?;
+            if !hypotheses.is_empty() {
+                self.determinisations = Determinisations::Inferred(hypotheses);
+                return Ok(true);
+            }
+            // The guesses have written over the true history.
+            self.follower.reclaim_from(&mut self.driver.engine);
         }
 
-        let tracer = &mut self.tracer;
-        let observed = InformationSet::gather(tracer, true_record, seat, fingerprinter)?;
-        let start = Record {
-            seed: 0,
-            carried: true_record.carried.clone(),
-            acts: Vec::new(),
-        };
-        let hypotheses = inference::infer(tracer, &start, &observed, fingerprinter, count, rng);
-        if !hypotheses.is_empty() {
-            self.record = start;
-            self.determinisations = Determinisations::Inferred(hypotheses);
+        // Dealing again would leave in place any secret that only the question holds. But where the
+        // rules hide nothing, a roll that no guess can match is one that has been shown.
+        if is_asking && (landmark.is_none() || self.driver.build.has_secrets()) {
+            return self.prepare_for_question(inquiry, count, rng);
         }
-        Ok(())
+
+        self.follower.lend_to(&mut self.driver.engine, None);
+        let seat = inquiry.seat;
+        self.determinisations = Determinisations::Redealt { seat, seeds };
+        Ok(true)
+    }
+
+    /// Deals again where the waiting question was not yet asked, and infers only from there.
+    fn prepare_for_question(
+        &mut self,
+        inquiry: Inquiry,
+        count: usize,
+        rng: &mut Rng,
+    ) -> RunResult<bool> {
+        let landmark = self.follower.before_question();
+        let Some(landmark) = self.if_recent(landmark, MOST_ACTS_INFERRED) else {
+            return Ok(false);
+        };
+
+        self.follower
+            .lend_to(&mut self.driver.engine, Some(&landmark));
+        let mut origins = Vec::new();
+        for _ in 0..MOST_REDEALT_ORIGINS {
+            let driver = &mut self.driver;
+            let origin =
+                redealt_origin(&landmark.origin, driver, &mut self.donor, inquiry.seat, rng);
+            origins.push(origin?);
+        }
+        // The origins may hold lists that were borrowed for secret variables.
+        self.kept_heap = self.driver.engine.heap().size();
+
+        let hypotheses = self.infer(&landmark, inquiry, |search| {
+            search.find_one_from_each(&origins, count, rng)
+        })?;
+        let has_any = !hypotheses.is_empty();
+        self.determinisations = Determinisations::Inferred(hypotheses);
+        Ok(has_any)
+    }
+
+    /// Searches for hypotheses on the tracer, which has the driver's heap and history meanwhile.
+    fn infer(
+        &mut self,
+        landmark: &Landmark,
+        inquiry: Inquiry,
+        find: impl FnOnce(&mut HypothesisSearch) -> Vec<Hypothesis>,
+    ) -> RunResult<Vec<Hypothesis>> {
+        let tracer = &mut self.tracer;
+        tracer.engine.swap_heap_and_history(&mut self.driver.engine);
+        let true_acts = self.follower.acts_since(landmark);
+        let observed = InformationSet::gather(tracer, &landmark.origin, true_acts, inquiry);
+        let hypotheses = observed.map(|observed| {
+            let origin = landmark.origin.clone();
+            find(&mut HypothesisSearch::new(
+                tracer, origin, &observed, inquiry,
+            ))
+        });
+        tracer.engine.swap_heap_and_history(&mut self.driver.engine);
+        hypotheses
+    }
+
+    /// Even in a game with no secret zone or variable, a waiting question may hold a secret answer,
+    /// or a roll that has not been shown.
+    fn may_hide_something(&self) -> bool {
+        let table = &self.follower.driver;
+        if has_secret_stores(table) {
+            return true;
+        }
+        let is_asking = table.engine.status() == Status::Asking;
+        is_asking && (table.build.has_secrets() || self.follower.has_used_chance_since_settled())
+    }
+
+    /// The last landmark from before which nothing is still hidden, unless it is too far back.
+    fn landmark_before_secrets(&self) -> Option<Landmark> {
+        let follower = &self.follower;
+        if !has_secret_stores(&self.driver) {
+            return self.if_recent(follower.before_question(), MOST_ACTS_INFERRED);
+        }
+        if has_lasting_secrets(&self.driver) && follower.has_seen_new_round() {
+            return self.if_recent(follower.set_up(), MOST_ACTS_INFERRED_ACROSS_ROUNDS);
+        }
+        self.if_recent(follower.round_start(), MOST_ACTS_INFERRED)
+    }
+
+    fn if_recent(&self, landmark: Option<&Landmark>, most_acts: usize) -> Option<Landmark> {
+        let landmark = landmark?;
+        if self.follower.acts_since(landmark).len() > most_acts {
+            return None;
+        }
+        Some(landmark.clone())
     }
 
     /// Puts the driver in the determinisation with that index, with fresh luck for what is to come.
+    /// The lists and texts of the last one are dropped.
     pub fn enter(&mut self, index: usize, rng: &mut Rng) -> RunResult<&mut Driver> {
         let driver = &mut self.driver;
+        driver.engine.heap_mut().truncate(self.kept_heap);
         self.interchangeable.clear();
-        match &mut self.determinisations {
-            Determinisations::PerfectInformation(state) => {
-                if driver.engine.heap().is_roomy() {
-                    driver.engine.restore(state);
-                } else {
-                    // Playouts leave lists and texts behind, which only a replay clears away.
-                    driver.replay(&self.record)?;
-                    *state = driver.state();
-                }
-            }
+        match &self.determinisations {
+            Determinisations::TruePosition => driver.engine.restore(&self.true_state),
             Determinisations::Inferred(hypotheses) => {
                 let hypothesis = &hypotheses[index];
-                hypothesis.replay(driver, &self.record)?;
+                hypothesis.replay(driver)?;
                 self.interchangeable = if would_any_deal_do(driver, hypotheses) {
                     hypothesis.unseen_cards()
                 } else {
@@ -148,7 +266,7 @@ impl Determiniser {
                 };
             }
             Determinisations::Redealt { seat, seeds } => {
-                driver.replay(&self.record)?;
+                driver.engine.restore(&self.true_state);
                 let mut dealing_rng = Rng::for_bots(seeds[index]);
                 redeal(driver, &mut self.donor, *seat, &mut dealing_rng)?;
             }
@@ -173,25 +291,16 @@ impl Determiniser {
     }
 }
 
-/// Even in a game with no secrets, a waiting question may hold a roll that has not been shown.
-fn may_hide_something(driver: &Driver) -> bool {
-    let is_asking = driver.engine.status() == Status::Asking;
-    let may_hold_a_roll = is_asking && driver.engine.has_used_chance();
-    driver.build.has_secrets() || may_hold_a_roll
+fn has_secret_stores(driver: &Driver) -> bool {
+    let stores = &driver.build.rules.stores;
+    stores.iter().any(|store| store.seen_by.is_some())
 }
 
-/// Whether a record starts from a carried-over state whose secrets still matter.
-fn starts_with_secrets(driver: &Driver, record: &Record) -> bool {
-    if record.carried.is_none() {
-        return false;
-    }
+fn has_lasting_secrets(driver: &Driver) -> bool {
     let stores = &driver.build.rules.stores;
-    let has_lasting_secrets = stores
+    stores
         .iter()
-        .any(|store| store.seen_by.is_some() && store.lasts == Lifetime::Match);
-    let first_deed = record.acts.first().map(|act| act.deed);
-    let starts_between_rounds = first_deed == Some(Deed::NextRound);
-    has_lasting_secrets || !starts_between_rounds
+        .any(|store| store.seen_by.is_some() && store.lasts == Lifetime::Match)
 }
 
 /// Whether unseen cards may change places even after they have been dealt. They may if every
@@ -201,48 +310,4 @@ fn would_any_deal_do(driver: &Driver, hypotheses: &[Hypothesis]) -> bool {
         && hypotheses[1..].iter().all(Hypothesis::is_fresh_deal)
         && !has_secret_variables(driver)
         && driver.engine.status() == Status::Moving
-}
-
-fn has_secret_variables(driver: &Driver) -> bool {
-    let stores = &driver.build.rules.stores;
-    stores
-        .iter()
-        .any(|store| store.seen_by.is_some() && store.holds.is_none())
-}
-
-/// Replaces the game's rng, so that a bot cannot foresee the true rolls and shuffles.
-fn reseed(driver: &mut Driver, rng: &mut Rng) {
-    driver.engine.chance().state.rng = Rng::for_game(rng.seed());
-}
-
-/// Deals again all that a seat cannot see, and borrows secret variables from the donor's game.
-fn redeal(driver: &mut Driver, donor: &mut Driver, seat: Seat, rng: &mut Rng) -> RunResult {
-    reseed(driver, rng);
-    if has_secret_variables(driver) {
-        set_up_donor(donor, rng)?;
-    }
-    if driver.build.has_secrets() {
-        driver.forget_secrets(seat, donor, rng)?;
-    }
-    Ok(())
-}
-
-/// Starts a new game, and answers the questions of its set-up at random.
-fn set_up_donor(donor: &mut Driver, rng: &mut Rng) -> RunResult {
-    // Under a guess, the donor's deck is not stacked as the true one may be.
-    let chance = donor.engine.chance();
-    chance.guess = Some(Guess::new(rng.seed()));
-    chance.shuffled.clear();
-    donor.restart(0)?;
-
-    for _ in 0..MOST_SET_UP_ANSWERS {
-        if donor.engine.status() != Status::Asking {
-            break;
-        }
-        let answers_given = donor.engine.play_out(rng, 1)?;
-        if answers_given == 0 {
-            break;
-        }
-    }
-    Ok(())
 }

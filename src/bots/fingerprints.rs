@@ -10,6 +10,8 @@ use crate::vm::{Move, RunResult, hashed, mix};
 
 /// How far a hash is rotated before each item of a sequence, so that their order matters.
 const SEQUENCE_ROTATION: u32 = 9;
+/// Only so many of a list's last entries are hashed, since a list can grow all through a match.
+const MOST_ENTRIES_HASHED: usize = 64;
 
 /// Identifies a move in every determinisation that has it.
 pub type MoveFingerprint = u64;
@@ -52,7 +54,15 @@ impl Fingerprinter {
     pub fn of_value(&self, driver: &Driver, ty: Type, value: Word) -> u64 {
         match ty {
             Type::One(Sort::Card) => self.first_copy(value) as u64,
-            Type::TEXT | Type::List(_) => {
+            Type::List(sort) => {
+                let heap = driver.engine.heap();
+                let mut hash = heap.length(value) as u64;
+                for entry in heap.backwards(value).take(MOST_ENTRIES_HASHED) {
+                    hash = mix_in_order(hash, self.of_value(driver, Type::One(sort), entry));
+                }
+                hash
+            }
+            Type::TEXT => {
                 let written = driver.engine.heap().show(driver.components(), ty, value);
                 hashed(&written)
             }

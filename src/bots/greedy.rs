@@ -1,9 +1,10 @@
 //! The bot that looks one move ahead.
 
 use super::evaluation::{is_out, play_and_settle, standing};
+use super::savepoint::Savepoint;
 use crate::game::Driver;
 use crate::model::{Seat, Word};
-use crate::vm::{Move, Rng, RunResult, State, Status};
+use crate::vm::{Move, Rng, RunResult, Status};
 
 /// The score of winning alone, which outranks any standing.
 const WIN: i64 = 1 << 40;
@@ -16,7 +17,7 @@ const FAULT: i64 = 0;
 /// Chooses greedy moves. Its fields are buffers, kept so that a choice need not allocate.
 #[derive(Default)]
 pub struct Greedy {
-    before: State,
+    before: Savepoint,
     moves: Vec<Move>,
 }
 
@@ -33,14 +34,14 @@ impl Greedy {
             return Ok(self.moves.pop());
         };
 
-        driver.engine.save(&mut self.before);
+        self.before.save(&driver.engine);
         rng.shuffle(&mut self.moves);
         let round = driver.round();
         let mut best_move = None;
         let mut best_score = i64::MIN;
         for chosen in &self.moves {
             let score = play_and_score(driver, chosen, seat, round, rng).unwrap_or(FAULT);
-            driver.engine.restore(&self.before);
+            self.before.restore(&mut driver.engine);
             if score > best_score {
                 best_move = Some(*chosen);
                 best_score = score;

@@ -2,13 +2,15 @@
 //!
 //! The seat's information set is all the games that would have given it the same observations.
 //! Inference finds members of that set from the observations alone, and never sees the true game.
-//! For what happens when it finds none, see `determinisation::redeal`.
+//! For what happens when it finds none, see `redealing`.
 
 use std::mem;
+use std::sync::Arc;
 
+use super::Inquiry;
 use super::fingerprints::{Fingerprinter, mix_in_order};
 use crate::compile::{Note, StateArray};
-use crate::game::{Act, Driver, Record, Sight};
+use crate::game::{Act, Driver, Origin, Sight};
 use crate::model::{Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{RunResult, TraceItem, mix};
@@ -22,10 +24,9 @@ const FACE_CHANGED: u64 = 5;
 const CARD_IN_SIGHT: u64 = 6;
 const VARIABLE_IN_SIGHT: u64 = 7;
 
-/// All that one seat has observed.
+/// All that one seat has observed since some origin.
 pub struct InformationSet {
-    pub seat: Seat,
-    /// The set-up, and then a step for each act.
+    /// The set-up or other origin, and then a step for each act.
     pub steps: Vec<ObservedStep>,
 }
 
@@ -90,19 +91,19 @@ impl InformationSet {
     /// Plays the true game again on a tracing driver, and keeps what that seat observes.
     pub fn gather(
         tracer: &mut Driver,
-        true_record: &Record,
-        seat: Seat,
-        fingerprinter: &Fingerprinter,
+        origin: &Arc<Origin>,
+        true_acts: &[Act],
+        inquiry: Inquiry,
     ) -> RunResult<InformationSet> {
-        let mut observer = SeatObserver::new(seat, fingerprinter);
-        tracer.rewind(true_record)?;
+        let mut observer = SeatObserver::new(inquiry.seat, inquiry.fingerprinter);
+        tracer.start_from(origin)?;
         let mut steps = vec![observer.observe_step(tracer, StepCause::SetUp)?];
-        for act in &true_record.acts {
+        for act in true_acts {
             let cause = observer.hear_act(tracer, act);
             tracer.repeat(act)?;
             steps.push(observer.observe_step(tracer, cause)?);
         }
-        Ok(InformationSet { seat, steps })
+        Ok(InformationSet { steps })
     }
 }
 

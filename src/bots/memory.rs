@@ -113,12 +113,28 @@ impl BotMemory {
         let machines = self.machines_for(&build, new_start.as_ref())?;
         let decision = machines.follow(new_start, &unheard).and_then(|()| {
             let BotMachines { table, mind, .. } = machines;
-            mind.decide(strategy.kind, strategy.playouts, table, &mut rng)
+            let is_stopped = || cancel.is_cancelled();
+            mind.decide(
+                strategy.kind,
+                strategy.playouts,
+                table,
+                &mut rng,
+                &is_stopped,
+            )
         });
         let act = decision.map_err(|fault| build.fault(&fault))?;
         self.last_seen = last_seen;
         Error::unless_cancelled(cancel)?;
         act.ok_or_else(programs_disagree).map(Some)
+    }
+
+    /// How many instructions the present machines have run.
+    #[cfg(test)]
+    pub fn executed(&self) -> u64 {
+        let machines = self.machines.as_ref();
+        machines.map_or(0, |machines| {
+            machines.table.engine.executed() + machines.mind.executed()
+        })
     }
 
     fn machines_for(
@@ -162,6 +178,7 @@ impl BotMachines {
 
     fn follow(&mut self, new_start: Option<Record>, acts: &[Act]) -> RunResult {
         if let Some(start) = new_start {
+            self.mind.forget_game();
             self.table.rewind(&start)?;
         }
         for act in acts {

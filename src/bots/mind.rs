@@ -5,13 +5,15 @@ use std::sync::Arc;
 use super::determinisation::Determiniser;
 use super::fingerprints::{Fingerprinter, MoveFingerprint};
 use super::greedy::Greedy;
-use super::{BotKind, search};
+use super::savepoint::Savepoint;
+use super::{BotKind, Inquiry, IsStopped, search};
 use crate::compile::Purpose;
 use crate::game::{Act, Build, Deed, Driver, Error};
 use crate::model::Seat;
 use crate::vm::{Move, Rng, RunResult, Status};
 
-/// The machines that bots think on. A mind remembers nothing from one decision to the next.
+/// The machines that bots think on. A mind follows one game from each decision to the next, but
+/// what it decides does not depend on what it was asked before.
 pub struct Mind {
     determiniser: Determiniser,
     fingerprinter: Fingerprinter,
@@ -40,15 +42,28 @@ impl Mind {
         }
     }
 
+    /// Must be called whenever the table's record has changed in any way but by growing.
+    pub fn forget_game(&mut self) {
+        self.determiniser.forget_game();
+    }
+
+    /// How many instructions its machines have ever run.
+    #[cfg(test)]
+    pub fn executed(&self) -> u64 {
+        self.determiniser.executed()
+    }
+
     /// What a bot does in the position that `table` stands at, and is left at.
     ///
-    /// The act follows from `rng` and from what the decider has seen, and from nothing else.
+    /// The act follows from `rng` and from what the decider has seen, and from nothing else. Once
+    /// `is_stopped` holds, it soon gives some legal act, which should not be used.
     pub fn decide(
         &mut self,
         kind: BotKind,
         playouts: u32,
         table: &mut Driver,
         rng: &mut Rng,
+        is_stopped: IsStopped,
     ) -> RunResult<Option<Act>> {
         let Some(seat) = table.decider() else {
             return Ok(None);
@@ -57,11 +72,22 @@ impl Mind {
             return Ok(Some(Act::next_round(seat)));
         }
 
+        let heap_size = table.engine.heap().size();
         let chosen = match kind {
             BotKind::Random => table.engine.pick(rng)?,
-            BotKind::Greedy | BotKind::Search => self.think(kind, playouts, table, seat, rng)?,
+            BotKind::Greedy | BotKind::Search => {
+                self.think(kind, playouts, table, seat, rng, is_stopped)?
+            }
         };
-        Ok(chosen.map(|chosen| table.act(seat, Deed::Legal, chosen)))
+        let Some(chosen) = chosen else {
+            return Ok(None);
+        };
+        let act = table.act(seat, Deed::Legal, chosen);
+        // Finding the moves makes lists and texts, which only a move that names a text can need.
+        if act.texts.is_empty() {
+            table.engine.heap_mut().truncate(heap_size);
+        }
+        Ok(Some(act))
     }
 
     /// The move of a greedy or searching bot, if it has any.
@@ -72,18 +98,25 @@ impl Mind {
         table: &mut Driver,
         seat: Seat,
         rng: &mut Rng,
+        is_stopped: IsStopped,
     ) -> RunResult<Option<Move>> {
         let mut legal = self.fingerprinter.legal_moves(table)?;
         // The order in which moves are listed could depend on a secret.
         legal.sort_unstable();
 
+        let determiniser = &mut self.determiniser;
+        let inquiry = Inquiry {
+            seat,
+            fingerprinter: &self.fingerprinter,
+            is_stopped,
+        };
         let ranked = if legal.len() < 2 {
             Vec::new()
         } else if kind == BotKind::Greedy {
-            let best = self.greedy_move(table, seat, rng)?;
+            let best = greedy_move(&mut self.greedy, determiniser, table, inquiry, rng)?;
             best.into_iter().collect()
         } else {
-            self.rank_by_search(playouts, table, seat, rng)?
+            rank_by_search(determiniser, table, inquiry, playouts, rng)?
         };
 
         for fingerprint in ranked {
@@ -95,51 +128,48 @@ impl Mind {
         // as can happen when secrets are dealt again without inference.
         Ok(rng.pick(&legal).map(|legal| legal.chosen))
     }
+}
 
-    /// The greedy choice in one determinisation.
-    fn greedy_move(
-        &mut self,
-        table: &mut Driver,
-        seat: Seat,
-        rng: &mut Rng,
-    ) -> RunResult<Option<MoveFingerprint>> {
-        if table.engine.status() == Status::Moving {
-            let true_state = table.state();
-            let chosen = self.redeal_and_choose(table, seat, rng);
-            table.engine.restore(&true_state);
-            return Ok(chosen?.map(|chosen| self.fingerprinter.of_move(table, &chosen)));
-        }
+/// The greedy choice in one determinisation.
+fn greedy_move(
+    greedy: &mut Greedy,
+    determiniser: &mut Determiniser,
+    table: &mut Driver,
+    inquiry: Inquiry,
+    rng: &mut Rng,
+) -> RunResult<Option<MoveFingerprint>> {
+    let mut choose = |driver: &mut Driver, rng: &mut Rng| {
+        let chosen = greedy.choose(driver, rng)?;
+        Ok(chosen.map(|chosen| inquiry.fingerprinter.of_move(driver, &chosen)))
+    };
 
-        // A waiting question may hold a secret that no zone or variable does. Dealing again would
-        // leave that secret in place, so inference is needed.
-        self.determiniser
-            .prepare(&table.record, seat, &self.fingerprinter, 1, rng)?;
-        let driver = self.determiniser.enter(0, rng)?;
-        let chosen = self.greedy.choose(driver, rng)?;
-        Ok(chosen.map(|chosen| self.fingerprinter.of_move(driver, &chosen)))
+    if table.engine.status() == Status::Moving {
+        let true_position = Savepoint::of(&table.engine);
+        let redealt = determiniser.redeal(table, inquiry.seat, rng);
+        let chosen = redealt.and_then(|()| choose(table, rng));
+        true_position.restore(&mut table.engine);
+        return chosen;
     }
 
-    /// Deals the secrets of the table itself again, so the caller must restore its state.
-    fn redeal_and_choose(
-        &mut self,
-        table: &mut Driver,
-        seat: Seat,
-        rng: &mut Rng,
-    ) -> RunResult<Option<Move>> {
-        self.determiniser.redeal(table, seat, rng)?;
-        self.greedy.choose(table, rng)
+    // A waiting question may hold a secret that no zone or variable does. Dealing again would
+    // leave that secret in place, so inference is needed.
+    if !determiniser.prepare(&table.record, inquiry, 1, rng)? {
+        return Ok(None);
     }
+    let driver = determiniser.enter(0, rng)?;
+    choose(driver, rng)
+}
 
-    fn rank_by_search(
-        &mut self,
-        playouts: u32,
-        table: &Driver,
-        seat: Seat,
-        rng: &mut Rng,
-    ) -> RunResult<Vec<MoveFingerprint>> {
-        let determiniser = &mut self.determiniser;
-        let count = search::determinisations_for(playouts);
-        determiniser.prepare(&table.record, seat, &self.fingerprinter, count, rng)?;
-        search::rank_moves(determiniser, &self.fingerprinter, seat, playouts, rng)
+fn rank_by_search(
+    determiniser: &mut Determiniser,
+    table: &Driver,
+    inquiry: Inquiry,
+    playouts: u32,
+    rng: &mut Rng,
+) -> RunResult<Vec<MoveFingerprint>> {
+    let count = search::determinisations_for(playouts);
+    if !determiniser.prepare(&table.record, inquiry, count, rng)? {
+        return Ok(Vec::new());
     }
+    search::rank_moves(determiniser, inquiry, playouts, rng)
 }

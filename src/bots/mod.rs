@@ -2,7 +2,7 @@
 //!
 //! A bot must not see what its seat cannot, so a decision is made in stages:
 //!
-//! 1. `information_set` collects all that the seat has observed.
+//! 1. `information_set` collects what the seat has observed since a moment that `follower` has kept.
 //! 2. `inference` finds shuffles, rolls and secret answers that agree with those observations.
 //! 3. `determinisation` turns each such hypothesis into a complete position.
 //! 4. `search` or `greedy` chooses a move by playing on from those positions.
@@ -13,11 +13,16 @@ mod bot;
 mod determinisation;
 mod evaluation;
 mod fingerprints;
+mod follower;
 mod greedy;
 mod inference;
 mod information_set;
+#[cfg(test)]
+mod long_match_tests;
 mod memory;
 mod mind;
+mod redealing;
+mod savepoint;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -27,6 +32,21 @@ pub use greedy::Greedy;
 pub use memory::{BotMemory, Briefing, legal_move, rng_for};
 pub use mind::Mind;
 use serde::Serialize;
+
+use crate::model::Seat;
+use fingerprints::Fingerprinter;
+
+/// Says whether a decision is no longer wanted. Once it has said so, it must go on saying so.
+pub type IsStopped<'s> = &'s dyn Fn() -> bool;
+
+/// What every stage of one decision needs to know.
+#[derive(Clone, Copy)]
+struct Inquiry<'i> {
+    /// The seat that must decide.
+    seat: Seat,
+    fingerprinter: &'i Fingerprinter,
+    is_stopped: IsStopped<'i>,
+}
 
 /// The playouts for each decision, from level 1.
 pub const LEVELS: [u32; 5] = [40, 200, 1000, 5000, 40_000];

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::determinisation::Determiniser;
 use super::fingerprints::Fingerprinter;
-use super::{Bot, BotKind, Strategy};
+use super::{Bot, BotKind, Inquiry, Strategy};
 use crate::compile::Purpose;
 use crate::game::{Driver, Game, Setup, Zone};
 use crate::link::{Files, RuleFile};
@@ -16,16 +16,20 @@ use crate::vm::{Rng, WordAddress};
 const DEAL: &str = "7h 2c 3c 4c  Ks 5c 6c 8c  Qs 9c Tc Jc  Js Qc Kc Ac  Ts 2d 3d 4d  9h";
 
 /// Infers determinisations for a seat, and gives each on a driver of its own.
-fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Driver> {
+pub fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Driver> {
     let driver = game.driver_for(Purpose::Searching).unwrap();
     let tracer = game.driver_for(Purpose::Tracing).unwrap();
     let fingerprinter = Fingerprinter::new(driver.components());
     let mut determiniser = Determiniser::new(driver, tracer);
     let mut rng = Rng::for_bots(1);
 
-    let seat = game.seat(seat).unwrap();
+    let inquiry = Inquiry {
+        seat: game.seat(seat).unwrap(),
+        fingerprinter: &fingerprinter,
+        is_stopped: &|| false,
+    };
     determiniser
-        .prepare(&game.driver.record, seat, &fingerprinter, count, &mut rng)
+        .prepare(&game.driver.record, inquiry, count, &mut rng)
         .unwrap();
     assert!(
         determiniser.has_inferred(),
@@ -46,7 +50,7 @@ fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Driver> {
 }
 
 /// The names of the cards in a zone, top first.
-fn cards_in(driver: &Driver, zone_name: &str) -> Vec<String> {
+pub fn cards_in(driver: &Driver, zone_name: &str) -> Vec<String> {
     let components = driver.components();
     let mut zones = components.zones.iter();
     let zone = zones.position(|zone| zone.name == zone_name).unwrap();

@@ -1,5 +1,6 @@
 //! A program with its memory: the machine as the rest of the crate sees it.
 
+use std::mem;
 use std::sync::Arc;
 
 use super::bytecode::{Label, Phase, Program, SetAddress, WordAddress};
@@ -239,6 +240,28 @@ impl Engine {
 
     pub fn heap_mut(&mut self) -> &mut Heap {
         &mut self.memory.heap
+    }
+
+    /// Exchanges what lives beside the state with another engine, however much that is.
+    pub fn swap_heap_and_history(&mut self, other: &mut Engine) {
+        mem::swap(&mut self.memory.heap, &mut other.memory.heap);
+        mem::swap(&mut self.memory.history, &mut other.memory.history);
+    }
+
+    /// From now on, keeps the state from just before each round is set up.
+    pub fn keep_states_before_rounds(&mut self) {
+        self.memory.keeps_before_round = true;
+    }
+
+    /// The state just before the latest round was set up, if one has been since the last call.
+    /// It has the new round's number already.
+    pub fn take_state_before_round(&mut self) -> Option<State> {
+        let (slots, chance) = self.memory.before_round.take()?;
+        Some(State {
+            slots,
+            chance,
+            flow: Flow::default(),
+        })
     }
 
     /// What the program has told its host, and the host has not yet taken.

@@ -20,7 +20,7 @@ pub use bytecode::{
 pub use engine::{Carryover, Engine, Executable, PendingQuestion, State, Status};
 pub use fault::{Fault, FaultKind, RunResult};
 pub use interpreter::{Equivalence, RoutineValue, SetInputs};
-pub use memory::{ChanceEvent, ChanceUsed, Guess, Heap, Rng, hashed, mix};
+pub use memory::{ChanceEvent, ChanceUsed, Guess, Heap, HeapSize, Rng, hashed, mix};
 pub use moves::Move;
 pub use placing::PieceState;
 pub use trace::TraceItem;

@@ -90,8 +90,27 @@ impl Engine {
 
     /// The hash of each position that `repeats` has counted, oldest first.
     pub fn past_positions(&self) -> Vec<u64> {
-        let length = self.word(self.memory.layout.history_length);
-        self.memory.history.hashes(length as usize)
+        self.past_positions_after(0)
+    }
+
+    /// How many positions `repeats` has counted.
+    pub fn past_position_count(&self) -> usize {
+        self.word(self.memory.layout.history_length) as usize
+    }
+
+    /// The hash of each position that `repeats` has counted, but for the first `skipped`.
+    pub fn past_positions_after(&self, skipped: usize) -> Vec<u64> {
+        let length = self.past_position_count();
+        self.memory.history.hashes(skipped, length)
+    }
+
+    /// Puts back what [`Self::past_positions_after`] gave, after another line of play has been
+    /// counted in its place.
+    pub fn put_back_past_positions(&mut self, skipped: usize, hashes: &[u64]) {
+        self.memory.history.truncate(skipped);
+        for &hash in hashes {
+            self.memory.history.record(hash);
+        }
     }
 
     pub fn set_past_positions(&mut self, hashes: &[u64]) {

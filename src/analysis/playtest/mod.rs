@@ -218,7 +218,7 @@ fn play_queued_games(
 ) -> Tally {
     let mut tally = Tally::default();
     while let Some(number) = queue.take() {
-        match worker.play(number, is_stopped, None) {
+        match worker.play(number, is_stopped) {
             Ok(Some(counts)) => tally.add_game(number, counts),
             Ok(None) => break,
             Err(_) => queue.note_failure(number),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Playtest;
 use super::tally::{GameCounts, RoundResult};
 use crate::analysis::explorer::game_seed;
-use crate::bots::{BotKind, Mind};
+use crate::bots::{BotKind, IsStopped, Mind};
 use crate::compile::Note;
 use crate::game::{Act, Deed, Driver, Record};
 use crate::model::{Components, RuleId, Seat, Site, Type, Word, limits};
@@ -60,28 +60,12 @@ impl<'p> PlaytestWorker<'p> {
         number: u64,
         is_stopped: &dyn Fn() -> bool,
     ) -> (RunResult, Record) {
-        let seed = game_seed(self.series, number);
-        let mut record = match self.driver.restart(seed) {
-            Ok(()) => self.driver.record.clone(),
-            // `play` deals again, and so meets this fault itself.
-            Err(_) => Record {
-                seed,
-                ..Record::default()
-            },
-        };
-        let result = self.play(number, is_stopped, Some(&mut record.acts));
-        (result.map(drop), record)
+        let result = self.play(number, is_stopped).map(drop);
+        (result, self.driver.record.clone())
     }
 
     /// Plays one game and gives its counts, unless it is stopped first.
-    ///
-    /// Each act is added to `all_acts`, because the driver's own record starts again each round.
-    pub fn play(
-        &mut self,
-        number: u64,
-        is_stopped: &dyn Fn() -> bool,
-        mut all_acts: Option<&mut Vec<Act>>,
-    ) -> RunResult<Option<&GameCounts>> {
+    pub fn play(&mut self, number: u64, is_stopped: IsStopped) -> RunResult<Option<&GameCounts>> {
         let seed = game_seed(self.series, number);
         self.start_game(number, seed)?;
 
@@ -91,12 +75,14 @@ impl<'p> PlaytestWorker<'p> {
             decisions: 0,
             asides_in_a_row: 0,
         };
+        let mut has_taken_back = false;
         loop {
             self.hear_notes();
+            let act = self.next_act(&mut progress, &mut rng, is_stopped)?;
             if is_stopped() {
                 return Ok(None);
             }
-            let Some(act) = self.next_act(&mut progress, &mut rng)? else {
+            let Some(act) = act else {
                 break;
             };
             if let Some(action) = self.driver.build.rules.action(act.chosen.action)
@@ -104,10 +90,14 @@ impl<'p> PlaytestWorker<'p> {
             {
                 self.applied_rules.push(rule);
             }
-            if let Some(all_acts) = &mut all_acts {
-                all_acts.push(act.clone());
-            }
             self.driver.perform(act)?;
+
+            // Most games never take a move back, and so are spared the checkpoints.
+            let newest = self.driver.record.acts.last();
+            has_taken_back |= newest.is_some_and(|act| act.taken_back_by.is_some());
+            if has_taken_back {
+                self.driver.checkpoint_now_and_then();
+            }
         }
 
         if self.driver.engine.status() == Status::Over {
@@ -121,6 +111,7 @@ impl<'p> PlaytestWorker<'p> {
         self.counts = GameCounts::new(self.driver.components(), self.seated_bots(number));
         self.counts.is_surveyed = number < SURVEYED_GAMES;
         self.running_hooks.clear();
+        self.mind.forget_game();
         self.driver.restart(seed)
     }
 
@@ -138,7 +129,12 @@ impl<'p> PlaytestWorker<'p> {
     }
 
     /// An advised aside, or else a bot's decision. There is none once the game is over or given up.
-    fn next_act(&mut self, progress: &mut RoundProgress, rng: &mut Rng) -> RunResult<Option<Act>> {
+    fn next_act(
+        &mut self,
+        progress: &mut RoundProgress,
+        rng: &mut Rng,
+        is_stopped: IsStopped,
+    ) -> RunResult<Option<Act>> {
         if self.driver.round() != progress.round {
             progress.round = self.driver.round();
             progress.decisions = 0;
@@ -160,13 +156,14 @@ impl<'p> PlaytestWorker<'p> {
 
         let bot = self.counts.bots[seat.index()];
         let playouts = self.playtest.lineup.playouts;
-        let Some(act) = self.mind.decide(bot, playouts, &mut self.driver, rng)? else {
+        let Some(act) = self
+            .mind
+            .decide(bot, playouts, &mut self.driver, rng, is_stopped)?
+        else {
             return Ok(None);
         };
         progress.decisions += 1;
-        if act.deed == Deed::NextRound {
-            self.driver.start_afresh();
-        } else {
+        if act.deed != Deed::NextRound {
             self.count_move(&act)?;
         }
         Ok(Some(act))
@@ -186,7 +183,9 @@ impl<'p> PlaytestWorker<'p> {
         }
 
         if self.counts.is_surveyed {
+            let heap_size = self.driver.engine.heap().size();
             self.survey(act.seat)?;
+            self.driver.engine.heap_mut().truncate(heap_size);
         }
         Ok(())
     }

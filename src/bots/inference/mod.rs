@@ -12,11 +12,13 @@ mod chance_history;
 mod comparison;
 mod replay;
 
-use super::fingerprints::Fingerprinter;
+use std::sync::Arc;
+
+use super::Inquiry;
 use super::information_set::InformationSet;
-use crate::game::{Act, Driver, Record};
+use crate::game::{Act, Driver, Origin};
 use crate::model::Word;
-use crate::vm::{Guess, Rng, RunResult};
+use crate::vm::{Guess, HeapSize, Rng, RunResult};
 use chance_history::{CardSwap, ChanceHistory};
 use replay::SwapScope;
 
@@ -24,6 +26,9 @@ use replay::SwapScope;
 const FIRST_HYPOTHESIS_BUDGET: u64 = 30_000_000;
 /// The instructions allowed for each further hypothesis, which starts from a consistent one.
 const FURTHER_HYPOTHESIS_BUDGET: u64 = 600_000;
+/// The instructions allowed for a hypothesis from an origin that was dealt again. There may well be
+/// none, and another deal is then more use.
+const REDEALT_HYPOTHESIS_BUDGET: u64 = 200_000;
 /// What the host does for each step, in instructions, so that budgets follow the time taken.
 const HOST_WORK_PER_STEP: u64 = 300;
 
@@ -45,6 +50,7 @@ const MOST_EVENTS_WALKED: usize = 16;
 /// A way that the game so far could have come about.
 #[derive(Clone)]
 pub struct Hypothesis {
+    origin: Arc<Origin>,
     guess: Guess,
     /// The acts under this guess, with its own copies of cards and its own secret answers.
     acts: Vec<Act>,
@@ -70,10 +76,10 @@ impl Hypothesis {
         self.is_fresh_deal
     }
 
-    /// Plays the game from `start` as this hypothesis has it.
-    pub fn replay(&self, driver: &mut Driver, start: &Record) -> RunResult {
+    /// Plays the game from its origin as this hypothesis has it.
+    pub fn replay(&self, driver: &mut Driver) -> RunResult {
         driver.engine.chance().guess = Some(self.guess.clone());
-        let result = self.repeat_acts(driver, start);
+        let result = self.repeat_acts(driver);
 
         let chance = driver.engine.chance();
         chance.guess = None;
@@ -81,8 +87,8 @@ impl Hypothesis {
         result
     }
 
-    fn repeat_acts(&self, driver: &mut Driver, start: &Record) -> RunResult {
-        driver.rewind(start)?;
+    fn repeat_acts(&self, driver: &mut Driver) -> RunResult {
+        driver.start_from(&self.origin)?;
         for act in &self.acts {
             driver.repeat(act)?;
         }
@@ -106,49 +112,75 @@ impl Hypothesis {
     }
 }
 
-/// Finds up to `count` hypotheses that agree with all that a seat has observed since `start`.
-/// There are none if the budget runs out before the first is found.
-pub fn infer(
-    tracer: &mut Driver,
-    start: &Record,
-    observed: &InformationSet,
-    fingerprinter: &Fingerprinter,
-    count: usize,
-    rng: &mut Rng,
-) -> Vec<Hypothesis> {
-    let mut inference = HypothesisSearch {
-        tracer,
-        start,
-        observed,
-        fingerprinter,
-        steps_played: 0,
-    };
-    let Some(first) = inference.find_first(rng) else {
-        return Vec::new();
-    };
-
-    let mut hypotheses = vec![first];
-    let work_limit = inference.work() + count as u64 * FURTHER_HYPOTHESIS_BUDGET;
-    while hypotheses.len() < count && inference.work() < work_limit {
-        let latest = &hypotheses[hypotheses.len() - 1];
-        let next = inference.find_another(latest, rng);
-        hypotheses.push(next);
-    }
-    hypotheses
-}
-
 /// A local search among guesses, for those that agree with one seat's observations.
-struct HypothesisSearch<'a> {
+pub struct HypothesisSearch<'a> {
     tracer: &'a mut Driver,
     /// Where every replay starts.
-    start: &'a Record,
+    origin: Arc<Origin>,
+    /// The size of the heap before any replay.
+    heap_size: HeapSize,
     observed: &'a InformationSet,
-    fingerprinter: &'a Fingerprinter,
+    inquiry: Inquiry<'a>,
     /// The steps of all the replays so far, for the budget.
     steps_played: u64,
 }
 
-impl HypothesisSearch<'_> {
+impl<'a> HypothesisSearch<'a> {
+    pub(super) fn new(
+        tracer: &'a mut Driver,
+        origin: Arc<Origin>,
+        observed: &'a InformationSet,
+        inquiry: Inquiry<'a>,
+    ) -> Self {
+        HypothesisSearch {
+            heap_size: tracer.engine.heap().size(),
+            tracer,
+            origin,
+            observed,
+            inquiry,
+            steps_played: 0,
+        }
+    }
+
+    /// Finds up to `count` hypotheses that agree with all that the seat has observed. There are
+    /// none if the budget runs out before the first is found.
+    pub fn find(&mut self, count: usize, rng: &mut Rng) -> Vec<Hypothesis> {
+        let Some(first) = self.find_first(FIRST_HYPOTHESIS_BUDGET, rng) else {
+            return Vec::new();
+        };
+
+        let mut hypotheses = vec![first];
+        let work_limit = self.work() + count as u64 * FURTHER_HYPOTHESIS_BUDGET;
+        while hypotheses.len() < count && self.work() < work_limit && !self.is_stopped() {
+            let latest = &hypotheses[hypotheses.len() - 1];
+            let next = self.find_another(latest, rng);
+            hypotheses.push(next);
+        }
+        hypotheses
+    }
+
+    /// Finds up to `count` hypotheses, each from a different one of some origins.
+    pub fn find_one_from_each(
+        &mut self,
+        origins: &[Arc<Origin>],
+        count: usize,
+        rng: &mut Rng,
+    ) -> Vec<Hypothesis> {
+        let mut hypotheses = Vec::new();
+        for origin in origins {
+            if hypotheses.len() == count || self.is_stopped() {
+                break;
+            }
+            self.origin = origin.clone();
+            hypotheses.extend(self.find_first(REDEALT_HYPOTHESIS_BUDGET, rng));
+        }
+        hypotheses
+    }
+
+    fn is_stopped(&self) -> bool {
+        (self.inquiry.is_stopped)()
+    }
+
     /// The work done so far, in instructions.
     fn work(&self) -> u64 {
         self.tracer.engine.executed() + self.steps_played * HOST_WORK_PER_STEP
@@ -159,8 +191,8 @@ impl HypothesisSearch<'_> {
     }
 
     /// Finds a consistent hypothesis: by swaps alone if they will do, and else by hill climbing.
-    fn find_first(&mut self, rng: &mut Rng) -> Option<Hypothesis> {
-        let work_limit = self.work() + FIRST_HYPOTHESIS_BUDGET;
+    fn find_first(&mut self, budget: u64, rng: &mut Rng) -> Option<Hypothesis> {
+        let work_limit = self.work() + budget;
         let repaired = self.repair(Guess::new(rng.seed()), rng);
         if self.is_consistent(&repaired) {
             return Some(repaired);
@@ -169,7 +201,7 @@ impl HypothesisSearch<'_> {
         let mut best = self.evaluate(repaired.guess, rng);
         let mut stalls = 0;
         while !self.is_consistent(&best) {
-            if self.work() >= work_limit {
+            if self.work() >= work_limit || self.is_stopped() {
                 return None;
             }
             let swap = swap_to_try(&best, stalls, rng);
@@ -225,7 +257,7 @@ impl HypothesisSearch<'_> {
             if self.is_consistent(&neighbour) {
                 current = neighbour;
             }
-            if self.work() > work_limit {
+            if self.work() > work_limit || self.is_stopped() {
                 break;
             }
         }

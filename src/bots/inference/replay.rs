@@ -6,8 +6,9 @@ use super::chance_history::{CardSwap, ChanceHistory};
 use super::comparison::{StepMismatch, card_arguments, compare_step, guess_missing_card};
 use super::{Hypothesis, HypothesisSearch, ReplayProgress};
 use crate::bots::information_set::{SeatObserver, StepCause};
+use crate::bots::savepoint::Savepoint;
 use crate::game::{Act, Deed};
-use crate::vm::{Guess, Move, Rng, RunResult, State, Status};
+use crate::vm::{Guess, Move, Rng, RunResult, Status};
 
 /// A step is given up after this many swaps for each card, since swaps can undo one another.
 const MOST_SWAPS_PER_CARD: usize = 2;
@@ -41,7 +42,7 @@ struct GuessReplay<'f> {
     history: ChanceHistory,
     progress: ReplayProgress,
     /// The state to go back to when the current step is tried again.
-    before_step: State,
+    before_step: Savepoint,
     suggested_swap: Option<CardSwap>,
     has_late_swap: bool,
 }
@@ -49,19 +50,23 @@ struct GuessReplay<'f> {
 impl HypothesisSearch<'_> {
     /// Plays the game under a guess, as far as it can be made to agree with the observations.
     pub(super) fn replay(&mut self, guess: Guess, scope: SwapScope, rng: &mut Rng) -> GuessOutcome {
+        self.tracer.engine.heap_mut().truncate(self.heap_size);
         self.tracer.engine.chance().guess = Some(guess.clone());
         let mut replay = GuessReplay {
             guess,
             scope,
-            observer: SeatObserver::new(self.observed.seat, self.fingerprinter),
+            observer: SeatObserver::new(self.inquiry.seat, self.inquiry.fingerprinter),
             history: ChanceHistory::new(self.tracer.components().cards.len()),
             progress: ReplayProgress::default(),
-            before_step: State::default(),
+            before_step: Savepoint::default(),
             suggested_swap: None,
             has_late_swap: false,
         };
 
         for index in 0..self.observed.steps.len() {
+            if self.is_stopped() {
+                break;
+            }
             if let Some(mismatch) = self.play_step_with_swaps(index, &mut replay, rng) {
                 replay.progress.observations = mismatch.matched;
                 break;
@@ -71,6 +76,7 @@ impl HypothesisSearch<'_> {
         self.tracer.engine.chance().guess = None;
 
         let hypothesis = Hypothesis {
+            origin: self.origin.clone(),
             guess: replay.guess,
             acts: self.tracer.record.acts.clone(),
             progress: replay.progress,
@@ -91,7 +97,7 @@ impl HypothesisSearch<'_> {
         replay: &mut GuessReplay,
         rng: &mut Rng,
     ) -> Option<StepMismatch> {
-        self.tracer.engine.save(&mut replay.before_step);
+        replay.before_step.save(&self.tracer.engine);
         // Until the set-up has been played, the tracer still counts the previous replay's shuffles.
         let earlier_shuffles = match index {
             0 => 0,
@@ -114,8 +120,13 @@ impl HypothesisSearch<'_> {
                 }
             };
 
+            if self.is_stopped() {
+                return Some(mismatch);
+            }
             let swap = match mismatch.wrong_card {
-                Some(wrong) if swaps_left > 0 => history.pick_swap(wrong, self.fingerprinter, rng),
+                Some(wrong) if swaps_left > 0 => {
+                    history.pick_swap(wrong, self.inquiry.fingerprinter, rng)
+                }
                 _ => None,
             };
             match swap {
@@ -144,14 +155,14 @@ impl HypothesisSearch<'_> {
         }
         // Every step but the set-up has one act.
         self.tracer.record.acts.truncate(index.saturating_sub(1));
-        self.tracer.engine.restore(&replay.before_step);
+        replay.before_step.restore(&mut self.tracer.engine);
     }
 
     /// Makes a late swap in the position, since the shuffle that placed the cards is not repeated.
     fn exchange_placed_cards(&mut self, swap: CardSwap, replay: &mut GuessReplay) {
         let [first, second] = swap.cards;
         self.tracer.exchange_cards(&swap.cards, &[second, first]);
-        self.tracer.engine.save(&mut replay.before_step);
+        replay.before_step.save(&self.tracer.engine);
         replay.has_late_swap = true;
     }
 
@@ -171,10 +182,13 @@ impl HypothesisSearch<'_> {
         let mut earlier_rolls = self.tracer.engine.chance().state.rolls;
 
         match &step.cause {
-            StepCause::SetUp => earlier_rolls = self.set_up()?,
+            StepCause::SetUp => {
+                earlier_rolls = 0;
+                self.enter_origin(history)?;
+            }
             StepCause::Act(heard) => {
                 let Some(act) = self.resolve_act(heard)? else {
-                    let fingerprinter = self.fingerprinter;
+                    let fingerprinter = self.inquiry.fingerprinter;
                     let wrong_card = guess_missing_card(
                         self.tracer,
                         heard,
@@ -209,14 +223,18 @@ impl HypothesisSearch<'_> {
         Ok(mismatch)
     }
 
-    /// Goes back to the start. Gives the number of rolls before it, which no guess can change.
-    fn set_up(&mut self) -> RunResult<u32> {
-        self.tracer.rewind(self.start)?;
-        if self.start.carried.is_some() {
-            Ok(self.tracer.engine.chance().state.rolls)
-        } else {
-            Ok(0)
+    /// Goes back to the start. Any cards that the origin mixes may have been anywhere among them.
+    fn enter_origin(&mut self, history: &mut ChanceHistory) -> RunResult {
+        self.tracer.start_from(&self.origin)?;
+        let shuffled = &mut self.tracer.engine.chance().shuffled;
+        if self.origin.mixes_zones() && !shuffled.is_empty() {
+            let (shuffle, cards) = shuffled.remove(0);
+            history.record_card_shuffle(shuffle, &cards);
+            for card in cards {
+                history.record_unseen_move(card);
+            }
         }
+        Ok(())
     }
 
     /// The answer that the guess gives to the waiting question, if a question is waiting.
@@ -256,7 +274,7 @@ impl HypothesisSearch<'_> {
             let mut extended = Vec::new();
             for mut chosen in choices {
                 let room = MOST_COPY_CHOICES - extended.len();
-                let copies = self.fingerprinter.copies(chosen.arguments[index]);
+                let copies = self.inquiry.fingerprinter.copies(chosen.arguments[index]);
                 for copy in copies.take(room) {
                     chosen.arguments[index] = copy;
                     extended.push(chosen);

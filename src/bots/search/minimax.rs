@@ -1,6 +1,8 @@
 //! Perfect play by minimax, where two players with no secrets and no luck to come are near the end.
 
-use crate::bots::fingerprints::{Fingerprinter, MoveFingerprint};
+use crate::bots::fingerprints::MoveFingerprint;
+use crate::bots::savepoint::Savepoint;
+use crate::bots::{Inquiry, IsStopped};
 use crate::game::Driver;
 use crate::model::{Bits, Seat, Word};
 use crate::vm::Move;
@@ -24,18 +26,18 @@ struct MinimaxSearch<'r> {
     seat: Seat,
     round: Word,
     positions_left: u32,
+    is_stopped: IsStopped<'r>,
 }
 
 /// The first of the ranked moves that does as well as any, if that can be worked out.
 /// The driver may be left anywhere.
-pub fn best_move(
+pub(super) fn best_move(
     driver: &mut Driver,
-    fingerprinter: &Fingerprinter,
-    seat: Seat,
+    inquiry: Inquiry,
     ranked: &[MoveFingerprint],
     playouts: u32,
 ) -> Option<MoveFingerprint> {
-    let mut legal = fingerprinter.legal_moves(driver).ok()?;
+    let mut legal = inquiry.fingerprinter.legal_moves(driver).ok()?;
     if driver.components().players.len() != 2 {
         return None;
     }
@@ -48,7 +50,8 @@ pub fn best_move(
     let mut search = MinimaxSearch {
         round: driver.round(),
         driver,
-        seat,
+        seat: inquiry.seat,
+        is_stopped: inquiry.is_stopped,
         positions_left: playouts.saturating_mul(POSITIONS_PER_PLAYOUT),
     };
     let mut best_move = None;
@@ -77,12 +80,12 @@ impl MinimaxSearch<'_> {
         beta: MinimaxValue,
         depth: usize,
     ) -> Option<MinimaxValue> {
-        if self.positions_left == 0 || depth > LONGEST_LINE {
+        if self.positions_left == 0 || depth > LONGEST_LINE || (self.is_stopped)() {
             return None;
         }
         self.positions_left -= 1;
 
-        let before = self.driver.state();
+        let before = Savepoint::of(&self.driver.engine);
         let luck_before = self.driver.engine.chance().state.clone();
         let mut replies = Vec::new();
         self.driver.engine.play(chosen).ok()?;
@@ -95,7 +98,7 @@ impl MinimaxSearch<'_> {
             Some(victors) => self.value_of_result(&victors),
             None => self.value_of_best_reply(&replies, alpha, beta, depth + 1)?,
         };
-        self.driver.engine.restore(&before);
+        before.restore(&mut self.driver.engine);
         Some(value)
     }
 

@@ -9,10 +9,11 @@ mod rewards;
 mod tactics;
 mod tree;
 
+use super::Inquiry;
 use super::determinisation::Determiniser;
-use super::fingerprints::{Fingerprinter, MoveFingerprint};
-use crate::model::Seat;
-use crate::vm::{Rng, RunResult, State};
+use super::fingerprints::MoveFingerprint;
+use super::savepoint::Savepoint;
+use crate::vm::{Rng, RunResult};
 use rewards::PlayoutScorer;
 use tree::SearchTree;
 
@@ -33,28 +34,27 @@ pub fn determinisations_for(playouts: u32) -> usize {
     wanted.clamp(FEWEST_DETERMINISATIONS, MOST_DETERMINISATIONS) as usize
 }
 
-/// The moves of that seat, best first. A move may be listed twice, or not at all.
-pub fn rank_moves(
+/// The moves of the seat, best first. A move may be listed twice, or not at all.
+pub(super) fn rank_moves(
     determiniser: &mut Determiniser,
-    fingerprinter: &Fingerprinter,
-    seat: Seat,
+    inquiry: Inquiry,
     playouts: u32,
     rng: &mut Rng,
 ) -> RunResult<Vec<MoveFingerprint>> {
-    if let Some(winning) = tactics::winning_move(determiniser, fingerprinter, seat, rng)? {
+    if let Some(winning) = tactics::winning_move(determiniser, inquiry, rng)? {
         return Ok(vec![winning]);
     }
 
-    let tree = grow_tree(determiniser, fingerprinter, playouts, rng)?;
+    let tree = grow_tree(determiniser, inquiry, playouts, rng)?;
     let mut ranked = tree.ranked_moves(rng);
 
-    let safe = tactics::first_safe_move(determiniser, fingerprinter, seat, &ranked, rng)?;
+    let safe = tactics::first_safe_move(determiniser, inquiry, &ranked, rng)?;
     if let Some(safe) = safe {
         ranked.insert(0, safe);
     }
     if determiniser.has_perfect_information() {
         let driver = determiniser.enter(0, rng)?;
-        if let Some(best) = minimax::best_move(driver, fingerprinter, seat, &ranked, playouts) {
+        if let Some(best) = minimax::best_move(driver, inquiry, &ranked, playouts) {
             ranked.insert(0, best);
         }
     }
@@ -64,27 +64,27 @@ pub fn rank_moves(
 /// Makes the playouts, in each determinisation by turns.
 fn grow_tree<'f>(
     determiniser: &mut Determiniser,
-    fingerprinter: &'f Fingerprinter,
+    inquiry: Inquiry<'f>,
     playouts: u32,
     rng: &mut Rng,
 ) -> RunResult<SearchTree<'f>> {
     let driver = determiniser.enter(0, rng)?;
     let work_limit = driver.engine.executed() + u64::from(playouts) * INSTRUCTIONS_PER_PLAYOUT;
     let scorer = PlayoutScorer::new(driver, rng)?;
-    let mut tree = SearchTree::new(fingerprinter, scorer);
+    let mut tree = SearchTree::new(inquiry.fingerprinter, scorer);
 
-    let mut root_state = State::default();
+    let mut root = Savepoint::default();
     for playout in 0..playouts {
         if playout.is_multiple_of(PLAYOUTS_PER_BATCH) {
             let batch = (playout / PLAYOUTS_PER_BATCH) as usize;
             let driver = determiniser.enter(batch % determiniser.count(), rng)?;
-            driver.engine.save(&mut root_state);
+            root.save(&driver.engine);
         } else {
-            determiniser.driver.engine.restore(&root_state);
+            root.restore(&mut determiniser.driver.engine);
         }
         determiniser.reshuffle(rng);
         tree.run_playout(&mut determiniser.driver, rng);
-        if determiniser.driver.engine.executed() > work_limit {
+        if determiniser.driver.engine.executed() > work_limit || (inquiry.is_stopped)() {
             break;
         }
     }

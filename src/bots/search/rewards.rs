@@ -4,9 +4,10 @@
 //! Otherwise it is played at random to the end of the round.
 
 use crate::bots::evaluation::standing;
+use crate::bots::savepoint::Savepoint;
 use crate::game::Driver;
 use crate::model::{Seat, Word, limits};
-use crate::vm::{Rng, RunResult};
+use crate::vm::{FaultKind, Rng, RunResult};
 
 /// A reward for each seat, by its index.
 pub type SeatRewards = [f32; limits::SEATS];
@@ -122,7 +123,7 @@ impl StandingScale {
         if driver.compiled.host.standing.is_none() {
             return Ok(None);
         }
-        let start = driver.state();
+        let start = Savepoint::of(&driver.engine);
         let round = driver.round();
         let seat_count = driver.components().players.len();
         let starting_leads = measure_leads(driver)?;
@@ -132,11 +133,16 @@ impl StandingScale {
         for _ in 0..LONGEST_PLAYOUT {
             let played = driver.engine.play_out(rng, 1);
             if played.is_err() || driver.victors(round).is_some() {
-                driver.engine.restore(&start);
+                start.restore(&mut driver.engine);
                 previous_leads = starting_leads;
                 continue;
             }
-            let leads = measure_leads(driver)?;
+            let leads = match measure_leads(driver) {
+                Ok(leads) => leads,
+                // It is the imagined moves that have filled the heap, so the rules are not to blame.
+                Err(fault) if matches!(fault.kind, FaultKind::ListsTooLong) => break,
+                Err(fault) => return Err(fault),
+            };
             let change = largest_change(&previous_leads[..seat_count], &leads[..seat_count]);
             if change > 0.0 {
                 changes.push(change);

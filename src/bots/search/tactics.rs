@@ -1,9 +1,11 @@
 //! Finds a win in one and avoids a loss in one. A sampled search can miss either, and a player
 //! would never forgive that.
 
+use crate::bots::Inquiry;
 use crate::bots::determinisation::Determiniser;
 use crate::bots::evaluation::{is_out, play_and_settle};
-use crate::bots::fingerprints::{Fingerprinter, MoveFingerprint};
+use crate::bots::fingerprints::MoveFingerprint;
+use crate::bots::savepoint::Savepoint;
 use crate::game::Driver;
 use crate::model::{Seat, Word};
 use crate::vm::{Move, Rng, RunResult, Status};
@@ -23,12 +25,12 @@ struct WinningMove {
 }
 
 /// A move that wins the round at once in every determinisation, and with any luck, that is tried.
-pub fn winning_move(
+pub(super) fn winning_move(
     determiniser: &mut Determiniser,
-    fingerprinter: &Fingerprinter,
-    seat: Seat,
+    inquiry: Inquiry,
     rng: &mut Rng,
 ) -> RunResult<Option<MoveFingerprint>> {
+    let seat = inquiry.seat;
     let mut unbeaten: Vec<WinningMove> = Vec::new();
     for trial in 0..TRIALS_OF_A_WIN {
         let driver = determiniser.enter(trial % determiniser.count(), rng)?;
@@ -36,7 +38,10 @@ pub fn winning_move(
 
         let mut wins = Vec::new();
         for chosen in legal_moves_or_none(driver) {
-            let fingerprint = fingerprinter.of_move(driver, &chosen);
+            if (inquiry.is_stopped)() {
+                return Ok(None);
+            }
+            let fingerprint = inquiry.fingerprinter.of_move(driver, &chosen);
             if trial > 0 && !unbeaten.iter().any(|win| win.fingerprint == fingerprint) {
                 continue;
             }
@@ -77,17 +82,16 @@ fn victor_count_if_won(
 
 /// The first of the ranked moves, or else of the rest, that is not sure to let another player win
 /// or put this one out with their next move.
-pub fn first_safe_move(
+pub(super) fn first_safe_move(
     determiniser: &mut Determiniser,
-    fingerprinter: &Fingerprinter,
-    seat: Seat,
+    inquiry: Inquiry,
     ranked: &[MoveFingerprint],
     rng: &mut Rng,
 ) -> RunResult<Option<MoveFingerprint>> {
     let driver = determiniser.enter(0, rng)?;
     let mut candidates = ranked.to_vec();
     for chosen in legal_moves_or_none(driver) {
-        let fingerprint = fingerprinter.of_move(driver, &chosen);
+        let fingerprint = inquiry.fingerprinter.of_move(driver, &chosen);
         if !ranked.contains(&fingerprint) {
             candidates.push(fingerprint);
         }
@@ -96,17 +100,21 @@ pub fn first_safe_move(
     let work_limit = driver.engine.executed() + SAFETY_BUDGET;
     for candidate in candidates {
         for index in 0..determiniser.count().min(TRIALS_OF_SAFETY) {
+            if (inquiry.is_stopped)() {
+                return Ok(None);
+            }
             let driver = determiniser.enter(index, rng)?;
             let round = driver.round();
             let legal = legal_moves_or_none(driver);
-            let is_candidate = |chosen: &Move| fingerprinter.of_move(driver, chosen) == candidate;
+            let is_candidate =
+                |chosen: &Move| inquiry.fingerprinter.of_move(driver, chosen) == candidate;
             let Some(chosen) = legal.into_iter().find(is_candidate) else {
                 continue;
             };
             if driver.engine.executed() > work_limit {
                 return Ok(None);
             }
-            if is_safe(driver, &chosen, seat, round, rng) {
+            if is_safe(driver, &chosen, inquiry, round, rng) {
                 return Ok(Some(candidate));
             }
         }
@@ -115,15 +123,22 @@ pub fn first_safe_move(
 }
 
 /// A move on which the rules fault is not safe.
-fn is_safe(driver: &mut Driver, chosen: &Move, seat: Seat, round: Word, rng: &mut Rng) -> bool {
+fn is_safe(
+    driver: &mut Driver,
+    chosen: &Move,
+    inquiry: Inquiry,
+    round: Word,
+    rng: &mut Rng,
+) -> bool {
     let is_dangerous = after_trial_move(driver, chosen, rng, |driver, rng| {
-        is_in_danger(driver, seat, round, rng)
+        is_in_danger(driver, inquiry, round, rng)
     });
     is_dangerous == Some(false)
 }
 
 /// Whether a seat has lost, or can be beaten by one move of a rival. The driver is left anywhere.
-fn is_in_danger(driver: &mut Driver, seat: Seat, round: Word, rng: &mut Rng) -> bool {
+fn is_in_danger(driver: &mut Driver, inquiry: Inquiry, round: Word, rng: &mut Rng) -> bool {
+    let seat = inquiry.seat;
     let Some(next) = driver.decider() else {
         return has_lost(driver, seat, round);
     };
@@ -131,7 +146,7 @@ fn is_in_danger(driver: &mut Driver, seat: Seat, round: Word, rng: &mut Rng) -> 
         return has_lost(driver, seat, round);
     }
 
-    let position = driver.state();
+    let position = Savepoint::of(&driver.engine);
     let is_moving = driver.engine.status() == Status::Moving;
     // Rivals who move later are taken as if it were their turn now. A question is only for `next`.
     let moves_later = |rival| is_moving && rival != seat && !is_out(driver, rival);
@@ -141,7 +156,7 @@ fn is_in_danger(driver: &mut Driver, seat: Seat, round: Word, rng: &mut Rng) -> 
         .collect();
 
     for rival in rivals {
-        driver.engine.restore(&position);
+        position.restore(&mut driver.engine);
         if is_moving {
             give_turn_to(driver, rival);
         }
@@ -154,7 +169,7 @@ fn is_in_danger(driver: &mut Driver, seat: Seat, round: Word, rng: &mut Rng) -> 
             let is_beaten = after_trial_move(driver, reply, rng, |driver, _| {
                 is_beaten(driver, seat, round, rival == next)
             });
-            if is_beaten == Some(true) {
+            if is_beaten == Some(true) || (inquiry.is_stopped)() {
                 return true;
             }
         }
@@ -191,12 +206,12 @@ fn after_trial_move<T>(
     rng: &mut Rng,
     inspect: impl FnOnce(&mut Driver, &mut Rng) -> T,
 ) -> Option<T> {
-    let before = driver.state();
+    let before = Savepoint::of(&driver.engine);
     let finding = match play_and_settle(driver, chosen, rng) {
         Ok(()) => Some(inspect(driver, rng)),
         Err(_) => None,
     };
-    driver.engine.restore(&before);
+    before.restore(&mut driver.engine);
     finding
 }
 

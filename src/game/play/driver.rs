@@ -6,6 +6,7 @@
 use std::mem;
 use std::sync::Arc;
 
+use super::Origin;
 use super::record::{Act, Carried, Deed, Record};
 use crate::compile::{Compiled, Mode, Purpose};
 use crate::game::{Build, Error};
@@ -29,6 +30,8 @@ pub struct Driver {
     opening: Arc<Record>,
     /// States to go back from, oldest first. None is among acts that have been taken back.
     checkpoints: Vec<Checkpoint>,
+    /// Where the record's acts start, if that is not where the record says.
+    origin: Option<Arc<Origin>>,
 }
 
 /// The state after so many acts.
@@ -51,6 +54,7 @@ impl Driver {
             record: Record::default(),
             opening: Arc::new(opening),
             checkpoints: Vec::new(),
+            origin: None,
         }
     }
 
@@ -123,6 +127,7 @@ impl Driver {
         self.record.carried = record.carried.clone();
         self.record.acts.clear();
         self.checkpoints.clear();
+        self.origin = None;
 
         self.engine.heap_mut().clear();
         if let Some(carried) = &record.carried {
@@ -131,8 +136,20 @@ impl Driver {
         self.enter_start()
     }
 
+    /// Goes to a moment of the match whose heap and history the engine has, and records from there.
+    pub fn start_from(&mut self, origin: &Arc<Origin>) -> RunResult {
+        self.record.acts.clear();
+        self.checkpoints.clear();
+        self.origin = Some(origin.clone());
+        self.enter_start()
+    }
+
     /// Goes to where the driver's own record starts, and leaves the heap as it is.
     fn enter_start(&mut self) -> RunResult {
+        if let Some(origin) = &self.origin {
+            origin.enter(&mut self.engine, &self.compiled)?;
+            return self.settle();
+        }
         let heap = mem::take(self.engine.heap_mut());
         self.engine.clear(self.record.seed);
         *self.engine.heap_mut() = heap;
@@ -157,6 +174,7 @@ impl Driver {
     /// Makes the record start here. No question may be waiting.
     pub fn start_afresh(&mut self) {
         self.record.carried = Some(Carried::of(&self.engine));
+        self.origin = None;
         self.record.acts.clear();
         self.checkpoints.clear();
     }

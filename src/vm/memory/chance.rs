@@ -145,7 +145,7 @@ impl Chance {
         (key % u64::from(sides)) as u32
     }
 
-    pub(super) fn shuffle(&mut self, items: &mut [Word]) {
+    pub fn shuffle(&mut self, items: &mut [Word]) {
         self.state.shuffles = self.state.shuffles.wrapping_add(1);
         let Some(guess) = &self.guess else {
             return self.state.rng.shuffle(items);

@@ -87,6 +87,13 @@ impl Memory {
         ranges.push(&self.words, &self.sets, &mut saved.values);
     }
 
+    #[cold]
+    pub(super) fn keep_before_round(&mut self) {
+        let mut slots = SavedSlots::default();
+        self.save_slots(&mut slots);
+        self.before_round = Some((slots, self.chance.state.clone()));
+    }
+
     pub fn restore_slots(&mut self, saved: &SavedSlots) {
         self.prepare_to_restore(saved.piece_blocks);
         let ranges = self.copy_plans.state(saved.piece_blocks);

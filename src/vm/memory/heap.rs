@@ -14,15 +14,19 @@ const PLAIN_TEXT: Word = 1 << 30;
 /// The bit that marks a text as a typed string.
 const TYPED_TEXT: Word = 1 << 29;
 
-/// A heap is roomy while it has used less than one part in this many of its limit.
-const ROOMY_SHARE: usize = 8;
-
 /// The last entry of a list.
 #[derive(Clone, Copy, Debug)]
 struct ListLink {
     rest: Word,
     last: Word,
     length: Word,
+}
+
+/// How much a heap held at some moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct HeapSize {
+    links: usize,
+    typed_texts: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,9 +65,26 @@ impl Heap {
         self.typed_ids.clear();
     }
 
-    /// Whether it is far from its limit.
-    pub fn is_roomy(&self) -> bool {
-        self.links.len() < limits::LIST_ENTRIES / ROOMY_SHARE
+    pub fn size(&self) -> HeapSize {
+        HeapSize {
+            links: self.links.len(),
+            typed_texts: self.typed_texts.len(),
+        }
+    }
+
+    /// Drops the lists and texts that were made since it had that size, and takes time only for
+    /// those. Their words will be given out again, so nothing may still hold one.
+    pub fn truncate(&mut self, size: HeapSize) {
+        while self.links.len() > size.links
+            && let Some(link) = self.links.pop()
+        {
+            self.lists.remove(&(link.rest, link.last));
+        }
+        while self.typed_texts.len() > size.typed_texts
+            && let Some(text) = self.typed_texts.pop()
+        {
+            self.typed_ids.remove(&text);
+        }
     }
 
     /// The empty list has no link.

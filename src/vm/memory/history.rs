@@ -52,9 +52,9 @@ impl History {
         }
     }
 
-    /// The hashes of the first `length` positions, oldest first.
-    pub fn hashes(&self, length: usize) -> Vec<u64> {
-        let positions = self.positions.iter().take(length);
+    /// The hashes of the first `length` positions, oldest first, but for the first `skipped`.
+    pub fn hashes(&self, skipped: usize, length: usize) -> Vec<u64> {
+        let positions = self.positions.iter().take(length).skip(skipped);
         positions.map(|position| position.hash).collect()
     }
 

@@ -22,7 +22,7 @@ use banks::{SetBank, WordBank};
 pub use chance::{Chance, ChanceEvent, ChanceState, ChanceUsed, Guess, Rng};
 use copying::CopyPlans;
 pub use copying::SavedSlots;
-pub use heap::Heap;
+pub use heap::{Heap, HeapSize};
 pub use history::{History, hashed, mix};
 pub use offers::CandidateMove;
 use offers::Offers;
@@ -68,6 +68,10 @@ pub struct Memory {
     /// What `HashWord` and `HashSet` have gathered for the next `RecordPosition`.
     pub position_hash: u64,
     pub trace: Vec<TraceItem>,
+    /// Whether the host wants `before_round`.
+    pub keeps_before_round: bool,
+    /// The state just before the latest round was set up, until the host takes it.
+    pub before_round: Option<(SavedSlots, ChanceState)>,
     /// Room for shuffling, kept so that a shuffle allocates nothing.
     shuffle_buffer: Vec<Word>,
 }
@@ -118,6 +122,8 @@ impl Memory {
             history: History::default(),
             position_hash: 0,
             trace: Vec::new(),
+            keeps_before_round: false,
+            before_round: None,
             shuffle_buffer: Vec::new(),
         };
         for &(address, word) in &program.words {

@@ -190,6 +190,9 @@ impl Memory {
 
     /// Starts a round afresh, but for the zones that last the match.
     pub fn reset_round(&mut self, program: &Program) -> Result<(), FaultKind> {
+        if self.keeps_before_round {
+            self.keep_before_round();
+        }
         let mut lasting = Vec::new();
         for &zone in &program.lasting_zones {
             for item in self.stacked(program, zone) {
