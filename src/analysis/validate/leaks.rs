@@ -133,6 +133,7 @@ impl LeakSearch {
         };
 
         let real_state = driver.state();
+        let heap_size = driver.engine.heap().size();
         let real_moves = moves_and_asides(driver, seat)?;
         driver.forget_secrets(seat, &self.donor, rng)?;
         let other_moves = moves_and_asides(driver, seat)?;
@@ -145,6 +146,7 @@ impl LeakSearch {
             .find(|chosen| !real_moves.contains(chosen));
         let Some(&chosen) = lost.or(gained) else {
             driver.engine.restore(&real_state);
+            driver.engine.heap_mut().truncate(heap_size);
             return Ok(None);
         };
 

@@ -216,7 +216,7 @@ impl Sample {
     /// Hears what the latest act set off, and perhaps surveys the position that it led to.
     fn examine_position(&mut self, rng: &mut Rng) -> RunResult {
         self.monitor.hear_act(&mut self.driver);
-        self.driver.inspect()?;
+        self.driver.with_scratch_heap(Driver::inspect)?;
 
         if !self.is_surveying {
             return Ok(());
@@ -230,7 +230,8 @@ impl Sample {
         }
         let anyone = Seat::new(rng.roll(self.seat_count() as u32) as usize);
         let seat = if rng.one_in(2) { decider } else { anyone };
-        self.monitor.survey(&mut self.driver, seat)
+        let survey = |driver: &mut Driver| self.monitor.survey(driver, seat);
+        self.driver.with_scratch_heap(survey)
     }
 
     /// Keeps the round in the sample if it has just ended or grown too long, and says if so.

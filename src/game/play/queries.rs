@@ -134,6 +134,15 @@ impl Driver {
         result
     }
 
+    /// Runs something that leaves the position as it was, and drops the lists and texts that it has
+    /// made. Its result must hold none of those.
+    pub fn with_scratch_heap<T>(&mut self, work: impl FnOnce(&mut Driver) -> T) -> T {
+        let size = self.engine.heap().size();
+        let result = work(self);
+        self.engine.heap_mut().truncate(size);
+        result
+    }
+
     /// Runs anything, and then undoes it. `me` is the player on turn unless it is given. The
     /// tracing program reports each read of what `watcher` may not see.
     pub fn peek<T>(
@@ -178,8 +187,15 @@ impl Driver {
         if entry.is_none() {
             return Vec::new();
         }
+        let heap_size = self.engine.heap().size();
         let peeked = self.peek(Some(seat), None, |driver| driver.offered(seat, entry));
-        peeked.result.unwrap_or_default()
+        let moves = peeked.result.unwrap_or_default();
+        // Only a move that names a text needs anything that the offer has made.
+        let names_text = |chosen: &Move| self.types_of(chosen).any(|ty| ty == Type::TEXT);
+        if !moves.iter().any(names_text) {
+            self.engine.heap_mut().truncate(heap_size);
+        }
+        moves
     }
 
     /// Meets any fault in what would be shown, in a seat's standing, or in who sees what.

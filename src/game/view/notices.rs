@@ -67,7 +67,8 @@ fn public_lines(driver: &mut Driver, eyes: Viewer) -> Vec<String> {
 fn lines_for(driver: &mut Driver, reader: Seat, watcher: Option<Seat>) -> Vec<String> {
     let mut lines = Vec::new();
     for show in driver.compiled.host.shows.clone() {
-        lines.extend(lines_of_show(driver, show, reader, watcher));
+        let shown = driver.with_scratch_heap(|driver| lines_of_show(driver, show, reader, watcher));
+        lines.extend(shown);
     }
     lines
 }

@@ -61,7 +61,8 @@ pub struct Observer {
 
 impl Observer {
     pub fn new(driver: &mut Driver, viewer: Viewer) -> Result<Observer, Error> {
-        let sight = driver.peek(viewer.seat(), None, Driver::sight).result;
+        let peek = |driver: &mut Driver| driver.peek(viewer.seat(), None, Driver::sight);
+        let sight = driver.with_scratch_heap(peek).result;
         let sight = sight.map_err(|fault| driver.build.fault(&fault))?;
 
         let seat_count = driver.components().players.len();

@@ -128,7 +128,9 @@ impl FirstTurnSearch<'_> {
         }
 
         let start = self.driver.state();
-        for chosen in self.moves_to_try()? {
+        let moves = self.moves_to_try()?;
+        let heap_size = self.driver.engine.heap().size();
+        for chosen in moves {
             let act = self.driver.act(self.opener, Deed::Legal, chosen);
             self.driver.perform(act)?;
             let has_changed = self.driver.state() != start;
@@ -138,6 +140,7 @@ impl FirstTurnSearch<'_> {
 
             self.driver.record.acts.pop();
             self.driver.engine.restore(&start);
+            self.driver.engine.heap_mut().truncate(heap_size);
             if self.driver.engine.executed() > self.work_limit {
                 break;
             }
