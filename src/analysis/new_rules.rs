@@ -1,11 +1,15 @@
 //! Judges a rule that is about to be added in play, and finds one for a bot to add.
 
 use super::trials::usual_start;
-use super::validate::{Findings, validate_newest};
+use super::validate::{Findings, is_newest_plainly_sound, validate_newest};
 use crate::game::{Amendment, Error, ErrorKind, Game, Handover};
 use crate::link::house_rules;
 use crate::model::{Cancel, Problem, Severity};
 use crate::vm::Rng;
+
+/// A bot tries no more rules than this in play. Those that do not suit a table are left over as the
+/// others are added, and would all be tried again after every round.
+const MOST_RULES_TRIED: usize = 4;
 
 /// The warnings about an amendment, if there are any. An error refuses it.
 ///
@@ -39,6 +43,7 @@ pub fn check_amendment(
 }
 
 /// A bundled house rule that is new at this table, and that there is nothing to say against.
+/// There is none if the first few that are tried all draw an objection.
 pub fn invent_rule(
     game: &Game,
     rng: &mut Rng,
@@ -46,21 +51,32 @@ pub fn invent_rule(
 ) -> Result<Option<Amendment>, Error> {
     let mut names = house_rules();
     rng.shuffle(&mut names);
+    let mut tried = 0;
     for name in names {
         Error::unless_cancelled(cancel)?;
         let Ok(amendment) = Amendment::new(game, &format!("use {name}"), Handover::Afresh) else {
             continue;
         };
-        if let Ok(None) = check_amendment(game, &amendment, cancel) {
+        let trial = trial_of(game, &amendment);
+        if let Ok(true) = trial.and_then(|trial| is_newest_plainly_sound(&trial, cancel)) {
+            Error::unless_cancelled(cancel)?;
             return Ok(Some(amendment));
+        }
+        tried += 1;
+        if tried == MOST_RULES_TRIED {
+            break;
         }
     }
     Error::unless_cancelled(cancel)?;
     Ok(None)
 }
 
-fn tried_in_play(game: &Game, amendment: &Amendment, cancel: &Cancel) -> Result<Findings, Error> {
+/// A new match under the amended rules.
+fn trial_of(game: &Game, amendment: &Amendment) -> Result<Game, Error> {
     let build = &amendment.build;
-    let trial = usual_start(build, game.seed(), &build.recipe.additions)?;
-    validate_newest(&trial, cancel)
+    usual_start(build, game.seed(), &build.recipe.additions)
+}
+
+fn tried_in_play(game: &Game, amendment: &Amendment, cancel: &Cancel) -> Result<Findings, Error> {
+    validate_newest(&trial_of(game, amendment)?, cancel)
 }

@@ -13,6 +13,7 @@ mod partiality;
 mod reach;
 mod round;
 mod sample;
+mod screening;
 mod shortening;
 mod survey;
 mod unused;
@@ -26,6 +27,7 @@ use crate::game::{Driver, Error, Game, Record};
 use crate::link::Addition;
 use crate::model::{Cancel, FileId, Problem, Replay, Severity, Site, Span};
 use sample::Sample;
+pub use screening::is_newest_plainly_sound;
 pub use validation::{Validation, validate};
 
 /// What the validator has to say, and how much play that rests on.
@@ -91,21 +93,24 @@ fn judge_game(game: &Game, cancel: &Cancel) -> Result<Findings, Error> {
 
 /// Judges the newest addition of a trial against all the others.
 pub fn validate_newest(trial: &Game, cancel: &Cancel) -> Result<Findings, Error> {
-    let older_additions = trial.build().set.laid.len().saturating_sub(1);
-    let case = Case::of_additions(trial, older_additions, cancel);
-
-    let mut findings = Findings::new(Vec::new());
-    for warning in &trial.build().warnings {
-        if let Some((span, _)) = warning.marks.first()
-            && case.files.contains(&span.file)
-        {
-            findings.problems.push(warning.clone());
-        }
-    }
-
+    let case = Case::of_newest(trial, cancel);
+    let mut findings = Findings::new(compile_warnings(&case));
     case.judge(&mut findings)?;
     findings.sort();
     Ok(findings)
+}
+
+/// The compiler's warnings about the files that are judged.
+fn compile_warnings(case: &Case) -> Vec<Problem> {
+    let mut warnings = Vec::new();
+    for warning in &case.game.build().warnings {
+        if let Some((span, _)) = warning.marks.first()
+            && case.files.contains(&span.file)
+        {
+            warnings.push(warning.clone());
+        }
+    }
+    warnings
 }
 
 /// What is being judged: a game's own files, or some of the additions to it.
@@ -152,6 +157,11 @@ impl<'g> Case<'g> {
         }
     }
 
+    fn of_newest(trial: &'g Game, cancel: &'g Cancel) -> Case<'g> {
+        let older_additions = trial.build().set.laid.len().saturating_sub(1);
+        Case::of_additions(trial, older_additions, cancel)
+    }
+
     /// Looks only for what can go wrong in play, from a position that the user has set up.
     fn try_position(&self, findings: &mut Findings) -> Result<(), Error> {
         let mut sample = self.new_sample(self.game, &[])?;
@@ -169,13 +179,7 @@ impl<'g> Case<'g> {
     /// Runs every check. Most of them play on with the one sample, so their order matters.
     fn judge(&self, findings: &mut Findings) -> Result<(), Error> {
         let mut sample = self.new_sample(self.game, &self.files)?;
-        let spare_driver = sample.driver.another();
-        let ((), side_checks) = rayon::join(
-            || sample.play_every_style(),
-            || self.run_side_checks(&spare_driver),
-        );
-        let mut side_checks = side_checks?;
-        Error::unless_cancelled(self.cancel)?;
+        let mut side_checks = self.play_beside_side_checks(&mut sample)?;
 
         let mut problems = Vec::new();
         if let Some(partiality) = side_checks.partiality {
@@ -209,6 +213,17 @@ impl<'g> Case<'g> {
         findings.games += sample.games;
         findings.moves += sample.moves;
         Error::unless_cancelled(self.cancel)
+    }
+
+    /// Plays the sample's first games, and runs the side checks on a second thread meanwhile.
+    fn play_beside_side_checks(&self, sample: &mut Sample) -> Result<SideChecks, Error> {
+        let spare_driver = sample.driver.another();
+        let ((), side_checks) = rayon::join(
+            || sample.play_every_style(),
+            || self.run_side_checks(&spare_driver),
+        );
+        Error::unless_cancelled(self.cancel)?;
+        side_checks
     }
 
     fn run_side_checks(&self, driver: &Driver) -> Result<SideChecks, Error> {

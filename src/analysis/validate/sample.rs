@@ -56,6 +56,8 @@ pub struct Sample {
     pub sightings: BTreeMap<Incident, Sighting>,
     /// Once this is set, every budget counts as spent.
     pub cancel: Cancel,
+    /// Whether the games that show incidents are shortened, which is only of use to a reader.
+    pub is_shortening: bool,
     /// The part of the work that the driver does not count.
     host_work: u64,
     /// Whether positions are surveyed as games are played.
@@ -84,6 +86,7 @@ impl Sample {
             rounds: Vec::new(),
             sightings: BTreeMap::new(),
             cancel,
+            is_shortening: true,
             host_work: 0,
             is_surveying: false,
         }

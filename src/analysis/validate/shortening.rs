@@ -15,15 +15,16 @@ type ActSource<'s> = dyn FnMut(&mut Driver) -> RunResult<Option<Act>> + 's;
 impl Sample {
     /// As short a game as can be found that shows the incident which `record` shows. The driver and
     /// the monitor are left at the end of that game, unless the work is cancelled.
-    pub fn shortest_game(&mut self, incident: Incident, record: Record) -> Record {
-        let record = self.shortest_of_new_games(incident, record);
-
-        let opened = self.driver.opened();
-        let seats = self.seat_count();
-        let cancel = self.cancel.clone();
-        let record = shortened(record, opened, seats, &cancel, |candidate| {
-            self.replay_until(incident, candidate)
-        });
+    pub fn shortest_game(&mut self, incident: Incident, mut record: Record) -> Record {
+        if self.is_shortening {
+            record = self.shortest_of_new_games(incident, record);
+            let opened = self.driver.opened();
+            let seats = self.seat_count();
+            let cancel = self.cancel.clone();
+            record = shortened(record, opened, seats, &cancel, |candidate| {
+                self.replay_until(incident, candidate)
+            });
+        }
 
         self.replay_until(incident, &record);
         // Incidents that turned up on the way belong to no game of the sample.

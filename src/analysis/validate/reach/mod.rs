@@ -85,11 +85,7 @@ impl Case<'_> {
     /// Plays on until everything judged has come up, and gives a finding for whatever does not.
     pub(super) fn check_reach(&self, sample: &mut Sample) -> Vec<Problem> {
         let conditions = rule_conditions(&self.game.build().rules);
-        let (impossible, possible): (Vec<_>, Vec<_>) = self
-            .judged_conditions(&conditions)
-            .into_iter()
-            .partition(|condition| sample.driver.compiled.impossible.contains(&condition.site));
-
+        let (impossible, possible) = self.impossible_and_possible(&conditions, sample);
         let mut unreached = self.conditions_to_seek(possible, &impossible, sample);
         self.seek(&mut unreached, sample);
 
@@ -109,6 +105,24 @@ impl Case<'_> {
             problems.push(self.immobile_problem(kind, &evidence.played));
         }
         problems
+    }
+
+    /// Whether `check_reach` would need no more play.
+    pub(super) fn has_all_come_up(&self, sample: &Sample) -> bool {
+        let conditions = rule_conditions(&self.game.build().rules);
+        let (impossible, possible) = self.impossible_and_possible(&conditions, sample);
+        let unreached = self.conditions_to_seek(possible, &impossible, sample);
+        unreached.is_empty() && self.immobile_kinds(sample).is_empty()
+    }
+
+    /// The judged conditions that the compiler has shown cannot hold, and then the others.
+    fn impossible_and_possible(
+        &self,
+        conditions: &[RuleCondition],
+        sample: &Sample,
+    ) -> (Vec<RuleCondition>, Vec<RuleCondition>) {
+        let judged = self.judged_conditions(conditions).into_iter();
+        judged.partition(|condition| sample.driver.compiled.impossible.contains(&condition.site))
     }
 
     /// The conditions of the judged files that bots at this table could be expected to meet.
