@@ -130,7 +130,7 @@ impl PerftCounter {
         self.height += 1;
         if self.height > DEEPEST_STACK {
             return Err(Box::new(Fault {
-                kind: FaultKind::Endless,
+                kind: FaultKind::TurnTooLong,
                 sites: Vec::new(),
             }));
         }

@@ -8,8 +8,14 @@ pub const LINE_CHARACTERS: usize = 10_000;
 pub const FILES: usize = 256;
 /// The depth of brackets, of operators and of `else if`, which every stage recurses into.
 pub const NESTING: usize = 64;
-/// The depth of calls within each other.
-pub const CALL_DEPTH: usize = 64;
+/// The depth of definitions that need each other's types, which the checker recurses into.
+pub const DEFINITION_DEPTH: usize = 64;
+/// The depth of calls within each other. It allows several for each cell of the largest board.
+pub const CALL_DEPTH: usize = 4096;
+/// The size of the values that calls within each other keep until they return.
+pub const CALL_BYTES: usize = 128 << 20;
+/// The number of questions that wait for their answers at once.
+pub const WAITING_QUESTIONS: usize = 64;
 /// The number of versions that `replace` can make of one definition.
 pub const VERSIONS: usize = 8192;
 /// How often a text can have been added to.
@@ -24,6 +30,10 @@ pub const MEMBERS: usize = 1024;
 pub const ACTION_PARAMETERS: usize = 8;
 /// The instructions that one move, or one list of moves, may run. This is what ends endless loops.
 pub const INSTRUCTIONS: i64 = 10_000_000;
+/// The turns in a row that the rules can play by themselves, because nobody has a move.
+pub const STUCK_TURNS: usize = 100_000;
+/// The instructions that all those turns together may run.
+pub const STUCK_INSTRUCTIONS: i64 = 5 * INSTRUCTIONS;
 /// The length of a list of moves. Listing a move counts as ten instructions.
 pub const LISTED_MOVES: usize = INSTRUCTIONS as usize / 10;
 /// The entries of all the lists and texts that one match makes.

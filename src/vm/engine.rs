@@ -9,6 +9,7 @@ use super::interpreter::Code;
 use super::memory::{
     Chance, ChanceState, Choices, Flow, Heap, History, Memory, SavedSlots, SlotTables,
 };
+use super::stuck::StuckStreak;
 use super::trace::TraceItem;
 use crate::model::{Bits, Sort, Word, limits};
 
@@ -35,8 +36,8 @@ pub struct PendingQuestion {
 /// A copy of everything that a move can change. The default is only room for [`Engine::save`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
-    slots: SavedSlots,
-    chance: ChanceState,
+    pub(super) slots: SavedSlots,
+    pub(super) chance: ChanceState,
     flow: Flow,
 }
 
@@ -66,6 +67,7 @@ impl Executable {
 pub struct Engine {
     pub(super) code: Arc<Code>,
     pub(super) memory: Memory,
+    pub(super) stuck_streak: StuckStreak,
 }
 
 /// A copy is made between runs, so it needs only the state and what lives beside it.
@@ -90,6 +92,7 @@ impl Engine {
         Engine {
             memory: Memory::new(&code.program, executable.slot_tables.clone()),
             code,
+            stuck_streak: StuckStreak::default(),
         }
     }
 

@@ -5,9 +5,22 @@ use crate::model::{Site, Word};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FaultKind {
     /// One move has used up its instructions.
-    Endless,
-    /// Calls, or questions that wait, are nested past the limit.
+    TooManyInstructions,
+    /// Calls are nested past the limit.
     TooDeep,
+    /// The calls that are under way keep too many values.
+    CallsTooLarge,
+    /// A run that passed a limit came back to the same place, with the same state and registers.
+    EndlessLoop,
+    /// A run that passed a limit came to the same place within its own call, with the same state
+    /// and registers.
+    EndlessCalls,
+    /// Too many questions are waiting at once.
+    TooManyQuestions,
+    /// The rules have played too many turns in a row in which nobody had a move.
+    StuckTooLong,
+    /// A sequence of moves that is being counted has grown too long, since a turn does not pass.
+    TurnTooLong,
     TooManyMoves,
     Overflow,
     DivisionByZero,
@@ -23,7 +36,10 @@ pub enum FaultKind {
 impl FaultKind {
     /// Work or memory that has run out stays run out, so nothing can go on after it.
     pub fn can_be_caught(self) -> bool {
-        !matches!(self, FaultKind::Endless | FaultKind::ListsTooLong)
+        !matches!(
+            self,
+            FaultKind::TooManyInstructions | FaultKind::ListsTooLong
+        )
     }
 }
 
@@ -43,8 +59,19 @@ impl Fault {
         })
     }
 
+    /// Whether play went on until a limit stopped it, so that meeting the fault again is slow.
     pub fn is_loop(&self) -> bool {
-        matches!(self.kind, FaultKind::Endless | FaultKind::TooDeep)
+        matches!(
+            self.kind,
+            FaultKind::TooManyInstructions
+                | FaultKind::TooDeep
+                | FaultKind::CallsTooLarge
+                | FaultKind::EndlessLoop
+                | FaultKind::EndlessCalls
+                | FaultKind::TooManyQuestions
+                | FaultKind::StuckTooLong
+                | FaultKind::TurnTooLong
+        )
     }
 }
 

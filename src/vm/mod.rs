@@ -10,6 +10,7 @@ mod interpreter;
 mod memory;
 mod moves;
 mod placing;
+mod stuck;
 mod trace;
 
 pub use bytecode::{

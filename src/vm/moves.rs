@@ -4,16 +4,12 @@
 //! it, so a random move needs only the candidate that is drawn to be checked.
 
 use super::bytecode::{Label, MoveArguments, OfferSite};
-use super::engine::{Engine, State, Status};
+use super::engine::{Engine, Status};
 use super::fault::{Fault, FaultKind, RunResult};
 use super::memory::{CandidateMove, Rng};
 use crate::model::{ActionId, NONE, Word, limits};
 
 const NO_ARGUMENTS: MoveArguments = [NONE; limits::ACTION_PARAMETERS];
-
-/// The rules may deal with a stuck player this many times in a row, which is enough to go through
-/// the largest deck. After that the round is a dead end.
-const MOST_TIMES_STUCK: usize = limits::MEMBERS;
 
 /// An action with its arguments, or the answer to a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -254,26 +250,5 @@ impl Engine {
         self.memory.words[self.memory.layout.me] = waiting.me;
         self.code
             .run(&mut self.memory, waiting.resume, waiting.call_floor)
-    }
-
-    /// Lets the rules deal with a player who has no move, as has now happened `times` in a row.
-    #[cold]
-    fn deal_with_stuck(&mut self, times: usize) -> RunResult {
-        let entries = self.code.program.entries;
-        let mut before = State::default();
-        self.save(&mut before);
-        self.run(entries.stuck)?;
-        let mut after = State::default();
-        self.save(&mut after);
-
-        let is_dead_end = before == after || times > MOST_TIMES_STUCK;
-        if is_dead_end && self.status() == Status::Moving {
-            self.run(entries.dead_end)?;
-        }
-        // By now round after round has been a dead end from its start.
-        if times > 2 * MOST_TIMES_STUCK {
-            return Err(Fault::without_site(FaultKind::Endless));
-        }
-        Ok(())
     }
 }

@@ -193,7 +193,7 @@ impl Playthrough {
 
             // The limit on work counts instructions, so a slower program may pass it where the
             // game does not.
-            let passed_limit = matches!(&result, Err(fault) if fault.kind == FaultKind::Endless);
+            let passed_limit = matches!(&result, Err(fault) if fault.is_loop());
             if is_played && passed_limit {
                 continue;
             }

@@ -103,6 +103,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
             widest: plan.widest,
             starting_pieces: plan.starting_pieces.clone(),
             stack: plan.stack.clone(),
+            most_layers: lowerer.rules.most_layers(),
             ..Program::default()
         };
         Emitter {

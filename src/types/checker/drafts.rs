@@ -181,7 +181,7 @@ impl Checker<'_> {
             Lazy::Done(_) | Lazy::Failed => {}
             Lazy::Started => return Err(defined_by_itself(name)),
             Lazy::Waiting => {
-                if self.dependency_depth >= limits::CALL_DEPTH {
+                if self.dependency_depth >= limits::DEFINITION_DEPTH {
                     return Err(too_many_dependencies(name));
                 }
                 *state(self) = Lazy::Started;
@@ -211,7 +211,7 @@ fn too_many_dependencies(name: &Name) -> Fail {
     let message = format!(
         "`{}` is over the limit of {} definitions that depend on each other",
         name.text,
-        limits::CALL_DEPTH
+        limits::DEFINITION_DEPTH
     );
     Problem::at(name.span, message).into()
 }

@@ -109,6 +109,24 @@ impl Rules {
         })
     }
 
+    /// The most `instead` hooks and older versions that any one procedure or def has.
+    pub fn most_layers(&self) -> usize {
+        let mut most = 0;
+        for procedure in &self.procedures {
+            most = most.max(procedure.insteads.len() + procedure.bodies.len() - 1);
+        }
+
+        // A version always comes after the one that it replaces.
+        let mut older_counts = vec![0; self.defs.len()];
+        for (index, def) in self.defs.iter().enumerate() {
+            if let Some((older, _)) = &def.replaces {
+                older_counts[index] = older_counts[older.index()] + 1;
+                most = most.max(older_counts[index]);
+            }
+        }
+        most
+    }
+
     /// Every variable and zone, in the order of their declarations.
     pub fn store_ids(&self) -> impl Iterator<Item = StoreId> + use<> {
         (0..self.stores.len()).map(StoreId::new)

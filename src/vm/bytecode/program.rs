@@ -34,6 +34,9 @@ pub struct Program {
     pub offers: Vec<OfferSite>,
     pub questions: Vec<QuestionSite>,
     pub frames: Vec<Frame>,
+    /// The most hooks and older versions that one call in the rules can pass through. The machine
+    /// may make a call for each, and those do not count towards the limit on depth.
+    pub most_layers: usize,
     /// The flags of the tests that read a zone, or which pieces are on the board.
     pub reading_placement: DirtyFlags,
     /// The flags of the values that are kept only until moves are next offered.

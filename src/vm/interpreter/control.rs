@@ -12,6 +12,9 @@ const WORDS_COPIED_FOR_ONE_FUEL: usize = 32;
 /// Ending a round starts another, so rounds that end at once would loop for ever without a cost.
 const FUEL_FOR_ENDING_A_ROUND: i64 = 100;
 
+/// Few games nest more calls than this, so only deeper ones pay for checking the limits.
+const MOST_UNCHECKED_CALLS: usize = 64;
+
 /// Whether a push would have to allocate.
 #[inline(always)]
 pub fn is_full<T>(stack: &Vec<T>) -> bool {
@@ -61,14 +64,29 @@ impl<const W: usize> Cpu<'_, W> {
     #[inline(always)]
     pub fn call(&mut self, label: Label) -> Next {
         if self.memory.fuel < 0 {
-            return Next::Fail(FaultKind::Endless);
+            return Next::Fail(FaultKind::TooManyInstructions);
         }
-        if self.memory.flow.calls.len() - self.memory.call_floor >= limits::CALL_DEPTH {
-            return Next::Fail(FaultKind::TooDeep);
-        }
-        if is_full(&self.memory.flow.calls) {
+        if self.memory.flow.calls.len() >= MOST_UNCHECKED_CALLS || is_full(&self.memory.flow.calls)
+        {
             return Next::SlowPath;
         }
+        self.enter_function(label)
+    }
+
+    /// The slow path of a call, which checks the limits and may allocate.
+    pub fn checked_call(&mut self, label: Label) -> Next {
+        let depth = self.memory.flow.calls.len() - self.memory.call_floor;
+        if depth >= limits::CALL_DEPTH * (1 + self.code.program.most_layers) {
+            return Next::Fail(FaultKind::TooDeep);
+        }
+        if self.memory.flow.spilled_bytes() > limits::CALL_BYTES {
+            return Next::Fail(FaultKind::CallsTooLarge);
+        }
+        self.enter_function(label)
+    }
+
+    #[inline(always)]
+    fn enter_function(&mut self, label: Label) -> Next {
         let return_to = self.here().next();
         self.memory.flow.calls.push(return_to);
         Next::Jump(label)
@@ -130,15 +148,15 @@ impl<const W: usize> Cpu<'_, W> {
         self.memory.call_floor = 0;
         self.memory.fuel -= FUEL_FOR_ENDING_A_ROUND;
         if self.memory.fuel < 0 {
-            return Next::Fail(FaultKind::Endless);
+            return Next::Fail(FaultKind::TooManyInstructions);
         }
         Next::Jump(self.code.program.entries.end_round)
     }
 
     #[inline(always)]
     pub fn ask(&mut self, to: WordAddress, question: TableIndex) -> Next {
-        if self.memory.flow.waiting.len() >= limits::CALL_DEPTH {
-            return Next::Fail(FaultKind::TooDeep);
+        if self.memory.flow.waiting.len() >= limits::WAITING_QUESTIONS {
+            return Next::Fail(FaultKind::TooManyQuestions);
         }
         let site = self.code.program.questions[question.index()];
         let choices = if site.ty.is_set() {

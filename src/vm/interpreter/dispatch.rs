@@ -180,13 +180,27 @@ impl Code {
             return Ok(label);
         }
         let mut sites = Vec::new();
-        for instruction in blamed.rev() {
+        for instruction in blamed.clone().rev() {
             sites.extend(self.program.sites_of(instruction as usize));
         }
         for return_to in memory.flow.calls.iter().rev() {
             sites.extend(self.program.sites_of(return_to.index() - 1));
         }
+        let kind = self.diagnose(memory, kind, Label(blamed.start));
         Err(Box::new(Fault { kind, sites }))
+    }
+
+    /// Runs one instruction, and gives the place of the next unless the run has stopped.
+    pub(super) fn step(&self, memory: &mut Memory, at: Label) -> Option<Label> {
+        // The last instruction of a window is never run.
+        let pause = self.jump(memory, at, 2);
+        match (pause, &memory.interruption) {
+            (Pause::Interrupted(_), &Interruption::ResumeAt(next)) => Some(next),
+            (Pause::Interrupted(_), Interruption::Fault(kind, _)) if kind.can_be_caught() => {
+                memory.catch()
+            }
+            (Pause::Interrupted(_), Interruption::Fault(..)) | (Pause::Finished(_), _) => None,
+        }
     }
 
     #[inline(always)]
@@ -215,7 +229,7 @@ impl Code {
             Next::Jump(label) => self.jump(memory, label, rest.len()),
             Next::JumpBack(top) => {
                 if memory.fuel < 0 {
-                    return self.fail(memory, FaultKind::Endless, top, window);
+                    return self.fail(memory, FaultKind::TooManyInstructions, top, window);
                 }
                 self.jump(memory, top, rest.len())
             }

@@ -5,6 +5,7 @@
 
 mod board;
 mod control;
+mod cycles;
 mod dispatch;
 mod foldable;
 mod handlers;

@@ -23,10 +23,7 @@ pub fn slow_path<const W: usize>(
             memory.offers.grow();
             return handler(memory, code, window);
         }
-        Op::Call { .. } => {
-            memory.flow.calls.reserve(1);
-            return handler(memory, code, window);
-        }
+        Op::Call { label } => cpu.checked_call(label),
         Op::TrialRemove { .. } => {
             memory.undo_log.reserve(1);
             return handler(memory, code, window);

@@ -136,6 +136,15 @@ pub struct Chance {
 }
 
 impl Chance {
+    /// Whether chance will give from now on what it gave after `earlier`. A shuffle of nothing is
+    /// counted, but makes no difference unless there is a guess, which goes by the counts.
+    pub(in crate::vm) fn is_as_in(&self, earlier: &ChanceState) -> bool {
+        if self.guess.is_some() {
+            return self.state == *earlier;
+        }
+        self.state.rng == earlier.rng
+    }
+
     pub(in crate::vm) fn roll(&mut self, sides: u32) -> u32 {
         self.state.rolls = self.state.rolls.wrapping_add(1);
         let Some(guess) = &self.guess else {

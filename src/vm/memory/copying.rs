@@ -72,6 +72,12 @@ pub struct SavedSlots {
     values: Packed,
 }
 
+impl SavedSlots {
+    pub fn bytes(&self) -> usize {
+        self.values.bytes()
+    }
+}
+
 impl Memory {
     /// Must come before a write to any of the engine's entries for a piece that is nowhere.
     #[inline(always)]

@@ -8,6 +8,7 @@ mod history;
 mod offers;
 mod pieces;
 mod ranges;
+mod snapshot;
 mod stacks;
 mod trial;
 mod zones;
@@ -26,7 +27,8 @@ pub use heap::{Heap, HeapSize};
 pub use history::{History, hashed, mix};
 pub use offers::CandidateMove;
 use offers::Offers;
-pub use stacks::{Choices, Flow, Spilled, WaitingRun};
+pub use snapshot::Snapshot;
+pub use stacks::{Choices, Flow, Spilled, StackDepths, WaitingRun};
 use stacks::{OpenLookahead, OpenTry, RegisterRanges};
 pub use trial::Undo;
 

@@ -29,6 +29,10 @@ impl Packed {
         self.words.clear();
         self.sets.clear();
     }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..]) + size_of_val(&self.sets[..])
+    }
 }
 
 /// Slots that follow one another in a bank. Adding its narrow fields cannot overflow.

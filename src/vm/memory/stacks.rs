@@ -68,13 +68,30 @@ pub struct Flow {
     spilled_values: Packed,
 }
 
+impl Flow {
+    /// The size of all the values that have been spilled.
+    pub fn spilled_bytes(&self) -> usize {
+        self.spilled_values.bytes()
+    }
+}
+
 /// How deep each stack is at some point, so that a run can be unwound to there.
 #[derive(Clone, Copy)]
-struct StackDepths {
-    calls: usize,
+pub struct StackDepths {
+    pub calls: usize,
     spills: usize,
     lookaheads: usize,
     undo_log: usize,
+}
+
+impl StackDepths {
+    /// Whether no stack is shallower than it is in `other`.
+    pub fn is_at_least(self, other: StackDepths) -> bool {
+        self.calls >= other.calls
+            && self.spills >= other.spills
+            && self.lookaheads >= other.lookaheads
+            && self.undo_log >= other.undo_log
+    }
 }
 
 /// A lookahead that is under way.
@@ -97,7 +114,7 @@ pub struct OpenTry {
 
 impl Memory {
     #[inline(always)]
-    fn depths(&self) -> StackDepths {
+    pub fn depths(&self) -> StackDepths {
         StackDepths {
             calls: self.flow.calls.len(),
             spills: self.flow.spills.len(),
