@@ -284,8 +284,12 @@ fn routine_effects(routine: Routine, arguments: &[Node]) -> Effects {
         }
         Routine::Reset => Effects::writing(ALL),
 
-        Routine::Roll | Routine::TraceWord | Routine::TraceSet | Routine::TraceSecretRead => {
-            Effects::UNSEEN
-        }
+        Routine::Roll
+        | Routine::HashText
+        | Routine::HashList
+        | Routine::HashTexts
+        | Routine::TraceWord
+        | Routine::TraceSet
+        | Routine::TraceSecretRead => Effects::UNSEEN,
     }
 }

@@ -7,6 +7,7 @@ use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, load, nothing, var, word};
 use crate::model::{Item, Sort, Type, Word};
 use crate::types::{Rules, Term, TermKind};
+use crate::vm::Routine;
 
 impl Lowerer<'_> {
     /// Counts the position for every `repeats`.
@@ -58,8 +59,10 @@ impl Lowerer<'_> {
         // Even a constant is mixed in, since another program that shares the history may not know
         // it for one.
         let mut steps = Vec::new();
-        for value in self.terms(terms, &Env::outside(self).in_rule(*rule)) {
-            steps.push(self.mix_into_hash(&value));
+        let env = Env::outside(self).in_rule(*rule);
+        for term in terms {
+            let value = self.term(term, &env);
+            steps.push(self.mix_into_hash(&value, term.ty));
         }
         // In a game with no pieces, a position is what every variable and zone holds.
         if terms.is_empty() && !self.rules.has_pieces() {
@@ -85,7 +88,7 @@ impl Lowerer<'_> {
             }
             steps.push(self.for_all_keys(id, &|lowerer, keys| {
                 let value = lowerer.read(id, keys);
-                lowerer.mix_into_hash(&value)
+                lowerer.mix_into_hash(&value, store.ty)
             }));
         }
         self.builder.sequence(steps)
@@ -101,12 +104,21 @@ impl Lowerer<'_> {
 
         let contents = builder.load_at(slots.contents, &var(zone));
         let top = builder.load_at(slots.top, &var(zone));
-        let body = builder.sequence([self.mix_into_hash(&contents), self.mix_into_hash(&top)]);
+        let hash_contents = builder.op(NodeKind::Hash, [&contents]);
+        let hash_top = builder.op(NodeKind::Hash, [&top]);
+        let body = builder.sequence([hash_contents, hash_top]);
         builder.op(NodeKind::For(zone), [&zones, &body])
     }
 
-    fn mix_into_hash(&self, value: &Node) -> Node {
-        self.builder.op(NodeKind::Hash, [value])
+    /// A list or a text is mixed in by what it holds, since its word differs from heap to heap.
+    fn mix_into_hash(&self, value: &Node, ty: Type) -> Node {
+        let kind = match ty {
+            Type::TEXT => NodeKind::Routine(Routine::HashText),
+            Type::List(Sort::Text) => NodeKind::Routine(Routine::HashTexts),
+            Type::List(_) => NodeKind::Routine(Routine::HashList),
+            Type::One(_) | Type::Set(_) => NodeKind::Hash,
+        };
+        self.builder.op(kind, [value])
     }
 
     /// After a lookahead's move, brings up to date each `repeats` that `value` reads.

@@ -113,6 +113,13 @@ routines! {
     /// Puts everything that lasts a round back as it started.
     Reset() -> Nothing;
 
+    /// Mixes how a text is spelled into what the next `RecordPosition` remembers.
+    HashText(Word) -> Nothing;
+    /// Mixes a list's entries into what the next `RecordPosition` remembers.
+    HashList(Word) -> Nothing;
+    /// Mixes how each text of a list is spelled into what the next `RecordPosition` remembers.
+    HashTexts(Word) -> Nothing;
+
     /// Adds a word to the trace, for the next note.
     TraceWord(Word) -> Nothing;
     /// Adds a set to the trace, for the next note.

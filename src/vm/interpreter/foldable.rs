@@ -84,6 +84,9 @@ impl Routine {
             | Routine::TrialSetKind
             | Routine::Make
             | Routine::Reset
+            | Routine::HashText
+            | Routine::HashList
+            | Routine::HashTexts
             | Routine::TraceWord
             | Routine::TraceSet
             | Routine::TraceSecretRead => return Ok(None),

@@ -6,7 +6,7 @@ use super::lists::Equivalence;
 use crate::model::Word;
 use crate::vm::bytecode::{Bank, Program, Routine, SetAddress, WordAddress};
 use crate::vm::fault::FaultKind;
-use crate::vm::memory::Memory;
+use crate::vm::memory::{ListEntries, Memory};
 use crate::vm::trace::TraceItem;
 
 /// A routine that builds a set takes about as long as this many instructions for each of its words.
@@ -120,6 +120,22 @@ impl Memory {
             }
             Routine::Reset => {
                 self.reset_round(program)?;
+                RoutineValue::Nothing
+            }
+
+            Routine::HashText => {
+                let hash = self.heap.hash_of_text(components, a);
+                self.add_to_position_hash(hash);
+                RoutineValue::Nothing
+            }
+            Routine::HashList => {
+                let hash = self.heap.hash_of_list(components, a, ListEntries::Words);
+                self.add_to_position_hash(hash);
+                RoutineValue::Nothing
+            }
+            Routine::HashTexts => {
+                let hash = self.heap.hash_of_list(components, a, ListEntries::Texts);
+                self.add_to_position_hash(hash);
                 RoutineValue::Nothing
             }
 

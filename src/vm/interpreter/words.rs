@@ -113,19 +113,13 @@ impl<const W: usize> Cpu<'_, W> {
 
     #[inline(always)]
     pub fn hash_word(&mut self, word: WordAddress) {
-        self.add_to_position_hash(self.word(word) as u64);
-    }
-
-    /// The rotation makes the order of the values count.
-    #[inline(always)]
-    fn add_to_position_hash(&mut self, value: u64) {
-        self.memory.position_hash = mix(self.memory.position_hash.rotate_left(1), value);
+        self.memory.add_to_position_hash(self.word(word) as u64);
     }
 
     #[inline(always)]
     pub fn hash_set(&mut self, set: SetAddress) {
         let words = self.set(set).0;
-        self.add_to_position_hash(words[0]);
+        self.memory.add_to_position_hash(words[0]);
         // A set must hash the same at every width, since a rule that is added in play can widen it.
         for (index, word) in words.into_iter().enumerate().skip(1) {
             if word != 0 {

@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::history::{hashed, mix};
 use crate::model::{Components, NONE, Sort, TemplateId, Type, Word, limits, listed};
 use crate::vm::fault::FaultKind;
 
@@ -29,6 +30,13 @@ pub struct HeapSize {
     typed_texts: usize,
 }
 
+/// What a list holds, as far as its hash is concerned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ListEntries {
+    Words,
+    Texts,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Heap {
     /// A list's word is the place of its link here, counted from 1.
@@ -37,6 +45,9 @@ pub struct Heap {
     lists: FxHashMap<(Word, Word), Word>,
     typed_texts: Vec<String>,
     typed_ids: FxHashMap<String, Word>,
+    /// The hashes that have been asked for, so that a list which grows is not gone through anew.
+    list_hashes: FxHashMap<(Word, ListEntries), u64>,
+    text_hashes: FxHashMap<Word, u64>,
 }
 
 impl Heap {
@@ -63,6 +74,8 @@ impl Heap {
         self.lists.clear();
         self.typed_texts.clear();
         self.typed_ids.clear();
+        self.list_hashes.clear();
+        self.text_hashes.clear();
     }
 
     pub fn size(&self) -> HeapSize {
@@ -78,12 +91,18 @@ impl Heap {
         while self.links.len() > size.links
             && let Some(link) = self.links.pop()
         {
+            let list = self.links.len() as Word + 1;
             self.lists.remove(&(link.rest, link.last));
+            self.list_hashes.remove(&(list, ListEntries::Words));
+            self.list_hashes.remove(&(list, ListEntries::Texts));
+            self.text_hashes.remove(&list);
         }
         while self.typed_texts.len() > size.typed_texts
             && let Some(text) = self.typed_texts.pop()
         {
+            let id = TYPED_TEXT | self.typed_texts.len() as Word;
             self.typed_ids.remove(&text);
+            self.text_hashes.remove(&id);
         }
     }
 
@@ -144,6 +163,49 @@ impl Heap {
         let mut items: Vec<_> = self.backwards(list).collect();
         items.reverse();
         items
+    }
+
+    /// A hash of how a text is spelled, which is the same on every heap, however it was made.
+    pub fn hash_of_text(&mut self, components: &Components, text: Word) -> u64 {
+        if text == NONE {
+            return 0;
+        }
+        if let Some(&known) = self.text_hashes.get(&text) {
+            return known;
+        }
+        let hash = hashed(&self.show(components, Type::TEXT, text));
+        self.text_hashes.insert(text, hash);
+        hash
+    }
+
+    /// A hash of a list's entries, in order, which is the same on every heap.
+    pub fn hash_of_list(
+        &mut self,
+        components: &Components,
+        list: Word,
+        entries: ListEntries,
+    ) -> u64 {
+        let mut hash = 0;
+        let mut unhashed = Vec::new();
+        let mut front = list;
+        while let Some(link) = self.link(front) {
+            if let Some(&known) = self.list_hashes.get(&(front, entries)) {
+                hash = known;
+                break;
+            }
+            unhashed.push((front, link.last));
+            front = link.rest;
+        }
+
+        for (front, last) in unhashed.into_iter().rev() {
+            let entry = match entries {
+                ListEntries::Words => last as u64,
+                ListEntries::Texts => self.hash_of_text(components, last),
+            };
+            hash = mix(hash.rotate_left(1), entry);
+            self.list_hashes.insert((front, entries), hash);
+        }
+        hash
     }
 
     /// A single value or a list, in words. One that is longer than a line is cut short.

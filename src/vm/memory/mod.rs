@@ -23,7 +23,7 @@ use banks::{SetBank, WordBank};
 pub use chance::{Chance, ChanceEvent, ChanceState, ChanceUsed, Guess, Rng};
 use copying::CopyPlans;
 pub use copying::SavedSlots;
-pub use heap::{Heap, HeapSize};
+pub use heap::{Heap, HeapSize, ListEntries};
 pub use history::{History, hashed, mix};
 pub use offers::CandidateMove;
 use offers::Offers;
@@ -176,6 +176,12 @@ impl Memory {
     #[inline(always)]
     fn placement_changed(&mut self) {
         self.mark_dirty(self.reading_placement);
+    }
+
+    /// Mixes a value into the position's hash. The rotation makes the order of the values count.
+    #[inline(always)]
+    pub fn add_to_position_hash(&mut self, value: u64) {
+        self.position_hash = mix(self.position_hash.rotate_left(1), value);
     }
 
     /// Tells the host something, unless it happens only in a lookahead.
