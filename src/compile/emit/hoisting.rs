@@ -59,8 +59,7 @@ fn is_worth_a_register(node: &Node) -> bool {
 
 /// Whether a node has the same value in every iteration, and can safely be computed early.
 fn is_invariant(node: &Node, whole_loop: &Node) -> bool {
-    let is_bound_outside = |id| whole_loop.free_vars.contains(id);
-    node.free_vars.iter().all(is_bound_outside)
+    node.free_vars.is_subset(&whole_loop.free_vars)
         && node.effects.is_pure()
         && node.effects.lookahead_writes == 0
         && node.effects.reads & whole_loop.effects.writes == 0

@@ -4,6 +4,7 @@
 //! `Less(Load(score), Word(3))`. Nodes never change, so trees share them freely.
 
 mod effects;
+mod free_vars;
 mod kind;
 mod magnitude;
 mod matching;

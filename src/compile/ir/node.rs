@@ -5,9 +5,9 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rustc_hash::FxHasher;
-use smallvec::{SmallVec, smallvec};
 
 use super::effects::Effects;
+use super::free_vars::VarIds;
 use super::kind::{NodeKind, Slot, Var};
 use super::magnitude::magnitude;
 use crate::model::{Bits, NONE, Type, Word};
@@ -15,9 +15,6 @@ use crate::vm::Bank;
 
 /// Every possible member. This set only ever serves as a mask.
 pub(super) const FULL_SET: Bits = Bits::FULL;
-
-/// The ids of some variables, in ascending order.
-type VarIds = SmallVec<[u32; 4]>;
 
 /// A node's kind and children, and facts about its tree that are worked out once, as it is made.
 #[derive(Debug)]
@@ -83,7 +80,7 @@ impl Node {
         Node(Rc::new(NodeData {
             bank: kind.bank(&children),
             effects: Effects::of(&kind, &children),
-            free_vars: free_vars(&kind, &children),
+            free_vars: VarIds::of(&kind, &children),
             magnitude: magnitude(&kind, &children),
             size,
             depth,
@@ -100,7 +97,7 @@ impl Node {
 
     /// Whether a variable is free in the tree.
     pub fn mentions(&self, var: Var) -> bool {
-        self.free_vars.contains(&var.id)
+        self.free_vars.contains(var.id)
     }
 
     /// Whether the value depends on this variable, and on no other variable or state.
@@ -123,25 +120,6 @@ impl Node {
             child.visit_where(is_wanted, visitor);
         }
     }
-}
-
-fn free_vars(kind: &NodeKind, children: &[Node]) -> VarIds {
-    if let NodeKind::Var(var) = kind {
-        return smallvec![var.id];
-    }
-
-    let bound_id = kind.binder().map(|var| var.id);
-    let mut free = VarIds::new();
-    for (index, child) in children.iter().enumerate() {
-        for &id in &child.free_vars {
-            // The first child, a value or a source, stands outside the binding.
-            let is_bound = index > 0 && bound_id == Some(id);
-            if !is_bound && let Err(place) = free.binary_search(&id) {
-                free.insert(place, id);
-            }
-        }
-    }
-    free
 }
 
 /// A constant word.

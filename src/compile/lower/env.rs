@@ -1,6 +1,9 @@
 //! The environment in which a term is lowered: what its locals, `me` and the like stand for.
 
+use std::cell::RefCell;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::functions::FunctionKey;
@@ -8,14 +11,22 @@ use crate::compile::ir::{Node, load, word};
 use crate::model::{NONE, RuleId, Site};
 use crate::types::LocalId;
 
-/// A local and its value, in a chain that environments share.
+/// The values of a block's `let`s, which are added as the block is lowered.
+pub type BlockLets = Rc<RefCell<FxHashMap<LocalId, Node>>>;
+
+/// Some locals and their values, in a chain that environments share.
 pub struct LocalBinding {
-    local: LocalId,
-    value: Node,
+    values: BoundValues,
     outer: Option<Rc<LocalBinding>>,
 }
 
-/// What the names in a term stand for. An environment never changes, and is cheap to extend.
+enum BoundValues {
+    One(LocalId, Node),
+    /// A whole block is one link, so that the chain stays short however many `let`s it has.
+    Block(BlockLets),
+}
+
+/// What the names in a term stand for. An environment is cheap to extend.
 #[derive(Clone)]
 pub struct Env {
     /// The locals in scope, innermost first.
@@ -49,9 +60,18 @@ impl Env {
 
     /// This environment, with one more local bound.
     pub fn with(&self, local: LocalId, value: &Node) -> Env {
+        self.with_values(BoundValues::One(local, value.clone()))
+    }
+
+    /// This environment, which also sees whatever is added to the `let`s that come with it.
+    pub fn with_block(&self) -> (Env, BlockLets) {
+        let lets = BlockLets::default();
+        (self.with_values(BoundValues::Block(lets.clone())), lets)
+    }
+
+    fn with_values(&self, values: BoundValues) -> Env {
         let binding = LocalBinding {
-            local,
-            value: value.clone(),
+            values,
             outer: self.locals.clone(),
         };
         Env {
@@ -91,11 +111,17 @@ impl Env {
     }
 
     /// The value of a local, if it is bound.
-    pub fn get(&self, local: LocalId) -> Option<&Node> {
+    pub fn get(&self, local: LocalId) -> Option<Node> {
         let mut binding = self.locals.as_deref()?;
-        while binding.local != local {
+        loop {
+            match &binding.values {
+                BoundValues::One(bound, value) if *bound == local => return Some(value.clone()),
+                BoundValues::Block(lets) if let Some(value) = lets.borrow().get(&local) => {
+                    return Some(value.clone());
+                }
+                BoundValues::One(..) | BoundValues::Block(_) => {}
+            }
             binding = binding.outer.as_deref()?;
         }
-        Some(&binding.value)
     }
 }

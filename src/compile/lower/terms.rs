@@ -258,5 +258,5 @@ fn local_term(local: LocalId, ty: Type, env: &Env) -> Node {
         debug_assert!(false, "{local:?} is in scope, so it should have been bound");
         return default_value(ty);
     };
-    value.clone()
+    value
 }

@@ -10,6 +10,10 @@ use crate::model::{NONE, Type, Word};
 /// A value of up to this many nodes is cheap enough to work out at each of its uses.
 const LARGEST_REPEATED_VALUE: usize = 12;
 
+/// The most nodes that repeating one value may add. The copies repeat the value's own variables, so
+/// a chain of `let`s would otherwise double the code at each link.
+const MOST_REPEATED_NODES: usize = 128;
+
 /// Inlining may not make a tree this deep, because the compiler walks trees by recursion.
 const INLINED_DEPTH_LIMIT: usize = 200;
 
@@ -42,11 +46,13 @@ impl Builder<'_> {
         if may_change || value.depth + body.depth >= INLINED_DEPTH_LIMIT {
             return false;
         }
+        let uses = weigh_uses(body, name, 1);
         let is_cheap = value.size <= LARGEST_REPEATED_VALUE && !value.effects.is_costly;
-        if !is_cheap && weigh_uses(body, name, 1) != 1 {
+        let growth = (uses - 1) * (value.size - 1);
+        if uses > 1 && (!is_cheap || growth > MOST_REPEATED_NODES) {
             return false;
         }
-        self.afford(value.size)
+        self.afford(value.size + growth)
     }
 
     /// Puts `value` in place of each use of `name`.
@@ -184,10 +190,7 @@ fn weigh_uses(node: &Node, name: Var, weight: usize) -> usize {
 
 /// A quick test that spares most of a search: a tree must mention all that a subtree does.
 fn may_contain(tree: &Node, subtree: &Node) -> bool {
-    subtree
-        .free_vars
-        .iter()
-        .all(|id| tree.free_vars.contains(id))
+    subtree.free_vars.is_subset(&tree.free_vars)
 }
 
 fn are_same_nodes(new: &[Node], old: &[Node]) -> bool {

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::locals::Locals;
 use super::{Checked, Checker, Fail, PendingParameter};
 use crate::link::Scope;
 use crate::model::{FileId, Site, Span, Type};
@@ -35,8 +36,7 @@ pub enum Within {
 pub struct Context {
     pub scope: Scope,
     pub within: Within,
-    /// The locals that can be seen, innermost last.
-    pub locals: Vec<(String, LocalId)>,
+    pub locals: Locals,
     /// Whether there is an older version to pass on to.
     pub has_previous: bool,
 }
@@ -47,7 +47,7 @@ impl Context {
         Context {
             scope,
             within,
-            locals: Vec::new(),
+            locals: Locals::default(),
             has_previous: false,
         }
     }
@@ -61,7 +61,7 @@ impl Context {
     /// Lets the code see these parameters.
     pub fn add_parameters(&mut self, parameters: &[PendingParameter]) {
         for parameter in parameters {
-            self.locals.push((parameter.name.clone(), parameter.local));
+            self.locals.push(&parameter.name, parameter.local);
         }
     }
 }
@@ -77,9 +77,25 @@ impl Checker<'_> {
 
     /// Does `work`, and then forgets the names that it has bound.
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer_count = self.frame.locals.len();
+        let outer_count = self.frame.locals.count();
         let result = work(self);
         self.frame.locals.truncate(outer_count);
+        result
+    }
+
+    /// Does `work` as another kind of code, which sees these parameters as well as the present locals.
+    pub fn nested_within<T>(
+        &mut self,
+        within: Within,
+        parameters: &[PendingParameter],
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = mem::replace(&mut self.frame.within, within);
+        let result = self.nested(|checker| {
+            checker.frame.add_parameters(parameters);
+            work(checker)
+        });
+        self.frame.within = outer;
         result
     }
 
@@ -93,7 +109,7 @@ impl Checker<'_> {
     /// Makes a local that the code from here on sees by this name.
     pub fn bind(&mut self, name: &str, ty: Option<Type>) -> LocalId {
         let local = self.new_local(ty);
-        self.frame.locals.push((name.into(), local));
+        self.frame.locals.push(name, local);
         local
     }
 

@@ -1,12 +1,13 @@
 //! The state that every stage of the checker shares.
 //!
 //! - `drafts` holds each declaration until it has been checked.
-//! - `context` says where the code in hand stands, and which locals it sees.
+//! - `context` says where the code in hand stands, and `locals` which locals it sees.
 //! - `names` finds the declaration that a name means.
 //! - `unknown_names` words the error for a name that means nothing.
 
 mod context;
 mod drafts;
+mod locals;
 mod names;
 mod unknown_names;
 

@@ -186,8 +186,7 @@ impl Checker<'_> {
     }
 
     fn local_names(&self) -> Vec<&str> {
-        let locals = &self.frame.locals;
-        locals.iter().map(|(name, _)| name.as_str()).collect()
+        self.frame.locals.names().collect()
     }
 }
 

@@ -71,7 +71,7 @@ impl Checker<'_> {
         scope: Scope,
     ) -> Checked<Movement> {
         self.frame = Context::new(scope, Within::Movement);
-        self.frame.locals.push(("piece".into(), Rules::mover()));
+        self.frame.locals.push("piece", Rules::mover());
         let cells = self.check(&line.cells, Type::CELLS)?;
         let guard = self.guard(&line.guard)?;
         Ok(Movement {

@@ -13,8 +13,7 @@ use crate::types::{LocalId, Term, TermKind};
 impl Checker<'_> {
     /// The innermost parameter, `let` or loop variable of that name.
     pub fn local_named(&self, text: &str) -> Option<LocalId> {
-        let (_, local) = self.frame.locals.iter().rfind(|(name, _)| name == text)?;
-        Some(*local)
+        self.frame.locals.get(text)
     }
 
     /// Checks a name that has no arguments.

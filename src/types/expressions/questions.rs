@@ -88,9 +88,8 @@ impl Checker<'_> {
                 return Err(Problem::at(action.span, message).into());
             }
 
-            let mut frame = self.frame.clone().with_parameters(&parameters);
-            frame.within = Within::Ban(id);
-            let condition = self.in_frame(frame, |checker| checker.guard(condition))?;
+            let check = |checker: &mut Self| checker.guard(condition);
+            let condition = self.nested_within(Within::Ban(id), &parameters, check)?;
             asked.push((id, condition));
         }
         Ok(Term::new(TermKind::Can(player, asked), Type::TRUTH))
@@ -112,9 +111,8 @@ impl Checker<'_> {
         self.call_graph.note_lookahead(action, span);
 
         // Inside the lookahead the move has been made, so there is none left to look past.
-        let mut frame = self.frame.clone();
-        frame.within = Within::Value;
-        let value = self.in_frame(frame, |checker| checker.infer(value, guide))?;
+        let value =
+            self.nested_within(Within::Value, &[], |checker| checker.infer(value, guide))?;
         let ty = value.ty;
         Ok(Term::new(TermKind::Afterwards(action, value), ty))
     }

@@ -26,7 +26,7 @@ impl Lowerer<'_> {
         let mut arguments = Vec::new();
         for parameter in self.rules.procedures[action.index()].picked() {
             // What a `repeats` names is lowered outside its ban, where there are no arguments.
-            let argument = env.get(parameter.local).cloned();
+            let argument = env.get(parameter.local);
             arguments.push(argument.unwrap_or_else(|| default_value(parameter.ty)));
         }
         let make_move = self.call_procedure(action, arguments);

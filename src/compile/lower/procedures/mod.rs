@@ -167,7 +167,7 @@ impl Lowerer<'_> {
             } else if has_changed && parameter.is_derived() {
                 known.push(None);
             } else {
-                known.push(env.get(parameter.local).cloned());
+                known.push(env.get(parameter.local));
             }
         }
 
