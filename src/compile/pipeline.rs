@@ -8,7 +8,7 @@ use super::ir::Slot;
 use super::lower::{EntryPoint, Env, FunctionId, Lowerer};
 use super::plan::Plan;
 use super::{Compiled, HostEntries, Mode, Purpose, Settings};
-use crate::model::Problem;
+use crate::model::{Problem, limits};
 use crate::types::Rules;
 use crate::vm::{Label, Program, WordAddress};
 
@@ -28,6 +28,12 @@ pub fn compile(rules: &Rules, settings: &Settings, mode: &Mode) -> Result<Compil
     loop {
         let mut lowerer = Lowerer::new(rules, &plan, mode.clone(), guess.clone());
         let roots = lowerer.lower_entry_points(settings);
+        if lowerer.is_too_large() {
+            return Err(Problem::new(format!(
+                "this game is too large: its compiled rules are over the limit of {} operations",
+                limits::OPERATIONS
+            )));
+        }
         let Some(guessed) = &mut guess else {
             return assemble(lowerer, &roots);
         };

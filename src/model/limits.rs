@@ -28,6 +28,11 @@ pub const CELLS: usize = 512;
 pub const MEMBERS: usize = 1024;
 /// The number of things that a player picks in one action.
 pub const ACTION_PARAMETERS: usize = 8;
+/// The size of the tables for movement. Each pattern has tables for every cell, so a small file
+/// could otherwise ask for all of memory.
+pub const MOVEMENT_BYTES: usize = 128 << 20;
+/// The operations of a compiled game, which are the nodes of its IR.
+pub const OPERATIONS: usize = 1 << 23;
 /// The instructions that one move, or one list of moves, may run. This is what ends endless loops.
 pub const INSTRUCTIONS: i64 = 10_000_000;
 /// The turns in a row that the rules can play by themselves, because nobody has a move.

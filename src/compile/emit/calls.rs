@@ -1,11 +1,13 @@
 //! Emits functions and calls.
 //!
 //! Each function has registers of its own, so a caller copies its arguments straight into them. If
-//! the function may already be running, the caller first spills those registers.
+//! the function may already be running, the caller first spills those registers. In a program with
+//! too many functions for that, all share the same registers, and every call spills them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::Emitter;
+use super::registers::RegisterSharing;
 use super::values::copy_op;
 use crate::compile::ir::{Node, Var};
 use crate::compile::lower::{FunctionId, ReachableFunction};
@@ -38,10 +40,14 @@ impl Emitter<'_, '_> {
         }
         let functions: Vec<_> = call_graph.iter().map(|function| function.id).collect();
         self.registers.fit_set_result(&functions);
-        for id in reentrant_functions(call_graph) {
+        let spilled_functions = match self.registers.sharing {
+            RegisterSharing::Separate => reentrant_functions(call_graph),
+            RegisterSharing::Shared => called_functions(call_graph),
+        };
+        for id in spilled_functions {
             let frame = TableIndex(self.program.frames.len() as u16);
             self.program.frames.push(Frame::default());
-            self.reentrant_frames.insert(id, frame);
+            self.spilled_frames.insert(id, frame);
         }
     }
 
@@ -62,8 +68,8 @@ impl Emitter<'_, '_> {
         }
         self.push(Op::Return {});
 
-        if let Some(frame) = self.reentrant_frames.get(&id) {
-            let end = self.registers.end;
+        if let Some(frame) = self.spilled_frames.get(&id) {
+            let end = self.registers.frame_end();
             self.program.frames[usize::from(frame.0)] = Frame { start, end };
         }
     }
@@ -71,11 +77,12 @@ impl Emitter<'_, '_> {
     /// Emits a call, or the callee's body in its place.
     pub fn emit_call(&mut self, call: &Node, id: FunctionId, to: u16) {
         let function = &self.lowerer.functions[id.index()];
-        let frame = self.reentrant_frames.get(&id).copied();
+        let frame = self.spilled_frames.get(&id).copied();
         if let Some(body) = &function.body
             && body.size < INLINING_SIZE_LIMIT
             && call.bank != Bank::Nothing
             && frame.is_none()
+            && self.lowerer.builder.afford(body.size)
         {
             let builder = &self.lowerer.builder;
             let inlined = builder.bind(&function.parameters, &call.children, body);
@@ -85,7 +92,13 @@ impl Emitter<'_, '_> {
 
         let mut arguments = self.emit_arguments(call, id);
         if let Some(frame) = frame {
-            // The arguments may stand in the very registers that they are about to fill.
+            // The arguments may stand in the very registers that they are about to fill. Their
+            // copies must lie beyond those, even if the caller has fewer parameters than the callee.
+            if self.registers.sharing == RegisterSharing::Shared {
+                for parameter in &function.parameters {
+                    self.registers.allocate_for_type(parameter.ty);
+                }
+            }
             for argument in &mut arguments {
                 argument.address = self.emit_fresh_copy(argument.value, argument.address);
             }
@@ -148,6 +161,13 @@ impl Emitter<'_, '_> {
             Bank::Word | Bank::Nothing => self.program.layout.result.0,
         }
     }
+}
+
+/// The functions that some function calls.
+fn called_functions(call_graph: &[ReachableFunction]) -> Vec<FunctionId> {
+    let callees = call_graph.iter().flat_map(|function| &function.callees);
+    let distinct: BTreeSet<_> = callees.copied().collect();
+    distinct.into_iter().collect()
 }
 
 /// The functions that a cycle of calls leads to. They are what is left after taking away, again and

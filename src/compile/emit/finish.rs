@@ -4,24 +4,21 @@ use std::mem;
 
 use super::Emitter;
 use super::starting_state::write_starting_state;
-use crate::model::Problem;
+use crate::model::{Problem, limits};
 use crate::vm::{BANK, Program};
-
-/// The most machine words that the tables for movement may take, which is 128 MiB. Each pattern
-/// has tables for every cell, so a small file could otherwise ask for all of memory.
-const MOST_TABLE_WORDS: usize = 1 << 24;
 
 impl Emitter<'_, '_> {
     /// Fills in all that was not known while the functions were being emitted.
     pub fn finish(&mut self) -> Result<(), Problem> {
         self.check_well_formed()?;
+        self.check_size()?;
         self.resolve_argument_copies();
         self.resolve_dirty_flags();
         self.resolve_labels();
         for (kind, pattern) in &self.lowerer.attacks {
             self.program.attacks.push((*kind, pattern.to_vec()));
         }
-        self.check_size()?;
+        self.check_movement_tables()?;
 
         let lowerer = self.lowerer;
         let program = &mut self.program;
@@ -56,13 +53,21 @@ impl Emitter<'_, '_> {
             program.questions.len(),
             program.frames.len(),
         ];
-        if self.registers.has_overflowed()
-            || table_lengths.iter().any(|&length| length >= BANK)
-            || movement_table_words(program) > MOST_TABLE_WORDS
-        {
+        if self.registers.has_overflowed() || table_lengths.iter().any(|&length| length >= BANK) {
             return Err(Problem::new(format!(
                 "this game is too large: it is over the limit of {BANK} variables, constants and \
                  tables"
+            )));
+        }
+        Ok(())
+    }
+
+    fn check_movement_tables(&self) -> Result<(), Problem> {
+        let bytes = movement_table_words(&self.program) * size_of::<u64>();
+        if bytes > limits::MOVEMENT_BYTES {
+            return Err(Problem::new(format!(
+                "this game is too large: it is over the limit of {} MiB of tables for movement",
+                limits::MOVEMENT_BYTES >> 20
             )));
         }
         Ok(())

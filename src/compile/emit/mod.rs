@@ -32,12 +32,12 @@ mod widths;
 use std::collections::HashMap;
 
 use super::ir::{NodeKind, Var};
-use super::lower::{FunctionId, Lowerer};
+use super::lower::{FunctionId, Lowerer, ReachableFunction};
 use crate::model::Problem;
 use crate::vm::{Label, Op, Program, TableIndex};
 use calls::ArgumentCopy;
 use dirty_flags::DirtyFlagTable;
-use registers::Registers;
+use registers::{RegisterSharing, Registers};
 
 /// How many of a table's latest entries are searched for an equal one. Searching them all would
 /// take time that grows with the square of the input.
@@ -62,8 +62,8 @@ struct Emitter<'l, 'a> {
     /// Each label's position in the code. Until the end, instructions hold indices into this.
     label_positions: Vec<u32>,
     function_labels: HashMap<FunctionId, Label>,
-    /// The functions that can be called while they are running, each with the frame to spill.
-    reentrant_frames: HashMap<FunctionId, TableIndex>,
+    /// The functions whose registers may be in use when they are called, each with the frame to spill.
+    spilled_frames: HashMap<FunctionId, TableIndex>,
     parameter_registers: HashMap<Var, u16>,
     argument_copies: Vec<ArgumentCopy>,
     dirty_flags: DirtyFlagTable,
@@ -74,10 +74,9 @@ struct Emitter<'l, 'a> {
 /// Emits `entries` and every function that they can reach.
 pub fn emit_program(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<EmittedProgram, Problem> {
     let call_graph = lowerer.reachable(entries);
-    let mut emitter = Emitter::new(lowerer);
-    emitter.declare_functions(&call_graph);
-    for function in &call_graph {
-        emitter.emit_function(function.id);
+    let mut emitter = emit_functions(lowerer, &call_graph, RegisterSharing::Separate);
+    if emitter.registers.has_overflowed() {
+        emitter = emit_functions(lowerer, &call_graph, RegisterSharing::Shared);
     }
     emitter.finish()?;
 
@@ -94,8 +93,25 @@ pub fn emit_program(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted
     })
 }
 
+/// Emits each function, and stops early if the registers run out.
+fn emit_functions<'l, 'a>(
+    lowerer: &'l Lowerer<'a>,
+    call_graph: &[ReachableFunction],
+    sharing: RegisterSharing,
+) -> Emitter<'l, 'a> {
+    let mut emitter = Emitter::new(lowerer, sharing);
+    emitter.declare_functions(call_graph);
+    for function in call_graph {
+        emitter.emit_function(function.id);
+        if emitter.registers.has_overflowed() {
+            break;
+        }
+    }
+    emitter
+}
+
 impl<'l, 'a> Emitter<'l, 'a> {
-    fn new(lowerer: &'l Lowerer<'a>) -> Emitter<'l, 'a> {
+    fn new(lowerer: &'l Lowerer<'a>, sharing: RegisterSharing) -> Emitter<'l, 'a> {
         let plan = lowerer.plan;
         let program = Program {
             components: plan.components.clone(),
@@ -109,11 +125,11 @@ impl<'l, 'a> Emitter<'l, 'a> {
         Emitter {
             lowerer,
             program,
-            registers: Registers::new(lowerer),
+            registers: Registers::new(lowerer, sharing),
             origin: None,
             label_positions: Vec::new(),
             function_labels: HashMap::new(),
-            reentrant_frames: HashMap::new(),
+            spilled_frames: HashMap::new(),
             parameter_registers: HashMap::new(),
             argument_copies: Vec::new(),
             dirty_flags: DirtyFlagTable::default(),

@@ -22,10 +22,22 @@ pub const NO_REGISTER: u16 = 0;
 /// The most values that are remembered at once, since every node that is emitted searches them.
 const MOST_KNOWN_VALUES: usize = 256;
 
+/// Whether functions use the same registers as each other.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RegisterSharing {
+    /// Each function has its own, which makes a call quick.
+    Separate,
+    /// All start from the first, which leaves room for any number of functions.
+    Shared,
+}
+
 /// What is in each bank beyond the state.
 pub struct Registers<'l, 'a> {
     /// The first register after the state and the host's registers.
     first: Extent,
+    pub sharing: RegisterSharing,
+    /// The end of the word registers of the function that is being emitted.
+    frame_words_end: usize,
     in_use: RegistersInUse,
     /// The set registers of the function that is being emitted, by `Width::rank`.
     set_registers: [Vec<u16>; Width::COUNT],
@@ -93,10 +105,12 @@ pub struct ShadowedBinding {
 
 impl<'l, 'a> Registers<'l, 'a> {
     /// Starts with nothing allocated beyond the state and the host's registers.
-    pub fn new(lowerer: &'l Lowerer<'a>) -> Registers<'l, 'a> {
+    pub fn new(lowerer: &'l Lowerer<'a>, sharing: RegisterSharing) -> Registers<'l, 'a> {
         let first = lowerer.plan.layout.registers_end;
         Registers {
             first,
+            sharing,
+            frame_words_end: first.words,
             in_use: RegistersInUse::none_from(first.words),
             set_registers: Default::default(),
             width_bounds: WidthBounds::new(lowerer),
@@ -125,12 +139,27 @@ impl<'l, 'a> Registers<'l, 'a> {
         self.set_widths.insert(self.set_result, width);
     }
 
-    /// Starts a function, which has registers of its own, and gives the first of them.
+    /// Starts a function, and gives the first of its registers.
     pub fn open_frame(&mut self) -> Extent {
+        let start = match self.sharing {
+            RegisterSharing::Separate => {
+                self.set_registers = Default::default();
+                self.end
+            }
+            RegisterSharing::Shared => self.first,
+        };
         self.known_values.clear();
-        self.in_use = RegistersInUse::none_from(self.end.words);
-        self.set_registers = Default::default();
-        self.end
+        self.in_use = RegistersInUse::none_from(start.words);
+        self.frame_words_end = start.words;
+        start
+    }
+
+    /// The end of the registers of the function that has just been emitted.
+    pub fn frame_end(&self) -> Extent {
+        Extent {
+            words: self.frame_words_end,
+            sets: self.end.sets,
+        }
     }
 
     /// A register for a node's value, until the scope ends.
@@ -158,6 +187,7 @@ impl<'l, 'a> Registers<'l, 'a> {
     pub fn allocate_word(&mut self) -> WordAddress {
         let register = self.in_use.next_word;
         self.in_use.next_word += 1;
+        self.frame_words_end = self.frame_words_end.max(self.in_use.next_word);
         self.end.words = self.end.words.max(self.in_use.next_word);
         WordAddress(register as u16)
     }

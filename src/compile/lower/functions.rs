@@ -158,6 +158,7 @@ impl Lowerer<'_> {
 
     /// Adds a function that only the host calls, and that has no parameters and no result.
     pub fn entry_point(&mut self, name: impl Into<String>, body: Node) -> FunctionId {
+        self.count_operations(&body);
         let id = FunctionId::new(self.functions.len());
         self.functions.push(Function {
             name: name.into(),
@@ -194,6 +195,7 @@ impl Lowerer<'_> {
         let body = self.function_body(key, &parameters);
         self.function_nesting -= 1;
 
+        self.count_operations(&body);
         self.functions[id.index()].body = Some(body);
     }
 

@@ -32,7 +32,7 @@ use super::Mode;
 use super::ir::{Node, NodeKind, Slot, nothing, truth, var, word};
 use super::optimise::Builder;
 use super::plan::Plan;
-use crate::model::{KindId, Site, Sort, Type};
+use crate::model::{KindId, Site, Sort, Type, limits};
 use crate::types::{Rules, StoreId, Term};
 use crate::vm::Pattern;
 pub use entry_points::EntryPoint;
@@ -60,6 +60,8 @@ pub struct Lowerer<'a> {
     waiting_functions: Vec<(FunctionKey, FunctionId)>,
     /// How many functions are being lowered within each other.
     function_nesting: usize,
+    /// How many nodes the functions that have a body have in all.
+    operations: usize,
     /// Whether a rule can be suspended when this code runs.
     pub suspends: bool,
     pub timing: TurnTiming,
@@ -92,6 +94,7 @@ impl<'a> Lowerer<'a> {
             function_ids: HashMap::new(),
             waiting_functions: Vec::new(),
             function_nesting: 0,
+            operations: 0,
             suspends: rules.set_sorts.contains(&Sort::Rule),
             timing: TurnTiming::default(),
             notes: Vec::new(),
@@ -109,6 +112,17 @@ impl<'a> Lowerer<'a> {
             ..Mode::default()
         };
         Lowerer::new(rules, plan, mode, None)
+    }
+
+    /// Whether the program has passed the limit on its size. From then on, the code that is lowered
+    /// is only a stand-in, so that the game is refused quickly.
+    pub fn is_too_large(&self) -> bool {
+        self.operations > limits::OPERATIONS
+    }
+
+    /// Counts a finished piece of the program towards the limit on its size.
+    fn count_operations(&mut self, code: &Node) {
+        self.operations = self.operations.saturating_add(code.size);
     }
 
     /// Works a value out once, for `body` to use as often as it likes. Unlike `Builder::let_in`,

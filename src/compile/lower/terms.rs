@@ -2,7 +2,7 @@
 
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, Var, default_value, load, set, truth, var, word};
-use crate::model::{EnumId, NONE, TemplateId, Type, Word};
+use crate::model::{EnumId, NONE, TemplateId, Type, Word, limits};
 use crate::types::{Fold, Iteration, LocalId, OptionId, Term, TermKind};
 use crate::vm::{Heap, Routine};
 
@@ -22,6 +22,19 @@ pub struct LoweredIteration {
 impl Lowerer<'_> {
     /// The node that gives a term's value.
     pub fn term(&mut self, term: &Term, env: &Env) -> Node {
+        if self.is_too_large() {
+            return default_value(term.ty);
+        }
+        let node = self.term_by_kind(term, env);
+        // A tree that uses one node many times is quick to make, however long it would take to walk.
+        if node.size > limits::OPERATIONS {
+            self.count_operations(&node);
+            return default_value(term.ty);
+        }
+        node
+    }
+
+    fn term_by_kind(&mut self, term: &Term, env: &Env) -> Node {
         match &*term.kind {
             TermKind::Word(value) => word(*value),
             TermKind::Blank => default_value(term.ty),
