@@ -24,10 +24,11 @@ use crate::model::{Problem, Span, Type};
 use crate::syntax::{Expression, Statement};
 use checker::Checker;
 pub use tree::{
-    Ban, Builtin, CheckedProbe, Core, Def, DefId, Fold, Fragment, GameOption, Hook, Iteration,
-    Lifetime, LocalId, Movement, NotationPart, OptionId, Pack, Parameter, ParameterSource,
-    Primitive, Procedure, ProcedureId, Role, Rules, Show, Step, StepKind, Store, StoreId, Target,
-    Term, TermKind, Uses, Verb, When, all_steps, is_only_warnings, passes_on,
+    ActionGroup, ActionGroupId, Ban, Builtin, CheckedProbe, Core, Def, DefId, Fold, Fragment,
+    GameOption, GroupParameter, Hook, Iteration, Lifetime, LocalId, Movement, NotationPart,
+    OptionId, Pack, Parameter, ParameterSource, Primitive, Procedure, ProcedureId, Role, Rules,
+    SharedHook, Show, Step, StepKind, Store, StoreId, Target, Term, TermKind, Uses, Verb, When,
+    all_steps, is_only_warnings, passes_on,
 };
 
 /// Code from a test or the prompt, compiled along with the game.

@@ -37,6 +37,12 @@ impl Conditions {
         }
     }
 
+    /// Whether all the conditions hold.
+    pub fn all(&self, builder: &Builder) -> Node {
+        let safe_tests: Vec<_> = self.safe.iter().map(|(_, test)| test.clone()).collect();
+        builder.and(&builder.all(&safe_tests), &self.risky(builder))
+    }
+
     /// Whether all the risky conditions hold. A fault in one counts only if no other fails.
     pub fn risky(&self, builder: &Builder) -> Node {
         let Some((last, earlier)) = self.risky.split_last() else {

@@ -9,6 +9,10 @@ use crate::compile::{Note, Purpose};
 use crate::model::{Site, Type, limits};
 use crate::types::{Movement, Procedure, StoreId, passes_on};
 
+/// An `instead` hook is compared with this many older hooks of each sort. Comparing it with all of
+/// them would take code for the square of their number.
+const MOST_OVERRULED: usize = 32;
+
 impl Lowerer<'_> {
     /// Whether a site is in one of the covered files.
     pub fn is_covered(&self, site: Site) -> bool {
@@ -142,7 +146,11 @@ impl Lowerer<'_> {
         }
 
         let mut notes = Vec::new();
-        for older in procedure.insteads[..index].iter().chain(&procedure.afters) {
+        let nearest = &procedure.insteads[index.saturating_sub(MOST_OVERRULED)..index];
+        for older in nearest
+            .iter()
+            .chain(procedure.afters.iter().take(MOST_OVERRULED))
+        {
             let older_env = env.in_rule(older.site.rule);
             let applies = self.applies(older.site, &older.guard, &older_env);
             let overruled = Note::Overruled {

@@ -110,6 +110,13 @@ impl Env {
         env
     }
 
+    /// This environment, inside the ban at `site`, whose rule is then the one that asks.
+    pub fn in_ban(&self, site: Site) -> Env {
+        let mut env = self.in_rule(site.rule);
+        env.asker = env.rule.clone();
+        env
+    }
+
     /// The value of a local, if it is bound.
     pub fn get(&self, local: LocalId) -> Option<Node> {
         let mut binding = self.locals.as_deref()?;

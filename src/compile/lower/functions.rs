@@ -2,8 +2,9 @@
 
 use super::Lowerer;
 use super::defs::DEF_CONTEXT;
+use super::shared_hooks::{BlockJob, HookBlock};
 use crate::compile::ir::{Node, Var, var};
-use crate::model::{Type, ids};
+use crate::model::{Sort, Type, ids};
 use crate::types::{DefId, Parameter, ProcedureId, Rules, StoreId};
 use crate::vm::Bank;
 
@@ -26,6 +27,11 @@ pub enum FunctionKey {
     OldBody(ProcedureId, usize),
     /// Whether one ban forbids a move, given the move's arguments and then the mover.
     Ban(ProcedureId, usize),
+    /// Whether no ban forbids a move that `can` asks about, given the move's arguments, the mover
+    /// and the asking rule.
+    Allowed(ProcedureId),
+    /// Some hooks that a group of actions shares.
+    Block(BlockJob, HookBlock),
     /// The cells that a piece can move to.
     Moves,
     /// The cells that a piece can move to by its kind's own lines, without those that rules add.
@@ -53,6 +59,8 @@ pub struct Function {
     pub parameters: Vec<Var>,
     /// The type of the result. A procedure has none.
     pub result: Option<Type>,
+    /// Whether it runs statements, and so may change things. Few functions with a result do.
+    pub has_steps: bool,
     /// The body is `None` while it is being lowered, or waits to be.
     pub body: Option<Node>,
 }
@@ -71,6 +79,10 @@ impl FunctionKey {
             | FunctionKey::Hooked(id, _)
             | FunctionKey::OldBody(id, _) => rules.procedures[id.index()].name.clone(),
             FunctionKey::Ban(id, _) => format!("a ban on {}", rules.procedures[id.index()].name),
+            FunctionKey::Allowed(id) => {
+                format!("the bans on {}", rules.procedures[id.index()].name)
+            }
+            FunctionKey::Block(..) => "hooks on every action".into(),
             FunctionKey::Moves => "moves".into(),
             FunctionKey::OwnMoves => "own moves".into(),
             FunctionKey::Attacks => "attacks".into(),
@@ -102,6 +114,12 @@ impl FunctionKey {
                 let picked = rules.procedures[id.index()].picked();
                 picked.map(type_of).chain([Type::PLAYER]).collect()
             }
+            FunctionKey::Allowed(id) => {
+                let picked = rules.procedures[id.index()].picked();
+                let context = [Type::PLAYER, Type::One(Sort::Rule)];
+                picked.map(type_of).chain(context).collect()
+            }
+            FunctionKey::Block(_, block) => block.parameter_types(rules),
             FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => vec![Type::PIECE],
             FunctionKey::Attackers => vec![Type::CELL, Type::CELLS],
             FunctionKey::Audience(id) => {
@@ -117,7 +135,8 @@ impl FunctionKey {
     fn result_type(self, rules: &Rules) -> Option<Type> {
         match self {
             FunctionKey::Def(id) => Some(rules.defs[id.index()].body.ty),
-            FunctionKey::Ban(..) => Some(Type::TRUTH),
+            FunctionKey::Ban(..) | FunctionKey::Allowed(_) => Some(Type::TRUTH),
+            FunctionKey::Block(job, _) => job.result_type(),
             FunctionKey::Moves
             | FunctionKey::OwnMoves
             | FunctionKey::Attacks
@@ -164,6 +183,7 @@ impl Lowerer<'_> {
             name: name.into(),
             parameters: Vec::new(),
             result: None,
+            has_steps: true,
             body: Some(body),
         });
         id
@@ -176,11 +196,14 @@ impl Lowerer<'_> {
             parameters.push(self.builder.fresh(ty));
         }
 
+        let result = key.result_type(self.rules);
         let id = FunctionId::new(self.functions.len());
         self.functions.push(Function {
             name: key.listed_name(self.rules),
             parameters,
-            result: key.result_type(self.rules),
+            result,
+            has_steps: result.is_none()
+                || matches!(key, FunctionKey::Block(BlockJob::RunInstead, _)),
             body: None,
         });
         self.function_ids.insert(key, id);
@@ -206,6 +229,8 @@ impl Lowerer<'_> {
             FunctionKey::Hooked(id, insteads) => self.hooked_body(id, insteads, parameters),
             FunctionKey::OldBody(id, version) => self.old_body(id, version, parameters),
             FunctionKey::Ban(id, ban) => self.ban_body(id, ban, parameters),
+            FunctionKey::Allowed(id) => self.allowed_body(id, parameters),
+            FunctionKey::Block(job, block) => self.block_body(job, block, parameters),
             FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => {
                 self.movement_body(key, &parameters[0])
             }

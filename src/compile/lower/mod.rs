@@ -21,6 +21,7 @@ mod paths;
 mod procedures;
 mod reachability;
 mod repetition;
+mod shared_hooks;
 mod steps;
 mod stores;
 mod terms;

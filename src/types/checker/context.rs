@@ -6,7 +6,7 @@ use super::locals::Locals;
 use super::{Checked, Checker, Fail, PendingParameter};
 use crate::link::Scope;
 use crate::model::{FileId, Site, Span, Type};
-use crate::types::{DefId, LocalId, ProcedureId, Term, TermKind};
+use crate::types::{ActionGroupId, DefId, LocalId, ProcedureId, Term, TermKind};
 
 /// The scope of std/core, which is the first file to be read.
 pub const CORE: Scope = Scope {
@@ -25,6 +25,10 @@ pub enum Within {
     Ban(ProcedureId),
     /// The body of a procedure, or of an `instead` or `after` hook on it.
     Procedure(ProcedureId),
+    /// A `forbid act` that a group of actions shares.
+    SharedBan(ActionGroupId),
+    /// An `instead of act` or an `after act` that a group of actions shares.
+    SharedHook(ActionGroupId),
     /// Statements that belong to no procedure, and starting values.
     Effects,
     /// Any other expression.

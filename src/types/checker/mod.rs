@@ -2,17 +2,23 @@
 //!
 //! - `drafts` holds each declaration until it has been checked.
 //! - `context` says where the code in hand stands, and `locals` which locals it sees.
-//! - `names` finds the declaration that a name means.
+//! - `names` finds the declaration that a name means, among its `namesakes`.
+//! - `mentions` lists the names in some syntax, and `copies` limits how often it is checked again.
 //! - `unknown_names` words the error for a name that means nothing.
 
 mod context;
+mod copies;
 mod drafts;
 mod locals;
+mod mentions;
 mod names;
+mod namesakes;
 mod unknown_names;
 
 use std::collections::{HashMap, HashSet};
 
+use super::definitions::Grouping;
+use super::expressions::NestedCans;
 use super::whole_game::{CallGraph, ChangeQuery};
 use super::{
     CheckedProbe, DefId, GameOption, LocalId, Meanings, Movement, Pack, Show, Store, StoreId, Term,
@@ -22,10 +28,13 @@ use crate::link::RuleSet;
 use crate::model::{Components, FileId, KindId, Problem, RuleId, Sort, Template, TemplateId, Type};
 use crate::syntax::{OptionDecl, PieceDecl, StoreDecl};
 pub use context::{CORE, Context, Within};
+use copies::CopiedCode;
 pub use drafts::{
     Declared, DefDraft, Draft, ExtensionDraft, Lazy, PackDraft, PendingParameter, ProcedureDraft,
 };
+pub use mentions::{names_in_expression, names_in_hook};
 pub use names::{Class, Meaning, Nearness, Symbol};
+use namesakes::Namesakes;
 pub use unknown_names::{UnknownName, UnknownNameCause};
 
 /// Why something could not be checked.
@@ -58,7 +67,7 @@ pub struct Checker<'a> {
     pub components: Components,
     pub problems: Vec<Problem>,
     /// Every declaration of each name, wherever it can be seen from.
-    pub symbols: HashMap<&'a str, Vec<Symbol>>,
+    pub symbols: HashMap<&'a str, Namesakes>,
     /// The place of each file in order of age, counting from the oldest.
     pub file_order: HashMap<FileId, usize>,
     /// How many of `p1`, `p2`, ... are names. There are none if the game names its seats.
@@ -75,6 +84,9 @@ pub struct Checker<'a> {
     /// Whether each def that has been asked about gives cards by name.
     pub defs_naming_cards: HashMap<DefId, bool>,
     pub call_graph: CallGraph,
+    pub grouping: Grouping,
+    pub nested_cans: NestedCans,
+    pub copied: CopiedCode,
     pub template_ids: HashMap<Template, TemplateId>,
 
     pub defs: Vec<DefDraft<'a>>,
@@ -123,6 +135,9 @@ impl<'a> Checker<'a> {
             named_cards: HashSet::new(),
             defs_naming_cards: HashMap::new(),
             call_graph: CallGraph::default(),
+            grouping: Grouping::default(),
+            nested_cans: NestedCans::default(),
+            copied: CopiedCode::default(),
             template_ids: HashMap::new(),
             defs: Vec::new(),
             procedures: Vec::new(),
@@ -147,7 +162,7 @@ impl<'a> Checker<'a> {
 
     /// Whether an error has been reported. Warnings do not count.
     pub fn has_failed(&self) -> bool {
-        self.problems.iter().any(Problem::is_error)
+        self.copied.is_over_limit() || self.problems.iter().any(Problem::is_error)
     }
 
     /// Records a failure, so that checking can go on.

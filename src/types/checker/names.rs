@@ -142,7 +142,7 @@ impl Checker<'_> {
             return Vec::new();
         };
         let mut visible = Vec::new();
-        for symbol in symbols {
+        for symbol in symbols.candidates(self.frame.scope.rule) {
             if let Some(nearness) = self.nearness(symbol) {
                 visible.push((nearness, *symbol));
             }

@@ -180,7 +180,7 @@ impl Checker<'_> {
             |symbol: &Symbol| wanted(symbol.meaning.class()) && self.nearness(symbol).is_some();
         self.symbols
             .iter()
-            .filter(|(_, symbols)| symbols.iter().any(suits))
+            .filter(|(_, symbols)| symbols.all().iter().any(suits))
             .map(|(&name, _)| name)
             .collect()
     }

@@ -31,12 +31,8 @@ impl<'a> Checker<'a> {
         }
 
         let meaning = self.replace_draft(name, &old, member)?;
-        for symbol in self.symbols.entry(&name.text).or_default() {
-            if symbol.meaning == old.meaning {
-                symbol.meaning = meaning;
-                symbol.fixed |= declaration.fixed;
-            }
-        }
+        let namesakes = self.symbols.entry(&name.text).or_default();
+        namesakes.redefine(&old, meaning, declaration.fixed);
         Ok(())
     }
 

@@ -22,7 +22,7 @@ impl<'a> Checker<'a> {
             };
             // The newest goes first, so that a rule shadows std's of the same name.
             let namesakes = self.symbols.entry(&rule.name).or_default();
-            namesakes.insert(0, symbol);
+            namesakes.push_first(symbol);
         }
     }
 
@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
         };
 
         let namesakes = self.symbols.entry(&name.text).or_default();
-        for old in namesakes.iter() {
+        for old in namesakes.of_rule(scope.rule) {
             if !is_clash(old, &new) {
                 continue;
             }
@@ -79,16 +79,15 @@ impl<'a> Checker<'a> {
             return false;
         };
         symbols
+            .all()
             .iter()
             .any(|symbol| matches!(symbol.meaning, Meaning::Store(_)))
     }
 }
 
-/// Whether two declarations of one name compete for the same uses.
+/// Whether two declarations of one name, in the same rule or in none, compete for the same uses.
 fn is_clash(old: &Symbol, new: &Symbol) -> bool {
-    old.meaning.class() == new.meaning.class()
-        && old.scope.rule == new.scope.rule
-        && !old.origin.is_apart_from(new.origin)
+    old.meaning.class() == new.meaning.class() && !old.origin.is_apart_from(new.origin)
 }
 
 fn declared_twice(name: &Name, old: &Symbol, new: &Symbol) -> Problem {

@@ -5,17 +5,24 @@
 use crate::link::Member;
 use crate::model::{Problem, RuleId};
 use crate::syntax::{DeclarationKind, HookDecl, HookKind, Name};
-use crate::types::checker::{Checked, Checker, Class, Context, Declared, Meaning, Within};
-use crate::types::{Ban, Hook, Procedure, ProcedureId, Role};
+use crate::types::checker::{Checked, Checker, Class, Context, Declared, Fail, Meaning, Within};
+use crate::types::{ActionGroupId, Ban, Hook, ProcedureId, Role, SharedHook};
 
 /// The name that stands for every action, in a hook or after `can`.
-const ANY_ACTION: &str = "act";
+pub(super) const ANY_ACTION: &str = "act";
 
-/// A hook on one procedure, which has yet to be attached to it.
+/// A hook that has yet to be attached.
 pub struct CheckedHook {
-    target: ProcedureId,
+    target: HookTarget,
     kind: Attachment,
     hook: Hook,
+}
+
+/// What a hook has been checked for.
+#[derive(Clone, Copy)]
+enum HookTarget {
+    Procedure(ProcedureId),
+    Group(ActionGroupId),
 }
 
 /// How a hook is attached to its procedure.
@@ -31,7 +38,7 @@ enum Attachment {
 
 impl Checker<'_> {
     /// Whether a name stands for every action. A game may have a procedure `act` of its own.
-    fn is_any_action(&self, name: &Name) -> Checked<bool> {
+    pub(super) fn is_any_action(&self, name: &Name) -> Checked<bool> {
         if name.text != ANY_ACTION {
             return Ok(false);
         }
@@ -68,6 +75,10 @@ impl Checker<'_> {
 
     /// Whether every procedure that a hook names is ready to be checked.
     pub(super) fn is_hook_ready(&mut self, hook: &HookDecl) -> bool {
+        // Actions are grouped only once all of them are ready.
+        if !self.grouping.groups.is_empty() && self.is_on_every_action(hook) {
+            return true;
+        }
         for name in &hook.targets {
             // A wrong name is nothing to wait for, and is reported when the hook is checked.
             let Ok(targets) = self.targets_named(name) else {
@@ -84,15 +95,17 @@ impl Checker<'_> {
 
     /// Checks a hook for each procedure that it is on.
     pub(super) fn check_hook(&mut self, hook: Declared<HookDecl>) -> Checked<Vec<CheckedHook>> {
-        let targets = self.hook_targets(hook.syntax)?;
         let kind = match &hook.syntax.kind {
-            HookKind::Waive(rule) => return self.check_waiver(hook, rule, &targets),
+            HookKind::Waive(rule) => {
+                let targets = self.hook_targets(hook.syntax)?;
+                return self.check_waiver(hook, rule, &targets);
+            }
             HookKind::Forbid => Attachment::Forbid,
             HookKind::Instead => Attachment::Instead,
             HookKind::After => Attachment::After,
             HookKind::Advise => {
                 let is_aside = |id: &ProcedureId| self.procedures[id.index()].role() == Role::Aside;
-                if !targets.iter().all(is_aside) {
+                if !self.hook_targets(hook.syntax)?.iter().all(is_aside) {
                     let span = hook.member.declaration.span;
                     return Err(Problem::at(span, "only an aside can be advised").into());
                 }
@@ -100,9 +113,17 @@ impl Checker<'_> {
             }
         };
 
+        let targets: Vec<_> = if self.can_share(hook.syntax)? {
+            let groups = (0..self.grouping.groups.len()).map(ActionGroupId::new);
+            groups.map(HookTarget::Group).collect()
+        } else {
+            let procedures = self.hook_targets(hook.syntax)?.into_iter();
+            procedures.map(HookTarget::Procedure).collect()
+        };
         let mut checked = Vec::new();
-        for target in targets {
-            checked.push(self.check_hook_on(hook, target, kind)?);
+        for (index, target) in targets.into_iter().enumerate() {
+            let check = |checker: &mut Self| checker.check_hook_on(hook, target, kind);
+            checked.push(self.check_copy(index, hook.site().span, check)?);
         }
         Ok(checked)
     }
@@ -129,22 +150,34 @@ impl Checker<'_> {
     fn check_hook_on(
         &mut self,
         declared: Declared<HookDecl>,
-        target: ProcedureId,
+        target: HookTarget,
         kind: Attachment,
     ) -> Checked<CheckedHook> {
-        let within = match kind {
-            Attachment::Forbid | Attachment::Waive(_) | Attachment::Advise => Within::Ban(target),
-            Attachment::Instead | Attachment::After => Within::Procedure(target),
+        let has_body = matches!(kind, Attachment::Instead | Attachment::After);
+        let within = match target {
+            HookTarget::Procedure(id) if has_body => Within::Procedure(id),
+            HookTarget::Procedure(id) => Within::Ban(id),
+            HookTarget::Group(id) if has_body => Within::SharedHook(id),
+            HookTarget::Group(id) => Within::SharedBan(id),
         };
-        let parameters = self.procedure_parameters(target)?;
-        let mut frame = Context::new(declared.member.scope, within).with_parameters(&parameters);
+        let mut frame = Context::new(declared.member.scope, within);
         frame.has_previous = matches!(kind, Attachment::Instead);
+        match target {
+            HookTarget::Procedure(id) => frame.add_parameters(&self.procedure_parameters(id)?),
+            HookTarget::Group(id) => {
+                for parameter in &self.grouping.groups[id.index()].parameters {
+                    frame.locals.push(&parameter.name, parameter.local);
+                }
+            }
+        }
 
         self.in_frame(frame, |checker| {
-            let site = declared.site();
-            let body = checker.block(&declared.syntax.body);
-            let guard = checker.guard(&declared.syntax.guard)?;
-            let hook = Hook { site, guard, body };
+            let hook = Hook {
+                site: declared.site(),
+                body: checker.block(&declared.syntax.body).into(),
+                guard: checker.guard(&declared.syntax.guard)?,
+                shared: None,
+            };
             Ok(CheckedHook { target, kind, hook })
         })
     }
@@ -172,8 +205,11 @@ impl Checker<'_> {
         }
 
         let mut attempts = Vec::new();
-        for action in banned {
-            attempts.push(self.check_hook_on(waiver, action, Attachment::Waive(rule)));
+        for (index, action) in banned.into_iter().enumerate() {
+            let target = HookTarget::Procedure(action);
+            let check =
+                |checker: &mut Self| checker.check_hook_on(waiver, target, Attachment::Waive(rule));
+            attempts.push(self.check_copy(index, waiver.site().span, check));
         }
         if targets.is_empty() && attempts.iter().any(Result::is_ok) {
             attempts.retain(Result::is_ok);
@@ -235,30 +271,81 @@ impl Checker<'_> {
         // Waivers go last, so that each finds its bans in place. The sort is stable.
         hooks.sort_by_key(|hook| matches!(hook.kind, Attachment::Waive(_)));
         for CheckedHook { target, kind, hook } in hooks {
-            // A procedure that is not there has had its error reported.
-            if let Some(procedure) = &mut self.procedures[target.index()].checked {
-                attach(procedure, kind, hook);
-            }
+            let attached = match target {
+                HookTarget::Procedure(id) => self.attach(id, kind, hook),
+                HookTarget::Group(id) => self.attach_to_group(id, kind, hook),
+            };
+            self.report(attached);
         }
     }
-}
 
-fn attach(procedure: &mut Procedure, kind: Attachment, hook: Hook) {
-    match kind {
-        Attachment::Instead => procedure.insteads.push(hook),
-        Attachment::Advise => procedure.advice.push(hook),
-        Attachment::After => procedure.afters.push(hook),
-        Attachment::Forbid => procedure.bans.push(Ban {
-            site: hook.site,
-            guard: hook.guard,
-            waivers: Vec::new(),
-        }),
-        Attachment::Waive(rule) => {
-            for ban in &mut procedure.bans {
-                if ban.site.rule == Some(rule) {
-                    ban.waivers.push((hook.site, hook.guard.clone()));
+    fn attach_to_group(
+        &mut self,
+        id: ActionGroupId,
+        kind: Attachment,
+        mut hook: Hook,
+    ) -> Checked<()> {
+        let members = self.grouping.members[id.index()].clone();
+        self.copied.add(members.len(), hook.site.span)?;
+
+        let group = &mut self.grouping.groups[id.index()];
+        let at = |index| Some(SharedHook { group: id, index });
+        match kind {
+            Attachment::Instead => {
+                hook.shared = at(group.insteads.len());
+                group.insteads.push(hook.clone());
+            }
+            Attachment::After => {
+                hook.shared = at(group.afters.len());
+                group.afters.push(hook.clone());
+            }
+            Attachment::Forbid => {
+                hook.shared = at(group.bans.len());
+                group.bans.push(as_ban(hook.clone()));
+            }
+            Attachment::Waive(_) | Attachment::Advise => {
+                debug_assert!(false, "waivers and advice are never shared");
+            }
+        }
+
+        for member in members {
+            if let Some(procedure) = &mut self.procedures[member.index()].checked {
+                procedure.group = Some(id);
+            }
+            self.attach(member, kind, hook.clone())?;
+        }
+        Ok(())
+    }
+
+    fn attach(&mut self, id: ProcedureId, kind: Attachment, hook: Hook) -> Checked<()> {
+        // A procedure that is not there has had its error reported.
+        let procedure = self.procedures[id.index()].checked.as_mut();
+        let procedure = procedure.ok_or(Fail::Echo)?;
+        match kind {
+            Attachment::Instead => procedure.insteads.push(hook),
+            Attachment::Advise => procedure.advice.push(hook),
+            Attachment::After => procedure.afters.push(hook),
+            Attachment::Forbid => procedure.bans.push(as_ban(hook)),
+            Attachment::Waive(rule) => {
+                for ban in &mut procedure.bans {
+                    if ban.site.rule == Some(rule) {
+                        self.copied.add(1, hook.site.span)?;
+                        ban.waivers.push((hook.site, hook.guard.clone()));
+                        // The waiver is this action's own, so the ban now is too.
+                        ban.shared = None;
+                    }
                 }
             }
         }
+        Ok(())
+    }
+}
+
+fn as_ban(hook: Hook) -> Ban {
+    Ban {
+        site: hook.site,
+        guard: hook.guard,
+        waivers: Vec::new(),
+        shared: hook.shared,
     }
 }

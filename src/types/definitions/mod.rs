@@ -4,9 +4,11 @@
 //!
 //! - `packs`, `options`, `stores`, `defs` and `procedures` check the things that have names.
 //! - `hooks`, `movement` and `whens` check what rules attach to the game.
+//! - `action_groups` lets many actions share their hooks on `act`.
 //! - `probes` checks code from a test or the prompt.
 //! - `annotations`, `parameters` and `notation` check the parts of a declaration's first line.
 
+mod action_groups;
 mod annotations;
 mod defs;
 mod hooks;
@@ -26,6 +28,7 @@ use super::checker::{Checked, Checker, Context, Declared, Lazy, Within};
 use super::{DefId, Probe, ProcedureId};
 use crate::link::Member;
 use crate::syntax::{DeclarationKind, HookDecl};
+pub use action_groups::Grouping;
 use hooks::CheckedHook;
 pub use procedures::calls_previous;
 

@@ -78,6 +78,7 @@ impl Checker<'_> {
             afters: Vec::new(),
             bans: Vec::new(),
             advice: Vec::new(),
+            group: None,
         })
     }
 
@@ -101,7 +102,8 @@ impl Checker<'_> {
         Ok(Hook {
             site: version.site(),
             guard: None,
-            body,
+            body: body.into(),
+            shared: None,
         })
     }
 }

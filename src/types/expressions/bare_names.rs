@@ -119,8 +119,11 @@ impl Checker<'_> {
         Ok(Term::blank(ty))
     }
 
-    /// `this_action` is a constant, because a hook is checked once for each action that it is on.
+    /// `this_action` is a constant in a hook that is checked once for each action that it is on.
     fn this_action(&self, span: Span) -> Checked<Term> {
+        if let Within::SharedBan(id) | Within::SharedHook(id) = self.frame.within {
+            return self.local_term(self.grouping.groups[id.index()].this_action);
+        }
         if let Within::Ban(id) | Within::Procedure(id) = self.frame.within
             && let Some(action) = self.procedures[id.index()].action
         {

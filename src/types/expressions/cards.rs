@@ -105,7 +105,7 @@ pub fn written_cards(term: &Term) -> Option<Vec<CardFaces>> {
 /// Makes each name that is written out in a set stand for one copy. That is what a name means where
 /// cards are moved, as in `put({Qs, Jd}, stock)`.
 pub fn take_one_of_each(cards: &mut Term) {
-    match &mut *cards.kind {
+    match cards.kind_mut() {
         TermKind::Builtin(builtin @ Builtin::Copies, _) => *builtin = Builtin::Singleton,
         TermKind::Builtin(Builtin::Union, both) => {
             for half in both {

@@ -9,6 +9,7 @@ mod arguments;
 mod bare_names;
 mod callables;
 mod calls;
+mod can;
 mod cards;
 mod collections;
 mod combining;
@@ -28,6 +29,7 @@ use crate::model::{Problem, Sort, Span, Type};
 use crate::syntax::{Expression, ExpressionKind, Name};
 pub use arguments::match_arguments;
 pub use callables::Callable;
+pub use can::NestedCans;
 pub use cards::take_one_of_each;
 pub use collections::element_sort;
 pub use special_forms::wrong_argument_count;
@@ -61,6 +63,7 @@ impl Checker<'_> {
 
     /// Checks an expression, and gives a term of whatever type it turns out to have.
     pub fn infer(&mut self, expression: &Expression, guide: Option<Type>) -> Checked<Term> {
+        self.copied.checked += 1;
         let term = self.infer_by_kind(expression, guide)?;
         if let Type::Set(sort) = term.ty {
             self.note_set_of(sort);

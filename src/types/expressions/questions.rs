@@ -1,16 +1,19 @@
 //! Questions: those put to a player or to chance (`chooses`, `agrees`, `random`), and those about
-//! play (`can`, `afterwards`, `repeats`). Each is allowed only in some kinds of code.
+//! play (`afterwards`, `repeats`). Each is allowed only in some kinds of code.
 
 use crate::model::{Problem, Sort, Span, Type};
-use crate::syntax::{Expression, Name};
+use crate::syntax::Expression;
 use crate::types::checker::{Checked, Checker, Context, Within};
-use crate::types::{Builtin, ParameterSource, Term, TermKind};
+use crate::types::{Builtin, Term, TermKind};
 
 impl Checker<'_> {
     /// Notes a question or a use of chance, and refuses one that is outside procedures and their
     /// hooks. `what` finishes the sentence "a definition cannot ...".
     pub fn note_unforeseeable(&mut self, span: Span, what: &str) -> Checked<()> {
-        if !matches!(self.frame.within, Within::Procedure(_) | Within::Effects) {
+        if !matches!(
+            self.frame.within,
+            Within::Procedure(_) | Within::SharedHook(_) | Within::Effects
+        ) {
             let message = format!("a definition or a condition cannot {what}");
             let hint = "do that in a procedure or an `after` hook, and keep the result in a \
                         variable";
@@ -66,33 +69,6 @@ impl Checker<'_> {
     /// Checks a set or a list. The guide is for the one member that will be picked.
     fn options_to_pick_from(&mut self, options: &Expression, guide: Option<Type>) -> Checked<Term> {
         self.collection(options, guide.map(|ty| Type::several(ty.sort())))
-    }
-
-    /// Checks `player can action where condition`. For `act`, the condition is checked once for
-    /// each action, since each has parameters of its own.
-    pub fn can(
-        &mut self,
-        player: &Expression,
-        action: &Name,
-        condition: &Option<Expression>,
-    ) -> Checked<Term> {
-        let player = self.check(player, Type::PLAYER)?;
-        let mut asked = Vec::new();
-        for id in self.actions_named(action)? {
-            let parameters = self.procedure_parameters(id)?;
-            let takes_any_text = parameters
-                .iter()
-                .any(|parameter| matches!(parameter.source, ParameterSource::Typed));
-            if takes_any_text {
-                let message = format!("there is no end to the ways to `{}`", action.text);
-                return Err(Problem::at(action.span, message).into());
-            }
-
-            let check = |checker: &mut Self| checker.guard(condition);
-            let condition = self.nested_within(Within::Ban(id), &parameters, check)?;
-            asked.push((id, condition));
-        }
-        Ok(Term::new(TermKind::Can(player, asked), Type::TRUTH))
     }
 
     /// Checks `afterwards(value)`, whose name is written at `span`.

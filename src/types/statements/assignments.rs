@@ -70,7 +70,7 @@ impl Checker<'_> {
     /// What an assignment changes, if `place` reads something that can be changed. The place's keys
     /// move into `let`s in `steps`, so that `place` and the target both read them from locals.
     fn assignment_target(&mut self, place: &mut Term, steps: &mut Vec<StepKind>) -> Option<Target> {
-        match &mut *place.kind {
+        match place.kind_mut() {
             TermKind::Store(id, keys) if !self.is_zone(*id) => {
                 for key in keys.iter_mut() {
                     self.hoist_into_let(key, steps);

@@ -26,6 +26,7 @@ impl Checker<'_> {
         let mut zone_lets = Vec::new();
         for statement in statements {
             let site = self.site(statement.span);
+            self.copied.checked += 1;
             let checked = self.statement(statement, site);
             let Some(kinds) = self.report(checked) else {
                 continue;

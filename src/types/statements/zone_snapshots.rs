@@ -69,7 +69,7 @@ fn redirect_readings(
     let mut is_read = false;
     visit_terms_mut(steps, &mut |term| {
         if reading_of(term, zone) == Some(reading) {
-            *term.kind = TermKind::Local(snapshot);
+            *term.kind_mut() = TermKind::Local(snapshot);
             is_read = true;
         }
     });

@@ -4,7 +4,11 @@
 //! Throughout, a `site` is where something is written and which rule it belongs to, and a `guard`
 //! is the condition after `if`. A guard that is left out always holds.
 
-use super::{DefId, Iteration, Lifetime, LocalId, Role, Step, Term, Verb};
+use std::sync::Arc;
+
+use super::{
+    ActionGroupId, DefId, Iteration, Lifetime, LocalId, Role, SharedHook, Step, Term, Verb,
+};
 use crate::link::Origin;
 use crate::model::{ActionId, EnumId, Item, KindId, Site, Sort, Span, Type};
 
@@ -77,6 +81,8 @@ pub struct Procedure {
     pub bans: Vec<Ban>,
     /// The `advise` hooks, whose guards say when a bot makes this aside.
     pub advice: Vec<Hook>,
+    /// The actions that this one shares hooks with, if it does.
+    pub group: Option<ActionGroupId>,
 }
 
 impl Procedure {
@@ -120,7 +126,9 @@ pub enum NotationPart {
 pub struct Hook {
     pub site: Site,
     pub guard: Option<Term>,
-    pub body: Vec<Step>,
+    pub body: Arc<[Step]>,
+    /// Where to find the hook, if other actions have the very same one.
+    pub shared: Option<SharedHook>,
 }
 
 /// A `forbid`. It refuses each move of which its guard holds, unless a waiver applies.
@@ -130,6 +138,8 @@ pub struct Ban {
     pub guard: Option<Term>,
     /// The site and the guard of each `waive` that can lift this ban.
     pub waivers: Vec<(Site, Option<Term>)>,
+    /// Where to find the ban, if other actions have the very same one.
+    pub shared: Option<SharedHook>,
 }
 
 /// A `when`, whose body runs once its condition has become true.

@@ -83,7 +83,7 @@ fn likely_steps(procedure: &Procedure) -> impl Iterator<Item = &Step> {
     procedure
         .hooks_run_by_call()
         .filter(|hook| !hook.guard.as_ref().is_some_and(reads_option))
-        .flat_map(|hook| &hook.body)
+        .flat_map(|hook| hook.body.iter())
 }
 
 fn reads_option(condition: &Term) -> bool {

@@ -4,6 +4,7 @@
 //! [`Term`]s. The checker builds the tree, and the compiler and the validator read it.
 
 mod about_me;
+mod action_groups;
 pub mod builtins;
 mod declarations;
 mod engine_names;
@@ -21,6 +22,7 @@ use std::iter::successors;
 
 use crate::model::{ActionId, Components, RuleId, Site, Sort, ids};
 pub use crate::syntax::{Lifetime, Role, Verb};
+pub use action_groups::{ActionGroup, GroupParameter, SharedHook};
 pub use builtins::Builtin;
 pub use declarations::{
     Ban, CheckedProbe, Def, GameOption, Hook, Movement, NotationPart, Pack, Parameter,
@@ -46,6 +48,8 @@ ids! {
     StoreId,
     /// An `option`.
     OptionId,
+    /// Some actions that share hooks.
+    ActionGroupId,
 }
 
 /// A whole game, once it has been checked.
@@ -57,6 +61,7 @@ pub struct Rules {
     pub procedures: Vec<Procedure>,
     /// The procedure of each action and aside, by its `ActionId`.
     pub actions: Vec<ProcedureId>,
+    pub action_groups: Vec<ActionGroup>,
     pub stores: Vec<Store>,
     pub start_order: StartOrder,
     pub options: Vec<GameOption>,

@@ -3,13 +3,15 @@
 //! A term spells out the conversions that an expression leaves unsaid. In `count(me.hand)` a zone
 //! stands for the cards in it, so the term is `Count(Contents(Store(hand, [Me])))`.
 
+use std::sync::Arc;
+
 use super::{Builtin, DefId, LocalId, OptionId, ProcedureId, StoreId};
 use crate::model::{EnumId, Sort, TemplateId, Type, Word};
 
-/// A value to be worked out, and its type.
+/// A value to be worked out, and its type. Copies of a term share its tree.
 #[derive(Clone, Debug)]
 pub struct Term {
-    pub kind: Box<TermKind>,
+    pub kind: Arc<TermKind>,
     pub ty: Type,
 }
 
@@ -122,9 +124,14 @@ impl Iteration {
 impl Term {
     pub fn new(kind: TermKind, ty: Type) -> Term {
         Term {
-            kind: Box::new(kind),
+            kind: Arc::new(kind),
             ty,
         }
+    }
+
+    /// The kind, for changing. Copies of the term stay as they are.
+    pub fn kind_mut(&mut self) -> &mut TermKind {
+        Arc::make_mut(&mut self.kind)
     }
 
     /// `no`, 0, `none`, or an empty set or list, as the type has it.

@@ -46,7 +46,7 @@ impl Term {
 
     /// The terms that stand directly within this one, for changing.
     fn children_mut(&mut self) -> Vec<&mut Term> {
-        match &mut *self.kind {
+        match self.kind_mut() {
             TermKind::Word(_)
             | TermKind::Blank
             | TermKind::Every

@@ -41,6 +41,7 @@ impl Checker<'_> {
             core,
             components: take(&mut self.components),
             actions,
+            action_groups: take(&mut self.grouping.groups),
             defs: defs.collect::<Option<_>>()?,
             procedures: procedures.collect::<Option<_>>()?,
             stores: stores.collect::<Option<_>>()?,
@@ -115,7 +116,7 @@ impl Checker<'_> {
 
     /// What std/core means by a name, even if the game hides that name with its own.
     fn core_meaning(&self, name: &str, class: Class) -> Option<Meaning> {
-        let symbols = self.symbols.get(name)?;
+        let symbols = self.symbols.get(name)?.all();
         let symbol = symbols
             .iter()
             .find(|symbol| symbol.scope.file == CORE.file && symbol.meaning.class() == class)?;

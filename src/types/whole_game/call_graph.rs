@@ -107,7 +107,12 @@ impl CallGraph {
                         worklist.extend(self.calls_of(CallGraphNode::Def(id)));
                     }
                 }
-                Within::Ban(_) | Within::Procedure(_) | Within::Effects | Within::Value => {
+                Within::Ban(_)
+                | Within::Procedure(_)
+                | Within::SharedBan(_)
+                | Within::SharedHook(_)
+                | Within::Effects
+                | Within::Value => {
                     misplaced.push(span);
                 }
             }
@@ -116,7 +121,10 @@ impl CallGraph {
     }
 
     /// Each procedure that can lead to a question or to chance, with the place of one such cause.
-    fn unforeseeable_procedures(&self) -> HashMap<ProcedureId, Span> {
+    fn unforeseeable_procedures(
+        &self,
+        group_members: &[Vec<ProcedureId>],
+    ) -> HashMap<ProcedureId, Span> {
         let mut worklist = self.unforeseeables.clone();
         if let Some(span) = self.unforeseeable_piece_start {
             for &within in &self.piece_makers {
@@ -125,7 +133,18 @@ impl CallGraph {
         }
 
         let mut causes = HashMap::new();
+        let mut reached_groups = HashSet::new();
         while let Some(cause) = worklist.pop() {
+            if let Within::SharedHook(group) = cause.within
+                && reached_groups.insert(group)
+            {
+                for &action in &group_members[group.index()] {
+                    worklist.push(Occurrence {
+                        within: Within::Procedure(action),
+                        span: cause.span,
+                    });
+                }
+            }
             let Within::Procedure(id) = cause.within else {
                 continue;
             };
@@ -160,7 +179,9 @@ impl Checker<'_> {
     }
 
     fn report_unforeseeable_lookaheads(&mut self) {
-        let mut causes = self.call_graph.unforeseeable_procedures();
+        let mut causes = self
+            .call_graph
+            .unforeseeable_procedures(&self.grouping.members);
         let mut lookaheads = self.call_graph.lookaheads.clone();
         lookaheads.sort_by_key(|lookahead| lookahead.span);
 

@@ -5,7 +5,7 @@
 //! a game that suspends rules keeps the older versions.
 
 use crate::link::Member;
-use crate::model::{KindId, Sort, Type};
+use crate::model::{KindId, Site, Sort, Type};
 use crate::syntax::{PieceDecl, ProcedureDecl};
 use crate::types::checker::{Checked, Checker, Context, Declared, Fail, Within};
 use crate::types::definitions::calls_previous;
@@ -13,6 +13,9 @@ use crate::types::{
     Builtin, Hook, LocalId, Parameter, ParameterSource, Procedure, ProcedureId, Role, StoreId,
     Term, TermKind,
 };
+
+/// The most terms in a condition that is copied, which is enough for the few versions of most games.
+const LONGEST_COPIED_CONDITION: usize = 32;
 
 /// What a procedure needs in order to fall back to one older version.
 struct ProcedureFallback {
@@ -49,6 +52,20 @@ impl Checker<'_> {
         let rules = Term::new(variable, Type::Set(Sort::Rule));
         let rule = Term::word(rule.word(), Sort::Rule);
         Some(Term::builtin(Builtin::Has, [rules, rule], Type::TRUTH))
+    }
+
+    /// A condition, or a call of a def that has it if it is long. Each version's condition includes
+    /// that of the next, so together they would otherwise grow as the square of their number.
+    fn kept_short(&mut self, condition: Term, member: &Member) -> Term {
+        if condition.all().len() <= LONGEST_COPIED_CONDITION {
+            return condition;
+        }
+        let site = Site {
+            span: member.declaration.span,
+            rule: None,
+        };
+        let def = self.add_synthetic_def("has fallen back", Vec::new(), condition, site);
+        Term::new(TermKind::Call(def, Vec::new()), Type::TRUTH)
     }
 
     /// Checks an older version, and reports nothing. One that no longer makes sense, such as one
@@ -89,6 +106,7 @@ impl Checker<'_> {
                 return newer;
             };
             has_fallen_back = and(has_fallen_back, is_suspended);
+            has_fallen_back = self.kept_short(has_fallen_back, versions[newer].member);
 
             let fallback = self.check_if_sound(|checker| {
                 checker.procedure_fallback(id, procedure, newer - 1, &has_fallen_back)
@@ -248,6 +266,7 @@ impl Checker<'_> {
             let is_in_force = and(has_fallen_back.clone(), is_suspended.clone().negated());
             self.add_fallback_movements(kind, older, &is_in_force);
             has_fallen_back = and(has_fallen_back, is_suspended);
+            has_fallen_back = self.kept_short(has_fallen_back, older.member);
         }
     }
 

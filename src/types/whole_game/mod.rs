@@ -19,6 +19,7 @@ impl Checker<'_> {
     /// Runs this stage, and gives the typed rules if no stage has found an error.
     pub fn check_whole_game(&mut self) -> Option<Rules> {
         self.keep_fallbacks();
+        self.report_too_much_copied();
         self.check_call_graph();
         self.warn_of_emptied_rules();
         if self.has_failed() {

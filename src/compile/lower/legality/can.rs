@@ -6,12 +6,17 @@
 //! any from in range(from): tests on from and any to in range(to): tests on from and to
 //! ```
 
-use super::{Pick, picked_values};
+use super::{BanQuestion, Pick, picked_values};
 use crate::compile::ir::{Node, NodeKind, truth, word};
 use crate::compile::lower::conditions::Conditions;
+use crate::compile::lower::functions::FunctionKey;
 use crate::compile::lower::{Env, Lowerer};
 use crate::model::NONE;
 use crate::types::{Fold, ProcedureId, Term};
+
+/// Each `can` has its own copy of up to this many bans, which the optimiser fits to its question.
+/// More are asked by one function, which every `can` calls.
+const MOST_COPIED_BANS: usize = 32;
 
 impl Lowerer<'_> {
     /// Whether the player has a legal move of one of the actions, were it their turn. Each action
@@ -51,21 +56,38 @@ impl Lowerer<'_> {
 
         let mut conditions = Conditions::default();
         conditions.require(&self.builder, procedure.site, &is_wanted, true);
-        for (site, is_forbidden) in self.bans(id, &arguments, player) {
-            // The question takes it to be the player's turn.
-            if site.rule == self.rules.core.turn_order {
-                continue;
-            }
-            // A ban that asks `can` leaves out its own rule's bans.
-            let builder = &self.builder;
-            let is_askers_own = match site.rule {
-                Some(rule) => builder.equal(&env.asker, &word(rule.word())),
-                None => truth(false),
-            };
-            let allows = builder.or(&is_askers_own, &builder.not(&is_forbidden));
-            conditions.require(builder, site, &allows, true);
+        let question = BanQuestion {
+            action: id,
+            arguments: &arguments,
+            mover: player,
+            asker: Some(&env.asker),
+            keeps_bans_apart: picks.iter().any(Pick::may_fault),
+        };
+        if procedure.bans.len() <= MOST_COPIED_BANS || question.keeps_bans_apart {
+            self.require_allowed(&question, &mut conditions);
+        } else {
+            let mut given = arguments;
+            given.extend([player.clone(), env.asker.clone()]);
+            let is_allowed = self.call(FunctionKey::Allowed(id), given);
+            conditions.require(&self.builder, procedure.site, &is_allowed, true);
         }
         conditions
+    }
+
+    /// The body of the function that asks all of an action's bans for `can`. It is given the move's
+    /// arguments, then the mover, and then the asking rule.
+    pub fn allowed_body(&mut self, id: ProcedureId, given: &[Node]) -> Node {
+        let count = self.rules.procedures[id.index()].picked().count();
+        let question = BanQuestion {
+            action: id,
+            arguments: &given[..count],
+            mover: &given[count],
+            asker: Some(&given[count + 1]),
+            keeps_bans_apart: false,
+        };
+        let mut conditions = Conditions::default();
+        self.require_allowed(&question, &mut conditions);
+        conditions.all(&self.builder)
     }
 
     /// Whether some choice of the picks meets the conditions. Each test is made as soon as all

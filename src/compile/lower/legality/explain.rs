@@ -6,12 +6,13 @@
 //! else { note each ban that forbids the move }
 //! ```
 
-use super::{BanNotes, Pick, picked_values};
+use super::{BanNotes, BanQuestion, Pick, picked_values};
 use crate::compile::Note;
 use crate::compile::ir::{Node, load, nothing, truth, var};
-use crate::compile::lower::Lowerer;
+use crate::compile::lower::shared_hooks::{BlockJob, HookPart, hook_parts};
+use crate::compile::lower::{Env, Lowerer};
 use crate::model::Type;
-use crate::types::{Fold, ProcedureId, Role};
+use crate::types::{Ban, Fold, ProcedureId, Role};
 
 impl Lowerer<'_> {
     /// Notes the first of the host's arguments that is out of range, or else every ban that
@@ -21,7 +22,7 @@ impl Lowerer<'_> {
         let me = load(self.plan.slots.me);
         let picks = self.picks(id, &me);
 
-        let mut body = self.note_bans(id, &picked_values(&picks), &me);
+        let mut body = self.note_bans(id, &picks, &me);
         for (index, pick) in picks.iter().enumerate().rev() {
             // No range is checked for a text, since one that is typed has none.
             if pick.name.ty == Type::TEXT {
@@ -52,38 +53,53 @@ impl Lowerer<'_> {
     }
 
     /// Notes each ban whose condition holds, then the waivers that lift it, or else that it stands.
-    fn note_bans(&mut self, id: ProcedureId, arguments: &[Node], me: &Node) -> Node {
+    fn note_bans(&mut self, id: ProcedureId, picks: &[Pick], me: &Node) -> Node {
         let procedure = &self.rules.procedures[id.index()];
+        let arguments = &picked_values(picks);
         let is_suspended = self.is_action_suspended(procedure);
         let note = self.note(Note::Banned(procedure.site), &[]);
         let mut steps = vec![self.builder.when(&is_suspended, &note)];
 
-        for ban in &procedure.bans {
-            let forbids = self.ban_forbids(procedure, ban, arguments, me, BanNotes::Coverage);
-            // Listing the moves has already met any fault that counts.
-            let forbids = self.builder.catching(&forbids, &truth(false));
-            let note = self.note(Note::Banned(ban.site), &[]);
-            steps.push(self.located(ban.site, &self.builder.when(&forbids, &note)));
+        let question = BanQuestion {
+            action: id,
+            arguments,
+            mover: me,
+            asker: None,
+            keeps_bans_apart: false,
+        };
+        let bans = &procedure.bans;
+        for part in hook_parts(bans.len(), &|index| bans[index].shared) {
+            steps.push(match part {
+                HookPart::Own(index) => {
+                    let ban = &bans[index];
+                    let forbids =
+                        self.ban_forbids(procedure, ban, arguments, me, BanNotes::Coverage);
+                    self.note_if_forbids(ban, &forbids)
+                }
+                HookPart::Shared(block) => {
+                    self.call_block_of_bans(BlockJob::NoteBans, block, &question)
+                }
+            });
         }
 
         // Asides are listed only when they are asked for, so their faults are met here.
         if procedure.role == Role::Aside {
-            steps.push(self.meet_faults_of_bans(id, arguments, me));
+            let is_legal = self.ban_conditions(id, picks, me).all(&self.builder);
+            steps.push(self.builder.when(&is_legal, &nothing()));
         }
         self.builder.sequence(steps)
     }
 
-    /// Asks the bans about a move as listing it would, only for the faults that this meets.
-    fn meet_faults_of_bans(&mut self, id: ProcedureId, arguments: &[Node], me: &Node) -> Node {
-        let conditions = self.ban_conditions(id, arguments, me);
-        let builder = &self.builder;
-        let safe_tests: Vec<_> = conditions
-            .safe
-            .iter()
-            .map(|(_, test)| test.clone())
-            .collect();
-        let safe = builder.all(&safe_tests);
-        let is_legal = builder.and(&safe, &conditions.risky(builder));
-        builder.when(&is_legal, &nothing())
+    /// Notes a shared ban if it forbids the move. `env` is that of its block.
+    pub fn note_shared_ban(&mut self, ban: &Ban, env: &Env) -> Node {
+        let forbids = self.ban_applies(ban, &env.in_ban(ban.site), BanNotes::Coverage);
+        self.note_if_forbids(ban, &forbids)
+    }
+
+    fn note_if_forbids(&mut self, ban: &Ban, forbids: &Node) -> Node {
+        // Listing the moves has already met any fault that counts.
+        let forbids = self.builder.catching(forbids, &truth(false));
+        let note = self.note(Note::Banned(ban.site), &[]);
+        self.located(ban.site, &self.builder.when(&forbids, &note))
     }
 }

@@ -9,6 +9,7 @@ mod explain;
 
 use super::conditions::Conditions;
 use super::functions::FunctionKey;
+use super::shared_hooks::{BlockJob, HookBlock, HookPart, hook_parts};
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, Var, truth, var, word};
 use crate::model::{Site, Sort, Type, Word};
@@ -44,6 +45,17 @@ impl Pick {
 /// The arguments of a move whose picks are still variables.
 pub fn picked_values(picks: &[Pick]) -> Vec<Node> {
     picks.iter().map(|pick| var(pick.name)).collect()
+}
+
+/// A move that an action's bans are asked about.
+struct BanQuestion<'q> {
+    action: ProcedureId,
+    arguments: &'q [Node],
+    mover: &'q Node,
+    /// If `can` asks, the rule whose ban that `can` stands in.
+    asker: Option<&'q Node>,
+    /// Whether each ban must be a condition by itself, because it may keep a pick from a fault.
+    keeps_bans_apart: bool,
 }
 
 /// Whether a ban and its waivers note that their conditions hold.
@@ -107,27 +119,103 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Each ban's site, and whether it forbids `me` the move with these arguments. The first
-    /// stands for the action itself, which is forbidden while it is suspended.
-    fn bans(&mut self, id: ProcedureId, arguments: &[Node], me: &Node) -> Vec<(Site, Node)> {
-        let procedure = &self.rules.procedures[id.index()];
-        let mut bans = vec![(procedure.site, self.is_action_suspended(procedure))];
-        for (index, ban) in procedure.bans.iter().enumerate() {
-            let mut given = arguments.to_vec();
-            given.push(me.clone());
-            let is_forbidden = self.call(FunctionKey::Ban(id, index), given);
-            bans.push((ban.site, is_forbidden));
-        }
-        bans
+    /// The conditions under which no ban forbids `me` the move that these picks make.
+    pub fn ban_conditions(&mut self, id: ProcedureId, picks: &[Pick], me: &Node) -> Conditions {
+        let mut conditions = Conditions::default();
+        let question = BanQuestion {
+            action: id,
+            arguments: &picked_values(picks),
+            mover: me,
+            asker: None,
+            keeps_bans_apart: picks.iter().any(Pick::may_fault),
+        };
+        self.require_allowed(&question, &mut conditions);
+        conditions
     }
 
-    /// The conditions under which no ban forbids `me` the move with these arguments.
-    pub fn ban_conditions(&mut self, id: ProcedureId, arguments: &[Node], me: &Node) -> Conditions {
-        let mut conditions = Conditions::default();
-        for (site, is_forbidden) in self.bans(id, arguments, me) {
-            conditions.require(&self.builder, site, &is_forbidden, false);
+    /// Requires that an action is not suspended, and that none of its bans forbids a move.
+    fn require_allowed(&mut self, question: &BanQuestion, conditions: &mut Conditions) {
+        let procedure = &self.rules.procedures[question.action.index()];
+        let turn_order = self.rules.core.turn_order;
+        let shared_at = |index: usize| {
+            let ban = &procedure.bans[index];
+            if question.keeps_bans_apart || ban.site.rule == turn_order {
+                return None;
+            }
+            ban.shared
+        };
+
+        let is_suspended = self.is_action_suspended(procedure);
+        self.require_unless_left_out(question, procedure.site, &is_suspended, conditions);
+        for part in hook_parts(procedure.bans.len(), &shared_at) {
+            match part {
+                HookPart::Own(index) => {
+                    let mut given = question.arguments.to_vec();
+                    given.push(question.mover.clone());
+                    let is_forbidden = self.call(FunctionKey::Ban(question.action, index), given);
+                    let site = procedure.bans[index].site;
+                    self.require_unless_left_out(question, site, &is_forbidden, conditions);
+                }
+                HookPart::Shared(block) => {
+                    let allows = self.call_block_of_bans(BlockJob::AskBans, block, question);
+                    conditions.require(&self.builder, procedure.site, &allows, true);
+                }
+            }
         }
-        conditions
+    }
+
+    /// Requires that the ban at `site` does not forbid the move, unless `can` leaves that ban out.
+    fn require_unless_left_out(
+        &self,
+        question: &BanQuestion,
+        site: Site,
+        is_forbidden: &Node,
+        conditions: &mut Conditions,
+    ) {
+        let Some(asker) = question.asker else {
+            conditions.require(&self.builder, site, is_forbidden, false);
+            return;
+        };
+        // `can` takes it to be the player's turn.
+        if site.rule != self.rules.core.turn_order {
+            let allows = self.allows_asker(site, is_forbidden, asker);
+            conditions.require(&self.builder, site, &allows, true);
+        }
+    }
+
+    /// Whether the ban at `site` lets a move through. A ban that asks `can` leaves out its own
+    /// rule's bans.
+    fn allows_asker(&self, site: Site, is_forbidden: &Node, asker: &Node) -> Node {
+        let builder = &self.builder;
+        let is_askers_own = match site.rule {
+            Some(rule) => builder.equal(asker, &word(rule.word())),
+            None => truth(false),
+        };
+        builder.or(&is_askers_own, &builder.not(is_forbidden))
+    }
+
+    /// Calls the function for a block of shared bans, about one move.
+    fn call_block_of_bans(
+        &mut self,
+        job: BlockJob,
+        block: HookBlock,
+        question: &BanQuestion,
+    ) -> Node {
+        let procedure = &self.rules.procedures[question.action.index()];
+        let env = Env::outside(self).as_seat(question.mover);
+        let scope = self.condition_scope(&procedure.parameters, question.arguments, &env);
+        let mut env = self.with_group_locals(procedure, &scope.env);
+        if let Some(asker) = question.asker {
+            env.asker = asker.clone();
+        }
+        let call = self.call_block(job, block, &env);
+        scope.around(&self.builder, call)
+    }
+
+    /// Whether a shared ban lets the move through. `env` is that of its block.
+    pub fn shared_ban_allows(&mut self, ban: &Ban, env: &Env) -> Node {
+        let is_forbidden = self.ban_applies(ban, &env.in_ban(ban.site), BanNotes::Silent);
+        self.allows_asker(ban.site, &is_forbidden, &env.asker)
     }
 
     /// Whether none of an action's bodies is in force. A suspended rule's own actions go with it,
@@ -150,7 +238,7 @@ impl Lowerer<'_> {
         self.ban_forbids(procedure, ban, arguments, me, BanNotes::Silent)
     }
 
-    /// Whether a ban applies to a move, and none of its waivers does.
+    /// Whether a ban forbids `me` the move with these arguments.
     fn ban_forbids(
         &mut self,
         procedure: &Procedure,
@@ -159,19 +247,23 @@ impl Lowerer<'_> {
         me: &Node,
         notes: BanNotes,
     ) -> Node {
-        let mut env = Env::outside(self).as_seat(me).in_rule(ban.site.rule);
-        env.asker = env.rule.clone();
+        let env = Env::outside(self).as_seat(me).in_ban(ban.site);
         let scope = self.condition_scope(&procedure.parameters, arguments, &env);
 
-        let applies = self.ban_or_waiver_applies(ban.site, &ban.guard, &scope.env, notes);
+        let env = self.with_group_locals(procedure, &scope.env);
+        let forbids = self.ban_applies(ban, &env, notes);
+        scope.around(&self.builder, forbids)
+    }
+
+    /// Whether a ban's condition holds, and none of its waivers' does.
+    fn ban_applies(&mut self, ban: &Ban, env: &Env, notes: BanNotes) -> Node {
+        let applies = self.ban_or_waiver_applies(ban.site, &ban.guard, env, notes);
         let mut waivers = Vec::new();
         for (site, guard) in &ban.waivers {
-            waivers.push(self.ban_or_waiver_applies(*site, guard, &scope.env, notes));
+            waivers.push(self.ban_or_waiver_applies(*site, guard, env, notes));
         }
-
         let is_waived = self.builder.any_of(&waivers);
-        let forbids = self.builder.and(&applies, &self.builder.not(&is_waived));
-        scope.around(&self.builder, forbids)
+        self.builder.and(&applies, &self.builder.not(&is_waived))
     }
 
     fn ban_or_waiver_applies(

@@ -75,7 +75,7 @@ impl Lowerer<'_> {
         let conditions = if wanted == WantedMoves::Attempts {
             Conditions::default()
         } else {
-            self.ban_conditions(id, &arguments, me)
+            self.ban_conditions(id, &picks, me)
         };
 
         let mut tests = self.place_conditions(conditions, &mut picks);

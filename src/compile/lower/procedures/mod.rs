@@ -15,9 +15,10 @@ mod parameters;
 mod whens;
 
 use super::functions::FunctionKey;
+use super::shared_hooks::{BlockJob, HookPart, block_ending_at, hook_parts};
 use super::{Env, Lowerer};
 use crate::compile::Note;
-use crate::compile::ir::{Node, NodeKind, nothing};
+use crate::compile::ir::{Node, NodeKind, nothing, truth};
 use crate::types::{Hook, ProcedureId, Step, Term, is_only_warnings};
 
 impl Lowerer<'_> {
@@ -45,6 +46,15 @@ impl Lowerer<'_> {
             return self.body_and_after_hooks(id, values, &env);
         }
 
+        if let Some(block) =
+            block_ending_at(instead_count, &|index| procedure.insteads[index].shared)
+        {
+            let has_run = self.call_block(BlockJob::RunInstead, block, &env);
+            let older = FunctionKey::Hooked(id, instead_count - block.length);
+            let older = self.call(older, values.to_vec());
+            return self.builder.if_else(&has_run, &nothing(), &older);
+        }
+
         let index = instead_count - 1;
         let note_overruled = self.note_overruled(procedure, index, &env);
         let older = FunctionKey::Hooked(id, index);
@@ -65,9 +75,12 @@ impl Lowerer<'_> {
             steps.push(self.write(self.rules.core.winners, &[], winners));
             steps.push(self.note(Note::Won, &[winners]));
         }
-        for hook in &procedure.afters {
-            let lower = |lowerer: &mut Self| lowerer.after_hook(hook, env);
-            steps.push(self.keep_warnings_harmless(&hook.body, &lower));
+        let afters = &procedure.afters;
+        for part in hook_parts(afters.len(), &|index| afters[index].shared) {
+            steps.push(match part {
+                HookPart::Own(index) => self.harmless_after_hook(&afters[index], env),
+                HookPart::Shared(block) => self.call_block(BlockJob::RunAfters, block, env),
+            });
         }
         if is_win {
             steps.push(Node::new(NodeKind::Halt, Vec::new()));
@@ -121,6 +134,22 @@ impl Lowerer<'_> {
     /// Runs an `after` hook if it applies.
     pub fn after_hook(&mut self, hook: &Hook, env: &Env) -> Node {
         self.hook_or_else(hook, env, &|_| nothing())
+    }
+
+    /// Runs an `after` hook if it applies, unless it only warns and nobody would hear.
+    pub fn harmless_after_hook(&mut self, hook: &Hook, env: &Env) -> Node {
+        self.keep_warnings_harmless(&hook.body, &|lowerer| lowerer.after_hook(hook, env))
+    }
+
+    /// Runs a hook if it applies, and gives whether it did.
+    pub fn whether_hook_runs(&mut self, hook: &Hook, env: &Env) -> Node {
+        let env = env.in_rule(hook.site.rule);
+        let applies = self.applies(hook.site, &hook.guard, &env);
+        let applies = self.with_coverage(hook.site, applies);
+        let steps = self.steps(&hook.body, &env);
+        let steps = self.credited(hook.site, steps);
+        let run = self.builder.sequence([steps, truth(true)]);
+        self.located(hook.site, &self.builder.and(&applies, &run))
     }
 
     /// Builds `if the hook applies { its steps } else { otherwise }`.

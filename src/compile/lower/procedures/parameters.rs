@@ -123,8 +123,9 @@ impl Lowerer<'_> {
 
     /// Names a procedure's parameters, given a value for every one.
     pub(super) fn env_of_parameters(&self, id: ProcedureId, values: &[Node]) -> Env {
-        let parameters = &self.rules.procedures[id.index()].parameters;
-        let locals = parameters.iter().map(|parameter| parameter.local);
-        Env::outside(self).with_all(locals, values)
+        let procedure = &self.rules.procedures[id.index()];
+        let locals = procedure.parameters.iter().map(|parameter| parameter.local);
+        let env = Env::outside(self).with_all(locals, values);
+        self.with_group_locals(procedure, &env)
     }
 }
