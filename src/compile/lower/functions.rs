@@ -2,9 +2,10 @@
 
 use super::Lowerer;
 use super::defs::DEF_CONTEXT;
+use super::legality::BanNotes;
 use super::shared_hooks::{BlockJob, HookBlock};
 use crate::compile::ir::{Node, Var, var};
-use crate::model::{Sort, Type, ids};
+use crate::model::{RuleId, Sort, Type, ids};
 use crate::types::{DefId, Parameter, ProcedureId, Rules, StoreId};
 use crate::vm::Bank;
 
@@ -30,6 +31,11 @@ pub enum FunctionKey {
     /// Whether no ban forbids a move that `can` asks about, given the move's arguments, the mover
     /// and the asking rule.
     Allowed(ProcedureId),
+    /// Whether a waiver lifts one rule's bans on a move, given every parameter and then the mover.
+    Waived(ProcedureId, RuleId, BanNotes),
+    /// Passes the turn from one seat to the next for `on_turn_of`, by the list of changes with
+    /// that index.
+    PassForeseenTurn(usize),
     /// Some hooks that a group of actions shares.
     Block(BlockJob, HookBlock),
     /// The cells that a piece can move to.
@@ -82,6 +88,10 @@ impl FunctionKey {
             FunctionKey::Allowed(id) => {
                 format!("the bans on {}", rules.procedures[id.index()].name)
             }
+            FunctionKey::Waived(id, ..) => {
+                format!("waivers on {}", rules.procedures[id.index()].name)
+            }
+            FunctionKey::PassForeseenTurn(_) => "foresee a turn".into(),
             FunctionKey::Block(..) => "hooks on every action".into(),
             FunctionKey::Moves => "moves".into(),
             FunctionKey::OwnMoves => "own moves".into(),
@@ -119,6 +129,11 @@ impl FunctionKey {
                 let context = [Type::PLAYER, Type::One(Sort::Rule)];
                 picked.map(type_of).chain(context).collect()
             }
+            FunctionKey::Waived(id, ..) => {
+                let all = rules.procedures[id.index()].parameters.iter();
+                all.map(type_of).chain([Type::PLAYER]).collect()
+            }
+            FunctionKey::PassForeseenTurn(_) => vec![Type::PLAYER, Type::PLAYER],
             FunctionKey::Block(_, block) => block.parameter_types(rules),
             FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => vec![Type::PIECE],
             FunctionKey::Attackers => vec![Type::CELL, Type::CELLS],
@@ -135,7 +150,9 @@ impl FunctionKey {
     fn result_type(self, rules: &Rules) -> Option<Type> {
         match self {
             FunctionKey::Def(id) => Some(rules.defs[id.index()].body.ty),
-            FunctionKey::Ban(..) | FunctionKey::Allowed(_) => Some(Type::TRUTH),
+            FunctionKey::Ban(..) | FunctionKey::Allowed(_) | FunctionKey::Waived(..) => {
+                Some(Type::TRUTH)
+            }
             FunctionKey::Block(job, _) => job.result_type(),
             FunctionKey::Moves
             | FunctionKey::OwnMoves
@@ -145,6 +162,7 @@ impl FunctionKey {
             FunctionKey::Procedure(_)
             | FunctionKey::Hooked(..)
             | FunctionKey::OldBody(..)
+            | FunctionKey::PassForeseenTurn(_)
             | FunctionKey::BeginRound
             | FunctionKey::Judge
             | FunctionKey::OpenTurn => None,
@@ -230,6 +248,10 @@ impl Lowerer<'_> {
             FunctionKey::OldBody(id, version) => self.old_body(id, version, parameters),
             FunctionKey::Ban(id, ban) => self.ban_body(id, ban, parameters),
             FunctionKey::Allowed(id) => self.allowed_body(id, parameters),
+            FunctionKey::Waived(id, rule, notes) => self.waived_body(id, rule, notes, parameters),
+            FunctionKey::PassForeseenTurn(changes) => {
+                self.pass_foreseen_turn(&parameters[0], &parameters[1], changes)
+            }
             FunctionKey::Block(job, block) => self.block_body(job, block, parameters),
             FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => {
                 self.movement_body(key, &parameters[0])

@@ -3,8 +3,9 @@
 //! The answer comes from a lookahead that passes the turn round to that player. Of all that happens
 //! between turns, it runs only the hooks and restarts that have a say in the condition.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::functions::FunctionKey;
 use super::stores::stores_lasting_a_turn;
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, load, truth, var, word};
@@ -12,6 +13,9 @@ use crate::model::Type;
 use crate::types::{
     Builtin, Hook, Primitive, Rules, StepKind, StoreId, Target, Term, TermKind, Uses,
 };
+
+/// Each `on_turn_of` has its own copy of up to this many changes. More are made by one function.
+const MOST_COPIED_CHANGES: usize = 8;
 
 /// Something that happens as one turn gives way to the next, and that can be run on its own.
 #[derive(Clone, Copy)]
@@ -66,10 +70,6 @@ impl<'r> TurnFootprint<'r> {
         let uses = rules.uses(&rules.stores[id.index()].start, &[]);
         let change = Some(TurnChange::Restart(id));
         TurnFootprint::new(rules, change, &uses, HashSet::from([id]))
-    }
-
-    fn writes_any_of(&self, stores: &HashSet<StoreId>) -> bool {
-        !self.writes.is_disjoint(stores)
     }
 }
 
@@ -136,30 +136,81 @@ fn footprints_between_turns(rules: &Rules) -> Vec<TurnFootprint<'_>> {
     footprints
 }
 
-/// The changes that have a say in a condition, or `None` if a lookahead cannot run one of them.
-fn changes_affecting<'r>(rules: &'r Rules, condition: &Term) -> Option<Vec<TurnChange<'r>>> {
-    let footprints = footprints_between_turns(rules);
-    let mut needed = stores_read(&rules.uses([condition], &[]));
-    needed.insert(rules.core.suspended);
-
-    // Whatever writes a needed store makes the stores that it reads needed too.
-    while let Some(writer) = footprints
-        .iter()
-        .find(|footprint| footprint.writes_any_of(&needed) && !footprint.reads.is_subset(&needed))
-    {
-        needed.extend(&writer.reads);
-    }
-
-    let mut changes = Vec::new();
-    for footprint in &footprints {
-        if footprint.writes_any_of(&needed) {
-            changes.push(footprint.change?);
-        }
-    }
-    Some(changes)
+/// What runs between turns, worked out once for every `on_turn_of` of a program.
+pub struct Foresight<'r> {
+    footprints: Vec<TurnFootprint<'r>>,
+    /// The indices of the footprints that write each store.
+    writers: HashMap<StoreId, Vec<usize>>,
+    /// Each list of changes that some condition needs.
+    change_lists: Vec<Vec<TurnChange<'r>>>,
+    /// The index of the list for a condition that reads these stores, of those that can change.
+    known: HashMap<BTreeSet<StoreId>, Option<usize>>,
 }
 
-impl Lowerer<'_> {
+impl<'r> Foresight<'r> {
+    fn new(rules: &'r Rules) -> Foresight<'r> {
+        let footprints = footprints_between_turns(rules);
+        let mut writers = HashMap::<StoreId, Vec<usize>>::new();
+        for (index, footprint) in footprints.iter().enumerate() {
+            for &store in &footprint.writes {
+                writers.entry(store).or_default().push(index);
+            }
+        }
+        Foresight {
+            footprints,
+            writers,
+            change_lists: Vec::new(),
+            known: HashMap::new(),
+        }
+    }
+
+    /// The index of the list of changes that have a say in a condition, or `None` if a lookahead
+    /// cannot run one of them.
+    fn changes_affecting(&mut self, rules: &Rules, condition: &Term) -> Option<usize> {
+        let mut read = BTreeSet::from_iter(stores_read(&rules.uses([condition], &[])));
+        read.insert(rules.core.suspended);
+        read.retain(|store| self.writers.contains_key(store));
+        if let Some(&known) = self.known.get(&read) {
+            return known;
+        }
+
+        let mut index = None;
+        if let Some(changes) = self.changes_to(&read) {
+            index = Some(self.change_lists.len());
+            self.change_lists.push(changes);
+        }
+        self.known.insert(read, index);
+        index
+    }
+
+    fn changes_to(&self, stores: &BTreeSet<StoreId>) -> Option<Vec<TurnChange<'r>>> {
+        let mut pending: Vec<_> = stores.iter().copied().collect();
+        let mut needed = stores.clone();
+        let mut writers = BTreeSet::new();
+        // Whatever writes a needed store makes the stores that it reads needed too.
+        while let Some(store) = pending.pop() {
+            for &writer in self.writers.get(&store).into_iter().flatten() {
+                if !writers.insert(writer) {
+                    continue;
+                }
+                for &read in &self.footprints[writer].reads {
+                    if needed.insert(read) {
+                        pending.push(read);
+                    }
+                }
+            }
+        }
+        let changes = writers.iter().map(|&writer| self.footprints[writer].change);
+        changes.collect()
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    fn foresight(&mut self) -> &mut Foresight<'a> {
+        self.foresight
+            .get_or_insert_with(|| Foresight::new(self.rules))
+    }
+
     /// Whether a condition may hold as a player's next turn starts.
     ///
     /// What cannot be foreseen may hold. That includes a turn beyond the one asked about, or the
@@ -170,14 +221,15 @@ impl Lowerer<'_> {
     /// ```
     pub fn on_turn_of(&mut self, player: &Term, condition: &Term, env: &Env) -> Node {
         let player = self.term(player, env);
-        let Some(changes) = changes_affecting(self.rules, condition) else {
+        let rules = self.rules;
+        let Some(changes) = self.foresight().changes_affecting(rules, condition) else {
             return self.builder.sequence([player, truth(true)]);
         };
 
         let slots = self.plan.slots;
         self.let_in(&player, Type::PLAYER, |lowerer, player| {
             let reach_turn = lowerer.let_in(&load(slots.me), Type::PLAYER, |lowerer, old_me| {
-                lowerer.reach_turn_of(player, old_me, &changes)
+                lowerer.reach_turn_of(player, old_me, changes)
             });
             let holds = lowerer.term(condition, env);
             let lookahead = NodeKind::Lookahead { is_trial: false };
@@ -187,7 +239,7 @@ impl Lowerer<'_> {
     }
 
     /// Brings play to the start of a player's next turn, and then puts `me` back as it was.
-    fn reach_turn_of(&mut self, player: &Node, old_me: &Node, changes: &[TurnChange]) -> Node {
+    fn reach_turn_of(&mut self, player: &Node, old_me: &Node, changes: usize) -> Node {
         let core = self.rules.core;
         let slots = self.plan.slots;
         let steps = [
@@ -208,7 +260,7 @@ impl Lowerer<'_> {
     ///     if seat == first or turn != player { pass the turn to next(seat, playing) }
     /// }
     /// ```
-    fn pass_turns_until(&mut self, player: &Node, changes: &[TurnChange]) -> Node {
+    fn pass_turns_until(&mut self, player: &Node, changes: usize) -> Node {
         let turn = self.read(self.rules.core.turn, &[]);
         let playing = self.read(self.rules.core.playing, &[]);
         let seat = self.builder.fresh(Type::PLAYER);
@@ -216,7 +268,13 @@ impl Lowerer<'_> {
             .builder
             .op(NodeKind::Next, [&var(seat), &playing, &word(1)]);
         let pass = self.let_in(&next, Type::PLAYER, |lowerer, next| {
-            lowerer.pass_foreseen_turn(&var(seat), next, changes)
+            if lowerer.foresight().change_lists[changes].len() <= MOST_COPIED_CHANGES {
+                return lowerer.pass_foreseen_turn(&var(seat), next, changes);
+            }
+            lowerer.call(
+                FunctionKey::PassForeseenTurn(changes),
+                vec![var(seat), next.clone()],
+            )
         });
 
         let builder = &self.builder;
@@ -232,14 +290,14 @@ impl Lowerer<'_> {
 
     /// Ends one seat's turn and starts the next's, by running only the given changes. The body of
     /// `end_turn` and its `instead` hooks are left out, so the turn always goes to the next seat.
-    fn pass_foreseen_turn(&mut self, seat: &Node, next: &Node, changes: &[TurnChange]) -> Node {
+    pub(super) fn pass_foreseen_turn(&mut self, seat: &Node, next: &Node, changes: usize) -> Node {
         let me = self.plan.slots.me;
         let mut ending = vec![
             self.builder.store(me, seat),
             self.write(self.rules.core.turn, &[], next),
         ];
         let mut starting = vec![self.builder.store(me, next)];
-        for &change in changes {
+        for change in self.foresight().change_lists[changes].clone() {
             match change {
                 TurnChange::AfterEnd(hook) => {
                     ending.push(self.after_hook(hook, &Env::outside(self)));

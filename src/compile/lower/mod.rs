@@ -41,6 +41,7 @@ use entry_points::TurnTiming;
 pub use env::Env;
 pub use functions::FunctionId;
 use functions::{Function, FunctionKey};
+use future_turn::Foresight;
 pub use notes::Note;
 pub use reachability::ReachableFunction;
 
@@ -66,6 +67,8 @@ pub struct Lowerer<'a> {
     /// Whether a rule can be suspended when this code runs.
     pub suspends: bool,
     pub timing: TurnTiming,
+    /// What runs between turns, once an `on_turn_of` has needed it.
+    foresight: Option<Foresight<'a>>,
     pub notes: Vec<Note>,
     /// The index of each note in `notes`.
     pub note_ids: HashMap<Note, usize>,
@@ -98,6 +101,7 @@ impl<'a> Lowerer<'a> {
             operations: 0,
             suspends: rules.set_sorts.contains(&Sort::Rule),
             timing: TurnTiming::default(),
+            foresight: None,
             notes: Vec::new(),
             note_ids: HashMap::new(),
             attacks: Vec::new(),

@@ -17,7 +17,7 @@ mod unknown_names;
 
 use std::collections::{HashMap, HashSet};
 
-use super::definitions::Grouping;
+use super::definitions::{Grouping, WaivedRule};
 use super::expressions::NestedCans;
 use super::whole_game::{CallGraph, ChangeQuery};
 use super::{
@@ -79,12 +79,16 @@ pub struct Checker<'a> {
     pub dependency_depth: usize,
     /// The type of each local, once it is known.
     pub local_types: Vec<Option<Type>>,
+    /// The parameters that have been given a type since the bodies that wait for one were told.
+    pub newly_typed: Vec<LocalId>,
     /// The locals that hold cards which were given by name.
     pub named_cards: HashSet<LocalId>,
     /// Whether each def that has been asked about gives cards by name.
     pub defs_naming_cards: HashMap<DefId, bool>,
     pub call_graph: CallGraph,
     pub grouping: Grouping,
+    /// What is known of the bans of each rule that has been waived.
+    pub waived_rules: HashMap<RuleId, WaivedRule>,
     pub nested_cans: NestedCans,
     pub copied: CopiedCode,
     pub template_ids: HashMap<Template, TemplateId>,
@@ -132,10 +136,12 @@ impl<'a> Checker<'a> {
             dependency_depth: 0,
             // The first local is `Rules::mover`, which all movements share.
             local_types: vec![Some(Type::PIECE)],
+            newly_typed: Vec::new(),
             named_cards: HashSet::new(),
             defs_naming_cards: HashMap::new(),
             call_graph: CallGraph::default(),
             grouping: Grouping::default(),
+            waived_rules: HashMap::new(),
             nested_cans: NestedCans::default(),
             copied: CopiedCode::default(),
             template_ids: HashMap::new(),

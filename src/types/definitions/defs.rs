@@ -67,12 +67,10 @@ impl Checker<'_> {
         Ok(def.body.ty)
     }
 
-    /// Whether a def has nothing to wait for: its parameters have their types, or have failed.
-    pub(super) fn is_def_ready(&mut self, id: DefId) -> bool {
-        match self.def_parameters(id) {
-            Ok(parameters) => self.has_parameter_types(&parameters),
-            Err(_) => true,
-        }
+    /// A parameter whose type a def waits for. Faulty parameters are nothing to wait for.
+    pub(super) fn untyped_parameter_of_def(&mut self, id: DefId) -> Option<LocalId> {
+        let parameters = self.def_parameters(id).ok()?;
+        self.first_untyped(&parameters)
     }
 
     /// Checks one version of a def, unless that has been done.
@@ -155,5 +153,6 @@ impl Checker<'_> {
         for local in locals {
             self.local_types[local.index()] = ty;
         }
+        self.newly_typed.extend(locals);
     }
 }

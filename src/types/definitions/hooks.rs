@@ -6,7 +6,7 @@ use crate::link::Member;
 use crate::model::{Problem, RuleId};
 use crate::syntax::{DeclarationKind, HookDecl, HookKind, Name};
 use crate::types::checker::{Checked, Checker, Class, Context, Declared, Fail, Meaning, Within};
-use crate::types::{ActionGroupId, Ban, Hook, ProcedureId, Role, SharedHook};
+use crate::types::{ActionGroupId, Ban, Hook, LocalId, ProcedureId, Role, SharedHook};
 
 /// The name that stands for every action, in a hook or after `can`.
 pub(super) const ANY_ACTION: &str = "act";
@@ -23,6 +23,13 @@ pub struct CheckedHook {
 enum HookTarget {
     Procedure(ProcedureId),
     Group(ActionGroupId),
+}
+
+/// What a waiver needs to know of the rule whose bans it lifts.
+pub struct WaivedRule {
+    /// The actions that the rule forbids, each once.
+    banned: Vec<ProcedureId>,
+    has_fixed_ban: bool,
 }
 
 /// How a hook is attached to its procedure.
@@ -73,24 +80,21 @@ impl Checker<'_> {
         Err(Problem::at(name.span, message).hint(hint).into())
     }
 
-    /// Whether every procedure that a hook names is ready to be checked.
-    pub(super) fn is_hook_ready(&mut self, hook: &HookDecl) -> bool {
-        // Actions are grouped only once all of them are ready.
+    /// A parameter of one of a hook's procedures whose type the hook waits for.
+    pub(super) fn untyped_parameter_of_hook(&mut self, hook: &HookDecl) -> Option<LocalId> {
+        // Actions are grouped only once all their parameters have types.
         if !self.grouping.groups.is_empty() && self.is_on_every_action(hook) {
-            return true;
+            return None;
         }
         for name in &hook.targets {
             // A wrong name is nothing to wait for, and is reported when the hook is checked.
-            let Ok(targets) = self.targets_named(name) else {
-                continue;
-            };
-            for target in targets {
-                if !self.is_procedure_ready(target) {
-                    return false;
+            for target in self.targets_named(name).unwrap_or_default() {
+                if let Some(local) = self.untyped_parameter_of_procedure(target) {
+                    return Some(local);
                 }
             }
         }
-        true
+        None
     }
 
     /// Checks a hook for each procedure that it is on.
@@ -239,6 +243,21 @@ impl Checker<'_> {
         rule_name: &Name,
         waiver: &Member,
     ) -> Checked<Vec<ProcedureId>> {
+        if !self.waived_rules.contains_key(&rule) {
+            let waived = self.find_bans_of(rule);
+            self.waived_rules.insert(rule, waived);
+        }
+        let waived = &self.waived_rules[&rule];
+        if waived.has_fixed_ban && waiver.scope.added {
+            let text = &rule_name.text;
+            let message = format!("`{text}` is fixed: an added rule may not waive it");
+            return Err(Problem::at(rule_name.span, message).into());
+        }
+        Ok(waived.banned.clone())
+    }
+
+    fn find_bans_of(&mut self, rule: RuleId) -> WaivedRule {
+        let mut has_fixed_ban = false;
         let mut banned = Vec::new();
         for member in &self.set.members {
             let DeclarationKind::Hook(hook) = &member.declaration.kind else {
@@ -247,12 +266,7 @@ impl Checker<'_> {
             if member.scope.rule != Some(rule) || !matches!(hook.kind, HookKind::Forbid) {
                 continue;
             }
-            if member.declaration.fixed && waiver.scope.added {
-                let text = &rule_name.text;
-                let message = format!("`{text}` is fixed: an added rule may not waive it");
-                return Err(Problem::at(rule_name.span, message).into());
-            }
-
+            has_fixed_ban |= member.declaration.fixed;
             for name in &hook.targets {
                 let frame = Context::new(member.scope, Within::Value);
                 // A wrong name is reported when the ban itself is checked.
@@ -263,7 +277,10 @@ impl Checker<'_> {
         }
         banned.sort_unstable();
         banned.dedup();
-        Ok(banned)
+        WaivedRule {
+            banned,
+            has_fixed_ban,
+        }
     }
 
     /// Attaches the hooks, which must be given oldest first, to their procedures.

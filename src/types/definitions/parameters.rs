@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crate::model::{Problem, Site, Span, Type, limits};
 use crate::syntax::{Expression, Name, ParameterDecl};
 use crate::types::checker::{Checked, Checker, Context, Fail, Lazy, PendingParameter, Within};
-use crate::types::{Parameter, ParameterSource, Term, TermKind};
+use crate::types::{LocalId, Parameter, ParameterSource, Term, TermKind};
 
 impl Checker<'_> {
     /// Checks the parameters of a `def` or a `to`, or the keys of a variable or a zone.
@@ -165,11 +165,10 @@ impl Checker<'_> {
         Ok(guard)
     }
 
-    /// Whether the type of every one of these parameters is known.
-    pub(super) fn has_parameter_types(&self, parameters: &[PendingParameter]) -> bool {
-        parameters
-            .iter()
-            .all(|parameter| self.local_types[parameter.local.index()].is_some())
+    /// The first of some parameters that has no type yet.
+    pub(super) fn first_untyped(&self, parameters: &[PendingParameter]) -> Option<LocalId> {
+        let mut locals = parameters.iter().map(|parameter| parameter.local);
+        locals.find(|local| self.local_types[local.index()].is_none())
     }
 
     /// Gives the parameters with their types, which must be known by now.

@@ -4,7 +4,7 @@ use super::notation::action_notation;
 use crate::model::Problem;
 use crate::syntax::{ProcedureDecl, Statement, StatementKind};
 use crate::types::checker::{Checked, Checker, Context, Declared, PendingParameter, Within};
-use crate::types::{Hook, ParameterSource, Procedure, ProcedureId, Role};
+use crate::types::{Hook, LocalId, ParameterSource, Procedure, ProcedureId, Role};
 
 impl Checker<'_> {
     /// The parameters of a procedure, which are checked when they are first asked for. Those that
@@ -42,12 +42,10 @@ impl Checker<'_> {
         Ok(parameters)
     }
 
-    /// Whether a procedure has nothing to wait for: its parameters have types, or have failed.
-    pub(super) fn is_procedure_ready(&mut self, id: ProcedureId) -> bool {
-        match self.procedure_parameters(id) {
-            Ok(parameters) => self.has_parameter_types(&parameters),
-            Err(_) => true,
-        }
+    /// A parameter whose type a procedure waits for. Faulty parameters are nothing to wait for.
+    pub(super) fn untyped_parameter_of_procedure(&mut self, id: ProcedureId) -> Option<LocalId> {
+        let parameters = self.procedure_parameters(id).ok()?;
+        self.first_untyped(&parameters)
     }
 
     /// Checks a procedure, without its hooks.

@@ -72,6 +72,7 @@ impl Checker<'_> {
         }
         let term = self.infer(argument, None)?;
         self.local_types[parameter.local.index()] = Some(term.ty);
+        self.newly_typed.push(parameter.local);
         Ok(term)
     }
 

@@ -37,11 +37,7 @@ impl Checker<'_> {
             steps.extend(kinds.into_iter().map(|kind| Step { site, kind }));
         }
 
-        // A snapshot inserts steps, so the last goes first and the other indices stay right.
-        for index in zone_lets.into_iter().rev() {
-            self.snapshot_zone(&mut steps, index);
-        }
-        steps
+        self.snapshot_zones(steps, &zone_lets)
     }
 
     fn statement(&mut self, statement: &Statement, site: Site) -> Checked<Vec<StepKind>> {

@@ -3,6 +3,9 @@
 //! In `let old = card.zone; remove card; announce "{count(old)}"`, the count is of the cards that
 //! were there at the `let`. A second `let` takes a snapshot of them, and `count` reads that.
 
+use std::collections::HashMap;
+use std::slice;
+
 use crate::model::Type;
 use crate::types::checker::Checker;
 use crate::types::expressions::element_sort;
@@ -10,17 +13,44 @@ use crate::types::tree::visit_terms_mut;
 use crate::types::{Builtin, LocalId, Step, StepKind, Term, TermKind, all_steps};
 
 impl Checker<'_> {
-    /// Has the rest of a block read what a zone held at the `let` that is `steps[index]`. A name
-    /// that is also used as a place, as in `put(card, pile)`, goes on meaning the zone itself.
-    pub fn snapshot_zone(&mut self, steps: &mut Vec<Step>, index: usize) {
+    /// Adds the snapshots to a block, for the `let`s of zones that stand at `zone_lets`, in order.
+    pub fn snapshot_zones(&mut self, mut steps: Vec<Step>, zone_lets: &[usize]) -> Vec<Step> {
+        if zone_lets.is_empty() {
+            return steps;
+        }
+        let last_uses = last_uses(&steps);
+        let mut snapshots = HashMap::new();
+        for &index in zone_lets {
+            snapshots.insert(index, self.snapshot_zone(&mut steps, index, &last_uses));
+        }
+
+        let mut with_snapshots = Vec::new();
+        for (index, step) in steps.into_iter().enumerate() {
+            with_snapshots.push(step);
+            with_snapshots.extend(snapshots.remove(&index).unwrap_or_default());
+        }
+        with_snapshots
+    }
+
+    /// Has the rest of a block read what a zone held at the `let` that is `steps[index]`, and gives
+    /// the steps that must follow that `let`. A name that is also used as a place, as in
+    /// `put(card, pile)`, goes on meaning the zone itself.
+    fn snapshot_zone(
+        &mut self,
+        steps: &mut [Step],
+        index: usize,
+        last_uses: &HashMap<LocalId, usize>,
+    ) -> Vec<Step> {
+        let mut snapshots = Vec::new();
         let site = steps[index].site;
         let StepKind::Let(zone, Term { ty, .. }) = steps[index].kind else {
             debug_assert!(false, "a snapshot is taken only at a `let`");
-            return;
+            return snapshots;
         };
-        let rest = index + 1;
-        if is_used_as_place(&steps[rest..], zone) {
-            return;
+        let last_use = last_uses.get(&zone).copied().unwrap_or(index);
+        let scope = &mut steps[index + 1..last_use + 1];
+        if is_used_as_place(scope, zone) {
+            return snapshots;
         }
 
         // A zone can be read as a set or as a list. Each way that is used gets its own snapshot.
@@ -31,14 +61,31 @@ impl Checker<'_> {
         ];
         for (reading, snapshot_type) in readings {
             let snapshot = self.new_local(Some(snapshot_type));
-            let is_read = redirect_readings(&mut steps[rest..], zone, reading, snapshot);
+            let is_read = redirect_readings(scope, zone, reading, snapshot);
             if is_read {
                 let contents = Term::builtin(reading, [Term::local(zone, ty)], snapshot_type);
                 let kind = StepKind::Let(snapshot, contents);
-                steps.insert(rest, Step { site, kind });
+                snapshots.insert(0, Step { site, kind });
+            }
+        }
+        snapshots
+    }
+}
+
+/// The index of the last step of a block that reads each local.
+fn last_uses(steps: &[Step]) -> HashMap<LocalId, usize> {
+    let mut last_uses = HashMap::new();
+    for (index, step) in steps.iter().enumerate() {
+        let terms = all_steps(slice::from_ref(step))
+            .into_iter()
+            .flat_map(Step::terms);
+        for term in terms.flat_map(Term::all) {
+            if let TermKind::Local(local) = *term.kind {
+                last_uses.insert(local, index);
             }
         }
     }
+    last_uses
 }
 
 /// Whether some steps use the local `zone` for anything but reading what it holds.

@@ -4,7 +4,7 @@
 //! A rule that knows how Pawns move can ask `changed(Pawn)`, and stand aside in a variant where
 //! they move otherwise. The answer depends on the text of the rules alone, so it is a constant.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::model::{FileId, KindId, Problem, Site, Type};
 use crate::syntax::{Argument, Expression, ExpressionKind, Name};
@@ -15,7 +15,7 @@ use crate::types::{
 };
 
 /// Something that `changed` can ask about.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum ChangeSubject {
     /// How a kind of piece moves.
     Kind(KindId),
@@ -27,6 +27,9 @@ enum ChangeSubject {
     /// `pieces`: which there are, and where.
     Pieces,
 }
+
+/// The files that have a say in each subject.
+type FilesBySubject = HashMap<ChangeSubject, HashSet<FileId>>;
 
 /// One `changed(...)`.
 #[derive(Debug)]
@@ -96,50 +99,87 @@ impl Checker<'_> {
 
     /// The answer to each `changed`, in the order in which they were checked.
     pub(super) fn answer_change_queries(&self, rules: &Rules) -> Vec<bool> {
-        self.change_queries
-            .iter()
-            .map(|query| self.has_changed(query, rules))
+        if self.change_queries.is_empty() {
+            return Vec::new();
+        }
+        let mut affecting = files_with_steps(rules);
+        let mut completed = HashSet::new();
+        for query in &self.change_queries {
+            for &subject in query.subjects.iter().chain(&query.exceptions) {
+                if completed.insert(subject) {
+                    let files = self.files_declaring(subject, rules);
+                    affecting.entry(subject).or_default().extend(files);
+                }
+            }
+        }
+        let queries = self.change_queries.iter();
+        queries
+            .map(|query| self.has_changed(query, &affecting))
             .collect()
     }
 
     /// Whether a file that the asking one does not build on has a say in one of the subjects.
-    fn has_changed(&self, query: &ChangeQuery, rules: &Rules) -> bool {
+    fn has_changed(&self, query: &ChangeQuery, affecting: &FilesBySubject) -> bool {
+        let files_affecting = |subjects: &[ChangeSubject]| -> HashSet<FileId> {
+            subjects
+                .iter()
+                .flat_map(|subject| &affecting[subject])
+                .copied()
+                .collect()
+        };
         let foundations = self.set.foundations(query.file);
-        let excused = self.files_affecting(&query.exceptions, rules);
-        let affecting = self.files_affecting(&query.subjects, rules);
-        affecting
+        let excused = files_affecting(&query.exceptions);
+        files_affecting(&query.subjects)
             .iter()
             .any(|file| !foundations.contains(file) && !excused.contains(file))
     }
 
-    fn files_affecting(&self, subjects: &[ChangeSubject], rules: &Rules) -> HashSet<FileId> {
-        subjects
-            .iter()
-            .flat_map(|&subject| self.sites_affecting(subject, rules))
-            .map(|site| site.span.file)
-            .collect()
-    }
-
-    /// Every place that has a say in a subject.
-    fn sites_affecting(&self, subject: ChangeSubject, rules: &Rules) -> Vec<Site> {
-        match subject {
+    /// The files whose declarations have a say in a subject.
+    fn files_declaring(&self, subject: ChangeSubject, rules: &Rules) -> Vec<FileId> {
+        let sites = match subject {
             ChangeSubject::Kind(kind) => {
                 let mut sites = movement_sites(kind, rules);
                 sites.push(self.kinds[kind.index()].site());
                 sites
             }
             ChangeSubject::Def(id) => rules.versions(id).map(|def| def.site).collect(),
-            ChangeSubject::Variable(id) => variable_sites(id, rules),
-            ChangeSubject::Procedure(id) => procedure_sites(id, rules),
+            ChangeSubject::Variable(id) => vec![rules.stores[id.index()].site],
+            ChangeSubject::Procedure(id) => defining_sites(&rules.procedures[id.index()]),
             ChangeSubject::Actions => rules
-                .actions
+                .procedures
                 .iter()
-                .filter(|id| rules.procedures[id.index()].role == Role::Action)
-                .flat_map(|&id| procedure_sites(id, rules))
+                .filter(|procedure| procedure.role == Role::Action)
+                .flat_map(defining_sites)
                 .collect(),
-            ChangeSubject::Pieces => step_sites(rules, &is_change_of_pieces),
+            ChangeSubject::Pieces => Vec::new(),
+        };
+        sites.iter().map(|site| site.span.file).collect()
+    }
+}
+
+/// The files whose steps have a say in each subject: they assign to it, call it or move it.
+fn files_with_steps(rules: &Rules) -> FilesBySubject {
+    let mut files = FilesBySubject::new();
+    for fragment in rules.fragments() {
+        let mut add = |subject| {
+            files
+                .entry(subject)
+                .or_default()
+                .insert(fragment.site.span.file);
+        };
+        match fragment.step {
+            Some(StepKind::Set(Target::Var(id, _), _)) => add(ChangeSubject::Variable(*id)),
+            Some(StepKind::Call(id, arguments)) if !is_draw(rules, *id, arguments) => {
+                add(ChangeSubject::Procedure(*id));
+                if rules.procedures[id.index()].role == Role::Action {
+                    add(ChangeSubject::Actions);
+                }
+            }
+            Some(step) if is_change_of_pieces(step) => add(ChangeSubject::Pieces),
+            _ => {}
         }
     }
+    files
 }
 
 /// A kind's lines of movement, and the defs that are used by those lines that belong to no rule.
@@ -162,28 +202,6 @@ fn movement_sites(kind: KindId, rules: &Rules) -> Vec<Site> {
     sites
 }
 
-/// A variable's declaration, and every assignment to it.
-fn variable_sites(id: StoreId, rules: &Rules) -> Vec<Site> {
-    let is_assignment = |step: &StepKind| match step {
-        StepKind::Set(Target::Var(assigned, _), _) => *assigned == id,
-        _ => false,
-    };
-    let mut sites = step_sites(rules, &is_assignment);
-    sites.push(rules.stores[id.index()].site);
-    sites
-}
-
-/// All that defines a procedure, and every call of it.
-fn procedure_sites(id: ProcedureId, rules: &Rules) -> Vec<Site> {
-    let is_call = |step: &StepKind| match step {
-        StepKind::Call(callee, arguments) => *callee == id && !is_draw(rules, id, arguments),
-        _ => false,
-    };
-    let mut sites = step_sites(rules, &is_call);
-    sites.extend(defining_sites(&rules.procedures[id.index()]));
-    sites
-}
-
 /// The places that define a procedure. An `after` hook is not one, since it leaves the procedure
 /// itself as it was.
 fn defining_sites(procedure: &Procedure) -> Vec<Site> {
@@ -196,15 +214,6 @@ fn defining_sites(procedure: &Procedure) -> Vec<Site> {
         sites.extend(ban.waivers.iter().map(|&(site, _)| site));
     }
     sites
-}
-
-fn step_sites(rules: &Rules, is_wanted: &dyn Fn(&StepKind) -> bool) -> Vec<Site> {
-    rules
-        .fragments()
-        .into_iter()
-        .filter(|line| line.step.is_some_and(is_wanted))
-        .map(|line| line.site)
-        .collect()
 }
 
 fn is_change_of_pieces(step: &StepKind) -> bool {

@@ -146,14 +146,14 @@ impl Memory {
     /// A list's entry, counted from 1, or back from -1.
     pub(super) fn nth(&mut self, list: Word, number: Word) -> Option<Word> {
         let length = self.heap.length(list);
-        let from_end = if number < 0 {
-            -(number + 1)
+        let from_start = if number < 0 {
+            length + 1 + number
         } else {
-            length - number
+            number
         };
-        let from_end = usize::try_from(from_end).unwrap_or(usize::MAX);
-        self.fuel -= from_end.min(length as usize) as i64 / LINKS_FOR_ONE_FUEL;
-        self.heap.backwards(list).nth(from_end)
+        let (entry, links) = self.heap.entry(list, from_start)?;
+        self.fuel -= links / LINKS_FOR_ONE_FUEL;
+        Some(entry)
     }
 
     /// The entry that is some steps round a list from a value.

@@ -21,6 +21,9 @@ struct ListLink {
     rest: Word,
     last: Word,
     length: Word,
+    /// A shorter list that this one starts with. These are spaced as in a skew-binary list, so that
+    /// any entry is reached in a logarithmic number of steps.
+    skip: Word,
 }
 
 /// How much a heap held at some moment.
@@ -123,10 +126,44 @@ impl Heap {
             return Err(FaultKind::ListsTooLong);
         }
         let length = self.length(rest) + 1;
-        self.links.push(ListLink { rest, last, length });
+        let skip = self.skip_after(rest);
+        self.links.push(ListLink {
+            rest,
+            last,
+            length,
+            skip,
+        });
         let list = self.links.len() as Word;
         self.lists.insert((rest, last), list);
         Ok(list)
+    }
+
+    /// Where a list that adds an entry to `rest` skips to. Two skips of one length make a longer one.
+    fn skip_after(&self, rest: Word) -> Word {
+        if let Some(near) = self.link(rest)
+            && let Some(far) = self.link(near.skip)
+            && near.length - far.length == far.length - self.length(far.skip)
+        {
+            return far.skip;
+        }
+        rest
+    }
+
+    /// The entry with that number, counted from 1, and how many links led to it.
+    pub fn entry(&self, list: Word, number: Word) -> Option<(Word, i64)> {
+        let mut link = self.link(list)?;
+        if number < 1 || number > link.length {
+            return None;
+        }
+        let mut followed = 0;
+        while link.length > number {
+            link = match self.link(link.skip) {
+                Some(far) if far.length >= number => far,
+                _ => self.link(link.rest)?,
+            };
+            followed += 1;
+        }
+        Some((link.last, followed))
     }
 
     pub fn extend(

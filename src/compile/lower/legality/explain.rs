@@ -92,7 +92,8 @@ impl Lowerer<'_> {
 
     /// Notes a shared ban if it forbids the move. `env` is that of its block.
     pub fn note_shared_ban(&mut self, ban: &Ban, env: &Env) -> Node {
-        let forbids = self.ban_applies(ban, &env.in_ban(ban.site), BanNotes::Coverage);
+        let env = env.in_ban(ban.site);
+        let forbids = self.ban_or_waiver_applies(ban.site, &ban.guard, &env, BanNotes::Coverage);
         self.note_if_forbids(ban, &forbids)
     }
 
