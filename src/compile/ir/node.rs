@@ -23,6 +23,8 @@ pub struct NodeData {
     pub children: Vec<Node>,
     pub bank: Bank,
     pub effects: Effects,
+    /// Whether running the node is sure to end the round.
+    pub always_halts: bool,
     /// The variables that the tree uses, but does not bind.
     pub free_vars: VarIds,
     /// How far from zero the value can be, if it is a number.
@@ -80,6 +82,7 @@ impl Node {
         Node(Rc::new(NodeData {
             bank: kind.bank(&children),
             effects: Effects::of(&kind, &children),
+            always_halts: always_halts(&kind, &children),
             free_vars: VarIds::of(&kind, &children),
             magnitude: magnitude(&kind, &children),
             size,
@@ -102,7 +105,7 @@ impl Node {
 
     /// Whether the value depends on this variable, and on no other variable or state.
     pub fn depends_only_on(&self, var: Var) -> bool {
-        self.free_vars[..] == [var.id] && self.effects.reads == 0
+        self.mentions(var) && self.free_vars.all(&mut |id| id == var.id) && self.effects.reads == 0
     }
 
     /// Shows `visitor` every node of the tree, each before its children.
@@ -119,6 +122,16 @@ impl Node {
         for child in &self.children {
             child.visit_where(is_wanted, visitor);
         }
+    }
+}
+
+fn always_halts(kind: &NodeKind, children: &[Node]) -> bool {
+    match (kind, children) {
+        (NodeKind::Halt, _) => true,
+        (NodeKind::Call { ends_round, .. }, _) => *ends_round,
+        (NodeKind::Sequence | NodeKind::Let(_) | NodeKind::At(_), [.., last]) => last.always_halts,
+        (NodeKind::If, [_, then, otherwise]) => then.always_halts && otherwise.always_halts,
+        _ => false,
     }
 }
 

@@ -9,9 +9,9 @@ use crate::compile::{Note, Purpose};
 use crate::model::{Site, Type, limits};
 use crate::types::{Movement, Procedure, StoreId, passes_on};
 
-/// An `instead` hook is compared with this many older hooks of each sort. Comparing it with all of
-/// them would take code for the square of their number.
-const MOST_OVERRULED: usize = 32;
+/// How many pairs of an `instead` hook and an older one are watched, starting from the newest.
+/// There are as many pairs as the square of the hooks, and each needs code and a constant.
+const MOST_OVERRULING_PAIRS: usize = 4096;
 
 impl Lowerer<'_> {
     /// Whether a site is in one of the covered files.
@@ -146,11 +146,11 @@ impl Lowerer<'_> {
         }
 
         let mut notes = Vec::new();
-        let nearest = &procedure.insteads[index.saturating_sub(MOST_OVERRULED)..index];
-        for older in nearest
-            .iter()
-            .chain(procedure.afters.iter().take(MOST_OVERRULED))
-        {
+        for older in procedure.insteads[..index].iter().chain(&procedure.afters) {
+            if self.overruling_pairs == MOST_OVERRULING_PAIRS {
+                break;
+            }
+            self.overruling_pairs += 1;
             let older_env = env.in_rule(older.site.rule);
             let applies = self.applies(older.site, &older.guard, &older_env);
             let overruled = Note::Overruled {

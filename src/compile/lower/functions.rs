@@ -6,7 +6,7 @@ use super::legality::BanNotes;
 use super::shared_hooks::{BlockJob, HookBlock};
 use crate::compile::ir::{Node, Var, var};
 use crate::model::{RuleId, Sort, Type, ids};
-use crate::types::{DefId, Parameter, ProcedureId, Rules, StoreId};
+use crate::types::{ActionGroupId, DefId, Parameter, ProcedureId, Rules, StoreId};
 use crate::vm::Bank;
 
 ids!(FunctionId);
@@ -36,6 +36,10 @@ pub enum FunctionKey {
     /// Passes the turn from one seat to the next for `on_turn_of`, by the list of changes with
     /// that index.
     PassForeseenTurn(usize),
+    /// The `instead` hook with that index among a group's, given the group's locals.
+    SharedInstead(ActionGroupId, usize),
+    /// What that hook passes on to, where that is not the same for all the actions of the group.
+    BelowInstead(ActionGroupId, usize),
     /// Some hooks that a group of actions shares.
     Block(BlockJob, HookBlock),
     /// The cells that a piece can move to.
@@ -65,8 +69,6 @@ pub struct Function {
     pub parameters: Vec<Var>,
     /// The type of the result. A procedure has none.
     pub result: Option<Type>,
-    /// Whether it runs statements, and so may change things. Few functions with a result do.
-    pub has_steps: bool,
     /// The body is `None` while it is being lowered, or waits to be.
     pub body: Option<Node>,
 }
@@ -92,7 +94,9 @@ impl FunctionKey {
                 format!("waivers on {}", rules.procedures[id.index()].name)
             }
             FunctionKey::PassForeseenTurn(_) => "foresee a turn".into(),
-            FunctionKey::Block(..) => "hooks on every action".into(),
+            FunctionKey::SharedInstead(..)
+            | FunctionKey::BelowInstead(..)
+            | FunctionKey::Block(..) => "hooks on every action".into(),
             FunctionKey::Moves => "moves".into(),
             FunctionKey::OwnMoves => "own moves".into(),
             FunctionKey::Attacks => "attacks".into(),
@@ -134,6 +138,9 @@ impl FunctionKey {
                 all.map(type_of).chain([Type::PLAYER]).collect()
             }
             FunctionKey::PassForeseenTurn(_) => vec![Type::PLAYER, Type::PLAYER],
+            FunctionKey::SharedInstead(id, _) | FunctionKey::BelowInstead(id, _) => {
+                rules.action_groups[id.index()].local_types()
+            }
             FunctionKey::Block(_, block) => block.parameter_types(rules),
             FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => vec![Type::PIECE],
             FunctionKey::Attackers => vec![Type::CELL, Type::CELLS],
@@ -162,6 +169,8 @@ impl FunctionKey {
             FunctionKey::Procedure(_)
             | FunctionKey::Hooked(..)
             | FunctionKey::OldBody(..)
+            | FunctionKey::SharedInstead(..)
+            | FunctionKey::BelowInstead(..)
             | FunctionKey::PassForeseenTurn(_)
             | FunctionKey::BeginRound
             | FunctionKey::Judge
@@ -201,7 +210,6 @@ impl Lowerer<'_> {
             name: name.into(),
             parameters: Vec::new(),
             result: None,
-            has_steps: true,
             body: Some(body),
         });
         id
@@ -214,14 +222,11 @@ impl Lowerer<'_> {
             parameters.push(self.builder.fresh(ty));
         }
 
-        let result = key.result_type(self.rules);
         let id = FunctionId::new(self.functions.len());
         self.functions.push(Function {
             name: key.listed_name(self.rules),
             parameters,
-            result,
-            has_steps: result.is_none()
-                || matches!(key, FunctionKey::Block(BlockJob::RunInstead, _)),
+            result: key.result_type(self.rules),
             body: None,
         });
         self.function_ids.insert(key, id);
@@ -252,6 +257,8 @@ impl Lowerer<'_> {
             FunctionKey::PassForeseenTurn(changes) => {
                 self.pass_foreseen_turn(&parameters[0], &parameters[1], changes)
             }
+            FunctionKey::SharedInstead(id, index) => self.shared_instead(id, index, parameters),
+            FunctionKey::BelowInstead(id, index) => self.below_instead(id, index, parameters),
             FunctionKey::Block(job, block) => self.block_body(job, block, parameters),
             FunctionKey::Moves | FunctionKey::OwnMoves | FunctionKey::Attacks => {
                 self.movement_body(key, &parameters[0])

@@ -5,7 +5,6 @@ use super::Lowerer;
 use super::functions::{Function, FunctionId, FunctionKey};
 use crate::compile::Purpose;
 use crate::compile::ir::{Effects, Node, NodeKind, default_value};
-use crate::compile::optimise::always_halts;
 use crate::model::Type;
 use crate::vm::Bank;
 
@@ -37,8 +36,7 @@ impl Lowerer<'_> {
         let id = self.function(key);
         let call = self.inline_or_call(id, arguments);
 
-        let is_recursive_value =
-            !self.functions[id.index()].has_steps && call.effects.has_unknown_call();
+        let is_recursive_value = call.bank != Bank::Nothing && call.effects.has_unknown_call();
         if self.builder.optimised
             && is_recursive_value
             && let Some(unwound) = self.unwind_recursion(&call, MOST_UNWOUND_CALLS)
@@ -51,10 +49,10 @@ impl Lowerer<'_> {
     fn inline_or_call(&self, id: FunctionId, arguments: Vec<Node>) -> Node {
         let function = &self.functions[id.index()];
         let Some(body) = &function.body else {
-            return call_without_body(id, function, arguments);
+            return call_without_body(id, function.result_bank(), arguments);
         };
 
-        let ends_round = always_halts(body);
+        let ends_round = body.always_halts;
         let size_limit = if ends_round {
             HALTING_BODY_LIMIT
         } else {
@@ -128,15 +126,14 @@ impl Lowerer<'_> {
 }
 
 /// Calls a function that is still being lowered, or waits to be, and so may do anything.
-fn call_without_body(id: FunctionId, function: &Function, arguments: Vec<Node>) -> Node {
-    let effects = if function.has_steps {
-        Effects::OF_ANY_PROCEDURE
-    } else {
-        Effects::OF_ANY_DEF
+fn call_without_body(id: FunctionId, result: Bank, arguments: Vec<Node>) -> Node {
+    let effects = match result {
+        Bank::Nothing => Effects::OF_ANY_PROCEDURE,
+        Bank::Word | Bank::Set => Effects::OF_ANY_DEF,
     };
     let kind = NodeKind::Call {
         function: id,
-        result_bank: function.result_bank(),
+        result_bank: result,
         effects,
         ends_round: false,
     };

@@ -76,6 +76,8 @@ pub struct Lowerer<'a> {
     pub attacks: Vec<(KindId, Rc<Pattern>)>,
     /// What reading a FEN does once the round is set up.
     pub from_fen: Node,
+    /// How many pairs of hooks have code to note that one overrules the other.
+    overruling_pairs: usize,
     /// For each covered site, whether it can have no effect.
     pub impossible: HashMap<Site, bool>,
 }
@@ -106,6 +108,7 @@ impl<'a> Lowerer<'a> {
             note_ids: HashMap::new(),
             attacks: Vec::new(),
             from_fen: nothing(),
+            overruling_pairs: 0,
             impossible: HashMap::new(),
         }
     }

@@ -1,4 +1,4 @@
-//! Lowers the hooks that a group of actions shares, once for the whole group.
+//! Lowers the bans and `after` hooks that a group of actions shares, once for the whole group.
 //!
 //! An action's own hooks can stand anywhere among the shared ones, so each action has its own
 //! stretches of those. A stretch is made of *blocks*, whose length is a power of two and divides
@@ -19,7 +19,7 @@ const LONGEST_PLAIN_BLOCK: usize = 16;
 pub struct HookBlock {
     group: ActionGroupId,
     start: usize,
-    pub length: usize,
+    length: usize,
 }
 
 /// What a block's function does.
@@ -27,8 +27,6 @@ pub struct HookBlock {
 pub enum BlockJob {
     /// Runs each `after` hook that applies.
     RunAfters,
-    /// Runs the newest `instead` hook that applies, and gives whether there was one.
-    RunInstead,
     /// Gives whether no ban forbids the move, apart from the asking rule's own.
     AskBans,
     /// Notes each ban that forbids the move.
@@ -44,9 +42,7 @@ pub enum HookPart {
 impl HookBlock {
     /// A block's function is given the group's locals, then the mover, and then the asking rule.
     pub(super) fn parameter_types(self, rules: &Rules) -> Vec<Type> {
-        let group = &rules.action_groups[self.group.index()];
-        let mut types = vec![Type::One(Sort::Action)];
-        types.extend(group.parameters.iter().map(|parameter| parameter.ty));
+        let mut types = rules.action_groups[self.group.index()].local_types();
         types.extend([Type::PLAYER, Type::One(Sort::Rule)]);
         types
     }
@@ -55,7 +51,7 @@ impl HookBlock {
 impl BlockJob {
     pub(super) fn result_type(self) -> Option<Type> {
         match self {
-            BlockJob::RunInstead | BlockJob::AskBans => Some(Type::TRUTH),
+            BlockJob::AskBans => Some(Type::TRUTH),
             BlockJob::RunAfters | BlockJob::NoteBans => None,
         }
     }
@@ -63,7 +59,7 @@ impl BlockJob {
 
 /// The longest block that ends with the last of the first `count` hooks, if that one is shared.
 /// `shared_at` says where the group has the hook with an index.
-pub fn block_ending_at(
+fn block_ending_at(
     count: usize,
     shared_at: &dyn Fn(usize) -> Option<SharedHook>,
 ) -> Option<HookBlock> {
@@ -112,32 +108,34 @@ impl Lowerer<'_> {
         };
         let group = &self.rules.action_groups[group.index()];
         let mut env = env.with(group.this_action, &word(action.word()));
-        for shared in &group.parameters {
-            let mut parameters = procedure.parameters.iter();
-            let own = parameters.rfind(|parameter| parameter.name == shared.name);
-            if let Some(value) = own.and_then(|parameter| env.get(parameter.local)) {
+        for (shared, own) in group.parameters.iter().zip(&procedure.parameters) {
+            if let Some(value) = env.get(own.local) {
                 env = env.with(shared.local, &value);
             }
         }
         env
     }
 
-    /// Calls a block's function. `env` has the group's locals, the mover and the asking rule.
-    pub(super) fn call_block(&mut self, job: BlockJob, block: HookBlock, env: &Env) -> Node {
-        let mut arguments = Vec::new();
-        for local in self.rules.action_groups[block.group.index()].locals() {
+    /// The values that an environment has for a group's locals.
+    pub(super) fn group_values(&self, id: ActionGroupId, env: &Env) -> Vec<Node> {
+        let mut values = Vec::new();
+        for local in self.rules.action_groups[id.index()].locals() {
             let value = env.get(local);
             debug_assert!(value.is_some(), "the group's locals have been bound");
-            arguments.extend(value);
+            values.extend(value);
         }
+        values
+    }
+
+    /// Calls a block's function. `env` has the group's locals, the mover and the asking rule.
+    pub(super) fn call_block(&mut self, job: BlockJob, block: HookBlock, env: &Env) -> Node {
+        let mut arguments = self.group_values(block.group, env);
         match job {
             BlockJob::AskBans | BlockJob::NoteBans => {
                 arguments.extend([env.me.clone(), env.asker.clone()]);
             }
             // A hook that runs reads `me` from the state, since an earlier one may have changed it.
-            BlockJob::RunAfters | BlockJob::RunInstead => {
-                arguments.extend([word(NONE), word(NONE)])
-            }
+            BlockJob::RunAfters => arguments.extend([word(NONE), word(NONE)]),
         }
         self.call(FunctionKey::Block(job, block), arguments)
     }
@@ -158,10 +156,6 @@ impl Lowerer<'_> {
         match job {
             BlockJob::RunAfters | BlockJob::NoteBans => {
                 builder.sequence(parts.into_iter().map(|(_, code)| code))
-            }
-            BlockJob::RunInstead => {
-                let newest_first: Vec<_> = parts.into_iter().rev().map(|(_, code)| code).collect();
-                builder.any_of(&newest_first)
             }
             BlockJob::AskBans => {
                 let mut conditions = Conditions::default();
@@ -193,7 +187,6 @@ impl Lowerer<'_> {
         for index in block.start..block.start + block.length {
             let code = match job {
                 BlockJob::RunAfters => self.harmless_after_hook(&group.afters[index], env),
-                BlockJob::RunInstead => self.whether_hook_runs(&group.insteads[index], env),
                 BlockJob::AskBans => self.shared_ban_allows(&group.bans[index], env),
                 BlockJob::NoteBans => self.note_shared_ban(&group.bans[index], env),
             };

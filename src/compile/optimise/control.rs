@@ -157,7 +157,7 @@ pub(super) fn flatten_sequence(children: &[Node]) -> Node {
             steps.push(statement.clone());
         }
         // (halt; b)  =>  halt
-        if always_halts(statement) {
+        if statement.always_halts {
             break;
         }
     }
@@ -174,15 +174,4 @@ pub(super) fn flatten_sequence(children: &[Node]) -> Node {
         return steps.swap_remove(0);
     }
     Node::new(NodeKind::Sequence, steps)
-}
-
-/// Whether running a node is sure to end the round.
-pub fn always_halts(node: &Node) -> bool {
-    match (&node.kind, &node.children[..]) {
-        (NodeKind::Halt, _) => true,
-        (NodeKind::Call { ends_round, .. }, _) => *ends_round,
-        (NodeKind::Sequence | NodeKind::Let(_) | NodeKind::At(_), [.., last]) => always_halts(last),
-        (NodeKind::If, [_, then, otherwise]) => always_halts(then) && always_halts(otherwise),
-        _ => false,
-    }
 }

@@ -29,5 +29,4 @@ mod substitution;
 mod unrolling;
 
 pub use builder::Builder;
-pub use control::always_halts;
 pub use folds::neutral;

@@ -207,5 +207,5 @@ fn numbers_between(low: Word, high: Word) -> Option<Vec<Node>> {
 
 /// Whether a node reads no state, and mentions no variable but `member`.
 fn is_settled_by(node: &Node, member: Var) -> bool {
-    node.effects.reads == 0 && node.free_vars.iter().all(|&id| id == member.id)
+    node.effects.reads == 0 && node.free_vars.all(&mut |id| id == member.id)
 }

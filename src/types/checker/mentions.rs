@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::syntax::{Expression, ExpressionKind, HookDecl, Statement, StatementKind};
 
+/// What the statement `previous` is listed as where it is given arguments.
+pub const PREVIOUS_WITH_ARGUMENTS: &str = "previous(...)";
+
 /// Every name that an expression reads or calls.
 pub fn names_in_expression(expression: &Expression) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();
@@ -61,6 +64,9 @@ fn add_block<'s>(block: &'s [Statement], names: &mut BTreeSet<&'s str>) {
             }
             StatementKind::Call(name, arguments) => {
                 names.insert(&name.text);
+                if name.text == "previous" && !arguments.is_empty() {
+                    names.insert(PREVIOUS_WITH_ARGUMENTS);
+                }
                 for argument in arguments {
                     add_expression(&argument.value, names);
                 }

@@ -1,13 +1,14 @@
 //! Sorts the actions into groups, so that a hook on `act` is checked once for each group.
 //!
-//! Two actions are in one group if they agree on every parameter that any such hook names.
+//! Two actions are in one group if their parameters have the same types, and the same names
+//! wherever any such hook has the name.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::hooks::ANY_ACTION;
 use crate::model::{Sort, Type};
 use crate::syntax::{DeclarationKind, HookDecl, HookKind};
-use crate::types::checker::{Checked, Checker, names_in_hook};
+use crate::types::checker::{Checked, Checker, PREVIOUS_WITH_ARGUMENTS, names_in_hook};
 use crate::types::{ActionGroup, GroupParameter, ProcedureId, Role};
 
 /// Up to this many actions, or hooks on `act`, each action has its own copy of each hook. The
@@ -15,7 +16,7 @@ use crate::types::{ActionGroup, GroupParameter, ProcedureId, Role};
 const MOST_UNSHARED: usize = 16;
 
 /// A hook with one of these names depends on more of its action than the parameters.
-const UNSHAREABLE_NAMES: [&str; 3] = ["afterwards", "previous", "repeats"];
+const UNSHAREABLE_NAMES: [&str; 3] = ["afterwards", PREVIOUS_WITH_ARGUMENTS, "repeats"];
 
 /// The groups of actions. A game that does not need them has none.
 #[derive(Default)]
@@ -29,7 +30,7 @@ pub struct Grouping {
 /// All that a hook can tell about a parameter, apart from its value.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct ParameterShape {
-    name: String,
+    name: Option<String>,
     ty: Type,
     holds_named_cards: bool,
 }
@@ -88,7 +89,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// The shapes of those of an action's parameters that have one of some names.
+    /// The shapes of an action's parameters, to hooks that have only these names.
     fn shapes_of_parameters(
         &mut self,
         action: ProcedureId,
@@ -96,13 +97,15 @@ impl Checker<'_> {
     ) -> Checked<Vec<ParameterShape>> {
         let mut shapes = Vec::new();
         for parameter in self.procedure_parameters(action)? {
+            let mut name = None;
             if names.contains(parameter.name.as_str()) {
-                shapes.push(ParameterShape {
-                    ty: self.local_term(parameter.local)?.ty,
-                    holds_named_cards: self.named_cards.contains(&parameter.local),
-                    name: parameter.name,
-                });
+                name = Some(parameter.name);
             }
+            shapes.push(ParameterShape {
+                name,
+                ty: self.local_term(parameter.local)?.ty,
+                holds_named_cards: self.named_cards.contains(&parameter.local),
+            });
         }
         Ok(shapes)
     }

@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::mem::take;
 
-use super::hooks::CheckedHook;
+use super::attaching::CheckedHook;
 use crate::syntax::{DeclarationKind, HookDecl};
 use crate::types::checker::{Checker, Context, Declared, Lazy, Within};
 use crate::types::{DefId, LocalId, ProcedureId};

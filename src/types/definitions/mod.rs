@@ -5,12 +5,13 @@
 //! - `packs`, `options`, `stores`, `defs` and `procedures` check the things that have names.
 //! - `hooks`, `movement` and `whens` check what rules attach to the game.
 //! - `action_groups` lets many actions share their hooks on `act`.
-//! - `bodies` sets the order among procedures, hooks and defs.
+//! - `bodies` sets the order among procedures, hooks and defs, and `attaching` puts hooks in place.
 //! - `probes` checks code from a test or the prompt.
 //! - `annotations`, `parameters` and `notation` check the parts of a declaration's first line.
 
 mod action_groups;
 mod annotations;
+mod attaching;
 mod bodies;
 mod defs;
 mod hooks;

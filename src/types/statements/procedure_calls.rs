@@ -57,6 +57,10 @@ impl Checker<'_> {
 
     /// Checks the statement `previous(arguments)`. Arguments that are left out stay as they are.
     fn previous_procedure(&mut self, name: &Name, arguments: &[Argument]) -> Checked<StepKind> {
+        // A hook that gives `previous` any argument is never shared.
+        if matches!(self.frame.within, Within::SharedHook(_)) && self.frame.has_previous {
+            return Ok(StepKind::Previous(Vec::new()));
+        }
         let id = self.procedure_to_pass_on_to(name)?;
         let declared = self.procedure_parameters(id)?;
 

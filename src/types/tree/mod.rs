@@ -22,7 +22,7 @@ use std::iter::successors;
 
 use crate::model::{ActionId, Components, RuleId, Site, Sort, ids};
 pub use crate::syntax::{Lifetime, Role, Verb};
-pub use action_groups::{ActionGroup, GroupParameter, SharedHook};
+pub use action_groups::{ActionGroup, GroupParameter, OwnLayer, SharedHook, SharedInstead};
 pub use builtins::Builtin;
 pub use declarations::{
     Ban, CheckedProbe, Def, GameOption, Hook, Movement, NotationPart, Pack, Parameter,
@@ -118,7 +118,13 @@ impl Rules {
     pub fn most_layers(&self) -> usize {
         let mut most = 0;
         for procedure in &self.procedures {
-            most = most.max(procedure.insteads.len() + procedure.bodies.len() - 1);
+            // A shared hook may need another call to find the layer below it.
+            let shared = procedure
+                .insteads
+                .iter()
+                .filter(|hook| hook.shared.is_some());
+            let hooks = procedure.insteads.len() + shared.count();
+            most = most.max(hooks + procedure.bodies.len() - 1);
         }
 
         // A version always comes after the one that it replaces.

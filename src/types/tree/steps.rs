@@ -26,7 +26,7 @@ pub enum StepKind {
     /// Calls a procedure, with an argument for each parameter that is not derived.
     Call(ProcedureId, Vec<Term>),
     /// Passes on to the older `instead` or the older body. For each parameter of the procedure
-    /// there is a new argument, or `None` if the call gives none.
+    /// there is a new argument, or `None` if the call gives none. A shared hook has no list.
     Previous(Vec<Option<Term>>),
     /// Does one of the things that the engine itself can do, with those arguments.
     Effect(Primitive, Vec<Term>),

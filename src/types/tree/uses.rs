@@ -102,14 +102,21 @@ impl Rules {
             let TermKind::Call(id, _) = *term.kind else {
                 continue;
             };
-            if !followed.insert(id) {
-                continue;
-            }
 
-            for def in self.versions(id) {
+            // Once a version has been followed, so have all the older ones.
+            let mut versions = Vec::new();
+            let mut next = Some(id);
+            while let Some(id) = next
+                && followed.insert(id)
+            {
+                let def = self.def(id);
+                versions.push(def);
+                next = def.replaces.as_ref().map(|&(older, _)| older);
+            }
+            for def in &versions {
                 found.extend(def.body.all());
             }
-            for def in self.versions(id) {
+            for def in &versions {
                 if let Some((_, Some(guard))) = &def.replaces {
                     found.extend(guard.all());
                 }

@@ -12,13 +12,15 @@
 //! A body that replaces another wraps it in the same way. `previous` calls the next layer down.
 
 mod parameters;
+mod shared_insteads;
 mod whens;
 
 use super::functions::FunctionKey;
-use super::shared_hooks::{BlockJob, HookPart, block_ending_at, hook_parts};
+use super::shared_hooks::{BlockJob, HookPart, hook_parts};
 use super::{Env, Lowerer};
 use crate::compile::Note;
-use crate::compile::ir::{Node, NodeKind, nothing, truth};
+use crate::compile::ir::{Node, NodeKind, nothing};
+use crate::model::Site;
 use crate::types::{Hook, ProcedureId, Step, Term, is_only_warnings};
 
 impl Lowerer<'_> {
@@ -46,16 +48,15 @@ impl Lowerer<'_> {
             return self.body_and_after_hooks(id, values, &env);
         }
 
-        if let Some(block) =
-            block_ending_at(instead_count, &|index| procedure.insteads[index].shared)
-        {
-            let has_run = self.call_block(BlockJob::RunInstead, block, &env);
-            let older = FunctionKey::Hooked(id, instead_count - block.length);
-            let older = self.call(older, values.to_vec());
-            return self.builder.if_else(&has_run, &nothing(), &older);
+        let index = instead_count - 1;
+        if let Some(shared) = procedure.insteads[index].shared {
+            let given = self.group_values(shared.group, &env);
+            return self.call(
+                FunctionKey::SharedInstead(shared.group, shared.index),
+                given,
+            );
         }
 
-        let index = instead_count - 1;
         let note_overruled = self.note_overruled(procedure, index, &env);
         let older = FunctionKey::Hooked(id, index);
         let instead = self.overriding_hook(&procedure.insteads[index], older, values, &env);
@@ -141,17 +142,6 @@ impl Lowerer<'_> {
         self.keep_warnings_harmless(&hook.body, &|lowerer| lowerer.after_hook(hook, env))
     }
 
-    /// Runs a hook if it applies, and gives whether it did.
-    pub fn whether_hook_runs(&mut self, hook: &Hook, env: &Env) -> Node {
-        let env = env.in_rule(hook.site.rule);
-        let applies = self.applies(hook.site, &hook.guard, &env);
-        let applies = self.with_coverage(hook.site, applies);
-        let steps = self.steps(&hook.body, &env);
-        let steps = self.credited(hook.site, steps);
-        let run = self.builder.sequence([steps, truth(true)]);
-        self.located(hook.site, &self.builder.and(&applies, &run))
-    }
-
     /// Builds `if the hook applies { its steps } else { otherwise }`.
     fn hook_or_else(
         &mut self,
@@ -179,6 +169,13 @@ impl Lowerer<'_> {
     /// each parameter that is given anew. Only the derived parameters that follow one of those are
     /// worked out again.
     pub fn previous(&mut self, arguments: &[Option<Term>], env: &Env) -> Node {
+        if let Some((
+            older @ (FunctionKey::SharedInstead(id, _) | FunctionKey::BelowInstead(id, _)),
+            site,
+        )) = env.previous
+        {
+            return self.pass_on(older, self.group_values(id, env), site);
+        }
         let Some((older @ (FunctionKey::Hooked(id, _) | FunctionKey::OldBody(id, _)), site)) =
             env.previous
         else {
@@ -200,13 +197,17 @@ impl Lowerer<'_> {
             }
         }
 
-        // What the older layer does is not to this hook's credit.
         let scope = self.call_scope(parameters, known);
-        let leave = self.note(Note::Leave, &[]);
-        let call = self.call(older, scope.values.clone());
-        let enter_again = self.note(Note::Enter(site), &[]);
-        let steps = self.builder.sequence([leave, call, enter_again]);
+        let steps = self.pass_on(older, scope.values.clone(), site);
         scope.around(&self.builder, steps)
+    }
+
+    /// Calls an older layer from the hook at `site`, to whose credit that layer's work is not.
+    fn pass_on(&mut self, older: FunctionKey, values: Vec<Node>, site: Site) -> Node {
+        let leave = self.note(Note::Leave, &[]);
+        let call = self.call(older, values);
+        let enter_again = self.note(Note::Enter(site), &[]);
+        self.builder.sequence([leave, call, enter_again])
     }
 
     /// Lowers a hook or a `when` that has these steps. One that only warns is left out where

@@ -7,7 +7,7 @@
 use crate::compile::Note;
 use crate::compile::ir::{Node, NodeKind, Slot, Var, load, nothing, truth, var, word};
 use crate::compile::lower::{Env, Lowerer};
-use crate::compile::optimise::{Builder, always_halts};
+use crate::compile::optimise::Builder;
 use crate::model::{Sort, Type};
 use crate::types::{Fold, When};
 
@@ -124,7 +124,7 @@ impl Lowerer<'_> {
         let mut holds = self.builder.and(&in_force, &condition);
         let still_holds = self.builder.catching(&condition, &truth(true));
         let steps = self.steps(&when.body, env);
-        let always_halts = always_halts(&steps);
+        let always_halts = steps.always_halts;
 
         // A covered condition is noted whenever it holds. Any other counts as applying only when
         // it has become true since the last look.

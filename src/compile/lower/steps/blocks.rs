@@ -33,7 +33,7 @@ struct BlockEnd {
 
 impl BlockEnd {
     fn note_uses(&mut self, index: usize, node: &Node) {
-        for &id in node.free_vars.iter() {
+        for id in node.free_vars.to_vec() {
             self.last_uses.entry(id).or_insert(index);
         }
     }
