@@ -28,7 +28,7 @@ pub use tree::{
     GameOption, GroupParameter, Hook, Iteration, Lifetime, LocalId, Movement, NotationPart,
     OptionId, OwnLayer, Pack, Parameter, ParameterSource, Primitive, Procedure, ProcedureId, Role,
     Rules, SharedHook, SharedInstead, Show, Step, StepKind, Store, StoreId, Target, Term, TermKind,
-    Uses, Verb, When, all_steps, is_only_warnings, passes_on,
+    TermSearch, Uses, Verb, When, all_steps, is_only_warnings, passes_on,
 };
 
 /// Code from a test or the prompt, compiled along with the game.

@@ -10,10 +10,11 @@ pub enum FaultKind {
     TooDeep,
     /// The calls that are under way keep too many values.
     CallsTooLarge,
-    /// A run that passed a limit came back to the same place, with the same state and registers.
-    EndlessLoop,
-    /// A run that passed a limit came to the same place within its own call, with the same state
+    /// One move has used up its instructions, and comes back to the same place with the same state
     /// and registers.
+    EndlessLoop,
+    /// Calls are nested past the limit, and come to the same place within themselves with the same
+    /// state and registers.
     EndlessCalls,
     /// Too many questions are waiting at once.
     TooManyQuestions,

@@ -70,13 +70,16 @@ fn describe(kind: FaultKind, components: &Components) -> (String, &'static str) 
     match kind {
         FaultKind::EndlessLoop => (
             format!(
-                "play never ends: it repeated itself up to the limit of {} million instructions",
+                "play never ends: it passed the limit of {} million instructions",
                 limits::INSTRUCTIONS / MILLION
             ),
             "a loop, or the turn, goes round for ever: add a condition that ends it",
         ),
         FaultKind::EndlessCalls => (
-            "play never ends: the same call is made within itself, again and again".into(),
+            format!(
+                "play never ends: it passed the limit of {} calls within each other",
+                limits::CALL_DEPTH
+            ),
             "something sets itself off: add an `if` that stops it",
         ),
         FaultKind::TooManyInstructions => (

@@ -53,13 +53,11 @@ impl Code {
     /// What to call a fault that has stopped a run at `place`. If that is a limit on the length of
     /// the run, and the run is found to be a cycle, the fault is that it never ends.
     pub(super) fn diagnose(&self, memory: &mut Memory, kind: FaultKind, place: Label) -> FaultKind {
-        let may_be_cycle = matches!(
-            kind,
-            FaultKind::TooManyInstructions | FaultKind::TooDeep | FaultKind::CallsTooLarge
-        );
-        if !may_be_cycle {
-            return kind;
-        }
+        let endless = match kind {
+            FaultKind::TooManyInstructions => FaultKind::EndlessLoop,
+            FaultKind::TooDeep => FaultKind::EndlessCalls,
+            _ => return kind,
+        };
 
         let trace_length = memory.trace.len();
         let fuel = memory.fuel;
@@ -67,7 +65,11 @@ impl Code {
         let cycle = self.find_cycle(memory, place);
         memory.fuel = fuel;
         memory.trace.truncate(trace_length);
-        cycle.unwrap_or(kind)
+        if cycle == Some(endless) {
+            endless
+        } else {
+            kind
+        }
     }
 
     fn find_cycle(&self, memory: &mut Memory, mut place: Label) -> Option<FaultKind> {

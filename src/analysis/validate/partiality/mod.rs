@@ -11,8 +11,9 @@ use super::Case;
 use crate::compile::Purpose;
 use crate::game::{Driver, Error, Game};
 use crate::model::{Problem, RuleId, Site};
+use crate::types::TermSearch;
 use crate::types::{Fragment, Primitive, StepKind};
-use reading::{find_singling_out, goes_through_seats_in_order};
+use reading::{find_singling_out, goes_through_seats_in_order, is_fold_in_seat_order};
 use renumbering::find_divergence;
 
 /// The instructions for playing with renumbered seats, if a judged line goes through them in order.
@@ -36,9 +37,10 @@ impl Case<'_> {
             return Ok(Some(self.partiality_problem(site, &how)));
         }
 
+        let folds = TermSearch::new(&self.game.build().rules, is_fold_in_seat_order);
         let suspects: Vec<_> = lines
             .iter()
-            .filter(|line| goes_through_seats_in_order(&self.game.build().rules, line))
+            .filter(|line| goes_through_seats_in_order(&folds, line))
             .map(|line| line.site)
             .collect();
         self.check_seat_order(driver, baseline, &suspects)

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use crate::game::Game;
 use crate::model::{NONE, Site, Sort, Type};
-use crate::types::{Builtin, DefId, Fold, Fragment, Iteration, Rules, StepKind, Term, TermKind};
+use crate::types::{
+    Builtin, DefId, Fold, Fragment, Iteration, Rules, StepKind, Term, TermKind, TermSearch,
+};
 
 /// The first of some lines that singles out a seat, and a clause that says how it does.
 pub fn find_singling_out(game: &Game, lines: &[Fragment]) -> Option<(Site, String)> {
@@ -131,18 +133,17 @@ fn is_spoken(rules: &Rules, term: &Term) -> bool {
 }
 
 /// Whether a line goes through some players from the first seat, in a way that may depend on that.
-pub fn goes_through_seats_in_order(rules: &Rules, line: &Fragment) -> bool {
+pub fn goes_through_seats_in_order(folds: &TermSearch, line: &Fragment) -> bool {
     if let Some(StepKind::For(iteration, _)) = line.step
         && is_in_seat_order(iteration)
     {
         return true;
     }
-    let mut terms = line.terms.iter().flat_map(|term| rules.all_used_by(term));
-    terms.any(is_fold_in_seat_order)
+    line.terms.iter().any(|term| folds.is_found_from(term))
 }
 
 /// Of the folds, only `first` and a list give a result that depends on the order.
-fn is_fold_in_seat_order(term: &Term) -> bool {
+pub fn is_fold_in_seat_order(term: &Term) -> bool {
     match &*term.kind {
         TermKind::Fold {
             fold: Fold::First | Fold::Gather,

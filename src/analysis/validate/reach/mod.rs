@@ -16,7 +16,7 @@ use crate::analysis::conditions::{ConditionKind, RuleCondition, rule_conditions}
 use crate::analysis::explorer::PlayStyle;
 use crate::analysis::test_blocks::reached_by_tests;
 use crate::model::{KindId, Problem, RuleId, Site, Type, counted, limits};
-use crate::types::{Builtin, Term, TermKind};
+use crate::types::{Builtin, Term, TermKind, TermSearch};
 
 /// The search for what has not come up ends once the sample has cost this much work in all.
 const MOST_WORK: u64 = 150_000_000;
@@ -141,13 +141,13 @@ impl Case<'_> {
     /// at another table.
     fn optional_lines(&self) -> HashSet<Site> {
         let rules = &self.game.build().rules;
+        let search = TermSearch::new(rules, depends_on_setup);
         let mut optional = HashSet::new();
         for line in rules.fragments() {
             if !self.is_judged(line.site) {
                 continue;
             }
-            let mut terms = line.terms.iter().flat_map(|term| rules.all_used_by(term));
-            if terms.any(depends_on_setup) {
+            if line.terms.iter().any(|term| search.is_found_from(term)) {
                 optional.insert(line.site);
             }
         }
