@@ -12,12 +12,12 @@ fn run_capped(dir: &TestDir, arguments: &str, input: &str) -> RunOutput {
 }
 
 /// Runs the binary under the caps, in a new folder where `big.rules` holds these rules.
-fn run_rules(rules: &str, arguments: &str, input: &str) -> RunOutput {
+pub fn run_rules(rules: &str, arguments: &str, input: &str) -> RunOutput {
     run_capped(&TestDir::with_file("big.rules", rules), arguments, input)
 }
 
 #[track_caller]
-fn assert_refused(output: &RunOutput, limit: &str) {
+pub fn assert_refused(output: &RunOutput, limit: &str) {
     assert_eq!(output.status, 1, "{limit}: {output}");
     assert!(output.unwrapped_text().contains(limit), "{limit}: {output}");
 }
@@ -134,9 +134,9 @@ fn calls_within_each_other() {
     });
 
     // A call that is compiled away does not count, so this edge is not sharp.
-    dive(63).assert_status(0);
-    assert_refused(&dive(70), "limit of 64 calls");
-    assert_refused(&dive(1_000_000), "limit of 64 calls");
+    dive(4000).assert_status(0);
+    assert_refused(&dive(4200), "limit of 4096 calls");
+    assert_refused(&dive(1_000_000), "limit of 4096 calls");
 }
 
 /// Plays a move whose procedure calls itself to that depth.

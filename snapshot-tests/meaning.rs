@@ -337,3 +337,31 @@ show \"{repeats}\" }";
     game.play("oops; wait").unwrap();
     assert_eq!(notices(&mut game, "p1"), ["2"]);
 }
+
+/// A rule that is typed in carries the state to another heap, where every list and text has
+/// another word.
+#[test]
+fn repeats_knows_lists_and_texts_after_a_typed_rule() {
+    let rules = "\
+players 2
+var side = 0
+var dice = [1, 2]
+var call = \"side {side}\"
+var calls = [\"a\", \"b\"]
+var junk = [0]
+action flip {
+  junk += 7
+  side = 1 - side
+  dice = [dice[2], dice[1]]
+  call = \"side {side}\"
+  calls = [calls[2], calls[1]]
+}
+action other { call = \"other\" }
+rule count \"Count.\" { show \"{repeats(dice, call, calls)}\" }
+";
+    let input =
+        "flip\nflip\nrule extra \"Extra.\" { var more = [9, 8] }\nflip\nflip\nother\nother\n";
+    let answers = play_json(rules, "", input);
+    let counts: Vec<_> = answers.iter().map(|answer| &answer["notices"][0]).collect();
+    assert_eq!(counts, ["1", "1", "2", "2", "2", "3", "1", "1"]);
+}
