@@ -193,7 +193,7 @@ impl Playthrough {
 
             // The limit on work counts instructions, so a slower program may pass it where the
             // game does not.
-            let passed_limit = matches!(&result, Err(fault) if fault.is_loop());
+            let passed_limit = matches!(&result, Err(fault) if is_about_work(fault.kind));
             if is_played && passed_limit {
                 continue;
             }
@@ -344,4 +344,12 @@ fn describe_array(engine: &Engine, array: &StateArray) -> String {
 fn describe_set(engine: &Engine, address: SetAddress) -> String {
     let members: Vec<_> = engine.set(address).members().collect();
     format!("{members:?}")
+}
+
+/// Whether a fault comes from a limit that counts instructions.
+fn is_about_work(kind: FaultKind) -> bool {
+    matches!(
+        kind,
+        FaultKind::TooManyInstructions | FaultKind::EndlessLoop | FaultKind::StuckTooLong
+    )
 }

@@ -18,7 +18,8 @@ impl Build {
     /// An error at run time, with the rule and the line that it comes from.
     pub fn fault(&self, fault: &Fault) -> Error {
         let components = &self.compiled.program.components;
-        let rules = rules_to_blame(fault);
+        let sites = self.sites_to_blame(fault);
+        let rules = rules_to_blame(fault, &sites);
         let quoted = |rule: &RuleId| format!("`{}`", components.rules[rule.index()].name);
         let names = listed(rules.iter().map(quoted), "and");
         let (what, hint) = describe(fault.kind, components);
@@ -33,18 +34,28 @@ impl Build {
             let source = self.set.sources.get(site.span.file);
             source.name.starts_with("std/")
         };
-        let authors_site = fault.sites.iter().find(|site| !is_std(site));
-        let site = authors_site.or(fault.sites.first());
+        let authors_site = sites.iter().find(|site| !is_std(site));
+        let site = authors_site.or(sites.first());
         let problem = Problem::at(site.map(|site| site.span), message).hint(hint);
         self.error(problem).of_kind(ErrorKind::Fault)
+    }
+
+    /// Where a fault happened. Too many stuck turns are the work of the hooks on `stuck`.
+    fn sites_to_blame(&self, fault: &Fault) -> Vec<Site> {
+        if fault.kind != FaultKind::StuckTooLong {
+            return fault.sites.clone();
+        }
+        let stuck = &self.rules.procedures[self.rules.core.stuck.index()];
+        let hooks = stuck.insteads.iter().chain(&stuck.afters);
+        hooks.rev().map(|hook| hook.site).collect()
     }
 }
 
 /// The innermost rule that was running, or for a loop, those that are part of it.
-fn rules_to_blame(fault: &Fault) -> Vec<RuleId> {
+fn rules_to_blame(fault: &Fault, sites: &[Site]) -> Vec<RuleId> {
     let mut rules = Vec::new();
     let mut site_counts = HashMap::new();
-    for rule in fault.sites.iter().filter_map(|site| site.rule) {
+    for rule in sites.iter().filter_map(|site| site.rule) {
         let count = site_counts.entry(rule).or_insert(0);
         *count += 1;
         if *count == 1 {
