@@ -31,7 +31,7 @@ const COMMANDS: [(&str, &str); 4] = [
 ];
 
 /// Each of these is a row for each of the commands.
-const GAMES: [(&str, usize, Generator); 24] = [
+const GAMES: [(&str, usize, Generator); 25] = [
     ("doubling lets", 800, games::doubling_lets),
     ("doubling sets", 800, games::doubling_sets),
     ("doubling lists", 400, games::doubling_lists),
@@ -51,6 +51,7 @@ const GAMES: [(&str, usize, Generator); 24] = [
     ("own variables", 500, games::own_variables),
     ("afters on act", 30, games::afters_on_act),
     ("bans on act", 30, games::bans_on_act),
+    ("waivers on act", 30, games::waivers_on_act),
     ("insteads on act", 30, games::insteads_on_act),
     ("nested cans", 3, games::nested_cans),
     ("bans that ask", 100, games::bans_that_ask),

@@ -33,7 +33,7 @@ fn assert_tests_pass(rules: &str, first_moves: usize) {
 
 #[test]
 fn code_grows_in_step_with_the_rules() {
-    let cases: [(&str, usize, Generator); 24] = [
+    let cases: [(&str, usize, Generator); 25] = [
         ("doubling lets", 100, games::doubling_lets),
         ("doubling sets", 100, games::doubling_sets),
         ("doubling lists", 100, games::doubling_lists),
@@ -53,6 +53,7 @@ fn code_grows_in_step_with_the_rules() {
         ("own variables", 200, games::own_variables),
         ("afters on act", 200, games::afters_on_act),
         ("bans on act", 200, games::bans_on_act),
+        ("waivers on act", 150, games::waivers_on_act),
         ("insteads on act", 200, games::insteads_on_act),
         ("nested cans", 7, games::nested_cans),
         ("bans that ask", 200, games::bans_that_ask),
@@ -132,6 +133,7 @@ fn turns_that_the_rules_play_by_themselves() {
 
     let output = run_rules(&games::stuck_turns(2_000_000_000), "play big.rules", "");
     assert_refused(&output, "limit of 100000 turns");
+    assert_refused(&output, "in the rule `alone`");
     assert!(!output.text.contains("never ends"), "{output}");
 }
 
@@ -156,7 +158,11 @@ rule r{i} \"Rule {i}.\" {{
 players 2
 var log: list of number
 {actions}{rules}
-rule lax \"Lax.\" {{ waive r35 for a35 }}
+rule lax \"Lax.\" {{
+  waive r35 for a35
+  waive r36 if k == 2
+  waive r37 if this_action == a1
+}}
 rule asks \"Asks.\" {{ forbid a0 if not (me can a31 where k == 2) and k == 2 }}
 test \"own and shared\" {{
   a20 1
@@ -173,11 +179,12 @@ test \"this_action\" {{
 test \"bans\" {{
   refuse a31 2 by r31
   refuse a0 2 by asks
-  a35 2
+  refuse a37 2 by r37
+  a35 2; a36 2
 }}
 "
     );
-    assert_tests_pass(&game, 80 - 9 - 1);
+    assert_tests_pass(&game, 80 - 8 - 1);
 }
 
 #[test]
@@ -214,5 +221,27 @@ fn copies_for_each_action_have_a_limit() {
     assert_refused(
         &run_rules(&rules, "perft big.rules 1", ""),
         "limit of 2097152 parts",
+    );
+}
+
+/// Each pick that may be absent doubles the code for the condition of a `can`.
+#[test]
+fn compiled_code_has_a_limit() {
+    let picks: Vec<_> = (0..8)
+        .map(|i| format!("p{i} in players if x > {i}"))
+        .collect();
+    let entries = lines(20_000, |i| format!("x + {i},"));
+    let rules = format!(
+        "\
+players 2
+var x = 0
+action go({}) {{ x += 1 }}
+rule r \"R.\" {{ when me can go where x in [{entries}0] {{ win me }} }}
+",
+        picks.join(", ")
+    );
+    assert_refused(
+        &run_rules(&rules, "perft big.rules 1", ""),
+        "limit of 8388608 operations",
     );
 }

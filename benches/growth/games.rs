@@ -170,6 +170,15 @@ pub fn bans_on_act(n: usize) -> String {
     actions_with_rules(n, |i| format!("forbid act if x == {i} and k == 2"))
 }
 
+pub fn waivers_on_act(n: usize) -> String {
+    actions_with_rules(n, |i| {
+        format!(
+            "forbid act if k == 2\nwaive r{} if y == {i}\nwaive turn_order if x == {i}",
+            (i + 1) % n
+        )
+    })
+}
+
 pub fn insteads_on_act(n: usize) -> String {
     actions_with_rules(n, |i| {
         format!("instead of act if x != {i} {{ previous; y += 1 }}\ninstead of a{i} {{ y = k }}")

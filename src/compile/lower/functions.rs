@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::defs::DEF_CONTEXT;
-use super::legality::BanNotes;
+use super::legality::{BanNotes, BanOwner};
 use super::shared_hooks::{BlockJob, HookBlock};
 use crate::compile::ir::{Node, Var, var};
 use crate::model::{RuleId, Sort, Type, ids};
@@ -31,8 +31,8 @@ pub enum FunctionKey {
     /// Whether no ban forbids a move that `can` asks about, given the move's arguments, the mover
     /// and the asking rule.
     Allowed(ProcedureId),
-    /// Whether a waiver lifts one rule's bans on a move, given every parameter and then the mover.
-    Waived(ProcedureId, RuleId, BanNotes),
+    /// Whether a waiver lifts one rule's bans on a move, given the owner's locals and the mover.
+    Waived(BanOwner, RuleId, BanNotes),
     /// Passes the turn from one seat to the next for `on_turn_of`, by the list of changes with
     /// that index.
     PassForeseenTurn(usize),
@@ -90,9 +90,7 @@ impl FunctionKey {
             FunctionKey::Allowed(id) => {
                 format!("the bans on {}", rules.procedures[id.index()].name)
             }
-            FunctionKey::Waived(id, ..) => {
-                format!("waivers on {}", rules.procedures[id.index()].name)
-            }
+            FunctionKey::Waived(..) => "waivers".into(),
             FunctionKey::PassForeseenTurn(_) => "foresee a turn".into(),
             FunctionKey::SharedInstead(..)
             | FunctionKey::BelowInstead(..)
@@ -133,9 +131,9 @@ impl FunctionKey {
                 let context = [Type::PLAYER, Type::One(Sort::Rule)];
                 picked.map(type_of).chain(context).collect()
             }
-            FunctionKey::Waived(id, ..) => {
-                let all = rules.procedures[id.index()].parameters.iter();
-                all.map(type_of).chain([Type::PLAYER]).collect()
+            FunctionKey::Waived(owner, ..) => {
+                let locals = owner.locals(rules).into_iter();
+                locals.map(|(_, ty)| ty).chain([Type::PLAYER]).collect()
             }
             FunctionKey::PassForeseenTurn(_) => vec![Type::PLAYER, Type::PLAYER],
             FunctionKey::SharedInstead(id, _) | FunctionKey::BelowInstead(id, _) => {
@@ -253,7 +251,9 @@ impl Lowerer<'_> {
             FunctionKey::OldBody(id, version) => self.old_body(id, version, parameters),
             FunctionKey::Ban(id, ban) => self.ban_body(id, ban, parameters),
             FunctionKey::Allowed(id) => self.allowed_body(id, parameters),
-            FunctionKey::Waived(id, rule, notes) => self.waived_body(id, rule, notes, parameters),
+            FunctionKey::Waived(owner, rule, notes) => {
+                self.waived_body(owner, rule, notes, parameters)
+            }
             FunctionKey::PassForeseenTurn(changes) => {
                 self.pass_foreseen_turn(&parameters[0], &parameters[1], changes)
             }

@@ -6,6 +6,9 @@
 use super::{Checked, Checker, Fail};
 use crate::model::{Problem, Span, limits};
 
+/// A part that is checked again is compiled again too, and so counts as this many that are shared.
+const COST_OF_A_CHECKED_PART: usize = 4;
+
 /// How much code has been checked, and how much of that was copies.
 #[derive(Default)]
 pub struct CopiedCode {
@@ -43,11 +46,11 @@ impl Checker<'_> {
         if index == 0 {
             return check(self);
         }
-        self.copied.add(1, span)?;
+        self.copied.add(COST_OF_A_CHECKED_PART, span)?;
         let checked_before = self.copied.checked;
         let result = check(self);
-        self.copied
-            .add(self.copied.checked - checked_before, span)?;
+        let parts = self.copied.checked - checked_before;
+        self.copied.add(COST_OF_A_CHECKED_PART * parts, span)?;
         result
     }
 

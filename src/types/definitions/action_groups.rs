@@ -43,7 +43,8 @@ impl Checker<'_> {
 
     /// Whether a hook is to be checked for each group of actions, and not for each action.
     pub(super) fn can_share(&mut self, hook: &HookDecl) -> Checked<bool> {
-        if !self.is_on_every_action(hook) || shareable_names(hook).is_none() {
+        let is_for_all = hook.targets.is_empty() || self.is_on_every_action(hook);
+        if !is_for_all || shareable_names(hook).is_none() {
             return Ok(false);
         }
         if !self.grouping.is_settled {
@@ -139,8 +140,13 @@ impl Checker<'_> {
 
 /// The names in a hook, if it is one that actions can share.
 fn shareable_names(hook: &HookDecl) -> Option<BTreeSet<&str>> {
-    let is_on_act = matches!(&hook.targets[..], [only] if only.text == ANY_ACTION);
-    if !is_on_act || matches!(hook.kind, HookKind::Waive(_) | HookKind::Advise) {
+    let is_on_act = match (&hook.kind, &hook.targets[..]) {
+        (HookKind::Advise, _) => false,
+        (HookKind::Waive(_), []) => true,
+        (_, [only]) => only.text == ANY_ACTION,
+        _ => false,
+    };
+    if !is_on_act {
         return None;
     }
     let names = names_in_hook(hook);

@@ -1,5 +1,7 @@
 //! Attaches the hooks that have been checked to their procedures.
 
+use std::collections::HashMap;
+
 use crate::model::RuleId;
 use crate::types::checker::{Checked, Checker, Fail, ProcedureDraft};
 use crate::types::{ActionGroupId, Ban, Hook, OwnLayer, ProcedureId, SharedHook, SharedInstead};
@@ -29,18 +31,86 @@ pub enum Attachment {
     After,
 }
 
+/// The rule and the index of each of an action's bans, sorted so that a rule's are found quickly.
+struct BansByRule(Vec<(Option<RuleId>, usize)>);
+
+impl BansByRule {
+    fn new(bans: &[Ban]) -> BansByRule {
+        let rules = bans.iter().map(|ban| ban.site.rule);
+        let mut entries: Vec<_> = rules.zip(0..).collect();
+        entries.sort_unstable();
+        BansByRule(entries)
+    }
+
+    fn of(&self, rule: RuleId) -> &[(Option<RuleId>, usize)] {
+        let start = self.0.partition_point(|&(other, _)| other < Some(rule));
+        let end = self.0.partition_point(|&(other, _)| other <= Some(rule));
+        &self.0[start..end]
+    }
+}
+
 impl Checker<'_> {
     /// Attaches the hooks, which must be given oldest first, to their procedures.
-    pub(super) fn attach_hooks(&mut self, mut hooks: Vec<CheckedHook>) {
-        // Waivers go last, so that each finds its bans in place. The sort is stable.
-        hooks.sort_by_key(|hook| matches!(hook.kind, Attachment::Waive(_)));
+    pub(super) fn attach_hooks(&mut self, hooks: Vec<CheckedHook>) {
+        // Waivers go last, so that each finds its bans in place.
+        let mut waivers = Vec::new();
         for CheckedHook { target, kind, hook } in hooks {
-            let attached = match target {
-                HookTarget::Procedure(id) => self.attach(id, kind, hook),
-                HookTarget::Group(id) => self.attach_to_group(id, kind, hook),
+            let attached = match (kind, target) {
+                (Attachment::Waive(rule), _) => {
+                    waivers.push((target, rule, hook));
+                    continue;
+                }
+                (_, HookTarget::Procedure(id)) => self.attach(id, kind, hook),
+                (_, HookTarget::Group(id)) => self.attach_to_group(id, kind, hook),
             };
             self.report(attached);
         }
+
+        let mut ban_indices = HashMap::new();
+        for (target, rule, waiver) in waivers {
+            let attached = self.attach_waiver(target, rule, &waiver, &mut ban_indices);
+            self.report(attached);
+        }
+    }
+
+    fn attach_waiver(
+        &mut self,
+        target: HookTarget,
+        rule: RuleId,
+        waiver: &Hook,
+        ban_indices: &mut HashMap<ProcedureId, BansByRule>,
+    ) -> Checked<()> {
+        let actions = match target {
+            HookTarget::Procedure(id) => vec![id],
+            HookTarget::Group(id) => {
+                for ban in &mut self.grouping.groups[id.index()].bans {
+                    if ban.site.rule == Some(rule) {
+                        self.copied.add(1, waiver.site.span)?;
+                        ban.waivers.push((waiver.site, waiver.guard.clone()));
+                    }
+                }
+                self.grouping.members[id.index()].clone()
+            }
+        };
+
+        for id in actions {
+            let procedure = self.procedures[id.index()].checked.as_mut();
+            let bans = &mut procedure.ok_or(Fail::Echo)?.bans;
+            let by_rule = ban_indices
+                .entry(id)
+                .or_insert_with(|| BansByRule::new(bans));
+            for &(_, index) in by_rule.of(rule) {
+                self.copied.add(1, waiver.site.span)?;
+                bans[index]
+                    .waivers
+                    .push((waiver.site, waiver.guard.clone()));
+                // A ban with a waiver that is this action's own is its own too.
+                if matches!(target, HookTarget::Procedure(_)) {
+                    bans[index].shared = None;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn attach_to_group(
@@ -71,7 +141,7 @@ impl Checker<'_> {
                 group.bans.push(as_ban(hook.clone()));
             }
             Attachment::Waive(_) | Attachment::Advise => {
-                debug_assert!(false, "waivers and advice are never shared");
+                debug_assert!(false, "a group has no list of waivers or of advice");
             }
         }
 
@@ -93,16 +163,7 @@ impl Checker<'_> {
             Attachment::Advise => procedure.advice.push(hook),
             Attachment::After => procedure.afters.push(hook),
             Attachment::Forbid => procedure.bans.push(as_ban(hook)),
-            Attachment::Waive(rule) => {
-                for ban in &mut procedure.bans {
-                    if ban.site.rule == Some(rule) {
-                        self.copied.add(1, hook.site.span)?;
-                        ban.waivers.push((hook.site, hook.guard.clone()));
-                        // The waiver is this action's own, so the ban now is too.
-                        ban.shared = None;
-                    }
-                }
-            }
+            Attachment::Waive(_) => debug_assert!(false, "a waiver is attached to bans"),
         }
         Ok(())
     }

@@ -2,6 +2,8 @@
 //!
 //! A hook that names several procedures is checked once for each, with that one's parameters.
 
+use std::collections::HashSet;
+
 use super::attaching::{Attachment, CheckedHook, HookTarget};
 use crate::link::Member;
 use crate::model::{Problem, RuleId};
@@ -17,6 +19,8 @@ pub struct WaivedRule {
     /// The actions that the rule forbids, each once.
     banned: Vec<ProcedureId>,
     has_fixed_ban: bool,
+    /// Whether the actions share every one of its bans.
+    has_only_shared_bans: bool,
 }
 
 impl Checker<'_> {
@@ -94,8 +98,7 @@ impl Checker<'_> {
         };
 
         let targets: Vec<_> = if self.can_share(hook.syntax)? {
-            let groups = (0..self.grouping.groups.len()).map(ActionGroupId::new);
-            groups.map(HookTarget::Group).collect()
+            self.every_group()
         } else {
             let procedures = self.hook_targets(hook.syntax)?.into_iter();
             procedures.map(HookTarget::Procedure).collect()
@@ -106,6 +109,11 @@ impl Checker<'_> {
             checked.push(self.check_copy(index, hook.site().span, check)?);
         }
         Ok(checked)
+    }
+
+    fn every_group(&self) -> Vec<HookTarget> {
+        let groups = (0..self.grouping.groups.len()).map(ActionGroupId::new);
+        groups.map(HookTarget::Group).collect()
     }
 
     /// The procedures that a hook names, each of which must be open to such a hook.
@@ -177,6 +185,7 @@ impl Checker<'_> {
         };
         let mut banned = self.actions_banned_by(rule, rule_name, waiver.member)?;
         if !targets.is_empty() {
+            let targets: HashSet<_> = targets.iter().collect();
             banned.retain(|action| targets.contains(action));
         }
         if banned.is_empty() {
@@ -186,9 +195,15 @@ impl Checker<'_> {
             return Err(Problem::at(rule_name.span, message).hint(hint).into());
         }
 
+        let is_shared =
+            self.waived_rules[&rule].has_only_shared_bans && self.can_share(waiver.syntax)?;
+        let waived = if is_shared {
+            self.every_group()
+        } else {
+            banned.into_iter().map(HookTarget::Procedure).collect()
+        };
         let mut attempts = Vec::new();
-        for (index, action) in banned.into_iter().enumerate() {
-            let target = HookTarget::Procedure(action);
+        for (index, target) in waived.into_iter().enumerate() {
             let check =
                 |checker: &mut Self| checker.check_hook_on(waiver, target, Attachment::Waive(rule));
             attempts.push(self.check_copy(index, waiver.site().span, check));
@@ -236,6 +251,7 @@ impl Checker<'_> {
 
     fn find_bans_of(&mut self, rule: RuleId) -> WaivedRule {
         let mut has_fixed_ban = false;
+        let mut has_only_shared_bans = true;
         let mut banned = Vec::new();
         for member in &self.set.members {
             let DeclarationKind::Hook(hook) = &member.declaration.kind else {
@@ -245,6 +261,9 @@ impl Checker<'_> {
                 continue;
             }
             has_fixed_ban |= member.declaration.fixed;
+            let frame = Context::new(member.scope, Within::Value);
+            let is_shared = self.in_frame(frame, |checker| checker.can_share(hook));
+            has_only_shared_bans &= matches!(is_shared, Ok(true));
             for name in &hook.targets {
                 let frame = Context::new(member.scope, Within::Value);
                 // A wrong name is reported when the ban itself is checked.
@@ -258,6 +277,7 @@ impl Checker<'_> {
         WaivedRule {
             banned,
             has_fixed_ban,
+            has_only_shared_bans,
         }
     }
 }

@@ -1,23 +1,21 @@
 //! `player can action where condition`.
 //!
 //! The condition is checked and compiled once for each action, or more. So that a `can` within it
-//! does not multiply that again at every level, one that is deeply nested becomes a def.
+//! does not multiply that again at every level, it becomes a def.
 
 use std::collections::HashMap;
+use std::mem;
 
 use crate::model::{Problem, Site, Span, Type};
 use crate::syntax::{Expression, Name};
 use crate::types::checker::{Checked, Checker, Context, Within, names_in_expression};
 use crate::types::{DefId, Parameter, ParameterSource, Term, TermKind};
 
-/// A `can` that is within this many others becomes a def. The optimiser sees through the outer ones.
-const MOST_INLINE_CANS: usize = 2;
-
 /// The `can`s that stand within others.
 #[derive(Default)]
 pub struct NestedCans {
-    /// How many conditions of `can` the code in hand stands within.
-    depth: usize,
+    /// Whether the code in hand stands in the condition of a `can`.
+    is_within_can: bool,
     /// The def for the `can` whose action is named at a span, by the locals that it mentions.
     defs: HashMap<(Span, Vec<CapturedLocal>), DefId>,
 }
@@ -40,7 +38,7 @@ impl Checker<'_> {
     ) -> Checked<Term> {
         let player = self.check(player, Type::PLAYER)?;
         match condition {
-            Some(nested) if self.nested_cans.depth >= MOST_INLINE_CANS => {
+            Some(nested) if self.nested_cans.is_within_can => {
                 self.can_as_call(player, action, nested)
             }
             _ => self.can_in_place(player, action, condition.as_ref()),
@@ -78,9 +76,9 @@ impl Checker<'_> {
         let Some(condition) = condition else {
             return Ok(None);
         };
-        self.nested_cans.depth += 1;
+        let was_within_can = mem::replace(&mut self.nested_cans.is_within_can, true);
         let checked = self.check(condition, Type::TRUTH);
-        self.nested_cans.depth -= 1;
+        self.nested_cans.is_within_can = was_within_can;
         checked.map(Some)
     }
 

@@ -93,7 +93,7 @@ impl Lowerer<'_> {
     /// Notes a shared ban if it forbids the move. `env` is that of its block.
     pub fn note_shared_ban(&mut self, ban: &Ban, env: &Env) -> Node {
         let env = env.in_ban(ban.site);
-        let forbids = self.ban_or_waiver_applies(ban.site, &ban.guard, &env, BanNotes::Coverage);
+        let forbids = self.ban_stands(None, ban, &env, BanNotes::Coverage);
         self.note_if_forbids(ban, &forbids)
     }
 

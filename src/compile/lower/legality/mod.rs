@@ -6,19 +6,17 @@
 mod afterwards;
 mod can;
 mod explain;
+mod waivers;
 
 use super::conditions::Conditions;
 use super::functions::FunctionKey;
 use super::shared_hooks::{BlockJob, HookBlock, HookPart, hook_parts};
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, Var, truth, var, word};
-use crate::model::{RuleId, Site, Sort, Type, Word};
+use crate::model::{Site, Sort, Type, Word};
 use crate::types::{Ban, ParameterSource, Procedure, ProcedureId, Term};
 use crate::vm::Heap;
-
-/// Each ban has its own copy of up to this many waivers. More are asked by one function, which all
-/// the bans of the rule call.
-const MOST_COPIED_WAIVERS: usize = 8;
+pub use waivers::BanOwner;
 
 /// A parameter that a player picks, as the optimiser sees it.
 #[derive(Clone)]
@@ -218,9 +216,7 @@ impl Lowerer<'_> {
 
     /// Whether a shared ban lets the move through. `env` is that of its block.
     pub fn shared_ban_allows(&mut self, ban: &Ban, env: &Env) -> Node {
-        let in_ban = env.in_ban(ban.site);
-        let is_forbidden =
-            self.ban_or_waiver_applies(ban.site, &ban.guard, &in_ban, BanNotes::Silent);
+        let is_forbidden = self.ban_stands(None, ban, &env.in_ban(ban.site), BanNotes::Silent);
         self.allows_asker(ban.site, &is_forbidden, &env.asker)
     }
 
@@ -257,53 +253,8 @@ impl Lowerer<'_> {
         let scope = self.condition_scope(&procedure.parameters, arguments, &env);
 
         let env = self.with_group_locals(procedure, &scope.env);
-        let applies = self.ban_or_waiver_applies(ban.site, &ban.guard, &env, notes);
-        let is_waived = match (procedure.action, ban.site.rule) {
-            (Some(action), Some(rule)) if ban.waivers.len() > MOST_COPIED_WAIVERS => {
-                let id = self.rules.actions[action.index()];
-                let mut given = scope.values.clone();
-                given.push(me.clone());
-                self.call(FunctionKey::Waived(id, rule, notes), given)
-            }
-            _ => self.is_waived(ban, &env, notes),
-        };
-        let forbids = self.builder.and(&applies, &self.builder.not(&is_waived));
+        let forbids = self.ban_stands(procedure.action, ban, &env, notes);
         scope.around(&self.builder, forbids)
-    }
-
-    /// The body of the function for the waivers of a rule's bans on one action. It is given every
-    /// parameter, and then `me`.
-    pub fn waived_body(
-        &mut self,
-        id: ProcedureId,
-        rule: RuleId,
-        notes: BanNotes,
-        given: &[Node],
-    ) -> Node {
-        let procedure = &self.rules.procedures[id.index()];
-        // A waiver lifts all the bans of its rule, so any of them has the whole list.
-        let Some(ban) = procedure
-            .bans
-            .iter()
-            .find(|ban| ban.site.rule == Some(rule))
-        else {
-            debug_assert!(false, "only a ban of the rule calls this function");
-            return truth(false);
-        };
-        let me = &given[procedure.parameters.len()];
-        let env = self
-            .env_of_parameters(id, given)
-            .as_seat(me)
-            .in_ban(ban.site);
-        self.is_waived(ban, &env, notes)
-    }
-
-    fn is_waived(&mut self, ban: &Ban, env: &Env, notes: BanNotes) -> Node {
-        let mut waivers = Vec::new();
-        for (site, guard) in &ban.waivers {
-            waivers.push(self.ban_or_waiver_applies(*site, guard, env, notes));
-        }
-        self.builder.any_of(&waivers)
     }
 
     fn ban_or_waiver_applies(

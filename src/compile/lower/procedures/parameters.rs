@@ -122,7 +122,7 @@ impl Lowerer<'_> {
     }
 
     /// Names a procedure's parameters, given a value for every one.
-    pub fn env_of_parameters(&self, id: ProcedureId, values: &[Node]) -> Env {
+    pub(super) fn env_of_parameters(&self, id: ProcedureId, values: &[Node]) -> Env {
         let procedure = &self.rules.procedures[id.index()];
         let locals = procedure.parameters.iter().map(|parameter| parameter.local);
         let env = Env::outside(self).with_all(locals, values);
