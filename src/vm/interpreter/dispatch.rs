@@ -5,7 +5,7 @@
 //! the last. When it runs out, all return to `run`, which opens another. The window's length also
 //! counts the instructions.
 
-use std::hint::cold_path;
+use std::hint::{black_box, cold_path};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -259,6 +259,9 @@ impl Code {
 #[cold]
 #[inline(never)]
 pub fn window_ended(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
+    // Where this shares a codegen unit with the handlers, the optimiser would otherwise trim its
+    // arguments and its result. No handler could then end with a jump.
+    let (memory, code, window) = black_box((memory, code, window));
     memory.interruption = Interruption::ResumeAt(code.start_of(window));
-    Pause::Interrupted(window.len())
+    black_box(Pause::Interrupted(window.len()))
 }
