@@ -71,6 +71,7 @@ fn add_block<'s>(block: &'s [Statement], names: &mut BTreeSet<&'s str>) {
                     add_expression(&argument.value, names);
                 }
             }
+            StatementKind::Error => {}
         }
     }
 }
