@@ -70,7 +70,6 @@ pub mod view {
 pub mod words {
     pub use crate::game::words::{Detail, Narrator, Palette, Plain, Square, picture};
     pub use crate::model::{counted, did_you_mean, grouped, listed, percent, printable, wrapped};
-    pub use crate::syntax::is_unfinished;
 }
 
 /// The limits that a front end must know, in order to stop reading in time.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use crate::model::{FileId, Span};
 use crate::syntax;
+pub use crate::syntax::BracketCounter;
 
 /// The parts of a text, whether or not it is a sound rule file.
 #[derive(Clone, Debug, Default)]

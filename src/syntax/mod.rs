@@ -25,7 +25,7 @@ use pest::Parser;
 use crate::model::{CleanText, FileId, Problem};
 use mistakes::ParseStart;
 use pairs::{GrammarPair, SyntaxResult, TreeBuilder};
-pub use size::{BracketCounter, is_unfinished};
+pub use size::BracketCounter;
 pub use tree::{
     Annotation, Argument, Comment, Container, Declaration, DeclarationKind, DefDecl, EnumValue,
     Expression, ExpressionKind, ForClause, HookDecl, HookKind, Lifetime, MovementDecl, Name,

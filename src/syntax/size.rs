@@ -9,15 +9,25 @@ use crate::model::{FileId, Problem, Span, limits};
 /// The characters that open or close a text. Curly quotes come with text pasted from a document.
 pub const QUOTES: [char; 3] = ['"', '“', '”'];
 
-/// Follows the brackets of a text that comes a line at a time, and reads each line once.
+/// Follows the brackets of a text that comes a part at a time, and reads each part once.
 pub struct BracketCounter {
     /// The brackets and quotes that are open, outermost first.
     open: Vec<Opener>,
-    /// The offset at which the next line starts.
+    /// The offset at which the next part starts.
     offset: usize,
+    line: LineState,
     most_open: usize,
     /// In order of both their offsets.
     excesses: Vec<ExcessBracket>,
+}
+
+/// What lasts only to the end of a line.
+#[derive(Default)]
+struct LineState {
+    open_quotes: usize,
+    /// How many brackets were open before the outermost open quote.
+    depth_outside_text: usize,
+    is_in_comment: bool,
 }
 
 /// A bracket or a quote that has not been closed yet.
@@ -44,6 +54,7 @@ impl BracketCounter {
         BracketCounter {
             open: Vec::new(),
             offset: 0,
+            line: LineState::default(),
             most_open,
             excesses: Vec::new(),
         }
@@ -58,16 +69,26 @@ impl BracketCounter {
 
     /// Reads one whole line, or several. The last needs no `\n`.
     pub fn feed(&mut self, lines: &str) {
-        for line in lines.split('\n') {
-            self.read_line(line);
-            self.offset += line.len() + 1;
+        self.feed_part(lines);
+        self.feed_part("\n");
+    }
+
+    /// Reads text that may stop short of the end of its line.
+    pub(crate) fn feed_part(&mut self, text: &str) {
+        for part in text.split_inclusive('\n') {
+            self.read_within_line(part);
+            self.offset += part.len();
+            if part.ends_with('\n') {
+                self.end_line();
+            }
         }
     }
 
-    /// Whether a bracket is still open, so that the next line belongs to the same declaration. A
-    /// text that nests too deeply is finished, since no further line could mend it.
+    /// Whether a bracket, a quote or a comment is still open, so that what comes next belongs to
+    /// the same declaration. A text that nests too deeply is finished, since nothing could mend it.
     pub fn is_unfinished(&self) -> bool {
-        self.excesses.is_empty() && !self.open.is_empty()
+        let is_open = !self.open.is_empty() || self.line.is_in_comment;
+        is_open && self.excesses.is_empty()
     }
 
     /// The offset of the innermost bracket that is still open.
@@ -83,11 +104,11 @@ impl BracketCounter {
         Some(self.excesses.get(earlier)?.offset)
     }
 
-    fn read_line(&mut self, line: &str) {
-        let mut depth_outside_text = 0;
-        let mut open_quotes = 0;
-        let mut characters = line.char_indices();
-        while let Some((column, character)) = characters.next() {
+    fn read_within_line(&mut self, part: &str) {
+        let mut characters = part.char_indices();
+        while !self.line.is_in_comment
+            && let Some((column, character)) = characters.next()
+        {
             let is_quote = QUOTES.contains(&character);
             let is_in_text = self.open.last().is_some_and(|opener| opener.is_quote);
             if is_in_text {
@@ -98,15 +119,15 @@ impl BracketCounter {
                     self.push(column, is_quote);
                 } else if is_quote {
                     self.open.pop();
-                    open_quotes -= 1;
+                    self.line.open_quotes -= 1;
                 }
-            } else if character == '/' && line[column..].starts_with("//") {
-                break;
+            } else if character == '/' && part[column..].starts_with("//") {
+                self.line.is_in_comment = true;
             } else if is_quote {
-                if open_quotes == 0 {
-                    depth_outside_text = self.open.len();
+                if self.line.open_quotes == 0 {
+                    self.line.depth_outside_text = self.open.len();
                 }
-                open_quotes += 1;
+                self.line.open_quotes += 1;
                 self.push(column, is_quote);
             } else if matches!(character, '(' | '[' | '{') {
                 self.push(column, is_quote);
@@ -114,11 +135,14 @@ impl BracketCounter {
                 self.open.pop();
             }
         }
+    }
 
-        // A quoted text ends with its line, and so does whatever its holes have opened.
-        if open_quotes > 0 {
-            self.open.truncate(depth_outside_text);
+    /// A quoted text ends with its line, and so does whatever its holes have opened.
+    fn end_line(&mut self) {
+        if self.line.open_quotes > 0 {
+            self.open.truncate(self.line.depth_outside_text);
         }
+        self.line = LineState::default();
     }
 
     fn push(&mut self, column: usize, is_quote: bool) {
@@ -134,14 +158,6 @@ impl BracketCounter {
             self.excesses.push(ExcessBracket { offset, outermost });
         }
     }
-}
-
-/// Whether a bracket is still open, so that the next line belongs to this text.
-// To ask after each of many lines, use a `BracketCounter`.
-pub fn is_unfinished(text: &str) -> bool {
-    let mut counter = BracketCounter::default();
-    counter.feed(text);
-    counter.is_unfinished()
 }
 
 /// Refuses a text with a line that is too long, or with brackets that nest too deeply.
@@ -206,7 +222,12 @@ pub fn too_deep(span: Span) -> Problem {
 
 #[cfg(test)]
 mod tests {
-    use super::{BracketCounter, is_unfinished};
+    use super::BracketCounter;
+    use crate::model::limits;
+
+    fn is_unfinished(text: &str) -> bool {
+        BracketCounter::of(text, limits::NESTING).is_unfinished()
+    }
 
     #[test]
     fn a_declaration_is_followed_line_by_line() {

@@ -14,8 +14,9 @@ mod session;
 mod tab;
 
 use houserules::bundled::{house_rules, short_name};
+use houserules::editor::BracketCounter;
 use houserules::view::{DecisionKind, SeatView};
-use houserules::words::{Detail, Palette, Plain, is_unfinished, listed, picture};
+use houserules::words::{Detail, Palette, Plain, listed, picture};
 use houserules::{Error, ErrorKind, JobOutcome, Next, limits};
 
 use super::arguments::Play;
@@ -116,8 +117,10 @@ impl Repl {
 
     /// A declaration goes on until its brackets are closed, unless it is cancelled.
     fn read_rest_of_declaration(&mut self, mut text: String) -> Result<Option<String>, Failure> {
+        let mut brackets = BracketCounter::default();
+        brackets.feed(&text);
         while text.len() <= limits::FILE_BYTES {
-            let is_open = is_unfinished(&text);
+            let is_open = brackets.is_unfinished();
             // A script may put a rule's brace on the next line.
             let may_have_body = !self.lines.is_terminal() && text.trim_end().ends_with('"');
             if !is_open && !may_have_body {
@@ -132,6 +135,7 @@ impl Repl {
                 self.lines.unread(line);
                 break;
             }
+            brackets.feed(&line);
             text.push('\n');
             text += &line;
         }

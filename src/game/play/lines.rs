@@ -4,7 +4,7 @@ use super::{Referee, Voice};
 use crate::game::notation::{read_answer, readings, written_as};
 use crate::game::{Error, Game};
 use crate::model::{Problem, limits};
-use crate::syntax::{DECLARATION_WORDS, is_unfinished};
+use crate::syntax::{BracketCounter, DECLARATION_WORDS};
 
 /// Whether a line is, just as it stands, a move or an answer that is open.
 pub fn lists(game: &Game, line: &str) -> bool {
@@ -72,19 +72,24 @@ pub fn play_line(game: &mut Game, line: &str, mut voice: Voice) -> Result<(), Er
 /// is punished.
 pub fn play_script(game: &mut Game, script: &str) -> Result<(), Error> {
     let mut voice = Voice::default();
-    let mut line = String::new();
-    let mut parts = script.split_inclusive([';', '\n']).peekable();
+    let mut parts = script.split_inclusive([';', '\n']);
     while let Some(part) = parts.next() {
-        line += part;
-        if parts.peek().is_some() && is_declaration(game, &line) && is_unfinished(&line) {
-            continue;
+        let mut line = String::from(part);
+        if is_declaration(game, part) {
+            let mut brackets = BracketCounter::default();
+            brackets.feed_part(part);
+            while brackets.is_unfinished()
+                && let Some(more) = parts.next()
+            {
+                brackets.feed_part(more);
+                line += more;
+            }
         }
         if let Err(error) = play_line(game, line.trim(), voice)
             && !error.was_punished()
         {
             return Err(error);
         }
-        line.clear();
         voice.person = game.log.steps().last().and_then(|step| step.input.seat());
     }
     Ok(())
