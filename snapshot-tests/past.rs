@@ -157,3 +157,28 @@ fn a_save_cannot_steer_the_terminal() {
     let account = loaded.narrator().account(&last, Detail::Table);
     assert_eq!(account, ["\u{fffd}[2J"]);
 }
+
+#[test]
+fn a_text_that_is_set_to_what_it_was_saved_as_has_not_changed() {
+    let rules = r#"players 2
+var motto = "onward"
+var mottoes = ["onward"]
+action vow { motto = "onward"; mottoes = ["onward"] }"#;
+    let mut game = start(rules);
+    let mut loaded = reopened(&game);
+    game.play("vow").unwrap();
+    loaded.play("vow").unwrap();
+    let log = |game: &Game| game.log_since(LogMark::default(), Viewer::All);
+    assert_eq!(log(&loaded), log(&game));
+}
+
+#[test]
+fn a_semicolon_in_a_scripts_declaration_does_not_end_it() {
+    let mut game = start(COUNTING);
+    let script = "add 1; rule more \"One more; no less.\" { after add { total += 1; total += 0 } }; \
+                  add 1\nrule none_of_three \"No three.\" { forbid add if n == 3 } // so; there\n\
+                  add 2";
+    game.play_script(script).unwrap();
+    assert_eq!(total(&mut game), 6);
+    assert_eq!(game.moves(), ["add 1", "add 2"]);
+}

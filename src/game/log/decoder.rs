@@ -278,9 +278,10 @@ impl Decoder<'_> {
         };
 
         let change = match store.ty {
+            Type::One(sort) if self.is_same(sort, old.word(), new.word()) => return None,
             Type::One(_) => Change::Became(self.describer().value(store.ty, new)),
             Type::Set(sort) => self.set_change(sort, old.set(), new.set()),
-            Type::List(sort) => self.list_change(sort, old.word(), new.word()),
+            Type::List(sort) => self.list_change(sort, old.word(), new.word())?,
         };
         if let Change::Lost(Value::Seats(seats)) = &change
             && id == rules.core.playing
@@ -303,27 +304,42 @@ impl Decoder<'_> {
         }
     }
 
-    fn list_change(&self, sort: Sort, old: Word, new: Word) -> Change {
+    /// One text has several words: the one that a rule writes is not the one that a save restores.
+    fn is_same(&self, sort: Sort, old: Word, new: Word) -> bool {
+        old == new || sort == Sort::Text && self.driver.text(old) == self.driver.text(new)
+    }
+
+    /// What has changed in a list, if anything has.
+    fn list_change(&self, sort: Sort, old: Word, new: Word) -> Option<Change> {
         let heap = self.driver.engine.heap();
         let describer = self.describer();
-        if heap.length(new) <= LONGEST_WHOLE_LIST {
-            return Change::Became(describer.several(sort, heap.items(new)));
-        }
-        if let Some(gained) = heap.entries_after(old, new) {
-            return Change::Gained(describer.several(sort, gained));
+        let is_long = heap.length(new) > LONGEST_WHOLE_LIST;
+        if is_long && let Some(gained) = heap.entries_after(old, new) {
+            return Some(Change::Gained(describer.several(sort, gained)));
         }
 
         let old = heap.items(old);
-        let new = heap.items(new);
-        let is_same = |(a, b): &(&Word, &Word)| a == b;
+        let mut new = heap.items(new);
+        let is_same = |&(&old, &new): &(&Word, &Word)| self.is_same(sort, old, new);
         let start = old.iter().zip(&new).take_while(is_same).count();
+        if start == old.len() && start == new.len() {
+            return None;
+        }
+        if !is_long {
+            return Some(Change::Became(describer.several(sort, new)));
+        }
+        if start == old.len() {
+            let gained = new.split_off(start);
+            return Some(Change::Gained(describer.several(sort, gained)));
+        }
+
         let from_the_end = old[start..].iter().rev().zip(new[start..].iter().rev());
         let kept_end = from_the_end.take_while(is_same).count();
         let inserted = new[start..new.len() - kept_end].iter();
-        Change::Spliced {
+        Some(Change::Spliced {
             start,
             removed: old.len() - start - kept_end,
             inserted: inserted.map(|&entry| describer.one(sort, entry)).collect(),
-        }
+        })
     }
 }
