@@ -99,6 +99,7 @@ verdicts! {
     drags: 0 "play drags on",
     stuck: 1 "play gets stuck",
     never_ends: 1 "play never ends",
+    long_turn: 1 "the turn does not pass",
     past_a_limit: 1 "play passed the limit",
     needs: 1 "which is not in force",
     never_applies: 0 "never applies",

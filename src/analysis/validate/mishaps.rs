@@ -113,8 +113,10 @@ impl Case<'_> {
 
         let how_often = sample.how_often(sighting.games);
         let moves = grouped(LONG_TURN as u64);
-        let message =
-            format!("play never ends: {how_often}, one player's turn went on for {moves} moves");
+        let message = format!(
+            "the turn does not pass: {how_often}, one player reached the limit of {moves} moves in \
+             a row"
+        );
         Problem::at(self.headline(), message)
             .hint("something must let the turn pass: put an `if` on `continue_turn`")
             .with_replay(self.replay(&record))

@@ -1,4 +1,4 @@
-//! Finds rounds that can hardly be won, that drag on, or that never end.
+//! Finds rounds that can hardly be won, that drag on, or that are not seen to end.
 
 use super::shares::{CarefulRounds, SURE_ERRORS, Share};
 use crate::analysis::explorer::PlayStyle;
@@ -74,8 +74,8 @@ impl Case<'_> {
         let median_now = counted(now.median_length(), "move");
         let median_before = before.median_length();
         let finding = format!(
-            "{opening}play drags on, or never ends: {unfinished} of careful play were unfinished \
-             after {limit} moves, and the median was {median_now}, against {median_before} before"
+            "{opening}play drags on: {unfinished} of careful play were unfinished after {limit} \
+             moves, and the median was {median_now}, against {median_before} before"
         );
 
         let holds = |sample: &Sample| is_dragging(now.in_sample(sample), before);
@@ -117,7 +117,10 @@ impl Case<'_> {
             let message = format!("play does not always end: {evidence}");
             Problem::at(self.headline(), message).warning()
         } else {
-            Problem::at(self.headline(), format!("play never ends: {evidence}"))
+            Problem::at(
+                self.headline(),
+                format!("no round came to an end: {evidence}"),
+            )
         };
 
         let rounds = CarefulRounds::first(sample);
@@ -150,7 +153,7 @@ impl WinlessRounds {
         let share = unfinished.percent();
         let limit = grouped(LONG_ROUND as u64);
         WinlessRounds {
-            evidence: format!("in {share}, play never ended in {limit} moves"),
+            evidence: format!("in {share}, play was unfinished after {limit} moves"),
             hint: "play reaches a state that it cannot leave: add a way out, or make the rule \
                    apply less often",
             acts_shown: DRAGGING_ACTS_SHOWN,
