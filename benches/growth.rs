@@ -5,6 +5,8 @@
 
 #[path = "growth/games.rs"]
 mod games;
+#[path = "growth/sessions.rs"]
+mod sessions;
 
 use std::fs::{self, File};
 use std::process::{Command, ExitCode, Stdio};
@@ -12,6 +14,7 @@ use std::time::{Duration, Instant};
 use std::{env, io, thread};
 
 use games::Generator;
+use sessions::SESSIONS;
 use tempfile::TempDir;
 
 const OURS: &str = env!("CARGO_BIN_EXE_houserules");
@@ -63,8 +66,7 @@ const GAMES: [(&str, usize, Generator); 25] = [
 struct Input {
     /// Each file's name and contents.
     files: Vec<(String, String)>,
-    /// The arguments, with spaces between them.
-    arguments: String,
+    arguments: Vec<String>,
     /// What is piped to it.
     typed: String,
 }
@@ -93,17 +95,15 @@ fn cases() -> Vec<Case> {
             cases.push(Case::new(&format!("{game}: {command}"), n, move |size| {
                 Input {
                     files: vec![("game.rules".into(), generate(size))],
-                    arguments: arguments.into(),
+                    arguments: arguments.split(' ').map(String::from).collect(),
                     typed: String::new(),
                 }
             }));
         }
     }
-    cases.push(Case::new("stuck turns", 5000, |size| Input {
-        files: vec![("game.rules".into(), games::stuck_turns(size))],
-        arguments: "play game.rules --json".into(),
-        typed: String::new(),
-    }));
+    for (name, n, session) in SESSIONS {
+        cases.push(Case::new(name, n, session));
+    }
     cases
 }
 
@@ -133,7 +133,7 @@ fn run_once(input: &Input) -> io::Result<Cost> {
 
     let clock = Instant::now();
     let mut child = Command::new(OURS)
-        .args(input.arguments.split(' '))
+        .args(&input.arguments)
         .current_dir(dir.path())
         .stdin(File::open(&typed)?)
         .stdout(Stdio::null())
