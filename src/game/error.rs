@@ -1,5 +1,7 @@
 //! Errors, as values with a kind, and with the places in rule files that they point at.
 
+use std::fmt;
+
 use super::Refusal;
 use crate::model::{Cancel, Problem, Replay, Severity, Sources, printable};
 
@@ -9,11 +11,21 @@ const MOST_SHOWN: usize = 20;
 /// Faulty rules, a refused move, or an unreadable save. It may hold several problems.
 ///
 /// Its `Display` is the first one's message, and [`Error::diagnostics`] is all of them.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 #[error("{}", self.first().message)]
 pub struct Error(Box<ErrorDetails>);
 
-#[derive(Clone, Debug)]
+/// It leaves out the text of the rule files, which would bury the problems.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Error");
+        fields.field("kind", &self.kind());
+        fields.field("diagnostics", &self.diagnostics());
+        fields.finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone)]
 struct ErrorDetails {
     kind: ErrorKind,
     /// There is at least one.
