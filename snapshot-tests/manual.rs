@@ -8,6 +8,7 @@
 //! | `rules FILE` | More of that file. In the end it must be the one in examples/. |
 //! | `diff FILE` | A change to that file |
 //! | `sh` | Commands, of which ours must succeed |
+//! | `rust` | A program on the library's page, which is run as a doctest |
 //! | `console` | `$ commands`, what is typed at a `prompt> `, and what is shown |
 //!
 //! In a `console` block, a line `...` stands for any lines.
@@ -49,6 +50,7 @@ impl PageRunner<'_> {
             "diff" => self.apply_diff(file_name, block),
             "sh" => self.run_commands(block),
             "console" => self.run_sessions(block),
+            "rust" if self.page.ends_with("library.md") => {}
             _ => panic!("{}: a `{label}` block would not be run", self.page),
         }
         for (name, text) in &self.files {

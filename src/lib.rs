@@ -51,6 +51,11 @@ pub use link::{Files, RuleFile};
 pub use model::{Cancel, Replay, ReplayStart, Seat, Severity};
 pub use table::{Access, FinishedJob, Job, JobOutcome, Next, Occupant, Reloaded, Table};
 
+/// Runs the examples of the library's page in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
+
 /// The typed values that a front end is given: a position, moves, events and refusals.
 ///
 /// Each is made for one [`Viewer`], and holds nothing that the viewer may not know. Seats are ids.
