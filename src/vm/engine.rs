@@ -66,6 +66,8 @@ impl Executable {
 
 pub struct Engine {
     pub(super) code: Arc<Code>,
+    /// The code's program, which every move reads, and here finds with one load fewer.
+    pub(super) program: Arc<Program>,
     pub(super) memory: Memory,
     pub(super) stuck_streak: StuckStreak,
 }
@@ -91,13 +93,14 @@ impl Engine {
         let code = executable.code.clone();
         Engine {
             memory: Memory::new(&code.program, executable.slot_tables.clone()),
+            program: code.program.clone(),
             code,
             stuck_streak: StuckStreak::default(),
         }
     }
 
     pub fn program(&self) -> &Arc<Program> {
-        &self.code.program
+        &self.program
     }
 
     /// Forgets the match, ready for a new one.
@@ -156,7 +159,7 @@ impl Engine {
     /// The question that was asked last, if it is still waiting.
     pub fn question(&self) -> Option<PendingQuestion> {
         let waiting = self.memory.flow.waiting.last()?;
-        let site = self.code.program.questions[waiting.question.index()];
+        let site = self.program.questions[waiting.question.index()];
         let options = match waiting.choices {
             Choices::Set(set) => set.members().collect(),
             Choices::List(list) => self.memory.heap.items(list),
@@ -173,7 +176,7 @@ impl Engine {
     /// The sort of the waiting question's options. Unlike `question`, it does not list them.
     pub fn question_sort(&self) -> Option<Sort> {
         let waiting = self.memory.flow.waiting.last()?;
-        let site = self.code.program.questions[waiting.question.index()];
+        let site = self.program.questions[waiting.question.index()];
         Some(site.ty.sort())
     }
 

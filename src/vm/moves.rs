@@ -121,15 +121,15 @@ impl Engine {
     fn offer_candidates(&mut self) -> RunResult {
         self.memory.fuel = limits::INSTRUCTIONS;
         self.memory.offers.clear();
-        self.memory.mark_dirty(self.code.program.reading_offers);
-        self.run(self.code.program.entries.offer)
+        self.memory.mark_dirty(self.program.reading_offers);
+        self.run(self.program.entries.offer)
     }
 
     /// Puts a candidate's arguments in their registers, and gives the site that offered it.
     #[inline(always)]
     fn load_candidate(&mut self, candidate: CandidateMove) -> OfferSite {
         let offer = self.memory.offers.all()[candidate.offer];
-        let site = &self.code.program.offers[offer.site.index()];
+        let site = &self.program.offers[offer.site.index()];
 
         let mut first = offer.first;
         if let Some(shift) = site.shift
@@ -157,7 +157,7 @@ impl Engine {
         if !site.is_checked {
             return Ok(true);
         }
-        let Some(check) = self.code.program.actions[site.action.index()].check else {
+        let Some(check) = self.program.actions[site.action.index()].check else {
             return Ok(true);
         };
         self.run(check)?;
@@ -186,7 +186,7 @@ impl Engine {
         let mut count = 0;
         for offer in 0..self.memory.offers.all().len() {
             let candidates = self.memory.offers.all()[offer];
-            if !self.code.program.offers[candidates.site.index()].is_checked {
+            if !self.program.offers[candidates.site.index()].is_checked {
                 count += candidates.len();
                 continue;
             }
@@ -233,7 +233,7 @@ impl Engine {
     fn play_loaded(&mut self, loaded: LoadedMove) -> RunResult {
         self.memory.fuel = limits::INSTRUCTIONS;
         match loaded.action {
-            Some(action) => self.run(self.code.program.actions[action.index()].play),
+            Some(action) => self.run(self.program.actions[action.index()].play),
             None => self.answer(),
         }
     }

@@ -38,7 +38,7 @@ impl Engine {
             self.memory.lift_piece(piece);
         }
         for (number, piece) in (0..).zip(pieces) {
-            let program = &self.code.program;
+            let program = &self.program;
             let renewed = self
                 .memory
                 .renew_piece(program, number, piece.kind, piece.owner);
@@ -54,7 +54,7 @@ impl Engine {
     /// Clears the board but for one piece of the first seat's, to see how it moves.
     pub fn show_alone(&mut self, kind: KindId, cell: Cell) -> RunResult {
         self.set_pieces(&[])?;
-        let made = self.memory.make_piece(&self.code.program, kind.word(), 0);
+        let made = self.memory.make_piece(&self.program, kind.word(), 0);
         let piece = made.map_err(Fault::without_site)?;
         self.memory
             .put_on_cell(piece, cell.word())
@@ -63,7 +63,7 @@ impl Engine {
 
     /// Makes a piece that is not yet anywhere, if it has a kind and an owner and there is room.
     pub fn make_piece(&mut self, kind: Word, owner: Word) -> Option<Word> {
-        match self.memory.make_piece(&self.code.program, kind, owner) {
+        match self.memory.make_piece(&self.program, kind, owner) {
             Ok(NONE) | Err(_) => None,
             Ok(piece) => Some(piece),
         }
@@ -71,12 +71,12 @@ impl Engine {
 
     /// What a zone holds, top first.
     pub fn stacked(&self, zone: Word) -> Vec<Word> {
-        self.memory.stacked(&self.code.program, zone).collect()
+        self.memory.stacked(&self.program, zone).collect()
     }
 
     /// Makes a zone hold just these, top first. Whatever else it held is then out of play.
     pub fn restack(&mut self, zone: Word, items: &[Word]) {
-        self.memory.restack(&self.code.program, zone, items);
+        self.memory.restack(&self.program, zone, items);
     }
 
     pub fn chance_used(&self) -> ChanceUsed {

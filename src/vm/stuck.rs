@@ -39,7 +39,7 @@ impl Engine {
     }
 
     fn play_stuck_turn(&mut self, streak: &mut StuckStreak, times: usize) -> RunResult {
-        let entries = self.code.program.entries;
+        let entries = self.program.entries;
         self.save(&mut streak.before);
         if times == 1 {
             streak.is_cycle = false;
