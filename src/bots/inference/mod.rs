@@ -16,14 +16,18 @@ use std::sync::Arc;
 
 use super::Inquiry;
 use super::information_set::InformationSet;
+use super::redealing::has_secret_variables;
 use crate::game::{Act, Driver, Origin};
 use crate::model::Word;
 use crate::vm::{Guess, HeapSize, Rng, RunResult};
 use chance_history::{CardSwap, ChanceHistory};
 use replay::SwapScope;
 
-/// The instructions allowed for finding the first hypothesis. Without one, inference is no use.
-const FIRST_HYPOTHESIS_BUDGET: u64 = 30_000_000;
+/// The first hypothesis may take as many instructions as all the rest, and at least this many.
+const LEAST_FIRST_HYPOTHESIS_BUDGET: u64 = 3_000_000;
+/// It may take this many where variables are secret. Without a hypothesis their values are borrowed
+/// from another deal, which may contradict what has been seen.
+const BUDGET_WITH_SECRET_VARIABLES: u64 = 30_000_000;
 /// The instructions allowed for each further hypothesis, which starts from a consistent one.
 const FURTHER_HYPOTHESIS_BUDGET: u64 = 600_000;
 /// The instructions allowed for a hypothesis from an origin that was dealt again. There may well be
@@ -145,12 +149,17 @@ impl<'a> HypothesisSearch<'a> {
     /// Finds up to `count` hypotheses that agree with all that the seat has observed. There are
     /// none if the budget runs out before the first is found.
     pub fn find(&mut self, count: usize, rng: &mut Rng) -> Vec<Hypothesis> {
-        let Some(first) = self.find_first(FIRST_HYPOTHESIS_BUDGET, rng) else {
+        let budget = count as u64 * FURTHER_HYPOTHESIS_BUDGET;
+        let mut first_budget = budget.max(LEAST_FIRST_HYPOTHESIS_BUDGET);
+        if has_secret_variables(self.tracer) {
+            first_budget = BUDGET_WITH_SECRET_VARIABLES;
+        }
+        let Some(first) = self.find_first(first_budget, rng) else {
             return Vec::new();
         };
 
         let mut hypotheses = vec![first];
-        let work_limit = self.work() + count as u64 * FURTHER_HYPOTHESIS_BUDGET;
+        let work_limit = self.work() + budget;
         while hypotheses.len() < count && self.work() < work_limit && !self.is_stopped() {
             let latest = &hypotheses[hypotheses.len() - 1];
             let next = self.find_another(latest, rng);
