@@ -73,6 +73,17 @@ fn every_released_save_opens_whole_and_plays_on() {
     }
 }
 
+/// A save holds hashes of past positions, which a later release must work out alike.
+#[test]
+fn a_released_save_still_counts_its_repetitions() {
+    let saved = read_project_file("snapshot-tests/saves/format-2/chess.ron");
+    let mut game = Game::load(&saved).unwrap();
+    game.play("c6b8").unwrap();
+    assert!(game.is_over());
+    assert!(game.undo().unwrap());
+    assert!(game.undo().unwrap());
+}
+
 /// The limit on a file's size makes the write fail, or with the signal left alone, kills the
 /// program in the middle of it.
 #[test]
