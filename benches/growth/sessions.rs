@@ -106,7 +106,9 @@ fn moves_undone_after_loading(count: usize) -> Input {
 }
 
 fn growing_list(count: usize) -> Input {
-    let rules = format!("{WALK}var trail = [0]\nreplace action left_foot {{ steps += 1; trail += steps }}\n");
+    let rules = format!(
+        "{WALK}var trail = [0]\nreplace action left_foot {{ steps += 1; trail += steps }}\n"
+    );
     let typed = steps(count) + ":log\n" + SAVE + LOAD;
     run(&rules, "play game.rules --humans all", typed)
 }
