@@ -2,13 +2,13 @@
 
 use super::trials::usual_start;
 use super::validate::{Findings, is_newest_plainly_sound, validate_newest};
-use crate::game::{Amendment, Error, ErrorKind, Game, Handover};
-use crate::link::house_rules;
+use crate::game::{Amendment, Error, ErrorKind, Game, Handover, Input};
+use crate::link::{Addition, house_rules};
 use crate::model::{Cancel, Problem, Severity};
 use crate::vm::Rng;
 
-/// A bot tries no more rules than this in play. Those that do not suit a table are left over as the
-/// others are added, and would all be tried again after every round.
+/// A bot tries no more rules than this in play, so that people are not kept waiting when only those
+/// are left that do not suit the table.
 const MOST_RULES_TRIED: usize = 4;
 
 /// The warnings about an amendment, if there are any. An error refuses it.
@@ -44,17 +44,11 @@ pub fn check_amendment(
 
 /// A bundled house rule that is new at this table, and that there is nothing to say against.
 /// There is none if the first few that are tried all draw an objection.
-pub fn invent_rule(
-    game: &Game,
-    rng: &mut Rng,
-    cancel: &Cancel,
-) -> Result<Option<Amendment>, Error> {
-    let mut names = house_rules();
-    rng.shuffle(&mut names);
+pub fn invent_rule(game: &Game, cancel: &Cancel) -> Result<Option<Amendment>, Error> {
     let mut tried = 0;
-    for name in names {
+    for text in rules_to_try(game) {
         Error::unless_cancelled(cancel)?;
-        let Ok(amendment) = Amendment::new(game, &format!("use {name}"), Handover::Afresh) else {
+        let Ok(amendment) = Amendment::new(game, &text, Handover::Afresh) else {
             continue;
         };
         let trial = trial_of(game, &amendment);
@@ -71,6 +65,48 @@ pub fn invent_rule(
     Ok(None)
 }
 
+/// The bundled house rules that bots have not added, each as its `use` line.
+///
+/// A match has one order for them, and each bot takes it up where the last left off. So a rule that
+/// has been turned down is not tried again until all the others have been.
+fn rules_to_try(game: &Game) -> Vec<String> {
+    let names = house_rules().into_iter();
+    let mut texts: Vec<_> = names.map(|name| format!("use {name}")).collect();
+    Rng::for_bots(game.seed()).shuffle(&mut texts);
+
+    let mut typed = Vec::new();
+    for addition in &game.build().recipe.additions {
+        if let Addition::Typed(text) = addition {
+            typed.push(text);
+        }
+    }
+    let mut newest_first = typed.iter().rev();
+    let place_of = |&added: &&String| texts.iter().position(|text| text == added);
+    if let Some(place) = newest_first.find_map(place_of) {
+        texts.rotate_left(place);
+    }
+    texts.retain(|text| !typed.contains(&text));
+
+    let turned_down = MOST_RULES_TRIED * rounds_without_new_rule(game);
+    if let Some(place) = turned_down.checked_rem(texts.len()) {
+        texts.rotate_left(place);
+    }
+    texts
+}
+
+/// How often a rule has been asked for in vain since the last was added.
+fn rounds_without_new_rule(game: &Game) -> usize {
+    let mut count = 0;
+    for step in game.log.steps().iter().rev() {
+        match step.input {
+            Input::RuleChange(_) => break,
+            Input::NoRule(_) => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
+
 /// A new match under the amended rules.
 fn trial_of(game: &Game, amendment: &Amendment) -> Result<Game, Error> {
     let build = &amendment.build;
@@ -79,4 +115,25 @@ fn trial_of(game: &Game, amendment: &Amendment) -> Result<Game, Error> {
 
 fn tried_in_play(game: &Game, amendment: &Amendment, cancel: &Cancel) -> Result<Findings, Error> {
     validate_newest(&trial_of(game, amendment)?, cancel)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::rules_to_try;
+    use crate::game::Setup;
+
+    #[test]
+    fn the_rules_that_were_passed_over_come_last() {
+        let mut game = Setup::new("bartok").seed(3).start().unwrap();
+        let before = rules_to_try(&game);
+        let place = before
+            .iter()
+            .position(|text| text.ends_with("/moo"))
+            .unwrap();
+        game.declare(&before[place]).unwrap();
+        assert_eq!(
+            rules_to_try(&game),
+            [&before[place + 1..], &before[..place]].concat()
+        );
+    }
 }

@@ -108,9 +108,7 @@ impl Work {
                 memory,
                 is_hint,
             },
-            Work::InventRule(game) => {
-                WorkResult::Invented(invent_rule(&game, &mut rng_for(&game), cancel)?)
-            }
+            Work::InventRule(game) => WorkResult::Invented(invent_rule(&game, cancel)?),
             Work::CheckRule { game, author, text } => {
                 let amendment = Amendment::new(&game, &text, Handover::Afresh)?;
                 let warnings = check_amendment(&game, &amendment, cancel)?;

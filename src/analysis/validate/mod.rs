@@ -120,6 +120,8 @@ struct Case<'g> {
     files: Vec<FileId>,
     /// Where additions are judged, how many older ones are taken as given.
     settled_additions: Option<usize>,
+    /// Whether only the verdict is wanted, so that nobody reads what is to blame or how to see it.
+    is_screening: bool,
     /// Cuts every search short. What a check then says is worthless, and is never reported.
     cancel: &'g Cancel,
 }
@@ -143,6 +145,7 @@ impl<'g> Case<'g> {
             game,
             files,
             settled_additions: None,
+            is_screening: false,
             cancel,
         }
     }
@@ -153,6 +156,7 @@ impl<'g> Case<'g> {
             game,
             files: game.build().set.files_laid(settled..usize::MAX),
             settled_additions: Some(settled),
+            is_screening: false,
             cancel,
         }
     }
@@ -260,7 +264,9 @@ impl<'g> Case<'g> {
             ..Purpose::Coverage.into()
         };
         let driver = game.driver_for(mode)?;
-        Ok(Sample::new(driver, self.game.seed(), self.cancel.clone()))
+        let mut sample = Sample::new(driver, self.game.seed(), self.cancel.clone());
+        sample.is_screening = self.is_screening;
+        Ok(sample)
     }
 
     /// Builds the game with just these additions, and plays it carefully.

@@ -56,8 +56,9 @@ pub struct Sample {
     pub sightings: BTreeMap<Incident, Sighting>,
     /// Once this is set, every budget counts as spent.
     pub cancel: Cancel,
-    /// Whether the games that show incidents are shortened, which is only of use to a reader.
-    pub is_shortening: bool,
+    /// Whether only a quick verdict is wanted. Slow rules then get no extra games, and those that
+    /// show incidents are not shortened.
+    pub is_screening: bool,
     /// The part of the work that the driver does not count.
     host_work: u64,
     /// Whether positions are surveyed as games are played.
@@ -86,7 +87,7 @@ impl Sample {
             rounds: Vec::new(),
             sightings: BTreeMap::new(),
             cancel,
-            is_shortening: true,
+            is_screening: false,
             host_work: 0,
             is_surveying: false,
         }
@@ -126,6 +127,9 @@ impl Sample {
     pub fn play_every_style(&mut self) {
         self.play_carefully();
         self.explore();
+        if self.is_screening {
+            return;
+        }
 
         // A slow game has had few endings so far, and random play with no surveys is the quickest
         // way to more.

@@ -6,17 +6,18 @@ use crate::model::{Cancel, Problem, Severity};
 
 /// Whether the newest addition of a trial would draw no error and no warning.
 ///
-/// It stops at the first objection, and looks for no short game to show that. It also turns down a
-/// rule of which some part has not come up in the first games, since the search for that part can
-/// take five times as long as all the rest.
+/// It takes about as long however many rules there are. So it stops at the first objection, looks
+/// for no culprit and no short game, and plays no extra games where the rules are slow. It turns
+/// down a rule of which some part has not come up in the first games, since the search for that
+/// part can take five times as long as all the rest.
 pub fn is_newest_plainly_sound(trial: &Game, cancel: &Cancel) -> Result<bool, Error> {
-    let case = Case::of_newest(trial, cancel);
+    let mut case = Case::of_newest(trial, cancel);
+    case.is_screening = true;
     if has_objection(&compile_warnings(&case)) || has_objection(&case.check_unused()) {
         return Ok(false);
     }
 
     let mut sample = case.new_sample(trial, &case.files)?;
-    sample.is_shortening = false;
     let mut side_checks = case.play_beside_side_checks(&mut sample)?;
     if side_checks.partiality.is_some() || side_checks.leak.is_some() {
         return Ok(false);

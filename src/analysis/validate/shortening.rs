@@ -16,7 +16,7 @@ impl Sample {
     /// As short a game as can be found that shows the incident which `record` shows. The driver and
     /// the monitor are left at the end of that game, unless the work is cancelled.
     pub fn shortest_game(&mut self, incident: Incident, mut record: Record) -> Record {
-        if self.is_shortening {
+        if !self.is_screening {
             record = self.shortest_of_new_games(incident, record);
             let opened = self.driver.opened();
             let seats = self.seat_count();

@@ -11,6 +11,9 @@ impl Case<'_> {
     /// An error that says `finding`, and names the additions without which it would not hold.
     /// `holds` tells whether a sample of careful play shows the finding.
     pub(super) fn attribute(&self, finding: &str, holds: &dyn Fn(&Sample) -> bool) -> Problem {
+        if self.is_screening {
+            return Problem::new(finding);
+        }
         let Some(settled) = self.settled_additions else {
             return Problem::at(self.headline(), finding);
         };
