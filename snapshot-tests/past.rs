@@ -182,3 +182,15 @@ fn a_semicolon_in_a_scripts_declaration_does_not_end_it() {
     assert_eq!(total(&mut game), 6);
     assert_eq!(game.moves(), ["add 1", "add 2"]);
 }
+
+#[test]
+fn a_position_that_is_taken_back_at_once_has_no_moves_to_fail() {
+    let rules = "players 2
+var total = 1
+action clear { total = 0; take_back }
+action share(n in 1..6 / total) {}";
+    let mut game = start(rules);
+    game.play("clear").unwrap();
+    assert_eq!(total(&mut game), 1);
+    assert_eq!(game.moves().len(), 7);
+}

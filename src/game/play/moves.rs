@@ -92,7 +92,11 @@ impl Game {
         let bookmark = Bookmark::of(&self.driver);
         let (legal, takes_back) = self.run_or_restore(&bookmark, |driver| {
             driver.begin_act(act.clone())?;
-            driver.is_take_back_due()
+            // A fault in the moves of a position that is taken back at once is never met.
+            if driver.is_take_back_due()? {
+                return Ok((Vec::new(), true));
+            }
+            Ok((list_moves(driver)?, false))
         })?;
 
         // The move to take back may be from before the game was loaded.
@@ -108,19 +112,27 @@ impl Game {
             bookmark.restore(&mut self.driver);
             return Ok(false);
         }
-        self.legal = legal;
-        if takes_back {
-            let taken_back = self.take_back(&mut decoded);
-            taken_back.map_err(|fault| self.driver.build.fault(&fault))?;
-        }
+        self.legal = if takes_back {
+            self.take_back(&bookmark, &mut decoded)?
+        } else {
+            legal
+        };
         self.log_step(input, decoded);
         Ok(true)
     }
 
-    /// Takes the last move back, as the end of the step that is being logged.
-    fn take_back(&mut self, decoded: &mut Decoded) -> RunResult {
-        let Some(taken_back) = self.driver.take_back()? else {
-            return Ok(());
+    /// Takes the last move back, as the end of the step that is being logged, and lists the moves
+    /// that follow.
+    fn take_back(
+        &mut self,
+        bookmark: &Bookmark,
+        decoded: &mut Decoded,
+    ) -> Result<Vec<Move>, Error> {
+        let (taken_back, legal) = self.run_or_restore(bookmark, |driver| {
+            Ok((driver.take_back()?, list_moves(driver)?))
+        })?;
+        let Some(taken_back) = taken_back else {
+            return Ok(legal);
         };
         // The newest act has no step yet, and every act before it has one.
         let acts_undone = self.driver.record.acts.len() - taken_back;
@@ -130,31 +142,30 @@ impl Game {
         decoded
             .events
             .push(RecordedEvent::public(EventKind::TakenBack));
-        self.legal = list_moves(&mut self.driver)?;
-        Ok(())
+        Ok(legal)
     }
 
     /// Runs a statement of a test, which changes the position without being an input.
     pub(crate) fn run_statement(&mut self, entry: Label) -> Result<(), Error> {
         let bookmark = Bookmark::of(&self.driver);
-        let (legal, ()) =
-            self.run_or_restore(&bookmark, |driver| driver.engine.enter(entry, &[]))?;
-        self.legal = legal;
+        self.legal = self.run_or_restore(&bookmark, |driver| {
+            driver.engine.enter(entry, &[])?;
+            list_moves(driver)
+        })?;
         let decoded = self.decode_notes(self.log.continuity(), false);
         self.log.set_continuity(decoded.continuity);
         self.driver.checkpoint();
         Ok(())
     }
 
-    /// Runs something, and lists the moves that follow. After a fault in either, it goes back.
+    /// Runs something, and goes back if it meets a fault.
     fn run_or_restore<T>(
         &mut self,
         bookmark: &Bookmark,
         work: impl FnOnce(&mut Driver) -> RunResult<T>,
-    ) -> Result<(Vec<Move>, T), Error> {
+    ) -> Result<T, Error> {
         let driver = &mut self.driver;
-        let outcome = work(driver).and_then(|result| Ok((list_moves(driver)?, result)));
-        outcome.map_err(|fault| {
+        work(driver).map_err(|fault| {
             bookmark.restore(driver);
             driver.build.fault(&fault)
         })
