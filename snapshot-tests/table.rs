@@ -4,7 +4,7 @@ use std::thread;
 
 use houserules::view::{EntryKind, Refusal};
 use houserules::{
-    Access, BotKind, Cancel, Error, ErrorKind, Game, Job, JobOutcome, Next, Occupant, Setup,
+    Access, BotKind, Cancel, Error, ErrorKind, Game, Job, JobOutcome, NextStep, Occupant, Setup,
     Strategy, Table, Viewer,
 };
 
@@ -43,7 +43,7 @@ fn send(table: &mut Table, by: Viewer, line: &str) -> Result<(), Error> {
 
 fn bots_job(table: &mut Table) -> Job {
     match table.what_next() {
-        Next::Bot(job) => job,
+        NextStep::Bot(job) => job,
         other => panic!("{other:?}"),
     }
 }
@@ -174,7 +174,7 @@ fn a_job_runs_on_another_thread_and_counts_only_if_the_game_has_not_moved_on() {
     table.finish(thinking.join().unwrap()).unwrap();
     assert_eq!(kind_of(run(&mut table, overtaken)), ErrorKind::Stale);
     assert_eq!(table.game().input_count(), 1);
-    assert!(matches!(table.what_next(), Next::People));
+    assert!(matches!(table.what_next(), NextStep::People));
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub use game::{
 };
 pub use link::{Files, RuleFile};
 pub use model::{Cancel, Replay, ReplayStart, Seat, Severity};
-pub use table::{Access, FinishedJob, Job, JobOutcome, Next, Occupant, Reloaded, Table};
+pub use table::{Access, FinishedJob, Job, JobOutcome, NextStep, Occupant, Reloaded, Table};
 
 /// Runs the examples of the library's page in the manual.
 #[cfg(doctest)]

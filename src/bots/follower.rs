@@ -1,4 +1,5 @@
-//! Follows the true game act by act, and keeps the recent moments from which it can be played again.
+//! Follows the true game act by act, and keeps the recent moments from which it can be played
+//! again.
 //!
 //! The heap and the history grow with the match, so they are never copied. The follower lends them
 //! to the driver that a bot thinks on, and takes them back as they were.
@@ -6,13 +7,13 @@
 use std::sync::Arc;
 
 use super::IsStopped;
-use crate::game::{Act, Driver, Origin, Record};
+use crate::game::{Act, Driver, Record, ReplayOrigin};
 use crate::vm::{ChanceUsed, Engine, HeapSize, RunResult, State, Status};
 
 /// A moment of the true game, with its secrets.
 #[derive(Clone)]
 pub struct Landmark {
-    pub origin: Arc<Origin>,
+    pub origin: Arc<ReplayOrigin>,
     /// How many acts came before it.
     pub acts: usize,
     /// No more than the number of positions that `repeats` had counted by then.
@@ -90,7 +91,7 @@ impl Follower {
         self.chance_when_settled = None;
         if record.carried.is_none() {
             self.set_up = Some(Landmark {
-                origin: Arc::new(Origin::SetUp(record.seed)),
+                origin: Arc::new(ReplayOrigin::SetUp(record.seed)),
                 acts: 0,
                 past_positions: 0,
             });
@@ -197,8 +198,8 @@ impl Follower {
     }
 }
 
-fn origin_at(state: State, starts_round: bool) -> Arc<Origin> {
-    Arc::new(Origin::Position {
+fn origin_at(state: State, starts_round: bool) -> Arc<ReplayOrigin> {
+    Arc::new(ReplayOrigin::Position {
         state: Box::new(state),
         starts_round,
         mixed_zones: Vec::new(),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::Inquiry;
 use super::fingerprints::{Fingerprinter, mix_in_order};
 use crate::compile::{Note, StateArray};
-use crate::game::{Act, Driver, Origin, Sight};
+use crate::game::{Act, Driver, ReplayOrigin, Sight};
 use crate::model::{Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{RunResult, TraceItem, mix};
@@ -91,7 +91,7 @@ impl InformationSet {
     /// Plays the true game again on a tracing driver, and keeps what that seat observes.
     pub fn gather(
         tracer: &mut Driver,
-        origin: &Arc<Origin>,
+        origin: &Arc<ReplayOrigin>,
         true_acts: &[Act],
         inquiry: Inquiry,
     ) -> RunResult<InformationSet> {

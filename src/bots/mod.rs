@@ -2,7 +2,8 @@
 //!
 //! A bot must not see what its seat cannot, so a decision is made in stages:
 //!
-//! 1. `information_set` collects what the seat has observed since a moment that `follower` has kept.
+//! 1. `information_set` collects what the seat has observed since a moment that `follower` has
+//!    kept.
 //! 2. `inference` finds shuffles, rolls and secret answers that agree with those observations.
 //! 3. `determinisation` turns each such hypothesis into a complete position.
 //! 4. `search` or `greedy` chooses a move by playing on from those positions.

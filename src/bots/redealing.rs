@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::game::{Driver, Origin};
+use crate::game::{Driver, ReplayOrigin};
 use crate::model::{Item, Seat, limits};
 use crate::types::Lifetime;
 use crate::vm::{Guess, Rng, RunResult, Status};
@@ -37,13 +37,13 @@ pub fn redeal(driver: &mut Driver, donor: &mut Driver, seat: Seat, rng: &mut Rng
 /// An origin like a true one, but with nothing left of what a seat could not see there. A guess
 /// decides where its hidden cards lie. The driver is left anywhere.
 pub fn redealt_origin(
-    origin: &Arc<Origin>,
+    origin: &Arc<ReplayOrigin>,
     driver: &mut Driver,
     donor: &mut Driver,
     seat: Seat,
     rng: &mut Rng,
-) -> RunResult<Arc<Origin>> {
-    let Origin::Position {
+) -> RunResult<Arc<ReplayOrigin>> {
+    let ReplayOrigin::Position {
         state,
         starts_round,
         ..
@@ -64,7 +64,7 @@ pub fn redealt_origin(
             mixed_zones.push(secret.place);
         }
     }
-    Ok(Arc::new(Origin::Position {
+    Ok(Arc::new(ReplayOrigin::Position {
         state: Box::new(driver.state()),
         starts_round: *starts_round,
         mixed_zones,

@@ -6,7 +6,8 @@
 //! 4. `optimise` simplifies each IR node as lowering builds it.
 //! 5. `emit` allocates registers and turns the IR into bytecode.
 //!
-//! `pipeline` runs the stages, `settings` holds what it is given, and `compiled` what it gives back.
+//! `pipeline` runs the stages, `settings` holds what it is given, and `compiled` what it gives
+//! back.
 
 mod compiled;
 mod constants;

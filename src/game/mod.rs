@@ -46,8 +46,8 @@ pub use log::{Input, LogMark, LogStep, as_test};
 pub use notation::{spell, spell_all};
 use play::Past;
 pub use play::{
-    Act, Amendment, Deed, Driver, Handover, Origin, Record, Referee, Sight, Voice, check_lengths,
-    declaration_in, evaluate, is_declaration, lists, play_line, recall, reloaded,
+    Act, Amendment, Deed, Driver, Handover, Record, Referee, ReplayOrigin, Sight, Voice,
+    check_lengths, declaration_in, evaluate, is_declaration, lists, play_line, recall, reloaded,
     replay_as_written, rewind, run_probe,
 };
 pub use rules::{Build, Recipe, Setup};

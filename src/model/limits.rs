@@ -18,7 +18,8 @@ pub const CALL_BYTES: usize = 128 << 20;
 pub const WAITING_QUESTIONS: usize = 64;
 /// The number of versions that `replace` can make of one definition.
 pub const VERSIONS: usize = 8192;
-/// The hooks, statements and expressions that are copied because they are for several actions or bans.
+/// The hooks, statements and expressions that are copied because they are for several actions or
+/// bans.
 pub const COPIED_CODE: usize = 1 << 21;
 /// How often a text can have been added to.
 pub const JOINS: usize = 500;

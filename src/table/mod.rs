@@ -23,7 +23,7 @@ use jobs::HeldRule;
 pub use jobs::{FinishedJob, Job, JobOutcome};
 pub use occupant::Occupant;
 use pacing::BotRun;
-pub use pacing::Next;
+pub use pacing::NextStep;
 
 /// People and bots round one game.
 ///

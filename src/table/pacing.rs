@@ -8,7 +8,7 @@ use crate::vm::Move;
 /// What a table is waiting for.
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum Next {
+pub enum NextStep {
     /// A person must decide, or the match is over.
     People,
     /// A bot is to act. Run the job, and give what comes of it to [`Table::finish`].
@@ -62,7 +62,7 @@ impl BotRun {
 
 impl Table {
     /// What must happen for the game to go on. Ask again after each command and each job.
-    pub fn what_next(&mut self) -> Next {
+    pub fn what_next(&mut self) -> NextStep {
         let advised = advised_asides(&mut self.game);
         let mut run = match self.bot_run.take() {
             Some(run) => run,
@@ -75,23 +75,23 @@ impl Table {
             && self.leave_time_for_people(&mut run, &advised, first)
         {
             self.bot_run = Some(run);
-            return Next::ChanceToSpeak;
+            return NextStep::ChanceToSpeak;
         }
 
         let decider = self.game.decider();
         let strategy = decider.and_then(|seat| self.occupants[seat.index()].strategy());
         if bots_aside.is_none() && strategy.is_none() {
-            return Next::People;
+            return NextStep::People;
         }
         run.count_move(self.game.driver.round());
         if run.moves_in_round > limits::BOT_MOVES {
-            return Next::Unfinished(limits::BOT_MOVES);
+            return NextStep::Unfinished(limits::BOT_MOVES);
         }
         self.bot_run = Some(run);
         match (bots_aside, strategy) {
-            (Some(advice), _) => Next::Bot(self.job_to_make_aside(advice.seat, advice.aside)),
-            (None, Some(strategy)) => Next::Bot(self.job_to_decide(strategy)),
-            (None, None) => Next::People,
+            (Some(advice), _) => NextStep::Bot(self.job_to_make_aside(advice.seat, advice.aside)),
+            (None, Some(strategy)) => NextStep::Bot(self.job_to_decide(strategy)),
+            (None, None) => NextStep::People,
         }
     }
 

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use super::Inquiry;
 use super::information_set::InformationSet;
 use super::redealing::has_secret_variables;
-use crate::game::{Act, Driver, Origin};
+use crate::game::{Act, Driver, ReplayOrigin};
 use crate::model::Word;
 use crate::vm::{Guess, HeapSize, Rng, RunResult};
 use chance_history::{CardSwap, ChanceHistory};
@@ -54,7 +54,7 @@ const MOST_EVENTS_WALKED: usize = 16;
 /// A way that the game so far could have come about.
 #[derive(Clone)]
 pub struct Hypothesis {
-    origin: Arc<Origin>,
+    origin: Arc<ReplayOrigin>,
     guess: Guess,
     /// The acts under this guess, with its own copies of cards and its own secret answers.
     acts: Vec<Act>,
@@ -120,7 +120,7 @@ impl Hypothesis {
 pub struct HypothesisSearch<'a> {
     tracer: &'a mut Driver,
     /// Where every replay starts.
-    origin: Arc<Origin>,
+    origin: Arc<ReplayOrigin>,
     /// The size of the heap before any replay.
     heap_size: HeapSize,
     observed: &'a InformationSet,
@@ -132,7 +132,7 @@ pub struct HypothesisSearch<'a> {
 impl<'a> HypothesisSearch<'a> {
     pub(super) fn new(
         tracer: &'a mut Driver,
-        origin: Arc<Origin>,
+        origin: Arc<ReplayOrigin>,
         observed: &'a InformationSet,
         inquiry: Inquiry<'a>,
     ) -> Self {
@@ -171,7 +171,7 @@ impl<'a> HypothesisSearch<'a> {
     /// Finds up to `count` hypotheses, each from a different one of some origins.
     pub fn find_one_from_each(
         &mut self,
-        origins: &[Arc<Origin>],
+        origins: &[Arc<ReplayOrigin>],
         count: usize,
         rng: &mut Rng,
     ) -> Vec<Hypothesis> {

@@ -139,7 +139,8 @@ impl StandingScale {
             }
             let leads = match measure_leads(driver) {
                 Ok(leads) => leads,
-                // It is the imagined moves that have filled the heap, so the rules are not to blame.
+                // It is the imagined moves that have filled the heap, so the rules are not to
+                // blame.
                 Err(fault) if matches!(fault.kind, FaultKind::ListsTooLong) => break,
                 Err(fault) => return Err(fault),
             };

@@ -17,7 +17,7 @@ use houserules::bundled::{house_rules, short_name};
 use houserules::editor::BracketCounter;
 use houserules::view::{DecisionKind, SeatView};
 use houserules::words::{Detail, Palette, Plain, listed, picture};
-use houserules::{Error, ErrorKind, JobOutcome, Next, limits};
+use houserules::{Error, ErrorKind, JobOutcome, NextStep, limits};
 
 use super::arguments::Play;
 use super::interrupt;
@@ -162,12 +162,12 @@ impl Repl {
         interrupt::forget();
         loop {
             let job = match self.session.table.what_next() {
-                Next::Bot(job) => job,
-                Next::ChanceToSpeak => {
+                NextStep::Bot(job) => job,
+                NextStep::ChanceToSpeak => {
                     self.wait_for_asides()?;
                     continue;
                 }
-                Next::Unfinished(moves) => {
+                NextStep::Unfinished(moves) => {
                     let why = format!("The round is unfinished after {moves} moves by bots alone.");
                     return Ok(Some(why));
                 }

@@ -93,7 +93,8 @@ impl Emitter<'_, '_> {
         let mut arguments = self.emit_arguments(call, id);
         if let Some(frame) = frame {
             // The arguments may stand in the very registers that they are about to fill. Their
-            // copies must lie beyond those, even if the caller has fewer parameters than the callee.
+            // copies must lie beyond those, even if the caller has fewer parameters than the
+            // callee.
             if self.registers.sharing == RegisterSharing::Shared {
                 for parameter in &function.parameters {
                     self.registers.allocate_for_type(parameter.ty);

@@ -62,7 +62,8 @@ struct Emitter<'l, 'a> {
     /// Each label's position in the code. Until the end, instructions hold indices into this.
     label_positions: Vec<u32>,
     function_labels: HashMap<FunctionId, Label>,
-    /// The functions whose registers may be in use when they are called, each with the frame to spill.
+    /// The functions whose registers may be in use when they are called, each with the frame to
+    /// spill.
     spilled_frames: HashMap<FunctionId, TableIndex>,
     parameter_registers: HashMap<Var, u16>,
     argument_copies: Vec<ArgumentCopy>,

@@ -2,7 +2,8 @@
 //!
 //! An action's own hooks can stand anywhere among the shared ones, so each action has its own
 //! stretches of those. A stretch is made of *blocks*, whose length is a power of two and divides
-//! their start. Each block is a function, so all the actions together need only a few for each hook.
+//! their start. Each block is a function, so all the actions together need only a few for each
+//! hook.
 
 use super::conditions::Conditions;
 use super::functions::FunctionKey;
@@ -167,7 +168,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The code for each hook or each half of a block, oldest first, with the index that it starts at.
+    /// The code for each hook or each half of a block, oldest first, with the index that it starts
+    /// at.
     fn parts_of_block(&mut self, job: BlockJob, block: HookBlock, env: &Env) -> Vec<(usize, Node)> {
         let mut parts = Vec::new();
         if block.length > LONGEST_PLAIN_BLOCK {

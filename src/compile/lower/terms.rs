@@ -26,7 +26,8 @@ impl Lowerer<'_> {
             return default_value(term.ty);
         }
         let node = self.term_by_kind(term, env);
-        // A tree that uses one node many times is quick to make, however long it would take to walk.
+        // A tree that uses one node many times is quick to make, however long it would take to
+        // walk.
         if node.size > limits::OPERATIONS {
             self.count_operations(&node);
             return default_value(term.ty);

@@ -53,8 +53,8 @@ impl PieceIds {
         PieceIds::new(earlier.ids.clone(), self.next)
     }
 
-    /// The ids for a position, if these are not right for it. Pieces also come and go with no event,
-    /// as when a round starts.
+    /// The ids for a position, if these are not right for it. Pieces also come and go with no
+    /// event, as when a round starts.
     pub fn mended_for(&self, driver: &Driver) -> Option<PieceIds> {
         let in_sight = pieces_in_sight(driver);
         let id_count = self.ids.iter().flatten().count();

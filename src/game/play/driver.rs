@@ -6,7 +6,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::Origin;
+use super::ReplayOrigin;
 use super::record::{Act, Carried, Deed, Record};
 use crate::compile::{Compiled, Mode, Purpose};
 use crate::game::{Build, Error};
@@ -31,7 +31,7 @@ pub struct Driver {
     /// States to go back from, oldest first. None is among acts that have been taken back.
     checkpoints: Vec<Checkpoint>,
     /// Where the record's acts start, if that is not where the record says.
-    origin: Option<Arc<Origin>>,
+    origin: Option<Arc<ReplayOrigin>>,
 }
 
 /// The state after so many acts.
@@ -137,7 +137,7 @@ impl Driver {
     }
 
     /// Goes to a moment of the match whose heap and history the engine has, and records from there.
-    pub fn start_from(&mut self, origin: &Arc<Origin>) -> RunResult {
+    pub fn start_from(&mut self, origin: &Arc<ReplayOrigin>) -> RunResult {
         self.record.acts.clear();
         self.checkpoints.clear();
         self.origin = Some(origin.clone());

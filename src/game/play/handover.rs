@@ -15,7 +15,8 @@ pub enum Handover {
     /// What is newly declared takes its starting value, and what is no longer declared leaves the
     /// table.
     Afresh,
-    /// Whatever keeps its name keeps its value, and nothing moves. A save of format 1 was played so.
+    /// Whatever keeps its name keeps its value, and nothing moves. A save of format 1 was played
+    /// so.
     ByName,
 }
 

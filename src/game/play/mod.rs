@@ -20,7 +20,7 @@ pub use driver::Driver;
 pub use evaluate::{evaluate, run_probe};
 pub use handover::Handover;
 pub use lines::{check_lengths, declaration_in, is_declaration, lists, play_line, play_script};
-pub use origin::Origin;
+pub use origin::ReplayOrigin;
 pub use past::{Past, recall, resume, rewind};
 pub use queries::Noted;
 pub use record::{Act, Deed, Record, argument_sorts};

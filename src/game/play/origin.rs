@@ -7,7 +7,7 @@ use crate::compile::Compiled;
 use crate::model::Word;
 use crate::vm::{Engine, RunResult, State};
 
-pub enum Origin {
+pub enum ReplayOrigin {
     /// The set-up of the match with this seed.
     SetUp(u64),
     /// A state in which no question waits.
@@ -20,17 +20,17 @@ pub enum Origin {
     },
 }
 
-impl Origin {
+impl ReplayOrigin {
     pub(super) fn enter(&self, engine: &mut Engine, compiled: &Compiled) -> RunResult {
         let program = &compiled.program;
         match self {
-            Origin::SetUp(seed) => {
+            ReplayOrigin::SetUp(seed) => {
                 let heap = mem::take(engine.heap_mut());
                 engine.clear(*seed);
                 *engine.heap_mut() = heap;
                 engine.enter(program.entries.start, &[])
             }
-            Origin::Position {
+            ReplayOrigin::Position {
                 state,
                 starts_round,
                 mixed_zones,
@@ -54,7 +54,7 @@ impl Origin {
 
     /// Whether entering it starts with a shuffle that the rules do not make.
     pub fn mixes_zones(&self) -> bool {
-        matches!(self, Origin::Position { mixed_zones, .. } if !mixed_zones.is_empty())
+        matches!(self, ReplayOrigin::Position { mixed_zones, .. } if !mixed_zones.is_empty())
     }
 }
 

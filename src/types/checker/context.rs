@@ -87,7 +87,8 @@ impl Checker<'_> {
         result
     }
 
-    /// Does `work` as another kind of code, which sees these parameters as well as the present locals.
+    /// Does `work` as another kind of code, which sees these parameters as well as the present
+    /// locals.
     pub fn nested_within<T>(
         &mut self,
         within: Within,

@@ -13,7 +13,7 @@ use crate::types::checker::{Checker, Context, Declared, Lazy, Within};
 use crate::types::{DefId, LocalId, ProcedureId};
 
 #[derive(Clone, Copy)]
-enum Body<'a> {
+enum DefinitionBody<'a> {
     Procedure(ProcedureId),
     Hook(Declared<'a, HookDecl>),
     Def(DefId),
@@ -36,20 +36,28 @@ impl<'a> Checker<'a> {
         self.attach_hooks(hooks.into_iter().map(|(_, hook)| hook).collect());
     }
 
-    fn list_bodies(&self) -> Vec<Body<'a>> {
+    fn list_bodies(&self) -> Vec<DefinitionBody<'a>> {
         let procedures = (0..self.procedures.len()).map(ProcedureId::new);
-        let mut bodies: Vec<_> = procedures.map(Body::Procedure).collect();
+        let mut bodies: Vec<_> = procedures.map(DefinitionBody::Procedure).collect();
         for member in &self.set.members {
             if let DeclarationKind::Hook(syntax) = &member.declaration.kind {
-                bodies.push(Body::Hook(Declared { syntax, member }));
+                bodies.push(DefinitionBody::Hook(Declared { syntax, member }));
             }
         }
-        bodies.extend((0..self.defs.len()).map(DefId::new).map(Body::Def));
+        bodies.extend(
+            (0..self.defs.len())
+                .map(DefId::new)
+                .map(DefinitionBody::Def),
+        );
         bodies
     }
 
     /// Checks each body once its parameters have types, and gives the indices of those left over.
-    fn check_typed_bodies(&mut self, bodies: &[Body], hooks: &mut CheckedHooks) -> BTreeSet<usize> {
+    fn check_typed_bodies(
+        &mut self,
+        bodies: &[DefinitionBody],
+        hooks: &mut CheckedHooks,
+    ) -> BTreeSet<usize> {
         let mut to_try: BTreeSet<_> = (0..bodies.len()).collect();
         let mut postponed = HashMap::<LocalId, Vec<usize>>::new();
         let mut index = 0;
@@ -68,36 +76,36 @@ impl<'a> Checker<'a> {
     }
 
     /// A parameter that a body sees, and that has no type yet.
-    fn awaited_parameter(&mut self, body: Body) -> Option<LocalId> {
+    fn awaited_parameter(&mut self, body: DefinitionBody) -> Option<LocalId> {
         match body {
-            Body::Procedure(id) => self.untyped_parameter_of_procedure(id),
-            Body::Hook(hook) => {
+            DefinitionBody::Procedure(id) => self.untyped_parameter_of_procedure(id),
+            DefinitionBody::Hook(hook) => {
                 self.frame = Context::new(hook.member.scope, Within::Value);
                 self.untyped_parameter_of_hook(hook.syntax)
             }
-            Body::Def(id) if self.is_unchecked(id) => self.untyped_parameter_of_def(id),
-            Body::Def(_) => None,
+            DefinitionBody::Def(id) if self.is_unchecked(id) => self.untyped_parameter_of_def(id),
+            DefinitionBody::Def(_) => None,
         }
     }
 
-    fn check_body(&mut self, index: usize, body: Body, hooks: &mut CheckedHooks) {
+    fn check_body(&mut self, index: usize, body: DefinitionBody, hooks: &mut CheckedHooks) {
         match body {
-            Body::Procedure(id) => {
+            DefinitionBody::Procedure(id) => {
                 let procedure = self.check_procedure(id);
                 self.procedures[id.index()].checked = self.report(procedure);
             }
-            Body::Hook(hook) => {
+            DefinitionBody::Hook(hook) => {
                 self.frame = Context::new(hook.member.scope, Within::Value);
                 let checked = self.check_hook(hook);
                 for checked in self.report(checked).unwrap_or_default() {
                     hooks.push((index, checked));
                 }
             }
-            Body::Def(id) if self.is_unchecked(id) => {
+            DefinitionBody::Def(id) if self.is_unchecked(id) => {
                 let checked = self.check_def(id);
                 self.report(checked);
             }
-            Body::Def(_) => {}
+            DefinitionBody::Def(_) => {}
         }
     }
 

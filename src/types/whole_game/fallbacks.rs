@@ -14,7 +14,8 @@ use crate::types::{
     Term, TermKind,
 };
 
-/// The most terms in a condition that is copied, which is enough for the few versions of most games.
+/// The most terms in a condition that is copied, which is enough for the few versions of most
+/// games.
 const LONGEST_COPIED_CONDITION: usize = 32;
 
 /// What a procedure needs in order to fall back to one older version.

@@ -74,7 +74,8 @@ impl Rng {
     }
 }
 
-/// How much of a seed's luck has been used. The names of the fields are part of the format of saves.
+/// How much of a seed's luck has been used. The names of the fields are part of the format of
+/// saves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChanceUsed {
     drawn: u64,

@@ -138,7 +138,8 @@ impl Heap {
         Ok(list)
     }
 
-    /// Where a list that adds an entry to `rest` skips to. Two skips of one length make a longer one.
+    /// Where a list that adds an entry to `rest` skips to. Two skips of one length make a longer
+    /// one.
     fn skip_after(&self, rest: Word) -> Word {
         if let Some(near) = self.link(rest)
             && let Some(far) = self.link(near.skip)

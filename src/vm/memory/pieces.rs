@@ -287,7 +287,8 @@ impl Memory {
         Ok(piece)
     }
 
-    /// Gives a kind and an owner to a piece that is nowhere, or to the next that has yet to be made.
+    /// Gives a kind and an owner to a piece that is nowhere, or to the next that has yet to be
+    /// made.
     pub fn renew_piece(
         &mut self,
         program: &Program,

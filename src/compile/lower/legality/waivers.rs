@@ -50,7 +50,8 @@ impl BanOwner {
 }
 
 impl Lowerer<'_> {
-    /// Whether a ban's condition holds, and none of its waivers' does. A shared ban needs no action.
+    /// Whether a ban's condition holds, and none of its waivers' does. A shared ban needs no
+    /// action.
     pub(super) fn ban_stands(
         &mut self,
         action: Option<ActionId>,

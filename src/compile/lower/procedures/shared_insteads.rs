@@ -1,7 +1,8 @@
 //! The layers for the `instead` hooks that a group of actions shares.
 //!
 //! Each such hook is one layer for the whole group, and is told which action it is running for. It
-//! passes on to the shared hook before it, except for an action that has a layer of its own between.
+//! passes on to the shared hook before it, except for an action that has a layer of its own
+//! between.
 
 use crate::compile::ir::{Node, NodeKind, nothing, word};
 use crate::compile::lower::functions::FunctionKey;
