@@ -188,9 +188,10 @@ fn a_position_that_is_taken_back_at_once_has_no_moves_to_fail() {
     let rules = "players 2
 var total = 1
 action clear { total = 0; take_back }
-action share(n in 1..6 / total) {}";
+action share(n in 1..99) {}
+rule fair \"Fair.\" { forbid share if n == 50 and n / total < 1 }";
     let mut game = start(rules);
     game.play("clear").unwrap();
     assert_eq!(total(&mut game), 1);
-    assert_eq!(game.moves().len(), 7);
+    assert_eq!(game.moves().len(), 100);
 }
