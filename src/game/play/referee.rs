@@ -4,9 +4,10 @@ use super::refusing::refusal_for;
 use super::{Deed, lists};
 use crate::compile::Note;
 use crate::game::notation::{Reading, read_answer, readings, spell, written_as};
+use crate::game::view::Observer;
 use crate::game::{Choice, Error, ErrorKind, Game, Legality, Refusal, Viewer};
 use crate::link::{house_rules, short_name};
-use crate::model::{Seat, Site, nearest_word, printable, tidy};
+use crate::model::{NONE, Seat, Site, Type, nearest_word, printable, tidy};
 use crate::types::{ParameterSource, Role};
 use crate::vm::{Move, Status};
 
@@ -226,7 +227,33 @@ impl Referee<'_> {
                 rulings.push(self.rule_on(mover, chosen)?);
             }
         }
-        Ok(rulings)
+
+        let mut fair_rulings = Vec::new();
+        for ruling in rulings {
+            if !self.guesses_at_hidden_piece(&ruling)? {
+                fair_rulings.push(ruling);
+            }
+        }
+        Ok(fair_rulings)
+    }
+
+    /// Whether a name was read as a piece that the seat can neither see nor pick. To refuse such a
+    /// move as it was read would tell them that there is a piece of that kind.
+    fn guesses_at_hidden_piece(&mut self, ruling: &Ruling) -> Result<bool, Error> {
+        let driver = &mut self.game.driver;
+        let Verdict::OutOfRange(chosen, index) = &ruling.verdict else {
+            return Ok(false);
+        };
+        if !driver.build.can_hide_pieces() {
+            return Ok(false);
+        }
+        let observer = Observer::new(driver, Viewer::Seat(ruling.seat))?;
+        for (ty, piece) in driver.types_of(chosen).zip(chosen.arguments).skip(*index) {
+            if ty == Type::PIECE && piece != NONE && !observer.sees_in_play(driver, piece) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn with_free_text(&mut self, reading: Reading) -> Move {

@@ -2,9 +2,7 @@
 
 use super::{Ruling, Verdict};
 use crate::game::notation::pattern;
-use crate::game::{
-    Cause, CauseOrigin, Choice, Game, Legality, PieceView, Refusal, Suggestion, Value,
-};
+use crate::game::{Cause, CauseOrigin, Choice, Game, Legality, Refusal, Suggestion};
 use crate::link::{house_rules, short_name};
 use crate::model::{KindId, NONE, Seat, Site, Sort, Type, Word, nearest_word, tidy};
 use crate::syntax::DECLARATION_WORDS;
@@ -106,13 +104,7 @@ impl Refuser<'_> {
             .copied()
             .collect();
         let open = self.own_choices(&alike);
-        let mut attempt = self.choice(chosen);
-        for argument in &mut attempt.arguments[index..] {
-            // The name that was typed may have been read as a piece in someone's hidden zone.
-            if let Value::Piece(piece @ PieceView { id: None, .. }, _) = &mut argument.value {
-                piece.owner = None;
-            }
-        }
+        let attempt = self.choice(chosen);
         let parameter = parameters[index];
         if chosen.arguments[index] == NONE && parameter.ty.sort().can_be_absent() {
             return Refusal::Incomplete { attempt, open };

@@ -11,7 +11,7 @@ use crate::game::{
     SeatView, Value, VariableView, Viewer, ZoneContents, ZoneView,
 };
 use crate::link::Origin;
-use crate::model::{Components, Item, Offset, Seat, Sort, Type, Word};
+use crate::model::{Components, Item, NONE, Offset, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{PendingQuestion, Status};
 
@@ -91,6 +91,14 @@ impl Observer {
         let zone_of = driver.compiled.program.layout.stacks(item).zone;
         let zone = driver.engine.word(zone_of.at(value));
         self.hidden_zones.contains(&zone)
+    }
+
+    /// Whether a piece is on the board, or in a zone that the viewer sees into.
+    pub fn sees_in_play(&self, driver: &Driver, piece: Word) -> bool {
+        let zone_of = driver.compiled.program.layout.stacks(Item::Piece).zone;
+        let zone = driver.engine.word(zone_of.at(piece));
+        let is_in_play = zone != NONE || driver.engine.piece(piece).cell != NONE;
+        is_in_play && !self.hidden_zones.contains(&zone)
     }
 
     fn zone(&self, driver: &Driver, describer: &Describer, zone: Word) -> ZoneView {
