@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::handover::hand_over;
 use super::record::Carried;
-use super::{Driver, Handover, Record, recall};
+use super::{Driver, Handover, PieceNumbers, Record, recall};
 use crate::compile::Note;
 use crate::game::log::PieceIds;
 use crate::game::save::Snapshot;
@@ -12,7 +12,7 @@ use crate::game::view::{Describer, Observer};
 use crate::game::{Build, Error, ErrorKind, Evaluation, Game, Viewer};
 use crate::model::{NONE, Seat, Sort, Source, Type};
 use crate::syntax::parse_expression;
-use crate::types::{CheckedProbe, Probe};
+use crate::types::{CheckedProbe, Probe, StoreId, Term, TermKind};
 use crate::vm::TraceItem;
 
 /// The value of an expression. It is refused if it reads anything that the viewer may not see.
@@ -33,16 +33,28 @@ pub fn evaluate(
     };
     let ty = term.ty;
 
+    if let Some(seat) = viewer.seat()
+        && counts_secrets(&build, term)
+    {
+        return Err(secret_from(&game.driver, seat));
+    }
+
+    let mut numbers = PieceNumbers::default();
+    if viewer != Viewer::All && build.can_hide_pieces() {
+        numbers = PieceNumbers::by_place(&game.driver);
+    }
+    let piece_ids = numbers.ids(&game.driver, &game.log.continuity().piece_ids);
     let mut driver = if build.rules.repeats.len() > game.driver.build.rules.repeats.len() {
-        replayed_under(game, &build, viewer.seat())?
+        replayed_under(game, &build)?
     } else {
-        game.snapshot().driver(build.clone(), game.seed())?
+        let position = game.snapshot();
+        position.renumbered_driver(build.clone(), game.seed(), numbers)?
     };
     let values = run_probe(&mut driver, 0, me, viewer.seat())?;
     let value = values.first().unwrap_or(&TraceItem::Word(NONE));
 
     let observer = Observer::new(&mut driver, viewer)?;
-    let describer = Describer::new(&driver, game.log.continuity().piece_ids);
+    let describer = Describer::new(&driver, piece_ids.into());
     if let Some(seat) = viewer.seat()
         && names_unseen_piece(&driver, &observer, ty, value)
     {
@@ -88,19 +100,9 @@ fn build_with_probe(build: &Build, text: &str) -> Result<Arc<Build>, Error> {
 
 /// Plays the game again under a build that has a `repeats` of its own, so that it has counted
 /// every position.
-fn replayed_under(
-    game: &mut Game,
-    build: &Arc<Build>,
-    watcher: Option<Seat>,
-) -> Result<Driver, Error> {
+fn replayed_under(game: &mut Game, build: &Arc<Build>) -> Result<Driver, Error> {
     recall(game);
     let old = &game.driver.build;
-    if let Some(seat) = watcher
-        && new_repeats_read_a_secret(old, build)
-    {
-        return Err(secret_from(&game.driver, seat));
-    }
-
     let mut record: Record = game.driver.record.clone();
     if record.carried.is_some() {
         let mut start = Driver::tracing(old.clone());
@@ -117,12 +119,22 @@ fn replayed_under(
     Ok(driver)
 }
 
-fn new_repeats_read_a_secret(old: &Build, new: &Build) -> bool {
-    let rules = &new.rules;
-    let new_repeats = rules.repeats[old.rules.repeats.len()..].iter();
-    let uses = rules.uses(new_repeats.flat_map(|(_, terms)| terms), &[]);
-    let mut stores = rules.store_ids();
-    stores.any(|id| rules.stores[id.index()].seen_by.is_some() && uses.reads(id))
+/// Whether a term has a `repeats` that tells positions apart by something that can be hidden.
+fn counts_secrets(build: &Build, term: &Term) -> bool {
+    let rules = &build.rules;
+    for used in rules.uses_without_lookahead([term], &[]).terms {
+        let TermKind::Repeats(index) = *used.kind else {
+            continue;
+        };
+        let (_, named) = &rules.repeats[index];
+        let uses = rules.uses(named, &[]);
+        let is_secret = |id: StoreId| rules.stores[id.index()].seen_by.is_some();
+        let reads_secret = rules.store_ids().any(|id| is_secret(id) && uses.reads(id));
+        if reads_secret || build.can_hide_pieces() {
+            return true;
+        }
+    }
+    false
 }
 
 /// Describing a piece tells its kind, though the expression need not have read that.

@@ -13,6 +13,7 @@ mod record;
 mod referee;
 mod refusing;
 mod reload;
+mod renumbering;
 mod sight;
 
 pub use amend::{Amendment, keep_rule_changes};
@@ -26,4 +27,5 @@ pub use queries::Noted;
 pub use record::{Act, Deed, Record, argument_sorts};
 pub use referee::{Referee, Ruling, Verdict, Voice};
 pub use reload::{reloaded, replay_as_written};
+pub use renumbering::PieceNumbers;
 pub use sight::Sight;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Snapshot;
 use super::snapshot::{NamedPiece, NamedVariable, NamedZone, ValueRun, type_names};
 use crate::compile::StateArray;
+use crate::game::play::PieceNumbers;
 use crate::game::rules::ValueName;
 use crate::game::{Build, Driver};
 use crate::model::{Bits, Item, NONE, Sort, Type, Word};
@@ -16,6 +17,7 @@ pub struct Restorer<'r> {
     snapshot: &'r Snapshot,
     driver: &'r mut Driver,
     build: Arc<Build>,
+    pub piece_numbers: PieceNumbers,
     /// The first name that only one of the two has. A change of rules expects those, and a save
     /// does not.
     pub first_misfit: Option<String>,
@@ -28,6 +30,7 @@ impl<'r> Restorer<'r> {
             snapshot,
             build: driver.build.clone(),
             driver,
+            piece_numbers: PieceNumbers::default(),
             first_misfit: None,
         }
     }
@@ -40,7 +43,7 @@ impl<'r> Restorer<'r> {
     fn value(&mut self, sort: Sort, name: &ValueName) -> Word {
         let heap = self.driver.engine.heap_mut();
         if let Some(value) = self.build.names().read(heap, sort, name) {
-            return value;
+            return self.piece_numbers.value(&self.build, sort, value);
         }
         self.note_misfit(name.as_deref().unwrap_or("none"));
         if sort.can_be_absent() { NONE } else { 0 }
@@ -51,7 +54,7 @@ impl<'r> Restorer<'r> {
         if value.is_none() {
             self.note_misfit(name);
         }
-        value
+        Some(self.piece_numbers.value(&self.build, sort, value?))
     }
 
     fn set(&mut self, sort: Sort, names: &[ValueName]) -> Bits {
@@ -80,6 +83,7 @@ impl<'r> Restorer<'r> {
         let snapshot = self.snapshot;
         let pieces = snapshot.pieces.iter();
         let pieces: Vec<_> = pieces.map(|piece| self.piece_state(piece)).collect();
+        let pieces = self.piece_numbers.reorder(pieces);
         self.driver.engine.set_pieces(&pieces)?;
 
         for (item, named) in zones_of(snapshot) {

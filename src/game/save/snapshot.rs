@@ -3,6 +3,7 @@
 //! It says nothing of how any program lays its state out, so it serves both for a save and for a
 //! change of rules. The names and the shapes of these types are part of the format of saves.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Restorer;
 use crate::compile::StateArray;
 use crate::game::log::{Continuity, PieceIds};
+use crate::game::play::PieceNumbers;
 use crate::game::rules::ValueName;
 use crate::game::{Build, Driver, Error, ErrorKind, PieceId};
 use crate::model::{Components, Item, Sort, Type, Word, limits};
@@ -140,8 +142,25 @@ impl Snapshot {
 
     /// A driver that stands at this position, which must be wholly one of those rules.
     pub fn driver(&self, build: Arc<Build>, seed: u64) -> Result<Driver, Error> {
+        self.renumbered_driver(build, seed, PieceNumbers::default())
+    }
+
+    /// A driver that stands at this position, with other numbers for its pieces.
+    pub fn renumbered_driver(
+        &self,
+        build: Arc<Build>,
+        seed: u64,
+        numbers: PieceNumbers,
+    ) -> Result<Driver, Error> {
+        if !self.has_distinct_ids() {
+            return Err(Error::plain(
+                ErrorKind::Save,
+                "two of its pieces have one id",
+            ));
+        }
         let mut driver = Driver::tracing(build.clone());
         let mut restorer = Restorer::new(self, &mut driver);
+        restorer.piece_numbers = numbers;
         restorer.restore_course(seed);
         restorer
             .restore_table()
@@ -152,6 +171,13 @@ impl Snapshot {
             return Err(Error::plain(ErrorKind::Save, message));
         }
         Ok(driver)
+    }
+
+    /// Whether no two pieces have the same id, and none has one that is yet to be given out.
+    fn has_distinct_ids(&self) -> bool {
+        let mut seen = HashSet::new();
+        let mut ids = self.pieces.iter().filter_map(|piece| piece.id);
+        ids.all(|id| id.number() < self.next_piece_id && seen.insert(id))
     }
 
     /// This position with every piece out of play whose kind some rules do not have.
