@@ -19,9 +19,9 @@ fn main() -> Result<(), Error> {
     }
     assert_eq!(validation.count(Severity::Error), 0);
 
-    // An illegal move is refused, with a report that says why.
+    // An illegal move is refused, with an error that says why.
     if let Err(refusal) = game.play("c6c4") {
-        print!("{}", refusal.report());
+        println!("{refusal}");
     }
     game.play("c6c5; c2c3")?;
 

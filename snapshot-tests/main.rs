@@ -30,6 +30,7 @@ mod saves;
 mod scripts;
 mod secrets;
 mod shell;
+mod side_doors;
 mod table;
 mod terminal;
 mod texts;

@@ -8,7 +8,6 @@ use houserules::{
     Strategy, Table, Viewer,
 };
 
-use crate::library::InMemoryFile;
 use crate::views::{seat, start};
 
 /// Each round is won at once, and its winner adds a rule.
@@ -203,12 +202,11 @@ fn a_save_has_the_people_the_bots_and_their_names() {
         Occupant::person().named("  Zoë\n").unwrap(),
     ];
     let table = Table::new(Setup::new("chess").start().unwrap(), occupants.clone()).unwrap();
-    let no_files = || InMemoryFile(String::new());
-    let loaded = Table::load(&table.save().unwrap(), no_files()).unwrap();
+    let loaded = Table::load(&table.save().unwrap()).unwrap();
     assert!(loaded.seats().map(|(_, occupant)| occupant).eq(&occupants));
     assert_eq!(loaded.narrator().seats(&loaded.people()), "Zoë");
 
-    let unseated = Table::load(&table.game().save().unwrap(), no_files()).unwrap();
+    let unseated = Table::load(&table.game().save().unwrap()).unwrap();
     assert_eq!(unseated.narrator().seats(&unseated.people()), "white");
     assert!(Occupant::person().named(&"n".repeat(41)).is_err());
 }
@@ -228,4 +226,28 @@ fn a_seat_of_another_game_is_refused() {
             .asides
             .is_empty()
     );
+}
+
+#[test]
+fn a_seated_table_stays_so_with_one_person_and_through_a_save() {
+    let game = start(QUICK_ROUNDS);
+    let (p1, p2) = (seat(&game, "p1"), game.seat("p2").unwrap());
+    let mut table = table_of_people(game);
+    table.set_occupant(p2, greedy()).unwrap();
+    let mut loaded = Table::load(&table.save().unwrap()).unwrap();
+    for table in [&mut table, &mut loaded] {
+        send(table, p1, "step").unwrap();
+        assert_eq!(kind_of(table.undo(p1)), ErrorKind::NotAllowed);
+    }
+}
+
+#[test]
+fn a_bot_does_not_move_for_the_person_who_has_taken_its_seat() {
+    let game = start(QUICK_ROUNDS);
+    let p1 = game.seat("p1").unwrap();
+    let mut table = Table::new(game, vec![greedy(), Occupant::person()]).unwrap();
+    let job = bots_job(&mut table);
+    table.set_occupant(p1, Occupant::person()).unwrap();
+    assert_eq!(kind_of(run(&mut table, job)), ErrorKind::Stale);
+    assert_eq!(table.game().input_count(), 0);
 }

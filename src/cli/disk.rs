@@ -173,7 +173,7 @@ fn unwritable(path: &Path, error: io::Error) -> Error {
 /// Opens a saved game.
 pub fn load(path: &Path) -> Result<Table, Error> {
     let loaded = match read_text(path, limits::SAVE_BYTES) {
-        Ok(text) => Table::load(&text, Disk),
+        Ok(text) => Table::load_with(&text, Disk),
         Err(error) if error.kind() == ErrorKind::InvalidData => Err(Error::of_input(
             "this is not a saved game, or it is damaged: it is not text",
         )),

@@ -52,7 +52,7 @@ pub use play::{
 };
 pub use rules::{Build, Recipe, Setup};
 use save::Snapshot;
-pub use save::{SavedBot, SavedSeat, damaged, load, save};
+pub use save::{SavedBot, SavedSeat, SavedTable, damaged, load, save};
 use view::Describer;
 pub use view::{Question, View, Zone, seat_view};
 pub use words::{Detail, Narrator};
@@ -200,7 +200,12 @@ impl Game {
 
     /// What has happened since a mark, as a viewer may know it. The default mark is the start.
     pub fn log_since(&self, mark: LogMark, viewer: Viewer) -> Vec<LogEntry> {
-        self.log.entries(mark.0, self.eyes(viewer))
+        let now_asked = self
+            .driver
+            .engine
+            .secretly_asked()
+            .and_then(Seat::from_word);
+        self.log.entries(mark.0, self.eyes(viewer), now_asked)
     }
 
     /// Where the log now ends.
@@ -282,7 +287,7 @@ impl Game {
 
     /// The game as RON, with the text of every rule file that it uses.
     pub fn save(&self) -> Result<String, Error> {
-        save(self, Vec::new())
+        save(self, SavedTable::default())
     }
 
     /// The game that [`Game::save`] wrote. It plays by the rules in the save, whatever has happened

@@ -9,15 +9,16 @@ use crate::model::Seat;
 #[non_exhaustive]
 pub enum Access {
     /// One person has the table, or several share one keyboard. They may act for any seat, undo,
-    /// and change the rules at will. Only what would show a secret is refused.
+    /// and change the rules at will. It keeps a person from seeing a secret by mistake, but not from
+    /// looking: they may ask for [`Viewer::All`], or add a rule that announces it.
     Workshop,
     /// Each person acts only for their own seat, and the rules change only as the rules say.
     Seated,
 }
 
 impl Table {
-    /// Unless it has been set, a table for one person or none is a workshop, and any other is
-    /// seated.
+    /// Unless it has been set, a table for one person or none is a workshop. One that has
+    /// had several people is seated.
     pub fn access(&self) -> Access {
         match self.chosen_access {
             Some(access) => access,
@@ -28,6 +29,9 @@ impl Table {
 
     /// Sets the access, however many people there are.
     pub fn set_access(&mut self, access: Access) {
+        if access != self.access() {
+            self.seating_changes += 1;
+        }
         self.chosen_access = Some(access);
     }
 

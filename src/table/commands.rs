@@ -56,6 +56,8 @@ impl Table {
     }
 
     /// Whether a move would be legal, and if not, why. It is not tried, so it cannot be punished.
+    ///
+    /// A text that is no move at all is an error, and so is a question from a watcher.
     pub fn why(&mut self, by: Viewer, text: &str) -> Result<Legality, Error> {
         let voice = self.voice(by)?;
         check_lengths(text)?;
@@ -63,7 +65,7 @@ impl Table {
     }
 
     /// Works an expression out, with the viewer's seat as `me`. It is refused if it depends on
-    /// anything that they may not see.
+    /// anything that they may not see. A hidden zone gives its size.
     pub fn evaluate(&mut self, by: Viewer, expression: &str) -> Result<Evaluation, Error> {
         let voice = self.voice(by)?;
         check_lengths(expression)?;

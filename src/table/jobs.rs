@@ -20,14 +20,14 @@ const MOST_RETRIES: usize = 64;
 /// Work for a table, which can be run on any thread. Dropping it does no harm.
 #[must_use]
 pub struct Job {
-    position: Arc<LogStep>,
+    moment: Moment,
     work: Work,
 }
 
 /// What came of a [`Job`], for [`Table::finish`].
 #[must_use]
 pub struct FinishedJob {
-    position: Arc<LogStep>,
+    moment: Moment,
     result: WorkResult,
 }
 
@@ -42,6 +42,13 @@ pub enum JobOutcome {
     MovedAtRandom(Error),
     /// What a bot would choose, if there is any move.
     Hint(Option<Choice>),
+}
+
+/// How a table stood when it gave a job out.
+#[derive(Clone)]
+struct Moment {
+    step: Arc<LogStep>,
+    seating_changes: u64,
 }
 
 enum Work {
@@ -80,22 +87,22 @@ pub struct HeldRule {
     author: Viewer,
     text: String,
     amendment: Amendment,
-    position: Arc<LogStep>,
+    moment: Moment,
 }
 
 impl Job {
-    /// Does the work, or as much as is done when it is cancelled.
+    /// Does the work. If it is cancelled, [`Table::finish`] gives an error and changes nothing.
     pub fn run(self, cancel: &Cancel) -> FinishedJob {
-        let result = self.work.run(&self.position, cancel);
+        let result = self.work.run(&self.moment, cancel);
         FinishedJob {
             result: result.unwrap_or_else(WorkResult::Failed),
-            position: self.position,
+            moment: self.moment,
         }
     }
 }
 
 impl Work {
-    fn run(self, position: &Arc<LogStep>, cancel: &Cancel) -> Result<WorkResult, Error> {
+    fn run(self, moment: &Moment, cancel: &Cancel) -> Result<WorkResult, Error> {
         Error::unless_cancelled(cancel)?;
         Ok(match self {
             Work::Aside(seat, aside) => WorkResult::Aside(seat, aside),
@@ -112,12 +119,12 @@ impl Work {
             Work::CheckRule { game, author, text } => {
                 let amendment = Amendment::new(&game, &text, Handover::Afresh)?;
                 let warnings = check_amendment(&game, &amendment, cancel)?;
-                let position = position.clone();
+                let moment = moment.clone();
                 let rule = HeldRule {
                     author,
                     text,
                     amendment,
-                    position,
+                    moment,
                 };
                 WorkResult::Checked { rule, warnings }
             }
@@ -128,10 +135,10 @@ impl Work {
 impl Table {
     /// Carries out what a job has come to.
     ///
-    /// It is an error of the kind [`ErrorKind::Stale`] if the game has moved on since the job was
-    /// given out, and of the kind [`ErrorKind::Unaccepted`] if a rule has drawn warnings.
+    /// It is an error of the kind [`ErrorKind::Stale`] if the game or its seating has changed since
+    /// the job was given out. If a rule has drawn warnings, it is [`ErrorKind::Unaccepted`].
     pub fn finish(&mut self, finished: FinishedJob) -> Result<JobOutcome, Error> {
-        if !self.stands_at(&finished.position) {
+        if !self.stands_at(&finished.moment) {
             if let WorkResult::Thought { memory, .. } = finished.result {
                 self.bot_memory = memory;
             }
@@ -185,7 +192,7 @@ impl Table {
     /// The declarations of a viewer's that have drawn warnings, if the game has not moved on since.
     pub fn held_rule(&self, by: Viewer) -> Option<&str> {
         let held = self.held_rule.as_ref()?;
-        (held.author == by && self.stands_at(&held.position)).then_some(&held.text)
+        (held.author == by && self.stands_at(&held.moment)).then_some(&held.text)
     }
 
     /// Adds the declarations that [`Table::held_rule`] gives, as they are.
@@ -199,15 +206,17 @@ impl Table {
         Err(not_allowed("no rule of yours is waiting to be accepted"))
     }
 
-    fn stands_at(&self, position: &Arc<LogStep>) -> bool {
-        Arc::ptr_eq(self.game.last_step(), position)
+    fn stands_at(&self, moment: &Moment) -> bool {
+        Arc::ptr_eq(self.game.last_step(), &moment.step)
+            && self.seating_changes == moment.seating_changes
     }
 
     fn job(&self, work: Work) -> Job {
-        Job {
-            position: self.game.last_step().clone(),
-            work,
-        }
+        let moment = Moment {
+            step: self.game.last_step().clone(),
+            seating_changes: self.seating_changes,
+        };
+        Job { moment, work }
     }
 
     pub(super) fn job_to_make_aside(&self, seat: Seat, aside: Move) -> Job {

@@ -14,8 +14,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::bots::{BotMemory, Strategy};
-use crate::game::{self, Error, Game, LogEntry, LogMark, Narrator, SeatView, Viewer, seat_view};
-use crate::link::Files;
+use crate::game::{
+    self, Error, Game, LogEntry, LogMark, Narrator, SavedTable, SeatView, Viewer, seat_view,
+};
+use crate::link::{Files, NoFiles};
 use crate::model::Seat;
 pub use access::Access;
 pub use commands::Reloaded;
@@ -31,7 +33,7 @@ pub use pacing::NextStep;
 /// what that viewer may know.
 ///
 /// ```
-/// use houserules::{BotKind, Cancel, Next, Occupant, Setup, Strategy, Table, Viewer};
+/// use houserules::{BotKind, Cancel, NextStep, Occupant, Setup, Strategy, Table, Viewer};
 ///
 /// let game = Setup::new("chess").start()?;
 /// let ann = Viewer::Seat(game.seat("white")?);
@@ -39,7 +41,7 @@ pub use pacing::NextStep;
 /// let mut table = Table::new(game, vec![Occupant::person().named("Ann")?, bot])?;
 ///
 /// table.submit(ann, "e2e4")?;
-/// while let Next::Bot(job) = table.what_next() {
+/// while let NextStep::Bot(job) = table.what_next() {
 ///     table.finish(job.run(&Cancel::default()))?;
 /// }
 /// // The set-up, Ann's move and the bot's.
@@ -52,6 +54,8 @@ pub struct Table {
     occupants: Vec<Occupant>,
     /// The access that the front end has chosen, if it has.
     chosen_access: Option<Access>,
+    /// How often an occupant or the access has changed, so that jobs from before can be told.
+    seating_changes: u64,
     is_face_up: bool,
     /// How far each viewer has been told. Any other starts from `news_start`.
     told: HashMap<Viewer, LogMark>,
@@ -98,6 +102,7 @@ impl Table {
             game,
             occupants,
             chosen_access: None,
+            seating_changes: 0,
             is_face_up: false,
             told: HashMap::new(),
             news_start: LogMark::default(),
@@ -124,10 +129,15 @@ impl Table {
         seats.filter(|&seat| self.is_person(seat)).collect()
     }
 
-    /// Gives a seat to another person or bot.
+    /// Gives a seat to another person or bot. Every job that is out goes stale, and a table that is
+    /// [`Access::Seated`] stays so.
     pub fn set_occupant(&mut self, seat: Seat, occupant: Occupant) -> Result<(), Error> {
         self.check_seat(seat)?;
+        if self.access() == Access::Seated {
+            self.set_access(Access::Seated);
+        }
         self.occupants[seat.index()] = occupant;
+        self.seating_changes += 1;
         self.bot_run = None;
         Ok(())
     }
@@ -140,23 +150,37 @@ impl Table {
 
     /// The game as [`Game::save`] writes it, with who plays each seat. It holds every secret.
     pub fn save(&self) -> Result<String, Error> {
-        game::save(
-            &self.game,
-            self.occupants.iter().map(Occupant::saved).collect(),
-        )
+        let table = SavedTable {
+            seats: self.occupants.iter().map(Occupant::saved).collect(),
+            is_seated: self.access() == Access::Seated,
+        };
+        game::save(&self.game, table)
     }
 
     /// The table that [`Table::save`] wrote. A save that does not say who plays is seated as by
-    /// [`Table::for_one`]. `files` are for the rule files that are added later.
-    pub fn load(saved: &str, files: impl Files + 'static) -> Result<Table, Error> {
-        let (game, seats) = game::load(saved, Arc::new(files))?;
-        if seats.is_empty() {
+    /// [`Table::for_one`].
+    ///
+    /// A table that was [`Access::Seated`] still is, and any other has the default access. None is
+    /// face up, and no rule is held.
+    pub fn load(saved: &str) -> Result<Table, Error> {
+        Table::load_with(saved, NoFiles)
+    }
+
+    /// Loads a table as [`Table::load`] does, with somewhere to look for rule files that are added
+    /// later.
+    pub fn load_with(text: &str, files: impl Files + 'static) -> Result<Table, Error> {
+        let (game, saved) = game::load(text, Arc::new(files))?;
+        if saved.seats.is_empty() {
             return Ok(Table::for_one(game));
         }
-        let occupants: Result<Vec<_>, _> = seats.into_iter().map(Occupant::from_saved).collect();
-        occupants
-            .and_then(|occupants| Table::new(game, occupants))
-            .map_err(game::damaged)
+        let occupants: Result<Vec<_>, _> =
+            saved.seats.into_iter().map(Occupant::from_saved).collect();
+        let table = occupants.and_then(|occupants| Table::new(game, occupants));
+        let mut table = table.map_err(game::damaged)?;
+        if saved.is_seated {
+            table.set_access(Access::Seated);
+        }
+        Ok(table)
     }
 
     fn is_person(&self, seat: Seat) -> bool {
@@ -174,7 +198,9 @@ impl Table {
         seat_view(&mut self.game, viewer, &readers)
     }
 
-    /// What has happened since a viewer last asked for news.
+    /// What has happened since a viewer last asked for news. All watchers count as one viewer.
+    ///
+    /// It does not tell of an undo or a reload, and starts afresh after either.
     pub fn news(&mut self, by: Viewer) -> Result<Vec<LogEntry>, Error> {
         let viewer = self.admit(by)?;
         let told = self.told.insert(viewer, self.game.log_mark());

@@ -185,6 +185,13 @@ impl Engine {
         Some(self.memory.flow.waiting.last()?.player)
     }
 
+    /// The player who must answer the waiting question, if that is a secret one.
+    pub fn secretly_asked(&self) -> Option<Word> {
+        let waiting = self.memory.flow.waiting.last()?;
+        let site = self.program.questions[waiting.question.index()];
+        site.secret.then_some(waiting.player)
+    }
+
     /// How many questions are waiting. An aside can ask one on top of another.
     pub fn waiting(&self) -> usize {
         self.memory.flow.waiting.len()

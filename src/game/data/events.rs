@@ -35,8 +35,6 @@ pub enum EntryKind {
     },
     /// A seat answered in secret, once or several times in a row.
     SecretAnswer(Seat),
-    /// More has come of a secret answer that was in an earlier stretch of the log.
-    Sequel,
     /// A move was forbidden, and the rules punished the attempt.
     Attempt(Choice),
     /// The rules were changed, by the seat that was asked for a rule if one was.
@@ -49,7 +47,7 @@ impl LogEntry {
     /// The seat that acted, if one did.
     pub fn seat(&self) -> Option<Seat> {
         match &self.kind {
-            EntryKind::SetUp | EntryKind::Sequel => None,
+            EntryKind::SetUp => None,
             EntryKind::Move(choice)
             | EntryKind::Answer { choice, .. }
             | EntryKind::Attempt(choice) => Some(choice.seat),

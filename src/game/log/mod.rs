@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, EntryKind, Event, EventKind, Location, LogEntry, Thing, Viewer};
+use super::{Cause, Event, EventKind, Location, LogEntry, Thing, Viewer};
 use crate::model::{Bits, Seat};
 pub use as_test::as_test;
 pub use decoder::{Continuity, Decoded, decode};
@@ -140,6 +140,8 @@ impl LogStep {
 }
 
 /// A place in a game's log, from which to read on later.
+///
+/// It means nothing once the game has been undone or reloaded to before that place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LogMark(pub(crate) usize);
 
@@ -234,34 +236,28 @@ impl Log {
         cells.into_iter().map(String::from).collect()
     }
 
-    /// The steps from an index on, as a viewer may know them.
-    pub fn entries(&self, first: usize, viewer: Viewer) -> Vec<LogEntry> {
-        let mut entries: Vec<LogEntry> = Vec::new();
+    /// The steps from an index on, as a viewer may know them. `now_asked` is the seat that a secret
+    /// question is waiting for, if one is.
+    pub fn entries(&self, first: usize, viewer: Viewer, now_asked: Option<Seat>) -> Vec<LogEntry> {
+        let mut entries = Vec::new();
         for (index, step) in self.steps.iter().enumerate().skip(first) {
-            let seen = step
-                .events
-                .iter()
-                .filter_map(|event| event.as_seen_by(viewer));
-            let events: Vec<Event> = seen.collect();
-            if !self.is_unnoticed_retry(index, viewer) {
-                let kind = step.input.as_seen_by(viewer);
-                entries.push(LogEntry { kind, events });
-            } else if let Some(last) = entries.last_mut() {
-                last.events.extend(events);
-            } else if !events.is_empty() {
-                let kind = EntryKind::Sequel;
-                entries.push(LogEntry { kind, events });
+            let asked_next = match self.steps.get(index + 1) {
+                Some(next) => next.input.secret_answerer(),
+                None => now_asked,
+            };
+            // How often a player was asked in a row can be a secret too, so only the last answer
+            // is heard of.
+            if asked_next.is_some_and(|seat| !viewer.sees_as(seat) && step.is_only_known_to(seat)) {
+                continue;
             }
+            let events = step.events.iter();
+            entries.push(LogEntry {
+                kind: step.input.as_seen_by(viewer),
+                events: events
+                    .filter_map(|event| event.as_seen_by(viewer))
+                    .collect(),
+            });
         }
         entries
-    }
-
-    /// Whether a step is a secret answer that the viewer cannot tell from the one before. How often
-    /// a player was asked in a row can be a secret too.
-    fn is_unnoticed_retry(&self, index: usize, viewer: Viewer) -> bool {
-        let Some(seat) = self.steps[index].input.secret_answerer() else {
-            return false;
-        };
-        index > 0 && !viewer.sees_as(seat) && self.steps[index - 1].is_only_known_to(seat)
     }
 }

@@ -22,6 +22,9 @@ pub struct SavedGame {
     setup: Setup,
     /// Who plays each seat. A game that was not at a table has none.
     seats: Vec<SavedSeat>,
+    /// Whether each person may act only for their own seat.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    seated: bool,
     /// Where the game stood after the last step that left no question waiting, unless a question
     /// has waited ever since its rules came in.
     position: Option<Snapshot>,
@@ -29,6 +32,13 @@ pub struct SavedGame {
     /// The lines of rules that the events name, by their indices here.
     causes: Vec<Arc<Cause>>,
     files: Arc<Shelf>,
+}
+
+/// What a table adds to the save of its game. The default is for a game that was at none.
+#[derive(Default)]
+pub struct SavedTable {
+    pub seats: Vec<SavedSeat>,
+    pub is_seated: bool,
 }
 
 /// A person, or else a bot.
@@ -67,7 +77,7 @@ struct SavedEvent {
 }
 
 impl SavedGame {
-    pub fn new(game: &Game, seats: Vec<SavedSeat>) -> Result<SavedGame, Error> {
+    pub fn new(game: &Game, table: SavedTable) -> Result<SavedGame, Error> {
         let mut causes = CauseTable::default();
         let mut log = Vec::new();
         for step in game.log.steps() {
@@ -81,7 +91,8 @@ impl SavedGame {
         Ok(SavedGame {
             format: FORMAT,
             setup: game.setup(),
-            seats,
+            seats: table.seats,
+            seated: table.is_seated,
             position: settled_position(game)?,
             log,
             causes: causes.causes,
@@ -90,7 +101,7 @@ impl SavedGame {
     }
 
     /// Compiles the rules as they stand at the end of the log, and restores the position.
-    pub fn open(self, files: Arc<dyn Files>) -> Result<(Game, Vec<SavedSeat>), Error> {
+    pub fn open(self, files: Arc<dyn Files>) -> Result<(Game, SavedTable), Error> {
         let log = read_log(self.log, &self.causes)?;
         let seed = self.setup.seed;
 
@@ -117,7 +128,11 @@ impl SavedGame {
             return Err(Error::of_input("its log has a seat that its rules do not"));
         }
         let game = resume(build, seed, &log, self.position.as_ref())?;
-        Ok((game, self.seats))
+        let table = SavedTable {
+            seats: self.seats,
+            is_seated: self.seated,
+        };
+        Ok((game, table))
     }
 }
 

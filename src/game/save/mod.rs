@@ -17,7 +17,7 @@ use super::{Error, ErrorKind, Game, Setup};
 use crate::link::Files;
 use crate::model::limits;
 use format_2::SavedGame;
-pub use format_2::{SavedBot, SavedSeat};
+pub use format_2::{SavedBot, SavedSeat, SavedTable};
 pub use restore::Restorer;
 pub use snapshot::Snapshot;
 
@@ -55,9 +55,9 @@ fn ron_options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
-/// The text of a save. `seats` say who plays, if a table knows.
-pub fn save(game: &Game, seats: Vec<SavedSeat>) -> Result<String, Error> {
-    let saved = SavedGame::new(game, seats)?;
+/// The text of a save.
+pub fn save(game: &Game, table: SavedTable) -> Result<String, Error> {
+    let saved = SavedGame::new(game, table)?;
     let style = PrettyConfig::new()
         .indentor("  ")
         .new_line("\n")
@@ -74,7 +74,7 @@ pub fn save(game: &Game, seats: Vec<SavedSeat>) -> Result<String, Error> {
 
 /// The game in a save of any format, and who played it if the save says. The save holds every rule
 /// file that it needs, so `files` serve only for what is added later.
-pub fn load(text: &str, files: Arc<dyn Files>) -> Result<(Game, Vec<SavedSeat>), Error> {
+pub fn load(text: &str, files: Arc<dyn Files>) -> Result<(Game, SavedTable), Error> {
     if text.len() > limits::SAVE_BYTES {
         return Err(too_large());
     }
@@ -90,7 +90,7 @@ pub fn load(text: &str, files: Arc<dyn Files>) -> Result<(Game, Vec<SavedSeat>),
         FORMAT => parsed?.open(files).map_err(damaged),
         1 => {
             let game = format_1::migrate(parse(text)?).map_err(damaged)?;
-            SavedGame::new(&game, Vec::new())?
+            SavedGame::new(&game, SavedTable::default())?
                 .open(files)
                 .map_err(damaged)
         }

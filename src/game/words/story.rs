@@ -42,7 +42,7 @@ impl Narrator {
     /// Who did what, as in `white: e2e4`. There is none if no seat acted.
     pub fn headline(&self, entry: &LogEntry) -> Option<String> {
         let what = match &entry.kind {
-            EntryKind::SetUp | EntryKind::Sequel => return None,
+            EntryKind::SetUp => return None,
             EntryKind::Move(choice)
             | EntryKind::Answer {
                 choice,
