@@ -16,17 +16,17 @@ use std::sync::Arc;
 
 use super::Inquiry;
 use super::information_set::InformationSet;
-use super::redealing::has_secret_variables;
 use crate::game::{Act, Driver, ReplayOrigin};
 use crate::model::Word;
+use crate::types::Lifetime;
 use crate::vm::{Guess, HeapSize, Rng, RunResult};
 use chance_history::{CardSwap, ChanceHistory};
 use replay::SwapScope;
 
 /// The first hypothesis may take as many instructions as all the rest, and at least this many.
 const LEAST_FIRST_HYPOTHESIS_BUDGET: u64 = 3_000_000;
-/// It may take this many where variables are secret. Without a hypothesis their values are borrowed
-/// from another deal, which may contradict what has been seen.
+/// It may take this many where secret variables outlast a turn. Without a hypothesis their values
+/// are borrowed from another deal, which may contradict what has been seen.
 const BUDGET_WITH_SECRET_VARIABLES: u64 = 30_000_000;
 /// The instructions allowed for each further hypothesis, which starts from a consistent one.
 const FURTHER_HYPOTHESIS_BUDGET: u64 = 600_000;
@@ -151,7 +151,7 @@ impl<'a> HypothesisSearch<'a> {
     pub fn find(&mut self, count: usize, rng: &mut Rng) -> Vec<Hypothesis> {
         let budget = count as u64 * FURTHER_HYPOTHESIS_BUDGET;
         let mut first_budget = budget.max(LEAST_FIRST_HYPOTHESIS_BUDGET);
-        if has_secret_variables(self.tracer) {
+        if remembers_secrets(self.tracer) {
             first_budget = BUDGET_WITH_SECRET_VARIABLES;
         }
         let Some(first) = self.find_first(first_budget, rng) else {
@@ -299,6 +299,13 @@ impl<'a> HypothesisSearch<'a> {
             guess = hypothesis.guess;
         }
     }
+}
+
+/// Whether any secret variable outlasts a turn.
+fn remembers_secrets(driver: &Driver) -> bool {
+    let stores = driver.build.rules.stores.iter();
+    let mut variables = stores.filter(|store| store.holds.is_none());
+    variables.any(|store| store.seen_by.is_some() && store.lasts != Lifetime::Turn)
 }
 
 /// The swap that a hypothesis suggests, if it is to be tried after so many tries with no progress.
