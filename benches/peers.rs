@@ -1,7 +1,7 @@
-//! Runs houserules and each peer in turn on one thread, and prints the ratios: `cargo bench`.
+//! Runs houserules and each peer in turn on one thread, and prints the ratios.
 //!
-//! `cargo bench -- chess` runs only the rows whose names have that word. `PYTHON` names the Python
-//! that has OpenSpiel.
+//! `cargo bench --bench peers -- chess` runs only the rows with that word. `PYTHON` names the
+//! Python that has OpenSpiel.
 
 use std::io::{self, Write};
 use std::path::Path;
