@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use super::determinisation::Determiniser;
 use super::fingerprints::Fingerprinter;
+use super::search::determinisations_for;
 use super::{Bot, BotKind, Inquiry, Strategy};
 use crate::compile::Purpose;
 use crate::game::{Driver, Game, Setup, Zone};
@@ -40,7 +41,7 @@ pub fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Driver>
     );
 
     let mut copies = Vec::new();
-    for index in 0..count {
+    for index in 0..determiniser.count() {
         let entered = determiniser.enter(index, &mut rng).unwrap();
         let mut copy = entered.another();
         copy.engine.restore(&entered.state());
@@ -78,7 +79,9 @@ fn random_game(setup: &Setup, seed: u64) -> Game {
 fn assert_inference_matches_view(game: &mut Game) {
     let seat = game.seats()[0].to_string();
     let zones = game.view(Some(&seat)).unwrap().zones;
-    let determinisation = &determinisations_of(game, &seat, 1)[0];
+    // A weak bot gives up on the hardest of these.
+    let count = determinisations_for(Strategy::default().playouts);
+    let determinisation = &determinisations_of(game, &seat, count)[0];
     if game.is_over() {
         return;
     }
