@@ -16,8 +16,15 @@ use crate::vm::{Rng, WordAddress};
 /// A deck for Bartok. Each group of four deals one card to each seat, and the 9♥ starts the pile.
 const DEAL: &str = "7h 2c 3c 4c  Ks 5c 6c 8c  Qs 9c Tc Jc  Js Qc Kc Ac  Ts 2d 3d 4d  9h";
 
-/// Infers determinisations for a seat, and gives each on a driver of its own.
+/// Infers `count` determinisations for a seat, and gives each on a driver of its own.
 pub fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Driver> {
+    let found = determinisations_up_to(game, seat, count);
+    assert_eq!(found.len(), count);
+    found
+}
+
+/// Infers at least one determinisation, with the budget for `count`.
+fn determinisations_up_to(game: &Game, seat: &str, count: usize) -> Vec<Driver> {
     let driver = game.driver_for(Purpose::Searching).unwrap();
     let tracer = game.driver_for(Purpose::Tracing).unwrap();
     let fingerprinter = Fingerprinter::new(driver.components());
@@ -81,7 +88,7 @@ fn assert_inference_matches_view(game: &mut Game) {
     let zones = game.view(Some(&seat)).unwrap().zones;
     // A weak bot gives up on the hardest of these.
     let count = determinisations_for(Strategy::default().playouts);
-    let determinisation = &determinisations_of(game, &seat, count)[0];
+    let determinisation = &determinisations_up_to(game, &seat, count)[0];
     if game.is_over() {
         return;
     }

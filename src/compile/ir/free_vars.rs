@@ -200,6 +200,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use proptest::collection::vec;
+    use proptest::test_runner::{Config, RngSeed};
     use proptest::{prop_assert_eq, proptest};
 
     use super::{IdRange, LEAF_LEVEL, VarIds, bit_of};
@@ -212,7 +213,17 @@ mod tests {
         trie
     }
 
+    fn config() -> Config {
+        Config {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        }
+    }
+
     proptest! {
+        #![proptest_config(config())]
+
         #[test]
         fn a_trie_is_a_set(
             first in vec(0..600u32, 0..20),
