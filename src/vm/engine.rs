@@ -103,11 +103,10 @@ impl Engine {
         &self.program
     }
 
-    /// Forgets the match, ready for a new one.
+    /// Forgets the match, ready for a new one. The heap is left as it is.
     pub fn clear(&mut self, seed: u64) {
         self.memory.reset_match_slots();
         self.memory.abandon_runs();
-        self.memory.heap.clear();
         self.memory.trace.clear();
         self.memory.chance.state = ChanceState::new(seed);
     }

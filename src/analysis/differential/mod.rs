@@ -106,6 +106,7 @@ fn compare_one_game(name: &str, engines: &mut [Engine], seed: u64) {
     let mut rng = Rng::for_bots(seed);
     for engine in engines.iter_mut() {
         engine.clear(seed);
+        engine.heap_mut().clear();
         engine.enter(engine.program().entries.start, &[]).unwrap();
     }
 

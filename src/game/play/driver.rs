@@ -150,9 +150,7 @@ impl Driver {
             origin.enter(&mut self.engine, &self.compiled)?;
             return self.settle();
         }
-        let heap = mem::take(self.engine.heap_mut());
         self.engine.clear(self.record.seed);
-        *self.engine.heap_mut() = heap;
         match &self.record.carried {
             Some(carried) => {
                 self.engine.restore(&carried.state);

@@ -1,8 +1,6 @@
 //! Moments in a match from which a driver can start again, with the heap and the history that it
 //! has. Unlike a carried position, one costs the same however long the match has been.
 
-use std::mem;
-
 use crate::compile::Compiled;
 use crate::model::Word;
 use crate::vm::{Engine, RunResult, State};
@@ -25,9 +23,7 @@ impl ReplayOrigin {
         let program = &compiled.program;
         match self {
             ReplayOrigin::SetUp(seed) => {
-                let heap = mem::take(engine.heap_mut());
                 engine.clear(*seed);
-                *engine.heap_mut() = heap;
                 engine.enter(program.entries.start, &[])
             }
             ReplayOrigin::Position {

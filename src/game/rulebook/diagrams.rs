@@ -115,6 +115,7 @@ fn best_diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Vec<S
 /// With no move from that cell, it has no rows.
 fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Vec<String>, Error> {
     driver.engine.clear(0);
+    driver.engine.heap_mut().clear();
     let shown = driver.engine.show_alone(kind, centre);
     shown.map_err(|fault| driver.build.fault(&fault))?;
     let moves = cells_of(driver, MOVES_PROBE.0)?;
