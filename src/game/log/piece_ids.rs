@@ -5,7 +5,7 @@
 //! sight, and they follow from what everyone has seen.
 
 use crate::game::{Driver, PieceId};
-use crate::model::{Item, NONE, Sort, Word};
+use crate::model::Word;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PieceIds {
@@ -56,7 +56,8 @@ impl PieceIds {
     /// The ids for a position, if these are not right for it. Pieces also come and go with no
     /// event, as when a round starts.
     pub fn mended_for(&self, driver: &Driver) -> Option<PieceIds> {
-        let in_sight = pieces_in_sight(driver);
+        // Everyone can follow these, and can see their order.
+        let in_sight = driver.pieces_by_place(|zone| !driver.build.is_secret_zone(zone));
         let id_count = self.ids.iter().flatten().count();
         if id_count == in_sight.len() && in_sight.iter().all(|&piece| self.get(piece).is_some()) {
             return None;
@@ -71,20 +72,4 @@ impl PieceIds {
         }
         Some(mended)
     }
-}
-
-/// The pieces that everyone can follow, in an order that everyone can see.
-fn pieces_in_sight(driver: &Driver) -> Vec<Word> {
-    let components = driver.components();
-    let mut pieces = Vec::new();
-    for cell in components.board.cells() {
-        pieces.push(driver.engine.occupant(cell.word()));
-    }
-    pieces.retain(|&piece| piece != NONE);
-    for zone in components.every(Sort::Zone(Item::Piece)).members() {
-        if !driver.build.is_secret_zone(zone) {
-            pieces.extend(driver.engine.stacked(zone));
-        }
-    }
-    pieces
 }

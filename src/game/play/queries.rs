@@ -5,7 +5,7 @@ use std::mem;
 use super::record::argument_sorts;
 use super::{Act, Deed, Driver};
 use crate::compile::Note;
-use crate::model::{Bits, Components, NONE, Seat, Sort, Type, Word, limits};
+use crate::model::{Bits, Components, Item, NONE, Seat, Sort, Type, Word, limits};
 use crate::types::StoreId;
 use crate::vm::{Engine, Heap, Label, Move, Op, RunResult, State, Status, TraceItem};
 
@@ -70,6 +70,28 @@ impl Driver {
         }
         let look = (piece.kind + 1) * limits::SEATS as Word + piece.owner + 1;
         self.components().size(Sort::Cell) as Word + look
+    }
+
+    /// The pieces on the board, cell by cell, and then those of the wanted zones, top first.
+    pub fn pieces_by_place(&self, is_wanted: impl Fn(Word) -> bool) -> Vec<Word> {
+        let components = self.components();
+        let mut pieces = Vec::new();
+        for cell in components.board.cells() {
+            pieces.push(self.engine.occupant(cell.word()));
+        }
+        pieces.retain(|&piece| piece != NONE);
+        for zone in components.every(Sort::Zone(Item::Piece)).members() {
+            if is_wanted(zone) {
+                pieces.extend(self.engine.stacked(zone));
+            }
+        }
+        pieces
+    }
+
+    /// The zone that a piece or a card is in, or `NONE`.
+    pub fn zone_of(&self, item: Item, thing: Word) -> Word {
+        let zones = self.compiled.program.layout.stacks(item).zone;
+        self.engine.word(zones.at(thing))
     }
 
     pub fn state(&self) -> State {

@@ -6,7 +6,7 @@
 use super::Driver;
 use crate::game::Build;
 use crate::game::log::PieceIds;
-use crate::model::{Item, NONE, Sort, Word};
+use crate::model::{NONE, Sort, Word};
 
 /// The new number of each piece, by its old one. The default changes none.
 #[derive(Default)]
@@ -15,21 +15,14 @@ pub struct PieceNumbers(Vec<Word>);
 impl PieceNumbers {
     /// Numbers the pieces cell by cell, and then zone by zone. Those out of play come last.
     pub fn by_place(driver: &Driver) -> PieceNumbers {
-        let components = driver.components();
-        let mut in_order = Vec::new();
-        for cell in components.board.cells() {
-            in_order.push(driver.engine.occupant(cell.word()));
-        }
-        for zone in components.every(Sort::Zone(Item::Piece)).members() {
-            in_order.extend(driver.engine.stacked(zone));
-        }
+        let mut in_order = driver.pieces_by_place(|_| true);
         in_order.extend(0..driver.engine.pieces_made());
 
         let mut numbers = vec![NONE; driver.engine.pieces_made() as usize];
         let mut next = 0;
         for piece in in_order {
-            if let Some(number @ &mut NONE) = numbers.get_mut(piece as usize) {
-                *number = next;
+            if numbers[piece as usize] == NONE {
+                numbers[piece as usize] = next;
                 next += 1;
             }
         }

@@ -88,15 +88,12 @@ impl Observer {
         let Some(item) = sort.item() else {
             return false;
         };
-        let zone_of = driver.compiled.program.layout.stacks(item).zone;
-        let zone = driver.engine.word(zone_of.at(value));
-        self.hidden_zones.contains(&zone)
+        self.hidden_zones.contains(&driver.zone_of(item, value))
     }
 
     /// Whether a piece is on the board, or in a zone that the viewer sees into.
     pub fn sees_in_play(&self, driver: &Driver, piece: Word) -> bool {
-        let zone_of = driver.compiled.program.layout.stacks(Item::Piece).zone;
-        let zone = driver.engine.word(zone_of.at(piece));
+        let zone = driver.zone_of(Item::Piece, piece);
         let is_in_play = zone != NONE || driver.engine.piece(piece).cell != NONE;
         is_in_play && !self.hidden_zones.contains(&zone)
     }

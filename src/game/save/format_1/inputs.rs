@@ -72,10 +72,9 @@ fn lookalike(game: &Game, mut chosen: Move, later: usize) -> Option<Move> {
     let (index, item) = types.find_map(|(index, ty)| Some((index, ty.sort().item()?)))?;
     drop(types);
 
-    let zone_of = driver.compiled.program.layout.stacks(item).zone;
     let look = |thing: Word| {
         let name = spell_value(driver, item.sort(), thing);
-        (name, driver.engine.word(zone_of.at(thing)))
+        (name, driver.zone_of(item, thing))
     };
     let first = look(chosen.arguments[index]);
     let things = driver.components().every(item.sort()).members();
