@@ -292,15 +292,12 @@ impl Determiniser {
 }
 
 fn has_secret_stores(driver: &Driver) -> bool {
-    let stores = &driver.build.rules.stores;
-    stores.iter().any(|store| store.seen_by.is_some())
+    driver.build.rules.secret_stores().next().is_some()
 }
 
 fn has_lasting_secrets(driver: &Driver) -> bool {
-    let stores = &driver.build.rules.stores;
-    stores
-        .iter()
-        .any(|store| store.seen_by.is_some() && store.lasts == Lifetime::Match)
+    let mut secrets = driver.build.rules.secret_stores();
+    secrets.any(|store| store.lasts == Lifetime::Match)
 }
 
 /// Whether unseen cards may change places even after they have been dealt. They may if every

@@ -11,10 +11,8 @@ use crate::vm::{Guess, Rng, RunResult, Status};
 const MOST_SET_UP_ANSWERS: usize = limits::MEMBERS;
 
 pub fn has_secret_variables(driver: &Driver) -> bool {
-    let stores = &driver.build.rules.stores;
-    stores
-        .iter()
-        .any(|store| store.seen_by.is_some() && store.holds.is_none())
+    let mut secrets = driver.build.rules.secret_stores();
+    secrets.any(|store| store.holds.is_none())
 }
 
 /// Replaces the game's rng, so that a bot cannot foresee the true rolls and shuffles.

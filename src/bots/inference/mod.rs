@@ -303,9 +303,8 @@ impl<'a> HypothesisSearch<'a> {
 
 /// Whether any secret variable outlasts a turn.
 fn remembers_secrets(driver: &Driver) -> bool {
-    let stores = driver.build.rules.stores.iter();
-    let mut variables = stores.filter(|store| store.holds.is_none());
-    variables.any(|store| store.seen_by.is_some() && store.lasts != Lifetime::Turn)
+    let mut secrets = driver.build.rules.secret_stores();
+    secrets.any(|store| store.holds.is_none() && store.lasts != Lifetime::Turn)
 }
 
 /// The swap that a hypothesis suggests, if it is to be tried after so many tries with no progress.

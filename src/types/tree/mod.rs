@@ -140,6 +140,11 @@ impl Rules {
         most
     }
 
+    /// The variables and zones that are declared with `seen by`.
+    pub fn secret_stores(&self) -> impl Iterator<Item = &Store> {
+        self.stores.iter().filter(|store| store.seen_by.is_some())
+    }
+
     /// Every variable and zone, in the order of their declarations.
     pub fn store_ids(&self) -> impl Iterator<Item = StoreId> + use<> {
         (0..self.stores.len()).map(StoreId::new)
