@@ -231,7 +231,8 @@ fn a_seat_of_another_game_is_refused() {
 #[test]
 fn a_seated_table_stays_so_with_one_person_and_through_a_save() {
     let game = start(QUICK_ROUNDS);
-    let (p1, p2) = (seat(&game, "p1"), game.seat("p2").unwrap());
+    let p1 = seat(&game, "p1");
+    let p2 = game.seat("p2").unwrap();
     let mut table = table_of_people(game);
     table.set_occupant(p2, greedy()).unwrap();
     let mut loaded = Table::load(&table.save().unwrap()).unwrap();

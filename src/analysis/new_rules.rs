@@ -1,7 +1,7 @@
 //! Judges a rule that is about to be added in play, and finds one for a bot to add.
 
 use super::trials::usual_start;
-use super::validate::{Findings, is_newest_plainly_sound, validate_newest};
+use super::validate::{is_newest_plainly_sound, validate_newest};
 use crate::game::{Amendment, Error, ErrorKind, Game, Handover, Input};
 use crate::link::{Addition, house_rules};
 use crate::model::{Cancel, Problem, Severity};
@@ -22,7 +22,7 @@ pub fn check_amendment(
     let sources = &amendment.build.set.sources;
     let mut problems = amendment.warnings();
     if game.wants_rule() {
-        let findings = tried_in_play(game, amendment, cancel)?;
+        let findings = validate_newest(&trial_of(game, amendment)?, cancel)?;
         if findings.has(Severity::Error) {
             return Err(Error::new(findings.problems, sources).of_kind(ErrorKind::Rules));
         }
@@ -111,10 +111,6 @@ fn rounds_without_new_rule(game: &Game) -> usize {
 fn trial_of(game: &Game, amendment: &Amendment) -> Result<Game, Error> {
     let build = &amendment.build;
     usual_start(build, game.seed(), &build.recipe.additions)
-}
-
-fn tried_in_play(game: &Game, amendment: &Amendment, cancel: &Cancel) -> Result<Findings, Error> {
-    validate_newest(&trial_of(game, amendment)?, cancel)
 }
 
 #[cfg(test)]

@@ -9,8 +9,8 @@ use crate::model::Seat;
 #[non_exhaustive]
 pub enum Access {
     /// One person has the table, or several share one keyboard. They may act for any seat, undo,
-    /// and change the rules at will. It keeps a person from seeing a secret by mistake, but not from
-    /// looking: they may ask for [`Viewer::All`], or add a rule that announces it.
+    /// and change the rules at will. It keeps a person from seeing a secret by mistake, but not
+    /// from looking: they may ask for [`Viewer::All`], or add a rule that announces it.
     Workshop,
     /// Each person acts only for their own seat, and the rules change only as the rules say.
     Seated,

@@ -133,6 +133,7 @@ impl Table {
     /// [`Access::Seated`] stays so.
     pub fn set_occupant(&mut self, seat: Seat, occupant: Occupant) -> Result<(), Error> {
         self.check_seat(seat)?;
+        // The default would make it a workshop once only one person is left.
         if self.access() == Access::Seated {
             self.set_access(Access::Seated);
         }

@@ -104,7 +104,10 @@ pub fn hook_parts(
 impl Lowerer<'_> {
     /// An environment that names a procedure's parameters, with the locals of its group added.
     pub(super) fn with_group_locals(&self, procedure: &Procedure, env: &Env) -> Env {
-        let (Some(group), Some(action)) = (procedure.group, procedure.action) else {
+        let Some(group) = procedure.group else {
+            return env.clone();
+        };
+        let Some(action) = procedure.action else {
             return env.clone();
         };
         let group = &self.rules.action_groups[group.index()];

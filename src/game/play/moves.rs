@@ -90,14 +90,15 @@ impl Game {
         let choice = || self.describer().choice(act.seat, &act.chosen);
         let input = Input::of_act(&self.driver, &act, choice);
         let bookmark = Bookmark::of(&self.driver);
-        let (legal, takes_back) = self.run_or_restore(&bookmark, |driver| {
+        let legal = self.run_or_restore(&bookmark, |driver| {
             driver.begin_act(act.clone())?;
-            // A fault in the moves of a position that is taken back at once is never met.
+            // A position that is taken back at once gets no list, and so meets no fault in one.
             if driver.is_take_back_due()? {
-                return Ok((Vec::new(), true));
+                return Ok(None);
             }
-            Ok((list_moves(driver)?, false))
+            list_moves(driver).map(Some)
         })?;
+        let takes_back = legal.is_none();
 
         // The move to take back may be from before the game was loaded.
         if takes_back && self.past.is_unchecked() {
@@ -112,10 +113,9 @@ impl Game {
             bookmark.restore(&mut self.driver);
             return Ok(false);
         }
-        self.legal = if takes_back {
-            self.take_back(&bookmark, &mut decoded)?
-        } else {
-            legal
+        self.legal = match legal {
+            Some(legal) => legal,
+            None => self.take_back(&bookmark, &mut decoded)?,
         };
         self.log_step(input, decoded);
         Ok(true)

@@ -8,7 +8,7 @@
 use super::dispatch::Code;
 use crate::vm::bytecode::{Label, Op};
 use crate::vm::fault::FaultKind;
-use crate::vm::memory::{Memory, RunPoint, StackDepths};
+use crate::vm::memory::{Memory, RunSnapshot, StackDepths};
 
 /// The work that the search may do, in instructions. It is small beside the limit on one move.
 const SEARCH_FUEL: i64 = 1_000_000;
@@ -23,17 +23,17 @@ const BYTES_FOR_ONE_FUEL: usize = 256;
 const SPILLED_BYTES_FOR_ONE_FUEL: usize = 32;
 
 /// A point of the run, which the search hopes to come to again.
-struct CycleStart {
+struct RunLandmark {
     place: Label,
     depths: StackDepths,
-    snapshot: RunPoint,
+    snapshot: RunSnapshot,
 }
 
-impl CycleStart {
-    fn new(memory: &mut Memory, place: Label) -> CycleStart {
+impl RunLandmark {
+    fn new(memory: &mut Memory, place: Label) -> RunLandmark {
         let snapshot = memory.snapshot();
         memory.fuel -= (snapshot.bytes() / BYTES_FOR_ONE_FUEL) as i64;
-        CycleStart {
+        RunLandmark {
             place,
             depths: memory.depths(),
             snapshot,
@@ -73,7 +73,7 @@ impl Code {
     }
 
     fn find_cycle(&self, memory: &mut Memory, mut place: Label) -> Option<FaultKind> {
-        let mut landmark = CycleStart::new(memory, place);
+        let mut landmark = RunLandmark::new(memory, place);
         let mut stretch = FIRST_STRETCH;
         let mut steps = 0;
         while memory.fuel > 0 {
@@ -83,14 +83,14 @@ impl Code {
 
             let depths = memory.depths();
             if !depths.is_at_least(landmark.depths) {
-                landmark = CycleStart::new(memory, place);
+                landmark = RunLandmark::new(memory, place);
             } else if landmark.is_reached(memory, place) {
                 if depths.calls > landmark.depths.calls {
                     return Some(FaultKind::EndlessCalls);
                 }
                 return Some(FaultKind::EndlessLoop);
             } else if steps >= stretch {
-                landmark = CycleStart::new(memory, place);
+                landmark = RunLandmark::new(memory, place);
                 stretch *= 2;
                 steps = 0;
             }

@@ -27,7 +27,7 @@ pub use heap::{Heap, HeapSize, ListEntries};
 pub use history::{History, hashed, mix};
 pub use offers::CandidateMove;
 use offers::Offers;
-pub use snapshot::RunPoint;
+pub use snapshot::RunSnapshot;
 pub use stacks::{Choices, Flow, Spilled, StackDepths, WaitingRun};
 use stacks::{OpenLookahead, OpenTry, RegisterRanges};
 pub use trial::Undo;

@@ -4,14 +4,14 @@ use super::{ChanceState, Memory};
 use crate::model::Word;
 
 /// The state, the registers and the generator, at one point of a run.
-pub struct RunPoint {
+pub struct RunSnapshot {
     words: Vec<Word>,
     planes: Vec<Vec<u64>>,
     chance: ChanceState,
     position_hash: u64,
 }
 
-impl RunPoint {
+impl RunSnapshot {
     pub fn bytes(&self) -> usize {
         let mut bytes = size_of_val(&self.words[..]);
         for plane in &self.planes {
@@ -22,13 +22,13 @@ impl RunPoint {
 }
 
 impl Memory {
-    pub fn snapshot(&self) -> RunPoint {
+    pub fn snapshot(&self) -> RunSnapshot {
         let end = self.layout.registers_end;
         let mut planes = Vec::new();
         for index in 0..self.sets.plane_count() {
             planes.push(self.sets.plane(index)[..end.sets].to_vec());
         }
-        RunPoint {
+        RunSnapshot {
             words: self.words.0[..end.words].to_vec(),
             planes,
             chance: self.chance.state.clone(),
@@ -37,7 +37,7 @@ impl Memory {
     }
 
     /// Whether all that the snapshot has is still the same, or is the same again.
-    pub fn is_as_in(&self, snapshot: &RunPoint) -> bool {
+    pub fn is_as_in(&self, snapshot: &RunSnapshot) -> bool {
         let mut planes = snapshot.planes.iter().enumerate();
         self.words.0.starts_with(&snapshot.words)
             && planes.all(|(index, plane)| self.sets.plane(index).starts_with(plane))

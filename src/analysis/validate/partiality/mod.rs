@@ -11,8 +11,7 @@ use super::Case;
 use crate::compile::Purpose;
 use crate::game::{Driver, Error, Game};
 use crate::model::{Problem, RuleId, Site};
-use crate::types::TermSearch;
-use crate::types::{Fragment, Primitive, StepKind};
+use crate::types::{Fragment, Primitive, StepKind, TermSearch};
 use reading::{find_singling_out, goes_through_seats_in_order, is_fold_in_seat_order};
 use renumbering::find_divergence;
 
