@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use std::{env, io, thread};
 
 use games::Generator;
-use sessions::SESSIONS;
+use sessions::{SESSIONS, run};
 use tempfile::TempDir;
 
 const OURS: &str = env!("CARGO_BIN_EXE_houserules");
@@ -64,8 +64,8 @@ const GAMES: [(&str, usize, Generator); 25] = [
 
 /// One run of the binary, in a folder of its own.
 struct Input {
-    /// Each file's name and contents.
-    files: Vec<(String, String)>,
+    /// The text of `game.rules`.
+    rules: String,
     arguments: Vec<String>,
     /// What is piped to it.
     typed: String,
@@ -93,11 +93,7 @@ fn cases() -> Vec<Case> {
     for (game, n, generate) in GAMES {
         for (command, arguments) in COMMANDS {
             cases.push(Case::new(&format!("{game}: {command}"), n, move |size| {
-                Input {
-                    files: vec![("game.rules".into(), generate(size))],
-                    arguments: arguments.split(' ').map(String::from).collect(),
-                    typed: String::new(),
-                }
+                run(&generate(size), arguments, String::new())
             }));
         }
     }
@@ -124,9 +120,7 @@ fn peak_megabytes(process: u32) -> Option<f64> {
 
 fn run_once(input: &Input) -> io::Result<Cost> {
     let dir = TempDir::new()?;
-    for (name, contents) in &input.files {
-        fs::write(dir.path().join(name), contents)?;
-    }
+    fs::write(dir.path().join("game.rules"), &input.rules)?;
     let typed = dir.path().join(".typed");
     let errors = dir.path().join(".errors");
     fs::write(&typed, &input.typed)?;

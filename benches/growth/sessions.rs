@@ -65,9 +65,10 @@ replace def match_over = round == deals
 const SAVE: &str = ":save kept.ron\n";
 const LOAD: &str = ":load kept.ron\n";
 
-fn run(rules: &str, arguments: &str, typed: String) -> Input {
+/// The arguments have spaces between them.
+pub fn run(rules: &str, arguments: &str, typed: String) -> Input {
     Input {
-        files: vec![("game.rules".into(), rules.into())],
+        rules: rules.into(),
         arguments: arguments.split(' ').map(String::from).collect(),
         typed,
     }
