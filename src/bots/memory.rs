@@ -55,6 +55,11 @@ pub enum Briefing {
 impl BotMemory {
     /// Takes in what has happened since the last decision, for the seat that must decide now.
     pub fn brief(&mut self, game: &mut Game, strategy: Strategy) -> Briefing {
+        if let Some(seat) = game.decider()
+            && let Some(answer) = game.driver.advised_answer()
+        {
+            return Briefing::Decided(Some(game.driver.act(seat, Deed::Legal, answer)));
+        }
         let mut rng = rng_for(game);
         if strategy.kind == BotKind::Random || game.legal.len() < 2 {
             let chosen = game.decider().zip(rng.pick(&game.legal));

@@ -72,6 +72,10 @@ impl Mind {
             return Ok(Some(Act::next_round(seat)));
         }
 
+        if let Some(answer) = table.advised_answer() {
+            return Ok(Some(table.act(seat, Deed::Legal, answer)));
+        }
+
         let heap_size = table.engine.heap().size();
         let chosen = match kind {
             BotKind::Random => table.engine.pick(rng)?,

@@ -11,7 +11,7 @@ use super::expressions::{BracketContents, new_expression};
 use super::pairs::{GrammarPair, SyntaxResult, TreeBuilder, unreadable};
 use super::size::too_deep;
 use super::{Argument, Expression, ExpressionKind, Name, Operator, Rule};
-use crate::model::{Problem, limits};
+use crate::model::{Problem, Span, limits};
 
 /// The Pratt parser recurses once for each `not` or `-`, before any depth is known, so their
 /// number is limited first. It is above the limit on nesting since they may stand side by side.
@@ -35,6 +35,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         | Op::postfix(Rule::index)
         | Op::postfix(Rule::can);
     PrattParser::new()
+        .op(left(Rule::with_advice))
         .op(left(Rule::k_where))
         .op(left(Rule::k_or))
         .op(left(Rule::k_and))
@@ -128,11 +129,13 @@ impl TreeBuilder<'_> {
         let rule = operator.as_rule();
         let kind = match rule {
             Rule::k_where => return self.attach_where(left, &operator, right),
+            Rule::with_advice => return self.attach_advice(left, &operator, right),
             Rule::k_agrees => ExpressionKind::Choose {
                 player: left,
                 secretly: false,
                 prompt: Some(right),
                 options: None,
+                advice: None,
             },
             Rule::chooses => self.choice(left, operator, right)?,
             _ => {
@@ -164,6 +167,7 @@ impl TreeBuilder<'_> {
             secretly: words.has(Rule::k_secretly),
             prompt: prompt.map(|text| self.operand(text)).transpose()?,
             options: Some(options),
+            advice: None,
         })
     }
 
@@ -185,16 +189,39 @@ impl TreeBuilder<'_> {
             return Err(problem.hint("write `me can play where ...`, or use `if`"));
         };
         *slot = Some(condition);
-
-        if depth > limits::NESTING {
-            return Err(too_deep(span));
-        }
-        Ok(Expression {
-            kind: left.kind,
-            span,
-            depth,
-        })
+        grown(left, span, depth)
     }
+
+    /// Gives the answer after `with advice` to the question that `left` ends with. Like the
+    /// condition of a `where`, it runs to the end of the expression.
+    fn attach_advice(
+        self,
+        mut left: Expression,
+        keyword: &GrammarPair,
+        advice: Expression,
+    ) -> SyntaxResult<Expression> {
+        let span = left.span.to(advice.span);
+        let depth = left.depth + advice.depth;
+        let Some(slot) = empty_advice_of_last_question(&mut left) else {
+            let message = "`with advice` belongs after a question";
+            let problem = Problem::at(self.span(keyword), message);
+            return Err(problem.hint("write `player agrees \"to a draw\" with advice no`"));
+        };
+        *slot = Some(advice);
+        grown(left, span, depth)
+    }
+}
+
+/// An expression that has had a clause added to its last part.
+fn grown(expression: Expression, span: Span, depth: usize) -> SyntaxResult<Expression> {
+    if depth > limits::NESTING {
+        return Err(too_deep(span));
+    }
+    Ok(Expression {
+        kind: expression.kind,
+        span,
+        depth,
+    })
 }
 
 /// The operator of the tree that a grammar rule stands for.
@@ -237,6 +264,18 @@ fn empty_condition_of_last_can(expression: &mut Expression) -> Option<&mut Optio
         ExpressionKind::Not(last)
         | ExpressionKind::Binary(Operator::And | Operator::Or, _, last) => {
             empty_condition_of_last_can(last)
+        }
+        _ => None,
+    }
+}
+
+/// The place for advice in the question that an expression ends with, if that has none yet.
+fn empty_advice_of_last_question(expression: &mut Expression) -> Option<&mut Option<Expression>> {
+    match &mut *expression.kind {
+        ExpressionKind::Choose { advice, .. } if advice.is_none() => Some(advice),
+        ExpressionKind::Not(last)
+        | ExpressionKind::Binary(Operator::And | Operator::Or, _, last) => {
+            empty_advice_of_last_question(last)
         }
         _ => None,
     }

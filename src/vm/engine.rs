@@ -29,6 +29,8 @@ pub struct PendingQuestion {
     /// A text on the heap.
     pub prompt: Word,
     pub options: Vec<Word>,
+    /// What the rules advise a bot to answer. It need not be among the options.
+    pub advice: Option<Word>,
     pub sort: Sort,
     pub secret: bool,
 }
@@ -167,6 +169,7 @@ impl Engine {
             player: waiting.player,
             prompt: waiting.prompt,
             options,
+            advice: waiting.advice,
             sort: site.ty.sort(),
             secret: site.secret,
         })

@@ -219,6 +219,7 @@ impl Emitter<'_, '_> {
             player: operands.word(0),
             prompt: operands.word(1),
             options: operands.inputs[2],
+            advice: operands.inputs.get(3).copied().map(WordAddress),
             ty,
             secret,
         });

@@ -128,6 +128,7 @@ pub enum NodeKind {
     /// worked out only for the first.
     Once,
     /// `[player, prompt, options]` waits for the player to pick an option, and gives that option.
+    /// A fourth child is the advice for a bot.
     Ask {
         /// The type of the options, which are a set or a list.
         ty: Type,

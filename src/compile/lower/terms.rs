@@ -98,7 +98,8 @@ impl Lowerer<'_> {
                 secretly,
                 prompt,
                 options,
-            } => self.choose_term(player, prompt, options, *secretly, env),
+                advice,
+            } => self.choose_term(player, prompt, options, advice.as_ref(), *secretly, env),
             TermKind::Can(player, actions) => {
                 let player = self.term(player, env);
                 self.let_in(&player, Type::PLAYER, |lowerer, player| {
@@ -240,6 +241,7 @@ impl Lowerer<'_> {
         player: &Term,
         prompt: &Term,
         options: &Term,
+        advice: Option<&Term>,
         secret: bool,
         env: &Env,
     ) -> Node {
@@ -248,11 +250,16 @@ impl Lowerer<'_> {
         let prompt = self.term(prompt, env);
         let options = self.term(options, env);
         let options = self.distinct(&options, ty);
+        let advice = advice.map(|advice| self.term(advice, env));
 
         let builder = &self.builder;
         let ask = |player: &Node, options: &Node| {
             let has_options = builder.has_members(options, ty);
-            let answer = builder.op(NodeKind::Ask { ty, secret }, [player, &prompt, options]);
+            let kind = NodeKind::Ask { ty, secret };
+            let answer = match &advice {
+                Some(advice) => builder.op(kind, [player, &prompt, options, advice]),
+                None => builder.op(kind, [player, &prompt, options]),
+            };
             let can_ask = builder.and(&builder.is_present(player), &has_options);
             builder.if_else(&can_ask, &answer, &default_value(Type::One(ty.sort())))
         };

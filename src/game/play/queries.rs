@@ -254,6 +254,18 @@ impl Driver {
         Ok(first.map(|(seat, aside)| self.act(seat, Deed::Legal, aside)))
     }
 
+    /// The option that the rules advise a bot to pick, if a question with advice is waiting.
+    pub fn advised_answer(&self) -> Option<Move> {
+        let question = self.engine.question()?;
+        let advice = question.advice?;
+        // One text, or the copies of one card, can be several words.
+        let has_twins = matches!(question.sort, Sort::Text | Sort::Card);
+        let heap = self.engine.heap();
+        let name = |word| heap.show(self.components(), Type::One(question.sort), word);
+        let is_advised = |&option: &Word| option == advice || has_twins && name(option) == name(advice);
+        question.options.iter().copied().find(is_advised).map(Move::answer)
+    }
+
     /// What trying a move would be, unless it is no move at all. Each note on the way is heard.
     pub fn judge(
         &mut self,

@@ -56,6 +56,8 @@ pub enum ExpressionKind {
         secretly: bool,
         prompt: Option<Expression>,
         options: Option<Expression>,
+        /// What a bot answers.
+        advice: Option<Expression>,
     },
 }
 
@@ -98,8 +100,9 @@ impl ExpressionKind {
                 player,
                 prompt,
                 options,
+                advice,
                 ..
-            } => present(&[Some(player), prompt.as_ref(), options.as_ref()]),
+            } => present(&[Some(player), prompt.as_ref(), options.as_ref(), advice.as_ref()]),
         }
     }
 }

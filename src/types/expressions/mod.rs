@@ -113,9 +113,10 @@ impl Checker<'_> {
                 secretly,
                 prompt,
                 options,
+                advice,
             } => {
                 self.note_unforeseeable(span, "ask a question")?;
-                self.choice(player, *secretly, prompt, options, guide)
+                self.choice(player, *secretly, prompt, options, advice, guide)
             }
         }
     }

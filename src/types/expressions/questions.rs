@@ -31,6 +31,7 @@ impl Checker<'_> {
         secretly: bool,
         prompt: &Option<Expression>,
         options: &Option<Expression>,
+        advice: &Option<Expression>,
         guide: Option<Type>,
     ) -> Checked<Term> {
         let options = match options {
@@ -44,13 +45,23 @@ impl Checker<'_> {
         let player = self.check(player, Type::PLAYER)?;
 
         let ty = Type::One(options.ty.sort());
+        let advice = match advice {
+            Some(advice) => Some(self.advice(advice, ty)?),
+            None => None,
+        };
         let kind = TermKind::Choose {
             player,
             secretly,
             prompt,
             options,
+            advice,
         };
         Ok(Term::new(kind, ty))
+    }
+
+    /// Advice is worked out for people too, and so may not ask or roll anything.
+    fn advice(&mut self, advice: &Expression, ty: Type) -> Checked<Term> {
+        self.nested_within(Within::Value, &[], |checker| checker.check(advice, ty))
     }
 
     /// Checks `random(options)`, whose name is written at `span`.

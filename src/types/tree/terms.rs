@@ -70,6 +70,8 @@ pub enum TermKind {
         prompt: Term,
         /// The set or list to choose from. For `agrees`, it holds `yes` and `no`.
         options: Term,
+        /// What a bot answers, if that is one of the options.
+        advice: Option<Term>,
     },
     /// Whether a player would have a legal move among some actions. Each action comes with the
     /// condition after `where`, which reads that action's parameters.

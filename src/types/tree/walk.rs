@@ -32,8 +32,9 @@ impl Term {
                 player,
                 prompt,
                 options,
+                advice,
                 ..
-            } => vec![player, prompt, options],
+            } => [player, prompt, options].into_iter().chain(advice).collect(),
             TermKind::Fold {
                 each, guard, value, ..
             } => each.terms().chain(guard).chain([value]).collect(),
@@ -71,8 +72,9 @@ impl Term {
                 player,
                 prompt,
                 options,
+                advice,
                 ..
-            } => vec![player, prompt, options],
+            } => [player, prompt, options].into_iter().chain(advice).collect(),
             TermKind::Fold {
                 each, guard, value, ..
             } => each.terms_mut().chain(guard).chain([value]).collect(),

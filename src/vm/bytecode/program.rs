@@ -92,6 +92,7 @@ pub struct QuestionSite {
     pub prompt: WordAddress,
     /// The options are a set or a list, so `ty` says which bank this register is in.
     pub options: u16,
+    pub advice: Option<WordAddress>,
     pub ty: Type,
     pub secret: bool,
 }

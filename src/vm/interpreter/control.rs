@@ -171,6 +171,7 @@ impl<const W: usize> Cpu<'_, W> {
             player: self.word(site.player),
             prompt: self.word(site.prompt),
             choices,
+            advice: site.advice.map(|advice| self.word(advice)),
             answer_to: to,
             resume: self.here().next(),
             call_floor: self.memory.call_floor,

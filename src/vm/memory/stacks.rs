@@ -49,6 +49,7 @@ pub struct WaitingRun {
     pub player: Word,
     pub prompt: Word,
     pub choices: Choices,
+    pub advice: Option<Word>,
     pub answer_to: WordAddress,
     pub resume: Label,
     /// How many calls belong to earlier runs.
