@@ -148,7 +148,7 @@ fn a_save_cannot_steer_the_terminal() {
     let mut game = start("players 2\naction greet { announce \"Hello.\" }");
     game.play("greet").unwrap();
     let saved = game.save().unwrap();
-    let saved = saved.replacen("Announced(\"Hello.\")", "Announced(\"\\u{1b}[2J\")", 1);
+    let saved = saved.replacen("Words(\"Hello.\")", "Words(\"\\u{1b}[2J\")", 1);
     let loaded = Game::load(&saved).unwrap();
     let last = loaded
         .log_since(LogMark::default(), Viewer::All)

@@ -225,7 +225,9 @@ fn a_watcher_is_not_shown_a_secret_that_every_seat_happens_to_share() {
     );
     assert_eq!(game.seat_view(seat(&game, "p1")).unwrap().notices.len(), 2);
     let watched = game.seat_view(Viewer::Watcher).unwrap();
-    let lines: Vec<&str> = watched.notices.iter().map(|notice| &*notice.text).collect();
+    let narrator = game.narrator();
+    let lines = watched.notices.iter().map(|notice| narrator.notice(notice));
+    let lines: Vec<String> = lines.collect();
     assert_eq!(lines, ["It is round 1."]);
     assert!(watched.variables.is_empty());
 }

@@ -65,9 +65,9 @@ pub mod view {
     pub use crate::game::data::{
         AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change, Choice,
         ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind, Legality,
-        Location, LogEntry, MovementLine, Notice, OpenChoices, PieceId, PieceView, Point, Refusal,
-        SeatState, SeatView, Suggestion, Thing, Value, VariableName, VariableView, ZoneContents,
-        ZoneView,
+        Location, LogEntry, MovementLine, Notice, OpenChoices, Phrase, PhrasePart, PieceId,
+        PieceView, Point, Refusal, SeatState, SeatView, Suggestion, Thing, Value, VariableName,
+        VariableView, ZoneContents, ZoneView,
     };
 }
 

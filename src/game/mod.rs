@@ -36,9 +36,9 @@ use crate::vm::{Move, Status};
 pub use data::{
     AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change, Choice,
     ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind, Legality,
-    Location, LogEntry, MovementLine, Notice, OpenChoices, PieceId, PieceView, Point, Refusal,
-    SeatState, SeatView, Suggestion, Thing, Value, VariableName, VariableView, Viewer,
-    ZoneContents, ZoneView,
+    Location, LogEntry, MovementLine, Notice, OpenChoices, Phrase, PhrasePart, PieceId, PieceView,
+    Point, Refusal, SeatState, SeatView, Suggestion, Thing, Value, VariableName, VariableView,
+    Viewer, ZoneContents, ZoneView,
 };
 pub use error::{Diagnostic, Error, ErrorKind, SourcePlace};
 use log::Log;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Location, PieceView, Value, VariableName};
+use super::{Choice, Location, Phrase, PieceView, Value, VariableName};
 use crate::model::Seat;
 
 /// One thing that was done, with all that it set off.
@@ -31,7 +31,7 @@ pub enum EntryKind {
         /// The answer.
         choice: Choice,
         /// The words of the question, if it has any and was asked aloud.
-        prompt: Option<String>,
+        prompt: Option<Phrase>,
     },
     /// A seat answered in secret, once or several times in a row.
     SecretAnswer(Seat),
@@ -105,7 +105,7 @@ pub enum EventKind {
     /// The zone of that name was shuffled.
     Shuffled(String),
     /// The rules announced this.
-    Announced(String),
+    Announced(Phrase),
     /// A variable changed.
     VariableChanged(VariableName, Change),
     /// These seats are out of the round.

@@ -4,11 +4,13 @@
 //! variants are part of the format of saves.
 
 mod events;
+mod phrase;
 mod refusal;
 mod seat_view;
 mod values;
 
 pub use events::{Cause, CauseOrigin, Change, EntryKind, Event, EventKind, LogEntry, Thing};
+pub use phrase::{Phrase, PhrasePart};
 pub use refusal::{Legality, MovementLine, Refusal, Suggestion};
 pub use seat_view::{
     AxisLabel, BoardView, CardFace, CardView, CellView, Decision, DecisionKind, Evaluation, Notice,

@@ -1,6 +1,6 @@
 //! The position, with all that it takes to draw it and to choose a move.
 
-use super::{Choice, PieceView, Value, VariableName};
+use super::{Choice, Phrase, PieceView, Value, VariableName};
 use crate::model::Seat;
 
 /// The game as one viewer may know it.
@@ -237,7 +237,7 @@ pub enum DecisionKind {
     #[non_exhaustive]
     Answer {
         /// The question's own words, if it has any.
-        prompt: Option<String>,
+        prompt: Option<Phrase>,
         /// The type of the answer as the rules write it, such as `suit`.
         type_name: String,
         /// Whether the answer is yes or no.
@@ -264,7 +264,7 @@ pub enum OpenChoices {
 #[non_exhaustive]
 pub struct Notice {
     /// The line.
-    pub text: String,
+    pub line: Phrase,
     /// The seats that it is for, in a view for several where not all of them get it.
     pub only_for: Option<Vec<Seat>>,
 }

@@ -207,8 +207,9 @@ impl Decoder<'_> {
             }),
             Note::Shuffled => Some(EventKind::Shuffled(name(Sort::Zone(Item::Card), 0))),
             Note::Announced => {
-                let text = self.driver.text(noted.word(0));
-                Some(EventKind::Announced(text.unwrap_or_else(|| "none".into())))
+                let line = self.driver.phrase(noted.word(0));
+                let absent = || String::from("none").into();
+                Some(EventKind::Announced(line.unwrap_or_else(absent)))
             }
             Note::Stored(id) => self.variable_changed(id, noted),
             Note::RoundStarted => {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::play::argument_sorts;
 use crate::game::rules::ValueName;
 use crate::game::save::Snapshot;
-use crate::game::{Act, Choice, Deed, Driver, EntryKind, Viewer};
+use crate::game::{Act, Choice, Deed, Driver, EntryKind, Phrase, Viewer};
 use crate::model::{ActionId, NONE, Seat, Sort, Word};
 use crate::types::Role;
 use crate::vm::Move;
@@ -20,7 +20,7 @@ pub enum Input {
     /// An aside, or a move that the rules let a seat make out of turn.
     Aside(Choice, ExactMove),
     /// An answer that all hear, with the words of its question.
-    Answer(Choice, ExactMove, Option<String>),
+    Answer(Choice, ExactMove, Option<Phrase>),
     SecretAnswer(Choice, ExactMove),
     /// An attempt that was refused and punished.
     Attempt(Choice, ExactMove),
@@ -67,7 +67,7 @@ impl Input {
         }
         match driver.engine.question() {
             Some(question) if question.secret => Input::SecretAnswer(choice, exact),
-            Some(question) => Input::Answer(choice, exact, driver.text(question.prompt)),
+            Some(question) => Input::Answer(choice, exact, driver.phrase(question.prompt)),
             None => Input::Answer(choice, exact, None),
         }
     }

@@ -5,6 +5,7 @@ use std::mem;
 use super::record::argument_sorts;
 use super::{Act, Deed, Driver};
 use crate::compile::Note;
+use crate::game::{Phrase, PhrasePart};
 use crate::model::{Bits, Components, Item, NONE, Seat, Sort, Type, Word, limits};
 use crate::types::StoreId;
 use crate::vm::{Engine, Heap, Label, Move, Op, RunResult, State, Status, TraceItem};
@@ -59,6 +60,34 @@ impl Driver {
             return None;
         }
         Some(self.engine.heap().show(self.components(), Type::TEXT, text))
+    }
+
+    /// A text of the machine's, with the seats, cards and rules in it kept apart from its words.
+    pub fn phrase(&self, text: Word) -> Option<Phrase> {
+        if text == NONE {
+            return None;
+        }
+        let wording = self
+            .engine
+            .heap()
+            .wording(self.components(), Type::TEXT, text);
+        let mut parts = Vec::new();
+        let mut done = 0;
+        for mention in wording.mentions {
+            parts.push(PhrasePart::Words(
+                wording.text[done..mention.place.start].into(),
+            ));
+            done = mention.place.end;
+            let name = wording.text[mention.place].to_string();
+            parts.push(match mention.sort {
+                Sort::Player => PhrasePart::Seat(Seat::from_word(mention.value)?),
+                Sort::Card => PhrasePart::Card(name),
+                _ => PhrasePart::Rule(name),
+            });
+        }
+        parts.push(PhrasePart::Words(wording.text[done..].into()));
+        parts.retain(|part| !matches!(part, PhrasePart::Words(words) if words.is_empty()));
+        Some(Phrase { parts })
     }
 
     /// A number by which to put pieces in order where the machine's own numbers would let a seat
@@ -262,8 +291,14 @@ impl Driver {
         let has_twins = matches!(question.sort, Sort::Text | Sort::Card);
         let heap = self.engine.heap();
         let name = |word| heap.show(self.components(), Type::One(question.sort), word);
-        let is_advised = |&option: &Word| option == advice || has_twins && name(option) == name(advice);
-        question.options.iter().copied().find(is_advised).map(Move::answer)
+        let is_advised =
+            |&option: &Word| option == advice || has_twins && name(option) == name(advice);
+        question
+            .options
+            .iter()
+            .copied()
+            .find(is_advised)
+            .map(Move::answer)
     }
 
     /// What trying a move would be, unless it is no move at all. Each note on the way is heard.

@@ -3,15 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::compile::Note;
-use crate::game::{Driver, Notice, Viewer};
+use crate::game::{Driver, Notice, Phrase, Viewer};
 use crate::model::{NONE, Seat};
 use crate::vm::Label;
 
 /// The lines for some readers. `eyes` are the viewer's, unless everything is now shown.
 pub fn notices(driver: &mut Driver, viewer: Viewer, eyes: Viewer, readers: &[Seat]) -> Vec<Notice> {
     if viewer == Viewer::Watcher {
-        let for_all = |text| Notice {
-            text,
+        let for_all = |line| Notice {
+            line,
             only_for: None,
         };
         return public_lines(driver, eyes)
@@ -21,31 +21,31 @@ pub fn notices(driver: &mut Driver, viewer: Viewer, eyes: Viewer, readers: &[Sea
     }
 
     // A line that several of the readers get stands once.
-    let mut notices: Vec<(String, Vec<Seat>)> = Vec::new();
-    let mut places: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut notices: Vec<(Phrase, Vec<Seat>)> = Vec::new();
+    let mut places: HashMap<Phrase, Vec<usize>> = HashMap::new();
     for &reader in readers {
-        let mut times_read: HashMap<String, usize> = HashMap::new();
-        for text in lines_for(driver, reader, eyes.seat()) {
-            let times = times_read.entry(text.clone()).or_default();
-            let known = places.entry(text.clone()).or_default();
+        let mut times_read: HashMap<Phrase, usize> = HashMap::new();
+        for line in lines_for(driver, reader, eyes.seat()) {
+            let times = times_read.entry(line.clone()).or_default();
+            let known = places.entry(line.clone()).or_default();
             if *times == known.len() {
                 known.push(notices.len());
-                notices.push((text, Vec::new()));
+                notices.push((line, Vec::new()));
             }
             notices[known[*times]].1.push(reader);
             *times += 1;
         }
     }
 
-    let addressed = |(text, seats): (String, Vec<Seat>)| Notice {
-        text,
+    let addressed = |(line, seats): (Phrase, Vec<Seat>)| Notice {
+        line,
         only_for: (seats.len() < readers.len()).then_some(seats),
     };
     notices.into_iter().map(addressed).collect()
 }
 
 /// The lines that every seat is shown, and that any seat could work out for any other.
-fn public_lines(driver: &mut Driver, eyes: Viewer) -> Vec<String> {
+fn public_lines(driver: &mut Driver, eyes: Viewer) -> Vec<Phrase> {
     let mut watchers = vec![None];
     if eyes != Viewer::All && driver.build.has_secrets() {
         watchers = driver.components().seats().map(Some).collect();
@@ -57,14 +57,14 @@ fn public_lines(driver: &mut Driver, eyes: Viewer) -> Vec<String> {
             if public.is_empty() {
                 return public;
             }
-            let shown: HashSet<String> = lines_for(driver, reader, watcher).into_iter().collect();
+            let shown: HashSet<Phrase> = lines_for(driver, reader, watcher).into_iter().collect();
             public.retain(|line| shown.contains(line));
         }
     }
     public
 }
 
-fn lines_for(driver: &mut Driver, reader: Seat, watcher: Option<Seat>) -> Vec<String> {
+fn lines_for(driver: &mut Driver, reader: Seat, watcher: Option<Seat>) -> Vec<Phrase> {
     let mut lines = Vec::new();
     for show in driver.compiled.host.shows.clone() {
         let shown = driver.with_scratch_heap(|driver| lines_of_show(driver, show, reader, watcher));
@@ -80,7 +80,7 @@ fn lines_of_show(
     show: Label,
     reader: Seat,
     watcher: Option<Seat>,
-) -> Vec<String> {
+) -> Vec<Phrase> {
     let arguments = [watcher.map_or(NONE, Seat::word)];
     let peeked = driver.peek(Some(reader), None, |driver| {
         driver.engine.enter(show, &arguments)
@@ -90,7 +90,7 @@ fn lines_of_show(
     for noted in &peeked.notes {
         match noted.note {
             Note::LinesListed if noted.has_read_secret => return Vec::new(),
-            Note::Shown if !noted.has_read_secret => lines.extend(driver.text(noted.word(0))),
+            Note::Shown if !noted.has_read_secret => lines.extend(driver.phrase(noted.word(0))),
             _ => {}
         }
     }
@@ -98,7 +98,7 @@ fn lines_of_show(
         && !peeked.ends_with_secret
     {
         let why = driver.build.fault(&fault).with_place();
-        lines.push(format!("A line cannot be shown: {why}."));
+        lines.push(format!("A line cannot be shown: {why}.").into());
     }
     lines
 }

@@ -303,7 +303,7 @@ fn decision(game: &Game, viewer: Viewer) -> Option<Decision> {
 
 fn answer_wanted(driver: &Driver, question: &PendingQuestion) -> DecisionKind {
     DecisionKind::Answer {
-        prompt: driver.text(question.prompt),
+        prompt: driver.phrase(question.prompt),
         type_name: driver.components().type_name(Type::One(question.sort)),
         is_yes_or_no: question.sort == Sort::Truth,
         is_secret: question.secret,

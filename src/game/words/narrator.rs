@@ -1,8 +1,8 @@
 //! Words for values, questions and results.
 
 use crate::game::data::{
-    Choice, Decision, DecisionKind, Evaluation, Notice, PieceView, SeatView, Value, VariableName,
-    ZoneContents,
+    Choice, Decision, DecisionKind, Evaluation, Notice, Phrase, PhrasePart, PieceView, SeatView,
+    Value, VariableName, ZoneContents,
 };
 use crate::model::{Seat, counted, listed, with_article};
 
@@ -121,18 +121,40 @@ impl Narrator {
     /// A line that the rules show. "Your card is the 5" means nothing without its reader, so a line
     /// for some says whom it is for, unless it starts with their name.
     pub fn notice(&self, notice: &Notice) -> String {
-        let text = &notice.text;
-        let Some(readers) = &notice.only_for else {
-            return text.clone();
-        };
-        let first_word = text.split([' ', '\'', ':']).next();
-        if readers
-            .iter()
-            .all(|&seat| first_word == Some(self.seat(seat)))
-        {
-            return text.clone();
+        let text = self.phrase(&notice.line);
+        match self.addressees(notice) {
+            Some(readers) => format!("For {readers}: {text}"),
+            None => text,
         }
-        format!("For {}: {text}", self.seats(readers))
+    }
+
+    /// Whom a line is for, unless it is for all or starts by naming them.
+    pub(super) fn addressees(&self, notice: &Notice) -> Option<String> {
+        let readers = notice.only_for.as_ref()?;
+        let text = self.phrase(&notice.line);
+        let first_word = text.split([' ', '\'', ':']).next();
+        let is_named = |&seat: &Seat| {
+            notice.line.parts.first() == Some(&PhrasePart::Seat(seat))
+                || first_word == Some(self.seat(seat))
+        };
+        if readers.iter().all(is_named) {
+            return None;
+        }
+        Some(self.seats(readers))
+    }
+
+    /// A text of the rules', with cards and rules as they are typed.
+    pub fn phrase(&self, phrase: &Phrase) -> String {
+        let mut text = String::new();
+        for part in &phrase.parts {
+            text += match part {
+                PhrasePart::Seat(seat) => self.seat(*seat),
+                PhrasePart::Words(words) | PhrasePart::Card(words) | PhrasePart::Rule(words) => {
+                    words
+                }
+            };
+        }
+        text
     }
 
     /// What a seat is asked for, unless that is simply a move.
@@ -156,8 +178,8 @@ impl Narrator {
                 is_secret,
                 ..
             } => {
-                let is_proposal = prompt.starts_with("to ") || prompt.starts_with("that ");
-                if *is_yes_or_no && is_proposal {
+                let prompt = self.phrase(prompt);
+                if *is_yes_or_no && is_proposal(&prompt) {
                     format!("Does {seat} agree {prompt}?")
                 } else if *is_secret {
                     format!("{seat} chooses {prompt}, in secret.")
@@ -178,6 +200,11 @@ impl Narrator {
             _ => format!("The game is over: {names} share the win."),
         }
     }
+}
+
+/// Whether the words of a question can follow "agrees".
+pub(super) fn is_proposal(prompt: &str) -> bool {
+    prompt.starts_with("to ") || prompt.starts_with("that ")
 }
 
 fn listed_or_nothing(items: Vec<String>) -> String {

@@ -52,7 +52,7 @@ impl Narrator {
                 choice,
                 prompt: Some(prompt),
             } => {
-                format!("{} (asked: {prompt})", choice.text)
+                format!("{} (asked: {})", choice.text, self.phrase(prompt))
             }
             EntryKind::SecretAnswer(_) => "(in secret)".into(),
             EntryKind::Attempt(choice) => format!("{} (refused)", choice.text),
@@ -109,7 +109,7 @@ impl Narrator {
                 format!("The {feature} of {card} becomes {face}.")
             }
             EventKind::Shuffled(zone) => format!("{zone} is shuffled."),
-            EventKind::Announced(text) => text.clone(),
+            EventKind::Announced(line) => self.phrase(line),
             EventKind::VariableChanged(variable, change) => self.variable_change(variable, change),
             EventKind::SeatsOut(seats) if seats.len() > 1 => {
                 format!("{} are out.", self.seats(seats))

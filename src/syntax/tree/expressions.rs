@@ -102,7 +102,12 @@ impl ExpressionKind {
                 options,
                 advice,
                 ..
-            } => present(&[Some(player), prompt.as_ref(), options.as_ref(), advice.as_ref()]),
+            } => present(&[
+                Some(player),
+                prompt.as_ref(),
+                options.as_ref(),
+                advice.as_ref(),
+            ]),
         }
     }
 }

@@ -34,7 +34,10 @@ impl Term {
                 options,
                 advice,
                 ..
-            } => [player, prompt, options].into_iter().chain(advice).collect(),
+            } => [player, prompt, options]
+                .into_iter()
+                .chain(advice)
+                .collect(),
             TermKind::Fold {
                 each, guard, value, ..
             } => each.terms().chain(guard).chain([value]).collect(),
@@ -74,7 +77,10 @@ impl Term {
                 options,
                 advice,
                 ..
-            } => [player, prompt, options].into_iter().chain(advice).collect(),
+            } => [player, prompt, options]
+                .into_iter()
+                .chain(advice)
+                .collect(),
             TermKind::Fold {
                 each, guard, value, ..
             } => each.terms_mut().chain(guard).chain([value]).collect(),

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::history::{hashed, mix};
-use crate::model::{Components, NONE, Sort, TemplateId, Type, Word, limits, listed};
+use crate::model::{Components, NONE, TemplateId, Type, Word, limits};
 use crate::vm::fault::FaultKind;
 
 /// The bit that marks a text as a template with no holes.
@@ -246,89 +246,25 @@ impl Heap {
         hash
     }
 
-    /// A single value or a list, in words. One that is longer than a line is cut short.
-    pub fn show(&self, components: &Components, ty: Type, value: Word) -> String {
-        let mut writer = ValueWriter {
-            heap: self,
-            components,
-            budget: limits::LINE_CHARACTERS,
-        };
-        let mut words = writer.value(ty, value, 0);
-        if writer.budget == 0 {
-            words.push('…');
-        }
-        words
-    }
-}
-
-/// Puts values into words. A text can hold itself many times over, so the work has a budget.
-struct ValueWriter<'a> {
-    heap: &'a Heap,
-    components: &'a Components,
-    budget: usize,
-}
-
-impl ValueWriter<'_> {
-    fn value(&mut self, ty: Type, value: Word, depth: usize) -> String {
-        if self.budget == 0 {
-            return String::new();
-        }
-        self.budget -= 1;
-        if depth > limits::JOINS {
-            return "…".into();
-        }
-        match ty {
-            Type::TEXT => self.text(value, depth),
-            Type::One(sort) => self.components.name(sort, value),
-            Type::Set(sort) | Type::List(sort) => self.list(sort, value, depth),
-        }
-    }
-
-    fn list(&mut self, sort: Sort, list: Word, depth: usize) -> String {
-        if list == Heap::EMPTY_LIST {
-            let none = if sort == Sort::Player {
-                "nobody"
-            } else {
-                "nothing"
-            };
-            return none.into();
-        }
-        let mut entries = Vec::new();
-        for entry in self.heap.items(list).into_iter().take(self.budget) {
-            entries.push(self.value(Type::One(sort), entry, depth + 1));
-        }
-        listed(entries, "and")
-    }
-
-    fn text(&mut self, text: Word, depth: usize) -> String {
-        if text == NONE {
-            return "none".into();
-        }
+    /// What a text is made of.
+    pub(super) fn text_source(&self, text: Word) -> TextSource<'_> {
         if text & PLAIN_TEXT != 0 {
-            return self.template(text & !PLAIN_TEXT, &[], depth);
+            return TextSource::Template(text & !PLAIN_TEXT, Vec::new());
         }
         if text & TYPED_TEXT != 0 {
-            let typed = self.heap.typed_texts.get((text & !TYPED_TEXT) as usize);
-            return typed.cloned().unwrap_or_default();
+            let typed = self.typed_texts.get((text & !TYPED_TEXT) as usize);
+            return TextSource::Typed(typed.map_or("", String::as_str));
         }
-        match self.heap.items(text).split_first() {
-            Some((&template, values)) => self.template(template, values, depth),
-            None => String::new(),
+        let mut values = self.items(text);
+        if values.is_empty() {
+            return TextSource::Typed("");
         }
+        TextSource::Template(values.remove(0), values)
     }
+}
 
-    fn template(&mut self, template: Word, values: &[Word], depth: usize) -> String {
-        let Some(template) = self.components.templates.get(template as usize) else {
-            return String::new();
-        };
-        let length = template.parts.iter().map(String::len).sum();
-        self.budget = self.budget.saturating_sub(length);
-
-        let mut text = template.parts[0].clone();
-        for (hole, (&ty, &value)) in template.holes.iter().zip(values).enumerate() {
-            text += &self.value(ty, value, depth + 1);
-            text += &template.parts[hole + 1];
-        }
-        text
-    }
+pub(super) enum TextSource<'h> {
+    Typed(&'h str),
+    /// A template, and the values for its holes.
+    Template(Word, Vec<Word>),
 }

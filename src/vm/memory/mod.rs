@@ -11,6 +11,7 @@ mod ranges;
 mod snapshot;
 mod stacks;
 mod trial;
+mod wording;
 mod zones;
 
 use std::sync::Arc;
