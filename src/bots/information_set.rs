@@ -220,7 +220,9 @@ impl SeatObserver<'_> {
             Note::PieceChanged if is_in_sight => hash_words(PIECE_CHANGED, &values[1..]),
             // The card's number is left out, since it would tell copies apart.
             Note::FaceChanged(_) if is_in_sight => hash_words(FACE_CHANGED, &values[1..]),
-            Note::Announced if is_in_sight => self.hash_value(driver, Type::TEXT, &values[0]),
+            Note::Announced | Note::Narrated(_) if is_in_sight => {
+                self.hash_value(driver, Type::TEXT, &values[0])
+            }
             Note::Stored(store) if is_in_sight => self.hash_assignment(driver, store, values),
             _ => return None,
         };

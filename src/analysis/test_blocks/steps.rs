@@ -2,7 +2,7 @@
 
 use super::Coverage;
 use crate::compile::Note;
-use crate::game::words::{Plain, picture};
+use crate::game::words::{Narrator, Plain, picture};
 use crate::game::{Detail, Error, Game, LogMark, Refusal, Viewer, run_probe};
 use crate::model::{Problem, Span};
 use crate::syntax::{TestRefusal, TestStep};
@@ -173,7 +173,7 @@ impl RunningTest<'_> {
     fn write_final_position(&mut self) -> Result<(), Error> {
         let view = self.game.seat_view(Viewer::All)?;
         self.write_line("");
-        for line in picture(&view, &Plain).lines() {
+        for line in picture(&view, &Narrator::of_view(&view), &Plain).lines() {
             self.write_line(line);
         }
         if let Some(winners) = &view.winners {

@@ -103,7 +103,7 @@ fn show_game(arguments: &PlaytestArguments, game: &Game, number: u64) -> Done {
     let story = lines.join("\n");
 
     let view = game.seat_view(Viewer::All)?;
-    let position = picture(&view, &Plain);
+    let position = picture(&view, &narrator, &Plain);
     let result = match &view.winners {
         Some(winners) => narrator.result(winners),
         None => "The game is unfinished.".into(),

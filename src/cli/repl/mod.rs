@@ -16,7 +16,7 @@ mod tab;
 use houserules::bundled::{house_rules, short_name};
 use houserules::editor::BracketCounter;
 use houserules::view::{DecisionKind, SeatView};
-use houserules::words::{Detail, Palette, Plain, listed, picture};
+use houserules::words::{Palette, Plain, Storyteller, listed, picture};
 use houserules::{Error, ErrorKind, JobOutcome, NextStep, limits};
 
 use super::arguments::Play;
@@ -232,15 +232,11 @@ impl Repl {
     }
 
     fn tell(&mut self) -> Done {
-        let narrator = self.session.table.game().narrator();
+        let view = self.session.table.view(self.session.viewer())?;
+        let storyteller = Storyteller::new(&self.session.table.narrator(), &view);
         for entry in self.session.news()? {
-            let mut lines = narrator.story(&entry, Detail::Table);
-            if let (Some(seat), Some(headline)) = (entry.seat(), lines.first_mut()) {
-                let name = narrator.seat(seat);
-                *headline = headline.replacen(name, &self.palette.seat(seat, name), 1);
-            }
-            for line in lines {
-                say_fitted(&line)?;
+            for paragraph in storyteller.tell(&entry) {
+                say_fitted(&paragraph)?;
             }
         }
         Ok(())
@@ -249,7 +245,7 @@ impl Repl {
     fn draw(&mut self) -> Done {
         self.tell()?;
         let view = self.session.table.view(self.session.viewer())?;
-        let board = picture(&view, self.palette);
+        let board = picture(&view, &self.session.table.narrator(), self.palette);
         say_fitted(&format!("\n{board}{}", self.what_is_wanted(&view)))?;
         self.lines.offer(self.completions(&view));
         if self.lines.is_terminal() {

@@ -106,6 +106,15 @@ pub enum EventKind {
     Shuffled(String),
     /// The rules announced this.
     Announced(Phrase),
+    /// A hook or an action has said what it does, and that stands for whatever else it has moved or
+    /// changed.
+    #[non_exhaustive]
+    Narrated {
+        /// Its words.
+        line: Phrase,
+        /// Whether it is the action, and so tells of the move itself.
+        tells_move: bool,
+    },
     /// A variable changed.
     VariableChanged(VariableName, Change),
     /// These seats are out of the round.

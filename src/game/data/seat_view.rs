@@ -126,6 +126,8 @@ pub struct ZoneView {
     pub declared_name: String,
     /// What it belongs to, if there is one such zone for each seat, suit or the like.
     pub key: Option<Value>,
+    /// Whether the rules can hide it from anyone.
+    pub is_secret: bool,
     /// What it holds.
     pub contents: ZoneContents,
 }
@@ -279,6 +281,8 @@ pub struct VariableView {
     pub rule: Option<String>,
     /// The value.
     pub value: Value,
+    /// Whether it is a secret that the rules `show` no line about. A front end then shows it.
+    pub is_unshown_secret: bool,
 }
 
 /// What an expression comes to.

@@ -113,6 +113,18 @@ pub enum Value {
     Several(Vec<Value>),
 }
 
+impl Value {
+    /// Whether it is `none`, 0, `no` or empty, as a variable is until something happens to it.
+    pub(crate) fn is_blank(&self) -> bool {
+        match self {
+            Value::Absent | Value::Number(0) | Value::Truth(false) => true,
+            Value::Seats(seats) => seats.is_empty(),
+            Value::Several(values) => values.is_empty(),
+            _ => false,
+        }
+    }
+}
+
 /// One value of a variable: `wins`, or the `wins` of one seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

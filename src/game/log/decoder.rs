@@ -9,7 +9,7 @@ use crate::game::play::Noted;
 use crate::game::view::Describer;
 use crate::game::{Change, Driver, EventKind, Location, Thing, Value};
 use crate::model::{Bits, Item, NONE, Site, Sort, Type, Word};
-use crate::types::StoreId;
+use crate::types::{StoreId, all_steps};
 use crate::vm::TraceItem;
 
 /// A list that is longer than this is logged by what has changed in it. Otherwise one that grows
@@ -211,6 +211,10 @@ impl Decoder<'_> {
                 let absent = || String::from("none").into();
                 Some(EventKind::Announced(line.unwrap_or_else(absent)))
             }
+            Note::Narrated(site) => Some(EventKind::Narrated {
+                line: self.driver.phrase(noted.word(0))?,
+                tells_move: self.is_in_an_action(site),
+            }),
             Note::Stored(id) => self.variable_changed(id, noted),
             Note::RoundStarted => {
                 self.piece_ids().forget_all();
@@ -224,6 +228,16 @@ impl Decoder<'_> {
             Note::DeadEnd => Some(EventKind::DeadEnd),
             _ => None,
         }
+    }
+
+    fn is_in_an_action(&self, site: Site) -> bool {
+        let bodies = self
+            .driver
+            .build
+            .actions()
+            .flat_map(|action| &action.bodies);
+        let mut steps = bodies.flat_map(|hook| all_steps(&hook.body));
+        steps.any(|step| step.site == site)
     }
 
     fn location(&self, cell: Word, zone: Word) -> Option<Location> {

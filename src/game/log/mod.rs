@@ -117,19 +117,18 @@ pub struct LogStep {
 }
 
 impl LogStep {
-    /// The cells that pieces left or reached.
+    /// The cells that the move itself left or reached, or else those that any rule's pieces did.
     pub fn cells(&self) -> Vec<&str> {
-        let mut cells = Vec::new();
-        for event in &self.events {
-            if let EventKind::Moved { from, to, .. } = &event.kind {
-                for location in [from, to] {
-                    if let Some(Location::Cell(cell)) = location {
-                        cells.push(cell.as_str());
-                    }
-                }
-            }
+        let own = cells_of(self.events.iter().filter(|event| event.cause.is_none()));
+        if own.is_empty() {
+            return cells_of(self.events.iter());
         }
-        cells
+        own
+    }
+
+    fn takes_back(&self) -> bool {
+        let mut events = self.events.iter();
+        events.any(|event| event.kind == EventKind::TakenBack)
     }
 
     /// Whether it is that seat's secret answer, and no other seat saw anything come of it.
@@ -137,6 +136,20 @@ impl LogStep {
         self.input.secret_answerer() == Some(seat)
             && self.events.iter().all(|event| event.is_only_known_to(seat))
     }
+}
+
+fn cells_of<'e>(events: impl Iterator<Item = &'e RecordedEvent>) -> Vec<&'e str> {
+    let mut cells = Vec::new();
+    for event in events {
+        if let EventKind::Moved { from, to, .. } = &event.kind {
+            for location in [from, to] {
+                if let Some(Location::Cell(cell)) = location {
+                    cells.push(cell.as_str());
+                }
+            }
+        }
+    }
+    cells
 }
 
 /// A place in a game's log, from which to read on later.
@@ -149,7 +162,7 @@ pub struct LogMark(pub(crate) usize);
 #[derive(Clone, Default)]
 pub struct Log {
     steps: Vec<Arc<LogStep>>,
-    /// The indices of the inputs that moved a piece to or from a cell.
+    /// The indices of the inputs that moved a piece to or from a cell, or took a move back.
     steps_on_board: Vec<usize>,
 }
 
@@ -171,7 +184,8 @@ impl Log {
     }
 
     pub fn push(&mut self, step: Arc<LogStep>) {
-        if !self.steps.is_empty() && !step.cells().is_empty() {
+        let changes_board = step.takes_back() || !step.cells().is_empty();
+        if !self.steps.is_empty() && changes_board {
             self.steps_on_board.push(self.steps.len());
         }
         self.steps.push(step);
@@ -227,12 +241,17 @@ impl Log {
         inputs.any(|input| input.rule_change().is_none())
     }
 
-    /// The cells that pieces left or reached, the last time that an input moved any.
+    /// The cells that pieces left or reached, the last time that an input moved any. A move that
+    /// has been taken back has none.
     pub fn last_move(&self) -> Vec<String> {
         let Some(&index) = self.steps_on_board.last() else {
             return Vec::new();
         };
-        let cells = self.steps[index].cells();
+        let step = &self.steps[index];
+        if step.takes_back() {
+            return Vec::new();
+        }
+        let cells = step.cells();
         cells.into_iter().map(String::from).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::notices::notices;
+use super::notices::{is_shown, notices};
 use super::{Describer, board_view};
 use crate::compile::StateArray;
 use crate::game::log::Audience;
@@ -118,6 +118,7 @@ impl Observer {
             name: info.name.clone(),
             declared_name: info.declared_name.clone(),
             key,
+            is_secret: build.rules.stores[id.index()].seen_by.is_some(),
             contents,
         }
     }
@@ -168,6 +169,7 @@ impl Observer {
         let store = &driver.build.rules.stores[id.index()];
         let array = &driver.compiled.arrays[id.index()];
         let rule = store.site.rule.map(|rule| &components.rules[rule.index()]);
+        let is_unshown_secret = store.seen_by.is_some() && !is_shown(&driver.build.rules, id);
         let shows_blanks = matches!(array.keys[..], [] | [Sort::Player]);
 
         for place in apparent_order(driver, array) {
@@ -175,7 +177,7 @@ impl Observer {
                 continue;
             }
             let value = describer.value(store.ty, &array.read(&driver.engine, place as Word));
-            if !shows_blanks && is_blank(&value) {
+            if !shows_blanks && value.is_blank() {
                 continue;
             }
             let keys = array.keys_at(components, place);
@@ -187,6 +189,7 @@ impl Observer {
                 name: describer.variable_name(id, &keys),
                 rule: rule.map(|rule| rule.name.clone()),
                 value,
+                is_unshown_secret,
             });
         }
     }
@@ -215,15 +218,6 @@ fn apparent_order(driver: &Driver, array: &StateArray) -> Vec<usize> {
         });
     }
     places
-}
-
-fn is_blank(value: &Value) -> bool {
-    match value {
-        Value::Absent | Value::Number(0) | Value::Truth(false) => true,
-        Value::Seats(seats) => seats.is_empty(),
-        Value::Several(values) => values.is_empty(),
-        _ => false,
-    }
 }
 
 fn seat_states(driver: &Driver, variables: &[VariableView]) -> Vec<SeatState> {

@@ -3,11 +3,14 @@
 //! Nothing here can see the game. It is given only what was made for one viewer, so it cannot say
 //! more than that viewer may know. A test holds it to that.
 
+mod account;
+mod groups;
 mod narrator;
 mod picture;
 mod refusals;
 mod story;
 
+pub use account::Detail;
 pub use narrator::Narrator;
 pub use picture::{Palette, Plain, Square, board_picture, picture};
-pub use story::Detail;
+pub use story::Storyteller;

@@ -2,8 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Narrator;
+use textwrap::core::display_width;
+
+use super::groups::MOST_CARDS_NAMED;
 use super::narrator::tally;
+use super::{Narrator, Storyteller};
 use crate::game::data::{
     BoardView, CardFace, CardView, CellView, PieceView, Point, SeatState, SeatView, ZoneContents,
     ZoneView,
@@ -60,7 +63,7 @@ pub struct Plain;
 impl Palette for Plain {}
 
 /// The board, each seat with its zones, the table's zones, and what the rules show.
-pub fn picture(view: &SeatView, palette: &dyn Palette) -> String {
+pub fn picture(view: &SeatView, narrator: &Narrator, palette: &dyn Palette) -> String {
     let seat_names: Vec<&str> = view.seats.iter().map(|seat| seat.name.as_str()).collect();
     let mut lines = board_picture(&view.board, &seat_names, &view.last_move, palette);
     if !lines.is_empty() {
@@ -69,6 +72,7 @@ pub fn picture(view: &SeatView, palette: &dyn Palette) -> String {
 
     let painter = ZonePainter {
         view,
+        narrator,
         cards: view
             .cards
             .iter()
@@ -84,13 +88,11 @@ pub fn picture(view: &SeatView, palette: &dyn Palette) -> String {
         lines.extend([String::new(), format!("{GAP}{table}")]);
     }
 
-    if !view.notices.is_empty() {
+    let notices = Storyteller::new(narrator, view).notices();
+    if !notices.is_empty() {
         lines.push(String::new());
     }
-    let narrator = Narrator::of_view(view);
-    for notice in &view.notices {
-        lines.push(format!("{GAP}{}", narrator.notice(notice)));
-    }
+    lines.extend(notices.iter().map(|notice| format!("{GAP}{notice}")));
     let ended = |line: &String| format!("{}\n", line.trim_end());
     lines.iter().map(ended).collect()
 }
@@ -210,6 +212,7 @@ impl BoardPainter<'_> {
 
 struct ZonePainter<'v> {
     view: &'v SeatView,
+    narrator: &'v Narrator,
     cards: HashMap<&'v str, &'v CardView>,
     palette: &'v dyn Palette,
 }
@@ -219,11 +222,11 @@ impl ZonePainter<'_> {
         let mut decisions = self.view.decisions.iter();
         let is_deciding = decisions.any(|decision| decision.seat == seat.seat);
         let pointer = if is_deciding { '>' } else { ' ' };
-        let name_widths = self.view.seats.iter().map(|seat| seat.name.chars().count());
-        let width = name_widths.max().unwrap_or(0);
-        let name = self
-            .palette
-            .seat(seat.seat, &format!("{:width$}", seat.name));
+        let labels = self.view.seats.iter().map(|seat| self.label(seat));
+        let width = labels.map(|label| display_width(&label)).max().unwrap_or(0);
+        let label = self.label(seat);
+        let padding = " ".repeat(width - display_width(&label));
+        let name = self.palette.seat(seat.seat, &label) + &padding;
 
         let mut facts = Vec::new();
         if !seat.is_playing {
@@ -234,6 +237,15 @@ impl ZonePainter<'_> {
         }
         facts.push(self.zones_of(Some(seat.seat)));
         format!(" {pointer} {name}{GAP}{}", facts.join(GAP))
+    }
+
+    /// A player's own name comes before the seat's, which the board and the moves go by.
+    fn label(&self, seat: &SeatState) -> String {
+        let name = self.narrator.seat(seat.seat);
+        if name == seat.name {
+            return name.into();
+        }
+        format!("{name} ({})", seat.name)
     }
 
     /// The zones of a seat, or of the table, that are not empty.
@@ -256,6 +268,17 @@ impl ZonePainter<'_> {
                 tally(pieces.iter().map(|piece| piece.kind.as_str())).join(", ")
             }
             ZoneContents::Cards(names) if zone.owner().is_some() => self.hand(names),
+            // A face-down pile that is shown at the end has no top to speak of.
+            ZoneContents::Cards(names)
+                if zone.is_secret
+                    && self.view.winners.is_some()
+                    && names.len() > MOST_CARDS_NAMED =>
+            {
+                counted(names.len(), "card")
+            }
+            ZoneContents::Cards(names) if zone.is_secret && self.view.winners.is_some() => {
+                self.hand(names)
+            }
             ZoneContents::Cards(names) => match &names[..] {
                 [] => String::new(),
                 [only] => self.card(only),

@@ -34,10 +34,12 @@ impl Checker<'_> {
             }
             (Primitive::Make, [kind, owner, place]) => self.make_statement(kind, owner, place),
             (Primitive::Shuffle, [zone]) => self.shuffle_statement(name.span, zone),
-            (Primitive::Announce, [text]) => self.announcement(text, Term::every(Sort::Player)),
-            (Primitive::Announce, [text, audience]) => {
+            (Primitive::Announce | Primitive::Narrate, [text]) => {
+                self.telling(primitive, text, Term::every(Sort::Player))
+            }
+            (Primitive::Announce | Primitive::Narrate, [text, audience]) => {
                 let audience = self.check(audience, Type::PLAYERS)?;
-                self.announcement(text, audience)
+                self.telling(primitive, text, audience)
             }
             (Primitive::Warn, [text]) => {
                 let text = self.check(text, Type::TEXT)?;
@@ -98,10 +100,15 @@ impl Checker<'_> {
         Ok(vec![StepKind::Effect(Primitive::Shuffle, vec![term])])
     }
 
-    fn announcement(&mut self, text: &Expression, audience: Term) -> Checked<Vec<StepKind>> {
+    fn telling(
+        &mut self,
+        primitive: Primitive,
+        text: &Expression,
+        audience: Term,
+    ) -> Checked<Vec<StepKind>> {
         let text = self.check(text, Type::TEXT)?;
         let arguments = vec![text, audience];
-        Ok(vec![StepKind::Effect(Primitive::Announce, arguments)])
+        Ok(vec![StepKind::Effect(primitive, arguments)])
     }
 
     fn cell_or_zone(&mut self, expression: &Expression) -> Checked<CheckedPlace> {
@@ -180,6 +187,7 @@ fn usage_of(primitive: Primitive) -> &'static str {
         Primitive::Make => "`make(kind, owner, place)`",
         Primitive::Shuffle => "`shuffle(zone)`",
         Primitive::Announce => "`announce(text)` or `announce(text, to: players)`",
+        Primitive::Narrate => "`narrate(text)` or `narrate(text, to: players)`",
         Primitive::Warn => "`warn(text)`",
     }
 }

@@ -84,7 +84,9 @@ const BARE_NAMES: [&str; 13] = [
 ];
 
 /// The name of each [`Primitive`].
-pub const PRIMITIVE_NAMES: [&str; 6] = ["put", "remove", "make", "shuffle", "announce", "warn"];
+pub const PRIMITIVE_NAMES: [&str; 7] = [
+    "put", "remove", "make", "shuffle", "announce", "narrate", "warn",
+];
 
 impl Primitive {
     /// The primitive that rules call by that name, if there is one.
@@ -95,6 +97,7 @@ impl Primitive {
             "make" => Some(Primitive::Make),
             "shuffle" => Some(Primitive::Shuffle),
             "announce" => Some(Primitive::Announce),
+            "narrate" => Some(Primitive::Narrate),
             "warn" => Some(Primitive::Warn),
             _ => None,
         }

@@ -58,6 +58,8 @@ pub enum Primitive {
     Shuffle,
     /// `(text, players)`: tells those players something.
     Announce,
+    /// `(text, players)`: tells those players what the hook or the action does, in its own words.
+    Narrate,
     /// `(text)`: tells the author that something is amiss, and changes nothing in the game.
     Warn,
 }

@@ -103,8 +103,13 @@ impl Case<'_> {
     fn deciding_lines(&self) -> Vec<Fragment<'_>> {
         let rules = &self.game.build().rules;
         let only_tells = |line: &Fragment| {
-            matches!(line.step, Some(StepKind::Effect(Primitive::Announce, _)))
-                || rules.shows.iter().any(|show| show.site == line.site)
+            matches!(
+                line.step,
+                Some(StepKind::Effect(
+                    Primitive::Announce | Primitive::Narrate,
+                    _
+                ))
+            ) || rules.shows.iter().any(|show| show.site == line.site)
         };
         let mut lines = rules.fragments();
         lines.retain(|line| self.is_judged(line.site) && !only_tells(line));

@@ -41,6 +41,8 @@ pub enum Note {
     Stored(StoreId),
     /// An `announce` has run. Values: the text, and the audience.
     Announced,
+    /// The `narrate` at this site has run. Values: the text, and the audience.
+    Narrated(Site),
     /// The `warn` at this site has run. Value: the text.
     Warned(Site),
     /// A round has started. Value: its number.
@@ -117,6 +119,7 @@ impl Note {
             | Note::Shuffled
             | Note::Stored(_)
             | Note::Announced
+            | Note::Narrated(_)
             | Note::LinesListed
             | Note::Shown => Purpose::Tracing,
         }

@@ -1,5 +1,5 @@
 //! Lowers the steps that the engine itself carries out: `put`, `remove`, `make`, `shuffle`,
-//! `announce` and `warn`.
+//! `announce`, `narrate` and `warn`.
 
 use crate::compile::ir::{Node, NodeKind, nothing, truth, word};
 use crate::compile::lower::Lowerer;
@@ -61,6 +61,7 @@ impl Lowerer<'_> {
                 self.builder.sequence([shuffle, note])
             }
             Primitive::Announce => self.note(Note::Announced, &[&values[0], &values[1]]),
+            Primitive::Narrate => self.note(Note::Narrated(site), &[&values[0], &values[1]]),
             Primitive::Warn if self.mode.warns => self.note(Note::Warned(site), &[&values[0]]),
             Primitive::Warn => nothing(),
         }

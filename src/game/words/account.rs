@@ -1,17 +1,15 @@
-//! A plain account of what an input set off.
+//! An exact account of what an input set off, in the rules' own names, for authors and programs.
 
 use std::collections::HashSet;
 
 use super::Narrator;
+use super::groups::{GroupKind, MOST_CARDS_NAMED, MovedGroup};
 use super::narrator::tally;
 use crate::game::data::{
     Cause, CauseOrigin, Change, EntryKind, Event, EventKind, Location, LogEntry, PieceView, Thing,
     VariableName,
 };
-use crate::model::{Seat, counted, listed, printable, with_article};
-
-/// More cards than a hand of this many are counted, and not named.
-const MOST_CARDS_NAMED: usize = 13;
+use crate::model::{counted, listed, printable, with_article};
 
 /// How much an account tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,7 +93,7 @@ impl Narrator {
     }
 
     /// The sentence for an event, unless it is a move from place to place.
-    fn sentence(&self, event: &EventKind) -> Option<String> {
+    pub(super) fn sentence(&self, event: &EventKind) -> Option<String> {
         let sentence = match event {
             EventKind::Moved { .. } => return None,
             EventKind::PieceChanged { cell, old, new } => {
@@ -109,7 +107,7 @@ impl Narrator {
                 format!("The {feature} of {card} becomes {face}.")
             }
             EventKind::Shuffled(zone) => format!("{zone} is shuffled."),
-            EventKind::Announced(line) => self.phrase(line),
+            EventKind::Announced(line) | EventKind::Narrated { line, .. } => self.phrase(line),
             EventKind::VariableChanged(variable, change) => self.variable_change(variable, change),
             EventKind::SeatsOut(seats) if seats.len() > 1 => {
                 format!("{} are out.", self.seats(seats))
@@ -160,6 +158,10 @@ impl Narrator {
 }
 
 fn is_told(event: &Event, detail: Detail) -> bool {
+    // It would only say again what the other events do.
+    if matches!(event.kind, EventKind::Narrated { .. }) {
+        return detail == Detail::Trace;
+    }
     if !matches!(event.kind, EventKind::VariableChanged(..)) {
         return true;
     }
@@ -242,74 +244,7 @@ impl<'a> Account<'a> {
     }
 }
 
-/// What the things of a group have in common, as far as the viewer sees.
-#[derive(Clone, Copy, PartialEq)]
-enum GroupKind {
-    Cards,
-    PiecesOf(Option<Seat>),
-    UnseenCards,
-    UnseenPieces,
-}
-
-/// Like things that go the same way together, and share a sentence.
-#[derive(Clone)]
-struct MovedGroup<'e> {
-    kind: GroupKind,
-    /// Where the first came from. Pieces from different cells can be in one group.
-    from: Option<&'e Location>,
-    to: Option<&'e Location>,
-    /// The name of each card, or the kind of each piece. It is empty for one that is not seen.
-    names: Vec<&'e str>,
-}
-
-impl<'e> MovedGroup<'e> {
-    fn of(event: &'e EventKind) -> Option<MovedGroup<'e>> {
-        let EventKind::Moved { thing, from, to } = event else {
-            return None;
-        };
-        let (kind, name) = match thing {
-            Thing::Card(name) => (GroupKind::Cards, name.as_str()),
-            Thing::Piece(piece) => (GroupKind::PiecesOf(piece.owner), piece.kind.as_str()),
-            Thing::UnseenCard => (GroupKind::UnseenCards, ""),
-            Thing::UnseenPiece => (GroupKind::UnseenPieces, ""),
-        };
-        Some(MovedGroup {
-            kind,
-            from: from.as_ref(),
-            to: to.as_ref(),
-            names: vec![name],
-        })
-    }
-
-    fn starts_on_board(&self) -> bool {
-        matches!(self.from, Some(Location::Cell(_)))
-    }
-
-    fn ends_on_board(&self) -> bool {
-        matches!(self.to, Some(Location::Cell(_)))
-    }
-
-    /// The zone that the things came from, if they came from one.
-    fn source_zone(&self) -> Option<&Location> {
-        if self.starts_on_board() {
-            None
-        } else {
-            self.from
-        }
-    }
-
-    fn join(self, groups: &mut Vec<MovedGroup<'e>>) {
-        let goes_alike = |other: &&mut MovedGroup| {
-            other.kind == self.kind
-                && other.source_zone() == self.source_zone()
-                && other.to == self.to
-        };
-        match groups.iter_mut().find(goes_alike) {
-            Some(group) => group.names.extend(self.names),
-            None => groups.push(self),
-        }
-    }
-
+impl MovedGroup<'_> {
     fn sentence(&self, narrator: &Narrator) -> String {
         let count = self.names.len();
         let things = match self.kind {

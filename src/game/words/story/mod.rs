@@ -1,0 +1,280 @@
+//! Tells a game as someone at the table would: "Bo plays K♦. Toll: Cy picks up a card."
+//!
+//! `deeds` tells what a seat did, and `effects` what came of it. Both make their sentences from the
+//! names in the rules and from the shape of the events, and so serve any game.
+
+mod deeds;
+mod effects;
+mod english;
+
+use std::collections::{HashMap, HashSet};
+
+use super::Narrator;
+use crate::game::data::{
+    Cause, CauseOrigin, EntryKind, Event, EventKind, LogEntry, Phrase, PhrasePart, PieceView,
+    SeatView, Value, VariableView, ZoneView,
+};
+use crate::model::{Seat, listed, printable};
+use english::{capitalised, spaced, with_stop};
+
+/// Tells what has happened to the people who are playing, with no zones or variables in it.
+#[derive(Clone, Debug)]
+pub struct Storyteller<'v> {
+    narrator: Narrator,
+    view: &'v SeatView,
+    /// How each card is drawn, by its name.
+    symbols: HashMap<&'v str, String>,
+    zones: HashMap<&'v str, &'v ZoneView>,
+}
+
+impl<'v> Storyteller<'v> {
+    /// Takes what to call the seats from a narrator, and the cards and zones from any view of the
+    /// game. A seat with no name of its own is given a capital, unless it is only numbered.
+    pub fn new(narrator: &Narrator, view: &'v SeatView) -> Storyteller<'v> {
+        let mut names = Vec::new();
+        for state in &view.seats {
+            let name = narrator.seat(state.seat);
+            if name == state.name && !name.ends_with(|last: char| last.is_ascii_digit()) {
+                names.push(capitalised(&spaced(name)));
+            } else {
+                names.push(name.into());
+            }
+        }
+        let mut symbols = HashMap::new();
+        for card in &view.cards {
+            let faces = card.faces.iter().map(|face| face.symbol.as_str());
+            symbols.insert(card.name.as_str(), faces.collect());
+        }
+        let zones = view.zones.iter().map(|zone| (zone.name.as_str(), zone));
+        Storyteller {
+            narrator: Narrator::new(names),
+            view,
+            symbols,
+            zones: zones.collect(),
+        }
+    }
+
+    /// A narrator that calls the seats what the story does.
+    pub fn narrator(&self) -> &Narrator {
+        &self.narrator
+    }
+
+    /// The paragraphs of one entry. The end of a round and the start of the next each begin one.
+    pub fn tell(&self, entry: &LogEntry) -> Vec<String> {
+        let mut events: Vec<&Event> = entry.events.iter().collect();
+        let deed = self.deed(entry, &mut events);
+        drop_what_is_narrated(entry, &mut events);
+        drop_setting_out(entry, &mut events);
+
+        let mut paragraphs = Vec::new();
+        let mut opening = Vec::from_iter(deed);
+        for section in events.chunk_by(|_, next| !starts_paragraph(next)) {
+            if starts_paragraph(section[0]) {
+                paragraphs.push(std::mem::take(&mut opening).join(" "));
+            }
+            opening.extend(self.section(section));
+        }
+        paragraphs.push(opening.join(" "));
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
+        // A log may come from a save, whose texts nobody has cleaned.
+        paragraphs.iter().map(|text| printable(text)).collect()
+    }
+
+    /// The lines that the rules show, and then each secret in view that they show no line about.
+    pub fn notices(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for notice in &self.view.notices {
+            let text = self.phrase(&notice.line);
+            match self.narrator.addressees(notice) {
+                Some(readers) => lines.push(format!("For {readers}: {text}")),
+                None => lines.push(text),
+            }
+        }
+        let variables = self.view.variables.iter();
+        lines.extend(variables.filter_map(|variable| self.secret(variable)));
+        lines
+    }
+
+    fn secret(&self, variable: &VariableView) -> Option<String> {
+        if !variable.is_unshown_secret || variable.value.is_blank() {
+            return None;
+        }
+        let name = spaced(&variable.name.name);
+        let value = self.value(&variable.value);
+        match variable.name.keys[..] {
+            [] => Some(format!("The secret {name}: {value}.")),
+            [Value::Seat(seat)] => Some(format!("{}'s secret {name}: {value}.", self.seat(seat))),
+            _ => None,
+        }
+    }
+
+    /// How the match has ended, once it has. `log` need only hold its last entry.
+    pub fn ending(&self, log: &[LogEntry]) -> Option<String> {
+        let winners = self.view.winners.as_ref()?;
+        let result = self.narrator.result(winners);
+        let has_won = |seat: Seat| winners.contains(&seat);
+        let mut seats = self.view.seats.iter();
+        let score = seats
+            .find(|state| has_won(state.seat))
+            .and_then(|state| state.score);
+        if let Some(score) = score
+            && self.view.round > 1
+        {
+            let rounds = self.view.round;
+            return Some(format!(
+                "{result} The score is {score}, after {rounds} rounds."
+            ));
+        }
+
+        let mut events = log.last().into_iter().flat_map(|entry| &entry.events);
+        let ending = events.rfind(|event| matches!(event.kind, EventKind::RoundWon(_)));
+        match ending.and_then(|event| event.cause.as_deref()) {
+            Some(cause) => Some(printable(&format!("{result} {}", rule_in_full(cause)))),
+            None => Some(result),
+        }
+    }
+
+    /// Sentences for some events, each run of them after the name of the rule that caused it.
+    fn section(&self, events: &[&Event]) -> Vec<String> {
+        let mut sentences = Vec::new();
+        let mut named_rules = HashSet::new();
+        for run in runs_by_rule(events) {
+            let told = self.effects(run).join(" ");
+            let Some(cause) = run.iter().find_map(|event| event.cause.as_deref()) else {
+                sentences.push(told);
+                continue;
+            };
+            let is_first_time = named_rules.insert(&cause.rule);
+            if self.ends_earlier_round(run) {
+                sentences.push(format!("{told} {}", rule_in_full(cause)));
+            } else if matches!(run[0].kind, EventKind::RoundWon(_)) {
+                // `ending` gives the reason.
+                sentences.push(told);
+            } else if !told.is_empty() {
+                sentences.push(format!("{}: {told}", title(cause)));
+            } else if is_first_time && self.has_quiet_effect(cause, run) {
+                sentences.push(rule_in_full(cause));
+            }
+        }
+        sentences.retain(|sentence| !sentence.is_empty());
+        sentences
+    }
+
+    /// Whether a run ends a round of a match that has several.
+    fn ends_earlier_round(&self, run: &[&Event]) -> bool {
+        let is_match = self.view.winners.is_none() || self.view.round > 1;
+        is_match && matches!(run[0].kind, EventKind::RoundWon(_))
+    }
+
+    /// Whether a house rule has done something that cannot be seen yet, such as a skip. What it
+    /// notes in variables of its own is only bookkeeping.
+    fn has_quiet_effect(&self, cause: &Cause, run: &[&Event]) -> bool {
+        let is_anothers = |event: &&Event| match &event.kind {
+            EventKind::VariableChanged(variable, _) => !self.is_declared_by(&variable.name, cause),
+            _ => false,
+        };
+        cause.origin != CauseOrigin::Game && run.iter().any(is_anothers)
+    }
+
+    fn is_declared_by(&self, name: &str, cause: &Cause) -> bool {
+        let mut variables = self.view.variables.iter();
+        variables.any(|known| known.name.name == name && known.rule.as_ref() == Some(&cause.rule))
+    }
+
+    fn seat(&self, seat: Seat) -> &str {
+        self.narrator.seat(seat)
+    }
+
+    /// A card that the rules no longer have goes by its name.
+    pub(super) fn card<'s>(&'s self, name: &'s str) -> &'s str {
+        self.symbols.get(name).map_or(name, String::as_str)
+    }
+
+    fn piece(&self, piece: &PieceView) -> String {
+        self.narrator.piece(piece, None)
+    }
+
+    fn phrase(&self, phrase: &Phrase) -> String {
+        let mut text = String::new();
+        for part in &phrase.parts {
+            match part {
+                PhrasePart::Words(words) => text += words,
+                PhrasePart::Seat(seat) => text += self.seat(*seat),
+                PhrasePart::Card(name) => text += self.card(name),
+                PhrasePart::Rule(name) => text += &format!("\"{}\"", spaced(name)),
+            }
+        }
+        text
+    }
+
+    /// A line of the rules' own, as a sentence.
+    fn own_line(&self, phrase: &Phrase) -> String {
+        with_stop(&self.phrase(phrase))
+    }
+
+    pub(super) fn value(&self, value: &Value) -> String {
+        match value {
+            Value::Card(name) => self.card(name).into(),
+            Value::Text(words) => format!("\"{words}\""),
+            Value::Named(name) => spaced(name),
+            Value::Several(values) if !values.is_empty() => {
+                listed(values.iter().map(|value| self.value(value)), "and")
+            }
+            _ => self.narrator.value(value),
+        }
+    }
+}
+
+fn title(cause: &Cause) -> String {
+    capitalised(&spaced(&cause.rule))
+}
+
+fn rule_in_full(cause: &Cause) -> String {
+    format!("{}: {}", title(cause), cause.sentence)
+}
+
+fn starts_paragraph(event: &Event) -> bool {
+    matches!(
+        event.kind,
+        EventKind::RoundWon(_) | EventKind::RoundStarted(_)
+    )
+}
+
+/// Splits events wherever the rule changes. The end of a round stands alone.
+fn runs_by_rule<'e>(events: &'e [&'e Event]) -> impl Iterator<Item = &'e [&'e Event]> {
+    fn rule(event: &Event) -> Option<&String> {
+        event.cause.as_ref().map(|cause| &cause.rule)
+    }
+    events.chunk_by(|first, second| rule(first) == rule(second) && !starts_paragraph(first))
+}
+
+/// Where a hook has said what it does, the rest of what it moved and changed goes untold.
+fn drop_what_is_narrated(entry: &LogEntry, events: &mut Vec<&Event>) {
+    let mut narrators = HashSet::new();
+    for event in &entry.events {
+        if let EventKind::Narrated { .. } = event.kind {
+            narrators.insert(&event.cause);
+        }
+    }
+    events.retain(|event| !(is_change(event) && narrators.contains(&event.cause)));
+}
+
+/// The pieces that are set out as a round starts are best seen on the board.
+fn drop_setting_out(entry: &LogEntry, events: &mut Vec<&Event>) {
+    let mut is_starting = entry.kind == EntryKind::SetUp;
+    events.retain(|event| {
+        is_starting |= matches!(event.kind, EventKind::RoundStarted(_));
+        !(is_starting && effects::moves_a_piece(event))
+    });
+}
+
+fn is_change(event: &Event) -> bool {
+    matches!(
+        event.kind,
+        EventKind::Moved { .. }
+            | EventKind::PieceChanged { .. }
+            | EventKind::FaceChanged { .. }
+            | EventKind::Shuffled(_)
+            | EventKind::VariableChanged(..)
+    )
+}
