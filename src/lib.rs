@@ -49,7 +49,9 @@ pub use game::{
 };
 pub use link::{Files, RuleFile};
 pub use model::{Cancel, Replay, ReplayStart, Seat, Severity};
-pub use table::{Access, FinishedJob, Job, JobOutcome, NextStep, Occupant, Reloaded, Table};
+pub use table::{
+    Access, Care, Claim, FinishedJob, Job, JobOutcome, NextStep, Occupant, Reloaded, Table,
+};
 
 /// Runs the examples of the library's page in the manual.
 #[cfg(doctest)]
@@ -63,11 +65,11 @@ struct LibraryPage;
 /// rules have changed.
 pub mod view {
     pub use crate::game::data::{
-        AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change, Choice,
-        ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind, Legality,
-        Location, LogEntry, MovementLine, Notice, OpenChoices, Phrase, PhrasePart, PieceId,
-        PieceView, Point, Refusal, SeatState, SeatView, Suggestion, Thing, Value, VariableName,
-        VariableView, ZoneContents, ZoneView,
+        ActionView, AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change,
+        Choice, ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind,
+        Legality, Location, LogEntry, MovementLine, Notice, OpenChoices, OptionView, Phrase,
+        PhrasePart, PieceId, PieceView, Point, Refusal, SeatState, SeatView, Suggestion, Thing,
+        Value, VariableName, VariableView, ZoneContents, ZoneView,
     };
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Refusal;
+use super::{Narrator, Refusal};
 use crate::model::{Cancel, Problem, Replay, Severity, Sources, printable};
 
 /// After this many problems, the rest are only counted.
@@ -182,6 +182,15 @@ impl Error {
 }
 
 impl Error {
+    /// The same error, with any refusal in another narrator's words.
+    pub(crate) fn retold(mut self, narrator: &Narrator) -> Error {
+        if let Some(refusal) = &self.0.refusal {
+            let message = narrator.refusal(refusal).message;
+            self.0.problems[0].message = printable(&message);
+        }
+        self
+    }
+
     /// An error of the kind `Rules` if it points into a file, and otherwise about the input.
     pub(crate) fn new(mut problems: Vec<Problem>, sources: &Sources) -> Error {
         debug_assert!(!problems.is_empty(), "an error has a problem");

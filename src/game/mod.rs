@@ -27,18 +27,20 @@ pub mod words;
 
 use std::collections::HashSet;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::compile::Mode;
 use crate::link::{Files, NoFiles};
 use crate::model::{Problem, Seat, Site, Sort, did_you_mean, listed};
+use crate::types::Role;
 use crate::vm::{Move, Status};
 pub use data::{
-    AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change, Choice,
-    ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind, Legality,
-    Location, LogEntry, MovementLine, Notice, OpenChoices, Phrase, PhrasePart, PieceId, PieceView,
-    Point, Refusal, SeatState, SeatView, Suggestion, Thing, Value, VariableName, VariableView,
-    Viewer, ZoneContents, ZoneView,
+    ActionView, AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change,
+    Choice, ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind,
+    Legality, Location, LogEntry, MovementLine, Notice, OpenChoices, OptionView, Phrase,
+    PhrasePart, PieceId, PieceView, Point, Refusal, SeatState, SeatView, Suggestion, Thing, Value,
+    VariableName, VariableView, Viewer, ZoneContents, ZoneView,
 };
 pub use error::{Diagnostic, Error, ErrorKind, SourcePlace};
 use log::Log;
@@ -46,9 +48,9 @@ pub use log::{Input, LogMark, LogStep, as_test};
 pub use notation::{spell, spell_all};
 use play::Past;
 pub use play::{
-    Act, Amendment, Deed, Driver, Handover, Record, Referee, ReplayOrigin, Sight, Voice,
-    check_lengths, declaration_in, evaluate, is_declaration, lists, play_line, recall, reloaded,
-    replay_as_written, rewind, run_probe,
+    Act, Amendment, Deed, Driver, Handover, Record, Referee, ReplayOrigin, Ruling, Sight, Verdict,
+    Voice, check_lengths, declaration_in, evaluate, is_declaration, lists, play_line, recall,
+    reloaded, replay_as_written, rewind, run_probe,
 };
 pub use rules::{Build, Recipe, Setup};
 use save::Snapshot;
@@ -172,6 +174,37 @@ impl Game {
         let warnings = self.opening_warnings.iter();
         let problems = warnings.map(|text| Problem::new(text).warning());
         Some(Error::new(problems.collect(), &self.build().set.sources))
+    }
+
+    /// Whether this is the same game as an earlier one, and has gone just as that did for as long
+    /// as that lasted. Nothing is then lost by putting this one in its place.
+    pub fn holds_all_of(&self, earlier: &Game) -> bool {
+        let setup = |game: &Game| game.setup().seed(0);
+        setup(self) == setup(earlier) && self.log.starts_with(&earlier.log)
+    }
+
+    /// How many players the rules allow.
+    pub fn player_counts(&self) -> RangeInclusive<usize> {
+        let (fewest, most) = self.driver.components().player_counts;
+        fewest..=most
+    }
+
+    /// The actions and asides that the rules declare, whether or not they are open.
+    pub fn actions(&self) -> Vec<ActionView> {
+        let mut views = Vec::new();
+        for action in self.build().actions() {
+            views.push(ActionView {
+                name: action.name.clone(),
+                pattern: notation::pattern(action),
+                is_aside: action.role == Role::Aside,
+            });
+        }
+        views
+    }
+
+    /// The options that the rules declare, with their values in this match.
+    pub fn options(&self) -> Vec<OptionView> {
+        self.build().option_views()
     }
 
     /// How many moves, answers, asides, punished attempts and changes of rules there have been.

@@ -124,6 +124,8 @@ pub enum Place {
 #[derive(Clone, Debug, Default)]
 pub struct Components {
     pub players: Vec<Player>,
+    /// The fewest and the most players that the rules allow.
+    pub player_counts: (usize, usize),
     pub board: Board,
     pub kinds: Vec<PieceKind>,
     pub placements: Vec<Placement>,

@@ -8,10 +8,13 @@ use crate::model::Seat;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Access {
-    /// One person has the table, or several share one keyboard. They may act for any seat, undo,
+    /// One person has the table, or several who hide nothing. They may act for any seat, undo,
     /// and change the rules at will. It keeps a person from seeing a secret by mistake, but not
     /// from looking: they may ask for [`Viewer::All`], or add a rule that announces it.
     Workshop,
+    /// Several people share one screen. Each acts only for their own seat, but together they may
+    /// change the rules at will. See [`Table::claim`].
+    Shared,
     /// Each person acts only for their own seat, and the rules change only as the rules say.
     Seated,
 }
@@ -61,7 +64,7 @@ impl Table {
             return Ok(Viewer::All);
         }
         let is_hidden = self.keeps_secrets() && !self.game.is_over();
-        if by == Viewer::All && is_hidden && self.access() == Access::Seated {
+        if by == Viewer::All && is_hidden && self.access() != Access::Workshop {
             let message = "nobody sees everything at a table of several people";
             return Err(Error::plain(ErrorKind::Secret, message));
         }
@@ -74,7 +77,7 @@ impl Table {
             return Err(not_allowed("a watcher cannot play"));
         }
         let viewer = self.admit(by)?;
-        if self.access() == Access::Seated {
+        if self.access() != Access::Workshop {
             return match by.seat() {
                 Some(seat) if self.is_person(seat) => Ok(Voice {
                     person: Some(seat),
@@ -108,10 +111,10 @@ impl Table {
         viewer != Viewer::All && self.keeps_secrets()
     }
 
-    /// Refuses something that only a workshop allows. `deed` completes "nobody can".
+    /// Refuses something that a seated table does not allow. `deed` completes "nobody can".
     pub(super) fn check_workshop(&self, by: Viewer, deed: &str) -> Result<Viewer, Error> {
         let voice = self.voice(by)?;
-        if self.access() != Access::Workshop {
+        if self.access() == Access::Seated {
             let message = format!("nobody can {deed} at a table of several people");
             return Err(not_allowed(&message));
         }
@@ -121,7 +124,7 @@ impl Table {
     pub(super) fn check_may_change_rules(&self, by: Viewer) -> Result<(), Error> {
         self.voice(by)?;
         let is_asked = self.game.wants_rule() && self.game.decider() == by.seat();
-        if self.access() == Access::Workshop || is_asked {
+        if self.access() != Access::Seated || is_asked {
             return Ok(());
         }
         let message = "the rules of this table change only when the game asks you for a rule";

@@ -1,24 +1,12 @@
 //! What people can ask of a table.
 
 use super::access::not_allowed;
-use super::{Job, Occupant, Table};
+use super::{Job, Table};
 use crate::bots::Strategy;
 use crate::game::{
-    self, Choice, Error, ErrorKind, Evaluation, Legality, LogEntry, Referee, Refusal, Viewer,
-    check_lengths, declaration_in, lists, play_line,
+    self, Choice, Error, ErrorKind, Evaluation, Legality, LogEntry, LogMark, Referee, Refusal,
+    Viewer, check_lengths, declaration_in, lists, play_line,
 };
-
-/// What came of reading the rule files again.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Reloaded {
-    /// How many inputs the game had.
-    pub inputs: usize,
-    /// How many of them could be played again.
-    pub replayed: usize,
-    /// Why the next could not be, if the viewer may know.
-    pub obstacle: Option<Error>,
-}
 
 impl Table {
     /// Plays the moves of a typed line, as [`Game::play`](crate::Game::play) does.
@@ -28,9 +16,10 @@ impl Table {
     pub fn submit(&mut self, by: Viewer, line: &str) -> Result<Option<Job>, Error> {
         let voice = self.voice(by)?;
         check_lengths(line)?;
-        let line = line.trim();
+        let line = &self.with_seat_names(line.trim());
         let Some(declaration) = declaration_in(&self.game, line) else {
-            play_line(&mut self.game, line, voice)?;
+            let played = play_line(&mut self.game, line, voice);
+            played.map_err(|error| self.with_occupants_names(error))?;
             return Ok(None);
         };
 
@@ -61,7 +50,8 @@ impl Table {
     pub fn why(&mut self, by: Viewer, text: &str) -> Result<Legality, Error> {
         let voice = self.voice(by)?;
         check_lengths(text)?;
-        Referee::new(&mut self.game, voice).why(text)
+        let text = self.with_seat_names(text);
+        Referee::new(&mut self.game, voice).why(&text)
     }
 
     /// Works an expression out, with the viewer's seat as `me`. It is refused if it depends on
@@ -113,31 +103,15 @@ impl Table {
         Ok(undone)
     }
 
-    /// Reads the rule files again, and plays the game again under them as far as it is still legal.
-    pub fn reload(&mut self, by: Viewer) -> Result<Reloaded, Error> {
-        let viewer = self.check_workshop(by, "reload the rules")?;
-        let (again, mut obstacle) = game::reloaded(&self.game)?;
-        // Why another seat's move is no longer legal is that seat's business.
-        if self.hides_from(viewer) {
-            obstacle = None;
-        }
-        let reloaded = Reloaded {
-            inputs: self.game.input_count(),
-            replayed: again.input_count(),
-            obstacle,
-        };
-
-        // The files may now have another number of seats. People who had them all still do.
-        let mut newcomer = Occupant::bot(Strategy::default());
-        if let Some(bot) = self.occupants.iter().rev().find_map(Occupant::strategy) {
-            newcomer = Occupant::bot(bot);
-        } else if self.occupants.len() > 1 {
-            newcomer = Occupant::person();
-        }
-        self.occupants.resize(again.seats().len(), newcomer);
-        self.game = again;
+    /// Starts a new match under the rules now in force, with the same people and bots. It compiles
+    /// nothing.
+    pub fn restart(&mut self, by: Viewer, seed: u64) -> Result<(), Error> {
+        self.check_workshop(by, "start again")?;
+        self.game = self.game.restarted(seed)?;
+        self.reloads.clear();
         self.start_over();
-        Ok(reloaded)
+        self.news_start = LogMark::default();
+        Ok(())
     }
 
     /// The game so far as a `test` block. `name_for_use` says how the test's file can name each of
@@ -172,12 +146,13 @@ impl Table {
         let Ok(voice) = self.voice(by) else {
             return false;
         };
+        let line = self.with_seat_names(line);
         let first = line.split(';').next().unwrap_or_default();
         Referee::new(&mut self.game, voice).is_aside(first.trim())
     }
 
     /// Forgets what was under way, since the game has not simply gone on.
-    fn start_over(&mut self) {
+    pub(super) fn start_over(&mut self) {
         self.skip_news();
         self.bot_run = None;
         self.held_rule = None;

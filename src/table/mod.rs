@@ -6,8 +6,11 @@
 mod access;
 mod commands;
 mod jobs;
+mod names;
 mod occupant;
 mod pacing;
+mod reloading;
+mod shared_screen;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -20,12 +23,14 @@ use crate::game::{
 use crate::link::{Files, NoFiles};
 use crate::model::Seat;
 pub use access::Access;
-pub use commands::Reloaded;
 use jobs::HeldRule;
 pub use jobs::{FinishedJob, Job, JobOutcome};
 pub use occupant::Occupant;
 use pacing::BotRun;
 pub use pacing::NextStep;
+use reloading::BeforeReload;
+pub use reloading::Reloaded;
+pub use shared_screen::{Care, Claim};
 
 /// People and bots round one game.
 ///
@@ -66,6 +71,8 @@ pub struct Table {
     /// The faults that bots have met and reported, each with its place.
     reported_faults: HashSet<String>,
     held_rule: Option<HeldRule>,
+    /// The reloads that can be taken back, oldest first.
+    reloads: Vec<BeforeReload>,
 }
 
 impl fmt::Debug for Table {
@@ -110,6 +117,7 @@ impl Table {
             bot_run: None,
             reported_faults: HashSet::new(),
             held_rule: None,
+            reloads: Vec::new(),
         }
     }
 
@@ -130,9 +138,12 @@ impl Table {
     }
 
     /// Gives a seat to another person or bot. Every job that is out goes stale, and a table that is
-    /// [`Access::Seated`] stays so.
+    /// [`Access::Seated`] stays so. No two seats can be called alike.
     pub fn set_occupant(&mut self, seat: Seat, occupant: Occupant) -> Result<(), Error> {
         self.check_seat(seat)?;
+        if let Some(name) = occupant.name() {
+            self.check_name(seat, name)?;
+        }
         // The default would make it a workshop once only one person is left.
         if self.access() == Access::Seated {
             self.set_access(Access::Seated);
@@ -229,10 +240,11 @@ impl Table {
     }
 
     /// Whose lines a viewer is shown. In the open that is everyone's, but for those that are meant
-    /// for bots where there are people to play against them.
+    /// for bots where there are people to play against them. The end shows the bots' secrets too.
     fn readers(&self, viewer: Viewer) -> Vec<Seat> {
         let people = self.people();
-        if viewer == Viewer::All && !self.is_face_up && !people.is_empty() {
+        let shows_secrets = self.is_face_up || self.game.is_over() && self.game.has_secrets();
+        if viewer == Viewer::All && !shows_secrets && !people.is_empty() {
             return people;
         }
         let seats = self.game.driver.components().seats();

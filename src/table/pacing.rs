@@ -1,7 +1,7 @@
 //! Decides when the bots act, and gives people their chance to speak first.
 
 use super::{Job, Table};
-use crate::game::{Game, Input};
+use crate::game::{EventKind, Game, Input, Location, Thing};
 use crate::model::{Seat, Word, limits};
 use crate::vm::Move;
 
@@ -95,6 +95,30 @@ impl Table {
         }
     }
 
+    /// Whether a person may well want to answer what has just happened with an aside: their own move
+    /// has left them one to make, or they have lost a piece. A front end with a clock can hold the
+    /// bots back for a moment.
+    pub fn calls_for_pause(&mut self) -> bool {
+        let advised = advised_asides(&mut self.game);
+        let step = self.game.last_step().clone();
+        let mover = step.input.seat();
+        let is_left_to_mover =
+            |advice: &AdvisedAside| Some(advice.seat) == mover && self.is_person(advice.seat);
+        if advised.iter().any(is_left_to_mover) {
+            return true;
+        }
+        let mut losers: Vec<Seat> = step
+            .events
+            .iter()
+            .filter_map(|event| loser(&event.kind))
+            .collect();
+        losers.retain(|&seat| Some(seat) != mover && self.is_person(seat));
+        losers.dedup();
+        losers
+            .into_iter()
+            .any(|seat| !self.game.open_asides(seat).is_empty())
+    }
+
     /// Says whether people have an aside that is as urgent as a bot's, and that they have not had a
     /// chance at. They have then had it.
     fn leave_time_for_people(
@@ -111,6 +135,19 @@ impl Table {
             }
         }
         run.had_chance.len() > known
+    }
+}
+
+/// The seat that an event puts out, or whose piece it takes off the board.
+fn loser(event: &EventKind) -> Option<Seat> {
+    match event {
+        EventKind::SeatsOut(seats) => seats.first().copied(),
+        EventKind::Moved {
+            thing: Thing::Piece(piece),
+            from: Some(Location::Cell(_)),
+            to: Some(Location::Zone(_)) | None,
+        } => piece.owner,
+        _ => None,
     }
 }
 

@@ -13,8 +13,9 @@ pub use events::{Cause, CauseOrigin, Change, EntryKind, Event, EventKind, LogEnt
 pub use phrase::{Phrase, PhrasePart};
 pub use refusal::{Legality, MovementLine, Refusal, Suggestion};
 pub use seat_view::{
-    AxisLabel, BoardView, CardFace, CardView, CellView, Decision, DecisionKind, Evaluation, Notice,
-    OpenChoices, Point, SeatState, SeatView, VariableView, ZoneContents, ZoneView,
+    ActionView, AxisLabel, BoardView, CardFace, CardView, CellView, Decision, DecisionKind,
+    Evaluation, Notice, OpenChoices, OptionView, Point, SeatState, SeatView, VariableView,
+    ZoneContents, ZoneView,
 };
 pub use values::{
     Choice, ChoiceArgument, Location, PieceId, PieceView, Value, VariableName, Viewer,

@@ -126,6 +126,20 @@ impl LogStep {
         own
     }
 
+    /// Whether two steps did the same, and had the same effects, by whichever lines of the rules.
+    fn is_like(&self, other: &LogStep) -> bool {
+        fn declared(step: &LogStep) -> Option<&String> {
+            step.input.rule_change().map(|change| &change.text)
+        }
+        fn effects(step: &LogStep) -> impl Iterator<Item = &EventKind> {
+            let kinds = step.events.iter().map(|event| &event.kind);
+            kinds.filter(|kind| !matches!(kind, EventKind::VariableChanged(..)))
+        }
+        self.input.as_seen_by(Viewer::All) == other.input.as_seen_by(Viewer::All)
+            && declared(self) == declared(other)
+            && effects(self).eq(effects(other))
+    }
+
     fn takes_back(&self) -> bool {
         let mut events = self.events.iter();
         events.any(|event| event.kind == EventKind::TakenBack)
@@ -181,6 +195,11 @@ impl Log {
 
     pub fn len(&self) -> usize {
         self.steps.len()
+    }
+
+    pub fn starts_with(&self, earlier: &Log) -> bool {
+        let mut pairs = self.steps.iter().zip(&earlier.steps);
+        earlier.len() <= self.len() && pairs.all(|(step, other)| step.is_like(other))
     }
 
     pub fn push(&mut self, step: Arc<LogStep>) {

@@ -327,6 +327,19 @@ impl Driver {
         Ok(deed)
     }
 
+    /// Whether it takes something that another seat may not see to judge a seat's move.
+    pub fn judging_reads_secret(&mut self, seat: Seat, chosen: &Move) -> bool {
+        let Some(action) = chosen.action else {
+            return true;
+        };
+        let explain = self.compiled.host.explain[action.index()];
+        let mut others = self.components().seats().filter(|&other| other != seat);
+        others.any(|other| {
+            let judge = |driver: &mut Driver| driver.engine.enter(explain, &chosen.arguments);
+            self.peek(Some(seat), Some(other), judge).has_read_secret()
+        })
+    }
+
     fn judge_answer(&self, seat: Seat, answer: Word) -> Option<Deed> {
         let question = self.engine.question()?;
         if question.player != seat.word() || !question.options.contains(&answer) {

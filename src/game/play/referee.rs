@@ -38,6 +38,18 @@ pub struct Ruling {
     pub verdict: Verdict,
 }
 
+impl Ruling {
+    /// The move that the text was read as, whether or not it can be made.
+    pub fn chosen(&self) -> Option<Move> {
+        match self.verdict {
+            Verdict::Legal(chosen)
+            | Verdict::Banned(chosen, _)
+            | Verdict::OutOfRange(chosen, _) => Some(chosen),
+            Verdict::Unreadable(_) => None,
+        }
+    }
+}
+
 /// How near a reading comes to being played. Of several readings, the nearest is what was meant.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Plausibility {

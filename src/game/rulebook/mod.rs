@@ -75,11 +75,10 @@ fn actions(build: &Build, role: Role) -> Vec<GlossaryEntry> {
 
 fn options(build: &Build) -> Vec<GlossaryEntry> {
     let mut entries = Vec::new();
-    for (option, &value) in build.rules.options.iter().zip(&build.compiled.options) {
-        let value = build.components().name(option.default.ty.sort(), value);
+    for option in build.option_views() {
         entries.push(GlossaryEntry {
-            name: format!("{}={value}", option.name),
-            sentence: option.sentence.clone(),
+            name: format!("{}={}", option.name, option.value),
+            sentence: option.sentence,
         });
     }
     entries

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Names, Recipe, on_deep_stack};
 use crate::compile::{Compiled, Mode, Purpose, Settings, compile};
-use crate::game::{Cause, CauseOrigin, Error, MovementLine};
+use crate::game::{Cause, CauseOrigin, Error, MovementLine, OptionView};
 use crate::link::RuleSet;
 use crate::model::{Components, Item, KindId, Problem, Site, Word};
 use crate::types::{Procedure, Rules, StoreId};
@@ -45,6 +45,18 @@ impl Build {
             names: OnceLock::new(),
             causes: Mutex::default(),
         }
+    }
+
+    pub fn option_views(&self) -> Vec<OptionView> {
+        let mut views = Vec::new();
+        for (option, &value) in self.rules.options.iter().zip(&self.compiled.options) {
+            views.push(OptionView {
+                name: option.name.clone(),
+                sentence: option.sentence.clone(),
+                value: self.components().name(option.default.ty.sort(), value),
+            });
+        }
+        views
     }
 
     /// The same rules, compiled for some mode. That is done once for each mode.

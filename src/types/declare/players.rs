@@ -79,6 +79,7 @@ impl Checker<'_> {
             return Err(Problem::at(span, message).into());
         }
 
+        self.components.player_counts = (range.fewest, range.most);
         match syntax {
             PlayersDecl::Named(seats) => {
                 for (seat, (name, orientation)) in seats.iter().enumerate() {

@@ -1,0 +1,216 @@
+//! Lines that are typed in front of everyone, where several people share one screen.
+//!
+//! Nobody knows who has typed such a line, and everybody reads the answer. So it must be found out
+//! whose line it is, and whether carrying it out there could tell a secret or act for someone who
+//! has not asked.
+
+use super::Table;
+use super::access::not_allowed;
+use crate::game::{
+    Error, EventKind, Referee, Refusal, Ruling, Verdict, Viewer, Voice, check_lengths,
+};
+use crate::model::{Seat, listed};
+use crate::types::Role;
+use crate::vm::Move;
+
+/// Whose a line is that was typed in front of everyone, and how to go on with it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Claim {
+    /// The person to submit it for.
+    pub seat: Seat,
+    /// The line to submit, which names that seat where it must.
+    pub line: String,
+    /// What must happen first.
+    pub care: Care,
+}
+
+/// What a [`Claim`] needs before its line is submitted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Care {
+    /// Nothing. If it is refused all the same, [`Table::public_error`] says what all may be told.
+    Open,
+    /// It would put its seat out or end the round, so that person must say that they mean it.
+    Consent,
+    /// Whether it can be done may be a secret, so only that person may see what comes of it.
+    Privacy,
+}
+
+impl Table {
+    /// Works out whose a line is, without carrying it out.
+    ///
+    /// An aside that names no seat belongs to the person whom the rules advise to make it, or else
+    /// to the only one who can, or else to the one on turn. Any other line is the decider's.
+    pub fn claim(&mut self, line: &str) -> Result<Claim, Error> {
+        check_lengths(line)?;
+        let mut line = self.with_seat_names(line.trim());
+        let first = line.split(';').next().unwrap_or_default().to_string();
+        let named = self.seat_named_in(&first);
+
+        let mut speaker = named;
+        if named.is_none() && !self.is_declaration(&line) {
+            speaker = self.speaker_of(&first)?;
+        }
+        if let (None, Some(seat)) = (named, speaker) {
+            line = format!("{}: {line}", self.game.narrator().seat(seat));
+        }
+        let Some(seat) = speaker
+            .or(self.game.decider())
+            .or(self.people().first().copied())
+        else {
+            return Err(self.game.refused(Refusal::GameOver));
+        };
+        let care = self.care_for(seat, &first, named.is_some())?;
+        Ok(Claim { seat, line, care })
+    }
+
+    /// An error as everyone may read it, unless it could tell what only its seat knows.
+    pub fn public_error(&self, error: &Error) -> Option<Error> {
+        let is_public = match error.refusal() {
+            None => true,
+            Some(refusal) => error.was_punished() || is_plain_to_all(refusal),
+        };
+        (is_public || !self.keeps_secrets() || self.game.is_over()).then(|| error.clone())
+    }
+
+    fn care_for(&mut self, seat: Seat, text: &str, is_named: bool) -> Result<Care, Error> {
+        if !self.keeps_secrets() || self.game.is_over() || self.game.wants_rule() {
+            return Ok(Care::Open);
+        }
+        if self.is_declaration(text) {
+            return Ok(Care::Open);
+        }
+        if !self.is_person(seat) {
+            let name = self.narrator().seat(seat).to_string();
+            return Err(not_allowed(&format!(
+                "{name} is a bot, and acts for itself"
+            )));
+        }
+
+        let Some(ruling) = self.ruling_for(seat, text) else {
+            return Ok(Care::Privacy);
+        };
+        if let Some(aside) = self.aside_in(&ruling) {
+            return Ok(self.care_for_aside(seat, aside, &ruling));
+        }
+        // To try a move for a seat by name would be to ask whether they could make it.
+        if is_named {
+            return Ok(Care::Privacy);
+        }
+        if matches!(ruling.verdict, Verdict::Legal(_)) {
+            return Ok(Care::Open);
+        }
+        let error = Referee::new(&mut self.game, own_voice(seat)).refusal_error(&ruling);
+        match error.refusal() {
+            Some(refusal) if is_plain_to_all(refusal) => Ok(Care::Open),
+            _ => Ok(Care::Privacy),
+        }
+    }
+
+    fn care_for_aside(&mut self, seat: Seat, aside: Move, ruling: &Ruling) -> Care {
+        if self.game.driver.judging_reads_secret(seat, &aside) {
+            return Care::Privacy;
+        }
+        if matches!(ruling.verdict, Verdict::Legal(_)) && self.is_final(seat, aside) {
+            return Care::Consent;
+        }
+        Care::Open
+    }
+
+    /// Whether an aside would put anyone out, or end the round.
+    fn is_final(&self, seat: Seat, aside: Move) -> bool {
+        let mut trial = self.game.clone();
+        if trial.make(seat, aside).is_err() {
+            return false;
+        }
+        let mut events = trial.last_step().events.iter();
+        events.any(|event| matches!(event.kind, EventKind::SeatsOut(_) | EventKind::RoundWon(_)))
+    }
+
+    /// The person whose aside a text is, if it is an aside.
+    fn speaker_of(&mut self, text: &str) -> Result<Option<Seat>, Error> {
+        let mut readers = Vec::new();
+        let mut able = Vec::new();
+        let mut advised = Vec::new();
+        for seat in self.people() {
+            let Some(ruling) = self.ruling_for(seat, text) else {
+                continue;
+            };
+            let Some(aside) = self.aside_in(&ruling) else {
+                if matches!(ruling.verdict, Verdict::Legal(_)) {
+                    return Ok(None);
+                }
+                continue;
+            };
+            readers.push(seat);
+            // Who is picked must not tell who could.
+            let is_secret =
+                self.keeps_secrets() && self.game.driver.judging_reads_secret(seat, &aside);
+            if is_secret || matches!(ruling.verdict, Verdict::Legal(_)) {
+                able.push(seat);
+            }
+            if !is_secret && self.is_advised(seat, aside) {
+                advised.push(seat);
+            }
+        }
+
+        let on_turn = |seats: &[Seat]| self.game.decider().filter(|seat| seats.contains(seat));
+        match (&advised[..], &able[..]) {
+            ([first, ..], _) => Ok(Some(on_turn(&advised).unwrap_or(*first))),
+            ([], []) => Ok(on_turn(&readers).or(readers.first().copied())),
+            ([], [only]) => Ok(Some(*only)),
+            ([], _) => on_turn(&able)
+                .map(Some)
+                .ok_or_else(|| self.whose_is_it(text, &able)),
+        }
+    }
+
+    fn whose_is_it(&self, text: &str, seats: &[Seat]) -> Error {
+        let narrator = self.narrator();
+        let lines = seats
+            .iter()
+            .map(|&seat| format!("`{}: {text}`", narrator.seat(seat)));
+        let error = Error::of_input("more than one person could be saying that");
+        error.with_hint(&format!("write {}", listed(lines, "or")))
+    }
+
+    fn is_advised(&mut self, seat: Seat, aside: Move) -> bool {
+        let driver = &mut self.game.driver;
+        let advised = driver.offered_safely(seat, driver.compiled.host.advised);
+        advised.contains(&aside)
+    }
+
+    pub(super) fn ruling_for(&mut self, seat: Seat, text: &str) -> Option<Ruling> {
+        Referee::new(&mut self.game, own_voice(seat))
+            .judge(text)
+            .ok()
+    }
+
+    /// The aside that a ruling is about, whether or not it is legal.
+    fn aside_in(&self, ruling: &Ruling) -> Option<Move> {
+        let chosen = ruling.chosen()?;
+        let action = self.game.driver.build.rules.action(chosen.action)?;
+        (action.role == Role::Aside).then_some(chosen)
+    }
+}
+
+fn own_voice(seat: Seat) -> Voice {
+    Voice {
+        person: Some(seat),
+        only_own: true,
+        viewer: Viewer::Seat(seat),
+    }
+}
+
+/// Whether anyone could have foreseen a refusal, by looking at the table.
+fn is_plain_to_all(refusal: &Refusal) -> bool {
+    matches!(
+        refusal,
+        Refusal::GameOver
+            | Refusal::RuleWanted { .. }
+            | Refusal::NotYourSeat(_)
+            | Refusal::NoPiece(_)
+            | Refusal::NotYourPiece { .. }
+    )
+}
