@@ -1,14 +1,13 @@
 //! Lines of input, from a person or from a pipe.
 
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use encoding_rs::{Decoder, UTF_8};
-use houserules::limits;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
 
+use super::pipe::Pipe;
 use super::tab::Completion;
 
 pub enum Line {
@@ -22,28 +21,13 @@ pub enum Lines {
     Pipe(Pipe),
 }
 
-/// Standard input as lines of text.
-///
-/// A reader that peeks for a BOM would wait for three bytes, and so would hang a program whose
-/// first line is `4`. The decoder itself follows a BOM without waiting.
-pub struct Pipe {
-    decoder: Decoder,
-    has_ended: bool,
-    /// What has been decoded, but not yet given out.
-    ahead: String,
-}
-
 fn history_file() -> Option<PathBuf> {
     Some(std::env::home_dir()?.join(".houserules_history"))
 }
 
 impl Lines {
     pub fn piped() -> Lines {
-        Lines::Pipe(Pipe {
-            decoder: UTF_8.new_decoder(),
-            has_ended: false,
-            ahead: String::new(),
-        })
+        Lines::Pipe(Pipe::new())
     }
 
     pub fn open() -> io::Result<Lines> {
@@ -87,7 +71,7 @@ impl Lines {
     /// A piped line goes back, to be read again. A person can type theirs again.
     pub fn unread(&mut self, line: String) {
         if let Lines::Pipe(pipe) = self {
-            pipe.ahead.insert_str(0, &(line + "\n"));
+            pipe.unread(line);
         }
     }
 
@@ -112,36 +96,5 @@ impl Drop for Lines {
         if let (Lines::Terminal(editor), Some(file)) = (self, history_file()) {
             editor.append_history(&file).ok();
         }
-    }
-}
-
-impl Pipe {
-    fn line(&mut self) -> io::Result<Line> {
-        while !self.has_ended && !self.ahead.contains('\n') {
-            self.decode_more()?;
-        }
-        let Some(line) = self.ahead.split_inclusive('\n').next() else {
-            return Ok(Line::End);
-        };
-        let text = line.trim_end_matches(['\r', '\n']).to_owned();
-        self.ahead.drain(..line.len());
-        Ok(Line::Text(text))
-    }
-
-    fn decode_more(&mut self) -> io::Result<()> {
-        // Of a line that is too long, only enough is kept to tell that it is.
-        let enough = char::MAX_LEN_UTF8 * (limits::LINE_CHARACTERS + 2);
-        self.ahead.truncate(self.ahead.floor_char_boundary(enough));
-
-        let mut stdin = io::stdin().lock();
-        let bytes = stdin.fill_buf()?;
-        self.has_ended = bytes.is_empty();
-        let room = self.decoder.max_utf8_buffer_length(bytes.len());
-        self.ahead.reserve(room.ok_or(io::ErrorKind::OutOfMemory)?);
-        let (_, read, _) = self
-            .decoder
-            .decode_to_string(bytes, &mut self.ahead, self.has_ended);
-        stdin.consume(read);
-        Ok(())
     }
 }

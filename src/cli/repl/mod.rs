@@ -9,6 +9,7 @@ mod hints;
 mod json;
 mod lines;
 mod lobby;
+mod pipe;
 mod replies;
 mod session;
 mod tab;
