@@ -8,6 +8,7 @@ mod bots;
 mod commands;
 mod diagnostics;
 mod diff;
+mod files;
 mod first_release;
 mod growth;
 mod house_model;

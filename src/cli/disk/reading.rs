@@ -13,15 +13,21 @@ pub fn read(path: &Path, limit: usize) -> Result<String, String> {
     read_text(path, limit).map_err(|error| unreadable(path, &error))
 }
 
-/// Reads UTF-8, or UTF-16 with a BOM. Of a file that is over the limit, it reads only enough for
-/// the caller to see that it is.
-fn read_text(path: &Path, limit: usize) -> io::Result<String> {
+/// Opens a file of UTF-8, or of UTF-16 with a BOM, to be read as UTF-8.
+pub fn decoded(path: &Path) -> io::Result<impl Read> {
     let decoder = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(File::open(path)?);
+    Ok(decoder)
+}
+
+/// Of a file that is over the limit, this reads only enough for the caller to see that it is.
+fn read_text(path: &Path, limit: usize) -> io::Result<String> {
     let mut bytes = Vec::new();
-    decoder.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    decoded(path)?
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)?;
     if bytes.len() > limit {
         // The cut may fall inside a character.
         return Ok(String::from_utf8_lossy(&bytes).into());

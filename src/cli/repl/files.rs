@@ -12,16 +12,12 @@ const EXPORT_HEADER: &str =
 
 pub fn save(table: &Table, path: &Path) -> Result<String, Error> {
     disk::spare(path, !disk::is_rule_file(path, table.game()))?;
-    disk::write(path, &table.save()?)?;
+    disk::write_private(path, &table.save()?)?;
     Ok(printable(&format!("Saved to {}.", path.display())))
 }
 
 pub fn export(table: &Table, path: &Path) -> Result<String, Error> {
-    let older = disk::read(path, limits::FILE_BYTES);
-    disk::spare(
-        path,
-        older.is_ok_and(|text| text.starts_with(EXPORT_HEADER)),
-    )?;
+    disk::spare(path, disk::opening_of(path).starts_with(EXPORT_HEADER))?;
 
     let game = table.game();
     let rules = game.added_rules_as_file(&disk::name_for_use(game.setup().game_name(), path));

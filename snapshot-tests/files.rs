@@ -1,0 +1,116 @@
+//! Commands that write files lose nothing and leak nothing, whatever the path leads to.
+#![cfg(unix)]
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use crate::binary::{TestDir, files_under};
+
+const PLAY: &str = "play classics/tic-tac-toe --humans all";
+
+fn link(dir: &TestDir, name: &str, target: &str) {
+    symlink(target, dir.path().join(name)).unwrap();
+}
+
+fn mode_of(dir: &TestDir, name: &str) -> u32 {
+    let file = dir.path().join(name).metadata().unwrap();
+    file.permissions().mode() & 0o777
+}
+
+#[test]
+fn only_its_owner_can_read_a_save() {
+    let dir = TestDir::new();
+    dir.run_line(PLAY, ":save game.ron").assert_status(0);
+    assert_eq!(mode_of(&dir, "game.ron"), 0o600);
+
+    fs::set_permissions(dir.path().join("game.ron"), Permissions::from_mode(0o666)).unwrap();
+    dir.run_line("play --load game.ron", ":save game.ron")
+        .assert_status(0);
+    assert_eq!(mode_of(&dir, "game.ron"), 0o600);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_save_that_is_killed_leaves_no_file() {
+    let dir = TestDir::new();
+    // The system kills a process that writes past this limit.
+    let script = format!("ulimit -c 0; ulimit -f 1; exec \"$0\" {PLAY}");
+    let killed = dir.shell(&script, ":save game.ron");
+    killed.assert_status(crate::binary::KILLED_BY_SIGNAL);
+    assert!(files_under(dir.path()).is_empty());
+}
+
+#[test]
+fn a_link_with_no_file_yet_is_followed() {
+    let dir = TestDir::with_file("shared/other", "");
+    link(&dir, "game.ron", "shared/next");
+    link(&dir, "shared/next", "real.ron");
+    dir.run_line(PLAY, ":save game.ron").assert_status(0);
+    assert!(dir.path().join("game.ron").is_symlink());
+    dir.run_line("play --load shared/real.ron", "")
+        .assert_status(0);
+}
+
+#[test]
+fn a_path_that_cannot_be_written_says_why() {
+    let dir = TestDir::new();
+    link(&dir, "circle", "circle");
+    link(&dir, "astray", "nowhere/game.ron");
+    let reasons = [
+        ("circle", "its links go round in a circle"),
+        ("astray", "there is no such folder"),
+        ("saves/", "is a directory"),
+        ("/dev/fd/77", "it is not open"),
+        ("/dev/stdin", "it is open only for reading"),
+    ];
+    for (path, why) in reasons {
+        let output = dir.run_line(PLAY, format!(":save {path}"));
+        output.assert_status(1);
+        output.assert_contains(&format!("cannot write {path}: {why}"));
+    }
+    assert_eq!(files_under(dir.path()).len(), 2);
+}
+
+#[test]
+fn a_file_that_the_shell_has_opened_is_added_to() {
+    let redirections = [
+        ("/dev/stdout", ">> log"),
+        ("/dev/stderr", "2>> log"),
+        ("/dev/fd/3", "3>> log"),
+        ("log", ">> log"),
+    ];
+    for (path, redirection) in redirections {
+        let dir = TestDir::with_file("log", "last week\n");
+        let script = format!("\"$0\" {PLAY} {redirection}");
+        let input = format!(":save {path}\n:export {path}\n");
+        dir.shell(&script, &input).assert_status(0);
+        let log = dir.read("log");
+        assert!(log.starts_with("last week\n"), "{path}");
+        assert!(log.contains("format: 2"), "{path}");
+        assert!(log.contains("use classics/tic-tac-toe"), "{path}");
+    }
+}
+
+#[test]
+fn later_output_does_not_write_over_a_save_on_standard_output() {
+    let dir = TestDir::new();
+    dir.shell(&format!("\"$0\" {PLAY} > log"), ":save /dev/stdout");
+    let log = dir.read("log");
+    assert!(log.contains("format: 2"), "{log}");
+    assert!(log.ends_with("Saved to /dev/stdout.\n"), "{log}");
+}
+
+#[test]
+fn a_report_goes_through_a_pipe() {
+    let dir = TestDir::new();
+    let playtest = "\"$0\" playtest classics/tic-tac-toe --games 4 --html";
+    let scripts = [
+        format!("{playtest} /dev/fd/3 3>&1 > /dev/null | cat"),
+        format!("mkfifo pipe; cat pipe & {playtest} pipe > /dev/null; wait"),
+    ];
+    for script in scripts {
+        let page = dir.shell(&script, "").text;
+        assert!(page.starts_with("<!DOCTYPE html>"), "{page}");
+        assert!(page.ends_with("</html>\n"), "{page}");
+    }
+}
