@@ -4,6 +4,8 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
+use rustyline::completion::FilenameCompleter;
+
 use crate::binary::{TestDir, files_under};
 
 const PLAY: &str = "play classics/tic-tac-toe --humans all";
@@ -112,5 +114,45 @@ fn a_report_goes_through_a_pipe() {
         let page = dir.shell(&script, "").text;
         assert!(page.starts_with("<!DOCTYPE html>"), "{page}");
         assert!(page.ends_with("</html>\n"), "{page}");
+    }
+}
+
+#[test]
+fn a_path_is_read_as_tab_completes_it() {
+    let dir = TestDir::new();
+    let completer = FilenameCompleter::new();
+    let folder = dir.path().display();
+    let names = ["a b.ron", "bob's", "q\"t\"", "x\\ y$`@><=;|&{(", "ends'"];
+    for name in names {
+        dir.write(name, "");
+        for quote in ["", "\"", "'"] {
+            // No text in single quotes can tell a last apostrophe from the closing quote.
+            if quote == "'" && name.ends_with('\'') {
+                continue;
+            }
+            let line = format!(":save {quote}{folder}/{}", &name[..1]);
+            let (start, found) = completer.complete_path(&line, line.len()).unwrap();
+            let completed = format!("{}{}", &line[..start], found[0].replacement);
+            dir.write(name, "");
+            dir.run_line(PLAY, &completed).assert_status(0);
+            assert!(dir.read(name).contains("format: 2"), "{completed}");
+        }
+    }
+}
+
+#[test]
+fn a_path_typed_by_hand_needs_no_quotes() {
+    let paths = [
+        ("bob's friday night.ron", "bob's friday night.ron"),
+        ("the boys'", "the boys'"),
+        ("\"a b.ron\"", "a b.ron"),
+        ("'a b.ron'", "a b.ron"),
+        ("a\\b.ron", "a\\b.ron"),
+    ];
+    for (typed, name) in paths {
+        let dir = TestDir::new();
+        dir.run_line(PLAY, format!(":save {typed}"))
+            .assert_status(0);
+        assert_eq!(files_under(dir.path()), [dir.path().join(name)]);
     }
 }
