@@ -156,3 +156,45 @@ fn a_path_typed_by_hand_needs_no_quotes() {
         assert_eq!(files_under(dir.path()), [dir.path().join(name)]);
     }
 }
+
+#[test]
+fn a_tilde_is_the_home_folder_everywhere() {
+    let dir = TestDir::with_file("home/hush.rules", "rule hush \"Nobody may hum.\"\n");
+    dir.write("home/mine.rules", "use pirates\nuse \"~/hush\"\n");
+    let run = |command: &str, input: &str| {
+        let output = dir.shell(&format!("HOME=$PWD/home \"$0\" {command}"), input);
+        output.assert_status(0);
+        output
+    };
+    run("play pirates", "use \"~/hush.rules\"\n:save ~/game.ron");
+    run("play --load=~/game.ron", ":rules").assert_contains("Nobody may hum");
+    run("rules pirates --with=~/hush", "").assert_contains("Nobody may hum");
+    run("rules '~/mine'", "").assert_contains("Nobody may hum");
+    fs::create_dir(dir.path().join("home/all")).unwrap();
+    run("new '~/all/more' --from=~/mine", "");
+    run("test '~/all' --snapshots=~/kept --accept", "");
+    run("playtest pirates --games 1 --html=~/page.html", "");
+    assert!(dir.read("home/kept/more.txt").starts_with("test "));
+    assert!(dir.read("home/page.html").starts_with("<!DOCTYPE"));
+}
+
+#[test]
+fn rules_and_saves_are_read_from_pipes() {
+    let rules = "use pirates\nuse hush\ntest \"one\" { c2c3 }\n";
+    let dir = TestDir::with_file("hush.rules", "rule hush \"Nobody may hum.\"\n");
+    dir.write("mine.rules", rules);
+    dir.write("still.rules", "rule still \"Nobody may fidget.\"\n");
+
+    let rulebook = dir.run_line("rules /dev/stdin", rules);
+    rulebook.assert_contains("Nobody may hum");
+    dir.run_line("test /dev/stdin", rules)
+        .assert_contains("1 passed, 0 failed");
+    dir.run_line("diff /dev/stdin --with still --games 2", rules)
+        .assert_status(0);
+
+    let play = "bash -c '\"$0\" play <(cat mine.rules) --humans all' \"$0\"";
+    dir.shell(play, "c2c3\n:reload\n:save game.ron")
+        .assert_status(0);
+    let load = "bash -c '\"$0\" play --load <(cat game.ron)' \"$0\"";
+    dir.shell(load, ":rules").assert_contains("Nobody may hum");
+}

@@ -9,7 +9,7 @@ use std::{path, thread};
 use houserules::{Error, Files, RuleFile};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::disk::{Disk, folder_of};
+use super::disk::{Disk, path_of};
 
 /// An editor may save in several steps, which are all over within this time.
 const TIME_TO_SAVE: Duration = Duration::from_millis(125);
@@ -88,7 +88,7 @@ impl FileWatch {
     /// is looked for, and where it really is if that is a link.
     fn watch_folders(&mut self, lookup: &FileLookup) -> Result<(), Error> {
         let from = lookup.from.as_deref();
-        let mut files = vec![folder_of(from).join(&lookup.name)];
+        let mut files = vec![path_of(&lookup.name, from)];
         if let Ok(Some(found)) = Disk.find(&lookup.name, from) {
             files.push(found.path.into());
         }

@@ -6,12 +6,18 @@ mod start;
 
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 
+use super::disk::with_home;
 pub use bots::Bots;
 use command_line::CommandLine;
 pub use command_line::quoted;
 pub use start::{Chosen, Start};
+
+fn path_parser() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| with_home(&path))
+}
 
 /// Write, play and test board and card games in a small rule language.
 #[derive(Parser)]
@@ -30,6 +36,7 @@ pub enum Command {
     /// Start a variant, with one rule and one test
     New {
         /// The file to write
+        #[arg(value_parser = path_parser())]
         file: PathBuf,
         /// The game to start from
         #[arg(long, value_name = "GAME")]
@@ -110,7 +117,7 @@ pub struct PlaytestArguments {
     #[arg(long)]
     pub rotate: bool,
     /// Also write the report as a page, with charts
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = path_parser())]
     pub html: Option<PathBuf>,
     /// Write the figures as JSON
     #[arg(long)]
@@ -190,7 +197,7 @@ pub struct Test {
     /// Rule files, folders of them, or bundled names [default: this folder]
     pub paths: Vec<String>,
     /// Compare the transcripts with those in this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = path_parser())]
     pub snapshots: Option<PathBuf>,
     /// Write the transcripts instead
     #[arg(long, requires = "snapshots")]

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::snapshots::{self, SnapshotMismatch};
 use crate::cli::arguments::Test;
-use crate::cli::disk::{Disk, relative_to};
+use crate::cli::disk::{Disk, relative_to, with_home};
 use crate::cli::output::{Done, complain, conclude, say, say_sorted_json};
 use crate::cli::render::{JsonDiagnostic, json_diagnostics, with_catalogue_hint};
 
@@ -209,7 +209,7 @@ fn files_to_test(paths: &[String]) -> Result<Vec<TestedFile>, Error> {
     }
     let mut files = Vec::new();
     for name in paths {
-        let path = Path::new(name);
+        let path = &with_home(Path::new(name));
         if path.is_dir() {
             files.extend(rule_files_under(path)?);
         } else {

@@ -7,7 +7,7 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use houserules::{Error, Table, limits};
 
-use super::Disk;
+use super::{Disk, with_home};
 
 pub fn read(path: &Path, limit: usize) -> Result<String, String> {
     read_text(path, limit).map_err(|error| unreadable(path, &error))
@@ -46,6 +46,7 @@ fn unreadable(path: &Path, error: &io::Error) -> String {
 
 /// Opens a saved game.
 pub fn load(path: &Path) -> Result<Table, Error> {
+    let path = &with_home(path);
     let loaded = match read_text(path, limits::SAVE_BYTES) {
         Ok(text) => Table::load_with(&text, Disk),
         Err(error) if error.kind() == ErrorKind::InvalidData => Err(Error::of_input(

@@ -1,28 +1,62 @@
 //! From the name of a rule file to the file, and back.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::fs;
 use std::path::{self, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use houserules::{Files, Game, RuleFile, limits};
 use unicode_normalization::UnicodeNormalization;
 
-use super::read;
+use super::links::{LinkEnd, follow_links};
+use super::{read, with_home};
 
 /// Rule files beside the one that names them, or else in the current folder.
 pub struct Disk;
 
+/// The text that came through each pipe. A pipe can be read only once, but a game is often loaded
+/// several times, as when it is compared with itself.
+static PIPED_TEXTS: Mutex<BTreeMap<PathBuf, String>> = Mutex::new(BTreeMap::new());
+
 impl Files for Disk {
     fn find(&self, name: &str, from: Option<&str>) -> Result<Option<RuleFile>, String> {
-        for file_name in file_names_for(name) {
-            let path = folder_of(from).join(file_name);
-            if path.exists() && !path.is_dir() {
-                let text = read(&path, limits::FILE_BYTES)?;
-                return Ok(Some(RuleFile::new(usual_name(path), text)));
-            }
-        }
-        Ok(None)
+        let Some(path) = locate(name, from) else {
+            return Ok(None);
+        };
+        let text = if path.is_file() {
+            read(&path, limits::FILE_BYTES)?
+        } else {
+            read_once(&path)?
+        };
+        Ok(Some(RuleFile::new(usual_name(path), text)))
     }
+}
+
+fn read_once(pipe: &Path) -> Result<String, String> {
+    let mut texts = PIPED_TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(text) = texts.get(pipe) {
+        return Ok(text.clone());
+    }
+    let text = read(pipe, limits::FILE_BYTES)?;
+    texts.insert(pipe.into(), text.clone());
+    Ok(text)
+}
+
+/// The file that a name means in the file `from`, or to the user, if it is on the disk.
+fn locate(name: &str, from: Option<&str>) -> Option<PathBuf> {
+    for file_name in file_names_for(name) {
+        let path = path_of(&file_name, from);
+        if path.exists() && !path.is_dir() {
+            return Some(path);
+        }
+    }
+    None
+}
+
+/// The path that a file's name stands for in the file `from`, or to the user.
+pub fn path_of(name: &str, from: Option<&str>) -> PathBuf {
+    folder_of(from).join(with_home(Path::new(name)))
 }
 
 /// The files that a name may mean, likeliest first.
@@ -57,10 +91,17 @@ pub fn relative_to<'p>(folder: &Path, path: &'p Path) -> &'p Path {
     path.strip_prefix(folder).unwrap_or(path)
 }
 
-/// The folder in which a file's `use` lines are looked up. With no file it is the current one.
-pub fn folder_of(file: Option<&str>) -> &Path {
-    let folder = file.and_then(|file| Path::new(file).parent());
-    folder.unwrap_or(Path::new(""))
+/// The folder in which a file's `use` lines are looked up. It is the current one for a text that was
+/// typed, or that came through a descriptor.
+fn folder_of(file: Option<&str>) -> &Path {
+    let here = Path::new("");
+    let Some(file) = file.map(Path::new) else {
+        return here;
+    };
+    if let Ok(LinkEnd::Descriptor(_)) = follow_links(file) {
+        return here;
+    }
+    file.parent().unwrap_or(here)
 }
 
 /// Whether a file is named like a rule file, or is one that the game has read.
