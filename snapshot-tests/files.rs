@@ -4,6 +4,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
+use houserules::limits::FILE_BYTES;
 use rustyline::completion::FilenameCompleter;
 
 use crate::binary::{TestDir, files_under};
@@ -197,4 +198,99 @@ fn rules_and_saves_are_read_from_pipes() {
         .assert_status(0);
     let load = "bash -c '\"$0\" play --load <(cat game.ron)' \"$0\"";
     dir.shell(load, ":rules").assert_contains("Nobody may hum");
+}
+
+#[test]
+fn written_files_use_each_other_by_relative_paths() {
+    let dir = TestDir::with_file("ba\"se.rules", "game \"Base\"\nuse pirates\n");
+    dir.write("real/deep/hush.rules", "rule hush \"Nobody may hum.\"\n");
+    link(&dir, "linked", "real/deep");
+    dir.run(&["new", "real/new", "--from", "ba\"se"], "")
+        .assert_status(0);
+    let input = ":test real/test.rules\n:export linked/export.rules\n";
+    dir.run(&["play", "ba\"se", "--with", "linked/hush"], input)
+        .assert_status(0);
+
+    assert!(
+        dir.read("real/new.rules")
+            .contains(r#"use "../ba\"se.rules""#)
+    );
+    assert!(
+        dir.read("real/test.rules")
+            .contains(r#"with "../linked/hush.rules""#)
+    );
+    assert!(
+        dir.read("real/deep/export.rules")
+            .contains(r#"use "../../ba\"se.rules""#)
+    );
+    dir.run_line("test real/new.rules real/test.rules", "")
+        .assert_contains("2 passed, 0 failed");
+}
+
+#[test]
+fn a_new_rule_file_is_named_so_that_it_is_tested() {
+    let dir = TestDir::new();
+    dir.run_line("new pirates-2.0 --from pirates", "")
+        .assert_contains("Wrote pirates-2.0.rules.");
+    dir.run_line(PLAY, ":test kept\n:test kept")
+        .assert_status(0);
+    dir.run_line("test", "")
+        .assert_contains("3 passed, 0 failed");
+}
+
+#[test]
+fn new_takes_only_an_unused_name_and_a_lasting_game() {
+    let dir = TestDir::new();
+    link(&dir, "mine.rules", "unmounted.rules");
+    let refusals = [
+        ("new mine --from pirates", "mine.rules is there already"),
+        ("new variants/ --from pirates", "variants/ is a folder"),
+        ("new other --from /dev/stdin", "/dev/stdin is a pipe"),
+    ];
+    for (command, why) in refusals {
+        let output = dir.run_line(command, "use pirates");
+        output.assert_status(1);
+        output.assert_contains(why);
+    }
+    assert_eq!(files_under(dir.path()), [dir.path().join("mine.rules")]);
+
+    let piped = dir.run_line("new /dev/stdout --from pirates", "");
+    dir.run_line("test /dev/stdin", piped.text)
+        .assert_contains("1 passed, 0 failed");
+}
+
+#[test]
+fn a_test_is_not_added_where_it_would_spoil_the_file() {
+    let dir = TestDir::new();
+    let over_the_limit = format!(
+        "use pirates{}rule last \"End.\"",
+        "\n".repeat(2 * FILE_BYTES)
+    );
+    dir.write("long.rules", over_the_limit);
+    dir.write("full.rules", "/".repeat(FILE_BYTES - 1));
+    dir.run_line(PLAY, ":save game.ron");
+    dir.write("save.rules", dir.read("game.ron"));
+
+    let refusals = [
+        ("long.rules", "over the limit of 1 MiB"),
+        ("full.rules", "over the limit of 1 MiB"),
+        ("save.rules", "would be lost"),
+    ];
+    for (name, why) in refusals {
+        let before = dir.read(name);
+        dir.run_line(PLAY, format!(":test {name}"))
+            .assert_contains(why);
+        assert!(dir.read(name) == before, "{name} was changed");
+    }
+}
+
+#[test]
+fn a_test_in_an_empty_file_or_a_pipe_uses_the_game() {
+    let dir = TestDir::with_file("empty.rules", "");
+    let output = dir.run_line(PLAY, ":test empty.rules\n:test /dev/stdout");
+    assert!(
+        dir.read("empty.rules")
+            .starts_with("use classics/tic-tac-toe\n\ntest ")
+    );
+    output.assert_contains(&dir.read("empty.rules"));
 }

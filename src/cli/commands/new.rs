@@ -1,6 +1,6 @@
 //! `houserules new`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use houserules::Error;
 use houserules::analysis::Starter;
@@ -11,15 +11,8 @@ use crate::cli::disk;
 use crate::cli::output::{Done, say};
 
 pub fn new(file: &Path, from: &str) -> Done {
-    let mut file = file.to_owned();
-    if file.extension().is_none() {
-        file.set_extension("rules");
-    }
-    if file.exists() {
-        let error = Error::of_input(format!("{} is there already", file.display()));
-        return Err(error.with_hint("choose another name").into());
-    }
-
+    let file = unused_name(file)?;
+    disk::check_lasting(from)?;
     let game = Start::default().game(from, 0)?;
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let title = stem.replace(['-', '_'], " ");
@@ -27,6 +20,10 @@ pub fn new(file: &Path, from: &str) -> Done {
         .rulebook_command("houserules rules FILE")
         .test_command("houserules test FILE");
     disk::write(&file, &starter.text(&game)?)?;
+    // A pipe gets the rules alone.
+    if disk::is_stream(&file) {
+        return Ok(());
+    }
 
     let name = quoted(&file.to_string_lossy());
     let mut text = format!("Wrote {name}. Edit it, and then:\n");
@@ -34,4 +31,24 @@ pub fn new(file: &Path, from: &str) -> Done {
         text += &format!("  houserules {command} {name}\n");
     }
     say(&printable(&text))
+}
+
+/// The path to write, which has the extension of a rule file and nothing there yet.
+fn unused_name(given: &Path) -> Result<PathBuf, Error> {
+    if disk::is_stream(given) {
+        return Ok(given.into());
+    }
+    if disk::is_written_as_folder(given) {
+        let error = Error::of_input(format!("{} is a folder", given.display()));
+        let example = given.join("mine.rules");
+        return Err(error.with_hint(&format!("name a file, as in {}", example.display())));
+    }
+
+    let file = disk::with_rules_extension(given);
+    // A link is someone's work too, even if it leads nowhere today.
+    if file.exists() || file.is_symlink() {
+        let error = Error::of_input(format!("{} is there already", file.display()));
+        return Err(error.with_hint("choose another name"));
+    }
+    Ok(file)
 }

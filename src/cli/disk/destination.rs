@@ -20,7 +20,7 @@ pub enum Destination {
 impl Destination {
     /// It opens no pipe, since a reader would take the closing for the end of its input.
     pub fn of(path: &Path) -> io::Result<Destination> {
-        if path.is_dir() || path.to_string_lossy().ends_with(path::is_separator) {
+        if path.is_dir() || is_written_as_folder(path) {
             return Err(ErrorKind::IsADirectory.into());
         }
         if is_open_as(path, Handle::stdout()) {
@@ -80,4 +80,10 @@ fn is_open_as(path: &Path, stream: io::Result<Handle>) -> bool {
         (Ok(file), Ok(stream)) => file == stream,
         _ => false,
     }
+}
+
+/// Whether a path can only be a folder's, as `saves/` and `..` can.
+pub fn is_written_as_folder(path: &Path) -> bool {
+    let has_last_slash = path.to_string_lossy().ends_with(path::is_separator);
+    has_last_slash || path.ends_with("..") || path == Path::new(".")
 }

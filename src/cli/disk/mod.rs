@@ -5,9 +5,14 @@ mod links;
 mod reading;
 mod rule_files;
 mod typed;
+mod use_lines;
 mod writing;
 
+pub use destination::is_written_as_folder;
 pub use reading::{load, read};
-pub use rule_files::{Disk, is_rule_file, name_for_use, path_of, relative_to};
+pub use rule_files::{Disk, is_rule_file, path_of, relative_to, with_rules_extension};
 pub use typed::{typed_path, with_home};
-pub use writing::{check_writable, opening_of, spare, write, write_private};
+pub use use_lines::{check_lasting, name_for_use};
+pub use writing::{
+    check_writable, is_stream, opening_of, spare, would_replace, write, write_private,
+};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use houserules::{Files, Game, RuleFile, limits};
@@ -44,7 +44,7 @@ fn read_once(pipe: &Path) -> Result<String, String> {
 }
 
 /// The file that a name means in the file `from`, or to the user, if it is on the disk.
-fn locate(name: &str, from: Option<&str>) -> Option<PathBuf> {
+pub fn locate(name: &str, from: Option<&str>) -> Option<PathBuf> {
     for file_name in file_names_for(name) {
         let path = path_of(&file_name, from);
         if path.exists() && !path.is_dir() {
@@ -107,29 +107,23 @@ fn folder_of(file: Option<&str>) -> &Path {
 /// Whether a file is named like a rule file, or is one that the game has read.
 pub fn is_rule_file(path: &Path, game: &Game) -> bool {
     let real = path.canonicalize().unwrap_or(path.into());
-    let extension = real.extension().unwrap_or_default();
-    if extension.eq_ignore_ascii_case("rules") {
+    if has_rules_extension(&real) {
         return true;
     }
     let is_same = |file: &str| fs::canonicalize(file).is_ok_and(|read| read == real);
     game.files().into_iter().any(is_same)
 }
 
-/// How a file that is about to be written can `use` a game.
-pub fn name_for_use(game: &str, file: &Path) -> String {
-    // What is not on the disk is bundled, and has the same name everywhere.
-    let Ok(Some(found)) = Disk.find(game, None) else {
-        return game.into();
-    };
-    let Ok(game_path) = path::absolute(found.path) else {
-        return game.into();
-    };
-    let folder = real_folder_of(file).unwrap_or_default();
-    let name = relative_to(&folder, &game_path).display();
-    format!("\"{name}\"").replace('\\', "/")
+/// Adds `.rules` to a name that lacks it, since only such files are found in a folder. Any other
+/// dot is part of the name, as in `chess-2.0`.
+pub fn with_rules_extension(path: &Path) -> PathBuf {
+    if has_rules_extension(path) {
+        return path.into();
+    }
+    path.with_added_extension("rules")
 }
 
-fn real_folder_of(file: &Path) -> Option<PathBuf> {
-    let file = path::absolute(file).ok()?;
-    file.parent()?.canonicalize().ok()
+pub fn has_rules_extension(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("rules")
 }

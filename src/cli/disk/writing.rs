@@ -70,6 +70,14 @@ fn try_writing(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Whether a path leads to a pipe, a device or a descriptor, and so is not the name of a file.
+pub fn is_stream(path: &Path) -> bool {
+    matches!(
+        Destination::of(path),
+        Ok(Destination::Stream | Destination::Stdout | Destination::Stderr)
+    )
+}
+
 /// Whether writing to a path would replace a file that has something in it.
 pub fn would_replace(path: &Path) -> bool {
     let Ok(Destination::File(target)) = Destination::of(path) else {

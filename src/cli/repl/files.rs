@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use houserules::words::printable;
-use houserules::{Error, Table, Viewer, limits};
+use houserules::{Error, Game, Table, Viewer, limits};
 
+use crate::cli::arguments::quoted;
 use crate::cli::disk;
 
 const EXPORT_HEADER: &str =
@@ -30,25 +31,53 @@ pub fn export(table: &Table, path: &Path) -> Result<String, Error> {
 
 /// Adds the game so far to a rule file, as a test. A new file uses the game.
 pub fn add_test(table: &mut Table, by: Viewer, path: &Path) -> Result<String, Error> {
-    let test = table.as_test(by, |rule| disk::name_for_use(rule, path))?;
-    let game = table.game();
-    disk::spare(path, disk::is_rule_file(path, game))?;
-    let older = if path.exists() {
-        disk::read(path, limits::FILE_BYTES).map_err(Error::of_input)?
-    } else {
-        format!(
-            "use {}\n",
-            disk::name_for_use(game.setup().game_name(), path)
-        )
-    };
+    let mut path = path.to_owned();
+    // `houserules test` would not find a file that is named by a bare word.
+    if path.extension().is_none() && !path.exists() && !disk::is_written_as_folder(&path) {
+        path = disk::with_rules_extension(&path);
+    }
+    let test = table.as_test(by, |rule| disk::name_for_use(rule, &path))?;
+    let older = text_before_test(table.game(), &path)?;
 
     let mut addition = format!("\n\n{test}");
     if older.contains("\r\n") {
         addition = addition.replace('\n', "\r\n");
     }
-    disk::write(path, &format!("{}{addition}", older.trim_end()))?;
-    let path = path.display();
+    let text = format!("{}{addition}", older.trim_end());
+    // Of a file that is over the limit, only the start has been read.
+    if older.len().max(text.len()) > limits::FILE_BYTES {
+        let mebibytes = limits::FILE_BYTES >> 20;
+        let error = Error::of_input(format!(
+            "with the test, {} would be over the limit of {mebibytes} MiB for a rule file",
+            path.display()
+        ));
+        return Err(error.with_hint("name a new file for it"));
+    }
+    disk::write(&path, &text)?;
+
+    let path = path.to_string_lossy();
+    let word = quoted(&path);
     Ok(printable(&format!(
-        "Added the test to {path}. Run it with `houserules test {path}`."
+        "Added the test to {path}. Run it with `houserules test {word}`."
     )))
+}
+
+/// What a rule file holds already, or else the line with which a new one starts.
+fn text_before_test(game: &Game, path: &Path) -> Result<String, Error> {
+    let setup = game.setup();
+    for rule in setup.added_files() {
+        disk::check_lasting(rule)?;
+    }
+    if !disk::would_replace(path) {
+        disk::check_lasting(setup.game_name())?;
+        let name = disk::name_for_use(setup.game_name(), path);
+        return Ok(format!("use {name}\n"));
+    }
+
+    disk::spare(path, disk::is_rule_file(path, game))?;
+    let older = disk::read(path, limits::FILE_BYTES).map_err(Error::of_input)?;
+    // A game can be saved under any name, and would not open with a test after it.
+    let is_save = Game::load(&older).is_ok();
+    disk::spare(path, !is_save)?;
+    Ok(older)
 }
