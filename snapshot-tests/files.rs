@@ -294,3 +294,41 @@ fn a_test_in_an_empty_file_or_a_pipe_uses_the_game() {
     );
     output.assert_contains(&dir.read("empty.rules"));
 }
+
+#[test]
+fn a_report_replaces_only_a_report_unless_it_is_forced() {
+    let playtest = "playtest classics/tic-tac-toe --games 2 --html page";
+    let dir = TestDir::new();
+    let others: [&[u8]; 3] = [b"notes", b"<!DOCTYPE html><title>Mine</title>", b"\xff\x00"];
+    for other in others {
+        dir.write("page", other);
+        let refused = dir.run_line(playtest, "");
+        refused.assert_status(1);
+        refused.assert_contains("--force");
+        assert_eq!(fs::read(dir.path().join("page")).unwrap(), other);
+    }
+    dir.run_line(&format!("{playtest} --force"), "")
+        .assert_contains("Wrote page.");
+    dir.run_line(playtest, "").assert_contains("Wrote page.");
+
+    let of_first_release = "<!DOCTYPE html>\n<html lang=\"en\">\n<title>Chess: a playtest</title>";
+    dir.write("page", of_first_release);
+    dir.run_line(playtest, "").assert_contains("Wrote page.");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_playtest_stopped_before_any_game_leaves_the_earlier_report() {
+    let dir = TestDir::new();
+    dir.run_line("playtest pirates --games 1 --html page", "");
+    let earlier = dir.read("page");
+
+    // The signal is sent once the process has a handler for it, which is bit 1 of `SigCgt`.
+    let script = "(until grep -q '^SigCgt.*[2367abef]$' /proc/$$/status \
+            && grep -q houserules /proc/$$/comm; do sleep 0.05; done; kill -INT $$) &
+        exec \"$0\" playtest chess --bots search --level 5 --html page";
+    let stopped = dir.shell(script, "");
+    stopped.assert_status(1);
+    stopped.assert_contains("no game had ended, so page was not written");
+    assert_eq!(dir.read("page"), earlier);
+}

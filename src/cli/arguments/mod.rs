@@ -119,6 +119,9 @@ pub struct PlaytestArguments {
     /// Also write the report as a page, with charts
     #[arg(long, value_name = "FILE", value_parser = path_parser())]
     pub html: Option<PathBuf>,
+    /// Let --html write over a file that is not an earlier report
+    #[arg(long, requires = "html")]
+    pub force: bool,
     /// Write the figures as JSON
     #[arg(long)]
     pub json: bool,

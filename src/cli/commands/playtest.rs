@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cli::arguments::PlaytestArguments;
 use crate::cli::output::{Done, Failure, page_width, say, say_json};
-use crate::cli::render::{playtest_page, playtest_text};
+use crate::cli::render::{is_playtest_page, playtest_page, playtest_text};
 use crate::cli::{disk, interrupt};
 
 const PROGRESS_TEMPLATE: &str =
@@ -25,24 +25,37 @@ pub fn playtest(arguments: &PlaytestArguments) -> Done {
 
     // It is better to hear of a bad path now than after the last game.
     if let Some(path) = &arguments.html {
-        disk::spare(path, !disk::is_rule_file(path, &game))?;
-        disk::check_writable(path)?;
+        check_page_path(path, arguments.force)?;
     }
     let report = run_with_progress(arguments, &game)?;
-    let again = arguments.command();
-    if let Some(path) = &arguments.html {
-        write_page(path, &report, &mut game, &again)?;
-    }
-    if arguments.json {
-        return say_json(&report);
-    }
 
+    let again = arguments.command();
     let mut text = playtest_text(&report, page_width());
     text += &format!("\nTo see game N: {again} --replay N\n");
+    let mut written = Ok(());
     if let Some(path) = &arguments.html {
-        text += &format!("Wrote {}.\n", path.display());
+        written = write_page(path, &report, &mut game, arguments);
+        if written.is_ok() {
+            text += &format!("Wrote {}.\n", path.display());
+        }
     }
-    say(&printable(&text))
+
+    // The figures are given even if the page could not be written.
+    let said = if arguments.json {
+        say_json(&report)
+    } else {
+        say(&printable(&text))
+    };
+    written?;
+    said
+}
+
+fn check_page_path(path: &Path, is_forced: bool) -> Result<(), Error> {
+    let may_go = is_forced || is_playtest_page(&disk::opening_of(path));
+    if let Err(error) = disk::spare(path, may_go) {
+        return Err(error.with_hint("choose another name, or add --force to write over it"));
+    }
+    disk::check_writable(path)
 }
 
 fn playtest_for(arguments: &PlaytestArguments) -> Playtest {
@@ -75,11 +88,27 @@ fn with_command(error: Error, arguments: &PlaytestArguments) -> Failure {
     Failure::Game(error.with_command(|replay| arguments.game.command_for(replay)))
 }
 
-fn write_page(path: &Path, report: &PlaytestReport, game: &mut Game, again: &str) -> Done {
+fn write_page(
+    path: &Path,
+    report: &PlaytestReport,
+    game: &mut Game,
+    arguments: &PlaytestArguments,
+) -> Result<(), Error> {
+    if report.games == 0 {
+        let path = path.display();
+        return Err(Error::of_input(format!(
+            "no game had ended, so {path} was not written"
+        )));
+    }
+    // Something else may have been put there while the games were played.
+    check_page_path(path, arguments.force)?;
+
     // A fault in what the rules `show` costs the page its map of the board, but not its figures.
     let board = game.seat_view(Viewer::All).map(|view| view.board).ok();
-    disk::write(path, &playtest_page(report, board.as_ref(), again))?;
-    Ok(())
+    disk::write(
+        path,
+        &playtest_page(report, board.as_ref(), &arguments.command()),
+    )
 }
 
 fn show_game(arguments: &PlaytestArguments, game: &Game, number: u64) -> Done {

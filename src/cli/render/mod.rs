@@ -12,6 +12,6 @@ mod transcript_changes;
 pub use catalogue::{catalogue_text, house_rules_text, with_catalogue_hint};
 pub use diagnostics::{JsonDiagnostic, json_diagnostics};
 pub use difference::comparison_text;
-pub use page::playtest_page;
+pub use page::{is_playtest_page, playtest_page};
 pub use playtest::playtest_text;
 pub use transcript_changes::transcript_changes;

@@ -14,6 +14,9 @@ const LEAST_FULL_BAR: f64 = 0.01;
 /// A cell that is hotter than this, out of 1, is too dark for dark text.
 const HOTTEST_WITH_DARK_TEXT: f64 = 0.7;
 
+/// The title of every release's page ends so, which is how an earlier one is known.
+const END_OF_TITLE: &str = ": a playtest";
+
 /// One row of a table of rates.
 struct LabelledRate {
     label: Markup,
@@ -28,7 +31,7 @@ pub fn playtest_page(report: &PlaytestReport, board: Option<&BoardView>, again: 
         html lang="en" {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width, initial-scale=1";
-            title { (title) ": a playtest" }
+            title { (title) (END_OF_TITLE) }
             style { (PreEscaped(include_str!("page.css"))) }
             h1 { (title) }
             p { (printable(&heading(report))) }
@@ -50,6 +53,14 @@ pub fn playtest_page(report: &PlaytestReport, board: Option<&BoardView>, again: 
         }
     };
     page.into_string() + "\n"
+}
+
+/// Whether a text starts as a page from [`playtest_page`] does.
+pub fn is_playtest_page(text: &str) -> bool {
+    let Some((head, _)) = text.split_once("</title>") else {
+        return false;
+    };
+    head.starts_with(DOCTYPE.0) && head.ends_with(END_OF_TITLE)
 }
 
 /// A section with nothing to show is left out.
