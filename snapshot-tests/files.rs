@@ -332,3 +332,27 @@ fn a_playtest_stopped_before_any_game_leaves_the_earlier_report() {
     stopped.assert_contains("no game had ended, so page was not written");
     assert_eq!(dir.read("page"), earlier);
 }
+
+const ONE_TEST: &str = "use pirates\ntest \"one\" { c2c3 }\n";
+
+#[test]
+fn linked_folders_are_tested_once_each() {
+    let dir = TestDir::with_file("project/own/a.rules", ONE_TEST);
+    dir.write("common/b.rules", ONE_TEST);
+    dir.write("outside.rules", ONE_TEST);
+    link(&dir, "project/alias", "own");
+    link(&dir, "project/common", "../common");
+    link(&dir, "common/back", "../project");
+    link(&dir, "project/gone", "nowhere");
+    link(&dir, "project/up", "..");
+    let expected = "\
+warning: project/gone is not tested: it is a link that leads nowhere
+warning: project/pipe.rules is not tested: it is not an ordinary file
+warning: project/up is not tested: it leads back to a folder above
+ok    project/common/b.rules: one
+ok    project/own/a.rules: one
+2 passed, 0 failed
+";
+    let output = dir.shell("mkfifo project/pipe.rules; \"$0\" test project", "");
+    assert_eq!(output.text, expected);
+}

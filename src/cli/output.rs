@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use houserules::Error;
-use houserules::words::wrapped;
+use houserules::words::{printable, wrapped};
 use serde::Serialize;
 use textwrap::core::display_width;
 
@@ -114,4 +114,11 @@ pub fn complain(error: &Error) {
     let report = error.report_in_colour(columns(io::stderr()));
     // With standard error gone, there is nobody left to tell.
     write!(anstream::stderr(), "{report}").ok();
+}
+
+/// Gives a line of warning on standard error, such as that a flag has no effect. The exit status is
+/// not touched, so that a command line which has worked still does.
+pub fn warn(text: &str) {
+    // With standard error gone, there is nobody left to tell.
+    writeln!(io::stderr(), "warning: {}", printable(text)).ok();
 }

@@ -8,6 +8,7 @@ mod new;
 mod playtest;
 mod snapshots;
 mod test;
+mod test_files;
 
 use houserules::{Cancel, analysis};
 

@@ -1,26 +1,16 @@
 //! `houserules test`.
 
-use std::path::{Path, PathBuf};
-
 use houserules::analysis::{TestResult, TestRunner, UnreachedRule};
 use houserules::words::{counted, printable};
 use houserules::{Cancel, Error};
 use serde::Serialize;
 
 use super::snapshots::{self, SnapshotMismatch};
+use super::test_files::{TestedFile, files_to_test};
 use crate::cli::arguments::Test;
-use crate::cli::disk::{Disk, relative_to, with_home};
+use crate::cli::disk::Disk;
 use crate::cli::output::{Done, complain, conclude, say, say_sorted_json};
 use crate::cli::render::{JsonDiagnostic, json_diagnostics, with_catalogue_hint};
-
-/// A file whose tests are to be run.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct TestedFile {
-    /// Its path, or its bundled name.
-    name: String,
-    /// Its path below the folder that the user named, which its snapshot has too.
-    inner_path: PathBuf,
-}
 
 /// What came of a test, or of a step round the tests that has failed, such as loading their file.
 struct TestOutcome {
@@ -200,54 +190,4 @@ fn as_json<'r>(outcomes: &'r [TestOutcome], unreached: &'r [UnreachedRule]) -> J
         tests,
         unreached: unreached.collect(),
     }
-}
-
-/// The files that some paths stand for. With no paths, those are all in the current folder.
-fn files_to_test(paths: &[String]) -> Result<Vec<TestedFile>, Error> {
-    if paths.is_empty() {
-        return rule_files_under(Path::new("."));
-    }
-    let mut files = Vec::new();
-    for name in paths {
-        let path = &with_home(Path::new(name));
-        if path.is_dir() {
-            files.extend(rule_files_under(path)?);
-        } else {
-            files.push(TestedFile {
-                name: name.clone(),
-                inner_path: path.file_name().unwrap_or_default().into(),
-            });
-        }
-    }
-    Ok(files)
-}
-
-/// Every rule file in a folder or below it, in order, but for those that are hidden.
-fn rule_files_under(root: &Path) -> Result<Vec<TestedFile>, Error> {
-    let mut files = Vec::new();
-    let mut folders = vec![root.to_path_buf()];
-    while let Some(folder) = folders.pop() {
-        let unreadable = |why| Error::of_input(format!("cannot read {}: {why}", folder.display()));
-        for entry in folder.read_dir().map_err(unreadable)?.flatten() {
-            if entry.file_name().to_string_lossy().starts_with('.') {
-                continue;
-            }
-            let path = entry.path();
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(path);
-            } else if path.extension().unwrap_or_default() == "rules" {
-                files.push(TestedFile {
-                    name: relative_to(Path::new("./"), &path).display().to_string(),
-                    inner_path: relative_to(root, &path).into(),
-                });
-            }
-        }
-    }
-
-    if files.is_empty() {
-        let error = Error::of_input(format!("there are no rule files in {}", root.display()));
-        return Err(error.with_hint("name a file that ends in .rules, or a bundled game"));
-    }
-    files.sort();
-    Ok(files)
 }
