@@ -356,3 +356,33 @@ ok    project/own/a.rules: one
     let output = dir.shell("mkfifo project/pipe.rules; \"$0\" test project", "");
     assert_eq!(output.text, expected);
 }
+
+#[test]
+fn two_files_cannot_share_a_snapshot() {
+    let dir = TestDir::with_file("old/game.rules", ONE_TEST);
+    dir.write("new/game.rules", ONE_TEST.replace("c2c3", "d2d3"));
+    dir.run_line("test new --snapshots kept --accept", "")
+        .assert_status(0);
+    let kept = dir.read("kept/game.txt");
+
+    let refused = dir.run_line("test old new --snapshots kept --accept", "");
+    refused.assert_status(1);
+    refused.assert_contains("old/game.rules and new/game.rules would share");
+    assert_eq!(dir.read("kept/game.txt"), kept);
+
+    dir.run_line("test new new/game.rules --snapshots kept", "")
+        .assert_status(0);
+    dir.run_line("test . --snapshots kept --accept", "")
+        .assert_status(0);
+    assert_eq!(dir.read("kept/new/game.txt"), kept);
+}
+
+#[test]
+fn a_snapshot_does_not_replace_notes() {
+    let dir = TestDir::with_file("notes.rules", ONE_TEST);
+    dir.write("notes.txt", "test the new rule on Friday");
+    let refused = dir.run_line("test --snapshots . --accept", "");
+    refused.assert_status(1);
+    refused.assert_contains("notes.txt holds something else");
+    assert_eq!(dir.read("notes.txt"), "test the new rule on Friday");
+}

@@ -1,13 +1,18 @@
 //! The transcripts that `houserules test --snapshots` keeps.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use houserules::words::printable;
 use houserules::{Error, limits};
 
+use super::test_files::TestedFile;
 use crate::cli::disk;
 use crate::cli::render::transcript_changes;
+
+/// How every snapshot starts, which tells it from someone's notes of the same name.
+const START_OF_TRANSCRIPT: &str = "test \"";
 
 /// Why a snapshot does not stand for the transcripts of today.
 pub struct SnapshotMismatch {
@@ -23,16 +28,98 @@ impl From<Error> for SnapshotMismatch {
     }
 }
 
-pub fn accept(snapshot: &Path, transcripts: &str) -> Result<(), SnapshotMismatch> {
+/// The snapshots of one run of the tests.
+pub struct Snapshots<'a> {
+    folder: &'a Path,
+    is_accepting: bool,
+    claims: BTreeMap<PathBuf, Claim>,
+}
+
+/// The first file of a run to want a snapshot.
+struct Claim {
+    file: String,
+    transcripts: String,
+    /// Whether another file wants the same snapshot for other transcripts.
+    is_disputed: bool,
+}
+
+/// A snapshot that was to be accepted, but was not written.
+pub struct UnwrittenSnapshot {
+    pub file: String,
+    pub error: Error,
+}
+
+impl Snapshots<'_> {
+    pub fn new(folder: &Path, is_accepting: bool) -> Snapshots<'_> {
+        Snapshots {
+            folder,
+            is_accepting,
+            claims: BTreeMap::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.claims.is_empty()
+    }
+
+    /// Compares a file's transcripts with its snapshot, or keeps them for `write_accepted`.
+    pub fn check(&mut self, file: &TestedFile, transcripts: &str) -> Result<(), SnapshotMismatch> {
+        let snapshot = self.folder.join(file.inner_path.with_extension("txt"));
+        let claim = self.claims.entry(snapshot.clone()).or_insert(Claim {
+            file: file.name.clone(),
+            transcripts: transcripts.into(),
+            is_disputed: false,
+        });
+        if claim.transcripts != transcripts {
+            claim.is_disputed = true;
+            let error = Error::of_input(format!(
+                "{} and {} would share the snapshot {}",
+                claim.file,
+                file.name,
+                snapshot.display()
+            ));
+            let hint = "test a folder that holds both, or give each its own --snapshots folder";
+            return Err(error.with_hint(hint).into());
+        }
+
+        if self.is_accepting {
+            return Ok(());
+        }
+        compare(&snapshot, transcripts)
+    }
+
+    /// Writing waits until every file has run, so that a disputed snapshot is left as it was.
+    pub fn write_accepted(self) -> Vec<UnwrittenSnapshot> {
+        let mut unwritten = Vec::new();
+        if !self.is_accepting {
+            return unwritten;
+        }
+        for (snapshot, claim) in self.claims {
+            if claim.is_disputed {
+                continue;
+            }
+            if let Err(error) = write(&snapshot, &claim.transcripts) {
+                let file = claim.file;
+                unwritten.push(UnwrittenSnapshot { file, error });
+            }
+        }
+        unwritten
+    }
+}
+
+fn write(snapshot: &Path, transcripts: &str) -> Result<(), Error> {
+    let is_snapshot = disk::opening_of(snapshot).starts_with(START_OF_TRANSCRIPT);
+    if let Err(error) = disk::spare(snapshot, is_snapshot) {
+        return Err(error.with_hint("move it away, or give --snapshots a folder of its own"));
+    }
     if let Some(folder) = snapshot.parent() {
         // If the folder cannot be made, writing the file fails and says so.
         fs::create_dir_all(folder).ok();
     }
-    disk::write(snapshot, transcripts)?;
-    Ok(())
+    disk::write(snapshot, transcripts)
 }
 
-pub fn compare(snapshot: &Path, transcripts: &str) -> Result<(), SnapshotMismatch> {
+fn compare(snapshot: &Path, transcripts: &str) -> Result<(), SnapshotMismatch> {
     let mut kept = String::new();
     let mut message = format!("there is no snapshot {} yet", snapshot.display());
     if snapshot.exists() {

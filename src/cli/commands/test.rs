@@ -5,12 +5,15 @@ use houserules::words::{counted, printable};
 use houserules::{Cancel, Error};
 use serde::Serialize;
 
-use super::snapshots::{self, SnapshotMismatch};
+use super::snapshots::{SnapshotMismatch, Snapshots};
 use super::test_files::{TestedFile, files_to_test};
 use crate::cli::arguments::Test;
 use crate::cli::disk::Disk;
-use crate::cli::output::{Done, complain, conclude, say, say_sorted_json};
+use crate::cli::output::{Done, complain, conclude, say, say_sorted_json, warn};
 use crate::cli::render::{JsonDiagnostic, json_diagnostics, with_catalogue_hint};
+
+/// The title under which a file's snapshot fails.
+const SNAPSHOT_TITLE: &str = "the snapshot matches";
 
 /// What came of a test, or of a step round the tests that has failed, such as loading their file.
 struct TestOutcome {
@@ -46,15 +49,22 @@ struct JsonUnreached<'r> {
 
 pub fn test(arguments: &Test) -> Done {
     let mut runner = TestRunner::new(Disk);
+    let folder = arguments.snapshots.as_deref();
+    let mut snapshots = folder.map(|folder| Snapshots::new(folder, arguments.accept));
     let mut outcomes = Vec::new();
     // The tests go on if their output is lost, since the exit status is still their verdict.
     let mut said = Ok(());
-    for file in files_to_test(&arguments.paths)? {
-        let of_file = run_file(&mut runner, &file, arguments);
+    let mut record = |more: Vec<TestOutcome>| {
         if !arguments.json && said.is_ok() {
-            said = tell(&of_file);
+            said = tell(&more);
         }
-        outcomes.extend(of_file);
+        outcomes.extend(more);
+    };
+    for file in files_to_test(&arguments.paths)? {
+        record(run_file(&mut runner, &file, snapshots.as_mut()));
+    }
+    if let Some(snapshots) = snapshots {
+        record(finish_snapshots(snapshots));
     }
 
     let unreached = runner.unreached_rules();
@@ -66,7 +76,11 @@ pub fn test(arguments: &Test) -> Done {
     conclude(said, count_failures(&outcomes) == 0)
 }
 
-fn run_file(runner: &mut TestRunner, file: &TestedFile, arguments: &Test) -> Vec<TestOutcome> {
+fn run_file(
+    runner: &mut TestRunner,
+    file: &TestedFile,
+    snapshots: Option<&mut Snapshots>,
+) -> Vec<TestOutcome> {
     let results = match runner.run(&file.name, &Cancel::default()) {
         Ok(results) => results,
         Err(error) => {
@@ -78,7 +92,7 @@ fn run_file(runner: &mut TestRunner, file: &TestedFile, arguments: &Test) -> Vec
             }];
         }
     };
-    let checked = check_snapshot(file, &results, arguments);
+    let checked = check_snapshot(file, &results, snapshots);
 
     let mut outcomes = Vec::new();
     for result in results {
@@ -92,7 +106,7 @@ fn run_file(runner: &mut TestRunner, file: &TestedFile, arguments: &Test) -> Vec
     if let Err(mismatch) = checked {
         outcomes.push(TestOutcome {
             file: file.name.clone(),
-            title: "the snapshot matches".into(),
+            title: SNAPSHOT_TITLE.into(),
             transcript: format!("\n{}", mismatch.changes),
             failure: Some(mismatch.error),
         });
@@ -100,26 +114,37 @@ fn run_file(runner: &mut TestRunner, file: &TestedFile, arguments: &Test) -> Vec
     outcomes
 }
 
-/// Compares or writes a file's snapshot, if the user keeps them and its tests have all passed.
+/// A file has a snapshot only if the user keeps them and its tests have all passed.
 fn check_snapshot(
     file: &TestedFile,
     results: &[TestResult],
-    arguments: &Test,
+    snapshots: Option<&mut Snapshots>,
 ) -> Result<(), SnapshotMismatch> {
-    let Some(folder) = &arguments.snapshots else {
+    let Some(snapshots) = snapshots else {
         return Ok(());
     };
     if results.is_empty() || results.iter().any(|result| result.failure.is_some()) {
         return Ok(());
     }
-
-    let snapshot = folder.join(file.inner_path.with_extension("txt"));
     let transcripts: Vec<&str> = results.iter().map(|result| &*result.transcript).collect();
-    if arguments.accept {
-        snapshots::accept(&snapshot, &transcripts.join("\n"))
-    } else {
-        snapshots::compare(&snapshot, &transcripts.join("\n"))
+    snapshots.check(file, &transcripts.join("\n"))
+}
+
+/// Writes the snapshots that are accepted, and gives a failure for each that could not be written.
+fn finish_snapshots(snapshots: Snapshots) -> Vec<TestOutcome> {
+    if snapshots.is_empty() {
+        warn("--snapshots has no effect: no file has tests that all pass");
     }
+    let mut failures = Vec::new();
+    for unwritten in snapshots.write_accepted() {
+        failures.push(TestOutcome {
+            file: unwritten.file,
+            title: SNAPSHOT_TITLE.into(),
+            transcript: String::new(),
+            failure: Some(unwritten.error),
+        });
+    }
+    failures
 }
 
 /// Gives a line for each test of one file, and for one that failed, its steps and its error.
