@@ -386,3 +386,22 @@ fn a_snapshot_does_not_replace_notes() {
     refused.assert_contains("notes.txt holds something else");
     assert_eq!(dir.read("notes.txt"), "test the new rule on Friday");
 }
+
+#[test]
+fn a_piped_line_that_is_not_utf_8_is_refused() {
+    let dir = TestDir::new();
+    let script = dir.run_line(
+        PLAY,
+        b"// One.\n\nrule coffee \"Caf\xe9.\"\n:export ours.rules\n",
+    );
+    script.assert_status(1);
+    script.assert_contains("line 3 of the input is not UTF-8 text");
+    assert!(files_under(dir.path()).is_empty());
+
+    // The last line is cut short inside a character.
+    let input = b"c2c3\xe9\n\xff\xff\nc2c3\n:eval \"\xef\xbf\xbd\"\n\xe2\x99";
+    let answers = dir.run_line("play pirates --json", input).json_lines();
+    let verdicts: Vec<bool> = answers.iter().map(|answer| answer["ok"] == true).collect();
+    assert_eq!(verdicts, [true, false, false, true, true, false]);
+    assert_eq!(answers[5]["error"], "line 5 of the input is not UTF-8 text");
+}

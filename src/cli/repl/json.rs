@@ -8,7 +8,7 @@ use super::lines::{Line, Lines};
 use super::replies::Reply;
 use super::session::Session;
 use crate::cli::arguments::Play;
-use crate::cli::output::{Done, say_json};
+use crate::cli::output::{Done, Failure, say_json};
 use crate::cli::render::{JsonDiagnostic, json_diagnostics};
 
 #[derive(Serialize)]
@@ -41,7 +41,16 @@ pub fn play_json(play: &Play) -> Done {
     let mut session = Session::start(play)?;
     let mut lines = Lines::piped();
     answer(&mut session, Ok(String::new()))?;
-    while let Line::Text(line) = lines.read("")? {
+    loop {
+        let line = match lines.read("") {
+            Ok(Line::Text(line)) => line,
+            Ok(Line::End | Line::Cancelled) => return Ok(()),
+            Err(Failure::Game(error)) => {
+                answer(&mut session, Err(error))?;
+                continue;
+            }
+            Err(failure) => return Err(failure),
+        };
         let reply = match session.submit(&line) {
             Ok(Reply::Quit) => return answer(&mut session, Ok(String::new())),
             Ok(Reply::Text(text) | Reply::Code(text) | Reply::Changed(text)) => Ok(text),
@@ -49,7 +58,6 @@ pub fn play_json(play: &Play) -> Done {
         };
         answer(&mut session, reply)?;
     }
-    Ok(())
 }
 
 fn answer(session: &mut Session, reply: Result<String, Error>) -> Done {

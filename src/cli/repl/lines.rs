@@ -9,6 +9,7 @@ use rustyline::{CompletionType, Config, Editor};
 
 use super::pipe::Pipe;
 use super::tab::Completion;
+use crate::cli::output::Failure;
 
 pub enum Line {
     Text(String),
@@ -75,7 +76,7 @@ impl Lines {
         }
     }
 
-    pub fn read(&mut self, prompt: &str) -> io::Result<Line> {
+    pub fn read(&mut self, prompt: &str) -> Result<Line, Failure> {
         match self {
             Lines::Pipe(pipe) => pipe.line(),
             Lines::Terminal(editor) => match editor.readline(prompt) {
@@ -85,7 +86,7 @@ impl Lines {
                 Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
                     Ok(Line::Cancelled)
                 }
-                Err(error) => Err(io::Error::other(error)),
+                Err(error) => Err(io::Error::other(error).into()),
             },
         }
     }
