@@ -405,3 +405,13 @@ fn a_piped_line_that_is_not_utf_8_is_refused() {
     assert_eq!(verdicts, [true, false, false, true, true, false]);
     assert_eq!(answers[5]["error"], "line 5 of the input is not UTF-8 text");
 }
+
+#[test]
+fn a_column_is_counted_in_characters() {
+    let rules = "use bartok\nrule r \"♠ ♥ é\" { after play { wibble } }\n";
+    let dir = TestDir::with_file("mine.rules", rules);
+    dir.run_line("check mine.rules", "")
+        .assert_contains("[mine.rules:2:31]");
+    let json = dir.run_line("check mine.rules --json", "").first_json();
+    assert_eq!(json["diagnostics"][0]["column"], 31);
+}

@@ -118,13 +118,20 @@ impl SourceCode for MarkedProblem<'_> {
             .clean_text()
             .read_span(&in_file, lines_before, lines_after)?;
 
-        let place = (file * STRETCH + found.span().offset(), found.span().len());
+        // miette counts a column in bytes, but editors and `SourcePlace` count it in characters.
+        let start = found.span().offset();
+        let before = source
+            .clean_text()
+            .get(start.saturating_sub(found.column())..start);
+        let column = before.unwrap_or_default().chars().count();
+
+        let place = (file * STRETCH + start, found.span().len());
         Ok(Box::new(MietteSpanContents::new_named(
             source.name.clone(),
             found.data(),
             place.into(),
             found.line(),
-            found.column(),
+            column,
             found.line_count(),
         )))
     }
