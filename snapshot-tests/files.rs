@@ -415,3 +415,22 @@ fn a_column_is_counted_in_characters() {
     let json = dir.run_line("check mine.rules --json", "").first_json();
     assert_eq!(json["diagnostics"][0]["column"], 31);
 }
+
+#[test]
+fn bash_offers_your_own_files_beside_the_bundled_names() {
+    let dir = TestDir::with_file("bastardo/house.rules", "");
+    dir.write("jack-slips.rules", "");
+    dir.write("playthings", "");
+    let script = "\"$0\" completions bash > ours.bash
+        bash -c '. ./ours.bash
+            try() { COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1)); \
+                _houserules houserules \"${@: -1}\" \"${@: -2:1}\"; echo \"${COMPREPLY[@]}\"; }
+            try houserules playt; try houserules play bastardo/h; \
+                try houserules check bartok --with jack-s'";
+    let expected = "\
+playtest
+bastardo/halloween bastardo/house.rules
+jack-skips jack-slips.rules
+";
+    assert_eq!(dir.shell(script, "").text, expected);
+}

@@ -23,7 +23,13 @@ pub fn completions(shell: Shell) -> Done {
 
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "houserules", &mut script);
-    say(&String::from_utf8_lossy(&script))
+    let mut script = String::from_utf8_lossy(&script).into_owned();
+    if shell == Shell::Bash {
+        // Our function takes the place of the generated one, and calls it.
+        script = script.replacen("_houserules()", "_houserules_words()", 1);
+        script += include_str!("completions.bash");
+    }
+    say(&script)
 }
 
 fn bundled_names() -> CompletionNames {
