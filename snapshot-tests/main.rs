@@ -10,6 +10,7 @@ mod diagnostics;
 mod diff;
 mod files;
 mod first_release;
+mod flags;
 mod growth;
 mod house_model;
 mod house_pairs;

@@ -116,9 +116,13 @@ pub fn complain(error: &Error) {
     write!(anstream::stderr(), "{report}").ok();
 }
 
-/// Gives a line of warning on standard error, such as that a flag has no effect. The exit status is
-/// not touched, so that a command line which has worked still does.
+/// Gives a line of warning on standard error.
 pub fn warn(text: &str) {
     // With standard error gone, there is nobody left to tell.
     writeln!(io::stderr(), "warning: {}", printable(text)).ok();
+}
+
+/// Says why a flag does nothing. It is no error, since a command line that has worked still must.
+pub fn no_effect(flag: &str, why: &str) {
+    warn(&format!("{flag} has no effect: {why}"));
 }

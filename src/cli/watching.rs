@@ -9,7 +9,7 @@ use std::{path, thread};
 use houserules::{Error, Files, RuleFile};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::disk::{Disk, path_of};
+use super::disk::{Disk, locate, path_of};
 
 /// An editor may save in several steps, which are all over within this time.
 const TIME_TO_SAVE: Duration = Duration::from_millis(125);
@@ -67,6 +67,15 @@ impl FileWatch {
     /// The files to load a game from, so that they are watched.
     pub fn files(&self) -> RecordedDisk {
         self.files.clone()
+    }
+
+    /// Whether loading has read any file that an editor could save.
+    pub fn has_editable_file(&self) -> bool {
+        let lookups = self.files.lookups();
+        lookups.iter().any(|lookup| {
+            let path = locate(&lookup.name, lookup.from.as_deref());
+            path.is_some_and(|path| path.is_file())
+        })
     }
 
     /// Returns once loading the game again would read something else.

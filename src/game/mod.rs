@@ -34,7 +34,7 @@ use crate::compile::Mode;
 use crate::link::{Files, NoFiles};
 use crate::model::{Problem, Seat, Site, Sort, did_you_mean, listed};
 use crate::types::Role;
-use crate::vm::{Move, Status};
+use crate::vm::{Move, Op, Routine, Status};
 pub use data::{
     ActionView, AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change,
     Choice, ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind,
@@ -164,6 +164,26 @@ impl Game {
     /// Whether the rules can hide anything from a seat.
     pub fn has_secrets(&self) -> bool {
         self.build().has_secrets()
+    }
+
+    /// Whether the rules ever shuffle. If not, [`Setup::stack`] does nothing.
+    pub fn can_shuffle(&self) -> bool {
+        let mut code = self.build().compiled.program.code.iter();
+        code.any(|op| {
+            matches!(
+                op,
+                Op::Routine {
+                    routine: Routine::Shuffle,
+                    ..
+                }
+            )
+        })
+    }
+
+    /// Whether the file at that index of [`Setup::added_files`] was in the game before it was
+    /// added. Adding it again only brings back those of its rules that were repealed.
+    pub fn is_added_again(&self, index: usize) -> bool {
+        !self.build().set.brings_a_file(index)
     }
 
     /// What the rules have to say against the position that the game started from, if anything.

@@ -161,6 +161,12 @@ impl RuleSet {
             .collect()
     }
 
+    /// Whether an addition has brought a file that was not loaded already.
+    pub fn brings_a_file(&self, addition: usize) -> bool {
+        let file_count = self.sources.files().count();
+        self.first_file_index(addition) < self.first_file_index(addition + 1).min(file_count)
+    }
+
     /// The index of the first file that an addition brought. An addition beyond the last starts
     /// after every file.
     fn first_file_index(&self, addition: usize) -> usize {

@@ -60,6 +60,17 @@ impl Bots {
         self.playouts
     }
 
+    /// The flag by which the user has said how hard to think, if they have.
+    pub fn effort_flag(&self) -> Option<&'static str> {
+        if self.level.is_some() {
+            Some("--level")
+        } else if self.playouts.is_some() {
+            Some("--playouts")
+        } else {
+            None
+        }
+    }
+
     pub fn check_count(&self, game: &Game) -> Result<(), Error> {
         let seat_count = game.seats().len();
         if self.bots.len() <= seat_count {

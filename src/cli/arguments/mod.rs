@@ -3,17 +3,23 @@
 mod bots;
 mod command_line;
 mod start;
+mod unused;
 
 use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
+use houserules::BotKind;
 
 use super::disk::with_home;
+use super::output::no_effect;
 pub use bots::Bots;
 use command_line::CommandLine;
 pub use command_line::quoted;
 pub use start::{Chosen, Start};
+
+/// How many games a playtest has unless the user says.
+const PLAYTEST_GAMES: u64 = 1000;
 
 fn path_parser() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(|path| with_home(&path))
@@ -106,10 +112,9 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct PlaytestArguments {
-    /// How many games to play
-    #[arg(long, value_name = "N", default_value_t = 1000)]
-    #[arg(value_parser = value_parser!(u64).range(1..))]
-    pub games: u64,
+    /// How many games to play [default: 1000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    games: Option<u64>,
     /// How many games to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
@@ -135,6 +140,35 @@ pub struct PlaytestArguments {
 }
 
 impl PlaytestArguments {
+    pub fn games(&self) -> u64 {
+        self.games.unwrap_or(PLAYTEST_GAMES)
+    }
+
+    /// Warns of each flag that does nothing beside the others.
+    pub fn warn_of_unused(&self) {
+        let kinds = self.bots.kinds();
+        if !kinds.contains(&BotKind::Search)
+            && let Some(flag) = self.bots.effort_flag()
+        {
+            no_effect(flag, "it is for `search` bots; add --bots search");
+        }
+        if self.rotate && kinds.windows(2).all(|pair| pair[0] == pair[1]) {
+            no_effect(
+                "--rotate",
+                "the bots are all alike; name two kinds with --bots",
+            );
+        }
+        if self.replay.is_some() {
+            let why = "--replay plays only one game";
+            if self.games.is_some() {
+                no_effect("--games", why);
+            }
+            if self.jobs.is_some() {
+                no_effect("--jobs", why);
+            }
+        }
+    }
+
     /// The command that plays the same games.
     pub fn command(&self) -> String {
         let mut line = self.game.command_line("playtest");

@@ -10,9 +10,9 @@ use crate::cli::render::with_catalogue_hint;
 #[derive(Args)]
 pub struct Chosen {
     /// A rule file, or the name of a bundled game
-    game: String,
+    pub(super) game: String,
     #[command(flatten)]
-    start: Start,
+    pub(super) start: Start,
 }
 
 #[derive(Args, Clone, Default)]
@@ -20,22 +20,22 @@ pub struct Chosen {
 pub struct Start {
     /// Add a rule file on top; later is newer
     #[arg(long, value_name = "RULE")]
-    with: Vec<String>,
+    pub(super) with: Vec<String>,
     /// Set an option that the rules declare
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
-    set: Vec<(String, String)>,
+    pub(super) set: Vec<(String, String)>,
     /// The number of players, where the game allows a range
     #[arg(long, value_name = "N")]
     players: Option<usize>,
     /// The same seed and moves give the same game
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     /// The top of the deck after its first shuffle, as in "Qd 7h"
     #[arg(long, value_name = "CARDS")]
-    stack: Option<String>,
+    pub(super) stack: Option<String>,
     /// Start a board game for two from this position
     #[arg(long)]
-    fen: Option<String>,
+    pub(super) fen: Option<String>,
     /// Play these first, as in "e2e4; e7e5"
     #[arg(long)]
     pub moves: Option<String>,
@@ -55,6 +55,17 @@ impl Start {
     }
 
     fn game_with(&self, name: &str, seed: u64, files: impl Files + 'static) -> Result<Game, Error> {
+        let game = self.game_unwarned(name, seed, files)?;
+        self.warn_of_unused(&[&game]);
+        Ok(game)
+    }
+
+    pub(super) fn game_unwarned(
+        &self,
+        name: &str,
+        seed: u64,
+        files: impl Files + 'static,
+    ) -> Result<Game, Error> {
         let started = self.setup(name, seed).start_with(files);
         self.played(started.map_err(with_catalogue_hint)?)
     }
@@ -155,6 +166,11 @@ impl Chosen {
 
     pub fn start_with(&self, files: impl Files + 'static) -> Result<Game, Error> {
         self.start.game_with(&self.game, 0, files)
+    }
+
+    /// Starts the game with no word of the options that do nothing in it.
+    pub fn start_unwarned(&self) -> Result<Game, Error> {
+        self.start.game_unwarned(&self.game, 0, Disk)
     }
 
     /// The rules in words, as in "bartok with moo".

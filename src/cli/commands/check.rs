@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use crate::cli::arguments::Check;
 use crate::cli::disk::Disk;
-use crate::cli::output::{Done, Failure, complain, conclude, say, say_fitted, say_sorted_json};
+use crate::cli::output::{
+    Done, Failure, complain, conclude, no_effect, say, say_fitted, say_sorted_json,
+};
 use crate::cli::render::{JsonDiagnostic, json_diagnostics};
 use crate::cli::watching::FileWatch;
 
@@ -42,6 +44,9 @@ pub fn check(arguments: &Check) -> Done {
     loop {
         let watch = FileWatch::new()?;
         match check_once(arguments, watch.files()) {
+            Ok(()) if !watch.has_editable_file() => {
+                no_effect("--watch", "none of these rules is in a file of yours");
+            }
             Ok(()) | Err(Failure::Reported) => {}
             Err(failure) => return Err(failure),
         }

@@ -19,8 +19,9 @@ struct JsonComparison<'c> {
 pub fn diff(arguments: &Diff) -> Done {
     let second_name = arguments.b.as_ref().unwrap_or(&arguments.a);
     let sides = arguments.start.sides(&arguments.a, second_name);
-    let first = sides[0].start()?;
-    let second = sides[1].start()?;
+    let first = sides[0].start_unwarned()?;
+    let second = sides[1].start_unwarned()?;
+    arguments.start.warn_of_unused(&[&first, &second]);
 
     let mut comparison = analysis::diff(&first, &second, arguments.games, &Cancel::default())?;
     if let Some(difference) = &mut comparison.difference {

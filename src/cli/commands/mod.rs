@@ -13,7 +13,7 @@ mod test_files;
 use houserules::{Cancel, analysis};
 
 use super::arguments::Chosen;
-use super::output::{Done, page_width, say, say_fitted};
+use super::output::{Done, no_effect, page_width, say, say_fitted};
 use super::render::catalogue_text;
 pub use bench::bench;
 pub use check::check;
@@ -28,23 +28,24 @@ pub fn games() -> Done {
 }
 
 pub fn rules(chosen: &Chosen) -> Done {
-    let game = chosen.start()?;
-    say_fitted(&game.rulebook(page_width())?)
+    say_fitted(&chosen.described("rulebook", |game| game.rulebook(page_width()))?)
 }
 
 pub fn bytecode(chosen: &Chosen, is_plain: bool) -> Done {
-    let game = chosen.start()?;
-    if is_plain {
-        say(&analysis::unoptimised_bytecode(&game)?)
+    let list = if is_plain {
+        analysis::unoptimised_bytecode
     } else {
-        say(&analysis::bytecode(&game)?)
-    }
+        analysis::bytecode
+    };
+    say(&chosen.described("bytecode", list)?)
 }
 
 pub fn perft(chosen: &Chosen, depth: usize, divide: bool) -> Done {
     let game = chosen.start()?;
-    // The one sequence of no turns has no first move.
     if depth == 0 {
+        if divide {
+            no_effect("--divide", "at depth 0 there is no first move");
+        }
         return say("1");
     }
 

@@ -19,6 +19,7 @@ const PROGRESS_TEMPLATE: &str =
 pub fn playtest(arguments: &PlaytestArguments) -> Done {
     let mut game = arguments.game.start()?;
     arguments.bots.check_count(&game)?;
+    arguments.warn_of_unused();
     if let Some(number) = arguments.replay {
         return show_game(arguments, &game, number);
     }
@@ -59,7 +60,7 @@ fn check_page_path(path: &Path, is_forced: bool) -> Result<(), Error> {
 }
 
 fn playtest_for(arguments: &PlaytestArguments) -> Playtest {
-    let mut playtest = Playtest::new(arguments.games)
+    let mut playtest = Playtest::new(arguments.games())
         .bots(&arguments.bots.kinds())
         .rotate(arguments.rotate);
     if let Some(playouts) = arguments.bots.playouts() {
@@ -77,7 +78,7 @@ fn run_with_progress(
 ) -> Result<PlaytestReport, Failure> {
     let cancel = interrupt::as_cancel()?;
     let style = ProgressStyle::with_template(PROGRESS_TEMPLATE).map_err(io::Error::other)?;
-    let bar = ProgressBar::new(arguments.games).with_style(style);
+    let bar = ProgressBar::new(arguments.games()).with_style(style);
     let report = playtest_for(arguments).run(game, &cancel, || bar.inc(1));
     bar.finish_and_clear();
     report.map_err(|error| with_command(error, arguments))

@@ -9,7 +9,7 @@ use super::snapshots::{SnapshotMismatch, Snapshots};
 use super::test_files::{TestedFile, files_to_test};
 use crate::cli::arguments::Test;
 use crate::cli::disk::Disk;
-use crate::cli::output::{Done, complain, conclude, say, say_sorted_json, warn};
+use crate::cli::output::{Done, complain, conclude, no_effect, say, say_sorted_json};
 use crate::cli::render::{JsonDiagnostic, json_diagnostics, with_catalogue_hint};
 
 /// The title under which a file's snapshot fails.
@@ -133,7 +133,7 @@ fn check_snapshot(
 /// Writes the snapshots that are accepted, and gives a failure for each that could not be written.
 fn finish_snapshots(snapshots: Snapshots) -> Vec<TestOutcome> {
     if snapshots.is_empty() {
-        warn("--snapshots has no effect: no file has tests that all pass");
+        no_effect("--snapshots", "no file has tests that all pass");
     }
     let mut failures = Vec::new();
     for unwritten in snapshots.write_accepted() {

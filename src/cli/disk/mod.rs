@@ -11,7 +11,7 @@ mod writing;
 pub use destination::is_written_as_folder;
 pub use reading::{load, read};
 pub use rule_files::{
-    Disk, has_rules_extension, is_rule_file, path_of, relative_to, with_rules_extension,
+    Disk, has_rules_extension, is_rule_file, locate, path_of, relative_to, with_rules_extension,
 };
 pub use typed::{typed_path, with_home};
 pub use use_lines::{check_lasting, name_for_use};
