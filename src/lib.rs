@@ -75,7 +75,9 @@ pub mod view {
 
 /// Prose and text pictures, made from the values of [`view`] and from nothing else.
 pub mod words {
-    pub use crate::game::words::{Detail, Narrator, Palette, Plain, Square, Storyteller, picture};
+    pub use crate::game::words::{
+        Detail, Narrator, Palette, Plain, Square, Storyteller, own_picture, picture,
+    };
     pub use crate::model::{counted, did_you_mean, grouped, listed, percent, printable, wrapped};
 }
 

@@ -56,9 +56,12 @@ pub fn say(text: &str) -> Done {
 
 /// Writes some lines of prose. On a terminal, those that are too long are broken between words.
 pub fn say_fitted(text: &str) -> Done {
-    let columns = columns(io::stdout());
+    say(&fitted_to(text, columns(io::stdout())))
+}
+
+pub fn fitted_to(text: &str, columns: usize) -> String {
     let lines: Vec<String> = text.lines().map(|line| fitted(line, columns)).collect();
-    say(&lines.join("\n"))
+    lines.join("\n")
 }
 
 /// A long line goes on under its second column if it has one, and otherwise under its first word.
@@ -103,10 +106,14 @@ pub fn page_width() -> usize {
 
 fn columns(stream: impl IsTerminal) -> usize {
     if stream.is_terminal() {
-        textwrap::termwidth().max(NARROWEST_WINDOW)
+        window_width()
     } else {
         usize::MAX
     }
+}
+
+pub fn window_width() -> usize {
+    textwrap::termwidth().max(NARROWEST_WINDOW)
 }
 
 /// Draws an error on standard error.

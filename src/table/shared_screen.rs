@@ -21,6 +21,8 @@ pub struct Claim {
     pub seat: Seat,
     /// The line to submit, which names that seat where it must.
     pub line: String,
+    /// Whether it starts with an aside.
+    pub is_aside: bool,
     /// What must happen first.
     pub care: Care,
 }
@@ -62,7 +64,14 @@ impl Table {
             return Err(self.game.refused(Refusal::GameOver));
         };
         let care = self.care_for(seat, &first, named.is_some())?;
-        Ok(Claim { seat, line, care })
+        let ruling = self.ruling_for(seat, &first);
+        let is_aside = ruling.is_some_and(|ruling| self.aside_in(&ruling).is_some());
+        Ok(Claim {
+            seat,
+            line,
+            is_aside,
+            care,
+        })
     }
 
     /// An error as everyone may read it, unless it could tell what only its seat knows.

@@ -2,6 +2,7 @@
 
 mod bots;
 mod command_line;
+mod play;
 mod start;
 mod unused;
 
@@ -16,6 +17,7 @@ use super::output::no_effect;
 pub use bots::Bots;
 use command_line::CommandLine;
 pub use command_line::quoted;
+pub use play::{Play, Players};
 pub use start::{Chosen, Start};
 
 /// How many games a playtest has unless the user says.
@@ -193,38 +195,6 @@ pub struct Diff {
     /// Write the answer as JSON
     #[arg(long)]
     pub json: bool,
-    #[command(flatten)]
-    pub start: Start,
-}
-
-#[derive(Args)]
-pub struct Play {
-    /// A rule file, or the name of a bundled game
-    #[arg(required_unless_present = "load")]
-    pub game: Option<String>,
-    /// Go on with a saved game
-    #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["game", "with", "set", "players", "seed", "stack", "fen"])]
-    pub load: Option<PathBuf>,
-    /// The seats that people play: names, `all` or `none` [default: the first]
-    #[arg(long, value_name = "SEATS")]
-    pub humans: Option<String>,
-    /// Play with everything face up
-    #[arg(long)]
-    pub open: bool,
-    /// Play every seat from standard input, and answer each line with one of JSON
-    #[arg(long)]
-    pub json: bool,
-    /// With --json, show only what this seat may know
-    #[arg(
-        long = "as",
-        value_name = "SEAT",
-        requires = "json",
-        conflicts_with = "open"
-    )]
-    pub seat: Option<String>,
-    #[command(flatten)]
-    pub bots: Bots,
     #[command(flatten)]
     pub start: Start,
 }

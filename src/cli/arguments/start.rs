@@ -99,6 +99,32 @@ impl Start {
         Ok(game)
     }
 
+    pub fn seed_or(&self, other: u64) -> u64 {
+        self.seed.unwrap_or(other)
+    }
+
+    /// The options that could mean the same in another game.
+    pub fn for_another_game(&self) -> Start {
+        Start {
+            set: self.set.clone(),
+            players: self.players,
+            ..Start::default()
+        }
+    }
+
+    /// The flags that shape a game here, and that some fewer options lack.
+    pub fn flags_missing_from(&self, fewer: &Start) -> Vec<&'static str> {
+        let flags = [
+            ("--with", self.with != fewer.with),
+            ("--set", self.set != fewer.set),
+            ("--players", self.players != fewer.players),
+            ("--stack", self.stack != fewer.stack),
+            ("--fen", self.fen != fewer.fen),
+        ];
+        let missing = flags.into_iter().filter(|&(_, differs)| differs);
+        missing.map(|(flag, _)| flag).collect()
+    }
+
     /// Two games to compare. The options hold for both, except that a game which is compared with
     /// itself has the `--with` rules only on the second side.
     pub fn sides(&self, first_name: &str, second_name: &str) -> [Chosen; 2] {

@@ -10,6 +10,7 @@ const MOST_QUOTED_CHARACTERS: usize = 40;
 pub enum ReplCommand {
     Help,
     Board,
+    Me,
     Moves,
     Why,
     Undo,
@@ -25,6 +26,8 @@ pub enum ReplCommand {
     Save,
     Load,
     Play,
+    Restart,
+    Level,
     Quit,
 }
 
@@ -58,15 +61,16 @@ const fn info(
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [CommandInfo; 18] = {
+pub const COMMANDS: [CommandInfo; 21] = {
     use ReplCommand as C;
     use Takes::{Nothing, Optional, Required};
     [
         info(C::Help, ":help", Nothing, "this list"),
         info(C::Board, ":board", Nothing, "draw the position again"),
+        info(C::Me, ":me", Optional("NAME"), "your own hand, objective or other secrets"),
         info(C::Moves, ":moves", Optional("CELL"), "the legal moves, or those from one cell"),
         info(C::Why, ":why", Required("MOVE"), "why a move is not legal"),
-        info(C::Undo, ":undo", Nothing, "take back your last move"),
+        info(C::Undo, ":undo", Optional("reload"), "take back your last move, or the last reload"),
         info(C::Hint, ":hint", Nothing, "the move that a bot would make"),
         info(C::Rules, ":rules", Nothing, "the rules in force"),
         info(C::House, ":house", Nothing, "the bundled house rules"),
@@ -80,7 +84,9 @@ pub const COMMANDS: [CommandInfo; 18] = {
         info(C::Reload, ":reload", Nothing, "read the rule files again, and replay the game"),
         info(C::Save, ":save", Required("FILE"), "save the game, with its rules"),
         info(C::Load, ":load", Required("FILE"), "go on with a saved game"),
-        info(C::Play, ":play", Required("GAME"), "start another game"),
+        info(C::Play, ":play", Required("GAME"), "start another game; options may follow"),
+        info(C::Restart, ":restart", Optional("SEED"), "start again, under the rules now in force"),
+        info(C::Level, ":level", Required("N"), "how well the bots play, from 1 to 5"),
         info(C::Quit, ":quit", Nothing, "leave"),
     ]
 };
@@ -96,12 +102,21 @@ impl CommandInfo {
     }
 }
 
-/// Reads a line as a command, and what follows it.
-pub fn read_command(line: &str) -> Result<(ReplCommand, &str), Error> {
+/// A command as it has been typed.
+pub struct TypedCommand<'l> {
+    pub command: ReplCommand,
+    pub name: &'static str,
+    /// Whether a `!` after its name tells it to go ahead, whatever would be lost.
+    pub is_forced: bool,
+    pub rest: &'l str,
+}
+
+pub fn read_command(line: &str) -> Result<TypedCommand<'_>, Error> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let rest = rest.trim();
     let word = word.to_lowercase();
-    let name = match word.as_str() {
+    let name = match word.trim_end_matches('!') {
+        ":hand" | ":objective" | ":secret" => ":me",
         ":q" | ":exit" => ":quit",
         ":?" | ":h" => ":help",
         other => other,
@@ -113,7 +128,14 @@ pub fn read_command(line: &str) -> Result<(ReplCommand, &str), Error> {
     let mistake = match info.takes {
         Takes::Nothing if !rest.is_empty() => "takes nothing after it",
         Takes::Required(_) if rest.is_empty() => "needs something after it",
-        _ => return Ok((info.command, rest)),
+        _ => {
+            return Ok(TypedCommand {
+                command: info.command,
+                name: info.name,
+                is_forced: word.ends_with('!'),
+                rest,
+            });
+        }
     };
     let error = Error::of_input(format!("`{name}` {mistake}"));
     Err(error.with_hint(&format!("write `{}`", info.usage())))
@@ -135,5 +157,5 @@ pub fn help() -> String {
         text += &format!("  {:18}{}\n", info.usage(), info.does);
     }
     text + "\nA line that starts with `rule`, `replace`, `repeal` or `use` changes the rules from \
-            now on."
+            now on. `:save!` and `:export!` write over a file that holds other work."
 }

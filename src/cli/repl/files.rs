@@ -1,5 +1,6 @@
 //! The commands of the REPL that write a file. Each gives the words that say what it has done.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use houserules::words::printable;
@@ -11,22 +12,75 @@ use crate::cli::disk;
 const EXPORT_HEADER: &str =
     "// Written by :export, which may write it again for as long as this line stands.";
 
-pub fn save(table: &Table, path: &Path) -> Result<String, Error> {
-    disk::spare(path, !disk::is_rule_file(path, table.game()))?;
-    disk::write_private(path, &table.save()?)?;
-    Ok(printable(&format!("Saved to {}.", path.display())))
+/// What this game has written or was loaded from. It may write over that, even after an undo.
+#[derive(Default)]
+pub struct OwnWork {
+    saved: Vec<Game>,
+    exported_lines: HashSet<String>,
 }
 
-pub fn export(table: &Table, path: &Path) -> Result<String, Error> {
-    disk::spare(path, disk::opening_of(path).starts_with(EXPORT_HEADER))?;
+impl OwnWork {
+    pub fn note_saved(&mut self, game: &Game) {
+        self.saved.retain(|earlier| !game.holds_all_of(earlier));
+        self.saved.push(game.clone());
+    }
 
-    let game = table.game();
-    let rules = game.added_rules_as_file(&disk::name_for_use(game.setup().game_name(), path));
-    disk::write(path, &format!("{EXPORT_HEADER}\n{rules}"))?;
+    /// Whether all of a game is in a save.
+    pub fn has_saved(&self, game: &Game) -> bool {
+        self.saved.iter().any(|saved| saved.holds_all_of(game))
+    }
+
+    pub fn save(&mut self, table: &Table, path: &Path, is_forced: bool) -> Result<String, Error> {
+        let game = table.game();
+        if !is_forced && disk::would_replace(path) {
+            let Ok(older) = disk::load(path) else {
+                return Err(would_be_lost(path, "something else", ":save"));
+            };
+            if !game.holds_all_of(older.game()) && !self.has_saved(older.game()) {
+                let what = format!("another game of {}", older.game().title());
+                return Err(would_be_lost(path, &what, ":save"));
+            }
+        }
+        disk::write_private(path, &table.save()?)?;
+        self.note_saved(game);
+        Ok(printable(&format!("Saved to {}.", path.display())))
+    }
+
+    pub fn export(&mut self, table: &Table, path: &Path, is_forced: bool) -> Result<String, Error> {
+        let game = table.game();
+        let rules = game.added_rules_as_file(&disk::name_for_use(game.setup().game_name(), path));
+        let lines: HashSet<String> = rules.lines().map(|line| line.trim().into()).collect();
+        if !is_forced && disk::would_replace(path) {
+            let older = disk::read(path, limits::FILE_BYTES).unwrap_or_default();
+            if !older.starts_with(EXPORT_HEADER) {
+                return Err(would_be_lost(path, "something else", ":export"));
+            }
+            // The header is followed by the `use` of the game.
+            let mut older_lines = older.lines().skip(2).map(str::trim);
+            let is_known = |line: &str| {
+                line.is_empty() || lines.contains(line) || self.exported_lines.contains(line)
+            };
+            if !older_lines.all(is_known) {
+                return Err(would_be_lost(path, "lines that this game lacks", ":export"));
+            }
+        }
+        disk::write(path, &format!("{EXPORT_HEADER}\n{rules}"))?;
+        self.exported_lines.extend(lines);
+
+        let path = path.to_string_lossy();
+        let word = quoted(&path);
+        Ok(printable(&format!(
+            "Wrote the added rules to {path}. Play with them by adding `--with {word}`."
+        )))
+    }
+}
+
+fn would_be_lost(path: &Path, contents: &str, command: &str) -> Error {
     let path = path.display();
-    Ok(printable(&format!(
-        "Wrote the added rules to {path}. Play with them by adding `--with {path}`."
-    )))
+    let error = Error::of_input(format!("{path} holds {contents}, which would be lost"));
+    error.with_hint(&format!(
+        "choose another name, or write over it with `{command}! {path}`"
+    ))
 }
 
 /// Adds the game so far to a rule file, as a test. A new file uses the game.

@@ -1,14 +1,15 @@
 //! `play --json`: a line of JSON for each line read.
 
-use houserules::words::Detail;
-use houserules::{Error, View};
+use houserules::words::{Detail, Storyteller};
+use houserules::{Error, JobOutcome, NextStep, View};
 use serde::Serialize;
 
+use super::bots::unfinished;
 use super::lines::{Line, Lines};
 use super::replies::Reply;
-use super::session::Session;
+use super::session::{Client, Session};
 use crate::cli::arguments::Play;
-use crate::cli::output::{Done, Failure, say_json};
+use crate::cli::output::{Done, Failure, complain, say_json};
 use crate::cli::render::{JsonDiagnostic, json_diagnostics};
 
 #[derive(Serialize)]
@@ -18,8 +19,12 @@ struct JsonAnswer<'a> {
     failure: Option<JsonFailure<'a>>,
     #[serde(flatten)]
     view: View,
-    /// What has just happened.
+    /// Whether the seat on turn must add a rule.
+    wants_rule: bool,
+    /// What has just happened, in the names of the rules.
     events: Vec<String>,
+    /// The same, as people are told it.
+    story: Vec<String>,
     /// What a command has to say.
     #[serde(skip_serializing_if = "str::is_empty")]
     output: &'a str,
@@ -38,9 +43,10 @@ struct JsonFailure<'a> {
 }
 
 pub fn play_json(play: &Play) -> Done {
-    let mut session = Session::start(play)?;
+    let mut session = Session::start(play, Client::Program)?;
     let mut lines = Lines::piped();
-    answer(&mut session, Ok(String::new()))?;
+    let opening = let_bots_act(&mut session);
+    answer(&mut session, opening)?;
     loop {
         let line = match lines.read("") {
             Ok(Line::Text(line)) => line,
@@ -53,10 +59,29 @@ pub fn play_json(play: &Play) -> Done {
         };
         let reply = match session.submit(&line) {
             Ok(Reply::Quit) => return answer(&mut session, Ok(String::new())),
-            Ok(Reply::Text(text) | Reply::Code(text) | Reply::Changed(text)) => Ok(text),
+            Ok(Reply::Text(text) | Reply::Code(text)) => Ok(text),
+            Ok(Reply::Changed(text)) => let_bots_act(&mut session).map(|stopped| text + &stopped),
+            Err(error) if session.has_played => let_bots_act(&mut session).and(Err(error)),
             Err(error) => Err(error),
         };
         answer(&mut session, reply)?;
+    }
+}
+
+/// The bots wait for no aside, so that every answer stands at a decision of the program's. It gives
+/// the reason if they stop before that.
+fn let_bots_act(session: &mut Session) -> Result<String, Error> {
+    loop {
+        match session.table.what_next() {
+            NextStep::Bot(job) => {
+                if let JobOutcome::MovedAtRandom(fault) = session.run(job)? {
+                    complain(&fault);
+                }
+            }
+            NextStep::ChanceToSpeak => {}
+            NextStep::Unfinished(moves) => return Ok(unfinished(moves)),
+            _ => return Ok(String::new()),
+        }
     }
 }
 
@@ -64,14 +89,19 @@ fn answer(session: &mut Session, reply: Result<String, Error>) -> Done {
     let view = session.table.view(session.viewer())?;
     let narrator = session.table.game().narrator();
     let mut events = Vec::new();
-    for entry in session.news()? {
+    let mut story = Vec::new();
+    let storyteller = Storyteller::new(&session.table.narrator(), &view);
+    for entry in session.table.news(session.viewer())? {
         events.extend(narrator.story(&entry, Detail::Table));
+        story.extend(storyteller.tell(&entry));
     }
     let answer = JsonAnswer {
         ok: reply.is_ok(),
         failure: reply.as_ref().err().map(failure),
         view: View::from(&view),
+        wants_rule: session.table.game().wants_rule(),
         events,
+        story,
         output: reply.as_deref().unwrap_or_default(),
     };
     say_json(&answer)

@@ -1,14 +1,12 @@
 //! Lines of input, from a person or from a pipe.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 
-use rustyline::error::ReadlineError;
-use rustyline::history::FileHistory;
-use rustyline::{CompletionType, Config, Editor};
+use houserules::editor::BracketCounter;
+use houserules::limits;
 
 use super::pipe::Pipe;
-use super::tab::Completion;
+use super::terminal::Terminal;
 use crate::cli::output::Failure;
 
 pub enum Line {
@@ -18,12 +16,8 @@ pub enum Line {
 }
 
 pub enum Lines {
-    Terminal(Box<Editor<Completion, FileHistory>>),
+    Terminal(Box<Terminal>),
     Pipe(Pipe),
-}
-
-fn history_file() -> Option<PathBuf> {
-    Some(std::env::home_dir()?.join(".houserules_history"))
 }
 
 impl Lines {
@@ -35,67 +29,81 @@ impl Lines {
         if !io::stdin().is_terminal() {
             return Ok(Lines::piped());
         }
-        let config = Config::builder()
-            .completion_type(CompletionType::List)
-            .auto_add_history(true)
-            .build();
-        let mut editor = Editor::with_config(config).map_err(io::Error::other)?;
-        editor.set_helper(Some(Completion::default()));
-        // History is a convenience, which a missing or read-only home only does without.
-        history_file().map(|file| editor.load_history(&file));
-        Ok(Lines::Terminal(Box::new(editor)))
+        Ok(Lines::Terminal(Box::new(Terminal::open()?)))
     }
 
     pub fn is_terminal(&self) -> bool {
         matches!(self, Lines::Terminal(_))
     }
 
-    pub fn offer(&mut self, words: Vec<String>) {
-        if let Lines::Terminal(editor) = self {
-            editor.set_helper(Some(Completion::new(words)));
+    pub fn terminal(&mut self) -> Option<&mut Terminal> {
+        match self {
+            Lines::Terminal(terminal) => Some(terminal),
+            Lines::Pipe(_) => None,
         }
     }
 
-    /// Leaves nothing of one person's turn for the next to find, on the screen or in the history.
-    pub fn wipe(&mut self) -> io::Result<()> {
-        let Lines::Terminal(editor) = self else {
-            return Ok(());
-        };
-        editor.set_helper(Some(Completion::default()));
-        editor
-            .clear_history()
-            .and_then(|()| editor.clear_screen())
-            .map_err(io::Error::other)?;
-        io::Write::write_all(&mut io::stdout(), b"\x1b[3J")
+    /// Sets what Tab completes.
+    pub fn offer(&mut self, words: Vec<String>) {
+        if let Some(terminal) = self.terminal() {
+            terminal.offer(words);
+        }
     }
 
-    /// A piped line goes back, to be read again. A person can type theirs again.
+    /// Adds a line to the history.
+    pub fn remember(&mut self, line: &str) {
+        if let Some(terminal) = self.terminal() {
+            terminal.remember(line);
+        }
+    }
+
+    /// Puts a line back, to be read again.
     pub fn unread(&mut self, line: String) {
-        if let Lines::Pipe(pipe) = self {
-            pipe.unread(line);
+        match self {
+            Lines::Terminal(terminal) => terminal.unread(line),
+            Lines::Pipe(pipe) => pipe.unread(line),
         }
     }
 
     pub fn read(&mut self, prompt: &str) -> Result<Line, Failure> {
         match self {
+            Lines::Terminal(terminal) => Ok(terminal.read(prompt)?),
             Lines::Pipe(pipe) => pipe.line(),
-            Lines::Terminal(editor) => match editor.readline(prompt) {
-                Ok(line) => Ok(Line::Text(line)),
-                Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
-                Err(ReadlineError::Eof) => Ok(Line::End),
-                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                    Ok(Line::Cancelled)
-                }
-                Err(error) => Err(io::Error::other(error).into()),
-            },
         }
     }
-}
 
-impl Drop for Lines {
-    fn drop(&mut self) {
-        if let (Lines::Terminal(editor), Some(file)) = (self, history_file()) {
-            editor.append_history(&file).ok();
+    /// Reads on from the first line of a declaration, until its brackets are closed.
+    pub fn read_rest_of_declaration(&mut self, mut text: String) -> Result<Line, Failure> {
+        let mut brackets = BracketCounter::default();
+        brackets.feed(&text);
+        while text.len() <= limits::FILE_BYTES {
+            let is_open = brackets.is_unfinished();
+            // A script or a paste may put a rule's brace on the next line.
+            let may_have_body = self.has_more_at_hand() && text.trim_end().ends_with('"');
+            if !is_open && !may_have_body {
+                break;
+            }
+            let line = match self.read("  ... ")? {
+                Line::End => break,
+                Line::Cancelled => return Ok(Line::Cancelled),
+                Line::Text(line) => line,
+            };
+            if !is_open && !line.trim_start().starts_with(['{', '"']) {
+                self.unread(line);
+                break;
+            }
+            brackets.feed(&line);
+            text.push('\n');
+            text += &line;
+        }
+        Ok(Line::Text(text))
+    }
+
+    /// Whether another line can be read without asking anyone for it.
+    fn has_more_at_hand(&self) -> bool {
+        match self {
+            Lines::Terminal(terminal) => terminal.next_line().is_some(),
+            Lines::Pipe(_) => true,
         }
     }
 }

@@ -1,47 +1,91 @@
 //! The REPL and `play --json`, which are both clients of a `Table`.
 //!
 //! This file has the REPL's loop: it reads a line, carries it out, lets the bots act, and draws.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `session`, `seating`, `kept` | The table, who sits at it, and where its game is kept |
+//! | `commands`, `replies`, `switching`, `files`, `hints` | What a line does, for any client |
+//! | `bots`, `drawing`, `shared`, `lobby` | What people see and are asked |
+//! | `json` | What a program is answered |
+//! | `lines`, `pipe`, `terminal`, `tab`, `keys`, `screen`, `colours` | The keyboard and the screen |
 
+mod bots;
 mod colours;
 mod commands;
+mod drawing;
 mod files;
 mod hints;
 mod json;
+mod kept;
+mod keys;
 mod lines;
 mod lobby;
 mod pipe;
 mod replies;
+mod screen;
+mod seating;
 mod session;
+mod shared;
+mod switching;
 mod tab;
+mod terminal;
 
-use houserules::bundled::{house_rules, short_name};
-use houserules::editor::BracketCounter;
-use houserules::view::{DecisionKind, SeatView};
-use houserules::words::{Palette, Plain, Storyteller, listed, picture};
-use houserules::{Error, ErrorKind, JobOutcome, NextStep, limits};
+use std::time::Duration;
+
+use houserules::words::{Palette, Plain, counted};
+use houserules::{Error, ErrorKind};
 
 use super::arguments::Play;
 use super::interrupt;
-use super::output::{Done, Failure, complain, say, say_fitted, stdout_has_colour};
+use super::output::{Done, Failure, stdout_has_colour};
 use colours::Colours;
+use drawing::ENTRIES_RECALLED;
 pub use json::play_json;
 use lines::{Line, Lines};
 pub use lobby::lobby;
 use replies::Reply;
-use session::Session;
+use screen::Screen;
+use session::{Client, Session};
+
+/// How long a bot waits before it acts, where a person could break in with an aside.
+const USUAL_PACE: Duration = Duration::from_millis(600);
 
 pub struct Repl {
     session: Session,
     lines: Lines,
+    screen: Screen,
     palette: &'static dyn Palette,
+    pace: Duration,
+    /// Whether the bots have stopped with something still to do.
+    are_bots_paused: bool,
+}
+
+/// What is to follow a line.
+#[derive(Clone, Copy)]
+enum Flow {
+    /// The next line.
+    Stay,
+    /// The bots act, and the table is drawn.
+    GoOn,
+    Quit,
 }
 
 pub fn play(play: &Play) -> Done {
-    Repl::run(Session::start(play)?, Lines::open()?)
+    let lines = Lines::open()?;
+    let client = if lines.is_terminal() {
+        Client::Terminal
+    } else {
+        Client::Script
+    };
+    let session = Session::start(play, client)?;
+    let mut repl = Repl::new(session, lines)?;
+    repl.pace = play.pace.unwrap_or(USUAL_PACE);
+    repl.run(play.game.is_none())
 }
 
 impl Repl {
-    fn run(session: Session, lines: Lines) -> Done {
+    fn new(session: Session, lines: Lines) -> Result<Repl, Failure> {
         let mut palette: &dyn Palette = &Plain;
         if lines.is_terminal() {
             interrupt::catch()?;
@@ -49,254 +93,229 @@ impl Repl {
                 palette = &Colours;
             }
         }
-        let mut repl = Repl {
+        Ok(Repl {
             session,
             lines,
+            screen: Screen::default(),
             palette,
-        };
+            pace: USUAL_PACE,
+            are_bots_paused: false,
+        })
+    }
 
-        say_fitted(&repl.session.welcome())?;
-        let mut outcome = repl.go_on();
+    fn run(mut self, is_taken_up: bool) -> Done {
+        self.screen.say(&self.session.welcome())?;
+        if self.lines.is_terminal() {
+            self.screen.quote("")?;
+        }
+        if is_taken_up {
+            self.recall()?;
+        }
+        self.session.keep();
+
+        let mut flow = Ok(Flow::GoOn);
         loop {
-            // An error ends a script, but a person can try again.
-            match outcome {
-                Err(Failure::Game(error)) if repl.lines.is_terminal() => complain(&error),
-                other => other?,
+            let outcome = match flow {
+                Ok(Flow::Quit) => return self.take_leave(),
+                Ok(Flow::Stay) => Ok(()),
+                Ok(Flow::GoOn) => self.go_on(),
+                Err(failure) => Err(failure),
+            };
+            if let Err(failure) = outcome {
+                self.survive(failure)?;
             }
-            let Some(line) = repl.read()? else {
-                return Ok(());
-            };
-            let inputs_before = repl.session.table.game().input_count();
-            outcome = match repl.session.submit(&line) {
-                Ok(Reply::Quit) => return Ok(()),
-                Ok(Reply::Text(text)) => say_fitted(&text),
-                Ok(Reply::Code(text)) => say(&text),
-                Ok(Reply::Changed(text)) if text.is_empty() => repl.go_on(),
-                Ok(Reply::Changed(text)) => say_fitted(&text).and_then(|()| repl.go_on()),
-                Err(error) => repl.after_error(error, inputs_before),
+            flow = match self.read()? {
+                Line::End => Ok(Flow::Quit),
+                Line::Cancelled => Ok(Flow::Stay),
+                Line::Text(line) => self.take(&line),
             };
         }
     }
 
-    /// Some errors are part of the game, and some leave a part of the line played.
-    fn after_error(&mut self, error: Error, inputs_before: usize) -> Done {
-        let has_played = self.session.table.game().input_count() > inputs_before;
-        if error.was_punished() || has_played && self.lines.is_terminal() {
-            complain(&error);
-            return self.go_on();
-        }
-        if error.kind() == ErrorKind::Unaccepted {
-            complain(&error);
-            return Ok(());
-        }
-        Err(error.into())
+    /// Tells the last few moves of a game that was saved. `:log` has the rest.
+    fn recall(&mut self) -> Done {
+        let mut entries = self.session.table.log(self.session.viewer())?;
+        self.session.table.skip_news();
+        entries.drain(..entries.len().saturating_sub(ENTRIES_RECALLED));
+        let paragraphs = self.session.story_of(&entries)?;
+        paragraphs
+            .iter()
+            .try_for_each(|paragraph| self.screen.say(paragraph))
     }
 
-    /// The next thing to do, unless the input has ended.
-    fn read(&mut self) -> Result<Option<String>, Failure> {
-        let turn = self.session.table.game().turn().unwrap_or("over");
-        let prompt = format!("{turn}> ");
+    fn take_leave(&mut self) -> Done {
+        let keeper = &self.session.keeper;
+        let is_kept = self.lines.is_terminal() && keeper.has_file() && !keeper.has_failed;
+        if is_kept && !self.session.table.game().is_over() {
+            return self
+                .screen
+                .say("The game is kept. `houserules play --resume` goes on with it.");
+        }
+        Ok(())
+    }
+
+    /// An error ends a script. A person can try again, and the rest of what they pasted is dropped.
+    fn survive(&mut self, failure: Failure) -> Done {
+        let (Failure::Game(error), Some(terminal)) = (&failure, self.lines.terminal()) else {
+            return Err(failure);
+        };
+        self.screen.complain(error)?;
+        match terminal.drop_pasted() {
+            0 => Ok(()),
+            count => self.screen.say(&format!(
+                "Left out: {} pasted after it.",
+                counted(count, "line")
+            )),
+        }
+    }
+
+    fn prompt(&self) -> String {
+        let table = &self.session.table;
+        let mut seat = table.game().decider();
+        if self.screen.is_private() {
+            seat = self.session.keyboard;
+        }
+        match seat {
+            Some(seat) => format!("{}> ", table.narrator().seat(seat)),
+            None => "over> ".into(),
+        }
+    }
+
+    /// The next thing to do, which may be a declaration of several lines.
+    fn read(&mut self) -> Result<Line, Failure> {
         loop {
-            let line = match self.lines.read(&prompt)? {
-                Line::End => return Ok(None),
-                Line::Cancelled => continue,
+            let line = match self.read_line(&self.prompt())? {
                 Line::Text(line) => line,
+                other => return Ok(other),
             };
-            // At a terminal, an empty line lets the bots go on.
+            // At a terminal, an empty line is a press of Enter.
             let is_blank = line.trim().is_empty() && !self.lines.is_terminal();
             if is_blank || line.trim().starts_with("//") {
                 continue;
             }
-            if !self.session.table.is_declaration(&line) {
-                return Ok(Some(line));
+            if self.session.table.is_declaration(&line) {
+                return self.lines.read_rest_of_declaration(line);
             }
-            if let Some(declaration) = self.read_rest_of_declaration(line)? {
-                return Ok(Some(declaration));
-            }
+            return Ok(Line::Text(line));
         }
     }
 
-    /// A declaration goes on until its brackets are closed, unless it is cancelled.
-    fn read_rest_of_declaration(&mut self, mut text: String) -> Result<Option<String>, Failure> {
-        let mut brackets = BracketCounter::default();
-        brackets.feed(&text);
-        while text.len() <= limits::FILE_BYTES {
-            let is_open = brackets.is_unfinished();
-            // A script may put a rule's brace on the next line.
-            let may_have_body = !self.lines.is_terminal() && text.trim_end().ends_with('"');
-            if !is_open && !may_have_body {
-                break;
-            }
-            let line = match self.lines.read("  ... ")? {
-                Line::End => break,
-                Line::Cancelled => return Ok(None),
-                Line::Text(line) => line,
-            };
-            if !is_open && !line.trim_start().starts_with(['{', '"']) {
-                self.lines.unread(line);
-                break;
-            }
-            brackets.feed(&line);
-            text.push('\n');
-            text += &line;
+    /// Whatever may be a secret answer is rubbed out of the public screen at once.
+    fn read_line(&mut self, prompt: &str) -> Result<Line, Failure> {
+        let is_shared = self.session.is_shared();
+        let awaits_secret = self.awaits_secret()?;
+        if is_shared && let Some(terminal) = self.lines.terminal() {
+            terminal.forbid_yanking();
         }
-        Ok(Some(text))
+        let line = self.lines.read(prompt)?;
+
+        let may_be_answer = match &line {
+            Line::Text(text) => !text.is_empty() && !text.starts_with(':'),
+            Line::Cancelled => true,
+            Line::End => false,
+        };
+        if awaits_secret
+            && may_be_answer
+            && let Some(terminal) = self.lines.terminal()
+        {
+            terminal.rub_out()?;
+        }
+        Ok(line)
     }
 
-    /// Lets the bots act until a person must decide, and shows that person the game.
+    /// Carries out a line that has been typed on the ordinary screen.
+    fn take(&mut self, line: &str) -> Result<Flow, Failure> {
+        let line = line.trim();
+        if self.session.is_shared() && !self.session.table.game().is_over() {
+            return self.take_in_public(line);
+        }
+        self.lines.remember(line);
+        let table = &mut self.session.table;
+        let is_among_people = self.lines.is_terminal() && table.people().len() > 1;
+        if is_among_people && !line.starts_with(':') {
+            let claim = table.claim(line)?;
+            return self.carry_out(&claim.line);
+        }
+        self.carry_out(line)
+    }
+
+    fn carry_out(&mut self, line: &str) -> Result<Flow, Failure> {
+        let reply = self.session.submit(line);
+        self.answer(reply)
+    }
+
+    fn answer(&mut self, reply: Result<Reply, Error>) -> Result<Flow, Failure> {
+        match reply {
+            Ok(Reply::Quit) => return Ok(Flow::Quit),
+            Ok(Reply::Text(text)) => self.screen.say(&text)?,
+            Ok(Reply::Code(text)) => self.screen.quote(&text)?,
+            Ok(Reply::Changed(text)) => {
+                if !text.is_empty() {
+                    self.screen.say(&text)?;
+                }
+                return Ok(Flow::GoOn);
+            }
+            Err(error) => return self.after_error(error),
+        }
+        Ok(Flow::Stay)
+    }
+
+    /// Some errors are part of the game, and some leave a part of the line played.
+    fn after_error(&mut self, error: Error) -> Result<Flow, Failure> {
+        if error.was_punished() {
+            self.screen.complain(&error)?;
+            return Ok(Flow::GoOn);
+        }
+        if error.kind() == ErrorKind::Unaccepted {
+            self.screen.complain(&error)?;
+            return Ok(Flow::Stay);
+        }
+        if !self.session.has_played {
+            return Err(error.into());
+        }
+        self.survive(error.into())?;
+        Ok(Flow::GoOn)
+    }
+
+    /// Lets the bots act until a person must decide, and shows the game.
     fn go_on(&mut self) -> Done {
+        let before = self.session.table.game().log_mark();
         let stopped = self.let_bots_act();
+        if self.session.table.game().log_mark() != before {
+            self.session.keep();
+        }
+        self.are_bots_paused = !matches!(stopped, Ok(None));
         match stopped {
-            Ok(None) | Err(Failure::Game(_)) => self.hand_over()?,
+            Ok(None) | Err(Failure::Game(_)) => self.pass_script_on()?,
             Ok(Some(_)) => {}
             Err(failure) => return Err(failure),
         }
         self.draw()?;
         match stopped? {
-            Some(why) => say(&why),
+            Some(why) => self.screen.say(&why),
             None => Ok(()),
         }
     }
 
-    /// Says why, if they stop before a person must decide.
-    fn let_bots_act(&mut self) -> Result<Option<String>, Failure> {
-        interrupt::forget();
-        loop {
-            let job = match self.session.table.what_next() {
-                NextStep::Bot(job) => job,
-                NextStep::ChanceToSpeak => {
-                    self.wait_for_asides()?;
-                    continue;
-                }
-                NextStep::Unfinished(moves) => {
-                    let why = format!("The round is unfinished after {moves} moves by bots alone.");
-                    return Ok(Some(why));
-                }
-                _ => return Ok(None),
-            };
-
-            if !self.session.takes_turns_in_secret() {
-                self.tell()?;
-            }
-            if interrupt::has_come() {
-                let why = "The bots have paused. Press Enter to let them go on.";
-                return Ok(Some(why.into()));
-            }
-            if let JobOutcome::MovedAtRandom(fault) = self.session.run(job)? {
-                complain(&fault);
-                say("A bot met that fault as it thought, and has moved at random.")?;
-            }
-        }
+    /// Whether a script is playing for several people with secrets, each in turn.
+    fn takes_turns_in_script(&self) -> bool {
+        !self.lines.is_terminal() && self.session.has_secrets_among_people()
     }
 
-    /// Gives people a moment to speak before a bot does.
-    fn wait_for_asides(&mut self) -> Done {
-        self.tell()?;
-        while let Line::Text(line) = self.lines.read("Anything to say? (Enter goes on) ")? {
-            if self.session.table.is_aside(self.session.viewer(), &line) {
-                self.session.submit(&line)?;
-                break;
-            }
-            if line.trim().is_empty() || !self.lines.is_terminal() {
-                self.lines.unread(line);
-                break;
-            }
-            say("Only an aside can be made now.")?;
-        }
-        Ok(())
-    }
-
-    /// Passes the keyboard to whoever must decide, with the screen wiped in between.
-    fn hand_over(&mut self) -> Done {
+    fn pass_script_on(&mut self) -> Done {
         let table = &self.session.table;
         let Some(next) = table.game().decider() else {
             return Ok(());
         };
         let changes_hands = table.people().contains(&next) && self.session.keyboard != Some(next);
-        if !changes_hands || !self.session.takes_turns_in_secret() {
+        if !changes_hands || !self.takes_turns_in_script() {
             return Ok(());
         }
-
-        let name = table.game().narrator().seat(next).to_string();
+        let name = table.narrator().seat(next).to_string();
         self.tell()?;
-        if self.lines.is_terminal() {
-            self.lines
-                .read(&format!("Press Enter to clear the screen for {name}. "))?;
-            self.lines.wipe()?;
-            self.lines
-                .read(&format!("{name}, press Enter when only you can see. "))?;
-        } else {
-            say(&format!("\n---- for {name} alone ----"))?;
-        }
+        self.screen
+            .quote(&format!("\n---- for {name} alone ----"))?;
         self.session.keyboard = Some(next);
         Ok(())
-    }
-
-    fn tell(&mut self) -> Done {
-        let view = self.session.table.view(self.session.viewer())?;
-        let storyteller = Storyteller::new(&self.session.table.narrator(), &view);
-        for entry in self.session.news()? {
-            for paragraph in storyteller.tell(&entry) {
-                say_fitted(&paragraph)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn draw(&mut self) -> Done {
-        self.tell()?;
-        let view = self.session.table.view(self.session.viewer())?;
-        let board = picture(&view, &self.session.table.narrator(), self.palette);
-        say_fitted(&format!("\n{board}{}", self.what_is_wanted(&view)))?;
-        self.lines.offer(self.completions(&view));
-        if self.lines.is_terminal() {
-            say("")?;
-        }
-        Ok(())
-    }
-
-    /// The question that is waiting, or the result.
-    fn what_is_wanted(&self, view: &SeatView) -> String {
-        let game = self.session.table.game();
-        let narrator = game.narrator();
-        if let Some(winners) = &view.winners {
-            return format!(
-                "\n{} Its seed was {}.\n",
-                narrator.result(winners),
-                game.seed()
-            );
-        }
-
-        let mut text = String::new();
-        for decision in &view.decisions {
-            let Some(mut question) = narrator.question(decision) else {
-                continue;
-            };
-            let options = decision.listed().iter().map(|choice| &choice.text);
-            if decision.kind == DecisionKind::Rule {
-                question += " `:house` lists ours.";
-            } else if !decision.listed().is_empty() {
-                question += &format!(" Type {}.", listed(options, "or"));
-            }
-            text += &format!("\n{question}\n");
-        }
-        text
-    }
-
-    fn completions(&self, view: &SeatView) -> Vec<String> {
-        let mut words: Vec<String> = view.choices().map(|choice| choice.text.clone()).collect();
-        if self.session.table.game().wants_rule() {
-            words.extend(
-                house_rules()
-                    .into_iter()
-                    .map(|name| short_name(name).into()),
-            );
-        }
-        for aside in &view.asides {
-            if Some(aside.seat) == self.session.speaker() {
-                words.push(aside.text.clone());
-            }
-        }
-        words
     }
 }

@@ -1,18 +1,17 @@
 //! Carries out a typed line by asking the table, and puts the answer into words.
 
-use std::collections::BTreeSet;
-
 use houserules::view::{Choice, EntryKind, LogEntry, OpenChoices, Value};
-use houserules::words::{Detail, counted, listed, printable, wrapped};
-use houserules::{Cancel, Error, Job, JobOutcome, Viewer, limits};
+use houserules::words::{Detail, Plain, own_picture, printable, wrapped};
+use houserules::{Error, Job, JobOutcome, Seat, Strategy, Viewer, limits};
 
 use super::commands::{COMMANDS, ReplCommand, help, read_command};
 use super::files;
 use super::hints::with_terminal_hint;
-use super::session::{Session, fresh_seed};
-use crate::cli::arguments::Start;
+use super::seating::set_level;
+use super::session::Session;
+use crate::cli::arguments::Bots;
 use crate::cli::output::page_width;
-use crate::cli::{disk, render};
+use crate::cli::{disk, interrupt, render};
 
 pub enum Reply {
     Text(String),
@@ -26,16 +25,25 @@ pub enum Reply {
 impl Session {
     /// Carries out one line of input, whatever it is.
     pub fn submit(&mut self, line: &str) -> Result<Reply, Error> {
+        self.submit_as(self.host(), line)
+    }
+
+    /// Carries out a line, in which any move is that viewer's. The game is then kept.
+    pub fn submit_as(&mut self, by: Viewer, line: &str) -> Result<Reply, Error> {
+        self.has_played = false;
         let reply = if self.is_command(line.trim()) {
             self.run_command(line.trim())
         } else {
-            self.play(line).map(|()| Reply::Changed(String::new()))
+            self.play(by, line).map(|()| Reply::Changed(String::new()))
         };
+        if self.has_played || matches!(reply, Ok(Reply::Changed(_))) {
+            self.keep();
+        }
         reply.map_err(with_terminal_hint)
     }
 
     /// A move may start with a colon too. The table refuses a line that is too long.
-    fn is_command(&self, line: &str) -> bool {
+    pub fn is_command(&self, line: &str) -> bool {
         if !line.starts_with(':') || line.chars().count() > limits::LINE_CHARACTERS {
             return false;
         }
@@ -43,83 +51,125 @@ impl Session {
         is_known || !self.table.is_listed(self.viewer(), line)
     }
 
-    fn play(&mut self, line: &str) -> Result<(), Error> {
-        let by = self.viewer();
+    fn play(&mut self, by: Viewer, line: &str) -> Result<(), Error> {
+        let inputs_before = self.table.game().input_count();
+        let had_secrets = self.table.keeps_secrets();
+        let played = self.play_or_declare(by, line);
+
+        self.has_played = self.table.game().input_count() > inputs_before;
+        self.is_worth_keeping |= self.has_played;
+        if self.table.keeps_secrets() != had_secrets {
+            self.settle_in();
+        }
+        played
+    }
+
+    fn play_or_declare(&mut self, by: Viewer, line: &str) -> Result<(), Error> {
         if line.trim().eq_ignore_ascii_case("accept") && self.table.held_rule(by).is_some() {
             return self.table.accept_rule(by);
         }
-        if let Some(job) = self.table.submit(by, line)? {
+        if let Some(job) = self.table.submit(by, &with_path_quoted(line))? {
             self.run(job)?;
         }
         Ok(())
     }
 
-    /// Runs a job here and now.
+    /// Runs a job here and now, until it is done or Ctrl-C comes.
     pub fn run(&mut self, job: Job) -> Result<JobOutcome, Error> {
-        self.table.finish(job.run(&Cancel::default()))
+        self.table.finish(job.run(&interrupt::next()))
     }
 
     fn run_command(&mut self, line: &str) -> Result<Reply, Error> {
-        let (command, rest) = read_command(line)?;
+        use ReplCommand::{Load, Play, Restart};
+        let typed = read_command(line)?;
+        if matches!(typed.command, Load | Play | Restart) && !typed.is_forced {
+            self.check_may_leave(typed.name)?;
+        }
+
+        let rest = typed.rest;
         let by = self.viewer();
         let path = disk::typed_path(rest);
-        let narrator = self.table.game().narrator();
-        let reply = match command {
+        let narrator = self.table.narrator();
+        let reply = match typed.command {
             ReplCommand::Help => Reply::Text(help()),
             ReplCommand::Board => Reply::Changed(String::new()),
+            ReplCommand::Me => Reply::Text(self.own_things(rest)?),
             ReplCommand::Moves => Reply::Text(self.moves(rest)?),
-            ReplCommand::Why => Reply::Text(narrator.legality(&self.table.why(by, rest)?)),
-            ReplCommand::Undo => Reply::Changed(self.undo()?),
+            ReplCommand::Why => Reply::Text(narrator.legality(&self.table.why(self.host(), rest)?)),
+            ReplCommand::Undo => Reply::Changed(self.undo(rest)?),
             ReplCommand::Hint => Reply::Text(self.hint()?),
             ReplCommand::Rules => Reply::Text(self.table.game().rulebook(page_width())?),
             ReplCommand::House => Reply::Text(render::house_rules_text()),
-            ReplCommand::Export => Reply::Text(files::export(&self.table, &path)?),
+            ReplCommand::Export => {
+                Reply::Text(self.own_work.export(&self.table, &path, typed.is_forced)?)
+            }
             ReplCommand::Test if rest.is_empty() => {
                 Reply::Code(self.table.as_test(by, str::to_string)?)
             }
             ReplCommand::Test => Reply::Text(files::add_test(&mut self.table, by, &path)?),
-            ReplCommand::Log => Reply::Text(self.story(&self.table.log(by)?, Detail::Table)),
-            ReplCommand::Trace => Reply::Text(self.story(&self.table.latest(by)?, Detail::Trace)),
-            ReplCommand::Eval => Reply::Text(narrator.evaluation(&self.table.evaluate(by, rest)?)),
-            ReplCommand::Reload => Reply::Changed(self.reload()?),
-            ReplCommand::Save => Reply::Text(files::save(&self.table, &path)?),
-            ReplCommand::Load => {
-                self.switch_to_table(disk::load(&path)?)?;
-                let game = self.table.game();
-                let moves = counted(game.input_count(), "move");
-                Reply::Changed(printable(&format!(
-                    "Loaded {}, after {moves}.",
-                    game.title()
-                )))
+            ReplCommand::Log => {
+                let entries = self.table.log(by)?;
+                Reply::Text(or_nothing_yet(self.story_of(&entries)?))
             }
+            ReplCommand::Trace => Reply::Text(self.trace(&self.table.latest(by)?)),
+            ReplCommand::Eval => {
+                Reply::Text(narrator.evaluation(&self.table.evaluate(self.host(), rest)?))
+            }
+            ReplCommand::Reload => Reply::Changed(self.reload()?),
+            ReplCommand::Save => {
+                Reply::Text(self.own_work.save(&self.table, &path, typed.is_forced)?)
+            }
+            ReplCommand::Load => Reply::Changed(self.load(rest)?),
             ReplCommand::Play => {
-                let game = Start::default().game(&path.to_string_lossy(), fresh_seed()?)?;
-                self.switch_to_game(game)?;
+                self.play_another(rest)?;
                 Reply::Changed(self.welcome())
             }
+            ReplCommand::Restart => {
+                self.restart(rest)?;
+                Reply::Changed("The game starts again.".into())
+            }
+            ReplCommand::Level => Reply::Changed(self.change_level(rest)?),
             ReplCommand::Quit => Reply::Quit,
         };
         Ok(reply)
     }
 
-    pub fn welcome(&self) -> String {
-        let game = self.table.game();
-        let people = self.table.people();
-        let names = game.narrator().seats(&people);
-        let strategies = self
-            .table
-            .seats()
-            .filter_map(|(_, occupant)| occupant.strategy());
-        let kinds: BTreeSet<_> = strategies.map(|strategy| strategy.kind).collect();
-        let bots = listed(kinds.iter().map(|kind| kind.name()), "and");
+    pub fn person_named(&self, name: &str) -> Result<Seat, Error> {
+        let seat = self.table.seat(name)?;
+        if !self.table.people().contains(&seat) {
+            return Err(Error::of_input(format!(
+                "{name} is a bot, and shows nobody its secrets"
+            )));
+        }
+        Ok(seat)
+    }
 
-        let seats = match people.len() {
-            0 => "Bots play every seat.".into(),
-            _ if kinds.is_empty() => "People play every seat.".into(),
-            1 => format!("You are {names}, against {bots} bots."),
-            _ => format!("People play {names}, and {bots} bots the rest."),
+    /// What a person holds, and the lines that the rules show them.
+    fn own_things(&mut self, name: &str) -> Result<String, Error> {
+        let mut seat = self.speaker().or(self.person_to_act());
+        if !name.is_empty() {
+            seat = Some(self.person_named(name)?);
+        }
+        let Some(seat) = seat else {
+            return Err(Error::of_input("no person is playing"));
         };
-        printable(&format!("{}. {seats} Type :help for help.", game.title()))
+        if self.viewer().seat().is_some_and(|own| own != seat) && !self.table.game().is_over() {
+            return Err(Error::of_input("that is another seat's business"));
+        }
+        let view = self.table.view(Viewer::Seat(seat))?;
+        Ok(own_picture(&view, seat, &self.table.narrator(), &Plain))
+    }
+
+    fn change_level(&mut self, typed: &str) -> Result<String, Error> {
+        let top = Strategy::TOP_LEVEL;
+        let Some(level) = typed.parse().ok().filter(|level| (1..=top).contains(level)) else {
+            return Err(Error::of_input(format!(
+                "a level is a number from 1 to {top}"
+            )));
+        };
+        set_level(&mut self.table, level)?;
+        self.seating.bots = Bots::default();
+        Ok(format!("The bots play at level {level}."))
     }
 
     /// The legal moves, or with the name of a cell, those that start there.
@@ -134,7 +184,7 @@ impl Session {
             return Err(Error::of_input("the game is over"));
         };
         if decision.choices == OpenChoices::Unseen {
-            let narrator = self.table.game().narrator();
+            let narrator = self.table.narrator();
             let message = format!("it is {}'s turn", narrator.seat(decision.seat));
             return Err(Error::of_input(message));
         }
@@ -160,25 +210,33 @@ impl Session {
     }
 
     fn hint(&mut self) -> Result<String, Error> {
-        let job = self.table.hint(self.viewer(), self.hint_strategy())?;
+        if self.table.game().wants_rule() {
+            return Ok("A bot would pick one of the rules that `:house` lists.".into());
+        }
+        let job = self.table.hint(self.host(), self.hint_strategy())?;
         Ok(match self.run(job)? {
             JobOutcome::Hint(Some(choice)) => format!("A bot would choose: {}", choice.text),
             _ => "There is no move to make.".into(),
         })
     }
 
-    fn story(&self, entries: &[LogEntry], detail: Detail) -> String {
+    fn trace(&self, entries: &[LogEntry]) -> String {
         let narrator = self.table.game().narrator();
-        let stories = entries.iter().map(|entry| narrator.story(entry, detail));
-        let lines: Vec<String> = stories.flatten().collect();
-        if lines.is_empty() {
-            return "Nothing has happened yet.".into();
-        }
-        lines.join("\n")
+        let accounts = entries
+            .iter()
+            .map(|entry| narrator.story(entry, Detail::Trace));
+        or_nothing_yet(accounts.flatten().collect())
     }
 
-    fn undo(&mut self) -> Result<String, Error> {
-        let undone = self.table.undo(self.viewer())?;
+    fn undo(&mut self, what: &str) -> Result<String, Error> {
+        if what == "reload" || what.is_empty() && self.table.has_reload_changed_game() {
+            return self.undo_reload();
+        }
+        if !what.is_empty() {
+            let error = Error::of_input("`:undo` takes back one thing at a time");
+            return Err(error.with_hint("write `:undo`, or `:undo reload`"));
+        }
+        let undone = self.table.undo(self.host())?;
         let what = match &undone.kind {
             EntryKind::Move(choice)
             | EntryKind::Attempt(choice)
@@ -188,19 +246,27 @@ impl Session {
         };
         Ok(printable(&format!("Took back {what}.")))
     }
+}
 
-    fn reload(&mut self) -> Result<String, Error> {
-        let reloaded = self.table.reload(self.viewer())?;
-        self.seat_everyone()?;
-        let all = counted(reloaded.inputs, "move");
-        let mut text = format!("Reloaded, and replayed {} of {all}.", reloaded.replayed);
-        if let Some(obstacle) = reloaded.obstacle {
-            text += &format!(" It stopped {obstacle}.");
-        } else if reloaded.replayed < reloaded.inputs {
-            text += " It stopped at one that is no longer legal.";
-        }
-        Ok(text)
+fn or_nothing_yet(lines: Vec<String>) -> String {
+    if lines.is_empty() {
+        return "Nothing has happened yet.".into();
     }
+    lines.join("\n")
+}
+
+/// A `use` of a path as Tab completes it or as a shell takes it, which a rule file would quote.
+fn with_path_quoted(line: &str) -> String {
+    let Some(typed) = line.trim().strip_prefix("use ") else {
+        return line.into();
+    };
+    let typed = typed.trim_start();
+    let is_for_shell = typed.starts_with(['~', '\'']) || typed.contains("\\ ");
+    if !is_for_shell || typed.contains('\n') {
+        return line.into();
+    }
+    let path = disk::typed_path(typed);
+    format!("use \"{}\"", path.to_string_lossy().replace('\\', "/"))
 }
 
 /// The first cell that a move picks, or that of the first piece.

@@ -1,125 +1,150 @@
-//! A table, and who is at the keyboard.
+//! A table, who is at the keyboard, and where the game is kept.
 
-use houserules::view::LogEntry;
-use houserules::{Access, Error, Game, Occupant, Seat, Strategy, Table, Viewer};
+use houserules::{Access, Error, Seat, Strategy, Table, Viewer};
 
-use crate::cli::arguments::{Bots, Play};
+use super::files::OwnWork;
+use super::kept::{Keeper, latest_game};
+use super::seating::{People, Seating};
+use crate::cli::arguments::{Play, Start};
 use crate::cli::disk;
-use crate::cli::output::complain;
+use crate::cli::output::{complain, no_effect, warn};
 
-/// A seed has at most this many values, so that it is short enough to type again.
-const SEEDS: u64 = 1_000_000_000;
-
-/// The seats that people play.
-#[derive(Clone)]
-enum People {
-    All,
-    /// Seats go by their indices, which carry over to another game.
-    Seats(Vec<usize>),
-}
-
-/// What the command line has said about the table. It holds for every game of a session.
-#[derive(Default)]
-struct TableOptions {
-    people: Option<People>,
-    bots: Bots,
-    is_face_up: bool,
+/// What is at the other end.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Client {
+    Terminal,
+    Script,
+    /// It reads JSON.
+    Program,
 }
 
 pub struct Session {
     pub table: Table,
-    /// The seat whose secrets may be shown. With none, everyone's are.
+    pub client: Client,
+    /// The seat whose secrets may be shown. With none, a shared screen shows nobody's, and any other
+    /// everyone's.
     pub keyboard: Option<Seat>,
-    /// Whether a program reads the answers, and so the keyboard never changes hands.
-    is_for_program: bool,
-    options: TableOptions,
+    /// What the command line has said, which holds for every game of the session.
+    pub seating: Seating,
+    pub start: Start,
+    is_face_up: bool,
+    pub keeper: Keeper,
+    /// Whether anyone has put anything into this game. One that was only looked at is not kept.
+    pub is_worth_keeping: bool,
+    pub own_work: OwnWork,
+    /// Whether any move of the last line was played, even if a later one was refused.
+    pub has_played: bool,
 }
 
-/// A seed that differs from run to run.
+/// A seed that nobody can guess.
 pub fn fresh_seed() -> Result<u64, Error> {
-    match getrandom::u64() {
-        Ok(random) => Ok(random % SEEDS),
-        Err(error) => Err(Error::of_input(format!(
-            "the system gave no random seed: {error}"
-        ))),
-    }
+    let failure = |error| Error::of_input(format!("the system gave no random seed: {error}"));
+    getrandom::u64().map_err(failure)
 }
 
 impl Session {
-    pub fn start(play: &Play) -> Result<Session, Error> {
-        let table = opening_table(play)?;
-        let game = table.game();
-        let mut people = None;
-        if play.json {
-            people = Some(People::All);
-        } else if let Some(names) = &play.humans {
-            people = Some(People::named(names, game)?);
+    pub fn start(play: &Play, client: Client) -> Result<Session, Error> {
+        let (table, keeper) = opening_table(play)?;
+        let mut seating = Seating::new(&play.players, &table)?;
+        let own_seat = play
+            .seat
+            .as_ref()
+            .map(|name| table.seat(name))
+            .transpose()?;
+        if client == Client::Program && seating.people.is_none() {
+            // A program plays every seat, unless it has asked for bots.
+            seating.people = match own_seat {
+                _ if !play.players.bots.are_given() => Some(People::All),
+                Some(seat) => Some(People::Seats(vec![seat.index()])),
+                None => None,
+            };
         }
-        play.bots.check_count(game)?;
-        let own_seat = play.seat.as_ref().map(|name| game.seat(name)).transpose()?;
 
-        let options = TableOptions {
-            people,
-            bots: play.bots.clone(),
-            is_face_up: play.open,
-        };
-        let mut session = Session {
-            table,
-            keyboard: own_seat,
-            is_for_program: play.json,
-            options,
-        };
+        let mut session = Session::at(table, keeper, client)?;
+        session.keyboard = own_seat;
+        session.seating = seating;
+        session.start = play.start.clone();
+        session.is_face_up = play.open;
         session.seat_everyone()?;
+        session.seating = session.seating.without_names();
+
+        session.seating.warn_of_unused(&session.table);
+        if play.pace.is_some() && client != Client::Terminal {
+            no_effect("--pace", "bots wait only for people at a terminal");
+        }
+        if play.game.is_none() {
+            session.own_work.note_saved(session.table.game());
+        }
         Ok(session)
     }
 
     /// A session at a table as it is seated already.
-    pub fn at(table: Table) -> Result<Session, Error> {
+    pub fn at(table: Table, keeper: Keeper, client: Client) -> Result<Session, Error> {
         let mut session = Session {
+            is_worth_keeping: table.game().input_count() > 0,
             table,
+            client,
             keyboard: None,
-            is_for_program: false,
-            options: TableOptions::default(),
+            seating: Seating::default(),
+            start: Start::default(),
+            is_face_up: false,
+            keeper,
+            own_work: OwnWork::default(),
+            has_played: false,
         };
         session.seat_everyone()?;
         Ok(session)
     }
 
-    /// Goes on at a table that was saved. Only what happens from now on will be told.
-    pub fn switch_to_table(&mut self, table: Table) -> Result<(), Error> {
+    /// Goes on with another game. The one before stays where it was kept.
+    pub fn switch_to(&mut self, mut table: Table, seating: &Seating) -> Result<(), Error> {
+        seating.seat(&mut table)?;
         self.table = table;
-        self.table.skip_news();
-        self.seat_everyone()
+        self.begin_afresh();
+        self.settle_in();
+        Ok(())
     }
 
-    /// Goes on with a new game, and with the people who were playing the old one.
-    pub fn switch_to_game(&mut self, game: Game) -> Result<(), Error> {
-        let people = People::at(&self.table);
-        let mut table = Table::for_one(game);
-        seat(&mut table, &people, &self.options.bots)?;
-        self.switch_to_table(table)
+    /// Forgets the files of the game before.
+    pub fn begin_afresh(&mut self) {
+        self.keeper = Keeper::default();
+        self.own_work = OwnWork::default();
+        self.is_worth_keeping = self.table.game().input_count() > 0;
     }
 
     /// Lays the command line's options over whatever the table says.
     pub fn seat_everyone(&mut self) -> Result<(), Error> {
-        let people = match &self.options.people {
-            Some(people) => people.clone(),
-            None => People::at(&self.table),
-        };
-        seat(&mut self.table, &people, &self.options.bots)?;
-        self.table.set_access(Access::Workshop);
-        self.table.set_face_up(self.options.is_face_up);
-        self.keyboard = self.first_at_keyboard();
+        self.seating.seat(&mut self.table)?;
+        self.settle_in();
         Ok(())
     }
 
+    /// Sees who may do what, and who is at the keyboard. A change of the rules can change both.
+    pub fn settle_in(&mut self) {
+        self.table.set_face_up(self.is_face_up);
+        if self.client == Client::Terminal && self.has_secrets_among_people() {
+            self.table.set_access(Access::Shared);
+        } else {
+            self.table.set_access(Access::Workshop);
+        }
+        self.keyboard = self.first_at_keyboard();
+    }
+
     fn first_at_keyboard(&self) -> Option<Seat> {
-        if self.is_for_program {
+        if self.client == Client::Program {
             // Another game may have fewer seats.
             let own = self.keyboard?;
             let seats = self.table.seats().map(|(seat, _)| seat);
             return seats.take(own.index() + 1).last();
         }
+        if self.is_shared() {
+            return None;
+        }
+        self.person_to_act()
+    }
+
+    /// The person who must decide, or else the first.
+    pub fn person_to_act(&self) -> Option<Seat> {
         let people = self.table.people();
         match self.table.game().decider() {
             Some(decider) if people.contains(&decider) => Some(decider),
@@ -127,17 +152,32 @@ impl Session {
         }
     }
 
-    /// Whom the commands come from. People who have nothing to hide from each other see it all.
+    /// Whether people must look away from each other's turns.
+    pub fn has_secrets_among_people(&self) -> bool {
+        self.table.people().len() > 1 && self.table.keeps_secrets()
+    }
+
+    /// Whether several people with secrets are sitting at one screen.
+    pub fn is_shared(&self) -> bool {
+        self.table.access() == Access::Shared
+    }
+
+    /// Who reads the screen. People who have nothing to hide from each other see it all.
     pub fn viewer(&self) -> Viewer {
+        let hides = self.client == Client::Program || self.table.keeps_secrets();
         match self.keyboard {
-            Some(seat) if self.is_for_program || self.table.keeps_secrets() => Viewer::Seat(seat),
+            Some(seat) if hides => Viewer::Seat(seat),
+            None if self.is_shared() => Viewer::Watcher,
             _ => Viewer::All,
         }
     }
 
-    /// Whether people must look away from each other's turns.
-    pub fn takes_turns_in_secret(&self) -> bool {
-        self.table.people().len() > 1 && self.table.keeps_secrets()
+    /// Whom a command comes from that acts for the whole table. A watcher could give none.
+    pub fn host(&self) -> Viewer {
+        match (self.viewer(), self.person_to_act()) {
+            (Viewer::Watcher, Some(seat)) => Viewer::Seat(seat),
+            (viewer, _) => viewer,
+        }
     }
 
     /// Whose asides are offered: those of the only person playing, or else of the one whose secrets
@@ -154,83 +194,46 @@ impl Session {
 
     /// How a hint is thought out.
     pub fn hint_strategy(&self) -> Strategy {
-        self.options.bots.with_effort(Strategy::default())
+        self.seating.bots.with_effort(Strategy::default())
     }
 
-    /// What has happened that the keyboard has not been told.
-    pub fn news(&mut self) -> Result<Vec<LogEntry>, Error> {
-        self.table.news(self.viewer())
+    /// Keeps the game, if people are playing it at a terminal. The first failure is told.
+    pub fn keep(&mut self) {
+        let is_played_here = self.client == Client::Terminal && !self.table.people().is_empty();
+        if !is_played_here || !self.is_worth_keeping {
+            return;
+        }
+        let has_been_told = self.keeper.has_failed;
+        if let Err(error) = self.keeper.keep(&self.table)
+            && !has_been_told
+        {
+            warn(&format!(
+                "this game is not being kept ({error}); `:save FILE` saves it"
+            ));
+        }
     }
 }
 
-fn opening_table(play: &Play) -> Result<Table, Error> {
-    let Some(path) = &play.load else {
-        let name = play.game.as_deref().unwrap_or_default();
+fn opening_table(play: &Play) -> Result<(Table, Keeper), Error> {
+    if let Some(name) = &play.game {
         let game = play.start.game(name, fresh_seed()?)?;
         if let Some(warnings) = game.warnings() {
             complain(&warnings);
         }
-        return Ok(Table::for_one(game));
+        return Ok((Table::for_one(game), Keeper::default()));
+    }
+
+    let (mut table, keeper) = match &play.load {
+        Some(path) => (disk::load(path)?, Keeper::default()),
+        None => {
+            let file = latest_game()?;
+            (disk::load(&file.path)?, Keeper::of_resumed(file))
+        }
     };
-
-    let table = disk::load(path)?;
-    if play.start.moves.is_none() {
-        return Ok(table);
+    if play.start.moves.is_some() {
+        let occupants = table.seats().map(|(_, occupant)| occupant.clone());
+        let game = play.start.played(table.game().clone())?;
+        table = Table::new(game, occupants.collect())?;
     }
-    let occupants = table.seats().map(|(_, occupant)| occupant.clone());
-    Table::new(
-        play.start.played(table.game().clone())?,
-        occupants.collect(),
-    )
-}
-
-/// Gives the people their seats, and the rest to bots in order. A seat keeps its name, and a bot
-/// whatever the options do not change.
-fn seat(table: &mut Table, people: &People, bots: &Bots) -> Result<(), Error> {
-    let seats: Vec<(Seat, Occupant)> = table
-        .seats()
-        .map(|(seat, old)| (seat, old.clone()))
-        .collect();
-    let mut bot_count = 0;
-    for (seat, old) in seats {
-        let mut new = Occupant::person();
-        if !people.include(seat) {
-            new = Occupant::bot(bots.strategy_at(bot_count, old.strategy().unwrap_or_default()));
-            bot_count += 1;
-        }
-        if let Some(name) = old.name() {
-            new = new.named(name)?;
-        }
-        table.set_occupant(seat, new)?;
-    }
-    Ok(())
-}
-
-impl People {
-    /// Reads the value of `--humans`.
-    fn named(names: &str, game: &Game) -> Result<People, Error> {
-        match names.to_lowercase().as_str() {
-            "all" => Ok(People::All),
-            "none" => Ok(People::Seats(Vec::new())),
-            names => {
-                let seats = names.split(',').map(|name| Ok(game.seat(name)?.index()));
-                seats.collect::<Result<_, Error>>().map(People::Seats)
-            }
-        }
-    }
-
-    fn at(table: &Table) -> People {
-        let people = table.people();
-        if people.len() == table.seats().count() {
-            return People::All;
-        }
-        People::Seats(people.into_iter().map(Seat::index).collect())
-    }
-
-    fn include(&self, seat: Seat) -> bool {
-        match self {
-            People::All => true,
-            People::Seats(indices) => indices.contains(&seat.index()),
-        }
-    }
+    Ok((table, keeper))
 }

@@ -36,8 +36,17 @@ impl Completer for Completion {
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let before = &line[..at];
         let (typed, words) = match before.split_once(' ') {
-            Some((":save" | ":load", _)) => return self.files.complete_path(line, at),
-            Some((":play" | "use", name)) => (name, bundled_names()),
+            Some((":save" | ":save!" | ":load" | ":export" | ":export!" | ":test", _)) => {
+                return self.files.complete_path(line, at);
+            }
+            Some((":play" | "use", name)) => {
+                let (start, mut candidates) = self.files.complete_path(line, at)?;
+                // A quotation mark or a space makes it a path.
+                if start == at - name.len() {
+                    candidates.extend(starting_with(name, bundled_names()));
+                }
+                return Ok((start, candidates));
+            }
             Some((":why", attempt)) => (attempt, self.words.clone()),
             None if before.starts_with(':') => (before, command_names()),
             _ => {
@@ -46,18 +55,22 @@ impl Completer for Completion {
             }
         };
 
-        let start = typed.to_lowercase();
-        let mut candidates = Vec::new();
-        for word in words {
-            if word.to_lowercase().starts_with(&start) {
-                candidates.push(Pair {
-                    display: word.clone(),
-                    replacement: word,
-                });
-            }
-        }
-        Ok((at - typed.len(), candidates))
+        Ok((at - typed.len(), starting_with(typed, words)))
     }
+}
+
+fn starting_with(typed: &str, words: Vec<String>) -> Vec<Pair> {
+    let start = typed.to_lowercase();
+    let mut candidates = Vec::new();
+    for word in words {
+        if word.to_lowercase().starts_with(&start) {
+            candidates.push(Pair {
+                display: word.clone(),
+                replacement: word,
+            });
+        }
+    }
+    candidates
 }
 
 fn bundled_names() -> Vec<String> {

@@ -12,5 +12,5 @@ mod story;
 
 pub use account::Detail;
 pub use narrator::Narrator;
-pub use picture::{Palette, Plain, Square, board_picture, picture};
+pub use picture::{Palette, Plain, Square, board_picture, own_picture, picture};
 pub use story::Storyteller;

@@ -70,16 +70,7 @@ pub fn picture(view: &SeatView, narrator: &Narrator, palette: &dyn Palette) -> S
         lines.push(String::new());
     }
 
-    let painter = ZonePainter {
-        view,
-        narrator,
-        cards: view
-            .cards
-            .iter()
-            .map(|card| (card.name.as_str(), card))
-            .collect(),
-        palette,
-    };
+    let painter = ZonePainter::new(view, narrator, palette);
     for seat in &view.seats {
         lines.push(painter.seat_line(seat));
     }
@@ -95,6 +86,24 @@ pub fn picture(view: &SeatView, narrator: &Narrator, palette: &dyn Palette) -> S
     lines.extend(notices.iter().map(|notice| format!("{GAP}{notice}")));
     let ended = |line: &String| format!("{}\n", line.trim_end());
     lines.iter().map(ended).collect()
+}
+
+/// One seat with its zones, and what the rules show.
+pub fn own_picture(
+    view: &SeatView,
+    seat: Seat,
+    narrator: &Narrator,
+    palette: &dyn Palette,
+) -> String {
+    let painter = ZonePainter::new(view, narrator, palette);
+    let state = view.seats.get(seat.index());
+    let mut lines = Vec::from_iter(state.map(|state| painter.seat_line(state)));
+    let notices = Storyteller::new(narrator, view).notices();
+    lines.extend(notices.iter().map(|notice| format!("{GAP}{notice}")));
+    lines
+        .iter()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
 }
 
 /// The rows of the board from the top, and then the names of its columns.
@@ -217,7 +226,21 @@ struct ZonePainter<'v> {
     palette: &'v dyn Palette,
 }
 
-impl ZonePainter<'_> {
+impl<'v> ZonePainter<'v> {
+    fn new(
+        view: &'v SeatView,
+        narrator: &'v Narrator,
+        palette: &'v dyn Palette,
+    ) -> ZonePainter<'v> {
+        let cards = view.cards.iter().map(|card| (card.name.as_str(), card));
+        ZonePainter {
+            view,
+            narrator,
+            cards: cards.collect(),
+            palette,
+        }
+    }
+
     fn seat_line(&self, seat: &SeatState) -> String {
         let mut decisions = self.view.decisions.iter();
         let is_deciding = decisions.any(|decision| decision.seat == seat.seat);

@@ -11,8 +11,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::Narrator;
 use crate::game::data::{
-    Cause, CauseOrigin, EntryKind, Event, EventKind, LogEntry, Phrase, PhrasePart, PieceView,
-    SeatView, Value, VariableView, ZoneView,
+    Cause, CauseOrigin, Choice, ChoiceArgument, Decision, DecisionKind, EntryKind, Event,
+    EventKind, LogEntry, Phrase, PhrasePart, PieceView, SeatView, Value, VariableView, ZoneView,
 };
 use crate::model::{Seat, listed, printable};
 use english::{capitalised, spaced, with_stop};
@@ -35,7 +35,7 @@ impl<'v> Storyteller<'v> {
         for state in &view.seats {
             let name = narrator.seat(state.seat);
             if name == state.name && !name.ends_with(|last: char| last.is_ascii_digit()) {
-                names.push(capitalised(&spaced(name)));
+                names.push(capitalised(name));
             } else {
                 names.push(name.into());
             }
@@ -52,11 +52,6 @@ impl<'v> Storyteller<'v> {
             symbols,
             zones: zones.collect(),
         }
-    }
-
-    /// A narrator that calls the seats what the story does.
-    pub fn narrator(&self) -> &Narrator {
-        &self.narrator
     }
 
     /// The paragraphs of one entry. The end of a round and the start of the next each begin one.
@@ -105,6 +100,35 @@ impl<'v> Storyteller<'v> {
             [] => Some(format!("The secret {name}: {value}.")),
             [Value::Seat(seat)] => Some(format!("{}'s secret {name}: {value}.", self.seat(seat))),
             _ => None,
+        }
+    }
+
+    /// What a seat is asked for, unless that is simply a move.
+    pub fn question(&self, decision: &Decision) -> Option<String> {
+        let mut decision = decision.clone();
+        if let DecisionKind::Answer {
+            prompt: Some(prompt),
+            ..
+        } = &mut decision.kind
+        {
+            *prompt = self.phrase(prompt).into();
+        }
+        self.narrator.question(&decision)
+    }
+
+    /// What to type for a choice. A player goes by the name that the story gives them.
+    pub fn typed(&self, choice: &Choice) -> String {
+        match (&choice.action, &choice.arguments[..]) {
+            (
+                None,
+                [
+                    ChoiceArgument {
+                        value: Value::Seat(seat),
+                        ..
+                    },
+                ],
+            ) => self.seat(*seat).into(),
+            _ => choice.text.clone(),
         }
     }
 

@@ -1,0 +1,207 @@
+//! Tells the story, and draws the table.
+
+use std::collections::BTreeSet;
+
+use houserules::bundled::{house_rules, short_name};
+use houserules::view::{ActionView, DecisionKind, LogEntry, SeatView};
+use houserules::words::{Storyteller, listed, picture, printable};
+use houserules::{Error, Viewer};
+
+use super::Repl;
+use super::session::{Client, Session};
+use crate::cli::output::Done;
+
+/// A private screen has no scrollback, so it tells only this much of what has happened.
+const MOST_PRIVATE_PARAGRAPHS: usize = 8;
+
+/// A game that is taken up again is told from this many entries back.
+pub const ENTRIES_RECALLED: usize = 4;
+
+impl Session {
+    pub fn welcome(&self) -> String {
+        let people = self.table.people();
+        let narrator = self.table.narrator();
+        let names = narrator.seats(&people);
+        let strategies = self
+            .table
+            .seats()
+            .filter_map(|(_, occupant)| occupant.strategy());
+        let kinds: BTreeSet<_> = strategies.map(|strategy| strategy.kind).collect();
+        let bots = listed(kinds.iter().map(|kind| kind.name()), "and");
+
+        let seats = match people.len() {
+            0 => "Bots play every seat.".into(),
+            _ if kinds.is_empty() => "People play every seat.".into(),
+            1 => format!("You are {names}, against {bots} bots."),
+            _ => format!("People play {names}, and {bots} bots the rest."),
+        };
+        let title = self.table.game().title();
+        if self.client != Client::Terminal || people.is_empty() {
+            return printable(&format!("{title}. {seats} Type :help for help."));
+        }
+        printable(&format!("{title}. {seats}\n\n{}\n", self.things_to_type()))
+    }
+
+    fn things_to_type(&self) -> String {
+        let actions = self.table.game().actions();
+        let patterns = |are_asides: bool| {
+            let wanted = actions
+                .iter()
+                .filter(|action| action.is_aside == are_asides);
+            let mut patterns: Vec<String> = wanted.map(plain_pattern).collect();
+            patterns.dedup();
+            patterns.join(", ")
+        };
+
+        let mut rows = vec![
+            ("To move", patterns(false)),
+            ("At any time", patterns(true)),
+        ];
+        if self.is_shared() {
+            rows.push((
+                "Your secrets",
+                "press Enter on your turn, or type :me NAME".into(),
+            ));
+            rows.push(("Out of turn", "put your name and a colon first".into()));
+        }
+        rows.push((
+            "To learn",
+            ":moves lists your moves, :rules the rules, and :help the rest".into(),
+        ));
+        rows.push((
+            "To stop",
+            ":quit, and `houserules play --resume` goes on".into(),
+        ));
+        rows.retain(|(_, text)| !text.is_empty());
+        let lines: Vec<String> = rows
+            .iter()
+            .map(|(label, text)| format!("  {label:12}  {text}"))
+            .collect();
+        lines.join("\n")
+    }
+
+    /// The paragraphs of all that the keyboard has not been told.
+    pub fn news(&mut self) -> Result<Vec<String>, Error> {
+        let entries = self.table.news(self.viewer())?;
+        self.story_of(&entries)
+    }
+
+    pub fn story_of(&mut self, entries: &[LogEntry]) -> Result<Vec<String>, Error> {
+        if entries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let view = self.table.view(self.viewer())?;
+        let storyteller = Storyteller::new(&self.table.narrator(), &view);
+        Ok(entries
+            .iter()
+            .flat_map(|entry| storyteller.tell(entry))
+            .collect())
+    }
+}
+
+/// A move from cell to cell is better shown by an example than by its parameters.
+fn plain_pattern(action: &ActionView) -> String {
+    if action.pattern.starts_with("<from><to>") {
+        return "two cells (as in a2a3)".into();
+    }
+    action.pattern.clone()
+}
+
+impl Repl {
+    pub(super) fn tell(&mut self) -> Done {
+        let mut paragraphs = self.session.news()?;
+        if self.screen.is_private() {
+            paragraphs.drain(..paragraphs.len().saturating_sub(MOST_PRIVATE_PARAGRAPHS));
+        }
+        paragraphs
+            .iter()
+            .try_for_each(|paragraph| self.screen.say(paragraph))
+    }
+
+    pub(super) fn draw(&mut self) -> Done {
+        self.tell()?;
+        let mut viewer = self.session.viewer();
+        if self.session.table.game().is_over() {
+            viewer = Viewer::All;
+        }
+        let view = self.session.table.view(viewer)?;
+        let board = picture(&view, &self.session.table.narrator(), self.palette);
+        let wanted = self.what_is_wanted(&view)?;
+        self.screen.say(&format!("\n{board}{wanted}"))?;
+        self.lines.offer(self.completions(&view));
+        if self.lines.is_terminal() {
+            self.screen.quote("")?;
+        }
+        Ok(())
+    }
+
+    /// The question that is waiting, or the result.
+    fn what_is_wanted(&self, view: &SeatView) -> Result<String, Error> {
+        let table = &self.session.table;
+        let storyteller = Storyteller::new(&table.narrator(), view);
+        if view.winners.is_some() {
+            let ending = storyteller
+                .ending(&table.latest(Viewer::All)?)
+                .unwrap_or_default();
+            return Ok(format!(
+                "\n{ending}\nThe seed was {}.\n",
+                table.game().seed()
+            ));
+        }
+
+        let mut text = String::new();
+        for decision in &view.decisions {
+            let Some(mut question) = storyteller.question(decision) else {
+                continue;
+            };
+            let options = decision
+                .listed()
+                .iter()
+                .map(|choice| storyteller.typed(choice));
+            if decision.kind == DecisionKind::Rule {
+                question += " `:house` lists ours.";
+            } else if !decision.listed().is_empty() {
+                question += &format!(" Type {}.", listed(options, "or"));
+            }
+            text += &format!("\n{question}\n");
+        }
+        text += &self.way_in_or_out(view);
+        Ok(text)
+    }
+
+    /// How to open the private screen, or to leave it.
+    fn way_in_or_out(&self, view: &SeatView) -> String {
+        if self.screen.is_private() {
+            return "\nThis screen is yours alone. Enter hides it.\n".into();
+        }
+        let session = &self.session;
+        let decision = view.decisions.first().filter(|_| session.is_shared());
+        match decision {
+            Some(decision)
+                if decision.kind != DecisionKind::Rule
+                    && Some(decision.seat) == session.person_to_act() =>
+            {
+                let name = session.table.narrator().seat(decision.seat).to_string();
+                format!("\n{name}, press Enter to see what is yours alone.\n")
+            }
+            _ => String::new(),
+        }
+    }
+
+    fn completions(&self, view: &SeatView) -> Vec<String> {
+        let mut words: Vec<String> = view.choices().map(|choice| choice.text.clone()).collect();
+        if self.session.table.game().wants_rule() {
+            words.extend(
+                house_rules()
+                    .into_iter()
+                    .map(|name| short_name(name).into()),
+            );
+        }
+        for aside in &view.asides {
+            if Some(aside.seat) == self.session.speaker() {
+                words.push(aside.text.clone());
+            }
+        }
+        words
+    }
+}
