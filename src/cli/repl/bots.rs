@@ -39,6 +39,8 @@ impl Repl {
         loop {
             let job = match self.session.table.what_next() {
                 NextStep::Bot(job) => job,
+                // The pause before the bot acts is the chance, where a prompt would be a reminder.
+                NextStep::ChanceToSpeak if self.will_pause_long() => continue,
                 NextStep::ChanceToSpeak => {
                     self.tell()?;
                     is_hurried |= self.listen()? == Speech::Impatience;
@@ -83,6 +85,10 @@ impl Repl {
         }
     }
 
+    fn will_pause_long(&mut self) -> bool {
+        self.lines.is_terminal() && self.session.table.calls_for_pause()
+    }
+
     fn watch_keys(&self) -> Result<Option<KeyWatch>, Failure> {
         if !self.lines.is_terminal() {
             return Ok(None);
@@ -95,7 +101,7 @@ impl Repl {
         if !self.lines.is_terminal() {
             return Ok(false);
         }
-        let has_cause = self.session.table.calls_for_pause();
+        let has_cause = self.will_pause_long();
         if !has_cause && !self.can_a_player_speak()? {
             return Ok(false);
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use houserules::bundled::{house_rules, short_name};
-use houserules::view::{ActionView, DecisionKind, LogEntry, SeatView};
+use houserules::view::{ActionView, Choice, DecisionKind, LogEntry, SeatView};
 use houserules::words::{Storyteller, listed, picture, printable};
 use houserules::{Error, Viewer};
 
@@ -18,7 +18,7 @@ const MOST_PRIVATE_PARAGRAPHS: usize = 8;
 pub const ENTRIES_RECALLED: usize = 4;
 
 impl Session {
-    pub fn welcome(&self) -> String {
+    pub fn welcome(&mut self) -> String {
         let people = self.table.people();
         let narrator = self.table.narrator();
         let names = narrator.seats(&people);
@@ -35,20 +35,23 @@ impl Session {
             1 => format!("You are {names}, against {bots} bots."),
             _ => format!("People play {names}, and {bots} bots the rest."),
         };
-        let title = self.table.game().title();
+        let title = self.table.game().title().to_string();
         if self.client != Client::Terminal || people.is_empty() {
             return printable(&format!("{title}. {seats} Type :help for help."));
         }
         printable(&format!("{title}. {seats}\n\n{}\n", self.things_to_type()))
     }
 
-    fn things_to_type(&self) -> String {
+    fn things_to_type(&mut self) -> String {
+        let view = self.table.view(self.viewer()).ok();
+        let open: Vec<&Choice> = view.iter().flat_map(SeatView::choices).collect();
         let actions = self.table.game().actions();
         let patterns = |are_asides: bool| {
             let wanted = actions
                 .iter()
                 .filter(|action| action.is_aside == are_asides);
-            let mut patterns: Vec<String> = wanted.map(plain_pattern).collect();
+            let mut patterns: Vec<String> =
+                wanted.map(|action| how_to_write(action, &open)).collect();
             patterns.dedup();
             patterns.join(", ")
         };
@@ -99,12 +102,13 @@ impl Session {
     }
 }
 
-/// A move from cell to cell is better shown by an example than by its parameters.
-fn plain_pattern(action: &ActionView) -> String {
-    if action.pattern.starts_with("<from><to>") {
-        return "two cells (as in a2a3)".into();
+/// A move that starts with no word of its own is best shown by an example.
+fn how_to_write(action: &ActionView, open: &[&Choice]) -> String {
+    let mut examples = open.iter();
+    match examples.find(|choice| choice.action.as_ref() == Some(&action.name)) {
+        Some(example) if action.pattern.starts_with('<') => format!("{} or the like", example.text),
+        _ => action.pattern.clone(),
     }
-    action.pattern.clone()
 }
 
 impl Repl {

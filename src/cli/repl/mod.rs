@@ -104,7 +104,8 @@ impl Repl {
     }
 
     fn run(mut self, is_taken_up: bool) -> Done {
-        self.screen.say(&self.session.welcome())?;
+        let welcome = self.session.welcome();
+        self.screen.say(&welcome)?;
         if self.lines.is_terminal() {
             self.screen.quote("")?;
         }

@@ -92,18 +92,14 @@ impl Repl {
     fn visit(&mut self, seat: Seat, errand: Errand) -> Result<Flow, Failure> {
         let name = self.session.table.narrator().seat(seat).to_string();
         let (request, line) = match errand {
-            Errand::Look => (format!("Only {name} should look now."), None),
-            Errand::Consent(line) => (
-                format!("That cannot be taken back, so it is for {name} to say."),
-                Some(line),
-            ),
-            Errand::Privately(line) => (
-                format!("Only {name} may see what comes of that."),
-                Some(line),
-            ),
+            Errand::Look => ("press Enter when only you can see", None),
+            Errand::Consent(line) => ("press Enter if you mean that", Some(line)),
+            Errand::Privately(line) => {
+                ("press Enter to do that where only you can see", Some(line))
+            }
         };
-        self.screen.say(&request)?;
-        match self.read_line(&format!("{name}, press Enter (Ctrl-C goes back) "))? {
+        let answer = self.read_line(&format!("{name}, {request} (Ctrl-C goes back) "))?;
+        match answer {
             Line::End => return Ok(Flow::Quit),
             Line::Text(typed) if typed.trim().is_empty() => {}
             other => {
@@ -117,6 +113,9 @@ impl Repl {
             }
         }
 
+        if let Some(terminal) = self.lines.terminal() {
+            terminal.rub_out()?;
+        }
         self.session.keyboard = Some(seat);
         let flow = self.converse_in_private(seat, line);
         self.session.keyboard = None;

@@ -132,30 +132,33 @@ impl<'v> Storyteller<'v> {
         }
     }
 
-    /// How the match has ended, once it has. `log` need only hold its last entry.
+    /// Who has won the match and why, once it has ended. `log` need only hold its last entry.
     pub fn ending(&self, log: &[LogEntry]) -> Option<String> {
         let winners = self.view.winners.as_ref()?;
-        let result = self.narrator.result(winners);
-        let has_won = |seat: Seat| winners.contains(&seat);
+        let mut sentences = vec![self.narrator.result(winners)];
         let mut seats = self.view.seats.iter();
-        let score = seats
-            .find(|state| has_won(state.seat))
-            .and_then(|state| state.score);
-        if let Some(score) = score
-            && self.view.round > 1
-        {
-            let rounds = self.view.round;
-            return Some(format!(
-                "{result} The score is {score}, after {rounds} rounds."
-            ));
+        let winner = seats.find(|state| winners.contains(&state.seat));
+        let rounds = self.view.round;
+        match winner.and_then(|state| state.score) {
+            Some(score) if rounds > 1 => {
+                sentences.push(format!("Their score is {score}, after {rounds} rounds."));
+            }
+            _ => sentences.extend(log.last().into_iter().flat_map(|entry| self.reasons(entry))),
         }
+        Some(printable(&sentences.join(" ")))
+    }
 
-        let mut events = log.last().into_iter().flat_map(|entry| &entry.events);
-        let ending = events.rfind(|event| matches!(event.kind, EventKind::RoundWon(_)));
-        match ending.and_then(|event| event.cause.as_deref()) {
-            Some(cause) => Some(printable(&format!("{result} {}", rule_in_full(cause)))),
-            None => Some(result),
+    /// What the last move has had announced, and the rule by which it has ended the round.
+    fn reasons(&self, entry: &LogEntry) -> Vec<String> {
+        let mut reasons = Vec::new();
+        for event in &entry.events {
+            match (&event.kind, &event.cause) {
+                (EventKind::Announced(line), _) => reasons.push(self.own_line(line)),
+                (EventKind::RoundWon(_), Some(cause)) => reasons.push(rule_in_full(cause)),
+                _ => {}
+            }
         }
+        reasons
     }
 
     /// Sentences for some events, each run of them after the name of the rule that caused it.
