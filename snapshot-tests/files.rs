@@ -434,3 +434,14 @@ jack-skips jack-slips.rules
 ";
     assert_eq!(dir.shell(script, "").text, expected);
 }
+
+#[test]
+fn new_warns_of_a_hidden_name_and_of_a_game_that_a_neighbour_hides() {
+    let dir = TestDir::with_file("variants/notes", "");
+    dir.run_line("new .mine --from pirates", "")
+        .assert_contains("warning: .mine.rules is hidden");
+    let first = dir.run_line("new variants/pirates --from pirates", "");
+    assert!(!first.text.contains("warning"), "{first}");
+    dir.run_line("new variants/other --from pirates", "")
+        .assert_contains("warning: `use pirates` there means variants/pirates.rules");
+}

@@ -8,7 +8,7 @@ use houserules::words::printable;
 
 use crate::cli::arguments::{Start, quoted};
 use crate::cli::disk;
-use crate::cli::output::{Done, say};
+use crate::cli::output::{Done, say, warn};
 
 pub fn new(file: &Path, from: &str) -> Done {
     let file = unused_name(file)?;
@@ -24,6 +24,7 @@ pub fn new(file: &Path, from: &str) -> Done {
     if disk::is_stream(&file) {
         return Ok(());
     }
+    warn_of_surprises(&file, from);
 
     let name = quoted(&file.to_string_lossy());
     let mut text = format!("Wrote {name}. Edit it, and then:\n");
@@ -51,4 +52,29 @@ fn unused_name(given: &Path) -> Result<PathBuf, Error> {
         return Err(error.with_hint("choose another name"));
     }
     Ok(file)
+}
+
+/// Says if the file will not be found, or will not start from the game that the user has named.
+fn warn_of_surprises(file: &Path, from: &str) {
+    let file_name = file.file_name().unwrap_or_default().to_string_lossy();
+    if file_name.starts_with('.') {
+        warn(&format!(
+            "{file_name} is hidden, so `houserules test` runs it only if it is named"
+        ));
+    }
+
+    let is_bundled = disk::locate(from, None).is_none_or(|found| is_same(&found, file));
+    if is_bundled
+        && let Some(neighbour) = disk::locate(from, file.to_str())
+        && !is_same(&neighbour, file)
+    {
+        let neighbour = neighbour.display();
+        warn(&format!(
+            "`use {from}` there means {neighbour}, and not the bundled game"
+        ));
+    }
+}
+
+fn is_same(first: &Path, second: &Path) -> bool {
+    same_file::is_same_file(first, second).unwrap_or(false)
 }
