@@ -39,3 +39,4 @@ mod texts;
 mod transcripts;
 mod verdicts;
 mod views;
+mod writers;
