@@ -58,10 +58,6 @@ impl Snapshots<'_> {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.claims.is_empty()
-    }
-
     /// Compares a file's transcripts with its snapshot, or keeps them for `write_accepted`.
     pub fn check(&mut self, file: &TestedFile, transcripts: &str) -> Result<(), SnapshotMismatch> {
         let snapshot = self.folder.join(file.inner_path.with_extension("txt"));

@@ -65,6 +65,9 @@ pub fn test(arguments: &Test) -> Done {
     }
     if let Some(snapshots) = snapshots {
         record(finish_snapshots(snapshots));
+        if outcomes.is_empty() {
+            no_effect("--snapshots", "these files have no tests");
+        }
     }
 
     let unreached = runner.unreached_rules();
@@ -132,9 +135,6 @@ fn check_snapshot(
 
 /// Writes the snapshots that are accepted, and gives a failure for each that could not be written.
 fn finish_snapshots(snapshots: Snapshots) -> Vec<TestOutcome> {
-    if snapshots.is_empty() {
-        no_effect("--snapshots", "no file has tests that all pass");
-    }
     let mut failures = Vec::new();
     for unwritten in snapshots.write_accepted() {
         failures.push(TestOutcome {
