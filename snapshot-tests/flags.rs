@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use serde_json::{Value, json};
+
 use crate::binary::{BINARY, TestDir, words};
 
 const PLAYTEST: &str = "playtest classics/tic-tac-toe";
@@ -97,4 +99,17 @@ fn watching_a_bundled_game_is_warned_of() {
     watcher.wait().unwrap();
     let expected = "warning: --watch has no effect: none of these rules is in a file of yours";
     assert_eq!(said.unwrap().unwrap(), expected);
+}
+
+#[test]
+fn a_playtests_json_holds_its_warnings() {
+    let warnings_with = |flags: &str| {
+        let output = TestDir::new().run_line(&format!("{PLAYTEST} --json {flags}"), "");
+        output.first_json()["warnings"].clone()
+    };
+    assert_eq!(warnings_with("--games 1"), Value::Null);
+    let of_level = "--level has no effect: it is for `search` bots; add --bots search";
+    assert_eq!(warnings_with("--games 1 --level 1"), json!([of_level]));
+    let of_jobs = "--jobs has no effect: --replay plays only one game";
+    assert_eq!(warnings_with("--replay 0 --jobs 1"), json!([of_jobs]));
 }

@@ -131,5 +131,9 @@ pub fn warn(text: &str) {
 
 /// Says why a flag does nothing. It is no error, since a command line that has worked still must.
 pub fn no_effect(flag: &str, why: &str) {
-    warn(&format!("{flag} has no effect: {why}"));
+    warn(&no_effect_text(flag, why));
+}
+
+pub fn no_effect_text(flag: &str, why: &str) -> String {
+    format!("{flag} has no effect: {why}")
 }

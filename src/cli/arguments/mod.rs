@@ -13,7 +13,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use houserules::BotKind;
 
 use super::disk::with_home;
-use super::output::no_effect;
+use super::output::no_effect_text;
 pub use bots::Bots;
 use command_line::CommandLine;
 pub use command_line::quoted;
@@ -146,16 +146,18 @@ impl PlaytestArguments {
         self.games.unwrap_or(PLAYTEST_GAMES)
     }
 
-    /// Warns of each flag that does nothing beside the others.
-    pub fn warn_of_unused(&self) {
+    /// A warning for each flag that does nothing beside the others.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let mut unused = |flag, why| warnings.push(no_effect_text(flag, why));
         let kinds = self.bots.kinds();
         if !kinds.contains(&BotKind::Search)
             && let Some(flag) = self.bots.effort_flag()
         {
-            no_effect(flag, "it is for `search` bots; add --bots search");
+            unused(flag, "it is for `search` bots; add --bots search");
         }
         if self.rotate && kinds.windows(2).all(|pair| pair[0] == pair[1]) {
-            no_effect(
+            unused(
                 "--rotate",
                 "the bots are all alike; name two kinds with --bots",
             );
@@ -163,12 +165,13 @@ impl PlaytestArguments {
         if self.replay.is_some() {
             let why = "--replay plays only one game";
             if self.games.is_some() {
-                no_effect("--games", why);
+                unused("--games", why);
             }
             if self.jobs.is_some() {
-                no_effect("--jobs", why);
+                unused("--jobs", why);
             }
         }
+        warnings
     }
 
     /// The command that plays the same games.

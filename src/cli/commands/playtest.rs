@@ -7,19 +7,34 @@ use houserules::analysis::{Playtest, PlaytestGame, PlaytestReport};
 use houserules::words::{Detail, Plain, picture, printable};
 use houserules::{Cancel, Error, Game, LogMark, Viewer};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 
 use crate::cli::arguments::PlaytestArguments;
-use crate::cli::output::{Done, Failure, page_width, say, say_json};
+use crate::cli::output::{Done, Failure, page_width, say, say_json, warn};
 use crate::cli::render::{is_playtest_page, playtest_page, playtest_text};
 use crate::cli::{disk, interrupt};
 
 const PROGRESS_TEMPLATE: &str =
     "{wide_bar} {human_pos}/{human_len} games, {eta} left. Ctrl-C reports those so far.";
 
+/// A script that tries several bots with one `--level` may read both streams as one, so with
+/// `--json` the warnings are a field.
+#[derive(Serialize)]
+struct JsonWithWarnings<T> {
+    #[serde(flatten)]
+    result: T,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
 pub fn playtest(arguments: &PlaytestArguments) -> Done {
     let mut game = arguments.game.start()?;
     arguments.bots.check_count(&game)?;
-    arguments.warn_of_unused();
+    if !arguments.json {
+        for warning in arguments.warnings() {
+            warn(&warning);
+        }
+    }
     if let Some(number) = arguments.replay {
         return show_game(arguments, &game, number);
     }
@@ -43,12 +58,17 @@ pub fn playtest(arguments: &PlaytestArguments) -> Done {
 
     // The figures are given even if the page could not be written.
     let said = if arguments.json {
-        say_json(&report)
+        say_with_warnings(&report, arguments)
     } else {
         say(&printable(&text))
     };
     written?;
     said
+}
+
+fn say_with_warnings(result: impl Serialize, arguments: &PlaytestArguments) -> Done {
+    let warnings = arguments.warnings();
+    say_json(&JsonWithWarnings { result, warnings })
 }
 
 fn check_page_path(path: &Path, is_forced: bool) -> Result<(), Error> {
@@ -122,7 +142,7 @@ fn show_game(arguments: &PlaytestArguments, game: &Game, number: u64) -> Done {
     let command = arguments.game.command_for(&replay);
     if arguments.json {
         replay.command = Some(command);
-        return say_json(&replay);
+        return say_with_warnings(&replay, arguments);
     }
 
     let narrator = game.narrator();
