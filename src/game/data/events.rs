@@ -64,7 +64,7 @@ pub struct Event {
     /// What happened.
     pub kind: EventKind,
     /// The rule that made it happen. A rule is named only where it did something that the viewer
-    /// could see.
+    /// could see. That something unseen has moved is enough only if no secret set the rule off.
     pub cause: Option<Arc<Cause>>,
 }
 

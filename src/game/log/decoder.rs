@@ -160,6 +160,12 @@ impl Decoder<'_> {
         if let Some(index) = cause {
             let firing = &mut self.firings[index];
             firing.audience = firing.audience.union(audience, seat_count);
+            // All see that something moves, and may know by which rule unless a secret set that off.
+            let is_unseen_move =
+                matches!(kind, EventKind::Moved { .. }) && audience != Audience::EVERYONE;
+            if is_unseen_move && self.driver.build.runs_openly(firing.site) {
+                firing.audience = Audience::EVERYONE;
+            }
         }
         self.causes.push(cause);
         self.decoded.events.push(RecordedEvent {

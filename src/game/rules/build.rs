@@ -23,6 +23,8 @@ pub struct Build {
     names: OnceLock<Names>,
     /// A long log names the same few hooks again and again, so it shares their descriptions.
     causes: Mutex<HashMap<Site, Arc<Cause>>>,
+    /// What `runs_openly` has found so far.
+    open_hooks: Mutex<HashMap<Site, bool>>,
 }
 
 impl Build {
@@ -44,6 +46,7 @@ impl Build {
             programs: Mutex::default(),
             names: OnceLock::new(),
             causes: Mutex::default(),
+            open_hooks: Mutex::default(),
         }
     }
 
@@ -124,6 +127,17 @@ impl Build {
     pub fn is_secret_zone(&self, zone: Word) -> bool {
         let store = &self.rules.stores[self.store_of_zone(zone).index()];
         store.seen_by.is_some()
+    }
+
+    /// Whether anyone could work out when the hook at a site runs.
+    pub fn runs_openly(&self, site: Site) -> bool {
+        let mut known = self
+            .open_hooks
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        *known
+            .entry(site)
+            .or_insert_with(|| self.rules.runs_openly(site))
     }
 
     /// Describes the rule that a line stands in, if it stands in one.

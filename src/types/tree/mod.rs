@@ -10,6 +10,7 @@ mod declarations;
 mod engine_names;
 mod fragments;
 mod likely_changed;
+mod open_hooks;
 mod start_order;
 mod std_core;
 mod steps;
