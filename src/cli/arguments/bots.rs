@@ -60,11 +60,6 @@ impl Bots {
         self.playouts
     }
 
-    /// Whether the user has said anything about bots.
-    pub fn are_given(&self) -> bool {
-        !self.bots.is_empty() || self.effort_flag().is_some()
-    }
-
     /// The flag by which the user has said how hard to think, if they have.
     pub fn effort_flag(&self) -> Option<&'static str> {
         if self.level.is_some() {

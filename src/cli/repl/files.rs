@@ -32,7 +32,8 @@ impl OwnWork {
 
     pub fn save(&mut self, table: &Table, path: &Path, is_forced: bool) -> Result<String, Error> {
         let game = table.game();
-        if !is_forced && disk::would_replace(path) {
+        let text = table.save()?;
+        if !is_forced && holds_work(path) {
             let Ok(older) = disk::load(path) else {
                 return Err(would_be_lost(path, "something else", ":save"));
             };
@@ -41,16 +42,17 @@ impl OwnWork {
                 return Err(would_be_lost(path, &what, ":save"));
             }
         }
-        disk::write_private(path, &table.save()?)?;
+        disk::write_private(path, &text)?;
         self.note_saved(game);
         Ok(printable(&format!("Saved to {}.", path.display())))
     }
 
     pub fn export(&mut self, table: &Table, path: &Path, is_forced: bool) -> Result<String, Error> {
         let game = table.game();
+        disk::check_lasting(game.setup().game_name())?;
         let rules = game.added_rules_as_file(&disk::name_for_use(game.setup().game_name(), path));
         let lines: HashSet<String> = rules.lines().map(|line| line.trim().into()).collect();
-        if !is_forced && disk::would_replace(path) {
+        if !is_forced && holds_work(path) {
             let older = disk::read(path, limits::FILE_BYTES).unwrap_or_default();
             if !older.starts_with(EXPORT_HEADER) {
                 return Err(would_be_lost(path, "something else", ":export"));
@@ -73,6 +75,12 @@ impl OwnWork {
             "Wrote the added rules to {path}. Play with them by adding `--with {word}`."
         )))
     }
+}
+
+/// A file of blank lines is as good as an empty one.
+fn holds_work(path: &Path) -> bool {
+    let is_blank = |text: String| text.len() <= limits::FILE_BYTES && text.trim().is_empty();
+    disk::would_replace(path) && !disk::read(path, limits::FILE_BYTES).is_ok_and(is_blank)
 }
 
 fn would_be_lost(path: &Path, contents: &str, command: &str) -> Error {

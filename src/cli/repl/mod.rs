@@ -226,14 +226,13 @@ impl Repl {
 
     /// Carries out a line that has been typed on the ordinary screen.
     fn take(&mut self, line: &str) -> Result<Flow, Failure> {
-        let line = line.trim();
         if self.session.is_shared() && !self.session.table.game().is_over() {
-            return self.take_in_public(line);
+            return self.take_in_public(line.trim());
         }
         self.lines.remember(line);
         let table = &mut self.session.table;
         let is_among_people = self.lines.is_terminal() && table.people().len() > 1;
-        if is_among_people && !line.starts_with(':') {
+        if is_among_people && !line.trim_start().starts_with(':') {
             let claim = table.claim(line)?;
             return self.carry_out(&claim.line);
         }

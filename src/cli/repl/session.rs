@@ -54,7 +54,7 @@ impl Session {
         if client == Client::Program && seating.people.is_none() {
             // A program plays every seat, unless it has asked for bots.
             seating.people = match own_seat {
-                _ if !play.players.bots.are_given() => Some(People::All),
+                _ if play.players.bots.kinds().is_empty() => Some(People::All),
                 Some(seat) => Some(People::Seats(vec![seat.index()])),
                 None => None,
             };
@@ -68,7 +68,10 @@ impl Session {
         session.seat_everyone()?;
         session.seating = session.seating.without_names();
 
-        session.seating.warn_of_unused(&session.table);
+        // A program that plays every seat can mean a level only for its hints.
+        if client != Client::Program || !play.players.bots.kinds().is_empty() {
+            session.seating.warn_of_unused(&session.table);
+        }
         if play.pace.is_some() && client != Client::Terminal {
             no_effect("--pace", "bots wait only for people at a terminal");
         }

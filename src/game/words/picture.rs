@@ -79,7 +79,7 @@ pub fn picture(view: &SeatView, narrator: &Narrator, palette: &dyn Palette) -> S
         lines.extend([String::new(), format!("{GAP}{table}")]);
     }
 
-    let notices = Storyteller::new(narrator, view).notices();
+    let notices = Storyteller::with_same_names(narrator.clone(), view).notices();
     if !notices.is_empty() {
         lines.push(String::new());
     }
@@ -98,7 +98,7 @@ pub fn own_picture(
     let painter = ZonePainter::new(view, narrator, palette);
     let state = view.seats.get(seat.index());
     let mut lines = Vec::from_iter(state.map(|state| painter.seat_line(state)));
-    let notices = Storyteller::new(narrator, view).notices();
+    let notices = Storyteller::with_same_names(narrator.clone(), view).notices();
     lines.extend(notices.iter().map(|notice| format!("{GAP}{notice}")));
     lines
         .iter()

@@ -40,6 +40,11 @@ impl<'v> Storyteller<'v> {
                 names.push(name.into());
             }
         }
+        Storyteller::with_same_names(Narrator::new(names), view)
+    }
+
+    /// A storyteller that calls the seats just what a narrator does.
+    pub(super) fn with_same_names(narrator: Narrator, view: &'v SeatView) -> Storyteller<'v> {
         let mut symbols = HashMap::new();
         for card in &view.cards {
             let faces = card.faces.iter().map(|face| face.symbol.as_str());
@@ -47,7 +52,7 @@ impl<'v> Storyteller<'v> {
         }
         let zones = view.zones.iter().map(|zone| (zone.name.as_str(), zone));
         Storyteller {
-            narrator: Narrator::new(names),
+            narrator,
             view,
             symbols,
             zones: zones.collect(),
@@ -76,7 +81,7 @@ impl<'v> Storyteller<'v> {
     }
 
     /// The lines that the rules show, and then each secret in view that they show no line about.
-    pub fn notices(&self) -> Vec<String> {
+    pub(super) fn notices(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for notice in &self.view.notices {
             let text = self.phrase(&notice.line);
