@@ -71,7 +71,11 @@ fn imports_point_down_the_architecture_pages_list() {
 /// Prose is made from the typed values alone, so it cannot say more than its viewer was given.
 #[test]
 fn words_see_nothing_of_the_game() {
-    let allowed = ["crate::game::data::", "crate::model::"];
+    let allowed = [
+        "crate::game::data::",
+        "crate::game::words::",
+        "crate::model::",
+    ];
     for file in files_under(&project("src/game/words")) {
         let text = fs::read_to_string(&file).unwrap();
         assert!(!text.contains("super::super"), "{}", file.display());

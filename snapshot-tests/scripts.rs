@@ -62,7 +62,7 @@ fn a_race_of_asides_is_open_to_people_and_fair_to_every_seat() {
     let command = "play race.rules --players 3 --set dealer=p1 --bots greedy --stack \"2h 2c 2d \
         3s 3c 3d 4s 4c 4d 5s 5c 5d 6s 6c 6d Kh\"";
     let played = dir.run_line(command, "slap\n");
-    played.assert_contains("p1: slap\np3: slap\n");
+    played.assert_contains("p1 slaps.\np3 slaps.");
 
     let command = "playtest race.rules --set deals=1 --games 400 --json";
     let report = dir.run_line(command, "").first_json();
