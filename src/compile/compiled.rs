@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use super::{Note, StateArray};
-use crate::model::{Bits, KindId, Site, Word};
-use crate::types::{Movement, Rules, StoreId};
+use crate::model::{ActionId, Bits, KindId, Site, Word};
+use crate::types::{Movement, RecordDef, Rules, StoreId};
 use crate::vm::{Engine, Executable, Label, Program, SetAddress, WordAddress};
 
 /// A game's rules, compiled for one purpose.
@@ -82,6 +82,11 @@ pub struct HostEntries {
     pub sight: Label,
     /// For each `show`, gives its lines.
     pub shows: Vec<Label>,
+    /// For each `spell`, gives the texts of a move.
+    pub spellings: Vec<Label>,
+    /// Gives the pieces that follow from what a move picks, for each action that has any.
+    pub pieces_involved: BTreeMap<ActionId, Label>,
+    pub record_defs: BTreeMap<RecordDef, Label>,
     /// Meets any fault in what is shown to `me`, in their standing, or in who sees what.
     pub inspect: Option<Label>,
     /// Gives a store its starting value, for each that does not start as a constant.

@@ -130,6 +130,13 @@ fn record_entry_point(
         EntryPoint::Survey => host.survey = label,
         EntryPoint::Sight => host.sight = label,
         EntryPoint::Show => host.shows.push(label),
+        EntryPoint::Spell => host.spellings.push(label),
+        EntryPoint::PiecesInvolved(action) => {
+            host.pieces_involved.insert(*action, label);
+        }
+        EntryPoint::Record(def) => {
+            host.record_defs.insert(*def, label);
+        }
         EntryPoint::Inspect => host.inspect = Some(label),
         EntryPoint::Initialise(store) => {
             host.initialise.insert(*store, label);

@@ -94,6 +94,9 @@ impl Outline {
                     self.add_names([rule]);
                 }
                 self.add_names(&hook.targets);
+                if let HookKind::Spell(texts) = &hook.kind {
+                    self.add_expressions(texts);
+                }
                 self.add_expressions(&hook.guard);
                 self.add_block(&hook.body);
             }

@@ -78,6 +78,10 @@ impl TreeBuilder<'_> {
                 self.hook(HookKind::Waive(waived_rule), children)?
             }
             Rule::advise => self.hook(HookKind::Advise, children)?,
+            Rule::spell => {
+                let texts = self.remaining_expressions(children)?;
+                self.hook(HookKind::Spell(texts), children)?
+            }
             Rule::instead => self.hook(HookKind::Instead, children)?,
             Rule::after => self.hook(HookKind::After, children)?,
             Rule::when => DeclarationKind::When {

@@ -40,10 +40,10 @@ pub use tree::{
 struct Grammar;
 
 /// The words that a declaration can start with.
-pub const DECLARATION_WORDS: [&str; 30] = [
+pub const DECLARATION_WORDS: [&str; 31] = [
     "game", "note", "use", "part", "needs", "repeal", "replace", "fixed", "players", "board",
     "piece", "enum", "extend", "cards", "zone", "var", "option", "def", "to", "action", "aside",
-    "rule", "forbid", "waive", "advise", "instead", "after", "when", "show", "test",
+    "rule", "forbid", "waive", "advise", "instead", "after", "when", "show", "spell", "test",
 ];
 
 /// Gives the declarations of a file, and adds a problem for each mistake in its syntax. The spans

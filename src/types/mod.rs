@@ -26,9 +26,10 @@ use checker::Checker;
 pub use tree::{
     ActionGroup, ActionGroupId, Ban, Builtin, CheckedProbe, Core, Def, DefId, Fold, Fragment,
     GameOption, GroupParameter, Hook, Iteration, Lifetime, LocalId, Movement, NotationPart,
-    OptionId, OwnLayer, Pack, Parameter, ParameterSource, Primitive, Procedure, ProcedureId, Role,
-    Rules, SharedHook, SharedInstead, Show, Step, StepKind, Store, StoreId, Target, Term, TermKind,
-    TermSearch, Uses, Verb, When, all_steps, is_only_warnings, passes_on,
+    OptionId, OwnLayer, Pack, Parameter, ParameterSource, Primitive, Procedure, ProcedureId,
+    RecordDef, Role, Rules, SharedHook, SharedInstead, Show, SpellHook, Step, StepKind, Store,
+    StoreId, Target, Term, TermKind, TermSearch, Uses, Verb, When, all_steps, is_only_warnings,
+    passes_on,
 };
 
 /// Code from a test or the prompt, compiled along with the game.

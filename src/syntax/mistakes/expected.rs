@@ -69,6 +69,7 @@ const EXPECTATIONS: &[Expectation] = &[
     Expectation::anywhere("`turn`, `round` or `match`", &[Rule::k_turn]),
     Expectation::anywhere("`else`", &[Rule::k_else]),
     Expectation::anywhere("`of`", &[Rule::k_of]),
+    Expectation::anywhere("`as`", &[Rule::k_as]),
     Expectation::anywhere("`by`", &[Rule::k_by]),
     Expectation::anywhere("`with`", &[Rule::k_with]),
     Expectation::anywhere("`from`", &[Rule::k_from]),

@@ -271,6 +271,8 @@ pub enum HookKind {
     /// Lifts the bans of the rule with this name.
     Waive(Name),
     Advise,
+    /// Gives a move these further spellings.
+    Spell(Vec<Expression>),
     Instead,
     After,
 }

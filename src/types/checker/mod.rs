@@ -21,8 +21,8 @@ use super::definitions::{Grouping, WaivedRule};
 use super::expressions::NestedCans;
 use super::whole_game::{CallGraph, ChangeQuery};
 use super::{
-    CheckedProbe, DefId, GameOption, LocalId, Meanings, Movement, Pack, Show, Store, StoreId, Term,
-    When,
+    CheckedProbe, DefId, GameOption, LocalId, Meanings, Movement, Pack, Show, SpellHook, Store,
+    StoreId, Term, When,
 };
 use crate::link::RuleSet;
 use crate::model::{Components, FileId, KindId, Problem, RuleId, Sort, Template, TemplateId, Type};
@@ -109,6 +109,7 @@ pub struct Checker<'a> {
     pub movements: Vec<Movement>,
     pub whens: Vec<When>,
     pub shows: Vec<Show>,
+    pub spellings: Vec<SpellHook>,
     /// What each `repeats` names besides the position, with the rule that it stands in.
     pub repeats: Vec<(Option<RuleId>, Vec<Term>)>,
     pub change_queries: Vec<ChangeQuery>,
@@ -157,6 +158,7 @@ impl<'a> Checker<'a> {
             movements: Vec::new(),
             whens: Vec::new(),
             shows: Vec::new(),
+            spellings: Vec::new(),
             repeats: Vec::new(),
             change_queries: Vec::new(),
             meanings: None,

@@ -141,7 +141,7 @@ impl Checker<'_> {
 /// The names in a hook, if it is one that actions can share.
 fn shareable_names(hook: &HookDecl) -> Option<BTreeSet<&str>> {
     let is_on_act = match (&hook.kind, &hook.targets[..]) {
-        (HookKind::Advise, _) => false,
+        (HookKind::Advise | HookKind::Spell(_), _) => false,
         (HookKind::Waive(_), []) => true,
         (_, [only]) => only.text == ANY_ACTION,
         _ => false,

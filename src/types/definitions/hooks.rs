@@ -84,6 +84,11 @@ impl Checker<'_> {
                 let targets = self.hook_targets(hook.syntax)?;
                 return self.check_waiver(hook, rule, &targets);
             }
+            HookKind::Spell(texts) => {
+                let actions = self.hook_targets(hook.syntax)?;
+                self.check_spelling(hook, texts, &actions)?;
+                return Ok(Vec::new());
+            }
             HookKind::Forbid => Attachment::Forbid,
             HookKind::Instead => Attachment::Instead,
             HookKind::After => Attachment::After,
@@ -125,7 +130,9 @@ impl Checker<'_> {
                 self.refuse_if_fixed(&symbol, name, "hook")?;
             }
             let named = match hook.kind {
-                HookKind::Forbid | HookKind::Waive(_) => self.actions_named(name)?,
+                HookKind::Forbid | HookKind::Waive(_) | HookKind::Spell(_) => {
+                    self.actions_named(name)?
+                }
                 HookKind::Advise | HookKind::Instead | HookKind::After => {
                     self.targets_named(name)?
                 }

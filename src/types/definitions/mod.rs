@@ -3,7 +3,7 @@
 //! This file sets the order. A declaration that another needs sooner is checked on demand.
 //!
 //! - `packs`, `options`, `stores`, `defs` and `procedures` check the things that have names.
-//! - `hooks`, `movement` and `whens` check what rules attach to the game.
+//! - `hooks`, `movement`, `spellings` and `whens` check what rules attach to the game.
 //! - `action_groups` lets many actions share their hooks on `act`.
 //! - `bodies` sets the order among procedures, hooks and defs, and `attaching` puts hooks in place.
 //! - `probes` checks code from a test or the prompt.
@@ -22,6 +22,7 @@ mod packs;
 mod parameters;
 mod probes;
 mod procedures;
+mod spellings;
 mod stores;
 mod whens;
 

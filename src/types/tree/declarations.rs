@@ -7,7 +7,8 @@
 use std::sync::Arc;
 
 use super::{
-    ActionGroupId, DefId, Iteration, Lifetime, LocalId, Role, SharedHook, Step, Term, Verb,
+    ActionGroupId, DefId, Iteration, Lifetime, LocalId, OptionId, ProcedureId, Role, SharedHook,
+    Step, Term, Verb,
 };
 use crate::link::Origin;
 use crate::model::{ActionId, EnumId, Item, KindId, Site, Sort, Span, Type};
@@ -160,6 +161,18 @@ pub struct Show {
     /// The `for` of a `show` that gives a line for each member.
     pub each: Option<Iteration>,
     pub guard: Option<Term>,
+}
+
+/// A `spell`, which gives the moves of an action further spellings.
+#[derive(Clone, Debug)]
+pub struct SpellHook {
+    pub site: Site,
+    pub action: ProcedureId,
+    pub texts: Vec<Term>,
+    pub guard: Option<Term>,
+    /// The option that is its whole condition. The texts are worked out even while that is off, so
+    /// that a refusal can name it.
+    pub option: Option<OptionId>,
 }
 
 /// A line of movement, such as `Pawn moves step(forward)`. A line that has neither `kind` nor

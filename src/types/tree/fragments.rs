@@ -32,6 +32,10 @@ impl Rules {
             let terms = each.chain(&show.guard).chain([&show.text]);
             list.add(show.site, terms.collect());
         }
+        for spelling in &self.spellings {
+            let terms = spelling.texts.iter().chain(&spelling.guard);
+            list.add(spelling.site, terms.collect());
+        }
         for store in &self.stores {
             let terms = store.start.iter().chain(&store.seen_by);
             list.add(store.site, terms.collect());

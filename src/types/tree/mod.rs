@@ -11,6 +11,7 @@ mod engine_names;
 mod fragments;
 mod likely_changed;
 mod open_hooks;
+mod record_defs;
 mod start_order;
 mod std_core;
 mod steps;
@@ -28,10 +29,11 @@ pub use action_groups::{ActionGroup, GroupParameter, OwnLayer, SharedHook, Share
 pub use builtins::Builtin;
 pub use declarations::{
     Ban, CheckedProbe, Def, GameOption, Hook, Movement, NotationPart, Pack, Parameter,
-    ParameterSource, Procedure, Show, Store, When,
+    ParameterSource, Procedure, Show, SpellHook, Store, When,
 };
 pub use engine_names::{Aggregate, SpecialForm};
 pub use fragments::Fragment;
+pub use record_defs::RecordDef;
 use start_order::StartOrder;
 pub use std_core::Core;
 pub use steps::{Primitive, Step, StepKind, Target, is_only_warnings, passes_on};
@@ -72,6 +74,10 @@ pub struct Rules {
     pub movements: Vec<Movement>,
     pub whens: Vec<When>,
     pub shows: Vec<Show>,
+    /// Each `spell`, once for each action that it names, oldest first.
+    pub spellings: Vec<SpellHook>,
+    /// The defs for writing positions and games. The std/core of an older save has none.
+    pub record_defs: Vec<(RecordDef, DefId)>,
     /// For each `repeats`, the rule that it stands in, and what it names besides the position.
     pub repeats: Vec<(Option<RuleId>, Vec<Term>)>,
     /// The value of each `changed`.

@@ -5,7 +5,7 @@ use std::mem::take;
 
 use crate::model::{Problem, RuleId};
 use crate::types::checker::{CORE, Checker, Class, Meaning};
-use crate::types::{Core, DefId, ProcedureId, Rules, StoreId};
+use crate::types::{Core, DefId, ProcedureId, RecordDef, Rules, StoreId};
 
 impl Checker<'_> {
     /// Builds the rules, once everything has been checked without an error. This can still fail,
@@ -16,6 +16,7 @@ impl Checker<'_> {
             self.problems.push(problem);
             return None;
         };
+        rules.record_defs = self.find_record_defs(&rules);
         rules.start_order = rules.order_starts();
         rules.changed = self.answer_change_queries(&rules);
         Some(rules)
@@ -52,6 +53,8 @@ impl Checker<'_> {
             movements: take(&mut self.movements),
             whens: take(&mut self.whens),
             shows: take(&mut self.shows),
+            spellings: take(&mut self.spellings),
+            record_defs: Vec::new(),
             repeats: take(&mut self.repeats),
             probes: take(&mut self.probes),
             set_sorts: take(&mut self.set_sorts),
@@ -91,6 +94,18 @@ impl Checker<'_> {
             read_fen: self.core_procedure("read_fen")?,
             turn_order: turn_order.map(RuleId::new),
         })
+    }
+
+    fn find_record_defs(&self, rules: &Rules) -> Vec<(RecordDef, DefId)> {
+        let mut found = Vec::new();
+        for wanted in RecordDef::ALL {
+            if let Some(id) = self.core_def(wanted.name())
+                && wanted.fits(rules.def(id))
+            {
+                found.push((wanted, id));
+            }
+        }
+        found
     }
 
     fn core_store(&self, name: &str) -> Option<StoreId> {

@@ -110,6 +110,7 @@ impl Case<'_> {
                     _
                 ))
             ) || rules.shows.iter().any(|show| show.site == line.site)
+                || rules.spellings.iter().any(|hook| hook.site == line.site)
         };
         let mut lines = rules.fragments();
         lines.retain(|line| self.is_judged(line.site) && !only_tells(line));

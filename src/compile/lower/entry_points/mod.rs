@@ -3,6 +3,7 @@
 //! Every program can start a match, offer moves and play them. Each further purpose adds entry
 //! points of its own, such as the one that explains why a move is refused.
 
+mod notation;
 mod play;
 mod queries;
 
@@ -12,7 +13,7 @@ use super::{Env, Lowerer};
 use crate::compile::ir::{Node, load};
 use crate::compile::{Purpose, Settings};
 use crate::model::ActionId;
-use crate::types::{ProcedureId, Role, StoreId};
+use crate::types::{ProcedureId, RecordDef, Role, StoreId};
 pub use play::TurnTiming;
 
 /// What an entry point does when the host runs it.
@@ -51,6 +52,12 @@ pub enum EntryPoint {
     Sight,
     /// Notes the lines of one `show`.
     Show,
+    /// Notes the texts that one `spell` gives a move.
+    Spell,
+    /// Notes the pieces that follow from what a move picks, such as its victim.
+    PiecesInvolved(ActionId),
+    /// Notes the value of a def for writing positions and games.
+    Record(RecordDef),
     /// Looks for faults in code that play does not run.
     Inspect,
     /// Gives a store its starting value.
@@ -142,6 +149,7 @@ impl Lowerer<'_> {
         }
         if purpose == Purpose::Tracing {
             self.add_tracing_entries(&mut entries);
+            self.add_notation_entries(&mut entries);
         }
         entries
     }
