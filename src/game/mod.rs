@@ -45,12 +45,12 @@ pub use data::{
 pub use error::{Diagnostic, Error, ErrorKind, SourcePlace};
 use log::Log;
 pub use log::{Input, LogMark, LogStep, as_test};
-pub use notation::{spell, spell_all};
+pub use notation::{check_can_write, spell, spell_all, write_fen};
 use play::Past;
 pub use play::{
-    Act, Amendment, Deed, Driver, Handover, Record, Referee, ReplayOrigin, Ruling, Sight, Verdict,
-    Voice, check_lengths, declaration_in, evaluate, is_declaration, lists, play_line, recall,
-    reloaded, replay_as_written, rewind, run_probe,
+    Act, Amendment, Deed, Driver, Handover, PgnReader, Record, Referee, ReplayOrigin, Ruling,
+    Sight, Verdict, Voice, check_lengths, declaration_in, evaluate, is_declaration, lists,
+    play_line, play_open_line, recall, reloaded, replay_as_written, rewind, run_probe, write_pgn,
 };
 pub use rules::{Build, Recipe, Setup};
 use save::Snapshot;
@@ -289,7 +289,7 @@ impl Game {
 /// Playing, going back, and saving.
 impl Game {
     /// Plays a move, an answer or an aside, or several with `;` between them. Those before an error
-    /// stay played.
+    /// stay played. In a board game, spaces may part moves too, and the text may be a whole PGN.
     ///
     /// `p3: say Bartok` names who acts, and any seat may be named. An error may tell what that seat
     /// alone should know. A line that starts like a declaration goes to [`Game::declare`].

@@ -75,6 +75,50 @@ pub enum Refusal {
         /// How its kind moves.
         movement: Vec<MovementLine>,
     },
+    /// A move names only where it goes, and no such piece can go there.
+    #[non_exhaustive]
+    NoneCanGo {
+        /// The seat that tried to move.
+        seat: Seat,
+        /// The kind of piece, unless any would have done.
+        kind: Option<String>,
+        /// The file or the rank that the piece was said to stand on.
+        from: Option<String>,
+        /// The cell that none can reach.
+        to: String,
+        /// The legal moves that do go there.
+        open: Vec<Choice>,
+    },
+    /// A move names a kind of piece, and a cell that holds another kind.
+    #[non_exhaustive]
+    WrongKind {
+        /// The piece that is there.
+        piece: PieceView,
+        /// The cell.
+        cell: String,
+        /// The kind that was named.
+        named: String,
+    },
+    /// This move was written as a capture, and takes nothing.
+    NothingToTake(Choice),
+    /// A move was written with a kind for its piece to become, and does not make it one.
+    #[non_exhaustive]
+    NoPromotion {
+        /// The move.
+        attempt: Choice,
+        /// The kind that was named.
+        kind: String,
+    },
+    /// The text is a way to write a move of this game, but of none in this position.
+    #[non_exhaustive]
+    NotOpen {
+        /// What was typed.
+        text: String,
+        /// The rule that gives moves that spelling, if one does.
+        rule: Option<Arc<Cause>>,
+        /// The legal moves.
+        open: Vec<Choice>,
+    },
     /// Something more must be picked, such as what a Pawn becomes.
     #[non_exhaustive]
     Incomplete {

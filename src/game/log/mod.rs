@@ -140,7 +140,7 @@ impl LogStep {
             && effects(self).eq(effects(other))
     }
 
-    fn takes_back(&self) -> bool {
+    pub fn takes_back(&self) -> bool {
         let mut events = self.events.iter();
         events.any(|event| event.kind == EventKind::TakenBack)
     }

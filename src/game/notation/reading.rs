@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::card_words::{cards_starting, faces_starting};
 use super::closeness::{Closeness, TypedText, closest};
 use super::{spell, spell_value};
 use crate::game::Driver;
-use crate::model::{Bits, NONE, Sort, Type, Word, limits};
+use crate::model::{Bits, Components, NONE, Sort, Type, Word, limits};
 use crate::types::{NotationPart, ParameterSource, Procedure, Role};
-use crate::vm::Move;
+use crate::vm::{Move, PendingQuestion};
 
 /// A notation full of things that may be left out has very many ways to match.
 const MOST_TRIES: usize = 20_000;
@@ -29,12 +30,41 @@ pub fn read_answer(driver: &Driver, text: &str) -> Option<Move> {
     let question = driver.engine.question()?;
     let typed = TypedText::new(text);
     let mut candidates = Vec::new();
-    for option in question.options {
+    for &option in &question.options {
         if let Some(closeness) = closeness_to_option(driver, &typed, question.sort, option) {
             candidates.push((closeness, option));
         }
     }
+    if candidates.is_empty() {
+        return answer_in_words(driver, &typed.tidy, &question);
+    }
     closest(candidates).map(Move::answer)
+}
+
+/// The card or the face among the options that a text says in words, if there is just one.
+fn answer_in_words(driver: &Driver, text: &str, question: &PendingQuestion) -> Option<Move> {
+    let components = driver.components();
+    let mut named = Vec::new();
+    for (length, value) in values_in_words(components, question.sort, text) {
+        if length == text.len() && question.options.contains(&value) {
+            named.push(value);
+        }
+    }
+    let first = *named.first()?;
+    let name = |value| components.name(question.sort, value);
+    if named.iter().any(|&other| name(other) != name(first)) {
+        return None;
+    }
+    Some(Move::answer(first))
+}
+
+/// Each card or face that a text starts by saying, after how much of the text that is.
+fn values_in_words(components: &Components, sort: Sort, text: &str) -> Vec<(usize, Word)> {
+    match sort {
+        Sort::Card => cards_starting(components, text),
+        Sort::Enum(id) => faces_starting(components, id, text),
+        _ => Vec::new(),
+    }
 }
 
 fn closeness_to_option(
@@ -66,28 +96,13 @@ pub fn readings(driver: &Driver, text: &str, open: &[Move]) -> Vec<Reading> {
         return vec![Reading { chosen, free_text }];
     }
 
-    let mut reader = MoveReader {
-        driver,
-        spellings: HashMap::new(),
-        found: Vec::new(),
-        tries: 0,
-    };
-    let actions = || {
-        driver
-            .build
-            .actions()
-            .filter(|action| !picks_listed_text(action))
-    };
-    for action in actions() {
-        reader.read_action(action, &action.notation, &typed.tidy);
-    }
-    // An action's name can be left out, if nothing else fits.
-    if reader.found.is_empty() && !typed.tidy.is_empty() {
-        for action in actions().filter(|action| action.role == Role::Action) {
-            if let [NotationPart::Words(_), rest @ ..] = &action.notation[..] {
-                reader.read_action(action, rest, &typed.tidy);
-            }
-        }
+    let mut reader = MoveReader::new(driver);
+    reader.read_any_action(&typed.tidy);
+    // Words come second, so that they never make a shorter spelling ambiguous.
+    if reader.found.is_empty() && !driver.components().enums.is_empty() {
+        reader.reads_words = true;
+        reader.tries = 0;
+        reader.read_any_action(&typed.tidy);
     }
 
     // What was typed freely keeps its capitals.
@@ -99,6 +114,27 @@ pub fn readings(driver: &Driver, text: &str, open: &[Move]) -> Vec<Reading> {
         }
     }
     reader.found
+}
+
+/// Every way to finish a move by reading a text as the last parts of its action's notation.
+pub fn completions(
+    driver: &Driver,
+    action: &Procedure,
+    parts: &[NotationPart],
+    text: &str,
+    so_far: Move,
+) -> Vec<Move> {
+    let mut reader = MoveReader::new(driver);
+    reader.read(action, parts, text, so_far);
+    reader.found.iter().map(|reading| reading.chosen).collect()
+}
+
+/// A move of an action for which nothing has been picked.
+pub fn blank_move(action: &Procedure) -> Move {
+    Move {
+        action: action.action,
+        arguments: [NONE; limits::ACTION_PARAMETERS],
+    }
 }
 
 fn picks_listed_text(action: &Procedure) -> bool {
@@ -130,17 +166,41 @@ struct MoveReader<'d> {
     driver: &'d Driver,
     /// For each sort that has been needed, every spelling of every value.
     spellings: HashMap<Sort, Vec<(String, Word)>>,
+    /// Whether cards and their faces may be said in words.
+    reads_words: bool,
     found: Vec<Reading>,
     tries: usize,
 }
 
 impl MoveReader<'_> {
-    fn read_action(&mut self, action: &Procedure, parts: &[NotationPart], text: &str) {
-        let blank = Move {
-            action: action.action,
-            arguments: [NONE; limits::ACTION_PARAMETERS],
-        };
-        self.read(action, parts, text, blank);
+    fn new(driver: &Driver) -> MoveReader<'_> {
+        MoveReader {
+            driver,
+            spellings: HashMap::new(),
+            reads_words: false,
+            found: Vec::new(),
+            tries: 0,
+        }
+    }
+
+    fn read_any_action(&mut self, text: &str) {
+        let mut actions: Vec<&Procedure> = self.driver.build.actions().collect();
+        actions.retain(|action| !picks_listed_text(action));
+        for action in &actions {
+            self.read(action, &action.notation, text, blank_move(action));
+        }
+        if !self.found.is_empty() || text.is_empty() {
+            return;
+        }
+
+        // An action's name can be left out, if nothing else fits.
+        for action in actions {
+            if action.role == Role::Action
+                && let [NotationPart::Words(_), rest @ ..] = &action.notation[..]
+            {
+                self.read(action, rest, text, blank_move(action));
+            }
+        }
     }
 
     /// Reads the rest of a text as the rest of a notation.
@@ -216,6 +276,11 @@ impl MoveReader<'_> {
             if text.starts_with(spelling.as_str()) {
                 values.push((spelling.len(), *value));
             }
+        }
+        if self.reads_words {
+            values.extend(values_in_words(driver.components(), sort, text));
+            values.sort_unstable();
+            values.dedup();
         }
         values
     }

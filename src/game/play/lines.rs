@@ -1,10 +1,17 @@
 //! Plays typed lines, which may hold several moves, or a declaration.
 
-use super::{Referee, Voice};
-use crate::game::notation::{read_answer, readings, written_as};
+use super::movetext::is_movetext;
+use super::{PgnReader, Referee, Voice};
+use crate::game::notation::{
+    read_answer, readings, starts_a_spelling, starts_with_tag, written_as,
+};
 use crate::game::{Error, Game};
 use crate::model::{Problem, limits};
 use crate::syntax::{BracketCounter, DECLARATION_WORDS};
+
+/// These words came after the first release, so even freely typed words that start with one are
+/// still a move.
+const LATER_DECLARATION_WORDS: [&str; 1] = ["spell"];
 
 /// Whether a line is, just as it stands, a move or an answer that is open.
 pub fn lists(game: &Game, line: &str) -> bool {
@@ -19,12 +26,19 @@ pub fn is_declaration(game: &Game, line: &str) -> bool {
         return false;
     }
     let driver = &game.driver;
-    if driver.build.actions().any(|action| action.name == word) || lists(game, line) {
+    let names_action = driver.build.actions().any(|action| action.name == word);
+    if names_action || starts_a_spelling(driver, word) || lists(game, line) {
         return false;
     }
     let first = line.split(';').next().unwrap_or_default();
     let mut readings = readings(driver, first, &game.legal).into_iter();
-    read_answer(driver, first).is_none() && readings.all(|reading| reading.free_text.is_some())
+    if read_answer(driver, first).is_some() {
+        return false;
+    }
+    if LATER_DECLARATION_WORDS.contains(&word) {
+        return readings.next().is_none();
+    }
+    readings.all(|reading| reading.free_text.is_some())
 }
 
 /// The declarations that a line stands for, if any. A player who is asked for a rule may give just
@@ -44,27 +58,62 @@ pub fn declaration_in(game: &Game, line: &str) -> Option<String> {
 }
 
 /// Plays the moves of a line, or adds its declarations. The moves before an error stay played.
-pub fn play_line(game: &mut Game, line: &str, mut voice: Voice) -> Result<(), Error> {
+pub fn play_line(game: &mut Game, line: &str, voice: Voice) -> Result<(), Error> {
     if let Some(declaration) = declaration_in(game, line) {
         return game.declare(&declaration);
     }
-    check_lengths(line)?;
+    let mut reader = PgnReader::default();
+    play_open_line(game, line, voice, &mut reader)?;
+    reader.check_closed()
+}
 
+/// Plays the moves of a line that may be one of many in a PGN. The reader carries what is unfinished
+/// from one line to the next.
+pub fn play_open_line(
+    game: &mut Game,
+    text: &str,
+    mut voice: Voice,
+    reader: &mut PgnReader,
+) -> Result<(), Error> {
+    check_lengths(text)?;
     // A text that is one of the options may hold a `;` of its own.
-    let moves: Vec<&str> = if line.contains(';') && lists(game, line) {
-        vec![line]
-    } else {
-        line.split([';', '\n']).collect()
-    };
-    for text in moves.into_iter().map(str::trim) {
-        if text.is_empty() {
-            continue;
-        }
-        let seat = Referee::new(game, voice).play(text)?;
-        if !voice.only_own {
-            voice.person = Some(seat);
+    if text.contains(';') && !reader.is_in_annotation() && lists(game, text) {
+        return play_move(game, text, &mut voice);
+    }
+
+    for line in text.split('\n').map(str::trim) {
+        reader.start_line(line);
+        let mut unread = Some(line);
+        while let Some(rest) = unread {
+            unread = play_first_part(game, rest, &mut voice, reader)?;
         }
     }
+    Ok(())
+}
+
+/// Plays a line as far as its first `;`, and gives what is left to play.
+fn play_first_part<'t>(
+    game: &mut Game,
+    line: &'t str,
+    voice: &mut Voice,
+    reader: &mut PgnReader,
+) -> Result<Option<&'t str>, Error> {
+    if reader.is_reading() || is_movetext(game, line, *voice, reader.is_numbered) {
+        return reader.read(game, line, voice);
+    }
+    let (text, rest) = match line.split_once(';') {
+        Some((text, rest)) => (text, Some(rest)),
+        None => (line, None),
+    };
+    if !text.trim().is_empty() {
+        play_move(game, text, voice)?;
+    }
+    Ok(rest)
+}
+
+fn play_move(game: &mut Game, text: &str, voice: &mut Voice) -> Result<(), Error> {
+    let seat = Referee::new(game, *voice).play(text.trim())?;
+    voice.follow(seat);
     Ok(())
 }
 
@@ -72,10 +121,16 @@ pub fn play_line(game: &mut Game, line: &str, mut voice: Voice) -> Result<(), Er
 /// is punished.
 pub fn play_script(game: &mut Game, script: &str) -> Result<(), Error> {
     let mut voice = Voice::default();
+    if starts_with_tag(script) {
+        return play_line(game, script, voice);
+    }
+
+    let mut reader = PgnReader::default();
     let mut parts = script.split_inclusive([';', '\n']);
     while let Some(part) = parts.next() {
         let mut line = String::from(part);
-        if is_declaration(game, part) {
+        let may_declare = !reader.is_in_annotation();
+        if may_declare && is_declaration(game, part) {
             let mut brackets = BracketCounter::default();
             brackets.feed_part(part);
             while brackets.is_unfinished()
@@ -85,14 +140,20 @@ pub fn play_script(game: &mut Game, script: &str) -> Result<(), Error> {
                 line += more;
             }
         }
-        if let Err(error) = play_line(game, line.trim(), voice)
+
+        let line = line.trim();
+        let played = match declaration_in(game, line) {
+            Some(declaration) if may_declare => game.declare(&declaration),
+            _ => play_open_line(game, line, voice, &mut reader),
+        };
+        if let Err(error) = played
             && !error.was_punished()
         {
             return Err(error);
         }
         voice.person = game.log.steps().last().and_then(|step| step.input.seat());
     }
-    Ok(())
+    reader.check_closed()
 }
 
 pub fn check_lengths(typed: &str) -> Result<(), Problem> {

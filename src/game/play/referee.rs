@@ -1,15 +1,13 @@
-//! Decides what a typed move means, who makes it, and whether they may.
+//! Plays typed moves: decides whether their seats may make them, and refuses them if not.
 
+use super::Deed;
 use super::refusing::refusal_for;
-use super::{Deed, lists};
 use crate::compile::Note;
-use crate::game::notation::{Reading, read_answer, readings, spell, written_as};
-use crate::game::view::Observer;
+use crate::game::notation::written_as;
 use crate::game::{Choice, Error, ErrorKind, Game, Legality, Refusal, Viewer};
-use crate::link::{house_rules, short_name};
-use crate::model::{NONE, Seat, Site, Type, nearest_word, printable, tidy};
-use crate::types::{ParameterSource, Role};
-use crate::vm::{Move, Status};
+use crate::model::{Seat, Site};
+use crate::types::Role;
+use crate::vm::Move;
 
 /// Who is typing a line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +20,15 @@ pub struct Voice {
     pub viewer: Viewer,
 }
 
+impl Voice {
+    /// Lets whoever has just acted make the next aside of the line.
+    pub(super) fn follow(&mut self, seat: Seat) {
+        if !self.only_own {
+            self.person = Some(seat);
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Verdict {
     Legal(Move),
@@ -29,6 +36,8 @@ pub enum Verdict {
     /// The argument at that index cannot be picked.
     OutOfRange(Move, usize),
     Unreadable(String),
+    /// The text is a way to write moves, and stands for none here.
+    Unmatched(Box<Refusal>),
 }
 
 /// Who would make a move, and whether they may.
@@ -36,33 +45,41 @@ pub enum Verdict {
 pub struct Ruling {
     pub seat: Seat,
     pub verdict: Verdict,
+    /// The moves that follow a legal one in the same turn, where one text stands for them all.
+    pub further: Vec<Move>,
 }
 
 impl Ruling {
+    pub fn new(seat: Seat, verdict: Verdict) -> Ruling {
+        Ruling {
+            seat,
+            verdict,
+            further: Vec::new(),
+        }
+    }
+
     /// The move that the text was read as, whether or not it can be made.
     pub fn chosen(&self) -> Option<Move> {
         match self.verdict {
             Verdict::Legal(chosen)
             | Verdict::Banned(chosen, _)
             | Verdict::OutOfRange(chosen, _) => Some(chosen),
-            Verdict::Unreadable(_) => None,
+            Verdict::Unreadable(_) | Verdict::Unmatched(_) => None,
         }
+    }
+
+    pub fn is_legal(&self) -> bool {
+        matches!(self.verdict, Verdict::Legal(_))
+    }
+
+    pub fn is_banned(&self) -> bool {
+        matches!(self.verdict, Verdict::Banned(..))
     }
 }
 
-/// How near a reading comes to being played. Of several readings, the nearest is what was meant.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Plausibility {
-    /// So many of its arguments can be picked.
-    PartlyInRange(usize),
-    Banned,
-    Legal,
-    LegalAsWritten,
-}
-
 pub struct Referee<'g> {
-    game: &'g mut Game,
-    voice: Voice,
+    pub(super) game: &'g mut Game,
+    pub(super) voice: Voice,
 }
 
 impl Referee<'_> {
@@ -73,8 +90,16 @@ impl Referee<'_> {
     /// Plays one typed move, and gives the seat that made it.
     pub fn play(&mut self, text: &str) -> Result<Seat, Error> {
         let ruling = self.judge(text)?;
+        self.carry_out(text, ruling)
+    }
+
+    /// Makes the move that a text was ruled to be, or refuses it.
+    pub(super) fn carry_out(&mut self, text: &str, ruling: Ruling) -> Result<Seat, Error> {
         if let Verdict::Legal(chosen) = ruling.verdict {
             self.game.make(ruling.seat, chosen)?;
+            for further in ruling.further {
+                self.game.make(ruling.seat, further)?;
+            }
             return Ok(ruling.seat);
         }
 
@@ -85,7 +110,7 @@ impl Referee<'_> {
         if self.could_tell_a_secret(&ruling) {
             return Err(self.game.refused(Refusal::Withheld(ruling.seat)));
         }
-        Err(error)
+        Err(self.with_option_hint(error, text, ruling.seat))
     }
 
     /// Makes the open move that a choice describes. Failing that, the choice is judged as it is
@@ -130,7 +155,10 @@ impl Referee<'_> {
             return Err(Error::plain(ErrorKind::NotAllowed, message));
         }
         match (&ruling.verdict, refusal_for(self.game, &ruling)) {
-            (Verdict::Unreadable(_), Legality::Refused(refusal)) => Err(self.game.refused(refusal)),
+            (Verdict::Unreadable(_), Legality::Refused(refusal)) => {
+                let error = self.game.refused(refusal);
+                Err(self.with_option_hint(error, text, ruling.seat))
+            }
             (_, legality) => Ok(legality),
         }
     }
@@ -152,173 +180,9 @@ impl Referee<'_> {
         }
     }
 
-    pub fn judge(&mut self, line: &str) -> Result<Ruling, Error> {
-        let (named, text) = self.split_seat(line)?;
-        let decider = self.decider(text)?;
-        let mut mover = named.unwrap_or(decider);
-        if let Some(person) = self.voice.person
-            && self.voice.only_own
-        {
-            if named.is_some_and(|named| named != person) {
-                return Err(self.game.refused(Refusal::NotYourSeat(person)));
-            }
-            mover = person;
-        }
-
-        if mover == decider
-            && let Some(chosen) = self.listed_move(text)
-        {
-            return self.rule_on(mover, chosen);
-        }
-        let speaker = named.or(self.voice.person).unwrap_or(decider);
-        let rulings = self.rule_on_readings(text, mover, speaker)?;
-        self.check_unambiguous(text, &rulings)?;
-
-        // Of equally near readings the first is taken, and `max_by_key` gives the last.
-        let nearest = rulings
-            .into_iter()
-            .rev()
-            .max_by_key(|ruling| self.plausibility(text, ruling));
-        Ok(nearest.unwrap_or(Ruling {
-            seat: mover,
-            verdict: Verdict::Unreadable(text.into()),
-        }))
-    }
-
-    /// Parts `p3: play 7s` into its seat and its move. A move may have a colon of its own.
-    fn split_seat<'t>(&self, line: &'t str) -> Result<(Option<Seat>, &'t str), Error> {
-        match line.split_once(':') {
-            Some((name, text)) if !name.trim().contains(' ') && !lists(self.game, line) => {
-                Ok((Some(self.game.seat(name)?), text.trim()))
-            }
-            _ => Ok((None, line)),
-        }
-    }
-
-    /// The seat that must decide, if any move can be made now.
-    fn decider(&self, text: &str) -> Result<Seat, Error> {
-        let Some(seat) = self.game.driver.decider() else {
-            return Err(self.game.refused(Refusal::GameOver));
-        };
-        if self.game.wants_rule() {
-            let mut names = house_rules().into_iter().map(short_name);
-            let nearest = nearest_word(text, &mut names).map(String::from);
-            return Err(self.game.refused(Refusal::RuleWanted { seat, nearest }));
-        }
-        Ok(seat)
-    }
-
-    /// The answer that a text names, or the legal move that is written just so.
-    fn listed_move(&self, text: &str) -> Option<Move> {
-        let driver = &self.game.driver;
-        read_answer(driver, text).or_else(|| written_as(driver, &self.game.legal, text).next())
-    }
-
-    /// An aside is the speaker's, and any other move the mover's.
-    fn rule_on_readings(
-        &mut self,
-        text: &str,
-        mover: Seat,
-        speaker: Seat,
-    ) -> Result<Vec<Ruling>, Error> {
-        let mut open = self.game.open_asides(speaker);
-        // What a text is taken for must not tell one seat what another could choose.
-        let is_prying = self.voice.only_own && self.game.decider() != Some(mover);
-        if !(is_prying && self.game.has_secrets()) {
-            open.extend(&self.game.legal);
-        }
-        let is_moving = self.game.driver.engine.status() == Status::Moving;
-
-        let mut rulings = Vec::new();
-        for reading in readings(&self.game.driver, text, &open) {
-            let chosen = self.with_free_text(reading);
-            let action = self.game.driver.build.rules.action(chosen.action);
-            if action.is_some_and(|action| action.role == Role::Aside) {
-                rulings.push(self.rule_on(speaker, chosen)?);
-            } else if is_moving {
-                rulings.push(self.rule_on(mover, chosen)?);
-            }
-        }
-
-        let mut fair_rulings = Vec::new();
-        for ruling in rulings {
-            if !self.guesses_at_hidden_piece(&ruling)? {
-                fair_rulings.push(ruling);
-            }
-        }
-        Ok(fair_rulings)
-    }
-
-    /// Whether a name was read as a piece that the seat can neither see nor pick. To refuse such a
-    /// move as it was read would tell them that there is a piece of that kind.
-    fn guesses_at_hidden_piece(&mut self, ruling: &Ruling) -> Result<bool, Error> {
-        let driver = &mut self.game.driver;
-        let Verdict::OutOfRange(chosen, index) = &ruling.verdict else {
-            return Ok(false);
-        };
-        if !driver.build.can_hide_pieces() {
-            return Ok(false);
-        }
-        let observer = Observer::new(driver, Viewer::Seat(ruling.seat))?;
-        for (ty, piece) in driver.types_of(chosen).zip(chosen.arguments).skip(*index) {
-            if ty == Type::PIECE && piece != NONE && !observer.sees_in_play(driver, piece) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn with_free_text(&mut self, reading: Reading) -> Move {
-        let driver = &mut self.game.driver;
-        let mut chosen = reading.chosen;
-        let action = driver.build.rules.action(chosen.action);
-        let mut parameters = action.into_iter().flat_map(|action| action.picked());
-        let slot = parameters.position(|picked| matches!(picked.source, ParameterSource::Typed));
-        if let (Some(slot), Some(text)) = (slot, reading.free_text) {
-            chosen.arguments[slot] = driver.engine.heap_mut().typed_text(&printable(&text));
-        }
-        chosen
-    }
-
-    fn check_unambiguous(&self, text: &str, rulings: &[Ruling]) -> Result<(), Error> {
-        let describer = self.game.describer();
-        let mut candidates = Vec::new();
-        for ruling in rulings {
-            if let Verdict::Legal(chosen) = &ruling.verdict {
-                let choice = describer.choice(ruling.seat, chosen);
-                if tidy(&choice.text) == tidy(text) {
-                    return Ok(());
-                }
-                if candidates
-                    .iter()
-                    .all(|known: &Choice| known.text != choice.text)
-                {
-                    candidates.push(choice);
-                }
-            }
-        }
-        if candidates.len() < 2 {
-            return Ok(());
-        }
-        let text = text.into();
-        Err(self.game.refused(Refusal::Ambiguous { text, candidates }))
-    }
-
-    fn plausibility(&self, text: &str, ruling: &Ruling) -> Plausibility {
-        match &ruling.verdict {
-            Verdict::Legal(chosen) if tidy(&spell(&self.game.driver, chosen)) == tidy(text) => {
-                Plausibility::LegalAsWritten
-            }
-            Verdict::Legal(_) => Plausibility::Legal,
-            Verdict::Banned(..) => Plausibility::Banned,
-            Verdict::OutOfRange(_, index) => Plausibility::PartlyInRange(*index),
-            Verdict::Unreadable(_) => Plausibility::PartlyInRange(0),
-        }
-    }
-
-    fn rule_on(&mut self, seat: Seat, chosen: Move) -> Result<Ruling, Error> {
+    pub(super) fn rule_on(&mut self, seat: Seat, chosen: Move) -> Result<Ruling, Error> {
         let (verdict, _) = self.verdict(seat, chosen, None)?;
-        Ok(Ruling { seat, verdict })
+        Ok(Ruling::new(seat, verdict))
     }
 
     /// The verdict on a move, and whether reaching it took something that the watcher may not see.

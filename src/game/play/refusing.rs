@@ -26,8 +26,22 @@ pub fn refusal_for(game: &Game, ruling: &Ruling) -> Legality {
         Verdict::Banned(chosen, ban) => refuser.banned(chosen, *ban),
         Verdict::OutOfRange(chosen, index) => refuser.out_of_range(chosen, *index),
         Verdict::Unreadable(text) => refuser.unreadable(text),
+        Verdict::Unmatched(refusal) => (**refusal).clone(),
     };
     Legality::Refused(refusal)
+}
+
+/// Describes some of the legal moves. A seat that is not on turn is told of none.
+pub fn own_choices(game: &Game, seat: Seat, moves: &[Move]) -> Vec<Choice> {
+    if game.driver.decider() != Some(seat) {
+        return Vec::new();
+    }
+    game.describer().choices(seat, moves)
+}
+
+/// As much of a typed text as is quoted back.
+pub fn quoted_part(text: &str) -> String {
+    text.chars().take(MOST_QUOTED_CHARACTERS).collect()
 }
 
 /// The legal moves whose first cell, or first piece, is on that cell.
@@ -57,12 +71,8 @@ impl Refuser<'_> {
         self.game.describer().choice(self.seat, chosen)
     }
 
-    /// Describes some of the legal moves. A seat that is not on turn is told of none.
     fn own_choices(&self, moves: &[Move]) -> Vec<Choice> {
-        if self.game.driver.decider() != Some(self.seat) {
-            return Vec::new();
-        }
-        self.game.describer().choices(self.seat, moves)
+        own_choices(self.game, self.seat, moves)
     }
 
     fn banned(&self, chosen: &Move, site: Site) -> Refusal {
@@ -153,7 +163,7 @@ impl Refuser<'_> {
     }
 
     fn unreadable(&self, text: &str) -> Refusal {
-        let text: String = text.chars().take(MOST_QUOTED_CHARACTERS).collect();
+        let text = quoted_part(text);
         let open = self.own_choices(&self.game.legal);
         if let Some(seat) = self.game.driver.decider()
             && self.game.is_asking()

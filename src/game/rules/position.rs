@@ -1,6 +1,7 @@
 //! Starting positions: a FEN, or the armies of a test.
 
 use crate::compile::{FenFields, Position};
+use crate::game::notation::SquareNumbers;
 use crate::model::{
     Components, KindId, Offset, Place, Placement, Problem, Seat, Sort, Word, counted, limits,
     printable,
@@ -9,10 +10,23 @@ use crate::model::{
 const FEN_HINT: &str =
     "a FEN gives the rows from the top, then `w` or `b`, as in `4k3/8/8/8/8/8/8/4K2R w K - 0 1`";
 
+const PDN_HINT: &str =
+    "a FEN in PDN gives the side to move and each side's squares, as in `B:W21,K22:B1-4`";
+
 /// No game reads more fields of a FEN than this.
 const MOST_FEN_FIELDS: usize = limits::NESTING;
 
-pub fn from_fen(text: &str, components: &Components) -> Result<Position, Problem> {
+/// `numbers` are those of the squares, if the FEN is in PDN's form and the game has any.
+pub fn from_fen(
+    text: &str,
+    components: &Components,
+    numbers: Option<&SquareNumbers>,
+) -> Result<Position, Problem> {
+    if let Some(numbers) = numbers {
+        let read = numbers.read_position(text, components);
+        return read
+            .map_err(|why| Problem::new(format!("cannot read the FEN: {why}")).hint(PDN_HINT));
+    }
     let reader = FenReader {
         components,
         placements: Vec::new(),

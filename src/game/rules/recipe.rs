@@ -5,6 +5,7 @@ use std::{panic, thread};
 
 use super::{Build, Setup, position};
 use crate::compile::{Mode, Purpose, Settings, compile};
+use crate::game::notation::{SquareNumbers, is_pdn_position};
 use crate::game::{Error, Game};
 use crate::link::{Addition, Files, RuleSet, Shelf, link};
 use crate::model::{Bits, Problem, Word};
@@ -88,10 +89,11 @@ impl Recipe {
 
     /// Checks and compiles rules that are linked already.
     pub fn build_from(self, set: Arc<RuleSet>) -> Result<Arc<Build>, Error> {
+        let numbers = self.numbers_for_fen(&set)?;
         on_deep_stack(|| {
             let (rules, warnings) = self.check(&set)?;
             let in_files = |problem| Error::new(vec![problem], &set.sources);
-            let settings = self.settings(&rules).map_err(in_files)?;
+            let settings = self.settings(&rules, numbers.as_ref()).map_err(in_files)?;
 
             let mut mode = Mode::from(Purpose::Tracing);
             if self.covers_conditions {
@@ -101,6 +103,18 @@ impl Recipe {
             let build = Build::new(self, set, rules, settings, compiled, warnings);
             Ok(Arc::new(build))
         })
+    }
+
+    /// The numbers of the squares, if the FEN goes by those. Only running the rules can give them,
+    /// so they are built once without the FEN.
+    fn numbers_for_fen(&self, set: &Arc<RuleSet>) -> Result<Option<SquareNumbers>, Error> {
+        if !self.setup.fen.as_deref().is_some_and(is_pdn_position) {
+            return Ok(None);
+        }
+        let mut recipe = self.clone();
+        recipe.setup.fen = None;
+        let mut game = Game::begin(recipe.build_from(set.clone())?, self.setup.seed)?;
+        SquareNumbers::of(&mut game.driver)
     }
 
     /// The typed rules, with the warnings about them.
@@ -118,13 +132,17 @@ impl Recipe {
         Ok((rules, problems))
     }
 
-    fn settings(&self, rules: &Rules) -> Result<Settings, Problem> {
+    fn settings(
+        &self,
+        rules: &Rules,
+        numbers: Option<&SquareNumbers>,
+    ) -> Result<Settings, Problem> {
         let stack = self.setup.stack.as_deref().unwrap_or_default();
         let cards = stack.split([' ', ',', '\t', '\n']);
         let cards = cards.filter(|card| !card.is_empty());
 
         let position = match &self.setup.fen {
-            Some(fen) => Some(position::from_fen(fen, &rules.components)?),
+            Some(fen) => Some(position::from_fen(fen, &rules.components, numbers)?),
             None if self.armies.is_empty() => None,
             None => Some(position::from_armies(&self.armies, &rules.components)?),
         };

@@ -64,6 +64,37 @@ impl Narrator {
             } => {
                 format!("the {} on {from} cannot go to {to}", piece.kind)
             }
+            Refusal::NoneCanGo {
+                seat,
+                kind,
+                from,
+                to,
+                ..
+            } => {
+                let kind = kind.as_deref().unwrap_or("piece");
+                let place = from.as_ref().map(|from| format!(" on {from}"));
+                let place = place.unwrap_or_default();
+                format!(
+                    "{} has no {kind}{place} that can go to {to}",
+                    self.seat(*seat)
+                )
+            }
+            Refusal::WrongKind { piece, cell, named } => {
+                let found = with_article(&piece.kind);
+                format!(
+                    "the piece on {cell} is {found}, not {}",
+                    with_article(named)
+                )
+            }
+            Refusal::NothingToTake(attempt) => format!("{} takes nothing", attempt.text),
+            Refusal::NoPromotion { attempt, kind } => {
+                format!(
+                    "{} does not promote to {}",
+                    attempt.text,
+                    with_article(kind)
+                )
+            }
+            Refusal::NotOpen { text, .. } => format!("`{text}` is not open now"),
             Refusal::Incomplete { attempt, .. } => {
                 format!("{} needs a choice as well", attempt.text)
             }
@@ -99,7 +130,16 @@ fn refusal_hint(refusal: &Refusal) -> Option<String> {
         | Refusal::NotYourSeat(_)
         | Refusal::NoPiece(_)
         | Refusal::NotYourPiece { .. }
+        | Refusal::WrongKind { .. }
         | Refusal::Withheld(_) => None,
+        Refusal::NoPromotion { attempt, .. } => Some(format!("write just {}", attempt.text)),
+        Refusal::NothingToTake(_) => Some("write it without `x`".into()),
+        Refusal::NoneCanGo { to, open, .. } => {
+            Some(format!("what can go to {to}: {}", some_of(open)?))
+        }
+        Refusal::NotOpen {
+            rule: Some(rule), ..
+        } => Some(format!("{}: {}", rule.rule, rule.sentence)),
         Refusal::RuleWanted { nearest, .. } => Some(match nearest {
             Some(name) => format!("did you mean `{name}`?"),
             None => "type a `rule`, or the name of a rule file".into(),
@@ -121,7 +161,9 @@ fn refusal_hint(refusal: &Refusal) -> Option<String> {
             shorter: Some(shorter),
             ..
         } => Some(format!("write just {}", shorter.text)),
-        Refusal::CannotPick { open, .. } | Refusal::Incomplete { open, .. } => open_instead(open),
+        Refusal::CannotPick { open, .. }
+        | Refusal::Incomplete { open, .. }
+        | Refusal::NotOpen { open, .. } => open_instead(open),
         Refusal::NotAnAnswer { open, .. } => Some(format!("answer {}", some_of(open)?)),
         Refusal::NotAMove { suggestion, .. } => suggestion.as_ref().map(suggestion_words),
     }
