@@ -4,12 +4,13 @@ use super::access::not_allowed;
 use super::{Job, Table};
 use crate::bots::Strategy;
 use crate::game::{
-    self, Choice, Error, ErrorKind, Evaluation, Legality, LogEntry, LogMark, Referee, Refusal,
-    Viewer, check_lengths, declaration_in, lists, play_line,
+    self, Choice, Error, ErrorKind, Evaluation, Legality, LogEntry, LogMark, PgnReader, Referee,
+    Refusal, Viewer, check_lengths, declaration_in, lists,
 };
 
 impl Table {
-    /// Plays the moves of a typed line, as [`Game::play`](crate::Game::play) does.
+    /// Plays the moves of a typed line, as [`Game::play`](crate::Game::play) does. A workshop also
+    /// takes a PGN a line at a time, and its bots wait until that has ended.
     ///
     /// If the line is a declaration, it gives the job of checking that. [`Table::finish`] then adds
     /// it, unless it has an error or a warning. Sending it again accepts the warnings.
@@ -17,8 +18,12 @@ impl Table {
         let voice = self.voice(by)?;
         check_lengths(line)?;
         let line = &self.with_seat_names(line.trim());
-        let Some(declaration) = declaration_in(&self.game, line) else {
-            let played = play_line(&mut self.game, line, voice);
+        let mut declaration = None;
+        if !self.is_in_annotation() {
+            declaration = declaration_in(&self.game, line);
+        }
+        let Some(declaration) = declaration else {
+            let played = self.play_moves(line, voice);
             played.map_err(|error| self.with_occupants_names(error))?;
             return Ok(None);
         };
@@ -131,7 +136,7 @@ impl Table {
 
     /// Whether a line starts a declaration, and is no move that happens to start with its word.
     pub fn is_declaration(&self, line: &str) -> bool {
-        game::is_declaration(&self.game, line)
+        !self.is_in_annotation() && game::is_declaration(&self.game, line)
     }
 
     /// Whether a line is, just as it stands, a move or an answer that a viewer is shown.
@@ -156,5 +161,6 @@ impl Table {
         self.skip_news();
         self.bot_run = None;
         self.held_rule = None;
+        self.pgn_reader = PgnReader::default();
     }
 }

@@ -9,6 +9,7 @@ mod jobs;
 mod names;
 mod occupant;
 mod pacing;
+mod records;
 mod reloading;
 mod shared_screen;
 
@@ -18,7 +19,8 @@ use std::sync::Arc;
 
 use crate::bots::{BotMemory, Strategy};
 use crate::game::{
-    self, Error, Game, LogEntry, LogMark, Narrator, SavedTable, SeatView, Viewer, seat_view,
+    self, Error, Game, LogEntry, LogMark, Narrator, PgnReader, SavedTable, SeatView, Viewer,
+    seat_view,
 };
 use crate::link::{Files, NoFiles};
 use crate::model::Seat;
@@ -73,6 +75,8 @@ pub struct Table {
     held_rule: Option<HeldRule>,
     /// The reloads that can be taken back, oldest first.
     reloads: Vec<BeforeReload>,
+    /// What is unfinished of a PGN that is coming in line by line.
+    pgn_reader: PgnReader,
 }
 
 impl fmt::Debug for Table {
@@ -118,6 +122,7 @@ impl Table {
             reported_faults: HashSet::new(),
             held_rule: None,
             reloads: Vec::new(),
+            pgn_reader: PgnReader::default(),
         }
     }
 

@@ -63,6 +63,9 @@ impl BotRun {
 impl Table {
     /// What must happen for the game to go on. Ask again after each command and each job.
     pub fn what_next(&mut self) -> NextStep {
+        if self.is_waiting_for_pgn() {
+            return NextStep::People;
+        }
         let advised = advised_asides(&mut self.game);
         let mut run = match self.bot_run.take() {
             Some(run) => run,
