@@ -19,6 +19,8 @@ pub enum ReplCommand {
     House,
     Export,
     Test,
+    Fen,
+    Pgn,
     Log,
     Trace,
     Eval,
@@ -61,7 +63,7 @@ const fn info(
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [CommandInfo; 21] = {
+pub const COMMANDS: [CommandInfo; 23] = {
     use ReplCommand as C;
     use Takes::{Nothing, Optional, Required};
     [
@@ -77,6 +79,8 @@ pub const COMMANDS: [CommandInfo; 21] = {
         info(C::Export, ":export", Required("FILE"), "write the added rules as a rule file"),
         info(C::Test, ":test", Optional("FILE"),
             "the game so far as a `test` block, shown or added to a file"),
+        info(C::Fen, ":fen", Nothing, "the position as a FEN"),
+        info(C::Pgn, ":pgn", Nothing, "the game so far as a PGN"),
         info(C::Log, ":log", Nothing, "the game so far"),
         info(C::Trace, ":trace", Nothing, "all that the last moves changed, hook by hook"),
         info(C::Eval, ":eval", Required("EXPRESSION"),

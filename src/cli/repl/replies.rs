@@ -115,6 +115,8 @@ impl Session {
             ReplCommand::Eval => {
                 Reply::Text(narrator.evaluation(&self.table.evaluate(self.host(), rest)?))
             }
+            ReplCommand::Fen => Reply::Code(self.table.fen(by)?),
+            ReplCommand::Pgn => Reply::Code(self.table.pgn(by)?),
             ReplCommand::Reload => Reply::Changed(self.reload()?),
             ReplCommand::Save => {
                 Reply::Text(self.own_work.save(&self.table, &path, typed.is_forced)?)
