@@ -24,7 +24,7 @@ fn greedy() -> Occupant {
     Occupant::bot(Strategy::new(BotKind::Greedy))
 }
 
-fn table_of_people(game: Game) -> Table {
+pub fn table_of_people(game: Game) -> Table {
     let people = vec![Occupant::person(); game.seats().len()];
     Table::new(game, people).unwrap()
 }
