@@ -20,7 +20,7 @@ pub fn made(game: &Game) -> String {
     let narrator = game.narrator();
     let mut texts = Vec::new();
     for entry in game.log_since(Default::default(), Viewer::All) {
-        let story = narrator.story(&entry, houserules::words::Detail::Table);
+        let story = narrator.transcript(&entry, houserules::words::Detail::Table);
         if entry.seat().is_some() {
             texts.push(story[0].split_once(": ").unwrap().1.to_string());
         }

@@ -121,7 +121,7 @@ fn a_move_that_no_longer_asks_its_question_is_taken_back_aloud() {
         .log_since(LogMark::default(), Viewer::All)
         .pop()
         .unwrap();
-    let story = loaded.narrator().story(&last, Detail::Table);
+    let story = loaded.narrator().transcript(&last, Detail::Table);
     assert_eq!(story, ["p1: add", "  The last move is taken back."]);
 }
 

@@ -227,3 +227,21 @@ fn bots_vote_on_an_appeal_by_whose_move_it_was() {
     );
     assert!(is_taken_back("ahead.rules", "pass; pass; golden: appeal"));
 }
+
+#[test]
+fn a_reload_plays_the_very_moves_that_a_spelling_has_displaced() {
+    let rules =
+        "use chess\nrule odd \"Odd.\" { spell move as \"e2e4\" if from == d2 and to == d4 }";
+    let dir = TestDir::with_file("odd.rules", rules);
+    let played = answers(&dir, "odd.rules", "e4\n:reload\n");
+    assert_eq!(played[2]["board"]["e4"], "white Pawn");
+}
+
+#[test]
+fn a_pgns_tags_and_comments_are_neither_drawn_nor_taken_for_commands() {
+    let pgn = "[Event \"Club\"]\n[Site \"Home\"]\n\n{Smile\n:-)\n// } 1. e4 e5 *\n";
+    let output = TestDir::new().run_line("play chess --humans all", pgn);
+    output.assert_status(0);
+    output.assert_contains("from e7 to e5");
+    assert_eq!(output.text.matches("a  b  c").count(), 2, "{output}");
+}

@@ -69,8 +69,24 @@ fn join_with_conjunction(words: &[&str], conjunction: &str) -> String {
 /// A number with its noun, such as "1 card" or "2 cards".
 pub fn counted(count: usize, noun: &str) -> String {
     let number = grouped(count as u64);
-    let plural = if count == 1 { "" } else { "s" };
-    format!("{number} {noun}{plural}")
+    if count == 1 {
+        return format!("{number} {noun}");
+    }
+    format!("{number} {}", plural(noun))
+}
+
+/// A noun as several are called. The names of kinds bring the odd one, such as "Men".
+pub fn plural(noun: &str) -> String {
+    if noun == "Man" {
+        return "Men".into();
+    }
+    if ["ss", "x", "ch", "sh"]
+        .iter()
+        .any(|end| noun.ends_with(end))
+    {
+        return format!("{noun}es");
+    }
+    format!("{noun}s")
 }
 
 /// A number with commas between its thousands, such as "12,000".

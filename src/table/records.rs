@@ -64,7 +64,7 @@ impl Table {
     }
 
     /// Whether the next line is part of a PGN's comment or variation, whatever it says.
-    pub(super) fn is_in_annotation(&self) -> bool {
+    pub fn is_in_annotation(&self) -> bool {
         self.access() == Access::Workshop && self.pgn_reader.is_in_annotation()
     }
 

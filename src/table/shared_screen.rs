@@ -221,5 +221,6 @@ fn is_plain_to_all(refusal: &Refusal) -> bool {
             | Refusal::NotYourSeat(_)
             | Refusal::NoPiece(_)
             | Refusal::NotYourPiece { .. }
+            | Refusal::WrongKind { .. }
     )
 }

@@ -163,7 +163,7 @@ impl RunningTest<'_> {
     fn write_new_entries(&mut self) {
         let narrator = self.game.narrator();
         for entry in self.game.log_since(self.written, Viewer::All) {
-            for line in narrator.story(&entry, Detail::Test) {
+            for line in narrator.transcript(&entry, Detail::Test) {
                 self.write_line(&line);
             }
         }

@@ -148,7 +148,7 @@ fn show_game(arguments: &PlaytestArguments, game: &Game, number: u64) -> Done {
     let narrator = game.narrator();
     let mut lines = Vec::new();
     for entry in game.log_since(LogMark::default(), Viewer::All) {
-        lines.extend(narrator.story(&entry, Detail::Table));
+        lines.extend(narrator.transcript(&entry, Detail::Table));
     }
     let story = lines.join("\n");
 

@@ -92,7 +92,7 @@ fn answer(session: &mut Session, reply: Result<String, Error>) -> Done {
     let mut story = Vec::new();
     let storyteller = Storyteller::new(&session.table.narrator(), &view);
     for entry in session.table.news(session.viewer())? {
-        events.extend(narrator.story(&entry, Detail::Table));
+        events.extend(narrator.transcript(&entry, Detail::Table));
         story.extend(storyteller.tell(&entry));
     }
     let answer = JsonAnswer {

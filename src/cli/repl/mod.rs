@@ -191,7 +191,9 @@ impl Repl {
             };
             // At a terminal, an empty line is a press of Enter.
             let is_blank = line.trim().is_empty() && !self.lines.is_terminal();
-            if is_blank || line.trim().starts_with("//") {
+            let is_comment =
+                line.trim().starts_with("//") && !self.session.table.is_in_annotation();
+            if is_blank || is_comment {
                 continue;
             }
             if self.session.table.is_declaration(&line) {
@@ -241,6 +243,15 @@ impl Repl {
 
     fn carry_out(&mut self, line: &str) -> Result<Flow, Failure> {
         let reply = self.session.submit(line);
+        // The tags and comments of a PGN leave nothing new to draw.
+        let is_annotation = line.starts_with('[') || self.session.table.is_in_annotation();
+        if is_annotation
+            && !self.session.has_played
+            && matches!(reply, Ok(Reply::Changed(_)))
+            && !line.starts_with(':')
+        {
+            return Ok(Flow::Stay);
+        }
         self.answer(reply)
     }
 

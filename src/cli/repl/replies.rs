@@ -48,7 +48,7 @@ impl Session {
             return false;
         }
         let is_known = COMMANDS.iter().any(|info| line.starts_with(info.name));
-        is_known || !self.table.is_listed(self.viewer(), line)
+        is_known || !self.table.is_in_annotation() && !self.table.is_listed(self.viewer(), line)
     }
 
     fn play(&mut self, by: Viewer, line: &str) -> Result<(), Error> {
@@ -226,7 +226,7 @@ impl Session {
         let narrator = self.table.game().narrator();
         let accounts = entries
             .iter()
-            .map(|entry| narrator.story(entry, Detail::Trace));
+            .map(|entry| narrator.transcript(entry, Detail::Trace));
         or_nothing_yet(accounts.flatten().collect())
     }
 

@@ -65,13 +65,20 @@ fn make_as_written(
     choice: &Choice,
     exact: &ExactMove,
 ) -> Result<(), Error> {
+    let driver = &game.driver;
+    let same = written_as(driver, &game.legal, &choice.text)
+        .find(|chosen| ExactMove::new(driver, chosen) == *exact);
+    // A `spell` may have given its text to another move.
+    if let Some(chosen) = same
+        && game.decider() == Some(choice.seat)
+    {
+        return game.make(choice.seat, chosen);
+    }
+
     let mut referee = Referee::new(game, Voice::default());
     let ruling = referee.judge(line)?;
     let Verdict::Legal(read) = ruling.verdict else {
         return Err(referee.refusal_error(&ruling));
     };
-    let driver = &game.driver;
-    let same = written_as(driver, &game.legal, &choice.text)
-        .find(|chosen| ExactMove::new(driver, chosen) == *exact);
-    game.make(ruling.seat, same.unwrap_or(read))
+    game.make(ruling.seat, read)
 }

@@ -25,7 +25,7 @@ pub enum Detail {
 
 impl Narrator {
     /// The headline of an entry, and then its account, indented.
-    pub fn story(&self, entry: &LogEntry, detail: Detail) -> Vec<String> {
+    pub fn transcript(&self, entry: &LogEntry, detail: Detail) -> Vec<String> {
         let indent = match entry.kind {
             EntryKind::SetUp | EntryKind::RuleChange(None) => "",
             _ => "  ",

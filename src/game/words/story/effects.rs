@@ -5,7 +5,7 @@ use super::english::{capitalised, spaced, third_person};
 use crate::game::data::{Event, EventKind, Location, PieceView, Thing, ZoneContents};
 use crate::game::words::groups::{GroupKind, MOST_CARDS_NAMED, MovedGroup};
 use crate::game::words::narrator::tally;
-use crate::model::{Seat, counted, listed, with_article};
+use crate::model::{Seat, counted, listed, plural, with_article};
 
 /// A sentence about things that have moved.
 enum Clause {
@@ -69,7 +69,7 @@ impl Storyteller<'_> {
         let is_one = events.len() == 1;
         let mut subject = self.piece(old);
         if !is_one {
-            subject.push('s');
+            subject = format!("{} {}", self.narrator.whose(old.owner), plural(&old.kind));
         }
         if !cells.is_empty() {
             subject += &format!(" on {}", listed(cells, "and"));
@@ -79,7 +79,7 @@ impl Storyteller<'_> {
         } else if is_one {
             with_article(&new.kind)
         } else {
-            format!("{}s", new.kind)
+            plural(&new.kind)
         };
         format!("{subject} {} {now}.", agreeing("become", events.len()))
     }
