@@ -62,7 +62,7 @@ fn an_annotated_game_plays_by_every_way_in() {
 
         let output = TestDir::new().run_line("play chess", &text);
         output.assert_status(0);
-        output.assert_contains("white: h5f7");
+        output.assert_contains("White's Queen takes Black's Pawn on f7.");
     }
 }
 

@@ -242,14 +242,13 @@ impl Repl {
     }
 
     fn carry_out(&mut self, line: &str) -> Result<Flow, Failure> {
+        let was_in_annotation =
+            self.session.table.is_in_annotation() && !self.session.is_command(line);
         let reply = self.session.submit(line);
+
         // The tags and comments of a PGN leave nothing new to draw.
-        let is_annotation = line.starts_with('[') || self.session.table.is_in_annotation();
-        if is_annotation
-            && !self.session.has_played
-            && matches!(reply, Ok(Reply::Changed(_)))
-            && !line.starts_with(':')
-        {
+        let is_annotation = was_in_annotation || line.starts_with(['[', '{']);
+        if is_annotation && reply.is_ok() && !self.session.has_played {
             return Ok(Flow::Stay);
         }
         self.answer(reply)

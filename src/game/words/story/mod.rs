@@ -8,6 +8,7 @@ mod effects;
 mod english;
 
 use std::collections::{HashMap, HashSet};
+use std::mem;
 
 use super::Narrator;
 use crate::game::data::{
@@ -67,14 +68,17 @@ impl<'v> Storyteller<'v> {
         drop_setting_out(entry, &mut events);
 
         let mut paragraphs = Vec::new();
-        let mut opening = Vec::from_iter(deed);
-        for section in events.chunk_by(|_, next| !starts_paragraph(next)) {
+        let mut sentences = Vec::from_iter(deed);
+        for section in
+            events.chunk_by(|last, next| !ends_paragraph(last) && !starts_paragraph(next))
+        {
             if starts_paragraph(section[0]) {
-                paragraphs.push(std::mem::take(&mut opening).join(" "));
+                paragraphs.push(mem::take(&mut sentences).join(" "));
             }
-            opening.extend(self.section(section));
+            sentences.extend(self.section(section));
+            paragraphs.push(mem::take(&mut sentences).join(" "));
         }
-        paragraphs.push(opening.join(" "));
+        paragraphs.push(sentences.join(" "));
         paragraphs.retain(|paragraph| !paragraph.is_empty());
         // A log may come from a save, whose texts nobody has cleaned.
         paragraphs.iter().map(|text| printable(text)).collect()
@@ -270,6 +274,11 @@ fn starts_paragraph(event: &Event) -> bool {
         event.kind,
         EventKind::RoundWon(_) | EventKind::RoundStarted(_)
     )
+}
+
+/// A rule's sentence must not run on into what happens next.
+fn ends_paragraph(event: &Event) -> bool {
+    matches!(event.kind, EventKind::RuleAdded { .. })
 }
 
 /// Splits events wherever the rule changes. The end of a round stands alone.
