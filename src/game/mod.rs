@@ -27,14 +27,12 @@ pub mod words;
 
 use std::collections::HashSet;
 use std::fmt;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::compile::Mode;
 use crate::link::{Files, NoFiles};
 use crate::model::{Problem, Seat, Site, Sort, did_you_mean, listed};
-use crate::types::Role;
-use crate::vm::{Move, Op, Routine, Status};
+use crate::vm::{Move, Status};
 pub use data::{
     ActionView, AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change,
     Choice, ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind,
@@ -166,26 +164,6 @@ impl Game {
         self.build().has_secrets()
     }
 
-    /// Whether the rules ever shuffle. If not, [`Setup::stack`] does nothing.
-    pub fn can_shuffle(&self) -> bool {
-        let mut code = self.build().compiled.program.code.iter();
-        code.any(|op| {
-            matches!(
-                op,
-                Op::Routine {
-                    routine: Routine::Shuffle,
-                    ..
-                }
-            )
-        })
-    }
-
-    /// Whether the file at that index of [`Setup::added_files`] was in the game before it was
-    /// added. Adding it again only brings back those of its rules that were repealed.
-    pub fn is_added_again(&self, index: usize) -> bool {
-        !self.build().set.brings_a_file(index)
-    }
-
     /// What the rules have to say against the position that the game started from, if anything.
     pub fn warnings(&self) -> Option<Error> {
         if self.opening_warnings.is_empty() {
@@ -201,30 +179,6 @@ impl Game {
     pub fn holds_all_of(&self, earlier: &Game) -> bool {
         let setup = |game: &Game| game.setup().seed(0);
         setup(self) == setup(earlier) && self.log.starts_with(&earlier.log)
-    }
-
-    /// How many players the rules allow.
-    pub fn player_counts(&self) -> RangeInclusive<usize> {
-        let (fewest, most) = self.driver.components().player_counts;
-        fewest..=most
-    }
-
-    /// The actions and asides that the rules declare, whether or not they are open.
-    pub fn actions(&self) -> Vec<ActionView> {
-        let mut views = Vec::new();
-        for action in self.build().actions() {
-            views.push(ActionView {
-                name: action.name.clone(),
-                pattern: notation::pattern(action),
-                is_aside: action.role == Role::Aside,
-            });
-        }
-        views
-    }
-
-    /// The options that the rules declare, with their values in this match.
-    pub fn options(&self) -> Vec<OptionView> {
-        self.build().option_views()
     }
 
     /// How many moves, answers, asides, punished attempts and changes of rules there have been.

@@ -4,6 +4,7 @@
 
 mod build;
 mod changes;
+mod facts;
 mod faults;
 mod names;
 mod position;

@@ -1,0 +1,57 @@
+//! What a game's rules offer, for a front end that sets a match up or explains it.
+
+use std::ops::RangeInclusive;
+
+#[cfg(doc)]
+use super::Setup;
+use crate::game::notation::pattern;
+use crate::game::{ActionView, Game, OptionView};
+use crate::types::Role;
+use crate::vm::{Op, Routine};
+
+/// What the rules offer.
+impl Game {
+    /// Whether the rules ever shuffle. If not, [`Setup::stack`] does nothing.
+    pub fn can_shuffle(&self) -> bool {
+        let mut code = self.build().compiled.program.code.iter();
+        code.any(|op| {
+            matches!(
+                op,
+                Op::Routine {
+                    routine: Routine::Shuffle,
+                    ..
+                }
+            )
+        })
+    }
+
+    /// Whether the file at that index of [`Setup::added_files`] was in the game before it was
+    /// added. Adding it again only brings back those of its rules that were repealed.
+    pub fn is_added_again(&self, index: usize) -> bool {
+        !self.build().set.brings_a_file(index)
+    }
+
+    /// How many players the rules allow.
+    pub fn player_counts(&self) -> RangeInclusive<usize> {
+        let (fewest, most) = self.driver.components().player_counts;
+        fewest..=most
+    }
+
+    /// The actions and asides that the rules declare, whether or not they are open.
+    pub fn actions(&self) -> Vec<ActionView> {
+        let mut views = Vec::new();
+        for action in self.build().actions() {
+            views.push(ActionView {
+                name: action.name.clone(),
+                pattern: pattern(action),
+                is_aside: action.role == Role::Aside,
+            });
+        }
+        views
+    }
+
+    /// The options that the rules declare, with their values in this match.
+    pub fn options(&self) -> Vec<OptionView> {
+        self.build().option_views()
+    }
+}
