@@ -105,6 +105,13 @@ pub fn readings(driver: &Driver, text: &str, open: &[Move]) -> Vec<Reading> {
         reader.read_any_action(&typed.tidy);
     }
 
+    if reader.found.is_empty()
+        && let Some(chosen) = closest_by_text_alone(driver, &typed, open)
+    {
+        let free_text = None;
+        return vec![Reading { chosen, free_text }];
+    }
+
     // What was typed freely keeps its capitals.
     let words: Vec<&str> = text.split_whitespace().collect();
     for reading in &mut reader.found {
@@ -155,6 +162,22 @@ fn closest_with_listed_text(driver: &Driver, typed: &TypedText, open: &[Move]) -
         if let Some(closeness) = typed.closeness_to(&name)
             && names.insert(name)
         {
+            candidates.push((closeness, chosen));
+        }
+    }
+    closest(candidates)
+}
+
+/// The open move whose only argument is this text, so that `Bartok!` is `say Bartok`.
+fn closest_by_text_alone(driver: &Driver, typed: &TypedText, open: &[Move]) -> Option<Move> {
+    let mut candidates = Vec::new();
+    for &chosen in open {
+        let is_text_alone = chosen.action.is_some() && driver.types_of(&chosen).eq([Type::TEXT]);
+        if !is_text_alone || typed.tidy.is_empty() {
+            continue;
+        }
+        let words = spell_value(driver, Sort::Text, chosen.arguments[0]);
+        if let Some(closeness) = typed.closeness_to(&words) {
             candidates.push((closeness, chosen));
         }
     }
