@@ -220,3 +220,69 @@ fn a_game_with_no_secrets_has_no_hand_over() {
     assert_eq!(written.in_public(), written.0);
     assert!(!written.0.contains("press Enter"));
 }
+
+#[test]
+fn a_slip_is_refused_before_the_bots_can_punish_it() {
+    let dir = TestDir::new();
+    let mut pty = short_bartok(&dir, "--pace 60");
+    pty.enter("Ann> ", "Qd");
+    pty.enter("Ann plays Q♦.", "Bratok");
+    pty.wait("`Bratok` is not a move");
+    pty.enter("Anything to say?", "Bartok!");
+    pty.wait("Ann says \"Bartok\".");
+    pty.quit("Bo> ");
+
+    for is_private in [false, true] {
+        let mut pty = short_bartok(&dir, "--pace 0");
+        if is_private {
+            look(&mut pty, "Ann> ");
+        }
+        pty.enter("Ann> ", "Qd; Bratok");
+        pty.wait("`Bratok` is not a move");
+        let prompt = if is_private { "Ann> " } else { "Bo> " };
+        pty.enter(prompt, "say Bartok");
+        let written = pty.quit("Bo> ").0;
+        assert!(
+            written.contains("Ann says") && !written.contains("accuses"),
+            "{written}"
+        );
+    }
+}
+
+#[test]
+fn a_secret_answer_later_in_a_line_is_rubbed_out_too() {
+    let gift = "put(me secretly chooses from me.hand, next_player.hand)";
+    let dir = TestDir::with_file(
+        "gift.rules",
+        format!("rule gift \"Give.\" {{ after play {{ {gift} }} }}"),
+    );
+    let mut pty = bartok(&dir, "As", "--humans all --with gift.rules");
+    pty.enter("Ann> ", "Qd; 7h");
+    pty.wait("\x1b[A\r\x1b[2K");
+    pty.enter("Bo> ", ":log");
+    pty.quit("Bo> ");
+    assert!(!dir.read(".houserules_history").contains("7h"));
+}
+
+#[test]
+fn ctrl_z_closes_a_private_screen() {
+    let dir = TestDir::new();
+    let mut pty = bartok(&dir, "As", "--humans all");
+    look(&mut pty, "Ann> ");
+    pty.press("Ann> ", "\x1a");
+    pty.wait("\x1b[?1049l");
+    pty.quit("Ann> ");
+}
+
+#[test]
+fn nobody_offers_a_draw_for_another() {
+    let dir = TestDir::new();
+    let mut pty = Pty::open(&dir, "play bastardo/president --humans all");
+    pty.enter("golden> ", "shadow: offer_draw");
+    pty.press("shadow, press Enter if you mean that", CTRL_C);
+    pty.enter("golden> ", "appeal");
+    pty.wait("the rule `appeals` forbids");
+    pty.enter("golden> ", "help");
+    pty.wait("`:help`");
+    assert!(!pty.quit("golden> ").0.contains("offers"));
+}

@@ -7,9 +7,9 @@
 use super::Table;
 use super::access::not_allowed;
 use crate::game::{
-    Error, EventKind, Referee, Refusal, Ruling, Verdict, Viewer, Voice, check_lengths,
+    Error, ErrorKind, EventKind, Referee, Refusal, Ruling, Suggestion, Viewer, Voice, check_lengths,
 };
-use crate::model::{Seat, listed};
+use crate::model::{Seat, Type, listed};
 use crate::types::Role;
 use crate::vm::Move;
 
@@ -33,7 +33,8 @@ pub struct Claim {
 pub enum Care {
     /// Nothing. If it is refused all the same, [`Table::public_error`] says what all may be told.
     Open,
-    /// It would put its seat out or end the round, so that person must say that they mean it.
+    /// It would put someone out or end the round, or it commits a seat that is not on turn. That
+    /// person must say that they mean it.
     Consent,
     /// Whether it can be done may be a secret, so only that person may see what comes of it.
     Privacy,
@@ -76,11 +77,32 @@ impl Table {
 
     /// An error as everyone may read it, unless it could tell what only its seat knows.
     pub fn public_error(&self, error: &Error) -> Option<Error> {
-        let is_public = match error.refusal() {
-            None => true,
-            Some(refusal) => error.was_punished() || is_plain_to_all(refusal),
+        let Some(refusal) = error.refusal() else {
+            return Some(error.clone());
         };
-        (is_public || !self.keeps_secrets() || self.game.is_over()).then(|| error.clone())
+        let is_hidden = self.keeps_secrets() && !self.game.is_over();
+        if !is_hidden || error.was_punished() || is_plain_to_all(refusal) {
+            return Some(error.clone());
+        }
+        match refusal {
+            Refusal::NotAMove { text, suggestion } if self.reads_moves_openly() => {
+                // These two are taken from the legal moves.
+                let mut suggestion = suggestion.clone();
+                suggestion
+                    .take_if(|it| matches!(it, Suggestion::Nearest(_) | Suggestion::Example(_)));
+                let text = text.clone();
+                Some(self.game.refused(Refusal::NotAMove { text, suggestion }))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether no secret has a say in which texts are moves at all, legal or not.
+    fn reads_moves_openly(&self) -> bool {
+        let build = self.game.build();
+        let mut moves = build.actions().filter(|action| action.role == Role::Action);
+        let picks_text = moves.any(|action| action.picked().any(|picked| picked.ty == Type::TEXT));
+        !picks_text && !build.can_hide_pieces() && build.rules.spellings.is_empty()
     }
 
     fn care_for(&mut self, seat: Seat, text: &str, is_named: bool) -> Result<Care, Error> {
@@ -90,51 +112,72 @@ impl Table {
         if self.is_declaration(text) {
             return Ok(Care::Open);
         }
+        let mut referee = Referee::new(&mut self.game, own_voice(seat));
+        let ruling = match referee.judge(text) {
+            Ok(ruling) => Some(ruling),
+            Err(error) if error.kind() == ErrorKind::Input => return Err(error),
+            Err(_) => None,
+        };
+        let refusal = ruling.as_ref().map(|ruling| referee.refusal_error(ruling));
+        if let Some(error) =
+            refusal.filter(|error| matches!(error.refusal(), Some(Refusal::NotAMove { .. })))
+            && let Some(error) = self.public_error(&error)
+        {
+            return Err(error);
+        }
         if !self.is_person(seat) {
             let name = self.narrator().seat(seat).to_string();
             return Err(not_allowed(&format!(
                 "{name} is a bot, and acts for itself"
             )));
         }
+        Ok(ruling.map_or(Care::Privacy, |ruling| {
+            self.care_for_ruling(&ruling, is_named)
+        }))
+    }
 
-        let Some(ruling) = self.ruling_for(seat, text) else {
-            return Ok(Care::Privacy);
-        };
-        if let Some(aside) = self.aside_in(&ruling) {
-            return Ok(self.care_for_aside(seat, aside, &ruling));
+    fn care_for_ruling(&mut self, ruling: &Ruling, is_named: bool) -> Care {
+        if let Some(aside) = self.aside_in(ruling) {
+            return self.care_for_aside(aside, ruling, is_named);
         }
         // To try a move for a seat by name would be to ask whether they could make it.
         if is_named {
-            return Ok(Care::Privacy);
+            return Care::Privacy;
         }
-        if matches!(ruling.verdict, Verdict::Legal(_)) {
-            return Ok(Care::Open);
+        if ruling.is_legal() {
+            return Care::Open;
         }
-        let error = Referee::new(&mut self.game, own_voice(seat)).refusal_error(&ruling);
+        let error = Referee::new(&mut self.game, own_voice(ruling.seat)).refusal_error(ruling);
         match error.refusal() {
-            Some(refusal) if is_plain_to_all(refusal) => Ok(Care::Open),
-            _ => Ok(Care::Privacy),
+            Some(refusal) if is_plain_to_all(refusal) => Care::Open,
+            _ => Care::Privacy,
         }
     }
 
-    fn care_for_aside(&mut self, seat: Seat, aside: Move, ruling: &Ruling) -> Care {
+    fn care_for_aside(&mut self, aside: Move, ruling: &Ruling, is_named: bool) -> Care {
+        let seat = ruling.seat;
         if self.game.driver.judging_reads_secret(seat, &aside) {
             return Care::Privacy;
         }
-        if matches!(ruling.verdict, Verdict::Legal(_)) && self.is_final(seat, aside) {
+        let mut trial = self.game.clone();
+        if !ruling.is_legal() || trial.make(seat, aside).is_err() {
+            return Care::Open;
+        }
+
+        let step = trial.last_step();
+        let is_final = step
+            .events
+            .iter()
+            .any(|event| matches!(event.kind, EventKind::SeatsOut(_) | EventKind::RoundWon(_)));
+        // The asides that bots are advised of are races, which a hand-over would lose.
+        let action = self.game.build().rules.action(aside.action);
+        let is_urgent = action.is_some_and(|action| !action.advice.is_empty());
+        let is_for_another = is_named && self.game.decider() != Some(seat);
+        let has_effect = step.asks || !step.events.is_empty();
+        if is_final || is_for_another && has_effect && !is_urgent {
             return Care::Consent;
         }
         Care::Open
-    }
-
-    /// Whether an aside would put anyone out, or end the round.
-    fn is_final(&self, seat: Seat, aside: Move) -> bool {
-        let mut trial = self.game.clone();
-        if trial.make(seat, aside).is_err() {
-            return false;
-        }
-        let mut events = trial.last_step().events.iter();
-        events.any(|event| matches!(event.kind, EventKind::SeatsOut(_) | EventKind::RoundWon(_)))
     }
 
     /// The person whose aside a text is, if it is an aside.
@@ -147,7 +190,7 @@ impl Table {
                 continue;
             };
             let Some(aside) = self.aside_in(&ruling) else {
-                if matches!(ruling.verdict, Verdict::Legal(_)) {
+                if ruling.is_legal() {
                     return Ok(None);
                 }
                 continue;
@@ -156,7 +199,7 @@ impl Table {
             // Who is picked must not tell who could.
             let is_secret =
                 self.keeps_secrets() && self.game.driver.judging_reads_secret(seat, &aside);
-            if is_secret || matches!(ruling.verdict, Verdict::Legal(_)) {
+            if is_secret || ruling.is_legal() {
                 able.push(seat);
             }
             if !is_secret && self.is_advised(seat, aside) {

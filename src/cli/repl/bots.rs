@@ -1,10 +1,13 @@
 //! Lets the bots act, and leaves people time to break in.
 
+use std::mem;
 use std::time::{Duration, Instant};
 
-use houserules::{Cancel, ErrorKind, JobOutcome, NextStep, Viewer};
+use houserules::view::Refusal;
+use houserules::{Cancel, Error, ErrorKind, JobOutcome, NextStep, Viewer};
 
 use super::commands::{ReplCommand, read_command};
+use super::hints::with_terminal_hint;
 use super::keys::KeyWatch;
 use super::lines::Line;
 use super::screen::write_to_terminal;
@@ -36,8 +39,10 @@ impl Repl {
     pub(super) fn let_bots_act(&mut self) -> Result<Option<String>, Failure> {
         let mut cancel = interrupt::next();
         let mut is_hurried = false;
+        let is_held = mem::take(&mut self.are_bots_held);
         loop {
             let job = match self.session.table.what_next() {
+                NextStep::Bot(_) if is_held => return Ok(Some(PAUSED.into())),
                 NextStep::Bot(job) => job,
                 // The pause before the bot acts is the chance, where a prompt would be a reminder.
                 NextStep::ChanceToSpeak if self.will_pause_long() => continue,
@@ -162,6 +167,10 @@ impl Repl {
                 self.take(&line)?;
                 continue;
             }
+            if is_terminal && let Some(error) = self.refusal_as_no_move(&line) {
+                self.survive(with_terminal_hint(error).into())?;
+                continue;
+            }
             if !self.is_aside(&line) {
                 self.lines.unread(line);
                 return Ok(Speech::Impatience);
@@ -175,7 +184,22 @@ impl Repl {
         }
     }
 
+    /// A slip must be mended before the bots go on, and not be told afterwards. On a shared screen,
+    /// `claim` finds it.
+    fn refusal_as_no_move(&mut self, line: &str) -> Option<Error> {
+        let session = &mut self.session;
+        if session.is_shared() || session.is_command(line) || session.table.is_declaration(line) {
+            return None;
+        }
+        let first = line.split(';').next()?;
+        let error = session.table.why(session.host(), first).err()?;
+        matches!(error.refusal(), Some(Refusal::NotAMove { .. })).then_some(error)
+    }
+
     fn is_aside(&mut self, line: &str) -> bool {
+        if self.session.is_command(line) {
+            return false;
+        }
         let table = &mut self.session.table;
         if !self.lines.is_terminal() || table.people().len() < 2 {
             let viewer = self.session.viewer();

@@ -3,10 +3,19 @@
 use houserules::view::{Refusal, Suggestion};
 use houserules::{Error, ErrorKind};
 
+use super::commands::read_command;
+
 pub fn with_terminal_hint(error: Error) -> Error {
+    if let Some(Refusal::NotAMove { text, .. }) = error.refusal()
+        && let Ok(command) = read_command(&format!(":{text}"))
+    {
+        let hint = format!("a command starts with a colon: `{}`", command.name);
+        return error.with_hint(&hint);
+    }
     if let Some(Refusal::NotAMove { suggestion, .. }) = error.refusal()
         && let Some(Suggestion::Patterns(_)) = suggestion
         && let Some(hint) = error.hint()
+        && !hint.contains(":moves")
     {
         let hint = format!("{hint}, and `:moves` lists what is open");
         return error.with_hint(&hint);

@@ -59,6 +59,8 @@ pub struct Repl {
     pace: Duration,
     /// Whether the bots have stopped with something still to do.
     are_bots_paused: bool,
+    /// Whether they must stop before their next act, since a line has been played only in part.
+    are_bots_held: bool,
 }
 
 /// What is to follow a line.
@@ -100,6 +102,7 @@ impl Repl {
             palette,
             pace: USUAL_PACE,
             are_bots_paused: false,
+            are_bots_held: false,
         })
     }
 
@@ -217,11 +220,8 @@ impl Repl {
             Line::Cancelled => true,
             Line::End => false,
         };
-        if awaits_secret
-            && may_be_answer
-            && let Some(terminal) = self.lines.terminal()
-        {
-            terminal.rub_out()?;
+        if awaits_secret && may_be_answer {
+            self.rub_out()?;
         }
         Ok(line)
     }
@@ -284,6 +284,7 @@ impl Repl {
             return Err(error.into());
         }
         self.survive(error.into())?;
+        self.are_bots_held = true;
         Ok(Flow::GoOn)
     }
 

@@ -3,13 +3,14 @@
 //! The ordinary screen shows only what all may know. A person who asks is given a private one, which
 //! is wiped as they leave it. Nothing that is typed there goes into the history.
 
-use houserules::view::{Decision, DecisionKind};
+use houserules::view::{Decision, DecisionKind, EntryKind};
 use houserules::{Care, Error, Seat, Viewer};
 
 use super::commands::{ReplCommand, read_command};
+use super::hints::with_terminal_hint;
 use super::lines::Line;
 use super::{Flow, Repl};
-use crate::cli::output::Failure;
+use crate::cli::output::{Done, Failure};
 
 /// Why a person is asked to take the keyboard.
 enum Errand {
@@ -39,23 +40,34 @@ impl Repl {
             };
         }
 
-        let claim = self.session.table.claim(line)?;
+        let claim = self.session.table.claim(line).map_err(with_terminal_hint)?;
         match claim.care {
             Care::Open => {}
             Care::Consent => return self.visit(claim.seat, Errand::Consent(claim.line)),
             _ => return self.visit(claim.seat, Errand::Privately(claim.line)),
         }
-        if !self.awaits_secret()? {
-            self.lines.remember(line);
-        }
+        let was_secret_wanted = self.awaits_secret()?;
+        let before = self.session.table.game().log_mark();
         let reply = self
             .session
             .submit_as(Viewer::Seat(claim.seat), &claim.line);
-        let reply = reply.map_err(|error| {
-            self.session
-                .table
-                .public_error(&error)
-                .unwrap_or_else(withheld)
+
+        // A later part of the line may have answered, or tried to, what an earlier part has asked.
+        let entries = self.session.table.game().log_since(before, Viewer::Watcher);
+        let has_answered = entries
+            .iter()
+            .any(|entry| matches!(entry.kind, EntryKind::SecretAnswer(_)));
+        if was_secret_wanted || has_answered || reply.is_err() && self.awaits_secret()? {
+            self.rub_out()?;
+        } else {
+            self.lines.remember(line);
+        }
+
+        // `claim` has seen to the first part, and only a later one can be refused for a secret.
+        let reply = reply.map_err(|error| match self.session.table.public_error(&error) {
+            Some(public) => with_terminal_hint(public),
+            None if claim.is_aside && !self.session.has_played => error,
+            None => withheld(),
         });
         self.answer(reply)
     }
@@ -113,15 +125,28 @@ impl Repl {
             }
         }
 
-        if let Some(terminal) = self.lines.terminal() {
-            terminal.rub_out()?;
-        }
+        self.rub_out()?;
+        self.allow_suspending(false);
         self.session.keyboard = Some(seat);
         let flow = self.converse_in_private(seat, line);
         self.session.keyboard = None;
+        self.allow_suspending(true);
         self.lines.offer(Vec::new());
         self.screen.close_private()?;
         flow
+    }
+
+    pub(super) fn rub_out(&mut self) -> Done {
+        if let Some(terminal) = self.lines.terminal() {
+            terminal.rub_out()?;
+        }
+        Ok(())
+    }
+
+    fn allow_suspending(&mut self, is_allowed: bool) {
+        if let Some(terminal) = self.lines.terminal() {
+            terminal.allow_suspending(is_allowed);
+        }
     }
 
     fn converse_in_private(&mut self, seat: Seat, errand: Option<String>) -> Result<Flow, Failure> {
@@ -143,9 +168,13 @@ impl Repl {
                 self.lines.unread(line);
                 break;
             }
-            match self.carry_out(line.trim()) {
+            let reply = self.session.submit(&line);
+            let was_refused = reply.is_err();
+            match self.answer(reply) {
                 Ok(Flow::Quit) => return Ok(Flow::Quit),
                 Ok(Flow::Stay) => {}
+                // The screen is not wiped before the refusal has been read.
+                Ok(Flow::GoOn) if was_refused => self.draw()?,
                 Ok(Flow::GoOn) => {
                     let game = self.session.table.game();
                     if game.log_mark() != before
@@ -158,6 +187,7 @@ impl Repl {
                 Err(failure) => self.survive(failure)?,
             }
         }
+        self.are_bots_held = false;
         if self.session.table.game().log_mark() == opening {
             return Ok(Flow::Stay);
         }
@@ -180,7 +210,7 @@ impl Repl {
         table.is_declaration(line) || named.is_some_and(|seat| Some(seat) != self.session.keyboard)
     }
 
-    fn draw_privately(&mut self) -> Result<(), Failure> {
+    fn draw_privately(&mut self) -> Done {
         self.screen.open_private()?;
         self.draw()
     }

@@ -63,9 +63,22 @@ impl Terminal {
         self.editor.bind_sequence(KeyEvent::ctrl('Y'), Cmd::Noop);
     }
 
+    /// Where Ctrl-Z may not suspend the program, it is taken for Ctrl-C.
+    pub fn allow_suspending(&mut self, is_allowed: bool) {
+        if is_allowed {
+            self.editor.unbind_sequence(KeyEvent::ctrl('Z'));
+        } else {
+            self.editor
+                .bind_sequence(KeyEvent::ctrl('Z'), Cmd::Interrupt);
+        }
+    }
+
     /// Adds a line to the history. No line is there unless it has been added so.
     pub fn remember(&mut self, line: &str) {
         self.editor.add_history_entry(line).ok();
+        if let Some(file) = history_file() {
+            self.editor.append_history(&file).ok();
+        }
     }
 
     /// The line that the next `read` will give without waiting, if there is one.
@@ -124,13 +137,5 @@ impl Terminal {
         }
         // Row by row, since a terminal may keep a screen that is cleared whole.
         write_to_terminal(&"\x1b[A\r\x1b[2K".repeat(rows))
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        if let Some(file) = history_file() {
-            self.editor.append_history(&file).ok();
-        }
     }
 }

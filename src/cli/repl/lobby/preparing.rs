@@ -187,6 +187,14 @@ impl Lobby {
             if value == option.value {
                 return table_like(table, table.game().clone());
             }
+            // A person's name stands for their seat.
+            let seat = table.seats().find(|(_, occupant)| {
+                occupant
+                    .name()
+                    .is_some_and(|name| name.eq_ignore_ascii_case(value))
+            });
+            let seat_names = table.game().narrator();
+            let value = seat.map_or(value, |(seat, _)| seat_names.seat(seat));
             started_like(table, table.game().setup().set(&option.name, value))
         });
         Ok(changed?)
