@@ -213,3 +213,22 @@ fn only_the_move_itself_is_marked_and_not_once_it_is_taken_back() {
         "{marked:?}"
     );
 }
+
+#[test]
+fn a_number_that_the_rules_do_not_show_is_told_and_listed() {
+    let rules = "players 2\nvar coins(player) = 3\nvar pot = 0\nvar shown = 0\nshow \"Bets: {shown}\"\n\
+        action bet { repeat 2 { me.coins -= 1; pot += 1 }; shown += 1 }";
+    let output =
+        TestDir::with_file("bet.rules", rules).run_line("play bet.rules --humans all", "bet\n");
+    output.assert_contains("p1 bets. p1's coins are now 1. The pot is now 2.\n");
+    output.assert_contains("Bets: 1\n   p1's coins: 1.\n   p2's coins: 3.\n   The pot: 2.\n");
+}
+
+#[test]
+fn a_capture_that_waits_for_an_answer_still_names_its_cells() {
+    let told = last_told(Setup::new("bastardo/president-bluff"), "a3f8; pass", "h7f8");
+    assert_eq!(
+        told,
+        "C moves from h7 to f8. C takes Golden's Bishop on f8."
+    );
+}

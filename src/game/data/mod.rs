@@ -14,7 +14,7 @@ pub use phrase::{Phrase, PhrasePart};
 pub use refusal::{Legality, MovementLine, Refusal, Suggestion};
 pub use seat_view::{
     ActionView, AxisLabel, BoardView, CardFace, CardView, CellView, Decision, DecisionKind,
-    Evaluation, Notice, OpenChoices, OptionView, Point, SeatState, SeatView, VariableView,
+    Evaluation, Notice, OpenChoices, OptionView, Point, SCORE, SeatState, SeatView, VariableView,
     ZoneContents, ZoneView,
 };
 pub use values::{

@@ -3,6 +3,9 @@
 use super::{Choice, Phrase, PieceView, Value, VariableName};
 use crate::model::Seat;
 
+/// The variable that front ends show beside each seat.
+pub const SCORE: &str = "score";
+
 /// The game as one viewer may know it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -281,8 +284,11 @@ pub struct VariableView {
     pub rule: Option<String>,
     /// The value.
     pub value: Value,
-    /// Whether it is a secret that the rules `show` no line about. A front end then shows it.
-    pub is_unshown_secret: bool,
+    /// Whether the rules can hide it from anyone.
+    pub is_secret: bool,
+    /// Whether players need it, though the rules `show` no line about it. That is so of a secret,
+    /// and of a number that a user's file declares outside any rule.
+    pub needs_showing: bool,
 }
 
 /// An action or an aside of the rules'.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::notices::{is_shown, notices};
 use super::{Describer, board_view};
 use crate::compile::StateArray;
+use crate::game::data::SCORE;
 use crate::game::log::Audience;
 use crate::game::{
     CardFace, CardView, Decision, DecisionKind, Driver, Error, Game, OpenChoices, Point, SeatState,
@@ -14,9 +15,6 @@ use crate::link::Origin;
 use crate::model::{Components, Item, NONE, Offset, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{PendingQuestion, Status};
-
-/// The variable that front ends show beside each seat.
-const SCORE: &str = "score";
 
 /// The game as a viewer may know it, with the lines that the rules show to those readers.
 pub fn seat_view(game: &mut Game, viewer: Viewer, readers: &[Seat]) -> Result<SeatView, Error> {
@@ -169,7 +167,11 @@ impl Observer {
         let store = &driver.build.rules.stores[id.index()];
         let array = &driver.compiled.arrays[id.index()];
         let rule = store.site.rule.map(|rule| &components.rules[rule.index()]);
-        let is_unshown_secret = store.seen_by.is_some() && !is_shown(&driver.build.rules, id);
+        let is_secret = store.seen_by.is_some();
+        let is_count = store.ty == Type::NUMBER && store.origin == Origin::User && rule.is_none();
+        let is_shown_anyway = store.name == SCORE && array.keys == [Sort::Player];
+        let needs_showing =
+            (is_secret || is_count) && !is_shown_anyway && !is_shown(&driver.build.rules, id);
         let shows_blanks = matches!(array.keys[..], [] | [Sort::Player]);
 
         for place in apparent_order(driver, array) {
@@ -189,7 +191,8 @@ impl Observer {
                 name: describer.variable_name(id, &keys),
                 rule: rule.map(|rule| rule.name.clone()),
                 value,
-                is_unshown_secret,
+                is_secret,
+                needs_showing,
             });
         }
     }

@@ -106,7 +106,14 @@ impl Storyteller<'_> {
             .iter()
             .filter_map(|event| PieceMove::of(event))
             .collect();
-        let mover = *moves.iter().find(|moved| moved.from == Some(from))?;
+        let Some(&mover) = moves.iter().find(|moved| moved.from == Some(from)) else {
+            // The piece stays where it is, or waits for an answer.
+            let verb = third_person(choice.action.as_deref()?);
+            return Some(format!(
+                "{} {verb} from {from} to {to}",
+                self.seat(choice.seat)
+            ));
+        };
         let is_victim = |moved: &&PieceMove| {
             let is_the_moves_doing = moved.from == Some(to) || moved.event.cause.is_none();
             let leaves_board = moved.from.is_some() && moved.to.is_none();

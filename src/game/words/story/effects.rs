@@ -2,7 +2,10 @@
 
 use super::Storyteller;
 use super::english::{capitalised, spaced, third_person};
-use crate::game::data::{Event, EventKind, Location, PieceView, Thing, ZoneContents};
+use crate::game::data::{
+    Change, Event, EventKind, Location, PieceView, SCORE, Thing, Value, VariableName, VariableView,
+    ZoneContents,
+};
 use crate::game::words::groups::{GroupKind, MOST_CARDS_NAMED, MovedGroup};
 use crate::game::words::narrator::tally;
 use crate::model::{Seat, counted, listed, plural, with_article};
@@ -33,7 +36,40 @@ impl Storyteller<'_> {
                 kind => sentences.extend(self.happening(kind)),
             }
         }
+        sentences.extend(self.counts(run));
         sentences
+    }
+
+    /// What each score, and each number that is listed under the board, has come to.
+    fn counts(&self, run: &[&Event]) -> Vec<String> {
+        let mut latest: Vec<(&VariableName, i32)> = Vec::new();
+        for event in run {
+            if let EventKind::VariableChanged(name, Change::Became(Value::Number(number))) =
+                &event.kind
+                && self.is_followed(name)
+            {
+                latest.retain(|(earlier, _)| *earlier != name);
+                latest.push((name, *number));
+            }
+        }
+        let sentence = |(variable, number): (&VariableName, i32)| {
+            let name = spaced(&variable.name);
+            let verb = if name.ends_with('s') { "are" } else { "is" };
+            match variable.keys[..] {
+                [Value::Seat(seat)] => format!("{}'s {name} {verb} now {number}.", self.seat(seat)),
+                _ => format!("The {name} {verb} now {number}."),
+            }
+        };
+        latest.into_iter().map(sentence).collect()
+    }
+
+    fn is_followed(&self, name: &VariableName) -> bool {
+        let is_listed = |known: &VariableView| known.needs_showing && known.name == *name;
+        match name.keys[..] {
+            [Value::Seat(_)] if name.name == SCORE => true,
+            [] | [Value::Seat(_)] => self.view.variables.iter().any(is_listed),
+            _ => false,
+        }
     }
 
     fn happening(&self, event: &EventKind) -> Option<String> {

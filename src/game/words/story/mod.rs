@@ -84,7 +84,7 @@ impl<'v> Storyteller<'v> {
         paragraphs.iter().map(|text| printable(text)).collect()
     }
 
-    /// The lines that the rules show, and then each secret in view that they show no line about.
+    /// The lines that the rules show, and then those for what they have left unshown.
     pub(super) fn notices(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for notice in &self.view.notices {
@@ -95,19 +95,22 @@ impl<'v> Storyteller<'v> {
             }
         }
         let variables = self.view.variables.iter();
-        lines.extend(variables.filter_map(|variable| self.secret(variable)));
+        lines.extend(variables.filter_map(|variable| self.line_for(variable)));
         lines
     }
 
-    fn secret(&self, variable: &VariableView) -> Option<String> {
-        if !variable.is_unshown_secret || variable.value.is_blank() {
+    fn line_for(&self, variable: &VariableView) -> Option<String> {
+        if !variable.needs_showing || variable.is_secret && variable.value.is_blank() {
             return None;
         }
-        let name = spaced(&variable.name.name);
+        let mut name = spaced(&variable.name.name);
+        if variable.is_secret {
+            name = format!("secret {name}");
+        }
         let value = self.value(&variable.value);
         match variable.name.keys[..] {
-            [] => Some(format!("The secret {name}: {value}.")),
-            [Value::Seat(seat)] => Some(format!("{}'s secret {name}: {value}.", self.seat(seat))),
+            [] => Some(format!("The {name}: {value}.")),
+            [Value::Seat(seat)] => Some(format!("{}'s {name}: {value}.", self.seat(seat))),
             _ => None,
         }
     }
