@@ -42,6 +42,8 @@ fn a_hand_shows_only_on_a_screen_that_is_asked_for_and_wiped() {
     pty.enter("Bo> ", ":log");
     pty.enter("Bo> ", ":me ann");
     pty.enter(GUARD, "");
+    // Only what the others were not told is told again.
+    assert!(!pty.wait("Ann draws ").contains("The deal"));
     pty.press("Ann> ", CTRL_D);
 
     let written = pty.finish();

@@ -11,9 +11,6 @@ use super::Repl;
 use super::session::{Client, Session};
 use crate::cli::output::Done;
 
-/// A private screen has no scrollback, so it tells only this much of what has happened.
-const MOST_PRIVATE_PARAGRAPHS: usize = 8;
-
 /// A game that is taken up again is told from this many entries back.
 pub const ENTRIES_RECALLED: usize = 4;
 
@@ -89,6 +86,17 @@ impl Session {
         self.story_of(&entries)
     }
 
+    /// The paragraphs of the keyboard's news that the public screen does not tell in full.
+    fn private_news(&mut self) -> Result<Vec<String>, Error> {
+        let entries = self.table.news(self.viewer())?;
+        let public = self.table.log(Viewer::Watcher)?;
+        let recent = &public[public.len().saturating_sub(entries.len())..];
+        let told = self.story_of(recent)?;
+        let mut paragraphs = self.story_of(&entries)?;
+        paragraphs.retain(|paragraph| !told.contains(paragraph));
+        Ok(paragraphs)
+    }
+
     pub fn story_of(&mut self, entries: &[LogEntry]) -> Result<Vec<String>, Error> {
         if entries.is_empty() {
             return Ok(Vec::new());
@@ -113,26 +121,33 @@ fn how_to_write(action: &ActionView, open: &[&Choice]) -> String {
 
 impl Repl {
     pub(super) fn tell(&mut self) -> Done {
-        let mut paragraphs = self.session.news()?;
-        if self.screen.is_private() {
-            paragraphs.drain(..paragraphs.len().saturating_sub(MOST_PRIVATE_PARAGRAPHS));
-        }
+        let paragraphs = self.session.news()?;
         paragraphs
             .iter()
             .try_for_each(|paragraph| self.screen.say(paragraph))
     }
 
     pub(super) fn draw(&mut self) -> Done {
-        self.tell()?;
         let mut viewer = self.session.viewer();
         if self.session.table.game().is_over() {
             viewer = Viewer::All;
         }
+        if !self.screen.is_private() {
+            self.tell()?;
+        }
         let view = self.session.table.view(viewer)?;
         let board = picture(&view, &self.session.table.narrator(), self.palette);
         let wanted = self.what_is_wanted(&view)?;
-        self.screen.say(&format!("\n{board}{wanted}"))?;
         self.lines.offer(self.completions(&view));
+
+        if self.screen.is_private() {
+            // It has no scrollback, so it is kept short, with what matters most at the bottom.
+            let news = self.session.private_news()?.join("\n");
+            let text = format!("{board}{news}{wanted}");
+            let lines: Vec<&str> = text.lines().filter(|line| !line.is_empty()).collect();
+            return self.screen.say(&lines.join("\n"));
+        }
+        self.screen.say(&format!("\n{board}{wanted}"))?;
         if self.lines.is_terminal() {
             self.screen.quote("")?;
         }
