@@ -142,10 +142,10 @@ impl Repl {
 
     /// Whether the game has asides, and a person is still in it.
     fn can_a_player_speak(&mut self) -> Result<bool, Failure> {
-        let table = &mut self.session.table;
-        if !table.game().actions().iter().any(|action| action.is_aside) {
+        if !self.session.can_people_break_in() {
             return Ok(false);
         }
+        let table = &mut self.session.table;
         let people = table.people();
         let seats = table.view(Viewer::Watcher)?.seats;
         Ok(seats

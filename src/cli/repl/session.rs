@@ -72,8 +72,11 @@ impl Session {
         if client != Client::Program || !play.players.bots.kinds().is_empty() {
             session.seating.warn_of_unused(&session.table);
         }
-        if play.pace.is_some() && client != Client::Terminal {
-            no_effect("--pace", "bots wait only for people at a terminal");
+        if play.pace.is_some() && !session.can_people_break_in() {
+            no_effect(
+                "--pace",
+                "bots wait only for people at a terminal, in a game with asides",
+            );
         }
         if play.game.is_none() {
             session.own_work.note_saved(session.table.game());
@@ -153,6 +156,19 @@ impl Session {
             Some(decider) if people.contains(&decider) => Some(decider),
             _ => people.first().copied(),
         }
+    }
+
+    /// Whether there are people at a terminal who could answer a bot with an aside.
+    pub fn can_people_break_in(&self) -> bool {
+        let people = self.table.people().len();
+        let has_both = people > 0 && people < self.table.seats().count();
+        let has_asides = self
+            .table
+            .game()
+            .actions()
+            .iter()
+            .any(|action| action.is_aside);
+        self.client == Client::Terminal && has_both && has_asides
     }
 
     /// Whether people must look away from each other's turns.
