@@ -90,6 +90,16 @@ fn a_rule_that_only_keeps_count_is_not_mentioned() {
 }
 
 #[test]
+fn a_rule_is_named_once_across_anothers_bookkeeping() {
+    let rules = "rule tally \"Count.\" { var fines = 0; after pick_up { fines += 1 } }\n\
+        rule toll \"Pay.\" { after play { pick_up next_player; announce \"Paid.\" } }";
+    assert_eq!(
+        bartok_with(rules, "Kd"),
+        "Ann plays K♦. Toll: Bo picks up a card. Paid."
+    );
+}
+
+#[test]
 fn a_rule_can_add_a_line_or_say_its_own() {
     let rule = |verb: &str| {
         format!(

@@ -177,9 +177,13 @@ impl<'v> Storyteller<'v> {
     fn section(&self, events: &[&Event]) -> Vec<String> {
         let mut sentences = Vec::new();
         let mut named_rules = HashSet::new();
+        let mut speaking_rule = None;
         for run in runs_by_rule(events) {
             let told = self.effects(run).join(" ");
             let Some(cause) = run.iter().find_map(|event| event.cause.as_deref()) else {
+                if !told.is_empty() {
+                    speaking_rule = None;
+                }
                 sentences.push(told);
                 continue;
             };
@@ -189,9 +193,14 @@ impl<'v> Storyteller<'v> {
             } else if matches!(run[0].kind, EventKind::RoundWon(_)) {
                 // `ending` gives the reason.
                 sentences.push(told);
+            } else if speaking_rule == Some(&cause.rule) {
+                // Only another rule's bookkeeping has come between.
+                sentences.push(told);
             } else if !told.is_empty() {
+                speaking_rule = Some(&cause.rule);
                 sentences.push(format!("{}: {told}", title(cause)));
             } else if is_first_time && self.has_quiet_effect(cause, run) {
+                speaking_rule = None;
                 sentences.push(rule_in_full(cause));
             }
         }
