@@ -91,6 +91,15 @@ fn an_ambiguous_move_names_its_candidates() {
 }
 
 #[test]
+fn the_rules_say_which_marks_may_follow_a_move() {
+    let mut game = from_fen("chess", "4k3/8/8/8/8/8/7P/1N2K3 w - - 0 1");
+    assert!(game.clone().play("Nd2TN").is_err());
+    game.declare("replace def move_marks = previous + \"TN\"")
+        .unwrap();
+    assert_reads(&game, "Nd2TN", "b1d2");
+}
+
+#[test]
 fn a_file_is_not_taken_for_a_bishop() {
     let both = from_fen("chess", "4k3/8/8/8/8/2n5/1P1B4/4K3 w - - 0 1");
     assert_reads(&both, "bxc3", "b2c3");

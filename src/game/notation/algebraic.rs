@@ -1,5 +1,7 @@
 //! Takes apart a move in short or long algebraic, such as `Nbd2`, `exd8=Q` or `Ng1-f3`.
 
+use super::record_defs::move_marks;
+use crate::game::Driver;
 use crate::model::{Board, Cell, Components, KindId, Offset, tidy};
 
 /// The letter of the kind whose moves are written without one.
@@ -17,7 +19,6 @@ const FIGURINES: [(char, [char; 2]); 6] = [
 
 /// What may follow a move, and says nothing about which it is.
 const MARKS: [char; 7] = ['+', '#', '!', '?', '†', '‡', ' '];
-const EN_PASSANT_MARKS: [&str; 3] = ["e.p.", "e.p", "ep"];
 
 const CAPTURE_MARKS: [char; 2] = ['x', '×'];
 const DASHES: [char; 2] = ['-', '–'];
@@ -78,14 +79,14 @@ pub fn pawn_kind(components: &Components) -> Option<KindId> {
     Some(KindId::new(index))
 }
 
-/// A move of a board game without the marks for check, en passant and how good it is.
-pub fn without_marks<'t>(components: &Components, text: &'t str) -> &'t str {
-    if components.board.square_count() == 0 {
+/// A move of a board game without the marks for check and how good it is, or any of the rules' own.
+pub fn without_marks<'t>(driver: &mut Driver, text: &'t str) -> &'t str {
+    if driver.components().board.square_count() == 0 {
         return text;
     }
     let bare = text.trim_end_matches(MARKS);
-    for mark in EN_PASSANT_MARKS {
-        let Some(before) = bare.strip_suffix(mark) else {
+    for mark in move_marks(driver) {
+        let Some(before) = bare.strip_suffix(&mark) else {
             continue;
         };
         let before = before.trim_end_matches(MARKS);

@@ -56,6 +56,12 @@ pub fn fen_fields(driver: &mut Driver, move_number: Word) -> Result<Vec<String>,
     driver.with_scratch_heap(|driver| ask_for_texts(driver, RecordDef::FenFields, move_number))
 }
 
+/// A def that meets a fault gives no marks, so that a move can still be typed without one.
+pub fn move_marks(driver: &mut Driver) -> Vec<String> {
+    let ask = |driver: &mut Driver| ask_for_texts(driver, RecordDef::MoveMarks, 0);
+    driver.with_scratch_heap(ask).unwrap_or_default()
+}
+
 pub fn fen_marked(driver: &mut Driver) -> Result<Bits, Error> {
     let value = driver.with_scratch_heap(|driver| ask(driver, RecordDef::FenMarked, 0))?;
     Ok(value.map(|value| value.set()).unwrap_or_default())

@@ -99,7 +99,7 @@ impl Referee<'_> {
         notations: Notations,
         mut plain: Vec<Ruling>,
     ) -> Result<Vec<Ruling>, Error> {
-        let bare = without_marks(self.game.driver.components(), text);
+        let bare = without_marks(&mut self.game.driver, text);
         if plain.is_empty() {
             plain = self.rule_on_bare_readings(text, bare, actors)?;
         }

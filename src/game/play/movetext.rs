@@ -41,7 +41,7 @@ pub fn is_movetext(game: &mut Game, text: &str, voice: Voice, is_numbered: bool)
     }
 }
 
-fn has_form_of_movetext(game: &Game, tokens: &[PgnToken]) -> bool {
+fn has_form_of_movetext(game: &mut Game, tokens: &[PgnToken]) -> bool {
     match tokens {
         [] | [PgnToken::Word(_)] => false,
         [PgnToken::Glyph(text) | PgnToken::Stray(text), ..] => text.starts_with(['$', '[']),
@@ -75,9 +75,9 @@ fn has_stray_bracket(tokens: &[PgnToken]) -> bool {
 }
 
 /// An aside does not pass, so that `resign 2` is refused whole.
-fn looks_like_move(game: &Game, word: &str) -> bool {
+fn looks_like_move(game: &mut Game, word: &str) -> bool {
+    let bare = without_marks(&mut game.driver, word);
     let driver = &game.driver;
-    let bare = without_marks(driver.components(), word);
     if bare.contains(|character: char| character.is_ascii_digit()) {
         return !bare.ends_with(':');
     }

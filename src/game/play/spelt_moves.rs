@@ -27,7 +27,7 @@ impl Referee<'_> {
         for chosen in self.moves_spelt(text, actors.speaker, &asides) {
             rulings.push(self.rule_on(actors.speaker, chosen)?);
         }
-        let bare = without_marks(self.game.driver.components(), text);
+        let bare = without_marks(&mut self.game.driver, text);
         let legal = self.own_moves(actors.mover);
         for chosen in self.moves_spelt(bare, actors.mover, &legal) {
             rulings.push(self.rule_on(actors.mover, chosen)?);
@@ -85,7 +85,7 @@ impl Referee<'_> {
     /// If an option would make a refused text a legal move, the error's hint says so.
     pub(super) fn with_option_hint(&mut self, error: Error, text: &str, seat: Seat) -> Error {
         let legal = self.own_moves(seat);
-        let bare = without_marks(self.game.driver.components(), text);
+        let bare = without_marks(&mut self.game.driver, text);
         for spelling in self.spellings_like(bare, seat, &legal) {
             let Some(option) = spelling.needs else {
                 continue;

@@ -3,8 +3,8 @@
 use super::Def;
 use crate::model::{Sort, Type};
 
-/// A def that only the reading and writing of FEN and PGN asks for. Play needs none of them, so a
-/// save whose std/core lacks them still opens.
+/// A def that only the reading and writing of moves, FEN and PGN asks for. Play needs none of them,
+/// so a save whose std/core lacks them still opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RecordDef {
     FenFields,
@@ -12,15 +12,17 @@ pub enum RecordDef {
     SquareNumber,
     IsChecked,
     VariantNames,
+    MoveMarks,
 }
 
 impl RecordDef {
-    pub const ALL: [RecordDef; 5] = [
+    pub const ALL: [RecordDef; 6] = [
         RecordDef::FenFields,
         RecordDef::FenMarked,
         RecordDef::SquareNumber,
         RecordDef::IsChecked,
         RecordDef::VariantNames,
+        RecordDef::MoveMarks,
     ];
 
     /// Its name in std/core.
@@ -31,6 +33,7 @@ impl RecordDef {
             RecordDef::SquareNumber => "square_number",
             RecordDef::IsChecked => "is_checked",
             RecordDef::VariantNames => "variant_names",
+            RecordDef::MoveMarks => "move_marks",
         }
     }
 
@@ -41,6 +44,7 @@ impl RecordDef {
             RecordDef::FenMarked => (None, Type::Set(Sort::Piece)),
             RecordDef::SquareNumber => (Some(Type::CELL), Type::NUMBER),
             RecordDef::IsChecked => (Some(Type::PLAYER), Type::TRUTH),
+            RecordDef::MoveMarks => (None, Type::List(Sort::Text)),
             RecordDef::VariantNames => (Some(Type::TEXT), Type::List(Sort::Text)),
         };
         let parameters = def.parameters.iter().map(|parameter| parameter.ty);
