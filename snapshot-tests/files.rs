@@ -7,6 +7,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use rustyline::completion::FilenameCompleter;
 
 use crate::binary::{TestDir, files_under};
+use crate::shell::bash_completions;
 
 pub const PLAY: &str = "play classics/tic-tac-toe --humans all";
 
@@ -233,16 +234,10 @@ fn bash_offers_your_own_files_beside_the_bundled_names() {
     let dir = TestDir::with_file("bastardo/house.rules", "");
     dir.write("jack-slips.rules", "");
     dir.write("playthings", "");
-    let script = "\"$0\" completions bash > ours.bash
-        bash -c '. ./ours.bash
-            try() { COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1)); \
-                _houserules houserules \"${@: -1}\" \"${@: -2:1}\"; echo \"${COMPREPLY[@]}\"; }
-            try houserules playt; try houserules play bastardo/h; \
-                try houserules check bartok --with jack-s'";
     let expected = "\
 playtest
 bastardo/halloween bastardo/house.rules
 jack-skips jack-slips.rules
 ";
-    assert_eq!(dir.shell(script, "").text, expected);
+    assert_eq!(bash_completions(&dir), expected);
 }

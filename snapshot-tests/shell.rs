@@ -70,16 +70,21 @@ fn with_no_terminal_there_is_no_prompt_or_colour() {
     assert!(!output.text.contains('\x1b'), "{output}");
 }
 
-#[test]
-fn bash_completes_commands_and_games() {
+/// What bash offers, in a folder, for the start of a command, of a game and of a house rule.
+pub fn bash_completions(dir: &TestDir) -> String {
     let script = "\"$0\" completions bash > ours.bash
         bash -c '. ./ours.bash
             try() { COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1)); \
                 _houserules houserules \"${@: -1}\" \"${@: -2:1}\"; echo \"${COMPREPLY[@]}\"; }
             try houserules playt; try houserules play bastardo/h; \
                 try houserules check bartok --with jack-s'";
-    let completed = TestDir::new().shell(script, "");
-    assert_eq!(completed.text, "playtest\nbastardo/halloween\njack-skips\n");
+    dir.shell(script, "").text
+}
+
+#[test]
+fn bash_completes_commands_and_games() {
+    let completed = bash_completions(&TestDir::new());
+    assert_eq!(completed, "playtest\nbastardo/halloween\njack-skips\n");
 
     for shell in ["zsh", "fish", "powershell", "elvish"] {
         let output = run(&["completions", shell]);

@@ -242,8 +242,7 @@ impl Table {
     /// The aside that a ruling is about, whether or not it is legal.
     fn aside_in(&self, ruling: &Ruling) -> Option<Move> {
         let chosen = ruling.chosen()?;
-        let action = self.game.driver.build.rules.action(chosen.action)?;
-        (action.role == Role::Aside).then_some(chosen)
+        self.game.driver.is_aside(&chosen).then_some(chosen)
     }
 }
 

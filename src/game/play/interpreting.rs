@@ -18,7 +18,7 @@ use crate::game::view::Observer;
 use crate::game::{Choice, Error, Refusal, Viewer};
 use crate::link::{house_rules, short_name};
 use crate::model::{NONE, Seat, Type, nearest_word, printable, tidy};
-use crate::types::{ParameterSource, Role};
+use crate::types::ParameterSource;
 use crate::vm::Move;
 
 /// Which notations a text may be in.
@@ -149,7 +149,7 @@ impl Referee<'_> {
         rulings.retain(|ruling| match &ruling.verdict {
             Verdict::Legal(chosen)
             | Verdict::Banned(chosen, _)
-            | Verdict::OutOfRange(chosen, _) => !self.is_an_aside(chosen),
+            | Verdict::OutOfRange(chosen, _) => !self.game.driver.is_aside(chosen),
             Verdict::Unreadable(_) | Verdict::Unmatched(_) => false,
         });
         Ok(rulings)
@@ -224,18 +224,13 @@ impl Referee<'_> {
 
     /// Who would make a move. While a question waits, only an aside has anyone.
     pub(super) fn maker_of(&self, chosen: &Move, actors: Actors) -> Option<Seat> {
-        if self.is_an_aside(chosen) {
+        if self.game.driver.is_aside(chosen) {
             return Some(actors.speaker);
         }
         if self.game.is_asking() {
             return None;
         }
         Some(actors.mover)
-    }
-
-    fn is_an_aside(&self, chosen: &Move) -> bool {
-        let action = self.game.driver.build.rules.action(chosen.action);
-        action.is_some_and(|action| action.role == Role::Aside)
     }
 
     /// Whether a name was read as a piece that the seat can neither see nor pick. To refuse such a
@@ -263,7 +258,9 @@ impl Referee<'_> {
         let action = driver.build.rules.action(chosen.action);
         let mut parameters = action.into_iter().flat_map(|action| action.picked());
         let slot = parameters.position(|picked| matches!(picked.source, ParameterSource::Typed));
-        if let (Some(slot), Some(text)) = (slot, reading.free_text) {
+        if let Some(slot) = slot
+            && let Some(text) = reading.free_text
+        {
             chosen.arguments[slot] = driver.engine.heap_mut().typed_text(&printable(&text));
         }
         chosen

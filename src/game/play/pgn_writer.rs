@@ -3,11 +3,12 @@
 //! The game is played again. Each move is written in the shortest way that reads back as that move.
 
 use super::interpreting::Notations;
+use super::reload::listed_again;
 use super::{Referee, Verdict, Voice};
 use crate::game::log::{ExactMove, Input};
 use crate::game::notation::{
     GameResult, Route, SquareNumbers, check_can_write, first_move_number, is_capture, is_checked,
-    pawn_kind, stops_in, tag_line, usable_spellings, variant_names, write_fen, written_as,
+    pawn_kind, stops_in, tag_line, usable_spellings, variant_names, write_fen,
 };
 use crate::game::{Choice, Driver, Error, ErrorKind, Game};
 use crate::model::{Board, KindId, NONE, Offset, Place, Seat, Sort, Type, Word};
@@ -161,13 +162,7 @@ impl MoveWriter {
 
     /// The move of the replay that was made in the game.
     fn listed(&self, choice: &Choice, exact: &ExactMove) -> Result<Move, Error> {
-        let driver = &self.replay.driver;
-        if driver.decider() != Some(choice.seat) {
-            return Err(not_only_moves());
-        }
-        let mut alike = written_as(driver, &self.replay.legal, &choice.text);
-        let same = alike.find(|chosen| ExactMove::new(driver, chosen) == *exact);
-        same.ok_or_else(not_only_moves)
+        listed_again(&self.replay, choice, exact).ok_or_else(not_only_moves)
     }
 
     fn write_move(&mut self, choice: &Choice, exact: &ExactMove) -> Result<(), Error> {

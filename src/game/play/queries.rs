@@ -7,7 +7,7 @@ use super::{Act, Deed, Driver};
 use crate::compile::Note;
 use crate::game::{Phrase, PhrasePart};
 use crate::model::{Bits, Components, Item, NONE, Seat, Sort, Type, Word, limits};
-use crate::types::StoreId;
+use crate::types::{Role, StoreId};
 use crate::vm::{Engine, Heap, Label, Move, Op, RunResult, State, Status, TraceItem};
 
 /// A note with its values.
@@ -169,6 +169,11 @@ impl Driver {
         let program = &self.compiled.program;
         let continues_turn = |op: &Op| matches!(op, Op::Copy { to, .. } if *to == flag);
         program.questions.is_empty() && !program.code.iter().any(continues_turn)
+    }
+
+    pub fn is_aside(&self, chosen: &Move) -> bool {
+        let action = self.build.rules.action(chosen.action);
+        action.is_some_and(|action| action.role == Role::Aside)
     }
 
     /// The type of each of a move's arguments.

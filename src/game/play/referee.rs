@@ -6,7 +6,6 @@ use crate::compile::Note;
 use crate::game::notation::written_as;
 use crate::game::{Choice, Error, ErrorKind, Game, Legality, Refusal, Viewer};
 use crate::model::{Seat, Site};
-use crate::types::Role;
 use crate::vm::Move;
 
 /// Who is typing a line.
@@ -168,8 +167,7 @@ impl Referee<'_> {
         let Ok(Verdict::Legal(chosen)) = self.judge(text).map(|ruling| ruling.verdict) else {
             return false;
         };
-        let action = self.game.driver.build.rules.action(chosen.action);
-        action.is_some_and(|action| action.role == Role::Aside)
+        self.game.driver.is_aside(&chosen)
     }
 
     /// Says in full why a move was not played.

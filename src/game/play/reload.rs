@@ -7,6 +7,7 @@ use crate::game::log::{ExactMove, Input};
 use crate::game::notation::written_as;
 use crate::game::{Choice, Error, Game};
 use crate::link::Addition;
+use crate::vm::Move;
 
 /// The game under the files as they are now, as far as its moves are still legal, and what stopped
 /// it if anything did.
@@ -65,13 +66,8 @@ fn make_as_written(
     choice: &Choice,
     exact: &ExactMove,
 ) -> Result<(), Error> {
-    let driver = &game.driver;
-    let same = written_as(driver, &game.legal, &choice.text)
-        .find(|chosen| ExactMove::new(driver, chosen) == *exact);
     // A `spell` may have given its text to another move.
-    if let Some(chosen) = same
-        && game.decider() == Some(choice.seat)
-    {
+    if let Some(chosen) = listed_again(game, choice, exact) {
         return game.make(choice.seat, chosen);
     }
 
@@ -81,4 +77,13 @@ fn make_as_written(
         return Err(referee.refusal_error(&ruling));
     };
     game.make(ruling.seat, read)
+}
+
+/// The very move that was made in another game, if its seat is on turn in this one and may make it.
+pub(super) fn listed_again(game: &Game, choice: &Choice, exact: &ExactMove) -> Option<Move> {
+    if game.decider() != Some(choice.seat) {
+        return None;
+    }
+    let mut alike = written_as(&game.driver, &game.legal, &choice.text);
+    alike.find(|chosen| ExactMove::new(&game.driver, chosen) == *exact)
 }

@@ -79,11 +79,15 @@ pub fn picture(view: &SeatView, narrator: &Narrator, palette: &dyn Palette) -> S
         lines.extend([String::new(), format!("{GAP}{table}")]);
     }
 
-    let notices = Storyteller::with_same_names(narrator.clone(), view).notices();
+    let notices = painter.notices();
     if !notices.is_empty() {
         lines.push(String::new());
     }
-    lines.extend(notices.iter().map(|notice| format!("{GAP}{notice}")));
+    lines.extend(notices);
+    joined(&lines)
+}
+
+fn joined(lines: &[String]) -> String {
     let ended = |line: &String| format!("{}\n", line.trim_end());
     lines.iter().map(ended).collect()
 }
@@ -98,12 +102,8 @@ pub fn own_picture(
     let painter = ZonePainter::new(view, narrator, palette);
     let state = view.seats.get(seat.index());
     let mut lines = Vec::from_iter(state.map(|state| painter.seat_line(state)));
-    let notices = Storyteller::with_same_names(narrator.clone(), view).notices();
-    lines.extend(notices.iter().map(|notice| format!("{GAP}{notice}")));
-    lines
-        .iter()
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect()
+    lines.extend(painter.notices());
+    joined(&lines)
 }
 
 /// The rows of the board from the top, and then the names of its columns.
@@ -239,6 +239,14 @@ impl<'v> ZonePainter<'v> {
             cards: cards.collect(),
             palette,
         }
+    }
+
+    fn notices(&self) -> Vec<String> {
+        let notices = Storyteller::with_same_names(self.narrator.clone(), self.view).notices();
+        notices
+            .iter()
+            .map(|notice| format!("{GAP}{notice}"))
+            .collect()
     }
 
     fn seat_line(&self, seat: &SeatState) -> String {
