@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use directories::ProjectDirs;
-use houserules::{Error, Table};
+use houserules::{Error, LogMark, Table};
 
 use super::session::fresh_seed;
 use crate::cli::disk;
@@ -106,6 +106,8 @@ pub struct Keeper {
     last_file: Option<KeptFile>,
     /// When saving again will not be a waste of time.
     rested: Option<Instant>,
+    /// Where the log ended when the game was last written, or failed to be.
+    reached: Option<LogMark>,
     pub has_failed: bool,
 }
 
@@ -122,6 +124,11 @@ impl Keeper {
         self.last_file.is_some()
     }
 
+    /// Whether the log has grown since the game was last written.
+    pub fn is_behind(&self, table: &Table) -> bool {
+        self.reached != Some(table.game().log_mark())
+    }
+
     pub fn is_rested(&self) -> bool {
         self.rested.is_none_or(|moment| Instant::now() >= moment)
     }
@@ -130,6 +137,7 @@ impl Keeper {
         let started = Instant::now();
         let kept = self.write(table);
         self.has_failed = kept.is_err();
+        self.reached = Some(table.game().log_mark());
         let rest: Duration = started.elapsed() * SHARE_OF_TIME;
         self.rested = Some(Instant::now() + rest);
         kept

@@ -290,9 +290,8 @@ impl Repl {
 
     /// Lets the bots act until a person must decide, and shows the game.
     fn go_on(&mut self) -> Done {
-        let before = self.session.table.game().log_mark();
         let stopped = self.let_bots_act();
-        if self.session.table.game().log_mark() != before {
+        if self.session.keeper.is_behind(&self.session.table) {
             self.session.keep();
         }
         self.are_bots_paused = !matches!(stopped, Ok(None));

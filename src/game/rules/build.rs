@@ -1,8 +1,9 @@
 //! One set of rules with all that has been made of it. Every match of those rules shares it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::facts::shown_stores;
 use super::{Names, Recipe, on_deep_stack};
 use crate::compile::{Compiled, Mode, Purpose, Settings, compile};
 use crate::game::{Cause, CauseOrigin, Error, MovementLine, OptionView};
@@ -21,6 +22,7 @@ pub struct Build {
     /// The programs for other purposes, each compiled when it is first needed.
     programs: Mutex<Vec<(Mode, Arc<Compiled>)>>,
     names: OnceLock<Names>,
+    shown_stores: OnceLock<HashSet<StoreId>>,
     /// A long log names the same few hooks again and again, so it shares their descriptions.
     causes: Mutex<HashMap<Site, Arc<Cause>>>,
     /// What `runs_openly` has found so far.
@@ -45,6 +47,7 @@ impl Build {
             settings,
             programs: Mutex::default(),
             names: OnceLock::new(),
+            shown_stores: OnceLock::new(),
             causes: Mutex::default(),
             open_hooks: Mutex::default(),
         }
@@ -127,6 +130,12 @@ impl Build {
     pub fn is_secret_zone(&self, zone: Word) -> bool {
         let store = &self.rules.stores[self.store_of_zone(zone).index()];
         store.seen_by.is_some()
+    }
+
+    /// Whether some `show` speaks for a variable.
+    pub fn is_shown(&self, store: StoreId) -> bool {
+        let shown = self.shown_stores.get_or_init(|| shown_stores(&self.rules));
+        shown.contains(&store)
     }
 
     /// Whether anyone could work out when the hook at a site runs.

@@ -1,12 +1,13 @@
 //! What a game's rules offer, for a front end that sets a match up or explains it.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 #[cfg(doc)]
 use super::Setup;
 use crate::game::notation::pattern;
 use crate::game::{ActionView, Game, OptionView};
-use crate::types::Role;
+use crate::types::{Role, Rules, StoreId, TermKind};
 use crate::vm::{Op, Routine};
 
 /// What the rules offer.
@@ -54,4 +55,30 @@ impl Game {
     pub fn options(&self) -> Vec<OptionView> {
         self.build().option_views()
     }
+}
+
+/// The variables that some `show` speaks for: it reads them, or stands in the same rule.
+pub(super) fn shown_stores(rules: &Rules) -> HashSet<StoreId> {
+    let mut shown = HashSet::new();
+    let mut speaking_rules = HashSet::new();
+    for show in &rules.shows {
+        speaking_rules.extend(show.site.rule);
+        let sources = show.each.iter().flat_map(|each| each.terms());
+        let outermost = sources.chain(&show.guard).chain([&show.text]);
+        for term in outermost.flat_map(|term| rules.all_used_by(term)) {
+            if let TermKind::Store(id, _) = *term.kind {
+                shown.insert(id);
+            }
+        }
+    }
+    for id in rules.store_ids() {
+        if rules.stores[id.index()]
+            .site
+            .rule
+            .is_some_and(|rule| speaking_rules.contains(&rule))
+        {
+            shown.insert(id);
+        }
+    }
+    shown
 }

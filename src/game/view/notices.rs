@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use crate::compile::Note;
 use crate::game::{Driver, Notice, Phrase, Viewer};
 use crate::model::{NONE, Seat};
-use crate::types::{Rules, StoreId, TermKind};
 use crate::vm::Label;
 
 /// The lines for some readers. `eyes` are the viewer's, unless everything is now shown.
@@ -43,32 +42,6 @@ pub fn notices(driver: &mut Driver, viewer: Viewer, eyes: Viewer, readers: &[Sea
         only_for: (seats.len() < readers.len()).then_some(seats),
     };
     notices.into_iter().map(addressed).collect()
-}
-
-/// The variables that some `show` speaks for: it reads them, or stands in the same rule.
-pub fn shown_stores(rules: &Rules) -> HashSet<StoreId> {
-    let mut shown = HashSet::new();
-    let mut speaking_rules = HashSet::new();
-    for show in &rules.shows {
-        speaking_rules.extend(show.site.rule);
-        let sources = show.each.iter().flat_map(|each| each.terms());
-        let outermost = sources.chain(&show.guard).chain([&show.text]);
-        for term in outermost.flat_map(|term| rules.all_used_by(term)) {
-            if let TermKind::Store(id, _) = *term.kind {
-                shown.insert(id);
-            }
-        }
-    }
-    for id in rules.store_ids() {
-        if rules.stores[id.index()]
-            .site
-            .rule
-            .is_some_and(|rule| speaking_rules.contains(&rule))
-        {
-            shown.insert(id);
-        }
-    }
-    shown
 }
 
 /// The lines that every seat is shown, and that any seat could work out for any other.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::notices::{notices, shown_stores};
+use super::notices::notices;
 use super::{Describer, board_view};
 use crate::compile::StateArray;
 use crate::game::data::SCORE;
@@ -146,12 +146,11 @@ impl Observer {
         let mut ids: Vec<StoreId> = rules.store_ids().collect();
         ids.sort_by_key(|id| rules.stores[id.index()].origin == Origin::LaterRelease);
 
-        let shown = shown_stores(rules);
         let mut variables = Vec::new();
         for id in ids {
             let store = &rules.stores[id.index()];
             if !store.is_core && store.holds.is_none() {
-                self.add_values(driver, describer, id, shown.contains(&id), &mut variables);
+                self.add_values(driver, describer, id, &mut variables);
             }
         }
         variables
@@ -162,7 +161,6 @@ impl Observer {
         driver: &Driver,
         describer: &Describer,
         id: StoreId,
-        is_shown: bool,
         variables: &mut Vec<VariableView>,
     ) {
         let components = driver.components();
@@ -172,7 +170,8 @@ impl Observer {
         let is_secret = store.seen_by.is_some();
         let is_count = store.ty == Type::NUMBER && store.origin == Origin::User && rule.is_none();
         let is_shown_anyway = store.name == SCORE && array.keys == [Sort::Player];
-        let needs_showing = (is_secret || is_count) && !is_shown_anyway && !is_shown;
+        let needs_showing =
+            (is_secret || is_count) && !is_shown_anyway && !driver.build.is_shown(id);
         let shows_blanks = matches!(array.keys[..], [] | [Sort::Player]);
 
         for place in apparent_order(driver, array) {
