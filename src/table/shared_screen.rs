@@ -54,9 +54,9 @@ impl Table {
         let mut speaker = named;
         if named.is_none() && !self.is_declaration(&line) {
             speaker = self.speaker_of(&first)?;
-        }
-        if let (None, Some(seat)) = (named, speaker) {
-            line = format!("{}: {line}", self.game.narrator().seat(seat));
+            if let Some(seat) = speaker {
+                line = format!("{}: {line}", self.game.narrator().seat(seat));
+            }
         }
         let Some(seat) = speaker
             .or(self.game.decider())

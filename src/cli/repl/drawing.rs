@@ -194,17 +194,15 @@ impl Repl {
             return "\nThis screen is yours alone. Enter hides it.\n".into();
         }
         let session = &self.session;
-        let decision = view.decisions.first().filter(|_| session.is_shared());
-        match decision {
-            Some(decision)
-                if decision.kind != DecisionKind::Rule
-                    && Some(decision.seat) == session.person_to_act() =>
-            {
-                let name = session.table.narrator().seat(decision.seat).to_string();
-                format!("\n{name}, press Enter to see what is yours alone.\n")
-            }
-            _ => String::new(),
+        let Some(decision) = view.decisions.first() else {
+            return String::new();
+        };
+        let is_for_person = Some(decision.seat) == session.person_to_act();
+        if !session.is_shared() || !is_for_person || decision.kind == DecisionKind::Rule {
+            return String::new();
         }
+        let name = session.table.narrator().seat(decision.seat).to_string();
+        format!("\n{name}, press Enter to see what is yours alone.\n")
     }
 
     fn completions(&self, view: &SeatView) -> Vec<String> {

@@ -160,7 +160,10 @@ impl Repl {
 
     /// An error ends a script. A person can try again, and the rest of what they pasted is dropped.
     fn survive(&mut self, failure: Failure) -> Done {
-        let (Failure::Game(error), Some(terminal)) = (&failure, self.lines.terminal()) else {
+        let Failure::Game(error) = &failure else {
+            return Err(failure);
+        };
+        let Some(terminal) = self.lines.terminal() else {
             return Err(failure);
         };
         self.screen.complain(error)?;

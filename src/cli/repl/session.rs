@@ -53,11 +53,11 @@ impl Session {
             .transpose()?;
         if client == Client::Program && seating.people.is_none() {
             // A program plays every seat, unless it has asked for bots.
-            seating.people = match own_seat {
-                _ if play.players.bots.kinds().is_empty() => Some(People::All),
-                Some(seat) => Some(People::Seats(vec![seat.index()])),
-                None => None,
-            };
+            if play.players.bots.kinds().is_empty() {
+                seating.people = Some(People::All);
+            } else if let Some(seat) = own_seat {
+                seating.people = Some(People::Seats(vec![seat.index()]));
+            }
         }
 
         let mut session = Session::at(table, keeper, client)?;

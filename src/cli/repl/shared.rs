@@ -28,16 +28,14 @@ impl Repl {
             self.lines.remember(line);
             return self.command_in_public(line);
         }
-        let decider = self.session.table.game().decider();
         if line.is_empty() {
-            return match decider {
-                Some(seat)
-                    if Some(seat) == self.session.person_to_act() && !self.are_bots_paused =>
-                {
-                    self.visit(seat, Errand::Look)
-                }
-                _ => Ok(Flow::GoOn),
-            };
+            if let Some(seat) = self.session.table.game().decider()
+                && Some(seat) == self.session.person_to_act()
+                && !self.are_bots_paused
+            {
+                return self.visit(seat, Errand::Look);
+            }
+            return Ok(Flow::GoOn);
         }
 
         let claim = self.session.table.claim(line).map_err(with_terminal_hint)?;
@@ -74,18 +72,18 @@ impl Repl {
 
     fn command_in_public(&mut self, line: &str) -> Result<Flow, Failure> {
         let typed = read_command(line)?;
-        let person = self.session.person_to_act();
-        let is_personal = matches!(
-            typed.command,
-            ReplCommand::Moves | ReplCommand::Why | ReplCommand::Hint | ReplCommand::Eval
-        );
-        match person {
-            _ if typed.command == ReplCommand::Me && !typed.rest.is_empty() => {
-                let seat = self.session.person_named(typed.rest)?;
-                self.visit(seat, Errand::Look)
+        let mut person = self.session.person_to_act();
+        if typed.command == ReplCommand::Me && !typed.rest.is_empty() {
+            person = Some(self.session.person_named(typed.rest)?);
+        }
+        let Some(seat) = person else {
+            return self.carry_out(line);
+        };
+        match typed.command {
+            ReplCommand::Me => self.visit(seat, Errand::Look),
+            ReplCommand::Moves | ReplCommand::Why | ReplCommand::Hint | ReplCommand::Eval => {
+                self.visit(seat, Errand::Privately(line.into()))
             }
-            Some(seat) if typed.command == ReplCommand::Me => self.visit(seat, Errand::Look),
-            Some(seat) if is_personal => self.visit(seat, Errand::Privately(line.into())),
             _ => self.carry_out(line),
         }
     }

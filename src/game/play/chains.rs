@@ -162,8 +162,10 @@ impl ChainSearch {
 
     /// Whether the path ends at the last stop, and has landed on the others in their order.
     fn passes_stops(&self) -> bool {
-        let ([_, middle @ .., last_stop], [earlier @ .., last]) = (&self.stops[..], &self.path[..])
-        else {
+        let [_, middle @ .., last_stop] = &self.stops[..] else {
+            return false;
+        };
+        let [earlier @ .., last] = &self.path[..] else {
             return false;
         };
         let mut landings = earlier.iter();
