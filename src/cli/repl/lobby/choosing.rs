@@ -101,15 +101,9 @@ impl Menu {
         self.offers.push(offer);
     }
 
-    /// A row goes by its number or its label, and Enter takes the first.
     fn offer(&self, answer: &str) -> Option<Offer> {
-        let mut labels = self.rows.iter().map(|(label, _)| label);
-        let mut index = row_named(answer, self.rows.len());
-        index = index.or_else(|| labels.position(|label| label.eq_ignore_ascii_case(answer)));
-        if answer.is_empty() {
-            index = Some(0);
-        }
-        self.offers.get(index?).cloned()
+        let index = row_named(answer, &self.rows)?;
+        self.offers.get(index).cloned()
     }
 }
 

@@ -73,8 +73,17 @@ impl Lobby {
     }
 }
 
-/// The index of the row that a number names, in a menu of so many.
-fn row_named(answer: &str, count: usize) -> Option<usize> {
-    let number: usize = answer.trim_end_matches('.').parse().ok()?;
-    (1..=count).contains(&number).then(|| number - 1)
+/// The index of the row that an answer means. A row goes by its number or its label, and Enter takes
+/// the first.
+fn row_named(answer: &str, rows: &[(String, String)]) -> Option<usize> {
+    if answer.is_empty() {
+        return Some(0);
+    }
+    if let Ok(number) = answer.trim_end_matches('.').parse::<usize>()
+        && (1..=rows.len()).contains(&number)
+    {
+        return Some(number - 1);
+    }
+    let mut labels = rows.iter().map(|(label, _)| label);
+    labels.position(|label| label.eq_ignore_ascii_case(answer))
 }

@@ -54,14 +54,9 @@ impl Lobby {
             )?;
 
             let answer = self.ask("houserules> ")?;
-            let mut labels = rows.iter().map(|(label, _)| label);
-            let by_label = labels.position(|label| label.eq_ignore_ascii_case(&answer));
-            let setting = row_named(&answer, rows.len())
-                .or(by_label)
-                .map(|index| &settings[index]);
+            let setting = row_named(&answer, &rows).map(|index| &settings[index]);
             let changed = match setting {
                 Some(Setting::Start) => return Ok(table),
-                None if answer.is_empty() => return Ok(table),
                 None => Err(not_between(&(1..=rows.len())).into()),
                 Some(Setting::People) => self.seat_people(&table),
                 Some(Setting::Players) => self.count_players(&table),
