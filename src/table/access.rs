@@ -48,6 +48,11 @@ impl Table {
         self.game.has_secrets() && !self.is_face_up
     }
 
+    /// The end of a match shows everything.
+    pub(super) fn still_keeps_secrets(&self) -> bool {
+        self.keeps_secrets() && !self.game.is_over()
+    }
+
     pub(super) fn check_seat(&self, seat: Seat) -> Result<(), Error> {
         if seat.index() >= self.occupants.len() {
             return Err(not_allowed("that seat is from another game"));
@@ -63,8 +68,7 @@ impl Table {
         if self.is_face_up {
             return Ok(Viewer::All);
         }
-        let is_hidden = self.keeps_secrets() && !self.game.is_over();
-        if by == Viewer::All && is_hidden && self.access() != Access::Workshop {
+        if by == Viewer::All && self.still_keeps_secrets() && self.access() != Access::Workshop {
             let message = "nobody sees everything at a table of several people";
             return Err(Error::plain(ErrorKind::Secret, message));
         }

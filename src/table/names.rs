@@ -13,6 +13,11 @@ impl Table {
         }
     }
 
+    fn has_names(&self) -> bool {
+        let mut occupants = self.occupants.iter();
+        occupants.any(|occupant| occupant.name().is_some())
+    }
+
     fn occupant_named(&self, typed: &str) -> Option<Seat> {
         let typed = tidy(typed);
         let mut seats = self.seats();
@@ -42,11 +47,7 @@ impl Table {
 
     /// A line with the seat's name wherever an occupant's stands for a player.
     pub(super) fn with_seat_names(&mut self, line: &str) -> String {
-        let has_names = self
-            .occupants
-            .iter()
-            .any(|occupant| occupant.name().is_some());
-        if !has_names || self.is_declaration(line) || lists(&self.game, line) {
+        if !self.has_names() || self.is_declaration(line) || lists(&self.game, line) {
             return line.into();
         }
         let moves: Vec<String> = line
@@ -93,11 +94,7 @@ impl Table {
 
     /// An error in which a refusal calls people by their names.
     pub(super) fn with_occupants_names(&self, error: Error) -> Error {
-        let has_names = self
-            .occupants
-            .iter()
-            .any(|occupant| occupant.name().is_some());
-        if !has_names {
+        if !self.has_names() {
             return error;
         }
         error.retold(&self.narrator())

@@ -80,8 +80,7 @@ impl Table {
         let Some(refusal) = error.refusal() else {
             return Some(error.clone());
         };
-        let is_hidden = self.keeps_secrets() && !self.game.is_over();
-        if !is_hidden || error.was_punished() || is_plain_to_all(refusal) {
+        if !self.still_keeps_secrets() || error.was_punished() || is_plain_to_all(refusal) {
             return Some(error.clone());
         }
         match refusal {
@@ -106,7 +105,7 @@ impl Table {
     }
 
     fn care_for(&mut self, seat: Seat, text: &str, is_named: bool) -> Result<Care, Error> {
-        if !self.keeps_secrets() || self.game.is_over() || self.game.wants_rule() {
+        if !self.still_keeps_secrets() || self.game.wants_rule() {
             return Ok(Care::Open);
         }
         if self.is_declaration(text) {
