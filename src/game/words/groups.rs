@@ -45,6 +45,14 @@ impl<'e> MovedGroup<'e> {
         })
     }
 
+    pub fn is_cards(&self) -> bool {
+        matches!(self.kind, GroupKind::Cards | GroupKind::UnseenCards)
+    }
+
+    pub fn is_unseen(&self) -> bool {
+        matches!(self.kind, GroupKind::UnseenCards | GroupKind::UnseenPieces)
+    }
+
     pub fn starts_on_board(&self) -> bool {
         matches!(self.from, Some(Location::Cell(_)))
     }

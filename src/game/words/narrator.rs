@@ -121,7 +121,11 @@ impl Narrator {
     /// A line that the rules show. "Your card is the 5" means nothing without its reader, so a line
     /// for some says whom it is for, unless it starts with their name.
     pub fn notice(&self, notice: &Notice) -> String {
-        let text = self.phrase(&notice.line);
+        self.addressed(notice, self.phrase(&notice.line))
+    }
+
+    /// Some wording of a notice, after whom it is for.
+    pub(super) fn addressed(&self, notice: &Notice, text: String) -> String {
         match self.addressees(notice) {
             Some(readers) => format!("For {readers}: {text}"),
             None => text,
@@ -129,7 +133,7 @@ impl Narrator {
     }
 
     /// Whom a line is for, unless it is for all or starts by naming them.
-    pub(super) fn addressees(&self, notice: &Notice) -> Option<String> {
+    fn addressees(&self, notice: &Notice) -> Option<String> {
         let readers = notice.only_for.as_ref()?;
         let text = self.phrase(&notice.line);
         let first_word = text.split([' ', '\'', ':']).next();

@@ -5,7 +5,7 @@ use super::english::{VERBS_OF_GETTING, spaced, third_person, with_stop};
 use crate::game::data::{
     Choice, EntryKind, Event, EventKind, Location, LogEntry, Phrase, PieceView, Thing, Value,
 };
-use crate::game::words::groups::{GroupKind, MovedGroup};
+use crate::game::words::groups::MovedGroup;
 use crate::game::words::narrator::is_proposal;
 use crate::model::{listed, with_article};
 
@@ -232,8 +232,7 @@ impl Storyteller<'_> {
             let Some(group) = MovedGroup::of(&event.kind) else {
                 return true;
             };
-            let is_cards = matches!(group.kind, GroupKind::Cards | GroupKind::UnseenCards);
-            let is_got = is_cards && self.owner(group.to) == Some(choice.seat);
+            let is_got = group.is_cards() && self.owner(group.to) == Some(choice.seat);
             if !is_got || event.cause.is_some() {
                 return true;
             }

@@ -54,7 +54,7 @@ impl Storyteller<'_> {
         }
         let sentence = |(variable, number): (&VariableName, i32)| {
             let name = spaced(&variable.name);
-            let verb = if name.ends_with('s') { "are" } else { "is" };
+            let verb = is_or_are(&name);
             match variable.keys[..] {
                 [Value::Seat(seat)] => format!("{}'s {name} {verb} now {number}.", self.seat(seat)),
                 _ => format!("The {name} {verb} now {number}."),
@@ -87,7 +87,7 @@ impl Storyteller<'_> {
             )),
             EventKind::Shuffled(zone) => {
                 let zone = self.place(&Location::Zone(zone.clone()));
-                let verb = if zone.ends_with('s') { "are" } else { "is" };
+                let verb = is_or_are(&zone);
                 Some(format!("{} {verb} shuffled.", begun(&zone)))
             }
             _ => self.narrator.sentence(event),
@@ -172,14 +172,13 @@ impl Storyteller<'_> {
                 object,
             })
         };
-        let is_cards = matches!(group.kind, GroupKind::Cards | GroupKind::UnseenCards);
 
         match (giver, getter, group.to) {
-            (Some(giver), Some(getter), _) if giver == getter && is_unseen(group) => None,
+            (Some(giver), Some(getter), _) if giver == getter && group.is_unseen() => None,
             (Some(giver), Some(getter), _) if giver != getter => {
                 doing(getter, "get", format!("{things} from {}", self.seat(giver)))
             }
-            (None, Some(getter), _) if is_cards => {
+            (None, Some(getter), _) if group.is_cards() => {
                 doing(getter, "pick_up", things + &self.open_source(group))
             }
             (None, Some(getter), _)
@@ -187,7 +186,7 @@ impl Storyteller<'_> {
             {
                 doing(getter, "take", things)
             }
-            (Some(giver), None, Some(to)) if is_cards => {
+            (Some(giver), None, Some(to)) if group.is_cards() => {
                 doing(giver, "put", format!("{things} on {}", self.place(to)))
             }
             _ => Some(Clause::Whole(self.journey(group, &things))),
@@ -332,8 +331,9 @@ fn begun(place: &str) -> String {
     place.into()
 }
 
-fn is_unseen(group: &MovedGroup) -> bool {
-    matches!(group.kind, GroupKind::UnseenCards | GroupKind::UnseenPieces)
+/// A name that ends in `s` is taken for a plural.
+fn is_or_are(name: &str) -> &'static str {
+    if name.ends_with('s') { "are" } else { "is" }
 }
 
 /// A verb as it goes with so many things.

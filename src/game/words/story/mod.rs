@@ -89,10 +89,7 @@ impl<'v> Storyteller<'v> {
         let mut lines = Vec::new();
         for notice in &self.view.notices {
             let text = self.phrase(&notice.line);
-            match self.narrator.addressees(notice) {
-                Some(readers) => lines.push(format!("For {readers}: {text}")),
-                None => lines.push(text),
-            }
+            lines.push(self.narrator.addressed(notice, text));
         }
         let variables = self.view.variables.iter();
         lines.extend(variables.filter_map(|variable| self.line_for(variable)));
