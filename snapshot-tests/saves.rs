@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use houserules::Game;
+use houserules::{Access, Game, Occupant, SaveMark, Setup, Table, Viewer};
 use serde_json::Value;
 
 use crate::bartok::house_rules;
@@ -13,6 +13,7 @@ use crate::binary::KILLED_BY_SIGNAL;
 use crate::binary::{
     TestDir, files_under, json_strings, project, read_project_file, run, snapshot,
 };
+use crate::library::InMemoryFile;
 
 /// The fields of an answer that a released save must show exactly as it did.
 const STABLE_FIELDS: [&str; 9] = [
@@ -257,5 +258,63 @@ fn a_migrated_match_takes_each_of_todays_house_rules() {
             let is_fair = fair_reasons.iter().any(|reason| report.contains(reason));
             assert!(is_fair, "{rule}: {report}");
         }
+    }
+}
+
+/// Keeps a table in parts, as a database would.
+#[derive(Default)]
+struct PartStore {
+    mark: SaveMark,
+    parts: Vec<String>,
+}
+
+impl PartStore {
+    /// Says how many parts were written.
+    fn keep(&mut self, table: &Table) -> usize {
+        let changes = table.save_changes(&mut self.mark).unwrap();
+        self.parts.resize(changes.count, String::new());
+        for (number, text) in &changes.parts {
+            self.parts[*number].clone_from(text);
+        }
+        changes.parts.len()
+    }
+
+    fn open(&mut self) -> Table {
+        let (table, mark) = Table::load_parts(&self.parts, InMemoryFile(String::new())).unwrap();
+        self.mark = mark;
+        table
+    }
+}
+
+#[test]
+fn a_save_in_parts_is_the_whole_save_and_costs_one_move() {
+    for name in ["bartok", "bastardo/objective", "chess/crazyhouse"] {
+        let game = Setup::new(name).seed(5).start().unwrap();
+        let people = vec![Occupant::person(); game.seats().len()];
+        let mut table = Table::new(game, people).unwrap();
+        table.set_access(Access::Workshop);
+        table.set_face_up(true);
+        let mut store = PartStore::default();
+        store.keep(&table);
+
+        for turn in 0..24 {
+            let moves = table.game().moves();
+            let chosen = &moves[turn % moves.len()];
+            assert!(table.submit(Viewer::All, chosen).unwrap().is_none());
+            assert_eq!(store.keep(&table), 2, "the head and one step");
+            if turn % 8 == 5 {
+                table.undo(Viewer::All).unwrap();
+                store.keep(&table);
+            }
+        }
+        let whole = table.save().unwrap();
+        let mut opened = store.open();
+        assert_eq!(opened.save().unwrap(), whole);
+        assert_eq!(store.keep(&opened), 1, "only the head");
+
+        opened.set_access(Access::Workshop);
+        opened.restart(Viewer::All, 6).unwrap();
+        store.keep(&opened);
+        assert_eq!(store.open().save().unwrap(), opened.save().unwrap());
     }
 }

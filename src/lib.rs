@@ -45,7 +45,8 @@ mod vm;
 
 pub use bots::{Bot, BotKind, Strategy};
 pub use game::{
-    Diagnostic, Error, ErrorKind, Game, LogMark, Question, Setup, SourcePlace, View, Viewer, Zone,
+    Diagnostic, Error, ErrorKind, Game, LogMark, Question, SaveChanges, SaveMark, Setup,
+    SourcePlace, View, Viewer, Zone,
 };
 pub use link::{Files, RuleFile};
 pub use model::{Cancel, Replay, ReplayStart, Seat, Severity};

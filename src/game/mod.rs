@@ -52,7 +52,10 @@ pub use play::{
 };
 pub use rules::{Build, Recipe, Setup};
 use save::Snapshot;
-pub use save::{SavedBot, SavedSeat, SavedTable, damaged, load, save};
+pub use save::{
+    SaveChanges, SaveMark, SavedBot, SavedSeat, SavedTable, damaged, load, load_parts, save,
+    save_changes,
+};
 use view::Describer;
 pub use view::{Question, View, Zone, seat_view};
 pub use words::{Detail, Narrator};

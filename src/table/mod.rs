@@ -11,18 +11,16 @@ mod occupant;
 mod pacing;
 mod records;
 mod reloading;
+mod saving;
 mod shared_screen;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::Arc;
 
 use crate::bots::{BotMemory, Strategy};
 use crate::game::{
-    self, Error, Game, LogEntry, LogMark, Narrator, PgnReader, SavedTable, SeatView, Viewer,
-    seat_view,
+    Error, Game, LogEntry, LogMark, Narrator, PgnReader, SeatView, Viewer, seat_view,
 };
-use crate::link::{Files, NoFiles};
 use crate::model::Seat;
 pub use access::Access;
 use jobs::HeldRule;
@@ -163,41 +161,6 @@ impl Table {
     pub fn narrator(&self) -> Narrator {
         let named = self.occupants.iter().zip(self.game.seats());
         Narrator::new(named.map(|(occupant, seat)| occupant.name().unwrap_or(seat)))
-    }
-
-    /// The game as [`Game::save`] writes it, with who plays each seat. It holds every secret.
-    pub fn save(&self) -> Result<String, Error> {
-        let table = SavedTable {
-            seats: self.occupants.iter().map(Occupant::saved).collect(),
-            is_seated: self.access() == Access::Seated,
-        };
-        game::save(&self.game, table)
-    }
-
-    /// The table that [`Table::save`] wrote. A save that does not say who plays is seated as by
-    /// [`Table::for_one`].
-    ///
-    /// A table that was [`Access::Seated`] still is, and any other has the default access. None is
-    /// face up, and no rule is held.
-    pub fn load(saved: &str) -> Result<Table, Error> {
-        Table::load_with(saved, NoFiles)
-    }
-
-    /// Loads a table as [`Table::load`] does, with somewhere to look for rule files that are added
-    /// later.
-    pub fn load_with(text: &str, files: impl Files + 'static) -> Result<Table, Error> {
-        let (game, saved) = game::load(text, Arc::new(files))?;
-        if saved.seats.is_empty() {
-            return Ok(Table::for_one(game));
-        }
-        let occupants: Result<Vec<_>, _> =
-            saved.seats.into_iter().map(Occupant::from_saved).collect();
-        let table = occupants.and_then(|occupants| Table::new(game, occupants));
-        let mut table = table.map_err(game::damaged)?;
-        if saved.is_seated {
-            table.set_access(Access::Seated);
-        }
-        Ok(table)
     }
 
     fn is_person(&self, seat: Seat) -> bool {

@@ -31,7 +31,7 @@ pub struct SavedGame {
     log: Vec<SavedStep>,
     /// The lines of rules that the events name, by their indices here.
     causes: Vec<Arc<Cause>>,
-    files: Arc<Shelf>,
+    pub files: Arc<Shelf>,
 }
 
 /// What a table adds to the save of its game. The default is for a game that was at none.
@@ -76,28 +76,59 @@ struct SavedEvent {
     cause_seen_by: Option<Audience>,
 }
 
+/// One step of the log with its own causes, as a save in parts holds it.
+#[derive(Serialize, Deserialize)]
+pub struct LoneStep {
+    step: SavedStep,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    causes: Vec<Arc<Cause>>,
+}
+
+impl LoneStep {
+    pub fn new(step: &LogStep) -> LoneStep {
+        let mut causes = CauseTable::default();
+        LoneStep {
+            step: causes.saved_step(step),
+            causes: causes.causes,
+        }
+    }
+}
+
 impl SavedGame {
     pub fn new(game: &Game, table: SavedTable) -> Result<SavedGame, Error> {
+        let mut saved = SavedGame::head(game, table)?;
         let mut causes = CauseTable::default();
-        let mut log = Vec::new();
         for step in game.log.steps() {
-            let events = step.events.iter();
-            log.push(SavedStep {
-                input: step.input.clone(),
-                events: events.map(|event| causes.saved_event(event)).collect(),
-                asks: step.asks,
-            });
+            saved.log.push(causes.saved_step(step));
         }
+        saved.causes = causes.causes;
+        saved.files = game.driver.build.recipe.shelf.clone();
+        Ok(saved)
+    }
+
+    /// A save with neither its log nor its files.
+    pub fn head(game: &Game, table: SavedTable) -> Result<SavedGame, Error> {
         Ok(SavedGame {
             format: FORMAT,
             setup: game.setup(),
             seats: table.seats,
             seated: table.is_seated,
             position: settled_position(game)?,
-            log,
-            causes: causes.causes,
-            files: game.driver.build.recipe.shelf.clone(),
+            log: Vec::new(),
+            causes: Vec::new(),
+            files: Arc::default(),
         })
+    }
+
+    /// Adds a step to the end of the log.
+    pub fn push(&mut self, mut lone: LoneStep) {
+        for event in &mut lone.step.events {
+            if let Some(index) = &mut event.cause {
+                *index = index.saturating_add(self.causes.len());
+            }
+        }
+        self.log.push(lone.step);
+        self.causes.extend(lone.causes);
     }
 
     /// Compiles the rules as they stand at the end of the log, and restores the position.
@@ -197,6 +228,15 @@ struct CauseTable {
 }
 
 impl CauseTable {
+    fn saved_step(&mut self, step: &LogStep) -> SavedStep {
+        let events = step.events.iter();
+        SavedStep {
+            input: step.input.clone(),
+            events: events.map(|event| self.saved_event(event)).collect(),
+            asks: step.asks,
+        }
+    }
+
     fn saved_event(&mut self, event: &RecordedEvent) -> SavedEvent {
         let unless_everyone = |audience| (audience != Audience::EVERYONE).then_some(audience);
         SavedEvent {

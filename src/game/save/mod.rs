@@ -2,6 +2,7 @@
 
 mod format_1;
 mod format_2;
+mod parts;
 mod restore;
 mod snapshot;
 
@@ -18,6 +19,7 @@ use crate::link::Files;
 use crate::model::limits;
 use format_2::SavedGame;
 pub use format_2::{SavedBot, SavedSeat, SavedTable};
+pub use parts::{SaveChanges, SaveMark, load_parts, save_changes};
 pub use restore::Restorer;
 pub use snapshot::Snapshot;
 
@@ -63,9 +65,8 @@ pub fn save(game: &Game, table: SavedTable) -> Result<String, Error> {
         .new_line("\n")
         .escape_strings(false)
         .depth_limit(DEEPEST_LAID_OUT);
-    let text = ron_options()
-        .to_string_pretty(&saved, style)
-        .map_err(|error| Error::plain(ErrorKind::Save, format!("cannot save the game: {error}")))?;
+    let text = ron_options().to_string_pretty(&saved, style);
+    let text = text.map_err(cannot_save)?;
     if text.len() >= limits::SAVE_BYTES {
         return Err(too_large());
     }
@@ -101,6 +102,10 @@ pub fn load(text: &str, files: Arc<dyn Files>) -> Result<(Game, SavedTable), Err
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     ron_options().from_str(text).map_err(not_a_save)
+}
+
+fn cannot_save(error: ron::Error) -> Error {
+    Error::plain(ErrorKind::Save, format!("cannot save the game: {error}"))
 }
 
 pub fn damaged(error: Error) -> Error {
