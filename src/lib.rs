@@ -67,10 +67,11 @@ struct LibraryPage;
 pub mod view {
     pub use crate::game::data::{
         ActionView, AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change,
-        Choice, ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind,
-        Legality, Location, LogEntry, MovementLine, Notice, OpenChoices, OptionView, Phrase,
-        PhrasePart, PieceId, PieceView, Point, Refusal, SeatState, SeatView, Suggestion, Thing,
-        Value, VariableName, VariableView, ZoneContents, ZoneView,
+        Choice, ChoiceArgument, CounterView, Decision, DecisionKind, DiagramCell, EntryKind,
+        Evaluation, Event, EventKind, KindView, Legality, Location, LogEntry, MovementDiagram,
+        MovementLine, Notice, OpenChoices, OptionView, Phrase, PhrasePart, PieceId, PieceView,
+        Point, Refusal, RuleView, SeatState, SeatView, Suggestion, Thing, Value, VariableName,
+        VariableView, ZoneContents, ZoneView,
     };
 }
 

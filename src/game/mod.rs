@@ -35,10 +35,11 @@ use crate::model::{Problem, Seat, Site, Sort, did_you_mean, listed};
 use crate::vm::{Move, Status};
 pub use data::{
     ActionView, AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change,
-    Choice, ChoiceArgument, Decision, DecisionKind, EntryKind, Evaluation, Event, EventKind,
-    Legality, Location, LogEntry, MovementLine, Notice, OpenChoices, OptionView, Phrase,
-    PhrasePart, PieceId, PieceView, Point, Refusal, SeatState, SeatView, Suggestion, Thing, Value,
-    VariableName, VariableView, Viewer, ZoneContents, ZoneView,
+    Choice, ChoiceArgument, CounterView, Decision, DecisionKind, DiagramCell, EntryKind,
+    Evaluation, Event, EventKind, KindView, Legality, Location, LogEntry, MovementDiagram,
+    MovementLine, Notice, OpenChoices, OptionView, Phrase, PhrasePart, PieceId, PieceView, Point,
+    Refusal, RuleView, SeatState, SeatView, Suggestion, Thing, Value, VariableName, VariableView,
+    Viewer, ZoneContents, ZoneView,
 };
 pub use error::{Diagnostic, Error, ErrorKind, SourcePlace};
 use log::Log;

@@ -6,16 +6,19 @@
 mod events;
 mod phrase;
 mod refusal;
+mod rules_view;
 mod seat_view;
 mod values;
 
 pub use events::{Cause, CauseOrigin, Change, EntryKind, Event, EventKind, LogEntry, Thing};
 pub use phrase::{Phrase, PhrasePart};
 pub use refusal::{Legality, MovementLine, Refusal, Suggestion};
+pub use rules_view::{
+    ActionView, CounterView, DiagramCell, KindView, MovementDiagram, OptionView, RuleView,
+};
 pub use seat_view::{
-    ActionView, AxisLabel, BoardView, CardFace, CardView, CellView, Decision, DecisionKind,
-    Evaluation, Notice, OpenChoices, OptionView, Point, SCORE, SeatState, SeatView, VariableView,
-    ZoneContents, ZoneView,
+    AxisLabel, BoardView, CardFace, CardView, CellView, Decision, DecisionKind, Evaluation, Notice,
+    OpenChoices, Point, SCORE, SeatState, SeatView, VariableView, ZoneContents, ZoneView,
 };
 pub use values::{
     Choice, ChoiceArgument, Location, PieceId, PieceView, Value, VariableName, Viewer,

@@ -291,30 +291,6 @@ pub struct VariableView {
     pub needs_showing: bool,
 }
 
-/// An action or an aside of the rules'.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ActionView {
-    /// Its name.
-    pub name: String,
-    /// How it is written, as in `play <card>`.
-    pub pattern: String,
-    /// Whether anyone may make it at any time.
-    pub is_aside: bool,
-}
-
-/// An `option` of the rules'.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct OptionView {
-    /// Its name.
-    pub name: String,
-    /// What it is for.
-    pub sentence: String,
-    /// Its value, as [`Setup::set`](crate::Setup::set) takes it.
-    pub value: String,
-}
-
 /// What an expression comes to.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -226,14 +226,13 @@ impl Referee<'_> {
         let Verdict::Banned(chosen, ban) = ruling.verdict else {
             return Ok(false);
         };
-        let driver = &self.game.driver;
-        let rules = &driver.build.rules;
-        let refused = &rules.procedures[rules.core.refused.index()];
-        let has_hooks = !refused.afters.is_empty() || !refused.insteads.is_empty();
-        if !has_hooks && refused.bodies.iter().all(|hook| hook.body.is_empty()) {
+        if !self.game.punishes_attempts() {
             return Ok(false);
         }
-        let act = driver.act(ruling.seat, Deed::Forbidden(ban), chosen);
+        let act = self
+            .game
+            .driver
+            .act(ruling.seat, Deed::Forbidden(ban), chosen);
         self.game.perform(act)
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::game::play::run_probe;
 use crate::game::view::board_view;
 use crate::game::words::{Plain, board_picture};
-use crate::game::{Build, Driver, Error, Game};
-use crate::model::{Bits, Cell, KindId, Offset, Place, Seat, Source};
+use crate::game::{Build, DiagramCell, Driver, Error, Game, KindView, MovementDiagram};
+use crate::model::{Bits, Board, Cell, KindId, Offset, Place, Seat, Source};
 use crate::syntax::parse_expression;
 use crate::types::Probe;
 use crate::vm::TraceItem;
@@ -21,14 +21,15 @@ const DIAGRAM_WIDTH: usize = 4 * REACH as usize + 1;
 const MOVES_PROBE: (usize, &str) = (0, "first(pieces).moves");
 const ATTACKS_PROBE: (usize, &str) = (1, "first(pieces).attacks");
 
+type DiagramRows = Vec<Vec<DiagramCell>>;
+
 /// The board at the start, and each kind with its diagram. A game with no board has no chapter.
 pub fn pieces_chapter(game: &Game) -> Result<String, Error> {
     let build = &game.driver.build;
     let components = build.components();
-    let board = &components.board;
-    let Some(centre) = board.square(Offset((board.width - 1) / 2, (board.height - 1) / 2)) else {
+    if centre(&components.board).is_none() {
         return Ok(String::new());
-    };
+    }
 
     let mut chapter = String::new();
     // A rule that was added in play may be one under which no match can start.
@@ -42,15 +43,47 @@ pub fn pieces_chapter(game: &Game) -> Result<String, Error> {
         chapter += &format!("\nPieces, as {seat} moves them: o moves, x takes, * does both\n");
     }
 
+    for (id, diagram) in movement_diagrams(build)? {
+        let rows = diagram_text(&diagram);
+        chapter += &format!("\n{}", side_by_side(&rows, &description(build, id)));
+    }
+    Ok(chapter)
+}
+
+/// A diagram for each kind that is in play. A game with no board has none.
+pub fn movement_diagrams(build: &Build) -> Result<Vec<(KindId, MovementDiagram)>, Error> {
+    let components = build.components();
+    let Some(centre) = centre(&components.board) else {
+        return Ok(Vec::new());
+    };
     let mut open_board = on_open_board(build)?;
+    let mut diagrams = Vec::new();
     for (index, kind) in components.kinds.iter().enumerate() {
         if kind.in_play {
             let id = KindId::new(index);
+            let kind = KindView::of(kind);
             let rows = best_diagram(&mut open_board, id, centre)?;
-            chapter += &format!("\n{}", side_by_side(&rows, &description(build, id)));
+            diagrams.push((id, MovementDiagram { kind, rows }));
         }
     }
-    Ok(chapter)
+    Ok(diagrams)
+}
+
+fn centre(board: &Board) -> Option<Cell> {
+    board.square(Offset((board.width - 1) / 2, (board.height - 1) / 2))
+}
+
+fn diagram_text(diagram: &MovementDiagram) -> Vec<String> {
+    let mark = |cell: &DiagramCell| match cell {
+        DiagramCell::Outside => " ".to_string(),
+        DiagramCell::Piece => diagram.kind.letter.into(),
+        DiagramCell::Unreached => ".".into(),
+        DiagramCell::Moves => "o".into(),
+        DiagramCell::Takes => "x".into(),
+        DiagramCell::Goes => "*".into(),
+    };
+    let line = |row: &Vec<DiagramCell>| Vec::from_iter(row.iter().map(mark)).join(" ");
+    diagram.rows.iter().map(line).collect()
 }
 
 /// A kind's name, and the lines that say how it moves.
@@ -96,7 +129,7 @@ fn on_open_board(build: &Build) -> Result<Driver, Error> {
 
 /// A piece that is kept to a region may have no move from the centre, and is then shown where it
 /// starts.
-fn best_diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Vec<String>, Error> {
+fn best_diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<DiagramRows, Error> {
     let rows = diagram(driver, kind, centre)?;
     if !rows.is_empty() {
         return Ok(rows);
@@ -113,7 +146,7 @@ fn best_diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Vec<S
 }
 
 /// With no move from that cell, it has no rows.
-fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Vec<String>, Error> {
+fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<DiagramRows, Error> {
     driver.engine.clear(0);
     driver.engine.heap_mut().clear();
     let shown = driver.engine.show_alone(kind, centre);
@@ -121,20 +154,19 @@ fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Vec<String
     let moves = cells_of(driver, MOVES_PROBE.0)?;
     let attacks = cells_of(driver, ATTACKS_PROBE.0)?;
 
-    let components = driver.components();
-    let board = &components.board;
+    let board = &driver.components().board;
     let reached = moves.union(attacks).members().filter_map(Cell::from_word);
     let Some(furthest) = reached.map(|cell| board.distance(cell, centre)).max() else {
         return Ok(Vec::new());
     };
     let mark = |position: Offset| match board.cell(position) {
-        None => ' ',
-        Some(cell) if cell == centre => components.kinds[kind.index()].letter,
+        None => DiagramCell::Outside,
+        Some(cell) if cell == centre => DiagramCell::Piece,
         Some(cell) => match (moves.contains(cell.word()), attacks.contains(cell.word())) {
-            (true, true) => '*',
-            (true, false) => 'o',
-            (false, true) => 'x',
-            (false, false) => '.',
+            (true, true) => DiagramCell::Goes,
+            (true, false) => DiagramCell::Moves,
+            (false, true) => DiagramCell::Takes,
+            (false, false) => DiagramCell::Unreached,
         },
     };
 
@@ -143,12 +175,11 @@ fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Vec<String
     let mut rows = Vec::new();
     for row in (y - reach..=y + reach).rev() {
         let columns = x - reach..=x + reach;
-        let marks: Vec<String> = columns
-            .map(|column| mark(Offset(column, row)).into())
-            .collect();
-        rows.push(marks.join(" "));
+        let marks: Vec<_> = columns.map(|column| mark(Offset(column, row))).collect();
+        if marks.iter().any(|&mark| mark != DiagramCell::Outside) {
+            rows.push(marks);
+        }
     }
-    rows.retain(|row| !row.trim().is_empty());
     Ok(rows)
 }
 

@@ -4,11 +4,12 @@ mod diagrams;
 
 use std::collections::HashMap;
 
+use super::log::RuleChange;
 use super::notation::pattern;
-use super::{Build, Error, EventKind, Game};
+use super::{Build, Error, EventKind, Game, MovementDiagram, RuleView};
 use crate::model::{counted, listed, printable, wrapped};
 use crate::types::Role;
-use diagrams::pieces_chapter;
+use diagrams::{movement_diagrams, pieces_chapter};
 
 /// A longer name does not push every sentence of its section to the right.
 const WIDEST_NAME_COLUMN: usize = 28;
@@ -86,41 +87,66 @@ fn options(build: &Build) -> Vec<GlossaryEntry> {
 
 /// The game's own rules, or those that were added.
 fn rules(game: &Game, added: bool) -> Vec<GlossaryEntry> {
-    let origins = origins(game);
+    let narrator = game.narrator();
     let mut entries = Vec::new();
-    for rule in &game.driver.components().rules {
-        if rule.added != added {
+    for rule in game.rules() {
+        if rule.is_added != added {
             continue;
         }
-        let mut sentence = rule.sentence.clone();
-        if let Some(origin) = origins.get(rule.name.as_str()) {
-            sentence += &format!(" (Added {origin}.)");
+        let mut sentence = rule.sentence;
+        match (rule.author, rule.round) {
+            (Some(seat), Some(round)) => {
+                let author = narrator.seat(seat);
+                sentence += &format!(" (Added by {author}, after round {round}.)");
+            }
+            (None, Some(round)) => sentence += &format!(" (Added in round {round}.)"),
+            (_, None) => {}
         }
-        let name = rule.name.clone();
+        let name = rule.name;
         entries.push(GlossaryEntry { name, sentence });
     }
     entries
 }
 
-/// For each rule that was added in play, by whom and when.
-fn origins(game: &Game) -> HashMap<&str, String> {
-    let narrator = game.narrator();
-    let mut origins = HashMap::new();
+impl Game {
+    /// The rules in force, oldest first.
+    pub fn rules(&self) -> Vec<RuleView> {
+        let changes = changes_by_rule(self);
+        let mut views = Vec::new();
+        for rule in &self.driver.components().rules {
+            let change = changes.get(rule.name.as_str());
+            views.push(RuleView {
+                name: rule.name.clone(),
+                sentence: rule.sentence.clone(),
+                is_added: rule.added,
+                round: change.map(|change| change.round),
+                author: change.and_then(|change| change.author),
+            });
+        }
+        views
+    }
+
+    /// How each kind of piece moves. It compiles the rules again, for a board with no gaps.
+    pub fn movement_diagrams(&self) -> Result<Vec<MovementDiagram>, Error> {
+        let diagrams = movement_diagrams(self.build())?.into_iter();
+        Ok(diagrams.map(|(_, diagram)| diagram).collect())
+    }
+}
+
+/// For each rule that was added in play, the change that last brought it.
+fn changes_by_rule(game: &Game) -> HashMap<&str, &RuleChange> {
+    let mut changes = HashMap::new();
     for step in game.log.steps() {
         let Some(change) = step.input.rule_change() else {
             continue;
         };
-        let origin = match change.author {
-            Some(seat) => format!("by {}, after round {}", narrator.seat(seat), change.round),
-            None => format!("in round {}", change.round),
-        };
         for event in &step.events {
             if let EventKind::RuleAdded { name, .. } = &event.kind {
-                origins.insert(name.as_str(), origin.clone());
+                changes.insert(name.as_str(), change);
             }
         }
     }
-    origins
+    changes
 }
 
 /// Names in one column, and their sentences in another.

@@ -56,10 +56,12 @@ impl Build {
     pub fn option_views(&self) -> Vec<OptionView> {
         let mut views = Vec::new();
         for (option, &value) in self.rules.options.iter().zip(&self.compiled.options) {
+            let sort = option.default.ty.sort();
             views.push(OptionView {
                 name: option.name.clone(),
                 sentence: option.sentence.clone(),
-                value: self.components().name(option.default.ty.sort(), value),
+                value: self.components().name(sort, value),
+                values: self.names().all(sort).to_vec(),
             });
         }
         views

@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 #[cfg(doc)]
 use super::Setup;
 use crate::game::notation::pattern;
-use crate::game::{ActionView, Game, OptionView};
-use crate::types::{Role, Rules, StoreId, TermKind};
+use crate::game::{ActionView, CounterView, Game, KindView, OptionView};
+use crate::model::{PieceKind, Sort, Type};
+use crate::types::{Parameter, ParameterSource, Role, Rules, StoreId, TermKind};
 use crate::vm::{Op, Routine};
 
 /// What the rules offer.
@@ -45,7 +46,10 @@ impl Game {
             views.push(ActionView {
                 name: action.name.clone(),
                 pattern: pattern(action),
+                sentence: action.sentence.clone(),
                 is_aside: action.role == Role::Aside,
+                is_urgent: !action.advice.is_empty(),
+                takes_text: action.picked().any(is_typed_freely),
             });
         }
         views
@@ -55,6 +59,64 @@ impl Game {
     pub fn options(&self) -> Vec<OptionView> {
         self.build().option_views()
     }
+
+    /// The line that the rules give about the game. It may be empty.
+    pub fn summary(&self) -> &str {
+        &self.build().set.summary
+    }
+
+    /// The paragraphs that the rules give for their rulebook.
+    pub fn notes(&self) -> &[String] {
+        &self.build().set.notes
+    }
+
+    /// The kinds of piece that the game can have.
+    pub fn kinds(&self) -> Vec<KindView> {
+        let kinds = self.driver.components().kinds.iter();
+        let in_play = kinds.filter(|kind| kind.in_play);
+        in_play.map(KindView::of).collect()
+    }
+
+    /// The counters that the game declares outside any rule, such as the seeds in each pit.
+    pub fn counters(&self) -> Vec<CounterView> {
+        let build = self.build();
+        let mut counters = Vec::new();
+        for store in &build.rules.stores {
+            let is_open_number = store.ty == Type::NUMBER && store.seen_by.is_none();
+            if let [(_, sort @ Sort::Enum(_))] = store.keys[..]
+                && is_open_number
+                && store.holds.is_none()
+                && store.site.rule.is_none()
+            {
+                counters.push(CounterView {
+                    variable: store.name.clone(),
+                    keys: build.names().all(sort).to_vec(),
+                });
+            }
+        }
+        counters
+    }
+
+    /// Whether the rules may do something about a forbidden attempt, other than refuse it.
+    pub fn punishes_attempts(&self) -> bool {
+        let rules = &self.build().rules;
+        let refused = &rules.procedures[rules.core.refused.index()];
+        let has_hooks = !refused.afters.is_empty() || !refused.insteads.is_empty();
+        has_hooks || refused.bodies.iter().any(|hook| !hook.body.is_empty())
+    }
+}
+
+impl KindView {
+    pub(crate) fn of(kind: &PieceKind) -> KindView {
+        KindView {
+            name: kind.name.clone(),
+            letter: kind.letter,
+        }
+    }
+}
+
+fn is_typed_freely(parameter: &Parameter) -> bool {
+    matches!(parameter.source, ParameterSource::Typed)
 }
 
 /// The variables that some `show` speaks for: it reads them, or stands in the same rule.
