@@ -309,11 +309,12 @@ fn a_save_in_parts_is_the_whole_save_and_costs_one_move() {
         }
         let whole = table.save().unwrap();
         let mut opened = store.open();
+        opened.set_access(Access::Workshop);
         assert_eq!(opened.save().unwrap(), whole);
         assert_eq!(store.keep(&opened), 1, "only the head");
 
-        opened.set_access(Access::Workshop);
         opened.restart(Viewer::All, 6).unwrap();
+        opened.set_access(Access::Seated);
         store.keep(&opened);
         assert_eq!(store.open().save().unwrap(), opened.save().unwrap());
     }
