@@ -102,3 +102,16 @@ fn news_does_not_tell_how_often_a_seat_was_asked() {
     assert_eq!(once, twice);
     assert_eq!(once.1.len(), 1);
 }
+
+#[test]
+fn an_aside_does_not_tell_whether_a_seat_has_answered() {
+    let rules = "aside cough {}
+action plot {
+  if (me secretly chooses from 1..2) == 2 { let again = me secretly chooses from 1..2 }
+}";
+    let [once, twice] = ["black: cough; 1", "2; black: cough; 1"].map(|lines| {
+        let table = table_after(rules, 0, &format!("plot; {lines}"));
+        table.log(seat(table.game(), "black")).unwrap()
+    });
+    assert_eq!(once, twice);
+}

@@ -140,6 +140,12 @@ impl LogStep {
             && effects(self).eq(effects(other))
     }
 
+    /// Whether nothing came of it, as far as a seat can tell.
+    pub fn is_quiet_to(&self, seat: Seat) -> bool {
+        let mut events = self.events.iter();
+        !self.asks && events.all(|event| event.as_seen_by(Viewer::Seat(seat)).is_none())
+    }
+
     pub fn takes_back(&self) -> bool {
         let mut events = self.events.iter();
         events.any(|event| event.kind == EventKind::TakenBack)
@@ -279,13 +285,13 @@ impl Log {
     pub fn entries(&self, first: usize, viewer: Viewer, now_asked: Option<Seat>) -> Vec<LogEntry> {
         let mut entries = Vec::new();
         for (index, step) in self.steps.iter().enumerate().skip(first) {
-            let asked_next = match self.steps.get(index + 1) {
-                Some(next) => next.input.secret_answerer(),
-                None => now_asked,
-            };
             // How often a player was asked in a row can be a secret too, so only the last answer
             // is heard of.
-            if asked_next.is_some_and(|seat| !viewer.sees_as(seat) && step.is_only_known_to(seat)) {
+            if let Some(seat) = step.input.secret_answerer()
+                && !viewer.sees_as(seat)
+                && step.is_only_known_to(seat)
+                && self.secretly_asked_after(index, now_asked) == Some(seat)
+            {
                 continue;
             }
             let events = step.events.iter();
@@ -297,5 +303,14 @@ impl Log {
             });
         }
         entries
+    }
+
+    /// The seat that a secret question was waiting for after a step, whatever was said meanwhile.
+    fn secretly_asked_after(&self, index: usize, now_asked: Option<Seat>) -> Option<Seat> {
+        let mut later = self.steps[index + 1..].iter().map(|step| &step.input);
+        match later.find(|input| !matches!(input, Input::Aside(..) | Input::Attempt(..))) {
+            Some(input) => input.secret_answerer(),
+            None => now_asked,
+        }
     }
 }
