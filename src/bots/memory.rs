@@ -102,6 +102,17 @@ impl BotMemory {
 
     /// What a bot would do, if anything. The act is as the bots' own machine knows it.
     pub fn decide(&mut self, briefing: Briefing, cancel: &Cancel) -> Result<Option<Act>, Error> {
+        let decision = self.decide_by(briefing, cancel);
+        Error::unless_cancelled(cancel)?;
+        decision
+    }
+
+    /// The best that a bot has found when it is done, or when it is told that time is up.
+    pub fn decide_by(
+        &mut self,
+        briefing: Briefing,
+        time_is_up: &Cancel,
+    ) -> Result<Option<Act>, Error> {
         let (build, strategy, mut rng) = match briefing {
             Briefing::Decided(act) => return Ok(act),
             Briefing::Open {
@@ -118,7 +129,7 @@ impl BotMemory {
         let machines = self.machines_for(&build, new_start.as_ref())?;
         let decision = machines.follow(new_start, &unheard).and_then(|()| {
             let BotMachines { table, mind, .. } = machines;
-            let is_stopped = || cancel.is_cancelled();
+            let is_stopped = || time_is_up.is_cancelled();
             mind.decide(
                 strategy.kind,
                 strategy.playouts,
@@ -129,7 +140,6 @@ impl BotMemory {
         });
         let act = decision.map_err(|fault| build.fault(&fault))?;
         self.last_seen = last_seen;
-        Error::unless_cancelled(cancel)?;
         act.ok_or_else(programs_disagree).map(Some)
     }
 

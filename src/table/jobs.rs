@@ -90,10 +90,27 @@ pub struct HeldRule {
     moment: Moment,
 }
 
+/// What a bot does when it is stopped early.
+#[derive(Clone, Copy, PartialEq)]
+enum Stopping {
+    GivesUp,
+    MakesDo,
+}
+
 impl Job {
     /// Does the work. If it is cancelled, [`Table::finish`] gives an error and changes nothing.
     pub fn run(self, cancel: &Cancel) -> FinishedJob {
-        let result = self.work.run(&self.moment, cancel);
+        self.run_until(cancel, Stopping::GivesUp)
+    }
+
+    /// Does the work until it is told that time is up. A bot then makes the best move that it has
+    /// found, or adds no rule, so that the game goes on. The check of a rule is cancelled.
+    pub fn run_against_clock(self, time_is_up: &Cancel) -> FinishedJob {
+        self.run_until(time_is_up, Stopping::MakesDo)
+    }
+
+    fn run_until(self, stop: &Cancel, stopping: Stopping) -> FinishedJob {
+        let result = self.work.run(&self.moment, stop, stopping);
         FinishedJob {
             result: result.unwrap_or_else(WorkResult::Failed),
             moment: self.moment,
@@ -102,8 +119,15 @@ impl Job {
 }
 
 impl Work {
-    fn run(self, moment: &Moment, cancel: &Cancel) -> Result<WorkResult, Error> {
-        Error::unless_cancelled(cancel)?;
+    fn run(
+        self,
+        moment: &Moment,
+        cancel: &Cancel,
+        stopping: Stopping,
+    ) -> Result<WorkResult, Error> {
+        if stopping == Stopping::GivesUp {
+            Error::unless_cancelled(cancel)?;
+        }
         Ok(match self {
             Work::Aside(seat, aside) => WorkResult::Aside(seat, aside),
             Work::Think {
@@ -111,11 +135,17 @@ impl Work {
                 briefing,
                 is_hint,
             } => WorkResult::Thought {
-                decision: memory.decide(briefing, cancel),
+                decision: match stopping {
+                    Stopping::GivesUp => memory.decide(briefing, cancel),
+                    Stopping::MakesDo => memory.decide_by(briefing, cancel),
+                },
                 memory,
                 is_hint,
             },
-            Work::InventRule(game) => WorkResult::Invented(invent_rule(&game, cancel)?),
+            Work::InventRule(game) => match invent_rule(&game, cancel) {
+                Err(_) if stopping == Stopping::MakesDo => WorkResult::Invented(None),
+                invented => WorkResult::Invented(invented?),
+            },
             Work::CheckRule { game, author, text } => {
                 let amendment = Amendment::new(&game, &text, Handover::Afresh)?;
                 let warnings = check_amendment(&game, &amendment, cancel)?;
