@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use houserules::view::{EntryKind, Refusal};
+use houserules::view::{EntryKind, Legality, Refusal, Value};
 use houserules::{
     Access, BotKind, Cancel, Error, ErrorKind, Game, Job, JobOutcome, NextStep, Occupant, Setup,
     Strategy, Table, Viewer,
@@ -251,4 +251,66 @@ fn a_bot_does_not_move_for_the_person_who_has_taken_its_seat() {
     table.set_occupant(p1, Occupant::person()).unwrap();
     assert_eq!(kind_of(run(&mut table, job)), ErrorKind::Stale);
     assert_eq!(table.game().input_count(), 0);
+}
+
+#[test]
+fn things_that_are_pointed_at_are_ruled_on() {
+    let mut game = Setup::new("chess").start().unwrap();
+    game.play("e2e4; e7e5; d2d4; f8b4; b1c3; a7a6").unwrap();
+    let mut table = table_of_people(game);
+    let white = seat(table.game(), "white");
+    let mut verdict = |cells: &[&str]| {
+        let picks: Vec<_> = cells.iter().map(|&cell| Value::Cell(cell.into())).collect();
+        let legality = table.why_picked(white, &picks).unwrap().unwrap();
+        table.narrator().legality(&legality)
+    };
+
+    assert_eq!(verdict(&["g1", "f3"]), "g1f3 is legal.");
+    assert!(verdict(&["c3"]).starts_with("The rule `check` forbids c3"));
+    assert!(verdict(&["g1", "g3"]).starts_with("The Knight on g1 cannot go to g3"));
+    assert!(verdict(&["b4"]).starts_with("The Bishop on b4 is black's"));
+    assert!(verdict(&["h5"]).starts_with("There is no piece on h5"));
+}
+
+#[test]
+fn pointing_at_a_card_tells_nothing_of_hidden_ones() {
+    let setup = Setup::new("bartok").set("dealer", "p4").stack("2c 3c");
+    let mut table = table_of_people(setup.start().unwrap());
+    let p2 = seat(table.game(), "p2");
+    let mut verdict = |card: &str| table.why_picked(p2, &[Value::Card(card.into())]).unwrap();
+
+    let Some(Legality::Refused(Refusal::Banned { ban, .. })) = verdict("3c") else {
+        panic!("p2 holds the card, and is not on turn");
+    };
+    assert_eq!(ban.rule, "turn_order");
+    assert_eq!(verdict("2c"), None);
+}
+
+#[test]
+fn an_agreed_undo_goes_back_to_before_that_seats_move() {
+    let mut table = table_of_people(Setup::new("bartok").set("dealer", "p4").start().unwrap());
+    let [p1, p2, p3] = ["p1", "p2", "p3"].map(|name| seat(table.game(), name));
+    let opening = table.view(p1).unwrap();
+    send(&mut table, p1, "draw").unwrap();
+    send(&mut table, p2, "draw").unwrap();
+    send(&mut table, p1, "say oops").unwrap();
+
+    let refused = table.undo_for(p3.seat().unwrap());
+    assert_eq!(kind_of(refused), ErrorKind::NotAllowed);
+    table.undo_for(p1.seat().unwrap()).unwrap();
+    assert_eq!(table.view(p1).unwrap(), opening);
+}
+
+#[test]
+fn a_bot_that_is_out_of_time_still_moves() {
+    let game = Setup::new("bastardo/objective").seed(3).start().unwrap();
+    let slowest = Strategy::default().playouts(Strategy::MOST_PLAYOUTS);
+    let mut table = Table::new(game, vec![Occupant::bot(slowest); 4]).unwrap();
+    let time_is_up = Cancel::default();
+    time_is_up.cancel();
+    for made in 1..=12 {
+        let finished = bots_job(&mut table).run_against_clock(&time_is_up);
+        assert!(matches!(table.finish(finished), Ok(JobOutcome::Done)));
+        assert_eq!(table.game().input_count(), made);
+    }
 }

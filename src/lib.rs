@@ -78,14 +78,17 @@ pub mod view {
 /// Prose and text pictures, made from the values of [`view`] and from nothing else.
 pub mod words {
     pub use crate::game::words::{
-        Detail, Narrator, Palette, Plain, Square, Storyteller, own_picture, picture,
+        Detail, Narrator, Palette, Plain, Square, Storyteller, capitalised, own_picture, picture,
+        spaced,
     };
     pub use crate::model::{counted, did_you_mean, grouped, listed, percent, printable, wrapped};
 }
 
 /// The limits that a front end must know, in order to stop reading in time.
 pub mod limits {
-    pub use crate::model::limits::{BOT_MOVES, FILE_BYTES, LINE_CHARACTERS, SAVE_BYTES};
+    pub use crate::model::limits::{
+        BOT_MOVES, FILE_BYTES, LINE_CHARACTERS, NAME_CHARACTERS, SAVE_BYTES,
+    };
 }
 
 /// The rule files that come with the library.

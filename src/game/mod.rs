@@ -289,6 +289,16 @@ impl Game {
         Ok(true)
     }
 
+    /// The game as it stood after so many inputs. It compiles only to go back past a change of
+    /// rules.
+    pub fn after_inputs(&self, count: usize) -> Result<Game, Error> {
+        let mut earlier = self.clone();
+        if count < self.input_count() {
+            rewind(&mut earlier, count + 1)?;
+        }
+        Ok(earlier)
+    }
+
     /// A new match under the rules now in force, with another seed. It compiles nothing.
     pub fn restarted(&self, seed: u64) -> Result<Game, Error> {
         let mut game = Game::begin(self.build().clone(), seed)?;

@@ -1,12 +1,15 @@
 //! What people can ask of a table.
 
+use std::sync::Arc;
+
 use super::access::not_allowed;
 use super::{Job, Table};
 use crate::bots::Strategy;
 use crate::game::{
-    self, Choice, Error, ErrorKind, Evaluation, Legality, LogEntry, LogMark, PgnReader, Referee,
-    Refusal, Viewer, check_lengths, declaration_in, lists,
+    self, Choice, Error, ErrorKind, Evaluation, Input, Legality, LogEntry, LogMark, LogStep,
+    PgnReader, Referee, Refusal, Value, Viewer, check_lengths, declaration_in, lists,
 };
+use crate::model::Seat;
 
 impl Table {
     /// Plays the moves of a typed line, as [`Game::play`](crate::Game::play) does. A workshop also
@@ -59,6 +62,29 @@ impl Table {
         Referee::new(&mut self.game, voice).why(&text)
     }
 
+    /// Whether a move that starts by picking these things would be legal for a viewer's own seat,
+    /// and if not, why. A cell stands for the piece on it too.
+    ///
+    /// It gives nothing if no action picks such things, or while a question waits.
+    pub fn why_picked(&mut self, by: Viewer, picks: &[Value]) -> Result<Option<Legality>, Error> {
+        let voice = self.voice(by)?;
+        let seat = by
+            .seat()
+            .ok_or_else(|| not_allowed("only a seat can pick"))?;
+        Referee::new(&mut self.game, voice).why_picked(seat, picks)
+    }
+
+    /// Whether a choice is an aside that the rules now `advise` its seat to make.
+    pub fn is_advisable(&mut self, choice: &Choice) -> bool {
+        if self.check_seat(choice.seat).is_err() {
+            return false;
+        }
+        let driver = &mut self.game.driver;
+        let advised = driver.offered_safely(choice.seat, driver.compiled.host.advised);
+        let describer = self.game.describer();
+        describer.choices(choice.seat, &advised).contains(choice)
+    }
+
     /// Works an expression out, with the viewer's seat as `me`. It is refused if it depends on
     /// anything that they may not see. A hidden zone gives its size.
     pub fn evaluate(&mut self, by: Viewer, expression: &str) -> Result<Evaluation, Error> {
@@ -71,9 +97,13 @@ impl Table {
         game::evaluate(&mut self.game, expression, me, voice.viewer)
     }
 
-    /// The job of finding what a bot would choose for the seat on turn.
+    /// The job of finding what a bot would choose for the seat on turn. At a seated table, that is
+    /// only for someone who plays against bots alone.
     pub fn hint(&mut self, by: Viewer, strategy: Strategy) -> Result<Job, Error> {
-        let viewer = self.check_workshop(by, "ask for a hint")?;
+        let viewer = match self.lone_person() {
+            Some(_) => self.voice(by)?.viewer,
+            None => self.check_workshop(by, "ask for a hint")?,
+        };
         let Some(decider) = self.game.decider() else {
             return Err(self.game.refused(Refusal::GameOver));
         };
@@ -92,12 +122,8 @@ impl Table {
             let message = "there is no undo when several people have secrets";
             return Err(Error::plain(ErrorKind::Secret, message));
         }
-        if self.hides_from(viewer) && self.game.is_over() {
-            let message = "there is no undo once the secrets have been shown";
-            return Err(Error::plain(ErrorKind::SecretsShown, message));
-        }
+        self.check_secrets_unshown(viewer)?;
 
-        let nothing_to_undo = || not_allowed("there is nothing to undo");
         let first = self.last_input_of_people().ok_or_else(nothing_to_undo)?;
         let undone = LogEntry {
             kind: self.game.log.steps()[first].input.as_seen_by(viewer),
@@ -106,6 +132,39 @@ impl Table {
         game::rewind(&mut self.game, first)?;
         self.start_over();
         Ok(undone)
+    }
+
+    /// Takes back a seat's last input that had any effect, and all that has happened since.
+    ///
+    /// It asks nobody, whatever the access. At a table of several, have the others agree first.
+    pub fn undo_for(&mut self, seat: Seat) -> Result<(), Error> {
+        let first = self.last_input_to_undo(seat)?;
+        game::rewind(&mut self.game, first)?;
+        self.start_over();
+        Ok(())
+    }
+
+    /// Says why [`Table::undo_for`] would be refused, if it would.
+    pub fn check_undo_for(&self, seat: Seat) -> Result<(), Error> {
+        self.last_input_to_undo(seat).map(drop)
+    }
+
+    fn last_input_to_undo(&self, seat: Seat) -> Result<usize, Error> {
+        self.check_secrets_unshown(self.admit(Viewer::Seat(seat))?)?;
+        let is_undoable = |step: &Arc<LogStep>| {
+            let is_only_talk = matches!(step.input, Input::Aside(..)) && step.is_quiet_to(seat);
+            step.input.seat() == Some(seat) && !is_only_talk
+        };
+        let last = self.game.log.steps().iter().rposition(is_undoable);
+        last.ok_or_else(nothing_to_undo)
+    }
+
+    fn check_secrets_unshown(&self, viewer: Viewer) -> Result<(), Error> {
+        if self.hides_from(viewer) && self.game.is_over() {
+            let message = "there is no undo once the secrets have been shown";
+            return Err(Error::plain(ErrorKind::SecretsShown, message));
+        }
+        Ok(())
     }
 
     /// Starts a new match under the rules now in force, with the same people and bots. It compiles
@@ -163,4 +222,8 @@ impl Table {
         self.held_rule = None;
         self.pgn_reader = PgnReader::default();
     }
+}
+
+fn nothing_to_undo() -> Error {
+    not_allowed("there is nothing to undo")
 }

@@ -13,6 +13,7 @@ mod origin;
 mod past;
 mod pgn_reader;
 mod pgn_writer;
+mod picking;
 mod promotions;
 mod queries;
 mod record;

@@ -21,11 +21,12 @@ pub fn third_person(verb: &str) -> String {
     format!("{inflected} {}", spaced(rest))
 }
 
-/// A name as it is said.
+/// A name of the rules' as it is said: `offer_draw` gives "offer draw".
 pub fn spaced(name: &str) -> String {
     name.replace('_', " ")
 }
 
+/// A text with a capital for its first letter.
 pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     let first = characters.next().into_iter().flat_map(char::to_uppercase);

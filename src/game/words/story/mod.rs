@@ -16,7 +16,8 @@ use crate::game::data::{
     EventKind, LogEntry, Phrase, PhrasePart, PieceView, SeatView, Value, VariableView, ZoneView,
 };
 use crate::model::{Seat, listed, printable};
-use english::{capitalised, spaced, with_stop};
+use english::with_stop;
+pub use english::{capitalised, spaced};
 
 /// Tells what has happened to the people who are playing, with no zones or variables in it.
 #[derive(Clone, Debug)]
@@ -85,7 +86,7 @@ impl<'v> Storyteller<'v> {
     }
 
     /// The lines that the rules show, and then those for what they have left unshown.
-    pub(super) fn notices(&self) -> Vec<String> {
+    pub fn notices(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for notice in &self.view.notices {
             let text = self.phrase(&notice.line);
@@ -226,7 +227,8 @@ impl<'v> Storyteller<'v> {
         variables.any(|known| known.name.name == name && known.rule.as_ref() == Some(&cause.rule))
     }
 
-    fn seat(&self, seat: Seat) -> &str {
+    /// What the story calls a seat.
+    pub fn seat(&self, seat: Seat) -> &str {
         self.narrator.seat(seat)
     }
 
@@ -239,7 +241,8 @@ impl<'v> Storyteller<'v> {
         self.narrator.piece(piece, None)
     }
 
-    fn phrase(&self, phrase: &Phrase) -> String {
+    /// A text of the rules', with players and cards as the story calls them.
+    pub fn phrase(&self, phrase: &Phrase) -> String {
         let mut text = String::new();
         for part in &phrase.parts {
             match part {
@@ -257,7 +260,8 @@ impl<'v> Storyteller<'v> {
         with_stop(&self.phrase(phrase))
     }
 
-    pub(super) fn value(&self, value: &Value) -> String {
+    /// A value as the story says it, such as `Q♦`.
+    pub fn value(&self, value: &Value) -> String {
         match value {
             Value::Card(name) => self.card(name).into(),
             Value::Text(words) => format!("\"{words}\""),
