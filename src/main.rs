@@ -1,6 +1,7 @@
 //! The command-line program, which uses only what the library makes public.
 
 mod cli;
+mod json;
 
 /// Loading a game is mostly small allocations, and takes a third longer with the system's.
 #[global_allocator]

@@ -10,8 +10,8 @@ use crate::cli::disk::Disk;
 use crate::cli::output::{
     Done, Failure, complain, conclude, no_effect, say, say_fitted, say_sorted_json,
 };
-use crate::cli::render::{JsonDiagnostic, json_diagnostics};
 use crate::cli::watching::FileWatch;
+use crate::json::{JsonDiagnostic, json_diagnostics};
 
 /// The length of the line between one check and the next.
 const DIVIDER_WIDTH: usize = 60;

@@ -10,7 +10,8 @@ use super::test_files::{TestedFile, files_to_test};
 use crate::cli::arguments::Test;
 use crate::cli::disk::Disk;
 use crate::cli::output::{Done, complain, conclude, no_effect, say, say_sorted_json};
-use crate::cli::render::{JsonDiagnostic, json_diagnostics, with_catalogue_hint};
+use crate::cli::render::with_catalogue_hint;
+use crate::json::{JsonDiagnostic, json_diagnostics};
 
 /// The title under which a file's snapshot fails.
 const SNAPSHOT_TITLE: &str = "the snapshot matches";

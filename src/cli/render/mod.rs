@@ -2,7 +2,6 @@
 
 mod catalogue;
 mod columns;
-mod diagnostics;
 mod difference;
 mod histogram;
 mod page;
@@ -10,7 +9,6 @@ mod playtest;
 mod transcript_changes;
 
 pub use catalogue::{catalogue_text, house_rules_text, with_catalogue_hint};
-pub use diagnostics::{JsonDiagnostic, json_diagnostics};
 pub use difference::comparison_text;
 pub use page::{is_playtest_page, playtest_page};
 pub use playtest::playtest_text;
