@@ -198,6 +198,19 @@ impl Table {
         Ok(self.game.log_since(LogMark::default(), self.admit(by)?))
     }
 
+    /// The last so many entries of the log. It costs the same however long that is.
+    pub fn recent(&self, by: Viewer, count: usize) -> Result<Vec<LogEntry>, Error> {
+        let viewer = self.admit(by)?;
+        // Some steps have no entry for this viewer, and how many must not show.
+        let mut first = self.game.log.len();
+        let mut entries = Vec::new();
+        while entries.len() < count && first > 0 {
+            first = first.saturating_sub(count - entries.len());
+            entries = self.game.log_since(LogMark(first), viewer);
+        }
+        Ok(entries)
+    }
+
     /// The last input of a person's, and all that the bots have done since. With no such input, it
     /// is just the last entry.
     pub fn latest(&self, by: Viewer) -> Result<Vec<LogEntry>, Error> {

@@ -142,6 +142,11 @@ impl<'v> Storyteller<'v> {
         }
     }
 
+    /// Who has won the match, as [`Storyteller::ending`] starts by saying.
+    pub fn result(&self, winners: &[Seat]) -> String {
+        self.narrator.result(winners)
+    }
+
     /// Who has won the match and why, once it has ended. `log` need only hold its last entry.
     pub fn ending(&self, log: &[LogEntry]) -> Option<String> {
         let winners = self.view.winners.as_ref()?;
