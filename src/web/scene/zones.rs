@@ -1,0 +1,220 @@
+//! Zones: a seat's as a hand or a tally, and the table's as piles.
+
+use houserules::Seat;
+use houserules::view::{PieceView, SeatView, Value, ZoneContents, ZoneView};
+use houserules::words::{capitalised, counted, spaced};
+use maud::{Markup, html};
+
+use super::cards::{card, card_back, card_in_words};
+use super::pieces::{piece_icon, unseen_piece_icon};
+use super::{Chains, PickKey, Scene};
+
+/// How many cards of a pile show. Tapping it shows the rest.
+const CARDS_SHOWING: usize = 5;
+
+/// A seat's zones that hold anything.
+pub fn seat_zones(scene: &Scene, seat: Seat, chains: &Chains) -> Markup {
+    let is_drawn = |zone: &&ZoneView| zone.owner() == Some(seat) && !zone.contents.is_empty();
+    html! {
+        @for zone in scene.view.zones.iter().filter(is_drawn) {
+            div.zone data-place=(PickKey::zone(&zone.name)) role="group"
+                aria-label={ (scene.name(seat)) "'s " (spaced(&zone.declared_name)) }
+            {
+                span.zone-name aria-hidden="true" { (label(scene, zone)) }
+                @match &zone.contents {
+                    ZoneContents::Cards(names) => (hand(scene, zone, names, chains)),
+                    ZoneContents::Pieces(pieces) => (tally(scene, zone, pieces)),
+                    unseen => (unseen_things(unseen)),
+                }
+            }
+        }
+    }
+}
+
+/// The zones that are no seat's. Beside a board, or among many of a kind, an empty one is left out.
+pub fn table_zones(scene: &Scene, chains: &Chains) -> Markup {
+    let is_drawn = |zone: &&ZoneView| {
+        let keeps_its_place = zone.key.is_none() && !scene.has_board();
+        let is_picked = chains.picks(&PickKey::zone(&zone.name));
+        zone.owner().is_none() && (keeps_its_place || is_picked || !zone.contents.is_empty())
+    };
+    let zones: Vec<&ZoneView> = scene.view.zones.iter().filter(is_drawn).collect();
+    html! {
+        @if !zones.is_empty() {
+            div.piles { @for zone in zones { (pile(scene, zone, chains)) } }
+        }
+    }
+}
+
+/// Every card of a zone that the viewer sees into, from the top.
+pub fn open_pile(scene: &Scene, name: &str) -> Option<(String, Markup)> {
+    let zone = scene.view.zone(name)?;
+    let ZoneContents::Cards(names) = &zone.contents else {
+        return None;
+    };
+    let cards = html! {
+        p { (capitalised(&counted(names.len(), "card"))) ", from the top." }
+        div.spread {
+            @for name in names.iter().rev() {
+                span role="img" aria-label=(card_in_words(scene.view, name)) {
+                    (card(scene.view, name))
+                }
+            }
+        }
+    };
+    Some((label(scene, zone), cards))
+}
+
+fn label(scene: &Scene, zone: &ZoneView) -> String {
+    let name = capitalised(&spaced(&zone.declared_name));
+    match &zone.key {
+        None | Some(Value::Seat(_) | Value::Absent) => name,
+        Some(key) => format!("{name}: {}", scene.storyteller.value(key)),
+    }
+}
+
+/// A pile is spread out where one of its cards can be picked.
+fn pile(scene: &Scene, zone: &ZoneView, chains: &Chains) -> Markup {
+    let key = PickKey::zone(&zone.name);
+    let count = zone.contents.len();
+    let caption = html! { (label(scene, zone)) " " b { (count) } };
+    let is_picked = |name: &String| chains.picks_card_away_from_hand(name);
+    let is_spread =
+        matches!(&zone.contents, ZoneContents::Cards(names) if names.iter().any(is_picked));
+    html! {
+        div.pile data-place=(key) {
+            @match &zone.contents {
+                ZoneContents::Cards(names) if is_spread => {
+                    div.spread { @for name in names { (tappable_card(scene.view, name)) } }
+                }
+                contents => {
+                    button.stack type="button" data-pick=(key) aria-label=(pile_in_words(scene, zone)) {
+                        (stack(scene, zone, contents))
+                    }
+                }
+            }
+            @if is_spread && chains.picks(&key) {
+                button.pick type="button" data-pick=(key) { (caption) }
+            } @else {
+                span.zone-name aria-hidden="true" { (caption) }
+            }
+        }
+    }
+}
+
+fn stack(scene: &Scene, zone: &ZoneView, contents: &ZoneContents) -> Markup {
+    html! {
+        @match contents {
+            _ if contents.is_empty() => span.outline {},
+            ZoneContents::Cards(names) => {
+                @for name in &names[names.len().saturating_sub(CARDS_SHOWING)..] {
+                    span data-thing=(name) { (card(scene.view, name)) }
+                }
+            }
+            ZoneContents::Pieces(pieces) => (tally(scene, zone, pieces)),
+            ZoneContents::UnseenPieces(_) => (unseen_piece_icon()),
+            _ => span.face-down { (card_back()) },
+        }
+    }
+}
+
+fn pile_in_words(scene: &Scene, zone: &ZoneView) -> String {
+    let name = label(scene, zone);
+    let count = zone.contents.len();
+    match &zone.contents {
+        ZoneContents::Cards(names) if let Some(top) = names.last() => {
+            let top = card_in_words(scene.view, top);
+            format!("{name}: {}, with the {top} on top", counted(count, "card"))
+        }
+        ZoneContents::Pieces(pieces) => {
+            let kinds: Vec<&str> = pieces.iter().map(|piece| piece.kind.as_str()).collect();
+            format!("{name}: {count} {}", kinds.join(", "))
+        }
+        _ => format!("{name}: {count}"),
+    }
+}
+
+/// The last face of a card counts most, so a hand is sorted by suit and then by rank.
+fn hand(scene: &Scene, zone: &ZoneView, names: &[String], chains: &Chains) -> Markup {
+    let mut names: Vec<&String> = names.iter().collect();
+    names.sort_by_cached_key(|name| {
+        let faces = scene.view.card(name).map(|card| card.faces.iter().rev());
+        Vec::from_iter(faces.into_iter().flatten().map(|face| face.order))
+    });
+    let is_own = zone.owner() == scene.me;
+    html! {
+        div.hand {
+            @for name in names {
+                // A twin of a card in the viewer's own hand must not stand for it.
+                @if is_own || !chains.picks(&PickKey::card(name))
+                    || chains.picks_card_away_from_hand(name)
+                {
+                    (tappable_card(scene.view, name))
+                } @else {
+                    span.thing role="img" aria-label=(card_in_words(scene.view, name)) {
+                        (card(scene.view, name))
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn tappable_card(view: &SeatView, name: &str) -> Markup {
+    html! {
+        button.thing type="button" data-pick=(PickKey::card(name)) data-thing=(name)
+            aria-label=(card_in_words(view, name))
+        {
+            (card(view, name))
+        }
+    }
+}
+
+/// Like pieces stand once, with their number. The viewer's own can be tapped.
+fn tally(scene: &Scene, zone: &ZoneView, pieces: &[PieceView]) -> Markup {
+    let mut groups: Vec<(&PieceView, usize)> = Vec::new();
+    for piece in pieces {
+        let is_like = |other: &PieceView| other.kind == piece.kind && other.owner == piece.owner;
+        match groups.iter_mut().find(|(known, _)| is_like(known)) {
+            Some((_, count)) => *count += 1,
+            None => groups.push((piece, 1)),
+        }
+    }
+    groups.sort_by_key(|(piece, _)| piece.owner);
+
+    html! {
+        span.tally {
+            @for (piece, count) in groups {
+                @let words = counted(count, &piece.kind);
+                @let picture = html! {
+                    (piece_icon(&scene.outline.looks, &piece.kind, piece.letter, piece.owner))
+                    @if count > 1 { b { (count) } }
+                };
+                @if scene.me.is_some() && zone.owner() == scene.me && piece.owner == scene.me {
+                    button.thing type="button" data-pick=(PickKey::kind(&piece.kind))
+                        data-thing=(piece.kind) aria-label=(words) { (picture) }
+                } @else {
+                    span.thing data-thing=(piece.kind) role="img" aria-label=(words) { (picture) }
+                }
+            }
+        }
+    }
+}
+
+fn unseen_things(contents: &ZoneContents) -> Markup {
+    /// A fan is no wider than this many backs.
+    const MOST_BACKS: usize = 7;
+    let count = contents.len();
+    let is_pieces = matches!(contents, ZoneContents::UnseenPieces(_));
+    let words = counted(count, if is_pieces { "piece" } else { "card" });
+    html! {
+        span.unseen role="img" aria-label=(words) {
+            @if is_pieces {
+                (unseen_piece_icon())
+            } @else {
+                @for _ in 0..count.min(MOST_BACKS) { (card_back()) }
+            }
+            b { (count) }
+        }
+    }
+}
