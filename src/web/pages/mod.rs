@@ -1,0 +1,32 @@
+//! The pages. They are made from views and plain values, and maud escapes every text in them.
+//!
+//! | Files | For |
+//! |---|---|
+//! | `gallery`, `setup`, `hosting` | The host |
+//! | `invitation` | A guest |
+//! | `table`, `prompt`, `tools`, `story`, `rulebook`, `replies` | A player or a watcher |
+
+mod frame;
+mod gallery;
+mod hosting;
+mod invitation;
+mod prompt;
+mod qr;
+pub mod replies;
+mod rulebook;
+mod setup;
+mod story;
+mod table;
+mod tableau;
+mod tools;
+
+pub use frame::denial_page;
+pub use gallery::{GalleryPage, TABLES_LISTED, gallery_page, game_tile};
+pub use hosting::{hosting_page, seat_list};
+pub use invitation::invitation_page;
+pub use qr::qr_text;
+pub use rulebook::{CATALOGUE, Rulebook};
+pub use setup::{SetupPage, setup_page};
+pub use story::{remark, story, talk, whole_story};
+pub use table::{Region, table_page};
+pub use tableau::{Alert, Lobby, Presence, Proposed, Request, Review, Stage, Tableau};

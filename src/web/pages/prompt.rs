@@ -1,0 +1,207 @@
+//! Says what the table is waiting for, and from whom.
+
+use houserules::bundled::short_name;
+use houserules::view::{Decision, DecisionKind};
+use houserules::words::{capitalised, listed};
+use maud::{Markup, html};
+use serde_json::json;
+
+use super::rulebook::house_rule_sentence;
+use super::{Presence, Proposed, Request, Review, Stage, Tableau};
+
+impl Tableau<'_> {
+    pub(super) fn prompt(&self) -> Markup {
+        html! {
+            @match &self.stage {
+                Stage::Playing => {
+                    @for decision in &self.scene.view.decisions { (self.waiting_for(decision)) }
+                }
+                Stage::Over { ending, steps } => (self.ending(ending.as_deref(), *steps)),
+                Stage::Reviewing(review) => (stepper(review)),
+            }
+            @if let Some(proposal) = &self.proposal { (self.request(proposal)) }
+        }
+    }
+
+    fn waiting_for(&self, decision: &Decision) -> Markup {
+        let name = self.scene.name(decision.seat);
+        if Some(decision.seat) == self.scene.me {
+            return self.own_decision(decision);
+        }
+        let words = match (&decision.kind, self.presence(decision.seat)) {
+            (_, Presence::Empty) => format!("Waiting for someone to take {name}'s seat."),
+            (DecisionKind::Rule, _) => format!("{name} is adding a rule."),
+            (DecisionKind::Move, _) => format!("{name}'s turn."),
+            _ => self
+                .scene
+                .storyteller
+                .question(decision)
+                .unwrap_or_default(),
+        };
+        html! { p.waiting { (words) } }
+    }
+
+    fn own_decision(&self, decision: &Decision) -> Markup {
+        let (headline, advice) = match &decision.kind {
+            DecisionKind::Move => ("Your turn.".into(), self.advice_on_moving()),
+            DecisionKind::Rule => ("Add a rule.".into(), "It holds from the next round on."),
+            _ if decision.is_secret() => (self.own_question(decision), "The others will not hear."),
+            _ => (self.own_question(decision), ""),
+        };
+        html! { p.yours.question[decision.kind != DecisionKind::Move] { b { (headline) } " " (advice) } }
+    }
+
+    fn advice_on_moving(&self) -> &'static str {
+        if self.chains.is_overflowing {
+            "There are too many moves to mark, so type yours."
+        } else if self.chains.starts_on_the_table() {
+            "Tap something that is marked."
+        } else {
+            ""
+        }
+    }
+
+    fn own_question(&self, decision: &Decision) -> String {
+        let DecisionKind::Answer {
+            prompt,
+            is_yes_or_no,
+            type_name,
+            ..
+        } = &decision.kind
+        else {
+            return String::new();
+        };
+        let Some(prompt) = prompt else {
+            return format!("Which {type_name} do you choose?");
+        };
+        let words = self.scene.storyteller.phrase(prompt);
+        if *is_yes_or_no && (words.starts_with("to ") || words.starts_with("that ")) {
+            return format!("Do you agree {words}?");
+        }
+        if words.ends_with('?') {
+            return capitalised(&words);
+        }
+        format!("Choose {}.", words.replace("their own", "your own"))
+    }
+
+    fn ending(&self, ending: Option<&str>, steps: usize) -> Markup {
+        let ending = ending.unwrap_or_default();
+        let winners = self.scene.view.winners.as_deref().unwrap_or_default();
+        let result = self.scene.storyteller.result(winners);
+        let reasons = ending.strip_prefix(&result).unwrap_or(ending);
+        let play_again = json!({ "type": "propose", "request": "play_again" });
+        html! {
+            p.ending { b { (result) } (reasons) }
+            p.row {
+                @if self.scene.me.is_some() && self.proposal.is_none() {
+                    button.primary type="button" data-send=(play_again) { "Play again" }
+                }
+                @if steps > 0 {
+                    button type="button" data-send=(review(Some(0))) { "Step through the game" }
+                }
+            }
+        }
+    }
+
+    fn request(&self, proposal: &Proposed) -> Markup {
+        let scene = self.scene;
+        let asker = proposal.asker;
+        let vote = |agrees| json!({ "type": "vote", "asker": asker.index(), "agrees": agrees });
+        let undecided = listed(
+            proposal.undecided.iter().map(|&seat| scene.name(seat)),
+            "and",
+        );
+        let is_own = Some(asker) == scene.me;
+        let is_asked = scene.me.is_some_and(|me| proposal.undecided.contains(&me));
+        html! {
+            div.request {
+                p {
+                    @if is_own { "You ask" } @else { bdi { (scene.name(asker)) } " asks" }
+                    @match proposal.request {
+                        Request::Undo if is_own => " to take your last move back.",
+                        Request::Undo => " to take their last move back, with all that came after it.",
+                        Request::PlayAgain => " to play again.",
+                    }
+                    @if !is_asked { " Waiting for " (undecided) "." }
+                }
+                p.row {
+                    @if is_own {
+                        button type="button" data-send=(vote(false)) { "Never mind" }
+                    } @else if is_asked {
+                        button.primary type="button" data-send=(vote(true)) { "Agree" }
+                        button type="button" data-send=(vote(false)) { "Refuse" }
+                    }
+                }
+            }
+        }
+    }
+
+    /// It stays the same for as long as the rule is wanted, so that what is typed in it stays too.
+    pub(super) fn new_rule(&self) -> Markup {
+        let mut decisions = self.scene.view.decisions.iter();
+        let is_asked = decisions.any(|decision| {
+            decision.kind == DecisionKind::Rule && Some(decision.seat) == self.scene.me
+        });
+        if !is_asked || !matches!(self.stage, Stage::Playing) {
+            return html! {};
+        }
+        let house_rules = &self.scene.outline.house_rules;
+        html! {
+            @if !house_rules.is_empty() {
+                form data-command="line" data-working="Checking the rule…" {
+                    fieldset.options {
+                        legend { "Pick one" }
+                        div.scroller {
+                            @for name in house_rules {
+                                label {
+                                    input type="radio" name="text" value={ "use " (name) } required;
+                                    span {
+                                        b { (capitalised(&short_name(name).replace('-', " "))) }
+                                        small { (house_rule_sentence(name)) }
+                                    }
+                                }
+                            }
+                        }
+                    }
+                    button.primary { "Add the picked rule" }
+                }
+            }
+            details open[house_rules.is_empty()] {
+                summary { "Write your own" }
+                form data-command="line" data-working="Checking the rule…" {
+                    p.quiet {
+                        "A name and a sentence are enough for a rule that the players keep themselves. "
+                        "Code in braces after them makes the table keep it."
+                    }
+                    textarea name="text" rows="5" aria-label="Your rule" required
+                        autocapitalize="none" spellcheck="false"
+                    {
+                        "rule my_rule \"Say here what it does.\""
+                    }
+                    button.primary { "Add my rule" }
+                }
+            }
+        }
+    }
+}
+
+fn review(step: Option<usize>) -> String {
+    json!({ "type": "review", "step": step }).to_string()
+}
+
+fn stepper(at: &Review) -> Markup {
+    let earlier = review(Some(at.step.saturating_sub(1)));
+    let later = review(Some(at.steps.min(at.step + 1)));
+    html! {
+        div.stepper {
+            button #earlier type="button" data-send=(earlier) aria-label="The step before" { "‹" }
+            input #step type="range" min="0" max=(at.steps) value=(at.step) aria-label="Step";
+            button #later type="button" data-send=(later) aria-label="The next step" { "›" }
+            button type="button" data-send=(review(None)) { "Done" }
+        }
+        p {
+            b { @if at.step == 0 { "The start." } @else { (at.step) " of " (at.steps) "." } }
+            " " (at.told.join(" "))
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The rulebook, as a sheet over the table.
+
+use std::sync::LazyLock;
+
+use houserules::Game;
+use houserules::bundled::{CatalogueEntry, catalogue};
+use houserules::view::{MovementDiagram, OptionView, RuleView};
+use houserules::words::{capitalised, spaced};
+use maud::{Markup, html};
+
+use crate::web::scene::{Scene, diagram};
+
+/// Listing the bundled files parses them all, so it is done once.
+pub static CATALOGUE: LazyLock<Vec<CatalogueEntry>> = LazyLock::new(catalogue);
+
+pub fn house_rule_sentence(name: &str) -> &'static str {
+    let entry = CATALOGUE.iter().find(|entry| entry.name == name);
+    entry.map_or("", |entry| &entry.description)
+}
+
+/// What a rulebook needs that a scene does not. None of it depends on the position.
+pub struct Rulebook {
+    summary: String,
+    notes: Vec<String>,
+    options: Vec<OptionView>,
+    diagrams: Vec<MovementDiagram>,
+}
+
+impl Rulebook {
+    pub fn of(game: &Game) -> Rulebook {
+        // Rules that meet a fault on an empty board can still be read.
+        let mut diagrams = game.movement_diagrams().unwrap_or_default();
+        diagrams.retain(|diagram| !diagram.rows.is_empty());
+        Rulebook {
+            summary: game.summary().into(),
+            notes: game.notes().to_vec(),
+            options: game.options(),
+            diagrams,
+        }
+    }
+
+    /// The added rules come first, since those are what people look up.
+    pub fn draw(&self, scene: &Scene) -> Markup {
+        let outline = scene.outline;
+        let (added, own): (Vec<_>, Vec<_>) = outline.rules.iter().partition(|rule| rule.is_added);
+        let first_seat = scene.view.seats.first().map(|state| state.seat);
+        html! {
+            p.lead { (self.summary) }
+            (rules(scene, "Added rules", &added))
+            @if !self.diagrams.is_empty() {
+                h3 { "How pieces move" }
+                p.quiet { "A piece moves to a dot, and takes at a ring. Forward is up." }
+                div.diagrams {
+                    @for drawn in &self.diagrams {
+                        figure {
+                            (diagram(&outline.looks, drawn, scene.me.or(first_seat)))
+                            figcaption { (drawn.kind.name) }
+                        }
+                    }
+                }
+            }
+            @for (title, is_aside) in [("On your turn", false), ("At any time", true)] {
+                @let actions = Vec::from_iter(outline.actions.iter().filter(|it| it.is_aside == is_aside));
+                @if !actions.is_empty() {
+                    h3 { (title) }
+                    dl {
+                        @for action in actions {
+                            dt { (in_words(&action.name)) " " code { (action.pattern) } }
+                            dd { (action.sentence) }
+                        }
+                    }
+                }
+            }
+            (rules(scene, "Rules", &own))
+            @if !self.options.is_empty() {
+                h3 { "Options" }
+                dl {
+                    @for option in &self.options {
+                        dt { (in_words(&option.name)) ": " (option.value) }
+                        dd { (option.sentence) }
+                    }
+                }
+            }
+            @if !self.notes.is_empty() {
+                h3 { "Notes" }
+                @for note in &self.notes { p { (note) } }
+            }
+        }
+    }
+}
+
+fn rules(scene: &Scene, title: &str, rules: &[&RuleView]) -> Markup {
+    html! {
+        @if !rules.is_empty() {
+            h3 { (title) }
+            dl {
+                @for rule in rules {
+                    dt { (in_words(&rule.name)) }
+                    dd {
+                        (rule.sentence)
+                        @if let (Some(author), Some(round)) = (rule.author, rule.round) {
+                            small { "Added by " bdi { (scene.name(author)) } ", after round " (round) "." }
+                        } @else if let Some(round) = rule.round {
+                            small { "Added in round " (round) "." }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn in_words(name: &str) -> String {
+    capitalised(&spaced(name))
+}
