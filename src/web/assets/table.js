@@ -1,0 +1,330 @@
+// The page of a player or a watcher. The server draws it, and this passes taps on.
+
+import { all, around, byId, having } from "./dom.js";
+import { allowDragging } from "./dragging.js";
+import { allowKeys, keepFocus } from "./keys.js";
+import { prepareMotions } from "./motion.js";
+import { Picker } from "./picking.js";
+import { Connection } from "./socket.js";
+import { hideMessage, showMessage, showSheet, showWords } from "./toast.js";
+
+/** @import { Command, Reply, Tidings, Update } from "./messages.js" */
+/** @import { Status } from "./socket.js" */
+
+/** A second tap this soon and this near is a slip of the finger. */
+const DOUBLE_TAP_MS = 300;
+const DOUBLE_TAP_PX = 24;
+
+const LONGEST_MESSAGE_BYTES = 64 * 1024;
+
+/** How many items of the story and of the talk a page keeps. */
+const KEPT_ITEMS = 200;
+
+/** @type {Record<Status, string>} */
+const STATUS_WORDS = {
+  connected: "",
+  lost: "The table is out of reach. Trying again…",
+  gone: "This link no longer works. Ask the host for a new one.",
+};
+
+const picker = new Picker();
+const connection = new Connection(receive, showStatus);
+const isWatching = document.querySelector(".watching") !== null;
+
+/** @type {Map<string, string>} What each region was last given. */
+const drawn = new Map();
+
+let version = 0;
+let isMoving = false;
+let isHolding = false;
+let lastTap = { time: -Infinity, x: 0, y: 0 };
+
+/** @param {Tidings} tidings */
+function receive(tidings) {
+  if ("version" in tidings) {
+    update(tidings);
+  } else if ("heard" in tidings) {
+    hear(tidings.heard);
+  } else if ("notice" in tidings) {
+    showMessage(tidings.notice, "passing");
+  } else if (tidings.assets !== document.documentElement.dataset["assets"]) {
+    location.reload();
+  }
+}
+
+/** @param {Update} changes */
+function update(changes) {
+  const wasAsked = document.querySelector(".yours") !== null;
+  const sendOff = prepareMotions(changes.motions ?? []);
+  const restoreFocus = keepFocus();
+  version = changes.version;
+  for (const [id, html] of Object.entries(changes.regions)) {
+    redraw(id, html);
+  }
+  append("story", changes.news ?? "");
+  if (changes.moves) {
+    picker.offer(changes.moves);
+  }
+  picker.mark();
+  restoreFocus();
+
+  const isAsked = document.querySelector(".yours") !== null;
+  document.title = (isAsked ? "● " : "") + byId("title").textContent;
+  document.body.dataset["version"] = String(version);
+  if (isAsked !== wasAsked && byId("toast").className === "reply") {
+    hideMessage();
+  }
+  if ("prompt" in changes.regions && document.querySelector(".question, .request, .ending")) {
+    revealChoices();
+  }
+  sendOff();
+}
+
+/**
+ * A region that comes again unchanged is left alone, and so is whatever has been typed in it.
+ *
+ * @param {string} id
+ * @param {string} html
+ */
+function redraw(id, html) {
+  const region = document.getElementById(id);
+  const isList = id === "story" || id === "talk";
+  if (!region || (drawn.get(id) === html && !isList)) {
+    return;
+  }
+  drawn.set(id, html);
+  const chosen = region instanceof HTMLSelectElement ? region.value : "";
+  region.innerHTML = html;
+  // If the listener has gone, nothing is chosen, and the form cannot be sent to all by mistake.
+  if (region instanceof HTMLSelectElement) {
+    region.value = chosen;
+  }
+}
+
+/**
+ * @param {string} id
+ * @param {string} html
+ */
+function append(id, html) {
+  const list = byId(id);
+  list.insertAdjacentHTML("beforeend", html);
+  while (list.children.length > KEPT_ITEMS) {
+    list.firstElementChild?.remove();
+  }
+}
+
+/**
+ * Talk that is out of sight shows for a moment over the table, and is counted.
+ *
+ * @param {string} html
+ */
+function hear(html) {
+  append("talk", html);
+  const item = byId("talk").lastElementChild;
+  if (!item || item.matches(".own") || item.getBoundingClientRect().bottom < innerHeight) {
+    return;
+  }
+  const unread = byId("unread");
+  unread.textContent = String(Number(unread.textContent) + 1);
+  unread.hidden = false;
+  showMessage(`<p>${item.innerHTML}</p>`, "passing");
+}
+
+function markTalkRead() {
+  byId("unread").textContent = "";
+  byId("unread").hidden = true;
+}
+
+/** @param {Status} status */
+function showStatus(status) {
+  const banner = byId("connection");
+  banner.hidden = status === "connected";
+  if (banner.textContent !== STATUS_WORDS[status]) {
+    banner.textContent = STATUS_WORDS[status];
+  }
+}
+
+function revealChoices() {
+  const isTyping = document.activeElement?.matches("input, textarea");
+  if (!isTyping) {
+    document.querySelector(".turn")?.scrollIntoView({ block: "nearest" });
+  }
+}
+
+/**
+ * Sends a command with the version that the page is showing, and shows its reply.
+ *
+ * @param {Command} command
+ * @param {string} [working] What to say meanwhile.
+ * @returns {Promise<boolean>} Whether it was carried out.
+ */
+async function send(command, working) {
+  hideMessage();
+  if (new Blob([String(command["text"] ?? "")]).size > LONGEST_MESSAGE_BYTES) {
+    showWords("This is over the limit of 64 KiB. Send something shorter.", "refusal");
+    return false;
+  }
+  if (working) {
+    showWords(working, "reply");
+  }
+  const reply = await connection.send({ ...command, version });
+  if (working) {
+    hideMessage();
+  }
+  showReply(reply);
+  return reply?.ok ?? false;
+}
+
+/** @param {Reply | null} reply */
+function showReply(reply) {
+  if (!reply) {
+    showWords("The table was out of reach. Once it is back, see whether that was done.", "reply");
+    return;
+  }
+  if (reply.message) {
+    showMessage(reply.message, reply.ok ? "reply" : "refusal");
+  }
+  if (reply.hint) {
+    picker.pointOut(reply.hint);
+  }
+  if (reply.sheet) {
+    showSheet(reply.sheet);
+  }
+}
+
+/** @param {string} key */
+function tap(key) {
+  if (isMoving) {
+    return;
+  }
+  const restoreFocus = keepFocus();
+  const tapped = picker.tap(key);
+  restoreFocus();
+  hideMessage();
+  if (tapped && "move" in tapped) {
+    isMoving = true;
+    isHolding = false;
+    void send({ type: "choose", text: tapped.move.text }).then(() => (isMoving = false));
+  } else if (tapped && key.startsWith("zone:")) {
+    void send({ type: "pile", key });
+  } else if (tapped && !isWatching) {
+    void send({ type: "why", picks: tapped.deadEnd });
+  } else if (document.querySelector("#choices > .next")) {
+    revealChoices();
+  }
+  holdBots();
+}
+
+function cancel() {
+  const restoreFocus = keepFocus();
+  picker.cancel();
+  restoreFocus();
+  hideMessage();
+  holdBots();
+}
+
+/** The bots wait for someone who has started on an aside. */
+function holdBots() {
+  const start = having("data-pick", picker.start ?? "");
+  const isWanted = document.querySelector(`#tools ${start}`) !== null;
+  if (isWanted !== isHolding) {
+    isHolding = isWanted;
+    void connection.send({ type: "hold", is_held: isWanted });
+  }
+}
+
+/** @param {MouseEvent} click */
+function isDoubleTap(click) {
+  const { time, x, y } = lastTap;
+  const isNear = Math.hypot(click.clientX - x, click.clientY - y) < DOUBLE_TAP_PX;
+  if (click.detail > 0 && isNear && click.timeStamp - time < DOUBLE_TAP_MS) {
+    return true;
+  }
+  lastTap = { time: click.timeStamp, x: click.clientX, y: click.clientY };
+  return false;
+}
+
+/** @param {string} start */
+function startTyping(start) {
+  const box = /** @type {HTMLInputElement} */ (byId("typed"));
+  box.value = start;
+  box.focus();
+}
+
+/** @param {string} oldName */
+function rename(oldName) {
+  const text = prompt("What shall the others call you?", oldName);
+  if (text !== null) {
+    void send({ type: "name", text });
+  }
+}
+
+addEventListener("click", (click) => {
+  const element = around(click.target, "[data-pick], button:not(form button), dialog");
+  if (!element || (!around(element, ".stepper") && isDoubleTap(click))) {
+    return;
+  }
+  const { pick, send: command, working, start, name } = element.dataset;
+  if (pick !== undefined) {
+    tap(pick);
+  } else if (command !== undefined) {
+    void send(/** @type {Command} */ (JSON.parse(command)), working);
+  } else if (start !== undefined) {
+    startTyping(start);
+  } else if (name !== undefined) {
+    rename(name);
+  } else if (element.id === "cancel") {
+    cancel();
+  } else if (element.id === "dismiss") {
+    hideMessage();
+  } else if (element.id === "to-talk") {
+    byId("talk").closest("section")?.scrollIntoView({ block: "end" });
+  } else if (element instanceof HTMLDialogElement && click.target === element) {
+    element.close();
+  }
+});
+
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form instanceof HTMLFormElement && form.dataset["command"]) {
+    event.preventDefault();
+    void submit(form, form.dataset["command"]);
+  }
+});
+
+/**
+ * What has been typed stays in its box until the table has taken it.
+ *
+ * @param {HTMLFormElement} form
+ * @param {string} type
+ */
+async function submit(form, type) {
+  const listeners = form.querySelector("select");
+  if (listeners?.selectedIndex === -1) {
+    showWords("Choose who is to hear that.", "refusal");
+    return;
+  }
+  if (form.ariaBusy) {
+    return;
+  }
+  const text = new FormData(form).get("text");
+  const to = listeners?.value ? Number(listeners.value) : null;
+  form.ariaBusy = "true";
+  const isTaken = await send({ type, text, to }, form.dataset["working"]);
+  form.ariaBusy = null;
+  for (const box of all("input:not([type])", form)) {
+    if (isTaken && box instanceof HTMLInputElement && box.value === text) {
+      box.value = "";
+    }
+  }
+}
+
+addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.id === "step") {
+    void send({ type: "review", step: target.valueAsNumber });
+  }
+});
+
+new IntersectionObserver(markTalkRead).observe(byId("talk"));
+allowDragging(picker, tap);
+allowKeys(tap, cancel);
