@@ -1,0 +1,172 @@
+//! The pages that are open on a table, and what each is showing.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use governor::DefaultDirectRateLimiter;
+use houserules::Viewer;
+use serde::Serialize;
+use tokio::sync::mpsc::Sender;
+
+use super::frames::{Reply, Update, written};
+use super::seats::line_limiter;
+use crate::web::denial::Denial;
+use crate::web::limits;
+use crate::web::links::{Token, Version};
+use crate::web::scene::{Motion, TappedMove};
+
+/// The name under which a page's moves are remembered among its regions.
+const MOVES: &str = "moves";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct PageId(u64);
+
+#[derive(Default)]
+pub struct Audience {
+    pages: Vec<OpenPage>,
+    last_id: PageId,
+}
+
+pub struct OpenPage {
+    pub id: PageId,
+    pub token: Token,
+    pub viewer: Viewer,
+    /// Whether it is stepping through a finished game, and so follows no change but a new one.
+    pub is_reviewing: bool,
+    /// It is gone once the page has fallen too far behind. Its socket then closes, and the page
+    /// syncs again.
+    outbox: Option<Sender<String>>,
+    version: Option<Version>,
+    /// A hash of what each region was last sent.
+    showing: HashMap<&'static str, u64>,
+    limiter: DefaultDirectRateLimiter,
+}
+
+/// A table as one viewer is to see it.
+pub struct Drawing {
+    pub version: Version,
+    pub regions: Vec<(&'static str, String)>,
+    pub moves: Vec<TappedMove>,
+    pub news: String,
+    pub motions: Vec<Motion>,
+}
+
+impl Audience {
+    pub fn add(
+        &mut self,
+        token: Token,
+        viewer: Viewer,
+        outbox: Sender<String>,
+    ) -> Result<PageId, Denial> {
+        let on_link = self.pages.iter().filter(|page| page.token == token);
+        if on_link.count() >= limits::PAGES_OF_A_LINK {
+            return Err(Denial::TooMany);
+        }
+        self.last_id.0 += 1;
+        self.pages.push(OpenPage {
+            id: self.last_id,
+            token,
+            viewer,
+            is_reviewing: false,
+            outbox: Some(outbox),
+            version: None,
+            showing: HashMap::new(),
+            limiter: line_limiter(),
+        });
+        Ok(self.last_id)
+    }
+
+    /// Closes the pages that are not wanted.
+    pub fn retain(&mut self, is_wanted: impl FnMut(&OpenPage) -> bool) {
+        self.pages.retain(is_wanted);
+    }
+
+    pub fn close_all(&mut self) {
+        self.pages.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pages.is_empty()
+    }
+
+    pub fn includes(&self, viewer: Viewer) -> bool {
+        self.pages.iter().any(|page| page.viewer == viewer)
+    }
+
+    /// Everyone who has a page open, each once.
+    pub fn viewers(&self) -> Vec<Viewer> {
+        let mut viewers = Vec::new();
+        for page in &self.pages {
+            if !viewers.contains(&page.viewer) {
+                viewers.push(page.viewer);
+            }
+        }
+        viewers
+    }
+
+    pub fn pages(&mut self) -> impl Iterator<Item = &mut OpenPage> {
+        self.pages.iter_mut()
+    }
+
+    pub fn page(&mut self, id: PageId) -> Result<&mut OpenPage, Denial> {
+        self.pages()
+            .find(|page| page.id == id)
+            .ok_or(Denial::UnknownLink)
+    }
+
+    /// Counts a request to look at something against its page's limit, and says whose page it is.
+    pub fn admit_look(&mut self, id: PageId) -> Result<Viewer, Denial> {
+        let page = self.page(id)?;
+        page.limiter.check().map_err(|_| Denial::TooMany)?;
+        Ok(page.viewer)
+    }
+
+    pub fn reply(&mut self, id: PageId, reply: &Reply) {
+        if let Ok(page) = self.page(id) {
+            page.send(reply);
+        }
+    }
+}
+
+impl OpenPage {
+    pub fn send(&mut self, message: &impl Serialize) {
+        self.outbox
+            .take_if(|outbox| outbox.try_send(written(message)).is_err());
+    }
+
+    /// Sends whatever differs from what the page has. If nothing does, it sends nothing: that there
+    /// has been a change at all can be a secret.
+    pub fn show(&mut self, drawing: &Drawing) {
+        let mut update = Update {
+            version: drawing.version,
+            regions: BTreeMap::new(),
+            moves: None,
+            news: &drawing.news,
+            motions: &drawing.motions,
+        };
+        for (id, contents) in &drawing.regions {
+            if self.is_new(id, contents) {
+                update.regions.insert(id, contents);
+            }
+        }
+        if self.is_new(MOVES, &drawing.moves) {
+            update.moves = Some(&drawing.moves);
+        }
+        let has_same_version = self.version.replace(drawing.version) == Some(drawing.version);
+        let is_same = update.regions.is_empty() && update.moves.is_none() && update.news.is_empty();
+        if !(has_same_version && is_same) {
+            self.send(&update);
+        }
+    }
+
+    /// Makes the next drawing be sent whole.
+    pub fn forget(&mut self) {
+        self.showing.clear();
+    }
+
+    fn is_new(&mut self, id: &'static str, contents: &impl Hash) -> bool {
+        let mut hasher = DefaultHasher::new();
+        contents.hash(&mut hasher);
+        self.showing.insert(id, hasher.finish()) != Some(hasher.finish())
+    }
+}
