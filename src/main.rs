@@ -2,6 +2,8 @@
 
 mod cli;
 mod json;
+#[cfg(feature = "web")]
+mod web;
 
 /// Loading a game is mostly small allocations, and takes a third longer with the system's.
 #[global_allocator]

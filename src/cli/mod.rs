@@ -66,6 +66,8 @@ fn run(command: Option<Command>) -> Done {
         Command::Games => commands::games(),
         Command::Play(play) if play.json => repl::play_json(&play),
         Command::Play(play) => repl::play(&play),
+        #[cfg(feature = "web")]
+        Command::Serve(serve) => commands::serve(&serve),
         Command::New { file, from } => commands::new(&file, &from),
         Command::Check(check) => commands::check(&check),
         Command::Playtest(playtest) => commands::playtest(&playtest),

@@ -1,4 +1,4 @@
-//! Waits for a rule file to change, for `check --watch`.
+//! Waits for a rule file to change, for `check --watch` and `serve`.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
@@ -19,7 +19,7 @@ const TIME_TO_SAVE: Duration = Duration::from_millis(125);
 struct FileLookup {
     name: String,
     from: Option<String>,
-    text: Result<Option<String>, String>,
+    found: Result<Option<RuleFile>, String>,
 }
 
 /// The disk, with a note of each file that was looked for.
@@ -27,6 +27,18 @@ struct FileLookup {
 pub struct RecordedDisk(Arc<Mutex<Vec<FileLookup>>>);
 
 impl RecordedDisk {
+    /// Each file that has been read, by the name and the path that led to it.
+    #[cfg(feature = "web")]
+    pub fn found(&self) -> std::collections::HashMap<(String, Option<String>), RuleFile> {
+        let mut files = std::collections::HashMap::new();
+        for lookup in self.lookups().iter() {
+            if let Ok(Some(file)) = &lookup.found {
+                files.insert((lookup.name.clone(), lookup.from.clone()), file.clone());
+            }
+        }
+        files
+    }
+
     fn lookups(&self) -> MutexGuard<'_, Vec<FileLookup>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -38,7 +50,7 @@ impl Files for RecordedDisk {
         self.lookups().push(FileLookup {
             name: name.into(),
             from: from.map(String::from),
-            text: found.clone().map(text_of),
+            found: found.clone(),
         });
         found
     }
@@ -123,7 +135,7 @@ impl FileWatch {
 
 impl FileLookup {
     fn is_stale(&self) -> bool {
-        Disk.find(&self.name, self.from.as_deref()).map(text_of) != self.text
+        Disk.find(&self.name, self.from.as_deref()).map(text_of) != self.found.clone().map(text_of)
     }
 }
 

@@ -3,6 +3,8 @@
 mod bots;
 mod command_line;
 mod play;
+#[cfg(feature = "web")]
+mod serve;
 mod start;
 mod unused;
 
@@ -18,6 +20,8 @@ pub use bots::Bots;
 use command_line::CommandLine;
 pub use command_line::quoted;
 pub use play::{Play, Players};
+#[cfg(feature = "web")]
+pub use serve::Serve;
 pub use start::{Chosen, Start};
 
 /// How many games a playtest has unless the user says.
@@ -41,6 +45,9 @@ pub enum Command {
     Games,
     /// Play a game
     Play(Play),
+    /// Play in browsers, with a link for each friend
+    #[cfg(feature = "web")]
+    Serve(Serve),
     /// Start a variant, with one rule and one test
     New {
         /// The file to write

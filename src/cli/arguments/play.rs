@@ -8,7 +8,7 @@ use clap::Args;
 use super::{Bots, Start, path_parser};
 
 /// A saved game has started already.
-const START_OF_GAME: [&str; 7] = ["game", "with", "set", "players", "seed", "stack", "fen"];
+pub const START_OF_GAME: [&str; 7] = ["game", "with", "set", "players", "seed", "stack", "fen"];
 
 const SLOWEST_PACE: Duration = Duration::from_secs(60);
 
@@ -61,7 +61,7 @@ pub struct Players {
     pub bots: Bots,
 }
 
-fn parse_pace(text: &str) -> Result<Duration, String> {
+pub fn parse_pace(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok();
     let pace = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let most = SLOWEST_PACE.as_secs();

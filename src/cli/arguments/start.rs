@@ -1,7 +1,7 @@
 //! The options that say which game is meant and how it starts: from words to a game, and back.
 
 use clap::Args;
-use houserules::{Error, Files, Game, Replay, Setup};
+use houserules::{Error, Files, Game, Replay, Setup, Table};
 
 use super::CommandLine;
 use crate::cli::disk::Disk;
@@ -54,13 +54,18 @@ impl Start {
         self.game_with(name, seed, Disk)
     }
 
-    fn game_with(&self, name: &str, seed: u64, files: impl Files + 'static) -> Result<Game, Error> {
+    pub fn game_with(
+        &self,
+        name: &str,
+        seed: u64,
+        files: impl Files + 'static,
+    ) -> Result<Game, Error> {
         let game = self.game_unwarned(name, seed, files)?;
         self.warn_of_unused(&[&game]);
         Ok(game)
     }
 
-    pub(super) fn game_unwarned(
+    pub fn game_unwarned(
         &self,
         name: &str,
         seed: u64,
@@ -97,6 +102,15 @@ impl Start {
             return Err(error.within("in --moves"));
         }
         Ok(game)
+    }
+
+    /// A table after the moves that the user has given, with the same people and bots.
+    pub fn played_at(&self, table: Table) -> Result<Table, Error> {
+        if self.moves.is_none() {
+            return Ok(table);
+        }
+        let occupants = table.seats().map(|(_, occupant)| occupant.clone());
+        Table::new(self.played(table.game().clone())?, occupants.collect())
     }
 
     pub fn seed_or(&self, other: u64) -> u64 {

@@ -6,6 +6,8 @@ mod completions;
 mod diff;
 mod new;
 mod playtest;
+#[cfg(feature = "web")]
+mod serve;
 mod snapshots;
 mod test;
 mod test_files;
@@ -21,6 +23,8 @@ pub use completions::completions;
 pub use diff::diff;
 pub use new::new;
 pub use playtest::playtest;
+#[cfg(feature = "web")]
+pub use serve::serve;
 pub use test::test;
 
 pub fn games() -> Done {

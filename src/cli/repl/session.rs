@@ -242,17 +242,12 @@ fn opening_table(play: &Play) -> Result<(Table, Keeper), Error> {
         return Ok((Table::for_one(game), Keeper::default()));
     }
 
-    let (mut table, keeper) = match &play.load {
+    let (table, keeper) = match &play.load {
         Some(path) => (disk::load(path)?, Keeper::default()),
         None => {
             let file = latest_game()?;
             (disk::load(&file.path)?, Keeper::of_resumed(file))
         }
     };
-    if play.start.moves.is_some() {
-        let occupants = table.seats().map(|(_, occupant)| occupant.clone());
-        let game = play.start.played(table.game().clone())?;
-        table = Table::new(game, occupants.collect())?;
-    }
-    Ok((table, keeper))
+    Ok((play.start.played_at(table)?, keeper))
 }
