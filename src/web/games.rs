@@ -36,7 +36,8 @@ impl Games {
         let bundled = self.bundled_tiles.get_or_init(|| {
             let mut entries = Vec::from_iter(CATALOGUE.iter().filter(|it| !it.is_house_rule));
             entries.sort_by_key(|entry| place_in_gallery(entry.name));
-            let started = |name: &str| tile(name, Setup::new(name).start());
+            // Variants that differ only late in a game get different pictures by their seeds.
+            let started = |name: &str| tile(name, Setup::new(name).seed(name.len() as u64).start());
             entries
                 .iter()
                 .filter_map(|entry| started(entry.name))

@@ -35,7 +35,8 @@ const isWatching = document.querySelector(".watching") !== null;
 const drawn = new Map();
 
 let version = 0;
-let isMoving = false;
+/** @type {number | null} The version on which a move has been sent, until it is answered. */
+let movedOn = null;
 let isHolding = false;
 let lastTap = { time: -Infinity, x: 0, y: 0 };
 
@@ -194,7 +195,7 @@ function showReply(reply) {
 
 /** @param {string} key */
 function tap(key) {
-  if (isMoving) {
+  if (movedOn === version) {
     return;
   }
   const restoreFocus = keepFocus();
@@ -202,9 +203,9 @@ function tap(key) {
   restoreFocus();
   hideMessage();
   if (tapped && "move" in tapped) {
-    isMoving = true;
+    movedOn = version;
     isHolding = false;
-    void send({ type: "choose", text: tapped.move.text }).then(() => (isMoving = false));
+    void send({ type: "choose", text: tapped.move.text }).then(() => (movedOn = null));
   } else if (tapped && key.startsWith("zone:")) {
     void send({ type: "pile", key });
   } else if (tapped && !isWatching) {

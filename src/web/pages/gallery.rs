@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use houserules::words::counted;
-use houserules::{Error, Game, Viewer};
+use houserules::{Bot, BotKind, Error, Game, Strategy, Viewer};
 use maud::{Markup, html};
 
 use super::frame::{Script, brand, frame};
@@ -79,9 +79,9 @@ fn table_list(page: &GalleryPage) -> Markup {
     }
 }
 
-/// A game's picture, title and summary. The game must be one that nobody plays, since the picture
-/// shows a hand.
+/// A game's picture, title and summary. The game must be one that nobody plays.
 pub fn game_tile(game: &mut Game) -> Result<Markup, Error> {
+    play_a_little(game);
     let outline = RulesOutline::of(game);
     let view = game.seat_view(Viewer::All)?;
     let scene = Scene::new(&outline, &view, None, &game.narrator());
@@ -97,6 +97,23 @@ pub fn game_tile(game: &mut Game) -> Result<Markup, Error> {
             span { (game.summary()) }
         }
     })
+}
+
+/// Many games start alike, or with an empty board. Some way in, each looks like itself.
+fn play_a_little(game: &mut Game) {
+    const MOST_MOVES: usize = 20;
+    let cells = game
+        .seat_view(Viewer::All)
+        .map_or(0, |view| view.board.cells.len());
+    let mut bot = Bot::new(Strategy::new(BotKind::Random));
+    for _ in 0..MOST_MOVES.min(cells.isqrt() * 2) {
+        let Ok(Some(choice)) = bot.choose(game) else {
+            return;
+        };
+        if game.choose(&choice).is_err() {
+            return;
+        }
+    }
 }
 
 fn time_ago(age: Duration) -> String {

@@ -49,7 +49,7 @@ impl Rulebook {
             (rules(scene, "Added rules", &added))
             @if !self.diagrams.is_empty() {
                 h3 { "How pieces move" }
-                p.quiet { "A piece moves to a dot, and takes at a ring. Forward is up." }
+                p.quiet { "At a dot it moves or takes, at a ring it only moves, and at a cross it only takes." }
                 div.diagrams {
                     @for drawn in &self.diagrams {
                         figure {

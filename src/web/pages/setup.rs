@@ -97,7 +97,7 @@ pub fn occupant_options(chosen_level: Option<usize>) -> Markup {
         option value="person" { "A person" }
         @for (level, name) in (1..).zip(LEVEL_NAMES) {
             option value=(level) selected[chosen_level == Some(level)] {
-                "A bot: level " (level) ", " (name)
+                "Bot " (level) ": " (name)
             }
         }
     }

@@ -182,7 +182,7 @@ impl Tableau<'_> {
             seats.rotate_left(me.index());
             seats.remove(0);
         }
-        html! { @for state in seats { (self.plate(state)) } }
+        html! { @for state in seats { (self.plate(state, html! {})) } }
     }
 
     fn centre(&self) -> Markup {
@@ -212,16 +212,19 @@ impl Tableau<'_> {
             .me
             .and_then(|me| self.scene.view.seats.get(me.index()));
         let notices = self.scene.storyteller.notices();
-        html! {
-            @if let Some(state) = own { (self.plate(state)) }
+        let notices = html! {
             @if !notices.is_empty() {
                 ul.notices { @for notice in notices { li { (notice) } } }
             }
+        };
+        match own {
+            Some(state) => self.plate(state, notices),
+            None => notices,
         }
     }
 
     /// One seat: who has it, how they stand, and what they hold.
-    fn plate(&self, state: &SeatState) -> Markup {
+    fn plate(&self, state: &SeatState, notices: Markup) -> Markup {
         let scene = self.scene;
         let seat = state.seat;
         let is_on_turn = scene
@@ -251,6 +254,7 @@ impl Tableau<'_> {
                 }
                 div.holdings { (seat_zones(scene, seat, self.chains)) }
                 div.aimed { (self.chains.buttons(Row::Beside(seat))) }
+                (notices)
             }
         }
     }

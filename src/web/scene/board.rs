@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use houserules::Seat;
-use houserules::view::{CellView, DiagramCell, MovementDiagram, Point, SeatView};
+use houserules::view::{CellView, DiagramCell, MovementDiagram, PieceView, Point, SeatView};
 use maud::{Markup, html};
 
-use super::pieces::piece;
+use super::pieces::{picture_id, piece};
 use super::{Looks, PickKey, Scene};
 
 /// The width of a cell, in the units of the picture.
@@ -77,24 +77,41 @@ pub fn board(scene: &Scene) -> Markup {
     }
 }
 
-/// The board only to look at.
+/// The board only to look at. A gallery has dozens, so it is written as briefly as can be.
 pub fn board_picture(scene: &Scene) -> Markup {
     let view = scene.view;
     let looks = &scene.outline.looks;
     let Some(projection) = Projection::facing(view, scene.me) else {
         return html! {};
     };
+    let mut armies: BTreeMap<Option<Seat>, Vec<(&PieceView, Corner)>> = BTreeMap::new();
+    for cell in &view.board.cells {
+        if let Some(top) = cell.pieces.last() {
+            let army = armies.entry(top.owner).or_default();
+            army.push((top, projection.corner(cell.centre)));
+        }
+    }
     html! {
         svg.board viewBox=(view_box(view, &projection)) aria-hidden="true" {
             (ground(view, looks, &projection))
-            @for cell in view.board.cells.iter().filter(|cell| !cell.pieces.is_empty()) {
-                g transform=(placed(projection.corner(cell.centre))) { (top_piece(looks, cell)) }
+            @for (&owner, pieces) in &armies {
+                g class=(looks.army(owner)) {
+                    @for &(top, corner) in pieces {
+                        @match picture_id(looks.picture(&top.kind), owner) {
+                            Some(id) => use href=(id) x=(corner.x) y=(corner.y) {},
+                            None => g transform=(placed(corner)) {
+                                (piece(looks, &top.kind, top.letter, owner))
+                            },
+                        }
+                    }
+                }
             }
         }
     }
 }
 
-/// Where a lone piece of a seat's goes: a dot where it moves, and a ring where it takes.
+/// Where a lone piece of a seat's goes: a dot where it moves or takes, a ring where it only
+/// moves, and a cross where it only takes.
 pub fn diagram(looks: &Looks, diagram: &MovementDiagram, owner: Option<Seat>) -> Markup {
     let width = diagram.rows.first().map_or(0, Vec::len) as i32 * CELL;
     let height = diagram.rows.len() as i32 * CELL;
@@ -108,14 +125,12 @@ pub fn diagram(looks: &Looks, diagram: &MovementDiagram, owner: Option<Seat>) ->
                             @let shade = if (row + column) % 2 == 0 { "light" } else { "dark" };
                             rect class=(shade) width=(CELL) height=(CELL) {}
                         }
-                        @if cell == DiagramCell::Piece {
-                            (piece(looks, &kind.name, kind.letter, owner))
-                        }
-                        @if matches!(cell, DiagramCell::Moves | DiagramCell::Goes) {
-                            circle.moves cx="50" cy="50" r="16" {}
-                        }
-                        @if matches!(cell, DiagramCell::Takes | DiagramCell::Goes) {
-                            circle.takes cx="50" cy="50" r="34" {}
+                        @match cell {
+                            DiagramCell::Piece => (piece(looks, &kind.name, kind.letter, owner)),
+                            DiagramCell::Goes => circle.goes cx="50" cy="50" r="24" {},
+                            DiagramCell::Moves => circle.moves cx="50" cy="50" r="20" {},
+                            DiagramCell::Takes => path.takes d="M30 30l40 40m0-40-40 40" {},
+                            _ => {},
                         }
                     }
                 }

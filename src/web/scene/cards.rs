@@ -175,7 +175,8 @@ fn tarot(name: &str) -> Markup {
             use href="#tarot-medallion" {}
             text.c-initial x="50" y="71" { (initials(&caption, 2)) }
         }
-        text.c-name x="50" y="128" textLength=[squeezed(&caption, 10, 76)]
+        text.c-name.numeral[coins.is_some()] x="50" y=(if coins.is_some() { 130 } else { 128 })
+            textLength=[squeezed(&caption, 10, 76)]
             lengthAdjust="spacingAndGlyphs" { (caption) }
     }
 }

@@ -66,9 +66,15 @@ fn count(scene: &Scene, variable: &str, key: &str) -> i32 {
     }
 }
 
+/// A few beads are drawn larger than many.
 fn beads(count: i32) -> Markup {
+    let view_box = if count <= 7 {
+        "-34 -34 68 68"
+    } else {
+        "-50 -50 100 100"
+    };
     html! {
-        svg viewBox="-50 -50 100 100" aria-hidden="true" {
+        svg viewBox=(view_box) aria-hidden="true" {
             @for index in 0..count.min(MOST_BEADS) { (bead(index)) }
         }
     }

@@ -11,33 +11,31 @@ const EMBLEMS: usize = 8;
 /// A piece, for a picture that places it.
 pub fn piece(looks: &Looks, kind: &str, letter: char, owner: Option<Seat>) -> Markup {
     let marked = owner.filter(|_| looks.needs_emblems());
-    let is_second = owner.is_some_and(|seat| seat.index() % 2 == 1);
+    let picture = looks.picture(kind);
     html! {
         g class={ "piece " (looks.army(owner)) } {
-            @match looks.picture(kind) {
-                Picture::Standing(id) => {
-                    use href=(id) {}
-                    (emblem(marked, "translate(50 81)scale(.9)"))
-                }
-                Picture::Round(id) => {
-                    use href=(id) {}
-                    (emblem(marked, "translate(50 50)scale(1.4)"))
-                }
-                Picture::Token(id) => {
-                    use href=(id) {}
-                    (corner_emblem(marked))
-                }
-                Picture::Mark => {
-                    use href=(if is_second { "#piece-ring" } else { "#piece-cross" }) {}
-                    (corner_emblem(owner.filter(|seat| seat.index() > 1)))
-                }
+            use href=(picture_id(picture, owner).unwrap_or("#piece-token")) {}
+            @match picture {
+                Picture::Standing(_) => (emblem(marked, "translate(50 81)scale(.9)")),
+                Picture::Round(_) => (emblem(marked, "translate(50 50)scale(1.4)")),
+                Picture::Token(_) => (corner_emblem(marked)),
+                Picture::Mark => (corner_emblem(owner.filter(|seat| seat.index() > 1))),
                 Picture::Letter => {
-                    use href="#piece-token" {}
                     text.letter x="50" y="66" { (letter) }
                     (corner_emblem(marked))
                 }
             }
         }
+    }
+}
+
+/// The id of a picture in pieces.svg. A lettered token has none of its own.
+pub fn picture_id(picture: Picture, owner: Option<Seat>) -> Option<&'static str> {
+    match picture {
+        Picture::Standing(id) | Picture::Round(id) | Picture::Token(id) => Some(id),
+        Picture::Mark if owner.is_some_and(|seat| seat.index() % 2 == 1) => Some("#piece-ring"),
+        Picture::Mark => Some("#piece-cross"),
+        Picture::Letter => None,
     }
 }
 
