@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use axum::extract::{Path, Request, State};
+use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::header::{self, HeaderName};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -32,6 +33,15 @@ const HEADERS: [(HeaderName, &str); 5] = [
 #[derive(Deserialize)]
 pub struct Link {
     pub token: Token,
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for Link {
+    type Rejection = Denial;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Link, Denial> {
+        let path = Path::<Link>::from_request_parts(parts, state).await;
+        path.map(|Path(link)| link).map_err(|_| Denial::UnknownLink)
+    }
 }
 
 pub async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
@@ -76,7 +86,7 @@ pub fn text_of(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
 
 pub async fn host_only(
     State(site): State<Arc<Site>>,
-    Path(link): Path<Link>,
+    link: Link,
     request: Request,
     next: Next,
 ) -> Result<Response, Denial> {

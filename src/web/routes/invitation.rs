@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::http::header::{COOKIE, SET_COOKIE};
 use axum::response::{Html, IntoResponse, Response};
@@ -22,7 +22,7 @@ const COOKIE_SECONDS: u32 = 365 * 24 * 60 * 60;
 
 pub async fn page(
     State(site): State<Arc<Site>>,
-    Path(Link { token }): Path<Link>,
+    Link { token }: Link,
     headers: HeaderMap,
 ) -> Result<Html<String>, Denial> {
     let room = site.hall.room_of(Door::Join, &token).await?;
@@ -37,7 +37,7 @@ pub async fn page(
 
 pub async fn take_seat(
     State(site): State<Arc<Site>>,
-    Path(Link { token }): Path<Link>,
+    Link { token }: Link,
     body: Body,
 ) -> Result<Response, Denial> {
     let room = site.hall.room_of(Door::Join, &token).await?;

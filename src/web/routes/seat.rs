@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Query, State};
 use axum::response::{Html, IntoResponse, Response};
 use axum::{Extension, Json};
 use serde::Deserialize;
@@ -25,7 +25,7 @@ pub struct Seen {
 pub async fn page(
     State(site): State<Arc<Site>>,
     Extension(door): Extension<Door>,
-    Path(Link { token }): Path<Link>,
+    Link { token }: Link,
 ) -> Result<Html<String>, Denial> {
     let room = site.hall.room_of(door, &token).await?;
     let page = room.ask(move |room| room.first_page(&token)).await??;
@@ -35,7 +35,7 @@ pub async fn page(
 pub async fn state(
     State(site): State<Arc<Site>>,
     Extension(door): Extension<Door>,
-    Path(Link { token }): Path<Link>,
+    Link { token }: Link,
 ) -> Result<Response, Denial> {
     let room = site.hall.room_of(door, &token).await?;
     let state = room.ask(move |room| program_state(room, &token)).await??;
@@ -45,7 +45,7 @@ pub async fn state(
 pub async fn line(
     State(site): State<Arc<Site>>,
     Extension(door): Extension<Door>,
-    Path(Link { token }): Path<Link>,
+    Link { token }: Link,
     Query(seen): Query<Seen>,
     body: Body,
 ) -> Result<Response, Denial> {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Extension;
+use axum::extract::State;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
-use axum::extract::{Path, State};
 use axum::response::Response;
 use houserules::Error;
 use serde_json::json;
@@ -38,7 +38,7 @@ const BUFFER_BYTES: usize = 1024;
 pub async fn open(
     State(site): State<Arc<Site>>,
     Extension(door): Extension<Door>,
-    Path(Link { token }): Path<Link>,
+    Link { token }: Link,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Denial> {
     let room = site.hall.room_of(door, &token).await?;
