@@ -45,4 +45,5 @@ mod texts;
 mod transcripts;
 mod verdicts;
 mod views;
+mod web;
 mod writers;

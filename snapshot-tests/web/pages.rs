@@ -1,0 +1,235 @@
+//! What is drawn: the taps that make each kind of move, and the size and safety of pages.
+
+use houserules::bundled::catalogue;
+use serde_json::json;
+
+use super::client::{Link, message};
+use super::playing::STACKED;
+use super::server::Server;
+use crate::binary::{files_under, json_strings, project, read_project_file};
+
+const MARKUP: &str = "<img src=x onerror=alert(1)>";
+
+fn chains_of(arguments: &str, text: &str) -> Vec<String> {
+    let server = Server::start(&format!("{arguments} --humans all"));
+    server.on_turn().page().chains(text)
+}
+
+#[test]
+fn each_kind_of_move_is_a_chain_of_taps() {
+    let cases = [
+        ("classics/reversi", "d3", "cell:d3"),
+        ("classics/kalah", "s1", "counter:s1"),
+        ("bastardo/dynamic", "R@d4", "kind:Rook, cell:d4"),
+        (
+            "chess --fen \"8/P6k/8/8/8/8/8/K7 w\"",
+            "a7a8n",
+            "cell:a7, cell:a8, button:becomes Knight",
+        ),
+        ("bastardo", "pass", "button:action pass"),
+        (
+            "bastardo",
+            "resign",
+            "button:action resign, button:aside resign",
+        ),
+        (
+            "bartok --set dealer=p4",
+            "accuse p2",
+            "button:aside accuse p2",
+        ),
+    ];
+    for (arguments, text, taps) in cases {
+        assert_eq!(chains_of(arguments, text), [taps], "{arguments}");
+    }
+    assert_eq!(
+        chains_of("bartok", "draw"),
+        ["button:action draw", "zone:stock"]
+    );
+}
+
+#[test]
+fn moves_that_start_alike_end_with_a_button() {
+    let rules = "use bartok
+action burn(card in me.hand) { remove card }
+action give(card in me.hand, other in others(me)) { put(card, other.hand) }
+action wish(card in pack) {}";
+    let server = Server::with_rules(rules, &format!("{STACKED} --humans all"));
+    let page = server.seat("p1").page();
+    assert_eq!(page.chains("burn Qd"), ["card:Qd, button:move burn Qd"]);
+    assert_eq!(page.chains("give Qd p3"), ["card:Qd, button:other 2"]);
+    assert_eq!(
+        page.chains("wish Qd"),
+        ["button:action wish, button:card Q♦"]
+    );
+}
+
+#[test]
+fn an_answer_says_what_it_means() {
+    let server =
+        Server::start("bastardo/objective --humans all --stack \"Major 1 1 1 7 4 Queen 10\"");
+    let mut golden = server.seat("golden").page();
+    golden.assert_shows("prompt", "Choose a card.");
+    for meaning in [
+        "The 4: you win with three checks.",
+        "7 (shadow)",
+        "The Queen: your royal is",
+    ] {
+        golden.assert_shows("choices", meaning);
+    }
+}
+
+/// Every tap of every move has an element, and no chain is another or the start of one.
+#[test]
+fn every_bundled_game_can_be_tapped() {
+    let server = Server::start("");
+    for entry in catalogue().iter().filter(|entry| !entry.is_house_rule) {
+        let hosting = server
+            .host()
+            .join("/tables")
+            .submit(&format!("game={}", entry.name));
+        let seats = super::hosting::empty_seats(&hosting);
+        let mut pages: Vec<_> = seats.iter().map(Link::page).collect();
+        for turn in 0..12 {
+            let Some(mover) = seats
+                .iter()
+                .position(|seat| seat.state()["moves"] != json!([]))
+            else {
+                break;
+            };
+            let page = pages[mover].sync();
+            let drawn: String = page.regions.values().cloned().collect();
+            let chains: Vec<_> = page.moves.as_array().unwrap().iter().collect();
+            let taps: Vec<_> = chains
+                .iter()
+                .map(|chain| json_strings(&chain["picks"]))
+                .collect();
+            for keys in &taps {
+                assert_eq!(
+                    taps.iter().filter(|other| other.starts_with(keys)).count(),
+                    1
+                );
+                for key in keys {
+                    assert!(
+                        drawn.contains(&format!("data-pick=\"{key}\"")),
+                        "{}: {key}",
+                        entry.name
+                    );
+                }
+            }
+
+            let state = seats[mover].state();
+            let moves = json_strings(&state["moves"]);
+            assert!(
+                moves.iter().all(|text| !page.chains(text).is_empty()),
+                "{}",
+                entry.name
+            );
+            assert_eq!(page.choose(moves[turn * 7 % moves.len()])["ok"], true);
+        }
+    }
+}
+
+#[test]
+fn markup_stays_text() {
+    let rules = format!(
+        "game \"{MARKUP}\" \"{MARKUP}\"
+note \"{MARKUP}\"
+use bartok
+option odd = 1 \"{MARKUP}\"
+action shout(words in [\"{MARKUP}\"]) \"{MARKUP}\" {{ announce \"{MARKUP}\" }}
+rule loud \"{MARKUP}\" {{
+  forbid draw
+  show \"{MARKUP}\"
+}}"
+    );
+    let server = Server::with_rules(&rules, "--humans all --set dealer=p4");
+    let invitation = server.link("invitation");
+    let name = MARKUP.replace('=', "%3D");
+    let seat = invitation.submit(&format!("name={name}"));
+    let mut page = seat.page();
+    let mut watcher = server.link("watch").page();
+    assert!(message(&page.send(json!({ "type": "line", "text": "draw" }))).contains("&lt;img"));
+    for command in [
+        json!({ "type": "talk", "text": MARKUP }),
+        json!({ "type": "line", "text": format!("say {MARKUP}") }),
+        json!({ "type": "line", "text": MARKUP }),
+        json!({ "type": "line", "text": format!("`{MARKUP}`") }),
+        json!({ "type": "choose", "text": format!("shout {MARKUP}") }),
+        json!({ "type": "why", "picks": [format!("card:{MARKUP}")] }),
+        json!({ "type": "rulebook" }),
+        json!({ "type": "story" }),
+    ] {
+        page.send(command);
+    }
+
+    let host = server.host();
+    let links = [
+        seat,
+        invitation,
+        server.hosting(),
+        host.join("/new?game=mine.rules"),
+        host,
+    ];
+    let mut texts = Vec::from(links.map(|link| link.get().body));
+    texts.push(watcher.sync().received.concat());
+    // The list of moves is data, which no page shows.
+    for text in &page.received {
+        let mut message: serde_json::Value = serde_json::from_str(text).unwrap();
+        message["moves"].take();
+        assert!(!message.to_string().contains("<img"), "{message}");
+    }
+    for text in texts {
+        assert!(text.contains("&lt;img") && !text.contains("<img"), "{text}");
+    }
+}
+
+#[test]
+fn a_first_page_is_under_200_kilobytes_with_all_that_it_loads() {
+    let server = Server::start("bastardo/objective --humans all");
+    let size = |name: &str| {
+        let response = server.host().at(&format!("/assets/{name}")).get();
+        if response.status == 200 {
+            response.body.len()
+        } else {
+            0
+        }
+    };
+    let scripts = files_under(&project("src/web/assets"));
+    let names = scripts
+        .iter()
+        .map(|file| file.file_name().unwrap().to_str().unwrap());
+    let for_table = size("style.css") + names.map(size).sum::<usize>();
+    let for_forms: usize = ["style.css", "forms.js", "dom.js", "icon.svg"]
+        .map(size)
+        .iter()
+        .sum();
+
+    let seat = server.seat("golden");
+    let at_table = seat.get().body.len() + seat.page().received.concat().len() + for_table;
+    assert!(at_table < 200_000, "{at_table}");
+    for link in [server.host(), server.hosting(), server.link("invitation")] {
+        let size = link.get().body.len() + for_forms;
+        assert!(size < 200_000, "{size}");
+    }
+}
+
+#[test]
+fn no_page_knows_a_game() {
+    let mut names: Vec<_> = catalogue().iter().map(|entry| entry.name).collect();
+    names.retain(|name| !name.contains("/house/"));
+    for file in files_under(&project("src/web")) {
+        let text = read_project_file(file.to_str().unwrap()).to_lowercase();
+        let words: Vec<&str> = text
+            .split(|it: char| !it.is_alphanumeric() && it != '-')
+            .collect();
+        for name in names.iter().flat_map(|name| name.split('/')) {
+            // These are ordinary words too.
+            let is_ordinary = ["classic", "dynamic", "atomic"].contains(&name);
+            assert!(
+                is_ordinary || !words.contains(&name),
+                "{}: {name}",
+                file.display()
+            );
+        }
+    }
+}
