@@ -7,7 +7,8 @@
 //! | `rules` | A whole file, which must pass `check --strict` and its tests |
 //! | `rules FILE` | More of that file. In the end it must be the one in examples/. |
 //! | `diff FILE` | A change to that file |
-//! | `sh` | Commands, of which ours must succeed |
+//! | `sh` | Commands, of which ours must succeed. Of `serve`, only the flags are checked. |
+//! | `json`, `caddyfile`, `nginx` | Data, which is not run |
 //! | `rust` | A program on the library's page, which is run as a doctest |
 //! | `console` | `$ commands`, what is typed at a `prompt> `, and what is shown |
 //!
@@ -51,6 +52,8 @@ impl PageRunner<'_> {
             "sh" => self.run_commands(block),
             "console" => self.run_sessions(block),
             "rust" if self.page.ends_with("library.md") => {}
+            "json" => assert!(serde_json::from_str::<serde_json::Value>(block).is_ok()),
+            "caddyfile" | "nginx" => {}
             _ => panic!("{}: a `{label}` block would not be run", self.page),
         }
         for (name, text) in &self.files {
@@ -82,7 +85,11 @@ impl PageRunner<'_> {
 
     fn run_commands(&self, block: &str) {
         for line in block.lines() {
-            if line.starts_with("houserules ") {
+            if line.starts_with("houserules serve") {
+                // A server would never end, and must not listen beyond this machine.
+                let (command, _comment) = line.split_once('#').unwrap_or((line, ""));
+                self.assert_succeeds(&format!("{command} --help"));
+            } else if line.starts_with("houserules ") {
                 let without_redirection = line.split(" > ").next().unwrap();
                 self.assert_succeeds(without_redirection);
             }
