@@ -3,6 +3,7 @@
 //! A bot thinks during its pause, and not after it. Any change at the table stops its thinking, and
 //! it starts again from there.
 
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{Room, RoomHandle};
 use crate::web::denial::Denial;
+use crate::web::limits;
 use crate::web::pages::Alert;
 
 /// Where a person has cause to speak, the pause is this many times the usual one.
@@ -34,6 +36,9 @@ pub struct Bots {
     wake: Arc<Notify>,
     /// Until when each seat has asked them to wait.
     holds: Vec<(Seat, Instant)>,
+    last_request: Instant,
+    /// Whether they have stopped because nobody was there. A match may never end.
+    is_resting: bool,
 }
 
 /// One act of a bot's.
@@ -59,6 +64,8 @@ impl Default for Bots {
             stop: Cancel::default(),
             wake: Arc::default(),
             holds: Vec::new(),
+            last_request: Instant::now(),
+            is_resting: false,
         }
     }
 }
@@ -68,6 +75,11 @@ impl Bots {
         self.has_news = true;
         self.stop.cancel();
         self.wake();
+    }
+
+    pub fn note_request(&mut self) {
+        self.last_request = Instant::now();
+        self.has_news |= mem::take(&mut self.is_resting);
     }
 
     /// Has them look again at whether they must still wait.
@@ -135,6 +147,11 @@ impl Room {
         let has_bots = self.table.people().len() < self.seats.len();
         let is_stuck = matches!(self.alert, Some(Alert::BotsStuck(_))) && !self.bots.has_news;
         if !has_bots || is_stuck || self.check_is_sound().is_err() {
+            return None;
+        }
+
+        if self.audience.is_empty() && self.bots.last_request.elapsed() > limits::IDLE_TIME {
+            self.bots.is_resting = true;
             return None;
         }
 

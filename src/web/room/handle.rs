@@ -52,6 +52,7 @@ impl RoomHandle {
         let _place = self.0.queue.try_acquire().map_err(|_| Denial::TooMany)?;
         self.enter(|room| {
             room.check_is_sound()?;
+            room.bots.note_request();
             Ok(work(room))
         })
         .await?
