@@ -264,8 +264,11 @@ impl Room {
     }
 
     pub(super) fn rulebook(&mut self, viewer: Viewer) -> Result<Markup, Error> {
-        let rulebook = Rulebook::of(self.table.game());
-        self.with_scene(viewer, |scene| rulebook.draw(scene))
+        let kept = self.rulebook.take();
+        let rulebook = kept.unwrap_or_else(|| Rulebook::of(self.table.game()));
+        let drawn = self.with_scene(viewer, |scene| rulebook.draw(scene));
+        self.rulebook = Some(rulebook);
+        drawn
     }
 
     /// Draws a page that is about the table, from what anyone may know of it.

@@ -32,6 +32,7 @@ use houserules::{Access, Error, LogMark, SaveMark, Seat, Table, Viewer};
 
 use super::hall::Services;
 use super::links::{TableId, Version};
+use super::pages::{Alert, Rulebook};
 use super::scene::RulesOutline;
 use super::store::{EarlierGame, TableChange, TableLinks, TableRecord, TableSettings};
 use audience::Audience;
@@ -44,14 +45,14 @@ use proposals::Proposal;
 use seats::SeatState;
 pub use taps::page_command;
 
-use super::pages::Alert;
-
 pub struct Room {
     id: TableId,
     services: Arc<Services>,
     table: Table,
     record: TableRecord,
     outline: RulesOutline,
+    /// Its diagrams take compiling, so it is made when it is first wanted.
+    rulebook: Option<Rulebook>,
 
     /// What the database has of the game.
     save_mark: SaveMark,
@@ -120,6 +121,7 @@ impl Room {
             id,
             services,
             outline: RulesOutline::of(table.game()),
+            rulebook: None,
             table,
             record,
             save_mark: SaveMark::default(),
@@ -147,6 +149,7 @@ impl Room {
             self.table.set_access(Access::Shared);
         }
         self.outline = RulesOutline::of(self.table.game());
+        self.rulebook = None;
         self.seats
             .resize_with(self.table.seats().count(), SeatState::new);
     }
