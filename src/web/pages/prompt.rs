@@ -120,6 +120,9 @@ impl Tableau<'_> {
                     @match proposal.request {
                         Request::Undo if is_own => " to take your last move back.",
                         Request::Undo => " to take their last move back, with all that came after it.",
+                        Request::PlayAgain if matches!(self.stage, Stage::Playing) => {
+                            " to put this game aside, and start a new one."
+                        }
                         Request::PlayAgain => " to play again.",
                     }
                     @if !is_asked { " Waiting for " (undecided) "." }

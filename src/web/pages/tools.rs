@@ -1,4 +1,4 @@
-//! What a player can do besides moving: asides that are no race, hints, undoing, and a name.
+//! What a player can do besides moving: asides that are no race, hints, requests, and a name.
 
 use houserules::view::{ActionView, DecisionKind};
 use houserules::words::capitalised;
@@ -17,6 +17,7 @@ impl Tableau<'_> {
         let is_my_move = decisions.any(|it| it.seat == me && it.kind != DecisionKind::Rule);
         let is_alone = self.other_people().next().is_none();
         let undo = json!({ "type": "propose", "request": "undo" });
+        let new_game = json!({ "type": "propose", "request": "play_again" });
         let actions = self.scene.outline.actions.iter();
         html! {
             @if matches!(self.stage, Stage::Playing) {
@@ -28,6 +29,11 @@ impl Tableau<'_> {
                 }
                 button #undo type="button" data-send=(undo) {
                     @if is_alone { "Undo" } @else { "Ask to undo" }
+                }
+                button #new-game type="button" data-send=(new_game)
+                    data-confirm=[is_alone.then_some("Put this game aside, and start a new one?")]
+                {
+                    "New game"
                 }
             }
             button #rename type="button" data-name=(self.scene.name(me)) { "Change name" }

@@ -34,10 +34,8 @@ impl Room {
         }
         let mut undecided = self.table.people();
         undecided.retain(|&seat| seat != asker);
-        match request {
-            Request::Undo => self.table.check_undo_for(asker)?,
-            Request::PlayAgain if undecided.is_empty() || self.table.game().is_over() => {}
-            Request::PlayAgain => return Err(Error::of_input("this game is not over yet")),
+        if request == Request::Undo {
+            self.table.check_undo_for(asker)?;
         }
         self.proposal = Some(Proposal {
             asker,
