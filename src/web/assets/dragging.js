@@ -73,6 +73,10 @@ export function allowDragging(picker, tap) {
 
   addEventListener("pointercancel", end);
 
+  // A finger on something that can be moved does not scroll the page. `touch-action` cannot say so,
+  // since browsers ignore it inside an SVG.
+  addEventListener("touchmove", (event) => drag && event.preventDefault(), { passive: false });
+
   // The click that ends a drag is no tap.
   addEventListener(
     "click",

@@ -206,14 +206,29 @@ function tap(key) {
     movedOn = version;
     isHolding = false;
     void send({ type: "choose", text: tapped.move.text }).then(() => (movedOn = null));
-  } else if (tapped && key.startsWith("zone:")) {
-    void send({ type: "pile", key });
+  } else if (tapped && (key.startsWith("zone:") || isAnothers(key))) {
+    void send({ type: "pile", key: zoneOf(key) });
   } else if (tapped && !isWatching) {
     void send({ type: "why", picks: tapped.deadEnd });
   } else if (document.querySelector("#choices > .next")) {
     revealChoices();
   }
   holdBots();
+}
+
+/**
+ * Whether a thing stands only with another player, where it is too small to read.
+ *
+ * @param {string} key
+ */
+function isAnothers(key) {
+  return all(having("data-pick", key)).every((element) => element.closest("#seats"));
+}
+
+/** @param {string} key */
+function zoneOf(key) {
+  const [element] = all(having("data-pick", key));
+  return around(element ?? null, "[data-place]")?.dataset["place"] ?? key;
 }
 
 function cancel() {
@@ -265,7 +280,10 @@ addEventListener("click", (click) => {
   if (!element || (!around(element, ".stepper") && isDoubleTap(click))) {
     return;
   }
-  const { pick, send: command, working, start, name } = element.dataset;
+  const { pick, send: command, working, start, name, confirm: question } = element.dataset;
+  if (question !== undefined && !confirm(question)) {
+    return;
+  }
   if (pick !== undefined) {
     tap(pick);
   } else if (command !== undefined) {

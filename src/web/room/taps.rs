@@ -215,7 +215,7 @@ impl Room {
             Look::Story => Reply::sheet("The story so far", self.story_sheet(viewer)?),
             Look::Pile { key } => match self.pile(viewer, &key)? {
                 Some((title, cards)) => Reply::sheet(&title, cards),
-                None => Reply::saying(replies::notice("Nothing there can be looked at.")),
+                None => Reply::saying(replies::notice("That is face down.")),
             },
             Look::Review { step } => {
                 self.review(page, step)?;

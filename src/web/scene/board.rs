@@ -69,7 +69,7 @@ pub fn board(scene: &Scene) -> Markup {
                 {
                     title { (description(scene, cell)) }
                     rect width=(CELL) height=(CELL) {}
-                    circle cx="50" cy="50" r=(if cell.pieces.is_empty() { 15 } else { 45 }) {}
+                    circle cx="50" cy="50" r=(if cell.pieces.is_empty() { 15 } else { 47 }) {}
                     (top_piece(looks, cell))
                 }
             }
@@ -217,13 +217,15 @@ fn coordinates(view: &SeatView, projection: &Projection) -> Markup {
             leftmost.insert(corner.y, (corner, &beside.name));
         }
     }
+    // The labels of a small board must not grow with its cells.
+    let size = (lowest.len() as i32 * 5 / 2).clamp(8, 26);
     html! {
-        g.coordinates aria-hidden="true" {
+        g.coordinates font-size=(size) aria-hidden="true" {
             @for (corner, name) in lowest.values() {
                 text x=(corner.x + CELL - 4) y=(corner.y + CELL - 5) text-anchor="end" { (name) }
             }
             @for (corner, name) in leftmost.values() {
-                text x=(corner.x + 4) y=(corner.y + 19) { (name) }
+                text x=(corner.x + 4) y=(corner.y + size) { (name) }
             }
         }
     }

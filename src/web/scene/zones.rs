@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::cards::{card, card_back, card_in_words};
 use super::pieces::{piece_icon, unseen_piece_icon};
-use super::{Chains, PickKey, Scene};
+use super::{Chains, PickKey, Scene, meaning_of};
 
 /// How many cards of a pile show. Tapping it shows the rest.
 const CARDS_SHOWING: usize = 5;
@@ -15,9 +15,14 @@ const CARDS_SHOWING: usize = 5;
 /// A seat's zones that hold anything.
 pub fn seat_zones(scene: &Scene, seat: Seat, chains: &Chains) -> Markup {
     let is_drawn = |zone: &&ZoneView| zone.owner() == Some(seat) && !zone.contents.is_empty();
+    let mut zones: Vec<&ZoneView> = scene.view.zones.iter().filter(is_drawn).collect();
+    // Cards come first, since a long tally may be cut short.
+    zones.sort_by_key(|zone| matches!(zone.contents, ZoneContents::Pieces(_)));
     html! {
-        @for zone in scene.view.zones.iter().filter(is_drawn) {
-            div.zone data-place=(PickKey::zone(&zone.name)) role="group"
+        @for zone in zones {
+            // Another seat's things are drawn small, and a tap shows them large.
+            @let key = PickKey::zone(&zone.name);
+            div.zone data-place=(key) data-pick=[(Some(seat) != scene.me).then_some(&key)] role="group"
                 aria-label={ (scene.name(seat)) "'s " (spaced(&zone.declared_name)) }
             {
                 span.zone-name aria-hidden="true" { (label(scene, zone)) }
@@ -46,23 +51,32 @@ pub fn table_zones(scene: &Scene, chains: &Chains) -> Markup {
     }
 }
 
-/// Every card of a zone that the viewer sees into, from the top.
+/// All that a zone holds, with its name, if the viewer sees into it.
 pub fn open_pile(scene: &Scene, name: &str) -> Option<(String, Markup)> {
     let zone = scene.view.zone(name)?;
-    let ZoneContents::Cards(names) = &zone.contents else {
-        return None;
-    };
-    let cards = html! {
-        p { (capitalised(&counted(names.len(), "card"))) ", from the top." }
-        div.spread {
-            @for name in names.iter().rev() {
-                span role="img" aria-label=(card_in_words(scene.view, name)) {
-                    (card(scene.view, name))
+    let things = match &zone.contents {
+        ZoneContents::Cards(names) => html! {
+            p { (capitalised(&counted(names.len(), "card"))) @if names.len() > 1 { ", from the top" } "." }
+            div.spread {
+                @for name in names.iter().rev() {
+                    span role="img" aria-label=(card_in_words(scene.view, name)) {
+                        (card(scene.view, name))
+                    }
                 }
             }
-        }
+            @if let [only] = &names[..] { p { (meaning_of(scene, &Value::Card(only.clone())).unwrap_or_default()) } }
+        },
+        ZoneContents::Pieces(pieces) => html! {
+            p { (capitalised(&counted(pieces.len(), "piece"))) "." }
+            (tally(scene, zone, pieces))
+        },
+        _ => return None,
     };
-    Some((label(scene, zone), cards))
+    let mut title = label(scene, zone);
+    if let Some(owner) = zone.owner() {
+        title = format!("{}: {title}", scene.name(owner));
+    }
+    Some((title, things))
 }
 
 fn label(scene: &Scene, zone: &ZoneView) -> String {
