@@ -1,64 +1,154 @@
-// Starts the real server and a real browser, and taps as a player does.
+// Starts the real server and a real browser for a test, and clears them away after it.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { finished } from "node:stream/promises";
+import { after } from "node:test";
 import { chromium } from "playwright-core";
+import { noteClicks, noteReplies } from "./tapping.js";
 
 const PROJECT = resolve(import.meta.dirname, "../..");
 const TARGET = resolve(PROJECT, process.env.CARGO_TARGET_DIR ?? "target");
 
 /** `cargo test` builds this one. */
-export const BINARY = process.env.HOUSERULES ?? join(TARGET, "debug/houserules");
+const BINARY = process.env.HOUSERULES ?? join(TARGET, "debug/houserules");
+
+/** Only a test that is failing waits this long for anything. */
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const SCREENS = [PHONE, DESKTOP];
+
+/** Both save time. Each new window would otherwise load two pages for its address bar. */
+const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+];
+
+/** The tests of one file share a browser, and each visitor has a profile of their own in it. */
+let launched;
+
+after(async () => (await launched)?.close());
+
+function browser() {
+  launched ??= chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS });
+  return launched;
+}
+
+function chromiumPath() {
+  const options = { encoding: "utf8" };
+  return process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], options).trim();
+}
 
 /** The server, with a folder of its own for its data and for any rule files. */
 export class Server {
   folder = mkdtempSync(join(tmpdir(), "houserules-"));
+  #process;
+  #contexts = [];
+  #complaints = [];
+  #expected = [];
 
-  /** Runs `serve` with these arguments, and keeps the links that it prints. */
+  /** The test fails if any page has logged an error, as it does for a breach of its policy. */
+  constructor(test) {
+    test.after(async () => {
+      const isExpected = (text) => this.#expected.some((pattern) => pattern.test(text));
+      const complaints = this.#complaints.filter((text) => !isExpected(text));
+      await this.#close();
+      assert.deepEqual(complaints, []);
+    });
+  }
+
+  /** Runs `serve`, and keeps the links that it prints. A second start has the same port. */
   async start(...args) {
     const port = this.links ? new URL(this.links.host).port : "0";
     const all = ["serve", ...args, "--json", "--port", port, "--data", "data"];
-    this.process = spawn(BINARY, all, { cwd: this.folder, stdio: ["ignore", "pipe", "pipe"] });
-    let complaints = "";
-    this.process.stderr.on("data", (text) => (complaints += text));
-    for await (const line of createInterface(this.process.stdout)) {
+    this.#process = spawn(BINARY, all, { cwd: this.folder, stdio: ["ignore", "pipe", "pipe"] });
+    let errors = "";
+    this.#process.stderr.on("data", (text) => (errors += text));
+    for await (const line of createInterface(this.#process.stdout)) {
       this.links = { ...this.links, ...JSON.parse(line) };
       return this;
     }
-    throw new Error(`the server did not start: ${complaints}`);
+    await finished(this.#process.stderr);
+    throw new Error(`the server did not start: ${errors}`);
+  }
+
+  /** Opens a table whose bots never pause. It has seed 1 unless the options give another. */
+  startGame(game, ...options) {
+    const seed = options.includes("--seed") ? [] : ["--seed", "1"];
+    return this.start(game, "--pace", "0", ...seed, ...options);
   }
 
   async kill() {
-    if (this.process.kill("SIGKILL")) {
-      await once(this.process, "exit");
+    if (this.#process?.kill("SIGKILL")) {
+      await once(this.#process, "exit");
     }
   }
 
-  async close() {
+  write(name, text) {
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  /** Lets pages log errors that the test brings about. */
+  expectErrors(pattern) {
+    this.#expected.push(pattern);
+  }
+
+  /** A blank page in a new profile. */
+  async newPage(screen = PHONE) {
+    const context = await (await browser()).newContext(screen);
+    this.#contexts.push(context);
+    context.setDefaultTimeout(PATIENCE_MS);
+    context.on("weberror", (error) => this.#complaints.push(String(error.error())));
+    context.on("console", (message) => {
+      if (message.type() === "error") {
+        this.#complaints.push(message.text());
+      }
+    });
+    await context.addInitScript(noteClicks, Boolean(screen.hasTouch));
+    await context.addInitScript(noteReplies);
+    return context.newPage();
+  }
+
+  async open(link, screen = PHONE) {
+    return visit(await this.newPage(screen), link);
+  }
+
+  /** Opens the seat of the only person at the table. */
+  openSeat(screen = PHONE) {
+    const [link, ...others] = Object.values(this.links.seats);
+    assert.deepEqual(others, []);
+    return this.open(link, screen);
+  }
+
+  async #close() {
+    for (const context of this.#contexts) {
+      await context.close();
+    }
     await this.kill();
     rmSync(this.folder, { recursive: true });
   }
 }
 
-export function launchBrowser() {
-  const found = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? found() });
+/** Starts a server with one table. */
+export function serve(test, game, ...options) {
+  return new Server(test).startGame(game, ...options);
 }
 
-/** Opens a link in a browser profile of its own. `page.complaints` gathers whatever goes wrong. */
-export async function open(browser, link, options = PHONE) {
-  const context = await browser.newContext(options);
-  const page = await context.newPage();
-  page.complaints = [];
-  page.on("pageerror", (error) => page.complaints.push(String(error)));
-  page.on("console", (message) => message.type() === "error" && page.complaints.push(message.text()));
+/** The page of the seat on turn, at a table where nobody else ever moves. */
+export async function sitAlone(test, screen, game, ...options) {
+  const server = await serve(test, game, "--humans", "all", ...options);
+  const { turn } = await state(server.links.watch);
+  return server.open(server.links.seats[turn], screen);
+}
+
+export async function visit(page, link) {
   await page.goto(link);
   if (/\/(seat|watch)\//.test(link)) {
     await connected(page);
@@ -67,15 +157,20 @@ export async function open(browser, link, options = PHONE) {
 }
 
 export function connected(page) {
-  return page.waitForSelector("body[data-version]");
+  return page.locator("body[data-version]").waitFor();
 }
 
+/** The table as a link's holder may know it. */
 export async function state(link) {
-  return (await fetch(`${link}/state`)).json();
+  const response = await fetch(`${link}/state`);
+  return response.json();
 }
 
+/** Plays for a seat that has no page. */
 export async function line(link, text) {
-  return (await fetch(`${link}/line`, { method: "POST", body: text })).json();
+  const response = await fetch(`${link}/line`, { method: "POST", body: text });
+  const answer = await response.json();
+  assert.ok(answer.ok, `${text} was refused`);
 }
 
 /** The full names of the bundled games. */
