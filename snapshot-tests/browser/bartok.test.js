@@ -1,0 +1,129 @@
+// Three guests and a bot play Bartok: calls, accusations, penalties and new rules.
+
+import test from "node:test";
+import { giveToBot, join, openHosting } from "./forms.js";
+import { DESKTOP, PHONE, Server } from "./harness.js";
+import { assertFits, sees, seesHandOf, seesNo } from "./seeing.js";
+import { button, changing, play, tap, thing, type } from "./tapping.js";
+
+const SHORT_BARTOK = `game "Short Bartok"
+use bartok
+replace def hand_size(player) = 2
+`;
+
+/** Two laps of the deal, the card that is turned up, and the stock. Only p1 and p2 can play. */
+const STACK = "Qc 2c 3d 4h 7h 9c 5d 6h Kc 8d 10h Js 3s 5s";
+
+async function deal(t, humans) {
+  const server = new Server(t);
+  server.write("short.rules", SHORT_BARTOK);
+  const options = ["--set", "dealer=p4", "--stack", STACK, "--level", "1"];
+  return server.startGame("short.rules", "--humans", humans, ...options);
+}
+
+function callButton(page) {
+  return page.locator(".urgent .pick", { hasText: "Bartok" });
+}
+
+/** Bo wins the first deal, and is asked for a rule. */
+async function playFirstDeal(t) {
+  const server = await deal(t, "all");
+  const ann = await join(server, "Ann", PHONE);
+  const bo = await join(server, "Bo", PHONE);
+  const cy = await join(server, "Cy", DESKTOP);
+
+  await play(ann, "card:Qc");
+  await sees(cy, "#story", "Ann plays Q♣");
+  await tap(button(cy, "Accuse Ann"));
+  await sees(ann, "#story", "Ann is penalised");
+  await seesHandOf(ann, 2);
+
+  await sees(bo, "#story", "Ann is penalised");
+  await play(bo, "card:2c");
+  await changing(bo, () => tap(callButton(bo)));
+
+  // The bot comes only now, since it would have been the first to accuse.
+  await giveToBot(await openHosting(server, DESKTOP), "Seat 4");
+  await sees(cy, "#seats", "Bot");
+  await play(cy, "zone:stock");
+  await play(ann, "zone:stock");
+  await play(bo, "card:9c");
+  await sees(bo, ".yours", "Add a rule.");
+  await sees(ann, "#prompt", "Bo is adding a rule.");
+  await assertFits(bo);
+  return { ann, bo, cy };
+}
+
+async function seesAddedRule(page, sentence, author) {
+  await tap(button(page, "Rules"));
+  await sees(page, `#sheet dd:has-text("Added by ${author}")`, sentence);
+}
+
+test("the winner picks a rule, and the next deal obeys it", async (t) => {
+  const { ann, bo } = await playFirstDeal(t);
+  await tap(bo.locator("#new-rule label", { hasText: "Winners start ahead" }));
+  await tap(button(bo, "Add the picked rule"));
+
+  await sees(bo, ".notices", "Deal 2");
+  await seesHandOf(bo, 1);
+  await sees(ann, ".notices", "Deal 2");
+  await seesHandOf(ann, 2);
+  await seesAddedRule(ann, "Each win makes your next hand one card smaller.", "Bo");
+});
+
+test("the winner types a rule, mends it, and the next deal obeys it", async (t) => {
+  const { ann, bo, cy } = await playFirstDeal(t);
+  const sentence = "A draw is <b>two</b> cards <img src=x>.";
+  await tap(bo.getByText("Write your own"));
+  await type(bo.getByLabel("Your rule"), `rule toll "${sentence}" { after draw { pik_up(me) } }`);
+  await tap(button(bo, "Add my rule"));
+  await sees(bo, "#toast.refusal", "pick_up");
+  await assertFits(bo);
+
+  await tap(button(bo, "Close"));
+  const typed = await bo.getByLabel("Your rule").inputValue();
+  await type(bo.getByLabel("Your rule"), typed.replace("pik_up", "pick_up"));
+  await tap(button(bo, "Add my rule"));
+
+  await sees(cy, ".notices", "Deal 2");
+  await play(cy, "zone:stock");
+  await seesHandOf(cy, 4);
+  // Markup that had been obeyed would be missing from the text.
+  await sees(ann, "#story", sentence);
+  await seesAddedRule(ann, sentence, "Bo");
+});
+
+test("the call is one tap, and makes an accusation false", async (t) => {
+  const server = await deal(t, "all");
+  const ann = await server.open(server.links.seats.p1);
+  const bo = await server.open(server.links.seats.p2);
+  await play(ann, "card:Qc");
+  await changing(ann, () => tap(callButton(ann)));
+  await seesNo(ann, ".urgent .pick");
+
+  await sees(bo, "#story", /says.*Bartok/);
+  await tap(button(bo, "Accuse Player 1"));
+  await seesHandOf(bo, 3);
+  await seesHandOf(ann, 1);
+});
+
+test("a bot accuses whoever forgets the call", async (t) => {
+  const server = await deal(t, "p1,p2");
+  const page = await server.open(server.links.seats.p1);
+  await play(page, "card:Qc");
+  await sees(page, "#story", "Player 1 is penalised");
+  await seesHandOf(page, 2);
+});
+
+test("an illegal card says why, and costs a card only if it is played anyway", async (t) => {
+  const server = await deal(t, "all");
+  const page = await server.open(server.links.seats.p1);
+  await tap(thing(page, "card:7h"));
+  await sees(page, "#toast", "A card must have the suit or the rank of the top card.");
+  await seesHandOf(page, 2);
+
+  await tap(button(page, "Play 7♥ anyway"));
+  await sees(page, "#story", "Player 1 is penalised");
+  await seesHandOf(page, 3);
+  await sees(page, ".yours", "Your turn.");
+});
