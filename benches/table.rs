@@ -42,7 +42,7 @@ enum Trouble {
     None,
     /// Another table's rule is being judged all the time.
     Judging,
-    /// Every table has been loaded from the database, and so has compiled its own rules.
+    /// Every table has been loaded from the database.
     Restart,
 }
 

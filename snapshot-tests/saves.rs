@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use houserules::{Access, Game, Occupant, SaveMark, Setup, Table, Viewer};
+use houserules::{Access, Game, Occupant, RulesCache, SaveMark, Setup, Table, Viewer};
 use serde_json::Value;
 
 use crate::bartok::house_rules;
@@ -266,6 +266,7 @@ fn a_migrated_match_takes_each_of_todays_house_rules() {
 struct PartStore {
     mark: SaveMark,
     parts: Vec<String>,
+    cache: RulesCache,
 }
 
 impl PartStore {
@@ -280,7 +281,8 @@ impl PartStore {
     }
 
     fn open(&mut self) -> Table {
-        let (table, mark) = Table::load_parts(&self.parts, InMemoryFile(String::new())).unwrap();
+        let (table, mark) =
+            Table::load_parts(&self.parts, InMemoryFile(String::new()), &self.cache).unwrap();
         self.mark = mark;
         table
     }
@@ -317,5 +319,30 @@ fn a_save_in_parts_is_the_whole_save_and_costs_one_move() {
         opened.set_access(Access::Seated);
         store.keep(&opened);
         assert_eq!(store.open().save().unwrap(), opened.save().unwrap());
+    }
+}
+
+#[test]
+fn games_that_share_compiled_rules_keep_their_own_seeds_and_rules() {
+    let mut store = PartStore::default();
+    let mut opened = Vec::new();
+    let bartok = || Setup::new("bartok");
+    for (setup, rule) in [
+        (bartok().seed(1), ""),
+        (bartok().seed(2), ""),
+        (bartok().seed(2).players(3), ""),
+        (bartok().seed(2), "use two-decks"),
+    ] {
+        let mut game = setup.start().unwrap();
+        if !rule.is_empty() {
+            game.declare(rule).unwrap();
+        }
+        let table = Table::for_one(game);
+        store.keep(&table);
+        opened.push(store.open());
+        assert_eq!(
+            opened.last().unwrap().save().unwrap(),
+            table.save().unwrap()
+        );
     }
 }

@@ -23,7 +23,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `report` | `Error::report`, which draws an error with its lines of source |
-//! | `cli`, the default | `report`, and the command-line program |
+//! | `cli` | `report`, and the command-line program |
+//! | `web`, the default | `cli`, and its `serve` command |
 //!
 //! With `default-features = false`, the library needs no terminal crate. Nor does it need a C
 //! compiler, for as long as your `Cargo.lock` holds `pest` at 2.9.2.
@@ -45,8 +46,8 @@ mod vm;
 
 pub use bots::{Bot, BotKind, Strategy};
 pub use game::{
-    Diagnostic, Error, ErrorKind, Game, LogMark, Question, SaveChanges, SaveMark, Setup,
-    SourcePlace, View, Viewer, Zone,
+    Diagnostic, Error, ErrorKind, Game, LogMark, Question, RulesCache, SaveChanges, SaveMark,
+    Setup, SourcePlace, View, Viewer, Zone,
 };
 pub use link::{Files, RuleFile};
 pub use model::{Cancel, Replay, ReplayStart, Seat, Severity};

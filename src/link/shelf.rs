@@ -45,12 +45,12 @@ impl Files for NoFiles {
 }
 
 /// Every file that a game has read. A saved game carries its shelf, and so outlives edits.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Shelf(Vec<Shelved>);
 
 /// A file on the shelf. The names and the shapes of its fields are part of the format of saves.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shelved {
     pub path: String,
     pub bundled: bool,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Access, Occupant, Table};
-use crate::game::{self, Error, Game, SaveChanges, SaveMark, SavedTable};
+use crate::game::{self, Error, Game, RulesCache, SaveChanges, SaveMark, SavedTable};
 use crate::link::{Files, NoFiles};
 
 impl Table {
@@ -37,12 +37,14 @@ impl Table {
     }
 
     /// Loads a table as [`Table::load_with`] does, from the parts that [`Table::save_changes`] has
-    /// given, in the order of their numbers. The mark is for saving it again.
+    /// given, in the order of their numbers. The mark is for saving it again. It compiles nothing
+    /// if the cache has its rules.
     pub fn load_parts(
         parts: &[String],
         files: impl Files + 'static,
+        cache: &RulesCache,
     ) -> Result<(Table, SaveMark), Error> {
-        let (game, saved) = game::load_parts(parts, Arc::new(files))?;
+        let (game, saved) = game::load_parts(parts, Arc::new(files), cache)?;
         let mark = SaveMark::of(&game, parts.len());
         Ok((Table::seated_as_saved(game, saved)?, mark))
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use houserules::{Error, Table};
+use houserules::{Error, RulesCache, Table};
 use tokio::sync::OnceCell;
 use tokio::task::spawn_blocking;
 
@@ -22,6 +22,7 @@ pub struct Services {
     pub store: Store,
     pub workers: Workers,
     pub files: NamedFiles,
+    pub compiled: RulesCache,
     /// Tells the host's terminal of a fault that players may not see.
     pub complain: fn(&Error),
 }

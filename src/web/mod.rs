@@ -32,7 +32,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::serve::ListenerExt;
-use houserules::{Error, RuleFile, Table};
+use houserules::{Error, RuleFile, RulesCache, Table};
 use tokio::runtime::{self, Runtime};
 
 use address::Address;
@@ -51,6 +51,10 @@ use workers::{STACK_BYTES, Workers};
 
 /// How often tables are looked over for those that are idle.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(15);
+
+/// How many tables can be at work at once. They mostly wait for the disk, and so there are more
+/// than cores. With hundreds, an overloaded server spends its time and memory on the threads.
+const ROOM_THREADS: usize = 32;
 
 pub struct ServerOptions<'o> {
     pub port: u16,
@@ -91,6 +95,7 @@ impl Server {
     pub fn listen(options: ServerOptions) -> Result<Server, Error> {
         let (listener, address) = Address::listen(options.port, options.is_on_lan, options.url)?;
         let mut builder = runtime::Builder::new_multi_thread();
+        builder.max_blocking_threads(ROOM_THREADS);
         let runtime = builder.enable_all().thread_stack_size(STACK_BYTES).build();
         let runtime = runtime.map_err(cannot_serve)?;
         runtime
@@ -105,6 +110,7 @@ impl Server {
             store,
             workers: Workers::new(),
             files: files.clone(),
+            compiled: RulesCache::default(),
             complain: options.complain,
         })?;
         let site = Arc::new(Site {
@@ -227,6 +233,10 @@ fn host_token(store: &Store) -> Result<Token, Error> {
 fn suit_process_to_serving() -> io::Result<()> {
     use rustix::process::{Resource, Signal, getrlimit, setrlimit};
     use tokio::signal::unix::{SignalKind, signal};
+
+    // A game touches little of the memory that it reserves, and huge pages would back it all.
+    #[cfg(target_os = "linux")]
+    rustix::thread::disable_transparent_huge_pages(true).ok();
 
     let mut descriptors = getrlimit(Resource::Nofile);
     descriptors.current = descriptors.maximum;

@@ -3,6 +3,7 @@
 //! A [`Recipe`] says what to load, and makes a [`Build`], which every match of those rules shares.
 
 mod build;
+mod cache;
 mod changes;
 mod facts;
 mod faults;
@@ -12,6 +13,7 @@ mod recipe;
 mod setup;
 
 pub use build::Build;
+pub use cache::RulesCache;
 pub use changes::{allow_one_rule, changed_rules};
 pub use names::{Names, ValueName};
 pub use recipe::{Recipe, on_deep_stack};

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{FORMAT, SavedSetup, Snapshot};
 use crate::game::log::{Audience, Continuity, Input, Log, LogStep, RecordedEvent};
 use crate::game::play::resume;
-use crate::game::{Cause, Error, EventKind, Game, Recipe, Setup};
+use crate::game::{Cause, Error, EventKind, Game, Recipe, RulesCache, Setup};
 use crate::link::{Addition, Files, NoFiles, Shelf};
 
 #[derive(Serialize, Deserialize)]
@@ -132,7 +132,11 @@ impl SavedGame {
     }
 
     /// Compiles the rules as they stand at the end of the log, and restores the position.
-    pub fn open(self, files: Arc<dyn Files>) -> Result<(Game, SavedTable), Error> {
+    pub fn open(
+        self,
+        files: Arc<dyn Files>,
+        cache: &RulesCache,
+    ) -> Result<(Game, SavedTable), Error> {
         let log = read_log(self.log, &self.causes)?;
         let seed = self.setup.seed;
 
@@ -149,9 +153,11 @@ impl SavedGame {
         if let Some(position) = &self.position {
             recipe.piece_room = position.piece_room();
         }
-        let set = recipe.link()?;
-        recipe.files = files;
-        let build = recipe.build_from(Arc::new(set))?;
+        let build = cache.get_or_build(recipe, |mut recipe| {
+            let set = recipe.link()?;
+            recipe.files = files;
+            recipe.build_from(Arc::new(set))
+        })?;
 
         let seat_count = build.components().players.len();
         let mut seats = log.steps().iter().filter_map(|step| step.input.seat());

@@ -14,7 +14,7 @@ use ron::ser::PrettyConfig;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, ErrorKind, Game, Setup};
+use super::{Error, ErrorKind, Game, RulesCache, Setup};
 use crate::link::Files;
 use crate::model::limits;
 use format_2::SavedGame;
@@ -88,11 +88,11 @@ pub fn load(text: &str, files: Arc<dyn Files>) -> Result<(Game, SavedTable), Err
         Err(error) => parse::<SaveHeader>(text).map_err(|_| error.clone())?.format,
     };
     match format {
-        FORMAT => parsed?.open(files).map_err(damaged),
+        FORMAT => parsed?.open(files, &RulesCache::default()).map_err(damaged),
         1 => {
             let game = format_1::migrate(parse(text)?).map_err(damaged)?;
             SavedGame::new(&game, SavedTable::default())?
-                .open(files)
+                .open(files, &RulesCache::default())
                 .map_err(damaged)
         }
         0 => Err(not_a_save("there is no format 0")),

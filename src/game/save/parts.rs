@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::format_2::{LoneStep, SavedGame, SavedTable};
 use super::{FORMAT, SaveHeader, cannot_save, damaged, not_a_save, parse, ron_options, too_new};
-use crate::game::{Error, Game, LogStep};
+use crate::game::{Error, Game, LogStep, RulesCache};
 use crate::link::{Files, Shelf};
 
 const HEAD: usize = 0;
@@ -95,7 +95,11 @@ pub fn save_changes(
 }
 
 /// The game that some parts make up, in the order of their numbers.
-pub fn load_parts(parts: &[String], files: Arc<dyn Files>) -> Result<(Game, SavedTable), Error> {
+pub fn load_parts(
+    parts: &[String],
+    files: Arc<dyn Files>,
+    cache: &RulesCache,
+) -> Result<(Game, SavedTable), Error> {
     let [head, shelf, steps @ ..] = parts else {
         return Err(not_a_save("parts of it are missing"));
     };
@@ -109,7 +113,7 @@ pub fn load_parts(parts: &[String], files: Arc<dyn Files>) -> Result<(Game, Save
     for step in steps {
         saved.push(parse(step)?);
     }
-    saved.open(files).map_err(damaged)
+    saved.open(files, cache).map_err(damaged)
 }
 
 fn written(part: &impl Serialize) -> Result<String, Error> {

@@ -105,7 +105,8 @@ impl Room {
         let Some((mut record, parts)) = services.store.table(id)? else {
             return Ok(None);
         };
-        let (table, save_mark) = Table::load_parts(&parts, services.files.clone())?;
+        let files = services.files.clone();
+        let (table, save_mark) = Table::load_parts(&parts, files, &services.compiled)?;
         let stored_links = Some(record.links.clone());
         record.links.fit(table.seats().count())?;
         Ok(Some(Room {
