@@ -1,5 +1,7 @@
 //! The position, with all that it takes to draw it and to choose a move.
 
+use std::sync::Arc;
+
 use super::{Choice, Phrase, PieceView, Value, VariableName};
 use crate::model::Seat;
 
@@ -17,7 +19,7 @@ pub struct SeatView {
     /// Every zone, in the order of their declarations.
     pub zones: Vec<ZoneView>,
     /// What is printed on each card of the game. Elsewhere a card goes by its name alone.
-    pub cards: Vec<CardView>,
+    pub cards: Arc<[CardView]>,
     /// What the game is waiting for. It is empty once the match is over.
     pub decisions: Vec<Decision>,
     /// The asides that are open to the viewer, but for those that take any text.

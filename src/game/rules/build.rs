@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::facts::shown_stores;
+use super::facts::{card_views, shown_stores};
 use super::{Names, Recipe, on_deep_stack};
 use crate::compile::{Compiled, Mode, Purpose, Settings, compile};
-use crate::game::{Cause, CauseOrigin, Error, MovementLine, OptionView};
+use crate::game::{CardView, Cause, CauseOrigin, Error, MovementLine, OptionView};
 use crate::link::RuleSet;
 use crate::model::{Components, Item, KindId, Problem, Site, Word};
 use crate::types::{Procedure, Rules, StoreId};
@@ -22,6 +22,7 @@ pub struct Build {
     /// The programs for other purposes, each compiled when it is first needed.
     programs: Mutex<Vec<(Mode, Arc<Compiled>)>>,
     names: OnceLock<Names>,
+    card_views: OnceLock<Arc<[CardView]>>,
     shown_stores: OnceLock<HashSet<StoreId>>,
     /// A long log names the same few hooks again and again, so it shares their descriptions.
     causes: Mutex<HashMap<Site, Arc<Cause>>>,
@@ -47,6 +48,7 @@ impl Build {
             settings,
             programs: Mutex::default(),
             names: OnceLock::new(),
+            card_views: OnceLock::new(),
             shown_stores: OnceLock::new(),
             causes: Mutex::default(),
             open_hooks: Mutex::default(),
@@ -92,6 +94,12 @@ impl Build {
 
     pub fn names(&self) -> &Names {
         self.names.get_or_init(|| Names::new(self.components()))
+    }
+
+    /// What is printed on each card. Every view of these rules shares it.
+    pub fn card_views(&self) -> Arc<[CardView]> {
+        let views = || card_views(self.components()).into();
+        self.card_views.get_or_init(views).clone()
     }
 
     /// The game's title, or else the name that it was loaded by.

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 #[cfg(doc)]
 use super::Setup;
 use crate::game::notation::pattern;
-use crate::game::{ActionView, CounterView, Game, KindView, OptionView};
-use crate::model::{PieceKind, Sort, Type};
+use crate::game::{ActionView, CardFace, CardView, CounterView, Game, KindView, OptionView};
+use crate::model::{Components, PieceKind, Sort, Type};
 use crate::types::{Parameter, ParameterSource, Role, Rules, StoreId, TermKind};
 use crate::vm::{Op, Routine};
 
@@ -143,4 +143,30 @@ pub(super) fn shown_stores(rules: &Rules) -> HashSet<StoreId> {
         }
     }
     shown
+}
+
+/// The copies of a card are given once.
+pub(super) fn card_views(components: &Components) -> Vec<CardView> {
+    let mut names = HashSet::new();
+    let mut views = Vec::new();
+    for card in &components.cards {
+        if !names.insert(&card.name) {
+            continue;
+        }
+        let mut faces = Vec::new();
+        for &(id, value) in &card.faces {
+            let face = components.face(id, value);
+            let earlier_enums = components.enums[..id.index()].iter();
+            let earlier_values: usize = earlier_enums.map(|earlier| earlier.values.len()).sum();
+            faces.push(CardFace {
+                feature: components.enums[id.index()].name.clone(),
+                name: face.name.clone(),
+                symbol: face.symbol().into(),
+                order: earlier_values + value as usize,
+            });
+        }
+        let name = card.name.clone();
+        views.push(CardView { name, faces });
+    }
+    views
 }

@@ -8,11 +8,11 @@ use crate::compile::StateArray;
 use crate::game::data::SCORE;
 use crate::game::log::Audience;
 use crate::game::{
-    CardFace, CardView, Decision, DecisionKind, Driver, Error, Game, OpenChoices, Point, SeatState,
-    SeatView, Value, VariableView, Viewer, ZoneContents, ZoneView,
+    Decision, DecisionKind, Driver, Error, Game, OpenChoices, Point, SeatState, SeatView, Value,
+    VariableView, Viewer, ZoneContents, ZoneView,
 };
 use crate::link::Origin;
-use crate::model::{Components, Item, NONE, Offset, Seat, Sort, Type, Word};
+use crate::model::{Item, NONE, Offset, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{PendingQuestion, Status};
 
@@ -39,7 +39,7 @@ pub fn seat_view(game: &mut Game, viewer: Viewer, readers: &[Seat]) -> Result<Se
         zones: zones
             .map(|zone| observer.zone(driver, &describer, zone))
             .collect(),
-        cards: card_views(driver.components()),
+        cards: driver.build.card_views(),
         decisions: decision(game, eyes).into_iter().collect(),
         asides,
         notices,
@@ -248,32 +248,6 @@ fn score(variables: &[VariableView], seat: Seat) -> Option<i32> {
         Value::Number(score) => Some(score),
         _ => None,
     }
-}
-
-/// The copies of a card are given once.
-fn card_views(components: &Components) -> Vec<CardView> {
-    let mut names = HashSet::new();
-    let mut views = Vec::new();
-    for card in &components.cards {
-        if !names.insert(&card.name) {
-            continue;
-        }
-        let mut faces = Vec::new();
-        for &(id, value) in &card.faces {
-            let face = components.face(id, value);
-            let earlier_enums = components.enums[..id.index()].iter();
-            let earlier_values: usize = earlier_enums.map(|earlier| earlier.values.len()).sum();
-            faces.push(CardFace {
-                feature: components.enums[id.index()].name.clone(),
-                name: face.name.clone(),
-                symbol: face.symbol().into(),
-                order: earlier_values + value as usize,
-            });
-        }
-        let name = card.name.clone();
-        views.push(CardView { name, faces });
-    }
-    views
 }
 
 fn decision(game: &Game, viewer: Viewer) -> Option<Decision> {

@@ -48,7 +48,7 @@ impl<'v> Storyteller<'v> {
     /// A storyteller that calls the seats just what a narrator does.
     pub(super) fn with_same_names(narrator: Narrator, view: &'v SeatView) -> Storyteller<'v> {
         let mut symbols = HashMap::new();
-        for card in &view.cards {
+        for card in view.cards.iter() {
             let faces = card.faces.iter().map(|face| face.symbol.as_str());
             symbols.insert(card.name.as_str(), faces.collect());
         }
