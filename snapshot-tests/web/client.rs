@@ -210,6 +210,13 @@ impl Page {
             self.regions
                 .insert(id.clone(), html.as_str().unwrap().into());
         }
+        for (id, changes) in message["lines"].as_object().into_iter().flatten() {
+            let mut lines: Vec<&str> = self.regions[id].split('\n').collect();
+            for change in changes.as_array().unwrap() {
+                lines[change[0].as_u64().unwrap() as usize] = change[1].as_str().unwrap();
+            }
+            self.regions.insert(id.clone(), lines.join("\n"));
+        }
         for (field, region) in [("news", "story"), ("heard", "talk")] {
             if let Some(html) = message[field].as_str() {
                 *self.regions.entry(region.into()).or_default() += html;

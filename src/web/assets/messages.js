@@ -24,6 +24,7 @@
  * @typedef {object} Update
  * @property {number} version
  * @property {Record<string, string>} regions
+ * @property {Record<string, [number, string][]>} [lines]
  * @property {Move[]} [moves]
  * @property {string} [news]
  * @property {Motion[]} [motions]

@@ -62,6 +62,13 @@ function update(changes) {
   for (const [id, html] of Object.entries(changes.regions)) {
     redraw(id, html);
   }
+  for (const [id, changed] of Object.entries(changes.lines ?? {})) {
+    const lines = (drawn.get(id) ?? "").split("\n");
+    for (const [index, line] of changed) {
+      lines[index] = line;
+    }
+    redraw(id, lines.join("\n"));
+  }
   append("story", changes.news ?? "");
   if (changes.moves) {
     picker.offer(changes.moves);

@@ -182,7 +182,7 @@ impl Tableau<'_> {
             seats.rotate_left(me.index());
             seats.remove(0);
         }
-        html! { @for state in seats { (self.plate(state, html! {})) } }
+        html! { @for state in seats { (self.plate(state, html! {})) "\n" } }
     }
 
     fn centre(&self) -> Markup {

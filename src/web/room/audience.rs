@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem;
 
 use governor::DefaultDirectRateLimiter;
 use houserules::Viewer;
@@ -14,9 +15,6 @@ use crate::web::denial::Denial;
 use crate::web::limits;
 use crate::web::links::{Token, Version};
 use crate::web::scene::{Motion, TappedMove};
-
-/// The name under which a page's moves are remembered among its regions.
-const MOVES: &str = "moves";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct PageId(u64);
@@ -37,8 +35,10 @@ pub struct OpenPage {
     /// syncs again.
     outbox: Option<Sender<String>>,
     version: Option<Version>,
-    /// A hash of what each region was last sent.
-    showing: HashMap<&'static str, u64>,
+    /// A hash of each line of each region, as it was last sent.
+    showing: HashMap<&'static str, Vec<u64>>,
+    /// A hash of the moves that were last sent.
+    offered: Option<u64>,
     limiter: DefaultDirectRateLimiter,
 }
 
@@ -71,6 +71,7 @@ impl Audience {
             outbox: Some(outbox),
             version: None,
             showing: HashMap::new(),
+            offered: None,
             limiter: line_limiter(),
         });
         Ok(self.last_id)
@@ -140,21 +141,20 @@ impl OpenPage {
         let mut update = Update {
             version: drawing.version,
             regions: BTreeMap::new(),
+            lines: BTreeMap::new(),
             moves: None,
             news: &drawing.news,
             motions: &drawing.motions,
         };
         for (id, contents) in &drawing.regions {
-            if self.is_new(id, contents) {
-                update.regions.insert(id, contents);
-            }
+            self.add_region(&mut update, id, contents);
         }
-        if self.is_new(MOVES, &drawing.moves) {
+        let offered = Some(hash_of(&drawing.moves));
+        if mem::replace(&mut self.offered, offered) != offered {
             update.moves = Some(&drawing.moves);
         }
         let has_same_version = self.version.replace(drawing.version) == Some(drawing.version);
-        let is_same = update.regions.is_empty() && update.moves.is_none() && update.news.is_empty();
-        if !(has_same_version && is_same) {
+        if !has_same_version || !update.is_empty() {
             self.send(&update);
         }
     }
@@ -164,9 +164,29 @@ impl OpenPage {
         self.showing.clear();
     }
 
-    fn is_new(&mut self, id: &'static str, contents: &impl Hash) -> bool {
-        let mut hasher = DefaultHasher::new();
-        contents.hash(&mut hasher);
-        self.showing.insert(id, hasher.finish()) != Some(hasher.finish())
+    /// A board has a line for each cell, and a move changes few of them.
+    fn add_region<'d>(&mut self, update: &mut Update<'d>, id: &'static str, contents: &'d str) {
+        let lines: Vec<&str> = contents.split('\n').collect();
+        let hashes: Vec<u64> = lines.iter().map(hash_of).collect();
+        let shown = self.showing.entry(id).or_default();
+        if lines.len() > 1 && lines.len() == shown.len() {
+            let changed = (0..lines.len()).filter(|&index| hashes[index] != shown[index]);
+            for index in changed {
+                update
+                    .lines
+                    .entry(id)
+                    .or_default()
+                    .push((index, lines[index]));
+            }
+        } else if *shown != hashes {
+            update.regions.insert(id, contents);
+        }
+        *shown = hashes;
     }
+}
+
+fn hash_of(contents: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    contents.hash(&mut hasher);
+    hasher.finish()
 }

@@ -14,6 +14,9 @@ pub struct Update<'u> {
     pub version: Version,
     /// The new contents of each element that has changed, by its id.
     pub regions: BTreeMap<&'static str, &'u str>,
+    /// For each element of which only some lines have changed, those lines with their indices.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub lines: BTreeMap<&'static str, Vec<(usize, &'u str)>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<&'u [TappedMove]>,
     /// Items for the end of the story.
@@ -21,6 +24,13 @@ pub struct Update<'u> {
     pub news: &'u str,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub motions: &'u [Motion],
+}
+
+impl Update<'_> {
+    pub fn is_empty(&self) -> bool {
+        let has_drawing = !self.regions.is_empty() || !self.lines.is_empty();
+        !has_drawing && self.moves.is_none() && self.news.is_empty()
+    }
 }
 
 /// An item for the end of the talk.

@@ -49,7 +49,8 @@ impl Projection {
     }
 }
 
-/// The board to play on. Each cell can be tapped, and says what stands on it.
+/// The board to play on. Each cell can be tapped, and says what stands on it. It has a line of its
+/// own, so that it can be sent alone.
 pub fn board(scene: &Scene) -> Markup {
     let view = scene.view;
     let looks = &scene.outline.looks;
@@ -61,6 +62,7 @@ pub fn board(scene: &Scene) -> Markup {
             (ground(view, looks, &projection))
             (coordinates(view, &projection))
             @for cell in &view.board.cells {
+                "\n"
                 @let is_last = view.last_move.contains(&cell.name);
                 g.cell.last[is_last].occupied[!cell.pieces.is_empty()]
                     data-pick=(PickKey::cell(&cell.name))
@@ -73,6 +75,7 @@ pub fn board(scene: &Scene) -> Markup {
                     (top_piece(looks, cell))
                 }
             }
+            "\n"
         }
     }
 }
