@@ -9,6 +9,7 @@ use proptest::test_runner::{Config, TestCaseResult};
 use serde_json::{Value, json};
 
 use super::client::{Link, Page};
+use super::playing::{LAST_CARDS, STACKED};
 use super::server::Server;
 use crate::library::seeded_config;
 
@@ -292,4 +293,17 @@ fn a_seat_does_see_its_own_secret() {
         story.record(&world, &[])
     });
     assert_ne!(ten[0], five[0]);
+}
+
+#[test]
+fn the_verdict_on_a_winners_rule_does_not_depend_on_the_seed() {
+    let rule = "rule upwards \"Only upwards.\" { forbid play if card.rank <= top_card.rank }";
+    let [first, second] = [1, 2].map(|seed| {
+        let server =
+            Server::with_rules(LAST_CARDS, &format!("{STACKED} --humans all --seed {seed}"));
+        server.play("Qd; draw; draw; 7d");
+        server.seat("p1").line(rule)["diagnostics"].clone()
+    });
+    assert!(first[0]["replay"]["seed"].is_number(), "{first}");
+    assert_eq!(first, second);
 }

@@ -22,7 +22,7 @@ pub fn check_amendment(
     let sources = &amendment.build.set.sources;
     let mut problems = amendment.warnings();
     if game.wants_rule() {
-        let findings = validate_newest(&trial_of(game, amendment)?, cancel)?;
+        let findings = validate_newest(&trial_of(amendment)?, cancel)?;
         if findings.has(Severity::Error) {
             return Err(Error::new(findings.problems, sources).of_kind(ErrorKind::Rules));
         }
@@ -51,7 +51,7 @@ pub fn invent_rule(game: &Game, cancel: &Cancel) -> Result<Option<Amendment>, Er
         let Ok(amendment) = Amendment::new(game, &text, Handover::Afresh) else {
             continue;
         };
-        let trial = trial_of(game, &amendment);
+        let trial = trial_of(&amendment);
         if let Ok(true) = trial.and_then(|trial| is_newest_plainly_sound(&trial, cancel)) {
             Error::unless_cancelled(cancel)?;
             return Ok(Some(amendment));
@@ -107,10 +107,11 @@ fn rounds_without_new_rule(game: &Game) -> usize {
     count
 }
 
-/// A new match under the amended rules.
-fn trial_of(game: &Game, amendment: &Amendment) -> Result<Game, Error> {
+/// A new match under the amended rules. Findings name the seeds of their games, so it must not have
+/// the seed of the match, from which every later deal follows.
+fn trial_of(amendment: &Amendment) -> Result<Game, Error> {
     let build = &amendment.build;
-    usual_start(build, game.seed(), &build.recipe.additions)
+    usual_start(build, 0, &build.recipe.additions)
 }
 
 #[cfg(test)]
