@@ -314,3 +314,17 @@ fn a_bot_that_is_out_of_time_still_moves() {
         assert_eq!(table.game().input_count(), made);
     }
 }
+
+#[test]
+fn an_agreed_undo_passes_over_a_vote() {
+    let mut game = Setup::new("bastardo").start().unwrap();
+    game.play("d1d3; temple: appeal; no; no; no").unwrap();
+    let mut table = table_of_people(game);
+    let golden = table.seat("golden").unwrap();
+    let Ok(EntryKind::Move(undoable)) = table.undoable_for(golden) else {
+        panic!("golden has moved");
+    };
+    assert_eq!(undoable.text, "d1d3");
+    table.undo_for(golden).unwrap();
+    assert_eq!(table.game().input_count(), 0);
+}

@@ -6,8 +6,8 @@ use super::access::not_allowed;
 use super::{Job, Table};
 use crate::bots::Strategy;
 use crate::game::{
-    self, Choice, Error, ErrorKind, Evaluation, Input, Legality, LogEntry, LogMark, LogStep,
-    PgnReader, Referee, Refusal, Value, Viewer, check_lengths, declaration_in, lists,
+    self, Choice, EntryKind, Error, ErrorKind, Evaluation, Input, Legality, LogEntry, LogMark,
+    LogStep, PgnReader, Referee, Refusal, Value, Viewer, check_lengths, declaration_in, lists,
 };
 use crate::model::Seat;
 
@@ -134,7 +134,8 @@ impl Table {
         Ok(undone)
     }
 
-    /// Takes back a seat's last input that had any effect, and all that has happened since.
+    /// Takes back a seat's last move, or aside that had any effect, and all that has happened since.
+    /// An answer counts only if the seat has made neither.
     ///
     /// It asks nobody, whatever the access. At a table of several, have the others agree first.
     pub fn undo_for(&mut self, seat: Seat) -> Result<(), Error> {
@@ -144,18 +145,24 @@ impl Table {
         Ok(())
     }
 
-    /// Says why [`Table::undo_for`] would be refused, if it would.
-    pub fn check_undo_for(&self, seat: Seat) -> Result<(), Error> {
-        self.last_input_to_undo(seat).map(drop)
+    /// What [`Table::undo_for`] would take back, as everyone may know it.
+    pub fn undoable_for(&self, seat: Seat) -> Result<EntryKind, Error> {
+        let step = &self.game.log.steps()[self.last_input_to_undo(seat)?];
+        Ok(step.input.as_seen_by(Viewer::Watcher))
     }
 
     fn last_input_to_undo(&self, seat: Seat) -> Result<usize, Error> {
         self.check_secrets_unshown(self.admit(Viewer::Seat(seat))?)?;
-        let is_undoable = |step: &Arc<LogStep>| {
-            let is_only_talk = matches!(step.input, Input::Aside(..)) && step.is_quiet_to(seat);
-            step.input.seat() == Some(seat) && !is_only_talk
-        };
-        let last = self.game.log.steps().iter().rposition(is_undoable);
+        let is_own = |step: &Arc<LogStep>| step.input.seat() == Some(seat);
+        let is_answer =
+            |step: &Arc<LogStep>| matches!(step.input, Input::Answer(..) | Input::SecretAnswer(..));
+        let is_only_talk =
+            |step: &Arc<LogStep>| matches!(step.input, Input::Aside(..)) && step.is_quiet_to(seat);
+
+        let steps = || self.game.log.steps().iter();
+        let deed =
+            steps().rposition(|step| is_own(step) && !is_answer(step) && !is_only_talk(step));
+        let last = deed.or_else(|| steps().rposition(|step| is_own(step) && is_answer(step)));
         last.ok_or_else(nothing_to_undo)
     }
 

@@ -4,12 +4,13 @@
 //! |---|---|
 //! | `gallery`, `setup`, `hosting` | The host |
 //! | `invitation` | A guest |
-//! | `table`, `prompt`, `tools`, `story`, `rulebook`, `replies` | A player or a watcher |
+//! | `table`, `prompt`, `new_rule`, `tools`, `story`, `rulebook`, `replies` | A player or a watcher |
 
 mod frame;
 mod gallery;
 mod hosting;
 mod invitation;
+mod new_rule;
 mod prompt;
 mod qr;
 pub mod replies;
@@ -27,6 +28,6 @@ pub use invitation::invitation_page;
 pub use qr::qr_text;
 pub use rulebook::{CATALOGUE, Rulebook};
 pub use setup::{SetupPage, setup_page};
-pub use story::{remark, story, talk, whole_story};
+pub use story::{headlines, remark, story, talk, whole_story};
 pub use table::{Region, table_page};
 pub use tableau::{Alert, Lobby, Presence, Proposed, Request, Review, Stage, Tableau};

@@ -1,13 +1,12 @@
 //! Says what the table is waiting for, and from whom.
 
-use houserules::bundled::short_name;
-use houserules::view::{Decision, DecisionKind};
+use houserules::view::{Decision, DecisionKind, EntryKind};
 use houserules::words::{capitalised, listed};
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::rulebook::house_rule_sentence;
 use super::{Presence, Proposed, Request, Review, Stage, Tableau};
+use crate::web::scene::choice_label;
 
 impl Tableau<'_> {
     pub(super) fn prompt(&self) -> Markup {
@@ -19,6 +18,7 @@ impl Tableau<'_> {
                 Stage::Over { ending, steps } => (self.ending(ending.as_deref(), *steps)),
                 Stage::Reviewing(review) => (stepper(review)),
             }
+            @for words in self.chains.urgent_guides() { p.unseen-text { (words) } }
             @if let Some(proposal) = &self.proposal { (self.request(proposal)) }
         }
     }
@@ -125,6 +125,9 @@ impl Tableau<'_> {
                         }
                         Request::PlayAgain => " to play again.",
                     }
+                    @if let Some(EntryKind::Move(choice) | EntryKind::Attempt(choice)) = proposal.undone {
+                        " That was: " b { (choice_label(scene, choice)) } "."
+                    }
                     @if !is_asked { " Waiting for " (undecided) "." }
                 }
                 p.row {
@@ -134,54 +137,6 @@ impl Tableau<'_> {
                         button.primary type="button" data-send=(vote(true)) { "Agree" }
                         button type="button" data-send=(vote(false)) { "Refuse" }
                     }
-                }
-            }
-        }
-    }
-
-    /// It stays the same for as long as the rule is wanted, so that what is typed in it stays too.
-    pub(super) fn new_rule(&self) -> Markup {
-        let mut decisions = self.scene.view.decisions.iter();
-        let is_asked = decisions.any(|decision| {
-            decision.kind == DecisionKind::Rule && Some(decision.seat) == self.scene.me
-        });
-        if !is_asked || !matches!(self.stage, Stage::Playing) {
-            return html! {};
-        }
-        let house_rules = &self.scene.outline.house_rules;
-        html! {
-            @if !house_rules.is_empty() {
-                form data-command="line" data-working="Checking the rule…" {
-                    fieldset.options {
-                        legend { "Pick one" }
-                        div.scroller {
-                            @for name in house_rules {
-                                label {
-                                    input type="radio" name="text" value={ "use " (name) } required;
-                                    span {
-                                        b { (capitalised(&short_name(name).replace('-', " "))) }
-                                        small { (house_rule_sentence(name)) }
-                                    }
-                                }
-                            }
-                        }
-                    }
-                    button.primary { "Add the picked rule" }
-                }
-            }
-            details open[house_rules.is_empty()] {
-                summary { "Write your own" }
-                form data-command="line" data-working="Checking the rule…" {
-                    p.quiet {
-                        "A name and a sentence are enough for a rule that the players keep themselves. "
-                        "Code in braces after them makes the table keep it."
-                    }
-                    textarea name="text" rows="5" aria-label="Your rule" required
-                        autocapitalize="none" spellcheck="false"
-                    {
-                        "rule my_rule \"Say here what it does.\""
-                    }
-                    button.primary { "Add my rule" }
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! What pages are given of a table, besides its scene.
 
+use houserules::view::EntryKind;
 use houserules::{BotKind, Error, Seat, Strategy};
 use serde::Deserialize;
 
@@ -67,6 +68,8 @@ pub enum Request {
 pub struct Proposed<'p> {
     pub asker: Seat,
     pub request: Request,
+    /// What an undo would take back.
+    pub undone: Option<&'p EntryKind>,
     pub undecided: &'p [Seat],
 }
 

@@ -1,5 +1,6 @@
 //! What one player asks, and all the other people must allow.
 
+use houserules::view::EntryKind;
 use houserules::{Error, Seat};
 
 use super::{Position, Room};
@@ -8,6 +9,8 @@ use crate::web::pages::{Proposed, Request};
 pub struct Proposal {
     asker: Seat,
     request: Request,
+    /// What an undo would take back.
+    undone: Option<EntryKind>,
     /// The people who have yet to agree.
     undecided: Vec<Seat>,
 }
@@ -17,6 +20,7 @@ impl Proposal {
         Proposed {
             asker: self.asker,
             request: self.request,
+            undone: self.undone.as_ref(),
             undecided: &self.undecided,
         }
     }
@@ -34,12 +38,14 @@ impl Room {
         }
         let mut undecided = self.table.people();
         undecided.retain(|&seat| seat != asker);
+        let mut undone = None;
         if request == Request::Undo {
-            self.table.check_undo_for(asker)?;
+            undone = Some(self.table.undoable_for(asker)?);
         }
         self.proposal = Some(Proposal {
             asker,
             request,
+            undone,
             undecided,
         });
         self.agree(asker)

@@ -28,7 +28,7 @@ pub struct Button {
     /// What a screen reader calls it, where the label leans on its place.
     full_name: Option<String>,
     /// What the page says once it has been tapped.
-    guide: Option<String>,
+    pub guide: Option<String>,
 }
 
 impl Button {

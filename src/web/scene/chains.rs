@@ -95,6 +95,15 @@ impl Chains {
         }
     }
 
+    /// What each urgent button that is no seat's is for. Such a button comes and goes.
+    pub fn urgent_guides(&self) -> impl Iterator<Item = &str> {
+        let urgent = self
+            .buttons
+            .iter()
+            .filter(|button| button.row == Row::Urgent);
+        urgent.filter_map(|button| button.guide.as_deref())
+    }
+
     /// Adds a button unless it is there, and gives its key.
     fn button(&mut self, key: PickKey, make: impl FnOnce(PickKey) -> Button) -> PickKey {
         if self.button_keys.insert(key.clone()) {

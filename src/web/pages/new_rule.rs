@@ -1,0 +1,75 @@
+//! The forms in which a winner adds a rule.
+
+use houserules::bundled::short_name;
+use houserules::view::DecisionKind;
+use houserules::words::capitalised;
+use maud::{Markup, html};
+
+use super::rulebook::house_rule_sentence;
+use super::{Stage, Tableau};
+
+const WORKING: &str = "Checking the rule…";
+
+impl Tableau<'_> {
+    /// It stays the same for as long as the rule is wanted, so that what is typed in it stays too.
+    pub(super) fn new_rule(&self) -> Markup {
+        let mut decisions = self.scene.view.decisions.iter();
+        let is_asked = decisions.any(|decision| {
+            decision.kind == DecisionKind::Rule && Some(decision.seat) == self.scene.me
+        });
+        if !is_asked || !matches!(self.stage, Stage::Playing) {
+            return html! {};
+        }
+        let house_rules = &self.scene.outline.house_rules;
+        html! {
+            @if !house_rules.is_empty() {
+                form data-command="line" data-working=(WORKING) {
+                    fieldset.options {
+                        legend { "Pick one" }
+                        div.scroller {
+                            @for name in house_rules {
+                                label {
+                                    input type="radio" name="text" value={ "use " (name) } required;
+                                    (house_rule_label(name))
+                                }
+                            }
+                        }
+                    }
+                    div.problem role="alert" {}
+                    button.primary { "Add the picked rule" }
+                }
+            }
+            details open[house_rules.is_empty()] {
+                summary { "Say it in words" }
+                form data-command="sentence" data-working=(WORKING) {
+                    p.quiet { "The table only shows such a rule. You all see to it that it is kept." }
+                    textarea #rule-words name="text" rows="2" aria-label="Your rule, in words" required {}
+                    div.problem role="alert" {}
+                    button.primary { "Add these words" }
+                }
+            }
+            details {
+                summary { "Write it in code" }
+                form data-command="line" data-working=(WORKING) {
+                    p.quiet { "The table keeps such a rule itself. It has a name, a sentence, and hooks in braces." }
+                    textarea #rule-code .code name="text" rows="6" aria-label="Your rule, in code" required
+                        autocapitalize="none" spellcheck="false"
+                    {
+                        "rule my_rule \"Say here what it does.\" {\n  \n}"
+                    }
+                    div.problem role="alert" {}
+                    button.primary { "Add my rule" }
+                }
+            }
+        }
+    }
+}
+
+pub fn house_rule_label(name: &str) -> Markup {
+    html! {
+        span {
+            b { (capitalised(&short_name(name).replace('-', " "))) }
+            small { (house_rule_sentence(name)) }
+        }
+    }
+}
