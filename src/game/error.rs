@@ -100,6 +100,10 @@ pub struct SourcePlace {
     pub line: usize,
     /// The column, counted from 1 in characters.
     pub column: usize,
+    /// The text of that line.
+    pub text: String,
+    /// How many characters of the line it covers.
+    pub length: usize,
     /// Why the place matters, unless it is the one at fault.
     pub label: Option<String>,
 }
@@ -278,10 +282,18 @@ impl Diagnostic {
         for (span, label) in &problem.marks {
             let source = sources.get(span.file);
             let (line, column) = source.position(span.start);
+            let text = source
+                .clean_text()
+                .lines()
+                .nth(line - 1)
+                .unwrap_or_default();
+            let marked = sources.text(*span).lines().next().unwrap_or_default();
             places.push(SourcePlace {
                 file: source.name.clone(),
                 line,
                 column,
+                text: text.into(),
+                length: marked.chars().count(),
                 label: label.clone(),
             });
         }

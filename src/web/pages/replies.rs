@@ -2,7 +2,7 @@
 
 use houserules::view::{Cause, Choice, DecisionKind, Legality, PieceView, Refusal, Value};
 use houserules::words::{capitalised, spaced};
-use houserules::{Error, ErrorKind};
+use houserules::{Error, ErrorKind, Severity, SourcePlace};
 use maud::{Markup, html};
 use serde_json::json;
 
@@ -21,16 +21,38 @@ pub fn hint(scene: &Scene, choice: &Choice) -> Markup {
     html! { p { "A bot would choose: " b { (choice_label(scene, choice)) } } }
 }
 
-/// An error in a rule is drawn with its lines of source. Any other is a sentence or two.
+/// Each problem as a sentence, with the line of rules that is at fault and what to do.
 pub fn error(error: &Error) -> Markup {
-    let diagnostics = error.diagnostics();
-    if diagnostics.len() > 1 || diagnostics.iter().any(|it| !it.places.is_empty()) {
-        return html! { pre.report { (error.report().trim_end()) } };
-    }
     html! {
-        p { b { (sentence(&error.to_string())) } }
-        @if let Some(hint) = error.hint() {
-            @for line in hint.lines() { p { (sentence(line)) } }
+        @for diagnostic in error.diagnostics() {
+            @if diagnostic.severity == Severity::Note {
+                p { (sentence(&diagnostic.message)) }
+            } @else {
+                p { b { (sentence(&diagnostic.message)) } }
+            }
+            @for place in &diagnostic.places { (excerpt(place)) }
+            @for line in diagnostic.hint.iter().flat_map(|hint| hint.lines()) { p { (sentence(line)) } }
+        }
+    }
+}
+
+fn excerpt(place: &SourcePlace) -> Markup {
+    /// How much of a long line shows on either side of the mark, and of the mark itself.
+    const CONTEXT: usize = 80;
+    let start = place.column - 1;
+    let end = start + place.length.clamp(1, CONTEXT);
+    let part = |from: usize, to: usize| String::from_iter(place.text.chars().take(to).skip(from));
+    html! {
+        pre.excerpt {
+            small {
+                // A typed rule has no file that its author would know.
+                @if place.file.starts_with('(') { "Line " } @else { (place.file) ":" }
+                (place.line)
+                @if let Some(label) = &place.label { ": " (label) }
+            }
+            (part(start.saturating_sub(CONTEXT), start))
+            mark { (part(start, end)) }
+            (part(end, end + CONTEXT))
         }
     }
 }
@@ -38,7 +60,6 @@ pub fn error(error: &Error) -> Markup {
 pub fn refusal(scene: &Scene, refused: &Error) -> Markup {
     html! {
         @if refused.kind() == ErrorKind::Unaccepted {
-            p { b { "The rule has drawn warnings, and is not added yet." } }
             (error(refused))
             p { button type="button" data-send=(line("accept")) { "Add it anyway" } }
         } @else if let Some(Refusal::Banned { ban, .. }) = refused.refusal() {
