@@ -1,7 +1,7 @@
 // Three guests and a bot play Bartok: calls, accusations, penalties and new rules.
 
 import test from "node:test";
-import { giveToBot, join, openHosting } from "./forms.js";
+import { join } from "./forms.js";
 import { DESKTOP, PHONE, Server } from "./harness.js";
 import { assertFits, sees, seesHandOf, seesNo } from "./seeing.js";
 import { button, changing, play, tap, thing, type } from "./tapping.js";
@@ -14,10 +14,10 @@ replace def hand_size(player) = 2
 /** Two laps of the deal, the card that is turned up, and the stock. Only p1 and p2 can play. */
 const STACK = "Qc 2c 3d 4h 7h 9c 5d 6h Kc 8d 10h Js 3s 5s";
 
-async function deal(t, humans) {
+async function deal(t, humans, pace = "0") {
   const server = new Server(t);
   server.write("short.rules", SHORT_BARTOK);
-  const options = ["--set", "dealer=p4", "--stack", STACK, "--level", "1"];
+  const options = ["--set", "dealer=p4", "--stack", STACK, "--level", "1", "--pace", pace];
   return server.startGame("short.rules", "--humans", humans, ...options);
 }
 
@@ -27,7 +27,8 @@ function callButton(page) {
 
 /** Bo wins the first deal, and is asked for a rule. */
 async function playFirstDeal(t) {
-  const server = await deal(t, "all");
+  // The bot waits five times as long before it accuses, which leaves Cy time to be first.
+  const server = await deal(t, "p1,p2,p3", "5");
   const ann = await join(server, "Ann", PHONE);
   const bo = await join(server, "Bo", PHONE);
   const cy = await join(server, "Cy", DESKTOP);
@@ -35,16 +36,14 @@ async function playFirstDeal(t) {
   await play(ann, "card:Qc");
   await sees(cy, "#story", "Ann plays Q♣");
   await tap(button(cy, "Accuse Ann"));
-  await sees(ann, "#story", "Ann is penalised");
+  await sees(ann, "#story", "Cy accuses Ann");
+  await sees(ann, "#toast", "Ann is penalised");
   await seesHandOf(ann, 2);
 
   await sees(bo, "#story", "Ann is penalised");
   await play(bo, "card:2c");
   await changing(bo, () => tap(callButton(bo)));
 
-  // The bot comes only now, since it would have been the first to accuse.
-  await giveToBot(await openHosting(server, DESKTOP), "Seat 4");
-  await sees(cy, "#seats", "Bot");
   await play(cy, "zone:stock");
   await play(ann, "zone:stock");
   await play(bo, "card:9c");
@@ -74,15 +73,15 @@ test("the winner picks a rule, and the next deal obeys it", async (t) => {
 test("the winner types a rule, mends it, and the next deal obeys it", async (t) => {
   const { ann, bo, cy } = await playFirstDeal(t);
   const sentence = "A draw is <b>two</b> cards <img src=x>.";
-  await tap(bo.getByText("Write your own"));
-  await type(bo.getByLabel("Your rule"), `rule toll "${sentence}" { after draw { pik_up(me) } }`);
+  await tap(bo.getByText("Write it in code"));
+  await type(bo.getByLabel("Your rule, in code"), `rule toll "${sentence}" { after draw { pik_up(me) } }`);
   await tap(button(bo, "Add my rule"));
-  await sees(bo, "#toast.refusal", "pick_up");
+  await sees(bo, "#new-rule .problem:not(:empty)", "pick_up");
   await assertFits(bo);
 
-  await tap(button(bo, "Close"));
-  const typed = await bo.getByLabel("Your rule").inputValue();
-  await type(bo.getByLabel("Your rule"), typed.replace("pik_up", "pick_up"));
+  await bo.reload();
+  const typed = await bo.getByLabel("Your rule, in code").inputValue();
+  await type(bo.getByLabel("Your rule, in code"), typed.replace("pik_up", "pick_up"));
   await tap(button(bo, "Add my rule"));
 
   await sees(cy, ".notices", "Deal 2");

@@ -79,10 +79,11 @@ export class Server {
     throw new Error(`the server did not start: ${errors}`);
   }
 
-  /** Opens a table whose bots never pause. It has seed 1 unless the options give another. */
+  /** Opens a table with seed 1, whose bots never pause, unless the options say otherwise. */
   startGame(game, ...options) {
     const seed = options.includes("--seed") ? [] : ["--seed", "1"];
-    return this.start(game, "--pace", "0", ...seed, ...options);
+    const pace = options.includes("--pace") ? [] : ["--pace", "0"];
+    return this.start(game, ...pace, ...seed, ...options);
   }
 
   async kill() {

@@ -105,7 +105,7 @@ test("a finished game is downloaded, and opened at a new table", async (t) => {
   await download.saveAs(save);
 
   await hosting.goto(server.links.host);
-  await hosting.getByLabel("The save").setInputFiles(save);
+  await hosting.getByLabel("The file of a saved game").setInputFiles(save);
   await tap(button(hosting, "Open it at a new table"));
   const watch = await hosting.getByLabel("The link to watch").inputValue();
   assert.notEqual(watch, server.links.watch);

@@ -89,6 +89,10 @@ fn guests_take_the_empty_seats() {
         "that seat has just been taken"
     );
     assert_eq!(invitation.refused("name=ANN"), "another seat is called ANN");
+    assert_eq!(
+        invitation.refused("name=temple"),
+        "another seat is called temple"
+    );
     assert_eq!(invitation.refused("name=+"), "a name cannot be empty");
 
     // Whoever has come by a seat's own link has it.

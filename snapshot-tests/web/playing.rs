@@ -254,3 +254,46 @@ fn the_end_shows_every_secret_and_can_be_stepped_through() {
     }
     assert_eq!(hand_sizes(&server), [2, 2, 2]);
 }
+
+#[test]
+fn a_winner_can_say_a_rule_in_words_and_everyone_is_told() {
+    let server = Server::with_rules(LAST_CARDS, &format!("{STACKED} --names Ann,Bo,Cy"));
+    let mut bo = server.seat("p2").page();
+    server.play("Qd; draw; draw; 7d");
+    let words = "7s make you say \"moo\" \\ {twice}\n or “baa”";
+    let mut ann = server.seat("p1").page();
+    assert_eq!(
+        ann.send(json!({ "type": "sentence", "text": words }))["ok"],
+        true
+    );
+
+    let shown = "7s make you say &quot;moo&quot; \\ {twice} or “baa”";
+    bo.assert_shows("own", &format!("Newest rule: </b>{shown}"));
+    let received = bo.received.concat();
+    assert!(received.contains("The round goes to Ann.") && received.contains("New rule: "));
+}
+
+#[test]
+fn a_penalty_is_explained_to_its_victim_alone() {
+    let (server, mut pages) = with_call_owed();
+    server.seat("p2").must("accuse p1");
+    let is_told = |page: &mut Page| {
+        page.sync()
+            .received
+            .concat()
+            .contains("goes from two or more")
+    };
+    assert_eq!(pages.each_mut().map(is_told), [true, false, false]);
+}
+
+#[test]
+fn a_mistake_in_a_rule_is_marked_in_its_line() {
+    let server = Server::start("bartok --set dealer=p4");
+    let rule = "rule toll \"Pay.\" {\n  after draw { pik_up(me) }\n}";
+    let reply = server
+        .seat("p1")
+        .page()
+        .send(json!({ "type": "line", "text": rule }));
+    let excerpt = "<small>Line 2</small>  after draw { <mark>pik_up</mark>(me) }";
+    assert!(message(&reply).contains(excerpt), "{reply}");
+}

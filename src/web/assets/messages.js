@@ -27,6 +27,7 @@
  * @property {Record<string, [number, string][]>} [lines]
  * @property {Move[]} [moves]
  * @property {string} [news]
+ * @property {string} [headlines]
  * @property {Motion[]} [motions]
  */
 

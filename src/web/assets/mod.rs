@@ -14,8 +14,9 @@ const STYLES: [&str; 3] = [
 ];
 
 /// Each file's name and text.
-const SCRIPTS: [(&str, &str); 9] = [
+const SCRIPTS: [(&str, &str); 10] = [
     ("dom.js", include_str!("dom.js")),
+    ("drafts.js", include_str!("drafts.js")),
     ("dragging.js", include_str!("dragging.js")),
     ("forms.js", include_str!("forms.js")),
     ("keys.js", include_str!("keys.js")),

@@ -47,12 +47,16 @@ export class Connection {
    * @returns {Promise<Reply | null>}
    */
   send(command) {
-    const socket = this.#socket;
     this.#check();
-    if (socket?.readyState !== WebSocket.OPEN) {
+    const socket = this.#socket;
+    const text = JSON.stringify(command);
+    if (socket?.readyState === WebSocket.OPEN) {
+      socket.send(text);
+    } else if (socket?.readyState === WebSocket.CONNECTING) {
+      socket.addEventListener("open", () => socket.send(text));
+    } else {
       return Promise.resolve(null);
     }
-    socket.send(JSON.stringify(command));
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 

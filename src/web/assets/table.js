@@ -1,12 +1,13 @@
 // The page of a player or a watcher. The server draws it, and this passes taps on.
 
 import { all, around, byId, having } from "./dom.js";
+import { dropDrafts, keepDrafts, restoreDrafts } from "./drafts.js";
 import { allowDragging } from "./dragging.js";
 import { allowKeys, keepFocus } from "./keys.js";
 import { prepareMotions } from "./motion.js";
 import { Picker } from "./picking.js";
 import { Connection } from "./socket.js";
-import { hideMessage, showMessage, showSheet, showWords } from "./toast.js";
+import { hideMessage, hideReply, showMessage, showSheet, showWords } from "./toast.js";
 
 /** @import { Command, Reply, Tidings, Update } from "./messages.js" */
 /** @import { Status } from "./socket.js" */
@@ -44,6 +45,7 @@ let lastTap = { time: -Infinity, x: 0, y: 0 };
 function receive(tidings) {
   if ("version" in tidings) {
     update(tidings);
+    document.body.dataset["version"] = String(version);
   } else if ("heard" in tidings) {
     hear(tidings.heard);
   } else if ("notice" in tidings) {
@@ -78,9 +80,14 @@ function update(changes) {
 
   const isAsked = document.querySelector(".yours") !== null;
   document.title = (isAsked ? "● " : "") + byId("title").textContent;
-  document.body.dataset["version"] = String(version);
   if (isAsked !== wasAsked && byId("toast").className === "reply") {
     hideMessage();
+  }
+  if (changes.headlines) {
+    showMessage(changes.headlines, "passing");
+  }
+  if ("new-rule" in changes.regions) {
+    restoreDrafts();
   }
   if ("prompt" in changes.regions && document.querySelector(".question, .request, .ending")) {
     revealChoices();
@@ -164,10 +171,12 @@ function revealChoices() {
  *
  * @param {Command} command
  * @param {string} [working] What to say meanwhile.
+ * @param {Element | null} [place] Where a refusal goes, if not over the table.
  * @returns {Promise<boolean>} Whether it was carried out.
  */
-async function send(command, working) {
-  hideMessage();
+async function send(command, working, place) {
+  hideReply();
+  place?.replaceChildren();
   if (new Blob([String(command["text"] ?? "")]).size > LONGEST_MESSAGE_BYTES) {
     showWords("This is over the limit of 64 KiB. Send something shorter.", "refusal");
     return false;
@@ -177,9 +186,14 @@ async function send(command, working) {
   }
   const reply = await connection.send({ ...command, version });
   if (working) {
-    hideMessage();
+    hideReply();
   }
-  showReply(reply);
+  if (place?.isConnected && reply?.message && !reply.ok) {
+    place.innerHTML = reply.message;
+    place.scrollIntoView({ block: "nearest" });
+  } else {
+    showReply(reply);
+  }
   return reply?.ok ?? false;
 }
 
@@ -208,7 +222,7 @@ function tap(key) {
   const restoreFocus = keepFocus();
   const tapped = picker.tap(key);
   restoreFocus();
-  hideMessage();
+  hideReply();
   if (tapped && "move" in tapped) {
     movedOn = version;
     isHolding = false;
@@ -267,8 +281,12 @@ function isDoubleTap(click) {
   return false;
 }
 
-/** @param {string} start */
-function startTyping(start) {
+/**
+ * @param {string} start
+ * @param {string} guide
+ */
+function startTyping(start, guide) {
+  showWords(guide, "reply");
   const box = /** @type {HTMLInputElement} */ (byId("typed"));
   box.value = start;
   box.focus();
@@ -283,7 +301,7 @@ function rename(oldName) {
 }
 
 addEventListener("click", (click) => {
-  const element = around(click.target, "[data-pick], button:not(form button), dialog");
+  const element = around(click.target, "[data-pick], button[type=button], dialog");
   if (!element || (!around(element, ".stepper") && isDoubleTap(click))) {
     return;
   }
@@ -296,13 +314,15 @@ addEventListener("click", (click) => {
   } else if (command !== undefined) {
     void send(/** @type {Command} */ (JSON.parse(command)), working);
   } else if (start !== undefined) {
-    startTyping(start);
+    startTyping(start, element.getAttribute("title") ?? "");
   } else if (name !== undefined) {
     rename(name);
   } else if (element.id === "cancel") {
     cancel();
   } else if (element.id === "dismiss") {
     hideMessage();
+  } else if (element.id === "hide-alert") {
+    element.parentElement?.remove();
   } else if (element.id === "to-talk") {
     byId("talk").closest("section")?.scrollIntoView({ block: "end" });
   } else if (element instanceof HTMLDialogElement && click.target === element) {
@@ -335,9 +355,13 @@ async function submit(form, type) {
   }
   const text = new FormData(form).get("text");
   const to = listeners?.value ? Number(listeners.value) : null;
+  const problem = form.querySelector(".problem");
   form.ariaBusy = "true";
-  const isTaken = await send({ type, text, to }, form.dataset["working"]);
+  const isTaken = await send({ type, text, to }, form.dataset["working"], problem);
   form.ariaBusy = null;
+  if (isTaken) {
+    dropDrafts(form);
+  }
   for (const box of all("input:not([type])", form)) {
     if (isTaken && box instanceof HTMLInputElement && box.value === text) {
       box.value = "";
@@ -354,3 +378,5 @@ addEventListener("change", ({ target }) => {
 new IntersectionObserver(markTalkRead).observe(byId("talk"));
 allowDragging(picker, tap);
 allowKeys(tap, cancel);
+keepDrafts();
+update(/** @type {Update} */ (JSON.parse(byId("table").dataset["opening"] ?? "")));

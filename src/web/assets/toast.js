@@ -3,7 +3,8 @@
 import { byId } from "./dom.js";
 
 /** How long a message that nobody asked for stays. */
-const PASSING_MS = 6_000;
+const PASSING_MS = 8_000;
+const MOST_PASSING = 3;
 
 let timer = 0;
 
@@ -13,15 +14,20 @@ let timer = 0;
  */
 export function showMessage(html, sort) {
   const toast = byId("toast");
-  // A refusal must not be covered before it has been read.
-  if (sort === "passing" && !toast.hidden && toast.className === "refusal") {
-    return;
+  const message = byId("message");
+  // What nobody has asked for must not take away something that is still being read.
+  if (sort === "passing" && !toast.hidden) {
+    message.insertAdjacentHTML("beforeend", html);
+    while (toast.className === sort && message.children.length > MOST_PASSING) {
+      message.firstElementChild?.remove();
+    }
+  } else {
+    message.innerHTML = html;
+    toast.className = sort;
+    toast.hidden = false;
   }
   clearTimeout(timer);
-  toast.className = sort;
-  toast.hidden = false;
-  byId("message").innerHTML = html;
-  if (sort === "passing") {
+  if (toast.className === "passing") {
     timer = setTimeout(hideMessage, PASSING_MS);
   }
 }
@@ -34,6 +40,13 @@ export function showWords(words, sort) {
   const paragraph = document.createElement("p");
   paragraph.textContent = words;
   showMessage(paragraph.outerHTML, sort);
+}
+
+/** Takes away the answer to the last thing that was done, and leaves any news. */
+export function hideReply() {
+  if (byId("toast").className !== "passing") {
+    hideMessage();
+  }
 }
 
 export function hideMessage() {

@@ -42,7 +42,7 @@ pub fn gallery_page(page: &GalleryPage) -> Markup {
             form.panel.upload action={ (home) "/saves" } {
                 h2 { "Open a saved game" }
                 p.row {
-                    input type="file" name="save" aria-label="The save" required;
+                    input type="file" name="save" aria-label="The file of a saved game" required;
                     button { "Open it at a new table" }
                 }
                 div.problem role="alert" {}

@@ -59,6 +59,7 @@ impl Rulebook {
                     }
                 }
             }
+            (rules(scene, "Rules", &own))
             @for (title, is_aside) in [("On your turn", false), ("At any time", true)] {
                 @let actions = Vec::from_iter(outline.actions.iter().filter(|it| it.is_aside == is_aside));
                 @if !actions.is_empty() {
@@ -71,7 +72,6 @@ impl Rulebook {
                     }
                 }
             }
-            (rules(scene, "Rules", &own))
             @if !self.options.is_empty() {
                 h3 { "Options" }
                 dl {

@@ -1,13 +1,13 @@
 //! The form in which the host sets a table up.
 
-use houserules::bundled::short_name;
 use houserules::view::OptionView;
 use houserules::words::capitalised;
 use houserules::{Error, Game, Strategy, Viewer};
 use maud::{Markup, html};
 
 use super::frame::{Script, frame};
-use super::rulebook::{house_rule_sentence, in_words};
+use super::new_rule::house_rule_label;
+use super::rulebook::in_words;
 use crate::web::scene::{RulesOutline, Scene, cover, seat_badge};
 
 /// What each level is called, from the first.
@@ -43,7 +43,7 @@ pub fn setup_page(mut page: SetupPage) -> Result<Markup, Error> {
                 @if !options.is_empty() {
                     fieldset.panel {
                         legend { "Options" }
-                        @for option in &options { (option_field(option)) }
+                        @for option in &options { (option_field(option, &game.seats())) }
                     }
                 }
                 @if !outline.house_rules.is_empty() { (house_rules(&outline.house_rules)) }
@@ -104,7 +104,7 @@ pub fn occupant_options(chosen_level: Option<usize>) -> Markup {
 }
 
 /// An option that is left as it was is sent as an empty text, and so is not set.
-fn option_field(option: &OptionView) -> Markup {
+fn option_field(option: &OptionView, seats: &[&str]) -> Markup {
     let name = format!("set.{}", option.name);
     html! {
         label.field {
@@ -115,7 +115,10 @@ fn option_field(option: &OptionView) -> Markup {
                 select name=(name) {
                     option value="" { (option.value) }
                     @for value in option.values.iter().filter(|value| **value != option.value) {
-                        option { (value) }
+                        @match seats.iter().position(|seat| seat == value) {
+                            Some(index) => option value=(value) data-seat=(index) { (seat_title(value, index)) },
+                            None => option { (value) },
+                        }
                     }
                 }
             }
@@ -131,10 +134,7 @@ fn house_rules(names: &[&str]) -> Markup {
                 @for name in names {
                     label {
                         input type="checkbox" name="with" value=(name);
-                        span {
-                            b { (capitalised(&short_name(name).replace('-', " "))) }
-                            small { (house_rule_sentence(name)) }
-                        }
+                        (house_rule_label(name))
                     }
                 }
             }

@@ -51,8 +51,15 @@ impl Region {
     }
 }
 
-/// The whole page, round some regions that have been drawn. It has no link in it.
-pub fn table_page(root: &str, title: &str, viewer: Viewer, regions: &[(&str, String)]) -> Markup {
+/// The whole page, round some regions that have been drawn. It has no link in it. `opening` is an
+/// update with the moves, so that it can be tapped before its socket is open.
+pub fn table_page(
+    root: &str,
+    title: &str,
+    viewer: Viewer,
+    regions: &[(&str, String)],
+    opening: &str,
+) -> Markup {
     let drawn = |region: Region| {
         let found = regions.iter().find(|(id, _)| *id == region.id());
         PreEscaped(found.map_or("", |(_, contents)| contents))
@@ -66,7 +73,7 @@ pub fn table_page(root: &str, title: &str, viewer: Viewer, regions: &[(&str, Str
             button type="button" data-send=(json!({ "type": "rulebook" })) { "Rules" }
         }
         p #connection role="status" hidden {}
-        main.table.watching[!is_seated] {
+        main #table .table.watching[!is_seated] data-opening=(opening) {
             section #alert role="status" { (drawn(Region::Alert)) }
             section #seats aria-label="The other players" { (drawn(Region::Seats)) }
             section #centre aria-label="The table" { (drawn(Region::Centre)) }
@@ -98,7 +105,7 @@ pub fn table_page(root: &str, title: &str, viewer: Viewer, regions: &[(&str, Str
         }
         div #toast hidden {
             div #message role="alert" {}
-            button #dismiss type="button" aria-label="Close" { "×" }
+            button #dismiss .dismiss type="button" aria-label="Close" { "×" }
         }
         dialog #sheet aria-labelledby="sheet-title" {
             form method="dialog" { h2 #sheet-title {} button { "Close" } }
@@ -169,6 +176,7 @@ impl Tableau<'_> {
         };
         html! {
             div.panel.problem[!matches!(alert, Alert::RulesSaved(_))] {
+                button #hide-alert .dismiss type="button" aria-label="Hide this" { "×" }
                 p { (words) }
                 @if let Some(error) = error { (replies::error(error)) }
             }
@@ -212,9 +220,18 @@ impl Tableau<'_> {
             .me
             .and_then(|me| self.scene.view.seats.get(me.index()));
         let notices = self.scene.storyteller.notices();
+        let newest_rule = self
+            .scene
+            .outline
+            .rules
+            .iter()
+            .rfind(|rule| rule.round.is_some());
         let notices = html! {
-            @if !notices.is_empty() {
-                ul.notices { @for notice in notices { li { (notice) } } }
+            @if !notices.is_empty() || newest_rule.is_some() {
+                ul.notices {
+                    @for notice in notices { li { (notice) } }
+                    @if let Some(rule) = newest_rule { li { b { "Newest rule: " } (rule.sentence) } }
+                }
             }
         };
         match own {
@@ -284,7 +301,7 @@ impl Tableau<'_> {
             _ => {}
         }
         if has_won {
-            words.push("has won".into());
+            words.insert(0, "has won".into());
         } else if !state.is_playing {
             words.push("out".into());
         }

@@ -49,7 +49,7 @@ fn opener(action: &ActionView) -> Markup {
         label = &action.name;
     }
     html! {
-        button type="button" data-start=(start) title={ (action.sentence) " (" (action.pattern) ")" } {
+        button type="button" data-start=(start) title={ (action.sentence) " Type it, and press Enter." } {
             (capitalised(label)) "…"
         }
     }

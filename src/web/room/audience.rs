@@ -48,6 +48,7 @@ pub struct Drawing {
     pub regions: Vec<(&'static str, String)>,
     pub moves: Vec<TappedMove>,
     pub news: String,
+    pub headlines: String,
     pub motions: Vec<Motion>,
 }
 
@@ -144,6 +145,7 @@ impl OpenPage {
             lines: BTreeMap::new(),
             moves: None,
             news: &drawing.news,
+            headlines: &drawing.headlines,
             motions: &drawing.motions,
         };
         for (id, contents) in &drawing.regions {

@@ -3,6 +3,7 @@
 use houserules::view::{LogEntry, SeatView};
 use houserules::{Error, LogMark, Seat, Viewer};
 use maud::Markup;
+use serde_json::json;
 use tokio::sync::mpsc::Sender;
 
 use super::audience::Drawing;
@@ -33,11 +34,13 @@ impl Room {
         let viewer = self.viewer_of(token)?;
         let drawing = self.draw(viewer, Extra::History).map_err(Denial::Failed)?;
         let root = self.services.address.root();
+        let opening = json!({ "version": drawing.version, "regions": {}, "moves": drawing.moves });
         Ok(pages::table_page(
             root,
             &self.outline.title,
             viewer,
             &drawing.regions,
+            &opening.to_string(),
         ))
     }
 
@@ -174,6 +177,7 @@ impl Room {
             Extra::News(mark) => {
                 let news = self.table.game().log_since(mark, self.eyes(viewer));
                 drawing.news = pages::story(&scene, &news).into_string();
+                drawing.headlines = pages::headlines(&scene, &news).into_string();
                 drawing.motions = motions(&scene, &news);
             }
             Extra::History => {
@@ -217,6 +221,7 @@ impl Room {
                 .collect(),
             moves: chains.moves,
             news: String::new(),
+            headlines: String::new(),
             motions: Vec::new(),
         }
     }

@@ -22,6 +22,9 @@ pub struct Update<'u> {
     /// Items for the end of the story.
     #[serde(skip_serializing_if = "str::is_empty")]
     pub news: &'u str,
+    /// The part of the news that is shown over the table for a moment.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub headlines: &'u str,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub motions: &'u [Motion],
 }

@@ -72,7 +72,7 @@ impl Room {
         let mut words = String::from("The rules have been saved, and the table now plays by them.");
         // How many inputs there were, and why one is no longer legal, can both be secrets.
         if reloaded.replayed < reloaded.inputs && self.table.keeps_secrets() {
-            words += " Some moves are no longer legal.";
+            words += " The game has gone back to before the first move that is no longer legal.";
         } else if let Some(obstacle) = &reloaded.obstacle {
             let dropped = counted(reloaded.inputs - reloaded.replayed, "move");
             words += &format!(" That drops {dropped}: {obstacle}");

@@ -327,7 +327,7 @@ fn with_job_hint(error: Error) -> Error {
             Error::of_input(message).with_hint("make it simpler, or pick another")
         }
         ErrorKind::Stale => error.with_hint("send it again"),
-        ErrorKind::Unaccepted => error.with_hint("`accept` adds it as it is; or mend it"),
+        ErrorKind::Unaccepted => error.with_hint("mend it, or `accept` it as it is"),
         _ => error,
     }
 }

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `handle` | Lets one request at a time into the room, off the network's threads |
 //! | `seats`, `hosting` | Who sits where; starting again, saves and changed files |
-//! | `lines`, `commands`, `taps` | What a program or a page can ask |
+//! | `lines`, `commands`, `taps`, `sentence_rule` | What a program or a page can ask |
 //! | `proposals`, `talk`, `bots` | What people ask of each other and say, and when bots act |
 //! | `audience`, `drawing`, `frames` | The open pages, and what each is sent |
 
@@ -21,6 +21,7 @@ mod hosting;
 mod lines;
 mod proposals;
 mod seats;
+mod sentence_rule;
 mod talk;
 mod taps;
 

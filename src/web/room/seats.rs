@@ -99,8 +99,7 @@ impl Room {
         };
 
         self.rearrange(Position::Stands, |room| {
-            room.table
-                .set_occupant(seat, Occupant::person().named(name)?)?;
+            room.seat_person(seat, name)?;
             let link = &mut room.record.links.seats[seat.index()];
             link.is_taken = true;
             link.ticket = Some(ticket);
@@ -111,10 +110,22 @@ impl Room {
 
     pub(super) fn rename(&mut self, seat: Seat, name: &str) -> Result<(), Error> {
         self.rearrange(Position::Stands, |room| {
-            room.table
-                .set_occupant(seat, Occupant::person().named(name)?)?;
+            room.seat_person(seat, name)?;
             Ok(None)
         })
+    }
+
+    /// The table refuses a name that the rules or a person has. Pages give bots names too.
+    fn seat_person(&mut self, seat: Seat, name: &str) -> Result<(), Error> {
+        let person = Occupant::person().named(name)?;
+        let name = person.name().unwrap_or_default();
+        let narrator = self.narrator();
+        let is_namesake = |other| other != seat && narrator.seat(other).eq_ignore_ascii_case(name);
+        if self.table.seats().any(|(other, _)| is_namesake(other)) {
+            let error = Error::of_input(format!("another seat is called {name}"));
+            return Err(error.with_hint("choose another name"));
+        }
+        self.table.set_occupant(seat, person)
     }
 
     /// Gives a seat to a bot, or else to whoever gets its new link. The old one then leads nowhere.
@@ -157,12 +168,13 @@ impl Room {
             if let Some(strategy) = occupant.strategy() {
                 return Presence::Bot(strategy);
             }
-            if !self.record.links.seats[seat.index()].is_taken {
+            let link = &self.record.links.seats[seat.index()];
+            if !link.is_taken {
                 return Presence::Empty;
             }
             // A program plays with no page, and is never away.
             let has_left = !self.audience.includes(Viewer::Seat(seat));
-            if has_left && self.seats[seat.index()].has_had_page {
+            if has_left && (link.ticket.is_some() || self.seats[seat.index()].has_had_page) {
                 return Presence::Away;
             }
             Presence::Here

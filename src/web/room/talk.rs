@@ -96,7 +96,7 @@ impl Room {
     }
 }
 
-fn check_remark(text: &str) -> Result<(), Error> {
+pub fn check_remark(text: &str) -> Result<(), Error> {
     let limit = limits::REMARK_CHARACTERS;
     if text.chars().count() > limit {
         let error = Error::of_input(format!(

@@ -7,6 +7,8 @@ use serde::Deserialize;
 
 use super::frames::Reply;
 use super::lines::{Answerable, Outcome, Step, carry_out};
+use super::sentence_rule::sentence_as_rule;
+use super::talk::check_remark;
 use super::{PageId, Room, RoomHandle};
 use crate::web::denial::Denial;
 use crate::web::limits;
@@ -34,6 +36,11 @@ pub enum Act {
         version: Version,
     },
     Line {
+        text: String,
+        version: Version,
+    },
+    /// A rule that is only these words.
+    Sentence {
         text: String,
         version: Version,
     },
@@ -109,6 +116,14 @@ impl Room {
                 return Err(Denial::TooLarge(limits::MESSAGE_BYTES).into_error());
             }
             Act::Line { text, version } => return self.begin_line(seat, &text, Some(version)),
+            Act::Sentence { text, version } => {
+                check_remark(&text)?;
+                if text.trim().is_empty() {
+                    return Err(Error::of_input("a rule needs some words"));
+                }
+                let rule = sentence_as_rule(&text, &self.outline.rules);
+                return self.begin_line(seat, &rule, Some(version));
+            }
             Act::Why { picks, version } => return self.explain(seat, &picks, version),
             Act::Talk { text, to } => self.talk(seat, to, &text)?,
             Act::Name { text } => self.rename(seat, &text)?,

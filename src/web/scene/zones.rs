@@ -36,10 +36,11 @@ pub fn seat_zones(scene: &Scene, seat: Seat, chains: &Chains) -> Markup {
     }
 }
 
-/// The zones that are no seat's. Beside a board, or among many of a kind, an empty one is left out.
+/// The zones that are no seat's. An empty one is left out among many of a kind, and beside a board
+/// if it is secret.
 pub fn table_zones(scene: &Scene, chains: &Chains) -> Markup {
     let is_drawn = |zone: &&ZoneView| {
-        let keeps_its_place = zone.key.is_none() && !scene.has_board();
+        let keeps_its_place = zone.key.is_none() && !(scene.has_board() && zone.is_secret);
         let is_picked = chains.picks(&PickKey::zone(&zone.name));
         zone.owner().is_none() && (keeps_its_place || is_picked || !zone.contents.is_empty())
     };
