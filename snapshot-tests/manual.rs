@@ -202,7 +202,8 @@ fn the_readme() {
 
 #[test]
 fn the_pages() {
-    let pages = files_under(&project("docs"));
+    let mut pages = files_under(&project("docs"));
+    pages.retain(|file| file.extension().is_some_and(|ending| ending == "md"));
     assert!(pages.len() >= 10);
     for page in pages {
         let name = page.file_name().unwrap();

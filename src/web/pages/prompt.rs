@@ -1,6 +1,6 @@
 //! Says what the table is waiting for, and from whom.
 
-use houserules::view::{Decision, DecisionKind, EntryKind};
+use houserules::view::{ActionView, Decision, DecisionKind, EntryKind};
 use houserules::words::{capitalised, listed};
 use maud::{Markup, html};
 use serde_json::json;
@@ -51,14 +51,28 @@ impl Tableau<'_> {
         html! { p.yours.question[decision.kind != DecisionKind::Move] { b { (headline) } " " (advice) } }
     }
 
-    fn advice_on_moving(&self) -> &'static str {
+    fn advice_on_moving(&self) -> &str {
         if self.chains.is_overflowing {
             "There are too many moves to mark, so type yours."
         } else if self.chains.starts_on_the_table() {
             "Tap something that is marked."
         } else {
-            ""
+            self.only_action().map_or("", |action| &action.sentence)
         }
+    }
+
+    /// The action of every open move, if they all have the same. Its buttons do not name it.
+    fn only_action(&self) -> Option<&ActionView> {
+        let mut actions = self
+            .scene
+            .view
+            .choices()
+            .map(|choice| choice.action.as_ref());
+        let first = actions.next()??;
+        if actions.any(|other| other != Some(first)) {
+            return None;
+        }
+        self.scene.outline.action(first)
     }
 
     fn own_question(&self, decision: &Decision) -> String {

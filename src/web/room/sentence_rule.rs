@@ -3,7 +3,7 @@
 use houserules::view::RuleView;
 
 /// A rule is named by this many of its first words.
-const WORDS_IN_NAME: usize = 4;
+const WORDS_IN_NAME: usize = 3;
 
 /// The declaration of a rule that is only a sentence, under a name that no rule in force has.
 pub fn sentence_as_rule(sentence: &str, rules: &[RuleView]) -> String {

@@ -1,7 +1,7 @@
 //! The buttons for whatever a move picks that is not on the table.
 
 use houserules::Seat;
-use houserules::view::{ActionView, Choice, Phrase, Value};
+use houserules::view::{ActionView, Choice, ChoiceArgument, Phrase, Value};
 use houserules::words::{capitalised, spaced};
 use maud::{Markup, html};
 
@@ -106,7 +106,17 @@ fn meaning_of_vote(prompt: &str, is_yes: bool) -> Option<String> {
     is_proposal.then(|| format!("{start} {prompt}."))
 }
 
-pub fn value_label(scene: &Scene, value: &Value) -> Markup {
+/// A number or a yes means nothing alone, and so has its parameter's name before it.
+pub fn argument_label(scene: &Scene, argument: &ChoiceArgument) -> Markup {
+    html! {
+        @if matches!(argument.value, Value::Number(_) | Value::Truth(_)) {
+            small { (spaced(&argument.name)) }
+        }
+        (value_label(scene, &argument.value))
+    }
+}
+
+fn value_label(scene: &Scene, value: &Value) -> Markup {
     let looks = &scene.outline.looks;
     html! {
         @match value {

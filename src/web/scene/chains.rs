@@ -16,7 +16,7 @@ use houserules::words::{capitalised, spaced};
 use maud::{Markup, html};
 use serde::Serialize;
 
-use super::buttons::{Button, Row, answer_label, choice_label, value_label};
+use super::buttons::{Button, Row, answer_label, argument_label, choice_label};
 use super::{PickKey, Scene};
 use crate::web::limits;
 
@@ -222,7 +222,7 @@ impl Chains {
                 continue;
             }
             let key = PickKey::button(&format!("{} {}", argument.name, value_id(scene, value)));
-            let make = |key| Button::new(key, Row::Choices, value_label(scene, value));
+            let make = |key| Button::new(key, Row::Choices, argument_label(scene, argument));
             picks.push(self.button(key, make));
         }
         picks

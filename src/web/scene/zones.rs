@@ -84,7 +84,7 @@ fn label(scene: &Scene, zone: &ZoneView) -> String {
     let name = capitalised(&spaced(&zone.declared_name));
     match &zone.key {
         None | Some(Value::Seat(_) | Value::Absent) => name,
-        Some(key) => format!("{name}: {}", scene.storyteller.value(key)),
+        Some(key) => format!("{name} {}", scene.storyteller.value(key)),
     }
 }
 
@@ -92,7 +92,7 @@ fn label(scene: &Scene, zone: &ZoneView) -> String {
 fn pile(scene: &Scene, zone: &ZoneView, chains: &Chains) -> Markup {
     let key = PickKey::zone(&zone.name);
     let count = zone.contents.len();
-    let caption = html! { (label(scene, zone)) " " b { (count) } };
+    let caption = html! { (label(scene, zone)) " · " b { (count) } };
     let is_picked = |name: &String| chains.picks_card_away_from_hand(name);
     let is_spread =
         matches!(&zone.contents, ZoneContents::Cards(names) if names.iter().any(is_picked));
