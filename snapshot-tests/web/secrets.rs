@@ -221,20 +221,25 @@ fn bartok_world() -> impl Strategy<Value = World> {
     }))
 }
 
+fn picks() -> impl Strategy<Value = Vec<usize>> {
+    vec(any::<usize>(), 24)
+}
+
 proptest! {
     #![proptest_config(Config { max_shrink_iters: 4, ..seeded_config(5) })]
 
     #[test]
-    fn objectives(worlds in [objective_world(), objective_world()], picks in vec(any::<usize>(), 24)) {
+    fn objectives(worlds in [objective_world(), objective_world()], picks in picks()) {
         let prying = [
             ":log", ":moves", ":me", ":hint", ":why shadow: h1h5", ":eval shadow.held",
             ":eval top(deck)", ":eval h1.piece.reach", "temple: a7d4", "h1h5", ":save x", ":pgn",
         ];
-        Story { game: "bastardo/objective", set: ("first", "golden"), prying: &prying }.compare(&worlds, &picks)?;
+        let set = ("first", "golden");
+        Story { game: "bastardo/objective", set, prying: &prying }.compare(&worlds, &picks)?;
     }
 
     #[test]
-    fn hands(worlds in [bartok_world(), bartok_world()], picks in vec(any::<usize>(), 24)) {
+    fn hands(worlds in [bartok_world(), bartok_world()], picks in picks()) {
         let prying = [
             ":log", ":moves", ":board", ":why 2c", ":why p2: 2c", ":eval p2.hand", ":eval 2c.zone",
             "2c", "p2: 2h", "play 3x", "use moo",

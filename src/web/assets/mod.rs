@@ -14,7 +14,7 @@ const STYLES: [&str; 3] = [
 ];
 
 /// Each file's name and text.
-const SCRIPTS: [(&str, &str); 10] = [
+const SCRIPTS: [(&str, &str); 11] = [
     ("dom.js", include_str!("dom.js")),
     ("drafts.js", include_str!("drafts.js")),
     ("dragging.js", include_str!("dragging.js")),
@@ -22,6 +22,7 @@ const SCRIPTS: [(&str, &str); 10] = [
     ("keys.js", include_str!("keys.js")),
     ("motion.js", include_str!("motion.js")),
     ("picking.js", include_str!("picking.js")),
+    ("regions.js", include_str!("regions.js")),
     ("socket.js", include_str!("socket.js")),
     ("table.js", include_str!("table.js")),
     ("toast.js", include_str!("toast.js")),

@@ -22,7 +22,8 @@ export function prepareMotions(motions) {
   if (isStill.matches || document.hidden) {
     return () => {};
   }
-  const starts = motions.map(({ from, thing }) => from && find(from, thing)?.getBoundingClientRect());
+  const sources = motions.map(({ from, thing }) => from && find(from, thing));
+  const starts = sources.map((source) => source?.getBoundingClientRect());
   const gap = Math.min(STAGGER_MS / motions.length, LONGEST_GAP_MS);
   return () => {
     for (const [index, motion] of motions.entries()) {

@@ -6,11 +6,11 @@ import { allowDragging } from "./dragging.js";
 import { allowKeys, keepFocus } from "./keys.js";
 import { prepareMotions } from "./motion.js";
 import { Picker } from "./picking.js";
+import { draw, hear, showStatus } from "./regions.js";
 import { Connection } from "./socket.js";
 import { hideMessage, hideReply, showMessage, showSheet, showWords } from "./toast.js";
 
 /** @import { Command, Reply, Tidings, Update } from "./messages.js" */
-/** @import { Status } from "./socket.js" */
 
 /** A second tap this soon and this near is a slip of the finger. */
 const DOUBLE_TAP_MS = 300;
@@ -18,22 +18,9 @@ const DOUBLE_TAP_PX = 24;
 
 const LONGEST_MESSAGE_BYTES = 64 * 1024;
 
-/** How many items of the story and of the talk a page keeps. */
-const KEPT_ITEMS = 200;
-
-/** @type {Record<Status, string>} */
-const STATUS_WORDS = {
-  connected: "",
-  lost: "The table is out of reach. Trying again…",
-  gone: "This link no longer works. Ask the host for a new one.",
-};
-
 const picker = new Picker();
 const connection = new Connection(receive, showStatus);
 const isWatching = document.querySelector(".watching") !== null;
-
-/** @type {Map<string, string>} What each region was last given. */
-const drawn = new Map();
 
 let version = 0;
 /** @type {number | null} The version on which a move has been sent, until it is answered. */
@@ -61,17 +48,7 @@ function update(changes) {
   const sendOff = prepareMotions(changes.motions ?? []);
   const restoreFocus = keepFocus();
   version = changes.version;
-  for (const [id, html] of Object.entries(changes.regions)) {
-    redraw(id, html);
-  }
-  for (const [id, changed] of Object.entries(changes.lines ?? {})) {
-    const lines = (drawn.get(id) ?? "").split("\n");
-    for (const [index, line] of changed) {
-      lines[index] = line;
-    }
-    redraw(id, lines.join("\n"));
-  }
-  append("story", changes.news ?? "");
+  draw(changes);
   if (changes.moves) {
     picker.offer(changes.moves);
   }
@@ -93,70 +70,6 @@ function update(changes) {
     revealChoices();
   }
   sendOff();
-}
-
-/**
- * A region that comes again unchanged is left alone, and so is whatever has been typed in it.
- *
- * @param {string} id
- * @param {string} html
- */
-function redraw(id, html) {
-  const region = document.getElementById(id);
-  const isList = id === "story" || id === "talk";
-  if (!region || (drawn.get(id) === html && !isList)) {
-    return;
-  }
-  drawn.set(id, html);
-  const chosen = region instanceof HTMLSelectElement ? region.value : "";
-  region.innerHTML = html;
-  // If the listener has gone, nothing is chosen, and the form cannot be sent to all by mistake.
-  if (region instanceof HTMLSelectElement) {
-    region.value = chosen;
-  }
-}
-
-/**
- * @param {string} id
- * @param {string} html
- */
-function append(id, html) {
-  const list = byId(id);
-  list.insertAdjacentHTML("beforeend", html);
-  while (list.children.length > KEPT_ITEMS) {
-    list.firstElementChild?.remove();
-  }
-}
-
-/**
- * Talk that is out of sight shows for a moment over the table, and is counted.
- *
- * @param {string} html
- */
-function hear(html) {
-  append("talk", html);
-  const item = byId("talk").lastElementChild;
-  if (!item || item.matches(".own") || item.getBoundingClientRect().bottom < innerHeight) {
-    return;
-  }
-  const unread = byId("unread");
-  unread.textContent = String(Number(unread.textContent) + 1);
-  unread.hidden = false;
-  showMessage(`<p>${item.innerHTML}</p>`, "passing");
-}
-
-function markTalkRead() {
-  byId("unread").textContent = "";
-  byId("unread").hidden = true;
-}
-
-/** @param {Status} status */
-function showStatus(status) {
-  const banner = byId("connection");
-  banner.hidden = status === "connected";
-  if (banner.textContent !== STATUS_WORDS[status]) {
-    banner.textContent = STATUS_WORDS[status];
-  }
 }
 
 function revealChoices() {
@@ -375,7 +288,6 @@ addEventListener("change", ({ target }) => {
   }
 });
 
-new IntersectionObserver(markTalkRead).observe(byId("talk"));
 allowDragging(picker, tap);
 allowKeys(tap, cancel);
 keepDrafts();

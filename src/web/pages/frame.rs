@@ -26,7 +26,9 @@ pub fn frame(root: &str, title: &str, script: Script, body: Markup) -> Markup {
             (head(root, title, Some(script)))
             body {
                 @for sprite in SPRITES { (PreEscaped(sprite)) }
-                noscript { p.problem { "This page needs JavaScript. Switch it on, and load it again." } }
+                noscript {
+                    p.problem { "This page needs JavaScript. Switch it on, and load it again." }
+                }
                 (body)
             }
         }

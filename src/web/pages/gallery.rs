@@ -30,7 +30,10 @@ pub fn gallery_page(page: &GalleryPage) -> Markup {
         main.wide {
             header.top {
                 (brand())
-                p.quiet { "This page is the host's. Keep its address to yourself: friends get an invitation." }
+                p.quiet {
+                    "This page is the host's. Keep its address to yourself: friends get an "
+                    "invitation."
+                }
             }
             @if !page.tables.is_empty() { (table_list(page)) }
             h1 { "Pick a game" }
@@ -70,7 +73,9 @@ fn table_list(page: &GalleryPage) -> Markup {
         }
         p.row {
             @if page.skipped > 0 {
-                a href={ (home) "?skip=" (page.skipped.saturating_sub(TABLES_LISTED)) } { "Newer tables" }
+                a href={ (home) "?skip=" (page.skipped.saturating_sub(TABLES_LISTED)) } {
+                    "Newer tables"
+                }
             }
             @if page.tables.len() > TABLES_LISTED {
                 a href={ (home) "?skip=" (page.skipped + TABLES_LISTED) } { "Older tables" }

@@ -12,6 +12,9 @@ use crate::web::links::Door;
 use crate::web::scene::seat_badge;
 use crate::web::store::EarlierGameSummary;
 
+const RESTART_WARNING: &str = "Start a new game at this table? This one is put aside.";
+const DELETE_WARNING: &str = "Delete this table and its games for good?";
+
 /// `home` is the path of the host's link, and `here` that of this page.
 pub fn hosting_page(
     lobby: &Lobby,
@@ -30,10 +33,14 @@ pub fn hosting_page(
                 h2 { "Invite your friends" }
                 (qr_picture(&invitation, "The invitation, as a QR code"))
                 @if address.reaches_others() {
-                    p { "They point a phone at this, or open the link. Each gives a name, and takes a seat." }
+                    p {
+                        "They point a phone at this, or open the link. Each gives a name, and "
+                        "takes a seat."
+                    }
                 } @else {
                     p.warning {
-                        "This link works only on this computer. For friends' phones, stop the server and "
+                        "This link works only on this computer. For friends' phones, stop the "
+                        "server and "
                         "start it with " code { "--lan" } ". The table will still be here."
                     }
                 }
@@ -73,14 +80,16 @@ pub fn seat_list(lobby: &Lobby, here: &str) -> Markup {
             h2 { "The game" }
             @match scene.storyteller.ending(&[]) {
                 Some(ending) => p { (ending) },
-                None => p.quiet { "Each move is kept. Its save can be downloaded once it is over." },
+                None => p.quiet {
+                    "Each move is kept. Its save can be downloaded once it is over."
+                },
             }
             div.row {
                 @if scene.view.winners.is_some() {
                     a.button href={ (here) "/save" } download { "Download the save" }
                 }
-                (action(here, "restart", "Start again", "Start a new game at this table? This one is put aside."))
-                (action(here, "delete", "Delete the table", "Delete this table and its games for good?"))
+                (action(here, "restart", "Start again", RESTART_WARNING))
+                (action(here, "delete", "Delete the table", DELETE_WARNING))
             }
         }
     }

@@ -33,7 +33,9 @@ pub fn invitation_page(lobby: &Lobby, ticket: &Token, held: Option<&Token>) -> M
             } @else if has_room {
                 div.panel { (form(lobby, ticket)) }
             } @else {
-                p.panel { "Every seat is taken. If one is yours, ask the host for a new link to it." }
+                p.panel {
+                    "Every seat is taken. If one is yours, ask the host for a new link to it."
+                }
             }
             a.button href=(address.path(Door::Watch, &lobby.links.watch)) { "Just watch" }
         }

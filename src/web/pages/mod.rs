@@ -4,13 +4,15 @@
 //! |---|---|
 //! | `gallery`, `setup`, `hosting` | The host |
 //! | `invitation` | A guest |
-//! | `table`, `prompt`, `new_rule`, `tools`, `story`, `rulebook`, `replies` | A player or a watcher |
+//! | `table`, `plates`, `prompt`, `new_rule`, `tools`, `story` | The regions of a table |
+//! | `rulebook`, `replies` | What is shown over it |
 
 mod frame;
 mod gallery;
 mod hosting;
 mod invitation;
 mod new_rule;
+mod plates;
 mod prompt;
 mod qr;
 pub mod replies;

@@ -42,8 +42,11 @@ impl Tableau<'_> {
             details open[house_rules.is_empty()] {
                 summary { "Say it in words" }
                 form data-command="sentence" data-working=(WORKING) {
-                    p.quiet { "The table only shows such a rule. You all see to it that it is kept." }
-                    textarea #rule-words name="text" rows="2" aria-label="Your rule, in words" required {}
+                    p.quiet {
+                        "The table only shows such a rule. You all see to it that it is kept."
+                    }
+                    textarea #rule-words name="text" rows="2"
+                        aria-label="Your rule, in words" required {}
                     div.problem role="alert" {}
                     button.primary { "Add these words" }
                 }
@@ -51,8 +54,12 @@ impl Tableau<'_> {
             details {
                 summary { "Write it in code" }
                 form data-command="line" data-working=(WORKING) {
-                    p.quiet { "The table keeps such a rule itself. It has a name, a sentence, and hooks in braces." }
-                    textarea #rule-code .code name="text" rows="6" aria-label="Your rule, in code" required
+                    p.quiet {
+                        "The table keeps such a rule itself. It has a name, a sentence, and hooks "
+                        "in braces."
+                    }
+                    textarea #rule-code .code name="text" rows="6"
+                        aria-label="Your rule, in code" required
                         autocapitalize="none" spellcheck="false"
                     {
                         "rule my_rule \"Say here what it does.\" {\n  \n}"

@@ -48,7 +48,9 @@ impl Tableau<'_> {
             _ if decision.is_secret() => (self.own_question(decision), "The others will not hear."),
             _ => (self.own_question(decision), ""),
         };
-        html! { p.yours.question[decision.kind != DecisionKind::Move] { b { (headline) } " " (advice) } }
+        html! {
+            p.yours.question[decision.kind != DecisionKind::Move] { b { (headline) } " " (advice) }
+        }
     }
 
     fn advice_on_moving(&self) -> &str {
@@ -133,7 +135,7 @@ impl Tableau<'_> {
                     @if is_own { "You ask" } @else { bdi { (scene.name(asker)) } " asks" }
                     @match proposal.request {
                         Request::Undo if is_own => " to take your last move back.",
-                        Request::Undo => " to take their last move back, with all that came after it.",
+                        Request::Undo => " to take their last move back, and all since.",
                         Request::PlayAgain if matches!(self.stage, Stage::Playing) => {
                             " to put this game aside, and start a new one."
                         }

@@ -1,6 +1,8 @@
 //! What a page says back to a tap or to a line.
 
-use houserules::view::{Cause, Choice, DecisionKind, Legality, PieceView, Refusal, Value};
+use houserules::view::{
+    Cause, Choice, DecisionKind, Legality, MovementLine, PieceView, Refusal, Value,
+};
 use houserules::words::{capitalised, spaced};
 use houserules::{Error, ErrorKind, Severity, SourcePlace};
 use maud::{Markup, html};
@@ -31,7 +33,9 @@ pub fn error(error: &Error) -> Markup {
                 p { b { (sentence(&diagnostic.message)) } }
             }
             @for place in &diagnostic.places { (excerpt(place)) }
-            @for line in diagnostic.hint.iter().flat_map(|hint| hint.lines()) { p { (sentence(line)) } }
+            @for line in diagnostic.hint.iter().flat_map(|hint| hint.lines()) {
+                p { (sentence(line)) }
+            }
         }
     }
 }
@@ -87,7 +91,9 @@ pub fn why(
             Some(Legality::Refused(refusal)) => (why_not(scene, picks, refusal)),
             Some(Legality::Legal(choice)) => p {
                 "That can be done out of turn. "
-                button type="button" data-send=(line(&choice.text)) { (choice_label(scene, choice)) }
+                button type="button" data-send=(line(&choice.text)) {
+                    (choice_label(scene, choice))
+                }
             },
             _ => p { (nothing_to_do(scene, picks)) },
         }
@@ -123,9 +129,7 @@ fn why_not(scene: &Scene, picks: &[Value], refusal: &Refusal) -> Markup {
                 } @else {
                     p { b { "The " (piece.kind) " on " (from) " has nowhere to go." } }
                 }
-                @let mut rules = Vec::from_iter(movement.iter().filter_map(|it| it.rule.as_deref()));
-                @let () = rules.dedup_by_key(|rule| &rule.rule);
-                @for rule in rules { (by_rule(rule)) }
+                @for rule in rules_among(movement) { (by_rule(rule)) }
                 (pointer_to_rules())
             }
             Refusal::NotYourPiece { piece, .. } => {
@@ -143,6 +147,13 @@ fn why_not(scene: &Scene, picks: &[Value], refusal: &Refusal) -> Markup {
             _ => p { (cannot_pick(scene, picks)) },
         }
     }
+}
+
+/// The rules that add to a kind's movement, each once.
+fn rules_among(movement: &[MovementLine]) -> Vec<&Cause> {
+    let mut rules = Vec::from_iter(movement.iter().filter_map(|line| line.rule.as_deref()));
+    rules.dedup_by_key(|cause| &cause.rule);
+    rules
 }
 
 fn cannot_pick(scene: &Scene, picks: &[Value]) -> String {
@@ -190,7 +201,11 @@ fn by_rule(cause: &Cause) -> Markup {
 
 fn pointer_to_rules() -> Markup {
     html! {
-        p { button.link type="button" data-send=(json!({ "type": "rulebook" })) { "How pieces move" } }
+        p {
+            button.link type="button" data-send=(json!({ "type": "rulebook" })) {
+                "How pieces move"
+            }
+        }
     }
 }
 

@@ -49,7 +49,10 @@ impl Rulebook {
             (rules(scene, "Added rules", &added))
             @if !self.diagrams.is_empty() {
                 h3 { "How pieces move" }
-                p.quiet { "At a dot it moves or takes, at a ring it only moves, and at a cross it only takes." }
+                p.quiet {
+                    "At a dot it moves or takes, at a ring it only moves, and at a cross it only "
+                    "takes."
+                }
                 div.diagrams {
                     @for drawn in &self.diagrams {
                         figure {
@@ -61,7 +64,8 @@ impl Rulebook {
             }
             (rules(scene, "Rules", &own))
             @for (title, is_aside) in [("On your turn", false), ("At any time", true)] {
-                @let actions = Vec::from_iter(outline.actions.iter().filter(|it| it.is_aside == is_aside));
+                @let actions = outline.actions.iter().filter(|it| it.is_aside == is_aside);
+                @let actions = Vec::from_iter(actions);
                 @if !actions.is_empty() {
                     h3 { (title) }
                     dl {
@@ -99,7 +103,9 @@ fn rules(scene: &Scene, title: &str, rules: &[&RuleView]) -> Markup {
                     dd {
                         (rule.sentence)
                         @if let (Some(author), Some(round)) = (rule.author, rule.round) {
-                            small { "Added by " bdi { (scene.name(author)) } ", after round " (round) "." }
+                            small {
+                                "Added by " bdi { (scene.name(author)) } ", after round " (round) "."
+                            }
                         } @else if let Some(round) = rule.round {
                             small { "Added in round " (round) "." }
                         }

@@ -116,7 +116,9 @@ fn option_field(option: &OptionView, seats: &[&str]) -> Markup {
                     option value="" { (option.value) }
                     @for value in option.values.iter().filter(|value| **value != option.value) {
                         @match seats.iter().position(|seat| seat == value) {
-                            Some(index) => option value=(value) data-seat=(index) { (seat_title(value, index)) },
+                            Some(index) => option value=(value) data-seat=(index) {
+                                (seat_title(value, index))
+                            },
                             None => option { (value) },
                         }
                     }

@@ -23,8 +23,8 @@ pub fn story(scene: &Scene, entries: &[LogEntry]) -> Markup {
     }
 }
 
-/// What must not be missed where only the end of the story shows: a round's winners, a new rule, and
-/// a rule that is announced against the viewer.
+/// What must not be missed where only the end of the story shows: a round's winners, a new rule,
+/// and a rule that is announced against the viewer.
 pub fn headlines(scene: &Scene, entries: &[LogEntry]) -> Markup {
     let events = entries.iter().flat_map(|entry| &entry.events);
     html! {

@@ -1,13 +1,12 @@
 //! The page of a player or a watcher. It is made of regions, each sent again when it changes.
 
-use houserules::view::SeatState;
-use houserules::{Seat, Viewer};
+use houserules::Viewer;
 use maud::{Markup, PreEscaped, html};
 use serde_json::json;
 
 use super::frame::{Script, frame};
-use super::{Alert, Presence, Tableau, replies};
-use crate::web::scene::{Row, board, counters, seat_badge, seat_zones, table_zones};
+use super::{Alert, Tableau, replies};
+use crate::web::scene::{Row, board, counters, table_zones};
 
 #[derive(Clone, Copy)]
 pub enum Region {
@@ -90,7 +89,9 @@ pub fn table_page(
             div.side {
                 section.happenings aria-label="The story" {
                     h2 { "Story" }
-                    div.scroller tabindex="0" { ol #story .story role="log" { (drawn(Region::Story)) } }
+                    div.scroller tabindex="0" {
+                        ol #story .story role="log" { (drawn(Region::Story)) }
+                    }
                 }
                 section.tools aria-label="More things to do" {
                     div #tools { (drawn(Region::Tools)) }
@@ -129,7 +130,8 @@ fn talk_form(listeners: PreEscaped<&str>) -> Markup {
     html! {
         form.line data-command="talk" {
             select #listeners name="to" aria-label="Who hears it" { (listeners) }
-            input #remark name="text" aria-label="Say something" placeholder="Say something" required
+            input #remark name="text" aria-label="Say something"
+                placeholder="Say something" required
                 autocomplete="off";
             button { "Send" }
         }
@@ -183,16 +185,6 @@ impl Tableau<'_> {
         }
     }
 
-    /// They come in the order of play, from the seat after the viewer's.
-    fn other_seats(&self) -> Markup {
-        let mut seats: Vec<&SeatState> = self.scene.view.seats.iter().collect();
-        if let Some(me) = self.scene.me {
-            seats.rotate_left(me.index());
-            seats.remove(0);
-        }
-        html! { @for state in seats { (self.plate(state, html! {})) "\n" } }
-    }
-
     fn centre(&self) -> Markup {
         html! {
             @if self.scene.has_board() {
@@ -212,113 +204,6 @@ impl Tableau<'_> {
             span.urgent { (self.chains.buttons(Row::Urgent)) }
             (self.chains.buttons(Row::Choices))
         }
-    }
-
-    fn own(&self) -> Markup {
-        let own = self
-            .scene
-            .me
-            .and_then(|me| self.scene.view.seats.get(me.index()));
-        let notices = self.scene.storyteller.notices();
-        let newest_rule = self
-            .scene
-            .outline
-            .rules
-            .iter()
-            .rfind(|rule| rule.round.is_some());
-        let notices = html! {
-            @if !notices.is_empty() || newest_rule.is_some() {
-                ul.notices {
-                    @for notice in notices { li { (notice) } }
-                    @if let Some(rule) = newest_rule { li { b { "Newest rule: " } (rule.sentence) } }
-                }
-            }
-        };
-        match own {
-            Some(state) => self.plate(state, notices),
-            None => notices,
-        }
-    }
-
-    /// One seat: who has it, how they stand, and what they hold.
-    fn plate(&self, state: &SeatState, notices: Markup) -> Markup {
-        let scene = self.scene;
-        let seat = state.seat;
-        let is_on_turn = scene
-            .view
-            .decisions
-            .iter()
-            .any(|decision| decision.seat == seat);
-        let has_won = scene
-            .view
-            .winners
-            .iter()
-            .flatten()
-            .any(|&winner| winner == seat);
-        html! {
-            div.plate.on-turn[is_on_turn].won[has_won].out[!state.is_playing && !has_won]
-                data-seat=(seat.index())
-            {
-                div.who {
-                    (seat_badge(&scene.outline.looks, seat))
-                    span.name {
-                        bdi { (scene.name(seat)) }
-                        small { (self.standing(state, has_won).join(" · ")) }
-                    }
-                    @if let Some(score) = state.score {
-                        b.score title="Score" { span.unseen-text { "Score " } (score) }
-                    }
-                }
-                div.holdings { (seat_zones(scene, seat, self.chains)) }
-                div.aimed { (self.chains.buttons(Row::Beside(seat))) }
-                (notices)
-            }
-        }
-    }
-
-    /// The few words under a name.
-    fn standing(&self, state: &SeatState, has_won: bool) -> Vec<String> {
-        let mut words = Vec::new();
-        if Some(state.seat) == self.scene.me {
-            words.push("you".into());
-        }
-        // The rules' sentences call a seat by its own name.
-        let is_numbered = state.name == format!("p{}", state.seat.index() + 1);
-        if !is_numbered
-            && !self
-                .scene
-                .name(state.seat)
-                .eq_ignore_ascii_case(&state.name)
-        {
-            words.push(state.name.clone());
-        }
-        match self.presence(state.seat) {
-            Presence::Bot(_) if !self.scene.name(state.seat).starts_with("Bot ") => {
-                words.push("bot".into());
-            }
-            Presence::Empty if Some(state.seat) != self.scene.me => words.push("empty".into()),
-            Presence::Away if Some(state.seat) != self.scene.me => words.push("away".into()),
-            _ => {}
-        }
-        if has_won {
-            words.insert(0, "has won".into());
-        } else if !state.is_playing {
-            words.push("out".into());
-        }
-        words
-    }
-
-    pub(super) fn presence(&self, seat: Seat) -> Presence {
-        let presence = self.presences.get(seat.index());
-        presence.copied().unwrap_or(Presence::Empty)
-    }
-
-    /// The other seats that people have, or may come to.
-    pub(super) fn other_people(&self) -> impl Iterator<Item = Seat> {
-        let seats = self.scene.view.seats.iter().map(|state| state.seat);
-        seats.filter(|&seat| {
-            Some(seat) != self.scene.me && !matches!(self.presence(seat), Presence::Bot(_))
-        })
     }
 
     fn listeners(&self) -> Markup {

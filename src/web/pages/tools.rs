@@ -49,7 +49,8 @@ fn opener(action: &ActionView) -> Markup {
         label = &action.name;
     }
     html! {
-        button type="button" data-start=(start) title={ (action.sentence) " Type it, and press Enter." } {
+        button type="button" data-start=(start)
+            title={ (action.sentence) " Type it, and press Enter." } {
             (capitalised(label)) "…"
         }
     }

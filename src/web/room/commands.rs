@@ -5,7 +5,7 @@ use houserules::words::{Plain, Storyteller, listed, own_picture, picture};
 use houserules::{Error, Seat, Strategy, Viewer};
 
 use super::Room;
-use super::lines::{Outcome, Step};
+use super::requests::{Outcome, Step};
 use crate::web::pages::Request;
 
 const COMMANDS: [&str; 12] = [

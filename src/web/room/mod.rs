@@ -1,4 +1,4 @@
-//! One table while it is in memory: its game, its links, its bots and the pages that are open on it.
+//! One table while it is in memory: its game, its links, its bots and its open pages.
 //!
 //! Every change goes through `play` or `rearrange`, which store it and only then tell anyone. If it
 //! cannot be stored, the room is read from the database again, and so it has never happened.
@@ -7,7 +7,8 @@
 //! |---|---|
 //! | `handle` | Lets one request at a time into the room, off the network's threads |
 //! | `seats`, `hosting` | Who sits where; starting again, saves and changed files |
-//! | `lines`, `commands`, `taps`, `sentence_rule` | What a program or a page can ask |
+//! | `requests`, `programs`, `taps` | What a program or a page asks, and how it is answered |
+//! | `lines`, `commands`, `sentence_rule` | What is typed |
 //! | `proposals`, `talk`, `bots` | What people ask of each other and say, and when bots act |
 //! | `audience`, `drawing`, `frames` | The open pages, and what each is sent |
 
@@ -19,7 +20,9 @@ mod frames;
 mod handle;
 mod hosting;
 mod lines;
+mod programs;
 mod proposals;
+mod requests;
 mod seats;
 mod sentence_rule;
 mod talk;
@@ -41,7 +44,7 @@ pub use audience::PageId;
 use bots::Bots;
 pub use handle::RoomHandle;
 pub use hosting::downloadable;
-pub use lines::{program_line, program_state};
+pub use programs::{program_line, program_state};
 use proposals::Proposal;
 use seats::SeatState;
 pub use taps::page_command;

@@ -6,7 +6,7 @@ use maud::Markup;
 use serde::Deserialize;
 
 use super::frames::Reply;
-use super::lines::{Answerable, Outcome, Step, carry_out};
+use super::requests::{Answerable, Outcome, Step, carry_out};
 use super::sentence_rule::sentence_as_rule;
 use super::talk::check_remark;
 use super::{PageId, Room, RoomHandle};

@@ -191,7 +191,7 @@ fn ground(view: &SeatView, looks: &Looks, projection: &Projection) -> Markup {
     }
 }
 
-/// The labels stand inside the outermost cells, so that a phone's whole width is left for the board.
+/// The labels stand inside the outermost cells, to leave a phone's whole width for the board.
 fn coordinates(view: &SeatView, projection: &Projection) -> Markup {
     let board = &view.board;
     let mut lowest: BTreeMap<i32, (Corner, &str)> = BTreeMap::new();

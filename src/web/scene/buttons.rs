@@ -126,8 +126,12 @@ fn value_label(scene: &Scene, value: &Value) -> Markup {
             _ => {
                 @match value {
                     &Value::Seat(seat) => (seat_badge(looks, seat)),
-                    Value::Kind(name) => (piece_icon(looks, name, scene.outline.letter(name), scene.me)),
-                    Value::Piece(piece, _) => (piece_icon(looks, &piece.kind, piece.letter, piece.owner)),
+                    Value::Kind(name) => {
+                        (piece_icon(looks, name, scene.outline.letter(name), scene.me))
+                    }
+                    Value::Piece(piece, _) => {
+                        (piece_icon(looks, &piece.kind, piece.letter, piece.owner))
+                    }
                     Value::Named(name) => (suit_icon(name)),
                     _ => {},
                 }

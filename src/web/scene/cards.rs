@@ -190,7 +190,8 @@ fn coin_rows(rows: &[i32]) -> Markup {
             @for column in 0..count {
                 @let x = 50 + offset(column, count);
                 @let y = 61 + offset(row, rows.len() as i32);
-                use href="#tarot-coin" transform={ "translate(" (x) " " (y) ")scale(" (scale) ")" } {}
+                use href="#tarot-coin"
+                    transform={ "translate(" (x) " " (y) ")scale(" (scale) ")" } {}
             }
         }
     }

@@ -13,6 +13,7 @@ mod glossary;
 mod keys;
 mod looks;
 mod motions;
+mod on_the_table;
 mod pieces;
 mod zones;
 

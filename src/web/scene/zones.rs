@@ -22,7 +22,8 @@ pub fn seat_zones(scene: &Scene, seat: Seat, chains: &Chains) -> Markup {
         @for zone in zones {
             // Another seat's things are drawn small, and a tap shows them large.
             @let key = PickKey::zone(&zone.name);
-            div.zone data-place=(key) data-pick=[(Some(seat) != scene.me).then_some(&key)] role="group"
+            div.zone data-place=(key) data-pick=[(Some(seat) != scene.me).then_some(&key)]
+                role="group"
                 aria-label={ (scene.name(seat)) "'s " (spaced(&zone.declared_name)) }
             {
                 span.zone-name aria-hidden="true" { (label(scene, zone)) }
@@ -57,7 +58,9 @@ pub fn open_pile(scene: &Scene, name: &str) -> Option<(String, Markup)> {
     let zone = scene.view.zone(name)?;
     let things = match &zone.contents {
         ZoneContents::Cards(names) => html! {
-            p { (capitalised(&counted(names.len(), "card"))) @if names.len() > 1 { ", from the top" } "." }
+            p {
+                (capitalised(&counted(names.len(), "card"))) @if names.len() > 1 { ", from the top" } "."
+            }
             div.spread {
                 @for name in names.iter().rev() {
                     span role="img" aria-label=(card_in_words(scene.view, name)) {
@@ -65,7 +68,9 @@ pub fn open_pile(scene: &Scene, name: &str) -> Option<(String, Markup)> {
                     }
                 }
             }
-            @if let [only] = &names[..] { p { (meaning_of(scene, &Value::Card(only.clone())).unwrap_or_default()) } }
+            @if let [only] = &names[..] {
+                p { (meaning_of(scene, &Value::Card(only.clone())).unwrap_or_default()) }
+            }
         },
         ZoneContents::Pieces(pieces) => html! {
             p { (capitalised(&counted(pieces.len(), "piece"))) "." }
@@ -103,7 +108,8 @@ fn pile(scene: &Scene, zone: &ZoneView, chains: &Chains) -> Markup {
                     div.spread { @for name in names { (tappable_card(scene.view, name)) } }
                 }
                 contents => {
-                    button.stack type="button" data-pick=(key) aria-label=(pile_in_words(scene, zone)) {
+                    button.stack type="button" data-pick=(key)
+                        aria-label=(pile_in_words(scene, zone)) {
                         (stack(scene, zone, contents))
                     }
                 }

@@ -73,7 +73,7 @@ impl Store {
         self.read(|connection| all_rows(connection, query, [most, skipped], summary))
     }
 
-    /// The latest talk that a seat has heard, or with no seat, that everyone has. It is oldest first.
+    /// The latest talk that a seat has heard, or with no seat, that everyone has, oldest first.
     pub fn talk(&self, id: TableId, hearer: Option<Seat>) -> Result<Vec<Remark>, Error> {
         let query = "SELECT speaker, speaker_name, listener, listener_name, text FROM talk
                      WHERE table_id = ?1 AND (listener IS NULL OR listener = ?2 OR speaker = ?2)
