@@ -28,6 +28,7 @@ fn a_message_may_be_a_long_rule_but_no_longer() {
     );
     rule += &"\n".repeat(MESSAGE_BYTES - rule.len());
     assert_eq!(seat.join("/line").post(format!("{rule} ")).status, 413);
+    assert_eq!(seat.join("/line").post(rule.repeat(160)).status, 413);
     seat.must(&rule);
 
     let mut page = seat.page();

@@ -1,7 +1,7 @@
 //! The bodies of requests and of responses.
 
 use axum::Json;
-use axum::body::{Body, Bytes, to_bytes};
+use axum::body::{Body, Bytes, HttpBody, to_bytes};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, RETRY_AFTER};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{Html, IntoResponse, Response};
@@ -11,7 +11,10 @@ use maud::Markup;
 use serde::Serialize;
 
 use crate::web::denial::Denial;
+use crate::web::limits;
 use crate::web::pages::{denial_page, replies};
+
+const MOST_SURPLUS_BYTES: usize = 16 << 20;
 
 #[derive(Serialize)]
 struct JsonDenial {
@@ -82,11 +85,17 @@ pub fn as_page(root: &str, response: Response) -> Response {
     }
 }
 
-/// It stops reading as soon as the body is over the limit.
+/// A body that is somewhat over the limit is read to its end, since most clients cannot hear a
+/// refusal while they are still sending. One that is far over is refused at once.
 pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Denial> {
-    to_bytes(body, limit)
-        .await
-        .map_err(|_| Denial::TooLarge(limit))
+    let most_read = limit + MOST_SURPLUS_BYTES;
+    if body.size_hint().lower() > most_read as u64 {
+        return Err(Denial::TooLarge(limit));
+    }
+    match to_bytes(body, most_read).await {
+        Ok(bytes) if bytes.len() <= limit => Ok(bytes),
+        _ => Err(Denial::TooLarge(limit)),
+    }
 }
 
 /// UTF-8, or UTF-16 with a BOM.
@@ -103,7 +112,7 @@ pub struct Fields(Vec<(String, String)>);
 
 impl Fields {
     pub async fn read(body: Body) -> Result<Fields, Denial> {
-        let bytes = read_body(body, crate::web::limits::MESSAGE_BYTES).await?;
+        let bytes = read_body(body, limits::MESSAGE_BYTES).await?;
         Ok(Fields(
             form_urlencoded::parse(&bytes).into_owned().collect(),
         ))

@@ -16,7 +16,7 @@ mod socket;
 
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, Path};
+use axum::extract::Path;
 use axum::http::header::CONTENT_TYPE;
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
@@ -24,11 +24,11 @@ use axum::routing::{get, post};
 use axum::{Extension, Router};
 
 use super::address::Address;
+use super::assets;
 use super::denial::Denial;
 use super::games::Games;
 use super::hall::Hall;
 use super::links::{Door, Token};
-use super::{assets, limits};
 
 /// All that a request can reach.
 pub struct Site {
@@ -85,7 +85,6 @@ pub fn router(site: Arc<Site>) -> Router {
     }
     routes
         .fallback(async || Denial::UnknownLink)
-        .layer(DefaultBodyLimit::max(limits::MESSAGE_BYTES))
         .layer(from_fn_with_state(site.clone(), guard::guard))
         .with_state(site)
 }
