@@ -1,5 +1,7 @@
 //! Waits for a rule file to change, for `check --watch` and `serve`.
 
+#[cfg(feature = "web")]
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -27,10 +29,19 @@ struct FileLookup {
 pub struct RecordedDisk(Arc<Mutex<Vec<FileLookup>>>);
 
 impl RecordedDisk {
+    /// Whether loading has read any file that an editor could save.
+    pub fn has_editable_file(&self) -> bool {
+        let lookups = self.lookups();
+        lookups.iter().any(|lookup| {
+            let path = locate(&lookup.name, lookup.from.as_deref());
+            path.is_some_and(|path| path.is_file())
+        })
+    }
+
     /// Each file that has been read, by the name and the path that led to it.
     #[cfg(feature = "web")]
-    pub fn found(&self) -> std::collections::HashMap<(String, Option<String>), RuleFile> {
-        let mut files = std::collections::HashMap::new();
+    pub fn found(&self) -> HashMap<(String, Option<String>), RuleFile> {
+        let mut files = HashMap::new();
         for lookup in self.lookups().iter() {
             if let Ok(Some(file)) = &lookup.found {
                 files.insert((lookup.name.clone(), lookup.from.clone()), file.clone());
@@ -68,9 +79,14 @@ pub struct FileWatch {
 
 impl FileWatch {
     pub fn new() -> Result<FileWatch, Error> {
+        FileWatch::of(RecordedDisk::default())
+    }
+
+    /// A watch on whatever has been loaded from these files, or will be.
+    pub fn of(files: RecordedDisk) -> Result<FileWatch, Error> {
         let (sender, events) = mpsc::channel();
         Ok(FileWatch {
-            files: RecordedDisk::default(),
+            files,
             watcher: notify::recommended_watcher(sender).map_err(cannot_watch)?,
             events,
         })
@@ -79,15 +95,6 @@ impl FileWatch {
     /// The files to load a game from, so that they are watched.
     pub fn files(&self) -> RecordedDisk {
         self.files.clone()
-    }
-
-    /// Whether loading has read any file that an editor could save.
-    pub fn has_editable_file(&self) -> bool {
-        let lookups = self.files.lookups();
-        lookups.iter().any(|lookup| {
-            let path = locate(&lookup.name, lookup.from.as_deref());
-            path.is_some_and(|path| path.is_file())
-        })
     }
 
     /// Returns once loading the game again would read something else.

@@ -44,7 +44,7 @@ pub fn check(arguments: &Check) -> Done {
     loop {
         let watch = FileWatch::new()?;
         match check_once(arguments, watch.files()) {
-            Ok(()) if !watch.has_editable_file() => {
+            Ok(()) if !watch.files().has_editable_file() => {
                 no_effect("--watch", "none of these rules is in a file of yours");
             }
             Ok(()) | Err(Failure::Reported) => {}

@@ -1,6 +1,7 @@
 //! `serve`: starts the web table, prints its links, and follows the author's files.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::path::PathBuf;
 use std::thread;
 
@@ -14,7 +15,7 @@ use crate::cli::arguments::{Serve, Start};
 use crate::cli::disk;
 use crate::cli::output::{Done, complain, say, say_json, stdout_has_colour};
 use crate::cli::repl::{Seating, fresh_seed, latest_game};
-use crate::cli::watching::FileWatch;
+use crate::cli::watching::{FileWatch, RecordedDisk};
 use crate::web::{FileFeed, OpenedTable, Server, ServerOptions, TableSettings, qr_text};
 
 #[derive(Serialize)]
@@ -32,8 +33,8 @@ struct JsonTableLinks<'l> {
 }
 
 pub fn serve(serve: &Serve) -> Done {
-    let watch = FileWatch::new()?;
-    let table = opening_table(serve, &watch)?;
+    let files = RecordedDisk::default();
+    let table = opening_table(serve, &files)?;
     let is_own_file = |name: &String| disk::locate(name, None).is_some();
     let server = Server::listen(ServerOptions {
         port: serve.port,
@@ -44,7 +45,7 @@ pub fn serve(serve: &Serve) -> Done {
         complain,
     })?;
     let feed = server.file_feed();
-    feed.replace(watch.files().found());
+    feed.replace(files.found());
 
     let mut settings = TableSettings::default();
     settings.is_face_up = serve.open;
@@ -59,12 +60,12 @@ pub fn serve(serve: &Serve) -> Done {
     }
 
     if let Some(name) = serve.game.clone()
-        && watch.has_editable_file()
+        && files.has_editable_file()
     {
         let start = serve.start.clone();
         thread::spawn(move || {
-            let Err(error) = follow_files(watch, &name, &start, &feed);
-            complain(&error);
+            let Err(error) = follow_files(files, &name, &start, &feed);
+            complain(&error.with_hint("start the server again after each edit"));
         });
     }
     Ok(server.run()?)
@@ -81,9 +82,9 @@ fn data_folder(serve: &Serve) -> Result<PathBuf, Error> {
 }
 
 /// The table that the command line asks for, if it asks for one.
-fn opening_table(serve: &Serve, watch: &FileWatch) -> Result<Option<Table>, Error> {
+fn opening_table(serve: &Serve, files: &RecordedDisk) -> Result<Option<Table>, Error> {
     let mut table = if let Some(name) = &serve.game {
-        let game = serve.start.game_with(name, fresh_seed()?, watch.files())?;
+        let game = serve.start.game_with(name, fresh_seed()?, files.clone())?;
         if let Some(warnings) = game.warnings() {
             complain(&warnings);
         }
@@ -103,18 +104,18 @@ fn opening_table(serve: &Serve, watch: &FileWatch) -> Result<Option<Table>, Erro
 
 /// Gives the server the files again at each save. Loading the game is what finds them.
 fn follow_files(
-    mut watch: FileWatch,
+    mut files: RecordedDisk,
     name: &str,
     start: &Start,
     feed: &FileFeed,
-) -> Result<std::convert::Infallible, Error> {
+) -> Result<Infallible, Error> {
     loop {
-        watch.wait_for_change()?;
-        watch = FileWatch::new()?;
-        if let Err(error) = start.game_unwarned(name, 0, watch.files()) {
+        FileWatch::of(files)?.wait_for_change()?;
+        files = RecordedDisk::default();
+        if let Err(error) = start.game_unwarned(name, 0, files.clone()) {
             complain(&error);
         }
-        feed.replace(watch.files().found());
+        feed.replace(files.found());
     }
 }
 
