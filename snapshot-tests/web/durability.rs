@@ -1,5 +1,6 @@
 //! Whatever has been acknowledged is still there, and whatever could not be stored never happened.
 
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
@@ -35,7 +36,7 @@ fn nth_move(game: &Game) -> String {
 }
 
 /// Plays until the server has gone, and says how many inputs it has acknowledged.
-fn play_until_killed(mut game: Game, seats: &[Link]) -> usize {
+fn play_until_killed(mut game: Game, seats: &[Link], has_moved: Sender<()>) -> usize {
     while let Some(seat) = game.decider() {
         let line = nth_move(&game);
         let sent = seats[seat.index()]
@@ -46,6 +47,7 @@ fn play_until_killed(mut game: Game, seats: &[Link]) -> usize {
         };
         if response.status == 200 && response.body.starts_with("{\"ok\":true") {
             game.play(&line).unwrap();
+            has_moved.send(()).unwrap();
         }
     }
     game.input_count()
@@ -59,9 +61,12 @@ fn every_acknowledged_move_outlasts_a_kill() {
         let seats: Vec<Link> = game.seats().iter().map(|seat| server.seat(seat)).collect();
 
         for moment in 0..8 {
+            let (has_moved, moves) = mpsc::channel();
             let acknowledged = thread::scope(|scope| {
                 let copy = game.clone();
-                let player = scope.spawn(|| play_until_killed(copy, &seats));
+                let player = scope.spawn(|| play_until_killed(copy, &seats, has_moved));
+                // There is none if the game is over.
+                moves.recv().ok();
                 thread::sleep(Duration::from_micros(900 + moment * 7_919 % 31_000));
                 server.kill();
                 player.join().unwrap()
@@ -77,6 +82,7 @@ fn every_acknowledged_move_outlasts_a_kill() {
             }
             assert!(stands_as(&seats, &mut game), "{name}, after {acknowledged}");
         }
+        assert!(game.input_count() >= 8, "{name}");
     }
 }
 
