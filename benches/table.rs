@@ -33,7 +33,8 @@ const JUDGED_RULE: &str =
 struct Row {
     name: &'static str,
     tables: usize,
-    moves_a_second: u32,
+    /// The time from one move of a table to its next.
+    interval: Duration,
     trouble: Trouble,
 }
 
@@ -46,35 +47,41 @@ enum Trouble {
     Restart,
 }
 
-const ROWS: [Row; 5] = [
+const ROWS: [Row; 6] = [
     Row {
         name: "200 tables",
         tables: 200,
-        moves_a_second: 1,
+        interval: Duration::from_secs(1),
         trouble: Trouble::None,
     },
     Row {
         name: "200, while a rule is judged",
         tables: 200,
-        moves_a_second: 1,
+        interval: Duration::from_secs(1),
         trouble: Trouble::Judging,
     },
     Row {
         name: "200, after a restart",
         tables: 200,
-        moves_a_second: 1,
+        interval: Duration::from_secs(1),
         trouble: Trouble::Restart,
     },
     Row {
         name: "200, four moves a second",
         tables: 200,
-        moves_a_second: 4,
+        interval: Duration::from_millis(250),
         trouble: Trouble::None,
     },
     Row {
         name: "2,000 tables",
         tables: 2000,
-        moves_a_second: 1,
+        interval: Duration::from_secs(1),
+        trouble: Trouble::None,
+    },
+    Row {
+        name: "2,000, a move in four seconds",
+        tables: 2000,
+        interval: Duration::from_secs(4),
         trouble: Trouble::None,
     },
 ];
@@ -148,16 +155,15 @@ fn run(row: &Row) {
 
 /// The tables' moves are spread evenly over each interval.
 fn play(players: &mut Players, row: &Row, index: usize) -> Vec<Duration> {
-    let interval = Duration::from_secs(1) / row.moves_a_second;
     let start = Instant::now() + Duration::from_secs(2);
-    let mut due = start + interval * index as u32 / row.tables as u32;
+    let mut due = start + row.interval * index as u32 / row.tables as u32;
     let mut times = Vec::new();
     while due < start + RUN_TIME {
         thread::sleep(due.saturating_duration_since(Instant::now()));
         players.make_a_move();
         times.push(due.elapsed());
         players.start_again_if_over();
-        due += interval;
+        due += row.interval;
     }
     times
 }
