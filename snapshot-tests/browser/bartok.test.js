@@ -37,7 +37,7 @@ async function playFirstDeal(t) {
   await sees(cy, "#story", "Ann plays Q♣");
   await tap(button(cy, "Accuse Ann"));
   await sees(ann, "#story", "Cy accuses Ann");
-  await sees(ann, "#toast", "Ann is penalised");
+  await sees(ann, "#news", "Ann is penalised");
   await seesHandOf(ann, 2);
 
   await sees(bo, "#story", "Ann is penalised");

@@ -95,7 +95,7 @@ test("a move stands if the other player refuses", async (t) => {
   await tap(button(ann, "Ask to undo"));
   await tap(button(bo, "Refuse"));
 
-  await sees(ann, "#toast", "Bo has said no.");
+  await sees(ann, "#news", "Bo has said no.");
   await seesNo(ann, ".request");
   await seesPiece(ann, "e4", "Pawn");
   await move(bo, "e7e5");

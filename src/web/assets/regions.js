@@ -1,7 +1,7 @@
 // Puts what the server has drawn into the page.
 
 import { byId } from "./dom.js";
-import { showMessage } from "./toast.js";
+import { showNews } from "./toast.js";
 
 /** @import { Update } from "./messages.js" */
 /** @import { Status } from "./socket.js" */
@@ -68,7 +68,7 @@ function append(id, html) {
 }
 
 /**
- * Talk that is out of sight shows for a moment over the table, and is counted.
+ * Talk that is out of sight shows for a moment as news, and is counted.
  *
  * @param {string} html
  */
@@ -81,7 +81,7 @@ export function hear(html) {
   const unread = byId("unread");
   unread.textContent = String(Number(unread.textContent) + 1);
   unread.hidden = false;
-  showMessage(`<p>${item.innerHTML}</p>`, "passing");
+  showNews(`<p>${item.innerHTML}</p>`);
 }
 
 function markTalkRead() {

@@ -8,7 +8,7 @@ import { prepareMotions } from "./motion.js";
 import { Picker } from "./picking.js";
 import { draw, hear, showStatus } from "./regions.js";
 import { Connection } from "./socket.js";
-import { hideMessage, hideReply, showMessage, showSheet, showWords } from "./toast.js";
+import { hideMessage, showMessage, showNews, showSheet, showWords } from "./toast.js";
 
 /** @import { Command, Reply, Tidings, Update } from "./messages.js" */
 
@@ -36,7 +36,7 @@ function receive(tidings) {
   } else if ("heard" in tidings) {
     hear(tidings.heard);
   } else if ("notice" in tidings) {
-    showMessage(tidings.notice, "passing");
+    showNews(tidings.notice);
   } else if (tidings.assets !== document.documentElement.dataset["assets"]) {
     location.reload();
   }
@@ -61,7 +61,7 @@ function update(changes) {
     hideMessage();
   }
   if (changes.headlines) {
-    showMessage(changes.headlines, "passing");
+    showNews(changes.headlines);
   }
   if ("new-rule" in changes.regions) {
     restoreDrafts();
@@ -88,7 +88,7 @@ function revealChoices() {
  * @returns {Promise<boolean>} Whether it was carried out.
  */
 async function send(command, working, place) {
-  hideReply();
+  hideMessage();
   place?.replaceChildren();
   if (new Blob([String(command["text"] ?? "")]).size > LONGEST_MESSAGE_BYTES) {
     showWords("This is over the limit of 64 KiB. Send something shorter.", "refusal");
@@ -99,7 +99,7 @@ async function send(command, working, place) {
   }
   const reply = await connection.send({ ...command, version });
   if (working) {
-    hideReply();
+    hideMessage();
   }
   if (place?.isConnected && reply?.message && !reply.ok) {
     place.innerHTML = reply.message;
@@ -135,7 +135,7 @@ function tap(key) {
   const restoreFocus = keepFocus();
   const tapped = picker.tap(key);
   restoreFocus();
-  hideReply();
+  hideMessage();
   if (tapped && "move" in tapped) {
     movedOn = version;
     isHolding = false;

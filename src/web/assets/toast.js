@@ -1,35 +1,20 @@
-// The one message that shows over a page, and the sheet that things are read in.
+// What shows over a page: the answer to a tap, news, and the sheet that things are read in.
 
 import { byId } from "./dom.js";
 
-/** How long a message that nobody asked for stays. */
-const PASSING_MS = 8_000;
-const MOST_PASSING = 3;
+const NEWS_MS = 8_000;
+const MOST_NEWS = 3;
 
-let timer = 0;
+let newsTimer = 0;
 
 /**
  * @param {string} html As the server has drawn it.
- * @param {"reply" | "refusal" | "passing"} sort
+ * @param {"reply" | "refusal"} sort
  */
 export function showMessage(html, sort) {
-  const toast = byId("toast");
-  const message = byId("message");
-  // What nobody has asked for must not take away something that is still being read.
-  if (sort === "passing" && !toast.hidden) {
-    message.insertAdjacentHTML("beforeend", html);
-    while (toast.className === sort && message.children.length > MOST_PASSING) {
-      message.firstElementChild?.remove();
-    }
-  } else {
-    message.innerHTML = html;
-    toast.className = sort;
-    toast.hidden = false;
-  }
-  clearTimeout(timer);
-  if (toast.className === "passing") {
-    timer = setTimeout(hideMessage, PASSING_MS);
-  }
+  byId("message").innerHTML = html;
+  byId("toast").className = sort;
+  byId("toast").hidden = false;
 }
 
 /**
@@ -42,16 +27,30 @@ export function showWords(words, sort) {
   showMessage(paragraph.outerHTML, sort);
 }
 
-/** Takes away the answer to the last thing that was done, and leaves any news. */
-export function hideReply() {
-  if (byId("toast").className !== "passing") {
-    hideMessage();
-  }
+export function hideMessage() {
+  byId("toast").hidden = true;
 }
 
-export function hideMessage() {
-  clearTimeout(timer);
-  byId("toast").hidden = true;
+/**
+ * What nobody has asked for lies over the story for a while, where it covers nothing to tap.
+ *
+ * @param {string} html
+ */
+export function showNews(html) {
+  const news = byId("news");
+  if (news.hidden) {
+    news.replaceChildren();
+  }
+  news.hidden = false;
+  news.insertAdjacentHTML("beforeend", html);
+  while (news.children.length > MOST_NEWS) {
+    news.firstElementChild?.remove();
+  }
+  if (news.lastElementChild instanceof HTMLElement) {
+    news.scrollTop = news.lastElementChild.offsetTop;
+  }
+  clearTimeout(newsTimer);
+  newsTimer = setTimeout(() => (news.hidden = true), NEWS_MS);
 }
 
 /** @param {{title: string, body: string}} sheet */

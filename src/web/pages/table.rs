@@ -89,6 +89,7 @@ pub fn table_page(
             div.side {
                 section.happenings aria-label="The story" {
                     h2 { "Story" }
+                    div #news role="status" hidden {}
                     div.scroller tabindex="0" {
                         ol #story .story role="log" { (drawn(Region::Story)) }
                     }

@@ -22,7 +22,7 @@ pub struct Update<'u> {
     /// Items for the end of the story.
     #[serde(skip_serializing_if = "str::is_empty")]
     pub news: &'u str,
-    /// The part of the news that is shown over the table for a moment.
+    /// The part of the news that stands out for a moment.
     #[serde(skip_serializing_if = "str::is_empty")]
     pub headlines: &'u str,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
