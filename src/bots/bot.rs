@@ -40,6 +40,11 @@ impl Strategy {
         self.playouts(LEVELS[level.clamp(1, Strategy::TOP_LEVEL) - 1])
     }
 
+    /// The level whose effort this is, if there is one.
+    pub fn as_level(self) -> Option<usize> {
+        (1..=Strategy::TOP_LEVEL).find(|&level| self.level(level) == self)
+    }
+
     /// How hard it searches, as a number of playouts from 1 to [`Strategy::MOST_PLAYOUTS`].
     pub fn playouts(mut self, playouts: u32) -> Strategy {
         self.playouts = playouts.clamp(1, Strategy::MOST_PLAYOUTS);

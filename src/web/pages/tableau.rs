@@ -98,5 +98,5 @@ pub fn level_of(strategy: Strategy) -> Option<usize> {
     if strategy.kind != BotKind::Search {
         return None;
     }
-    (1..=Strategy::TOP_LEVEL).find(|&level| strategy.level(level) == strategy)
+    strategy.as_level()
 }

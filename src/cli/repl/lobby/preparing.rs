@@ -255,8 +255,7 @@ fn strategy_of(table: &Table) -> Option<Strategy> {
 }
 
 fn level_of(table: &Table) -> Option<usize> {
-    let strategy = strategy_of(table)?;
-    (1..=Strategy::TOP_LEVEL).find(|&level| strategy.level(level) == strategy)
+    strategy_of(table)?.as_level()
 }
 
 fn not_between(range: &RangeInclusive<usize>) -> Error {
