@@ -121,7 +121,7 @@ fn seat_row(lobby: &Lobby, here: &str, state: &SeatState, presence: Presence) ->
             }
             form action={ (here) "/seats/" (index) } data-confirm=[&warning] data-on-change {
                 select name="seat" aria-label={ "Who has " (title) } {
-                    @if let (Presence::Bot(strategy), None) = (presence, level) {
+                    @if level.is_none() && let Presence::Bot(strategy) = presence {
                         option selected disabled { "A bot: " (strategy.kind.name()) }
                     }
                     (occupant_options(level))

@@ -102,7 +102,7 @@ fn rules(scene: &Scene, title: &str, rules: &[&RuleView]) -> Markup {
                     dt { (in_words(&rule.name)) }
                     dd {
                         (rule.sentence)
-                        @if let (Some(author), Some(round)) = (rule.author, rule.round) {
+                        @if let Some(author) = rule.author && let Some(round) = rule.round {
                             small {
                                 "Added by " bdi { (scene.name(author)) } ", after round " (round) "."
                             }

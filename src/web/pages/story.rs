@@ -13,7 +13,7 @@ pub fn story(scene: &Scene, entries: &[LogEntry]) -> Markup {
         @for entry in entries {
             @for (index, paragraph) in scene.storyteller.tell(entry).iter().enumerate() {
                 li {
-                    @if let Some(seat) = entry.seat().filter(|_| index == 0) {
+                    @if index == 0 && let Some(seat) = entry.seat() {
                         (seat_badge(&scene.outline.looks, seat))
                     }
                     (paragraph)

@@ -40,7 +40,10 @@ fn ring(scene: &Scene, bowl: impl Fn(&str, i32) -> Markup) -> Markup {
         (near, far) = (far, near);
     }
     let bowl = |key: &String| bowl(key, count(scene, &counter.variable, key));
-    let (Some((right, near)), Some((left, far))) = (near.split_last(), far.split_last()) else {
+    let Some((right, near)) = near.split_last() else {
+        return html! {};
+    };
+    let Some((left, far)) = far.split_last() else {
         return html! {};
     };
     html! {
@@ -84,7 +87,8 @@ fn beads(count: i32) -> Markup {
 fn bead(index: i32) -> Markup {
     const GOLDEN_ANGLE: f32 = 2.399_963;
     let distance = 8.4 * (index as f32 + 0.9).sqrt();
-    let (sine, cosine) = (index as f32 * GOLDEN_ANGLE).sin_cos();
+    let angle = index as f32 * GOLDEN_ANGLE;
+    let (sine, cosine) = angle.sin_cos();
     html! {
         circle cx=((distance * cosine).round()) cy=((distance * sine).round()) r="8" {}
     }

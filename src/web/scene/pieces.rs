@@ -10,7 +10,7 @@ const EMBLEMS: usize = 8;
 
 /// A piece, for a picture that places it.
 pub fn piece(looks: &Looks, kind: &str, letter: char, owner: Option<Seat>) -> Markup {
-    let marked = owner.filter(|_| looks.needs_emblems());
+    let marked = if looks.needs_emblems() { owner } else { None };
     let picture = looks.picture(kind);
     html! {
         g class={ "piece " (looks.army(owner)) } {
