@@ -2,6 +2,7 @@
 
 mod cli;
 mod json;
+mod seeds;
 #[cfg(feature = "web")]
 mod web;
 

@@ -24,11 +24,6 @@ impl Token {
     }
 }
 
-/// A seed that nobody can guess.
-pub fn fresh_seed() -> Result<u64, Error> {
-    getrandom::u64().map_err(no_randomness)
-}
-
 fn no_randomness(error: getrandom::Error) -> Error {
     Error::of_input(format!("the system gave no random number: {error}"))
 }

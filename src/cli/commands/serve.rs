@@ -14,8 +14,9 @@ use serde::Serialize;
 use crate::cli::arguments::{Serve, Start};
 use crate::cli::disk;
 use crate::cli::output::{Done, complain, say, say_json, stdout_has_colour};
-use crate::cli::repl::{Seating, fresh_seed, latest_game};
+use crate::cli::repl::{Seating, latest_game};
 use crate::cli::watching::{FileWatch, RecordedDisk};
+use crate::seeds::fresh_seed;
 use crate::web::{FileFeed, OpenedTable, Server, ServerOptions, TableSettings, qr_text};
 
 #[derive(Serialize)]

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant, SystemTime};
 use directories::ProjectDirs;
 use houserules::{Error, LogMark, Table};
 
-use super::session::fresh_seed;
 use crate::cli::disk;
+use crate::seeds::fresh_seed;
 
 /// Saving while the bots play takes no more than one part in this many of their time.
 const SHARE_OF_TIME: u32 = 10;

@@ -48,7 +48,7 @@ use replies::Reply;
 use screen::Screen;
 use session::{Client, Session};
 #[cfg(feature = "web")]
-pub use {kept::latest_game, seating::Seating, session::fresh_seed};
+pub use {kept::latest_game, seating::Seating};
 
 /// How long a bot waits before it acts, where a person could break in with an aside.
 const USUAL_PACE: Duration = Duration::from_millis(600);

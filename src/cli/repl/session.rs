@@ -8,6 +8,7 @@ use super::seating::{People, Seating};
 use crate::cli::arguments::{Play, Start};
 use crate::cli::disk;
 use crate::cli::output::{complain, no_effect, warn};
+use crate::seeds::fresh_seed;
 
 /// What is at the other end.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,12 +35,6 @@ pub struct Session {
     pub own_work: OwnWork,
     /// Whether any move of the last line was played, even if a later one was refused.
     pub has_played: bool,
-}
-
-/// A seed that nobody can guess.
-pub fn fresh_seed() -> Result<u64, Error> {
-    let failure = |error| Error::of_input(format!("the system gave no random seed: {error}"));
-    getrandom::u64().map_err(failure)
 }
 
 impl Session {

@@ -6,10 +6,11 @@ use houserules::{Error, Game};
 
 use super::kept::Keeper;
 use super::seating::{Seating, table_like};
-use super::session::{Client, Session, fresh_seed};
+use super::session::{Client, Session};
 use crate::cli::arguments::{Players, Start};
 use crate::cli::disk::{self, Disk};
 use crate::cli::output::{complain, warn};
+use crate::seeds::fresh_seed;
 
 /// What may follow the name of a game at the prompt.
 #[derive(Parser)]

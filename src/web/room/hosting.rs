@@ -4,7 +4,7 @@ use houserules::words::counted;
 use houserules::{Access, Error, Reloaded, Table, Viewer};
 
 use super::{Position, Room};
-use crate::web::links::fresh_seed;
+use crate::seeds::fresh_seed;
 use crate::web::pages::Alert;
 use crate::web::store::{EarlierGame, TableLinks};
 

@@ -14,8 +14,8 @@ use serde::Deserialize;
 use super::Site;
 use super::answers::{Fields, GoTo, go_to, page, read_body, text_in};
 use super::host::EarlierPath;
+use crate::seeds::fresh_seed;
 use crate::web::denial::Denial;
-use crate::web::links::fresh_seed;
 use crate::web::pages::{SetupPage, setup_page};
 use crate::web::store::TableSettings;
 

@@ -11,8 +11,8 @@ use crate::cli::disk;
 use crate::cli::output::{complain, say_fitted};
 use crate::cli::repl::kept::{Keeper, KeptFile, Progress, kept_games};
 use crate::cli::repl::seating::Seating;
-use crate::cli::repl::session::fresh_seed;
 use crate::cli::repl::switching::read_game_and_options;
+use crate::seeds::fresh_seed;
 
 /// Each kept game on the first menu has to be opened, so the rest wait behind one row.
 const KEPT_GAMES_SHOWN: usize = 2;
