@@ -11,7 +11,7 @@ use crate::vm::Rng;
 /// are left that do not suit the table.
 const MOST_RULES_TRIED: usize = 4;
 
-/// The warnings about an amendment, if there are any. An error refuses it.
+/// The warnings about an amendment, if there are any. An error or a misreading refuses it.
 ///
 /// A rule that the game has asked for is tried in play. Any other is only read.
 pub fn check_amendment(
@@ -23,10 +23,11 @@ pub fn check_amendment(
     let mut problems = amendment.warnings();
     if game.wants_rule() {
         let findings = validate_newest(&trial_of(amendment)?, cancel)?;
-        if findings.has(Severity::Error) {
-            return Err(Error::new(findings.problems, sources).of_kind(ErrorKind::Rules));
-        }
         problems = findings.problems;
+    }
+    let refuses = |problem: &Problem| problem.is_error() || problem.is_misreading;
+    if problems.iter().any(refuses) {
+        return Err(Error::new(problems, sources).of_kind(ErrorKind::Rules));
     }
 
     if problems

@@ -62,6 +62,8 @@ pub(crate) struct Problem {
     pub replay: Option<Box<Replay>>,
     /// Whether the problem is that no rule file has some name, or any name like it.
     pub is_unknown_file: bool,
+    /// Whether the text has a meaning, but almost surely not the one that was intended.
+    pub is_misreading: bool,
 }
 
 impl Problem {
@@ -74,6 +76,7 @@ impl Problem {
             hint: None,
             replay: None,
             is_unknown_file: false,
+            is_misreading: false,
         }
     }
 
@@ -109,6 +112,13 @@ impl Problem {
     pub fn warning(mut self) -> Problem {
         self.severity = Severity::Warning;
         self
+    }
+
+    /// Makes the problem a warning that the text does not mean what it seems to. A file loads with
+    /// such a warning, but a newly typed rule is not taken.
+    pub fn misreading(mut self) -> Problem {
+        self.is_misreading = true;
+        self.warning()
     }
 
     /// Makes the problem a note.

@@ -13,7 +13,7 @@ impl Checker<'_> {
         if matches!(*value.kind, TermKind::Blank) && !value.ty.is_set() {
             let message = format!("this does nothing, because {what} is `none`");
             let problem = Problem::at(span, message).hint(hint);
-            self.problems.push(problem.warning());
+            self.problems.push(problem.misreading());
         }
     }
 
