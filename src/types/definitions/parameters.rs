@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use crate::model::{Problem, Site, Span, Type, limits};
-use crate::syntax::{Expression, Name, ParameterDecl};
+use crate::syntax::{Expression, ExpressionKind, Name, ParameterDecl};
 use crate::types::checker::{Checked, Checker, Context, Fail, Lazy, PendingParameter, Within};
 use crate::types::{LocalId, Parameter, ParameterSource, Term, TermKind};
 
@@ -32,14 +32,20 @@ impl Checker<'_> {
 
         let site = self.site(declaration.name.span);
         let written = self.annotated_type(&declaration.annotation)?;
+        let mut source = ParameterSource::ByCaller(None);
         if let Some(default) = &declaration.value {
-            return self.check_defaulted_parameter(name, site, written, default);
+            match self.check_defaulted_parameter(name, site, written, default) {
+                Err(Fail::UnknownName(_)) if is_just(default, name) => {
+                    source = ParameterSource::Namesake;
+                }
+                checked => return checked,
+            }
         }
         let ty = written.or_else(|| self.type_named(name));
         Ok(PendingParameter {
             name: name.clone(),
             local: self.new_local(ty),
-            source: ParameterSource::ByCaller(None),
+            source,
             site,
         })
     }
@@ -224,6 +230,11 @@ impl Checker<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether an expression is that name and nothing more.
+fn is_just(expression: &Expression, name: &str) -> bool {
+    matches!(&*expression.kind, ExpressionKind::Name(text) if text == name)
 }
 
 /// The span from a parameter's name to the end of its range and its guard, if it has those.

@@ -88,6 +88,14 @@ impl Checker<'_> {
                 Ok(Some(call))
             }
             ParameterSource::Derived(default) => Ok(Some(default.clone())),
+            ParameterSource::Namesake => {
+                let Some(local) = self.local_named(&parameter.name) else {
+                    return Ok(None);
+                };
+                let namesake = self.local_term(local)?;
+                let ty = self.local_types[parameter.local.index()].unwrap_or(namesake.ty);
+                Ok(Some(self.convert(namesake, ty, name.span)?))
+            }
             // What a player picks only sometimes can be absent.
             ParameterSource::Picked { guard: Some(_), .. } => {
                 let ty = self.local_types[parameter.local.index()];

@@ -1,11 +1,11 @@
 //! Statements that call something: a procedure, one of the engine's primitives, or `previous`.
 
-use crate::model::{Problem, Site};
+use crate::model::{Problem, Site, Sort, Type};
 use crate::syntax::{Argument, Name};
 use crate::types::checker::{Checked, Checker, Class, PendingParameter, Within};
 use crate::types::expressions::match_arguments;
 use crate::types::whole_game::CallGraphNode;
-use crate::types::{ParameterSource, Primitive, ProcedureId, StepKind};
+use crate::types::{ParameterSource, Primitive, ProcedureId, Step, StepKind, Term};
 
 impl Checker<'_> {
     /// Checks the statement `name(arguments)`.
@@ -28,7 +28,7 @@ impl Checker<'_> {
             }
         }
         if declared.is_some() {
-            return Ok(vec![self.procedure_call(name, arguments)?]);
+            return self.procedure_call(name, arguments, site);
         }
 
         if self.callable(name, arguments.len())?.is_some() {
@@ -40,7 +40,7 @@ impl Checker<'_> {
         Err(unknown.into())
     }
 
-    fn procedure_call(&mut self, name: &Name, arguments: &[Argument]) -> Checked<StepKind> {
+    fn procedure_call(&mut self, name: &Name, arguments: &[Argument], site: Site) -> Checked<Vec<StepKind>> {
         let (id, symbol) = self.procedure_named(name)?;
         self.refuse_if_fixed(&symbol, name, "call")?;
         let caller = self.frame.within;
@@ -51,8 +51,40 @@ impl Checker<'_> {
         let mut parameters = self.procedure_parameters(id)?;
         parameters.retain(|parameter| !follows_from_others(parameter));
         let given = match_arguments(name, &parameters, arguments)?;
+        if let [Some(first), others @ ..] = &given[..]
+            && self.local_types[parameters[0].local.index()] == Some(Type::PLAYER)
+        {
+            let players = self.infer(first, Some(Type::PLAYER))?;
+            let mut arguments = self.check_arguments(name, &parameters[1..], others)?;
+            if matches!(players.ty, Type::Set(Sort::Player) | Type::List(Sort::Player)) {
+                return Ok(self.call_for_each(id, players, arguments, site));
+            }
+            arguments.insert(0, self.convert(players, Type::PLAYER, first.span)?);
+            return Ok(vec![StepKind::Call(id, arguments)]);
+        }
         let arguments = self.check_arguments(name, &parameters, &given)?;
-        Ok(StepKind::Call(id, arguments))
+        Ok(vec![StepKind::Call(id, arguments)])
+    }
+
+    /// The steps that call a procedure for each of several players, as in `pick_up(everyone, 2)`.
+    /// Every argument is worked out once, before the first call.
+    fn call_for_each(
+        &mut self,
+        id: ProcedureId,
+        mut players: Term,
+        mut arguments: Vec<Term>,
+        site: Site,
+    ) -> Vec<StepKind> {
+        let mut steps = Vec::new();
+        self.hoist_into_let(&mut players, &mut steps);
+        for argument in &mut arguments {
+            self.hoist_into_let(argument, &mut steps);
+        }
+        let each = self.loop_over(players);
+        arguments.insert(0, each.member());
+        let kind = StepKind::Call(id, arguments);
+        steps.push(StepKind::For(each, vec![Step { site, kind }]));
+        steps
     }
 
     /// Checks the statement `previous(arguments)`. Arguments that are left out stay as they are.

@@ -41,6 +41,8 @@ pub struct Parameter {
 pub enum ParameterSource {
     /// The caller gives the value. If there is a default, it is kept as a def with no parameters.
     ByCaller(Option<DefId>),
+    /// The caller gives the value, or else it is the caller's own of that name, as in `card = card`.
+    Namesake,
     /// A player picks the value from a set or a list, as in `card in me.hand`. Where the guard
     /// fails, nothing is picked and the value is absent.
     Picked { range: Term, guard: Option<Term> },

@@ -154,7 +154,9 @@ impl ParameterSource {
         match self {
             ParameterSource::Picked { range, guard } => guard.iter().chain([range]).collect(),
             ParameterSource::Derived(value) => vec![value],
-            ParameterSource::ByCaller(_) | ParameterSource::Typed => Vec::new(),
+            ParameterSource::ByCaller(_) | ParameterSource::Namesake | ParameterSource::Typed => {
+                Vec::new()
+            }
         }
     }
 }
