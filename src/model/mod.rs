@@ -32,6 +32,6 @@ pub use select::RunningCounts;
 pub use sort::{Item, Sort, Type};
 pub use source::{Site, Source, Sources, Span};
 pub use words::{
-    EMOJI_MARKS, counted, did_you_mean, grouped, is_heard, listed, loosely, nearest_word, plural,
-    tidy, with_article, wrapped,
+    EMOJI_MARKS, counted, did_you_mean, grouped, is_heard, is_slip_for, listed, loosely,
+    meant_words, nearest_word, number_word, plural, tidy, with_article, wrapped,
 };

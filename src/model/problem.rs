@@ -59,6 +59,8 @@ pub(crate) struct Problem {
     pub marks: Vec<(Span, Option<String>)>,
     /// What to type instead.
     pub hint: Option<String>,
+    /// What was probably meant at the place at fault. There is one text for each likely meaning.
+    pub replacements: Vec<String>,
     pub replay: Option<Box<Replay>>,
     /// Whether the problem is that no rule file has some name, or any name like it.
     pub is_unknown_file: bool,
@@ -74,6 +76,7 @@ impl Problem {
             message: message.into(),
             marks: Vec::new(),
             hint: None,
+            replacements: Vec::new(),
             replay: None,
             is_unknown_file: false,
             is_misreading: false,
@@ -105,6 +108,12 @@ impl Problem {
         if hint.is_some() {
             self.hint = hint;
         }
+        self
+    }
+
+    /// Says what was probably meant at the place at fault, in place of anything said before.
+    pub fn replaced_by(mut self, texts: impl IntoIterator<Item = impl Into<String>>) -> Problem {
+        self.replacements = texts.into_iter().map(Into::into).collect();
         self
     }
 

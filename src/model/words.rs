@@ -16,6 +16,20 @@ const MOST_COMPARED_CHARACTERS: usize = 80;
 /// A word with more than one slip in this many characters is taken for a different word.
 const CHARACTERS_PER_SLIP: usize = 3;
 
+/// A word of fewer characters is too like too many others for a slip in it to be corrected.
+const SHORTEST_MISSPELT_WORD: usize = 4;
+
+/// A word of this many characters is still plain to see with two slips in it.
+const SHORTEST_WORD_WITH_TWO_SLIPS: usize = 9;
+
+/// No common pack counts further.
+#[rustfmt::skip]
+const NUMBER_WORDS: [&str; 22] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+    "twenty", "twenty one",
+];
+
 /// The punctuation that makes no difference to how words sound.
 const SILENT_PUNCTUATION: &str = ".,;:!?'\"“”‘’-";
 
@@ -49,6 +63,37 @@ pub fn nearest_word<'a>(typed: &str, known: &mut dyn Iterator<Item = &'a str>) -
     }
     let (_, nearest) = candidates.into_iter().min()?;
     Some(nearest)
+}
+
+/// Whether a word is almost surely another one, mistyped or in other letter case.
+pub fn is_slip_for(typed: &str, word: &str) -> bool {
+    let most_slips = match word.chars().count() {
+        ..SHORTEST_MISSPELT_WORD => 0,
+        SHORTEST_MISSPELT_WORD..SHORTEST_WORD_WITH_TWO_SLIPS => 1,
+        SHORTEST_WORD_WITH_TWO_SLIPS.. => 2,
+    };
+    let is_similar_in_length = word.len().abs_diff(typed.len()) <= most_slips;
+    if !is_similar_in_length || typed.len() > MOST_COMPARED_CHARACTERS {
+        return false;
+    }
+    osa_distance(&typed.to_lowercase(), &word.to_lowercase()) <= most_slips
+}
+
+/// Each known word that a mistyped one is almost surely meant for, in alphabetical order.
+pub fn meant_words<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut meant = Vec::from_iter(known);
+    meant.retain(|&word| word != typed && is_slip_for(typed, word));
+    if meant.iter().any(|word| word.eq_ignore_ascii_case(typed)) {
+        meant.retain(|word| word.eq_ignore_ascii_case(typed));
+    }
+    meant.sort_unstable();
+    meant.dedup();
+    meant
+}
+
+/// A small number as a word, such as "seven".
+pub fn number_word(number: usize) -> Option<&'static str> {
+    NUMBER_WORDS.get(number).copied()
 }
 
 /// Joins items as a sentence does, such as "a, b and c".

@@ -7,12 +7,14 @@
 //!    code in it.
 //! 3. `whole_game/` does what needs all the definitions at once, and assembles the typed rules.
 //!
-//! `checker/` holds the state that the stages share, and `tree/` defines the typed rules.
+//! `misreadings/` warns along the way of text that seems to mean something else. `checker/` holds
+//! the state that the stages share, and `tree/` defines the typed rules.
 
 mod checker;
 mod declare;
 mod definitions;
 mod expressions;
+mod misreadings;
 mod statements;
 mod tree;
 mod whole_game;

@@ -1,14 +1,6 @@
 //! Cards as they are said, such as `the queen of diamonds`. Every text here is in lower case.
 
-use crate::model::{Card, Components, EnumId, Spellings, Word};
-
-/// A face that is a number may be typed as its word. No common pack counts further.
-#[rustfmt::skip]
-const NUMBER_WORDS: [&str; 22] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
-    "twenty", "twenty one",
-];
+use crate::model::{Card, Components, EnumId, Spellings, Word, number_word};
 
 const ARTICLES: [&str; 3] = ["the ", "a ", "an "];
 
@@ -76,7 +68,7 @@ fn after_face<'t>(face: &Spellings, texts: &[&'t str]) -> Vec<&'t str> {
     for spelling in face.all() {
         let spelling = spelling.to_lowercase();
         let number = spelling.parse::<usize>().ok();
-        if let Some(word) = number.and_then(|number| NUMBER_WORDS.get(number)) {
+        if let Some(word) = number.and_then(number_word) {
             words.push(word.to_string());
         }
         words.push(spelling.replace('_', " "));

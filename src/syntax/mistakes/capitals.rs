@@ -31,7 +31,8 @@ impl ParseFailure<'_> {
             if is_keyword(&keyword) && self.parses_further_with(word, &keyword) {
                 let span = Span::new(self.file, word.offset, word.offset + word.text.len());
                 let problem = Problem::at(span, format!("`{}` is not a keyword", word.text));
-                return Some(problem.hint(small_letters_hint(&keyword)));
+                let hint = small_letters_hint(&keyword);
+                return Some(problem.hint(hint).replaced_by([keyword]));
             }
         }
         None

@@ -5,7 +5,7 @@
 
 use super::ParseFailure;
 use super::capitals::small_letters_hint;
-use crate::model::did_you_mean;
+use crate::model::{did_you_mean, meant_words};
 use crate::syntax::size::QUOTES;
 use crate::syntax::{DECLARATION_WORDS, Rule};
 
@@ -16,7 +16,9 @@ const INNER_KEYWORDS: [&str; 16] = [
 ];
 
 /// Each sign that word processors and other languages write, with ours for it.
-const FOREIGN_SIGNS: [(&str, &str); 11] = [
+const FOREIGN_SIGNS: [(&str, &str); 13] = [
+    ("&&", "and"),
+    ("||", "or"),
     ("–", "-"),
     ("—", "-"),
     ("−", "-"),
@@ -57,6 +59,27 @@ impl ParseFailure<'_> {
             return Some(hint.into());
         }
         did_you_mean(self.found, INNER_KEYWORDS)
+    }
+
+    /// The sign of another language's that stands at the failure, with ours for it.
+    pub(super) fn foreign_sign(&self) -> Option<(&'static str, &'static str)> {
+        let mut signs = FOREIGN_SIGNS.into_iter();
+        if let Some(sign) = signs.find(|(foreign, _)| self.rest().starts_with(foreign)) {
+            return Some(sign);
+        }
+        let follows_sign = self.line_so_far().ends_with(['=', '!', '<', '>']);
+        if self.found == "=" && self.is_after_value() && !follows_sign {
+            return Some(("=", "=="));
+        }
+        None
+    }
+
+    /// The keywords that the word which was found is almost surely meant for.
+    pub(super) fn meant_keywords(&self) -> Vec<&'static str> {
+        if self.expects_declaration() {
+            return meant_words(self.found, DECLARATION_WORDS);
+        }
+        meant_words(self.found, INNER_KEYWORDS)
     }
 
     /// A hint for characters that were mistyped, or that an editor put in.

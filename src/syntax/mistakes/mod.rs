@@ -10,10 +10,10 @@ mod hints;
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::Rule;
 use super::pairs::unreadable;
 use super::size::{self, BracketCounter};
-use crate::model::{FileId, Problem, Span, did_you_mean, limits};
+use super::{DECLARATION_WORDS, Rule};
+use crate::model::{FileId, Problem, Span, did_you_mean, limits, meant_words};
 
 /// What `clean` leaves in place of a control character.
 const REPLACEMENT_CHARACTER: &str = "\u{fffd}";
@@ -161,7 +161,8 @@ impl ParseFailure<'_> {
         let span = Span::new(self.file, word_start, before.len());
         let message = format!("expected a declaration, but found `{first_word}`");
         let hint = hints::hint_for_first_word(first_word, is_inside_rule);
-        Some(Problem::at(span, message).hint(hint))
+        let meant = meant_words(first_word, DECLARATION_WORDS);
+        Some(Problem::at(span, message).hint(hint).replaced_by(meant))
     }
 
     /// Says what was expected and what was found, which is true of any failure.
@@ -172,7 +173,13 @@ impl ParseFailure<'_> {
         } else {
             format!("expected {wanted}, but found `{}`", self.found)
         };
-        Problem::at(self.span(), message).maybe_hint(self.hint())
+        if let Some((foreign, ours)) = self.foreign_sign() {
+            let span = Span::new(self.file, self.offset, self.offset + foreign.len());
+            let problem = Problem::at(span, message).maybe_hint(self.hint());
+            return problem.replaced_by([ours]);
+        }
+        let problem = Problem::at(self.span(), message).maybe_hint(self.hint());
+        problem.replaced_by(self.meant_keywords())
     }
 }
 

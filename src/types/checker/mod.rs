@@ -19,6 +19,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::definitions::{Grouping, WaivedRule};
 use super::expressions::NestedCans;
+use super::misreadings::WrittenCard;
 use super::whole_game::{CallGraph, ChangeQuery};
 use super::{
     CheckedProbe, DefId, GameOption, LocalId, Meanings, Movement, Pack, Show, SpellHook, Store,
@@ -85,6 +86,8 @@ pub struct Checker<'a> {
     pub named_cards: HashSet<LocalId>,
     /// Whether each def that has been asked about gives cards by name.
     pub defs_naming_cards: HashMap<DefId, bool>,
+    /// The names of cards in the user's files, of which some may be meant as plurals.
+    pub written_cards: Vec<WrittenCard>,
     pub call_graph: CallGraph,
     pub grouping: Grouping,
     /// What is known of the bans of each rule that has been waived.
@@ -140,6 +143,7 @@ impl<'a> Checker<'a> {
             newly_typed: Vec::new(),
             named_cards: HashSet::new(),
             defs_naming_cards: HashMap::new(),
+            written_cards: Vec::new(),
             call_graph: CallGraph::default(),
             grouping: Grouping::default(),
             waived_rules: HashMap::new(),

@@ -2,7 +2,7 @@
 
 use super::{Checker, Class, Symbol};
 use crate::link::Repealed;
-use crate::model::{COMPASS, Problem, did_you_mean, listed};
+use crate::model::{COMPASS, Problem, did_you_mean, listed, meant_words};
 use crate::syntax::Name;
 use crate::types::tree::builtins;
 
@@ -37,6 +37,7 @@ impl UnknownName {
     /// Sets a hint that takes the place of any guess at the spelling.
     pub fn hint(mut self, hint: impl Into<String>) -> UnknownName {
         self.problem = self.problem.hint(hint);
+        self.problem.replacements.clear();
         if self.cause == UnknownNameCause::Misspelling {
             self.cause = UnknownNameCause::Other;
         }
@@ -66,8 +67,10 @@ impl Checker<'_> {
         if !self.deserves_hint(&unknown) {
             return unknown;
         }
-        if let Some(hint) = self.spelling_hint(&name.text, wanted) {
-            unknown.problem.hint = Some(hint);
+        let known = self.known_names(wanted);
+        if let Some(hint) = did_you_mean(&name.text, known.iter().copied()) {
+            let meant = meant_words(&name.text, known);
+            unknown.problem = unknown.problem.hint(hint).replaced_by(meant);
             unknown.cause = UnknownNameCause::Misspelling;
         } else {
             unknown.problem.hint = self.hint_for_class(&name.text, wanted);
@@ -81,7 +84,10 @@ impl Checker<'_> {
         if !self.deserves_hint(&unknown) {
             return unknown.problem;
         }
-        unknown.problem.hint(self.unknown_action_hint(&name.text))
+        let known = self.visible_names(&|class| class == Class::Procedure);
+        let meant = meant_words(&name.text, known.iter().copied());
+        let hint = unknown_action_hint(&name.text, known);
+        unknown.problem.hint(hint).replaced_by(meant)
     }
 
     /// The error for a `replace` that has nothing to replace.
@@ -141,18 +147,8 @@ impl Checker<'_> {
         }
     }
 
-    fn unknown_action_hint(&self, text: &str) -> String {
-        let mut known = self.visible_names(&|class| class == Class::Procedure);
-        if let Some(hint) = did_you_mean(text, known.iter().copied()) {
-            return hint;
-        }
-        known.sort_unstable();
-        known.truncate(MOST_LISTED_PROCEDURES);
-        format!("this game has {}", quoted_list(&known))
-    }
-
-    /// Suggests a name that is spelt much like `text`, whether declared, local or built in.
-    fn spelling_hint(&self, text: &str, wanted: ClassFilter) -> Option<String> {
+    /// The names of the wanted classes that would do here, whether declared, local or built in.
+    fn known_names(&self, wanted: ClassFilter) -> Vec<&str> {
         let mut known = self.visible_names(wanted);
         if wanted(Class::Value) {
             for name in builtins::value_names() {
@@ -163,7 +159,7 @@ impl Checker<'_> {
         } else if wanted(Class::Procedure) {
             known.extend(builtins::PRIMITIVE_NAMES);
         }
-        did_you_mean(text, known)
+        known
     }
 
     fn locals_hint(&self) -> Option<String> {
@@ -188,6 +184,15 @@ impl Checker<'_> {
     fn local_names(&self) -> Vec<&str> {
         self.frame.locals.names().collect()
     }
+}
+
+fn unknown_action_hint(text: &str, mut known: Vec<&str>) -> String {
+    if let Some(hint) = did_you_mean(text, known.iter().copied()) {
+        return hint;
+    }
+    known.sort_unstable();
+    known.truncate(MOST_LISTED_PROCEDURES);
+    format!("this game has {}", quoted_list(&known))
 }
 
 fn undeclared_procedure_hint(text: &str) -> String {

@@ -32,7 +32,7 @@ impl Checker<'_> {
         if let Some(index) = suited {
             let is_hidden = callable.is_some_and(|nearness| nearness <= Nearness::Builtin);
             if !is_hidden || is_rule_or_action(&constants[index]) {
-                return Ok(self.use_constant(constants.swap_remove(index)));
+                return Ok(self.use_constant(name, constants.swap_remove(index)));
             }
         }
 
@@ -49,7 +49,7 @@ impl Checker<'_> {
         let function = self.nearness_of_call(name, 1)?;
         let lacks_argument = function.is_some_and(|nearness| nearness < Nearness::LaterBundled);
         if !constants.is_empty() && !lacks_argument {
-            return Ok(self.use_constant(constants.swap_remove(0)));
+            return Ok(self.use_constant(name, constants.swap_remove(0)));
         }
         Err(self.meaningless_name(name, guide))
     }
@@ -74,7 +74,10 @@ impl Checker<'_> {
 
     /// Gives a constant back, and notes that a kind which a game's own rules name can come into
     /// play.
-    fn use_constant(&mut self, constant: Term) -> Term {
+    fn use_constant(&mut self, name: &Name, constant: Term) -> Term {
+        if let TermKind::Card(faces) = &*constant.kind {
+            self.note_written_card(name, faces);
+        }
         if let TermKind::Word(kind) = *constant.kind
             && constant.ty.sort() == Sort::Kind
             && !self.frame.scope.std
@@ -144,7 +147,9 @@ impl Checker<'_> {
             return unknown.into();
         }
         if let Some(known) = self.constant_in_other_case(text) {
-            return unknown.hint(format!("did you mean `{known}`?")).into();
+            let mut unknown = unknown.hint(format!("did you mean `{known}`?"));
+            unknown.problem.replacements = vec![known];
+            return unknown.into();
         }
 
         // An error that can suggest a word is better than one that can only list them.

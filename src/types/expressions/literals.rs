@@ -2,8 +2,8 @@
 
 use super::cards::CardFaces;
 use crate::model::{
-    COMPASS, EnumId, Enumeration, Problem, Sort, Span, Template, TemplateId, Type, Word,
-    did_you_mean, listed,
+    COMPASS, EnumId, Enumeration, Problem, Sort, Span, Spellings, Template, TemplateId, Type, Word,
+    did_you_mean, is_slip_for, listed,
 };
 use crate::syntax::Expression;
 use crate::types::checker::{Checked, Checker, Meaning};
@@ -34,7 +34,10 @@ impl Checker<'_> {
             let names = values.iter().map(|value| &value.name);
             format!("it can be {}", listed(names.take(MOST_LISTED_VALUES), "or"))
         });
-        Problem::at(span, format!("there is no {name} `{text}`")).hint(hint)
+        let is_meant = |value: &&Spellings| value.all().any(|it| is_slip_for(text, it));
+        let meant = values.iter().filter(is_meant).map(|value| &value.name);
+        let problem = Problem::at(span, format!("there is no {name} `{text}`"));
+        problem.hint(hint).replaced_by(meant)
     }
 
     /// A hint at the value of an enumeration that a mistyped word was meant to be, if any is close.

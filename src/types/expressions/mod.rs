@@ -18,7 +18,6 @@ mod conversions;
 mod evaluate_once;
 mod guides;
 mod literals;
-mod misreadings;
 mod operators;
 mod questions;
 mod special_forms;

@@ -17,6 +17,9 @@ impl Checker<'_> {
         right: &Expression,
         guide: Option<Type>,
     ) -> Checked<Term> {
+        if matches!(operator, Operator::And | Operator::Or) {
+            self.warn_if_both(operator, left, right);
+        }
         match operator {
             Operator::And => self.operation_on(Type::TRUTH, Builtin::And, left, right),
             Operator::Times => self.operation_on(Type::NUMBER, Builtin::Multiply, left, right),

@@ -40,9 +40,15 @@ impl Checker<'_> {
         Err(unknown.into())
     }
 
-    fn procedure_call(&mut self, name: &Name, arguments: &[Argument], site: Site) -> Checked<Vec<StepKind>> {
+    fn procedure_call(
+        &mut self,
+        name: &Name,
+        arguments: &[Argument],
+        site: Site,
+    ) -> Checked<Vec<StepKind>> {
         let (id, symbol) = self.procedure_named(name)?;
         self.refuse_if_fixed(&symbol, name, "call")?;
+        self.warn_if_aside_is_ordered(id, name, arguments);
         let caller = self.frame.within;
         self.call_graph
             .note_call(caller, CallGraphNode::Procedure(id), name.span);
@@ -56,7 +62,10 @@ impl Checker<'_> {
         {
             let players = self.infer(first, Some(Type::PLAYER))?;
             let mut arguments = self.check_arguments(name, &parameters[1..], others)?;
-            if matches!(players.ty, Type::Set(Sort::Player) | Type::List(Sort::Player)) {
+            if matches!(
+                players.ty,
+                Type::Set(Sort::Player) | Type::List(Sort::Player)
+            ) {
                 return Ok(self.call_for_each(id, players, arguments, site));
             }
             arguments.insert(0, self.convert(players, Type::PLAYER, first.span)?);

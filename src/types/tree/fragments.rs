@@ -90,7 +90,9 @@ impl<'r> FragmentList<'r> {
                 ParameterSource::Picked { .. } | ParameterSource::Derived(_) => {
                     self.add(parameter.site, parameter.source.terms());
                 }
-                ParameterSource::ByCaller(_) | ParameterSource::Namesake | ParameterSource::Typed => {}
+                ParameterSource::ByCaller(_)
+                | ParameterSource::Namesake
+                | ParameterSource::Typed => {}
             }
         }
         for hook in procedure.hooks_run_by_call().chain(&procedure.advice) {

@@ -22,6 +22,8 @@ impl Checker<'_> {
         self.report_too_much_copied();
         self.check_call_graph();
         self.warn_of_emptied_rules();
+        self.warn_of_plurals();
+        self.warn_of_tops();
         if self.has_failed() {
             return None;
         }

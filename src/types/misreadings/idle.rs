@@ -1,10 +1,9 @@
-//! Text that has a meaning, but almost surely not the one intended.
-//!
-//! Each of these is a warning and not an error, so that the file still loads.
+//! Statements and rules that do nothing, or next to nothing.
 
 use crate::model::{Problem, Span};
+use crate::syntax::{Argument, ExpressionKind, Name};
 use crate::types::checker::Checker;
-use crate::types::{Term, TermKind};
+use crate::types::{ProcedureId, Role, Term, TermKind};
 
 impl Checker<'_> {
     /// Warns if `none` is written where it makes the whole statement do nothing. `what` names the
@@ -21,6 +20,22 @@ impl Checker<'_> {
     pub fn warn_if_no_owner(&mut self, owner: &Term, span: Span) {
         let hint = "every piece has an owner: name a player, such as `me`";
         self.warn_if_none(owner, span, "the owner", hint);
+    }
+
+    /// Warns of a rule's statement such as `say "Moo"`, which reads as an order to the player.
+    pub fn warn_if_aside_is_ordered(&mut self, id: ProcedureId, name: &Name, given: &[Argument]) {
+        let [Argument { value, .. }] = given else {
+            return;
+        };
+        let is_aside = self.procedures[id.index()].role() == Role::Aside;
+        let is_written_out = matches!(*value.kind, ExpressionKind::Text(..));
+        if is_aside && is_written_out && self.frame.scope.rule.is_some() {
+            let text = &name.text;
+            let message = format!("this does not make anyone `{text}` it: it does so for them");
+            let hint = format!("`{text}` is for players to type, and a rule must ask them to");
+            let problem = Problem::at(name.span.to(value.span), message).hint(hint);
+            self.problems.push(problem.misreading());
+        }
     }
 
     /// Warns of each rule that has lost all that it did, by being given new words and no body.
