@@ -24,6 +24,13 @@ pub fn names_in_hook(hook: &HookDecl) -> BTreeSet<&str> {
     names
 }
 
+/// Every name that some statements read, call or assign to.
+pub fn names_in_block(block: &[Statement]) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    add_block(block, &mut names);
+    names
+}
+
 fn add_expression<'s>(expression: &'s Expression, names: &mut BTreeSet<&'s str>) {
     if let ExpressionKind::Name(text) = &*expression.kind {
         names.insert(text);

@@ -33,7 +33,7 @@ use copies::CopiedCode;
 pub use drafts::{
     Declared, DefDraft, Draft, ExtensionDraft, Lazy, PackDraft, PendingParameter, ProcedureDraft,
 };
-pub use mentions::{PREVIOUS_WITH_ARGUMENTS, names_in_expression, names_in_hook};
+pub use mentions::{PREVIOUS_WITH_ARGUMENTS, names_in_block, names_in_expression, names_in_hook};
 pub use names::{Class, Meaning, Nearness, Symbol};
 use namesakes::Namesakes;
 pub use unknown_names::{UnknownName, UnknownNameCause};

@@ -115,12 +115,13 @@ impl Checker<'_> {
     /// Checks `for each if guard { body }`. The guard becomes an `if` round the body.
     fn for_statement(
         &mut self,
-        each: &ForClause,
+        clause: &ForClause,
         guard: &Option<Expression>,
         body: &[Statement],
         site: Site,
     ) -> Checked<Vec<StepKind>> {
-        let each = self.for_clause(each)?;
+        let each = self.for_clause(clause)?;
+        self.warn_of_loop(clause, &each, guard, body);
         let guard = self.guard(guard)?;
         let mut body = self.block(body);
         if let Some(guard) = guard {
