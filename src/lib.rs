@@ -39,6 +39,7 @@ pub mod editor;
 mod game;
 mod link;
 mod model;
+mod phrases;
 mod syntax;
 mod table;
 mod types;
@@ -51,6 +52,7 @@ pub use game::{
 };
 pub use link::{Files, RuleFile};
 pub use model::{Cancel, Replay, ReplayStart, Seat, Severity};
+pub use phrases::{BuilderBlank, RuleBuilder};
 pub use table::{
     Access, Care, Claim, FinishedJob, Job, JobOutcome, NextStep, Occupant, Reloaded, Table,
 };

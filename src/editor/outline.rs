@@ -29,6 +29,7 @@ impl Outline {
             | DeclarationKind::PartOf(_)
             | DeclarationKind::Players(PlayersDecl::Numbered { .. })
             | DeclarationKind::Board(_)
+            | DeclarationKind::Menu(_)
             | DeclarationKind::Error => {}
             DeclarationKind::Needs(names) | DeclarationKind::Repeal(names) => self.add_names(names),
             DeclarationKind::Players(PlayersDecl::Named(seats)) => {

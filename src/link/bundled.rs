@@ -101,6 +101,11 @@ fn relative_to(file: &str, path: &str) -> String {
     steps.join("/")
 }
 
+/// The cleaned text of the bundled file with that full name.
+pub fn bundled_text(name: &str) -> Option<String> {
+    BUNDLED.text(name)
+}
+
 /// Whether the file with that full name is meant to be added to a game.
 pub fn is_house_rule(name: &str) -> bool {
     name.contains("/house/")

@@ -32,6 +32,7 @@ pub fn check_inside_rule(declaration: &Declaration) -> Result<(), Problem> {
             | DeclarationKind::PartOf(_)
             | DeclarationKind::Repeal(_)
             | DeclarationKind::Rule(_)
+            | DeclarationKind::Menu(_)
             | DeclarationKind::Test(_)
     );
     if needs_top_level {

@@ -96,6 +96,11 @@ pub fn number_word(number: usize) -> Option<&'static str> {
     NUMBER_WORDS.get(number).copied()
 }
 
+/// The small number that a word in lower case is.
+pub fn number_named(word: &str) -> Option<usize> {
+    NUMBER_WORDS.iter().position(|&known| known == word)
+}
+
 /// Joins items as a sentence does, such as "a, b and c".
 pub fn listed<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunction: &str) -> String {
     let items: Vec<S> = items.into_iter().collect();

@@ -94,6 +94,7 @@ impl TreeBuilder<'_> {
                 each: self.optional_for_clause(children)?,
                 guard: self.guard(children)?,
             },
+            Rule::menu => DeclarationKind::Menu(self.menu(children)?),
             Rule::test => DeclarationKind::Test(self.test(children)?),
             _ => return Err(unreadable(span)),
         };

@@ -7,6 +7,7 @@
 
 mod declarations;
 mod expressions;
+mod menus;
 mod mistakes;
 mod operators;
 mod pairs;
@@ -23,15 +24,16 @@ use std::ops::Range;
 use pest::Parser;
 
 use crate::model::{CleanText, FileId, Problem};
+pub use menus::{CodeForm, Fit, fit_of, parse_wording};
 use mistakes::ParseStart;
 use pairs::{GrammarPair, SyntaxResult, TreeBuilder};
 pub use size::BracketCounter;
 pub use tree::{
     Annotation, Argument, Comment, Container, Declaration, DeclarationKind, DefDecl, EnumValue,
-    Expression, ExpressionKind, ForClause, HookDecl, HookKind, Lifetime, MovementDecl, Name,
-    Operator, OptionDecl, ParameterDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, RuleDecl,
-    Statement, StatementKind, StoreDecl, SyntaxTree, TestDecl, TestRefusal, TestSetting,
-    TestSettingKind, TestStep, Verb,
+    Expression, ExpressionKind, ForClause, HookDecl, HookKind, Lifetime, MenuDecl, MovementDecl,
+    Name, Operator, OptionDecl, ParameterDecl, PhraseDecl, PieceDecl, PlayersDecl, ProcedureDecl,
+    Role, RuleDecl, Statement, StatementKind, StoreDecl, SyntaxTree, TestDecl, TestRefusal,
+    TestSetting, TestSettingKind, TestStep, Verb, WordingPart,
 };
 
 /// The parser that pest generates. It comes with `Rule`, an enum of the grammar's rules.

@@ -15,11 +15,11 @@ struct UnusedWording {
 }
 
 impl Case<'_> {
-    /// Gives a warning for each judged declaration that no other code names, and no test.
+    /// Gives a warning for each judged declaration that no other code names, nor any test or menu.
     pub(super) fn check_unused(&self) -> Vec<Problem> {
         let set = &self.game.build().set;
         let used = used_declarations(&self.game.build().rules);
-        let tested = words_in_tests(set);
+        let tested = words_in_tests_and_menus(set);
 
         let mut problems = Vec::new();
         for member in &set.members {
@@ -69,17 +69,21 @@ fn wording_for(kind: &DeclarationKind) -> Option<UnusedWording> {
     Some(UnusedWording { noun, hint })
 }
 
-/// Every word of every test. Tests are not compiled with the game, so there is only their text.
-fn words_in_tests(set: &RuleSet) -> HashSet<&str> {
-    let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
-    let mut words = HashSet::new();
+/// Every word of every test and phrase. Neither is compiled with the game, so there is only text.
+fn words_in_tests_and_menus(set: &RuleSet) -> HashSet<&str> {
+    let mut spans = Vec::new();
     for test in &set.tests {
-        for span in test.line_spans() {
-            let text = set.sources.text(span);
-            words.extend(text.split(is_separator));
+        spans.extend(test.line_spans());
+    }
+    for member in &set.members {
+        if let DeclarationKind::Menu(menu) = &member.declaration.kind {
+            spans.extend(menu.phrases.iter().map(|phrase| phrase.code));
         }
     }
-    words
+
+    let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
+    let texts = spans.into_iter().map(|span| set.sources.text(span));
+    texts.flat_map(|text| text.split(is_separator)).collect()
 }
 
 /// Where each thing is declared that some other code names.

@@ -1,6 +1,6 @@
 //! The syntax tree of declarations, such as `piece`, `var`, `rule` and `test`.
 
-use super::{Expression, ForClause, Name, Statement, TestDecl};
+use super::{Expression, ForClause, MenuDecl, Name, Statement, TestDecl};
 use crate::model::{Orientation, Span};
 
 /// One declaration, at the top of a file or inside a rule.
@@ -72,6 +72,7 @@ pub enum DeclarationKind {
         each: Option<ForClause>,
         guard: Option<Expression>,
     },
+    Menu(MenuDecl),
     Test(TestDecl),
     /// Text that was skipped for a mistake in it. It is empty where a rule lacks its `}`.
     Error,

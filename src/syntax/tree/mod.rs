@@ -4,6 +4,7 @@
 
 mod declarations;
 mod expressions;
+mod menus;
 mod statements;
 mod test_blocks;
 
@@ -14,6 +15,7 @@ pub use declarations::{
     RuleDecl, StoreDecl, Verb,
 };
 pub use expressions::{Argument, Expression, ExpressionKind, ForClause, Operator};
+pub use menus::{MenuDecl, PhraseDecl, WordingPart};
 pub use statements::{Statement, StatementKind};
 pub use test_blocks::{TestDecl, TestRefusal, TestSetting, TestSettingKind, TestStep};
 

@@ -16,8 +16,7 @@ use crate::game::data::{
     EventKind, LogEntry, Phrase, PhrasePart, PieceView, SeatView, Value, VariableView, ZoneView,
 };
 use crate::model::{Seat, listed, printable};
-use english::with_stop;
-pub use english::{capitalised, spaced};
+pub use english::{capitalised, spaced, with_stop};
 
 /// Tells what has happened to the people who are playing, with no zones or variables in it.
 #[derive(Clone, Debug)]
