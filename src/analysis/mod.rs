@@ -3,6 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Find out whether rules are sound | [`validate`] |
+//! | Mend their slips | [`corrections`] |
 //! | See what an edit has changed | [`diff`] |
 //! | See how a game plays, and who wins | [`Playtest`] |
 //! | Run the `test` blocks of rule files | [`TestRunner`] |
@@ -17,11 +18,13 @@
 mod appearance;
 mod bench;
 mod conditions;
+mod corrections;
 mod diff;
 #[cfg(test)]
 mod differential;
 mod explorer;
 mod listing;
+mod menus;
 mod new_rules;
 mod perft;
 mod playtest;
@@ -32,6 +35,7 @@ mod trials;
 mod validate;
 
 pub use bench::{Bench, BenchTotals};
+pub use corrections::{Correction, corrections};
 pub use diff::{Aspect, Comparison, Culprit, Difference, diff};
 pub use listing::{bytecode, unoptimised_bytecode};
 pub(crate) use new_rules::{check_amendment, invent_rule};

@@ -51,7 +51,7 @@ pub use play::{
     Sight, Voice, check_lengths, declaration_in, evaluate, is_declaration, lists, play_line,
     play_open_line, recall, reloaded, replay_as_written, rewind, run_probe, write_pgn,
 };
-pub use rules::{Build, Recipe, RulesCache, Setup};
+pub use rules::{Build, Recipe, RulesCache, Setup, on_deep_stack};
 use save::Snapshot;
 pub use save::{
     SaveChanges, SaveMark, SavedBot, SavedSeat, SavedTable, damaged, load, load_parts, save,

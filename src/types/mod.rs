@@ -70,6 +70,19 @@ pub fn check(
     rules
 }
 
+/// The errors and warnings in a rule set's code, unless a mistake in what it declares keeps that
+/// code from being looked at. Those mistakes are then the error.
+pub fn proofread(set: &RuleSet, seats: Option<usize>) -> Result<Vec<Problem>, Vec<Problem>> {
+    let mut checker = Checker::new(set);
+    checker.declare_all(seats);
+    if checker.has_failed() {
+        return Err(checker.problems);
+    }
+    checker.check_definitions(&[]);
+    checker.check_whole_game();
+    Ok(checker.problems)
+}
+
 /// Gives the rules, if they have no error, with the meaning of every expression in them.
 pub fn explain(set: &RuleSet, seats: Option<usize>) -> Option<(Rules, Meanings)> {
     let mut checker = Checker::new(set);

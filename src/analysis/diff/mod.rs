@@ -90,6 +90,36 @@ pub fn diff(
     Ok(comparison)
 }
 
+/// Whether play goes alike under two games' rules, in that many games, whatever is said in it.
+pub fn plays_alike(
+    first: &Game,
+    second: &Game,
+    games: u64,
+    cancel: &Cancel,
+) -> Result<bool, Error> {
+    let mut lockstep = Lockstep::new(&[first.clone(), second.clone()], cancel)?;
+    for (seed, style) in (0..games).zip(PlayStyle::ALL.into_iter().cycle()) {
+        Error::unless_cancelled(cancel)?;
+        let mut explorer = Explorer::new(style, seed);
+        let mut next_act = |driver: &mut Driver| {
+            if driver.record.acts.len() >= LONGEST_GAME {
+                return Ok(None);
+            }
+            explorer.next(driver)
+        };
+        if lockstep
+            .play(seed, DivergenceDepth::Play, &mut next_act)
+            .is_some()
+        {
+            return Ok(false);
+        }
+        if lockstep.work() > SHORTER_GAME_BUDGET {
+            break;
+        }
+    }
+    Ok(true)
+}
+
 /// Plays games in every style, in search of the deepest divergence and then of the earliest.
 struct DivergenceSearch {
     lockstep: Lockstep,

@@ -1,6 +1,8 @@
 //! The validator as the library's users see it.
 
 use super::judge_game;
+use crate::analysis::corrections::disagreements;
+use crate::analysis::menus::menu_problems;
 use crate::analysis::trials::into_house_rule;
 use crate::game::{Diagnostic, Error, Game};
 use crate::model::{Cancel, Problem, Severity, Sources, printable};
@@ -26,7 +28,15 @@ use crate::model::{Cancel, Problem, Severity, Sources, printable};
 pub fn validate(game: &Game, cancel: &Cancel) -> Result<Validation, Error> {
     Error::unless_cancelled(cancel)?;
     let game = into_house_rule(game.clone())?;
-    let findings = judge_game(&game, cancel)?;
+    let mut findings = judge_game(&game, cancel)?;
+    findings.problems.extend(menu_problems(&game, cancel)?);
+    if !findings.has(Severity::Error) {
+        let disagreements = disagreements(game.build(), 0, cancel)?;
+        findings
+            .problems
+            .extend(disagreements.into_iter().map(|it| it.problem));
+    }
+    findings.sort();
 
     let set = &game.build().set;
     let mut players = None;

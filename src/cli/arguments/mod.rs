@@ -111,6 +111,9 @@ pub struct Check {
     /// Fail on warnings too
     #[arg(long)]
     pub strict: bool,
+    /// First correct the named files, wherever a slip has one likely meaning
+    #[arg(long)]
+    pub fix: bool,
     /// Check again whenever one of its files changes
     #[arg(long)]
     pub watch: bool,

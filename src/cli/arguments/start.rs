@@ -208,6 +208,10 @@ impl Chosen {
         self.start.game_with(&self.game, 0, files)
     }
 
+    pub fn setup(&self) -> Setup {
+        self.start.setup(&self.game, 0)
+    }
+
     /// Starts the game with no word of the options that do nothing in it.
     pub fn start_unwarned(&self) -> Result<Game, Error> {
         self.start.game_unwarned(&self.game, 0, Disk)

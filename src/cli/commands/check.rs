@@ -1,10 +1,11 @@
 //! `houserules check`.
 
-use houserules::analysis::{Validation, validate};
+use houserules::analysis::{Correction, Validation, validate};
 use houserules::words::{counted, printable};
 use houserules::{Cancel, Error, Files, Severity};
 use serde::Serialize;
 
+use super::fix::{corrections_for, offered_text, write_corrections, written_text};
 use crate::cli::arguments::Check;
 use crate::cli::disk::Disk;
 use crate::cli::output::{
@@ -17,11 +18,16 @@ use crate::json::{JsonDiagnostic, json_diagnostics};
 const DIVIDER_WIDTH: usize = 60;
 
 /// What came of one check.
+#[derive(Default)]
 struct CheckOutcome {
     has_passed: bool,
     /// The findings, or else why the rules could not be judged.
     problems: Option<Error>,
     validation: Option<Validation>,
+    /// The corrections that were written before the check.
+    written: Vec<Correction>,
+    /// The corrections for what the check has found.
+    offered: Vec<Correction>,
 }
 
 #[derive(Serialize)]
@@ -29,6 +35,16 @@ struct JsonCheck {
     ok: bool,
     diagnostics: Vec<JsonDiagnostic>,
     sample: Option<JsonSample>,
+    corrections: Vec<JsonCorrection>,
+}
+
+#[derive(Serialize)]
+struct JsonCorrection {
+    file: String,
+    line: usize,
+    original: String,
+    meanings: Vec<String>,
+    written: bool,
 }
 
 #[derive(Serialize)]
@@ -61,14 +77,14 @@ pub fn check(arguments: &Check) -> Done {
 }
 
 fn check_once(arguments: &Check, files: impl Files + 'static) -> Done {
-    let outcome = match judge(arguments, files) {
-        Ok(outcome) => outcome,
-        Err(error) => CheckOutcome {
-            has_passed: false,
-            problems: Some(error),
-            validation: None,
-        },
-    };
+    let mut outcome = CheckOutcome::default();
+    if let Err(error) = judge(arguments, files, &mut outcome) {
+        outcome.problems = Some(error);
+    }
+    if outcome.problems.is_some() {
+        outcome.offered = corrections_for(&arguments.game.setup());
+    }
+
     let said = if arguments.json {
         say_sorted_json(&as_json(&outcome))
     } else {
@@ -77,7 +93,14 @@ fn check_once(arguments: &Check, files: impl Files + 'static) -> Done {
     conclude(said, outcome.has_passed)
 }
 
-fn judge(arguments: &Check, files: impl Files + 'static) -> Result<CheckOutcome, Error> {
+fn judge(
+    arguments: &Check,
+    files: impl Files + 'static,
+    outcome: &mut CheckOutcome,
+) -> Result<(), Error> {
+    if arguments.fix {
+        outcome.written = write_corrections(&arguments.game.setup())?;
+    }
     let game = arguments.game.start_with(files)?;
     let validation = validate(&game, &Cancel::default())?;
 
@@ -87,11 +110,10 @@ fn judge(arguments: &Check, files: impl Files + 'static) -> Result<CheckOutcome,
     }
     let with_commands =
         |found: Error| found.with_command(|replay| arguments.game.command_for(replay));
-    Ok(CheckOutcome {
-        has_passed: failures == 0,
-        problems: validation.to_error().map(with_commands),
-        validation: Some(validation),
-    })
+    outcome.has_passed = failures == 0;
+    outcome.problems = validation.to_error().map(with_commands);
+    outcome.validation = Some(validation);
+    Ok(())
 }
 
 fn as_json(outcome: &CheckOutcome) -> JsonCheck {
@@ -100,7 +122,18 @@ fn as_json(outcome: &CheckOutcome) -> JsonCheck {
         games: validation.games,
         moves: validation.moves,
     });
+    let mut corrections = Vec::new();
+    for (of_one_kind, written) in [(&outcome.written, true), (&outcome.offered, false)] {
+        corrections.extend(of_one_kind.iter().map(|correction| JsonCorrection {
+            file: correction.file.clone(),
+            line: correction.line,
+            original: correction.original.clone(),
+            meanings: correction.meanings.clone(),
+            written,
+        }));
+    }
     JsonCheck {
+        corrections,
         ok: outcome.has_passed,
         diagnostics: diagnostics.unwrap_or_default(),
         sample,
@@ -108,8 +141,14 @@ fn as_json(outcome: &CheckOutcome) -> JsonCheck {
 }
 
 fn tell(outcome: &CheckOutcome) -> Done {
+    for correction in &outcome.written {
+        say(&written_text(correction))?;
+    }
     if let Some(problems) = &outcome.problems {
         complain(problems);
+    }
+    for correction in &outcome.offered {
+        say(&offered_text(correction))?;
     }
     if let Some(validation) = &outcome.validation {
         say_fitted(&summary(validation))?;

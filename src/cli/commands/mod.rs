@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod completions;
 mod diff;
+mod fix;
 mod new;
 mod playtest;
 #[cfg(feature = "web")]
