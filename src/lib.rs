@@ -54,7 +54,8 @@ pub use link::{Files, RuleFile};
 pub use model::{Cancel, Replay, ReplayStart, Seat, Severity};
 pub use phrases::{BuilderBlank, RuleBuilder};
 pub use table::{
-    Access, Care, Claim, FinishedJob, Job, JobOutcome, NextStep, Occupant, Reloaded, Table,
+    Access, Care, Claim, FinishedJob, Job, JobOutcome, NextStep, Occupant, OfferedRule, Reloaded,
+    RuleVote, Table,
 };
 
 /// Runs the examples of the library's page in the manual.
@@ -73,8 +74,8 @@ pub mod view {
         Choice, ChoiceArgument, CounterView, Decision, DecisionKind, DiagramCell, EntryKind,
         Evaluation, Event, EventKind, KindView, Legality, Location, LogEntry, MovementDiagram,
         MovementLine, Notice, OpenChoices, OptionView, Phrase, PhrasePart, PieceId, PieceView,
-        Point, Refusal, RuleView, SeatState, SeatView, Suggestion, Thing, Value, VariableName,
-        VariableView, ZoneContents, ZoneView,
+        Point, ReadingBack, Refusal, RuleView, SeatState, SeatView, Suggestion, Thing, Value,
+        VariableName, VariableView, ZoneContents, ZoneView,
     };
 }
 

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Find out whether rules are sound | [`validate`] |
 //! | Mend their slips | [`corrections`] |
+//! | Hear what an added rule does | [`read_back`] |
 //! | See what an edit has changed | [`diff`] |
 //! | See how a game plays, and who wins | [`Playtest`] |
 //! | Run the `test` blocks of rule files | [`TestRunner`] |
@@ -23,11 +24,13 @@ mod diff;
 #[cfg(test)]
 mod differential;
 mod explorer;
+mod inventing;
 mod listing;
 mod menus;
 mod new_rules;
 mod perft;
 mod playtest;
+mod read_back;
 mod replays;
 mod starter;
 mod test_blocks;
@@ -37,13 +40,15 @@ mod validate;
 pub use bench::{Bench, BenchTotals};
 pub use corrections::{Correction, corrections};
 pub use diff::{Aspect, Comparison, Culprit, Difference, diff};
+pub(crate) use inventing::invent_rule;
 pub use listing::{bytecode, unoptimised_bytecode};
-pub(crate) use new_rules::{check_amendment, invent_rule};
+pub(crate) use new_rules::{Candidate, Judgement, is_meant_as_rule, judge_typed};
 pub use perft::{PerftCount, perft};
 pub use playtest::{
     Distribution, EndingRate, NamedWinRate, Playtest, PlaytestGame, PlaytestReport, Rate,
     RuleActivity,
 };
+pub use read_back::read_back;
 pub use starter::Starter;
 pub use test_blocks::{TestResult, TestRunner, UnreachedRule};
 pub use validate::{Validation, validate};

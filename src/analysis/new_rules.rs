@@ -1,137 +1,203 @@
-//! Judges a rule that is about to be added in play, and finds one for a bot to add.
+//! Judges a rule that has been typed at a table, reads it back, and offers corrections for it.
 
+use super::corrections::{disagreements, is_rule_word, rules_that_say, typed_meanings};
+use super::read_back::read_back_from;
 use super::trials::usual_start;
-use super::validate::{is_newest_plainly_sound, validate_newest};
-use crate::game::{Amendment, Error, ErrorKind, Game, Handover, Input};
-use crate::link::{Addition, house_rules};
-use crate::model::{Cancel, Problem, Severity};
-use crate::vm::Rng;
+use super::validate::validate_newest;
+use crate::game::words::{capitalised, with_stop};
+use crate::game::{Amendment, Error, ErrorKind, Game, Handover, Narrator};
+use crate::model::{Cancel, Problem, Severity, clean};
+use crate::phrases::{free_name, name_from, quoted_sentence};
 
-/// A bot tries no more rules than this in play, so that people are not kept waiting when only those
-/// are left that do not suit the table.
-const MOST_RULES_TRIED: usize = 4;
+/// Fewer words than this are more likely a move, or the name of a file, than a rule in words.
+const FEWEST_WORDS_IN_SENTENCE: usize = 3;
 
-/// The warnings about an amendment, if there are any. An error or a misreading refuses it.
-///
-/// A rule that the game has asked for is tried in play. Any other is only read.
-pub fn check_amendment(
+/// These start a declaration, and hardly any sentence.
+const WORDS_OF_CODE: [&str; 5] = ["rule", "replace", "repeal", "use", "needs"];
+
+/// Some declarations that nothing refuses.
+#[derive(Clone)]
+pub struct Candidate {
+    pub amendment: Amendment,
+    /// What there is to say against them, of the kind `Unaccepted`.
+    pub warnings: Option<Error>,
+}
+
+/// What has come of a typed rule.
+pub struct Judgement {
+    pub typed: Result<Candidate, Error>,
+    /// What may have been meant instead.
+    pub corrections: Vec<Candidate>,
+}
+
+/// Whether a line that is no declaration is still meant as a rule: one with a slip in its first
+/// word, or from a player who is asked for a rule, a sentence.
+pub fn is_meant_as_rule(game: &Game, line: &str) -> bool {
+    let first_word = line.split([' ', ':']).next().unwrap_or_default();
+    let names_action = game
+        .build()
+        .actions()
+        .any(|it| it.name.eq_ignore_ascii_case(first_word));
+    if is_rule_word(first_word) && !names_action && line.contains(['"', '“', '{']) {
+        return true;
+    }
+    // "Say moo on a nine" is a sentence, and "accuse p2 no_lies" is not.
+    let fewest_words = FEWEST_WORDS_IN_SENTENCE + usize::from(names_action);
+    let is_several_moves = line.contains(';') && !line.contains('{');
+    let is_for_seat = line
+        .split_once(':')
+        .is_some_and(|(name, _)| game.seat(name).is_ok());
+    let has_enough_words = line.split_whitespace().count() >= fewest_words;
+    game.wants_rule() && has_enough_words && !is_several_moves && !is_for_seat
+}
+
+/// Judges some declarations, or with `are_words`, a sentence that is meant as a rule. The readings
+/// call the seats what the narrator does.
+pub fn judge_typed(
     game: &Game,
-    amendment: &Amendment,
+    text: &str,
+    are_words: bool,
+    narrator: &Narrator,
     cancel: &Cancel,
-) -> Result<Option<Error>, Error> {
-    let sources = &amendment.build.set.sources;
-    let mut problems = amendment.warnings();
-    if game.wants_rule() {
-        let findings = validate_newest(&trial_of(amendment)?, cancel)?;
-        problems = findings.problems;
-    }
-    let refuses = |problem: &Problem| problem.is_error() || problem.is_misreading;
-    if problems.iter().any(refuses) {
-        return Err(Error::new(problems, sources).of_kind(ErrorKind::Rules));
+) -> Judgement {
+    let judge = Judge {
+        game,
+        narrator,
+        cancel,
+    };
+    let mut meanings = Vec::new();
+    let mut typed = Err(only_words());
+    if !are_words {
+        typed = judge.candidate(text, &mut meanings);
     }
 
-    if problems
-        .iter()
-        .all(|problem| problem.severity == Severity::Note)
+    if typed
+        .as_ref()
+        .is_err_and(|error| error.kind() == ErrorKind::Rules)
     {
-        return Ok(None);
+        if !are_words {
+            meanings = typed_meanings(game, text, cancel);
+        }
+        if are_words || game.wants_rule() && is_sentence(text) {
+            if meanings.is_empty() {
+                meanings = rules_that_say(game, text, cancel);
+            }
+            meanings.push(unenforced_rule(game, text));
+            typed = Err(only_words());
+        }
     }
-    let note = Problem::new("the rule is not added yet").hint("accept it as it is, or mend it");
-    problems.push(note.note());
-    Ok(Some(
-        Error::new(problems, sources).of_kind(ErrorKind::Unaccepted),
-    ))
+
+    let mut corrections = Vec::new();
+    for meaning in meanings {
+        match judge.candidate(&meaning, &mut Vec::new()) {
+            Ok(candidate) => corrections.push(candidate),
+            Err(refusal) => {
+                typed = typed.map_err(|error| with_refused_meaning(error, &meaning, &refusal))
+            }
+        }
+    }
+    if let Err(cancelled) = Error::unless_cancelled(cancel) {
+        typed = Err(cancelled);
+        corrections.clear();
+    }
+    Judgement { typed, corrections }
 }
 
-/// A bundled house rule that is new at this table, and that there is nothing to say against.
-/// There is none if the first few that are tried all draw an objection.
-pub fn invent_rule(game: &Game, cancel: &Cancel) -> Result<Option<Amendment>, Error> {
-    let mut tried = 0;
-    for text in rules_to_try(game) {
-        Error::unless_cancelled(cancel)?;
-        let Ok(amendment) = Amendment::new(game, &text, Handover::Afresh) else {
-            continue;
-        };
-        let trial = trial_of(&amendment);
-        if let Ok(true) = trial.and_then(|trial| is_newest_plainly_sound(&trial, cancel)) {
-            Error::unless_cancelled(cancel)?;
-            return Ok(Some(amendment));
-        }
-        tried += 1;
-        if tried == MOST_RULES_TRIED {
-            break;
-        }
-    }
-    Error::unless_cancelled(cancel)?;
-    Ok(None)
+struct Judge<'a> {
+    game: &'a Game,
+    narrator: &'a Narrator,
+    cancel: &'a Cancel,
 }
 
-/// The bundled house rules that bots have not added, each as its `use` line.
-///
-/// A match has one order for them, and each bot takes it up where the last left off. So a rule that
-/// has been turned down is not tried again until all the others have been.
-fn rules_to_try(game: &Game) -> Vec<String> {
-    let names = house_rules().into_iter();
-    let mut texts: Vec<_> = names.map(|name| format!("use {name}")).collect();
-    Rng::for_bots(game.seed()).shuffle(&mut texts);
-
-    let mut typed = Vec::new();
-    for addition in &game.build().recipe.additions {
-        if let Addition::Typed(text) = addition {
-            typed.push(text);
+impl Judge<'_> {
+    /// An error or a misreading refuses the text. `meanings` gets what its sentence calls for, if
+    /// its code does something else.
+    ///
+    /// A rule that the game has asked for is tried in play. Any other is only read.
+    fn candidate(&self, text: &str, meanings: &mut Vec<String>) -> Result<Candidate, Error> {
+        let mut amendment = Amendment::new(self.game, text, Handover::Afresh)?;
+        let build = amendment.build.clone();
+        let sources = &build.set.sources;
+        let mut problems = amendment.warnings();
+        if self.game.wants_rule() {
+            problems = validate_newest(&trial_of(&amendment)?, self.cancel)?.problems;
         }
-    }
-    let mut newest_first = typed.iter().rev();
-    let place_of = |&added: &&String| texts.iter().position(|text| text == added);
-    if let Some(place) = newest_first.find_map(place_of) {
-        texts.rotate_left(place);
-    }
-    texts.retain(|text| !typed.contains(&text));
+        let refuses = |problem: &Problem| problem.is_error() || problem.is_misreading;
+        if problems.iter().any(refuses) {
+            return Err(Error::new(problems, sources).of_kind(ErrorKind::Rules));
+        }
 
-    let turned_down = MOST_RULES_TRIED * rounds_without_new_rule(game);
-    if let Some(place) = turned_down.checked_rem(texts.len()) {
-        texts.rotate_left(place);
+        let newest = build.recipe.additions.len() - 1;
+        for disagreement in disagreements(&build, newest, self.cancel)? {
+            problems.insert(0, disagreement.problem);
+            meanings.push(disagreement.mended);
+        }
+        read_into(&mut amendment, self.narrator, self.cancel)?;
+
+        let mut warnings = None;
+        if problems
+            .iter()
+            .any(|problem| problem.severity != Severity::Note)
+        {
+            let note =
+                Problem::new("the rule is not added yet").hint("accept it as it is, or mend it");
+            problems.push(note.note());
+            warnings = Some(Error::new(problems, sources).of_kind(ErrorKind::Unaccepted));
+        }
+        Ok(Candidate {
+            amendment,
+            warnings,
+        })
     }
-    texts
 }
 
-/// How often a rule has been asked for in vain since the last was added.
-fn rounds_without_new_rule(game: &Game) -> usize {
-    let mut count = 0;
-    for step in game.log.steps().iter().rev() {
-        match step.input {
-            Input::RuleChange(_) => break,
-            Input::NoRule(_) => count += 1,
-            _ => {}
-        }
-    }
-    count
+/// Gives an amendment the readings of its rules. Rules that cannot be played from their usual start
+/// may still do in a workshop, and go without.
+pub fn read_into(
+    amendment: &mut Amendment,
+    narrator: &Narrator,
+    cancel: &Cancel,
+) -> Result<(), Error> {
+    let newest = amendment.build.recipe.additions.len() - 1;
+    let readings =
+        trial_of(amendment).and_then(|trial| read_back_from(&trial, newest, narrator, cancel));
+    amendment.readings = readings.unwrap_or_default();
+    Error::unless_cancelled(cancel)
+}
+
+fn is_sentence(text: &str) -> bool {
+    let first_word = text.split_whitespace().next().unwrap_or_default();
+    let starts_as_code = WORDS_OF_CODE
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(first_word));
+    !starts_as_code && !text.contains(['{', '}', '(', '=', '_', '\n'])
+}
+
+fn only_words() -> Error {
+    Error::plain(ErrorKind::Rules, "that is a sentence, and not yet a rule")
+}
+
+/// The declaration of a rule that is only a sentence.
+fn unenforced_rule(game: &Game, words: &str) -> String {
+    let sentence = with_stop(&capitalised(clean(words).trim()));
+    let name = free_name(&name_from(&sentence), &game.build().set.rules);
+    format!("rule {name} {}", quoted_sentence(&sentence))
+}
+
+fn with_refused_meaning(error: Error, meaning: &str, refusal: &Error) -> Error {
+    let code: Vec<&str> = meaning.split_whitespace().collect();
+    let message = format!(
+        "it probably means `{}`, but that is refused: {refusal}",
+        code.join(" ")
+    );
+    let mut problems = error.problems().to_vec();
+    problems.push(Problem::new(message).note());
+    Error::new(problems, error.sources()).of_kind(error.kind())
 }
 
 /// A new match under the amended rules. Findings name the seeds of their games, so it must not have
 /// the seed of the match, from which every later deal follows.
-fn trial_of(amendment: &Amendment) -> Result<Game, Error> {
+pub fn trial_of(amendment: &Amendment) -> Result<Game, Error> {
     let build = &amendment.build;
     usual_start(build, 0, &build.recipe.additions)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::rules_to_try;
-    use crate::game::Setup;
-
-    #[test]
-    fn the_rules_that_were_passed_over_come_last() {
-        let mut game = Setup::new("bartok").seed(3).start().unwrap();
-        let before = rules_to_try(&game);
-        let place = before
-            .iter()
-            .position(|text| text.ends_with("/moo"))
-            .unwrap();
-        game.declare(&before[place]).unwrap();
-        assert_eq!(
-            rules_to_try(&game),
-            [&before[place + 1..], &before[..place]].concat()
-        );
-    }
 }

@@ -257,7 +257,6 @@ impl Error {
         &self.0.problems[0]
     }
 
-    #[cfg(any(test, feature = "report"))]
     pub(crate) fn problems(&self) -> &[Problem] {
         &self.0.problems
     }

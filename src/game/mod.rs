@@ -38,8 +38,8 @@ pub use data::{
     Choice, ChoiceArgument, CounterView, Decision, DecisionKind, DiagramCell, EntryKind,
     Evaluation, Event, EventKind, KindView, Legality, Location, LogEntry, MovementDiagram,
     MovementLine, Notice, OpenChoices, OptionView, Phrase, PhrasePart, PieceId, PieceView, Point,
-    Refusal, RuleView, SeatState, SeatView, Suggestion, Thing, Value, VariableName, VariableView,
-    Viewer, ZoneContents, ZoneView,
+    ReadingBack, Refusal, RuleView, SeatState, SeatView, Suggestion, Thing, Value, VariableName,
+    VariableView, Viewer, ZoneContents, ZoneView,
 };
 pub use error::{Diagnostic, Error, ErrorKind, SourcePlace};
 use log::Log;

@@ -2,7 +2,7 @@
 
 use houserules::view::LogEntry;
 use houserules::words::{Detail, Storyteller};
-use houserules::{Error, Table, View, Viewer};
+use houserules::{Error, OfferedRule, Table, View, Viewer};
 use serde::Serialize;
 
 use super::{JsonDiagnostic, json_diagnostics};
@@ -20,9 +20,29 @@ pub struct JsonAnswer {
     events: Vec<String>,
     /// The same, as people are told it.
     story: Vec<String>,
+    /// What a rule that was not added may have meant.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    corrections: Vec<JsonRule>,
+    /// The rule that the other people are asked to accept or reject.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vote: Option<JsonVote>,
     /// What a command has to say.
     #[serde(skip_serializing_if = "String::is_empty")]
     output: String,
+}
+
+#[derive(Serialize)]
+struct JsonRule {
+    code: String,
+    reading: String,
+    warnings: Vec<JsonDiagnostic>,
+}
+
+#[derive(Serialize)]
+struct JsonVote {
+    #[serde(flatten)]
+    rule: JsonRule,
+    undecided: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -54,7 +74,14 @@ impl JsonAnswer {
             events.extend(narrator.transcript(entry, Detail::Table));
             story.extend(storyteller.tell(entry));
         }
+        let vote = table.rule_vote().map(|vote| JsonVote {
+            undecided: Vec::from_iter(vote.undecided.iter().map(|&it| narrator.seat(it).into())),
+            rule: JsonRule::from(vote.rule),
+        });
+        let offers = table.offered_rules(viewer).into_iter();
         Ok(JsonAnswer {
+            corrections: offers.map(JsonRule::from).collect(),
+            vote,
             ok: reply.is_ok(),
             failure: reply.as_ref().err().map(JsonFailure::new),
             view: View::from(&view),
@@ -63,6 +90,17 @@ impl JsonAnswer {
             story,
             output: reply.unwrap_or_default(),
         })
+    }
+}
+
+impl From<OfferedRule> for JsonRule {
+    fn from(rule: OfferedRule) -> JsonRule {
+        let readings = rule.readings.into_iter().map(|reading| reading.text);
+        JsonRule {
+            code: rule.code,
+            reading: Vec::from_iter(readings).join(" "),
+            warnings: rule.warnings.iter().flat_map(json_diagnostics).collect(),
+        }
     }
 }
 

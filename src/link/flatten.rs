@@ -26,6 +26,7 @@ pub fn flatten(in_force: InForce, set: &mut RuleSet) {
             name: rule.name.text,
             sentence: rule.sentence,
             span: rule.name.span,
+            whole: declaration.whole,
             added: scope.added,
             bare: rule.members.is_empty(),
         };

@@ -87,6 +87,8 @@ pub struct RuleInfo {
     pub sentence: String,
     /// The place of the rule's name in its declaration.
     pub span: Span,
+    /// The whole declaration.
+    pub whole: Span,
     /// Whether the rule came on top of the game: by `--with`, or in play.
     pub added: bool,
     /// Whether the rule is only a sentence, with no members.
@@ -182,7 +184,7 @@ impl Components {
         (0..self.cards.len()).map(|index| self.first_copy(index) as Word)
     }
 
-    fn first_copy(&self, index: usize) -> usize {
+    pub fn first_copy(&self, index: usize) -> usize {
         let name = &self.cards[index].name;
         let earlier_copy = self.cards[..index]
             .iter()

@@ -148,6 +148,11 @@ impl RuleBuilder {
         self.picks.pop().is_some()
     }
 
+    /// How many blanks have been filled.
+    pub fn filled_count(&self) -> usize {
+        self.picks.len()
+    }
+
     /// The sentence so far, with the blanks that are left in square brackets.
     pub fn sentence(&self) -> String {
         with_stop(&capitalised(&self.fill().0.words))
@@ -168,6 +173,13 @@ impl RuleBuilder {
     /// Where each phrase that has been picked is declared, in the order of the picks.
     pub(crate) fn picked_phrases(&self) -> Vec<Span> {
         self.fill().1.phrases
+    }
+
+    /// Whether a phrase has been picked twice, as in "a king never goes on a king".
+    pub(crate) fn repeats_itself(&self) -> bool {
+        let mut phrases = self.picked_phrases();
+        phrases.sort_unstable();
+        phrases.windows(2).any(|pair| pair[0] == pair[1])
     }
 
     fn push(&mut self, pick: Pick) -> Result<(), Error> {

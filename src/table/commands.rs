@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::access::not_allowed;
+use super::new_rules::Aim;
 use super::{Job, Table};
+use crate::analysis::is_meant_as_rule;
 use crate::bots::Strategy;
 use crate::game::{
     self, Choice, EntryKind, Error, ErrorKind, Evaluation, Input, Legality, LogEntry, LogMark,
@@ -16,28 +18,33 @@ impl Table {
     /// takes a PGN a line at a time, and its bots wait until that has ended.
     ///
     /// If the line is a declaration, it gives the job of checking that. [`Table::finish`] then adds
-    /// it, unless it has an error or a warning. Sending it again accepts the warnings.
+    /// it, unless it has an error or a warning. Sending it again accepts the warnings, and so does
+    /// the line `accept`, which also takes a lone correction. In a vote, it is `accept` or `reject`.
     pub fn submit(&mut self, by: Viewer, line: &str) -> Result<Option<Job>, Error> {
         let voice = self.voice(by)?;
         check_lengths(line)?;
-        let line = &self.with_seat_names(line.trim());
+        if self.answer_about_rule(by, line.trim())? {
+            return Ok(None);
+        }
         let mut declaration = None;
         if !self.is_in_annotation() {
-            declaration = declaration_in(&self.game, line);
+            declaration = declaration_in(&self.game, line.trim());
+            if declaration.is_none() && is_meant_as_rule(&self.game, line.trim()) {
+                declaration = Some(line.trim().into());
+            }
         }
         let Some(declaration) = declaration else {
+            let line = &self.with_seat_names(line.trim());
             let played = self.play_moves(line, voice);
             played.map_err(|error| self.with_occupants_names(error))?;
             return Ok(None);
         };
 
-        self.check_may_change_rules(by)?;
         if self.held_rule(by) == Some(&declaration) {
             self.accept_rule(by)?;
             return Ok(None);
         }
-        self.held_rule = None;
-        Ok(Some(self.job_to_check_rule(by, declaration)))
+        self.begin_rule(by, declaration, Aim::Add).map(Some)
     }
 
     /// Makes a choice that a view has listed, if it is still open.
@@ -202,7 +209,8 @@ impl Table {
 
     /// Whether a line starts a declaration, and is no move that happens to start with its word.
     pub fn is_declaration(&self, line: &str) -> bool {
-        !self.is_in_annotation() && game::is_declaration(&self.game, line)
+        let is_rule = game::is_declaration(&self.game, line) || is_meant_as_rule(&self.game, line);
+        is_rule && !self.is_in_annotation()
     }
 
     /// Whether a line is, just as it stands, a move or an answer that a viewer is shown.
@@ -226,7 +234,7 @@ impl Table {
     pub(super) fn start_over(&mut self) {
         self.skip_news();
         self.bot_run = None;
-        self.held_rule = None;
+        self.pending_rules = None;
         self.pgn_reader = PgnReader::default();
     }
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::{fmt, mem};
 
 use super::Table;
-use super::access::not_allowed;
-use crate::analysis::{check_amendment, invent_rule};
+use super::new_rules::{Aim, TypedRule};
+use crate::analysis::{Judgement, invent_rule, judge_typed};
 use crate::bots::{BotMemory, Briefing, Strategy, legal_move, rng_for};
-use crate::game::{Act, Amendment, Choice, Error, ErrorKind, Game, Handover, LogStep, Viewer};
+use crate::game::{Act, Amendment, Choice, Error, ErrorKind, Game, LogStep, Narrator};
 use crate::model::{Cancel, Seat};
 use crate::vm::Move;
 
@@ -40,13 +40,15 @@ pub enum JobOutcome {
     /// The bot met this fault in the rules as it thought, and has moved at random so that the game
     /// goes on. Each fault is given only the first time.
     MovedAtRandom(Error),
+    /// The rule has been tried, and [`Table::offered_rules`] has what can be added.
+    Offered,
     /// What a bot would choose, if there is any move.
     Hint(Option<Choice>),
 }
 
 /// How a table stood when it gave a job out.
 #[derive(Clone)]
-struct Moment {
+pub struct Moment {
     step: Arc<LogStep>,
     seating_changes: u64,
 }
@@ -58,12 +60,8 @@ enum Work {
         briefing: Briefing,
         is_hint: bool,
     },
-    InventRule(Box<Game>),
-    CheckRule {
-        game: Box<Game>,
-        author: Viewer,
-        text: String,
-    },
+    InventRule(Box<Game>, Narrator),
+    CheckRule(Box<Game>, Narrator, TypedRule),
 }
 
 enum WorkResult {
@@ -75,19 +73,8 @@ enum WorkResult {
     },
     /// There is no amendment if no rule was both new and sound.
     Invented(Option<Amendment>),
-    Checked {
-        rule: HeldRule,
-        warnings: Option<Error>,
-    },
+    Checked(TypedRule, Box<Judgement>),
     Failed(Error),
-}
-
-/// A typed rule that has been checked, and may wait for its author to accept its warnings.
-pub struct HeldRule {
-    author: Viewer,
-    text: String,
-    amendment: Amendment,
-    moment: Moment,
 }
 
 /// What a bot does when it is stopped early.
@@ -110,7 +97,7 @@ impl Job {
     }
 
     fn run_until(self, stop: &Cancel, stopping: Stopping) -> FinishedJob {
-        let result = self.work.run(&self.moment, stop, stopping);
+        let result = self.work.run(stop, stopping);
         FinishedJob {
             result: result.unwrap_or_else(WorkResult::Failed),
             moment: self.moment,
@@ -119,12 +106,7 @@ impl Job {
 }
 
 impl Work {
-    fn run(
-        self,
-        moment: &Moment,
-        cancel: &Cancel,
-        stopping: Stopping,
-    ) -> Result<WorkResult, Error> {
+    fn run(self, cancel: &Cancel, stopping: Stopping) -> Result<WorkResult, Error> {
         if stopping == Stopping::GivesUp {
             Error::unless_cancelled(cancel)?;
         }
@@ -142,21 +124,14 @@ impl Work {
                 memory,
                 is_hint,
             },
-            Work::InventRule(game) => match invent_rule(&game, cancel) {
+            Work::InventRule(game, narrator) => match invent_rule(&game, &narrator, cancel) {
                 Err(_) if stopping == Stopping::MakesDo => WorkResult::Invented(None),
                 invented => WorkResult::Invented(invented?),
             },
-            Work::CheckRule { game, author, text } => {
-                let amendment = Amendment::new(&game, &text, Handover::Afresh)?;
-                let warnings = check_amendment(&game, &amendment, cancel)?;
-                let moment = moment.clone();
-                let rule = HeldRule {
-                    author,
-                    text,
-                    amendment,
-                    moment,
-                };
-                WorkResult::Checked { rule, warnings }
+            Work::CheckRule(game, narrator, rule) => {
+                let are_words = rule.aim == Aim::PutIntoCode;
+                let judgement = judge_typed(&game, &rule.text, are_words, &narrator, cancel);
+                WorkResult::Checked(rule, Box::new(judgement))
             }
         })
     }
@@ -166,7 +141,8 @@ impl Table {
     /// Carries out what a job has come to.
     ///
     /// It is an error of the kind [`ErrorKind::Stale`] if the game or its seating has changed since
-    /// the job was given out. If a rule has drawn warnings, it is [`ErrorKind::Unaccepted`].
+    /// the job was given out. If a rule has drawn warnings, it is [`ErrorKind::Unaccepted`]. After
+    /// any error in a rule, [`Table::offered_rules`] has its corrections.
     pub fn finish(&mut self, finished: FinishedJob) -> Result<JobOutcome, Error> {
         if !self.stands_at(&finished.moment) {
             if let WorkResult::Thought { memory, .. } = finished.result {
@@ -203,49 +179,26 @@ impl Table {
                     self.game.declare("")?;
                 }
             }
-            WorkResult::Checked {
-                rule,
-                warnings: None,
-            } => rule.amendment.apply(&mut self.game)?,
-            WorkResult::Checked {
-                rule,
-                warnings: Some(warnings),
-            } => {
-                self.held_rule = Some(rule);
-                return Err(warnings);
-            }
+            WorkResult::Checked(rule, judgement) => return self.settle_rule(&rule, *judgement),
             WorkResult::Failed(error) => return Err(error),
         }
         Ok(JobOutcome::Done)
     }
 
-    /// The declarations of a viewer's that have drawn warnings, if the game has not moved on since.
-    pub fn held_rule(&self, by: Viewer) -> Option<&str> {
-        let held = self.held_rule.as_ref()?;
-        (held.author == by && self.stands_at(&held.moment)).then_some(&held.text)
-    }
-
-    /// Adds the declarations that [`Table::held_rule`] gives, as they are.
-    pub fn accept_rule(&mut self, by: Viewer) -> Result<(), Error> {
-        self.check_may_change_rules(by)?;
-        if self.held_rule(by).is_some()
-            && let Some(held) = self.held_rule.take()
-        {
-            return held.amendment.apply(&mut self.game);
-        }
-        Err(not_allowed("no rule of yours is waiting to be accepted"))
-    }
-
-    fn stands_at(&self, moment: &Moment) -> bool {
+    pub(super) fn stands_at(&self, moment: &Moment) -> bool {
         Arc::ptr_eq(self.game.last_step(), &moment.step)
             && self.seating_changes == moment.seating_changes
     }
 
-    fn job(&self, work: Work) -> Job {
-        let moment = Moment {
+    pub(super) fn moment(&self) -> Moment {
+        Moment {
             step: self.game.last_step().clone(),
             seating_changes: self.seating_changes,
-        };
+        }
+    }
+
+    fn job(&self, work: Work) -> Job {
+        let moment = self.moment();
         Job { moment, work }
     }
 
@@ -255,7 +208,10 @@ impl Table {
 
     pub(super) fn job_to_decide(&mut self, strategy: Strategy) -> Job {
         if self.game.wants_rule() {
-            return self.job(Work::InventRule(Box::new(self.game.clone())));
+            return self.job(Work::InventRule(
+                Box::new(self.game.clone()),
+                self.narrator(),
+            ));
         }
         self.job_to_think(strategy, false)
     }
@@ -275,9 +231,9 @@ impl Table {
         })
     }
 
-    pub(super) fn job_to_check_rule(&self, author: Viewer, text: String) -> Job {
+    pub(super) fn job_to_check_rule(&self, rule: TypedRule) -> Job {
         let game = Box::new(self.game.clone());
-        self.job(Work::CheckRule { game, author, text })
+        self.job(Work::CheckRule(game, self.narrator(), rule))
     }
 
     fn hint_from(&mut self, decision: Option<Act>) -> Result<JobOutcome, Error> {

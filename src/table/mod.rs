@@ -7,6 +7,7 @@ mod access;
 mod commands;
 mod jobs;
 mod names;
+mod new_rules;
 mod occupant;
 mod pacing;
 mod records;
@@ -23,8 +24,9 @@ use crate::game::{
 };
 use crate::model::Seat;
 pub use access::Access;
-use jobs::HeldRule;
 pub use jobs::{FinishedJob, Job, JobOutcome};
+use new_rules::PendingRules;
+pub use new_rules::{OfferedRule, RuleVote};
 pub use occupant::Occupant;
 use pacing::BotRun;
 pub use pacing::NextStep;
@@ -70,7 +72,7 @@ pub struct Table {
     bot_run: Option<BotRun>,
     /// The faults that bots have met and reported, each with its place.
     reported_faults: HashSet<String>,
-    held_rule: Option<HeldRule>,
+    pending_rules: Option<PendingRules>,
     /// The reloads that can be taken back, oldest first.
     reloads: Vec<BeforeReload>,
     /// What is unfinished of a PGN that is coming in line by line.
@@ -118,7 +120,7 @@ impl Table {
             bot_memory: Box::default(),
             bot_run: None,
             reported_faults: HashSet::new(),
-            held_rule: None,
+            pending_rules: None,
             reloads: Vec::new(),
             pgn_reader: PgnReader::default(),
         }

@@ -58,7 +58,7 @@ impl Table {
             self.skip_news();
             *self.bot_memory = BotMemory::default();
             self.bot_run = None;
-            self.held_rule = None;
+            self.pending_rules = None;
         }
         played
     }

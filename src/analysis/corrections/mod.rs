@@ -22,6 +22,7 @@ use std::sync::Arc;
 use crate::game::{Error, Game, Recipe, Setup};
 use crate::link::Files;
 use crate::model::{Cancel, Source, clean};
+pub use head::is_rule_word;
 use search::Search;
 pub use sentences::disagreements;
 use workbench::{Slot, Workbench};

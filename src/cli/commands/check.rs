@@ -1,6 +1,7 @@
 //! `houserules check`.
 
-use houserules::analysis::{Correction, Validation, validate};
+use houserules::analysis::{Correction, Validation, read_back, validate};
+use houserules::view::ReadingBack;
 use houserules::words::{counted, printable};
 use houserules::{Cancel, Error, Files, Severity};
 use serde::Serialize;
@@ -24,6 +25,7 @@ struct CheckOutcome {
     /// The findings, or else why the rules could not be judged.
     problems: Option<Error>,
     validation: Option<Validation>,
+    readings: Vec<ReadingBack>,
     /// The corrections that were written before the check.
     written: Vec<Correction>,
     /// The corrections for what the check has found.
@@ -36,6 +38,7 @@ struct JsonCheck {
     diagnostics: Vec<JsonDiagnostic>,
     sample: Option<JsonSample>,
     corrections: Vec<JsonCorrection>,
+    readings: Vec<ReadingBack>,
 }
 
 #[derive(Serialize)]
@@ -112,6 +115,9 @@ fn judge(
         |found: Error| found.with_command(|replay| arguments.game.command_for(replay));
     outcome.has_passed = failures == 0;
     outcome.problems = validation.to_error().map(with_commands);
+    if validation.count(Severity::Error) == 0 {
+        outcome.readings = read_back(&game, &Cancel::default())?;
+    }
     outcome.validation = Some(validation);
     Ok(())
 }
@@ -134,6 +140,7 @@ fn as_json(outcome: &CheckOutcome) -> JsonCheck {
     }
     JsonCheck {
         corrections,
+        readings: outcome.readings.clone(),
         ok: outcome.has_passed,
         diagnostics: diagnostics.unwrap_or_default(),
         sample,
@@ -149,6 +156,9 @@ fn tell(outcome: &CheckOutcome) -> Done {
     }
     for correction in &outcome.offered {
         say(&offered_text(correction))?;
+    }
+    for reading in &outcome.readings {
+        say_fitted(&format!("{}: {}", reading.rule, reading.text))?;
     }
     if let Some(validation) = &outcome.validation {
         say_fitted(&summary(validation))?;

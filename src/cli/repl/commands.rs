@@ -17,6 +17,7 @@ pub enum ReplCommand {
     Hint,
     Rules,
     House,
+    Build,
     Export,
     Test,
     Fen,
@@ -63,7 +64,7 @@ const fn info(
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: [CommandInfo; 23] = {
+pub const COMMANDS: [CommandInfo; 24] = {
     use ReplCommand as C;
     use Takes::{Nothing, Optional, Required};
     [
@@ -76,6 +77,7 @@ pub const COMMANDS: [CommandInfo; 23] = {
         info(C::Hint, ":hint", Nothing, "the move that a bot would make"),
         info(C::Rules, ":rules", Nothing, "the rules in force"),
         info(C::House, ":house", Nothing, "the bundled house rules"),
+        info(C::Build, ":build", Nothing, "put a rule together from the game's menus"),
         info(C::Export, ":export", Required("FILE"), "write the added rules as a rule file"),
         info(C::Test, ":test", Optional("FILE"),
             "the game so far as a `test` block, shown or added to a file"),

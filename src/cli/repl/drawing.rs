@@ -179,6 +179,9 @@ impl Repl {
                 .map(|choice| storyteller.typed(choice));
             if decision.kind == DecisionKind::Rule {
                 question += " `:house` lists ours.";
+                if self.session.can_build_wanted_rule() {
+                    question += "\nOr press Enter, and build one from menus.";
+                }
             } else if !decision.listed().is_empty() {
                 question += &format!(" Type {}.", listed(options, "or"));
             }

@@ -27,6 +27,10 @@ pub fn play_json(play: &Play) -> Done {
         };
         let reply = match session.submit(&line) {
             Ok(Reply::Quit) => return answer(&mut session, Ok(String::new())),
+            Ok(Reply::Build) => {
+                let error = Error::of_input("menus are for people");
+                Err(error.with_hint("send the rule as one line"))
+            }
             Ok(Reply::Text(text) | Reply::Code(text)) => Ok(text),
             Ok(Reply::Changed(text)) => let_bots_act(&mut session).map(|stopped| text + &stopped),
             Err(error) if session.has_played => let_bots_act(&mut session).and(Err(error)),

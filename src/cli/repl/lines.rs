@@ -88,6 +88,10 @@ impl Lines {
                 Line::Cancelled => return Ok(Line::Cancelled),
                 Line::Text(line) => line,
             };
+            // Whoever has forgotten a bracket presses Enter again, and is then told of it.
+            if self.is_terminal() && line.trim().is_empty() {
+                break;
+            }
             if !is_open && !line.trim_start().starts_with(['{', '"']) {
                 self.unread(line);
                 break;

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `session`, `seating`, `kept` | The table, who sits at it, and where its game is kept |
 //! | `commands`, `replies`, `switching`, `files`, `hints` | What a line does, for any client |
-//! | `bots`, `drawing`, `shared`, `lobby` | What people see and are asked |
+//! | `bots`, `drawing`, `shared`, `lobby`, `new_rule` | What people see and are asked |
 //! | `json` | What a program is answered |
 //! | `lines`, `pipe`, `terminal`, `tab`, `keys`, `screen`, `colours` | The keyboard and the screen |
 
@@ -21,6 +21,7 @@ mod kept;
 mod keys;
 mod lines;
 mod lobby;
+mod new_rule;
 mod pipe;
 mod replies;
 mod screen;
@@ -233,6 +234,9 @@ impl Repl {
 
     /// Carries out a line that has been typed on the ordinary screen.
     fn take(&mut self, line: &str) -> Result<Flow, Failure> {
+        if line.trim().is_empty() && self.session.can_build_wanted_rule() {
+            return self.build_rule();
+        }
         if self.session.is_shared() && !self.session.table.game().is_over() {
             return self.take_in_public(line.trim());
         }
@@ -262,12 +266,14 @@ impl Repl {
     fn answer(&mut self, reply: Result<Reply, Error>) -> Result<Flow, Failure> {
         match reply {
             Ok(Reply::Quit) => return Ok(Flow::Quit),
+            Ok(Reply::Build) => return self.build_rule(),
             Ok(Reply::Text(text)) => self.screen.say(&text)?,
             Ok(Reply::Code(text)) => self.screen.quote(&text)?,
             Ok(Reply::Changed(text)) => {
                 if !text.is_empty() {
                     self.screen.say(&text)?;
                 }
+                self.hold_vote()?;
                 return Ok(Flow::GoOn);
             }
             Err(error) => return self.after_error(error),
@@ -280,6 +286,11 @@ impl Repl {
         if error.was_punished() {
             self.screen.complain(&error)?;
             return Ok(Flow::GoOn);
+        }
+        let is_about_rule = matches!(error.kind(), ErrorKind::Rules | ErrorKind::Unaccepted);
+        let offers = self.session.table.offered_rules(self.session.last_speaker);
+        if is_about_rule && !offers.is_empty() {
+            return self.offer_corrections(error);
         }
         if error.kind() == ErrorKind::Unaccepted {
             self.screen.complain(&error)?;

@@ -19,6 +19,8 @@ pub enum Reply {
     Code(String),
     /// The game has changed, and should be drawn after this text.
     Changed(String),
+    /// A rule is to be built, which takes several lines.
+    Build,
     Quit,
 }
 
@@ -31,15 +33,20 @@ impl Session {
     /// Carries out a line, in which any move is that viewer's. The game is then kept.
     pub fn submit_as(&mut self, by: Viewer, line: &str) -> Result<Reply, Error> {
         self.has_played = false;
-        let reply = if self.is_command(line.trim()) {
-            self.run_command(line.trim())
-        } else {
-            self.play(by, line).map(|()| Reply::Changed(String::new()))
-        };
-        if self.has_played || matches!(reply, Ok(Reply::Changed(_))) {
+        self.last_speaker = by;
+        if !self.is_command(line.trim()) {
+            return self.change_game(|session| session.play_or_declare(by, line));
+        }
+        let reply = self.run_command(line.trim());
+        if matches!(reply, Ok(Reply::Changed(_))) {
             self.keep();
         }
         reply.map_err(with_terminal_hint)
+    }
+
+    /// Adds one of the rules that a viewer has been offered.
+    pub fn take_offer(&mut self, by: Viewer, index: usize) -> Result<Reply, Error> {
+        self.change_game(|session| session.table.take_offer(by, index))
     }
 
     /// A move may start with a colon too. The table refuses a line that is too long.
@@ -51,23 +58,28 @@ impl Session {
         is_known || !self.table.is_in_annotation() && !self.table.is_listed(self.viewer(), line)
     }
 
-    fn play(&mut self, by: Viewer, line: &str) -> Result<(), Error> {
+    /// Does something that may add to the game's log even if it then fails, and keeps the game.
+    fn change_game(
+        &mut self,
+        work: impl FnOnce(&mut Session) -> Result<(), Error>,
+    ) -> Result<Reply, Error> {
         let inputs_before = self.table.game().input_count();
         let had_secrets = self.table.keeps_secrets();
-        let played = self.play_or_declare(by, line);
+        let played = work(self);
 
         self.has_played = self.table.game().input_count() > inputs_before;
         self.is_worth_keeping |= self.has_played;
         if self.table.keeps_secrets() != had_secrets {
             self.settle_in();
         }
-        played
+        if self.has_played || played.is_ok() {
+            self.keep();
+        }
+        played.map_err(with_terminal_hint)?;
+        Ok(Reply::Changed(String::new()))
     }
 
     fn play_or_declare(&mut self, by: Viewer, line: &str) -> Result<(), Error> {
-        if line.trim().eq_ignore_ascii_case("accept") && self.table.held_rule(by).is_some() {
-            return self.table.accept_rule(by);
-        }
         if let Some(job) = self.table.submit(by, &with_path_quoted(line))? {
             self.run(job)?;
         }
@@ -100,6 +112,7 @@ impl Session {
             ReplCommand::Hint => Reply::Text(self.hint()?),
             ReplCommand::Rules => Reply::Text(self.table.game().rulebook(page_width())?),
             ReplCommand::House => Reply::Text(render::house_rules_text()),
+            ReplCommand::Build => Reply::Build,
             ReplCommand::Export => {
                 Reply::Text(self.own_work.export(&self.table, &path, typed.is_forced)?)
             }
@@ -213,7 +226,7 @@ impl Session {
 
     fn hint(&mut self) -> Result<String, Error> {
         if self.table.game().wants_rule() {
-            return Ok("A bot would pick one of the rules that `:house` lists.".into());
+            return Ok("A bot would put one together, as `:build` does.".into());
         }
         let job = self.table.hint(self.host(), self.hint_strategy())?;
         Ok(match self.run(job)? {

@@ -1,6 +1,6 @@
 //! A table, who is at the keyboard, and where the game is kept.
 
-use houserules::{Access, Error, Seat, Strategy, Table, Viewer};
+use houserules::{Access, Error, RuleBuilder, Seat, Strategy, Table, Viewer};
 
 use super::files::OwnWork;
 use super::kept::{Keeper, latest_game};
@@ -35,6 +35,8 @@ pub struct Session {
     pub own_work: OwnWork,
     /// Whether any move of the last line was played, even if a later one was refused.
     pub has_played: bool,
+    /// Whom the last line came from.
+    pub last_speaker: Viewer,
 }
 
 impl Session {
@@ -92,6 +94,7 @@ impl Session {
             keeper,
             own_work: OwnWork::default(),
             has_played: false,
+            last_speaker: Viewer::All,
         };
         session.seat_everyone()?;
         Ok(session)
@@ -151,6 +154,13 @@ impl Session {
             Some(decider) if people.contains(&decider) => Some(decider),
             _ => people.first().copied(),
         }
+    }
+
+    /// Whether a person at a terminal is asked for a rule, and the game has menus for one.
+    pub fn can_build_wanted_rule(&self) -> bool {
+        let game = self.table.game();
+        let is_for_person = game.wants_rule() && game.decider() == self.person_to_act();
+        self.client == Client::Terminal && is_for_person && RuleBuilder::new(game).is_ok()
     }
 
     /// Whether there are people at a terminal who could answer a bot with an aside.

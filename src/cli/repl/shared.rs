@@ -194,11 +194,14 @@ impl Repl {
 
     /// Whether a line changes the game for everyone, or is another person's. It then ends a visit.
     fn is_for_whole_table(&mut self, line: &str) -> bool {
-        use ReplCommand::{Level, Load, Me, Play, Reload, Restart, Undo};
+        use ReplCommand::{Build, Level, Load, Me, Play, Reload, Restart, Undo};
         if self.session.is_command(line) {
             return read_command(line).is_ok_and(|typed| match typed.command {
                 Me => !typed.rest.is_empty(),
-                command => matches!(command, Level | Load | Play | Reload | Restart | Undo),
+                command => matches!(
+                    command,
+                    Build | Level | Load | Play | Reload | Restart | Undo
+                ),
             });
         }
         let table = &self.session.table;

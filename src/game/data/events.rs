@@ -135,6 +135,8 @@ pub enum EventKind {
         /// Its sentence.
         sentence: String,
     },
+    /// The rule that has just come into force was read back in these words.
+    RuleReadBack(String),
     /// The rule of that name was repealed.
     RuleRepealed(String),
     /// The rules changed, though no named rule came or went.

@@ -14,7 +14,8 @@ pub use events::{Cause, CauseOrigin, Change, EntryKind, Event, EventKind, LogEnt
 pub use phrase::{Phrase, PhrasePart};
 pub use refusal::{Legality, MovementLine, Refusal, Suggestion};
 pub use rules_view::{
-    ActionView, CounterView, DiagramCell, KindView, MovementDiagram, OptionView, RuleView,
+    ActionView, CounterView, DiagramCell, KindView, MovementDiagram, OptionView, ReadingBack,
+    RuleView,
 };
 pub use seat_view::{
     AxisLabel, BoardView, CardFace, CardView, CellView, Decision, DecisionKind, Evaluation, Notice,

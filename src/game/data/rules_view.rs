@@ -1,5 +1,7 @@
 //! What the rules declare, whatever the position. None of it is secret.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::Seat;
 
 /// An action or an aside of the rules'.
@@ -48,6 +50,20 @@ pub struct RuleView {
     pub round: Option<i32>,
     /// The seat that the game asked for it, if one was asked.
     pub author: Option<Seat>,
+    /// Its declaration, if it was added.
+    pub code: Option<String>,
+    /// What it was found to do, if it was read back as it was added at a table.
+    pub reading: Option<String>,
+}
+
+/// What a rule does, in words that are made from its code and from sampled play.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ReadingBack {
+    /// The name of the rule.
+    pub rule: String,
+    /// What sets it off, about how often, and an example.
+    pub text: String,
 }
 
 /// A kind of piece that the game can have.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::play::argument_sorts;
 use crate::game::rules::ValueName;
 use crate::game::save::Snapshot;
-use crate::game::{Act, Choice, Deed, Driver, EntryKind, Phrase, Viewer};
+use crate::game::{Act, Choice, Deed, Driver, EntryKind, Phrase, ReadingBack, Viewer};
 use crate::model::{ActionId, NONE, Seat, Sort, Word};
 use crate::types::Role;
 use crate::vm::Move;
@@ -41,6 +41,9 @@ pub struct RuleChange {
     /// The seat that was asked for a rule, if one was.
     pub author: Option<Seat>,
     pub round: Word,
+    /// What its rules were found to do, if they were read back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub readings: Vec<ReadingBack>,
     /// The position under the old rules, to undo the change. Before any move there is none.
     pub before: Option<Snapshot>,
     /// The position under the new rules, from which the later inputs can be played again. Before

@@ -8,18 +8,20 @@ use super::{Driver, Handover, Past};
 use crate::game::log::{Continuity, Input, Log, LogStep, RecordedEvent, RuleChange};
 use crate::game::rules::{allow_one_rule, changed_rules};
 use crate::game::save::Snapshot;
-use crate::game::{Build, Error, ErrorKind, EventKind, Game};
+use crate::game::{Build, Error, ErrorKind, EventKind, Game, ReadingBack};
 use crate::model::{Problem, clean, limits};
 
 /// Some declarations that a game can take as it stands, compiled but not yet in force.
 #[derive(Clone)]
 pub struct Amendment {
-    text: String,
+    pub text: String,
     handover: Handover,
     /// The game's rules with the declarations on top.
     pub build: Arc<Build>,
     /// How many files the game had without them.
     older_files: usize,
+    /// What its rules do, to be told with them.
+    pub readings: Vec<ReadingBack>,
 }
 
 impl Amendment {
@@ -45,6 +47,7 @@ impl Amendment {
             handover,
             build: recipe.build()?,
             older_files: old.set.sources.files().count(),
+            readings: Vec::new(),
         };
         amendment.check_fits(game)?;
         Ok(amendment)
@@ -94,6 +97,7 @@ impl Amendment {
             text: self.text.clone(),
             author: None,
             round: game.driver.round(),
+            readings: self.readings.clone(),
             before: None,
             after: None,
         };
@@ -152,6 +156,9 @@ impl Amendment {
                 name: rule.name.clone(),
                 sentence: rule.sentence.clone(),
             });
+            if let Some(reading) = self.readings.iter().find(|it| it.rule == rule.name) {
+                kinds.push(EventKind::RuleReadBack(reading.text.clone()));
+            }
         }
         if kinds.is_empty() && !self.text.is_empty() {
             kinds.push(EventKind::RulesChanged);
@@ -172,6 +179,7 @@ pub fn keep_rule_changes(game: &mut Game, earlier: &Log) {
                 text: change.text.clone(),
                 author: None,
                 round: 1,
+                readings: change.readings.clone(),
                 before: None,
                 after: None,
             })),

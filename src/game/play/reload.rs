@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Referee, Verdict, Voice};
+use super::{Amendment, Handover, Referee, Verdict, Voice};
 use crate::game::log::{ExactMove, Input};
 use crate::game::notation::written_as;
 use crate::game::{Choice, Error, Game};
@@ -44,7 +44,11 @@ pub fn replay_as_written(game: &mut Game, other: &Game, input: &Input) -> Result
     match input {
         Input::SetUp => Ok(()),
         Input::NoRule(_) => game.declare(""),
-        Input::RuleChange(change) => game.declare(&change.text),
+        Input::RuleChange(change) => {
+            let mut amendment = Amendment::new(game, &change.text, Handover::Afresh)?;
+            amendment.readings.clone_from(&change.readings);
+            amendment.apply(game)
+        }
         Input::Attempt(choice, _) => {
             let line = other.narrator().attributed(choice);
             Referee::new(game, Voice::default()).repeat_attempt(&line)

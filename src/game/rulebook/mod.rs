@@ -14,10 +14,18 @@ use diagrams::{movement_diagrams, pieces_chapter};
 /// A longer name does not push every sentence of its section to the right.
 const WIDEST_NAME_COLUMN: usize = 28;
 
+/// An added rule's reading and code stand this far in, under its name.
+const DETAIL_INDENT: &str = "      ";
+
 /// A name with its sentence.
+#[derive(Default)]
 struct GlossaryEntry {
     name: String,
     sentence: String,
+    /// What an added rule was found to do.
+    reading: Option<String>,
+    /// The declaration of a rule that was added in play.
+    code: Option<String>,
 }
 
 /// The rulebook, with its paragraphs fitted to a width.
@@ -69,6 +77,7 @@ fn actions(build: &Build, role: Role) -> Vec<GlossaryEntry> {
         entries.push(GlossaryEntry {
             name: pattern(action),
             sentence: action.sentence.clone(),
+            ..GlossaryEntry::default()
         });
     }
     entries
@@ -80,6 +89,7 @@ fn options(build: &Build) -> Vec<GlossaryEntry> {
         entries.push(GlossaryEntry {
             name: format!("{}={}", option.name, option.value),
             sentence: option.sentence,
+            ..GlossaryEntry::default()
         });
     }
     entries
@@ -102,8 +112,17 @@ fn rules(game: &Game, added: bool) -> Vec<GlossaryEntry> {
             (None, Some(round)) => sentence += &format!(" (Added in round {round}.)"),
             (_, None) => {}
         }
-        let name = rule.name;
-        entries.push(GlossaryEntry { name, sentence });
+        let code = if rule.round.is_some() {
+            rule.code
+        } else {
+            None
+        };
+        entries.push(GlossaryEntry {
+            name: rule.name,
+            sentence,
+            reading: rule.reading,
+            code,
+        });
     }
     entries
 }
@@ -115,12 +134,20 @@ impl Game {
         let mut views = Vec::new();
         for rule in &self.driver.components().rules {
             let change = changes.get(rule.name.as_str());
+            let mut readings = change.iter().flat_map(|change| &change.readings);
+            let reading = readings.find(|reading| reading.rule == rule.name);
+            let mut code = None;
+            if rule.added {
+                code = Some(self.build().set.sources.text(rule.whole).into());
+            }
             views.push(RuleView {
                 name: rule.name.clone(),
                 sentence: rule.sentence.clone(),
                 is_added: rule.added,
                 round: change.map(|change| change.round),
                 author: change.and_then(|change| change.author),
+                code,
+                reading: reading.map(|reading| reading.text.clone()),
             });
         }
         views
@@ -145,6 +172,10 @@ fn changes_by_rule(game: &Game) -> HashMap<&str, &RuleChange> {
                 changes.insert(name.as_str(), change);
             }
         }
+        // A match that has been started again has no events of the one before.
+        for reading in &change.readings {
+            changes.insert(&reading.rule, change);
+        }
     }
     changes
 }
@@ -154,13 +185,21 @@ fn glossary(entries: &[GlossaryEntry], page_width: usize) -> String {
     let name_widths = entries.iter().map(|entry| entry.name.chars().count());
     let width = name_widths.max().unwrap_or(0).min(WIDEST_NAME_COLUMN);
     let mut text = String::new();
-    for GlossaryEntry { name, sentence } in entries {
+    for entry in entries {
+        let GlossaryEntry { name, sentence, .. } = entry;
         if sentence.is_empty() {
             text += &format!("  {name}");
         } else {
             text += &wrapped(&format!("  {name:width$}  "), sentence, page_width);
         }
         text.push('\n');
+        if let Some(reading) = &entry.reading {
+            text += &wrapped(DETAIL_INDENT, reading, page_width);
+            text.push('\n');
+        }
+        for line in entry.code.iter().flat_map(|code| code.lines()) {
+            text += &format!("{DETAIL_INDENT}{line}\n");
+        }
     }
     text
 }

@@ -122,6 +122,7 @@ impl Narrator {
             EventKind::DeadEnd => "There is no legal move, and no rule says what happens.".into(),
             EventKind::TakenBack => "The last move is taken back.".into(),
             EventKind::RuleAdded { name, sentence } => format!("New rule {name}: {sentence}"),
+            EventKind::RuleReadBack(reading) => reading.clone(),
             EventKind::RuleRepealed(name) => format!("The rule {name} is repealed."),
             EventKind::RulesChanged => "The rules are changed.".into(),
         };

@@ -13,4 +13,4 @@ mod story;
 pub use account::Detail;
 pub use narrator::Narrator;
 pub use picture::{Palette, Plain, Square, board_picture, own_picture, picture};
-pub use story::{Storyteller, capitalised, spaced, with_stop};
+pub use story::{Storyteller, capitalised, spaced, third_person, with_stop};

@@ -167,8 +167,8 @@ impl Narrator {
         let question = match &decision.kind {
             DecisionKind::Move => return None,
             DecisionKind::Rule => format!(
-                "{seat} adds a rule: one typed out, as in `rule NAME \"Its sentence.\" {{ ... }}`, \
-                 or the name of a file."
+                "{seat} adds a rule: a plain sentence, code such as \
+                 `rule NAME \"Its sentence.\" {{ ... }}`, or the name of a file."
             ),
             DecisionKind::SecretAnswer => format!("{seat} chooses in secret."),
             DecisionKind::Answer {

@@ -20,19 +20,18 @@ export function keepDrafts() {
   });
 }
 
+/** With no box to write in, the rule has been added, and its drafts go. */
 export function restoreDrafts() {
-  for (const box of all("textarea")) {
+  const boxes = all("textarea");
+  if (boxes.length === 0) {
+    const keys = Object.keys(sessionStorage).filter((key) => key.startsWith(location.pathname));
+    keys.forEach((key) => sessionStorage.removeItem(key));
+  }
+  for (const box of boxes) {
     const draft = sessionStorage.getItem(keyOf(box));
     if (draft !== null && box instanceof HTMLTextAreaElement) {
       box.value = draft;
       box.closest("details")?.setAttribute("open", "");
     }
-  }
-}
-
-/** @param {Element} form */
-export function dropDrafts(form) {
-  for (const box of all("textarea", form)) {
-    sessionStorage.removeItem(keyOf(box));
   }
 }

@@ -1,7 +1,7 @@
 // The page of a player or a watcher. The server draws it, and this passes taps on.
 
 import { all, around, byId, having } from "./dom.js";
-import { dropDrafts, keepDrafts, restoreDrafts } from "./drafts.js";
+import { keepDrafts, restoreDrafts } from "./drafts.js";
 import { allowDragging } from "./dragging.js";
 import { allowKeys, keepFocus } from "./keys.js";
 import { prepareMotions } from "./motion.js";
@@ -66,10 +66,28 @@ function update(changes) {
   if ("new-rule" in changes.regions) {
     restoreDrafts();
   }
+  followRuleDesk(changes);
   if ("prompt" in changes.regions && document.querySelector(".question, .request, .ending")) {
     revealChoices();
   }
   sendOff();
+}
+
+/**
+ * Keeps the builder's next menu, or else what has just been offered, in sight and under the keys.
+ *
+ * @param {Update} changes
+ */
+function followRuleDesk(changes) {
+  for (const id of ["builder", "offers"]) {
+    const hasChanged = id in changes.regions || id in (changes.lines ?? {});
+    const first = document.querySelector(`#${id} :is(button, input)`);
+    const isUnderWay = id === "offers" || document.getElementById("build-back") !== null;
+    if (hasChanged && isUnderWay && first instanceof HTMLElement) {
+      first.focus({ preventScroll: true });
+      byId(id).scrollIntoView({ block: "nearest" });
+    }
+  }
 }
 
 function revealChoices() {
@@ -272,9 +290,6 @@ async function submit(form, type) {
   form.ariaBusy = "true";
   const isTaken = await send({ type, text, to }, form.dataset["working"], problem);
   form.ariaBusy = null;
-  if (isTaken) {
-    dropDrafts(form);
-  }
   for (const box of all("input:not([type])", form)) {
     if (isTaken && box instanceof HTMLInputElement && box.value === text) {
       box.value = "";

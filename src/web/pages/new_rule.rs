@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::rulebook::house_rule_sentence;
 use super::{Stage, Tableau};
 
-const WORKING: &str = "Checking the rule…";
+pub const WORKING: &str = "Checking the rule…";
 
 impl Tableau<'_> {
     /// It stays the same for as long as the rule is wanted, so that what is typed in it stays too.
@@ -21,43 +21,44 @@ impl Tableau<'_> {
             return html! {};
         }
         let house_rules = &self.scene.outline.house_rules;
+        let has_builder = self.desk.builder.is_some();
         html! {
-            @if !house_rules.is_empty() {
-                form data-command="line" data-working=(WORKING) {
-                    fieldset.options {
-                        legend { "Pick one" }
-                        div.scroller {
-                            @for name in house_rules {
-                                label {
-                                    input type="radio" name="text" value={ "use " (name) } required;
-                                    (house_rule_label(name))
-                                }
-                            }
-                        }
-                    }
-                    div.problem role="alert" {}
-                    button.primary { "Add the picked rule" }
-                }
-            }
-            details open[house_rules.is_empty()] {
+            details open[!has_builder] {
                 summary { "Say it in words" }
                 form data-command="sentence" data-working=(WORKING) {
                     p.quiet {
-                        "The table only shows such a rule. You all see to it that it is kept."
+                        "If the table understands them, it keeps the rule itself. If not, you all "
+                        "see to it."
                     }
                     textarea #rule-words name="text" rows="2"
                         aria-label="Your rule, in words" required {}
                     div.problem role="alert" {}
-                    button.primary { "Add these words" }
+                    button.primary { "Try these words" }
+                }
+            }
+            @if !house_rules.is_empty() {
+                details {
+                    summary { "Pick one of ours" }
+                    form data-command="line" data-working=(WORKING) {
+                        fieldset.options aria-label="Our house rules" {
+                            div.scroller {
+                                @for name in house_rules {
+                                    label {
+                                        input type="radio" name="text" value={ "use " (name) } required;
+                                        (house_rule_label(name))
+                                    }
+                                }
+                            }
+                        }
+                        div.problem role="alert" {}
+                        button.primary { "Add the picked rule" }
+                    }
                 }
             }
             details {
                 summary { "Write it in code" }
-                form data-command="line" data-working=(WORKING) {
-                    p.quiet {
-                        "The table keeps such a rule itself. It has a name, a sentence, and hooks "
-                        "in braces."
-                    }
+                form data-command="try" data-working=(WORKING) {
+                    p.quiet { "A rule has a name, a sentence, and hooks in braces." }
                     textarea #rule-code .code name="text" rows="6"
                         aria-label="Your rule, in code" required
                         autocapitalize="none" spellcheck="false"
@@ -65,7 +66,7 @@ impl Tableau<'_> {
                         "rule my_rule \"Say here what it does.\" {\n  \n}"
                     }
                     div.problem role="alert" {}
-                    button.primary { "Add my rule" }
+                    button.primary { "Try my rule" }
                 }
             }
         }

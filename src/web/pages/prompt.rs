@@ -19,6 +19,7 @@ impl Tableau<'_> {
                 Stage::Reviewing(review) => (stepper(review)),
             }
             @for words in self.chains.urgent_guides() { p.unseen-text { (words) } }
+            @if let Some(vote) = &self.desk.vote { (self.vote(vote)) }
             @if let Some(proposal) = &self.proposal { (self.request(proposal)) }
         }
     }

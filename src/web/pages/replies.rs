@@ -209,19 +209,19 @@ fn pointer_to_rules() -> Markup {
     }
 }
 
-fn line(text: &str) -> String {
+pub fn line(text: &str) -> String {
     json!({ "type": "line", "text": text }).to_string()
 }
 
 /// A message of the library's as a sentence, with what it quotes set as code. One that starts with
 /// a seat's or a move's name, as `p1` or `e2e4` is, keeps its case.
-fn sentence(message: &str) -> Markup {
+pub fn sentence(message: &str) -> Markup {
     let first_word = message.split(' ').next().unwrap_or_default();
     let mut text = message.to_string();
     if first_word.chars().all(char::is_alphabetic) {
         text = capitalised(message);
     }
-    if !text.ends_with(['.', '?', '!']) {
+    if !text.trim_end_matches('"').ends_with(['.', '?', '!']) {
         text.push('.');
     }
     html! {

@@ -8,6 +8,7 @@ use houserules::view::{MovementDiagram, OptionView, RuleView};
 use houserules::words::{capitalised, spaced};
 use maud::{Markup, html};
 
+use super::replies::sentence;
 use crate::web::scene::{Scene, diagram};
 
 /// Listing the bundled files parses them all, so it is done once.
@@ -108,6 +109,10 @@ fn rules(scene: &Scene, title: &str, rules: &[&RuleView]) -> Markup {
                             }
                         } @else if let Some(round) = rule.round {
                             small { "Added in round " (round) "." }
+                        }
+                        @if let Some(reading) = &rule.reading { p.quiet { (sentence(reading)) } }
+                        @if let Some(code) = &rule.code {
+                            details { summary { "Its code" } pre.code { (code) } }
                         }
                     }
                 }

@@ -20,7 +20,11 @@ pub enum Region {
     Prompt,
     /// The buttons of moves, answers and urgent asides.
     Choices,
-    /// The form in which a winner adds a rule.
+    /// The menus that a winner builds a rule from.
+    Builder,
+    /// The rules that the viewer may have meant, each read back.
+    Offers,
+    /// The forms in which a winner picks or writes a rule.
     NewRule,
     /// The viewer's own seat, and the lines that the rules show them.
     Own,
@@ -40,6 +44,8 @@ impl Region {
             Region::Centre => "centre",
             Region::Prompt => "prompt",
             Region::Choices => "choices",
+            Region::Builder => "builder",
+            Region::Offers => "offers",
             Region::NewRule => "new-rule",
             Region::Own => "own",
             Region::Tools => "tools",
@@ -83,6 +89,8 @@ pub fn table_page(
                     div #choices { (drawn(Region::Choices)) }
                     button #cancel type="button" hidden { "Cancel" }
                 }
+                div #builder { (drawn(Region::Builder)) }
+                div #offers aria-live="polite" { (drawn(Region::Offers)) }
                 div #new-rule { (drawn(Region::NewRule)) }
             }
             section #own aria-label="Your seat" { (drawn(Region::Own)) }
@@ -149,6 +157,8 @@ impl Tableau<'_> {
             (Region::Centre, self.centre()),
             (Region::Prompt, self.prompt()),
             (Region::Choices, self.choices()),
+            (Region::Builder, self.builder()),
+            (Region::Offers, self.offers()),
             (Region::NewRule, self.new_rule()),
             (Region::Own, self.own()),
             (Region::Tools, self.tools()),

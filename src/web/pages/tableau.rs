@@ -1,7 +1,7 @@
 //! What pages are given of a table, besides its scene.
 
 use houserules::view::EntryKind;
-use houserules::{BotKind, Error, Seat, Strategy};
+use houserules::{BotKind, Error, OfferedRule, RuleBuilder, RuleVote, Seat, Strategy};
 use serde::Deserialize;
 
 use crate::web::address::Address;
@@ -16,7 +16,17 @@ pub struct Tableau<'t> {
     /// One for each seat.
     pub presences: Vec<Presence>,
     pub proposal: Option<Proposed<'t>>,
+    pub desk: RuleDesk,
     pub alert: Option<&'t Alert>,
+}
+
+/// What a viewer is shown of a rule that has not been added yet.
+#[derive(Default)]
+pub struct RuleDesk {
+    /// It is there for the seat that is asked for a rule, in a game with menus.
+    pub builder: Option<RuleBuilder>,
+    pub offers: Vec<OfferedRule>,
+    pub vote: Option<RuleVote>,
 }
 
 /// A table from the outside, for its host and its guests.

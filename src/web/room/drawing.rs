@@ -11,7 +11,7 @@ use super::frames::{Heard, Notice};
 use super::{PageId, Room};
 use crate::web::denial::Denial;
 use crate::web::links::Token;
-use crate::web::pages::{self, Lobby, Region, Review, Rulebook, Stage, Tableau, replies};
+use crate::web::pages::{self, Lobby, Region, Review, RuleDesk, Rulebook, Stage, Tableau, replies};
 use crate::web::scene::{Chains, Scene, motions};
 use crate::web::store::Remark;
 
@@ -162,6 +162,7 @@ impl Room {
 
     fn draw(&mut self, viewer: Viewer, extra: Extra) -> Result<Drawing, Error> {
         let view = self.view_for(viewer)?;
+        let desk = self.rule_desk(viewer);
         let scene = Scene::new(&self.outline, &view, viewer.seat(), &self.narrator());
         let mut stage = Stage::Playing;
         if view.winners.is_some() {
@@ -170,7 +171,7 @@ impl Room {
                 steps: self.table.game().input_count(),
             };
         }
-        let mut drawing = self.drawing(&scene, Chains::new(&scene), stage);
+        let mut drawing = self.drawing(&scene, Chains::new(&scene), stage, desk);
 
         match extra {
             Extra::Nothing => {}
@@ -204,13 +205,14 @@ impl Room {
         }
     }
 
-    fn drawing(&self, scene: &Scene, chains: Chains, stage: Stage) -> Drawing {
+    fn drawing(&self, scene: &Scene, chains: Chains, stage: Stage, desk: RuleDesk) -> Drawing {
         let tableau = Tableau {
             scene,
             chains: &chains,
             stage,
             presences: self.presences(),
             proposal: self.proposal.as_ref().map(|open| open.for_drawing()),
+            desk,
             alert: self.alert.as_ref(),
         };
         let regions = tableau.regions().into_iter();
@@ -258,7 +260,7 @@ impl Room {
             .flat_map(|entry| scene.storyteller.tell(entry))
             .collect();
         let stage = Stage::Reviewing(Review { step, steps, told });
-        let mut drawing = self.drawing(&scene, Chains::default(), stage);
+        let mut drawing = self.drawing(&scene, Chains::default(), stage, RuleDesk::default());
         drawing.motions = motions(&scene, entry);
         Ok(drawing)
     }

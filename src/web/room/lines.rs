@@ -36,16 +36,14 @@ impl Room {
             self.check_room_for_rule()?;
         }
 
-        if line.eq_ignore_ascii_case("accept") && self.table.held_rule(by).is_some() {
-            self.add_rules(seat, |table| table.accept_rule(by))?;
-            return Ok(Step::Finished(Outcome::Done));
-        }
-        if self.table.held_rule(by).is_some() {
-            // Sending the same rule again accepts it.
-            let job = self.add_rules(seat, |table| table.submit(by, line))?;
-            return Ok(job.map_or(Step::Finished(Outcome::Done), Step::Judge));
-        }
-        let job = self.play(Some(seat), |table| table.submit(by, line))?;
+        let is_rule_pending = self.table.held_rule(by).is_some()
+            || self.table.rule_vote().is_some()
+            || !self.table.offered_rules(by).is_empty();
+        let job = if is_rule_pending {
+            self.add_rules(seat, |table| table.submit(by, line))?
+        } else {
+            self.play(Some(seat), |table| table.submit(by, line))?
+        };
         Ok(job.map_or(Step::Finished(Outcome::Done), Step::Judge))
     }
 
@@ -80,7 +78,7 @@ impl Room {
     }
 
     /// Repealing a rule makes no room, since the match still carries its text.
-    fn check_room_for_rule(&self) -> Result<(), Error> {
+    pub(super) fn check_room_for_rule(&self) -> Result<(), Error> {
         let log = self.table.log(Viewer::Watcher)?;
         let changes = log
             .iter()
@@ -98,7 +96,7 @@ impl Room {
         work: impl FnOnce(&mut Table) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let known_count = self.outline.rules.len();
-        self.play(Some(seat), |table| {
+        let within_limit = |table: &mut Table| {
             let outcome = work(table)?;
             let rules = table.game().rules();
             let added = rules.iter().filter(|rule| rule.round.is_some()).count();
@@ -107,7 +105,8 @@ impl Room {
                 return Err(too_many_rules());
             }
             Ok(outcome)
-        })
+        };
+        self.minding_vote(|room| room.play(Some(seat), within_limit))
     }
 }
 

@@ -8,7 +8,7 @@
 //! | `handle` | Lets one request at a time into the room, off the network's threads |
 //! | `seats`, `hosting` | Who sits where; starting again, saves and changed files |
 //! | `requests`, `programs`, `taps` | What a program or a page asks, and how it is answered |
-//! | `lines`, `commands`, `sentence_rule` | What is typed |
+//! | `lines`, `commands`, `new_rule` | What is typed, and the rule that a winner is putting together |
 //! | `proposals`, `talk`, `bots` | What people ask of each other and say, and when bots act |
 //! | `audience`, `drawing`, `frames` | The open pages, and what each is sent |
 
@@ -20,11 +20,11 @@ mod frames;
 mod handle;
 mod hosting;
 mod lines;
+mod new_rule;
 mod programs;
 mod proposals;
 mod requests;
 mod seats;
-mod sentence_rule;
 mod talk;
 mod taps;
 
@@ -32,7 +32,7 @@ use std::sync::Arc;
 
 use houserules::view::{DecisionKind, EntryKind, EventKind, LogEntry};
 use houserules::words::listed;
-use houserules::{Access, Error, LogMark, SaveMark, Seat, Table, Viewer};
+use houserules::{Access, Error, LogMark, RuleBuilder, SaveMark, Seat, Table, Viewer};
 
 use super::hall::Services;
 use super::links::{TableId, Version};
@@ -70,6 +70,8 @@ pub struct Room {
     audience: Audience,
     bots: Bots,
     proposal: Option<Proposal>,
+    /// What the seat that is asked for a rule has picked so far.
+    builder: Option<RuleBuilder>,
     alert: Option<Alert>,
     /// Whether a hint or the check of a rule is under way. There is one at a time.
     is_working: bool,
@@ -137,6 +139,7 @@ impl Room {
             audience: Audience::default(),
             bots: Bots::default(),
             proposal: None,
+            builder: None,
             alert: None,
             is_working: false,
         };
@@ -155,6 +158,9 @@ impl Room {
         }
         self.outline = RulesOutline::of(self.table.game());
         self.rulebook = None;
+        if !self.table.game().wants_rule() {
+            self.builder = None;
+        }
         self.seats
             .resize_with(self.table.seats().count(), SeatState::new);
     }

@@ -6,9 +6,8 @@ use maud::Markup;
 use serde::Deserialize;
 
 use super::frames::Reply;
+use super::new_rule::BuilderStep;
 use super::requests::{Answerable, Outcome, Step, carry_out};
-use super::sentence_rule::sentence_as_rule;
-use super::talk::check_remark;
 use super::{PageId, Room, RoomHandle};
 use crate::web::denial::Denial;
 use crate::web::limits;
@@ -39,11 +38,29 @@ pub enum Act {
         text: String,
         version: Version,
     },
-    /// A rule that is only these words.
+    /// A rule in words, which is to be put into code if it can be.
     Sentence {
         text: String,
-        version: Version,
     },
+    /// A rule in code, which is to be read back before it is added.
+    Try {
+        text: String,
+    },
+    /// An option of the builder's, or with none, a step back.
+    Build {
+        filled: usize,
+        pick: Option<usize>,
+    },
+    /// Words for the builder's next blank.
+    Fill {
+        text: String,
+    },
+    /// One of the rules on offer.
+    Take {
+        index: usize,
+    },
+    /// The author drops the rule that is being voted on.
+    Withdraw,
     /// Taps that lead to no move that the page was given.
     Why {
         picks: Vec<PickKey>,
@@ -112,18 +129,21 @@ impl Room {
     fn begin_act(&mut self, seat: Seat, act: Act) -> Result<Step, Error> {
         match act {
             Act::Choose { text, version } => self.choose(seat, &text, version)?,
-            Act::Line { text, .. } if text.len() > limits::MESSAGE_BYTES => {
+            Act::Line { text, .. } | Act::Try { text } if text.len() > limits::MESSAGE_BYTES => {
                 return Err(Denial::TooLarge(limits::MESSAGE_BYTES).into_error());
             }
             Act::Line { text, version } => return self.begin_line(seat, &text, Some(version)),
-            Act::Sentence { text, version } => {
-                check_remark(&text)?;
-                if text.trim().is_empty() {
-                    return Err(Error::of_input("a rule needs some words"));
-                }
-                let rule = sentence_as_rule(&text, &self.outline.rules);
-                return self.begin_line(seat, &rule, Some(version));
+            Act::Sentence { text } => return self.begin_trial_of_sentence(seat, &text),
+            Act::Try { text } => return self.begin_trial(seat, &text),
+            Act::Build { filled, pick } => {
+                let step = pick.map_or(BuilderStep::Back, BuilderStep::Pick);
+                return self.build(seat, Some(filled), step);
             }
+            Act::Fill { text } => return self.build(seat, None, BuilderStep::Write(text)),
+            Act::Take { index } => {
+                self.add_rules(seat, |table| table.take_offer(Viewer::Seat(seat), index))?;
+            }
+            Act::Withdraw => self.withdraw_rule(seat),
             Act::Why { picks, version } => return self.explain(seat, &picks, version),
             Act::Talk { text, to } => self.talk(seat, to, &text)?,
             Act::Name { text } => self.rename(seat, &text)?,

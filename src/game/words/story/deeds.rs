@@ -62,6 +62,11 @@ impl Storyteller<'_> {
         Some(with_stop(&sentence))
     }
 
+    /// A move as it is said, such as "play Q♦".
+    pub(crate) fn as_said(&self, choice: &Choice) -> String {
+        self.in_words(choice, &choice.text)
+    }
+
     fn answer(&self, choice: &Choice, prompt: Option<&Phrase>) -> String {
         let value = choice.arguments.first().map(|argument| &argument.value);
         let answer = value.map_or(choice.text.clone(), |value| self.value(value));

@@ -16,7 +16,7 @@ use crate::game::data::{
     EventKind, LogEntry, Phrase, PhrasePart, PieceView, SeatView, Value, VariableView, ZoneView,
 };
 use crate::model::{Seat, listed, printable};
-pub use english::{capitalised, spaced, with_stop};
+pub use english::{capitalised, spaced, third_person, with_stop};
 
 /// Tells what has happened to the people who are playing, with no zones or variables in it.
 #[derive(Clone, Debug)]
@@ -295,7 +295,10 @@ fn starts_paragraph(event: &Event) -> bool {
 
 /// A rule's sentence must not run on into what happens next.
 fn ends_paragraph(event: &Event) -> bool {
-    matches!(event.kind, EventKind::RuleAdded { .. })
+    matches!(
+        event.kind,
+        EventKind::RuleAdded { .. } | EventKind::RuleReadBack(_)
+    )
 }
 
 /// Splits events wherever the rule changes. The end of a round stands alone.
