@@ -75,6 +75,7 @@ impl Checker<'_> {
             let ty = first.ty;
             if matches!(ty, Type::One(sort) if sort.can_be_absent()) {
                 let fallback = self.check(right, ty)?;
+                self.warn_if_fallback_is_idle(&first, left, right);
                 return Ok(Term::builtin(Builtin::OrElse, [first, fallback], ty));
             }
             if ty.is_set() {

@@ -1,12 +1,12 @@
 //! `and` and `or` as English has them.
 //!
 //! "Kings and queens" is written `card is K and card is Q`, which no card is. Likewise
-//! `card is not K or card is not Q` holds of every card.
+//! `card is not K or card is not Q` holds of every card, and `{K or Q}` is only the kings.
 
 use crate::model::{Problem, Sort, Span};
 use crate::syntax::{Expression, ExpressionKind, Operator};
-use crate::types::TermKind;
 use crate::types::checker::Checker;
+use crate::types::{Term, TermKind};
 
 /// A test of what a thing is: `subject is description`.
 struct Description<'e> {
@@ -55,6 +55,24 @@ impl Checker<'_> {
             likely_line(span, message, format!("{subject} is {{{one}, {other}}}"))
         };
         self.problems.push(problem);
+    }
+
+    /// Warns of `3 or 6` as a value, which is always the first.
+    pub fn warn_if_fallback_is_idle(
+        &mut self,
+        first: &Term,
+        left: &Expression,
+        right: &Expression,
+    ) {
+        let is_written_out = matches!(*first.kind, TermKind::Word(0..) | TermKind::Card(_));
+        if is_written_out && !self.set.is_bundled(self.frame.scope.file) {
+            let one = self.set.sources.text(left.span);
+            let other = self.set.sources.text(right.span);
+            let message = format!("this is just `{one}`, and never `{other}`");
+            let hint = format!("for either of them, write `{{{one}, {other}}}`");
+            let problem = Problem::at(left.span.to(right.span), message).hint(hint);
+            self.problems.push(problem.misreading());
+        }
     }
 
     /// Whether two names are different kinds, or different values of one enumeration, whichever
