@@ -24,7 +24,9 @@ const MOST_READINGS: usize = 8;
 const MOST_UNQUOTED_WORDS: usize = 6;
 
 /// These words end a text that lacks its quotes, since they more likely go on with the rule.
-const JOINING_WORDS: [&str; 5] = ["or", "if", "when", "unless", "else"];
+const JOINING_WORDS: [&str; 10] = [
+    "or", "if", "when", "whenever", "unless", "else", "instead", "until", "after", "before",
+];
 
 /// What a reading pays for each thing that it changes or passes over.
 mod cost {
@@ -176,6 +178,13 @@ impl<'a> Reader<'a> {
         true
     }
 
+    /// Whether the menus have every word in that stretch of the text.
+    pub fn knows_words_at(&self, stretch: &Range<usize>) -> bool {
+        let is_within = |token: &&Token| stretch.contains(&token.range.start);
+        let mut tokens = self.tokens.iter().filter(is_within);
+        tokens.all(|token| self.menus.vocabulary.contains(stem(&token.heard)))
+    }
+
     fn readings(&mut self, filler: Filler, start: usize) -> Rc<[Rc<Reading>]> {
         if let Some(known) = self.memo.get(&(filler, start)) {
             return Rc::clone(known);
@@ -246,6 +255,11 @@ impl<'a> Reader<'a> {
         let mut position = attempt.position;
         let mut cost = attempt.cost;
         for word in run {
+            // A block needs no `;` after it.
+            let follows_block = position > 0 && self.tokens[position - 1].is("}");
+            if word.heard == ";" && follows_block && self.cost_as_word(position, word).is_none() {
+                continue;
+            }
             loop {
                 if let Some(more) = self.cost_as_word(position, word) {
                     cost += more;

@@ -125,6 +125,14 @@ fn words_of(text: &str, tokens: &[Token]) -> Vec<String> {
 /// Where the sentence ends that some tokens start with. It may have quotes of its own within it,
 /// or go on in quotes on the next line.
 fn end_of_sentence(text: &str, tokens: &[Token]) -> usize {
+    // With its last quote left out, it runs on to the first quote of the code.
+    let first = tokens[0].range.clone();
+    if let Some((before, code)) = text[first.clone()].split_once('{')
+        && starts_with_hook(code)
+    {
+        return first.start + before.trim_end().len();
+    }
+
     let is_text_or_break = |token: &&Token| token.kind == TokenKind::Text || token.is("\n");
     let leading = tokens.iter().take_while(is_text_or_break);
     let last_leading = leading.filter(|token| token.kind == TokenKind::Text).last();

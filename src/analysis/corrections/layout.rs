@@ -34,6 +34,10 @@ pub fn laid_out_like(old_text: &str, new_text: &str) -> Option<String> {
     let mut gaps = new.gaps;
     for stretch in capture_diff_slices(Algorithm::Myers, &old.tokens, &new.tokens) {
         let (tag, old_range, new_range) = stretch.as_tag_tuple();
+        // The brace that ends a rule of several lines has a line of its own.
+        if tag == DiffTag::Insert && new_range.end == gaps.len() {
+            gaps[new_range.end - 1] = "\n";
+        }
         let mut pairs = Vec::from_iter(old_range.zip(new_range));
         // Of what has been rewritten, only the start is where it was.
         if tag != DiffTag::Equal {
@@ -48,11 +52,17 @@ pub fn laid_out_like(old_text: &str, new_text: &str) -> Option<String> {
 
     let mut text = String::new();
     for (index, token) in new.tokens.iter().enumerate() {
-        let ends_line = gaps.get(index + 1).is_some_and(|gap| gap.contains('\n'));
-        if *token != ";" || !ends_line {
-            text += gaps[index];
-            text += token;
+        // A line break does the work of a `;`, on whichever side of it it has fallen.
+        if *token == ";" && index + 1 < gaps.len() {
+            if gaps[index].contains('\n') {
+                gaps[index + 1] = gaps[index];
+            }
+            if gaps[index + 1].contains('\n') {
+                continue;
+            }
         }
+        text += gaps[index];
+        text += token;
     }
     let mut comments = old.gaps.iter().filter(|gap| gap.contains("//"));
     if comments.all(|comment| text.contains(comment.trim())) {

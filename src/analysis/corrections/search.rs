@@ -5,7 +5,6 @@
 //! compiler has a replacement for some words. A guess counts only once nothing is wrong with it.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use super::MOST_MEANINGS;
 use super::head::{RuleParts, rule_parts};
@@ -145,16 +144,17 @@ impl<'w, 'c> Search<'w, 'c> {
     }
 
     /// The rule for each of the cheapest readings of a text that compile. Failing those, it is the
-    /// first in which the compiler has a replacement for every slip.
+    /// text with the compiler's replacement for a word that the menus could do nothing with.
     fn compiling_readings(&mut self, head: &str, text: &str, medium: Medium) -> Vec<String> {
         let Some(mut reader) = Reader::new(&self.menus, text, medium) else {
             return Vec::new();
         };
         let mut tried = HashSet::new();
-        let mut nearly = None;
+        let mut compiling = Vec::new();
+        let mut least_cost = u32::MAX;
+        let mut respelt = Vec::new();
+        // Code that does not work can crowd out readings, so they are made again once it is known.
         loop {
-            let mut compiling = Vec::new();
-            let mut least_cost = u32::MAX;
             let mut faults = Vec::new();
             for reading in reader.read(BODY_MENU) {
                 if reading.cost > least_cost || !tried.insert(reading.code.clone()) {
@@ -162,33 +162,35 @@ impl<'w, 'c> Search<'w, 'c> {
                 }
                 let rule = rule_of(head, &reading.code);
                 let Some(mut slips) = self.workbench.slips_in(self.index, &rule) else {
-                    return Vec::new();
+                    return compiling;
                 };
                 slips.retain(|slip| !slip.is_misreading || slip.replacements.is_empty());
                 if slips.is_empty() {
+                    if reading.cost < least_cost {
+                        compiling.clear();
+                    }
                     compiling.push(rule);
                     least_cost = reading.cost;
-                    continue;
-                }
-                if faults.is_empty() {
+                } else if faults.is_empty() {
                     faults = kept_faults(&reading, text, &rule, &slips);
-                }
-                if slips.iter().all(|slip| !slip.replacements.is_empty()) {
-                    nearly.get_or_insert(rule);
                 }
             }
 
             let mut has_learnt = false;
             for fault in faults {
-                has_learnt |= reader.mark_faulty(fault);
-            }
-            if !compiling.is_empty() {
-                return compiling;
+                if respelt.is_empty() && !reader.knows_words_at(&fault.range) {
+                    respelt = replaced(text, &fault);
+                }
+                has_learnt |= reader.mark_faulty(fault.range);
             }
             if !has_learnt {
-                return Vec::from_iter(nearly);
+                break;
             }
         }
+        if compiling.is_empty() {
+            return respelt.iter().map(|it| format!("{head} {it}")).collect();
+        }
+        compiling
     }
 
     /// The meanings that have the most of what a rule's sentence says will happen.
@@ -255,8 +257,8 @@ fn rule_of(head: &str, members: &str) -> String {
     format!("{head} {{ {members} }}")
 }
 
-/// Where in a text each slip of a rule is, if it is in code that a reading of that text has kept.
-fn kept_faults(reading: &Reading, text: &str, rule: &str, slips: &[Slip]) -> Vec<Range<usize>> {
+/// The slips of a rule that are in code which a reading of a text has kept, placed in that text.
+fn kept_faults(reading: &Reading, text: &str, rule: &str, slips: &[Slip]) -> Vec<Slip> {
     let mut faults = Vec::new();
     for kept in &reading.kept {
         // The rule has each line with an indent of its own.
@@ -269,7 +271,10 @@ fn kept_faults(reading: &Reading, text: &str, rule: &str, slips: &[Slip]) -> Vec
                 for slip in slips.iter().filter(|slip| copy.contains(&slip.range.start)) {
                     let start = start_in_text + slip.range.start - copy.start;
                     let end = start_in_text + slip.range.end.min(copy.end) - copy.start;
-                    faults.push(start..end);
+                    faults.push(Slip {
+                        range: start..end,
+                        ..slip.clone()
+                    });
                 }
             }
             line_start += line.len();
