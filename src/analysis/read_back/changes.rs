@@ -41,14 +41,15 @@ pub fn example_of_change(
     let brings_rule = |&index: &usize| build.set.files_laid(index..index + 1).contains(&file);
     let older = (0..build.set.laid.len()).find(brings_rule).unwrap_or(0);
     let without = usual_start(build, 0, &build.set.laid[..older])?;
+    let with = usual_start(build, 0, &build.set.laid[..=older])?;
 
     let mut defs = build.rules.defs.iter();
     let replaced = defs.find(|def| def.site.rule == Some(rule) && def.replaces.is_some());
-    if let Some(cases) = replaced.and_then(|def| changed_cases(def, trial, &without, narrator)) {
+    if let Some(cases) = replaced.and_then(|def| changed_cases(def, &with, &without, narrator)) {
         return Ok(Some(cases));
     }
 
-    let Some(difference) = diff(&without, trial, Some(GAMES_COMPARED), cancel)?.difference else {
+    let Some(difference) = diff(&without, &with, Some(GAMES_COMPARED), cancel)?.difference else {
         return Ok(None);
     };
     let contrasts = difference.contrasts.iter();
@@ -56,7 +57,7 @@ pub fn example_of_change(
     Ok(plainest.map(|[old, new]| {
         let old = old.trim_end_matches('.');
         let new = new.trim_end_matches('.');
-        format!("In one game with it, {new}. Without it, {old}.")
+        format!("In one game with it: {new}. Without it: {old}.")
     }))
 }
 
@@ -102,6 +103,9 @@ fn changed_cases(def: &Def, with: &Game, without: &Game, narrator: &Narrator) ->
 fn values_of(game: &Game, list: &str) -> Option<Vec<Value>> {
     match evaluate(&mut game.clone(), list, None, Viewer::All) {
         Ok(Evaluation::Value(Value::Several(values))) => Some(values),
+        Ok(Evaluation::Value(Value::Seats(seats))) => {
+            Some(seats.into_iter().map(Value::Seat).collect())
+        }
         _ => None,
     }
 }

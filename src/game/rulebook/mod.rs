@@ -198,7 +198,8 @@ fn glossary(entries: &[GlossaryEntry], page_width: usize) -> String {
             text.push('\n');
         }
         for line in entry.code.iter().flat_map(|code| code.lines()) {
-            text += &format!("{DETAIL_INDENT}{line}\n");
+            text += format!("{DETAIL_INDENT}{line}").trim_end();
+            text.push('\n');
         }
     }
     text
