@@ -1,9 +1,10 @@
 //! Finds a rule for a bot to add.
 //!
-//! It builds some at random from the game's menus, and tries first those that are least like the
-//! rules in force. In a game with no menus, it picks among the bundled house rules.
+//! It builds some at random from the game's menus, and tries them in play until it has a sound
+//! one. In a game with no menus, it picks among the bundled house rules.
 
 use std::collections::HashSet;
+use std::iter::repeat_n;
 
 use super::new_rules::{read_into, trial_of};
 use super::validate::is_newest_plainly_sound;
@@ -17,7 +18,7 @@ use crate::vm::{Rng, mix};
 /// are left that do not suit the table.
 const MOST_RULES_TRIED: usize = 5;
 
-/// Building a rule costs next to nothing, so a bot has this many to choose the freshest from.
+/// Building a rule costs next to nothing, and of this many, enough are short and new.
 const RULES_BUILT: usize = 24;
 
 /// Nobody remembers a longer sentence through a deal.
@@ -49,47 +50,49 @@ pub fn invent_rule(
     Ok(None)
 }
 
-/// Some short rules from the menus, with the least familiar first.
+/// Some short rules from the menus, none of them much like a rule that has been added.
 fn built_rules(game: &Game, empty: &RuleBuilder) -> Vec<String> {
-    let mut rng = Rng::for_bots(mix(game.seed(), game.driver.round() as u64));
-    let mut wholes = Vec::new();
-    for _ in 0..RULES_BUILT {
-        wholes.extend(filled_at_random(empty.clone(), &mut rng));
-    }
-    wholes.retain(|whole| {
-        whole.sentence().chars().count() <= LONGEST_SENTENCE && !whole.repeats_itself()
-    });
-
+    let mut rng = Rng::for_bots(mix(mix(game.seed(), 0), game.driver.round() as u64));
     let rules = game.build().set.rules.iter();
     let added = Vec::from_iter(rules.filter(|rule| rule.added));
-    wholes.sort_by_cached_key(|whole| {
+    let mut texts = Vec::new();
+    for _ in 0..RULES_BUILT {
+        let Some(whole) = filled_at_random(empty.clone(), &mut rng) else {
+            continue;
+        };
         let sentence = whole.sentence();
-        added
-            .iter()
-            .map(|rule| likeness(&sentence, &rule.sentence))
-            .max()
-    });
-    wholes.iter().filter_map(RuleBuilder::code).collect()
+        let is_short = sentence.chars().count() <= LONGEST_SENTENCE;
+        let is_familiar = added.iter().any(|it| are_alike(&sentence, &it.sentence));
+        if is_short && !is_familiar && !whole.repeats_itself() {
+            texts.extend(whole.code());
+        }
+    }
+    texts
 }
 
 /// A bot has no words of its own, so there is none if it comes to a blank for those.
 fn filled_at_random(mut builder: RuleBuilder, rng: &mut Rng) -> Option<RuleBuilder> {
     while let Some(blank) = builder.blank() {
-        let indices = Vec::from_iter(0..blank.options.len());
-        builder.pick(*rng.pick(&indices)?).ok()?;
+        // An option with blanks of its own leads to more rules, and so it has more lots.
+        let mut lots = Vec::new();
+        for (index, option) in blank.options.iter().enumerate() {
+            let blank_count = option.matches(['[', '…']).count();
+            lots.extend(repeat_n(index, 1 + blank_count * blank_count));
+        }
+        builder.pick(*rng.pick(&lots)?).ok()?;
     }
     Some(builder)
 }
 
-/// How much of two sentences is the same words, in quarters, so that chance settles the rest.
-fn likeness(one: &str, other: &str) -> usize {
+/// Whether two thirds of the words of two sentences are in both.
+fn are_alike(one: &str, other: &str) -> bool {
     let words = |sentence: &str| -> HashSet<String> {
         let words = sentence.split(|it: char| !it.is_alphanumeric());
         words.map(str::to_lowercase).collect()
     };
     let one = words(one);
     let other = words(other);
-    4 * one.intersection(&other).count() / one.union(&other).count()
+    3 * one.intersection(&other).count() >= 2 * one.union(&other).count()
 }
 
 /// The bundled house rules that bots have not added, each as its `use` line.
