@@ -30,7 +30,9 @@ pub fn validate(game: &Game, cancel: &Cancel) -> Result<Validation, Error> {
     let game = into_house_rule(game.clone())?;
     let mut findings = judge_game(&game, cancel)?;
     findings.problems.extend(menu_problems(&game, cancel)?);
-    if !findings.has(Severity::Error) {
+    // A rule with a misreading goes against its sentence too, and the misreading says why.
+    let has_misreading = findings.problems.iter().any(|it| it.is_misreading);
+    if !findings.has(Severity::Error) && !has_misreading {
         let disagreements = disagreements(game.build(), 0, cancel)?;
         findings
             .problems
