@@ -1,5 +1,7 @@
 //! Adding a rule at the prompt: building it from menus, taking a correction, and the table's vote.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use houserules::words::{counted, printable, wrapped};
 use houserules::{BuilderBlank, Error, OfferedRule, RuleBuilder, Viewer};
 
@@ -54,8 +56,8 @@ impl Repl {
         }
         loop {
             let answer = match self.ask_in_builder(&prompt)? {
-                Ok(answer) => answer,
-                Err(turn) => return Ok(turn),
+                Continue(answer) => answer,
+                Break(turn) => return Ok(turn),
             };
             let filled = if blank.options.is_empty() {
                 builder.write(&answer)
@@ -82,8 +84,8 @@ impl Repl {
         }
         loop {
             let answer = match self.ask_in_builder("Enter adds it, and 0 goes back: ")? {
-                Ok(answer) => answer,
-                Err(turn) => return Ok(turn),
+                Continue(answer) => answer,
+                Break(turn) => return Ok(turn),
             };
             if offer_meant(&answer, 1).is_some() {
                 let reply = self.session.take_offer(author, 0);
@@ -96,16 +98,16 @@ impl Repl {
     }
 
     /// An answer, or else where the builder goes without one. A command is left for the prompt.
-    fn ask_in_builder(&mut self, prompt: &str) -> Result<Result<String, Turn>, Failure> {
+    fn ask_in_builder(&mut self, prompt: &str) -> Result<ControlFlow<Turn, String>, Failure> {
         Ok(match self.lines.read(prompt)? {
-            Line::End => Err(Turn::Leave(Flow::Quit)),
-            Line::Cancelled => Err(Turn::Leave(Flow::GoOn)),
-            Line::Text(line) if line.trim() == "0" => Err(Turn::Back),
+            Line::End => Break(Turn::Leave(Flow::Quit)),
+            Line::Cancelled => Break(Turn::Leave(Flow::GoOn)),
+            Line::Text(line) if line.trim() == "0" => Break(Turn::Back),
             Line::Text(line) if line.trim().starts_with(':') => {
                 self.lines.unread(line);
-                Err(Turn::Leave(Flow::Stay))
+                Break(Turn::Leave(Flow::Stay))
             }
-            Line::Text(line) => Ok(line.trim().into()),
+            Line::Text(line) => Continue(line.trim().into()),
         })
     }
 
