@@ -29,11 +29,11 @@ pub fn table_of_people(game: Game) -> Table {
     Table::new(game, people).unwrap()
 }
 
-fn run(table: &mut Table, job: Job) -> Result<JobOutcome, Error> {
+pub fn run(table: &mut Table, job: Job) -> Result<JobOutcome, Error> {
     table.finish(job.run(&Cancel::default()))
 }
 
-fn send(table: &mut Table, by: Viewer, line: &str) -> Result<(), Error> {
+pub fn send(table: &mut Table, by: Viewer, line: &str) -> Result<(), Error> {
     if let Some(job) = table.submit(by, line)? {
         run(table, job)?;
     }
@@ -47,7 +47,7 @@ fn bots_job(table: &mut Table) -> Job {
     }
 }
 
-fn kind_of<T: std::fmt::Debug>(result: Result<T, Error>) -> ErrorKind {
+pub fn kind_of<T: std::fmt::Debug>(result: Result<T, Error>) -> ErrorKind {
     result.unwrap_err().kind()
 }
 
@@ -111,7 +111,7 @@ fn among_several_people_nobody_undoes_reloads_or_sees_everything() {
 }
 
 #[test]
-fn among_several_people_only_the_winner_adds_a_rule_and_accepts_its_warnings() {
+fn among_several_people_only_the_winner_adds_a_rule_and_a_warning_needs_the_others() {
     let mut table = table_of_people(start(QUICK_ROUNDS));
     let p1 = seat(table.game(), "p1");
     let p2 = seat(table.game(), "p2");
@@ -129,6 +129,9 @@ fn among_several_people_only_the_winner_adds_a_rule_and_accepts_its_warnings() {
     assert_eq!(kind_of(table.accept_rule(p2)), ErrorKind::NotAllowed);
     assert!(table.game().wants_rule());
     table.accept_rule(p1).unwrap();
+    assert!(table.game().wants_rule());
+    assert_eq!(kind_of(table.vote_on_rule(p1, true)), ErrorKind::NotAllowed);
+    table.vote_on_rule(p2, true).unwrap();
     assert_eq!(table.view(p2).unwrap().round, 2);
 }
 

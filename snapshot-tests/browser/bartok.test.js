@@ -1,5 +1,6 @@
 // Three guests and a bot play Bartok: calls, accusations, penalties and new rules.
 
+import assert from "node:assert/strict";
 import test from "node:test";
 import { join } from "./forms.js";
 import { DESKTOP, PHONE, Server } from "./harness.js";
@@ -60,6 +61,7 @@ async function seesAddedRule(page, sentence, author) {
 
 test("the winner picks a rule, and the next deal obeys it", async (t) => {
   const { ann, bo } = await playFirstDeal(t);
+  await tap(bo.getByText("Pick one of ours"));
   await tap(bo.locator("#new-rule label", { hasText: "Winners start ahead" }));
   await tap(button(bo, "Add the picked rule"));
 
@@ -70,19 +72,20 @@ test("the winner picks a rule, and the next deal obeys it", async (t) => {
   await seesAddedRule(ann, "Each win makes your next hand one card smaller.", "Bo");
 });
 
-test("the winner types a rule, mends it, and the next deal obeys it", async (t) => {
+test("the winner types a rule, takes its correction, and the next deal obeys it", async (t) => {
   const { ann, bo, cy } = await playFirstDeal(t);
   const sentence = "A draw is <b>two</b> cards <img src=x>.";
   await tap(bo.getByText("Write it in code"));
   await type(bo.getByLabel("Your rule, in code"), `rule toll "${sentence}" { after draw { pik_up(me) } }`);
-  await tap(button(bo, "Add my rule"));
+  await tap(button(bo, "Try my rule"));
   await sees(bo, "#new-rule .problem:not(:empty)", "pick_up");
   await assertFits(bo);
 
   await bo.reload();
-  const typed = await bo.getByLabel("Your rule, in code").inputValue();
-  await type(bo.getByLabel("Your rule, in code"), typed.replace("pik_up", "pick_up"));
-  await tap(button(bo, "Add my rule"));
+  assert.match(await bo.getByLabel("Your rule, in code").inputValue(), /pik_up/);
+  await sees(bo, "#offers", "after draw { pick_up(me) }");
+  await sees(bo, "#offers", "It acts when a player draws");
+  await tap(button(bo, "Add this rule"));
 
   await sees(cy, ".notices", "Deal 2");
   await play(cy, "zone:stock");
@@ -90,6 +93,45 @@ test("the winner types a rule, mends it, and the next deal obeys it", async (t) 
   // Markup that had been obeyed would be missing from the text.
   await sees(ann, "#story", sentence);
   await seesAddedRule(ann, sentence, "Bo");
+});
+
+test("the winner builds a rule by taps and by keys", async (t) => {
+  const { ann, bo, cy } = await playFirstDeal(t);
+  await tap(button(bo, "When a player draws, [something happens]"));
+  await tap(button(bo, "[someone] must say [some words]"));
+  await sees(bo, "#builder mark", "someone");
+  await assertFits(bo);
+  await bo.keyboard.press("Tab");
+  await bo.keyboard.press("Enter");
+  await sees(bo, "#builder", "the previous player must say");
+
+  await tap(button(bo, "[your own words]"));
+  await type(bo.getByLabel("Your own words"), "<b>Moo</b>");
+  await tap(button(bo, "Next"));
+  await sees(bo, "#offers", "It acts when a player draws");
+  await assertFits(bo);
+  await tap(button(bo, "Add this rule"));
+
+  await sees(cy, ".notices", "Deal 2");
+  await play(cy, "zone:stock");
+  await sees(bo, ".urgent .pick", "<b>Moo</b>");
+  await seesAddedRule(ann, "the previous player must say “<b>Moo</b>”.", "Bo");
+});
+
+test("a rule with a warning needs most of the others", async (t) => {
+  const { ann, bo, cy } = await playFirstDeal(t);
+  await tap(bo.getByText("Write it in code"));
+  const rule = `rule hoard "Never." { after draw if count(me.hand) > 60 { reverse } }`;
+  await type(bo.getByLabel("Your rule, in code"), rule);
+  await tap(button(bo, "Try my rule"));
+  await tap(button(bo, "Add it anyway"));
+
+  await sees(ann, ".vote", "never applies");
+  await assertFits(ann);
+  await tap(button(ann, "Agree"));
+  await sees(bo, ".vote", "Waiting for Cy.");
+  await tap(button(cy, "Agree"));
+  await sees(bo, ".notices", "Deal 2");
 });
 
 test("the call is one tap, and makes an accusation false", async (t) => {

@@ -66,6 +66,7 @@ async function markedKeys(page) {
 }
 
 async function pickRule(page, seed) {
+  await page.locator("#new-rule details", { hasText: "Pick one of ours" }).evaluate((it) => (it.open = true));
   await tap(drawFrom(await page.locator("#new-rule label").all(), seed));
   await tap(button(page, "Add the picked rule"));
 }

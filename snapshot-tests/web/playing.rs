@@ -266,11 +266,77 @@ fn a_winner_can_say_a_rule_in_words_and_everyone_is_told() {
         ann.send(json!({ "type": "sentence", "text": words }))["ok"],
         true
     );
+    ann.assert_shows("offers", "unenforced");
+    assert_eq!(ann.send(json!({ "type": "take", "index": 0 }))["ok"], true);
 
     let shown = "7s make you say &quot;moo&quot; \\ {twice} or “baa”";
     bo.assert_shows("own", &format!("Newest rule: </b>{shown}"));
     let received = bo.received.concat();
     assert!(received.contains("The round goes to Ann.") && received.contains("New rule: "));
+}
+
+/// Ann has won the first deal, at a table of three people.
+fn with_rule_wanted() -> (Server, [Page; 3]) {
+    let server = Server::with_rules(LAST_CARDS, &format!("{STACKED} --names Ann,Bo,Cy"));
+    server.play("Qd; draw; draw; 7d");
+    let pages = ["p1", "p2", "p3"].map(|seat| server.seat(seat).page());
+    (server, pages)
+}
+
+#[test]
+fn a_winner_builds_a_rule_that_nobody_sees_until_it_is_added() {
+    let (server, [mut ann, mut bo, _]) = with_rule_wanted();
+    let pick =
+        |filled: usize, pick: usize| json!({ "type": "build", "filled": filled, "pick": pick });
+    assert_eq!(bo.send(pick(0, 0))["ok"], false);
+    ann.send(pick(0, 0));
+    // The same tap, come twice.
+    ann.send(pick(0, 0));
+    ann.assert_shows("builder", "plays <mark>a card</mark>");
+    ann.send(pick(1, 5));
+    ann.send(json!({ "type": "build", "filled": 2 }));
+    for (filled, option) in (1..).zip([0, 12, 2]) {
+        ann.send(pick(filled, option));
+    }
+    ann.assert_shows("offers", "It acts when a player plays any K");
+    assert!(!bo.sync().received.concat().contains("king"));
+    assert_eq!(bo.send(json!({ "type": "take", "index": 0 }))["ok"], false);
+
+    ann.send(json!({ "type": "take", "index": 0 }));
+    assert_eq!(server.link("watch").state()["round"], 2);
+    let rulebook = bo.send(json!({ "type": "rulebook" })).to_string();
+    for part in [
+        "plays a king, play reverses.",
+        "any K, about",
+        "card is K { reverse }",
+    ] {
+        assert!(rulebook.contains(part), "no {part} in {rulebook}");
+    }
+}
+
+#[test]
+fn a_program_is_given_corrections_and_a_vote() {
+    let (server, [mut ann, mut bo, _]) = with_rule_wanted();
+    let idle =
+        "rule idle \"Never.\" { after play if card is kings and count(me.hand) > 60 { skip } }";
+    let answer = server.seat("p1").line(idle);
+    assert_eq!(answer["ok"], false);
+    assert_eq!(answer["corrections"][0]["code"], idle.replace("kings", "K"));
+    assert!(server.seat("p2").state()["corrections"].is_null());
+
+    let vote = &server.seat("p1").must("accept")["vote"];
+    assert_eq!(vote["undecided"], json!(["p2", "p3"]));
+    bo.assert_shows("prompt", "most of the others must agree");
+    server.seat("p1").must_not("accept");
+    server.seat("p2").must("accept");
+    let answer = server.seat("p3").must("reject");
+    assert!(answer["vote"].is_null() && answer["wants_rule"] == true);
+    assert!(
+        ann.sync()
+            .received
+            .concat()
+            .contains("That rule is not added.")
+    );
 }
 
 #[test]
