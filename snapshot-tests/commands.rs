@@ -175,6 +175,14 @@ fn editing_a_copy_changes_the_game() {
 }
 
 #[test]
+fn a_failed_expectation_explains_the_part_that_failed() {
+    let rules = "use pirates\ntest \"both\" {\n  expect round == 1 and turn == black\n}\n";
+    let output = TestDir::with_file("mine.rules", rules).run(&["test"], "");
+    assert!(output.text.contains("`turn` is white"), "{output}");
+    assert!(output.text.contains("mine.rules:3:25"), "{output}");
+}
+
+#[test]
 fn failing_tests_say_why() {
     let rules = "\
 use pirates

@@ -26,12 +26,12 @@ use crate::model::{Problem, Span, Type};
 use crate::syntax::{Expression, Statement};
 use checker::Checker;
 pub use tree::{
-    ActionGroup, ActionGroupId, Ban, Builtin, CheckedProbe, Core, Def, DefId, Fold, Fragment,
-    GameOption, GroupParameter, Hook, Iteration, Lifetime, LocalId, Movement, NotationPart,
-    OptionId, OwnLayer, Pack, Parameter, ParameterSource, Primitive, Procedure, ProcedureId,
-    RecordDef, Role, Rules, SharedHook, SharedInstead, Show, SpellHook, Step, StepKind, Store,
-    StoreId, Target, Term, TermKind, TermSearch, Uses, Verb, When, all_steps, is_only_warnings,
-    passes_on,
+    ActionGroup, ActionGroupId, Ban, Builtin, CheckedProbe, Core, Def, DefId, ExpectedPart, Fold,
+    Fragment, GameOption, GroupParameter, Hook, Iteration, Lifetime, LocalId, Movement,
+    NotationPart, OptionId, OwnLayer, Pack, Parameter, ParameterSource, Primitive, Procedure,
+    ProcedureId, RecordDef, Role, Rules, SharedHook, SharedInstead, Show, SpellHook, Step,
+    StepKind, Store, StoreId, Target, Term, TermKind, TermSearch, Uses, Verb, When, all_steps,
+    is_only_warnings, passes_on,
 };
 
 /// Code from a test or the prompt, compiled along with the game.

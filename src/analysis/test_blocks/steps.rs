@@ -6,7 +6,7 @@ use crate::game::words::{Narrator, Plain, picture};
 use crate::game::{Detail, Error, Game, LogMark, Refusal, Viewer, run_probe};
 use crate::model::{Problem, Span};
 use crate::syntax::{TestRefusal, TestStep};
-use crate::types::CheckedProbe;
+use crate::types::{CheckedProbe, ExpectedPart};
 use crate::vm::TraceItem;
 
 /// Runs steps until one fails. The transcript ends with the position, whether or not one did.
@@ -80,7 +80,7 @@ impl RunningTest<'_> {
             }
             TestStep::Expect(condition) => {
                 self.write_source("expect", condition.span);
-                self.check_expectation(condition.span)
+                self.check_expectation()
             }
         }
     }
@@ -91,27 +91,36 @@ impl RunningTest<'_> {
         probe
     }
 
-    fn check_expectation(&mut self, span: Span) -> Result<(), Error> {
+    /// The probe gives nothing if the condition holds. Otherwise it gives the index of the part
+    /// that fails, and for a comparison the value of one side.
+    fn check_expectation(&mut self) -> Result<(), Error> {
         let probe = self.next_probe();
         let values = run_probe(&mut self.game.driver, probe, None, None)?;
-        let holds = matches!(values[0], TraceItem::Word(1));
-        if holds {
+        let Some(index) = values.first() else {
             return Ok(());
-        }
-        let problem = Problem::at(span, "this expectation does not hold");
-        let hint = self.describe_compared_value(probe, &values);
-        Err(self.game.build().error(problem.maybe_hint(hint)))
+        };
+        let build = self.game.build();
+        let CheckedProbe::Condition(_, parts) = &build.rules.probes[probe] else {
+            debug_assert!(false, "an expectation is checked as a condition");
+            return Ok(());
+        };
+
+        let part = &parts[index.word() as usize];
+        let message = if parts.len() == 1 {
+            "this expectation does not hold"
+        } else {
+            "this part of the expectation does not hold"
+        };
+        let hint = self.describe_compared_value(part, &values);
+        Err(build.error(Problem::at(part.span, message).maybe_hint(hint)))
     }
 
-    /// The probe of a comparison gives its truth, and then the value of its left side.
-    fn describe_compared_value(&self, probe: usize, values: &[TraceItem]) -> Option<String> {
-        let build = self.game.build();
-        let CheckedProbe::Value(_, _, Some((span, term))) = &build.rules.probes[probe] else {
-            return None;
-        };
+    fn describe_compared_value(&self, part: &ExpectedPart, values: &[TraceItem]) -> Option<String> {
+        let (span, term) = part.operand.as_ref()?;
         let value = self.game.describer().value(term.ty, values.get(1)?);
         let value = self.game.narrator().value(&value);
-        Some(format!("`{}` is {value}", build.set.sources.text(*span)))
+        let operand = self.game.build().set.sources.text(*span);
+        Some(format!("`{operand}` is {value}"))
     }
 
     fn check_refusal(&mut self, expected: &TestRefusal) -> Result<(), Error> {

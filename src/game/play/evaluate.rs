@@ -28,7 +28,7 @@ pub fn evaluate(
         return Err(Error::plain(ErrorKind::NotAllowed, message));
     }
     let build = build_with_probe(&game.driver.build, text)?;
-    let Some(CheckedProbe::Value(_, term, _)) = build.rules.probes.first() else {
+    let Some(CheckedProbe::Value(_, term)) = build.rules.probes.first() else {
         return Err(Error::of_input("that has no value"));
     };
     let ty = term.ty;

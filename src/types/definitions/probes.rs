@@ -4,9 +4,9 @@ use std::slice;
 
 use crate::link::Scope;
 use crate::model::{Span, Type};
-use crate::syntax::{Expression, ExpressionKind};
+use crate::syntax::{Expression, ExpressionKind, Operator};
 use crate::types::checker::{CORE, Checked, Checker, Context, Within};
-use crate::types::{CheckedProbe, Probe, Term, TermKind};
+use crate::types::{CheckedProbe, ExpectedPart, Probe, Term, TermKind};
 
 impl Checker<'_> {
     /// Checks each probe, and keeps them in order.
@@ -28,13 +28,18 @@ impl Checker<'_> {
             Probe::Value(value) | Probe::Builtin(value) => {
                 let site = self.site(value.span);
                 let term = self.infer(value, None)?;
-                Ok(CheckedProbe::Value(site, term, None))
+                Ok(CheckedProbe::Value(site, term))
             }
             Probe::Condition(condition) => {
-                let holds = self.check(condition, Type::TRUTH)?;
-                let operand = self.operand_to_show(condition);
-                let site = self.site(condition.span);
-                Ok(CheckedProbe::Value(site, holds, operand))
+                let mut parts = Vec::new();
+                for part in conjuncts(condition) {
+                    parts.push(ExpectedPart {
+                        span: part.span,
+                        holds: self.check(part, Type::TRUTH)?,
+                        operand: self.operand_to_show(part),
+                    });
+                }
+                Ok(CheckedProbe::Condition(self.site(condition.span), parts))
             }
         }
     }
@@ -60,6 +65,16 @@ impl Checker<'_> {
         }
         None
     }
+}
+
+/// The conditions that `and` joins, in order. Any other condition is its own only part.
+fn conjuncts(condition: &Expression) -> Vec<&Expression> {
+    let ExpressionKind::Binary(Operator::And, left, right) = &*condition.kind else {
+        return vec![condition];
+    };
+    let mut parts = conjuncts(left);
+    parts.extend(conjuncts(right));
+    parts
 }
 
 fn probe_context(probe: &Probe) -> Context {

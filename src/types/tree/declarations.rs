@@ -242,8 +242,19 @@ pub struct Pack {
 /// Code from a test or the prompt, once it has been checked.
 #[derive(Clone, Debug)]
 pub enum CheckedProbe {
-    /// A value or a condition. A comparison comes with one of its sides, to show when it fails.
-    Value(Site, Term, Option<(Span, Term)>),
+    /// A value.
+    Value(Site, Term),
+    /// A condition, as the parts that `and` joins.
+    Condition(Site, Vec<ExpectedPart>),
     /// A statement.
     Steps(Vec<Step>),
+}
+
+/// One of the conditions that an `expect` joins with `and`.
+#[derive(Clone, Debug)]
+pub struct ExpectedPart {
+    pub span: Span,
+    pub holds: Term,
+    /// For a comparison, the side that is worth showing when it fails.
+    pub operand: Option<(Span, Term)>,
 }

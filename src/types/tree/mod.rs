@@ -28,8 +28,8 @@ pub use crate::syntax::{Lifetime, Role, Verb};
 pub use action_groups::{ActionGroup, GroupParameter, OwnLayer, SharedHook, SharedInstead};
 pub use builtins::Builtin;
 pub use declarations::{
-    Ban, CheckedProbe, Def, GameOption, Hook, Movement, NotationPart, Pack, Parameter,
-    ParameterSource, Procedure, Show, SpellHook, Store, When,
+    Ban, CheckedProbe, Def, ExpectedPart, GameOption, Hook, Movement, NotationPart, Pack,
+    Parameter, ParameterSource, Procedure, Show, SpellHook, Store, When,
 };
 pub use engine_names::{Aggregate, SpecialForm};
 pub use fragments::Fragment;

@@ -4,8 +4,8 @@
 use crate::compile::Note;
 use crate::compile::ir::{Node, NodeKind, load, nothing, word};
 use crate::compile::lower::{Env, Lowerer};
-use crate::model::NONE;
-use crate::types::{CheckedProbe, Rules, Show, StoreId};
+use crate::model::{NONE, Word};
+use crate::types::{CheckedProbe, ExpectedPart, Rules, Show, StoreId};
 use crate::vm::Routine;
 
 impl Lowerer<'_> {
@@ -110,16 +110,33 @@ impl Lowerer<'_> {
                 let steps = [self.steps(steps, &env), self.set_me_to_turn(), recount];
                 self.builder.sequence(steps)
             }
-            CheckedProbe::Value(site, term, left_side) => {
+            CheckedProbe::Value(site, term) => {
                 let value = self.term(term, &env);
-                let mut notes = vec![self.note(Note::Value, &[&value])];
-                if let Some((_, term)) = left_side {
-                    let value = self.term(term, &env);
-                    notes.push(self.note(Note::Value, &[&value]));
-                }
-                self.located(*site, &self.builder.sequence(notes))
+                let note = self.note(Note::Value, &[&value]);
+                self.located(*site, &note)
+            }
+            CheckedProbe::Condition(site, parts) => {
+                let notes = self.note_failed_part(parts, &env);
+                self.located(*site, &notes)
             }
         }
+    }
+
+    /// Notes the index of the first part that fails, and then its operand. It notes nothing if all
+    /// of them hold.
+    fn note_failed_part(&mut self, parts: &[ExpectedPart], env: &Env) -> Node {
+        let mut rest = nothing();
+        for (index, part) in parts.iter().enumerate().rev() {
+            let holds = self.term(&part.holds, env);
+            let mut notes = vec![self.note(Note::Value, &[&word(index as Word)])];
+            if let Some((_, operand)) = &part.operand {
+                let value = self.term(operand, env);
+                notes.push(self.note(Note::Value, &[&value]));
+            }
+            let notes = self.builder.sequence(notes);
+            rest = self.builder.if_else(&holds, &rest, &notes);
+        }
+        rest
     }
 
     /// A statement that works values out only for their effects and faults.
