@@ -45,6 +45,14 @@ impl Checker<'_> {
         {
             return Some("write `in` to ask whether it is one of them");
         }
+        if let (Type::One(Sort::Zone(item)), Type::One(one)) = (left, right)
+            && item.sort() == one
+        {
+            return Some(
+                "write it first, with `in`, to ask whether the zone holds it; or put it in \
+                 braces, to ask whether the zone holds nothing else",
+            );
+        }
         None
     }
 
