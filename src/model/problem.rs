@@ -38,7 +38,7 @@ pub struct Replay {
 /// Where a [`Replay`] starts. That may not be where the game that was analysed stands, since rules
 /// are also judged from their usual start, and without what has been added to them.
 ///
-/// The options and the number of players are always those of the game that was analysed.
+/// The options are always those of the game that was analysed.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ReplayStart {
@@ -46,6 +46,9 @@ pub struct ReplayStart {
     pub game: String,
     /// The rule files on top of the game, oldest first, for [`Setup::with`](crate::Setup::with).
     pub added_files: Vec<String>,
+    /// The number of players, for [`Setup::players`](crate::Setup::players), unless it is left to
+    /// the game.
+    pub players: Option<usize>,
     /// Whether the stack, the FEN and the moves so far of the game that was analysed come first.
     pub is_from_given_position: bool,
 }

@@ -160,6 +160,7 @@ impl Start {
     fn at_end_of(&self, replay: &Replay) -> Start {
         let mut start = self.clone();
         start.seed = Some(replay.seed);
+        start.players = replay.start.players;
         if !replay.start.is_from_given_position {
             start.stack = None;
             start.fen = None;
