@@ -1,6 +1,6 @@
 //! What the compiler is given besides the rules: how the match starts, and what the program is for.
 
-use crate::model::{FileId, Placement, Seat, Word};
+use crate::model::{FileId, Placement, Seat, Site, Word};
 
 /// How a match starts, beyond what the rules say.
 #[derive(Clone, Debug, Default)]
@@ -63,6 +63,13 @@ pub struct Mode {
     pub warns: bool,
     /// The files in which every condition is covered.
     pub covered_files: Vec<FileId>,
+    /// The parts of covered conditions whose truth is noted each time that the condition is asked.
+    /// Each is a site, and an index into the `logical_parts` of its condition.
+    pub watched_parts: Vec<(Site, usize)>,
+    /// Whether the program notes the texts that it compares.
+    pub notes_texts: bool,
+    /// The statements and `instead` hooks that do not run, and only note that they would have.
+    pub left_out: Vec<Site>,
 }
 
 impl From<Purpose> for Mode {

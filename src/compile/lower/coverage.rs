@@ -6,7 +6,7 @@
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, Var, full_set, load, nothing, truth, var, word};
 use crate::compile::{Note, Purpose};
-use crate::model::{Site, Type, limits};
+use crate::model::{Site, Type, Word, limits};
 use crate::types::{Movement, Procedure, StoreId, passes_on};
 
 /// How many pairs of an `instead` hook and an older one are watched, starting from the newest.
@@ -59,6 +59,9 @@ impl Lowerer<'_> {
     fn never_holds(&self, condition: &Node) -> bool {
         let tests = self.builder.conjuncts_of(condition);
         if condition.is_false() || tests.iter().any(Node::is_false) {
+            return true;
+        }
+        if tests.iter().any(asks_for_too_many) {
             return true;
         }
 
@@ -168,6 +171,36 @@ impl Lowerer<'_> {
         let notes = self.builder.sequence(notes);
         self.builder.when(&applies, &notes)
     }
+}
+
+/// Whether a test wants a count to be higher than it can be, as `count(A in me.hand) == 5` does.
+fn asks_for_too_many(test: &Node) -> bool {
+    let is_below =
+        |count: &Node, number: &Node, margin: Word| match (highest_count(count), number.word()) {
+            (Some(highest), Some(number)) => highest - margin < number,
+            _ => false,
+        };
+    match (&test.kind, &test.children[..]) {
+        (NodeKind::Equal(_), [a, b]) => is_below(a, b, 0) || is_below(b, a, 0),
+        (NodeKind::Less, [number, count]) => is_below(count, number, 1),
+        // `count >= number` is `not count < number`.
+        (NodeKind::If, [less, then, _]) if less.kind == NodeKind::Less && then.is_false() => {
+            is_below(&less.children[0], &less.children[1], 0)
+        }
+        _ => false,
+    }
+}
+
+/// The most that a node can give, if it counts some members of a constant set.
+fn highest_count(count: &Node) -> Option<Word> {
+    let (NodeKind::Count, [counted]) = (&count.kind, &count.children[..]) else {
+        return None;
+    };
+    if counted.kind != NodeKind::Intersection {
+        return None;
+    }
+    let constant = counted.children.iter().find_map(Node::set)?;
+    Some(constant.count() as Word)
 }
 
 /// Each variable that a tree uses, whether free or bound, in order of id.

@@ -10,6 +10,7 @@ mod coverage;
 mod defs;
 mod entry_points;
 mod env;
+mod experiments;
 mod functions;
 mod future_turn;
 mod inlining;

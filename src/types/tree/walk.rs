@@ -2,7 +2,9 @@
 
 use std::iter::once;
 
-use super::{Iteration, Movement, ParameterSource, Step, StepKind, Target, Term, TermKind, When};
+use super::{
+    Builtin, Iteration, Movement, ParameterSource, Step, StepKind, Target, Term, TermKind, When,
+};
 
 impl Term {
     /// The term's children: the terms that stand directly within it.
@@ -89,6 +91,20 @@ impl Term {
                 once(player).chain(conditions).collect()
             }
         }
+    }
+
+    /// This condition and each that `and`, `or` and `not` build it from, breadth first.
+    pub fn logical_parts(&self) -> Vec<&Term> {
+        let mut found = vec![self];
+        let mut index = 0;
+        while let Some(&term) = found.get(index) {
+            if let TermKind::Builtin(Builtin::And | Builtin::Or | Builtin::Not, parts) = &*term.kind
+            {
+                found.extend(parts);
+            }
+            index += 1;
+        }
+        found
     }
 
     /// This term and all those within it, breadth first.

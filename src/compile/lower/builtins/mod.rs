@@ -81,7 +81,7 @@ impl Lowerer<'_> {
             Builtin::Without => call.without(Equivalence::Identity),
             Builtin::WithoutNamed => call.without(Equivalence::CardName),
             Builtin::Nth => call.nth(),
-            Builtin::Contains => call.as_routine(Routine::Contains),
+            Builtin::Contains => call.contains_text(),
             Builtin::NumbersIn => call.as_routine(Routine::NumbersIn),
             Builtin::LettersIn => call.as_routine(Routine::LettersIn),
 

@@ -16,7 +16,7 @@ impl BuiltinCall<'_, '_> {
                 builder.let_in(&b, ty, |b| builder.identical(a, b, ty))
             }),
             // Texts are equal if they sound the same, but one word tells whether a text is absent.
-            Type::TEXT if !is_with_none => builder.routine(Routine::SameText, [&a, &b]),
+            Type::TEXT if !is_with_none => self.compare_texts(Routine::SameText, &a, &b),
             Type::List(Sort::Text) => builder.routine(Routine::SameTexts, [&a, &b]),
             Type::One(sort) => {
                 let size = builder.components.size(sort);
@@ -24,6 +24,17 @@ impl BuiltinCall<'_, '_> {
             }
             Type::List(_) => builder.equal(&a, &b),
         }
+    }
+
+    pub(super) fn contains_text(&mut self) -> Node {
+        let [text, part] = self.arguments();
+        self.compare_texts(Routine::Contains, &text, &part)
+    }
+
+    fn compare_texts(&mut self, routine: Routine, a: &Node, b: &Node) -> Node {
+        self.lowerer.overheard(a, b, |lowerer, a, b| {
+            lowerer.builder.routine(routine, [a, b])
+        })
     }
 
     /// Two cards have the same name if they have the same first copy.

@@ -73,7 +73,12 @@ impl Lowerer<'_> {
             }
             _ => self.is_waived(ban, env, notes),
         };
-        self.builder.and(&applies, &self.builder.not(&is_waived))
+        let stands = self.builder.and(&applies, &self.builder.not(&is_waived));
+        if notes == BanNotes::Silent {
+            return stands;
+        }
+        let watch = self.watch_ban(ban, env);
+        self.builder.sequence([watch, stands])
     }
 
     /// The body of the function for the waivers of a rule's bans. It is given the values of the

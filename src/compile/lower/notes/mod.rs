@@ -59,6 +59,22 @@ pub enum Note {
     /// The covered condition at this site has failed, at the conjunct with this index. It has no
     /// values.
     Missed(Site, usize),
+    /// A watched part of a condition has been worked out. It has no values.
+    PartAsked {
+        site: Site,
+        part: usize,
+        has_held: bool,
+    },
+    /// The covered waiver at this site has applied to a move that its ban allows anyway. It has no
+    /// values.
+    Needless(Site),
+    /// The statement or hook at this site would have run, were it not left out. It has no values.
+    LeftOut(Site),
+    /// Two texts are about to be compared. Values: both of them.
+    Compared,
+    /// The covered `announce` or `narrate` at this site has run, in a coverage program. Values: the
+    /// text, and the audience.
+    Told(Site),
     /// A statement is about to change a variable, in a coverage program that covers some files.
     /// Values: each of the variable's keys.
     Wrote {
@@ -106,6 +122,11 @@ impl Note {
             | Note::RoundEnded
             | Note::Passed(_)
             | Note::Missed(..)
+            | Note::PartAsked { .. }
+            | Note::Needless(_)
+            | Note::LeftOut(_)
+            | Note::Compared
+            | Note::Told(_)
             | Note::Wrote { .. }
             | Note::Overruled { .. }
             | Note::Traits

@@ -151,6 +151,11 @@ impl Lowerer<'_> {
     ) -> Node {
         let env = env.in_rule(hook.site.rule);
         let applies = self.applies(hook.site, &hook.guard, &env);
+        if let Some(note) = self.stand_in_for(hook.site) {
+            let note = self.builder.when(&applies, &note);
+            let otherwise = lower_otherwise(self);
+            return self.builder.sequence([note, otherwise]);
+        }
         let steps = self.steps(&hook.body, &env);
         let steps = self.credited(hook.site, steps);
         // What can never be reached is not lowered.
@@ -162,7 +167,8 @@ impl Lowerer<'_> {
 
         let applies = self.with_coverage(hook.site, applies);
         let code = self.builder.if_else(&applies, &steps, &otherwise);
-        self.located(hook.site, &code)
+        let watch = self.watch_parts(hook.site, hook.guard.as_ref(), &env);
+        self.located(hook.site, &self.builder.sequence([watch, code]))
     }
 
     /// Lowers `previous`, which passes on to the older hook or body. `arguments` has a term for

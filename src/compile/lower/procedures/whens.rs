@@ -130,7 +130,9 @@ impl Lowerer<'_> {
         // it has become true since the last look.
         let mut body = Vec::new();
         if self.is_covered(when.site) {
-            holds = self.with_coverage(when.site, holds);
+            let watch = self.watch_parts(when.site, Some(&when.condition), env);
+            let noted = self.with_coverage(when.site, holds);
+            holds = self.builder.sequence([watch, noted]);
         } else {
             body.push(self.note(Note::Passed(when.site), &[]));
         }

@@ -13,6 +13,9 @@ use crate::vm::Bank;
 impl Lowerer<'_> {
     fn step(&mut self, step: &Step, env: &Env) -> Node {
         let site = step.site;
+        if let Some(note) = self.stand_in_for(site) {
+            return note;
+        }
         match &step.kind {
             StepKind::Let(..) => {
                 debug_assert!(false, "a `let` is lowered along with its block");
@@ -55,7 +58,9 @@ impl Lowerer<'_> {
         }
         let then = self.steps(then, env);
         let otherwise = self.steps(otherwise, env);
-        self.builder.if_else(&holds, &then, &otherwise)
+        let branch = self.builder.if_else(&holds, &then, &otherwise);
+        let watch = self.watch_parts(site, Some(condition), env);
+        self.builder.sequence([watch, branch])
     }
 
     fn for_step(&mut self, site: Site, iteration: &Iteration, body: &[Step], env: &Env) -> Node {

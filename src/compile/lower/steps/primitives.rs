@@ -60,6 +60,9 @@ impl Lowerer<'_> {
                 let shuffle = self.builder.routine(Routine::Shuffle, [&values[0]]);
                 self.builder.sequence([shuffle, note])
             }
+            Primitive::Announce | Primitive::Narrate if self.is_examined(site) => {
+                self.note(Note::Told(site), &[&values[0], &values[1]])
+            }
             Primitive::Announce => self.note(Note::Announced, &[&values[0], &values[1]]),
             Primitive::Narrate => self.note(Note::Narrated(site), &[&values[0], &values[1]]),
             Primitive::Warn if self.mode.warns => self.note(Note::Warned(site), &[&values[0]]),
