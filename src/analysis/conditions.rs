@@ -5,9 +5,7 @@
 use std::slice;
 
 use crate::model::{ActionId, KindId, RuleId, Site};
-use crate::types::{
-    Def, ParameterSource, Procedure, Rules, Step, StepKind, TermKind, all_steps, is_only_warnings,
-};
+use crate::types::{Def, Procedure, Rules, Step, StepKind, TermKind, all_steps, is_only_warnings};
 
 /// The kind of line that a condition stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,7 +126,7 @@ impl ConditionCollector<'_> {
             }
         }
 
-        if has_typed_parameter(procedure) {
+        if procedure.takes_typed_words() {
             for condition in &mut self.conditions[first_index..] {
                 condition.hears_typing = true;
                 if let Some(rule) = condition.site.rule {
@@ -195,13 +193,6 @@ impl ConditionCollector<'_> {
         conditions.dedup_by_key(|condition| condition.site);
         conditions
     }
-}
-
-fn has_typed_parameter(procedure: &Procedure) -> bool {
-    procedure
-        .parameters
-        .iter()
-        .any(|parameter| matches!(parameter.source, ParameterSource::Typed))
 }
 
 /// Whether a loop is written `for x in xs if c`. That `if` shares its site, and stands for it.

@@ -69,6 +69,8 @@ pub fn game_seed(series: u64, game: u64) -> u64 {
 pub struct Explorer {
     pub style: PlayStyle,
     pub rng: Rng,
+    /// While this names a seat, the others keep from winning.
+    pub champion: Option<Seat>,
     greedy: Greedy,
     /// A random number that settles what stays the same all game, such as favourite actions.
     habits: u64,
@@ -84,6 +86,7 @@ impl Explorer {
         Explorer {
             style,
             rng,
+            champion: None,
             greedy: Greedy::default(),
             habits,
             asides_in_a_row: 0,
@@ -127,6 +130,9 @@ impl Explorer {
     }
 
     fn choose_move(&mut self, driver: &mut Driver, seat: Seat) -> RunResult<Option<Move>> {
+        if self.champion.is_some_and(|champion| champion != seat) {
+            return self.greedy.choose_not_to_win(driver, &mut self.rng);
+        }
         let is_random = match self.style {
             PlayStyle::Random => true,
             PlayStyle::Careful => self.rng.one_in(CAREFUL_LAPSE),

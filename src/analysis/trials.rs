@@ -20,6 +20,13 @@ pub fn usual_start(build: &Arc<Build>, seed: u64, additions: &[Addition]) -> Res
     Game::begin(usual.build()?, seed)
 }
 
+/// A match of the same rules and seed, once `change` has been made to how it is set up.
+pub fn set_up_otherwise(game: &Game, change: impl FnOnce(Setup) -> Setup) -> Result<Game, Error> {
+    let mut recipe = game.build().recipe.clone();
+    recipe.setup = change(recipe.setup);
+    Game::begin(recipe.build_from(game.build().set.clone())?, game.seed())
+}
+
 /// A file that only adds rules to a game is judged as a house rule for that game.
 pub fn into_house_rule(game: Game) -> Result<Game, Error> {
     let build = game.build();

@@ -3,11 +3,13 @@
 use super::evaluation::{is_out, play_and_settle, standing};
 use super::savepoint::Savepoint;
 use crate::game::Driver;
-use crate::model::{Seat, Word};
+use crate::model::{Seat, Word, limits};
 use crate::vm::{Move, Rng, RunResult, Status};
 
 /// The score of winning alone, which outranks any standing.
 const WIN: i64 = 1 << 40;
+/// The score of a win that every seat of the largest table shares.
+const LEAST_WIN: i64 = WIN / limits::SEATS as i64;
 /// The score of being put out of a round that goes on: worse than any standing, but not yet a loss.
 const PUT_OUT: i64 = -WIN / 2;
 /// The score of a move on which the rules fault. It is neutral, so the fault is left for play to
@@ -26,6 +28,25 @@ impl Greedy {
     ///
     /// The choice uses whatever the driver holds, so the caller must hide any secrets first.
     pub fn choose(&mut self, driver: &mut Driver, rng: &mut Rng) -> RunResult<Option<Move>> {
+        self.choose_by(driver, rng, |score| score)
+    }
+
+    /// Any move that does not win the round for the decider, if there is one.
+    pub fn choose_not_to_win(
+        &mut self,
+        driver: &mut Driver,
+        rng: &mut Rng,
+    ) -> RunResult<Option<Move>> {
+        self.choose_by(driver, rng, |score| -i64::from(score >= LEAST_WIN))
+    }
+
+    /// The move whose score has the highest `rating`.
+    fn choose_by(
+        &mut self,
+        driver: &mut Driver,
+        rng: &mut Rng,
+        rating: fn(i64) -> i64,
+    ) -> RunResult<Option<Move>> {
         driver.engine.moves(&mut self.moves)?;
         if self.moves.len() < 2 {
             return Ok(self.moves.pop());
@@ -41,6 +62,7 @@ impl Greedy {
         let mut best_score = i64::MIN;
         for chosen in &self.moves {
             let score = play_and_score(driver, chosen, seat, round, rng).unwrap_or(FAULT);
+            let score = rating(score);
             self.before.restore(&mut driver.engine);
             if score > best_score {
                 best_move = Some(*chosen);
@@ -60,6 +82,11 @@ fn play_and_score(
     rng: &mut Rng,
 ) -> RunResult<i64> {
     play_and_settle(driver, chosen, rng)?;
+    score_for(driver, seat, round)
+}
+
+/// How good the position is for a seat in that round, which may have ended.
+pub fn score_for(driver: &mut Driver, seat: Seat, round: Word) -> RunResult<i64> {
     if let Some(victors) = driver.victors(round) {
         let score = match victors.count() {
             0 => 0,

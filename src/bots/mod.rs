@@ -29,9 +29,10 @@ mod search;
 mod tests;
 
 pub use bot::{Bot, Strategy};
-pub use greedy::Greedy;
+pub use greedy::{Greedy, score_for};
 pub use memory::{BotMemory, Briefing, legal_move, rng_for};
 pub use mind::Mind;
+pub use savepoint::Savepoint;
 use serde::Serialize;
 
 use crate::model::Seat;

@@ -48,8 +48,8 @@ pub use notation::{check_can_write, spell, spell_all, write_fen};
 use play::Past;
 pub use play::{
     Act, Amendment, Deed, Driver, Handover, PgnReader, Record, Referee, ReplayOrigin, Ruling,
-    Sight, Voice, check_lengths, declaration_in, evaluate, is_declaration, lists, play_line,
-    play_open_line, recall, reloaded, replay_as_written, rewind, run_probe, write_pgn,
+    Secret, Sight, Voice, check_lengths, declaration_in, evaluate, is_declaration, lists,
+    play_line, play_open_line, recall, reloaded, replay_as_written, rewind, run_probe, write_pgn,
 };
 pub use rules::{Build, Recipe, RulesCache, Setup, on_deep_stack};
 use save::Snapshot;

@@ -6,7 +6,7 @@ use super::memory::{ChanceState, ChanceUsed, History};
 use crate::model::{Bits, Cell, KindId, NONE, Word};
 
 /// One piece that has been made. Any of these can be `NONE`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PieceState {
     pub kind: Word,
     pub owner: Word,

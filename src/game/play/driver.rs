@@ -225,15 +225,25 @@ impl Driver {
 
     fn run_act(&mut self, index: usize) -> RunResult {
         let act = &self.record.acts[index];
-        self.engine.set_me(act.seat.word());
-        match act.deed {
-            Deed::Legal => self.engine.play(&act.chosen),
+        self.run(act.seat, act.deed, act.chosen)
+    }
+
+    /// Carries out an act without recording it, for a caller that will put the state back.
+    pub fn imagine(&mut self, act: &Act) -> RunResult {
+        self.run(act.seat, act.deed, act.chosen)?;
+        self.settle()
+    }
+
+    fn run(&mut self, seat: Seat, deed: Deed, chosen: Move) -> RunResult {
+        self.engine.set_me(seat.word());
+        match deed {
+            Deed::Legal => self.engine.play(&chosen),
             Deed::NextRound => {
                 let next_round = self.compiled.program.entries.next_round;
                 self.engine.enter(next_round, &[])
             }
             Deed::Forbidden(ban) => {
-                let action = act.chosen.action.map_or(NONE, ActionId::word);
+                let action = chosen.action.map_or(NONE, ActionId::word);
                 let rule = ban.rule.map_or(NONE, RuleId::word);
                 self.engine
                     .enter(self.compiled.host.refused, &[action, rule])

@@ -41,4 +41,4 @@ pub use record::{Act, Deed, Record, argument_sorts};
 pub use referee::{Referee, Ruling, Verdict, Voice};
 pub use reload::{reloaded, replay_as_written};
 pub use renumbering::PieceNumbers;
-pub use sight::Sight;
+pub use sight::{Secret, Sight};

@@ -104,8 +104,14 @@ impl Procedure {
             .count()
     }
 
+    /// Whether a player types any words that they like for it.
+    pub fn takes_typed_words(&self) -> bool {
+        let mut sources = self.parameters.iter().map(|parameter| &parameter.source);
+        sources.any(|source| matches!(source, ParameterSource::Typed))
+    }
+
     /// The bodies and hooks that a call can run.
-    pub(super) fn hooks_run_by_call(&self) -> impl Iterator<Item = &Hook> {
+    pub fn hooks_run_by_call(&self) -> impl Iterator<Item = &Hook> {
         self.bodies.iter().chain(&self.insteads).chain(&self.afters)
     }
 }

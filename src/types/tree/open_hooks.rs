@@ -62,7 +62,7 @@ impl Rules {
     }
 
     /// Whether a term reads nothing secret, other than how much a zone holds.
-    fn is_public(&self, outermost: &Term) -> bool {
+    pub fn is_public(&self, outermost: &Term) -> bool {
         let terms = self.all_used_by(outermost);
         let only_counted: HashSet<*const Term> = terms
             .iter()

@@ -121,6 +121,11 @@ impl Iteration {
     pub fn member(&self) -> Term {
         Term::local(self.local, Type::One(self.source.ty.sort()))
     }
+
+    /// Whether the source is one value, or a few that are written out, as in `card is Qs`.
+    pub fn is_written_out(&self) -> bool {
+        self.source.is_builtin(Builtin::Singleton) || self.source.is_builtin(Builtin::Append)
+    }
 }
 
 impl Term {
@@ -201,6 +206,11 @@ impl Term {
     /// The kind of the piece that this term gives.
     pub fn kind_of_piece(self) -> Term {
         Term::builtin(Builtin::KindOf, [self], Type::One(Sort::Kind))
+    }
+
+    /// Whether the term is a call of that operation of the engine's.
+    pub fn is_builtin(&self, wanted: Builtin) -> bool {
+        matches!(*self.kind, TermKind::Builtin(builtin, _) if builtin == wanted)
     }
 
     /// Whether working the term out can ask a player a question.
