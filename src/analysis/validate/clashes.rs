@@ -29,7 +29,7 @@ impl Case<'_> {
                 continue;
             };
             let [one, other] = clash.sites();
-            if !self.is_judged(one) && !self.is_judged(other) {
+            if !self.is_either_judged(one, other) {
                 continue;
             }
             let pair = [one.rule.min(other.rule), one.rule.max(other.rule)];

@@ -16,6 +16,11 @@ pub enum Incident {
     EndlessTurn,
     /// The `warn` at that place found something amiss.
     Warned(Site),
+    /// The hook at `ending` gave the round to a player whom that at `remover` had just put out.
+    OutPlayerWon {
+        remover: Site,
+        ending: Site,
+    },
     Clash(Clash),
 }
 

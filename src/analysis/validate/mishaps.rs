@@ -1,4 +1,5 @@
-//! Reports play that meets a fault, gets stuck, or never leaves one player.
+//! Reports play that meets a fault, gets stuck, never leaves one player, or is won by a player
+//! who is out.
 
 use std::cmp::Reverse;
 
@@ -16,6 +17,9 @@ const ENDLESS_MOVES_SHOWN: usize = 8;
 /// Players who could end their turn, and will not, prove nothing. So where rounds do end, a turn
 /// must be endless in more than one game out of this many.
 const ENDLESS_TURN_ODDS: u64 = 4;
+/// A game that is decided on points may now and then go to a player who is out. So in a game on
+/// its own, that must happen in more than one game out of this many.
+const OUT_WINNER_ODDS: u64 = 20;
 
 /// A player who has no legal move, and the bans that forbid what they might try.
 #[derive(Default)]
@@ -45,6 +49,47 @@ impl Case<'_> {
             }
         }
         problems
+    }
+
+    /// Takes out of the sample any round that went to a player who had just been put out of it.
+    pub(super) fn take_out_winners(&self, sample: &mut Sample) -> Option<Problem> {
+        let mut incidents = sample.sightings.keys();
+        let (remover, ending) = incidents.find_map(|incident| match *incident {
+            Incident::OutPlayerWon { remover, ending }
+                if self.is_either_judged(remover, ending) =>
+            {
+                Some((remover, ending))
+            }
+            _ => None,
+        })?;
+        let incident = Incident::OutPlayerWon { remover, ending };
+        let sighting = sample.sightings.remove(&incident)?;
+        let is_common = sighting.games * OUT_WINNER_ODDS > sample.games;
+        if self.settled_additions.is_none() && !is_common {
+            return None;
+        }
+        let how_often = sample.how_often(sighting.games);
+        let record = sample.shortest_game(incident, sighting.record);
+
+        let message =
+            format!("a player who has just been put out of the round wins it ({how_often})");
+        let mut problem = Problem::new(message)
+            .also(ending.span, "this lets them win")
+            .also(remover.span, "this puts them out");
+        if !self.is_judged(ending) {
+            problem.marks.reverse();
+        }
+        let hint = "add `and me in playing` to the condition for winning";
+        Some(
+            problem
+                .hint(hint)
+                .warning()
+                .with_replay(self.replay(&record)),
+        )
+    }
+
+    pub(super) fn is_either_judged(&self, one: Site, other: Site) -> bool {
+        self.is_judged(one) || self.is_judged(other)
     }
 
     fn fault_problem(&self, sample: &mut Sample, fault: &Fault, mut record: Record) -> Problem {

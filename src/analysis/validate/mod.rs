@@ -1,21 +1,29 @@
 //! The validator: judges a game, or the rules added to one, by reading them and by seeded play.
 //!
 //! A `Case` says which files are judged. It plays a `Sample` of games, and each check then looks
-//! at the rules or the sample for one kind of problem. docs/checking.md lists the findings.
+//! at the rules or the sample for one kind of problem. checks.rs runs them in order, and
+//! docs/checking.md lists the findings.
 
 mod balance;
+mod checks;
 mod clashes;
 mod incident;
-mod leaks;
+mod late_rounds;
 mod mishaps;
 mod monitor;
 mod partiality;
+mod plan;
+mod ploys;
 mod reach;
+mod roles;
 mod round;
+mod round_in_play;
 mod sample;
 mod screening;
+mod secrets;
 mod shortening;
 mod survey;
+mod tables;
 mod unused;
 mod validation;
 mod warnings;
@@ -23,11 +31,14 @@ mod warnings;
 use crate::analysis::replays::replay_of;
 use crate::analysis::trials::{is_bundled, is_set_up, usual_start};
 use crate::compile::{Mode, Purpose};
-use crate::game::{Driver, Error, Game, Record};
+use crate::game::{Error, Game, Record};
 use crate::link::Addition;
-use crate::model::{Cancel, FileId, Problem, Replay, Severity, Site, Span};
+use crate::model::{Cancel, FileId, Problem, Replay, RuleId, Severity, Site, Span};
+use crate::syntax::DeclarationKind;
+use crate::types::{Role, Uses};
 use sample::Sample;
 pub use screening::is_newest_plainly_sound;
+use tables::TableSize;
 pub use validation::{Validation, validate};
 
 /// What the validator has to say, and how much play that rests on.
@@ -120,6 +131,7 @@ struct Case<'g> {
     files: Vec<FileId>,
     /// Where additions are judged, how many older ones are taken as given.
     settled_additions: Option<usize>,
+    size: TableSize,
     /// Whether only the verdict is wanted, so that nobody reads what is to blame or how to see it.
     is_screening: bool,
     /// Cuts every search short. What a check then says is worthless, and is never reported.
@@ -132,19 +144,13 @@ struct Baseline {
     sample: Sample,
 }
 
-/// What can be found out on a second thread, while the main sample is played.
-struct SideChecks {
-    baseline: Option<Baseline>,
-    partiality: Option<Problem>,
-    leak: Option<Problem>,
-}
-
 impl<'g> Case<'g> {
     fn of_game(game: &'g Game, files: Vec<FileId>, cancel: &'g Cancel) -> Case<'g> {
         Case {
             game,
             files,
             settled_additions: None,
+            size: TableSize::of(game),
             is_screening: false,
             cancel,
         }
@@ -156,19 +162,24 @@ impl<'g> Case<'g> {
             game,
             files: game.build().set.files_laid(settled..usize::MAX),
             settled_additions: Some(settled),
+            size: TableSize::of(game),
             is_screening: false,
             cancel,
         }
     }
 
+    /// A rule that is added in play is for the table that it is added at.
     fn of_newest(trial: &'g Game, cancel: &'g Cancel) -> Case<'g> {
         let older_additions = trial.build().set.laid.len().saturating_sub(1);
-        Case::of_additions(trial, older_additions, cancel)
+        Case {
+            size: TableSize::Known,
+            ..Case::of_additions(trial, older_additions, cancel)
+        }
     }
 
     /// Looks only for what can go wrong in play, from a position that the user has set up.
     fn try_position(&self, findings: &mut Findings) -> Result<(), Error> {
-        let mut sample = self.new_sample(self.game, &[])?;
+        let mut sample = self.plain_sample(self.game)?;
         sample.explore();
         findings.problems.extend(self.take_mishaps(&mut sample));
         if self.game.build().recipe.setup.fen.is_some() {
@@ -180,90 +191,27 @@ impl<'g> Case<'g> {
         Error::unless_cancelled(self.cancel)
     }
 
-    /// Runs every check. Most of them play on with the one sample, so their order matters.
-    fn judge(&self, findings: &mut Findings) -> Result<(), Error> {
-        let mut sample = self.new_sample(self.game, &self.files)?;
-        let mut side_checks = self.play_beside_side_checks(&mut sample)?;
-
-        let mut problems = Vec::new();
-        if let Some(partiality) = side_checks.partiality {
-            problems.push(partiality);
-        }
-        problems.extend(self.take_mishaps(&mut sample));
-        let breaks_down = !problems.is_empty();
-        problems.extend(self.take_warnings(&mut sample));
-
-        // The figures of a game that breaks down mean little.
-        if !breaks_down {
-            let baseline = side_checks.baseline.as_mut();
-            let baseline_sample = baseline.map(|baseline| &mut baseline.sample);
-            if let Some(imbalance) = self.check_balance(&mut sample, baseline_sample) {
-                problems.push(imbalance);
-            }
-        }
-
-        Error::unless_cancelled(self.cancel)?;
-        if !problems.iter().any(Problem::is_error) {
-            problems.extend(self.check_reach(&mut sample));
-            self.add_late_incidents(&mut sample, &mut problems);
-            problems.extend(self.check_clashes(&mut sample)?);
-            if let Some(leak) = side_checks.leak {
-                problems.push(leak);
-            }
-        }
-        problems.extend(self.check_unused());
-
-        findings.problems.extend(problems);
-        findings.games += sample.games;
-        findings.moves += sample.moves;
-        Error::unless_cancelled(self.cancel)
+    /// A sample with no games yet, which counts only whether each hook and ban has applied.
+    fn plain_sample(&self, game: &Game) -> Result<Sample, Error> {
+        self.new_sample(game, Purpose::Coverage.into())
     }
 
-    /// Plays the sample's first games, and runs the side checks on a second thread meanwhile.
-    fn play_beside_side_checks(&self, sample: &mut Sample) -> Result<SideChecks, Error> {
-        let spare_driver = sample.driver.another();
-        let ((), side_checks) = rayon::join(
-            || sample.play_every_style(),
-            || self.run_side_checks(&spare_driver),
-        );
-        Error::unless_cancelled(self.cancel)?;
-        side_checks
-    }
-
-    fn run_side_checks(&self, driver: &Driver) -> Result<SideChecks, Error> {
-        let mut baseline = None;
-        let mut partiality = None;
-        if let Some(settled) = self.settled_additions {
-            let older = self.baseline(&self.additions()[..settled])?;
-            partiality = self.check_partiality(driver, &older.game)?;
-            baseline = Some(older);
-        }
-        let leak = self.check_leaks(driver)?;
-        Ok(SideChecks {
-            baseline,
-            partiality,
-            leak,
-        })
-    }
-
-    /// Adds the mishaps and warnings of the games that the checks themselves have played.
-    fn add_late_incidents(&self, sample: &mut Sample, problems: &mut Vec<Problem>) {
-        problems.extend(self.take_mishaps(sample));
-
-        let mut warnings = self.take_warnings(sample);
-        warnings.retain(|warning| !problems.iter().any(|known| known.marks == warning.marks));
-        problems.extend(warnings);
-    }
-
-    /// A sample with no games yet, which counts each part of the conditions in `covered_files`.
-    fn new_sample(&self, game: &Game, covered_files: &[FileId]) -> Result<Sample, Error> {
-        Error::unless_cancelled(self.cancel)?;
+    /// A sample with no games yet, which notes all that the checks need of the judged rules.
+    fn judged_sample(&self, game: &Game) -> Result<Sample, Error> {
         let mode = Mode {
-            covered_files: covered_files.into(),
-            warns: true,
+            covered_files: self.files.clone(),
+            notes_texts: self.listens_to_words(),
             ..Purpose::Coverage.into()
         };
-        let driver = game.driver_for(mode)?;
+        self.new_sample(game, mode)
+    }
+
+    fn new_sample(&self, game: &Game, mode: Mode) -> Result<Sample, Error> {
+        Error::unless_cancelled(self.cancel)?;
+        let driver = game.driver_for(Mode {
+            warns: true,
+            ..mode
+        })?;
         let mut sample = Sample::new(driver, self.game.seed(), self.cancel.clone());
         sample.is_screening = self.is_screening;
         Ok(sample)
@@ -273,8 +221,12 @@ impl<'g> Case<'g> {
     fn baseline(&self, additions: &[Addition]) -> Result<Baseline, Error> {
         Error::unless_cancelled(self.cancel)?;
         let game = usual_start(self.game.build(), self.game.seed(), additions)?;
-        let mut sample = self.new_sample(&game, &[])?;
+        let mut sample = self.plain_sample(&game)?;
         sample.play_carefully();
+        if !additions.is_empty() && self.can_tell_rounds_apart() {
+            sample.prepare_plots();
+            sample.play_late_rounds();
+        }
         Error::unless_cancelled(self.cancel)?;
         Ok(Baseline { game, sample })
     }
@@ -286,6 +238,49 @@ impl<'g> Case<'g> {
 
     fn is_judged(&self, site: Site) -> bool {
         self.files.contains(&site.span.file)
+    }
+
+    /// All that the judged lines use, through definitions.
+    fn judged_uses(&self) -> Uses<'g> {
+        let rules = &self.game.build().rules;
+        let mut lines = rules.fragments();
+        lines.retain(|line| self.is_judged(line.site));
+        rules.uses_without_lookahead(lines.into_iter().flat_map(|line| line.terms), &[])
+    }
+
+    /// How many judged members of a rule do something of their own accord, as a hook or a `show`
+    /// does. A variable or a new definition only serves those.
+    fn acting_members(&self, rule: Option<RuleId>) -> usize {
+        let members = self.game.build().set.members.iter();
+        let acting = members.filter(|member| {
+            let is_helper = match &member.declaration.kind {
+                DeclarationKind::Var(_) | DeclarationKind::Def(_) | DeclarationKind::Needs(_) => {
+                    true
+                }
+                DeclarationKind::Procedure(procedure) => procedure.role == Role::Procedure,
+                _ => false,
+            };
+            let is_in_rule = member.scope.rule == rule && self.files.contains(&member.scope.file);
+            is_in_rule && (member.declaration.replaces || !is_helper)
+        });
+        acting.count()
+    }
+
+    /// Leaves a problem as an error where added rules must be impartial. Any other game may want
+    /// a handicap, and gets a warning.
+    fn gravely(&self, problem: Problem) -> Problem {
+        if self.game.build().compiled.is_impartial {
+            return problem;
+        }
+        problem.warning()
+    }
+
+    /// The words that name the size of the table, if the game has others that were not tried.
+    fn table_size_words(&self) -> String {
+        if self.game.build().set.has_range_of_players() && self.size == TableSize::Known {
+            return format!(" at a table of {}", self.game.seats().len());
+        }
+        String::new()
     }
 
     /// Where to point when no line is more to blame than another: at the newest judged rule.

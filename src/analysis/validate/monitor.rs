@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::incident::{Clash, Incident};
 use crate::compile::Note;
 use crate::game::{Deed, Driver};
-use crate::model::{ActionId, Components, KindId, Site, Type, Word};
+use crate::model::{ActionId, Bits, Components, KindId, Site, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{Heap, Move, TraceItem};
 
@@ -17,6 +17,12 @@ pub struct PlayMonitor {
     pub incidents: Vec<Incident>,
     /// What the rules warned of in the latest act.
     pub warnings: Vec<(Site, String)>,
+    /// The hooks, `when`s and rules' actions that the latest act ran.
+    pub entered: Vec<Site>,
+    /// The innermost hook that was running when a question was last asked.
+    pub asker: Option<Site>,
+    /// What the covered rules announced in the latest act.
+    pub tellings: Vec<Telling>,
     /// The actions and asides that have been legal at some time.
     pub legal_actions: FxHashSet<ActionId>,
     /// For each kind that has stood on the board on its owner's turn, whether it had a legal move.
@@ -31,6 +37,15 @@ pub struct PlayMonitor {
     pub moot_bans: FxHashMap<Site, u64>,
     /// How often each note was made at any other time, by the number of the note.
     note_counts: Vec<u64>,
+    /// Who was still in the round before the latest act.
+    were_playing: Bits,
+}
+
+/// One run of an `announce` or a `narrate`.
+pub struct Telling {
+    pub site: Site,
+    pub text: Word,
+    pub audience: Bits,
 }
 
 /// How often each condition has held or failed so far.
@@ -55,7 +70,8 @@ impl ConditionCounts {
         self.moot_bans.get(&ban).copied().unwrap_or(0)
     }
 
-    fn times_noted(&self, note: Note) -> u64 {
+    /// How often a note has been made.
+    pub fn times_noted(&self, note: Note) -> u64 {
         self.notes.get(&note).copied().unwrap_or(0)
     }
 }
@@ -64,6 +80,8 @@ impl PlayMonitor {
     /// Takes the notes that the latest act has made.
     pub fn hear_act(&mut self, driver: &mut Driver) {
         self.warnings.clear();
+        self.entered.clear();
+        self.tellings.clear();
         self.count_notes(driver);
         if let Some(act) = driver.record.acts.last()
             && act.deed == Deed::Legal
@@ -78,8 +96,32 @@ impl PlayMonitor {
             components: &compiled.program.components,
             running_hooks: Vec::new(),
             writes: Vec::new(),
+            playing: driver.build.rules.core.playing,
+            remover: None,
+            win_after_removal: None,
         };
         driver.hear(|note, values, heap| listener.hear(note, values, heap));
+
+        let innermost = listener.running_hooks.last().copied();
+        let win_after_removal = listener.win_after_removal;
+        if innermost.is_some() {
+            self.asker = innermost;
+        }
+        self.check_winners(driver, win_after_removal);
+    }
+
+    /// Notes a round that has gone to a player in the very act that put them out of it.
+    fn check_winners(&mut self, driver: &Driver, win_after_removal: Option<Incident>) {
+        let playing = driver.seats_in(driver.build.rules.core.playing);
+        let put_out = self.were_playing.difference(playing);
+        self.were_playing = playing;
+        if let Some(incident) = win_after_removal
+            && let Some(victors) = driver.victors(driver.round())
+            && !victors.is_empty()
+            && victors.difference(put_out).is_empty()
+        {
+            self.incidents.push(incident);
+        }
     }
 
     /// Counts the notes in the driver's trace, and leaves them there.
@@ -119,6 +161,12 @@ struct ActListener<'m> {
     running_hooks: Vec<Site>,
     /// The changes that added rules have made to variables, oldest first.
     writes: Vec<VariableWrite>,
+    /// The variable that holds the players who are still in the round.
+    playing: StoreId,
+    /// The hook that has last changed that variable.
+    remover: Option<Site>,
+    /// What to report if the round, which another hook has ended since, went to those put out.
+    win_after_removal: Option<Incident>,
 }
 
 /// A change that an added rule made to one entry of a variable.
@@ -131,7 +179,16 @@ struct VariableWrite {
 impl ActListener<'_> {
     fn hear(&mut self, note: Note, values: &[TraceItem], heap: &Heap) {
         match note {
-            Note::Enter(hook) => self.running_hooks.push(hook),
+            Note::Enter(hook) => {
+                self.running_hooks.push(hook);
+                self.monitor.entered.push(hook);
+            }
+            Note::Told(site) => self.monitor.tellings.push(Telling {
+                site,
+                text: values[0].word(),
+                audience: values[1].set(),
+            }),
+            Note::Won => self.note_win(),
             Note::Leave => {
                 self.running_hooks.pop();
             }
@@ -147,6 +204,9 @@ impl ActListener<'_> {
             }
             Note::Overruled { older, newer } => self.check_overruling(older, newer),
             Note::Wrote { site, store, blind } => {
+                if store == self.playing {
+                    self.remover = self.running_hooks.last().copied();
+                }
                 let Some(writer) = self.added_line_behind(site) else {
                     return;
                 };
@@ -174,6 +234,16 @@ impl ActListener<'_> {
         }
         let mut hooks = self.running_hooks.iter().copied();
         hooks.rfind(|&hook| is_in_added_rule(self.components, hook))
+    }
+
+    /// A hook that puts a player out and lets them win means to, but two hooks seldom do.
+    fn note_win(&mut self) {
+        if let Some(remover) = self.remover
+            && let Some(&ending) = self.running_hooks.last()
+            && ending != remover
+        {
+            self.win_after_removal = Some(Incident::OutPlayerWon { remover, ending });
+        }
     }
 
     fn check_overruling(&mut self, older: Site, newer: Site) {

@@ -5,14 +5,19 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::sync::Arc;
 
 use super::incident::{Incident, Sighting};
 use super::monitor::PlayMonitor;
+use super::plan::{Conduct, Director, GamePlan, Plot};
+use super::ploys::Ploys;
+use super::roles::RoleSources;
 use super::round::SampledRound;
-use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
+use super::round_in_play::RoundInPlay;
+use crate::analysis::explorer::{PlayStyle, game_seed};
 use crate::game::{Act, Deed, Driver};
-use crate::model::{Cancel, Seat, Word, counted, grouped, limits};
-use crate::vm::{Fault, Rng, RunResult, Status};
+use crate::model::{Bits, Cancel, Seat, Word, counted, grouped, limits};
+use crate::vm::{Fault, Rng, RunResult};
 
 /// One batch of careful play has so many games, which is enough to show a large change in a rate.
 const CAREFUL_GAMES: u64 = 700;
@@ -29,10 +34,12 @@ const TOP_UP_WORK: u64 = 4 * CAREFUL_WORK;
 /// A single game is dropped after this much work, since budgets are checked only between games.
 const MOST_WORK_IN_A_GAME: u64 = 4 * CAREFUL_WORK;
 /// A match is left after so many rounds, since it may have no end.
-const MOST_ROUNDS: Word = 8;
+pub const MOST_ROUNDS: Word = 8;
 
 /// A round is given up after so many moves. Random play is slower to end, and has the bots' limit.
 pub const LONG_ROUND: usize = 1000;
+/// A round with ploys is given up sooner, since each of its moves costs dozens of trials.
+pub const LONG_ROUND_WITH_PLOYS: usize = 300;
 /// A turn that has gone on for so many moves is taken to be endless.
 pub const LONG_TURN: usize = 500;
 
@@ -59,26 +66,37 @@ pub struct Sample {
     /// Whether only a quick verdict is wanted. Slow rules then get no extra games, and those that
     /// show incidents are not shortened.
     pub is_screening: bool,
+    pub role_sources: RoleSources,
+    /// The plots that lead to late rounds. There are none if one round is like another.
+    pub plots: Vec<Plot>,
+    /// The ploys that games are played with, if their plans say so.
+    pub ploys: Arc<Ploys>,
     /// The part of the work that the driver does not count.
     host_work: u64,
     /// Whether positions are surveyed as games are played.
     is_surveying: bool,
 }
 
-/// How far the round that is being played has gone.
-struct RoundInPlay {
-    round: SampledRound,
-    /// Whether the round has ended, and is among those of the sample.
-    is_kept: bool,
-    last_mover: Option<Seat>,
-    /// How many moves in a row the last mover has made, not counting their first.
-    extra_moves: usize,
+/// A position of a sampled game, just after the deal or an act.
+pub struct Moment<'m> {
+    /// It must be left in the position that it is in.
+    pub driver: &'m mut Driver,
+    /// It has just heard the latest act.
+    pub monitor: &'m PlayMonitor,
+    /// The round that the act was made in, whose victors are known if the act has ended it.
+    pub round: &'m SampledRound,
 }
+
+/// Is shown each moment of a game.
+pub type Watcher<'w> = dyn FnMut(&mut Moment) -> RunResult + 'w;
 
 impl Sample {
     /// A sample with no games yet. The driver must have a coverage program.
     pub fn new(driver: Driver, series: u64, cancel: Cancel) -> Sample {
         Sample {
+            role_sources: RoleSources::of(&driver.build.rules),
+            plots: Vec::new(),
+            ploys: Arc::default(),
             driver,
             monitor: PlayMonitor::default(),
             series,
@@ -124,8 +142,12 @@ impl Sample {
     }
 
     /// Plays the games that every judgement starts from.
-    pub fn play_every_style(&mut self) {
+    pub fn play_every_style(&mut self, has_late_rounds: bool) {
         self.play_carefully();
+        if has_late_rounds {
+            self.prepare_plots();
+            self.play_late_rounds();
+        }
         self.explore();
         if self.is_screening {
             return;
@@ -160,18 +182,56 @@ impl Sample {
                 self.play_game(style, MOST_ROUNDS);
             }
         }
+        if !self.plots.is_empty() {
+            self.explore_late_rounds();
+        }
         self.is_surveying = false;
+    }
+
+    fn explore_late_rounds(&mut self) {
+        let work_limit = self.work() + EXPLORING_WORK / 2;
+        while self.has_budget(work_limit) {
+            // The count of games carries the tour on from where the last pass left it.
+            self.play_plan(self.varied_plan(self.games as usize));
+        }
+    }
+
+    /// Plays so many games, or as many as some work allows. `plan_of` is given the number of each.
+    pub fn play_batch(
+        &mut self,
+        games: usize,
+        work: u64,
+        plan_of: impl Fn(&Sample, usize) -> GamePlan,
+    ) {
+        let work_limit = self.work() + work;
+        for step in 0..games {
+            if !self.has_budget(work_limit) {
+                return;
+            }
+            self.play_watched(plan_of(self, step), work_limit, &mut |_| Ok(()));
+        }
     }
 
     /// Plays the next game of the series, for at most so many rounds.
     pub fn play_game(&mut self, style: PlayStyle, rounds: Word) {
-        let seed = game_seed(self.series, self.games);
+        self.play_plan(GamePlan::new(style, rounds));
+    }
+
+    /// Plays the next game of the series, whose seed takes the place of the plan's.
+    pub fn play_plan(&mut self, plan: GamePlan) {
+        let work_limit = self.work() + MOST_WORK_IN_A_GAME;
+        self.play_watched(plan, work_limit, &mut |_| Ok(()));
+    }
+
+    /// Plays the next game of the series in front of a watcher, until the work reaches a limit.
+    pub fn play_watched(&mut self, mut plan: GamePlan, work_limit: u64, watch: &mut Watcher) {
+        plan.seed = game_seed(self.series, self.games);
         self.games += 1;
         // The deal costs as much as an act, so that even a game with no acts uses up a budget.
         self.charge_for_act();
 
         let mut seen = Vec::new();
-        if let Err(fault) = self.play_rounds(style, seed, rounds, &mut seen) {
+        if let Err(fault) = self.play_rounds(plan, work_limit, watch, &mut seen) {
             self.collect_incidents(&mut seen);
             self.add_sighting(Incident::Fault, Some(fault));
         }
@@ -180,41 +240,51 @@ impl Sample {
     /// `seen` gathers the incidents of this game, each of which counts once.
     fn play_rounds(
         &mut self,
-        style: PlayStyle,
-        seed: u64,
-        rounds: Word,
+        plan: GamePlan,
+        work_limit: u64,
+        watch: &mut Watcher,
         seen: &mut Vec<Incident>,
     ) -> RunResult {
-        self.driver.restart(seed)?;
-        let mut explorer = Explorer::new(style, seed);
-        let mut survey_rng = Rng::for_bots(!seed);
-        let work_limit = self.work() + MOST_WORK_IN_A_GAME;
+        let mut director = Director::start(plan, &self.ploys, &mut self.driver)?;
+        let mut survey_rng = Rng::for_bots(!plan.seed);
         let first_round = self.driver.round();
-        let mut current = RoundInPlay::new(style, seed, first_round, first_round);
+        let mut current = RoundInPlay::new(plan, &self.driver, first_round, Bits::EMPTY);
 
         loop {
+            // A round that has been kept gives way before the act that starts the next is heard.
+            if current.is_kept && self.driver.round() != current.round.number {
+                current = current.next(&self.driver, first_round);
+            }
             self.examine_position(&mut survey_rng)?;
             if current.extra_moves == LONG_TURN {
                 self.monitor.incidents.push(Incident::EndlessTurn);
             }
             self.collect_incidents(seen);
 
-            if self.keep_if_over(&mut current) {
-                let rounds_played = current.round.number - first_round + 1;
-                if current.round.is_unfinished() || rounds_played >= rounds {
-                    return Ok(());
-                }
+            current.note_opening(&self.driver, &self.role_sources);
+            let is_over = self.keep_if_over(&mut current);
+            watch(&mut Moment {
+                driver: &mut self.driver,
+                monitor: &self.monitor,
+                round: &current.round,
+            })?;
+
+            let rounds_played = current.round.number - first_round + 1;
+            if is_over && (current.round.is_unfinished() || rounds_played >= plan.rounds) {
+                return Ok(());
             }
             if self.driver.round() != current.round.number {
-                current = RoundInPlay::new(style, seed, self.driver.round(), first_round);
                 continue;
             }
 
-            let Some(act) = explorer.next(&mut self.driver)? else {
+            let Some(act) = director.next(&mut self.driver)? else {
                 return Ok(());
             };
             if !self.has_budget(work_limit) {
                 return Ok(());
+            }
+            if let Some(gain) = director.ploy_player.latest_gain.take() {
+                current.note_gain(gain);
             }
             self.perform(act, &mut current)?;
         }
@@ -248,10 +318,13 @@ impl Sample {
         }
         let round = &mut current.round;
         round.victors = self.driver.victors(round.number);
-        if round.victors.is_none() && round.length < longest_round(round.style) {
+        if round.victors.is_none() && round.length < longest_round(round) {
             return false;
         }
+        round.acts = self.driver.record.acts.len();
         self.rounds.push(*round);
+        let victors = round.victors.unwrap_or(Bits::EMPTY);
+        current.closing_roles = self.role_sources.holders(&self.driver, victors);
         current.is_kept = true;
         true
     }
@@ -295,51 +368,11 @@ impl Sample {
     }
 }
 
-impl RoundInPlay {
-    fn new(style: PlayStyle, seed: u64, number: Word, first_round: Word) -> RoundInPlay {
-        let round = SampledRound {
-            style,
-            seed,
-            number,
-            is_first: number == first_round,
-            opener: None,
-            is_contested: false,
-            length: 0,
-            victors: None,
-        };
-        RoundInPlay {
-            round,
-            is_kept: false,
-            last_mover: None,
-            extra_moves: 0,
-        }
-    }
-
-    /// Counts a move or an answer that `mover` is about to make.
-    fn count_move(&mut self, mover: Seat, driver: &Driver) {
-        let round = &mut self.round;
-        round.length += 1;
-        if round.opener.is_none() && driver.engine.status() == Status::Moving {
-            round.opener = Some(mover);
-        }
-        if round.opener.is_some_and(|opener| opener != mover) {
-            round.is_contested = true;
-        }
-
-        // In a game for one, the turn has nobody to pass to.
-        let has_opponent = driver.components().players.len() > 1;
-        if has_opponent && self.last_mover == Some(mover) {
-            self.extra_moves += 1;
-        } else {
-            self.extra_moves = 0;
-        }
-        self.last_mover = Some(mover);
-    }
-}
-
-/// After how many moves a round in that style is given up.
-fn longest_round(style: PlayStyle) -> usize {
-    if style == PlayStyle::Random {
+/// After how many moves a round is given up.
+pub fn longest_round(round: &SampledRound) -> usize {
+    if matches!(round.plan.conduct, Conduct::Opportunist | Conduct::Insider) && !round.is_thrown {
+        LONG_ROUND_WITH_PLOYS
+    } else if round.plan.style == PlayStyle::Random && !round.is_thrown {
         limits::BOT_MOVES
     } else {
         LONG_ROUND

@@ -2,7 +2,7 @@
 
 use super::{Case, compile_warnings};
 use crate::game::{Error, Game};
-use crate::model::{Cancel, Problem, Severity};
+use crate::model::Cancel;
 
 /// Whether the newest addition of a trial would draw no error and no warning.
 ///
@@ -13,36 +13,17 @@ use crate::model::{Cancel, Problem, Severity};
 pub fn is_newest_plainly_sound(trial: &Game, cancel: &Cancel) -> Result<bool, Error> {
     let mut case = Case::of_newest(trial, cancel);
     case.is_screening = true;
-    if has_objection(&compile_warnings(&case)) || has_objection(&case.check_unused()) {
+    let mut problems = compile_warnings(&case);
+    problems.extend(case.check_unused());
+    if case.has_heard_enough(&problems) {
         return Ok(false);
     }
 
-    let mut sample = case.new_sample(trial, &case.files)?;
-    let mut side_checks = case.play_beside_side_checks(&mut sample)?;
-    if side_checks.partiality.is_some() || side_checks.leak.is_some() {
+    let mut sample = case.judged_sample(trial)?;
+    let mut problems = case.check_for_harm(&mut sample)?;
+    if case.has_heard_enough(&problems) || !case.has_all_come_up(&sample) {
         return Ok(false);
     }
-    let mut problems = Vec::new();
-    case.add_late_incidents(&mut sample, &mut problems);
-    if has_objection(&problems) {
-        return Ok(false);
-    }
-
-    let baseline = side_checks.baseline.as_mut();
-    let baseline_sample = baseline.map(|baseline| &mut baseline.sample);
-    let imbalance = case.check_balance(&mut sample, baseline_sample);
-    if has_objection(imbalance.as_slice()) || !case.has_all_come_up(&sample) {
-        return Ok(false);
-    }
-
-    problems.extend(case.check_reach(&mut sample));
-    case.add_late_incidents(&mut sample, &mut problems);
-    problems.extend(case.check_clashes(&mut sample)?);
-    Ok(!has_objection(&problems))
-}
-
-fn has_objection(problems: &[Problem]) -> bool {
-    problems
-        .iter()
-        .any(|problem| problem.severity != Severity::Note)
+    case.check_for_slips(&mut sample, &mut [], &mut problems)?;
+    Ok(!case.has_heard_enough(&problems))
 }

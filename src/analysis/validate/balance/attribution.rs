@@ -1,6 +1,8 @@
 //! Works out which additions are to blame for a finding about balance, by playing without each.
 
+use super::shares::CarefulRounds;
 use crate::analysis::validate::Case;
+use crate::analysis::validate::plan::Conduct;
 use crate::analysis::validate::sample::Sample;
 use crate::model::{Problem, Span, listed};
 
@@ -9,9 +11,15 @@ const MOST_SUSPECTS: usize = 12;
 
 impl Case<'_> {
     /// An error that says `finding`, and names the additions without which it would not hold.
-    /// `holds` tells whether a sample of careful play shows the finding.
-    pub(super) fn attribute(&self, finding: &str, holds: &dyn Fn(&Sample) -> bool) -> Problem {
-        if self.is_screening {
+    /// It is about `rounds`, and `holds` tells whether another sample shows it too.
+    pub(super) fn attribute(
+        &self,
+        rounds: CarefulRounds,
+        finding: &str,
+        holds: &dyn Fn(&Sample) -> bool,
+    ) -> Problem {
+        // What a ploy leads to is blamed on that ploy.
+        if self.is_screening || rounds.conduct != Conduct::Plain {
             return Problem::new(finding);
         }
         let Some(settled) = self.settled_additions else {

@@ -1,14 +1,19 @@
-//! Finds rounds that can hardly be won, that drag on, or that are not seen to end.
+//! Finds rounds that can hardly be won, that drag on, that are over at once, or that are not seen
+//! to end.
 
-use super::shares::{CarefulRounds, SURE_ERRORS, Share};
+use super::shares::{CarefulRounds, MatchStage, SURE_ERRORS, Share};
 use crate::analysis::explorer::PlayStyle;
 use crate::analysis::validate::Case;
+use crate::analysis::validate::plan::Conduct;
 use crate::analysis::validate::round::SampledRound;
-use crate::analysis::validate::sample::{LONG_ROUND, Sample};
+use crate::analysis::validate::sample::{LONG_ROUND, Sample, longest_round};
+use crate::analysis::validate::tables::TableSize;
 use crate::model::{Problem, counted, grouped, limits};
 
 /// Rounds can hardly be won once wins are this many times rarer than they were.
 const HARDLY_WON_FACTOR: f64 = 4.0;
+/// A match has many narrow stages, so a few rounds of one of them may well all go unwon by luck.
+const FEWEST_LATE_ROUNDS: usize = 10;
 
 /// This share of unfinished rounds, or a rise of as much, is enough for players to notice.
 const UNFINISHED_SHARE: f64 = 0.1;
@@ -20,6 +25,11 @@ const DRAGGING_FACTOR: usize = 6;
 const FEWEST_ROUNDS_FOR_MEDIAN: usize = 10;
 /// Shorter rounds are taken to have had this many moves, since a few times as many is no burden.
 const SHORT_ROUND: usize = 10;
+
+/// A round is hardly played once its median is under so many moves for each player.
+const BRIEF_LAPS: usize = 2;
+/// It must also be this many times shorter than it was.
+const BREVITY_FACTOR: usize = 5;
 
 /// So many random rounds are enough to tell whether a game ends when careful players cannot end it.
 const RANDOM_ROUNDS: usize = 40;
@@ -40,7 +50,7 @@ impl Case<'_> {
         now: CarefulRounds,
         before: CarefulRounds,
     ) -> Option<Problem> {
-        if !is_hardly_won(now, before) {
+        if !is_hardly_won(now, before) || is_hardly_won(now.in_sample(before.sample), before) {
             return None;
         }
         let opening = now.stage.opening_words();
@@ -54,9 +64,14 @@ impl Case<'_> {
         );
 
         let holds = |sample: &Sample| is_hardly_won(now.in_sample(sample), before);
-        let problem = self.attribute(&finding, &holds);
+        let problem = self.attribute(now, &finding, &holds);
         let example = self.example_game(now, &|round| !round.is_won(), other_rounds.acts_shown);
-        Some(problem.hint(other_rounds.hint).with_replay(example))
+        let problem = problem.hint(other_rounds.hint).with_replay(example);
+        // Players can do without a ploy that spoils every round, and without a size of table.
+        if now.conduct != Conduct::Plain || self.size == TableSize::Other {
+            return Some(problem.warning());
+        }
+        Some(problem)
     }
 
     /// A warning if added rules have made rounds far longer.
@@ -65,7 +80,12 @@ impl Case<'_> {
         now: CarefulRounds,
         before: CarefulRounds,
     ) -> Option<Problem> {
-        if !is_dragging(now, before) {
+        // Rounds with ploys are given up too soon to tell.
+        if now.conduct != Conduct::Plain || !is_dragging(now, before) {
+            return None;
+        }
+        // A large table makes many a sound rule slow, and nobody has asked about one.
+        if self.size == TableSize::Other || is_dragging(now.in_sample(before.sample), before) {
             return None;
         }
         let opening = now.stage.opening_words();
@@ -79,12 +99,37 @@ impl Case<'_> {
         );
 
         let holds = |sample: &Sample| is_dragging(now.in_sample(sample), before);
-        let problem = self.attribute(&finding, &holds).warning();
+        let problem = self.attribute(now, &finding, &holds).warning();
         let is_overlong = |round: &SampledRound| {
             round.length > DRAGGING_FACTOR * median_before || round.is_unfinished()
         };
         let example = self.example_game(now, &is_overlong, DRAGGING_ACTS_SHOWN);
         let hint = "make a win easier to reach, or add an ending";
+        Some(problem.hint(hint).with_replay(example))
+    }
+
+    /// A warning if added rules have made rounds so short that they are hardly played.
+    pub(super) fn check_brevity(
+        &self,
+        now: CarefulRounds,
+        before: CarefulRounds,
+    ) -> Option<Problem> {
+        let holds = |sample: &Sample| is_brief(now.in_sample(sample), before);
+        if !is_brief(now, before) || holds(before.sample) {
+            return None;
+        }
+        let opening = now.stage.opening_words();
+        let median_now = now.median_length();
+        let finding = format!(
+            "{opening}a round is over almost at once: in careful play the median was {}, against \
+             {} before",
+            counted(median_now, "move"),
+            before.median_length()
+        );
+        let is_typical = |round: &SampledRound| round.length == median_now;
+        let example = self.example_game(now, &is_typical, LONG_ROUND);
+        let problem = self.attribute(now, &finding, &holds).warning();
+        let hint = "make a win take longer, so that it is not left to luck";
         Some(problem.hint(hint).with_replay(example))
     }
 
@@ -151,7 +196,7 @@ impl WinlessRounds {
         }
 
         let share = unfinished.percent();
-        let limit = grouped(LONG_ROUND as u64);
+        let limit = grouped(rounds.iter().next().map_or(LONG_ROUND, longest_round) as u64);
         WinlessRounds {
             evidence: format!("in {share}, play was unfinished after {limit} moves"),
             hint: "play reaches a state that it cannot leave: add a way out, or make the rule \
@@ -164,7 +209,9 @@ impl WinlessRounds {
 fn is_hardly_won(now: CarefulRounds, before: CarefulRounds) -> bool {
     let won_now = now.share(SampledRound::is_won);
     let won_before = before.share(SampledRound::is_won);
-    won_now.rate() < won_before.rate() / HARDLY_WON_FACTOR
+    let has_enough = won_now.rounds >= FEWEST_LATE_ROUNDS || MatchStage::BROAD.contains(&now.stage);
+    has_enough
+        && won_now.rate() < won_before.rate() / HARDLY_WON_FACTOR
         && won_now.differs_from(won_before, SURE_ERRORS)
 }
 
@@ -183,11 +230,22 @@ fn is_dragging(now: CarefulRounds, before: CarefulRounds) -> bool {
         && now.median_length() > DRAGGING_FACTOR * usual_length
 }
 
+fn is_brief(now: CarefulRounds, before: CarefulRounds) -> bool {
+    // A leader who is far ahead may have earned a quick win.
+    if matches!(now.stage, MatchStage::Ahead { .. }) {
+        return false;
+    }
+    let median = now.median_length();
+    now.iter().count() >= FEWEST_ROUNDS_FOR_MEDIAN
+        && median < BRIEF_LAPS * now.sample.seat_count()
+        && median * BREVITY_FACTOR < before.median_length()
+}
+
 /// The share of the rounds in one style, at any stage, that were given up.
 fn unfinished_share(sample: &Sample, style: PlayStyle) -> Share {
     let mut share = Share::default();
     for round in &sample.rounds {
-        if round.style == style {
+        if round.plan.style == style && round.plan.plot.is_none() {
             share.add(f64::from(round.is_unfinished()));
         }
     }

@@ -1,69 +1,67 @@
 //! Picks a game to show with a finding about balance. A sample keeps no record of its rounds, so
-//! they are played again from their seeds.
+//! they are played again from their plans.
 
 use super::shares::CarefulRounds;
-use crate::analysis::explorer::{Explorer, PlayStyle};
 use crate::analysis::validate::Case;
+use crate::analysis::validate::plan::Director;
 use crate::analysis::validate::round::SampledRound;
-use crate::game::{Driver, Record};
-use crate::model::{Cancel, Replay};
-
-/// So many rounds are played again, which is enough for one of them to be short.
-const CANDIDATES: usize = 30;
+use crate::analysis::validate::sample::Sample;
+use crate::game::Record;
+use crate::model::Replay;
+use crate::vm::RunResult;
 
 impl Case<'_> {
-    /// The shortest game that holds one of the first few wanted rounds, up to at most `most_acts`
-    /// acts into that round.
-    pub(super) fn example_game(
+    /// The shortest game that holds one of the wanted rounds, up to at most `most_acts` acts into
+    /// that round.
+    pub(in crate::analysis::validate) fn example_game(
         &self,
         rounds: CarefulRounds,
         is_wanted: &dyn Fn(&SampledRound) -> bool,
         most_acts: usize,
     ) -> Replay {
-        let mut driver = rounds.sample.driver.another();
-        let mut records = Vec::new();
-        let wanted = rounds.iter().filter(|round| is_wanted(round));
-        for round in wanted.take(CANDIDATES) {
-            if let Some(record) = play_again(&mut driver, round, most_acts, self.cancel) {
-                records.push(record);
+        let record = self.shortest_record(rounds, |round| {
+            if !is_wanted(round) {
+                return None;
             }
-        }
-
-        // If no such round can be played again, the example is a deal with no moves.
-        let shortest = records.into_iter().min_by_key(|record| record.acts.len());
-        self.replay(&shortest.unwrap_or_default())
+            Some(round.acts.min(round.acts_before + most_acts))
+        });
+        self.replay(&record)
     }
-}
 
-/// Plays the game of a careful round, until that round ends or has had `most_acts` acts. A game
-/// that meets a fault or stops short is no example.
-fn play_again(
-    driver: &mut Driver,
-    round: &SampledRound,
-    most_acts: usize,
-    cancel: &Cancel,
-) -> Option<Record> {
-    let mut explorer = Explorer::new(PlayStyle::Careful, round.seed);
-    driver.restart(round.seed).ok()?;
-
-    let mut acts = 0;
-    while acts < most_acts {
-        if cancel.is_cancelled() {
-            return None;
-        }
-        let has_started = driver.round() >= round.number;
-        if has_started && driver.victors(round.number).is_some() {
-            break;
-        }
-        if driver.round() == round.number {
-            acts += 1;
-        }
-
-        driver.engine.trace().clear();
-        let Ok(Some(act)) = explorer.next(driver) else {
-            return None;
+    /// The shortest game that shows something. `acts_needed` says how many acts of a round's game
+    /// do, if any. Failing such a round, the example is a deal with no moves.
+    pub(in crate::analysis::validate) fn shortest_record(
+        &self,
+        rounds: CarefulRounds,
+        acts_needed: impl Fn(&SampledRound) -> Option<usize>,
+    ) -> Record {
+        let candidates = rounds
+            .iter()
+            .filter_map(|round| Some((round, acts_needed(round)?)));
+        let Some((round, acts)) = candidates.min_by_key(|&(_, acts)| acts) else {
+            return Record::default();
         };
-        driver.perform(act).ok()?;
+        let record = self.play_again(rounds.sample, round, acts);
+        debug_assert!(record.is_ok(), "the sample has played this game");
+        record.unwrap_or_default()
     }
-    Some(driver.record.clone())
+
+    /// Plays the game of a round again, for so many acts.
+    pub(in crate::analysis::validate) fn play_again(
+        &self,
+        sample: &Sample,
+        round: &SampledRound,
+        acts: usize,
+    ) -> RunResult<Record> {
+        let mut driver = sample.driver.another();
+        let mut director = Director::start(round.plan, &sample.ploys, &mut driver)?;
+        while driver.record.acts.len() < acts && !self.cancel.is_cancelled() {
+            driver.engine.trace().clear();
+            let Some(act) = director.next(&mut driver)? else {
+                break;
+            };
+            driver.perform(act)?;
+        }
+        Ok(driver.record)
+    }
 }

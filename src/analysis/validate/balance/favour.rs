@@ -4,10 +4,11 @@
 
 use super::shares::{CarefulRounds, MatchStage, SURE_ERRORS, Share};
 use crate::analysis::validate::Case;
+use crate::analysis::validate::plan::Conduct;
 use crate::analysis::validate::round::SampledRound;
 use crate::analysis::validate::sample::{LONG_ROUND, Sample};
-use crate::model::{Problem, Type, Word, counted};
-use crate::types::StoreId;
+use crate::analysis::validate::tables::TableSize;
+use crate::model::{Problem, Word, counted};
 
 /// How far a place's share of the wins must have moved.
 #[derive(Clone, Copy)]
@@ -31,6 +32,12 @@ const GLARING: FavourThreshold = FavourThreshold {
     factor: 1.7,
     standard_errors: SURE_ERRORS,
 };
+/// A change that is worth a warning at a size of table that nobody has asked about. At a large
+/// table, whatever shortens the round doubles the small share of whoever starts.
+const GROSS: FavourThreshold = FavourThreshold {
+    factor: 2.5,
+    standard_errors: SURE_ERRORS,
+};
 
 /// Whatever makes play easier helps whoever starts, so their factor is this many times greater.
 const HEAD_START: f64 = 1.2;
@@ -39,6 +46,8 @@ const LARGE_GAIN: f64 = 0.2;
 /// A place that only catches up with the rest is not favoured. Its share must pass the fair one by
 /// the threshold's margin, divided by this.
 const FAIR_MARGIN_DIVISOR: f64 = 3.0;
+/// After the first round, a place may have earned this much more than its fair share.
+const EARNED_EXCESS: f64 = 0.17;
 /// Any gain is paid for by the other places, so a loss must reach this power of the factor.
 const LOSS_POWER: i32 = 4;
 
@@ -63,21 +72,30 @@ impl Case<'_> {
         baseline: &mut Sample,
     ) -> Option<Problem> {
         for _ in 0..MOST_BATCHES {
-            if !needs_more_games(sample, baseline) {
+            if self.size == TableSize::Other || !needs_more_games(sample, baseline) {
                 break;
             }
             rayon::join(|| sample.play_carefully(), || baseline.play_carefully());
         }
 
         let before = CarefulRounds::first(baseline);
-        for stage in MatchStage::ALL {
-            let threshold = match stage {
-                MatchStage::FirstRound => NOTICEABLE,
-                // What a winner has earned is no favour, unless it settles the next round too.
-                MatchStage::LaterRounds => GLARING,
+        // What a winner has earned is no favour, unless it settles the next round too.
+        let mut thresholds = vec![
+            (MatchStage::FirstRound, NOTICEABLE),
+            (MatchStage::LaterRounds, GLARING),
+        ];
+        if self.size == TableSize::Other {
+            thresholds = vec![(MatchStage::FirstRound, GROSS)];
+        }
+        for (stage, threshold) in thresholds {
+            let now = CarefulRounds::with(sample, stage, Conduct::Plain);
+            let Some(place) = most_affected_place(now, before, threshold) else {
+                continue;
             };
-            let now = CarefulRounds { sample, stage };
-            if let Some(place) = most_affected_place(now, before, threshold) {
+            let excess = now.wins_at(place).rate() - 1.0 / sample.seat_count() as f64;
+            let is_earned =
+                stage == MatchStage::LaterRounds && (0.0..EARNED_EXCESS).contains(&excess);
+            if !is_earned {
                 return Some(self.favour_problem(now, before, place));
             }
         }
@@ -107,7 +125,7 @@ impl Case<'_> {
         let holds = |sample: &Sample| {
             most_affected_place(now.in_sample(sample), before, SUSPECT) == Some(place)
         };
-        let problem = self.attribute(&finding, &holds).warning();
+        let problem = self.attribute(now, &finding, &holds).warning();
         let is_typical = |round: &SampledRound| {
             let has_won = round.win_share_at(place, seats) > 0.0;
             round.is_won() && has_won == is_gain
@@ -120,10 +138,10 @@ impl Case<'_> {
 
     /// What the rules call the player at a place: the name of a variable that holds them at each
     /// deal, such as "the dealer", or their seat if it is always the same one.
-    fn describe_place(&self, sample: &Sample, place: usize) -> String {
+    pub(super) fn describe_place(&self, sample: &Sample, place: usize) -> String {
         let seat_names = self.game.seats();
         let mut driver = sample.driver.another();
-        let mut variables = self.player_variables();
+        let mut variables = sample.role_sources.player_variables.clone();
         let mut seats_seen = Vec::new();
 
         let rounds = CarefulRounds::first(sample).iter();
@@ -133,7 +151,7 @@ impl Case<'_> {
             }
             let seat = round.seat_at(place, seat_names.len());
             seats_seen.push(seat);
-            let is_dealt = driver.restart(round.seed).is_ok();
+            let is_dealt = driver.restart(round.plan.seed).is_ok();
             debug_assert!(is_dealt, "the sample has played this deal");
             variables.retain(|&id| is_dealt && driver.word(id) == seat as Word);
         }
@@ -150,17 +168,6 @@ impl Case<'_> {
             let distance = counted(place, "seat");
             format!("the player {distance} after the one who starts")
         }
-    }
-
-    /// The variables that hold one player, but for those that every game has, such as `turn`.
-    fn player_variables(&self) -> Vec<StoreId> {
-        let mut variables = Vec::new();
-        for (index, store) in self.game.build().rules.stores.iter().enumerate() {
-            if store.ty == Type::PLAYER && store.keys.is_empty() && !store.is_core {
-                variables.push(StoreId::new(index));
-            }
-        }
-        variables
     }
 }
 

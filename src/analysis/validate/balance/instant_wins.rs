@@ -3,6 +3,7 @@
 use super::first_turn::search_first_turns;
 use super::shares::{CarefulRounds, MatchStage, Share};
 use crate::analysis::validate::Case;
+use crate::analysis::validate::plan::Conduct;
 use crate::analysis::validate::round::SampledRound;
 use crate::analysis::validate::sample::{LONG_ROUND, Sample};
 use crate::game::Record;
@@ -10,8 +11,8 @@ use crate::model::Problem;
 
 /// A lucky deal may win at once in a sound game, but not this share of all deals.
 const USUALLY: f64 = 0.5;
-/// A share of fewer played rounds than this may be luck.
-const FEWEST_ROUNDS: usize = 8;
+/// A few played rounds may show that share by luck, so it must be sure to be at least this.
+const NOT_RARELY: f64 = 0.3;
 
 /// The evidence that the first player usually wins at once.
 struct InstantWins {
@@ -40,29 +41,56 @@ impl Case<'_> {
             return None;
         }
 
-        let InstantWins { share, stage, .. } = wins;
-        let opening = stage.opening_words();
+        let rounds = CarefulRounds::with(sample, wins.stage, Conduct::Plain);
+        Some(self.instant_win_problem(rounds, &wins, &holds))
+    }
+
+    /// An error if ploys usually win a round before a second player has moved.
+    pub(super) fn check_walkovers_by_ploy(
+        &self,
+        now: CarefulRounds,
+        _before: CarefulRounds,
+    ) -> Option<Problem> {
+        if now.conduct == Conduct::Plain {
+            return None;
+        }
+        let wins = walkovers_if_usual(now)?;
+        Some(self.instant_win_problem(now, &wins, &|_| false))
+    }
+
+    fn instant_win_problem(
+        &self,
+        rounds: CarefulRounds,
+        wins: &InstantWins,
+        holds: &dyn Fn(&Sample) -> bool,
+    ) -> Problem {
+        let share = wins.share;
+        let opening = wins.stage.opening_words();
         let verb = if share.rate() < 1.0 {
             "can usually win"
         } else {
             "always wins"
         };
-        let mut finding =
-            format!("{opening}the first player {verb} at once, before anyone else has moved");
+        let is_won_by_opener = |round: &SampledRound| {
+            round.is_walkover() && round.opener.is_some_and(|seat| round.is_won_by(seat))
+        };
+        let is_openers = rounds.share(is_won_by_opener).hits >= USUALLY * share.hits;
+        let mut finding = if is_openers || wins.searched_win.is_some() {
+            format!("{opening}the first player {verb} at once, before anyone else has moved")
+        } else {
+            format!("{opening}somebody {verb} at once, before the others have moved")
+        };
         if share.rounds > 1 {
             finding = format!("{finding} (in {share})");
         }
 
         let example = match &wins.searched_win {
             Some(record) => self.replay(record),
-            None => {
-                let rounds = CarefulRounds { sample, stage };
-                self.example_game(rounds, &SampledRound::is_walkover, LONG_ROUND)
-            }
+            None => self.example_game(rounds, &SampledRound::is_walkover, LONG_ROUND),
         };
-        let problem = self.attribute(&finding, &holds);
+        let problem = self.attribute(rounds, &finding, holds);
         let hint = "limit what one turn can do, or make a win take longer";
-        Some(problem.hint(hint).with_replay(example))
+        problem.hint(hint).with_replay(example)
     }
 
     /// A search comes before the sample's own rounds, since it finds wins that greedy play misses.
@@ -87,16 +115,18 @@ impl Case<'_> {
 
 /// The walkovers of careful play, at the first stage at which they are usual.
 fn usual_walkovers(sample: &Sample) -> Option<InstantWins> {
-    for stage in MatchStage::ALL {
-        let rounds = CarefulRounds { sample, stage };
-        let share = rounds.share(SampledRound::is_walkover);
-        if share.rate() >= USUALLY && share.rounds >= FEWEST_ROUNDS {
-            return Some(InstantWins {
-                share,
-                stage,
-                searched_win: None,
-            });
-        }
+    let mut stages = sample.stages(Conduct::Plain).into_iter();
+    stages.find_map(|stage| walkovers_if_usual(CarefulRounds::with(sample, stage, Conduct::Plain)))
+}
+
+fn walkovers_if_usual(rounds: CarefulRounds) -> Option<InstantWins> {
+    let share = rounds.share(SampledRound::is_walkover);
+    if share.rate() < USUALLY || !share.is_surely_above(NOT_RARELY) {
+        return None;
     }
-    None
+    Some(InstantWins {
+        share,
+        stage: rounds.stage,
+        searched_win: None,
+    })
 }

@@ -4,17 +4,20 @@
 //! them, `before`. A game on its own has nothing to be compared with, and gets fewer checks.
 
 mod attribution;
+mod easy_wins;
 mod endings;
 mod examples;
 mod favour;
 mod first_turn;
+mod handed;
 mod instant_wins;
 mod shares;
 
 use super::Case;
+use super::plan::Conduct;
 use super::sample::Sample;
 use crate::model::Problem;
-use shares::{CarefulRounds, MatchStage};
+pub use shares::{CarefulRounds, MatchStage, Share};
 
 impl Case<'_> {
     /// The worst that there is to say about balance. `baseline` is careful play of the game without
@@ -28,23 +31,58 @@ impl Case<'_> {
             return Some(problem);
         }
         let Some(baseline) = baseline else {
-            return self.check_rounds_end(sample);
+            let endless = self.check_rounds_end(sample);
+            return endless.or_else(|| self.check_every_seat_wins(sample));
         };
+        self.check_outcomes(sample, baseline, Conduct::Plain)
+            .or_else(|| self.check_favour(sample, baseline))
+            .or_else(|| self.check_late_favours(sample, baseline, Conduct::Plain))
+            .or_else(|| self.check_idlers(sample, baseline))
+    }
 
-        // Every stage is compared with the baseline's first rounds, of which there are most.
+    /// The worst that there is to say of how rounds end under some conduct, at any stage.
+    pub(super) fn check_outcomes(
+        &self,
+        sample: &mut Sample,
+        baseline: &Sample,
+        conduct: Conduct,
+    ) -> Option<Problem> {
+        sample.confirm_favours(conduct);
+        let checks: [StageCheck<Self>; 6] = [
+            Self::check_handed,
+            Self::check_won_by_all,
+            Self::check_walkovers_by_ploy,
+            Self::check_hardly_won,
+            Self::check_dragging,
+            Self::check_brevity,
+        ];
+        let mut checks = checks.into_iter();
+        checks.find_map(|check| self.check_each_stage(check, sample, baseline, conduct))
+    }
+
+    /// A warning if some role is favoured in one late round, or by ploys.
+    pub(super) fn check_late_favours(
+        &self,
+        sample: &Sample,
+        baseline: &Sample,
+        conduct: Conduct,
+    ) -> Option<Problem> {
+        self.check_each_stage(Self::check_late_favour, sample, baseline, conduct)
+    }
+
+    /// Every stage is compared with the baseline's first rounds, of which there are most.
+    fn check_each_stage(
+        &self,
+        check: StageCheck<Self>,
+        sample: &Sample,
+        baseline: &Sample,
+        conduct: Conduct,
+    ) -> Option<Problem> {
         let before = CarefulRounds::first(baseline);
-        for stage in MatchStage::ALL {
-            let now = CarefulRounds { sample, stage };
-            if let Some(problem) = self.check_hardly_won(now, before) {
-                return Some(problem);
-            }
-        }
-        for stage in MatchStage::ALL {
-            let now = CarefulRounds { sample, stage };
-            if let Some(problem) = self.check_dragging(now, before) {
-                return Some(problem);
-            }
-        }
-        self.check_favour(sample, baseline)
+        let mut stages = sample.stages(conduct).into_iter();
+        stages.find_map(|stage| check(self, CarefulRounds::with(sample, stage, conduct), before))
     }
 }
+
+/// A check of the rounds of one stage, `now`, against the first rounds of the baseline.
+type StageCheck<C> = fn(&C, CarefulRounds, CarefulRounds) -> Option<Problem>;

@@ -10,8 +10,8 @@ mod renumbering;
 use super::Case;
 use crate::compile::Purpose;
 use crate::game::{Driver, Error, Game};
-use crate::model::{Problem, RuleId, Site};
-use crate::types::{Fragment, Primitive, StepKind, TermSearch};
+use crate::model::{Problem, RuleId, Site, Sort};
+use crate::types::{Fragment, Lifetime, Primitive, StepKind, Term, TermKind, TermSearch};
 use reading::{find_singling_out, goes_through_seats_in_order, is_fold_in_seat_order};
 use renumbering::find_divergence;
 
@@ -36,6 +36,12 @@ impl Case<'_> {
             return Ok(Some(self.partiality_problem(site, &how)));
         }
 
+        if let Some(site) = self.variable_that_keeps_author() {
+            let how = "this is worked out once, as the rule is added, and so singles out its \
+                       author for good";
+            return Ok(Some(self.partiality_problem(site, how)));
+        }
+
         let folds = TermSearch::new(&self.game.build().rules, is_fold_in_seat_order);
         let suspects: Vec<_> = lines
             .iter()
@@ -43,6 +49,33 @@ impl Case<'_> {
             .map(|line| line.site)
             .collect();
         self.check_seat_order(driver, baseline, &suspects)
+    }
+
+    /// A judged variable that keeps, for the rest of the match, who had just won or was to deal
+    /// when its rule was added. A trial starts with the rule in force, so play would not show that.
+    fn variable_that_keeps_author(&self) -> Option<Site> {
+        let rules = &self.game.build().rules;
+        let tells_author = |term: &Term| match *term.kind {
+            TermKind::Store(id, _) => {
+                let store = &rules.stores[id.index()];
+                let is_about_players = store.ty.sort() == Sort::Player || !store.keys.is_empty();
+                is_about_players && rules.assigned.contains(&id) && store.lasts == Lifetime::Match
+                    || [rules.core.amender, rules.core.winners].contains(&id)
+            }
+            _ => false,
+        };
+        for id in rules.store_ids() {
+            let store = &rules.stores[id.index()];
+            let is_kept = store.lasts == Lifetime::Match && !rules.assigned.contains(&id);
+            if is_kept
+                && self.is_judged(store.site)
+                && let Some(start) = &store.start
+                && rules.all_used_by(start).into_iter().any(tells_author)
+            {
+                return Some(store.site);
+            }
+        }
+        None
     }
 
     /// Plays with the seats renumbered. `suspects` are the lines that might make that matter.

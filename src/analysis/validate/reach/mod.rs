@@ -3,7 +3,9 @@
 //! The compiler knows of some conditions that cannot hold. For the rest, games are played until
 //! each has held or a budget is spent. The counts then say how sure it is that those left never do.
 
+mod elsewhere;
 mod immobile;
+mod long_odds;
 mod wording;
 
 use std::collections::{BTreeMap, HashSet};
@@ -12,11 +14,15 @@ use super::Case;
 use super::incident::{Clash, Incident};
 use super::monitor::ConditionCounts;
 use super::sample::Sample;
+use super::tables::OtherTable;
 use crate::analysis::conditions::{ConditionKind, RuleCondition, rule_conditions};
 use crate::analysis::explorer::PlayStyle;
 use crate::analysis::test_blocks::reached_by_tests;
+use crate::compile::Note;
 use crate::model::{KindId, Problem, RuleId, Site, Type, counted, limits};
 use crate::types::{Builtin, Term, TermKind, TermSearch};
+use elsewhere::retain_dead_at;
+use long_odds::long_odds_lines;
 
 /// The search for what has not come up ends once the sample has cost this much work in all.
 const MOST_WORK: u64 = 150_000_000;
@@ -77,17 +83,33 @@ struct ReachEvidence {
     counts: ConditionCounts,
     /// The conditions that have held, in any file.
     live: Vec<RuleCondition>,
+    /// The conditions that have not held, but ask for something that a sample would hardly meet.
+    long_odds: HashSet<Site>,
     /// How much was played, as in "1,500 games (60,000 moves)".
     played: String,
 }
 
 impl Case<'_> {
     /// Plays on until everything judged has come up, and gives a finding for whatever does not.
-    pub(super) fn check_reach(&self, sample: &mut Sample) -> Vec<Problem> {
+    pub(super) fn check_reach(
+        &self,
+        sample: &mut Sample,
+        tables: &mut [OtherTable],
+    ) -> Vec<Problem> {
         let conditions = rule_conditions(&self.game.build().rules);
-        let (impossible, possible) = self.impossible_and_possible(&conditions, sample);
+        let (optional, plain) = self.optional_and_plain(&conditions);
+        let (mut impossible, possible) = impossible_and_possible(plain, sample);
         let mut unreached = self.conditions_to_seek(possible, &impossible, sample);
+        retain_dead_at(tables, &mut unreached, false);
         self.seek(&mut unreached, sample);
+
+        let optional = self.dead_under_any_option(optional, sample);
+        let (optional_impossible, mut optional_unreached) =
+            impossible_and_possible(optional, sample);
+        retain_dead_at(tables, &mut optional_unreached, false);
+        unreached.extend(optional_unreached);
+        impossible.extend(optional_impossible);
+        retain_dead_at(tables, &mut impossible, true);
 
         // A piece that never moves gets one finding, and its lines of movement need no other.
         let immobile = self.immobile_kinds(sample);
@@ -96,7 +118,7 @@ impl Case<'_> {
             _ => true,
         });
 
-        let evidence = ReachEvidence::new(sample, conditions);
+        let evidence = ReachEvidence::new(sample, conditions, &unreached);
         let mut problems = Vec::new();
         for group in group_dead_conditions(&unreached, &impossible, &evidence).into_values() {
             problems.push(self.dead_rule_problem(group, &evidence));
@@ -110,36 +132,40 @@ impl Case<'_> {
     /// Whether `check_reach` would need no more play.
     pub(super) fn has_all_come_up(&self, sample: &Sample) -> bool {
         let conditions = rule_conditions(&self.game.build().rules);
-        let (impossible, possible) = self.impossible_and_possible(&conditions, sample);
+        let (_, plain) = self.optional_and_plain(&conditions);
+        let (impossible, possible) = impossible_and_possible(plain, sample);
         let unreached = self.conditions_to_seek(possible, &impossible, sample);
         unreached.is_empty() && self.immobile_kinds(sample).is_empty()
     }
 
-    /// The judged conditions that the compiler has shown cannot hold, and then the others.
-    fn impossible_and_possible(
+    /// The conditions of the judged files that bots could be expected to meet: first those that
+    /// depend on how the game is set up, and then the others.
+    fn optional_and_plain(
         &self,
         conditions: &[RuleCondition],
-        sample: &Sample,
     ) -> (Vec<RuleCondition>, Vec<RuleCondition>) {
-        let judged = self.judged_conditions(conditions).into_iter();
-        judged.partition(|condition| sample.driver.compiled.impossible.contains(&condition.site))
-    }
-
-    /// The conditions of the judged files that bots at this table could be expected to meet.
-    fn judged_conditions(&self, conditions: &[RuleCondition]) -> Vec<RuleCondition> {
         let optional = self.optional_lines();
         let mut judged = conditions.to_vec();
-        judged.retain(|condition| {
-            self.is_judged(condition.site)
-                && !condition.hears_typing
-                && !optional.contains(&condition.site)
-        });
+        judged.retain(|condition| self.is_judged(condition.site) && !condition.hears_typing);
         judged
+            .into_iter()
+            .partition(|condition| optional.contains(&condition.site))
+    }
+
+    /// Those of some conditions that no value of their options brings to life, and no test.
+    fn dead_under_any_option(
+        &self,
+        mut conditions: Vec<RuleCondition>,
+        sample: &Sample,
+    ) -> Vec<RuleCondition> {
+        self.retain_dead_under_any_option(&mut conditions, sample);
+        self.retain_untested(&mut conditions, false);
+        conditions
     }
 
     /// The judged lines that depend on an option, a variant or a given position, and so may apply
     /// at another table.
-    fn optional_lines(&self) -> HashSet<Site> {
+    pub(super) fn optional_lines(&self) -> HashSet<Site> {
         let rules = &self.game.build().rules;
         let search = TermSearch::new(rules, depends_on_setup);
         let mut optional = HashSet::new();
@@ -171,14 +197,18 @@ impl Case<'_> {
         // What a newer hook keeps from running is reported as a clash.
         conditions.retain(|condition| !is_overruled(sample, condition.site));
         retain_unreached(&mut conditions, sample);
-
-        if !conditions.is_empty() {
-            let only_at_this_table = self.settled_additions.is_some();
-            let tested = reached_by_tests(self.game, &self.files, only_at_this_table, self.cancel);
-            let sources = &self.game.build().set.sources;
-            conditions.retain(|condition| !tested.contains(&sources.place(condition.site.span)));
-        }
+        self.retain_untested(&mut conditions, self.settled_additions.is_some());
         conditions
+    }
+
+    /// Drops the conditions that have held in a test of the judged files.
+    fn retain_untested(&self, conditions: &mut Vec<RuleCondition>, only_at_this_table: bool) {
+        if conditions.is_empty() {
+            return;
+        }
+        let tested = reached_by_tests(self.game, &self.files, only_at_this_table, self.cancel);
+        let sources = &self.game.build().set.sources;
+        conditions.retain(|condition| !tested.contains(&sources.place(condition.site.span)));
     }
 
     /// Plays until each condition has held and each piece could move, or the budget is spent.
@@ -198,7 +228,12 @@ impl Case<'_> {
 }
 
 impl ReachEvidence {
-    fn new(sample: &Sample, mut conditions: Vec<RuleCondition>) -> ReachEvidence {
+    fn new(
+        sample: &Sample,
+        mut conditions: Vec<RuleCondition>,
+        unreached: &[RuleCondition],
+    ) -> ReachEvidence {
+        let unreached: Vec<_> = unreached.iter().map(|condition| condition.site).collect();
         let counts = sample.monitor.condition_counts(&sample.driver);
         conditions.retain(|condition| counts.has_held(condition.site));
         let games = counted(sample.games as usize, "game");
@@ -206,6 +241,7 @@ impl ReachEvidence {
         ReachEvidence {
             counts,
             live: conditions,
+            long_odds: long_odds_lines(&sample.driver.build.rules, &unreached),
             played: format!("{games} ({moves})"),
         }
     }
@@ -217,26 +253,52 @@ impl ReachEvidence {
             .filter(move |condition| condition.site.rule == rule)
     }
 
-    /// A condition is judged by how often the furthest part that it reached had the chance to hold.
     fn deadness(&self, site: Site) -> Deadness {
-        // A moot ban has got further than any of its parts.
-        let times_moot = self.counts.times_moot(site);
-        if times_moot >= ENOUGH_MOOT_TIMES {
-            return Deadness::Never;
+        let deadness = deadness_in(&self.counts, site);
+        if self.long_odds.contains(&site) {
+            return deadness.min(Deadness::Rare);
         }
-        if times_moot > 0 {
-            return Deadness::Rare;
-        }
-
-        for part in (0..limits::NESTING).rev() {
-            match self.counts.times_failed(site, part) {
-                0 => {}
-                ENOUGH_CHANCES.. => return Deadness::Never,
-                _ => return Deadness::Rare,
-            }
-        }
-        Deadness::Untested
+        deadness
     }
+
+    /// Whether a ban or a waiver has often applied, each time to a move that it made no difference
+    /// to.
+    fn is_pointless(&self, site: Site) -> bool {
+        let times_needless = self.counts.times_noted(Note::Needless(site));
+        self.counts.times_moot(site).max(times_needless) >= ENOUGH_MOOT_TIMES
+    }
+}
+
+/// A condition is judged by how often the furthest part that it reached had the chance to hold.
+fn deadness_in(counts: &ConditionCounts, site: Site) -> Deadness {
+    // A moot ban has got further than any of its parts.
+    let times_moot = counts.times_moot(site);
+    if times_moot >= ENOUGH_MOOT_TIMES {
+        return Deadness::Never;
+    }
+    if times_moot > 0 {
+        return Deadness::Rare;
+    }
+
+    for part in (0..limits::NESTING).rev() {
+        match counts.times_failed(site, part) {
+            0 => {}
+            ENOUGH_CHANCES.. => return Deadness::Never,
+            _ => return Deadness::Rare,
+        }
+    }
+    Deadness::Untested
+}
+
+/// The conditions that the compiler has shown cannot hold, and then the others.
+fn impossible_and_possible(
+    conditions: Vec<RuleCondition>,
+    sample: &Sample,
+) -> (Vec<RuleCondition>, Vec<RuleCondition>) {
+    let impossible = &sample.driver.compiled.impossible;
+    conditions
+        .into_iter()
+        .partition(|condition| impossible.contains(&condition.site))
 }
 
 /// Gathers the dead conditions that are worth reporting into one group for each finding.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{DeadCondition, Deadness, ReachEvidence};
 use crate::analysis::conditions::{ConditionKind, RuleCondition};
 use crate::analysis::validate::Case;
-use crate::model::{KindId, Problem};
+use crate::model::{KindId, Problem, Site};
 
 /// A finding points at so many of a rule's dead lines, which is enough to show the pattern.
 const MOST_LINES_SHOWN: usize = 4;
@@ -21,11 +21,46 @@ impl Case<'_> {
     ) -> Problem {
         group.sort_by_key(|dead| (Reverse(dead.deadness), dead.condition.site));
         let subject = self.describe_dead_part(&group, evidence);
-        let mut problem = self.explain_deadness(group[0], &subject, &evidence.played);
+        let mut problem = match self.idleness(group[0], evidence) {
+            Some(reason) => self.pointless_problem(&group, &subject, reason),
+            None => self.explain_deadness(group[0], &subject, evidence),
+        };
         for dead in group.iter().take(MOST_LINES_SHOWN) {
             problem.marks.push((dead.condition.site.span, None));
         }
         problem
+    }
+
+    /// Why a line changes nothing, if it is not that the line never applies.
+    fn idleness(&self, dead: DeadCondition, evidence: &ReachEvidence) -> Option<&'static str> {
+        let site = dead.condition.site;
+        let is_pointless = dead.deadness >= Deadness::Never && evidence.is_pointless(site);
+        match dead.condition.kind {
+            ConditionKind::Ban if is_pointless => Some("it forbids only what is forbidden anyway"),
+            ConditionKind::Waiver if is_pointless => Some("it allows only what is allowed anyway"),
+            ConditionKind::Replacement if self.is_unconditional_replacement(site) => {
+                Some(why_impossible(ConditionKind::Replacement))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_unconditional_replacement(&self, site: Site) -> bool {
+        let mut defs = self.game.build().rules.defs.iter();
+        defs.any(|def| def.site == site && matches!(def.replaces, Some((_, None))))
+    }
+
+    /// Beside lines that do something, one that changes nothing may be only a precaution.
+    fn pointless_problem(&self, group: &[DeadCondition], subject: &str, reason: &str) -> Problem {
+        let table = self.table_size_words();
+        let problem = Problem::new(format!("{subject} changes nothing{table}: {reason}"))
+            .hint("say something that the rules do not say already, or take it out");
+        let rule = group[0].condition.site.rule;
+        let is_all_of_it = self.acting_members(rule) == group.len();
+        if is_all_of_it {
+            return problem.misreading();
+        }
+        problem.warning()
     }
 
     /// What a finding is about: a whole rule, one of its endings, or some other part of it.
@@ -48,11 +83,26 @@ impl Case<'_> {
         name
     }
 
-    fn explain_deadness(&self, dead: DeadCondition, subject: &str, played: &str) -> Problem {
+    fn explain_deadness(
+        &self,
+        dead: DeadCondition,
+        subject: &str,
+        evidence: &ReachEvidence,
+    ) -> Problem {
         let condition = dead.condition;
+        let played = &evidence.played;
         let reason = match dead.deadness {
             Deadness::Impossible => return self.impossible_problem(&condition, subject),
-            Deadness::Rare => return rare_problem(subject, played),
+            Deadness::Rare if evidence.long_odds.contains(&condition.site) => {
+                return rare_problem(
+                    subject,
+                    played,
+                    "as it needs several cards to come together",
+                );
+            }
+            Deadness::Rare => {
+                return rare_problem(subject, played, "though parts of its condition did");
+            }
             Deadness::Never => why_never_held(condition.kind),
             Deadness::Untested => {
                 if condition.site.rule.is_none()
@@ -96,15 +146,6 @@ impl Case<'_> {
             .warning()
     }
 
-    /// Only one size of table is tried, so a finding names it if the game has others.
-    fn table_size_words(&self) -> String {
-        if self.game.build().set.has_range_of_players() {
-            format!(" at a table of {}", self.game.seats().len())
-        } else {
-            String::new()
-        }
-    }
-
     /// Whether a condition is an `after` hook, or stands in one.
     fn is_in_after_hook(&self, condition: &RuleCondition) -> bool {
         let hook = condition.within.unwrap_or(condition.site);
@@ -114,10 +155,8 @@ impl Case<'_> {
     }
 }
 
-fn rare_problem(subject: &str, played: &str) -> Problem {
-    let message = format!(
-        "{subject} is rare: it did not come up in {played}, though parts of its condition did"
-    );
+fn rare_problem(subject: &str, played: &str, comment: &str) -> Problem {
+    let message = format!("{subject} is rare: it did not come up in {played}, {comment}");
     Problem::new(message).hint(TEST_HINT).note()
 }
 

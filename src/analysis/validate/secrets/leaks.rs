@@ -4,16 +4,18 @@
 //! knows that card. So at each move, what the mover cannot see is dealt again, and their moves must
 //! stay the same.
 
-use super::Case;
-use super::sample::WORK_OF_A_DEAL;
 use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
 use crate::analysis::replays::replayed;
+use crate::analysis::validate::Case;
+use crate::analysis::validate::sample::WORK_OF_A_DEAL;
 use crate::game::{Deed, Driver, Error, Record, spell};
 use crate::model::{Cancel, Problem, Seat, Site};
 use crate::vm::{Move, Rng, RunResult, Status};
 
 /// The instructions that the search may run. A leak that matters shows in most games.
 const LEAK_WORK: u64 = 2_000_000;
+/// Under very slow rules, even a game that has begun is left once the search has run so many.
+const MOST_WORK: u64 = 10 * LEAK_WORK;
 /// A game is left after so many acts, so that the work is spread over several deals.
 const MOST_ACTS: usize = 300;
 
@@ -29,7 +31,10 @@ struct Leak {
 
 impl Case<'_> {
     /// Gives a warning for the earliest leak that random play finds.
-    pub(super) fn check_leaks(&self, driver: &Driver) -> Result<Option<Problem>, Error> {
+    pub(in crate::analysis::validate) fn check_leaks(
+        &self,
+        driver: &Driver,
+    ) -> Result<Option<Problem>, Error> {
         if !self.game.has_secrets() {
             return Ok(None);
         }
@@ -104,6 +109,9 @@ impl LeakSearch {
         self.donor.restart(donor_explorer.rng.seed())?;
 
         while self.driver.record.acts.len() < most_acts && !self.cancel.is_cancelled() {
+            if self.driver.engine.executed() > MOST_WORK {
+                break;
+            }
             self.driver.engine.trace().clear();
             self.donor.engine.trace().clear();
             if let Some(leak) = self.leak_here(&mut donor_explorer.rng)? {

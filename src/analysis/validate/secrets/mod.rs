@@ -1,0 +1,3 @@
+//! Checks who comes to see what.
+
+mod leaks;
