@@ -62,7 +62,10 @@ impl Case<'_> {
 
         match &mut side_checks.baseline {
             Some(baseline) => self.compare_with(baseline, sample, &mut problems)?,
-            None => problems.extend(self.check_balance(sample, None)),
+            None => {
+                let slowness = self.check_own_slowness(sample);
+                problems.extend(slowness.or_else(|| self.check_balance(sample, None)));
+            }
         }
         Error::unless_cancelled(self.cancel)?;
         if !self.has_heard_enough(&problems) {
@@ -80,6 +83,10 @@ impl Case<'_> {
         sample: &mut Sample,
         problems: &mut Vec<Problem>,
     ) -> Result<(), Error> {
+        if let Some(slowness) = self.check_slowness(sample, &baseline.sample) {
+            problems.push(slowness);
+            return Ok(());
+        }
         let imbalance = self.check_balance(sample, Some(&mut baseline.sample));
         let is_unbalanced = imbalance.is_some();
         problems.extend(imbalance);

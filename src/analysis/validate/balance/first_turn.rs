@@ -15,6 +15,8 @@ const LONGEST_TURN: usize = 16;
 const WORK_FOR_A_DEAL: u64 = 100_000;
 /// A game that always starts alike is searched only once, and so may have many more instructions.
 const WORK_FOR_ONLY_DEAL: u64 = 10_000_000;
+/// One slow move can overrun the work for a deal many times, so all the deals have a limit too.
+const MOST_WORK: u64 = 30_000_000;
 
 /// What a search of many first turns found.
 #[derive(Default)]
@@ -30,7 +32,7 @@ pub fn search_first_turns(sample: &Sample, files: &[FileId]) -> FirstTurnWins {
     let mut driver = sample.driver.another();
     let mut found = FirstTurnWins::default();
     for deal in 0..DEALS {
-        if sample.cancel.is_cancelled() {
+        if sample.cancel.is_cancelled() || driver.engine.executed() > MOST_WORK {
             break;
         }
         // A deal that meets a fault counts as not won. It is for the sample to report faults.

@@ -17,6 +17,8 @@ use crate::vm::{Rng, RunResult, SetAddress, Status, WordAddress};
 
 /// A game is left after so many acts, so that the work is spread over several deals.
 const MOST_ACTS: usize = 400;
+/// Under very slow rules, even a game that has begun is left after so many instructions in all.
+const MOST_WORK: u64 = 60_000_000;
 /// An act that made a difference is tried again with so many other shuffles and rolls.
 const LUCK_TRIALS: usize = 40;
 /// A measure that leans one way in so many trials, and never the other way, does not do so by luck.
@@ -109,6 +111,9 @@ impl RenumberedPair {
 
         let mut cause = None;
         while self.usual.record.acts.len() < most_acts && !cancel.is_cancelled() {
+            if self.usual.engine.executed() > MOST_WORK {
+                break;
+            }
             let hooks = self.take_hooks_run();
             if cause.is_none() && measures(&self.usual) != measures(&self.renumbered) {
                 // Who is asked first, or gets which card from a shuffled deck, favours nobody.
@@ -168,6 +173,9 @@ impl RenumberedPair {
         let record = self.usual.record.clone();
         let mut leanings: BTreeMap<usize, Leaning> = BTreeMap::new();
         for _ in 0..LUCK_TRIALS {
+            if self.usual.engine.executed() > MOST_WORK {
+                break;
+            }
             let seed = rng.seed();
             replay_with_other_luck(&mut self.usual, &record, seed)?;
             replay_with_other_luck(&mut self.renumbered, &record, seed)?;
