@@ -103,6 +103,7 @@ impl Case<'_> {
         if self.has_heard_enough(problems) {
             return Ok(());
         }
+        problems.extend(self.check_unplayable_cards(sample, &mut baseline.sample));
         Ok(())
     }
 

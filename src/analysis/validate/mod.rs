@@ -25,6 +25,7 @@ mod shortening;
 mod slowness;
 mod survey;
 mod tables;
+mod unplayable;
 mod unused;
 mod validation;
 mod warnings;
