@@ -69,6 +69,7 @@ impl Case<'_> {
         }
         Error::unless_cancelled(self.cancel)?;
         if !self.has_heard_enough(&problems) {
+            problems.extend(self.check_cards_named_aloud(sample));
             problems.extend(self.take_out_winners(sample));
             problems.extend(side_checks.leak);
             self.add_late_incidents(sample, &mut problems);
@@ -103,6 +104,7 @@ impl Case<'_> {
         if self.has_heard_enough(problems) {
             return Ok(());
         }
+        problems.extend(self.check_sight(sample, &mut baseline.sample));
         problems.extend(self.check_unplayable_cards(sample, &mut baseline.sample));
         Ok(())
     }
