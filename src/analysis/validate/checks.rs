@@ -104,6 +104,7 @@ impl Case<'_> {
         if self.has_heard_enough(problems) {
             return Ok(());
         }
+        problems.extend(self.check_silencing(sample, &baseline.game)?);
         problems.extend(self.check_sight(sample, &mut baseline.sample));
         problems.extend(self.check_unplayable_cards(sample, &mut baseline.sample));
         Ok(())

@@ -22,6 +22,7 @@ mod sample;
 mod screening;
 mod secrets;
 mod shortening;
+mod silencing;
 mod slowness;
 mod survey;
 mod tables;
