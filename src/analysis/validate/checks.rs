@@ -118,8 +118,15 @@ impl Case<'_> {
         problems: &mut Vec<Problem>,
     ) -> Result<(), Error> {
         problems.extend(self.check_reach(sample, tables));
+        problems.extend(self.check_truisms(sample, tables));
         self.add_late_incidents(sample, problems);
         problems.extend(self.check_clashes(sample)?);
+        // A whole game has too many hooks to play without each.
+        if self.settled_additions.is_some() && !self.has_heard_enough(problems) {
+            let idle_effects = self.check_idle_effects(sample, tables, problems)?;
+            problems.extend(idle_effects);
+            self.add_late_incidents(sample, problems);
+        }
         Ok(())
     }
 

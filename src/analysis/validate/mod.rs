@@ -10,6 +10,7 @@ mod clashes;
 mod incident;
 mod late_rounds;
 mod mishaps;
+mod misreadings;
 mod monitor;
 mod partiality;
 mod plan;
@@ -201,8 +202,12 @@ impl<'g> Case<'g> {
 
     /// A sample with no games yet, which notes all that the checks need of the judged rules.
     fn judged_sample(&self, game: &Game) -> Result<Sample, Error> {
+        let suspects = self.suspect_parts().into_iter();
         let mode = Mode {
             covered_files: self.files.clone(),
+            watched_parts: suspects
+                .map(|suspect| (suspect.site, suspect.part))
+                .collect(),
             notes_texts: self.listens_to_words(),
             ..Purpose::Coverage.into()
         };
