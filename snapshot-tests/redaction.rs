@@ -14,8 +14,17 @@ const SIGNS_OF_A_SAMPLE: [&str; 6] = [
 ];
 
 /// The units in which a sample is counted.
-const UNITS: [&str; 8] = [
-    "games", "game", "sampled", "rounds", "round", "moves", "move", "before",
+const UNITS: [&str; 10] = [
+    "games",
+    "game",
+    "sampled",
+    "rounds",
+    "round",
+    "moves",
+    "move",
+    "before",
+    "positions",
+    "times",
 ];
 
 /// Writes `N` for each count of games, rounds or moves in a finding, and for each rate.

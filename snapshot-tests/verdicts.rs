@@ -106,6 +106,21 @@ verdicts! {
     clash: 0 "has the last word",
     allows_and_forbids: 0 "forbids, such as",
     wins_at_once: 1 "always wins at once",
+    handed: 1 "is all but handed to",
+    won_by_all: 1 "everybody wins together",
+    secret_words: 1 "whoever knows to say",
+    silences: 1 "silences the rules",
+    silences_some: 0 "silences the rules",
+    too_slow: 1 "too slow to be judged",
+    ploys: 0 "no errors, 1 warning",
+    out_player_wins: 0 "just been put out",
+    brief: 0 "over almost at once",
+    unplayable: 0 "can never be played",
+    sees_more: 0 "gets to see hidden things",
+    named_aloud: 0 "hears which card is chosen",
+    changes_nothing: 0 "changes nothing",
+    always_true: 0 "always true where it stands",
+    fair: 0 "no errors or warnings",
     favours: 0 "play favours the",
     five_players: 0 "never applies at a table of 3",
     accepted: 0 "no errors or warnings",
@@ -213,23 +228,75 @@ fn only_a_game_that_asks_for_it_needs_impartial_rules() {
 }
 
 #[test]
+fn a_seat_that_cannot_win() {
+    let rules = "\
+game \"Crossing\"
+use std/chessmen
+players white, black flipped
+board {
+  . . .
+  . . .
+  . . .
+  . . .
+  . . .
+  K K K
+}
+rule across \"The far rank wins.\" { after move if row(to) == 6 and to in a6..c6 { win me } }
+rule blocked \"Having no move is a draw.\" { after stuck { win nobody } }
+";
+    let output = TestDir::with_file("mine.rules", rules).run_line("check mine.rules", "");
+    assert!(output.text.contains("black can never win"), "{output}");
+}
+
+/// Plays a first deal at a table of three, types some lines, and gives the answer to each of those.
+fn answers_to_the_winner(options: &str, lines: &str) -> Vec<Value> {
+    let deal = "2c; draw; draw; 3c; draw; draw; 4c; draw; draw; 5c; draw; draw; 6c";
+    let stack = "2c Ks Kh 3c Qs Qh 4c Js Jh 5c Ts Th 6c 9s 9h 7c";
+    let command = format!(
+        "play bartok {options} --json --players 3 --set dealer=p3 --seed 1 --stack \"{stack}\""
+    );
+    let script = format!("{deal}\n{lines}");
+    let mut answers = TestDir::new().run_line(&command, &script).json_lines();
+    answers.split_off(2)
+}
+
+#[test]
+fn neither_a_misreading_nor_a_handed_deal_can_be_accepted() {
+    let rules = [
+        "rule idle \"Twos.\" { after play if card is 2 { pick_up(next_player, 0) } }",
+        "rule truism \"Odd.\" { after play if card is not 7 or card is not 8 { reverse } }",
+        "rule mine \"Mine.\" { forbid play if count(me.hand) == 1 and me != dealer }",
+    ];
+    for rule in rules {
+        let answers = answers_to_the_winner("", &format!("{rule}\naccept\n"));
+        assert_eq!(answers.len(), 2, "{rule}: {answers:?}");
+        for answer in answers {
+            assert_eq!(answer["ok"], false, "{rule}: {answer}");
+            assert_eq!(answer["round"], 1, "{rule}: {answer}");
+        }
+    }
+}
+
+#[test]
+fn a_typed_rule_is_judged_only_for_its_own_table() {
+    let rule =
+        "rule stride \"Five seats on.\" { replace def next_player = next(turn, playing, 5) }\n";
+    let answers = answers_to_the_winner("", rule);
+    assert_eq!(answers[0]["round"], 2, "{answers:?}");
+}
+
+#[test]
 fn the_winners_prompt() {
     let script = "\
-2c; draw; draw; 3c; draw; draw; 4c; draw; draw; 5c; draw; draw; 6c
 rule pet \"p1 is spared.\" { instead of penalise if player == p1 {} }
 repeal going_out
 colour-sets-direction
 accept
 ";
-    let stack = "2c Ks Kh 3c Qs Qh 4c Js Jh 5c Ts Th 6c 9s 9h 7c";
-    let command = format!(
-        "play bartok --with queen-reverses --json --players 3 --set dealer=p3 --seed 1 \
-            --stack \"{stack}\""
-    );
-    let answers = TestDir::new().run_line(&command, script).json_lines();
+    let answers = answers_to_the_winner("--with queen-reverses", script);
 
-    let [_, _, partial, repeal, clash, accepted] = &answers[..] else {
-        panic!("there should be six answers: {answers:?}");
+    let [partial, repeal, clash, accepted] = &answers[..] else {
+        panic!("there should be four answers: {answers:?}");
     };
     assert_refused_in_first_round(partial, "error");
     assert_refused_in_first_round(repeal, "error");
