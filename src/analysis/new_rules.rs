@@ -3,7 +3,7 @@
 use super::corrections::{disagreements, is_rule_word, rules_that_say, typed_meanings};
 use super::read_back::read_back_from;
 use super::trials::usual_start;
-use super::validate::validate_newest;
+use super::validate::{plain_misreadings, validate_newest};
 use crate::game::words::{capitalised, with_stop};
 use crate::game::{Amendment, Error, ErrorKind, Game, Handover, Narrator};
 use crate::model::{Cancel, Problem, Severity, clean};
@@ -113,7 +113,8 @@ impl Judge<'_> {
     /// An error or a misreading refuses the text. `meanings` gets what its sentence calls for, if
     /// its code does something else.
     ///
-    /// A rule that the game has asked for is tried in play. Any other is only read.
+    /// A rule that the game has asked for is judged in full. Any other may spoil the game, if that
+    /// is what its author wants to try, and need not be playable from the usual start.
     fn candidate(&self, text: &str, meanings: &mut Vec<String>) -> Result<Candidate, Error> {
         let mut amendment = Amendment::new(self.game, text, Handover::Afresh)?;
         let build = amendment.build.clone();
@@ -121,6 +122,8 @@ impl Judge<'_> {
         let mut problems = amendment.warnings();
         if self.game.wants_rule() {
             problems = validate_newest(&trial_of(&amendment)?, self.cancel)?.problems;
+        } else if let Ok(trial) = trial_of(&amendment) {
+            problems.extend(plain_misreadings(&trial, self.cancel).unwrap_or_default());
         }
         let refuses = |problem: &Problem| problem.is_error() || problem.is_misreading;
         if problems.iter().any(refuses) {

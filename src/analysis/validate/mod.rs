@@ -41,7 +41,7 @@ use crate::model::{Cancel, FileId, Problem, Replay, RuleId, Severity, Site, Span
 use crate::syntax::DeclarationKind;
 use crate::types::{Role, Uses};
 use sample::Sample;
-pub use screening::is_newest_plainly_sound;
+pub use screening::{is_newest_plainly_sound, plain_misreadings};
 use tables::TableSize;
 pub use validation::{Validation, validate};
 

@@ -1,8 +1,9 @@
-//! A quick verdict on a new rule, for a bot that can as well pick another.
+//! Quick verdicts on a new rule: for a bot that can as well pick another, and for an author who is
+//! trying things out.
 
 use super::{Case, compile_warnings};
 use crate::game::{Error, Game};
-use crate::model::Cancel;
+use crate::model::{Cancel, Problem};
 
 /// Whether the newest addition of a trial would draw no error and no warning.
 ///
@@ -26,4 +27,19 @@ pub fn is_newest_plainly_sound(trial: &Game, cancel: &Cancel) -> Result<bool, Er
     }
     case.check_for_slips(&mut sample, &mut [], &mut problems)?;
     Ok(!case.has_heard_enough(&problems))
+}
+
+/// The misreadings in the newest addition of a trial that show in a little play.
+pub fn plain_misreadings(trial: &Game, cancel: &Cancel) -> Result<Vec<Problem>, Error> {
+    let mut case = Case::of_newest(trial, cancel);
+    case.is_screening = true;
+    let mut sample = case.judged_sample(trial)?;
+    sample.explore();
+
+    let mut problems = case.check_reach(&mut sample, &mut []);
+    problems.extend(case.check_truisms(&mut sample, &[]));
+    problems.extend(case.check_idle_effects(&mut sample, &mut [], &problems)?);
+    problems.retain(|problem| problem.is_misreading);
+    Error::unless_cancelled(cancel)?;
+    Ok(problems)
 }

@@ -213,7 +213,7 @@ impl Case<'_> {
 
     /// Plays until each condition has held and each piece could move, or the budget is spent.
     fn seek(&self, unreached: &mut Vec<RuleCondition>, sample: &mut Sample) {
-        while sample.has_budget(MOST_WORK) {
+        while sample.has_budget(MOST_WORK) && !self.is_screening {
             if unreached.is_empty() && self.immobile_kinds(sample).is_empty() {
                 return;
             }
