@@ -128,18 +128,15 @@ fn a_sentence_is_offered_as_code_and_as_itself() {
 #[test]
 fn a_script_takes_a_correction_only_if_it_says_so() {
     let dir = TestDir::new();
-    let output = dir.run_line(
-        "play bartok --humans all --open",
-        format!("{KINGS}\ndraw\n"),
-    );
-    output.assert_status(1);
-    output.assert_contains("card is K { skip }");
-    assert!(!output.text.contains("New rule"), "{output}");
+    for line in ["draw", "accept", ""] {
+        let script = format!("{KINGS}\n{line}\n");
+        let output = dir.run_line("play bartok --humans all --open", script);
+        output.assert_status(1);
+        output.assert_contains("card is K { skip }");
+        assert!(!output.text.contains("New rule"), "{output}");
+    }
 
-    let output = dir.run_line(
-        "play bartok --humans all --open",
-        format!("{KINGS}\naccept\n"),
-    );
+    let output = dir.run_line("play bartok --humans all --open", format!("{KINGS}\nyes\n"));
     output.assert_status(0);
     output.assert_contains("New rule royal");
 }

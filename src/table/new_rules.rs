@@ -174,8 +174,6 @@ impl Table {
             self.vote_on_rule(by, accepts)?;
         } else if accepts && self.held_rule(by).is_some() {
             self.accept_rule(by)?;
-        } else if accepts && self.offered_rules(by).len() == 1 {
-            self.take_offer(by, 0)?;
         } else {
             return Ok(false);
         }

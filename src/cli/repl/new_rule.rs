@@ -137,11 +137,9 @@ impl Repl {
             Line::Text(line) => line,
             Line::End | Line::Cancelled => String::from("no"),
         };
-        // `accept` is then for the rule as it was typed.
-        let accepts_held = is_held && line.trim().eq_ignore_ascii_case("accept");
         let is_blank_in_script = line.trim().is_empty() && !self.lines.is_terminal();
         match offer_meant(line.trim(), offers.len()) {
-            Some(index) if !accepts_held && !is_blank_in_script => {
+            Some(index) if !is_blank_in_script => {
                 let reply = self.session.take_offer(author, index);
                 self.answer(reply)
             }
@@ -215,15 +213,13 @@ impl Repl {
 }
 
 fn is_yes(answer: &str) -> bool {
-    ["y", "yes", "accept"]
+    ["y", "yes"]
         .iter()
         .any(|yes| yes.eq_ignore_ascii_case(answer))
 }
 
 fn is_no(answer: &str) -> bool {
-    ["n", "no", "reject"]
-        .iter()
-        .any(|no| no.eq_ignore_ascii_case(answer))
+    ["n", "no"].iter().any(|no| no.eq_ignore_ascii_case(answer))
 }
 
 /// The index of the offer that an answer takes. Where there are several, it must be a number.
