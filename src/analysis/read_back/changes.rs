@@ -13,6 +13,9 @@ const GAMES_COMPARED: u64 = 4;
 /// Of a definition that has changed for many things, so many are named.
 const MOST_CASES_TOLD: usize = 2;
 
+/// A difference that takes more bytes than this to tell is no use as an example.
+const LONGEST_CONTRAST: usize = 100;
+
 /// The names of what a rule replaces, each once, as in "the hand size".
 pub fn replaced_names(trial: &Game, rule: RuleId) -> Vec<String> {
     let mut names = Vec::new();
@@ -52,7 +55,8 @@ pub fn example_of_change(
     let Some(difference) = diff(&without, &with, Some(GAMES_COMPARED), cancel)?.difference else {
         return Ok(None);
     };
-    let contrasts = difference.contrasts.iter();
+    let is_short = |sides: &&[String; 2]| sides.iter().all(|it| it.len() <= LONGEST_CONTRAST);
+    let contrasts = difference.contrasts.iter().filter(is_short);
     let plainest = contrasts.max_by_key(|[old, new]| old.len().abs_diff(new.len()));
     Ok(plainest.map(|[old, new]| {
         let old = old.trim_end_matches('.');
