@@ -98,7 +98,7 @@ fn run_in_two_sittings(dir: &TestDir, script: &[String]) -> Vec<Value> {
     answers
 }
 
-/// The events other than cards moving, the refusals, and the last paragraph of each output.
+/// The events other than cards moving, the refusals, and each output but the game's own rules.
 fn summarise(answers: &[Value]) -> String {
     let mut lines = Vec::new();
     for answer in answers {
@@ -111,8 +111,8 @@ fn summarise(answers: &[Value]) -> String {
             lines.push(format!("REFUSED {error}"));
         }
         if let Some(output) = answer["output"].as_str() {
-            let last_paragraph = output.rsplit("\n\n").next().unwrap();
-            lines.push(last_paragraph.to_string());
+            let start = output.find("Added rules").unwrap_or(0);
+            lines.push(output[start..].to_string());
         }
     }
     lines.join("\n")
