@@ -438,6 +438,10 @@ impl<'a> Reader<'a> {
         if self.medium == Medium::Words || self.tokens[start].is_joined {
             return ends;
         }
+        // The `me` of `skip(me)` has the form of a statement, and would crowd out better readings.
+        if form == CodeForm::Statements && self.is_in_round_brackets(start) {
+            return ends;
+        }
         let first_byte = self.tokens[start].range.start;
         let mut length_so_far = 0;
         for end in start + 1..=self.tokens.len() {
@@ -459,6 +463,13 @@ impl<'a> Reader<'a> {
             length_so_far = code.len();
         }
         ends
+    }
+
+    /// Whether a token is a `(`, or stands directly within one.
+    fn is_in_round_brackets(&self, position: usize) -> bool {
+        let is_outside = |&index: &usize| self.depths[index] < self.depths[position];
+        let opener = (0..position).rfind(is_outside);
+        self.tokens[position].is("(") || opener.is_some_and(|index| self.tokens[index].is("("))
     }
 
     fn kept_reading(&self, tokens: Range<usize>) -> Option<Reading> {
