@@ -62,16 +62,17 @@ fn text_that_means_what_it_says_is_left_alone() {
         "rule a \"The old maid skips.\" { after play if card is Qs { skip } }",
         "rule a \"A seven on top skips.\" { after play if top_card is 7 { skip } }",
         "rule a \"Red on red is out.\" { forbid play if card is red and top_card is red }",
+        "rule a \"Even cards skip.\" { after play if card is {2, 4, 6, 8, 10} { skip } }",
+        "rule a \"Twos make the next player draw.\" { after play if card is 2 { pick_up(next_player); skip } }",
         "rule a \"All feed one.\" { after draw { for player in others(next_player) { put(top(player.hand), next_player.hand) } } }",
     ];
     for rule in rules {
         let validation = validate(&game_with(rule).unwrap(), &Cancel::default()).unwrap();
         let findings = validation.findings();
         let mut messages = findings.iter().map(|finding| &finding.message);
-        assert!(
-            !messages.any(|it| it.contains("one card") || it.contains("very same")),
-            "{rule}"
-        );
+        let complaints = ["one card", "very same", "its sentence"];
+        let is_complaint = |message: &String| complaints.iter().any(|it| message.contains(it));
+        assert!(!messages.any(is_complaint), "{rule}");
         assert_eq!(meanings_of(rule), [""; 0], "{rule}");
     }
 }

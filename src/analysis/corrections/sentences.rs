@@ -120,13 +120,33 @@ fn meaning_of_sentence(workbench: &mut Workbench, piece: usize) -> Result<Option
         let Ok(as_said) = workbench.game_with(piece, &meaning) else {
             return Ok(None);
         };
-        if meaning == text || plays_alike(&as_typed, &as_said, MATCHES_COMPARED, workbench.cancel)?
+        if only_says_more(body, &meaning[head.len()..])
+            || plays_alike(&as_typed, &as_said, MATCHES_COMPARED, workbench.cancel)?
         {
             return Ok(None);
         }
         first_meaning.get_or_insert(meaning);
     }
     Ok(first_meaning)
+}
+
+/// Whether some code only spells out what a sentence leaves open: it has every clause that the
+/// sentence calls for, or it lists the things for which the sentence has a word, such as "even".
+fn only_says_more(code: &str, called_for: &str) -> bool {
+    let clauses = clauses_of(code);
+    let has_all = clauses_of(called_for).iter().all(|it| clauses.contains(it));
+    has_all || has_list(code) && !has_list(called_for)
+}
+
+fn clauses_of(code: &str) -> Vec<String> {
+    let clauses = code.split(['{', '}', ';', '\n']);
+    clauses.map(|it| it.replace(' ', "")).collect()
+}
+
+fn has_list(code: &str) -> bool {
+    let tokens = tokens_of(code);
+    let mut pairs = tokens.windows(2);
+    pairs.any(|pair| (pair[0].is("is") || pair[0].is("in")) && pair[1].is("{"))
 }
 
 /// Some code with the texts of other code in place of its own, since a sentence seldom has the
