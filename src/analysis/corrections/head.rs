@@ -60,7 +60,15 @@ pub fn rule_parts<'t>(text: &'t str, rules: &[RuleInfo]) -> Option<RuleParts<'t>
         sentence = Some(with_stop(&words.split_off(1).join(" ")));
     }
 
-    let body = text[body_start..].trim();
+    let mut body = text[body_start..].trim();
+    if sentence.is_none()
+        && let [.., closer, last] = rest
+        && closer.is("}")
+        && last.kind == TokenKind::Text
+    {
+        sentence = Some(unquoted(&text[last.range.clone()]));
+        body = &text[body_start..closer.range.end];
+    }
     // A name in quotes, before the sentence, is a name all the same.
     if words.is_empty() && body.starts_with('"') {
         let name = name_from(sentence.as_deref()?);

@@ -113,6 +113,11 @@ impl<'w, 'c> Search<'w, 'c> {
         if guesses.is_empty() {
             guesses = self.read_again(text);
         }
+        // A change somewhere else may silence a misreading, but cannot be what was meant.
+        if first.is_misreading && first.replacements.is_empty() {
+            let misread = text.get(first.range.clone()).unwrap_or_default();
+            guesses.retain(|guess| guess.matches(misread).count() < text.matches(misread).count());
+        }
         if guesses.is_empty() {
             guesses = replaced(text, first);
         }
