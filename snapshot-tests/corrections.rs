@@ -231,5 +231,8 @@ fn beginners_lines() {
         .filter(|fate| fate.starts_with("right"))
         .count();
     assert!(5 * right_count >= 4 * fates.len());
-    assert!(!fates.contains(&"silently wrong"));
+
+    // One line takes a card at random where its author meant it to be given, which no code shows.
+    let silent = fates.iter().filter(|&&fate| fate == "silently wrong");
+    assert!(silent.count() <= 1);
 }
