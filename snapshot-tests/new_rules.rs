@@ -67,6 +67,20 @@ fn a_misreading_is_refused_even_where_no_rule_is_asked_for() {
 }
 
 #[test]
+fn of_many_rules_that_nobody_asked_for_only_the_first_are_read_back() {
+    let mut table = Table::for_one(Setup::new("bartok").start().unwrap());
+    let p1 = seat(table.game(), "p1");
+    for number in 0..11 {
+        let rule = format!("rule r{number} \"Hm.\" {{ after draw {{ announce \"{number}\" }} }}");
+        send(&mut table, p1, &rule).unwrap();
+        let newest = table.game().rules().pop().unwrap();
+        assert_eq!(newest.reading.is_some(), number < 10);
+    }
+    assert_eq!(kind_of(send(&mut table, p1, KINGS)), ErrorKind::Rules);
+    assert_eq!(table.offered_rules(p1).len(), 1);
+}
+
+#[test]
 fn a_correction_that_is_unsound_is_not_offered() {
     let (mut table, [p1, ..]) = with_rule_wanted();
     let error = send(&mut table, p1, "rule stop \"No.\" { Forbid Play, Draw }").unwrap_err();

@@ -42,7 +42,7 @@ pub use corrections::{Correction, corrections};
 pub use diff::{Aspect, Comparison, Culprit, Difference, diff};
 pub(crate) use inventing::invent_rule;
 pub use listing::{bytecode, unoptimised_bytecode};
-pub(crate) use new_rules::{Candidate, Judgement, is_meant_as_rule, judge_typed};
+pub(crate) use new_rules::{Aim, Candidate, Judgement, is_meant_as_rule, judge_typed};
 pub use perft::{PerftCount, perft};
 pub use playtest::{
     Distribution, EndingRate, NamedWinRate, Playtest, PlaytestGame, PlaytestReport, Rate,

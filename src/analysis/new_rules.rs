@@ -15,6 +15,20 @@ const FEWEST_WORDS_IN_SENTENCE: usize = 3;
 /// These start a declaration, and hardly any sentence.
 const WORDS_OF_CODE: [&str; 5] = ["rule", "replace", "repeal", "use", "needs"];
 
+/// Sampled play takes ten times as long as a compile. So a rule that nobody has asked for gets none
+/// once there are this many additions, which only a script is likely to make.
+const MOST_ADDITIONS_SAMPLED: usize = 10;
+
+/// What an author wants done with a text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    Add,
+    /// To see it read back and judged first.
+    Try,
+    /// To be offered the rules that a sentence can mean.
+    PutIntoCode,
+}
+
 /// Some declarations that nothing refuses.
 #[derive(Clone)]
 pub struct Candidate {
@@ -51,17 +65,20 @@ pub fn is_meant_as_rule(game: &Game, line: &str) -> bool {
     game.wants_rule() && has_enough_words && !is_several_moves && !is_for_seat
 }
 
-/// Judges some declarations, or with `are_words`, a sentence that is meant as a rule. The readings
-/// call the seats what the narrator does.
+/// Judges some declarations, or a sentence that is meant as a rule. The readings call the seats
+/// what the narrator does.
 pub fn judge_typed(
     game: &Game,
     text: &str,
-    are_words: bool,
+    aim: Aim,
     narrator: &Narrator,
     cancel: &Cancel,
 ) -> Judgement {
+    let are_words = aim == Aim::PutIntoCode;
+    let has_many_additions = game.build().recipe.additions.len() >= MOST_ADDITIONS_SAMPLED;
     let judge = Judge {
         game,
+        plays: game.wants_rule() || aim != Aim::Add || !has_many_additions,
         narrator,
         cancel,
     };
@@ -105,6 +122,8 @@ pub fn judge_typed(
 
 struct Judge<'a> {
     game: &'a Game,
+    /// Whether it samples play, or only compiles.
+    plays: bool,
     narrator: &'a Narrator,
     cancel: &'a Cancel,
 }
@@ -112,45 +131,50 @@ struct Judge<'a> {
 impl Judge<'_> {
     /// An error or a misreading refuses the text. `meanings` gets what its sentence calls for, if
     /// its code does something else.
-    ///
-    /// A rule that the game has asked for is judged in full. Any other may spoil the game, if that
-    /// is what its author wants to try, and need not be playable from the usual start.
     fn candidate(&self, text: &str, meanings: &mut Vec<String>) -> Result<Candidate, Error> {
         let mut amendment = Amendment::new(self.game, text, Handover::Afresh)?;
         let build = amendment.build.clone();
         let sources = &build.set.sources;
-        let mut problems = amendment.warnings();
-        if self.game.wants_rule() {
-            problems = validate_newest(&trial_of(&amendment)?, self.cancel)?.problems;
-        } else if let Ok(trial) = trial_of(&amendment) {
-            problems.extend(plain_misreadings(&trial, self.cancel).unwrap_or_default());
-        }
+        let mut problems = self.problems_of(&amendment)?;
         let refuses = |problem: &Problem| problem.is_error() || problem.is_misreading;
         if problems.iter().any(refuses) {
             return Err(Error::new(problems, sources).of_kind(ErrorKind::Rules));
         }
 
-        let newest = build.recipe.additions.len() - 1;
-        for disagreement in disagreements(&build, newest, self.cancel)? {
-            problems.insert(0, disagreement.problem);
-            meanings.push(disagreement.mended);
+        if self.plays {
+            let newest = build.recipe.additions.len() - 1;
+            for disagreement in disagreements(&build, newest, self.cancel)? {
+                problems.insert(0, disagreement.problem);
+                meanings.push(disagreement.mended);
+            }
+            read_into(&mut amendment, self.narrator, self.cancel)?;
         }
-        read_into(&mut amendment, self.narrator, self.cancel)?;
 
         let mut warnings = None;
-        if problems
-            .iter()
-            .any(|problem| problem.severity != Severity::Note)
-        {
-            let note =
-                Problem::new("the rule is not added yet").hint("accept it as it is, or mend it");
-            problems.push(note.note());
+        if problems.iter().any(|it| it.severity != Severity::Note) {
+            let note = Problem::new("the rule is not added yet").note();
+            problems.push(note.hint("accept it as it is, or mend it"));
             warnings = Some(Error::new(problems, sources).of_kind(ErrorKind::Unaccepted));
         }
         Ok(Candidate {
             amendment,
             warnings,
         })
+    }
+
+    /// A rule that the game has asked for is judged in full. Any other may spoil the game, if that
+    /// is what its author wants to try, and need not be playable from the usual start.
+    fn problems_of(&self, amendment: &Amendment) -> Result<Vec<Problem>, Error> {
+        if self.game.wants_rule() {
+            return Ok(validate_newest(&trial_of(amendment)?, self.cancel)?.problems);
+        }
+        let mut problems = amendment.warnings();
+        if self.plays
+            && let Ok(trial) = trial_of(amendment)
+        {
+            problems.extend(plain_misreadings(&trial, self.cancel).unwrap_or_default());
+        }
+        Ok(problems)
     }
 }
 

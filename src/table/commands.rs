@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::access::not_allowed;
-use super::new_rules::Aim;
 use super::{Job, Table};
-use crate::analysis::is_meant_as_rule;
+use crate::analysis::{Aim, is_meant_as_rule};
 use crate::bots::Strategy;
 use crate::game::{
     self, Choice, EntryKind, Error, ErrorKind, Evaluation, Input, Legality, LogEntry, LogMark,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::{fmt, mem};
 
 use super::Table;
-use super::new_rules::{Aim, TypedRule};
+use super::new_rules::TypedRule;
 use crate::analysis::{Judgement, invent_rule, judge_typed};
 use crate::bots::{BotMemory, Briefing, Strategy, legal_move, rng_for};
 use crate::game::{Act, Amendment, Choice, Error, ErrorKind, Game, LogStep, Narrator};
@@ -129,8 +129,7 @@ impl Work {
                 invented => WorkResult::Invented(invented?),
             },
             Work::CheckRule(game, narrator, rule) => {
-                let are_words = rule.aim == Aim::PutIntoCode;
-                let judgement = judge_typed(&game, &rule.text, are_words, &narrator, cancel);
+                let judgement = judge_typed(&game, &rule.text, rule.aim, &narrator, cancel);
                 WorkResult::Checked(rule, Box::new(judgement))
             }
         })

@@ -3,7 +3,7 @@
 use super::access::not_allowed;
 use super::jobs::Moment;
 use super::{Access, Job, JobOutcome, Table};
-use crate::analysis::{Candidate, Judgement};
+use crate::analysis::{Aim, Candidate, Judgement};
 use crate::game::{Error, ReadingBack, Viewer, check_lengths};
 use crate::model::Seat;
 
@@ -36,16 +36,6 @@ pub struct TypedRule {
     pub author: Viewer,
     pub text: String,
     pub aim: Aim,
-}
-
-/// What an author wants done with a text.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Aim {
-    Add,
-    /// To see it read back and judged first.
-    Try,
-    /// To be offered the rules that a sentence can mean.
-    PutIntoCode,
 }
 
 /// What is waiting of the last text that was judged. It counts only while the game stands still.
