@@ -90,13 +90,16 @@ impl Case<'_> {
         }
         let opening = now.stage.opening_words();
         let unfinished = now.share(SampledRound::is_unfinished);
-        let limit = grouped(LONG_ROUND as u64);
         let median_now = counted(now.median_length(), "move");
-        let median_before = before.median_length();
-        let finding = format!(
-            "{opening}play drags on: {unfinished} of careful play were unfinished after {limit} \
-             moves, and the median was {median_now}, against {median_before} before"
+        let median_before = usual_length(now, before);
+        let mut finding = format!(
+            "{opening}play drags on: the median round of careful play had {median_now}, against \
+             {median_before} before"
         );
+        if unfinished.hits > 0.0 {
+            let limit = grouped(LONG_ROUND as u64);
+            finding += &format!(", and {unfinished} were unfinished after {limit}");
+        }
 
         let holds = |sample: &Sample| is_dragging(now.in_sample(sample), before);
         let problem = self.attribute(now, &finding, &holds).warning();
@@ -225,9 +228,14 @@ fn is_dragging(now: CarefulRounds, before: CarefulRounds) -> bool {
         return true;
     }
 
-    let usual_length = before.median_length().max(SHORT_ROUND);
     unfinished_now.rounds >= FEWEST_ROUNDS_FOR_MEDIAN
-        && now.median_length() > DRAGGING_FACTOR * usual_length
+        && now.median_length() > DRAGGING_FACTOR * usual_length(now, before).max(SHORT_ROUND)
+}
+
+/// How long such a round was before. An older rule may have made the first round a short one.
+fn usual_length(now: CarefulRounds, before: CarefulRounds) -> usize {
+    let at_that_stage = now.in_sample(before.sample).median_length();
+    at_that_stage.max(before.median_length())
 }
 
 fn is_brief(now: CarefulRounds, before: CarefulRounds) -> bool {
