@@ -40,6 +40,14 @@ fn each_kind_of_rule_is_read_from_its_code() {
             "a player draws,|must then say \"Moo\".",
         ),
         (
+            "{ when count(me.hand) == 3 { must_say(me, \"Three\") } }",
+            "about 11 times a round",
+        ),
+        (
+            "{ after play if card is 10 { pick_up(next_player); skip(me) } }",
+            "picks up|.skips` is 1.",
+        ),
+        (
             "{ after start_round { pick_up(dealer) } }",
             "as a round starts, about once a round.|picks up",
         ),
@@ -91,4 +99,16 @@ fn a_reading_tells_nothing_of_the_seed() {
     let body = "{ after play if card is 7 { pick_up(next_player) } }";
     let stacked = Setup::new("bartok").seed(99).stack("7h 7d");
     assert_eq!(reading(Setup::new("bartok"), body), reading(stacked, body));
+}
+
+#[test]
+fn an_example_leaves_out_what_another_rule_has_done() {
+    let mut game = Setup::new("bartok").start().unwrap();
+    game.declare("rule a \"A.\" { after play if card is K { reverse } }")
+        .unwrap();
+    game.declare("rule b \"B.\" { after play if card is K { skip } }")
+        .unwrap();
+    let readings = read_back(&game, &Cancel::default()).unwrap();
+    assert!(readings[0].text.contains("reversed"), "{readings:?}");
+    assert!(!readings[0].text.contains("loses a turn"), "{readings:?}");
 }

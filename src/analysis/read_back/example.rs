@@ -7,7 +7,7 @@ use crate::analysis::replays::replayed;
 use crate::game::words::{Storyteller, with_stop};
 use crate::game::{
     CauseOrigin, Change, Choice, EntryKind, Event, EventKind, Game, LogEntry, LogMark, Narrator,
-    Value, Viewer,
+    Value, VariableName, Viewer,
 };
 use crate::model::{Seat, listed};
 use crate::vm::Move;
@@ -23,17 +23,14 @@ struct Telling {
 }
 
 /// The first example in which something is to be seen, or else the first of all.
-pub fn best_told(
+pub fn best_told<'e>(
     trial: &Game,
     rule: &str,
-    examples: &[Example],
+    examples: impl Iterator<Item = &'e Example>,
     narrator: &Narrator,
 ) -> Option<String> {
     let mut best = None;
-    for telling in examples
-        .iter()
-        .filter_map(|example| told(trial, rule, example, narrator))
-    {
+    for telling in examples.filter_map(|example| told(trial, rule, example, narrator)) {
         if telling.is_eventful {
             best = Some(telling);
             break;
@@ -63,6 +60,7 @@ fn told(trial: &Game, rule: &str, example: &Example, narrator: &Narrator) -> Opt
     let view = game.seat_view(Viewer::All).ok()?;
     let storyteller = Storyteller::new(narrator, &view);
     let mut entries = game.log_since(last_act, Viewer::All);
+    drop_other_added_rules(&mut entries, rule, trial);
     let mut sentences = Vec::new();
     for entry in &mut entries {
         drop_the_deal(entry, rule);
@@ -74,23 +72,52 @@ fn told(trial: &Game, rule: &str, example: &Example, narrator: &Narrator) -> Opt
         let what = storyteller.as_said(&game.describer().choice(seat, chosen));
         format!("{} {words} {what}.", storyteller.seat(seat))
     };
-    let mut is_eventful = true;
-    match example.kind {
-        ExampleKind::Forbids(seat, chosen) => sentences.push(may(seat, "may not then", &chosen)),
-        ExampleKind::Allows(seat, chosen) => sentences.push(may(seat, "may then", &chosen)),
+    let is_eventful = match example.kind {
+        ExampleKind::Forbids(seat, chosen) => {
+            sentences.push(may(seat, "may not then", &chosen));
+            follows_its_like(example, &chosen)
+        }
+        ExampleKind::Allows(seat, chosen) => {
+            sentences.push(may(seat, "may then", &chosen));
+            follows_its_like(example, &chosen)
+        }
         ExampleKind::Acted => {
             let what_follows = what_follows(&mut game, &entries, rule, &storyteller);
-            is_eventful = !what_follows.is_empty() || has_seen_effect(&entries);
+            let is_seen = !what_follows.is_empty() || has_seen_effect(&entries);
             sentences.extend(what_follows);
-            if !is_eventful {
-                sentences.extend(first_change(&entries, rule, &storyteller, narrator));
-            }
+            let mut changes = lasting_changes(&entries, rule);
+            // A count of a player's, such as of turns to lose, will be felt later.
+            changes.retain(|(variable, change)| !is_seen || is_count(variable, change));
+            let mut told = changes.iter();
+            sentences.extend(told.find_map(|it| change_in_words(it, &storyteller, narrator)));
+            is_seen
         }
-    }
+    };
     Some(Telling {
         sentences,
         is_eventful,
     })
+}
+
+/// Whether the last act of an example was of the same action as a move, and so is likely to be the
+/// reason why that is forbidden or allowed.
+fn follows_its_like(example: &Example, chosen: &Move) -> bool {
+    let last = example.record.acts.last();
+    last.is_some_and(|act| act.chosen.action == chosen.action)
+}
+
+/// If another added rule has acted too, only what this one has done itself is surely its doing.
+fn drop_other_added_rules(entries: &mut [LogEntry], rule: &str, trial: &Game) {
+    let rules = trial.build().set.rules.iter();
+    let mut others = rules.filter(|other| other.added && other.name != rule);
+    let events = Vec::from_iter(entries.iter().flat_map(|entry| &entry.events));
+    if !others.any(|other| events.iter().any(|event| is_by(event, &other.name))) {
+        return;
+    }
+    for entry in entries {
+        let is_own = |event: &Event| event.cause.is_none() || is_by(event, rule);
+        entry.events.retain(is_own);
+    }
 }
 
 /// Of all that is done to start a round, only a rule's own part matters, and the last thing to move.
@@ -154,30 +181,37 @@ fn forget_sentence(event: &mut Event) {
     }
 }
 
-/// The first change that a rule has made to a variable.
-fn first_change(
-    entries: &[LogEntry],
-    rule: &str,
+/// The changes that a rule has made to variables, but for those that were changed again.
+fn lasting_changes<'e>(entries: &'e [LogEntry], rule: &str) -> Vec<(&'e VariableName, &'e Change)> {
+    let mut changes = Vec::new();
+    for event in entries.iter().flat_map(|entry| &entry.events) {
+        if let EventKind::VariableChanged(variable, change) = &event.kind {
+            changes.retain(|&(changed, _)| changed != variable);
+            if is_by(event, rule) {
+                changes.push((variable, change));
+            }
+        }
+    }
+    changes
+}
+
+fn is_count(variable: &VariableName, change: &Change) -> bool {
+    !variable.keys.is_empty() && matches!(change, Change::Became(Value::Number(1..)))
+}
+
+fn change_in_words(
+    (variable, change): &(&VariableName, &Change),
     storyteller: &Storyteller,
     narrator: &Narrator,
 ) -> Option<String> {
-    let events = entries.iter().flat_map(|entry| &entry.events);
-    for event in events.filter(|event| is_by(event, rule)) {
-        let EventKind::VariableChanged(variable, change) = &event.kind else {
-            continue;
-        };
-        let (verb, value) = match change {
-            Change::Became(value) => ("is", value),
-            Change::Gained(value) => ("has", value),
-            Change::Lost(_) | Change::Spliced { .. } => continue,
-        };
-        return Some(format!(
-            "Then `{}` {verb} {}.",
-            narrator.variable(variable),
-            storyteller.value(value)
-        ));
-    }
-    None
+    let (verb, value) = match change {
+        Change::Became(value) => ("is", value),
+        Change::Gained(value) => ("has", value),
+        Change::Lost(_) | Change::Spliced { .. } => return None,
+    };
+    let name = narrator.variable(variable);
+    let value = storyteller.value(value);
+    Some(format!("Then `{name}` {verb} {value}."))
 }
 
 /// The asides that the rules advise, with words that this rule has just noted down, such as a call

@@ -80,13 +80,10 @@ fn reading_of(
         sentences.push(format!("It changes {}.", listed(replaced, "and")));
     }
 
-    if let Some(trigger) = wording::telling_triggers(&sample).first() {
-        sentences.extend(example::best_told(
-            trial,
-            &info.name,
-            &trigger.examples,
-            narrator,
-        ));
+    let telling = wording::telling_triggers(&sample);
+    if !telling.is_empty() {
+        let examples = telling.iter().flat_map(|trigger| &trigger.examples);
+        sentences.extend(example::best_told(trial, &info.name, examples, narrator));
     } else if sample.triggers.is_empty() {
         sentences.extend(example_of_change(trial, rule, narrator, cancel)?);
     }

@@ -242,10 +242,15 @@ impl Sampler<'_> {
         // A move that ends the round is cut short, and so tells nothing of what it would set off.
         let was_cut_short = notes.contains(&Note::RoundEnded);
 
+        let whens = &self.driver.build.rules.whens;
         for trigger in &mut self.sample.triggers {
+            let site = trigger.condition.site;
+            let is_when = whens.iter().any(|when| when.site == site);
             let has_held = match trigger.condition.kind {
                 ConditionKind::Action(action) => occasion.is_some_and(|it| it.action == action),
-                ConditionKind::Guard => notes.contains(&Note::Passed(trigger.condition.site)),
+                // A `when` runs only as its condition becomes true, and not while it stays so.
+                ConditionKind::Guard if is_when => notes.contains(&Note::Enter(site)),
+                ConditionKind::Guard => notes.contains(&Note::Passed(site)),
                 _ => continue,
             };
             if let Some(occasion) = occasion

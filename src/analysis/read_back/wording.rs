@@ -13,7 +13,7 @@ use crate::model::{ActionId, Card, Components, EnumId, Word, counted, listed, wi
 const MOST_TRIGGERS_TOLD: usize = 2;
 
 /// So few cards are named one by one, unless they are all those of one face.
-const MOST_CARDS_NAMED: usize = 4;
+const MOST_CARDS_NAMED: usize = 8;
 
 /// With more cards than this for each that is left out, it is shorter to name those.
 const MOST_FOR_EACH_EXCEPTION: usize = 2;
@@ -43,7 +43,8 @@ pub fn sentences(sample: &TriggerSample, build: &Build) -> Vec<String> {
     let mut sentences = Vec::new();
     for trigger in held {
         let what = what_sets_off(trigger, build);
-        if whats.contains(&what) || whats.len() == MOST_TRIGGERS_TOLD {
+        let gist = what.replace("sometimes ", "");
+        if whats.contains(&gist) || whats.len() == MOST_TRIGGERS_TOLD {
             continue;
         }
         if sample.needs_mistakes {
@@ -54,7 +55,7 @@ pub fn sentences(sample: &TriggerSample, build: &Build) -> Vec<String> {
             "{what}, {}.",
             how_often(trigger.times, sample.rounds)
         ));
-        whats.push(what);
+        whats.push(gist);
     }
     sentences
 }
