@@ -113,6 +113,18 @@ impl Menus {
         phrases.filter(|phrase| phrase.is_offered)
     }
 
+    /// The menus so far that the builder offers something from, in alphabetical order.
+    fn offered_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for (name, &id) in &self.ids {
+            if self.get(id).phrases.iter().any(|phrase| phrase.is_offered) {
+                names.push(name.as_str());
+            }
+        }
+        names.sort_unstable();
+        names
+    }
+
     fn name(&mut self, declaration: &MenuDecl) {
         let name = &declaration.name.text;
         if !self.ids.contains_key(name) {
@@ -195,8 +207,13 @@ impl Menus {
             "statements" => Filler::Code(CodeForm::Statements),
             "declarations" => Filler::Code(CodeForm::Declarations),
             _ => {
+                let mut hint = format!("declare it with `menu {name} {{ ... }}`");
+                let known = self.offered_names();
+                if !known.is_empty() {
+                    hint += &format!(", or use one of {}", known.join(", "));
+                }
                 let problem = Problem::at(span, format!("there is no menu `{name}`"))
-                    .hint(format!("declare it with `menu {name} {{ ... }}`"))
+                    .hint(hint)
                     .maybe_hint(did_you_mean(name, self.ids.keys().map(String::as_str)));
                 return Err(problem);
             }

@@ -4,7 +4,14 @@ use super::tokens::{TokenKind, tokens_of};
 use crate::model::{RuleInfo, printable};
 
 /// A longer name is hard to type in an accusation, and to read before each line of the story.
-const MOST_WORDS_IN_NAME: usize = 3;
+const MOST_WORDS_IN_NAME: usize = 2;
+
+/// These say nothing of what a rule is about.
+const EMPTY_WORDS: [&str; 24] = [
+    "when", "whenever", "if", "after", "you", "your", "player", "is", "are", "play", "plays",
+    "played", "playing", "and", "or", "to", "of", "on", "for", "make", "makes", "means", "must",
+    "may",
+];
 
 /// A name for a rule, made from the first few words that tell what it is about. It ends in `rule`,
 /// and so is not a name that the game has for anything else.
@@ -19,13 +26,12 @@ pub fn name_from(words: &str) -> String {
             parts.push(token.heard);
         }
     }
-    parts.retain(|part| !part.is_empty());
+    parts.retain(|part| !part.is_empty() && !EMPTY_WORDS.contains(&part.as_str()));
     parts.truncate(MOST_WORDS_IN_NAME);
-    if parts
-        .first()
-        .is_none_or(|first| !first.starts_with(char::is_alphabetic))
-    {
-        parts.insert(0, "house".into());
+    match parts.first() {
+        None => parts.push("house".into()),
+        Some(first) if first.starts_with(char::is_numeric) => parts.insert(0, "the".into()),
+        Some(_) => {}
     }
     format!("{}_rule", parts.join("_"))
 }

@@ -7,7 +7,7 @@ use crate::model::{RuleInfo, clean};
 use crate::phrases::{Token, TokenKind, free_name, name_from, quoted_sentence, tokens_of};
 use crate::syntax::{CodeForm, DECLARATION_WORDS, Fit, fit_of};
 
-/// With no quotes, this many words after `rule` are a name and a sentence, and fewer only a name.
+/// With no quotes, this many words after `rule` are surely a name and a sentence.
 const FEWEST_WORDS_WITH_SENTENCE: usize = 5;
 
 /// A rule, taken apart at the end of its sentence.
@@ -56,7 +56,7 @@ pub fn rule_parts<'t>(text: &'t str, rules: &[RuleInfo]) -> Option<RuleParts<'t>
         sentence = Some(unquoted(written));
         written_sentence = Some(written);
         body_start = end;
-    } else if words.len() >= FEWEST_WORDS_WITH_SENTENCE {
+    } else if has_unquoted_sentence(&words) {
         sentence = Some(with_stop(&words.split_off(1).join(" ")));
     }
 
@@ -106,6 +106,13 @@ fn rule_parts_under<'t>(name: &str, rest: &'t str, rules: &[RuleInfo]) -> Option
         sentence: Some(sentence),
         body: rest[end..].trim(),
     })
+}
+
+fn has_unquoted_sentence(words: &[String]) -> bool {
+    let is_capitalised = |word: &String| word.starts_with(char::is_uppercase);
+    let starts_after_name =
+        matches!(words, [name, first, _, ..] if !is_capitalised(name) && is_capitalised(first));
+    starts_after_name || words.len() >= FEWEST_WORDS_WITH_SENTENCE
 }
 
 /// Whether some tokens are a name or none, a sentence, and more.

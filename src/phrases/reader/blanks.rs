@@ -16,6 +16,22 @@ const JOINING_WORDS: [&str; 10] = [
     "or", "if", "when", "whenever", "unless", "else", "instead", "until", "after", "before",
 ];
 
+/// In a sentence, one of these starts a description, as in "say the suit", and not the very words.
+const DESCRIBING_WORDS: [&str; 12] = [
+    "a",
+    "an",
+    "the",
+    "your",
+    "their",
+    "its",
+    "nothing",
+    "something",
+    "anything",
+    "what",
+    "how",
+    "which",
+];
+
 impl Reader<'_> {
     pub(super) fn quoted_reading(&self, start: usize) -> Option<Reading> {
         let token = &self.tokens[start];
@@ -37,6 +53,12 @@ impl Reader<'_> {
             return vec![quoted];
         }
         let first = &self.tokens[start];
+        let is_in_sentence = self.depths[start] == 0;
+        let describes = is_in_sentence && DESCRIBING_WORDS.iter().any(|word| first.is(word));
+        if describes || self.follows_any(start, &DESCRIBING_WORDS) {
+            return Vec::new();
+        }
+
         let mut found = Vec::new();
         for (count, last) in (1..).zip(&self.tokens[start..]).take(MOST_UNQUOTED_WORDS) {
             if last.kind != TokenKind::Word || JOINING_WORDS.contains(&last.heard.as_str()) {

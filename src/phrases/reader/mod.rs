@@ -301,6 +301,11 @@ impl<'a> Reader<'a> {
             return Some(0);
         }
         if token.kind == TokenKind::Word && stem(&token.heard) == stem(&word.heard) {
+            // "Swap a card" is not "swap cards".
+            let is_one = self.follows_any(position, &["a", "an"]);
+            if is_one && token.heard.len() < word.heard.len() {
+                return None;
+            }
             return Some(cost::REWORDED + cost::INFLECTED);
         }
         if token.kind == TokenKind::Text && token.heard.eq_ignore_ascii_case(&word.heard) {
@@ -310,6 +315,11 @@ impl<'a> Reader<'a> {
             return Some(cost::REWORDED + cost::MISSPELT);
         }
         None
+    }
+
+    fn follows_any(&self, position: usize, words: &[&str]) -> bool {
+        let before = self.tokens[..position].last();
+        before.is_some_and(|before| words.iter().any(|word| before.is(word)))
     }
 
     fn cost_to_pass_over(&self, position: usize) -> Option<u32> {
