@@ -324,7 +324,9 @@ fn a_program_is_given_corrections_and_a_vote() {
     assert_eq!(answer["corrections"][0]["code"], idle.replace("kings", "K"));
     assert!(server.seat("p2").state()["corrections"].is_null());
 
-    let vote = &server.seat("p1").must("accept")["vote"];
+    server.seat("p1").must_not("accept");
+    server.seat("p1").must_not("accept 2");
+    let vote = &server.seat("p1").must("accept 1")["vote"];
     assert_eq!(vote["undecided"], json!(["p2", "p3"]));
     bo.assert_shows("prompt", "most of the others must agree");
     server.seat("p1").must_not("accept");

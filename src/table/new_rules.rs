@@ -5,7 +5,7 @@ use super::jobs::Moment;
 use super::{Access, Job, JobOutcome, Table};
 use crate::analysis::{Aim, Candidate, Judgement};
 use crate::game::{Error, ReadingBack, Viewer, check_lengths};
-use crate::model::Seat;
+use crate::model::{Seat, printable};
 
 /// A rule that has been checked, and that its author can add as it stands.
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ use crate::model::Seat;
 pub struct OfferedRule {
     /// The declarations.
     pub code: String,
+    /// What their rules say, as the other players will be told it.
+    pub sentences: Vec<String>,
     /// What each of their rules does.
     pub readings: Vec<ReadingBack>,
     /// What there is to say against it, if anything.
@@ -57,7 +59,12 @@ struct Ballot {
 
 impl OfferedRule {
     fn of(candidate: &Candidate) -> OfferedRule {
+        let set = &candidate.amendment.build.set;
+        let newest_files = set.files_laid(set.laid.len().saturating_sub(1)..usize::MAX);
+        let rules = set.rules.iter();
+        let new_rules = rules.filter(|rule| newest_files.contains(&rule.span.file));
         OfferedRule {
+            sentences: new_rules.map(|rule| printable(&rule.sentence)).collect(),
             code: candidate.amendment.text.clone(),
             readings: candidate.amendment.readings.clone(),
             warnings: candidate.warnings.clone(),
@@ -164,6 +171,10 @@ impl Table {
             self.vote_on_rule(by, accepts)?;
         } else if accepts && self.held_rule(by).is_some() {
             self.accept_rule(by)?;
+        } else if let Some(index) = offer_named(line)
+            && !self.offered_rules(by).is_empty()
+        {
+            self.take_offer(by, index)?;
         } else {
             return Ok(false);
         }
@@ -254,4 +265,11 @@ impl Table {
     fn pending_of(&self, by: Viewer) -> Option<&PendingRules> {
         self.pending().filter(|pending| pending.author == by)
     }
+}
+
+/// The index of the offer that a line such as `accept 1` takes.
+fn offer_named(line: &str) -> Option<usize> {
+    let line = line.to_lowercase();
+    let number: usize = line.strip_prefix("accept ")?.trim().parse().ok()?;
+    number.checked_sub(1)
 }

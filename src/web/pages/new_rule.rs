@@ -58,13 +58,11 @@ impl Tableau<'_> {
             details {
                 summary { "Write it in code" }
                 form data-command="try" data-working=(WORKING) {
-                    p.quiet { "A rule has a name, a sentence, and hooks in braces." }
+                    p.quiet { "A rule has a name, a sentence in quotes, and its code in braces." }
                     textarea #rule-code .code name="text" rows="6"
                         aria-label="Your rule, in code" required
-                        autocapitalize="none" spellcheck="false"
-                    {
-                        "rule my_rule \"Say here what it does.\" {\n  \n}"
-                    }
+                        placeholder="rule my_rule \"What it does.\" {\n  ...\n}"
+                        autocapitalize="none" spellcheck="false" {}
                     div.problem role="alert" {}
                     button.primary { "Try my rule" }
                 }

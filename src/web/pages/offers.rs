@@ -18,7 +18,7 @@ impl Tableau<'_> {
         html! {
             @if filled == 0 {
                 p { b { "Build one" } }
-            } @else {
+            } @else if builder.blank().is_some() || self.desk.offers.is_empty() {
                 p.so-far aria-live="polite" { (with_next_blank_marked(&builder.sentence())) }
             }
             @if let Some(blank) = builder.blank() { (menu(builder, &blank)) }
@@ -40,7 +40,8 @@ impl Tableau<'_> {
                 div.offer {
                     (offered(offer))
                     p {
-                        button.primary type="button" data-send=(json!({ "type": "take", "index": index })) {
+                        @let take = json!({ "type": "take", "index": index });
+                        button.primary[offer.warnings.is_none()] type="button" data-send=(take) {
                             @if offer.warnings.is_some() { "Add it anyway" } @else { "Add this rule" }
                         }
                     }
@@ -113,6 +114,7 @@ fn offered(rule: &OfferedRule) -> Markup {
         .iter()
         .flat_map(|warnings| warnings.diagnostics());
     html! {
+        @for sentence in &rule.sentences { p.so-far { (sentence) } }
         @for reading in &rule.readings { p { (replies::sentence(&reading.text)) } }
         @for warning in warnings.filter(|warning| !warning.places.is_empty()) {
             p.warning { b { "Warning: " } (replies::sentence(&warning.message)) }
