@@ -67,6 +67,21 @@ fn a_misreading_is_refused_even_where_no_rule_is_asked_for() {
 }
 
 #[test]
+fn a_short_first_round_does_not_make_later_ones_seem_to_drag() {
+    let (mut table, [p1, ..]) = with_rule_wanted();
+    let rule = "rule x \"Hm.\" { after play if card is 3 { pick_up(everyone_else) } }";
+    send(&mut table, p1, rule).unwrap();
+    assert!(!table.game().wants_rule());
+}
+
+#[test]
+fn two_words_are_a_sentence() {
+    let (mut table, [p1, ..]) = with_rule_wanted();
+    send(&mut table, p1, "No talking").unwrap_err();
+    assert_eq!(table.offered_rules(p1)[0].sentences, ["No talking."]);
+}
+
+#[test]
 fn of_many_rules_that_nobody_asked_for_only_the_first_are_read_back() {
     let mut table = Table::for_one(Setup::new("bartok").start().unwrap());
     let p1 = seat(table.game(), "p1");
@@ -126,13 +141,13 @@ fn a_sentence_is_offered_as_code_and_as_itself() {
         Vec::from_iter(table.offered_rules(p1).into_iter().map(|offer| offer.code))
     };
 
-    let head = "rule queens_reverse_play_rule \"Queens reverse play.\"";
+    let head = "rule queens_reverse_rule \"Queens reverse play.\"";
     let enforced = format!("{head} {{ after play if card is Q {{ reverse }} }}");
     assert_eq!(
         offers_for(&mut table, "queens reverse play"),
         [&enforced, head]
     );
-    let unenforced = "rule when_in_doubt_rule \"When in doubt, don't point!\"";
+    let unenforced = "rule in_doubt_rule \"When in doubt, don't point!\"";
     assert_eq!(
         offers_for(&mut table, "when in doubt, don't point!"),
         [unenforced]

@@ -10,7 +10,7 @@ use crate::model::{Cancel, Problem, Severity, clean};
 use crate::phrases::{free_name, name_from, quoted_sentence};
 
 /// Fewer words than this are more likely a move, or the name of a file, than a rule in words.
-const FEWEST_WORDS_IN_SENTENCE: usize = 3;
+const FEWEST_WORDS_IN_SENTENCE: usize = 2;
 
 /// These start a declaration, and hardly any sentence.
 const WORDS_OF_CODE: [&str; 5] = ["rule", "replace", "repeal", "use", "needs"];
@@ -56,7 +56,7 @@ pub fn is_meant_as_rule(game: &Game, line: &str) -> bool {
         return true;
     }
     // "Say moo on a nine" is a sentence, and "accuse p2 no_lies" is not.
-    let fewest_words = FEWEST_WORDS_IN_SENTENCE + usize::from(names_action);
+    let fewest_words = FEWEST_WORDS_IN_SENTENCE + 2 * usize::from(names_action);
     let is_several_moves = line.contains(';') && !line.contains('{');
     let is_for_seat = line
         .split_once(':')

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use houserules::words::{counted, printable, wrapped};
+use houserules::words::{printable, wrapped};
 use houserules::{BuilderBlank, Error, OfferedRule, RuleBuilder, Viewer};
 
 use super::lines::Line;
@@ -50,12 +50,12 @@ impl Repl {
         }
         self.screen.say(&printable(&menu))?;
 
-        let mut prompt = format!("Pick {} (0 goes back): ", printable(&blank.label));
+        let mut prompt = "Pick one (0 goes back): ";
         if blank.options.is_empty() {
-            prompt = "Type it (0 goes back): ".into();
+            prompt = "Type it (0 goes back): ";
         }
         loop {
-            let answer = match self.ask_in_builder(&prompt)? {
+            let answer = match self.ask_in_builder(prompt)? {
                 Continue(answer) => answer,
                 Break(turn) => return Ok(turn),
             };
@@ -133,10 +133,7 @@ impl Repl {
             }
         }
 
-        let line = match self.lines.read(&prompt)? {
-            Line::Text(line) => line,
-            Line::End | Line::Cancelled => String::from("no"),
-        };
+        let line = self.answer_to_offers(&prompt, offers.len())?;
         let is_blank_in_script = line.trim().is_empty() && !self.lines.is_terminal();
         match offer_meant(line.trim(), offers.len()) {
             Some(index) if !is_blank_in_script => {
@@ -155,6 +152,25 @@ impl Repl {
                 }
                 Ok(Flow::Stay)
             }
+        }
+    }
+
+    /// A person who types one word that means nothing here is asked again, and keeps the offers.
+    fn answer_to_offers(&mut self, prompt: &str, count: usize) -> Result<String, Failure> {
+        loop {
+            let Line::Text(line) = self.lines.read(prompt)? else {
+                return Ok("no".into());
+            };
+            let answer = line.trim();
+            let is_one_word = answer.chars().all(char::is_alphanumeric);
+            let is_understood = is_no(answer)
+                || answer.eq_ignore_ascii_case("accept")
+                || offer_meant(answer, count).is_some();
+            let is_asked = self.session.table.game().wants_rule() && self.lines.is_terminal();
+            if is_understood || !is_one_word || !is_asked {
+                return Ok(line);
+            }
+            self.screen.say("To take none, type no.")?;
         }
     }
 
@@ -186,9 +202,8 @@ impl Repl {
         };
         let narrator = self.session.table.narrator();
         let author = narrator.seat(opening.author);
-        let others = counted(opening.undecided.len(), "other");
         self.screen.say(&format!(
-            "\n{author}'s rule has a warning, so most of the {others} must agree."
+            "\n{author}'s rule has a warning, so most of the others must agree."
         ))?;
 
         let inputs_before = self.session.table.game().input_count();
@@ -244,9 +259,13 @@ fn option_meant(answer: &str, options: &[String]) -> Result<usize, Error> {
     if let Some(index) = numbered(answer, options.len()).or(whole) {
         return Ok(index);
     }
-    let has_words = |index: &usize| options[*index].to_lowercase().contains(&words);
-    if let [index] = Vec::from_iter((0..options.len()).filter(has_words))[..] {
-        return Ok(index);
+    // The start of a word counts for more than its middle, so that `K` is a king and not a jack.
+    for wanted in [format!(" {words}"), words] {
+        let has_it =
+            |&index: &usize| format!(" {}", options[index].to_lowercase()).contains(&wanted);
+        if let [index] = Vec::from_iter((0..options.len()).filter(has_it))[..] {
+            return Ok(index);
+        }
     }
     let hint = format!("type a number from 1 to {}", options.len());
     Err(Error::of_input("that is not one of the options").with_hint(&hint))

@@ -142,7 +142,7 @@ fn refusal_hint(refusal: &Refusal) -> Option<String> {
         } => Some(format!("{}: {}", rule.rule, rule.sentence)),
         Refusal::RuleWanted { nearest, .. } => Some(match nearest {
             Some(name) => format!("did you mean `{name}`?"),
-            None => "type a `rule`, or the name of a rule file".into(),
+            None => "say one in words, type a `rule`, or name a rule file".into(),
         }),
         Refusal::Ambiguous { candidates, .. } => Some(format!("write {}", some_of(candidates)?)),
         Refusal::Banned { ban, .. } => Some(format!("that ban is at {}", ban.place)),
