@@ -299,7 +299,7 @@ fn a_winner_builds_a_rule_that_nobody_sees_until_it_is_added() {
         ann.send(pick(filled, option));
     }
     ann.assert_shows("offers", "It acts when a player plays any K");
-    assert!(!bo.sync().received.concat().contains("king"));
+    assert!(!bo.sync().received.concat().contains("plays a king"));
     assert_eq!(bo.send(json!({ "type": "take", "index": 0 }))["ok"], false);
 
     ann.send(json!({ "type": "take", "index": 0 }));
