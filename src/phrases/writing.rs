@@ -7,10 +7,10 @@ use crate::model::{RuleInfo, printable};
 const MOST_WORDS_IN_NAME: usize = 2;
 
 /// These say nothing of what a rule is about.
-const EMPTY_WORDS: [&str; 24] = [
+const EMPTY_WORDS: [&str; 29] = [
     "when", "whenever", "if", "after", "you", "your", "player", "is", "are", "play", "plays",
     "played", "playing", "and", "or", "to", "of", "on", "for", "make", "makes", "means", "must",
-    "may",
+    "may", "that", "whoever", "has", "card", "than",
 ];
 
 /// A name for a rule, made from the first few words that tell what it is about. It ends in `rule`,
