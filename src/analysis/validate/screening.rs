@@ -7,10 +7,10 @@ use crate::model::{Cancel, Problem};
 
 /// Whether the newest addition of a trial would draw no error and no warning.
 ///
-/// It takes about as long however many rules there are. So it stops at the first objection, looks
-/// for no culprit and no short game, and plays no extra games where the rules are slow. It turns
-/// down a rule of which some part has not come up in the first games, since the search for that
-/// part can take five times as long as all the rest.
+/// People are waiting, so it stops at the first objection, looks for no culprit and no short game,
+/// and plays no extra games where the rules are slow. It turns down a rule of which some part has
+/// not come up in the first games, since the search for that part can take five times as long as
+/// all the rest.
 pub fn is_newest_plainly_sound(trial: &Game, cancel: &Cancel) -> Result<bool, Error> {
     let mut case = Case::of_newest(trial, cancel);
     case.is_screening = true;

@@ -21,6 +21,8 @@ const UNFINISHED_SHARE: f64 = 0.1;
 const FEWEST_DRAGGING_ROUNDS: f64 = 3.0;
 /// Play drags once the median round is more than this many times as long as it was.
 const DRAGGING_FACTOR: usize = 6;
+/// Rules that each add a little soon add up, so a bot's may not make the median longer than this.
+const LONGEST_ROUND_FOR_BOTS: usize = 80;
 /// A median of fewer rounds than this means little.
 const FEWEST_ROUNDS_FOR_MEDIAN: usize = 10;
 /// Shorter rounds are taken to have had this many moves, since a few times as many is no burden.
@@ -80,8 +82,11 @@ impl Case<'_> {
         now: CarefulRounds,
         before: CarefulRounds,
     ) -> Option<Problem> {
+        let longest_for_bots = usual_length(now, before).max(LONGEST_ROUND_FOR_BOTS);
+        let is_too_long_for_bots = self.is_screening && now.median_length() > longest_for_bots;
+        let drags = is_too_long_for_bots || is_dragging(now, before);
         // Rounds with ploys are given up too soon to tell.
-        if now.conduct != Conduct::Plain || !is_dragging(now, before) {
+        if now.conduct != Conduct::Plain || !drags {
             return None;
         }
         // A large table makes many a sound rule slow, and nobody has asked about one.
