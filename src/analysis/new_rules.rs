@@ -6,8 +6,8 @@ use super::trials::usual_start;
 use super::validate::{plain_misreadings, validate_newest};
 use crate::game::words::{capitalised, with_stop};
 use crate::game::{Amendment, Error, ErrorKind, Game, Handover, Narrator};
-use crate::model::{Cancel, Problem, Severity, clean};
-use crate::phrases::{free_name, name_from, quoted_sentence};
+use crate::model::{Cancel, Problem, Severity, clean, single_spaced};
+use crate::phrases::head_for_sentence;
 
 /// Fewer words than this are more likely a move, or the name of a file, than a rule in words.
 const FEWEST_WORDS_IN_SENTENCE: usize = 2;
@@ -207,16 +207,12 @@ fn only_words() -> Error {
 /// The declaration of a rule that is only a sentence.
 fn unenforced_rule(game: &Game, words: &str) -> String {
     let sentence = with_stop(&capitalised(clean(words).trim()));
-    let name = free_name(&name_from(&sentence), &game.build().set.rules);
-    format!("rule {name} {}", quoted_sentence(&sentence))
+    head_for_sentence(&sentence, &game.build().set.rules)
 }
 
 fn with_refused_meaning(error: Error, meaning: &str, refusal: &Error) -> Error {
-    let code: Vec<&str> = meaning.split_whitespace().collect();
-    let message = format!(
-        "it probably means `{}`, but that is refused: {refusal}",
-        code.join(" ")
-    );
+    let code = single_spaced(meaning);
+    let message = format!("it probably means `{code}`, but that is refused: {refusal}");
     let mut problems = error.problems().to_vec();
     problems.push(Problem::new(message).note());
     Error::new(problems, error.sources()).of_kind(error.kind())

@@ -161,6 +161,16 @@ impl RuleSet {
             .collect()
     }
 
+    /// The files that the additions from that index on brought, but for std.
+    pub fn files_laid_from(&self, first_addition: usize) -> Vec<FileId> {
+        self.files_laid(first_addition..usize::MAX)
+    }
+
+    /// The files that the newest addition brought, but for std.
+    pub fn newest_files(&self) -> Vec<FileId> {
+        self.files_laid_from(self.laid.len().saturating_sub(1))
+    }
+
     /// Whether an addition has brought a file that was not loaded already.
     pub fn brings_a_file(&self, addition: usize) -> bool {
         let file_count = self.sources.files().count();

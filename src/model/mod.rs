@@ -33,5 +33,6 @@ pub use sort::{Item, Sort, Type};
 pub use source::{Site, Source, Sources, Span};
 pub use words::{
     EMOJI_MARKS, counted, did_you_mean, grouped, is_heard, is_slip_for, listed, loosely,
-    meant_words, nearest_word, number_named, number_word, plural, tidy, with_article, wrapped,
+    meant_words, nearest_word, number_named, number_word, plural, single_spaced, tidy,
+    with_article, wrapped,
 };

@@ -210,8 +210,12 @@ pub fn tidy(text: &str) -> String {
     let is_visible =
         |character: &char| !EMOJI_MARKS.contains(character) && *character != BYTE_ORDER_MARK;
     let composed: String = text.nfc().filter(is_visible).collect();
-    let lower_case = composed.to_lowercase();
-    let words: Vec<&str> = lower_case.split_whitespace().collect();
+    single_spaced(&composed.to_lowercase())
+}
+
+/// A text on one line, with one space between its words and none at its ends.
+pub fn single_spaced(text: &str) -> String {
+    let words: Vec<&str> = text.split_whitespace().collect();
     words.join(" ")
 }
 

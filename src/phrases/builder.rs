@@ -8,7 +8,7 @@ use super::menus::{Filler, MenuId, MenuPhrase, Menus};
 use super::writing::{free_name, name_from, quoted_sentence, quoted_text, rule_on_lines};
 use crate::game::words::{capitalised, spaced, with_stop};
 use crate::game::{Build, Error, ErrorKind, Game};
-use crate::model::{Problem, Span, printable, with_article};
+use crate::model::{Problem, Span, printable, single_spaced, with_article};
 use crate::syntax::WordingPart;
 
 /// The menu that every rule starts from.
@@ -127,8 +127,7 @@ impl RuleBuilder {
 
     /// Fills a blank that has no options with some words.
     pub fn write(&mut self, words: &str) -> Result<(), Error> {
-        let words: Vec<&str> = words.split_whitespace().collect();
-        let words = printable(&words.join(" "));
+        let words = printable(&single_spaced(words));
         let message = match self.fill().1.first_open {
             None | Some((Filler::Menu(_), _)) => "that is not one of the options".into(),
             Some((Filler::Number, _)) if words.parse::<u16>().is_err() => {
@@ -267,9 +266,8 @@ impl<'b> Filling<'b> {
         if lone_blank(phrase).is_some() {
             subject = fills[0].subject.clone();
         }
-        let words: Vec<&str> = words.split_whitespace().collect();
         Draft {
-            words: words.join(" ").replace(" ,", ","),
+            words: single_spaced(&words).replace(" ,", ","),
             code: phrase.template.fill(&codes).code,
             subject,
         }

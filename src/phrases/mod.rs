@@ -19,4 +19,4 @@ pub use builder::{BuilderBlank, RuleBuilder};
 pub use menus::Menus;
 pub use reader::{Medium, Reader, Reading};
 pub use tokens::{Token, TokenKind, tokens_of};
-pub use writing::{free_name, name_from, quoted_sentence, rule_on_lines};
+pub use writing::{free_name, head_for_sentence, name_from, quoted_sentence, rule_on_lines};

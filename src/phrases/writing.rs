@@ -1,7 +1,7 @@
 //! Writes the parts of a rule that no phrase gives: its name, its quotes and its layout.
 
 use super::tokens::{TokenKind, tokens_of};
-use crate::model::{RuleInfo, printable};
+use crate::model::{RuleInfo, printable, single_spaced};
 
 /// A longer name is hard to type in an accusation, and to read before each line of the story.
 const MOST_WORDS_IN_NAME: usize = 2;
@@ -47,6 +47,12 @@ pub fn free_name(name: &str, rules: &[RuleInfo]) -> String {
     free
 }
 
+/// `rule name "Sentence."`, under a name that is made from the sentence and that no rule has.
+pub fn head_for_sentence(sentence: &str, rules: &[RuleInfo]) -> String {
+    let name = free_name(&name_from(sentence), rules);
+    format!("rule {name} {}", quoted_sentence(sentence))
+}
+
 /// Some words as a rule's sentence is written.
 pub fn quoted_sentence(words: &str) -> String {
     quoted(words, &['"', '\\'])
@@ -58,9 +64,8 @@ pub fn quoted_text(words: &str) -> String {
 }
 
 fn quoted(words: &str, special: &[char]) -> String {
-    let words: Vec<&str> = words.split_whitespace().collect();
     let mut quoted = String::from('"');
-    for character in printable(&words.join(" ")).chars() {
+    for character in printable(&single_spaced(words)).chars() {
         if special.contains(&character) {
             quoted.push('\\');
         }

@@ -5,7 +5,7 @@ use super::jobs::Moment;
 use super::{Access, Job, JobOutcome, Table};
 use crate::analysis::{Aim, Candidate, Judgement};
 use crate::game::{Error, ReadingBack, Viewer, check_lengths};
-use crate::model::{Seat, printable};
+use crate::model::{Seat, printable, single_spaced};
 
 /// A rule that has been checked, and that its author can add as it stands.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ struct Ballot {
 impl OfferedRule {
     fn of(candidate: &Candidate) -> OfferedRule {
         let set = &candidate.amendment.build.set;
-        let newest_files = set.files_laid(set.laid.len().saturating_sub(1)..usize::MAX);
+        let newest_files = set.newest_files();
         let rules = set.rules.iter();
         let new_rules = rules.filter(|rule| newest_files.contains(&rule.span.file));
         OfferedRule {
@@ -83,11 +83,11 @@ impl Table {
     /// The job of finding the rules that a sentence can mean, for [`Table::offered_rules`]. The
     /// last of them is the sentence alone, which nothing enforces.
     pub fn try_sentence(&mut self, by: Viewer, sentence: &str) -> Result<Job, Error> {
-        let words: Vec<&str> = sentence.split_whitespace().collect();
+        let words = single_spaced(sentence);
         if words.is_empty() {
             return Err(Error::of_input("a rule needs some words"));
         }
-        self.begin_rule(by, words.join(" "), Aim::PutIntoCode)
+        self.begin_rule(by, words, Aim::PutIntoCode)
     }
 
     /// What a viewer has been offered for the last rule that they typed or tried, likeliest first.

@@ -2,7 +2,7 @@
 
 use crate::bots::{BotKind, Strategy};
 use crate::game::{Error, SavedBot, SavedSeat};
-use crate::model::{clean, limits};
+use crate::model::{clean, limits, single_spaced};
 
 /// A person or a bot, who may have a name.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,9 +30,7 @@ impl Occupant {
 
     /// Gives the occupant a name, of one line and at most 40 characters.
     pub fn named(mut self, name: &str) -> Result<Occupant, Error> {
-        let name = clean(name);
-        let words: Vec<&str> = name.split_whitespace().collect();
-        let name = words.join(" ");
+        let name = single_spaced(&clean(name));
         let limit = limits::NAME_CHARACTERS;
         if name.is_empty() {
             return Err(Error::of_input("a name cannot be empty"));

@@ -3,7 +3,7 @@
 
 use super::pieces::starts_with_hook;
 use crate::game::words::{capitalised, spaced, with_stop};
-use crate::model::{RuleInfo, clean};
+use crate::model::{RuleInfo, clean, single_spaced};
 use crate::phrases::{Token, TokenKind, free_name, name_from, quoted_sentence, tokens_of};
 use crate::syntax::{CodeForm, DECLARATION_WORDS, Fit, fit_of};
 
@@ -171,6 +171,5 @@ fn unquoted(written: &str) -> String {
 /// The words of a rule's code, for a rule that has no sentence of its own.
 fn as_sentence(body: &str) -> String {
     let plain = spaced(&clean(body)).replace(['{', '}', '(', ')'], " ");
-    let words: Vec<&str> = plain.split_whitespace().collect();
-    with_stop(&capitalised(&words.join(" ")))
+    with_stop(&capitalised(&single_spaced(&plain)))
 }

@@ -14,9 +14,7 @@ use crate::analysis::diff::plays_alike;
 use crate::game::Game;
 use crate::game::words::{capitalised, with_stop};
 use crate::model::RuleInfo;
-use crate::phrases::{
-    Medium, Menus, Reader, Reading, free_name, name_from, quoted_sentence, rule_on_lines,
-};
+use crate::phrases::{Medium, Menus, Reader, Reading, head_for_sentence, rule_on_lines};
 
 /// The menu that reads all that stands between a rule's braces.
 const BODY_MENU: &str = "members";
@@ -78,8 +76,7 @@ impl<'w, 'c> Search<'w, 'c> {
     /// Each rule that a sentence can mean, with that as its own.
     pub fn rules_that_say(&mut self, sentence: &str) -> Vec<String> {
         let sentence = with_stop(&capitalised(sentence.trim()));
-        let name = free_name(&name_from(&sentence), &self.rules);
-        let head = format!("rule {name} {}", quoted_sentence(&sentence));
+        let head = head_for_sentence(&sentence, &self.rules);
         let meanings = self.readings_of_sentence(&head, &sentence);
         self.distinct(meanings)
     }

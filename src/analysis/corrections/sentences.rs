@@ -10,7 +10,7 @@ use super::workbench::{Slot, Workbench};
 use crate::analysis::diff::plays_alike;
 use crate::game::{Build, Error};
 use crate::link::Addition;
-use crate::model::{Cancel, Problem, Span};
+use crate::model::{Cancel, Problem, Span, single_spaced};
 use crate::phrases::{TokenKind, tokens_of};
 
 /// Each rule that is compared costs some compiles and some play, so a check stops at this many.
@@ -168,11 +168,8 @@ fn disagreement_problem(span: Span, meant: &str) -> Problem {
     let tokens = tokens_of(meant);
     let brace = tokens.iter().find(|token| token.is("{"));
     let code = &meant[brace.map_or(0, |brace| brace.range.start)..];
-    let words: Vec<&str> = code.split_whitespace().collect();
-    let hint = format!(
-        "the sentence calls for `{}`; change the one or the other",
-        words.join(" ")
-    );
+    let code = single_spaced(code);
+    let hint = format!("the sentence calls for `{code}`; change the one or the other");
     let problem = Problem::at(span, "this rule does not do what its sentence says");
     problem.hint(hint).warning()
 }

@@ -49,7 +49,7 @@ pub fn read_back_from(
     cancel: &Cancel,
 ) -> Result<Vec<ReadingBack>, Error> {
     let set = &trial.build().set;
-    let files = set.files_laid(first_addition..usize::MAX);
+    let files = set.files_laid_from(first_addition);
     let mut rules = Vec::from_iter((0..set.rules.len()).map(RuleId::new));
     rules.retain(|rule| files.contains(&set.rules[rule.index()].span.file));
 

@@ -20,7 +20,7 @@ impl Case<'_> {
     /// If none does, one round is like another.
     pub(super) fn can_tell_rounds_apart(&self) -> bool {
         let build = self.game.build();
-        let mut added_files = build.set.files_laid(0..usize::MAX);
+        let mut added_files = build.set.files_laid_from(0);
         // A bot cannot wait for every late round to be played again with each new rule.
         if self.is_screening {
             added_files.clear();

@@ -164,7 +164,7 @@ impl<'g> Case<'g> {
     fn of_additions(game: &'g Game, settled: usize, cancel: &'g Cancel) -> Case<'g> {
         Case {
             game,
-            files: game.build().set.files_laid(settled..usize::MAX),
+            files: game.build().set.files_laid_from(settled),
             settled_additions: Some(settled),
             size: TableSize::of(game),
             is_screening: false,

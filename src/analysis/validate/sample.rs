@@ -8,7 +8,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::incident::{Incident, Sighting};
-use super::monitor::PlayMonitor;
+use super::monitor::{ConditionCounts, PlayMonitor};
 use super::plan::{Conduct, Director, GamePlan, Plot};
 use super::ploys::Ploys;
 use super::roles::RoleSources;
@@ -128,6 +128,11 @@ impl Sample {
 
     pub fn seat_count(&self) -> usize {
         self.driver.components().players.len()
+    }
+
+    /// How often each condition has held and failed so far.
+    pub fn condition_counts(&self) -> ConditionCounts {
+        self.monitor.condition_counts(&self.driver)
     }
 
     /// Whether any round has ended, with a win or a draw.

@@ -182,8 +182,8 @@ impl Case<'_> {
 
     /// Whether some judged condition is common in a sample, and has not held at the usual table.
     fn has_new_condition(&self, sample: &Sample, usual: &Sample) -> bool {
-        let counts = sample.monitor.condition_counts(&sample.driver);
-        let usual_counts = usual.monitor.condition_counts(&usual.driver);
+        let counts = sample.condition_counts();
+        let usual_counts = usual.condition_counts();
         let conditions = rule_conditions(&self.game.build().rules);
         conditions.iter().any(|condition| {
             self.is_judged(condition.site)

@@ -77,7 +77,7 @@ fn is_foreseeable(uses: &Uses) -> bool {
     let asks_about_a_later_turn = uses
         .terms
         .iter()
-        .any(|term| matches!(*term.kind, TermKind::Builtin(Builtin::OnTurnOf, _)));
+        .any(|term| term.is_builtin(Builtin::OnTurnOf));
     !asks_about_a_later_turn && !uses.is_unforeseeable()
 }
 

@@ -6,7 +6,7 @@ use super::{Referee, Ruling, Verdict};
 use crate::game::notation::{Route, pawn_kind};
 use crate::game::{Driver, Error, Refusal};
 use crate::model::{KindId, Seat, Sort, Word};
-use crate::types::{Builtin, Rules, TermKind};
+use crate::types::{Builtin, Rules};
 use crate::vm::Move;
 
 /// What a move does to the kind of its piece, given the kind that is wanted.
@@ -92,7 +92,5 @@ fn may_roll(rules: &Rules, chosen: &Move) -> bool {
     if let Some(action) = chosen.action {
         terms.extend(rules.uses_of_procedure(rules.actions[action.index()]).terms);
     }
-    terms
-        .iter()
-        .any(|term| matches!(*term.kind, TermKind::Builtin(Builtin::Random, _)))
+    terms.iter().any(|term| term.is_builtin(Builtin::Random))
 }

@@ -8,7 +8,7 @@ use super::{Names, Recipe, on_deep_stack};
 use crate::compile::{Compiled, Mode, Purpose, Settings, compile};
 use crate::game::{CardView, Cause, CauseOrigin, Error, MovementLine, OptionView};
 use crate::link::RuleSet;
-use crate::model::{Components, Item, KindId, Problem, Site, Word};
+use crate::model::{Components, Item, KindId, Problem, Site, Word, single_spaced};
 use crate::types::{Procedure, Rules, StoreId};
 
 pub struct Build {
@@ -187,9 +187,8 @@ impl Build {
         let mut lines = Vec::new();
         for movement in self.compiled.movements_of(&self.rules, kind) {
             let source = sources.text(movement.site.span);
-            let words: Vec<&str> = source.split_whitespace().collect();
             lines.push(MovementLine {
-                source: words.join(" "),
+                source: single_spaced(source),
                 place: sources.place(movement.site.span),
                 rule: self.cause(movement.site),
             });

@@ -47,7 +47,7 @@ impl Case<'_> {
         tables: &mut [OtherTable],
         known: &[Problem],
     ) -> Result<Vec<Problem>, Error> {
-        let counts = sample.monitor.condition_counts(&sample.driver);
+        let counts = sample.condition_counts();
         let unread = self.unread_variables();
         let work_limit = sample.work() + MOST_WORK;
         let mut experiments = self.experiments();

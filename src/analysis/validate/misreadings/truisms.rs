@@ -69,7 +69,7 @@ fn has_only_held(sample: &Sample, suspect: &SuspectPart) -> bool {
 
 /// How often a part has held, or how often it has failed.
 fn times(sample: &Sample, suspect: &SuspectPart, has_held: bool) -> u64 {
-    let counts = sample.monitor.condition_counts(&sample.driver);
+    let counts = sample.condition_counts();
     counts.times_noted(Note::PartAsked {
         site: suspect.site,
         part: suspect.part,

@@ -127,12 +127,8 @@ impl Case<'_> {
         );
         let hint = "let words cost their speaker something, or else put them in the rule's \
                     sentence and limit what they win";
-        Problem::at(
-            self.line_behind(typed.and_then(|act| act.chosen.action)),
-            message,
-        )
-        .hint(hint)
-        .with_replay(self.replay(record))
+        let action = typed.and_then(|act| act.chosen.action);
+        self.ploy_problem(action, message, record).hint(hint)
     }
 
     /// A finding if play is spoilt once everyone uses the ploys.
@@ -186,13 +182,8 @@ impl Case<'_> {
                 tally.positions
             );
             let hint = "a penalty should leave the player who earns it worse off";
-            let problem = Problem::at(self.line_behind(Some(kind.action)), message);
-            return Some(
-                problem
-                    .hint(hint)
-                    .warning()
-                    .with_replay(self.replay(record)),
-            );
+            let problem = self.ploy_problem(Some(kind.action), message, record);
+            return Some(problem.hint(hint).warning());
         }
         None
     }
@@ -223,13 +214,8 @@ impl Case<'_> {
                 MatchStage::of_round(round).opening_words()
             );
             let hint = "keep some cost for whoever tries it wrongly";
-            let problem = Problem::at(self.line_behind(Some(kind.action)), message);
-            return Some(
-                problem
-                    .hint(hint)
-                    .warning()
-                    .with_replay(self.replay(record)),
-            );
+            let problem = self.ploy_problem(Some(kind.action), message, record);
+            return Some(problem.hint(hint).warning());
         }
         None
     }
@@ -252,15 +238,15 @@ impl Case<'_> {
             );
             let hint = "give it a cost, or allow it once: keep a `var used(player) = no`, and \
                         `forbid` it `if me.used`";
-            let problem = Problem::at(self.line_behind(action), message);
-            return Some(
-                problem
-                    .hint(hint)
-                    .warning()
-                    .with_replay(self.replay(&record)),
-            );
+            let problem = self.ploy_problem(action, message, &record);
+            return Some(problem.hint(hint).warning());
         }
         None
+    }
+
+    /// A problem at the line behind an action, with a game that shows it.
+    fn ploy_problem(&self, action: Option<ActionId>, message: String, record: &Record) -> Problem {
+        Problem::at(self.line_behind(action), message).with_replay(self.replay(record))
     }
 
     /// The judged line that an action runs, or else the newest judged rule.

@@ -51,7 +51,7 @@ fn is_surely_dead(condition: &RuleCondition, sample: &Sample) -> bool {
     if sample.driver.compiled.impossible.contains(&condition.site) {
         return true;
     }
-    let counts = sample.monitor.condition_counts(&sample.driver);
+    let counts = sample.condition_counts();
     condition.kind.is_noted()
         && !counts.has_held(condition.site)
         && deadness_in(&counts, condition.site) == Deadness::Never
@@ -110,7 +110,7 @@ impl Case<'_> {
             sample.prepare_plots();
         }
         for _ in 0..MOST_PASSES {
-            let counts = sample.monitor.condition_counts(&sample.driver);
+            let counts = sample.condition_counts();
             if is_surely_dead(condition, &sample) || counts.has_held(condition.site) {
                 break;
             }

@@ -234,7 +234,7 @@ impl ReachEvidence {
         unreached: &[RuleCondition],
     ) -> ReachEvidence {
         let unreached: Vec<_> = unreached.iter().map(|condition| condition.site).collect();
-        let counts = sample.monitor.condition_counts(&sample.driver);
+        let counts = sample.condition_counts();
         conditions.retain(|condition| counts.has_held(condition.site));
         let games = counted(sample.games as usize, "game");
         let moves = counted(sample.moves as usize, "move");
@@ -337,7 +337,7 @@ fn group_dead_conditions(
 
 /// Drops the conditions that have held in the sample.
 fn retain_unreached(conditions: &mut Vec<RuleCondition>, sample: &Sample) {
-    let counts = sample.monitor.condition_counts(&sample.driver);
+    let counts = sample.condition_counts();
     conditions.retain(|condition| match condition.kind {
         ConditionKind::Action(action) => !sample.monitor.legal_actions.contains(&action),
         _ => !counts.has_held(condition.site),

@@ -132,8 +132,7 @@ impl Case<'_> {
         else {
             return Ok(None);
         };
-        let set = &trial.build().set;
-        let later_files = set.files_laid(set.laid.len() - 1..usize::MAX);
+        let later_files = trial.build().set.newest_files();
 
         let mut sample = self.judged_sample(&trial)?;
         sample.plots = like.plots.clone();

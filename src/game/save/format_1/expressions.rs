@@ -236,7 +236,7 @@ impl<'s> Stage<'s> {
     ) -> Option<&'static str> {
         use Operator::{Divide, Equal, In, Intersection, Is, Minus, More, Remainder, Times};
         let (a, b) = self.term(left).zip(self.term(right))?;
-        let is_range = matches!(*b.kind, TermKind::Builtin(Builtin::Range, _));
+        let is_range = b.is_builtin(Builtin::Range);
         let is_blank = |term: &Term| matches!(*term.kind, TermKind::Blank);
         let is_named = |term: &Term| matches!(*term.kind, TermKind::Card(_));
         let is_description = matches!(a.ty.sort(), Sort::Kind | Sort::Enum(_))
