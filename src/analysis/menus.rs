@@ -38,7 +38,10 @@ pub fn menu_problems(game: &Game, cancel: &Cancel) -> Result<Vec<Problem>, Error
         Error::unless_cancelled(cancel)?;
         let mut phrases = whole.picked_phrases();
         phrases.retain(|span| !set.is_bundled(span.file) && !sound.contains(span));
-        let (Some(&suspect), Some(code)) = (phrases.last(), whole.code()) else {
+        let Some(&suspect) = phrases.last() else {
+            continue;
+        };
+        let Some(code) = whole.code() else {
             continue;
         };
         let Err(error) = game.build().recipe.and_typed(&code).build() else {

@@ -74,7 +74,6 @@ pub fn judge_typed(
     narrator: &Narrator,
     cancel: &Cancel,
 ) -> Judgement {
-    let are_words = aim == Aim::PutIntoCode;
     let has_many_additions = game.build().recipe.additions.len() >= MOST_ADDITIONS_SAMPLED;
     let judge = Judge {
         game,
@@ -84,24 +83,22 @@ pub fn judge_typed(
     };
     let mut meanings = Vec::new();
     let mut typed = Err(only_words());
-    if !are_words {
+    let mut is_only_words = aim == Aim::PutIntoCode;
+    if !is_only_words {
         typed = judge.candidate(text, &mut meanings);
-    }
-
-    if typed
-        .as_ref()
-        .is_err_and(|error| error.kind() == ErrorKind::Rules)
-    {
-        if !are_words {
+        if let Err(error) = &typed
+            && error.kind() == ErrorKind::Rules
+        {
             meanings = typed_meanings(game, text, cancel);
+            is_only_words = game.wants_rule() && is_sentence(text);
         }
-        if are_words || game.wants_rule() && is_sentence(text) {
-            if meanings.is_empty() {
-                meanings = rules_that_say(game, text, cancel);
-            }
-            meanings.push(unenforced_rule(game, text));
-            typed = Err(only_words());
+    }
+    if is_only_words {
+        if meanings.is_empty() {
+            meanings = rules_that_say(game, text, cancel);
         }
+        meanings.push(unenforced_rule(game, text));
+        typed = Err(only_words());
     }
 
     let mut corrections = Vec::new();

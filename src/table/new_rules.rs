@@ -141,17 +141,12 @@ impl Table {
     /// dropped as soon as they cannot, and its author is then still asked for a rule.
     pub fn vote_on_rule(&mut self, by: Viewer, agrees: bool) -> Result<(), Error> {
         let no_vote = || not_allowed("no rule is waiting for your vote");
-        let undecided = self.rule_vote().ok_or_else(no_vote)?.undecided;
-        if !by.seat().is_some_and(|seat| undecided.contains(&seat)) {
+        let voter = by.seat().ok_or_else(no_vote)?;
+        let ballot = self.open_ballot().ok_or_else(no_vote)?;
+        if !ballot.undecided.contains(&voter) {
             return Err(no_vote());
         }
-        let ballot = self
-            .pending_rules
-            .as_mut()
-            .and_then(|it| it.ballot.as_mut());
-        let ballot = ballot.ok_or_else(no_vote)?;
-
-        ballot.undecided.retain(|&seat| Some(seat) != by.seat());
+        ballot.undecided.retain(|&seat| seat != voter);
         ballot.ayes_needed -= usize::from(agrees);
         if ballot.ayes_needed == 0 {
             let amendment = ballot.candidate.amendment.clone();
@@ -255,6 +250,12 @@ impl Table {
             return None;
         }
         self.game.decider()
+    }
+
+    fn open_ballot(&mut self) -> Option<&mut Ballot> {
+        // A vote lapses once the game has moved on.
+        self.pending()?;
+        self.pending_rules.as_mut()?.ballot.as_mut()
     }
 
     fn pending(&self) -> Option<&PendingRules> {

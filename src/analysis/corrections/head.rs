@@ -72,8 +72,7 @@ pub fn rule_parts<'t>(text: &'t str, rules: &[RuleInfo]) -> Option<RuleParts<'t>
     // A name in quotes, before the sentence, is a name all the same.
     if words.is_empty() && body.starts_with('"') {
         let name = name_from(sentence.as_deref()?);
-        let parts = rule_parts_under(&name, body, rules)?;
-        return Some(parts);
+        return rule_parts_under(&name, body, rules);
     }
     let shown = sentence.clone().unwrap_or_else(|| as_sentence(body));
     let mut name = words.join("_");

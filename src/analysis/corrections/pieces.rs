@@ -14,9 +14,10 @@ pub fn pieces_of(text: &str) -> Vec<Range<usize>> {
     let mut depth = 0_usize;
     let mut awaits_body = false;
     for line in tokens.split(|token| token.is("\n")) {
-        let (Some(first), Some(last)) = (line.first(), line.last()) else {
+        let Some(first) = line.first() else {
             continue;
         };
+        let last = line.last().unwrap_or(first);
         let is_outermost = OUTERMOST_WORDS.iter().any(|word| first.is(word)) && !is_joined_on(line);
         let is_new = is_at_margin(text, first) && (is_outermost || depth == 0 && !awaits_body);
         match pieces.last_mut() {

@@ -242,8 +242,10 @@ impl<'w, 'c> Search<'w, 'c> {
 }
 
 fn replaced(text: &str, slip: &Slip) -> Vec<String> {
-    let (Some(before), Some(after)) = (text.get(..slip.range.start), text.get(slip.range.end..))
-    else {
+    let Some(before) = text.get(..slip.range.start) else {
+        return Vec::new();
+    };
+    let Some(after) = text.get(slip.range.end..) else {
         return Vec::new();
     };
     let replacements = slip.replacements.iter();

@@ -158,7 +158,10 @@ impl Case<'_> {
     /// Tries each move and aside that names one of the decider's own cards.
     fn follow_cards(&self, moment: &mut Moment, fates: &mut CardFates) -> RunResult {
         let driver = &mut *moment.driver;
-        let (Status::Moving, Some(seat)) = (driver.engine.status(), driver.decider()) else {
+        if driver.engine.status() != Status::Moving {
+            return Ok(());
+        }
+        let Some(seat) = driver.decider() else {
             return Ok(());
         };
         let seed = Some(moment.round.plan.seed);

@@ -193,7 +193,10 @@ fn asks_for_too_many(test: &Node) -> bool {
 
 /// The most that a node can give, if it counts some members of a constant set.
 fn highest_count(count: &Node) -> Option<Word> {
-    let (NodeKind::Count, [counted]) = (&count.kind, &count.children[..]) else {
+    if count.kind != NodeKind::Count {
+        return None;
+    }
+    let [counted] = &count.children[..] else {
         return None;
     };
     if counted.kind != NodeKind::Intersection {

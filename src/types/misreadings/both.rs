@@ -26,12 +26,12 @@ impl Checker<'_> {
             left = last;
         }
         let is_negated = operator == Operator::Or;
-        let (Some(first), Some(second)) =
-            (described(left, is_negated), described(right, is_negated))
-        else {
+        let Some(first) = described(left, is_negated) else {
             return;
         };
-
+        let Some(second) = described(right, is_negated) else {
+            return;
+        };
         let sources = &self.set.sources;
         let subject = sources.text(first.subject.span);
         let one = sources.text(first.description.span);

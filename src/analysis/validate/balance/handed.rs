@@ -6,7 +6,7 @@ use crate::analysis::validate::plan::Conduct;
 use crate::analysis::validate::roles::TableRole;
 use crate::analysis::validate::round::SampledRound;
 use crate::analysis::validate::sample::{LONG_ROUND, Sample};
-use crate::model::Problem;
+use crate::model::{Bits, Problem};
 
 /// A round is handed to a player once the rest together win less than this part of their due.
 const RIVALS_PART: f64 = 1.0 / 3.0;
@@ -71,9 +71,10 @@ impl CarefulRounds<'_> {
             let mut wins = Share::default();
             let mut rivals_wins = 0.0;
             for round in &won_rounds {
-                let (Some(seat), Some(victors)) = (role.holder(round, seats), round.victors) else {
+                let Some(seat) = role.holder(round, seats) else {
                     continue;
                 };
+                let victors = round.victors.unwrap_or(Bits::EMPTY);
                 wins.add(f64::from(round.is_won_by(seat)));
                 rivals_wins += f64::from(victors.without(seat.word()).count());
             }

@@ -94,41 +94,35 @@ impl Case<'_> {
     fn judged_terms(&self) -> Vec<JudgedCondition<'_>> {
         let rules = &self.game.build().rules;
         let mut found = Vec::new();
-        let mut add = |site: Site, guard, body, is_on_action, is_after_a_move| {
+        let mut add = |site: Site, guard, body, timing| {
             if self.is_judged(site) {
                 let hook = JudgedHook { site, guard, body };
-                found.extend(hook.conditions(is_on_action, is_after_a_move));
+                found.extend(hook.conditions(timing));
             }
         };
         for procedure in &rules.procedures {
-            let is_action = procedure.action.is_some();
+            let mut before = HookTiming::WhenCalled;
+            let mut after = HookTiming::WhenCalled;
+            if procedure.action.is_some() {
+                before = HookTiming::AtAnyMove;
+                after = HookTiming::AfterAnyMove;
+            }
             for hook in &procedure.insteads {
-                add(
-                    hook.site,
-                    hook.guard.as_ref(),
-                    &hook.body[..],
-                    is_action,
-                    false,
-                );
+                add(hook.site, hook.guard.as_ref(), &hook.body[..], before);
             }
             for hook in &procedure.afters {
-                add(
-                    hook.site,
-                    hook.guard.as_ref(),
-                    &hook.body[..],
-                    is_action,
-                    is_action,
-                );
+                add(hook.site, hook.guard.as_ref(), &hook.body[..], after);
             }
             for ban in &procedure.bans {
-                add(ban.site, ban.guard.as_ref(), &[], true, false);
+                add(ban.site, ban.guard.as_ref(), &[], HookTiming::AtAnyMove);
                 for (site, guard) in &ban.waivers {
-                    add(*site, guard.as_ref(), &[], true, false);
+                    add(*site, guard.as_ref(), &[], HookTiming::AtAnyMove);
                 }
             }
         }
         for when in &rules.whens {
-            add(when.site, Some(&when.condition), &when.body, true, false);
+            let guard = Some(&when.condition);
+            add(when.site, guard, &when.body, HookTiming::AtAnyMove);
         }
         found.sort_by_key(|condition| condition.site);
         found.dedup_by_key(|condition| condition.site);
@@ -143,10 +137,20 @@ struct JudgedHook<'r> {
     body: &'r [Step],
 }
 
+/// When a hook's condition is asked.
+#[derive(Clone, Copy, PartialEq)]
+enum HookTiming {
+    /// It is on a procedure, whose callers may have tested something: a hook on `reverse` may run
+    /// only under a queen.
+    WhenCalled,
+    AtAnyMove,
+    AfterAnyMove,
+}
+
 impl<'r> JudgedHook<'r> {
-    /// A hook on a procedure may run only when its callers have tested something, as one on
-    /// `reverse` may run only under a queen. One on an action runs for any move.
-    fn conditions(&self, is_on_action: bool, is_after_a_move: bool) -> Vec<JudgedCondition<'r>> {
+    fn conditions(&self, timing: HookTiming) -> Vec<JudgedCondition<'r>> {
+        let is_on_action = timing != HookTiming::WhenCalled;
+        let is_after_a_move = timing == HookTiming::AfterAnyMove;
         let condition = |site, term, is_first_test| JudgedCondition {
             site,
             term,

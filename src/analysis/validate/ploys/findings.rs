@@ -262,13 +262,14 @@ impl Case<'_> {
     /// The last act of a game as it is typed, in backquotes.
     fn spell_last_act(&self, record: &Record) -> String {
         let mut before = record.clone();
-        let last = before.acts.pop();
-        let (Some(last), Ok(mut replayed)) = (last, replayed(self.game, &before)) else {
-            return "its last act".into();
-        };
-        let driver = &mut replayed.game.driver;
-        let chosen = last.heard_by(&mut driver.engine, &[]);
-        format!("`{}`", spell(driver, &chosen))
+        if let Some(last) = before.acts.pop()
+            && let Ok(mut replayed) = replayed(self.game, &before)
+        {
+            let driver = &mut replayed.game.driver;
+            let chosen = last.heard_by(&mut driver.engine, &[]);
+            return format!("`{}`", spell(driver, &chosen));
+        }
+        "its last act".into()
     }
 }
 

@@ -52,7 +52,10 @@ impl PloyTrial {
 
         let mut greedy = Greedy::default();
         for _ in 0..MOST_ANSWERS {
-            let (Status::Asking, Some(asked)) = (driver.engine.status(), driver.decider()) else {
+            if driver.engine.status() != Status::Asking {
+                break;
+            }
+            let Some(asked) = driver.decider() else {
                 break;
             };
             let mut answer = driver.advised_answer();
