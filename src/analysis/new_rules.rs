@@ -47,12 +47,16 @@ pub struct Judgement {
 /// Whether a line that is no declaration is still meant as a rule: one with a slip in its first
 /// word, or from a player who is asked for a rule, a sentence.
 pub fn is_meant_as_rule(game: &Game, line: &str) -> bool {
+    let looks_like_code = line.contains(['"', '“', '{']);
+    if !looks_like_code && !game.wants_rule() {
+        return false;
+    }
     let first_word = line.split([' ', ':']).next().unwrap_or_default();
     let names_action = game
         .build()
         .actions()
         .any(|it| it.name.eq_ignore_ascii_case(first_word));
-    if is_rule_word(first_word) && !names_action && line.contains(['"', '“', '{']) {
+    if looks_like_code && is_rule_word(first_word) && !names_action {
         return true;
     }
     // "Say moo on a nine" is a sentence, and "accuse p2 no_lies" is not.

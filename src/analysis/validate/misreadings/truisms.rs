@@ -2,6 +2,7 @@
 
 use super::suspect_parts::SuspectPart;
 use crate::analysis::validate::Case;
+use crate::analysis::validate::monitor::ConditionCounts;
 use crate::analysis::validate::sample::Sample;
 use crate::analysis::validate::tables::OtherTable;
 use crate::compile::Note;
@@ -22,24 +23,29 @@ impl Case<'_> {
         let mut suspects = self.suspect_parts();
         suspects.retain(|suspect| !self.is_spoken_for(suspect.site, &[]));
         for table in tables {
-            suspects.retain(|suspect| times(&table.sample, suspect, false) == 0);
+            let counts = table.sample.condition_counts();
+            suspects.retain(|suspect| times(&counts, suspect, false) == 0);
         }
+
         for _ in 0..PASSES {
-            suspects.retain(|suspect| has_only_held(sample, suspect));
+            let counts = sample.condition_counts();
+            suspects.retain(|suspect| has_only_held(&counts, suspect));
             if suspects.is_empty() {
                 return Vec::new();
             }
             sample.explore();
         }
+        let counts = sample.condition_counts();
         suspects.retain(|suspect| {
-            has_only_held(sample, suspect) && times(sample, suspect, true) >= ENOUGH_TIMES
+            has_only_held(&counts, suspect) && times(&counts, suspect, true) >= ENOUGH_TIMES
         });
         // The smallest part that is always true comes first, and is the one to mend.
         suspects.dedup_by_key(|suspect| suspect.site);
 
         let mut problems = Vec::new();
         for suspect in suspects {
-            let problem = self.truism_problem(&suspect, times(sample, &suspect, true));
+            let times_held = times(&sample.condition_counts(), &suspect, true);
+            let problem = self.truism_problem(&suspect, times_held);
             problems.push(self.with_game_that_runs(problem, suspect.hook, sample));
         }
         problems
@@ -63,13 +69,12 @@ impl Case<'_> {
     }
 }
 
-fn has_only_held(sample: &Sample, suspect: &SuspectPart) -> bool {
-    times(sample, suspect, true) > 0 && times(sample, suspect, false) == 0
+fn has_only_held(counts: &ConditionCounts, suspect: &SuspectPart) -> bool {
+    times(counts, suspect, true) > 0 && times(counts, suspect, false) == 0
 }
 
 /// How often a part has held, or how often it has failed.
-fn times(sample: &Sample, suspect: &SuspectPart, has_held: bool) -> u64 {
-    let counts = sample.condition_counts();
+fn times(counts: &ConditionCounts, suspect: &SuspectPart, has_held: bool) -> u64 {
     counts.times_noted(Note::PartAsked {
         site: suspect.site,
         part: suspect.part,
