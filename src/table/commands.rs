@@ -18,7 +18,8 @@ impl Table {
     ///
     /// If the line is a declaration, it gives the job of checking that. [`Table::finish`] then adds
     /// it, unless it has an error or a warning. Sending it again accepts the warnings, and so does
-    /// the line `accept`, which also takes a lone correction. In a vote, it is `accept` or `reject`.
+    /// the line `accept`. The line `accept 1` takes the first correction. In a vote, the line is
+    /// `accept` or `reject`.
     pub fn submit(&mut self, by: Viewer, line: &str) -> Result<Option<Job>, Error> {
         let voice = self.voice(by)?;
         check_lengths(line)?;
