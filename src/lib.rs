@@ -70,12 +70,15 @@ struct LibraryPage;
 /// rules have changed.
 pub mod view {
     pub use crate::game::data::{
-        ActionView, AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change,
+        ActionView, BoardView, CardFace, CardView, Cause, CauseOrigin, CellMark, CellView, Change,
         Choice, ChoiceArgument, CounterView, Decision, DecisionKind, DiagramCell, EntryKind,
         Evaluation, Event, EventKind, KindView, Legality, Location, LogEntry, MovementDiagram,
         MovementLine, Notice, OpenChoices, OptionView, Phrase, PhrasePart, PieceId, PieceView,
-        Point, ReadingBack, Refusal, RuleView, SeatState, SeatView, Suggestion, Thing, Value,
-        VariableName, VariableView, ZoneContents, ZoneView,
+        Point, ReadingBack, Refusal, RegionView, RuleView, SeatState, SeatView, Suggestion, Thing,
+        Value, VariableName, VariableView, ZoneContents, ZoneView,
+    };
+    pub use crate::model::{
+        BoardLook, KindLook, NumberLook, PICTURES, RegionLook, Tiling, Wraps, ZoneLook,
     };
 }
 
@@ -85,7 +88,9 @@ pub mod words {
         Detail, Narrator, Palette, Plain, Square, Storyteller, capitalised, own_picture, picture,
         spaced,
     };
-    pub use crate::model::{counted, did_you_mean, grouped, listed, percent, printable, wrapped};
+    pub use crate::model::{
+        counted, counted_among, did_you_mean, grouped, listed, percent, printable, wrapped,
+    };
 }
 
 /// The limits that a front end must know, in order to stop reading in time.

@@ -140,13 +140,13 @@ impl PositionHasher {
         let layout = &driver.compiled.program.layout;
         let mut sum = 0u64;
         for cell in driver.engine.set(layout.occupied).members() {
-            let piece = driver.engine.word(layout.occupant.at(cell));
-            let kind = driver.engine.word(layout.kind_of.at(piece));
-            let owner = driver.engine.word(layout.owner_of.at(piece));
-
             let mut hash = mix(PIECE_TAG, self.hash_value(driver, Sort::Cell, cell));
-            hash = mix(hash, self.hash_value(driver, Sort::Kind, kind));
-            hash = mix(hash, self.hash_value(driver, Sort::Player, owner));
+            for piece in driver.engine.downwards(cell) {
+                let kind = driver.engine.word(layout.kind_of.at(piece));
+                let owner = driver.engine.word(layout.owner_of.at(piece));
+                hash = mix(hash, self.hash_value(driver, Sort::Kind, kind));
+                hash = mix(hash, self.hash_value(driver, Sort::Player, owner));
+            }
             sum = sum.wrapping_add(hash);
         }
         sum
@@ -218,13 +218,12 @@ impl PositionHasher {
 
     /// A piece has no name, so it is known by its cell, or by its kind if it is off the board.
     fn hash_piece(&mut self, driver: &Driver, piece: Word) -> u64 {
-        let layout = &driver.compiled.program.layout;
-        let cell = driver.engine.word(layout.cell_of.at(piece));
-        if cell != NONE {
-            return self.hash_value(driver, Sort::Cell, cell);
+        let piece = driver.engine.piece(piece);
+        if piece.cell == NONE {
+            return self.hash_value(driver, Sort::Kind, piece.kind);
         }
-        let kind = driver.engine.word(layout.kind_of.at(piece));
-        self.hash_value(driver, Sort::Kind, kind)
+        let cell = self.hash_value(driver, Sort::Cell, piece.cell);
+        cell.wrapping_add(piece.level as u64)
     }
 
     /// A value that is not among those of its sort has no name, just as an absent one has none.
@@ -257,7 +256,9 @@ fn hash_texts(driver: &mut Driver) -> u64 {
         if matches!(note, Note::Announced | Note::Shown)
             && let Some(&TraceItem::Word(text @ 0..)) = values.first()
         {
-            sum = sum.wrapping_add(hashed(&heap.show(components, Type::TEXT, text)));
+            let hash = hashed(&heap.show(components, Type::TEXT, text));
+            let marked = values.get(1).filter(|_| matches!(note, Note::Shown));
+            sum = sum.wrapping_add(mix(hash, marked.map_or(NONE, TraceItem::word) as u64));
         }
     });
     sum

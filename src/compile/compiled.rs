@@ -82,6 +82,8 @@ pub struct HostEntries {
     pub sight: Label,
     /// For each `show`, gives its lines.
     pub shows: Vec<Label>,
+    /// For each `region`, gives its cells.
+    pub regions: Vec<Label>,
     /// For each `spell`, gives the texts of a move.
     pub spellings: Vec<Label>,
     /// Gives the pieces that follow from what a move picks, for each action that has any.

@@ -130,6 +130,7 @@ fn record_entry_point(
         EntryPoint::Survey => host.survey = label,
         EntryPoint::Sight => host.sight = label,
         EntryPoint::Show => host.shows.push(label),
+        EntryPoint::Region => host.regions.push(label),
         EntryPoint::Spell => host.spellings.push(label),
         EntryPoint::PiecesInvolved(action) => {
             host.pieces_involved.insert(*action, label);

@@ -4,8 +4,8 @@ use super::{Outline, PartKind};
 use crate::model::Span;
 use crate::syntax::{
     Annotation, Argument, Declaration, DeclarationKind, Expression, ExpressionKind, ForClause,
-    HookKind, MovementDecl, Name, ParameterDecl, PlayersDecl, Statement, StatementKind, StoreDecl,
-    TestDecl, TestStep,
+    HookKind, MovementDecl, Name, ParameterDecl, PlayersDecl, ShowDecl, Statement, StatementKind,
+    StoreDecl, TestDecl, TestStep,
 };
 
 impl Outline {
@@ -110,8 +110,15 @@ impl Outline {
                 self.add_for_clause(each.as_ref());
                 self.add_block(body);
             }
-            DeclarationKind::Show { text, each, guard } => {
+            DeclarationKind::Show(ShowDecl {
+                text,
+                place,
+                each,
+                guard,
+                ..
+            }) => {
                 self.add_expression(text);
+                self.add_expressions(place);
                 self.add_for_clause(each.as_ref());
                 self.add_expressions(guard);
             }

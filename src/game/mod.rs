@@ -34,12 +34,12 @@ use crate::link::{Files, NoFiles};
 use crate::model::{Problem, Seat, Site, Sort, did_you_mean, listed};
 use crate::vm::{Move, Status};
 pub use data::{
-    ActionView, AxisLabel, BoardView, CardFace, CardView, Cause, CauseOrigin, CellView, Change,
+    ActionView, BoardView, CardFace, CardView, Cause, CauseOrigin, CellMark, CellView, Change,
     Choice, ChoiceArgument, CounterView, Decision, DecisionKind, DiagramCell, EntryKind,
     Evaluation, Event, EventKind, KindView, Legality, Location, LogEntry, MovementDiagram,
     MovementLine, Notice, OpenChoices, OptionView, Phrase, PhrasePart, PieceId, PieceView, Point,
-    ReadingBack, Refusal, RuleView, SeatState, SeatView, Suggestion, Thing, Value, VariableName,
-    VariableView, Viewer, ZoneContents, ZoneView,
+    ReadingBack, Refusal, RegionView, RuleView, SeatState, SeatView, Suggestion, Thing, Value,
+    VariableName, VariableView, Viewer, ZoneContents, ZoneView,
 };
 pub use error::{Diagnostic, Error, ErrorKind, SourcePlace};
 use log::Log;

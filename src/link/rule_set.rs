@@ -221,7 +221,10 @@ impl RuleSet {
 
     /// Whether the number of players can be chosen.
     pub fn has_range_of_players(&self) -> bool {
-        matches!(self.players(), Some(PlayersDecl::Numbered { fewest, most, .. }) if fewest < most)
+        let Some(PlayersDecl::Numbered { counts, .. }) = self.players() else {
+            return false;
+        };
+        !matches!(counts[..], [(fewest, most)] if fewest >= most)
     }
 
     /// Refuses an added variant's replacement of `what` if it would wipe out the replacement of

@@ -4,8 +4,8 @@
 //! card 3 is `cards[3]`.
 
 use super::{
-    Bits, Board, COMPASS, Cell, EnumId, Item, KindId, Orientation, Seat, Sort, Span, Type, Word,
-    limits,
+    Bits, Board, BoardLook, Cell, EnumId, Item, KindId, KindLook, Orientation, Seat, Sort, Span,
+    Type, Word, limits,
 };
 
 /// A seat at the table, and how it sees the board.
@@ -25,6 +25,9 @@ pub struct PieceKind {
     pub other_letters: Vec<char>,
     /// Whether this game can ever have one. std offers kinds that a game may not use.
     pub in_play: bool,
+    /// Whether such a piece is nobody's, where it is drawn or is made with no owner.
+    pub is_neutral: bool,
+    pub look: KindLook,
 }
 
 /// A value of an enumeration: its name, and the short ways to write it.
@@ -110,7 +113,8 @@ pub struct Template {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub kind: KindId,
-    pub owner: Seat,
+    /// A neutral piece has none.
+    pub owner: Option<Seat>,
     pub place: Place,
 }
 
@@ -126,9 +130,12 @@ pub enum Place {
 #[derive(Clone, Debug, Default)]
 pub struct Components {
     pub players: Vec<Player>,
-    /// The fewest and the most players that the rules allow.
-    pub player_counts: (usize, usize),
+    /// Each number of players that the rules allow, from the fewest.
+    pub player_counts: Vec<usize>,
     pub board: Board,
+    pub board_look: Option<BoardLook>,
+    /// Whether a piece can be nobody's. The optimiser takes short cuts where none can.
+    pub has_neutral_pieces: bool,
     pub kinds: Vec<PieceKind>,
     pub placements: Vec<Placement>,
     /// How many pieces there can be at once.
@@ -153,7 +160,7 @@ impl Components {
             Sort::Kind => self.kinds.len(),
             Sort::Card => self.cards.len(),
             Sort::Cell => self.board.square_count(),
-            Sort::Direction => COMPASS.len(),
+            Sort::Direction => self.board.tiling.compass().len(),
             Sort::Rule => self.rules.len(),
             Sort::Action => self.actions.len(),
             Sort::Zone(_) => self.zones.len(),

@@ -8,6 +8,10 @@ pub type Word = i32;
 /// The absent value.
 pub const NONE: Word = -1;
 
+/// The owner that rules ask for with `nobody`. The piece's owner is then `NONE`, but to ask for
+/// that does nothing.
+pub const NOBODY: Word = -2;
+
 /// Declares index types, which keep an index into one list from being used on another.
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
@@ -56,7 +60,7 @@ ids! {
     #[derive(Serialize, Deserialize)]
     #[serde(transparent)]
     Seat,
-    /// A square of the rectangle around the board, counted from a1 along the rows.
+    /// A square of the frame around the board, counted from the bottom left along the rows.
     Cell,
     /// A text with holes.
     TemplateId,

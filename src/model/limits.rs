@@ -27,6 +27,8 @@ pub const JOINS: usize = 500;
 pub const SEATS: usize = 16;
 /// The number of squares of a board that a piece can stand on.
 pub const CELLS: usize = 512;
+/// The steps from one point to the next, in all the lines of a board.
+pub const LINKS: usize = 8192;
 /// The most members that any set can have, and so the most pieces or cards.
 pub const MEMBERS: usize = 1024;
 /// The number of things that a player picks in one action.

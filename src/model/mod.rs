@@ -7,6 +7,7 @@ mod cleaning;
 mod components;
 mod ids;
 pub mod limits;
+mod looks;
 mod naming;
 mod percent;
 mod problem;
@@ -16,7 +17,9 @@ mod source;
 mod words;
 
 pub use bits::{BitSet, Bits, SeatSet};
-pub use board::{Board, COMPASS, Offset, Orientation};
+pub use board::{
+    Address, Board, BoardFrame, CellNames, Offset, Orientation, Tiling, Wrapping, Wraps,
+};
 pub use cancel::Cancel;
 pub use cleaning::{CleanText, clean, printable};
 pub use components::{
@@ -24,7 +27,10 @@ pub use components::{
     Template, ZoneInfo,
 };
 pub(crate) use ids::ids;
-pub use ids::{ActionId, Cell, EnumId, FileId, KindId, NONE, RuleId, Seat, TemplateId, Word};
+pub use ids::{
+    ActionId, Cell, EnumId, FileId, KindId, NOBODY, NONE, RuleId, Seat, TemplateId, Word,
+};
+pub use looks::{BoardLook, KindLook, NumberLook, PICTURES, RegionLook, ZoneLook};
 pub use percent::percent;
 pub(crate) use problem::Problem;
 pub use problem::{Replay, ReplayStart, Severity};
@@ -32,7 +38,7 @@ pub use select::RunningCounts;
 pub use sort::{Item, Sort, Type};
 pub use source::{Site, Source, Sources, Span};
 pub use words::{
-    EMOJI_MARKS, counted, did_you_mean, grouped, is_heard, is_slip_for, listed, loosely,
-    meant_words, nearest_word, number_named, number_word, plural, single_spaced, tidy,
+    EMOJI_MARKS, counted, counted_among, did_you_mean, grouped, is_heard, is_slip_for, listed,
+    loosely, meant_words, nearest_word, number_named, number_word, plural, single_spaced, tidy,
     with_article, wrapped,
 };

@@ -2,9 +2,7 @@
 //!
 //! The Queen of spades is written `Qs`, and may also be typed as `qs` or `Q♠`.
 
-use super::{
-    COMPASS, Card, Cell, Components, Item, Sort, Spellings, Type, Word, tidy, with_article,
-};
+use super::{Card, Cell, Components, Item, Sort, Spellings, Type, Word, tidy, with_article};
 
 /// A card's spellings multiply with each face that it has, so only this many are kept.
 const MOST_CARD_SPELLINGS: usize = 64;
@@ -29,7 +27,7 @@ impl Components {
             Sort::Kind => self.kinds.get(index)?.name.clone(),
             Sort::Card => self.cards.get(index)?.name.clone(),
             Sort::Cell => self.board.name(Cell::from_word(value)?),
-            Sort::Direction => COMPASS.get(index)?.0.into(),
+            Sort::Direction => self.board.tiling.compass().get(index)?.0.into(),
             Sort::Rule => self.rules.get(index)?.name.clone(),
             Sort::Action => self.actions.get(index)?.clone(),
             Sort::Zone(_) => self.zones.get(index)?.name.clone(),

@@ -125,6 +125,21 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{number} {}", plural(noun))
 }
 
+/// Some counts, from the fewest, with their noun: "3 to 8 players", or "2, 4 or 6 players".
+pub fn counted_among(counts: &[usize], noun: &str) -> String {
+    match *counts {
+        [] => counted(0, noun),
+        [only] => counted(only, noun),
+        [fewest, .., most] if most + 1 - fewest == counts.len() => {
+            format!("{fewest} to {}", counted(most, noun))
+        }
+        _ => {
+            let numbers = listed(counts.iter().map(usize::to_string), "or");
+            format!("{numbers} {}", plural(noun))
+        }
+    }
+}
+
 /// A noun as several are called. The names of kinds bring the odd one, such as "Men".
 pub fn plural(noun: &str) -> String {
     if noun == "Man" {

@@ -3,9 +3,10 @@
 use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder, unreadable};
 use super::{
     Declaration, DeclarationKind, DefDecl, EnumValue, HookDecl, HookKind, Lifetime, MovementDecl,
-    Name, OptionDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, Rule, RuleDecl, StoreDecl, Verb,
+    Name, OptionDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, Rule, RuleDecl, ShowDecl,
+    StoreDecl, Verb,
 };
-use crate::model::{Orientation, Problem, Span};
+use crate::model::{NumberLook, Orientation, Problem, RegionLook, ZoneLook};
 
 impl TreeBuilder<'_> {
     /// Builds a declaration of any kind, with the `replace` and `fixed` before it.
@@ -37,7 +38,7 @@ impl TreeBuilder<'_> {
             Rule::needs => DeclarationKind::Needs(self.names(children)),
             Rule::repeal => DeclarationKind::Repeal(self.names(children)),
             Rule::players => DeclarationKind::Players(self.players(children)?),
-            Rule::board => DeclarationKind::Board(self.board_rows(children)),
+            Rule::board => DeclarationKind::Board(self.board(children)?),
             Rule::piece => DeclarationKind::Piece(self.piece(children)?),
             Rule::movement_rule => {
                 let piece = self.name(children)?;
@@ -70,6 +71,7 @@ impl TreeBuilder<'_> {
             Rule::variable => DeclarationKind::Var(self.store(children)?),
             Rule::option => DeclarationKind::Option(self.option(children)?),
             Rule::def => DeclarationKind::Def(self.definition(children)?),
+            Rule::region => DeclarationKind::Def(self.region(children)?),
             Rule::procedure => DeclarationKind::Procedure(self.procedure(children)?),
             Rule::named_rule => DeclarationKind::Rule(self.named_rule(children)?),
             Rule::forbid => self.hook(HookKind::Forbid, children)?,
@@ -89,11 +91,7 @@ impl TreeBuilder<'_> {
                 each: self.optional_for_clause(children)?,
                 body: self.block(children)?,
             },
-            Rule::show => DeclarationKind::Show {
-                text: self.next_expression(children)?,
-                each: self.optional_for_clause(children)?,
-                guard: self.guard(children)?,
-            },
+            Rule::show => DeclarationKind::Show(self.show(children)?),
             Rule::menu => DeclarationKind::Menu(self.menu(children)?),
             Rule::test => DeclarationKind::Test(self.test(children)?),
             _ => return Err(unreadable(span)),
@@ -117,16 +115,30 @@ impl TreeBuilder<'_> {
         Ok(PlayersDecl::Named(seats))
     }
 
-    /// Reads `3 to 8, usually 4`. A number that is left out is the same as the first.
+    /// Reads `3 to 8, usually 4` or `2, 4 or 6`. The usual number is the first, unless it is given.
     fn seat_count(self, pair: GrammarPair) -> SyntaxResult<PlayersDecl> {
         let mut children = self.children(pair);
         let fewest = self.number(children.require(Rule::number)?)?;
-        let others = children.build_all(Rule::number, &|pair| self.number(pair))?;
+        let most = children.build_all(Rule::number, &|pair| self.number(pair))?;
+        let mut counts = vec![(fewest, most.first().copied().unwrap_or(fewest))];
+        for count in self.numbers_in(&mut children, Rule::more_counts)? {
+            counts.push((count, count));
+        }
+        let usually = self.numbers_in(&mut children, Rule::usually)?;
         Ok(PlayersDecl::Numbered {
-            fewest,
-            most: others.first().copied().unwrap_or(fewest),
-            usually: others.get(1).copied().unwrap_or(fewest),
+            counts,
+            usually: usually.first().copied().unwrap_or(fewest),
+            is_around_board: children.has(Rule::seating),
         })
+    }
+
+    /// The numbers in a clause, which may be left out.
+    fn numbers_in(self, children: &mut PairChildren, clause: Rule) -> SyntaxResult<Vec<i32>> {
+        let Some(clause) = children.take(clause) else {
+            return Ok(Vec::new());
+        };
+        self.children(clause)
+            .build_all(Rule::number, &|pair| self.number(pair))
     }
 
     /// Reads a seat's name, and applies each `mirrored`, `flipped` and `turned` after it in order.
@@ -137,7 +149,7 @@ impl TreeBuilder<'_> {
         for word in children.take_remaining() {
             orientation = match word.as_rule() {
                 Rule::k_mirrored => orientation.mirrored(),
-                Rule::k_flipped => orientation.turned().turned().mirrored(),
+                Rule::k_flipped => orientation.opposite().mirrored(),
                 Rule::k_turned => continue,
                 Rule::number => self.turned_by(orientation, word)?,
                 _ => return Err(unreadable(self.span(&word))),
@@ -149,30 +161,22 @@ impl TreeBuilder<'_> {
     fn turned_by(self, from: Orientation, degrees: GrammarPair) -> SyntaxResult<Orientation> {
         let span = self.span(&degrees);
         match self.number(degrees)? {
-            90 => Ok(from.turned()),
-            180 => Ok(from.turned().turned()),
-            270 => Ok(from.turned().turned().turned()),
-            _ => Err(Problem::at(
-                span,
-                "a seat is turned by 90, 180 or 270 degrees",
-            )),
+            degrees @ (60 | 90 | 120 | 180 | 240 | 270 | 300) => Ok(from.turned(degrees)),
+            _ => Err(
+                Problem::at(span, "a seat is turned by 90, 180 or 270 degrees")
+                    .hint("on hexagons, it is turned by 60, 120, 180, 240 or 300"),
+            ),
         }
     }
 
-    fn board_rows(self, children: &mut PairChildren) -> Vec<Vec<(char, Span)>> {
-        let rows = children.take_all(Rule::row);
-        rows.into_iter().map(|row| self.board_row(row)).collect()
-    }
-
-    fn board_row(self, row: GrammarPair) -> Vec<(char, Span)> {
-        let mut squares = Vec::new();
-        for square in row.into_inner() {
-            // The grammar makes each square exactly one character.
-            for character in square.as_str().chars() {
-                squares.push((character, self.span(&square)));
-            }
-        }
-        squares
+    fn show(self, children: &mut PairChildren) -> SyntaxResult<ShowDecl> {
+        Ok(ShowDecl {
+            text: self.next_expression(children)?,
+            place: self.clause(children, Rule::shown_on)?,
+            look: self.look(children, "what is shown", NumberLook::WORDS)?,
+            each: self.optional_for_clause(children)?,
+            guard: self.guard(children)?,
+        })
     }
 
     fn piece(self, children: &mut PairChildren) -> SyntaxResult<PieceDecl> {
@@ -180,6 +184,8 @@ impl TreeBuilder<'_> {
             name: self.name(children)?,
             letter: self.next_quoted(children)?,
             other_letters: children.build_all(Rule::quoted, &|pair| self.quoted(pair))?,
+            is_neutral: children.has(Rule::k_neutral),
+            look: self.kind_look(children)?,
             movements: children.build_all(Rule::movement, &|pair| self.movement(pair))?,
             errors: Vec::new(),
         })
@@ -226,6 +232,7 @@ impl TreeBuilder<'_> {
             start: self.clause(children, Rule::start)?,
             seen_by: self.clause(children, Rule::seen)?,
             lasts: self.lifetime(children),
+            look: self.look(children, "a zone", ZoneLook::WORDS)?,
         })
     }
 
@@ -261,6 +268,17 @@ impl TreeBuilder<'_> {
             annotation: self.annotation(children)?,
             body: self.next_expression(children)?,
             guard: self.guard(children)?,
+            region: None,
+        })
+    }
+
+    /// A region is a def whose cells are drawn.
+    fn region(self, children: &mut PairChildren) -> SyntaxResult<DefDecl> {
+        let def = self.definition(children)?;
+        let look = self.look(children, "a region", RegionLook::WORDS)?;
+        Ok(DefDecl {
+            region: Some(look.unwrap_or(RegionLook::Shaded)),
+            ..def
         })
     }
 

@@ -5,8 +5,10 @@
 //! If any of that fails, `recovery` reads the file again an item at a time, and `mistakes` says
 //! what is wrong in the author's words.
 
+mod boards;
 mod declarations;
 mod expressions;
+mod looks;
 mod menus;
 mod mistakes;
 mod operators;
@@ -29,11 +31,12 @@ use mistakes::ParseStart;
 use pairs::{GrammarPair, SyntaxResult, TreeBuilder};
 pub use size::BracketCounter;
 pub use tree::{
-    Annotation, Argument, Comment, Container, Declaration, DeclarationKind, DefDecl, EnumValue,
-    Expression, ExpressionKind, ForClause, HookDecl, HookKind, Lifetime, MenuDecl, MovementDecl,
-    Name, Operator, OptionDecl, ParameterDecl, PhraseDecl, PieceDecl, PlayersDecl, ProcedureDecl,
-    Role, RuleDecl, Statement, StatementKind, StoreDecl, SyntaxTree, TestDecl, TestRefusal,
-    TestSetting, TestSettingKind, TestStep, Verb, WordingPart,
+    Annotation, Argument, BoardClause, BoardClauseKind, BoardDecl, Comment, Container, Declaration,
+    DeclarationKind, DefDecl, DrawnSymbol, EnumValue, Expression, ExpressionKind, ForClause,
+    HookDecl, HookKind, Lifetime, MenuDecl, MovementDecl, Name, Operator, OptionDecl,
+    ParameterDecl, PhraseDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, RuleDecl, ShowDecl,
+    Statement, StatementKind, StoreDecl, SyntaxTree, TestDecl, TestRefusal, TestSetting,
+    TestSettingKind, TestStep, Verb, WordingPart,
 };
 
 /// The parser that pest generates. It comes with `Rule`, an enum of the grammar's rules.
@@ -42,10 +45,11 @@ pub use tree::{
 struct Grammar;
 
 /// The words that a declaration can start with.
-pub const DECLARATION_WORDS: [&str; 31] = [
+pub const DECLARATION_WORDS: [&str; 32] = [
     "game", "note", "use", "part", "needs", "repeal", "replace", "fixed", "players", "board",
     "piece", "enum", "extend", "cards", "zone", "var", "option", "def", "to", "action", "aside",
     "rule", "forbid", "waive", "advise", "instead", "after", "when", "show", "spell", "test",
+    "region",
 ];
 
 /// Gives the declarations of a file, and adds a problem for each mistake in its syntax. The spans

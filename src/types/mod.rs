@@ -29,7 +29,7 @@ pub use tree::{
     ActionGroup, ActionGroupId, Ban, Builtin, CheckedProbe, Core, Def, DefId, ExpectedPart, Fold,
     Fragment, GameOption, GroupParameter, Hook, Iteration, Lifetime, LocalId, Movement,
     NotationPart, OptionId, OwnLayer, Pack, Parameter, ParameterSource, Primitive, Procedure,
-    ProcedureId, RecordDef, Role, Rules, SharedHook, SharedInstead, Show, SpellHook, Step,
+    ProcedureId, RecordDef, Region, Role, Rules, SharedHook, SharedInstead, Show, SpellHook, Step,
     StepKind, Store, StoreId, Target, Term, TermKind, TermSearch, Uses, Verb, When, all_steps,
     is_only_warnings, passes_on,
 };

@@ -15,8 +15,8 @@ mod trace;
 
 pub use bytecode::{
     BANK, Bank, DirtyFlags, Extent, Frame, Label, Layout, OfferSite, Op, Operand, Pattern, Phase,
-    Program, QuestionSite, Routine, SetAddress, SetWidths, Stacks, StartingPiece, TableIndex,
-    Width, WordAddress,
+    PileLayout, Program, QuestionSite, Routine, SetAddress, SetWidths, Stacks, StartingPiece,
+    TableIndex, Width, WordAddress,
 };
 pub use engine::{Carryover, Engine, Executable, PendingQuestion, State, Status};
 pub use fault::{Fault, FaultKind, RunResult};

@@ -3,14 +3,16 @@
 use super::engine::Engine;
 use super::fault::{Fault, RunResult};
 use super::memory::{ChanceState, ChanceUsed, History};
-use crate::model::{Bits, Cell, KindId, NONE, Word};
+use crate::model::{Bits, Cell, KindId, NOBODY, NONE, Word};
 
-/// One piece that has been made. Any of these can be `NONE`.
+/// One piece that has been made. Its kind, its owner and its cell can each be `NONE`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PieceState {
     pub kind: Word,
     pub owner: Word,
     pub cell: Word,
+    /// How many pieces it lies on.
+    pub level: Word,
 }
 
 impl Engine {
@@ -23,11 +25,22 @@ impl Engine {
         PieceState {
             kind: self.memory.kind_of(piece),
             owner: self.memory.owner_of(piece),
-            cell: self.memory.cell_of(piece),
+            cell: self.memory.place_of(piece),
+            level: self.memory.level_of(piece),
         }
     }
 
-    /// The piece on a cell, or `NONE`.
+    /// The pieces on a cell, from the bottom.
+    pub fn pile(&self, cell: Word) -> Vec<Word> {
+        self.memory.pile(cell)
+    }
+
+    /// The pieces on a cell, from the top.
+    pub fn downwards(&self, cell: Word) -> impl Iterator<Item = Word> {
+        self.memory.downwards(cell)
+    }
+
+    /// The piece on a cell or on top of its pile, or `NONE`.
     pub fn occupant(&self, cell: Word) -> Word {
         self.memory.occupant(cell)
     }
@@ -43,6 +56,10 @@ impl Engine {
                 .memory
                 .renew_piece(program, number, piece.kind, piece.owner);
             renewed.map_err(Fault::without_site)?;
+        }
+        let mut from_lowest: Vec<(Word, &PieceState)> = (0..).zip(pieces).collect();
+        from_lowest.sort_by_key(|(_, piece)| piece.level);
+        for (number, piece) in from_lowest {
             let placed = self.memory.put_on_cell(number, piece.cell);
             placed.map_err(Fault::without_site)?;
         }
@@ -63,6 +80,12 @@ impl Engine {
 
     /// Makes a piece that is not yet anywhere, if it has a kind and an owner and there is room.
     pub fn make_piece(&mut self, kind: Word, owner: Word) -> Option<Word> {
+        let can_be_nobodys = self.program.components.has_neutral_pieces;
+        let owner = if owner == NONE && can_be_nobodys {
+            NOBODY
+        } else {
+            owner
+        };
         match self.memory.make_piece(&self.program, kind, owner) {
             Ok(NONE) | Err(_) => None,
             Ok(piece) => Some(piece),

@@ -270,7 +270,7 @@ fn acts_by_itself(member: &Member) -> bool {
         DeclarationKind::Hook(_)
             | DeclarationKind::When { .. }
             | DeclarationKind::Movement(..)
-            | DeclarationKind::Show { .. }
+            | DeclarationKind::Show(_)
     );
     acts || member.declaration.replaces
 }

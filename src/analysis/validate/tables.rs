@@ -86,8 +86,7 @@ impl Case<'_> {
         if self.size != TableSize::Usual {
             return Ok(sizes);
         }
-        let (fewest, most) = self.game.driver.components().player_counts;
-        let mut counts: Vec<usize> = (fewest..=most).collect();
+        let mut counts = self.game.player_counts().to_vec();
         counts.retain(|&count| count != usual.seat_count());
 
         let plots = &usual.plots;

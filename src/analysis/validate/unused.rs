@@ -48,11 +48,11 @@ impl Case<'_> {
     }
 }
 
-/// There is no wording for what has a part in the game without being named, such as an action, or
-/// a zone that starts with something in it.
+/// There is no wording for what has a part in the game without being named, such as an action, a
+/// region, or a zone that starts with something in it.
 fn wording_for(kind: &DeclarationKind) -> Option<UnusedWording> {
     let (noun, hint) = match kind {
-        DeclarationKind::Def(_) => (
+        DeclarationKind::Def(def) if def.region.is_none() => (
             "definition",
             "use it or take it out; to change an older one, write `replace def` with its name",
         ),

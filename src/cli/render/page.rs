@@ -1,7 +1,7 @@
 //! A playtest as one page, with no script and nothing to fetch.
 
 use houserules::analysis::{Distribution, NamedWinRate, PlaytestReport, Rate};
-use houserules::view::{AxisLabel, BoardView};
+use houserules::view::BoardView;
 use houserules::words::{grouped, percent, printable};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -240,17 +240,17 @@ fn heat_map(report: &PlaytestReport, board: Option<&BoardView>) -> Option<Markup
     if total == 0 {
         return None;
     }
-    let visits = |column: &AxisLabel, row: &AxisLabel| {
+    let visits = |column: usize, row: usize| {
         let mut cells = board.cells.iter();
-        let cell = cells.find(|cell| cell.centre.x == column.at && cell.centre.y == row.at)?;
+        let cell = cells.find(|cell| cell.column == column && cell.row == row)?;
         report.cells.get_key_value(&cell.name)
     };
     Some(html! {
         table.board {
-            @for row in board.rows.iter().rev() {
+            @for (row, label) in board.rows.iter().enumerate().rev() {
                 tr {
-                    th { (row.name) }
-                    @for column in &board.columns {
+                    th { (label) }
+                    @for column in 0..board.columns.len() {
                         @match visits(column, row) {
                             Some((name, &count)) => (heat_cell(name, count, most, total)),
                             None => td {},
@@ -261,7 +261,7 @@ fn heat_map(report: &PlaytestReport, board: Option<&BoardView>) -> Option<Markup
             tr {
                 th {}
                 @for column in &board.columns {
-                    th { (column.name) }
+                    th { (column) }
                 }
             }
         }

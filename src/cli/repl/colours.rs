@@ -9,8 +9,8 @@ const PIECE_SHADES: [u8; 8] = [226, 51, 213, 120, 215, 231, 159, 210];
 /// For each seat, a shade that reads on a terminal's own background.
 const NAME_SHADES: [u8; 8] = [178, 38, 170, 71, 208, 245, 69, 167];
 
-const DARK_CELL: u8 = 238;
-const LIGHT_CELL: u8 = 241;
+/// The ground of a cell of each shade.
+const CELL_SHADES: [u8; 3] = [238, 241, 244];
 const LAST_MOVE: u8 = 24;
 const CARD_PAPER: u8 = 255;
 const RED_INK: u8 = 160;
@@ -23,18 +23,15 @@ impl Palette for Colours {
     fn square(&self, square: &Square) -> String {
         let ground = if square.is_in_last_move {
             LAST_MOVE
-        } else if square.is_dark {
-            DARK_CELL
         } else {
-            LIGHT_CELL
+            CELL_SHADES[square.shade % CELL_SHADES.len()]
         };
         let ink = square.owner.map(|owner| shade_of_seat(PIECE_SHADES, owner));
         let style = Style::new()
             .bold()
             .fg_color(ink)
             .bg_color(Some(shade(ground)));
-        let label = square.label.as_deref().unwrap_or_default();
-        format!("{style} {label:width$} {style:#}", width = square.width)
+        format!("{style} {} {style:#}", square.padded_label(' '))
     }
 
     /// The margins are spaces at which a line is not broken.

@@ -80,6 +80,12 @@ fn movement_table_words(program: &Program) -> usize {
     let patterns = program.patterns.iter().chain(attack_patterns);
     // A pattern is allowed a set for each of its leaps, and two for the pattern as a whole.
     let sets_per_cell: usize = patterns.map(|pattern| 2 + pattern.len()).sum();
-    let words_per_set = program.board_width().words();
-    sets_per_cell * program.components.board.square_count() * words_per_set
+    let board = &program.components.board;
+    // A ray that winds is kept as a list, which may have every cell.
+    let words_per_set = if board.is_flat() {
+        program.board_width().words()
+    } else {
+        board.square_count().div_ceil(2)
+    };
+    sets_per_cell * board.square_count() * words_per_set
 }

@@ -131,6 +131,52 @@ impl Emitter<'_, '_> {
         self.place_label(keep);
     }
 
+    /// Emits a loop that adds `more` to a set, for the members that were found last, until it finds
+    /// nothing new.
+    pub fn emit_spread(&mut self, whole: &Node, name: Var, [start, more]: [&Node; 2], to: u16) {
+        let start = self.emit_value(start);
+        let total = SetAddress(self.emit_fresh_copy(whole, start));
+        let frontier = SetAddress(self.emit_fresh_copy(whole, start));
+        let top = self.new_label();
+        let end = self.new_label();
+
+        self.registers.invalidate(whole.effects.writes);
+        let loop_scope = self.registers.enter_scope();
+        self.push(Op::IfDisjoint {
+            a: frontier,
+            b: frontier,
+            label: end,
+        });
+        self.emit_loop_invariants(whole);
+
+        self.place_label(top);
+        let shadowed = self.registers.bind(name, frontier.0);
+        let body_scope = self.registers.enter_scope();
+        let found = self.emit_set(more);
+        self.push(Op::Difference {
+            to: frontier,
+            a: found,
+            b: total,
+        });
+        self.registers.leave_scope(&body_scope);
+        self.registers.unbind(shadowed);
+
+        self.push(Op::IfDisjoint {
+            a: frontier,
+            b: frontier,
+            label: end,
+        });
+        self.push(Op::Union {
+            to: total,
+            a: total,
+            b: frontier,
+        });
+        self.push(Op::Loop { label: top });
+        self.registers.leave_scope(&loop_scope);
+        self.place_label(end);
+        self.emit_copy(whole.bank, to, total.0);
+    }
+
     /// Emits a range of numbers that is needed as a list, and not only to be looped over.
     pub fn emit_number_list(&mut self, range: &Node, to: u16) {
         let number = self.lowerer.builder.fresh(Type::NUMBER);

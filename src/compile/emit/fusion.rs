@@ -22,22 +22,23 @@ pub struct MaskedShift<'n> {
     pub mask: &'n Node,
 }
 
-/// The leap by which a node moves a whole set, if that is all that it does.
-pub fn single_leap(node: &Node) -> Option<Offset> {
-    match &node.kind {
-        NodeKind::Shift(leap) => Some(*leap),
-        // From a single cell, looking the pattern up is quicker than making a set to shift.
-        NodeKind::Reach(_) if is_singleton(&node.children[0]) => None,
-        NodeKind::Reach(pattern) if let [(leap, 1)] = pattern[..] => Some(leap),
-        _ => None,
-    }
-}
-
 fn is_singleton(node: &Node) -> bool {
     node.kind == NodeKind::Singleton
 }
 
 impl Emitter<'_, '_> {
+    /// The leap by which a node moves a whole set, if that is all that it does.
+    pub fn single_leap(&self, node: &Node) -> Option<Offset> {
+        let leap = match &node.kind {
+            NodeKind::Shift(leap) => *leap,
+            // From a single cell, looking the pattern up is quicker than making a set to shift.
+            NodeKind::Reach(_) if is_singleton(&node.children[0]) => return None,
+            NodeKind::Reach(pattern) if let [(leap, 1)] = pattern[..] => leap,
+            _ => return None,
+        };
+        self.lowerer.builder.is_shift(leap).then_some(leap)
+    }
+
     /// The fused instruction for a node. If there is none, nothing has been emitted.
     pub fn fuse(&mut self, node: &Node, to: u16) -> Option<Op> {
         // A fused instruction may compute its operands in another order.
@@ -71,7 +72,9 @@ impl Emitter<'_, '_> {
             (NodeKind::Load(slot), [piece]) if *slot == self.lowerer.plan.slots.cell_of => {
                 self.fuse_cell_of_first_piece(piece, WordAddress(to))
             }
-            (NodeKind::Reach(pattern), [from, seat]) if is_singleton(from) => {
+            (NodeKind::Reach(pattern), [from, seat])
+                if is_singleton(from) && !self.lowerer.builder.winds(pattern) =>
+            {
                 Some(self.fuse_reach_from_cell(pattern, &from.children[0], seat, to_set))
             }
             _ => None,
@@ -87,7 +90,7 @@ impl Emitter<'_, '_> {
             return None;
         };
         for (shifted, mask) in [(left, right), (right, left)] {
-            if let Some(leap) = single_leap(shifted)
+            if let Some(leap) = self.single_leap(shifted)
                 && !self.is_available(shifted)
             {
                 return Some(MaskedShift {

@@ -39,7 +39,9 @@ fn find_invariants<'n>(node: &'n Node, whole_loop: &Node, found: &mut Vec<&'n No
     }
     let always_computed = match node.kind {
         NodeKind::Lookahead { .. } | NodeKind::Catch | NodeKind::While => &[],
-        NodeKind::If | NodeKind::Fold(..) | NodeKind::For(_) => &node.children[..1],
+        NodeKind::If | NodeKind::Fold(..) | NodeKind::For(_) | NodeKind::Spread(_) => {
+            &node.children[..1]
+        }
         _ => &node.children[..],
     };
     for child in always_computed {

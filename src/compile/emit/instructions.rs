@@ -1,9 +1,8 @@
 //! Chooses the instruction for each node that needs only one.
 
-use super::fusion::single_leap;
 use super::{Emitter, intern};
 use crate::compile::ir::{Node, NodeKind, Slot, empty_set, full_set};
-use crate::model::{Offset, Type};
+use crate::model::{Board, Offset, Type};
 use crate::vm::{Bank, DirtyFlags, Op, QuestionSite, Routine, SetAddress, TableIndex, WordAddress};
 
 /// The addresses that an instruction writes and reads. Only the instruction knows their banks.
@@ -103,9 +102,15 @@ impl Emitter<'_, '_> {
             },
 
             NodeKind::Shift(leap) => self.shift_op(*leap, operands),
-            NodeKind::Reach(_) if let Some(leap) = single_leap(node) => {
+            NodeKind::Reach(_) if let Some(leap) = self.single_leap(node) => {
                 self.shift_op(leap, operands)
             }
+            NodeKind::Reach(pattern) if self.lowerer.builder.winds(pattern) => Op::Walk {
+                to: to_set,
+                from: operands.set(0),
+                pattern: intern(&mut self.program.patterns, pattern.to_vec()),
+                seat: operands.word(1),
+            },
             NodeKind::Reach(pattern) => Op::ReachAll {
                 to: to_set,
                 from: operands.set(0),
@@ -147,7 +152,9 @@ impl Emitter<'_, '_> {
                 piece: operands.word(0),
             },
 
-            NodeKind::Routine(routine) => select_routine_op(*routine, operands),
+            NodeKind::Routine(routine) => {
+                select_routine_op(*routine, operands, &self.program.components.board)
+            }
             NodeKind::MarkDirty(flags) => Op::MarkDirty { flags: *flags },
             NodeKind::Note => Op::Note {
                 note: operands.word(0),
@@ -185,6 +192,7 @@ impl Emitter<'_, '_> {
             | NodeKind::While
             | NodeKind::For(_)
             | NodeKind::Fold(..)
+            | NodeKind::Spread(_)
             | NodeKind::Numbers
             | NodeKind::Lookahead { .. }
             | NodeKind::Catch
@@ -263,7 +271,7 @@ fn store_op(slot: Slot, operands: &InstructionOperands) -> Op {
 }
 
 /// The commonest routines have instructions of their own, and the rest share `Op::Routine`.
-fn select_routine_op(routine: Routine, operands: &InstructionOperands) -> Op {
+fn select_routine_op(routine: Routine, operands: &InstructionOperands, board: &Board) -> Op {
     let to_word = WordAddress(operands.to);
     match routine {
         Routine::Multiply => Op::Multiply {
@@ -277,12 +285,12 @@ fn select_routine_op(routine: Routine, operands: &InstructionOperands) -> Op {
             b: operands.word(1),
             size: operands.word(2),
         },
-        Routine::Distance => Op::Distance {
+        Routine::Distance if board.is_grid() => Op::Distance {
             to: to_word,
             a: operands.word(0),
             b: operands.word(1),
         },
-        Routine::Between => Op::Between {
+        Routine::Between if board.is_grid() => Op::Between {
             to: SetAddress(operands.to),
             a: operands.word(0),
             b: operands.word(1),

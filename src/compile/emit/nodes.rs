@@ -93,6 +93,9 @@ impl Emitter<'_, '_> {
             (NodeKind::Fold(fold, member), [source, guard, value]) => {
                 self.emit_fold(node, *fold, *member, [source, guard, value], to)
             }
+            (NodeKind::Spread(frontier), [start, more]) => {
+                self.emit_spread(node, *frontier, [start, more], to)
+            }
             (NodeKind::Numbers, _) => self.emit_number_list(node, to),
 
             (NodeKind::Lookahead { is_trial: true }, [steps, value]) => {

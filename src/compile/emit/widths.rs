@@ -84,7 +84,7 @@ impl<'l, 'a> WidthBounds<'l, 'a> {
             (NodeKind::Word(word), _) => fitting_member(*word),
             (NodeKind::Set(set), _) => fitting_member(set.highest()),
             (NodeKind::Table(values), _) => self.of_widest(values),
-            (NodeKind::Var(var), _) => self.of_sort(var.ty.sort()),
+            (NodeKind::Var(var) | NodeKind::Spread(var), _) => self.of_sort(var.ty.sort()),
             (NodeKind::Ask { ty, .. }, _) => self.of_sort(ty.sort()),
             (NodeKind::Call { function, .. }, _) => {
                 let result = self.lowerer.functions[function.index()].result;

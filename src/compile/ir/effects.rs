@@ -210,7 +210,9 @@ impl NodeKind {
             NodeKind::Fold(Fold::Sum, _) => {
                 Effects::faulting_if(may_overflow(self, children)).with_cost()
             }
-            NodeKind::Fold(..) | NodeKind::Numbers | NodeKind::Catch => Effects::NONE.with_cost(),
+            NodeKind::Fold(..) | NodeKind::Spread(_) | NodeKind::Numbers | NodeKind::Catch => {
+                Effects::NONE.with_cost()
+            }
             NodeKind::Call { effects, .. } => effects.with_cost(),
             NodeKind::Routine(routine) => routine_effects(*routine, children),
 
@@ -263,9 +265,12 @@ fn routine_effects(routine: Routine, arguments: &[Node]) -> Effects {
         | Routine::LineOf
         | Routine::Distance
         | Routine::Between
+        | Routine::Counterpart
+        | Routine::Path
+        | Routine::PlaceInList
         | Routine::Member => Effects::NONE,
 
-        Routine::Slide | Routine::Ride => Effects::reading(BOARD),
+        Routine::Slide | Routine::Ride | Routine::Pile => Effects::reading(BOARD),
         Routine::Stacked | Routine::NthInZone => Effects::reading(ZONES),
         Routine::Distinct | Routine::DistinctPieces => Effects::reading(BOARD | IDENTITY),
         Routine::Asking => Effects::reading(FLOW),
@@ -278,7 +283,7 @@ fn routine_effects(routine: Routine, arguments: &[Node]) -> Effects {
         Routine::Remainder => Effects::faulting_if(matches!(arguments[1].word(), None | Some(0))),
 
         Routine::Shuffle | Routine::RemoveCard => Effects::writing(ZONES),
-        Routine::RemovePiece => Effects::writing(BOARD | ZONES),
+        Routine::RemovePiece | Routine::PutOnPile => Effects::writing(BOARD | ZONES),
         Routine::SetKind | Routine::TrialSetKind | Routine::SetOwner | Routine::Make => {
             Effects::writing(BOARD | IDENTITY)
         }

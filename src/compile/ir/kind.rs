@@ -90,6 +90,9 @@ pub enum NodeKind {
     /// `[source, guard, value]` gives the fold of `value` over the members of a set or list that
     /// pass `guard`. The variable stands for the member in the last two children.
     Fold(Fold, Var),
+    /// `[start, more]` gives `start` and all that `more` leads to from it. The variable stands for
+    /// the members that were found last, and the loop ends when there are none.
+    Spread(Var),
     /// `[cells, seat]` gives the cells that the pattern reaches from any of `cells`, in the seat's
     /// view. With an absent seat, the pattern is not turned.
     Reach(Rc<Pattern>),
@@ -182,7 +185,10 @@ impl NodeKind {
     /// The variable that this kind binds, in every child but the first.
     pub fn binder(&self) -> Option<Var> {
         match self {
-            NodeKind::Let(var) | NodeKind::Fold(_, var) | NodeKind::For(var) => Some(*var),
+            NodeKind::Let(var)
+            | NodeKind::Fold(_, var)
+            | NodeKind::For(var)
+            | NodeKind::Spread(var) => Some(*var),
             _ => None,
         }
     }
@@ -233,6 +239,7 @@ impl NodeKind {
             | NodeKind::Difference
             | NodeKind::Singleton
             | NodeKind::StartingWith
+            | NodeKind::Spread(_)
             | NodeKind::Reach(_)
             | NodeKind::Shift(_)
             | NodeKind::Attackers

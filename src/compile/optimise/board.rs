@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::builder::Builder;
 use super::folds::is_plain_set;
 use crate::compile::ir::{Node, NodeKind, Slot, empty_set, load, word};
-use crate::model::{NONE, Player, Sort};
+use crate::model::{NONE, Sort};
 use crate::types::Fold;
 use crate::vm::Pattern;
 
@@ -195,6 +195,7 @@ impl Builder<'_> {
 
     fn rewrite_gather(&self, array: Slot, indices: &Node) -> Option<Node> {
         if array == self.slots.owner_cells
+            && !self.components.has_neutral_pieces
             && let Some(cells) = self.rewrite_cells_of_most_players(indices)
         {
             return Some(cells);
@@ -245,20 +246,11 @@ impl Builder<'_> {
             return Some(empty_set());
         }
         // reach(p, from, seat)  =>  reach(p, from, none), if p is the same from every seat
-        let players = &self.components.players;
-        if seat.word() != Some(NONE) && players.iter().all(|player| is_same_for(player, pattern)) {
+        if seat.word() != Some(NONE) && self.is_same_for_every_seat(pattern) {
             return Some(self.op(NodeKind::Reach(pattern.clone()), [from, &word(NONE)]));
         }
         None
     }
-}
-
-/// Whether a pattern is unchanged when it is turned to a player's view.
-fn is_same_for(player: &Player, pattern: &Pattern) -> bool {
-    pattern.iter().all(|&(leap, range)| {
-        let turned = player.orientation.apply(leap);
-        pattern.contains(&(turned, range))
-    })
 }
 
 /// The leaps of two patterns. A leap that is in both keeps the longer range.

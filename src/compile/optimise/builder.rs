@@ -1,6 +1,8 @@
 //! The builder, with a constructor for each common node. Every constructor simplifies.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashMap;
 
 use super::arithmetic::{simplify_add, simplify_subtract, simplify_table};
 use super::control::{flatten_sequence, simplify_at, simplify_store};
@@ -10,7 +12,7 @@ use crate::compile::ir::{
 };
 use crate::compile::lower::FunctionId;
 use crate::compile::plan::{EngineSlots, Plan};
-use crate::model::{Bits, Components, NONE, Sort, Type};
+use crate::model::{Bits, Components, NONE, Offset, Sort, Type};
 use crate::types::Fold;
 use crate::vm::{Heap, Routine};
 
@@ -27,6 +29,8 @@ pub struct Builder<'a> {
     /// The function that does the work of `NodeKind::Attackers`, in a game in which not every
     /// attack is a fixed pattern.
     pub attackers: Cell<Option<FunctionId>>,
+    /// Whether each leap that has been asked about is a shift for every seat.
+    pub(super) known_shifts: RefCell<FxHashMap<Offset, bool>>,
     next_var_id: Cell<u32>,
     /// What is left of `COPY_BUDGET`.
     budget: Cell<usize>,
@@ -39,6 +43,7 @@ impl<'a> Builder<'a> {
             slots: &plan.slots,
             optimised,
             attackers: Cell::new(None),
+            known_shifts: RefCell::default(),
             next_var_id: Cell::new(0),
             budget: Cell::new(COPY_BUDGET),
         }

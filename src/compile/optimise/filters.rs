@@ -219,8 +219,9 @@ impl Builder<'_> {
 
     /// The pieces with one of the `wanted` kinds or owners, from an array with that sort of key.
     fn pieces_with(&self, array: Slot, key: Sort, wanted: &Node) -> Node {
-        // Every piece has a kind and an owner.
-        if wanted.is_full_set() {
+        // Every piece has a kind, and in most games an owner.
+        let can_lack = key == Sort::Player && self.components.has_neutral_pieces;
+        if wanted.is_full_set() && !can_lack {
             return full_set();
         }
         if !wanted.is_constant() {

@@ -259,6 +259,8 @@ impl Builder<'_> {
     /// rules, `image(v)` is `union(v for x in s)`.
     fn image(&self, member: Var, source: &Node, value: &Node) -> Option<Node> {
         let slots = self.slots;
+        // A mask is then worked out even for an empty source, where a lookahead must not run.
+        let is_mask = |mask: &Node| !mask.mentions(member) && !mask.effects.has_lookahead();
         match (&value.kind, &value.children[..]) {
             // image({x})  =>  s
             (NodeKind::Singleton, [only]) if only.is_var(member) => Some(source.clone()),
@@ -285,6 +287,21 @@ impl Builder<'_> {
             (NodeKind::Reach(_), [from, seat]) if !seat.mentions(member) => {
                 let all_starts = self.image(member, source, from)?;
                 Some(self.op(value.kind.clone(), [&all_starts, seat]))
+            }
+            // image(v & m)  =>  image(v) & m, in either order, and likewise for v - m
+            (NodeKind::Intersection | NodeKind::Difference, [inner, mask]) if is_mask(mask) => {
+                let all = self.image(member, source, inner)?;
+                Some(self.op(value.kind.clone(), [&all, mask]))
+            }
+            (NodeKind::Intersection, [mask, inner]) if is_mask(mask) => {
+                let all = self.image(member, source, inner)?;
+                Some(self.intersection(&all, mask))
+            }
+            // image(a + b)  =>  image(a) + image(b)
+            (NodeKind::Union, [a, b]) if source.is_atom() => {
+                let of_a = self.image(member, source, a)?;
+                let of_b = self.image(member, source, b)?;
+                Some(self.union(&of_a, &of_b))
             }
             _ => None,
         }

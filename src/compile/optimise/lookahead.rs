@@ -124,8 +124,8 @@ impl Builder<'_> {
         if let (NodeKind::Routine(Routine::SetKind), [piece, new_kind]) = (kind, operands) {
             return Some(self.routine(Routine::TrialSetKind, [piece, new_kind]));
         }
-        // A trial move does not keep the zones up to date.
-        if needed & ZONES != 0 {
+        // A trial move does not keep the zones or the piles up to date.
+        if needed & ZONES != 0 || self.slots.piles.is_some() {
             return None;
         }
 

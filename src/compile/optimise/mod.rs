@@ -22,6 +22,7 @@ mod control;
 mod filters;
 mod folds;
 mod lookahead;
+mod patterns;
 mod routines;
 mod sets;
 mod subsets;

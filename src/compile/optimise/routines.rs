@@ -83,16 +83,17 @@ impl Builder<'_> {
     }
 
     fn simplify_geometry(&self, routine: Routine, arguments: &[Node]) -> Option<Node> {
+        let tiling = self.components.board.tiling;
         match (routine, arguments) {
             // slide(from, {north}, 2, seat)  =>  reach(pattern, from, seat)
             (Routine::Slide, [from, directions, range, seat]) => {
-                let leaps = Offset::compass(directions.set()?);
+                let leaps = tiling.steps(directions.set()?);
                 let pattern = pattern_of(leaps, range.word()?);
                 Some(self.op(NodeKind::Reach(pattern), [from, seat]))
             }
             // ride(from, 1, 2, 1)  =>  reach(pattern, from, none)
             (Routine::Ride, [from, a, b, range]) => {
-                let leaps = Offset::leaps(a.word()?, b.word()?);
+                let leaps = tiling.leaps(a.word()?, b.word()?);
                 let pattern = pattern_of(leaps, range.word()?);
                 Some(self.op(NodeKind::Reach(pattern), [from, &word(NONE)]))
             }
@@ -103,6 +104,14 @@ impl Builder<'_> {
                     lines.push(self.routine(Routine::Line, [number, axis, &word(viewer)]));
                 }
                 Some(self.table(lines, seat))
+            }
+            // from_my_side(a1, seat)  =>  table(from_my_side(a1, none), ..)[seat]
+            (Routine::Counterpart, [cell, seat]) if cell.is_constant() => {
+                let mut cells = Vec::new();
+                for viewer in NONE..self.components.players.len() as Word {
+                    cells.push(self.routine(Routine::Counterpart, [cell, &word(viewer)]));
+                }
+                Some(self.table(cells, seat))
             }
             _ => None,
         }

@@ -100,7 +100,11 @@ impl Builder<'_> {
 
     /// Renames the variable that `kind` binds, if it would capture one that `changes` mentions.
     fn avoid_capture(&self, kind: &mut NodeKind, changes: &mut Cow<[(Node, Node)]>) {
-        let (NodeKind::Let(name) | NodeKind::Fold(_, name) | NodeKind::For(name)) = kind else {
+        let (NodeKind::Let(name)
+        | NodeKind::Fold(_, name)
+        | NodeKind::For(name)
+        | NodeKind::Spread(name)) = kind
+        else {
             return;
         };
         let would_capture = changes
@@ -178,7 +182,7 @@ fn weigh_uses(node: &Node, name: Var, weight: usize) -> usize {
     for (index, child) in node.children.iter().enumerate() {
         let is_repeated = match node.kind {
             // The source of a loop is worked out only once.
-            NodeKind::Fold(..) | NodeKind::For(_) => index > 0,
+            NodeKind::Fold(..) | NodeKind::For(_) | NodeKind::Spread(_) => index > 0,
             NodeKind::While => true,
             _ => false,
         };

@@ -9,8 +9,8 @@ use crate::model::{Sort, Type, Word, limits};
 use crate::types::Fold;
 use crate::vm::{Bank, Heap, Routine};
 
-/// A loop over up to all eight directions is written out, so that movement becomes tables.
-const MOST_DIRECTION_PASSES: usize = 8;
+/// A loop over up to all twelve directions is written out, so that movement becomes tables.
+const MOST_DIRECTION_PASSES: usize = 12;
 
 /// A short list is written out, which saves making it on the heap.
 const MOST_LIST_PASSES: usize = 4;

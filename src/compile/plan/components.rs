@@ -6,8 +6,8 @@ use super::Plan;
 use super::before_play::{fold_constants, not_constant};
 use crate::compile::{Position, Settings};
 use crate::model::{
-    Bits, Card, Components, EnumId, Item, NONE, Place, Placement, Problem, Seat, Sort, Template,
-    Type, Word, ZoneInfo, limits,
+    Bits, Card, Components, EnumId, Item, NOBODY, NONE, Place, Placement, Problem, Seat, Sort,
+    Template, Type, Word, ZoneInfo, limits,
 };
 use crate::types::{Pack, Rules, Store};
 use crate::vm::{BANK, StartingPiece, Width};
@@ -109,6 +109,7 @@ fn adopt_position(components: &mut Components, position: &Position) {
     components.placements.clone_from(&position.placements);
     for placement in &position.placements {
         components.kinds[placement.kind.index()].in_play = true;
+        components.has_neutral_pieces |= placement.owner.is_none();
     }
     if let Some(fen) = &position.fen {
         for field in &fen.fields {
@@ -132,9 +133,9 @@ fn piece_room(components: &Components, rules: &Rules) -> Result<usize, Problem> 
         return Ok(placed);
     }
 
-    // Made pieces can only fill the board, unless there are zones for them to pile up in.
+    // Made pieces can only fill the board, unless there are zones or piles to hold more.
     let holds_pieces = |store: &Store| store.holds == Some(Item::Piece);
-    if rules.stores.iter().any(holds_pieces) {
+    if components.board.has_piles || rules.stores.iter().any(holds_pieces) {
         return Ok(limits::MEMBERS);
     }
     // A piece is made before it is put anywhere, and the rest of a set's last word costs nothing.
@@ -211,7 +212,7 @@ fn starting_piece(
 ) -> Result<StartingPiece, Problem> {
     let mut piece = StartingPiece {
         kind: placement.kind,
-        owner: placement.owner,
+        owner: placement.owner.map_or(NOBODY, Seat::word),
         cell: NONE,
         zone: NONE,
     };
@@ -223,9 +224,9 @@ fn starting_piece(
 }
 
 /// The zone for the pieces that a seat has in hand.
-fn hand_of(components: &Components, seat: Seat) -> Result<Word, Problem> {
+fn hand_of(components: &Components, seat: Option<Seat>) -> Result<Word, Problem> {
     let is_hand = |zone: &ZoneInfo| {
-        zone.declared_name == HAND && zone.owner == Some(seat) && zone.holds == Item::Piece
+        zone.declared_name == HAND && zone.owner == seat && zone.holds == Item::Piece
     };
     let Some(zone) = components.zones.iter().position(is_hand) else {
         let message = "this position has pieces in hand, but the game has no hands";

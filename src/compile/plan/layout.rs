@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 
 use super::allocator::StateAllocator;
-use super::{EngineSlots, Plan, StateArray};
+use super::{EngineSlots, PileSlots, Plan, StateArray};
 use crate::compile::ir::{ARGUMENTS, BOARD, FLOW, IDENTITY, Slot, ZONES};
 use crate::model::{Components, EnumId, Item, Problem, RuleId, Sort, Type, Word, limits};
 use crate::types::{Rules, StoreId};
-use crate::vm::{BANK, Bank, Extent, Layout, SetAddress, Stacks, Width, WordAddress};
+use crate::vm::{BANK, Bank, Extent, Layout, PileLayout, SetAddress, Stacks, Width, WordAddress};
 
 /// The most of a bank that the state may fill, which leaves room for registers and constants.
 const MOST_STATE: usize = BANK * 3 / 4;
@@ -32,6 +32,7 @@ struct RoundSlots {
     card_stacks: StackSlots,
     top: Slot,
     contents: Slot,
+    piles: Option<PileSlots>,
 }
 
 /// The linked lists that keep pieces, or cards, in order in their zones.
@@ -125,6 +126,15 @@ fn add_round_slots(state: &mut StateAllocator) -> RoundSlots {
         card_stacks: add_stacks(state, Item::Card),
         top: state.add_to_part("top", by_zone, Type::PIECE, ZONES),
         contents: state.add_to_part("contents", by_zone, pieces, ZONES),
+        piles: state.components.board.has_piles.then(|| add_piles(state)),
+    }
+}
+
+fn add_piles(state: &mut StateAllocator) -> PileSlots {
+    PileSlots {
+        cells: state.add_to_part("pile of piece", &[Sort::Piece], Type::CELL, BOARD),
+        heights: state.add_to_part("height", &[Sort::Cell], Type::NUMBER, BOARD),
+        pieces: state.add_to_part("pieces in piles", &[], Type::Set(Sort::Piece), BOARD),
     }
 }
 
@@ -284,6 +294,7 @@ impl EngineState {
             contents: for_round.contents,
             arguments: self.arguments(),
             result: self.result(),
+            piles: for_round.piles,
         }
     }
 
@@ -326,6 +337,11 @@ impl EngineState {
             arguments: word_address(self.arguments()),
             result: word_address(self.result()),
             set_result: SetAddress(self.state_end.sets as u16),
+            piles: for_round.piles.map(|piles| PileLayout {
+                cells: word_address(piles.cells),
+                heights: word_address(piles.heights),
+                pieces: set_address(piles.pieces),
+            }),
         }
     }
 }

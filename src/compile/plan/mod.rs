@@ -66,8 +66,9 @@ pub struct EngineSlots {
     pub history_length: Slot,
     /// Whether an `on_turn_of` is being worked out.
     pub foreseeing: Slot,
-    /// The piece on each cell.
+    /// The piece on each cell, or on top of its pile.
     pub occupant: Slot,
+    /// The cell of which each piece is the occupant.
     pub cell_of: Slot,
     pub kind_of: Slot,
     pub owner_of: Slot,
@@ -87,6 +88,25 @@ pub struct EngineSlots {
     pub arguments: Slot,
     /// The word that a function or an entry point gives back.
     pub result: Slot,
+    pub piles: Option<PileSlots>,
+}
+
+/// The arrays that only a board with piles has. Unlike the others, they know of buried pieces.
+#[derive(Clone, Copy, Debug)]
+pub struct PileSlots {
+    /// The cell in whose pile each piece is.
+    pub cells: Slot,
+    /// How many pieces each cell holds.
+    pub heights: Slot,
+    /// All the pieces on the board.
+    pub pieces: Slot,
+}
+
+impl EngineSlots {
+    /// The array of the cell that each piece is on, even under others.
+    pub fn place_of(&self) -> Slot {
+        self.piles.map_or(self.cell_of, |piles| piles.cells)
+    }
 }
 
 impl Plan {

@@ -3,6 +3,7 @@
 //! The values that are in the log are saved as they stand here, so the names of their fields and
 //! variants are part of the format of saves.
 
+mod board_view;
 mod events;
 mod phrase;
 mod refusal;
@@ -10,6 +11,7 @@ mod rules_view;
 mod seat_view;
 mod values;
 
+pub use board_view::{BoardView, CellMark, CellView, Point, RegionView};
 pub use events::{Cause, CauseOrigin, Change, EntryKind, Event, EventKind, LogEntry, Thing};
 pub use phrase::{Phrase, PhrasePart};
 pub use refusal::{Legality, MovementLine, Refusal, Suggestion};
@@ -18,8 +20,8 @@ pub use rules_view::{
     RuleView,
 };
 pub use seat_view::{
-    AxisLabel, BoardView, CardFace, CardView, CellView, Decision, DecisionKind, Evaluation, Notice,
-    OpenChoices, Point, SCORE, SeatState, SeatView, VariableView, ZoneContents, ZoneView,
+    CardFace, CardView, Decision, DecisionKind, Evaluation, Notice, OpenChoices, SCORE, SeatState,
+    SeatView, VariableView, ZoneContents, ZoneView,
 };
 pub use values::{
     Choice, ChoiceArgument, Location, PieceId, PieceView, Value, VariableName, Viewer,

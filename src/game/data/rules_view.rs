@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Seat;
+use crate::model::{KindLook, Seat, Tiling};
 
 /// An action or an aside of the rules'.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,6 +74,8 @@ pub struct KindView {
     pub name: String,
     /// Its letter, as a capital.
     pub letter: char,
+    /// How the rules ask for it to be drawn.
+    pub look: KindLook,
 }
 
 /// How a kind of piece moves.
@@ -85,6 +87,9 @@ pub struct MovementDiagram {
     /// The cells round a lone piece of the first seat's, from the top left. A kind that cannot move
     /// has no rows.
     pub rows: Vec<Vec<DiagramCell>>,
+    /// The shape of the cells. Hexagons are every other entry of a row, with the next row set off
+    /// by one, and the entries between them are `Outside`.
+    pub tiling: Tiling,
 }
 
 /// One cell of a [`MovementDiagram`].

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Choice, Phrase, PieceView, Value, VariableName};
-use crate::model::Seat;
+use super::{BoardView, CellView, Choice, Phrase, PieceView, Point, Value, VariableName};
+use crate::model::{NumberLook, Seat, ZoneLook};
 
 /// The variable that front ends show beside each seat.
 pub const SCORE: &str = "score";
@@ -71,54 +71,8 @@ pub struct SeatState {
     pub is_playing: bool,
     /// Its `score`, if the rules have such a variable and the viewer sees it.
     pub score: Option<i32>,
-    /// One step forward for this seat, by which to turn the board to face it.
+    /// The way that this seat faces, 1 long, by which to turn the board towards it.
     pub forward: Point,
-}
-
-/// A point on the table. A cell is 1 wide, and `y` grows away from the first seat.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Point {
-    /// How far to the right it is.
-    pub x: f32,
-    /// How far up it is.
-    pub y: f32,
-}
-
-/// The board, with the pieces on it.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BoardView {
-    /// Every cell that a piece can stand on.
-    pub cells: Vec<CellView>,
-    /// The middles of the squares that are drawn as blocked.
-    pub blocked: Vec<Point>,
-    /// The labels along the bottom, from the left.
-    pub columns: Vec<AxisLabel>,
-    /// The labels along the side, from the bottom.
-    pub rows: Vec<AxisLabel>,
-}
-
-/// The label of a row or a column.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct AxisLabel {
-    /// Its letter or number.
-    pub name: String,
-    /// The `x` of a column, or the `y` of a row.
-    pub at: f32,
-}
-
-/// One cell of the board.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CellView {
-    /// Its name, such as `e4`.
-    pub name: String,
-    /// Where its middle is.
-    pub centre: Point,
-    /// What stands on it. The last is on top.
-    pub pieces: Vec<PieceView>,
 }
 
 /// A place for cards or pieces, off the board.
@@ -133,6 +87,8 @@ pub struct ZoneView {
     pub key: Option<Value>,
     /// Whether the rules can hide it from anyone.
     pub is_secret: bool,
+    /// How the rules ask for it to be laid out, if they do.
+    pub look: Option<ZoneLook>,
     /// What it holds.
     pub contents: ZoneContents,
 }
@@ -272,6 +228,8 @@ pub enum OpenChoices {
 pub struct Notice {
     /// The line.
     pub line: Phrase,
+    /// How the rules ask for the numbers in it to be drawn, if they do.
+    pub look: Option<NumberLook>,
     /// The seats that it is for, in a view for several where not all of them get it.
     pub only_for: Option<Vec<Seat>>,
 }

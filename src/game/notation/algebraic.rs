@@ -2,7 +2,7 @@
 
 use super::record_defs::move_marks;
 use crate::game::Driver;
-use crate::model::{Board, Cell, Components, KindId, Offset, tidy};
+use crate::model::{Address, Board, Cell, Components, KindId, tidy};
 
 /// The letter of the kind whose moves are written without one.
 const PAWN_LETTER: char = 'P';
@@ -42,13 +42,16 @@ pub struct ShortMove {
 
 impl ShortMove {
     pub fn allows_origin(&self, board: &Board, cell: Cell) -> bool {
-        let Offset(column, row) = board.position(cell);
+        let Address { column, row } = board.address(cell);
         self.column.is_none_or(|named| named == column) && self.row.is_none_or(|named| named == row)
     }
 
     /// The cell that the piece stands on, if both its column and its row are given.
     pub fn origin(&self, board: &Board) -> Option<Cell> {
-        board.square(Offset(self.column?, self.row?))
+        board.square_at(Address {
+            column: self.column?,
+            row: self.row?,
+        })
     }
 
     /// The kind that is named after the cell, if that is all that follows it.
@@ -64,7 +67,7 @@ impl ShortMove {
 
     /// Whether it has the form of a Pawn's capture, as `bxc3` has and `bxf7` has not.
     pub fn is_pawn_capture(&self, board: &Board) -> bool {
-        let Offset(target, _) = board.position(self.to);
+        let target = board.address(self.to).column;
         let is_beside = self
             .column
             .is_some_and(|column| column.abs_diff(target) <= 1);
@@ -142,7 +145,7 @@ pub fn short_moves(components: &Components, text: &str) -> Vec<ShortMove> {
     let could_be_piece = !found.is_empty();
     for mut short in after_letter(board, &tidy(&text)) {
         // A Pawn's step to b5 is not written `bb5`.
-        let Offset(target, _) = board.position(short.to);
+        let target = board.address(short.to).column;
         let repeats_file = short.column == Some(target) && short.row.is_none() && !short.takes;
         short.is_standard = !(first.is_uppercase() || could_be_piece && repeats_file);
         found.push(short);
@@ -188,8 +191,8 @@ fn after_letter(board: &Board, text: &str) -> Vec<ShortMove> {
 
 fn columns_starting<'t>(board: &Board, text: &'t str) -> Vec<(i32, &'t str)> {
     let mut found = Vec::new();
-    for column in 0..board.width {
-        if let Some(rest) = text.strip_prefix(&Board::column_name(column)) {
+    for (column, label) in (0..).zip(&board.names.columns) {
+        if let Some(rest) = text.strip_prefix(&label.to_lowercase()) {
             found.push((column, rest));
         }
     }
@@ -197,19 +200,23 @@ fn columns_starting<'t>(board: &Board, text: &'t str) -> Vec<(i32, &'t str)> {
 }
 
 fn row_starting<'t>(board: &Board, text: &'t str) -> Option<(i32, &'t str)> {
-    let rest = text.trim_start_matches(|character: char| character.is_ascii_digit());
-    let number: i32 = text[..text.len() - rest.len()].parse().ok()?;
-    if !(1..=board.height).contains(&number) {
-        return None;
+    let is_digit = |character: char| character.is_ascii_digit();
+    for (row, label) in (0..).zip(&board.names.rows) {
+        // Row 1 is not the start of row 12.
+        if let Some(rest) = text.strip_prefix(&label.to_lowercase())
+            && !(label.ends_with(is_digit) && rest.starts_with(is_digit))
+        {
+            return Some((row, rest));
+        }
     }
-    Some((number - 1, rest))
+    None
 }
 
 /// A gap in the board is read too, so that the refusal can name it.
 fn cell_starting<'t>(board: &Board, text: &'t str) -> Option<(Cell, &'t str)> {
     for (column, rest) in columns_starting(board, text) {
         if let Some((row, rest)) = row_starting(board, rest) {
-            return Some((board.square(Offset(column, row))?, rest));
+            return Some((board.square_at(Address { column, row })?, rest));
         }
     }
     None

@@ -4,7 +4,7 @@ use super::pdn::SquareNumbers;
 use super::record_defs::{check_can_write, fen_fields, fen_marked};
 use crate::game::log::Input;
 use crate::game::{Driver, Error, Game};
-use crate::model::{Bits, Item, NONE, Offset, Seat, Word};
+use crate::model::{Bits, Item, NONE, Seat, Word};
 
 /// The zone whose pieces a FEN has as its pockets.
 const HAND: &str = "hand";
@@ -16,6 +16,7 @@ pub fn write_fen(game: &mut Game) -> Result<String, Error> {
         let error = Error::of_input("a FEN cannot hold a turn that is half made");
         return Err(error.with_hint("finish the turn first"));
     }
+    check_fits_fen(&game.driver)?;
     let move_number = move_number(game);
     let driver = &mut game.driver;
     let turn = driver.word(driver.build.rules.core.turn);
@@ -25,7 +26,7 @@ pub fn write_fen(game: &mut Game) -> Result<String, Error> {
 
     let marked = fen_marked(driver)?;
     let board = &driver.components().board;
-    let rows: Vec<String> = (0..board.height)
+    let rows: Vec<String> = (0..board.frame.height)
         .rev()
         .map(|y| row(driver, y, marked))
         .collect();
@@ -33,6 +34,23 @@ pub fn write_fen(game: &mut Game) -> Result<String, Error> {
     let mut fields = vec![rows.join("/") + &pockets(driver), side.into()];
     fields.extend(fen_fields(driver, move_number)?);
     Ok(fields.join(" "))
+}
+
+/// A FEN has one letter for each cell, and only the case of that says whose the piece is.
+fn check_fits_fen(driver: &Driver) -> Result<(), Error> {
+    let components = driver.components();
+    for cell in components.board.cells() {
+        let top = driver.engine.piece(driver.engine.occupant(cell.word()));
+        let Some(kind) = components.kinds.get(top.kind as usize) else {
+            continue;
+        };
+        if top.level > 0 || (top.owner == NONE) != kind.is_neutral {
+            let name = components.board.name(cell);
+            let error = Error::of_input(format!("a FEN cannot hold what stands on {name}"));
+            return Err(error.with_hint("save the game instead"));
+        }
+    }
+    Ok(())
 }
 
 /// The number of the game's first move: what its FEN says, or else 1.
@@ -79,10 +97,10 @@ fn row(driver: &Driver, y: i32, marked: Bits) -> String {
     let board = &driver.components().board;
     let mut text = String::new();
     let mut gap = 0;
-    for x in 0..board.width {
-        let piece = board
-            .cell(Offset(x, y))
-            .map(|cell| driver.engine.occupant(cell.word()));
+    for x in 0..board.frame.width {
+        let square = board.frame.square_in(x, y);
+        let cell = square.filter(|&square| board.has_cell(square));
+        let piece = cell.map(|cell| driver.engine.occupant(cell.word()));
         if piece == Some(NONE) {
             gap += 1;
             continue;
@@ -126,11 +144,11 @@ fn pockets(driver: &Driver) -> String {
     }
 }
 
-/// A capital for the first seat's piece, and a small letter for any other.
+/// A capital for a piece that is the first seat's or nobody's, and a small letter for any other.
 fn letter(driver: &Driver, piece: Word) -> String {
     let piece = driver.engine.piece(piece);
     let letter = driver.components().kinds[piece.kind as usize].letter;
-    if piece.owner == 0 {
+    if piece.owner <= 0 {
         letter.to_string()
     } else {
         letter.to_lowercase().to_string()

@@ -48,10 +48,18 @@ impl SquareNumbers {
             placements.find(|placement| placement.place == Place::Cell(*cell))
         };
         let lowest = cells.values().find_map(drawn_on);
-        Ok(lowest.map(|lowest| SquareNumbers {
+        let Some(&Placement {
+            kind,
+            owner: Some(black),
+            ..
+        }) = lowest
+        else {
+            return Ok(None);
+        };
+        Ok(Some(SquareNumbers {
             cells,
-            black: lowest.owner,
-            plain_kind: lowest.kind,
+            black,
+            plain_kind: kind,
         }))
     }
 
@@ -124,7 +132,11 @@ impl SquareNumbers {
             if placements.iter().any(|other| other.place == place) {
                 return Err(format!("two pieces stand on {number}"));
             }
-            placements.push(Placement { kind, owner, place });
+            placements.push(Placement {
+                kind,
+                owner: Some(owner),
+                place,
+            });
         }
         Ok(())
     }

@@ -319,7 +319,12 @@ fn all_spellings(driver: &Driver, sort: Sort) -> Vec<(String, Word)> {
     let mut spellings = Vec::new();
     for value in values.members() {
         if sort == Sort::Piece {
-            spellings.push((spell_value(driver, sort, value).to_lowercase(), value));
+            let spelling = spell_value(driver, sort, value).to_lowercase();
+            // Its cell alone will do for a piece that lies under others.
+            if let Some((cell, _)) = spelling.split_once('.') {
+                spellings.push((cell.into(), value));
+            }
+            spellings.push((spelling, value));
             continue;
         }
         for spelling in components.spellings(sort, value) {

@@ -11,7 +11,8 @@ use crate::vm::TraceItem;
 /// Refuses a game that has no FEN or PGN. `notation` says which was wanted.
 pub fn check_can_write(driver: &Driver, notation: &str) -> Result<(), Error> {
     let components = driver.components();
-    if components.players.len() != 2 || components.board.square_count() == 0 {
+    let has_board = components.board.square_count() > 0 && driver.build.rules.has_pieces();
+    if components.players.len() != 2 || !has_board {
         let message = format!("only a board game for two players has a {notation}");
         return Err(Error::of_input(message));
     }

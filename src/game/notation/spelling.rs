@@ -7,7 +7,8 @@ use crate::model::{NONE, Sort, Type, Word};
 use crate::types::{NotationPart, ParameterSource, Procedure};
 use crate::vm::Move;
 
-/// A piece is named by its cell, or by its kind if it has none.
+/// A piece is named by its cell, or by its kind if it has none. One that lies under others also has
+/// its place from the top, as in `e4.2`.
 pub fn spell_value(driver: &Driver, sort: Sort, value: Word) -> String {
     let components = driver.components();
     if sort != Sort::Piece || value == NONE {
@@ -18,9 +19,13 @@ pub fn spell_value(driver: &Driver, sort: Sort, value: Word) -> String {
     }
     let piece = driver.engine.piece(value);
     if piece.cell == NONE {
-        components.name(Sort::Kind, piece.kind)
-    } else {
-        components.name(Sort::Cell, piece.cell)
+        return components.name(Sort::Kind, piece.kind);
+    }
+    let cell = components.name(Sort::Cell, piece.cell);
+    let top = driver.engine.piece(driver.engine.occupant(piece.cell));
+    match top.level - piece.level {
+        0 => cell,
+        above => format!("{cell}.{}", above + 1),
     }
 }
 
@@ -60,7 +65,17 @@ fn add_argument(driver: &Driver, text: &mut String, sort: Sort, value: Word, is_
         }
         return;
     }
-    *text += &spell_value(driver, sort, value);
+    let spelling = spell_value(driver, sort, value);
+    // Names of a board's own, or that start with a digit, would run into the one before.
+    let is_place = matches!(sort, Sort::Cell | Sort::Piece);
+    let is_digit = |character: char| character.is_ascii_digit();
+    let runs_on = driver.components().board.has_own_names()
+        && text.ends_with(char::is_alphanumeric)
+        || text.ends_with(is_digit) && spelling.starts_with(is_digit);
+    if is_place && runs_on {
+        text.push('-');
+    }
+    *text += &spelling;
 }
 
 /// Moves that are written alike stand once.

@@ -11,7 +11,7 @@ use crate::game::notation::{
     pawn_kind, stops_in, tag_line, usable_spellings, variant_names, write_fen,
 };
 use crate::game::{Choice, Driver, Error, ErrorKind, Game};
-use crate::model::{Board, KindId, NONE, Offset, Place, Seat, Sort, Type, Word};
+use crate::model::{KindId, NONE, Place, Seat, Sort, Type, Word};
 use crate::vm::Move;
 
 /// The longest line that PGN's export format allows.
@@ -280,14 +280,10 @@ fn algebraic_texts(driver: &mut Driver, seat: Seat, chosen: &Move) -> Option<Vec
         .piece(driver.engine.occupant(from.word()))
         .kind;
     let mut letter = components.kinds.get(kind as usize)?.letter.to_string();
-    let Offset(column, row) = board.position(from);
-    let rank = (row + 1).to_string();
-    let mut origins = vec![
-        String::new(),
-        Board::column_name(column),
-        rank,
-        board.name(from),
-    ];
+    let address = board.address(from);
+    let file = board.names.columns.get(address.column as usize)?;
+    let rank = board.names.rows.get(address.row as usize)?;
+    let mut origins = vec![String::new(), file.clone(), rank.clone(), board.name(from)];
     if pawn_kind(components).is_some_and(|pawn| pawn.word() == kind) {
         letter.clear();
         // A Pawn is never told apart by its rank alone, and its capture always names its file.

@@ -15,7 +15,7 @@ const MOST_JUDGED: usize = 1024;
 
 impl Referee<'_> {
     /// The verdict on the likeliest move that starts by picking these things, if any action does.
-    /// A cell stands for the piece on it too.
+    /// A cell stands for the pieces on it too.
     pub fn why_picked(&mut self, seat: Seat, picks: &[Value]) -> Result<Option<Legality>, Error> {
         let Some(decider) = self.game.decider() else {
             return Ok(Some(Legality::Refused(Refusal::GameOver)));
@@ -89,10 +89,10 @@ impl Referee<'_> {
         let named = |sort, name: &str| driver.build.names().value(sort, name);
         let word = match (sort, value) {
             (Sort::Cell, Value::Cell(name)) | (Sort::Kind, Value::Kind(name)) => named(sort, name),
-            (Sort::Enum(_), Value::Named(name)) => named(sort, name),
+            (Sort::Enum(_), Value::Named(name) | Value::Cell(name)) => named(sort, name),
             (Sort::Piece, Value::Cell(name)) => {
-                let occupant = named(Sort::Cell, name).map(|cell| driver.engine.occupant(cell));
-                occupant.filter(|&piece| piece != NONE)
+                let pile = named(Sort::Cell, name).map(|cell| driver.engine.pile(cell));
+                return pile.unwrap_or_default();
             }
             (Sort::Card, Value::Card(name)) => return self.copies_in_sight(name, observer),
             _ => None,

@@ -95,10 +95,10 @@ impl Driver {
     pub fn apparent_rank(&self, piece: Word) -> Word {
         let piece = self.engine.piece(piece);
         if piece.cell != NONE {
-            return piece.cell;
+            return piece.cell * limits::MEMBERS as Word + piece.level;
         }
-        let look = (piece.kind + 1) * limits::SEATS as Word + piece.owner + 1;
-        self.components().size(Sort::Cell) as Word + look
+        let look = (piece.kind + 1) * (limits::SEATS as Word + 1) + piece.owner + 1;
+        (self.components().size(Sort::Cell) * limits::MEMBERS) as Word + look
     }
 
     /// The pieces on the board, cell by cell, and then those of the wanted zones, top first.
@@ -106,9 +106,8 @@ impl Driver {
         let components = self.components();
         let mut pieces = Vec::new();
         for cell in components.board.cells() {
-            pieces.push(self.engine.occupant(cell.word()));
+            pieces.extend(self.engine.pile(cell.word()));
         }
-        pieces.retain(|&piece| piece != NONE);
         for zone in components.every(Sort::Zone(Item::Piece)).members() {
             if is_wanted(zone) {
                 pieces.extend(self.engine.stacked(zone));

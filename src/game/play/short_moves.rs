@@ -7,7 +7,7 @@ use super::refusing::own_choices;
 use super::{Referee, Ruling, Verdict};
 use crate::game::notation::{Route, ShortMove, is_capture, pawn_kind, short_moves};
 use crate::game::{Error, Refusal};
-use crate::model::{Board, Cell, KindId, NONE, Seat, Sort, Type};
+use crate::model::{Cell, KindId, NONE, Seat, Sort, Type};
 use crate::vm::Move;
 
 /// What the ways to understand a text have come to.
@@ -205,7 +205,7 @@ impl Referee<'_> {
         let board = &driver.components().board;
         let ends = Route::ends(driver, chosen);
         let keeps_file =
-            ends.is_some_and(|(from, to)| board.position(from).0 == board.position(to).0);
+            ends.is_some_and(|(from, to)| board.address(from).column == board.address(to).column);
         !is_pawn_step || keeps_file || !is_capture(driver, seat, chosen)
     }
 
@@ -232,10 +232,14 @@ impl Referee<'_> {
             }
         }
 
-        let from = match (form.column, form.row) {
-            (Some(column), Some(row)) => Some(format!("{}{}", Board::column_name(column), row + 1)),
-            (Some(column), None) => Some(format!("file {}", Board::column_name(column))),
-            (None, Some(row)) => Some(format!("rank {}", row + 1)),
+        let column = form
+            .column
+            .map(|column| &board.names.columns[column as usize]);
+        let row = form.row.map(|row| &board.names.rows[row as usize]);
+        let from = match (column, row) {
+            (Some(column), Some(row)) => Some(format!("{column}{row}")),
+            (Some(column), None) => Some(format!("file {column}")),
+            (None, Some(row)) => Some(format!("rank {row}")),
             (None, None) => None,
         };
         let mut arriving = self.game.legal.clone();

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::game::play::run_probe;
-use crate::game::view::board_view;
+
 use crate::game::words::{Plain, board_picture};
-use crate::game::{Build, DiagramCell, Driver, Error, Game, KindView, MovementDiagram};
-use crate::model::{Bits, Board, Cell, KindId, Offset, Place, Seat, Source};
+use crate::game::{Build, DiagramCell, Driver, Error, Game, KindView, MovementDiagram, Viewer};
+use crate::model::{Bits, Board, Cell, KindId, Offset, Place, Seat, Source, Tiling};
 use crate::syntax::parse_expression;
 use crate::types::Probe;
 use crate::vm::TraceItem;
@@ -33,9 +33,9 @@ pub fn pieces_chapter(game: &Game) -> Result<String, Error> {
 
     let mut chapter = String::new();
     // A rule that was added in play may be one under which no match can start.
-    if let Ok(start) = Game::begin(build.clone(), game.seed()) {
-        let view = board_view(&start.driver, &start.describer());
-        let rows = board_picture(&view, &game.seats(), &[], &Plain);
+    if let Ok(mut start) = Game::begin(build.clone(), game.seed()) {
+        let view = start.seat_view(Viewer::Watcher)?;
+        let rows = board_picture(&view.board, &[], &start.narrator(), &Plain);
         chapter += &format!("\nThe board at the start\n{}\n", rows.join("\n"));
     }
     if components.kinds.iter().any(|kind| kind.in_play) {
@@ -63,14 +63,21 @@ pub fn movement_diagrams(build: &Build) -> Result<Vec<(KindId, MovementDiagram)>
             let id = KindId::new(index);
             let kind = KindView::of(kind);
             let rows = best_diagram(&mut open_board, id, centre)?;
-            diagrams.push((id, MovementDiagram { kind, rows }));
+            let tiling = components.board.tiling;
+            diagrams.push((id, MovementDiagram { kind, rows, tiling }));
         }
     }
     Ok(diagrams)
 }
 
 fn centre(board: &Board) -> Option<Cell> {
-    board.square(Offset((board.width - 1) / 2, (board.height - 1) / 2))
+    let frame = board.frame;
+    let middle = frame.square_in((frame.width - 1) / 2, (frame.height - 1) / 2)?;
+    let from_middle = |&square: &Cell| {
+        let leap = board.position(square).minus(board.position(middle));
+        board.tiling.distance(leap)
+    };
+    board.squares().min_by_key(from_middle)
 }
 
 fn diagram_text(diagram: &MovementDiagram) -> Vec<String> {
@@ -82,7 +89,13 @@ fn diagram_text(diagram: &MovementDiagram) -> Vec<String> {
         DiagramCell::Takes => "x".into(),
         DiagramCell::Goes => "*".into(),
     };
-    let line = |row: &Vec<DiagramCell>| Vec::from_iter(row.iter().map(mark)).join(" ");
+    // Rows of hexagons have their own spaces.
+    let gap = if diagram.tiling == Tiling::HexRows {
+        ""
+    } else {
+        " "
+    };
+    let line = |row: &Vec<DiagramCell>| Vec::from_iter(row.iter().map(mark)).join(gap);
     diagram.rows.iter().map(line).collect()
 }
 
@@ -130,6 +143,10 @@ fn on_open_board(build: &Build) -> Result<Driver, Error> {
 /// A piece that is kept to a region may have no move from the centre, and is then shown where it
 /// starts.
 fn best_diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<DiagramRows, Error> {
+    // Along lines, no one point is like the others.
+    if driver.components().board.has_lines() {
+        return Ok(Vec::new());
+    }
     let rows = diagram(driver, kind, centre)?;
     if !rows.is_empty() {
         return Ok(rows);
@@ -159,7 +176,10 @@ fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<DiagramRow
     let Some(furthest) = reached.map(|cell| board.distance(cell, centre)).max() else {
         return Ok(Vec::new());
     };
-    let mark = |position: Offset| match board.cell(position) {
+    let reach = furthest.clamp(1, REACH);
+    let middle = board.position(centre);
+    let within_reach = |position: Offset| board.tiling.distance(position.minus(middle)) <= reach;
+    let mark = |position: Offset| match board.cell(position).filter(|_| within_reach(position)) {
         None => DiagramCell::Outside,
         Some(cell) if cell == centre => DiagramCell::Piece,
         Some(cell) => match (moves.contains(cell.word()), attacks.contains(cell.word())) {
@@ -170,11 +190,15 @@ fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<DiagramRow
         },
     };
 
-    let reach = furthest.clamp(1, REACH);
-    let Offset(x, y) = board.position(centre);
+    let Offset(x, y) = middle;
+    let (across, along) = match board.tiling {
+        Tiling::Squares => (reach, reach),
+        Tiling::HexRows => (2 * reach, reach),
+        Tiling::HexColumns => (reach, 2 * reach),
+    };
     let mut rows = Vec::new();
-    for row in (y - reach..=y + reach).rev() {
-        let columns = x - reach..=x + reach;
+    for row in (y - along..=y + along).rev() {
+        let columns = x - across..=x + across;
         let marks: Vec<_> = columns.map(|column| mark(Offset(column, row))).collect();
         if marks.iter().any(|&mark| mark != DiagramCell::Outside) {
             rows.push(marks);

@@ -1,7 +1,6 @@
 //! What a game's rules offer, for a front end that sets a match up or explains it.
 
 use std::collections::HashSet;
-use std::ops::RangeInclusive;
 
 #[cfg(doc)]
 use super::Setup;
@@ -33,10 +32,14 @@ impl Game {
         !self.build().set.brings_a_file(index)
     }
 
-    /// How many players the rules allow.
-    pub fn player_counts(&self) -> RangeInclusive<usize> {
-        let (fewest, most) = self.driver.components().player_counts;
-        fewest..=most
+    /// Each number of players that the rules allow, from the fewest.
+    pub fn player_counts(&self) -> &[usize] {
+        &self.driver.components().player_counts
+    }
+
+    /// The most players that the rules allow.
+    pub fn most_players(&self) -> usize {
+        self.player_counts().last().copied().unwrap_or(0)
     }
 
     /// The actions and asides that the rules declare, whether or not they are open.
@@ -111,6 +114,7 @@ impl KindView {
         KindView {
             name: kind.name.clone(),
             letter: kind.letter,
+            look: kind.look.clone(),
         }
     }
 }
@@ -125,9 +129,7 @@ pub(super) fn shown_stores(rules: &Rules) -> HashSet<StoreId> {
     let mut speaking_rules = HashSet::new();
     for show in &rules.shows {
         speaking_rules.extend(show.site.rule);
-        let sources = show.each.iter().flat_map(|each| each.terms());
-        let outermost = sources.chain(&show.guard).chain([&show.text]);
-        for term in outermost.flat_map(|term| rules.all_used_by(term)) {
+        for term in show.terms().flat_map(|term| rules.all_used_by(term)) {
             if let TermKind::Store(id, _) = *term.kind {
                 shown.insert(id);
             }

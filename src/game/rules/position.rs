@@ -3,8 +3,7 @@
 use crate::compile::{FenFields, Position};
 use crate::game::notation::SquareNumbers;
 use crate::model::{
-    Components, KindId, Offset, Place, Placement, Problem, Seat, Sort, Word, counted, limits,
-    printable,
+    Components, KindId, Place, Placement, Problem, Seat, Sort, Word, counted, limits, printable,
 };
 
 const FEN_HINT: &str =
@@ -84,7 +83,7 @@ impl FenReader<'_> {
 
     /// The pockets follow the rows, either in brackets or as one row more.
     fn read_pieces(&mut self, field: &str) -> Result<(), String> {
-        let height = self.components.board.height as usize;
+        let height = self.components.board.frame.height as usize;
         let bracketed = field
             .strip_suffix(']')
             .and_then(|rest| rest.split_once('['));
@@ -123,10 +122,11 @@ impl FenReader<'_> {
                 self.marked.push(self.placements.len() as Word - 1);
                 continue;
             }
-            match board.cell(Offset(x, y)) {
+            let square = board.frame.square_in(x, y);
+            match square.filter(|&square| board.has_cell(square)) {
                 _ if mark == '*' => {}
                 Some(cell) => self.place(mark, Place::Cell(cell))?,
-                None if x < board.width => {
+                None if x < board.frame.width => {
                     return Err(format!("`{mark}` stands where row {number} has no cell"));
                 }
                 None => {}
@@ -135,9 +135,9 @@ impl FenReader<'_> {
         }
 
         let length = x.saturating_add(gap);
-        if length != board.width {
+        if length != board.frame.width {
             let found = counted(length as usize, "square");
-            let width = board.width;
+            let width = board.frame.width;
             return Err(format!(
                 "row {number} has {found}, and the board has {width}"
             ));
@@ -147,11 +147,10 @@ impl FenReader<'_> {
 
     /// A capital is the first seat's piece, and a small letter the second's.
     fn place(&mut self, letter: char, place: Place) -> Result<(), String> {
-        self.placements.push(Placement {
-            kind: kind_lettered(letter, self.components)?,
-            owner: Seat::new(letter.is_lowercase().into()),
-            place,
-        });
+        let kind = kind_lettered(letter, self.components)?;
+        let is_neutral = self.components.kinds[kind.index()].is_neutral;
+        let owner = (!is_neutral).then(|| Seat::new(letter.is_lowercase().into()));
+        self.placements.push(Placement { kind, owner, place });
         Ok(())
     }
 }
@@ -176,9 +175,10 @@ fn read_army(
     let mut words = words.filter(|word| !word.is_empty());
     let seat_name = words.next().unwrap_or_default();
     let seat = components.value_named(Sort::Player, seat_name);
-    let Some(owner) = seat.and_then(Seat::from_word) else {
+    let owner = seat.and_then(Seat::from_word);
+    if owner.is_none() && seat_name != "nobody" {
         return Err(format!("there is no seat `{seat_name}`"));
-    };
+    }
 
     for word in words {
         let mut letters = word.chars();
@@ -188,7 +188,7 @@ fn read_army(
             return Err(format!("`{word}` is not a piece's letter and a cell"));
         };
         let place = Place::Cell(cell);
-        if placements.iter().any(|other| other.place == place) {
+        if !components.board.has_piles && placements.iter().any(|other| other.place == place) {
             return Err(format!("two pieces start on {cell_name}"));
         }
         placements.push(Placement { kind, owner, place });

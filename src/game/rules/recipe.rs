@@ -8,7 +8,7 @@ use crate::compile::{Mode, Purpose, Settings, compile};
 use crate::game::notation::{SquareNumbers, is_pdn_position};
 use crate::game::{Error, Game};
 use crate::link::{Addition, Files, RuleSet, Shelf, link};
-use crate::model::{Bits, Problem, Word};
+use crate::model::Problem;
 use crate::types::{self, Probe, Rules};
 
 /// The limits bound how deep the stages recurse, but to more than a thread's usual stack.
@@ -126,8 +126,7 @@ impl Recipe {
             return Err(Error::new(problems, &set.sources));
         };
         if self.fills_gaps {
-            let board = &mut rules.components.board;
-            board.cells = Bits::of(0..board.square_count() as Word);
+            rules.components.board.fill_gaps();
         }
         Ok((rules, problems))
     }

@@ -109,8 +109,9 @@ impl<'r> Restorer<'r> {
             kind: self.value(Sort::Kind, &piece.kind),
             owner: self.value(Sort::Player, &piece.owner),
             cell: self.value(Sort::Cell, &piece.cell),
+            level: piece.level,
         };
-        if state.owner == NONE {
+        if state.owner == NONE && !self.build.components().has_neutral_pieces {
             self.note_misfit("a piece's owner");
             state.cell = NONE;
         }

@@ -45,6 +45,9 @@ pub(super) struct NamedPiece {
     pub kind: ValueName,
     pub owner: ValueName,
     pub cell: ValueName,
+    /// How many pieces it lies on.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub level: Word,
     pub id: Option<PieceId>,
 }
 
@@ -91,6 +94,7 @@ impl Snapshot {
                 kind: names.name(Sort::Kind, piece.kind),
                 owner: names.name(Sort::Player, piece.owner),
                 cell: names.name(Sort::Cell, piece.cell),
+                level: piece.level,
                 id: piece_ids.get(number),
             });
         }
@@ -197,6 +201,10 @@ impl Snapshot {
         }
         position
     }
+}
+
+fn is_zero(level: &Word) -> bool {
+    *level == 0
 }
 
 fn named_zones(driver: &Driver, item: Item) -> Vec<NamedZone> {

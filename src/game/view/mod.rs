@@ -5,6 +5,7 @@ mod board;
 mod describer;
 mod notices;
 mod observer;
+mod regions;
 mod summary;
 
 pub use board::board_view;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::notices::notices;
+use super::regions::regions;
 use super::{Describer, board_view};
 use crate::compile::StateArray;
 use crate::game::data::SCORE;
@@ -12,14 +13,16 @@ use crate::game::{
     VariableView, Viewer, ZoneContents, ZoneView,
 };
 use crate::link::Origin;
-use crate::model::{Item, NONE, Offset, Seat, Sort, Type, Word};
+use crate::model::{Item, NONE, Seat, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{PendingQuestion, Status};
 
 /// The game as a viewer may know it, with the lines that the rules show to those readers.
 pub fn seat_view(game: &mut Game, viewer: Viewer, readers: &[Seat]) -> Result<SeatView, Error> {
     let eyes = game.eyes(viewer);
-    let notices = notices(&mut game.driver, viewer, eyes, readers);
+    let mut board = board_view(&game.driver, &game.describer());
+    board.regions = regions(&mut game.driver, eyes);
+    let notices = notices(&mut game.driver, &mut board, [viewer, eyes], readers);
     let mut asides = Vec::new();
     for seat in game.driver.components().seats() {
         if eyes.sees_as(seat) {
@@ -35,7 +38,7 @@ pub fn seat_view(game: &mut Game, viewer: Viewer, readers: &[Seat]) -> Result<Se
     let zones = 0..driver.components().zones.len() as Word;
     Ok(SeatView {
         seats: seat_states(driver, &variables),
-        board: board_view(driver, &describer),
+        board,
         zones: zones
             .map(|zone| observer.zone(driver, &describer, zone))
             .collect(),
@@ -117,6 +120,7 @@ impl Observer {
             declared_name: info.declared_name.clone(),
             key,
             is_secret: build.rules.stores[id.index()].seen_by.is_some(),
+            look: build.rules.stores[id.index()].look,
             contents,
         }
     }
@@ -225,16 +229,18 @@ fn apparent_order(driver: &Driver, array: &StateArray) -> Vec<usize> {
 
 fn seat_states(driver: &Driver, variables: &[VariableView]) -> Vec<SeatState> {
     let components = driver.components();
+    let tiling = components.board.tiling;
     let playing = driver.seats_in(driver.build.rules.core.playing);
     let mut states = Vec::new();
     for seat in components.seats() {
-        let forward = components.orientation(seat.word()).apply(Offset(0, 1));
+        let (_, forward) = tiling.compass()[0];
+        let forward = tiling.turn(forward, components.orientation(seat.word()));
         states.push(SeatState {
             seat,
             name: components.seat_name(seat).into(),
             is_playing: playing.contains(seat.word()),
             score: score(variables, seat),
-            forward: Point::of_offset(forward),
+            forward: Point::of_offset(tiling, forward).normalised(),
         });
     }
     states

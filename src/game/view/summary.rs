@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::game::{Narrator, SeatView, Value, ZoneContents};
+use crate::game::{Narrator, PieceView, SeatView, Value, ZoneContents};
 
 /// A [`SeatView`] in words. It serialises to the fields of `play --json`, `variables` among them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,8 +19,15 @@ pub struct View {
     pub over: bool,
     /// The winners of the match, in seat order.
     pub winners: Vec<String>,
-    /// For each occupied cell, the owner and kind of its piece, as in `white King`.
+    /// For each occupied cell, the owner and kind of its top piece, as in `white King` or
+    /// `nobody Duck`.
     pub board: BTreeMap<String, String>,
+    /// On a board with piles, all the pieces of each occupied cell. The last is on top.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub piles: BTreeMap<String, Vec<String>>,
+    /// What the rules `show` on each cell, or on its pieces.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub marks: BTreeMap<String, Vec<String>>,
     /// Every zone, by its name.
     pub zones: BTreeMap<String, Zone>,
     /// The asides that are open, each after the seat that can make it, as in `golden: resign`.
@@ -77,6 +84,8 @@ impl From<&SeatView> for View {
             over: view.winners.is_some(),
             winners: winners.map(|&seat| name(seat)).collect(),
             board: board(view, &narrator),
+            piles: piles(view, &narrator),
+            marks: marks(view, &narrator),
             zones: zones(view),
             asides: asides.collect(),
             question: question(view, &narrator),
@@ -91,16 +100,41 @@ impl From<&SeatView> for View {
 fn board(view: &SeatView, narrator: &Narrator) -> BTreeMap<String, String> {
     let mut board = BTreeMap::new();
     for cell in &view.board.cells {
-        let Some(piece) = cell.pieces.last() else {
-            continue;
-        };
-        let words = match piece.owner {
-            Some(owner) => format!("{} {}", narrator.seat(owner), piece.kind),
-            None => piece.kind.clone(),
-        };
-        board.insert(cell.name.clone(), words);
+        if let Some(top) = cell.pieces.last() {
+            board.insert(cell.name.clone(), owner_and_kind(top, narrator));
+        }
     }
     board
+}
+
+fn owner_and_kind(piece: &PieceView, narrator: &Narrator) -> String {
+    let owner = piece.owner.map_or("nobody", |owner| narrator.seat(owner));
+    format!("{owner} {}", piece.kind)
+}
+
+fn piles(view: &SeatView, narrator: &Narrator) -> BTreeMap<String, Vec<String>> {
+    let mut piles = BTreeMap::new();
+    for cell in &view.board.cells {
+        if view.board.has_piles && !cell.pieces.is_empty() {
+            let pieces = cell
+                .pieces
+                .iter()
+                .map(|piece| owner_and_kind(piece, narrator));
+            piles.insert(cell.name.clone(), pieces.collect());
+        }
+    }
+    piles
+}
+
+fn marks(view: &SeatView, narrator: &Narrator) -> BTreeMap<String, Vec<String>> {
+    let mut marks = BTreeMap::new();
+    for cell in &view.board.cells {
+        if !cell.marks.is_empty() {
+            let texts = cell.marks.iter().map(|mark| narrator.phrase(&mark.text));
+            marks.insert(cell.name.clone(), texts.collect());
+        }
+    }
+    marks
 }
 
 fn zones(view: &SeatView) -> BTreeMap<String, Zone> {

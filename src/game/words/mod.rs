@@ -4,6 +4,7 @@
 //! more than that viewer may know. A test holds it to that.
 
 mod account;
+mod board;
 mod groups;
 mod narrator;
 mod picture;
@@ -11,6 +12,7 @@ mod refusals;
 mod story;
 
 pub use account::Detail;
+pub use board::board_picture;
 pub use narrator::Narrator;
-pub use picture::{Palette, Plain, Square, board_picture, own_picture, picture};
+pub use picture::{Palette, Plain, Square, own_picture, picture};
 pub use story::{Storyteller, capitalised, spaced, third_person, with_stop};

@@ -26,6 +26,11 @@ impl Narrator {
         Narrator::new(view.seats.iter().map(|seat| &seat.name))
     }
 
+    /// What each seat is called, in order.
+    pub(super) fn seat_names(&self) -> &[String] {
+        &self.seat_names
+    }
+
     /// What a seat is called.
     pub fn seat(&self, seat: Seat) -> &str {
         let name = self.seat_names.get(seat.index());

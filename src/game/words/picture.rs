@@ -1,17 +1,15 @@
 //! The board and the zones, drawn as text. Colour adds to the picture, but nothing depends on it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use textwrap::core::display_width;
 
+use super::board::board_picture;
 use super::groups::MOST_CARDS_NAMED;
 use super::narrator::tally;
 use super::{Narrator, Storyteller};
-use crate::game::data::{
-    BoardView, CardFace, CardView, CellView, PieceView, Point, SeatState, SeatView, ZoneContents,
-    ZoneView,
-};
-use crate::model::{Seat, counted};
+use crate::game::data::{CardFace, CardView, SeatState, SeatView, ZoneContents, ZoneView};
+use crate::model::{Seat, ZoneLook, counted};
 
 /// What parts the facts about a seat, and the zones of the table.
 const GAP: &str = "   ";
@@ -20,28 +18,40 @@ const GAP: &str = "   ";
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Square {
-    /// The letter of the piece on it, with a mark for its seat if there are more than two.
+    /// What is on it: a piece's letter, with a mark for its seat if there are more than two, the
+    /// height of its pile, and any short mark that the rules show.
     pub label: Option<String>,
+    /// What stands for it while it has no label, if it is a point or part of a region.
+    pub sign: Option<char>,
     /// The seat that the piece belongs to.
     pub owner: Option<Seat>,
     /// How many characters every label is given. A square is two wider.
     pub width: usize,
-    /// Whether it is dark, where the board is chequered.
-    pub is_dark: bool,
+    /// Its shade, from 0 for the darkest to 2. It is 1 where the board is not chequered.
+    pub shade: usize,
     /// Whether the last move left it or reached it.
     pub is_in_last_move: bool,
+}
+
+impl Square {
+    /// Its label, or else its sign, or else `blank`, with spaces after it to make up its width.
+    pub fn padded_label(&self, blank: char) -> String {
+        let sign = || self.sign.unwrap_or(blank).to_string();
+        let label = self.label.clone().unwrap_or_else(sign);
+        let padding = self.width.saturating_sub(display_width(&label));
+        label + &" ".repeat(padding)
+    }
 }
 
 /// How the parts of a picture look. Each method draws in plain text unless it is replaced.
 pub trait Palette {
     /// Draws one cell.
     fn square(&self, square: &Square) -> String {
-        let label = square.label.as_deref().unwrap_or(".");
-        let width = square.width;
+        let label = square.padded_label('.');
         if square.is_in_last_move {
-            format!("[{label:width$}]")
+            format!("[{label}]")
         } else {
-            format!(" {label:width$} ")
+            format!(" {label} ")
         }
     }
 
@@ -64,8 +74,12 @@ impl Palette for Plain {}
 
 /// The board, each seat with its zones, the table's zones, and what the rules show.
 pub fn picture(view: &SeatView, narrator: &Narrator, palette: &dyn Palette) -> String {
-    let seat_names: Vec<&str> = view.seats.iter().map(|seat| seat.name.as_str()).collect();
-    let mut lines = board_picture(&view.board, &seat_names, &view.last_move, palette);
+    let mut lines = board_picture(
+        &view.board,
+        &view.last_move,
+        &Narrator::of_view(view),
+        palette,
+    );
     if !lines.is_empty() {
         lines.push(String::new());
     }
@@ -104,119 +118,6 @@ pub fn own_picture(
     let mut lines = Vec::from_iter(state.map(|state| painter.seat_line(state)));
     lines.extend(painter.notices());
     joined(&lines)
-}
-
-/// The rows of the board from the top, and then the names of its columns.
-pub fn board_picture(
-    board: &BoardView,
-    seat_names: &[&str],
-    last_move: &[String],
-    palette: &dyn Palette,
-) -> Vec<String> {
-    if board.columns.is_empty() {
-        return Vec::new();
-    }
-    let has_long_columns = board.columns.iter().any(|column| column.name.len() > 1);
-    let painter = BoardPainter {
-        cells: board
-            .cells
-            .iter()
-            .map(|cell| (on_grid(cell.centre), cell))
-            .collect(),
-        blocked: board.blocked.iter().copied().map(on_grid).collect(),
-        seat_marks: seat_marks(seat_names),
-        last_move,
-        width: if seat_names.len() > 2 || has_long_columns {
-            2
-        } else {
-            1
-        },
-        palette,
-    };
-
-    let mut lines = Vec::new();
-    for row in board.rows.iter().rev() {
-        let mut line = format!("{:>2} ", row.name);
-        for column in &board.columns {
-            line += &painter.square(on_grid(Point {
-                x: column.at,
-                y: row.at,
-            }));
-        }
-        lines.push(line.trim_end().into());
-    }
-    let mut labels = String::from(GAP);
-    for column in &board.columns {
-        labels += &painter.bare(&column.name);
-    }
-    lines.push(labels.trim_end().into());
-    lines
-}
-
-/// The column and the row of a point.
-fn on_grid(point: Point) -> (i32, i32) {
-    (point.x.round() as i32, point.y.round() as i32)
-}
-
-/// Two seats are told apart by case, and need no marks. More are marked by their initials, or by
-/// their numbers if two have the same initial.
-fn seat_marks(seat_names: &[&str]) -> Vec<char> {
-    if seat_names.len() <= 2 {
-        return Vec::new();
-    }
-    let initial = |name: &&str| name.to_lowercase().chars().next();
-    let initials: Vec<char> = seat_names.iter().filter_map(initial).collect();
-    let distinct: HashSet<&char> = initials.iter().collect();
-    if distinct.len() == seat_names.len() {
-        return initials;
-    }
-    ('1'..='9')
-        .chain('a'..='z')
-        .take(seat_names.len())
-        .collect()
-}
-
-struct BoardPainter<'v> {
-    cells: HashMap<(i32, i32), &'v CellView>,
-    blocked: HashSet<(i32, i32)>,
-    seat_marks: Vec<char>,
-    last_move: &'v [String],
-    width: usize,
-    palette: &'v dyn Palette,
-}
-
-impl BoardPainter<'_> {
-    /// Some text in the room of one square.
-    fn bare(&self, text: &str) -> String {
-        format!(" {text:width$} ", width = self.width)
-    }
-
-    fn square(&self, (x, y): (i32, i32)) -> String {
-        let Some(cell) = self.cells.get(&(x, y)) else {
-            return self.bare(if self.blocked.contains(&(x, y)) {
-                "#"
-            } else {
-                ""
-            });
-        };
-        let piece = cell.pieces.last();
-        self.palette.square(&Square {
-            label: piece.map(|piece| self.label(piece)),
-            owner: piece.and_then(|piece| piece.owner),
-            width: self.width,
-            is_dark: (x + y) % 2 == 0,
-            is_in_last_move: self.last_move.contains(&cell.name),
-        })
-    }
-
-    fn label(&self, piece: &PieceView) -> String {
-        let seat = piece.owner.map(Seat::index);
-        match seat.and_then(|seat| self.seat_marks.get(seat)) {
-            Some(mark) => format!("{}{mark}", piece.letter),
-            None if seat == Some(1) => piece.letter.to_lowercase().collect(),
-            None => piece.letter.into(),
-        }
-    }
 }
 
 struct ZonePainter<'v> {
@@ -298,6 +199,8 @@ impl<'v> ZonePainter<'v> {
             ZoneContents::Pieces(pieces) => {
                 tally(pieces.iter().map(|piece| piece.kind.as_str())).join(", ")
             }
+            ZoneContents::Cards(names) if zone.look == Some(ZoneLook::Piled) => self.pile(names),
+            ZoneContents::Cards(names) if zone.look.is_some() => self.row(names.iter()),
             ZoneContents::Cards(names) if zone.owner().is_some() => self.hand(names),
             // A face-down pile that is shown at the end has no top to speak of.
             ZoneContents::Cards(names)
@@ -310,14 +213,21 @@ impl<'v> ZonePainter<'v> {
             ZoneContents::Cards(names) if zone.is_secret && self.view.winners.is_some() => {
                 self.hand(names)
             }
-            ZoneContents::Cards(names) => match &names[..] {
-                [] => String::new(),
-                [only] => self.card(only),
-                [rest @ .., top] => {
-                    format!("{} on {}", self.card(top), counted(rest.len(), "card"))
-                }
-            },
+            ZoneContents::Cards(names) => self.pile(names),
         }
+    }
+
+    fn pile(&self, names: &[String]) -> String {
+        match names {
+            [] => String::new(),
+            [only] => self.card(only),
+            [rest @ .., top] => format!("{} on {}", self.card(top), counted(rest.len(), "card")),
+        }
+    }
+
+    fn row<'n>(&self, names: impl Iterator<Item = &'n String>) -> String {
+        let cards: Vec<String> = names.map(|name| self.card(name)).collect();
+        cards.join(" ")
     }
 
     /// The last face of a card counts most, so a pack is sorted by suit and then by rank.
@@ -327,8 +237,7 @@ impl<'v> ZonePainter<'v> {
             let faces = self.faces(name).iter().rev();
             faces.map(|face| face.order).collect::<Vec<_>>()
         });
-        let cards: Vec<String> = names.into_iter().map(|name| self.card(name)).collect();
-        cards.join(" ")
+        self.row(names.into_iter())
     }
 
     fn card(&self, name: &str) -> String {

@@ -1,7 +1,7 @@
 //! The syntax tree of declarations, such as `piece`, `var`, `rule` and `test`.
 
-use super::{Expression, ForClause, MenuDecl, Name, Statement, TestDecl};
-use crate::model::{Orientation, Span};
+use super::{BoardDecl, Expression, ForClause, MenuDecl, Name, Statement, TestDecl};
+use crate::model::{KindLook, NumberLook, Orientation, RegionLook, Span, ZoneLook};
 
 /// One declaration, at the top of a file or inside a rule.
 #[derive(Clone, Debug)]
@@ -31,8 +31,7 @@ pub enum DeclarationKind {
     Needs(Vec<Name>),
     Repeal(Vec<Name>),
     Players(PlayersDecl),
-    /// The rows as they are drawn, top first, with a character for each square.
-    Board(Vec<Vec<(char, Span)>>),
+    Board(BoardDecl),
     Piece(PieceDecl),
     /// Gives more movement to a kind of piece that is declared elsewhere.
     Movement(Name, MovementDecl),
@@ -67,11 +66,7 @@ pub enum DeclarationKind {
         each: Option<ForClause>,
         body: Vec<Statement>,
     },
-    Show {
-        text: Expression,
-        each: Option<ForClause>,
-        guard: Option<Expression>,
-    },
+    Show(ShowDecl),
     Menu(MenuDecl),
     Test(TestDecl),
     /// Text that was skipped for a mistake in it. It is empty where a rule lacks its `}`.
@@ -107,10 +102,23 @@ pub enum PlayersDecl {
     Named(Vec<(Name, Orientation)>),
     /// A number of seats, such as `players 3 to 8, usually 4`.
     Numbered {
-        fewest: i32,
-        most: i32,
+        /// Each is a stretch of numbers, with both its ends.
+        counts: Vec<(i32, i32)>,
         usually: i32,
+        /// Whether the seats are spread evenly round the board, each facing it.
+        is_around_board: bool,
     },
+}
+
+/// A line for players to read, or a mark on a cell or a piece.
+#[derive(Clone, Debug)]
+pub struct ShowDecl {
+    pub text: Expression,
+    /// The expression after `on`.
+    pub place: Option<Expression>,
+    pub look: Option<NumberLook>,
+    pub each: Option<ForClause>,
+    pub guard: Option<Expression>,
 }
 
 /// A kind of piece, such as `piece Rook "R" { goes slide(orthogonal) }`.
@@ -120,6 +128,8 @@ pub struct PieceDecl {
     pub letter: Name,
     /// Further letters that a FEN may have for the piece.
     pub other_letters: Vec<Name>,
+    pub is_neutral: bool,
+    pub look: KindLook,
     pub movements: Vec<MovementDecl>,
     /// The text among the movements that was skipped for a mistake in it.
     pub errors: Vec<Span>,
@@ -163,6 +173,8 @@ pub struct StoreDecl {
     pub start: Option<Expression>,
     pub seen_by: Option<Expression>,
     pub lasts: Lifetime,
+    /// How a zone is laid out, if it says.
+    pub look: Option<ZoneLook>,
 }
 
 /// How long a variable or a zone lasts before it starts afresh.
@@ -193,6 +205,8 @@ pub struct DefDecl {
     pub body: Expression,
     /// The condition under which a replacement applies.
     pub guard: Option<Expression>,
+    /// How its cells are drawn, if it is declared as a `region`.
+    pub region: Option<RegionLook>,
 }
 
 /// A procedure, an action or an aside.

@@ -2,6 +2,7 @@
 //!
 //! docs/language.md says what each construct means.
 
+mod boards;
 mod declarations;
 mod expressions;
 mod menus;
@@ -9,10 +10,11 @@ mod statements;
 mod test_blocks;
 
 use crate::model::{Problem, Span};
+pub use boards::{BoardClause, BoardClauseKind, BoardDecl, DrawnSymbol};
 pub use declarations::{
     Annotation, Container, Declaration, DeclarationKind, DefDecl, EnumValue, HookDecl, HookKind,
     Lifetime, MovementDecl, OptionDecl, ParameterDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role,
-    RuleDecl, StoreDecl, Verb,
+    RuleDecl, ShowDecl, StoreDecl, Verb,
 };
 pub use expressions::{Argument, Expression, ExpressionKind, ForClause, Operator};
 pub use menus::{MenuDecl, PhraseDecl, WordingPart};

@@ -22,8 +22,8 @@ use super::expressions::NestedCans;
 use super::misreadings::WrittenCard;
 use super::whole_game::{CallGraph, ChangeQuery};
 use super::{
-    CheckedProbe, DefId, GameOption, LocalId, Meanings, Movement, Pack, Show, SpellHook, Store,
-    StoreId, Term, When,
+    CheckedProbe, DefId, GameOption, LocalId, Meanings, Movement, Pack, Region, Show, SpellHook,
+    Store, StoreId, Term, When,
 };
 use crate::link::RuleSet;
 use crate::model::{Components, FileId, KindId, Problem, RuleId, Sort, Template, TemplateId, Type};
@@ -112,6 +112,7 @@ pub struct Checker<'a> {
     pub movements: Vec<Movement>,
     pub whens: Vec<When>,
     pub shows: Vec<Show>,
+    pub regions: Vec<Region>,
     pub spellings: Vec<SpellHook>,
     /// What each `repeats` names besides the position, with the rule that it stands in.
     pub repeats: Vec<(Option<RuleId>, Vec<Term>)>,
@@ -162,6 +163,7 @@ impl<'a> Checker<'a> {
             movements: Vec::new(),
             whens: Vec::new(),
             shows: Vec::new(),
+            regions: Vec::new(),
             spellings: Vec::new(),
             repeats: Vec::new(),
             change_queries: Vec::new(),

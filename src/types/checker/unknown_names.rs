@@ -2,7 +2,7 @@
 
 use super::{Checker, Class, Symbol};
 use crate::link::Repealed;
-use crate::model::{COMPASS, Problem, did_you_mean, listed, meant_words};
+use crate::model::{Problem, did_you_mean, listed, meant_words};
 use crate::syntax::Name;
 use crate::types::tree::builtins;
 
@@ -154,7 +154,8 @@ impl Checker<'_> {
             for name in builtins::value_names() {
                 known.push(name);
             }
-            known.extend(COMPASS.map(|(name, _)| name));
+            let compass = self.components.board.tiling.compass();
+            known.extend(compass.iter().map(|&(name, _)| name));
             known.extend(self.local_names());
         } else if wanted(Class::Procedure) {
             known.extend(builtins::PRIMITIVE_NAMES);

@@ -26,7 +26,10 @@ impl Checker<'_> {
                 letter,
                 other_letters: other_letters.collect::<Checked<_>>()?,
                 in_play: !declared.member.scope.std,
+                is_neutral: piece.is_neutral,
+                look: piece.look.clone(),
             });
+            self.components.has_neutral_pieces |= piece.is_neutral;
         }
         Ok(())
     }

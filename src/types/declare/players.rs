@@ -1,85 +1,75 @@
 //! The seats at the table. They are named, as in `players white, black`, or numbered, as in
 //! `players 3 to 8, usually 4`.
 
-use crate::model::{NONE, Orientation, Player, Problem, Span, Word, counted, limits};
-use crate::syntax::{DeclarationKind, PlayersDecl};
+use crate::model::{
+    NONE, Orientation, Player, Problem, Span, Tiling, Word, counted_among, limits, listed,
+};
+use crate::syntax::{DeclarationKind, Name, PlayersDecl};
 use crate::types::checker::{Checked, Checker, Declared, Meaning};
 
 /// How many players a game is for.
-struct SeatRange {
-    fewest: usize,
-    most: usize,
+struct SeatCounts {
+    /// From the fewest.
+    allowed: Vec<usize>,
     usually: usize,
 }
 
-impl SeatRange {
-    fn of(players: &PlayersDecl) -> SeatRange {
-        match *players {
-            PlayersDecl::Named(ref seats) => SeatRange {
-                fewest: seats.len(),
-                most: seats.len(),
-                usually: seats.len(),
-            },
+impl SeatCounts {
+    /// Fails if the numbers make no sense, however many want to play.
+    fn of(players: &PlayersDecl, span: Span) -> Checked<SeatCounts> {
+        let (stretches, usually) = match players {
+            PlayersDecl::Named(seats) => {
+                let count = seats.len() as i32;
+                (vec![(count, count)], count)
+            }
             PlayersDecl::Numbered {
-                fewest,
-                most,
-                usually,
-            } => SeatRange {
-                fewest: fewest as usize,
-                most: most as usize,
-                usually: usually as usize,
-            },
+                counts, usually, ..
+            } => (counts.clone(), *usually),
+        };
+        let mut allowed = Vec::new();
+        for (fewest, most) in stretches {
+            if most as usize > limits::SEATS {
+                let message = format!("this is over the limit of {} seats", limits::SEATS);
+                return Err(Problem::at(span, message).into());
+            }
+            allowed.extend(fewest as usize..=most as usize);
         }
-    }
+        allowed.sort_unstable();
+        allowed.dedup();
 
-    fn contains(&self, count: usize) -> bool {
-        (self.fewest..=self.most).contains(&count)
-    }
-
-    /// Fails if the range makes no sense, however many want to play.
-    fn validate(&self, span: Span) -> Checked<()> {
-        if self.most > limits::SEATS {
-            let message = format!("this is over the limit of {} seats", limits::SEATS);
-            return Err(Problem::at(span, message).into());
-        }
-        if self.fewest == 0 || !self.contains(self.usually) {
+        let usually = usually as usize;
+        if allowed.contains(&0) || !allowed.contains(&usually) {
             let problem = Problem::at(span, "these numbers of players do not fit together")
                 .hint("write them as in `players 3 to 8, usually 4`");
             return Err(problem.into());
         }
-        Ok(())
-    }
-
-    fn describe(&self) -> String {
-        if self.fewest == self.most {
-            counted(self.most, "player")
-        } else {
-            format!("{} to {} players", self.fewest, self.most)
-        }
+        Ok(SeatCounts { allowed, usually })
     }
 }
 
-impl Checker<'_> {
-    /// Seats the wanted number of players, or else the game's usual number.
-    pub(super) fn seat_players(&mut self, wanted: Option<usize>) -> Checked<()> {
+impl<'a> Checker<'a> {
+    fn players_declaration(&self) -> Checked<Declared<'a, PlayersDecl>> {
         let standing = self.sole_declaration("players", |kind| match kind {
             DeclarationKind::Players(players) => Some(players),
             _ => None,
         })?;
-        let Some(Declared { syntax, member }) = standing else {
-            return Err(self.no_players().into());
-        };
+        standing.ok_or_else(|| self.no_players().into())
+    }
+
+    /// Seats the wanted number of players, or else the game's usual number.
+    pub(super) fn seat_players(&mut self, wanted: Option<usize>) -> Checked<()> {
+        let Declared { syntax, member } = self.players_declaration()?;
 
         let span = member.declaration.span;
-        let range = SeatRange::of(syntax);
-        range.validate(span)?;
-        let count = wanted.unwrap_or(range.usually);
-        if !range.contains(count) {
-            let message = format!("this game is for {}, not {count}", range.describe());
+        let counts = SeatCounts::of(syntax, span)?;
+        let count = wanted.unwrap_or(counts.usually);
+        if !counts.allowed.contains(&count) {
+            let allowed = counted_among(&counts.allowed, "player");
+            let message = format!("this game is for {allowed}, not {count}");
             return Err(Problem::at(span, message).into());
         }
+        self.components.player_counts.clone_from(&counts.allowed);
 
-        self.components.player_counts = (range.fewest, range.most);
         match syntax {
             PlayersDecl::Named(seats) => {
                 for (seat, (name, orientation)) in seats.iter().enumerate() {
@@ -91,7 +81,7 @@ impl Checker<'_> {
                 }
             }
             PlayersDecl::Numbered { .. } => {
-                self.numbered_seats = range.most;
+                self.numbered_seats = counts.allowed.last().copied().unwrap_or(count);
                 for seat in 0..count {
                     self.components.players.push(Player {
                         name: numbered_seat_name(seat),
@@ -99,6 +89,35 @@ impl Checker<'_> {
                     });
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Settles which side of the board each seat is on, once the shape of its cells is known.
+    pub(super) fn face_board(&mut self, tiling: Tiling) -> Checked<()> {
+        let Declared { syntax, member } = self.players_declaration()?;
+        match syntax {
+            PlayersDecl::Named(seats) => {
+                for (name, orientation) in seats {
+                    check_facing(name, *orientation, tiling)?;
+                }
+            }
+            PlayersDecl::Numbered {
+                is_around_board: true,
+                ..
+            } => {
+                let sides = tiling.side_count() as usize;
+                if self.numbered_seats > sides {
+                    let message = format!("only {sides} seats can be around this board");
+                    return Err(Problem::at(member.declaration.span, message).into());
+                }
+                let count = self.components.players.len();
+                for (seat, player) in self.components.players.iter_mut().enumerate() {
+                    let side = (seat * sides / count) as i32;
+                    player.orientation = Orientation::AS_DRAWN.turned(side * tiling.side_angle());
+                }
+            }
+            PlayersDecl::Numbered { .. } => {}
         }
         Ok(())
     }
@@ -120,6 +139,22 @@ impl Checker<'_> {
             Some(NONE)
         }
     }
+}
+
+/// Fails unless a seat faces a side of the cells.
+fn check_facing(seat: &Name, orientation: Orientation, tiling: Tiling) -> Checked<()> {
+    let angle = tiling.side_angle();
+    if orientation.degrees % angle == 0 {
+        return Ok(());
+    }
+    let degrees = orientation.degrees;
+    let message = format!(
+        "on this board, {} cannot be turned by {degrees} degrees",
+        seat.text
+    );
+    let angles = (1..tiling.side_count()).map(|side| (side * angle).to_string());
+    let hint = format!("turn a seat by {}", listed(angles, "or"));
+    Err(Problem::at(seat.span, message).hint(hint).into())
 }
 
 fn numbered_seat_name(seat: usize) -> String {

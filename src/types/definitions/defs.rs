@@ -56,8 +56,7 @@ impl Checker<'_> {
         let id = self.oldest_version(id);
         if let Some(Declared { syntax, member }) = self.defs[id.index()].declared {
             let frame = Context::new(member.scope, Within::Value);
-            let written =
-                self.in_frame(frame, |checker| checker.annotated_type(&syntax.annotation))?;
+            let written = self.in_frame(frame, |checker| checker.written_type_of_def(syntax))?;
             if let Some(ty) = written {
                 return Ok(ty);
             }
@@ -65,6 +64,13 @@ impl Checker<'_> {
         }
         let def = self.defs[id.index()].checked.done().ok_or(Fail::Echo)?;
         Ok(def.body.ty)
+    }
+
+    fn written_type_of_def(&self, syntax: &DefDecl) -> Checked<Option<Type>> {
+        if syntax.region.is_some() {
+            return Ok(Some(Type::CELLS));
+        }
+        self.annotated_type(&syntax.annotation)
     }
 
     /// A parameter whose type a def waits for. Faulty parameters are nothing to wait for.
@@ -116,7 +122,7 @@ impl Checker<'_> {
                 .hint("write `if ... { ... } else { ... }`");
             return Err(problem.into());
         }
-        let written = self.annotated_type(&syntax.annotation)?;
+        let written = self.written_type_of_def(syntax)?;
         self.check_named_value(&syntax.body, written, &syntax.name.text)
     }
 

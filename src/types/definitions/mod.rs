@@ -22,6 +22,7 @@ mod packs;
 mod parameters;
 mod probes;
 mod procedures;
+mod shows;
 mod spellings;
 mod stores;
 mod whens;
@@ -46,6 +47,7 @@ impl Checker<'_> {
             self.report(checked);
         }
         self.check_bodies();
+        self.gather_regions();
 
         let letters = self.refuse_shared_letters();
         self.report(letters);
@@ -69,8 +71,8 @@ impl Checker<'_> {
                 let when = self.check_when(site, condition, each.as_ref(), body)?;
                 self.whens.push(when);
             }
-            DeclarationKind::Show { text, each, guard } => {
-                let show = self.check_show(site, text, each.as_ref(), guard)?;
+            DeclarationKind::Show(show) => {
+                let show = self.check_show(site, show)?;
                 self.shows.push(show);
             }
             _ => {}

@@ -85,6 +85,7 @@ impl Checker<'_> {
             holds,
             start,
             seen_by: None,
+            look: syntax.look,
             lasts: syntax.lasts,
             is_core: member.scope.file == CORE.file,
             origin: self.set.origin(member.scope.file, &syntax.name.text),

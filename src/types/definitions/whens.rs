@@ -1,9 +1,9 @@
-//! `when` and `show`, which follow the state of the game and belong to no procedure.
+//! `when`, which follows the state of the game and belongs to no procedure.
 
 use crate::model::{Problem, Site, Type};
 use crate::syntax::{Expression, ForClause, Statement};
+use crate::types::When;
 use crate::types::checker::{Checked, Checker, Within};
-use crate::types::{Show, When};
 
 impl Checker<'_> {
     /// Checks a `when`, whose body runs as its condition comes to hold.
@@ -36,28 +36,6 @@ impl Checker<'_> {
             condition,
             each,
             body,
-        })
-    }
-
-    /// Checks a `show`, which is a line of text for the players to see.
-    pub(super) fn check_show(
-        &mut self,
-        site: Site,
-        text: &Expression,
-        each: Option<&ForClause>,
-        guard: &Option<Expression>,
-    ) -> Checked<Show> {
-        let each = match each {
-            Some(clause) => Some(self.for_clause(clause)?),
-            None => None,
-        };
-        let text = self.check(text, Type::TEXT)?;
-        let guard = self.guard(guard)?;
-        Ok(Show {
-            site,
-            text,
-            each,
-            guard,
         })
     }
 }

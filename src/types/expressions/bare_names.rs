@@ -5,7 +5,7 @@
 
 use super::literals::is_rule_or_action;
 use crate::link::Origin;
-use crate::model::{COMPASS, Problem, Sort, Span, Type, listed};
+use crate::model::{Problem, Sort, Span, Tiling, Type, listed};
 use crate::syntax::Name;
 use crate::types::checker::{Checked, Checker, Fail, Nearness, UnknownNameCause, Within};
 use crate::types::{LocalId, Term, TermKind};
@@ -166,7 +166,7 @@ impl Checker<'_> {
             return self.not_a_value_of(id, text, name.span).into();
         }
         if self.suits_guide(Sort::Direction, guide) {
-            return not_a_direction(name).into();
+            return not_a_direction(name, self.components.board.tiling).into();
         }
         unknown.into()
     }
@@ -183,8 +183,11 @@ impl Checker<'_> {
     }
 }
 
-fn not_a_direction(name: &Name) -> Problem {
+fn not_a_direction(name: &Name, tiling: Tiling) -> Problem {
     let message = format!("there is no direction `{}`", name.text);
-    let directions = listed(COMPASS.map(|(direction, _)| direction), "or");
+    let directions = listed(
+        tiling.compass().iter().map(|(direction, _)| direction),
+        "or",
+    );
     Problem::at(name.span, message).hint(format!("it can be {directions}"))
 }

@@ -2,7 +2,7 @@
 
 use super::cards::CardFaces;
 use crate::model::{
-    COMPASS, EnumId, Enumeration, Problem, Sort, Span, Spellings, Template, TemplateId, Type, Word,
+    EnumId, Enumeration, Problem, Sort, Span, Spellings, Template, TemplateId, Type, Word,
     did_you_mean, is_slip_for, listed,
 };
 use crate::syntax::Expression;
@@ -64,7 +64,8 @@ impl Checker<'_> {
         if let Some(seat) = self.numbered_seat(text) {
             constants.push(Term::word(seat, Sort::Player));
         }
-        if let Some(index) = COMPASS.iter().position(|&(name, _)| name == text) {
+        let compass = self.components.board.tiling.compass();
+        if let Some(index) = compass.iter().position(|&(name, _)| name == text) {
             constants.push(Term::word(index as Word, Sort::Direction));
         }
         if let Some(cell) = self.components.board.cell_named(text) {

@@ -1,12 +1,14 @@
 //! The engine's functions that no signature can describe, such as `next`, whose result has the type
 //! of its first argument, and `every`, whose argument is a type.
 
-use super::name_at;
+use super::{element_sort, name_at};
 use crate::model::{Problem, Sort, Type, counted};
-use crate::syntax::{Argument, Expression, Name};
+use crate::syntax::{Argument, Expression, ExpressionKind, Name};
 use crate::types::checker::{Checked, Checker};
 use crate::types::tree::{Aggregate, SpecialForm};
 use crate::types::{Builtin, Fold, Term, TermKind};
+
+const SPREAD_USAGE: &str = "`spread(step(around, from: cell) & empty for cell in here)`";
 
 impl Checker<'_> {
     /// Checks a call of a special form. Only `changed` pays any heed to labels.
@@ -38,6 +40,7 @@ impl Checker<'_> {
             (SpecialForm::Afterwards, [value]) => self.afterwards(name.span, value, guide),
             (SpecialForm::Repeats, _) => self.repeat_count(name.span, &values),
             (SpecialForm::Changed, _) => self.check_changed(arguments),
+            (SpecialForm::Spread, [steps]) => self.spread(steps),
             _ => {
                 let usage = usage_of(special, &name.text);
                 Err(wrong_argument_count(name, values.len(), &usage).into())
@@ -120,6 +123,41 @@ impl Checker<'_> {
         Ok(Term::every(sort))
     }
 
+    /// Checks `spread(more for x in xs)`, which starts from `xs` and keeps adding `more`.
+    fn spread(&mut self, argument: &Expression) -> Checked<Term> {
+        let span = argument.span;
+        let ExpressionKind::Comprehension {
+            into: None,
+            value,
+            each,
+            guard,
+        } = &*argument.kind
+        else {
+            let problem = Problem::at(span, "say what each thing spreads to");
+            return Err(problem.hint(format!("write {SPREAD_USAGE}")).into());
+        };
+        let start = self.infer(&each.source, None)?;
+        let sort = element_sort(start.ty);
+        if !sort.is_finite() {
+            let problem = Problem::at(each.source.span, "there may be no end to spreading these");
+            return Err(problem
+                .hint("spread cells, pieces, cards or players")
+                .into());
+        }
+        self.note_set_of(sort);
+
+        let ty = Type::Set(sort);
+        let start = self.convert(start, ty, each.source.span)?;
+        let mut frame = self.frame.clone();
+        let iteration = self.loop_over(start);
+        frame.locals.push(&each.name.text, iteration.local);
+        let (guard, more) = self.in_frame(frame, |checker| -> Checked<_> {
+            Ok((checker.guard(guard)?, checker.check(value, ty)?))
+        })?;
+        let union = Term::fold(Fold::Union, iteration, guard, more);
+        Ok(Term::builtin(Builtin::Spread, [union], ty))
+    }
+
     /// Checks `seen_from(player, value)`.
     fn seen_from(
         &mut self,
@@ -139,6 +177,7 @@ fn usage_of(special: SpecialForm, name: &str) -> String {
     match special {
         SpecialForm::Next => "`next(x, among, steps)`".into(),
         SpecialForm::SeenFrom => "`seen_from(player, value)`".into(),
+        SpecialForm::Spread => SPREAD_USAGE.into(),
         _ => format!("`{name}(...)` with one argument, such as a set, or `x for x in ...`"),
     }
 }

@@ -18,8 +18,12 @@ impl Checker<'_> {
 
     /// Warns if a piece is made for `none`, or given to `none`.
     pub fn warn_if_no_owner(&mut self, owner: &Term, span: Span) {
-        let hint = "every piece has an owner: name a player, such as `me`";
-        self.warn_if_none(owner, span, "the owner", hint);
+        if matches!(*owner.kind, TermKind::Blank) {
+            let problem = Problem::at(span, "this does nothing, because the owner is `none`")
+                .hint("name a player, such as `me`, or write `nobody`")
+                .replaced_by(["nobody"]);
+            self.problems.push(problem.misreading());
+        }
     }
 
     /// Warns of a rule's statement such as `say "Moo"`, which reads as an order to the player.

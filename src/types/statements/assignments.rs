@@ -33,7 +33,10 @@ impl Checker<'_> {
         }
 
         let ty = current.ty;
-        let mut new = self.infer(value, Some(ty))?;
+        let mut new = match target {
+            Target::Owner(_) if operator.is_none() => self.new_owner(value)?,
+            _ => self.infer(value, Some(ty))?,
+        };
         self.warn_if_assigning_none(&target, &new, value.span);
         if let Some(operator) = operator {
             let left = SpannedTerm::new(current, place.span);
@@ -103,6 +106,7 @@ impl Checker<'_> {
             TermKind::Builtin(
                 Builtin::CellOf
                 | Builtin::Occupant
+                | Builtin::Pile
                 | Builtin::ZoneOf
                 | Builtin::PiecesHeld
                 | Builtin::Pieces,
@@ -114,7 +118,7 @@ impl Checker<'_> {
         }
     }
 
-    /// A piece always has a kind and an owner, so assigning `none` to either does nothing.
+    /// Assigning `none` to a piece's kind or owner does nothing.
     fn warn_if_assigning_none(&mut self, target: &Target, value: &Term, span: Span) {
         match target {
             Target::Kind(_) => {

@@ -3,11 +3,11 @@
 //!
 //! A primitive moves one thing at a time, so `put(me.hand, stock)` becomes a loop.
 
-use crate::model::{Item, Problem, Site, Sort, Span, Type};
-use crate::syntax::{Argument, Expression, Name};
+use crate::model::{Item, NOBODY, Problem, Site, Sort, Span, Type};
+use crate::syntax::{Argument, Expression, ExpressionKind, Name};
 use crate::types::checker::{Checked, Checker};
 use crate::types::expressions::{element_sort, take_one_of_each, wrong_argument_count};
-use crate::types::{Primitive, Step, StepKind, Term};
+use crate::types::{Primitive, Step, StepKind, Term, TermKind};
 
 /// A cell or a zone that something is put or made in.
 struct CheckedPlace {
@@ -32,7 +32,9 @@ impl Checker<'_> {
                 let things = self.things_to_move(things, None)?;
                 Ok(self.move_one_by_one(Primitive::Remove, things, None, site))
             }
-            (Primitive::Make, [kind, owner, place]) => self.make_statement(kind, owner, place),
+            (Primitive::Make, [kind, owner, place]) => {
+                self.make_statement(kind, owner, place, site)
+            }
             (Primitive::Shuffle, [zone]) => self.shuffle_statement(name.span, zone),
             (Primitive::Announce | Primitive::Narrate, [text]) => {
                 self.telling(primitive, text, Term::every(Sort::Player))
@@ -56,8 +58,8 @@ impl Checker<'_> {
         site: Site,
     ) -> Checked<Vec<StepKind>> {
         let place = self.cell_or_zone(place)?;
-        // A cell has room for only one piece.
-        let things = if place.term.ty == Type::CELL {
+        let has_room_for_one = place.term.ty == Type::CELL && !self.components.board.has_piles;
+        let things = if has_room_for_one {
             self.check(things, Type::PIECE)?
         } else {
             self.things_to_move(things, Some(place.holds))?
@@ -65,27 +67,65 @@ impl Checker<'_> {
         Ok(self.move_one_by_one(Primitive::Put, things, Some(place.term), site))
     }
 
+    /// Given several cells, it makes a piece on each.
     fn make_statement(
         &mut self,
         kind: &Expression,
         owner: &Expression,
         place: &Expression,
+        site: Site,
     ) -> Checked<Vec<StepKind>> {
         self.makes_pieces = true;
         self.call_graph.note_piece_maker(self.frame.within);
 
-        let destination = self.cell_or_zone(place)?;
-        if destination.holds != Item::Piece {
-            let message = "this zone holds cards, and only pieces can be made";
-            return Err(Problem::at(place.span, message).into());
+        let mut places = self.infer(place, Some(Type::CELL))?;
+        let are_several = matches!(places.ty, Type::Set(Sort::Cell) | Type::List(Sort::Cell));
+        if !are_several {
+            let destination = self.as_place(places, place.span)?;
+            if destination.holds != Item::Piece {
+                let message = "this zone holds cards, and only pieces can be made";
+                return Err(Problem::at(place.span, message).into());
+            }
+            places = destination.term;
         }
-        let kind_term = self.check(kind, Type::One(Sort::Kind))?;
-        let owner_term = self.check(owner, Type::PLAYER)?;
+        let mut kind_term = self.check(kind, Type::One(Sort::Kind))?;
+        let mut owner_term = self.new_owner(owner)?;
         self.warn_if_none(&kind_term, kind.span, "the kind", "name a kind of piece");
-        self.warn_if_no_owner(&owner_term, owner.span);
+        if !self.is_neutral_kind(&kind_term) {
+            self.warn_if_no_owner(&owner_term, owner.span);
+        }
+        if !are_several {
+            let arguments = vec![kind_term, owner_term, places];
+            return Ok(vec![StepKind::Effect(Primitive::Make, arguments)]);
+        }
 
-        let arguments = vec![kind_term, owner_term, destination.term];
-        Ok(vec![StepKind::Effect(Primitive::Make, arguments)])
+        let mut steps = Vec::new();
+        self.hoist_into_let(&mut kind_term, &mut steps);
+        self.hoist_into_let(&mut owner_term, &mut steps);
+        let each = self.loop_over(places);
+        let kind = StepKind::Effect(Primitive::Make, vec![kind_term, owner_term, each.member()]);
+        steps.push(StepKind::For(each, vec![Step { site, kind }]));
+        Ok(steps)
+    }
+
+    fn is_neutral_kind(&self, kind: &Term) -> bool {
+        let TermKind::Word(kind) = *kind.kind else {
+            return false;
+        };
+        let kinds = &self.components.kinds;
+        kinds.get(kind as usize).is_some_and(|kind| kind.is_neutral)
+    }
+
+    /// Checks the owner that a piece is given, which may be `nobody`.
+    pub(super) fn new_owner(&mut self, owner: &Expression) -> Checked<Term> {
+        let term = self.infer(owner, Some(Type::PLAYER))?;
+        let is_named_nobody =
+            matches!(&*owner.kind, ExpressionKind::Name(name) if name == "nobody");
+        if is_named_nobody && term.ty == Type::PLAYERS {
+            self.components.has_neutral_pieces = true;
+            return Ok(Term::word(NOBODY, Sort::Player));
+        }
+        self.convert(term, Type::PLAYER, owner.span)
     }
 
     /// Checks `shuffle zone`, whose first word is written at `span`.
@@ -112,8 +152,11 @@ impl Checker<'_> {
     }
 
     fn cell_or_zone(&mut self, expression: &Expression) -> Checked<CheckedPlace> {
-        let span = expression.span;
         let term = self.infer(expression, Some(Type::CELL))?;
+        self.as_place(term, expression.span)
+    }
+
+    fn as_place(&mut self, term: Term, span: Span) -> Checked<CheckedPlace> {
         let hint = "name a cell or a zone; `remove` takes a thing out of play";
         self.warn_if_none(&term, span, "the place", hint);
 

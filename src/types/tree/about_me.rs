@@ -60,6 +60,11 @@ impl Rules {
 fn is_in_my_view(builtin: Builtin) -> bool {
     matches!(
         builtin,
-        Builtin::Slide | Builtin::Row | Builtin::Column | Builtin::RowOf | Builtin::ColumnOf
+        Builtin::Slide
+            | Builtin::FromMySide
+            | Builtin::Row
+            | Builtin::Column
+            | Builtin::RowOf
+            | Builtin::ColumnOf
     )
 }

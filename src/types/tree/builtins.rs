@@ -67,6 +67,9 @@ pub enum Builtin {
     Position,
     /// `(collection)`: one member of a set or a list, picked by chance.
     Random,
+    /// `(union)`: given a union over the members of a set, that set with all that the union gives,
+    /// and with all that it gives for those in turn.
+    Spread,
 
     // Lists and texts.
     /// `(list, value)`: the list, with the value added at its end.
@@ -99,7 +102,7 @@ pub enum Builtin {
     ZoneOf,
 
     // Pieces.
-    /// `(cell)`: the piece on the cell, if any.
+    /// `(cell)`: the piece on the cell, or on top of its pile, if any.
     Occupant,
     /// `(piece)`: the cell that the piece stands on, if it is on the board.
     CellOf,
@@ -117,6 +120,8 @@ pub enum Builtin {
     Empty,
     /// `()`: the cells that have a piece on them.
     Occupied,
+    /// `(cell)`: the list of the pieces on the cell, from the bottom.
+    Pile,
 
     // Geometry. Directions, rows and columns are as `me` sees them.
     /// `(directions, up_to, from)`: the cells along each direction from the cells `from`, for at
@@ -133,11 +138,18 @@ pub enum Builtin {
     RowOf,
     /// `(cell)`: the number of the cell's column.
     ColumnOf,
-    /// `(a, b)`: how many King's steps lead from one cell to the other, or 9999 if either is
-    /// absent.
+    /// `(a, b)`: how many steps lead from one cell to the other, or 9999 if either is absent.
     Distance,
     /// `(a, b)`: the cells between two cells that are in line.
     Between,
+    /// `()`: the directions that leave a cell by a side, and not by a corner.
+    ThroughSides,
+    /// `(cell)`: the cell that is to `me` what this one is to someone at the bottom of the drawing.
+    FromMySide,
+    /// `(corners)`: the list of the cells from each of some cells to the next.
+    Path,
+    /// `(route, cell)`: the cell's place in a list of cells, counted from 1, or else 0.
+    PlaceOn,
 
     // Movement, whatever stands on the cells and whatever is forbidden.
     /// `(piece)`: the cells that the piece's `moves` and `goes` lines give.
@@ -181,6 +193,7 @@ pub static SIGNATURES: &[Signature] = &[
     // Zones.
     Builtin::Top.named("top", &[CARD_ZONE], Type::One(Sort::Card)),
     Builtin::Top.named("top", &[PIECE_ZONE], Type::PIECE),
+    Builtin::Occupant.named("top", &[CELL], Type::PIECE),
     Builtin::ZoneOf.named("zone", &[CARD], Type::One(Sort::Zone(Item::Card))),
     Builtin::ZoneOf.named("zone", &[PIECE], Type::One(Sort::Zone(Item::Piece))),
     // Pieces.
@@ -193,6 +206,7 @@ pub static SIGNATURES: &[Signature] = &[
     Builtin::Pieces.named("pieces", &[], Type::Set(Sort::Piece)),
     Builtin::Empty.named("empty", &[], Type::CELLS),
     Builtin::Occupied.named("occupied", &[], Type::CELLS),
+    Builtin::Pile.named("pile", &[CELL], Type::List(Sort::Piece)),
     // Geometry.
     Builtin::Slide.named("slide", &[DIRECTIONS, UP_TO, FROM], Type::CELLS),
     Builtin::Ride.named("ride", &[NUMBER_A, NUMBER_B, UP_TO, FROM], Type::CELLS),
@@ -202,6 +216,10 @@ pub static SIGNATURES: &[Signature] = &[
     Builtin::ColumnOf.named("column", &[CELL], Type::NUMBER),
     Builtin::Distance.named("distance", &[CELL_A, CELL_B], Type::NUMBER),
     Builtin::Between.named("between", &[CELL_A, CELL_B], Type::CELLS),
+    Builtin::ThroughSides.named("through_sides", &[], Type::Set(Sort::Direction)),
+    Builtin::FromMySide.named("from_my_side", &[CELL], Type::CELL),
+    Builtin::Path.named("path", &[CORNERS], Type::List(Sort::Cell)),
+    Builtin::PlaceOn.named("place_on", &[ROUTE, CELL], Type::NUMBER),
     // Movement.
     Builtin::Moves.named("moves", &[PIECE], Type::CELLS),
     Builtin::OwnMoves.named("own_moves", &[PIECE], Type::CELLS),
@@ -224,6 +242,7 @@ const CELL: BuiltinParameter = required("cell", Type::CELL);
 const CELL_A: BuiltinParameter = required("a", Type::CELL);
 const CELL_B: BuiltinParameter = required("b", Type::CELL);
 const CONDITION: BuiltinParameter = required("condition", Type::TRUTH);
+const CORNERS: BuiltinParameter = required("corners", Type::List(Sort::Cell));
 const DIRECTIONS: BuiltinParameter = required("directions", Type::Set(Sort::Direction));
 const FROM: BuiltinParameter = optional("from", Type::CELLS, DefaultArgument::Here);
 const KIND: BuiltinParameter = required("kind", Type::One(Sort::Kind));
@@ -233,6 +252,7 @@ const NUMBER_B: BuiltinParameter = required("b", Type::NUMBER);
 const PIECE: BuiltinParameter = required("piece", Type::PIECE);
 const PIECE_ZONE: BuiltinParameter = required("zone", Type::One(Sort::Zone(Item::Piece)));
 const PLAYER: BuiltinParameter = required("player", Type::PLAYER);
+const ROUTE: BuiltinParameter = required("route", Type::List(Sort::Cell));
 const TEXT: BuiltinParameter = required("text", Type::TEXT);
 const UP_TO: BuiltinParameter = optional("up_to", Type::NUMBER, DefaultArgument::Unlimited);
 

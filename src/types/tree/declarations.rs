@@ -11,7 +11,9 @@ use super::{
     Step, Term, Verb,
 };
 use crate::link::Origin;
-use crate::model::{ActionId, EnumId, Item, KindId, Site, Sort, Span, Type};
+use crate::model::{
+    ActionId, EnumId, Item, KindId, NumberLook, RegionLook, Site, Sort, Span, Type, ZoneLook,
+};
 
 /// One version of a `def`.
 #[derive(Clone, Debug)]
@@ -166,9 +168,33 @@ pub struct When {
 pub struct Show {
     pub site: Site,
     pub text: Term,
+    /// What the text is a mark on: a cell, a piece, or a value that has a cell's name.
+    pub place: Option<Term>,
+    pub look: Option<NumberLook>,
     /// The `for` of a `show` that gives a line for each member.
     pub each: Option<Iteration>,
     pub guard: Option<Term>,
+}
+
+impl Show {
+    /// Its outermost terms.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let sources = self.each.iter().flat_map(Iteration::terms);
+        sources
+            .chain(&self.guard)
+            .chain(&self.place)
+            .chain([&self.text])
+    }
+}
+
+/// A `region`: a def of some cells, which are drawn. It may take a player, a direction or both.
+#[derive(Clone, Debug)]
+pub struct Region {
+    /// Where it was last declared as a region.
+    pub site: Site,
+    /// Its newest version.
+    pub def: DefId,
+    pub look: RegionLook,
 }
 
 /// A `spell`, which gives the moves of an action further spellings.
@@ -215,6 +241,8 @@ pub struct Store {
     pub start: Option<Term>,
     /// The players who may see the store, if it is not public.
     pub seen_by: Option<Term>,
+    /// How a zone is laid out, if it says.
+    pub look: Option<ZoneLook>,
     /// When the store starts afresh.
     pub lasts: Lifetime,
     /// Whether the store belongs to std/core.

@@ -25,6 +25,8 @@ pub enum SpecialForm {
     Repeats,
     /// `changed(names...)`: whether a file that builds on this one has changed any of them.
     Changed,
+    /// `spread(more for x in xs)`: `xs`, and all that `more` leads to from those, again and again.
+    Spread,
 }
 
 /// The ways to sum up several values, each named after the function that asks for it.
@@ -39,7 +41,7 @@ pub enum Aggregate {
     First,
 }
 
-const SPECIAL_FORMS: [(&str, SpecialForm); 15] = [
+const SPECIAL_FORMS: [(&str, SpecialForm); 16] = [
     ("any", SpecialForm::Aggregate(Aggregate::Any)),
     ("all", SpecialForm::Aggregate(Aggregate::All)),
     ("count", SpecialForm::Aggregate(Aggregate::Count)),
@@ -55,6 +57,7 @@ const SPECIAL_FORMS: [(&str, SpecialForm); 15] = [
     ("afterwards", SpecialForm::Afterwards),
     ("repeats", SpecialForm::Repeats),
     ("changed", SpecialForm::Changed),
+    ("spread", SpecialForm::Spread),
 ];
 
 impl SpecialForm {

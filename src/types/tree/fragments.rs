@@ -1,6 +1,6 @@
 //! All the code of a game as one flat list, for checks that look at each line by itself.
 
-use super::{Iteration, ParameterSource, Procedure, Rules, Step, StepKind, Term, all_steps};
+use super::{ParameterSource, Procedure, Rules, Step, StepKind, Term, all_steps};
 use crate::model::Site;
 
 /// One step, or the terms of a declaration that stand outside its steps.
@@ -28,9 +28,7 @@ impl Rules {
             list.add_steps(&when.body);
         }
         for show in &self.shows {
-            let each = show.each.iter().flat_map(Iteration::terms);
-            let terms = each.chain(&show.guard).chain([&show.text]);
-            list.add(show.site, terms.collect());
+            list.add(show.site, show.terms().collect());
         }
         for spelling in &self.spellings {
             let terms = spelling.texts.iter().chain(&spelling.guard);

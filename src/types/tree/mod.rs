@@ -23,13 +23,13 @@ mod walk;
 use std::collections::HashSet;
 use std::iter::successors;
 
-use crate::model::{ActionId, Components, RuleId, Site, Sort, ids};
+use crate::model::{ActionId, Components, NONE, RuleId, Site, Sort, Word, ids};
 pub use crate::syntax::{Lifetime, Role, Verb};
 pub use action_groups::{ActionGroup, GroupParameter, OwnLayer, SharedHook, SharedInstead};
 pub use builtins::Builtin;
 pub use declarations::{
     Ban, CheckedProbe, Def, ExpectedPart, GameOption, Hook, Movement, NotationPart, Pack,
-    Parameter, ParameterSource, Procedure, Show, SpellHook, Store, When,
+    Parameter, ParameterSource, Procedure, Region, Show, SpellHook, Store, When,
 };
 pub use engine_names::{Aggregate, SpecialForm};
 pub use fragments::Fragment;
@@ -74,6 +74,7 @@ pub struct Rules {
     pub movements: Vec<Movement>,
     pub whens: Vec<When>,
     pub shows: Vec<Show>,
+    pub regions: Vec<Region>,
     /// Each `spell`, once for each action that it names, oldest first.
     pub spellings: Vec<SpellHook>,
     /// The defs for writing positions and games. The std/core of an older save has none.
@@ -145,6 +146,16 @@ impl Rules {
             }
         }
         most
+    }
+
+    /// The directions for which a region is drawn. It has just `NONE` if it takes no direction.
+    pub fn region_directions(&self, region: &Region) -> Vec<Word> {
+        let mut parameters = self.def(region.def).parameters.iter();
+        if parameters.any(|parameter| parameter.ty.sort() == Sort::Direction) {
+            let sides = self.components.board.tiling.side_directions();
+            return sides.members().collect();
+        }
+        vec![NONE]
     }
 
     /// The variables and zones that are declared with `seen by`.

@@ -53,6 +53,7 @@ impl Checker<'_> {
             movements: take(&mut self.movements),
             whens: take(&mut self.whens),
             shows: take(&mut self.shows),
+            regions: take(&mut self.regions),
             spellings: take(&mut self.spellings),
             record_defs: Vec::new(),
             repeats: take(&mut self.repeats),

@@ -85,6 +85,20 @@ pub struct Layout {
     pub result: WordAddress,
     /// The register in which a function gives a set.
     pub set_result: SetAddress,
+
+    pub piles: Option<PileLayout>,
+}
+
+/// What only a board with piles has. All the other arrays know only the top of each pile, and
+/// `piece_stacks.below` links that to the rest.
+#[derive(Clone, Copy, Debug)]
+pub struct PileLayout {
+    /// For each piece, the cell in whose pile it is.
+    pub cells: WordAddress,
+    /// For each cell, how many pieces it holds.
+    pub heights: WordAddress,
+    /// All the pieces on the board.
+    pub pieces: SetAddress,
 }
 
 impl Layout {
@@ -96,16 +110,18 @@ impl Layout {
     }
 
     /// The engine's own arrays that have a word for each piece.
-    pub(in crate::vm) fn piece_arrays(&self) -> [WordAddress; 6] {
+    pub(in crate::vm) fn piece_arrays(&self) -> Vec<WordAddress> {
         let Stacks { zone, below, above } = self.piece_stacks;
-        [
+        let mut arrays = vec![
             self.cell_of,
             self.kind_of,
             self.owner_of,
             zone,
             below,
             above,
-        ]
+        ];
+        arrays.extend(self.piles.map(|piles| piles.cells));
+        arrays
     }
 }
 

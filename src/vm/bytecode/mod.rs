@@ -7,7 +7,7 @@ mod program;
 mod routine;
 mod width;
 
-pub use layout::{BANK, Extent, Layout, MoveArguments, Phase, Stacks};
+pub use layout::{BANK, Extent, Layout, MoveArguments, Phase, PileLayout, Stacks};
 pub use op::Op;
 pub use operands::{Bank, DirtyFlags, Label, Operand, SetAddress, TableIndex, WordAddress};
 pub use program::{Frame, OfferSite, Pattern, Program, QuestionSite, StartingPiece};

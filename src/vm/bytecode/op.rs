@@ -157,6 +157,8 @@ instructions! {
     Reach { to: SetAddress, from: WordAddress, pattern: TableIndex, seat: WordAddress }
     /// Finds the cells that a pattern reaches from any of a set, as a seat faces.
     ReachAll { to: SetAddress, from: SetAddress, pattern: TableIndex, seat: WordAddress }
+    /// Does what `ReachAll` does, for a pattern whose slides go round an edge or a bend.
+    Walk { to: SetAddress, from: SetAddress, pattern: TableIndex, seat: WordAddress }
     /// Moves a whole set by one leap, and keeps what lands in `mask`.
     Shift {
         to: SetAddress, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress

@@ -3,7 +3,7 @@
 use super::{
     DirtyFlags, Extent, Label, Layout, Op, SetAddress, SetWidths, TableIndex, Width, WordAddress,
 };
-use crate::model::{ActionId, Bits, Components, KindId, Offset, Seat, Site, Type, Word};
+use crate::model::{ActionId, Bits, Components, KindId, Offset, Site, Type, Word};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -66,7 +66,8 @@ pub type Pattern = Vec<(Offset, Word)>;
 #[derive(Clone, Copy, Debug)]
 pub struct StartingPiece {
     pub kind: KindId,
-    pub owner: Seat,
+    /// A seat, or `NOBODY`.
+    pub owner: Word,
     pub cell: Word,
     pub zone: Word,
 }

@@ -30,7 +30,8 @@ macro_rules! routines {
 }
 
 // `Multiply`, `Pair`, `Distance`, `Between` and `Make` are routines to the optimiser, which folds
-// them like any other. They are frequent, so each is emitted as an instruction of its own.
+// them like any other. They are frequent, so each is emitted as an instruction of its own. Those
+// for `Distance` and `Between` serve only on a grid.
 routines! {
     /// Multiplies, and faults on overflow.
     Multiply(Word, Word) -> Word;
@@ -55,10 +56,20 @@ routines! {
     Line(Word, Word, Word) -> Set;
     /// The number of a cell's line, given its axis (0 for a column, 1 for a row) and a seat.
     LineOf(Word, Word, Word) -> Word;
-    /// King's steps from one cell to another.
+    /// The steps from one cell to another.
     Distance(Word, Word) -> Word;
     /// The cells between two that are in line.
     Between(Word, Word) -> Set;
+    /// The cell that is to a seat what another is to someone at the bottom of the drawing.
+    Counterpart(Word, Word) -> Word;
+    /// The list of the cells from each cell of a list to the next.
+    Path(Word) -> Word;
+    /// The place in a list at which a value first stands, counted from 1, or else 0.
+    PlaceInList(Word, Word) -> Word;
+    /// The pieces on a cell as a list, from the bottom.
+    Pile(Word) -> Word;
+    /// Puts a piece on top of whatever a cell holds.
+    PutOnPile(Word, Word) -> Nothing;
 
     /// A list with one more entry at its end.
     Append(Word, Word) -> Word;

@@ -59,7 +59,12 @@ impl ReachCache<'_> {
         for orientation in &self.orientations {
             let mut turned = pattern.clone();
             for (leap, _) in &mut turned {
-                *leap = orientation.apply(*leap);
+                *leap = self
+                    .program
+                    .components
+                    .board
+                    .tiling
+                    .turn(*leap, *orientation);
             }
             turned.sort_unstable();
             patterns.push(turned);
@@ -141,7 +146,7 @@ fn line_table(program: &Program) -> Vec<u64> {
             (0, 1),
             (1, 1),
         ] {
-            for steps in 1..board.width.max(board.height) {
+            for steps in 1..board.frame.width.max(board.frame.height) {
                 if let Some(cell) = board.cell(Offset(x + steps * right, y + steps * up)) {
                     table.insert(from, way(right, up), cell);
                 }
@@ -171,7 +176,7 @@ impl Geometry {
         let mut shifts = Vec::new();
         for &leap in &program.shifts {
             for orientation in &cache.orientations {
-                shifts.push(Shift::new(board, orientation.apply(leap)));
+                shifts.push(Shift::new(board, board.tiling.turn(leap, *orientation)));
             }
         }
         let attacks = cache.attacks();

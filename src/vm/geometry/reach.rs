@@ -21,6 +21,9 @@ pub struct Reach {
     bundles: Vec<Arc<[u64]>>,
     /// The pattern as shifts of a whole set. There are none unless it is a few single leaps.
     shifts: Vec<Shift>,
+    /// For each cell, the rays along which cell numbers do not keep rising or falling. It is empty
+    /// if there are none, and only `walked_from` follows them.
+    winding: Arc<[Vec<Vec<Cell>>]>,
 }
 
 impl Reach {
@@ -29,11 +32,13 @@ impl Reach {
         let mut single_leaps = Vec::new();
         let mut rising = Vec::new();
         let mut falling = Vec::new();
+        let mut winding = Vec::new();
         for &(leap, range) in pattern {
-            let Offset(x, y) = leap;
             if range == 1 {
                 single_leaps.push(leap);
-            } else if y > 0 || y == 0 && x > 0 {
+            } else if !board.is_shift(leap) {
+                winding.push((leap, range));
+            } else if board.frame.stride(leap) > 0 {
                 rising.push((leap, range));
             } else {
                 falling.push((leap, range));
@@ -63,7 +68,8 @@ impl Reach {
         }
 
         let mut shifts = Vec::new();
-        if bundles.is_empty() && single_leaps.len() <= MOST_SHIFTS {
+        let are_shifts = || single_leaps.iter().all(|&leap| board.is_shift(leap));
+        if bundles.is_empty() && single_leaps.len() <= MOST_SHIFTS && are_shifts() {
             for &leap in &single_leaps {
                 shifts.push(Shift::new(board, leap));
             }
@@ -72,6 +78,7 @@ impl Reach {
             leaps: leaps.words.into(),
             bundles,
             shifts,
+            winding: winding_rays(board, &winding).into(),
         }
     }
 
@@ -112,6 +119,23 @@ impl Reach {
         reached
     }
 
+    /// The cells reached from any of a set, along winding rays too.
+    #[inline(never)]
+    pub fn walked_from<const B: usize>(&self, cells: BitSet<B>, occupied: BitSet<B>) -> BitSet<B> {
+        let mut reached = self.of_cells(cells, occupied);
+        for from in cells.members() {
+            for ray in self.winding.get(from as usize).into_iter().flatten() {
+                for cell in ray {
+                    reached.insert(cell.word());
+                    if occupied.contains(cell.word()) {
+                        break;
+                    }
+                }
+            }
+        }
+        reached
+    }
+
     /// One word of the set that is reached from a cell across an empty board.
     pub fn unblocked_word(&self, cell: Word, word: usize, width: usize) -> u64 {
         let mut reached = self.leaps[row(cell) * width + word];
@@ -122,6 +146,22 @@ impl Reach {
         }
         reached
     }
+}
+
+/// For each square, the cells of each ray in order.
+fn winding_rays(board: &Board, pattern: &Pattern) -> Vec<Vec<Vec<Cell>>> {
+    if pattern.is_empty() {
+        return Vec::new();
+    }
+    let mut table = vec![Vec::new(); board.square_count()];
+    for from in board.cells() {
+        for &(leap, range) in pattern {
+            board.for_each_ray(from, leap, |ray| {
+                table[from.index()].push(ray.take(range.max(0) as usize).collect());
+            });
+        }
+    }
+    table
 }
 
 /// A leap of a whole set.
@@ -137,11 +177,17 @@ pub struct Shift {
 
 impl Shift {
     pub fn new(board: &Board, leap: Offset) -> Shift {
-        let Offset(x, y) = leap;
-        let lands = |&cell: &Cell| board.ray(cell, leap).next().is_some();
+        let mut origins = Bits::EMPTY;
+        for from in board.cells() {
+            board.for_each_ray(from, leap, |ray| {
+                if ray.next().is_some() {
+                    origins.insert(from.word());
+                }
+            });
+        }
         Shift {
-            distance: y * board.width + x,
-            origins: Bits::of(board.cells().filter(lands).map(Cell::word)),
+            distance: board.frame.stride(leap),
+            origins,
         }
     }
 

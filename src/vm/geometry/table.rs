@@ -35,9 +35,11 @@ impl TableBuilder {
     /// Adds, to one set of every row, the cells that repeating a leap lands on.
     pub fn insert_rays(&mut self, board: &Board, set: usize, leap: Offset, range: Word) {
         for from in squares(board) {
-            for cell in board.ray(from, leap).take(range.max(0) as usize) {
-                self.insert(from, set, cell);
-            }
+            board.for_each_ray(from, leap, |ray| {
+                for cell in ray.take(range.max(0) as usize) {
+                    self.insert(from, set, cell);
+                }
+            });
         }
     }
 }

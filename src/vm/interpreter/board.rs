@@ -39,6 +39,19 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
+    pub fn walk(
+        &mut self,
+        to: SetAddress,
+        from: SetAddress,
+        pattern: TableIndex,
+        seat: WordAddress,
+    ) {
+        if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
+            self.write_set(to, reach.walked_from(self.set(from), self.occupied()));
+        }
+    }
+
+    #[inline(always)]
     pub fn shift(
         &mut self,
         to: SetAddress,
@@ -136,7 +149,7 @@ impl<const W: usize> Cpu<'_, W> {
     pub fn make(&mut self, to: WordAddress, kind: WordAddress, owner: WordAddress) -> Next {
         let kind = self.word(kind);
         let owner = self.word(owner);
-        if kind == NONE || owner == NONE || !self.memory.has_fresh_piece(&self.code.program) {
+        if kind == NONE || owner <= NONE || !self.memory.has_fresh_piece(&self.code.program) {
             return Next::SlowPath;
         }
         let piece = self.memory.make_fresh_piece::<W>(kind, owner);

@@ -4,7 +4,7 @@
 //! The optimiser folds constants with these too, so that it cannot disagree with the machine.
 
 use super::words::pair_index;
-use crate::model::{Bits, Board, Cell, Components, NONE, Offset, Word};
+use crate::model::{Bits, Board, Cell, Components, NONE, Offset, Orientation, Word};
 use crate::vm::bytecode::Routine;
 use crate::vm::fault::FaultKind;
 
@@ -53,13 +53,18 @@ impl Routine {
             Routine::Member => RoutineValue::Word(sets.arguments[0].nth(b as u32)),
             Routine::Rectangle => RoutineValue::Set(rectangle(board, a, b)),
             Routine::Slide => RoutineValue::Set(slide(components, sets, c, d)),
-            Routine::Ride => RoutineValue::Set(walk(board, sets, &Offset::leaps(b, c), d)),
+            Routine::Ride => RoutineValue::Set(walk(board, sets, &board.tiling.leaps(b, c), d)),
             Routine::Line => RoutineValue::Set(line(components, a, b, c)),
             Routine::LineOf => RoutineValue::Word(line_of(components, a, b, c)),
             Routine::Distance => RoutineValue::Word(distance(board, a, b)),
             Routine::Between => RoutineValue::Set(between(board, a, b)),
+            Routine::Counterpart => RoutineValue::Word(counterpart(components, a, b)),
             // These need the heap, the state or chance.
-            Routine::Append
+            Routine::Path
+            | Routine::PlaceInList
+            | Routine::Pile
+            | Routine::PutOnPile
+            | Routine::Append
             | Routine::Join
             | Routine::Length
             | Routine::Without
@@ -129,14 +134,14 @@ fn both_cells(a: Word, b: Word) -> Option<(Cell, Cell)> {
 
 fn rectangle(board: &Board, a: Word, b: Word) -> Bits {
     match both_cells(a, b) {
-        Some((from, to)) => Bits::of(board.rectangle(from, to).map(Cell::word)),
+        Some((from, to)) => board.rectangle(from, to),
         None => Bits::EMPTY,
     }
 }
 
 fn between(board: &Board, a: Word, b: Word) -> Bits {
     match both_cells(a, b) {
-        Some((from, to)) => Bits::of(board.between(from, to).map(Cell::word)),
+        Some((from, to)) => Bits::of(board.between(from, to).into_iter().map(Cell::word)),
         None => Bits::EMPTY,
     }
 }
@@ -148,11 +153,18 @@ fn distance(board: &Board, a: Word, b: Word) -> Word {
     }
 }
 
-fn slide(components: &Components, sets: &SetInputs, range: Word, seat: Word) -> Bits {
+fn counterpart(components: &Components, cell: Word, seat: Word) -> Word {
     let orientation = components.orientation(seat);
-    let mut leaps = Offset::compass(sets.arguments[1]);
+    let cell = Cell::from_word(cell);
+    let found = cell.and_then(|cell| components.board.counterpart(cell, orientation));
+    found.map_or(NONE, Cell::word)
+}
+
+fn slide(components: &Components, sets: &SetInputs, range: Word, seat: Word) -> Bits {
+    let tiling = components.board.tiling;
+    let mut leaps = tiling.steps(sets.arguments[1]);
     for leap in &mut leaps {
-        *leap = orientation.apply(*leap);
+        *leap = tiling.turn(*leap, components.orientation(seat));
     }
     walk(&components.board, sets, &leaps, range)
 }
@@ -162,12 +174,14 @@ fn walk(board: &Board, sets: &SetInputs, leaps: &[Offset], range: Word) -> Bits 
     let mut reached = Bits::EMPTY;
     for from in sets.arguments[0].members().filter_map(Cell::from_word) {
         for &leap in leaps {
-            for cell in board.ray(from, leap).take(range.max(0) as usize) {
-                reached.insert(cell.word());
-                if sets.occupied.contains(cell.word()) {
-                    break;
+            board.for_each_ray(from, leap, |ray| {
+                for cell in ray.take(range.max(0) as usize) {
+                    reached.insert(cell.word());
+                    if sets.occupied.contains(cell.word()) {
+                        break;
+                    }
                 }
-            }
+            });
         }
     }
     reached
@@ -175,29 +189,29 @@ fn walk(board: &Board, sets: &SetInputs, leaps: &[Offset], range: Word) -> Bits 
 
 /// The number of a cell's column or row as a seat sees it, from 1. An absent cell has 0.
 fn line_of(components: &Components, cell: Word, axis: Word, seat: Word) -> Word {
-    let Some(cell) = Cell::from_word(cell) else {
-        return 0;
-    };
-    let Offset(column, row) = components
-        .board
-        .position_seen(cell, components.orientation(seat));
-    1 + if axis == COLUMN { column } else { row }
+    match Cell::from_word(cell) {
+        Some(cell) => line_seen(&components.board, cell, axis, components.orientation(seat)),
+        None => 0,
+    }
+}
+
+fn line_seen(board: &Board, cell: Cell, axis: Word, orientation: Orientation) -> Word {
+    let address = board.address_seen(cell, orientation);
+    1 + if axis == COLUMN {
+        address.column
+    } else {
+        address.row
+    }
 }
 
 /// The cells of a column or row as a seat sees it, counted from 1, or back from -1.
 fn line(components: &Components, number: Word, axis: Word, seat: Word) -> Bits {
     let board = &components.board;
-    let counts_across = (axis == COLUMN) != components.orientation(seat).is_sideways();
-    let line_count = if counts_across {
-        board.width
-    } else {
-        board.height
-    };
-    let wanted = if number < 0 {
-        line_count + 1 + number
-    } else {
-        number
-    };
-    let cells = board.cells().map(Cell::word);
-    Bits::of(cells.filter(|&cell| line_of(components, cell, axis, seat) == wanted))
+    let mut orientation = components.orientation(seat);
+    if number < 0 {
+        orientation = orientation.opposite();
+    }
+    let is_wanted =
+        |&cell: &Cell| line_seen(board, cell, axis, orientation) == number.saturating_abs();
+    Bits::of(board.cells().filter(is_wanted).map(Cell::word))
 }

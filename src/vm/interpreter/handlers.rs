@@ -118,6 +118,7 @@ handlers! { |widths|
 
     Reach { to, from, pattern, seat } => reach, widths.board();
     ReachAll { to, from, pattern, seat } => reach_all, widths.board();
+    Walk { to, from, pattern, seat } => walk, widths.board();
     Shift { to, from, shift, seat, mask } => shift, widths.board();
     Shifts { to, from, shift, seat, mask, times } => shifts, widths.board();
     Attackers { to, cell, among } => attackers, widths.board();
@@ -190,6 +191,7 @@ fn written_from_tables(op: Op) -> Option<SetAddress> {
     match op {
         Op::Reach { to, .. }
         | Op::ReachAll { to, .. }
+        | Op::Walk { to, .. }
         | Op::Shift { to, .. }
         | Op::Shifts { to, .. }
         | Op::Attackers { to, .. }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::{Bits, Components, NONE, Type, Word, loosely};
+use crate::model::{Bits, Board, Cell, Components, NONE, Type, Word, loosely};
 use crate::vm::bytecode::Program;
 use crate::vm::fault::FaultKind;
 use crate::vm::memory::{Heap, Memory};
@@ -68,7 +68,7 @@ impl Memory {
             Equivalence::Sound => loosely(&self.heap.show(components, Type::TEXT, value)),
             Equivalence::Spelling => self.heap.show(components, Type::TEXT, value),
             Equivalence::CardName => components.cards[value as usize].name.clone(),
-            Equivalence::PieceName if self.cell_of(value) == NONE => {
+            Equivalence::PieceName if self.place_of(value) == NONE => {
                 return EquivalenceClass::Kind(self.kind_of(value));
             }
             Equivalence::PieceName | Equivalence::Identity => {
@@ -173,6 +173,29 @@ impl Memory {
         };
         let index = (start + i64::from(steps)).rem_euclid(items.len() as i64);
         items[index as usize]
+    }
+
+    pub(super) fn place_in_list(&mut self, list: Word, value: Word) -> Word {
+        let length = self.heap.length(list);
+        self.fuel -= i64::from(length) / LINKS_FOR_ONE_FUEL;
+        let entries = self.heap.backwards(list).zip((1..=length).rev());
+        let places = entries.filter(|&(entry, _)| entry == value && value != NONE);
+        places.last().map_or(0, |(_, place)| place)
+    }
+
+    pub(super) fn path(&mut self, board: &Board, corners: Word) -> Result<Word, FaultKind> {
+        let corners = self.heap.items(corners).into_iter();
+        let corners: Vec<Cell> = corners.filter_map(Cell::from_word).collect();
+        let path = board.path(&corners);
+        self.fuel -= FUEL_FOR_AN_APPEND * path.len() as i64;
+        self.heap
+            .extend(Heap::EMPTY_LIST, path.into_iter().map(Cell::word))
+    }
+
+    pub(super) fn pile_as_list(&mut self, cell: Word) -> Result<Word, FaultKind> {
+        let pile = self.pile(cell);
+        self.fuel -= pile.len() as i64;
+        self.heap.extend(Heap::EMPTY_LIST, pile)
     }
 
     pub(super) fn zone_as_list(

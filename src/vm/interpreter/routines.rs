@@ -66,7 +66,12 @@ impl Memory {
             | Routine::Line
             | Routine::LineOf
             | Routine::Distance
-            | Routine::Between => self.foldable_value(program, routine, arguments, words)?,
+            | Routine::Between
+            | Routine::Counterpart => self.foldable_value(program, routine, arguments, words)?,
+
+            Routine::Path => RoutineValue::Word(self.path(&components.board, a)?),
+            Routine::PlaceInList => RoutineValue::Word(self.place_in_list(a, b)),
+            Routine::Pile => RoutineValue::Word(self.pile_as_list(a)?),
 
             Routine::Append => RoutineValue::Word(self.heap.append(a, b)?),
             Routine::Join => RoutineValue::Word(self.join(a, b)?),
@@ -98,6 +103,10 @@ impl Memory {
                 self.shuffle(program, a)?;
                 RoutineValue::Nothing
             }
+            Routine::PutOnPile => {
+                self.put_on_cell(a, b)?;
+                RoutineValue::Nothing
+            }
             Routine::RemovePiece => {
                 self.lift_piece(a);
                 RoutineValue::Nothing
@@ -111,7 +120,7 @@ impl Memory {
                 RoutineValue::Nothing
             }
             Routine::SetOwner => {
-                self.set_owner(a, b);
+                self.set_owner(components, a, b);
                 RoutineValue::Nothing
             }
             Routine::TrialSetKind => {

@@ -7,6 +7,7 @@ mod heap;
 mod history;
 mod offers;
 mod pieces;
+mod piles;
 mod ranges;
 mod snapshot;
 mod stacks;

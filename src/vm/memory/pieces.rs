@@ -4,7 +4,7 @@
 
 use super::history::mix;
 use super::{ANY_WIDTH, Memory};
-use crate::model::{Bits, NONE, Word};
+use crate::model::{Bits, Components, NOBODY, NONE, Word};
 use crate::vm::bytecode::{Program, SetAddress, WordAddress};
 use crate::vm::fault::FaultKind;
 
@@ -28,6 +28,22 @@ fn key(index: Word) -> u64 {
 
 pub(super) fn zone_key(zone: Word) -> u64 {
     mix(mix(1, zone as u64), 1) | 1
+}
+
+/// The owner that a piece gets when rules ask for one, unless they have asked for nothing. An
+/// absent player is such a nothing, except for a kind that is neutral.
+fn owner_asked_for(components: &Components, kind: Word, owner: Word) -> Option<Word> {
+    let is_neutral = || {
+        components
+            .kinds
+            .get(kind as usize)
+            .is_some_and(|kind| kind.is_neutral)
+    };
+    match owner {
+        NOBODY => Some(NONE),
+        NONE if !is_neutral() => None,
+        _ => Some(owner),
+    }
 }
 
 /// A piece's kind or its owner, as the engine keeps it.
@@ -96,6 +112,8 @@ impl Memory {
         let plane = self.sets.plane_of::<B>(cell);
         plane[of_kind.index()] ^= bits;
         plane[of_owner.index()] ^= bits;
+        // A piece that is nobody's has just marked the set that answers for an absent player.
+        plane[self.layout.owner_cells.at(NONE).index()] = 0;
         plane[self.layout.empty.index()] ^= bits;
         plane[self.layout.occupied.index()] ^= bits;
     }
@@ -148,7 +166,7 @@ impl Memory {
     }
 
     #[inline(always)]
-    fn leave_board(&mut self, piece: Word, cell: Word) {
+    pub(super) fn leave_board(&mut self, piece: Word, cell: Word) {
         self.leave_unhashed::<ANY_WIDTH>(piece, cell);
         self.add_to_hash(piece, key(cell).wrapping_neg());
     }
@@ -156,6 +174,12 @@ impl Memory {
     /// Takes a piece off its cell or out of its zone, so that it is nowhere.
     #[inline(never)]
     pub fn lift_piece(&mut self, piece: Word) {
+        if let Some(piles) = self.layout.piles
+            && self.place_of(piece) != NONE
+        {
+            self.take_from_pile(piles, piece);
+            return;
+        }
         let cell = self.cell_of(piece);
         if cell != NONE {
             self.leave_board(piece, cell);
@@ -180,7 +204,12 @@ impl Memory {
 
     /// Puts a piece on a cell, from wherever it is.
     pub fn put_on_cell(&mut self, piece: Word, cell: Word) -> Result<(), FaultKind> {
-        if self.would_move(piece, cell)? {
+        if let Some(piles) = self.layout.piles {
+            if piece != NONE && cell != NONE {
+                self.lift_piece(piece);
+                self.push_on_pile(piles, piece, cell);
+            }
+        } else if self.would_move(piece, cell)? {
             self.lift_piece(piece);
             self.enter_board::<ANY_WIDTH>(piece, cell);
         }
@@ -204,18 +233,32 @@ impl Memory {
     }
 
     pub fn set_kind(&mut self, piece: Word, kind: Word) {
-        self.change_feature(piece, self.kind_feature(), kind);
+        if kind != NONE {
+            self.change_feature(piece, self.kind_feature(), kind);
+        }
     }
 
-    pub fn set_owner(&mut self, piece: Word, owner: Word) {
-        self.change_feature(piece, self.owner_feature(), owner);
+    pub fn set_owner(&mut self, components: &Components, piece: Word, owner: Word) {
+        if let Some(owner) = owner_asked_for(components, self.kind_of(piece), owner) {
+            self.change_feature(piece, self.owner_feature(), owner);
+        }
     }
 
     #[inline(never)]
     fn change_feature(&mut self, piece: Word, feature: PieceFeature, value: Word) {
-        if piece == NONE || value == NONE {
-            return;
+        if let Some(piles) = self.layout.piles
+            && self.place_of(piece) != NONE
+        {
+            self.while_uncovered(piles, piece, |memory| {
+                memory.change_unburied(piece, feature, value)
+            });
+        } else if piece != NONE {
+            self.change_unburied(piece, feature, value);
         }
+    }
+
+    #[inline(always)]
+    fn change_unburied(&mut self, piece: Word, feature: PieceFeature, value: Word) {
         self.use_piece(piece);
         let cell = self.cell_of(piece);
         let zone = self.zone_of(piece);
@@ -226,8 +269,7 @@ impl Memory {
         } else if zone != NONE {
             self.add_to_hash(piece, zone_key(zone).wrapping_neg());
         }
-        self.clear_feature(piece, feature);
-        self.give_feature::<ANY_WIDTH>(piece, feature, value);
+        self.replace_feature(piece, feature, value);
         if cell != NONE {
             self.enter_board::<ANY_WIDTH>(piece, cell);
         } else if zone != NONE {
@@ -235,9 +277,15 @@ impl Memory {
         }
     }
 
-    fn clear_feature(&mut self, piece: Word, feature: PieceFeature) {
+    /// The set that answers for an absent value never gains a piece.
+    fn replace_feature(&mut self, piece: Word, feature: PieceFeature, value: Word) {
         let holders = feature.holders.at(self.words[feature.values.at(piece)]);
         self.sets.plane_of::<ANY_WIDTH>(piece)[holders.index()] &= !Bits::bit(piece);
+        self.words[feature.values.at(piece)] = NONE;
+        self.placement_changed();
+        if value != NONE {
+            self.give_feature::<ANY_WIDTH>(piece, feature, value);
+        }
     }
 
     #[inline(always)]
@@ -264,7 +312,7 @@ impl Memory {
         piece
     }
 
-    /// Makes a piece, which is nowhere. With no kind or no owner, it gives `NONE`.
+    /// Makes a piece, which is nowhere. With no kind, or no owner that it can have, it gives `NONE`.
     ///
     /// The number of a removed piece is used again only when no fresh one is left.
     pub fn make_piece(
@@ -273,17 +321,16 @@ impl Memory {
         kind: Word,
         owner: Word,
     ) -> Result<Word, FaultKind> {
-        if kind == NONE || owner == NONE {
+        let owner = owner_asked_for(&program.components, kind, owner);
+        let Some(owner) = owner.filter(|_| kind != NONE) else {
             return Ok(NONE);
+        };
+        let mut piece = self.words[self.layout.made];
+        if !self.has_fresh_piece(program) {
+            let is_removed = |&old: &Word| self.is_nowhere(old) && self.place_of(old) == NONE;
+            piece = (0..piece).find(is_removed).ok_or(FaultKind::NoRoom)?;
         }
-        if self.has_fresh_piece(program) {
-            return Ok(self.make_fresh_piece::<ANY_WIDTH>(kind, owner));
-        }
-        let mut made = 0..self.words[self.layout.made];
-        let removed = made.find(|&piece| self.is_nowhere(piece));
-        let piece = removed.ok_or(FaultKind::NoRoom)?;
-        self.set_kind(piece, kind);
-        self.set_owner(piece, owner);
+        self.renew_piece(program, piece, kind, owner)?;
         Ok(piece)
     }
 
@@ -296,28 +343,21 @@ impl Memory {
         kind: Word,
         owner: Word,
     ) -> Result<(), FaultKind> {
-        if piece < self.words[self.layout.made] {
-            self.clear_feature(piece, self.kind_feature());
-            self.clear_feature(piece, self.owner_feature());
-        } else if self.has_fresh_piece(program) {
-            self.words[self.layout.made] += 1;
-        } else {
-            return Err(FaultKind::NoRoom);
-        }
-
-        self.use_piece(piece);
-        for (feature, value) in [(self.kind_feature(), kind), (self.owner_feature(), owner)] {
-            self.words[feature.values.at(piece)] = NONE;
-            if value != NONE {
-                self.give_feature::<ANY_WIDTH>(piece, feature, value);
+        if piece >= self.words[self.layout.made] {
+            if !self.has_fresh_piece(program) {
+                return Err(FaultKind::NoRoom);
             }
+            self.words[self.layout.made] += 1;
         }
+        self.use_piece(piece);
+        self.replace_feature(piece, self.kind_feature(), kind);
+        self.replace_feature(piece, self.owner_feature(), owner);
         Ok(())
     }
 
     pub(super) fn place_starting_pieces(&mut self, program: &Program) -> Result<(), FaultKind> {
         for start in &program.starting_pieces {
-            let piece = self.make_piece(program, start.kind.word(), start.owner.word())?;
+            let piece = self.make_piece(program, start.kind.word(), start.owner)?;
             self.put_on_cell(piece, start.cell)?;
             self.put_piece(piece, start.zone);
         }

@@ -203,6 +203,7 @@ fn width_in_use(program: &Program, address: SetAddress, pieces: usize) -> Width 
     let width = program.set_widths.of(address);
     if is_in(layout.kind_pieces, components.size(Sort::Kind))
         || is_in(layout.owner_pieces, components.size(Sort::Player))
+        || layout.piles.is_some_and(|piles| piles.pieces == address)
     {
         width.min(Width::fitting(pieces))
     } else if is_in(layout.contents, components.zones.len()) {

@@ -7,7 +7,7 @@ use std::mem;
 
 use super::pieces::zone_key;
 use super::{ANY_WIDTH, Memory};
-use crate::model::{Bits, Item, NONE, Word};
+use crate::model::{Bits, Item, NOBODY, NONE, Word};
 use crate::vm::bytecode::{Program, SetAddress, Stacks};
 use crate::vm::fault::FaultKind;
 
@@ -220,7 +220,12 @@ impl Memory {
         // The reset has unmade every piece but the starting ones.
         let mut piece = held.item;
         if piece as usize >= program.starting_pieces.len() {
-            piece = self.make_piece(program, held.kind, held.owner)?;
+            let owner = if held.owner == NONE {
+                NOBODY
+            } else {
+                held.owner
+            };
+            piece = self.make_piece(program, held.kind, owner)?;
         }
         self.put_piece(piece, held.zone);
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use houserules::words::counted;
+use houserules::words::{counted, counted_among};
 use houserules::{Bot, BotKind, Error, Game, Strategy, Viewer};
 use maud::{Markup, html};
 
@@ -96,8 +96,7 @@ pub fn game_tile(game: &mut Game) -> Result<Markup, Error> {
         div.caption {
             b { (game.title()) }
             small {
-                @if counts.start() < counts.end() { (counts.start()) " to " }
-                (counted(*counts.end(), "player"))
+                (counted_among(counts, "player"))
             }
             span { (game.summary()) }
         }

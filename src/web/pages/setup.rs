@@ -61,11 +61,11 @@ fn seats(page: &SetupPage, scene: &Scene) -> Markup {
     html! {
         fieldset.panel {
             legend { "Who plays" }
-            @if counts.start() < counts.end() {
+            @if counts.len() > 1 {
                 label.field {
                     span { b { "Players" } }
                     select #players name="players" {
-                        @for count in counts {
+                        @for &count in counts {
                             option selected[count == page.usual_players] { (count) }
                         }
                     }

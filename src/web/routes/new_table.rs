@@ -36,7 +36,7 @@ pub async fn form(
 fn draw_form(site: &Site, name: &str) -> Result<Markup, Error> {
     let mut game = site.games.unplayed(Setup::new(name))?;
     let usual_players = game.seats().len();
-    let most_players = *game.player_counts().end();
+    let most_players = game.most_players();
     if most_players > usual_players {
         game = site
             .games

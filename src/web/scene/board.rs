@@ -197,8 +197,8 @@ fn coordinates(view: &SeatView, projection: &Projection) -> Markup {
     let mut lowest: BTreeMap<i32, (Corner, &str)> = BTreeMap::new();
     let mut leftmost: BTreeMap<i32, (Corner, &str)> = BTreeMap::new();
     for cell in &board.cells {
-        let column = board.columns.iter().find(|label| label.at == cell.centre.x);
-        let row = board.rows.iter().find(|label| label.at == cell.centre.y);
+        let column = board.columns.get(cell.column);
+        let row = board.rows.get(cell.row);
         let (Some(mut below), Some(mut beside)) = (column, row) else {
             continue;
         };
@@ -211,13 +211,13 @@ fn coordinates(view: &SeatView, projection: &Projection) -> Markup {
             .get(&corner.x)
             .is_none_or(|(known, _)| corner.y > known.y)
         {
-            lowest.insert(corner.x, (corner, &below.name));
+            lowest.insert(corner.x, (corner, below));
         }
         if leftmost
             .get(&corner.y)
             .is_none_or(|(known, _)| corner.x < known.x)
         {
-            leftmost.insert(corner.y, (corner, &beside.name));
+            leftmost.insert(corner.y, (corner, beside));
         }
     }
     // The labels of a small board must not grow with its cells.

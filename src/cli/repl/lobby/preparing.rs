@@ -101,13 +101,38 @@ impl Lobby {
         })
     }
 
+    /// Asks for one of some numbers, which may have gaps between them.
+    fn ask_count(
+        &mut self,
+        question: &str,
+        counts: &[usize],
+        usual: usize,
+    ) -> Result<usize, Departure> {
+        if let [fewest, .., most] = *counts
+            && most + 1 - fewest == counts.len()
+        {
+            return self.ask_number(question, fewest..=most, usual);
+        }
+        let options = listed(counts.iter().map(usize::to_string), "or");
+        self.ask_until(
+            &format!("{question}: {options}?"),
+            &usual.to_string(),
+            |answer| {
+                let count = answer.parse().ok().filter(|count| counts.contains(count));
+                count.ok_or_else(|| Error::of_input(format!("type {options}")))
+            },
+        )
+    }
+
     fn seat_people(&mut self, earlier: &Table) -> Result<Table, Obstacle> {
         let game = earlier.game();
-        let most = *game.player_counts().end();
+        let most = game.most_players();
         let count = self.ask_number("How many people", 0..=most, earlier.people().len())?;
         let mut game = game.clone();
         if count > game.seats().len() {
-            game = game.setup().players(count).start_with(Disk)?;
+            let mut counts = game.player_counts().iter().copied();
+            let seats = counts.find(|&seats| seats >= count).unwrap_or(most);
+            game = game.setup().players(seats).start_with(Disk)?;
         }
         let bot = Occupant::bot(strategy_of(earlier).unwrap_or_default());
         let bots = vec![bot; game.seats().len()];
@@ -151,10 +176,10 @@ impl Lobby {
 
     fn count_players(&mut self, table: &Table) -> Result<Table, Obstacle> {
         let game = table.game();
-        let counts = game.player_counts();
-        let fewest = table.people().len().max(*counts.start());
+        let mut counts = game.player_counts().to_vec();
+        counts.retain(|&count| count >= table.people().len());
         let question = "How many players, people and bots together";
-        let count = self.ask_number(question, fewest..=*counts.end(), game.seats().len())?;
+        let count = self.ask_count(question, &counts, game.seats().len())?;
         let mut larger = started_like(table, game.setup().players(count))?;
         // The seats that are added are for bots.
         let seats: Vec<Seat> = larger.seats().map(|(seat, _)| seat).collect();
@@ -203,7 +228,7 @@ fn started_like(table: &Table, setup: Setup) -> Result<Table, Error> {
 fn settings_of(table: &Table) -> Vec<Setting> {
     let game = table.game();
     let mut settings = vec![Setting::Start, Setting::People];
-    if game.player_counts().count() > 1 {
+    if game.player_counts().len() > 1 {
         settings.push(Setting::Players);
     }
     if strategy_of(table).is_some() {

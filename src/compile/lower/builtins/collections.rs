@@ -1,10 +1,10 @@
 //! Lowers the builtins that work on sets and lists.
 
 use super::BuiltinCall;
-use crate::compile::ir::{Node, NodeKind, default_value, word};
+use crate::compile::ir::{Node, NodeKind, default_value, var, word};
 use crate::compile::optimise::Builder;
 use crate::model::Type;
-use crate::types::{Builtin, TermKind};
+use crate::types::{Builtin, Fold, TermKind};
 use crate::vm::{Equivalence, Routine};
 
 impl BuiltinCall<'_, '_> {
@@ -14,13 +14,52 @@ impl BuiltinCall<'_, '_> {
     }
 
     pub(super) fn any(&mut self) -> Node {
+        if let Some(height) = self.height_of_pile() {
+            return self.builder().op(NodeKind::Less, [&word(0), &height]);
+        }
         let collection = self.collection_to_measure();
         self.builder().has_members(&collection, self.first_type())
     }
 
     pub(super) fn count(&mut self) -> Node {
+        if let Some(height) = self.height_of_pile() {
+            return height;
+        }
         let collection = self.collection_to_measure();
         count_members(self.builder(), &collection, self.first_type())
+    }
+
+    /// The height of the argument, if that is a pile, which then need not be made into a list.
+    fn height_of_pile(&mut self) -> Option<Node> {
+        let piles = self.builder().slots.piles?;
+        let TermKind::Builtin(Builtin::Pile, inner) = &*self.terms[0].kind else {
+            return None;
+        };
+        let cell = self.lowerer.term(&inner[0], self.env);
+        Some(self.builder().load_at(piles.heights, &cell))
+    }
+
+    /// The union is worked out for the members that were found last, and not for its own source.
+    pub(super) fn spread(&mut self) -> Node {
+        let TermKind::Fold {
+            each, guard, value, ..
+        } = &*self.terms[0].kind
+        else {
+            debug_assert!(false, "the checker gives `spread` a union");
+            return self.argument(0);
+        };
+        let iteration = self.lowerer.iteration(each, self.env);
+        let guard = self.lowerer.condition(guard, &iteration.env);
+        let more = self.lowerer.term(value, &iteration.env);
+
+        let mut start = &iteration.source;
+        if start.kind == NodeKind::StartingWith {
+            start = &start.children[0];
+        }
+        let builder = self.builder();
+        let frontier = builder.fresh(self.result_type);
+        let found = builder.fold_of(Fold::Union, iteration.member, &var(frontier), &guard, &more);
+        builder.op(NodeKind::Spread(frontier), [start, &found])
     }
 
     /// The argument of `any` or `count`. How much a zone holds is no secret, so it is read freely.

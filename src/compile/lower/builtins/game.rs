@@ -55,9 +55,21 @@ impl BuiltinCall<'_, '_> {
         self.lowerer.guarded_piece(&piece, array)
     }
 
+    pub(super) fn pieces(&self) -> Node {
+        let builder = self.builder();
+        match builder.slots.piles {
+            Some(piles) => load(piles.pieces),
+            None => builder.pieces_on(&load(builder.slots.occupied)),
+        }
+    }
+
     pub(super) fn pieces_held(&mut self) -> Node {
         let [player] = self.arguments();
         let builder = self.builder();
+        if let Some(piles) = builder.slots.piles {
+            let owned = builder.load_at(builder.slots.owner_pieces, &player);
+            return builder.intersection(&load(piles.pieces), &owned);
+        }
         let cells = builder.load_at(builder.slots.owner_cells, &player);
         builder.pieces_on(&cells)
     }
@@ -70,8 +82,10 @@ impl BuiltinCall<'_, '_> {
 
         let mut cells = vec![Bits::EMPTY; components.kinds.len() * seats];
         for placement in &components.placements {
-            if let Place::Cell(cell) = placement.place {
-                let index = placement.kind.index() * seats + placement.owner.index();
+            if let Place::Cell(cell) = placement.place
+                && let Some(owner) = placement.owner
+            {
+                let index = placement.kind.index() * seats + owner.index();
                 cells[index] = cells[index].with(cell.word());
             }
         }
@@ -95,6 +109,12 @@ impl BuiltinCall<'_, '_> {
         let [a, b, range, from] = self.arguments();
         self.builder()
             .routine(Routine::Ride, [&from, &a, &b, &range])
+    }
+
+    pub(super) fn counterpart(&mut self) -> Node {
+        let [cell] = self.arguments();
+        self.builder()
+            .routine(Routine::Counterpart, [&cell, &self.env.me])
     }
 
     /// A question about columns or rows, as `me` sees them.

@@ -16,7 +16,7 @@ use std::array;
 
 use super::functions::FunctionKey;
 use super::{Env, Lowerer};
-use crate::compile::ir::{Node, NodeKind, load, truth};
+use crate::compile::ir::{Node, NodeKind, load, set, truth};
 use crate::compile::optimise::Builder;
 use crate::model::{Sort, Type, Word};
 use crate::types::{Builtin, Term};
@@ -72,6 +72,7 @@ impl Lowerer<'_> {
             Builtin::Count => call.count(),
             Builtin::Range => call.range(),
             Builtin::Random => call.random(),
+            Builtin::Spread => call.spread(),
 
             // Lists and texts.
             Builtin::Append => call.as_routine(Routine::Append),
@@ -93,12 +94,13 @@ impl Lowerer<'_> {
 
             // Pieces.
             Builtin::Occupant => call.as_node(NodeKind::Load(slots.occupant)),
-            Builtin::CellOf => call.as_node(NodeKind::Load(slots.cell_of)),
+            Builtin::CellOf => call.as_node(NodeKind::Load(slots.place_of())),
             Builtin::KindOf => call.piece_entry(slots.kind_of),
             Builtin::OwnerOf => call.piece_entry(slots.owner_of),
             Builtin::CellsHeld => call.as_node(NodeKind::Load(slots.owner_cells)),
             Builtin::PiecesHeld => call.pieces_held(),
-            Builtin::Pieces => call.builder().pieces_on(&load(slots.occupied)),
+            Builtin::Pieces => call.pieces(),
+            Builtin::Pile => call.as_routine(Routine::Pile),
             Builtin::Empty => load(slots.empty),
             Builtin::Occupied => load(slots.occupied),
             Builtin::StartCells => call.start_cells(),
@@ -112,6 +114,10 @@ impl Lowerer<'_> {
             Builtin::RowOf => call.along_axis(Routine::LineOf, ROWS),
             Builtin::Distance => call.as_routine(Routine::Distance),
             Builtin::Between => call.as_routine(Routine::Between),
+            Builtin::ThroughSides => set(self.plan.components.board.tiling.side_directions()),
+            Builtin::FromMySide => call.counterpart(),
+            Builtin::Path => call.as_routine(Routine::Path),
+            Builtin::PlaceOn => call.as_routine(Routine::PlaceInList),
             Builtin::Moves => call.as_function(FunctionKey::Moves),
             Builtin::OwnMoves => call.as_function(FunctionKey::OwnMoves),
             Builtin::Attacks => call.as_function(FunctionKey::Attacks),

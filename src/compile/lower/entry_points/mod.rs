@@ -52,6 +52,8 @@ pub enum EntryPoint {
     Sight,
     /// Notes the lines of one `show`.
     Show,
+    /// Notes the cells of one `region`.
+    Region,
     /// Notes the texts that one `spell` gives a move.
     Spell,
     /// Notes the pieces that follow from what a move picks, such as its victim.
@@ -275,6 +277,9 @@ impl Lowerer<'_> {
         let rules = self.rules;
         for show in &rules.shows {
             entries.add(EntryPoint::Show, "show", self.show(show));
+        }
+        for region in &rules.regions {
+            entries.add(EntryPoint::Region, "region", self.region(region));
         }
         if !rules.repeats.is_empty() {
             let count = self.count_first_position();

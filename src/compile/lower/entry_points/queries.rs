@@ -2,10 +2,10 @@
 //! says, and the steps and values of tests.
 
 use crate::compile::Note;
-use crate::compile::ir::{Node, NodeKind, load, nothing, word};
+use crate::compile::ir::{Node, NodeKind, empty_set, load, nothing, word};
 use crate::compile::lower::{Env, Lowerer};
-use crate::model::{NONE, Word};
-use crate::types::{CheckedProbe, ExpectedPart, Rules, Show, StoreId};
+use crate::model::{NONE, Type, Word};
+use crate::types::{CheckedProbe, ExpectedPart, Region, Rules, Show, StoreId};
 use crate::vm::Routine;
 
 impl Lowerer<'_> {
@@ -41,13 +41,38 @@ impl Lowerer<'_> {
             steps.push(self.note(Note::LinesListed, &[]));
         }
 
-        let lines = self.for_shown_lines(show, |lowerer, text| lowerer.note(Note::Shown, &[&text]));
+        let lines = self.for_shown_lines(show, |lowerer, [text, place]| {
+            lowerer.note(Note::Shown, &[&text, &place])
+        });
         steps.push(self.credited(show.site, lines));
         self.located(show.site, &self.builder.sequence(steps))
     }
 
-    /// Runs the code that `use_text` builds on the text of each line of a `show` that is in force.
-    fn for_shown_lines(&mut self, show: &Show, use_text: fn(&mut Self, Node) -> Node) -> Node {
+    /// Notes the cells of a region as `me` has it, for the watcher and the direction that the host
+    /// names.
+    pub(super) fn region(&mut self, region: &Region) -> Node {
+        let watcher = self.host_argument(0);
+        let set_watcher = self.builder.store(self.plan.watcher, &watcher);
+        let cells = self.region_cells(region, &self.host_argument(1));
+        let note = self.note(Note::Value, &[&cells]);
+        self.builder.sequence([set_watcher, note])
+    }
+
+    fn region_cells(&mut self, region: &Region, direction: &Node) -> Node {
+        let env = Env::outside(self);
+        let mut arguments = Vec::new();
+        for parameter in &self.rules.def(region.def).parameters {
+            let is_player = parameter.ty == Type::PLAYER;
+            arguments.push(if is_player { &env.me } else { direction }.clone());
+        }
+        let cells = self.call_def(region.def, arguments, &env);
+        let in_force = self.in_force(region.site);
+        self.builder.if_else(&in_force, &cells, &empty_set())
+    }
+
+    /// Runs the code that `use_text` builds on the text and the place of each line of a `show` that
+    /// is in force.
+    fn for_shown_lines(&mut self, show: &Show, use_text: fn(&mut Self, [Node; 2]) -> Node) -> Node {
         let env = Env::outside(self).in_rule(show.site.rule);
         let lines = match &show.each {
             Some(iteration) => {
@@ -66,11 +91,16 @@ impl Lowerer<'_> {
         self.builder.when(&in_force, &lines)
     }
 
-    /// The text of one line of a `show`, which is absent where the line's condition fails.
-    fn shown_text(&mut self, show: &Show, env: &Env) -> Node {
+    /// The text of one line of a `show`, and what it marks. Both are absent where the line's
+    /// condition fails.
+    fn shown_text(&mut self, show: &Show, env: &Env) -> [Node; 2] {
         let holds = self.condition(&show.guard, env);
         let text = self.term(&show.text, env);
-        self.builder.if_else(&holds, &text, &word(NONE))
+        let place = match &show.place {
+            Some(place) => self.term(place, env),
+            None => word(NONE),
+        };
+        [text, place].map(|value| self.builder.if_else(&holds, &value, &word(NONE)))
     }
 
     /// Works out, only for its faults, all that play does not: the standing of `me`, what is shown
@@ -82,9 +112,16 @@ impl Lowerer<'_> {
 
         let mut inspected = vec![standing];
         for show in &rules.shows {
-            let lines =
-                self.for_shown_lines(show, |lowerer, text| lowerer.discard_values(vec![text]));
+            let lines = self.for_shown_lines(show, |lowerer, values| {
+                lowerer.discard_values(values.into())
+            });
             inspected.push(self.located(show.site, &lines));
+        }
+        for region in &rules.regions {
+            for direction in rules.region_directions(region) {
+                let cells = self.region_cells(region, &word(direction));
+                inspected.push(self.discard_values(vec![cells]));
+            }
         }
         for id in secret_stores(rules) {
             inspected.push(self.for_all_keys(id, &|lowerer, keys| {

@@ -80,7 +80,8 @@ impl Lowerer<'_> {
         };
         // Lines are followed backwards once for each seat, which pays only if there are several.
         let line_count = irregular.values().flatten().count();
-        if line_count >= self.plan.components.players.len() {
+        let components = &self.plan.components;
+        if line_count >= components.players.len() && !components.has_neutral_pieces {
             found.push(search.seat_by_seat(&irregular, among));
         } else {
             found.push(search.piece_by_piece(&irregular, among));
@@ -121,7 +122,10 @@ impl Attacker {
         };
         let starts_here = *start == builder.singleton(&var(self.from));
         let is_own_view = *view == var(self.seat) || *view == word(NONE);
-        if starts_here && is_own_view {
+        // The machine's tables go by seats, and know only rays that run straight.
+        let can_be_nobodys = builder.components.has_neutral_pieces && *view != word(NONE);
+        let fits_tables = builder.is_reversible(pattern) && !builder.winds(pattern);
+        if starts_here && is_own_view && fits_tables && !can_be_nobodys {
             Some(pattern)
         } else {
             None
@@ -245,7 +249,9 @@ impl Builder<'_> {
         let is_invariant = |node: &Node| !node.mentions(from);
         match (&cells.kind, &cells.children[..]) {
             (NodeKind::Singleton, [cell]) if *cell == var(from) => Some(wanted.clone()),
-            (NodeKind::Reach(pattern), [start, seat]) if is_invariant(seat) => {
+            (NodeKind::Reach(pattern), [start, seat])
+                if is_invariant(seat) && self.is_reversible(pattern) =>
+            {
                 let wanted_starts = self.op(NodeKind::Reach(reversed(pattern)), [wanted, seat]);
                 self.origins(from, start, &wanted_starts)
             }

@@ -102,7 +102,8 @@ pub enum Note {
     Audience(StoreId),
     /// A `show` has worked out the set or list that it goes through. It has no values.
     LinesListed,
-    /// A `show` has worked out one line. Value: the text, which is absent if its condition failed.
+    /// A `show` has worked out one line. Values: the text, which is absent if its condition failed,
+    /// and what it is a mark on.
     Shown,
     /// A probe has worked out a value that the host asked for. Value: that value.
     Value,

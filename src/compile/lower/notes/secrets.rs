@@ -116,7 +116,7 @@ impl Lowerer<'_> {
         let zone = self.zone_holding(piece, Item::Piece);
         let in_zone = self.zone_audience(&zone);
         let builder = &self.builder;
-        let cell = builder.load_at(self.plan.slots.cell_of, piece);
+        let cell = builder.load_at(self.plan.slots.place_of(), piece);
         let everyone = builder.every(Sort::Player);
         builder.if_else(&builder.is_none(&cell), &in_zone, &everyone)
     }

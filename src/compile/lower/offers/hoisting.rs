@@ -109,7 +109,10 @@ fn find_common_values(node: &Node, is_in_loop: bool, found: &mut Vec<CommonValue
     } else {
         &node.children[..]
     };
-    let is_loop = matches!(node.kind, NodeKind::For(_) | NodeKind::Fold(..));
+    let is_loop = matches!(
+        node.kind,
+        NodeKind::For(_) | NodeKind::Fold(..) | NodeKind::Spread(_)
+    );
     for (index, child) in always_run.iter().enumerate() {
         // A loop's first child is its source, which is worked out only once.
         let is_loop_body = is_loop && index > 0;

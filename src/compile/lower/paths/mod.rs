@@ -39,6 +39,12 @@ pub fn offer_in_bulk(
     if paths.iter().any(|path| path.legs.is_empty()) {
         return None;
     }
+    // Round an edge or along a line, two different leaps may lead to one cell.
+    let legs = paths.iter().flat_map(|path| &path.legs);
+    let mut leaps = legs.flat_map(|leg| leg.pattern.iter());
+    if !leaps.all(|&(leap, _)| builder.is_shift(leap)) {
+        return None;
+    }
     let seat = common_seat(&paths)?;
     let is_always_complete = moves.needing_more.is_empty_set();
 

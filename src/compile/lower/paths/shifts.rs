@@ -179,8 +179,7 @@ fn cells_reached(builder: &Builder, branch: &MovePath, seat: &Node) -> Node {
 fn whole_leap(branch: &MovePath) -> Offset {
     let mut whole = Offset(0, 0);
     for leg in &branch.legs {
-        let Offset(x, y) = only_leap(leg);
-        whole = Offset(whole.0 + x, whole.1 + y);
+        whole = whole.plus(only_leap(leg));
     }
     whole
 }

@@ -82,7 +82,7 @@ impl Lowerer<'_> {
 
     fn change_piece(&mut self, piece: &Node, feature: AssignedFeature, value: &Node) -> Node {
         let slots = self.plan.slots;
-        let cell = self.builder.load_at(slots.cell_of, piece);
+        let cell = self.builder.load_at(slots.place_of(), piece);
         let kind = self.builder.load_at(slots.kind_of, piece);
         let owner = self.builder.load_at(slots.owner_of, piece);
         let audience = self.piece_witnesses(piece);

@@ -117,6 +117,9 @@ impl Lowerer<'_> {
 
     fn put_piece(&self, piece: &Node, destination: PutDestination) -> Node {
         match destination {
+            PutDestination::Cell(cell) if self.plan.slots.piles.is_some() => {
+                self.builder.routine(Routine::PutOnPile, [piece, cell])
+            }
             PutDestination::Cell(cell) => self.builder.op(NodeKind::PutOnCell, [piece, cell]),
             PutDestination::Zone(zone) => self.builder.op(NodeKind::PutPiece, [piece, zone]),
             PutDestination::OutOfGame => self.builder.routine(Routine::RemovePiece, [piece]),
@@ -140,7 +143,7 @@ impl Lowerer<'_> {
         let slots = self.plan.slots;
         let kind = self.builder.load_at(slots.kind_of, piece);
         let owner = self.builder.load_at(slots.owner_of, piece);
-        let from_cell = self.builder.load_at(slots.cell_of, piece);
+        let from_cell = self.builder.load_at(slots.place_of(), piece);
         let from_zone = self.zone_holding(piece, Item::Piece);
         let see_it_leave = self.piece_witnesses(piece);
 

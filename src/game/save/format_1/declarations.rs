@@ -5,7 +5,7 @@ use crate::link::Member;
 use crate::model::{RuleId, Sort, Span, Type};
 use crate::syntax::{
     Argument, DeclarationKind, Expression, ForClause, MovementDecl, Name, ParameterDecl, Role,
-    Statement, StatementKind,
+    ShowDecl, Statement, StatementKind,
 };
 use crate::types::{self, Procedure, TermKind, all_steps, passes_on};
 
@@ -316,7 +316,9 @@ pub fn expressions_of(form: &DeclarationKind) -> Vec<&Expression> {
             .flat_map(sources_of)
             .chain([condition])
             .collect(),
-        DeclarationKind::Show { text, each, guard } => each
+        DeclarationKind::Show(ShowDecl {
+            text, each, guard, ..
+        }) => each
             .iter()
             .flat_map(sources_of)
             .chain(guard)

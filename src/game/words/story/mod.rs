@@ -15,7 +15,7 @@ use crate::game::data::{
     Cause, CauseOrigin, Choice, ChoiceArgument, Decision, DecisionKind, EntryKind, Event,
     EventKind, LogEntry, Phrase, PhrasePart, PieceView, SeatView, Value, VariableView, ZoneView,
 };
-use crate::model::{Seat, listed, printable};
+use crate::model::{NumberLook, Seat, listed, printable};
 pub use english::{capitalised, spaced, third_person, with_stop};
 
 /// Tells what has happened to the people who are playing, with no zones or variables in it.
@@ -88,7 +88,10 @@ impl<'v> Storyteller<'v> {
     pub fn notices(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for notice in &self.view.notices {
-            let text = self.phrase(&notice.line);
+            let mut text = self.phrase(&notice.line);
+            if notice.look == Some(NumberLook::Dice) {
+                text = with_dice(&text);
+            }
             lines.push(self.narrator.addressed(notice, text));
         }
         let variables = self.view.variables.iter();
@@ -338,4 +341,19 @@ fn is_change(event: &Event) -> bool {
             | EventKind::Shuffled(_)
             | EventKind::VariableChanged(..)
     )
+}
+
+/// A text with the face of a die before each number from 1 to 6.
+fn with_dice(text: &str) -> String {
+    const FACES: [&str; 6] = ["⚀", "⚁", "⚂", "⚃", "⚄", "⚅"];
+    let mut drawn = String::new();
+    for word in text.split_inclusive(|character: char| !character.is_alphanumeric()) {
+        let number = word.trim_end_matches(|character: char| !character.is_alphanumeric());
+        if let Ok(pips @ 1..=6) = number.parse::<usize>() {
+            drawn += FACES[pips - 1];
+            drawn.push(' ');
+        }
+        drawn += word;
+    }
+    drawn
 }
