@@ -24,4 +24,4 @@ pub use constants::Constants;
 pub use lower::Note;
 pub use pipeline::compile;
 pub use plan::StateArray;
-pub use settings::{FenFields, Mode, Position, Purpose, Settings};
+pub use settings::{FenFields, Mode, PieceNeeds, Position, Purpose, Settings};

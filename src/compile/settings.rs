@@ -1,6 +1,6 @@
 //! What the compiler is given besides the rules: how the match starts, and what the program is for.
 
-use crate::model::{FileId, Placement, Seat, Site, Word};
+use crate::model::{Components, FileId, Placement, Seat, Site, Word};
 
 /// How a match starts, beyond what the rules say.
 #[derive(Clone, Debug, Default)]
@@ -10,8 +10,26 @@ pub struct Settings {
     /// The names of the cards to put on top of the deck after its first shuffle.
     pub stack: Vec<String>,
     pub position: Option<Position>,
+    pub piece_needs: PieceNeeds,
+}
+
+/// What a game must allow for, whatever its own rules do, because of pieces that earlier rules made.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PieceNeeds {
     /// The state has room for at least this many pieces.
-    pub piece_room: usize,
+    pub room: usize,
+    /// Whether some may be nobody's.
+    pub has_neutral: bool,
+}
+
+impl PieceNeeds {
+    /// All that a game with these components may come to need.
+    pub fn of(components: &Components) -> PieceNeeds {
+        PieceNeeds {
+            room: components.piece_room,
+            has_neutral: components.has_neutral_pieces,
+        }
+    }
 }
 
 /// A placement to start from, in place of the one drawn in the rules.

@@ -35,7 +35,8 @@ pub fn settle_components(
         adopt_position(&mut plan.components, position);
     }
     let needed_room = piece_room(&plan.components, rules)?;
-    plan.components.piece_room = needed_room.max(settings.piece_room);
+    plan.components.piece_room = needed_room.max(settings.piece_needs.room);
+    plan.components.has_neutral_pieces |= settings.piece_needs.has_neutral;
     add_zones(plan, rules);
     plan.widest = Width::fitting(most_set_members(&plan.components, rules)?);
     for placement in &plan.components.placements {

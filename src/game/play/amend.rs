@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::handover::{hand_over, is_same_table};
 use super::{Driver, Handover, Past};
+use crate::compile::PieceNeeds;
 use crate::game::log::{Continuity, Input, Log, LogStep, RecordedEvent, RuleChange};
 use crate::game::rules::{allow_one_rule, changed_rules};
 use crate::game::save::Snapshot;
@@ -40,7 +41,7 @@ impl Amendment {
         let text = clean(text);
         let mut recipe = old.recipe.and_typed(&text);
         if has_begun(game) {
-            recipe.piece_room = old.components().piece_room;
+            recipe.piece_needs = PieceNeeds::of(old.components());
         }
         let amendment = Amendment {
             text,

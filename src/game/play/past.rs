@@ -219,7 +219,7 @@ fn before_rule_change(game: &Game, index: usize) -> Result<Game, Error> {
     recipe
         .additions
         .truncate(recipe.additions.len() - changes.len());
-    recipe.piece_room = before.map_or(0, Snapshot::piece_room);
+    recipe.piece_needs = before.map(Snapshot::piece_needs).unwrap_or_default();
     let log = Log::from_steps(earlier.iter().cloned());
     resume(recipe.build()?, game.seed(), &log, before)
 }

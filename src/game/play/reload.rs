@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Amendment, Handover, Referee, Verdict, Voice};
+use crate::compile::PieceNeeds;
 use crate::game::log::{ExactMove, Input};
 use crate::game::notation::written_as;
 use crate::game::{Choice, Error, Game};
@@ -17,7 +18,7 @@ pub fn reloaded(game: &Game) -> Result<(Game, Option<Error>), Error> {
         .additions
         .retain(|addition| matches!(addition, Addition::File { .. }));
     recipe.shelf = Arc::default();
-    recipe.piece_room = 0;
+    recipe.piece_needs = PieceNeeds::default();
     let mut again = Game::begin(recipe.build()?, game.seed())?;
 
     for (number, step) in game.log.steps().iter().enumerate() {

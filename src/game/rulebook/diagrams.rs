@@ -129,7 +129,7 @@ fn on_open_board(build: &Build) -> Result<Driver, Error> {
     let mut set = (*build.set).clone();
     let mut recipe = build.recipe.clone();
     recipe.fills_gaps = true;
-    recipe.piece_room = build.components().piece_room.max(1);
+    recipe.piece_needs.room = build.components().piece_room.max(1);
     recipe.probes.clear();
     for (_, text) in [MOVES_PROBE, ATTACKS_PROBE] {
         let file = set.sources.add(Source::new("(diagram)", text));

@@ -47,7 +47,7 @@ impl fmt::Debug for RulesCache {
 /// It compares all that a save puts into a recipe, but for the seed, which is the match's own.
 fn has_same_rules(first: &Recipe, second: &Recipe) -> bool {
     first.setup.clone().seed(0) == second.setup.clone().seed(0)
-        && first.piece_room == second.piece_room
+        && first.piece_needs == second.piece_needs
         && first.additions == second.additions
         && first.shelf == second.shelf
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::{panic, thread};
 
 use super::{Build, Setup, position};
-use crate::compile::{Mode, Purpose, Settings, compile};
+use crate::compile::{Mode, PieceNeeds, Purpose, Settings, compile};
 use crate::game::notation::{SquareNumbers, is_pdn_position};
 use crate::game::{Error, Game};
 use crate::link::{Addition, Files, RuleSet, Shelf, link};
@@ -23,8 +23,7 @@ pub struct Recipe {
     /// The files that have been read. Any others are looked for in `files`.
     pub shelf: Arc<Shelf>,
     pub files: Arc<dyn Files>,
-    /// Room for the pieces that were made under earlier rules.
-    pub piece_room: usize,
+    pub piece_needs: PieceNeeds,
     /// The pieces that a test starts with, as lines such as `white Ka1 Pb2`.
     pub armies: Vec<String>,
     /// The expressions and statements that the host will run.
@@ -46,7 +45,7 @@ impl Recipe {
             setup,
             shelf: Arc::default(),
             files,
-            piece_room: 0,
+            piece_needs: PieceNeeds::default(),
             armies: Vec::new(),
             probes: Vec::new(),
             covers_conditions: false,
@@ -147,7 +146,7 @@ impl Recipe {
         };
         Ok(Settings {
             options: self.setup.options.clone(),
-            piece_room: self.piece_room,
+            piece_needs: self.piece_needs,
             stack: cards.map(String::from).collect(),
             position,
         })

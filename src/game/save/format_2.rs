@@ -148,10 +148,14 @@ impl SavedGame {
             .filter_map(|step| step.input.rule_change())
         {
             recipe.additions.push(Addition::Typed(change.text.clone()));
-            recipe.piece_room = change.after.as_ref().map_or(0, Snapshot::piece_room);
+            recipe.piece_needs = change
+                .after
+                .as_ref()
+                .map(Snapshot::piece_needs)
+                .unwrap_or_default();
         }
         if let Some(position) = &self.position {
-            recipe.piece_room = position.piece_room();
+            recipe.piece_needs = position.piece_needs();
         }
         let build = cache.get_or_build(recipe, |mut recipe| {
             let set = recipe.link()?;

@@ -4,12 +4,13 @@
 //! change of rules. The names and the shapes of these types are part of the format of saves.
 
 use std::collections::HashSet;
+use std::ops::Not;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Restorer;
-use crate::compile::StateArray;
+use crate::compile::{PieceNeeds, StateArray};
 use crate::game::log::{Continuity, PieceIds};
 use crate::game::play::PieceNumbers;
 use crate::game::rules::ValueName;
@@ -27,6 +28,8 @@ pub struct Snapshot {
     pub(super) has_shuffled: bool,
     pub(super) chance: ChanceUsed,
     piece_room: usize,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    has_neutral_pieces: bool,
     next_piece_id: u64,
     /// Every piece that has been made in this round. Elsewhere its name is its index here.
     pub(super) pieces: Vec<NamedPiece>,
@@ -124,6 +127,7 @@ impl Snapshot {
             has_shuffled: engine.word(layout.shuffled) != 0,
             chance: engine.chance_used(),
             piece_room: driver.components().piece_room,
+            has_neutral_pieces: driver.components().has_neutral_pieces,
             next_piece_id: piece_ids.next(),
             pieces,
             piece_zones: named_zones(driver, Item::Piece),
@@ -134,9 +138,12 @@ impl Snapshot {
         }
     }
 
-    /// How many pieces the rules must have room for.
-    pub fn piece_room(&self) -> usize {
-        self.piece_room.min(limits::MEMBERS)
+    /// What the rules must allow for, to hold these pieces.
+    pub fn piece_needs(&self) -> PieceNeeds {
+        PieceNeeds {
+            room: self.piece_room.min(limits::MEMBERS),
+            has_neutral: self.has_neutral_pieces,
+        }
     }
 
     pub fn continuity(&self) -> Continuity {
