@@ -3,6 +3,7 @@
 use super::record_defs::move_marks;
 use crate::game::Driver;
 use crate::model::{Address, Board, Cell, Components, KindId, tidy};
+use crate::types::{Rules, TermKind};
 
 /// The letter of the kind whose moves are written without one.
 const PAWN_LETTER: char = 'P';
@@ -87,7 +88,8 @@ pub fn without_marks<'t>(driver: &mut Driver, text: &'t str) -> &'t str {
     if driver.components().board.square_count() == 0 {
         return text;
     }
-    let bare = text.trim_end_matches(MARKS);
+    let spelt = spelt_marks(&driver.build.rules);
+    let bare = text.trim_end_matches(|mark| MARKS.contains(&mark) && !spelt.contains(&mark));
     for mark in move_marks(driver) {
         let Some(before) = bare.strip_suffix(&mark) else {
             continue;
@@ -98,6 +100,20 @@ pub fn without_marks<'t>(driver: &mut Driver, text: &'t str) -> &'t str {
         }
     }
     bare
+}
+
+/// The marks that some `spell` ends with. They say which move is meant, as shogi's `+` does.
+pub fn spelt_marks(rules: &Rules) -> Vec<char> {
+    let mut marks = Vec::new();
+    for text in rules.spellings.iter().flat_map(|hook| &hook.texts) {
+        if let TermKind::Text(id, _) = *text.kind
+            && let Some(ending) = rules.components.templates[id.index()].parts.last()
+        {
+            let last = ending.trim_end().chars().next_back();
+            marks.extend(last.filter(|last| MARKS.contains(last)));
+        }
+    }
+    marks
 }
 
 /// A text with letters for its figurines, and with the one that a Pawn's drop leaves out: `@e4`.

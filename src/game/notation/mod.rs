@@ -14,7 +14,9 @@ mod record_defs;
 mod routes;
 mod spelling;
 
-pub use algebraic::{ShortMove, pawn_kind, short_moves, with_pawn_letter, without_marks};
+pub use algebraic::{
+    ShortMove, pawn_kind, short_moves, spelt_marks, with_pawn_letter, without_marks,
+};
 pub use closeness::TypedText;
 pub use declared::{
     DeclaredSpelling, conceivable_moves, declared_spellings, fixed_spelling, starts_a_spelling,

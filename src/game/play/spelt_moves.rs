@@ -6,7 +6,7 @@ use super::short_moves::unmatched;
 use super::{Referee, Ruling};
 use crate::game::notation::{
     DeclaredSpelling, SquareNumbers, TypedText, conceivable_moves, declared_spellings,
-    fixed_spelling, spell, stops_in, without_marks,
+    fixed_spelling, spell, spelt_marks, stops_in, without_marks,
 };
 use crate::game::{Error, Refusal};
 use crate::model::Seat;
@@ -125,6 +125,10 @@ impl Referee<'_> {
         let typed = TypedText::new(text);
         let mut spellings = declared_spellings(&mut self.game.driver, seat, moves);
         spellings.retain(|spelling| typed.closeness_to(&spelling.text).is_some());
+
+        let marks = spelt_marks(&self.game.build().rules);
+        let mark_of = |text: &str| text.chars().next_back().filter(|last| marks.contains(last));
+        spellings.retain(|spelling| mark_of(&spelling.text) == mark_of(text));
         spellings
     }
 }
