@@ -104,7 +104,9 @@ impl Referee<'_> {
             plain = self.rule_on_bare_readings(text, bare, actors)?;
         }
         let is_plain_legal = plain.iter().any(Ruling::is_legal);
-        let is_plain_banned = plain.iter().any(Ruling::is_banned);
+        let is_plain_banned = plain
+            .iter()
+            .any(|ruling| self.is_banned_in_full(ruling, bare));
         let is_plain_first = notations != Notations::AlgebraicFirst;
         if is_plain_legal && is_plain_first {
             return Ok(plain);
@@ -125,13 +127,26 @@ impl Referee<'_> {
         if let Some(spelt) = self.rule_on_closed_spellings(bare, actors)? {
             return Ok(vec![spelt]);
         }
-        if plain.is_empty() || !is_plain_banned && short.iter().any(Ruling::is_banned) {
+        let is_abbreviated = !is_plain_banned && plain.iter().any(Ruling::is_banned);
+        let is_short_nearer =
+            short.iter().any(Ruling::is_banned) || is_abbreviated && !short.is_empty();
+        if plain.is_empty() || !is_plain_banned && is_short_nearer {
             plain = short;
         }
         if plain.is_empty() {
             plain.extend(self.rule_on_unused_spelling(bare, actors.mover));
         }
         Ok(plain)
+    }
+
+    /// Whether a text is a forbidden move, and not just the end of one, as `e4` is of `@e4`.
+    fn is_banned_in_full(&self, ruling: &Ruling, text: &str) -> bool {
+        let Verdict::Banned(chosen, _) = &ruling.verdict else {
+            return false;
+        };
+        let written = tidy(&spell(&self.game.driver, chosen));
+        let left_out = written.strip_suffix(&tidy(text));
+        left_out.is_none_or(str::is_empty)
     }
 
     /// Only a move has marks, so that `resign?` resigns nothing.
