@@ -279,16 +279,16 @@ impl Decoder<'_> {
     fn piece_changed(&self, noted: &Noted) -> Option<EventKind> {
         let [piece, cell, old_kind, old_owner, new_kind, new_owner] =
             std::array::from_fn(|index| noted.word(index));
-        // The machine ignores a change to nobody.
-        if new_owner == NONE {
+        // The machine ignores an absent owner, except for a kind that is neutral.
+        let kind = self.driver.components().kinds.get(old_kind as usize)?;
+        if new_owner == NONE && old_owner != NONE && !kind.is_neutral {
             return None;
         }
         let describer = self.describer();
-        Some(EventKind::PieceChanged {
-            cell: describer.cell(cell),
-            old: describer.piece_as(piece, old_kind, old_owner)?,
-            new: describer.piece_as(piece, new_kind, new_owner)?,
-        })
+        let old = describer.piece_as(piece, old_kind, old_owner)?;
+        let new = describer.piece_as(piece, new_kind, new_owner)?;
+        let cell = describer.cell(cell);
+        (old != new).then_some(EventKind::PieceChanged { cell, old, new })
     }
 
     fn variable_changed(&self, id: StoreId, noted: &Noted) -> Option<EventKind> {

@@ -7,7 +7,7 @@ use crate::game::data::{
 };
 use crate::game::words::groups::MovedGroup;
 use crate::game::words::narrator::is_proposal;
-use crate::model::{listed, with_article};
+use crate::model::{counted, listed, with_article};
 
 /// A piece's going from one place to another.
 #[derive(Clone, Copy)]
@@ -111,7 +111,7 @@ impl Storyteller<'_> {
             .iter()
             .filter_map(|event| PieceMove::of(event))
             .collect();
-        let Some(&mover) = moves.iter().find(|moved| moved.from == Some(from)) else {
+        let Some(&first) = moves.iter().find(|moved| moved.from == Some(from)) else {
             // The piece stays where it is, or waits for an answer.
             let verb = third_person(choice.action.as_deref()?);
             return Some(format!(
@@ -119,6 +119,14 @@ impl Storyteller<'_> {
                 self.seat(choice.seat)
             ));
         };
+        // A pile moves from its bottom, and is known by its top.
+        let goes_along = |moved: &&PieceMove| {
+            let is_same_way = moved.from == first.from && moved.to == first.to;
+            is_same_way && moved.to.is_some() && moved.event.cause == first.event.cause
+        };
+        let mut carried: Vec<&PieceMove> = moves.iter().filter(goes_along).collect();
+        let mover = carried.pop().copied().unwrap_or(first);
+
         let is_victim = |moved: &&PieceMove| {
             let is_the_moves_doing = moved.from == Some(to) || moved.event.cause.is_none();
             let leaves_board = moved.from.is_some() && moved.to.is_none();
@@ -131,7 +139,7 @@ impl Storyteller<'_> {
             .iter()
             .map(|victim| self.narrator.piece(victim.piece, victim.from));
         let taken = listed(taken, "and");
-        let sentence = match mover.to {
+        let mut sentence = match mover.to {
             Some(cell) if victims.is_empty() => format!("{piece} goes from {from} to {cell}"),
             None if victims.is_empty() => format!("{piece} on {from} makes for {to}"),
             Some(cell) if victims.iter().all(|victim| victim.from != mover.to) => {
@@ -140,11 +148,16 @@ impl Storyteller<'_> {
             _ => format!("{piece} takes {taken}"),
         };
 
+        if !carried.is_empty() {
+            sentence += &format!(", with {} under it", counted(carried.len(), "piece"));
+        }
+
         // A rule that has had a hand in it still gets its sentence.
         let mut told: Vec<&Event> = victims.iter().map(|victim| victim.event).collect();
         told.retain(|event| event.cause.is_none());
         if mover.to.is_some() {
             told.push(mover.event);
+            told.extend(carried.iter().map(|moved| moved.event));
         }
         events.retain(|event| !told.iter().any(|told| std::ptr::eq(*told, *event)));
         Some(sentence)
