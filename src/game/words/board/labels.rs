@@ -99,16 +99,12 @@ fn is_mixed(cell: &CellView) -> bool {
     pairs.any(|pair| pair[0].kind != pair[1].kind || pair[0].owner != pair[1].owner)
 }
 
-/// Two seats are told apart by case, and need no marks.
+/// Two seats are told apart by case, and need no marks. More are marked by their initials, or by
+/// their numbers if two have the same initial.
 fn seat_marks(seat_names: &[String]) -> Vec<char> {
     if seat_names.len() <= 2 {
         return Vec::new();
     }
-    seat_initials(seat_names)
-}
-
-/// The initial of each seat, or its number if two have the same initial.
-pub fn seat_initials(seat_names: &[String]) -> Vec<char> {
     let initial = |name: &String| name.to_lowercase().chars().next();
     let initials: Vec<char> = seat_names.iter().filter_map(initial).collect();
     let distinct: HashSet<&char> = initials.iter().collect();

@@ -13,9 +13,9 @@ use super::{Narrator, Palette, Square};
 use crate::game::data::{BoardView, CellView, Point};
 use crate::model::{BoardLook, Offset, Tiling};
 use canvas::{Canvas, Spot};
-use labels::{Labeller, seat_initials};
+use labels::Labeller;
 use layout::{MARGINS, TextLayout};
-use regions::{Border, RegionSigns};
+use regions::{Border, RegionSigns, edging};
 
 /// The labels of a grid's rows take this much room, with the space after them.
 const ROW_LABEL_WIDTH: usize = 3;
@@ -36,7 +36,7 @@ pub fn board_picture(
     let widest = texts.map(|text| display_width(text)).max().unwrap_or(0);
     let label_width = widest.max(1 + usize::from(labeller.marks_seats())) as i32;
 
-    let regions = RegionSigns::of(board);
+    let regions = RegionSigns::of(board, narrator);
     let mut painter = BoardPainter {
         board,
         palette,
@@ -47,7 +47,7 @@ pub fn board_picture(
     for (cell, label) in board.cells.iter().zip(labels) {
         painter.draw_cell(cell, label, &regions, last_move.contains(&cell.name));
     }
-    painter.draw_surroundings(&regions, narrator);
+    painter.draw_surroundings(&regions);
 
     let mut lines = painter.canvas.into_lines();
     let mut notes: Vec<String> = board
@@ -141,17 +141,16 @@ impl BoardPainter<'_> {
     }
 
     /// Draws all but the cells. What comes first has the room, where two things would meet.
-    fn draw_surroundings(&mut self, regions: &RegionSigns, narrator: &Narrator) {
+    fn draw_surroundings(&mut self, regions: &RegionSigns) {
         let board = self.board;
         for &point in &board.blocked {
             self.write(self.spot_of(point), "#");
         }
-        let initials = seat_initials(narrator.seat_names());
         for (&position, &owner) in &regions.edges {
-            let edge = match owner {
-                Some(seat) => self.palette.seat(seat, &initials[seat.index()].to_string()),
-                None => "=".into(),
-            };
+            let mut edge = edging(owner).to_string();
+            if let Some(seat) = owner {
+                edge = self.palette.seat(seat, &edge);
+            }
             self.canvas.write(self.layout.spot(position), edge, 1);
         }
         if board.columns.is_empty() {
@@ -270,7 +269,7 @@ impl BoardPainter<'_> {
                 (cells[cells.len() - 1], onward),
             ] {
                 let mut position = position_of(board, cell.centre).plus(step);
-                if regions.edges.contains_key(&position) {
+                if !regions.edges.is_empty() {
                     position = position.plus(step);
                 }
                 let mut spot = self.layout.spot(position);

@@ -1,15 +1,18 @@
-//! How regions show in text: as signs in empty cells, as borders between cells, or as a seat's
-//! initial along the edge.
+//! How regions show in text: as signs in empty cells, as borders between cells, or as signs
+//! along the edge.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::position_of;
 use crate::game::data::{BoardView, RegionView};
-use crate::game::words::spaced;
+use crate::game::words::{Narrator, spaced};
 use crate::model::{Offset, RegionLook, Seat};
 
 /// The signs of shaded regions, which are given out in turn.
 const SHADINGS: [char; 4] = [':', ',', '\'', ';'];
+
+/// The signs along the edge for the regions of each seat in turn. Any other has the first.
+const EDGINGS: [char; 6] = ['=', '~', '^', '%', '&', '@'];
 
 /// What lies between a cell and the next.
 #[derive(Clone, Copy)]
@@ -31,7 +34,7 @@ pub struct RegionSigns {
 }
 
 impl RegionSigns {
-    pub fn of(board: &BoardView) -> RegionSigns {
+    pub fn of(board: &BoardView, narrator: &Narrator) -> RegionSigns {
         let cells = board.cells.iter();
         let positions: HashMap<&str, Offset> = cells
             .map(|cell| (cell.name.as_str(), position_of(board, cell.centre)))
@@ -44,13 +47,18 @@ impl RegionSigns {
             let names = region.cells.iter();
             let inside: Vec<Offset> = names.map(|name| positions[name.as_str()]).collect();
             match region.look {
-                _ if region.side.is_some() && region.look != RegionLook::Edged => {
+                _ if region.side.is_some() => {
                     found.add_borders(board, region, &inside, &on_board);
                 }
                 RegionLook::Walled | RegionLook::Moated => {
                     found.add_borders(board, region, &inside, &on_board);
                 }
                 RegionLook::Edged => {
+                    let whose = region
+                        .owner
+                        .map(|seat| format!("{}'s ", narrator.seat(seat)));
+                    let name = whose.unwrap_or_default() + &spaced(&region.name);
+                    found.legend.push((edging(region.owner), name));
                     for [_, outside] in crossings(board, region, &inside) {
                         if !on_board.contains(&outside) {
                             let claims: &mut Vec<_> = edge_claims.entry(outside).or_default();
@@ -104,6 +112,11 @@ impl RegionSigns {
             }
         }
     }
+}
+
+/// The sign of an edged region that has that owner.
+pub fn edging(owner: Option<Seat>) -> char {
+    EDGINGS[owner.map_or(0, Seat::index) % EDGINGS.len()]
 }
 
 /// Each step through a side of a region: its own side if it has one, or else any that leaves it.
