@@ -176,10 +176,26 @@ fn contrast_shown_games(mut first: ShownGame, mut second: ShownGame, replay: &Re
 }
 
 fn contrast_boards(first: &View, second: &View) -> Vec<StatementPair> {
-    contrast_maps([&first.board, &second.board], |cell, piece| match piece {
-        Some(piece) => format!("{cell} holds {}", with_article(piece)),
+    let tops = contrast_maps([&first.board, &second.board], |cell, piece| match piece {
+        Some(piece) => format!("{cell} holds {}", piece_in_words(piece)),
         None => format!("{cell} holds nothing"),
+    });
+    if !tops.is_empty() || first.piles.is_empty() || second.piles.is_empty() {
+        return tops;
+    }
+    contrast_maps([&first.piles, &second.piles], |cell, pile| {
+        let downwards = pile.into_iter().flatten().rev();
+        let pieces: Vec<String> = downwards.map(|piece| piece_in_words(piece)).collect();
+        format!("{cell} holds {}", pieces.join(" on "))
     })
+}
+
+/// A view's `white King` is "a white King", and its `nobody Duck` is "nobody's Duck".
+fn piece_in_words(piece: &str) -> String {
+    match piece.strip_prefix("nobody ") {
+        Some(kind) => format!("nobody's {kind}"),
+        None => with_article(piece),
+    }
 }
 
 fn contrast_zones(first: &View, second: &View) -> Vec<StatementPair> {
