@@ -15,7 +15,7 @@ use crate::compile::{Mode, Purpose};
 use crate::game::{Game, Setup};
 use crate::link::{Files, RuleFile, catalogue};
 use crate::model::Word;
-use crate::vm::{Engine, Move, Rng, State, Status};
+use crate::vm::{Engine, Move, PieceState, Rng, State, Status};
 
 /// Random play may go on for very long, so each game is cut short after this many moves.
 const MAX_MOVES: usize = 150;
@@ -43,8 +43,8 @@ struct ComparedPosition {
     moves: Vec<Move>,
     status: Status,
     turn: Word,
-    /// The kind of piece on each cell.
-    board: Vec<Word>,
+    /// The pieces on each cell.
+    board: Vec<PieceState>,
     zones: Vec<Vec<Word>>,
 }
 
@@ -58,8 +58,11 @@ impl ComparedPosition {
         let components = &engine.program().components;
         let mut board = Vec::new();
         for cell in components.board.cells() {
-            let piece = engine.word(layout.occupant.at(cell.word()));
-            board.push(engine.word(layout.kind_of.at(piece)));
+            board.extend(
+                engine
+                    .downwards(cell.word())
+                    .map(|piece| engine.piece(piece)),
+            );
         }
         let zones = (0..components.zones.len())
             .map(|zone| engine.stacked(zone as Word))

@@ -309,9 +309,9 @@ fn describe_state(engine: &Engine, arrays: &[StateArray]) -> Vec<String> {
     let turn = engine.word(program.layout.turn);
     let mut lines = vec![format!("{:?}, turn {turn}", engine.status())];
     for cell in program.components.board.cells() {
-        let piece = engine.word(program.layout.occupant.at(cell.word()));
-        let kind = engine.word(program.layout.kind_of.at(piece));
-        lines.push(format!("{piece} of kind {kind}"));
+        for piece in engine.downwards(cell.word()) {
+            lines.push(format!("{piece} is {:?}", engine.piece(piece)));
+        }
     }
     for zone in 0..program.components.zones.len() {
         lines.push(format!("zone {zone}: {:?}", engine.stacked(zone as Word)));
