@@ -153,7 +153,7 @@ fn describe(kind: FaultKind, components: &Components) -> (String, &'static str) 
                 "a piece was put on {}, which is not empty",
                 components.name(Sort::Cell, cell)
             ),
-            "take or remove the piece there first",
+            "take or remove the piece there first, or write `board with piles` to stack them",
         ),
         FaultKind::NoRoom => (
             format!(

@@ -191,6 +191,9 @@ fn capitals_hint(found: &str) -> Option<String> {
 
 /// Suggests the keyword nearest to what was found, or else lists some that could stand there.
 fn declaration_hint(found: &str, is_inside_rule: bool) -> String {
+    if ["line", "lines", "names", "columns", "rows", "pile"].contains(&found) {
+        return format!("`{found}` belongs inside the braces of the `board`, after its drawing");
+    }
     if let Some(nearest) = did_you_mean(found, DECLARATION_WORDS) {
         return nearest;
     }
