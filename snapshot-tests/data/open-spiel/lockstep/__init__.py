@@ -1,0 +1,1 @@
+"""Plays random games in houserules and in OpenSpiel at once, and compares them."""

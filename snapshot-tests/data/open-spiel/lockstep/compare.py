@@ -1,0 +1,71 @@
+"""Plays one game on both sides."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from .engine import Engine, State
+from .reference import Mismatch, Reference
+
+
+@dataclass
+class Comparison:
+    reference: Reference
+    # How many moves OpenSpiel allowed at each decision.
+    choices: list[int] = field(default_factory=list)
+    # How often each known difference of rules came up.
+    differences: Counter[str] = field(default_factory=Counter)
+
+
+def require_equal(what: str, ours: object, theirs: object) -> None:
+    if ours != theirs:
+        raise Mismatch(f"{what}: houserules has {ours}, but should have {theirs}")
+
+
+def check_position(ours: State, reference: Reference) -> None:
+    for name, contents in reference.position().items():
+        require_equal(name, ours[name], contents)
+    for zone, pieces in reference.zones().items():
+        require_equal(zone, sorted(ours["zones"][zone]), pieces)
+
+
+def check_ending(ours: State, comparison: Comparison) -> bool:
+    """Returns whether the game has ended, on either side."""
+    reference = comparison.reference
+    parting = reference.parting()
+    winners = ours["winners"] if ours["over"] else None
+    if parting is not None:
+        require_equal(f"winners after {parting.reason}", winners, parting.winners)
+        comparison.differences[parting.reason] += 1
+        return True
+    if reference.state.is_terminal():
+        require_equal("winners", winners, reference.winners())
+        reference.features.add(f"winners {winners}")
+        return True
+    require_equal("winners", winners, None)
+    return False
+
+
+def play_move(engine: Engine, ours: State, comparison: Comparison) -> State:
+    reference = comparison.reference
+    options = reference.options()
+    disputed = reference.disputed_moves(options)
+    require_equal("turn", ours["turn"], reference.turn())
+    require_equal("moves", sorted(ours["moves"]), sorted(options.keys() ^ disputed.keys()))
+    comparison.differences.update(disputed.values())
+    comparison.choices.append(len(options))
+
+    shared = sorted(options.keys() - disputed.keys())
+    move = reference.choose(shared)
+    reference.play(move, options[move])
+    return engine.send(move)
+
+
+def compare_game(engine: Engine, comparison: Comparison) -> None:
+    reference = comparison.reference
+    ours = engine.send(f":restart {reference.seed}")
+    while True:
+        reference.follow_chance(ours)
+        check_position(ours, reference)
+        if check_ending(ours, comparison):
+            return
+        ours = play_move(engine, ours, comparison)
