@@ -65,6 +65,11 @@ fn check_game(dir: &TestDir, label: &str, record: &Value) {
     assert_eq!(last["over"], true, "{label}");
     assert_eq!(last["winners"], record["winners"], "{label}");
     assert_eq!(last["board"], record["board"], "{label}");
+    for field in ["piles", "marks"] {
+        if let Some(expected) = record.get(field) {
+            assert_eq!(&last[field], expected, "{label}: {field}");
+        }
+    }
     for (zone, size) in record["sizes"].as_object().unwrap() {
         let contents = last["zones"][zone].as_array().unwrap();
         assert_eq!(*size, contents.len(), "{label}: {zone}");
@@ -119,4 +124,49 @@ fn halloween_games() {
 #[test]
 fn bartok_games() {
     check_games("bartok");
+}
+
+#[test]
+fn amazons_games() {
+    check_games("open-spiel/amazons");
+}
+
+#[test]
+fn backgammon_games() {
+    check_games("open-spiel/backgammon");
+}
+
+#[test]
+fn chinese_checkers_games() {
+    check_games("open-spiel/chinese-checkers");
+}
+
+#[test]
+fn go_games() {
+    check_games("open-spiel/go");
+}
+
+#[test]
+fn gomoku_games() {
+    check_games("open-spiel/gomoku");
+}
+
+#[test]
+fn hex_games() {
+    check_games("open-spiel/hex");
+}
+
+#[test]
+fn kalah_games() {
+    check_games("open-spiel/kalah");
+}
+
+#[test]
+fn nine_mens_morris_games() {
+    check_games("open-spiel/nine-mens-morris");
+}
+
+#[test]
+fn shogi_games() {
+    check_games("open-spiel/shogi");
 }
