@@ -28,6 +28,3 @@ class Hex(Reference):
         super().play(move, actions)
         if actions == [SWAP]:
             self.features.add("swap")
-            # OpenSpiel mirrors the stone in the long diagonal, and houserules in the short one.
-            # The two boards are then the same but for a half turn.
-            self.cells.reverse()
