@@ -61,6 +61,12 @@ impl<'e> MovedGroup<'e> {
         matches!(self.to, Some(Location::Cell(_)))
     }
 
+    /// Whether both are new pieces on the board, of one kind and one owner.
+    pub fn is_made_with(&self, other: &MovedGroup) -> bool {
+        let is_made = |group: &MovedGroup| group.from.is_none() && group.ends_on_board();
+        is_made(self) && is_made(other) && self.kind == other.kind && self.names == other.names
+    }
+
     /// The zone that the things came from, if they came from one.
     pub fn source_zone(&self) -> Option<&Location> {
         if self.starts_on_board() {

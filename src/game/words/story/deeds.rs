@@ -7,7 +7,7 @@ use crate::game::data::{
 };
 use crate::game::words::groups::MovedGroup;
 use crate::game::words::narrator::is_proposal;
-use crate::model::{counted, listed, with_article};
+use crate::model::{counted, listed, plural, with_article};
 
 /// A piece's going from one place to another.
 #[derive(Clone, Copy)]
@@ -166,16 +166,34 @@ impl Storyteller<'_> {
     /// For a move that brings a piece onto the board.
     fn onto_board(&self, choice: &Choice, events: &mut Vec<&Event>) -> Option<String> {
         let cells = cells_picked(choice);
-        let mut moves = events.iter().filter_map(|event| PieceMove::of(event));
-        let placed = moves.find(|moved| {
-            let is_picked = moved.to.is_some_and(|cell| cells.contains(&cell));
-            moved.from.is_none() && (is_picked || cells.is_empty() && moved.to.is_some())
+        let moves = events.iter().filter_map(|event| PieceMove::of(event));
+        let arrivals: Vec<PieceMove> = moves.filter(|moved| moved.from.is_none()).collect();
+        let placed = arrivals.iter().find(|moved| {
+            let is_picked = |cell| cells.is_empty() || cells.contains(&cell);
+            moved.to.is_some_and(is_picked)
         })?;
+
+        let mut covered = Vec::new();
+        for moved in &arrivals {
+            if let Some(cell) = moved.to
+                && moved.piece.letter == placed.piece.letter
+                && moved.piece.owner == placed.piece.owner
+                && moved.event.cause == placed.event.cause
+            {
+                covered.push(cell);
+                events.retain(|event| !std::ptr::eq(*event, moved.event));
+            }
+        }
         let name = self.seat(choice.seat);
-        let kind = with_article(&placed.piece.kind);
-        let sentence = format!("{name} places {kind} on {}", placed.to?);
-        events.retain(|event| !std::ptr::eq(*event, placed.event));
-        Some(sentence)
+        let pieces = match covered.len() {
+            1 => with_article(&placed.piece.kind),
+            _ => plural(&placed.piece.kind),
+        };
+        covered.dedup();
+        Some(format!(
+            "{name} places {pieces} on {}",
+            listed(covered, "and")
+        ))
     }
 
     /// The word that a move is written with first, unless that is something that was picked.

@@ -107,6 +107,9 @@ impl Storyteller<'_> {
         if !is_one {
             subject = format!("{} {}", self.narrator.whose(old.owner), plural(&old.kind));
         }
+        if old.owner.is_none() {
+            subject = capitalised(&subject);
+        }
         if !cells.is_empty() {
             subject += &format!(" on {}", listed(cells, "and"));
         }
@@ -133,13 +136,32 @@ impl Storyteller<'_> {
             }
         }
         let mut clauses = Vec::new();
-        for clause in groups.iter().filter_map(|group| self.clause(group)) {
-            clause.join(&mut clauses);
+        for alike in groups.chunk_by(MovedGroup::is_made_with) {
+            let clause = match alike {
+                [group] => self.clause(group),
+                _ => Some(Clause::Whole(self.arrivals(alike))),
+            };
+            if let Some(clause) = clause {
+                clause.join(&mut clauses);
+            }
         }
         clauses
             .into_iter()
             .map(|clause| self.sentence(clause))
             .collect()
+    }
+
+    /// One sentence for like pieces that are made on several cells.
+    fn arrivals(&self, groups: &[MovedGroup]) -> String {
+        let mut all = groups[0].clone();
+        all.names = groups
+            .iter()
+            .flat_map(|group| group.names.clone())
+            .collect();
+        let places = groups.iter().filter_map(|group| group.to);
+        let mut cells: Vec<String> = places.map(|to| self.place(to)).collect();
+        cells.dedup();
+        format!("{} go to {}.", self.subject(&all), listed(cells, "and"))
     }
 
     fn sentence(&self, clause: Clause) -> String {
@@ -189,21 +211,26 @@ impl Storyteller<'_> {
             (Some(giver), None, Some(to)) if group.is_cards() => {
                 doing(giver, "put", format!("{things} on {}", self.place(to)))
             }
-            _ => Some(Clause::Whole(self.journey(group, &things))),
+            _ => Some(Clause::Whole(self.journey(group))),
         }
     }
 
     /// The sentence that will do for anything that goes anywhere.
-    fn journey(&self, group: &MovedGroup, things: &str) -> String {
-        // A seat's name keeps its case, and so does a card's.
-        let subject = match group.kind {
-            GroupKind::UnseenCards | GroupKind::UnseenPieces => capitalised(things),
-            GroupKind::Cards | GroupKind::PiecesOf(_) => things.into(),
-        };
+    fn journey(&self, group: &MovedGroup) -> String {
+        let subject = self.subject(group);
         let count = group.names.len();
         match group.to {
             Some(to) => format!("{subject} {} to {}.", agreeing("go", count), self.place(to)),
             None => format!("{subject} {} the game.", agreeing("leave", count)),
+        }
+    }
+
+    /// A group at the start of a sentence. A seat's name keeps its case, and so does a card's.
+    fn subject(&self, group: &MovedGroup) -> String {
+        let things = self.things(group);
+        match group.kind {
+            GroupKind::Cards | GroupKind::PiecesOf(Some(_)) => things,
+            _ => capitalised(&things),
         }
     }
 
