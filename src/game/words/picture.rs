@@ -185,7 +185,13 @@ impl<'v> ZonePainter<'v> {
         let mut parts = Vec::new();
         for zone in &self.view.zones {
             if zone.owner() == owner && !zone.contents.is_empty() {
-                parts.push(format!("{}: {}", zone.declared_name, self.contents(zone)));
+                // A seat's zones stand beside its name, and any other needs its key.
+                let name = if owner.is_some() {
+                    &zone.declared_name
+                } else {
+                    &zone.name
+                };
+                parts.push(format!("{name}: {}", self.contents(zone)));
             }
         }
         parts.join(GAP)

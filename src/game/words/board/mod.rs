@@ -20,6 +20,9 @@ use regions::{Border, RegionSigns, edging};
 /// The labels of a grid's rows take this much room, with the space after them.
 const ROW_LABEL_WIDTH: usize = 3;
 
+/// A line that goes more columns than this for each line of text is too flat for a slash.
+const STEEPEST_DOTTED: i32 = 3;
+
 /// The lines that draw a board, and then those that explain it.
 pub fn board_picture(
     board: &BoardView,
@@ -212,13 +215,14 @@ impl BoardPainter<'_> {
         let (stroke, length) = match (across, down) {
             (_, 0) => ("─", across.abs()),
             (0, _) => ("│", down.abs()),
+            _ if across.abs() > STEEPEST_DOTTED * down.abs() => ("·", across.abs() / 2),
             _ if across * down > 0 => ("╲", down.abs()),
             _ => ("╱", down.abs()),
         };
         for step in 1..length {
             let spot = Spot {
                 column: from.column + across * step / length,
-                line: from.line + down * step / length,
+                line: from.line + (2 * down * step + length).div_euclid(2 * length),
             };
             let is_slanting = across != 0 && down != 0;
             if !self.write(spot, stroke) && is_slanting {
