@@ -30,6 +30,7 @@ impl Case<'_> {
             }
         }
         problems.extend(self.check_unused());
+        problems.extend(self.check_board());
 
         findings.problems.extend(problems);
         findings.games += sample.games;

@@ -5,6 +5,7 @@
 //! docs/checking.md lists the findings.
 
 mod balance;
+mod boards;
 mod checks;
 mod clashes;
 mod incident;

@@ -138,7 +138,11 @@ impl Case<'_> {
     }
 
     fn absent_piece_problem(&self, kind: KindId, played: &str) -> Problem {
-        let name = &self.game.driver.components().kinds[kind.index()].name;
+        let components = self.game.driver.components();
+        if components.placements.iter().any(|piece| piece.kind == kind) {
+            return self.immobile_problem(kind, played);
+        }
+        let name = &components.kinds[kind.index()].name;
         let message =
             format!("the piece `{name}` is never used: none stood on the board in {played}");
         Problem::new(message)
