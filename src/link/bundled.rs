@@ -106,6 +106,22 @@ pub fn bundled_text(name: &str) -> Option<String> {
     BUNDLED.text(name)
 }
 
+/// The full name of a file of std that has a `def` of that name outside any rule.
+pub fn std_file_defining(name: &str) -> Option<&'static str> {
+    let defines_name = |line: &str| {
+        let after_name = line
+            .strip_prefix("def ")
+            .and_then(|it| it.strip_prefix(name));
+        after_name.is_some_and(|rest| rest.starts_with([' ', '(', ':']))
+    };
+    let mut std_files = BUNDLED
+        .texts
+        .iter()
+        .filter(|(file, _)| file.starts_with("std/"));
+    let (file, _) = std_files.find(|(_, text)| text.lines().any(defines_name))?;
+    Some(file)
+}
+
 /// Whether the file with that full name is meant to be added to a game.
 pub fn is_house_rule(name: &str) -> bool {
     name.contains("/house/")

@@ -13,7 +13,7 @@ mod placement;
 mod rule_set;
 mod shelf;
 
-pub use bundled::{bundled_text, house_rules, short_name};
+pub use bundled::{bundled_text, house_rules, short_name, std_file_defining};
 pub use catalogue::{CatalogueEntry, catalogue};
 pub use origin::Origin;
 pub use rule_set::{Addition, Member, Repealed, RuleSet, Scope};

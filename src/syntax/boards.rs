@@ -13,6 +13,9 @@ const TRAITS_HINT: &str = "before its `{`, a board can have `hex`, `hex columns`
 
 const WRAPS_HINT: &str = "write `wraps sideways`, `wraps forward`, or `wraps around` for both";
 
+const OTHER_SHAPES_HINT: &str = "for any other shape, draw a `.` for each cell, and join those \
+                                 that touch with `line a1 b1 c1` or `link b2 a1 c1`";
+
 impl TreeBuilder<'_> {
     pub fn board(self, children: &mut PairChildren) -> SyntaxResult<BoardDecl> {
         let words = children.take_all(Rule::word).into_iter();
@@ -66,6 +69,7 @@ impl TreeBuilder<'_> {
             "columns" => BoardClauseKind::Columns,
             "rows" => BoardClauseKind::Rows,
             "pile" => BoardClauseKind::Pile,
+            "link" | "links" => BoardClauseKind::Link,
             _ => BoardClauseKind::Line,
         };
         let labels = children.take_all(Rule::cell_label).into_iter();
@@ -107,6 +111,10 @@ fn read_trait<'w>(
         ("looks", _) => {
             let word = second.unwrap_or(first);
             board.look = Some(look_named(word, "a board", BoardLook::WORDS)?);
+        }
+        ("triangles" | "triangular" | "graph", _) => {
+            let message = "a board is drawn on squares or on hexagons";
+            return Err(Problem::at(first.span, message).hint(OTHER_SHAPES_HINT));
         }
         (unknown, _) => {
             let message = format!("`{unknown}` says nothing about a board here");

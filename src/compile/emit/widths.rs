@@ -142,6 +142,7 @@ fn gives_cells(kind: &NodeKind) -> bool {
                     | Routine::Ride
                     | Routine::Line
                     | Routine::Between
+                    | Routine::Laid
             )
     )
 }

@@ -266,6 +266,7 @@ fn routine_effects(routine: Routine, arguments: &[Node]) -> Effects {
         | Routine::Distance
         | Routine::Between
         | Routine::Counterpart
+        | Routine::Laid
         | Routine::Path
         | Routine::PlaceInList
         | Routine::Member => Effects::NONE,

@@ -95,11 +95,13 @@ impl Lines {
         })
     }
 
-    /// The points after an exit's own, to the end of its line or until that comes round.
+    /// The points after an exit's own, to the end of its line or until that comes back.
     fn onward(&self, exit: Exit) -> impl Iterator<Item = Cell> {
         let line = &self.lines[exit.line];
         let places = 1..line.points.len() as isize;
-        places.map_while(move |places_on| line.point_at(exit.place, places_on * exit.sense))
+        let points =
+            places.map_while(move |places_on| line.point_at(exit.place, places_on * exit.sense));
+        points.take_while(move |&point| point != line.points[exit.place])
     }
 
     /// For each line that leaves a point by `step`, every `length`th point along it, however it
@@ -115,18 +117,12 @@ impl Lines {
         rays
     }
 
-    /// The points between two that share a line, by the shortest way along one.
-    pub fn between(&self, from: Cell, to: Cell) -> Vec<Cell> {
-        let mut shortest: Option<Vec<Cell>> = None;
-        for &exit in &self.exits[from.index()] {
-            let Some(passed) = self.onward(exit).position(|point| point == to) else {
-                continue;
-            };
-            if shortest.as_ref().is_none_or(|known| passed < known.len()) {
-                shortest = Some(self.onward(exit).take(passed).collect());
-            }
-        }
-        shortest.unwrap_or_default()
+    /// The points between two that share a line, for each way along one.
+    pub fn ways_between(&self, from: Cell, to: Cell) -> impl Iterator<Item = Vec<Cell>> {
+        self.exits[from.index()].iter().filter_map(move |&exit| {
+            let passed = self.onward(exit).position(|point| point == to)?;
+            Some(self.onward(exit).take(passed).collect())
+        })
     }
 
     /// The fewest steps along lines from one point to another.

@@ -8,6 +8,7 @@ mod addresses;
 mod frame;
 mod lines;
 mod names;
+mod shapes;
 mod tiling;
 mod wrapping;
 
@@ -200,10 +201,13 @@ impl Board {
     }
 
     /// The cells strictly between two cells, by the shortest way that is in line. Of two ways that
-    /// are as short as each other, one that crosses no joined edge is taken.
+    /// are as short as each other, one that crosses no joined edge and has no bend is taken.
     pub fn between(&self, from: Cell, to: Cell) -> Vec<Cell> {
         if let Some(lines) = &self.lines {
-            return lines.between(from, to);
+            let on_ruler: Vec<Cell> = self.along_ruler(from, to).collect();
+            let ways = lines.ways_between(from, to);
+            let best = ways.min_by_key(|way| (way.len(), !on_ruler.starts_with(way)));
+            return best.unwrap_or_default();
         }
         let start = self.position(from);
         let direct = self.position(to).minus(start);

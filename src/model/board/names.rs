@@ -101,4 +101,15 @@ impl Board {
     pub fn has_own_names(&self) -> bool {
         self.names.columns.is_empty() && self.square_count() > 0
     }
+
+    pub fn has_gap_named(&self, name: &str) -> bool {
+        let mut gaps = self.squares().filter(|&square| !self.has_cell(square));
+        gaps.any(|gap| self.names.of(gap) == name)
+    }
+
+    /// Whether any cell has a number for its name.
+    pub fn has_numbered_cells(&self) -> bool {
+        let mut names = self.cells().map(|cell| self.names.of(cell));
+        names.any(|name| name.parse::<u32>().is_ok())
+    }
 }

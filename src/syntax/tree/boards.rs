@@ -39,6 +39,7 @@ pub struct BoardClause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoardClauseKind {
     Line,
+    Link,
     Names,
     Columns,
     Rows,

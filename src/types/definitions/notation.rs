@@ -117,7 +117,9 @@ fn not_left_to_pick(
     let message = format!("`{name}` is not something that a player still has to pick");
     let problem = Problem::at(template.span, message);
     if unshown.is_empty() {
-        return problem;
+        return problem.hint(format!(
+            "take `{{{name}}}` out: a move shows each choice once"
+        ));
     }
     let holes = unshown
         .iter()

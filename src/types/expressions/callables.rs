@@ -3,6 +3,7 @@
 //! The number of arguments takes part in the choice: `cells` is the whole board, and `cells(me)` is
 //! where my pieces stand.
 
+use crate::link::std_file_defining;
 use crate::model::{EnumId, Problem, Sort, counted};
 use crate::syntax::Name;
 use crate::types::Primitive;
@@ -142,6 +143,12 @@ impl Checker<'_> {
             ))
         } else if text == "abs" {
             unknown.hint("write `max(x, -x)`")
+        } else if self.components.board.has_gap_named(text) {
+            unknown.hint("that is a gap in the board, and not a cell")
+        } else if self.components.board.square_count() > 0
+            && let Some(file) = std_file_defining(text)
+        {
+            unknown.hint(format!("that is in the library: write `use {file}`"))
         } else {
             unknown
         }

@@ -7,7 +7,7 @@ use super::collections::CheckedComprehension;
 use super::evaluate_once::OnceBindings;
 use super::{Callable, SpannedTerm, element_sort, match_arguments};
 use crate::model::{EnumId, Problem, Sort, Span, Type, Word, limits};
-use crate::syntax::{Argument, Container, Expression, Name};
+use crate::syntax::{Argument, Container, Expression, ExpressionKind, Name};
 use crate::types::checker::{Checked, Checker, Fail, Meaning, PendingParameter, Within};
 use crate::types::tree::builtins::{BuiltinParameter, DefaultArgument, SIGNATURES, Signature};
 use crate::types::whole_game::CallGraphNode;
@@ -169,7 +169,11 @@ impl Checker<'_> {
         first: &'static Signature,
         argument: &Expression,
     ) -> Checked<Term> {
-        let value = self.infer(argument, None)?;
+        // The `7` of `top(7)` can only be a cell's name, but that of `row(7)` is a number.
+        let takes = |ty| overloads_of(first).any(|overload| overload.parameters[0].ty == ty);
+        let is_number = matches!(*argument.kind, ExpressionKind::Number(_));
+        let names_cell = is_number && takes(Type::CELL) && !takes(Type::NUMBER);
+        let value = self.infer(argument, names_cell.then_some(Type::CELL))?;
         let suited = overloads_of(first).find(|overload| {
             let wanted = overload.parameters[0].ty.sort();
             wanted == value.ty.sort() || wanted == element_sort(value.ty)
@@ -188,6 +192,7 @@ impl Checker<'_> {
             Some(DefaultArgument::Unlimited) => {
                 ParameterSource::Derived(Term::word(limits::MEMBERS as Word, Sort::Number))
             }
+            Some(DefaultArgument::One) => ParameterSource::Derived(Term::word(1, Sort::Number)),
             Some(DefaultArgument::Here) => {
                 let here = Term::new(TermKind::Here, Type::CELL);
                 ParameterSource::Derived(Term::builtin(Builtin::Singleton, [here], parameter.ty))

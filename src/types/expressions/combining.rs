@@ -41,7 +41,9 @@ impl Checker<'_> {
                 Err(problem.hint("join conditions with `and` or `or`").into())
             }
             (Type::List(_), _) => self.combine_list(operator, left.term, right),
-            (Type::One(Sort::Enum(_) | Sort::Player), _) if right.term.ty == Type::NUMBER => {
+            (Type::One(Sort::Enum(_) | Sort::Player | Sort::Cell), _)
+                if right.term.ty == Type::NUMBER =>
+            {
                 Err(self.cannot_count_on(ty, right.span).into())
             }
             (Type::One(_) | Type::Set(_), _) => self.combine_sets(operator, left, right),
@@ -61,8 +63,12 @@ impl Checker<'_> {
             "{} cannot be counted on from",
             self.components.type_with_article(ty)
         );
-        let hint = "`next(x, among, steps)` goes round a set, as in `next(card.rank)`, and \
-                    `number(x)` can be added to";
+        let hint = if ty == Type::CELL {
+            "`along(route, cell, steps)` from `std/routes` counts along a list of cells"
+        } else {
+            "`next(x, among, steps)` goes round a set, as in `next(card.rank)`, and `number(x)` \
+             can be added to"
+        };
         Problem::at(span, message).hint(hint)
     }
 

@@ -1,6 +1,7 @@
 //! Values that are written out: numbers, texts, and constants such as `white`, `e4` and `Qd`.
 
 use super::cards::CardFaces;
+use super::collections::join_balanced;
 use crate::model::{
     EnumId, Enumeration, Problem, Sort, Span, Spellings, Template, TemplateId, Type, Word,
     did_you_mean, is_slip_for, listed,
@@ -24,7 +25,32 @@ impl Checker<'_> {
         if let Some(&id) = self.enums_suiting(guide).first() {
             return Err(self.not_a_value_of(id, &text, span).into());
         }
+        if self.suits_guide(Sort::Cell, guide) && self.components.board.has_numbered_cells() {
+            return Err(Problem::at(span, format!("this board has no cell `{text}`")).into());
+        }
         Ok(Term::word(number, Sort::Number))
+    }
+
+    /// The list of the cells whose names are the numbers from one to another, in that order.
+    pub fn cells_numbered(&self, first: i32, last: i32) -> Term {
+        let board = &self.components.board;
+        let mut numbered = Vec::new();
+        for cell in board.cells() {
+            if let Ok(number) = board.name(cell).parse::<i32>()
+                && (first.min(last)..=first.max(last)).contains(&number)
+            {
+                numbered.push((number.abs_diff(first), cell));
+            }
+        }
+        numbered.sort();
+
+        let ty = Type::List(Sort::Cell);
+        let mut lists = Vec::new();
+        for (_, cell) in numbered {
+            let cell = Term::word(cell.word(), Sort::Cell);
+            lists.push(Term::builtin(Builtin::Append, [Term::blank(ty), cell], ty));
+        }
+        join_balanced(Builtin::Join, lists, ty)
     }
 
     /// The error for a word that should have been a value of an enumeration.

@@ -114,6 +114,10 @@ impl Checker<'_> {
         let (from, to) = self.infer_pair(left, right, guide)?;
         if from.ty != Type::CELL {
             self.require_order(from.ty, left.span)?;
+        } else if let ExpressionKind::Number(first) = *left.kind
+            && let ExpressionKind::Number(last) = *right.kind
+        {
+            return Ok(self.cells_numbered(first, last));
         }
         let to = self.convert(to, from.ty, right.span)?;
         let ty = Type::several(from.ty.sort());
@@ -144,7 +148,7 @@ impl Checker<'_> {
         // The `2` in `card.rank + 2` stays a number, so that it is refused and not read as a rank.
         let first = self.infer(left, guide)?;
         let number_guide = match first.ty {
-            Type::One(Sort::Enum(_)) => None,
+            Type::One(Sort::Enum(_) | Sort::Cell) => None,
             other => Some(other),
         };
         let second = self.infer(right, number_guide)?;

@@ -150,6 +150,13 @@ pub enum Builtin {
     Path,
     /// `(route, cell)`: the cell's place in a list of cells, counted from 1, or else 0.
     PlaceOn,
+    /// `(shape, cell, pose)`: the cells that a shape covers in one of its poses, when the first of
+    /// them is that cell. There are none if it does not fit.
+    Laid,
+    /// `()`: whether a cell can hold several pieces.
+    HasPiles,
+    /// `()`: whether any of the board's edges are joined.
+    HasJoinedEdges,
 
     // Movement, whatever stands on the cells and whatever is forbidden.
     /// `(piece)`: the cells that the piece's `moves` and `goes` lines give.
@@ -220,6 +227,9 @@ pub static SIGNATURES: &[Signature] = &[
     Builtin::FromMySide.named("from_my_side", &[CELL], Type::CELL),
     Builtin::Path.named("path", &[CORNERS], Type::List(Sort::Cell)),
     Builtin::PlaceOn.named("place_on", &[ROUTE, CELL], Type::NUMBER),
+    Builtin::Laid.named("laid", &[SHAPE, CELL, POSE], Type::CELLS),
+    Builtin::HasPiles.named("has_piles", &[], Type::TRUTH),
+    Builtin::HasJoinedEdges.named("has_joined_edges", &[], Type::TRUTH),
     // Movement.
     Builtin::Moves.named("moves", &[PIECE], Type::CELLS),
     Builtin::OwnMoves.named("own_moves", &[PIECE], Type::CELLS),
@@ -252,7 +262,9 @@ const NUMBER_B: BuiltinParameter = required("b", Type::NUMBER);
 const PIECE: BuiltinParameter = required("piece", Type::PIECE);
 const PIECE_ZONE: BuiltinParameter = required("zone", Type::One(Sort::Zone(Item::Piece)));
 const PLAYER: BuiltinParameter = required("player", Type::PLAYER);
+const POSE: BuiltinParameter = optional("pose", Type::NUMBER, DefaultArgument::One);
 const ROUTE: BuiltinParameter = required("route", Type::List(Sort::Cell));
+const SHAPE: BuiltinParameter = required("shape", Type::CELLS);
 const TEXT: BuiltinParameter = required("text", Type::TEXT);
 const UP_TO: BuiltinParameter = optional("up_to", Type::NUMBER, DefaultArgument::Unlimited);
 
@@ -278,6 +290,8 @@ pub struct BuiltinParameter {
 pub enum DefaultArgument {
     /// More steps than any board has room for.
     Unlimited,
+    /// The number 1.
+    One,
     /// The set of just the cell `here`.
     Here,
 }

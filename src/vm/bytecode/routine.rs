@@ -62,6 +62,8 @@ routines! {
     Between(Word, Word) -> Set;
     /// The cell that is to a seat what another is to someone at the bottom of the drawing.
     Counterpart(Word, Word) -> Word;
+    /// The cells that a shape covers from a cell, in a pose.
+    Laid(Set, Word, Word) -> Set;
     /// The list of the cells from each cell of a list to the next.
     Path(Word) -> Word;
     /// The place in a list at which a value first stands, counted from 1, or else 0.

@@ -59,6 +59,7 @@ impl Routine {
             Routine::Distance => RoutineValue::Word(distance(board, a, b)),
             Routine::Between => RoutineValue::Set(between(board, a, b)),
             Routine::Counterpart => RoutineValue::Word(counterpart(components, a, b)),
+            Routine::Laid => RoutineValue::Set(laid(board, sets.arguments[0], b, c)),
             // These need the heap, the state or chance.
             Routine::Path
             | Routine::PlaceInList
@@ -158,6 +159,11 @@ fn counterpart(components: &Components, cell: Word, seat: Word) -> Word {
     let cell = Cell::from_word(cell);
     let found = cell.and_then(|cell| components.board.counterpart(cell, orientation));
     found.map_or(NONE, Cell::word)
+}
+
+fn laid(board: &Board, shape: Bits, first: Word, pose: Word) -> Bits {
+    let covered = Cell::from_word(first).and_then(|first| board.laid(shape, first, pose));
+    covered.unwrap_or(Bits::EMPTY)
 }
 
 fn slide(components: &Components, sets: &SetInputs, range: Word, seat: Word) -> Bits {

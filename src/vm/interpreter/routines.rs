@@ -67,6 +67,7 @@ impl Memory {
             | Routine::LineOf
             | Routine::Distance
             | Routine::Between
+            | Routine::Laid
             | Routine::Counterpart => self.foldable_value(program, routine, arguments, words)?,
 
             Routine::Path => RoutineValue::Word(self.path(&components.board, a)?),

@@ -55,7 +55,7 @@ fn labels(syntax: &BoardDecl, kind: BoardClauseKind) -> Checked<Vec<&Name>> {
             let things = match kind {
                 BoardClauseKind::Columns => "columns",
                 BoardClauseKind::Rows => "rows",
-                BoardClauseKind::Names | BoardClauseKind::Line | BoardClauseKind::Pile => "cells",
+                _ => "cells",
             };
             let problem = Problem::at(label.span, format!("two {things} have the name `{text}`"))
                 .also(first, "the first one")

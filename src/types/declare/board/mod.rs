@@ -9,8 +9,8 @@ mod labels;
 mod lines;
 
 use crate::model::{
-    Bits, Board, BoardFrame, Cell, Offset, Problem, Span, Tiling, Wrapping, Wraps, did_you_mean,
-    limits,
+    Bits, Board, BoardFrame, BoardLook, Cell, Offset, Problem, Span, Tiling, Wrapping, Wraps,
+    did_you_mean, limits,
 };
 use crate::syntax::{BoardClause, BoardClauseKind, BoardDecl, DeclarationKind, DrawnSymbol, Name};
 use crate::types::checker::{Checked, Checker};
@@ -65,8 +65,17 @@ impl Checker<'_> {
         lines::join_points(&mut board, syntax)?;
 
         self.components.board = board;
-        self.components.board_look = syntax.look;
+        self.components.board_look = self.newest_board_look();
         armies::place_pieces(&mut self.components, syntax, &squares)
+    }
+
+    /// A board that does not say how it looks has the look of the one that it replaces.
+    fn newest_board_look(&self) -> Option<BoardLook> {
+        let mut newest_first = self.set.members.iter().rev();
+        newest_first.find_map(|member| match &member.declaration.kind {
+            DeclarationKind::Board(board) => board.look,
+            _ => None,
+        })
     }
 }
 
@@ -80,7 +89,7 @@ fn read_drawing(syntax: &BoardDecl, span: Span) -> Checked<(Board, Vec<DrawnSqua
     }
     let wraps = syntax.wraps != Wraps::default();
     if syntax.tiling == Tiling::Squares || wraps {
-        grid::check_lengths(rows)?;
+        grid::check_lengths(rows, syntax.tiling)?;
     }
     let (starts, spacing) = match syntax.tiling {
         Tiling::Squares => (grid::row_starts(rows), 1),
@@ -147,7 +156,7 @@ fn labelled_cell(board: &Board, label: &Name) -> Checked<Cell> {
     if let Some(cell) = board.cell_named(text) {
         return Ok(cell);
     }
-    if board.squares().any(|square| board.name(square) == *text) {
+    if board.has_gap_named(text) {
         let problem = Problem::at(label.span, format!("`{text}` is a gap in this board"))
             .hint("name one of its cells, or draw this one with `.`");
         return Err(problem.into());
