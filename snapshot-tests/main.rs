@@ -4,6 +4,7 @@ mod analysis;
 mod authoring;
 mod bartok;
 mod binary;
+mod boards;
 mod bots;
 mod builder;
 mod commands;
