@@ -1,7 +1,7 @@
 //! A playtest as one page, with no script and nothing to fetch.
 
 use houserules::analysis::{Distribution, NamedWinRate, PlaytestReport, Rate};
-use houserules::view::BoardView;
+use houserules::view::{BoardView, CellView, Tiling};
 use houserules::words::{grouped, percent, printable};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -13,6 +13,15 @@ const LEAST_FULL_BAR: f64 = 0.01;
 
 /// A cell that is hotter than this, out of 1, is too dark for dark text.
 const HOTTEST_WITH_DARK_TEXT: f64 = 0.7;
+
+/// How far apart the middles of cells are on the heat map, in pixels.
+const CELL_PIXELS: f32 = 52.0;
+
+/// The heat map's cells are this much of their full size, so that a gap shows between them.
+const CELL_FILL: f32 = 0.96;
+
+/// On a narrow screen the heat map shrinks only as far as it can be read, and then scrolls.
+const LEAST_MAP_PERCENT: i32 = 75;
 
 /// The title of every release's page ends so, which is how an earlier one is known.
 const END_OF_TITLE: &str = ": a playtest";
@@ -240,43 +249,66 @@ fn heat_map(report: &PlaytestReport, board: Option<&BoardView>) -> Option<Markup
     if total == 0 {
         return None;
     }
-    let visits = |column: usize, row: usize| {
-        let mut cells = board.cells.iter();
-        let cell = cells.find(|cell| cell.column == column && cell.row == row)?;
-        report.cells.get_key_value(&cell.name)
-    };
+    let middles = Vec::from_iter(board.cells.iter().map(middle_of));
+    let (left, width) = extent(middles.iter().map(|&[x, _]| x));
+    let (top, height) = extent(middles.iter().map(|&[_, y]| y));
+    let outline = cell_outline(board.tiling);
     Some(html! {
-        table.board {
-            @for (row, label) in board.rows.iter().enumerate().rev() {
-                tr {
-                    th { (label) }
-                    @for column in 0..board.columns.len() {
-                        @match visits(column, row) {
-                            Some((name, &count)) => (heat_cell(name, count, most, total)),
-                            None => td {},
-                        }
-                    }
-                }
-            }
-            tr {
-                th {}
-                @for column in &board.columns {
-                    th { (column) }
-                }
+        svg.board viewBox={ (left) " " (top) " " (width) " " (height) } width=(width)
+            style={ "min-width:" (width * LEAST_MAP_PERCENT / 100) "px" }
+        {
+            @for cell in &board.cells {
+                @let count = report.cells.get(&cell.name).copied().unwrap_or(0);
+                (heat_cell(cell, &outline, [count, most, total]))
             }
         }
     })
 }
 
-fn heat_cell(name: &str, count: u64, most: u64, total: u64) -> Markup {
-    let heat = count as f64 / most as f64;
-    let lightness = 96.0 - 68.0 * heat;
-    let ink = if heat > HOTTEST_WITH_DARK_TEXT {
-        "white"
-    } else {
-        "inherit"
+fn middle_of(cell: &CellView) -> [i32; 2] {
+    [cell.centre.x, -cell.centre.y].map(|it| (it * CELL_PIXELS).round() as i32)
+}
+
+/// The start and the length of a stretch that holds cells with these middles, of any shape.
+fn extent(middles: impl Iterator<Item = i32> + Clone) -> (i32, i32) {
+    let margin = (CELL_PIXELS * 0.6) as i32;
+    let start = middles.clone().min().unwrap_or(0) - margin;
+    let end = middles.max().unwrap_or(0) + margin;
+    (start, end - start)
+}
+
+/// The corners of a cell round the origin, as the `points` of a polygon.
+fn cell_outline(tiling: Tiling) -> String {
+    let (sides, first_angle) = match tiling {
+        Tiling::HexRows => (6, 30.0),
+        Tiling::HexColumns => (6, 0.0),
+        _ => (4, 45.0),
     };
-    let style = format!("background:hsl(207 55% {lightness:.0}%);color:{ink}");
+    let step = 360.0 / sides as f32;
+    let radius = CELL_FILL * CELL_PIXELS / 2.0 / (step / 2.0).to_radians().cos();
+    let corner = |index: i32| {
+        let (sine, cosine) = (first_angle + step * index as f32).to_radians().sin_cos();
+        format!("{:.1},{:.1}", radius * cosine, radius * sine)
+    };
+    Vec::from_iter((0..sides).map(corner)).join(" ")
+}
+
+/// Each cell has its name on it, since not every board has rows and columns to label.
+fn heat_cell(cell: &CellView, outline: &str, [count, most, total]: [u64; 3]) -> Markup {
+    /// A longer name is squeezed into the width of its cell.
+    const LONGEST_NAME: usize = 8;
+    let heat = count as f64 / most as f64;
+    let fill = format!("hsl(207 55% {:.0}%)", 96.0 - 68.0 * heat);
     let share = format!("{:.1}%", 100.0 * count as f64 / total as f64);
-    html! { td style=(style) title={ (name) ": " (grouped(count)) } { (share) } }
+    let name = printable(&cell.name);
+    let squeezed = (name.chars().count() > LONGEST_NAME).then_some(CELL_PIXELS * 0.8);
+    let [x, y] = middle_of(cell);
+    html! {
+        g.hot[heat > HOTTEST_WITH_DARK_TEXT] transform={ "translate(" (x) " " (y) ")" } {
+            title { (name) ": " (grouped(count)) }
+            polygon points=(outline) fill=(fill) {}
+            text.name y="-5" textLength=[squeezed] lengthAdjust="spacingAndGlyphs" { (name) }
+            text y="11" { (share) }
+        }
+    }
 }
