@@ -42,3 +42,20 @@ export function around(target, selector) {
 export function having(name, value) {
   return `[${name}="${CSS.escape(String(value))}"]`;
 }
+
+/** The width and height of the box in which a piece is drawn, in the units of the board. */
+const PIECE_BOX = 100;
+
+/**
+ * Where an element is on the screen. For a cell or a piece on the board, that is the box in which a
+ * piece is drawn, whatever the shape of the cell or of the piece.
+ *
+ * @param {Element} element
+ */
+export function boxOf(element) {
+  const placing = element instanceof SVGGElement ? element.getScreenCTM() : null;
+  if (!placing) {
+    return element.getBoundingClientRect();
+  }
+  return new DOMRect(placing.e, placing.f, placing.a * PIECE_BOX, placing.d * PIECE_BOX);
+}

@@ -1,6 +1,6 @@
 // Dragging, which is only another way to make two taps.
 
-import { around } from "./dom.js";
+import { all, around, boxOf } from "./dom.js";
 import { ghostOf } from "./motion.js";
 
 /** @import { Picker } from "./picking.js" */
@@ -106,6 +106,7 @@ function lift(source) {
   if (alone) {
     return ghostOf(alone.outerHTML, alone.getBoundingClientRect());
   }
-  const piece = source.querySelector(".piece")?.outerHTML ?? "";
-  return ghostOf(`<svg viewBox="0 0 100 100">${piece}</svg>`, source.getBoundingClientRect());
+  const top = all(".piece", source).at(-1);
+  const picture = `<svg viewBox="0 0 100 100">${top?.outerHTML ?? ""}</svg>`;
+  return ghostOf(picture, boxOf(top ?? source));
 }

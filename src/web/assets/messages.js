@@ -18,6 +18,7 @@
  * @property {Place} to
  * @property {string | null} thing
  * @property {string} picture
+ * @property {string | null} piece The id by which a pile marks the piece.
  */
 
 /**

@@ -28,7 +28,7 @@ const SCRIPTS: [(&str, &str); 11] = [
     ("toast.js", include_str!("toast.js")),
 ];
 
-static STYLE_SHEET: LazyLock<String> = LazyLock::new(|| [STYLES, scene::STYLES].concat().concat());
+static STYLE_SHEET: LazyLock<String> = LazyLock::new(|| STYLES.concat() + &scene::STYLES.concat());
 
 /// The media type and the text of the file with that name.
 pub fn asset(name: &str) -> Option<(&'static str, &'static str)> {

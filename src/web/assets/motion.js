@@ -1,6 +1,6 @@
 // Slides pieces and cards from where they were to where they now are.
 
-import { having } from "./dom.js";
+import { all, boxOf, having } from "./dom.js";
 
 /** @import { Motion, Place } from "./messages.js" */
 
@@ -22,12 +22,16 @@ export function prepareMotions(motions) {
   if (isStill.matches || document.hidden) {
     return () => {};
   }
-  const sources = motions.map(({ from, thing }) => from && find(from, thing));
-  const starts = sources.map((source) => source?.getBoundingClientRect());
+  const sources = motions.map((motion) => motion.from && find(motion.from, motion));
+  const starts = sources.map((source) => source && boxOf(source));
   const gap = Math.min(STAGGER_MS / motions.length, LONGEST_GAP_MS);
+  const ways = motions.map(({ from, to }) => `${from?.key} ${to.key}`);
   return () => {
     for (const [index, motion] of motions.entries()) {
-      fly(motion, starts[index], index * gap);
+      // The pieces of a pile that moves go together.
+      const isPiled = motion.from?.key.startsWith("cell:");
+      const turn = isPiled ? ways.indexOf(ways[index] ?? "") : index;
+      fly(motion, starts[index], turn * gap);
     }
   };
 }
@@ -52,15 +56,19 @@ export function ghostOf(picture, size) {
  * The element that stands for a thing at a place, or else the nearest that there is.
  *
  * @param {Place} place
- * @param {string | null} thing
+ * @param {Motion} motion
  */
-function find(place, thing) {
-  const cell = document.querySelector(`.cell${having("data-pick", place.key)} > rect`);
+function find(place, { thing, piece }) {
+  const cell = document.querySelector(`.cell${having("data-pick", place.key)}`);
+  if (cell) {
+    const inPile = cell.querySelector(`${having("data-piece", piece ?? "")} > .piece`);
+    return inPile ?? all(".piece", cell).at(-1) ?? cell;
+  }
   const zone = document.querySelector(having("data-place", place.key));
   const like = [...(zone?.querySelectorAll(`${having("data-thing", thing ?? "")} > svg`) ?? [])];
   const top = [...(zone?.querySelectorAll("svg") ?? [])].at(-1);
   const badge = document.querySelector(`${having("data-seat", place.seat ?? "")} .badge`);
-  return cell ?? like.at(-1) ?? top ?? zone?.firstElementChild ?? badge;
+  return like.at(-1) ?? top ?? zone?.firstElementChild ?? badge;
 }
 
 /**
@@ -69,8 +77,8 @@ function find(place, thing) {
  * @param {number} delay
  */
 function fly(motion, start, delay) {
-  const target = find(motion.to, motion.thing);
-  const end = target?.getBoundingClientRect();
+  const target = find(motion.to, motion);
+  const end = target && boxOf(target);
   if (!target || !end?.width) {
     return;
   }
@@ -100,9 +108,6 @@ function fly(motion, start, delay) {
  * @param {string | null} thing
  */
 function landedThing(target, thing) {
-  const holder = target.parentElement;
-  if (holder?.matches(".cell")) {
-    return holder.querySelector(".piece");
-  }
-  return holder?.dataset["thing"] === thing ? target : null;
+  const isInZone = target.parentElement?.dataset["thing"] === thing;
+  return isInZone || target.matches(".piece") ? target : null;
 }

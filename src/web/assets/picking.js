@@ -10,6 +10,10 @@ import { all, byId, having } from "./dom.js";
  * @typedef {{move: Move} | {deadEnd: string[]} | null} Tapped
  */
 
+/** Marks are made small if there are more than this, and they are on nearly every empty cell. */
+const CROWD = 24;
+const NEARLY_ALL = 0.8;
+
 export class Picker {
   /** @type {Move[]} */
   #moves = [];
@@ -118,6 +122,7 @@ export class Picker {
       document.querySelector(".cell")?.setAttribute("tabindex", "0");
     }
     document.body.classList.toggle("picking", this.#picked.length > 0);
+    document.body.classList.toggle("crowded", isCrowded());
     this.#guide();
   }
 
@@ -145,4 +150,10 @@ export class Picker {
     const keys = this.#through(picks).flatMap((move) => move.picks[picks.length] ?? []);
     return new Set(keys);
   }
+}
+
+function isCrowded() {
+  const dots = all(".cell > .dot").length;
+  const marked = all(".cell.next > .dot").length;
+  return marked > CROWD && marked > dots * NEARLY_ALL;
 }

@@ -5,7 +5,7 @@ use houserules::view::SeatState;
 use maud::{Markup, html};
 
 use super::{Presence, Tableau};
-use crate::web::scene::{Row, seat_badge, seat_zones};
+use crate::web::scene::{Row, is_on_the_table, seat_badge, seat_zones};
 
 impl Tableau<'_> {
     /// They come in the order of play, from the seat after the viewer's.
@@ -23,7 +23,7 @@ impl Tableau<'_> {
             .scene
             .me
             .and_then(|me| self.scene.view.seats.get(me.index()));
-        let notices = self.scene.storyteller.notices();
+        let notices = self.notices_in_words();
         let newest_rule = self
             .scene
             .outline
@@ -44,6 +44,14 @@ impl Tableau<'_> {
             Some(state) => self.plate(state, notices),
             None => notices,
         }
+    }
+
+    /// The storyteller has a line for each notice, in order, and then some for variables.
+    fn notices_in_words(&self) -> Vec<String> {
+        let mut notices = self.scene.view.notices.iter();
+        let mut lines = self.scene.storyteller.notices();
+        lines.retain(|_| !notices.next().is_some_and(is_on_the_table));
+        lines
     }
 
     /// One seat: who has it, how they stand, and what they hold.

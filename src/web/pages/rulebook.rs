@@ -57,7 +57,7 @@ impl Rulebook {
                 div.diagrams {
                     @for drawn in &self.diagrams {
                         figure {
-                            (diagram(&outline.looks, drawn, scene.me.or(first_seat)))
+                            (diagram(scene, drawn, scene.me.or(first_seat)))
                             figcaption { (drawn.kind.name) }
                         }
                     }

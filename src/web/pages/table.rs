@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::frame::{Script, frame};
 use super::{Alert, Tableau, replies};
-use crate::web::scene::{Row, board, counters, table_zones};
+use crate::web::scene::{Row, board, counters, drawn_notices, table_zones};
 
 #[derive(Clone, Copy)]
 pub enum Region {
@@ -201,10 +201,12 @@ impl Tableau<'_> {
             @if self.scene.has_board() {
                 (board(self.scene))
                 (table_zones(self.scene, self.chains))
+                (drawn_notices(self.scene))
             } @else {
                 div.felt {
                     (counters(self.scene))
                     (table_zones(self.scene, self.chains))
+                    (drawn_notices(self.scene))
                 }
             }
         }

@@ -127,10 +127,10 @@ fn value_label(scene: &Scene, value: &Value) -> Markup {
                 @match value {
                     &Value::Seat(seat) => (seat_badge(looks, seat)),
                     Value::Kind(name) => {
-                        (piece_icon(looks, name, scene.outline.letter(name), scene.me))
+                        (piece_icon(scene, name, scene.me))
                     }
                     Value::Piece(piece, _) => {
-                        (piece_icon(looks, &piece.kind, piece.letter, piece.owner))
+                        (piece_icon(scene, &piece.kind, piece.owner))
                     }
                     Value::Named(name) => (suit_icon(name)),
                     _ => {},

@@ -4,10 +4,9 @@ use houserules::view::Value;
 use houserules::words::spaced;
 use maud::{Markup, html};
 
+use super::geometry::Spot;
+use super::numbers::seeds;
 use super::{PickKey, Scene};
-
-/// A bowl shows no more beads than this. Its number is always there.
-const MOST_BEADS: i32 = 24;
 
 /// The ring to play on.
 pub fn counters(scene: &Scene) -> Markup {
@@ -16,7 +15,7 @@ pub fn counters(scene: &Scene) -> Markup {
             button.bowl type="button" data-pick=(PickKey::counter(key))
                 aria-label={ (spaced(key)) ": " (count) }
             {
-                (beads(count))
+                (heap(count))
                 b { (count) }
                 small { (spaced(key)) }
             }
@@ -26,7 +25,7 @@ pub fn counters(scene: &Scene) -> Markup {
 
 /// The ring only to look at.
 pub fn counters_picture(scene: &Scene) -> Markup {
-    ring(scene, |_, count| html! { span.bowl { (beads(count)) } })
+    ring(scene, |_, count| html! { span.bowl { (heap(count)) } })
 }
 
 /// The first half runs along the near side and round the right end, and the second comes back along
@@ -69,27 +68,9 @@ fn count(scene: &Scene, variable: &str, key: &str) -> i32 {
     }
 }
 
-/// A few beads are drawn larger than many.
-fn beads(count: i32) -> Markup {
-    let view_box = if count <= 7 {
-        "-34 -34 68 68"
-    } else {
-        "-50 -50 100 100"
-    };
+fn heap(count: i32) -> Markup {
+    let count = usize::try_from(count).unwrap_or(0);
     html! {
-        svg viewBox=(view_box) aria-hidden="true" {
-            @for index in 0..count.min(MOST_BEADS) { (bead(index)) }
-        }
-    }
-}
-
-/// Beads lie as a sunflower's seeds do, so that each new one leaves the others where they were.
-fn bead(index: i32) -> Markup {
-    const GOLDEN_ANGLE: f32 = 2.399_963;
-    let distance = 8.4 * (index as f32 + 0.9).sqrt();
-    let angle = index as f32 * GOLDEN_ANGLE;
-    let (sine, cosine) = angle.sin_cos();
-    html! {
-        circle cx=((distance * cosine).round()) cy=((distance * sine).round()) r="8" {}
+        svg viewBox="-44 -44 88 88" aria-hidden="true" { (seeds(count, Spot::default())) }
     }
 }

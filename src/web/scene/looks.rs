@@ -1,9 +1,9 @@
-//! Picks a colour for each seat and a picture for each kind, from their names.
+//! Picks a colour for each seat and a picture for each kind, from their looks and their names.
 
 use std::collections::HashMap;
 
 use houserules::Seat;
-use houserules::view::KindView;
+use houserules::view::{BoardLook, KindLook, KindView};
 
 /// The armies of pieces.css, in the order in which seats get them, each with the names of seats
 /// that call for it.
@@ -18,11 +18,13 @@ const ARMIES: [(&str, &[&str]); 11] = [
     ("army-pink", &["pink", "rose"]),
     (WHITE, &["white", "light", "ivory"]),
     (BLACK, &["black", "dark", "shadow"]),
-    (NEUTRAL, &["grey", "gray", "silver"]),
+    ("army-grey", &["grey", "gray", "silver"]),
 ];
 const WHITE: &str = "army-white";
 const BLACK: &str = "army-black";
-const NEUTRAL: &str = "army-grey";
+
+/// The colour of whatever is nobody's. No seat has it.
+const NEUTRAL: &str = "army-none";
 
 /// How a kind is drawn. Each text is the id of a picture in pieces.svg.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +37,11 @@ pub enum Picture {
     Token(&'static str),
     /// A cross for one seat, and a ring for the next.
     Mark,
+    /// It is wood for every seat, and points the way that its owner faces.
+    Wedge,
+    /// It fills its cell.
+    Tile,
+    /// A token with the kind's letter or text.
     Letter,
 }
 
@@ -68,6 +75,7 @@ const SETS: [PictureSet; 4] = [
         pictures: &[
             ("Man", Picture::Round("#piece-man")),
             ("King", Picture::Token("#piece-crowned")),
+            ("Crowned", Picture::Token("#piece-crowned")),
         ],
     },
     PictureSet {
@@ -86,8 +94,22 @@ const SETS: [PictureSet; 4] = [
         is_chequered: false,
         pictures: &[
             ("Disc", Picture::Round("#piece-disc")),
-            ("Stone", Picture::Round("#piece-disc")),
+            ("Stone", Picture::Round("#piece-stone")),
+            ("Marble", Picture::Round("#piece-marble")),
             ("Mark", Picture::Mark),
+            ("Cross", Picture::Token("#piece-cross")),
+            ("Ring", Picture::Token("#piece-ring")),
+            ("Token", Picture::Letter),
+            ("Wedge", Picture::Wedge),
+            ("Tile", Picture::Tile),
+            ("Crate", Picture::Token("#piece-crate")),
+            ("Tower", Picture::Standing("#piece-tower")),
+            ("Flag", Picture::Standing("#piece-flag")),
+            ("Star", Picture::Round("#piece-star")),
+            ("Shield", Picture::Round("#piece-shield")),
+            ("Arrow", Picture::Token("#piece-arrow")),
+            ("Ship", Picture::Token("#piece-ship")),
+            ("Duck", Picture::Token("#piece-duck")),
         ],
     },
 ];
@@ -96,17 +118,27 @@ pub struct Looks {
     /// The class of each seat's colour.
     armies: Vec<&'static str>,
     pictures: HashMap<String, Picture>,
-    pub is_chequered: bool,
+    texts: HashMap<String, String>,
+    /// How the board is drawn if the rules do not say.
+    pub usual_board: BoardLook,
 }
 
 impl Looks {
-    pub fn new(seat_names: &[&str], kinds: &[KindView]) -> Looks {
-        let fit = |set: &&PictureSet| kinds.iter().filter(|kind| set.has(&kind.name)).count();
+    pub fn new(seat_names: &[&str], most_seats: usize, kinds: &[KindView]) -> Looks {
+        let names = Vec::from_iter(kinds.iter().map(|it| it.look.picture.unwrap_or(&it.name)));
+        let fit = |set: &&PictureSet| names.iter().filter(|name| set.has(name)).count();
         let best = SETS.iter().rev().max_by_key(fit).filter(|set| fit(set) > 0);
+        let usual_board = if best.is_some_and(|set| set.is_chequered) {
+            BoardLook::Chequered
+        } else {
+            BoardLook::Plain
+        };
+        let text_of = |kind: &KindView| Some((kind.name.clone(), kind.look.text.clone()?));
         Looks {
-            armies: armies(seat_names, kinds),
+            armies: armies(seat_names, most_seats, kinds),
             pictures: pictures(kinds, best),
-            is_chequered: best.is_some_and(|set| set.is_chequered),
+            texts: kinds.iter().filter_map(text_of).collect(),
+            usual_board,
         }
     }
 
@@ -117,6 +149,11 @@ impl Looks {
 
     pub fn picture(&self, kind: &str) -> Picture {
         self.pictures.get(kind).copied().unwrap_or(Picture::Letter)
+    }
+
+    /// What is written on a kind's picture.
+    pub fn text(&self, kind: &str) -> Option<&str> {
+        self.texts.get(kind).map(String::as_str)
     }
 
     /// Black and white are told apart by anyone. Any other armies need more than their colours.
@@ -138,7 +175,7 @@ impl PictureSet {
 }
 
 /// A seat that is named after a colour has it. The others get those that are left.
-fn armies(seat_names: &[&str], kinds: &[KindView]) -> Vec<&'static str> {
+fn armies(seat_names: &[&str], most_seats: usize, kinds: &[KindView]) -> Vec<&'static str> {
     let mut named: Vec<Option<&str>> = Vec::new();
     for name in seat_names {
         let name = name.to_lowercase();
@@ -149,7 +186,8 @@ fn armies(seat_names: &[&str], kinds: &[KindView]) -> Vec<&'static str> {
     let has_sides = kinds
         .iter()
         .any(|kind| SETS[3].find(&kind.name) != Some(Picture::Mark));
-    if named == [None, None] && has_sides {
+    // Where more could play, a seat keeps the colour that the form for a new table has shown.
+    if named == [None, None] && has_sides && most_seats == 2 {
         return vec![WHITE, BLACK];
     }
 
@@ -160,22 +198,37 @@ fn armies(seat_names: &[&str], kinds: &[KindView]) -> Vec<&'static str> {
     named.iter().map(chosen).collect()
 }
 
-/// A kind has the picture of its name, or else of the last word of its name, as a `PirateKing`
-/// does. No two kinds have the same.
+/// A kind has the picture that it asks for. One with no look has the picture of its name, or else
+/// of the last word of its name, as a `PirateKing` does, and no two of those have the same.
 fn pictures(kinds: &[KindView], best: Option<&PictureSet>) -> HashMap<String, Picture> {
+    let has_no_look = |kind: &&KindView| kind.look == KindLook::default();
     let mut pictures = HashMap::new();
     for name_for_picture in [whole_name, last_word] {
-        for kind in kinds {
-            let mut sets = best.into_iter().chain(&SETS);
-            let found = sets.find_map(|set| set.find(name_for_picture(&kind.name)));
-            if let Some(picture) = found
+        for kind in kinds.iter().filter(has_no_look) {
+            if let Some(picture) = picture_named(name_for_picture(&kind.name), best)
                 && !pictures.values().any(|&taken| taken == picture)
             {
                 pictures.entry(kind.name.clone()).or_insert(picture);
             }
         }
     }
+    for kind in kinds {
+        // Among men, a kind that is called King is a crowned one. One that asks for a king is not.
+        let preferred = best.filter(|_| kind.look.picture != Some("king"));
+        if let Some(picture) = kind
+            .look
+            .picture
+            .and_then(|it| picture_named(it, preferred))
+        {
+            pictures.insert(kind.name.clone(), picture);
+        }
+    }
     pictures
+}
+
+fn picture_named(name: &str, preferred: Option<&PictureSet>) -> Option<Picture> {
+    let mut sets = preferred.into_iter().chain(&SETS);
+    sets.find_map(|set| set.find(name))
 }
 
 fn whole_name(name: &str) -> &str {
@@ -184,4 +237,22 @@ fn whole_name(name: &str) -> &str {
 
 fn last_word(name: &str) -> &str {
     &name[name.rfind(char::is_uppercase).unwrap_or(0)..]
+}
+
+#[cfg(test)]
+mod tests {
+    use houserules::view::PICTURES;
+
+    use super::picture_named;
+    use crate::web::scene::SPRITES;
+    use crate::web::scene::pieces::picture_id;
+
+    #[test]
+    fn every_picture_that_rules_can_ask_for_is_drawn() {
+        for name in PICTURES {
+            let picture = picture_named(name, None).expect(name);
+            let id = picture_id(picture, None).trim_start_matches('#');
+            assert!(SPRITES[0].contains(&format!("id=\"{id}\"")), "{name}");
+        }
+    }
 }

@@ -9,15 +9,18 @@ mod cards;
 mod chains;
 mod counters;
 mod cover;
+mod geometry;
 mod glossary;
 mod keys;
+mod lettering;
 mod looks;
 mod motions;
+mod numbers;
 mod on_the_table;
 mod pieces;
 mod zones;
 
-use houserules::view::{ActionView, CounterView, KindView, RuleView, SeatView};
+use houserules::view::{ActionView, CounterView, KindView, Point, RuleView, SeatView};
 use houserules::words::{Narrator, Storyteller};
 use houserules::{Game, Seat, bundled};
 
@@ -31,14 +34,16 @@ pub use glossary::meaning_of;
 pub use keys::PickKey;
 pub use looks::Looks;
 pub use motions::{Motion, motions};
+pub use numbers::{drawn_notices, is_on_the_table};
 pub use pieces::{piece_icon, seat_badge};
 pub use zones::{open_pile, seat_zones, table_zones};
 
 /// The pictures that a page must hold, for the scene to refer to.
 pub const SPRITES: [&str; 2] = [include_str!("pieces.svg"), include_str!("cards.svg")];
 
-pub const STYLES: [&str; 3] = [
+pub const STYLES: [&str; 4] = [
     include_str!("scene.css"),
+    include_str!("board/board.css"),
     include_str!("pieces.css"),
     include_str!("cards.css"),
 ];
@@ -61,7 +66,7 @@ impl RulesOutline {
     pub fn of(game: &Game) -> RulesOutline {
         RulesOutline {
             title: game.title().into(),
-            looks: Looks::new(&game.seats(), &game.kinds()),
+            looks: Looks::new(&game.seats(), game.most_players(), &game.kinds()),
             actions: game.actions(),
             kinds: game.kinds(),
             counters: game.counters(),
@@ -126,6 +131,21 @@ impl<'s> Scene<'s> {
             return None;
         }
         self.outline.counters.first()
+    }
+
+    /// The way that the viewer faces. A watcher sits with the first seat.
+    fn forward(&self) -> Option<Point> {
+        let state = self.view.seats.get(self.me.map_or(0, Seat::index))?;
+        Some(state.forward)
+    }
+
+    /// The way that a seat faces, in degrees clockwise from the way that the viewer does.
+    fn bearing(&self, seat: Seat) -> i32 {
+        let (Some(own), Some(state)) = (self.forward(), self.view.seats.get(seat.index())) else {
+            return 0;
+        };
+        let degrees = |way: Point| way.x.atan2(way.y).to_degrees().round() as i32;
+        (degrees(state.forward) - degrees(own)).rem_euclid(360)
     }
 
     pub fn name(&self, seat: Seat) -> &str {

@@ -1,6 +1,6 @@
 //! What slides where on a page, after something has happened.
 
-use houserules::view::{EventKind, Location, LogEntry, PieceId, Thing};
+use houserules::view::{EventKind, Location, LogEntry, Thing};
 use serde::Serialize;
 
 use super::cards::{card, card_back};
@@ -18,8 +18,8 @@ pub struct Motion {
     /// The name by which a zone marks the thing, if it is seen.
     thing: Option<String>,
     picture: String,
-    #[serde(skip)]
-    piece: Option<PieceId>,
+    /// The id by which a pile marks the piece.
+    piece: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -70,11 +70,14 @@ pub fn motions(scene: &Scene, entries: &[LogEntry]) -> Vec<Motion> {
 }
 
 fn motion(scene: &Scene, thing: &Thing, from: Option<&Location>, to: &Location) -> Motion {
-    let looks = &scene.outline.looks;
     let (name, picture, piece) = match thing {
         Thing::Piece(piece) => {
-            let picture = piece_icon(looks, &piece.kind, piece.letter, piece.owner);
-            (Some(piece.kind.clone()), picture, piece.id)
+            let picture = piece_icon(scene, &piece.kind, piece.owner);
+            (
+                Some(piece.kind.clone()),
+                picture,
+                piece.id.map(|id| id.number().to_string()),
+            )
         }
         Thing::Card(name) => (Some(name.clone()), card(scene.view, name), None),
         Thing::UnseenPiece => (None, unseen_piece_icon(), None),

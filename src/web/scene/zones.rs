@@ -208,7 +208,7 @@ fn tally(scene: &Scene, zone: &ZoneView, pieces: &[PieceView]) -> Markup {
             @for (piece, count) in groups {
                 @let words = counted(count, &piece.kind);
                 @let picture = html! {
-                    (piece_icon(&scene.outline.looks, &piece.kind, piece.letter, piece.owner))
+                    (piece_icon(scene, &piece.kind, piece.owner))
                     @if count > 1 { b { (count) } }
                 };
                 @if scene.me.is_some() && zone.owner() == scene.me && piece.owner == scene.me {
