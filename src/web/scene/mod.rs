@@ -3,6 +3,7 @@
 //! Nothing here is given a table or a game, so it cannot draw a secret. Whatever can be tapped has
 //! a `data-pick` key, which `chains` uses too.
 
+mod arranged;
 mod board;
 mod buttons;
 mod cards;

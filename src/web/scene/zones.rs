@@ -1,10 +1,11 @@
 //! Zones: a seat's as a hand or a tally, and the table's as piles.
 
 use houserules::Seat;
-use houserules::view::{PieceView, SeatView, Value, ZoneContents, ZoneView};
+use houserules::view::{PieceView, SeatView, Value, ZoneContents, ZoneLook, ZoneView};
 use houserules::words::{capitalised, counted, spaced};
 use maud::{Markup, html};
 
+use super::arranged::arranged;
 use super::cards::{card, card_back, card_in_words};
 use super::pieces::{piece_icon, unseen_piece_icon};
 use super::{Chains, PickKey, Scene, meaning_of};
@@ -28,6 +29,7 @@ pub fn seat_zones(scene: &Scene, seat: Seat, chains: &Chains) -> Markup {
             {
                 span.zone-name aria-hidden="true" { (label(scene, zone)) }
                 @match &zone.contents {
+                    _ if let Some(look) = zone.look => (arranged(scene, zone, look, chains)),
                     ZoneContents::Cards(names) => (hand(scene, zone, names, chains)),
                     ZoneContents::Pieces(pieces) => (tally(scene, zone, pieces)),
                     unseen => (unseen_things(unseen)),
@@ -99,11 +101,16 @@ fn pile(scene: &Scene, zone: &ZoneView, chains: &Chains) -> Markup {
     let count = zone.contents.len();
     let caption = html! { (label(scene, zone)) " · " b { (count) } };
     let is_picked = |name: &String| chains.picks_card_away_from_hand(name);
-    let is_spread =
+    let has_picks =
         matches!(&zone.contents, ZoneContents::Cards(names) if names.iter().any(is_picked));
+    let is_open = matches!(zone.look, Some(ZoneLook::Fanned | ZoneLook::Spread)) && count > 0;
+    let is_spread = has_picks || is_open;
     html! {
         div.pile data-place=(key) {
             @match &zone.contents {
+                _ if is_spread && let Some(look) = zone.look => {
+                    (arranged(scene, zone, look, chains))
+                }
                 ZoneContents::Cards(names) if is_spread => {
                     div.spread { @for name in names { (tappable_card(scene.view, name)) } }
                 }
@@ -124,13 +131,18 @@ fn pile(scene: &Scene, zone: &ZoneView, chains: &Chains) -> Markup {
 }
 
 fn stack(scene: &Scene, zone: &ZoneView, contents: &ZoneContents) -> Markup {
+    let is_piled = zone.look == Some(ZoneLook::Piled);
+    let showing = if is_piled { 1 } else { CARDS_SHOWING };
     html! {
         @match contents {
             _ if contents.is_empty() => span.outline {},
             ZoneContents::Cards(names) => {
-                @for name in &names[names.len().saturating_sub(CARDS_SHOWING)..] {
+                @for name in &names[names.len().saturating_sub(showing)..] {
                     span data-thing=(name) { (card(scene.view, name)) }
                 }
+            }
+            ZoneContents::Pieces(pieces) if is_piled && let Some(top) = pieces.last() => {
+                span.tally { (like_pieces(scene, zone, top, 1)) }
             }
             ZoneContents::Pieces(pieces) => (tally(scene, zone, pieces)),
             ZoneContents::UnseenPieces(_) => (unseen_piece_icon()),
@@ -162,21 +174,20 @@ fn hand(scene: &Scene, zone: &ZoneView, names: &[String], chains: &Chains) -> Ma
         let faces = scene.view.card(name).map(|card| card.faces.iter().rev());
         Vec::from_iter(faces.into_iter().flatten().map(|face| face.order))
     });
-    let is_own = zone.owner() == scene.me;
     html! {
-        div.hand {
-            @for name in names {
-                // A twin of a card in the viewer's own hand must not stand for it.
-                @if is_own || !chains.picks(&PickKey::card(name))
-                    || chains.picks_card_away_from_hand(name)
-                {
-                    (tappable_card(scene.view, name))
-                } @else {
-                    span.thing role="img" aria-label=(card_in_words(scene.view, name)) {
-                        (card(scene.view, name))
-                    }
-                }
-            }
+        div.hand { @for name in names { (card_in_zone(scene, zone, name, chains)) } }
+    }
+}
+
+/// A twin of a card in the viewer's own hand must not stand for it, and so cannot be tapped.
+pub fn card_in_zone(scene: &Scene, zone: &ZoneView, name: &str, chains: &Chains) -> Markup {
+    let is_own = zone.owner() == scene.me;
+    if is_own || !chains.picks(&PickKey::card(name)) || chains.picks_card_away_from_hand(name) {
+        return tappable_card(scene.view, name);
+    }
+    html! {
+        span.thing role="img" aria-label=(card_in_words(scene.view, name)) {
+            (card(scene.view, name))
         }
     }
 }
@@ -191,7 +202,7 @@ fn tappable_card(view: &SeatView, name: &str) -> Markup {
     }
 }
 
-/// Like pieces stand once, with their number. The viewer's own can be tapped.
+/// Like pieces stand once, with their number.
 fn tally(scene: &Scene, zone: &ZoneView, pieces: &[PieceView]) -> Markup {
     let mut groups: Vec<(&PieceView, usize)> = Vec::new();
     for piece in pieces {
@@ -204,20 +215,23 @@ fn tally(scene: &Scene, zone: &ZoneView, pieces: &[PieceView]) -> Markup {
     groups.sort_by_key(|(piece, _)| piece.owner);
 
     html! {
-        span.tally {
-            @for (piece, count) in groups {
-                @let words = counted(count, &piece.kind);
-                @let picture = html! {
-                    (piece_icon(scene, &piece.kind, piece.owner))
-                    @if count > 1 { b { (count) } }
-                };
-                @if scene.me.is_some() && zone.owner() == scene.me && piece.owner == scene.me {
-                    button.thing type="button" data-pick=(PickKey::kind(&piece.kind))
-                        data-thing=(piece.kind) aria-label=(words) { (picture) }
-                } @else {
-                    span.thing data-thing=(piece.kind) role="img" aria-label=(words) { (picture) }
-                }
-            }
+        span.tally { @for (piece, count) in groups { (like_pieces(scene, zone, piece, count)) } }
+    }
+}
+
+/// One picture for some pieces that are alike. The viewer's own can be tapped.
+pub fn like_pieces(scene: &Scene, zone: &ZoneView, piece: &PieceView, count: usize) -> Markup {
+    let words = counted(count, &piece.kind);
+    let picture = html! {
+        (piece_icon(scene, &piece.kind, piece.owner))
+        @if count > 1 { b { (count) } }
+    };
+    html! {
+        @if scene.me.is_some() && zone.owner() == scene.me && piece.owner == scene.me {
+            button.thing type="button" data-pick=(PickKey::kind(&piece.kind))
+                data-thing=(piece.kind) aria-label=(words) { (picture) }
+        } @else {
+            span.thing data-thing=(piece.kind) role="img" aria-label=(words) { (picture) }
         }
     }
 }
