@@ -19,7 +19,12 @@ fn chains_of(arguments: &str, text: &str) -> Vec<String> {
 fn each_kind_of_move_is_a_chain_of_taps() {
     let cases = [
         ("classics/reversi", "d3", "cell:d3"),
-        ("classics/kalah", "s1", "counter:s1"),
+        ("classics/kalah", "s1", "cell:s1"),
+        (
+            "chess/shogi --moves \"c3c4; g7g6\"",
+            "b2h8",
+            "cell:b2, cell:h8, button:move b2h8",
+        ),
         ("bastardo/dynamic", "R@d4", "kind:Rook, cell:d4"),
         (
             "chess --fen \"8/P6k/8/8/8/8/8/K7 w\"",
@@ -61,6 +66,42 @@ action wish(card in pack) {}";
         page.chains("wish Qd"),
         ["button:action wish, button:card Q♦"]
     );
+}
+
+#[test]
+fn counters_are_tapped_where_there_is_no_board() {
+    let rules = "game \"Bowls\"
+players 2
+enum bowl { near, middle, far, last }
+var beans(bowl) = 2
+action eat(bowl) { bowl.beans -= 1 }";
+    let server = Server::with_rules(rules, "--humans all");
+    assert_eq!(server.on_turn().page().chains("eat far"), ["counter:far"]);
+}
+
+#[test]
+fn marks_and_the_text_on_pieces_stay_text() {
+    let rules = format!(
+        "game \"Marked\"
+use std/moving
+players white, black flipped
+board {{
+  . . .
+  . . .
+  F W T
+}}
+piece Fox \"F\" looks \"<img\" {{ moves step(around) }}
+piece Wolf \"W\" looks wedge \"<img\"
+piece Trap \"T\" looks tile \"<img\"
+show \"{MARKUP}\" on cell for cell in cells
+show \"{MARKUP}\" on piece for piece in pieces
+show \"{MARKUP} 3\" looks dice"
+    );
+    let server = Server::with_rules(&rules, "--humans all");
+    for link in [server.on_turn(), server.link("invitation")] {
+        let text = link.get().body;
+        assert!(text.contains("&lt;img") && !text.contains("<img"), "{text}");
+    }
 }
 
 #[test]
@@ -184,7 +225,7 @@ rule loud \"{MARKUP}\" {{
 }
 
 #[test]
-fn a_first_page_is_under_200_kilobytes_with_all_that_it_loads() {
+fn a_first_page_is_light_with_all_that_it_loads() {
     let server = Server::start("bastardo/objective --humans all");
     let size = |name: &str| {
         let response = server.host().at(&format!("/assets/{name}")).get();
@@ -207,10 +248,13 @@ fn a_first_page_is_under_200_kilobytes_with_all_that_it_loads() {
     let seat = server.seat("golden");
     let at_table = seat.get().body.len() + seat.page().received.concat().len() + for_table;
     assert!(at_table < 200_000, "{at_table}");
-    for link in [server.host(), server.hosting(), server.link("invitation")] {
+    for link in [server.hosting(), server.link("invitation")] {
         let size = link.get().body.len() + for_forms;
         assert!(size < 200_000, "{size}");
     }
+    // The gallery has a picture of each game, of about 4 kB.
+    let gallery = server.host().get().body.len() + for_forms;
+    assert!(gallery < 250_000, "{gallery}");
 }
 
 #[test]
@@ -224,7 +268,7 @@ fn no_page_knows_a_game() {
             .collect();
         for name in names.iter().flat_map(|name| name.split('/')) {
             // These are ordinary words too.
-            let is_ordinary = ["classic", "dynamic", "atomic"].contains(&name);
+            let is_ordinary = ["classic", "dynamic", "atomic", "go", "duck"].contains(&name);
             assert!(
                 is_ordinary || !words.contains(&name),
                 "{}: {name}",

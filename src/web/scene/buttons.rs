@@ -1,11 +1,12 @@
 //! The buttons for whatever a move picks that is not on the table.
 
 use houserules::Seat;
-use houserules::view::{ActionView, Choice, ChoiceArgument, Phrase, Value};
+use houserules::view::{ActionView, Choice, ChoiceArgument, Phrase, PieceView, Value};
 use houserules::words::{capitalised, spaced};
 use maud::{Markup, html};
 
 use super::cards::{card, card_in_words, suit_icon};
+use super::pieces::piece_in_words;
 use super::{PickKey, Scene, meaning_of, piece_icon, seat_badge};
 
 /// Where on a page a button stands.
@@ -78,9 +79,82 @@ pub fn choice_label(scene: &Scene, choice: &Choice) -> Markup {
     html! {
         (capitalised(&spaced(action)))
         @for argument in &choice.arguments {
-            @if argument.value != Value::Absent { " " (scene.storyteller.value(&argument.value)) }
+            @if argument.value != Value::Absent { " " (value_in_words(scene, &argument.value)) }
         }
     }
+}
+
+/// What tells a move from all that are tapped alike. That is the move in full, unless they differ
+/// only in a piece of a pile, or in an argument that it leaves out.
+pub fn telling_label(scene: &Scene, choice: &Choice, alike: &[&Choice]) -> Markup {
+    let Some(index) = only_difference(choice, alike) else {
+        return choice_label(scene, choice);
+    };
+    let argument = &choice.arguments[index];
+    let mut rivals = alike.iter().filter_map(|other| other.arguments.get(index));
+    let offers_kind = rivals.any(|rival| matches!(rival.value, Value::Kind(_)));
+    html! {
+        @match argument.value {
+            Value::Absent if offers_kind && let Some(piece) = first_piece(scene, choice) => {
+                (piece_icon(scene, &piece.kind, piece.owner))
+                span { "Keep the " (piece.kind) }
+            }
+            Value::Absent => { small { (spaced(&argument.name)) } span { "None" } }
+            Value::Piece(..) => (value_label(scene, &argument.value)),
+            _ => (choice_label(scene, choice)),
+        }
+    }
+}
+
+/// The index of the argument in which some moves differ, if they differ in nothing else.
+fn only_difference(choice: &Choice, alike: &[&Choice]) -> Option<usize> {
+    if alike.iter().any(|other| other.action != choice.action) {
+        return None;
+    }
+    let differs = |&index: &usize| {
+        let own = choice.arguments.get(index);
+        alike.iter().any(|other| other.arguments.get(index) != own)
+    };
+    match Vec::from_iter((0..choice.arguments.len()).filter(differs))[..] {
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
+/// The piece that a move starts by picking, as itself or by its cell.
+fn first_piece<'s>(scene: &'s Scene, choice: &'s Choice) -> Option<&'s PieceView> {
+    match &choice.arguments.first()?.value {
+        Value::Piece(piece, _) => Some(piece),
+        Value::Cell(name) => scene.view.cell(name)?.pieces.last(),
+        _ => None,
+    }
+}
+
+/// A piece in a pile is told from the others there by its depth.
+fn value_in_words(scene: &Scene, value: &Value) -> String {
+    if let Value::Piece(piece, Some(name)) = value
+        && let Some(cell) = scene.view.cell(name)
+        && cell.pieces.len() > 1
+        && let Some(above) = cell.pieces.iter().rev().position(|other| other == piece)
+    {
+        let piece = piece_in_words(scene, piece);
+        return match above {
+            0 => format!("{piece} (top of {name})"),
+            _ => format!("{piece} ({} from the top of {name})", ordinal(above + 1)),
+        };
+    }
+    scene.storyteller.value(value)
+}
+
+fn ordinal(number: usize) -> String {
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{ending}")
 }
 
 /// An answer, with what it means where the question or a rule says.
@@ -135,7 +209,7 @@ fn value_label(scene: &Scene, value: &Value) -> Markup {
                     Value::Named(name) => (suit_icon(name)),
                     _ => {},
                 }
-                span { (capitalised(&scene.storyteller.value(value))) }
+                span { (capitalised(&value_in_words(scene, value))) }
             }
         }
     }

@@ -15,12 +15,13 @@ use houserules::words::{capitalised, spaced};
 use maud::{Markup, html};
 use serde::Serialize;
 
-use super::buttons::{Button, Row, answer_label, argument_label, choice_label};
+use super::buttons::{Button, Row, answer_label, argument_label, choice_label, telling_label};
 use super::on_the_table::OnTheTable;
 use super::{PickKey, Scene};
 use crate::web::limits;
 
-/// An answer that is on the table has a button too, unless there are more answers than this.
+/// An answer that is on the table, but not on the board, has a button too, unless there are more
+/// answers than this.
 const MOST_ANSWER_BUTTONS: usize = 16;
 
 /// An urgent aside with more options than this has one button for them all.
@@ -122,21 +123,34 @@ impl Chains {
         let Some(DecisionKind::Answer { prompt, .. }) = decisions.next().map(|it| &it.kind) else {
             return;
         };
+        let key_of = |choice: &Choice| table.key_of(&choice.arguments.first()?.value);
+        let mut answers_at: HashMap<PickKey, usize> = HashMap::new();
+        for key in choices.iter().filter_map(|choice| key_of(choice)) {
+            *answers_at.entry(key).or_default() += 1;
+        }
+
         let mut taken = HashSet::new();
         for choice in choices {
             let Some(answer) = choice.arguments.first() else {
                 continue;
             };
-            let drawn = table
-                .key_of(&answer.value)
-                .filter(|key| taken.insert(key.clone()));
-            let needs_button = drawn.is_none() || choices.len() <= MOST_ANSWER_BUTTONS;
-            let key = drawn.unwrap_or_else(|| PickKey::button(&format!("answer {}", choice.text)));
-            if needs_button {
-                let label = answer_label(scene, prompt.as_ref(), &answer.value);
-                self.button(key.clone(), |key| Button::new(key, Row::Choices, label));
-            }
-            self.add(choice, vec![key]);
+            let label = || answer_label(scene, prompt.as_ref(), &answer.value);
+            let make = |key| Button::new(key, Row::Choices, label());
+            let own_button = PickKey::button(&format!("answer {}", choice.text));
+            let picks = match key_of(choice) {
+                Some(key) if key.is_cell() && answers_at.get(&key) == Some(&1) => vec![key],
+                // The pieces of a pile share a cell, and a button then says which is meant.
+                Some(key) if key.is_cell() => vec![key, self.button(own_button, make)],
+                Some(key) if !taken.contains(&key) => {
+                    taken.insert(key.clone());
+                    if choices.len() <= MOST_ANSWER_BUTTONS {
+                        self.button(key.clone(), make);
+                    }
+                    vec![key]
+                }
+                _ => vec![self.button(own_button, make)],
+            };
+            self.add(choice, picks);
         }
     }
 
@@ -172,11 +186,14 @@ impl Chains {
             }
         }
 
-        unsure.extend(overlapping(&drafts));
-        for (index, (choice, mut picks)) in drafts.into_iter().enumerate() {
-            if unsure.contains(&index) {
+        let through = moves_by_start(&drafts);
+        for (index, (choice, picks)) in drafts.iter().enumerate() {
+            let alike = through.get(&picks[..]).map_or(&[][..], Vec::as_slice);
+            let mut picks = picks.clone();
+            if alike.len() > 1 || unsure.contains(&index) {
                 let key = PickKey::button(&format!("move {}", choice.text));
-                let make = |key| Button::new(key, Row::Choices, choice_label(scene, choice));
+                let make =
+                    |key| Button::new(key, Row::Choices, telling_label(scene, choice, alike));
                 picks.push(self.button(key, make));
             }
             self.add(choice, picks);
@@ -266,16 +283,17 @@ fn by_action<'s, 'c>(
         .collect()
 }
 
-/// The indices of the chains that are the same as another, or the start of one.
-fn overlapping(drafts: &[(&Choice, Vec<PickKey>)]) -> Vec<usize> {
-    let mut chains_through: HashMap<&[PickKey], usize> = HashMap::new();
-    for (_, picks) in drafts {
+/// For each start of a chain, all the moves that start so.
+fn moves_by_start<'d>(
+    drafts: &'d [(&Choice, Vec<PickKey>)],
+) -> HashMap<&'d [PickKey], Vec<&'d Choice>> {
+    let mut moves: HashMap<&[PickKey], Vec<&Choice>> = HashMap::new();
+    for (choice, picks) in drafts {
         for length in 1..=picks.len() {
-            *chains_through.entry(&picks[..length]).or_default() += 1;
+            moves.entry(&picks[..length]).or_default().push(choice);
         }
     }
-    let overlaps = |&index: &usize| chains_through.get(&drafts[index].1[..]) > Some(&1);
-    (0..drafts.len()).filter(overlaps).collect()
+    moves
 }
 
 /// The face-down pile that an action's sentence speaks of. People tap the stock in order to draw.

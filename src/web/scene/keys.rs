@@ -43,6 +43,10 @@ impl PickKey {
         }
     }
 
+    pub fn is_cell(&self) -> bool {
+        matches!(self.value(), Some(Value::Cell(_)))
+    }
+
     /// What the key stands for, unless that is a button.
     pub fn value(&self) -> Option<Value> {
         let (sort, name) = self.0.split_once(':')?;

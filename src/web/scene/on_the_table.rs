@@ -15,11 +15,13 @@ pub struct OnTheTable<'s> {
     held_kinds: HashSet<&'s str>,
     piles: HashSet<&'s str>,
     counters: HashSet<&'s str>,
+    cells: HashSet<&'s str>,
 }
 
 impl<'s> OnTheTable<'s> {
     pub fn new(scene: &'s Scene) -> OnTheTable<'s> {
         let counters = scene.drawn_counters().into_iter().flat_map(|it| &it.keys);
+        let cells = scene.view.board.cells.iter();
         let mut table = OnTheTable {
             me: scene.me,
             held_cards: HashSet::new(),
@@ -27,6 +29,7 @@ impl<'s> OnTheTable<'s> {
             held_kinds: HashSet::new(),
             piles: HashSet::new(),
             counters: counters.map(String::as_str).collect(),
+            cells: cells.map(|cell| cell.name.as_str()).collect(),
         };
         for zone in &scene.view.zones {
             let is_own = scene.me.is_some() && zone.owner() == scene.me;
@@ -62,6 +65,7 @@ impl<'s> OnTheTable<'s> {
             Value::Kind(name) if is_held(name) => Some(PickKey::kind(name)),
             Value::Card(name) if self.seen_cards.contains(&**name) => Some(PickKey::card(name)),
             Value::Zone(name) if self.piles.contains(&**name) => Some(PickKey::zone(name)),
+            Value::Named(name) if self.cells.contains(&**name) => Some(PickKey::cell(name)),
             Value::Named(name) if self.counters.contains(&**name) => Some(PickKey::counter(name)),
             _ => None,
         }
