@@ -8,6 +8,8 @@ use serde_json::json;
 use super::{Presence, Proposed, Request, Review, Stage, Tableau};
 use crate::web::scene::choice_label;
 
+const TAP_A_MARK: &str = "Tap something that is marked.";
+
 impl Tableau<'_> {
     pub(super) fn prompt(&self) -> Markup {
         html! {
@@ -47,6 +49,7 @@ impl Tableau<'_> {
             DecisionKind::Move => ("Your turn.".into(), self.advice_on_moving()),
             DecisionKind::Rule => ("Add a rule.".into(), "It holds from the next round on."),
             _ if decision.is_secret() => (self.own_question(decision), "The others will not hear."),
+            _ if self.chains.starts_on_the_table() => (self.own_question(decision), TAP_A_MARK),
             _ => (self.own_question(decision), ""),
         };
         html! {
@@ -58,10 +61,21 @@ impl Tableau<'_> {
         if self.chains.is_overflowing {
             "There are too many moves to mark, so type yours."
         } else if self.chains.starts_on_the_table() {
-            "Tap something that is marked."
+            self.unusual_step().unwrap_or(TAP_A_MARK)
         } else {
             self.only_action().map_or("", |action| &action.sentence)
         }
+    }
+
+    /// What the marks are for, when they are all for some action other than the game's first. The
+    /// second part of a turn would otherwise look like a new turn.
+    fn unusual_step(&self) -> Option<&str> {
+        let action = self.only_action()?;
+        let usual = self.scene.outline.actions.iter().find(|it| !it.is_aside)?;
+        if action.name == usual.name || action.sentence.is_empty() {
+            return None;
+        }
+        Some(&action.sentence)
     }
 
     /// The action of every open move, if they all have the same. Its buttons do not name it.
