@@ -1,9 +1,18 @@
 // The keyboard. Tab reaches whatever is marked, and the arrows reach every cell.
 
-import { all, around, byId, having } from "./dom.js";
+import { all, around, boxOf, byId, having } from "./dom.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** Cells whose centres are nearer than this many widths of a cell touch each other. */
+const TOUCHING = 1.1;
+
+/** A cell is some way off only if it is more than this many widths of a cell that way. */
+const LEAST_STEP = 0.25;
+
+/** Over a gap, a step aside counts this many times as much as a step ahead. */
+const ASIDE_COST = 4;
 
 /**
  * @param {(key: string) => void} tap
@@ -49,23 +58,29 @@ export function keepFocus() {
 }
 
 /**
- * The nearest cell that way on the screen, over any gap.
+ * The nearest cell that way on the screen, over any gap. Of two hexagons that both touch on that
+ * side, it is the one on the right hand, so that the opposite arrow leads back.
  *
  * @param {Element} from
  * @param {[number, number]} direction
  */
 function neighbour(from, [right, down]) {
-  const here = from.getBoundingClientRect();
+  const here = boxOf(from);
   let nearest = null;
-  let shortest = Infinity;
+  let lowestCost = Infinity;
   for (const cell of all(".cell")) {
-    const there = cell.getBoundingClientRect();
-    const along = (there.x - here.x) * right + (there.y - here.y) * down;
-    const across = Math.abs((there.x - here.x) * down + (there.y - here.y) * right);
-    const distance = along + 4 * across;
-    if (along > here.width / 2 && distance < shortest) {
+    const there = boxOf(cell);
+    const x = (there.x - here.x) / here.width;
+    const y = (there.y - here.y) / here.width;
+    const ahead = x * right + y * down;
+    const rightHand = y * right - x * down;
+    let cost = ahead + ASIDE_COST * Math.abs(rightHand);
+    if (Math.hypot(x, y) < TOUCHING) {
+      cost = -ahead - rightHand * LEAST_STEP;
+    }
+    if (ahead > LEAST_STEP && cost < lowestCost) {
       nearest = cell;
-      shortest = distance;
+      lowestCost = cost;
     }
   }
   return nearest;
