@@ -21,14 +21,28 @@ const SHORT_SEEDS = {
   "chess/chess": 4,
   "chess/chess960": 2,
   "chess/crazyhouse": 2,
+  "chess/cylinder": 3,
+  "chess/duck": 3,
+  "chess/four-player": 4,
+  "chess/glinski": 6,
   "chess/king-of-the-hill": 4,
+  "chess/minishogi": 2,
+  "chess/shogi": 4,
   "chess/xiangqi": 2,
+  "classics/amazons": 9,
+  "classics/backgammon": 10,
   "classics/breakthrough": 3,
   "classics/checkers": 2,
+  "classics/go": 18,
+  "classics/hex": 4,
+  "classics/lasca": 5,
   "pirates/pirates": 5,
 };
 
-const OPTIONS = { "bartok/bartok": ["--set", "deals=2"] };
+const OPTIONS = {
+  "bartok/bartok": ["--set", "deals=2"],
+  "classics/chinese-checkers": ["--set", "turn_limit=6"],
+};
 
 /** Gives the number of moves that the page made. */
 async function playGame(t, game, screen, seed) {

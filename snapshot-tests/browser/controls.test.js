@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { DESKTOP, PHONE, serve, sitAlone } from "./harness.js";
+import { DESKTOP, PHONE, serve, sitAlone, state } from "./harness.js";
 import { sees, seesEmpty, seesHandOf, seesNo, seesPiece } from "./seeing.js";
-import { button, move, pointOf, tap, thing, type } from "./tapping.js";
+import { button, changing, move, pointOf, tap, thing, type } from "./tapping.js";
 
 async function dragWithMouse(page, from, to) {
   await page.mouse.move(from.x, from.y);
@@ -81,6 +81,32 @@ test("a whole move, with its promotion, is made by keyboard alone", async (t) =>
   await page.keyboard.press("Enter");
   await seesPiece(page, "a8", "Rook");
 });
+
+test("a man is dragged from one spike to another", async (t) => {
+  const page = await sitAlone(t, PHONE, "classics/backgammon");
+  const [from, to] = (await state(page.url())).moves[0].split(/[/ ]/);
+  await changing(page, () => drag(page, `cell:${from}`, `cell:${to}`));
+  await sees(page, `.last.occupied[data-pick="cell:${to}"]`);
+  await seesNo(page, ".ghost");
+});
+
+/** Each gives a cell to start on, some arrows, and the cell that each of them leads to. */
+const WALKS = [
+  ["classics/hex", "a1", { ArrowUp: "b2", ArrowRight: "c2", ArrowDown: "b1", ArrowLeft: "a1" }],
+  ["chess/glinski", "f5", { ArrowUp: "f6", ArrowRight: "g5", ArrowDown: "g4", ArrowLeft: "f5" }],
+  ["classics/nine-mens-morris", "a1", { ArrowUp: "a4", ArrowRight: "b4", ArrowDown: "b2" }],
+];
+
+for (const [game, start, steps] of WALKS) {
+  test(`the arrows go from cell to cell in ${game}`, async (t) => {
+    const page = await sitAlone(t, DESKTOP, game);
+    await thing(page, `cell:${start}`).focus();
+    for (const [arrow, cell] of Object.entries(steps)) {
+      await page.keyboard.press(arrow);
+      assert.equal(await page.locator(":focus").getAttribute("data-pick"), `cell:${cell}`);
+    }
+  });
+}
 
 test("a move is typed", async (t) => {
   const page = await sitAlone(t, PHONE, "chess");

@@ -142,6 +142,14 @@ export function serve(test, game, ...options) {
   return new Server(test).startGame(game, ...options);
 }
 
+/** The page of the first seat, at a table for some rules. */
+export async function sitAtRules(test, screen, rules) {
+  const server = new Server(test);
+  server.write("mine.rules", rules);
+  await server.startGame("mine.rules");
+  return server.openSeat(screen);
+}
+
 /** The page of the seat on turn, at a table where nobody else ever moves. */
 export async function sitAlone(test, screen, game, ...options) {
   const server = await serve(test, game, "--humans", "all", ...options);

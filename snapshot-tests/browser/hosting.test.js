@@ -26,6 +26,18 @@ function invitationOn(hosting) {
   return hosting.getByLabel("The invitation", { exact: true }).inputValue();
 }
 
+test("a game for 2, 3, 4 or 6 is set up for any of those, and no other", async (t) => {
+  const { server, page } = await openGallery(t, PHONE);
+  await setUp(page, "Chinese Checkers");
+  assert.deepEqual(await page.locator("#players option").allTextContents(), ["2", "3", "4", "6"]);
+  await page.locator("#players").selectOption("3");
+  await seesNo(page, "[data-seat='3']");
+  await tap(button(page, "Open the table"));
+
+  const guest = await server.open(await invitationOn(page));
+  assert.equal(await guest.locator(".cover use[href='#piece-marble']").count(), 30);
+});
+
 for (const screen of SCREENS) {
   const at = `at ${screen.viewport.width} px`;
 

@@ -46,3 +46,15 @@ for (const { start, mover, onlooker, move, picture } of CASES) {
     await page.waitForSelector(".ghost", { state: "detached" });
   });
 }
+
+test("pieces that join one pile each fly to their own layer", async (t) => {
+  const server = await serve(t, "classics/lasca", "--humans", "all", "--moves", "c3d4");
+  const page = await server.open(server.links.watch);
+  await page.evaluate(noteFlights);
+  await line(server.links.seats.black, "e5c3");
+
+  const noted = await page.waitForFunction(() => window.flights.length > 1 && window.flights);
+  const landings = (await noted.jsonValue()).map((flight) => flight.path[1]);
+  assert.equal(new Set(landings).size, landings.length);
+  await page.waitForSelector(".ghost", { state: "detached" });
+});

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { SCREENS, sitAlone, state } from "./harness.js";
-import { assertFits, sees, seesEmpty, seesHandOf, seesPiece } from "./seeing.js";
+import { SCREENS, line, serve, sitAlone, state } from "./harness.js";
+import { assertFits, sees, seesEmpty, seesHandOf, seesNo, seesPiece } from "./seeing.js";
 import { button, changing, marked, move, pick, play, tap } from "./tapping.js";
 
 /** p1 starts, with this card first in hand, on the king of clubs. */
@@ -55,6 +55,44 @@ for (const screen of SCREENS) {
     await seesPiece(page, "c7", "Man");
     await seesEmpty(page, "f4");
     await seesEmpty(page, "d6");
+  });
+
+  test(`a promotion is declined, and a wedge is dropped, ${at}`, async (t) => {
+    const server = await serve(t, "chess/shogi", "--humans", "all", "--moves", "c3c4; g7g6");
+    const page = await server.open(server.links.seats.sente, screen);
+    await pick(page, "cell:b2", "cell:h8");
+    await sees(page, "#choices .next", "Horse");
+    await assertFits(page);
+    await tap(button(page, "Keep the Bishop"));
+    await seesPiece(page, "h8", "Sente's Bishop");
+
+    await line(server.links.seats.gote, "g9h8");
+    await play(page, "kind:Bishop", "cell:e5");
+    await seesPiece(page, "e5", "Bishop");
+  });
+
+  test(`a question about a cell is answered on the board, ${at}`, async (t) => {
+    const moves = "a1; b2; a4; b4";
+    const page = await sitAlone(t, screen, "classics/nine-mens-morris", "--moves", moves);
+    await play(page, "cell:a7");
+    await sees(page, ".question", "a man to take");
+    await seesNo(page, "#choices .pick");
+    await play(page, "cell:b2");
+    await seesEmpty(page, "b2");
+  });
+
+  test(`a turn's second move puts down a piece that is nobody's, ${at}`, async (t) => {
+    const page = await sitAlone(t, screen, "chess/duck");
+    await move(page, "e2e4");
+    await sees(page, ".yours", "Move the Duck");
+    await play(page, "cell:e5");
+    await sees(page, '[data-pick="cell:e5"] .army-none');
+  });
+
+  test(`the first stone is taken over, ${at}`, async (t) => {
+    const page = await sitAlone(t, screen, "classics/hex", "--moves", "c2");
+    await tap(button(page, "Swap"));
+    await seesPiece(page, "b3", "Blue's Stone");
   });
 
   test(`an eight names a suit, ${at}`, async (t) => {
