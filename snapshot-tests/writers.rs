@@ -132,8 +132,8 @@ fn a_playtest_stopped_before_any_game_leaves_the_earlier_report() {
     let earlier = dir.read("page");
 
     // The signal is sent once the process has a handler for it, which is bit 1 of `SigCgt`.
-    let script = "(until grep -q '^SigCgt.*[2367abef]$' /proc/$$/status \
-            && grep -q houserules /proc/$$/comm; do sleep 0.05; done; kill -INT $$) &
+    let script = "(until grep -q houserules /proc/$$/comm \
+            && grep -q '^SigCgt.*[2367abef]$' /proc/$$/status; do sleep 0.05; done; kill -INT $$) &
         exec \"$0\" playtest chess --bots search --level 5 --html page";
     let stopped = dir.shell(script, "");
     stopped.assert_status(1);
