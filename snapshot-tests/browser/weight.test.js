@@ -4,15 +4,9 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { serve, visit } from "./harness.js";
 
-const USUAL_KILOBYTES = 200;
+const MOST_BYTES = 200_000;
 
-/** The gallery has a picture of each game, of about 4 kB. */
-const GALLERY_KILOBYTES = 250;
-
-/** A board of 225 cells comes twice, in the page and over the socket. */
-const LARGEST_KILOBYTES = 275;
-
-/** The size of a page with all that it loads, before any compression, and where that came from. */
+/** The bytes that are sent for a page with all that it loads, and where they came from. */
 async function weigh(server, link) {
   const page = await server.newPage();
   const requests = [];
@@ -27,29 +21,29 @@ async function weigh(server, link) {
   await page.waitForLoadState("networkidle");
 
   for (const request of requests) {
-    const response = await request.response();
-    bytes += (await response.body()).length;
+    const sizes = await request.sizes();
+    bytes += sizes.responseHeadersSize + sizes.responseBodySize;
   }
   const hosts = [...requests, ...sockets].map((it) => new URL(it.url()).host);
   return { bytes, hosts: [...new Set(hosts)] };
 }
 
 const PAGES = [
-  ["the gallery", "chess", (links) => links.host, GALLERY_KILOBYTES],
+  ["the gallery", "chess", (links) => links.host],
   ["an invitation", "bastardo/objective", (links) => links.invitation],
   ["a seat at BASTARDO", "bastardo/objective", (links) => links.seats.golden],
   ["a seat at xiangqi", "chess/xiangqi", (links) => links.seats.white],
-  ["the largest board", "classics/gomoku", (links) => links.seats.black, LARGEST_KILOBYTES],
+  ["the largest board", "classics/gomoku", (links) => links.seats.black],
   ["a seat at Bartok", "bartok", (links) => links.seats.p1],
 ];
 
-for (const [name, game, linkAmong, kilobytes = USUAL_KILOBYTES] of PAGES) {
-  test(`${name} is under ${kilobytes} kB, all from the server`, async (t) => {
+for (const [name, game, linkAmong] of PAGES) {
+  test(`${name} is under 200 kB, all from the server`, async (t) => {
     const server = await serve(t, game, "--humans", "all");
     const link = linkAmong(server.links);
     const { bytes, hosts } = await weigh(server, link);
     t.diagnostic(`${bytes} bytes`);
-    assert.ok(bytes < kilobytes * 1000, `it is ${bytes} bytes`);
+    assert.ok(bytes < MOST_BYTES, `it is ${bytes} bytes`);
     assert.deepEqual(hosts, [new URL(link).host]);
   });
 }

@@ -252,9 +252,6 @@ fn a_first_page_is_light_with_all_that_it_loads() {
         let size = link.get().body.len() + for_forms;
         assert!(size < 200_000, "{size}");
     }
-    // The gallery has a picture of each game, of about 4 kB.
-    let gallery = server.host().get().body.len() + for_forms;
-    assert!(gallery < 250_000, "{gallery}");
 }
 
 #[test]

@@ -22,6 +22,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
+use tower_http::compression::CompressionLayer;
 
 use super::address::Address;
 use super::assets;
@@ -86,6 +87,7 @@ pub fn router(site: Arc<Site>) -> Router {
     routes
         .fallback(async || Denial::UnknownLink)
         .layer(from_fn_with_state(site.clone(), guard::guard))
+        .layer(CompressionLayer::new())
         .with_state(site)
 }
 
