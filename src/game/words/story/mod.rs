@@ -13,7 +13,8 @@ use std::mem;
 use super::Narrator;
 use crate::game::data::{
     Cause, CauseOrigin, Choice, ChoiceArgument, Decision, DecisionKind, EntryKind, Event,
-    EventKind, LogEntry, Phrase, PhrasePart, PieceView, SeatView, Value, VariableView, ZoneView,
+    EventKind, LogEntry, Phrase, PhrasePart, PieceView, SeatView, Thing, Value, VariableView,
+    ZoneView,
 };
 use crate::model::{NumberLook, Seat, listed, printable};
 pub use english::{capitalised, spaced, third_person, with_stop};
@@ -62,7 +63,8 @@ impl<'v> Storyteller<'v> {
 
     /// The paragraphs of one entry. The end of a round and the start of the next each begin one.
     pub fn tell(&self, entry: &LogEntry) -> Vec<String> {
-        let mut events: Vec<&Event> = entry.events.iter().collect();
+        let joined = with_lifts_joined(&entry.events);
+        let mut events: Vec<&Event> = joined.iter().collect();
         let deed = self.deed(entry, &mut events);
         drop_what_is_narrated(entry, &mut events);
         drop_setting_out(entry, &mut events);
@@ -310,6 +312,38 @@ fn runs_by_rule<'e>(events: &'e [&'e Event]) -> impl Iterator<Item = &'e [&'e Ev
         event.cause.as_ref().map(|cause| &cause.rule)
     }
     events.chunk_by(|first, second| rule(first) == rule(second) && !starts_paragraph(first))
+}
+
+/// A piece that is lifted off the board and put down again, as in a swap, has made one move. It
+/// has a new id by then, so it is known only if the same cause has lifted no other like it.
+fn with_lifts_joined(events: &[Event]) -> Vec<Event> {
+    let mut joined: Vec<Event> = Vec::new();
+    let mut lifts: HashMap<_, Vec<usize>> = HashMap::new();
+    for event in events {
+        if let EventKind::Moved {
+            thing: Thing::Piece(piece),
+            from,
+            to,
+        } = &event.kind
+        {
+            let like = lifts
+                .entry((piece.letter, piece.owner, &event.cause))
+                .or_default();
+            if from.is_none()
+                && like.len() == 1
+                && let Some(index) = like.pop()
+                && let EventKind::Moved { to: end, .. } = &mut joined[index].kind
+            {
+                end.clone_from(to);
+                continue;
+            }
+            if to.is_none() {
+                like.push(joined.len());
+            }
+        }
+        joined.push(event.clone());
+    }
+    joined
 }
 
 /// Where a hook has said what it does, the rest of what it moved and changed goes untold.
