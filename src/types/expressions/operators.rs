@@ -114,10 +114,8 @@ impl Checker<'_> {
         let (from, to) = self.infer_pair(left, right, guide)?;
         if from.ty != Type::CELL {
             self.require_order(from.ty, left.span)?;
-        } else if let ExpressionKind::Number(first) = *left.kind
-            && let ExpressionKind::Number(last) = *right.kind
-        {
-            return Ok(self.cells_numbered(first, last));
+        } else if self.components.board.has_numbered_cells() {
+            return self.numbered_range(left, right);
         }
         let to = self.convert(to, from.ty, right.span)?;
         let ty = Type::several(from.ty.sort());
@@ -130,6 +128,19 @@ impl Checker<'_> {
             Type::One(Sort::Number | Sort::Enum(_)) => Ok(()),
             _ => Err(self.mismatch(ty, Type::NUMBER, span).into()),
         }
+    }
+
+    /// Among numbered cells, nobody who writes `a..b` means a rectangle.
+    fn numbered_range(&self, left: &Expression, right: &Expression) -> Checked<Term> {
+        if let ExpressionKind::Number(first) = *left.kind
+            && let ExpressionKind::Number(last) = *right.kind
+        {
+            return Ok(self.cells_numbered(first, last));
+        }
+        let message = "on a board with numbered cells, `..` needs a number at each end";
+        let hint = "for part of a route, write `[route[place] for place in a..b]`";
+        let problem = Problem::at(left.span.to(right.span), message);
+        Err(problem.hint(hint).into())
     }
 
     /// Checks the left and right operands of `+`, `-` or `&`.
