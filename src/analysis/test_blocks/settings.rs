@@ -62,4 +62,5 @@ fn with_setting(
 
 fn needs_number(keyword: &str, span: Span) -> Problem {
     Problem::at(span, format!("`{keyword}` needs a whole number"))
+        .hint("a setting has a line to itself")
 }
