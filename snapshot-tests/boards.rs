@@ -236,3 +236,45 @@ fn a_piece_of_several_cells_is_told_in_one_sentence() {
     let told = picture_after(&TestDir::new(), game.to_str().unwrap(), "lay a1 2");
     assert!(told.contains("White's 2 Tiles go to a1 and a2."), "{told}");
 }
+
+#[test]
+fn pieces_that_shift_keep_their_variables_and_are_told_as_moving() {
+    let rules = r#"
+use std/pushing
+players white, black
+board {
+  M m m
+}
+piece Man "M"
+var born(piece): cell? = piece.cell
+show piece.born on piece for piece in pieces
+action push { shift(in_line(a1, right), right) }
+"#;
+    let dir = TestDir::with_file("mine.rules", rules);
+    let state = state_after(&dir, "mine.rules", &["push"]);
+    assert_eq!(
+        state["board"],
+        json!({"b1": "white Man", "c1": "black Man"})
+    );
+    assert_eq!(state["marks"], json!({"b1": ["a1"], "c1": ["b1"]}));
+
+    let told = picture_after(&dir, "mine.rules", "push");
+    let story = "Black's Man on c1 leaves the game. Black's Man on b1 goes to c1. \
+                 White's Man on a1 goes to b1.";
+    assert!(told.contains(story), "{told}");
+
+    dir.write(
+        "ring.rules",
+        rules.replace("board {", "board wraps sideways {"),
+    );
+    let ring = state_after(&dir, "ring.rules", &["push"]);
+    assert_eq!(
+        ring["marks"],
+        json!({"a1": ["c1"], "b1": ["a1"], "c1": ["b1"]})
+    );
+    let told = picture_after(&dir, "ring.rules", "push");
+    assert!(
+        told.contains("White's Man on a1 goes to b1.") && !told.contains("leaves"),
+        "{told}"
+    );
+}
