@@ -92,7 +92,7 @@ for (const screen of SCREENS) {
   test(`the first stone is taken over, ${at}`, async (t) => {
     const page = await sitAlone(t, screen, "classics/hex", "--moves", "c2");
     await tap(button(page, "Swap"));
-    await seesPiece(page, "b3", "Blue's Stone");
+    await seesPiece(page, "j9", "Blue's Stone");
   });
 
   test(`an eight names a suit, ${at}`, async (t) => {
