@@ -306,4 +306,5 @@ addEventListener("change", ({ target }) => {
 allowDragging(picker, tap);
 allowKeys(tap, cancel);
 keepDrafts();
+restoreDrafts();
 update(/** @type {Update} */ (JSON.parse(byId("table").dataset["opening"] ?? "")));
