@@ -99,6 +99,21 @@ fn a_starter_passes_its_own_test_and_names_no_command() {
 }
 
 #[test]
+fn movement_is_reached_in_the_middle_of_a_line_of_moves() {
+    let rules = r#"
+        use chess
+        rule retreat "A Pawn on the fifth rank may step back." {
+          Pawn moves step(backward) if here in row(5)
+        }
+        test "there and back" { e4; a6; e5; a5; e5e4; a4 }
+    "#;
+    let mut runner = TestRunner::new(InMemoryFile(rules.into()));
+    let results = runner.run("mine", &Cancel::default()).unwrap();
+    assert!(results[0].failure.is_none());
+    assert_eq!(runner.unreached_rules(), []);
+}
+
+#[test]
 fn perft_needs_a_depth() {
     let error = perft(&start("pirates"), 0, &Cancel::default()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Input);

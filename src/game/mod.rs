@@ -76,6 +76,8 @@ pub struct Game {
     pub(crate) opening_warnings: Vec<String>,
     /// The conditions that have held.
     pub(crate) reached: HashSet<Site>,
+    /// Whether `reached` takes in the lines of movement before each move, which only tests need.
+    pub(crate) surveys_each_move: bool,
 }
 
 /// It shows nothing of the position, which may be secret.

@@ -1,7 +1,6 @@
 //! Runs the steps of one test: moves, `refuse`, `expect` and `given`.
 
 use super::Coverage;
-use crate::compile::Note;
 use crate::game::words::{Narrator, Plain, picture};
 use crate::game::{Detail, Error, Game, LogMark, Refusal, Viewer, run_probe};
 use crate::model::{Problem, Span};
@@ -43,26 +42,14 @@ struct RunningTest<'t> {
 impl RunningTest<'_> {
     fn run_until_failure(&mut self, steps: &[TestStep]) -> Result<(), Error> {
         for step in steps {
-            self.survey_movement();
+            // Set for each step, since one that adds a rule starts another game.
+            self.game.surveys_each_move = true;
+            self.game.survey_movement();
             let outcome = self.run_step(step);
             self.write_new_entries();
             outcome?;
         }
         Ok(())
-    }
-
-    /// A line of movement counts as reached if it gives a piece somewhere to go, even if no step
-    /// goes there.
-    fn survey_movement(&mut self) {
-        let survey = self.game.build().compiled.host.survey;
-        // A fault is left for the step to meet. What passed before the fault still counts.
-        let driver = &mut self.game.driver;
-        let peeked = driver.peek(None, None, |driver| driver.engine.enter(survey, &[]));
-        for noted in peeked.notes {
-            if let Note::Passed(site) = noted.note {
-                self.game.reached.insert(site);
-            }
-        }
     }
 
     fn run_step(&mut self, step: &TestStep) -> Result<(), Error> {

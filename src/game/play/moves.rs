@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Act, Deed, Driver, Past, Record, argument_sorts, recall};
+use crate::compile::Note;
 use crate::game::log::{Continuity, Decoded, Input, Log, LogStep, RecordedEvent, decode};
 use crate::game::{Build, Error, EventKind, Game};
 use crate::model::{Seat, Sort, Word};
@@ -70,6 +71,7 @@ impl Game {
             past: Past::default(),
             opening_warnings: Vec::new(),
             reached: HashSet::new(),
+            surveys_each_move: false,
         };
         let mut decoded = game.decode_notes(continuity, false);
         game.opening_warnings = std::mem::take(&mut decoded.warnings);
@@ -79,9 +81,26 @@ impl Game {
 
     /// Makes a move, an answer or an aside, whatever the bans say of it.
     pub(crate) fn make(&mut self, seat: Seat, chosen: Move) -> Result<(), Error> {
+        if self.surveys_each_move {
+            self.survey_movement();
+        }
         let act = self.driver.act(seat, Deed::Legal, chosen);
         self.perform(act)?;
         Ok(())
+    }
+
+    /// A line of movement counts as reached if it gives a piece somewhere to go, even if no move
+    /// goes there.
+    pub(crate) fn survey_movement(&mut self) {
+        let survey = self.build().compiled.host.survey;
+        // A fault is left for a move to meet. What passed before the fault still counts.
+        let driver = &mut self.driver;
+        let peeked = driver.peek(None, None, |driver| driver.engine.enter(survey, &[]));
+        for noted in peeked.notes {
+            if let Note::Passed(site) = noted.note {
+                self.reached.insert(site);
+            }
+        }
     }
 
     /// Carries out an act, and says whether it is now part of the game. A forbidden attempt is so
