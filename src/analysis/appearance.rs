@@ -28,8 +28,18 @@ pub struct PlayHashes {
     decider: u64,
     moves: u64,
     asides: u64,
+    pub aside_count: usize,
     /// The round, and who has won.
     result: u64,
+}
+
+impl PlayHashes {
+    /// One hash of all but the asides.
+    pub fn without_asides(&self) -> u64 {
+        [self.decider, self.moves, self.result]
+            .into_iter()
+            .fold(self.position, mix)
+    }
 }
 
 /// Hashes the positions of one rule set.
@@ -51,13 +61,14 @@ impl PositionHasher {
 
         let board = self.hash_board(driver);
         let zones = self.hash_zones(driver);
-        let asides = self.hash_asides(driver)?;
+        let (asides, aside_count) = self.hash_asides(driver)?;
         let decider = driver.decider().map_or(NONE, Seat::word);
         Ok(PlayHashes {
             position: board.wrapping_add(zones),
             decider: self.hash_value(driver, Sort::Player, decider),
             moves,
             asides,
+            aside_count,
             result: self.hash_result(driver),
         })
     }
@@ -136,13 +147,16 @@ impl PositionHasher {
         hashes.into_iter().fold(0, mix)
     }
 
-    fn hash_asides(&mut self, driver: &mut Driver) -> RunResult<u64> {
+    /// The hash of every seat's asides, and how many they are.
+    fn hash_asides(&mut self, driver: &mut Driver) -> RunResult<(u64, usize)> {
         let mut hash = 0;
+        let mut count = 0;
         for seat in driver.components().seats() {
             let asides = driver.offered(seat, driver.compiled.host.asides)?;
             hash = mix(hash, self.hash_moves(driver, &asides));
+            count += asides.len();
         }
-        Ok(hash)
+        Ok((hash, count))
     }
 
     /// The hash is a sum, so that the order of the cells does not count.

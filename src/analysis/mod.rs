@@ -8,6 +8,8 @@
 //! | See what an edit has changed | [`diff`] |
 //! | See how a game plays, and who wins | [`Playtest`] |
 //! | Run the `test` blocks of rule files | [`TestRunner`] |
+//! | Write tests, and find what tests miss | [`pin`], [`MutantSearch`] |
+//! | Start a game where a test does | [`game_at_test`] |
 //! | Check the generation of moves | [`perft`] |
 //! | See what rules compile to, and time that | [`bytecode`], [`Bench`] |
 //! | Write a first variant | [`Starter`] |
@@ -27,8 +29,10 @@ mod explorer;
 mod inventing;
 mod listing;
 mod menus;
+mod mutation;
 mod new_rules;
 mod perft;
+mod pins;
 mod playtest;
 mod read_back;
 mod replays;
@@ -40,10 +44,13 @@ mod validate;
 pub use bench::{Bench, BenchTotals};
 pub use corrections::{Correction, corrections};
 pub use diff::{Aspect, Comparison, Culprit, Difference, diff};
+pub use explorer::game_at_test;
 pub(crate) use inventing::invent_rule;
 pub use listing::{bytecode, unoptimised_bytecode};
+pub use mutation::{MutantSearch, MutationReport, Survivor};
 pub(crate) use new_rules::{Aim, Candidate, Judgement, is_meant_as_rule, judge_typed};
 pub use perft::{PerftCount, perft};
+pub use pins::{PinGap, Pins, pin};
 pub use playtest::{
     Distribution, EndingRate, NamedWinRate, Playtest, PlaytestGame, PlaytestReport, Rate,
     RuleActivity,

@@ -46,6 +46,7 @@ pub fn replay_of(start: &Game, record: &Record) -> Replay {
     Replay {
         seed: record.seed,
         moves: lines.unwrap_or_default(),
+        test: None,
         start: ReplayStart {
             game: setup.game.clone(),
             added_files: added_files.cloned().collect(),
@@ -67,7 +68,8 @@ pub fn follow(game: &mut Game, line: &str) -> Result<(), Error> {
     Ok(())
 }
 
-fn line_for(game: &Game, act: &Act) -> String {
+/// What a person would type to make an act.
+pub fn line_for(game: &Game, act: &Act) -> String {
     if act.deed == Deed::NextRound {
         return idle_rule(game);
     }

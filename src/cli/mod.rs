@@ -73,6 +73,7 @@ fn run(command: Option<Command>) -> Done {
         Command::Playtest(playtest) => commands::playtest(&playtest),
         Command::Diff(diff) => commands::diff(&diff),
         Command::Test(test) => commands::test(&test),
+        Command::Pin(pin) => commands::pin(&pin),
         Command::Rules { game } => commands::rules(&game),
         Command::Perft {
             game,

@@ -1,5 +1,6 @@
 //! Standard output and standard error.
 
+use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
@@ -114,6 +115,13 @@ fn columns(stream: impl IsTerminal) -> usize {
 
 pub fn window_width() -> usize {
     textwrap::termwidth().max(NARROWEST_WINDOW)
+}
+
+/// A bar on standard error, which is drawn only on a terminal. `legend` is a template of indicatif's.
+pub fn progress_bar(length: u64, legend: &str) -> io::Result<ProgressBar> {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {legend}"))
+        .map_err(io::Error::other)?;
+    Ok(ProgressBar::new(length).with_style(style))
 }
 
 /// Draws an error on standard error.

@@ -21,7 +21,7 @@ mod settings;
 
 pub use compiled::{Compiled, HostEntries};
 pub use constants::Constants;
-pub use lower::Note;
+pub use lower::{Measure, Note};
 pub use pipeline::compile;
 pub use plan::StateArray;
 pub use settings::{FenFields, Mode, PieceNeeds, Position, Purpose, Settings};

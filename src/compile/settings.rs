@@ -84,6 +84,8 @@ pub struct Mode {
     /// The parts of covered conditions whose truth is noted each time that the condition is asked.
     /// Each is a site, and an index into the `logical_parts` of its condition.
     pub watched_parts: Vec<(Site, usize)>,
+    /// Whether a coverage program notes which way each condition goes, and by how much.
+    pub notes_branches: bool,
     /// Whether the program notes the texts that it compares.
     pub notes_texts: bool,
     /// The statements and `instead` hooks that do not run, and only note that they would have.

@@ -167,7 +167,7 @@ impl Outline {
             match step {
                 TestStep::Expect(condition) => self.add_expression(condition),
                 TestStep::Given(statement) => self.add_statement(statement),
-                TestStep::Refuse(_) | TestStep::Moves(_) => {
+                TestStep::ExpectMoves(..) | TestStep::Refuse(_) | TestStep::Moves(_) => {
                     self.add(PartKind::Statement, step.span());
                 }
             }

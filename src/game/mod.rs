@@ -51,8 +51,8 @@ use play::Past;
 pub use play::{
     Act, Amendment, Deed, Driver, Handover, PgnReader, Record, Referee, ReplayOrigin, Ruling,
     Secret, Sight, Veil, Voice, blank, check_lengths, declaration_in, evaluate, is_declaration,
-    lists, play_line, play_open_line, recall, reloaded, replay_as_written, rewind, run_probe,
-    write_pgn,
+    list_moves, lists, play_line, play_open_line, recall, reloaded, replay_as_written, rewind,
+    run_probe, write_pgn,
 };
 pub use rules::{Build, Recipe, RulesCache, Setup, on_deep_stack};
 use save::Snapshot;

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use super::shelf::Shelved;
 use super::{Origin, Readers};
-use crate::model::{FileId, Problem, RuleId, RuleInfo, Seat, Sources, Span};
+use crate::model::{FileId, Problem, RuleId, RuleInfo, Seat, Sources, Span, printable};
 use crate::syntax::{Declaration, DeclarationKind, PlayersDecl, TestDecl};
 
 /// Something laid on top of a game.
@@ -120,6 +121,24 @@ impl RuleSet {
         self.bundled_files.contains(&file)
     }
 
+    /// Whether a file's text is that of one on some shelf.
+    pub fn is_read_from(&self, file: FileId, shelved: &Shelved) -> bool {
+        let source = self.sources.get(file);
+        self.is_bundled(file) == shelved.bundled
+            && source.text == shelved.text
+            && source.name == printable(&shelved.path)
+    }
+
+    /// Whether a file is `part of` a game.
+    pub fn is_part(&self, file: FileId) -> bool {
+        self.part_files.contains(&file)
+    }
+
+    /// Whether a file has a `game` line.
+    pub fn is_game(&self, file: FileId) -> bool {
+        self.game_files.contains(&file)
+    }
+
     /// Whether a file is one of std, with a member in force.
     pub fn is_std(&self, file: FileId) -> bool {
         self.std_files.contains(&file)
@@ -151,6 +170,17 @@ impl RuleSet {
         }
         let mut games = self.game_files.iter().copied();
         games.find(|&game| self.depends_on(game, part))
+    }
+
+    /// Every file that has a declaration in force, by the age of its newest.
+    pub fn files_by_age(&self) -> Vec<FileId> {
+        let mut files = Vec::new();
+        for member in self.members.iter().rev() {
+            if !files.contains(&member.scope.file) {
+                files.insert(0, member.scope.file);
+            }
+        }
+        files
     }
 
     /// The game's file and its parts, without std and the games that it builds on.

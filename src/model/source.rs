@@ -23,6 +23,16 @@ impl Span {
         }
     }
 
+    /// The offsets, for indexing the text of its file.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Whether another span lies wholly within this one.
+    pub fn contains(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// The span from the start of this one to the end of a later one.
     pub fn to(self, last: Span) -> Span {
         Span {

@@ -32,10 +32,10 @@ use pairs::{GrammarPair, SyntaxResult, TreeBuilder};
 pub use size::BracketCounter;
 pub use tree::{
     Annotation, Argument, BoardClause, BoardClauseKind, BoardDecl, Comment, Container, Declaration,
-    DeclarationKind, DefDecl, DrawnSymbol, EnumValue, Expression, ExpressionKind, ForClause,
-    HideDecl, HookDecl, HookKind, Lifetime, MenuDecl, MovementDecl, Name, Operator, OptionDecl,
-    ParameterDecl, PhraseDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, RuleDecl, ShowDecl,
-    Statement, StatementKind, StoreDecl, SyntaxTree, TestDecl, TestRefusal, TestSetting,
+    DeclarationKind, DefDecl, DrawnSymbol, EnumValue, ExpectedMoves, Expression, ExpressionKind,
+    ForClause, HideDecl, HookDecl, HookKind, Lifetime, MenuDecl, MovementDecl, Name, Operator,
+    OptionDecl, ParameterDecl, PhraseDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, RuleDecl,
+    ShowDecl, Statement, StatementKind, StoreDecl, SyntaxTree, TestDecl, TestRefusal, TestSetting,
     TestSettingKind, TestStep, Verb, WordingPart,
 };
 

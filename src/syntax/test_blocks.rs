@@ -1,7 +1,7 @@
 //! Builds `test` blocks from pairs.
 
 use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder, unreadable};
-use super::{Rule, TestDecl, TestRefusal, TestSetting, TestSettingKind, TestStep};
+use super::{ExpectedMoves, Rule, TestDecl, TestRefusal, TestSetting, TestSettingKind, TestStep};
 
 impl TreeBuilder<'_> {
     /// Takes the title, the settings and the steps of a test.
@@ -30,6 +30,10 @@ impl TreeBuilder<'_> {
     pub fn test_step(self, pair: GrammarPair) -> SyntaxResult<TestStep> {
         match pair.as_rule() {
             Rule::expect => Ok(TestStep::Expect(self.inner_expression(pair)?)),
+            Rule::move_list | Rule::move_count => {
+                let span = self.span(&pair);
+                Ok(TestStep::ExpectMoves(self.expected_moves(pair)?, span))
+            }
             Rule::given => {
                 let statement = self.children(pair).require(Rule::statement)?;
                 Ok(TestStep::Given(self.statement(statement)?))
@@ -62,6 +66,18 @@ impl TreeBuilder<'_> {
             _ => return Err(unreadable(line.span)),
         };
         Ok(TestSetting { line, kind })
+    }
+
+    fn expected_moves(self, pair: GrammarPair) -> SyntaxResult<ExpectedMoves> {
+        let mut children = self.children(pair);
+        if let Some(number) = children.take(Rule::number) {
+            // Digits fail to parse only if there are too many, and no game has that many moves.
+            let count = number.as_str().parse().unwrap_or(usize::MAX);
+            return Ok(ExpectedMoves::Count(count));
+        }
+        let moves = children.require(Rule::rest_of_line)?.as_str().split(';');
+        let moves = moves.map(str::trim).filter(|text| !text.is_empty());
+        Ok(ExpectedMoves::List(moves.map(String::from).collect()))
     }
 
     fn test_refusal(self, pair: GrammarPair) -> SyntaxResult<TestRefusal> {

@@ -4,6 +4,7 @@
 use serde::Serialize;
 
 use super::aftermath::Aftermath;
+use crate::analysis::explorer::TestStart;
 use crate::analysis::trials::{dealt, dealt_under};
 use crate::game::{Error, Game};
 use crate::link::{Member, RuleSet};
@@ -35,6 +36,7 @@ struct BlameUnit {
     /// Its source, without its layout or its lines of comment.
     text: String,
     span: Span,
+    whole: Span,
     scope: BlameScope,
 }
 
@@ -73,8 +75,15 @@ enum BlameEvidence {
 ///
 /// Only the suspects with the strongest evidence are named. So what cannot be undone alone is
 /// named only if nothing else is to blame.
-pub fn blame(games: &[Game; 2], replay: &Replay, cancel: &Cancel) -> Result<Vec<Culprit>, Error> {
-    let sides = games.each_ref().map(|game| BlameSide::new(game, replay));
+pub fn blame(
+    games: &[Game; 2],
+    replay: &Replay,
+    test: Option<&TestStart>,
+    cancel: &Cancel,
+) -> Result<Vec<Culprit>, Error> {
+    let sides = games
+        .each_ref()
+        .map(|game| BlameSide::new(game, replay, test));
     let mut suspects = find_suspects(&sides);
     suspects.truncate(MOST_SUSPECTS);
 
@@ -94,18 +103,32 @@ pub fn blame(games: &[Game; 2], replay: &Replay, cancel: &Cancel) -> Result<Vec<
     Ok(culprits)
 }
 
+/// Where each side has a rule or a declaration that the other lacks, or has in another form.
+pub fn changed_spans(games: &[Game; 2]) -> [Vec<Span>; 2] {
+    let units = games.each_ref().map(|game| units_of(&game.build().set));
+    [0, 1].map(|side| {
+        let changed = units[side]
+            .iter()
+            .filter(|unit| unit.is_missing_from(&units[1 - side]));
+        changed.map(|unit| unit.whole).collect()
+    })
+}
+
 /// One of the two rule sets.
 struct BlameSide<'g> {
     game: &'g Game,
+    /// The test whose position the game stands at, if there is one.
+    test: Option<&'g TestStart>,
     units: Vec<BlameUnit>,
     /// Where the replay leads with nothing undone.
     aftermath: Aftermath,
 }
 
 impl<'g> BlameSide<'g> {
-    fn new(game: &'g Game, replay: &Replay) -> BlameSide<'g> {
+    fn new(game: &'g Game, replay: &Replay, test: Option<&'g TestStart>) -> BlameSide<'g> {
         BlameSide {
             game,
+            test,
             units: units_of(&game.build().set),
             aftermath: Aftermath::of(dealt(game, replay.seed), &replay.moves),
         }
@@ -118,7 +141,11 @@ impl<'g> BlameSide<'g> {
     /// Plays the replay with one of this side's units undone, in the first way that gives a game.
     fn try_undoing(&self, unit: &BlameUnit, other: &BlameSide, replay: &Replay) -> BlameEvidence {
         for set in self.ways_to_undo(unit, other) {
-            let Ok(trial) = dealt_under(self.game, set, replay.seed) else {
+            let trial = match self.test {
+                Some(test) => test.begin_again(self.game, set),
+                None => dealt_under(self.game, set, replay.seed),
+            };
+            let Ok(trial) = trial else {
                 continue;
             };
             if Aftermath::of(Ok(trial), &replay.moves).is_like(&self.aftermath) {
@@ -206,6 +233,7 @@ fn units_of(set: &RuleSet) -> Vec<BlameUnit> {
             name: rule.name.clone(),
             text: String::new(),
             span: rule.span,
+            whole: rule.whole,
             scope: BlameScope::Rule(RuleId::new(index)),
         });
     }
@@ -218,6 +246,7 @@ fn units_of(set: &RuleSet) -> Vec<BlameUnit> {
                 name: declaration_name(member, &text),
                 text,
                 span: member.declaration.span,
+                whole: member.declaration.whole,
                 scope: BlameScope::Declaration(index),
             }),
         }

@@ -1,30 +1,29 @@
 //! Finds a short game on which two rule sets part ways.
 //!
-//! `lockstep` plays the same acts under both until they differ. The game that shows it is then
-//! shortened, `contrast` puts the difference into words, and `blame` finds the declarations that
-//! cause it. Wherever two things are kept in an array, side 0 is the first rule set.
+//! `search` has each side explored, and `lockstep` plays those games under both until they differ.
+//! The game that shows it is then shortened, `contrast` puts the difference into words, and `blame`
+//! finds the declarations that cause it. Wherever two things are kept in an array, side 0 is the
+//! first rule set.
 
 mod aftermath;
 mod blame;
 mod contrast;
 mod lockstep;
+mod search;
 
 use serde::Serialize;
 
-use super::explorer::{Explorer, PlayStyle, adapt_act, game_seed, shortened};
+use super::explorer::{LONGEST_GAME, PlayStyle, StyledPlayer};
 use crate::analysis::replays::replay_of;
-use crate::game::{Driver, Error, Game, Record};
+use crate::game::{Driver, Error, Game};
 use crate::model::{Cancel, Replay};
 pub use blame::Culprit;
 pub use contrast::Aspect;
-use lockstep::{Divergence, DivergenceDepth, Lockstep};
+use lockstep::{DivergenceDepth, Lockstep};
+use search::{Parting, search};
 
-/// A few seconds' work. It is counted in instructions, so that the same seed gives the same answer.
-const SEARCH_BUDGET: u64 = 250_000_000;
-/// Once play is known to differ, the search goes on only this much longer, for a shorter game.
-const SHORTER_GAME_BUDGET: u64 = SEARCH_BUDGET / 10;
-/// A game is cut off before it has this many acts, so that an endless one leaves time for others.
-const LONGEST_GAME: usize = 1500;
+/// The work after which two games are taken to play alike, for a caller that cannot wait.
+const LIKENESS_BUDGET: u64 = 25_000_000;
 
 /// What came of comparing two rule sets.
 #[derive(Clone, Debug, Serialize)]
@@ -64,30 +63,17 @@ pub fn diff(
 ) -> Result<Comparison, Error> {
     Error::unless_cancelled(cancel)?;
     let games = &[first.clone(), second.clone()];
-    let mut search = DivergenceSearch {
-        lockstep: Lockstep::new(games, cancel)?,
-        series_seed: games[0].seed(),
-        games_played: 0,
-        best: None,
-    };
-    search.run(most_games, cancel)?;
-
-    let mut comparison = Comparison {
-        games: search.games_played,
-        moves: search.lockstep.acts_played(),
-        difference: None,
-    };
-    if let Some(divergence) = search.best {
-        let record = shorten(
-            divergence,
-            &mut search.lockstep,
-            first.seats().len(),
-            cancel,
-        );
-        comparison.difference = Some(explain(games, &record, cancel)?);
+    let outcome = search(games, most_games, cancel)?;
+    let mut difference = None;
+    if let Some(parting) = outcome.parting {
+        difference = Some(explain(&parting, cancel)?);
     }
     Error::unless_cancelled(cancel)?;
-    Ok(comparison)
+    Ok(Comparison {
+        games: outcome.games,
+        moves: outcome.moves,
+        difference,
+    })
 }
 
 /// Whether play goes alike under two games' rules, in that many games, whatever is said in it.
@@ -98,14 +84,14 @@ pub fn plays_alike(
     cancel: &Cancel,
 ) -> Result<bool, Error> {
     let mut lockstep = Lockstep::new(&[first.clone(), second.clone()], cancel)?;
-    for (seed, style) in (0..games).zip(PlayStyle::ALL.into_iter().cycle()) {
+    for (seed, style) in (0..games).zip(PlayStyle::USUAL.into_iter().cycle()) {
         Error::unless_cancelled(cancel)?;
-        let mut explorer = Explorer::new(style, seed);
+        let mut player = StyledPlayer::new(style, seed);
         let mut next_act = |driver: &mut Driver| {
             if driver.record.acts.len() >= LONGEST_GAME {
                 return Ok(None);
             }
-            explorer.next(driver)
+            player.next(driver)
         };
         if lockstep
             .play(seed, DivergenceDepth::Play, &mut next_act)
@@ -113,112 +99,24 @@ pub fn plays_alike(
         {
             return Ok(false);
         }
-        if lockstep.work() > SHORTER_GAME_BUDGET {
+        if lockstep.work() > LIKENESS_BUDGET {
             break;
         }
     }
     Ok(true)
 }
 
-/// Plays games in every style, in search of the deepest divergence and then of the earliest.
-struct DivergenceSearch {
-    lockstep: Lockstep,
-    /// The seed from which each game's own is made.
-    series_seed: u64,
-    games_played: u64,
-    best: Option<Divergence>,
-}
-
-impl DivergenceSearch {
-    fn run(&mut self, most_games: Option<u64>, cancel: &Cancel) -> Result<(), Error> {
-        let game_limit = most_games.unwrap_or(u64::MAX);
-        let mut work_limit = match most_games {
-            Some(_) => u64::MAX,
-            None => SEARCH_BUDGET,
-        };
-
-        while self.games_played < game_limit && self.lockstep.work() < work_limit {
-            Error::unless_cancelled(cancel)?;
-            let Some(divergence) = self.play_next_game() else {
-                continue;
-            };
-            let is_in_play = divergence.depth == DivergenceDepth::Play;
-            let length = divergence.record.acts.len();
-            self.best = Some(divergence);
-
-            if is_in_play {
-                let is_shortest_possible = length <= self.lockstep.opening_length() + 1;
-                if is_shortest_possible {
-                    break;
-                }
-                work_limit = work_limit.min(self.lockstep.work() + SHORTER_GAME_BUDGET);
-            }
-        }
-        Ok(())
-    }
-
-    /// Plays one more game, and looks only for what would improve on the best divergence so far.
-    fn play_next_game(&mut self) -> Option<Divergence> {
-        let seed = game_seed(self.series_seed, self.games_played);
-        let style = PlayStyle::ALL[self.games_played as usize % PlayStyle::ALL.len()];
-        self.games_played += 1;
-
-        let least_depth = match self.best {
-            Some(_) => DivergenceDepth::Play,
-            None => DivergenceDepth::Words,
-        };
-        let length_to_beat = match &self.best {
-            Some(best) if best.depth == DivergenceDepth::Play => best.record.acts.len(),
-            _ => LONGEST_GAME,
-        };
-
-        let mut explorer = Explorer::new(style, seed);
-        let mut next_act = |driver: &mut Driver| {
-            if driver.record.acts.len() + 1 >= length_to_beat {
-                return Ok(None);
-            }
-            explorer.next(driver)
-        };
-        self.lockstep.play(seed, least_depth, &mut next_act)
-    }
-}
-
-/// Drops acts from a game for as long as it still diverges at least as deeply.
-fn shorten(
-    divergence: Divergence,
-    lockstep: &mut Lockstep,
-    seat_count: usize,
-    cancel: &Cancel,
-) -> Record {
-    let Divergence { depth, record } = divergence;
-    let opening_length = lockstep.opening_length();
-    shortened(record, opening_length, seat_count, cancel, |candidate| {
-        replay_to_divergence(lockstep, candidate, depth)
-    })
-}
-
-/// Plays a record's acts for as long as they can be made. If the sides diverge at least that
-/// deeply, gives the game up to there.
-fn replay_to_divergence(
-    lockstep: &mut Lockstep,
-    record: &Record,
-    least_depth: DivergenceDepth,
-) -> Option<Record> {
-    let mut acts = record.acts[lockstep.opening_length()..].iter();
-    let mut next_act = |driver: &mut Driver| match acts.next() {
-        Some(act) => adapt_act(driver, act),
-        None => Ok(None),
-    };
-    let divergence = lockstep.play(record.seed, least_depth, &mut next_act)?;
-    Some(divergence.record)
-}
-
 /// Says how the rule sets differ at the end of a game, and why.
-fn explain(games: &[Game; 2], record: &Record, cancel: &Cancel) -> Result<Difference, Error> {
+fn explain(parting: &Parting, cancel: &Cancel) -> Result<Difference, Error> {
     Error::unless_cancelled(cancel)?;
-    let replay = replay_of(&games[0], record);
+    let games = &parting.games;
+    let mut replay = replay_of(&games[parting.leader], &parting.record);
+    if let Some(test) = &parting.test {
+        replay.test = Some(test.name.clone());
+        replay.start.is_from_given_position = false;
+    }
     let contrast = contrast::contrast(games, &replay);
-    let rules = blame::blame(games, &replay, cancel)?;
+    let rules = blame::blame(games, &replay, parting.test.as_ref(), cancel)?;
     Ok(Difference {
         aspect: contrast.aspect,
         replay,

@@ -95,7 +95,11 @@ impl ComparedPosition {
 }
 
 /// The ways of compiling a game that are compared with each other.
-fn compared_modes(game: &Game) -> [Mode; 5] {
+fn compared_modes(game: &Game) -> [Mode; 6] {
+    let explored = Mode {
+        notes_branches: true,
+        ..Purpose::Coverage.into()
+    };
     let full_coverage = Mode {
         covered_files: game.build().set.sources.files().collect(),
         ..Purpose::Coverage.into()
@@ -108,6 +112,7 @@ fn compared_modes(game: &Game) -> [Mode; 5] {
         Mode::default(),
         Purpose::Searching.into(),
         full_coverage,
+        explored,
         Purpose::Tracing.into(),
         unoptimised,
     ]

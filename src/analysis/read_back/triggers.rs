@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::conditions::{ConditionKind, RuleCondition, rule_conditions};
-use crate::analysis::explorer::{Explorer, PlayStyle};
+use crate::analysis::explorer::{PlayStyle, StyledPlayer};
 use crate::compile::{Mode, Note, Purpose};
 use crate::game::{Act, Deed, Driver, Error, Game, Record};
 use crate::model::{ActionId, Cancel, KindId, NONE, RuleId, Seat, Site, Sort, Type, Word};
@@ -204,7 +204,7 @@ impl Sampler<'_> {
         self.host_work += WORK_OF_AN_ACT;
         self.sample.rounds += 1;
         self.driver.restart(seed)?;
-        let mut explorer = Explorer::new(style, seed);
+        let mut player = StyledPlayer::new(style, seed);
         let mut round = self.driver.round();
         let mut occasion = None;
         let mut notes = Vec::new();
@@ -223,7 +223,7 @@ impl Sampler<'_> {
             }
             self.try_every_move()?;
 
-            let Some(act) = explorer.next(&mut self.driver)? else {
+            let Some(act) = player.next(&mut self.driver)? else {
                 break;
             };
             occasion = occasion.or(self.occasion_of(&act));

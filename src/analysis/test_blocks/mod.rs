@@ -10,6 +10,7 @@
 //! `coverage` keeps track of the rules that the tests have made act.
 
 mod coverage;
+mod script;
 mod settings;
 mod steps;
 
@@ -25,6 +26,7 @@ use crate::types::Probe;
 
 use coverage::Coverage;
 pub use coverage::UnreachedRule;
+pub use script::{play_script, run_last_test};
 
 /// What came of one `test` block.
 #[derive(Clone, Debug)]
@@ -73,7 +75,7 @@ impl TestRunner {
         let mut results = Vec::new();
         for test in &suite.set.clone().tests {
             Error::unless_cancelled(cancel)?;
-            results.push(suite.run(test, &mut self.coverage));
+            results.push(suite.run(test, Some(&mut self.coverage)));
         }
         Ok(results)
     }
@@ -119,17 +121,17 @@ pub fn reached_by_tests(
                 continue;
             }
             // What a test reaches counts even if the test then fails.
-            suite.run(test, &mut coverage);
+            suite.run(test, Some(&mut coverage));
         }
     }
     coverage.into_reached()
 }
 
 /// The tests of one file, and what it takes to start a game for each.
-struct TestSuite {
-    set: Arc<RuleSet>,
+pub struct TestSuite {
+    pub set: Arc<RuleSet>,
     /// The recipe before a test's own settings.
-    recipe: Recipe,
+    pub recipe: Recipe,
     /// The file linked with each list of rules that a test has asked for. Linking parses every test
     /// of the file, so it must not be done for each.
     linked: HashMap<Vec<String>, Result<LinkedFile, Error>>,
@@ -142,7 +144,7 @@ struct LinkedFile {
 }
 
 impl TestSuite {
-    fn load(mut recipe: Recipe) -> Result<TestSuite, Error> {
+    pub fn load(mut recipe: Recipe) -> Result<TestSuite, Error> {
         let set = Arc::new(recipe.link_despite_problems()?);
         let linked = if set.problems.is_empty() {
             let shelf = recipe.shelf.clone();
@@ -166,7 +168,7 @@ impl TestSuite {
         })
     }
 
-    fn run(&mut self, test: &TestDecl, coverage: &mut Coverage) -> TestResult {
+    pub fn run(&mut self, test: &TestDecl, coverage: Option<&mut Coverage>) -> TestResult {
         let mut transcript = format!("test \"{}\"\n", test.title);
         let outcome = self.play(test, &mut transcript, coverage);
         TestResult {
@@ -180,14 +182,18 @@ impl TestSuite {
         &mut self,
         test: &TestDecl,
         transcript: &mut String,
-        coverage: &mut Coverage,
+        coverage: Option<&mut Coverage>,
     ) -> Result<(), Error> {
         let mut recipe = settings::apply_settings(test, self.recipe.clone(), transcript)
             .map_err(|problem| Error::new(vec![problem], &self.set.sources))?;
         // Each `expect` and `given` has a probe compiled for it, in their order.
         recipe.probes = test.steps.iter().filter_map(probe_for).collect();
-        let game = self.start_game(recipe)?;
-        steps::run_steps(game, &test.steps, transcript, coverage)
+        let mut game = self.start_game(recipe)?;
+        let outcome = steps::run_steps(&mut game, &test.steps, transcript);
+        if let Some(coverage) = coverage {
+            coverage.record_game(&game);
+        }
+        outcome
     }
 
     fn start_game(&mut self, mut recipe: Recipe) -> Result<Game, Error> {
@@ -217,6 +223,6 @@ fn probe_for(step: &TestStep) -> Option<Probe> {
     match step {
         TestStep::Expect(condition) => Some(Probe::Condition(condition.clone())),
         TestStep::Given(statement) => Some(Probe::Statement(statement.clone())),
-        TestStep::Refuse(_) | TestStep::Moves(_) => None,
+        TestStep::ExpectMoves(..) | TestStep::Refuse(_) | TestStep::Moves(_) => None,
     }
 }

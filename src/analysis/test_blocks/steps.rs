@@ -1,19 +1,19 @@
 //! Runs the steps of one test: moves, `refuse`, `expect` and `given`.
 
-use super::Coverage;
+use std::collections::HashSet;
+
 use crate::game::words::{Narrator, Plain, picture};
 use crate::game::{Detail, Error, Game, LogMark, Refusal, Viewer, run_probe};
-use crate::model::{Problem, Span};
-use crate::syntax::{TestRefusal, TestStep};
+use crate::model::{Problem, Span, counted};
+use crate::syntax::{ExpectedMoves, TestRefusal, TestStep};
 use crate::types::{CheckedProbe, ExpectedPart};
 use crate::vm::TraceItem;
 
 /// Runs steps until one fails. The transcript ends with the position, whether or not one did.
 pub fn run_steps(
-    game: Game,
+    game: &mut Game,
     steps: &[TestStep],
     transcript: &mut String,
-    coverage: &mut Coverage,
 ) -> Result<(), Error> {
     let mut test = RunningTest {
         transcript,
@@ -24,14 +24,14 @@ pub fn run_steps(
     };
     test.write_opening_warnings();
     let outcome = test.run_until_failure(steps);
-    coverage.record_game(&test.game);
+
     test.write_final_position()?;
     outcome
 }
 
 /// A test whose game has started.
 struct RunningTest<'t> {
-    game: Game,
+    game: &'t mut Game,
     transcript: &'t mut String,
     /// How much of the game's log is in the transcript.
     written: LogMark,
@@ -59,6 +59,18 @@ impl RunningTest<'_> {
                 played.map_err(|error| self.locate(error, moves.span))
             }
             TestStep::Refuse(expected) => self.check_refusal(expected),
+            TestStep::ExpectMoves(expected, span) => {
+                let line = self
+                    .game
+                    .build()
+                    .set
+                    .sources
+                    .text(*span)
+                    .trim_end()
+                    .to_string();
+                self.write_line(&line);
+                self.check_moves(expected, *span)
+            }
             TestStep::Given(statement) => {
                 self.write_source("given", statement.span);
                 let probe = self.next_probe();
@@ -108,6 +120,34 @@ impl RunningTest<'_> {
         let value = self.game.narrator().value(&value);
         let operand = self.game.build().set.sources.text(*span);
         Some(format!("`{operand}` is {value}"))
+    }
+
+    fn check_moves(&self, expected: &ExpectedMoves, span: Span) -> Result<(), Error> {
+        let legal = self.game.moves();
+        let message = match expected {
+            ExpectedMoves::Count(count) if *count == legal.len() => return Ok(()),
+            ExpectedMoves::Count(count) => {
+                let verb = if legal.len() == 1 { "is" } else { "are" };
+                format!(
+                    "there {verb} {}, and not {count}",
+                    counted(legal.len(), "legal move")
+                )
+            }
+            ExpectedMoves::List(listed) => {
+                if let Some(text) = first_missing(listed, &legal) {
+                    format!("`{text}` is not among the legal moves")
+                } else if let Some(text) = first_missing(&legal, listed) {
+                    format!("`{text}` is legal too")
+                } else {
+                    return Ok(());
+                }
+            }
+        };
+        let mut problem = Problem::at(span, message);
+        if !legal.is_empty() {
+            problem = problem.hint(format!("they are: {}", legal.join("; ")));
+        }
+        Err(self.game.build().error(problem))
     }
 
     fn check_refusal(&mut self, expected: &TestRefusal) -> Result<(), Error> {
@@ -187,4 +227,12 @@ impl RunningTest<'_> {
 
 fn points_at_rules(error: &Error) -> bool {
     !error.first().marks.is_empty()
+}
+
+/// The first of some moves that is not among some others, in any letter case.
+fn first_missing<'m>(moves: &'m [String], others: &[String]) -> Option<&'m String> {
+    let others: HashSet<String> = others.iter().map(|text| text.to_lowercase()).collect();
+    moves
+        .iter()
+        .find(|text| !others.contains(&text.to_lowercase()))
 }

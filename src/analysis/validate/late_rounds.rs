@@ -101,7 +101,7 @@ impl Sample {
 
     /// The plan for a game of a tour that also goes through every style.
     pub fn varied_plan(&self, step: usize) -> GamePlan {
-        let style = PlayStyle::ALL[step / self.tour_length() % PlayStyle::ALL.len()];
+        let style = PlayStyle::USUAL[step / self.tour_length() % PlayStyle::USUAL.len()];
         self.tour_plan(step, style, Conduct::Plain)
     }
 }

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::ploys::{PloyPlayer, Ploys};
-use crate::analysis::explorer::{Explorer, PlayStyle};
+use crate::analysis::explorer::{PlayStyle, StyledPlayer};
 use crate::game::{Act, Deed, Driver};
 use crate::model::{ActionId, Seat, Word};
 use crate::vm::{Move, RunResult, Status, mix};
@@ -91,7 +91,7 @@ impl GamePlan {
 pub struct Director {
     plan: GamePlan,
     first_round: Word,
-    explorer: Explorer,
+    player: StyledPlayer,
     pub ploy_player: PloyPlayer,
 }
 
@@ -102,7 +102,7 @@ impl Director {
         Ok(Director {
             plan,
             first_round: driver.round(),
-            explorer: Explorer::new(plan.style, plan.seed),
+            player: StyledPlayer::new(plan.style, plan.seed),
             ploy_player: PloyPlayer::new(ploys.clone(), plan.seed),
         })
     }
@@ -111,18 +111,18 @@ impl Director {
     pub fn next(&mut self, driver: &mut Driver) -> RunResult<Option<Act>> {
         let seats = driver.components().players.len();
         let champion = self.plan.champion(driver.round() - self.first_round, seats);
-        self.explorer.champion = champion;
+        self.player.champion = champion;
         if champion.is_some() {
-            self.explorer.style = PlayStyle::Careful;
-            return self.explorer.next(driver);
+            self.player.style = PlayStyle::Careful;
+            return self.player.next(driver);
         }
 
-        self.explorer.style = self.plan.style;
+        self.player.style = self.plan.style;
         if let Some(act) = self.act_of_conduct(driver, self.plan.lone_seat(seats))? {
             return Ok(Some(act));
         }
         self.ploy_player.start_afresh();
-        self.explorer.next(driver)
+        self.player.next(driver)
     }
 
     fn act_of_conduct(&mut self, driver: &mut Driver, lone: Seat) -> RunResult<Option<Act>> {

@@ -181,8 +181,8 @@ impl Sample {
     /// Plays whole matches with surveys, and spends as much work on each style.
     pub fn explore(&mut self) {
         self.is_surveying = true;
-        for style in PlayStyle::ALL {
-            let work_limit = self.work() + EXPLORING_WORK / PlayStyle::ALL.len() as u64;
+        for style in PlayStyle::USUAL {
+            let work_limit = self.work() + EXPLORING_WORK / PlayStyle::USUAL.len() as u64;
             while self.has_budget(work_limit) {
                 self.play_game(style, MOST_ROUNDS);
             }

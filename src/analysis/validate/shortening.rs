@@ -2,7 +2,7 @@
 
 use super::incident::{Clash, Incident};
 use super::sample::Sample;
-use crate::analysis::explorer::{Explorer, PlayStyle, adapt_act, game_seed, shortened};
+use crate::analysis::explorer::{PlayStyle, StyledPlayer, adapt_act, game_seed, shortened};
 use crate::game::{Act, Driver, Record};
 use crate::vm::RunResult;
 
@@ -47,12 +47,12 @@ impl Sample {
             }
             let seed = game_seed(self.series, number);
             let most_acts = shortest.acts.len() - 1;
-            let mut explorer = Explorer::new(PlayStyle::careful_or_rowdy(number), seed);
+            let mut player = StyledPlayer::new(PlayStyle::careful_or_rowdy(number), seed);
             let mut next_act = |driver: &mut Driver| {
                 if driver.record.acts.len() >= most_acts {
                     return Ok(None);
                 }
-                explorer.next(driver)
+                player.next(driver)
             };
             if let Some(shorter) = self.game_until(incident, seed, &mut next_act) {
                 shortest = shorter;

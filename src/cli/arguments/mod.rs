@@ -65,6 +65,8 @@ pub enum Command {
     Diff(Diff),
     /// Run the `test` blocks of rule files
     Test(Test),
+    /// Write tests that pin what a game's rules mean
+    Pin(Pin),
     /// Print a game's rulebook
     Rules {
         #[command(flatten)]
@@ -222,7 +224,25 @@ pub struct Test {
     /// Write the transcripts instead
     #[arg(long, requires = "snapshots")]
     pub accept: bool,
+    /// Show each changed snapshot, and ask whether to accept it
+    #[arg(long, requires = "snapshots", conflicts_with_all = ["accept", "json"])]
+    pub review: bool,
+    /// Make small edits to the rules, and list those that no test notices
+    #[arg(long, conflicts_with_all = ["accept", "review"])]
+    pub mutants: bool,
     /// Write the results as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Pin {
+    #[command(flatten)]
+    pub game: Chosen,
+    /// The file to write
+    #[arg(value_parser = path_parser())]
+    pub file: PathBuf,
+    /// Write the summary as JSON
     #[arg(long)]
     pub json: bool,
 }

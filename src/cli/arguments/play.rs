@@ -24,6 +24,9 @@ pub struct Play {
     /// Go on with the last game that was played at a terminal
     #[arg(long, conflicts_with = "load", conflicts_with_all = START_OF_GAME)]
     pub resume: bool,
+    /// Start from the position that a test sets up: "TITLE", or "FILE: TITLE"
+    #[arg(long, value_name = "TEST", conflicts_with_all = ["load", "resume", "stack", "fen"])]
+    pub from_test: Option<String>,
     /// Play with everything face up
     #[arg(long)]
     pub open: bool,

@@ -6,6 +6,7 @@ use houserules::{Error, Files, Game, Replay, Setup, Table};
 use super::CommandLine;
 use crate::cli::disk::Disk;
 use crate::cli::render::with_catalogue_hint;
+use houserules::analysis::game_at_test;
 
 #[derive(Args)]
 pub struct Chosen {
@@ -36,6 +37,9 @@ pub struct Start {
     /// Start a board game for two from this position
     #[arg(long)]
     pub(super) fen: Option<String>,
+    /// The title of the test whose position comes before the moves. Only `play` has a flag for it.
+    #[arg(skip)]
+    pub(super) test: Option<String>,
     /// Play these first, as in "e2e4; e7e5"
     #[arg(long)]
     pub moves: Option<String>,
@@ -72,7 +76,11 @@ impl Start {
         files: impl Files + 'static,
     ) -> Result<Game, Error> {
         let started = self.setup(name, seed).start_with(files);
-        self.played(started.map_err(with_catalogue_hint)?)
+        let mut game = started.map_err(with_catalogue_hint)?;
+        if let Some(test) = &self.test {
+            game = game_at_test(&game, test)?;
+        }
+        self.played(game)
     }
 
     fn setup(&self, name: &str, seed: u64) -> Setup {
@@ -111,6 +119,14 @@ impl Start {
         }
         let occupants = table.seats().map(|(_, occupant)| occupant.clone());
         Table::new(self.played(table.game().clone())?, occupants.collect())
+    }
+
+    /// These options, for a game that starts where a test has set it up, if one is named.
+    pub fn at_test(&self, test: Option<String>) -> Start {
+        Start {
+            test,
+            ..self.clone()
+        }
     }
 
     pub fn seed_or(&self, other: u64) -> u64 {
@@ -161,6 +177,7 @@ impl Start {
         let mut start = self.clone();
         start.seed = Some(replay.seed);
         start.players = replay.start.players;
+        start.test = replay.test.clone();
         if !replay.start.is_from_given_position {
             start.stack = None;
             start.fen = None;
@@ -196,6 +213,7 @@ impl Start {
         line.option_if_given("--stack", self.stack.as_ref());
         line.option_if_given("--fen", self.fen.as_ref());
         line.option_if_given("--seed", self.seed);
+        line.option_if_given("--from-test", self.test.as_ref());
         line.option_if_given("--moves", self.moves.as_ref());
     }
 }

@@ -5,8 +5,11 @@ mod check;
 mod completions;
 mod diff;
 mod fix;
+mod mutants;
 mod new;
+mod pin;
 mod playtest;
+mod review;
 #[cfg(feature = "web")]
 mod serve;
 mod snapshots;
@@ -23,6 +26,7 @@ pub use check::check;
 pub use completions::completions;
 pub use diff::diff;
 pub use new::new;
+pub use pin::pin;
 pub use playtest::playtest;
 #[cfg(feature = "web")]
 pub use serve::serve;

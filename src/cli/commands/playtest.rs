@@ -1,21 +1,20 @@
 //! `houserules playtest`.
 
-use std::io;
 use std::path::Path;
 
 use houserules::analysis::{Playtest, PlaytestGame, PlaytestReport};
 use houserules::words::{Detail, Plain, picture, printable};
 use houserules::{Cancel, Error, Game, LogMark, Viewer};
-use indicatif::{ProgressBar, ProgressStyle};
+
 use serde::Serialize;
 
 use crate::cli::arguments::PlaytestArguments;
-use crate::cli::output::{Done, Failure, page_width, say, say_json, warn};
+use crate::cli::output::{Done, Failure, page_width, progress_bar, say, say_json, warn};
 use crate::cli::render::{is_playtest_page, playtest_page, playtest_text};
 use crate::cli::{disk, interrupt};
 
-const PROGRESS_TEMPLATE: &str =
-    "{wide_bar} {human_pos}/{human_len} games, {eta} left. Ctrl-C reports those so far.";
+const PROGRESS_LEGEND: &str =
+    "{human_pos}/{human_len} games, {eta} left. Ctrl-C reports those so far.";
 
 /// A script that tries several bots with one `--level` may read both streams as one, so with
 /// `--json` the warnings are a field.
@@ -97,8 +96,7 @@ fn run_with_progress(
     game: &Game,
 ) -> Result<PlaytestReport, Failure> {
     let cancel = interrupt::as_cancel()?;
-    let style = ProgressStyle::with_template(PROGRESS_TEMPLATE).map_err(io::Error::other)?;
-    let bar = ProgressBar::new(arguments.games()).with_style(style);
+    let bar = progress_bar(arguments.games(), PROGRESS_LEGEND)?;
     let report = playtest_for(arguments).run(game, &cancel, || bar.inc(1));
     bar.finish_and_clear();
     report.map_err(|error| with_command(error, arguments))

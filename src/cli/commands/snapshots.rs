@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use houserules::words::printable;
 use houserules::{Error, limits};
 
+use super::review::Reviewer;
 use super::test_files::TestedFile;
 use crate::cli::disk;
+use crate::cli::output::{Done, Failure};
 use crate::cli::render::transcript_changes;
 
 /// How every snapshot starts, which tells it from someone's notes of the same name.
@@ -28,10 +30,18 @@ impl From<Error> for SnapshotMismatch {
     }
 }
 
+/// What is done about a transcript that is not as its snapshot has it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SnapshotMode {
+    Fail,
+    Accept,
+    Ask,
+}
+
 /// The snapshots of one run of the tests.
 pub struct Snapshots<'a> {
     folder: &'a Path,
-    is_accepting: bool,
+    mode: SnapshotMode,
     claims: BTreeMap<PathBuf, Claim>,
 }
 
@@ -50,10 +60,10 @@ pub struct UnwrittenSnapshot {
 }
 
 impl Snapshots<'_> {
-    pub fn new(folder: &Path, is_accepting: bool) -> Snapshots<'_> {
+    pub fn new(folder: &Path, mode: SnapshotMode) -> Snapshots<'_> {
         Snapshots {
             folder,
-            is_accepting,
+            mode,
             claims: BTreeMap::new(),
         }
     }
@@ -78,29 +88,62 @@ impl Snapshots<'_> {
             return Err(error.with_hint(hint).into());
         }
 
-        if self.is_accepting {
+        if self.mode != SnapshotMode::Fail {
             return Ok(());
         }
         compare(&snapshot, transcripts)
     }
 
     /// Writing waits until every file has run, so that a disputed snapshot is left as it was.
-    pub fn write_accepted(self) -> Vec<UnwrittenSnapshot> {
+    pub fn write_accepted(self) -> Result<Vec<UnwrittenSnapshot>, Failure> {
         let mut unwritten = Vec::new();
-        if !self.is_accepting {
-            return unwritten;
-        }
+        let mut reviewer = Reviewer::default();
         for (snapshot, claim) in self.claims {
-            if claim.is_disputed {
-                continue;
-            }
-            if let Err(error) = write(&snapshot, &claim.transcripts) {
-                let file = claim.file;
-                unwritten.push(UnwrittenSnapshot { file, error });
+            let outcome = match self.mode {
+                _ if claim.is_disputed => continue,
+                SnapshotMode::Fail => continue,
+                SnapshotMode::Accept => write(&snapshot, &claim.transcripts).map_err(Failure::Game),
+                SnapshotMode::Ask => review(&mut reviewer, &snapshot, &claim.transcripts),
+            };
+            match outcome {
+                Err(Failure::Game(error)) => unwritten.push(UnwrittenSnapshot {
+                    file: claim.file,
+                    error,
+                }),
+                other => other?,
             }
         }
-        unwritten
+        Ok(unwritten)
     }
+}
+
+/// Writes the changes that the user accepts. It is an error if any is rejected.
+fn review(reviewer: &mut Reviewer, snapshot: &Path, transcripts: &str) -> Done {
+    let kept = read(snapshot)?;
+    if kept.trim_end() == transcripts.trim_end() {
+        return Ok(());
+    }
+    let reviewed = reviewer.review(snapshot, &kept, transcripts)?;
+    if reviewed.trim_end() != kept.trim_end() {
+        write(snapshot, &reviewed)?;
+    }
+    if reviewed.trim_end() != transcripts.trim_end() {
+        let error = Error::of_input(format!(
+            "a change to {} was not accepted",
+            snapshot.display()
+        ));
+        return Err(error.with_hint("mend the rules, or review it again").into());
+    }
+    Ok(())
+}
+
+/// The text of a snapshot, which is empty if there is none yet.
+fn read(snapshot: &Path) -> Result<String, Error> {
+    if !snapshot.exists() {
+        return Ok(String::new());
+    }
+    let text = disk::read(snapshot, limits::SAVE_BYTES).map_err(Error::of_input)?;
+    Ok(printable(&text.replace("\r\n", "\n")))
 }
 
 fn write(snapshot: &Path, transcripts: &str) -> Result<(), Error> {
@@ -116,11 +159,9 @@ fn write(snapshot: &Path, transcripts: &str) -> Result<(), Error> {
 }
 
 fn compare(snapshot: &Path, transcripts: &str) -> Result<(), SnapshotMismatch> {
-    let mut kept = String::new();
+    let kept = read(snapshot)?;
     let mut message = format!("there is no snapshot {} yet", snapshot.display());
     if snapshot.exists() {
-        let text = disk::read(snapshot, limits::SAVE_BYTES).map_err(Error::of_input)?;
-        kept = printable(&text.replace("\r\n", "\n"));
         message = format!("the transcript differs from {}", snapshot.display());
     }
     if kept.trim_end() == transcripts.trim_end() {
@@ -128,7 +169,7 @@ fn compare(snapshot: &Path, transcripts: &str) -> Result<(), SnapshotMismatch> {
     }
 
     let hint = "`-` lines were there and `+` lines are now; if the new transcript is right, run \
-                again with --accept";
+                again with --accept or --review";
     Err(SnapshotMismatch {
         error: Error::of_input(message).with_hint(hint),
         changes: transcript_changes(&kept, transcripts),

@@ -1,17 +1,18 @@
 //! `houserules test`.
 
-use houserules::analysis::{TestResult, TestRunner, UnreachedRule};
 use houserules::words::{counted, printable};
 use houserules::{Cancel, Error};
 use serde::Serialize;
 
-use super::snapshots::{SnapshotMismatch, Snapshots};
+use super::mutants::{has_gaps, mutation_text, search_for_survivors};
+use super::snapshots::{SnapshotMismatch, SnapshotMode, Snapshots};
 use super::test_files::{TestedFile, files_to_test};
 use crate::cli::arguments::Test;
 use crate::cli::disk::Disk;
-use crate::cli::output::{Done, complain, conclude, no_effect, say, say_sorted_json};
+use crate::cli::output::{Done, Failure, complain, conclude, no_effect, say, say_sorted_json};
 use crate::cli::render::with_catalogue_hint;
 use crate::json::{JsonDiagnostic, json_diagnostics};
+use houserules::analysis::{MutationReport, TestResult, TestRunner, UnreachedRule};
 
 /// The title under which a file's snapshot fails.
 const SNAPSHOT_TITLE: &str = "the snapshot matches";
@@ -31,6 +32,8 @@ struct JsonTestRun<'r> {
     failed: usize,
     tests: Vec<JsonTest<'r>>,
     unreached: Vec<JsonUnreached<'r>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mutants: Option<MutationReport>,
 }
 
 #[derive(Serialize)]
@@ -51,7 +54,7 @@ struct JsonUnreached<'r> {
 pub fn test(arguments: &Test) -> Done {
     let mut runner = TestRunner::new(Disk);
     let folder = arguments.snapshots.as_deref();
-    let mut snapshots = folder.map(|folder| Snapshots::new(folder, arguments.accept));
+    let mut snapshots = folder.map(|folder| Snapshots::new(folder, snapshot_mode(arguments)));
     let mut outcomes = Vec::new();
     // The tests go on if their output is lost, since the exit status is still their verdict.
     let mut said = Ok(());
@@ -61,23 +64,54 @@ pub fn test(arguments: &Test) -> Done {
         }
         outcomes.extend(more);
     };
-    for file in files_to_test(&arguments.paths)? {
-        record(run_file(&mut runner, &file, snapshots.as_mut()));
+    let files = files_to_test(&arguments.paths)?;
+    for file in &files {
+        record(run_file(&mut runner, file, snapshots.as_mut()));
     }
     if let Some(snapshots) = snapshots {
-        record(finish_snapshots(snapshots));
+        record(finish_snapshots(snapshots)?);
         if outcomes.is_empty() {
             no_effect("--snapshots", "these files have no tests");
         }
     }
 
     let unreached = runner.unreached_rules();
-    if arguments.json {
-        said = say_sorted_json(&as_json(&outcomes, &unreached));
-    } else if said.is_ok() {
+    if !arguments.json && said.is_ok() {
         said = say(&summary(&outcomes, &unreached));
     }
-    conclude(said, count_failures(&outcomes) == 0)
+
+    // A test that fails already would seem to notice every edit.
+    let mut has_passed = count_failures(&outcomes) == 0;
+    let mut mutants = None;
+    if arguments.mutants && has_passed {
+        let names: Vec<String> = files.into_iter().map(|file| file.name).collect();
+        let report = search_for_survivors(&names, folder.is_some())?;
+        has_passed = !has_gaps(&report);
+        if !arguments.json && said.is_ok() {
+            said = say(&printable(&mutation_text(&report)));
+        }
+        mutants = Some(report);
+    } else if arguments.mutants {
+        no_effect("--mutants", "the tests must pass first");
+    }
+
+    if arguments.json {
+        said = say_sorted_json(&JsonTestRun {
+            mutants,
+            ..as_json(&outcomes, &unreached)
+        });
+    }
+    conclude(said, has_passed)
+}
+
+fn snapshot_mode(arguments: &Test) -> SnapshotMode {
+    if arguments.accept {
+        SnapshotMode::Accept
+    } else if arguments.review {
+        SnapshotMode::Ask
+    } else {
+        SnapshotMode::Fail
+    }
 }
 
 fn run_file(
@@ -135,9 +169,9 @@ fn check_snapshot(
 }
 
 /// Writes the snapshots that are accepted, and gives a failure for each that could not be written.
-fn finish_snapshots(snapshots: Snapshots) -> Vec<TestOutcome> {
+fn finish_snapshots(snapshots: Snapshots) -> Result<Vec<TestOutcome>, Failure> {
     let mut failures = Vec::new();
-    for unwritten in snapshots.write_accepted() {
+    for unwritten in snapshots.write_accepted()? {
         failures.push(TestOutcome {
             file: unwritten.file,
             title: SNAPSHOT_TITLE.into(),
@@ -145,7 +179,7 @@ fn finish_snapshots(snapshots: Snapshots) -> Vec<TestOutcome> {
             failure: Some(unwritten.error),
         });
     }
-    failures
+    Ok(failures)
 }
 
 /// Gives a line for each test of one file, and for one that failed, its steps and its error.
@@ -215,5 +249,6 @@ fn as_json<'r>(outcomes: &'r [TestOutcome], unreached: &'r [UnreachedRule]) -> J
         failed,
         tests,
         unreached: unreached.collect(),
+        mutants: None,
     }
 }

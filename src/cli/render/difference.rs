@@ -12,13 +12,16 @@ pub fn comparison_text(comparison: &Comparison, sides: &[Chosen; 2], width: usiz
     let tried = format!("{games} ({moves})");
     let Some(difference) = &comparison.difference else {
         return format!(
-            "No difference in {tried}, played in four styles.\n\
+            "No difference in {tried}, steered to the edges of the rules.\n\
              That is a sample, and not a proof: `--games N` tries more."
         );
     };
 
     let [a, b] = sides;
     let mut text = format!("A is {}, and B is {}.\n\n", a.label(), b.label());
+    if let Some(test) = &difference.replay.test {
+        text += &format!("This game starts where a test does ({test}).\n");
+    }
     text += &what_differs(difference.aspect, &tried);
     text += &when(&difference.replay.moves, width);
     for [under_a, under_b] in &difference.contrasts {

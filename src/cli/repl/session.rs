@@ -240,7 +240,8 @@ impl Session {
 
 fn opening_table(play: &Play) -> Result<(Table, Keeper), Error> {
     if let Some(name) = &play.game {
-        let game = play.start.game(name, fresh_seed()?)?;
+        let start = play.start.at_test(play.from_test.clone());
+        let game = start.game(name, fresh_seed()?)?;
         if let Some(warnings) = game.warnings() {
             complain(&warnings);
         }

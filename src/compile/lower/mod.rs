@@ -4,6 +4,7 @@
 //! together from them. Every node is made by the builder, so it is optimised as it is lowered.
 
 mod bounds;
+mod branches;
 mod builtins;
 mod conditions;
 mod copies;
@@ -39,6 +40,7 @@ use super::plan::Plan;
 use crate::model::{KindId, Site, Sort, Type, limits};
 use crate::types::{Rules, StoreId, Term};
 use crate::vm::Pattern;
+pub use branches::Measure;
 pub use entry_points::EntryPoint;
 use entry_points::TurnTiming;
 pub use env::Env;

@@ -25,7 +25,10 @@ impl Lowerer<'_> {
         if self.is_too_large() {
             return default_value(term.ty);
         }
-        let node = self.term_by_kind(term, env);
+        let node = match self.branch_at(term) {
+            Some(span) => self.noted_branch(span, term, env),
+            None => self.term_by_kind(term, env),
+        };
         // A tree that uses one node many times is quick to make, however long it would take to
         // walk.
         if node.size > limits::OPERATIONS {
@@ -35,7 +38,7 @@ impl Lowerer<'_> {
         node
     }
 
-    fn term_by_kind(&mut self, term: &Term, env: &Env) -> Node {
+    pub(super) fn term_by_kind(&mut self, term: &Term, env: &Env) -> Node {
         match &*term.kind {
             TermKind::Word(value) => word(*value),
             TermKind::Blank => default_value(term.ty),

@@ -36,6 +36,7 @@ pub use handover::{Handover, hand_over};
 pub use lines::{
     check_lengths, declaration_in, is_declaration, lists, play_line, play_open_line, play_script,
 };
+pub use moves::list_moves;
 pub use origin::ReplayOrigin;
 pub use past::{Past, recall, resume, rewind};
 pub use pgn_reader::PgnReader;

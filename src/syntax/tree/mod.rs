@@ -8,6 +8,7 @@ mod expressions;
 mod menus;
 mod statements;
 mod test_blocks;
+mod walk;
 
 use crate::model::{Problem, Span};
 pub use boards::{BoardClause, BoardClauseKind, BoardDecl, DrawnSymbol};
@@ -19,7 +20,9 @@ pub use declarations::{
 pub use expressions::{Argument, Expression, ExpressionKind, ForClause, Operator};
 pub use menus::{MenuDecl, PhraseDecl, WordingPart};
 pub use statements::{Statement, StatementKind};
-pub use test_blocks::{TestDecl, TestRefusal, TestSetting, TestSettingKind, TestStep};
+pub use test_blocks::{
+    ExpectedMoves, TestDecl, TestRefusal, TestSetting, TestSettingKind, TestStep,
+};
 
 /// All that a file says, and all that is wrong with its syntax.
 #[derive(Clone, Debug)]

@@ -55,6 +55,8 @@ pub enum TestSettingKind {
 #[derive(Clone, Debug)]
 pub enum TestStep {
     Expect(Expression),
+    /// `expect 20 moves`, or `expect moves: a1; b2`, with the place of the line.
+    ExpectMoves(ExpectedMoves, Span),
     Given(Statement),
     Refuse(TestRefusal),
     /// Moves, answers or asides, which must be legal. Only the game can read its notation.
@@ -66,6 +68,7 @@ impl TestStep {
     pub fn span(&self) -> Span {
         match self {
             TestStep::Expect(Expression { span, .. })
+            | TestStep::ExpectMoves(_, span)
             | TestStep::Given(Statement { span, .. })
             | TestStep::Refuse(TestRefusal { span, .. })
             | TestStep::Moves(Name { span, .. }) => *span,
@@ -81,4 +84,12 @@ pub struct TestRefusal {
     pub rule: Option<String>,
     /// The place of the whole line.
     pub span: Span,
+}
+
+/// What a test expects of the moves that are legal.
+#[derive(Clone, Debug)]
+pub enum ExpectedMoves {
+    Count(usize),
+    /// All of them, in any order, each as the game writes it.
+    List(Vec<String>),
 }

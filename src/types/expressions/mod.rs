@@ -66,7 +66,8 @@ impl Checker<'_> {
     /// Checks an expression, and gives a term of whatever type it turns out to have.
     pub fn infer(&mut self, expression: &Expression, guide: Option<Type>) -> Checked<Term> {
         self.copied.checked += 1;
-        let term = self.infer_by_kind(expression, guide)?;
+        let mut term = self.infer_by_kind(expression, guide)?;
+        term.span = Some(expression.span);
         if let Type::Set(sort) = term.ty {
             self.note_set_of(sort);
         }

@@ -6,13 +6,15 @@
 use std::sync::Arc;
 
 use super::{Builtin, DefId, LocalId, OptionId, ProcedureId, StoreId};
-use crate::model::{EnumId, Sort, TemplateId, Type, Word};
+use crate::model::{EnumId, Sort, Span, TemplateId, Type, Word};
 
 /// A value to be worked out, and its type. Copies of a term share its tree.
 #[derive(Clone, Debug)]
 pub struct Term {
     pub kind: Arc<TermKind>,
     pub ty: Type,
+    /// Where it is written, if it is a whole expression and not a part that the checker has added.
+    pub span: Option<Span>,
 }
 
 /// How a term's value is worked out.
@@ -133,6 +135,7 @@ impl Term {
         Term {
             kind: Arc::new(kind),
             ty,
+            span: None,
         }
     }
 

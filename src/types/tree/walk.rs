@@ -166,7 +166,7 @@ impl Step {
 
 impl ParameterSource {
     /// The terms that say what an action's parameter can be.
-    pub(super) fn terms(&self) -> Vec<&Term> {
+    pub fn terms(&self) -> Vec<&Term> {
         match self {
             ParameterSource::Picked { range, guard } => guard.iter().chain([range]).collect(),
             ParameterSource::Derived(value) => vec![value],
@@ -179,7 +179,7 @@ impl ParameterSource {
 
 impl When {
     /// The terms that decide whether the body runs.
-    pub(super) fn terms(&self) -> Vec<&Term> {
+    pub fn terms(&self) -> Vec<&Term> {
         let watched = self.each.iter().flat_map(Iteration::terms);
         watched.chain([&self.condition]).collect()
     }
@@ -187,7 +187,7 @@ impl When {
 
 impl Movement {
     /// The terms that say which pieces the line is for, and where they go.
-    pub(super) fn terms(&self) -> Vec<&Term> {
+    pub fn terms(&self) -> Vec<&Term> {
         let conditions = self.guard.iter().chain(&self.among);
         conditions.chain([&self.cells]).collect()
     }

@@ -1,7 +1,7 @@
 //! A depth-first search of the first turn, for a win before anyone else has moved.
 
 use super::shares::Share;
-use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
+use crate::analysis::explorer::{PlayStyle, StyledPlayer, game_seed};
 use crate::analysis::validate::sample::{LONG_ROUND, Sample};
 use crate::game::{Deed, Driver, Record};
 use crate::model::{FileId, Seat, Word};
@@ -72,11 +72,11 @@ impl FirstTurnWins {
 /// Deals a game, answers at random any questions before its first move, and gives the number of
 /// the round that was dealt.
 fn deal_and_answer(driver: &mut Driver, seed: u64) -> RunResult<Word> {
-    let mut explorer = Explorer::new(PlayStyle::Random, seed);
+    let mut player = StyledPlayer::new(PlayStyle::Random, seed);
     driver.restart(seed)?;
     let round = driver.round();
     while driver.engine.status() == Status::Asking && driver.record.acts.len() < LONG_ROUND {
-        if let Some(act) = explorer.next(driver)? {
+        if let Some(act) = player.next(driver)? {
             driver.perform(act)?;
         }
     }

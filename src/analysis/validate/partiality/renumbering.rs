@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use crate::analysis::appearance::PositionHasher;
-use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
+use crate::analysis::explorer::{PlayStyle, StyledPlayer, game_seed};
 use crate::analysis::validate::sample::WORK_OF_A_DEAL;
 use crate::compile::{Mode, Note, Purpose, StateArray};
 use crate::game::{Driver, Error, Game, Record};
@@ -103,7 +103,7 @@ impl RenumberedPair {
         most_acts: usize,
         cancel: &Cancel,
     ) -> RunResult<Option<Vec<Site>>> {
-        let mut explorer = Explorer::new(style, seed);
+        let mut player = StyledPlayer::new(style, seed);
         let mut usual_onlooker = PositionHasher::default();
         let mut renumbered_onlooker = PositionHasher::default();
         self.usual.restart(seed)?;
@@ -117,7 +117,7 @@ impl RenumberedPair {
             let hooks = self.take_hooks_run();
             if cause.is_none() && measures(&self.usual) != measures(&self.renumbered) {
                 // Who is asked first, or gets which card from a shuffled deck, favours nobody.
-                if self.is_either_asking() || !self.is_last_act_one_sided(&mut explorer.rng)? {
+                if self.is_either_asking() || !self.is_last_act_one_sided(&mut player.rng)? {
                     return Ok(None);
                 }
                 cause = Some(hooks);
@@ -133,7 +133,7 @@ impl RenumberedPair {
                 return Ok(cause);
             }
 
-            let Some(act) = explorer.next(&mut self.usual)? else {
+            let Some(act) = player.next(&mut self.usual)? else {
                 break;
             };
             self.renumbered.repeat(&act)?;

@@ -4,7 +4,7 @@
 //! knows that card. So at each move, what the mover cannot see is dealt again, and their moves must
 //! stay the same.
 
-use crate::analysis::explorer::{Explorer, PlayStyle, game_seed};
+use crate::analysis::explorer::{PlayStyle, StyledPlayer, game_seed};
 use crate::analysis::replays::replayed;
 use crate::analysis::validate::Case;
 use crate::analysis::validate::sample::WORK_OF_A_DEAL;
@@ -103,10 +103,10 @@ struct LeakSearch {
 impl LeakSearch {
     /// Plays one random game, and gives its first leak within `most_acts` acts.
     fn first_leak(&mut self, seed: u64, most_acts: usize) -> RunResult<Option<Leak>> {
-        let mut explorer = Explorer::new(PlayStyle::Random, seed);
-        let mut donor_explorer = Explorer::new(PlayStyle::Random, !seed);
+        let mut player = StyledPlayer::new(PlayStyle::Random, seed);
+        let mut donor_player = StyledPlayer::new(PlayStyle::Random, !seed);
         self.driver.restart(seed)?;
-        self.donor.restart(donor_explorer.rng.seed())?;
+        self.donor.restart(donor_player.rng.seed())?;
 
         while self.driver.record.acts.len() < most_acts && !self.cancel.is_cancelled() {
             if self.driver.engine.executed() > MOST_WORK {
@@ -114,15 +114,15 @@ impl LeakSearch {
             }
             self.driver.engine.trace().clear();
             self.donor.engine.trace().clear();
-            if let Some(leak) = self.leak_here(&mut donor_explorer.rng)? {
+            if let Some(leak) = self.leak_here(&mut donor_player.rng)? {
                 return Ok(Some(leak));
             }
 
-            let Some(act) = explorer.next(&mut self.driver)? else {
+            let Some(act) = player.next(&mut self.driver)? else {
                 break;
             };
             self.driver.perform(act)?;
-            if let Some(act) = donor_explorer.next(&mut self.donor)? {
+            if let Some(act) = donor_player.next(&mut self.donor)? {
                 self.donor.perform(act)?;
             }
         }

@@ -7,9 +7,10 @@ mod hidden;
 mod secrets;
 
 use super::Lowerer;
+use super::branches::Measure;
 use crate::compile::Purpose;
 use crate::compile::ir::{Node, NodeKind, nothing, word};
-use crate::model::{EnumId, Site, Type, Word};
+use crate::model::{EnumId, Site, Span, Type, Word};
 use crate::types::{Hidden, StoreId};
 use crate::vm::{Bank, Routine};
 
@@ -63,6 +64,9 @@ pub enum Note {
     /// The covered condition at this site has failed, at the conjunct with this index. It has no
     /// values.
     Missed(Site, usize),
+    /// The simple condition that is written here has been worked out. Values: whether it held, and
+    /// what the measure says.
+    Branch(Span, Measure),
     /// A watched part of a condition has been worked out. It has no values.
     PartAsked {
         site: Site,
@@ -137,6 +141,7 @@ impl Note {
             | Note::RoundEnded
             | Note::Passed(_)
             | Note::Missed(..)
+            | Note::Branch(..)
             | Note::PartAsked { .. }
             | Note::Needless(_)
             | Note::LeftOut(_)

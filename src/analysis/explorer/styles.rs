@@ -1,9 +1,8 @@
-//! Ways of playing that between them reach far more of a game than random moves do, and a way to
-//! shorten a game that has shown something.
+//! Ways of playing that between them reach far more of a game than random moves do.
 
-use crate::bots::Greedy;
-use crate::game::{Act, Deed, Driver, Record};
-use crate::model::{Cancel, Seat, limits};
+use crate::bots::{Greedy, Savepoint};
+use crate::game::{Act, Deed, Driver};
+use crate::model::{Seat, limits};
 use crate::vm::{Move, Rng, RunResult, Status, mix};
 
 /// A series starts at one of this many places, which keeps its seeds short enough to type.
@@ -15,18 +14,16 @@ const SERIES_SPACING: u64 = 1000;
 const CAREFUL_LAPSE: u32 = 16;
 /// A stubborn player drops its habit once in so many moves, so that the game can go on.
 const STUBBORN_LAPSE: u32 = 12;
+/// A repeating player moves at random once in so many moves, so that other positions come round.
+const REPEATING_LAPSE: u32 = 24;
+/// A stalling player tries up to this many moves for one that changes little.
+const STALLING_TRIALS: usize = 6;
 /// Once in so many acts, a rowdy player tries something whether or not it is allowed.
 const ROWDY_ATTEMPT: u32 = 5;
 /// Once in so many of the other acts, rowdy players all forget the asides that they owe.
 const ROWDY_FORGETTING: u32 = 3;
 
-/// Each try at a shorter game plays it again, so shortening stops after about this many acts.
-const SHORTENING_ACTS: usize = 150_000;
-/// An act lies in about this many of the stretches of one length that shortening tries to leave
-/// out. To try a long stretch at every place would cost too much.
-const STRETCH_OVERLAP: usize = 4;
-
-/// How an explorer plays.
+/// A way of playing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PlayStyle {
     /// Makes the greedy move nearly always, and every aside that is advised.
@@ -36,14 +33,28 @@ pub enum PlayStyle {
     Stubborn,
     /// Forgets its asides, speaks out of turn and tries what is forbidden.
     Rowdy,
+    /// Each seat undoes its last move, or makes it again, so that positions come round.
+    Repeating,
+    /// Each seat keeps from ending the round, and from changing what stands on the board.
+    Stalling,
 }
 
 impl PlayStyle {
-    pub const ALL: [PlayStyle; 4] = [
+    /// The styles that play to some end, from which a sample says how a game goes.
+    pub const USUAL: [PlayStyle; 4] = [
         PlayStyle::Random,
         PlayStyle::Rowdy,
         PlayStyle::Careful,
         PlayStyle::Stubborn,
+    ];
+
+    pub const ALL: [PlayStyle; 6] = [
+        PlayStyle::Random,
+        PlayStyle::Rowdy,
+        PlayStyle::Careful,
+        PlayStyle::Stubborn,
+        PlayStyle::Repeating,
+        PlayStyle::Stalling,
     ];
 
     /// Careful and rowdy games by turns: the first kind reaches endings, and the second penalties.
@@ -66,7 +77,7 @@ pub fn game_seed(series: u64, game: u64) -> u64 {
 }
 
 /// Plays every seat of one game, in one style.
-pub struct Explorer {
+pub struct StyledPlayer {
     pub style: PlayStyle,
     pub rng: Rng,
     /// While this names a seat, the others keep from winning.
@@ -78,12 +89,12 @@ pub struct Explorer {
     asides_in_a_row: usize,
 }
 
-impl Explorer {
-    /// An explorer whose every choice follows from the seed and the game.
-    pub fn new(style: PlayStyle, seed: u64) -> Explorer {
+impl StyledPlayer {
+    /// A player whose every choice follows from the seed and the game.
+    pub fn new(style: PlayStyle, seed: u64) -> StyledPlayer {
         let mut rng = Rng::for_bots(seed);
         let habits = rng.seed();
-        Explorer {
+        StyledPlayer {
             style,
             rng,
             champion: None,
@@ -137,6 +148,8 @@ impl Explorer {
             PlayStyle::Random => true,
             PlayStyle::Careful => self.rng.one_in(CAREFUL_LAPSE),
             PlayStyle::Stubborn => self.rng.one_in(STUBBORN_LAPSE),
+            PlayStyle::Repeating => self.rng.one_in(REPEATING_LAPSE),
+            PlayStyle::Stalling => false,
             // Rowdy players move at random in half of their games, and greedily in the rest.
             PlayStyle::Rowdy => !self.habits.is_multiple_of(2),
         };
@@ -144,6 +157,10 @@ impl Explorer {
             driver.engine.pick(&mut self.rng)
         } else if self.style == PlayStyle::Stubborn {
             self.favourite_move(driver, seat)
+        } else if self.style == PlayStyle::Repeating {
+            self.repeating_move(driver, seat)
+        } else if self.style == PlayStyle::Stalling {
+            self.stalling_move(driver, seat)
         } else if let Some(answer) = driver.advised_answer() {
             Ok(Some(answer))
         } else {
@@ -189,6 +206,50 @@ impl Explorer {
         Ok(Some(act))
     }
 
+    /// The reverse of the seat's last move, or else one of its last two again, or else a quiet move.
+    fn repeating_move(&mut self, driver: &mut Driver, seat: Seat) -> RunResult<Option<Move>> {
+        let mut legal = Vec::new();
+        driver.engine.moves(&mut legal)?;
+        let earlier = driver.record.acts.iter().rev();
+        let own = earlier.filter(|act| act.seat == seat && act.is_move(&driver.build.rules));
+        let mut wanted: Vec<Move> = own.take(2).map(|act| act.chosen).collect();
+        if let Some(&last) = wanted.first() {
+            let mut reversed = last;
+            reversed.arguments.swap(0, 1);
+            wanted.insert(0, reversed);
+        }
+        match wanted.into_iter().find(|chosen| legal.contains(chosen)) {
+            Some(chosen) => Ok(Some(chosen)),
+            None => self.stalling_move(driver, seat),
+        }
+    }
+
+    /// A move after which the round goes on, with as many cells occupied if that can be.
+    fn stalling_move(&mut self, driver: &mut Driver, seat: Seat) -> RunResult<Option<Move>> {
+        let mut moves = Vec::new();
+        driver.engine.moves(&mut moves)?;
+        self.rng.shuffle(&mut moves);
+        let occupied = driver.compiled.program.layout.occupied;
+        let occupied_before = driver.engine.set(occupied).count();
+        let round = driver.round();
+        let before = Savepoint::of(&driver.engine);
+
+        let mut fallback = moves.first().copied();
+        for &chosen in moves.iter().take(STALLING_TRIALS) {
+            let tried = driver.imagine(&driver.act(seat, Deed::Legal, chosen));
+            let goes_on = tried.is_ok() && driver.victors(round).is_none();
+            let is_quiet = driver.engine.set(occupied).count() == occupied_before;
+            before.restore(&mut driver.engine);
+            if goes_on && is_quiet {
+                return Ok(Some(chosen));
+            }
+            if goes_on {
+                fallback = Some(chosen);
+            }
+        }
+        Ok(fallback)
+    }
+
     /// A random move of the action that the seat likes best, among those that are legal.
     fn favourite_move(&mut self, driver: &mut Driver, seat: Seat) -> RunResult<Option<Move>> {
         let mut moves = Vec::new();
@@ -208,92 +269,4 @@ impl Explorer {
         moves.retain(|chosen| Some(liking(chosen)) == best);
         Ok(self.rng.pick(&moves).copied())
     }
-}
-
-/// An act from another game, if it can be made in this one. A move is made by whoever is on turn.
-pub fn adapt_act(driver: &mut Driver, act: &Act) -> RunResult<Option<Act>> {
-    let Some(decider) = driver.decider() else {
-        return Ok(None);
-    };
-    let status = driver.engine.status();
-    let is_between_rounds = status == Status::Amending;
-    let starts_round = act.deed == Deed::NextRound;
-    if starts_round != is_between_rounds {
-        return Ok(None);
-    }
-    if starts_round {
-        return Ok(Some(Act::next_round(decider)));
-    }
-
-    let act = driver.translated(act)?;
-    let is_aside = act.is_aside(&driver.build.rules);
-    if status == Status::Asking && !is_aside && !act.is_answer() {
-        return Ok(None);
-    }
-
-    // Judging a move takes its texts on trust, so a move with texts must be on offer.
-    if !act.texts.is_empty() && !act.is_answer() {
-        let attempts = driver.offered(act.seat, driver.compiled.host.attempts)?;
-        if !attempts.contains(&act.chosen) {
-            return Ok(None);
-        }
-    }
-
-    if driver.judge(act.seat, &act.chosen, drop)? == Some(act.deed) {
-        return Ok(Some(act));
-    }
-    if !is_aside && driver.judge(decider, &act.chosen, drop)? == Some(act.deed) {
-        return Ok(Some(Act {
-            seat: decider,
-            ..act
-        }));
-    }
-    Ok(None)
-}
-
-/// Leaves out stretches of a game for as long as what is left still shows the same thing.
-///
-/// The first `opened` acts are always kept. `shows` plays a record as far as it can, and gives the
-/// game up to where the thing happens.
-pub fn shortened(
-    mut record: Record,
-    opened: usize,
-    seats: usize,
-    cancel: &Cancel,
-    mut shows: impl FnMut(&Record) -> Option<Record>,
-) -> Record {
-    let mut acts_left = SHORTENING_ACTS;
-    for length in stretch_lengths(record.acts.len(), seats) {
-        let mut start = opened;
-        while start + length <= record.acts.len() && acts_left > 0 {
-            if cancel.is_cancelled() {
-                return record;
-            }
-            let end = start + length;
-            let mut candidate = record.clone();
-            candidate.acts.drain(start..end);
-            acts_left = acts_left.saturating_sub(end);
-
-            match shows(&candidate) {
-                Some(shorter) if shorter.acts.len() < record.acts.len() => record = shorter,
-                _ => start += (length / STRETCH_OVERLAP).max(1),
-            }
-        }
-    }
-    record
-}
-
-/// How many acts to try leaving out at once, for each pass over a game.
-///
-/// Whole laps of the table leave the same player on turn, so they come first: half of the game,
-/// then a quarter, and so on. Pairs and single acts follow, each of which may free another lap.
-fn stretch_lengths(acts: usize, seats: usize) -> Vec<usize> {
-    let mut lengths = Vec::new();
-    let mut laps = acts.div_ceil(2 * seats);
-    while laps > 1 {
-        lengths.push(laps * seats);
-        laps /= 2;
-    }
-    lengths.extend([seats, 2, seats, 1, seats]);
-    lengths
 }

@@ -1,0 +1,321 @@
+//! Runs an author's tests on each mutant of their rules, and lists the mutants that pass.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
+use serde::Serialize;
+
+use super::{Edit, EditPoint, Kill, References, edits_to};
+use crate::analysis::replays::replay_of;
+use crate::analysis::test_blocks::TestSuite;
+use crate::game::{Error, Game, Recipe, Setup};
+use crate::link::{Files, RuleSet};
+use crate::model::{Cancel, FileId, Replay, Span, printable, single_spaced};
+
+/// What came of running tests on many small edits to the rules.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct MutationReport {
+    /// How many edits were tried. Those that do not compile are not counted.
+    pub tried: usize,
+    /// The edits that no test noticed, in the order of their files.
+    pub survivors: Vec<Survivor>,
+}
+
+/// An edit to the rules with which every test still passes.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Survivor {
+    /// The path of the file.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The rule that the edit is in, or else the declaration.
+    pub rule: String,
+    /// The condition, the statement or the line as it stands.
+    pub original: String,
+    /// The same with the edit made. It is empty if all of it is taken out.
+    pub edited: String,
+    /// A game that the edit changes. Without one, it may well mean the same as the original.
+    pub replay: Option<Replay>,
+}
+
+/// Makes small edits to the rules of some tested files, to find those that no test notices.
+///
+/// It edits those files, and any that they use which are not bundled.
+#[must_use]
+pub struct MutantSearch {
+    files: Arc<dyn Files>,
+    compares_transcripts: bool,
+}
+
+impl fmt::Debug for MutantSearch {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("MutantSearch")
+            .finish_non_exhaustive()
+    }
+}
+
+/// The tests of one file, as they go under the real rules.
+struct PassedSuite {
+    suite: TestSuite,
+    transcripts: Vec<String>,
+}
+
+/// A game, and the edits to those of its files that no other game has been given.
+struct EditedGame {
+    game: Game,
+    files: Vec<FileId>,
+    edits: Vec<Edit>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum MutantFate {
+    DoesNotCompile,
+    Killed,
+    Survives,
+}
+
+impl MutantSearch {
+    /// A search that looks in `files` before the bundled ones.
+    pub fn new(files: impl Files + 'static) -> MutantSearch {
+        MutantSearch {
+            files: Arc::new(files),
+            compares_transcripts: false,
+        }
+    }
+
+    /// Has a test notice an edit whenever its transcript changes, as it would with snapshots.
+    pub fn comparing_transcripts(mut self) -> MutantSearch {
+        self.compares_transcripts = true;
+        self
+    }
+
+    /// Runs the tests of the files with those names on each edit. They must pass without any.
+    ///
+    /// `progress` is called once for each edit, with the number of them all.
+    pub fn run(
+        &self,
+        names: &[String],
+        cancel: &Cancel,
+        progress: impl Fn(usize) + Sync,
+    ) -> Result<MutationReport, Error> {
+        let mut suites = Vec::new();
+        for name in names {
+            Error::unless_cancelled(cancel)?;
+            suites.push(self.passed_suite(name)?);
+        }
+        let games = edited_games(&suites);
+        let total = games.iter().map(|game| game.edits.len()).sum();
+
+        let mut report = MutationReport::default();
+        for EditedGame { game, files, edits } in games {
+            let fate_of = |edit| {
+                progress(total);
+                self.fate_of(edit, &game, &suites, cancel)
+            };
+            let fates: Vec<MutantFate> = edits.par_iter().map(fate_of).collect();
+            Error::unless_cancelled(cancel)?;
+
+            let mut surviving = Vec::new();
+            for (edit, fate) in edits.into_iter().zip(fates) {
+                report.tried += usize::from(fate != MutantFate::DoesNotCompile);
+                if fate == MutantFate::Survives {
+                    surviving.push(edit);
+                }
+            }
+            report
+                .survivors
+                .extend(survivors(&game, &files, &surviving, cancel)?);
+        }
+        report
+            .survivors
+            .sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        Ok(report)
+    }
+
+    fn passed_suite(&self, name: &str) -> Result<PassedSuite, Error> {
+        let mut suite = TestSuite::load(Recipe::new(Setup::new(name), self.files.clone()))?;
+        let mut transcripts = Vec::new();
+        for test in &suite.set.clone().tests {
+            let result = suite.run(test, None);
+            if let Some(error) = result.failure {
+                return Err(error);
+            }
+            transcripts.push(result.transcript);
+        }
+        Ok(PassedSuite { suite, transcripts })
+    }
+
+    fn fate_of(
+        &self,
+        edit: &Edit,
+        game: &Game,
+        suites: &[PassedSuite],
+        cancel: &Cancel,
+    ) -> MutantFate {
+        let set = &game.build().set;
+        let edited = edit.applied_to(&game.build().recipe, set);
+        if cancel.is_cancelled() || edited.is_none_or(|recipe| recipe.build().is_err()) {
+            return MutantFate::DoesNotCompile;
+        }
+
+        // A file's own tests are the likeliest to notice.
+        let path = &set.sources.get(edit.span.file).name;
+        let mut in_order: Vec<&PassedSuite> = suites.iter().collect();
+        in_order.sort_by_key(|passed| own_path(&passed.suite.set) != Some(path));
+        for passed in in_order {
+            if !passed.transcripts.is_empty()
+                && let Some(recipe) = edit.applied_to(&passed.suite.recipe, set)
+                && self.notices(passed, recipe, cancel)
+            {
+                return MutantFate::Killed;
+            }
+        }
+        MutantFate::Survives
+    }
+
+    /// Whether any test of a suite goes otherwise under an edited recipe.
+    fn notices(&self, passed: &PassedSuite, edited: Recipe, cancel: &Cancel) -> bool {
+        let Ok(mut suite) = TestSuite::load(edited) else {
+            return true;
+        };
+        for (test, transcript) in suite.set.clone().tests.iter().zip(&passed.transcripts) {
+            let result = suite.run(test, None);
+            let has_changed = self.compares_transcripts && result.transcript != *transcript;
+            if result.failure.is_some() || has_changed || cancel.is_cancelled() {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+fn own_path(set: &RuleSet) -> Option<&String> {
+    Some(&set.sources.get(set.file?).name)
+}
+
+/// Shares the files out among the games. Each is edited in the game that it is a part of, or else
+/// as a game by itself, or else in any that uses it.
+fn edited_games(suites: &[PassedSuite]) -> Vec<EditedGame> {
+    let tested: Vec<&String> = suites
+        .iter()
+        .filter_map(|passed| own_path(&passed.suite.set))
+        .collect();
+    let mut games = Vec::new();
+    for passed in suites {
+        if let Ok(game) = passed.suite.recipe.clone().start() {
+            games.push(EditedGame {
+                game,
+                files: Vec::new(),
+                edits: Vec::new(),
+            });
+        }
+    }
+
+    let mut taken: Vec<String> = Vec::new();
+    for claims in [parts_of_whole_game, own_file, every_file] {
+        for edited in &mut games {
+            let set = &edited.game.build().set;
+            for file in claims(set) {
+                let path = &set.sources.get(file).name;
+                let is_authors = !set.is_bundled(file) || tested.contains(&path);
+                if is_authors && !taken.contains(path) {
+                    taken.push(path.clone());
+                    edited.files.push(file);
+                }
+            }
+        }
+    }
+    for edited in &mut games {
+        edited.edits = edits_to(edited.game.build(), &edited.files);
+    }
+    games
+}
+
+fn parts_of_whole_game(set: &RuleSet) -> Vec<FileId> {
+    let mut files = set.own_files();
+    files.retain(|&file| set.file == Some(file) || set.is_part(file));
+    if set.file.is_some_and(|file| set.is_game(file)) {
+        files
+    } else {
+        Vec::new()
+    }
+}
+
+fn own_file(set: &RuleSet) -> Vec<FileId> {
+    Vec::from_iter(set.file)
+}
+
+fn every_file(set: &RuleSet) -> Vec<FileId> {
+    set.sources.files().collect()
+}
+
+/// Describes the edits that have survived, and looks for a game that each of them changes.
+fn survivors(
+    game: &Game,
+    files: &[FileId],
+    edits: &[Edit],
+    cancel: &Cancel,
+) -> Result<Vec<Survivor>, Error> {
+    if edits.is_empty() {
+        return Ok(Vec::new());
+    }
+    let references = References::explore(game, files, cancel)?;
+    let kills = references.kills(edits, cancel, &|| {})?;
+
+    let mut survivors = Vec::new();
+    for (edit, kills) in edits.iter().zip(kills) {
+        let shortest = kills.into_iter().flatten().min_by_key(|kill| kill.acts);
+        let source = game.build().set.sources.get(edit.span.file);
+        let (original, edited) = before_and_after(edit, &game.build().set);
+        survivors.push(Survivor {
+            file: source.name.clone(),
+            line: source.position(edit.span.start).0,
+            rule: edit.owner.name.clone(),
+            original,
+            edited,
+            replay: shortest.map(|kill| replay_to(kill, &references)),
+        });
+    }
+    Ok(survivors)
+}
+
+fn before_and_after(edit: &Edit, set: &RuleSet) -> (String, String) {
+    let text = |span| set.sources.text(span);
+    if edit.point == EditPoint::Order {
+        let (earlier, later) = (text(edit.subject), &edit.owner.name);
+        return (
+            format!("{earlier} before {later}"),
+            format!("{later} before {earlier}"),
+        );
+    }
+    let start = edit.subject.start.min(edit.span.start);
+    let end = edit.subject.end.max(edit.span.end);
+    let whole = Span {
+        start,
+        end,
+        ..edit.span
+    };
+    let before = text(Span {
+        end: edit.span.start,
+        ..whole
+    });
+    let after = text(Span {
+        start: edit.span.end,
+        ..whole
+    });
+    let edited = format!("{before}{}{after}", printable(&edit.replacement));
+    (single_spaced(text(whole)), single_spaced(&edited))
+}
+
+fn replay_to(kill: Kill, references: &References) -> Replay {
+    let start = &references.starts[kill.start];
+    let mut record = start.games[kill.game].record.clone();
+    record.acts.truncate(kill.acts);
+    let mut replay = replay_of(&start.game, &record);
+    replay.test = start.test.as_ref().map(|test| test.name.clone());
+    replay
+}

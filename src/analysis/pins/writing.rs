@@ -1,0 +1,109 @@
+//! Lays a pinned test out, and gives it a title.
+
+use std::collections::HashMap;
+
+use super::facts::Fact;
+use crate::analysis::mutation::{Edit, EditPoint};
+use crate::model::{Sources, Span, single_spaced};
+
+/// Moves and conditions share a line for as long as it has at most so many characters.
+const LINE_WIDTH: usize = 96;
+/// A title quotes at most so many characters of code.
+const QUOTED_CHARACTERS: usize = 56;
+
+#[derive(Clone)]
+pub struct PinnedTest {
+    pub title: String,
+    /// What the title speaks of.
+    pub place: Option<Span>,
+    pub lines: Vec<TestLine>,
+    /// How many edits it notices, of those that no other test was chosen for.
+    pub kills: usize,
+}
+
+/// One step of a test.
+#[derive(Clone)]
+pub enum TestLine {
+    /// A move by whoever is to decide, which can share its line with others.
+    Move(String),
+    Fact(Fact),
+    /// Anything else.
+    Alone(String),
+}
+
+impl TestLine {
+    pub fn text(&self) -> String {
+        match self {
+            TestLine::Move(text) | TestLine::Alone(text) => text.clone(),
+            TestLine::Fact(Fact::Holds(text) | Fact::Moves(text)) => format!("expect {text}"),
+            TestLine::Fact(Fact::Refused(text)) => format!("refuse {text}"),
+        }
+    }
+
+    /// What this adds to a line that ends with another step, if the two can share one.
+    fn joined_to(&self, before: &TestLine) -> Option<String> {
+        match (before, self) {
+            (TestLine::Move(_), TestLine::Move(text)) => Some(format!("; {text}")),
+            (TestLine::Fact(Fact::Holds(_)), TestLine::Fact(Fact::Holds(text))) => {
+                Some(format!(" and {text}"))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl PinnedTest {
+    pub fn block(&self, added_files: &[String]) -> String {
+        let mut lines: Vec<String> = added_files
+            .iter()
+            .map(|file| format!("with {file}"))
+            .collect();
+        let mut before: Option<&TestLine> = None;
+        for step in &self.lines {
+            let joined = before.and_then(|before| step.joined_to(before));
+            match (lines.last_mut(), joined) {
+                (Some(line), Some(more)) if line.len() + more.len() <= LINE_WIDTH => *line += &more,
+                _ => lines.push(step.text()),
+            }
+            before = Some(step);
+        }
+        format!("test \"{}\" {{\n  {}\n}}\n", self.title, lines.join("\n  "))
+    }
+}
+
+/// Names a test for the edit that it takes longest to notice, since that is what its game leads to.
+pub fn title_for(edit: Option<&Edit>, sources: &Sources) -> String {
+    let Some(edit) = edit else {
+        return "the start".into();
+    };
+    let code = single_spaced(sources.text(edit.subject)).replace(['"', '“', '”', '\\'], "'");
+    let mut quoted: String = code
+        .trim_end_matches([' ', '{'])
+        .chars()
+        .take(QUOTED_CHARACTERS)
+        .collect();
+    if code.chars().count() > QUOTED_CHARACTERS {
+        quoted.push('…');
+    }
+    let rule = &edit.owner.name;
+    match edit.point {
+        EditPoint::ConditionHolds => format!("{rule}: `{quoted}` holds"),
+        EditPoint::ConditionFails => format!("{rule}: `{quoted}` fails"),
+        EditPoint::Boundary => format!("{rule}: `{quoted}` at its boundary"),
+        EditPoint::Use => format!("{rule}: `{quoted}`"),
+        EditPoint::Order => format!("{rule}: at the same time as {quoted}"),
+    }
+}
+
+/// Puts tests in the order of the rules that they are named for, and numbers those with one title.
+pub fn put_in_order(tests: &mut [PinnedTest]) {
+    tests.sort_by_key(|test| (test.place, test.lines.len()));
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for test in tests {
+        let count = counts.entry(test.title.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            test.title += &format!(" ({count})");
+        }
+    }
+}
