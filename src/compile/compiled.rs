@@ -45,6 +45,21 @@ impl Compiled {
         Engine::new(self.executable.get_or_init(prepare))
     }
 
+    /// Whether another program surely plays just as this one does.
+    pub fn is_same_code(&self, other: &Compiled) -> bool {
+        let lasting = |compiled: &Compiled| {
+            compiled
+                .arrays
+                .iter()
+                .map(|array| array.lasts_match)
+                .collect::<Vec<_>>()
+        };
+        let cards = |compiled: &Compiled| compiled.program.components.cards.len();
+        self.program.is_same_code(&other.program)
+            && lasting(self) == lasting(other)
+            && cards(self) == cards(other)
+    }
+
     /// The lines that say how a kind moves.
     pub fn movements_of<'r>(
         &self,

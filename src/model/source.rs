@@ -124,6 +124,11 @@ impl Sources {
         &self.0[file.index()]
     }
 
+    /// The span of all of a file.
+    pub fn whole(&self, file: FileId) -> Span {
+        Span::new(file, 0, self.get(file).text.len())
+    }
+
     /// The text that a span covers, cleaned so that it is safe to show. Its length may therefore
     /// differ from the span's.
     pub fn text(&self, span: Span) -> &str {

@@ -20,6 +20,8 @@ pub struct ExploredGame {
     pub record: Record,
     /// Whether it was played from its start, and not on from another game.
     pub is_new: bool,
+    /// Whether it has ended in a fault.
+    pub has_faulted: bool,
 }
 
 /// A position in an explored game.

@@ -225,11 +225,9 @@ impl Explorer {
             &mut self.corpus,
             seed,
         );
-        // A fault ends the game. Whoever plays its record again meets the fault there.
-        if outing.repeat(record, kept.min(longest), is_new).is_ok() {
-            outing.play_on(further, longest, steering).ok();
-        }
-        let (game, work) = outing.finish(is_new, &mut self.found);
+        let repeated = outing.repeat(record, kept.min(longest), is_new);
+        let outcome = repeated.and_then(|()| outing.play_on(further, longest, steering));
+        let (game, work) = outing.finish(is_new, outcome.is_err(), &mut self.found);
         self.work += work;
         game
     }
@@ -238,6 +236,21 @@ impl Explorer {
     pub fn reached(&self) -> impl Iterator<Item = (Goal, &Landmark)> {
         let reached = self.corpus.reached();
         reached.map(|(goal, landmark)| (self.goals.get(goal), landmark))
+    }
+
+    /// The games that were the soonest to reach some goals, each with the acts that it takes to do so.
+    pub fn best_games(&self, is_wanted: impl Fn(Goal) -> bool) -> Vec<(&Arc<ExploredGame>, usize)> {
+        let mut games: Vec<(&Arc<ExploredGame>, usize)> = Vec::new();
+        for (_, landmark) in self.reached().filter(|&(goal, _)| is_wanted(goal)) {
+            match games
+                .iter_mut()
+                .find(|(game, _)| Arc::ptr_eq(game, &landmark.game))
+            {
+                Some((_, acts)) => *acts = landmark.acts.max(*acts),
+                None => games.push((&landmark.game, landmark.acts)),
+            }
+        }
+        games
     }
 
     /// Every goal of the rules, whether or not it has been reached.

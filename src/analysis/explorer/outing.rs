@@ -8,6 +8,7 @@ use super::goals::{Distances, GoalId, Goals};
 use super::{ExplorerStart, PlayStyle, StyledPlayer};
 use crate::bots::Savepoint;
 use crate::game::{Act, Deed, Record};
+use crate::model::Seat;
 use crate::vm::{Move, RunResult, Status};
 
 /// What the host does for each act, in instructions, so that budgets follow the time taken.
@@ -22,6 +23,8 @@ const LATER_TRIALS: usize = 8;
 const MOST_SEARCHED_ACTS: usize = 40;
 /// Once in so many acts, a position is kept though it is only as good as the best.
 const EQUAL_KEEPING: u32 = 16;
+/// One position in so many has its asides and its lines of movement measured.
+const SURVEY_INTERVAL: u32 = 3;
 
 /// How the acts of a game are chosen.
 #[derive(Clone, Copy)]
@@ -135,14 +138,20 @@ impl<'e> Outing<'e> {
         Ok(())
     }
 
-    /// Lists the moves, so that the bans are asked, and measures all that has led here.
+    /// Measures all that has led here, and the conditions on what can be done next. Those on asides
+    /// and on movement are slow to ask, and so are asked only now and then.
     fn measure(&mut self) -> RunResult {
         let driver = &mut self.start.driver;
+        let rng = &mut self.player.rng;
         driver.engine.moves(&mut self.legal)?;
-        if driver.engine.status() == Status::Moving && self.player.rng.one_in(2) {
+        if rng.one_in(SURVEY_INTERVAL)
+            && let Some(decider) = driver.decider()
+        {
+            let anyone = Seat::new(rng.roll(driver.components().players.len() as u32) as usize);
+            driver.offered(anyone, driver.compiled.host.asides)?;
             let survey = driver.compiled.host.survey;
-            if let Some(seat) = driver.decider() {
-                driver.as_seat(seat, |engine| engine.enter(survey, &[]))?;
+            if driver.engine.status() == Status::Moving {
+                driver.as_seat(decider, |engine| engine.enter(survey, &[]))?;
             }
         }
         self.start
@@ -229,6 +238,7 @@ impl<'e> Outing<'e> {
                     start: self.start_index,
                     record,
                     is_new: false,
+                    has_faulted: false,
                 })
             });
             if distance == 0
@@ -254,6 +264,7 @@ impl<'e> Outing<'e> {
     pub fn finish(
         self,
         is_new: bool,
+        has_faulted: bool,
         found: &mut VecDeque<Arc<ExploredGame>>,
     ) -> (Arc<ExploredGame>, u64) {
         let work = self.work();
@@ -261,6 +272,7 @@ impl<'e> Outing<'e> {
             start: self.start_index,
             record: self.start.driver.record.clone(),
             is_new,
+            has_faulted,
         });
         for Find {
             goal,

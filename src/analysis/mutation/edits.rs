@@ -23,14 +23,14 @@ pub struct Edit {
     pub owner: EditOwner,
 }
 
-/// What a game must come to, for an edit to matter.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a game must come to, for an edit to matter. The later ones say more about the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EditPoint {
-    ConditionHolds,
-    ConditionFails,
-    Boundary,
     /// The subject is used.
     Use,
+    ConditionFails,
+    ConditionHolds,
+    Boundary,
     /// Two rules act at once, so that their order counts.
     Order,
 }
@@ -39,6 +39,8 @@ pub enum EditPoint {
 #[derive(Clone, Debug)]
 pub struct EditOwner {
     pub name: String,
+    /// A rule's sentence. It is empty for any other declaration.
+    pub sentence: String,
     pub whole: Span,
 }
 
@@ -78,7 +80,12 @@ fn owner_of(declaration: &Declaration, text: &str) -> EditOwner {
     };
     let mut words = text[declaration.whole.range()].split(|letter: char| !letter.is_alphabetic());
     let keyword = words.next().unwrap_or_default();
+    let sentence = match &declaration.kind {
+        DeclarationKind::Rule(rule) => rule.sentence.clone(),
+        _ => String::new(),
+    };
     EditOwner {
+        sentence,
         name: name.map_or(keyword, |name| &name.text).into(),
         whole: declaration.whole,
     }

@@ -2,14 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use rayon::prelude::{
     IndexedParallelIterator, IntoParallelRefIterator, IntoParallelRefMutIterator, ParallelIterator,
 };
 
 use super::{Edit, Playback, ReferenceGame};
-use crate::analysis::explorer::{ExploredGame, Explorer, Goal, TestStart, test_starts};
+use crate::analysis::explorer::{Explorer, Goal, TestStart, test_starts};
 use crate::game::{Error, ErrorKind, Game, Record};
 use crate::model::{Cancel, FileId, Span};
 
@@ -65,8 +64,7 @@ impl References {
     /// Explores a game that has not begun, and above all some of its files.
     pub fn explore(game: &Game, files: &[FileId], cancel: &Cancel) -> Result<References, Error> {
         let sources = &game.build().set.sources;
-        let whole_file = |&file| Span::new(file, 0, sources.get(file).text.len());
-        let focus: Vec<Span> = files.iter().map(whole_file).collect();
+        let focus: Vec<Span> = files.iter().map(|&file| sources.whole(file)).collect();
 
         let mut usual = Exploration::new(game, &focus);
         usual.add(game.clone(), None)?;
@@ -169,6 +167,14 @@ impl References {
         };
 
         let mut kills = Vec::new();
+        // An edit to code that the compiler has folded away, or has found to mean the same, needs no trial.
+        let is_same_start = self.starts[start]
+            .test
+            .as_ref()
+            .is_none_or(|test| !test.has_steps);
+        if is_same_start && playback.driver.compiled.is_same_code(&real.driver.compiled) {
+            return Some(kills);
+        }
         for (game, reference) in games.iter().enumerate() {
             if kills.len() >= ENOUGH_KILLS || playback.work() > WORK_OF_A_MUTANT {
                 break;
@@ -257,18 +263,10 @@ impl Exploration {
             }
         }
 
-        let mut needed: Vec<(&Arc<ExploredGame>, usize)> = Vec::new();
         for (goal, landmark) in self.explorer.reached() {
             self.starts[landmark.game.start].reaches.push(goal.span);
-            match needed
-                .iter_mut()
-                .find(|(game, _)| Arc::ptr_eq(game, &landmark.game))
-            {
-                Some((_, acts)) => *acts = landmark.acts.max(*acts),
-                None => needed.push((&landmark.game, landmark.acts)),
-            }
         }
-        for (game, acts) in needed {
+        for (game, acts) in self.explorer.best_games(|_| true) {
             let mut record = game.record.clone();
             record.acts.truncate(acts + ACTS_AFTER_A_GOAL);
             records[game.start].push(record);

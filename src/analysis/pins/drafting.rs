@@ -1,7 +1,5 @@
 //! Makes a test of a chosen game: shortens it, gives it expectations, and sees that it passes.
 
-use std::collections::BTreeSet;
-
 use super::facts::{Fact, NamedPosition};
 use super::selection::ChosenGame;
 use super::writing::{PinnedTest, TestLine, title_for};
@@ -11,7 +9,7 @@ use crate::analysis::replays::line_for;
 use crate::analysis::test_blocks::play_script;
 use crate::analysis::trials::dealt;
 use crate::game::{Deed, Game, Record};
-use crate::model::Cancel;
+use crate::model::{Cancel, single_spaced};
 
 /// The work that one game may take to shorten, in instructions.
 const SHORTENING_WORK: u64 = 60_000_000;
@@ -91,6 +89,9 @@ pub fn draft(
     let founder = chosen.edits.first().map(|&edit| &edits[edit]);
     Some(PinnedTest {
         title: title_for(founder, &start.game.build().set.sources),
+        sentence: founder
+            .map(|edit| single_spaced(&edit.owner.sentence))
+            .unwrap_or_default(),
         place: founder.map(|edit| edit.subject),
         lines,
         kills: chosen.edits.len().saturating_sub(untold + dropped),
@@ -133,8 +134,8 @@ fn facts_for(
     contest: &mut Contest,
     game: &ReferenceGame,
     positions: &[NamedPosition],
-) -> (Vec<BTreeSet<Fact>>, usize) {
-    let mut facts = vec![BTreeSet::new(); positions.len()];
+) -> (Vec<Vec<Fact>>, usize) {
+    let mut facts: Vec<Vec<Fact>> = vec![Vec::new(); positions.len()];
     let last = positions.len() - 1;
     facts[last].extend(positions[last].summary());
     if let [.., before, after] = positions {
@@ -164,11 +165,26 @@ fn facts_for(
             continue;
         }
         match telling.into_iter().next() {
-            Some(fact) => drop(facts[acts].insert(fact)),
+            Some(fact) => facts[acts].push(fact),
             None => untold += 1,
         }
     }
+    for facts in &mut facts {
+        tidy(facts);
+    }
     (facts, untold)
+}
+
+/// Puts conditions first, and drops a count of moves that are also listed.
+fn tidy(facts: &mut Vec<Fact>) {
+    if facts.iter().any(|fact| matches!(fact, Fact::MoveList(_))) {
+        facts.retain(|fact| !matches!(fact, Fact::MoveCount(_)));
+    }
+    facts.sort_by_key(|fact| match fact {
+        Fact::Holds(_) => 0,
+        Fact::MoveCount(_) | Fact::MoveList(_) => 1,
+        Fact::Refused(_) => 2,
+    });
 }
 
 /// The lines that set the game up: as the user has asked, and as any test that it starts from does.

@@ -16,12 +16,13 @@ const MOST_LISTED_MOVES: usize = 8;
 const MOST_LISTED_CARDS: usize = 6;
 
 /// One thing that a test can require.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Fact {
     /// A condition, for `expect`.
     Holds(String),
-    /// What follows `expect` to say which moves are legal.
-    Moves(String),
+    MoveCount(usize),
+    /// All the legal moves.
+    MoveList(Vec<String>),
     /// An aside, for `refuse`.
     Refused(String),
 }
@@ -163,12 +164,12 @@ impl NamedPosition {
         match self.moves.len() {
             0 if self.winners.is_some() => None,
             1..=MOST_LISTED_MOVES => Some(self.moves_in_full()),
-            count => Some(Fact::Moves(format!("{count} moves"))),
+            count => Some(Fact::MoveCount(count)),
         }
     }
 
     fn moves_in_full(&self) -> Fact {
-        Fact::Moves(format!("moves: {}", self.moves.join("; ")))
+        Fact::MoveList(self.moves.clone())
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use crate::analysis::conditions::{ConditionKind, rule_conditions};
 use crate::analysis::explorer::{Aim, Goal};
 use crate::analysis::mutation::CodeInPlay;
 use crate::compile::Measure;
@@ -24,9 +25,18 @@ pub struct PinGap {
 
 pub fn gaps(build: &Build, files: &[FileId], unreached: &BTreeSet<Goal>) -> Vec<PinGap> {
     let code = CodeInPlay::of(&build.rules);
+    // A list of moves asks a ban's condition, but does not note the ban itself.
+    let mut bans = rule_conditions(&build.rules);
+    bans.retain(|condition| matches!(condition.kind, ConditionKind::Ban | ConditionKind::Waiver));
+
     let mut aims: BTreeMap<Span, Vec<Aim>> = BTreeMap::new();
     for goal in unreached {
-        if goal.ending.is_none() && files.contains(&goal.span.file) && code.has(goal.span) {
+        let is_ban = bans.iter().any(|ban| ban.site.span == goal.span);
+        if goal.ending.is_none()
+            && !is_ban
+            && files.contains(&goal.span.file)
+            && code.has(goal.span)
+        {
             aims.entry(goal.span).or_default().push(goal.aim);
         }
     }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::mutation::{Kill, References};
+use crate::analysis::mutation::{Edit, Kill, References};
 
 /// A test costs its reader as much as so many moves, before it has any.
 const COST_OF_A_TEST: usize = 16;
@@ -24,7 +24,11 @@ pub struct ChosenGame {
 }
 
 /// `kills` has an entry for each edit.
-pub fn select(references: &References, kills: &[Option<Vec<Kill>>]) -> Vec<ChosenGame> {
+pub fn select(
+    references: &References,
+    edits: &[Edit],
+    kills: &[Option<Vec<Kill>>],
+) -> Vec<ChosenGame> {
     // For each start and game, the acts that it takes to kill each edit, the fewest first.
     let mut by_game: BTreeMap<(usize, usize), Vec<(usize, usize)>> = BTreeMap::new();
     for (edit, found) in kills.iter().enumerate() {
@@ -36,7 +40,8 @@ pub fn select(references: &References, kills: &[Option<Vec<Kill>>]) -> Vec<Chose
         }
     }
     for killed in by_game.values_mut() {
-        killed.sort_unstable();
+        // Of the edits that show at one moment, the last names the test.
+        killed.sort_by_key(|&(acts, edit)| (acts, edits[edit].point));
     }
 
     let mut chosen = Vec::new();

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use textwrap::wrap;
+
 use super::facts::Fact;
 use crate::analysis::mutation::{Edit, EditPoint};
 use crate::model::{Sources, Span, single_spaced};
@@ -14,6 +16,8 @@ const QUOTED_CHARACTERS: usize = 56;
 #[derive(Clone)]
 pub struct PinnedTest {
     pub title: String,
+    /// The sentence of the rule that it is named for, if that has one.
+    pub sentence: String,
     /// What the title speaks of.
     pub place: Option<Span>,
     pub lines: Vec<TestLine>,
@@ -35,7 +39,9 @@ impl TestLine {
     pub fn text(&self) -> String {
         match self {
             TestLine::Move(text) | TestLine::Alone(text) => text.clone(),
-            TestLine::Fact(Fact::Holds(text) | Fact::Moves(text)) => format!("expect {text}"),
+            TestLine::Fact(Fact::Holds(text)) => format!("expect {text}"),
+            TestLine::Fact(Fact::MoveCount(count)) => format!("expect {count} moves"),
+            TestLine::Fact(Fact::MoveList(moves)) => format!("expect moves: {}", moves.join("; ")),
             TestLine::Fact(Fact::Refused(text)) => format!("refuse {text}"),
         }
     }
@@ -67,7 +73,18 @@ impl PinnedTest {
             }
             before = Some(step);
         }
-        format!("test \"{}\" {{\n  {}\n}}\n", self.title, lines.join("\n  "))
+        let mut comment = String::new();
+        for line in wrap(&self.sentence, LINE_WIDTH)
+            .iter()
+            .filter(|line| !line.is_empty())
+        {
+            comment += &format!("// {line}\n");
+        }
+        format!(
+            "{comment}test \"{}\" {{\n  {}\n}}\n",
+            self.title,
+            lines.join("\n  ")
+        )
     }
 }
 
@@ -99,7 +116,14 @@ pub fn title_for(edit: Option<&Edit>, sources: &Sources) -> String {
 pub fn put_in_order(tests: &mut [PinnedTest]) {
     tests.sort_by_key(|test| (test.place, test.lines.len()));
     let mut counts: HashMap<String, usize> = HashMap::new();
+    let mut last_sentence = String::new();
     for test in tests {
+        // A sentence stands once, above the first test of its rule.
+        if test.sentence == last_sentence {
+            test.sentence.clear();
+        } else {
+            last_sentence.clone_from(&test.sentence);
+        }
         let count = counts.entry(test.title.clone()).or_default();
         *count += 1;
         if *count > 1 {

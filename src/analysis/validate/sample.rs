@@ -15,7 +15,7 @@ use super::roles::RoleSources;
 use super::round::SampledRound;
 use super::round_in_play::RoundInPlay;
 use crate::analysis::explorer::{PlayStyle, game_seed};
-use crate::game::{Act, Deed, Driver};
+use crate::game::{Act, Deed, Driver, Record};
 use crate::model::{Bits, Cancel, Seat, Word, counted, grouped, limits};
 use crate::vm::{Fault, Rng, RunResult};
 
@@ -240,6 +240,40 @@ impl Sample {
             self.collect_incidents(&mut seen);
             self.add_sighting(Incident::Fault, Some(fault));
         }
+    }
+
+    /// Plays a game that was found elsewhere, for what applies and what goes wrong in it. Its rounds
+    /// are not kept.
+    pub fn play_record(&mut self, record: &Record) {
+        let was_surveying = mem::replace(&mut self.is_surveying, true);
+        let mut seen = Vec::new();
+        let outcome = self.follow(record, &mut seen);
+        self.is_surveying = was_surveying;
+        self.games += 1;
+        self.collect_incidents(&mut seen);
+        if let Err(fault) = outcome {
+            self.add_sighting(Incident::Fault, Some(fault));
+        }
+    }
+
+    fn follow(&mut self, record: &Record, seen: &mut Vec<Incident>) -> RunResult {
+        let mut survey_rng = Rng::for_bots(!record.seed);
+        self.driver.restart(record.seed)?;
+        for act in record.acts.iter().skip(self.driver.opened()) {
+            self.examine_position(&mut survey_rng)?;
+            self.collect_incidents(seen);
+            self.moves += 1;
+            self.charge_for_act();
+            self.driver.repeat(act)?;
+        }
+        self.examine_position(&mut survey_rng)?;
+        // A ban that has just been met shows only in a list of the moves, or in an attempt.
+        self.driver.engine.moves(&mut Vec::new())?;
+        let Some(decider) = self.driver.decider() else {
+            return Ok(());
+        };
+        self.driver
+            .with_scratch_heap(|driver| self.monitor.survey(driver, decider))
     }
 
     /// `seen` gathers the incidents of this game, each of which counts once.

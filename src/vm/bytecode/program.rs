@@ -58,6 +58,18 @@ impl Program {
         origins.map(|origin| self.origins[origin].0)
     }
 
+    /// Whether another program has the same instructions and data, wherever they were written.
+    pub fn is_same_code(&self, other: &Program) -> bool {
+        self.code == other.code
+            && self.words == other.words
+            && self.sets == other.sets
+            && self.starting_pieces == other.starting_pieces
+            && self.lasting_zones == other.lasting_zones
+            && self.patterns == other.patterns
+            && self.shifts == other.shifts
+            && self.attacks == other.attacks
+    }
+
     /// The width of a set of cells.
     pub fn board_width(&self) -> Width {
         Width::fitting(self.components.board.square_count())
@@ -68,7 +80,7 @@ impl Program {
 pub type Pattern = Vec<(Offset, Word)>;
 
 /// A piece at the start of a round. One of its cell and its zone is `NONE`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StartingPiece {
     pub kind: KindId,
     /// A seat, or `NOBODY`.

@@ -4,6 +4,7 @@
 //! each has held or a budget is spent. The counts then say how sure it is that those left never do.
 
 mod elsewhere;
+mod guided;
 mod immobile;
 mod long_odds;
 mod wording;
@@ -101,7 +102,12 @@ impl Case<'_> {
         let (mut impossible, possible) = impossible_and_possible(plain, sample);
         let mut unreached = self.conditions_to_seek(possible, &impossible, sample);
         retain_dead_at(tables, &mut unreached, false);
-        self.seek(&mut unreached, sample);
+        if !self.is_screening {
+            self.explore_edges(&unreached, sample);
+            retain_unreached(&mut unreached, sample);
+            self.seek(&mut unreached, sample);
+            self.retain_unreached_from_tests(&mut unreached, sample.series);
+        }
 
         let optional = self.dead_under_any_option(optional, sample);
         let (optional_impossible, mut optional_unreached) =
@@ -213,7 +219,7 @@ impl Case<'_> {
 
     /// Plays until each condition has held and each piece could move, or the budget is spent.
     fn seek(&self, unreached: &mut Vec<RuleCondition>, sample: &mut Sample) {
-        while sample.has_budget(MOST_WORK) && !self.is_screening {
+        while sample.has_budget(MOST_WORK) {
             if unreached.is_empty() && self.immobile_kinds(sample).is_empty() {
                 return;
             }
