@@ -154,9 +154,9 @@ fn linked_folders_are_tested_once_each() {
     link(&dir, "project/gone", "nowhere");
     link(&dir, "project/up", "..");
     let expected = "\
-warning: project/gone is not tested: it is a link that leads nowhere
-warning: project/pipe.rules is not tested: it is not an ordinary file
-warning: project/up is not tested: it leads back to a folder above
+warning: project/gone is passed over: it is a link that leads nowhere
+warning: project/pipe.rules is passed over: it is not an ordinary file
+warning: project/up is passed over: it leads back to a folder above
 ok    project/common/b.rules: one
 ok    project/own/a.rules: one
 2 passed, 0 failed

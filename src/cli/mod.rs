@@ -74,6 +74,7 @@ fn run(command: Option<Command>) -> Done {
         Command::Diff(diff) => commands::diff(&diff),
         Command::Test(test) => commands::test(&test),
         Command::Pin(pin) => commands::pin(&pin),
+        Command::Fmt(format) => commands::fmt(&format),
         Command::Rules { game } => commands::rules(&game),
         Command::Perft {
             game,

@@ -6,9 +6,19 @@ mod outline;
 
 use std::ops::Range;
 
-use crate::model::{FileId, Span};
+use crate::game::{Error, on_deep_stack};
+use crate::model::{FileId, Source, Sources, Span};
 use crate::syntax;
 pub use crate::syntax::BracketCounter;
+
+/// A rule file laid out in the one style. `path` is what an error calls it.
+pub fn formatted(path: &str, text: &str) -> Result<String, Error> {
+    let mut sources = Sources::default();
+    let file = sources.add(Source::new(path, text));
+    on_deep_stack(|| {
+        syntax::formatted(file, text).map_err(|problems| Error::new(problems, &sources))
+    })
+}
 
 /// The parts of a text, whether or not it is a sound rule file.
 #[derive(Clone, Debug, Default)]

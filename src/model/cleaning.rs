@@ -9,7 +9,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use super::EMOJI_MARKS;
 
 /// Some editors start a file with this character, which cannot be seen.
-pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
+pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// A text with `\n` for line ends, accents composed, no byte order mark or emoji marks, and nothing
 /// that could steer a terminal. It converts offsets to and from those of the original.

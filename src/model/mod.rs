@@ -21,7 +21,7 @@ pub use board::{
     Address, Board, BoardFrame, CellNames, Offset, Orientation, Tiling, Wrapping, Wraps,
 };
 pub use cancel::Cancel;
-pub use cleaning::{CleanText, clean, printable};
+pub use cleaning::{BYTE_ORDER_MARK, CleanText, clean, printable};
 pub use components::{
     Card, Components, Enumeration, PieceKind, Place, Placement, Player, RuleInfo, SCORE, Spellings,
     Template, ZoneInfo,

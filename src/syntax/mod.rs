@@ -8,6 +8,7 @@
 mod boards;
 mod declarations;
 mod expressions;
+mod formatting;
 mod looks;
 mod menus;
 mod mistakes;
@@ -26,6 +27,7 @@ use std::ops::Range;
 use pest::Parser;
 
 use crate::model::{CleanText, FileId, Problem};
+pub use formatting::formatted;
 pub use menus::{CodeForm, Fit, fit_of, parse_wording};
 use mistakes::ParseStart;
 use pairs::{GrammarPair, SyntaxResult, TreeBuilder};

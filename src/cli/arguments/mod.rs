@@ -67,6 +67,8 @@ pub enum Command {
     Test(Test),
     /// Write tests that pin what a game's rules mean
     Pin(Pin),
+    /// Lay rule files out in the one style
+    Fmt(Format),
     /// Print a game's rulebook
     Rules {
         #[command(flatten)]
@@ -245,4 +247,13 @@ pub struct Pin {
     /// Write the summary as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Format {
+    /// Rule files, or folders of them [default: this folder]
+    pub paths: Vec<String>,
+    /// Change nothing, and fail if a file is not laid out
+    #[arg(long)]
+    pub check: bool,
 }

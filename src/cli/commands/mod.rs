@@ -5,7 +5,9 @@ mod check;
 mod completions;
 mod diff;
 mod fix;
+mod fmt;
 mod mutants;
+mod named_files;
 mod new;
 mod pin;
 mod playtest;
@@ -14,7 +16,6 @@ mod review;
 mod serve;
 mod snapshots;
 mod test;
-mod test_files;
 
 use houserules::{Cancel, analysis};
 
@@ -25,6 +26,7 @@ pub use bench::bench;
 pub use check::check;
 pub use completions::completions;
 pub use diff::diff;
+pub use fmt::fmt;
 pub use new::new;
 pub use pin::pin;
 pub use playtest::playtest;

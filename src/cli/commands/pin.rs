@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use houserules::analysis::{self, Pins};
 use houserules::words::{counted, grouped, printable};
-use houserules::{Cancel, Error};
 use serde::Serialize;
 
 use crate::cli::arguments::{Pin, quoted};
 use crate::cli::disk;
 use crate::cli::output::{Done, progress_bar, say, say_sorted_json};
+use houserules::{Cancel, Error, editor};
 
 /// The first line of the file, by which an earlier one is told from someone's own work.
 const FIRST_LINE: &str = "// Written by `houserules pin`, which writes over this file. Keep tests of your own in another.";
@@ -44,10 +44,8 @@ pub fn pin(arguments: &Pin) -> Done {
     let name_for_use = |name: &String| disk::name_for_use(name, &file);
     let added_files: Vec<String> = setup.added_files().iter().map(name_for_use).collect();
     let used = disk::name_for_use(setup.game_name(), &file);
-    disk::write(
-        &file,
-        &format!("{FIRST_LINE}\nuse {used}\n\n{}", pins.text(&added_files)),
-    )?;
+    let text = format!("{FIRST_LINE}\nuse {used}\n\n{}", pins.text(&added_files));
+    disk::write(&file, &editor::formatted(&file.to_string_lossy(), &text)?)?;
 
     // A pipe gets the tests alone.
     if disk::is_stream(&file) {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use houserules::words::printable;
 use houserules::{Error, limits};
 
+use super::named_files::NamedFile;
 use super::review::Reviewer;
-use super::test_files::TestedFile;
 use crate::cli::disk;
 use crate::cli::output::{Done, Failure};
 use crate::cli::render::transcript_changes;
@@ -69,7 +69,7 @@ impl Snapshots<'_> {
     }
 
     /// Compares a file's transcripts with its snapshot, or keeps them for `write_accepted`.
-    pub fn check(&mut self, file: &TestedFile, transcripts: &str) -> Result<(), SnapshotMismatch> {
+    pub fn check(&mut self, file: &NamedFile, transcripts: &str) -> Result<(), SnapshotMismatch> {
         let snapshot = self.folder.join(file.inner_path.with_extension("txt"));
         let claim = self.claims.entry(snapshot.clone()).or_insert(Claim {
             file: file.name.clone(),

@@ -5,8 +5,8 @@ use houserules::{Cancel, Error};
 use serde::Serialize;
 
 use super::mutants::{has_gaps, mutation_text, search_for_survivors};
+use super::named_files::{NamedFile, named_rule_files};
 use super::snapshots::{SnapshotMismatch, SnapshotMode, Snapshots};
-use super::test_files::{TestedFile, files_to_test};
 use crate::cli::arguments::Test;
 use crate::cli::disk::Disk;
 use crate::cli::output::{Done, Failure, complain, conclude, no_effect, say, say_sorted_json};
@@ -64,7 +64,7 @@ pub fn test(arguments: &Test) -> Done {
         }
         outcomes.extend(more);
     };
-    let files = files_to_test(&arguments.paths)?;
+    let files = named_rule_files(&arguments.paths)?;
     for file in &files {
         record(run_file(&mut runner, file, snapshots.as_mut()));
     }
@@ -116,7 +116,7 @@ fn snapshot_mode(arguments: &Test) -> SnapshotMode {
 
 fn run_file(
     runner: &mut TestRunner,
-    file: &TestedFile,
+    file: &NamedFile,
     snapshots: Option<&mut Snapshots>,
 ) -> Vec<TestOutcome> {
     let results = match runner.run(&file.name, &Cancel::default()) {
@@ -154,7 +154,7 @@ fn run_file(
 
 /// A file has a snapshot only if the user keeps them and its tests have all passed.
 fn check_snapshot(
-    file: &TestedFile,
+    file: &NamedFile,
     results: &[TestResult],
     snapshots: Option<&mut Snapshots>,
 ) -> Result<(), SnapshotMismatch> {

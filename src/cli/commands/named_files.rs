@@ -1,4 +1,4 @@
-//! Finds the files that `houserules test` is to run.
+//! Finds the rule files that the paths of `houserules test` or `houserules fmt` stand for.
 
 use std::collections::{HashSet, VecDeque};
 use std::io;
@@ -9,9 +9,9 @@ use houserules::Error;
 use crate::cli::disk::{has_rules_extension, relative_to, with_home};
 use crate::cli::output::warn;
 
-/// A file whose tests are to be run.
+/// A file that the user has named, or that is in a folder which they have.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct TestedFile {
+pub struct NamedFile {
     /// Its path, or its bundled name.
     pub name: String,
     /// Its path below the folder that the user named, which its snapshot has too.
@@ -19,7 +19,7 @@ pub struct TestedFile {
 }
 
 /// The files that some paths stand for. With no paths, those are all in the current folder.
-pub fn files_to_test(paths: &[String]) -> Result<Vec<TestedFile>, Error> {
+pub fn named_rule_files(paths: &[String]) -> Result<Vec<NamedFile>, Error> {
     if paths.is_empty() {
         return rule_files_under(Path::new("."));
     }
@@ -29,7 +29,7 @@ pub fn files_to_test(paths: &[String]) -> Result<Vec<TestedFile>, Error> {
         if path.is_dir() {
             files.extend(rule_files_under(path)?);
         } else {
-            files.push(TestedFile {
+            files.push(NamedFile {
                 name: name.clone(),
                 inner_path: path.file_name().unwrap_or_default().into(),
             });
@@ -39,7 +39,7 @@ pub fn files_to_test(paths: &[String]) -> Result<Vec<TestedFile>, Error> {
 }
 
 /// Every rule file in a folder or below it, in order, but for those that are hidden.
-fn rule_files_under(root: &Path) -> Result<Vec<TestedFile>, Error> {
+fn rule_files_under(root: &Path) -> Result<Vec<NamedFile>, Error> {
     let real_root = real_path(root)?;
     let mut files = Vec::new();
     let mut visited = HashSet::new();
@@ -62,8 +62,8 @@ fn rule_files_under(root: &Path) -> Result<Vec<TestedFile>, Error> {
                 } else {
                     folders.push_front(path);
                 }
-            } else if is_to_be_tested(&path) {
-                files.push(TestedFile {
+            } else if is_to_be_read(&path) {
+                files.push(NamedFile {
                     name: relative_to(Path::new("./"), &path).display().to_string(),
                     inner_path: relative_to(root, &path).into(),
                 });
@@ -92,8 +92,8 @@ fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Warns of whatever might have held tests, but is left out.
-fn is_to_be_tested(path: &Path) -> bool {
+/// Warns of whatever might have held rules, but is left out.
+fn is_to_be_read(path: &Path) -> bool {
     if !has_rules_extension(path) {
         if !path.exists() {
             pass_over(path, "it is a link that leads nowhere");
@@ -109,7 +109,7 @@ fn is_to_be_tested(path: &Path) -> bool {
 }
 
 fn pass_over(path: &Path, why: &str) {
-    warn(&format!("{} is not tested: {why}", path.display()));
+    warn(&format!("{} is passed over: {why}", path.display()));
 }
 
 fn real_path(folder: &Path) -> Result<PathBuf, Error> {
