@@ -35,6 +35,7 @@ mod perft;
 mod pins;
 mod playtest;
 mod read_back;
+mod renaming;
 mod replays;
 mod starter;
 mod test_blocks;

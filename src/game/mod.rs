@@ -350,6 +350,14 @@ impl Game {
         Driver::at_end_of(self.build(), &self.driver.record, mode.into())
     }
 
+    /// A driver of other rules in the same position, as far as names carry it. Its record starts
+    /// there. No question may be waiting.
+    pub(crate) fn driver_under(&self, build: &Arc<Build>) -> Result<Driver, Error> {
+        let mut driver = self.snapshot().driver(build.clone(), self.seed())?;
+        driver.start_afresh();
+        Ok(driver)
+    }
+
     pub(crate) fn describer(&self) -> Describer<'_> {
         Describer::new(&self.driver, self.log.continuity().piece_ids).behind(&self.veil)
     }

@@ -1,6 +1,7 @@
 //! Plays the same acts under two rule sets, and compares the positions after each.
 
 use crate::analysis::appearance::{PlayHashes, PositionHasher};
+use crate::analysis::renaming::renamed;
 use crate::compile::{Mode, Purpose};
 use crate::game::{Act, Deed, Driver, Error, Game, Record};
 use crate::model::{Cancel, Seat, Sort, Type};
@@ -159,17 +160,16 @@ impl Lockstep {
         let is_listed = act.deed == Deed::Legal
             && first.driver.decider() == Some(act.seat)
             && !act.is_aside(&first.driver.build.rules);
-        if is_listed {
-            return Ok(self.second.find_legal_act(act.seat, move_hash));
+        if is_listed && let Some(listed) = self.second.find_legal_act(act.seat, move_hash) {
+            return Ok(Some(listed));
         }
 
-        let Some(attempt) = self.second.find_attempt(act.seat, move_hash)? else {
-            return Ok(None);
+        // A long choice is listed only in part, and an answer may come from any seat that is asked.
+        let attempt = match renamed(act, &first.driver, &mut self.second.driver)? {
+            Some(judged) => Some(judged),
+            None => self.second.find_attempt(act.seat, move_hash)?,
         };
-        if act.deed == Deed::Legal && attempt.deed != Deed::Legal {
-            return Ok(None);
-        }
-        Ok(Some(attempt))
+        Ok(attempt.filter(|attempt| act.deed != Deed::Legal || attempt.deed == Deed::Legal))
     }
 }
 

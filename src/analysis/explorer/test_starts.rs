@@ -21,7 +21,7 @@ pub struct TestStart {
     /// Its settings, and then its steps as far as the last `given`, less what it expects.
     pub opening: Vec<String>,
     /// Whether the opening has steps, and not only settings.
-    pub has_steps: bool,
+    has_steps: bool,
     /// What it plays or tries after that.
     moves: Vec<String>,
 }

@@ -3,11 +3,12 @@
 
 use super::in_play::CodeInPlay;
 use crate::game::Build;
-use crate::model::{FileId, Span};
+use crate::model::{FileId, Span, Type};
 use crate::syntax::{
-    self, BoardDecl, Declaration, DeclarationKind, HookKind, Lifetime, MovementDecl, Operator,
-    Statement, StatementKind, Verb,
+    self, BoardDecl, Declaration, DeclarationKind, Expression, ExpressionKind, HookKind, Lifetime,
+    MovementDecl, Operator, Statement, StatementKind, Verb,
 };
+use crate::types::TermKind;
 
 /// Only so many of the pieces that are drawn on a board are taken off it, one at a time.
 const MOST_DRAWN_PIECES: usize = 16;
@@ -223,6 +224,9 @@ impl Editor<'_> {
         match &statement.kind {
             StatementKind::Assign(target, operator, value) => {
                 self.add(statement.whole, "", EditPoint::Use);
+                if operator.is_none() {
+                    self.edit_assigned(target, value);
+                }
                 let sign = between(target.span, value.span);
                 if let Some(Operator::Plus) = operator {
                     self.replace_word(sign, "+=", "=", EditPoint::Use);
@@ -234,6 +238,7 @@ impl Editor<'_> {
                     self.edit_player(&argument.value);
                 }
             }
+            StatementKind::For(each, ..) => self.edit_loop(each),
             _ => {}
         }
         for expression in statement.expressions() {
@@ -242,6 +247,22 @@ impl Editor<'_> {
         }
         for inner in statement.blocks().into_iter().flatten() {
             self.edit_statement(inner);
+        }
+    }
+
+    /// Has each arm of an `if` leave a variable as it was, and any other value be absent.
+    fn edit_assigned(&mut self, target: &Expression, value: &Expression) {
+        if let ExpressionKind::If(arms, otherwise) = &*value.kind {
+            for result in arms.iter().map(|(_, result)| result).chain([otherwise]) {
+                self.add(result.span, &self.text[target.span.range()], EditPoint::Use);
+            }
+        }
+        let Some(term) = self.code.term_at(value.span) else {
+            return;
+        };
+        let can_be_absent = matches!(term.ty, Type::One(sort) if sort.can_be_absent());
+        if can_be_absent && !matches!(*term.kind, TermKind::Blank | TermKind::Word(_)) {
+            self.add(value.span, "none", EditPoint::Use);
         }
     }
 

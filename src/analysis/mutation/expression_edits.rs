@@ -2,7 +2,7 @@
 
 use super::edits::{EditPoint, Editor, between};
 use crate::model::{Sort, Span, Type, Word};
-use crate::syntax::{Expression, ExpressionKind, Operator};
+use crate::syntax::{Expression, ExpressionKind, ForClause, Operator};
 use crate::types::{Term, TermKind};
 
 /// Only a set or a list with at most so many members has each left out in turn.
@@ -37,6 +37,9 @@ impl Editor<'_> {
             }
             self.edit_by_kind(without_own_negation(expression), term);
         }
+        if let ExpressionKind::Comprehension { each, .. } = &*expression.kind {
+            self.edit_loop(each);
+        }
         for child in without_own_negation(expression).kind.children() {
             self.edit_expression(child, connective);
         }
@@ -62,6 +65,9 @@ impl Editor<'_> {
     }
 
     fn edit_by_kind(&mut self, expression: &Expression, term: &Term) {
+        if term.ty == Type::PLAYERS {
+            self.edit_players(expression);
+        }
         let span = expression.span;
         match &*expression.kind {
             ExpressionKind::Number(number) => self.edit_number(span, *number),
@@ -69,20 +75,15 @@ impl Editor<'_> {
             ExpressionKind::Binary(operator, left, right) => {
                 self.edit_operation(*operator, left, right, term.ty);
             }
-            ExpressionKind::Collection(_, members) if members.len() <= MOST_MEMBERS => {
-                for pair in members.windows(2) {
-                    let with_comma = pair[0].span.to(between(pair[0].span, pair[1].span));
-                    self.add(with_comma, "", EditPoint::Use);
-                }
-                if let [.., before, last] = &members[..] {
-                    self.add(
-                        between(before.span, last.span).to(last.span),
-                        "",
-                        EditPoint::Use,
+            ExpressionKind::Collection(_, members) => {
+                self.leave_each_out(&members.iter().map(|member| member.span).collect::<Vec<_>>());
+            }
+            ExpressionKind::Call(name, arguments) => {
+                if name.text == "repeats" {
+                    self.leave_each_out(
+                        &arguments.iter().map(|it| it.value.span).collect::<Vec<_>>(),
                     );
                 }
-            }
-            ExpressionKind::Call(name, _) => {
                 if let Some((_, other)) = COUNTERPARTS.iter().find(|(own, _)| *own == name.text) {
                     self.add(name.span, other, EditPoint::Use);
                 }
@@ -108,12 +109,16 @@ impl Editor<'_> {
         }
     }
 
-    /// Turns a constant into the next of its type, and a set of directions into all or one of them.
+    /// Turns a constant into the next of its type, and a set of directions into all, or all but one.
     fn edit_name(&mut self, span: Span, term: &Term) {
         if term.ty == Type::Set(Sort::Direction) {
-            let only_one = format!("first({})", &self.text[span.range()]);
             self.add(span, "every(direction)", EditPoint::Use);
-            self.add(span, &only_one, EditPoint::Use);
+            let name = &self.text[span.range()];
+            let components = self.build.components();
+            for direction in components.every(Sort::Direction).members() {
+                let direction = components.name(Sort::Direction, direction);
+                self.add(span, &format!("({name} - {direction})"), EditPoint::Use);
+            }
         }
         let (TermKind::Word(value), Type::One(sort)) = (&*term.kind, term.ty) else {
             return;
@@ -126,6 +131,78 @@ impl Editor<'_> {
         if has_names && *value >= 0 && components.size(sort) > 1 {
             let next = (value + 1) % components.size(sort) as Word;
             self.add(span, &components.name(sort, next), EditPoint::Use);
+        }
+    }
+
+    /// Lets an `==` or a `!=` of numbers take one more on either side.
+    fn widen(&mut self, sign: Span, right: &Expression) {
+        let is_negated = self.text[sign.range()].contains("!=");
+        let operator = if is_negated { "not in" } else { "in" };
+        let value = &self.text[right.span.range()];
+        let (below, above) = match *right.kind {
+            ExpressionKind::Number(number) => (
+                number.saturating_sub(1).to_string(),
+                number.saturating_add(1).to_string(),
+            ),
+            _ => (format!("{value} - 1"), format!("{value} + 1")),
+        };
+        let rest = sign.to(right.span);
+        self.add(
+            rest,
+            &format!(" {operator} {value}..{above}"),
+            EditPoint::Boundary,
+        );
+        if value != "0" {
+            self.add(
+                rest,
+                &format!(" {operator} {below}..{value}"),
+                EditPoint::Boundary,
+            );
+        }
+    }
+
+    /// Puts everyone, or only one, in the place of some players.
+    fn edit_players(&mut self, expression: &Expression) {
+        let span = expression.span;
+        let written = &self.text[span.range()];
+        match &*expression.kind {
+            ExpressionKind::Name(name) if name == "players" => {
+                self.add(span, "playing", EditPoint::Use)
+            }
+            ExpressionKind::Name(name) if name == "nobody" => {
+                self.add(span, "{me}", EditPoint::Use)
+            }
+            ExpressionKind::Name(_) => self.add(span, "players", EditPoint::Use),
+            ExpressionKind::Comprehension { into: Some(_), .. } => {
+                self.add(span, &format!("{{first({written})}}"), EditPoint::Use);
+            }
+            _ => {}
+        }
+    }
+
+    /// Has a loop go round from its usual start.
+    pub fn edit_loop(&mut self, each: &ForClause) {
+        if let Some(first) = &each.first
+            && self.code.has(first.span)
+        {
+            self.add(
+                between(each.source.span, first.span).to(first.span),
+                "",
+                EditPoint::Use,
+            );
+        }
+    }
+
+    /// Leaves each of some members or arguments out in turn.
+    fn leave_each_out(&mut self, spans: &[Span]) {
+        if spans.len() > MOST_MEMBERS {
+            return;
+        }
+        for pair in spans.windows(2) {
+            self.add(pair[0].to(between(pair[0], pair[1])), "", EditPoint::Use);
+        }
+        if let [.., before, last] = spans {
+            self.add(between(*before, *last).to(*last), "", EditPoint::Use);
         }
     }
 
@@ -167,9 +244,8 @@ impl Editor<'_> {
                     self.replace_word(sign, own, other, EditPoint::Boundary);
                 }
             }
-            Operator::Equal if compares_numbers && number != Some(0) => {
-                self.replace_word(sign, "==", ">=", EditPoint::Boundary);
-                self.replace_word(sign, "==", "<=", EditPoint::Boundary);
+            Operator::Equal if compares_numbers => {
+                self.widen(sign, right);
             }
             Operator::Plus if ty == Type::NUMBER => {
                 self.replace_word(sign, "+", "-", EditPoint::Use)

@@ -2,11 +2,12 @@
 //!
 //! A *mutant* is a game with one such edit (`edits`, of the code that is `in_play`). A game or a
 //! test *kills* it if it goes otherwise there than under the real rules. `references` holds the
-//! explorer's games for mutants to be tried on, and `survivors` lists those that no test kills.
+//! explorer's games for mutants to be tried on, `killing` tries them, and `survivors` lists those that no test kills.
 
 mod edits;
 mod expression_edits;
 mod in_play;
+mod killing;
 mod playback;
 mod references;
 mod survivors;
@@ -19,8 +20,9 @@ use crate::model::FileId;
 use edits::edits_of;
 pub use edits::{Edit, EditPoint};
 pub use in_play::CodeInPlay;
+pub use killing::Kill;
 pub use playback::{Playback, ReferenceGame, visible_numbers};
-pub use references::{Kill, References};
+pub use references::References;
 pub use survivors::{MutantSearch, MutationReport, Survivor};
 
 /// Every edit to some files of a game, in order.

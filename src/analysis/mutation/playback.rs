@@ -3,8 +3,9 @@
 
 use crate::analysis::appearance::PositionHasher;
 use crate::analysis::explorer::adapt_act;
-use crate::game::{Act, Deed, Driver, Game, Record};
-use crate::model::{ActionId, SCORE, Sort, Type, Word};
+use crate::analysis::renaming::renamed;
+use crate::game::{Act, Deed, Driver, Record};
+use crate::model::{SCORE, Sort, Type, Word};
 use crate::types::StoreId;
 use crate::vm::{RunResult, mix};
 
@@ -35,10 +36,10 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn new(game: &Game) -> Playback {
+    pub fn new(driver: Driver) -> Playback {
         Playback {
-            numbers: visible_numbers(&game.driver),
-            driver: game.driver.clone(),
+            numbers: visible_numbers(&driver),
+            driver,
             hasher: PositionHasher::default(),
             acts_played: 0,
         }
@@ -100,25 +101,14 @@ impl Playback {
 
     /// Makes an act of the real game, and says whether it was as legal here as there.
     fn follow(&mut self, act: &Act, real: &Driver) -> RunResult<bool> {
-        let mut act = act.clone();
-        // Rules that have changed places may number their actions otherwise.
-        if let Some(action) = act.chosen.action {
-            let name = &real.components().actions[action.index()];
-            let mut actions = self.driver.components().actions.iter();
-            act.chosen.action = actions.position(|own| own == name).map(ActionId::new);
+        let mut own = Some(act.clone());
+        if act.deed != Deed::NextRound {
+            own = renamed(act, real, &mut self.driver)?;
         }
-        let mut act = self.driver.translated(&act)?;
-
-        // A listed move is legal, since the lists have been compared.
-        let is_listed = act.deed == Deed::Legal
-            && self.driver.decider() == Some(act.seat)
-            && !act.is_aside(&self.driver.build.rules);
-        if !is_listed && act.deed != Deed::NextRound {
-            match self.driver.judge(act.seat, &act.chosen, drop)? {
-                Some(deed) if (deed == Deed::Legal) == (act.deed == Deed::Legal) => act.deed = deed,
-                _ => return Ok(false),
-            }
-        }
+        let is_legal = |act: &Act| act.deed == Deed::Legal;
+        let Some(act) = own.filter(|own| is_legal(own) == is_legal(act)) else {
+            return Ok(false);
+        };
         self.driver.perform(act)?;
         Ok(true)
     }

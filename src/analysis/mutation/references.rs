@@ -1,11 +1,6 @@
 //! The games that mutants are tried on: those in which the explorer first reached each goal.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
-
-use rayon::prelude::{
-    IndexedParallelIterator, IntoParallelRefIterator, IntoParallelRefMutIterator, ParallelIterator,
-};
 
 use super::{Edit, Playback, ReferenceGame};
 use crate::analysis::explorer::{Explorer, Goal, TestStart, test_starts};
@@ -23,34 +18,37 @@ const WHOLE_GAMES: usize = 48;
 /// So many games from each test's position are kept whole.
 const WHOLE_GAMES_OF_A_TEST: usize = 10;
 
-/// A mutant is tried on no more games once so many have killed it.
-const ENOUGH_KILLS: usize = 12;
-/// The most work that one mutant is given at one start.
-const WORK_OF_A_MUTANT: u64 = 12_000_000;
-/// A mutant that no game kills within so many acts is tried from the positions of tests too.
-const SHORT_GAME: usize = 16;
-/// Those trials compile about this many bytes of rules between them, which takes some seconds.
-const BYTES_FOR_TEST_TRIALS: usize = 40_000_000;
-/// Each such mutant is tried from at least so many, however large the game is.
-const FEWEST_TEST_TRIALS: usize = 2;
-
-/// Where a mutant has gone otherwise than the real rules.
-#[derive(Clone, Copy, Debug)]
-pub struct Kill {
-    pub start: usize,
-    pub game: usize,
-    pub acts: usize,
-}
-
 /// A position that games start from, with those games.
 pub struct ReferenceStart {
     pub game: Game,
     /// The test that sets the position up, unless it is the usual one.
     pub test: Option<TestStart>,
-    /// The shortest come first.
+    /// The first is the test's own, if there is a test. Of the rest, the shortest come first.
     pub games: Vec<ReferenceGame>,
     /// The places in the rules at which a game from here was the soonest to reach a goal.
-    reaches: Vec<Span>,
+    pub reaches: Vec<Span>,
+    /// Whether its games go the same once the position has been carried to the usual program.
+    pub can_be_carried: bool,
+}
+
+impl ReferenceStart {
+    /// Whether one of its first games goes otherwise, once the position has been carried by name to
+    /// the rules of another game. It plays one game, and then more until it has done some work.
+    pub fn has_parting_under(&self, other: &Game, work: u64) -> bool {
+        let Ok(driver) = self.game.driver_under(other.build()) else {
+            return true;
+        };
+        let mut playback = Playback::new(driver);
+        for game in &self.games {
+            if playback.parting_from(game, &self.game.driver).is_some() {
+                return true;
+            }
+            if playback.work() > work {
+                break;
+            }
+        }
+        false
+    }
 }
 
 pub struct References {
@@ -87,6 +85,12 @@ impl References {
         {
             unreached.remove(&goal);
         }
+        for start in &mut from_tests.starts {
+            let has_same_seats = start.game.seats() == game.seats();
+            start.can_be_carried = has_same_seats
+                && !start.game.is_asking()
+                && !start.has_parting_under(game, u64::MAX);
+        }
         let mut starts = usual.starts;
         starts.extend(from_tests.starts);
         Ok(References { starts, unreached })
@@ -102,114 +106,6 @@ impl References {
             Some(test) => test.begin(&recipe),
             None => recipe.start(),
         }
-    }
-
-    /// Some of the games that kill each edit. An edit that does not compile has `None`.
-    pub fn kills(
-        &self,
-        edits: &[Edit],
-        cancel: &Cancel,
-        progress: &(dyn Fn() + Sync),
-    ) -> Result<Vec<Option<Vec<Kill>>>, Error> {
-        let from_usual_start = |edit| {
-            progress();
-            if cancel.is_cancelled() {
-                None
-            } else {
-                self.kills_from(edit, 0)
-            }
-        };
-        let mut kills: Vec<_> = edits.par_iter().map(from_usual_start).collect();
-
-        let is_hard = |found: &[Kill]| found.iter().all(|kill| kill.acts > SHORT_GAME);
-        let hard_count = kills
-            .iter()
-            .flatten()
-            .filter(|found| is_hard(found))
-            .count();
-        let sources = &self.starts[0].game.build().set.sources;
-        let bytes: usize = sources
-            .files()
-            .map(|file| sources.get(file).text.len())
-            .sum();
-        let trials = (BYTES_FOR_TEST_TRIALS / (bytes * hard_count).max(1)).max(FEWEST_TEST_TRIALS);
-        kills.par_iter_mut().zip(edits).for_each(|(found, edit)| {
-            progress();
-            let Some(found) = found else {
-                return;
-            };
-            for start in self.likeliest_tests(edit).into_iter().take(trials) {
-                if is_hard(found) && !cancel.is_cancelled() {
-                    found.extend(self.kills_from(edit, start).unwrap_or_default());
-                }
-            }
-        });
-        Error::unless_cancelled(cancel)?;
-        Ok(kills)
-    }
-
-    fn kills_from(&self, edit: &Edit, start: usize) -> Option<Vec<Kill>> {
-        let ReferenceStart {
-            game: real, games, ..
-        } = &self.starts[start];
-        let mut playback = match self.mutant(edit, start) {
-            Ok(mutant) => Playback::new(&mutant),
-            Err(error) if error.kind() == ErrorKind::Rules && start == 0 => return None,
-            // A mutant that cannot even be set up is killed by any game from there.
-            Err(_) if games.is_empty() => return Some(Vec::new()),
-            Err(_) => {
-                return Some(vec![Kill {
-                    start,
-                    game: 0,
-                    acts: 0,
-                }]);
-            }
-        };
-
-        let mut kills = Vec::new();
-        // An edit to code that the compiler has folded away, or has found to mean the same, needs no trial.
-        let is_same_start = self.starts[start]
-            .test
-            .as_ref()
-            .is_none_or(|test| !test.has_steps);
-        if is_same_start && playback.driver.compiled.is_same_code(&real.driver.compiled) {
-            return Some(kills);
-        }
-        for (game, reference) in games.iter().enumerate() {
-            if kills.len() >= ENOUGH_KILLS || playback.work() > WORK_OF_A_MUTANT {
-                break;
-            }
-            if let Some(acts) = playback.parting_from(reference, &real.driver) {
-                kills.push(Kill { start, game, acts });
-            }
-        }
-        Some(kills)
-    }
-
-    /// The starts of tests, with those first that have most to do with an edit.
-    fn likeliest_tests(&self, edit: &Edit) -> Vec<usize> {
-        let relevance = |&index: &usize| {
-            let start = &self.starts[index];
-            let reached_in = |part: Span| {
-                start
-                    .reaches
-                    .iter()
-                    .filter(|&&span| part.contains(span))
-                    .count()
-            };
-            let is_in_same_file = start
-                .test
-                .as_ref()
-                .is_some_and(|test| test.file == edit.span.file);
-            Reverse((
-                reached_in(edit.subject),
-                reached_in(edit.owner.whole),
-                is_in_same_file,
-            ))
-        };
-        let mut indices: Vec<usize> = (1..self.starts.len()).collect();
-        indices.sort_by_cached_key(relevance);
-        indices
     }
 }
 
@@ -236,6 +132,7 @@ impl Exploration {
             test,
             games: Vec::new(),
             reaches: Vec::new(),
+            can_be_carried: false,
         });
         Ok(())
     }
@@ -273,12 +170,13 @@ impl Exploration {
         }
 
         for (start, records) in self.starts.iter_mut().zip(records) {
-            let mut playback = Playback::new(&start.game);
+            let mut playback = Playback::new(start.game.driver.clone());
             start.games = records
                 .iter()
                 .filter_map(|record| playback.reference(record))
                 .collect();
-            start.games.sort_by_key(|game| game.record.acts.len());
+            let own_games = usize::from(start.test.is_some()).min(start.games.len());
+            start.games[own_games..].sort_by_key(|game| game.record.acts.len());
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::model::{Cancel, single_spaced};
 /// The work that one game may take to shorten, in instructions.
 const SHORTENING_WORK: u64 = 60_000_000;
 /// A test ends by saying at most so much of what its last move has changed.
-const MOST_CLOSING_CHANGES: usize = 2;
+const MOST_CLOSING_CHANGES: usize = 3;
 
 /// The game under the real rules, and under each edit that it must notice.
 struct Contest {
@@ -48,7 +48,7 @@ pub fn draft(
 ) -> Option<PinnedTest> {
     let start = &references.starts[chosen.start];
     let mut contest = Contest {
-        real: Playback::new(&start.game),
+        real: Playback::new(start.game.driver.clone()),
         mutants: Vec::new(),
     };
     for &edit in &chosen.edits {
@@ -56,7 +56,7 @@ pub fn draft(
         if !cancel.is_cancelled()
             && let Ok(mutant) = references.mutant(&edits[edit], chosen.start)
         {
-            contest.mutants.push(Playback::new(&mutant));
+            contest.mutants.push(Playback::new(mutant.driver));
         }
     }
 

@@ -84,7 +84,7 @@ pub fn pin(game: &Game, cancel: &Cancel, progress: impl Fn(usize) + Sync) -> Res
     edits = edits.into_iter().step_by(stride).collect();
 
     let references = References::explore(game, &files, cancel)?;
-    let kills = references.kills(&edits, cancel, &|| progress(2 * edits.len()))?;
+    let kills = references.kills(&edits, cancel, &|| progress(edits.len()))?;
     let chosen = selection::select(&references, &edits, &kills);
     let draft = |chosen| drafting::draft(chosen, &references, &edits, cancel);
     let mut tests: Vec<PinnedTest> = chosen.par_iter().filter_map(draft).collect();
