@@ -2,6 +2,8 @@
 
 mod cli;
 mod json;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod seeds;
 #[cfg(feature = "web")]
 mod web;

@@ -59,4 +59,5 @@ pub use playtest::{
 pub use read_back::read_back;
 pub use starter::Starter;
 pub use test_blocks::{TestResult, TestRunner, UnreachedRule};
+pub(crate) use test_blocks::{TestSuite, probes_of_tests};
 pub use validate::{Validation, validate};

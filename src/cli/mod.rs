@@ -11,7 +11,7 @@
 
 mod arguments;
 mod commands;
-mod disk;
+pub mod disk;
 mod interrupt;
 mod output;
 mod render;
@@ -75,6 +75,8 @@ fn run(command: Option<Command>) -> Done {
         Command::Test(test) => commands::test(&test),
         Command::Pin(pin) => commands::pin(&pin),
         Command::Fmt(format) => commands::fmt(&format),
+        #[cfg(feature = "lsp")]
+        Command::Lsp { .. } => Ok(crate::lsp::serve()?),
         Command::Rules { game } => commands::rules(&game),
         Command::Perft {
             game,

@@ -1,12 +1,94 @@
 //! Walks the syntax tree, and lists its nodes as the parts of an outline.
 
-use super::{Outline, PartKind};
-use crate::model::Span;
+use std::ops::Range;
+
+use crate::model::{FileId, Span};
+use crate::syntax;
 use crate::syntax::{
     Annotation, Argument, Declaration, DeclarationKind, Expression, ExpressionKind, ForClause,
     HookKind, MovementDecl, Name, ParameterDecl, PlayersDecl, ShowDecl, Statement, StatementKind,
     StoreDecl, TestDecl, TestStep,
 };
+
+/// The parts of a text, whether or not it is a sound rule file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The nodes of the syntax tree, the comments and the blank lines. They are in the order in
+    /// which they start, and each comes before those inside it.
+    pub parts: Vec<OutlinePart>,
+    /// The place and the message of each mistake in the syntax, in order.
+    pub mistakes: Vec<(Range<usize>, String)>,
+}
+
+/// A stretch of a text, and what it is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OutlinePart {
+    /// What the stretch is.
+    pub kind: PartKind,
+    /// Where it is.
+    pub range: Range<usize>,
+}
+
+/// What a part of a text is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PartKind {
+    /// A declaration at the top of a file, or a member of a rule.
+    Declaration,
+    /// A statement, a movement, or a line of a test other than `expect`.
+    Statement,
+    /// An expression that is more than a name.
+    Expression,
+    /// A name, with its accents composed. The range takes in any round brackets around it.
+    Name(String),
+    /// Text that was skipped for a mistake in it. It is empty where a `}` is missing.
+    Error,
+    /// A comment on a line of its own.
+    Comment,
+    /// A comment with code before it on its line.
+    TrailingComment,
+    /// A line with only spaces on it.
+    BlankLine,
+}
+
+impl Outline {
+    /// Parses a text, which may be half typed.
+    pub fn of(text: &str) -> Outline {
+        let tree = syntax::parse_tree(FileId::new(0), text);
+        let mut outline = Outline::default();
+        for declaration in &tree.declarations {
+            outline.add_declaration(declaration);
+        }
+        for comment in tree.comments {
+            if comment.trails_code {
+                outline.add(PartKind::TrailingComment, comment.span);
+            } else {
+                outline.add(PartKind::Comment, comment.span);
+            }
+        }
+        for line in tree.blank_lines {
+            outline.add(PartKind::BlankLine, line);
+        }
+        // The sort is stable, so a node stays before those inside it.
+        outline.parts.sort_by_key(|part| part.range.start);
+
+        for problem in tree.problems {
+            let place = problem
+                .marks
+                .first()
+                .map_or(0..0, |&(span, _)| span.range());
+            outline.mistakes.push((place, problem.message));
+        }
+        outline
+    }
+
+    fn add(&mut self, kind: PartKind, span: Span) {
+        let range = span.range();
+        self.parts.push(OutlinePart { kind, range });
+    }
+}
 
 impl Outline {
     pub(super) fn add_declaration(&mut self, declaration: &Declaration) {

@@ -54,6 +54,7 @@ pub use play::{
     list_moves, lists, play_line, play_open_line, recall, reloaded, replay_as_written, rewind,
     run_probe, write_pgn,
 };
+pub use rulebook::piece_entry;
 pub use rules::{Build, Recipe, RulesCache, Setup, on_deep_stack};
 use save::Snapshot;
 pub use save::{

@@ -101,6 +101,11 @@ fn relative_to(file: &str, path: &str) -> String {
     steps.join("/")
 }
 
+/// The full name of every bundled file, in alphabetical order.
+pub fn bundled_names() -> Vec<&'static str> {
+    BUNDLED.names()
+}
+
 /// The cleaned text of the bundled file with that full name.
 pub fn bundled_text(name: &str) -> Option<String> {
     BUNDLED.text(name)

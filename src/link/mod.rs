@@ -14,7 +14,7 @@ mod rule_set;
 mod secret_additions;
 mod shelf;
 
-pub use bundled::{bundled_text, house_rules, short_name, std_file_defining};
+pub use bundled::{bundled_names, bundled_text, house_rules, short_name, std_file_defining};
 pub use catalogue::{CatalogueEntry, catalogue};
 pub use origin::Origin;
 pub use rule_set::{Addition, Member, Repealed, RuleSet, Scope};
@@ -32,6 +32,20 @@ pub fn link(game: &str, additions: &[Addition], shelf: &mut Shelf, files: &dyn F
     if set.problems.is_empty() {
         let in_force = merge::merge(parsed_files, &mut set);
         flatten::flatten(in_force, &mut set);
+    }
+    set
+}
+
+/// Links a game as far as it can be, for an editor to read names from while it is half typed. If any
+/// file cannot be read whole, the set has only those problems.
+pub fn link_what_there_is(game: &str, shelf: &mut Shelf, files: &dyn Files) -> RuleSet {
+    let mut set = RuleSet::default();
+    let parsed_files = loader::load(game, &[], shelf, files, &mut set);
+    let reading_problems = set.problems.len();
+    let in_force = merge::merge(parsed_files, &mut set);
+    flatten::flatten(in_force, &mut set);
+    if reading_problems > 0 {
+        set.problems.truncate(reading_problems);
     }
     set
 }

@@ -293,7 +293,7 @@ impl RuleSet {
     }
 
     /// Whether one file is another or uses it, however indirectly.
-    fn depends_on(&self, user: FileId, used: FileId) -> bool {
+    pub fn depends_on(&self, user: FileId, used: FileId) -> bool {
         self.paths_used_by(user).contains(&self.path(used))
     }
 

@@ -39,6 +39,6 @@ pub use sort::{Item, Sort, Type};
 pub use source::{Site, Source, Sources, Span};
 pub use words::{
     EMOJI_MARKS, counted, counted_among, did_you_mean, grouped, is_heard, is_slip_for, listed,
-    loosely, meant_words, nearest_word, number_named, number_word, plural, single_spaced, tidy,
-    with_article, wrapped,
+    loosely, meant_words, nearest_word, number_named, number_word, on_one_line, plural,
+    single_spaced, tidy, with_article, wrapped,
 };

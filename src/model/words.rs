@@ -234,6 +234,19 @@ pub fn single_spaced(text: &str) -> String {
     words.join(" ")
 }
 
+/// Some code as it would be written on one line.
+pub fn on_one_line(code: &str) -> String {
+    let mut joined = String::new();
+    for line in code.lines().map(str::trim) {
+        let is_in_brackets = joined.ends_with(['(', '[']) || line.starts_with([')', ']']);
+        if !joined.is_empty() && !line.is_empty() && !is_in_brackets {
+            joined.push(' ');
+        }
+        joined += line;
+    }
+    joined
+}
+
 /// Puts `text` after `start`, on lines no wider than `width`. The later lines are indented to
 /// where `text` began, if that leaves half the width.
 pub fn wrapped(start: &str, text: &str, width: usize) -> String {

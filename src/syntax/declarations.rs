@@ -12,9 +12,13 @@ use crate::model::{NumberLook, Orientation, Problem, RegionLook, ZoneLook};
 impl TreeBuilder<'_> {
     /// Builds a declaration of any kind, with the `replace` and `fixed` before it.
     pub fn declaration(self, pair: GrammarPair) -> SyntaxResult<Declaration> {
-        let span = self.first_line_span(&pair);
+        let mut span = self.first_line_span(&pair);
         let mut children = self.children(pair);
         let after_modifiers = children.require_last()?;
+        // A ban says nothing without its condition, which may start on the next line.
+        if matches!(after_modifiers.as_rule(), Rule::forbid | Rule::waive) {
+            span = span.to(self.span(&after_modifiers));
+        }
         Ok(Declaration {
             whole: self.span(&after_modifiers),
             replaces: children.has(Rule::k_replace),

@@ -8,12 +8,14 @@
 //! 3. `whole_game/` does what needs all the definitions at once, and assembles the typed rules.
 //!
 //! `misreadings/` warns along the way of text that seems to mean something else. `checker/` holds
-//! the state that the stages share, and `tree/` defines the typed rules.
+//! the state that the stages share, and `tree/` defines the typed rules. `index/` says what each
+//! name means, for editors.
 
 mod checker;
 mod declare;
 mod definitions;
 mod expressions;
+mod index;
 mod misreadings;
 mod statements;
 mod tree;
@@ -25,6 +27,9 @@ use crate::link::RuleSet;
 use crate::model::{Problem, Span, Type};
 use crate::syntax::{Expression, Statement};
 use checker::Checker;
+pub use index::{
+    CURSOR_WORD, Definition, DefinitionKind, DefinitionParameter, HookUse, NameIndex, index_names,
+};
 pub use tree::{
     ActionGroup, ActionGroupId, Ban, Builtin, CheckedProbe, Core, Def, DefId, ExpectedPart, Fold,
     Fragment, GameOption, GroupParameter, Hidden, Hook, Iteration, Lifetime, LocalId, Movement,

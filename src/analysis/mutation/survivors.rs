@@ -11,7 +11,7 @@ use crate::analysis::replays::replay_of;
 use crate::analysis::test_blocks::TestSuite;
 use crate::game::{Error, Game, Recipe, Setup};
 use crate::link::{Files, RuleSet};
-use crate::model::{Cancel, FileId, Replay, Span, printable, single_spaced};
+use crate::model::{Cancel, FileId, Replay, Span, on_one_line, printable};
 
 /// What came of running tests on many small edits to the rules.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -308,7 +308,7 @@ fn before_and_after(edit: &Edit, set: &RuleSet) -> (String, String) {
         ..whole
     });
     let edited = format!("{before}{}{after}", printable(&edit.replacement));
-    (single_spaced(text(whole)), single_spaced(&edited))
+    (on_one_line(text(whole)), on_one_line(&edited))
 }
 
 fn replay_to(kill: Kill, references: &References) -> Replay {

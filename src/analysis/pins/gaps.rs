@@ -9,7 +9,7 @@ use crate::analysis::explorer::{Aim, Goal};
 use crate::analysis::mutation::CodeInPlay;
 use crate::compile::Measure;
 use crate::game::Build;
-use crate::model::{FileId, Span, single_spaced};
+use crate::model::{FileId, Span, on_one_line};
 
 /// Something in the rules that no game was found to reach, and so that no test pins.
 #[derive(Clone, Debug, Serialize)]
@@ -55,7 +55,7 @@ pub fn gaps(build: &Build, files: &[FileId], unreached: &BTreeSet<Goal>) -> Vec<
         if let Some(lack) = lack_of(&aims) {
             gaps.push(PinGap {
                 place: sources.place(span),
-                code: single_spaced(sources.text(span)),
+                code: on_one_line(sources.text(span)),
                 lack: lack.into(),
             });
         }

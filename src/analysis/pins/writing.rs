@@ -6,7 +6,7 @@ use textwrap::wrap;
 
 use super::facts::Fact;
 use crate::analysis::mutation::{Edit, EditPoint};
-use crate::model::{Sources, Span, single_spaced};
+use crate::model::{Sources, Span, on_one_line};
 
 /// Moves and conditions share a line for as long as it has at most so many characters.
 const LINE_WIDTH: usize = 96;
@@ -93,7 +93,7 @@ pub fn title_for(edit: Option<&Edit>, sources: &Sources) -> String {
     let Some(edit) = edit else {
         return "the start".into();
     };
-    let code = single_spaced(sources.text(edit.subject)).replace(['"', '“', '”', '\\'], "'");
+    let code = on_one_line(sources.text(edit.subject)).replace(['"', '“', '”', '\\'], "'");
     let mut quoted: String = code
         .trim_end_matches([' ', '{'])
         .chars()

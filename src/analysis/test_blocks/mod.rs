@@ -219,6 +219,18 @@ impl TestSuite {
     }
 }
 
+/// The code of those of a game's own tests that need no other rules or seats.
+pub fn probes_of_tests(set: &RuleSet) -> Vec<Probe> {
+    let tests = set
+        .tests
+        .iter()
+        .filter(|test| !settings::changes_the_table(test));
+    tests
+        .flat_map(|test| &test.steps)
+        .filter_map(probe_for)
+        .collect()
+}
+
 fn probe_for(step: &TestStep) -> Option<Probe> {
     match step {
         TestStep::Expect(condition) => Some(Probe::Condition(condition.clone())),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::game::words::{Narrator, Plain, picture};
 use crate::game::{Detail, Error, Game, LogMark, Refusal, Viewer, run_probe};
-use crate::model::{Problem, Span, counted};
+use crate::model::{Problem, Span, counted, on_one_line};
 use crate::syntax::{ExpectedMoves, TestRefusal, TestStep};
 use crate::types::{CheckedProbe, ExpectedPart};
 use crate::vm::TraceItem;
@@ -72,7 +72,7 @@ impl RunningTest<'_> {
                 self.check_moves(expected, *span)
             }
             TestStep::Given(statement) => {
-                self.write_source("given", statement.span);
+                self.write_source("given", statement.whole);
                 let probe = self.next_probe();
                 let entry = self.game.driver.compiled.host.probes[probe];
                 self.game.run_statement(entry)
@@ -191,7 +191,8 @@ impl RunningTest<'_> {
     }
 
     fn write_source(&mut self, keyword: &str, span: Span) {
-        let source = self.game.build().set.sources.text(span);
+        // A snapshot stays the same when a long line is broken.
+        let source = on_one_line(self.game.build().set.sources.text(span));
         self.write_line(&format!("{keyword} {source}"));
     }
 

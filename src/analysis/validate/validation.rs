@@ -70,8 +70,8 @@ pub struct Validation {
     pub games: u64,
     /// How many moves the sampled games had in all.
     pub moves: u64,
-    problems: Vec<Problem>,
-    sources: Sources,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) sources: Sources,
 }
 
 impl Validation {

@@ -69,6 +69,13 @@ pub enum Command {
     Pin(Pin),
     /// Lay rule files out in the one style
     Fmt(Format),
+    /// Be a language server for an editor, on standard input and output
+    #[cfg(feature = "lsp")]
+    Lsp {
+        /// Some editors add this. It changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a game's rulebook
     Rules {
         #[command(flatten)]

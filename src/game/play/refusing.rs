@@ -5,7 +5,7 @@ use crate::game::data::MovementLine;
 use crate::game::notation::pattern;
 use crate::game::{Cause, CauseOrigin, Choice, Game, Legality, Refusal, Suggestion};
 use crate::link::{house_rules, short_name};
-use crate::model::{KindId, NONE, Seat, Site, Sort, Type, Word, nearest_word, tidy};
+use crate::model::{KindId, NONE, Seat, Site, Sort, Type, Word, nearest_word, on_one_line, tidy};
 use crate::syntax::DECLARATION_WORDS;
 use crate::types::Procedure;
 use crate::vm::Move;
@@ -88,7 +88,7 @@ impl Refuser<'_> {
         Refusal::Banned {
             attempt: self.choice(chosen),
             ban: build.cause(site).unwrap_or_else(|| nameless().into()),
-            source: sources.text(site.span).to_string(),
+            source: on_one_line(sources.text(site.span)),
         }
     }
 
@@ -129,7 +129,7 @@ impl Refuser<'_> {
         }
         Refusal::CannotPick {
             attempt,
-            needs: build.set.sources.text(parameter.site.span).to_string(),
+            needs: on_one_line(build.set.sources.text(parameter.site.span)),
             open,
             shorter,
         }

@@ -70,6 +70,21 @@ pub fn movement_diagrams(build: &Build) -> Result<Vec<(KindId, MovementDiagram)>
     Ok(diagrams)
 }
 
+/// The diagram of one kind beside the lines that say how it moves, with a key to its marks.
+pub fn piece_entry(build: &Build, name: &str) -> Option<String> {
+    let components = build.components();
+    let index = components.kinds.iter().position(|kind| kind.name == name)?;
+    let id = KindId::new(index);
+    let mut open_board = on_open_board(build).ok()?;
+    let diagram = MovementDiagram {
+        kind: KindView::of(&components.kinds[index]),
+        rows: best_diagram(&mut open_board, id, centre(&components.board)?).ok()?,
+        tiling: components.board.tiling,
+    };
+    let entry = side_by_side(&diagram_text(&diagram), &description(build, id));
+    Some(format!("{entry}\no moves, x takes, * does both"))
+}
+
 fn centre(board: &Board) -> Option<Cell> {
     let frame = board.frame;
     let middle = frame.square_in((frame.width - 1) / 2, (frame.height - 1) / 2)?;

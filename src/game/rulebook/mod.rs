@@ -10,6 +10,7 @@ use super::notation::pattern;
 use super::{Build, Error, EventKind, Game, MovementDiagram, RuleView};
 use crate::model::{counted, listed, printable, wrapped};
 use crate::types::Role;
+pub use diagrams::piece_entry;
 use diagrams::{movement_diagrams, pieces_chapter};
 
 /// A longer name does not push every sentence of its section to the right.

@@ -8,7 +8,7 @@ use super::{Names, Recipe, on_deep_stack};
 use crate::compile::{Compiled, Mode, Purpose, Settings, compile};
 use crate::game::{CardView, Cause, CauseOrigin, Error, MovementLine, OptionView};
 use crate::link::RuleSet;
-use crate::model::{Components, Item, KindId, Problem, Seat, Site, Word, single_spaced};
+use crate::model::{Components, Item, KindId, Problem, Seat, Site, Word, on_one_line};
 use crate::types::{Procedure, Rules, StoreId};
 
 pub struct Build {
@@ -219,7 +219,7 @@ impl Build {
         for movement in self.compiled.movements_of(&self.rules, kind) {
             let source = sources.text(movement.site.span);
             lines.push(MovementLine {
-                source: single_spaced(source),
+                source: on_one_line(source),
                 place: sources.place(movement.site.span),
                 rule: self.cause(movement.site),
             });

@@ -13,7 +13,7 @@ pub struct Declaration {
     pub replaces: bool,
     /// Whether it is marked `fixed`, which keeps added rules from changing it.
     pub fixed: bool,
-    /// The first line, which is what a message points at.
+    /// What a message points at: the first line, or all of a ban or a waiver.
     pub span: Span,
     /// The whole declaration, from after any `replace` or `fixed`.
     pub whole: Span,

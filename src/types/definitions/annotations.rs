@@ -6,7 +6,7 @@ use crate::types::Term;
 use crate::types::checker::{Checked, Checker, Class};
 
 /// The sorts that every game has, by name.
-const SORTS: [(&str, Sort); 11] = [
+pub const SORTS: [(&str, Sort); 11] = [
     ("number", Sort::Number),
     ("truth", Sort::Truth),
     ("text", Sort::Text),

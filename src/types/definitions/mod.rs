@@ -33,6 +33,7 @@ use super::checker::{Checked, Checker, Context, Within};
 use crate::link::Member;
 use crate::syntax::DeclarationKind;
 pub use action_groups::Grouping;
+pub use annotations::SORTS;
 pub use hides::add_unknown_rules;
 pub use hooks::WaivedRule;
 pub use procedures::calls_previous;
