@@ -258,7 +258,7 @@ pub struct Pin {
 
 #[derive(Args)]
 pub struct Format {
-    /// Rule files, or folders of them [default: this folder]
+    /// Rule files, folders of them, or `-` for standard input [default: this folder]
     pub paths: Vec<String>,
     /// Change nothing, and fail if a file is not laid out
     #[arg(long)]

@@ -1,5 +1,6 @@
 //! `houserules fmt`.
 
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use houserules::words::{counted, printable};
@@ -10,6 +11,8 @@ use crate::cli::arguments::Format;
 use crate::cli::disk::{self, with_home};
 use crate::cli::output::{Done, Failure, complain, conclude, say};
 
+const STANDARD_INPUT: &str = "-";
+
 pub fn fmt(arguments: &Format) -> Done {
     let mut changed = Vec::new();
     let mut failures = 0;
@@ -19,10 +22,11 @@ pub fn fmt(arguments: &Format) -> Done {
         match lay_out(&path, arguments.check) {
             Ok(true) => changed.push(printable(&file.name)),
             Ok(false) => {}
-            Err(error) => {
+            Err(Failure::Game(error)) => {
                 complain(&error);
                 failures += 1;
             }
+            Err(other) => return Err(other),
         }
     }
 
@@ -36,33 +40,43 @@ pub fn fmt(arguments: &Format) -> Done {
         said = said.and_then(|()| say(&format!("{verb} {name}")));
     }
     if failures > 0 {
+        let count = counted(failures, "file");
         complain(&Error::of_input(format!(
-            "{} could not be laid out",
-            counted(failures, "file")
+            "{count} could not be laid out, and stayed unchanged"
         )));
         return Err(Failure::Reported);
     }
     conclude(said, !arguments.check || changed.is_empty())
 }
 
-/// Lays a file out, unless `is_only_checked`, and says whether it needed that. What comes through a
-/// pipe goes to standard output.
-fn lay_out(path: &Path, is_only_checked: bool) -> Result<bool, Error> {
-    let text = disk::read(path, limits::FILE_BYTES).map_err(Error::of_input)?;
+/// Lays a file out, unless `is_only_checked`, and says whether it needed that. What comes from
+/// standard input or through a pipe goes to standard output.
+fn lay_out(path: &Path, is_only_checked: bool) -> Result<bool, Failure> {
     let name = path.display().to_string();
+    let text = read(path).map_err(Error::of_input)?;
     if text.len() > limits::FILE_BYTES {
         let mebibytes = limits::FILE_BYTES >> 20;
-        return Err(Error::of_input(format!(
-            "{name} is over the limit of {mebibytes} MiB for a rule file"
-        )));
+        let message = format!("{name} is over the limit of {mebibytes} MiB for a rule file");
+        return Err(Error::of_input(message).into());
     }
     let formatted = editor::formatted(&name, &text)?;
-    if !is_only_checked && disk::is_stream(path) {
-        disk::write(Path::new("/dev/stdout"), &formatted)?;
+    if is_only_checked {
+        return Ok(formatted != text);
+    }
+    if name == STANDARD_INPUT || !path.is_file() {
+        io::stdout().write_all(formatted.as_bytes())?;
         return Ok(false);
     }
-    if formatted != text && !is_only_checked {
+    if formatted != text {
         disk::write(path, &formatted)?;
     }
     Ok(formatted != text)
+}
+
+fn read(path: &Path) -> Result<String, String> {
+    if path != Path::new(STANDARD_INPUT) {
+        return disk::read(path, limits::FILE_BYTES);
+    }
+    let input = io::stdin().take(limits::FILE_BYTES as u64 + 1);
+    io::read_to_string(input).map_err(|error| format!("cannot read standard input: {error}"))
 }
