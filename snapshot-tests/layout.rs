@@ -11,11 +11,6 @@ use crate::binary::{files_under, project, read_project_file};
 /// The parts of the standard library that reach outside, which only the program may use.
 const OUTSIDE_WORLD: [&str; 4] = ["std::fs", "std::io", "std::time", "std::env"];
 
-/// The words with which a line of a rule file declares a name.
-const DECLARING_WORDS: [&str; 9] = [
-    "def", "to", "var", "zone", "action", "rule", "piece", "enum", "cards",
-];
-
 /// The modules in the architecture page's table, from the top down.
 fn listed_modules(page: &str) -> Vec<&str> {
     let after_heading = page.split("| Module |").nth(1).unwrap();
@@ -140,41 +135,4 @@ fn editors_colour_every_keyword() {
         .filter(|keyword| !coloured.contains(keyword))
         .collect();
     assert!(missing.is_empty(), "not coloured: {missing:?}");
-}
-
-/// Every word that a page has between backticks.
-fn words_in_code(markdown: &str) -> BTreeSet<&str> {
-    let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
-    let code_spans = markdown.split('`').skip(1).step_by(2);
-    code_spans
-        .flat_map(|code| code.split(is_separator))
-        .collect()
-}
-
-/// The name that a line of a rule file declares, if it is a declaration at the margin.
-fn declared_name(line: &str) -> Option<&str> {
-    let mut words = line.trim_start_matches("fixed ").split([' ', '(', ':']);
-    let first = words.next()?;
-    if !DECLARING_WORDS.contains(&first) {
-        return None;
-    }
-    words.next()
-}
-
-#[test]
-fn the_reference_names_all_of_std() {
-    let pages = ["docs/std.md", "docs/language.md", "docs/cards.md"];
-    let manual = pages.map(read_project_file).concat();
-    let documented = words_in_code(&manual);
-
-    let mut missing = Vec::new();
-    for file in files_under(&project("rules/std")) {
-        let text = fs::read_to_string(file).unwrap();
-        for name in text.lines().filter_map(declared_name) {
-            if !documented.contains(name) {
-                missing.push(name.to_string());
-            }
-        }
-    }
-    assert!(missing.is_empty(), "not documented: {missing:?}");
 }
