@@ -26,13 +26,25 @@ impl Spaced<'_> {
     }
 }
 
+fn is_closed(tokens: &[&str]) -> bool {
+    let count = |brace| tokens.iter().filter(|&&token| token == brace).count();
+    tokens.last() == Some(&"}") && count("{") == count("}")
+}
+
 /// The new text, with a line break wherever the old one has one. There is none if a comment would
 /// be lost.
 pub fn laid_out_like(old_text: &str, new_text: &str) -> Option<String> {
     let old = Spaced::of(old_text);
     let new = Spaced::of(new_text);
     let mut gaps = new.gaps;
-    for stretch in capture_diff_slices(Algorithm::Myers, &old.tokens, &new.tokens) {
+    // The braces that close two whole rules are one, however many have been added before it.
+    let closed = usize::from(is_closed(&old.tokens) && is_closed(&new.tokens));
+    let old_tokens = &old.tokens[..old.tokens.len() - closed];
+    let new_tokens = &new.tokens[..new.tokens.len() - closed];
+    if closed == 1 && old.gaps[old_tokens.len()].contains('\n') {
+        gaps[new_tokens.len()] = old.gaps[old_tokens.len()];
+    }
+    for stretch in capture_diff_slices(Algorithm::Myers, old_tokens, new_tokens) {
         let (tag, old_range, new_range) = stretch.as_tag_tuple();
         // The brace that ends a rule of several lines has a line of its own.
         if tag == DiffTag::Insert && new_range.end == gaps.len() {
