@@ -2,10 +2,13 @@
 //!
 //! A *mutant* is a game with one such edit (`edits`, of the code that is `in_play`). A game or a
 //! test *kills* it if it goes otherwise there than under the real rules. `references` holds the
-//! explorer's games for mutants to be tried on, `killing` tries them, and `survivors` lists those that no test kills.
+//! explorer's games for mutants to be tried on, `killing` tries them, and `survivors` lists those
+//! that no test kills. `facts` says how a test could tell a mutant's position from the real one.
 
+mod contest;
 mod edits;
 mod expression_edits;
+mod facts;
 mod in_play;
 mod killing;
 mod playback;
@@ -17,8 +20,10 @@ use std::sync::Arc;
 use crate::game::{Build, Recipe};
 use crate::link::RuleSet;
 use crate::model::FileId;
+pub use contest::Contest;
 use edits::edits_of;
 pub use edits::{Edit, EditPoint};
+pub use facts::{Fact, NamedPosition};
 pub use in_play::CodeInPlay;
 pub use killing::Kill;
 pub use playback::{Playback, ReferenceGame, visible_numbers};

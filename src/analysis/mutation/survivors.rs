@@ -3,15 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use serde::Serialize;
 
-use super::{Edit, EditPoint, Kill, References, edits_to};
+use super::{Contest, Edit, EditPoint, Fact, Kill, NamedPosition, Playback, References, edits_to};
 use crate::analysis::replays::replay_of;
 use crate::analysis::test_blocks::TestSuite;
-use crate::game::{Error, Game, Recipe, Setup};
+use crate::game::{Error, Game, Recipe, Record, Setup};
 use crate::link::{Files, RuleSet};
 use crate::model::{Cancel, FileId, Replay, Span, on_one_line, printable};
+use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+
+/// The work that each game in a report may take to shorten, in instructions.
+const SHORTENING_WORK: u64 = 5_000_000;
 
 /// What came of running tests on many small edits to the rules.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -39,6 +42,9 @@ pub struct Survivor {
     pub edited: String,
     /// A game that the edit changes. Without one, it may well mean the same as the original.
     pub replay: Option<Replay>,
+    /// A step with which a test would notice the edit at the end of that game. There is none where
+    /// playing the moves is enough.
+    pub step: Option<String>,
 }
 
 /// Makes small edits to the rules of some tested files, to find those that no test notices.
@@ -266,20 +272,24 @@ fn survivors(
     let references = References::explore(game, files, cancel)?;
     let kills = references.kills(edits, cancel, &|| {})?;
 
-    let mut survivors = Vec::new();
-    for (edit, kills) in edits.iter().zip(kills) {
+    let survivor = |(edit, kills): (&Edit, Option<Vec<Kill>>)| {
         let shortest = kills.into_iter().flatten().min_by_key(|kill| kill.acts);
+        let shown = shortest.and_then(|kill| how_it_shows(edit, kill, &references, cancel));
+        let (replay, step) = shown.unzip();
         let source = game.build().set.sources.get(edit.span.file);
         let (original, edited) = before_and_after(edit, &game.build().set);
-        survivors.push(Survivor {
+        Survivor {
             file: source.name.clone(),
             line: source.position(edit.span.start).0,
             rule: edit.owner.name.clone(),
             original,
             edited,
-            replay: shortest.map(|kill| replay_to(kill, &references)),
-        });
-    }
+            replay,
+            step: step.flatten(),
+        }
+    };
+    let survivors = edits.par_iter().zip(kills).map(survivor).collect();
+    Error::unless_cancelled(cancel)?;
     Ok(survivors)
 }
 
@@ -311,11 +321,46 @@ fn before_and_after(edit: &Edit, set: &RuleSet) -> (String, String) {
     (on_one_line(text(whole)), on_one_line(&edited))
 }
 
-fn replay_to(kill: Kill, references: &References) -> Replay {
+/// A short game that an edit changes, and the step that tells the difference at its end.
+fn how_it_shows(
+    edit: &Edit,
+    kill: Kill,
+    references: &References,
+    cancel: &Cancel,
+) -> Option<(Replay, Option<String>)> {
     let start = &references.starts[kill.start];
     let mut record = start.games[kill.game].record.clone();
     record.acts.truncate(kill.acts);
+
+    let mut real = Playback::new(start.game.driver.clone());
+    let mut step = None;
+    if let Ok(mutant) = references.mutant(edit, kill.start) {
+        let mut contest = Contest {
+            real,
+            mutants: vec![Playback::new(mutant.driver)],
+        };
+        record = contest.shortened(record, SHORTENING_WORK, cancel);
+        step = telling_fact(&mut contest, &record).map(|fact| fact.step());
+        real = contest.real;
+    }
+
+    real.reference(&record)?;
+    if start.test.is_none() && !real.driver.engine.has_used_chance() {
+        record.seed = 0;
+    }
     let mut replay = replay_of(&start.game, &record);
     replay.test = start.test.as_ref().map(|test| test.name.clone());
-    replay
+    Some((replay, step))
+}
+
+fn telling_fact(contest: &mut Contest, record: &Record) -> Option<Fact> {
+    let game = contest.real.reference(record)?;
+    let mutant = contest.mutants.first_mut()?;
+    let acts = mutant.parting_from(&game, &contest.real.driver)?;
+    if mutant.driver.record.acts.len() < acts {
+        return None;
+    }
+    let real = NamedPosition::of(&mut contest.real.driver).ok()?;
+    let other = NamedPosition::of(&mut mutant.driver).ok()?;
+    real.facts_against(&other).into_iter().next()
 }

@@ -1,44 +1,21 @@
 //! Makes a test of a chosen game: shortens it, gives it expectations, and sees that it passes.
 
-use super::facts::{Fact, NamedPosition};
 use super::selection::ChosenGame;
 use super::writing::{PinnedTest, TestLine, title_for};
-use crate::analysis::explorer::shortened;
-use crate::analysis::mutation::{Edit, Playback, ReferenceGame, References};
+
+use crate::analysis::mutation::{
+    Contest, Edit, Fact, NamedPosition, Playback, ReferenceGame, References,
+};
 use crate::analysis::replays::line_for;
 use crate::analysis::test_blocks::play_script;
 use crate::analysis::trials::dealt;
-use crate::game::{Deed, Game, Record};
+use crate::game::{Deed, Game};
 use crate::model::{Cancel, single_spaced};
 
 /// The work that one game may take to shorten, in instructions.
 const SHORTENING_WORK: u64 = 60_000_000;
 /// A test ends by saying at most so much of what its last move has changed.
 const MOST_CLOSING_CHANGES: usize = 3;
-
-/// The game under the real rules, and under each edit that it must notice.
-struct Contest {
-    real: Playback,
-    mutants: Vec<Playback>,
-}
-
-impl Contest {
-    /// The game up to where the last mutant parts from it, if they all do.
-    fn trimmed(&mut self, record: &Record) -> Option<Record> {
-        let game = self.real.reference(record)?;
-        let mut longest = 0;
-        for mutant in &mut self.mutants {
-            longest = longest.max(mutant.parting_from(&game, &self.real.driver)?);
-        }
-        let mut record = game.record;
-        record.acts.truncate(longest);
-        Some(record)
-    }
-
-    fn work(&self) -> u64 {
-        self.real.work() + self.mutants.iter().map(Playback::work).sum::<u64>()
-    }
-}
 
 pub fn draft(
     chosen: &ChosenGame,
@@ -62,13 +39,7 @@ pub fn draft(
 
     let mut record = start.games[chosen.game].record.clone();
     record.acts.truncate(chosen.acts);
-    let record = shortened(record, 0, start.game.seats().len(), cancel, |candidate| {
-        if contest.work() > SHORTENING_WORK {
-            None
-        } else {
-            contest.trimmed(candidate)
-        }
-    });
+    let record = contest.shortened(record, SHORTENING_WORK, cancel);
     let game = contest.real.reference(&record)?;
     let (played, positions) = play_out(&start.game, &game)?;
     let (facts, untold) = facts_for(&mut contest, &game, &positions);

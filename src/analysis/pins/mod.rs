@@ -3,10 +3,10 @@
 //! A condition is pinned both ways if a test fails when it is made always true, and another when it
 //! is made always false. So the tests are chosen to kill mutants, among the games that the explorer
 //! has found (`selection`). Each game is then shortened, and expects just what tells the real rules
-//! from its mutants (`drafting`, from `facts`). `gaps` says what no game has reached.
+//! from its mutants (`drafting`). `gaps` says what no game has reached.
 
 mod drafting;
-mod facts;
+
 mod gaps;
 mod selection;
 mod writing;

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use textwrap::wrap;
 
-use super::facts::Fact;
-use crate::analysis::mutation::{Edit, EditPoint};
+use crate::analysis::mutation::{Edit, EditPoint, Fact};
 use crate::model::{Sources, Span, on_one_line};
 
 /// Moves and conditions share a line for as long as it has at most so many characters.
@@ -39,10 +38,7 @@ impl TestLine {
     pub fn text(&self) -> String {
         match self {
             TestLine::Move(text) | TestLine::Alone(text) => text.clone(),
-            TestLine::Fact(Fact::Holds(text)) => format!("expect {text}"),
-            TestLine::Fact(Fact::MoveCount(count)) => format!("expect {count} moves"),
-            TestLine::Fact(Fact::MoveList(moves)) => format!("expect moves: {}", moves.join("; ")),
-            TestLine::Fact(Fact::Refused(text)) => format!("refuse {text}"),
+            TestLine::Fact(fact) => fact.step(),
         }
     }
 

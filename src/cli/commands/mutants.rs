@@ -79,19 +79,27 @@ fn describe(survivor: &Survivor) -> String {
         text += &format!("becomes `{edited}`\n");
     }
     if let Some(replay) = &survivor.replay {
-        text += &format!("    it shows {}\n", where_it_shows(replay));
+        text += &format!("    to notice it: {}\n", advice(replay, &survivor.step));
     }
     text
 }
 
-fn where_it_shows(replay: &Replay) -> String {
-    let start = match &replay.test {
-        Some(test) => format!("from the test \"{test}\""),
-        None => format!("with seed {}", replay.seed),
-    };
-    match replay.moves.len() {
-        0 => format!("at once, {start}"),
-        1..=MOST_MOVES_SHOWN => format!("after {}, {start}", replay.moves.join("; ")),
-        count => format!("after {}, {start}", counted(count, "move")),
+/// What a test would have to do.
+fn advice(replay: &Replay, step: &Option<String>) -> String {
+    let mut parts = Vec::new();
+    match &replay.test {
+        Some(test) => parts.push(format!("start as \"{test}\" does")),
+        None if replay.seed != 0 => parts.push(format!("`seed {}`", replay.seed)),
+        None => {}
     }
+    match replay.moves.len() {
+        0 => {}
+        1..=MOST_MOVES_SHOWN => parts.push(format!("`{}`", replay.moves.join("; "))),
+        count => parts.push(format!("{}, which --json lists", counted(count, "move"))),
+    }
+    parts.extend(step.iter().map(|step| format!("`{step}`")));
+    if parts.is_empty() {
+        return "start a game".into();
+    }
+    parts.join(", then ")
 }

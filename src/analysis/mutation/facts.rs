@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::mutation::visible_numbers;
+use super::visible_numbers;
 use crate::game::{Driver, list_moves, spell_all};
 use crate::model::{Item, Sort, Word};
 use crate::vm::{RunResult, Status};
@@ -25,6 +25,19 @@ pub enum Fact {
     MoveList(Vec<String>),
     /// An aside, for `refuse`.
     Refused(String),
+}
+
+impl Fact {
+    /// The step of a test that requires it.
+    pub fn step(&self) -> String {
+        match self {
+            Fact::Holds(text) => format!("expect {text}"),
+            Fact::MoveCount(1) => "expect 1 move".into(),
+            Fact::MoveCount(count) => format!("expect {count} moves"),
+            Fact::MoveList(moves) => format!("expect moves: {}", moves.join("; ")),
+            Fact::Refused(text) => format!("refuse {text}"),
+        }
+    }
 }
 
 /// A position, by the names that a test would use.
