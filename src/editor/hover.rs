@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Analysis;
 use super::comments::{builtin_rows, comment_above, opening_comment};
+use super::{Analysis, symbols};
 use crate::game::piece_entry;
 use crate::model::{Span, on_one_line, printable};
 use crate::types::{Definition, DefinitionKind, DefinitionParameter, HookUse, NameIndex};
@@ -35,7 +35,9 @@ impl Analysis {
                 markdown,
             });
         }
-        let (span, definition) = self.mention_at(offset)?;
+        let Some((span, definition)) = self.mention_at(offset) else {
+            return self.repealed_rule_hover(offset);
+        };
         let mut parts = vec![self.description(self.index(), definition)];
         if definition.kind == DefinitionKind::Kind
             && let Some(build) = self.build()
@@ -47,6 +49,22 @@ impl Analysis {
         Some(Hover {
             range: span.range(),
             markdown: paragraphs(parts),
+        })
+    }
+
+    fn repealed_rule_hover(&self, offset: usize) -> Option<Hover> {
+        let rule = self.repealed_rule_at(offset)?;
+        let declared = rule.declaration?;
+        let mut symbols = symbols(declared.text()).into_iter();
+        let symbol = symbols.find(|symbol| symbol.name_range == declared.range())?;
+        let markdown = paragraphs([
+            code_block("houserules", &symbol.heading),
+            escaped(&symbol.sentence),
+            as_text(&symbol.comment),
+        ]);
+        Some(Hover {
+            range: rule.range,
+            markdown,
         })
     }
 

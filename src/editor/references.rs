@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::analysis::deeply;
+use super::typing::Typing;
 use super::{Analysis, FilePlace};
 use crate::model::{FileId, Span};
 use crate::syntax::{self, DeclarationKind};
@@ -40,8 +41,27 @@ impl Analysis {
     pub(super) fn mention_at(&self, offset: usize) -> Option<(Span, &Definition)> {
         let index = self.index();
         let mut mentions = index.mentions.iter();
-        let &(span, id) = mentions.find(|(span, _)| touches(*span, offset))?;
-        Some((span, index.get(id)))
+        match mentions.find(|(span, _)| touches(*span, offset)) {
+            Some(&(span, id)) => Some((span, index.get(id))),
+            None if self.is_linked() => None,
+            None => self.namesake_of_word_at(offset),
+        }
+    }
+
+    /// A declaration that does not parse has no mentions, so its words are looked up as they stand.
+    fn namesake_of_word_at(&self, offset: usize) -> Option<(Span, &Definition)> {
+        let typing = Typing::at(self.text(), offset);
+        let open = typing.openings(typing.line_start())?;
+        if open.last().is_some_and(|last| last.bracket == '"') {
+            return None;
+        }
+        let word = &self.text()[typing.word.clone()];
+        let mut definitions = self.index().definitions.iter();
+        let found = definitions.find(|it| it.name == word && it.kind != DefinitionKind::Local)?;
+        Some((
+            Span::new(self.file, typing.word.start, typing.word.end),
+            found,
+        ))
     }
 
     /// The file that a `use` or a `part of` names at an offset, with the place of that name.
@@ -64,7 +84,8 @@ impl Analysis {
             return vec![self.place(Span::new(file, 0, 0))];
         }
         let Some((span, definition)) = self.mention_at(offset) else {
-            return self.repealed_rule_at(offset).into_iter().collect();
+            let repealed = self.repealed_rule_at(offset);
+            return Vec::from_iter(repealed.and_then(|rule| rule.declaration));
         };
         let mut places = definition.places.clone();
         if definition.kind == DefinitionKind::Rule {
@@ -82,11 +103,18 @@ impl Analysis {
     }
 
     /// A rule that has been repealed is no longer among the game's names.
-    fn repealed_rule_at(&self, offset: usize) -> Option<FilePlace> {
+    pub(super) fn repealed_rule_at(&self, offset: usize) -> Option<Referent> {
         let mut repeals = self.set.repealed.iter();
         let repealed = repeals
             .find(|repealed| repealed.span.file == self.file && touches(repealed.span, offset))?;
-        Some(self.place(*self.rules_named(&repealed.rule).first()?))
+        let first = *self.rules_named(&repealed.rule).first()?;
+        Some(Referent {
+            name: repealed.rule.clone(),
+            range: repealed.span.range(),
+            declaration: Some(self.place(first)),
+            is_private: false,
+            kind: DefinitionKind::Rule,
+        })
     }
 
     /// Every declaration of a rule of that name, in force or not, the oldest first.
@@ -113,7 +141,9 @@ impl Analysis {
 
     /// What the name at an offset stands for.
     pub fn referent(&self, offset: usize) -> Option<Referent> {
-        let (span, definition) = self.mention_at(offset)?;
+        let Some((span, definition)) = self.mention_at(offset) else {
+            return self.repealed_rule_at(offset);
+        };
         let mut first = definition.places.first().copied();
         if definition.kind == DefinitionKind::Rule {
             first = self.rules_named(&definition.name).first().copied();

@@ -120,6 +120,10 @@ impl Server {
             ));
         }
         let Found { references, games } = self.find(analysis, &referent);
+        // A use of the name in a line that does not parse would be left behind.
+        if let Some(broken) = games.iter().find(|game| !game.is_linked()) {
+            return Err(format!("mend the errors in {} first", broken.root()));
+        }
 
         let mut by_file: BTreeMap<&str, Vec<&Reference>> = BTreeMap::new();
         for reference in references.iter().filter(|it| !it.place.is_bundled) {
