@@ -77,3 +77,37 @@ fn a_rule_may_share_its_name_with_a_declaration() {
     output.assert_status(1);
     output.assert_contains("A: board (a.rules:3)");
 }
+
+/// Uniformly random play meets none of these edits.
+#[test]
+fn a_difference_that_needs_a_repetition_a_stall_or_a_tests_position_is_found() {
+    let edits = [
+        ("bastardo/classic", "in_danger}) >= 3", "in_danger}) >= 4"),
+        (
+            "bastardo/classic",
+            "50 * count(playing)",
+            "51 * count(playing)",
+        ),
+        ("chess/chess", ">= 100 and turn can act", ">= 100"),
+    ];
+    for (game, old, new) in edits {
+        let text = read_project_file(&format!("rules/{game}.rules"));
+
+        assert!(text.contains(old), "{old}");
+        let dir = TestDir::with_file("old.rules", &text);
+        dir.write("new.rules", text.replace(old, new));
+        for part in ["variants.rules", "castling.rules", "fen.rules"] {
+            dir.write(part, read_project_file(&format!("rules/chess/{part}")));
+        }
+
+        let output = dir.run_line("diff old.rules new.rules", "");
+        assert_eq!(output.status, 1, "{new}: {output}");
+        replay_differences(&dir, &output);
+    }
+}
+
+#[test]
+fn a_game_with_long_choices_does_not_differ_from_itself() {
+    let output = TestDir::new().run_line("diff cards/hearts cards/hearts --games 10", "");
+    output.assert_status(0);
+}

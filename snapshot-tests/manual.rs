@@ -8,7 +8,7 @@
 //! | `rules FILE` | More of that file. In the end it must be the one in examples/. |
 //! | `diff FILE` | A change to that file |
 //! | `sh` | Commands, of which ours must succeed. Of `serve`, only the flags are checked. |
-//! | `json`, `caddyfile`, `nginx` | Data, which is not run |
+//! | `json`, `caddyfile`, `nginx`, `lua`, `toml` | Data, which is not run |
 //! | `rust` | A program on the library's page, which is run as a doctest |
 //! | `console` | `$ commands`, what is typed at a `prompt> `, and what is shown |
 //!
@@ -53,7 +53,7 @@ impl PageRunner<'_> {
             "console" => self.run_sessions(block),
             "rust" if self.page.ends_with("library.md") => {}
             "json" => assert!(serde_json::from_str::<serde_json::Value>(block).is_ok()),
-            "caddyfile" | "nginx" => {}
+            "caddyfile" | "nginx" | "lua" | "toml" => {}
             _ => panic!("{}: a `{label}` block would not be run", self.page),
         }
         for (name, text) in &self.files {
@@ -206,7 +206,7 @@ fn the_pages() {
     pages.retain(|file| file.extension().is_some_and(|ending| ending == "md"));
     assert!(pages.len() >= 10);
     for page in pages {
-        let name = page.file_name().unwrap();
-        run_page(&format!("docs/{}", name.display()));
+        let path = page.strip_prefix(project("")).unwrap();
+        run_page(path.to_str().unwrap());
     }
 }

@@ -12,6 +12,8 @@ use super::grammar;
 use super::playthrough::Playthrough;
 use crate::game::{Recipe, Setup};
 use crate::link::{Files, RuleFile};
+use crate::model::FileId;
+use crate::syntax::formatted;
 use crate::vm::Rng;
 
 /// The most random steps that are taken in one game, which keeps the test short.
@@ -55,6 +57,17 @@ fn the_phrases_of_the_grammar_are_well_written() {
                 .any(|words| problem.message.contains(words));
             assert!(is_unavoidable, "{}", error.with_place());
         }
+    }
+}
+
+/// The formatter itself refuses to give a text that is parsed otherwise.
+#[test]
+fn every_game_can_be_laid_out_and_then_stays_as_it_is() {
+    let file = FileId::new(0);
+    for seed in 0..GAMES_CHECKED {
+        let text = grammar::generate("game", &mut Rng::for_bots(seed));
+        let once = formatted(file, &text).expect(&text);
+        assert_eq!(formatted(file, &once).expect(&once), once);
     }
 }
 

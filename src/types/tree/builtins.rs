@@ -395,7 +395,7 @@ mod tests {
 
     #[test]
     fn the_manual_names_every_builtin() {
-        let manual = include_str!("../../../docs/language.md");
+        let manual = include_str!("../../../docs/language/builtins.md");
         let code = manual.split('`').skip(1).step_by(2);
         let is_between_words = |character: char| !character.is_alphanumeric() && character != '_';
         let words: Vec<_> = code.flat_map(|code| code.split(is_between_words)).collect();
