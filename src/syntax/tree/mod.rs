@@ -1,6 +1,6 @@
 //! The syntax tree: a rule file as it was written, with no name looked up and no type known.
 //!
-//! docs/language.md says what each construct means.
+//! docs/language/ says what each construct means.
 
 mod boards;
 mod declarations;
