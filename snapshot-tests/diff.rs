@@ -111,3 +111,31 @@ fn a_game_with_long_choices_does_not_differ_from_itself() {
     let output = TestDir::new().run_line("diff cards/hearts cards/hearts --games 10", "");
     output.assert_status(0);
 }
+
+#[test]
+fn a_secret_that_is_given_away_is_a_difference() {
+    let game = r#"use classics/tic-tac-toe
+var luck(player) = 7 seen by player
+action wait(length in 1..2) seen by me {}
+rule dark "The centre is dark." {
+  hide b2
+  hide the owner of pieces - me.pieces
+  after mark { announce("Psst.", to: me) }
+}
+"#;
+    let leaks = [
+        (" seen by player", "", "luck"),
+        (" seen by me", "", "the move from noughts"),
+        ("hide b2", "", "b2"),
+        ("hide the owner of pieces - me.pieces", "", "all but"),
+        ("to: me", "to: players", "Psst."),
+    ];
+    for (old, new, named) in leaks {
+        let dir = TestDir::with_file("old.rules", game);
+        dir.write("new.rules", game.replace(old, new));
+        let output = dir.run_line("diff old.rules new.rules --games 20", "");
+        output.assert_status(1);
+        output.assert_contains("it hides");
+        output.assert_contains(named);
+    }
+}

@@ -8,7 +8,7 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use crate::compile::Note;
-use crate::game::Driver;
+use crate::game::{Driver, Viewer};
 use crate::model::{Bits, Components, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::NotationPart;
 use crate::vm::{Move, RunResult, Status, TraceItem, hashed, mix};
@@ -77,8 +77,8 @@ impl PositionHasher {
     /// variables. `variables` holds indices of the program's arrays.
     pub fn hash_words(&mut self, driver: &mut Driver, variables: &[usize]) -> RunResult<u64> {
         let texts = hash_texts(driver);
-        let audiences = self.hash_zone_audiences(driver)?;
-        let mut hash = texts.wrapping_add(audiences);
+        let audiences = self.hash_audiences(driver, variables)?;
+        let mut hash = mix(texts.wrapping_add(audiences), self.hash_veils(driver));
 
         for &variable in variables {
             let array = &driver.compiled.arrays[variable];
@@ -202,17 +202,45 @@ impl PositionHasher {
         mix(stage, self.hash_set(driver, Sort::Player, winners))
     }
 
-    /// Hashes who sees each zone that is hidden from anyone.
-    fn hash_zone_audiences(&mut self, driver: &mut Driver) -> RunResult<u64> {
+    /// Hashes who sees each zone, and each of some variables, that is hidden from anyone.
+    fn hash_audiences(&mut self, driver: &mut Driver, variables: &[usize]) -> RunResult<u64> {
         let everyone = driver.components().every(Sort::Player).resized();
         let mut sum = 0u64;
         for secret in driver.sight()?.0 {
-            if secret.is_zone && secret.audience != everyone {
-                let zone = self.hash_value(driver, Sort::Zone(Item::Card), secret.place);
-                sum = sum.wrapping_add(mix(zone, secret.audience.0[0]));
-            }
+            let hidden = if secret.audience == everyone {
+                continue;
+            } else if secret.is_zone {
+                self.hash_value(driver, Sort::Zone(Item::Card), secret.place)
+            } else if let Some(index) = variables.iter().position(|&it| it == secret.store.index())
+            {
+                mix(index as u64, secret.place as u64)
+            } else {
+                continue;
+            };
+            sum = sum.wrapping_add(mix(hidden, secret.audience.0[0]));
         }
         Ok(sum)
+    }
+
+    /// Hashes what `hide` keeps from each seat on the board.
+    fn hash_veils(&mut self, driver: &mut Driver) -> u64 {
+        let mut hash = 0;
+        if driver.compiled.host.hidden.is_none() {
+            return hash;
+        }
+        for seat in driver.components().seats() {
+            let veil = driver.veil(Viewer::Seat(seat));
+            let parts = [veil.fog, veil.pieces, veil.kinds, veil.owners];
+            if parts == [Bits::EMPTY; 4] {
+                continue;
+            }
+            hash = mix(hash, self.hash_value(driver, Sort::Player, seat.word()));
+            hash = mix(hash, self.hash_set(driver, Sort::Cell, veil.fog));
+            for pieces in [veil.pieces, veil.kinds, veil.owners] {
+                hash = mix(hash, self.hash_set(driver, Sort::Piece, pieces));
+            }
+        }
+        hash
     }
 
     /// The hash is a sum, so that the order of the members does not count.
@@ -281,8 +309,11 @@ fn hash_texts(driver: &mut Driver) -> u64 {
             && let Some(&TraceItem::Word(text @ 0..)) = values.first()
         {
             let hash = hashed(&heap.show(components, Type::TEXT, text));
-            let marked = values.get(1).filter(|_| matches!(note, Note::Shown));
-            sum = sum.wrapping_add(mix(hash, marked.map_or(NONE, TraceItem::word) as u64));
+            let cell_or_audience = match (note, values.get(1)) {
+                (Note::Shown, cell) => cell.map_or(NONE, TraceItem::word) as u64,
+                (_, seats) => seats.map_or(0, |seats| seats.set().0[0]),
+            };
+            sum = sum.wrapping_add(mix(hash, cell_or_audience));
         }
     });
     sum

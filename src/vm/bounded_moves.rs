@@ -30,6 +30,9 @@ const DRAWS_BEYOND_THOSE_TRIED: usize = 1000;
 /// from the list of the legal ones.
 const DRAWS_BEFORE_LISTING: usize = 32;
 
+/// Making a pick takes about as long as so many instructions.
+const WORK_OF_A_PICK: u64 = 200;
+
 /// How much is listed of a choice that has bounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Listing {
@@ -84,10 +87,20 @@ impl Engine {
         &self.bounded_moves
     }
 
+    /// Whether the latest listing has only some of the legal moves.
+    pub fn has_listed_a_sample(&self) -> bool {
+        self.bounded_moves.iter().any(|it| !it.is_listed)
+    }
+
     /// How many random moves it has ever taken from only some of the legal ones, since those were
     /// too rare to draw and too many to try.
     pub fn uneven_draws(&self) -> u64 {
         self.uneven_draws
+    }
+
+    /// Its instructions so far, and what its picks have taken, for a budget that follows the time.
+    pub fn work(&self) -> u64 {
+        self.executed() + self.picks_tried * WORK_OF_A_PICK
     }
 
     /// The index of the argument that a move has bounds for, if its action has one.
@@ -191,6 +204,7 @@ impl Engine {
     ) -> RunResult<Vec<Picked>> {
         let mut passing = Vec::new();
         for picked in ways {
+            self.picks_tried += 1;
             // Most are refused, and their lists would fill the heap.
             let heap_size = self.heap().size();
             let filled = self.filled_in(chosen, picked.clone())?;
@@ -255,7 +269,7 @@ impl Engine {
         if moves.is_empty() {
             self.check_all_were_tried()?;
         }
-        self.uneven_draws += u64::from(self.bounded_moves.iter().any(|it| !it.is_listed));
+        self.uneven_draws += u64::from(self.has_listed_a_sample());
         Ok(rng.pick(&moves).copied())
     }
 

@@ -62,6 +62,8 @@ pub struct Engine {
     /// The moves that the latest listing found to be given by their bounds.
     pub(super) bounded_moves: Vec<BoundedMove>,
     pub(super) uneven_draws: u64,
+    /// How many ways to fill a bounded argument in it has ever tried.
+    pub(super) picks_tried: u64,
 }
 
 /// A copy is made between runs, so it needs only the state and what lives beside it.
@@ -90,6 +92,7 @@ impl Engine {
             stuck_streak: StuckStreak::default(),
             bounded_moves: Vec::new(),
             uneven_draws: 0,
+            picks_tried: 0,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Plays written moves under one rule set, and keeps all that people could see of where they led.
 
 use crate::analysis::replays::follow;
-use crate::game::{Detail, Error, Game, LogMark, View, Viewer, Zone};
+use crate::game::{Detail, EntryKind, Error, Game, LogMark, View, Viewer, Zone};
 
 /// Where some moves have led.
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub struct Aftermath {
     /// The account of the last thing that happened.
     pub story: Vec<String>,
     /// What is hidden from whom, as in `p2.hand from p1`.
-    pub hidden_zones: Vec<String>,
+    pub secrets: Vec<String>,
 }
 
 /// A move that was refused. A game that cannot start counts as refusing its first move.
@@ -32,19 +32,18 @@ impl Aftermath {
             Err(error) => return Aftermath::of_failed_start(&error),
         };
         let refusal = follow_moves(&mut game, moves);
-        let last_entries = game.log_since(LogMark(game.input_count()), Viewer::All);
-        let story = match last_entries.last() {
-            Some(entry) => game.narrator().account(entry, Detail::Table),
+        let story = last_story(&game, Viewer::All);
+        let view = game.view(None).ok();
+        let secrets = match &view {
+            Some(whole) => secrets_of(&mut game, whole, &story),
             None => Vec::new(),
         };
-        let hidden_zones = hidden_zones(&mut game);
-        let view = game.view(None).ok();
         Aftermath {
             game: Some(game),
             view,
             refusal,
             story,
-            hidden_zones,
+            secrets,
         }
     }
 
@@ -67,7 +66,7 @@ impl Aftermath {
         with_shared_variables(view, other_view) == with_shared_variables(other_view, view)
             && self.refused_index() == other.refused_index()
             && self.story == other.story
-            && self.hidden_zones == other.hidden_zones
+            && self.secrets == other.secrets
     }
 
     fn refused_index(&self) -> Option<usize> {
@@ -103,19 +102,59 @@ fn follow_moves(game: &mut Game, moves: &[String]) -> Option<RefusedMove> {
     refusal
 }
 
-fn hidden_zones(game: &mut Game) -> Vec<String> {
-    let mut hidden = Vec::new();
+fn secrets_of(game: &mut Game, whole: &View, story: &[String]) -> Vec<String> {
+    let mut secrets = Vec::new();
     for seat in game.driver.components().seats() {
         // If the rules fault in showing a seat its view, nothing is known to be hidden from it.
         let Ok(view) = game.seat_view(Viewer::Seat(seat)) else {
             continue;
         };
+        let mut hidden = hidden_in(&View::from(&view), whole);
+        let heard = last_story(game, Viewer::Seat(seat));
+        let entries = game.log_since(LogMark(game.input_count()), Viewer::Seat(seat));
+        if entries
+            .last()
+            .is_some_and(|it| matches!(it.kind, EntryKind::UnheardMove(_)))
+        {
+            hidden.push("the move".into());
+        }
+        let unheard = story.iter().filter(|line| !heard.contains(line));
+        hidden.extend(unheard.map(|line| format!("\"{}\"", line.trim())));
+
         let seat_name = game.driver.components().seat_name(seat);
-        for (zone_name, zone) in View::from(&view).zones {
-            if matches!(zone, Zone::Hidden(_)) {
-                hidden.push(format!("{zone_name} from {seat_name}"));
-            }
+        secrets.extend(hidden.iter().map(|it| format!("{it} from {seat_name}")));
+    }
+    secrets
+}
+
+/// The zones, cells and variables that one view lacks, of those in the whole.
+fn hidden_in(view: &View, whole: &View) -> Vec<String> {
+    let mut hidden = view.fog.clone();
+    for (name, zone) in &view.zones {
+        if matches!(zone, Zone::Hidden(_)) {
+            hidden.push(name.clone());
         }
     }
+    for (cell, piece) in &whole.board {
+        match view.board.get(cell) {
+            Some(seen) if seen == piece => {}
+            Some(seen) => hidden.push(format!("all but \"{seen}\" on {cell}")),
+            None if view.fog.contains(cell) => {}
+            None => hidden.push(format!("the piece on {cell}")),
+        }
+    }
+    let names = whole.variables.keys();
+    hidden.extend(
+        names
+            .filter(|name| !view.variables.contains_key(*name))
+            .cloned(),
+    );
     hidden
+}
+
+fn last_story(game: &Game, viewer: Viewer) -> Vec<String> {
+    match game.log_since(LogMark(game.input_count()), viewer).last() {
+        Some(entry) => game.narrator().account(entry, Detail::Table),
+        None => Vec::new(),
+    }
 }

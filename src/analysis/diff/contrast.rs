@@ -74,7 +74,7 @@ struct ShownGame<'a> {
     view: &'a View,
     refusal: Option<&'a RefusedMove>,
     story: &'a [String],
-    hidden_zones: &'a [String],
+    secrets: &'a [String],
 }
 
 impl ShownGame<'_> {
@@ -84,7 +84,7 @@ impl ShownGame<'_> {
             view: aftermath.view.as_ref()?,
             refusal: aftermath.refusal.as_ref(),
             story: &aftermath.story,
-            hidden_zones: &aftermath.hidden_zones,
+            secrets: &aftermath.secrets,
         })
     }
 
@@ -276,7 +276,7 @@ fn contrast_words(first: &ShownGame, second: &ShownGame) -> Vec<StatementPair> {
     let texts = [
         contrast_lines("says", first.story, second.story),
         contrast_lines("shows", &first.view.notices, &second.view.notices),
-        contrast_lines("hides", first.hidden_zones, second.hidden_zones),
+        contrast_lines("hides", first.secrets, second.secrets),
     ];
     let mut statements: Vec<StatementPair> = texts.into_iter().flatten().collect();
 

@@ -4,7 +4,7 @@ use crate::analysis::appearance::{PlayHashes, PositionHasher};
 use crate::analysis::renaming::renamed;
 use crate::compile::{Mode, Purpose};
 use crate::game::{Act, Deed, Driver, Error, Game, Record};
-use crate::model::{Cancel, Seat, Sort, Type};
+use crate::model::{Bits, Cancel, Seat, Sort, Type};
 use crate::vm::{Move, RunResult};
 
 /// What the host does for each act, in instructions, so that budgets follow the time taken.
@@ -42,13 +42,15 @@ struct LockstepSide {
     shared_variables: Vec<usize>,
     /// Whether the rules faulted in the set-up or the last act.
     has_faulted: bool,
+    /// The seats that did not hear the last act.
+    unaware: Bits,
 }
 
 /// How one side's position looks.
 struct SideAppearance {
     play: PlayHashes,
-    /// The hash of the words, if they are being compared.
-    words: Option<u64>,
+    /// The hash of the words and who missed the last act, if those are being compared.
+    words: Option<(u64, Bits)>,
 }
 
 impl Lockstep {
@@ -80,8 +82,8 @@ impl Lockstep {
 
     /// The work done so far, in instructions.
     pub fn work(&self) -> u64 {
-        let executed = self.first.driver.engine.executed() + self.second.driver.engine.executed();
-        executed + self.acts_played * HOST_WORK_PER_ACT
+        let of_engines = self.first.driver.engine.work() + self.second.driver.engine.work();
+        of_engines + self.acts_played * HOST_WORK_PER_ACT
     }
 
     /// How many acts every game starts with.
@@ -184,14 +186,19 @@ impl LockstepSide {
             onlooker: PositionHasher::default(),
             shared_variables: Vec::new(),
             has_faulted: false,
+            unaware: Bits::EMPTY,
         })
     }
 
     fn restart(&mut self, seed: u64) {
         self.has_faulted = self.driver.restart(seed).is_err();
+        self.unaware = Bits::EMPTY;
     }
 
     fn perform(&mut self, act: Act) {
+        let everyone = self.driver.components().every(Sort::Player);
+        let hearers = self.driver.hearers_of(&act).unwrap_or(everyone);
+        self.unaware = everyone.difference(hearers).without(act.seat.word());
         self.has_faulted = self.driver.perform(act).is_err();
     }
 
@@ -208,7 +215,8 @@ impl LockstepSide {
         let driver = &mut self.driver;
         let mut words = None;
         if depth_sought == DivergenceDepth::Words {
-            words = Some(self.onlooker.hash_words(driver, &self.shared_variables)?);
+            let hash = self.onlooker.hash_words(driver, &self.shared_variables)?;
+            words = Some((hash, self.unaware));
         }
         let play = self.onlooker.hash_play(driver);
         driver.engine.trace().clear();

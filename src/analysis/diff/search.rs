@@ -65,8 +65,8 @@ pub fn search(
             break;
         }
         if turn == TURNS_BEFORE_TESTS && !scouts.iter().any(Scout::has_found_play_differing) {
-            for side in 0..2 {
-                scouts.push(Scout::from_tests(games, side, &focus[side], cancel));
+            for (side, focus) in focus.iter().enumerate() {
+                scouts.push(Scout::from_tests(games, side, focus, cancel));
             }
         }
         take_turn(&mut scouts, games_left, cancel);

@@ -28,7 +28,7 @@ use goals::{GoalReader, Goals};
 use outing::{Outing, Steering};
 pub use shortening::{adapt_act, shortened};
 pub use styles::{PlayStyle, StyledPlayer, game_seed};
-pub use test_starts::{TestStart, game_at_test, test_starts};
+pub use test_starts::{TestStart, game_at_test, test_starts, tests_in};
 
 /// A game is cut off before it has this many acts, so that an endless one leaves time for others.
 pub const LONGEST_GAME: usize = 1500;

@@ -52,7 +52,7 @@ pub struct Outing<'e> {
     finds: Vec<Find>,
     /// The moves that were only tried, but came nearer to something, each as a game of its own.
     sidelines: Vec<Arc<ExploredGame>>,
-    executed_before: u64,
+    work_before: u64,
     acts_made: u64,
 }
 
@@ -66,7 +66,7 @@ impl<'e> Outing<'e> {
     ) -> Outing<'e> {
         Outing {
             start_index,
-            executed_before: start.driver.engine.executed(),
+            work_before: start.driver.engine.work(),
             start,
             goals,
             corpus,
@@ -81,8 +81,8 @@ impl<'e> Outing<'e> {
     }
 
     fn work(&self) -> u64 {
-        let executed = self.start.driver.engine.executed() - self.executed_before;
-        executed + self.acts_made * WORK_OF_AN_ACT
+        let of_engine = self.start.driver.engine.work() - self.work_before;
+        of_engine + self.acts_made * WORK_OF_AN_ACT
     }
 
     /// Deals a record's game, and makes its first acts. Only in a new game is each position measured.

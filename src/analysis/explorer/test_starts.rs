@@ -123,7 +123,7 @@ pub fn test_starts(game: &Game, files: &[FileId]) -> Vec<TestStart> {
     starts
 }
 
-fn tests_in(file: FileId, sources: &Sources) -> Vec<TestDecl> {
+pub fn tests_in(file: FileId, sources: &Sources) -> Vec<TestDecl> {
     let mut tests = Vec::new();
     for declaration in syntax::parse(file, &sources.get(file).text, &mut Vec::new()) {
         if let DeclarationKind::Test(test) = declaration.kind {

@@ -237,9 +237,9 @@ impl Driver {
             names_kind: false,
             is_probe: false,
         };
-        let Some(action) = chosen.action else {
+        if chosen.action.is_none() {
             return hearing;
-        };
+        }
         hearing.cells = self.cells_named(&chosen);
         let is_forbidden = matches!(act.deed, Deed::Forbidden(_));
         hearing.is_probe =
@@ -249,23 +249,26 @@ impl Driver {
             _ => sort == Sort::Kind,
         });
 
-        if let Some(&entry) = self.compiled.host.hearers.get(&action) {
-            let earlier = self.engine.trace().len();
-            if self
-                .as_seat(act.seat, |it| it.enter(entry, &chosen.arguments))
-                .is_err()
-            {
-                self.engine.unwind();
-            }
-            let mut hearers = Bits::EMPTY;
-            self.hear_from(earlier, |note, values, _| {
-                if let (Note::Hearers, [seats]) = (note, values) {
-                    hearers = seats.set();
-                }
-            });
-            hearing.hearers = Some(hearers);
-        }
+        hearing.hearers = self.hearers_of(act);
         hearing
+    }
+
+    /// Those who hear an act that is about to be made, if its action says.
+    pub fn hearers_of(&mut self, act: &Act) -> Option<Bits> {
+        let entry = *self.compiled.host.hearers.get(&act.chosen.action?)?;
+        let chosen = act.with_list_made(&mut self.engine);
+        let earlier = self.engine.trace().len();
+        let entered = self.as_seat(act.seat, |it| it.enter(entry, &chosen.arguments));
+        if entered.is_err() {
+            self.engine.unwind();
+        }
+        let mut hearers = Bits::EMPTY;
+        self.hear_from(earlier, |note, values, _| {
+            if let (Note::Hearers, [seats]) = (note, values) {
+                hearers = seats.set();
+            }
+        });
+        Some(hearers)
     }
 
     /// Whether an action is known to someone who does not know some rules.
