@@ -63,10 +63,10 @@ fn pinned_tests_pass_and_fail_at_each_boundary() {
 #[test]
 fn a_game_with_chance_questions_and_added_rules_is_pinned() {
     let dir = TestDir::new();
-    let line = "pin cards/goofspiel pins.rules --json";
+    let line = "pin cards/goofspiel cards.rules --json";
     let report = dir.run_line(line, "").first_json();
     assert!(report["noticed"].as_u64() > Some(0), "{report}");
-    dir.run_line("test pins.rules", "").assert_status(0);
+    dir.run_line("test cards.rules", "").assert_status(0);
 
     dir.write("race.rules", RACE);
     let rule = "rule lucky \"Seven may count twice.\" {\n  \
@@ -92,6 +92,11 @@ fn pin_writes_over_nothing_but_its_own_work() {
     dir.run_line("pin race.rules pins.rules", "")
         .assert_status(0);
     assert_eq!(dir.read("pins.rules"), first);
+
+    dir.write("other.rules", RACE);
+    dir.run_line("pin other.rules pins.rules", "")
+        .assert_status(1);
+    assert_eq!(dir.read("pins.rules"), first);
 }
 
 #[test]
@@ -106,6 +111,15 @@ fn mutants_show_the_gaps_that_pinning_closes() {
     dir.run_line("pin race.rules pins.rules", "")
         .assert_status(0);
     dir.run_line("test --mutants", "").assert_status(0);
+
+    // The tests of a file that is only used count as well.
+    let pins = dir.read("pins.rules");
+    let (_, tests) = pins.split_once("\n\n").unwrap();
+    dir.write("race.rules", format!("{RACE}\n{tests}"));
+    dir.write("variant.rules", "use race\n");
+    let output = dir.run_line("test variant.rules --mutants", "");
+    output.assert_status(0);
+    output.assert_contains("The tests notice");
 }
 
 #[test]
@@ -115,6 +129,9 @@ fn mutants_wait_for_the_tests_to_pass() {
     let output = dir.run_line("test --mutants", "");
     output.assert_status(1);
     assert!(!output.text.contains("becomes"), "{output}");
+
+    let output = dir.run_line("pin race.rules pins.rules", "");
+    output.assert_contains("\"wrong\" fails");
 }
 
 #[test]
@@ -158,4 +175,38 @@ fn a_test_can_count_or_list_the_legal_moves() {
     ];
     let outputs = wrong.map(|steps| run(steps).to_string());
     snapshot("commands", "expect_moves", &outputs.join("\n\n"));
+}
+
+#[test]
+fn a_sample_of_a_long_choice_is_never_counted() {
+    let game = "players 2\naction bid(amount in 1..5000) { if amount > 9 { win me } }\n";
+    let dir = TestDir::with_file("bids.rules", game);
+    dir.run_line("pin bids.rules pins.rules", "")
+        .assert_status(0);
+    assert!(!dir.read("pins.rules").contains(" moves"));
+
+    dir.write(
+        "bids.rules",
+        format!("{game}test \"eight\" {{\n  expect 8 moves\n}}\n"),
+    );
+    let output = dir.run_line("test bids.rules", "");
+    output.assert_status(1);
+    output.assert_contains("too many moves");
+}
+
+#[test]
+fn a_given_that_ends_the_game_is_named() {
+    let test = "test \"late\" {\n  given win nobody\n  given passes = 0\n  pass\n}\n";
+    let dir = TestDir::with_file("race.rules", format!("{RACE}\n{test}"));
+    dir.run_line("test", "")
+        .assert_contains("a `given` has ended it");
+}
+
+#[test]
+fn a_failed_expectation_shows_what_a_zone_holds() {
+    let test = "test \"top\" {\n  given put(Qd, p1.hand)\n  expect p1.hand == {Qs}\n}\n";
+    let dir = TestDir::with_file("hands.rules", format!("use bartok\n{test}"));
+    let output = dir.run_line("test", "").text;
+    let help = output.lines().find(|line| line.contains("`p1.hand` is"));
+    assert!(help.is_some_and(|line| line.contains("Q♦")), "{output}");
 }

@@ -29,7 +29,7 @@ pub struct Replay {
     /// The lines that play it.
     pub moves: Vec<String>,
     /// The test whose position the moves are played from, if it is not the game's own start. It is
-    /// named as [`game_at_test`](crate::analysis::game_at_test) takes it.
+    /// named as `analysis::game_at_test` takes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test: Option<String>,
     /// The rules and the position that the moves are played from.

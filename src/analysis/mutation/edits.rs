@@ -149,10 +149,8 @@ impl Editor<'_> {
                     self.add(declaration.whole, "", EditPoint::Use);
                 }
             }
-            DeclarationKind::Def(def) => {
-                if declaration.replaces && def.guard.is_none() && self.code.has(def.body.span) {
-                    self.add(def.body.span, "previous", EditPoint::Use);
-                }
+            DeclarationKind::Def(def) if declaration.replaces && def.guard.is_none() => {
+                self.edit_replacement(def.body.span);
             }
             DeclarationKind::Var(store) | DeclarationKind::Zone(_, store) => match store.lasts {
                 Lifetime::Turn => self.replace_word(
@@ -189,11 +187,18 @@ impl Editor<'_> {
         }
     }
 
+    fn edit_replacement(&mut self, body: Span) {
+        if self.code.has(body) {
+            self.add(body, "previous", EditPoint::Use);
+        }
+    }
+
     fn edit_board(&mut self, board: &BoardDecl) {
         let kinds = self.build.components();
         let symbols = board.rows.iter().rev().flatten();
         let pieces = symbols.filter(|drawn| kinds.kind_lettered(drawn.symbol).is_some());
         for drawn in pieces.take(MOST_DRAWN_PIECES) {
+            self.subject = drawn.span;
             self.add(drawn.span, ".", EditPoint::Use);
         }
     }

@@ -23,7 +23,7 @@ pub enum Fact {
     MoveCount(usize),
     /// All the legal moves.
     MoveList(Vec<String>),
-    /// An aside, for `refuse`.
+    /// A move or an aside, for `refuse`.
     Refused(String),
 }
 
@@ -46,7 +46,10 @@ pub struct NamedPosition {
     winners: Option<Vec<String>>,
     round: Word,
     turn: String,
+    decider: Option<String>,
     moves: Vec<String>,
+    /// Whether `moves` is only a sample of a long choice.
+    is_sampled: bool,
     asides: BTreeSet<String>,
     /// The kind and the owner of each piece on each cell, from the top down.
     cells: BTreeMap<String, Vec<(String, String)>>,
@@ -64,6 +67,7 @@ struct NamedZone {
 impl NamedPosition {
     pub fn of(driver: &mut Driver) -> RunResult<NamedPosition> {
         let legal = list_moves(driver)?;
+        let is_sampled = driver.engine.has_listed_a_sample();
         let mut asides = BTreeSet::new();
         for seat in driver.components().seats() {
             let open = driver.offered(seat, driver.compiled.host.asides)?;
@@ -92,7 +96,11 @@ impl NamedPosition {
             winners,
             round: driver.round(),
             turn: seat_name(driver.word(core.turn)),
+            decider: driver
+                .decider()
+                .map(|seat| components.seat_name(seat).into()),
             moves: spell_all(driver, &legal),
+            is_sampled,
             asides,
             cells: named_cells(driver),
             zones: named_zones(driver),
@@ -115,11 +123,7 @@ impl NamedPosition {
         }
 
         let mut facts: Vec<Fact> = conditions.into_iter().map(Fact::Holds).collect();
-        if self.moves.len() != other.moves.len() {
-            facts.extend(self.moves_in_brief());
-        } else if self.moves.iter().any(|own| !other.moves.contains(own)) {
-            facts.push(self.moves_in_full());
-        }
+        facts.extend(self.moves_against(other));
         facts.extend(
             other
                 .asides
@@ -127,6 +131,26 @@ impl NamedPosition {
                 .cloned()
                 .map(Fact::Refused),
         );
+        facts
+    }
+
+    /// What tells these moves from another position's, with the briefest first.
+    fn moves_against(&self, other: &NamedPosition) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        if self.moves.len() != other.moves.len() {
+            facts.extend(self.moves_in_brief());
+        }
+        if let Some(extra) = other.moves.iter().find(|it| !self.moves.contains(it)) {
+            facts.push(Fact::Refused(extra.clone()));
+            if !self.is_sampled {
+                facts.push(self.moves_in_full());
+            }
+        }
+        if self.decider != other.decider
+            && let (Some(seat), Some(first)) = (&other.decider, other.moves.first())
+        {
+            facts.push(Fact::Refused(format!("{seat}: {first}")));
+        }
         facts
     }
 
@@ -175,6 +199,7 @@ impl NamedPosition {
 
     fn moves_in_brief(&self) -> Option<Fact> {
         match self.moves.len() {
+            _ if self.is_sampled => None,
             0 if self.winners.is_some() => None,
             1..=MOST_LISTED_MOVES => Some(self.moves_in_full()),
             count => Some(Fact::MoveCount(count)),

@@ -47,7 +47,7 @@ impl Playback {
 
     /// The work done so far, in instructions.
     pub fn work(&self) -> u64 {
-        self.driver.engine.executed() + self.acts_played * WORK_OF_AN_ACT
+        self.driver.engine.work() + self.acts_played * WORK_OF_AN_ACT
     }
 
     /// Deals the game, or goes back to the position that it started from.

@@ -1,11 +1,13 @@
 //! Runs an author's tests on each mutant of their rules, and lists the mutants that pass.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::{Contest, Edit, EditPoint, Fact, Kill, NamedPosition, Playback, References, edits_to};
+use crate::analysis::explorer::tests_in;
 use crate::analysis::replays::replay_of;
 use crate::analysis::test_blocks::TestSuite;
 use crate::game::{Error, Game, Recipe, Record, Setup};
@@ -13,6 +15,8 @@ use crate::link::{Files, RuleSet};
 use crate::model::{Cancel, FileId, Replay, Span, on_one_line, printable};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
+/// About so many bytes are quoted on each side of an edit.
+const QUOTED_AROUND: usize = 40;
 /// The work that each game in a report may take to shorten, in instructions.
 const SHORTENING_WORK: u64 = 5_000_000;
 
@@ -34,13 +38,15 @@ pub struct Survivor {
     pub file: String,
     /// The line, counted from 1.
     pub line: usize,
+    /// The column at which the edit starts, counted from 1.
+    pub column: usize,
     /// The rule that the edit is in, or else the declaration.
     pub rule: String,
     /// The condition, the statement or the line as it stands.
     pub original: String,
     /// The same with the edit made. It is empty if all of it is taken out.
     pub edited: String,
-    /// A game that the edit changes. Without one, it may well mean the same as the original.
+    /// A game in which a test could notice it. Without one, it may well mean the same as the original.
     pub replay: Option<Replay>,
     /// A step with which a test would notice the edit at the end of that game. There is none where
     /// playing the moves is enough.
@@ -49,7 +55,7 @@ pub struct Survivor {
 
 /// Makes small edits to the rules of some tested files, to find those that no test notices.
 ///
-/// It edits those files, and any that they use which are not bundled.
+/// It edits those files, and any that they use which are not bundled. It runs the tests of them all.
 #[must_use]
 pub struct MutantSearch {
     files: Arc<dyn Files>,
@@ -112,6 +118,10 @@ impl MutantSearch {
         for name in names {
             Error::unless_cancelled(cancel)?;
             suites.push(self.passed_suite(name)?);
+        }
+        for name in used_files_with_tests(&suites) {
+            Error::unless_cancelled(cancel)?;
+            suites.push(self.passed_suite(&name)?);
         }
         let games = edited_games(&suites);
         let total = games.iter().map(|game| game.edits.len()).sum();
@@ -203,6 +213,25 @@ fn own_path(set: &RuleSet) -> Option<&String> {
     Some(&set.sources.get(set.file?).name)
 }
 
+/// The author's other files that the tested ones use. They are edited, so their tests count too.
+fn used_files_with_tests(suites: &[PassedSuite]) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for set in suites.iter().map(|passed| &passed.suite.set) {
+        for file in set.sources.files() {
+            if !set.is_bundled(file) && !tests_in(file, &set.sources).is_empty() {
+                names.insert(set.sources.get(file).name.clone());
+            }
+        }
+    }
+    for tested in suites
+        .iter()
+        .filter_map(|passed| own_path(&passed.suite.set))
+    {
+        names.remove(tested);
+    }
+    names
+}
+
 /// Shares the files out among the games. Each is edited in the game that it is a part of, or else
 /// as a game by itself, or else in any that uses it.
 fn edited_games(suites: &[PassedSuite]) -> Vec<EditedGame> {
@@ -277,10 +306,12 @@ fn survivors(
         let shown = shortest.and_then(|kill| how_it_shows(edit, kill, &references, cancel));
         let (replay, step) = shown.unzip();
         let source = game.build().set.sources.get(edit.span.file);
+        let (line, column) = source.position(edit.span.start);
         let (original, edited) = before_and_after(edit, &game.build().set);
         Survivor {
             file: source.name.clone(),
-            line: source.position(edit.span.start).0,
+            line,
+            column,
             rule: edit.owner.name.clone(),
             original,
             edited,
@@ -298,8 +329,8 @@ fn before_and_after(edit: &Edit, set: &RuleSet) -> (String, String) {
     if edit.point == EditPoint::Order {
         let (earlier, later) = (text(edit.subject), &edit.owner.name);
         return (
-            format!("{earlier} before {later}"),
-            format!("{later} before {earlier}"),
+            format!("rule {earlier} … rule {later}"),
+            format!("rule {later} … rule {earlier}"),
         );
     }
     let start = edit.subject.start.min(edit.span.start);
@@ -317,8 +348,27 @@ fn before_and_after(edit: &Edit, set: &RuleSet) -> (String, String) {
         start: edit.span.end,
         ..whole
     });
-    let edited = format!("{before}{}{after}", printable(&edit.replacement));
-    (on_one_line(text(whole)), on_one_line(&edited))
+
+    (
+        in_brief(before, text(edit.span), after),
+        in_brief(before, &printable(&edit.replacement), after),
+    )
+}
+
+/// Some code on one line, with only the nearest words on either side of it.
+fn in_brief(before: &str, code: &str, after: &str) -> String {
+    let mut spaces = before.match_indices(' ').map(|(index, _)| index);
+    let start = spaces.find(|&index| before.len() - index <= QUOTED_AROUND);
+    let before = match start.filter(|_| before.len() > QUOTED_AROUND) {
+        Some(start) => format!("…{}", &before[start..]),
+        None => before.into(),
+    };
+    let mut spaces = after.match_indices(' ').map(|(index, _)| index);
+    let after = match spaces.find(|&index| index >= QUOTED_AROUND) {
+        Some(end) => format!("{} …", &after[..end]),
+        None => after.into(),
+    };
+    on_one_line(&format!("{before}{code}{after}"))
 }
 
 /// A short game that an edit changes, and the step that tells the difference at its end.
@@ -340,7 +390,7 @@ fn how_it_shows(
             mutants: vec![Playback::new(mutant.driver)],
         };
         record = contest.shortened(record, SHORTENING_WORK, cancel);
-        step = telling_fact(&mut contest, &record).map(|fact| fact.step());
+        step = telling_fact(&mut contest, &record)?.map(|fact| fact.step());
         real = contest.real;
     }
 
@@ -353,14 +403,18 @@ fn how_it_shows(
     Some((replay, step))
 }
 
-fn telling_fact(contest: &mut Contest, record: &Record) -> Option<Fact> {
+/// What a test would have to expect, which is nothing if the mutant cannot make the moves. There is
+/// no answer if no test can say what differs.
+fn telling_fact(contest: &mut Contest, record: &Record) -> Option<Option<Fact>> {
     let game = contest.real.reference(record)?;
     let mutant = contest.mutants.first_mut()?;
     let acts = mutant.parting_from(&game, &contest.real.driver)?;
     if mutant.driver.record.acts.len() < acts {
-        return None;
+        return Some(None);
     }
     let real = NamedPosition::of(&mut contest.real.driver).ok()?;
-    let other = NamedPosition::of(&mut mutant.driver).ok()?;
-    real.facts_against(&other).into_iter().next()
+    let Ok(other) = NamedPosition::of(&mut mutant.driver) else {
+        return Some(None);
+    };
+    real.facts_against(&other).into_iter().next().map(Some)
 }

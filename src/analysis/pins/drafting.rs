@@ -4,7 +4,7 @@ use super::selection::ChosenGame;
 use super::writing::{PinnedTest, TestLine, title_for};
 
 use crate::analysis::mutation::{
-    Contest, Edit, Fact, NamedPosition, Playback, ReferenceGame, References,
+    Contest, Edit, EditPoint, Fact, NamedPosition, Playback, ReferenceGame, References,
 };
 use crate::analysis::replays::line_for;
 use crate::analysis::test_blocks::play_script;
@@ -58,7 +58,18 @@ pub fn draft(
     let dropped = drop_failing_facts(&references.starts[0].game, &mut lines)?;
 
     let founder = chosen.edits.first().map(|&edit| &edits[edit]);
+    let mut also_pinned = Vec::new();
+    for &edit in &chosen.edits {
+        let name = &edits[edit].owner.name;
+        if founder.is_some_and(|it| it.owner.name != *name)
+            && !also_pinned.contains(name)
+            && edits[edit].point != EditPoint::Order
+        {
+            also_pinned.push(name.clone());
+        }
+    }
     Some(PinnedTest {
+        also_pinned,
         title: title_for(founder, &start.game.build().set.sources),
         sentence: founder
             .map(|edit| single_spaced(&edit.owner.sentence))

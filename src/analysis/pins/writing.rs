@@ -17,6 +17,8 @@ pub struct PinnedTest {
     pub title: String,
     /// The sentence of the rule that it is named for, if that has one.
     pub sentence: String,
+    /// The other rules and declarations whose edits it notices.
+    pub also_pinned: Vec<String>,
     /// What the title speaks of.
     pub place: Option<Span>,
     pub lines: Vec<TestLine>,
@@ -60,6 +62,11 @@ impl PinnedTest {
             .iter()
             .map(|file| format!("with {file}"))
             .collect();
+        if !self.also_pinned.is_empty() {
+            let words = format!("It also pins {}.", self.also_pinned.join(", "));
+            let comment = wrap(&words, LINE_WIDTH - 4).into_iter();
+            lines.splice(0..0, comment.map(|line| format!("// {line}")));
+        }
         let mut before: Option<&TestLine> = None;
         for step in &self.lines {
             let joined = before.and_then(|before| step.joined_to(before));

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::game::words::{Narrator, Plain, picture};
-use crate::game::{Detail, Error, Game, LogMark, Refusal, Viewer, run_probe};
+use crate::game::{Detail, Error, Game, LogMark, Refusal, Viewer, list_moves, run_probe};
 use crate::model::{Problem, Span, counted, on_one_line};
 use crate::syntax::{ExpectedMoves, TestRefusal, TestStep};
 use crate::types::{CheckedProbe, ExpectedPart};
@@ -21,6 +21,7 @@ pub fn run_steps(
         written: game.log_mark(),
         game,
         probes_run: 0,
+        is_ended_by_given: false,
     };
     test.write_opening_warnings();
     let outcome = test.run_until_failure(steps);
@@ -37,6 +38,8 @@ struct RunningTest<'t> {
     written: LogMark,
     /// Each `expect` and `given` has a probe, and they are numbered in the order of the steps.
     probes_run: usize,
+    /// Whether it was a `given` that ended the game.
+    is_ended_by_given: bool,
 }
 
 impl RunningTest<'_> {
@@ -75,7 +78,10 @@ impl RunningTest<'_> {
                 self.write_source("given", statement.whole);
                 let probe = self.next_probe();
                 let entry = self.game.driver.compiled.host.probes[probe];
-                self.game.run_statement(entry)
+                let was_over = self.game.is_over();
+                self.game.run_statement(entry)?;
+                self.is_ended_by_given |= !was_over && self.game.is_over();
+                Ok(())
             }
             TestStep::Expect(condition) => {
                 self.write_source("expect", condition.span);
@@ -122,7 +128,16 @@ impl RunningTest<'_> {
         Some(format!("`{operand}` is {value}"))
     }
 
-    fn check_moves(&self, expected: &ExpectedMoves, span: Span) -> Result<(), Error> {
+    fn check_moves(&mut self, expected: &ExpectedMoves, span: Span) -> Result<(), Error> {
+        let listed = self.game.driver.peek(None, None, |driver| {
+            list_moves(driver)?;
+            Ok(driver.engine.has_listed_a_sample())
+        });
+        if listed.result.unwrap_or(false) {
+            let problem = Problem::at(span, "there are too many moves here to list or count");
+            let hint = "play one that should be legal, or `refuse` one that should not";
+            return Err(self.game.build().error(problem.hint(hint)));
+        }
         let legal = self.game.moves();
         let message = match expected {
             ExpectedMoves::Count(count) if *count == legal.len() => return Ok(()),
@@ -180,7 +195,13 @@ impl RunningTest<'_> {
             return error;
         }
         let Problem { message, hint, .. } = error.first();
-        let problem = Problem::at(line, message.clone()).maybe_hint(hint.clone());
+        let mut problem = Problem::at(line, message.clone()).maybe_hint(hint.clone());
+        if self.is_ended_by_given {
+            problem = problem.hint(
+                "a `given` has ended it, perhaps by leaving the player on turn with no move: \
+                give the new things before you take the old ones away",
+            );
+        }
         self.game.build().error(problem)
     }
 

@@ -37,11 +37,14 @@ pub fn has_gaps(report: &MutationReport) -> bool {
 }
 
 pub fn mutation_text(report: &MutationReport) -> String {
+    if report.tried == 0 {
+        return "\nThere is nothing to edit. Name a game's own file, or one that uses it by its path.".into();
+    }
     let (harmful, doubtful): (Vec<_>, Vec<_>) =
         report.survivors.iter().partition(|it| it.replay.is_some());
     let mut text = String::new();
     if !doubtful.is_empty() {
-        text += "\nNo test notices these edits, but no game was found that they change:\n";
+        text += "\nNo test notices these edits, and no game was found in which one could:\n";
         text.extend(doubtful.iter().copied().map(describe));
     }
     if !harmful.is_empty() {
@@ -67,12 +70,13 @@ fn describe(survivor: &Survivor) -> String {
     let Survivor {
         file,
         line,
+        column,
         rule,
         original,
         edited,
         ..
     } = survivor;
-    let mut text = format!("  {file}:{line}: in {rule}, `{original}` ");
+    let mut text = format!("  {file}:{line}:{column}: in {rule}, `{original}` ");
     if edited.is_empty() {
         text += "is taken out\n";
     } else {
@@ -88,7 +92,7 @@ fn describe(survivor: &Survivor) -> String {
 fn advice(replay: &Replay, step: &Option<String>) -> String {
     let mut parts = Vec::new();
     match &replay.test {
-        Some(test) => parts.push(format!("start as \"{test}\" does")),
+        Some(test) => parts.push(format!("start where \"{test}\" is once it is set up")),
         None if replay.seed != 0 => parts.push(format!("`seed {}`", replay.seed)),
         None => {}
     }

@@ -204,7 +204,7 @@ fn suggestion_words(suggestion: &Suggestion) -> String {
         Suggestion::Keyword(keyword) => format!("keywords are in small letters: write `{keyword}`"),
         Suggestion::Comment => "a comment starts with `//`".into(),
         Suggestion::Code => {
-            "in a test, each statement has `given` before it, and each condition `expect`".into()
+            "in a test, a statement or a condition has a line to itself, which starts with `given` or `expect`".into()
         }
         Suggestion::Patterns(patterns) => {
             let quoted = patterns.iter().map(|pattern| format!("`{pattern}`"));

@@ -3,7 +3,7 @@
 use std::slice;
 
 use crate::link::Scope;
-use crate::model::{Span, Type};
+use crate::model::{Sort, Span, Type};
 use crate::syntax::{Expression, ExpressionKind, Operator};
 use crate::types::checker::{CORE, Checked, Checker, Context, Within};
 use crate::types::{CheckedProbe, ExpectedPart, Probe, Term, TermKind};
@@ -59,6 +59,10 @@ impl Checker<'_> {
             let Ok(term) = self.infer(side, None) else {
                 continue;
             };
+            // A zone's name says nothing, and it is what it holds that is compared.
+            if matches!(term.ty, Type::One(Sort::Zone(_))) {
+                return Some((side.span, self.as_collection(term, side.span).ok()?));
+            }
             if !matches!(*term.kind, TermKind::Word(_) | TermKind::Card(_)) {
                 return Some((side.span, term));
             }
