@@ -58,11 +58,9 @@ fn a_part_of_a_game_is_checked_within_the_game() {
     assert_eq!(stretch(&found[0]["range"], part), "Rok");
 }
 
-#[test]
-fn a_correction_is_a_quick_fix() {
+/// A text after the first quick fix of its first diagnostic.
+fn quickly_fixed(text: &str) -> String {
     let mut editor = Editor::new();
-    let text =
-        "use bartok\nrule again \"Sevens go again.\" {\n  on play if card is 7 { play_again }\n}\n";
     let found = editor.diagnostics("mine.rules", text);
     let uri = editor.uri("mine.rules");
     let asked = json!({
@@ -71,12 +69,18 @@ fn a_correction_is_a_quick_fix() {
         "context": {"diagnostics": found},
     });
     let fixes = editor.request("textDocument/codeAction", asked);
-    let fixed = edited(text, &fixes[0]["edit"]["changes"][&uri]);
-    let hook = "after play { if card is 7 { play_again } }";
-    assert_eq!(
-        fixed,
-        text.replace("on play if card is 7 { play_again }", hook)
-    );
+    edited(text, &fixes[0]["edit"]["changes"][&uri])
+}
+
+#[test]
+fn a_correction_is_a_quick_fix() {
+    let slip = "on play if card is 7 { play_again }";
+    let text = format!("use bartok\nrule again \"Sevens go again.\" {{\n  {slip}\n}}\n");
+    let meant = "after play { if card is 7 { play_again } }";
+    assert_eq!(quickly_fixed(&text), text.replace(slip, meant));
+
+    let text = "use chess\nrule a   \"A.\" {\n  after move if piece is Kinng { win me }\n}\n";
+    assert_eq!(quickly_fixed(text), text.replace("Kinng", "King"));
 }
 
 #[test]

@@ -104,14 +104,18 @@ fn a_rename_that_would_do_harm_is_refused() {
         assert!(answer.is_err(), "{name}");
     }
 
-    editor
-        .dir
-        .write("variant.rules", format!("{VARIANT}def half = limit / (\n"));
     place["newName"] = json!("furthest");
-    let refusal = editor
-        .try_request("textDocument/rename", place)
-        .unwrap_err();
-    assert!(refusal.message.contains("variant.rules"));
+    for broken in [
+        "use base\ndef half = limit / (\n",
+        "use base\ndef half = limit + nope\n",
+    ] {
+        editor.dir.write("variant.rules", broken);
+        let refusal = editor.try_request("textDocument/rename", place.clone());
+        assert_eq!(
+            refusal.unwrap_err().message,
+            "mend the errors in variant.rules first"
+        );
+    }
 
     let mut place = editor.type_in("mine.rules", "use chess\nrepeal ‸castling\n");
     place["newName"] = json!("rooking");

@@ -64,9 +64,18 @@ fn use_offers_files() {
 }
 
 #[test]
-fn a_comment_and_a_sentence_offer_nothing() {
+fn nothing_is_offered_where_enter_would_spoil_the_text() {
     let mut editor = Editor::new();
-    for marked in ["use chess\n// the ‸\n", "use chess\nnote \"The ‸\"\n"] {
+    let texts = [
+        "use chess\n// the ‸\n",
+        "use chess\n/‸\n",
+        "use chess\nnote \"The ‸\"\n",
+        "use chess\nreplace board {\n  . . .‸\n}\n",
+        "use chess\nreplace board {\n  . . .‸",
+        "use chess\noption size = 3 from 1.‸\n",
+        "use chess\ngame ‸\n",
+    ];
+    for marked in texts {
         let answer = editor.ask("completion", marked);
         assert_eq!(each("label", &answer), [""; 0], "{marked}");
     }
@@ -100,4 +109,25 @@ fn formatting_edits_give_what_fmt_gives() {
 
     editor.type_in("mine.rules", "def a = (");
     assert!(editor.request("textDocument/formatting", place).is_null());
+}
+
+#[test]
+fn the_likeliest_words_come_first() {
+    let mut editor = Editor::new();
+    let cases = [
+        ("after move if ‸", "me"),
+        ("after move if piece.‸", "owner"),
+        ("after move if piece is ‸", "King"),
+        ("after move if piece is King ‸", "and"),
+        ("after move ‸", "if"),
+        ("after ‸", "move"),
+        ("Pawn ‸", "takes"),
+    ];
+    for (line, wanted) in cases {
+        let marked = format!("use chess\nrule mine \"Mine.\" {{\n  {line}\n}}\n");
+        let answer = editor.ask("completion", &marked);
+        let labels = each("label", &answer);
+        let is_early = labels.iter().take(10).any(|&label| label == wanted);
+        assert!(is_early, "{line}: {labels:?}");
+    }
 }

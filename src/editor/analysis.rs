@@ -152,6 +152,11 @@ impl Analysis {
         self.set.problems.is_empty()
     }
 
+    /// Whether the compiler has found an error in any of the game's files.
+    pub fn has_error(&self) -> bool {
+        self.checked().problems.iter().any(Problem::is_error)
+    }
+
     /// Whether it is only for other files to use, since neither it nor what it uses is a game.
     pub fn is_only_a_library(&self) -> bool {
         self.set.players().is_none() && !self.set.is_whole && self.set.tests.is_empty()

@@ -98,11 +98,15 @@ impl Analysis {
 
         completions.items = match wanted_after(typing.before()) {
             Some(Wanted::Files) => return file_completions(&typing),
-            _ if is_in_text => Vec::new(),
+            _ if is_in_text || ends_with_number_and_dot(typing.before()) => Vec::new(),
             Some(Wanted::Nothing) => Vec::new(),
             Some(Wanted::Keywords(words)) => keywords(words),
             Some(Wanted::Names(kinds)) => self.names_of(kinds),
-            Some(Wanted::HookTargets(kinds)) => [self.names_of(kinds), keywords(&["act"])].concat(),
+            Some(Wanted::HookTargets(kinds)) => {
+                let mut targets = [self.names_of(kinds), keywords(&["act"])].concat();
+                targets.sort_by_key(|target| target.kind != NameKind::Action);
+                targets
+            }
             None => self.code_completions(&typing),
         };
         let mut seen = HashSet::new();
@@ -175,6 +179,8 @@ impl Analysis {
                 });
             }
         }
+        let likeliest = likeliest_kinds(typing.before(), cursor.starts_statement);
+        items.sort_by_key(|item| (!likeliest.contains(&item.kind), item.text != "me"));
         items
     }
 
@@ -182,7 +188,14 @@ impl Analysis {
     fn line_openers(&self, typing: &Typing) -> Vec<Completion> {
         let before = typing.before().trim_end();
         if !before.is_empty() && !before.ends_with(['{', ';']) {
-            return keywords(&OPERATOR_WORDS);
+            let mut groups = vec![&OPERATOR_WORDS[..], &["if"]];
+            if before.trim_start().starts_with(char::is_uppercase) {
+                groups.push(&MOVEMENT_WORDS);
+            }
+            let mut fitting = groups
+                .iter()
+                .filter(|words| self.can_go_on_with(typing, words[0]));
+            return fitting.next().map_or(Vec::new(), |words| keywords(words));
         }
         let all_but = |unfit: &[&str]| {
             let words = DECLARATION_WORDS
@@ -210,6 +223,24 @@ impl Analysis {
 
 fn keywords(words: &[&str]) -> Vec<Completion> {
     words.iter().map(|word| Completion::keyword(word)).collect()
+}
+
+/// The first dot of a range such as `1..6` is no member's.
+fn ends_with_number_and_dot(before: &str) -> bool {
+    let word = before
+        .strip_suffix('.')
+        .and_then(|rest| rest.rsplit(|it| !is_in_name(it)).next());
+    word.is_some_and(|word| word.parse::<u32>().is_ok())
+}
+
+/// The kinds of name that are likeliest at a place, and so come first.
+fn likeliest_kinds(before: &str, starts_statement: bool) -> &'static [NameKind] {
+    let words: Vec<&str> = before.split_whitespace().collect();
+    match words[..] {
+        _ if starts_statement => &[NameKind::Procedure],
+        [.., "is"] | [.., "is", "not"] => &[NameKind::Piece, NameKind::EnumValue],
+        _ => &[NameKind::Local],
+    }
 }
 
 /// `before` is the line as far as the word that is being typed.
@@ -324,6 +355,7 @@ fn file_completions(typing: &Typing) -> Completions {
         }
         items.push(item);
     }
+    items.sort_by_key(|item| item.text.matches('/').count());
     Completions {
         range: typing.word.start - typed.len()..typing.word.end,
         items,

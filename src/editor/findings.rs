@@ -25,6 +25,8 @@ pub struct Finding {
     pub message: String,
     /// Where it is. An error in a file that this one uses stands on the `use`.
     pub range: Range<usize>,
+    /// What may have been meant in that range.
+    pub replacements: Vec<String>,
     /// The other places that it concerns, each with why.
     pub related: Vec<(FilePlace, String)>,
 }
@@ -75,7 +77,12 @@ impl Analysis {
         }
         let mut message = message_of(problem);
 
-        let range = match marks.iter().position(|(span, _)| span.file == self.file) {
+        let own_mark = marks.iter().position(|(span, _)| span.file == self.file);
+        let mut replacements = Vec::new();
+        if own_mark == Some(0) {
+            replacements.clone_from(&problem.replacements);
+        }
+        let range = match own_mark {
             Some(own) => marks.remove(own).0.range(),
             None if !problem.is_error() && !marks.is_empty() => return None,
             None => {
@@ -93,6 +100,7 @@ impl Analysis {
             severity: problem.severity,
             message,
             range,
+            replacements,
             related: related.collect(),
         })
     }

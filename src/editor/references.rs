@@ -248,22 +248,12 @@ impl Analysis {
             .collect()
     }
 
-    /// Whether another version of this game has no error, and plays just as this one does. A game that
-    /// does not compile as it is has nothing to lose.
+    /// Whether another version of this game has no error, and plays just as this one does.
     pub fn plays_as(&self, other: &Analysis) -> bool {
-        let has_error =
-            |analysis: &Analysis| analysis.checked().problems.iter().any(|it| it.is_error());
         match (&self.checked().game, &other.checked().game) {
-            (Some(own), Some(other_game)) => {
-                let is_no_worse = has_error(self) || !has_error(other);
-                is_no_worse
-                    && own
-                        .driver
-                        .compiled
-                        .is_same_code(&other_game.driver.compiled)
-            }
-            (Some(_), None) => false,
-            (None, _) => true,
+            _ if other.has_error() => false,
+            (Some(own), Some(other)) => own.driver.compiled.is_same_code(&other.driver.compiled),
+            (own, other) => own.is_none() && other.is_none(),
         }
     }
 }

@@ -87,8 +87,8 @@ impl<'t> Typing<'t> {
         Some(open)
     }
 
-    /// Ways to write the file with [`CURSOR_WORD`] for the word, the least changed first.
-    fn finished_texts(&self) -> Vec<String> {
+    /// Ways to write the file with `lead` and [`CURSOR_WORD`] for the word, the least changed first.
+    fn finished_texts(&self, lead: &str) -> Vec<String> {
         let before = &self.text[..self.word.start];
         let (rest_of_line, after) =
             self.text[self.word.end..].split_at(self.line.end - self.word.end);
@@ -111,7 +111,7 @@ impl<'t> Typing<'t> {
         endings.truncate(MOST_ENDINGS);
         endings
             .into_iter()
-            .map(|ending| format!("{before}{CURSOR_WORD}{ending}{after}"))
+            .map(|ending| format!("{before}{lead}{CURSOR_WORD}{ending}{after}"))
             .collect()
     }
 }
@@ -129,18 +129,27 @@ impl Analysis {
     /// The file with [`CURSOR_WORD`] for the word that is being typed, and with its line finished in
     /// the first way that makes it code. There is none if it is no place for code.
     pub(super) fn with_cursor(&self, typing: &Typing) -> Option<Analysis> {
+        self.with_text(self.finished_as_code(typing, "")?)
+    }
+
+    /// Whether a keyword could stand at the cursor, with a value after it.
+    pub(super) fn can_go_on_with(&self, typing: &Typing, keyword: &str) -> bool {
+        self.finished_as_code(typing, &format!("{keyword} "))
+            .is_some()
+    }
+
+    fn finished_as_code(&self, typing: &Typing, lead: &str) -> Option<String> {
         let is_code = |text: &String| {
             let declarations = syntax::parse(self.file, text, &mut Vec::new());
             declarations.iter().any(declaration_has_cursor)
         };
-        let text = deeply(|| typing.finished_texts().into_iter().find(is_code))??;
-        self.with_text(text)
+        deeply(|| typing.finished_texts(lead).into_iter().find(is_code))?
     }
 
     /// The innermost declaration whose braces an offset is between.
     pub(super) fn body_around(&self, typing: &Typing) -> Option<DeclarationKind> {
         // With a word there, even a body that lacks its `}` reaches as far as the cursor.
-        let text = typing.finished_texts().swap_remove(0);
+        let text = typing.finished_texts("").swap_remove(0);
         let declarations = deeply(|| syntax::parse(self.file, &text, &mut Vec::new()))?;
         let offset = typing.word.start as u32;
         let is_around = |declaration: &&Declaration| {

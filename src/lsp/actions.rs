@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use houserules::editor::{NameKind, symbols};
+use houserules::analysis::Correction;
+use houserules::editor::{Finding, NameKind, symbols};
 use houserules::words::printable;
 use lsp_types::notification::{LogMessage, ShowMessage};
 use lsp_types::{
@@ -69,33 +70,29 @@ impl Server {
             .get_or_insert_with(|| analysis.corrections())
             .clone();
 
-        let positions = Positions::of(analysis.text());
+        let text = analysis.text();
+        let positions = Positions::of(text);
         let mut fixes = Vec::new();
-        for correction in corrections
-            .iter()
-            .filter(|it| overlaps(&it.range, selected))
-        {
-            let mended = findings
-                .iter()
-                .filter(|finding| overlaps(&finding.range, &correction.range));
-            let diagnostics: Vec<_> = mended
-                .map(|finding| self.diagnostic(finding, &positions))
-                .collect();
-            for meaning in &correction.meanings {
-                let edit =
-                    TextEdit::new(positions.range(correction.range.clone()), meaning.clone());
-                fixes.push(CodeAction {
-                    title: format!("Change to: {}", new_lines(&correction.original, meaning)),
-                    kind: Some(CodeActionKind::QUICKFIX),
-                    diagnostics: Some(diagnostics.clone()),
-                    edit: Some(WorkspaceEdit::new(HashMap::from([(
-                        uri.clone(),
-                        vec![edit],
-                    )]))),
-                    is_preferred: Some(correction.meanings.len() == 1),
-                    ..CodeAction::default()
-                });
-            }
+        for fix in fixes_at(selected, &corrections, &findings, text) {
+            let mended = findings.iter().filter(|it| overlaps(&it.range, &fix.range));
+            let diagnostics = mended.map(|finding| self.diagnostic(finding, &positions));
+            let edit = TextEdit::new(positions.range(fix.range.clone()), fix.text.clone());
+            fixes.push(CodeAction {
+                title: format!(
+                    "Change to: {}",
+                    new_lines(&text[fix.range.clone()], &fix.text)
+                ),
+                kind: Some(CodeActionKind::QUICKFIX),
+                diagnostics: Some(diagnostics.collect()),
+                edit: Some(WorkspaceEdit::new(HashMap::from([(
+                    uri.clone(),
+                    vec![edit],
+                )]))),
+                ..CodeAction::default()
+            });
+        }
+        if let [only] = &mut fixes[..] {
+            only.is_preferred = Some(true);
         }
         Some(fixes)
     }
@@ -153,6 +150,64 @@ impl Server {
         }
         Ok(Some(answer))
     }
+}
+
+/// A text to put in place of a stretch of the file.
+#[derive(Clone)]
+struct QuickFix {
+    range: Range<usize>,
+    text: String,
+}
+
+impl QuickFix {
+    /// The file as it would be, but for its spaces.
+    fn outcome(&self, file: &str) -> String {
+        let parts = [
+            &file[..self.range.start],
+            &self.text,
+            &file[self.range.end..],
+        ];
+        parts.concat().split_whitespace().collect()
+    }
+}
+
+/// A correction rewrites a whole declaration, so the compiler's replacement of one word is offered
+/// in its place if that comes to the same, or if there is no correction.
+fn fixes_at(
+    selected: &Range<usize>,
+    corrections: &[Correction],
+    findings: &[Finding],
+    file: &str,
+) -> Vec<QuickFix> {
+    let fix = |range: &Range<usize>, text: &String| QuickFix {
+        range: range.clone(),
+        text: text.clone(),
+    };
+    let mut small = Vec::new();
+    for finding in findings {
+        small.extend(
+            finding
+                .replacements
+                .iter()
+                .map(|text| fix(&finding.range, text)),
+        );
+    }
+    let mut fixes = Vec::new();
+    for correction in corrections
+        .iter()
+        .filter(|it| overlaps(&it.range, selected))
+    {
+        for meaning in &correction.meanings {
+            let whole = fix(&correction.range, meaning);
+            let outcome = whole.outcome(file);
+            let same = small.iter().find(|it| it.outcome(file) == outcome);
+            fixes.push(same.cloned().unwrap_or(whole));
+        }
+    }
+    if fixes.is_empty() {
+        fixes.extend(small.into_iter().filter(|it| overlaps(&it.range, selected)));
+    }
+    fixes
 }
 
 /// The place of each test in a text, with the command that runs it.

@@ -41,7 +41,10 @@ impl Server {
         games.retain(|game| {
             let found = game.references(referent);
             references.extend_from_slice(&found);
+            // A line that does not parse may hold a use.
+            let declared = referent.declaration.as_ref();
             !found.is_empty()
+                || !game.is_linked() && declared.is_some_and(|it| game.has_read(it.path()))
         });
         references.sort_by_key(|it| {
             (
@@ -116,13 +119,16 @@ impl Server {
         let name = asked.new_name.trim();
         if !is_name(name) {
             return Err(format!(
-                "`{name}` cannot be a name: use letters, digits and `_`"
+                "`{name}` cannot be a name: use letters, digits and `_`, and no keyword"
             ));
         }
         let Found { references, games } = self.find(analysis, &referent);
-        // A use of the name in a line that does not parse would be left behind.
-        if let Some(broken) = games.iter().find(|game| !game.is_linked()) {
-            return Err(format!("mend the errors in {} first", broken.root()));
+        // Only of a game that compiles can it be known that it still means the same.
+        if let Some(broken) = games.iter().find(|game| game.has_error()) {
+            return Err(format!(
+                "mend the errors in {} first",
+                file_name(broken.root())
+            ));
         }
 
         let mut by_file: BTreeMap<&str, Vec<&Reference>> = BTreeMap::new();
@@ -151,12 +157,16 @@ impl Server {
                 let old = &referent.name;
                 return Err(format!(
                     "calling `{old}` `{name}` would change what {} means: choose another name",
-                    game.root()
+                    file_name(game.root())
                 ));
             }
         }
         Ok(Some(WorkspaceEdit::new(changes)))
     }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// The text of a file with another name at some places, which are in order, and the edits that make it.

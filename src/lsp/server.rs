@@ -9,10 +9,11 @@ use lsp_types::notification::{
 use lsp_types::request::{
     CodeActionRequest, CodeLensRequest, Completion, DocumentHighlightRequest,
     DocumentSymbolRequest, ExecuteCommand, Formatting, GotoDefinition, HoverRequest,
-    PrepareRenameRequest, References, Rename, Request as RequestKind, Shutdown,
+    PrepareRenameRequest, References, RegisterCapability, Rename, Request as RequestKind, Shutdown,
     SignatureHelpRequest, WorkspaceSymbolRequest,
 };
 use lsp_types::{DidChangeTextDocumentParams, InitializeParams};
+use serde_json::json;
 
 use super::diagnostics::Verdict;
 use super::files::{on_disk, path_of};
@@ -45,13 +46,31 @@ impl Server {
         workspace.folders.dedup();
 
         let (verdicts, arriving_verdicts) = unbounded();
-        Server {
+        let server = Server {
             connection,
             workspace,
             verdicts,
             arriving_verdicts,
             is_shut_down: false,
+        };
+        let watching = editor.capabilities.workspace.as_ref();
+        let watching = watching.and_then(|it| it.did_change_watched_files);
+        if watching.is_some_and(|it| it.dynamic_registration == Some(true)) {
+            server.ask_to_hear_of_changes_on_disk();
         }
+        server
+    }
+
+    fn ask_to_hear_of_changes_on_disk(&self) {
+        let method = DidChangeWatchedFiles::METHOD;
+        let options = json!({"watchers": [{"globPattern": "**/*.rules"}]});
+        let registration = json!({"id": method, "method": method, "registerOptions": options});
+        let parameters = json!({"registrations": [registration]});
+        self.send(Request::new(
+            0.into(),
+            RegisterCapability::METHOD.into(),
+            parameters,
+        ));
     }
 
     /// Serves until the editor exits or goes away, and says whether it first asked for a shutdown.

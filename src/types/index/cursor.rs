@@ -34,7 +34,7 @@ impl Indexer<'_> {
         });
     }
 
-    /// All that can be named here, the nearest first.
+    /// All that can be named here, the likeliest first.
     fn visible_definitions(&self) -> Vec<DefinitionId> {
         let mut ranked = Vec::new();
         for name in self.checker.symbols.keys() {
@@ -42,17 +42,15 @@ impl Indexer<'_> {
                 let is_numeral =
                     matches!(symbol.meaning, Meaning::EnumValue(..)) && name.parse::<i32>().is_ok();
                 if !is_numeral && let Some(id) = self.of_symbol(&symbol) {
-                    // A name that is newer than the first release is no less useful for that.
-                    let nearness = if nearness == Nearness::LaterBundled {
-                        Nearness::Std
-                    } else {
-                        nearness
-                    };
-                    ranked.push((nearness, id));
+                    ranked.push((rank(nearness), id));
                 }
             }
         }
-        ranked.extend(self.builtins.values().map(|&id| (Nearness::Builtin, id)));
+        ranked.extend(
+            self.builtins
+                .values()
+                .map(|&id| (rank(Nearness::Builtin), id)),
+        );
         ranked.sort_unstable();
         ranked.into_iter().map(|(_, id)| id).collect()
     }
@@ -85,6 +83,17 @@ impl Indexer<'_> {
             }
             _ => false,
         }
+    }
+}
+
+/// After the file's own names come those that every author knows, and then the game's.
+fn rank(nearness: Nearness) -> u8 {
+    match nearness {
+        Nearness::SameRule | Nearness::SameFile => 0,
+        Nearness::Builtin | Nearness::LaterBuiltin => 1,
+        Nearness::Std => 2,
+        Nearness::OlderFile | Nearness::LaterBundled => 3,
+        Nearness::NewerFile | Nearness::RuleInSameFile | Nearness::OtherRule => 4,
     }
 }
 
