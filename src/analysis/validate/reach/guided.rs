@@ -4,7 +4,7 @@
 //! gone wrong. They count towards no rate of wins, since nobody would play like that.
 
 use crate::analysis::conditions::RuleCondition;
-use crate::analysis::explorer::{Aim, Explorer, test_starts};
+use crate::analysis::explorer::{Aim, Explorer, Goal, test_starts};
 use crate::analysis::validate::Case;
 use crate::analysis::validate::sample::Sample;
 use crate::model::Span;
@@ -37,7 +37,12 @@ impl Case<'_> {
                 sample.play_record(&game.record);
             }
         }
-        for (game, acts) in explorer.best_games(|goal| self.files.contains(&goal.span.file)) {
+        // A game that only comes near a condition would swell the chances that it is said to have had.
+        let is_wanted = |goal: Goal| match unreached {
+            [] => self.files.contains(&goal.span.file),
+            _ => goal.aim == Aim::Applies && unreached.iter().any(|it| it.site.span == goal.span),
+        };
+        for (game, acts) in explorer.best_games(is_wanted) {
             let mut record = game.record.clone();
             record.acts.truncate(acts);
             sample.play_record(&record);
