@@ -13,8 +13,9 @@ use super::workbench::{Slip, Workbench};
 use crate::analysis::diff::plays_alike;
 use crate::game::Game;
 use crate::game::words::{capitalised, with_stop};
-use crate::model::RuleInfo;
+use crate::model::{FileId, RuleInfo};
 use crate::phrases::{Medium, Menus, Reader, Reading, head_for_sentence, rule_on_lines};
+use crate::syntax::formatted;
 
 /// The menu that reads all that stands between a rule's braces.
 const BODY_MENU: &str = "members";
@@ -70,6 +71,9 @@ impl<'w, 'c> Search<'w, 'c> {
             None if may_go_by_words => return self.rules_that_say(&text),
             _ => {}
         }
+        if !text.contains('\n') {
+            meanings = meanings.into_iter().map(tidied).collect();
+        }
         self.distinct(meanings)
     }
 
@@ -78,7 +82,7 @@ impl<'w, 'c> Search<'w, 'c> {
         let sentence = with_stop(&capitalised(sentence.trim()));
         let head = head_for_sentence(&sentence, &self.rules);
         let meanings = self.readings_of_sentence(&head, &sentence);
-        self.distinct(meanings)
+        self.distinct(meanings.into_iter().map(tidied).collect())
     }
 
     /// Each rule with that head whose code is what the sentence says, with nothing wrong in it.
@@ -259,6 +263,14 @@ fn rule_of(head: &str, members: &str) -> String {
         return rule_on_lines(head, members);
     }
     format!("{head} {{ {members} }}")
+}
+
+/// A rule of one line stays so. A longer one has been pieced together from lines of the menus.
+fn tidied(rule: String) -> String {
+    if !rule.contains('\n') {
+        return rule;
+    }
+    formatted(FileId::new(0), &rule).map_or(rule, |text| text.trim_end().into())
 }
 
 /// The slips of a rule that are in code which a reading of a text has kept, placed in that text.
