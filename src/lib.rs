@@ -24,7 +24,8 @@
 //! |---|---|
 //! | `report` | `Error::report`, which draws an error with its lines of source |
 //! | `cli` | `report`, and the command-line program |
-//! | `web`, the default | `cli`, and its `serve` command |
+//! | `lsp`, a default | `cli`, and its `lsp` command |
+//! | `web`, a default | `cli`, and its `serve` command |
 //!
 //! With `default-features = false`, the library needs no terminal crate. Nor does it need a C
 //! compiler, for as long as your `Cargo.lock` holds `pest` at 2.9.2.
