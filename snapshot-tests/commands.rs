@@ -169,7 +169,7 @@ fn editing_a_copy_changes_the_game() {
     let dir = TestDir::with_file("pirates.rules", &original);
     assert_eq!(dir.run_line("perft pirates.rules 1", "").text, "9\n");
 
-    let edited = original.replace("goes leap(2, 2) ", "goes step(right)");
+    let edited = original.replace("goes leap(2, 2)", "goes step(right)");
     dir.write("pirates.rules", edited);
     assert_eq!(dir.run_line("perft pirates.rules 1", "").text, "8\n");
 }

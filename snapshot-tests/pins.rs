@@ -208,5 +208,5 @@ fn a_failed_expectation_shows_what_a_zone_holds() {
     let dir = TestDir::with_file("hands.rules", format!("use bartok\n{test}"));
     let output = dir.run_line("test", "").text;
     let help = output.lines().find(|line| line.contains("`p1.hand` is"));
-    assert!(help.is_some_and(|line| line.contains("Q♦")), "{output}");
+    assert!(help.is_some_and(|line| line.contains("Qd")), "{output}");
 }
