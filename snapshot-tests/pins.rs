@@ -123,6 +123,18 @@ fn mutants_show_the_gaps_that_pinning_closes() {
 }
 
 #[test]
+fn mutants_stay_within_the_game_that_is_named() {
+    let part = "part of race\ndef step_size = 1\n\ntest \"one\" {\n  expect step_size == 1\n}\n";
+    let dir = TestDir::with_file("steps.rules", part);
+    dir.write("race.rules", format!("{RACE}use steps\n"));
+    let small = "use steps\nplayers 2\naction go { if step_size == 1 { win me } }\n";
+    dir.write("small.rules", small);
+    let output = dir.run_line("test small.rules --mutants", "");
+    output.assert_contains("small.rules:3");
+    assert!(!output.text.contains("race.rules"), "{output}");
+}
+
+#[test]
 fn mutants_wait_for_the_tests_to_pass() {
     let test = "test \"wrong\" {\n  expect total == 1\n}\n";
     let dir = TestDir::with_file("race.rules", format!("{RACE}\n{test}"));

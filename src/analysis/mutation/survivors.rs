@@ -119,11 +119,12 @@ impl MutantSearch {
             Error::unless_cancelled(cancel)?;
             suites.push(self.passed_suite(name)?);
         }
+        // A used file's tests may be played in a larger game, which is not to be edited.
+        let games = edited_games(&suites);
         for name in used_files_with_tests(&suites) {
             Error::unless_cancelled(cancel)?;
             suites.push(self.passed_suite(&name)?);
         }
-        let games = edited_games(&suites);
         let total = games.iter().map(|game| game.edits.len()).sum();
 
         let mut report = MutationReport::default();
