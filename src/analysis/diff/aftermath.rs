@@ -1,7 +1,7 @@
 //! Plays written moves under one rule set, and keeps all that people could see of where they led.
 
 use crate::analysis::replays::follow;
-use crate::game::{Detail, EntryKind, Error, Game, LogMark, View, Viewer, Zone};
+use crate::game::{Detail, EntryKind, Error, Game, LogEntry, LogMark, View, Viewer, Zone};
 
 /// Where some moves have led.
 #[derive(Default)]
@@ -32,7 +32,8 @@ impl Aftermath {
             Err(error) => return Aftermath::of_failed_start(&error),
         };
         let refusal = follow_moves(&mut game, moves);
-        let story = last_story(&game, Viewer::All);
+        let entry = last_entry(&game, Viewer::All);
+        let story = story_of(&game, entry.as_ref());
         let view = game.view(None).ok();
         let secrets = match &view {
             Some(whole) => secrets_of(&mut game, whole, &story),
@@ -110,12 +111,9 @@ fn secrets_of(game: &mut Game, whole: &View, story: &[String]) -> Vec<String> {
             continue;
         };
         let mut hidden = hidden_in(&View::from(&view), whole);
-        let heard = last_story(game, Viewer::Seat(seat));
-        let entries = game.log_since(LogMark(game.input_count()), Viewer::Seat(seat));
-        if entries
-            .last()
-            .is_some_and(|it| matches!(it.kind, EntryKind::UnheardMove(_)))
-        {
+        let entry = last_entry(game, Viewer::Seat(seat));
+        let heard = story_of(game, entry.as_ref());
+        if entry.is_some_and(|it| matches!(it.kind, EntryKind::UnheardMove(_))) {
             hidden.push("the move".into());
         }
         let unheard = story.iter().filter(|line| !heard.contains(line));
@@ -143,17 +141,20 @@ fn hidden_in(view: &View, whole: &View) -> Vec<String> {
             None => hidden.push(format!("the piece on {cell}")),
         }
     }
-    let names = whole.variables.keys();
-    hidden.extend(
-        names
-            .filter(|name| !view.variables.contains_key(*name))
-            .cloned(),
-    );
+    for name in whole.variables.keys() {
+        if !view.variables.contains_key(name) {
+            hidden.push(name.clone());
+        }
+    }
     hidden
 }
 
-fn last_story(game: &Game, viewer: Viewer) -> Vec<String> {
-    match game.log_since(LogMark(game.input_count()), viewer).last() {
+fn last_entry(game: &Game, viewer: Viewer) -> Option<LogEntry> {
+    game.log_since(LogMark(game.input_count()), viewer).pop()
+}
+
+fn story_of(game: &Game, entry: Option<&LogEntry>) -> Vec<String> {
+    match entry {
         Some(entry) => game.narrator().account(entry, Detail::Table),
         None => Vec::new(),
     }
