@@ -45,6 +45,16 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
+/// The rule files in some folders of this repository.
+pub fn rule_files_under(folders: &[&str]) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for folder in folders {
+        files.extend(files_under(&project(folder)));
+    }
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "rules"));
+    files
+}
+
 /// One of several rule texts that share a file.
 pub struct Case {
     pub name: String,

@@ -1,14 +1,13 @@
 //! `houserules fmt`.
 
 use std::fs;
-use std::path::PathBuf;
 
 use houserules::editor::formatted;
 use proptest::collection::vec;
 use proptest::prelude::{any, proptest};
 use proptest::sample::{Index, select};
 
-use crate::binary::{TestDir, files_under, project, read_cases, snapshot};
+use crate::binary::{TestDir, read_cases, rule_files_under, snapshot};
 use crate::library::seeded_config;
 
 const UNTIDY: &str = r#"// The head of the file.
@@ -32,15 +31,6 @@ def crowded(cell)=count(step(around,from:cell)&occupied)>=2 and cell not in far_
 test "it starts"{a1a2; c3c2
 expect turn==white}
 "#;
-
-fn rule_files_under(folders: &[&str]) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for folder in folders {
-        files.extend(files_under(&project(folder)));
-    }
-    files.retain(|file| file.extension().is_some_and(|ending| ending == "rules"));
-    files
-}
 
 fn comments(text: &str) -> Vec<&str> {
     let lines = text.lines();

@@ -10,7 +10,7 @@ use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
 use super::client::{CURSOR, Editor};
-use crate::binary::{files_under, project};
+use crate::binary::rule_files_under;
 use crate::library::seeded_config;
 
 const METHODS: [&str; 12] = [
@@ -42,11 +42,7 @@ fn whole_files() -> Vec<String> {
         "rules/bartok/house",
         "snapshot-tests/language",
     ];
-    let mut files: Vec<_> = folders
-        .iter()
-        .flat_map(|folder| files_under(&project(folder)))
-        .collect();
-    files.retain(|file| file.extension().is_some_and(|ending| ending == "rules"));
+    let files = rule_files_under(&folders);
     files
         .iter()
         .map(|file| fs::read_to_string(file).unwrap())
