@@ -179,10 +179,10 @@ impl Analysis {
                 continue;
             }
             let is_declaration = definition.places.contains(&span);
-            let implied_type = definition
-                .type_name
-                .clone()
-                .filter(|_| is_declaration && definition.is_typed_by_name);
+            let mut implied_type = None;
+            if is_declaration && definition.is_typed_by_name {
+                implied_type.clone_from(&definition.type_name);
+            }
             references.push(Reference {
                 place: self.place(span),
                 is_declaration,

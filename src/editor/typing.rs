@@ -101,8 +101,8 @@ impl<'t> Typing<'t> {
 
         let mut endings = vec![rest_of_line.to_string(), format!("{rest_of_line} {{}}")];
         for closed in 0..=closers.len() {
-            let (inner, outer) = closers.split_at(closed);
-            let (inner, outer) = (String::from_iter(inner), String::from_iter(outer));
+            let inner = String::from_iter(&closers[..closed]);
+            let outer = String::from_iter(&closers[closed..]);
             endings.push(format!("{inner}{rest_of_line}"));
             endings.push(format!("{inner} {{}}{rest_of_line}"));
             endings.push(format!("{inner} {{}}{outer}"));

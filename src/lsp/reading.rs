@@ -61,8 +61,10 @@ impl Server {
         let files = self.workspace.files();
         let mut found = Vec::new();
         for path in self.workspace.rule_files() {
-            let (Ok(Some(text)), Some(uri)) = (files.text(&path), self.workspace.uri_for(&path))
-            else {
+            let Ok(Some(text)) = files.text(&path) else {
+                continue;
+            };
+            let Some(uri) = self.workspace.uri_for(&path) else {
                 continue;
             };
             let positions = Positions::of(&text);

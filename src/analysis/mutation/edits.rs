@@ -152,21 +152,9 @@ impl Editor<'_> {
             DeclarationKind::Def(def) if declaration.replaces && def.guard.is_none() => {
                 self.edit_replacement(def.body.span);
             }
-            DeclarationKind::Var(store) | DeclarationKind::Zone(_, store) => match store.lasts {
-                Lifetime::Turn => self.replace_word(
-                    declaration.whole,
-                    "lasts turn",
-                    "lasts round",
-                    EditPoint::Use,
-                ),
-                Lifetime::Match => self.replace_word(
-                    declaration.whole,
-                    "lasts match",
-                    "lasts round",
-                    EditPoint::Use,
-                ),
-                Lifetime::Round => {}
-            },
+            DeclarationKind::Var(store) | DeclarationKind::Zone(_, store) => {
+                self.edit_lifetime(declaration.whole, store.lasts);
+            }
             _ => {}
         }
 
@@ -185,6 +173,15 @@ impl Editor<'_> {
         for member in declaration.members() {
             self.edit_declaration(member);
         }
+    }
+
+    fn edit_lifetime(&mut self, declaration: Span, lasts: Lifetime) {
+        let written = match lasts {
+            Lifetime::Turn => "lasts turn",
+            Lifetime::Match => "lasts match",
+            Lifetime::Round => return,
+        };
+        self.replace_word(declaration, written, "lasts round", EditPoint::Use);
     }
 
     fn edit_replacement(&mut self, body: Span) {

@@ -328,7 +328,8 @@ fn survivors(
 fn before_and_after(edit: &Edit, set: &RuleSet) -> (String, String) {
     let text = |span| set.sources.text(span);
     if edit.point == EditPoint::Order {
-        let (earlier, later) = (text(edit.subject), &edit.owner.name);
+        let earlier = text(edit.subject);
+        let later = &edit.owner.name;
         return (
             format!("rule {earlier} … rule {later}"),
             format!("rule {later} … rule {earlier}"),
@@ -360,9 +361,9 @@ fn before_and_after(edit: &Edit, set: &RuleSet) -> (String, String) {
 fn in_brief(before: &str, code: &str, after: &str) -> String {
     let mut spaces = before.match_indices(' ').map(|(index, _)| index);
     let start = spaces.find(|&index| before.len() - index <= QUOTED_AROUND);
-    let before = match start.filter(|_| before.len() > QUOTED_AROUND) {
-        Some(start) => format!("…{}", &before[start..]),
-        None => before.into(),
+    let before = match start {
+        Some(start) if before.len() > QUOTED_AROUND => format!("…{}", &before[start..]),
+        _ => before.into(),
     };
     let mut spaces = after.match_indices(' ').map(|(index, _)| index);
     let after = match spaces.find(|&index| index >= QUOTED_AROUND) {
