@@ -13,6 +13,8 @@ pub struct Offer {
     members: BitSet<1>,
     /// The counts of the members, once [`Offers::count`] has made them.
     counts: RunningCounts,
+    /// How many candidates this and the earlier offers have, once they are counted.
+    end: u32,
     /// The first argument; or, for a shift, the seat that makes it.
     pub first: Word,
     pub site: TableIndex,
@@ -24,6 +26,7 @@ impl Offer {
         Offer {
             members: BitSet::EMPTY,
             counts: RunningCounts::default(),
+            end: 0,
             first: NONE,
             site: TableIndex(0),
             base: 0,
@@ -117,20 +120,19 @@ impl Offers {
         for offer in &mut self.offers[..self.length] {
             offer.counts = RunningCounts::of(offer.members.0[0]);
             total += offer.counts.total();
+            offer.end = total;
         }
         total
     }
 
     /// The candidate that has so many before it, which must be fewer than there are.
     #[inline(always)]
-    pub fn find(&self, mut earlier: u32) -> CandidateMove {
-        let mut index = 0;
-        while earlier >= self.offers[index].counts.total() {
-            earlier -= self.offers[index].counts.total();
-            index += 1;
-        }
+    pub fn find(&self, earlier: u32) -> CandidateMove {
+        // A binary search takes no branch that depends on the draw.
+        let index = self.all().partition_point(|offer| offer.end <= earlier);
         let offer = &self.offers[index];
-        let bit = offer.counts.select(offer.members.0[0], earlier);
+        let start = offer.end - offer.counts.total();
+        let bit = offer.counts.select(offer.members.0[0], earlier - start);
         CandidateMove {
             offer: index,
             member: Word::from(offer.base) + bit as Word,
@@ -143,5 +145,8 @@ impl Offers {
         let offer = &mut self.offers[candidate.offer];
         offer.members = offer.members.without(candidate.member % 64);
         offer.counts = RunningCounts::of(offer.members.0[0]);
+        for later in &mut self.offers[candidate.offer..self.length] {
+            later.end -= 1;
+        }
     }
 }
