@@ -4,12 +4,9 @@
 //! operands, and gives the instruction for its caller to push.
 
 use super::{Emitter, intern};
-use crate::compile::ir::{Node, NodeKind, load};
+use crate::compile::ir::{Node, NodeKind, full_set, load};
 use crate::model::Offset;
-use crate::vm::{Op, Pattern, SetAddress, TableIndex, WordAddress};
-
-/// The most shifts that one `Shifts` instruction can make.
-const MOST_FUSED_SHIFTS: u16 = 3;
+use crate::vm::{Op, SetAddress, WordAddress};
 
 /// The cells of `mask` that are one leap from a cell of `from`, in a seat's view.
 #[derive(Clone, Copy)]
@@ -46,6 +43,9 @@ impl Emitter<'_, '_> {
             return None;
         }
         let to_set = SetAddress(to);
+        if let Some(runs) = self.as_runs(node) {
+            return Some(self.fuse_runs(&runs, to_set));
+        }
         match (&node.kind, &node.children[..]) {
             (NodeKind::Union, [set, single] | [single, set]) if is_singleton(single) => {
                 Some(Op::Insert {
@@ -64,6 +64,11 @@ impl Emitter<'_, '_> {
                 if let Some(shift) = self.as_masked_shift(node) {
                     return Some(self.fuse_shifts(shift, to_set));
                 }
+                for (found, mask) in [(left, right), (right, left)] {
+                    if let Some(op) = self.fuse_reach(found, mask, to_set) {
+                        return Some(op);
+                    }
+                }
                 if let Some(op) = self.fuse_masked_load(left, right, to_set) {
                     return Some(op);
                 }
@@ -72,11 +77,8 @@ impl Emitter<'_, '_> {
             (NodeKind::Load(slot), [piece]) if *slot == self.lowerer.plan.slots.cell_of => {
                 self.fuse_cell_of_first_piece(piece, WordAddress(to))
             }
-            (NodeKind::Reach(pattern), [from, seat])
-                if is_singleton(from) && !self.lowerer.builder.winds(pattern) =>
-            {
-                Some(self.fuse_reach_from_cell(pattern, &from.children[0], seat, to_set))
-            }
+            (NodeKind::Reach(_), _) => self.fuse_reach(node, &full_set(), to_set),
+
             _ => None,
         }
     }
@@ -105,41 +107,32 @@ impl Emitter<'_, '_> {
         None
     }
 
-    /// Fuses a masked shift with any like it that lead up to it, as a Pawn's double step has.
+    /// Fuses a masked shift with one like it that leads up to it, as a Pawn's double step has.
     fn fuse_shifts(&mut self, last: MaskedShift, to: SetAddress) -> Op {
-        let mut start = last.from;
-        let mut times = 1;
-        while times < MOST_FUSED_SHIFTS {
-            let Some(earlier) = self.as_masked_shift(start) else {
-                break;
-            };
-            if earlier.kind != last.kind || earlier.seat != last.seat || earlier.mask != last.mask {
-                break;
-            }
-            start = earlier.from;
-            times += 1;
-        }
+        let is_alike = |first: &MaskedShift| {
+            first.kind == last.kind && first.seat == last.seat && first.mask == last.mask
+        };
+        let first = self.as_masked_shift(last.from).filter(is_alike);
 
-        let from = self.emit_set(start);
+        let from = self.emit_set(first.unwrap_or(last).from);
         let seat = self.emit_word(last.seat);
         let mask = self.emit_set(last.mask);
         let shift = intern(&mut self.program.shifts, last.leap);
-        if times == 1 {
-            return Op::Shift {
+        match first {
+            Some(_) => Op::ShiftTwice {
                 to,
                 from,
                 shift,
                 seat,
                 mask,
-            };
-        }
-        Op::Shifts {
-            to,
-            from,
-            shift,
-            seat,
-            mask,
-            times: TableIndex(times),
+            },
+            None => Op::Shift {
+                to,
+                from,
+                shift,
+                seat,
+                mask,
+            },
         }
     }
 
@@ -184,22 +177,36 @@ impl Emitter<'_, '_> {
         Some(Op::FirstOn { to, cells, among })
     }
 
-    /// Follows a pattern from one cell, without making a set of that cell.
-    fn fuse_reach_from_cell(
-        &mut self,
-        pattern: &Pattern,
-        cell: &Node,
-        seat: &Node,
-        to: SetAddress,
-    ) -> Op {
-        let pattern = intern(&mut self.program.patterns, pattern.clone());
-        let from = self.emit_word(cell);
+    /// Fuses the following of a pattern with a mask. From one cell, it makes no set of that cell.
+    fn fuse_reach(&mut self, reach: &Node, mask: &Node, to: SetAddress) -> Option<Op> {
+        let (NodeKind::Reach(pattern), [start, seat]) = (&reach.kind, &reach.children[..]) else {
+            return None;
+        };
+        let is_shift = self.single_leap(reach).is_some();
+        if is_shift || self.lowerer.builder.winds(pattern) || self.is_available(reach) {
+            return None;
+        }
+
+        let pattern = intern(&mut self.program.patterns, pattern.to_vec());
         let seat = self.emit_word(seat);
-        Op::Reach {
+        let mask = self.emit_set(mask);
+        if let Some(cell) = start.as_singleton() {
+            let from = self.emit_word(cell);
+            return Some(Op::Reach {
+                to,
+                from,
+                pattern,
+                seat,
+                mask,
+            });
+        }
+        let from = self.emit_set(start);
+        Some(Op::ReachAll {
             to,
             from,
             pattern,
             seat,
-        }
+            mask,
+        })
     }
 }

@@ -118,6 +118,7 @@ impl Emitter<'_, '_> {
                 from: operands.set(0),
                 pattern: intern(&mut self.program.patterns, pattern.to_vec()),
                 seat: operands.word(1),
+                mask: self.emit_set(&full_set()),
             },
             NodeKind::Attackers => Op::Attackers {
                 to: to_set,

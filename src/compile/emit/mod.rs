@@ -11,6 +11,7 @@
 mod branches;
 mod calls;
 mod comparisons;
+mod connections;
 mod dependencies;
 mod dirty_flags;
 mod finish;

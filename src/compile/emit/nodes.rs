@@ -2,11 +2,12 @@
 
 use super::Emitter;
 use super::branches::Branch;
+use super::connections::as_flood_pass;
 use super::registers::NO_REGISTER;
 use crate::compile::ir::{Node, NodeKind, Slot, Var, truth};
 use crate::model::Site;
 use crate::types::Fold;
-use crate::vm::Bank;
+use crate::vm::{Bank, SetAddress};
 
 /// How many registers a sequence may hold on to, in the hope of reusing their values, before it
 /// frees them. Without a limit, a long sequence would use up the bank.
@@ -92,6 +93,12 @@ impl Emitter<'_, '_> {
             (NodeKind::For(member), [source, body]) => self.emit_for(node, *member, source, body),
             (NodeKind::Fold(fold, member), [source, guard, value]) => {
                 self.emit_fold(node, *fold, *member, [source, guard, value], to)
+            }
+            (NodeKind::Spread(frontier), [start, more])
+                if let Some(pass) = as_flood_pass(&self.lowerer.builder, *frontier, more) =>
+            {
+                let flood = self.fuse_flood(start, &pass, SetAddress(to));
+                self.push(flood);
             }
             (NodeKind::Spread(frontier), [start, more]) => {
                 self.emit_spread(node, *frontier, [start, more], to)

@@ -153,21 +153,22 @@ instructions! {
     /// Runs one of the rarer operations. The first register takes its result.
     Routine { routine: Routine, registers: [u16; 5] }
 
-    /// Finds the cells that a pattern reaches from a cell, as a seat faces.
-    Reach { to: SetAddress, from: WordAddress, pattern: TableIndex, seat: WordAddress }
-    /// Finds the cells that a pattern reaches from any of a set, as a seat faces.
-    ReachAll { to: SetAddress, from: SetAddress, pattern: TableIndex, seat: WordAddress }
-    /// Does what `ReachAll` does, for a pattern whose slides go round an edge or a bend.
+    /// Finds the cells of `mask` that a pattern reaches from a cell, as a seat faces.
+    Reach { to: SetAddress, from: WordAddress, pattern: TableIndex, seat: WordAddress, mask: SetAddress }
+    /// Finds the cells of `mask` that a pattern reaches from any of a set, as a seat faces.
+    ReachAll { to: SetAddress, from: SetAddress, pattern: TableIndex, seat: WordAddress, mask: SetAddress }
+    /// Adds to a set all of `within` that a pattern of single leaps leads to, however many it takes.
+    Flood { to: SetAddress, from: SetAddress, pattern: TableIndex, seat: WordAddress, within: SetAddress }
+    /// Finds the last cell of each run of so many of `cells`, along any leap of a pattern.
+    RunEnds { to: SetAddress, cells: SetAddress, pattern: TableIndex, seat: WordAddress, length: TableIndex }
+    /// Does what `ReachAll` does with no mask, for a pattern whose slides go round an edge or a bend.
     Walk { to: SetAddress, from: SetAddress, pattern: TableIndex, seat: WordAddress }
     /// Moves a whole set by one leap, and keeps what lands in `mask`.
     Shift {
         to: SetAddress, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress
     }
-    /// Does what `Shift` does two or three times over.
-    Shifts {
-        to: SetAddress, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress,
-        times: TableIndex
-    }
+    /// Does what `Shift` does twice over.
+    ShiftTwice { to: SetAddress, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress }
     /// Finds those of the cells `among` whose piece attacks `cell` by a fixed pattern.
     Attackers { to: SetAddress, cell: WordAddress, among: SetAddress }
     /// Counts a King's steps from one cell to another.

@@ -4,6 +4,7 @@
 //! interpreter reads them as sets that are `B` words wide, where `B` is the board's width.
 
 mod reach;
+mod shift;
 mod table;
 
 use std::collections::HashMap;
@@ -11,7 +12,8 @@ use std::collections::HashMap;
 use super::bytecode::{Op, Pattern, Program, SetAddress, TableIndex};
 use super::memory::Memory;
 use crate::model::{BitSet, Board, NONE, Offset, Orientation, Word};
-use reach::{Reach, Shift};
+use reach::Reach;
+use shift::Shift;
 use table::{TableBuilder, row, squares};
 
 /// Attackers are looked for among this many kinds in one go, with vector instructions.
@@ -176,7 +178,7 @@ impl Geometry {
         let mut shifts = Vec::new();
         for &leap in &program.shifts {
             for orientation in &cache.orientations {
-                shifts.push(Shift::new(board, board.tiling.turn(leap, *orientation)));
+                shifts.push(Shift::of_leap(board, board.tiling.turn(leap, *orientation)));
             }
         }
         let attacks = cache.attacks();

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::shift::Shift;
 use super::table::{TableBuilder, row};
-use crate::model::{BitSet, Bits, Board, Cell, Offset, Word};
+use crate::model::{BitSet, Board, Cell, Word};
 use crate::vm::bytecode::{Pattern, Program};
 
-/// With more leaps than this, shifting a whole set is no quicker than visiting its members.
-const MOST_SHIFTS: usize = 8;
+/// With more shifts than this, moving a whole set is no quicker than visiting its members.
+const MOST_SHIFTS: usize = 12;
 
 /// Rays come two rising and two falling together, so that a Rook's or a Bishop's need no loop.
 const RAYS_IN_A_BUNDLE: usize = 4;
@@ -20,7 +21,7 @@ pub struct Reach {
     /// Each has, for each cell, one bundle of rays across an empty board.
     bundles: Vec<Arc<[u64]>>,
     /// The pattern as shifts of a whole set. There are none unless it is a few single leaps.
-    shifts: Vec<Shift>,
+    shifts: Arc<[Shift]>,
     /// For each cell, the rays along which cell numbers do not keep rising or falling. It is empty
     /// if there are none, and only `walked_from` follows them.
     winding: Arc<[Vec<Vec<Cell>>]>,
@@ -68,16 +69,19 @@ impl Reach {
         }
 
         let mut shifts = Vec::new();
-        let are_shifts = || single_leaps.iter().all(|&leap| board.is_shift(leap));
-        if bundles.is_empty() && single_leaps.len() <= MOST_SHIFTS && are_shifts() {
+        if bundles.is_empty() && single_leaps.len() <= MOST_SHIFTS {
             for &leap in &single_leaps {
-                shifts.push(Shift::new(board, leap));
+                shifts.extend(Shift::all_of_leap(board, leap));
             }
         }
+        if shifts.len() > MOST_SHIFTS {
+            shifts.clear();
+        }
+
         Reach {
             leaps: leaps.words.into(),
             bundles,
-            shifts,
+            shifts: shifts.into(),
             winding: winding_rays(board, &winding).into(),
         }
     }
@@ -112,11 +116,39 @@ impl Reach {
                 reached = reached.union(self.of_cell(cell, occupied));
             }
         } else {
-            for shift in &self.shifts {
+            for shift in self.shifts.iter() {
                 reached = reached.union(shift.apply(cells));
             }
         }
         reached
+    }
+
+    /// Some cells, and all of `within` that single leaps lead to from them, one after another.
+    #[inline(always)]
+    pub fn flood<const B: usize>(&self, mut reached: BitSet<B>, within: BitSet<B>) -> BitSet<B> {
+        let mut left = within.difference(reached);
+        let mut frontier = reached;
+        while !left.is_empty() && !frontier.is_empty() {
+            let found = self.of_cells(frontier, BitSet::EMPTY);
+            frontier = found.intersection(left);
+            left = left.difference(found);
+            reached = reached.union(frontier);
+        }
+        reached
+    }
+
+    /// The last cell of each run of `length` cells along one of the leaps, which are all shifts.
+    #[inline(always)]
+    pub fn run_ends<const B: usize>(&self, cells: BitSet<B>, length: usize) -> BitSet<B> {
+        let mut all_ends = BitSet::EMPTY;
+        for shift in self.shifts.iter() {
+            let mut ends = cells;
+            for _ in 1..length {
+                ends = shift.apply(ends).intersection(cells);
+            }
+            all_ends = all_ends.union(ends);
+        }
+        all_ends
     }
 
     /// The cells reached from any of a set, along winding rays too.
@@ -162,47 +194,4 @@ fn winding_rays(board: &Board, pattern: &Pattern) -> Vec<Vec<Vec<Cell>>> {
         }
     }
     table
-}
-
-/// A leap of a whole set.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Shift {
-    /// What the leap adds to the number of a cell. It is first, to share a cache line with the
-    /// first word of `origins`.
-    pub distance: Word,
-    /// The cells from which the leap lands on the board.
-    origins: Bits,
-}
-
-impl Shift {
-    pub fn new(board: &Board, leap: Offset) -> Shift {
-        let mut origins = Bits::EMPTY;
-        for from in board.cells() {
-            board.for_each_ray(from, leap, |ray| {
-                if ray.next().is_some() {
-                    origins.insert(from.word());
-                }
-            });
-        }
-        Shift {
-            distance: board.frame.stride(leap),
-            origins,
-        }
-    }
-
-    #[inline(always)]
-    pub fn apply<const B: usize>(&self, cells: BitSet<B>) -> BitSet<B> {
-        let moving = cells.intersection(self.origins.resized());
-        // A rotation serves for both signs, and none of the moving cells can go round the end.
-        let rotation = self.distance as u32;
-        match moving.0[..] {
-            [word] => BitSet([word.rotate_left(rotation)]).resized(),
-            [low, high] => {
-                let both = (u128::from(high) << 64 | u128::from(low)).rotate_left(rotation);
-                BitSet([both as u64, (both >> 64) as u64]).resized()
-            }
-            _ => moving.shifted(self.distance),
-        }
-    }
 }

@@ -19,9 +19,11 @@ impl<const W: usize> Cpu<'_, W> {
         from: WordAddress,
         pattern: TableIndex,
         seat: WordAddress,
+        mask: SetAddress,
     ) {
         if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
-            self.write_set(to, reach.of_cell(self.word(from), self.occupied()));
+            let reached = reach.of_cell(self.word(from), self.occupied());
+            self.write_set(to, reached.intersection(self.set(mask)));
         }
     }
 
@@ -32,9 +34,39 @@ impl<const W: usize> Cpu<'_, W> {
         from: SetAddress,
         pattern: TableIndex,
         seat: WordAddress,
+        mask: SetAddress,
     ) {
         if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
-            self.write_set(to, reach.of_cells(self.set(from), self.occupied()));
+            let reached = reach.of_cells(self.set(from), self.occupied());
+            self.write_set(to, reached.intersection(self.set(mask)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn flood(
+        &mut self,
+        to: SetAddress,
+        from: SetAddress,
+        pattern: TableIndex,
+        seat: WordAddress,
+        within: SetAddress,
+    ) {
+        if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
+            self.write_set(to, reach.flood(self.set(from), self.set(within)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn run_ends(
+        &mut self,
+        to: SetAddress,
+        cells: SetAddress,
+        pattern: TableIndex,
+        seat: WordAddress,
+        length: TableIndex,
+    ) {
+        if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
+            self.write_set(to, reach.run_ends(self.set(cells), length.index()));
         }
     }
 
@@ -66,25 +98,19 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
-    pub fn shifts(
+    pub fn shift_twice(
         &mut self,
         to: SetAddress,
         from: SetAddress,
         shift: TableIndex,
         seat: WordAddress,
         mask: SetAddress,
-        times: TableIndex,
     ) {
-        let Some(shift) = self.code.geometry.shift(shift, self.word(seat)) else {
-            return;
-        };
-        let mask = self.set(mask);
-        let mut cells = shift.apply(self.set(from)).intersection(mask);
-        cells = shift.apply(cells).intersection(mask);
-        if times.0 > 2 {
-            cells = shift.apply(cells).intersection(mask);
+        if let Some(shift) = self.code.geometry.shift(shift, self.word(seat)) {
+            let mask = self.set(mask);
+            let halfway = shift.apply(self.set(from)).intersection(mask);
+            self.write_set(to, shift.apply(halfway).intersection(mask));
         }
-        self.write_set(to, cells);
     }
 
     #[inline(always)]

@@ -116,11 +116,13 @@ handlers! { |widths|
     Note { note } => note;
     Routine { routine, registers } => routine;
 
-    Reach { to, from, pattern, seat } => reach, widths.board();
-    ReachAll { to, from, pattern, seat } => reach_all, widths.board();
+    Reach { to, from, pattern, seat, mask } => reach, widths.board();
+    ReachAll { to, from, pattern, seat, mask } => reach_all, widths.board();
+    Flood { to, from, pattern, seat, within } => flood, widths.board();
+    RunEnds { to, cells, pattern, seat, length } => run_ends, widths.board();
     Walk { to, from, pattern, seat } => walk, widths.board();
     Shift { to, from, shift, seat, mask } => shift, widths.board();
-    Shifts { to, from, shift, seat, mask, times } => shifts, widths.board();
+    ShiftTwice { to, from, shift, seat, mask } => shift_twice, widths.board();
     Attackers { to, cell, among } => attackers, widths.board();
     Distance { to, a, b } => distance;
     Between { to, a, b } => between, widths.board();
@@ -193,7 +195,9 @@ fn written_from_tables(op: Op) -> Option<SetAddress> {
         | Op::ReachAll { to, .. }
         | Op::Walk { to, .. }
         | Op::Shift { to, .. }
-        | Op::Shifts { to, .. }
+        | Op::ShiftTwice { to, .. }
+        | Op::Flood { to, .. }
+        | Op::RunEnds { to, .. }
         | Op::Attackers { to, .. }
         | Op::Between { to, .. } => Some(to),
         _ => None,
