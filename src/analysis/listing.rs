@@ -137,6 +137,7 @@ fn array_operand(op: Op) -> Option<usize> {
         | Op::Gather { .. } => Some(1),
         Op::Store { .. }
         | Op::StoreSet { .. }
+        | Op::AddToEntry { .. }
         | Op::IfEntryIs { .. }
         | Op::IfEntryIsNot { .. }
         | Op::IfEntryEmpty { .. }

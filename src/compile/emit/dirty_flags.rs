@@ -138,6 +138,7 @@ impl Emitter<'_, '_> {
             match &mut self.program.code[write.position] {
                 Op::Store { flags: marked, .. }
                 | Op::StoreSet { flags: marked, .. }
+                | Op::AddToEntry { flags: marked, .. }
                 | Op::MarkDirty { flags: marked } => *marked = flags,
                 other => debug_assert!(false, "{other:?} was recorded as a write"),
             }

@@ -9,7 +9,7 @@ use super::Emitter;
 use super::branches::Branch;
 use super::instructions::routine_op;
 use super::registers::{RegisterScope, ShadowedBinding};
-use crate::compile::ir::{Node, NodeKind, Var, ZONES, var};
+use crate::compile::ir::{Node, NodeKind, Var};
 use crate::types::Fold;
 use crate::vm::{Bank, Label, Op, Routine, SetAddress, WordAddress};
 
@@ -67,11 +67,7 @@ impl Emitter<'_, '_> {
 
     /// Emits a `For` node, in the cheapest way that suits it.
     pub fn emit_for(&mut self, whole: &Node, member: Var, source: &Node, body: &Node) {
-        if let Some(zone) = zone_for_every_card(member, source, body) {
-            let cards = self.emit_set(source);
-            let zone = self.emit_word(zone);
-            self.push(Op::PutCards { cards, zone });
-        } else if let Some(statement) = self.as_skippable(whole) {
+        if let Some(statement) = self.as_skippable(whole) {
             self.emit_skippable(whole, statement);
         } else if let Some(stored) = stored_set_behind(source) {
             let end = self.new_label();
@@ -261,26 +257,6 @@ impl Emitter<'_, '_> {
         self.place_label(head.top);
         LoopAdvance::Count { counter, last }
     }
-}
-
-/// The zone, if all that a loop does is to put each card of a set into that one zone.
-fn zone_for_every_card<'n>(member: Var, cards: &Node, body: &'n Node) -> Option<&'n Node> {
-    let is_plain_set = cards.bank == Bank::Set && cards.kind != NodeKind::StartingWith;
-    if !is_plain_set || cards.effects.has_side_effects {
-        return None;
-    }
-    match (&body.kind, &body.children[..]) {
-        (NodeKind::At(_), [inner]) => zone_for_every_card(member, cards, inner),
-        (NodeKind::PutCard, [card, zone]) if *card == var(member) && is_fixed(zone, member) => {
-            Some(zone)
-        }
-        _ => None,
-    }
-}
-
-/// Whether a zone is the same one for every card, however the cards before it have been moved.
-fn is_fixed(zone: &Node, card: Var) -> bool {
-    !zone.mentions(card) && zone.effects.is_pure() && zone.effects.reads & ZONES == 0
 }
 
 /// The stored set from whose members `source` is gathered. While the stored set is empty, so is

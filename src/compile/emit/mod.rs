@@ -26,6 +26,7 @@ mod nodes;
 mod offers;
 mod registers;
 mod starting_state;
+mod statements;
 mod switches;
 mod values;
 mod widths;

@@ -67,6 +67,9 @@ impl Emitter<'_, '_> {
 
     /// Emits a node whose value is not available anywhere yet.
     fn emit_computation(&mut self, node: &Node, to: u16) {
+        if self.lowerer.builder.optimised && self.emit_fused_statement(node) {
+            return;
+        }
         let destination = Destination::Register(to);
         match (&node.kind, &node.children[..]) {
             (NodeKind::Sequence, []) => {}

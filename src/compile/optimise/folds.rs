@@ -53,7 +53,7 @@ pub fn neutral(fold: Fold) -> Node {
 }
 
 /// Whether a loop's source is a set that is gone through from its lowest member.
-pub(super) fn is_plain_set(source: &Node) -> bool {
+pub fn is_plain_set(source: &Node) -> bool {
     source.bank == Bank::Set && source.kind != NodeKind::StartingWith
 }
 

@@ -30,4 +30,4 @@ mod substitution;
 mod unrolling;
 
 pub use builder::Builder;
-pub use folds::neutral;
+pub use folds::{is_plain_set, neutral};

@@ -53,6 +53,9 @@ instructions! {
     /// Writes an array of words, unless the index is absent. A change marks `flags` dirty.
     Store { array: WordAddress, index: WordAddress, from: WordAddress, flags: DirtyFlags }
 
+    /// Adds to an entry of an array, as `Load`, `Add` and `Store` would.
+    AddToEntry { array: WordAddress, index: WordAddress, amount: WordAddress, flags: DirtyFlags }
+
     /// Copies a set.
     CopySet { to: SetAddress, from: SetAddress }
     /// Reads an array of sets.
@@ -185,6 +188,12 @@ instructions! {
     Make { to: WordAddress, kind: WordAddress, owner: WordAddress }
     /// Puts a piece on an empty cell.
     PutOnCell { piece: WordAddress, cell: WordAddress }
+    /// Makes a piece, and puts it on an empty cell.
+    MakeOnCell { kind: WordAddress, owner: WordAddress, cell: WordAddress }
+    /// Takes the pieces on some cells out of play.
+    ClearCells { cells: SetAddress }
+    /// Gives the pieces on some cells to one owner.
+    ClaimCells { cells: SetAddress, owner: WordAddress }
     /// Puts a card on top of a zone.
     PutCard { card: WordAddress, zone: WordAddress }
     /// Puts each of a set of cards on top of a zone.

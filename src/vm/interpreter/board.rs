@@ -175,11 +175,50 @@ impl<const W: usize> Cpu<'_, W> {
     pub fn make(&mut self, to: WordAddress, kind: WordAddress, owner: WordAddress) -> Next {
         let kind = self.word(kind);
         let owner = self.word(owner);
-        if kind == NONE || owner <= NONE || !self.memory.has_fresh_piece(&self.code.program) {
+        if !self.can_make_quickly(kind, owner) {
             return Next::SlowPath;
         }
-        let piece = self.memory.make_fresh_piece::<W>(kind, owner);
+        let piece = self.memory.make_fresh_piece(kind, owner);
         self.write_word(to, piece);
+        Next::Step
+    }
+
+    #[inline(always)]
+    pub fn make_on_cell(
+        &mut self,
+        kind: WordAddress,
+        owner: WordAddress,
+        cell: WordAddress,
+    ) -> Next {
+        let kind = self.word(kind);
+        let owner = self.word(owner);
+        let cell = self.word(cell);
+        if !self.can_make_quickly(kind, owner) || !self.memory.is_empty_cell::<W>(cell) {
+            return Next::SlowPath;
+        }
+        let piece = self.memory.make_fresh_piece(kind, owner);
+        self.memory
+            .relocate_as::<W>(piece, [kind, owner], NONE, cell);
+        Next::Step
+    }
+
+    #[inline(always)]
+    fn can_make_quickly(&self, kind: Word, owner: Word) -> bool {
+        kind != NONE && owner > NONE && self.memory.has_fresh_piece(&self.code.program)
+    }
+
+    #[inline(always)]
+    pub fn clear_cells(&mut self, cells: SetAddress) {
+        self.memory.clear_cells(self.set(cells));
+    }
+
+    #[inline(always)]
+    pub fn claim_cells(&mut self, cells: SetAddress, owner: WordAddress) -> Next {
+        let owner = self.word(owner);
+        if owner <= NONE {
+            return Next::SlowPath;
+        }
+        self.memory.claim_cells(self.set(cells), owner);
         Next::Step
     }
 
@@ -192,9 +231,9 @@ impl<const W: usize> Cpu<'_, W> {
         }
         let from = self.memory.cell_of(piece);
         if from != NONE {
-            self.memory.move_piece::<W>(piece, from, to);
+            self.memory.relocate::<W>(piece, from, to);
         } else if piece != NONE && self.memory.is_nowhere(piece) {
-            self.memory.enter_board::<W>(piece, to);
+            self.memory.relocate::<W>(piece, NONE, to);
         } else {
             return Next::SlowPath;
         }
@@ -213,7 +252,8 @@ impl<const W: usize> Cpu<'_, W> {
 
     #[inline(always)]
     pub fn put_piece(&mut self, piece: WordAddress, zone: WordAddress) {
-        self.memory.put_piece(self.word(piece), self.word(zone));
+        self.memory
+            .put_piece::<W>(self.word(piece), self.word(zone));
     }
 
     #[inline(always)]
@@ -230,7 +270,7 @@ impl<const W: usize> Cpu<'_, W> {
             return Next::SlowPath;
         }
         self.memory.undo_log.push(Undo::Move { piece, cell: from });
-        self.memory.move_unhashed::<W>(piece, from, to);
+        self.memory.relocate::<W>(piece, from, to);
         Next::Step
     }
 
@@ -245,7 +285,7 @@ impl<const W: usize> Cpu<'_, W> {
             return Next::SlowPath;
         }
         self.memory.undo_log.push(Undo::Move { piece, cell });
-        self.memory.leave_unhashed::<W>(piece, cell);
+        self.memory.relocate::<W>(piece, cell, NONE);
         Next::Step
     }
 
@@ -262,7 +302,7 @@ impl<const W: usize> Cpu<'_, W> {
             return Next::SlowPath;
         }
         self.memory.undo_log.pop();
-        self.memory.move_unhashed::<W>(piece, now, cell);
+        self.memory.relocate::<W>(piece, now, cell);
         Next::Step
     }
 }

@@ -64,6 +64,7 @@ handlers! { |widths|
     Pair { to, a, b, size } => pair;
     Load { to, array, index } => load;
     Store { array, index, from, flags } => store;
+    AddToEntry { array, index, amount, flags } => add_to_entry;
 
     CopySet { to, from } => copy_set, widths.of(to);
     LoadSet { to, array, index } => load_set, widths.of(to);
@@ -129,11 +130,14 @@ handlers! { |widths|
     PiecesOn { to, cells } => pieces_on, widths.wider(to, cells);
     FirstOn { to, cells, among } => first_on, widths.board();
     CellsOf { to, pieces, cells } => cells_of, widths.wider(to, pieces);
-    Make { to, kind, owner } => make, widths.of_sort(Sort::Piece);
+    Make { to, kind, owner } => make;
+    MakeOnCell { kind, owner, cell } => make_on_cell, widths.board();
+    ClearCells { cells } => clear_cells, widths.board();
+    ClaimCells { cells, owner } => claim_cells, widths.board();
     PutOnCell { piece, cell } => put_on_cell, widths.board();
     PutCard { card, zone } => put_card, widths.of_sort(Sort::Card);
     PutCards { cards, zone } => put_cards, widths.of_sort(Sort::Card);
-    PutPiece { piece, zone } => put_piece;
+    PutPiece { piece, zone } => put_piece, widths.board();
 
     Offer { offer, first, set, mask } => offer, widths.narrower(set, mask);
     OfferMore {} => offer_more;

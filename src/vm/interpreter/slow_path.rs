@@ -32,13 +32,22 @@ pub fn slow_path<const W: usize>(
             Next::from(cpu.memory.trial_put(cpu.word(piece), cpu.word(cell)))
         }
         Op::UndoTrial { since } => {
-            cpu.memory.undo_trial(cpu.word(since) as usize);
+            cpu.memory.undo_trial::<W>(cpu.word(since) as usize);
             Next::Step
         }
         Op::PutOnCell { piece, cell } => {
             Next::from(cpu.memory.put_on_cell(cpu.word(piece), cpu.word(cell)))
         }
         Op::Make { to, kind, owner } => Next::from(cpu.make_any(to, kind, owner)),
+        Op::MakeOnCell { kind, owner, cell } => Next::from(cpu.make_any_on_cell(kind, owner, cell)),
+        Op::ClaimCells { cells, owner } => {
+            for cell in cpu.set(cells).members() {
+                let piece = cpu.memory.occupant(cell);
+                cpu.memory
+                    .set_owner(&code.program.components, piece, cpu.word(owner));
+            }
+            Next::Step
+        }
         Op::Next {
             to,
             from,
@@ -73,5 +82,18 @@ impl<const W: usize> Cpu<'_, W> {
             .make_piece(program, self.word(kind), self.word(owner))?;
         self.write_word(to, piece);
         Ok(())
+    }
+
+    fn make_any_on_cell(
+        &mut self,
+        kind: WordAddress,
+        owner: WordAddress,
+        cell: WordAddress,
+    ) -> Result<(), FaultKind> {
+        let program = &self.code.program;
+        let piece = self
+            .memory
+            .make_piece(program, self.word(kind), self.word(owner))?;
+        self.memory.put_on_cell(piece, self.word(cell))
     }
 }

@@ -70,6 +70,25 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
+    pub fn add_to_entry(
+        &mut self,
+        array: WordAddress,
+        index: WordAddress,
+        amount: WordAddress,
+        flags: DirtyFlags,
+    ) -> Next {
+        let index = self.word(index);
+        let Some(sum) = self.word(array.at(index)).checked_add(self.word(amount)) else {
+            return Next::Fail(FaultKind::Overflow);
+        };
+        if index != NONE {
+            self.memory.mark_dirty(flags);
+            self.write_word(array.at(index), sum);
+        }
+        Next::Step
+    }
+
+    #[inline(always)]
     pub fn if_equal(&self, a: WordAddress, b: WordAddress, label: Label) -> Next {
         Next::jump_if(self.word(a) == self.word(b), label)
     }

@@ -1,10 +1,12 @@
 //! All that changes while a program runs: the two banks, and the stacks and stores beside them.
 
 mod banks;
+mod cells;
 mod chance;
 mod copying;
 mod heap;
 mod history;
+mod keys;
 mod offers;
 mod pieces;
 mod piles;

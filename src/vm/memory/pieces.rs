@@ -2,33 +2,11 @@
 //!
 //! A method that is generic over `B` is given the width of the board, or [`ANY_WIDTH`].
 
-use super::history::mix;
+use super::keys::{piece_key, zone_key};
 use super::{ANY_WIDTH, Memory};
 use crate::model::{Bits, Components, NOBODY, NONE, Word};
-use crate::vm::bytecode::{Program, SetAddress, WordAddress};
+use crate::vm::bytecode::{Layout, Program, SetAddress, WordAddress};
 use crate::vm::fault::FaultKind;
-
-/// Odd numbers that look random, as in Zobrist hashing: for cells, then seats, then kinds.
-static KEYS: [u64; 2048] = {
-    let mut keys = [0; 2048];
-    let mut index = 0;
-    while index < keys.len() {
-        keys[index] = mix(mix(0, index as u64), 0) | 1;
-        index += 1;
-    }
-    keys
-};
-const FIRST_SEAT_KEY: Word = 1000;
-const FIRST_KIND_KEY: Word = 1024;
-
-#[inline(always)]
-fn key(index: Word) -> u64 {
-    KEYS[index as usize % KEYS.len()]
-}
-
-pub(super) fn zone_key(zone: Word) -> u64 {
-    mix(mix(1, zone as u64), 1) | 1
-}
 
 /// The owner that a piece gets when rules ask for one, unless they have asked for nothing. An
 /// absent player is such a nothing, except for a kind that is neutral.
@@ -92,83 +70,11 @@ impl Memory {
     }
 
     /// Adds a piece's key, times the key of a place, to the hash. A negated key takes it out.
-    ///
-    /// The hash is a sum and not an exclusive or, so that like pieces in one zone do not cancel.
     #[inline(always)]
     pub(super) fn add_to_hash(&mut self, piece: Word, place_key: u64) {
-        let owner_key = key(FIRST_SEAT_KEY + self.owner_of(piece));
-        let kind_key = key(FIRST_KIND_KEY + self.kind_of(piece));
-        let term = owner_key.wrapping_mul(kind_key).wrapping_mul(place_key);
-        let mut hash = self.sets.read::<1>(self.layout.hash);
-        hash.0[0] = hash.0[0].wrapping_add(term);
-        self.sets.write(self.layout.hash, hash);
-    }
-
-    /// Flips some bits, in the word that has `cell`, of each set that says where a piece stands.
-    #[inline(always)]
-    fn flip_cells<const B: usize>(&mut self, piece: Word, cell: Word, bits: u64) {
-        let of_kind = self.layout.kind_cells.at(self.kind_of(piece));
-        let of_owner = self.layout.owner_cells.at(self.owner_of(piece));
-        let plane = self.sets.plane_of::<B>(cell);
-        plane[of_kind.index()] ^= bits;
-        plane[of_owner.index()] ^= bits;
-        // A piece that is nobody's has just marked the set that answers for an absent player.
-        plane[self.layout.owner_cells.at(NONE).index()] = 0;
-        plane[self.layout.empty.index()] ^= bits;
-        plane[self.layout.occupied.index()] ^= bits;
-    }
-
-    /// Moves a piece from its cell to an empty one, and leaves the hash as it is.
-    #[inline(always)]
-    pub fn move_unhashed<const B: usize>(&mut self, piece: Word, from: Word, to: Word) {
-        self.words[self.layout.cell_of.at(piece)] = to;
-        self.words[self.layout.occupant.at(from)] = NONE;
-        self.words[self.layout.occupant.at(to)] = piece;
-        if B == 1 {
-            self.flip_cells::<B>(piece, from, Bits::bit(from) | Bits::bit(to));
-        } else {
-            self.flip_cells::<B>(piece, from, Bits::bit(from));
-            self.flip_cells::<B>(piece, to, Bits::bit(to));
-        }
-    }
-
-    /// Puts a piece that is off the board on an empty cell, and leaves the hash as it is.
-    #[inline(always)]
-    pub(super) fn enter_unhashed<const B: usize>(&mut self, piece: Word, cell: Word) {
-        self.use_piece(piece);
-        self.words[self.layout.cell_of.at(piece)] = cell;
-        self.words[self.layout.occupant.at(cell)] = piece;
-        self.flip_cells::<B>(piece, cell, Bits::bit(cell));
-        self.placement_changed();
-    }
-
-    /// Takes a piece off its cell, and leaves the hash as it is.
-    #[inline(always)]
-    pub fn leave_unhashed<const B: usize>(&mut self, piece: Word, cell: Word) {
-        self.words[self.layout.cell_of.at(piece)] = NONE;
-        self.words[self.layout.occupant.at(cell)] = NONE;
-        self.flip_cells::<B>(piece, cell, Bits::bit(cell));
-        self.placement_changed();
-    }
-
-    /// Moves a piece from its cell to an empty one.
-    #[inline(always)]
-    pub fn move_piece<const B: usize>(&mut self, piece: Word, from: Word, to: Word) {
-        self.add_to_hash(piece, key(to).wrapping_sub(key(from)));
-        self.move_unhashed::<B>(piece, from, to);
-    }
-
-    /// Puts a piece that is nowhere on an empty cell.
-    #[inline(always)]
-    pub fn enter_board<const B: usize>(&mut self, piece: Word, cell: Word) {
-        self.enter_unhashed::<B>(piece, cell);
-        self.add_to_hash(piece, key(cell));
-    }
-
-    #[inline(always)]
-    pub(super) fn leave_board(&mut self, piece: Word, cell: Word) {
-        self.leave_unhashed::<ANY_WIDTH>(piece, cell);
-        self.add_to_hash(piece, key(cell).wrapping_neg());
+        let term = piece_key(self.kind_of(piece), self.owner_of(piece)).wrapping_mul(place_key);
+        let hash = &mut self.sets.plane_mut(0)[self.layout.hash.index()];
+        *hash = hash.wrapping_add(term);
     }
 
     /// Takes a piece off its cell or out of its zone, so that it is nowhere.
@@ -182,7 +88,7 @@ impl Memory {
         }
         let cell = self.cell_of(piece);
         if cell != NONE {
-            self.leave_board(piece, cell);
+            self.relocate::<ANY_WIDTH>(piece, cell, NONE);
             return;
         }
         let zone = self.unstack::<ANY_WIDTH>(self.layout.piece_stacks, piece);
@@ -211,7 +117,7 @@ impl Memory {
             }
         } else if self.would_move(piece, cell)? {
             self.lift_piece(piece);
-            self.enter_board::<ANY_WIDTH>(piece, cell);
+            self.relocate::<ANY_WIDTH>(piece, NONE, cell);
         }
         Ok(())
     }
@@ -265,13 +171,13 @@ impl Memory {
 
         // The hash and the sets of cells go by kind and owner, so the piece leaves them meanwhile.
         if cell != NONE {
-            self.leave_board(piece, cell);
+            self.relocate::<ANY_WIDTH>(piece, cell, NONE);
         } else if zone != NONE {
             self.add_to_hash(piece, zone_key(zone).wrapping_neg());
         }
         self.replace_feature(piece, feature, value);
         if cell != NONE {
-            self.enter_board::<ANY_WIDTH>(piece, cell);
+            self.relocate::<ANY_WIDTH>(piece, NONE, cell);
         } else if zone != NONE {
             self.add_to_hash(piece, zone_key(zone));
         }
@@ -284,15 +190,10 @@ impl Memory {
         self.words[feature.values.at(piece)] = NONE;
         self.placement_changed();
         if value != NONE {
-            self.give_feature::<ANY_WIDTH>(piece, feature, value);
+            self.words[feature.values.at(piece)] = value;
+            self.sets.plane_of::<ANY_WIDTH>(piece)[feature.holders.at(value).index()] |=
+                Bits::bit(piece);
         }
-    }
-
-    #[inline(always)]
-    fn give_feature<const W: usize>(&mut self, piece: Word, feature: PieceFeature, value: Word) {
-        self.words[feature.values.at(piece)] = value;
-        self.sets.plane_of::<W>(piece)[feature.holders.at(value).index()] |= Bits::bit(piece);
-        self.placement_changed();
     }
 
     /// Whether there is a piece number that has not been given out.
@@ -301,14 +202,26 @@ impl Memory {
         (self.words[self.layout.made] as usize) < program.components.piece_room
     }
 
-    /// Makes a piece with the next number, of which there must be one. `W` fits a set of pieces.
+    /// Makes a piece with the next number, of which there must be one.
     #[inline(always)]
-    pub fn make_fresh_piece<const W: usize>(&mut self, kind: Word, owner: Word) -> Word {
+    pub fn make_fresh_piece(&mut self, kind: Word, owner: Word) -> Word {
         let piece = self.words[self.layout.made];
         self.words[self.layout.made] += 1;
         self.use_piece(piece);
-        self.give_feature::<W>(piece, self.kind_feature(), kind);
-        self.give_feature::<W>(piece, self.owner_feature(), owner);
+        let Layout {
+            kind_of,
+            owner_of,
+            kind_pieces,
+            owner_pieces,
+            ..
+        } = self.layout;
+        let words = &mut self.words.0;
+        let plane = self.sets.plane_of::<ANY_WIDTH>(piece);
+        words[kind_of.at(piece).index()] = kind;
+        words[owner_of.at(piece).index()] = owner;
+        plane[kind_pieces.at(kind).index()] |= Bits::bit(piece);
+        plane[owner_pieces.at(owner).index()] |= Bits::bit(piece);
+        self.placement_changed();
         piece
     }
 
@@ -359,7 +272,7 @@ impl Memory {
         for start in &program.starting_pieces {
             let piece = self.make_piece(program, start.kind.word(), start.owner)?;
             self.put_on_cell(piece, start.cell)?;
-            self.put_piece(piece, start.zone);
+            self.put_piece::<ANY_WIDTH>(piece, start.zone);
         }
         Ok(())
     }

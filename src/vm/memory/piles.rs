@@ -58,10 +58,10 @@ impl Memory {
         let covered = self.occupant(cell);
         let height = self.words[piles.heights.at(cell)];
         if covered != NONE {
-            self.leave_board(covered, cell);
+            self.relocate::<ANY_WIDTH>(covered, cell, NONE);
             self.add_to_hash(covered, buried_key(cell, height - 1));
         }
-        self.enter_board::<ANY_WIDTH>(piece, cell);
+        self.relocate::<ANY_WIDTH>(piece, NONE, cell);
         self.words[self.layout.piece_stacks.below.at(piece)] = covered;
         self.words[piles.cells.at(piece)] = cell;
         self.words[piles.heights.at(cell)] = height + 1;
@@ -73,14 +73,14 @@ impl Memory {
         let piece = self.occupant(cell);
         let uncovered = self.under(piece);
         let height = self.words[piles.heights.at(cell)] - 1;
-        self.leave_board(piece, cell);
+        self.relocate::<ANY_WIDTH>(piece, cell, NONE);
         self.words[self.layout.piece_stacks.below.at(piece)] = NONE;
         self.words[piles.cells.at(piece)] = NONE;
         self.words[piles.heights.at(cell)] = height;
         self.flip_in_piles(piles, piece);
         if uncovered != NONE {
             self.add_to_hash(uncovered, buried_key(cell, height - 1).wrapping_neg());
-            self.enter_board::<ANY_WIDTH>(uncovered, cell);
+            self.relocate::<ANY_WIDTH>(uncovered, NONE, cell);
         }
         piece
     }

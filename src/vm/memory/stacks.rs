@@ -1,7 +1,7 @@
 //! The stacks of a run: calls, spilled slots, lookaheads and `Try`s, and how each is unwound.
 
-use super::Memory;
 use super::ranges::{Packed, SlotRanges};
+use super::{ANY_WIDTH, Memory};
 use crate::model::{Bits, Word};
 use crate::vm::bytecode::{Frame, Label, Program, TableIndex, WordAddress};
 
@@ -247,7 +247,7 @@ impl Memory {
         }
         self.lookaheads.truncate(depths.lookaheads);
         self.unwind_calls_and_spills(depths);
-        self.undo_trial(depths.undo_log);
+        self.undo_trial::<ANY_WIDTH>(depths.undo_log);
         self.mark_all_dirty();
         self.position_hash = 0;
     }

@@ -1,7 +1,7 @@
 //! Trial moves, which are made in place and then undone step by step.
 //!
 //! This is quicker than a lookahead, which copies the state. A trial move changes only where pieces
-//! stand and their kinds, and moving a piece leaves the zones and the hash as they are.
+//! stand and their kinds, and moving a piece leaves the zones as they are.
 
 use super::{ANY_WIDTH, Memory};
 use crate::model::{NONE, Word};
@@ -22,7 +22,7 @@ impl Memory {
         if self.would_move(piece, to)? {
             let cell = self.cell_of(piece);
             self.undo_log.push(Undo::Move { piece, cell });
-            self.relocate::<ANY_WIDTH>(piece, to);
+            self.relocate::<ANY_WIDTH>(piece, cell, to);
         }
         Ok(())
     }
@@ -35,26 +35,14 @@ impl Memory {
         }
     }
 
-    /// Moves a piece to a cell, onto the board, or off it where `to` is `NONE`.
-    #[inline(always)]
-    pub fn relocate<const B: usize>(&mut self, piece: Word, to: Word) {
-        let from = self.cell_of(piece);
-        if from == NONE {
-            self.enter_unhashed::<B>(piece, to);
-        } else if to == NONE {
-            self.leave_unhashed::<B>(piece, from);
-        } else {
-            self.move_unhashed::<B>(piece, from, to);
-        }
-    }
-
     /// Takes steps back, newest first, until the undo log has only `length` left.
-    pub fn undo_trial(&mut self, length: usize) {
+    #[inline(never)]
+    pub fn undo_trial<const B: usize>(&mut self, length: usize) {
         while self.undo_log.len() > length
             && let Some(undo) = self.undo_log.pop()
         {
             match undo {
-                Undo::Move { piece, cell } => self.relocate::<ANY_WIDTH>(piece, cell),
+                Undo::Move { piece, cell } => self.relocate::<B>(piece, self.cell_of(piece), cell),
                 Undo::Kind { piece, kind } => self.set_kind(piece, kind),
             }
         }

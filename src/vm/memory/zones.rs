@@ -5,7 +5,7 @@
 
 use std::mem;
 
-use super::pieces::zone_key;
+use super::keys::zone_key;
 use super::{ANY_WIDTH, Memory};
 use crate::model::{Bits, Item, NOBODY, NONE, Word};
 use crate::vm::bytecode::{Program, SetAddress, Stacks};
@@ -76,10 +76,15 @@ impl Memory {
     }
 
     #[inline(never)]
-    pub fn put_piece(&mut self, piece: Word, zone: Word) {
+    pub fn put_piece<const B: usize>(&mut self, piece: Word, zone: Word) {
         if piece != NONE && zone != NONE {
-            self.use_piece(piece);
-            self.lift_piece(piece);
+            let cell = self.cell_of(piece);
+            if cell != NONE && self.layout.piles.is_none() {
+                self.relocate::<B>(piece, cell, NONE);
+            } else {
+                self.use_piece(piece);
+                self.lift_piece(piece);
+            }
             self.stack::<ANY_WIDTH>(self.layout.piece_stacks, piece, zone);
             self.add_to_hash(piece, zone_key(zone));
         }
@@ -183,7 +188,7 @@ impl Memory {
         for &item in items.iter().rev() {
             match holds {
                 Item::Card => self.put_card::<ANY_WIDTH>(item, zone),
-                Item::Piece => self.put_piece(item, zone),
+                Item::Piece => self.put_piece::<ANY_WIDTH>(item, zone),
             }
         }
     }
@@ -227,7 +232,7 @@ impl Memory {
             };
             piece = self.make_piece(program, held.kind, owner)?;
         }
-        self.put_piece(piece, held.zone);
+        self.put_piece::<ANY_WIDTH>(piece, held.zone);
         Ok(())
     }
 }
