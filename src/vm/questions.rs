@@ -205,11 +205,16 @@ impl Engine {
 
     /// One of the answers to the waiting question, each as likely as another.
     pub fn random_answer(&mut self, rng: &mut Rng) -> RunResult<Option<Word>> {
-        let Some(question) = self.question() else {
+        let Some(waiting) = self.memory.flow.waiting.last() else {
             return Ok(None);
         };
-        let Some(bounds) = question.bounds else {
-            return Ok(rng.pick(&question.options).copied());
+        let bounds = match &waiting.query.choices {
+            Choices::Set(options) => {
+                let earlier = rng.roll(options.count().max(1));
+                return Ok(options.members().nth(earlier as usize));
+            }
+            &Choices::List(options) => return Ok(rng.pick(&self.heap().items(options)).copied()),
+            &Choices::Bounds(bounds) => bounds,
         };
         let picked = self.bounds(bounds)?.draw(rng);
         self.memory

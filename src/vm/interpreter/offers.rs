@@ -17,7 +17,7 @@ impl<const W: usize> Cpu<'_, W> {
         }
         let first = self.word(first);
         let members = self.shared(set, mask);
-        self.memory.offers.add(offer, first, members);
+        self.memory.offers.add(offer, [(first, members)]);
         Next::Step
     }
 
@@ -41,7 +41,7 @@ impl<const W: usize> Cpu<'_, W> {
         let seat = self.word(seat);
         if let Some(shift) = self.code.geometry.shift(shift, seat) {
             let landings = shift.apply(self.set(from)).intersection(self.set(mask));
-            self.memory.offers.add(offer, seat, landings);
+            self.memory.offers.add(offer, [(seat, landings)]);
         }
         Next::Step
     }
@@ -67,10 +67,13 @@ impl<const W: usize> Cpu<'_, W> {
         if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
             let occupied = self.occupied();
             let mask = self.set(mask);
-            for cell in origins.members() {
-                let landings = reach.of_cell(cell, occupied).intersection(mask);
-                self.memory.offers.add(offer, cell, landings);
-            }
+            self.memory.offers.add(
+                offer,
+                origins.members().map(
+                    #[inline(always)]
+                    |cell| (cell, reach.of_cell(cell, occupied).intersection(mask)),
+                ),
+            );
         }
         Next::Step
     }

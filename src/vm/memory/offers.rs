@@ -2,6 +2,7 @@
 
 use crate::model::{BitSet, NONE, RunningCounts, Word, limits};
 use crate::vm::bytecode::{MoveArguments, TableIndex};
+use std::hint::select_unpredictable;
 
 /// Enough for most games never to grow the list.
 const FIRST_CAPACITY: usize = 256;
@@ -92,20 +93,30 @@ impl Offers {
         arguments
     }
 
-    /// Adds a set of candidates. There must be room for `W` offers.
+    /// Adds some sets of candidates, each with its first argument. There must be room for `W`
+    /// offers for each.
     #[inline(always)]
-    pub fn add<const W: usize>(&mut self, site: TableIndex, first: Word, set: BitSet<W>) {
-        debug_assert!(self.has_room_for(W) && W * 64 <= limits::MEMBERS);
-        for index in 0..W {
-            // Whether a word is empty is hard to predict, so it is written anyway, and overwritten.
-            if let Some(offer) = self.offers.get_mut(self.length) {
-                offer.members = BitSet([set.0[index]]);
-                offer.first = first;
-                offer.site = site;
-                offer.base = 64 * index as u16;
-                self.length += usize::from(set.0[index] != 0);
+    pub fn add<const W: usize>(
+        &mut self,
+        site: TableIndex,
+        sets: impl IntoIterator<Item = (Word, BitSet<W>)>,
+    ) {
+        let offers = &mut self.offers[..];
+        let mut length = self.length;
+        for (first, set) in sets {
+            debug_assert!(length + W <= offers.len() && W * 64 <= limits::MEMBERS);
+            for index in 0..W {
+                // Whether a word is empty is hard to predict, so it is written anyway, and overwritten.
+                if let Some(offer) = offers.get_mut(length) {
+                    offer.members = BitSet([set.0[index]]);
+                    offer.first = first;
+                    offer.site = site;
+                    offer.base = 64 * index as u16;
+                    length += usize::from(set.0[index] != 0);
+                }
             }
         }
+        self.length = length;
     }
 
     #[inline(always)]
@@ -129,7 +140,15 @@ impl Offers {
     #[inline(always)]
     pub fn find(&self, earlier: u32) -> CandidateMove {
         // A binary search takes no branch that depends on the draw.
-        let index = self.all().partition_point(|offer| offer.end <= earlier);
+        let mut index = 0;
+        let mut left = self.length;
+        while left > 1 {
+            let half = left / 2;
+            let is_later = self.offers[index + half - 1].end <= earlier;
+            index = select_unpredictable(is_later, index + half, index);
+            left -= half;
+        }
+
         let offer = &self.offers[index];
         let start = offer.end - offer.counts.total();
         let bit = offer.counts.select(offer.members.0[0], earlier - start);
