@@ -49,6 +49,17 @@ impl<const N: usize> BitSet<N> {
         set
     }
 
+    /// The members from one to another, both included. There are none if the first is absent.
+    #[inline(always)]
+    pub fn range(first: Word, last: Word) -> Self {
+        if first < 0 || last < first {
+            return Self::EMPTY;
+        }
+        Self::FULL
+            .difference(Self::FULL.below(first))
+            .difference(Self::FULL.above(last))
+    }
+
     /// The same members at another width, less any that do not fit.
     #[inline(always)]
     pub fn resized<const M: usize>(&self) -> BitSet<M> {

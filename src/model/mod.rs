@@ -18,7 +18,7 @@ mod words;
 
 pub use bits::{BitSet, Bits, SeatSet};
 pub use board::{
-    Address, Board, BoardFrame, CellNames, Offset, Orientation, Tiling, Wrapping, Wraps,
+    Address, Axis, Board, BoardFrame, CellNames, Offset, Orientation, Tiling, Wrapping, Wraps,
 };
 pub use cancel::Cancel;
 pub use cleaning::{BYTE_ORDER_MARK, CleanText, clean, printable};

@@ -156,7 +156,12 @@ impl Emitter<'_, '_> {
             },
 
             NodeKind::Routine(routine) => {
-                select_routine_op(*routine, operands, &self.program.components.board)
+                if self.lowerer.builder.optimised {
+                    select_routine_op(*routine, operands, &self.program.components.board)
+                } else {
+                    // The differential tests then hold each routine's own instruction to the routine.
+                    routine_op(*routine, operands.to, &operands.inputs)
+                }
             }
             NodeKind::MarkDirty(flags) => Op::MarkDirty { flags: *flags },
             NodeKind::Note => Op::Note {
@@ -270,11 +275,46 @@ fn store_op(slot: Slot, operands: &InstructionOperands) -> Op {
 /// The commonest routines have instructions of their own, and the rest share `Op::Routine`.
 fn select_routine_op(routine: Routine, operands: &InstructionOperands, board: &Board) -> Op {
     let to_word = WordAddress(operands.to);
+    let to_set = SetAddress(operands.to);
     match routine {
         Routine::Multiply => Op::Multiply {
             to: to_word,
             a: operands.word(0),
             b: operands.word(1),
+        },
+        Routine::Divide => Op::Divide {
+            to: to_word,
+            a: operands.word(0),
+            b: operands.word(1),
+        },
+        Routine::Remainder => Op::Remainder {
+            to: to_word,
+            a: operands.word(0),
+            b: operands.word(1),
+        },
+        Routine::Range => Op::Range {
+            to: to_set,
+            first: operands.word(0),
+            last: operands.word(1),
+        },
+        Routine::Line => Op::Line {
+            to: to_set,
+            number: operands.word(0),
+            axis: operands.word(1),
+            seat: operands.word(2),
+        },
+        Routine::LineOf => Op::LineOf {
+            to: to_word,
+            cell: operands.word(0),
+            axis: operands.word(1),
+            seat: operands.word(2),
+        },
+        Routine::Slide if board.is_flat() => Op::Slide {
+            to: to_set,
+            from: operands.set(0),
+            directions: operands.set(1),
+            range: operands.word(2),
+            seat: operands.word(3),
         },
         Routine::Pair => Op::Pair {
             to: to_word,
@@ -288,7 +328,7 @@ fn select_routine_op(routine: Routine, operands: &InstructionOperands, board: &B
             b: operands.word(1),
         },
         Routine::Between if board.is_grid() => Op::Between {
-            to: SetAddress(operands.to),
+            to: to_set,
             a: operands.word(0),
             b: operands.word(1),
         },

@@ -5,6 +5,7 @@
 //! the board's edges are joined or it has lines.
 
 mod addresses;
+mod axes;
 mod frame;
 mod lines;
 mod names;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use super::{Bits, Cell};
 pub use addresses::Address;
 use addresses::HexView;
+pub use axes::Axis;
 pub use frame::BoardFrame;
 use lines::Lines;
 pub use names::CellNames;

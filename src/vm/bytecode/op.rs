@@ -46,6 +46,10 @@ instructions! {
     Subtract { to: WordAddress, a: WordAddress, b: WordAddress }
     /// Multiplies, and faults on overflow.
     Multiply { to: WordAddress, a: WordAddress, b: WordAddress }
+    /// Divides, rounding down.
+    Divide { to: WordAddress, a: WordAddress, b: WordAddress }
+    /// Gives what `Divide` leaves over.
+    Remainder { to: WordAddress, a: WordAddress, b: WordAddress }
     /// Works out the index for two keys, of which the second has `size` values.
     Pair { to: WordAddress, a: WordAddress, b: WordAddress, size: WordAddress }
     /// Reads an array of words. The slot before the array answers for an absent index.
@@ -76,6 +80,8 @@ instructions! {
     Insert { to: SetAddress, set: SetAddress, member: WordAddress }
     /// Copies a set without one member.
     Remove { to: SetAddress, set: SetAddress, member: WordAddress }
+    /// Makes the set of the values from one to another.
+    Range { to: SetAddress, first: WordAddress, last: WordAddress }
     /// Counts the members.
     Count { to: WordAddress, set: SetAddress }
     /// Finds the lowest member.
@@ -176,6 +182,12 @@ instructions! {
     Attackers { to: SetAddress, cell: WordAddress, among: SetAddress }
     /// Counts a King's steps from one cell to another.
     Distance { to: WordAddress, a: WordAddress, b: WordAddress }
+    /// Finds the cells of a numbered column or row, as a seat sees it.
+    Line { to: SetAddress, number: WordAddress, axis: WordAddress, seat: WordAddress }
+    /// Finds the number of a cell's column or row, as a seat sees it.
+    LineOf { to: WordAddress, cell: WordAddress, axis: WordAddress, seat: WordAddress }
+    /// Finds the cells that are reached on a flat board, in directions that are not known until play.
+    Slide { to: SetAddress, from: SetAddress, directions: SetAddress, range: WordAddress, seat: WordAddress }
     /// Finds the cells between two that are in line.
     Between { to: SetAddress, a: WordAddress, b: WordAddress }
     /// Finds the pieces that stand on a set of cells.

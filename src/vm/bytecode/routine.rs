@@ -29,9 +29,8 @@ macro_rules! routines {
     };
 }
 
-// `Multiply`, `Pair`, `Distance`, `Between` and `Make` are routines to the optimiser, which folds
-// them like any other. They are frequent, so each is emitted as an instruction of its own. Those
-// for `Distance` and `Between` serve only on a grid.
+// The frequent ones, such as `Multiply` and `Between`, are routines to the optimiser, which folds
+// them like any other. `select_routine_op` then gives each an instruction of its own.
 routines! {
     /// Multiplies, and faults on overflow.
     Multiply(Word, Word) -> Word;

@@ -3,6 +3,7 @@
 //! The tables are plain words, so that the code which builds them is compiled once. The
 //! interpreter reads them as sets that are `B` words wide, where `B` is the board's width.
 
+mod numbering;
 mod reach;
 mod shift;
 mod table;
@@ -11,7 +12,8 @@ use std::collections::HashMap;
 
 use super::bytecode::{Op, Pattern, Program, SetAddress, TableIndex};
 use super::memory::Memory;
-use crate::model::{BitSet, Board, NONE, Offset, Orientation, Word};
+use crate::model::{Axis, BitSet, Board, NONE, Offset, Orientation, Sort, Word};
+use numbering::Numbering;
 use reach::Reach;
 use shift::Shift;
 use table::{TableBuilder, row, squares};
@@ -42,9 +44,13 @@ pub struct Geometry {
     /// index is by cell, then word, then kind.
     threats: Vec<Vec<[u64; KINDS_IN_A_GROUP]>>,
     positions: Vec<Offset>,
-    /// For each cell, all the cells that lie each way from it, across any gaps. Only `Between`
-    /// needs it, so it is empty in a program that has none.
+    // Each of the rest is empty unless the program has an instruction that reads it.
+    /// For each cell, all the cells that lie each way from it, across any gaps.
     lines: Vec<u64>,
+    /// For each axis, a row for nobody's orientation and one for each seat's.
+    numberings: Vec<Numbering>,
+    /// For each direction, one step in each of those orientations.
+    steps: Vec<Shift>,
 }
 
 /// Makes one table for each pattern, however many seats and kinds move by it.
@@ -72,6 +78,18 @@ impl ReachCache<'_> {
             patterns.push(turned);
         }
         patterns
+    }
+
+    /// Each leap as each orientation turns it.
+    fn shifts(&self, leaps: &[Offset]) -> Vec<Shift> {
+        let board = &self.program.components.board;
+        let mut shifts = Vec::new();
+        for &leap in leaps {
+            for &orientation in &self.orientations {
+                shifts.push(Shift::of_leap(board, board.tiling.turn(leap, orientation)));
+            }
+        }
+        shifts
     }
 
     fn reach(&mut self, pattern: &Pattern) -> Reach {
@@ -175,32 +193,37 @@ impl Geometry {
                 reaches.push(cache.reach(&turned));
             }
         }
-        let mut shifts = Vec::new();
-        for &leap in &program.shifts {
-            for orientation in &cache.orientations {
-                shifts.push(Shift::of_leap(board, board.tiling.turn(leap, *orientation)));
-            }
-        }
         let attacks = cache.attacks();
         let groups = attacks.chunks(KINDS_IN_A_GROUP);
         let threats = groups.map(|kinds| threat_table(program, kinds)).collect();
 
+        let has = |is_wanted: fn(&Op) -> bool| program.code.iter().any(is_wanted);
         let mut lines = Vec::new();
-        if program
-            .code
-            .iter()
-            .any(|op| matches!(op, Op::Between { .. }))
-        {
+        if has(|op| matches!(op, Op::Between { .. })) {
             lines = line_table(program);
         }
+        let mut numberings = Vec::new();
+        if has(|op| matches!(op, Op::Line { .. } | Op::LineOf { .. })) {
+            for axis in Axis::BOTH {
+                let seen = |&orientation| Numbering::new(board, axis, orientation);
+                numberings.extend(cache.orientations.iter().map(seen));
+            }
+        }
+        let mut steps = Vec::new();
+        if has(|op| matches!(op, Op::Slide { .. })) {
+            steps = cache.shifts(&board.tiling.steps(components.every(Sort::Direction)));
+        }
+
         Geometry {
             reaches,
-            shifts,
+            shifts: cache.shifts(&program.shifts),
             orientation_count: cache.orientations.len(),
             attacks,
             threats,
             positions: squares(board).map(|cell| board.position(cell)).collect(),
             lines,
+            numberings,
+            steps,
         }
     }
 
@@ -214,6 +237,18 @@ impl Geometry {
     pub fn shift(&self, shift: TableIndex, seat: Word) -> Option<&Shift> {
         self.shifts
             .get(shift.index() * self.orientation_count + row(seat))
+    }
+
+    #[inline(always)]
+    pub fn numbering(&self, axis: Word, seat: Word) -> Option<&Numbering> {
+        self.numberings
+            .get(axis as usize * self.orientation_count + row(seat))
+    }
+
+    #[inline(always)]
+    pub fn step(&self, direction: Word, seat: Word) -> Option<&Shift> {
+        self.steps
+            .get(direction as usize * self.orientation_count + row(seat))
     }
 
     /// The cells of the pieces that would attack `target`, whoever's they were, if nothing stood in

@@ -133,6 +133,66 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
+    pub fn line(
+        &mut self,
+        to: SetAddress,
+        number: WordAddress,
+        axis: WordAddress,
+        seat: WordAddress,
+    ) {
+        if let Some(numbering) = self
+            .code
+            .geometry
+            .numbering(self.word(axis), self.word(seat))
+        {
+            self.write_set(to, numbering.line(self.word(number)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn line_of(
+        &mut self,
+        to: WordAddress,
+        cell: WordAddress,
+        axis: WordAddress,
+        seat: WordAddress,
+    ) {
+        if let Some(numbering) = self
+            .code
+            .geometry
+            .numbering(self.word(axis), self.word(seat))
+        {
+            self.write_word(to, numbering.number_of(self.word(cell)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn slide(
+        &mut self,
+        to: SetAddress,
+        from: SetAddress,
+        directions: SetAddress,
+        range: WordAddress,
+        seat: WordAddress,
+    ) {
+        let mut reached = BitSet::EMPTY;
+        for direction in self.memory.sets.read::<1>(directions).members() {
+            let Some(step) = self.code.geometry.step(direction, self.word(seat)) else {
+                break;
+            };
+            let mut moving = self.set(from);
+            let mut steps_left = self.word(range);
+            while steps_left > 0 && !moving.is_empty() {
+                moving = step.apply(moving);
+                reached = reached.union(moving);
+                moving = moving.difference(self.occupied());
+                steps_left -= 1;
+            }
+        }
+        self.write_set(to, reached);
+    }
+
+    #[inline(always)]
     pub fn between(&mut self, to: SetAddress, a: WordAddress, b: WordAddress) {
         self.write_set(to, self.code.geometry.between(self.word(a), self.word(b)));
     }

@@ -4,7 +4,7 @@
 //! The optimiser folds constants with these too, so that it cannot disagree with the machine.
 
 use super::words::pair_index;
-use crate::model::{Bits, Board, Cell, Components, NONE, Offset, Orientation, Word};
+use crate::model::{Axis, Bits, Board, Cell, Components, NONE, Offset, Word};
 use crate::vm::bytecode::Routine;
 use crate::vm::fault::FaultKind;
 
@@ -29,9 +29,6 @@ impl SetInputs {
     };
 }
 
-/// The axis of a column, in `Line` and `LineOf`. Any other is a row's.
-const COLUMN: Word = 0;
-
 impl Routine {
     /// What a foldable routine gives. For any other routine there is nothing.
     ///
@@ -49,13 +46,17 @@ impl Routine {
             Routine::Divide => RoutineValue::Word(divide(a, b)?),
             Routine::Remainder => RoutineValue::Word(remainder(a, b)?),
             Routine::Pair => RoutineValue::Word(pair_index(a, b, c)),
-            Routine::Range => RoutineValue::Set(range(a, b)),
+            Routine::Range => RoutineValue::Set(Bits::range(a, b)),
             Routine::Member => RoutineValue::Word(sets.arguments[0].nth(b as u32)),
             Routine::Rectangle => RoutineValue::Set(rectangle(board, a, b)),
             Routine::Slide => RoutineValue::Set(slide(components, sets, c, d)),
             Routine::Ride => RoutineValue::Set(walk(board, sets, &board.tiling.leaps(b, c), d)),
-            Routine::Line => RoutineValue::Set(line(components, a, b, c)),
-            Routine::LineOf => RoutineValue::Word(line_of(components, a, b, c)),
+            Routine::Line => {
+                RoutineValue::Set(board.line(Axis::from_word(b), a, components.orientation(c)))
+            }
+            Routine::LineOf => {
+                RoutineValue::Word(board.line_of(Axis::from_word(b), a, components.orientation(c)))
+            }
             Routine::Distance => RoutineValue::Word(distance(board, a, b)),
             Routine::Between => RoutineValue::Set(between(board, a, b)),
             Routine::Counterpart => RoutineValue::Word(counterpart(components, a, b)),
@@ -109,6 +110,7 @@ impl Routine {
 }
 
 /// The quotient, rounded down. It is wide because the lowest word over -1 is not a word.
+#[inline]
 fn floor_quotient(dividend: Word, divisor: Word) -> Result<i64, FaultKind> {
     if divisor == 0 {
         return Err(FaultKind::DivisionByZero);
@@ -118,21 +120,16 @@ fn floor_quotient(dividend: Word, divisor: Word) -> Result<i64, FaultKind> {
     Ok(dividend.div_euclid(i64::from(divisor).abs()))
 }
 
-fn divide(dividend: Word, divisor: Word) -> Result<Word, FaultKind> {
+#[inline]
+pub(super) fn divide(dividend: Word, divisor: Word) -> Result<Word, FaultKind> {
     let quotient = floor_quotient(dividend, divisor)?;
     Word::try_from(quotient).map_err(|_| FaultKind::Overflow)
 }
 
-fn remainder(dividend: Word, divisor: Word) -> Result<Word, FaultKind> {
+#[inline]
+pub(super) fn remainder(dividend: Word, divisor: Word) -> Result<Word, FaultKind> {
     let quotient = floor_quotient(dividend, divisor)?;
     Ok((i64::from(dividend) - quotient * i64::from(divisor)) as Word)
-}
-
-fn range(first: Word, last: Word) -> Bits {
-    if first == NONE {
-        return Bits::EMPTY;
-    }
-    Bits::of(first..=last)
 }
 
 /// Two cells, unless either is absent.
@@ -198,33 +195,4 @@ fn walk(board: &Board, sets: &SetInputs, leaps: &[Offset], range: Word) -> Bits 
         }
     }
     reached
-}
-
-/// The number of a cell's column or row as a seat sees it, from 1. An absent cell has 0.
-fn line_of(components: &Components, cell: Word, axis: Word, seat: Word) -> Word {
-    match Cell::from_word(cell) {
-        Some(cell) => line_seen(&components.board, cell, axis, components.orientation(seat)),
-        None => 0,
-    }
-}
-
-fn line_seen(board: &Board, cell: Cell, axis: Word, orientation: Orientation) -> Word {
-    let address = board.address_seen(cell, orientation);
-    1 + if axis == COLUMN {
-        address.column
-    } else {
-        address.row
-    }
-}
-
-/// The cells of a column or row as a seat sees it, counted from 1, or back from -1.
-fn line(components: &Components, number: Word, axis: Word, seat: Word) -> Bits {
-    let board = &components.board;
-    let mut orientation = components.orientation(seat);
-    if number < 0 {
-        orientation = orientation.opposite();
-    }
-    let is_wanted =
-        |&cell: &Cell| line_seen(board, cell, axis, orientation) == number.saturating_abs();
-    Bits::of(board.cells().filter(is_wanted).map(Cell::word))
 }

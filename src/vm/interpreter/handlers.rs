@@ -61,6 +61,8 @@ handlers! { |widths|
     Add { to, a, b } => add;
     Subtract { to, a, b } => subtract;
     Multiply { to, a, b } => multiply;
+    Divide { to, a, b } => divide;
+    Remainder { to, a, b } => remainder;
     Pair { to, a, b, size } => pair;
     Load { to, array, index } => load;
     Store { array, index, from, flags } => store;
@@ -76,6 +78,7 @@ handlers! { |widths|
     Difference { to, a, b } => difference, widths.of(to);
     Insert { to, set, member } => insert, widths.of(to);
     Remove { to, set, member } => remove, widths.of(to);
+    Range { to, first, last } => range, widths.of(to);
     Count { to, set } => count, widths.of(set);
     First { to, set } => first, widths.of(set);
     Next { to, from, set, steps } => next, widths.of(set);
@@ -126,6 +129,9 @@ handlers! { |widths|
     ShiftTwice { to, from, shift, seat, mask } => shift_twice, widths.board();
     Attackers { to, cell, among } => attackers, widths.board();
     Distance { to, a, b } => distance;
+    Line { to, number, axis, seat } => line, widths.board();
+    LineOf { to, cell, axis, seat } => line_of;
+    Slide { to, from, directions, range, seat } => slide, widths.board();
     Between { to, a, b } => between, widths.board();
     PiecesOn { to, cells } => pieces_on, widths.wider(to, cells);
     FirstOn { to, cells, among } => first_on, widths.board();
@@ -203,6 +209,8 @@ fn written_from_tables(op: Op) -> Option<SetAddress> {
         | Op::Flood { to, .. }
         | Op::RunEnds { to, .. }
         | Op::Attackers { to, .. }
+        | Op::Line { to, .. }
+        | Op::Slide { to, .. }
         | Op::Between { to, .. } => Some(to),
         _ => None,
     }

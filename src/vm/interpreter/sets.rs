@@ -119,6 +119,11 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
+    pub fn range(&mut self, to: SetAddress, first: WordAddress, last: WordAddress) {
+        self.write_set(to, BitSet::range(self.word(first), self.word(last)));
+    }
+
+    #[inline(always)]
     pub fn count(&mut self, to: WordAddress, set: SetAddress) {
         self.write_word(to, self.set(set).count() as Word);
     }

@@ -3,6 +3,7 @@
 use std::mem;
 
 use super::dispatch::{Cpu, Next};
+use super::foldable::{divide, remainder};
 use crate::model::{NONE, Word};
 use crate::vm::bytecode::{DirtyFlags, Label, SetAddress, WordAddress};
 use crate::vm::fault::FaultKind;
@@ -27,6 +28,28 @@ impl<const W: usize> Cpu<'_, W> {
     #[inline(always)]
     pub fn multiply(&mut self, to: WordAddress, a: WordAddress, b: WordAddress) -> Next {
         self.write_checked(to, self.word(a).checked_mul(self.word(b)))
+    }
+
+    #[inline(always)]
+    pub fn divide(
+        &mut self,
+        to: WordAddress,
+        a: WordAddress,
+        b: WordAddress,
+    ) -> Result<(), FaultKind> {
+        self.write_word(to, divide(self.word(a), self.word(b))?);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn remainder(
+        &mut self,
+        to: WordAddress,
+        a: WordAddress,
+        b: WordAddress,
+    ) -> Result<(), FaultKind> {
+        self.write_word(to, remainder(self.word(a), self.word(b))?);
+        Ok(())
     }
 
     #[inline(always)]

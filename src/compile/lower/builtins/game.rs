@@ -2,7 +2,7 @@
 
 use super::BuiltinCall;
 use crate::compile::ir::{Node, Slot, load, set, word};
-use crate::model::{Bits, Item, Place, RuleInfo, Sort, Type, Word};
+use crate::model::{Axis, Bits, Item, Place, RuleInfo, Sort, Type, Word};
 use crate::types::Term;
 use crate::vm::{Phase, Routine};
 
@@ -118,11 +118,11 @@ impl BuiltinCall<'_, '_> {
     }
 
     /// A question about columns or rows, as `me` sees them.
-    pub(super) fn along_axis(&mut self, routine: Routine, axis: Word) -> Node {
+    pub(super) fn along_axis(&mut self, routine: Routine, axis: Axis) -> Node {
         let [subject] = self.arguments();
         let seat = &self.env.me;
         self.builder()
-            .routine(routine, [&subject, &word(axis), seat])
+            .routine(routine, [&subject, &word(axis.word()), seat])
     }
 
     pub(super) fn attackers(&mut self) -> Node {

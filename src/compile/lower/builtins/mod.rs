@@ -18,13 +18,9 @@ use super::functions::FunctionKey;
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, load, set, truth};
 use crate::compile::optimise::Builder;
-use crate::model::{Sort, Type, Word};
+use crate::model::{Axis, Sort, Type};
 use crate::types::{Builtin, Term, TermKind};
 use crate::vm::{BoundsKind, Equivalence, Routine};
-
-/// The axes, as `Routine::Line` and `Routine::LineOf` number them.
-const COLUMNS: Word = 0;
-const ROWS: Word = 1;
 
 /// One call of a builtin, whose arguments have not been lowered yet.
 struct BuiltinCall<'c, 'a> {
@@ -134,10 +130,10 @@ impl Lowerer<'_> {
             // Geometry and movement.
             Builtin::Slide => call.slide(),
             Builtin::Ride => call.ride(),
-            Builtin::Column => call.along_axis(Routine::Line, COLUMNS),
-            Builtin::Row => call.along_axis(Routine::Line, ROWS),
-            Builtin::ColumnOf => call.along_axis(Routine::LineOf, COLUMNS),
-            Builtin::RowOf => call.along_axis(Routine::LineOf, ROWS),
+            Builtin::Column => call.along_axis(Routine::Line, Axis::Columns),
+            Builtin::Row => call.along_axis(Routine::Line, Axis::Rows),
+            Builtin::ColumnOf => call.along_axis(Routine::LineOf, Axis::Columns),
+            Builtin::RowOf => call.along_axis(Routine::LineOf, Axis::Rows),
             Builtin::Distance => call.as_routine(Routine::Distance),
             Builtin::Between => call.as_routine(Routine::Between),
             Builtin::ThroughSides => set(self.plan.components.board.tiling.side_directions()),
