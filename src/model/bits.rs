@@ -240,7 +240,7 @@ impl<const N: usize> BitSet<N> {
 
     /// The members that are less than `member`.
     #[inline(always)]
-    fn below(mut self, member: Word) -> Self {
+    pub fn below(mut self, member: Word) -> Self {
         let home = Self::word_index(member);
         for index in 0..N {
             if index > home {

@@ -2,6 +2,7 @@
 //!
 //! A playout does this for a random `n` at every move, so the end of a loop could not be predicted.
 
+use super::{BitSet, NONE, Word};
 /// A 1 in every byte. Multiplying by it adds each byte to all the higher ones.
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = LOW_BITS << 7;
@@ -51,6 +52,27 @@ impl RunningCounts {
         let byte = (word >> shift) as u8;
         let rank = (earlier - u32::from(in_lower_bytes)) % 8;
         shift + u32::from(BITS_OF_BYTE[usize::from(byte)][rank as usize])
+    }
+}
+
+impl BitSet<1> {
+    /// What `step_cyclic` gives, found with no loop.
+    #[inline(always)]
+    pub fn step_by_rank(self, from: Word, steps: Word) -> Word {
+        if from == NONE || self.is_empty() {
+            return NONE;
+        }
+        if steps == 0 {
+            return from;
+        }
+        let counts = RunningCounts::of(self.0[0]);
+        let total = i64::from(counts.total());
+
+        // A value that is not a member stands just before the one whose rank it has.
+        let mut rank = i64::from(self.below(from).count());
+        rank -= i64::from(steps > 0 && !self.contains(from));
+        let landing = (rank + i64::from(steps)).rem_euclid(total);
+        counts.select(self.0[0], landing as u32) as Word
     }
 }
 

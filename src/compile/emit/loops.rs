@@ -132,20 +132,11 @@ impl Emitter<'_, '_> {
         match open_loop.advance {
             LoopAdvance::Lowest { rest } => self.push(Op::ForNext { to, rest, label }),
             LoopAdvance::Cyclic { rest } => self.push(Op::ForNextCyclic { to, rest, label }),
-            LoopAdvance::Count { counter, last } => {
-                // The test comes before the addition, which would overflow at the largest number.
-                self.push(Op::IfEqual {
-                    a: last,
-                    b: counter,
-                    label: head.end,
-                });
-                self.push(Op::Add {
-                    to: counter,
-                    a: counter,
-                    b: head.one,
-                });
-                self.push(Op::Loop { label });
-            }
+            LoopAdvance::Count { counter, last } => self.push(Op::ForNextNumber {
+                counter,
+                last,
+                label,
+            }),
         }
         self.registers.leave_scope(&open_loop.loop_scope);
         self.place_label(head.end);

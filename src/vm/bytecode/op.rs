@@ -137,6 +137,8 @@ instructions! {
     ForNext { to: WordAddress, rest: SetAddress, label: Label }
     /// Takes `to` out of `rest`, and jumps back with the next member round, unless there is none.
     ForNextCyclic { to: WordAddress, rest: SetAddress, label: Label }
+    /// Adds one to a counter and jumps back, unless it has reached `last`.
+    ForNextNumber { counter: WordAddress, last: WordAddress, label: Label }
     /// Jumps back, unless the move has run out of instructions.
     Loop { label: Label }
     /// Jumps past a test whose flag is clean. Otherwise it cleans the flag, and the test is made.

@@ -35,6 +35,21 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
+    pub fn for_next_number(
+        &mut self,
+        counter: WordAddress,
+        last: WordAddress,
+        label: Label,
+    ) -> Next {
+        // The test comes before the addition, which would overflow at the largest number.
+        if self.word(counter) >= self.word(last) {
+            return Next::Step;
+        }
+        self.write_word(counter, self.word(counter) + 1);
+        Next::JumpBack(label)
+    }
+
+    #[inline(always)]
     pub fn switch(&self, value: WordAddress, count: TableIndex) -> Next {
         // `NONE` becomes a large number, and so takes the last case too.
         let case = (self.word(value) as u32 as usize).min(count.index());

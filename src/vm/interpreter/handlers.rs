@@ -107,6 +107,7 @@ handlers! { |widths|
     ForFirst { to, rest, set, label } => for_first, widths.of(rest);
     ForNext { to, rest, label } => for_next, widths.of(rest);
     ForNextCyclic { to, rest, label } => for_next_cyclic, widths.of(rest);
+    ForNextNumber { counter, last, label } => for_next_number;
     Loop { label } => jump_back;
     IfClean { label, flag } => if_clean;
     MarkDirty { flags } => mark_dirty;

@@ -147,6 +147,9 @@ impl<const W: usize> Cpu<'_, W> {
             self.write_word(to, self.set(set).next_cyclic(self.word(from)));
         } else if steps == -1 {
             self.write_word(to, self.set(set).previous_cyclic(self.word(from)));
+        } else if W == 1 {
+            let members = self.memory.sets.read::<1>(set);
+            self.write_word(to, members.step_by_rank(self.word(from), steps));
         } else {
             return Next::SlowPath;
         }
