@@ -134,6 +134,7 @@ fn array_operand(op: Op) -> Option<usize> {
         | Op::LoadSet { .. }
         | Op::LoadMasked { .. }
         | Op::SubtractEntry { .. }
+        | Op::Having { .. }
         | Op::Gather { .. } => Some(1),
         Op::Store { .. }
         | Op::StoreSet { .. }

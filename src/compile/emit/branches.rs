@@ -120,6 +120,11 @@ impl Emitter<'_, '_> {
             (NodeKind::If, [test, then, otherwise]) => {
                 self.emit_branch_on_if(test, then, otherwise, branch)
             }
+            (NodeKind::Fold(..), _)
+                if let Some(narrowed) = self.lowerer.builder.narrow_by_entries(condition) =>
+            {
+                self.emit_branch(&narrowed, branch)
+            }
             (NodeKind::Fold(Fold::Any, member), [source, guard, value]) => {
                 self.emit_branch_on_search(condition, *member, [source, guard, value], branch)
             }

@@ -103,6 +103,15 @@ impl Emitter<'_, '_> {
                 indices: operands.set(0),
             },
 
+            &NodeKind::Having { array, stride } => Op::Having {
+                to: to_set,
+                array: WordAddress(array.address),
+                start: operands.word(1),
+                stride: TableIndex(stride),
+                among: operands.set(0),
+                least: operands.word(2),
+                most: operands.word(3),
+            },
             NodeKind::Shift(leap) => self.shift_op(*leap, operands),
             NodeKind::Reach(_) if let Some(leap) = self.single_leap(node) => {
                 self.shift_op(leap, operands)

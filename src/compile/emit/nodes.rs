@@ -72,6 +72,11 @@ impl Emitter<'_, '_> {
         }
         let destination = Destination::Register(to);
         match (&node.kind, &node.children[..]) {
+            (NodeKind::Fold(..), _)
+                if let Some(narrowed) = self.lowerer.builder.narrow_by_entries(node) =>
+            {
+                self.emit_into(&narrowed, to)
+            }
             (NodeKind::Sequence, []) => {}
             (NodeKind::Sequence, [steps @ .., last]) => {
                 self.emit_sequence(steps, last, destination)

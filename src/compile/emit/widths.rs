@@ -103,6 +103,7 @@ impl<'l, 'a> WidthBounds<'l, 'a> {
                 NodeKind::Difference
                 | NodeKind::Singleton
                 | NodeKind::First
+                | NodeKind::Having { .. }
                 | NodeKind::StartingWith
                 | NodeKind::Routine(Routine::Member | Routine::DistinctPieces),
                 [first, ..],

@@ -195,7 +195,9 @@ impl NodeKind {
             | NodeKind::Sequence
             | NodeKind::For(_) => Effects::NONE,
 
-            NodeKind::Load(slot) | NodeKind::Gather(slot) => Effects::reading(slot.parts),
+            NodeKind::Load(slot)
+            | NodeKind::Gather(slot)
+            | NodeKind::Having { array: slot, .. } => Effects::reading(slot.parts),
             // No piece can block a single leap.
             NodeKind::Reach(pattern) if pattern.iter().all(|&(_, range)| range == 1) => {
                 Effects::NONE

@@ -106,6 +106,9 @@ pub enum NodeKind {
     CellsOf,
     /// `[indices]` gives the union of the array's sets at a set of indices.
     Gather(Slot),
+    /// `[among, start, least, most]` gives each member `m` of `among` for which the array's entry at
+    /// `start + m * stride` is from `least` to `most`.
+    Having { array: Slot, stride: u16 },
     /// `[arguments..]` runs one of the machine's routines, and gives its result if it has one.
     Routine(Routine),
     /// `[steps, value]` runs the steps, gives the value that they lead to, and undoes them.
@@ -241,6 +244,7 @@ impl NodeKind {
             | NodeKind::Attackers
             | NodeKind::PiecesOn
             | NodeKind::CellsOf
+            | NodeKind::Having { .. }
             | NodeKind::Gather(_) => Bank::Set,
 
             NodeKind::Store(_)

@@ -19,6 +19,7 @@ mod arithmetic;
 mod board;
 mod builder;
 mod control;
+mod entries;
 mod filters;
 mod folds;
 mod lookahead;

@@ -88,6 +88,9 @@ instructions! {
     First { to: WordAddress, set: SetAddress }
     /// Finds the member that is some steps round a set from a value.
     Next { to: WordAddress, from: WordAddress, set: SetAddress, steps: WordAddress }
+    /// Keeps the members of `among` whose entry is from `least` to `most`. The entry of the member
+    /// `m` is at `start + m * stride`.
+    Having { to: SetAddress, array: WordAddress, start: WordAddress, stride: TableIndex, among: SetAddress, least: WordAddress, most: WordAddress }
     /// Joins an array's sets, over a set of indices.
     Gather { to: SetAddress, array: SetAddress, indices: SetAddress }
 

@@ -82,6 +82,7 @@ handlers! { |widths|
     Count { to, set } => count, widths.of(set);
     First { to, set } => first, widths.of(set);
     Next { to, from, set, steps } => next, widths.of(set);
+    Having { to, array, start, stride, among, least, most } => having, widths.of(to);
     Gather { to, array, indices } => gather, widths.wider(to, indices);
 
     Jump { label } => jump;

@@ -2,7 +2,7 @@
 
 use super::dispatch::{Cpu, Next};
 use crate::model::{BitSet, Bits, NONE, Word};
-use crate::vm::bytecode::{DirtyFlags, Label, SetAddress, WordAddress};
+use crate::vm::bytecode::{DirtyFlags, Label, SetAddress, TableIndex, WordAddress};
 
 impl<const W: usize> Cpu<'_, W> {
     #[inline(always)]
@@ -154,6 +154,43 @@ impl<const W: usize> Cpu<'_, W> {
             return Next::SlowPath;
         }
         Next::Step
+    }
+
+    #[inline(always)]
+    #[allow(
+        clippy::too_many_arguments,
+        reason = "they are the fields of the instruction"
+    )]
+    pub fn having(
+        &mut self,
+        to: SetAddress,
+        array: WordAddress,
+        start: WordAddress,
+        stride: TableIndex,
+        among: SetAddress,
+        least: WordAddress,
+        most: WordAddress,
+    ) {
+        let start = self.word(start);
+        // If the array's other key is absent, every member reads the slot before it.
+        let stride = if start == NONE {
+            0
+        } else {
+            Word::from(stride.0)
+        };
+        let least = self.word(least);
+        let most = self.word(most);
+
+        let mut having = self.set(among);
+        for (index, word) in having.0.iter_mut().enumerate() {
+            for bit in BitSet([*word]).members() {
+                let member = 64 * index as Word + bit;
+                let entry = self.word(array.at(start + member * stride));
+                let is_unwanted = (entry < least) | (entry > most);
+                *word ^= u64::from(is_unwanted) << bit;
+            }
+        }
+        self.write_set(to, having);
     }
 
     #[inline(always)]
