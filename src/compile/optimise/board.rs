@@ -27,6 +27,15 @@ impl Builder<'_> {
             (NodeKind::Gather(array), [indices]) => self.rewrite_gather(*array, indices),
             (NodeKind::Reach(pattern), [from, seat]) => self.rewrite_reach(pattern, from, seat),
 
+            // occupied - owner_cells[White]  =>  owner_cells[Black], if nobody else can have a piece
+            (NodeKind::Difference, [cells, removed]) if *cells == load(self.slots.occupied) => {
+                let seat @ (0 | 1) = removed.index_into(self.slots.owner_cells)?.word()? else {
+                    return None;
+                };
+                let is_duel =
+                    self.components.players.len() == 2 && !self.components.has_neutral_pieces;
+                is_duel.then(|| self.load_at(self.slots.owner_cells, &word(1 - seat)))
+            }
             // pieces_on(c) - b  =>  pieces_on(c - cells_of(b, c))
             (NodeKind::Difference, [pieces, removed]) => {
                 let cells = pieces.as_pieces_on()?;

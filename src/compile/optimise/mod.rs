@@ -24,6 +24,7 @@ mod filters;
 mod folds;
 mod lookahead;
 mod patterns;
+mod propagation;
 mod routines;
 mod sets;
 mod subsets;
@@ -32,3 +33,5 @@ mod unrolling;
 
 pub use builder::Builder;
 pub use folds::{is_plain_set, neutral};
+
+pub use propagation::KnownValues;

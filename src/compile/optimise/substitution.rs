@@ -197,6 +197,6 @@ fn may_contain(tree: &Node, subtree: &Node) -> bool {
     subtree.free_vars.is_subset(&tree.free_vars)
 }
 
-fn are_same_nodes(new: &[Node], old: &[Node]) -> bool {
+pub(super) fn are_same_nodes(new: &[Node], old: &[Node]) -> bool {
     new.iter().zip(old).all(|(new, old)| new.is_same_node(old))
 }

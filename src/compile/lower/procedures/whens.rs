@@ -88,10 +88,10 @@ impl Lowerer<'_> {
 
         // The order matters only once the condition holds for somebody, and the optimiser can do
         // more with a question that has no order.
-        let Some(holds) = pure_precondition(&look) else {
+        let Some(holds) = pure_precondition(builder, &look) else {
             return look_in_turn;
         };
-        let holds_for_any = builder.fold_of(Fold::Any, seat, &players, &truth(true), holds);
+        let holds_for_any = builder.fold_of(Fold::Any, seat, &players, &truth(true), &holds);
         self.located(when.site, &builder.when(&holds_for_any, &look_in_turn))
     }
 
@@ -231,17 +231,20 @@ fn in_order_of(source: &Node, members: &Node) -> Node {
 }
 
 /// The condition of a statement that is no more than `if condition { .. }`, if it is pure.
-fn pure_precondition(statement: &Node) -> Option<&Node> {
+fn pure_precondition(builder: &Builder, statement: &Node) -> Option<Node> {
     let inner = match statement.kind {
         NodeKind::At(_) => &statement.children[0],
         _ => statement,
     };
-    let (NodeKind::If, [condition, _, otherwise]) = (&inner.kind, &inner.children[..]) else {
+    let (NodeKind::If, [condition, then, otherwise]) = (&inner.kind, &inner.children[..]) else {
         return None;
     };
-    if otherwise.is_nothing() && condition.effects.is_pure() {
-        Some(condition)
-    } else {
-        None
+    if !condition.effects.is_pure() {
+        return None;
     }
+    // The builder turns `if not c { .. }` round, so either arm may be the empty one.
+    if otherwise.is_nothing() {
+        return Some(condition.clone());
+    }
+    then.is_nothing().then(|| builder.not(condition))
 }
