@@ -146,6 +146,21 @@ impl<const N: usize> BitSet<N> {
         !self.is_empty() && self.without_lowest().is_empty()
     }
 
+    /// The member of a set that has just one. Where it lies is hard to predict, so no branch asks.
+    #[inline(always)]
+    pub fn only_member(self) -> Option<Word> {
+        let mut all_bits = 0;
+        let mut words_in_use = 0;
+        let mut home = 0;
+        for index in 0..N {
+            all_bits |= self.0[index];
+            words_in_use += usize::from(self.0[index] != 0);
+            home += usize::from(self.0[index] != 0) * index;
+        }
+        let is_single = words_in_use == 1 && all_bits & all_bits.wrapping_sub(1) == 0;
+        is_single.then(|| member_at(home, all_bits.trailing_zeros()))
+    }
+
     #[inline(always)]
     pub fn count(&self) -> u32 {
         let mut count = self.0[0].count_ones();

@@ -111,7 +111,7 @@ impl Emitter<'_, '_> {
 
         let destination = Destination::Branch(branch);
         match (&condition.kind, &condition.children[..]) {
-            (NodeKind::If, _) if let Some(runs) = self.as_any_runs(condition) => {
+            _ if let Some(runs) = self.as_any_runs(condition) => {
                 self.emit_branch_on_runs(&runs, branch)
             }
             (NodeKind::If, _) if let Some(switch) = as_switch(condition) => {

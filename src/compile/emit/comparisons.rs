@@ -143,11 +143,7 @@ impl Emitter<'_, '_> {
         }
 
         let (a, b) = self.emit_as_intersection(set);
-        self.push_branch_on_overlap(a, b, branch);
-    }
 
-    pub fn push_branch_on_overlap(&mut self, a: SetAddress, b: SetAddress, branch: Branch) {
-        let label = branch.label;
         let if_true = Op::IfOverlap { a, b, label };
         let if_false = Op::IfDisjoint { a, b, label };
         self.push_branch(branch, if_true, if_false);

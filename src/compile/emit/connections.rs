@@ -5,7 +5,7 @@ use super::branches::Branch;
 use super::{Emitter, intern};
 use crate::compile::ir::{Node, NodeKind, Var, full_set};
 use crate::compile::optimise::Builder;
-use crate::model::{Offset, Type};
+use crate::model::Offset;
 use crate::vm::{Op, Pattern, SetAddress, TableIndex};
 
 /// A shorter run is found as quickly by one shift.
@@ -22,6 +22,10 @@ pub struct Runs<'n> {
 }
 
 impl<'n> Runs<'n> {
+    fn pattern(&self) -> Pattern {
+        self.leaps.iter().map(|&leap| (leap, 1)).collect()
+    }
+
     /// The runs of either, if they differ only in their leaps.
     fn or(mut self, other: Runs<'n>) -> Option<Runs<'n>> {
         let is_alike =
@@ -89,11 +93,10 @@ impl Emitter<'_, '_> {
     }
 
     pub fn fuse_runs(&mut self, runs: &Runs, to: SetAddress) -> Op {
-        let pattern = runs.leaps.iter().map(|&leap| (leap, 1)).collect();
         Op::RunEnds {
             to,
             cells: self.emit_set(runs.cells),
-            pattern: intern(&mut self.program.patterns, pattern),
+            pattern: intern(&mut self.program.patterns, runs.pattern()),
             seat: self.emit_word(runs.seat),
             length: TableIndex(runs.length),
         }
@@ -101,10 +104,26 @@ impl Emitter<'_, '_> {
 
     /// Branches on whether there is any of some runs.
     pub fn emit_branch_on_runs(&mut self, runs: &Runs, branch: Branch) {
-        let ends = SetAddress(self.registers.allocate_for_type(Type::CELLS));
-        let op = self.fuse_runs(runs, ends);
+        let none = if branch.jumps_if {
+            self.new_label()
+        } else {
+            branch.label
+        };
+        let op = Op::IfNoRun {
+            cells: self.emit_set(runs.cells),
+            cleared: self.registers.reserve_for_cells(),
+            pattern: intern(&mut self.program.patterns, runs.pattern()),
+            seat: self.emit_word(runs.seat),
+            length: TableIndex(runs.length),
+            label: none,
+        };
         self.push(op);
-        self.push_branch_on_overlap(ends, ends, branch);
+        if branch.jumps_if {
+            self.push(Op::Jump {
+                label: branch.label,
+            });
+            self.place_label(none);
+        }
     }
 
     pub fn fuse_flood(&mut self, start: &Node, pass: &FloodPass, to: SetAddress) -> Op {

@@ -11,9 +11,9 @@ use std::slice;
 use rustc_hash::FxHashMap;
 
 use super::widths::WidthBounds;
-use crate::compile::ir::{Node, StateParts, Var};
+use crate::compile::ir::{Node, StateParts, Var, empty_set};
 use crate::compile::lower::{FunctionId, Lowerer};
-use crate::model::{Bits, Type, Word};
+use crate::model::{Bits, Sort, Type, Word};
 use crate::vm::{BANK, Bank, Extent, SetAddress, SetWidths, Width, WordAddress};
 
 /// The register that a statement is emitted into. A statement has no value, so never writes it.
@@ -195,6 +195,14 @@ impl<'l, 'a> Registers<'l, 'a> {
     /// A place for a node's value that nothing else in the program will use.
     pub fn reserve_for(&mut self, node: &Node) -> u16 {
         self.reserve(slice::from_ref(node))
+    }
+
+    /// A place for a set of cells that nothing else in the program will use. It starts empty.
+    pub fn reserve_for_cells(&mut self) -> SetAddress {
+        let address = SetAddress(self.reserve_for(&empty_set()));
+        self.set_widths
+            .insert(address, self.width_bounds.of_sort(Sort::Cell));
+        address
     }
 
     /// The address of a constant.

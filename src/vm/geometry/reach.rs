@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::shift::Shift;
+use super::shift::{Shift, Surroundings};
 use super::table::{TableBuilder, row};
 use crate::model::{BitSet, Board, Cell, Word};
 use crate::vm::bytecode::{Pattern, Program};
@@ -142,13 +142,30 @@ impl Reach {
     pub fn run_ends<const B: usize>(&self, cells: BitSet<B>, length: usize) -> BitSet<B> {
         let mut all_ends = BitSet::EMPTY;
         for shift in self.shifts.iter() {
-            let mut ends = cells;
-            for _ in 1..length {
-                ends = shift.apply(ends).intersection(cells);
-            }
-            all_ends = all_ends.union(ends);
+            all_ends = all_ends.union(shift.run_ends(cells, length));
         }
         all_ends
+    }
+
+    /// Whether `run_ends` would find any, given a set in which it finds none.
+    #[inline(always)]
+    pub fn has_run<const B: usize>(
+        &self,
+        cells: BitSet<B>,
+        cleared: BitSet<B>,
+        length: usize,
+    ) -> bool {
+        let added = cells.difference(cleared);
+        let around = added
+            .only_member()
+            .map(|cell| Surroundings::of(cell, cells));
+        for shift in self.shifts.iter() {
+            let may_have_run = around.is_none_or(|around| around.may_be_in_run(shift, length));
+            if may_have_run && !shift.run_ends(cells, length).is_empty() {
+                return true;
+            }
+        }
+        false
     }
 
     /// The cells reached from any of a set, along winding rays too.

@@ -6,6 +6,8 @@ use std::hint::cold_path;
 use crate::model::{BitSet, Bits, Board, Offset, Word, limits};
 
 const WORD_BITS: Word = u64::BITS as Word;
+/// Few cells have this many more in line beside them, so looking further would spare little.
+const MOST_STRIDES: usize = 3;
 
 /// The cells of one word on which a shift lands, by the word that each comes from.
 #[derive(Clone, Copy, Default)]
@@ -27,6 +29,8 @@ pub struct Shift {
     /// The part of the distance that is whole words, which few shifts have.
     far: Word,
     landings: [Landings; limits::MEMBERS / 64],
+    /// For each number of strides, the `Surroundings` that so many lead through, above and below.
+    strides: [[u64; 2]; MOST_STRIDES + 1],
 }
 
 impl Shift {
@@ -55,10 +59,18 @@ impl Shift {
             };
             *mask |= Bits::bit(target);
         }
+        let mut strides = [[0; 2]; MOST_STRIDES + 1];
+        for count in 1..=MOST_STRIDES {
+            let above =
+                1u64.unbounded_shl((count as u32 * distance.unsigned_abs()).wrapping_sub(1));
+            let [nearer_above, nearer_below] = strides[count - 1];
+            strides[count] = [nearer_above | above, nearer_below | above.reverse_bits()];
+        }
         Shift {
             distance,
             far: distance - near,
             landings,
+            strides,
         }
     }
 
@@ -84,6 +96,45 @@ impl Shift {
             }
         }
         landed
+    }
+
+    /// The last cell of each run of `length` cells along this shift.
+    #[inline(always)]
+    pub fn run_ends<const B: usize>(&self, cells: BitSet<B>, length: usize) -> BitSet<B> {
+        let mut ends = cells;
+        for _ in 1..length {
+            ends = self.apply(ends).intersection(cells);
+        }
+        ends
+    }
+}
+
+/// Which of the cells whose numbers are near one cell's are in a set.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    /// The next 64 numbers, from the lowest bit up.
+    above: u64,
+    /// The 64 numbers before, from the highest bit down.
+    below: u64,
+}
+
+impl Surroundings {
+    #[inline(always)]
+    pub fn of<const B: usize>(cell: Word, cells: BitSet<B>) -> Surroundings {
+        let home = BitSet::<B>::word_index(cell);
+        let word = |index: usize| u128::from(if index < B { cells.0[index] } else { 0 });
+        let bit = cell % WORD_BITS;
+        Surroundings {
+            above: ((word(home + 1) << WORD_BITS | word(home)) >> 1 >> bit) as u64,
+            below: ((word(home) << WORD_BITS | word(home.wrapping_sub(1))) >> bit) as u64,
+        }
+    }
+
+    /// A cell in a run has half of that run on one side of it. Few cells pass that test.
+    #[inline(always)]
+    pub fn may_be_in_run(self, shift: &Shift, length: usize) -> bool {
+        let [above, below] = shift.strides[(length / 2).min(MOST_STRIDES)];
+        (self.above & above == above) | (self.below & below == below)
     }
 }
 

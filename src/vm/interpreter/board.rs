@@ -3,7 +3,7 @@
 use super::control::is_full;
 use super::dispatch::{Cpu, Next};
 use crate::model::{BitSet, NONE, Word};
-use crate::vm::bytecode::{SetAddress, TableIndex, WordAddress};
+use crate::vm::bytecode::{Label, SetAddress, TableIndex, WordAddress};
 use crate::vm::memory::Undo;
 
 impl<const W: usize> Cpu<'_, W> {
@@ -68,6 +68,31 @@ impl<const W: usize> Cpu<'_, W> {
         if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
             self.write_set(to, reach.run_ends(self.set(cells), length.index()));
         }
+    }
+
+    #[inline(always)]
+    pub fn if_no_run(
+        &mut self,
+        cells: SetAddress,
+        cleared: SetAddress,
+        pattern: TableIndex,
+        seat: WordAddress,
+        length: TableIndex,
+        label: Label,
+    ) -> Next {
+        let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) else {
+            return Next::Jump(label);
+        };
+        let cells = self.set(cells);
+        // One word is as quick to search whole.
+        if W == 1 {
+            return Next::jump_if(reach.run_ends(cells, length.index()).is_empty(), label);
+        }
+        if reach.has_run(cells, self.set(cleared), length.index()) {
+            return Next::Step;
+        }
+        self.write_set(cleared, cells);
+        Next::Jump(label)
     }
 
     #[inline(always)]

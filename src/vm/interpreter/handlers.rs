@@ -101,6 +101,7 @@ handlers! { |widths|
     IfEntryContains { array, index, member, label } => if_entry_contains, widths.of(array);
     IfEntryLacks { array, index, member, label } => if_entry_lacks, widths.of(array);
     IfEntryEmpty { array, index, label } => if_entry_empty, widths.of(array);
+    IfNoRun { cells, cleared, pattern, seat, length, label } => if_no_run, widths.board();
     IfOne { set, label } => if_one, widths.of(set);
     IfNotOne { set, label } => if_not_one, widths.of(set);
     Switch { value, count } => switch;
