@@ -5,7 +5,7 @@
 
 use super::Builder;
 use super::folds::is_plain_set;
-use crate::compile::ir::{Node, NodeKind, Slot, Var, truth, word};
+use crate::compile::ir::{Node, NodeKind, Slot, Var, full_set, truth, word};
 use crate::model::Word;
 use crate::types::Fold;
 use crate::vm::{Bank, Routine};
@@ -50,6 +50,11 @@ impl Builder<'_> {
             return None;
         }
         Some(self.fold_of(fold, member, &source, &self.all(&tests), &value))
+    }
+
+    /// Whether a test compares a member's entry with a value that is the same for every member.
+    pub(super) fn is_entry_test(&self, member: Var, test: &Node) -> bool {
+        test.effects.is_pure() && self.having(member, &full_set(), test).is_some()
     }
 
     /// The members of `among` that pass a test, if it compares their entries with one value.

@@ -38,7 +38,7 @@ impl FoldLoop<'_> {
         matches!(self.fold, Fold::First | Fold::Gather)
     }
 
-    fn has_lookahead(&self) -> bool {
+    pub fn has_lookahead(&self) -> bool {
         self.guard.effects.has_lookahead() || self.value.effects.has_lookahead()
     }
 }

@@ -24,6 +24,9 @@ const LARGEST_TINY_BODY: usize = 16;
 /// A loop with a tiny body is written out for up to this many members, if nothing else helps.
 const MOST_TINY_PASSES: usize = 12;
 
+/// A loop over so few seats is written out, since much that is looked up by seat is then constant.
+const MOST_SEAT_PASSES: usize = 2;
+const LARGEST_BODY_FOR_SEATS: usize = 40;
 /// A guard and value of this many nodes are not copied, unless every copy becomes a constant.
 const COPIED_BODY_LIMIT: usize = 200;
 
@@ -75,7 +78,17 @@ impl Builder<'_> {
     pub(super) fn unroll_if_tiny(&self, whole: FoldLoop) -> Option<Node> {
         let FoldLoop { guard, value, .. } = whole;
         let is_costly = guard.effects.is_costly || value.effects.is_costly;
-        if is_costly || guard.size + value.size > LARGEST_TINY_BODY {
+        let size = guard.size + value.size;
+        if whole.member.ty == Type::PLAYER
+            && size <= LARGEST_BODY_FOR_SEATS
+            && !whole.has_lookahead()
+            && let Some(unrolled) = self.unroll(whole, MOST_SEAT_PASSES)
+        {
+            return Some(unrolled);
+        }
+        // One instruction picks members by their entries, with no branch for each.
+        let is_filter = whole.fold == Fold::Union && self.is_entry_test(whole.member, guard);
+        if is_costly || is_filter || size > LARGEST_TINY_BODY {
             return None;
         }
         self.unroll(whole, MOST_TINY_PASSES)
