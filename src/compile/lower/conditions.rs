@@ -12,7 +12,7 @@ use crate::model::{Site, Type, Word};
 const FAULTED: Word = 2;
 
 /// The conditions on one action's moves, sorted by whether asking them can be a fault.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Conditions {
     /// The conditions that cannot fault, and so can be asked at any point.
     pub safe: Vec<(Site, Node)>,
@@ -35,6 +35,11 @@ impl Conditions {
         for test in tests {
             self.safe.push((site, test));
         }
+    }
+
+    /// Whether none of the conditions can fault or has any other effect.
+    pub fn are_safe(&self) -> bool {
+        self.risky.is_empty() && self.safe.iter().all(|(_, test)| test.effects.is_pure())
     }
 
     /// Takes out the conditions that mention a variable.

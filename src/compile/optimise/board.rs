@@ -24,6 +24,10 @@ impl Builder<'_> {
             (NodeKind::Union, [a, b]) => self.rewrite_board_union(a, b),
             (NodeKind::Intersection, [a, b]) => self.rewrite_board_intersection(a, b),
             (NodeKind::CellsOf, [pieces, among]) => self.rewrite_cells_of(pieces, among),
+            // occupant[none]  =>  none
+            (NodeKind::Load(array), [cell]) if *array == self.slots.occupant => {
+                (cell.word()? == NONE).then(|| word(NONE))
+            }
             (NodeKind::Gather(array), [indices]) => self.rewrite_gather(*array, indices),
             (NodeKind::Reach(pattern), [from, seat]) => self.rewrite_reach(pattern, from, seat),
 

@@ -64,7 +64,7 @@ impl Builder<'_> {
     }
 
     /// Filters `among` by each test that set operations can make, and leaves the rest in `tests`.
-    pub(super) fn filter_by_each(&self, member: Var, among: &Node, tests: &mut Vec<Node>) -> Node {
+    pub fn filter_by_each(&self, member: Var, among: &Node, tests: &mut Vec<Node>) -> Node {
         let mut among = among.clone();
         for test in mem::take(tests) {
             match self.filter_by_sets(member, &among, &test) {
@@ -92,6 +92,7 @@ impl Builder<'_> {
                 self.mask_of_if(member, condition, then, otherwise)
             }
             (NodeKind::Let(name), [value, body]) => self.mask_of_let(member, *name, value, body),
+            (NodeKind::At(_), [inner]) => self.mask_of(member, inner),
             (NodeKind::Contains, [wanted, value]) if !wanted.mentions(member) => {
                 self.mask_of_contains(member, value, wanted)
             }
@@ -193,6 +194,15 @@ impl Builder<'_> {
         if value.is_var(member) {
             return Some(wanted.clone());
         }
+        // mask(first(shift({c}, leap)) in w)  =>  mask(c in shift(w, -leap))
+        if let (NodeKind::First, [landing]) = (&value.kind, &value.children[..])
+            && let (NodeKind::Shift(leap), [start, seat]) = (&landing.kind, &landing.children[..])
+            && !seat.mentions(member)
+        {
+            let starts = self.op(NodeKind::Shift(leap.reversed()), [wanted, seat]);
+            return self.mask_of_contains(member, start.as_singleton()?, &starts);
+        }
+
         // mask(array[i] in w)  =>  mask(i in preimage(array, w))
         let (NodeKind::Load(array), [index]) = (&value.kind, &value.children[..]) else {
             return None;

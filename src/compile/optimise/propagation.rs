@@ -26,7 +26,13 @@ impl KnownValues {
     }
 
     fn constant_for(&self, node: &Node) -> Option<&Node> {
-        let (_, constant) = self.0.iter().find(|(value, _)| value == node)?;
+        // Two comparisons may differ only in what they know of their operands' sort.
+        let is_comparison = |node: &Node| matches!(node.kind, NodeKind::Equal(_));
+        let is_same = |value: &Node| {
+            value == node
+                || is_comparison(node) && is_comparison(value) && value.children == node.children
+        };
+        let (_, constant) = self.0.iter().find(|(value, _)| is_same(value))?;
         Some(constant)
     }
 

@@ -94,12 +94,24 @@ impl Builder<'_> {
 
     fn rewrite_by_algebra(&self, kind: &NodeKind, children: &[Node]) -> Option<Node> {
         match (kind, children) {
+            (NodeKind::Union, [a, b]) => self.rewrite_union(a, b),
             (NodeKind::Intersection, [a, b]) => self.rewrite_intersection(a, b),
             (NodeKind::Difference, [a, b]) => self.rewrite_difference(a, b),
             (NodeKind::Contains, [members, member]) => self.rewrite_contains(members, member),
             (NodeKind::Any, [members]) => self.rewrite_any(members),
             _ => None,
         }
+    }
+
+    /// (a & x) + (a & y)  =>  a & (x + y)
+    fn rewrite_union(&self, left: &Node, right: &Node) -> Option<Node> {
+        let (NodeKind::Intersection, [a, x]) = (&left.kind, &left.children[..]) else {
+            return None;
+        };
+        let (NodeKind::Intersection, [b, y]) = (&right.kind, &right.children[..]) else {
+            return None;
+        };
+        (a == b).then(|| self.intersection(a, &self.union(x, y)))
     }
 
     fn rewrite_intersection(&self, a: &Node, b: &Node) -> Option<Node> {

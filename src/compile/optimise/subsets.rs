@@ -30,6 +30,9 @@ impl Builder<'_> {
             (NodeKind::Union, [a, b]) | (NodeKind::If, [_, a, b]) => {
                 self.is_subset(a, outer) && self.is_subset(b, outer)
             }
+            (NodeKind::Shift(_), [from, seat]) if outer.kind == inner.kind => {
+                *seat == outer.children[1] && self.is_subset(from, &outer.children[0])
+            }
             // Both of these pick occupied cells out of `among`.
             (kind, [_, among]) if *kind == NodeKind::CellsOf || self.is_attackers(inner) => {
                 is_outer_occupied() || self.is_subset(among, outer)

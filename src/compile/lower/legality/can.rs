@@ -31,7 +31,8 @@ impl Lowerer<'_> {
         for (id, wanted) in actions {
             let picks = self.picks(*id, player);
             let conditions = self.can_conditions(*id, &picks, player, wanted, env);
-            each_action.push(self.has_passing_move(&picks, conditions));
+            let in_bulk = self.has_move_in_bulk(*id, &picks, &conditions);
+            each_action.push(in_bulk.unwrap_or_else(|| self.has_passing_move(&picks, conditions)));
         }
         let can = self.builder.any_of(&each_action);
         self.without_just_moved(can)

@@ -8,12 +8,12 @@ use crate::compile::ir::{Node, NodeKind, empty_set, load, truth, var, word};
 use crate::compile::lower::legality::Pick;
 use crate::compile::lower::paths::{BulkMoves, offer_in_bulk};
 use crate::compile::optimise::Builder;
-use crate::model::{Type, Word};
+use crate::model::{KindId, Type};
 
 /// The index of the pick for the cell that a piece leaves.
-const FROM: usize = 0;
+pub(super) const FROM: usize = 0;
 /// The index of the pick for the cell that a piece goes to.
-const TO: usize = 1;
+pub(super) const TO: usize = 1;
 
 /// Most of a range folds away once the kind is known, so each kind's copy of it is charged to the
 /// budget at its size divided by this.
@@ -23,24 +23,10 @@ impl Offering<'_, '_> {
     /// Offers every move, kind by kind, if the moves are those of pieces and the budget allows.
     pub fn by_kind(&self) -> Option<Node> {
         let builder = self.builder;
-        if !builder.optimised || !self.moves_a_piece() {
-            return None;
-        }
-
-        let from = &self.picks[FROM];
-        let piece = builder.load_at(builder.slots.occupant, &var(from.name));
-        let common_facts = builder.facts_about(from.name, &from.range);
-        let kinds = self.kinds_in_play();
-        if !builder.afford(kinds.len() * self.picks[TO].range.size / SPECIALISED_SHRINKAGE) {
-            return None;
-        }
-
         let mut unconditional = Vec::new();
         let mut conditional = Vec::new();
-        for kind in kinds {
-            let mut facts = common_facts.clone();
-            facts.push((builder.load_at(builder.slots.kind_of, &piece), word(kind)));
-            let code = self.specialised_to(kind, &facts).offer_one_kind();
+        for (kind, moves) in self.split_by_kind()? {
+            let code = moves.offer_one_kind(kind);
             if code.kind == NodeKind::If {
                 conditional.push(code);
             } else {
@@ -49,6 +35,32 @@ impl Offering<'_, '_> {
         }
         // What always runs comes first, so that the rest can use what it has worked out.
         Some(builder.sequence(unconditional.into_iter().chain(conditional)))
+    }
+
+    /// The moves of each kind, if the moves are those of pieces and the budget allows.
+    pub(super) fn split_by_kind(&self) -> Option<Vec<(KindId, Self)>> {
+        let builder = self.builder;
+        if !builder.optimised || !self.moves_a_piece() {
+            return None;
+        }
+        let from = &self.picks[FROM];
+        let piece = builder.load_at(builder.slots.occupant, &var(from.name));
+        let common_facts = builder.facts_about(from.name, &from.range);
+        let kinds = self.kinds_in_play();
+        if !builder.afford(kinds.len() * self.picks[TO].range.size / SPECIALISED_SHRINKAGE) {
+            return None;
+        }
+
+        let mut split = Vec::new();
+        for kind in kinds {
+            let mut facts = common_facts.clone();
+            facts.push((
+                builder.load_at(builder.slots.kind_of, &piece),
+                word(kind.word()),
+            ));
+            split.push((kind, self.specialised_to(kind, &facts)));
+        }
+        Some(split)
     }
 
     /// Whether every move starts with an occupied cell and then another cell.
@@ -61,23 +73,23 @@ impl Offering<'_, '_> {
         is_cell(from) && is_cell(to) && self.builder.is_subset(&from.range, &occupied)
     }
 
-    fn kinds_in_play(&self) -> Vec<Word> {
-        let kinds = self.builder.components.kinds.iter().zip(0..);
+    fn kinds_in_play(&self) -> Vec<KindId> {
+        let kinds = self.builder.components.kinds.iter().enumerate();
         kinds
-            .filter(|(kind, _)| kind.in_play)
-            .map(|(_, id)| id)
+            .filter(|(_, kind)| kind.in_play)
+            .map(|(index, _)| KindId::new(index))
             .collect()
     }
 
     /// The moves of the pieces of one kind, simplified by what `facts` say about such a piece.
-    fn specialised_to(&self, kind: Word, facts: &[(Node, Node)]) -> Self {
+    fn specialised_to(&self, kind: KindId, facts: &[(Node, Node)]) -> Self {
         let builder = self.builder;
         let mut specialised = self.clone();
         for pick in &mut specialised.picks {
             pick.range = builder.replace(&pick.range, facts);
             pick.guard = builder.replace(&pick.guard, facts);
         }
-        let kinds_cells = builder.load_at(builder.slots.kind_cells, &word(kind));
+        let kinds_cells = builder.load_at(builder.slots.kind_cells, &word(kind.word()));
         specialised.picks[FROM].range = builder.intersection(&self.picks[FROM].range, &kinds_cells);
         specialised.check = self.check_given(facts);
         specialised
@@ -100,16 +112,16 @@ impl Offering<'_, '_> {
     ///     if any rare condition holds { offer every way } else { offer the usual ways in bulk }
     /// }
     /// ```
-    fn offer_one_kind(&self) -> Node {
+    fn offer_one_kind(&self, kind: KindId) -> Node {
         let builder = self.builder;
         let mut rare_conditions = Vec::new();
         let usual_targets = without_rare_ways(builder, &self.picks[TO].range, &mut rare_conditions);
-        let Some(usual) = self.offer_usual_ways(usual_targets, &rare_conditions) else {
-            let code = self.in_bulk_or_by_pick();
+        let Some(usual) = self.offer_usual_ways(kind, usual_targets, &rare_conditions) else {
+            let code = self.in_bulk_or_by_pick(kind);
             return self.skipped_without_pieces(&code, &code);
         };
 
-        let every_way = self.in_rare_case(&rare_conditions).in_bulk_or_by_pick();
+        let every_way = self.in_rare_case(&rare_conditions).in_bulk_or_by_pick(kind);
         let is_rare_case = builder.any_of(&rare_conditions);
         let code = builder.if_else(&is_rare_case, &every_way, &usual);
         self.skipped_without_pieces(&code, &usual)
@@ -117,7 +129,12 @@ impl Offering<'_, '_> {
 
     /// The code for when no rare condition holds. It is worth having only if there are such
     /// conditions, and the moves that are left can be offered in bulk.
-    fn offer_usual_ways(&self, usual_targets: Node, rare_conditions: &[Node]) -> Option<Node> {
+    fn offer_usual_ways(
+        &self,
+        kind: KindId,
+        usual_targets: Node,
+        rare_conditions: &[Node],
+    ) -> Option<Node> {
         if rare_conditions.is_empty() {
             return None;
         }
@@ -128,7 +145,7 @@ impl Offering<'_, '_> {
         let mut usual = self.clone();
         usual.picks[TO].range = usual_targets;
         usual.check = self.check_given(&none_holds);
-        usual.in_bulk()
+        usual.in_bulk(kind)
     }
 
     /// The moves for when some rare condition holds. If there is only one, it is known to hold,
@@ -147,7 +164,7 @@ impl Offering<'_, '_> {
 
     /// Skips one kind's code while no piece is of that kind, unless the test would gain nothing:
     /// `usual_case` is just a visit to each piece, or the game has no other kind.
-    fn skipped_without_pieces(&self, code: &Node, usual_case: &Node) -> Node {
+    pub(super) fn skipped_without_pieces(&self, code: &Node, usual_case: &Node) -> Node {
         let builder = self.builder;
         let is_one_visit = matches!(usual_case.kind, NodeKind::OfferReach(..) | NodeKind::For(_));
         if is_one_visit || builder.components.kinds.len() == 1 {
@@ -156,12 +173,12 @@ impl Offering<'_, '_> {
         builder.when(&builder.any(&self.picks[FROM].range), code)
     }
 
-    fn in_bulk_or_by_pick(&self) -> Node {
-        self.in_bulk().unwrap_or_else(|| self.by_pick())
+    fn in_bulk_or_by_pick(&self, kind: KindId) -> Node {
+        self.in_bulk(kind).unwrap_or_else(|| self.by_pick())
     }
 
     /// Offers the moves of all the pieces at once, if their movement is simple enough.
-    fn in_bulk(&self) -> Option<Node> {
+    fn in_bulk(&self, kind: KindId) -> Option<Node> {
         let from = &self.picks[FROM];
         let needing_more = self.values_needing_more(TO)?;
         if needing_more.mentions(from.name) {
@@ -169,8 +186,9 @@ impl Offering<'_, '_> {
         }
         let moves = BulkMoves {
             offered: self.offered(),
+            kind,
             from,
-            targets: &self.picks[TO].range,
+            to: &self.picks[TO],
             needing_more: &needing_more,
         };
         offer_in_bulk(self.builder, &moves, &|| self.by_pick())

@@ -8,6 +8,7 @@
 
 mod bounded;
 mod by_kind;
+mod exact;
 mod hoisting;
 mod offering;
 
@@ -15,7 +16,7 @@ use super::conditions::Conditions;
 use super::legality::{Pick, picked_values};
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, truth, var};
-use crate::model::{ActionId, Site};
+use crate::model::{ActionId, Site, Type};
 use crate::types::{Fold, ProcedureId};
 use hoisting::{hoist_common_values, mark_move_invariants};
 use offering::Offering;
@@ -93,12 +94,18 @@ impl Lowerer<'_> {
         }
 
         let per_move = self.builder.all(&tests.per_move);
-        let offering = if wanted == WantedMoves::Candidates {
+        let mut offering = if wanted == WantedMoves::Candidates {
             Offering::checked_when_drawn(&self.builder, action, picks, per_move)
         } else {
             Offering::tested_when_offered(&self.builder, action, picks, per_move)
         };
-        let offers = offering.by_kind().unwrap_or_else(|| offering.by_pick());
+        let offers = match offering.exactly() {
+            Some(exact) => {
+                offering.check = truth(true);
+                exact
+            }
+            None => offering.by_kind().unwrap_or_else(|| offering.by_pick()),
+        };
 
         let check = mark_move_invariants(&self.builder, &offering.check);
         let check = self.bind_picks_to_host_arguments(&offering.picks, &check);
@@ -108,6 +115,33 @@ impl Lowerer<'_> {
         let code = self.builder.when(&is_open, &offers);
         let code = self.located(self.rules.procedures[id.index()].site, &code);
         ActionOffers { code, check }
+    }
+
+    /// Whether some move meets the conditions, if shifts of whole sets can tell.
+    pub(super) fn has_move_in_bulk(
+        &self,
+        id: ProcedureId,
+        picks: &[Pick],
+        conditions: &Conditions,
+    ) -> Option<Node> {
+        let action = self.rules.procedures[id.index()].action?;
+        let is_plain = |pick: &Pick| pick.range_type == Type::CELLS && pick.range.effects.is_pure();
+        if !self.builder.optimised
+            || picks.len() != 2
+            || !picks.iter().all(is_plain)
+            || !conditions.are_safe()
+        {
+            return None;
+        }
+        let mut picks = picks.to_vec();
+        let tests = self.place_conditions(conditions.clone(), &mut picks);
+        let check = self.builder.all(&tests.per_move);
+        let has_any =
+            Offering::checked_when_drawn(&self.builder, action, picks, check).has_any_move()?;
+        Some(
+            self.builder
+                .and(&self.builder.all(&tests.up_front), &has_any),
+        )
     }
 
     /// Narrows the picks' ranges by the conditions that suit that, and gives the tests left over.

@@ -5,25 +5,59 @@
 //! an enemy. Short paths are offered by shifting the whole set of pieces. Slides and patterns with
 //! many leaps are offered by one instruction that visits each piece.
 
+mod by_leap;
 mod path;
 mod shifts;
 
 use super::legality::Pick;
 use crate::compile::ir::{Node, NodeKind, Offered};
 use crate::compile::optimise::Builder;
-use crate::model::{Offset, Word};
+use crate::model::{KindId, Offset, Word};
+pub use by_leap::MoveTest;
 use path::{MovePath, common_seat, merge_paths, split_into_paths};
-use shifts::ShiftedSets;
+pub use shifts::ShiftedSets;
 
-/// Moves from one cell to another, which may be simple enough to offer all at once.
+/// With more distinct leaps than this, one instruction that visits each piece is quicker.
+const MOST_SHIFTS_BEFORE_VISITING: usize = 5;
+/// So it is for a kind of which each player starts with no more than this many.
+const FEW_PIECES: usize = 2;
+
+/// Moves from one cell to another, which may be simple enough to deal with all at once.
 pub struct BulkMoves<'m> {
     pub offered: Offered,
-    /// The pick of the cell that the piece leaves.
+    pub kind: KindId,
+    /// The picks of the cell that the piece leaves, and of the cell that it goes to.
     pub from: &'m Pick,
-    /// The cells that the piece can go to, in terms of `from`.
-    pub targets: &'m Node,
+    pub to: &'m Pick,
     /// The targets after which more must be picked, such as those where a Pawn promotes.
     pub needing_more: &'m Node,
+}
+
+/// The paths of some moves, and the seat in whose view they are.
+fn paths_of(builder: &Builder, from: &Pick, to: &Pick) -> Option<(Vec<MovePath>, Node)> {
+    let paths = split_into_paths(builder, from.name, &from.range, &to.range)?;
+    let paths = merge_paths(builder, paths);
+    // No instruction offers a move that stays on its own cell.
+    if paths.iter().any(|path| path.legs.is_empty()) {
+        return None;
+    }
+    let seat = common_seat(&paths)?;
+    Some((paths, seat))
+}
+
+/// The moves as one set for each leap, if they are short and every leap is a shift.
+pub fn shifted_sets(builder: &Builder, from: &Pick, to: &Pick) -> Option<ShiftedSets> {
+    let (paths, seat) = paths_of(builder, from, to)?;
+    if !are_shifts(builder, &paths) {
+        return None;
+    }
+    ShiftedSets::along(builder, &paths, seat)
+}
+
+fn are_shifts(builder: &Builder, paths: &[MovePath]) -> bool {
+    let legs = paths.iter().flat_map(|path| &path.legs);
+    let mut leaps = legs.flat_map(|leg| leg.pattern.iter());
+    leaps.all(|&(leap, _)| builder.is_shift(leap))
 }
 
 /// Offers the moves with no loop over the pieces, if that can be done. `one_by_one` builds the code
@@ -33,27 +67,37 @@ pub fn offer_in_bulk(
     moves: &BulkMoves,
     one_by_one: &dyn Fn() -> Node,
 ) -> Option<Node> {
-    let paths = split_into_paths(builder, moves.from.name, &moves.from.range, moves.targets)?;
-    let paths = merge_paths(builder, paths);
-    // No instruction offers a move that stays on its own cell.
-    if paths.iter().any(|path| path.legs.is_empty()) {
-        return None;
-    }
-    // Round an edge or along a line, two different leaps may lead to one cell.
-    let legs = paths.iter().flat_map(|path| &path.legs);
-    let mut leaps = legs.flat_map(|leg| leg.pattern.iter());
-    if !leaps.all(|&(leap, _)| builder.is_shift(leap)) {
-        return None;
-    }
-    let seat = common_seat(&paths)?;
+    let (paths, seat) = paths_of(builder, moves.from, moves.to)?;
     let is_always_complete = moves.needing_more.is_empty_set();
-
-    match ShiftedSets::along(builder, &paths, seat) {
-        Some(shifted) if is_always_complete => Some(shifted.offer(builder, moves.offered)),
-        Some(shifted) => Some(shifted.offer_or_fall_back(builder, moves, one_by_one)),
-        None if is_always_complete => offer_reaches(builder, moves.offered, &paths),
-        None => None,
+    // Round an edge or along a line, two paths may lead to one cell.
+    if !are_shifts(builder, &paths) {
+        let is_one_set = is_always_complete && paths.len() == 1;
+        return offer_reaches(builder, moves.offered, &paths).filter(|_| is_one_set);
     }
+
+    let shifted = ShiftedSets::along(builder, &paths, seat);
+    if !is_always_complete {
+        return Some(shifted?.offer_or_fall_back(builder, moves, one_by_one));
+    }
+    let shifts = shifted
+        .as_ref()
+        .map_or(usize::MAX, |sets| sets.targets.len());
+    let is_visiting_quicker =
+        shifts > MOST_SHIFTS_BEFORE_VISITING || shifts > 1 && are_few(builder, moves.kind);
+    if is_visiting_quicker && let Some(visits) = offer_reaches(builder, moves.offered, &paths) {
+        return Some(visits);
+    }
+    Some(shifted?.offer(builder, moves.offered))
+}
+
+fn are_few(builder: &Builder, kind: KindId) -> bool {
+    let components = builder.components;
+    let starting = components
+        .placements
+        .iter()
+        .filter(|it| it.kind == kind)
+        .count();
+    (1..=FEW_PIECES * components.players.len()).contains(&starting)
 }
 
 /// Offers each path by one instruction that visits each piece. Every path must be a single leg, and
@@ -65,6 +109,9 @@ fn offer_reaches(builder: &Builder, offered: Offered, paths: &[MovePath]) -> Opt
         let [leg] = &path.legs[..] else {
             return None;
         };
+        if builder.winds(&leg.pattern) {
+            return None;
+        }
         for &line in leg.pattern.iter() {
             if lines.iter().any(|&earlier| may_overlap(line, earlier)) {
                 return None;

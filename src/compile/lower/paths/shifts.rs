@@ -12,18 +12,19 @@ use crate::compile::ir::{Node, NodeKind, Offered, empty_set, load, truth, var};
 use crate::compile::optimise::Builder;
 use crate::model::{Offset, Type, Word};
 
-/// With more distinct leaps than this, visiting each piece is quicker.
-const MOST_SHIFTS: usize = 5;
+/// With more distinct leaps than this, even a loop over the pieces is quicker.
+const MOST_SHIFTS: usize = 12;
 /// A path that branches into more than this is unlikely to merge into few enough shifts.
-const MOST_BRANCHES: usize = 2 * MOST_SHIFTS;
+const MOST_BRANCHES: usize = 10;
 /// The longest slide that is written out as single leaps. Two is enough for a Pawn's first move.
 const LONGEST_SHIFTED_SLIDE: Word = 2;
 
 /// The cells that some pieces can go to, as one set for each leap that takes them there.
+#[derive(Clone)]
 pub struct ShiftedSets {
     /// The seat in whose view the leaps are.
-    seat: Node,
-    targets: BTreeMap<Offset, Node>,
+    pub(super) seat: Node,
+    pub(super) targets: BTreeMap<Offset, Node>,
 }
 
 impl ShiftedSets {
@@ -49,6 +50,16 @@ impl ShiftedSets {
             return None;
         }
         Some(ShiftedSets { seat, targets })
+    }
+
+    /// Whether any of the sets has a member.
+    pub fn has_any(&self, builder: &Builder) -> Node {
+        let tests: Vec<_> = self
+            .targets
+            .values()
+            .map(|cells| builder.any(cells))
+            .collect();
+        builder.any_of(&tests)
     }
 
     /// Offers each set.
