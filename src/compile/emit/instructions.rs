@@ -134,6 +134,17 @@ impl Emitter<'_, '_> {
                 cell: operands.word(0),
                 among: operands.set(1),
             },
+            NodeKind::Flanked => Op::Flanked {
+                to: to_set,
+                from: operands.word(0),
+                ends: operands.set(1),
+                through: operands.set(2),
+            },
+            NodeKind::Flanking => Op::Flanking {
+                to: to_set,
+                ends: operands.set(0),
+                through: operands.set(1),
+            },
             NodeKind::PiecesOn => Op::PiecesOn {
                 to: to_set,
                 cells: operands.set(0),

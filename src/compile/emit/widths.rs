@@ -136,6 +136,8 @@ fn gives_cells(kind: &NodeKind) -> bool {
         NodeKind::Reach(_)
             | NodeKind::Shift(_)
             | NodeKind::Attackers
+            | NodeKind::Flanked
+            | NodeKind::Flanking
             | NodeKind::CellsOf
             | NodeKind::Routine(
                 Routine::Rectangle

@@ -189,6 +189,8 @@ impl NodeKind {
             | NodeKind::Next
             | NodeKind::StartingWith
             | NodeKind::Shift(_)
+            | NodeKind::Flanked
+            | NodeKind::Flanking
             | NodeKind::Lookahead { .. }
             | NodeKind::At(_)
             | NodeKind::Once

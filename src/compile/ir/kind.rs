@@ -100,6 +100,11 @@ pub enum NodeKind {
     Shift(Offset),
     /// `[cell, among]` gives the cells of `among` whose piece attacks `cell` by a fixed pattern.
     Attackers,
+    /// `[cell, ends, through]` gives the cells between `cell` and each of `ends`, where all that is
+    /// between them is in `through`.
+    Flanked,
+    /// `[ends, through]` gives the cells for which `Flanked` gives any.
+    Flanking,
     /// `[cells]` gives the pieces that stand on the cells.
     PiecesOn,
     /// `[pieces, among]` gives the cells of `among` on which one of the pieces stands.
@@ -241,6 +246,8 @@ impl NodeKind {
             | NodeKind::Spread(_)
             | NodeKind::Reach(_)
             | NodeKind::Shift(_)
+            | NodeKind::Flanked
+            | NodeKind::Flanking
             | NodeKind::Attackers
             | NodeKind::PiecesOn
             | NodeKind::CellsOf

@@ -93,6 +93,7 @@ impl Builder<'_> {
             }
             (NodeKind::Let(name), [value, body]) => self.mask_of_let(member, *name, value, body),
             (NodeKind::At(_), [inner]) => self.mask_of(member, inner),
+            (NodeKind::Any, [cells]) => self.mask_of_flanking(member, cells),
             (NodeKind::Contains, [wanted, value]) if !wanted.mentions(member) => {
                 self.mask_of_contains(member, value, wanted)
             }

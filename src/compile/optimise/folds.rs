@@ -132,6 +132,9 @@ impl Builder<'_> {
         {
             return Some(self.fold_over_cells(whole, cells));
         }
+        if let Some(flanked) = self.rewrite_as_flanked(whole) {
+            return Some(flanked);
+        }
         self.filter_source(whole)
     }
 

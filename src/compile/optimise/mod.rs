@@ -21,6 +21,7 @@ mod builder;
 mod control;
 mod entries;
 mod filters;
+mod flanks;
 mod folds;
 mod lookahead;
 mod patterns;

@@ -198,6 +198,10 @@ instructions! {
     Slide { to: SetAddress, from: SetAddress, directions: SetAddress, range: WordAddress, seat: WordAddress }
     /// Finds the cells between two that are in line.
     Between { to: SetAddress, a: WordAddress, b: WordAddress }
+    /// Finds the cells between one and each of `ends`, where all that is between them is in `through`.
+    Flanked { to: SetAddress, from: WordAddress, ends: SetAddress, through: SetAddress }
+    /// Finds the cells from which `Flanked` would find any, on a board with no gaps.
+    Flanking { to: SetAddress, ends: SetAddress, through: SetAddress }
     /// Finds the pieces that stand on a set of cells.
     PiecesOn { to: SetAddress, cells: SetAddress }
     /// Finds the cell of the first piece on the cells of both sets, all of which are occupied.

@@ -3,6 +3,7 @@
 //! The tables are plain words, so that the code which builds them is compiled once. The
 //! interpreter reads them as sets that are `B` words wide, where `B` is the board's width.
 
+mod flanks;
 mod numbering;
 mod reach;
 mod shift;
@@ -199,7 +200,7 @@ impl Geometry {
 
         let has = |is_wanted: fn(&Op) -> bool| program.code.iter().any(is_wanted);
         let mut lines = Vec::new();
-        if has(|op| matches!(op, Op::Between { .. })) {
+        if has(|op| matches!(op, Op::Between { .. } | Op::Flanked { .. })) {
             lines = line_table(program);
         }
         let mut numberings = Vec::new();
@@ -210,7 +211,7 @@ impl Geometry {
             }
         }
         let mut steps = Vec::new();
-        if has(|op| matches!(op, Op::Slide { .. })) {
+        if has(|op| matches!(op, Op::Slide { .. } | Op::Flanking { .. })) {
             steps = cache.shifts(&board.tiling.steps(components.every(Sort::Direction)));
         }
 

@@ -223,6 +223,31 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
+    pub fn flanked(
+        &mut self,
+        to: SetAddress,
+        from: WordAddress,
+        ends: SetAddress,
+        through: SetAddress,
+    ) {
+        let flanked =
+            self.code
+                .geometry
+                .flanked(self.word(from), self.set(ends), self.set(through));
+        self.write_set(to, flanked);
+    }
+
+    #[inline(always)]
+    pub fn flanking(&mut self, to: SetAddress, ends: SetAddress, through: SetAddress) {
+        self.write_set(
+            to,
+            self.code
+                .geometry
+                .flanking(self.set(ends), self.set(through)),
+        );
+    }
+
+    #[inline(always)]
     pub fn pieces_on(&mut self, to: SetAddress, cells: SetAddress) {
         let mut pieces = BitSet::EMPTY;
         for cell in self.set(cells).members() {

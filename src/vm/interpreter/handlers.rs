@@ -136,6 +136,8 @@ handlers! { |widths|
     LineOf { to, cell, axis, seat } => line_of;
     Slide { to, from, directions, range, seat } => slide, widths.board();
     Between { to, a, b } => between, widths.board();
+    Flanked { to, from, ends, through } => flanked, widths.board();
+    Flanking { to, ends, through } => flanking, widths.board();
     PiecesOn { to, cells } => pieces_on, widths.wider(to, cells);
     FirstOn { to, cells, among } => first_on, widths.board();
     CellsOf { to, pieces, cells } => cells_of, widths.wider(to, pieces);
@@ -214,6 +216,8 @@ fn written_from_tables(op: Op) -> Option<SetAddress> {
         | Op::Attackers { to, .. }
         | Op::Line { to, .. }
         | Op::Slide { to, .. }
+        | Op::Flanked { to, .. }
+        | Op::Flanking { to, .. }
         | Op::Between { to, .. } => Some(to),
         _ => None,
     }
