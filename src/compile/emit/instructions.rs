@@ -171,6 +171,11 @@ impl Emitter<'_, '_> {
                 piece: operands.word(0),
                 cell: operands.word(1),
             },
+            NodeKind::TrialMake => Op::TrialMake {
+                to: to_word,
+                kind: operands.word(0),
+                owner: operands.word(1),
+            },
             NodeKind::TrialRemove => Op::TrialRemove {
                 piece: operands.word(0),
             },
@@ -192,6 +197,11 @@ impl Emitter<'_, '_> {
             },
             NodeKind::Hash => Op::HashWord {
                 word: operands.word(0),
+            },
+            NodeKind::PeekAtPosition => Op::PeekAtPosition {
+                to: to_word,
+                salt: operands.word(1),
+                turn: operands.word(2),
             },
             NodeKind::RecordPosition => Op::RecordPosition {
                 to: to_word,

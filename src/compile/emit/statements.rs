@@ -43,6 +43,9 @@ impl Emitter<'_, '_> {
                 cards: self.emit_set(source),
                 zone: self.emit_word(zone),
             }),
+            (NodeKind::TrialRemove, []) => Some(Op::TrialClear {
+                cells: self.emit_set(cells?),
+            }),
             (NodeKind::Routine(Routine::RemovePiece), []) => Some(Op::ClearCells {
                 cells: self.emit_set(cells?),
             }),

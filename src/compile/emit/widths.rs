@@ -119,7 +119,9 @@ impl<'l, 'a> WidthBounds<'l, 'a> {
                 [.., last],
             ) => self.of_node(last),
 
-            (NodeKind::PiecesOn | NodeKind::Routine(Routine::Make), _) => self.of_sort(Sort::Piece),
+            (NodeKind::PiecesOn | NodeKind::TrialMake | NodeKind::Routine(Routine::Make), _) => {
+                self.of_sort(Sort::Piece)
+            }
             (kind, _) if gives_cells(kind) => self.of_sort(Sort::Cell),
             _ => self.plan.widest,
         }

@@ -117,6 +117,11 @@ impl Effects {
                 is_costly: true,
                 ..effects
             },
+            // What is hashed is used up at once.
+            (NodeKind::PeekAtPosition, _) => Effects {
+                has_side_effects: effects.writes != 0,
+                ..effects
+            },
             // A fault in the first child is caught.
             (NodeKind::Catch, [_, otherwise]) => Effects {
                 may_fault: otherwise.effects.may_fault,
@@ -224,8 +229,10 @@ impl NodeKind {
             NodeKind::PutCard => Effects::writing(ZONES),
             NodeKind::PutOnCell | NodeKind::PutPiece => Effects::writing(BOARD | ZONES),
             NodeKind::TrialPut | NodeKind::TrialRemove => Effects::writing(BOARD),
+            NodeKind::TrialMake => Effects::writing(BOARD | IDENTITY),
             // Any aside may be played while a question waits.
             NodeKind::Ask(_) => Effects::writing(ALL),
+            NodeKind::PeekAtPosition => Effects::reading(BOARD | IDENTITY | ZONES | FLOW),
             NodeKind::RecordPosition => Effects {
                 reads: BOARD | ZONES | FLOW,
                 ..Effects::writing(FLOW)

@@ -158,6 +158,8 @@ pub enum NodeKind {
     PutPiece,
     /// `[piece, cell]` puts a piece on an empty cell, until the trial move is undone.
     TrialPut,
+    /// `[kind, owner]` gives a new piece, which is unmade when the trial move is undone.
+    TrialMake,
     /// `[piece]` takes a piece off the board, until the trial move is undone.
     TrialRemove,
     /// `[first_argument, set]` offers a move for each member of the set.
@@ -181,6 +183,9 @@ pub enum NodeKind {
     Hash,
     /// `[salt, turn]` remembers the position, and gives the number of times that it has stood.
     RecordPosition,
+    /// `[hashing, salt, turn]` runs steps that only hash values, and gives the number of times that
+    /// the position would have stood.
+    PeekAtPosition,
     /// `[]` stops whatever is running, and ends the round.
     Halt,
 }
@@ -235,6 +240,8 @@ impl NodeKind {
                 _,
             )
             | NodeKind::Ask(_)
+            | NodeKind::TrialMake
+            | NodeKind::PeekAtPosition
             | NodeKind::RecordPosition => Bank::Word,
 
             NodeKind::Set(_)

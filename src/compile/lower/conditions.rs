@@ -60,12 +60,13 @@ impl Conditions {
 
     /// Whether all the risky conditions hold. A fault in one counts only if no other fails.
     pub fn risky(&self, builder: &Builder) -> Node {
-        let Some((last, earlier)) = self.risky.split_last() else {
+        let risky = builder.merge_trials(&self.risky);
+        let Some((last, earlier)) = risky.split_last() else {
             return truth(true);
         };
         // Conditions that each start with a lookahead meet the same fault, in whatever order.
-        if self.risky.iter().all(faults_only_as_the_move_does) {
-            return builder.all(&self.risky);
+        if risky.iter().all(faults_only_as_the_move_does) {
+            return builder.all(&risky);
         }
 
         let mut all_hold = last.clone();

@@ -53,9 +53,19 @@ impl Lowerer<'_> {
 
     /// Counts the position for one `repeats`, and stores how often it has now stood.
     fn count_position_for(&mut self, index: usize) -> Node {
-        let (rule, terms) = &self.rules.repeats[index];
         let (times, salt) = self.plan.repeats[index];
+        let hashing = self.hash_position_for(index);
+        let turn = self.read(self.rules.core.turn, &[]);
+        let times_now = self
+            .builder
+            .op(NodeKind::RecordPosition, [&word(salt), &turn]);
+        self.builder
+            .sequence([hashing, self.builder.store(times, &times_now)])
+    }
 
+    /// Mixes in all that one `repeats` looks at, besides the pieces and the turn.
+    fn hash_position_for(&mut self, index: usize) -> Node {
+        let (rule, terms) = &self.rules.repeats[index];
         // Even a constant is mixed in, since another program that shares the history may not know
         // it for one.
         let mut steps = Vec::new();
@@ -69,12 +79,6 @@ impl Lowerer<'_> {
             steps.push(self.hash_variables());
             steps.push(self.hash_zones());
         }
-
-        let turn = self.read(self.rules.core.turn, &[]);
-        let times_now = self
-            .builder
-            .op(NodeKind::RecordPosition, [&word(salt), &turn]);
-        steps.push(self.builder.store(times, &times_now));
         self.builder.sequence(steps)
     }
 
@@ -127,7 +131,7 @@ impl Lowerer<'_> {
     /// is passed inside a further lookahead, and only the count is kept.
     ///
     /// ```text
-    /// times = lookahead { end the turn; count the position } then times
+    /// times = lookahead { end the turn } then how often the position would have stood
     /// ```
     pub fn count_lookahead_position(&mut self, value: &Term) -> Node {
         if self.rules.repeats.is_empty() {
@@ -135,12 +139,23 @@ impl Lowerer<'_> {
         }
         let mut steps = Vec::new();
         for index in repeats_read_by(self.rules, value) {
-            let (times, _) = self.plan.repeats[index];
+            let (times, salt) = self.plan.repeats[index];
             let end_turn = self.end_turn_in_lookahead();
-            let count = self.count_position_for(index);
-            let end_and_count = self.builder.sequence([end_turn, count]);
-            let lookahead = NodeKind::Lookahead { is_trial: false };
-            let times_then = Node::new(lookahead, vec![end_and_count, load(times)]);
+            let hashing = self.hash_position_for(index);
+            let turn = self.read(self.rules.core.turn, &[]);
+            let count = self
+                .builder
+                .op(NodeKind::PeekAtPosition, [&hashing, &word(salt), &turn]);
+
+            let (end_turn, count) = self.builder.sink_last_stores(&end_turn, &count);
+            let times_then = if end_turn.is_nothing() {
+                count
+            } else {
+                Node::new(
+                    NodeKind::Lookahead { is_trial: false },
+                    vec![end_turn, count],
+                )
+            };
             steps.push(self.builder.store(times, &times_then));
         }
         self.builder.sequence(steps)

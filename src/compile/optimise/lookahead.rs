@@ -1,25 +1,116 @@
 //! Cuts a lookahead down to the steps that its value depends on.
 //!
-//! If those steps only move pieces and change their kinds, they become a trial move: the machine
+//! If those steps only make, move and change pieces, they become a trial move: the machine
 //! takes it back piece by piece, and need not copy the state.
 
 use super::builder::Builder;
 use crate::compile::ir::{
-    BOARD, IDENTITY, Node, NodeKind, StateParts, ZONES, is_small, nothing, truth,
+    BOARD, IDENTITY, Node, NodeKind, StateParts, ZONES, is_small, load, nothing, truth, var,
 };
+use crate::model::{Item, Type};
 use crate::types::Fold;
-use crate::vm::Routine;
+use crate::vm::{Bank, Routine};
 
 impl Builder<'_> {
+    /// Takes the assignments off the end of a lookahead's steps, and names their values instead.
+    ///
+    /// (steps; x = v) then f(x)  =>  steps then let y = v in f(y)
+    pub fn sink_last_stores(&self, steps: &Node, value: &Node) -> (Node, Node) {
+        let mut earlier = match steps.kind {
+            NodeKind::Sequence => steps.children.clone(),
+            _ => vec![steps.clone()],
+        };
+        let mut value = value.clone();
+        while self.optimised
+            && !steps.effects.may_halt
+            && let Some(last) = earlier.last()
+            && let Some(sunk) = self.sink_store(last, &value)
+        {
+            value = sunk;
+            earlier.pop();
+        }
+        (self.sequence(earlier), value)
+    }
+
+    fn sink_store(&self, step: &Node, value: &Node) -> Option<Node> {
+        match (&step.kind, &step.children[..]) {
+            (NodeKind::At(_), [inner]) => self.sink_store(inner, value),
+            (&NodeKind::Store(slot), [stored])
+                if slot.bank == Bank::Word && stored.effects.is_pure() =>
+            {
+                let name = self.fresh(Type::NUMBER);
+                let renamed = self.replace(value, &[(load(slot), var(name))]);
+                // A function that the value calls would still read the variable itself.
+                let touched = renamed.effects.reads | renamed.effects.all_writes();
+                (touched & slot.parts == 0)
+                    .then(|| self.op(NodeKind::Let(name), [stored, &renamed]))
+            }
+            _ => None,
+        }
+    }
+
     /// The value that `steps` lead to, if a trial move is enough to work it out.
     pub fn trial_lookahead(&self, steps: &Node, value: &Node) -> Option<Node> {
+        let (steps, value) = self.sink_last_stores(steps, value);
         let mut needed = value.effects.reads | BOARD | IDENTITY;
-        let trial_move = self.cut_to_trial(steps, &mut needed)?;
+        let trial_move = self.cut_to_trial(&steps, &mut needed)?;
         if value.effects.has_side_effects {
             return None;
         }
         let kind = NodeKind::Lookahead { is_trial: true };
-        Some(Node::new(kind, vec![trial_move, value.clone()]))
+        Some(Node::new(kind, vec![trial_move, value]))
+    }
+
+    /// Conditions that must all hold, with one trial move for those that would make the same.
+    pub fn merge_trials(&self, conditions: &[Node]) -> Vec<Node> {
+        let mut merged: Vec<Node> = Vec::new();
+        for condition in conditions {
+            match merged
+                .last()
+                .and_then(|last| self.and_in_one_trial(last, condition))
+            {
+                Some(both) => {
+                    merged.pop();
+                    merged.push(both);
+                }
+                None => merged.push(condition.clone()),
+            }
+        }
+        merged
+    }
+
+    /// (steps then a) and (steps then b)  =>  steps then (a and b)
+    fn and_in_one_trial(&self, first: &Node, second: &Node) -> Option<Node> {
+        let (NodeKind::At(site), [_]) = (&first.kind, &first.children[..]) else {
+            return None;
+        };
+        let (steps, a) = self.as_trial(first)?;
+        let (other_steps, b) = self.as_trial(second)?;
+        // A fault in the first would not count if the second failed.
+        if steps != other_steps || a.effects.is_risky() {
+            return None;
+        }
+        let kind = NodeKind::Lookahead { is_trial: true };
+        let trial = Node::new(kind, vec![steps.clone(), self.and(&a, &b)]);
+        Some(Node::new(NodeKind::At(*site), vec![trial]))
+    }
+
+    /// A condition as the steps of a trial move, and what must hold after them.
+    pub fn as_trial<'n>(&self, condition: &'n Node) -> Option<(&'n Node, Node)> {
+        if let Some(negated) = condition.as_negation() {
+            let (steps, value) = self.as_trial(negated)?;
+            return Some((steps, self.not(&value)));
+        }
+        match (&condition.kind, &condition.children[..]) {
+            (NodeKind::Lookahead { is_trial: true }, [steps, value]) => {
+                Some((steps, value.clone()))
+            }
+            (NodeKind::At(_), [inner]) => {
+                let (steps, value) = self.as_trial(inner)?;
+                Some((steps, self.op(condition.kind.clone(), [&value])))
+            }
+            _ => None,
+        }
     }
 
     /// A trial move that asks only the first tests of a condition. Those settle most moves, and
@@ -89,12 +180,19 @@ impl Builder<'_> {
             *needed |= effects.reads;
         }
         let (operands, inner_steps) = step.children.split_at(operand_count(step));
+        let is_making = matches!((&step.kind, operands), (NodeKind::Let(_), [made]) if made.kind == NodeKind::Routine(Routine::Make));
         let mut cut_steps = Vec::with_capacity(inner_steps.len());
         for inner_step in inner_steps.iter().rev() {
             cut_steps.push(self.cut_to_trial(inner_step, needed)?);
         }
         cut_steps.reverse();
 
+        // let p = make(kind, owner) in steps  =>  let p = trial_make(kind, owner) in steps
+        if is_making {
+            let made = self.as_trial_step(&operands[0].kind, &operands[0].children, *needed)?;
+            *needed |= made.effects.reads;
+            return Some(self.make(step.kind.clone(), [vec![made], cut_steps].concat()));
+        }
         if operands
             .iter()
             .any(|operand| operand.effects.has_side_effects)
@@ -125,11 +223,21 @@ impl Builder<'_> {
             return Some(self.routine(Routine::TrialSetKind, [piece, new_kind]));
         }
         // A trial move does not keep the zones or the piles up to date.
-        if needed & ZONES != 0 || self.slots.piles.is_some() {
+        let has_zones_of_pieces = self
+            .components
+            .zones
+            .iter()
+            .any(|zone| zone.holds == Item::Piece);
+        if needed & ZONES != 0 && has_zones_of_pieces || self.slots.piles.is_some() {
             return None;
         }
 
         match (kind, operands) {
+            (NodeKind::Routine(Routine::Make), _)
+                if operands.iter().all(|it| !it.effects.has_side_effects) =>
+            {
+                Some(self.make(NodeKind::TrialMake, operands.to_vec()))
+            }
             // put(piece, cell)  =>  trial_put(piece, cell)
             (NodeKind::PutOnCell, [piece, cell]) => {
                 Some(self.op(NodeKind::TrialPut, [piece, cell]))

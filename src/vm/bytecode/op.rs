@@ -253,6 +253,10 @@ instructions! {
     TrialPut { piece: WordAddress, cell: WordAddress }
     /// Takes a piece off the board, until the trial move is undone.
     TrialRemove { piece: WordAddress }
+    /// Takes the pieces off some cells, until the trial move is undone.
+    TrialClear { cells: SetAddress }
+    /// Makes a piece, until the trial move is undone.
+    TrialMake { to: WordAddress, kind: WordAddress, owner: WordAddress }
     /// Undoes every trial step since the `BeginTrial` that wrote `since`.
     UndoTrial { since: WordAddress }
 
@@ -262,4 +266,6 @@ instructions! {
     HashSet { set: SetAddress }
     /// Remembers the position, and counts how often it has stood.
     RecordPosition { to: WordAddress, salt: WordAddress, turn: WordAddress }
+    /// Counts how often the position would have stood, and does not remember it.
+    PeekAtPosition { to: WordAddress, salt: WordAddress, turn: WordAddress }
 }

@@ -1,10 +1,8 @@
 //! The instructions that find cells, and that make and move pieces and cards.
 
-use super::control::is_full;
 use super::dispatch::{Cpu, Next};
 use crate::model::{BitSet, NONE, Word};
 use crate::vm::bytecode::{Label, SetAddress, TableIndex, WordAddress};
-use crate::vm::memory::Undo;
 
 impl<const W: usize> Cpu<'_, W> {
     #[inline(always)]
@@ -313,7 +311,7 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
-    fn can_make_quickly(&self, kind: Word, owner: Word) -> bool {
+    pub fn can_make_quickly(&self, kind: Word, owner: Word) -> bool {
         kind != NONE && owner > NONE && self.memory.has_fresh_piece(&self.code.program)
     }
 
@@ -364,55 +362,5 @@ impl<const W: usize> Cpu<'_, W> {
     pub fn put_piece(&mut self, piece: WordAddress, zone: WordAddress) {
         self.memory
             .put_piece::<W>(self.word(piece), self.word(zone));
-    }
-
-    #[inline(always)]
-    pub fn begin_trial(&mut self, to: WordAddress) {
-        self.write_word(to, self.memory.undo_log.len() as Word);
-    }
-
-    #[inline(always)]
-    pub fn trial_put(&mut self, piece: WordAddress, cell: WordAddress) -> Next {
-        let piece = self.word(piece);
-        let from = self.memory.cell_of(piece);
-        let to = self.word(cell);
-        if from == NONE || !self.memory.is_empty_cell::<W>(to) || is_full(&self.memory.undo_log) {
-            return Next::SlowPath;
-        }
-        self.memory.undo_log.push(Undo::Move { piece, cell: from });
-        self.memory.relocate::<W>(piece, from, to);
-        Next::Step
-    }
-
-    #[inline(always)]
-    pub fn trial_remove(&mut self, piece: WordAddress) -> Next {
-        let piece = self.word(piece);
-        let cell = self.memory.cell_of(piece);
-        if cell == NONE {
-            return Next::Step;
-        }
-        if is_full(&self.memory.undo_log) {
-            return Next::SlowPath;
-        }
-        self.memory.undo_log.push(Undo::Move { piece, cell });
-        self.memory.relocate::<W>(piece, cell, NONE);
-        Next::Step
-    }
-
-    #[inline(always)]
-    pub fn undo_trial(&mut self, since: WordAddress) -> Next {
-        // Most trial moves are one piece's step from cell to cell.
-        let Some(&[Undo::Move { piece, cell }]) =
-            self.memory.undo_log.get(self.word(since) as usize..)
-        else {
-            return Next::SlowPath;
-        };
-        let now = self.memory.cell_of(piece);
-        if cell == NONE || now == NONE {
-            return Next::SlowPath;
-        }
-        self.memory.undo_log.pop();
-        self.memory.relocate::<W>(piece, now, cell);
-        Next::Step
     }
 }

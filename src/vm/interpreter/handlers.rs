@@ -162,11 +162,14 @@ handlers! { |widths|
     BeginTrial { to } => begin_trial;
     TrialPut { piece, cell } => trial_put, widths.board();
     TrialRemove { piece } => trial_remove, widths.board();
+    TrialClear { cells } => trial_clear, widths.board();
+    TrialMake { to, kind, owner } => trial_make;
     UndoTrial { since } => undo_trial, widths.board();
 
     HashWord { word } => hash_word;
     HashSet { set } => hash_set, widths.of(set);
     RecordPosition { to, salt, turn } => record_position;
+    PeekAtPosition { to, salt, turn } => peek_at_position;
 }
 
 #[derive(Clone, Copy)]

@@ -16,6 +16,7 @@ mod selections;
 mod sets;
 mod slow_path;
 mod texts;
+mod trials;
 mod words;
 
 pub use dispatch::{Code, Interruption};

@@ -31,9 +31,11 @@ pub fn slow_path<const W: usize>(
         Op::TrialPut { piece, cell } => {
             Next::from(cpu.memory.trial_put(cpu.word(piece), cpu.word(cell)))
         }
-        Op::UndoTrial { since } => {
-            cpu.memory.undo_trial::<W>(cpu.word(since) as usize);
-            Next::Step
+        Op::TrialMake { to, kind, owner } => {
+            let made = cpu
+                .memory
+                .trial_make(&code.program, cpu.word(kind), cpu.word(owner));
+            Next::from(made.map(|piece| cpu.write_word(to, piece)))
         }
         Op::PutOnCell { piece, cell } => {
             Next::from(cpu.memory.put_on_cell(cpu.word(piece), cpu.word(cell)))

@@ -187,15 +187,31 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
-    pub fn add_to_history(&mut self, to: WordAddress, salt: WordAddress, turn: WordAddress) {
+    pub fn peek_at_position(&mut self, to: WordAddress, salt: WordAddress, turn: WordAddress) {
+        let length = self.word(self.memory.layout.history_length);
+        let hash = self.take_position_hash(salt, turn);
+        self.write_word(
+            to,
+            1 + self.memory.history.times_among_first(length as usize, hash),
+        );
+    }
+
+    /// The hash of the position, with all that has been added since it was last taken.
+    #[inline(always)]
+    fn take_position_hash(&mut self, salt: WordAddress, turn: WordAddress) -> u64 {
         let layout = self.memory.layout;
         // Positions count as the same only within one round, for one `repeats`, on one seat's turn.
         let round = self.word(layout.round) as u64;
         let occasion = round << 40 ^ (self.word(salt) as u64) << 8 ^ self.word(turn) as u64;
         let named_values = mem::take(&mut self.memory.position_hash);
         let placement = self.memory.sets.read::<1>(layout.hash).0[0];
-        let hash = mix(named_values, occasion).wrapping_add(placement);
+        mix(named_values, occasion).wrapping_add(placement)
+    }
 
+    #[inline(always)]
+    pub fn add_to_history(&mut self, to: WordAddress, salt: WordAddress, turn: WordAddress) {
+        let layout = self.memory.layout;
+        let hash = self.take_position_hash(salt, turn);
         let times = self.memory.history.record(hash);
         self.write_word(to, times);
         self.write_word(

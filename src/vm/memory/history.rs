@@ -61,7 +61,7 @@ impl History {
     /// Adds a position, and counts how often it has stood.
     #[inline(always)]
     pub fn record(&mut self, hash: u64) -> i32 {
-        let times = 1 + self.times_before(hash);
+        let times = 1 + self.times_among_first(self.positions.len(), hash);
         self.positions.push(PastPosition {
             hash,
             earlier: self.newest[bucket(hash)],
@@ -71,11 +71,12 @@ impl History {
         times
     }
 
+    /// How often a position has stood among the first `length`.
     #[inline(always)]
-    fn times_before(&self, hash: u64) -> i32 {
+    pub fn times_among_first(&self, length: usize, hash: u64) -> i32 {
         let mut number = self.newest[bucket(hash)];
         while let Some(position) = self.positions.get((number as usize).wrapping_sub(1)) {
-            if position.hash == hash {
+            if position.hash == hash && number as usize <= length {
                 return position.times;
             }
             number = position.earlier;

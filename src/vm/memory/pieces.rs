@@ -184,6 +184,7 @@ impl Memory {
     }
 
     /// The set that answers for an absent value never gains a piece.
+    #[inline(always)]
     fn replace_feature(&mut self, piece: Word, feature: PieceFeature, value: Word) {
         let holders = feature.holders.at(self.words[feature.values.at(piece)]);
         self.sets.plane_of::<ANY_WIDTH>(piece)[holders.index()] &= !Bits::bit(piece);
@@ -240,8 +241,7 @@ impl Memory {
         };
         let mut piece = self.words[self.layout.made];
         if !self.has_fresh_piece(program) {
-            let is_removed = |&old: &Word| self.is_nowhere(old) && self.place_of(old) == NONE;
-            piece = (0..piece).find(is_removed).ok_or(FaultKind::NoRoom)?;
+            piece = self.removed_piece().ok_or(FaultKind::NoRoom)?;
         }
         self.renew_piece(program, piece, kind, owner)?;
         Ok(piece)
@@ -263,9 +263,29 @@ impl Memory {
             self.words[self.layout.made] += 1;
         }
         self.use_piece(piece);
+        self.give_features(piece, kind, owner);
+        Ok(())
+    }
+
+    /// The first piece that has been made, and is nowhere.
+    pub(super) fn removed_piece(&self) -> Option<Word> {
+        let mut made = 0..self.words[self.layout.made];
+        made.find(|&piece| self.is_nowhere(piece) && self.place_of(piece) == NONE)
+    }
+
+    /// Gives a kind and an owner to a piece that is nowhere.
+    #[inline(always)]
+    pub(super) fn give_features(&mut self, piece: Word, kind: Word, owner: Word) {
         self.replace_feature(piece, self.kind_feature(), kind);
         self.replace_feature(piece, self.owner_feature(), owner);
-        Ok(())
+    }
+
+    /// Takes back the making of a fresh piece, which is nowhere.
+    #[inline(always)]
+    pub(super) fn unmake_newest_piece(&mut self) {
+        let piece = self.words[self.layout.made] - 1;
+        self.words[self.layout.made] = piece;
+        self.give_features(piece, NONE, NONE);
     }
 
     pub(super) fn place_starting_pieces(&mut self, program: &Program) -> Result<(), FaultKind> {
