@@ -7,7 +7,7 @@ use super::bounded_moves::Listing;
 use super::bytecode::{Label, MoveArguments, OfferSite};
 use super::engine::{Engine, Status};
 use super::fault::{Fault, FaultKind, RunResult};
-use super::memory::{CandidateMove, Rng};
+use super::memory::{ANY_WIDTH, CandidateMove, Offer, Rng};
 use crate::model::{ActionId, NONE, Word, limits};
 
 const NO_ARGUMENTS: MoveArguments = [NONE; limits::ACTION_PARAMETERS];
@@ -171,10 +171,29 @@ impl Engine {
         *site
     }
 
+    /// Whether the moves of a site that start with some argument may fail their check.
+    #[inline(always)]
+    fn needs_check(&self, site: &OfferSite, first: Word) -> bool {
+        let is_pinned = |pinned| self.memory.sets.contains::<ANY_WIDTH>(pinned, first);
+        site.is_checked && site.pinned.is_none_or(is_pinned)
+    }
+
+    /// Whether any candidate of an offer may fail its check.
+    #[inline(always)]
+    fn any_needs_check(&self, offer: &Offer) -> bool {
+        let site = &self.program.offers[offer.site.index()];
+        match site.pinned {
+            // Each move of a shift starts from a cell of its own.
+            Some(pinned) if site.shift.is_some() => !self.memory.sets.is_empty(pinned),
+            _ => self.needs_check(site, offer.first),
+        }
+    }
+
     /// Whether the candidate in the argument registers is legal.
     #[inline(always)]
     fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
-        if !site.is_checked {
+        let from = self.memory.arguments()[0];
+        if !self.needs_check(&site, from) {
             return Ok(true);
         }
         let Some(check) = self.program.actions[site.action.index()].check else {
@@ -209,7 +228,7 @@ impl Engine {
         let mut count = 0;
         for offer in 0..self.memory.offers.all().len() {
             let candidates = self.memory.offers.all()[offer];
-            if !self.program.offers[candidates.site.index()].is_checked {
+            if !self.any_needs_check(&candidates) {
                 count += candidates.len();
                 continue;
             }

@@ -134,6 +134,11 @@ impl Emitter<'_, '_> {
                 cell: operands.word(0),
                 among: operands.set(1),
             },
+            NodeKind::Pinned => Op::Pinned {
+                to: to_set,
+                cell: operands.word(0),
+                among: operands.set(1),
+            },
             NodeKind::Flanked => Op::Flanked {
                 to: to_set,
                 from: operands.word(0),
@@ -236,6 +241,7 @@ impl Emitter<'_, '_> {
             | NodeKind::Catch
             | NodeKind::Once
             | NodeKind::Call { .. }
+            | NodeKind::NotePinned(_)
             | NodeKind::Offer { .. }
             | NodeKind::OfferShift(..)
             | NodeKind::OfferReach(..) => return None,

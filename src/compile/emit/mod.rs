@@ -35,8 +35,8 @@ use std::collections::HashMap;
 
 use super::ir::{NodeKind, Var};
 use super::lower::{FunctionId, Lowerer, ReachableFunction};
-use crate::model::Problem;
-use crate::vm::{Label, Op, Program, TableIndex};
+use crate::model::{ActionId, Problem};
+use crate::vm::{Label, Op, Program, SetAddress, TableIndex};
 use calls::ArgumentCopy;
 use dirty_flags::DirtyFlagTable;
 use registers::{RegisterSharing, Registers};
@@ -70,6 +70,7 @@ struct Emitter<'l, 'a> {
     parameter_registers: HashMap<Var, u16>,
     argument_copies: Vec<ArgumentCopy>,
     dirty_flags: DirtyFlagTable,
+    pinned_cells: HashMap<ActionId, SetAddress>,
     /// A node for which no code could be emitted, which is a bug in an earlier stage.
     malformed_node: Option<NodeKind>,
 }
@@ -136,6 +137,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
             parameter_registers: HashMap::new(),
             argument_copies: Vec::new(),
             dirty_flags: DirtyFlagTable::default(),
+            pinned_cells: HashMap::new(),
             malformed_node: None,
         }
     }

@@ -126,6 +126,10 @@ impl Emitter<'_, '_> {
             (&NodeKind::Offer { of, slot, more }, [first, members]) => {
                 self.emit_offer(of, slot, more, first, members)
             }
+            (NodeKind::NotePinned(action), [cells]) => {
+                let pinned = self.pinned_cells_of(*action);
+                self.emit_into(cells, pinned.0);
+            }
             (NodeKind::OfferShift(offered, leap), [cells, seat]) => {
                 self.emit_offer_shift(*offered, *leap, cells, seat)
             }

@@ -2,8 +2,8 @@
 
 use super::{Emitter, intern};
 use crate::compile::ir::{Node, Offered};
-use crate::model::Offset;
-use crate::vm::{OfferSite, Op, Pattern};
+use crate::model::{ActionId, Offset};
+use crate::vm::{OfferSite, Op, Pattern, SetAddress};
 
 /// In a move from one cell to another, the index of the argument that says where to.
 const TARGET_ARGUMENT: usize = 1;
@@ -24,13 +24,14 @@ impl Emitter<'_, '_> {
         if more {
             self.push(Op::OfferMore {});
         }
-        let site = OfferSite {
-            action: offered.action,
+        let mut site = OfferSite {
             slot,
             more,
-            shift: None,
-            is_checked: offered.is_checked,
+            ..self.site_of_targets(offered)
         };
+        if more || slot != TARGET_ARGUMENT {
+            site.pinned = None;
+        }
         let offer = intern(&mut self.program.offers, site);
         self.push(Op::Offer {
             offer,
@@ -52,7 +53,7 @@ impl Emitter<'_, '_> {
         let seat_address = self.emit_word(seat);
         let site = OfferSite {
             shift: Some(shift),
-            ..site_of_targets(offered)
+            ..self.site_of_targets(offered)
         };
         let offer = intern(&mut self.program.offers, site);
 
@@ -95,7 +96,8 @@ impl Emitter<'_, '_> {
         let seat = self.emit_word(seat);
         let mask = self.emit_set(mask);
         let pattern = intern(&mut self.program.patterns, pattern.clone());
-        let offer = intern(&mut self.program.offers, site_of_targets(offered));
+        let site = self.site_of_targets(offered);
+        let offer = intern(&mut self.program.offers, site);
         self.push(Op::OfferReach {
             offer,
             from,
@@ -105,15 +107,25 @@ impl Emitter<'_, '_> {
             mask,
         });
     }
-}
 
-/// The site for moves from one cell to another, where the offered set holds the cells moved to.
-fn site_of_targets(offered: Offered) -> OfferSite {
-    OfferSite {
-        action: offered.action,
-        slot: TARGET_ARGUMENT,
-        more: false,
-        shift: None,
-        is_checked: offered.is_checked,
+    /// The site for moves from one cell to another, where the offered set holds the cells moved to.
+    fn site_of_targets(&mut self, offered: Offered) -> OfferSite {
+        let action = offered.action;
+        OfferSite {
+            action,
+            slot: TARGET_ARGUMENT,
+            more: false,
+            shift: None,
+            is_checked: offered.is_checked,
+            pinned: offered
+                .fails_only_if_pinned
+                .then(|| self.pinned_cells_of(action)),
+        }
+    }
+
+    /// Where the machine finds the cells from which an action's moves must be checked.
+    pub fn pinned_cells_of(&mut self, action: ActionId) -> SetAddress {
+        let entry = self.pinned_cells.entry(action);
+        *entry.or_insert_with(|| self.registers.reserve_for_cells())
     }
 }

@@ -138,6 +138,7 @@ fn gives_cells(kind: &NodeKind) -> bool {
         NodeKind::Reach(_)
             | NodeKind::Shift(_)
             | NodeKind::Attackers
+            | NodeKind::Pinned
             | NodeKind::Flanked
             | NodeKind::Flanking
             | NodeKind::CellsOf

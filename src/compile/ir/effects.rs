@@ -209,9 +209,11 @@ impl NodeKind {
             NodeKind::Reach(pattern) if pattern.iter().all(|&(_, range)| range == 1) => {
                 Effects::NONE
             }
-            NodeKind::Reach(_) | NodeKind::Attackers | NodeKind::PiecesOn | NodeKind::CellsOf => {
-                Effects::reading(BOARD)
-            }
+            NodeKind::Reach(_)
+            | NodeKind::Attackers
+            | NodeKind::Pinned
+            | NodeKind::PiecesOn
+            | NodeKind::CellsOf => Effects::reading(BOARD),
 
             NodeKind::Add | NodeKind::Subtract => {
                 Effects::faulting_if(may_overflow(self, children))
@@ -240,6 +242,7 @@ impl NodeKind {
 
             NodeKind::While
             | NodeKind::Hash
+            | NodeKind::NotePinned(_)
             | NodeKind::MarkDirty(_)
             | NodeKind::Note
             | NodeKind::Offer { .. }

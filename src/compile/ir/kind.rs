@@ -34,6 +34,8 @@ pub struct Offered {
     pub action: ActionId,
     /// Whether each move must still pass the action's check.
     pub is_checked: bool,
+    /// Whether only the moves of pinned pieces, and those with further arguments, can fail it.
+    pub fails_only_if_pinned: bool,
 }
 
 /// What a node does. The children are listed in order, in brackets.
@@ -100,6 +102,9 @@ pub enum NodeKind {
     Shift(Offset),
     /// `[cell, among]` gives the cells of `among` whose piece attacks `cell` by a fixed pattern.
     Attackers,
+    /// `[cell, among]` gives the cells whose pieces alone keep one of `among` from attacking `cell`,
+    /// and every cell if it is attacked already.
+    Pinned,
     /// `[cell, ends, through]` gives the cells between `cell` and each of `ends`, where all that is
     /// between them is in `through`.
     Flanked,
@@ -175,6 +180,9 @@ pub enum NodeKind {
     /// `[cells, seat, mask]` offers a move from each cell to each cell of `mask` that the pattern
     /// reaches, in the seat's view.
     OfferReach(Offered, Rc<Pattern>),
+    /// `[cells]` says from which cells an action's moves must be checked, where their offers leave
+    /// that open.
+    NotePinned(ActionId),
     /// `[]` sets the dirty flags, so that their tests are made again.
     MarkDirty(DirtyFlags),
     /// `[index]` tells the host that one of the program's notes has happened.
@@ -256,6 +264,7 @@ impl NodeKind {
             | NodeKind::Flanked
             | NodeKind::Flanking
             | NodeKind::Attackers
+            | NodeKind::Pinned
             | NodeKind::PiecesOn
             | NodeKind::CellsOf
             | NodeKind::Having { .. }
@@ -272,6 +281,7 @@ impl NodeKind {
             | NodeKind::Offer { .. }
             | NodeKind::OfferShift(..)
             | NodeKind::OfferReach(..)
+            | NodeKind::NotePinned(_)
             | NodeKind::MarkDirty(_)
             | NodeKind::Note
             | NodeKind::Hash

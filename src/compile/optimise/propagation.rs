@@ -7,7 +7,7 @@
 
 use super::Builder;
 use super::substitution::are_same_nodes;
-use crate::compile::ir::{Node, NodeKind, StateParts, Var, load, nothing, truth};
+use crate::compile::ir::{Node, NodeKind, StateParts, Var, load, nothing, truth, var};
 
 /// Every node is looked for among the facts, so only this many are kept.
 const MOST_FACTS: usize = 24;
@@ -133,6 +133,15 @@ impl Builder<'_> {
         if value.is_constant() {
             body = self.substitute(&body, name, &value);
             return self.propagate(&body, known);
+        }
+
+        // What is known of the piece on a cell stays known by its name, though it then moves.
+        if value.index_into(self.slots.occupant).is_some() {
+            for (fact, constant) in known.0.clone() {
+                if fact.children.first() == Some(&value) && matches!(fact.kind, NodeKind::Load(_)) {
+                    known.add(self.op(fact.kind.clone(), [&var(name)]), constant);
+                }
+            }
         }
         body = self.propagate(&body, known);
         known.forget_users_of(name);

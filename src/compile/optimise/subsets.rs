@@ -56,6 +56,11 @@ impl Builder<'_> {
         }
     }
 
+    /// The player who is known to own every piece on some cells.
+    pub fn owner_of_cells<'n>(&self, cells: &'n Node) -> Option<&'n Node> {
+        index_of_superset(cells, self.slots.owner_cells)
+    }
+
     /// What is known of the piece on `cell`, which is one of `cells`, as changes for `replace`.
     pub fn facts_about(&self, cell: Var, cells: &Node) -> Vec<(Node, Node)> {
         let slots = self.slots;

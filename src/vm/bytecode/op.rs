@@ -188,6 +188,9 @@ instructions! {
     ShiftTwice { to: SetAddress, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress }
     /// Finds those of the cells `among` whose piece attacks `cell` by a fixed pattern.
     Attackers { to: SetAddress, cell: WordAddress, among: SetAddress }
+    /// Finds the cells that hold all that stands between `cell` and one of its attackers `among`. If
+    /// nothing does, it gives every cell.
+    Pinned { to: SetAddress, cell: WordAddress, among: SetAddress }
     /// Counts a King's steps from one cell to another.
     Distance { to: WordAddress, a: WordAddress, b: WordAddress }
     /// Finds the cells of a numbered column or row, as a seat sees it.

@@ -101,6 +101,8 @@ pub struct OfferSite {
     pub shift: Option<TableIndex>,
     /// Whether its moves must still pass the action's check.
     pub is_checked: bool,
+    /// The cells of the pinned pieces, if a move from any other cell is sure to pass.
+    pub pinned: Option<SetAddress>,
 }
 
 /// The registers from which an `Ask` takes its question.

@@ -291,6 +291,26 @@ impl Geometry {
         false
     }
 
+    /// The cell of any one piece that keeps the piece on `from` from attacking `target`. If it
+    /// attacks already, that is every cell.
+    #[inline(always)]
+    pub fn pinned_by<const B: usize>(
+        &self,
+        memory: &Memory,
+        from: Word,
+        target: Word,
+    ) -> BitSet<B> {
+        let kind = memory.kind_of(memory.occupant(from));
+        let occupied = memory.sets.read::<B>(memory.layout.occupied);
+        let mut pinned = BitSet::EMPTY;
+        for attack in self.attacks.get(kind as usize).into_iter().flatten() {
+            if memory.sets.contains::<B>(attack.owner_cells, from) {
+                pinned = pinned.union(attack.reversed.sole_blockers(target, from, occupied));
+            }
+        }
+        pinned
+    }
+
     /// The cells between two that are in line. There are none if either is absent.
     #[inline(always)]
     pub fn between<const B: usize>(&self, a: Word, b: Word) -> BitSet<B> {

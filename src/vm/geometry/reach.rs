@@ -6,6 +6,7 @@ use super::shift::{Shift, Surroundings};
 use super::table::{TableBuilder, row};
 use crate::model::{BitSet, Board, Cell, Word};
 use crate::vm::bytecode::{Pattern, Program};
+use std::hint::select_unpredictable;
 
 /// With more shifts than this, moving a whole set is no quicker than visiting its members.
 const MOST_SHIFTS: usize = 12;
@@ -105,6 +106,40 @@ impl Reach {
             }
         }
         reached
+    }
+
+    /// Each cell that alone blocks a way from `cell` to `goal`, or every cell if some way is open.
+    #[inline(always)]
+    pub fn sole_blockers<const B: usize>(
+        &self,
+        cell: Word,
+        goal: Word,
+        occupied: BitSet<B>,
+    ) -> BitSet<B> {
+        let goal = BitSet::EMPTY.with(goal);
+        let in_the_way = occupied.difference(goal);
+        let blockers_on = |way: BitSet<B>| {
+            let blockers = way.intersection(in_the_way);
+            let leads_there = !way.intersection(goal).is_empty();
+            let matters = leads_there & blockers.without_lowest().is_empty();
+            let found = select_unpredictable(blockers.is_empty(), BitSet::FULL, blockers);
+            select_unpredictable(matters, found, BitSet::EMPTY)
+        };
+
+        let (leaps, _) = self.leaps.as_chunks::<B>();
+        let landings = leaps.get(row(cell)).map_or(BitSet::EMPTY, |&it| BitSet(it));
+        let mut found = blockers_on(landings.intersection(goal));
+        for bundle in &self.bundles {
+            let (rays, _) = bundle.as_chunks::<B>();
+            let (rows, _) = rays.as_chunks::<RAYS_IN_A_BUNDLE>();
+            if let Some(&[rising_a, rising_b, falling_a, falling_b]) = rows.get(row(cell)) {
+                found = found.union(blockers_on(BitSet(rising_a).up_to(goal)));
+                found = found.union(blockers_on(BitSet(rising_b).up_to(goal)));
+                found = found.union(blockers_on(BitSet(falling_a).down_to(goal)));
+                found = found.union(blockers_on(BitSet(falling_b).down_to(goal)));
+            }
+        }
+        found
     }
 
     /// The cells reached from any of a set.

@@ -151,6 +151,19 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
+    pub fn pinned(&mut self, to: SetAddress, cell: WordAddress, among: SetAddress) {
+        let geometry = &self.code.geometry;
+        let target = self.word(cell);
+        let possible = geometry.possible_attackers(self.memory, target);
+
+        let mut pinned = BitSet::EMPTY;
+        for from in possible.intersection(self.set(among)).members() {
+            pinned = pinned.union(geometry.pinned_by(self.memory, from, target));
+        }
+        self.write_set(to, pinned);
+    }
+
+    #[inline(always)]
     pub fn distance(&mut self, to: WordAddress, a: WordAddress, b: WordAddress) {
         self.write_word(to, self.code.geometry.distance(self.word(a), self.word(b)));
     }

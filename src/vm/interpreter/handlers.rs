@@ -131,6 +131,7 @@ handlers! { |widths|
     Shift { to, from, shift, seat, mask } => shift, widths.board();
     ShiftTwice { to, from, shift, seat, mask } => shift_twice, widths.board();
     Attackers { to, cell, among } => attackers, widths.board();
+    Pinned { to, cell, among } => pinned, widths.board();
     Distance { to, a, b } => distance;
     Line { to, number, axis, seat } => line, widths.board();
     LineOf { to, cell, axis, seat } => line_of;
@@ -217,6 +218,7 @@ fn written_from_tables(op: Op) -> Option<SetAddress> {
         | Op::Flood { to, .. }
         | Op::RunEnds { to, .. }
         | Op::Attackers { to, .. }
+        | Op::Pinned { to, .. }
         | Op::Line { to, .. }
         | Op::Slide { to, .. }
         | Op::Flanked { to, .. }

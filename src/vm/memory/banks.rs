@@ -131,6 +131,12 @@ impl SetBank {
         }
     }
 
+    /// Whether a set of any width has no member.
+    #[inline(always)]
+    pub fn is_empty(&self, address: SetAddress) -> bool {
+        (0..self.plane_count).all(|index| self.plane(index)[address.index()] == 0)
+    }
+
     /// How many members a set of any width has.
     pub fn count(&self, address: SetAddress) -> u32 {
         let mut count = 0;

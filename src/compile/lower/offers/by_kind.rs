@@ -25,13 +25,17 @@ impl Offering<'_, '_> {
         let builder = self.builder;
         let mut unconditional = Vec::new();
         let mut conditional = Vec::new();
+        let mut pinned = None;
         for (kind, moves) in self.split_by_kind()? {
-            let code = moves.offer_one_kind(kind);
+            let code = moves.offer_one_kind(kind, &mut pinned);
             if code.kind == NodeKind::If {
                 conditional.push(code);
             } else {
                 unconditional.push(code);
             }
+        }
+        if let Some(pinned) = pinned {
+            unconditional.push(builder.op(NodeKind::NotePinned(self.offered().action), [&pinned]));
         }
         // What always runs comes first, so that the rest can use what it has worked out.
         Some(builder.sequence(unconditional.into_iter().chain(conditional)))
@@ -112,12 +116,15 @@ impl Offering<'_, '_> {
     ///     if any rare condition holds { offer every way } else { offer the usual ways in bulk }
     /// }
     /// ```
-    fn offer_one_kind(&self, kind: KindId) -> Node {
+    fn offer_one_kind(&self, kind: KindId, pinned: &mut Option<Node>) -> Node {
         let builder = self.builder;
         let mut rare_conditions = Vec::new();
         let usual_targets = without_rare_ways(builder, &self.picks[TO].range, &mut rare_conditions);
-        let Some(usual) = self.offer_usual_ways(kind, usual_targets, &rare_conditions) else {
-            let code = self.in_bulk_or_by_pick(kind);
+        let Some(usual) = self.offer_usual_ways(kind, usual_targets, &rare_conditions, pinned)
+        else {
+            let code = self
+                .spared_by_pins(kind, &[], pinned)
+                .in_bulk_or_by_pick(kind);
             return self.skipped_without_pieces(&code, &code);
         };
 
@@ -134,6 +141,7 @@ impl Offering<'_, '_> {
         kind: KindId,
         usual_targets: Node,
         rare_conditions: &[Node],
+        pinned: &mut Option<Node>,
     ) -> Option<Node> {
         if rare_conditions.is_empty() {
             return None;
@@ -145,7 +153,9 @@ impl Offering<'_, '_> {
         let mut usual = self.clone();
         usual.picks[TO].range = usual_targets;
         usual.check = self.check_given(&none_holds);
-        usual.in_bulk(kind)
+        usual
+            .spared_by_pins(kind, rare_conditions, pinned)
+            .in_bulk(kind)
     }
 
     /// The moves for when some rare condition holds. If there is only one, it is known to hold,

@@ -11,6 +11,8 @@ mod by_kind;
 mod exact;
 mod hoisting;
 mod offering;
+mod pins;
+mod plain_moves;
 
 use super::conditions::Conditions;
 use super::legality::{Pick, picked_values};

@@ -19,6 +19,8 @@ pub struct Offering<'b, 'a> {
     test: Node,
     /// What an offered move must pass once it has been drawn.
     pub check: Node,
+    /// Whether only a pinned piece can fail the check, by a move with no further arguments.
+    pub fails_only_if_pinned: bool,
 }
 
 impl<'b, 'a> Offering<'b, 'a> {
@@ -35,6 +37,7 @@ impl<'b, 'a> Offering<'b, 'a> {
             picks,
             test: truth(true),
             check,
+            fails_only_if_pinned: false,
         }
     }
 
@@ -51,6 +54,7 @@ impl<'b, 'a> Offering<'b, 'a> {
             picks,
             test,
             check: truth(true),
+            fails_only_if_pinned: false,
         }
     }
 
@@ -59,6 +63,7 @@ impl<'b, 'a> Offering<'b, 'a> {
         Offered {
             action: self.action,
             is_checked: self.check.word() != Some(1),
+            fails_only_if_pinned: self.fails_only_if_pinned,
         }
     }
 
