@@ -2,7 +2,6 @@
 
 use crate::model::{BitSet, NONE, RunningCounts, Word, limits};
 use crate::vm::bytecode::{MoveArguments, TableIndex};
-use std::hint::select_unpredictable;
 
 /// Enough for most games never to grow the list.
 const FIRST_CAPACITY: usize = 256;
@@ -106,13 +105,13 @@ impl Offers {
         for (first, set) in sets {
             debug_assert!(length + W <= offers.len() && W * 64 <= limits::MEMBERS);
             for index in 0..W {
-                // Whether a word is empty is hard to predict, so it is written anyway, and overwritten.
+                // An empty word is kept, so that where the next goes need not wait for this one.
                 if let Some(offer) = offers.get_mut(length) {
                     offer.members = BitSet([set.0[index]]);
                     offer.first = first;
                     offer.site = site;
                     offer.base = 64 * index as u16;
-                    length += usize::from(set.0[index] != 0);
+                    length += 1;
                 }
             }
         }
@@ -139,16 +138,11 @@ impl Offers {
     /// The candidate that has so many before it, which must be fewer than there are.
     #[inline(always)]
     pub fn find(&self, earlier: u32) -> CandidateMove {
-        // A binary search takes no branch that depends on the draw.
-        let mut index = 0;
-        let mut left = self.length;
-        while left > 1 {
-            let half = left / 2;
-            let is_later = self.offers[index + half - 1].end <= earlier;
-            index = select_unpredictable(is_later, index + half, index);
-            left -= half;
-        }
-
+        let index = self
+            .all()
+            .iter()
+            .take_while(|offer| offer.end <= earlier)
+            .count();
         let offer = &self.offers[index];
         let start = offer.end - offer.counts.total();
         let bit = offer.counts.select(offer.members.0[0], earlier - start);

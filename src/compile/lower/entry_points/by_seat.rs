@@ -1,4 +1,4 @@
-//! Gives each seat its own copy of the code that offers, checks and plays its moves.
+//! Gives each of two seats its own copy of the code that offers, checks and plays its moves.
 //!
 //! In a seat's copy, `turn` and `me` are constants. So are that seat's pieces' directions, its
 //! zones, its enemies and the player after it, none of which then has to be looked up.
@@ -11,13 +11,19 @@ use crate::compile::optimise::KnownValues;
 use crate::model::Word;
 use crate::types::Role;
 
+/// With more seats, the processor guesses wrongly which copy is next, and that costs more than the
+/// copies save.
+const MOST_SEATS: usize = 2;
 /// The most nodes that all the copies may have. Making them must not hold up a game's loading.
 const MOST_NODES_FOR_SEATS: usize = 40_000;
 
 impl Lowerer<'_> {
     /// Specialises the entry points that every move runs, in a program that is to play many games.
     pub(super) fn specialise_by_seat(&mut self, entries: &mut [LoweredEntry]) {
-        if !self.builder.optimised || self.mode.purpose > Purpose::Searching {
+        if !self.builder.optimised
+            || self.mode.purpose > Purpose::Searching
+            || self.plan.components.players.len() > MOST_SEATS
+        {
             return;
         }
         let mut entries: Vec<_> = entries
