@@ -130,6 +130,7 @@ fn record_entry_point(
         EntryPoint::NextRound => program.entries.next_round = label,
         EntryPoint::EndRound => program.entries.end_round = label,
         EntryPoint::Offer => program.entries.offer = label,
+        EntryPoint::FindPins => program.entries.find_pins = Some(label),
         EntryPoint::Stuck => program.entries.stuck = label,
         EntryPoint::DeadEnd => program.entries.dead_end = label,
         EntryPoint::Check(action) => program.actions[action.index()].check = Some(label),

@@ -171,6 +171,14 @@ impl Engine {
         *site
     }
 
+    /// Must come before `needs_check`, once moves have been offered.
+    fn find_pins(&mut self) -> RunResult {
+        match self.program.entries.find_pins {
+            Some(entry) => self.run(entry),
+            None => Ok(()),
+        }
+    }
+
     /// Whether the moves of a site that start with some argument may fail their check.
     #[inline(always)]
     fn needs_check(&self, site: &OfferSite, first: Word) -> bool {
@@ -192,8 +200,7 @@ impl Engine {
     /// Whether the candidate in the argument registers is legal.
     #[inline(always)]
     fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
-        let from = self.memory.arguments()[0];
-        if !self.needs_check(&site, from) {
+        if !site.is_checked {
             return Ok(true);
         }
         let Some(check) = self.program.actions[site.action.index()].check else {
@@ -204,6 +211,7 @@ impl Engine {
     }
 
     pub(super) fn list_legal(&mut self, moves: &mut Vec<Move>, listing: Listing) -> RunResult {
+        self.find_pins()?;
         for offer in 0..self.memory.offers.all().len() {
             if moves.len() > limits::LISTED_MOVES {
                 return Err(Fault::without_site(FaultKind::TooManyMoves));
@@ -216,7 +224,7 @@ impl Engine {
                 };
                 if self.program.actions[site.action.index()].bounded.is_some() {
                     self.list_within(chosen, self.tests_of(site, listing), moves, listing)?;
-                } else if self.is_legal(site)? {
+                } else if !self.needs_check(&site, chosen.arguments[0]) || self.is_legal(site)? {
                     moves.push(chosen);
                 }
             }
@@ -225,6 +233,7 @@ impl Engine {
     }
 
     fn count_legal(&mut self) -> RunResult<usize> {
+        self.find_pins()?;
         let mut count = 0;
         for offer in 0..self.memory.offers.all().len() {
             let candidates = self.memory.offers.all()[offer];
@@ -234,7 +243,8 @@ impl Engine {
             }
             for member in candidates.members() {
                 let site = self.load_candidate(CandidateMove { offer, member });
-                count += usize::from(self.is_legal(site)?);
+                let first = self.memory.arguments()[0];
+                count += usize::from(!self.needs_check(&site, first) || self.is_legal(site)?);
             }
         }
         Ok(count)

@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::Emitter;
 use super::registers::RegisterSharing;
 use super::values::copy_op;
-use crate::compile::ir::{Node, Var};
+use crate::compile::ir::{Node, NodeKind, Var};
 use crate::compile::lower::{FunctionId, ReachableFunction};
 use crate::vm::{Bank, Frame, Op, TableIndex};
 
@@ -74,8 +74,38 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Emits a call, or the callee's body in its place.
+    /// Emits a call. The attackers of a cell are looked for only among the suspects, if any.
     pub fn emit_call(&mut self, call: &Node, id: FunctionId, to: u16) {
+        let builder = &self.lowerer.builder;
+        let has_suspects = builder.optimised && self.lowerer.loose_attacks.is_some();
+        if !has_suspects
+            || builder.attackers.get() != Some(id)
+            || call.children.iter().any(|it| !it.effects.is_pure())
+        {
+            return self.emit_plain_call(call, id, to);
+        }
+        let cell = &call.children[0];
+        let suspects = builder.op(NodeKind::Suspects, [cell, &call.children[1]]);
+        let found = self.emit_set(&suspects);
+        let end = self.new_label();
+        let result = self.working_register(call, to);
+        self.emit_copy(Bank::Set, result, found.0);
+        self.push(Op::IfDisjoint {
+            a: found,
+            b: found,
+            label: end,
+        });
+
+        let scope = self.registers.enter_scope();
+        let narrowed = Node::new(call.kind.clone(), vec![cell.clone(), suspects]);
+        self.emit_plain_call(&narrowed, id, result);
+        self.registers.leave_scope(&scope);
+        self.place_label(end);
+        self.emit_copy(Bank::Set, to, result);
+    }
+
+    /// Emits a call, or the callee's body in its place.
+    fn emit_plain_call(&mut self, call: &Node, id: FunctionId, to: u16) {
         let function = &self.lowerer.functions[id.index()];
         let frame = self.spilled_frames.get(&id).copied();
         if let Some(body) = &function.body

@@ -18,6 +18,9 @@ impl Emitter<'_, '_> {
         for (kind, pattern) in &self.lowerer.attacks {
             self.program.attacks.push((*kind, pattern.to_vec()));
         }
+        for (kind, pattern) in self.lowerer.loose_attacks.iter().flatten() {
+            self.program.loose_attacks.push((*kind, pattern.to_vec()));
+        }
         self.check_movement_tables()?;
 
         let lowerer = self.lowerer;
@@ -76,7 +79,11 @@ impl Emitter<'_, '_> {
 
 /// Roughly how many machine words the tables for a program's patterns will take.
 fn movement_table_words(program: &Program) -> usize {
-    let attack_patterns = program.attacks.iter().map(|(_, pattern)| pattern);
+    let attack_patterns = program
+        .attacks
+        .iter()
+        .chain(&program.loose_attacks)
+        .map(|(_, pattern)| pattern);
     let patterns = program.patterns.iter().chain(attack_patterns);
     // A pattern is allowed a set for each of its leaps, and two for the pattern as a whole.
     let sets_per_cell: usize = patterns.map(|pattern| 2 + pattern.len()).sum();

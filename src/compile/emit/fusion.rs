@@ -11,8 +11,6 @@ use crate::vm::{Op, SetAddress, WordAddress};
 /// The cells of `mask` that are one leap from a cell of `from`, in a seat's view.
 #[derive(Clone, Copy)]
 pub struct MaskedShift<'n> {
-    /// The kind of the node that makes the leap.
-    kind: &'n NodeKind,
     pub leap: Offset,
     pub from: &'n Node,
     pub seat: &'n Node,
@@ -46,6 +44,9 @@ impl Emitter<'_, '_> {
         if let Some(runs) = self.as_runs(node) {
             return Some(self.fuse_runs(&runs, to_set));
         }
+        if let Some(hops) = self.as_hops(node) {
+            return Some(self.fuse_hops(&hops, to_set));
+        }
         match (&node.kind, &node.children[..]) {
             (NodeKind::Union, [set, single] | [single, set]) if is_singleton(single) => {
                 Some(Op::Insert {
@@ -62,7 +63,7 @@ impl Emitter<'_, '_> {
             (NodeKind::Difference, [set, read]) => self.fuse_subtract_entry(set, read, to_set),
             (NodeKind::Intersection, [left, right]) => {
                 if let Some(shift) = self.as_masked_shift(node) {
-                    return Some(self.fuse_shifts(shift, to_set));
+                    return Some(self.fuse_shift(shift, to_set));
                 }
                 for (found, mask) in [(left, right), (right, left)] {
                     if let Some(op) = self.fuse_reach(found, mask, to_set) {
@@ -96,7 +97,6 @@ impl Emitter<'_, '_> {
                 && !self.is_available(shifted)
             {
                 return Some(MaskedShift {
-                    kind: &shifted.kind,
                     leap,
                     from: &shifted.children[0],
                     seat: &shifted.children[1],
@@ -107,32 +107,13 @@ impl Emitter<'_, '_> {
         None
     }
 
-    /// Fuses a masked shift with one like it that leads up to it, as a Pawn's double step has.
-    fn fuse_shifts(&mut self, last: MaskedShift, to: SetAddress) -> Op {
-        let is_alike = |first: &MaskedShift| {
-            first.kind == last.kind && first.seat == last.seat && first.mask == last.mask
-        };
-        let first = self.as_masked_shift(last.from).filter(is_alike);
-
-        let from = self.emit_set(first.unwrap_or(last).from);
-        let seat = self.emit_word(last.seat);
-        let mask = self.emit_set(last.mask);
-        let shift = intern(&mut self.program.shifts, last.leap);
-        match first {
-            Some(_) => Op::ShiftTwice {
-                to,
-                from,
-                shift,
-                seat,
-                mask,
-            },
-            None => Op::Shift {
-                to,
-                from,
-                shift,
-                seat,
-                mask,
-            },
+    fn fuse_shift(&mut self, masked: MaskedShift, to: SetAddress) -> Op {
+        Op::Shift {
+            to,
+            from: self.emit_set(masked.from),
+            shift: intern(&mut self.program.shifts, masked.leap),
+            seat: self.emit_word(masked.seat),
+            mask: self.emit_set(masked.mask),
         }
     }
 

@@ -139,6 +139,18 @@ impl Emitter<'_, '_> {
                 cell: operands.word(0),
                 among: operands.set(1),
             },
+            NodeKind::Suspects => Op::Suspects {
+                to: to_set,
+                cell: operands.word(0),
+                among: operands.set(1),
+            },
+            NodeKind::AttackersAfter => Op::AttackersAfter {
+                to: to_set,
+                from: operands.word(0),
+                onto: operands.word(1),
+                guarded: operands.set(2),
+                among: operands.set(3),
+            },
             NodeKind::Flanked => Op::Flanked {
                 to: to_set,
                 from: operands.word(0),

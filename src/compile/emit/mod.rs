@@ -18,6 +18,7 @@ mod finish;
 mod folds;
 mod fusion;
 mod hoisting;
+mod hops;
 mod instructions;
 mod jumps;
 mod lookahead;

@@ -139,6 +139,8 @@ fn gives_cells(kind: &NodeKind) -> bool {
             | NodeKind::Shift(_)
             | NodeKind::Attackers
             | NodeKind::Pinned
+            | NodeKind::Suspects
+            | NodeKind::AttackersAfter
             | NodeKind::Flanked
             | NodeKind::Flanking
             | NodeKind::CellsOf

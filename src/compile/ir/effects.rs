@@ -212,6 +212,8 @@ impl NodeKind {
             NodeKind::Reach(_)
             | NodeKind::Attackers
             | NodeKind::Pinned
+            | NodeKind::Suspects
+            | NodeKind::AttackersAfter
             | NodeKind::PiecesOn
             | NodeKind::CellsOf => Effects::reading(BOARD),
 

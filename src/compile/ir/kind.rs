@@ -102,6 +102,11 @@ pub enum NodeKind {
     Shift(Offset),
     /// `[cell, among]` gives the cells of `among` whose piece attacks `cell` by a fixed pattern.
     Attackers,
+    /// `[cell, among]` gives some of `among`, with every one whose piece attacks `cell`.
+    Suspects,
+    /// `[from, to, guarded, among]` gives the cells of `among` whose piece would attack one that is
+    /// now on `guarded`, were the piece on `from` to take the place of whatever is on `to`.
+    AttackersAfter,
     /// `[cell, among]` gives the cells whose pieces alone keep one of `among` from attacking `cell`,
     /// and every cell if it is attacked already.
     Pinned,
@@ -265,6 +270,8 @@ impl NodeKind {
             | NodeKind::Flanking
             | NodeKind::Attackers
             | NodeKind::Pinned
+            | NodeKind::Suspects
+            | NodeKind::AttackersAfter
             | NodeKind::PiecesOn
             | NodeKind::CellsOf
             | NodeKind::Having { .. }

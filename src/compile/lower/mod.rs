@@ -79,6 +79,8 @@ pub struct Lowerer<'a> {
     pub note_ids: HashMap<Note, usize>,
     /// The kinds that attack by a fixed pattern, each with that pattern reversed.
     pub attacks: Vec<(KindId, Rc<Pattern>)>,
+    /// The same for patterns that take in every other attack, if there are such patterns.
+    pub loose_attacks: Option<Vec<(KindId, Rc<Pattern>)>>,
     /// What reading a FEN does once the round is set up.
     pub from_fen: Node,
     /// How many pairs of hooks have code to note that one overrules the other.
@@ -112,6 +114,7 @@ impl<'a> Lowerer<'a> {
             notes: Vec::new(),
             note_ids: HashMap::new(),
             attacks: Vec::new(),
+            loose_attacks: None,
             from_fen: nothing(),
             overruling_pairs: 0,
             impossible: HashMap::new(),

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::builder::Builder;
 use super::folds::is_plain_set;
-use crate::compile::ir::{Node, NodeKind, Slot, empty_set, load, word};
+use crate::compile::ir::{Node, NodeKind, Slot, empty_set, load, set, word};
 use crate::model::{NONE, Sort};
 use crate::types::Fold;
 use crate::vm::Pattern;
@@ -257,6 +257,13 @@ impl Builder<'_> {
         // reach(no leaps, from, seat)  =>  {}
         if pattern.is_empty() {
             return Some(empty_set());
+        }
+        // reach(p, {a1, b1}, White)  =>  a constant, if nothing can block p
+        if let Some(cells) = from.set()
+            && let Some(seat) = seat.word()
+            && let Some(landings) = self.landings(pattern, cells, seat)
+        {
+            return Some(set(landings));
         }
         // reach(p, from, seat)  =>  reach(p, from, none), if p is the same from every seat
         if seat.word() != Some(NONE) && self.is_same_for_every_seat(pattern) {

@@ -1,7 +1,7 @@
 //! What can be done with a pattern of leaps on this game's board. On a flat board, anything can.
 
 use super::builder::Builder;
-use crate::model::{NONE, Offset, Word};
+use crate::model::{Bits, Cell, NONE, Offset, Word};
 use crate::vm::Pattern;
 
 impl Builder<'_> {
@@ -32,8 +32,30 @@ impl Builder<'_> {
         lines.all(|&(leap, range)| board.is_reversible(leap, range))
     }
 
+    /// Where a pattern leads from some cells in a seat's view, if it is all single leaps.
+    pub(super) fn landings(&self, pattern: &Pattern, cells: Bits, seat: Word) -> Option<Bits> {
+        let board = &self.components.board;
+        let mut landings = Bits::EMPTY;
+        for &(leap, range) in pattern {
+            if range != 1 {
+                return None;
+            }
+            let leap = board.tiling.turn(leap, self.components.orientation(seat));
+            for from in cells
+                .intersection(board.cells)
+                .members()
+                .filter_map(Cell::from_word)
+            {
+                board.for_each_ray(from, leap, |ray| {
+                    landings.insert(ray.next().map_or(NONE, Cell::word))
+                });
+            }
+        }
+        Some(landings)
+    }
+
     /// Whether a pattern is unchanged when it is turned to any seat's view.
-    pub(super) fn is_same_for_every_seat(&self, pattern: &Pattern) -> bool {
+    pub fn is_same_for_every_seat(&self, pattern: &Pattern) -> bool {
         let tiling = self.components.board.tiling;
         self.components.players.iter().all(|player| {
             let mut lines = pattern.iter();

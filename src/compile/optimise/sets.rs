@@ -160,12 +160,15 @@ impl Builder<'_> {
         None
     }
 
-    /// Moves an operation into both arms of `switch`, if that is an `If` whose arms are each full
-    /// or empty. The operation then folds away in each arm.
+    /// Moves an operation into both arms of `switch`, if that is an `If` whose arms are each
+    /// full, empty or a complement. The operation then folds away in each arm.
     fn distribute_over_switch(&self, operation: NodeKind, a: &Node, switch: &Node) -> Option<Node> {
         let (condition, then, otherwise) = switch.as_if()?;
         let is_full_or_empty = |arm: &Node| arm.is_full_set() || arm.is_empty_set();
-        if !is_full_or_empty(then) || !is_full_or_empty(otherwise) {
+        let can_repeat = a.size < REPEATED_MEMBER_LIMIT;
+        let is_simple =
+            |arm: &Node| is_full_or_empty(arm) || can_repeat && arm.as_complement().is_some();
+        if !is_simple(then) || !is_simple(otherwise) {
             return None;
         }
         let then = self.op(operation.clone(), [a, then]);

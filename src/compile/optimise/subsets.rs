@@ -61,6 +61,11 @@ impl Builder<'_> {
         index_of_superset(cells, self.slots.owner_cells)
     }
 
+    /// The kind that every piece on some cells is known to be.
+    pub fn kind_of_cells<'n>(&self, cells: &'n Node) -> Option<&'n Node> {
+        index_of_superset(cells, self.slots.kind_cells)
+    }
+
     /// What is known of the piece on `cell`, which is one of `cells`, as changes for `replace`.
     pub fn facts_about(&self, cell: Var, cells: &Node) -> Vec<(Node, Node)> {
         let slots = self.slots;

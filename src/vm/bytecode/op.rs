@@ -184,10 +184,15 @@ instructions! {
     Shift {
         to: SetAddress, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress
     }
-    /// Does what `Shift` does twice over.
-    ShiftTwice { to: SetAddress, from: SetAddress, shift: TableIndex, seat: WordAddress, mask: SetAddress }
+    /// Moves a whole set by any leap of a pattern onto `over`, and by the same again onto `mask`.
+    Hop { to: SetAddress, from: SetAddress, pattern: TableIndex, seat: WordAddress, over: SetAddress, mask: SetAddress }
     /// Finds those of the cells `among` whose piece attacks `cell` by a fixed pattern.
     Attackers { to: SetAddress, cell: WordAddress, among: SetAddress }
+    /// Finds those of `among` that might attack `cell`, whether or not by a fixed pattern.
+    Suspects { to: SetAddress, cell: WordAddress, among: SetAddress }
+    /// Finds those of `among` that would attack a piece of `guarded`, were the piece on `from`
+    /// to take the place of whatever is on `onto`.
+    AttackersAfter { to: SetAddress, from: WordAddress, onto: WordAddress, guarded: SetAddress, among: SetAddress }
     /// Finds the cells that hold all that stands between `cell` and one of its attackers `among`. If
     /// nothing does, it gives every cell.
     Pinned { to: SetAddress, cell: WordAddress, among: SetAddress }

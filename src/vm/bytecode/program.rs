@@ -31,6 +31,8 @@ pub struct Program {
     pub shifts: Vec<Offset>,
     /// The kinds that attack by a fixed pattern, with that pattern reversed.
     pub attacks: Vec<(KindId, Pattern)>,
+    /// The same for patterns that only say where some other attack cannot come from.
+    pub loose_attacks: Vec<(KindId, Pattern)>,
     pub offers: Vec<OfferSite>,
     pub questions: Vec<QuestionSite>,
     pub frames: Vec<Frame>,
@@ -68,6 +70,7 @@ impl Program {
             && self.patterns == other.patterns
             && self.shifts == other.shifts
             && self.attacks == other.attacks
+            && self.loose_attacks == other.loose_attacks
     }
 
     /// The width of a set of cells.
@@ -164,6 +167,8 @@ pub struct EntryPoints {
     pub end_round: Label,
     /// Offers the candidate moves.
     pub offer: Label,
+    /// Finds the pinned pieces for the moves on offer, which pays only if all are to be checked.
+    pub find_pins: Option<Label>,
     /// Lets the rules deal with a player who has no move.
     pub stuck: Label,
     /// Ends a round in which nobody can move and no rule says what happens.

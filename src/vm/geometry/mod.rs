@@ -13,7 +13,7 @@ use std::collections::HashMap;
 
 use super::bytecode::{Op, Pattern, Program, SetAddress, TableIndex};
 use super::memory::Memory;
-use crate::model::{Axis, BitSet, Board, NONE, Offset, Orientation, Sort, Word};
+use crate::model::{Axis, BitSet, Board, KindId, NONE, Offset, Orientation, Sort, Word};
 use numbering::Numbering;
 use reach::Reach;
 use shift::Shift;
@@ -103,10 +103,10 @@ impl ReachCache<'_> {
     }
 
     /// For each kind, the ways in which it attacks.
-    fn attacks(&mut self) -> Vec<Vec<Attack>> {
+    fn attacks(&mut self, patterns: &[(KindId, Pattern)]) -> Vec<Vec<Attack>> {
         let layout = &self.program.layout;
         let mut attacks: Vec<Vec<Attack>> = Vec::new();
-        for (kind, pattern) in &self.program.attacks {
+        for (kind, pattern) in patterns {
             if attacks.len() <= kind.index() {
                 attacks.resize_with(kind.index() + 1, Vec::new);
             }
@@ -194,8 +194,9 @@ impl Geometry {
                 reaches.push(cache.reach(&turned));
             }
         }
-        let attacks = cache.attacks();
-        let groups = attacks.chunks(KINDS_IN_A_GROUP);
+        let attacks = cache.attacks(&program.attacks);
+        let all_attacks = cache.attacks(&[&program.attacks[..], &program.loose_attacks].concat());
+        let groups = all_attacks.chunks(KINDS_IN_A_GROUP);
         let threats = groups.map(|kinds| threat_table(program, kinds)).collect();
 
         let has = |is_wanted: fn(&Op) -> bool| program.code.iter().any(is_wanted);
@@ -273,22 +274,26 @@ impl Geometry {
         found
     }
 
-    /// Whether the piece on `from` attacks `target` by a fixed pattern.
+    /// The cells from which the piece that is on `from` would attack `target` by a fixed pattern.
     #[inline(always)]
-    pub fn attacks<const B: usize>(&self, memory: &Memory, from: Word, target: Word) -> bool {
+    pub fn attacking_cells<const B: usize>(
+        &self,
+        memory: &Memory,
+        from: Word,
+        target: Word,
+        occupied: BitSet<B>,
+    ) -> BitSet<B> {
         let kind = memory.kind_of(memory.occupant(from));
-        let Some(attacks) = self.attacks.get(kind as usize) else {
-            return false;
-        };
-        for attack in attacks {
-            if memory.sets.contains::<B>(attack.owner_cells, from) {
-                let occupied = memory.sets.read::<B>(memory.layout.occupied);
-                if attack.reversed.of_cell(target, occupied).contains(from) {
-                    return true;
-                }
-            }
+        let mut cells = BitSet::EMPTY;
+        for attack in self
+            .attacks
+            .get(kind as usize)
+            .map_or(&[][..], Vec::as_slice)
+        {
+            let origins = attack.reversed.of_cell(target, occupied);
+            cells = cells.union(origins.intersection(memory.sets.read(attack.owner_cells)));
         }
-        false
+        cells
     }
 
     /// The cell of any one piece that keeps the piece on `from` from attacking `target`. If it
@@ -303,7 +308,11 @@ impl Geometry {
         let kind = memory.kind_of(memory.occupant(from));
         let occupied = memory.sets.read::<B>(memory.layout.occupied);
         let mut pinned = BitSet::EMPTY;
-        for attack in self.attacks.get(kind as usize).into_iter().flatten() {
+        for attack in self
+            .attacks
+            .get(kind as usize)
+            .map_or(&[][..], Vec::as_slice)
+        {
             if memory.sets.contains::<B>(attack.owner_cells, from) {
                 pinned = pinned.union(attack.reversed.sole_blockers(target, from, occupied));
             }

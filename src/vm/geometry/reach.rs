@@ -172,6 +172,17 @@ impl Reach {
         reached
     }
 
+    /// Where some cells land by going twice along one of the leaps, which are all shifts, by way of
+    /// one of `over`.
+    #[inline(always)]
+    pub fn hops<const B: usize>(&self, cells: BitSet<B>, over: BitSet<B>) -> BitSet<B> {
+        let mut landings = BitSet::EMPTY;
+        for shift in self.shifts.iter() {
+            landings = landings.union(shift.apply(shift.apply(cells).intersection(over)));
+        }
+        landings
+    }
+
     /// The last cell of each run of `length` cells along one of the leaps, which are all shifts.
     #[inline(always)]
     pub fn run_ends<const B: usize>(&self, cells: BitSet<B>, length: usize) -> BitSet<B> {

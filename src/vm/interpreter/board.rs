@@ -121,46 +121,19 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
-    pub fn shift_twice(
+    pub fn hop(
         &mut self,
         to: SetAddress,
         from: SetAddress,
-        shift: TableIndex,
+        pattern: TableIndex,
         seat: WordAddress,
+        over: SetAddress,
         mask: SetAddress,
     ) {
-        if let Some(shift) = self.code.geometry.shift(shift, self.word(seat)) {
-            let mask = self.set(mask);
-            let halfway = shift.apply(self.set(from)).intersection(mask);
-            self.write_set(to, shift.apply(halfway).intersection(mask));
+        if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
+            let landings = reach.hops(self.set(from), self.set(over));
+            self.write_set(to, landings.intersection(self.set(mask)));
         }
-    }
-
-    #[inline(always)]
-    pub fn attackers(&mut self, to: SetAddress, cell: WordAddress, among: SetAddress) {
-        let geometry = &self.code.geometry;
-        let target = self.word(cell);
-        let possible = geometry.possible_attackers(self.memory, target);
-        let mut attackers = BitSet::EMPTY;
-        for from in possible.intersection(self.set(among)).members() {
-            if geometry.attacks::<W>(self.memory, from, target) {
-                attackers.insert(from);
-            }
-        }
-        self.write_set(to, attackers);
-    }
-
-    #[inline(always)]
-    pub fn pinned(&mut self, to: SetAddress, cell: WordAddress, among: SetAddress) {
-        let geometry = &self.code.geometry;
-        let target = self.word(cell);
-        let possible = geometry.possible_attackers(self.memory, target);
-
-        let mut pinned = BitSet::EMPTY;
-        for from in possible.intersection(self.set(among)).members() {
-            pinned = pinned.union(geometry.pinned_by(self.memory, from, target));
-        }
-        self.write_set(to, pinned);
     }
 
     #[inline(always)]

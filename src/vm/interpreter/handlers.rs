@@ -129,8 +129,10 @@ handlers! { |widths|
     RunEnds { to, cells, pattern, seat, length } => run_ends, widths.board();
     Walk { to, from, pattern, seat } => walk, widths.board();
     Shift { to, from, shift, seat, mask } => shift, widths.board();
-    ShiftTwice { to, from, shift, seat, mask } => shift_twice, widths.board();
+    Hop { to, from, pattern, seat, over, mask } => hop, widths.board();
     Attackers { to, cell, among } => attackers, widths.board();
+    AttackersAfter { to, from, onto, guarded, among } => attackers_after, widths.board();
+    Suspects { to, cell, among } => suspects, widths.board();
     Pinned { to, cell, among } => pinned, widths.board();
     Distance { to, a, b } => distance;
     Line { to, number, axis, seat } => line, widths.board();
@@ -214,10 +216,12 @@ fn written_from_tables(op: Op) -> Option<SetAddress> {
         | Op::ReachAll { to, .. }
         | Op::Walk { to, .. }
         | Op::Shift { to, .. }
-        | Op::ShiftTwice { to, .. }
+        | Op::Hop { to, .. }
         | Op::Flood { to, .. }
         | Op::RunEnds { to, .. }
         | Op::Attackers { to, .. }
+        | Op::Suspects { to, .. }
+        | Op::AttackersAfter { to, .. }
         | Op::Pinned { to, .. }
         | Op::Line { to, .. }
         | Op::Slide { to, .. }

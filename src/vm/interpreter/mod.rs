@@ -3,6 +3,7 @@
 //! `dispatch` gets from one instruction to the next, and `handlers` says which method of `Cpu` runs
 //! each instruction, and at what width. The other files hold those methods.
 
+mod attacks;
 mod board;
 mod control;
 mod cycles;

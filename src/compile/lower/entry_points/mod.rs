@@ -27,6 +27,8 @@ pub enum EntryPoint {
     EndRound,
     /// Offers the candidate moves of the player on turn.
     Offer,
+    /// Notes which pieces are pinned, for the moves on offer.
+    FindPins,
     /// Runs `stuck`, because the player on turn has no legal move.
     Stuck,
     /// Ends the round with no winner, because `stuck` changed nothing.
@@ -106,6 +108,7 @@ struct LoweredActions {
     /// The entry points that each belong to one action or aside.
     entries: EntryList,
     move_offers: Vec<Node>,
+    pins: Vec<Node>,
     aside_offers: Vec<Node>,
     advised_offers: Vec<Node>,
     attempt_offers: Vec<Node>,
@@ -147,6 +150,10 @@ impl Lowerer<'_> {
         let mut entries = EntryList::default();
         let offer_moves = self.builder.sequence(actions.move_offers);
         entries.add(EntryPoint::Offer, "offer moves", offer_moves);
+        let find_pins = self.builder.sequence(actions.pins);
+        if !find_pins.is_nothing() {
+            entries.add(EntryPoint::FindPins, "find the pinned pieces", find_pins);
+        }
         entries.0.extend(actions.entries.0);
         self.add_round_entries(&mut entries);
 
@@ -243,6 +250,7 @@ impl Lowerer<'_> {
         let turn = self.read(self.rules.core.turn, &[]);
         let candidates = self.offer(id, action, &turn, WantedMoves::Candidates);
         code.move_offers.push(candidates.code);
+        code.pins.push(candidates.pins);
 
         self.add_check(id, action, &candidates.check, &mut code.entries);
 

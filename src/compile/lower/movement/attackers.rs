@@ -11,13 +11,16 @@ use crate::compile::ir::{Node, NodeKind, Var, empty_set, load, var, word};
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::functions::FunctionKey;
 use crate::compile::optimise::Builder;
-use crate::model::{KindId, NONE, Sort, Type};
+use crate::model::{KindId, NONE, Offset, Sort, Type};
 use crate::types::Fold;
 use crate::vm::{Bank, Pattern};
 
 /// The most nodes that a set may have while it is followed backwards. Each union on the way copies
 /// the set, so without a limit the code could grow exponentially.
 const LARGEST_FOLLOWED_SET: usize = 200;
+
+/// Each leg of a path multiplies its leaps, so a loose pattern is given up beyond this many.
+const MOST_LOOSE_LEAPS: usize = 64;
 
 /// The variables in terms of which each line of attack is lowered.
 struct Attacker {
@@ -66,6 +69,7 @@ impl Lowerer<'_> {
         let piece = self.builder.load_at(self.plan.slots.occupant, &var(from));
         let attacker = Attacker { from, seat, piece };
         let irregular = self.tabulate_fixed_attacks(&attacker);
+        self.loose_attacks = attacker.loose_patterns(&self.builder, &irregular);
 
         let builder = &self.builder;
         let mut found = Vec::new();
@@ -114,6 +118,46 @@ impl Lowerer<'_> {
 }
 
 impl Attacker {
+    /// For each irregular line, a reversed pattern that leads to every cell that it can attack from.
+    fn loose_patterns(
+        &self,
+        builder: &Builder,
+        irregular: &LinesByKind,
+    ) -> Option<Vec<(KindId, Rc<Pattern>)>> {
+        let mut patterns = Vec::new();
+        for (&kind, lines) in irregular {
+            for line in lines {
+                patterns.push((kind?, reversed(&self.loose_pattern(builder, line)?)));
+            }
+        }
+        let board = &builder.components.board;
+        (board.is_flat() && !builder.components.has_neutral_pieces).then_some(patterns)
+    }
+
+    /// A pattern that reaches all that a line can, across an empty board.
+    fn loose_pattern(&self, builder: &Builder, line: &Node) -> Option<Pattern> {
+        let loose = |line| self.loose_pattern(builder, line);
+        match (&line.kind, &line.children[..]) {
+            _ if line.is_empty_set() => Some(Pattern::new()),
+            (NodeKind::Union, [a, b]) | (NodeKind::If, [_, a, b]) => {
+                Some([loose(a)?, loose(b)?].concat())
+            }
+            (NodeKind::Intersection, [a, b]) => loose(a).or_else(|| loose(b)),
+            (NodeKind::Difference, [a, _]) => loose(a),
+            (NodeKind::Reach(pattern), [start, view]) => {
+                let is_unturned = *view == word(NONE) && builder.is_same_for_every_seat(pattern);
+                if !view.is_var(self.seat) && !is_unturned {
+                    return None;
+                }
+                if *start == builder.singleton(&var(self.from)) {
+                    return Some(pattern.to_vec());
+                }
+                one_after_the_other(&loose(start)?, pattern)
+            }
+            _ => None,
+        }
+    }
+
     /// A line's pattern, if it is no more than a reach from the attacker's own cell, in its
     /// owner's view or in nobody's.
     fn fixed_pattern<'n>(&self, builder: &Builder, line: &'n Node) -> Option<&'n Pattern> {
@@ -225,6 +269,23 @@ impl IrregularSearch<'_, '_> {
         self.builder
             .load_at(self.builder.slots.owner_of, &self.attacker.piece)
     }
+}
+
+/// A pattern for following one and then another, if they leap once each or go straight on.
+fn one_after_the_other(first: &Pattern, second: &Pattern) -> Option<Pattern> {
+    let mut joined = Pattern::new();
+    for &(first_leap, first_range) in first {
+        for &(leap, range) in second {
+            joined.push(match (first_range, range) {
+                (1, 1) => (first_leap.plus(leap), 1),
+                _ if first_leap == leap => (leap, first_range + range),
+                _ => return None,
+            });
+        }
+    }
+    // No pattern leads back to its own start.
+    let comes_back = joined.iter().any(|&(leap, _)| leap == Offset(0, 0));
+    (!comes_back && joined.len() <= MOST_LOOSE_LEAPS).then_some(joined)
 }
 
 /// The pattern that leads back from each cell that `pattern` leads to.

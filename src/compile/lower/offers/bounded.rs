@@ -5,6 +5,7 @@
 
 use super::ActionOffers;
 use super::offering::Offering;
+use crate::compile::ir::nothing;
 
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::conditions::Conditions;
@@ -45,6 +46,7 @@ impl Lowerer<'_> {
         ActionOffers {
             code: self.located(self.rules.procedures[id.index()].site, &code),
             check: self.bind_picks_to_host_arguments(&picks, &check),
+            pins: nothing(),
         }
     }
 }

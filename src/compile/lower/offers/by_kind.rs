@@ -21,22 +21,21 @@ const SPECIALISED_SHRINKAGE: usize = 4;
 
 impl Offering<'_, '_> {
     /// Offers every move, kind by kind, if the moves are those of pieces and the budget allows.
-    pub fn by_kind(&self) -> Option<Node> {
+    /// `pinned` gets the cells of the pinned pieces, if some moves are offered as sure unless pinned.
+    pub fn by_kind(&self, pinned: &mut Option<Node>) -> Option<Node> {
         let builder = self.builder;
         let mut unconditional = Vec::new();
         let mut conditional = Vec::new();
-        let mut pinned = None;
+
         for (kind, moves) in self.split_by_kind()? {
-            let code = moves.offer_one_kind(kind, &mut pinned);
+            let code = moves.offer_one_kind(kind, pinned);
             if code.kind == NodeKind::If {
                 conditional.push(code);
             } else {
                 unconditional.push(code);
             }
         }
-        if let Some(pinned) = pinned {
-            unconditional.push(builder.op(NodeKind::NotePinned(self.offered().action), [&pinned]));
-        }
+
         // What always runs comes first, so that the rest can use what it has worked out.
         Some(builder.sequence(unconditional.into_iter().chain(conditional)))
     }
@@ -68,7 +67,7 @@ impl Offering<'_, '_> {
     }
 
     /// Whether every move starts with an occupied cell and then another cell.
-    fn moves_a_piece(&self) -> bool {
+    pub(super) fn moves_a_piece(&self) -> bool {
         let [from, to, ..] = &self.picks[..] else {
             return false;
         };
@@ -201,7 +200,11 @@ impl Offering<'_, '_> {
             to: &self.picks[TO],
             needing_more: &needing_more,
         };
-        offer_in_bulk(self.builder, &moves, &|| self.by_pick())
+        offer_in_bulk(self.builder, &moves, &|cells| {
+            let mut some_pieces = self.clone();
+            some_pieces.picks[FROM].range = cells.clone();
+            some_pieces.by_pick()
+        })
     }
 }
 

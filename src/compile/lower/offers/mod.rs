@@ -17,7 +17,7 @@ mod plain_moves;
 use super::conditions::Conditions;
 use super::legality::{Pick, picked_values};
 use super::{Env, Lowerer};
-use crate::compile::ir::{Node, NodeKind, truth, var};
+use crate::compile::ir::{Node, NodeKind, nothing, truth, var};
 use crate::model::{ActionId, Site, Type};
 use crate::types::{Fold, ProcedureId};
 use hoisting::{hoist_common_values, mark_move_invariants};
@@ -47,6 +47,8 @@ pub struct ActionOffers {
     /// Whether the offered move that is in the host's arguments is legal. This is the constant
     /// `yes` unless candidates were wanted.
     pub check: Node,
+    /// Notes which pieces are pinned, if the check can then be spared for others.
+    pub pins: Node,
 }
 
 /// The tests that have not become part of a pick's range, by when they are asked.
@@ -101,22 +103,28 @@ impl Lowerer<'_> {
         } else {
             Offering::tested_when_offered(&self.builder, action, picks, per_move)
         };
+        let mut pinned = None;
         let offers = match offering.exactly() {
             Some(exact) => {
                 offering.check = truth(true);
                 exact
             }
-            None => offering.by_kind().unwrap_or_else(|| offering.by_pick()),
+            None => offering
+                .by_kind(&mut pinned)
+                .unwrap_or_else(|| offering.by_pick()),
         };
 
-        let check = mark_move_invariants(&self.builder, &offering.check);
+        let pins = pinned.map_or_else(nothing, |cells| {
+            self.builder.op(NodeKind::NotePinned(action), [&cells])
+        });
+        let check = mark_move_invariants(&self.builder, &offering.check_without_trial());
         let check = self.bind_picks_to_host_arguments(&offering.picks, &check);
 
         let is_open = self.builder.all(&tests.up_front);
         let offers = hoist_common_values(&self.builder, offers);
         let code = self.builder.when(&is_open, &offers);
         let code = self.located(self.rules.procedures[id.index()].site, &code);
-        ActionOffers { code, check }
+        ActionOffers { code, check, pins }
     }
 
     /// Whether some move meets the conditions, if shifts of whole sets can tell.

@@ -61,11 +61,11 @@ fn are_shifts(builder: &Builder, paths: &[MovePath]) -> bool {
 }
 
 /// Offers the moves with no loop over the pieces, if that can be done. `one_by_one` builds the code
-/// to fall back on in a position where some move needs more picks.
+/// for the pieces on some cells, whose moves may need more picks.
 pub fn offer_in_bulk(
     builder: &Builder,
     moves: &BulkMoves,
-    one_by_one: &dyn Fn() -> Node,
+    one_by_one: &dyn Fn(&Node) -> Node,
 ) -> Option<Node> {
     let (paths, seat) = paths_of(builder, moves.from, moves.to)?;
     let is_always_complete = moves.needing_more.is_empty_set();
@@ -77,7 +77,15 @@ pub fn offer_in_bulk(
 
     let shifted = ShiftedSets::along(builder, &paths, seat);
     if !is_always_complete {
-        return Some(shifted?.offer_or_fall_back(builder, moves, one_by_one));
+        let near = shifted?.leading_to(builder, moves.needing_more)?;
+        let far = Pick {
+            range: builder.difference(&moves.from.range, &near),
+            ..moves.from.clone()
+        };
+        let offer_far = shifted_sets(builder, &far, moves.to)?.offer(builder, moves.offered);
+        let near = builder.intersection(&moves.from.range, &near);
+        let offer_near = builder.when(&builder.any(&near), &one_by_one(&near));
+        return Some(builder.sequence([offer_far, offer_near]));
     }
     let shifts = shifted
         .as_ref()

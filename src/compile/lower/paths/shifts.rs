@@ -6,11 +6,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::BulkMoves;
 use super::path::{MovePath, PathLeg, merge_paths};
-use crate::compile::ir::{Node, NodeKind, Offered, empty_set, load, truth, var};
+use crate::compile::ir::{Node, NodeKind, Offered, empty_set, load, truth};
 use crate::compile::optimise::Builder;
-use crate::model::{Offset, Type, Word};
+use crate::model::{Offset, Word};
+use crate::vm::Pattern;
 
 /// With more distinct leaps than this, even a loop over the pieces is quicker.
 const MOST_SHIFTS: usize = 12;
@@ -54,12 +54,8 @@ impl ShiftedSets {
 
     /// Whether any of the sets has a member.
     pub fn has_any(&self, builder: &Builder) -> Node {
-        let tests: Vec<_> = self
-            .targets
-            .values()
-            .map(|cells| builder.any(cells))
-            .collect();
-        builder.any_of(&tests)
+        let sets: Vec<_> = self.targets.values().cloned().collect();
+        builder.any(&builder.join(&sets, empty_set(), Builder::union))
     }
 
     /// Offers each set.
@@ -71,39 +67,17 @@ impl ShiftedSets {
         builder.sequence(offers)
     }
 
-    /// Offers each set, except in a position where some move needs more picks. The sets are named
-    /// first, so that each is worked out once for the test and the offer.
-    ///
-    /// ```text
-    /// let a = the first set; let b = the second set
-    /// if any(a & needing_more) or any(b & needing_more) { one by one } else { offer a; offer b }
-    /// ```
-    pub fn offer_or_fall_back(
-        mut self,
-        builder: &Builder,
-        moves: &BulkMoves,
-        one_by_one: &dyn Fn() -> Node,
-    ) -> Node {
-        let mut bindings = Vec::new();
-        for cells in self.targets.values_mut() {
-            let name = builder.fresh(Type::CELLS);
-            bindings.push((name, cells.clone()));
-            *cells = var(name);
+    /// The cells from which one of the leaps lands among some others.
+    pub fn leading_to(&self, builder: &Builder, cells: &Node) -> Option<Node> {
+        let backwards: Pattern = self
+            .targets
+            .keys()
+            .map(|leap| (leap.reversed(), 1))
+            .collect();
+        if !builder.is_reversible(&backwards) || self.targets.contains_key(&Offset(0, 0)) {
+            return None;
         }
-
-        let mut tests = Vec::new();
-        for cells in self.targets.values() {
-            tests.push(builder.any(&builder.intersection(cells, moves.needing_more)));
-        }
-        let any_needs_more = builder.any_of(&tests);
-        let fallback = one_by_one();
-        let offers = self.offer(builder, moves.offered);
-
-        let mut code = builder.if_else(&any_needs_more, &fallback, &offers);
-        for (name, cells) in bindings.into_iter().rev() {
-            code = Node::new(NodeKind::Let(name), vec![cells, code]);
-        }
-        code
+        Some(builder.op(NodeKind::Reach(Rc::new(backwards)), [cells, &self.seat]))
     }
 }
 
