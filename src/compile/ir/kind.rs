@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use super::effects::{Effects, StateParts};
+use super::effects::{ARGUMENTS, Effects, StateParts};
 use super::node::Node;
 use crate::compile::lower::FunctionId;
 use crate::model::{ActionId, Bits, Offset, Site, Type, Word};
@@ -294,5 +294,12 @@ impl NodeKind {
             | NodeKind::Hash
             | NodeKind::Halt => Bank::Nothing,
         }
+    }
+}
+
+impl Slot {
+    /// Whether it is a variable, and not one of the arrays that say where things are.
+    pub fn is_variable(self) -> bool {
+        self.parts > ARGUMENTS
     }
 }

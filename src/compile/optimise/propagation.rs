@@ -7,7 +7,7 @@
 
 use super::Builder;
 use super::substitution::are_same_nodes;
-use crate::compile::ir::{Node, NodeKind, StateParts, Var, load, nothing, truth, var};
+use crate::compile::ir::{Node, NodeKind, StateParts, Var, empty_set, load, nothing, truth, var};
 
 /// Every node is looked for among the facts, so only this many are kept.
 const MOST_FACTS: usize = 24;
@@ -187,7 +187,12 @@ impl Builder<'_> {
                     known.add(value.clone(), constant.clone());
                 }
                 _ if let Some(failed) = test.as_negation() => {
-                    known.add(failed.clone(), truth(false))
+                    match (&failed.kind, &failed.children[..]) {
+                        (NodeKind::Any, [set]) if matches!(set.kind, NodeKind::Load(_)) => {
+                            known.add(set.clone(), empty_set())
+                        }
+                        _ => known.add(failed.clone(), truth(false)),
+                    }
                 }
                 _ => known.add(test.clone(), truth(true)),
             }

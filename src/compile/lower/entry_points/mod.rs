@@ -3,10 +3,10 @@
 //! Every program can start a match, offer moves and play them. Each further purpose adds entry
 //! points of its own, such as the one that explains why a move is refused.
 
-mod by_seat;
 mod notation;
 mod play;
 mod queries;
+mod specialising;
 
 use super::functions::FunctionId;
 use super::offers::WantedMoves;
@@ -125,7 +125,7 @@ impl Lowerer<'_> {
         }
 
         let mut entries = self.lower_entries();
-        self.specialise_by_seat(&mut entries.0);
+        self.specialise_moves(&mut entries.0);
         self.define_waiting();
         // `written_arrays` looks only at stores whose starts are cached, so every one must be.
         for id in self.rules.store_ids() {
