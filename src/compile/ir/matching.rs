@@ -108,6 +108,14 @@ impl Node {
         }
     }
 
+    /// The set `a`, if the node is `a + part` or `part + a`.
+    pub fn as_union_with(&self, part: &Node) -> Option<&Node> {
+        match (&self.kind, &self.children[..]) {
+            (NodeKind::Union, [a, b] | [b, a]) if b == part => Some(a),
+            _ => None,
+        }
+    }
+
     /// The set `a`, if the node is `full - a`.
     pub fn as_complement(&self) -> Option<&Node> {
         match self.as_difference()? {

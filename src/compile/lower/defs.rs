@@ -3,6 +3,7 @@
 //! A def sees its caller's `me`, `here`, `this_rule` and asking rule. That context is passed as
 //! four more arguments, after the def's own.
 
+use super::fixed_points::as_spread;
 use super::functions::FunctionKey;
 use super::{Env, Lowerer};
 use crate::compile::ir::{Node, NodeKind, default_value};
@@ -40,7 +41,11 @@ impl Lowerer<'_> {
             ..Env::outside(self)
         };
 
-        let value = self.def_value(def, arguments, &caller);
+        let mut value = self.def_value(def, arguments, &caller);
+        if value.effects.has_unknown_call() {
+            let function = self.function(FunctionKey::Def(id));
+            value = as_spread(&self.builder, function, parameters, &value).unwrap_or(value);
+        }
         match self.def_as_table(&value, parameters) {
             Some(table) => table,
             None => self.located(def.site, &value),

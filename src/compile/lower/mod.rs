@@ -13,6 +13,7 @@ mod defs;
 mod entry_points;
 mod env;
 mod experiments;
+mod fixed_points;
 mod functions;
 mod future_turn;
 mod inlining;

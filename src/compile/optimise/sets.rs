@@ -142,6 +142,10 @@ impl Builder<'_> {
         {
             return Some(self.intersection(a, kept));
         }
+        // (b + x) - b  =>  x - b, in either order
+        if let Some(added) = a.as_union_with(b) {
+            return Some(self.difference(added, b));
+        }
         // (full - x) - b  =>  full - (x + b), unless the next rule would take a singleton out again
         if let Some(removed) = a.as_complement()
             && removed.kind != NodeKind::Singleton

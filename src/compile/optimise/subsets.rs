@@ -21,6 +21,9 @@ impl Builder<'_> {
             return false;
         }
 
+        if outer.kind == NodeKind::Union && outer.children.contains(inner) {
+            return true;
+        }
         let is_outer_occupied = || *outer == load(self.slots.occupied);
         match (&inner.kind, &inner.children[..]) {
             (NodeKind::Intersection, [a, b]) => {
