@@ -60,7 +60,7 @@ fn is_worth_a_register(node: &Node) -> bool {
 }
 
 /// Whether a node has the same value in every iteration, and can safely be computed early.
-fn is_invariant(node: &Node, whole_loop: &Node) -> bool {
+pub fn is_invariant(node: &Node, whole_loop: &Node) -> bool {
     node.free_vars.is_subset(&whole_loop.free_vars)
         && node.effects.is_pure()
         && node.effects.lookahead_writes == 0

@@ -7,9 +7,11 @@ use std::slice;
 
 use super::Emitter;
 use super::branches::Branch;
+use super::hoisting::is_invariant;
 use super::instructions::routine_op;
 use super::registers::{RegisterScope, ShadowedBinding};
-use crate::compile::ir::{Node, NodeKind, Var};
+use crate::compile::ir::{Node, NodeKind, Var, var, word};
+use crate::model::{NONE, Type};
 use crate::types::Fold;
 use crate::vm::{Bank, Label, Op, Routine, SetAddress, WordAddress};
 
@@ -69,6 +71,8 @@ impl Emitter<'_, '_> {
     pub fn emit_for(&mut self, whole: &Node, member: Var, source: &Node, body: &Node) {
         if let Some(statement) = self.as_skippable(whole) {
             self.emit_skippable(whole, statement);
+        } else if let Some(next) = self.step_of_walk(whole, member) {
+            self.emit_walk_round(whole, &next);
         } else if let Some(stored) = stored_set_behind(source) {
             let end = self.new_label();
             let has_members = Node::new(NodeKind::Any, vec![stored.clone()]);
@@ -81,6 +85,60 @@ impl Emitter<'_, '_> {
         } else {
             self.emit_loop(whole, member, source, body);
         }
+    }
+
+    /// The node `next(from, set, n)`, if that is all that a loop `for n in 1..count` uses `n` for.
+    fn step_of_walk(&self, whole: &Node, number: Var) -> Option<Node> {
+        let [source, body] = &whole.children[..] else {
+            return None;
+        };
+        let is_from_one = source.kind == NodeKind::Numbers && source.children[0].word() == Some(1);
+        if !self.lowerer.builder.optimised || !is_from_one {
+            return None;
+        }
+        let next = first_user(body, number)?;
+        let (NodeKind::Next, [from, set, steps]) = (&next.kind, &next.children[..]) else {
+            return None;
+        };
+        let is_fixed = |node| {
+            is_invariant(node, whole) && node.effects.reads & whole.effects.lookahead_writes == 0
+        };
+        let without = self
+            .lowerer
+            .builder
+            .replace(body, &[(next.clone(), word(NONE))]);
+        let is_only_use = steps.is_var(number) && !without.mentions(number);
+        (is_only_use && is_fixed(from) && is_fixed(set)).then(|| next.clone())
+    }
+
+    /// Emits such a loop so that each pass takes one step on from the last.
+    fn emit_walk_round(&mut self, whole: &Node, next: &Node) {
+        let builder = &self.lowerer.builder;
+        let place = builder.fresh(Type::NUMBER);
+        let body = builder.replace(&whole.children[1], &[(next.clone(), var(place))]);
+
+        let count = &whole.children[0].children[1];
+        let left = self.emit_value(count);
+        let left = WordAddress(self.emit_fresh_copy(count, left));
+        let from = self.emit_value(&next.children[0]);
+        let to = WordAddress(self.emit_fresh_copy(next, from));
+        let set = self.emit_set(&next.children[1]);
+
+        let top = self.new_label();
+        let step = self.new_label();
+        self.registers.invalidate(whole.effects.writes);
+        self.push(Op::Jump { label: step });
+        self.place_label(top);
+        let shadowed = self.registers.bind(place, to.0);
+        self.emit_statement_in_scope(&body);
+        self.registers.unbind(shadowed);
+        self.place_label(step);
+        self.push(Op::ForNextRound {
+            to,
+            set,
+            left,
+            label: top,
+        });
     }
 
     fn emit_loop(&mut self, whole: &Node, member: Var, source: &Node, body: &Node) {
@@ -261,4 +319,14 @@ fn stored_set_behind(source: &Node) -> Option<&Node> {
         return None;
     }
     Some(set)
+}
+
+/// The first node in a tree that has a variable as one of its own children.
+fn first_user(node: &Node, name: Var) -> Option<&Node> {
+    let child = node.children.iter().find(|child| child.mentions(name))?;
+    if child.is_var(name) {
+        Some(node)
+    } else {
+        first_user(child, name)
+    }
 }

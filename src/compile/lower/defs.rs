@@ -6,9 +6,11 @@
 use super::fixed_points::as_spread;
 use super::functions::FunctionKey;
 use super::{Env, Lowerer};
+use crate::compile::Purpose;
 use crate::compile::ir::{Node, NodeKind, default_value};
 use crate::model::{Sort, Type};
 use crate::types::{Def, DefId};
+use crate::vm::Routine;
 
 /// The types of the context: `me`, `here`, `rule` and `asker`, as `Env` has them.
 pub const DEF_CONTEXT: [Type; 4] = [
@@ -24,9 +26,19 @@ const LARGEST_UNTABULATED_BODY: usize = 4;
 impl Lowerer<'_> {
     /// Calls a def with its own arguments, in the context that `env` gives.
     pub fn call_def(&mut self, id: DefId, mut arguments: Vec<Node>, env: &Env) -> Node {
+        let own_count = arguments.len();
         let context = [&env.me, &env.here, &env.rule, &env.asker];
         arguments.extend(context.into_iter().cloned());
-        self.call(FunctionKey::Def(id), arguments)
+        let has_constants = arguments[..own_count].iter().any(Node::is_constant);
+        let call = self.call(FunctionKey::Def(id), arguments);
+        // Any other call is as much of a table as the def's own body was.
+        let is_recursive = call.effects.has_unknown_call();
+        if (has_constants || is_recursive)
+            && let Some(lookup) = self.as_lookup(&call)
+        {
+            return lookup;
+        }
+        call
     }
 
     /// The body of a def's function. `parameters` are the def's own, and then the context.
@@ -46,7 +58,10 @@ impl Lowerer<'_> {
             let function = self.function(FunctionKey::Def(id));
             value = as_spread(&self.builder, function, parameters, &value).unwrap_or(value);
         }
-        match self.def_as_table(&value, parameters) {
+        match self
+            .as_simple_table(&value)
+            .or_else(|| self.as_lookup(&value))
+        {
             Some(table) => table,
             None => self.located(def.site, &value),
         }
@@ -82,18 +97,35 @@ impl Lowerer<'_> {
         self.builder.if_else(&applies, &newer, &older)
     }
 
-    /// A table of a def's values, if they depend on just one parameter and on no state.
-    fn def_as_table(&self, value: &Node, parameters: &[Node]) -> Option<Node> {
-        if value.size <= LARGEST_UNTABULATED_BODY {
+    /// A def's value as a table, if it depends on just one parameter and on no state.
+    fn as_simple_table(&self, value: &Node) -> Option<Node> {
+        let is_simple = value.free_vars.to_vec().len() == 1 && value.effects.reads == 0;
+        if !is_simple || value.size <= LARGEST_UNTABULATED_BODY {
             return None;
         }
-        for parameter in parameters {
-            if let NodeKind::Var(name) = parameter.kind
-                && let Some(results) = self.builder.tabulate(value, name)
-            {
-                return Some(self.builder.table(results, parameter));
-            }
-        }
-        None
+        self.builder.as_lookup(value, &self.functions)
     }
+
+    /// A slow value as a lookup by whatever it depends on. The optimiser can do more with a quick
+    /// one as it is. People notice the time that loading takes, so their program does without.
+    fn as_lookup(&self, value: &Node) -> Option<Node> {
+        if self.mode.purpose == Purpose::Tracing || !is_slow(value) {
+            return None;
+        }
+        self.builder.as_lookup(value, &self.functions)
+    }
+}
+
+/// Whether a value loops, calls, or works with the numbers of rows and columns.
+fn is_slow(value: &Node) -> bool {
+    let mut is_slow = value.effects.is_costly;
+    if !is_slow && value.size > LARGEST_UNTABULATED_BODY {
+        value.visit(&mut |node| {
+            is_slow |= matches!(
+                node.kind,
+                NodeKind::Routine(Routine::Line | Routine::LineOf | Routine::Rectangle)
+            );
+        });
+    }
+    is_slow
 }

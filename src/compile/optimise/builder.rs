@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::arithmetic::{simplify_add, simplify_subtract, simplify_table};
 use super::control::{flatten_sequence, simplify_at, simplify_store};
 use super::folds::FoldLoop;
+use super::tables::{ENTRY_BUDGET, EVALUATION_BUDGET};
 use crate::compile::ir::{
     Node, NodeKind, Slot, Var, empty_set, load, nothing, set, truth, var, word,
 };
@@ -22,6 +23,7 @@ const COPY_BUDGET: usize = 400_000;
 
 /// Makes the nodes of one program.
 pub struct Builder<'a> {
+    pub(super) plan: &'a Plan,
     pub components: &'a Components,
     pub slots: &'a EngineSlots,
     /// Whether every rule is used. An unoptimised builder does little more than fold constants.
@@ -34,11 +36,15 @@ pub struct Builder<'a> {
     next_var_id: Cell<u32>,
     /// What is left of `COPY_BUDGET`.
     budget: Cell<usize>,
+    /// What is left of the budgets for tables.
+    pub(super) evaluation_budget: Cell<usize>,
+    pub(super) entry_budget: Cell<usize>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(plan: &'a Plan, optimised: bool) -> Builder<'a> {
         Builder {
+            plan,
             components: &plan.components,
             slots: &plan.slots,
             optimised,
@@ -46,6 +52,8 @@ impl<'a> Builder<'a> {
             known_shifts: RefCell::default(),
             next_var_id: Cell::new(0),
             budget: Cell::new(COPY_BUDGET),
+            evaluation_budget: Cell::new(EVALUATION_BUDGET),
+            entry_budget: Cell::new(ENTRY_BUDGET),
         }
     }
 

@@ -20,6 +20,7 @@ mod board;
 mod builder;
 mod control;
 mod entries;
+mod evaluation;
 mod filters;
 mod flanks;
 mod folds;
@@ -30,6 +31,7 @@ mod routines;
 mod sets;
 mod subsets;
 mod substitution;
+mod tables;
 mod unrolling;
 
 pub use builder::Builder;

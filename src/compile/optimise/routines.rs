@@ -135,7 +135,7 @@ fn simplify_multiply(a: &Node, b: &Node) -> Option<Node> {
 }
 
 /// Whether a routine may go more than one leap, and so depends on where the pieces stand.
-fn can_be_blocked(routine: Routine, arguments: &[Node]) -> bool {
+pub(super) fn can_be_blocked(routine: Routine, arguments: &[Node]) -> bool {
     match (routine, arguments) {
         (Routine::Slide, [_, _, range, _]) | (Routine::Ride, [_, _, _, range]) => {
             range.word() != Some(1)

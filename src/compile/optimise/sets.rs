@@ -103,8 +103,20 @@ impl Builder<'_> {
         }
     }
 
-    /// (a & x) + (a & y)  =>  a & (x + y)
     fn rewrite_union(&self, left: &Node, right: &Node) -> Option<Node> {
+        // table(a, b)[i] + table(c, d)[i]  =>  table(a + c, b + d)[i]
+        if let (NodeKind::Table(lefts), NodeKind::Table(rights)) = (&left.kind, &right.kind)
+            && left.children == right.children
+            && lefts.len() == rights.len()
+            && self.afford(lefts.len())
+        {
+            let joined = lefts
+                .iter()
+                .zip(rights.iter())
+                .map(|(a, b)| self.union(a, b));
+            return Some(self.table(joined, &left.children[0]));
+        }
+        // (a & x) + (a & y)  =>  a & (x + y)
         let (NodeKind::Intersection, [a, x]) = (&left.kind, &left.children[..]) else {
             return None;
         };

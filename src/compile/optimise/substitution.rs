@@ -1,11 +1,10 @@
 //! Puts values in place of variables. The tree is simplified as it is rebuilt, so substitution is
-//! also how the optimiser specialises code and evaluates it.
+//! also how the optimiser specialises code.
 
 use std::borrow::Cow;
 
 use super::builder::Builder;
-use crate::compile::ir::{Node, NodeKind, Var, var, word};
-use crate::model::{NONE, Type, Word};
+use crate::compile::ir::{Node, NodeKind, Var, var};
 
 /// A value of up to this many nodes is cheap enough to work out at each of its uses.
 const LARGEST_REPEATED_VALUE: usize = 12;
@@ -16,10 +15,6 @@ const MOST_REPEATED_NODES: usize = 128;
 
 /// Inlining may not make a tree this deep, because the compiler walks trees by recursion.
 const INLINED_DEPTH_LIMIT: usize = 200;
-
-/// Tabulating keeps only a constant of each copy that it makes, so it is charged this many times
-/// less than inlining.
-const TABULATION_DISCOUNT: usize = 8;
 
 impl Builder<'_> {
     pub(super) fn simplify_let(&self, name: Var, value: &Node, body: &Node) -> Option<Node> {
@@ -139,33 +134,6 @@ impl Builder<'_> {
             body = self.op(NodeKind::Let(name), [value, &body]);
         }
         body
-    }
-
-    /// The constant that a node gives for each value of `name`, absent first, if it depends on
-    /// nothing else.
-    pub fn tabulate(&self, node: &Node, name: Var) -> Option<Vec<Node>> {
-        let Type::One(sort) = name.ty else {
-            return None;
-        };
-        let size = self.components.size(sort);
-        if !self.optimised || size == 0 || !node.depends_only_on(name) || !node.effects.is_pure() {
-            return None;
-        }
-        if !self.afford(size * node.size / TABULATION_DISCOUNT) {
-            return None;
-        }
-
-        // A sort with no absent value still needs the first entry, and repeats its lowest there.
-        let lowest = if sort.can_be_absent() { NONE } else { 0 };
-        let mut results = Vec::new();
-        for value in NONE..size as Word {
-            let result = self.substitute(node, name, &word(value.max(lowest)));
-            if !result.is_constant() {
-                return None;
-            }
-            results.push(result);
-        }
-        Some(results)
     }
 }
 

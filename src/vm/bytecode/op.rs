@@ -145,6 +145,8 @@ instructions! {
     ForNextCyclic { to: WordAddress, rest: SetAddress, label: Label }
     /// Adds one to a counter and jumps back, unless it has reached `last`.
     ForNextNumber { counter: WordAddress, last: WordAddress, label: Label }
+    /// Unless no steps are `left`, takes one off them, moves `to` one place round a set, and jumps back.
+    ForNextRound { to: WordAddress, set: SetAddress, left: WordAddress, label: Label }
     /// Jumps back, unless the move has run out of instructions.
     Loop { label: Label }
     /// Jumps past a test whose flag is clean. Otherwise it cleans the flag, and the test is made.

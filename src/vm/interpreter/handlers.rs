@@ -110,6 +110,7 @@ handlers! { |widths|
     ForNext { to, rest, label } => for_next, widths.of(rest);
     ForNextCyclic { to, rest, label } => for_next_cyclic, widths.of(rest);
     ForNextNumber { counter, last, label } => for_next_number;
+    ForNextRound { to, set, left, label } => for_next_round, widths.of(set);
     Loop { label } => jump_back;
     IfClean { label, flag } => if_clean;
     MarkDirty { flags } => mark_dirty;

@@ -307,6 +307,24 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
+    pub fn for_next_round(
+        &mut self,
+        to: WordAddress,
+        set: SetAddress,
+        left: WordAddress,
+        label: Label,
+    ) -> Next {
+        let steps_left = self.word(left);
+        if steps_left <= 0 {
+            return Next::Step;
+        }
+        let next = self.set(set).next_cyclic(self.word(to));
+        self.write_word(left, steps_left - 1);
+        self.write_word(to, next);
+        Next::JumpBack(label)
+    }
+
+    #[inline(always)]
     pub fn for_next_cyclic(&mut self, to: WordAddress, rest: SetAddress, label: Label) -> Next {
         let last = self.word(to);
         let members = self.set(rest).without(last);
