@@ -164,6 +164,7 @@ impl Engine {
         }
         let arguments = self.memory.arguments();
         arguments[0] = first;
+        arguments[1] = offer.second;
         // An action with nothing to pick offers one member, for a slot past the last.
         if let Some(argument) = arguments.get_mut(site.slot) {
             *argument = candidate.member;

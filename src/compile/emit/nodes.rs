@@ -123,8 +123,8 @@ impl Emitter<'_, '_> {
             (NodeKind::Once, [value]) => self.emit_once(value, to),
             (NodeKind::Call { function, .. }, _) => self.emit_call(node, *function, to),
 
-            (&NodeKind::Offer { of, slot, more }, [first, members]) => {
-                self.emit_offer(of, slot, more, first, members)
+            (&NodeKind::Offer { of, slot, more }, [first, second, members]) => {
+                self.emit_offer(of, slot, more, [first, second], members)
             }
             (NodeKind::NotePinned(action), [cells]) => {
                 let pinned = self.pinned_cells_of(*action);

@@ -2,7 +2,7 @@
 
 use super::{Emitter, intern};
 use crate::compile::ir::{Node, Offered};
-use crate::model::{ActionId, Offset};
+use crate::model::{ActionId, NONE, Offset};
 use crate::vm::{OfferSite, Op, Pattern, SetAddress};
 
 /// In a move from one cell to another, the index of the argument that says where to.
@@ -10,16 +10,17 @@ const TARGET_ARGUMENT: usize = 1;
 
 impl Emitter<'_, '_> {
     /// Offers a move for each of `members`, which fills the argument numbered `slot`. If `more` is
-    /// set, the arguments besides that one and `first` are in the argument registers.
+    /// set, the arguments besides that one and the first two are in the argument registers.
     pub fn emit_offer(
         &mut self,
         offered: Offered,
         slot: usize,
         more: bool,
-        first: &Node,
+        [first, second]: [&Node; 2],
         members: &Node,
     ) {
         let first = self.emit_word(first);
+        let second = self.emit_word(second);
         let (set, mask) = self.emit_as_intersection(members);
         if more {
             self.push(Op::OfferMore {});
@@ -36,6 +37,7 @@ impl Emitter<'_, '_> {
         self.push(Op::Offer {
             offer,
             first,
+            second,
             set,
             mask,
         });
@@ -75,9 +77,11 @@ impl Emitter<'_, '_> {
         }
 
         let (set, mask) = self.emit_as_intersection(targets);
+        let second = self.word_constant(NONE);
         self.push(Op::Offer {
             offer,
             first: seat_address,
+            second,
             set,
             mask,
         });

@@ -172,7 +172,7 @@ pub enum NodeKind {
     TrialMake,
     /// `[piece]` takes a piece off the board, until the trial move is undone.
     TrialRemove,
-    /// `[first_argument, set]` offers a move for each member of the set.
+    /// `[first_argument, second_argument, set]` offers a move for each member of the set.
     Offer {
         of: Offered,
         /// The argument that the set's members fill.

@@ -267,7 +267,7 @@ fn fold_empty_operand(kind: &NodeKind, children: &[Node]) -> Option<Node> {
             Some(empty_set())
         }
         // offer({})  =>  nothing
-        (NodeKind::Offer { .. }, [_, offered])
+        (NodeKind::Offer { .. }, [.., offered])
         | (NodeKind::OfferShift(..) | NodeKind::OfferReach(..), [offered, ..])
             if offered.is_empty_set() =>
         {

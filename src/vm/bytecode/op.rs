@@ -236,7 +236,7 @@ instructions! {
     PutPiece { piece: WordAddress, zone: WordAddress }
 
     /// Offers a move for each member of a set that is also in `mask`.
-    Offer { offer: TableIndex, first: WordAddress, set: SetAddress, mask: SetAddress }
+    Offer { offer: TableIndex, first: WordAddress, second: WordAddress, set: SetAddress, mask: SetAddress }
     /// Gives the next `Offer` the arguments that stand in the argument registers.
     OfferMore {}
     /// Offers one leap from each of a set of cells, where it lands in `mask`.

@@ -98,7 +98,7 @@ pub struct OfferSite {
     pub action: ActionId,
     /// The argument that the set's members fill.
     pub slot: usize,
-    /// Whether arguments besides that one and the first were given by `OfferMore`.
+    /// Whether arguments besides that one and the first two were given by `OfferMore`.
     pub more: bool,
     /// The leap that leads from the first argument to each member, if there is one.
     pub shift: Option<TableIndex>,

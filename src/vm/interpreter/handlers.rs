@@ -154,7 +154,7 @@ handlers! { |widths|
     PutCards { cards, zone } => put_cards, widths.of_sort(Sort::Card);
     PutPiece { piece, zone } => put_piece, widths.board();
 
-    Offer { offer, first, set, mask } => offer, widths.narrower(set, mask);
+    Offer { offer, first, second, set, mask } => offer, widths.narrower(set, mask);
     OfferMore {} => offer_more;
     OfferShift { offer, from, shift, seat, mask } => offer_shift, widths.board();
     OfferReach { offer, from, among, pattern, seat, mask } => offer_reach, widths.board();

@@ -9,15 +9,16 @@ impl<const W: usize> Cpu<'_, W> {
         &mut self,
         offer: TableIndex,
         first: WordAddress,
+        second: WordAddress,
         set: SetAddress,
         mask: SetAddress,
     ) -> Next {
         if !self.memory.offers.has_room_for(W) {
             return Next::SlowPath;
         }
-        let first = self.word(first);
+        let arguments = [self.word(first), self.word(second)];
         let members = self.shared(set, mask);
-        self.memory.offers.add(offer, [(first, members)]);
+        self.memory.offers.add(offer, arguments, members);
         Next::Step
     }
 
@@ -41,7 +42,7 @@ impl<const W: usize> Cpu<'_, W> {
         let seat = self.word(seat);
         if let Some(shift) = self.code.geometry.shift(shift, seat) {
             let landings = shift.apply(self.set(from)).intersection(self.set(mask));
-            self.memory.offers.add(offer, [(seat, landings)]);
+            self.memory.offers.add_cells(offer, [(seat, landings)]);
         }
         Next::Step
     }
@@ -67,7 +68,7 @@ impl<const W: usize> Cpu<'_, W> {
         if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
             let occupied = self.occupied();
             let mask = self.set(mask);
-            self.memory.offers.add(
+            self.memory.offers.add_cells(
                 offer,
                 origins.members().map(
                     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Candidate moves, kept as sets until one is wanted.
 
-use crate::model::{BitSet, NONE, RunningCounts, Word, limits};
+use crate::model::{BitSet, NONE, RunningCounts, Word};
 use crate::vm::bytecode::{MoveArguments, TableIndex};
 
 /// Enough for most games never to grow the list.
@@ -13,10 +13,11 @@ pub struct Offer {
     members: BitSet<1>,
     /// The counts of the members, once [`Offers::count`] has made them.
     counts: RunningCounts,
-    /// How many candidates this and the earlier offers have, once they are counted.
-    end: u32,
+
     /// The first argument; or, for a shift, the seat that makes it.
     pub first: Word,
+    /// The second argument, unless the members fill that.
+    pub second: Word,
     pub site: TableIndex,
     base: u16,
 }
@@ -26,11 +27,21 @@ impl Offer {
         Offer {
             members: BitSet::EMPTY,
             counts: RunningCounts::default(),
-            end: 0,
+            second: NONE,
             first: NONE,
             site: TableIndex(0),
             base: 0,
         }
+    }
+
+    /// Makes this the offer for the word of a set that has that index.
+    #[inline(always)]
+    fn fill(&mut self, site: TableIndex, [first, second]: [Word; 2], index: usize, word: u64) {
+        self.members = BitSet([word]);
+        self.first = first;
+        self.second = second;
+        self.site = site;
+        self.base = 64 * index as u16;
     }
 
     #[inline(always)]
@@ -92,10 +103,26 @@ impl Offers {
         arguments
     }
 
-    /// Adds some sets of candidates, each with its first argument. There must be room for `W`
-    /// offers for each.
+    /// Adds a set of candidates, given the first two arguments. There must be room for `W` offers.
     #[inline(always)]
-    pub fn add<const W: usize>(
+    pub fn add<const W: usize>(&mut self, site: TableIndex, arguments: [Word; 2], set: BitSet<W>) {
+        debug_assert!(self.has_room_for(W));
+        let mut length = self.length;
+        for (index, word) in set.0.into_iter().enumerate() {
+            // Whether a word is empty is hard to predict, so it is written anyway, and overwritten.
+            if let Some(offer) = self.offers.get_mut(length) {
+                offer.fill(site, arguments, index, word);
+                length += usize::from(word != 0);
+            }
+        }
+        self.length = length;
+    }
+
+    /// Adds sets of cells, each with its first argument. There must be room for `W` offers for each.
+    ///
+    /// Few of these are empty, and those are kept, so that no set need wait for the one before.
+    #[inline(always)]
+    pub fn add_cells<const W: usize>(
         &mut self,
         site: TableIndex,
         sets: impl IntoIterator<Item = (Word, BitSet<W>)>,
@@ -103,14 +130,10 @@ impl Offers {
         let offers = &mut self.offers[..];
         let mut length = self.length;
         for (first, set) in sets {
-            debug_assert!(length + W <= offers.len() && W * 64 <= limits::MEMBERS);
-            for index in 0..W {
-                // An empty word is kept, so that where the next goes need not wait for this one.
+            debug_assert!(length + W <= offers.len());
+            for (index, word) in set.0.into_iter().enumerate() {
                 if let Some(offer) = offers.get_mut(length) {
-                    offer.members = BitSet([set.0[index]]);
-                    offer.first = first;
-                    offer.site = site;
-                    offer.base = 64 * index as u16;
+                    offer.fill(site, [first, NONE], index, word);
                     length += 1;
                 }
             }
@@ -130,22 +153,21 @@ impl Offers {
         for offer in &mut self.offers[..self.length] {
             offer.counts = RunningCounts::of(offer.members.0[0]);
             total += offer.counts.total();
-            offer.end = total;
         }
         total
     }
 
     /// The candidate that has so many before it, which must be fewer than there are.
     #[inline(always)]
-    pub fn find(&self, earlier: u32) -> CandidateMove {
-        let index = self
-            .all()
-            .iter()
-            .take_while(|offer| offer.end <= earlier)
-            .count();
+    pub fn find(&self, mut earlier: u32) -> CandidateMove {
+        let mut index = 0;
+        while earlier >= self.offers[index].counts.total() {
+            earlier -= self.offers[index].counts.total();
+            index += 1;
+        }
+
         let offer = &self.offers[index];
-        let start = offer.end - offer.counts.total();
-        let bit = offer.counts.select(offer.members.0[0], earlier - start);
+        let bit = offer.counts.select(offer.members.0[0], earlier);
         CandidateMove {
             offer: index,
             member: Word::from(offer.base) + bit as Word,
@@ -158,8 +180,5 @@ impl Offers {
         let offer = &mut self.offers[candidate.offer];
         offer.members = offer.members.without(candidate.member % 64);
         offer.counts = RunningCounts::of(offer.members.0[0]);
-        for later in &mut self.offers[candidate.offer..self.length] {
-            later.end -= 1;
-        }
     }
 }

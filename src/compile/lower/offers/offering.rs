@@ -187,11 +187,11 @@ impl<'b, 'a> Offering<'b, 'a> {
         let none = word(NONE);
         let argument = |index: usize| chosen.get(index).unwrap_or(&none);
 
-        // An offer itself carries only the first argument. Any others go by way of the state.
-        let has_more = chosen.iter().skip(1).any(|value| *value != none);
+        // An offer itself carries only the first two arguments. Any others go by way of the state.
+        let has_more = chosen.iter().skip(2).any(|value| *value != none);
         let mut steps = Vec::new();
         if has_more {
-            for index in 1..limits::ACTION_PARAMETERS {
+            for index in 2..limits::ACTION_PARAMETERS {
                 let store = NodeKind::Store(builder.slots.arguments);
                 steps.push(builder.op(store, [&word(index as Word), argument(index)]));
             }
@@ -202,7 +202,7 @@ impl<'b, 'a> Offering<'b, 'a> {
             slot,
             more: has_more,
         };
-        steps.push(builder.op(offer, [argument(0), members]));
+        steps.push(builder.op(offer, [argument(0), argument(1), members]));
         builder.sequence(steps)
     }
 }
