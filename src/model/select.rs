@@ -3,6 +3,7 @@
 //! A playout does this for a random `n` at every move, so the end of a loop could not be predicted.
 
 use super::{BitSet, NONE, Word};
+use std::hint::select_unpredictable;
 /// A 1 in every byte. Multiplying by it adds each byte to all the higher ones.
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = LOW_BITS << 7;
@@ -71,7 +72,12 @@ impl BitSet<1> {
         // A value that is not a member stands just before the one whose rank it has.
         let mut rank = i64::from(self.below(from).count());
         rank -= i64::from(steps > 0 && !self.contains(from));
-        let landing = (rank + i64::from(steps)).rem_euclid(total);
+        let mut landing = rank + i64::from(steps);
+        // Division is slow, and few steps go round twice.
+        landing -= select_unpredictable(landing >= total, total, 0);
+        if !(0..total).contains(&landing) {
+            landing = landing.rem_euclid(total);
+        }
         counts.select(self.0[0], landing as u32) as Word
     }
 }

@@ -254,8 +254,8 @@ impl Builder<'_> {
     }
 
     fn rewrite_reach(&self, pattern: &Rc<Pattern>, from: &Node, seat: &Node) -> Option<Node> {
-        // reach(no leaps, from, seat)  =>  {}
-        if pattern.is_empty() {
+        // reach(no leap that lands, from, seat)  =>  {}
+        if !pattern.iter().any(|&(leap, _)| self.leads_anywhere(leap)) {
             return Some(empty_set());
         }
         // reach(p, {a1, b1}, White)  =>  a constant, if nothing can block p

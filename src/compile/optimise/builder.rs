@@ -101,6 +101,12 @@ impl<'a> Builder<'a> {
             // catch(v, otherwise)  =>  v, if v cannot fault
             (NodeKind::Catch, [value, _]) if !value.effects.is_risky() => Some(value.clone()),
 
+            // spread({}, more)  =>  {}
+            (NodeKind::Spread(_), [start, _]) if start.is_empty_set() => Some(start.clone()),
+            // a + {}  =>  a, even if a may fault
+            (NodeKind::Union, [set, none] | [none, set]) if none.is_empty_set() => {
+                Some(set.clone())
+            }
             // while no { body }  =>  nothing
             (NodeKind::While, [condition, _]) if condition.is_false() => Some(nothing()),
             (&NodeKind::For(member), [source, body]) => self.simplify_for(member, source, body),

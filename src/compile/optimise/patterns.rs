@@ -32,6 +32,15 @@ impl Builder<'_> {
         lines.all(|&(leap, range)| board.is_reversible(leap, range))
     }
 
+    /// Whether a leap lands anywhere. On a board of lines, many do not.
+    pub(super) fn leads_anywhere(&self, leap: Offset) -> bool {
+        let components = self.components;
+        let lands = |seat| {
+            self.landings(&vec![(leap, 1)], components.board.cells, seat) != Some(Bits::EMPTY)
+        };
+        !components.board.has_lines() || (NONE..components.players.len() as Word).any(lands)
+    }
+
     /// Where a pattern leads from some cells in a seat's view, if it is all single leaps.
     pub(super) fn landings(&self, pattern: &Pattern, cells: Bits, seat: Word) -> Option<Bits> {
         let board = &self.components.board;

@@ -84,7 +84,13 @@ impl<const W: usize> Cpu<'_, W> {
         let cells = self.set(cells);
         // One word is as quick to search whole.
         if W == 1 {
-            return Next::jump_if(reach.run_ends(cells, length.index()).is_empty(), label);
+            // Each of the usual lengths gets its own loop, which is written out.
+            let ends = match length.index() {
+                3 => reach.run_ends(cells, 3),
+                4 => reach.run_ends(cells, 4),
+                length => reach.run_ends(cells, length),
+            };
+            return Next::jump_if(ends.is_empty(), label);
         }
         if reach.has_run(cells, self.set(cleared), length.index()) {
             return Next::Step;

@@ -149,10 +149,11 @@ impl Offers {
     /// Counts the candidates, which [`Self::find`] relies on.
     #[inline(always)]
     pub fn count(&mut self) -> u32 {
-        let mut total = 0;
+        let mut total: u32 = 0;
         for offer in &mut self.offers[..self.length] {
             offer.counts = RunningCounts::of(offer.members.0[0]);
-            total += offer.counts.total();
+            // A plain sum would be vectorised, which is slower for so few and so freshly written.
+            total = total.saturating_add(offer.counts.total());
         }
         total
     }

@@ -26,6 +26,8 @@ const MOST_SPECIALISED_NODES: usize = 20_000;
 const FEWEST_TESTS_OF_A_SET: usize = 3;
 /// The more sets must be empty at once, the less often they all are.
 const MOST_EMPTY_SETS: usize = 2;
+/// A copy that saves less than this does not pay for asking whether it applies.
+const FEWEST_NODES_SAVED: usize = 50;
 
 impl Lowerer<'_> {
     /// Specialises the entry points that every move runs, in a program that is to play many games.
@@ -124,7 +126,7 @@ impl Lowerer<'_> {
             return general;
         }
         let usual = builder.propagate(code, &mut usually_known);
-        if 4 * usual.size > 3 * general.size {
+        if usual.size + FEWEST_NODES_SAVED > general.size {
             return general;
         }
         builder.if_else(is_usual, &usual, &general)

@@ -176,7 +176,8 @@ impl Offering<'_, '_> {
     pub(super) fn skipped_without_pieces(&self, code: &Node, usual_case: &Node) -> Node {
         let builder = self.builder;
         let is_one_visit = matches!(usual_case.kind, NodeKind::OfferReach(..) | NodeKind::For(_));
-        if is_one_visit || builder.components.kinds.len() == 1 {
+        let is_worth_a_test = !is_one_visit && builder.components.kinds.len() > 1;
+        if !is_worth_a_test && !code.effects.may_fault {
             return code.clone();
         }
         builder.when(&builder.any(&self.picks[FROM].range), code)
@@ -221,6 +222,10 @@ fn without_rare_ways(builder: &Builder, cells: &Node, rare: &mut Vec<Node>) -> N
             }
             empty_set()
         }
+        (NodeKind::At(_), [inner]) => builder.op(
+            cells.kind.clone(),
+            [&without_rare_ways(builder, inner, rare)],
+        ),
         (NodeKind::Union | NodeKind::Intersection | NodeKind::Difference, [left, right]) => {
             let left = without_rare_ways(builder, left, rare);
             let right = without_rare_ways(builder, right, rare);
@@ -234,7 +239,13 @@ fn without_rare_ways(builder: &Builder, cells: &Node, rare: &mut Vec<Node>) -> N
 fn conjunct_common_to_all_pieces(builder: &Builder, condition: &Node) -> Option<Node> {
     let mut conjuncts = Vec::new();
     builder.conjuncts(condition, true, &mut conjuncts);
-    conjuncts
-        .into_iter()
-        .find(|test| test.free_vars.is_empty() && test.effects.is_pure())
+    // A fault in the first would be met for any piece at all, but a later one may never be asked.
+    let can_be_asked = |index: usize, test: &Node| {
+        test.effects.is_pure() || index == 0 && !test.effects.has_side_effects
+    };
+    let index = (0..conjuncts.len()).find(|&index| {
+        conjuncts[index].free_vars.is_empty() && can_be_asked(index, &conjuncts[index])
+    })?;
+    let are_earlier_pure = conjuncts[..index].iter().all(|test| test.effects.is_pure());
+    are_earlier_pure.then(|| conjuncts.swap_remove(index))
 }

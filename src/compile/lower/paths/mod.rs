@@ -90,10 +90,15 @@ pub fn offer_in_bulk(
     let shifts = shifted
         .as_ref()
         .map_or(usize::MAX, |sets| sets.targets.len());
-    let is_visiting_quicker =
-        shifts > MOST_SHIFTS_BEFORE_VISITING || shifts > 1 && are_few(builder, moves.kind);
-    if is_visiting_quicker && let Some(visits) = offer_reaches(builder, moves.offered, &paths) {
+    let has_many_shifts = shifts > MOST_SHIFTS_BEFORE_VISITING;
+    let has_few_pieces = are_few(builder, moves.kind);
+    if (has_many_shifts || has_few_pieces && shifts > 1)
+        && let Some(visits) = offer_reaches(builder, moves.offered, &paths)
+    {
         return Some(visits);
+    }
+    if has_many_shifts && has_few_pieces {
+        return None;
     }
     Some(shifted?.offer(builder, moves.offered))
 }
