@@ -22,21 +22,25 @@ macro_rules! ids {
         #[allow(dead_code, reason = "not every kind of id travels through the machine")]
         impl $name {
             /// The id of the entry at that index.
+            #[inline]
             pub(crate) const fn new(index: usize) -> Self {
                 Self(index as u32)
             }
 
             /// The id that the machine holds as that word. `NONE` is no id.
+            #[inline]
             pub(crate) fn from_word(word: $crate::model::Word) -> Option<Self> {
                 u32::try_from(word).ok().map(Self)
             }
 
             /// The index of the entry in its list.
+            #[inline]
             pub const fn index(self) -> usize {
                 self.0 as usize
             }
 
             /// The id as the machine holds it.
+            #[inline]
             pub(crate) const fn word(self) -> $crate::model::Word {
                 self.0 as $crate::model::Word
             }

@@ -12,6 +12,7 @@ mod interpreter;
 mod memory;
 mod moves;
 mod placing;
+mod playouts;
 mod questions;
 mod stuck;
 mod trace;

@@ -1,13 +1,12 @@
 //! Finding the legal moves, and playing them.
 //!
-//! The program offers candidates as sets. A candidate is legal unless its action's check refuses
-//! it, so a random move needs only the candidate that is drawn to be checked.
+//! The program offers candidates as sets. A candidate is legal unless its action's check refuses it.
 
 use super::bounded_moves::Listing;
 use super::bytecode::{Label, MoveArguments, OfferSite};
 use super::engine::{Engine, Status};
 use super::fault::{Fault, FaultKind, RunResult};
-use super::memory::{ANY_WIDTH, CandidateMove, Offer, Rng};
+use super::memory::{ANY_WIDTH, CandidateMove, Offer};
 use crate::model::{ActionId, NONE, Word, limits};
 
 const NO_ARGUMENTS: MoveArguments = [NONE; limits::ACTION_PARAMETERS];
@@ -33,8 +32,8 @@ impl Move {
 
 /// A move whose arguments stand in the argument registers, which saves a playout copying them.
 #[derive(Clone, Copy)]
-struct LoadedMove {
-    action: Option<ActionId>,
+pub(super) struct LoadedMove {
+    pub action: Option<ActionId>,
 }
 
 impl Engine {
@@ -106,37 +105,6 @@ impl Engine {
         })
     }
 
-    /// One of the legal moves, each as likely as any other.
-    pub fn pick(&mut self, rng: &mut Rng) -> RunResult<Option<Move>> {
-        let Some(loaded) = self.load_random_move(rng)? else {
-            return Ok(None);
-        };
-        Ok(Some(Move {
-            action: loaded.action,
-            arguments: *self.memory.arguments(),
-        }))
-    }
-
-    /// Plays uniformly random moves until the round ends or `most` are made, and counts them.
-    pub fn play_out(&mut self, rng: &mut Rng, most: usize) -> RunResult<usize> {
-        let round = self.memory.layout.round;
-        let this_round = self.word(round);
-        let mut made = 0;
-        while made < most {
-            let Some(loaded) = self.load_random_move(rng)? else {
-                break;
-            };
-            // Dealing with a stuck player can end the round, and start the next.
-            if self.word(round) != this_round {
-                break;
-            }
-            self.play_loaded(loaded)?;
-            made += 1;
-        }
-        self.memory.trace.clear();
-        Ok(made)
-    }
-
     #[inline(always)]
     pub(super) fn offer_candidates(&mut self) -> RunResult {
         self.memory.fuel = limits::INSTRUCTIONS;
@@ -200,7 +168,7 @@ impl Engine {
 
     /// Whether the candidate in the argument registers is legal.
     #[inline(always)]
-    fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
+    pub(super) fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
         if !site.is_checked {
             return Ok(true);
         }
@@ -251,63 +219,8 @@ impl Engine {
         Ok(count)
     }
 
-    /// Picks a legal move at random. There is none once play has stopped.
     #[inline(always)]
-    fn load_random_move(&mut self, rng: &mut Rng) -> RunResult<Option<LoadedMove>> {
-        let mut times_stuck = 0;
-        let is_plain = !(self.program.has_bounded_moves | self.program.draws_from_list);
-        while self.status() == Status::Moving && is_plain {
-            self.offer_candidates()?;
-            // Drawing again after a refusal keeps every legal move equally likely.
-            let mut left = self.memory.offers.count();
-            while left > 0 {
-                let candidate = self.memory.offers.find(rng.roll(left));
-                let site = self.load_candidate(candidate);
-                if self.is_legal(site)? {
-                    let action = Some(site.action);
-                    return Ok(Some(LoadedMove { action }));
-                }
-                self.memory.offers.withdraw(candidate);
-                left -= 1;
-            }
-            times_stuck += 1;
-            self.deal_with_stuck(times_stuck)?;
-        }
-        self.load_other_random_move(rng)
-    }
-
-    /// Picks an answer, or a move in a game where some are offered by their bounds.
-    #[inline(never)]
-    fn load_other_random_move(&mut self, rng: &mut Rng) -> RunResult<Option<LoadedMove>> {
-        let mut chosen = None;
-        let mut times_stuck = 0;
-        if self.program.draws_from_list {
-            let mut moves = Vec::new();
-            self.list(&mut moves, Listing::Found)?;
-            chosen = rng.pick(&moves).copied();
-        }
-        while self.status() == Status::Moving && chosen.is_none() {
-            self.offer_candidates()?;
-            chosen = self.draw_among_bounded(rng)?;
-            if chosen.is_some() {
-                break;
-            }
-            times_stuck += 1;
-            self.deal_with_stuck(times_stuck)?;
-        }
-        if chosen.is_none() {
-            chosen = self.random_answer(rng)?.map(Move::answer);
-        }
-
-        let Some(Move { action, arguments }) = chosen else {
-            return Ok(None);
-        };
-        *self.memory.arguments() = arguments;
-        Ok(Some(LoadedMove { action }))
-    }
-
-    #[inline(always)]
-    fn play_loaded(&mut self, loaded: LoadedMove) -> RunResult {
+    pub(super) fn play_loaded(&mut self, loaded: LoadedMove) -> RunResult {
         self.memory.fuel = limits::INSTRUCTIONS;
         match loaded.action {
             Some(action) => self.run(self.program.actions[action.index()].play),

@@ -7,6 +7,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::model::{BitSet, Bits, Word};
 use crate::vm::bytecode::{BANK, SetAddress, Width, WordAddress};
+use std::hint::select_unpredictable;
 
 /// A plane is a few cache lines longer than the bank, so that the words of one set do not all
 /// compete for one place in the cache.
@@ -56,6 +57,17 @@ pub struct SetBank {
     plane_count: usize,
 }
 
+/// Where a plane starts among the fixed ones, or among the further ones.
+#[inline(always)]
+fn start_of_plane(index: usize) -> usize {
+    PLANE
+        * select_unpredictable(
+            index < FIXED_PLANES,
+            index,
+            index.wrapping_sub(FIXED_PLANES),
+        )
+}
+
 impl SetBank {
     pub fn new(widest: Width) -> SetBank {
         let further_planes = widest.words().saturating_sub(FIXED_PLANES);
@@ -71,22 +83,19 @@ impl SetBank {
         self.plane_count
     }
 
+    /// Which plane a member is in is often hard to predict, so no branch asks.
     #[inline(always)]
     pub fn plane(&self, index: usize) -> &[u64] {
-        if index < FIXED_PLANES {
-            &self.fixed[index * PLANE..][..PLANE]
-        } else {
-            &self.further[(index - FIXED_PLANES) * PLANE..][..PLANE]
-        }
+        let is_fixed = index < FIXED_PLANES;
+        let planes = select_unpredictable(is_fixed, &self.fixed[..], &self.further[..]);
+        &planes[start_of_plane(index)..][..PLANE]
     }
 
     #[inline(always)]
     pub fn plane_mut(&mut self, index: usize) -> &mut [u64] {
-        if index < FIXED_PLANES {
-            &mut self.fixed[index * PLANE..][..PLANE]
-        } else {
-            &mut self.further[(index - FIXED_PLANES) * PLANE..][..PLANE]
-        }
+        let is_fixed = index < FIXED_PLANES;
+        let planes = select_unpredictable(is_fixed, &mut self.fixed[..], &mut self.further[..]);
+        &mut planes[start_of_plane(index)..][..PLANE]
     }
 
     /// The first `W` words of a set.

@@ -2,6 +2,7 @@
 
 use crate::model::{BitSet, NONE, RunningCounts, Word};
 use crate::vm::bytecode::{MoveArguments, TableIndex};
+use std::hint::black_box;
 
 /// Enough for most games never to grow the list.
 const FIRST_CAPACITY: usize = 256;
@@ -107,12 +108,14 @@ impl Offers {
     #[inline(always)]
     pub fn add<const W: usize>(&mut self, site: TableIndex, arguments: [Word; 2], set: BitSet<W>) {
         debug_assert!(self.has_room_for(W));
+        let offers = &mut self.offers[..];
         let mut length = self.length;
         for (index, word) in set.0.into_iter().enumerate() {
-            // Whether a word is empty is hard to predict, so it is written anyway, and overwritten.
-            if let Some(offer) = self.offers.get_mut(length) {
+            if let Some(offer) = offers.get_mut(length) {
                 offer.fill(site, arguments, index, word);
-                length += usize::from(word != 0);
+                // An empty set is written anyway, and overwritten. The empty words of a wide one are
+                // kept, so that none need wait for the one before.
+                length += usize::from(W > 1 || word != 0);
             }
         }
         self.length = length;
@@ -152,8 +155,9 @@ impl Offers {
         let mut total: u32 = 0;
         for offer in &mut self.offers[..self.length] {
             offer.counts = RunningCounts::of(offer.members.0[0]);
-            // A plain sum would be vectorised, which is slower for so few and so freshly written.
-            total = total.saturating_add(offer.counts.total());
+            total += offer.counts.total();
+            // The loop would otherwise be vectorised, which is slower for so few, so freshly written.
+            black_box(());
         }
         total
     }
@@ -173,6 +177,24 @@ impl Offers {
             offer: index,
             member: Word::from(offer.base) + bit as Word,
         }
+    }
+
+    /// How many candidates the offers would have if every set were full.
+    #[inline(always)]
+    pub fn places(&self) -> u32 {
+        self.length as u32 * u64::BITS
+    }
+
+    /// The candidate in one of those places, if there is one.
+    #[inline(always)]
+    pub fn at_place(&self, place: u32) -> Option<CandidateMove> {
+        let index = (place / u64::BITS) as usize;
+        let bit = (place % u64::BITS) as Word;
+        let offer = self.all().get(index)?;
+        offer.members.contains(bit).then_some(CandidateMove {
+            offer: index,
+            member: Word::from(offer.base) + bit,
+        })
     }
 
     /// Takes out a candidate that has proved not to be legal.

@@ -70,9 +70,8 @@ impl Lowerer<'_> {
         let mut tests = BTreeMap::<u16, (usize, Slot)>::new();
         for body in bodies {
             body.visit(&mut |node| {
-                if let (NodeKind::Any, [set]) = (&node.kind, &node.children[..])
-                    && let (&NodeKind::Load(slot), []) = (&set.kind, &set.children[..])
-                    && slot.is_variable()
+                if node.kind == NodeKind::Any
+                    && let Some(slot) = variable_behind(&node.children[0])
                 {
                     tests.entry(slot.address).or_insert((0, slot)).0 += 1;
                 }
@@ -130,5 +129,14 @@ impl Lowerer<'_> {
             return general;
         }
         builder.if_else(is_usual, &usual, &general)
+    }
+}
+
+/// A variable that a set lies within.
+fn variable_behind(set: &Node) -> Option<Slot> {
+    match (&set.kind, &set.children[..]) {
+        (&NodeKind::Load(slot), []) if slot.is_variable() => Some(slot),
+        (NodeKind::Intersection, parts) => parts.iter().find_map(variable_behind),
+        _ => None,
     }
 }
