@@ -86,6 +86,12 @@ fn assemble(lowerer: Lowerer, roots: &[(EntryPoint, FunctionId)]) -> Result<Comp
         record_entry_point(&mut program, &mut host, entry_point, label);
     }
 
+    for site in &mut program.offers {
+        let code = program.actions[site.action.index()];
+        site.check = site.check.and(code.check);
+        site.play = code.play;
+    }
+
     let movements = rules.movements.iter();
     let movement_kinds = movements
         .map(|line| lowerer.kinds_of_movement(line))

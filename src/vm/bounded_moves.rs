@@ -113,13 +113,13 @@ impl Engine {
 
     pub(super) fn tests_of(&self, site: OfferSite, listing: Listing) -> MoveTests {
         let code = self.program.actions[site.action.index()];
-        let check = if site.is_checked { code.check } else { None };
+
         let advice = if listing == Listing::Advised {
             code.advice
         } else {
             None
         };
-        [check, advice]
+        [site.check, advice]
     }
 
     /// Adds the moves that an offer with bounds stands for.
@@ -296,7 +296,9 @@ impl Engine {
         let mut candidates = Vec::new();
         for offer in 0..self.memory.offers.all().len() {
             for member in self.memory.offers.all()[offer].members() {
-                let site = self.load_candidate(CandidateMove { offer, member });
+                let site = *self
+                    .memory
+                    .load_candidate(&self.code, CandidateMove { offer, member });
                 let chosen = Move {
                     action: Some(site.action),
                     arguments: *self.memory.arguments(),

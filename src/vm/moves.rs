@@ -30,12 +30,6 @@ impl Move {
     }
 }
 
-/// A move whose arguments stand in the argument registers, which saves a playout copying them.
-#[derive(Clone, Copy)]
-pub(super) struct LoadedMove {
-    pub action: Option<ActionId>,
-}
-
 impl Engine {
     /// Lists the legal moves, with only a sample of any choice that is too long. While there are
     /// none, it lets the rules deal with that first.
@@ -64,9 +58,8 @@ impl Engine {
     /// The legal moves among those that another entry point offers.
     pub fn offered(&mut self, entry: Label, listing: Listing) -> RunResult<Vec<Move>> {
         let mut moves = Vec::new();
-        self.memory.offers.clear();
+        self.memory.begin_offers(&self.program);
         self.bounded_moves.clear();
-        self.memory.mark_dirty(self.program.reading_offers);
         self.enter(entry, &[])?;
         self.list_legal(&mut moves, listing)?;
         Ok(moves)
@@ -100,44 +93,17 @@ impl Engine {
 
     pub fn play(&mut self, chosen: &Move) -> RunResult {
         *self.memory.arguments() = chosen.arguments;
-        self.play_loaded(LoadedMove {
-            action: chosen.action,
-        })
+        self.memory.fuel = limits::INSTRUCTIONS;
+        match chosen.action {
+            Some(action) => self.run(self.program.actions[action.index()].play),
+            None => self.answer(),
+        }
     }
 
     #[inline(always)]
     pub(super) fn offer_candidates(&mut self) -> RunResult {
-        self.memory.fuel = limits::INSTRUCTIONS;
-        self.memory.offers.clear();
-        self.memory.mark_dirty(self.program.reading_offers);
+        self.memory.begin_offers(&self.program);
         self.run(self.program.entries.offer)
-    }
-
-    /// Puts a candidate's arguments in their registers, and gives the site that offered it.
-    #[inline(always)]
-    pub(super) fn load_candidate(&mut self, candidate: CandidateMove) -> OfferSite {
-        let offer = self.memory.offers.all()[candidate.offer];
-        let site = &self.program.offers[offer.site.index()];
-
-        let mut first = offer.first;
-        if let Some(shift) = site.shift
-            && let Some(shift) = self.code.geometry.shift(shift, offer.first)
-        {
-            first = candidate.member - shift.distance;
-        }
-        if site.more {
-            *self.memory.arguments() = self.memory.offers.further_arguments(candidate.offer);
-        } else {
-            *self.memory.arguments() = NO_ARGUMENTS;
-        }
-        let arguments = self.memory.arguments();
-        arguments[0] = first;
-        arguments[1] = offer.second;
-        // An action with nothing to pick offers one member, for a slot past the last.
-        if let Some(argument) = arguments.get_mut(site.slot) {
-            *argument = candidate.member;
-        }
-        *site
     }
 
     /// Must come before `needs_check`, once moves have been offered.
@@ -152,7 +118,7 @@ impl Engine {
     #[inline(always)]
     fn needs_check(&self, site: &OfferSite, first: Word) -> bool {
         let is_pinned = |pinned| self.memory.sets.contains::<ANY_WIDTH>(pinned, first);
-        site.is_checked && site.pinned.is_none_or(is_pinned)
+        site.check.is_some() && site.pinned.is_none_or(is_pinned)
     }
 
     /// Whether any candidate of an offer may fail its check.
@@ -168,11 +134,8 @@ impl Engine {
 
     /// Whether the candidate in the argument registers is legal.
     #[inline(always)]
-    pub(super) fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
-        if !site.is_checked {
-            return Ok(true);
-        }
-        let Some(check) = self.program.actions[site.action.index()].check else {
+    fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
+        let Some(check) = site.check else {
             return Ok(true);
         };
         self.run(check)?;
@@ -186,7 +149,9 @@ impl Engine {
                 return Err(Fault::without_site(FaultKind::TooManyMoves));
             }
             for member in self.memory.offers.all()[offer].members() {
-                let site = self.load_candidate(CandidateMove { offer, member });
+                let site = *self
+                    .memory
+                    .load_candidate(&self.code, CandidateMove { offer, member });
                 let chosen = Move {
                     action: Some(site.action),
                     arguments: *self.memory.arguments(),
@@ -211,20 +176,13 @@ impl Engine {
                 continue;
             }
             for member in candidates.members() {
-                let site = self.load_candidate(CandidateMove { offer, member });
+                let site = *self
+                    .memory
+                    .load_candidate(&self.code, CandidateMove { offer, member });
                 let first = self.memory.arguments()[0];
                 count += usize::from(!self.needs_check(&site, first) || self.is_legal(site)?);
             }
         }
         Ok(count)
-    }
-
-    #[inline(always)]
-    pub(super) fn play_loaded(&mut self, loaded: LoadedMove) -> RunResult {
-        self.memory.fuel = limits::INSTRUCTIONS;
-        match loaded.action {
-            Some(action) => self.run(self.program.actions[action.index()].play),
-            None => self.answer(),
-        }
     }
 }

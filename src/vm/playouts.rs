@@ -1,146 +1,102 @@
 //! Random play, in which every legal move is as likely as any other.
 //!
-//! Only the candidate that is drawn is checked. Drawing again after a refusal keeps that uniform.
+//! The interpreter plays plain moves by itself. What is left for the host is a question, a player
+//! who is stuck, and a move that is offered by its bounds.
 
-use super::memory::CandidateMove;
-use super::moves::LoadedMove;
+use std::mem;
+
+use super::interpreter::{PlayoutStop, begin_move};
 use super::{Engine, Listing, Move, Rng, RunResult, Status};
 
-/// After this many misses, the candidates are counted after all.
-const MOST_THROWS: usize = 6;
-
-/// What a playout has learnt from its last draw. It makes no move likelier than another.
-#[derive(Default)]
-struct DrawHistory {
-    /// Whether the offered sets were so full that a member picked blindly is likely to be in one.
-    is_crowded: bool,
-}
-
 impl Engine {
-    /// One of the legal moves, each as likely as any other.
+    /// One of the legal moves, each as likely as any other. There is none once play has stopped.
     pub fn pick(&mut self, rng: &mut Rng) -> RunResult<Option<Move>> {
-        let Some(loaded) = self.load_random_move(rng, &mut DrawHistory::default())? else {
-            return Ok(None);
-        };
-        Ok(Some(Move {
-            action: loaded.action,
-            arguments: *self.memory.arguments(),
-        }))
+        let mut times_stuck = 0;
+        while self.has_plain_moves() {
+            self.memory.playout.is_crowded = false;
+            if let PlayoutStop::Drawn(action) = self.play_plain_moves(rng, 0)? {
+                return Ok(Some(Move {
+                    action: Some(action),
+                    arguments: *self.memory.arguments(),
+                }));
+            }
+            times_stuck += 1;
+            self.deal_with_stuck(times_stuck)?;
+        }
+        self.pick_otherwise(rng)
     }
 
     /// Plays uniformly random moves until the round ends or `most` are made, and counts them.
     pub fn play_out(&mut self, rng: &mut Rng, most: usize) -> RunResult<usize> {
         let round = self.memory.layout.round;
         let this_round = self.word(round);
-        let mut history = DrawHistory::default();
-        let mut made = 0;
-        while made < most {
-            let Some(loaded) = self.load_random_move(rng, &mut history)? else {
-                break;
-            };
-            // Dealing with a stuck player can end the round, and start the next.
-            if self.word(round) != this_round {
-                break;
+        self.memory.playout.is_crowded = false;
+        let mut left = most;
+        let mut times_stuck = 0;
+        while left > 0 && self.word(round) == this_round {
+            if !self.has_plain_moves() {
+                // Dealing with a stuck player can end the round, and start the next.
+                match self.pick_otherwise(rng)? {
+                    Some(chosen) if self.word(round) == this_round => self.play(&chosen)?,
+                    _ => break,
+                }
+                left -= 1;
+                times_stuck = 0;
+                continue;
             }
-            self.play_loaded(loaded)?;
-            made += 1;
+
+            let stop = self.play_plain_moves(rng, left)?;
+            if self.memory.playout.moves_left < left {
+                left = self.memory.playout.moves_left;
+                times_stuck = 0;
+            }
+            if let PlayoutStop::Stuck = stop {
+                times_stuck += 1;
+                self.deal_with_stuck(times_stuck)?;
+            }
         }
         self.memory.trace.clear();
-        Ok(made)
+        Ok(most - left)
     }
 
-    /// Picks a legal move at random. There is none once play has stopped.
-    #[inline(always)]
-    fn load_random_move(
-        &mut self,
-        rng: &mut Rng,
-        history: &mut DrawHistory,
-    ) -> RunResult<Option<LoadedMove>> {
-        let mut times_stuck = 0;
-        let is_plain = !(self.program.has_bounded_moves | self.program.draws_from_list);
-        while self.status() == Status::Moving && is_plain {
-            self.offer_candidates()?;
-            if history.is_crowded
-                && let Some(loaded) = self.load_by_throwing(rng)?
-            {
-                return Ok(Some(loaded));
-            }
-            if let Some(loaded) = self.load_by_counting(rng, history)? {
-                return Ok(Some(loaded));
-            }
-            times_stuck += 1;
-            self.deal_with_stuck(times_stuck)?;
-        }
-        self.load_other_random_move(rng)
+    fn has_plain_moves(&self) -> bool {
+        let program = &self.program;
+        self.status() == Status::Moving && !program.has_bounded_moves && !program.draws_from_list
     }
 
-    /// Picks blindly among all that the offered sets could hold, until it hits a legal move.
-    #[inline(always)]
-    fn load_by_throwing(&mut self, rng: &mut Rng) -> RunResult<Option<LoadedMove>> {
-        for _ in 0..MOST_THROWS {
-            let offers = &self.memory.offers;
-            if let Some(candidate) = offers.at_place(rng.roll(offers.places().max(1)))
-                && let Some(loaded) = self.load_if_legal(candidate)?
-            {
-                return Ok(Some(loaded));
-            }
-        }
-        Ok(None)
-    }
+    /// Has the interpreter play up to so many moves, or only draw one if that is none.
+    fn play_plain_moves(&mut self, rng: &mut Rng, most: usize) -> RunResult<PlayoutStop> {
+        self.memory.playout.round = self.word(self.memory.layout.round);
+        self.memory.playout.moves_left = most;
+        self.memory.playout.stop = PlayoutStop::Played;
+        mem::swap(&mut self.memory.playout.rng, rng);
 
-    #[inline(always)]
-    fn load_by_counting(
-        &mut self,
-        rng: &mut Rng,
-        history: &mut DrawHistory,
-    ) -> RunResult<Option<LoadedMove>> {
-        let mut left = self.memory.offers.count();
-        history.is_crowded = 2 * left > self.memory.offers.places();
-        while left > 0 {
-            let candidate = self.memory.offers.find(rng.roll(left));
-            if let Some(loaded) = self.load_if_legal(candidate)? {
-                return Ok(Some(loaded));
-            }
-            self.memory.offers.withdraw(candidate);
-            left -= 1;
-        }
-        Ok(None)
-    }
+        let offer = begin_move(&mut self.memory, &self.code);
+        let result = self.run(offer);
 
-    #[inline(always)]
-    fn load_if_legal(&mut self, candidate: CandidateMove) -> RunResult<Option<LoadedMove>> {
-        let site = self.load_candidate(candidate);
-        let action = Some(site.action);
-        Ok(self.is_legal(site)?.then_some(LoadedMove { action }))
+        self.memory.playout.then = None;
+        mem::swap(&mut self.memory.playout.rng, rng);
+        result.map(|()| self.memory.playout.stop)
     }
 
     /// Picks an answer, or a move in a game where some are offered by their bounds.
-    #[inline(never)]
-    fn load_other_random_move(&mut self, rng: &mut Rng) -> RunResult<Option<LoadedMove>> {
-        let mut chosen = None;
-        let mut times_stuck = 0;
+    fn pick_otherwise(&mut self, rng: &mut Rng) -> RunResult<Option<Move>> {
         if self.program.draws_from_list {
             let mut moves = Vec::new();
             self.list(&mut moves, Listing::Found)?;
-            chosen = rng.pick(&moves).copied();
+            if let Some(&chosen) = rng.pick(&moves) {
+                return Ok(Some(chosen));
+            }
         }
-        while self.status() == Status::Moving && chosen.is_none() {
+        let mut times_stuck = 0;
+        while self.status() == Status::Moving {
             self.offer_candidates()?;
-            chosen = self.draw_among_bounded(rng)?;
-            if chosen.is_some() {
-                break;
+            if let Some(chosen) = self.draw_among_bounded(rng)? {
+                return Ok(Some(chosen));
             }
             times_stuck += 1;
             self.deal_with_stuck(times_stuck)?;
         }
-        if chosen.is_none() {
-            chosen = self.random_answer(rng)?.map(Move::answer);
-        }
-
-        let Some(Move { action, arguments }) = chosen else {
-            return Ok(None);
-        };
-        *self.memory.arguments() = arguments;
-        Ok(Some(LoadedMove { action }))
+        Ok(self.random_answer(rng)?.map(Move::answer))
     }
 }

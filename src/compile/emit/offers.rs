@@ -3,7 +3,7 @@
 use super::{Emitter, intern};
 use crate::compile::ir::{Node, Offered};
 use crate::model::{ActionId, NONE, Offset};
-use crate::vm::{OfferSite, Op, Pattern, SetAddress};
+use crate::vm::{Label, OfferSite, Op, Pattern, SetAddress};
 
 /// In a move from one cell to another, the index of the argument that says where to.
 const TARGET_ARGUMENT: usize = 1;
@@ -120,7 +120,9 @@ impl Emitter<'_, '_> {
             slot: TARGET_ARGUMENT,
             more: false,
             shift: None,
-            is_checked: offered.is_checked,
+            // The labels are not known until every function has been emitted.
+            check: offered.is_checked.then(Label::default),
+            play: Label::default(),
             pinned: offered
                 .fails_only_if_pinned
                 .then(|| self.pinned_cells_of(action)),

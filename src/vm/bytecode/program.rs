@@ -102,8 +102,10 @@ pub struct OfferSite {
     pub more: bool,
     /// The leap that leads from the first argument to each member, if there is one.
     pub shift: Option<TableIndex>,
-    /// Whether its moves must still pass the action's check.
-    pub is_checked: bool,
+    /// The action's check, if these moves must still pass it.
+    pub check: Option<Label>,
+    /// The action's entry point. It is here too, so that a playout need not look the action up.
+    pub play: Label,
     /// The cells of the pinned pieces, if a move from any other cell is sure to pass.
     pub pinned: Option<SetAddress>,
 }

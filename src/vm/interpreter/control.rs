@@ -113,7 +113,7 @@ impl<const W: usize> Cpu<'_, W> {
     pub fn return_to_caller(&mut self) -> Next {
         match self.memory.pop_call() {
             Some(label) => Next::Jump(label),
-            None => Next::Finish,
+            None => Next::Leave,
         }
     }
 

@@ -59,6 +59,7 @@ impl Code {
             _ => return kind,
         };
 
+        memory.playout.then = None;
         let trace_length = memory.trace.len();
         let fuel = memory.fuel;
         memory.fuel = SEARCH_FUEL;

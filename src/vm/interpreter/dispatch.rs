@@ -40,6 +40,8 @@ pub enum Next {
     Jump(Label),
     /// To the top of a loop, unless the move has run out of instructions.
     JumpBack(Label),
+    /// Out of the entry point: back to the host, or on with a playout.
+    Leave,
     /// Back to the host.
     Finish,
     Fail(FaultKind),
@@ -204,7 +206,7 @@ impl Code {
     }
 
     #[inline(always)]
-    fn jump(&self, memory: &mut Memory, to: Label, window_length: usize) -> Pause {
+    pub(super) fn jump(&self, memory: &mut Memory, to: Label, window_length: usize) -> Pause {
         let window = &self.instructions[to.index()..to.index() + window_length];
         (window[0].handler)(memory, self, window)
     }
@@ -233,6 +235,10 @@ impl Code {
                 }
                 self.jump(memory, top, rest.len())
             }
+            Next::Leave => match memory.playout.then {
+                Some(then) => then(memory, self, rest),
+                None => Pause::Finished(rest.len()),
+            },
             Next::Finish => Pause::Finished(rest.len()),
             Next::Fail(kind) => self.fail(memory, kind, self.start_of(window), window),
             Next::SlowPath => slow_path::<W>(memory, self, window),

@@ -12,6 +12,7 @@ mod foldable;
 mod handlers;
 mod lists;
 mod offers;
+mod playouts;
 mod routines;
 mod selections;
 mod sets;
@@ -23,3 +24,5 @@ mod words;
 pub use dispatch::{Code, Interruption};
 pub use foldable::{RoutineValue, SetInputs};
 pub use lists::Equivalence;
+
+pub use playouts::{Playout, PlayoutStop, begin_move};

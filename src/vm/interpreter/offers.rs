@@ -42,7 +42,7 @@ impl<const W: usize> Cpu<'_, W> {
         let seat = self.word(seat);
         if let Some(shift) = self.code.geometry.shift(shift, seat) {
             let landings = shift.apply(self.set(from)).intersection(self.set(mask));
-            self.memory.offers.add_cells(offer, [(seat, landings)]);
+            self.memory.offers.add_cells(offer, seat, landings);
         }
         Next::Step
     }
@@ -68,12 +68,11 @@ impl<const W: usize> Cpu<'_, W> {
         if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
             let occupied = self.occupied();
             let mask = self.set(mask);
-            self.memory.offers.add_cells(
+            self.memory.offers.add_each(
                 offer,
-                origins.members().map(
-                    #[inline(always)]
-                    |cell| (cell, reach.of_cell(cell, occupied).intersection(mask)),
-                ),
+                origins,
+                #[inline(always)]
+                |cell| reach.of_cell(cell, occupied).intersection(mask),
             );
         }
         Next::Step

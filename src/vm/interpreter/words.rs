@@ -160,10 +160,10 @@ impl<const W: usize> Cpu<'_, W> {
 
     #[inline(always)]
     pub fn hash_set(&mut self, set: SetAddress) {
-        let words = self.set(set).0;
-        self.memory.add_to_position_hash(words[0]);
+        self.memory.add_to_position_hash(self.set(set).0[0]);
         // A set must hash the same at every width, since a rule that is added in play can widen it.
-        for (index, word) in words.into_iter().enumerate().skip(1) {
+        for index in 1..W {
+            let word = self.set(set).0[index];
             if word != 0 {
                 let hash = self.memory.position_hash.wrapping_add(index as u64);
                 self.memory.position_hash = mix(hash, word);

@@ -19,10 +19,10 @@ mod zones;
 
 use std::sync::Arc;
 
-use super::bytecode::{DirtyFlags, Label, Layout, MoveArguments, Program, Width};
-use super::interpreter::Interruption;
+use super::bytecode::{DirtyFlags, Label, Layout, MoveArguments, OfferSite, Program, Width};
+use super::interpreter::{Code, Interruption, Playout};
 use super::trace::TraceItem;
-use crate::model::Word;
+use crate::model::{NONE, Word, limits};
 use banks::{SetBank, WordBank};
 pub use chance::{Chance, ChanceEvent, ChanceState, ChanceUsed, Guess, Rng};
 use copying::CopyPlans;
@@ -68,6 +68,7 @@ pub struct Memory {
     reading_placement: DirtyFlags,
 
     pub offers: Offers,
+    pub playout: Playout,
     pub chance: Chance,
     pub heap: Heap,
     pub history: History,
@@ -123,6 +124,7 @@ impl Memory {
             clean_flags: 0,
             reading_placement: program.reading_placement,
             offers: Offers::default(),
+            playout: Playout::default(),
             chance: Chance::default(),
             heap: Heap::default(),
             history: History::default(),
@@ -153,10 +155,47 @@ impl Memory {
     /// The registers in which the host passes arguments to an entry point.
     #[inline(always)]
     pub fn arguments(&mut self) -> &mut MoveArguments {
-        match self.words.0[self.layout.arguments.index()..].first_chunk_mut() {
-            Some(arguments) => arguments,
-            None => unreachable!("the state leaves a quarter of the bank free"),
+        arguments_in(&mut self.words, &self.layout)
+    }
+
+    /// Gets ready for an entry point to offer moves.
+    #[inline(always)]
+    pub fn begin_offers(&mut self, program: &Program) {
+        self.fuel = limits::INSTRUCTIONS;
+        self.offers.clear();
+        self.mark_dirty(program.reading_offers);
+    }
+
+    /// Puts a candidate's arguments in their registers, and gives the site that offered it.
+    #[inline(always)]
+    pub fn load_candidate<'c>(
+        &mut self,
+        code: &'c Code,
+        candidate: CandidateMove,
+    ) -> &'c OfferSite {
+        let offer = &self.offers.all()[candidate.offer];
+        let site = &code.program.offers[offer.site.index()];
+        let second = offer.second;
+        let mut first = offer.first;
+        if let Some(shift) = site.shift
+            && let Some(shift) = code.geometry.shift(shift, offer.first)
+        {
+            first = candidate.member - shift.distance;
         }
+
+        let mut further = &[NONE; limits::ACTION_PARAMETERS];
+        if site.more {
+            further = self.offers.further_arguments(candidate.offer);
+        }
+        let arguments = arguments_in(&mut self.words, &self.layout);
+        *arguments = *further;
+        arguments[0] = first;
+        arguments[1] = second;
+        // An action with nothing to pick offers one member, for a slot past the last.
+        if let Some(argument) = arguments.get_mut(site.slot) {
+            *argument = candidate.member;
+        }
+        site
     }
 
     /// Gives the next offer the arguments that stand in the argument registers.
@@ -199,5 +238,13 @@ impl Memory {
     #[inline(never)]
     pub fn trace_note(&mut self, note: Word) {
         self.tell_host(TraceItem::Note(note));
+    }
+}
+
+#[inline(always)]
+fn arguments_in<'w>(words: &'w mut WordBank, layout: &Layout) -> &'w mut MoveArguments {
+    match words.0[layout.arguments.index()..].first_chunk_mut() {
+        Some(arguments) => arguments,
+        None => unreachable!("the state leaves a quarter of the bank free"),
     }
 }

@@ -1,6 +1,6 @@
 //! Candidate moves, kept as sets until one is wanted.
 
-use crate::model::{BitSet, NONE, RunningCounts, Word};
+use crate::model::{BitSet, NONE, RunningCounts, Word, limits};
 use crate::vm::bytecode::{MoveArguments, TableIndex};
 use std::hint::black_box;
 
@@ -33,16 +33,6 @@ impl Offer {
             site: TableIndex(0),
             base: 0,
         }
-    }
-
-    /// Makes this the offer for the word of a set that has that index.
-    #[inline(always)]
-    fn fill(&mut self, site: TableIndex, [first, second]: [Word; 2], index: usize, word: u64) {
-        self.members = BitSet([word]);
-        self.first = first;
-        self.second = second;
-        self.site = site;
-        self.base = 64 * index as u16;
     }
 
     #[inline(always)]
@@ -97,51 +87,48 @@ impl Offers {
     }
 
     /// The arguments that were last described before an offer was added.
-    pub fn further_arguments(&self, offer: usize) -> MoveArguments {
+    #[inline(never)]
+    pub fn further_arguments(&self, offer: usize) -> &MoveArguments {
         let described = &self.further_arguments;
         let earlier = described.partition_point(|&(first_offer, _)| first_offer <= offer);
-        let (_, arguments) = described[earlier - 1];
+        let (_, arguments) = &described[earlier - 1];
         arguments
     }
 
     /// Adds a set of candidates, given the first two arguments. There must be room for `W` offers.
     #[inline(always)]
     pub fn add<const W: usize>(&mut self, site: TableIndex, arguments: [Word; 2], set: BitSet<W>) {
-        debug_assert!(self.has_room_for(W));
+        let length = self.length;
+        self.length = write_offers(&mut self.offers, length, site, arguments, set);
+        // An empty set is written anyway, and overwritten, since it is hard to predict.
+        if W == 1 {
+            self.length = length + usize::from(!set.is_empty());
+        }
+    }
+
+    /// Adds a set of cells for each of some first arguments. There must be room for `W` offers for
+    /// each. Few of these are empty, and those are kept, so that none need wait for the one before.
+    #[inline(always)]
+    pub fn add_each<const W: usize>(
+        &mut self,
+        site: TableIndex,
+        mut firsts: BitSet<W>,
+        cells_for: impl Fn(Word) -> BitSet<W>,
+    ) {
         let offers = &mut self.offers[..];
         let mut length = self.length;
-        for (index, word) in set.0.into_iter().enumerate() {
-            if let Some(offer) = offers.get_mut(length) {
-                offer.fill(site, arguments, index, word);
-                // An empty set is written anyway, and overwritten. The empty words of a wide one are
-                // kept, so that none need wait for the one before.
-                length += usize::from(W > 1 || word != 0);
-            }
+        while !firsts.is_empty() {
+            let first = firsts.lowest();
+            length = write_offers(offers, length, site, [first, NONE], cells_for(first));
+            firsts = firsts.without_lowest();
         }
         self.length = length;
     }
 
-    /// Adds sets of cells, each with its first argument. There must be room for `W` offers for each.
-    ///
-    /// Few of these are empty, and those are kept, so that no set need wait for the one before.
+    /// Does what `add_each` does, for one set.
     #[inline(always)]
-    pub fn add_cells<const W: usize>(
-        &mut self,
-        site: TableIndex,
-        sets: impl IntoIterator<Item = (Word, BitSet<W>)>,
-    ) {
-        let offers = &mut self.offers[..];
-        let mut length = self.length;
-        for (first, set) in sets {
-            debug_assert!(length + W <= offers.len());
-            for (index, word) in set.0.into_iter().enumerate() {
-                if let Some(offer) = offers.get_mut(length) {
-                    offer.fill(site, [first, NONE], index, word);
-                    length += 1;
-                }
-            }
-        }
-        self.length = length;
+    pub fn add_cells<const W: usize>(&mut self, site: TableIndex, first: Word, cells: BitSet<W>) {
+        self.length = write_offers(&mut self.offers, self.length, site, [first, NONE], cells);
     }
 
     #[inline(always)]
@@ -204,4 +191,26 @@ impl Offers {
         offer.members = offer.members.without(candidate.member % 64);
         offer.counts = RunningCounts::of(offer.members.0[0]);
     }
+}
+
+/// Writes an offer for each word of a set, from `start` on, and gives the index after the last.
+#[inline(always)]
+fn write_offers<const W: usize>(
+    offers: &mut [Offer],
+    start: usize,
+    site: TableIndex,
+    [first, second]: [Word; 2],
+    set: BitSet<W>,
+) -> usize {
+    debug_assert!(start + W <= offers.len() && W * 64 <= limits::MEMBERS);
+    for index in 0..W {
+        if let Some(offer) = offers.get_mut(start + index) {
+            offer.members = BitSet([set.0[index]]);
+            offer.first = first;
+            offer.second = second;
+            offer.site = site;
+            offer.base = 64 * index as u16;
+        }
+    }
+    start + W
 }
