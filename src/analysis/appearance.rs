@@ -11,7 +11,7 @@ use crate::compile::Note;
 use crate::game::{Driver, Viewer};
 use crate::model::{Bits, Components, Item, NONE, Seat, Sort, Type, Word};
 use crate::types::NotationPart;
-use crate::vm::{Move, RunResult, Status, TraceItem, hashed, mix};
+use crate::vm::{Layout, Move, RunResult, Status, TraceItem, hashed, mix};
 
 /// The hash of a value that is absent, and so has no name.
 const NAMELESS: u64 = 0;
@@ -163,7 +163,7 @@ impl PositionHasher {
     fn hash_board(&mut self, driver: &Driver) -> u64 {
         let layout = &driver.compiled.program.layout;
         let mut sum = 0u64;
-        for cell in driver.engine.set(layout.occupied).members() {
+        for cell in driver.engine.set(Layout::OCCUPIED).members() {
             let mut hash = mix(PIECE_TAG, self.hash_value(driver, Sort::Cell, cell));
             for piece in driver.engine.downwards(cell) {
                 let kind = driver.engine.word(layout.kind_of.at(piece));

@@ -4,6 +4,7 @@ use super::engine::Engine;
 use super::fault::{Fault, RunResult};
 use super::memory::{ChanceState, ChanceUsed, History};
 use crate::model::{Bits, Cell, KindId, NOBODY, NONE, Word};
+use crate::vm::Layout;
 
 /// One piece that has been made. Its kind, its owner and its cell can each be `NONE`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +19,7 @@ pub struct PieceState {
 impl Engine {
     /// How many piece numbers have been given out in this round.
     pub fn pieces_made(&self) -> Word {
-        self.word(self.memory.layout.made)
+        self.word(Layout::MADE)
     }
 
     pub fn piece(&self, piece: Word) -> PieceState {
@@ -64,7 +65,7 @@ impl Engine {
             placed.map_err(Fault::without_site)?;
         }
         // A piece with no kind has marked its cell in the set that answers for an absent kind.
-        self.write_set(self.memory.layout.kind_cells.at(NONE), Bits::EMPTY);
+        self.write_set(Layout::KIND_CELLS.at(NONE), Bits::EMPTY);
         Ok(())
     }
 

@@ -15,7 +15,7 @@ use crate::compile::{Mode, Purpose};
 use crate::game::{Act, Deed, Driver, Game, Setup};
 use crate::link::{Files, RuleFile, catalogue};
 use crate::model::Word;
-use crate::vm::{PieceState, Rng, State, Status};
+use crate::vm::{Layout, PieceState, Rng, State, Status};
 
 /// Random play may go on for very long, so each game is cut short after this many moves.
 const MAX_MOVES: usize = 150;
@@ -192,7 +192,7 @@ fn random_play_is_uniform() {
     for _ in 0..DRAWS {
         driver.engine.restore(&start);
         driver.engine.play_out(&mut rng, 1).unwrap();
-        let position_hash = driver.engine.set(driver.compiled.program.layout.hash);
+        let position_hash = driver.engine.set(Layout::HASH);
         *counts.entry(position_hash).or_default() += 1;
     }
 

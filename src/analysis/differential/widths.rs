@@ -5,7 +5,7 @@ use super::generated::GeneratedFile;
 use crate::compile::Purpose;
 use crate::game::{Driver, Game, Setup};
 use crate::model::{Bits, Word};
-use crate::vm::{Operand, Rng, SetAddress, Width, WordAddress};
+use crate::vm::{Layout, Operand, Rng, SetAddress, Width, WordAddress};
 
 /// Connect Four, with room for 1,024 pieces and with 200 cards.
 const SPARE_ZONES: &str = "use classics/connect-four
@@ -75,7 +75,7 @@ fn going_back_unmakes_the_pieces_that_came_later() {
         earlier.push((driver.state(), whole_state(&driver)));
         assert_eq!(driver.engine.play_out(&mut rng, 1).unwrap(), 1);
     }
-    let made = driver.engine.word(driver.engine.program().layout.made);
+    let made = driver.engine.word(Layout::MADE);
     assert_eq!(made, 7 * 21);
 
     // Each state is reached both from one with more pieces and from one with fewer.

@@ -3,7 +3,7 @@
 use crate::bots::{Greedy, Savepoint};
 use crate::game::{Act, Deed, Driver};
 use crate::model::{Seat, limits};
-use crate::vm::{Move, Rng, RunResult, Status, mix};
+use crate::vm::{Layout, Move, Rng, RunResult, Status, mix};
 
 /// A series starts at one of this many places, which keeps its seeds short enough to type.
 const SERIES_STARTS: u64 = 1_000_000;
@@ -229,7 +229,7 @@ impl StyledPlayer {
         let mut moves = Vec::new();
         driver.engine.moves(&mut moves)?;
         self.rng.shuffle(&mut moves);
-        let occupied = driver.compiled.program.layout.occupied;
+        let occupied = Layout::OCCUPIED;
         let occupied_before = driver.engine.set(occupied).count();
         let round = driver.round();
         let before = Savepoint::of(&driver.engine);

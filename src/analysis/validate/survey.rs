@@ -9,7 +9,7 @@ use crate::compile::Note;
 use crate::game::{Deed, Driver};
 use crate::model::{Components, KindId, Seat, Site, Type, Word};
 use crate::types::{Procedure, Role};
-use crate::vm::{Move, RunResult, Status};
+use crate::vm::{Layout, Move, RunResult, Status};
 
 /// A move that a seat might try, with the notes that judging it made.
 struct JudgedAttempt<'a> {
@@ -164,7 +164,7 @@ fn moving_kind(driver: &Driver, attempt: &JudgedAttempt) -> Option<KindId> {
 }
 
 fn kind_on_cell(driver: &Driver, cell: Word) -> Option<KindId> {
-    let occupant = driver.compiled.program.layout.occupant;
+    let occupant = Layout::OCCUPANT;
     let piece = driver.engine.word(occupant.at(cell));
     kind_of_piece(driver, piece)
 }

@@ -15,6 +15,7 @@ impl Emitter<'_, '_> {
         self.resolve_argument_copies();
         self.resolve_dirty_flags();
         self.resolve_labels();
+        self.pair_copies();
         for (kind, pattern) in &self.lowerer.attacks {
             self.program.attacks.push((*kind, pattern.to_vec()));
         }

@@ -24,6 +24,38 @@ impl Emitter<'_, '_> {
         self.remove_instructions(&is_removable);
     }
 
+    /// Makes one instruction of each two copies in a row, where nothing jumps to the second.
+    pub fn pair_copies(&mut self) {
+        let code = &mut self.program.code;
+        let mut is_target = vec![false; code.len() + 1];
+        for label in code.iter_mut().filter_map(Op::label_mut) {
+            is_target[label.index()] = true;
+        }
+
+        let mut is_removable = vec![false; code.len()];
+        for second in 1..code.len() {
+            if let [
+                Op::Copy { to, from },
+                Op::Copy {
+                    to: next_to,
+                    from: next_from,
+                },
+            ] = code[second - 1..=second]
+                && !is_target[second]
+                && !is_removable[second - 1]
+            {
+                code[second - 1] = Op::CopyTwo {
+                    to,
+                    from,
+                    next_to,
+                    next_from,
+                };
+                is_removable[second] = true;
+            }
+        }
+        self.remove_instructions(&is_removable);
+    }
+
     /// Removes instructions. A label on one of them moves to the next that is kept.
     fn remove_instructions(&mut self, is_removable: &[bool]) {
         let code = &mut self.program.code;

@@ -317,6 +317,25 @@ impl EngineState {
             words: usize::from(self.result().address) + 1,
             sets: self.state_end.sets + 1,
         };
+        debug_assert_eq!(
+            [for_round.made, for_round.occupant].map(word_address),
+            [Layout::MADE, Layout::OCCUPANT]
+        );
+        debug_assert_eq!(
+            [
+                for_round.hash,
+                for_round.empty,
+                for_round.occupied,
+                for_round.kind_cells
+            ]
+            .map(set_address),
+            [
+                Layout::HASH,
+                Layout::EMPTY,
+                Layout::OCCUPIED,
+                Layout::KIND_CELLS
+            ]
+        );
         Layout {
             round_end: self.round_end,
             state_end: self.state_end,
@@ -328,15 +347,11 @@ impl EngineState {
             phase: word_address(for_match.phase),
             shuffled: word_address(for_match.shuffled),
             history_length: word_address(for_match.remembered),
-            made: word_address(for_round.made),
-            hash: set_address(for_round.hash),
-            occupant: word_address(for_round.occupant),
+
             cell_of: word_address(for_round.cell_of),
             kind_of: word_address(for_round.kind_of),
             owner_of: word_address(for_round.owner_of),
-            empty: set_address(for_round.empty),
-            occupied: set_address(for_round.occupied),
-            kind_cells: set_address(for_round.kind_cells),
+
             owner_cells: set_address(for_round.owner_cells),
             kind_pieces: set_address(for_round.kind_pieces),
             owner_pieces: set_address(for_round.owner_pieces),

@@ -218,7 +218,11 @@ impl Driver {
     pub fn has_plain_turns(&self) -> bool {
         let flag = self.compiled.word_of(self.build.rules.core.turn_continues);
         let program = &self.compiled.program;
-        let continues_turn = |op: &Op| matches!(op, Op::Copy { to, .. } if *to == flag);
+        let continues_turn = |op: &Op| match *op {
+            Op::Copy { to, .. } => to == flag,
+            Op::CopyTwo { to, next_to, .. } => to == flag || next_to == flag,
+            _ => false,
+        };
         program.questions.is_empty() && !program.code.iter().any(continues_turn)
     }
 

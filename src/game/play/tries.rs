@@ -12,7 +12,7 @@ use crate::compile::Note;
 use crate::game::data::Viewer;
 use crate::model::{ActionId, Bits, Cell, Item, NONE, Seat, Site, Sort, Word};
 use crate::types::Hidden;
-use crate::vm::{Listing, Move, PieceState, RunResult};
+use crate::vm::{Layout, Listing, Move, PieceState, RunResult};
 
 /// A move or an aside whose arguments may be in range, as far as a seat can tell.
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ impl Driver {
         guessed.extend(self.guessed_attempts(seat, veil, Bits::EMPTY));
         let stranger = self.stranger_to(seat);
         if let Some(spare) = self.spare_piece(stranger) {
-            let empty = self.engine.set(self.compiled.program.layout.empty);
+            let empty = self.engine.set(Layout::EMPTY);
             for cell in unknown.intersection(empty).members() {
                 self.engine
                     .rearrange(spare, PieceState { cell, ..stranger })?;

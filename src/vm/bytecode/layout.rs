@@ -48,23 +48,13 @@ pub struct Layout {
     pub shuffled: WordAddress,
     /// How many positions of the history belong to this state.
     pub history_length: WordAddress,
-    /// How many piece numbers have been given out.
-    pub made: WordAddress,
-    /// The hash of where the pieces are, in the first word of a set.
-    pub hash: SetAddress,
-
-    /// For each cell, the piece on it.
-    pub occupant: WordAddress,
     /// For each piece, its cell.
     pub cell_of: WordAddress,
     /// For each piece, its kind.
     pub kind_of: WordAddress,
     /// For each piece, its owner.
     pub owner_of: WordAddress,
-    pub empty: SetAddress,
-    pub occupied: SetAddress,
-    /// For each kind, the cells on which one stands.
-    pub kind_cells: SetAddress,
+
     /// For each seat, the cells on which its pieces stand.
     pub owner_cells: SetAddress,
     /// For each kind, its pieces, wherever they are.
@@ -99,6 +89,21 @@ pub struct PileLayout {
     pub heights: WordAddress,
     /// All the pieces on the board.
     pub pieces: SetAddress,
+}
+
+/// These come first in their banks, and so are in the same place in every game. That spares each
+/// instruction that uses one a load.
+impl Layout {
+    /// How many piece numbers have been given out.
+    pub const MADE: WordAddress = WordAddress(1);
+    /// For each cell, the piece on it.
+    pub const OCCUPANT: WordAddress = WordAddress(3);
+    /// The hash of where the pieces are, in the first word of a set.
+    pub const HASH: SetAddress = SetAddress(0);
+    pub const EMPTY: SetAddress = SetAddress(1);
+    pub const OCCUPIED: SetAddress = SetAddress(2);
+    /// For each kind, the cells on which one stands.
+    pub const KIND_CELLS: SetAddress = SetAddress(4);
 }
 
 impl Layout {

@@ -40,6 +40,8 @@ macro_rules! instructions {
 instructions! {
     /// Copies a word.
     Copy { to: WordAddress, from: WordAddress }
+    /// Makes two copies in a row, as the end of a turn does.
+    CopyTwo { to: WordAddress, from: WordAddress, next_to: WordAddress, next_from: WordAddress }
     /// Adds, and faults on overflow.
     Add { to: WordAddress, a: WordAddress, b: WordAddress }
     /// Subtracts, and faults on overflow.

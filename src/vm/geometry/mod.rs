@@ -14,6 +14,7 @@ use std::collections::HashMap;
 use super::bytecode::{Op, Pattern, Program, SetAddress, TableIndex};
 use super::memory::Memory;
 use crate::model::{Axis, BitSet, Board, KindId, NONE, Offset, Orientation, Sort, Word};
+use crate::vm::Layout;
 use numbering::Numbering;
 use reach::Reach;
 use shift::Shift;
@@ -113,7 +114,7 @@ impl ReachCache<'_> {
             let turned = self.turned(pattern);
             if turned.iter().all(|other| *other == turned[0]) {
                 attacks[kind.index()].push(Attack {
-                    owner_cells: layout.occupied,
+                    owner_cells: Layout::OCCUPIED,
                     reversed: self.reach(&turned[0]),
                 });
                 continue;
@@ -258,7 +259,7 @@ impl Geometry {
     #[inline(always)]
     pub fn possible_attackers<const B: usize>(&self, memory: &Memory, target: Word) -> BitSet<B> {
         let mut found = BitSet::<B>::EMPTY;
-        let mut first_kind = memory.layout.kind_cells;
+        let mut first_kind = Layout::KIND_CELLS;
         for table in &self.threats {
             let (rows, _) = table.as_chunks::<B>();
             if let Some(threats) = rows.get(row(target)) {
@@ -306,7 +307,7 @@ impl Geometry {
         target: Word,
     ) -> BitSet<B> {
         let kind = memory.kind_of(memory.occupant(from));
-        let occupied = memory.sets.read::<B>(memory.layout.occupied);
+        let occupied = memory.sets.read::<B>(Layout::OCCUPIED);
         let mut pinned = BitSet::EMPTY;
         for attack in self
             .attacks

@@ -2,12 +2,13 @@
 
 use super::dispatch::{Cpu, Next};
 use crate::model::{BitSet, NONE, Word};
+use crate::vm::Layout;
 use crate::vm::bytecode::{Label, SetAddress, TableIndex, WordAddress};
 
 impl<const W: usize> Cpu<'_, W> {
     #[inline(always)]
     pub fn occupied(&self) -> BitSet<W> {
-        self.set(self.memory.layout.occupied)
+        self.set(Layout::OCCUPIED)
     }
 
     #[inline(always)]
@@ -278,7 +279,7 @@ impl<const W: usize> Cpu<'_, W> {
         if !self.can_make_quickly(kind, owner) {
             return Next::SlowPath;
         }
-        let piece = self.memory.make_fresh_piece(kind, owner);
+        let piece = self.memory.make_fresh_piece::<W>(kind, owner, NONE);
         self.write_word(to, piece);
         Next::Step
     }
@@ -296,9 +297,7 @@ impl<const W: usize> Cpu<'_, W> {
         if !self.can_make_quickly(kind, owner) || !self.memory.is_empty_cell::<W>(cell) {
             return Next::SlowPath;
         }
-        let piece = self.memory.make_fresh_piece(kind, owner);
-        self.memory
-            .relocate_as::<W>(piece, [kind, owner], NONE, cell);
+        self.memory.make_fresh_piece::<W>(kind, owner, cell);
         Next::Step
     }
 

@@ -58,6 +58,7 @@ macro_rules! at_width {
 // that it writes, or else at one that takes in every member which can make a difference.
 handlers! { |widths|
     Copy { to, from } => copy;
+    CopyTwo { to, from, next_to, next_from } => copy_two;
     Add { to, a, b } => add;
     Subtract { to, a, b } => subtract;
     Multiply { to, a, b } => multiply;

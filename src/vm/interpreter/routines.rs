@@ -4,6 +4,7 @@ use super::dispatch::Cpu;
 use super::foldable::{RoutineValue, SetInputs};
 use super::lists::Equivalence;
 use crate::model::Word;
+use crate::vm::Layout;
 use crate::vm::bytecode::{Bank, Program, Routine, SetAddress, WordAddress};
 use crate::vm::fault::FaultKind;
 use crate::vm::memory::{ListEntries, Memory};
@@ -194,7 +195,7 @@ impl Memory {
                     self.sets.read_whole(SetAddress(arguments[0])),
                     self.sets.read_whole(SetAddress(arguments[1])),
                 ],
-                occupied: self.sets.read_whole(self.layout.occupied),
+                occupied: self.sets.read_whole(Layout::OCCUPIED),
             }
         } else {
             &SetInputs::NONE

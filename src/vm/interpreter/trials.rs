@@ -52,7 +52,7 @@ impl<const W: usize> Cpu<'_, W> {
             return Next::SlowPath;
         }
         self.memory.undo_log.push(Undo::Make);
-        let piece = self.memory.make_fresh_piece(kind, owner);
+        let piece = self.memory.make_fresh_piece::<W>(kind, owner, NONE);
         self.write_word(to, piece);
         Next::Step
     }

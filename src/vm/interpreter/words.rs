@@ -5,6 +5,7 @@ use std::mem;
 use super::dispatch::{Cpu, Next};
 use super::foldable::{divide, remainder};
 use crate::model::{NONE, Word};
+use crate::vm::Layout;
 use crate::vm::bytecode::{DirtyFlags, Label, SetAddress, WordAddress};
 use crate::vm::fault::FaultKind;
 use crate::vm::memory::mix;
@@ -13,6 +14,19 @@ impl<const W: usize> Cpu<'_, W> {
     #[inline(always)]
     pub fn copy(&mut self, to: WordAddress, from: WordAddress) {
         self.write_word(to, self.word(from));
+    }
+
+    #[inline(always)]
+    pub fn copy_two(
+        &mut self,
+        to: WordAddress,
+        from: WordAddress,
+        next_to: WordAddress,
+        next_from: WordAddress,
+    ) {
+        let words = &mut *self.memory.words.0;
+        words[to.index()] = words[from.index()];
+        words[next_to.index()] = words[next_from.index()];
     }
 
     #[inline(always)]
@@ -204,7 +218,7 @@ impl<const W: usize> Cpu<'_, W> {
         let round = self.word(layout.round) as u64;
         let occasion = round << 40 ^ (self.word(salt) as u64) << 8 ^ self.word(turn) as u64;
         let named_values = mem::take(&mut self.memory.position_hash);
-        let placement = self.memory.sets.read::<1>(layout.hash).0[0];
+        let placement = self.memory.sets.read::<1>(Layout::HASH).0[0];
         mix(named_values, occasion).wrapping_add(placement)
     }
 

@@ -57,6 +57,30 @@ pub struct SetBank {
     plane_count: usize,
 }
 
+/// The set bank, borrowed for several writes so that where it lies is looked up only once.
+pub struct Planes<'b> {
+    fixed: &'b mut [u64; FIXED_PLANES * PLANE],
+    further: &'b mut [u64],
+}
+
+impl Planes<'_> {
+    /// The plane that has a member's bit, for a set that is at most `W` words wide.
+    #[inline(always)]
+    pub fn holding<const W: usize>(&mut self, member: Word) -> &mut [u64] {
+        plane_among(
+            &mut self.fixed[..],
+            self.further,
+            Bits::word_index(member) % W,
+        )
+    }
+}
+
+#[inline(always)]
+fn plane_among<'b>(fixed: &'b mut [u64], further: &'b mut [u64], index: usize) -> &'b mut [u64] {
+    let planes = select_unpredictable(index < FIXED_PLANES, fixed, further);
+    &mut planes[start_of_plane(index)..][..PLANE]
+}
+
 /// Where a plane starts among the fixed ones, or among the further ones.
 #[inline(always)]
 fn start_of_plane(index: usize) -> usize {
@@ -93,9 +117,15 @@ impl SetBank {
 
     #[inline(always)]
     pub fn plane_mut(&mut self, index: usize) -> &mut [u64] {
-        let is_fixed = index < FIXED_PLANES;
-        let planes = select_unpredictable(is_fixed, &mut self.fixed[..], &mut self.further[..]);
-        &mut planes[start_of_plane(index)..][..PLANE]
+        plane_among(&mut self.fixed[..], &mut self.further, index)
+    }
+
+    #[inline(always)]
+    pub fn planes(&mut self) -> Planes<'_> {
+        Planes {
+            fixed: &mut self.fixed,
+            further: &mut self.further,
+        }
     }
 
     /// The first `W` words of a set.

@@ -5,33 +5,78 @@
 //!
 //! A method that is generic over `B` is given the width of the board, or `ANY_WIDTH`.
 
+use super::banks::Planes;
 use super::keys::{cell_key, piece_key};
 use super::{ANY_WIDTH, Memory};
 use crate::model::{BitSet, Bits, NONE, Word};
-use crate::vm::bytecode::{Layout, SetAddress};
+use crate::vm::bytecode::{BANK, Layout, SetAddress, WordAddress};
 
-/// The sets of cells that change when a piece of one kind and owner comes or goes.
-struct Occupancy {
-    flipped: [SetAddress; 4],
+/// All that changes when one piece moves, worked out before any of it is written.
+struct Relocation {
+    piece: Word,
+    from: Word,
+    to: Word,
+    /// Where the piece's cell is kept.
+    its_cell: WordAddress,
+    /// The sets of cells that it leaves and joins.
+    sets: [SetAddress; 4],
     /// The set that answers for an absent player, which a piece that is nobody's must not mark.
     of_nobody: SetAddress,
+    hash_change: u64,
 }
 
-impl Occupancy {
+impl Relocation {
     #[inline(always)]
-    fn of(layout: &Layout, kind: Word, owner: Word) -> Occupancy {
-        let of_kind = layout.kind_cells.at(kind);
+    fn new(
+        layout: &Layout,
+        piece: Word,
+        [kind, owner]: [Word; 2],
+        [from, to]: [Word; 2],
+    ) -> Relocation {
+        let of_kind = Layout::KIND_CELLS.at(kind);
         let of_owner = layout.owner_cells.at(owner);
-        Occupancy {
-            flipped: [of_kind, of_owner, layout.empty, layout.occupied],
+        let place_change = cell_key(to).wrapping_sub(cell_key(from));
+        Relocation {
+            piece,
+            from,
+            to,
+            its_cell: layout.cell_of.at(piece),
+            sets: [of_kind, of_owner, Layout::EMPTY, Layout::OCCUPIED],
             of_nobody: layout.owner_cells.at(NONE),
+            hash_change: piece_key(kind, owner).wrapping_mul(place_change),
+        }
+    }
+
+    #[inline(always)]
+    fn apply<const B: usize>(&self, words: &mut [Word; BANK], planes: &mut Planes) {
+        let hash = &mut planes.holding::<1>(0)[Layout::HASH.index()];
+        *hash = hash.wrapping_add(self.hash_change);
+        if B == 1 {
+            self.flip(
+                planes.holding::<1>(0),
+                BitSet::<1>::EMPTY.with(self.from).with(self.to).0[0],
+            );
+        }
+        if B > 1 && self.from != NONE {
+            self.flip(planes.holding::<B>(self.from), Bits::bit(self.from));
+        }
+        if B > 1 && self.to != NONE {
+            self.flip(planes.holding::<B>(self.to), Bits::bit(self.to));
+        }
+
+        words[self.its_cell.index()] = self.to;
+        if self.from != NONE {
+            words[Layout::OCCUPANT.at(self.from).index()] = NONE;
+        }
+        if self.to != NONE {
+            words[Layout::OCCUPANT.at(self.to).index()] = self.piece;
         }
     }
 
     #[inline(always)]
     fn flip(&self, plane: &mut [u64], bits: u64) {
-        for set in self.flipped {
-            plane[set.index()] ^= bits;
+        for index in 0..self.sets.len() {
+            plane[self.sets[index].index()] ^= bits;
         }
         plane[self.of_nobody.index()] = 0;
     }
@@ -42,60 +87,53 @@ impl Memory {
     /// goes nowhere if `to` is.
     #[inline(always)]
     pub fn relocate<const B: usize>(&mut self, piece: Word, from: Word, to: Word) {
-        self.relocate_as::<B>(piece, [self.kind_of(piece), self.owner_of(piece)], from, to);
-    }
-
-    /// Does what `relocate` does, for a piece whose kind and owner are at hand.
-    #[inline(always)]
-    pub fn relocate_as<const B: usize>(
-        &mut self,
-        piece: Word,
-        [kind, owner]: [Word; 2],
-        from: Word,
-        to: Word,
-    ) {
-        let Layout {
-            cell_of,
-            occupant,
-            hash,
-            ..
-        } = self.layout;
-        let occupancy = Occupancy::of(&self.layout, kind, owner);
-        let hash_change =
-            piece_key(kind, owner).wrapping_mul(cell_key(to).wrapping_sub(cell_key(from)));
+        let features = [self.kind_of(piece), self.owner_of(piece)];
+        let relocation = Relocation::new(&self.layout, piece, features, [from, to]);
         if from == NONE {
             self.use_piece(piece);
         }
         if from == NONE || to == NONE {
             self.placement_changed();
         }
+        relocation.apply::<B>(&mut self.words.0, &mut self.sets.planes());
+    }
+
+    /// Makes a piece with the next number, of which there must be one. It stands on a cell that was
+    /// empty, or is nowhere if that is `NONE`.
+    #[inline(always)]
+    pub fn make_fresh_piece<const B: usize>(
+        &mut self,
+        kind: Word,
+        owner: Word,
+        cell: Word,
+    ) -> Word {
+        let piece = self.words[Layout::MADE];
+        let relocation = Relocation::new(&self.layout, piece, [kind, owner], [NONE, cell]);
+        let its_kind = self.layout.kind_of.at(piece);
+        let its_owner = self.layout.owner_of.at(piece);
+        let of_kind = self.layout.kind_pieces.at(kind);
+        let of_owner = self.layout.owner_pieces.at(owner);
+        self.use_piece(piece);
+        self.placement_changed();
 
         let words = &mut *self.words.0;
-        let first_plane = self.sets.plane_mut(0);
-        first_plane[hash.index()] = first_plane[hash.index()].wrapping_add(hash_change);
-        words[cell_of.at(piece).index()] = to;
-        if from != NONE {
-            words[occupant.at(from).index()] = NONE;
+        let mut planes = self.sets.planes();
+        words[Layout::MADE.index()] = piece + 1;
+        words[its_kind.index()] = kind;
+        words[its_owner.index()] = owner;
+        let plane = planes.holding::<ANY_WIDTH>(piece);
+        plane[of_kind.index()] |= Bits::bit(piece);
+        plane[of_owner.index()] |= Bits::bit(piece);
+        if cell != NONE {
+            relocation.apply::<B>(words, &mut planes);
         }
-        if to != NONE {
-            words[occupant.at(to).index()] = piece;
-        }
-
-        if B == 1 {
-            occupancy.flip(first_plane, BitSet::<1>::of([from, to]).0[0]);
-            return;
-        }
-        for cell in [from, to] {
-            if cell != NONE {
-                occupancy.flip(self.sets.plane_of::<B>(cell), Bits::bit(cell));
-            }
-        }
+        piece
     }
 
     /// Takes the pieces off some cells of a board without piles.
     #[inline(always)]
     pub fn clear_cells<const B: usize>(&mut self, cells: BitSet<B>) {
-        let occupied = self.sets.read(self.layout.occupied);
+        let occupied = self.sets.read(Layout::OCCUPIED);
         for cell in cells.intersection(occupied).members() {
             self.relocate::<B>(self.occupant(cell), cell, NONE);
         }
@@ -108,11 +146,10 @@ impl Memory {
             owner_of,
             owner_cells,
             owner_pieces,
-            hash,
             ..
         } = self.layout;
-        let cells = cells.intersection(self.sets.read(self.layout.occupied));
-        let mut new_hash = self.sets.read::<1>(hash).0[0];
+        let cells = cells.intersection(self.sets.read(Layout::OCCUPIED));
+        let mut new_hash = self.sets.read::<1>(Layout::HASH).0[0];
         for cell in cells.members() {
             let piece = self.occupant(cell);
             let kind = self.kind_of(piece);
@@ -128,7 +165,7 @@ impl Memory {
             plane[owner_pieces.at(old_owner).index()] &= !Bits::bit(piece);
             plane[owner_pieces.at(owner).index()] |= Bits::bit(piece);
         }
-        self.sets.write(hash, BitSet([new_hash]));
+        self.sets.write(Layout::HASH, BitSet([new_hash]));
         self.placement_changed();
     }
 }

@@ -36,7 +36,7 @@ struct PieceFeature {
 impl Memory {
     #[inline(always)]
     pub fn occupant(&self, cell: Word) -> Word {
-        self.words[self.layout.occupant.at(cell)]
+        self.words[Layout::OCCUPANT.at(cell)]
     }
 
     #[inline(always)]
@@ -66,14 +66,14 @@ impl Memory {
 
     #[inline(always)]
     pub fn is_empty_cell<const B: usize>(&self, cell: Word) -> bool {
-        self.sets.contains::<B>(self.layout.empty, cell)
+        self.sets.contains::<B>(Layout::EMPTY, cell)
     }
 
     /// Adds a piece's key, times the key of a place, to the hash. A negated key takes it out.
     #[inline(always)]
     pub(super) fn add_to_hash(&mut self, piece: Word, place_key: u64) {
         let term = piece_key(self.kind_of(piece), self.owner_of(piece)).wrapping_mul(place_key);
-        let hash = &mut self.sets.plane_mut(0)[self.layout.hash.index()];
+        let hash = &mut self.sets.plane_mut(0)[Layout::HASH.index()];
         *hash = hash.wrapping_add(term);
     }
 
@@ -200,30 +200,7 @@ impl Memory {
     /// Whether there is a piece number that has not been given out.
     #[inline(always)]
     pub fn has_fresh_piece(&self, program: &Program) -> bool {
-        (self.words[self.layout.made] as usize) < program.components.piece_room
-    }
-
-    /// Makes a piece with the next number, of which there must be one.
-    #[inline(always)]
-    pub fn make_fresh_piece(&mut self, kind: Word, owner: Word) -> Word {
-        let piece = self.words[self.layout.made];
-        self.words[self.layout.made] += 1;
-        self.use_piece(piece);
-        let Layout {
-            kind_of,
-            owner_of,
-            kind_pieces,
-            owner_pieces,
-            ..
-        } = self.layout;
-        let words = &mut self.words.0;
-        let plane = self.sets.plane_of::<ANY_WIDTH>(piece);
-        words[kind_of.at(piece).index()] = kind;
-        words[owner_of.at(piece).index()] = owner;
-        plane[kind_pieces.at(kind).index()] |= Bits::bit(piece);
-        plane[owner_pieces.at(owner).index()] |= Bits::bit(piece);
-        self.placement_changed();
-        piece
+        (self.words[Layout::MADE] as usize) < program.components.piece_room
     }
 
     /// Makes a piece, which is nowhere. With no kind, or no owner that it can have, it gives `NONE`.
@@ -239,7 +216,7 @@ impl Memory {
         let Some(owner) = owner.filter(|_| kind != NONE) else {
             return Ok(NONE);
         };
-        let mut piece = self.words[self.layout.made];
+        let mut piece = self.words[Layout::MADE];
         if !self.has_fresh_piece(program) {
             piece = self.removed_piece().ok_or(FaultKind::NoRoom)?;
         }
@@ -256,11 +233,11 @@ impl Memory {
         kind: Word,
         owner: Word,
     ) -> Result<(), FaultKind> {
-        if piece >= self.words[self.layout.made] {
+        if piece >= self.words[Layout::MADE] {
             if !self.has_fresh_piece(program) {
                 return Err(FaultKind::NoRoom);
             }
-            self.words[self.layout.made] += 1;
+            self.words[Layout::MADE] += 1;
         }
         self.use_piece(piece);
         self.give_features(piece, kind, owner);
@@ -269,7 +246,7 @@ impl Memory {
 
     /// The first piece that has been made, and is nowhere.
     pub(super) fn removed_piece(&self) -> Option<Word> {
-        let mut made = 0..self.words[self.layout.made];
+        let mut made = 0..self.words[Layout::MADE];
         made.find(|&piece| self.is_nowhere(piece) && self.place_of(piece) == NONE)
     }
 
@@ -283,8 +260,8 @@ impl Memory {
     /// Takes back the making of a fresh piece, which is nowhere.
     #[inline(always)]
     pub(super) fn unmake_newest_piece(&mut self) {
-        let piece = self.words[self.layout.made] - 1;
-        self.words[self.layout.made] = piece;
+        let piece = self.words[Layout::MADE] - 1;
+        self.words[Layout::MADE] = piece;
         self.give_features(piece, NONE, NONE);
     }
 
