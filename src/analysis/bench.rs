@@ -76,7 +76,7 @@ impl Bench {
     fn play_game(&mut self, seed: u64) -> RunResult<usize> {
         match &self.start {
             Some(state) => self.driver.engine.restore(state),
-            None => self.driver.restart(seed)?,
+            None => self.driver.restart_for_playout(seed)?,
         }
         self.driver.finish(&mut Rng::for_bots(seed))
     }

@@ -1,9 +1,8 @@
 //! Runs the compiler's stages in order, and gathers what they make into a `Compiled`.
 
-use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
-use super::emit::emit_program;
+use super::emit::{CaseTable, emit_program};
 use super::ir::Slot;
 use super::lower::{EntryPoint, Env, FunctionId, Lowerer};
 use super::plan::Plan;
@@ -11,6 +10,7 @@ use super::{Compiled, HostEntries, Mode, Purpose, Settings};
 use crate::model::{Problem, limits};
 use crate::types::{Hidden, Role, Rules};
 use crate::vm::{Label, Program, SetAddress, WordAddress};
+use std::collections::{HashMap, HashSet};
 
 /// How often the guess at which variables are written may be corrected before it is given up. Each
 /// correction lowers the whole game again.
@@ -86,11 +86,7 @@ fn assemble(lowerer: Lowerer, roots: &[(EntryPoint, FunctionId)]) -> Result<Comp
         record_entry_point(&mut program, &mut host, entry_point, label);
     }
 
-    for site in &mut program.offers {
-        let code = program.actions[site.action.index()];
-        site.check = site.check.and(code.check);
-        site.play = code.play;
-    }
+    link_offers(&mut program, roots, &emitted.cases);
 
     let movements = rules.movements.iter();
     let movement_kinds = movements
@@ -122,6 +118,19 @@ fn assemble(lowerer: Lowerer, roots: &[(EntryPoint, FunctionId)]) -> Result<Comp
         impossible,
         is_impartial: is_impartial(rules, plan),
     })
+}
+
+/// Tells each offer site where its moves are checked and played.
+fn link_offers(program: &mut Program, roots: &[(EntryPoint, FunctionId)], cases: &CaseTable) {
+    let functions: HashMap<EntryPoint, FunctionId> = roots.iter().copied().collect();
+    for (index, site) in program.offers.iter_mut().enumerate() {
+        let start = |entry| cases.start_for(index, *functions.get(&entry)?);
+        let code = program.actions[site.action.index()];
+        site.check = site
+            .check
+            .and(start(EntryPoint::Check(site.action)).or(code.check));
+        site.play = start(EntryPoint::Play(site.action)).unwrap_or(code.play);
+    }
 }
 
 /// Puts an entry point's label where the machine or the host will look for it.

@@ -134,7 +134,7 @@ impl Engine {
 
     /// Whether the candidate in the argument registers is legal.
     #[inline(always)]
-    fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
+    pub(super) fn is_legal(&mut self, site: OfferSite) -> RunResult<bool> {
         let Some(check) = site.check else {
             return Ok(true);
         };

@@ -3,9 +3,7 @@
 //! The interpreter plays plain moves by itself. What is left for the host is a question, a player
 //! who is stuck, and a move that is offered by its bounds.
 
-use std::mem;
-
-use super::interpreter::{PlayoutStop, begin_move};
+use super::interpreter::{Playout, begin_move};
 use super::{Engine, Listing, Move, Rng, RunResult, Status};
 
 impl Engine {
@@ -13,12 +11,9 @@ impl Engine {
     pub fn pick(&mut self, rng: &mut Rng) -> RunResult<Option<Move>> {
         let mut times_stuck = 0;
         while self.has_plain_moves() {
-            self.memory.playout.is_crowded = false;
-            if let PlayoutStop::Drawn(action) = self.play_plain_moves(rng, 0)? {
-                return Ok(Some(Move {
-                    action: Some(action),
-                    arguments: *self.memory.arguments(),
-                }));
+            self.offer_candidates()?;
+            if let Some(chosen) = self.draw_candidate(rng)? {
+                return Ok(Some(chosen));
             }
             times_stuck += 1;
             self.deal_with_stuck(times_stuck)?;
@@ -30,7 +25,7 @@ impl Engine {
     pub fn play_out(&mut self, rng: &mut Rng, most: usize) -> RunResult<usize> {
         let round = self.memory.layout.round;
         let this_round = self.word(round);
-        self.memory.playout.is_crowded = false;
+
         let mut left = most;
         let mut times_stuck = 0;
         while left > 0 && self.word(round) == this_round {
@@ -45,12 +40,12 @@ impl Engine {
                 continue;
             }
 
-            let stop = self.play_plain_moves(rng, left)?;
+            self.play_plain_moves(rng, left)?;
             if self.memory.playout.moves_left < left {
                 left = self.memory.playout.moves_left;
                 times_stuck = 0;
             }
-            if let PlayoutStop::Stuck = stop {
+            if self.memory.playout.is_stuck {
                 times_stuck += 1;
                 self.deal_with_stuck(times_stuck)?;
             }
@@ -64,19 +59,29 @@ impl Engine {
         self.status() == Status::Moving && !program.has_bounded_moves && !program.draws_from_list
     }
 
-    /// Has the interpreter play up to so many moves, or only draw one if that is none.
-    fn play_plain_moves(&mut self, rng: &mut Rng, most: usize) -> RunResult<PlayoutStop> {
-        self.memory.playout.round = self.word(self.memory.layout.round);
-        self.memory.playout.moves_left = most;
-        self.memory.playout.stop = PlayoutStop::Played;
-        mem::swap(&mut self.memory.playout.rng, rng);
-
+    /// Has the interpreter play up to so many moves, while the round lasts and no question is asked.
+    fn play_plain_moves(&mut self, rng: &mut Rng, most: usize) -> RunResult {
+        self.memory.playout = Playout::new(rng.seed(), most);
         let offer = begin_move(&mut self.memory, &self.code);
         let result = self.run(offer);
-
         self.memory.playout.then = None;
-        mem::swap(&mut self.memory.playout.rng, rng);
-        result.map(|()| self.memory.playout.stop)
+        result
+    }
+
+    /// One of the legal moves on offer. Drawing again after a refusal keeps each as likely.
+    fn draw_candidate(&mut self, rng: &mut Rng) -> RunResult<Option<Move>> {
+        for left in (1..=self.memory.offers.count()).rev() {
+            let candidate = self.memory.offers.find(rng.roll(left));
+            let site = *self.memory.load_candidate(&self.code, candidate);
+            if self.is_legal(site)? {
+                return Ok(Some(Move {
+                    action: Some(site.action),
+                    arguments: *self.memory.arguments(),
+                }));
+            }
+            self.memory.offers.withdraw(candidate);
+        }
+        Ok(None)
     }
 
     /// Picks an answer, or a move in a game where some are offered by their bounds.

@@ -55,6 +55,7 @@ impl Emitter<'_, '_> {
     pub fn emit_function(&mut self, id: FunctionId) {
         let function = &self.lowerer.functions[id.index()];
         let start = self.registers.open_frame();
+        self.function = id;
         self.place_label(self.function_labels[&id]);
         for &parameter in &function.parameters {
             let register = self.registers.allocate_for_type(parameter.ty);

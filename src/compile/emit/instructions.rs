@@ -252,6 +252,7 @@ impl Emitter<'_, '_> {
             | NodeKind::Lookahead { .. }
             | NodeKind::Catch
             | NodeKind::Once
+            | NodeKind::InCases(_)
             | NodeKind::Call { .. }
             | NodeKind::NotePinned(_)
             | NodeKind::Offer { .. }

@@ -32,6 +32,10 @@ impl Emitter<'_, '_> {
             is_target[label.index()] = true;
         }
 
+        for start in self.cases.starts.values() {
+            is_target[self.label_positions[start.index()] as usize] = true;
+        }
+
         let mut is_removable = vec![false; code.len()];
         for second in 1..code.len() {
             if let [

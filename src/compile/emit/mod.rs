@@ -10,6 +10,7 @@
 
 mod branches;
 mod calls;
+mod cases;
 mod comparisons;
 mod connections;
 mod dependencies;
@@ -34,11 +35,12 @@ mod widths;
 
 use std::collections::HashMap;
 
-use super::ir::{NodeKind, Var};
+use super::ir::{MoveCase, NodeKind, Var};
 use super::lower::{FunctionId, Lowerer, ReachableFunction};
 use crate::model::{ActionId, Problem};
 use crate::vm::{Label, Op, Program, SetAddress, TableIndex};
 use calls::ArgumentCopy;
+pub use cases::CaseTable;
 use dirty_flags::DirtyFlagTable;
 use registers::{RegisterSharing, Registers};
 
@@ -53,6 +55,7 @@ pub struct EmittedProgram {
     pub entry_labels: Vec<Label>,
     /// Where each function starts, and its name.
     pub functions: Vec<(Label, String)>,
+    pub cases: CaseTable,
 }
 
 /// A program that is being emitted.
@@ -71,6 +74,10 @@ struct Emitter<'l, 'a> {
     parameter_registers: HashMap<Var, u16>,
     argument_copies: Vec<ArgumentCopy>,
     dirty_flags: DirtyFlagTable,
+    cases: CaseTable,
+    /// The function that is being emitted, and the case of it.
+    function: FunctionId,
+    case: MoveCase,
     pinned_cells: HashMap<ActionId, SetAddress>,
     /// A node for which no code could be emitted, which is a bug in an earlier stage.
     malformed_node: Option<NodeKind>,
@@ -91,10 +98,14 @@ pub fn emit_program(lowerer: &Lowerer, entries: &[FunctionId]) -> Result<Emitted
         let name = lowerer.functions[function.id.index()].name.clone();
         functions.push((emitter.start_of(function.id), name));
     }
+    for start in emitter.cases.starts.values_mut() {
+        *start = Label(emitter.label_positions[start.index()]);
+    }
     Ok(EmittedProgram {
         program: emitter.program,
         entry_labels,
         functions,
+        cases: emitter.cases,
     })
 }
 
@@ -139,6 +150,9 @@ impl<'l, 'a> Emitter<'l, 'a> {
             argument_copies: Vec::new(),
             dirty_flags: DirtyFlagTable::default(),
             pinned_cells: HashMap::new(),
+            cases: CaseTable::default(),
+            function: FunctionId::new(0),
+            case: MoveCase::default(),
             malformed_node: None,
         }
     }

@@ -121,6 +121,7 @@ impl Emitter<'_, '_> {
             }
             (NodeKind::Catch, [value, fallback]) => self.emit_catch(value, fallback, to),
             (NodeKind::Once, [value]) => self.emit_once(value, to),
+            (NodeKind::InCases(cases), [code]) => self.emit_in_cases(cases, code),
             (NodeKind::Call { function, .. }, _) => self.emit_call(node, *function, to),
 
             (&NodeKind::Offer { of, slot, more }, [first, second, members]) => {

@@ -33,7 +33,7 @@ impl Emitter<'_, '_> {
         if more || slot != TARGET_ARGUMENT {
             site.pinned = None;
         }
-        let offer = intern(&mut self.program.offers, site);
+        let offer = self.add_offer_site(offered, site);
         self.push(Op::Offer {
             offer,
             first,
@@ -57,7 +57,7 @@ impl Emitter<'_, '_> {
             shift: Some(shift),
             ..self.site_of_targets(offered)
         };
-        let offer = intern(&mut self.program.offers, site);
+        let offer = self.add_offer_site(offered, site);
 
         // If the targets are found by this very leap, the instruction can find them itself.
         if let Some(masked) = self.as_masked_shift(targets)
@@ -101,7 +101,7 @@ impl Emitter<'_, '_> {
         let mask = self.emit_set(mask);
         let pattern = intern(&mut self.program.patterns, pattern.clone());
         let site = self.site_of_targets(offered);
-        let offer = intern(&mut self.program.offers, site);
+        let offer = self.add_offer_site(offered, site);
         self.push(Op::OfferReach {
             offer,
             from,

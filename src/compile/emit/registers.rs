@@ -327,6 +327,10 @@ impl<'l, 'a> Registers<'l, 'a> {
         }
     }
 
+    pub fn forget_all_values(&mut self) {
+        self.forget_values(|_| true);
+    }
+
     fn forget_values(&mut self, is_stale: impl Fn(&Node) -> bool) {
         for entry in &mut self.known_values {
             if entry.as_ref().is_some_and(|known| is_stale(&known.node)) {

@@ -198,6 +198,7 @@ impl NodeKind {
             | NodeKind::Flanking
             | NodeKind::Lookahead { .. }
             | NodeKind::At(_)
+            | NodeKind::InCases(_)
             | NodeKind::Once
             | NodeKind::Sequence
             | NodeKind::For(_) => Effects::NONE,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::effects::{ARGUMENTS, Effects, StateParts};
 use super::node::Node;
 use crate::compile::lower::FunctionId;
-use crate::model::{ActionId, Bits, Offset, Site, Type, Word};
+use crate::model::{ActionId, Bits, KindId, Offset, Seat, Site, Type, Word};
 use crate::types::Fold;
 use crate::vm::{Bank, DirtyFlags, Pattern, QuestionForm, Routine};
 
@@ -36,6 +36,34 @@ pub struct Offered {
     pub is_checked: bool,
     /// Whether only the moves of pinned pieces, and those with further arguments, can fail it.
     pub fails_only_if_pinned: bool,
+    /// The kind of the piece that each move starts from, if they share one.
+    pub kind: Option<KindId>,
+}
+
+/// What a copy of the code for a move takes to be so.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MoveCase {
+    /// Whose turn it is.
+    pub seat: Option<Seat>,
+    /// Whether the sets that the rules keep asking about are all empty.
+    pub is_usual: Option<bool>,
+    /// The kind of the piece on the first argument.
+    pub kind: Option<KindId>,
+}
+
+impl MoveCase {
+    /// This case, and then each that takes less to be so.
+    pub fn and_wider(self) -> [MoveCase; 3] {
+        let of_any_kind = MoveCase { kind: None, ..self };
+        [
+            self,
+            of_any_kind,
+            MoveCase {
+                is_usual: None,
+                ..of_any_kind
+            },
+        ]
+    }
 }
 
 /// What a node does. The children are listed in order, in brackets.
@@ -145,6 +173,9 @@ pub enum NodeKind {
     },
     /// `[inner]` gives its child, and says which site in the rules to blame for a fault in it.
     At(Site),
+    /// `[code]` runs the whole of what is left of an entry point, as it is in some cases. The moves
+    /// that are offered in a case go straight to that case's code for checking and playing them.
+    InCases(Rc<[MoveCase]>),
     /// `[value]` gives a value in a check that is the same for every move on offer, and so is
     /// worked out only for the first.
     Once,
@@ -277,7 +308,8 @@ impl NodeKind {
             | NodeKind::Having { .. }
             | NodeKind::Gather(_) => Bank::Set,
 
-            NodeKind::Store(_)
+            NodeKind::InCases(_)
+            | NodeKind::Store(_)
             | NodeKind::For(_)
             | NodeKind::While
             | NodeKind::PutOnCell

@@ -11,6 +11,6 @@ mod matching;
 mod node;
 
 pub use effects::{ARGUMENTS, BOARD, Effects, FLOW, IDENTITY, StateParts, ZONES};
-pub use kind::{NodeKind, Offered, Slot, Var};
+pub use kind::{MoveCase, NodeKind, Offered, Slot, Var};
 pub use magnitude::is_small;
 pub use node::{Node, default_value, empty_set, full_set, load, nothing, set, truth, var, word};

@@ -121,6 +121,17 @@ impl Driver {
         })
     }
 
+    /// Does what `restart` does, for a game that is only to be played out. The playout then deals
+    /// with a player who is stuck from the start.
+    pub fn restart_for_playout(&mut self, seed: u64) -> RunResult {
+        if self.opening.has_begun() || self.record.has_begun() {
+            return self.restart(seed);
+        }
+        self.engine.heap_mut().clear();
+        self.engine.clear(seed);
+        self.engine.enter(self.compiled.program.entries.start, &[])
+    }
+
     /// Goes to where a record starts, before its first act.
     pub fn rewind(&mut self, record: &Record) -> RunResult {
         self.record.seed = record.seed;

@@ -5,7 +5,7 @@ use crate::model::{Sort, Type};
 
 /// A def that only the reading and writing of moves, FEN and PGN asks for. Play needs none of them,
 /// so a save whose std/core lacks them still opens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum RecordDef {
     FenFields,
     FenMarked,

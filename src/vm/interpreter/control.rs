@@ -163,6 +163,8 @@ impl<const W: usize> Cpu<'_, W> {
         }
         self.memory.abandon_runs();
         self.memory.call_floor = 0;
+        // A playout ends with its round.
+        self.memory.playout.then = None;
         self.memory.fuel -= FUEL_FOR_ENDING_A_ROUND;
         if self.memory.fuel < 0 {
             return Next::Fail(FaultKind::TooManyInstructions);

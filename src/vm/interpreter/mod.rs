@@ -25,4 +25,4 @@ pub use dispatch::{Code, Interruption};
 pub use foldable::{RoutineValue, SetInputs};
 pub use lists::Equivalence;
 
-pub use playouts::{Playout, PlayoutStop, begin_move};
+pub use playouts::{Playout, begin_move};

@@ -7,56 +7,67 @@
 //! `Playout::then` the function that is to run when that entry point returns.
 
 use super::dispatch::{Code, Handler, Instruction, Pause};
-use crate::model::{ActionId, Word, limits};
-use crate::vm::bytecode::{Label, OfferSite, Phase};
-use crate::vm::memory::{CandidateMove, Memory, Rng};
+use crate::model::limits;
+use crate::vm::bytecode::{Label, OfferSite};
+use crate::vm::memory::{CandidateMove, FEW, Memory};
+use std::hint::select_unpredictable;
 
 /// After this many misses, the candidates are counted after all.
 const MOST_THROWS: u32 = 6;
 
 /// A random playout that is under way.
+#[derive(Default)]
 pub struct Playout {
-    pub rng: Rng,
-    /// How many more moves are to be played. With none left, one is drawn and not played.
+    dice: QuickDice,
+    /// How many more moves may be played.
     pub moves_left: usize,
-    /// The playout stops as soon as this round is over.
-    pub round: Word,
-    pub stop: PlayoutStop,
+    /// Whether it stopped because the player on turn has no move.
+    pub is_stuck: bool,
     /// What to run when the running entry point returns. Outside a playout, there is nothing.
     pub then: Option<Handler>,
-    /// Whether the last sets to be counted were so full that a blind throw is likely to hit.
-    pub is_crowded: bool,
+    forecast: Forecast,
+    /// How many candidates there were when they were last counted.
+    last_count: u32,
     throws_left: u32,
     candidates_left: u32,
     drawn: CandidateMove,
 }
 
-/// Why a playout has gone back to the host.
-#[derive(Clone, Copy)]
-pub enum PlayoutStop {
-    /// The last move has been played, or has asked a question, or has ended the round.
-    Played,
-    /// A legal move of this action stands in the argument registers.
-    Drawn(ActionId),
-    Stuck,
+/// What the next candidates are likely to be like, going by the last. Counting them is most of what
+/// a draw costs, and either of the others can spare it.
+#[derive(Clone, Copy, Default)]
+enum Forecast {
+    #[default]
+    Unknown,
+    /// The sets are so full that a blind throw is likely to hit.
+    Crowded,
+    /// There are few, and just as many as last time.
+    Steady,
 }
 
-impl Default for Playout {
-    fn default() -> Playout {
+impl Playout {
+    /// A playout whose draws depend on no earlier one.
+    pub fn new(seed: u64, most_moves: usize) -> Playout {
         Playout {
-            rng: Rng::for_bots(0),
-            moves_left: 0,
-            round: 0,
-            stop: PlayoutStop::Played,
-            then: None,
-            is_crowded: false,
-            throws_left: 0,
-            candidates_left: 0,
-            drawn: CandidateMove {
-                offer: 0,
-                member: 0,
-            },
+            dice: QuickDice(seed),
+            moves_left: most_moves,
+            ..Playout::default()
         }
+    }
+}
+
+/// Wang Yi's generator, which takes a fifth of the work of the game's own.
+#[derive(Default)]
+struct QuickDice(u64);
+
+impl QuickDice {
+    /// A number below `sides`. No number is likelier than another by as much as one part in 2^32.
+    #[inline(always)]
+    fn roll(&mut self, sides: u32) -> u32 {
+        self.0 = self.0.wrapping_add(0x2d35_8dcc_aa6c_78a5);
+        let product = u128::from(self.0) * u128::from(self.0 ^ 0x8bb8_4b93_962e_acc9);
+        let random = product as u64 ^ (product >> 64) as u64;
+        ((u128::from(random) * u128::from(sides)) >> 64) as u32
     }
 }
 
@@ -69,11 +80,29 @@ pub fn begin_move(memory: &mut Memory, code: &Code) -> Label {
 }
 
 fn after_offers(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
-    if memory.playout.is_crowded {
-        memory.playout.throws_left = MOST_THROWS;
-        return throw(memory, code, window);
+    match memory.playout.forecast {
+        Forecast::Unknown => count(memory, code, window),
+        Forecast::Crowded => {
+            memory.playout.throws_left = MOST_THROWS;
+            throw(memory, code, window)
+        }
+        Forecast::Steady => draw_as_before(memory, code, window),
     }
-    count(memory, code, window)
+}
+
+/// Draws with no wait for the count, which need only be confirmed.
+#[inline(never)]
+fn draw_as_before(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
+    let Memory {
+        playout, offers, ..
+    } = memory;
+    let Some(few) = offers.as_few(playout.last_count) else {
+        return count(memory, code, window);
+    };
+    let candidate = few.nth(playout.dice.roll(playout.last_count));
+    // A refusal starts the draw afresh.
+    playout.throws_left = 0;
+    try_candidate(memory, code, window, candidate, after_checking_throw)
 }
 
 /// Picks blindly among all that the offered sets could hold, until it hits a candidate.
@@ -84,32 +113,40 @@ fn throw(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
     } = memory;
     while playout.throws_left > 0 {
         playout.throws_left -= 1;
-        if let Some(candidate) = offers.at_place(playout.rng.roll(offers.places().max(1))) {
+        if let Some(candidate) = offers.at_place(playout.dice.roll(offers.places())) {
             return try_candidate(memory, code, window, candidate, after_checking_throw);
         }
     }
-    count_after_all(memory, code, window)
-}
-
-#[inline(never)]
-fn count_after_all(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
     count(memory, code, window)
 }
 
-#[inline(always)]
+#[inline(never)]
 fn count(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
-    let candidates = memory.offers.count();
-    memory.playout.is_crowded = 2 * candidates > memory.offers.places();
+    let Memory {
+        playout, offers, ..
+    } = memory;
+    let candidates = offers.count();
+    let is_steady = (candidates == playout.last_count)
+        & (offers.all().len() == 1)
+        & (candidates as usize <= FEW);
+    let if_sparse = select_unpredictable(is_steady, Forecast::Steady, Forecast::Unknown);
+    playout.forecast = select_unpredictable(
+        2 * candidates > offers.places(),
+        Forecast::Crowded,
+        if_sparse,
+    );
+    playout.last_count = candidates;
     draw(memory, code, window, candidates)
 }
 
 #[inline(always)]
 fn draw(memory: &mut Memory, code: &Code, window: &[Instruction], candidates: u32) -> Pause {
     if candidates == 0 {
-        return stop(memory, window, PlayoutStop::Stuck);
+        memory.playout.is_stuck = true;
+        return Pause::Finished(window.len());
     }
     memory.playout.candidates_left = candidates;
-    let candidate = memory.offers.find(memory.playout.rng.roll(candidates));
+    let candidate = memory.offers.find(memory.playout.dice.roll(candidates));
     try_candidate(memory, code, window, candidate, after_checking_draw)
 }
 
@@ -160,9 +197,6 @@ fn drawn_site<'c>(memory: &Memory, code: &'c Code) -> &'c OfferSite {
 
 #[inline(always)]
 fn play(memory: &mut Memory, code: &Code, window: &[Instruction], site: &OfferSite) -> Pause {
-    if memory.playout.moves_left == 0 {
-        return stop(memory, window, PlayoutStop::Drawn(site.action));
-    }
     memory.playout.moves_left -= 1;
     memory.playout.then = Some(after_playing);
     memory.fuel = limits::INSTRUCTIONS;
@@ -170,18 +204,9 @@ fn play(memory: &mut Memory, code: &Code, window: &[Instruction], site: &OfferSi
 }
 
 fn after_playing(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
-    let layout = &memory.layout;
-    let is_playing = memory.words[layout.phase] == Phase::Playing as Word;
-    let is_same_round = memory.words[layout.round] == memory.playout.round;
-    if !is_playing || !is_same_round || memory.playout.moves_left == 0 {
-        return stop(memory, window, PlayoutStop::Played);
+    if memory.playout.moves_left == 0 {
+        return Pause::Finished(window.len());
     }
     let offer = begin_move(memory, code);
     code.jump(memory, offer, window.len())
-}
-
-#[inline(always)]
-fn stop(memory: &mut Memory, window: &[Instruction], reason: PlayoutStop) -> Pause {
-    memory.playout.stop = reason;
-    Pause::Finished(window.len())
 }

@@ -5,6 +5,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::ANY_WIDTH;
 use crate::model::{BitSet, Bits, Word};
 use crate::vm::bytecode::{BANK, SetAddress, Width, WordAddress};
 use std::hint::select_unpredictable;
@@ -72,6 +73,15 @@ impl Planes<'_> {
             self.further,
             Bits::word_index(member) % W,
         )
+    }
+
+    /// Does the same for a piece, which is seldom beyond the fixed planes.
+    #[inline(always)]
+    pub fn holding_piece(&mut self, piece: Word) -> &mut [u64] {
+        if Bits::word_index(piece) < FIXED_PLANES {
+            return self.holding::<FIXED_PLANES>(piece);
+        }
+        self.holding::<ANY_WIDTH>(piece)
     }
 }
 

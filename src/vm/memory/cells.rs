@@ -121,7 +121,7 @@ impl Memory {
         words[Layout::MADE.index()] = piece + 1;
         words[its_kind.index()] = kind;
         words[its_owner.index()] = owner;
-        let plane = planes.holding::<ANY_WIDTH>(piece);
+        let plane = planes.holding_piece(piece);
         plane[of_kind.index()] |= Bits::bit(piece);
         plane[of_owner.index()] |= Bits::bit(piece);
         if cell != NONE {

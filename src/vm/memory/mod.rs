@@ -30,7 +30,7 @@ pub use copying::SavedSlots;
 pub use heap::{Heap, HeapSize, ListEntries};
 pub use history::{History, hashed, mix};
 use offers::Offers;
-pub use offers::{CandidateMove, Offer};
+pub use offers::{CandidateMove, FEW, Offer};
 pub use snapshot::RunSnapshot;
 pub use stacks::{Choices, Flow, Query, Spilled, StackDepths, WaitingRun};
 use stacks::{OpenLookahead, OpenTry, RegisterRanges};

@@ -7,6 +7,9 @@ use std::hint::black_box;
 /// Enough for most games never to grow the list.
 const FIRST_CAPACITY: usize = 256;
 
+/// So many candidates are quicker to go through than to count.
+pub const FEW: usize = 8;
+
 /// Up to 64 candidates that differ in one argument. A wider set makes an offer of each word.
 #[derive(Clone, Copy)]
 pub struct Offer {
@@ -48,11 +51,29 @@ impl Offer {
 }
 
 /// One candidate move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct CandidateMove {
     /// The index of its offer.
     pub offer: usize,
     pub member: Word,
+}
+
+/// The candidates of a lone offer, which has no more than `FEW`.
+pub struct FewCandidates {
+    /// The members, less each number of the lowest.
+    tails: [BitSet<1>; FEW],
+    base: Word,
+}
+
+impl FewCandidates {
+    #[inline(always)]
+    pub fn nth(&self, earlier: u32) -> CandidateMove {
+        let bit = self.tails[earlier as usize % FEW].0[0].trailing_zeros();
+        CandidateMove {
+            offer: 0,
+            member: self.base + bit as Word,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -164,6 +185,23 @@ impl Offers {
             offer: index,
             member: Word::from(offer.base) + bit as Word,
         }
+    }
+
+    /// The candidates, if they are all of one offer, and there are just `count` of them.
+    #[inline(always)]
+    pub fn as_few(&self, count: u32) -> Option<FewCandidates> {
+        let [offer] = self.all() else {
+            return None;
+        };
+        let mut tails = [offer.members; FEW];
+        for index in 1..FEW {
+            tails[index] = tails[index - 1].without_lowest();
+        }
+        let last = *tails.get((count as usize).wrapping_sub(1))?;
+        last.is_single().then_some(FewCandidates {
+            tails,
+            base: offer.base.into(),
+        })
     }
 
     /// How many candidates the offers would have if every set were full.

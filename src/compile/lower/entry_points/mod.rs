@@ -4,6 +4,7 @@
 //! points of its own, such as the one that explains why a move is refused.
 
 mod notation;
+mod outlining;
 mod play;
 mod queries;
 mod specialising;
@@ -18,7 +19,7 @@ use crate::types::{ProcedureId, RecordDef, Role, StoreId};
 pub use play::TurnTiming;
 
 /// What an entry point does when the host runs it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EntryPoint {
     /// Starts the match and its first round.
     Start,

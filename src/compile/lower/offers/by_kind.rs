@@ -95,6 +95,7 @@ impl Offering<'_, '_> {
         let kinds_cells = builder.load_at(builder.slots.kind_cells, &word(kind.word()));
         specialised.picks[FROM].range = builder.intersection(&self.picks[FROM].range, &kinds_cells);
         specialised.check = self.check_given(facts);
+        specialised.kind = Some(kind);
         specialised
     }
 

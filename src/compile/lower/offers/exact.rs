@@ -22,13 +22,14 @@ impl Offering<'_, '_> {
             return None;
         }
         let builder = self.builder;
-        let offered = Offered {
-            is_checked: false,
-            ..self.offered()
-        };
+
         self.for_either_outcome(&|moves| {
             let mut offers = Vec::new();
             for (of_kind, sets) in moves.legal_sets()? {
+                let offered = Offered {
+                    is_checked: false,
+                    ..of_kind.offered()
+                };
                 let code = sets.offer(builder, offered);
                 offers.push(of_kind.skipped_without_pieces(&code, &code));
             }

@@ -7,7 +7,7 @@
 use crate::compile::ir::{Node, NodeKind, Offered, empty_set, full_set, set, truth, var, word};
 use crate::compile::lower::legality::Pick;
 use crate::compile::optimise::Builder;
-use crate::model::{ActionId, Bits, NONE, Word, limits};
+use crate::model::{ActionId, Bits, KindId, NONE, Word, limits};
 
 /// The moves of one action that are to be offered.
 #[derive(Clone)]
@@ -21,6 +21,7 @@ pub struct Offering<'b, 'a> {
     pub check: Node,
     /// Whether only a pinned piece can fail the check, by a move with no further arguments.
     pub fails_only_if_pinned: bool,
+    pub kind: Option<KindId>,
 }
 
 impl<'b, 'a> Offering<'b, 'a> {
@@ -38,6 +39,7 @@ impl<'b, 'a> Offering<'b, 'a> {
             test: truth(true),
             check,
             fails_only_if_pinned: false,
+            kind: None,
         }
     }
 
@@ -55,6 +57,7 @@ impl<'b, 'a> Offering<'b, 'a> {
             test,
             check: truth(true),
             fails_only_if_pinned: false,
+            kind: None,
         }
     }
 
@@ -64,6 +67,7 @@ impl<'b, 'a> Offering<'b, 'a> {
             action: self.action,
             is_checked: self.check.word() != Some(1),
             fails_only_if_pinned: self.fails_only_if_pinned,
+            kind: self.kind,
         }
     }
 
