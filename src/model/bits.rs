@@ -4,6 +4,7 @@
 //! loops are of a fixed length that the optimiser unrolls.
 
 use super::{NONE, Word, limits};
+use std::hint::select_unpredictable;
 
 /// A set wide enough for any game. Sets have this width outside the interpreter.
 pub type Bits = BitSet<{ limits::MEMBERS / 64 }>;
@@ -304,8 +305,7 @@ impl<const N: usize> BitSet<N> {
             return NONE;
         }
         let later = self.above(from);
-        let candidates = if later.is_empty() { self } else { later };
-        candidates.lowest()
+        select_unpredictable(later.is_empty(), self, later).lowest()
     }
 
     /// The last member before `from`, wrapping round to the highest. `from` need not be a member.

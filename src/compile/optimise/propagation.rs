@@ -7,7 +7,10 @@
 
 use super::Builder;
 use super::substitution::are_same_nodes;
-use crate::compile::ir::{Node, NodeKind, StateParts, Var, empty_set, load, nothing, truth, var};
+use crate::compile::ir::{
+    Node, NodeKind, StateParts, Var, empty_set, load, nothing, set, truth, var,
+};
+use crate::model::Bits;
 
 /// Every node is looked for among the facts, so only this many are kept.
 const MOST_FACTS: usize = 24;
@@ -46,8 +49,27 @@ impl KnownValues {
         self.0.retain(|(value, _)| !value.mentions(name));
     }
 
+    /// Keeps what is known in both cases. Of a word that is another constant in each, it is known
+    /// that it is one of the two.
     fn keep_shared_with(&mut self, other: &KnownValues) {
-        self.0.retain(|fact| other.0.contains(fact));
+        self.0.retain_mut(|(value, constant)| {
+            let Some(theirs) = other.constant_for(value) else {
+                return false;
+            };
+            if theirs == constant {
+                return true;
+            }
+            let (Some(one @ 0..64), Some(another @ 0..64)) = (constant.word(), theirs.word())
+            else {
+                return false;
+            };
+            *value = Node::new(
+                NodeKind::Contains,
+                vec![set(Bits::of([one, another])), value.clone()],
+            );
+            *constant = truth(true);
+            true
+        });
     }
 }
 

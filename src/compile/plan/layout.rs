@@ -113,12 +113,13 @@ fn add_round_slots(state: &mut StateAllocator) -> RoundSlots {
     RoundSlots {
         me: state.add_variable("me", &[], Type::PLAYER),
         made: state.add_to_part("made", &[], Type::NUMBER, IDENTITY),
+        empty: state.add_to_part("empty", &[], Type::CELLS, BOARD),
         hash: state.add_to_part("hash", &[], Type::CELLS, BOARD),
         occupant: state.add_to_part("occupant", by_cell, Type::PIECE, BOARD),
         cell_of: state.add_to_part("cell", by_piece, Type::CELL, BOARD),
         kind_of: state.add_to_part("kind", by_piece, Type::One(Sort::Kind), IDENTITY),
         owner_of: state.add_to_part("owner", by_piece, Type::PLAYER, IDENTITY),
-        empty: state.add_to_part("empty", &[], Type::CELLS, BOARD),
+
         occupied: state.add_to_part("occupied", &[], Type::CELLS, BOARD),
         kind_cells: state.add_to_part("cells of kind", by_kind, Type::CELLS, BOARD),
         owner_cells: state.add_to_part("cells of player", by_player, Type::CELLS, BOARD),

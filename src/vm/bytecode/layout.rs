@@ -99,8 +99,9 @@ impl Layout {
     /// For each cell, the piece on it.
     pub const OCCUPANT: WordAddress = WordAddress(3);
     /// The hash of where the pieces are, in the first word of a set.
-    pub const HASH: SetAddress = SetAddress(0);
-    pub const EMPTY: SetAddress = SetAddress(1);
+    pub const HASH: SetAddress = SetAddress(1);
+    /// Side by side, these two would be changed by one slow vector instruction.
+    pub const EMPTY: SetAddress = SetAddress(0);
     pub const OCCUPIED: SetAddress = SetAddress(2);
     /// For each kind, the cells on which one stands.
     pub const KIND_CELLS: SetAddress = SetAddress(4);

@@ -22,7 +22,7 @@ struct Landings {
 /// Each word of a set is rotated by itself, and masks then pick the bits that have really landed.
 /// That serves for both signs, and takes no branch.
 #[derive(Clone)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Shift {
     /// What is added. It is first, to share a cache line with the first landings.
     pub distance: Word,

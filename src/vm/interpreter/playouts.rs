@@ -96,10 +96,10 @@ fn draw_as_before(memory: &mut Memory, code: &Code, window: &[Instruction]) -> P
     let Memory {
         playout, offers, ..
     } = memory;
-    let Some(few) = offers.as_few(playout.last_count) else {
+    let earlier = playout.dice.roll(playout.last_count);
+    let Some(candidate) = offers.find_among_few(earlier, playout.last_count) else {
         return count(memory, code, window);
     };
-    let candidate = few.nth(playout.dice.roll(playout.last_count));
     // A refusal starts the draw afresh.
     playout.throws_left = 0;
     try_candidate(memory, code, window, candidate, after_checking_throw)

@@ -58,24 +58,6 @@ pub struct CandidateMove {
     pub member: Word,
 }
 
-/// The candidates of a lone offer, which has no more than `FEW`.
-pub struct FewCandidates {
-    /// The members, less each number of the lowest.
-    tails: [BitSet<1>; FEW],
-    base: Word,
-}
-
-impl FewCandidates {
-    #[inline(always)]
-    pub fn nth(&self, earlier: u32) -> CandidateMove {
-        let bit = self.tails[earlier as usize % FEW].0[0].trailing_zeros();
-        CandidateMove {
-            offer: 0,
-            member: self.base + bit as Word,
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct Offers {
     /// Only the first `length` count. The rest are room, so that adding one needs no branch.
@@ -187,20 +169,23 @@ impl Offers {
         }
     }
 
-    /// The candidates, if they are all of one offer, and there are just `count` of them.
+    /// What `find` gives, if all the candidates are of one offer, and there are just `count` of
+    /// them. That must be no more than `FEW`.
     #[inline(always)]
-    pub fn as_few(&self, count: u32) -> Option<FewCandidates> {
+    pub fn find_among_few(&self, earlier: u32, count: u32) -> Option<CandidateMove> {
         let [offer] = self.all() else {
             return None;
         };
+        // These are the members, less each number of the lowest.
         let mut tails = [offer.members; FEW];
         for index in 1..FEW {
             tails[index] = tails[index - 1].without_lowest();
         }
-        let last = *tails.get((count as usize).wrapping_sub(1))?;
-        last.is_single().then_some(FewCandidates {
-            tails,
-            base: offer.base.into(),
+        let is_count_right = tails[(count as usize).wrapping_sub(1) % FEW].is_single();
+        let bit = tails[earlier as usize % FEW].0[0].trailing_zeros();
+        is_count_right.then_some(CandidateMove {
+            offer: 0,
+            member: Word::from(offer.base) + bit as Word,
         })
     }
 
@@ -241,8 +226,9 @@ fn write_offers<const W: usize>(
     set: BitSet<W>,
 ) -> usize {
     debug_assert!(start + W <= offers.len() && W * 64 <= limits::MEMBERS);
-    for index in 0..W {
-        if let Some(offer) = offers.get_mut(start + index) {
+    if let Some(offers) = offers.get_mut(start..start.wrapping_add(W)) {
+        for index in 0..W {
+            let offer = &mut offers[index];
             offer.members = BitSet([set.0[index]]);
             offer.first = first;
             offer.second = second;
