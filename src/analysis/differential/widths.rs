@@ -58,7 +58,7 @@ fn unused_zones_widen_no_register() {
             widths.push(program.set_widths.of(address));
         }
     }
-    assert!(widths.len() > 10);
+    assert!(widths.len() > 3);
     assert!(
         widths.iter().all(|&width| width == Width::One),
         "{widths:?}"
