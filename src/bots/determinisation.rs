@@ -146,7 +146,9 @@ impl Determiniser {
 
         let seeds = (0..count).map(|_| rng.seed()).collect();
         let landmark = self.landmark_before_secrets();
-        if let Some(landmark) = &landmark {
+        if let Some(landmark) = &landmark
+            && (is_asking || !inquiry.effort.is_beginner())
+        {
             self.follower
                 .lend_to(&mut self.driver.engine, Some(landmark));
             let find = |search: &mut HypothesisSearch| search.find(count, rng);

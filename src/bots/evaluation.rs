@@ -59,3 +59,10 @@ pub fn list_candidates(driver: &mut Driver, moves: &mut Vec<Move>) -> RunResult 
     }
     Ok(())
 }
+
+/// Makes it a seat's turn with no regard to the rules, to see what that seat threatens.
+pub fn give_turn_to(driver: &mut Driver, seat: Seat) {
+    let layout = &driver.compiled.program.layout;
+    driver.engine.write_word(layout.turn, seat.word());
+    driver.engine.set_me(seat.word());
+}

@@ -7,7 +7,7 @@ use super::determinisation::Determiniser;
 use super::fingerprints::{Fingerprinter, MoveFingerprint};
 use super::greedy::Greedy;
 use super::savepoint::Savepoint;
-use super::{BotKind, Inquiry, IsStopped, Strategy, search};
+use super::{BotKind, Effort, Inquiry, IsStopped, Strategy, search};
 use crate::compile::Purpose;
 use crate::game::{Act, Build, Deed, Driver, Error};
 use crate::model::Seat;
@@ -136,6 +136,9 @@ impl Mind {
     ) -> RunResult<Vec<Act>> {
         let inquiry = Inquiry {
             seat,
+            effort: Effort {
+                playouts: strategy.playouts,
+            },
             fingerprinter: &self.fingerprinter,
             is_stopped,
         };
@@ -149,9 +152,9 @@ impl Mind {
         }
 
         let size = guesser.lend_heap_to(&mut determiniser.driver);
-        let count = search::determinisations_for(strategy.playouts);
+        let count = inquiry.effort.determinisations();
         let guesses = guesser.guesses(count, &mut determiniser.driver, rng);
-        let mut tries = rank_guessed(determiniser, guesses, strategy, inquiry, rng);
+        let mut tries = rank_guessed(determiniser, guesses, strategy.kind, inquiry, rng);
         guesser.reclaim_heap_from(&mut determiniser.driver, size);
 
         if !self.experience.is_empty() && table.engine.status() == Status::Moving {
@@ -181,6 +184,7 @@ impl Mind {
         let determiniser = &mut self.determiniser;
         let inquiry = Inquiry {
             seat,
+            effort: Effort { playouts },
             fingerprinter: &self.fingerprinter,
             is_stopped,
         };
@@ -190,7 +194,7 @@ impl Mind {
             let best = greedy_move(&mut self.greedy, determiniser, table, inquiry, rng)?;
             best.into_iter().collect()
         } else {
-            rank_by_search(determiniser, table, inquiry, playouts, rng)?
+            rank_by_search(determiniser, table, inquiry, rng)?
         };
 
         for fingerprint in ranked {
@@ -238,12 +242,11 @@ fn rank_by_search(
     determiniser: &mut Determiniser,
     table: &Driver,
     inquiry: Inquiry,
-    playouts: u32,
     rng: &mut Rng,
 ) -> RunResult<Vec<MoveFingerprint>> {
-    let count = search::determinisations_for(playouts);
+    let count = inquiry.effort.determinisations();
     if !determiniser.prepare(&table.record, inquiry, count, rng)? {
         return Ok(Vec::new());
     }
-    search::rank_moves(determiniser, inquiry, playouts, rng)
+    search::rank_moves(determiniser, inquiry, rng)
 }

@@ -15,6 +15,7 @@
 mod blind;
 mod bot;
 mod determinisation;
+mod effort;
 mod evaluation;
 mod fingerprints;
 mod follower;
@@ -32,6 +33,8 @@ mod search;
 mod tests;
 
 pub use bot::{Bot, Strategy};
+use effort::Effort;
+pub use effort::LEVELS;
 pub use greedy::{Greedy, score_for};
 pub use memory::{BotMemory, Briefing, legal_move, own_move, rng_for};
 pub use mind::Mind;
@@ -49,12 +52,10 @@ pub type IsStopped<'s> = &'s dyn Fn() -> bool;
 struct Inquiry<'i> {
     /// The seat that must decide.
     seat: Seat,
+    effort: Effort,
     fingerprinter: &'i Fingerprinter,
     is_stopped: IsStopped<'i>,
 }
-
-/// The playouts for each decision, from level 1.
-pub const LEVELS: [u32; 5] = [40, 200, 1000, 5000, 40_000];
 
 /// How a bot chooses its moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -65,7 +66,7 @@ pub enum BotKind {
     Random,
     /// Looks one move ahead.
     Greedy,
-    /// Uses Monte Carlo tree search.
+    /// Looks far ahead, by the search that suits the game.
     Search,
 }
 

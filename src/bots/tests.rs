@@ -5,8 +5,7 @@ use std::collections::HashSet;
 
 use super::determinisation::Determiniser;
 use super::fingerprints::Fingerprinter;
-use super::search::determinisations_for;
-use super::{Bot, BotKind, Inquiry, Strategy};
+use super::{Bot, BotKind, Effort, Inquiry, Strategy};
 use crate::compile::Purpose;
 use crate::game::{Driver, Game, Setup, Zone};
 use crate::link::{Files, RuleFile};
@@ -15,6 +14,12 @@ use crate::vm::{Rng, WordAddress};
 
 /// A deck for Bartok. Each group of four deals one card to each seat, and the 9♥ starts the pile.
 const DEAL: &str = "7h 2c 3c 4c  Ks 5c 6c 8c  Qs 9c Tc Jc  Js Qc Kc Ac  Ts 2d 3d 4d  9h";
+
+fn usual_effort() -> Effort {
+    Effort {
+        playouts: Strategy::default().playouts,
+    }
+}
 
 /// Infers `count` determinisations for a seat, and gives each on a driver of its own.
 pub fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Driver> {
@@ -33,6 +38,7 @@ fn determinisations_up_to(game: &Game, seat: &str, count: usize) -> Vec<Driver> 
 
     let inquiry = Inquiry {
         seat: game.seat(seat).unwrap(),
+        effort: usual_effort(),
         fingerprinter: &fingerprinter,
         is_stopped: &|| false,
     };
@@ -87,7 +93,7 @@ fn assert_inference_matches_view(game: &mut Game) {
     let seat = game.seats()[0].to_string();
     let zones = game.view(Some(&seat)).unwrap().zones;
     // A weak bot gives up on the hardest of these.
-    let count = determinisations_for(Strategy::default().playouts);
+    let count = usual_effort().determinisations();
     let determinisation = &determinisations_up_to(game, &seat, count)[0];
     if game.is_over() {
         return;

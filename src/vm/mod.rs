@@ -5,6 +5,7 @@
 mod bounded_moves;
 mod bounds;
 mod bytecode;
+mod candidates;
 mod engine;
 mod fault;
 mod geometry;
@@ -28,7 +29,7 @@ pub use engine::{Carryover, Engine, Executable, State, Status};
 pub use fault::{Fault, FaultKind, RunResult};
 pub use interpreter::{Equivalence, RoutineValue, SetInputs};
 pub use memory::{ChanceEvent, ChanceUsed, Guess, Heap, HeapSize, Rng, hashed, mix};
-pub use moves::Move;
+pub use moves::{Move, MoveTag};
 pub use placing::PieceState;
 pub use questions::PendingQuestion;
 pub use trace::TraceItem;

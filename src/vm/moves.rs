@@ -7,6 +7,7 @@ use super::bytecode::{Label, MoveArguments, OfferSite};
 use super::engine::{Engine, Status};
 use super::fault::{Fault, FaultKind, RunResult};
 use super::memory::{ANY_WIDTH, CandidateMove, Offer};
+use super::mix;
 use crate::model::{ActionId, NONE, Word, limits};
 
 const NO_ARGUMENTS: MoveArguments = [NONE; limits::ACTION_PARAMETERS];
@@ -27,6 +28,32 @@ impl Move {
             action: None,
             arguments,
         }
+    }
+}
+
+/// A short hash of a move and its maker, by which a search keeps count of how such moves turn out
+/// in any position. Moves that share one only blur each other's counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MoveTag(u16);
+
+impl MoveTag {
+    /// How many tags there are.
+    pub const COUNT: usize = 1 << 14;
+
+    #[inline(always)]
+    pub fn of(seat: Word, chosen: &Move) -> MoveTag {
+        let [first, second, third, ..] = chosen.arguments;
+        let action = chosen.action.map_or(NONE, ActionId::word);
+        let pair = |low: Word, high: Word| u64::from(low as u32) | u64::from(high as u32) << 32;
+        let hash = mix(
+            mix(pair(seat << 16 ^ action, third), 0),
+            pair(first, second),
+        );
+        MoveTag(hash as u16)
+    }
+
+    pub fn index(self) -> usize {
+        usize::from(self.0) % MoveTag::COUNT
     }
 }
 
@@ -106,6 +133,15 @@ impl Engine {
         self.run(self.program.entries.offer)
     }
 
+    /// The move of a site whose arguments are in their registers.
+    #[inline(always)]
+    pub(super) fn loaded_move(&mut self, site: &OfferSite) -> Move {
+        Move {
+            action: Some(site.action),
+            arguments: *self.memory.arguments(),
+        }
+    }
+
     /// Must come before `needs_check`, once moves have been offered.
     fn find_pins(&mut self) -> RunResult {
         match self.program.entries.find_pins {
@@ -116,7 +152,7 @@ impl Engine {
 
     /// Whether the moves of a site that start with some argument may fail their check.
     #[inline(always)]
-    fn needs_check(&self, site: &OfferSite, first: Word) -> bool {
+    pub(super) fn needs_check(&self, site: &OfferSite, first: Word) -> bool {
         let is_pinned = |pinned| self.memory.sets.contains::<ANY_WIDTH>(pinned, first);
         site.check.is_some() && site.pinned.is_none_or(is_pinned)
     }
@@ -152,10 +188,7 @@ impl Engine {
                 let site = *self
                     .memory
                     .load_candidate(&self.code, CandidateMove { offer, member });
-                let chosen = Move {
-                    action: Some(site.action),
-                    arguments: *self.memory.arguments(),
-                };
+                let chosen = self.loaded_move(&site);
                 if self.program.actions[site.action.index()].bounded.is_some() {
                     self.list_within(chosen, self.tests_of(site, listing), moves, listing)?;
                 } else if !self.needs_check(&site, chosen.arguments[0]) || self.is_legal(site)? {
@@ -166,7 +199,8 @@ impl Engine {
         Ok(())
     }
 
-    fn count_legal(&mut self) -> RunResult<usize> {
+    /// Counts the legal moves among those on offer. None may be offered by its bounds.
+    pub fn count_legal(&mut self) -> RunResult<usize> {
         self.find_pins()?;
         let mut count = 0;
         for offer in 0..self.memory.offers.all().len() {

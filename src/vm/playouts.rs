@@ -3,8 +3,9 @@
 //! The interpreter plays plain moves by itself. What is left for the host is a question, a player
 //! who is stuck, and a move that is offered by its bounds.
 
-use super::interpreter::{Playout, begin_move};
-use super::{Engine, Listing, Move, Rng, RunResult, Status};
+use super::interpreter::begin_move;
+use super::{Engine, Listing, Move, MoveTag, Rng, RunResult, Status};
+use std::mem;
 
 impl Engine {
     /// One of the legal moves, each as likely as any other. There is none once play has stopped.
@@ -54,6 +55,19 @@ impl Engine {
         Ok(most - left)
     }
 
+    /// Does what `play_out` does, and adds the tag of each plain move to `tags`.
+    pub fn play_out_tagging(
+        &mut self,
+        rng: &mut Rng,
+        most: usize,
+        tags: &mut Vec<MoveTag>,
+    ) -> RunResult<usize> {
+        self.memory.playout.tags = Some(mem::take(tags));
+        let played = self.play_out(rng, most);
+        *tags = self.memory.playout.tags.take().unwrap_or_default();
+        played
+    }
+
     fn has_plain_moves(&self) -> bool {
         let program = &self.program;
         self.status() == Status::Moving && !program.has_bounded_moves && !program.draws_from_list
@@ -61,7 +75,7 @@ impl Engine {
 
     /// Has the interpreter play up to so many moves, while the round lasts and no question is asked.
     fn play_plain_moves(&mut self, rng: &mut Rng, most: usize) -> RunResult {
-        self.memory.playout = Playout::new(rng.seed(), most);
+        self.memory.playout.begin(rng.seed(), most);
         let offer = begin_move(&mut self.memory, &self.code);
         let result = self.run(offer);
         self.memory.playout.then = None;
@@ -74,10 +88,7 @@ impl Engine {
             let candidate = self.memory.offers.find(rng.roll(left));
             let site = *self.memory.load_candidate(&self.code, candidate);
             if self.is_legal(site)? {
-                return Ok(Some(Move {
-                    action: Some(site.action),
-                    arguments: *self.memory.arguments(),
-                }));
+                return Ok(Some(self.loaded_move(&site)));
             }
             self.memory.offers.withdraw(candidate);
         }

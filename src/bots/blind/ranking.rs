@@ -6,7 +6,7 @@ use super::guesser::Guess;
 use super::renumber_pieces;
 use crate::bots::determinisation::Determiniser;
 use crate::bots::fingerprints::MoveFingerprint;
-use crate::bots::{BotKind, Greedy, Inquiry, Strategy, search};
+use crate::bots::{BotKind, Greedy, Inquiry, search};
 use crate::game::{Act, Deed};
 use crate::model::{NONE, Word};
 use crate::vm::{Rng, RunResult};
@@ -15,7 +15,7 @@ use crate::vm::{Rng, RunResult};
 pub fn rank_guessed(
     determiniser: &mut Determiniser,
     guesses: Vec<Guess>,
-    strategy: Strategy,
+    kind: BotKind,
     inquiry: Inquiry,
     rng: &mut Rng,
 ) -> Vec<Act> {
@@ -56,7 +56,7 @@ pub fn rank_guessed(
 
     let mut best: Vec<MoveFingerprint> = advised.into_iter().collect();
     if best.is_empty() && tries.len() > 1 {
-        best = preferred(determiniser, strategy, inquiry, rng).unwrap_or_default();
+        best = preferred(determiniser, kind, inquiry, rng).unwrap_or_default();
     }
     let mut ranked: Vec<Act> = best.iter().filter_map(|it| tries.remove(it)).collect();
     let mut others: Vec<Act> = tries.into_values().collect();
@@ -67,11 +67,11 @@ pub fn rank_guessed(
 
 fn preferred(
     determiniser: &mut Determiniser,
-    strategy: Strategy,
+    kind: BotKind,
     inquiry: Inquiry,
     rng: &mut Rng,
 ) -> RunResult<Vec<MoveFingerprint>> {
-    match strategy.kind {
+    match kind {
         BotKind::Random => Ok(Vec::new()),
         BotKind::Greedy => {
             let driver = determiniser.enter(0, rng)?;
@@ -80,6 +80,6 @@ fn preferred(
                 chosen.map(|it| inquiry.fingerprinter.of_move(driver, &it)),
             ))
         }
-        BotKind::Search => search::rank_moves(determiniser, inquiry, strategy.playouts, rng),
+        BotKind::Search => search::rank_moves(determiniser, inquiry, rng),
     }
 }

@@ -33,6 +33,8 @@ const FURTHER_HYPOTHESIS_BUDGET: u64 = 600_000;
 /// The instructions allowed for a hypothesis from an origin that was dealt again. There may well be
 /// none, and another deal is then more use.
 const REDEALT_HYPOTHESIS_BUDGET: u64 = 200_000;
+/// No budget here is more than this many times that of the search which follows.
+const MOST_WORK_PER_SEARCH: u64 = 2;
 /// What the host does for each step, in instructions, so that budgets follow the time taken.
 const HOST_WORK_PER_STEP: u64 = 300;
 
@@ -149,12 +151,13 @@ impl<'a> HypothesisSearch<'a> {
     /// Finds up to `count` hypotheses that agree with all that the seat has observed. There are
     /// none if the budget runs out before the first is found.
     pub fn find(&mut self, count: usize, rng: &mut Rng) -> Vec<Hypothesis> {
-        let budget = count as u64 * FURTHER_HYPOTHESIS_BUDGET;
+        let most = MOST_WORK_PER_SEARCH * self.inquiry.effort.work();
+        let budget = most.min(count as u64 * FURTHER_HYPOTHESIS_BUDGET);
         let mut first_budget = budget.max(LEAST_FIRST_HYPOTHESIS_BUDGET);
         if remembers_secrets(self.tracer) {
             first_budget = BUDGET_WITH_SECRET_VARIABLES;
         }
-        let Some(first) = self.find_first(first_budget, rng) else {
+        let Some(first) = self.find_first(first_budget.min(most), rng) else {
             return Vec::new();
         };
 

@@ -1,10 +1,9 @@
-//! The searching bot: information set Monte Carlo tree search, with exact checks on top.
+//! The searching bot, which picks its search by what is known of the game.
 //!
-//! One tree is grown over all the determinisations of a seat's information set. Each player picks
-//! for their own reward, so the search needs no notion of sides. `tactics` and `minimax` then
-//! overrule the tree where they can be sure.
+//! Where two play in the open and the rules give a standing, it is `alpha_beta`. Anywhere else it
+//! is `tree`: information set Monte Carlo tree search. `tactics` overrules either where it is sure.
 
-mod minimax;
+mod alpha_beta;
 mod rewards;
 mod tactics;
 mod tree;
@@ -13,73 +12,73 @@ use super::Inquiry;
 use super::determinisation::Determiniser;
 use super::fingerprints::MoveFingerprint;
 use super::savepoint::Savepoint;
-use crate::vm::{Rng, RunResult};
+use crate::vm::{Program, QuestionOptions, Rng, RunResult};
 use rewards::{PlayoutScorer, is_played_for_match};
 use tree::SearchTree;
 
 /// The playouts in one determinisation before the next is entered, which may replay the game.
-const PLAYOUTS_PER_BATCH: u32 = 16;
-/// A determinisation is dear to find, so each is used for several batches.
-const BATCHES_PER_DETERMINISATION: u32 = 4;
-/// Even a weak bot should not stake its move on one or two deals.
-const FEWEST_DETERMINISATIONS: u32 = 6;
-/// The cap on determinisations bounds the time that a strong bot spends on inference.
-const MOST_DETERMINISATIONS: u32 = 48;
-/// A slow game gets fewer playouts, so that a level takes about as long in any.
-const INSTRUCTIONS_PER_PLAYOUT: u64 = 10_000;
-
-/// How many determinisations a search with that many playouts should have.
-pub fn determinisations_for(playouts: u32) -> usize {
-    let wanted = playouts / (BATCHES_PER_DETERMINISATION * PLAYOUTS_PER_BATCH);
-    wanted.clamp(FEWEST_DETERMINISATIONS, MOST_DETERMINISATIONS) as usize
-}
+const PLAYOUTS_PER_BATCH: u64 = 16;
 
 /// The moves of the seat, best first. A move may be listed twice, or not at all.
 pub(super) fn rank_moves(
     determiniser: &mut Determiniser,
     inquiry: Inquiry,
-    playouts: u32,
     rng: &mut Rng,
 ) -> RunResult<Vec<MoveFingerprint>> {
     // The tactics know only of winning and losing the round.
     if is_played_for_match(&determiniser.driver) {
-        return Ok(grow_tree(determiniser, inquiry, playouts, rng)?.ranked_moves(rng));
+        return search(determiniser, inquiry, rng);
     }
     if let Some(winning) = tactics::winning_move(determiniser, inquiry, rng)? {
         return Ok(vec![winning]);
     }
 
-    let tree = grow_tree(determiniser, inquiry, playouts, rng)?;
-    let mut ranked = tree.ranked_moves(rng);
-
-    let safe = tactics::first_safe_move(determiniser, inquiry, &ranked, rng)?;
-    if let Some(safe) = safe {
+    let mut ranked = search(determiniser, inquiry, rng)?;
+    if let Some(safe) = tactics::first_safe_move(determiniser, inquiry, &ranked, rng)? {
         ranked.insert(0, safe);
-    }
-    if determiniser.has_perfect_information() {
-        let driver = determiniser.enter(0, rng)?;
-        if let Some(best) = minimax::best_move(driver, inquiry, &ranked, playouts) {
-            ranked.insert(0, best);
-        }
     }
     Ok(ranked)
 }
 
-/// Makes the playouts, in each determinisation by turns.
-fn grow_tree<'f>(
+fn search(
     determiniser: &mut Determiniser,
-    inquiry: Inquiry<'f>,
-    playouts: u32,
+    inquiry: Inquiry,
     rng: &mut Rng,
-) -> RunResult<SearchTree<'f>> {
-    let driver = determiniser.enter(0, rng)?;
-    let work_limit = driver.engine.executed() + u64::from(playouts) * INSTRUCTIONS_PER_PLAYOUT;
-    let scorer = PlayoutScorer::new(driver, rng)?;
-    let mut tree = SearchTree::new(inquiry.fingerprinter, scorer);
+) -> RunResult<Vec<MoveFingerprint>> {
+    let scorer = PlayoutScorer::new(determiniser.enter(0, rng)?, rng)?;
+    let is_open = determiniser.has_perfect_information()
+        && lists_every_move(&determiniser.driver.compiled.program)
+        && !scorer.plays_for_match();
 
+    let is_duel = determiniser.driver.components().players.len() == 2;
+    if is_open && is_duel && scorer.uses_standings() && !inquiry.effort.is_beginner() {
+        let driver = determiniser.enter(0, rng)?;
+        if let Some(ranked) = alpha_beta::rank_moves(driver, inquiry, rng) {
+            return Ok(ranked);
+        }
+    }
+    let tree = SearchTree::new(inquiry.fingerprinter, scorer, is_open);
+    grow(tree, determiniser, inquiry, rng)
+}
+
+/// Whether every choice is made in full view of all its options, and not from a sample of them.
+fn lists_every_move(program: &Program) -> bool {
+    let mut forms = program.questions.iter().map(|question| question.form);
+    !program.has_bounded_moves
+        && forms.all(|form| !form.is_joint && form.options != QuestionOptions::Bounds)
+}
+
+/// Makes the playouts, in each determinisation by turns, and ranks the moves by them.
+fn grow(
+    mut tree: SearchTree,
+    determiniser: &mut Determiniser,
+    inquiry: Inquiry,
+    rng: &mut Rng,
+) -> RunResult<Vec<MoveFingerprint>> {
+    let executed_before = determiniser.driver.engine.executed();
     let mut root = Savepoint::default();
-    for playout in 0..playouts {
-        if playout.is_multiple_of(PLAYOUTS_PER_BATCH) {
+    for playout in 0.. {
+        if u64::is_multiple_of(playout, PLAYOUTS_PER_BATCH) {
             let batch = (playout / PLAYOUTS_PER_BATCH) as usize;
             let driver = determiniser.enter(batch % determiniser.count(), rng)?;
             root.save(&driver.engine);
@@ -88,9 +87,13 @@ fn grow_tree<'f>(
         }
         determiniser.reshuffle(rng)?;
         tree.run_playout(&mut determiniser.driver, rng);
-        if determiniser.driver.engine.executed() > work_limit || (inquiry.is_stopped)() {
+
+        let limits = inquiry.effort.search_limits(tree.has_met_no_luck());
+        let work = determiniser.driver.engine.executed() - executed_before + tree.host_work();
+        let is_spent = playout + 1 >= limits.playouts || work > limits.work;
+        if is_spent || tree.is_solved() || (inquiry.is_stopped)() {
             break;
         }
     }
-    Ok(tree)
+    Ok(tree.ranked_moves(rng))
 }

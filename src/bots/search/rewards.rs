@@ -6,9 +6,9 @@
 use crate::bots::evaluation::standing;
 use crate::bots::savepoint::Savepoint;
 use crate::game::Driver;
-use crate::model::{Seat, Type, Word, limits};
+use crate::model::{Bits, Seat, Type, Word, limits};
 use crate::types::Lifetime;
-use crate::vm::{FaultKind, Rng, RunResult, Status};
+use crate::vm::{FaultKind, MoveTag, Rng, RunResult, Status};
 
 /// A reward for each seat, by its index.
 pub type SeatRewards = [f32; limits::SEATS];
@@ -65,19 +65,33 @@ impl PlayoutScorer {
         self.scale.is_some()
     }
 
+    pub fn plays_for_match(&self) -> bool {
+        self.plays_for_match
+    }
+
+    /// Who has won the round that is being searched, once it is over.
+    pub fn victors(&self, driver: &Driver) -> Option<Bits> {
+        driver.victors(self.round)
+    }
+
     /// Whether the round that is being searched is over.
     pub fn has_round_ended(&self, driver: &Driver) -> bool {
         driver.victors(self.round).is_some()
     }
 
-    /// Finishes a playout that has left the tree, and gives its rewards.
-    pub fn finish_playout(&self, driver: &mut Driver, rng: &mut Rng) -> RunResult<SeatRewards> {
+    /// Finishes a playout that has left the tree, adds its moves to `tags`, and gives its rewards.
+    pub fn finish_playout(
+        &self,
+        driver: &mut Driver,
+        tags: &mut Vec<MoveTag>,
+        rng: &mut Rng,
+    ) -> RunResult<SeatRewards> {
         if !self.has_round_ended(driver) {
             if self.uses_standings() {
                 // Picking a move lets the rules deal with a player who has none.
                 driver.engine.pick(rng)?;
             } else {
-                driver.engine.play_out(rng, LONGEST_PLAYOUT)?;
+                driver.engine.play_out_tagging(rng, LONGEST_PLAYOUT, tags)?;
             }
         }
 
@@ -89,6 +103,10 @@ impl PlayoutScorer {
         let Some(victors) = victors else {
             return self.rewards_in_mid_round(driver);
         };
+        Ok(self.rewards_of(driver, &victors))
+    }
+
+    pub fn rewards_of(&self, driver: &Driver, victors: &Bits) -> SeatRewards {
         let mut rewards = NO_REWARDS;
         for seat in driver.components().seats() {
             if victors.is_empty() {
@@ -98,7 +116,7 @@ impl PlayoutScorer {
                 rewards[seat.index()] = 1.0;
             }
         }
-        Ok(rewards)
+        rewards
     }
 
     fn rewards_in_mid_round(&self, driver: &mut Driver) -> RunResult<SeatRewards> {

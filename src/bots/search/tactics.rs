@@ -3,7 +3,7 @@
 
 use crate::bots::Inquiry;
 use crate::bots::determinisation::Determiniser;
-use crate::bots::evaluation::{is_out, play_and_settle};
+use crate::bots::evaluation::{give_turn_to, is_out, play_and_settle};
 use crate::bots::fingerprints::MoveFingerprint;
 use crate::bots::savepoint::Savepoint;
 use crate::game::Driver;
@@ -14,8 +14,7 @@ use crate::vm::{Listing, Move, Rng, RunResult, Status};
 const TRIALS_OF_A_WIN: usize = 16;
 /// In how many determinisations a move is tried for safety. Each try plays every reply.
 const TRIALS_OF_SAFETY: usize = 4;
-/// The instructions allowed for finding a safe move, since moves times replies can be very many.
-const SAFETY_BUDGET: u64 = 20_000_000;
+const MOST_WORK_ON_SAFETY: u64 = 20_000_000;
 
 /// A move that wins at once. A win that is shared with fewer seats sorts first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -97,7 +96,8 @@ pub(super) fn first_safe_move(
         }
     }
 
-    let work_limit = driver.engine.executed() + SAFETY_BUDGET;
+    // Moves times replies can be very many.
+    let work_limit = driver.engine.executed() + inquiry.effort.work().min(MOST_WORK_ON_SAFETY);
     for candidate in candidates {
         for index in 0..determiniser.count().min(TRIALS_OF_SAFETY) {
             if (inquiry.is_stopped)() {
@@ -191,12 +191,6 @@ fn has_lost(driver: &Driver, seat: Seat, round: Word) -> bool {
         return false;
     };
     !victors.is_empty() && !victors.contains(seat.word())
-}
-
-fn give_turn_to(driver: &mut Driver, seat: Seat) {
-    let layout = &driver.compiled.program.layout;
-    driver.engine.write_word(layout.turn, seat.word());
-    driver.engine.set_me(seat.word());
 }
 
 /// Makes a move, inspects the position, and undoes the move. Gives nothing if the rules fault.

@@ -10,6 +10,7 @@ use super::dispatch::{Code, Handler, Instruction, Pause};
 use crate::model::limits;
 use crate::vm::bytecode::{Label, OfferSite};
 use crate::vm::memory::{CandidateMove, FEW, Memory};
+use crate::vm::{Move, MoveTag};
 use std::hint::select_unpredictable;
 
 /// After this many misses, the candidates are counted after all.
@@ -25,6 +26,8 @@ pub struct Playout {
     pub is_stuck: bool,
     /// What to run when the running entry point returns. Outside a playout, there is nothing.
     pub then: Option<Handler>,
+    /// The moves so far, if they are wanted.
+    pub tags: Option<Vec<MoveTag>>,
     forecast: Forecast,
     /// How many candidates there were when they were last counted.
     last_count: u32,
@@ -46,13 +49,13 @@ enum Forecast {
 }
 
 impl Playout {
-    /// A playout whose draws depend on no earlier one.
-    pub fn new(seed: u64, most_moves: usize) -> Playout {
-        Playout {
-            dice: QuickDice(seed),
-            moves_left: most_moves,
-            ..Playout::default()
-        }
+    /// Starts a playout whose draws depend on no earlier one.
+    pub fn begin(&mut self, seed: u64, most_moves: usize) {
+        self.dice = QuickDice(seed);
+        self.moves_left = most_moves;
+        self.is_stuck = false;
+        self.forecast = Forecast::Unknown;
+        self.last_count = 0;
     }
 }
 
@@ -200,6 +203,27 @@ fn play(memory: &mut Memory, code: &Code, window: &[Instruction], site: &OfferSi
     memory.playout.moves_left -= 1;
     memory.playout.then = Some(after_playing);
     memory.fuel = limits::INSTRUCTIONS;
+    if memory.playout.tags.is_some() {
+        return tag_and_play(memory, code, window, site);
+    }
+    code.jump(memory, site.play, window.len())
+}
+
+#[inline(never)]
+fn tag_and_play(
+    memory: &mut Memory,
+    code: &Code,
+    window: &[Instruction],
+    site: &OfferSite,
+) -> Pause {
+    let chosen = Move {
+        action: Some(site.action),
+        arguments: *memory.arguments(),
+    };
+    let tag = MoveTag::of(memory.words[memory.layout.turn], &chosen);
+    if let Some(tags) = &mut memory.playout.tags {
+        tags.push(tag);
+    }
     code.jump(memory, site.play, window.len())
 }
 

@@ -1,6 +1,6 @@
 //! Candidate moves, kept as sets until one is wanted.
 
-use crate::model::{BitSet, NONE, RunningCounts, Word, limits};
+use crate::model::{BitSet, Bits, NONE, RunningCounts, Word, limits};
 use crate::vm::bytecode::{MoveArguments, TableIndex};
 use std::hint::black_box;
 
@@ -42,6 +42,13 @@ impl Offer {
     pub fn members(self) -> impl Iterator<Item = Word> {
         let base = Word::from(self.base);
         self.members.members().map(move |member| base + member)
+    }
+
+    #[inline(always)]
+    pub fn members_among(mut self, wanted: &Bits) -> impl Iterator<Item = Word> + use<> {
+        let word = wanted.0[Bits::word_index(self.base.into())];
+        self.members = self.members.intersection(BitSet([word]));
+        self.members()
     }
 
     #[inline(always)]
