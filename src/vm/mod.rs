@@ -5,10 +5,10 @@
 mod bounded_moves;
 mod bounds;
 mod bytecode;
-mod candidates;
 mod engine;
 mod fault;
 mod geometry;
+mod glances;
 mod interpreter;
 mod memory;
 mod moves;

@@ -52,6 +52,7 @@ impl MoveTag {
         MoveTag(hash as u16)
     }
 
+    #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.0) % MoveTag::COUNT
     }
@@ -184,12 +185,20 @@ impl Engine {
             if moves.len() > limits::LISTED_MOVES {
                 return Err(Fault::without_site(FaultKind::TooManyMoves));
             }
+            let candidates = self.memory.offers.all()[offer];
+            let site = &self.program.offers[candidates.site.index()];
+            let is_bounded = self.program.actions[site.action.index()].bounded.is_some();
+            if !is_bounded && !site.more && !self.any_needs_check(&candidates) {
+                self.list_unchecked(candidates, moves);
+                continue;
+            }
+
             for member in self.memory.offers.all()[offer].members() {
                 let site = *self
                     .memory
                     .load_candidate(&self.code, CandidateMove { offer, member });
                 let chosen = self.loaded_move(&site);
-                if self.program.actions[site.action.index()].bounded.is_some() {
+                if is_bounded {
                     self.list_within(chosen, self.tests_of(site, listing), moves, listing)?;
                 } else if !self.needs_check(&site, chosen.arguments[0]) || self.is_legal(site)? {
                     moves.push(chosen);
@@ -197,6 +206,29 @@ impl Engine {
             }
         }
         Ok(())
+    }
+
+    /// Lists all the moves of an offer that has no further arguments. Each is finished where it
+    /// lies, since reading a move back just after writing a part of it stalls the processor.
+    #[inline(always)]
+    fn list_unchecked(&self, offer: Offer, moves: &mut Vec<Move>) {
+        let site = &self.program.offers[offer.site.index()];
+        let shift = site
+            .shift
+            .and_then(|shift| self.code.geometry.shift(shift, offer.first));
+        let blank = Move {
+            action: Some(site.action),
+            arguments: NO_ARGUMENTS,
+        };
+        let start = moves.len();
+        moves.resize(start + offer.len(), blank);
+        for (chosen, member) in moves[start..].iter_mut().zip(offer.members()) {
+            chosen.arguments[0] = shift.map_or(offer.first, |shift| member - shift.distance);
+            chosen.arguments[1] = offer.second;
+            if let Some(argument) = chosen.arguments.get_mut(site.slot) {
+                *argument = member;
+            }
+        }
     }
 
     /// Counts the legal moves among those on offer. None may be offered by its bounds.

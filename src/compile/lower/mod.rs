@@ -38,7 +38,7 @@ use super::Mode;
 use super::ir::{Node, NodeKind, Slot, nothing, truth, var, word};
 use super::optimise::Builder;
 use super::plan::Plan;
-use crate::model::{KindId, Site, Sort, Type, limits};
+use crate::model::{KindId, Site, Sort, Type, Word, limits};
 use crate::types::{Rules, StoreId, Term};
 use crate::vm::Pattern;
 pub use branches::Measure;
@@ -82,6 +82,8 @@ pub struct Lowerer<'a> {
     pub attacks: Vec<(KindId, Rc<Pattern>)>,
     /// The same for patterns that take in every other attack, if there are such patterns.
     pub loose_attacks: Option<Vec<(KindId, Rc<Pattern>)>>,
+    /// How many moves each kind usually has, once that has been asked.
+    usual_moves: Option<Rc<[Word]>>,
     /// What reading a FEN does once the round is set up.
     pub from_fen: Node,
     /// How many pairs of hooks have code to note that one overrules the other.
@@ -116,6 +118,7 @@ impl<'a> Lowerer<'a> {
             note_ids: HashMap::new(),
             attacks: Vec::new(),
             loose_attacks: None,
+            usual_moves: None,
             from_fen: nothing(),
             overruling_pairs: 0,
             impossible: HashMap::new(),

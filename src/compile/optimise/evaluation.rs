@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::routines::can_be_blocked;
-use super::{Builder, neutral};
-use crate::compile::ir::{Node, NodeKind, Var};
+use super::{Builder, MadeUpBoard, neutral};
+use crate::compile::ir::{Node, NodeKind, Slot, Var};
 use crate::compile::lower::Function;
 use crate::model::{Bits, Word};
 use crate::types::Fold;
@@ -37,6 +37,8 @@ pub struct Evaluator<'e, 'a> {
     functions: &'e [Function],
     /// The values that the root's variables and reads are taken to have.
     pub inputs: Vec<(Node, Word)>,
+    /// The position that every read of the state sees, if there is one.
+    pub board: Option<MadeUpBoard>,
     /// The variables that are bound, innermost last. A parameter may stand for an input that is
     /// not known, which matters only if it is used.
     bound: Vec<(Var, Result<Evaluated, Node>)>,
@@ -51,6 +53,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             builder,
             functions,
             inputs: Vec::new(),
+            board: None,
             bound: Vec::new(),
             routine_results: FxHashMap::default(),
             steps_left: steps,
@@ -102,6 +105,13 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                     None => self.input(node),
                 }
             }
+            (&NodeKind::Load(slot), index) if self.board.is_some() => {
+                let index = match index {
+                    [index] => self.word(index)?,
+                    _ => 0,
+                };
+                self.load(slot, index)
+            }
             (NodeKind::Load(_), _) if !self.bound.iter().any(|&(name, _)| node.mentions(name)) => {
                 self.input(node)
             }
@@ -138,6 +148,12 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
     }
 
+    fn load(&self, slot: Slot, index: Word) -> Evaluation<Evaluated> {
+        let board = self.board.as_ref().ok_or(NotEvaluated::Impossible)?;
+        let cells = self.builder.components.board.cells;
+        Ok(board.load(&self.builder.slots, cells, slot, index))
+    }
+
     fn word_by_kind(&mut self, node: &Node) -> Evaluation<Word> {
         let word = match (&node.kind, &node.children[..]) {
             (&NodeKind::Word(word), _) => Some(word),
@@ -167,6 +183,15 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             (NodeKind::Intersection, [a, b]) => Some(self.set(a)?.intersection(self.set(b)?)),
             (NodeKind::Difference, [a, b]) => Some(self.set(a)?.difference(self.set(b)?)),
             (NodeKind::Singleton, [member]) => Some(Bits::of([self.word(member)?])),
+            (&NodeKind::Gather(array), [indices]) if self.board.is_some() => {
+                let mut gathered = Bits::EMPTY;
+                for index in self.set(indices)?.members() {
+                    if let Evaluated::Set(entry) = self.load(array, index)? {
+                        gathered = gathered.union(entry);
+                    }
+                }
+                Some(gathered)
+            }
             (NodeKind::Reach(pattern), [from, seat]) => {
                 let from = self.set(from)?;
                 self.spend(pattern.len() * from.count() as usize)?;
@@ -261,11 +286,14 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     fn routine(&mut self, routine: Routine, arguments: &[Node]) -> Evaluation<Evaluated> {
-        if can_be_blocked(routine, arguments) {
+        if can_be_blocked(routine, arguments) && self.board.is_none() {
             return Err(NotEvaluated::Impossible);
         }
         let mut words = [0; 4];
         let mut sets = SetInputs::NONE;
+        if let Some(board) = &self.board {
+            sets.occupied = board.occupied();
+        }
         for (index, argument) in arguments.iter().enumerate() {
             match self.value(argument)? {
                 Evaluated::Word(word) => words[index] = word,

@@ -25,6 +25,7 @@ mod filters;
 mod flanks;
 mod folds;
 mod lookahead;
+mod made_up_board;
 mod patterns;
 mod propagation;
 mod routines;
@@ -35,6 +36,8 @@ mod tables;
 mod unrolling;
 
 pub use builder::Builder;
+pub use evaluation::{Evaluated, Evaluator};
 pub use folds::{is_plain_set, neutral};
+pub use made_up_board::MadeUpBoard;
 
 pub use propagation::KnownValues;

@@ -191,6 +191,8 @@ pub enum Builtin {
     /// `(kind, player)`: the cells on which the board is drawn with that player's pieces of that
     /// kind, whatever position the game began from.
     StartCells,
+    /// `(kind)`: how many moves such a piece has, on average, on a board that is a quarter full.
+    UsualMoves,
     /// `()`: whether the game began from a FEN, or from a test's `start` lines.
     PositionGiven,
     /// `()`: whether the match is over.
@@ -253,6 +255,7 @@ pub static SIGNATURES: &[Signature] = &[
     // The game and its rules.
     Builtin::OnTurnOf.named("on_turn_of", &[PLAYER, CONDITION], Type::TRUTH),
     Builtin::StartCells.named("start_cells", &[KIND, PLAYER], Type::CELLS),
+    Builtin::UsualMoves.named("usual_moves", &[KIND], Type::NUMBER),
     Builtin::PositionGiven.named("position_given", &[], Type::TRUTH),
     Builtin::Over.named("over", &[], Type::TRUTH),
     Builtin::Asking.named("asking", &[], Type::TRUTH),

@@ -1,10 +1,10 @@
 //! Scores a position without looking ahead: by the rules' `standing`, and more finely by how freely
-//! each side can move.
+//! each side can move, and how well the leader is pressing the lead home.
 
 use super::{AlphaBeta, Horizon, LONGEST_LINE, rival_of};
 use crate::bots::evaluation::{give_turn_to, standing};
 use crate::model::Seat;
-use crate::vm::RunResult;
+use crate::vm::{Layout, RunResult};
 
 /// How good a position is for one seat. It is as bad for the other.
 pub type Score = i32;
@@ -17,6 +17,13 @@ pub const STANDING_UNIT: Score = 100;
 const LARGEST_LEAD: i64 = WIN as i64 / 2;
 /// What a piece adds by having so many moves. Its first few matter most.
 const FREEDOM: [Score; 16] = [0, 7, 13, 19, 24, 28, 32, 35, 38, 40, 42, 44, 46, 47, 48, 49];
+
+/// With no more pieces than this on the board, the leader must go after the others to win.
+const MOST_PIECES_IN_AN_ENDGAME: u32 = 16;
+/// What it is worth to the leader to bring all their pieces one step nearer to the rival's.
+const PURSUIT_STEP: Score = 8;
+/// Any further off than this is as bad.
+const LONGEST_PURSUIT: i32 = 8;
 
 pub fn is_decisive(score: Score) -> bool {
     score.abs() >= WIN - 2 * LONGEST_LINE as Score
@@ -39,6 +46,7 @@ impl AlphaBeta<'_> {
     /// The score for the seat on turn, whose moves it leaves on offer.
     pub(super) fn estimate_and_offer(&mut self, horizon: Horizon) -> RunResult<Score> {
         let lead = self.lead(horizon.seat)?;
+        let lead = lead + self.pressure(horizon.seat, lead);
         give_turn_to(self.driver, rival_of(horizon.seat));
         let rivals_freedom = self.freedom();
         give_turn_to(self.driver, horizon.seat);
@@ -48,6 +56,35 @@ impl AlphaBeta<'_> {
         }
         let freedom = self.freedom()?;
         Ok(lead + freedom - rivals_freedom.unwrap_or(freedom))
+    }
+
+    /// What a lead gains as pieces are exchanged, and in an endgame as the leader closes in.
+    fn pressure(&self, seat: Seat, lead: Score) -> Score {
+        let pieces = self.driver.engine.count_in(Layout::OCCUPIED);
+        if lead == 0 || pieces == 0 {
+            return 0;
+        }
+        let exchanged = self.pieces_at_root.saturating_sub(pieces) as Score;
+        let mut pressure =
+            lead.abs().min(3 * STANDING_UNIT) * exchanged / self.pieces_at_root.max(1) as Score;
+        if self.pieces_at_root <= MOST_PIECES_IN_AN_ENDGAME {
+            pressure += self.pursuit(if lead > 0 { seat } else { rival_of(seat) });
+        }
+        pressure * lead.signum()
+    }
+
+    /// How near a seat's pieces are, on average, to the nearest of the rival's.
+    fn pursuit(&self, seat: Seat) -> Score {
+        let board = &self.driver.components().board;
+        let cells_of = |seat: Seat| self.driver.engine.cells_of(seat.word());
+        let mut nearness = 0;
+        let mut hunters = 0;
+        for hunter in cells_of(seat) {
+            let distances = cells_of(rival_of(seat)).map(|quarry| board.distance(hunter, quarry));
+            nearness += LONGEST_PURSUIT - distances.fold(LONGEST_PURSUIT, i32::min);
+            hunters += 1;
+        }
+        PURSUIT_STEP * nearness / hunters.max(1)
     }
 
     fn freedom(&mut self) -> RunResult<Score> {

@@ -17,7 +17,7 @@ use crate::bots::fingerprints::MoveFingerprint;
 use crate::bots::savepoint::Savepoint;
 use crate::game::Driver;
 use crate::model::{Seat, Word};
-use crate::vm::{ChanceUsed, Fault, Move, Rng};
+use crate::vm::{ChanceUsed, Fault, Layout, Move, Rng};
 use judging::{Score, WIN, is_decisive};
 use ordering::{MoveOrderer, RatedMove};
 use transpositions::TranspositionTable;
@@ -70,6 +70,7 @@ struct AlphaBeta<'s> {
     driver: &'s mut Driver,
     round: Word,
     luck_at_root: ChanceUsed,
+    pieces_at_root: u32,
     table: TranspositionTable,
     orderer: MoveOrderer,
     spare_rooms: Vec<Box<PlyRoom>>,
@@ -115,6 +116,7 @@ impl<'s> AlphaBeta<'s> {
         AlphaBeta {
             round: driver.round(),
             luck_at_root: driver.engine.chance_used(),
+            pieces_at_root: driver.engine.count_in(Layout::OCCUPIED),
             table: TranspositionTable::new(driver, most_positions),
             orderer: MoveOrderer::new(driver),
             spare_rooms: Vec::new(),

@@ -19,11 +19,13 @@ pub struct RewardTally {
 }
 
 impl RewardTally {
+    #[inline]
     pub fn add(&mut self, reward: f32) {
         self.count += 1.0;
         self.total += reward;
     }
 
+    #[inline]
     pub fn mean(self) -> f32 {
         self.total / self.count.max(1.0)
     }
@@ -46,6 +48,7 @@ pub struct SearchEdge {
 impl SearchEdge {
     /// The mean reward, plus a bonus for a move that has seldom been tried, as in UCB1. The prior
     /// only orders the moves that have not been.
+    #[inline]
     pub fn upper_bound(&self, exploration: f32) -> f32 {
         if self.first.count == 0.0 {
             return UNTRIED_BONUS + self.at_any_time.mean();
@@ -55,14 +58,16 @@ impl SearchEdge {
 
     /// The same, for a mean that leans on the playouts which made the move later, until it has
     /// enough of its own. This is Gelly and Silver's rapid action value estimate.
+    #[inline]
     pub fn rapid_upper_bound(&self, exploration: f32) -> f32 {
         let later = self.at_any_time;
-        let weight = 1.0 / (1.0 + later.count / VISITS_TO_OUTWEIGH_LATER);
+        let weight = VISITS_TO_OUTWEIGH_LATER / (VISITS_TO_OUTWEIGH_LATER + later.count);
         let total = self.first.total + weight * later.total;
         let count = self.first.count + weight * later.count;
         total / count + exploration * self.uncertainty(self.first.count + 1.0)
     }
 
+    #[inline]
     fn uncertainty(&self, visits: f32) -> f32 {
         (rough_logarithm(self.availability + 1.0) / visits).sqrt()
     }
@@ -70,6 +75,7 @@ impl SearchEdge {
 
 /// The natural logarithm to within 0.06, read off a number's bits. Unlike the library's, it is the
 /// same on every platform.
+#[inline]
 fn rough_logarithm(number: f32) -> f32 {
     let one = 1f32.to_bits();
     let doubling = 2f32.to_bits() - one;

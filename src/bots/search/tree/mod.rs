@@ -34,9 +34,11 @@ const EXPLORATION_WITH_STANDINGS: f32 = 0.3;
 const MOVES_PER_PLAYOUT_BEFORE_A_NODE: usize = 16;
 /// The tree stops growing at this many edges, which take about 100 MB.
 const MOST_EDGES: usize = 1_500_000;
-/// What the host does for each playout, and for each move that it weighs, in instructions.
-const WORK_PER_PLAYOUT: u64 = 60;
+/// What the host does for each playout, each move that it weighs, and each random move, in
+/// instructions.
+const WORK_PER_PLAYOUT: u64 = 100;
 const WORK_PER_MOVE_WEIGHED: u64 = 5;
+const WORK_PER_RANDOM_MOVE: u64 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
@@ -124,6 +126,7 @@ impl SearchTree<'_> {
         self.host_work += WORK_PER_PLAYOUT;
         // A line on which the rules fault is of no use to anyone.
         let rewards = self.play_line(driver, rng).unwrap_or(NO_REWARDS);
+        self.host_work += WORK_PER_RANDOM_MOVE * self.later_moves.len() as u64;
         self.backpropagate(rewards);
     }
 

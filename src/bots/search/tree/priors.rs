@@ -42,12 +42,14 @@ impl Priors {
         self.playout = self.playout.wrapping_add(1);
     }
 
+    #[inline]
     pub fn note_made(&mut self, tag: MoveTag) {
         self.records[tag.index()].last_made = self.playout;
     }
 
     /// Credits a move with its maker's reward, if it has been noted in this playout, and says
     /// whether it has.
+    #[inline]
     pub fn credit_if_made(&mut self, tag: MoveTag, reward: f32) -> bool {
         let record = &mut self.records[tag.index()];
         let was_made = record.last_made == self.playout;

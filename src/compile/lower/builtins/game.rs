@@ -125,6 +125,13 @@ impl BuiltinCall<'_, '_> {
             .routine(routine, [&subject, &word(axis.word()), seat])
     }
 
+    pub(super) fn usual_moves(&mut self) -> Node {
+        let [kind] = self.arguments();
+        let counts = self.lowerer.usual_moves();
+        let entries = [0].iter().chain(counts.iter()).map(|&count| word(count));
+        self.builder().table(entries, &kind)
+    }
+
     pub(super) fn attackers(&mut self) -> Node {
         let [cell] = self.arguments();
         let cells = self.lowerer.attackers(&cell);

@@ -147,6 +147,7 @@ impl Lowerer<'_> {
             Builtin::OwnMoves => call.as_function(FunctionKey::OwnMoves),
             Builtin::Attacks => call.as_function(FunctionKey::Attacks),
             Builtin::Attackers => call.attackers(),
+            Builtin::UsualMoves => call.usual_moves(),
 
             // The match and its rules.
             Builtin::OnTurnOf => self.on_turn_of(&terms[0], &terms[1], env),

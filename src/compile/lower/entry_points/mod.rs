@@ -310,7 +310,6 @@ impl Lowerer<'_> {
         entries: &mut EntryList,
     ) {
         let core = self.rules.core;
-        let standing = self.call_def(core.standing, self.host_arguments(1), &Env::outside(self));
 
         let refused = self.run_between_moves(core.refused);
         entries.add(EntryPoint::Refused, "a refused move", refused);
@@ -330,6 +329,18 @@ impl Lowerer<'_> {
             entries.add(EntryPoint::Hidden, "what is hidden", self.note_hidden());
         }
 
+        // No bot thinks on the program that people wait for.
+        if self.mode.purpose != Purpose::Tracing {
+            self.add_standing(entries);
+        }
+    }
+
+    fn add_standing(&mut self, entries: &mut EntryList) {
+        let standing = self.call_def(
+            self.rules.core.standing,
+            self.host_arguments(1),
+            &Env::outside(self),
+        );
         // A standing that is the same for every seat tells a bot nothing.
         if !standing.is_constant() {
             let body = self.give_to_host(&standing);

@@ -4,6 +4,7 @@
 //! of the lines for its kind and the lines for every kind.
 
 mod attackers;
+mod usual_moves;
 
 use std::collections::BTreeMap;
 

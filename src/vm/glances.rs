@@ -5,7 +5,7 @@ use super::fault::RunResult;
 use super::memory::CandidateMove;
 use super::moves::Move;
 use super::{Layout, OfferSite, SetAddress, mix};
-use crate::model::{BitSet, Word};
+use crate::model::{BitSet, Cell, Word};
 
 impl Engine {
     /// Offers the candidate moves of the player on turn, and gives the size of each set of them. A
@@ -62,10 +62,29 @@ impl Engine {
     }
 
     /// Folds a set of the state into a hash.
-    pub fn mix_set(&self, mut hash: u64, address: SetAddress) -> u64 {
-        for plane in 0..self.program.set_widths.of(address).words() {
-            hash = mix(hash, self.memory.sets.plane(plane)[address.index()]);
-        }
-        hash
+    pub fn mix_set(&self, hash: u64, address: SetAddress) -> u64 {
+        self.words_of(address).fold(hash, mix)
+    }
+
+    pub fn count_in(&self, address: SetAddress) -> u32 {
+        self.words_of(address).map(u64::count_ones).sum()
+    }
+
+    /// The cells on which a seat's pieces stand.
+    pub fn cells_of(&self, seat: Word) -> impl Iterator<Item = Cell> {
+        let words = self.words_of(self.memory.layout.owner_cells.at(seat));
+        let members_of =
+            |(base, word): (Word, u64)| BitSet([word]).members().map(move |bit| base + bit);
+        (0..)
+            .step_by(64)
+            .zip(words)
+            .flat_map(members_of)
+            .filter_map(Cell::from_word)
+    }
+
+    /// A set of the state in just as many words as it needs, which is quicker than to read it whole.
+    fn words_of(&self, address: SetAddress) -> impl Iterator<Item = u64> {
+        let planes = 0..self.program.set_widths.of(address).words();
+        planes.map(move |plane| self.memory.sets.plane(plane)[address.index()])
     }
 }
