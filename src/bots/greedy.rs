@@ -102,7 +102,7 @@ pub fn score_for(driver: &mut Driver, seat: Seat, round: Word) -> RunResult<i64>
 }
 
 /// How far a seat is ahead of each other seat, added up. A seat that plays alone has its standing.
-fn lead_over_rivals(driver: &mut Driver, seat: Seat) -> RunResult<i64> {
+pub fn lead_over_rivals(driver: &mut Driver, seat: Seat) -> RunResult<i64> {
     let rivals = driver.components().players.len() as i64 - 1;
     let mut lead = 0;
     for other in driver.components().seats() {

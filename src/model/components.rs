@@ -73,6 +73,8 @@ pub struct Card {
     pub name: String,
     /// What is printed on the card, such as a rank and a suit, in the order of its name.
     pub faces: Vec<(EnumId, Word)>,
+    /// The index of the first card that has this name.
+    pub first_copy: usize,
 }
 
 /// One place for cards or pieces. `zone hand(player)` makes one for each seat.
@@ -197,11 +199,7 @@ impl Components {
     }
 
     pub fn first_copy(&self, index: usize) -> usize {
-        let name = &self.cards[index].name;
-        let earlier_copy = self.cards[..index]
-            .iter()
-            .position(|card| card.name == *name);
-        earlier_copy.unwrap_or(index)
+        self.cards[index].first_copy
     }
 
     /// Every seat, round the table from `first`, so that no seat is always the first. With `NONE`,

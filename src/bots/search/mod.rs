@@ -1,12 +1,14 @@
 //! The searching bot, which picks its search by what is known of the game.
 //!
-//! Where two play in the open and the rules give a standing, it is `alpha_beta`. Anywhere else it
-//! is `tree`: information set Monte Carlo tree search. `tactics` overrules either where it is sure.
+//! Where two play in the open and the rules give a standing, it is `alpha_beta`. Where cards are
+//! hidden and points are kept over a match, it is `trials`. Anywhere else it is `tree`: information
+//! set Monte Carlo tree search. `tactics` overrules these where it is sure.
 
 mod alpha_beta;
 mod rewards;
 mod tactics;
 mod tree;
+mod trials;
 
 use super::Inquiry;
 use super::determinisation::Determiniser;
@@ -56,6 +58,13 @@ fn search(
         if let Some(ranked) = alpha_beta::rank_moves(driver, inquiry, rng) {
             return Ok(ranked);
         }
+    }
+    if scorer.plays_for_match()
+        && determiniser.driver.build.has_secrets()
+        && !inquiry.effort.is_beginner()
+        && let Some(ranked) = trials::rank_moves(determiniser, inquiry, rng)?
+    {
+        return Ok(ranked);
     }
     let tree = SearchTree::new(inquiry.fingerprinter, scorer, is_open);
     grow(tree, determiniser, inquiry, rng)

@@ -11,6 +11,7 @@ use crate::model::{
 };
 use crate::types::{Pack, Rules, Store};
 use crate::vm::{BANK, StartingPiece, Width};
+use std::collections::HashMap;
 
 /// By convention, the zone that holds the pieces in a position's pockets.
 const HAND: &str = "hand";
@@ -67,6 +68,10 @@ fn print_cards(plan: &mut Plan, rules: &Rules) -> Result<(), Problem> {
         let numbers = first as Word..cards.len() as Word;
         plan.packs.push(Bits::of(numbers));
     }
+    let mut first_copies = HashMap::new();
+    for (index, card) in cards.iter_mut().enumerate() {
+        card.first_copy = *first_copies.entry(card.name.clone()).or_insert(index);
+    }
     plan.components.cards = cards;
     Ok(())
 }
@@ -76,6 +81,7 @@ fn card_designs(plan: &Plan, rules: &Rules, pack: &Pack) -> Result<Vec<Card>, Pr
     let blank = Card {
         name: String::new(),
         faces: Vec::new(),
+        first_copy: 0,
     };
     let mut designs = vec![blank];
     for (id, values) in &pack.faces {
@@ -96,7 +102,11 @@ fn with_each_face(components: &Components, cards: &[Card], id: EnumId, values: B
             let name = format!("{}{}", card.name, face.shortest());
             let mut faces = card.faces.clone();
             faces.push((id, value));
-            combinations.push(Card { name, faces });
+            combinations.push(Card {
+                name,
+                faces,
+                ..*card
+            });
             if combinations.len() > limits::MEMBERS {
                 return combinations;
             }

@@ -1,7 +1,5 @@
 //! Reads the bounds that a program has put on the heap, and runs the routines that go through them.
 
-use std::collections::BTreeMap;
-
 use super::Equivalence;
 use crate::model::{Bits, Components, NONE, Word, limits};
 use crate::vm::bounds::{Bounds, BoundsKind, Lookalikes, Picked, Selections};
@@ -38,18 +36,23 @@ impl Memory {
 
         let equivalence = Equivalence::from_word(entry(3));
         let keys = self.heap.items(entry(5));
-        let mut groups: BTreeMap<_, BTreeMap<_, Vec<Word>>> = BTreeMap::new();
+        let mut described = Vec::with_capacity(things.len());
         for (index, &thing) in things.iter().enumerate() {
             let name = self.name_among_several(components, equivalence, thing);
-            let group = groups.entry(keys.get(index)).or_default();
-            group.entry(name).or_default().push(thing);
+            described.push((keys.get(index), name, thing));
         }
-        let groups = groups.into_values().map(|group| {
-            let named = group.into_iter();
-            named
-                .map(|(name, members)| Lookalikes { name, members })
-                .collect()
-        });
+        described.sort_by_key(|&(key, name, _)| (key, name));
+        let groups = described
+            .chunk_by(|one, other| one.0 == other.0)
+            .map(|group| {
+                let alike = group.chunk_by(|one, other| one.1 == other.1);
+                alike
+                    .map(|alike| Lookalikes {
+                        name: alike[0].1,
+                        members: alike.iter().map(|&(.., thing)| thing).collect(),
+                    })
+                    .collect()
+            });
         let makes_do = kind == BoundsKind::SeveralOrAll;
         Ok(Bounds::Several(Selections::new(
             groups.collect(),
