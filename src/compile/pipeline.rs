@@ -73,6 +73,7 @@ fn assemble(lowerer: Lowerer, roots: &[(EntryPoint, FunctionId)]) -> Result<Comp
     let mut program = emitted.program;
     let is_for_bots = lowerer.mode.purpose == Purpose::Searching;
     program.draws_from_list = is_for_bots && rules.hides(Hidden::Rules);
+    program.layout.is_unhashed = lowerer.mode.purpose == Purpose::Moves && rules.repeats.is_empty();
     let mut host = HostEntries::default();
     let action_count = program.components.actions.len();
     program.actions = vec![Default::default(); action_count];

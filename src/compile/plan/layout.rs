@@ -338,6 +338,7 @@ impl EngineState {
             ]
         );
         Layout {
+            is_unhashed: false,
             round_end: self.round_end,
             state_end: self.state_end,
             registers_end,

@@ -77,6 +77,8 @@ pub struct Layout {
     pub set_result: SetAddress,
 
     pub piles: Option<PileLayout>,
+    /// Whether the hash is left as it is, since neither the rules nor a search will read it.
+    pub is_unhashed: bool,
 }
 
 /// What only a board with piles has. All the other arrays know only the top of each pile, and

@@ -16,7 +16,7 @@ use super::memory::Memory;
 use crate::model::{Axis, BitSet, Board, KindId, NONE, Offset, Orientation, Sort, Word};
 use crate::vm::Layout;
 use numbering::Numbering;
-use reach::Reach;
+pub use reach::Reach;
 use shift::Shift;
 use table::{TableBuilder, row, squares};
 

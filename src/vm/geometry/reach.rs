@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::shift::{Shift, Surroundings};
+use super::shift::{NarrowShifts, Shift, Surroundings};
 use super::table::{TableBuilder, row};
 use crate::model::{BitSet, Board, Cell, Word};
 use crate::vm::bytecode::{Pattern, Program};
@@ -23,6 +23,8 @@ pub struct Reach {
     bundles: Vec<Arc<[u64]>>,
     /// The pattern as shifts of a whole set. There are none unless it is a few single leaps.
     shifts: Arc<[Shift]>,
+    /// The same again, if they are few. They are of use only on a board of one word.
+    pub narrow_shifts: Option<NarrowShifts>,
     /// For each cell, the rays along which cell numbers do not keep rising or falling. It is empty
     /// if there are none, and only `walked_from` follows them.
     winding: Arc<[Vec<Vec<Cell>>]>,
@@ -82,6 +84,7 @@ impl Reach {
         Reach {
             leaps: leaps.words.into(),
             bundles,
+            narrow_shifts: NarrowShifts::of(&shifts),
             shifts: shifts.into(),
             winding: winding_rays(board, &winding).into(),
         }
@@ -193,21 +196,17 @@ impl Reach {
         all_ends
     }
 
-    /// Whether `run_ends` would find any, given a set in which it finds none.
+    /// Whether one of some cells may be in a run of them. Few that are not pass this test.
     #[inline(always)]
-    pub fn has_run<const B: usize>(
+    pub fn may_be_in_run<const B: usize>(
         &self,
+        cell: Word,
         cells: BitSet<B>,
-        cleared: BitSet<B>,
         length: usize,
     ) -> bool {
-        let added = cells.difference(cleared);
-        let around = added
-            .only_member()
-            .map(|cell| Surroundings::of(cell, cells));
+        let around = Surroundings::of(cell, cells);
         for shift in self.shifts.iter() {
-            let may_have_run = around.is_none_or(|around| around.may_be_in_run(shift, length));
-            if may_have_run && !shift.run_ends(cells, length).is_empty() {
+            if around.may_be_in_run(shift, length) {
                 return true;
             }
         }

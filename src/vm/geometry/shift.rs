@@ -109,6 +109,46 @@ impl Shift {
     }
 }
 
+/// Up to four shifts on a board of one word, side by side so that they need no loop.
+#[derive(Clone, Copy)]
+pub struct NarrowShifts {
+    distances: [u32; 4],
+    /// Where each can land. A spare one lands nowhere.
+    landings: [u64; 4],
+}
+
+impl NarrowShifts {
+    pub fn of(shifts: &[Shift]) -> Option<NarrowShifts> {
+        let mut narrow = NarrowShifts {
+            distances: [0; 4],
+            landings: [0; 4],
+        };
+        for (index, shift) in shifts.iter().enumerate() {
+            *narrow.distances.get_mut(index)? = shift.distance as u32;
+            narrow.landings[index] = shift.landings[0].from_same;
+        }
+        Some(narrow)
+    }
+
+    /// Whether some cells have a run along any shift. Its length must be more than 1.
+    #[inline(always)]
+    pub fn has_run<const LENGTH: usize>(&self, cells: u64) -> bool {
+        for index in 0..self.distances.len() {
+            let landings = self.landings[index] & cells;
+            let mut ends = cells;
+            for _ in 1..LENGTH {
+                ends = ends.rotate_left(self.distances[index]) & landings;
+            }
+            // With no branch, the shifts would be made as one vector, which is slower.
+            if ends != 0 {
+                cold_path();
+                return true;
+            }
+        }
+        false
+    }
+}
+
 /// Which of the cells whose numbers are near one cell's are in a set.
 #[derive(Clone, Copy)]
 pub struct Surroundings {
@@ -133,8 +173,21 @@ impl Surroundings {
     /// A cell in a run has half of that run on one side of it. Few cells pass that test.
     #[inline(always)]
     pub fn may_be_in_run(self, shift: &Shift, length: usize) -> bool {
-        let [above, below] = shift.strides[(length / 2).min(MOST_STRIDES)];
-        (self.above & above == above) | (self.below & below == below)
+        let [above, below] = self.has_strides(shift, length / 2);
+        if !(above | below) {
+            return false;
+        }
+        // The run is longer than that, and so goes further on the same side or else on the other.
+        let [next_above, next_below] = self.has_strides(shift, 1);
+        let [further_above, further_below] = self.has_strides(shift, length / 2 + 1);
+        length <= 2 || (next_above & next_below) | further_above | further_below
+    }
+
+    /// Whether so many strides, or as many as are looked at, stay in the set: above, and below.
+    #[inline(always)]
+    fn has_strides(self, shift: &Shift, count: usize) -> [bool; 2] {
+        let [above, below] = shift.strides[count.min(MOST_STRIDES)];
+        [self.above & above == above, self.below & below == below]
     }
 }
 

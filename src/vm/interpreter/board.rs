@@ -4,6 +4,7 @@ use super::dispatch::{Cpu, Next};
 use crate::model::{BitSet, NONE, Word};
 use crate::vm::Layout;
 use crate::vm::bytecode::{Label, SetAddress, TableIndex, WordAddress};
+use crate::vm::geometry::Reach;
 
 impl<const W: usize> Cpu<'_, W> {
     #[inline(always)]
@@ -85,19 +86,41 @@ impl<const W: usize> Cpu<'_, W> {
         let cells = self.set(cells);
         // One word is as quick to search whole.
         if W == 1 {
-            // Each of the usual lengths gets its own loop, which is written out.
-            let ends = match length.index() {
-                3 => reach.run_ends(cells, 3),
-                4 => reach.run_ends(cells, 4),
-                length => reach.run_ends(cells, length),
+            // Each of the usual lengths is written out.
+            let has_run = match (&reach.narrow_shifts, length.index()) {
+                (Some(shifts), 4) => shifts.has_run::<4>(cells.0[0]),
+                (Some(shifts), 3) => shifts.has_run::<3>(cells.0[0]),
+                (Some(shifts), 5) => shifts.has_run::<5>(cells.0[0]),
+                _ => return Next::SlowPath,
             };
-            return Next::jump_if(ends.is_empty(), label);
+            return Next::jump_if(!has_run, label);
         }
-        if reach.has_run(cells, self.set(cleared), length.index()) {
-            return Next::Step;
+        // Any run has a cell that was not there when the last search found none.
+        match cells.difference(self.set(cleared)).only_member() {
+            Some(added) if !reach.may_be_in_run(added, cells, length.index()) => {}
+            _ => return Next::SlowPath,
         }
         self.write_set(cleared, cells);
         Next::Jump(label)
+    }
+
+    /// Searches the whole of a set for a run, and remembers the set if it has none.
+    pub fn search_for_run(
+        &mut self,
+        cells: SetAddress,
+        cleared: SetAddress,
+        reach: &Reach,
+        length: TableIndex,
+    ) -> bool {
+        let cells = self.set(cells);
+        if cells.difference(self.set(cleared)).is_empty() {
+            return false;
+        }
+        let has_run = !reach.run_ends(cells, length.index()).is_empty();
+        if !has_run {
+            self.write_set(cleared, cells);
+        }
+        has_run
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use crate::vm::{Move, MoveTag};
 use std::hint::select_unpredictable;
 
 /// After this many misses, the candidates are counted after all.
-const MOST_THROWS: u32 = 6;
+const MOST_THROWS: u32 = 4;
 
 /// A random playout that is under way.
 #[derive(Default)]
@@ -116,7 +116,11 @@ fn throw(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
     } = memory;
     while playout.throws_left > 0 {
         playout.throws_left -= 1;
-        if let Some(candidate) = offers.at_place(playout.dice.roll(offers.places())) {
+        // A miss is hard to predict, so two dice are thrown at once, and the first hit counts.
+        let first = playout.dice.roll(offers.places());
+        let second = playout.dice.roll(offers.places());
+        let place = select_unpredictable(offers.is_filled(first), first, second);
+        if let Some(candidate) = offers.at_place(place) {
             return try_candidate(memory, code, window, candidate, after_checking_throw);
         }
     }

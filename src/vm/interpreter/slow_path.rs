@@ -60,6 +60,19 @@ pub fn slow_path<const W: usize>(
             cpu.write_word(to, members.step_cyclic(cpu.word(from), cpu.word(steps)));
             Next::Step
         }
+        Op::IfNoRun {
+            cells,
+            cleared,
+            pattern,
+            seat,
+            length,
+            label,
+        } => {
+            let reach = code.geometry.reach(pattern, cpu.word(seat));
+            let has_run =
+                reach.is_some_and(|reach| cpu.search_for_run(cells, cleared, reach, length));
+            Next::jump_if(!has_run, label)
+        }
         Op::RecordPosition { to, salt, turn } => {
             let length = cpu.word(cpu.memory.layout.history_length);
             cpu.memory.history.truncate(length as usize);

@@ -35,7 +35,11 @@ impl Relocation {
     ) -> Relocation {
         let of_kind = Layout::KIND_CELLS.at(kind);
         let of_owner = layout.owner_cells.at(owner);
-        let place_change = cell_key(to).wrapping_sub(cell_key(from));
+        let mut hash_change = 0;
+        if !layout.is_unhashed {
+            let place_change = cell_key(to).wrapping_sub(cell_key(from));
+            hash_change = piece_key(kind, owner).wrapping_mul(place_change);
+        }
         Relocation {
             piece,
             from,
@@ -43,7 +47,7 @@ impl Relocation {
             its_cell: layout.cell_of.at(piece),
             sets: [of_kind, of_owner, Layout::EMPTY, Layout::OCCUPIED],
             of_nobody: layout.owner_cells.at(NONE),
-            hash_change: piece_key(kind, owner).wrapping_mul(place_change),
+            hash_change,
         }
     }
 
@@ -165,7 +169,9 @@ impl Memory {
             plane[owner_pieces.at(old_owner).index()] &= !Bits::bit(piece);
             plane[owner_pieces.at(owner).index()] |= Bits::bit(piece);
         }
-        self.sets.write(Layout::HASH, BitSet([new_hash]));
+        if !self.layout.is_unhashed {
+            self.sets.write(Layout::HASH, BitSet([new_hash]));
+        }
         self.placement_changed();
     }
 }

@@ -202,6 +202,12 @@ impl Offers {
         self.length as u32 * u64::BITS
     }
 
+    #[inline(always)]
+    pub fn is_filled(&self, place: u32) -> bool {
+        let offer = self.offers.get((place / u64::BITS) as usize);
+        offer.is_some_and(|offer| offer.members.0[0] >> (place % u64::BITS) & 1 != 0)
+    }
+
     /// The candidate in one of those places, if there is one.
     #[inline(always)]
     pub fn at_place(&self, place: u32) -> Option<CandidateMove> {

@@ -72,6 +72,9 @@ impl Memory {
     /// Adds a piece's key, times the key of a place, to the hash. A negated key takes it out.
     #[inline(always)]
     pub(super) fn add_to_hash(&mut self, piece: Word, place_key: u64) {
+        if self.layout.is_unhashed {
+            return;
+        }
         let term = piece_key(self.kind_of(piece), self.owner_of(piece)).wrapping_mul(place_key);
         let hash = &mut self.sets.plane_mut(0)[Layout::HASH.index()];
         *hash = hash.wrapping_add(term);
