@@ -152,3 +152,119 @@ action guess \"Guess the die.\" {
         assert!((8..35).contains(&wins), "{bots}: {seats}");
     }
 }
+
+#[test]
+fn it_finds_a_mate_in_three() {
+    let fen = "r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1";
+    assert_eq!(
+        hint(&TestDir::new(), &format!("chess --fen \"{fen}\"")),
+        "f6a6"
+    );
+}
+
+#[test]
+fn it_sees_an_exchange_through_to_its_end() {
+    // The Pawn on d5 is guarded, and the one on h5 is not.
+    let fen = "1k6/ppp5/4p3/3p3p/8/8/PP6/1K1Q4 w - - 0 1";
+    for seed in 0..4 {
+        let arguments = format!("chess --fen \"{fen}\" --playouts 41 --seed {seed}");
+        assert_eq!(hint(&TestDir::new(), &arguments), "d1h5");
+    }
+}
+
+#[test]
+fn it_proves_a_win_where_the_rules_give_no_standing() {
+    let rules = r#"
+game "Nim"
+players a, b
+var heap = 14
+action take_away(count in 1..3) {
+  heap -= count
+  if heap <= 0 { win me }
+}
+"#;
+    let dir = TestDir::with_file("nim.rules", rules);
+    for seed in 0..4 {
+        assert_eq!(
+            hint(&dir, &format!("nim.rules --seed {seed}")),
+            "take_away 2"
+        );
+    }
+}
+
+#[test]
+fn it_does_not_count_on_a_lucky_roll() {
+    let rules = r#"
+game "Gamble"
+players a, b
+var score(player) = 0
+var turns = 0
+action save { me.score += 2 }
+action gamble { me.score += if random(1..6) == 6 { 3 } else { -3 } }
+rule ending "The higher score after twelve turns wins." {
+  after act { turns += 1 }
+  when turns == 12 { win {player for player in players if player.score == max(players, by: score).score} }
+}
+replace def standing(player) = player.score
+"#;
+    let dir = TestDir::with_file("gamble.rules", rules);
+    for seed in 0..20 {
+        assert_eq!(
+            hint(&dir, &format!("gamble.rules --level 3 --seed {seed}")),
+            "save"
+        );
+    }
+}
+
+#[test]
+fn a_piece_with_no_stated_worth_has_one_from_its_movement() {
+    let rules = r#"
+game "Fairies"
+use std/moving
+players white, black flipped
+board {
+  f . . . . . .
+  . . . . . . .
+  . . . . . . .
+  . . . . . . .
+  . . . . . . .
+  . . f . g . .
+  . . . H . . .
+}
+piece Hunter "H" { goes step(around) }
+piece Ferz "F" { goes step(diagonal) }
+piece Giant "G" { goes slide(around) + leap(2, 1) }
+"#;
+    let dir = TestDir::with_file("fairies.rules", rules);
+    for seed in 0..4 {
+        let arguments =
+            format!("play fairies.rules --json --humans black --bots greedy --seed {seed}");
+        assert_eq!(
+            dir.run_line(&arguments, "").first_json()["board"]["e2"],
+            "white Hunter"
+        );
+    }
+}
+
+#[test]
+fn bots_pursue_their_own_cards() {
+    let heedless = "use bastardo/objective\nreplace def headway(player, face) = 0\n";
+    let dir = TestDir::with_file("heedless.rules", heedless);
+    let wins_with_the_4 = |game: &str| {
+        let report = dir
+            .run_line(&format!("playtest {game} --json --games 300"), "")
+            .first_json();
+        let mut traits = report["traits"].as_array().unwrap().iter();
+        let card = traits.find(|card| card["name"] == "the 4").unwrap();
+        card["wins"]["rate"].as_f64().unwrap()
+    };
+    assert!(wins_with_the_4("bastardo/objective") > wins_with_the_4("heedless.rules") + 0.15);
+}
+
+#[test]
+fn it_plays_on_rather_than_share_a_win_with_everyone() {
+    for seed in 0..3 {
+        let arguments = format!("bastardo --moves \"pass; pass; pass\" --level 3 --seed {seed}");
+        assert_ne!(hint(&TestDir::new(), &arguments), "pass");
+    }
+}

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::thread;
 
 use super::tests::{cards_in, determinisations_of};
-use super::{BotKind, BotMemory, Mind, Strategy, legal_move};
+use super::{BotKind, BotMemory, LEVELS, Mind, Strategy, legal_move};
 use crate::compile::Purpose;
 use crate::game::{Act, Deed, ErrorKind, Game, Setup};
 use crate::link::{Files, RuleFile};
@@ -92,8 +92,9 @@ fn game_of(parts: &[&str]) -> Game {
     start(Setup::new("mine").seed(1), parts)
 }
 
+/// The least effort at which a bot works out what it cannot see.
 fn weak(kind: BotKind) -> Strategy {
-    Strategy::new(kind).playouts(8)
+    Strategy::new(kind).playouts(LEVELS[0] + 1)
 }
 
 fn decide(memory: &mut BotMemory, game: &mut Game, strategy: Strategy) -> Act {
@@ -432,4 +433,18 @@ fn a_memory_is_fit_for_use_after_a_cancelled_decision() {
     let strategy = weak(BotKind::Search);
     let usual = decide(&mut BotMemory::default(), &mut game, strategy);
     assert_eq!(decide(&mut memory, &mut game, strategy), usual);
+}
+
+#[test]
+fn the_work_of_a_decision_follows_the_level() {
+    let work_at = |level: usize| {
+        let mut game = Setup::new("bastardo/objective").seed(1).start().unwrap();
+        play_at_random(&mut game, 30);
+        let mut memory = BotMemory::default();
+        decide(&mut memory, &mut game, Strategy::default().level(level));
+        memory.executed()
+    };
+    let [easiest, easy, middling] = [1, 2, 3].map(work_at);
+    assert!(easiest < 400_000, "{easiest}");
+    assert!(easiest < easy && easy < middling, "{easy}, {middling}");
 }

@@ -2,12 +2,11 @@
 //!
 //! This file plays the bundled games and the language tests. `generated` plays random games.
 
+mod draws;
 mod generated;
 mod grammar;
 mod playthrough;
 mod widths;
-
-use std::collections::HashMap;
 
 use include_dir::{Dir, include_dir};
 
@@ -15,7 +14,7 @@ use crate::compile::{Mode, Purpose};
 use crate::game::{Act, Deed, Driver, Game, Setup};
 use crate::link::{Files, RuleFile, catalogue};
 use crate::model::Word;
-use crate::vm::{Layout, PieceState, Rng, State, Status};
+use crate::vm::{PieceState, Rng, Status};
 
 /// Random play may go on for very long, so each game is cut short after this many moves.
 const MAX_MOVES: usize = 150;
@@ -172,38 +171,5 @@ fn language_tests() {
         let name = file.path().to_str().unwrap();
         let game = Setup::new(name).start_with(LanguageTests).unwrap();
         compare_programs(&game, 10);
-    }
-}
-
-/// Each first move of a position in which most candidates are refused is drawn about as often.
-#[test]
-fn random_play_is_uniform() {
-    const DRAWS: usize = 12_000;
-    let game = Setup::new("chess")
-        .fen("4k3/8/8/8/1b6/8/PP3PPP/RN1QKB1R w KQ - 0 1")
-        .start()
-        .unwrap();
-    let mut driver = game.driver_for(Purpose::Moves).unwrap();
-    let mut rng = Rng::for_bots(1);
-    let mut start = State::default();
-    driver.engine.save(&mut start);
-
-    let mut counts: HashMap<_, usize> = HashMap::new();
-    for _ in 0..DRAWS {
-        driver.engine.restore(&start);
-        driver.engine.play_out(&mut rng, 1).unwrap();
-        let position_hash = driver.engine.set(Layout::HASH);
-        *counts.entry(position_hash).or_default() += 1;
-    }
-
-    assert_eq!(counts.len(), game.legal.len());
-    let expected = DRAWS / game.legal.len();
-    let tolerance = expected / 10;
-    for count in counts.values() {
-        assert!(
-            count.abs_diff(expected) < tolerance,
-            "{:?}",
-            counts.values()
-        );
     }
 }

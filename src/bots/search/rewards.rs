@@ -19,6 +19,7 @@ type SeatLeads = [f32; limits::SEATS];
 pub const NO_REWARDS: SeatRewards = [0.0; limits::SEATS];
 /// The reward that is halfway between a loss and a win.
 pub const NEUTRAL_REWARD: f32 = 0.5;
+const REWARD_SHARED_BY_ALL: f32 = 0.75;
 /// The most that a standing adds to or takes from a reward, so that none is as good as a win.
 const LARGEST_STANDING_REWARD: f32 = 0.4;
 /// A gain of this many typical changes earns half of the most that a standing can.
@@ -106,12 +107,17 @@ impl PlayoutScorer {
         Ok(self.rewards_of(driver, &victors))
     }
 
+    /// A draw is as good as having no lead. So is a win that all share, where players can be ahead of
+    /// each other. Elsewhere they may be playing together, and it is better than a draw.
     pub fn rewards_of(&self, driver: &Driver, victors: &Bits) -> SeatRewards {
+        let seat_count = driver.components().players.len();
+        let is_shared_by_all = seat_count > 1 && victors.count() as usize == seat_count;
         let mut rewards = NO_REWARDS;
         for seat in driver.components().seats() {
-            if victors.is_empty() {
-                // A draw is as good as having no lead.
+            if victors.is_empty() || is_shared_by_all && self.uses_standings() {
                 rewards[seat.index()] = self.reward_for_lead(driver, seat, 0.0);
+            } else if is_shared_by_all {
+                rewards[seat.index()] = REWARD_SHARED_BY_ALL;
             } else if victors.contains(seat.word()) {
                 rewards[seat.index()] = 1.0;
             }

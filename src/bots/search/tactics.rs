@@ -14,6 +14,8 @@ use crate::vm::{Listing, Move, Rng, RunResult, Status};
 const TRIALS_OF_A_WIN: usize = 16;
 /// In how many determinisations a move is tried for safety. Each try plays every reply.
 const TRIALS_OF_SAFETY: usize = 4;
+/// The instructions allowed for finding a safe move follow the level, within these bounds.
+const LEAST_WORK_ON_SAFETY: u64 = 400_000;
 const MOST_WORK_ON_SAFETY: u64 = 20_000_000;
 
 /// A move that wins at once. A win that is shared with fewer seats sorts first.
@@ -96,8 +98,11 @@ pub(super) fn first_safe_move(
         }
     }
 
-    // Moves times replies can be very many.
-    let work_limit = driver.engine.executed() + inquiry.effort.work().min(MOST_WORK_ON_SAFETY);
+    let work_limit = driver.engine.executed()
+        + inquiry
+            .effort
+            .work()
+            .clamp(LEAST_WORK_ON_SAFETY, MOST_WORK_ON_SAFETY);
     for candidate in candidates {
         for index in 0..determiniser.count().min(TRIALS_OF_SAFETY) {
             if (inquiry.is_stopped)() {

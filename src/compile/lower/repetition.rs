@@ -66,11 +66,13 @@ impl Lowerer<'_> {
     /// Mixes in all that one `repeats` looks at, besides the pieces and the turn.
     fn hash_position_for(&mut self, index: usize) -> Node {
         let (rule, terms) = &self.rules.repeats[index];
+        // Even a constant is mixed in, since another program that shares the history may not know
+        // it for one.
         let mut steps = Vec::new();
         let env = Env::outside(self).in_rule(*rule);
-        for (place, term) in terms.iter().enumerate() {
+        for term in terms {
             let value = self.term(term, &env);
-            steps.push(self.mix_unless_blank(&value, term.ty, place));
+            steps.push(self.mix_into_hash(&value, term.ty));
         }
         // In a game with no pieces, a position is what every variable and zone holds.
         if terms.is_empty() && !self.rules.has_pieces() {
@@ -110,35 +112,6 @@ impl Lowerer<'_> {
         let hash_top = builder.op(NodeKind::Hash, [&top]);
         let body = builder.sequence([hash_contents, hash_top]);
         builder.op(NodeKind::For(zone), [&zones, &body])
-    }
-
-    /// Most of what a `repeats` names is mostly empty or 0, and costs nothing where that is known.
-    /// Any other constant is mixed in, since another program that shares the history may not know it
-    /// for one.
-    ///
-    /// ```text
-    /// if value is not blank { mix in a mark of its place, unless that is the first; mix in the value }
-    /// ```
-    fn mix_unless_blank(&self, value: &Node, ty: Type, place: usize) -> Node {
-        let builder = &self.builder;
-        if matches!(ty, Type::List(_) | Type::TEXT) {
-            return self.mix_into_hash(value, ty);
-        }
-        let mark = builder.op(NodeKind::Hash, [&word(Word::MIN + place as Word)]);
-        if ty == Type::TRUTH {
-            return builder.when(value, &mark);
-        }
-        builder.let_in(value, ty, |value| {
-            let is_filled = match ty {
-                Type::Set(_) => builder.any(value),
-                _ => builder.not(&builder.equal(value, &word(0))),
-            };
-            let mark = if place == 0 { nothing() } else { mark.clone() };
-            builder.when(
-                &is_filled,
-                &builder.sequence([mark, self.mix_into_hash(value, ty)]),
-            )
-        })
     }
 
     /// A list or a text is mixed in by what it holds, since its word differs from heap to heap.

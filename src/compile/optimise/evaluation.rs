@@ -151,7 +151,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     fn load(&self, slot: Slot, index: Word) -> Evaluation<Evaluated> {
         let board = self.board.as_ref().ok_or(NotEvaluated::Impossible)?;
         let cells = self.builder.components.board.cells;
-        Ok(board.load(&self.builder.slots, cells, slot, index))
+        Ok(board.load(self.builder.slots, cells, slot, index))
     }
 
     fn word_by_kind(&mut self, node: &Node) -> Evaluation<Word> {

@@ -240,8 +240,7 @@ fn write_offers<const W: usize>(
 ) -> usize {
     debug_assert!(start + W <= offers.len() && W * 64 <= limits::MEMBERS);
     if let Some(offers) = offers.get_mut(start..start.wrapping_add(W)) {
-        for index in 0..W {
-            let offer = &mut offers[index];
+        for (index, offer) in offers.iter_mut().enumerate() {
             offer.members = BitSet([set.0[index]]);
             offer.first = first;
             offer.second = second;

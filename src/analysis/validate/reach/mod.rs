@@ -119,10 +119,12 @@ impl Case<'_> {
 
         // A piece that never moves gets one finding, and its lines of movement need no other.
         let immobile = self.immobile_kinds(sample);
-        unreached.retain(|condition| match condition.kind {
+        let needs_a_finding = |condition: &RuleCondition| match condition.kind {
             ConditionKind::Movement(Some(kind)) => !immobile.contains(&kind),
             _ => true,
-        });
+        };
+        unreached.retain(needs_a_finding);
+        impossible.retain(needs_a_finding);
 
         let evidence = ReachEvidence::new(sample, conditions, &unreached);
         let mut problems = Vec::new();

@@ -73,7 +73,7 @@ struct AlphaBeta<'s> {
     pieces_at_root: u32,
     table: TranspositionTable,
     orderer: MoveOrderer,
-    spare_rooms: Vec<Box<PlyRoom>>,
+    spare_rooms: Vec<PlyRoom>,
     /// The ply of the last position that was reached by passing the turn.
     passed_to: Option<usize>,
     limits: SearchLimits,

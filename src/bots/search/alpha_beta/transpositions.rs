@@ -109,7 +109,6 @@ impl TranspositionTable {
     }
 
     /// A position has no key while a question waits, since the move that asked it is half made.
-
     pub fn key_of(&self, driver: &Driver, fingerprinter: &Fingerprinter) -> Option<PositionKey> {
         let engine = &driver.engine;
         if engine.status() != Status::Moving {
