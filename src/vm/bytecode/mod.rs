@@ -3,6 +3,7 @@
 mod layout;
 mod op;
 mod operands;
+mod packing;
 mod program;
 mod routine;
 mod width;
@@ -10,6 +11,7 @@ mod width;
 pub use layout::{BANK, Extent, Layout, MoveArguments, Phase, PileLayout, Stacks};
 pub use op::Op;
 pub use operands::{Bank, DirtyFlags, Label, Operand, SetAddress, TableIndex, WordAddress};
+pub use packing::{PackedFields, Unpack};
 pub use program::{
     Frame, OfferSite, Pattern, Program, QuestionForm, QuestionOptions, QuestionSite, StartingPiece,
 };

@@ -14,6 +14,8 @@ macro_rules! routines {
         }
 
         impl Routine {
+            pub const ALL: &[Routine] = &[$(Routine::$name),*];
+
             pub fn parameters(self) -> &'static [Bank] {
                 match self {
                     $(Routine::$name => &[$(Bank::$parameter),*],)*

@@ -53,7 +53,7 @@ impl<const W: usize> Cpu<'_, W> {
     pub fn switch(&self, value: WordAddress, count: TableIndex) -> Next {
         // `NONE` becomes a large number, and so takes the last case too.
         let case = (self.word(value) as u32 as usize).min(count.index());
-        match self.code.instructions[self.here().next().index() + case].op {
+        match self.code.program.code[self.here().next().index() + case] {
             Op::Case { label } => Next::Jump(label),
             _ => unreachable!("a switch is followed by its cases"),
         }

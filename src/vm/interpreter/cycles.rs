@@ -101,7 +101,7 @@ impl Code {
 
     /// Runs one instruction, and lets a call go deeper than it otherwise could.
     fn step_past_limits(&self, memory: &mut Memory, place: Label) -> Option<Label> {
-        if let Op::Call { label } = self.instructions[place.index()].op {
+        if let Op::Call { label } = self.program.code[place.index()] {
             memory.flow.calls.push(place.next());
             return Some(label);
         }

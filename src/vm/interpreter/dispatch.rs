@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::handlers::handler;
 use super::slow_path::slow_path;
 use crate::model::{BitSet, Word};
-use crate::vm::bytecode::{Label, Op, Program, SetAddress, WordAddress};
+use crate::vm::bytecode::{Label, Op, PackedFields, Program, SetAddress, WordAddress};
 use crate::vm::fault::{Fault, FaultKind, RunResult};
 use crate::vm::geometry::Geometry;
 use crate::vm::memory::Memory;
@@ -27,7 +27,7 @@ pub type Handler = fn(&mut Memory, &Code, &[Instruction]) -> Pause;
 #[derive(Clone, Copy)]
 pub struct Instruction {
     pub handler: Handler,
-    pub op: Op,
+    pub fields: PackedFields,
 }
 
 /// Where to go after an instruction.
@@ -139,7 +139,7 @@ impl Code {
     pub fn new(program: Arc<Program>) -> Code {
         let ready = |op: Op| Instruction {
             handler: handler(op, &program),
-            op,
+            fields: PackedFields::of(op),
         };
         let mut instructions: Vec<_> = program.code.iter().copied().map(ready).collect();
         // The padding lets a whole window open at the last instruction.
@@ -215,6 +215,11 @@ impl Code {
     fn start_of(&self, window: &[Instruction]) -> Label {
         let bytes = window.as_ptr().addr() - self.instructions.as_ptr().addr();
         Label((bytes / size_of::<Instruction>()) as u32)
+    }
+
+    /// The first instruction of a window, as the compiler gave it.
+    pub(super) fn op_of(&self, window: &[Instruction]) -> Op {
+        self.program.code[self.start_of(window).index()]
     }
 
     /// Goes on from the first instruction of a window, which has at least one more.

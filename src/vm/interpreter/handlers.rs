@@ -5,7 +5,7 @@
 
 use super::dispatch::{Code, Cpu, Handler, Instruction, Next, Pause, window_ended};
 use crate::model::Sort;
-use crate::vm::bytecode::{Op, Program, SetAddress, Width};
+use crate::vm::bytecode::{Op, Program, SetAddress, Unpack, Width};
 use crate::vm::memory::Memory;
 
 /// Makes the function `unwidened_handler` from a line for each instruction:
@@ -15,6 +15,7 @@ use crate::vm::memory::Memory;
 /// ```
 ///
 /// That handler calls `Cpu::union(to, a, b)`, at the width given, and goes on as the result says.
+/// The fields must be in the order in which `Op` declares them.
 macro_rules! handlers {
     (|$widths:ident| $($name:ident { $($field:ident),* } => $method:ident $(, $width:expr)?;)*) => {
         #[allow(unused_variables, reason = "a width depends on only some of the fields")]
@@ -29,10 +30,12 @@ macro_rules! handlers {
             code: &Code,
             window: &[Instruction],
         ) -> Pause {
-            // Only the length can fail to match.
-            let &[Instruction { op: Op::$name { $($field),* }, .. }, _, ..] = window else {
+            let [instruction, _, ..] = window else {
                 return window_ended(memory, code, window);
             };
+            #[allow(unused, reason = "some instructions have no fields")]
+            let mut reader = instruction.fields.reader();
+            $(let $field = Unpack::unpack(&mut reader);)*
             let next = Cpu::<W> { memory, code, window }.$method($($field),*);
             code.go::<W>(Next::from(next), memory, window)
         })*
@@ -237,7 +240,7 @@ fn written_from_tables(op: Op) -> Option<SetAddress> {
 /// Runs an instruction that writes cells to a slot which is wider than the board. It first clears
 /// the words that the instruction will leave.
 fn widened(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
-    let op = window[0].op;
+    let op = code.op_of(window);
     let widths = Widths(&code.program);
     if let Some(to) = written_from_tables(op) {
         for plane in widths.board().words()..memory.sets.plane_count() {

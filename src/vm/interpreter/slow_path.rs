@@ -12,7 +12,8 @@ pub fn slow_path<const W: usize>(
     code: &Code,
     window: &[Instruction],
 ) -> Pause {
-    let Instruction { handler, op } = window[0];
+    let handler = window[0].handler;
+    let op = code.op_of(window);
     let mut cpu = Cpu::<W> {
         memory,
         code,
