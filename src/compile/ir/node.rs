@@ -43,12 +43,14 @@ pub struct Node(Rc<NodeData>);
 impl Deref for Node {
     type Target = NodeData;
 
+    #[inline]
     fn deref(&self) -> &NodeData {
         &self.0
     }
 }
 
 impl PartialEq for Node {
+    #[inline]
     fn eq(&self, other: &Node) -> bool {
         if self.is_same_node(other) {
             return true;

@@ -63,6 +63,7 @@ impl BoardFrame {
         is_inside.then(|| Cell::new((row * self.width + column) as usize))
     }
 
+    #[inline]
     pub fn square(&self, position: Offset) -> Option<Cell> {
         if !self.tiling.is_whole(position) {
             return None;

@@ -3,7 +3,9 @@
 //! `interpreter/handlers.rs` names the function that runs each instruction.
 
 use super::operands::Field;
-use super::{DirtyFlags, Label, Operand, Routine, SetAddress, TableIndex, WordAddress};
+use super::{
+    DirtyFlags, Label, Operand, PackedFields, Routine, SetAddress, TableIndex, WordAddress,
+};
 
 /// Declares `Op`, with the methods that go through the fields of any instruction.
 macro_rules! instructions {
@@ -27,7 +29,14 @@ macro_rules! instructions {
                 }
             }
 
+            pub fn packed(self) -> PackedFields {
+                match self {
+                    $(Op::$name { $($field),* } => PackedFields::of(&[$($field.operand()),*]),)*
+                }
+            }
+
             /// The place to which the instruction may jump.
+            #[inline]
             pub fn label_mut(&mut self) -> Option<&mut Label> {
                 match self {
                     $(Op::$name { $($field),* } => None$(.or($field.label_mut()))*,)*

@@ -1,11 +1,9 @@
 //! An instruction's fields, end to end and with no tag.
 //!
 //! A handler knows which instruction it runs. To read the fields from an `Op`, it would have to test
-//! the tag all the same, which is a twentieth of the time that a game takes.
+//! the tag all the same.
 
-use std::array;
-
-use super::{DirtyFlags, Label, Op, Operand, Routine, SetAddress, TableIndex, WordAddress};
+use super::{DirtyFlags, Label, Operand, Routine, SetAddress, TableIndex, WordAddress};
 
 const SLOTS: usize = 8;
 
@@ -13,23 +11,31 @@ const SLOTS: usize = 8;
 pub struct PackedFields([u16; SLOTS]);
 
 impl PackedFields {
-    pub fn of(op: Op) -> PackedFields {
-        let mut slots = Vec::with_capacity(SLOTS);
-        for operand in op.operands() {
-            let quarters = |number: u64| [0, 16, 32, 48].map(|bit| (number >> bit) as u16);
+    pub(super) fn of(operands: &[Operand]) -> PackedFields {
+        let mut slots = [0; SLOTS];
+        let mut next = 0;
+        let mut push = |number: u64, length: usize| {
+            for part in 0..length {
+                slots[next] = (number >> (16 * part)) as u16;
+                next += 1;
+            }
+        };
+        for &operand in operands {
             match operand {
                 Operand::Word(WordAddress(slot))
                 | Operand::Set(SetAddress(slot))
-                | Operand::Index(TableIndex(slot)) => slots.push(slot),
-                Operand::Label(label) => slots.extend(&quarters(label.0.into())[..2]),
-                Operand::DirtyFlags(flags) => slots.extend(quarters(flags.0)),
-                Operand::Routine(routine) => slots.push(routine as u16),
-                Operand::Registers(registers) => slots.extend(registers),
+                | Operand::Index(TableIndex(slot)) => push(slot.into(), 1),
+                Operand::Label(label) => push(label.0.into(), 2),
+                Operand::DirtyFlags(flags) => push(flags.0, 4),
+                Operand::Routine(routine) => push(routine as u64, 1),
+                Operand::Registers(registers) => {
+                    for register in registers {
+                        push(register.into(), 1);
+                    }
+                }
             }
         }
-        debug_assert!(slots.len() <= SLOTS, "{op:?} has too many fields");
-        slots.resize(SLOTS, 0);
-        PackedFields(array::from_fn(|index| slots[index]))
+        PackedFields(slots)
     }
 
     #[inline(always)]

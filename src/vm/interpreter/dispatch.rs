@@ -139,7 +139,7 @@ impl Code {
     pub fn new(program: Arc<Program>) -> Code {
         let ready = |op: Op| Instruction {
             handler: handler(op, &program),
-            fields: PackedFields::of(op),
+            fields: op.packed(),
         };
         let mut instructions: Vec<_> = program.code.iter().copied().map(ready).collect();
         // The padding lets a whole window open at the last instruction.

@@ -352,6 +352,10 @@ impl Lowerer<'_> {
         let survey = self.survey_movement();
         entries.add(EntryPoint::Survey, "look at each line of movement", survey);
 
+        // Only the validator inspects, and people wait for their own program.
+        if self.mode.purpose == Purpose::Tracing {
+            return;
+        }
         let inspection = self.inspection();
         if !inspection.is_nothing() {
             let name = "look for faults that play does not meet";

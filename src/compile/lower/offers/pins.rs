@@ -72,8 +72,7 @@ impl Offering<'_, '_> {
     fn pinned_cells(&self, kind: KindId, rare_conditions: &[Node]) -> Option<Node> {
         let builder = self.builder;
         let effects = self.check.effects;
-        if !effects.has_lookahead() || effects.has_side_effects || !builder.afford(self.check.size)
-        {
+        if !has_trial(&self.check) || effects.has_side_effects || !builder.afford(self.check.size) {
             return None;
         }
 
@@ -168,4 +167,12 @@ fn follows_pieces(builder: &Builder, cells: &Node) -> bool {
         .index_into(slots.kind_cells)
         .or(cells.index_into(slots.owner_cells));
     key.is_some_and(|key| key.effects.reads & (BOARD | IDENTITY) == 0)
+}
+
+fn has_trial(check: &Node) -> bool {
+    let mut has_trial = false;
+    if check.effects.has_lookahead() {
+        check.visit(&mut |node| has_trial |= node.kind == NodeKind::Lookahead { is_trial: true });
+    }
+    has_trial
 }
