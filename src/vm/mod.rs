@@ -28,7 +28,7 @@ pub use bytecode::{
 pub use engine::{Carryover, Engine, Executable, State, Status};
 pub use fault::{Fault, FaultKind, RunResult};
 pub use interpreter::{Equivalence, RoutineValue, SetInputs};
-pub use memory::{ChanceEvent, ChanceUsed, Guess, Heap, HeapSize, Rng, hashed, mix};
+pub use memory::{ChanceEvent, ChanceUsed, Guess, Heap, HeapSize, Rng, hashed, mix, mix_next};
 pub use moves::{Move, MoveTag};
 pub use placing::PieceState;
 pub use questions::PendingQuestion;

@@ -24,6 +24,8 @@ const REWARD_SHARED_BY_ALL: f32 = 0.75;
 const LARGEST_STANDING_REWARD: f32 = 0.4;
 /// A gain of this many typical changes earns half of the most that a standing can.
 const HALF_REWARD_GAIN: f32 = 1.5;
+/// In typical changes.
+const DISLIKE_OF_DRAWS: f32 = 0.5;
 
 /// Random play is cut off after this many moves, since it might never end the round.
 const LONGEST_PLAYOUT: usize = 400;
@@ -107,15 +109,15 @@ impl PlayoutScorer {
         Ok(self.rewards_of(driver, &victors))
     }
 
-    /// A draw is as good as having no lead. So is a win that all share, where players can be ahead of
-    /// each other. Elsewhere they may be playing together, and it is better than a draw.
+    /// A win that all share is a draw, where players can be ahead of each other. Elsewhere they may
+    /// be playing together, and it is better than one.
     pub fn rewards_of(&self, driver: &Driver, victors: &Bits) -> SeatRewards {
         let seat_count = driver.components().players.len();
         let is_shared_by_all = seat_count > 1 && victors.count() as usize == seat_count;
         let mut rewards = NO_REWARDS;
         for seat in driver.components().seats() {
             if victors.is_empty() || is_shared_by_all && self.uses_standings() {
-                rewards[seat.index()] = self.reward_for_lead(driver, seat, 0.0);
+                rewards[seat.index()] = self.reward_for_lead(driver, seat, self.lead_of_draw());
             } else if is_shared_by_all {
                 rewards[seat.index()] = REWARD_SHARED_BY_ALL;
             } else if victors.contains(seat.word()) {
@@ -123,6 +125,12 @@ impl PlayoutScorer {
             }
         }
         rewards
+    }
+
+    /// A draw is as good as being a little behind, so that a bot which is level plays on.
+    fn lead_of_draw(&self) -> f32 {
+        let scale = self.scale.as_ref();
+        scale.map_or(0.0, |scale| -DISLIKE_OF_DRAWS * scale.typical_change)
     }
 
     fn rewards_in_mid_round(&self, driver: &mut Driver) -> RunResult<SeatRewards> {

@@ -1,8 +1,8 @@
 //! Chooses the instruction for each node that needs only one.
 
 use super::{Emitter, intern};
-use crate::compile::ir::{Node, NodeKind, Slot, empty_set, full_set};
-use crate::model::{Board, Offset};
+use crate::compile::ir::{Node, NodeKind, Slot, empty_set, full_set, set};
+use crate::model::{Bits, Board, Offset};
 use crate::vm::{
     Bank, DirtyFlags, Op, QuestionForm, QuestionSite, Routine, SetAddress, TableIndex, WordAddress,
 };
@@ -27,6 +27,10 @@ impl InstructionOperands {
 impl Emitter<'_, '_> {
     /// Emits a node's children, and then the one instruction that does its own work.
     pub fn emit_instruction(&mut self, node: &Node, to: u16) {
+        // The last position left the hash at 0.
+        if node.kind == NodeKind::BeginHash(0) {
+            return;
+        }
         if let Some(op) = self.fuse(node, to) {
             self.push(op);
             return;
@@ -209,6 +213,13 @@ impl Emitter<'_, '_> {
             NodeKind::Note => Op::Note {
                 note: operands.word(0),
             },
+            NodeKind::BeginHash(hash) => {
+                let mut bits = Bits::EMPTY;
+                bits.0[0] = *hash;
+                Op::BeginHash {
+                    bits: SetAddress(self.registers.intern_constant(&set(bits))),
+                }
+            }
             NodeKind::Hash if node.children[0].bank == Bank::Set => Op::HashSet {
                 set: operands.set(0),
             },

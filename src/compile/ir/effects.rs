@@ -244,6 +244,7 @@ impl NodeKind {
             },
 
             NodeKind::While
+            | NodeKind::BeginHash(_)
             | NodeKind::Hash
             | NodeKind::NotePinned(_)
             | NodeKind::MarkDirty(_)

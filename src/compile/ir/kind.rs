@@ -223,6 +223,8 @@ pub enum NodeKind {
     MarkDirty(DirtyFlags),
     /// `[index]` tells the host that one of the program's notes has happened.
     Note,
+    /// `[]` starts what the next `RecordPosition` remembers, from the hash of some constants.
+    BeginHash(u64),
     /// `[value]` mixes a word or a set into what the next `RecordPosition` remembers.
     Hash,
     /// `[salt, turn]` remembers the position, and gives the number of times that it has stood.
@@ -323,6 +325,7 @@ impl NodeKind {
             | NodeKind::NotePinned(_)
             | NodeKind::MarkDirty(_)
             | NodeKind::Note
+            | NodeKind::BeginHash(_)
             | NodeKind::Hash
             | NodeKind::Halt => Bank::Nothing,
         }

@@ -68,7 +68,7 @@ impl Lowerer<'_> {
         let (rule, terms) = &self.rules.repeats[index];
         // Even a constant is mixed in, since another program that shares the history may not know
         // it for one.
-        let mut steps = Vec::new();
+        let mut steps = vec![self.builder.op(NodeKind::BeginHash(0), [])];
         let env = Env::outside(self).in_rule(*rule);
         for term in terms {
             let value = self.term(term, &env);

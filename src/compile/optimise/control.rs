@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use crate::compile::ir::{IDENTITY, Node, NodeKind, Slot, Var, load, nothing};
 use crate::model::{Site, Word};
-use crate::vm::Bank;
+use crate::vm::{Bank, mix_next};
 
 impl Builder<'_> {
     pub(super) fn simplify_if(
@@ -137,6 +137,22 @@ pub(super) fn simplify_at(site: Site, inner: &Node) -> Option<Node> {
     None
 }
 
+/// (begin a hash; hash a constant)  =>  begin a hash
+fn hash_ahead(first: &Node, second: &Node) -> Option<Node> {
+    let (&NodeKind::BeginHash(hash), NodeKind::Hash) = (&first.kind, &second.kind) else {
+        return None;
+    };
+    let value = match &second.children[0].kind {
+        NodeKind::Word(word) => *word as u64,
+        NodeKind::Set(members) if members.is_empty() => 0,
+        _ => return None,
+    };
+    Some(Node::new(
+        NodeKind::BeginHash(mix_next(hash, value)),
+        Vec::new(),
+    ))
+}
+
 /// Makes one flat sequence of the steps that matter.
 pub(super) fn flatten_sequence(children: &[Node]) -> Node {
     let (statements, value) = match children.split_last() {
@@ -153,6 +169,10 @@ pub(super) fn flatten_sequence(children: &[Node]) -> Node {
         // ((a; b); c)  =>  (a; b; c)
         if statement.kind == NodeKind::Sequence {
             steps.extend_from_slice(&statement.children);
+        } else if let Some(last) = steps.last_mut()
+            && let Some(both) = hash_ahead(last, statement)
+        {
+            *last = both;
         } else {
             steps.push(statement.clone());
         }

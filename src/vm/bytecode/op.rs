@@ -281,6 +281,8 @@ instructions! {
     /// Undoes every trial step since the `BeginTrial` that wrote `since`.
     UndoTrial { since: WordAddress }
 
+    /// Starts the hash that the next `RecordPosition` remembers from the bits of a set, and not 0.
+    BeginHash { bits: SetAddress }
     /// Adds a word to the hash that the next `RecordPosition` remembers.
     HashWord { word: WordAddress }
     /// Adds a set to the hash that the next `RecordPosition` remembers.

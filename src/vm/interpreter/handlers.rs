@@ -174,6 +174,7 @@ handlers! { |widths|
     TrialMake { to, kind, owner } => trial_make;
     UndoTrial { since } => undo_trial, widths.board();
 
+    BeginHash { bits } => begin_hash;
     HashWord { word } => hash_word;
     HashSet { set } => hash_set, widths.of(set);
     RecordPosition { to, salt, turn } => record_position;

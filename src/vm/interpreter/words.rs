@@ -168,6 +168,11 @@ impl<const W: usize> Cpu<'_, W> {
     }
 
     #[inline(always)]
+    pub fn begin_hash(&mut self, bits: SetAddress) {
+        self.memory.position_hash = self.memory.sets.read::<1>(bits).0[0];
+    }
+
+    #[inline(always)]
     pub fn hash_word(&mut self, word: WordAddress) {
         self.memory.add_to_position_hash(self.word(word) as u64);
     }

@@ -93,6 +93,12 @@ pub const fn mix(hash: u64, value: u64) -> u64 {
     wide as u64 ^ (wide >> 64) as u64
 }
 
+/// Folds the next of a position's values into its hash.
+#[inline(always)]
+pub const fn mix_next(hash: u64, value: u64) -> u64 {
+    mix(hash.rotate_left(1), value)
+}
+
 /// A hash of a text that is the same on every platform and in every release.
 pub fn hashed(text: &str) -> u64 {
     text.bytes().fold(1, |hash, byte| mix(hash, byte.into()))

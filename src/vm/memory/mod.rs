@@ -28,7 +28,7 @@ pub use chance::{Chance, ChanceEvent, ChanceState, ChanceUsed, Guess, Rng};
 use copying::CopyPlans;
 pub use copying::SavedSlots;
 pub use heap::{Heap, HeapSize, ListEntries};
-pub use history::{History, hashed, mix};
+pub use history::{History, hashed, mix, mix_next};
 use offers::Offers;
 pub use offers::{CandidateMove, FEW, Offer};
 pub use snapshot::RunSnapshot;
@@ -224,7 +224,7 @@ impl Memory {
     /// Mixes a value into the position's hash. The rotation makes the order of the values count.
     #[inline(always)]
     pub fn add_to_position_hash(&mut self, value: u64) {
-        self.position_hash = mix(self.position_hash.rotate_left(1), value);
+        self.position_hash = mix_next(self.position_hash, value);
     }
 
     /// Tells the host something, unless it happens only in a lookahead.

@@ -95,7 +95,10 @@ pub(super) fn rank_moves(
     let root = Savepoint::of(&driver.engine);
 
     let mut search = AlphaBeta::new(driver, inquiry);
+    let most_positions = search.limits.positions;
     for depth in 1..LONGEST_LINE as i32 {
+        // Every move gets one look, however many there are.
+        search.limits.positions = if depth == 1 { u64::MAX } else { most_positions };
         match search.bring_best_forward(&mut moves, &root, inquiry.seat, depth) {
             Ok(score) if is_decisive(score) && WIN - score.abs() <= depth => break,
             Ok(_) => {}
