@@ -1,12 +1,13 @@
 //! Random play makes every legal move as often as any other, however it comes to draw them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use super::generated::GeneratedFile;
 use crate::compile::Purpose;
 use crate::game::{Driver, Game, Setup};
-use crate::vm::{Layout, Rng};
+use crate::model::Bits;
+use crate::vm::{Layout, Move, Rng};
 
 /// How often each outcome is expected. A tenth of that is over three standard deviations.
 const DRAWS_OF_EACH: usize = 1500;
@@ -65,6 +66,62 @@ fn moves_out_of_check_are_drawn_evenly() {
     assert_uniform(&game, 1, game.legal.len(), |driver| {
         driver.engine.set(Layout::HASH)
     });
+}
+
+/// The placements that follow from the legal moves.
+fn placements_after(driver: &mut Driver, moves: &[Move]) -> HashSet<Bits> {
+    let start = driver.state();
+    let mut placements = HashSet::new();
+    for chosen in moves {
+        driver.engine.play(chosen).unwrap();
+        placements.insert(driver.engine.set(Layout::HASH));
+        driver.engine.restore(&start);
+    }
+    placements
+}
+
+#[test]
+fn every_way_out_of_check_is_drawn() {
+    const FEW_MOVES: usize = 6;
+    const DRAWS: usize = 150;
+    let variants = [
+        "berolina",
+        "capablanca",
+        "crazyhouse",
+        "cylinder",
+        "four-player",
+        "glinski",
+        "minishogi",
+    ];
+    for variant in variants {
+        let game = Setup::new(format!("chess/{variant}"))
+            .seed(0)
+            .start()
+            .unwrap();
+        let mut driver = game.driver_for(Purpose::Searching).unwrap();
+        let mut rng = Rng::for_bots(1);
+        let opening = driver.state();
+        let mut moves = Vec::new();
+        let mut positions = 0;
+        while positions < 100 {
+            driver.engine.moves(&mut moves).unwrap();
+            if (1..=FEW_MOVES).contains(&moves.len()) {
+                let here = driver.state();
+                let mut drawn = HashSet::new();
+                for _ in 0..DRAWS {
+                    driver.engine.play_out(&mut rng, 1).unwrap();
+                    drawn.insert(driver.engine.set(Layout::HASH));
+                    driver.engine.restore(&here);
+                }
+                assert_eq!(drawn, placements_after(&mut driver, &moves), "{variant}");
+                positions += 1;
+            }
+            match rng.pick(&moves) {
+                Some(chosen) => driver.engine.play(chosen).unwrap(),
+                None => driver.engine.restore(&opening),
+            }
+        }
+    }
 }
 
 #[test]

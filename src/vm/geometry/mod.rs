@@ -284,17 +284,36 @@ impl Geometry {
         target: Word,
         occupied: BitSet<B>,
     ) -> BitSet<B> {
-        let kind = memory.kind_of(memory.occupant(from));
         let mut cells = BitSet::EMPTY;
-        for attack in self
-            .attacks
-            .get(kind as usize)
-            .map_or(&[][..], Vec::as_slice)
-        {
+        for attack in self.attacks_of(memory, from) {
             let origins = attack.reversed.of_cell(target, occupied);
             cells = cells.union(origins.intersection(memory.sets.read(attack.owner_cells)));
         }
         cells
+    }
+
+    /// The cells by which the piece on `from` attacks `target`, its own included. There are none
+    /// if it does not.
+    pub fn ways_of_attack<const B: usize>(
+        &self,
+        memory: &Memory,
+        from: Word,
+        target: Word,
+    ) -> BitSet<B> {
+        let occupied = memory.sets.read::<B>(Layout::OCCUPIED);
+        let mut ways = BitSet::EMPTY;
+        for attack in self.attacks_of(memory, from) {
+            if memory.sets.contains::<B>(attack.owner_cells, from) {
+                ways = ways.union(attack.reversed.open_ways(target, from, occupied));
+            }
+        }
+        ways
+    }
+
+    #[inline(always)]
+    fn attacks_of(&self, memory: &Memory, cell: Word) -> &[Attack] {
+        let kind = memory.kind_of(memory.occupant(cell));
+        self.attacks.get(kind as usize).map_or(&[], Vec::as_slice)
     }
 
     /// The cell of any one piece that keeps the piece on `from` from attacking `target`. If it
@@ -306,14 +325,9 @@ impl Geometry {
         from: Word,
         target: Word,
     ) -> BitSet<B> {
-        let kind = memory.kind_of(memory.occupant(from));
         let occupied = memory.sets.read::<B>(Layout::OCCUPIED);
         let mut pinned = BitSet::EMPTY;
-        for attack in self
-            .attacks
-            .get(kind as usize)
-            .map_or(&[][..], Vec::as_slice)
-        {
+        for attack in self.attacks_of(memory, from) {
             if memory.sets.contains::<B>(attack.owner_cells, from) {
                 pinned = pinned.union(attack.reversed.sole_blockers(target, from, occupied));
             }

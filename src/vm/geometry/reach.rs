@@ -120,29 +120,53 @@ impl Reach {
         occupied: BitSet<B>,
     ) -> BitSet<B> {
         let goal = BitSet::EMPTY.with(goal);
-        let in_the_way = occupied.difference(goal);
-        let blockers_on = |way: BitSet<B>| {
-            let blockers = way.intersection(in_the_way);
-            let leads_there = !way.intersection(goal).is_empty();
-            let matters = leads_there & blockers.without_lowest().is_empty();
-            let found = select_unpredictable(blockers.is_empty(), BitSet::FULL, blockers);
-            select_unpredictable(matters, found, BitSet::EMPTY)
-        };
 
         let (leaps, _) = self.leaps.as_chunks::<B>();
         let landings = leaps.get(row(cell)).map_or(BitSet::EMPTY, |&it| BitSet(it));
-        let mut found = blockers_on(landings.intersection(goal));
+        let mut found = sole_blocker(landings.intersection(goal), goal, occupied);
         for bundle in &self.bundles {
             let (rays, _) = bundle.as_chunks::<B>();
             let (rows, _) = rays.as_chunks::<RAYS_IN_A_BUNDLE>();
             if let Some(&[rising_a, rising_b, falling_a, falling_b]) = rows.get(row(cell)) {
-                found = found.union(blockers_on(BitSet(rising_a).up_to(goal)));
-                found = found.union(blockers_on(BitSet(rising_b).up_to(goal)));
-                found = found.union(blockers_on(BitSet(falling_a).down_to(goal)));
-                found = found.union(blockers_on(BitSet(falling_b).down_to(goal)));
+                found = found.union(sole_blocker(BitSet(rising_a).up_to(goal), goal, occupied));
+                found = found.union(sole_blocker(BitSet(rising_b).up_to(goal), goal, occupied));
+                found = found.union(sole_blocker(
+                    BitSet(falling_a).down_to(goal),
+                    goal,
+                    occupied,
+                ));
+                found = found.union(sole_blocker(
+                    BitSet(falling_b).down_to(goal),
+                    goal,
+                    occupied,
+                ));
             }
         }
         found
+    }
+
+    /// The cells of each ray from `cell` that is open as far as `goal`, with that.
+    pub fn open_ways<const B: usize>(
+        &self,
+        cell: Word,
+        goal: Word,
+        occupied: BitSet<B>,
+    ) -> BitSet<B> {
+        let if_open = |way: BitSet<B>| select_unpredictable(way.contains(goal), way, BitSet::EMPTY);
+        let (leaps, _) = self.leaps.as_chunks::<B>();
+        let landings = leaps.get(row(cell)).map_or(BitSet::EMPTY, |&it| BitSet(it));
+        let mut ways = landings.intersection(BitSet::EMPTY.with(goal));
+        for bundle in &self.bundles {
+            let (rays, _) = bundle.as_chunks::<B>();
+            let (rows, _) = rays.as_chunks::<RAYS_IN_A_BUNDLE>();
+            if let Some(&[rising_a, rising_b, falling_a, falling_b]) = rows.get(row(cell)) {
+                ways = ways.union(if_open(BitSet(rising_a).up_to(occupied)));
+                ways = ways.union(if_open(BitSet(rising_b).up_to(occupied)));
+                ways = ways.union(if_open(BitSet(falling_a).down_to(occupied)));
+                ways = ways.union(if_open(BitSet(falling_b).down_to(occupied)));
+            }
+        }
+        ways
     }
 
     /// The cells reached from any of a set.
@@ -256,4 +280,14 @@ fn winding_rays(board: &Board, pattern: &Pattern) -> Vec<Vec<Vec<Cell>>> {
         }
     }
     table
+}
+
+/// What `Reach::sole_blockers` gives, for one way. There is nothing unless that leads to `goal`.
+#[inline(always)]
+fn sole_blocker<const B: usize>(way: BitSet<B>, goal: BitSet<B>, occupied: BitSet<B>) -> BitSet<B> {
+    let blockers = way.intersection(occupied.difference(goal));
+    let leads_there = !way.intersection(goal).is_empty();
+    let matters = leads_there & blockers.without_lowest().is_empty();
+    let found = select_unpredictable(blockers.is_empty(), BitSet::FULL, blockers);
+    select_unpredictable(matters, found, BitSet::EMPTY)
 }

@@ -1,6 +1,7 @@
 //! The instructions that work backwards from a cell to the pieces that attack it.
 
 use super::dispatch::Cpu;
+use super::evasions::FoundAttack;
 use crate::model::{BitSet, Word};
 use crate::vm::bytecode::{SetAddress, WordAddress};
 
@@ -56,6 +57,10 @@ impl<const W: usize> Cpu<'_, W> {
         for cell in self.set(guarded).without(onto).members() {
             let target = if cell == from { onto } else { cell };
             attackers = attackers.union(self.attackers_of(target, among, occupied));
+            self.memory.playout.found_attack = Some(FoundAttack {
+                attacker: attackers.lowest(),
+                target: cell,
+            });
         }
         self.write_set(to, attackers);
     }

@@ -8,6 +8,7 @@ mod board;
 mod control;
 mod cycles;
 mod dispatch;
+mod evasions;
 mod foldable;
 mod handlers;
 mod lists;

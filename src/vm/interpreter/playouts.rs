@@ -7,6 +7,7 @@
 //! `Playout::then` the function that is to run when that entry point returns.
 
 use super::dispatch::{Code, Handler, Instruction, Pause};
+use super::evasions::{FoundAttack, keep_only_evasions};
 use crate::model::limits;
 use crate::vm::bytecode::{Label, OfferSite};
 use crate::vm::memory::{CandidateMove, FEW, Memory};
@@ -28,6 +29,8 @@ pub struct Playout {
     pub then: Option<Handler>,
     /// The moves so far, if they are wanted.
     pub tags: Option<Vec<MoveTag>>,
+    /// Why the candidate that is being checked would fail, if it does so for an attack.
+    pub(super) found_attack: Option<FoundAttack>,
     forecast: Forecast,
     /// How many candidates there were when they were last counted.
     last_count: u32,
@@ -170,6 +173,7 @@ fn try_candidate(
         return play(memory, code, window, site);
     };
     memory.playout.drawn = candidate;
+    memory.playout.found_attack = None;
     memory.playout.then = Some(after_check);
     code.jump(memory, check, window.len())
 }
@@ -193,7 +197,14 @@ fn after_checking_draw(memory: &mut Memory, code: &Code, window: &[Instruction])
 #[inline(never)]
 fn draw_again(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
     memory.offers.withdraw(memory.playout.drawn);
-    draw(memory, code, window, memory.playout.candidates_left - 1)
+    let mut candidates = memory.playout.candidates_left - 1;
+    if drawn_site(memory, code).pinned.is_some()
+        && let Some(attack) = memory.playout.found_attack
+    {
+        keep_only_evasions(memory, code, attack);
+        candidates = memory.offers.count();
+    }
+    draw(memory, code, window, candidates)
 }
 
 #[inline(always)]

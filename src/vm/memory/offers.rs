@@ -2,7 +2,7 @@
 
 use crate::model::{BitSet, Bits, NONE, RunningCounts, Word, limits};
 use crate::vm::bytecode::{MoveArguments, TableIndex};
-use std::hint::black_box;
+use std::hint::{black_box, select_unpredictable};
 
 /// Enough for most games never to grow the list.
 const FIRST_CAPACITY: usize = 256;
@@ -218,6 +218,16 @@ impl Offers {
             offer: index,
             member: Word::from(offer.base) + bit,
         })
+    }
+
+    /// Takes out all but some members from the offers of some sites. They must then be counted.
+    #[inline(always)]
+    pub fn narrow(&mut self, kept: &Bits, is_affected: impl Fn(TableIndex) -> bool) {
+        for offer in &mut self.offers[..self.length] {
+            let word = kept.0[Bits::word_index(offer.base.into())];
+            let word = select_unpredictable(is_affected(offer.site), word, u64::MAX);
+            offer.members = offer.members.intersection(BitSet([word]));
+        }
     }
 
     /// Takes out a candidate that has proved not to be legal.
