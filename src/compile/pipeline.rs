@@ -7,7 +7,7 @@ use super::ir::Slot;
 use super::lower::{EntryPoint, Env, FunctionId, Lowerer};
 use super::plan::Plan;
 use super::{Compiled, HostEntries, Mode, Purpose, Settings};
-use crate::model::{Problem, limits};
+use crate::model::{Problem, Seat, limits};
 use crate::types::{Hidden, Role, Rules};
 use crate::vm::{Label, Program, SetAddress, WordAddress};
 use std::collections::{HashMap, HashSet};
@@ -121,9 +121,14 @@ fn assemble(lowerer: Lowerer, roots: &[(EntryPoint, FunctionId)]) -> Result<Comp
     })
 }
 
-/// Tells each offer site where its moves are checked and played.
+/// Tells each seat where its moves are offered, and each offer site where they are checked and played.
 fn link_offers(program: &mut Program, roots: &[(EntryPoint, FunctionId)], cases: &CaseTable) {
     let functions: HashMap<EntryPoint, FunctionId> = roots.iter().copied().collect();
+    for (index, entry) in program.entries.offer_for.iter_mut().enumerate() {
+        let offer = functions.get(&EntryPoint::Offer);
+        let start = offer.and_then(|&offer| cases.start_for_seat(Seat::new(index), offer));
+        *entry = start.unwrap_or(program.entries.offer);
+    }
     for (index, site) in program.offers.iter_mut().enumerate() {
         let start = |entry| cases.start_for(index, *functions.get(&entry)?);
         let code = program.actions[site.action.index()];

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use super::Emitter;
 use crate::compile::ir::{MoveCase, Node, Offered};
 use crate::compile::lower::FunctionId;
+use crate::model::Seat;
 use crate::vm::{Label, OfferSite, TableIndex};
 
 /// Where each function's copies start, and the case in which each offer is made.
@@ -19,6 +20,14 @@ pub struct CaseTable {
 }
 
 impl CaseTable {
+    /// Where an entry point's code starts on a seat's turn, if it has a copy for that.
+    pub fn start_for_seat(&self, seat: Seat, entry: FunctionId) -> Option<Label> {
+        let case = MoveCase {
+            seat: Some(seat),
+            ..MoveCase::default()
+        };
+        self.starts.get(&(entry, case)).copied()
+    }
     /// Where an entry point's code starts for the moves of an offer, if it has a copy for them.
     pub fn start_for(&self, offer: usize, entry: FunctionId) -> Option<Label> {
         let mut cases = self.of_offers[offer].and_wider().into_iter();

@@ -3,7 +3,7 @@
 use super::{
     DirtyFlags, Extent, Label, Layout, Op, SetAddress, SetWidths, TableIndex, Width, WordAddress,
 };
-use crate::model::{ActionId, Bits, Components, KindId, Offset, Site, Type, Word};
+use crate::model::{ActionId, Bits, Components, KindId, Offset, Site, Type, Word, limits};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -169,6 +169,8 @@ pub struct EntryPoints {
     pub end_round: Label,
     /// Offers the candidate moves.
     pub offer: Label,
+    /// For each seat, a way into `offer` that need not ask whose turn it is.
+    pub offer_for: [Label; limits::SEATS],
     /// Finds the pinned pieces for the moves on offer, which pays only if all are to be checked.
     pub find_pins: Option<Label>,
     /// Lets the rules deal with a player who has no move.

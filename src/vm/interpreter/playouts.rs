@@ -82,7 +82,12 @@ impl QuickDice {
 pub fn begin_move(memory: &mut Memory, code: &Code) -> Label {
     memory.begin_offers(&code.program);
     memory.playout.then = Some(after_offers);
-    code.program.entries.offer
+    let turn = memory.words[memory.layout.turn];
+    let entries = &code.program.entries;
+    *entries
+        .offer_for
+        .get(turn as usize)
+        .unwrap_or(&entries.offer)
 }
 
 fn after_offers(memory: &mut Memory, code: &Code, window: &[Instruction]) -> Pause {
