@@ -94,7 +94,7 @@ fn every_way_out_of_check_is_drawn() {
         "minishogi",
     ];
     for variant in variants {
-        let game = Setup::new(format!("chess/{variant}"))
+        let game = Setup::new(&format!("chess/{variant}"))
             .seed(0)
             .start()
             .unwrap();
