@@ -149,7 +149,7 @@ impl NarrowShifts {
     }
 }
 
-/// Which of the cells whose numbers are near one cell's are in a set.
+/// Which of the cells whose numbers are near one cell's may be in a set.
 #[derive(Clone, Copy)]
 pub struct Surroundings {
     /// The next 64 numbers, from the lowest bit up.
@@ -162,7 +162,8 @@ impl Surroundings {
     #[inline(always)]
     pub fn of<const B: usize>(cell: Word, cells: BitSet<B>) -> Surroundings {
         let home = BitSet::<B>::word_index(cell);
-        let word = |index: usize| u128::from(if index < B { cells.0[index] } else { 0 });
+        // Past either end, the numbers go round. That takes no branch, and only adds false alarms.
+        let word = |index: usize| u128::from(cells.0[index % B]);
         let bit = cell % WORD_BITS;
         Surroundings {
             above: ((word(home + 1) << WORD_BITS | word(home)) >> 1 >> bit) as u64,

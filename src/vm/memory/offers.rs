@@ -202,10 +202,11 @@ impl Offers {
         self.length as u32 * u64::BITS
     }
 
+    /// Some offer must have been made, at some time.
     #[inline(always)]
     pub fn is_filled(&self, place: u32) -> bool {
-        let offer = self.offers.get((place / u64::BITS) as usize);
-        offer.is_some_and(|offer| offer.members.0[0] >> (place % u64::BITS) & 1 != 0)
+        let offer = &self.offers[(place / u64::BITS) as usize];
+        offer.members.0[0] >> (place % u64::BITS) & 1 != 0
     }
 
     /// The candidate in one of those places, if there is one.
