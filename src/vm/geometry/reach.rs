@@ -169,11 +169,16 @@ impl Reach {
         ways
     }
 
+    #[inline(always)]
+    pub fn goes_cell_by_cell(&self) -> bool {
+        self.shifts.is_empty()
+    }
+
     /// The cells reached from any of a set.
     #[inline(always)]
     pub fn of_cells<const B: usize>(&self, cells: BitSet<B>, occupied: BitSet<B>) -> BitSet<B> {
         let mut reached = BitSet::EMPTY;
-        if self.shifts.is_empty() {
+        if self.goes_cell_by_cell() {
             for cell in cells.members() {
                 reached = reached.union(self.of_cell(cell, occupied));
             }

@@ -37,7 +37,12 @@ impl<const W: usize> Cpu<'_, W> {
         mask: SetAddress,
     ) {
         if let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) {
-            let reached = reach.of_cells(self.set(from), self.occupied());
+            let from = self.set(from);
+            // Each cell is as much work as an instruction, and a bot's budget must know that.
+            if reach.goes_cell_by_cell() {
+                self.memory.executed += u64::from(from.count());
+            }
+            let reached = reach.of_cells(from, self.occupied());
             self.write_set(to, reached.intersection(self.set(mask)));
         }
     }
