@@ -15,12 +15,31 @@ use crate::game::Driver;
 use crate::model::Seat;
 use crate::vm::{Move, Rng, RunResult};
 
-/// A trial goes on until everyone has had about this many turns.
-const TURNS_EACH: usize = 2;
-/// If the budget will not run to this many deals, a tree makes better use of it.
-const FEWEST_DEALS: u64 = 12;
+/// Longer trials see more, but differ more by luck, and so need more deals. If the budget will not
+/// run even to the last of these, a tree makes better use of it.
+const LENGTHS: [TrialLength; 3] = [
+    TrialLength {
+        turns_each: 16,
+        fewest_deals: 48,
+    },
+    TrialLength {
+        turns_each: 4,
+        fewest_deals: 24,
+    },
+    TrialLength {
+        turns_each: 2,
+        fewest_deals: 12,
+    },
+];
 /// Trying a determinisation again changes only its luck and the lots that are drawn in it.
 const MOST_TRIALS_OF_A_DETERMINISATION: usize = 8;
+
+#[derive(Clone, Copy)]
+struct TrialLength {
+    /// A trial goes on until the round ends, or everyone has had about this many turns.
+    turns_each: usize,
+    fewest_deals: u64,
+}
 
 /// The leads that a move has led to, less those of the other moves on the same deals.
 #[derive(Default)]
@@ -35,6 +54,20 @@ pub(super) fn rank_moves(
     inquiry: Inquiry,
     rng: &mut Rng,
 ) -> RunResult<Option<Vec<MoveFingerprint>>> {
+    for length in LENGTHS {
+        if let Some(ranked) = rank_by_trials(determiniser, inquiry, length, rng)? {
+            return Ok(Some(ranked));
+        }
+    }
+    Ok(None)
+}
+
+fn rank_by_trials(
+    determiniser: &mut Determiniser,
+    inquiry: Inquiry,
+    length: TrialLength,
+    rng: &mut Rng,
+) -> RunResult<Option<Vec<MoveFingerprint>>> {
     let start = determiniser.driver.engine.executed();
     let budget = inquiry.effort.work();
     let mut advantages = BTreeMap::<MoveFingerprint, Advantage>::new();
@@ -42,12 +75,12 @@ pub(super) fn rank_moves(
         determiniser.enter(deal % determiniser.count(), rng)?;
         determiniser.reshuffle(rng)?;
         let allowed = if deal == 0 {
-            budget / FEWEST_DEALS
+            budget / length.fewest_deals
         } else {
             budget
         };
-        let Some(leads) = try_each_move(&mut determiniser.driver, inquiry, start + allowed, rng)
-        else {
+        let driver = &mut determiniser.driver;
+        let Some(leads) = try_each_move(driver, inquiry, length, start + allowed, rng) else {
             break;
         };
 
@@ -75,6 +108,7 @@ pub(super) fn rank_moves(
 fn try_each_move(
     driver: &mut Driver,
     inquiry: Inquiry,
+    length: TrialLength,
     work_limit: u64,
     rng: &mut Rng,
 ) -> Option<Vec<(MoveFingerprint, f64)>> {
@@ -90,7 +124,8 @@ fn try_each_move(
         }
         position.restore(&mut driver.engine);
         let fingerprint = inquiry.fingerprinter.of_move(driver, chosen);
-        if let Ok(lead) = lead_after(driver, chosen, inquiry.seat, &mut Rng::for_bots(seed)) {
+        let mut lots = Rng::for_bots(seed);
+        if let Ok(lead) = lead_after(driver, chosen, inquiry.seat, length, &mut lots) {
             leads.push((fingerprint, lead as f64));
         }
     }
@@ -98,11 +133,17 @@ fn try_each_move(
 }
 
 /// Makes a move, lets everyone play on greedily for a while, and gives a seat's lead.
-fn lead_after(driver: &mut Driver, chosen: &Move, seat: Seat, rng: &mut Rng) -> RunResult<i64> {
+fn lead_after(
+    driver: &mut Driver,
+    chosen: &Move,
+    seat: Seat,
+    length: TrialLength,
+    rng: &mut Rng,
+) -> RunResult<i64> {
     let round = driver.round();
     let mut greedy = Greedy::default();
     driver.engine.play(chosen)?;
-    for _ in 1..TURNS_EACH * driver.components().players.len() {
+    for _ in 1..length.turns_each * driver.components().players.len() {
         if driver.victors(round).is_some() {
             break;
         }
