@@ -293,6 +293,17 @@ impl Determiniser {
         Ok(driver)
     }
 
+    /// For each shuffle, the cards whose places the determinisation that was last entered has only
+    /// guessed at. There are none if anything has been worked out from those places.
+    pub fn guessed_cards(&self, index: usize) -> Vec<Vec<Word>> {
+        match &self.determinisations {
+            Determinisations::Inferred(hypotheses) if !depends_on_deal(&self.driver) => {
+                hypotheses[index].unseen_cards()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Makes a further determinisation out of the one that was last entered, at little cost.
     pub fn reshuffle(&mut self, rng: &mut Rng) -> RunResult {
         reseed(&mut self.driver, rng);
@@ -332,6 +343,10 @@ fn has_lasting_secrets(driver: &Driver) -> bool {
 fn would_any_deal_do(driver: &Driver, hypotheses: &[Hypothesis]) -> bool {
     hypotheses.len() >= HYPOTHESES_TO_TRUST_ANY_DEAL
         && hypotheses[1..].iter().all(Hypothesis::is_fresh_deal)
-        && !has_secret_variables(driver)
-        && driver.engine.status() == Status::Moving
+        && !depends_on_deal(driver)
+}
+
+/// Whether a variable or a waiting question may hold something that follows from unseen cards.
+fn depends_on_deal(driver: &Driver) -> bool {
+    has_secret_variables(driver) || driver.engine.status() != Status::Moving
 }

@@ -31,6 +31,7 @@ mod savepoint;
 mod search;
 #[cfg(test)]
 mod tests;
+mod whereabouts;
 
 pub use bot::{Bot, Strategy};
 use effort::Effort;

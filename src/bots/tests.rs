@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use super::determinisation::Determiniser;
 use super::fingerprints::Fingerprinter;
+use super::whereabouts::Whereabouts;
 use super::{Bot, BotKind, Effort, Inquiry, Strategy};
 use crate::compile::Purpose;
 use crate::game::{Driver, Game, Setup, Zone};
@@ -30,29 +31,8 @@ pub fn determinisations_of(game: &Game, seat: &str, count: usize) -> Vec<Driver>
 
 /// Infers at least one determinisation, with the budget for `count`.
 fn determinisations_up_to(game: &Game, seat: &str, count: usize) -> Vec<Driver> {
-    let driver = game.driver_for(Purpose::Searching).unwrap();
-    let tracer = game.driver_for(Purpose::Tracing).unwrap();
-    let fingerprinter = Fingerprinter::new(driver.components());
-    let mut determiniser = Determiniser::new(driver, tracer);
     let mut rng = Rng::for_bots(1);
-
-    let inquiry = Inquiry {
-        seat: game.seat(seat).unwrap(),
-        effort: usual_effort(),
-        fingerprinter: &fingerprinter,
-        is_stopped: &|| false,
-    };
-    determiniser
-        .prepare(&game.driver.record, inquiry, count, &mut rng)
-        .unwrap();
-    assert!(
-        determiniser.has_inferred(),
-        "{}, seed {}, after {} inputs",
-        game.build().recipe.setup.game,
-        game.seed(),
-        game.input_count()
-    );
-
+    let mut determiniser = infer(game, seat, count, &mut rng);
     let mut copies = Vec::new();
     for index in 0..determiniser.count() {
         let entered = determiniser.enter(index, &mut rng).unwrap();
@@ -61,6 +41,31 @@ fn determinisations_up_to(game: &Game, seat: &str, count: usize) -> Vec<Driver> 
         copies.push(copy);
     }
     copies
+}
+
+fn infer(game: &Game, seat: &str, count: usize, rng: &mut Rng) -> Determiniser {
+    let driver = game.driver_for(Purpose::Searching).unwrap();
+    let tracer = game.driver_for(Purpose::Tracing).unwrap();
+    let fingerprinter = Fingerprinter::new(driver.components());
+    let mut determiniser = Determiniser::new(driver, tracer);
+
+    let inquiry = Inquiry {
+        seat: game.seat(seat).unwrap(),
+        effort: usual_effort(),
+        fingerprinter: &fingerprinter,
+        is_stopped: &|| false,
+    };
+    determiniser
+        .prepare(&game.driver.record, inquiry, count, rng)
+        .unwrap();
+    assert!(
+        determiniser.has_inferred(),
+        "{}, seed {}, after {} inputs",
+        game.build().recipe.setup.game,
+        game.seed(),
+        game.input_count()
+    );
+    determiniser
 }
 
 /// The names of the cards in a zone, top first.
@@ -171,6 +176,35 @@ fn a_forced_draw_tells_what_a_hand_lacks() {
         let could_play = before_the_draw.iter().any(|card| card.contains(['7', 'h']));
         assert!(!could_play, "{hand:?}");
     }
+}
+
+#[test]
+fn mixed_deals_differ_and_keep_what_a_hand_lacks() {
+    let rule = "rule sitting \"Sit out if you cannot play.\" {
+      action sit_out {}
+      forbid sit_out if me can play
+    }";
+    let setup = Setup::new("bartok").set("dealer", "p4").stack(DEAL);
+    let mut game = setup.start().unwrap();
+    game.declare(rule).unwrap();
+    game.play("7h; sit_out").unwrap();
+
+    let mut rng = Rng::for_bots(1);
+    let mut determiniser = infer(&game, "p1", 12, &mut rng);
+    let whereabouts = Whereabouts::survey(&mut determiniser, &mut rng).unwrap();
+    let mut hands = HashSet::new();
+    for _ in 0..20 {
+        whereabouts
+            .enter_mixed(&mut determiniser, 0, &mut rng)
+            .unwrap();
+        let hand = cards_in(&determiniser.driver, "p2.hand");
+        assert!(
+            !hand.iter().any(|card| card.contains(['7', 'h'])),
+            "{hand:?}"
+        );
+        hands.insert(hand);
+    }
+    assert_eq!(hands.len(), 20);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use crate::bots::evaluation::list_candidates;
 use crate::bots::fingerprints::MoveFingerprint;
 use crate::bots::greedy::{Greedy, lead_over_rivals};
 use crate::bots::savepoint::Savepoint;
+use crate::bots::whereabouts::Whereabouts;
 use crate::game::Driver;
 use crate::model::Seat;
 use crate::vm::{Move, Rng, RunResult};
@@ -31,7 +32,7 @@ const LENGTHS: [TrialLength; 3] = [
         fewest_deals: 12,
     },
 ];
-/// Trying a determinisation again changes only its luck and the lots that are drawn in it.
+/// Each trial of a determinisation has its unseen cards mixed afresh.
 const MOST_TRIALS_OF_A_DETERMINISATION: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -54,8 +55,9 @@ pub(super) fn rank_moves(
     inquiry: Inquiry,
     rng: &mut Rng,
 ) -> RunResult<Option<Vec<MoveFingerprint>>> {
+    let whereabouts = Whereabouts::survey(determiniser, rng)?;
     for length in LENGTHS {
-        if let Some(ranked) = rank_by_trials(determiniser, inquiry, length, rng)? {
+        if let Some(ranked) = rank_by_trials(determiniser, &whereabouts, inquiry, length, rng)? {
             return Ok(Some(ranked));
         }
     }
@@ -64,6 +66,7 @@ pub(super) fn rank_moves(
 
 fn rank_by_trials(
     determiniser: &mut Determiniser,
+    whereabouts: &Whereabouts,
     inquiry: Inquiry,
     length: TrialLength,
     rng: &mut Rng,
@@ -72,7 +75,7 @@ fn rank_by_trials(
     let budget = inquiry.effort.work();
     let mut advantages = BTreeMap::<MoveFingerprint, Advantage>::new();
     for deal in 0..determiniser.count() * MOST_TRIALS_OF_A_DETERMINISATION {
-        determiniser.enter(deal % determiniser.count(), rng)?;
+        whereabouts.enter_mixed(determiniser, deal % determiniser.count(), rng)?;
         determiniser.reshuffle(rng)?;
         let allowed = if deal == 0 {
             budget / length.fewest_deals
