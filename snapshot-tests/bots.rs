@@ -164,8 +164,8 @@ fn it_finds_a_mate_in_three() {
 
 #[test]
 fn it_sees_an_exchange_through_to_its_end() {
-    // The Pawn on d5 is guarded, and the one on h5 is not.
-    let fen = "1k6/ppp5/4p3/3p3p/8/8/PP6/1K1Q4 w - - 0 1";
+    // The Rook is worth more than the Knight, but is guarded.
+    let fen = "kb6/pp6/8/1p5n/r7/8/PP6/1K1Q4 w - - 0 1";
     for seed in 0..4 {
         let arguments = format!("chess --fen \"{fen}\" --playouts 41 --seed {seed}");
         assert_eq!(hint(&TestDir::new(), &arguments), "d1h5");
