@@ -90,17 +90,17 @@ rule cornered \"An ending.\" {{ after start_round {{ {set_up} }} }}
 }
 
 /// The two stacks differ only in what the seat to move cannot see, so its hint must not differ.
-fn assert_same_hints(game: &str, moves: &str, stacks: [&str; 2]) {
-    let dir = TestDir::new();
+fn assert_same_hints(dir: &TestDir, game: &str, moves: &str, stacks: [&str; 2]) {
     let mut seen = HashSet::new();
-    for seed in 1..=4 {
+    // Level 1 infers nothing, and only a high level can afford trials.
+    for (seed, level) in [(1, 1), (2, 1), (3, 1), (4, 1), (1, 2), (2, 2), (3, 4)] {
         let hint_with = |stack: &str| {
             let options = format!("--stack \"{stack}\" --moves \"{moves}\" --seed {seed}");
-            hint(&dir, &format!("{game} {options} --level 1"))
+            hint(dir, &format!("{game} {options} --level {level}"))
         };
         let first = hint_with(stacks[0]);
         let second = hint_with(stacks[1]);
-        assert_eq!(first, second, "{game}, seed {seed}");
+        assert_eq!(first, second, "{game}, seed {seed}, level {level}");
         seen.insert(first);
     }
     assert!(
@@ -111,7 +111,9 @@ fn assert_same_hints(game: &str, moves: &str, stacks: [&str; 2]) {
 
 #[test]
 fn games_that_look_the_same_get_the_same_move() {
+    let dir = TestDir::new();
     assert_same_hints(
+        &dir,
         "bartok --with eights-wild --with two-draws-two --set dealer=p4",
         "9c; draw; draw; draw",
         [
@@ -120,14 +122,35 @@ fn games_that_look_the_same_get_the_same_move() {
         ],
     );
     assert_same_hints(
+        &dir,
         "bastardo/president",
         "pass; f2f3; f7f6; c7c6",
         ["King Queen Page Knight", "King 1 2 King"],
     );
     assert_same_hints(
+        &dir,
         "bastardo/objective",
         "pass; f2f3; f7f6; c7c6",
         ["5 1 10 4", "5 King Queen Knight"],
+    );
+}
+
+#[test]
+fn a_lead_in_hearts_does_not_depend_on_the_other_hands() {
+    let rules = "game \"Free Lead\"\nuse cards/hearts\nrepeal passing\nrepeal opening\n";
+    let mut deck = Vec::new();
+    for suit in "cdhs".chars() {
+        deck.extend("23456789TJQKA".chars().map(|rank| format!("{rank}{suit}")));
+    }
+    let mut others_exchanged = deck.clone();
+    for one_each in others_exchanged.chunks_mut(4) {
+        one_each[1..].rotate_left(1);
+    }
+    assert_same_hints(
+        &TestDir::with_file("lead.rules", rules),
+        "lead.rules",
+        "",
+        [&deck.join(" "), &others_exchanged.join(" ")],
     );
 }
 
