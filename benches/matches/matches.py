@@ -26,7 +26,7 @@ from players import (
 USUAL_LEVEL = 4
 # A game that goes on for longer is a draw.
 MOST_MOVES = 400
-# At a fixed depth, Fairy-Stockfish always plays alike. So each pair of games starts from one of these.
+# At a fixed depth Fairy-Stockfish always plays alike, so each pair of games has its own opening.
 CHESS_OPENINGS = [
     f"{white} {black}"
     for black in ["e7e5", "d7d5", "c7c5", "g8f6", "e7e6"]
@@ -86,7 +86,7 @@ def play(match: Match, number: int) -> Result:
         closing(Houserules(match.game, number, match.level)) as ours,
         closing(match.rival(number + 1000)) as rival,
     ):
-        first_seat = ours.state["turn"]
+        first_seat: str = ours.state["turn"]
 
         def is_ours(seat: str) -> bool:
             return (seat == first_seat) == (number % 2 == 0)

@@ -14,7 +14,7 @@ RELEASE_BUILD = Path(__file__).parents[2] / "target" / "release" / "houserules"
 HOUSERULES = os.environ.get("HOUSERULES", str(RELEASE_BUILD))
 FAIRY_STOCKFISH = "/usr/games/fairy-stockfish"
 SIMULATIONS = 5000
-# OpenSpiel's own example plays with this weight of exploration, and one rollout for each simulation.
+# OpenSpiel's own example has this weight of exploration, and one rollout for each simulation.
 EXPLORATION = 2.0
 HEX_SIZE = 11
 
