@@ -57,6 +57,29 @@ action sing(words in [\"a; b\", \"p2: c\"]) {}";
 }
 
 #[test]
+fn a_costly_condition_holds_for_every_card_of_a_large_deck() {
+    let rules = r#"
+game "Gifts"
+players a, b, c
+enum pip { one "1", two "2", six "6" }
+cards pack = 50 of every(pip)
+zone hand(player) of card
+zone deck of card = pack
+var debts = [1, 2]
+rule dealing "The first player has a six." {
+  after start_round { put(first(deck & six), a.hand) }
+}
+action give(card in me.hand, to in others(me) if card in b.hand or any(n > 1 for n in debts)) {
+  put(card, to.hand)
+  debts += 1
+}
+"#;
+    assert_eq!(start(rules).moves(), ["give 6 b", "give 6 c"]);
+    let counted = run_rules(rules, "perft mine.rules 1", "");
+    assert!(counted.text.ends_with("2\n"), "{counted}");
+}
+
+#[test]
 fn equal_options_are_one_move() {
     let rules = "\
 players 2

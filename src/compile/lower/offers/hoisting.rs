@@ -2,7 +2,7 @@
 
 use crate::compile::ir::{Node, NodeKind, Var, var};
 use crate::compile::optimise::Builder;
-use crate::model::Type;
+use crate::model::{Sort, Type};
 use crate::vm::Bank;
 
 /// The search for common values goes no further down once it has found this many, because each
@@ -66,9 +66,9 @@ pub fn hoist_common_values(builder: &Builder, code: Node) -> Node {
         if !is_repeated || value.kind == NodeKind::Numbers {
             continue;
         }
-        // The type serves only to choose the variable's bank.
+        // The value's sort is not known. Numbers have no bound, so no width is taken from them.
         let ty = if value.bank == Bank::Set {
-            Type::CELLS
+            Type::Set(Sort::Number)
         } else {
             Type::NUMBER
         };
