@@ -94,7 +94,12 @@ impl Playthrough {
     fn rebuild_drivers(&mut self) {
         self.drivers.clear();
         for mode in compared_modes(&self.game) {
-            self.drivers.push(self.game.driver_for(mode).unwrap());
+            let mut driver = self.game.driver_for(mode).unwrap();
+            // A slower program may pass the limit on work where the game does not.
+            let listed = list_moves(&mut driver);
+            if !listed.is_err_and(|fault| is_about_work(fault.kind)) {
+                self.drivers.push(driver);
+            }
         }
     }
 
