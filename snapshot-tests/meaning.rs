@@ -80,6 +80,28 @@ action give(card in me.hand, to in others(me) if card in b.hand or any(n > 1 for
 }
 
 #[test]
+fn a_line_is_seen_by_players_who_face_different_ways() {
+    let rules = r#"
+use std/lines
+players white, black flipped
+board {
+  . . . . . S
+  . . . . S .
+  . . . S . .
+  . . S . . .
+  . S . . . .
+  S . . . . .
+}
+piece Stone "S" neutral
+var sightings = 0
+action look { if has_line(occupied, 6) { sightings += 1 } }
+"#;
+    let mut game = start(rules);
+    game.play("look; look; look").unwrap();
+    assert_eq!(variable(&mut game, "sightings"), json!(3));
+}
+
+#[test]
 fn equal_options_are_one_move() {
     let rules = "\
 players 2
