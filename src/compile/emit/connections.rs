@@ -3,7 +3,7 @@
 
 use super::branches::Branch;
 use super::{Emitter, intern};
-use crate::compile::ir::{Node, NodeKind, Var, empty_set, full_set};
+use crate::compile::ir::{Node, NodeKind, Var, full_set};
 use crate::compile::optimise::Builder;
 use crate::model::Offset;
 use crate::vm::{Op, Pattern, SetAddress, TableIndex};
@@ -109,11 +109,10 @@ impl Emitter<'_, '_> {
         } else {
             branch.label
         };
-        let cleared = self.registers.reserve_for_cells();
         // Leaps lead another way for another seat, so what one has cleared is no use to the next.
-        if !runs.seat.is_constant() {
-            self.emit_into(&empty_set(), cleared.0);
-        }
+        // The slot before the seats' is for nobody.
+        let seat_count = self.program.components.players.len();
+        let cleared = self.registers.reserve_for_cells(1 + seat_count).at(1);
         let op = Op::IfNoRun {
             cells: self.emit_set(runs.cells),
             cleared,

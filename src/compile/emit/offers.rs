@@ -132,6 +132,6 @@ impl Emitter<'_, '_> {
     /// Where the machine finds the cells from which an action's moves must be checked.
     pub fn pinned_cells_of(&mut self, action: ActionId) -> SetAddress {
         let entry = self.pinned_cells.entry(action);
-        *entry.or_insert_with(|| self.registers.reserve_for_cells())
+        *entry.or_insert_with(|| self.registers.reserve_for_cells(1))
     }
 }

@@ -197,12 +197,15 @@ impl<'l, 'a> Registers<'l, 'a> {
         self.reserve(slice::from_ref(node))
     }
 
-    /// A place for a set of cells that nothing else in the program will use. It starts empty.
-    pub fn reserve_for_cells(&mut self) -> SetAddress {
-        let address = SetAddress(self.reserve_for(&empty_set()));
-        self.set_widths
-            .insert(address, self.width_bounds.of_sort(Sort::Cell));
-        address
+    /// Places for so many sets of cells, which nothing else in the program will use. They start
+    /// empty. Gives the first.
+    pub fn reserve_for_cells(&mut self, count: usize) -> SetAddress {
+        let first = SetAddress(self.reserve(&vec![empty_set(); count]));
+        let width = self.width_bounds.of_sort(Sort::Cell);
+        for index in 0..count as Word {
+            self.set_widths.insert(first.at(index), width);
+        }
+        first
     }
 
     /// The address of a constant.

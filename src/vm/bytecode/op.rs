@@ -137,8 +137,8 @@ instructions! {
     IfEntryLacks { array: SetAddress, index: WordAddress, member: WordAddress, label: Label }
     /// Jumps if an array's set has no member.
     IfEntryEmpty { array: SetAddress, index: WordAddress, label: Label }
-    /// Jumps if `RunEnds` would find nothing. `cleared` is the last set for which it did, so that only
-    /// what has been added to that need be looked at.
+    /// Jumps if `RunEnds` would find nothing. `cleared` holds, for each seat, the last set for which it
+    /// did, so that only what has been added to that need be looked at.
     IfNoRun { cells: SetAddress, cleared: SetAddress, pattern: TableIndex, seat: WordAddress, length: TableIndex, label: Label }
     /// Jumps if the set has exactly one member.
     IfOne { set: SetAddress, label: Label }

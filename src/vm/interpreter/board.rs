@@ -85,7 +85,8 @@ impl<const W: usize> Cpu<'_, W> {
         length: TableIndex,
         label: Label,
     ) -> Next {
-        let Some(reach) = self.code.geometry.reach(pattern, self.word(seat)) else {
+        let seat = self.word(seat);
+        let Some(reach) = self.code.geometry.reach(pattern, seat) else {
             return Next::Jump(label);
         };
         let cells = self.set(cells);
@@ -100,6 +101,7 @@ impl<const W: usize> Cpu<'_, W> {
             };
             return Next::jump_if(!has_run, label);
         }
+        let cleared = cleared.at(seat);
         // Any run has a cell that was not there when the last search found none.
         match cells.difference(self.set(cleared)).only_member() {
             Some(added) if !reach.may_be_in_run(added, cells, length.index()) => {}

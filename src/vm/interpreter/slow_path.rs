@@ -69,7 +69,9 @@ pub fn slow_path<const W: usize>(
             length,
             label,
         } => {
-            let reach = code.geometry.reach(pattern, cpu.word(seat));
+            let seat = cpu.word(seat);
+            let reach = code.geometry.reach(pattern, seat);
+            let cleared = cleared.at(seat);
             let has_run =
                 reach.is_some_and(|reach| cpu.search_for_run(cells, cleared, reach, length));
             Next::jump_if(!has_run, label)
