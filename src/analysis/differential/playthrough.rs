@@ -3,10 +3,11 @@
 //! Each line that is played is printed, so that a failure can be played again by hand.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 
 use super::{compared_modes, grammar};
 use crate::analysis::perft;
-use crate::compile::{Purpose, StateArray};
+use crate::compile::{Mode, Purpose, StateArray};
 use crate::game::{Deed, Driver, Game, LogMark, View, Viewer, spell};
 use crate::model::{Cancel, Type, Word};
 use crate::vm::{Engine, FaultKind, Move, Rng, RunResult, SetAddress, WordAddress};
@@ -22,7 +23,7 @@ const PERFT_DEPTH: usize = 2;
 /// A game, and a machine of each other kind that keeps step with it.
 pub struct Playthrough {
     game: Game,
-    drivers: Vec<Driver>,
+    drivers: Vec<(Mode, Driver)>,
     rng: Rng,
 }
 
@@ -94,12 +95,8 @@ impl Playthrough {
     fn rebuild_drivers(&mut self) {
         self.drivers.clear();
         for mode in compared_modes(&self.game) {
-            let mut driver = self.game.driver_for(mode).unwrap();
-            // A slower program may pass the limit on work where the game does not.
-            let listed = list_moves(&mut driver);
-            if !listed.is_err_and(|fault| is_about_work(fault.kind)) {
-                self.drivers.push(driver);
-            }
+            let driver = self.game.driver_for(mode.clone()).unwrap();
+            self.drivers.push((mode, driver));
         }
     }
 
@@ -116,8 +113,12 @@ impl Playthrough {
         legal.dedup();
         assert_eq!(legal.len(), self.game.legal.len(), "a move is listed twice");
 
-        for (index, driver) in self.drivers.iter_mut().enumerate() {
-            let mut moves = list_moves(driver).unwrap();
+        for (index, (mode, mut driver)) in take(&mut self.drivers).into_iter().enumerate() {
+            let listed = list_moves(&mut driver);
+            if is_too_slow(&mode, &listed) {
+                continue;
+            }
+            let mut moves = listed.unwrap();
             moves.sort_unstable();
             assert_eq!(moves, legal, "the moves of machine {index}");
 
@@ -134,6 +135,7 @@ impl Playthrough {
             for (found, expected) in state.iter().zip(&expected_state) {
                 assert_eq!(found, expected, "the table of machine {index}");
             }
+            self.drivers.push((mode, driver));
         }
     }
 
@@ -147,7 +149,8 @@ impl Playthrough {
             return;
         };
         let can_list_attempts = |driver: &&mut Driver| driver.compiled.host.attempts.is_some();
-        let Some(driver) = self.drivers.iter_mut().find(can_list_attempts) else {
+        let mut drivers = self.drivers.iter_mut().map(|(_, driver)| driver);
+        let Some(driver) = drivers.find(can_list_attempts) else {
             return;
         };
         // Working out a forbidden move may meet a fault that no legal one does.
@@ -191,15 +194,10 @@ impl Playthrough {
         let seat = self.game.decider().unwrap();
         let is_played = self.try_play(&spell(&self.game.driver, &chosen));
 
-        let mut in_step = Vec::new();
-        for (index, mut driver) in self.drivers.drain(..).enumerate() {
+        for (index, (mode, mut driver)) in take(&mut self.drivers).into_iter().enumerate() {
             let act = driver.act(seat, Deed::Legal, chosen);
             let result = driver.perform(act).and_then(|()| list_moves(&mut driver));
-
-            // The limit on work counts instructions, so a slower program may pass it where the
-            // game does not.
-            let passed_limit = matches!(&result, Err(fault) if is_about_work(fault.kind));
-            if is_played && passed_limit {
+            if is_played && is_too_slow(&mode, &result) {
                 continue;
             }
 
@@ -207,9 +205,8 @@ impl Playthrough {
             if !is_played {
                 driver.replay(&self.game.driver.record).unwrap();
             }
-            in_step.push(driver);
+            self.drivers.push((mode, driver));
         }
-        self.drivers = in_step;
     }
 
     fn make_an_aside(&mut self) {
@@ -349,6 +346,13 @@ fn describe_array(engine: &Engine, array: &StateArray) -> String {
 fn describe_set(engine: &Engine, address: SetAddress) -> String {
     let members: Vec<_> = engine.set(address).members().collect();
     format!("{members:?}")
+}
+
+/// Whether the unoptimised program has passed a limit on work, as it may where the game does not.
+/// No other program is excused, since players rely on them all.
+fn is_too_slow<T>(mode: &Mode, result: &RunResult<T>) -> bool {
+    let has_passed_limit = matches!(result, Err(fault) if is_about_work(fault.kind));
+    has_passed_limit && mode.unoptimised
 }
 
 /// Whether a fault comes from a limit that counts instructions.
