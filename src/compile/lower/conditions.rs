@@ -37,6 +37,18 @@ impl Conditions {
         }
     }
 
+    /// Lets the risky conditions that mention none of some variables be asked early too. A fault is
+    /// passed over there, and met when the condition is asked in its own place.
+    pub fn ask_early_unless_on(&mut self, builder: &Builder, names: &[Var]) {
+        for test in &self.risky {
+            if let NodeKind::At(site) = test.kind
+                && !names.iter().any(|&name| test.mentions(name))
+            {
+                self.safe.push((site, builder.catching(test, &truth(true))));
+            }
+        }
+    }
+
     /// Whether none of the conditions can fault or has any other effect.
     pub fn are_safe(&self) -> bool {
         self.risky.is_empty() && self.safe.iter().all(|(_, test)| test.effects.is_pure())

@@ -72,6 +72,7 @@ impl Lowerer<'_> {
             let is_allowed = self.call(FunctionKey::Allowed(id), given);
             conditions.require(&self.builder, procedure.site, &is_allowed, true);
         }
+        self.guard_picks(picks, &mut conditions);
         conditions
     }
 
@@ -99,9 +100,10 @@ impl Lowerer<'_> {
         let mut unplaced: Vec<_> = conditions.safe.into_iter().map(|(_, test)| test).collect();
 
         // Even an unoptimised program must ask a ban before a later pick that can fault.
-        let hoists_tests = builder.optimised || picks.iter().any(Pick::may_fault);
+        let must_hoist = picks.iter().any(Pick::may_fault);
         let can_hoist = |test: &Node| {
-            hoists_tests && test.effects.is_pure() && test.effects.lookahead_writes == 0
+            must_hoist
+                || builder.optimised && test.effects.is_pure() && !test.effects.has_lookahead()
         };
 
         // The search is built from the innermost loop outwards.

@@ -141,7 +141,17 @@ impl Lowerer<'_> {
             keeps_bans_apart: picks.iter().any(Pick::may_fault),
         };
         self.require_allowed(&question, &mut conditions);
+        self.guard_picks(picks, &mut conditions);
         conditions
+    }
+
+    /// Lets every ban keep a later pick from a fault. Whether a ban seems risky depends on how much
+    /// the optimiser has proved, so it must make no difference.
+    fn guard_picks(&self, picks: &[Pick], conditions: &mut Conditions) {
+        if let Some(last_risky) = picks.iter().rposition(Pick::may_fault) {
+            let later: Vec<_> = picks[last_risky..].iter().map(|pick| pick.name).collect();
+            conditions.ask_early_unless_on(&self.builder, &later);
+        }
     }
 
     /// Requires that an action is not suspended, and that none of its bans forbids a move.
