@@ -110,8 +110,9 @@ impl Lowerer<'_> {
         env: &Env,
     ) -> ParameterScope {
         let mut scope = ParameterScope::new(env.clone());
-        // A condition reads no secret through a parameter that it does not use.
-        scope.is_lazy = self.guards_board();
+        // A condition reads no secret through a parameter that it does not use, nor waits for the
+        // picks that such a one is derived from.
+        scope.is_lazy = true;
         let mut arguments = arguments.iter();
         for parameter in parameters {
             if let ParameterSource::Derived(term) = &parameter.source {
