@@ -167,6 +167,39 @@ rule none_left \"None.\" { forbid take if n == 0 }";
 }
 
 #[test]
+fn any_ban_on_earlier_parameters_guards_a_range_from_a_fault() {
+    let bans = [
+        "n == 0",
+        "12 / one == 12 + n",
+        "n == 0 and has_line(empty, 3)",
+        "n == 0 and ways / one > 0",
+    ];
+    for ban in bans {
+        let rules = format!(
+            "\
+use std/lines
+players 2
+board {{
+  . . .
+}}
+var n = 0
+var one = 1
+action share(ways in 1..2, each in 1..4 / n, is_big = each > 2) {{ if is_big {{ win me }} }}
+action wait {{ n = if me can share {{ 2 }} else {{ 1 }}; one = 1 }}
+rule none_left \"None.\" {{ forbid share if {ban} }}"
+        );
+        let mut game = start(&rules);
+        assert_eq!(game.moves(), ["wait"], "{ban}");
+        game.play("wait").unwrap();
+        assert_eq!(variable(&mut game, "n"), json!(1), "{ban}");
+
+        let checked = run_rules(&rules, "check mine.rules", "");
+        assert!(checked.text.contains("sampled games"), "{ban}: {checked}");
+        assert!(!checked.text.contains("divided"), "{ban}: {checked}");
+    }
+}
+
+#[test]
 fn a_replaced_rule_starts_afresh() {
     let rules = "\
 players 2

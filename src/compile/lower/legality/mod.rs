@@ -145,6 +145,21 @@ impl Lowerer<'_> {
         conditions
     }
 
+    /// The conditions under which each pick's options can be worked out. Where bans are not asked,
+    /// these keep the picks from the faults that the bans would have.
+    pub fn fault_free_conditions(&self, id: ProcedureId, picks: &[Pick]) -> Conditions {
+        let builder = &self.builder;
+        let site = self.rules.procedures[id.index()].site;
+        let mut conditions = Conditions::default();
+        for pick in picks.iter().filter(|pick| pick.may_fault()) {
+            let with_range = builder.let_in(&pick.range, pick.range_type, |_| truth(true));
+            let worked_out = builder.if_else(&pick.guard, &with_range, &truth(true));
+            let is_fault_free = builder.catching(&worked_out, &truth(false));
+            conditions.safe.push((site, is_fault_free));
+        }
+        conditions
+    }
+
     /// Lets every ban keep a later pick from a fault. Whether a ban seems risky depends on how much
     /// the optimiser has proved, so it must make no difference.
     fn guard_picks(&self, picks: &[Pick], conditions: &mut Conditions) {

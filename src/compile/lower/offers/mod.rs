@@ -36,7 +36,7 @@ pub enum WantedMoves {
     Legal,
     /// The legal moves that the rules advise a bot to make.
     Advised,
-    /// Every move whose arguments are in range, legal or not.
+    /// Every move whose arguments are in range, legal or not. A range that faults has none.
     Attempts,
 }
 
@@ -79,7 +79,7 @@ impl Lowerer<'_> {
         let mut picks = self.picks(id, me);
         let arguments = picked_values(&picks);
         let conditions = if wanted == WantedMoves::Attempts {
-            Conditions::default()
+            self.fault_free_conditions(id, &picks)
         } else {
             self.ban_conditions(id, &picks, me)
         };
