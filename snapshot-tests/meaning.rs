@@ -200,6 +200,32 @@ rule none_left \"None.\" {{ forbid share if {ban} }}"
 }
 
 #[test]
+fn check_meets_no_fault_that_play_is_kept_from() {
+    let kept_by_a_hook = "\
+players 2
+action share(ways in 0..3) {}
+rule large \"Large shares win.\" { after share if 12 / ways > 6 { win me } }
+rule no_ways \"No ways, no shares.\" { instead of share if ways == 0 {} }";
+    let kept_by_a_ban = "\
+use std/moving
+players white, black flipped
+board {
+  . . .
+  . . .
+  M . .
+}
+var n = 0
+piece Man \"M\" { moves step(around) if 2 / n == 2 }
+action wake { n = 1 }
+rule asleep \"Nothing moves at first.\" { forbid move if n == 0 }";
+    for rules in [kept_by_a_hook, kept_by_a_ban] {
+        let checked = run_rules(rules, "check mine.rules", "");
+        assert!(checked.text.contains("sampled games"), "{checked}");
+        assert!(!checked.text.contains("divided"), "{checked}");
+    }
+}
+
+#[test]
 fn a_replaced_rule_starts_afresh() {
     let rules = "\
 players 2

@@ -107,6 +107,8 @@ impl Lowerer<'_> {
 
         let targets = self.movement_line(movement, &piece, &var(from), &me);
         let leads_somewhere = self.builder.any(&targets);
+        // A ban may keep play from asking this.
+        let leads_somewhere = self.builder.catching(&leads_somewhere, &truth(false));
         let noted = self.with_coverage(movement.site, leads_somewhere);
         // The condition is asked only for its notes.
         let ask = self.builder.when(&noted, &nothing());
@@ -156,6 +158,8 @@ impl Lowerer<'_> {
             self.overruling_pairs += 1;
             let older_env = env.in_rule(older.site.rule);
             let applies = self.applies(older.site, &older.guard, &older_env);
+            // Play never asks this, so the newer hook may be what keeps it from a fault.
+            let applies = self.builder.catching(&applies, &truth(false));
             let overruled = Note::Overruled {
                 older: older.site,
                 newer: newer.site,
