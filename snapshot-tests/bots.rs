@@ -101,11 +101,13 @@ fn assert_same_hints(dir: &TestDir, game: &str, moves: &str, stacks: [&str; 2]) 
         let first = hint_with(stacks[0]);
         let second = hint_with(stacks[1]);
         assert_eq!(first, second, "{game}, seed {seed}, level {level}");
-        seen.insert(first);
+        if level == 1 {
+            seen.insert(first);
+        }
     }
     assert!(
         seen.len() > 1,
-        "{game} always gets {seen:?}, which shows nothing"
+        "{game} always gets {seen:?} at level 1, which shows nothing"
     );
 }
 
