@@ -5,7 +5,9 @@
 mod draws;
 mod generated;
 mod grammar;
+mod playouts;
 mod playthrough;
+mod readings;
 mod widths;
 
 use include_dir::{Dir, include_dir};

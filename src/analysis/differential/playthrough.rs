@@ -5,12 +5,15 @@
 use std::collections::BTreeSet;
 use std::mem::take;
 
+use super::playouts::{compare_draws, compare_playout};
+use super::readings::{describe_state, list_moves};
 use super::{compared_modes, grammar};
 use crate::analysis::perft;
-use crate::compile::{Mode, Purpose, StateArray};
+use crate::bots::{Bot, Strategy};
+use crate::compile::{Mode, Purpose};
 use crate::game::{Deed, Driver, Game, LogMark, View, Viewer, spell};
-use crate::model::{Cancel, Type, Word};
-use crate::vm::{Engine, FaultKind, Move, Rng, RunResult, SetAddress, WordAddress};
+use crate::model::Cancel;
+use crate::vm::{FaultKind, Move, Rng, RunResult};
 
 /// The most moves that are made to check one perft count, since a turn may go on for ever.
 const WALKED_MOVES: usize = 1000;
@@ -53,11 +56,13 @@ impl Playthrough {
                 1 => self.make_an_aside(),
                 2 => self.undo_a_move(),
                 3 => self.compare_perft(),
+                4 => self.ask_a_bot(),
                 _ => self.make_a_move(),
             }
         }
         self.compare_machines();
         self.compare_verdicts();
+        self.compare_playouts();
     }
 
     /// Checks that a save loads to the same game, which saves to the same text, plays on alike, and
@@ -95,8 +100,14 @@ impl Playthrough {
     fn rebuild_drivers(&mut self) {
         self.drivers.clear();
         for mode in compared_modes(&self.game) {
-            let driver = self.game.driver_for(mode.clone()).unwrap();
-            self.drivers.push((mode, driver));
+            match self.game.driver_for(mode.clone()) {
+                Ok(driver) => self.drivers.push((mode, driver)),
+                // The moves so far are played again, and by now a fault is only a message.
+                Err(error) => assert!(
+                    is_slower(&mode) && error.to_string().contains("instructions"),
+                    "{error}"
+                ),
+            }
         }
     }
 
@@ -139,6 +150,28 @@ impl Playthrough {
         }
     }
 
+    /// Playouts are for the programs that play many games.
+    fn compare_playouts(&mut self) {
+        for (mode, driver) in &mut self.drivers {
+            if mode.purpose <= Purpose::Searching && !mode.unoptimised {
+                compare_draws(driver, &mut self.rng);
+                compare_playout(driver, &mut self.rng);
+            }
+        }
+    }
+
+    /// A bot must choose a legal move, unless it meets a fault.
+    fn ask_a_bot(&mut self) {
+        let level = 1 + self.rng.roll(2) as usize;
+        println!("// a hint at level {level}");
+        let mut bot = Bot::new(Strategy::default().level(level));
+        match bot.choose(&mut self.game) {
+            Ok(Some(choice)) => assert!(self.game.moves().contains(&choice.text), "{choice:?}"),
+            Ok(None) => assert!(self.game.legal.is_empty(), "the bot has no move"),
+            Err(error) => println!("  // {error}"),
+        }
+    }
+
     /// Of all that can be attempted, the listed moves are accepted, and no others but their
     /// lookalikes.
     fn compare_verdicts(&mut self) {
@@ -153,11 +186,21 @@ impl Playthrough {
         let Some(driver) = drivers.find(can_list_attempts) else {
             return;
         };
-        // Working out a forbidden move may meet a fault that no legal one does.
-        let Ok(attempts) = driver.offered(seat, driver.compiled.host.attempts) else {
-            driver.replay(&self.game.driver.record).unwrap();
-            return;
+        let mut attempts = match driver.offered(seat, driver.compiled.host.attempts) {
+            Ok(attempts) => attempts,
+            // Working out a forbidden move may go on for ever, where no legal one does.
+            Err(fault) => {
+                assert!(fault.is_loop(), "the attempts: {fault:?}");
+                driver.replay(&self.game.driver.record).unwrap();
+                return;
+            }
         };
+
+        // Only one of several copies is attempted, and a ban may let through just another.
+        let spelt = |chosen: &Move| spell(&self.game.driver, chosen);
+        let attempted: BTreeSet<String> = attempts.iter().map(spelt).collect();
+        let is_attempted = |legal: &&Move| attempted.contains(&spelt(legal));
+        attempts.extend(self.game.legal.iter().filter(is_attempted));
 
         let mut accepted = BTreeSet::new();
         for attempt in attempts {
@@ -167,7 +210,7 @@ impl Playthrough {
             }
             let verdict = driver.judge(seat, &attempt, drop).unwrap();
             if verdict == Some(Deed::Legal) {
-                accepted.insert(spell(&self.game.driver, &attempt));
+                accepted.insert(spelt(&attempt));
             }
         }
         let listed: BTreeSet<String> = self.game.moves().into_iter().collect();
@@ -268,12 +311,6 @@ fn pick<'a, T>(options: &'a [T], rng: &mut Rng) -> Option<&'a T> {
     options.get(rng.roll(sides) as usize)
 }
 
-fn list_moves(driver: &mut Driver) -> RunResult<Vec<Move>> {
-    let mut moves = Vec::new();
-    driver.engine.moves(&mut moves)?;
-    Ok(moves)
-}
-
 /// Counts the ways to play that many turns, starting with `chosen`. Gives nothing at a fault, or
 /// once the budget of moves is spent.
 fn count_leaves(
@@ -304,55 +341,14 @@ fn count_leaves(
     Some(count)
 }
 
-/// The board, the zones and the game's own variables, as lines that do not depend on where a
-/// program keeps them.
-fn describe_state(engine: &Engine, arrays: &[StateArray]) -> Vec<String> {
-    let program = engine.program();
-    let turn = engine.word(program.layout.turn);
-    let mut lines = vec![format!("{:?}, turn {turn}", engine.status())];
-    for cell in program.components.board.cells() {
-        for piece in engine.downwards(cell.word()) {
-            lines.push(format!("{piece} is {:?}", engine.piece(piece)));
-        }
-    }
-    for zone in 0..program.components.zones.len() {
-        lines.push(format!("zone {zone}: {:?}", engine.stacked(zone as Word)));
-    }
-    // The grammar starts the name of each variable that is to be compared with `v_`.
-    for array in arrays.iter().filter(|array| array.name.contains("v_")) {
-        lines.push(format!("{}: {}", array.name, describe_array(engine, array)));
-    }
-    assert!(lines.iter().any(|line| line.contains("v_list")));
-    lines
-}
-
-fn describe_array(engine: &Engine, array: &StateArray) -> String {
-    if array.is_packed {
-        return describe_set(engine, SetAddress(array.address));
-    }
-    let components = &engine.program().components;
-    let mut values = Vec::new();
-    for index in 0..array.length(components) as Word {
-        if let Type::Set(_) = array.ty {
-            values.push(describe_set(engine, SetAddress(array.address).at(index)));
-        } else {
-            let word = engine.word(WordAddress(array.address).at(index));
-            values.push(engine.heap().show(components, array.ty, word));
-        }
-    }
-    values.join(", ")
-}
-
-fn describe_set(engine: &Engine, address: SetAddress) -> String {
-    let members: Vec<_> = engine.set(address).members().collect();
-    format!("{members:?}")
-}
-
-/// Whether the unoptimised program has passed a limit on work, as it may where the game does not.
-/// No other program is excused, since players rely on them all.
+/// Whether a slower program has passed a limit on work, as it may where the game does not.
 fn is_too_slow<T>(mode: &Mode, result: &RunResult<T>) -> bool {
-    let has_passed_limit = matches!(result, Err(fault) if is_about_work(fault.kind));
-    has_passed_limit && mode.unoptimised
+    is_slower(mode) && matches!(result, Err(fault) if is_about_work(fault.kind))
+}
+
+/// Whether a program does more work than the game's own.
+fn is_slower(mode: &Mode) -> bool {
+    mode.unoptimised || mode.purpose == Purpose::Coverage
 }
 
 /// Whether a fault comes from a limit that counts instructions.
