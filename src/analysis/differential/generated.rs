@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use proptest::prelude::{ProptestConfig, prop_assume, proptest};
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestCaseResult};
 
 use super::grammar;
 use super::playthrough::Playthrough;
@@ -41,12 +41,21 @@ impl Files for GeneratedFile {
     }
 }
 
-/// `every_path_agrees` skips a game that does not start, so it would never try a misspelt phrase.
+fn some_games() -> Vec<String> {
+    let mut texts = Vec::new();
+    for seed in 0..GAMES_CHECKED {
+        for category in ["game", "variant"] {
+            texts.push(grammar::generate(category, &mut Rng::for_bots(seed)));
+        }
+    }
+    texts
+}
+
+/// `play_through` skips a game that does not start, so it would never try a misspelt phrase.
 #[test]
 fn the_phrases_of_the_grammar_are_well_written() {
     let setup = Setup::new("generated");
-    for seed in 0..GAMES_CHECKED {
-        let text = grammar::generate("game", &mut Rng::for_bots(seed));
+    for text in some_games() {
         let file = GeneratedFile(text);
         let Err(error) = Recipe::new(setup.clone(), Arc::new(file)).build() else {
             continue;
@@ -64,8 +73,7 @@ fn the_phrases_of_the_grammar_are_well_written() {
 #[test]
 fn every_game_can_be_laid_out_and_then_stays_as_it_is() {
     let file = FileId::new(0);
-    for seed in 0..GAMES_CHECKED {
-        let text = grammar::generate("game", &mut Rng::for_bots(seed));
+    for text in some_games() {
         let once = formatted(file, &text).expect(&text);
         assert_eq!(formatted(file, &once).expect(&once), once);
     }
@@ -81,32 +89,44 @@ fn config() -> ProptestConfig {
     }
 }
 
+/// Plays a random game of a category. A failure prints the game and the lines that were played,
+/// which `houserules play --seed 0` plays again.
+fn play_through(category: &str, seed: u64) -> TestCaseResult {
+    let mut rng = Rng::for_bots(seed);
+    let text = grammar::generate(category, &mut rng);
+    println!("// ---- {seed}\n{text}");
+
+    let started = Setup::new("generated")
+        .seed(0)
+        .start_with(GeneratedFile(text));
+    if let Err(error) = &started {
+        println!("// {}", error.with_place());
+    }
+    // The grammar knows types and scopes, but not what would meet a fault in the deal, or an
+    // `afterwards` that leads to chance.
+    prop_assume!(started.is_ok());
+
+    let mut playthrough = Playthrough::new(started?, rng);
+    for _ in 0..STEPS {
+        if playthrough.is_over() {
+            break;
+        }
+        playthrough.step();
+    }
+    playthrough.save_and_load();
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(config())]
 
-    /// A failure prints the game and the lines that were played, which `houserules play --seed 0`
-    /// plays again.
     #[test]
-    fn every_path_agrees(seed: u64) {
-        let mut rng = Rng::for_bots(seed);
-        let text = grammar::generate("game", &mut rng);
-        println!("// ---- {seed}\n{text}");
+    fn every_path_agrees_in_a_game_of_many_rules(seed: u64) {
+        play_through("game", seed)?;
+    }
 
-        let started = Setup::new("generated").seed(0).start_with(GeneratedFile(text));
-        if let Err(error) = &started {
-            println!("// {}", error.with_place());
-        }
-        // The grammar knows types and scopes, but not what would meet a fault in the deal, or an
-        // `afterwards` that leads to chance.
-        prop_assume!(started.is_ok());
-
-        let mut playthrough = Playthrough::new(started?, rng);
-        for _ in 0..STEPS {
-            if playthrough.is_over() {
-                break;
-            }
-            playthrough.step();
-        }
-        playthrough.save_and_load();
+    #[test]
+    fn every_path_agrees_in_a_variant(seed: u64) {
+        play_through("variant", seed)?;
     }
 }
