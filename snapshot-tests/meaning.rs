@@ -102,6 +102,25 @@ action look { if has_line(occupied, 6) { sightings += 1 } }
 }
 
 #[test]
+fn a_walk_lands_where_next_says_however_long_it_is() {
+    let rules = "\
+players 2
+enum pit { first, second, third, fourth }
+var seeds(pit) = 0
+var route = every(pit)
+var landing: pit?
+action sow(steps in [-1, 0, 1, 6]) {
+  for n in 1..steps { next(second, route, n).seeds += 1 }
+  landing = next(second, route, steps)
+}";
+    for (steps, pit) in [(-1, "first"), (0, "second"), (1, "third"), (6, "fourth")] {
+        let mut game = start(rules);
+        game.play(&format!("sow {steps}")).unwrap();
+        assert_eq!(variable(&mut game, "landing"), json!(pit), "{steps}");
+    }
+}
+
+#[test]
 fn equal_options_are_one_move() {
     let rules = "\
 players 2

@@ -100,9 +100,7 @@ impl Emitter<'_, '_> {
         let (NodeKind::Next, [from, set, steps]) = (&next.kind, &next.children[..]) else {
             return None;
         };
-        let is_fixed = |node| {
-            is_invariant(node, whole) && node.effects.reads & whole.effects.lookahead_writes == 0
-        };
+        let is_fixed = |node| is_fixed_during(node, whole);
         let without = self
             .lowerer
             .builder
@@ -139,6 +137,28 @@ impl Emitter<'_, '_> {
             left,
             label: top,
         });
+        if is_fixed_during(count, whole) {
+            self.remember_landing(next, count, to);
+        }
+    }
+
+    /// Lets the code after a walk of `count` steps use its last place, which is at `to`, in place of
+    /// working that out again.
+    fn remember_landing(&mut self, next: &Node, count: &Node, to: WordAddress) {
+        let builder = &self.lowerer.builder;
+        let landing = builder.op(
+            NodeKind::Next,
+            [&next.children[0], &next.children[1], count],
+        );
+        let has_walked = builder.op(NodeKind::Less, [&word(0), count]);
+
+        let known = self.new_label();
+        self.emit_branch(&has_walked, Branch::if_true(known));
+        let scope = self.registers.enter_scope();
+        self.emit_into(&landing, to.0);
+        self.registers.leave_scope(&scope);
+        self.place_label(known);
+        self.registers.remember_value(&landing, to.0);
     }
 
     fn emit_loop(&mut self, whole: &Node, member: Var, source: &Node, body: &Node) {
@@ -319,6 +339,11 @@ fn stored_set_behind(source: &Node) -> Option<&Node> {
         return None;
     }
     Some(set)
+}
+
+/// Whether a node has one value all through a loop, even inside the loop's lookaheads.
+fn is_fixed_during(node: &Node, whole: &Node) -> bool {
+    is_invariant(node, whole) && node.effects.reads & whole.effects.lookahead_writes == 0
 }
 
 /// The first node in a tree that has a variable as one of its own children.
