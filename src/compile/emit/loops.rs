@@ -9,6 +9,7 @@ use super::Emitter;
 use super::branches::Branch;
 use super::hoisting::is_invariant;
 use super::instructions::routine_op;
+use super::nodes::Destination;
 use super::registers::{RegisterScope, ShadowedBinding};
 use crate::compile::ir::{Node, NodeKind, Var, var, word};
 use crate::model::{NONE, Type};
@@ -154,9 +155,7 @@ impl Emitter<'_, '_> {
 
         let known = self.new_label();
         self.emit_branch(&has_walked, Branch::if_true(known));
-        let scope = self.registers.enter_scope();
-        self.emit_into(&landing, to.0);
-        self.registers.leave_scope(&scope);
+        self.emit_in_scope(&landing, Destination::Register(to.0));
         self.place_label(known);
         self.registers.remember_value(&landing, to.0);
     }
