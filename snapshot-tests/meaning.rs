@@ -185,6 +185,12 @@ rule none_left \"None.\" { forbid take if n == 0 }";
     assert_eq!(refusal["rule"], "none_left");
 }
 
+fn assert_check_never_divides_by_zero(rules: &str) {
+    let checked = run_rules(rules, "check mine.rules", "");
+    assert!(checked.text.contains("sampled games"), "{rules}\n{checked}");
+    assert!(!checked.text.contains("divided"), "{rules}\n{checked}");
+}
+
 #[test]
 fn any_ban_on_earlier_parameters_guards_a_range_from_a_fault() {
     let bans = [
@@ -211,10 +217,7 @@ rule none_left \"None.\" {{ forbid share if {ban} }}"
         assert_eq!(game.moves(), ["wait"], "{ban}");
         game.play("wait").unwrap();
         assert_eq!(variable(&mut game, "n"), json!(1), "{ban}");
-
-        let checked = run_rules(&rules, "check mine.rules", "");
-        assert!(checked.text.contains("sampled games"), "{ban}: {checked}");
-        assert!(!checked.text.contains("divided"), "{ban}: {checked}");
+        assert_check_never_divides_by_zero(&rules);
     }
 }
 
@@ -237,11 +240,8 @@ var n = 0
 piece Man \"M\" { moves step(around) if 2 / n == 2 }
 action wake { n = 1 }
 rule asleep \"Nothing moves at first.\" { forbid move if n == 0 }";
-    for rules in [kept_by_a_hook, kept_by_a_ban] {
-        let checked = run_rules(rules, "check mine.rules", "");
-        assert!(checked.text.contains("sampled games"), "{checked}");
-        assert!(!checked.text.contains("divided"), "{checked}");
-    }
+    assert_check_never_divides_by_zero(kept_by_a_hook);
+    assert_check_never_divides_by_zero(kept_by_a_ban);
 }
 
 #[test]

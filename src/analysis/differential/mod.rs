@@ -17,6 +17,7 @@ use crate::game::{Act, Deed, Driver, Game, Setup};
 use crate::link::{Files, RuleFile, catalogue};
 use crate::model::Word;
 use crate::vm::{PieceState, Rng, Status};
+use readings::list_moves;
 
 /// Random play may go on for very long, so each game is cut short after this many moves.
 const MAX_MOVES: usize = 150;
@@ -51,10 +52,8 @@ struct ComparedPosition {
 
 impl ComparedPosition {
     fn read(driver: &mut Driver) -> ComparedPosition {
-        let mut listed = Vec::new();
-        driver.engine.moves(&mut listed).unwrap();
         let mut moves = Vec::new();
-        for chosen in listed {
+        for chosen in list_moves(driver).unwrap() {
             let mut act = driver.act(driver.decider().unwrap(), Deed::Legal, chosen);
             // Each machine numbers its lists and texts in its own way.
             let places = act
