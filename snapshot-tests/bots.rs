@@ -277,7 +277,10 @@ fn bots_pursue_their_own_cards() {
     let dir = TestDir::with_file("heedless.rules", heedless);
     let wins_with_the_4 = |game: &str| {
         let report = dir
-            .run_line(&format!("playtest {game} --json --games 300"), "")
+            .run_line(
+                &format!("playtest {game} --json --games 300 --bots greedy --quick"),
+                "",
+            )
             .first_json();
         let mut traits = report["traits"].as_array().unwrap().iter();
         let card = traits.find(|card| card["name"] == "the 4").unwrap();

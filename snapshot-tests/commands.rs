@@ -16,40 +16,17 @@ fn games() {
     snapshot("commands", "games", &transcript(&["games"]));
 }
 
-#[test]
-fn rulebooks() {
-    for game in [
-        "bastardo",
-        "bastardo/objective",
-        "pirates",
-        "chess",
-        "bartok",
-    ] {
-        let name = format!("rules-{}", game.replace('/', "-"));
-        snapshot("commands", &name, &run(&["rules", game]).text);
-    }
-}
-
 /// A variant can drop any one rule of a bundled game.
 #[test]
 fn any_rule_can_be_repealed() {
     for game in ["chess", "bastardo", "pirates"] {
-        let rulebook = run(&["rules", game]).text;
-        for rule in rule_names(&rulebook) {
+        let rules = houserules::Setup::new(game).start().unwrap().rules();
+        for rule in rules.into_iter().map(|rule| rule.name) {
             let dir = TestDir::with_file("less.rules", format!("use {game}\nrepeal {rule}"));
             let output = dir.run_line("perft less.rules 1", "");
             assert_eq!(output.status, 0, "{game} without {rule}: {output}");
         }
     }
-}
-
-/// The first word of each entry in a rulebook's list. An entry's later lines are indented further.
-fn rule_names(rulebook: &str) -> Vec<&str> {
-    let list = rulebook.split("Rules, oldest first\n").nth(1).unwrap();
-    list.lines()
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next())
-        .collect()
 }
 
 #[test]

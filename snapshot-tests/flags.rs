@@ -30,7 +30,10 @@ fn warnings_of(command: &str) -> Vec<String> {
 #[test]
 fn a_flag_with_no_effect_is_named() {
     let cases = [
-        (format!("{PLAYTEST} --games 1 --level 2"), "--level"),
+        (
+            format!("{PLAYTEST} --games 1 --bots greedy --level 2"),
+            "--level",
+        ),
         (
             format!("{PLAYTEST} --games 1 --bots random --playouts 2"),
             "--playouts",
@@ -109,7 +112,10 @@ fn a_playtests_json_holds_its_warnings() {
     };
     assert_eq!(warnings_with("--games 1"), Value::Null);
     let of_level = "--level has no effect: it is for `search` bots; add --bots search";
-    assert_eq!(warnings_with("--games 1 --level 1"), json!([of_level]));
+    assert_eq!(
+        warnings_with("--games 1 --bots greedy --level 1"),
+        json!([of_level])
+    );
     let of_jobs = "--jobs has no effect: --replay plays only one game";
     assert_eq!(warnings_with("--replay 0 --jobs 1"), json!([of_jobs]));
 }

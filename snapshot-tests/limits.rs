@@ -272,7 +272,12 @@ rule last \"Last.\" {{ when n == {length} {{ win me }} }}
 "
     );
     let dir = TestDir::with_file("long.rules", rules);
-    let report = run_capped(&dir, "playtest long.rules --games 2 --json", "").first_json();
+    let report = run_capped(
+        &dir,
+        "playtest long.rules --games 2 --bots greedy --quick --json",
+        "",
+    )
+    .first_json();
     report["unfinished"]["count"].as_u64().unwrap()
 }
 

@@ -7,7 +7,7 @@
 //! | `rules` | A whole file, which must pass `check --strict` and its tests |
 //! | `rules FILE` | More of that file. In the end it must be the one in examples/. |
 //! | `diff FILE` | A change to that file |
-//! | `sh` | Commands, of which ours must succeed. Of `serve`, only the flags are checked. |
+//! | `sh` | Commands, of which ours must succeed. A playtest plays one game, and of `serve` only the flags are checked. |
 //! | `json`, `caddyfile`, `nginx`, `lua`, `toml` | Data, which is not run |
 //! | `rust` | A program on the library's page, which is run as a doctest |
 //! | `console` | `$ commands`, what is typed at a `prompt> `, and what is shown |
@@ -85,13 +85,16 @@ impl PageRunner<'_> {
 
     fn run_commands(&self, block: &str) {
         for line in block.lines() {
-            if line.starts_with("houserules serve") {
-                // A server would never end, and must not listen beyond this machine.
+            if line.starts_with("houserules serve")
+                || line.starts_with("houserules playtest --merge")
+            {
+                // A server would never end, and must not listen beyond this machine. The parts to
+                // merge come from other programs.
                 let (command, _comment) = line.split_once('#').unwrap_or((line, ""));
                 self.assert_succeeds(&format!("{command} --help"));
             } else if line.starts_with("houserules ") {
                 let without_redirection = line.split(" > ").next().unwrap();
-                self.assert_succeeds(without_redirection);
+                self.assert_succeeds(&shortened(without_redirection));
             }
         }
     }
@@ -137,6 +140,21 @@ impl PageRunner<'_> {
             assert_eq!(*text, example, "{}", self.page);
         }
     }
+}
+
+/// A command as it is, but for a playtest, which plays only one game.
+fn shortened(line: &str) -> String {
+    if !line.starts_with("houserules playtest") {
+        return line.into();
+    }
+    let (command, _comment) = line.split_once('#').unwrap_or((line, ""));
+    let mut words = Vec::from_iter(command.split_whitespace());
+    for flag in ["--games", "--level"] {
+        if let Some(index) = words.iter().position(|&word| word == flag) {
+            words.drain(index..index + 2);
+        }
+    }
+    format!("{} --games 1 --level 1", words.join(" "))
 }
 
 /// One side of a diff: the lines that do not start with `sign`, less their first column.

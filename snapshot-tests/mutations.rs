@@ -265,7 +265,7 @@ fn run_if_check_accepts(text: &str) -> TestCaseResult {
         "rules",
         "bytecode --plain",
         "bench --games 3",
-        "playtest --games 3",
+        "playtest --games 3 --bots greedy --quick",
     ] {
         let output = dir.run_line(&format!("{command} mine.rules"), "");
         prop_assert_eq!(output.status, 0, "{}: {}\n{}", command, output, text);

@@ -64,7 +64,7 @@ fn a_race_of_asides_is_open_to_people_and_fair_to_every_seat() {
     let played = dir.run_line(command, "slap\n");
     played.assert_contains("p1 slaps.\np3 slaps.");
 
-    let command = "playtest race.rules --set deals=1 --games 400 --json";
+    let command = "playtest race.rules --set deals=1 --games 400 --bots greedy --quick --json";
     let report = dir.run_line(command, "").first_json();
     let seats = &report["seats"];
     for seat in seats.as_array().unwrap() {

@@ -291,7 +291,7 @@ fn a_narrow_window_breaks_lines_between_words() {
         .filter(|line| display_width(line.trim_end()) > 44 && !line.contains('\x1b'))
         .collect();
     assert!(too_long.is_empty(), "{too_long:?}");
-    assert!(text.contains("is not a"));
+    assert!(text.contains("not a move in this game"));
 }
 
 #[test]

@@ -72,12 +72,12 @@ struct LibraryPage;
 pub mod view {
     pub use crate::game::data::{
         ActionView, BoardView, BoundedChoice, CardFace, CardView, Cause, CauseOrigin, CellMark,
-        CellView, Change, Choice, ChoiceArgument, CounterView, Decision, DecisionKind, DiagramCell,
-        EntryKind, Evaluation, Event, EventKind, KindView, Legality, Location, LogEntry,
-        MovementDiagram, MovementLine, Notice, OpenChoices, OptionView, Phrase, PhrasePart,
-        PickBounds, Pickable, PieceId, PieceView, Point, ReadingBack, Refusal, RegionView,
-        RuleView, SeatState, SeatView, Suggestion, Thing, Value, VariableName, VariableView,
-        ZoneContents, ZoneView,
+        CellView, Change, Chapter, ChapterKind, Choice, ChoiceArgument, CounterView, Decision,
+        DecisionKind, DiagramCell, EntryKind, Evaluation, Event, EventKind, KindView, Legality,
+        Location, LogEntry, MovementDiagram, MovementLine, Notice, OpenChoices, OptionView, Phrase,
+        PhrasePart, PickBounds, Pickable, PieceEntry, PieceId, PieceView, Point, ReadingBack,
+        Refusal, RegionView, RuleView, Rulebook, RulebookEntry, SeatState, SeatView, StartPicture,
+        Suggestion, Thing, Value, VariableName, VariableView, ZoneContents, ZoneView,
     };
     pub use crate::model::{
         BoardLook, KindLook, NumberLook, PICTURES, RegionLook, Tiling, Wraps, ZoneLook,
@@ -87,8 +87,8 @@ pub mod view {
 /// Prose and text pictures, made from the values of [`view`] and from nothing else.
 pub mod words {
     pub use crate::game::words::{
-        Detail, Narrator, Palette, Plain, Square, Storyteller, capitalised, own_picture, picture,
-        spaced,
+        Detail, Narrator, Palette, Plain, Square, Storyteller, capitalised, heading, own_picture,
+        picture, spaced,
     };
     pub use crate::model::{
         counted, counted_among, did_you_mean, grouped, listed, percent, printable, wrapped,

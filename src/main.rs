@@ -4,7 +4,13 @@ mod cli;
 mod json;
 #[cfg(feature = "lsp")]
 mod lsp;
+#[cfg_attr(
+    not(feature = "web"),
+    allow(dead_code, unused_imports, reason = "sheets draw only a part of it")
+)]
+mod scene;
 mod seeds;
+mod sheets;
 #[cfg(feature = "web")]
 mod web;
 

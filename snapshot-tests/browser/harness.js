@@ -9,6 +9,7 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { finished } from "node:stream/promises";
 import { after } from "node:test";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { noteClicks, noteReplies } from "./tapping.js";
 
@@ -119,6 +120,14 @@ export class Server {
 
   async open(link, screen = PHONE) {
     return visit(await this.newPage(screen), link);
+  }
+
+  /** Runs a command that takes `--html`, and opens the page that it writes. */
+  async openSheet(args, screen = PHONE) {
+    execFileSync(BINARY, [...args, "--html", "sheet.html"], { cwd: this.folder });
+    const page = await this.newPage(screen);
+    await page.goto(pathToFileURL(join(this.folder, "sheet.html")).href);
+    return page;
   }
 
   /** Opens the seat of the only person at the table. */

@@ -281,13 +281,19 @@ fn a_first_page_is_light_with_all_that_it_loads() {
     }
 }
 
+fn files_of_pages() -> Vec<std::path::PathBuf> {
+    ["src/web", "src/scene"]
+        .map(|folder| files_under(&project(folder)))
+        .concat()
+}
+
 #[test]
 fn scripts_and_styles_are_sent_with_all_their_code_and_no_comments() {
     let server = Server::start("");
     let sent = |name: &str| server.host().at(&format!("/assets/{name}")).get().body;
     let is_comment = |line: &str| line.starts_with("/*") || line.starts_with("//");
     let mut checked = 0;
-    for file in files_under(&project("src/web")) {
+    for file in files_of_pages() {
         let sent = match file.extension().unwrap().to_str() {
             // It holds only types, and is not sent.
             _ if file.ends_with("messages.js") => continue,
@@ -312,7 +318,7 @@ fn scripts_and_styles_are_sent_with_all_their_code_and_no_comments() {
 fn no_page_knows_a_game() {
     let mut names: Vec<_> = catalogue().iter().map(|entry| entry.name).collect();
     names.retain(|name| !name.contains("/house/"));
-    for file in files_under(&project("src/web")) {
+    for file in [files_of_pages(), files_under(&project("src/sheets"))].concat() {
         let text = read_project_file(file.to_str().unwrap()).to_lowercase();
         let words: Vec<&str> = text
             .split(|it: char| !it.is_alphanumeric() && it != '-')

@@ -53,8 +53,11 @@ pub(crate) use new_rules::{Aim, Candidate, Judgement, is_meant_as_rule, judge_ty
 pub use perft::{PerftCount, perft};
 pub use pins::{PinGap, Pins, pin};
 pub use playtest::{
-    Distribution, EndingRate, NamedWinRate, Playtest, PlaytestGame, PlaytestReport, Rate,
-    RuleActivity,
+    Agreement, Distribution, EndingRate, Entrant, FigureChange, FigureKind, GameOutcome,
+    NamedWinRate, PlayedSetup, Playtest, PlaytestComparison, PlaytestFinding, PlaytestGame,
+    PlaytestPart, PlaytestReport, PlaytestResults, RankedRules, Rate, RuleActivity, RulesCompared,
+    SeatOutcome, SecondOpinion, Shard, ShardMerger, SkillMatch, TraitEnding, UnadvisedWin,
+    WinFigures,
 };
 pub use read_back::read_back;
 pub use starter::Starter;

@@ -50,6 +50,7 @@ pub fn replay_of(start: &Game, record: &Record) -> Replay {
         start: ReplayStart {
             game: setup.game.clone(),
             added_files: added_files.cloned().collect(),
+            options: setup.options.clone(),
             players: setup.players,
             is_from_given_position: is_set_up(start),
         },

@@ -92,9 +92,9 @@ fn variant_text(starter: &Starter, game: &mut Game) -> Result<String, Error> {
         r#"game "{title}" "{parent}, with a rule of my own."
 use {used}
 
-// {rules_lister} lists the rules that this starts from. `repeal NAME` takes one out, and
-// `replace rule NAME "..." {{ ... }}` rewrites it. Besides `after`, a rule can `forbid`, `waive`,
-// act `instead of`, and watch for `when` something becomes true.
+// {rules_lister} lists the rules that this starts from. `repeal NAME` takes one
+// out, and `replace rule NAME "..." {{ ... }}` rewrites it. Besides `after`, a rule can `forbid`,
+// `waive`, act `instead of`, and watch for `when` something becomes true.
 rule under_way{suffix} "The table is told when a player uses `{action}` for the first time." {{
   var has_begun{suffix}(player) = no
 

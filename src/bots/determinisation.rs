@@ -112,7 +112,6 @@ impl Determiniser {
     }
 
     /// How many instructions all its machines have ever run.
-    #[cfg(test)]
     pub fn executed(&self) -> u64 {
         let follower = &self.follower.driver;
         let drivers = [&self.driver, follower, &self.tracer, &self.donor];

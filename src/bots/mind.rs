@@ -62,7 +62,6 @@ impl Mind {
     }
 
     /// How many instructions its machines have ever run.
-    #[cfg(test)]
     pub fn executed(&self) -> u64 {
         let guessers = self.guessers.values().map(Guesser::executed);
         self.determiniser.executed() + guessers.sum::<u64>()

@@ -40,7 +40,7 @@ pub use greedy::{Greedy, score_for};
 pub use memory::{BotMemory, Briefing, legal_move, own_move, rng_for};
 pub use mind::Mind;
 pub use savepoint::Savepoint;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::Seat;
 use fingerprints::Fingerprinter;
@@ -59,7 +59,7 @@ struct Inquiry<'i> {
 }
 
 /// How a bot chooses its moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum BotKind {
@@ -86,7 +86,7 @@ impl BotKind {
 }
 
 /// Who plays each seat.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lineup {
     /// The kinds in seat order. The last kind also plays all the seats after its own.
     pub kinds: Vec<BotKind>,

@@ -77,7 +77,7 @@ fn run(command: Option<Command>) -> Done {
         Command::Fmt(format) => commands::fmt(&format),
         #[cfg(feature = "lsp")]
         Command::Lsp { .. } => Ok(crate::lsp::serve()?),
-        Command::Rules { game } => commands::rules(&game),
+        Command::Rules(rules) => commands::rules(&rules),
         Command::Perft {
             game,
             depth,

@@ -24,7 +24,9 @@ const TEST_WORDS: [&str; 10] = [
 ];
 const MOVEMENT_WORDS: [&str; 3] = ["goes", "moves", "takes"];
 /// The declarations that cannot stand inside a rule, and then those that can stand only there.
-const TOP_LEVEL_WORDS: [&str; 7] = ["game", "note", "use", "part", "repeal", "rule", "test"];
+const TOP_LEVEL_WORDS: [&str; 8] = [
+    "game", "note", "use", "part", "repeal", "reword", "rule", "test",
+];
 const HOOK_WORDS: [&str; 6] = ["forbid", "waive", "instead", "after", "when", "spell"];
 
 const ACTIONS: &[DefinitionKind] = &[DefinitionKind::Action, DefinitionKind::Aside];
@@ -256,7 +258,7 @@ fn wanted_after(before: &str) -> Option<Wanted> {
     let wanted = match words[..] {
         ["use" | "with"] | ["part", "of"] if is_spaced => Wanted::Files,
         ["use" | "with", _] | ["part", "of", _] if !is_spaced => Wanted::Files,
-        ["repeal" | "replace", "rule"] | ["waive"] | ["refuse", .., "by"] => {
+        ["repeal" | "replace", "rule"] | ["waive" | "reword"] | ["refuse", .., "by"] => {
             Wanted::Names(&[DefinitionKind::Rule])
         }
         ["repeal" | "needs", ref names @ ..] if is_list(names) => {

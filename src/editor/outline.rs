@@ -114,6 +114,7 @@ impl Outline {
             | DeclarationKind::Menu(_)
             | DeclarationKind::Error => {}
             DeclarationKind::Needs(names) | DeclarationKind::Repeal(names) => self.add_names(names),
+            DeclarationKind::Reword(rewording) => self.add_names(&rewording.name),
             DeclarationKind::Players(PlayersDecl::Named(seats)) => {
                 self.add_names(seats.iter().map(|(name, _)| name));
             }

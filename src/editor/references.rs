@@ -237,6 +237,10 @@ impl Analysis {
                         let named = rules.iter().filter(|rule| rule.text == name);
                         found.extend(named.map(|rule| (true, false, rule.span)));
                     }
+                    DeclarationKind::Reword(rewording) => {
+                        let named = rewording.name.iter().filter(|rule| rule.text == name);
+                        found.extend(named.map(|rule| (true, false, rule.span)));
+                    }
                     _ => {}
                 }
             }

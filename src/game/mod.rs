@@ -54,8 +54,8 @@ pub use play::{
     list_moves, lists, play_line, play_open_line, recall, reloaded, replay_as_written, rewind,
     run_probe, write_pgn,
 };
-pub use rulebook::piece_entry;
-pub use rules::{Build, Recipe, RulesCache, Setup, on_deep_stack};
+pub use rulebook::{StaleSentence, piece_entry, stale_sentences};
+pub use rules::{Build, Recipe, RulesCache, Setup, names_in_braces, on_deep_stack};
 use save::Snapshot;
 pub use save::{
     SaveChanges, SaveMark, SavedBot, SavedSeat, SavedTable, damaged, load, load_parts, save,
@@ -245,7 +245,7 @@ impl Game {
 
     /// The rules in force as text, with its paragraphs fitted to a width.
     pub fn rulebook(&self, width: usize) -> Result<String, Error> {
-        rulebook::rulebook(self, width)
+        Ok(self.full_rulebook()?.text(width, false))
     }
 
     /// The added rules that are in force, as a rule file that lays them on the game of that name.

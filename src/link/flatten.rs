@@ -11,8 +11,12 @@ use crate::syntax::{Declaration, DeclarationKind};
 /// Fills in the members and the rules of a set, and the text of what was added to the game.
 pub fn flatten(in_force: InForce, set: &mut RuleSet) {
     for member in in_force.top_level {
-        if member.scope.added {
+        let is_rewording = matches!(member.declaration.kind, DeclarationKind::Reword(_));
+        if member.scope.added && (!is_rewording || still_applies(&member, set)) {
             record_addition(&member, set);
+        }
+        if is_rewording {
+            continue;
         }
 
         let Member { declaration, scope } = member;
@@ -58,6 +62,20 @@ fn add_rule(info: RuleInfo, members: Vec<Declaration>, file_scope: Scope, set: &
         member.fixed |= is_fixed;
         set.add_member(member, scope);
     }
+}
+
+/// Whether a `reword` has changed a sentence that is still there. That is older, and so is in the set
+/// by now.
+fn still_applies(rewording: &Member, set: &RuleSet) -> bool {
+    let mut reworded = set.reworded.iter();
+    let Some(reworded) = reworded.find(|it| it.by == rewording.declaration.span) else {
+        return false;
+    };
+    let target = reworded.target;
+    let mut members = set.members.iter();
+    set.rules.iter().any(|rule| target.contains(rule.span))
+        || set.notes.iter().any(|note| note.span == target)
+        || members.any(|member| member.declaration.span == target)
 }
 
 fn record_addition(member: &Member, set: &mut RuleSet) {

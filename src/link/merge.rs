@@ -6,8 +6,9 @@ use std::collections::{HashMap, HashSet};
 use std::slice;
 
 use super::loader::ParsedFile;
+use super::rewording::reword;
 use super::secret_additions::is_unnamed;
-use super::{Member, Origin, Repealed, RuleSet, Scope, placement};
+use super::{Member, Origin, Repealed, RuleSet, RulebookNote, Scope, placement};
 use crate::model::{FileId, Problem, Span, did_you_mean};
 use crate::syntax::{Declaration, DeclarationKind, Name, RuleDecl};
 
@@ -131,7 +132,19 @@ impl Merger<'_> {
                     self.set.summary = summary.clone();
                 }
             }
-            DeclarationKind::Note(note) => self.set.notes.push(note.clone()),
+            DeclarationKind::Note(text) => self.set.notes.push(RulebookNote {
+                text: text.clone(),
+                span: member.declaration.span,
+            }),
+            DeclarationKind::Reword(rewording) => {
+                let rule = rewording
+                    .name
+                    .as_ref()
+                    .and_then(|it| self.rule_named(&it.text));
+                let rule_index = rule.map(|rule| rule.index);
+                reword(rewording, &member, rule_index, &mut self.kept, self.set)?;
+                self.kept.push(Some(member));
+            }
             DeclarationKind::Test(test) => {
                 if is_own_file {
                     self.set.tests.push(test.clone());

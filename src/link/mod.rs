@@ -10,6 +10,7 @@ mod loader;
 mod merge;
 mod origin;
 mod placement;
+mod rewording;
 mod rule_set;
 mod secret_additions;
 mod shelf;
@@ -17,7 +18,7 @@ mod shelf;
 pub use bundled::{bundled_names, bundled_text, house_rules, short_name, std_file_defining};
 pub use catalogue::{CatalogueEntry, catalogue};
 pub use origin::Origin;
-pub use rule_set::{Addition, Member, Repealed, RuleSet, Scope};
+pub use rule_set::{Addition, Member, Repealed, Reworded, RuleSet, RulebookNote, Scope};
 pub use secret_additions::Readers;
 pub use shelf::{Files, NoFiles, RuleFile, Shelf};
 

@@ -33,6 +33,7 @@ pub fn check_inside_rule(declaration: &Declaration) -> Result<(), Problem> {
             | DeclarationKind::Use(_)
             | DeclarationKind::PartOf(_)
             | DeclarationKind::Repeal(_)
+            | DeclarationKind::Reword(_)
             | DeclarationKind::Rule(_)
             | DeclarationKind::Menu(_)
             | DeclarationKind::Test(_)

@@ -57,6 +57,25 @@ pub struct Repealed {
     pub span: Span,
 }
 
+/// A paragraph of the rulebook.
+#[derive(Clone, Debug)]
+pub struct RulebookNote {
+    pub text: String,
+    /// The first line of its declaration.
+    pub span: Span,
+}
+
+/// A sentence that a `reword` has changed.
+#[derive(Clone, Debug)]
+pub struct Reworded {
+    /// The first line of the declaration that has the sentence.
+    pub target: Span,
+    /// The first line of the `reword`.
+    pub by: Span,
+    /// The sentence as it was before.
+    pub before: String,
+}
+
 /// One `use` or `part of`, by the paths of the two files.
 #[derive(Clone, Debug)]
 pub(super) struct FileUse {
@@ -70,12 +89,13 @@ pub struct RuleSet {
     pub sources: Sources,
     pub title: String,
     pub summary: String,
-    pub notes: Vec<String>,
+    pub notes: Vec<RulebookNote>,
     /// The declarations in force, oldest first. Each rule has given way to its members.
     pub members: Vec<Member>,
     /// The rules in force, oldest first. A `RuleId` is an index into this list.
     pub rules: Vec<RuleInfo>,
     pub repealed: Vec<Repealed>,
+    pub reworded: Vec<Reworded>,
     /// Each rule in force that has no body but has replaced one that had, as the spans of the new
     /// name and of the old.
     pub emptied: Vec<(Span, Span)>,
@@ -172,6 +192,18 @@ impl RuleSet {
         games.find(|&game| self.depends_on(game, part))
     }
 
+    /// How many games a file is laid on. It is 0 for all that the oldest game is made of, 1 for what
+    /// its variant brings, and so on. House rules come after every variant.
+    pub fn layer_of(&self, file: FileId) -> usize {
+        let is_core = self.is_std(file) && self.uses.iter().all(|it| it.used != self.path(file));
+        if is_core {
+            return 0;
+        }
+        let mut games = self.game_files.iter();
+        let oldest_user = games.position(|&game| self.depends_on(game, file));
+        oldest_user.unwrap_or(self.game_files.len())
+    }
+
     /// Every file that has a declaration in force, by the age of its newest.
     pub fn files_by_age(&self) -> Vec<FileId> {
         let mut files = Vec::new();
@@ -251,6 +283,15 @@ impl RuleSet {
         let first_added = self.first_file_index(0);
         let mut games = self.game_files.iter().copied();
         let parent = games.rfind(|&game| game.index() < first_added && game != own_file)?;
+        Some(self.path(parent))
+    }
+
+    /// The path of the newest game that the game's own file is built on, if it is built on any.
+    pub fn built_on(&self) -> Option<&str> {
+        let own_file = self.file?;
+        let whole = self.game_with_part(own_file).unwrap_or(own_file);
+        let mut games = self.game_files.iter().copied();
+        let parent = games.rfind(|&game| game != whole && self.depends_on(whole, game))?;
         Some(self.path(parent))
     }
 

@@ -53,6 +53,8 @@ ids! {
     /// A rule file or a typed text, among `Sources`.
     FileId,
     /// A named rule that is in force.
+    #[derive(Serialize, Deserialize)]
+    #[serde(transparent)]
     RuleId,
     /// An action or an aside.
     ActionId,

@@ -41,8 +41,6 @@ pub struct Replay {
 
 /// Where a [`Replay`] starts. That may not be where the game that was analysed stands, since rules
 /// are also judged from their usual start, and without what has been added to them.
-///
-/// The options are always those of the game that was analysed.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ReplayStart {
@@ -50,6 +48,8 @@ pub struct ReplayStart {
     pub game: String,
     /// The rule files on top of the game, oldest first, for [`Setup::with`](crate::Setup::with).
     pub added_files: Vec<String>,
+    /// The options that were set, for [`Setup::set`](crate::Setup::set).
+    pub options: Vec<(String, String)>,
     /// The number of players, for [`Setup::players`](crate::Setup::players), unless it is left to
     /// the game.
     pub players: Option<usize>,

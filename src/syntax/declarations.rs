@@ -4,8 +4,8 @@ use super::expressions::new_expression;
 use super::pairs::{GrammarPair, PairChildren, SyntaxResult, TreeBuilder, unreadable};
 use super::{
     Declaration, DeclarationKind, DefDecl, EnumValue, ExpressionKind, HideDecl, HookDecl, HookKind,
-    Lifetime, MovementDecl, Name, OptionDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, Rule,
-    RuleDecl, ShowDecl, StoreDecl, Verb,
+    Lifetime, MovementDecl, Name, OptionDecl, PieceDecl, PlayersDecl, ProcedureDecl, RewordDecl,
+    Role, Rule, RuleDecl, ShowDecl, StoreDecl, Verb,
 };
 use crate::model::{NumberLook, Orientation, Problem, RegionLook, ZoneLook};
 
@@ -42,6 +42,7 @@ impl TreeBuilder<'_> {
             Rule::part => DeclarationKind::PartOf(self.path(children)?),
             Rule::needs => DeclarationKind::Needs(self.names(children)),
             Rule::repeal => DeclarationKind::Repeal(self.names(children)),
+            Rule::reword => DeclarationKind::Reword(self.rewording(children)?),
             Rule::players => DeclarationKind::Players(self.players(children)?),
             Rule::board => DeclarationKind::Board(self.board(children)?),
             Rule::piece => DeclarationKind::Piece(self.piece(children)?),
@@ -119,6 +120,22 @@ impl TreeBuilder<'_> {
             Some(quoted) => self.quoted(quoted),
             None => Ok(self.verbatim(children.require(Rule::path)?)),
         }
+    }
+
+    fn rewording(self, children: &mut PairChildren) -> SyntaxResult<RewordDecl> {
+        let mut old_words = None;
+        if let Some(clause) = children.take(Rule::old_words) {
+            let mut quoted = self.children(clause.clone());
+            old_words = Some(Name {
+                text: self.sentence(&mut quoted)?,
+                span: self.span(&clause),
+            });
+        }
+        Ok(RewordDecl {
+            name: children.take(Rule::name).map(|name| self.verbatim(name)),
+            old_words,
+            new_words: self.sentence(children)?,
+        })
     }
 
     fn players(self, children: &mut PairChildren) -> SyntaxResult<PlayersDecl> {
@@ -214,6 +231,7 @@ impl TreeBuilder<'_> {
             is_neutral: children.has(Rule::k_neutral),
             look: self.kind_look(children)?,
             movements: children.build_all(Rule::movement, &|pair| self.movement(pair))?,
+            sentence: String::new(),
             errors: Vec::new(),
         })
     }
@@ -296,6 +314,7 @@ impl TreeBuilder<'_> {
             body: self.next_expression(children)?,
             guard: self.guard(children)?,
             region: None,
+            sentence: self.sentence(children)?,
         })
     }
 

@@ -36,9 +36,9 @@ pub use tree::{
     Annotation, Argument, BoardClause, BoardClauseKind, BoardDecl, Comment, Container, Declaration,
     DeclarationKind, DefDecl, DrawnSymbol, EnumValue, ExpectedMoves, Expression, ExpressionKind,
     ForClause, HideDecl, HookDecl, HookKind, Lifetime, MenuDecl, MovementDecl, Name, Operator,
-    OptionDecl, ParameterDecl, PhraseDecl, PieceDecl, PlayersDecl, ProcedureDecl, Role, RuleDecl,
-    ShowDecl, Statement, StatementKind, StoreDecl, SyntaxTree, TestDecl, TestRefusal, TestSetting,
-    TestSettingKind, TestStep, Verb, WordingPart,
+    OptionDecl, ParameterDecl, PhraseDecl, PieceDecl, PlayersDecl, ProcedureDecl, RewordDecl, Role,
+    RuleDecl, ShowDecl, Statement, StatementKind, StoreDecl, SyntaxTree, TestDecl, TestRefusal,
+    TestSetting, TestSettingKind, TestStep, Verb, WordingPart,
 };
 
 /// The parser that pest generates. It comes with `Rule`, an enum of the grammar's rules.
@@ -47,11 +47,11 @@ pub use tree::{
 struct Grammar;
 
 /// The words that a declaration can start with.
-pub const DECLARATION_WORDS: [&str; 33] = [
+pub const DECLARATION_WORDS: [&str; 34] = [
     "game", "note", "use", "part", "needs", "repeal", "replace", "fixed", "players", "board",
     "piece", "enum", "extend", "cards", "zone", "var", "option", "def", "to", "action", "aside",
     "rule", "forbid", "waive", "advise", "instead", "after", "when", "show", "spell", "test",
-    "region", "hide",
+    "region", "hide", "reword",
 ];
 
 /// Gives the declarations of a file, and adds a problem for each mistake in its syntax. The spans

@@ -19,8 +19,6 @@ pub const TABLES: usize = 10_000;
 pub const PAGES_OF_A_LINK: usize = 256;
 /// The requests that can wait for one table.
 pub const WAITING_REQUESTS: usize = 512;
-/// A longer list of moves is not sent to a page, where they are then typed.
-pub const TAPPABLE_MOVES: usize = 20_000;
 /// How long a bot may think. It then makes the best move that it has found.
 pub const THINKING_TIME: Duration = Duration::from_secs(20);
 /// How long the check of a rule may take.

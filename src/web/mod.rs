@@ -7,7 +7,7 @@
 //! | `room` | One table in memory |
 //! | `store` | The database |
 //! | `workers` | Long work, off the network's threads |
-//! | `pages`, `scene`, `assets` | What browsers are given |
+//! | `pages`, `assets` | What browsers are given, with the pictures of `crate::scene` |
 
 mod address;
 mod assets;
@@ -20,7 +20,6 @@ mod named_files;
 mod pages;
 mod room;
 mod routes;
-mod scene;
 mod store;
 mod workers;
 

@@ -1,36 +1,59 @@
 //! Playtests: bots play many games, and what happens is counted.
 //!
-//! Each thread has a `PlaytestWorker`, which plays games and adds them to a `Tally`. The tallies
-//! are merged at the end, and a `PlaytestReport` is made from their sum.
+//! | File | Job |
+//! |---|---|
+//! | `plan`, `pilot` | Settle which bots play, and how many games each series has |
+//! | `runner`, `worker` | Play the games, on several threads |
+//! | `tally`, `pairs` | Sum what happened under one set of rules, and under two on the same seeds |
+//! | `results`, `shards` | Hold all the sums, and join those of several machines |
+//! | `report`, `findings`, `advice`, `summary` | Make figures and sentences of one tally |
+//! | `comparison`, `contrasts` | Do so for the differences between sets of rules |
 
+mod advice;
+mod comparison;
+mod contrasts;
+mod figures;
+mod findings;
+mod outcome;
+mod pairs;
+mod pilot;
+mod plan;
 mod report;
+mod results;
+mod runner;
+mod setup;
+mod shards;
 mod statistics;
 mod summary;
 mod tally;
 mod worker;
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use crate::analysis::replays::{replay_of, replayed};
-use crate::bots::{BotKind, Lineup, Mind, Strategy};
-use crate::compile::Purpose;
+use crate::bots::{BotKind, Strategy};
 use crate::game::{Error, Game};
-use crate::model::{Cancel, Problem, Replay, counted};
-pub use report::{EndingRate, NamedWinRate, PlaytestReport, RuleActivity};
+use crate::model::{Cancel, Replay};
+pub use advice::UnadvisedWin;
+pub use comparison::{FigureChange, PlaytestComparison, RankedRules, RulesCompared};
+pub use figures::{EndingRate, NamedWinRate, TraitEnding, WinFigures};
+pub use findings::{Agreement, PlaytestFinding};
+pub use outcome::{GameOutcome, SeatOutcome};
+pub use pairs::FigureKind;
+use plan::{Plan, Seating};
+pub use report::{PlaytestReport, RuleActivity, SecondOpinion, SkillMatch};
+pub use results::{Entrant, PlaytestResults};
+pub use setup::PlayedSetup;
+pub use shards::{PlaytestPart, Shard, ShardMerger};
 pub use statistics::{Distribution, Rate};
-use tally::Tally;
 use worker::PlaytestWorker;
 
-/// The level at which `search` bots play unless they are told otherwise. It is below that of a bot
-/// at a table, since a playtest makes very many decisions.
+/// The level of `search` bots that are asked for with none. It is below that of a bot at a table,
+/// since a playtest makes very many decisions.
 const USUAL_LEVEL: usize = 3;
 
 /// Has bots play many games, in order to report on balance.
 ///
-/// A game depends only on the seed and on its own number, so the report is the same on any number
-/// of threads.
+/// A game depends only on the seed, the bots and its own number, so the report is the same on any
+/// number of threads or machines.
 ///
 /// ```
 /// use houserules::analysis::Playtest;
@@ -46,8 +69,12 @@ const USUAL_LEVEL: usize = 3;
 #[must_use]
 pub struct Playtest {
     games: u64,
-    lineup: Lineup,
+    /// The kinds that were asked for, in seat order.
+    kinds: Vec<BotKind>,
+    playouts: Option<u32>,
     rotate: bool,
+    is_quick: bool,
+    shard: Shard,
     /// The number of threads, or 0 for one on each core.
     jobs: usize,
 }
@@ -63,39 +90,48 @@ pub struct PlaytestGame {
 }
 
 impl Playtest {
-    /// That many games between greedy bots, with a thread on each core.
+    /// That many games, with a thread on each core. Unless bots or playouts are given, the bots are
+    /// the strongest that can play 1,000 games of these rules in about a minute on two cores.
     pub fn new(games: u64) -> Playtest {
-        let lineup = Lineup {
-            kinds: vec![BotKind::Greedy],
-            playouts: Strategy::default().level(USUAL_LEVEL).playouts,
-        };
         Playtest {
             games,
-            lineup,
+            kinds: Vec::new(),
+            playouts: None,
             rotate: false,
+            is_quick: false,
+            shard: Shard::WHOLE,
             jobs: 0,
         }
     }
 
-    /// The kinds of bot, in seat order. The last also takes the seats that are left, and an empty
-    /// list changes nothing.
+    /// The kinds of bot, in seat order. The last also takes the seats that are left.
     pub fn bots(mut self, kinds: &[BotKind]) -> Playtest {
-        if !kinds.is_empty() {
-            self.lineup.kinds = kinds.into();
-        }
+        self.kinds = kinds.into();
         self
     }
 
-    /// How hard searching bots think, as [`Strategy::playouts`] counts it. Unless it is set, they
-    /// play at level 3.
+    /// How hard searching bots think, as [`Strategy::playouts`] counts it. Those that are asked for
+    /// without it play at level 3.
     pub fn playouts(mut self, playouts: u32) -> Playtest {
-        self.lineup.playouts = Strategy::default().playouts(playouts).playouts;
+        self.playouts = Some(Strategy::default().playouts(playouts).playouts);
         self
     }
 
     /// Whether the bots move one seat along with each game.
     pub fn rotate(mut self, rotate: bool) -> Playtest {
         self.rotate = rotate;
+        self
+    }
+
+    /// Whether to leave out the further games, which give a second opinion and measure skill.
+    pub fn quick(mut self, is_quick: bool) -> Playtest {
+        self.is_quick = is_quick;
+        self
+    }
+
+    /// Plays only one part of the games. [`ShardMerger`] joins the parts.
+    pub fn shard(mut self, shard: Shard) -> Playtest {
+        self.shard = shard;
         self
     }
 
@@ -116,114 +152,62 @@ impl Playtest {
         cancel: &Cancel,
         on_game_end: impl Fn() + Sync,
     ) -> Result<PlaytestReport, Error> {
-        self.play_games(game, cancel, &on_game_end)
+        let entrant = Entrant::new(game.setup().game_name(), game.clone());
+        let results = self.run_each(vec![entrant], cancel, |_| on_game_end())?;
+        Ok(results.first_report())
     }
 
-    fn play_games(
+    /// Plays the same seeds under each set of rules, as [`Playtest::run`] does under one. Once all
+    /// have played a seed, `on_seed_end` is told how each game went.
+    pub fn run_each(
         &self,
-        game: &Game,
+        entrants: Vec<Entrant>,
         cancel: &Cancel,
-        played: &(dyn Fn() + Sync),
-    ) -> Result<PlaytestReport, Error> {
-        let driver = game.driver_for(Purpose::Coverage)?;
-        let mind = Mind::new(game.build(), game.driver.record.carried.is_some())?;
-        let threads = self.start_threads()?;
-
-        let queue = GameQueue::new(self.games);
-        let tallies = threads.broadcast(|_| {
-            let worker = PlaytestWorker::new(self, game.seed(), driver.another(), mind.another());
-            play_queued_games(worker, &queue, played, &|| cancel.is_cancelled())
-        });
-
-        if let Some(number) = queue.first_failure() {
-            // The game fails again, and this time leaves a record for the error to show.
-            self.replay(game, number, &Cancel::default())?;
+        on_seed_end: impl Fn(&[GameOutcome]) + Sync,
+    ) -> Result<PlaytestResults, Error> {
+        if entrants.is_empty() {
+            return Err(Error::of_input("a playtest needs a game"));
         }
-
-        let mut total = Tally::default();
-        for tally in tallies {
-            total.merge(tally);
-        }
-        Ok(PlaytestReport::new(game, self, &total))
+        let games = Vec::from_iter(entrants.iter().map(|entrant| &entrant.game));
+        let plan = Plan::new(self, &games, cancel)?;
+        let totals = runner::play(self, &plan, &entrants, cancel, &on_seed_end)?;
+        Ok(PlaytestResults {
+            entrants,
+            plan,
+            shard: self.shard,
+            totals,
+        })
     }
 
     /// Plays just the game with that number, counted from 0, such as one that a report names as an
     /// example.
     pub fn replay(&self, game: &Game, number: u64, cancel: &Cancel) -> Result<PlaytestGame, Error> {
-        let driver = game.driver_for(Purpose::Coverage)?;
-        let mind = Mind::new(game.build(), game.driver.record.carried.is_some())?;
-        let mut worker = PlaytestWorker::new(self, game.seed(), driver, mind);
-        let (result, record) = worker.play_and_record(number, &|| cancel.is_cancelled());
-        Error::unless_cancelled(cancel)?;
-        let replay = replay_of(game, &record);
-
-        if let Err(fault) = result {
-            let problem = game.build().fault(&fault).first().clone();
-            let error = game.build().error(problem.with_replay(replay));
-            return Err(error.within(&format!("in game {number}")));
-        }
-        let game = replayed(game, &record)?.game;
-        Ok(PlaytestGame { game, replay })
+        let seating = plan::main_seating(self, &[game], cancel)?;
+        replay_game(game, &seating, number, cancel)
     }
 
-    fn start_threads(&self) -> Result<ThreadPool, Problem> {
-        let builder = ThreadPoolBuilder::new().num_threads(self.jobs);
-        builder.build().map_err(|error| {
-            let jobs = counted(self.jobs, "job");
-            Problem::new(format!("cannot start {jobs}: {error}"))
-        })
+    fn has_default_bots(&self) -> bool {
+        self.kinds.is_empty() && self.playouts.is_none()
     }
 }
 
-/// Hands out the numbers of games to threads. Every game before a failed one is still played, so
-/// that the failure which is reported does not depend on the number of threads.
-struct GameQueue {
-    games: u64,
-    next: AtomicU64,
-    /// The number of the first game that has failed, or `games` while none has.
-    end: AtomicU64,
-}
+fn replay_game(
+    game: &Game,
+    seating: &Seating,
+    number: u64,
+    cancel: &Cancel,
+) -> Result<PlaytestGame, Error> {
+    let mut worker = PlaytestWorker::new(game)?;
+    let result = worker.play(seating, number, &|| cancel.is_cancelled());
+    Error::unless_cancelled(cancel)?;
+    let record = worker.record();
+    let replay = replay_of(game, record);
 
-impl GameQueue {
-    fn new(games: u64) -> GameQueue {
-        GameQueue {
-            games,
-            next: AtomicU64::new(0),
-            end: AtomicU64::new(games),
-        }
+    if let Err(fault) = result {
+        let problem = game.build().fault(&fault).first().clone();
+        let error = game.build().error(problem.with_replay(replay));
+        return Err(error.within(&format!("in game {number}")));
     }
-
-    fn take(&self) -> Option<u64> {
-        let number = self.next.fetch_add(1, Ordering::Relaxed);
-        let end = self.end.load(Ordering::Relaxed);
-        (number < end).then_some(number)
-    }
-
-    fn note_failure(&self, number: u64) {
-        self.end.fetch_min(number, Ordering::Relaxed);
-    }
-
-    fn first_failure(&self) -> Option<u64> {
-        let end = self.end.load(Ordering::Relaxed);
-        (end < self.games).then_some(end)
-    }
-}
-
-/// One thread's share of a playtest.
-fn play_queued_games(
-    mut worker: PlaytestWorker,
-    queue: &GameQueue,
-    played: &dyn Fn(),
-    is_stopped: &dyn Fn() -> bool,
-) -> Tally {
-    let mut tally = Tally::default();
-    while let Some(number) = queue.take() {
-        match worker.play(number, is_stopped) {
-            Ok(Some(counts)) => tally.add_game(number, counts),
-            Ok(None) => break,
-            Err(_) => queue.note_failure(number),
-        }
-        played();
-    }
-    tally
+    let game = replayed(game, record)?.game;
+    Ok(PlaytestGame { game, replay })
 }

@@ -1,26 +1,27 @@
 //! The figures of a playtest, which serialise to the fields of `playtest --json`.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Playtest;
+use super::advice::{UnadvisedWin, unadvised_wins};
+use super::figures::{NamedWinRate, WinFigures, rate_of, spread_of};
+use super::findings::{PlaytestFinding, findings};
+use super::plan::SeriesAim;
+use super::results::PlaytestResults;
+use super::setup::PlayedSetup;
 use super::statistics::{Distribution, Rate};
 use super::summary::summarise;
 use super::tally::{Fact, Tally};
 use crate::analysis::conditions::rule_conditions;
 use crate::bots::BotKind;
 use crate::game::Game;
-use crate::model::{Components, RuleId, printable};
-
-/// Stands in for the rule's sentence, where no rule ended a round.
-const NO_RULE: &str = "No rule: nobody could move, or an action that belongs to none ended it.";
+use crate::model::{Components, RuleId};
 
 const UNEVEN: &str =
     "Random play was not uniform: some legal picks were too rare to draw, and too many to try.";
 
-/// All that a [`Playtest`] found.
+/// All that a [`Playtest`](super::Playtest) found under one set of rules.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PlaytestReport {
@@ -28,67 +29,66 @@ pub struct PlaytestReport {
     pub title: String,
     /// The seed from which that of each game follows.
     pub seed: u64,
-    /// How many games were played.
+    /// How many games were played, in the main series.
     pub games: u64,
     /// How many games were asked for, which is more if the playtest was cancelled.
     pub requested: u64,
     /// The playouts for each move, if a `search` bot played.
     pub playouts: Option<u32>,
+    /// The rules and options that were played.
+    pub setup: PlayedSetup,
     /// What matters, in plain words.
     pub summary: Vec<String>,
-    /// How often each seat won, in seat order.
-    pub seats: Vec<NamedWinRate>,
+    /// Who won the main series, and how.
+    #[serde(flatten)]
+    pub figures: WinFigures,
     /// How often each kind of bot won. Each seat that it played counts as one try.
     pub bots: Vec<NamedWinRate>,
-    /// The games that ended with no winner.
-    pub draws: Rate,
-    /// The games that were given up as too long.
-    pub unfinished: Rate,
-    /// The games that had more than one winner.
-    pub shared: Rate,
-    /// The number of moves in a game.
-    pub length: Distribution,
     /// The number of legal moves on a turn.
     pub choices: Distribution,
     /// The number of games in which `choices` and `turns_shaped` were counted.
     pub surveyed: u64,
-    /// How many rounds ended, in all the games.
-    pub rounds: u64,
-    /// The ways in which rounds ended, commonest first.
-    pub endings: Vec<EndingRate>,
     /// What each rule had to do with play, for those that play can be seen to set off.
     pub rules: Vec<RuleActivity>,
-    /// How often the players with each trait won their round, best first.
-    pub traits: Vec<NamedWinRate>,
     /// For each cell, how many moves ended there.
     pub cells: BTreeMap<String, u64>,
+    /// What another kind of bot made of some of the same seeds, if one played.
+    pub second_opinion: Option<SecondOpinion>,
+    /// What either kind of bot found, and whether the other agrees.
+    pub findings: Vec<PlaytestFinding>,
+    /// How a searching bot did against each weaker kind.
+    pub skill: Vec<SkillMatch>,
+    /// The ways to win that the rules' advice does not steer bots towards.
+    pub unadvised: Vec<UnadvisedWin>,
 }
 
-/// How often a seat, a kind of bot, or a player with some trait won.
+/// The figures of a second kind of bot.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct NamedWinRate {
-    /// The name of the seat, the kind of bot or the trait.
-    pub name: String,
-    /// For a seat, the kind of bot that always played it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bot: Option<BotKind>,
-    /// The wins, out of the tries.
+pub struct SecondOpinion {
+    /// The kind that played every seat.
+    pub bot: BotKind,
+    /// The playouts for each move, if it searched.
+    pub playouts: Option<u32>,
+    /// How many games it played. They have the first of the main series' seeds.
+    pub games: u64,
+    /// Who won them, and how.
+    #[serde(flatten)]
+    pub figures: WinFigures,
+}
+
+/// Games between one searching bot, which sat in each seat by turns, and weaker ones.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SkillMatch {
+    /// The searching bot's playouts for each move.
+    pub playouts: u32,
+    /// The kind of bot in the other seats.
+    pub against: BotKind,
+    /// The games that the searching bot won.
     pub wins: Rate,
-}
-
-/// How often rounds ended in one way.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct EndingRate {
-    /// The name of the rule that ended them, if any did.
-    pub rule: Option<String>,
-    /// That rule's sentence, or words that say that there was none.
-    pub sentence: String,
-    /// Whether they ended with no winner.
-    pub draw: bool,
-    /// The rounds that ended so, out of all that ended.
-    pub rounds: Rate,
+    /// The wins of the others. Each seat that they played counts as one try.
+    pub rivals_wins: Rate,
 }
 
 /// How much one rule had to do with play.
@@ -108,74 +108,50 @@ pub struct RuleActivity {
 }
 
 impl PlaytestReport {
-    pub(super) fn new(game: &Game, playtest: &Playtest, tally: &Tally) -> PlaytestReport {
+    /// The report on the entrant with that index.
+    pub(super) fn new(results: &PlaytestResults, entrant: usize) -> PlaytestReport {
+        let game = &results.entrants[entrant].game;
         let components = game.driver.components();
-        let games = tally.count(Fact::Game);
-        let has_search_bot = tally.count(Fact::PlayedBy(BotKind::Search)) > 0;
+        let main = &results.plan.main;
+        let tally = &results.main_totals().tallies[entrant];
         let choices = spread_of(tally, choices_in);
         let surveyed_turns = choices.counts.iter().map(|(_, turns)| turns).sum();
 
         let mut report = PlaytestReport {
             title: game.title().into(),
             seed: game.seed(),
-            games,
-            requested: playtest.games,
-            playouts: has_search_bot.then_some(playtest.lineup.playouts),
+            games: tally.count(Fact::Game),
+            requested: results.shard.share_of(main.games),
+            playouts: main.seating.playouts(),
+            setup: PlayedSetup::of(&results.entrants[entrant]),
             summary: Vec::new(),
-            seats: wins_by_seat(tally, components, playtest),
+            figures: WinFigures::new(tally, components, &main.seating),
             bots: wins_by_bot(tally),
-            draws: rate_of(tally, Fact::Drawn, games),
-            unfinished: rate_of(tally, Fact::Unfinished, games),
-            shared: rate_of(tally, Fact::Shared, games),
-            length: spread_of(tally, length_in),
             choices,
             surveyed: tally.count(Fact::Surveyed),
-            rounds: tally.count(Fact::Round),
-            endings: endings(tally, components),
             rules: rule_activity(tally, game, surveyed_turns),
-            traits: wins_by_trait(tally),
             cells: arrivals_by_cell(tally, components),
+            second_opinion: second_opinion(results, entrant),
+            findings: Vec::new(),
+            skill: skill_matches(results, entrant),
+            unadvised: unadvised_wins(game.build()),
         };
-        report.summary = summarise(&report);
-        if tally.count(Fact::Uneven) > 0 {
-            report.summary.push(UNEVEN.into());
+        if let Some(second) = &report.second_opinion {
+            report.findings = findings(&report.figures, &second.figures);
         }
+        report.summary = summarise(&report);
+        report.summary.extend(mishaps(results, entrant));
         report
     }
 
     /// What to call the things that have ended: "games" if there was one round to each game, and
     /// "rounds" if a match has several, or some did not end.
     pub fn unit(&self) -> &'static str {
-        if self.rounds == self.games {
+        if self.figures.rounds == self.games {
             "games"
         } else {
             "rounds"
         }
-    }
-}
-
-fn rate_of(tally: &Tally, fact: Fact, trials: u64) -> Rate {
-    Rate {
-        example: tally.first_game(fact),
-        ..Rate::new(tally.count(fact), trials)
-    }
-}
-
-/// The distribution of the values that `value_in` finds in a tally's facts.
-fn spread_of(tally: &Tally, value_in: fn(Fact) -> Option<u64>) -> Distribution {
-    let mut values = Vec::new();
-    for (&fact, &count) in &tally.facts {
-        if let Some(value) = value_in(fact) {
-            values.push((value, count));
-        }
-    }
-    Distribution::new(&values)
-}
-
-fn length_in(fact: Fact) -> Option<u64> {
-    match fact {
-        Fact::Length(moves) => Some(moves),
-        _ => None,
     }
 }
 
@@ -186,70 +162,77 @@ fn choices_in(fact: Fact) -> Option<u64> {
     }
 }
 
-fn wins_by_seat(tally: &Tally, components: &Components, playtest: &Playtest) -> Vec<NamedWinRate> {
-    let games = tally.count(Fact::Game);
-    let mut seats = Vec::new();
-    for seat in components.seats() {
-        let bot = if playtest.rotate {
-            None
-        } else {
-            Some(playtest.lineup.kind_at(seat.index()))
-        };
-        seats.push(NamedWinRate {
-            name: components.seat_name(seat).into(),
-            bot,
-            wins: rate_of(tally, Fact::WonBy(seat), games),
-        });
-    }
-    seats
+fn wins_of(tally: &Tally, kind: BotKind) -> Rate {
+    let tries = tally.count(Fact::PlayedBy(kind));
+    rate_of(tally, Fact::WonWith(kind), tries)
 }
 
 fn wins_by_bot(tally: &Tally) -> Vec<NamedWinRate> {
     let mut bots = Vec::new();
-    for kind in BotKind::ALL.iter().copied() {
-        let tries = tally.count(Fact::PlayedBy(kind));
-        if tries > 0 {
-            bots.push(NamedWinRate {
-                name: kind.name().into(),
-                bot: None,
-                wins: rate_of(tally, Fact::WonWith(kind), tries),
-            });
+    for &kind in BotKind::ALL {
+        let wins = wins_of(tally, kind);
+        if wins.of > 0 {
+            bots.push(NamedWinRate::new(kind.name(), wins));
         }
     }
     bots
 }
 
-fn wins_by_trait(tally: &Tally) -> Vec<NamedWinRate> {
-    let mut traits = Vec::new();
-    for (name, count) in &tally.traits {
-        traits.push(NamedWinRate {
-            name: printable(name),
-            bot: None,
-            wins: Rate::new(count.won, count.held),
-        });
+fn second_opinion(results: &PlaytestResults, entrant: usize) -> Option<SecondOpinion> {
+    let (series, totals) = results.series_for(SeriesAim::SecondOpinion).next()?;
+    let tally = &totals.tallies[entrant];
+    let games = tally.count(Fact::Game);
+    if games == 0 {
+        return None;
     }
-    traits.sort_by(|a, b| b.wins.rate.total_cmp(&a.wins.rate));
-    traits
+    let components = results.entrants[entrant].game.driver.components();
+    Some(SecondOpinion {
+        bot: series.seating.only_kind()?,
+        playouts: series.seating.playouts(),
+        games,
+        figures: WinFigures::new(tally, components, &series.seating),
+    })
 }
 
-fn endings(tally: &Tally, components: &Components) -> Vec<EndingRate> {
-    let rounds = tally.count(Fact::Round);
-    let mut endings = Vec::new();
-    for &fact in tally.facts.keys() {
-        let Fact::EndingRate { rule, is_draw } = fact else {
-            continue;
-        };
-        let rule = rule.map(|id| &components.rules[id.index()]);
-        let sentence = rule.map_or(NO_RULE, |rule| &rule.sentence);
-        endings.push(EndingRate {
-            rule: rule.map(|rule| rule.name.clone()),
-            sentence: sentence.into(),
-            draw: is_draw,
-            rounds: rate_of(tally, fact, rounds),
-        });
+fn skill_matches(results: &PlaytestResults, entrant: usize) -> Vec<SkillMatch> {
+    let mut matches = Vec::new();
+    for (series, totals) in results.series_for(SeriesAim::Skill) {
+        let tally = &totals.tallies[entrant];
+        let lineup = &series.seating.lineup;
+        let against = lineup.kind_at(1);
+        if tally.count(Fact::Game) > 0 {
+            matches.push(SkillMatch {
+                playouts: lineup.playouts,
+                against,
+                wins: wins_of(tally, BotKind::Search),
+                rivals_wins: wins_of(tally, against),
+            });
+        }
     }
-    endings.sort_by_key(|ending| Reverse(ending.rounds.count));
-    endings
+    matches
+}
+
+/// A sentence for each thing that has kept a series from being played as it should be.
+fn mishaps(results: &PlaytestResults, entrant: usize) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if results.main_totals().tallies[entrant].count(Fact::Uneven) > 0 {
+        sentences.push(UNEVEN.into());
+    }
+    for (series, totals) in results.plan.series().zip(&results.totals.series) {
+        let bots = series.seating.kinds_in_words();
+        if let Some(number) = totals.tallies[entrant].first_game(Fact::Fault) {
+            sentences.push(format!(
+                "The rules met a fault in game {number} between {bots} bots, so do not trust these \
+                 figures. Playtest with those bots to see it."
+            ));
+            break;
+        } else if series.games == 0 && series.aim == SeriesAim::SecondOpinion {
+            sentences.push(format!(
+                "There is no second opinion: games between {bots} bots take too long."
+            ));
+        }
+    }
+    sentences
 }
 
 /// The figures of each rule that play can be seen to set off.

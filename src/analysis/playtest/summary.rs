@@ -1,11 +1,17 @@
 //! The sentences that open a report, such as "The seats are uneven: white wins 62% of games, and
 //! black only 31%."
 
-use super::report::{NamedWinRate, PlaytestReport};
+use std::cmp::Ordering;
+
+use super::figures::{NamedWinRate, range_of};
+use super::findings::{Agreement, Lean, NOTABLE_DRAWS, PlaytestFinding, lean_clause};
+use super::report::{PlaytestReport, SkillMatch};
+use super::statistics::{FEWEST_TRIES, Z_95};
+use crate::bots::BotKind;
 use crate::model::{counted, grouped, limits, listed, percent};
 
-/// Most games have a few draws, so a smaller share than this is not worth a sentence.
-const NOTABLE_DRAWS: f64 = 0.1;
+/// A clause names no more traits than this. The report has a table of them all.
+const MOST_NAMED: usize = 6;
 
 /// The words for a comparison of how often several things win.
 struct ComparisonWording {
@@ -23,6 +29,12 @@ const SEAT_WORDING: ComparisonWording = ComparisonWording {
     of: "of games",
 };
 
+const ORDER_WORDING: ComparisonWording = ComparisonWording {
+    uneven: "The order of play matters",
+    even: "No place in the order of play is clearly ahead",
+    of: "of rounds",
+};
+
 const TRAIT_WORDING: ComparisonWording = ComparisonWording {
     uneven: "It matters what a player has",
     even: "No trait is clearly ahead",
@@ -34,27 +46,31 @@ pub fn summarise(report: &PlaytestReport) -> Vec<String> {
     if report.games == 0 {
         return vec!["No game was finished.".into()];
     }
+    let figures = &report.figures;
     let mut sentences = vec![who_wins(report)];
+    if !figures.order.is_empty() {
+        sentences.push(compare_wins(&figures.order, &ORDER_WORDING));
+    }
 
-    if report.draws.rate >= NOTABLE_DRAWS {
-        let drawn = percent(report.draws.rate);
+    if figures.draws.rate >= NOTABLE_DRAWS {
+        let drawn = percent(figures.draws.rate);
         sentences.push(format!("{drawn} of games are drawn."));
     }
-    if report.unfinished.count > 0 {
-        let unfinished = percent(report.unfinished.rate);
+    if figures.unfinished.count > 0 {
+        let unfinished = percent(figures.unfinished.rate);
         let limit = grouped(limits::BOT_MOVES as u64);
         sentences.push(format!(
             "{unfinished} of games did not end: a round was given up after {limit} moves."
         ));
     }
 
-    let moves = counted(report.length.median as usize, "move");
+    let moves = counted(figures.length.median as usize, "move");
     let choices = counted(report.choices.median as usize, "choice");
     sentences.push(format!(
         "A typical game lasts {moves}, with {choices} at each."
     ));
 
-    if let Some(commonest) = report.endings.first()
+    if let Some(commonest) = figures.endings.first()
         && let Some(rule) = &commonest.rule
     {
         let share = percent(commonest.rounds.rate);
@@ -63,21 +79,30 @@ pub fn summarise(report: &PlaytestReport) -> Vec<String> {
             "{share} of finished {unit} end by the rule {rule}."
         ));
     }
-    if report.traits.len() > 1 {
-        sentences.push(compare_wins(&report.traits, &TRAIT_WORDING));
+    if figures.traits.len() > 1 {
+        sentences.push(compare_wins(&figures.traits, &TRAIT_WORDING));
     }
-    if let Some(sentence) = rules_never_met(report) {
-        sentences.push(sentence);
-    }
+    sentences.extend(second_opinion(report));
+    sentences.extend(skill(&report.skill));
+    sentences.extend(missing_advice(report));
+    sentences.extend(rules_never_met(report));
     sentences
 }
 
+/// Whether any of several things wins clearly more or less than its share.
+/// `lists` is how many such lists are being looked at.
+pub fn is_uneven(all: &[NamedWinRate], lists: usize) -> bool {
+    let side = |named| Lean::of(named, all).side_among(all.len() * lists);
+    all.iter().any(|named| side(named) != Ordering::Equal)
+}
+
 fn who_wins(report: &PlaytestReport) -> String {
-    if report.seats.iter().all(|seat| seat.wins.count == 0) {
+    let seats = &report.figures.seats;
+    if seats.iter().all(|seat| seat.wins.count == 0) {
         return "Nobody won a game.".into();
     }
     if report.bots.len() == 1 {
-        return compare_wins(&report.seats, &SEAT_WORDING);
+        return compare_wins(seats, &SEAT_WORDING);
     }
     let clauses = report.bots.iter().map(|bot| {
         let share = percent(bot.wins.rate);
@@ -85,6 +110,112 @@ fn who_wins(report: &PlaytestReport) -> String {
     });
     let clauses = listed(clauses, "and");
     format!("The bots differ, so this says more of them than of the seats: {clauses}.")
+}
+
+fn second_opinion(report: &PlaytestReport) -> Vec<String> {
+    let Some(second) = &report.second_opinion else {
+        return Vec::new();
+    };
+    let bots = second.bot.name();
+    let mut holding = Vec::new();
+    let mut only_in_main = Vec::new();
+    let mut only_in_second = Vec::new();
+    for finding in &report.findings {
+        match finding.agreement {
+            Agreement::Holds => holding.push(finding),
+            Agreement::Differs if finding.in_main => only_in_main.push(finding),
+            Agreement::Differs => only_in_second.push(finding),
+            Agreement::Unsure => {}
+        }
+    }
+
+    let groups = [
+        (format!("With {bots} bots too, it holds"), holding),
+        (format!("With {bots} bots, it does not hold"), only_in_main),
+        (format!("Only with {bots} bots is it so"), only_in_second),
+    ];
+    let mut sentences = Vec::new();
+    for (opening, findings) in groups {
+        if !findings.is_empty() {
+            let clauses = clauses_of(&findings).join("; that ");
+            sentences.push(format!("{opening} that {clauses}."));
+        }
+    }
+    if sentences.is_empty() {
+        let games = counted(second.games as usize, "game");
+        sentences.push(format!(
+            "It takes more than {games} between {bots} bots to tell whether they agree."
+        ));
+    }
+    sentences
+}
+
+/// One clause for all that win more than their share, one for those that win less, and then one for
+/// each other finding.
+fn clauses_of(findings: &[&PlaytestFinding]) -> Vec<String> {
+    let mut clauses = Vec::new();
+    for are_ahead in [true, false] {
+        let leans = findings.iter().filter_map(|finding| finding.lean.as_ref());
+        let alike = leans.filter(|(_, is_ahead)| *is_ahead == are_ahead);
+        let mut names = Vec::from_iter(alike.map(|(name, _)| name.as_str()));
+        if names.len() > MOST_NAMED {
+            names.truncate(MOST_NAMED - 1);
+            names.push("others");
+        }
+        if !names.is_empty() {
+            clauses.push(lean_clause(&names, are_ahead));
+        }
+    }
+    let others = findings.iter().filter(|finding| finding.lean.is_none());
+    clauses.extend(others.map(|finding| finding.text.clone()));
+    clauses
+}
+
+fn skill(matches: &[SkillMatch]) -> Option<String> {
+    let games = matches.iter().map(|played| played.wins.of).min()?;
+    if games < FEWEST_TRIES {
+        return Some("There were too few games to tell whether skill matters.".into());
+    }
+    let beats = |kind| {
+        let mut against = matches.iter().filter(|played| played.against == kind);
+        against.any(is_won_by_search)
+    };
+    let verdict = match (beats(BotKind::Random), beats(BotKind::Greedy)) {
+        (_, true) => "Skill matters",
+        (true, false) => "Skill matters, though looking further ahead did not clearly help",
+        (false, false) => "Skill did not clearly matter",
+    };
+    let clauses = matches.iter().map(|played| {
+        let own = percent(played.wins.rate);
+        let rivals = percent(played.rivals_wins.rate);
+        let kind = played.against.name();
+        format!("{own} against a {kind} bot's {rivals}")
+    });
+    let clauses = listed(clauses, "and");
+    Some(format!("{verdict}: a search bot wins {clauses}."))
+}
+
+/// Whether the searching bot won clearly more than an even share of all the wins.
+fn is_won_by_search(played: &SkillMatch) -> bool {
+    let wins = played.wins.count + played.rivals_wins.count;
+    let tries = played.wins.of + played.rivals_wins.of;
+    let even_share = wins as f64 / tries.max(1) as f64;
+    played.wins.side_of(even_share, Z_95) == Ordering::Greater
+}
+
+pub fn missing_advice(report: &PlaytestReport) -> Option<String> {
+    if report.unadvised.is_empty() {
+        return None;
+    }
+    let ways = report.unadvised.iter().map(|way| match &way.overlooked {
+        Some(overlooked) => format!("{} (it depends on {overlooked})", way.rule),
+        None => way.rule.clone(),
+    });
+    let ways = listed(ways, "or");
+    Some(format!(
+        "The bots have no advice for winning by {ways}, so they win that way only when they see \
+         it coming. To give some, replace `standing`."
+    ))
 }
 
 fn rules_never_met(report: &PlaytestReport) -> Option<String> {
@@ -102,20 +233,21 @@ fn rules_never_met(report: &PlaytestReport) -> Option<String> {
     Some(format!("These bots never met {count}: {names}."))
 }
 
-/// The best and the worst are told apart only if their intervals do not overlap.
 fn compare_wins(all: &[NamedWinRate], wording: &ComparisonWording) -> String {
     let ComparisonWording { uneven, even, of } = wording;
     if let [only] = all {
         return format!("{} wins {} {of}.", only.name, percent(only.wins.rate));
     }
 
+    // Going by the ends of the intervals passes over what was tried only a few times.
     let best = all.iter().max_by(|a, b| a.wins.low.total_cmp(&b.wins.low));
     let worst = all
         .iter()
         .min_by(|a, b| a.wins.high.total_cmp(&b.wins.high));
     if let Some(best) = best
         && let Some(worst) = worst
-        && best.wins.low > worst.wins.high
+        && best.wins.rate > worst.wins.rate
+        && is_uneven(all, 1)
     {
         let most = percent(best.wins.rate);
         let least = percent(worst.wins.rate);
@@ -125,8 +257,6 @@ fn compare_wins(all: &[NamedWinRate], wording: &ComparisonWording) -> String {
         );
     }
 
-    let rates = all.iter().map(|named| named.wins.rate);
-    let least = percent(rates.clone().fold(1.0, f64::min));
-    let most = percent(rates.fold(0.0, f64::max));
+    let [least, most] = range_of(all).map(percent);
     format!("{even}: each wins from {least} to {most} {of}, which chance could explain.")
 }

@@ -3,20 +3,35 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::bots::BotKind;
 use crate::model::{Components, RuleId, Seat, SeatSet, Word};
 
 /// The rules can make up traits without end, so only so many are kept: the first in the alphabet.
-const MOST_TRAITS: usize = 200;
+pub const MOST_TRAITS: usize = 200;
 
 /// How one round ended.
 #[derive(Default)]
 pub struct RoundResult {
     /// The rule whose hook ended the round, if any did.
     pub rule: Option<RuleId>,
+    /// The seat that made its first move, if any was made.
+    pub opener: Option<Seat>,
     pub victors: SeatSet,
     /// The players who had each trait at the end.
     pub traits: BTreeMap<String, SeatSet>,
+}
+
+impl RoundResult {
+    /// Whether it was won by the player who sat so many seats after its opener.
+    pub fn was_won_from(&self, place: usize, seats: usize) -> bool {
+        let Some(opener) = self.opener else {
+            return false;
+        };
+        let seat = Seat::new((opener.index() + place) % seats);
+        self.victors.contains(seat.word())
+    }
 }
 
 /// What happened in one game.
@@ -57,9 +72,11 @@ impl GameCounts {
 }
 
 /// Something that a tally counts. Each counts once for a game, unless it says otherwise.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Fact {
     Game,
+    /// The rules met a fault, and nothing else of the game is counted.
+    Fault,
     Surveyed,
     Drawn,
     Unfinished,
@@ -78,8 +95,12 @@ pub enum Fact {
     Choices(u64),
     /// Counts each round that ended.
     Round,
+    /// Counts each round in which that seat made the first move.
+    OpenedBy(Seat),
+    /// Counts each round that was won by the player so many seats after its opener.
+    WonFrom(usize),
     /// Counts each round that ended in that way.
-    EndingRate {
+    Ending {
         rule: Option<RuleId>,
         is_draw: bool,
     },
@@ -92,27 +113,32 @@ pub enum Fact {
 }
 
 /// How often something happened, and the number of the first game in which it did.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct FactCount {
     pub count: u64,
     pub first_game: u64,
 }
 
 /// How many players ended a round with a trait, and how many of them won that round.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct TraitCount {
     pub held: u64,
     pub won: u64,
 }
 
+/// The counts of one trait, for each rule that ended a round in which somebody had it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TraitTally(#[serde(with = "as_pairs")] pub BTreeMap<Option<RuleId>, TraitCount>);
+
 /// The sums over some games.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tally {
     /// A fact that has not come up has no entry.
+    #[serde(with = "as_pairs")]
     pub facts: BTreeMap<Fact, FactCount>,
     /// For each cell, how many moves ended there. It is empty until a game is added.
     pub arrivals: Vec<u64>,
-    pub traits: BTreeMap<String, TraitCount>,
+    pub traits: BTreeMap<String, TraitTally>,
 }
 
 impl Tally {
@@ -155,9 +181,14 @@ impl Tally {
             self.add_fact(Fact::Shaped(rule), game.shaped[index], number);
         }
         for round in &game.rounds {
-            self.add_round(number, round);
+            self.add_round(number, round, game.bots.len());
         }
         self.add_arrivals(&game.arrivals);
+    }
+
+    /// Notes that the rules met a fault in the game with that number.
+    pub fn add_fault(&mut self, number: u64) {
+        self.add_fact(Fact::Fault, 1, number);
     }
 
     /// Adds the games of another tally.
@@ -165,8 +196,10 @@ impl Tally {
         for (fact, known) in other.facts {
             self.add_fact(fact, known.count, known.first_game);
         }
-        for (name, count) in other.traits {
-            self.add_trait(name, count);
+        for (name, by_ending) in other.traits {
+            for (ending, count) in by_ending.0 {
+                self.add_trait(&name, ending, count);
+            }
         }
         self.add_arrivals(&other.arrivals);
     }
@@ -185,13 +218,22 @@ impl Tally {
         }
     }
 
-    fn add_round(&mut self, number: u64, round: &RoundResult) {
-        let ending = Fact::EndingRate {
+    fn add_round(&mut self, number: u64, round: &RoundResult, seats: usize) {
+        let ending = Fact::Ending {
             rule: round.rule,
             is_draw: round.victors.is_empty(),
         };
         self.add_fact(Fact::Round, 1, number);
         self.add_fact(ending, 1, number);
+
+        if let Some(opener) = round.opener {
+            self.add_fact(Fact::OpenedBy(opener), 1, number);
+        }
+        for place in 0..seats {
+            if round.was_won_from(place, seats) {
+                self.add_fact(Fact::WonFrom(place), 1, number);
+            }
+        }
 
         for (name, holders) in &round.traits {
             let winning_holders = holders.intersection(round.victors);
@@ -199,7 +241,7 @@ impl Tally {
                 held: holders.count().into(),
                 won: winning_holders.count().into(),
             };
-            self.add_trait(name.clone(), count);
+            self.add_trait(name, round.rule, count);
         }
     }
 
@@ -211,14 +253,15 @@ impl Tally {
             count: 0,
             first_game,
         });
-        known.count += count;
+        known.count = known.count.saturating_add(count);
         known.first_game = known.first_game.min(first_game);
     }
 
-    fn add_trait(&mut self, name: String, count: TraitCount) {
-        let known = self.traits.entry(name).or_default();
-        known.held += count.held;
-        known.won += count.won;
+    fn add_trait(&mut self, name: &str, ending: Option<RuleId>, count: TraitCount) {
+        let by_ending = self.traits.entry(name.into()).or_default();
+        let known = by_ending.0.entry(ending).or_default();
+        known.held = known.held.saturating_add(count.held);
+        known.won = known.won.saturating_add(count.won);
         if self.traits.len() > MOST_TRAITS {
             self.traits.pop_last();
         }
@@ -229,7 +272,31 @@ impl Tally {
             self.arrivals.resize(arrivals.len(), 0);
         }
         for (sum, count) in self.arrivals.iter_mut().zip(arrivals) {
-            *sum += count;
+            *sum = sum.saturating_add(*count);
         }
+    }
+}
+
+/// Stores a map as a list of pairs, since a key in JSON can only be a text.
+pub mod as_pairs {
+    use std::collections::BTreeMap;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<K: Serialize, V: Serialize, S: Serializer>(
+        map: &BTreeMap<K, V>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(map)
+    }
+
+    pub fn deserialize<'d, K, V, D>(deserializer: D) -> Result<BTreeMap<K, V>, D::Error>
+    where
+        K: Deserialize<'d> + Ord,
+        V: Deserialize<'d>,
+        D: Deserializer<'d>,
+    {
+        let pairs = Vec::<(K, V)>::deserialize(deserializer)?;
+        Ok(pairs.into_iter().collect())
     }
 }

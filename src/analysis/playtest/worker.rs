@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
-use super::Playtest;
+use super::plan::{Seating, SeriesAim};
 use super::tally::{GameCounts, RoundResult};
 use crate::analysis::explorer::game_seed;
 use crate::bots::{BotKind, IsStopped, Mind};
-use crate::compile::Note;
-use crate::game::{Act, Deed, Driver, Record};
+use crate::compile::{Note, Purpose};
+use crate::game::{Act, Deed, Driver, Error, Game, Record};
 use crate::model::{Components, RuleId, Seat, Site, Type, Word, limits};
 use crate::vm::{Heap, Program, Rng, RunResult, Status, TraceItem};
 
@@ -20,54 +20,102 @@ const SURVEYED_GAMES: u64 = 500;
 const MOST_TRAITS_OF_A_PLAYER: usize = 64;
 /// A match is given up after so many rounds, since it may have no end.
 const MOST_ROUNDS: usize = 1000;
+/// What a bot's own code spends on each move that is made or imagined, in the machine's instructions.
+const HOST_WORK: u64 = 300;
 
-/// All that one thread needs to play games, one after another.
-pub struct PlaytestWorker<'p> {
-    playtest: &'p Playtest,
+/// All that one thread needs to play games under one set of rules, one after another.
+pub struct PlaytestWorker {
     /// The playtest's seed, from which that of each game follows.
     series: u64,
+    /// It has a coverage program, whose notes say which rules apply.
     driver: Driver,
     /// The driver's program. Threads that each counted a reference to it at every move would wait
     /// for each other, so one is held here.
     program: Arc<Program>,
     mind: Mind,
+    /// Whether it surveys the first games of the series that it is playing.
+    surveys: bool,
+    /// The work after which it stops, as if it had been cancelled.
+    work_limit: Option<u64>,
+    /// What the bots' own code has spent, beside the instructions that their machines count.
+    host_work: u64,
     /// What has happened so far in the game that is being played.
     counts: GameCounts,
+    /// The seat that made the first move of the current round, once one has.
+    opener: Option<Seat>,
     /// The hooks that are running, outermost first.
     running_hooks: Vec<Site>,
     /// The rules that the latest act has set off.
     applied_rules: Vec<RuleId>,
 }
 
-impl<'p> PlaytestWorker<'p> {
-    /// The driver must have a coverage program, whose notes say which rules apply.
-    pub fn new(playtest: &'p Playtest, series: u64, driver: Driver, mind: Mind) -> Self {
+impl PlaytestWorker {
+    /// A worker whose games start from where `game` stands.
+    pub fn new(game: &Game) -> Result<PlaytestWorker, Error> {
+        let driver = game.driver_for(Purpose::Coverage)?;
+        let mind = Mind::new(game.build(), game.driver.record.carried.is_some())?;
+        Ok(PlaytestWorker::of(game.seed(), driver, mind))
+    }
+
+    /// A worker for another thread, which shares the compiled programs.
+    pub fn another(&self) -> PlaytestWorker {
+        PlaytestWorker::of(self.series, self.driver.another(), self.mind.another())
+    }
+
+    fn of(series: u64, driver: Driver, mind: Mind) -> PlaytestWorker {
         PlaytestWorker {
-            playtest,
             series,
             program: driver.compiled.program.clone(),
             driver,
             mind,
+            surveys: false,
+            work_limit: None,
+            host_work: 0,
             counts: GameCounts::default(),
+            opener: None,
             running_hooks: Vec::new(),
             applied_rules: Vec::new(),
         }
     }
 
-    /// Plays one game, and gives any fault that it met, and its record up to there.
-    pub fn play_and_record(
-        &mut self,
-        number: u64,
-        is_stopped: &dyn Fn() -> bool,
-    ) -> (RunResult, Record) {
-        let result = self.play(number, is_stopped).map(drop);
-        (result, self.driver.record.clone())
+    /// Makes it stop after so much work. It plays the games of seed 0, so that the playtest's own
+    /// seed has no say in which bots are chosen.
+    pub fn for_pilot(mut self, work_limit: u64) -> PlaytestWorker {
+        self.series = 0;
+        self.work_limit = Some(work_limit);
+        self
     }
 
-    /// Plays one game and gives its counts, unless it is stopped first.
-    pub fn play(&mut self, number: u64, is_stopped: IsStopped) -> RunResult<Option<&GameCounts>> {
+    /// Says which series the next games are in. Only the main one is surveyed.
+    pub fn survey_in(&mut self, aim: SeriesAim) {
+        self.surveys = aim == SeriesAim::Main;
+    }
+
+    /// All that it has ever spent, in the machine's instructions.
+    pub fn work(&self) -> u64 {
+        self.driver.engine.executed() + self.mind.executed() + self.host_work
+    }
+
+    /// What happened in the latest game.
+    pub fn counts(&self) -> &GameCounts {
+        &self.counts
+    }
+
+    /// The record of the latest game, up to any fault that it met.
+    pub fn record(&self) -> &Record {
+        &self.driver.record
+    }
+
+    /// Plays one game, and says whether it got to the end before it was stopped.
+    pub fn play(
+        &mut self,
+        seating: &Seating,
+        number: u64,
+        is_stopped: IsStopped,
+    ) -> RunResult<bool> {
         let seed = game_seed(self.series, number);
-        self.start_game(number, seed)?;
+        self.start_game(seating, number, seed)?;
+        let playouts = seating.lineup.playouts;
 
         let mut rng = Rng::for_bots(seed);
         let mut progress = RoundProgress {
@@ -79,9 +127,9 @@ impl<'p> PlaytestWorker<'p> {
         let uneven_before = self.driver.engine.uneven_draws();
         loop {
             self.hear_notes();
-            let act = self.next_act(&mut progress, &mut rng, is_stopped)?;
-            if is_stopped() {
-                return Ok(None);
+            let act = self.next_act(&mut progress, playouts, &mut rng, is_stopped)?;
+            if is_stopped() || self.work_limit.is_some_and(|limit| self.work() > limit) {
+                return Ok(false);
             }
             let Some(act) = act else {
                 break;
@@ -106,34 +154,26 @@ impl<'p> PlaytestWorker<'p> {
             self.counts.winners = Some(winners.resized());
         }
         self.counts.is_uneven = self.driver.engine.uneven_draws() > uneven_before;
-        Ok(Some(&self.counts))
+        Ok(true)
     }
 
-    fn start_game(&mut self, number: u64, seed: u64) -> RunResult {
-        self.counts = GameCounts::new(self.driver.components(), self.seated_bots(number));
-        self.counts.is_surveyed = number < SURVEYED_GAMES;
+    fn start_game(&mut self, seating: &Seating, number: u64, seed: u64) -> RunResult {
+        let components = self.driver.components();
+        let bots = seating.bots(components.players.len(), number);
+        self.counts = GameCounts::new(components, bots);
+        self.counts.is_surveyed = self.surveys && number < SURVEYED_GAMES;
+        self.opener = None;
+        self.applied_rules.clear();
         self.running_hooks.clear();
         self.mind.forget_game();
         self.driver.restart(seed)
-    }
-
-    /// The kind of bot in each seat, for the game with that number.
-    fn seated_bots(&self, number: u64) -> Vec<BotKind> {
-        let seats = self.driver.components().players.len();
-        let shift = if self.playtest.rotate {
-            seats - number as usize % seats
-        } else {
-            0
-        };
-        (0..seats)
-            .map(|seat| self.playtest.lineup.kind_at((seat + shift) % seats))
-            .collect()
     }
 
     /// An advised aside, or else a bot's decision. There is none once the game is over or given up.
     fn next_act(
         &mut self,
         progress: &mut RoundProgress,
+        playouts: u32,
         rng: &mut Rng,
         is_stopped: IsStopped,
     ) -> RunResult<Option<Act>> {
@@ -157,7 +197,8 @@ impl<'p> PlaytestWorker<'p> {
         progress.asides_in_a_row = 0;
 
         let bot = self.counts.bots[seat.index()];
-        let playouts = self.playtest.lineup.playouts;
+        let moves_tried = if bot == BotKind::Search { playouts } else { 1 };
+        self.host_work += HOST_WORK * u64::from(moves_tried);
         let Some(act) = self
             .mind
             .decide(bot, playouts, &mut self.driver, rng, is_stopped)?
@@ -174,6 +215,9 @@ impl<'p> PlaytestWorker<'p> {
     /// Counts a move that is about to be made.
     fn count_move(&mut self, act: &Act) -> RunResult {
         self.counts.moves += 1;
+        if self.driver.engine.status() == Status::Moving {
+            self.opener.get_or_insert(act.seat);
+        }
 
         let arguments = self.driver.types_of(&act.chosen).zip(act.chosen.arguments);
         let last_cell = arguments.filter(|&(ty, _)| ty == Type::CELL).last();
@@ -249,6 +293,7 @@ impl<'p> PlaytestWorker<'p> {
             Note::Won => {
                 result = RoundResult {
                     rule: self.running_hooks.iter().rev().find_map(|hook| hook.rule),
+                    opener: None,
                     victors: values[0].set().resized(),
                     traits: BTreeMap::new(),
                 };
@@ -256,6 +301,7 @@ impl<'p> PlaytestWorker<'p> {
             Note::Traits => add_traits(&mut result, values, heap, &self.program.components),
             Note::RoundEnded => {
                 self.running_hooks.clear();
+                result.opener = self.opener.take();
                 self.counts.rounds.push(mem::take(&mut result));
             }
             _ => {}

@@ -24,6 +24,7 @@ mod round_in_play;
 mod sample;
 mod screening;
 mod secrets;
+mod sentences;
 mod shortening;
 mod silencing;
 mod slowness;

@@ -1,9 +1,10 @@
 //! The validator as the library's users see it.
 
 use super::judge_game;
+use super::sentences::sentence_notes;
 use crate::analysis::corrections::disagreements;
 use crate::analysis::menus::menu_problems;
-use crate::analysis::trials::into_house_rule;
+use crate::analysis::trials::{into_house_rule, is_bundled};
 use crate::game::{Diagnostic, Error, Game};
 use crate::model::{Cancel, Problem, Severity, Sources, printable};
 
@@ -38,6 +39,9 @@ pub fn validate(game: &Game, cancel: &Cancel) -> Result<Validation, Error> {
             .problems
             .extend(disagreements.into_iter().map(|it| it.problem));
     }
+    let judges_game = game.build().set.laid.is_empty() || !is_bundled(&game);
+    let notes = sentence_notes(game.build(), judges_game);
+    findings.problems.extend(notes);
     findings.sort();
 
     let set = &game.build().set;

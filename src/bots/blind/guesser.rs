@@ -66,7 +66,6 @@ impl Guesser {
         }
     }
 
-    #[cfg(test)]
     pub fn executed(&self) -> u64 {
         self.truth.engine.executed() + self.donor.engine.executed()
     }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum, value_parser};
+use houserules::analysis::PlaytestReport;
 use houserules::words::counted;
 use houserules::{BotKind, Error, Game, Strategy};
 
@@ -11,8 +12,8 @@ use super::CommandLine;
 
 #[derive(Args, Clone, Default)]
 pub struct Bots {
-    /// The bots, in seat order; the last takes the seats that are left [default: search, but greedy
-    /// in a playtest]
+    /// The bots, in seat order; the last takes the seats that are left [default: search; in a
+    /// playtest, the strongest that take about a minute]
     #[arg(
         long,
         value_name = "KIND,...",
@@ -20,7 +21,7 @@ pub struct Bots {
         ignore_case = true
     )]
     bots: Vec<BotArgument>,
-    /// How hard `search` thinks, from 1 to 5 [default: 4, but 3 in a playtest]
+    /// How hard `search` thinks, from 1 to 5 [default: 4, but 3 after a playtest's --bots]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u8).range(1..=Strategy::TOP_LEVEL as i64))]
     level: Option<u8>,
@@ -95,6 +96,25 @@ impl Bots {
         match self.playouts() {
             Some(playouts) => usual.playouts(playouts),
             None => usual,
+        }
+    }
+
+    /// These options, or if none is given, those that name the bots of a report.
+    pub fn or_those_of(&self, report: &PlaytestReport) -> Bots {
+        if !self.bots.is_empty() || self.effort_flag().is_some() {
+            return self.clone();
+        }
+        let Some(playouts) = report.playouts else {
+            return Bots {
+                bots: vec![BotArgument(BotKind::Greedy)],
+                ..Bots::default()
+            };
+        };
+        let level = Strategy::default().playouts(playouts).as_level();
+        Bots {
+            bots: vec![BotArgument(BotKind::Search)],
+            level: level.and_then(|level| level.try_into().ok()),
+            playouts: None,
         }
     }
 

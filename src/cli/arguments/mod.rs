@@ -3,6 +3,8 @@
 mod bots;
 mod command_line;
 mod play;
+mod playtest;
+mod rule_sets;
 #[cfg(feature = "web")]
 mod serve;
 mod start;
@@ -12,20 +14,16 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
-use houserules::BotKind;
 
 use super::disk::with_home;
-use super::output::no_effect_text;
 pub use bots::Bots;
 use command_line::CommandLine;
 pub use command_line::quoted;
 pub use play::{Play, Players};
+pub use playtest::PlaytestArguments;
 #[cfg(feature = "web")]
 pub use serve::Serve;
 pub use start::{Chosen, Start};
-
-/// How many games a playtest has unless the user says.
-const PLAYTEST_GAMES: u64 = 1000;
 
 fn path_parser() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(|path| with_home(&path))
@@ -59,7 +57,7 @@ pub enum Command {
     },
     /// Judge a game, and each rule added to it
     Check(Check),
-    /// Let bots play many games, and report on balance
+    /// Let bots play many games, and report on balance or compare rules
     Playtest(PlaytestArguments),
     /// Find a short game on which two rule sets part ways
     Diff(Diff),
@@ -77,10 +75,7 @@ pub enum Command {
         stdio: bool,
     },
     /// Print a game's rulebook
-    Rules {
-        #[command(flatten)]
-        game: Chosen,
-    },
+    Rules(RulesArguments),
     /// Count the sequences of whole turns
     Perft {
         #[command(flatten)]
@@ -134,76 +129,24 @@ pub struct Check {
 }
 
 #[derive(Args)]
-pub struct PlaytestArguments {
-    /// How many games to play [default: 1000]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    games: Option<u64>,
-    /// How many games to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
-    /// Move the bots one seat along with each game
+pub struct RulesArguments {
+    /// Give only what differs from the game that this is a variant of
     #[arg(long)]
-    pub rotate: bool,
-    /// Also write the report as a page, with charts
+    pub changes: bool,
+    /// Print it as Markdown
+    #[arg(long, conflicts_with = "html")]
+    pub markdown: bool,
+    /// Write it as a page, to send or to print
     #[arg(long, value_name = "FILE", value_parser = path_parser())]
     pub html: Option<PathBuf>,
-    /// Let --html write over a file that is not an earlier report
+    /// Let --html write over a file that is not an earlier rulebook
     #[arg(long, requires = "html")]
     pub force: bool,
-    /// Write the figures as JSON
-    #[arg(long)]
-    pub json: bool,
-    /// Show the game with this number, counted from 0, and no report
-    #[arg(long, value_name = "N", conflicts_with = "html")]
-    pub replay: Option<u64>,
-    #[command(flatten)]
-    pub bots: Bots,
+    /// Give the names that code calls the rules by, and how each move is typed
+    #[arg(long, conflicts_with_all = ["markdown", "html"])]
+    pub names: bool,
     #[command(flatten)]
     pub game: Chosen,
-}
-
-impl PlaytestArguments {
-    pub fn games(&self) -> u64 {
-        self.games.unwrap_or(PLAYTEST_GAMES)
-    }
-
-    /// A warning for each flag that does nothing beside the others.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        let mut unused = |flag, why| warnings.push(no_effect_text(flag, why));
-        let kinds = self.bots.kinds();
-        if !kinds.contains(&BotKind::Search)
-            && let Some(flag) = self.bots.effort_flag()
-        {
-            unused(flag, "it is for `search` bots; add --bots search");
-        }
-        if self.rotate && kinds.windows(2).all(|pair| pair[0] == pair[1]) {
-            unused(
-                "--rotate",
-                "the bots are all alike; name two kinds with --bots",
-            );
-        }
-        if self.replay.is_some() {
-            let why = "--replay plays only one game";
-            if self.games.is_some() {
-                unused("--games", why);
-            }
-            if self.jobs.is_some() {
-                unused("--jobs", why);
-            }
-        }
-        warnings
-    }
-
-    /// The command that plays the same games.
-    pub fn command(&self) -> String {
-        let mut line = self.game.command_line("playtest");
-        self.bots.write_to(&mut line);
-        if self.rotate {
-            line.flag("--rotate");
-        }
-        line.into_text()
-    }
 }
 
 #[derive(Args)]

@@ -8,7 +8,7 @@ use crate::cli::disk::Disk;
 use crate::cli::render::with_catalogue_hint;
 use houserules::analysis::game_at_test;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Chosen {
     /// A rule file, or the name of a bundled game
     pub(super) game: String,
@@ -27,7 +27,7 @@ pub struct Start {
     pub(super) set: Vec<(String, String)>,
     /// The number of players, where the game allows a range
     #[arg(long, value_name = "N")]
-    players: Option<usize>,
+    pub(super) players: Option<usize>,
     /// The same seed and moves give the same game
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,
@@ -45,7 +45,7 @@ pub struct Start {
     pub moves: Option<String>,
 }
 
-fn parse_setting(text: &str) -> Result<(String, String), String> {
+pub(super) fn parse_setting(text: &str) -> Result<(String, String), String> {
     let Some((name, value)) = text.split_once('=') else {
         return Err("write it as NAME=VALUE, as in first=black".into());
     };
@@ -165,7 +165,7 @@ impl Start {
         [first, self.clone().of_game(second_name)]
     }
 
-    fn of_game(self, name: &str) -> Chosen {
+    pub(super) fn of_game(self, name: &str) -> Chosen {
         Chosen {
             game: name.into(),
             start: self,
@@ -243,6 +243,14 @@ impl Chosen {
             label += &format!(" with {rule}");
         }
         label
+    }
+
+    /// Whether a replay starts from this game, with these files and these options.
+    pub fn is_start_of(&self, replay: &Replay) -> bool {
+        self.game == replay.start.game
+            && self.start.with == replay.start.added_files
+            && self.start.players == replay.start.players
+            && self.setup().options() == replay.start.options
     }
 
     /// The command that opens the REPL at the end of a replay, under the rules that it names.

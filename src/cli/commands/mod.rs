@@ -12,6 +12,7 @@ mod new;
 mod pin;
 mod playtest;
 mod review;
+mod rules;
 #[cfg(feature = "web")]
 mod serve;
 mod snapshots;
@@ -20,7 +21,7 @@ mod test;
 use houserules::{Cancel, analysis};
 
 use super::arguments::Chosen;
-use super::output::{Done, no_effect, page_width, say, say_fitted};
+use super::output::{Done, no_effect, say, say_fitted};
 use super::render::catalogue_text;
 pub use bench::bench;
 pub use check::check;
@@ -30,16 +31,13 @@ pub use fmt::fmt;
 pub use new::new;
 pub use pin::pin;
 pub use playtest::playtest;
+pub use rules::rules;
 #[cfg(feature = "web")]
 pub use serve::serve;
 pub use test::test;
 
 pub fn games() -> Done {
     say_fitted(&catalogue_text())
-}
-
-pub fn rules(chosen: &Chosen) -> Done {
-    say_fitted(&chosen.described("rulebook", |game| game.rulebook(page_width()))?)
 }
 
 pub fn bytecode(chosen: &Chosen, is_plain: bool) -> Done {

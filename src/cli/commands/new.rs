@@ -17,7 +17,7 @@ pub fn new(file: &Path, from: &str) -> Done {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let title = stem.replace(['-', '_'], " ");
     let starter = Starter::new(&title, &disk::name_for_use(from, &file))
-        .rulebook_command("houserules rules FILE")
+        .rulebook_command("houserules rules FILE --names")
         .test_command("houserules test FILE");
     disk::write(&file, &starter.text(&game)?)?;
     // A pipe gets the rules alone.

@@ -16,5 +16,6 @@ pub use rule_files::{
 pub use typed::{typed_path, with_home};
 pub use use_lines::{check_lasting, name_for_use};
 pub use writing::{
-    check_writable, is_stream, opening_of, spare, would_replace, write, write_private,
+    PendingFile, check_output, check_writable, is_stream, opening_of, spare, would_replace, write,
+    write_private,
 };

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::{AtomicWriteFile, OpenOptions};
 use houserules::Error;
@@ -41,21 +41,74 @@ fn owner_only() -> OpenOptions {
 }
 
 fn write_with(options: &OpenOptions, path: &Path, text: &str) -> io::Result<()> {
-    match Destination::of(path)? {
-        Destination::File(target) => {
-            let mut file = options.open(target)?;
-            file.write_all(text.as_bytes())?;
-            file.commit()
+    let mut sink = Sink::open(options, path)?;
+    sink.writer().write_all(text.as_bytes())?;
+    sink.commit()
+}
+
+enum Sink {
+    File(AtomicWriteFile),
+    Stream(Box<dyn Write + Send>),
+}
+
+impl Sink {
+    fn open(options: &OpenOptions, path: &Path) -> io::Result<Sink> {
+        let stream: Box<dyn Write + Send> = match Destination::of(path)? {
+            Destination::File(target) => return Ok(Sink::File(options.open(target)?)),
+            Destination::Stream => Box::new(File::options().append(true).open(path)?),
+            Destination::Stdout => Box::new(io::stdout()),
+            Destination::Stderr => Box::new(io::stderr()),
+        };
+        Ok(Sink::Stream(stream))
+    }
+
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Sink::File(file) => file,
+            Sink::Stream(stream) => stream,
         }
-        Destination::Stream => send(File::options().append(true).open(path)?, text),
-        Destination::Stdout => send(io::stdout(), text),
-        Destination::Stderr => send(io::stderr(), text),
+    }
+
+    fn commit(self) -> io::Result<()> {
+        match self {
+            Sink::File(file) => file.commit(),
+            Sink::Stream(mut stream) => stream.flush(),
+        }
     }
 }
 
-fn send(mut stream: impl Write, text: &str) -> io::Result<()> {
-    stream.write_all(text.as_bytes())?;
-    stream.flush()
+/// A file that is written a little at a time. As with [`write`], the old one stays whole until this
+/// one is committed.
+pub struct PendingFile {
+    path: PathBuf,
+    sink: Sink,
+    /// The first failure to write, which is kept so that the work that fills the file can go on.
+    failure: Option<io::Error>,
+}
+
+impl PendingFile {
+    pub fn create(path: &Path) -> Result<PendingFile, Error> {
+        let opened = Sink::open(&OpenOptions::new(), path);
+        Ok(PendingFile {
+            path: path.into(),
+            sink: opened.map_err(|error| unwritable(path, error))?,
+            failure: None,
+        })
+    }
+
+    pub fn append(&mut self, bytes: &[u8]) {
+        if self.failure.is_none() {
+            self.failure = self.sink.writer().write_all(bytes).err();
+        }
+    }
+
+    pub fn commit(self) -> Result<(), Error> {
+        let committed = match self.failure {
+            Some(error) => Err(error),
+            None => self.sink.commit(),
+        };
+        committed.map_err(|error| unwritable(&self.path, error))
+    }
 }
 
 /// Finds out, before some long work, whether its result can be written.
@@ -95,6 +148,16 @@ pub fn spare(path: &Path, may_go: bool) -> Result<(), Error> {
     let path = path.display();
     let error = Error::of_input(format!("{path} holds something else, which would be lost"));
     Err(error.with_hint("choose another name"))
+}
+
+/// Finds out whether a command that has `--force` may write to a path. It may replace a file that
+/// `is_own` knows by its start for one of the command's.
+pub fn check_output(path: &Path, is_forced: bool, is_own: fn(&str) -> bool) -> Result<(), Error> {
+    let may_go = is_forced || is_own(&opening_of(path));
+    if let Err(error) = spare(path, may_go) {
+        return Err(error.with_hint("choose another name, or add --force to write over it"));
+    }
+    check_writable(path)
 }
 
 /// The start of the file that writing to a path would replace, by which to tell its kind. It is

@@ -75,7 +75,7 @@ pub const COMMANDS: [CommandInfo; 24] = {
         info(C::Why, ":why", Required("MOVE"), "why a move is not legal"),
         info(C::Undo, ":undo", Optional("reload"), "take back your last move, or the last reload"),
         info(C::Hint, ":hint", Nothing, "the move that a bot would make"),
-        info(C::Rules, ":rules", Nothing, "the rules in force"),
+        info(C::Rules, ":rules", Optional("names"), "the rules in force"),
         info(C::House, ":house", Nothing, "the bundled house rules"),
         info(C::Build, ":build", Nothing, "put a rule together from the game's menus"),
         info(C::Export, ":export", Required("FILE"), "write the added rules as a rule file"),

@@ -110,7 +110,7 @@ impl Session {
             ReplCommand::Why => Reply::Text(narrator.legality(&self.table.why(self.host(), rest)?)),
             ReplCommand::Undo => Reply::Changed(self.undo(rest)?),
             ReplCommand::Hint => Reply::Text(self.hint()?),
-            ReplCommand::Rules => Reply::Text(self.table.known_game(by)?.rulebook(page_width())?),
+            ReplCommand::Rules => Reply::Text(self.rulebook(rest)?),
             ReplCommand::House => Reply::Text(render::house_rules_text()),
             ReplCommand::Build => Reply::Build,
             ReplCommand::Export => Reply::Text(self.own_work.export(
@@ -159,6 +159,16 @@ impl Session {
             )));
         }
         Ok(seat)
+    }
+
+    fn rulebook(&self, rest: &str) -> Result<String, Error> {
+        let has_names = rest.eq_ignore_ascii_case("names");
+        if !has_names && !rest.is_empty() {
+            let error = Error::of_input("only `names` can follow :rules");
+            return Err(error.with_hint("type :rules, or :rules names"));
+        }
+        let book = self.table.known_game(self.viewer())?.full_rulebook()?;
+        Ok(book.text(page_width(), has_names))
     }
 
     /// What a person holds, and the lines that the rules show them.

@@ -8,6 +8,7 @@ mod bounds;
 mod events;
 mod phrase;
 mod refusal;
+mod rulebook;
 mod rules_view;
 mod seat_view;
 mod values;
@@ -17,6 +18,7 @@ pub use bounds::{BoundedChoice, PickBounds, Pickable};
 pub use events::{Cause, CauseOrigin, Change, EntryKind, Event, EventKind, LogEntry, Thing};
 pub use phrase::{Phrase, PhrasePart};
 pub use refusal::{Legality, MovementLine, Refusal, Suggestion};
+pub use rulebook::{Chapter, ChapterKind, PieceEntry, Rulebook, RulebookEntry, StartPicture};
 pub use rules_view::{
     ActionView, CounterView, DiagramCell, KindView, MovementDiagram, OptionView, ReadingBack,
     RuleView,

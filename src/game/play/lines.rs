@@ -11,7 +11,7 @@ use crate::syntax::{BracketCounter, DECLARATION_WORDS};
 
 /// These words came after the first release, so even freely typed words that start with one are
 /// still a move.
-const LATER_DECLARATION_WORDS: [&str; 2] = ["spell", "hide"];
+const LATER_DECLARATION_WORDS: [&str; 3] = ["spell", "hide", "reword"];
 
 /// Whether a line is, just as it stands, a move or an answer that is open.
 pub fn lists(game: &Game, line: &str) -> bool {

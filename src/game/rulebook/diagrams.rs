@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::game::play::run_probe;
 
-use crate::game::words::{Plain, board_picture};
-use crate::game::{Build, DiagramCell, Driver, Error, Game, KindView, MovementDiagram, Viewer};
-use crate::model::{Bits, Board, Cell, KindId, Offset, Place, Seat, Source, Tiling};
+use crate::game::words::beside_diagram;
+use crate::game::{Build, DiagramCell, Driver, Error, KindView, MovementDiagram};
+use crate::model::{Bits, Board, Cell, KindId, Offset, Place, Source, Tiling};
 use crate::syntax::parse_expression;
 use crate::types::Probe;
 use crate::vm::TraceItem;
@@ -14,41 +14,11 @@ use crate::vm::TraceItem;
 /// How far a diagram reaches from its piece.
 const REACH: i32 = 3;
 
-/// The characters in the widest row of a diagram.
-const DIAGRAM_WIDTH: usize = 4 * REACH as usize + 1;
-
 /// The probes that give where a lone piece moves, and where it takes.
 const MOVES_PROBE: (usize, &str) = (0, "first(pieces).moves");
 const ATTACKS_PROBE: (usize, &str) = (1, "first(pieces).attacks");
 
 type DiagramRows = Vec<Vec<DiagramCell>>;
-
-/// The board at the start, and each kind with its diagram. A game with no board has no chapter.
-pub fn pieces_chapter(game: &Game) -> Result<String, Error> {
-    let build = &game.driver.build;
-    let components = build.components();
-    if centre(&components.board).is_none() {
-        return Ok(String::new());
-    }
-
-    let mut chapter = String::new();
-    // A rule that was added in play may be one under which no match can start.
-    if let Ok(mut start) = Game::begin(build.clone(), game.seed()) {
-        let view = start.seat_view(Viewer::Watcher)?;
-        let rows = board_picture(&view.board, &[], &start.narrator(), &Plain);
-        chapter += &format!("\nThe board at the start\n{}\n", rows.join("\n"));
-    }
-    if components.kinds.iter().any(|kind| kind.in_play) {
-        let seat = components.seat_name(Seat::new(0));
-        chapter += &format!("\nPieces, as {seat} moves them: o moves, x takes, * does both\n");
-    }
-
-    for (id, diagram) in movement_diagrams(build)? {
-        let rows = diagram_text(&diagram);
-        chapter += &format!("\n{}", side_by_side(&rows, &description(build, id)));
-    }
-    Ok(chapter)
-}
 
 /// A diagram for each kind that is in play. A game with no board has none.
 pub fn movement_diagrams(build: &Build) -> Result<Vec<(KindId, MovementDiagram)>, Error> {
@@ -81,8 +51,8 @@ pub fn piece_entry(build: &Build, name: &str) -> Option<String> {
         rows: best_diagram(&mut open_board, id, centre(&components.board)?).ok()?,
         tiling: components.board.tiling,
     };
-    let entry = side_by_side(&diagram_text(&diagram), &description(build, id));
-    Some(format!("{entry}\no moves, x takes, * does both"))
+    let entry = beside_diagram(&diagram, &description(build, id));
+    Some(format!("{entry}\n\no moves, x takes, * does both"))
 }
 
 fn centre(board: &Board) -> Option<Cell> {
@@ -93,25 +63,6 @@ fn centre(board: &Board) -> Option<Cell> {
         board.tiling.distance(leap)
     };
     board.squares().min_by_key(from_middle)
-}
-
-fn diagram_text(diagram: &MovementDiagram) -> Vec<String> {
-    let mark = |cell: &DiagramCell| match cell {
-        DiagramCell::Outside => " ".to_string(),
-        DiagramCell::Piece => diagram.kind.letter.into(),
-        DiagramCell::Unreached => ".".into(),
-        DiagramCell::Moves => "o".into(),
-        DiagramCell::Takes => "x".into(),
-        DiagramCell::Goes => "*".into(),
-    };
-    // Rows of hexagons have their own spaces.
-    let gap = if diagram.tiling == Tiling::HexRows {
-        ""
-    } else {
-        " "
-    };
-    let line = |row: &Vec<DiagramCell>| Vec::from_iter(row.iter().map(mark)).join(gap);
-    diagram.rows.iter().map(line).collect()
 }
 
 /// A kind's name, and the lines that say how it moves.
@@ -126,17 +77,6 @@ fn description(build: &Build, id: KindId) -> Vec<String> {
     }
     lines.dedup();
     lines
-}
-
-fn side_by_side(rows: &[String], words: &[String]) -> String {
-    let mut text = String::new();
-    for index in 0..rows.len().max(words.len()) {
-        let row = rows.get(index).map_or("", String::as_str);
-        let words = words.get(index).map_or("", String::as_str);
-        text += format!("  {row:DIAGRAM_WIDTH$}    {words}").trim_end();
-        text.push('\n');
-    }
-    text
 }
 
 /// A driver of the same rules on a board with no gaps, which can say where a piece goes.

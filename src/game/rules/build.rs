@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::facts::{card_views, shown_stores};
+use super::sentences::OptionValues;
 use super::{Names, Recipe, on_deep_stack};
 use crate::compile::{Compiled, Mode, Purpose, Settings, compile};
 use crate::game::{CardView, Cause, CauseOrigin, Error, MovementLine, OptionView};
 use crate::link::RuleSet;
-use crate::model::{Components, Item, KindId, Problem, Seat, Site, Word, on_one_line};
+use crate::model::{Components, FileId, Item, KindId, Problem, Seat, Site, Word, on_one_line};
 use crate::types::{Procedure, Rules, StoreId};
 
 pub struct Build {
@@ -56,6 +57,11 @@ impl Build {
             open_hooks: Mutex::default(),
             known: Mutex::default(),
         }
+    }
+
+    /// A sentence that stands in some file, with the values of the options that it names.
+    pub fn filled_in(&self, sentence: &str, file: FileId) -> String {
+        OptionValues::of(&self.set, &self.rules, &self.compiled).fill(sentence, file, None)
     }
 
     pub fn option_views(&self) -> Vec<OptionView> {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::Setup;
 use crate::game::notation::pattern;
 use crate::game::{ActionView, CardFace, CardView, CounterView, Game, KindView, OptionView};
-use crate::model::{Components, PieceKind, Sort, Type};
+use crate::model::{Components, FileId, PieceKind, Sort, Type};
 use crate::types::{Parameter, ParameterSource, Role, Rules, StoreId, TermKind};
 use crate::vm::{Op, Routine};
 
@@ -64,13 +64,18 @@ impl Game {
     }
 
     /// The line that the rules give about the game. It may be empty.
-    pub fn summary(&self) -> &str {
-        &self.build().set.summary
+    pub fn summary(&self) -> String {
+        let set = &self.build().set;
+        let file = set.file.unwrap_or(FileId::new(0));
+        self.build().filled_in(&set.summary, file)
     }
 
     /// The paragraphs that the rules give for their rulebook.
-    pub fn notes(&self) -> &[String] {
-        &self.build().set.notes
+    pub fn notes(&self) -> Vec<String> {
+        let build = self.build();
+        let notes = build.set.notes.iter().filter(|note| !note.text.is_empty());
+        let filled = notes.map(|note| build.filled_in(&note.text, note.span.file));
+        filled.collect()
     }
 
     /// The kinds of piece that the game can have.

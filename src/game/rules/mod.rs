@@ -10,6 +10,7 @@ mod faults;
 mod names;
 mod position;
 mod recipe;
+mod sentences;
 mod setup;
 
 pub use build::Build;
@@ -17,4 +18,5 @@ pub use cache::RulesCache;
 pub use changes::{allow_one_rule, changed_rules};
 pub use names::{Names, ValueName};
 pub use recipe::{Recipe, on_deep_stack};
+pub use sentences::names_in_braces;
 pub use setup::Setup;

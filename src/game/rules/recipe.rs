@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::{panic, thread};
 
+use super::sentences::fill_in_sentences;
 use super::{Build, Setup, position};
 use crate::compile::{Mode, PieceNeeds, Purpose, Settings, compile};
 use crate::game::notation::{SquareNumbers, is_pdn_position};
@@ -118,7 +119,7 @@ impl Recipe {
     pub fn build_from(self, set: Arc<RuleSet>) -> Result<Arc<Build>, Error> {
         let numbers = self.numbers_for_fen(&set)?;
         on_deep_stack(|| {
-            let (rules, warnings) = self.check(&set)?;
+            let (mut rules, warnings) = self.check(&set)?;
             let in_files = |problem| Error::new(vec![problem], &set.sources);
             let settings = self.settings(&rules, numbers.as_ref()).map_err(in_files)?;
 
@@ -126,7 +127,8 @@ impl Recipe {
             if self.covers_conditions {
                 mode.covered_files = set.sources.files().collect();
             }
-            let compiled = compile(&rules, &settings, &mode).map_err(in_files)?;
+            let mut compiled = compile(&rules, &settings, &mode).map_err(in_files)?;
+            fill_in_sentences(&set, &mut rules, &mut compiled);
             let build = Build::new(self, set, rules, settings, compiled, warnings);
             Ok(Arc::new(build))
         })

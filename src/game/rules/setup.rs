@@ -86,6 +86,11 @@ impl Setup {
         &self.game
     }
 
+    /// The options that were given to [`Setup::set`], each with its value.
+    pub fn options(&self) -> &[(String, String)] {
+        &self.options
+    }
+
     /// The names that were given to [`Setup::with`], oldest first.
     pub fn added_files(&self) -> &[String] {
         &self.with

@@ -9,10 +9,12 @@ mod groups;
 mod narrator;
 mod picture;
 mod refusals;
+mod rulebook;
 mod story;
 
 pub use account::Detail;
 pub use board::board_picture;
 pub use narrator::Narrator;
 pub use picture::{Palette, Plain, Square, own_picture, picture};
+pub use rulebook::{beside_diagram, heading};
 pub use story::{Storyteller, capitalised, spaced, third_person, with_stop};

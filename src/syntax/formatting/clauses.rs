@@ -24,6 +24,7 @@ fn spacing(within: Rule, before: Rule, next: Rule) -> Spacing {
             Rule::names | Rule::players | Rule::cards | Rule::spell
         ),
         (_, Rule::sentence) => within != Rule::note,
+        (_, Rule::old_words) => true,
         (_, Rule::guard) => !matches!(within, Rule::parameter | Rule::for_loop),
         (_, Rule::written | Rule::seen) => within == Rule::procedure,
         (_, Rule::each) => within == Rule::show,

@@ -32,6 +32,7 @@ pub enum DeclarationKind {
     PartOf(Name),
     Needs(Vec<Name>),
     Repeal(Vec<Name>),
+    Reword(RewordDecl),
     Players(PlayersDecl),
     Board(BoardDecl),
     Piece(PieceDecl),
@@ -96,6 +97,40 @@ impl DeclarationKind {
             _ => None,
         }
     }
+
+    /// What players are told of the declaration, if it is of a kind that can say. It may be empty.
+    pub fn sentence(&self) -> Option<&str> {
+        match self {
+            DeclarationKind::Piece(PieceDecl { sentence, .. })
+            | DeclarationKind::Option(OptionDecl { sentence, .. })
+            | DeclarationKind::Def(DefDecl { sentence, .. })
+            | DeclarationKind::Procedure(ProcedureDecl { sentence, .. })
+            | DeclarationKind::Rule(RuleDecl { sentence, .. }) => Some(sentence),
+            _ => None,
+        }
+    }
+
+    /// That sentence, for changing.
+    pub fn sentence_mut(&mut self) -> Option<&mut String> {
+        match self {
+            DeclarationKind::Piece(PieceDecl { sentence, .. })
+            | DeclarationKind::Option(OptionDecl { sentence, .. })
+            | DeclarationKind::Def(DefDecl { sentence, .. })
+            | DeclarationKind::Procedure(ProcedureDecl { sentence, .. })
+            | DeclarationKind::Rule(RuleDecl { sentence, .. }) => Some(sentence),
+            _ => None,
+        }
+    }
+}
+
+/// New words for a sentence that is declared elsewhere: `reword name "old words" as "new words"`.
+#[derive(Clone, Debug)]
+pub struct RewordDecl {
+    /// What has the sentence. A note has no name, and is known by `old_words`.
+    pub name: Option<Name>,
+    /// The part of the sentence to change. Without them, all of it changes.
+    pub old_words: Option<Name>,
+    pub new_words: String,
 }
 
 /// The seats of a game.
@@ -152,6 +187,8 @@ pub struct PieceDecl {
     pub is_neutral: bool,
     pub look: KindLook,
     pub movements: Vec<MovementDecl>,
+    /// How it moves, in words. Only a `reword` gives it any.
+    pub sentence: String,
     /// The text among the movements that was skipped for a mistake in it.
     pub errors: Vec<Span>,
 }
@@ -228,6 +265,8 @@ pub struct DefDecl {
     pub guard: Option<Expression>,
     /// How its cells are drawn, if it is declared as a `region`.
     pub region: Option<RegionLook>,
+    /// What players are told of it, if anything.
+    pub sentence: String,
 }
 
 /// A procedure, an action or an aside.

@@ -15,7 +15,7 @@ pub use boards::{BoardClause, BoardClauseKind, BoardDecl, DrawnSymbol};
 pub use declarations::{
     Annotation, Container, Declaration, DeclarationKind, DefDecl, EnumValue, HideDecl, HookDecl,
     HookKind, Lifetime, MovementDecl, OptionDecl, ParameterDecl, PieceDecl, PlayersDecl,
-    ProcedureDecl, Role, RuleDecl, ShowDecl, StoreDecl, Verb,
+    ProcedureDecl, RewordDecl, Role, RuleDecl, ShowDecl, StoreDecl, Verb,
 };
 pub use expressions::{Argument, Expression, ExpressionKind, ForClause, Operator};
 pub use menus::{MenuDecl, PhraseDecl, WordingPart};

@@ -67,6 +67,7 @@ impl Declaration {
             | DeclarationKind::PartOf(_)
             | DeclarationKind::Needs(_)
             | DeclarationKind::Repeal(_)
+            | DeclarationKind::Reword(_)
             | DeclarationKind::Players(_)
             | DeclarationKind::Board(_)
             | DeclarationKind::Piece(_)

@@ -77,6 +77,15 @@ impl Indexer<'_> {
                     self.mention_of_class(rule, Class::Rule);
                 }
             }
+            DeclarationKind::Reword(rewording) => {
+                if let Some(name) = &rewording.name {
+                    let classes = [Class::Rule, Class::Procedure, Class::Kind, Class::Value];
+                    let mut found = classes
+                        .map(|class| self.of_class(&name.text, class))
+                        .into_iter();
+                    self.mention(name.span, found.find_map(|definition| definition));
+                }
+            }
             DeclarationKind::Players(PlayersDecl::Named(seats)) => {
                 for (seat, _) in seats {
                     self.mention_of_class(seat, Class::Value);

@@ -47,8 +47,10 @@ impl Checker<'_> {
         for &(new, old) in &self.set.emptied {
             let name = self.set.sources.text(new);
             let message = format!("`{name}` now does nothing, because its replacement has no body");
-            let hint = "to change only its words, copy its body after them; to leave only a \
-                        sentence, end it with `{}`";
+            let hint = format!(
+                "to change only its words, write `reword {name} \"...\"`; to leave only a \
+                 sentence, end it with `{{}}`"
+            );
             let problem = Problem::at(new, message)
                 .also(old, "all that this did is gone")
                 .hint(hint);

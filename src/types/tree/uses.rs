@@ -78,6 +78,20 @@ impl Rules {
         uses.complete()
     }
 
+    /// Whether a step is a `win` that is not written as a draw.
+    pub fn gives_a_win(&self, step: &StepKind) -> bool {
+        let names_somebody = |winners: &Term| {
+            let mut terms = self.all_used_by(winners).into_iter();
+            terms.any(|term| !matches!(*term.kind, TermKind::Call(..) | TermKind::Blank))
+        };
+        match step {
+            StepKind::Call(id, winners) => {
+                *id == self.core.win && winners.iter().any(names_somebody)
+            }
+            _ => false,
+        }
+    }
+
     /// A term and all those within it, including what a `repeats` names.
     pub fn terms_within<'r>(&'r self, term: &'r Term) -> Vec<&'r Term> {
         let mut found = Vec::new();

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
-use super::scene;
+use crate::scene;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 const STYLES: [&str; 3] = [
-    include_str!("base.css"),
+    scene::BASE_STYLE,
     include_str!("table.css"),
     include_str!("host.css"),
 ];

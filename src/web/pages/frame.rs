@@ -4,8 +4,8 @@ use houserules::Error;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::replies;
+use crate::scene::SPRITES;
 use crate::web::assets;
-use crate::web::scene::SPRITES;
 
 /// The script that a page runs.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use houserules::{Bot, BotKind, Error, Game, Strategy, Viewer};
 use maud::{Markup, html};
 
 use super::frame::{Script, brand, frame};
-use crate::web::scene::{RulesOutline, Scene, cover};
+use crate::scene::{RulesOutline, Scene, cover};
 use crate::web::store::TableSummary;
 
 /// How many tables one page lists.

@@ -8,8 +8,8 @@ use super::qr::qr_picture;
 use super::setup::{occupant_options, seat_title};
 use super::tableau::level_of;
 use super::{Lobby, Presence};
+use crate::scene::seat_badge;
 use crate::web::links::Door;
-use crate::web::scene::seat_badge;
 use crate::web::store::EarlierGameSummary;
 
 const RESTART_WARNING: &str = "Start a new game at this table? This one is put aside.";

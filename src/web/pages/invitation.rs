@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::frame::{Script, brand, frame};
 use super::setup::seat_title;
 use super::{Lobby, Presence};
+use crate::scene::{cover, seat_badge};
 use crate::web::links::{Door, Token};
-use crate::web::scene::{cover, seat_badge};
 
 /// `ticket` tells this form from any other. `held` is a link that this browser was given before.
 pub fn invitation_page(lobby: &Lobby, ticket: &Token, held: Option<&Token>) -> Markup {

@@ -29,7 +29,7 @@ pub use gallery::{GalleryPage, TABLES_LISTED, gallery_page, game_tile};
 pub use hosting::{hosting_page, seat_list};
 pub use invitation::invitation_page;
 pub use qr::qr_text;
-pub use rulebook::{CATALOGUE, Rulebook};
+pub use rulebook::{CATALOGUE, rulebook_sheet};
 pub use setup::{SetupPage, setup_page};
 pub use story::{headlines, remark, story, talk, whole_story};
 pub use table::{Region, table_page};

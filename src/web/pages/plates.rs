@@ -5,7 +5,7 @@ use houserules::view::SeatState;
 use maud::{Markup, html};
 
 use super::{Presence, Tableau};
-use crate::web::scene::{PickKey, Row, has_hand_to_sort, is_on_the_table, seat_badge, seat_zones};
+use crate::scene::{PickKey, Row, has_hand_to_sort, is_on_the_table, seat_badge, seat_zones};
 
 impl Tableau<'_> {
     /// They come in the order of play, from the seat after the viewer's.

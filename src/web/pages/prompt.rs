@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::{Presence, Proposed, Request, Review, Stage, Tableau};
-use crate::web::scene::choice_label;
+use crate::scene::choice_label;
 
 const TAP_A_MARK: &str = "Tap something that is marked.";
 

@@ -8,7 +8,7 @@ use houserules::{Error, ErrorKind, Severity, SourcePlace};
 use maud::{Markup, html};
 use serde_json::json;
 
-use crate::web::scene::{Scene, choice_label, meaning_of};
+use crate::scene::{Scene, choice_label, meaning_of};
 
 pub fn notice(words: &str) -> Markup {
     html! { p { (words) } }

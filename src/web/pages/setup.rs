@@ -7,8 +7,8 @@ use maud::{Markup, html};
 
 use super::frame::{Script, frame};
 use super::new_rule::house_rule_label;
-use super::rulebook::in_words;
-use crate::web::scene::{RulesOutline, Scene, cover, seat_badge};
+use crate::scene::{RulesOutline, Scene, cover, seat_badge};
+use houserules::words::heading;
 
 /// What each level is called, from the first.
 const LEVEL_NAMES: [&str; Strategy::TOP_LEVEL] = ["gentle", "easy", "fair", "strong", "hardest"];
@@ -108,7 +108,7 @@ fn option_field(option: &OptionView, seats: &[&str]) -> Markup {
     let name = format!("set.{}", option.name);
     html! {
         label.field {
-            span { b { (in_words(&option.name)) } small { (option.sentence) } }
+            span { b { (heading(&option.name)) } small { (option.sentence) } }
             @if option.values.is_empty() {
                 input name=(name) placeholder=(option.value) inputmode="numeric" size="5";
             } @else {

@@ -5,7 +5,7 @@ use houserules::view::{EventKind, LogEntry, Phrase, PhrasePart, RuleView};
 use houserules::words::listed;
 use maud::{Markup, html};
 
-use crate::web::scene::{Scene, seat_badge};
+use crate::scene::{Scene, seat_badge};
 use crate::web::store::Remark;
 
 pub fn story(scene: &Scene, entries: &[LogEntry]) -> Markup {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::frame::{Script, frame};
 use super::{Alert, Tableau, replies};
-use crate::web::scene::{Row, board, columns, counters, drawn_notices, table_zones, trick};
+use crate::scene::{Row, board, columns, counters, drawn_notices, table_zones, trick};
 
 #[derive(Clone, Copy)]
 pub enum Region {

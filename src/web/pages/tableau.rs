@@ -4,8 +4,8 @@ use houserules::view::EntryKind;
 use houserules::{BotKind, Error, OfferedRule, RuleBuilder, RuleVote, Seat, Strategy};
 use serde::Deserialize;
 
+use crate::scene::{Chains, Scene, Sweep};
 use crate::web::address::Address;
-use crate::web::scene::{Chains, Scene, Sweep};
 use crate::web::store::TableLinks;
 
 /// A table as one player or watcher has it before them.

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::{Stage, Tableau};
-use crate::web::scene::Row;
+use crate::scene::Row;
 
 impl Tableau<'_> {
     pub(super) fn tools(&self) -> Markup {

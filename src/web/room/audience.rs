@@ -11,10 +11,10 @@ use tokio::sync::mpsc::Sender;
 
 use super::frames::{Reply, Update, written};
 use super::seats::line_limiter;
+use crate::scene::{Motion, TappedMove};
 use crate::web::denial::Denial;
 use crate::web::limits;
 use crate::web::links::{Token, Version};
-use crate::web::scene::{Motion, TappedMove};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct PageId(u64);

@@ -9,10 +9,10 @@ use tokio::sync::mpsc::Sender;
 use super::audience::Drawing;
 use super::frames::{Heard, Notice};
 use super::{PageId, Room};
+use crate::scene::{Chains, Scene, Sweep, motions};
 use crate::web::denial::Denial;
 use crate::web::links::Token;
 use crate::web::pages::{self, Lobby, Region, Review, RuleDesk, Stage, Tableau, replies};
-use crate::web::scene::{Chains, Scene, Sweep, motions};
 use crate::web::store::Remark;
 
 /// How much of the story a page is given when it opens.
@@ -308,7 +308,7 @@ impl Room {
 
     pub(super) fn rulebook(&mut self, viewer: Viewer) -> Result<Markup, Error> {
         let rulebook = self.known.take_rulebook(&self.table, viewer)?;
-        let drawn = self.with_scene(viewer, |scene| rulebook.draw(scene));
+        let drawn = self.with_scene(viewer, |scene| pages::rulebook_sheet(&rulebook, scene));
         self.known.put_rulebook_back(viewer, rulebook);
         drawn
     }
@@ -318,7 +318,7 @@ impl Room {
         let view = self.table.view(Viewer::Watcher)?;
         Ok(draw(&Lobby {
             scene: Scene::new(&self.known.outline, &view, None, &self.narrator()),
-            summary: self.table.game().summary(),
+            summary: &self.table.game().summary(),
             presences: self.presences(),
             links: &self.record.links,
             address: &self.services.address,

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use maud::Markup;
 use serde::Serialize;
 
+use crate::scene::{Motion, TappedMove};
 use crate::web::links::Version;
-use crate::web::scene::{Motion, TappedMove};
 
 /// What has changed on a page.
 #[derive(Serialize)]

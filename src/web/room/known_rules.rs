@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use houserules::view::Rulebook;
 use houserules::{Error, Table, Viewer};
 
-use crate::web::pages::Rulebook;
-use crate::web::scene::RulesOutline;
+use crate::scene::RulesOutline;
 
 /// Unless the game has secret rules, all viewers share the watcher's.
 pub struct KnownRules {
@@ -40,7 +40,7 @@ impl KnownRules {
     pub fn take_rulebook(&mut self, table: &Table, viewer: Viewer) -> Result<Rulebook, Error> {
         match self.rulebooks.remove(&self.reader(viewer)) {
             Some(rulebook) => Ok(rulebook),
-            None => Ok(Rulebook::of(&*table.known_game(viewer)?)),
+            None => table.known_game(viewer)?.full_rulebook(),
         }
     }
 

@@ -9,11 +9,11 @@ use super::frames::Reply;
 use super::new_rule::BuilderStep;
 use super::requests::{Answerable, Outcome, Step, carry_out};
 use super::{PageId, Room, RoomHandle};
+use crate::scene::{PickKey, Scene, open_pile};
 use crate::web::denial::Denial;
 use crate::web::limits;
 use crate::web::links::{Token, Version};
 use crate::web::pages::{Request, replies};
-use crate::web::scene::{PickKey, Scene, open_pile};
 
 /// No move picks more things than this.
 const MOST_PICKS: usize = 8;
