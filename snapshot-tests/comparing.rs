@@ -158,14 +158,14 @@ fn parts_that_do_not_belong_together_are_refused() {
         "playtest clock.rules --games 9 --bots random --shard 1/4",
     );
     other("whole.json", command);
-    dir.write("clock.rules", &CLOCK.replace(">= turns", "> turns"));
+    dir.write("clock.rules", CLOCK.replace(">= turns", "> turns"));
     other("edited.json", &format!("{command} --shard 1/4"));
 
     let part = dir.read("1.json");
     dir.write("copy.json", &part);
     dir.write(
         "stopped.json",
-        &part.replacen("\"seeds\":2", "\"seeds\":1", 1),
+        part.replacen("\"seeds\":2", "\"seeds\":1", 1),
     );
     dir.write("cut.json", &part[..200]);
     dir.write("empty.json", "");

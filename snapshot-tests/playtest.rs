@@ -199,8 +199,6 @@ fn an_interrupt_reports_what_has_been_played() {
     let mut session = rexpect::spawn(&format!("env TERM=xterm {command}"), Some(60_000)).unwrap();
     session.exp_regex(r"[1-9][0-9,]*/1,000,000,000").unwrap();
     session.send_control('c').unwrap();
-    session
-        .exp_string("short of 1,000,000,000.")
-        .unwrap();
+    session.exp_string("short of 1,000,000,000.").unwrap();
     session.exp_string("Ended by").unwrap();
 }

@@ -80,7 +80,7 @@ fn every_bundled_rulebook_is_whole_and_has_no_code() {
     let mut games = catalogue();
     games.retain(|entry| !entry.name.contains("/house/"));
     for entry in games {
-        let game = Setup::new(&entry.name).start().unwrap();
+        let game = Setup::new(entry.name).start().unwrap();
         let book = game.full_rulebook().unwrap();
         let name = &entry.name;
         assert_eq!(book.chapters[0].kind, ChapterKind::Aim, "{name}");
@@ -157,7 +157,7 @@ fn mistaken_rewordings() {
     ];
     let mut errors = Vec::new();
     for line in lines {
-        let dir = TestDir::with_file("mine.rules", &format!("use pirates\n{line}\n"));
+        let dir = TestDir::with_file("mine.rules", format!("use pirates\n{line}\n"));
         let output = dir.run_line("rules mine.rules", "");
         output.assert_status(1);
         errors.push(output.text);
@@ -213,6 +213,13 @@ rule shy "No Pawn may take before {pawns} are gone." { forbid move if to == b3 }
     let dir = TestDir::with_file("mine.rules", rules);
     let refusal = dir.run_line("play mine.rules --humans all", "b2b3\n");
     refusal.assert_contains("before 3 are gone");
+    let typed = dir.run_line(
+        "play mine.rules --humans all",
+        "rule hum \"Hum {pawns} times.\"\n",
+    );
+    typed.assert_contains("Hum 3 times.");
+    let diff = dir.run_line("diff pirates mine.rules", "");
+    diff.assert_contains("before 3 are gone");
     let report = dir.run_line("playtest mine.rules --games 2 --bots random --json", "");
     report.assert_contains("Take 3 Pawns");
     assert_eq!(

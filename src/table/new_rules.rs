@@ -59,9 +59,9 @@ struct Ballot {
 
 impl OfferedRule {
     fn of(candidate: &Candidate) -> OfferedRule {
-        let set = &candidate.amendment.build.set;
-        let newest_files = set.newest_files();
-        let rules = set.rules.iter();
+        let build = &candidate.amendment.build;
+        let newest_files = build.set.newest_files();
+        let rules = build.components().rules.iter();
         let new_rules = rules.filter(|rule| newest_files.contains(&rule.span.file));
         OfferedRule {
             sentences: new_rules.map(|rule| printable(&rule.sentence)).collect(),

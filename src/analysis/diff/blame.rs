@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::aftermath::Aftermath;
 use crate::analysis::explorer::TestStart;
 use crate::analysis::trials::{dealt, dealt_under};
-use crate::game::{Error, Game};
+use crate::game::{Build, Error, Game};
 use crate::link::{Member, RuleSet};
 use crate::model::{Cancel, Replay, RuleId, Source, Span};
 use crate::syntax::{self, DeclarationKind};
@@ -97,7 +97,7 @@ pub fn blame(
     let mut culprits = Vec::new();
     for (&suspect, evidence) in suspects.iter().zip(&findings) {
         if Some(evidence) == strongest {
-            culprits.push(culprit(suspect, sides[suspect.side].set()));
+            culprits.push(culprit(suspect, sides[suspect.side].game.build()));
         }
     }
     Ok(culprits)
@@ -305,12 +305,12 @@ fn acts_by_itself(member: &Member) -> bool {
     acts || member.declaration.replaces
 }
 
-fn culprit(BlameSuspect { side, unit }: BlameSuspect, set: &RuleSet) -> Culprit {
+fn culprit(BlameSuspect { side, unit }: BlameSuspect, build: &Build) -> Culprit {
     let sentence = match unit.scope {
-        BlameScope::Rule(rule) => set.rules[rule.index()].sentence.clone(),
+        BlameScope::Rule(rule) => build.components().rules[rule.index()].sentence.clone(),
         BlameScope::Declaration(_) => String::new(),
     };
-    let source = set.sources.get(unit.span.file);
+    let source = build.set.sources.get(unit.span.file);
     let (line, _) = source.position(unit.span.start);
     Culprit {
         side,

@@ -186,7 +186,8 @@ impl RuleSets {
         let option = &sweep.option;
         let set = self.start.set.iter().map(|(name, _)| name.trim());
         let mut given = set.chain(earlier.iter().map(|sweep| sweep.option.as_str()));
-        if !given.any(|name| name.eq_ignore_ascii_case(option)) {
+        let has_players = self.start.players.is_some() && option.eq_ignore_ascii_case(PLAYERS);
+        if !has_players && !given.any(|name| name.eq_ignore_ascii_case(option)) {
             return Ok(());
         }
         let error = Error::of_input(format!("the option `{option}` is given twice"));

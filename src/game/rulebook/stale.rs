@@ -41,6 +41,12 @@ struct Passage<'b> {
 /// The sentences that the changes in some files bear on, and that those files have not reworded.
 pub fn stale_sentences(build: &Build, files: &[FileId]) -> Vec<StaleSentence> {
     let set = &build.set;
+    // The files of the oldest game have inherited nothing.
+    let mut files = files.to_vec();
+    files.retain(|&file| set.layer_of(file) > 0);
+    if files.is_empty() {
+        return Vec::new();
+    }
     let users = Users::new(build);
     let mut changes = Vec::new();
     for member in &set.members {
@@ -113,7 +119,7 @@ fn notes(build: &Build) -> impl Iterator<Item = Passage<'_>> {
 /// A replacement that has words of its own has said what it changes, and one that gives only a new
 /// value has little to say. Those leave behind only a sentence that gives a number or a name which
 /// they have done away with.
-fn passages_changed<'b>(build: &'b Build, users: &Users, member: &Member) -> Vec<Passage<'b>> {
+fn passages_changed<'b>(build: &'b Build, users: &Users<'b>, member: &Member) -> Vec<Passage<'b>> {
     if is_no_part_of_play(build, users, member) {
         return Vec::new();
     }
@@ -169,13 +175,19 @@ fn is_no_part_of_play(build: &Build, users: &Users, member: &Member) -> bool {
 }
 
 /// The declarations that a replacement takes the place of, in whole or in part.
-fn older_declarations<'b>(build: &'b Build, users: &Users, new: &Member) -> Vec<&'b Declaration> {
-    let all = build.set.members.iter().map(|member| &member.declaration);
+fn older_declarations<'b>(
+    build: &'b Build,
+    users: &Users<'b>,
+    new: &Member,
+) -> Vec<&'b Declaration> {
     let versions = users.versions_overridden(new);
     if !versions.is_empty() {
-        let is_version = |it: &&Declaration| versions.iter().any(|def| def.site.span == it.span);
-        return all.filter(is_version).collect();
+        let declared = versions
+            .into_iter()
+            .filter_map(|it| users.declaration_of(it));
+        return declared.collect();
     }
+    let all = build.set.members.iter().map(|member| &member.declaration);
     let name_of = |declaration: &Declaration| Some(declaration.kind.name()?.text.clone());
     let older = all.take_while(|it| it.span != new.declaration.span);
     let namesakes = older.filter(|it| name_of(it) == name_of(&new.declaration));

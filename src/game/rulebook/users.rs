@@ -5,11 +5,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use crate::game::Build;
 use crate::link::Member;
 use crate::model::{RuleId, Span, Word};
-use crate::syntax::DeclarationKind;
+use crate::syntax::{Declaration, DeclarationKind};
 use crate::types::{
     Builtin, Def, DefId, LocalId, OptionId, ProcedureId, Rules, StepKind, StoreId, Term, TermKind,
     all_steps,
 };
+
+/// A def can have thousands of versions, and to hold each against all the older ones would be slow.
+const MOST_OLDER_VERSIONS: usize = 64;
 
 /// Something that code can use.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,16 +37,19 @@ pub struct Users<'b> {
     oldest: Vec<DefId>,
     /// Each version of a def, by the first line of its declaration.
     defs: HashMap<Span, DefId>,
+    declarations: HashMap<Span, &'b Declaration>,
     users: HashMap<Used, HashSet<User>>,
 }
 
 impl<'b> Users<'b> {
     pub fn new(build: &'b Build) -> Users<'b> {
         let rules = &build.rules;
+        let declarations = build.set.members.iter().map(|member| &member.declaration);
         let mut users = Users {
             build,
             oldest: Vec::new(),
             defs: HashMap::new(),
+            declarations: declarations.map(|it| (it.span, it)).collect(),
             users: HashMap::new(),
         };
         // A version always comes after the one that it replaces.
@@ -108,6 +114,11 @@ impl<'b> Users<'b> {
     /// The def that has this version.
     pub fn def(&self, version: DefId) -> Used {
         Used::Def(self.oldest[version.index()])
+    }
+
+    /// The declaration of one version of a def, unless the engine has made it.
+    pub fn declaration_of(&self, def: &Def) -> Option<&'b Declaration> {
+        self.declarations.get(&def.site.span).copied()
     }
 
     /// What a declaration declares or replaces, if code can use it.
@@ -201,7 +212,7 @@ impl<'b> Users<'b> {
         };
         let new = rules.def(id);
         let mut overridden = Vec::new();
-        for older in rules.versions(id).skip(1) {
+        for older in rules.versions(id).skip(1).take(MOST_OLDER_VERSIONS) {
             if can_both_apply(new, older) {
                 overridden.push(older);
             }
