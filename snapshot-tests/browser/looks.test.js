@@ -148,7 +148,7 @@ test("the board faces a seat that is a sixth of the way round", async (t) => {
 test("the rulebook draws moves on hexagons", async (t) => {
   const page = await sitAlone(t, PHONE, "chess/glinski");
   await tap(button(page, "Rules"));
-  const king = page.locator("figure", { hasText: "King" });
+  const king = page.locator("figure", { hasText: /King It/ });
   await king.waitFor();
   assert.equal(await king.locator(".goes").count(), 12);
 });
