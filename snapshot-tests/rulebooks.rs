@@ -229,6 +229,19 @@ rule shy "No Pawn may take before {pawns} are gone." { forbid move if to == b3 }
 }
 
 #[test]
+fn a_sentence_shows_the_option_that_its_own_code_reads() {
+    let rules = r#"
+game "Mine"
+use bastardo/objective-balanced
+option checks = 9
+rule nagging "Nobody may give more than {checks} checks."
+"#;
+    let book = rulebook(rules, "");
+    assert!(book.contains("more than 9 checks"), "{book}");
+    assert!(book.contains("win with 4 checks"), "{book}");
+}
+
+#[test]
 fn a_replaced_def_has_its_sentence_beside_the_rule_that_it_changes() {
     let first =
         "game \"Mine\"\nuse chess\nreplace def promotions = previous + King \"Or a King.\"\n";

@@ -295,6 +295,12 @@ impl RuleSet {
         Some(self.path(parent))
     }
 
+    /// Where the sentence of the declaration at `span` was last written: there, or in a `reword`.
+    pub fn worded_at(&self, span: Span) -> Span {
+        let rewording = self.reworded.iter().rfind(|it| it.target.contains(span));
+        rewording.map_or(span, |it| it.by)
+    }
+
     /// The newest `players` declaration, which is the one that holds.
     pub fn players(&self) -> Option<&PlayersDecl> {
         for member in self.members.iter().rev() {

@@ -53,9 +53,8 @@ fn unfilled_notes(build: &Build, files: &[FileId]) -> Vec<Problem> {
 
     let mut notes = Vec::new();
     for (span, sentence) in sentences {
-        let rewording = set.reworded.iter().rfind(|it| it.target.contains(span));
-        let written_at = rewording.map_or(span, |it| it.by);
-        let filled = build.filled_in(sentence, span.file);
+        let written_at = set.worded_at(span);
+        let filled = build.filled_in(sentence, span);
         if files.contains(&written_at.file)
             && let Some(name) = names_in_braces(&filled).next()
         {

@@ -186,7 +186,7 @@ impl Amendment {
         for rule in changes.added {
             kinds.push(EventKind::RuleAdded {
                 name: rule.name.clone(),
-                sentence: self.build.filled_in(&rule.sentence, rule.span.file),
+                sentence: self.build.filled_in(&rule.sentence, rule.span),
             });
             if let Some(reading) = self.readings.iter().find(|it| it.rule == rule.name) {
                 kinds.push(EventKind::RuleReadBack(reading.text.clone()));

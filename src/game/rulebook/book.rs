@@ -196,7 +196,7 @@ fn told_defs<'g>(game: &'g Game, users: &Users) -> Vec<(&'g Member, String)> {
             _ => continue,
         };
         if !sentence.is_empty() && !users.is_superseded(member) {
-            told.push((member, build.filled_in(sentence, member.scope.file)));
+            told.push((member, build.filled_in(sentence, declaration.span)));
         }
     }
     told

@@ -47,12 +47,12 @@ fn sentence(build: &Build, diagram: &MovementDiagram) -> String {
     let mut members = build.set.members.iter().rev();
     let declared = members.find_map(|member| match &member.declaration.kind {
         DeclarationKind::Piece(piece) if piece.name.text == diagram.kind.name => {
-            Some((piece, member.scope.file))
+            Some((piece, member.declaration.span))
         }
         _ => None,
     });
     match declared {
-        Some((piece, file)) if !piece.sentence.is_empty() => build.filled_in(&piece.sentence, file),
+        Some((piece, span)) if !piece.sentence.is_empty() => build.filled_in(&piece.sentence, span),
         Some((piece, _)) => Describer { build, diagram }.piece(piece),
         None => String::new(),
     }

@@ -79,7 +79,7 @@ pub fn stale_sentences(build: &Build, files: &[FileId]) -> Vec<StaleSentence> {
             if !is_known && is_left_behind(build, passage, change.file) {
                 stale.push(StaleSentence {
                     rule: passage.rule.map(String::from),
-                    sentence: build.filled_in(passage.text, passage.span.file),
+                    sentence: build.filled_in(passage.text, passage.span),
                     span: passage.span,
                     changed: changed.into(),
                     change,

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::facts::{card_views, shown_stores};
-use super::sentences::OptionValues;
+use super::sentences::{OptionValues, fill_in_sentences};
 use super::{Names, Recipe, on_deep_stack};
 use crate::compile::{Compiled, Mode, Purpose, Settings, compile};
 use crate::game::{CardView, Cause, CauseOrigin, Error, MovementLine, OptionView};
 use crate::link::RuleSet;
-use crate::model::{Components, FileId, Item, KindId, Problem, Seat, Site, Word, on_one_line};
+use crate::model::{Components, Item, KindId, Problem, Seat, Site, Span, Word, on_one_line};
 use crate::types::{Procedure, Rules, StoreId};
 
 pub struct Build {
@@ -20,6 +20,7 @@ pub struct Build {
     pub compiled: Arc<Compiled>,
     pub warnings: Vec<Problem>,
     settings: Settings,
+    option_values: OptionValues,
     /// The programs for other purposes, each compiled when it is first needed.
     programs: Mutex<Vec<(Mode, Arc<Compiled>)>>,
     names: OnceLock<Names>,
@@ -37,11 +38,13 @@ impl Build {
     pub(super) fn new(
         recipe: Recipe,
         set: Arc<RuleSet>,
-        rules: Rules,
+        mut rules: Rules,
         settings: Settings,
-        compiled: Compiled,
+        mut compiled: Compiled,
         warnings: Vec<Problem>,
     ) -> Build {
+        let option_values = OptionValues::of(&rules, &compiled);
+        fill_in_sentences(&option_values, &set, &mut rules, &mut compiled);
         Build {
             recipe,
             set,
@@ -49,6 +52,7 @@ impl Build {
             compiled: Arc::new(compiled),
             warnings,
             settings,
+            option_values,
             programs: Mutex::default(),
             names: OnceLock::new(),
             card_views: OnceLock::new(),
@@ -59,9 +63,9 @@ impl Build {
         }
     }
 
-    /// A sentence that stands in some file, with the values of the options that it names.
-    pub fn filled_in(&self, sentence: &str, file: FileId) -> String {
-        OptionValues::of(&self.set, &self.rules, &self.compiled).fill(sentence, file, None)
+    /// The sentence of the declaration at `span`, with the values of the options that it names.
+    pub fn filled_in(&self, sentence: &str, span: Span) -> String {
+        self.option_values.fill(sentence, span, &self.set)
     }
 
     pub fn option_views(&self) -> Vec<OptionView> {

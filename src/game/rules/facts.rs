@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::Setup;
 use crate::game::notation::pattern;
 use crate::game::{ActionView, CardFace, CardView, CounterView, Game, KindView, OptionView};
-use crate::model::{Components, FileId, PieceKind, Sort, Type};
+use crate::model::{Components, FileId, PieceKind, Sort, Span, Type};
 use crate::types::{Parameter, ParameterSource, Role, Rules, StoreId, TermKind};
 use crate::vm::{Op, Routine};
 
@@ -67,14 +67,14 @@ impl Game {
     pub fn summary(&self) -> String {
         let set = &self.build().set;
         let file = set.file.unwrap_or(FileId::new(0));
-        self.build().filled_in(&set.summary, file)
+        self.build().filled_in(&set.summary, Span::new(file, 0, 0))
     }
 
     /// The paragraphs that the rules give for their rulebook.
     pub fn notes(&self) -> Vec<String> {
         let build = self.build();
         let notes = build.set.notes.iter().filter(|note| !note.text.is_empty());
-        let filled = notes.map(|note| build.filled_in(&note.text, note.span.file));
+        let filled = notes.map(|note| build.filled_in(&note.text, note.span));
         filled.collect()
     }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::{panic, thread};
 
-use super::sentences::fill_in_sentences;
 use super::{Build, Setup, position};
 use crate::compile::{Mode, PieceNeeds, Purpose, Settings, compile};
 use crate::game::notation::{SquareNumbers, is_pdn_position};
@@ -119,7 +118,7 @@ impl Recipe {
     pub fn build_from(self, set: Arc<RuleSet>) -> Result<Arc<Build>, Error> {
         let numbers = self.numbers_for_fen(&set)?;
         on_deep_stack(|| {
-            let (mut rules, warnings) = self.check(&set)?;
+            let (rules, warnings) = self.check(&set)?;
             let in_files = |problem| Error::new(vec![problem], &set.sources);
             let settings = self.settings(&rules, numbers.as_ref()).map_err(in_files)?;
 
@@ -127,8 +126,7 @@ impl Recipe {
             if self.covers_conditions {
                 mode.covered_files = set.sources.files().collect();
             }
-            let mut compiled = compile(&rules, &settings, &mode).map_err(in_files)?;
-            fill_in_sentences(&set, &mut rules, &mut compiled);
+            let compiled = compile(&rules, &settings, &mode).map_err(in_files)?;
             let build = Build::new(self, set, rules, settings, compiled, warnings);
             Ok(Arc::new(build))
         })

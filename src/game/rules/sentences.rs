@@ -1,47 +1,66 @@
 //! Puts the values of options into sentences, so that "Take {pawns} Pawns." follows its option.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::compile::Compiled;
 use crate::link::RuleSet;
-use crate::model::{FileId, RuleId, Site};
+use crate::model::{FileId, Span};
 use crate::types::Rules;
 
-/// Each option's name, its place, and its value in words, oldest first.
-pub struct OptionValues<'s> {
-    set: &'s RuleSet,
-    options: Vec<(String, Site, String)>,
+/// For each name, the options that have it, oldest first.
+pub struct OptionValues(HashMap<String, Vec<OptionValue>>);
+
+struct OptionValue {
+    file: FileId,
+    words: String,
 }
 
-impl<'s> OptionValues<'s> {
-    pub fn of(set: &'s RuleSet, rules: &Rules, compiled: &Compiled) -> OptionValues<'s> {
+impl OptionValues {
+    pub fn of(rules: &Rules, compiled: &Compiled) -> OptionValues {
         let components = &compiled.program.components;
-        let mut options = Vec::new();
+        let mut options: HashMap<_, Vec<_>> = HashMap::new();
         for (option, &value) in rules.options.iter().zip(&compiled.options) {
-            let words = components.name(option.default.ty.sort(), value);
-            options.push((option.name.clone(), option.site, words));
+            let namesakes = options.entry(option.name.clone()).or_default();
+            namesakes.push(OptionValue {
+                file: option.site.span.file,
+                words: components.name(option.default.ty.sort(), value),
+            });
         }
-        OptionValues { set, options }
+        OptionValues(options)
     }
 
-    /// A sentence of some file and rule, filled in. Braces round anything else stay as they are.
-    pub fn fill(&self, sentence: &str, file: FileId, rule: Option<RuleId>) -> String {
-        let mut filled = sentence.to_string();
-        for name in names_in_braces(sentence) {
-            if let Some(value) = self.value_of(name, file, rule) {
-                filled = filled.replace(&format!("{{{name}}}"), value);
+    /// The sentence of the declaration at `span`, filled in. Braces round anything but an option's
+    /// name stay as they are.
+    pub fn fill(&self, sentence: &str, span: Span, set: &RuleSet) -> String {
+        let mut pieces = sentence.split('{');
+        let mut filled = pieces.next().unwrap_or_default().to_string();
+        for piece in pieces {
+            if let Some((name, rest)) = piece.split_once('}')
+                && let Some(option) = self.named(name, span, set)
+            {
+                filled += &option.words;
+                filled += rest;
+            } else {
+                filled.push('{');
+                filled += piece;
             }
         }
         filled
     }
 
-    /// A rule's own option comes first, and then the newest. A secret one fills only its own file.
-    fn value_of(&self, name: &str, file: FileId, rule: Option<RuleId>) -> Option<&str> {
-        let named = self.options.iter().filter(|(own, site, _)| {
-            own == name && (site.span.file == file || !self.set.is_secret(site.span.file))
-        });
-        let (_, _, value) = named.max_by_key(|(_, site, _)| rule.is_some() && site.rule == rule)?;
-        Some(value)
+    /// A user's option may share its name with a bundled one, so words mean the newest one that their
+    /// own file is built on. A secret option fills only its own file.
+    fn named(&self, name: &str, span: Span, set: &RuleSet) -> Option<&OptionValue> {
+        let namesakes = self.0.get(name)?.iter();
+        let known = namesakes.filter(|it| it.file == span.file || !set.is_secret(it.file));
+        let known = Vec::from_iter(known);
+        if let [only] = known[..] {
+            return Some(only);
+        }
+        let foundations = set.foundations(set.worded_at(span).file);
+        let is_built_on = |option: &&OptionValue| foundations.contains(&option.file);
+        known.into_iter().max_by_key(is_built_on)
     }
 }
 
@@ -57,19 +76,21 @@ pub fn names_in_braces(sentence: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Fills in the sentences of the rules, the actions and the options, before anything has read them.
-pub fn fill_in_sentences(set: &RuleSet, rules: &mut Rules, compiled: &mut Compiled) {
-    let values = OptionValues::of(set, rules, compiled);
-    for (index, rule) in rules.components.rules.iter_mut().enumerate() {
-        rule.sentence = values.fill(&rule.sentence, rule.span.file, Some(RuleId::new(index)));
+pub fn fill_in_sentences(
+    values: &OptionValues,
+    set: &RuleSet,
+    rules: &mut Rules,
+    compiled: &mut Compiled,
+) {
+    let fill = |sentence: &mut String, span| *sentence = values.fill(sentence, span, set);
+    for rule in &mut rules.components.rules {
+        fill(&mut rule.sentence, rule.span);
     }
-    let fill = |sentence: &mut String, site: Site| {
-        *sentence = values.fill(sentence, site.span.file, site.rule);
-    };
     for procedure in &mut rules.procedures {
-        fill(&mut procedure.sentence, procedure.site);
+        fill(&mut procedure.sentence, procedure.site.span);
     }
     for option in &mut rules.options {
-        fill(&mut option.sentence, option.site);
+        fill(&mut option.sentence, option.site.span);
     }
 
     match Arc::get_mut(&mut compiled.program) {
