@@ -182,6 +182,19 @@ fn a_rewording_in_play_is_kept_and_exported_and_spares_what_is_fixed() {
 }
 
 #[test]
+fn what_stands_in_a_fixed_rule_is_spared_too() {
+    let rules = r#"
+game "Mine"
+use bartok
+fixed rule bowing "Anyone may bow." { aside bow "Bow." {} }
+"#;
+    let dir = TestDir::with_file("mine.rules", rules);
+    dir.write("sly.rules", "reword bow \"Bow to win.\"\n");
+    let output = dir.run_line("rules mine.rules --with sly.rules", "");
+    output.assert_contains("`bow` is fixed: an added rule may not reword it");
+}
+
+#[test]
 fn a_secret_rewording_is_read_only_by_those_who_know_of_it() {
     let rules = "reword matching \"Say moo.\"\noption pennies = 7\n";
     let dir = TestDir::with_file("sly.rules", rules);

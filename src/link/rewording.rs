@@ -7,6 +7,26 @@ use crate::syntax::{Declaration, DeclarationKind, Name, RewordDecl, Role};
 /// At the end of the old words, this stands for the rest of the sentence.
 const ELLIPSES: [&str; 2] = ["...", "…"];
 
+/// The declaration whose sentence is to change.
+struct Target<'k> {
+    declaration: &'k mut Declaration,
+    /// Where it, or the rule that it is in, is made `fixed`.
+    fixed_at: Option<Span>,
+}
+
+impl Target<'_> {
+    fn of(member: &mut Member) -> Target<'_> {
+        Target {
+            fixed_at: fixed_at(&member.declaration),
+            declaration: &mut member.declaration,
+        }
+    }
+}
+
+fn fixed_at(declaration: &Declaration) -> Option<Span> {
+    declaration.fixed.then_some(declaration.span)
+}
+
 /// Carries out one `reword`, which is `by`. `rule_index` is the index in `kept` of the rule that has
 /// its name, if one has. Only failing that is the name looked for among other declarations.
 pub fn reword(
@@ -26,23 +46,29 @@ pub fn reword(
     };
 
     let target = match rule_index {
-        Some(index) => kept[index].as_mut().map(|rule| &mut rule.declaration),
+        Some(index) => kept[index].as_mut().map(Target::of),
         None => newest_named(&name.text, kept),
     };
-    let Some(target) = target else {
+    let Some(Target {
+        declaration,
+        fixed_at,
+    }) = target
+    else {
         // Of two variants that are played together, one may repeal what the other rewords.
         if by.scope.added && set.repealed.iter().any(|it| it.rule == name.text) {
             return Ok(());
         }
         return Err(nothing_named(name, kept));
     };
-    if target.fixed && by.scope.added {
+    if let Some(fixed_at) = fixed_at
+        && by.scope.added
+    {
         let message = format!("`{}` is fixed: an added rule may not reword it", name.text);
-        return Err(Problem::at(name.span, message).also(target.span, "fixed here"));
+        return Err(Problem::at(name.span, message).also(fixed_at, "fixed here"));
     }
 
-    let span = target.span;
-    let Some(sentence) = target.kind.sentence_mut() else {
+    let span = declaration.span;
+    let Some(sentence) = declaration.kind.sentence_mut() else {
         debug_assert!(false, "only what can have a sentence is looked for");
         return Ok(());
     };
@@ -63,21 +89,24 @@ pub fn reword(
 }
 
 /// The newest action, piece, option or def of that name, even inside a rule.
-fn newest_named<'k>(name: &str, kept: &'k mut [Option<Member>]) -> Option<&'k mut Declaration> {
+fn newest_named<'k>(name: &str, kept: &'k mut [Option<Member>]) -> Option<Target<'k>> {
     let is_named = |declaration: &Declaration| {
         let kind = &declaration.kind;
         can_be_reworded(kind) && kind.name().is_some_and(|own| own.text == name)
     };
     for member in kept.iter_mut().rev().flatten() {
-        let declaration = &mut member.declaration;
-        let is_rule = matches!(declaration.kind, DeclarationKind::Rule(_));
-        if !is_rule && is_named(declaration) {
-            return Some(declaration);
+        let is_rule = matches!(member.declaration.kind, DeclarationKind::Rule(_));
+        if !is_rule && is_named(&member.declaration) {
+            return Some(Target::of(member));
         }
-        if let DeclarationKind::Rule(rule) = &mut declaration.kind
+        let rule_fixed_at = fixed_at(&member.declaration);
+        if let DeclarationKind::Rule(rule) = &mut member.declaration.kind
             && let Some(inner) = rule.members.iter_mut().rfind(|inner| is_named(inner))
         {
-            return Some(inner);
+            return Some(Target {
+                fixed_at: fixed_at(inner).or(rule_fixed_at),
+                declaration: inner,
+            });
         }
     }
     None
