@@ -109,6 +109,21 @@ fn every_bundled_rulebook_is_whole_and_has_no_code() {
 }
 
 #[test]
+fn a_piece_that_cannot_be_drawn_costs_the_others_nothing() {
+    let rules = r#"
+game "Mine"
+use chess
+replace piece Knight "N" { goes step(around) if 8 / (count(pieces) - 1) >= 0 }
+"#;
+    let book = rulebook(rules, "");
+    assert!(
+        book.contains("In some cases it moves and takes one cell"),
+        "{book}"
+    );
+    assert!(book.contains("* . . * . . * Queen (Q)"), "{book}");
+}
+
+#[test]
 fn rewording_changes_words_and_nothing_else() {
     let rules = r#"
 game "Mine"

@@ -20,24 +20,29 @@ const ATTACKS_PROBE: (usize, &str) = (1, "first(pieces).attacks");
 
 type DiagramRows = Vec<Vec<DiagramCell>>;
 
-/// A diagram for each kind that is in play. A game with no board has none.
-pub fn movement_diagrams(build: &Build) -> Result<Vec<(KindId, MovementDiagram)>, Error> {
+/// A diagram for each kind that is in play. A game with no board has none. Rules may take some other
+/// piece for granted, and so meet a fault when a kind stands alone: its diagram then has no rows.
+pub fn movement_diagrams(build: &Build) -> Vec<(KindId, MovementDiagram)> {
     let components = build.components();
     let Some(centre) = centre(&components.board) else {
-        return Ok(Vec::new());
+        return Vec::new();
     };
-    let mut open_board = on_open_board(build)?;
+    let mut open_board = on_open_board(build).ok();
     let mut diagrams = Vec::new();
     for (index, kind) in components.kinds.iter().enumerate() {
-        if kind.in_play {
-            let id = KindId::new(index);
-            let kind = KindView::of(kind);
-            let rows = best_diagram(&mut open_board, id, centre)?;
-            let tiling = components.board.tiling;
-            diagrams.push((id, MovementDiagram { kind, rows, tiling }));
+        if !kind.in_play {
+            continue;
         }
+        let id = KindId::new(index);
+        let mut rows = Vec::new();
+        if let Some(driver) = &mut open_board {
+            rows = best_diagram(driver, id, centre).unwrap_or_default();
+        }
+        let kind = KindView::of(kind);
+        let tiling = components.board.tiling;
+        diagrams.push((id, MovementDiagram { kind, rows, tiling }));
     }
-    Ok(diagrams)
+    diagrams
 }
 
 /// The diagram of one kind beside the lines that say how it moves, with a key to its marks.

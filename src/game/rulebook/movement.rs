@@ -13,10 +13,10 @@ use crate::syntax::{
 /// What is said of a movement that has no plain words. The diagram is made on an empty board.
 const AS_DRAWN: &str = "as the diagram shows, when nothing is in the way";
 
-/// An entry for each kind that can move. Rules that meet a fault on an empty board have none.
+/// An entry for each kind that has a diagram or a sentence.
 pub fn piece_entries(build: &Build) -> Vec<PieceEntry> {
     let mut entries = Vec::new();
-    for (id, diagram) in movement_diagrams(build).unwrap_or_default() {
+    for (id, diagram) in movement_diagrams(build) {
         let sentence = sentence(build, &diagram);
         if !diagram.rows.is_empty() || !sentence.is_empty() {
             entries.push(PieceEntry {
