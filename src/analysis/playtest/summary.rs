@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use super::figures::{NamedWinRate, range_of};
 use super::findings::{Agreement, Lean, NOTABLE_DRAWS, PlaytestFinding, lean_clause};
 use super::report::{PlaytestReport, SkillMatch};
-use super::statistics::{FEWEST_TRIES, Z_95};
+use super::statistics::{FEWEST_TRIES, z_among};
 use crate::bots::BotKind;
 use crate::model::{counted, grouped, limits, listed, percent};
 
@@ -178,7 +178,7 @@ fn skill(matches: &[SkillMatch]) -> Option<String> {
     }
     let beats = |kind| {
         let mut against = matches.iter().filter(|played| played.against == kind);
-        against.any(is_won_by_search)
+        against.any(|played| is_won_by_search(played, z_among(matches.len())))
     };
     let verdict = match (beats(BotKind::Random), beats(BotKind::Greedy)) {
         (_, true) => "Skill matters",
@@ -196,11 +196,11 @@ fn skill(matches: &[SkillMatch]) -> Option<String> {
 }
 
 /// Whether the searching bot won clearly more than an even share of all the wins.
-fn is_won_by_search(played: &SkillMatch) -> bool {
+fn is_won_by_search(played: &SkillMatch, z: f64) -> bool {
     let wins = played.wins.count + played.rivals_wins.count;
     let tries = played.wins.of + played.rivals_wins.of;
     let even_share = wins as f64 / tries.max(1) as f64;
-    played.wins.side_of(even_share, Z_95) == Ordering::Greater
+    played.wins.side_of(even_share, z) == Ordering::Greater
 }
 
 pub fn missing_advice(report: &PlaytestReport) -> Option<String> {
