@@ -107,6 +107,14 @@ replace rule full_board \"Crosses win a full board.\" { after stuck { win crosse
     assert!(held >= 35, "{held}");
 }
 
+#[test]
+fn a_game_can_be_more_than_twice_as_long() {
+    let dir = TestDir::with_file("clock.rules", CLOCK);
+    let line = "playtest clock.rules --sweep turns=1,2,3 --games 30 --bots random --quick --json";
+    let sweep = dir.run_line(line, "");
+    sweep.assert_contains("longer with turns=3 (by 200%) and turns=2 (by 100%)");
+}
+
 fn write_parts(dir: &TestDir, command: &str, count: usize) {
     for index in 0..count {
         let part = dir.run_line(&format!("{command} --shard {index}/{count} --json"), "");

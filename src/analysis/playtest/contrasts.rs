@@ -140,8 +140,9 @@ fn lengths(base: &str, ranking: &[RankedRules]) -> String {
         let Some(change) = ranked.length_change.as_ref().filter(|change| change.clear) else {
             continue;
         };
-        let share = percent((change.difference / change.base.max(1.0)).abs());
-        let words = format!("{} (by {share})", ranked.label);
+        // `percent` is for shares, and a game can be several times as long.
+        let growth = 100.0 * change.difference / change.base.max(1.0);
+        let words = format!("{} (by {:.0}%)", ranked.label, growth.abs());
         if change.difference > 0.0 {
             longer.insert(0, words);
         } else {

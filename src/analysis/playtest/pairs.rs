@@ -52,7 +52,7 @@ struct Observation {
 
 /// How to read one figure from a game under one set of rules.
 #[derive(Clone, Copy)]
-enum Gauge {
+enum Statistic {
     Length,
     Draws,
     Unfinished,
@@ -64,35 +64,38 @@ enum Gauge {
 }
 
 /// The figures that two sets of rules can be compared by, and how to read each under both.
-pub struct Pairing(Vec<(Figure, [Gauge; 2])>);
+pub struct Pairing(Vec<(Figure, [Statistic; 2])>);
 
 impl Pairing {
     pub fn new(base: &Game, other: &Game) -> Pairing {
         let mut figures = vec![
-            (Figure::Length, [Gauge::Length; 2]),
-            (Figure::Draws, [Gauge::Draws; 2]),
-            (Figure::Unfinished, [Gauge::Unfinished; 2]),
-            (Figure::Ending(None), [Gauge::Ending(None); 2]),
+            (Figure::Length, [Statistic::Length; 2]),
+            (Figure::Draws, [Statistic::Draws; 2]),
+            (Figure::Unfinished, [Statistic::Unfinished; 2]),
+            (Figure::Ending(None), [Statistic::Ending(None); 2]),
         ];
 
         // With more players each wins less, which says nothing of the rules.
         if base.seats().len() == other.seats().len() {
             for (index, name) in base.seats().into_iter().enumerate() {
-                figures.push((Figure::Order(index), [Gauge::Order(index); 2]));
+                figures.push((Figure::Order(index), [Statistic::Order(index); 2]));
                 if let Ok(seat) = other.seat(name) {
-                    let gauges = [Seat::new(index), seat].map(Gauge::Seat);
-                    figures.push((Figure::Seat(index, name.into()), gauges));
+                    let statistics = [Seat::new(index), seat].map(Statistic::Seat);
+                    figures.push((Figure::Seat(index, name.into()), statistics));
                 }
             }
         }
 
         let ids = [base, other].map(rules_by_name);
         for &name in BTreeSet::from_iter(ids.iter().flat_map(BTreeMap::keys)) {
-            let gauge = |ids: &BTreeMap<&str, RuleId>| match ids.get(name) {
-                Some(&id) => Gauge::Ending(Some(id)),
-                None => Gauge::NoSuchEnding,
+            let statistic = |ids: &BTreeMap<&str, RuleId>| match ids.get(name) {
+                Some(&id) => Statistic::Ending(Some(id)),
+                None => Statistic::NoSuchEnding,
             };
-            figures.push((Figure::Ending(Some(name.into())), ids.each_ref().map(gauge)));
+            figures.push((
+                Figure::Ending(Some(name.into())),
+                ids.each_ref().map(statistic),
+            ));
         }
         Pairing(figures)
     }
@@ -104,7 +107,7 @@ fn rules_by_name(game: &Game) -> BTreeMap<&str, RuleId> {
     named.collect()
 }
 
-impl Gauge {
+impl Statistic {
     fn read(self, game: &GameCounts) -> Observation {
         let of_game = |count| Observation { count, tries: 1 };
         let of_rounds = |count: usize| Observation {
@@ -113,19 +116,19 @@ impl Gauge {
         };
         let rounds = game.rounds.iter();
         match self {
-            Gauge::Length => of_game(game.moves),
-            Gauge::Draws => of_game(game.winners.is_some_and(|it| it.is_empty()).into()),
-            Gauge::Unfinished => of_game(game.winners.is_none().into()),
-            Gauge::Seat(seat) => {
+            Statistic::Length => of_game(game.moves),
+            Statistic::Draws => of_game(game.winners.is_some_and(|it| it.is_empty()).into()),
+            Statistic::Unfinished => of_game(game.winners.is_none().into()),
+            Statistic::Seat(seat) => {
                 let winners = game.winners.unwrap_or_default();
                 of_game(winners.contains(seat.word()).into())
             }
-            Gauge::Order(place) => {
+            Statistic::Order(place) => {
                 let seats = game.bots.len();
                 of_rounds(rounds.filter(|it| it.was_won_from(place, seats)).count())
             }
-            Gauge::Ending(rule) => of_rounds(rounds.filter(|it| it.rule == rule).count()),
-            Gauge::NoSuchEnding => of_rounds(0),
+            Statistic::Ending(rule) => of_rounds(rounds.filter(|it| it.rule == rule).count()),
+            Statistic::NoSuchEnding => of_rounds(0),
         }
     }
 }
