@@ -39,6 +39,8 @@ pub struct RulesCompared {
     pub summary: Vec<String>,
     /// Each figure that both have.
     pub differences: Vec<FigureChange>,
+    /// The differences that are clear only between the bots of the second opinion.
+    pub second_differences: Vec<FigureChange>,
 }
 
 /// One figure under two sets of rules.
@@ -91,17 +93,7 @@ impl PlaytestComparison {
         let reports = results.reports();
         let mut comparisons = Vec::new();
         for (index, report) in reports[1..].iter().enumerate() {
-            let mut differences = differences(results, index);
-            // Where one seat always opens, the order of play is just the seats again.
-            if report.figures.order.is_empty() && reports[0].figures.order.is_empty() {
-                differences.retain(|change| change.kind != FigureKind::Order);
-            }
-            comparisons.push(RulesCompared {
-                label: report.setup.label.clone(),
-                base: reports[0].setup.label.clone(),
-                summary: describe(&differences, &reports[0], report),
-                differences,
-            });
+            comparisons.push(RulesCompared::new(results, index, &reports[0], report));
         }
         let ranking = ranking(&reports, &comparisons);
         PlaytestComparison {
@@ -114,6 +106,43 @@ impl PlaytestComparison {
 }
 
 impl RulesCompared {
+    /// The first entrant against the one that has `index` others before it.
+    fn new(
+        results: &PlaytestResults,
+        index: usize,
+        base: &PlaytestReport,
+        other: &PlaytestReport,
+    ) -> RulesCompared {
+        let mut main = measure(&results.main_totals().pairs[index]);
+        let mut second = Vec::new();
+        for (_, totals) in results.series_for(SeriesAim::SecondOpinion) {
+            second = measure(&totals.pairs[index]);
+        }
+        // Where one seat always opens, the order of play is just the seats again.
+        if base.figures.order.is_empty() && other.figures.order.is_empty() {
+            main.retain(|measured| measured.kind != FigureKind::Order);
+            second.retain(|measured| measured.kind != FigureKind::Order);
+        }
+
+        let comparisons = results.entrants.len() - 1;
+        let differences = judged(&main, &second, comparisons);
+        let mut second_differences = judged(&second, &main, comparisons);
+        second_differences.retain(|change| {
+            let is_known = differences.iter().any(|it| it.clear && it.is_like(change));
+            change.clear && !is_known
+        });
+
+        let mut compared = RulesCompared {
+            label: other.setup.label.clone(),
+            base: base.setup.label.clone(),
+            summary: Vec::new(),
+            differences,
+            second_differences,
+        };
+        compared.summary = describe(&compared, base, other);
+        compared
+    }
+
     /// The change in the length of a game, if any was played.
     pub fn length(&self) -> Option<&FigureChange> {
         let mut changes = self.differences.iter();
@@ -158,23 +187,19 @@ impl Measured {
     }
 }
 
-/// The differences between the first entrant and the one that has `index` others before it.
-fn differences(results: &PlaytestResults, index: usize) -> Vec<FigureChange> {
-    let main = measure(&results.main_totals().pairs[index]);
-    let mut second = Vec::new();
-    for (_, totals) in results.series_for(SeriesAim::SecondOpinion) {
-        second = measure(&totals.pairs[index]);
-    }
-    let z = z_among(main.len() * (results.entrants.len() - 1));
+/// The differences that one kind of bot found, as one of so many comparisons, each with whether the
+/// other kind agrees.
+fn judged(own: &[Measured], others: &[Measured], comparisons: usize) -> Vec<FigureChange> {
+    let z = z_among(own.len() * comparisons);
 
     let mut changes = Vec::new();
-    for measured in &main {
+    for measured in own {
         let clear = measured.is_clear(z);
         let is_same =
             |other: &&Measured| other.kind == measured.kind && other.name == measured.name;
         let mut agreement = None;
-        if clear && let Some(second) = second.iter().find(is_same) {
-            agreement = Some(measured.agreement_with(second));
+        if clear && let Some(other) = others.iter().find(is_same) {
+            agreement = Some(measured.agreement_with(other));
         }
 
         let difference = measured.difference();

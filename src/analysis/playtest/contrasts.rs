@@ -19,6 +19,11 @@ impl FigureChange {
         self.kind == other.kind && self.name == other.name
     }
 
+    /// Whether another change is in the same figure, and goes the same way.
+    pub(super) fn is_like(&self, other: &FigureChange) -> bool {
+        self.is_same_figure(other) && self.difference * other.difference > 0.0
+    }
+
     /// A value of this figure, as "48.2" moves or "31%".
     pub fn show(&self, value: f64) -> String {
         match self.kind {
@@ -48,20 +53,22 @@ impl FigureChange {
 
 /// What has clearly changed between two reports.
 pub fn describe(
-    differences: &[FigureChange],
+    compared: &RulesCompared,
     base: &PlaytestReport,
     other: &PlaytestReport,
 ) -> Vec<String> {
     let mut sentences = Vec::new();
-    for same_kind in differences.chunk_by(|a, b| a.kind == b.kind) {
-        let mut clear = Vec::from_iter(same_kind.iter().filter(|change| change.clear));
-        clear.sort_by(|a, b| b.difference.abs().total_cmp(&a.difference.abs()));
-        for change in clear.into_iter().take(MOST_OF_A_KIND) {
-            sentences.push(sentence(change) + &second_opinion(change, other));
-        }
+    for change in largest(&compared.differences) {
+        sentences.push(capitalised(&sentence(change)) + &second_opinion(change, other));
     }
     if sentences.is_empty() {
         sentences.push("No figure differs by more than chance could explain.".into());
+    }
+    if let Some(second) = &other.second_opinion {
+        let bots = second.bot.name();
+        for change in largest(&compared.second_differences) {
+            sentences.push(format!("With {bots} bots, {}", sentence(change)));
+        }
     }
 
     if base.figures.traits.len() > 1 && other.figures.traits.len() > 1 {
@@ -76,19 +83,31 @@ pub fn describe(
     sentences
 }
 
+/// The clear differences that get a sentence.
+fn largest(differences: &[FigureChange]) -> Vec<&FigureChange> {
+    let mut largest = Vec::new();
+    for same_kind in differences.chunk_by(|a, b| a.kind == b.kind) {
+        let mut clear = Vec::from_iter(same_kind.iter().filter(|change| change.clear));
+        clear.sort_by(|a, b| b.difference.abs().total_cmp(&a.difference.abs()));
+        largest.extend(clear.into_iter().take(MOST_OF_A_KIND));
+    }
+    largest
+}
+
+/// It starts with a small letter, so that other words can come before it.
 fn sentence(change: &FigureChange) -> String {
     let has_risen = change.difference > 0.0;
     let either = |up, down| if has_risen { up } else { down };
     let name = &change.name;
     let claim = match change.kind {
-        FigureKind::Length => format!("Games are {}", either("longer", "shorter")),
+        FigureKind::Length => format!("games are {}", either("longer", "shorter")),
         FigureKind::Draws | FigureKind::Unfinished => {
-            format!("{} games are {name}", either("More", "Fewer"))
+            format!("{} games are {name}", either("more", "fewer"))
         }
-        FigureKind::Ending => format!("{} end by {name}", either("More", "Fewer")),
-        FigureKind::Seat => format!("The seat {name} wins {}", either("more", "less")),
+        FigureKind::Ending => format!("{} end by {name}", either("more", "fewer")),
+        FigureKind::Seat => format!("the seat {name} wins {}", either("more", "less")),
         FigureKind::Order | FigureKind::Trait => {
-            format!("{} wins {}", capitalised(name), either("more", "less"))
+            format!("{name} wins {}", either("more", "less"))
         }
     };
     let unit = match change.kind {
