@@ -131,6 +131,15 @@ action guess(number in 1..100) "Guess." { if number == lucky { win me } else { w
     assert_eq!(difference(&sweep.first_json(), 0, "drawn")["clear"], false);
 }
 
+#[test]
+fn two_sizes_of_table_are_compared_for_fairness() {
+    let rules = "game \"Rush\"\nplayers 2 to 4\naction grab \"Grab.\" { win me }\n";
+    let dir = TestDir::with_file("rush.rules", rules);
+    let line = "playtest rush.rules --sweep players=2,4 --games 30 --bots random --quick --json";
+    let sweep = dir.run_line(line, "");
+    sweep.assert_contains("players=4 (100.0 points, by seat)");
+}
+
 fn write_parts(dir: &TestDir, command: &str, count: usize) {
     for index in 0..count {
         let part = dir.run_line(&format!("{command} --shard {index}/{count} --json"), "");

@@ -111,6 +111,7 @@ fn by_fairness(comparison: &PlaytestComparison) -> Markup {
                 div.figure {
                     b { (format!("{:.1}", 100.0 * ranked.gap)) @if ranked.uneven { "*" } }
                     small { (format!(" ± {:.1}", 100.0 * ranked.gap_margin)) }
+                    small.detail { "by " (ranked.gap_in_words()) }
                 }
             }
         }

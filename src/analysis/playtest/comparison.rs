@@ -77,9 +77,11 @@ pub struct RankedRules {
     pub length: f64,
     /// How that differs under the first rules, unless these are those.
     pub length_change: Option<FigureChange>,
-    /// How far the best seat's share of wins is above the worst's. If the opener varies and the
-    /// seats are not clearly uneven, it is that of the places in the order of play.
+    /// How far the best seat's share of wins is above the worst's, or the best place's.
     pub gap: f64,
+    /// Which of those `gap` is. It goes by the order of play if the opener varies and the seats are
+    /// not clearly uneven.
+    pub gap_by: FigureKind,
     /// How far the true gap is likely to be from `gap`, at 95%.
     pub gap_margin: f64,
     /// Whether any seat or place is clearly ahead or behind.
@@ -147,6 +149,16 @@ impl RulesCompared {
     pub fn length(&self) -> Option<&FigureChange> {
         let mut changes = self.differences.iter();
         changes.find(|change| change.kind == FigureKind::Length)
+    }
+}
+
+impl RankedRules {
+    /// What its gap goes by, as "seat" or "order of play".
+    pub fn gap_in_words(&self) -> &'static str {
+        match self.gap_by {
+            FigureKind::Order => "order of play",
+            _ => "seat",
+        }
     }
 }
 
@@ -274,10 +286,10 @@ fn ranking(reports: &[PlaytestReport], comparisons: &[RulesCompared]) -> Vec<Ran
         let compared = index.checked_sub(1).map(|index| &comparisons[index]);
         // Where the opener varies, the seats of a fair game differ only by chance.
         let goes_by_seats = figures.order.is_empty() || is_uneven(&figures.seats, lists);
-        let rates = if goes_by_seats {
-            &figures.seats
+        let (gap_by, rates) = if goes_by_seats {
+            (FigureKind::Seat, &figures.seats)
         } else {
-            &figures.order
+            (FigureKind::Order, &figures.order)
         };
         let (gap, gap_margin) = gap(rates);
         ranking.push(RankedRules {
@@ -285,6 +297,7 @@ fn ranking(reports: &[PlaytestReport], comparisons: &[RulesCompared]) -> Vec<Ran
             length: figures.length.mean,
             length_change: compared.and_then(RulesCompared::length).cloned(),
             gap,
+            gap_by,
             gap_margin,
             uneven: is_uneven(rates, lists),
             fairness_rank: 0,

@@ -148,6 +148,12 @@ pub fn overview(
         [only] => only.summary.clone(),
         _ => vec![lengths(&comparisons[0].base, ranking), fairness(ranking)],
     };
+    // Tables of two sizes have no seat in common to compare.
+    if let [base, other] = reports
+        && base.figures.seats.len() != other.figures.seats.len()
+    {
+        sentences.push(fairness(ranking));
+    }
     sentences.extend(missing_advice(&reports[0]));
     sentences
 }
@@ -184,15 +190,16 @@ fn lengths(base: &str, ranking: &[RankedRules]) -> String {
 fn fairness(ranking: &[RankedRules]) -> String {
     let mut uneven = Vec::from_iter(ranking.iter().filter(|ranked| ranked.uneven));
     if uneven.is_empty() {
-        return "With none is any seat, or any place in the order of play, clearly ahead.".into();
+        return "None of them is clearly unfair to any player.".into();
     }
     uneven.sort_by(|a, b| b.gap.total_cmp(&a.gap));
     let labels = uneven.iter().map(|ranked| {
         let points = 100.0 * ranked.gap;
-        format!("{} ({points:.1} points)", ranked.label)
+        let by = ranked.gap_in_words();
+        format!("{} ({points:.1} points, by {by})", ranked.label)
     });
     format!(
-        "The best seat, or place in the order of play, is clearly ahead of the worst with {}.",
+        "The best placed player is clearly ahead of the worst with {}.",
         listed(labels, "and")
     )
 }

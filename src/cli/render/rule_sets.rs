@@ -84,6 +84,7 @@ fn ranking_table(comparison: &PlaytestComparison) -> String {
         );
         row.extend([
             starred(gap, ranked.uneven),
+            ranked.gap_in_words().into(),
             ranked.fairness_rank.to_string(),
         ]);
         rows.push(row);
@@ -94,6 +95,7 @@ fn ranking_table(comparison: &PlaytestComparison) -> String {
         "change ",
         "95% interval",
         "best less worst ",
+        "by",
         "fairness",
     ];
     text_table(&headings, rows)
