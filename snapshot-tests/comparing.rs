@@ -140,6 +140,21 @@ fn two_sizes_of_table_are_compared_for_fairness() {
     sweep.assert_contains("players=4 (100.0 points, by seat)");
 }
 
+#[test]
+fn bots_of_two_kinds_are_compared_as_each_report_counts_them() {
+    let line =
+        "playtest pirates pirates/boys-on-the-side --games 40 --bots greedy,random --rotate --json";
+    let comparison = run_line(line).first_json();
+    for (index, side) in ["base", "value"].into_iter().enumerate() {
+        let bots = comparison["reports"][index]["bots"].as_array().unwrap();
+        assert_eq!(bots.len(), 2);
+        for bot in bots {
+            let change = difference(&comparison, 0, bot["name"].as_str().unwrap());
+            assert_eq!(change[side], bot["wins"]["rate"]);
+        }
+    }
+}
+
 fn write_parts(dir: &TestDir, command: &str, count: usize) {
     for index in 0..count {
         let part = dir.run_line(&format!("{command} --shard {index}/{count} --json"), "");

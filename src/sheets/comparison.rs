@@ -12,12 +12,13 @@ const HOW_TO_READ: &str = "Each line is a 95% interval. A strong bar, with a sta
     that chance could not explain, even among so many figures.";
 
 /// The figures that share a chart, under its heading.
-const CHARTS: [(&str, &[FigureKind]); 5] = [
+const CHARTS: [(&str, &[FigureKind]); 6] = [
     ("Moves a game", &[FigureKind::Length]),
     (
         "Who wins, in points",
         &[FigureKind::Seat, FigureKind::Draws, FigureKind::Unfinished],
     ),
+    ("By bot, in points", &[FigureKind::Bot]),
     ("By the order of play, in points", &[FigureKind::Order]),
     ("By trait, in points", &[FigureKind::Trait]),
     ("How it ends, in points", &[FigureKind::Ending]),

@@ -49,7 +49,7 @@ pub struct RulesCompared {
 pub struct FigureChange {
     /// What it measures.
     pub kind: FigureKind,
-    /// The seat, place, rule or trait that it is about, or else a name for its kind.
+    /// The seat, bot, place, rule or trait that it is about, or else a name for its kind.
     pub name: String,
     /// Its value under the first rules: a share, or a number of moves.
     pub base: f64,
@@ -266,6 +266,7 @@ fn measure(pairs: &PairTally) -> Vec<Measured> {
             Figure::Draws => add(FigureKind::Draws, "drawn", sums),
             Figure::Unfinished => add(FigureKind::Unfinished, "unfinished", sums),
             Figure::Seat(_, name) => add(FigureKind::Seat, name, sums),
+            Figure::Bot(kind) => add(FigureKind::Bot, kind.name(), sums),
             Figure::Order(place) => add(FigureKind::Order, &place_name(*place), sums),
             Figure::Ending(Some(rule)) => add(FigureKind::Ending, rule, sums),
             Figure::Ending(None) => add(FigureKind::Ending, "(no rule)", sums),

@@ -106,6 +106,7 @@ fn sentence(change: &FigureChange) -> String {
         }
         FigureKind::Ending => format!("{} end by {name}", either("more", "fewer")),
         FigureKind::Seat => format!("the seat {name} wins {}", either("more", "less")),
+        FigureKind::Bot => format!("a {name} bot wins {}", either("more", "less")),
         FigureKind::Order | FigureKind::Trait => {
             format!("{name} wins {}", either("more", "less"))
         }

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::plan::Seating;
 use super::tally::{GameCounts, MOST_TRAITS, as_pairs};
+use crate::bots::BotKind;
 use crate::game::Game;
 use crate::model::{RuleId, Seat};
 
@@ -22,6 +24,8 @@ pub enum FigureKind {
     Unfinished,
     /// The share of games that one seat won.
     Seat,
+    /// The share of its seats in which one kind of bot won, where several kinds play.
+    Bot,
     /// The share of rounds that were won from one place in the order of play.
     Order,
     /// The share of rounds that one rule ended.
@@ -38,6 +42,7 @@ pub enum Figure {
     Unfinished,
     /// By its index, and then its name.
     Seat(usize, String),
+    Bot(BotKind),
     /// So many seats after the one that opened the round.
     Order(usize),
     Ending(Option<String>),
@@ -57,6 +62,7 @@ enum Statistic {
     Draws,
     Unfinished,
     Seat(Seat),
+    Bot(BotKind),
     Order(usize),
     Ending(Option<RuleId>),
     /// An ending by a rule that only the other set has.
@@ -67,13 +73,19 @@ enum Statistic {
 pub struct Pairing(Vec<(Figure, [Statistic; 2])>);
 
 impl Pairing {
-    pub fn new(base: &Game, other: &Game) -> Pairing {
+    pub fn new(base: &Game, other: &Game, seating: &Seating) -> Pairing {
         let mut figures = vec![
             (Figure::Length, [Statistic::Length; 2]),
             (Figure::Draws, [Statistic::Draws; 2]),
             (Figure::Unfinished, [Statistic::Unfinished; 2]),
             (Figure::Ending(None), [Statistic::Ending(None); 2]),
         ];
+
+        if seating.only_kind().is_none() {
+            for kind in BTreeSet::from_iter(seating.lineup.kinds.iter().copied()) {
+                figures.push((Figure::Bot(kind), [Statistic::Bot(kind); 2]));
+            }
+        }
 
         // With more players each wins less, which says nothing of the rules.
         if base.seats().len() == other.seats().len() {
@@ -123,6 +135,7 @@ impl Statistic {
                 let winners = game.winners.unwrap_or_default();
                 of_game(winners.contains(seat.word()).into())
             }
+            Statistic::Bot(kind) => read_bot(game, kind),
             Statistic::Order(place) => {
                 let seats = game.bots.len();
                 of_rounds(rounds.filter(|it| it.was_won_from(place, seats)).count())
@@ -131,6 +144,18 @@ impl Statistic {
             Statistic::NoSuchEnding => of_rounds(0),
         }
     }
+}
+
+fn read_bot(game: &GameCounts, kind: BotKind) -> Observation {
+    let winners = game.winners.unwrap_or_default();
+    let mut observation = Observation { count: 0, tries: 0 };
+    for (index, &bot) in game.bots.iter().enumerate() {
+        if bot == kind {
+            observation.count += u64::from(winners.contains(Seat::new(index).word()));
+            observation.tries += 1;
+        }
+    }
+    observation
 }
 
 fn read_trait(game: &GameCounts, name: &str) -> Observation {

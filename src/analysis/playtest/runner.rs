@@ -31,7 +31,8 @@ pub fn play(
     }
     let mut pairings = Vec::new();
     for other in &entrants[1..] {
-        pairings.push(Pairing::new(&entrants[0].game, &other.game));
+        let base = &entrants[0].game;
+        pairings.push(Pairing::new(base, &other.game, &plan.main.seating));
     }
 
     let queue = GameQueue::new(plan.main.games, playtest.shard);

@@ -38,6 +38,7 @@ fn figure_name(change: &FigureChange) -> String {
     let name = &change.name;
     match change.kind {
         FigureKind::Seat | FigureKind::Order | FigureKind::Trait => format!("{name} wins"),
+        FigureKind::Bot => format!("a {name} bot wins"),
         FigureKind::Ending => format!("ended by {name}"),
         _ => name.clone(),
     }
