@@ -94,7 +94,7 @@ impl PlaytestResults {
     }
 
     /// The report on each set of rules.
-    pub fn reports(&self) -> Vec<PlaytestReport> {
+    pub(super) fn reports(&self) -> Vec<PlaytestReport> {
         let indices = 0..self.entrants.len();
         indices.map(|index| self.report(index)).collect()
     }

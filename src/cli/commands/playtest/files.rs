@@ -5,7 +5,7 @@ use std::path::Path;
 use houserules::Error;
 use houserules::analysis::{Entrant, GameOutcome};
 
-use super::Finished;
+use super::{Figures, Finished};
 use crate::cli::arguments::PlaytestArguments;
 use crate::cli::disk::{self, PendingFile};
 use crate::cli::render::{GameRows, is_playtest_csv};
@@ -97,13 +97,11 @@ fn write_page(
     // Something else may have been put there while the games were played.
     check_page_path(path, arguments)?;
 
-    let Finished {
-        results, commands, ..
-    } = finished;
-    let entrants = results.entrants();
-    let page = match results.comparison() {
-        Some(comparison) => comparison_page(&comparison, entrants, commands),
-        None => report_page(&results.first_report(), &entrants[0].game, &commands[0]),
+    let entrants = finished.results.entrants();
+    let commands = &finished.commands;
+    let page = match &finished.figures {
+        Figures::One(report) => report_page(report, &entrants[0].game, &commands[0]),
+        Figures::Several(comparison) => comparison_page(comparison, entrants, commands),
     };
     disk::write(path, &page)
 }
@@ -120,7 +118,7 @@ fn write_csv(
 }
 
 fn check_some_ended(path: &Path, finished: &Finished) -> Result<(), Error> {
-    let report = finished.results.first_report();
+    let report = &finished.figures.reports()[0];
     if report.games > 0 || report.requested == 0 {
         return Ok(());
     }

@@ -4,10 +4,11 @@ mod files;
 mod parts;
 mod replay;
 
+use std::slice;
 use std::sync::{Mutex, PoisonError};
 
 use houserules::Error;
-use houserules::analysis::{Entrant, PlaytestResults};
+use houserules::analysis::{Entrant, PlaytestComparison, PlaytestReport, PlaytestResults};
 use houserules::words::printable;
 use serde::Serialize;
 
@@ -33,9 +34,34 @@ struct JsonWithWarnings<'w, T> {
 /// A playtest that has been played, here or in parts.
 struct Finished {
     results: PlaytestResults,
+    figures: Figures,
     /// For each set of rules, the command that plays its games again.
     commands: Vec<String>,
     warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Figures {
+    One(Box<PlaytestReport>),
+    Several(PlaytestComparison),
+}
+
+impl Figures {
+    fn of(results: &PlaytestResults) -> Figures {
+        match results.comparison() {
+            Some(comparison) => Figures::Several(comparison),
+            None => Figures::One(Box::new(results.first_report())),
+        }
+    }
+
+    /// The report on each set of rules.
+    fn reports(&self) -> &[PlaytestReport] {
+        match self {
+            Figures::One(report) => slice::from_ref(report),
+            Figures::Several(comparison) => &comparison.reports,
+        }
+    }
 }
 
 pub fn playtest(arguments: &PlaytestArguments) -> Done {
@@ -89,12 +115,14 @@ fn run_with_progress(
     bar.finish_and_clear();
     let results = played.map_err(|error| with_command(error, chosen))?;
 
+    let figures = Figures::of(&results);
     let mut commands = Vec::new();
-    for (chosen, report) in chosen.iter().zip(results.reports()) {
-        commands.push(arguments.command(chosen, &report));
+    for (chosen, report) in chosen.iter().zip(figures.reports()) {
+        commands.push(arguments.command(chosen, report));
     }
     Ok(Finished {
         results,
+        figures,
         commands,
         warnings: arguments.warnings(),
     })
@@ -131,11 +159,11 @@ fn present(arguments: &PlaytestArguments, finished: &Finished, csv: Option<CsvFi
 
 impl Finished {
     fn text(&self) -> String {
-        let mut text = match self.results.comparison() {
-            Some(comparison) => rule_sets_text(&comparison, page_width()),
-            None => playtest_text(&self.results.first_report(), page_width()),
+        let mut text = match &self.figures {
+            Figures::One(report) => playtest_text(report, page_width()),
+            Figures::Several(comparison) => rule_sets_text(comparison, page_width()),
         };
-        // The others differ only by the options that their labels give.
+        // There may be dozens of sets of rules, and one command shows the pattern for all.
         let again = self.commands.last().map_or("", String::as_str);
         if let [_, .., last] = self.results.entrants() {
             text += &format!("To see game N of {}: {again} --replay N\n", last.label);
@@ -146,18 +174,8 @@ impl Finished {
     }
 
     fn json(&self) -> impl Serialize {
-        #[derive(Serialize)]
-        #[serde(untagged)]
-        enum Figures<One, Several> {
-            One(One),
-            Several(Several),
-        }
-        let result = match self.results.comparison() {
-            Some(comparison) => Figures::Several(comparison),
-            None => Figures::One(self.results.first_report()),
-        };
         JsonWithWarnings {
-            result,
+            result: &self.figures,
             warnings: &self.warnings,
         }
     }

@@ -6,7 +6,7 @@ use houserules::analysis::{PlaytestPart, ShardMerger};
 use houserules::{Error, limits};
 use serde::{Deserialize, Serialize};
 
-use super::Finished;
+use super::{Figures, Finished};
 use crate::cli::disk;
 use crate::cli::output::{Done, say_json};
 
@@ -56,6 +56,7 @@ pub fn merge(names: &[String]) -> Result<Finished, Error> {
     let results = merger.finish()?;
     commands.resize(results.entrants().len(), String::new());
     Ok(Finished {
+        figures: Figures::of(&results),
         results,
         commands,
         warnings,
