@@ -228,6 +228,11 @@ fn parts_that_do_not_belong_together_are_refused() {
         output.assert_status(1);
         errors.push(output.text);
     }
+    for slip in ["0.json 1.json", "clock.rules --json out.json"] {
+        let output = dir.run_line(&format!("playtest {slip}"), "");
+        output.assert_status(1);
+        errors.push(output.text);
+    }
     for flags in [
         "--shard 4/4 --json",
         "--shard 1 --json",

@@ -137,8 +137,10 @@ impl PlaytestPart {
             Some("another seed")
         } else if self.plan.main.games != first.plan.main.games {
             Some("another number of games")
-        } else if self.plan != first.plan {
+        } else if self.plan.main != first.plan.main {
             Some("other bots")
+        } else if self.plan != first.plan {
+            Some("another choice of --quick")
         } else if self.shard.count != first.shard.count {
             Some("another number of parts")
         } else {

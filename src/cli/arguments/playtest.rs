@@ -23,7 +23,7 @@ const SETTLED_BY_PARTS: [&str; 19] = [
 #[command(group = ArgGroup::new("output").multiple(true))]
 pub struct PlaytestArguments {
     /// How many games to play [default: 1000]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = parse_games)]
     games: Option<u64>,
     /// How many games to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
@@ -60,6 +60,11 @@ pub struct PlaytestArguments {
     pub bots: Bots,
     #[command(flatten)]
     pub rule_sets: RuleSets,
+}
+
+fn parse_games(text: &str) -> Result<u64, &'static str> {
+    let games = text.parse().ok().filter(|&games| games > 0);
+    games.ok_or("write a whole number from 1 up, as in 1000")
 }
 
 fn parse_shard(text: &str) -> Result<Shard, String> {

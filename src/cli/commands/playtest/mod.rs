@@ -72,7 +72,9 @@ pub fn playtest(arguments: &PlaytestArguments) -> Done {
         return present(arguments, &merged, None);
     }
 
-    let (chosen, entrants): (Vec<_>, Vec<_>) = arguments.rule_sets.start()?.into_iter().unzip();
+    let started = arguments.rule_sets.start();
+    let started = started.map_err(|error| json_for_rules(arguments).unwrap_or(error))?;
+    let (chosen, entrants): (Vec<_>, Vec<_>) = started.into_iter().unzip();
     for entrant in &entrants {
         arguments.bots.check_count(&entrant.game)?;
     }
@@ -93,6 +95,18 @@ pub fn playtest(arguments: &PlaytestArguments) -> Done {
     let finished = run_with_progress(arguments, &chosen, entrants, &csv)?;
     let csv = csv.into_inner().unwrap_or_else(PoisonError::into_inner);
     present(arguments, &finished, csv)
+}
+
+/// Explains why the rules would not load, if a JSON file has been named as a game.
+fn json_for_rules(arguments: &PlaytestArguments) -> Option<Error> {
+    let mut names = arguments.rule_sets.names.iter();
+    let name = names.find(|name| name.to_lowercase().ends_with(".json"))?;
+    let hint = if arguments.json && arguments.rule_sets.names[0] != *name {
+        format!("to keep the figures in a file, write `--json > {name}`")
+    } else {
+        "to join the parts of a playtest, add --merge".into()
+    };
+    Some(Error::of_input(format!("{name} is not a rule file")).with_hint(&hint))
 }
 
 fn run_with_progress(
