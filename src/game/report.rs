@@ -114,15 +114,17 @@ impl SourceCode for MarkedProblem<'_> {
         let file = span.offset() / STRETCH;
         let source = self.sources.get(FileId::new(file));
         let in_file = (span.offset() % STRETCH, span.len()).into();
-        let found = source
-            .clean_text()
-            .read_span(&in_file, lines_before, lines_after)?;
+        let text = source.clean_text();
+        let mut found = text.read_span(&in_file, lines_before, lines_after)?;
+        // A file that is no rule file can be one line that would fill the window many times over.
+        let mut lines = found.data().split(|&byte| byte == b'\n');
+        if lines.any(|line| line.len() > limits::LINE_CHARACTERS) {
+            found = text.read_span(&in_file, 0, 0)?;
+        }
 
         // miette counts a column in bytes, but editors and `SourcePlace` count it in characters.
         let start = found.span().offset();
-        let before = source
-            .clean_text()
-            .get(start.saturating_sub(found.column())..start);
+        let before = text.get(start.saturating_sub(found.column())..start);
         let column = before.unwrap_or_default().chars().count();
 
         let place = (file * STRETCH + start, found.span().len());
