@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::game::{Build, Error, Game, Recipe, Setup, replay_as_written};
+use crate::game::{Build, Error, Game, Setup, replay_as_written};
 use crate::link::{Addition, RuleSet};
 
 /// A match from its usual start, with just these additions on top of a build's game.
@@ -40,9 +40,7 @@ pub fn into_house_rule(game: Game) -> Result<Game, Error> {
     let mut setup: Setup = game.setup();
     setup.with.insert(0, setup.game);
     setup.game = parent.into();
-    let mut recipe = Recipe::new(setup, build.recipe.files.clone());
-    recipe.shelf = build.recipe.shelf.clone();
-    recipe.start()
+    build.recipe.for_setup(setup).start()
 }
 
 /// Whether a game's own file comes with the program.

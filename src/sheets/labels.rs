@@ -63,8 +63,13 @@ pub fn name_with_bot(report: &PlaytestReport, named: &NamedWinRate) -> String {
     named.name.clone()
 }
 
+/// The rule that ended a round, where code outside any rule may have done so.
+pub fn rule_name(rule: Option<&str>) -> &str {
+    rule.unwrap_or("(no rule)")
+}
+
 pub fn ending_name(ending: &EndingRate) -> String {
-    let mut name = ending.rule.as_deref().unwrap_or("(no rule)").to_owned();
+    let mut name = rule_name(ending.rule.as_deref()).to_owned();
     if ending.draw {
         name += " (draw)";
     }

@@ -13,7 +13,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::scene::{BASE_STYLE, RulesOutline, SPRITES, STYLES, Scene};
 pub use comparison::comparison_page;
-pub use labels::{comparison_heading, ending_name, heading, interval, name_with_bot, verdict};
+pub use labels::{
+    comparison_heading, ending_name, heading, interval, name_with_bot, rule_name, verdict,
+};
 pub use report::report_page;
 #[cfg(feature = "web")]
 pub use rulebook::rulebook_chapters;

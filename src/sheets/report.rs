@@ -8,7 +8,7 @@ use houserules::{BotKind, Game};
 use maud::{Markup, html};
 
 use super::charts::{RateRow, histogram, rate_chart, span};
-use super::labels::{bots_in_words, ending_name, heading, name_with_bot, verdict};
+use super::labels::{bots_in_words, ending_name, heading, name_with_bot, rule_name, verdict};
 use super::{SheetKind, drawn, section, sentences, sheet};
 use crate::scene::{cover, heat_map};
 
@@ -136,7 +136,7 @@ fn traits_by_ending(figures: &WinFigures) -> Option<Markup> {
     };
     Some(html! {
         p.key {
-            @for &rule in &rules { span { i class=(colour(rule)) {} (rule.unwrap_or("(no rule)")) } }
+            @for &rule in &rules { span { i class=(colour(rule)) {} (rule_name(rule)) } }
         }
         div.chart.reasons {
             @for named in &figures.traits {

@@ -14,23 +14,22 @@ use crate::sheets::{SheetKind, rulebook_page};
 pub fn rules(arguments: &RulesArguments) -> Done {
     let text = arguments.game.described("rulebook", |game| {
         let book = book_of(game, arguments)?;
-        if arguments.markdown {
-            return Ok(book.markdown());
+        if arguments.html.is_some() {
+            Ok(rulebook_page(&book, game))
+        } else if arguments.markdown {
+            Ok(book.markdown())
+        } else {
+            Ok(book.text(page_width(), arguments.names))
         }
-        Ok(book.text(page_width(), arguments.names))
     })?;
 
     if let Some(path) = &arguments.html {
-        write_page(path, arguments)?;
-        if disk::is_stream(path) {
-            return Ok(());
-        }
-        return say(&printable(&format!("Wrote {}.", path.display())));
+        write_page(path, &text, arguments.force)
+    } else if arguments.markdown {
+        say(&text)
+    } else {
+        say_fitted(&text)
     }
-    if arguments.markdown {
-        return say(&text);
-    }
-    say_fitted(&text)
 }
 
 fn book_of(game: &Game, arguments: &RulesArguments) -> Result<Rulebook, Error> {
@@ -40,10 +39,11 @@ fn book_of(game: &Game, arguments: &RulesArguments) -> Result<Rulebook, Error> {
     game.full_rulebook()
 }
 
-fn write_page(path: &Path, arguments: &RulesArguments) -> Result<(), Error> {
-    disk::check_output(path, arguments.force, |text| {
-        SheetKind::Rulebook.opens(text)
-    })?;
-    let game = arguments.game.start_unwarned()?;
-    disk::write(path, &rulebook_page(&book_of(&game, arguments)?, &game))
+fn write_page(path: &Path, page: &str, force: bool) -> Done {
+    disk::check_output(path, force, |text| SheetKind::Rulebook.opens(text))?;
+    disk::write(path, page)?;
+    if disk::is_stream(path) {
+        return Ok(());
+    }
+    say(&printable(&format!("Wrote {}.", path.display())))
 }

@@ -6,7 +6,7 @@ use houserules::analysis::{
 use houserules::words::{grouped, percent, wrapped};
 
 use super::columns::{TextRow, text_table};
-use crate::sheets::{ending_name, heading, interval, name_with_bot, verdict};
+use crate::sheets::{ending_name, heading, interval, name_with_bot, rule_name, verdict};
 
 /// The table of traits by endings has room for so many of those. The JSON has them all.
 const MOST_ENDINGS: usize = 5;
@@ -95,7 +95,7 @@ fn traits_by_ending(figures: &WinFigures) -> String {
     rules.truncate(MOST_ENDINGS);
 
     let mut headings = vec!["Trait, won by"];
-    headings.extend(rules.iter().map(|rule| rule.unwrap_or("(no rule)")));
+    headings.extend(rules.iter().map(|&rule| rule_name(rule)));
     let mut rows = Vec::new();
     for named in &figures.traits {
         let mut row = vec![named.name.clone()];

@@ -8,7 +8,7 @@ use super::stale::mentions;
 use super::users::Users;
 use crate::game::data::{Chapter, ChapterKind, Rulebook, RulebookEntry, StartPicture};
 use crate::game::notation::pattern;
-use crate::game::words::{capitalised, heading};
+use crate::game::words::{capitalised, heading, spaced};
 use crate::game::{Error, Game, Viewer};
 use crate::link::Member;
 use crate::model::{RuleId, counted, counted_among, listed};
@@ -43,11 +43,7 @@ pub fn rulebook(game: &Game) -> Result<Rulebook, Error> {
     add_actions(&mut draft, game);
     add_rules(&mut draft, game);
     for option in game.options() {
-        let title = format!(
-            "{}: {}",
-            heading(&option.name),
-            option.value.replace('_', " ")
-        );
+        let title = format!("{}: {}", heading(&option.name), spaced(&option.value));
         let setting = format!("{}={}", option.name, option.value);
         let entry = RulebookEntry::new(title, setting, option.sentence);
         draft.add(ChapterKind::Options, entry);
@@ -70,7 +66,7 @@ fn equipment(game: &Game) -> Vec<String> {
     let mut paragraphs = Vec::new();
     match build.set.players() {
         Some(PlayersDecl::Named(seats)) if seats.len() > 1 => {
-            let seats = listed(game.seats(), "and").replace('_', " ");
+            let seats = spaced(&listed(game.seats(), "and"));
             paragraphs.push(format!("It is for {players}: {seats}, in that order."));
         }
         _ => paragraphs.push(format!("It is for {players}.")),
@@ -156,7 +152,7 @@ fn add_rules(draft: &mut Draft, game: &Game) {
 /// The rules whose sentences use a def's name as a word, and so need it explained.
 fn rules_that_say(game: &Game, name: &str) -> Vec<RuleId> {
     let rules = game.driver.components().rules.iter().enumerate();
-    let saying = rules.filter(|(_, rule)| mentions(&rule.sentence, &name.replace('_', " ")));
+    let saying = rules.filter(|(_, rule)| mentions(&rule.sentence, &spaced(name)));
     saying.map(|(index, _)| RuleId::new(index)).collect()
 }
 

@@ -4,7 +4,7 @@ use super::book::rulebook;
 use super::stale::stale_sentences;
 use crate::game::data::{Chapter, ChapterKind, PieceEntry, Rulebook, RulebookEntry};
 use crate::game::words::heading;
-use crate::game::{Error, Game, Recipe, Setup};
+use crate::game::{Error, Game, Setup};
 use crate::model::{FileId, listed};
 
 pub fn changes(game: &Game) -> Result<Rulebook, Error> {
@@ -41,9 +41,7 @@ fn parent_of(game: &Game) -> Result<Game, Error> {
     let start = |players| {
         let mut setup = Setup::new(name).seed(game.seed());
         setup.players = players;
-        let mut recipe = Recipe::new(setup, build.recipe.files.clone());
-        recipe.shelf = build.recipe.shelf.clone();
-        recipe.start()
+        build.recipe.for_setup(setup).start()
     };
     // The variant may allow a number of players that its parent does not.
     start(own.players).or_else(|_| start(None))

@@ -6,6 +6,7 @@ use super::chapters::chapters_of_rules;
 use super::users::{Used, Users};
 use crate::game::Build;
 use crate::game::data::ChapterKind;
+use crate::game::words::spaced;
 use crate::link::Member;
 use crate::model::{FileId, RuleId, Span, number_word};
 use crate::syntax::{Declaration, DeclarationKind, Expression};
@@ -258,7 +259,7 @@ fn subjects_of(build: &Build, declaration: &Declaration) -> Vec<String> {
 
 /// The passages that use the name of a rule as words, as in "en passant".
 fn passages_naming<'b>(build: &'b Build, rule: &str) -> Vec<Passage<'b>> {
-    let words = rule.replace('_', " ");
+    let words = spaced(rule);
     if words.chars().count() < SHORTEST_TELLING_WORD {
         return Vec::new();
     }

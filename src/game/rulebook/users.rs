@@ -306,7 +306,8 @@ fn constants(term: &Term) -> Option<Vec<Word>> {
             let [from, to] = &ends[..] else {
                 return None;
             };
-            let (from, to) = (*constants(from)?.first()?, *constants(to)?.first()?);
+            let from = *constants(from)?.first()?;
+            let to = *constants(to)?.first()?;
             Some((from..=to).collect())
         }
         _ => None,

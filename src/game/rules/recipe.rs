@@ -56,6 +56,13 @@ impl Recipe {
         }
     }
 
+    /// A recipe for another game, from the files that this one has read.
+    pub fn for_setup(&self, setup: Setup) -> Recipe {
+        let mut recipe = Recipe::new(setup, self.files.clone());
+        recipe.shelf = self.shelf.clone();
+        recipe
+    }
+
     /// This recipe with some declarations laid on top.
     pub fn and_typed(&self, text: &str) -> Recipe {
         self.and_typed_by(text, None)

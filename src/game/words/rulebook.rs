@@ -4,7 +4,7 @@ use crate::game::data::{
     Chapter, DiagramCell, MovementDiagram, PieceEntry, RuleView, Rulebook, RulebookEntry,
     StartPicture,
 };
-use crate::game::words::{Narrator, Plain, board_picture, capitalised};
+use crate::game::words::{Narrator, Plain, board_picture, capitalised, spaced};
 use crate::model::{Tiling, printable, single_spaced, wrapped};
 
 /// A longer heading does not push every sentence of its chapter to the right.
@@ -22,7 +22,7 @@ const MARKDOWN_SIGNS: &str = "\\`*_[]<>&|~#$";
 /// A name in the rules, as words: `en_passant` is "En passant", and `PirateKing` is "Pirate King".
 pub fn heading(name: &str) -> String {
     let mut words = String::new();
-    for letter in name.replace('_', " ").chars() {
+    for letter in spaced(name).chars() {
         if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
             words.push(' ');
         }
