@@ -124,6 +124,26 @@ replace piece Knight "N" { goes step(around) if 8 / (count(pieces) - 1) >= 0 }
 }
 
 #[test]
+fn a_piece_that_goes_beyond_its_diagram_is_said_to() {
+    let rules = r#"
+game "Mine"
+use chess
+option range = 5
+def hop = 4
+replace piece Queen "Q" { goes slide(around, range) }
+replace piece Knight "N" { goes leap(hop, 1) }
+replace piece Rook "R" { goes slide(orthogonal, range + 1) }
+"#;
+    let dir = TestDir::with_file("mine.rules", rules);
+    let book = dir.run_line("rules mine.rules --markdown --set range=6", "");
+    book.assert_contains("**Queen.** It moves and takes up to six cells in any direction.");
+    book.assert_contains("a leap of four cells one way and one across");
+    book.assert_contains(
+        "**Rook.** When nothing is in the way, it goes as the diagram shows, and further.",
+    );
+}
+
+#[test]
 fn rewording_changes_words_and_nothing_else() {
     let rules = r#"
 game "Mine"

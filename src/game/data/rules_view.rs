@@ -87,6 +87,8 @@ pub struct MovementDiagram {
     /// The cells round a lone piece of the first seat's, from the top left. A kind that cannot move
     /// has no rows.
     pub rows: Vec<Vec<DiagramCell>>,
+    /// Whether the piece can go beyond the edge of the diagram.
+    pub goes_further: bool,
     /// The shape of the cells. Hexagons are every other entry of a row, with the next row set off
     /// by one, and the entries between them are `Outside`.
     pub tiling: Tiling,

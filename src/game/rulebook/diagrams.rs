@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use crate::game::play::run_probe;
-
 use crate::game::words::beside_diagram;
 use crate::game::{Build, DiagramCell, Driver, Error, KindView, MovementDiagram};
-use crate::model::{Bits, Board, Cell, KindId, Offset, Place, Source, Tiling};
+use crate::model::{Bits, Board, Cell, Components, KindId, Offset, Place, Source, Tiling};
 use crate::syntax::parse_expression;
 use crate::types::Probe;
 use crate::vm::TraceItem;
@@ -18,7 +17,23 @@ const REACH: i32 = 3;
 const MOVES_PROBE: (usize, &str) = (0, "first(pieces).moves");
 const ATTACKS_PROBE: (usize, &str) = (1, "first(pieces).attacks");
 
-type DiagramRows = Vec<Vec<DiagramCell>>;
+/// What a diagram shows. A kind that has no move has no rows.
+#[derive(Default)]
+struct Drawing {
+    rows: Vec<Vec<DiagramCell>>,
+    goes_further: bool,
+}
+
+impl Drawing {
+    fn of_kind(self, components: &Components, id: KindId) -> MovementDiagram {
+        MovementDiagram {
+            kind: KindView::of(&components.kinds[id.index()]),
+            rows: self.rows,
+            goes_further: self.goes_further,
+            tiling: components.board.tiling,
+        }
+    }
+}
 
 /// A diagram for each kind that is in play. A game with no board has none. Rules may take some other
 /// piece for granted, and so meet a fault when a kind stands alone: its diagram then has no rows.
@@ -34,13 +49,11 @@ pub fn movement_diagrams(build: &Build) -> Vec<(KindId, MovementDiagram)> {
             continue;
         }
         let id = KindId::new(index);
-        let mut rows = Vec::new();
+        let mut drawing = Drawing::default();
         if let Some(driver) = &mut open_board {
-            rows = best_diagram(driver, id, centre).unwrap_or_default();
+            drawing = best_diagram(driver, id, centre).unwrap_or_default();
         }
-        let kind = KindView::of(kind);
-        let tiling = components.board.tiling;
-        diagrams.push((id, MovementDiagram { kind, rows, tiling }));
+        diagrams.push((id, drawing.of_kind(components, id)));
     }
     diagrams
 }
@@ -51,11 +64,8 @@ pub fn piece_entry(build: &Build, name: &str) -> Option<String> {
     let index = components.kinds.iter().position(|kind| kind.name == name)?;
     let id = KindId::new(index);
     let mut open_board = on_open_board(build).ok()?;
-    let diagram = MovementDiagram {
-        kind: KindView::of(&components.kinds[index]),
-        rows: best_diagram(&mut open_board, id, centre(&components.board)?).ok()?,
-        tiling: components.board.tiling,
-    };
+    let drawing = best_diagram(&mut open_board, id, centre(&components.board)?).ok()?;
+    let diagram = drawing.of_kind(components, id);
     let entry = beside_diagram(&diagram, &description(build, id));
     Some(format!("{entry}\n\no moves, x takes, * does both"))
 }
@@ -102,14 +112,14 @@ fn on_open_board(build: &Build) -> Result<Driver, Error> {
 
 /// A piece that is kept to a region may have no move from the centre, and is then shown where it
 /// starts.
-fn best_diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<DiagramRows, Error> {
+fn best_diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Drawing, Error> {
     // Along lines, no one point is like the others.
     if driver.components().board.has_lines() {
-        return Ok(Vec::new());
+        return Ok(Drawing::default());
     }
-    let rows = diagram(driver, kind, centre)?;
-    if !rows.is_empty() {
-        return Ok(rows);
+    let drawing = diagram(driver, kind, centre)?;
+    if !drawing.rows.is_empty() {
+        return Ok(drawing);
     }
     let mut placements = driver.components().placements.iter();
     let home = placements.find_map(|placement| match placement.place {
@@ -118,12 +128,12 @@ fn best_diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Diagr
     });
     match home {
         Some(home) => diagram(driver, kind, home),
-        None => Ok(Vec::new()),
+        None => Ok(Drawing::default()),
     }
 }
 
 /// With no move from that cell, it has no rows.
-fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<DiagramRows, Error> {
+fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<Drawing, Error> {
     driver.engine.clear(0);
     driver.engine.heap_mut().clear();
     let shown = driver.engine.show_alone(kind, centre);
@@ -134,7 +144,7 @@ fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<DiagramRow
     let board = &driver.components().board;
     let reached = moves.union(attacks).members().filter_map(Cell::from_word);
     let Some(furthest) = reached.map(|cell| board.distance(cell, centre)).max() else {
-        return Ok(Vec::new());
+        return Ok(Drawing::default());
     };
     let reach = furthest.clamp(1, REACH);
     let middle = board.position(centre);
@@ -164,7 +174,8 @@ fn diagram(driver: &mut Driver, kind: KindId, centre: Cell) -> Result<DiagramRow
             rows.push(marks);
         }
     }
-    Ok(rows)
+    let goes_further = furthest > reach;
+    Ok(Drawing { rows, goes_further })
 }
 
 fn cells_of(driver: &mut Driver, probe: usize) -> Result<Bits, Error> {

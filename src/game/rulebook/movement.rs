@@ -10,9 +10,6 @@ use crate::syntax::{
     PieceDecl, Verb,
 };
 
-/// What is said of a movement that has no plain words. The diagram is made on an empty board.
-const AS_DRAWN: &str = "as the diagram shows, when nothing is in the way";
-
 /// An entry for each kind that has a diagram or a sentence.
 pub fn piece_entries(build: &Build) -> Vec<PieceEntry> {
     let mut entries = Vec::new();
@@ -76,11 +73,15 @@ impl Describer<'_> {
         sentences.join(" ")
     }
 
+    /// What is said of a movement that has no plain words. The diagram is made on an empty board.
     fn as_drawn(&self) -> String {
         if self.diagram.rows.is_empty() {
-            return String::new();
+            String::new()
+        } else if self.diagram.goes_further {
+            "When nothing is in the way, it goes as the diagram shows, and further.".into()
+        } else {
+            "When nothing is in the way, it goes as the diagram shows.".into()
         }
-        format!("It goes {AS_DRAWN}.")
     }
 
     fn line(&self, line: &MovementDecl, ever_takes: bool) -> Option<String> {
@@ -115,7 +116,7 @@ impl Describer<'_> {
             ("slide", [directions, most]) => {
                 format!(
                     "up to {} {}",
-                    cells(number(most)?),
+                    cells(self.number(most)?),
                     self.directions(directions)?
                 )
             }
@@ -132,8 +133,10 @@ impl Describer<'_> {
     }
 
     fn leap(&self, a: &Expression, b: &Expression) -> Option<String> {
-        let (a, b) = (number(a)?, number(b)?);
-        let (longer, shorter) = (a.max(b), a.min(b));
+        let a = self.number(a)?;
+        let b = self.number(b)?;
+        let longer = a.max(b);
+        let shorter = a.min(b);
         let words = if shorter == 0 {
             format!("{} {}", cells(longer), self.straight())
         } else if self.diagram.tiling != Tiling::Squares {
@@ -144,6 +147,26 @@ impl Describer<'_> {
             format!("{} one way and {} across", cells(longer), spelt(shorter))
         };
         Some(words)
+    }
+
+    /// A number that is written out, or is given by an option or by a def of the game's own.
+    fn number(&self, expression: &Expression) -> Option<usize> {
+        match &*self.own_def(expression).unwrap_or(expression).kind {
+            ExpressionKind::Number(number) => usize::try_from(*number).ok(),
+            ExpressionKind::Name(name) => self.option_value(name),
+            _ => None,
+        }
+    }
+
+    fn option_value(&self, name: &str) -> Option<usize> {
+        let is_an_option = |it: &&Declaration| matches!(it.kind, DeclarationKind::Option(_));
+        if !self.own_declarations(name).iter().all(is_an_option) {
+            return None;
+        }
+        let options = self.build.rules.options.iter();
+        let mut values = options.zip(&self.build.compiled.options);
+        let (_, &value) = values.rfind(|(option, _)| option.name == name)?;
+        value.try_into().ok()
     }
 
     fn directions(&self, directions: &Expression) -> Option<String> {
@@ -222,13 +245,6 @@ fn terms_of(sum: &Expression) -> Vec<&Expression> {
         ExpressionKind::Binary(Operator::Plus, a, b) => [terms_of(a), terms_of(b)].concat(),
         ExpressionKind::Collection(_, members) if !members.is_empty() => members.iter().collect(),
         _ => vec![sum],
-    }
-}
-
-fn number(expression: &Expression) -> Option<usize> {
-    match *expression.kind {
-        ExpressionKind::Number(number) => number.try_into().ok(),
-        _ => None,
     }
 }
 
