@@ -72,6 +72,11 @@ fn rules_go_in_a_readers_order() {
     for (rule, chapter) in placed {
         assert_eq!(chapter_of(&book, rule), chapter, "{rule}");
     }
+    let holdem = book_of("cards/holdem");
+    assert_eq!(chapter_of(&holdem, "betting"), ChapterKind::Turn);
+    let housed = Setup::new("bartok").with("effect-first").start().unwrap();
+    let housed = housed.full_rulebook().unwrap();
+    assert_eq!(chapter_of(&housed, "going_out"), ChapterKind::Aim);
     assert!(book.chapters.is_sorted_by_key(|chapter| chapter.kind));
 }
 

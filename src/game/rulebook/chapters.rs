@@ -23,6 +23,9 @@ struct Profile {
     /// What it assigns to.
     assigned: Vec<Used>,
     gives_a_win: bool,
+    /// Whether it can end a round, even through some procedure.
+    can_end_round: bool,
+    /// Whether it has a `win` of its own, even one that is a draw.
     ends_round: bool,
     has_ban: bool,
     has_when: bool,
@@ -114,8 +117,11 @@ fn profiles(rules: &Rules, users: &Users) -> Vec<Profile> {
     }
 
     let enders = users.rules_by_distance(Used::Procedure(rules.core.win));
-    for rule in enders.into_iter().flatten() {
-        profiles[rule.index()].ends_round = true;
+    for (distance, rules) in enders.into_iter().enumerate() {
+        for rule in rules {
+            profiles[rule.index()].can_end_round = true;
+            profiles[rule.index()].ends_round |= distance == 0;
+        }
     }
     profiles
 }
@@ -174,29 +180,35 @@ fn own_chapter(
         && !profile.has_when
         && !profile.has_movement;
 
-    if rule.added {
+    let wins_in_play = profile.gives_a_win && !has_only(&is_aside);
+    let is_aim = wins_in_play || changes_winners || replaces(core.match_winners);
+
+    let runs_only_in_set_up = has_only(&|id| set_up.contains(id)) && !profile.has_when;
+    let may_set_up = is_attached_to(core.start_round) || plays_no_part && !rule.bare;
+    let is_set_up = runs_only_in_set_up || may_set_up && says(&WORDS_OF_SET_UP);
+
+    let surely_ends = profile.ends_round && !profile.has_ban
+        || is_attached_to(core.end_round)
+        || replaces(core.match_over);
+    let may_end = profile.can_end_round || rule.bare;
+    let is_ending = surely_ends || may_end && says(&WORDS_OF_ENDINGS);
+
+    let is_about_asides = profile.attached.iter().any(is_aside) && !is_attached_to(core.refused);
+
+    // A house rule that takes the place of one of the game's is needed where that one was.
+    if rule.added && !rule.stands_in {
         ChapterKind::HouseRules
     } else if is_about_records && plays_no_part {
         ChapterKind::Notes
-    } else if profile.gives_a_win && !has_only(&is_aside)
-        || changes_winners
-        || replaces(core.match_winners)
-    {
+    } else if is_aim {
         ChapterKind::Aim
-    } else if has_only(&|id| set_up.contains(id)) && !profile.has_when
-        || (is_attached_to(core.start_round) || plays_no_part && !rule.bare)
-            && says(&WORDS_OF_SET_UP)
-    {
+    } else if is_set_up {
         ChapterKind::SetUp
-    } else if profile.ends_round && (!profile.has_ban || says(&WORDS_OF_ENDINGS))
-        || is_attached_to(core.end_round)
-        || replaces(core.match_over)
-        || rule.bare && says(&WORDS_OF_ENDINGS)
-    {
+    } else if is_ending {
         ChapterKind::Endings
     } else if profile.has_movement || names_a_kind {
         ChapterKind::Pieces
-    } else if profile.attached.iter().any(is_aside) && !is_attached_to(core.refused) {
+    } else if is_about_asides {
         ChapterKind::AnyTime
     } else {
         ChapterKind::Turn
