@@ -103,7 +103,9 @@ fn every_bundled_rulebook_is_whole_and_has_no_code() {
         let words = words.join("\n");
         assert!(!words.contains(['_', '`', '{']), "{name}: {words}");
         for rule in game.rules() {
-            assert!(words.contains(&rule.sentence), "{name}: {}", rule.name);
+            let may_be_dormant = ["lapping", "skipping"].contains(&rule.name.as_str());
+            let is_told = words.contains(&rule.sentence);
+            assert!(is_told || may_be_dormant, "{name}: {}", rule.name);
         }
 
         if let Ok(changes) = game.rulebook_of_changes() {
@@ -146,6 +148,22 @@ replace piece Rook "R" { goes slide(orthogonal, range + 1) }
     book.assert_contains(
         "**Rook.** When nothing is in the way, it goes as the diagram shows, and further.",
     );
+}
+
+#[test]
+fn a_rule_of_std_is_told_only_if_something_can_set_it_off() {
+    let cases = [
+        ("", false),
+        ("rule a \"A.\" { after play { skip } }", true),
+        ("rule a \"A.\" { after play { skip_players 2 } }", true),
+        ("rule a \"A.\" { after draw { me.skips += 1 } }", true),
+        ("action nap \"Nap.\" { skip me }", true),
+    ];
+    for (addition, is_told) in cases {
+        let book = rulebook(&format!("use bartok\n{addition}\n"), "");
+        assert_eq!(book.contains("has been skipped"), is_told, "{addition}");
+        assert!(!book.contains("What lasts a lap"), "{addition}");
+    }
 }
 
 #[test]

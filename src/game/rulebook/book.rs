@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::chapters::chapters_of_rules;
+use super::dormant::is_dormant;
 use super::movement::piece_entries;
 use super::stale::mentions;
 use super::users::Users;
@@ -134,6 +135,9 @@ fn add_rules(draft: &mut Draft, game: &Game) {
 
     let ids = (0..chapters.len()).map(RuleId::new);
     for (id, rule) in ids.filter(|&id| game.tells_of(id)).zip(game.rules()) {
+        if is_dormant(build, id) {
+            continue;
+        }
         let mut entry = RulebookEntry::new(
             heading_of_rule(game, &rule.name),
             rule.name.clone(),

@@ -6,14 +6,16 @@
 //! | `book` | Gathers the chapters |
 //! | `chapters` | Says which chapter a rule belongs in, from what its code does |
 //! | `diagrams`, `movement` | Picture how a piece moves, and put it into words |
+//! | `dormant` | Finds the rules of std that a game never sets off |
 //! | `users` | Finds the rules whose sentences speak for a def |
-//! | `stale` | Finds the sentences that a variant has left behind |
+//! | `stale`, `values` | Find the sentences that a variant has left behind |
 //! | `changes` | Keeps only what differs from the parent game |
 
 mod book;
 mod changes;
 mod chapters;
 mod diagrams;
+mod dormant;
 mod movement;
 mod stale;
 mod users;
