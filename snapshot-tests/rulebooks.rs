@@ -31,7 +31,7 @@ fn sentence_notes(rules: &str) -> Vec<String> {
     let mut notes = Vec::new();
     for finding in report["diagnostics"].as_array().unwrap() {
         let message = finding["message"].as_str().unwrap();
-        if message.contains("still says") || message.contains("as it stands") {
+        if message.starts_with("this changes") || message.contains("as it stands") {
             assert_eq!(finding["severity"], "note");
             notes.push(message.to_string());
         }
@@ -359,6 +359,31 @@ fn check_names_each_sentence_that_a_variant_leaves_behind() {
         (
             "chess",
             "replace def promotions = previous + King \"Or a King.\"",
+            None,
+        ),
+        (
+            "cards/crazy-eights",
+            "replace def penalty(card) = if card is 8 { 30 } else { min([card.value, 10]) }",
+            Some("`the_match`"),
+        ),
+        (
+            "bartok",
+            "replace def call_word = \"Uno\"",
+            Some("`the_call`"),
+        ),
+        (
+            "bartok",
+            "replace def call_word = \"Uno\"\nreword the_call \"Bartok\" as \"Uno\"",
+            None,
+        ),
+        (
+            "pirates",
+            "replace def royal(piece) = piece is Maiden",
+            Some("The Pirate King is the royal piece."),
+        ),
+        (
+            "pirates",
+            "replace def royal(piece) = piece is Maiden \"The Maiden is royal.\"",
             None,
         ),
         (

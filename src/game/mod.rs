@@ -54,7 +54,7 @@ pub use play::{
     list_moves, lists, play_line, play_open_line, recall, reloaded, replay_as_written, rewind,
     run_probe, write_pgn,
 };
-pub use rulebook::{StaleSentence, piece_entry, stale_sentences};
+pub use rulebook::{Speaker, StaleSentence, piece_entry, stale_sentences};
 pub use rules::{Build, Recipe, RulesCache, Setup, names_in_braces, on_deep_stack};
 use save::Snapshot;
 pub use save::{

@@ -1,6 +1,6 @@
 //! Notes on sentences that would make the rulebook say what is not so.
 
-use crate::game::{Build, StaleSentence, names_in_braces, stale_sentences};
+use crate::game::{Build, Speaker, StaleSentence, names_in_braces, stale_sentences};
 use crate::model::{FileId, Problem, Span, did_you_mean};
 
 /// A hint gives so many of a note's first words, by which to name it.
@@ -19,25 +19,30 @@ pub fn sentence_notes(build: &Build, judges_game: bool) -> Vec<Problem> {
 }
 
 fn stale_note(stale: StaleSentence) -> Problem {
-    let StaleSentence {
-        sentence, changed, ..
-    } = &stale;
-    let (speaker, hint) = match &stale.rule {
-        Some(rule) => (
-            format!("the rule `{rule}`"),
+    let sentence = &stale.sentence;
+    let (claim, hint) = match stale.speaker {
+        Speaker::Rule(rule) => (
+            format!("the rule `{rule}` still says"),
             format!(
                 "if that is no longer so, write `reword {rule} \"old words\" as \"new words\"`"
             ),
         ),
-        None => {
+        Speaker::Def(_) => (
+            "has no sentence to take the place of".into(),
+            "end it with a sentence in quotes".into(),
+        ),
+        Speaker::Note => {
             let words = sentence.split_whitespace().take(OPENING_WORDS);
             let opening = Vec::from_iter(words).join(" ");
             let hint = format!("write `reword note \"{opening}...\" as \"The new note.\"`");
-            ("a note".into(), hint)
+            ("a note still says".into(), hint)
         }
     };
-    let message = format!("this changes `{changed}`, but {speaker} still says \"{sentence}\"");
-    let problem = Problem::at(stale.change, message).also(stale.span, "the rulebook prints this");
+    let message = format!(
+        "this changes `{}`, but {claim} \"{sentence}\"",
+        stale.changed
+    );
+    let problem = Problem::at(stale.change, message).also(stale.span, "the sentence");
     problem.hint(hint).note()
 }
 

@@ -1,7 +1,7 @@
 //! The part of a rulebook that differs from that of the game's parent.
 
 use super::book::rulebook;
-use super::stale::stale_sentences;
+use super::stale::{Speaker, stale_sentences};
 use crate::game::data::{Chapter, ChapterKind, PieceEntry, Rulebook, RulebookEntry};
 use crate::game::words::heading;
 use crate::game::{Error, Game, Setup};
@@ -102,8 +102,12 @@ fn add_untold(book: &mut Rulebook, game: &Game, parent: &Game) {
     let is_new = |&file: &FileId| !older_files.contains(&sources.get(file).name.as_str());
     let files = Vec::from_iter(sources.files().filter(is_new));
 
-    let stale = stale_sentences(game.build(), &files).into_iter();
-    let rules = Vec::from_iter(stale.filter_map(|it| Some(heading(&it.rule?))));
+    let mut rules = Vec::new();
+    for stale in stale_sentences(game.build(), &files) {
+        if let Speaker::Rule(name) | Speaker::Def(name) = stale.speaker {
+            rules.push(heading(name));
+        }
+    }
     if rules.is_empty() {
         return;
     }

@@ -19,6 +19,7 @@ mod dormant;
 mod movement;
 mod stale;
 mod users;
+mod values;
 
 use std::collections::HashMap;
 
@@ -27,7 +28,7 @@ use super::log::RuleChange;
 use super::{Error, EventKind, Game, RuleView};
 use crate::model::RuleId;
 pub use diagrams::piece_entry;
-pub use stale::{StaleSentence, stale_sentences};
+pub use stale::{Speaker, StaleSentence, stale_sentences};
 
 impl Game {
     /// The rulebook, in a reader's order. For its diagrams, it compiles the rules again.
