@@ -115,17 +115,19 @@ fn a_game_can_be_more_than_twice_as_long() {
     sweep.assert_contains("longer with turns=3 (by 200%) and turns=2 (by 100%)");
 }
 
-/// Random bots seldom pick the one winning word of a hundred, and greedy ones always do.
+/// Random bots seldom pick the one winning cell, and greedy ones always do.
 #[test]
 fn a_difference_that_only_the_second_opinion_finds_is_told() {
     let rules = r#"
 game "Needle"
-players 2
-option lucky = 0
-action guess(number in 1..100) "Guess." { if number == lucky { win me } else { win nobody } }
+use classics/hex
+option lucky = no
+rule needle "The first move ends it." {
+  after place { if lucky and cell == a1 { win me } else { win nobody } }
+}
 "#;
     let dir = TestDir::with_file("needle.rules", rules);
-    let line = "playtest needle.rules --sweep lucky=0,7 --games 60 --bots random --json";
+    let line = "playtest needle.rules --sweep lucky=no,yes --games 60 --bots random --json";
     let sweep = dir.run_line(line, "");
     sweep.assert_contains("With greedy bots, fewer games are drawn: 0% against 100%");
     assert_eq!(difference(&sweep.first_json(), 0, "drawn")["clear"], false);

@@ -140,7 +140,7 @@ impl PlaytestPart {
         } else if self.plan.main != first.plan.main {
             Some("other bots")
         } else if self.plan != first.plan {
-            Some("another choice of --quick")
+            Some("another choice of second opinion")
         } else if self.shard.count != first.shard.count {
             Some("another number of parts")
         } else {
