@@ -157,6 +157,16 @@ fn bots_of_two_kinds_are_compared_as_each_report_counts_them() {
     }
 }
 
+#[test]
+fn a_house_rule_that_no_game_met_is_named() {
+    let flags = "--set deals=1 --games 20 --bots greedy --quick --json";
+    for sets in ["bartok --with jump-in", "--rank jump-in jack-skips"] {
+        let comparison = run_line(&format!("playtest bartok {sets} {flags}")).first_json();
+        let summary = comparison["summary"].to_string();
+        assert!(summary.contains("never met 1 rule: jump_in."), "{summary}");
+    }
+}
+
 fn write_parts(dir: &TestDir, command: &str, count: usize) {
     for index in 0..count {
         let part = dir.run_line(&format!("{command} --shard {index}/{count} --json"), "");

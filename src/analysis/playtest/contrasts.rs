@@ -1,12 +1,14 @@
 //! The sentences of a comparison, such as "Games are longer: 61 moves against 48 (+13, from +10 to
 //! +16)."
 
+use std::collections::BTreeSet;
+
 use super::comparison::{FigureChange, RankedRules, RulesCompared};
 use super::figures::range_of;
 use super::findings::Agreement;
 use super::pairs::FigureKind;
 use super::report::PlaytestReport;
-use super::summary::missing_advice;
+use super::summary::{missing_advice, never_met, never_met_sentence};
 use crate::game::words::capitalised;
 use crate::model::{listed, percent};
 
@@ -80,7 +82,15 @@ pub fn describe(
     if advice != missing_advice(base) {
         sentences.extend(advice);
     }
+    sentences.extend(never_met_sentence(&untried(base, other)));
     sentences
+}
+
+/// The rules that `other` adds, but that its games never met. They only seem to make no difference.
+fn untried<'r>(base: &PlaytestReport, other: &'r PlaytestReport) -> Vec<&'r str> {
+    let mut names = never_met(other);
+    names.retain(|name| base.rules.iter().all(|rule| rule.name != *name));
+    names
 }
 
 /// The clear differences that get a sentence.
@@ -145,10 +155,16 @@ pub fn overview(
     if reports[0].games == 0 {
         return vec!["No game was finished.".into()];
     }
-    let mut sentences = match comparisons {
-        [only] => only.summary.clone(),
-        _ => vec![lengths(&comparisons[0].base, ranking), fairness(ranking)],
-    };
+    let mut sentences = Vec::new();
+    if let [only] = comparisons {
+        sentences.clone_from(&only.summary);
+    } else {
+        sentences.push(lengths(&comparisons[0].base, ranking));
+        sentences.push(fairness(ranking));
+        let names = reports.iter().flat_map(|other| untried(&reports[0], other));
+        let names = Vec::from_iter(BTreeSet::from_iter(names));
+        sentences.extend(never_met_sentence(&names));
+    }
     // Tables of two sizes have no seat in common to compare.
     if let [base, other] = reports
         && base.figures.seats.len() != other.figures.seats.len()

@@ -85,7 +85,7 @@ pub fn summarise(report: &PlaytestReport) -> Vec<String> {
     sentences.extend(second_opinion(report));
     sentences.extend(skill(&report.skill));
     sentences.extend(missing_advice(report));
-    sentences.extend(rules_never_met(report));
+    sentences.extend(never_met_sentence(&never_met(report)));
     sentences
 }
 
@@ -218,13 +218,14 @@ pub fn missing_advice(report: &PlaytestReport) -> Option<String> {
     ))
 }
 
-fn rules_never_met(report: &PlaytestReport) -> Option<String> {
-    let names: Vec<_> = report
-        .rules
-        .iter()
-        .filter(|rule| rule.per_game == 0.0 && rule.turns_shaped == 0.0)
-        .map(|rule| &rule.name)
-        .collect();
+/// The names of the rules that neither fired nor shaped a turn.
+pub fn never_met(report: &PlaytestReport) -> Vec<&str> {
+    let rules = report.rules.iter();
+    let idle = rules.filter(|rule| rule.per_game == 0.0 && rule.turns_shaped == 0.0);
+    idle.map(|rule| rule.name.as_str()).collect()
+}
+
+pub fn never_met_sentence(names: &[&str]) -> Option<String> {
     if names.is_empty() {
         return None;
     }
