@@ -210,11 +210,15 @@ fn fairness(ranking: &[RankedRules]) -> String {
         return "None of them is clearly unfair to any player.".into();
     }
     uneven.sort_by(|a, b| b.gap.total_cmp(&a.gap));
-    let labels = uneven.iter().map(|ranked| {
+    let mut labels = Vec::new();
+    for ranked in uneven.iter().take(MOST_OF_A_KIND) {
         let points = 100.0 * ranked.gap;
         let by = ranked.gap_in_words();
-        format!("{} ({points:.1} points, by {by})", ranked.label)
-    });
+        labels.push(format!("{} ({points:.1} points, by {by})", ranked.label));
+    }
+    if uneven.len() > labels.len() {
+        labels.push(format!("{} more", uneven.len() - labels.len()));
+    }
     format!(
         "The best placed player is clearly ahead of the worst with {}.",
         listed(labels, "and")
