@@ -442,6 +442,12 @@ fn changes_own_up_to_what_has_no_sentence() {
 }
 
 #[test]
+fn changes_have_a_note_that_is_withdrawn() {
+    let rules = "game \"Mine\"\nuse bartok\nreword note \"A folk game...\" as \"\"\n";
+    assert!(rulebook(rules, "--changes").contains("What no longer holds A folk game"));
+}
+
+#[test]
 fn markdown_and_pages_keep_text_as_text() {
     let rules = r##"
 game "# <b>Mine</b>" "- [a](b) `c`"

@@ -12,7 +12,8 @@ pub fn changes(game: &Game) -> Result<Rulebook, Error> {
     let older = rulebook(&parent)?;
     let mut book = rulebook(game)?;
 
-    let dropped = dropped(&older, &book);
+    let mut dropped = dropped(&older, &book);
+    dropped.paragraphs.extend(withdrawn_notes(game, &parent));
     for chapter in &mut book.chapters {
         keep_differences(chapter, &older);
     }
@@ -93,6 +94,20 @@ fn dropped(older: &Rulebook, book: &Rulebook) -> Chapter {
         chapter.paragraphs.push(format!("There is no {names}."));
     }
     chapter
+}
+
+/// The parent's notes that the game has reworded to nothing.
+fn withdrawn_notes(game: &Game, parent: &Game) -> Vec<String> {
+    let build = game.build();
+    let older_notes = parent.notes();
+    let mut withdrawn = Vec::new();
+    for note in build.set.notes.iter().filter(|note| note.text.is_empty()) {
+        let rewordings = build.set.reworded.iter();
+        let own = rewordings.filter(|it| it.target == note.span);
+        let mut texts = own.map(|it| build.filled_in(&it.before, note.span));
+        withdrawn.extend(texts.find(|text| older_notes.contains(text)));
+    }
+    withdrawn
 }
 
 /// A list of changes that left out those with no sentence would say that they were not there.
