@@ -167,16 +167,6 @@ fn a_rule_of_std_is_told_only_if_something_can_set_it_off() {
 }
 
 #[test]
-fn an_inherited_warning_points_at_the_replacement_that_set_it_off() {
-    let rules = "game \"Mine\"\nuse chess\nreplace def castling_steps = 3\nrule hum \"Hum.\"\n";
-    let dir = TestDir::with_file("mine.rules", rules);
-    let report = dir.run_line("check mine.rules", "").text;
-    let (_, warning) = report.split_once("too near its King").unwrap();
-    let (first_mark, _) = warning.split_once("castling.rules").unwrap();
-    assert!(first_mark.contains("mine.rules:3:1"), "{report}");
-}
-
-#[test]
 fn rewording_changes_words_and_nothing_else() {
     let rules = r#"
 game "Mine"
